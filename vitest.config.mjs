@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+import { entryPoints } from './scripts/project.mjs';
+
+export default defineConfig({
+  resolve: {
+    alias: entryPoints.map(({ specifier, source }) => ({
+      find: new RegExp(`^${specifier}$`),
+      replacement: source,
+    })),
+  },
+  test: {
+    include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
+    // Leak tests collect garbage by hand.
+    execArgv: ['--expose-gc'],
+  },
+});
