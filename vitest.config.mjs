@@ -10,6 +10,7 @@ export default defineConfig({
   },
   test: {
     include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
+    globalSetup: ['test/support/global-setup.ts'],
     // Leak tests collect garbage by hand.
     execArgv: ['--expose-gc'],
   },

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import sirv from 'sirv';
+
+const host = '127.0.0.1';
+
+/** Cross-origin isolation, which gives a page `SharedArrayBuffer` and precise timers. */
+const isolation = new Map([
+  ['Cross-Origin-Opener-Policy', 'same-origin'],
+  ['Cross-Origin-Embedder-Policy', 'require-corp'],
+]);
+
+/**
+ * Serves a folder to this machine alone.
+ *
+ * @param {string} folder
+ * @param {number} [port] - Any free one by default.
+ * @returns {Promise<{ url: string, close: () => Promise<void> }>} `url` ends with a slash.
+ */
+export async function serve(folder, port = 0) {
+  const sendFile = sirv(folder, { dev: true, extensions: ['html'] });
+
+  const server = createServer((request, response) => {
+    response.setHeaders(isolation);
+
+    // A page's relative URLs need the slash after its folder's name.
+    const [, name, query = ''] = /^\/([^/\\?.][^/\\?]*)(\?.*)?$/.exec(request.url ?? '') ?? [];
+    if (name !== undefined && existsSync(join(folder, name, 'index.html'))) {
+      response.writeHead(302, { Location: `/${name}/${query}` }).end();
+      return;
+    }
+
+    sendFile(request, response, () => {
+      // Browsers ask for an icon unbidden, and would log its absence as an error.
+      if (request.url === '/favicon.ico') response.writeHead(204).end();
+      else response.writeHead(404, { 'Content-Type': 'text/plain' }).end('Not found');
+    });
+  });
+
+  await once(server.listen(port, host), 'listening');
+  const address = /** @type {import('node:net').AddressInfo} */ (server.address());
+
+  return {
+    url: `http://${host}:${address.port}/`,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,40 @@
+// `npm start`: builds the demos, serves them, and rebuilds them on change.
+import { siteFolder } from './build/site.mjs';
+import { serve } from './serve.mjs';
+import { watchSite } from './watch.mjs';
+
+const defaultPort = 8080;
+
+// Nothing outlives the process: the server and the watchers are all inside it.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+
+const { url } = await listen(process.env.PORT).catch((/** @type {Error} */ error) => {
+  console.error(`npm start: ${error.message}`);
+  process.exit(1);
+});
+
+console.log('Building the demos...');
+let announced = false;
+watchSite(siteFolder, (succeeded) => {
+  if (!announced) console.log(`The demos are at ${url} (Ctrl+C stops the server)`);
+  else if (succeeded) console.log('Rebuilt. Reload the page to see the change.');
+  announced = true;
+});
+
+/**
+ * Serves on the port that was asked for, and no other. The default port gives way to a free one.
+ *
+ * @param {string | undefined} setting
+ */
+async function listen(setting) {
+  if (!setting) return serve(siteFolder, defaultPort).catch(() => serve(siteFolder));
+
+  if (!/^\d+$/.test(setting) || Number(setting) > 65535) {
+    throw new Error(`PORT must be a whole number from 0 to 65535, got "${setting}"`);
+  }
+  return serve(siteFolder, Number(setting)).catch((/** @type {Error} */ error) => {
+    throw new Error(
+      `PORT ${setting} cannot be used; choose another or unset it (${error.message})`,
+    );
+  });
+}

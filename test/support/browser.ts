@@ -1,0 +1,143 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core';
+import { afterAll, afterEach, describe, it } from 'vitest';
+import { root } from '../../scripts/project.mjs';
+import { findBrowser, howToGetOne, isBrowserRequired } from './find-browser';
+import type { TestSite } from './test-site';
+
+export interface OpenedPage {
+  page: Page;
+  /** Console errors, uncaught errors, failed requests, and requests to other hosts (all blocked). */
+  errors: string[];
+  close: () => Promise<void>;
+}
+
+/** Generous, since WebGL is drawn in software and a suite's first test also builds its page. */
+const timeout = 120_000;
+
+const flags = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  // Also stops what request routing does not see, such as WebSockets.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+// Both are loaded and started on first use, so that other tests in the same file do not pay.
+let browser: Promise<Browser> | undefined;
+let site: Promise<TestSite> | undefined;
+const contexts = new Set<BrowserContext>();
+
+/** A suite that may open pages. Without a browser it is skipped, or under CI it fails. */
+export function describeInBrowser(name: string, define: () => void): void {
+  if (!process.env.CHROME_PATH && !findBrowser()) {
+    if (isBrowserRequired()) describe(name, () => it('has a browser', () => void requireBrowser()));
+    else describe.skip(name, define);
+    return;
+  }
+  describe(name, { timeout }, () => {
+    afterEach(closePages, timeout);
+    afterAll(shutDown, timeout);
+    define();
+  });
+}
+
+/** Opens a page of the demo site, such as '/step-lab/'. It is closed when the test ends. */
+export async function openPage(path: string, options?: BrowserContextOptions): Promise<OpenedPage> {
+  const [site, browser] = await Promise.all([getSite(), getBrowser()]);
+  const url = new URL(path, site.url);
+  await site.prepare(url);
+
+  const context = await browser.newContext({ baseURL: site.url, ...options });
+  contexts.add(context);
+  const errors = collectErrors(context);
+
+  await context.route('**', async (route) => {
+    const target = new URL(route.request().url());
+    if (target.hostname !== url.hostname) {
+      errors.push(`request to another host: ${target.href}`);
+      return route.abort('blockedbyclient');
+    }
+    // A link may lead to a demo that has not been built yet.
+    await site.prepare(target).catch((error: unknown) => errors.push(`build: ${String(error)}`));
+    return route.continue();
+  });
+
+  const page = await context.newPage();
+  await page.goto(url.href, { timeout });
+  return { page, errors, close: () => context.close() };
+}
+
+/**
+ * Bundles a TypeScript file as a demo is bundled, and runs it in a page with a canvas and Babylon.
+ *
+ * @param entry - A file URL, or a path that is absolute or counts from the checkout's root.
+ */
+export async function openScript(
+  entry: string | URL,
+  options?: BrowserContextOptions,
+): Promise<OpenedPage> {
+  const file = entry instanceof URL ? fileURLToPath(entry) : resolve(root, entry);
+  return openPage(await (await getSite()).addScript(file), options);
+}
+
+/** Opens the index.html of a folder that some other tool has built. */
+export async function openFolder(
+  folder: string,
+  options?: BrowserContextOptions,
+): Promise<OpenedPage> {
+  return openPage(await (await getSite()).addFolder(folder), options);
+}
+
+function collectErrors(context: BrowserContext): string[] {
+  const errors: string[] = [];
+  context.on('console', (message) => {
+    if (message.type() === 'error') errors.push(`console: ${message.text()}`);
+  });
+  context.on('weberror', (event) => errors.push(`uncaught: ${event.error().message}`));
+  context.on('requestfailed', (request) => {
+    errors.push(`request failed: ${request.url()} (${request.failure()?.errorText})`);
+  });
+  context.on('response', (response) => {
+    if (response.status() >= 400) {
+      errors.push(`request failed: ${response.url()} (${response.status()})`);
+    }
+  });
+  return errors;
+}
+
+function requireBrowser(): string {
+  const path = findBrowser();
+  if (path === undefined) throw new Error(`No browser found: ${howToGetOne}.`);
+  return path;
+}
+
+function getBrowser(): Promise<Browser> {
+  return (browser ??= import('playwright-core').then(({ chromium }) =>
+    chromium.launch({ executablePath: requireBrowser(), args: flags }),
+  ));
+}
+
+function getSite(): Promise<TestSite> {
+  return (site ??= import('./test-site').then(({ createTestSite }) => createTestSite()));
+}
+
+async function closePages(): Promise<void> {
+  const open = [...contexts];
+  contexts.clear();
+  await Promise.all(open.map((context) => context.close()));
+}
+
+async function shutDown(): Promise<void> {
+  const started = [browser, site];
+  browser = site = undefined;
+  // One that failed to start has already failed a test.
+  for (const result of await Promise.allSettled(started.filter((each) => each !== undefined))) {
+    if (result.status === 'fulfilled') await result.value.close();
+  }
+}
