@@ -5,7 +5,7 @@ import { watchSite } from './watch.mjs';
 
 const defaultPort = 8080;
 
-// Nothing outlives the process: the server and the watchers are all inside it.
+// Nothing outlives the process: the server and the watcher are both inside it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
 
 const { url } = await listen(process.env.PORT).catch((/** @type {Error} */ error) => {
@@ -15,11 +15,11 @@ const { url } = await listen(process.env.PORT).catch((/** @type {Error} */ error
 
 console.log('Building the demos...');
 let announced = false;
-watchSite(siteFolder, (succeeded) => {
+for await (const succeeded of watchSite(siteFolder)) {
   if (!announced) console.log(`The demos are at ${url} (Ctrl+C stops the server)`);
   else if (succeeded) console.log('Rebuilt. Reload the page to see the change.');
   announced = true;
-});
+}
 
 /**
  * Serves on the port that was asked for, and no other. The default port gives way to a free one.

@@ -1,42 +1,79 @@
-import { watch } from 'rollup';
-import { findDemos, site } from './build/site.mjs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { runBuild } from './build/run-build.mjs';
+import { demo, findDemos, staticFiles } from './build/site.mjs';
+import { root } from './project.mjs';
 
 /**
- * Builds the site, and again whenever a file changes or a demo comes or goes. Errors are printed.
+ * Builds the site, and again whenever a file changes. It never ends: build errors are printed.
  *
  * @param {string} dir
- * @param {(succeeded: boolean) => void} onBuilt - Called after each round of builds.
+ * @returns {AsyncGenerator<boolean>} After each round, whether everything built.
  */
-export function watchSite(dir, onBuilt) {
-  const demos = findDemos().join();
-  const watcher = watch(site(dir).map((build) => ({ ...build, watch: { buildDelay: 50 } })));
-  let succeeded = true;
+export async function* watchSite(dir) {
+  const pages = staticFiles(dir);
+  /** @type {Map<string, import('rollup').RollupBuild | undefined>} Undefined after a failure. */
+  const built = new Map();
 
-  watcher.on('event', async (event) => {
-    switch (event.code) {
-      case 'START':
-        succeeded = true;
-        break;
-      case 'BUNDLE_END':
-        await event.result.close();
-        break;
-      case 'ERROR':
-        succeeded = false;
-        console.error(describe(event.error));
-        await event.result?.close();
-        break;
-      case 'END':
-        if (findDemos().join() === demos) {
-          onBuilt(succeeded);
-        } else {
-          await watcher.close();
-          watchSite(dir, onBuilt);
-        }
+  for await (const changed of changesIn([join(root, 'src'), join(root, 'demos')])) {
+    const names = findDemos();
+    for (const name of built.keys()) {
+      if (names.includes(name)) continue;
+      built.delete(name);
+      rmSync(join(dir, name), { recursive: true, force: true });
     }
-  });
+
+    const copied = await runBuild(pages).catch(report);
+    for (const name of names) {
+      const last = built.get(name);
+      if (last && !last.watchFiles.some((file) => changed.has(file))) continue;
+      // The cache remembers where each import led, which is wrong once a file has moved.
+      const cache = [...changed].every((file) => existsSync(file)) && last?.cache;
+      built.set(name, await runBuild({ ...demo(name, dir), cache }).catch(report));
+    }
+    yield [copied, ...built.values()].every(Boolean);
+  }
 }
 
-/** @param {import('rollup').RollupError} error */
-function describe({ message, frame }) {
-  return [`Build error: ${message}`, frame].filter(Boolean).join('\n');
+/**
+ * The files that were added, changed or removed since the last look; at first, all of them.
+ *
+ * It polls. For a few hundred files that is cheap, and unlike file system events it misses nothing
+ * in a folder that has just been made, during a build, or on a container's shared disk.
+ *
+ * @param {string[]} folders
+ */
+async function* changesIn(folders) {
+  let before = new Map();
+  for (;;) {
+    const now = new Map(folders.flatMap(changeTimes));
+    const files = [...before.keys(), ...now.keys()];
+    const changed = new Set(files.filter((file) => before.get(file) !== now.get(file)));
+    before = now;
+    if (changed.size > 0) yield changed;
+    await sleep(200);
+  }
+}
+
+/**
+ * @param {string} path
+ * @returns {[file: string, time: number][]}
+ */
+function changeTimes(path) {
+  try {
+    const stats = statSync(path);
+    if (!stats.isDirectory()) return [[path, stats.ctimeMs]];
+    return readdirSync(path).flatMap((name) => changeTimes(join(path, name)));
+  } catch {
+    return []; // Removed while we were looking.
+  }
+}
+
+/**
+ * @param {import('rollup').RollupError} error
+ * @returns {undefined}
+ */
+function report({ message, frame }) {
+  console.error([`Build error: ${message}`, frame].filter(Boolean).join('\n'));
 }

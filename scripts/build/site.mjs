@@ -6,8 +6,7 @@ import { typescript } from './typescript.mjs';
 import { vendorGlobals, vendors } from './vendor.mjs';
 import { onwarn } from './warnings.mjs';
 
-/** @import { RollupOptions, OutputOptions } from 'rollup' */
-/** @typedef {RollupOptions & { output: OutputOptions }} Build */
+/** @import { Build } from './run-build.mjs' */
 
 const demos = join(root, 'demos');
 const staticFile = /\.(html|css|png|jpe?g|gif|webp|avif|svg|ico)$/i;
@@ -58,13 +57,6 @@ export function script(entry, dir) {
       typescript(),
       // Without this condition RxJS resolves to its ES5 build.
       nodeResolve({ browser: true, exportConditions: ['es2015'] }),
-      {
-        name: 'watch-missing-files',
-        // The cure for a failed build may be a file that does not exist yet.
-        buildEnd(error) {
-          if (error) for (const folder of [demos, join(root, 'src')]) this.addWatchFile(folder);
-        },
-      },
     ],
     output: { dir, sourcemap: true },
   };
@@ -86,7 +78,7 @@ export function staticFiles(dir) {
     for (const { from, to } of listStaticFiles(dir)) {
       const changed = statSync(from).ctimeMs;
       current.set(to, changed);
-      if (copied?.get(to) === changed) continue;
+      if (copied?.get(to) === changed && existsSync(to)) continue;
       mkdirSync(dirname(to), { recursive: true });
       copyFileSync(from, to);
     }
@@ -106,9 +98,6 @@ export function staticFiles(dir) {
         name: 'static-files',
         resolveId: (id) => id,
         load: () => '',
-        buildStart() {
-          this.addWatchFile(demos);
-        },
         generateBundle(_, bundle) {
           for (const name of Object.keys(bundle)) delete bundle[name];
           copy();

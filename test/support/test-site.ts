@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { rollup } from 'rollup';
-import { demo, findDemos, script, staticFiles, type Build } from '../../scripts/build/site.mjs';
+import { runBuild } from '../../scripts/build/run-build.mjs';
+import { demo, findDemos, script, staticFiles } from '../../scripts/build/site.mjs';
 import { serve } from '../../scripts/serve.mjs';
 
 /** A page that is all canvas, with the given script tags. */
@@ -20,11 +20,11 @@ export type TestSite = Awaited<ReturnType<typeof createTestSite>>;
 export async function createTestSite() {
   const dir = mkdtempSync(join(tmpdir(), 'tickstream-site-'));
   const server = await serve(dir);
-  const demos = new Map<string, Promise<void>>();
-  let copying: Promise<void> | undefined;
+  const demos = new Map<string, Promise<unknown>>();
+  let copying: Promise<unknown> | undefined;
   let pages = 0;
 
-  const copyStaticFiles = () => (copying ??= run(staticFiles(dir)));
+  const copyStaticFiles = () => (copying ??= runBuild(staticFiles(dir)));
 
   async function addPage(fill: (folder: string) => void | Promise<void>) {
     await copyStaticFiles();
@@ -41,14 +41,15 @@ export async function createTestSite() {
     async prepare(url: URL) {
       await copyStaticFiles();
       const name = url.pathname.split('/')[1] ?? '';
-      if (!demos.has(name) && findDemos().includes(name)) demos.set(name, run(demo(name, dir)));
+      if (!demos.has(name) && findDemos().includes(name))
+        demos.set(name, runBuild(demo(name, dir)));
       await demos.get(name);
     },
 
     /** Bundles a TypeScript file into a page with a canvas and Babylon, and gives its path. */
     addScript: (entry: string) =>
       addPage(async (folder) => {
-        await run(script(entry, folder));
+        await runBuild(script(entry, folder));
         const tags = `<script src="../vendor/babylon.js"></script>
 <script type="module" src="./main.js"></script>`;
         writeFileSync(join(folder, 'index.html'), blankPage(tags));
@@ -63,10 +64,4 @@ export async function createTestSite() {
       rmSync(dir, { recursive: true, force: true });
     },
   };
-}
-
-async function run(build: Build) {
-  const bundle = await rollup(build);
-  await bundle.write(build.output);
-  await bundle.close();
 }

@@ -1,0 +1,103 @@
+import { describe, expect, it } from 'vitest';
+import { Scratch, tool } from '../support/scratch';
+
+/** What each folder of src/ may import, besides `internal`. */
+const layers: Record<string, string[]> = {
+  internal: [],
+  time: [],
+  loop: ['time'],
+  events: [],
+  input: ['time', 'loop'],
+  math: [],
+  columns: ['math'],
+  jobs: ['time', 'loop', 'math', 'columns'],
+  sim: ['time', 'loop', 'input', 'math', 'columns'],
+  net: ['time', 'loop', 'math', 'sim'],
+  server: ['time', 'loop', 'sim', 'net'],
+  babylon: ['time', 'loop', 'input', 'math', 'columns'],
+  devtools: ['time', 'loop'],
+  testing: ['time', 'loop', 'input', 'math', 'sim', 'net'],
+};
+const folders = Object.keys(layers);
+
+/** Lints the files with the project's rules, and gives the faults. */
+async function lint(files: Record<string, string>) {
+  const project = Scratch.forTest().copy('.oxlintrc.json').write(files);
+  const { stdout } = await project.attempt('node', [tool('oxlint/bin/oxlint'), '--format=json']);
+  const report: { diagnostics: { code: string; labels: { span: { line: number } }[] }[] } =
+    JSON.parse(stdout);
+  return report.diagnostics.map(({ code, labels }) => ({ code, line: labels[0]!.span.line }));
+}
+
+/** Those of the imports that the linter accepts in a file. */
+async function accepted(file: string, imports: string[]) {
+  const code = imports.map((from, i) => `import { a${i} } from '${from}';`).join('\n');
+  const faults = (await lint({ [file]: code })).filter(({ code }) => code.includes('restricted'));
+  return imports.filter((_, i) => !faults.some(({ line }) => line === i + 1));
+}
+
+describe('the linter', { timeout: 30_000 }, () => {
+  it.each(folders)('holds src/%s to its layer', async (folder) => {
+    const spellings = (name: string) => [`../${name}`, `../${name}/file`];
+    const others = folders.filter((name) => name !== folder);
+    const allowed = others.filter((name) => name === 'internal' || layers[folder]!.includes(name));
+    const threads = ['jobs', 'server'].includes(folder) ? ['node:worker_threads'] : [];
+    const node = folder === 'server' ? ['node:fs', 'ws'] : [];
+
+    const result = await accepted(`src/${folder}/file.ts`, [
+      ...others.flatMap(spellings),
+      'rxjs',
+      './neighbour',
+      'node:worker_threads',
+      'node:fs',
+      'ws',
+      '../index',
+      'tickstream',
+      'babylonjs',
+      '@babylonjs/core',
+      '@babylonjs/core/scene',
+    ]);
+
+    expect(result).toEqual([
+      ...allowed.flatMap(spellings),
+      'rxjs',
+      './neighbour',
+      ...threads,
+      ...node,
+    ]);
+  });
+
+  it('keeps the other entry points out of the main one', async () => {
+    const imports = folders.map((name) => `./${name}/file`);
+    expect(await accepted('src/index.ts', imports)).toEqual(
+      ['internal', 'time', 'loop', 'events', 'input'].map((name) => `./${name}/file`),
+    );
+  });
+
+  it('lets demos import the package by its public names only', async () => {
+    const good = ['tickstream', 'tickstream/math', 'babylonjs', '../shared/panel'];
+    const bad = ['../../src', '../../src/math', '../../dist/index.js', 'tickstream/math/vec3'];
+    expect(await accepted('demos/any/main.ts', [...good, ...bad])).toEqual(good);
+  });
+
+  it('wants return types and no `any` in the source, but not in tests', async () => {
+    const loose = 'export function echo(value: any) { return value; }';
+    const inSource = await lint({ 'src/time/file.ts': loose });
+    expect(inSource.map(({ code }) => code).join()).toMatch(/no-explicit-any/);
+    expect(inSource.map(({ code }) => code).join()).toMatch(/explicit-function-return-type/);
+    expect(await lint({ 'test/time/file.ts': loose })).toEqual([]);
+  });
+});
+
+it("the source's type check knows no Node globals", { timeout: 60_000 }, async () => {
+  const project = Scratch.forTest()
+    .copy('tsconfig.json', 'tsconfig.src.json')
+    .link('node_modules')
+    .write({ 'src/time/file.ts': "import 'rxjs';\nexport const now = process.hrtime();" });
+  const { stdout } = await project.attempt('node', [
+    tool('typescript/bin/tsc'),
+    '--project',
+    'tsconfig.src.json',
+  ]);
+  expect(stdout).toContain("Cannot find name 'process'");
+});

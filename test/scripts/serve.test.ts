@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { afterAll, describe, expect, it } from 'vitest';
+import { serve } from '../../scripts/serve.mjs';
+import { Scratch } from '../support/scratch';
+
+describe('serve', async () => {
+  const disk = new Scratch().write({
+    'site/index.html': 'gallery',
+    'site/lab/index.html': 'lab',
+    'site/lab/main.js': '',
+    'site/lab/physics.wasm': '',
+    'site-notes/note.txt': 'outside',
+    'note.txt': 'outside',
+  });
+  const server = await serve(disk.path('site'));
+
+  afterAll(async () => {
+    await server.close();
+    disk.remove();
+  });
+
+  /** Unlike `fetch`, sends the path as it is written. */
+  async function request(path: string) {
+    const [response] = (await once(get(server.url, { path }), 'response')) as [IncomingMessage];
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  }
+
+  it('serves isolated pages on the loopback address', async () => {
+    expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    expect(await request('/lab/')).toMatchObject({
+      body: 'lab',
+      headers: {
+        'cross-origin-opener-policy': 'same-origin',
+        'cross-origin-embedder-policy': 'require-corp',
+      },
+    });
+  });
+
+  it.each([
+    ['/lab/main.js', 'text/javascript'],
+    ['/lab/physics.wasm', 'application/wasm'],
+  ])('gives %s the type that browsers insist on', async (path, type) => {
+    expect((await request(path)).headers['content-type']).toBe(type);
+  });
+
+  it("adds the slash after a demo's name, and keeps the query", async () => {
+    expect(await request('/lab?hz=5')).toMatchObject({
+      status: 302,
+      headers: { location: '/lab/?hz=5' },
+    });
+  });
+
+  it.each([
+    '/absent',
+    '/../note.txt',
+    '/%2e%2e/note.txt',
+    '/..%2fnote.txt',
+    '/../site-notes/note.txt',
+    '/%',
+    '/%00',
+    '/lab/main.js/more',
+  ])('has nothing at %s', async (path) => {
+    expect(await request(path)).toMatchObject({ status: 404, body: 'Not found' });
+  });
+});

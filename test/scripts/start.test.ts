@@ -1,0 +1,125 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { renameSync, rmSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { Scratch, tooling, usersEnvironment } from '../support/scratch';
+
+const patience = { timeout: 30_000 };
+
+function createProject() {
+  return Scratch.forTest()
+    .copy(...tooling)
+    .link('node_modules')
+    .write({
+      'src/index.ts': "export const word: string = 'library-1';",
+      'demos/index.html': 'gallery-1',
+      'demos/shared/style.css': 'style-1',
+      'demos/lab/index.html': 'page-1',
+      'demos/lab/main.ts': "import { word } from 'tickstream'; console.log(word);",
+    });
+}
+
+async function start(project: Scratch, PORT = '0') {
+  const env = { ...usersEnvironment(), PORT };
+  const child = spawn(process.execPath, ['scripts/start.mjs'], { cwd: project.dir, env });
+  const exited = once(child, 'exit');
+  onTestFinished(async () => {
+    child.kill();
+    await exited;
+  });
+
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  const prints = (text: string) => expect.poll(() => output, patience).toContain(text);
+
+  await prints('http://');
+  const url = /http:\S+/.exec(output)![0];
+  const read = async (path: string) => (await fetch(new URL(path, url))).text();
+  const serves = (path: string, text: string) =>
+    expect.poll(() => read(path), patience).toContain(text);
+  return { child, exited, url, read, prints, serves };
+}
+
+describe('npm start', { timeout: 120_000 }, () => {
+  it('serves the site, and follows changes to it', async () => {
+    const project = createProject();
+    const { read, serves } = await start(project);
+    expect(await read('/')).toBe('gallery-1');
+    expect(await read('/lab/main.js')).toContain('library-1');
+    expect(await read('/vendor/babylon.js')).toContain('BABYLON');
+    expect(await read('/lab/main.ts')).toBe('Not found');
+
+    project.write({ 'src/index.ts': "export const word = 'library-2';" });
+    await serves('/lab/main.js', 'library-2');
+
+    project.write({ 'demos/lab/index.html': 'page-2', 'demos/shared/style.css': 'style-2' });
+    await serves('/lab/', 'page-2');
+    await serves('/shared/style.css', 'style-2');
+
+    // Many editors save by renaming a new file over the old one.
+    for (const text of ['gallery-2', 'gallery-3']) {
+      renameSync(project.write({ saved: text }).path('saved'), project.path('demos/index.html'));
+      await serves('/', text);
+    }
+
+    project.write({ 'demos/new/index.html': '', 'demos/new/main.ts': "console.log('new-1');" });
+    await serves('/new/main.js', 'new-1');
+
+    rmSync(project.path('demos/new'), { recursive: true });
+    await serves('/new/main.js', 'Not found');
+    await serves('/lab/main.js', 'library-2');
+  });
+
+  it('prints build errors, serves the other demos, and recovers', async () => {
+    const project = createProject().write({
+      'demos/draft/index.html': '',
+      'demos/draft/main.ts': "import './later';",
+    });
+    const { read, prints, serves } = await start(project);
+    await prints('Could not resolve "./later"');
+    expect(await read('/lab/main.js')).toContain('library-1');
+
+    project.write({ 'demos/draft/later.ts': "console.log('draft-1');" });
+    await serves('/draft/main.js', 'draft-1');
+
+    project.write({ 'demos/draft/later.ts': 'const broken = ;' });
+    await prints('const broken = ;');
+    await prints('later.ts');
+
+    project.write({ 'demos/draft/later.ts': "console.log('draft-2');" });
+    await serves('/draft/main.js', 'draft-2');
+  });
+
+  it.skipIf(process.platform === 'win32')('runs twice at once, and ends on a signal', async () => {
+    const [first, second] = await Promise.all([
+      start(createProject(), ''),
+      start(createProject(), ''),
+    ]);
+    expect(second.url).not.toBe(first.url);
+
+    first.child.kill('SIGINT');
+    second.child.kill('SIGTERM');
+    expect(await first.exited).toEqual([0, null]);
+    expect(await second.exited).toEqual([0, null]);
+  });
+
+  it.each(['http', '-1', '65536'])('refuses PORT=%s', async (PORT) => {
+    expect(await createProject().attempt('node', ['scripts/start.mjs'], { PORT })).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: `npm start: PORT must be a whole number from 0 to 65535, got "${PORT}"\n`,
+    });
+  });
+
+  it('refuses a PORT that is busy', async () => {
+    const other = createServer();
+    await once(other.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void other.close());
+    const PORT = String((other.address() as AddressInfo).port);
+
+    const { code, stderr } = await createProject().attempt('node', ['scripts/start.mjs'], { PORT });
+    expect(code).toBe(1);
+    expect(stderr).toContain(`PORT ${PORT} cannot be used`);
+  });
+});
