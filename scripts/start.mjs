@@ -8,6 +8,14 @@ const defaultPort = 8080;
 // Nothing outlives the process: the server and the watcher are both inside it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
 
+// npm passes a signal on to the shell that it runs us in, and some shells die without telling us.
+if (process.env.npm_lifecycle_event === 'start') {
+  const shell = process.ppid;
+  setInterval(() => {
+    if (process.ppid !== shell) process.exit(0);
+  }, 200);
+}
+
 const { url } = await listen(process.env.PORT).catch((/** @type {Error} */ error) => {
   console.error(`npm start: ${error.message}`);
   process.exit(1);

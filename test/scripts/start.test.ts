@@ -20,10 +20,14 @@ function createProject() {
     });
 }
 
-async function start(project: Scratch, PORT = '0') {
+async function start(project: Scratch, { PORT = '0', throughNpm = false } = {}) {
   const env = { ...usersEnvironment(), PORT };
-  const child = spawn(process.execPath, ['scripts/start.mjs'], { cwd: project.dir, env });
-  const exited = once(child, 'exit');
+  const options = { cwd: project.dir, env };
+  const child = throughNpm
+    ? spawn('npm', ['start'], options)
+    : spawn(process.execPath, ['scripts/start.mjs'], options);
+  // The output closes once the child and all its own children have ended.
+  const exited = once(child, 'close');
   onTestFinished(async () => {
     child.kill();
     await exited;
@@ -93,8 +97,8 @@ describe('npm start', { timeout: 120_000 }, () => {
 
   it.skipIf(process.platform === 'win32')('runs twice at once, and ends on a signal', async () => {
     const [first, second] = await Promise.all([
-      start(createProject(), ''),
-      start(createProject(), ''),
+      start(createProject(), { PORT: '' }),
+      start(createProject(), { PORT: '' }),
     ]);
     expect(second.url).not.toBe(first.url);
 
@@ -102,6 +106,14 @@ describe('npm start', { timeout: 120_000 }, () => {
     second.child.kill('SIGTERM');
     expect(await first.exited).toEqual([0, null]);
     expect(await second.exited).toEqual([0, null]);
+  });
+
+  it.skipIf(process.platform === 'win32')('ends when npm alone is told to', async () => {
+    const { child, exited, read } = await start(createProject(), { throughNpm: true });
+    expect(await read('/')).toBe('gallery-1');
+    child.kill('SIGTERM');
+    await exited;
+    await expect(read('/')).rejects.toThrow('fetch failed');
   });
 
   it.each(['http', '-1', '65536'])('refuses PORT=%s', async (PORT) => {
