@@ -1,0 +1,38 @@
+import { defaultIfEmpty, defer, map, of, take, type Observable } from 'rxjs';
+import { fail } from '../internal/check';
+import { fromBabylon, isBabylonObservable, type BabylonObservable } from './from-babylon';
+
+/** A node, scene or engine, or whatever else reports its disposal as they do. */
+export interface DisposableLike {
+  readonly onDisposeObservable: BabylonObservable<unknown>;
+  /** A method on nodes, a property on scenes and engines. */
+  readonly isDisposed: boolean | (() => boolean);
+}
+
+/**
+ * Emits once and completes when `owner` is disposed, or at once if it already is.
+ *
+ *     loop.tick$.pipe(takeUntil(disposed(turret))).subscribe(aim);
+ */
+export function disposed(owner: DisposableLike): Observable<void> {
+  if (!isDisposable(owner)) fail('disposed', 'owner', 'a Babylon node, scene or engine', owner);
+
+  return defer(() =>
+    isDisposed(owner)
+      ? of(undefined)
+      : fromBabylon(owner.onDisposeObservable).pipe(
+          take(1),
+          map(() => undefined),
+          // Halfway through its disposal a scene has notified, but `isDisposed` is still false.
+          defaultIfEmpty(undefined),
+        ),
+  );
+}
+
+export function isDisposable(value: DisposableLike | undefined): boolean {
+  return value?.isDisposed !== undefined && isBabylonObservable(value.onDisposeObservable);
+}
+
+function isDisposed(owner: DisposableLike): boolean {
+  return typeof owner.isDisposed === 'function' ? owner.isDisposed() : owner.isDisposed;
+}

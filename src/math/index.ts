@@ -1,0 +1,4 @@
+export { lerp } from './lerp';
+export { lerpPose, type Pose } from './pose';
+export { axisAngle, slerp, type Quat } from './quat';
+export { lerpVec3, type Vec3 } from './vec3';

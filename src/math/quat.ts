@@ -1,0 +1,67 @@
+import { fail, requireFinite, requireObject } from '../internal/check';
+import type { Vec3 } from './vec3';
+
+/** A rotation as a unit quaternion, in plain data. Babylon's `Quaternion` fits too. */
+export interface Quat {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  readonly w: number;
+}
+
+/** Above this cosine a straight line matches the arc, and the arc's formula nears 0 / 0. */
+const NEARLY_PARALLEL = 1 - 1e-9;
+
+/**
+ * The rotation by `angle` around `axis`, in the same sense as Babylon's.
+ *
+ *     axisAngle({ x: 0, y: 1, z: 0 }, Math.PI / 2)  // turns +z to +x
+ *
+ * @param axis - Of any length but 0.
+ * @param angle - In radians.
+ */
+export function axisAngle(axis: Vec3, angle: number): Quat {
+  requireObject('axisAngle', 'axis', axis);
+  const { x, y, z } = axis;
+  requireFinite('axisAngle', 'axis.x', x);
+  requireFinite('axisAngle', 'axis.y', y);
+  requireFinite('axisAngle', 'axis.z', z);
+  requireFinite('axisAngle', 'angle', angle);
+  const length = Math.hypot(x, y, z);
+  if (length === 0) fail('axisAngle', "axis's length", 'more than 0', length);
+
+  const sine = Math.sin(angle / 2);
+  return {
+    x: (x / length) * sine,
+    y: (y / length) * sine,
+    z: (z / length) * sine,
+    w: Math.cos(angle / 2),
+  };
+}
+
+/**
+ * A new rotation, `alpha` of the way from `from` to `to`, at an even speed and the short way round:
+ * from 350° to 10° it passes 0°, not 180°.
+ */
+export function slerp(from: Quat, to: Quat, alpha: number): Quat {
+  const dot = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
+  const cosine = Math.abs(dot);
+
+  let fromWeight = 1 - alpha;
+  let toWeight = alpha;
+  if (cosine < NEARLY_PARALLEL) {
+    const arc = Math.acos(cosine);
+    const sine = Math.sin(arc);
+    fromWeight = Math.sin(fromWeight * arc) / sine;
+    toWeight = Math.sin(toWeight * arc) / sine;
+  }
+  // q and -q are the same rotation; head for whichever is nearer.
+  if (dot < 0) toWeight = -toWeight;
+
+  return {
+    x: from.x * fromWeight + to.x * toWeight,
+    y: from.y * fromWeight + to.y * toWeight,
+    z: from.z * fromWeight + to.z * toWeight,
+    w: from.w * fromWeight + to.w * toWeight,
+  };
+}
