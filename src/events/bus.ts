@@ -1,0 +1,92 @@
+import { Observable } from 'rxjs';
+import { describe, fail } from '../internal/check';
+import { SubscriberList } from '../internal/subscriber-list';
+
+/** Typed events between pipelines. `Events` maps each type to its payload, or to `void`. */
+export interface Bus<Events> {
+  /** The events of one type, from now on. */
+  on<K extends keyof Events>(type: K): Observable<Events[K]>;
+  /**
+   * Delivers an event at once. First in, first out: an event published by a listener waits for the
+   * current one to finish.
+   *
+   * Listeners may add 1,000,000 events to one delivery. More is taken for an endless cycle: those
+   * are refused, and the `publish` that began the delivery throws an error that names the types.
+   */
+  publish<K extends keyof Events>(
+    type: K,
+    ...event: [Events[K]] extends [void] ? [] : [Events[K]]
+  ): void;
+}
+
+const LIMIT = 1_000_000;
+
+/**
+ * Makes a bus.
+ *
+ * @example
+ * const bus = createBus<{ hit: { damage: number }; gameOver: void }>();
+ * bus.on('hit').subscribe(({ damage }) => shake(damage));
+ * bus.publish('hit', { damage: 3 });
+ */
+export function createBus<Events>(): Bus<Events> {
+  const listeners = new Map<PropertyKey, SubscriberList<unknown>>();
+  // What listeners have published during this delivery, side by side.
+  let types: PropertyKey[] = [];
+  let events: unknown[] = [];
+  let delivering = false;
+
+  const deliverWaiting = (): void => {
+    for (let i = 0; i < types.length && i < LIMIT; i++) listeners.get(types[i]!)?.emit(events[i]);
+    const delivered = types;
+    types = [];
+    events = [];
+    delivering = false;
+    if (delivered.length > LIMIT) throw cycleError(delivered);
+  };
+
+  return {
+    on<K extends keyof Events>(type: K): Observable<Events[K]> {
+      requireType('on', type);
+      return new Observable((subscriber) => {
+        const list = listeners.get(type) ?? new SubscriberList();
+        listeners.set(type, list);
+        list.add(subscriber);
+        return () => {
+          if (list.empty && listeners.get(type) === list) listeners.delete(type);
+        };
+      });
+    },
+
+    publish(type: PropertyKey, event?: unknown): void {
+      const list = listeners.get(type);
+      if (!list) requireType('publish', type);
+      if (!delivering) {
+        delivering = true;
+        list?.emit(event);
+        if (types.length) deliverWaiting();
+        delivering = false;
+      } else if (types.length <= LIMIT) {
+        types.push(type);
+        events.push(event);
+      }
+    },
+  };
+}
+
+export function requireType(call: string, type: unknown): void {
+  if (typeof type !== 'string' && typeof type !== 'number' && typeof type !== 'symbol') {
+    fail(call, 'type', 'a string, number or symbol', type);
+  }
+}
+
+/** Names the types that came up more than once, which leaves out what merely led to the cycle. */
+function cycleError(types: readonly PropertyKey[]): Error {
+  const seen = new Set<PropertyKey>();
+  const repeated = new Set<PropertyKey>();
+  for (const type of types) (seen.has(type) ? repeated : seen).add(type);
+  const names = [...(repeated.size ? repeated : seen)].slice(0, 20).map(describe).join(', ');
+  return new Error(
+    `publish: listeners published more than ${LIMIT} events in one delivery; look for a cycle among ${names}`,
+  );
+}

@@ -1,0 +1,19 @@
+export * from './events';
+export {
+  createLoop,
+  type FramePhase,
+  interpolate,
+  type InterpolateOptions,
+  type Loop,
+  type LoopOptions,
+  onFrame,
+  type OnFrameOptions,
+  onTick,
+  type OnTickOptions,
+  type Slot,
+  type TickPhase,
+  type Timeline,
+  type TimeSource,
+  withEvents,
+} from './loop';
+export * from './time';

@@ -1,0 +1,70 @@
+import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
+import { fail, requireFunction, requireOneOf } from '../internal/check';
+import { type Tick, TOLERANCE } from '../time/frame';
+import { queueUntil } from './queue-until';
+import type { Reading } from './readings';
+import type { Slot, TickPhase } from './slot';
+import { requireTimeSource } from './time-node';
+import { isHalted } from './timeline-node';
+import type { TimeSource } from './types';
+
+/** Where and when `onTick` emits. The phase is 'input' by default. */
+export interface OnTickOptions<E> extends Slot<TickPhase> {
+  /** When it happened, on the loop's clock; by default its `timeStamp`, as on DOM events. */
+  at?: (event: E) => number | undefined;
+  /** What becomes of events that arrive during a pause; 'keep' by default. Scale 0 is no pause. */
+  whilePaused?: 'keep' | 'drop';
+}
+
+interface Stamped<E> {
+  readonly event: E;
+  readonly stamp: number;
+  /** The first clock reading after it arrived. It cannot have happened later than that. */
+  readonly latest: Reading;
+}
+
+/**
+ * The door into the game: emits each event inside the tick that it belongs to, in arrival order.
+ *
+ * A stamped event goes to the first tick due at or after its stamp, so the frame rate does not
+ * change what the rules see. A late or unstamped one goes to the next tick. A stamp beyond the
+ * next clock reading counts as that reading.
+ *
+ *     events, by stamp   --a-----b-c-----
+ *     ticks fall due     ----1----2----3-
+ *     onTick(world)      ----a----b----c-
+ *
+ * When the source completes, what is waiting is emitted first. When the timeline is disposed there
+ * is no tick left to emit in, and it completes at once.
+ */
+export function onTick<E>(
+  time: TimeSource,
+  options: OnTickOptions<E> = {},
+): MonoTypeOperatorFunction<E> {
+  const node = requireTimeSource('onTick', time);
+  const ticks = node.ticks(options, 'onTick', 'input');
+  const { at = timeStampOf, whilePaused = 'keep' } = options;
+  requireFunction('onTick', 'at', at);
+  requireOneOf('onTick', 'whilePaused', whilePaused, ['keep', 'drop']);
+  const { readings } = node.family.commons;
+
+  const toStamped = (event: E): Stamped<E> => {
+    const stamp = at(event) ?? NaN;
+    if (typeof stamp !== 'number') fail('onTick', 'what at returns', 'a number', stamp);
+    return { event, stamp: Number.isNaN(stamp) ? -Infinity : stamp, latest: readings.next };
+  };
+  const isDue = ({ stamp, latest }: Stamped<E>, tick: Tick): boolean =>
+    readings.bypassed || Math.min(stamp, latest.value) <= tick.timestamp + TOLERANCE;
+
+  return pipe(
+    filter(() => whilePaused === 'keep' || !isHalted(node)),
+    map(toStamped),
+    queueUntil(ticks, isDue),
+    map(({ event }) => event),
+  );
+}
+
+function timeStampOf(event: unknown): number | undefined {
+  const stamp = (event as { timeStamp?: unknown } | null | undefined)?.timeStamp;
+  return typeof stamp === 'number' ? stamp : undefined;
+}

@@ -1,0 +1,49 @@
+import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
+
+/**
+ * Holds values back, and emits them in order on each of `runs` for as long as they are ready.
+ * A value that arrives meanwhile waits for the next run. It completes once its source has and
+ * nothing is waiting, or with `runs`.
+ *
+ * @param isReady - Asked of the oldest value, with the number that this run has emitted so far.
+ */
+export function queueUntil<T, Run>(
+  runs: Observable<Run>,
+  isReady: (value: T, run: Run, emitted: number) => boolean,
+): MonoTypeOperatorFunction<T> {
+  return (source) =>
+    new Observable((subscriber) => {
+      const queue: T[] = [];
+      let head = 0;
+      let sourceDone = false;
+
+      const completeIfDrained = (): void => {
+        if (sourceDone && head === queue.length) subscriber.complete();
+      };
+      const flush = (run: Run): void => {
+        const [first, end] = [head, queue.length];
+        if (first === end) return;
+        for (; head < end && isReady(queue[head]!, run, head - first); head++) {
+          subscriber.next(queue[head]!);
+        }
+        // Shifting the array only now and then keeps a long queue linear.
+        if (head * 2 >= queue.length) {
+          queue.splice(0, head);
+          head = 0;
+        }
+        completeIfDrained();
+      };
+
+      const error = (cause: unknown): void => subscriber.error(cause);
+      subscriber.add(runs.subscribe({ next: flush, error, complete: () => subscriber.complete() }));
+      if (subscriber.closed) return undefined;
+      return source.subscribe({
+        next: (value) => queue.push(value),
+        error,
+        complete: () => {
+          sourceDone = true;
+          completeIfDrained();
+        },
+      });
+    });
+}

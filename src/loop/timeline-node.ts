@@ -1,0 +1,90 @@
+import type { Observable } from 'rxjs';
+import { requireFunction, requireNonNegative, requireString } from '../internal/check';
+import { COMPLETED } from '../internal/lifetime';
+import { EffectStack, type TimeEffect } from '../time/effect-stack';
+import { TimeNode } from './time-node';
+import type { Timeline } from './types';
+
+/** A `TimeNode` with a speed of its own. */
+export class TimelineNode extends TimeNode implements Timeline {
+  #scale = 1;
+  #pauses: Set<string> | undefined;
+  #effects: EffectStack | undefined;
+  /** Time that ticks have covered and frames have not. */
+  protected undrawn = 0;
+
+  get scale(): number {
+    return this.#scale;
+  }
+
+  set scale(scale: number) {
+    requireNonNegative(this.name, 'scale', scale);
+    this.#scale = scale;
+    this.announceRates();
+  }
+
+  get paused(): boolean {
+    return !!this.#pauses?.size;
+  }
+
+  override get speed(): number {
+    return this.paused ? 0 : this.#scale * (this.#effects?.factor ?? 1);
+  }
+
+  pause(reason = 'default'): void {
+    requireString('pause', 'reason', reason);
+    (this.#pauses ??= new Set()).add(reason);
+    this.announceRates();
+  }
+
+  resume(reason = 'default'): void {
+    requireString('resume', 'reason', reason);
+    this.#pauses?.delete(reason);
+    this.announceRates();
+  }
+
+  warp(effect: TimeEffect): Observable<number> {
+    requireFunction('warp', 'effect', effect);
+    return this.lifetime.stream((subscriber) => {
+      (this.#effects ??= new EffectStack(() => this.announceRates())).start(effect, subscriber);
+    });
+  }
+
+  dispose(): void {
+    TimeNode.end([this], COMPLETED);
+  }
+
+  /** Takes its share of the parent's tick, unless it sits this one out. */
+  follow(): void {
+    const parent = this.parent!;
+    this.ticked = false;
+    if (!parent.ticked || this.paused) return;
+    const { delta, timestamp } = parent.counter;
+    this.undrawn += this.counter.add(this.scaled(delta, timestamp), timestamp).delta;
+    this.beginTick();
+  }
+
+  /**
+   * Makes a child's frame. Its frames follow what is drawn, `alpha` of the way through its latest
+   * tick, so that whatever moves by their deltas keeps in step with what is interpolated.
+   */
+  draw(rootAlpha: number, timestamp: number): void {
+    const alpha = this.ticked ? rootAlpha : 1;
+    const ahead = Math.min(this.undrawn, (1 - alpha) * this.counter.delta);
+    this.offerFrame(this.undrawn - ahead, alpha, timestamp);
+    this.undrawn = ahead;
+  }
+
+  /** Runs the effects on one of the parent's advances, and returns our share of it. */
+  protected scaled(delta: number, timestamp: number): number {
+    return delta * this.#scale * (this.#effects?.advance(delta, timestamp) ?? 1);
+  }
+}
+
+/** Whether a pause, its own or one above, keeps a time source from ticking. */
+export function isHalted(time: TimeNode): boolean {
+  for (let node: TimeNode | undefined = time; node; node = node.parent) {
+    if (node instanceof TimelineNode && node.paused) return true;
+  }
+  return false;
+}

@@ -1,0 +1,29 @@
+import { map, Observable, type OperatorFunction } from 'rxjs';
+import { requireObservable } from '../internal/check';
+import type { Tick } from '../time';
+
+/**
+ * Pairs each tick with the events that came since the one before, each once and in order. Send
+ * outside events through `onTick` first, so that they meet the same tick at any frame rate.
+ *
+ *     ticks                ----1--------2-----3---
+ *     events               -a-b------------c------
+ *     withEvents(events)   ----1,[a b]--2,[]--3,[c]
+ */
+export function withEvents<E>(events: Observable<E>): OperatorFunction<Tick, [Tick, readonly E[]]> {
+  requireObservable('withEvents', 'events', events);
+
+  return (ticks) =>
+    new Observable((subscriber) => {
+      const waiting: E[] = [];
+      subscriber.add(
+        events.subscribe({
+          next: (event) => waiting.push(event),
+          error: (error: unknown) => subscriber.error(error),
+        }),
+      );
+      return ticks
+        .pipe(map((tick): [Tick, E[]] => [tick, waiting.splice(0)]))
+        .subscribe(subscriber);
+    });
+}

@@ -1,0 +1,51 @@
+import { Observable } from 'rxjs';
+import { Cell } from '../internal/cell';
+import { requireNonNegative, requireObject, requirePositive } from '../internal/check';
+import { FrameCounter } from '../time/frame-counter';
+
+/** A clock moved by hand, without drift. It starts at 0 and gives a new subscriber its reading at once. */
+export interface ManualClock extends Observable<number> {
+  readonly now: number;
+  /** One frame, `delta` later. */
+  advance(delta: number): void;
+  /** Even frames for exactly `duration`; the last may be short. */
+  run(options: { fps: number; duration: number }): void;
+}
+
+/**
+ * Makes a clock for tests. Everything that it drives has run by the time a call returns.
+ *
+ * @example
+ * const clock = manualClock();
+ * const loop = createLoop({ clock });
+ * loop.start();
+ * clock.run({ fps: 144, duration: 1000 }); // 60 ticks
+ */
+export function manualClock(): ManualClock {
+  const counter = new FrameCounter();
+  const readings = new Cell(0);
+
+  const advance = (delta: number): void => {
+    requireNonNegative('advance', 'delta', delta);
+    readings.set(counter.add(delta, 0).time);
+  };
+  const run: ManualClock['run'] = (options) => {
+    requireObject('run', 'options', options);
+    const { fps, duration } = options;
+    requirePositive('run', 'fps', fps);
+    requireNonNegative('run', 'duration', duration);
+    // Float error in the product must not add a frame of no length.
+    const frames = Math.ceil(((duration * fps) / 1000) * (1 - 1e-12));
+    for (let frame = 1, done = 0; frame <= frames; frame++) {
+      const target = frame === frames ? duration : (frame * 1000) / fps;
+      advance(target - done);
+      done = target;
+    }
+  };
+
+  return Object.defineProperties(new Observable<number>((subscriber) => readings.add(subscriber)), {
+    now: { get: () => counter.time },
+    advance: { value: advance },
+    run: { value: run },
+  }) as ManualClock;
+}

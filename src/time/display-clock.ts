@@ -1,0 +1,20 @@
+import { animationFrames, catchError, map } from 'rxjs';
+import type { Clock } from './frame';
+
+/**
+ * The display's frames, by their own timestamps. These are evenly spaced, whereas
+ * `performance.now()` in a frame's callback is late by a varying amount.
+ *
+ * Browsers stop it while the tab is hidden. Under `TestScheduler`, `animate` drives it.
+ *
+ * @example
+ * displayClock().pipe(toFrames()).subscribe(({ delta }) => spin(delta));
+ */
+export function displayClock(): Clock {
+  return animationFrames().pipe(
+    map((frame) => frame.timestamp),
+    catchError((cause: unknown) => {
+      throw new Error('displayClock: there is no display here; use timerClock', { cause });
+    }),
+  );
+}

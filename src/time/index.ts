@@ -1,0 +1,14 @@
+export { blend, type Lerp } from './blend';
+export { clampDelta } from './clamp-delta';
+export { displayClock } from './display-clock';
+export type { TimeEffect } from './effect-stack';
+export { fixedStep, type StepWindow } from './fixed-step';
+export type { Clock, Frame, RenderFrame, Tick } from './frame';
+export { limitRate } from './limit-rate';
+export { scaleTime } from './scale-time';
+export { scanSteps, type StatePair } from './scan-steps';
+export { slowMotion, type SlowMotionOptions } from './slow-motion';
+export { snapDelta } from './snap-delta';
+export type { StepOptions } from './step-options';
+export { timerClock } from './timer-clock';
+export { toFrames } from './to-frames';
