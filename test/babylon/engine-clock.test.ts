@@ -2,6 +2,7 @@ import { firstValueFrom, repeat, take, toArray } from 'rxjs';
 import { createLoop } from 'tickstream';
 import { engineClock } from 'tickstream/babylon';
 import { afterEach, expect, it, vi } from 'vitest';
+import { describeInBrowser, openScript } from '../support/browser';
 import { createStage, describeWithBabylon, marbles } from './packages';
 
 afterEach(() => {
@@ -138,5 +139,15 @@ describeWithBabylon('engineClock', (babylon) => {
         /^engineClock: engine must be a Babylon engine, got ./,
       );
     }
+  });
+});
+
+describeInBrowser('engineClock in a browser', () => {
+  it("reads the display's own timestamps", async () => {
+    const { page, errors } = await openScript(new URL('engine-clock.fixture.ts', import.meta.url));
+    const lags = await page.evaluate<number[]>('window.lags');
+    // Most, because a frame that starts very late is timed by the wall clock.
+    expect(lags.filter((lag) => lag < 0.02).length).toBeGreaterThan(lags.length / 2);
+    expect(errors).toEqual([]);
   });
 });

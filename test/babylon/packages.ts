@@ -31,7 +31,9 @@ export function createStage(babylon: Babylon) {
   const scene = new babylon.Scene(engine);
   const camera = new babylon.FreeCamera('camera', new babylon.Vector3(0, 0, -10), scene);
   const box = babylon.MeshBuilder.CreateBox('box', {}, scene);
-  onTestFinished(() => void (engine.isDisposed || engine.dispose()));
+  onTestFinished(() => {
+    if (!engine.isDisposed) engine.dispose();
+  });
   return { engine, scene, camera, box, frame };
 }
 

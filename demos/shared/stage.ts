@@ -1,0 +1,33 @@
+import { Engine, Scene } from 'babylonjs';
+import { disposed } from 'tickstream/babylon';
+import { element } from './dom';
+
+/**
+ * Calls `play` with an empty scene on the page's canvas, which is kept sharp as its size changes.
+ * Without WebGL the page says so instead.
+ */
+export function withStage(play: (scene: Scene) => void): void {
+  const canvas = element('canvas', HTMLCanvasElement);
+  if (!Engine.IsSupported) {
+    const message = document.createElement('p');
+    message.className = 'notice';
+    message.role = 'alert';
+    message.textContent = 'This demo needs WebGL, which this browser lacks or has switched off.';
+    canvas.replaceWith(message);
+    return;
+  }
+
+  const engine = new Engine(canvas, true, { limitDeviceRatio: 2 }, true);
+  // Resizing blanks the canvas, so it waits until a scene is about to be drawn.
+  let resized = false;
+  const observer = new ResizeObserver(() => (resized = true));
+  observer.observe(canvas);
+  disposed(engine).subscribe(() => observer.disconnect());
+
+  const scene = new Scene(engine);
+  scene.onBeforeAnimationsObservable.add(() => {
+    if (resized) engine.resize();
+    resized = false;
+  });
+  play(scene);
+}

@@ -1,0 +1,153 @@
+import { expect, it } from 'vitest';
+import { describeInBrowser, openPage } from '../support/browser';
+import { eventually, openLab, type Drawn } from './step-lab-page';
+
+const SPEED = 5;
+const WALL = 6.5;
+const last = (frames: Drawn[]) => frames.at(-1)!;
+/** Some frames that span this long. */
+const lasting = (time: number) => (frames: Drawn[]) =>
+  frames.length > 3 && last(frames).time - frames[0]!.time >= time;
+
+describeInBrowser('step-lab', () => {
+  it('draws one motion in steps and blended, and the plain operators match the loop', async () => {
+    const { page, errors, watch, flames, read } = await openLab({
+      'Tick rate': 2,
+      'Time scale': 0.5,
+    });
+    const before = await flames();
+    const frames = await watch(
+      (all) => last(all).blended === WALL,
+      () => page.keyboard.down('ArrowRight'),
+    );
+
+    const stops = [0, SPEED / 2, SPEED, WALL];
+    expect(stops).toEqual(expect.arrayContaining(frames.map(({ stepped }) => stepped)));
+    expect(frames.filter(({ blended }) => !stops.includes(blended)).length).toBeGreaterThan(2);
+    for (const { stepped, blended, plain } of frames) {
+      expect(blended).toBeLessThanOrEqual(stepped);
+      expect(plain).toBeCloseTo(blended, 3);
+    }
+    expect([await read('stepped'), await read('blended'), await read('plain')]).toEqual([
+      WALL,
+      WALL,
+      WALL,
+    ]);
+
+    const after = await flames();
+    expect([before.length, after.length]).toEqual([3, 3]);
+    after.forEach((x, lane) => expect(x - before[lane]!).toBeGreaterThan(0.2));
+    expect(errors).toEqual([]);
+  });
+
+  it('steers with every key, and lets go when the window loses focus', async () => {
+    const { page, errors, watch, slide } = await openLab();
+    for (const [key, axis, sign] of [
+      ['ArrowLeft', 'blended', -1],
+      ['d', 'blended', 1],
+      ['a', 'blended', -1],
+      ['ArrowUp', 'z', 1],
+      ['s', 'z', -1],
+      ['w', 'z', 1],
+      ['ArrowDown', 'z', -1],
+    ] as const) {
+      await watch(
+        (all) => last(all)[axis] * sign > 0.3,
+        () => page.keyboard.down(key),
+      );
+      await page.keyboard.up(key);
+    }
+
+    await slide('Time scale', 0.25);
+    await page.keyboard.down('d');
+    await watch((all) => last(all).stepped > all[0]!.stepped);
+    await page.evaluate(() => window.dispatchEvent(new Event('blur')));
+    const frames = await watch(lasting(1500));
+    expect(last(frames).stepped).toBe(frames[0]!.stepped);
+    expect(errors).toEqual([]);
+  });
+
+  it('scales time, and no slider moves a ship that is frozen between two ticks', async () => {
+    const { page, errors, watch, slide } = await openLab({ 'Tick rate': 2, 'Time scale': 0.1 });
+    await page.keyboard.down('d');
+    await watch((all) => last(all).blended > 0);
+    const moving = await watch((all) => all.length > 7);
+    const speeds = moving
+      .slice(1)
+      .map(
+        ({ blended, time }, i) =>
+          ((blended - moving[i]!.blended) / (time - moving[i]!.time)) * 1000,
+      );
+    // The median, because a frame that starts very late is timed by the wall clock.
+    expect(speeds.sort((a, b) => a - b)[speeds.length >> 1]! / SPEED).toBeCloseTo(0.1, 1);
+
+    await slide('Time scale', 0);
+    const frozen = last(await watch(lasting(100)));
+    const frames = [
+      ...(await watch(lasting(300), () => slide('Tick rate', 60))),
+      ...(await watch(lasting(300), () => slide('Frame cap', 30))),
+      ...(await watch(lasting(300), () => slide('Stall', 50))),
+    ];
+    for (const { stepped, blended, plain } of frames) {
+      expect([stepped, blended, plain]).toEqual([
+        frozen.stepped,
+        frozen.blended,
+        expect.closeTo(frozen.plain, 3),
+      ]);
+    }
+    await watch(
+      (all) => last(all).blended === WALL,
+      () => slide('Time scale', 3),
+    );
+    expect(errors).toEqual([]);
+  });
+
+  it('follows the tick rate and the frame cap', async () => {
+    const { errors, watch, slide, read } = await openLab({ 'Tick rate': 2 });
+    await eventually(() => read('ticks')).toBe(2);
+    await slide('Tick rate', 120);
+    await eventually(() => read('ticks')).toBeGreaterThan(20);
+
+    await slide('Frame cap', 2);
+    await eventually(() => read('fps')).toBe(2);
+    const frames = await watch(lasting(2000));
+    const [first, final] = [frames[0]!, last(frames)];
+    expect(frames.length - 1).toBeLessThanOrEqual((final.time - first.time) / 500 + 1);
+    expect(frames.length - 1).toBeLessThan(final.engineFrame - first.engineFrame);
+    expect(errors).toEqual([]);
+  });
+
+  it('stalls, and drops what is too long to simulate', async () => {
+    const { errors, watch, slide, read } = await openLab();
+    const before = await read('dropped');
+    const stalled = (all: Drawn[]) =>
+      all.some(({ time }, i) => i > 0 && time - all[i - 1]!.time > 950);
+    await watch(stalled, () => slide('Stall', 1000));
+    await eventually(() => read('dropped')).toBeGreaterThan(before + 600);
+    expect(errors).toEqual([]);
+  });
+
+  it('fits a phone, and steers by its buttons', async () => {
+    const { page, errors, watch, flames } = await openLab(
+      {},
+      { viewport: { width: 360, height: 720 }, deviceScaleFactor: 2 },
+    );
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await page.getByRole('button', { name: 'Left' }).hover();
+    await watch(
+      (all) => last(all).blended === -WALL,
+      () => page.mouse.down(),
+    );
+    await page.mouse.up();
+    expect((await flames()).map((x) => x < 0.3)).toEqual([true, true, true]);
+    expect(errors).toEqual([]);
+  });
+
+  it('says so when there is no WebGL', async () => {
+    const { page, errors } = await openPage('/');
+    await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+    await page.getByRole('link', { name: 'Step lab' }).click();
+    expect(await page.getByRole('alert').textContent({ timeout: 60_000 })).toMatch(/needs WebGL/);
+    expect(errors).toEqual([]);
+  });
+});
