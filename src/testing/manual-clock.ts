@@ -5,8 +5,9 @@ import { FrameCounter } from '../time/frame-counter';
 
 /** A clock moved by hand, without drift. It starts at 0 and gives a new subscriber its reading at once. */
 export interface ManualClock extends Observable<number> {
+  /** The latest reading. */
   readonly now: number;
-  /** One frame, `delta` later. */
+  /** One frame, `delta` later. Called during a frame, it waits for that frame's end. */
   advance(delta: number): void;
   /** Even frames for exactly `duration`; the last may be short. */
   run(options: { fps: number; duration: number }): void;
@@ -44,7 +45,7 @@ export function manualClock(): ManualClock {
   };
 
   return Object.defineProperties(new Observable<number>((subscriber) => readings.add(subscriber)), {
-    now: { get: () => counter.time },
+    now: { get: () => readings.value },
     advance: { value: advance },
     run: { value: run },
   }) as ManualClock;

@@ -25,12 +25,13 @@ export function limitRate(fps: number): MonoTypeOperatorFunction<Frame> {
       let gathered = 0;
 
       const isDue = ({ delta, timestamp }: Frame): boolean => {
-        credit += previous === undefined ? period : Math.max(0, timestamp - previous);
+        const elapsed = previous === undefined ? period : Math.max(0, timestamp - previous);
+        credit += elapsed;
         previous = timestamp;
         gathered += delta;
         if (credit < period - slack) return false;
-        // Whole periods are not saved up, or a burst would follow each stall.
-        credit -= period * Math.floor((credit + slack) / period);
+        // At most a period is saved up, to absorb jitter; after a stall nothing, to avoid a burst.
+        credit = elapsed > 2 * period ? 0 : Math.min(credit - period, period);
         return true;
       };
       const takeGathered = (): number => {

@@ -3,6 +3,8 @@ import { TOLERANCE } from './frame';
 const WINDOW = 120;
 /** Deltas between two estimates, and before the first. */
 const BATCH = 15;
+/** Some browsers round timestamps to whole milliseconds. */
+const ROUNDING = 1 + TOLERANCE;
 
 /** Works out a display's period from the deltas of its recent frames. */
 export class PeriodFinder {
@@ -20,8 +22,9 @@ export class PeriodFinder {
 function estimate(deltas: readonly number[]): number | undefined {
   const sorted = [...deltas].sort((a, b) => a - b);
   const median = sorted[sorted.length >> 1]!;
-  // Missed frames and hitches say nothing about the period.
-  const steady = sorted.filter((delta) => Math.abs(delta - median) <= median / 4);
+  // Missed frames and hitches say nothing about the period. Rounding does, however fast the display.
+  const jitter = Math.max(median / 4, Math.min(ROUNDING, median / 2));
+  const steady = sorted.filter((delta) => Math.abs(delta - median) <= jitter);
   if (steady.length < sorted.length * 0.6) return undefined;
 
   const mean = steady.reduce((sum, delta) => sum + delta) / steady.length;

@@ -29,6 +29,7 @@ export function scaleTime(scale: number | Observable<number>): MonoTypeOperatorF
           error: (error: unknown) => subscriber.error(error),
         }),
       );
-      return frames.pipe(mapDelta((delta) => delta * latest)).subscribe(subscriber);
+      if (subscriber.closed) return;
+      frames.pipe(mapDelta((delta) => delta * latest)).subscribe(subscriber);
     });
 }

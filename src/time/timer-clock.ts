@@ -2,6 +2,9 @@ import { asyncScheduler, Observable, type SchedulerLike, type TimestampProvider 
 import { fail, requirePositive } from '../internal/check';
 import { type Clock, TOLERANCE } from './frame';
 
+/** A timer set for more than 2^31 ms fires at once. */
+const MIN_HZ = 0.000001;
+
 /**
  * A clock on timers, for servers and workers. It aims at absolute deadlines, so lateness never
  * adds up, and each reading is its deadline, so a loop at the same rate gets one tick a frame.
@@ -15,7 +18,8 @@ import { type Clock, TOLERANCE } from './frame';
  */
 export function timerClock(hz: number, scheduler: SchedulerLike = asyncScheduler): Clock {
   requirePositive('timerClock', 'hz', hz);
-  if (typeof scheduler?.schedule !== 'function') {
+  if (hz < MIN_HZ) fail('timerClock', 'hz', `at least ${MIN_HZ}`, hz);
+  if (typeof scheduler?.schedule !== 'function' || typeof scheduler.now !== 'function') {
     fail('timerClock', 'scheduler', 'an RxJS scheduler', scheduler);
   }
   const period = 1000 / hz;
