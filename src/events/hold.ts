@@ -34,11 +34,11 @@ export function hold<T>(source: Observable<T>, initial: T): Held<T> {
     cell.afterDelivery(() => {
       if (lifetime.ending) return;
       lifetime.ending = ending;
-      if (!lifetime.close() && ending.failed) report(ending.error);
+      if (!lifetime.close() && ending !== COMPLETED) report(ending.error);
     });
   const subscription = source.subscribe({
     next: (value) => cell.set(value),
-    error: (error: unknown) => end({ failed: true, error }),
+    error: (error: unknown) => end({ error }),
     complete: () => end(COMPLETED),
   });
 

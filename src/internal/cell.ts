@@ -1,4 +1,5 @@
 import type { Subscriber } from 'rxjs';
+import { guard } from './report';
 import { Serial } from './serial';
 import { SubscriberList } from './subscriber-list';
 
@@ -7,10 +8,6 @@ export class Cell<T> {
   value: T;
   readonly #subscribers = new SubscriberList<T>();
   readonly #serial = new Serial();
-  readonly #deliver = (value: T): void => {
-    this.value = value;
-    this.#subscribers.emit(value);
-  };
 
   constructor(value: T) {
     this.value = value;
@@ -18,16 +15,27 @@ export class Cell<T> {
 
   /** Gives the subscriber the value now, and each later one. */
   add(subscriber: Subscriber<T>): void {
+    const greet = (): void => guard(() => subscriber.next(this.value));
     this.#subscribers.add(subscriber);
-    subscriber.next(this.value);
+    if (this.#serial.busy) greet();
+    else this.#serial.run(greet);
   }
 
   set(value: T): void {
-    this.#serial.run(this.#deliver, value);
+    const serial = this.#serial;
+    if (serial.busy) return serial.run(this.#deliver.bind(this, value));
+    serial.busy = true;
+    this.#deliver(value);
+    serial.finish();
   }
 
   /** Runs `action` once every value set so far has been delivered. */
   afterDelivery(action: () => void): void {
-    this.#serial.run(action, undefined);
+    this.#serial.run(action);
+  }
+
+  #deliver(value: T): void {
+    this.value = value;
+    this.#subscribers.emit(value);
   }
 }

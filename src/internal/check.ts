@@ -4,7 +4,6 @@ import { isObservable } from 'rxjs';
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
-  if (typeof value === 'bigint') return `${value}n`;
   if (typeof value !== 'object' || !value) return String(value);
   return Array.isArray(value) ? 'an array' : 'an object';
 }

@@ -1,12 +1,14 @@
-import { tap } from 'rxjs';
 import {
   requireFinite,
   requireFunction,
   requireNonNegative,
   requireObservable,
 } from '../internal/check';
-import { type Clock, displayClock, type Frame, timerClock, toFrames } from '../time';
+import { type Clock, type Frame, toFrames } from '../time';
+import { frameTimestamps } from '../time/display-clock';
+import type { FrameCounter } from '../time/frame-counter';
 import { readStepOptions } from '../time/step-options';
+import { deadlines } from '../time/timer-clock';
 import { LoopNode } from './loop-node';
 import type { Loop, LoopOptions } from './types';
 
@@ -28,20 +30,21 @@ export function createLoop(options: LoopOptions = {}): Loop {
   const settings = readStepOptions('createLoop', options);
   const { clock = defaultClock(settings.step), pace } = options;
   requireObservable('createLoop', 'clock', clock);
-  const frames = clock.pipe(toFrames());
-  if (pace === undefined) return new LoopNode(frames, settings);
+  // Without a pace, nobody needs the clock's frames as objects.
+  if (pace === undefined) return new LoopNode(clock, (frames, now) => frames.read(now), settings);
 
   requireFunction('createLoop', 'pace', pace);
-  const paced = pace(frames);
+  const paced = pace(toFrames()(clock));
   requireObservable('createLoop', 'what pace returns', paced);
-  return new LoopNode(paced.pipe(tap(checkPaced)), settings);
+  return new LoopNode(paced, countPaced, settings);
 }
 
 function defaultClock(step: number): Clock {
-  return 'requestAnimationFrame' in globalThis ? displayClock() : timerClock(1000 / step);
+  return 'requestAnimationFrame' in globalThis ? frameTimestamps() : deadlines(step);
 }
 
-function checkPaced({ delta, timestamp }: Frame): void {
+function countPaced(frames: FrameCounter, { delta, timestamp }: Frame): void {
   requireNonNegative('pace', 'delta', delta);
   requireFinite('pace', 'timestamp', timestamp);
+  frames.add(delta, timestamp);
 }

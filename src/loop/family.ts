@@ -1,5 +1,5 @@
+import type { Serial } from '../internal/serial';
 import type { RenderFrame, Tick } from '../time';
-import type { Readings } from './readings';
 import { TICK_PHASES } from './slot';
 import { SlotOrder } from './slot-order';
 import type { TimeNode } from './time-node';
@@ -8,8 +8,13 @@ import type { TimelineNode } from './timeline-node';
 /** What a loop's two families, game time and real time, have in common. */
 export interface Commons {
   readonly frames: SlotOrder<RenderFrame>;
-  readonly readings: Readings;
-  createChild(name: string, parent: TimeNode): TimelineNode;
+  /** Keeps changes of rate in order when a subscriber makes one. */
+  readonly news: Serial;
+  child(name: string, parent: TimeNode): TimelineNode;
+  /** For `onTick`: the clock's next reading will be written here. */
+  next?: { value: number };
+  /** For `onTick`: whether ticks come from `advance` at present, and have no instant of their own. */
+  forced?: boolean;
 }
 
 /** A root and the timelines below it. They tick together, in one order. */
@@ -20,8 +25,8 @@ export class Family {
   ticking = false;
   /** Whether a tick's timers are running. */
   firing = false;
-  /** Everyone below the root, parents first and siblings by name. Unset when that changes. */
-  descendants: TimelineNode[] | undefined;
+  /** The root and everyone below it, in the order of `subtree`. Unset when that changes. */
+  nodes: TimeNode[] | undefined;
 
   constructor(commons: Commons) {
     this.commons = commons;
@@ -29,25 +34,26 @@ export class Family {
 
   /** Runs the tick that `root` has just counted. */
   tick(root: TimeNode): void {
-    const descendants = (this.descendants ??= root.descendants());
+    const nodes = (this.nodes ??= root.subtree());
+    const { length } = nodes;
     // All time moves before any timer or slot runs, so what those change waits for the next tick.
-    root.beginTick();
-    for (const node of descendants) node.follow();
+    for (let i = 0; i < length; i++) nodes[i]!.follow();
 
     this.ticking = this.firing = true;
-    root.fireTimers();
-    for (const node of descendants) node.fireTimers();
+    for (let i = 0; i < length; i++) if (nodes[i]!.ticked) nodes[i]!.timers?.fire();
     this.firing = false;
 
-    root.offerTick();
-    for (const node of descendants) node.offerTick();
+    for (let i = 0; i < length; i++) {
+      const { counter, outlet, ticked } = nodes[i]!;
+      outlet.value = ticked && outlet.readers ? counter.frame() : undefined;
+    }
     this.ticks.dispatch();
     this.ticking = false;
   }
 
   /** Makes everyone's next frame. The loop dispatches both families' frames together. */
-  offerFrames(root: TimeNode, delta: number, alpha: number, timestamp: number): void {
-    root.offerFrame(delta, alpha, timestamp);
-    for (const node of (this.descendants ??= root.descendants())) node.draw(alpha, timestamp);
+  draw(root: TimeNode, alpha: number, timestamp: number): void {
+    const nodes = (this.nodes ??= root.subtree());
+    for (let i = 0; i < nodes.length; i++) nodes[i]!.draw(alpha, timestamp);
   }
 }

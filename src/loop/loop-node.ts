@@ -1,51 +1,62 @@
 import { Observable, type Subscription } from 'rxjs';
+import { type Audience, join, tell } from '../internal/audience';
 import { requireWhole } from '../internal/check';
 import { COMPLETED, type Ending } from '../internal/lifetime';
-import { guard } from '../internal/report';
+import { guard, report } from '../internal/report';
 import { Serial } from '../internal/serial';
-import { SubscriberList } from '../internal/subscriber-list';
-import type { Frame } from '../time';
+import { FrameCounter } from '../time/frame-counter';
 import type { StepSettings } from '../time/step-options';
 import { Stepper } from '../time/stepper';
 import { type Commons, Family } from './family';
-import { Readings } from './readings';
 import { FRAME_PHASES } from './slot';
 import { SlotOrder } from './slot-order';
 import { TimeNode } from './time-node';
 import { TimelineNode } from './timeline-node';
 import type { Loop } from './types';
 
+/** Counts one of the source's values as a frame. It throws if the value is bad. */
+type Count<T> = (frames: FrameCounter, value: T) => void;
+
 /** The root timeline: it turns each of the clock's frames into real time, ticks and a drawing. */
-export class LoopNode extends TimelineNode implements Loop {
+export class LoopNode<T> extends TimelineNode implements Loop {
   readonly step: number;
-  readonly real: TimeNode;
   readonly dropped$: Observable<number>;
 
-  readonly #source: Observable<Frame>;
+  readonly #source: Observable<T>;
+  readonly #count: Count<T>;
+  readonly #real: TimeNode;
+  /** Until somebody asks for real time, nothing can be on it, and it is only counted. */
+  #realInUse = false;
   readonly #stepper: Stepper;
-  readonly #drops = new SubscriberList<number>();
+  readonly #dropWatchers: Audience<number> = new Set();
   /** Keeps ticks and frames from nesting. */
   readonly #serial = new Serial();
   #started = false;
   #connection: Subscription | undefined;
 
-  constructor(source: Observable<Frame>, settings: StepSettings) {
+  constructor(source: Observable<T>, count: Count<T>, settings: StepSettings) {
     const commons: Commons = {
       frames: new SlotOrder(FRAME_PHASES),
-      readings: new Readings(),
-      createChild: (name, parent) => new TimelineNode(name, parent.family, parent),
+      news: new Serial(),
+      child: (name, parent) => new TimelineNode(name, parent.family, parent),
     };
     super('loop', new Family(commons));
     this.step = settings.step;
-    this.real = new TimeNode('real', new Family(commons));
-    this.dropped$ = this.lifetime.stream((subscriber) => this.#drops.add(subscriber));
+    this.#real = new TimeNode('real', new Family(commons));
+    this.dropped$ = this.lifetime.stream((subscriber) => join(this.#dropWatchers, subscriber));
     this.#source = source;
+    this.#count = count;
     this.#stepper = new Stepper(settings, this.counter);
+  }
+
+  get real(): TimeNode {
+    this.#realInUse = true;
+    return this.#real;
   }
 
   start(): void {
     this.#started = true;
-    if (this.#serial.busy) this.#serial.run(() => this.#connect(), undefined);
+    if (this.#serial.busy) this.#serial.run(() => this.#connect());
     else this.#connect();
   }
 
@@ -58,16 +69,16 @@ export class LoopNode extends TimelineNode implements Loop {
 
   advance(ticks = 1): void {
     requireWhole('advance', 'ticks', ticks, 0);
-    this.#serial.run((count) => {
-      const { readings } = this.family.commons;
-      readings.bypassed = true;
-      for (let i = 0; i < count && !this.lifetime.ending; i++) {
+    this.#serial.run(() => {
+      const { commons } = this.family;
+      commons.forced = true;
+      for (let i = 0; i < ticks && !this.lifetime.ending; i++) {
         this.#stepper.force();
         this.undrawn += this.step;
         this.family.tick(this);
       }
-      readings.bypassed = false;
-    }, ticks);
+      commons.forced = false;
+    });
   }
 
   override dispose(): void {
@@ -76,45 +87,63 @@ export class LoopNode extends TimelineNode implements Loop {
 
   #end(ending: Ending): void {
     guard(() => this.stop());
-    TimeNode.end([this, this.real], ending);
+    if (!TimeNode.end([this, this.#real], ending) && ending !== COMPLETED) report(ending.error);
   }
 
   #connect(): void {
     if (!this.#started || this.#connection || this.lifetime.ending) return;
+    const serial = this.#serial;
+    const frames = new FrameCounter();
     let connection: Subscription;
-    // What was left waiting when the loop stopped belongs to the gap.
-    const runFrame = (frame: Frame): void => {
-      if (this.#connection === connection) this.#runFrame(frame);
+
+    const runFrame = (value: T): void => {
+      // What was left waiting when the loop stopped belongs to the gap.
+      if (this.#connection !== connection) return;
+      try {
+        this.#count(frames, value);
+      } catch (error) {
+        return this.#end({ error });
+      }
+      this.#runFrame(frames);
     };
-    const end = (ending: Ending): void => this.#serial.run(() => this.#end(ending), undefined);
+    const next = (value: T): void => {
+      if (serial.busy) return serial.run(runFrame.bind(undefined, value));
+      serial.busy = true;
+      runFrame(value);
+      serial.finish();
+    };
+    const end = (ending: Ending): void => serial.run(() => this.#end(ending));
 
     // The wrapper gets hold of the subscription first, so that `stop` can halt a synchronous clock.
-    new Observable<Frame>((subscriber) => {
+    new Observable<T>((subscriber) => {
       this.#connection = connection = subscriber;
       return this.#source.subscribe(subscriber);
     }).subscribe({
-      next: (frame) => this.#serial.run(runFrame, frame),
-      error: (error: unknown) => end({ failed: true, error }),
+      next,
+      error: (error: unknown) => end({ error }),
       complete: () => end(COMPLETED),
     });
   }
 
-  #runFrame({ delta, timestamp }: Frame): void {
-    const { family, real } = this;
+  #runFrame({ delta, timestamp }: FrameCounter): void {
+    const { family } = this;
+    const { commons } = family;
+    const real = this.#real;
     const stepper = this.#stepper;
-    family.commons.readings.record(timestamp);
+    if (commons.next) commons.next.value = timestamp;
+    commons.next = undefined;
 
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
-    real.family.tick(real);
+    real.undrawn = delta;
+    if (this.#realInUse) real.family.tick(real);
 
     if (this.paused) stepper.idle(timestamp);
     else this.undrawn += stepper.feed(this.scaled(delta, timestamp), timestamp);
-    if (stepper.dropped) this.#drops.emit(stepper.dropped);
+    if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
     while (this.#connection && !this.paused && stepper.next()) family.tick(this);
 
-    real.family.offerFrames(real, delta, 1, timestamp);
-    family.offerFrames(this, this.undrawn, stepper.alpha, timestamp);
-    this.undrawn = 0;
-    family.commons.frames.dispatch();
+    real.family.draw(real, 1, timestamp);
+    family.draw(this, stepper.alpha, timestamp);
+    commons.frames.dispatch();
   }
 }

@@ -2,7 +2,6 @@ import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
 import { fail, requireFunction, requireOneOf } from '../internal/check';
 import { type Tick, TOLERANCE } from '../time/frame';
 import { queueUntil } from './queue-until';
-import type { Reading } from './readings';
 import type { Slot, TickPhase } from './slot';
 import { requireTimeSource } from './time-node';
 import { isHalted } from './timeline-node';
@@ -20,7 +19,7 @@ interface Stamped<E> {
   readonly event: E;
   readonly stamp: number;
   /** The first clock reading after it arrived. It cannot have happened later than that. */
-  readonly latest: Reading;
+  readonly latest: { readonly value: number };
 }
 
 /**
@@ -46,15 +45,16 @@ export function onTick<E>(
   const { at = timeStampOf, whilePaused = 'keep' } = options;
   requireFunction('onTick', 'at', at);
   requireOneOf('onTick', 'whilePaused', whilePaused, ['keep', 'drop']);
-  const { readings } = node.family.commons;
+  const { commons } = node.family;
 
   const toStamped = (event: E): Stamped<E> => {
     const stamp = at(event) ?? NaN;
     if (typeof stamp !== 'number') fail('onTick', 'what at returns', 'a number', stamp);
-    return { event, stamp: Number.isNaN(stamp) ? -Infinity : stamp, latest: readings.next };
+    const latest = (commons.next ??= { value: Infinity });
+    return { event, stamp: Number.isNaN(stamp) ? -Infinity : stamp, latest };
   };
   const isDue = ({ stamp, latest }: Stamped<E>, tick: Tick): boolean =>
-    readings.bypassed || Math.min(stamp, latest.value) <= tick.timestamp + TOLERANCE;
+    commons.forced || Math.min(stamp, latest.value) <= tick.timestamp + TOLERANCE;
 
   return pipe(
     filter(() => whilePaused === 'keep' || !isHalted(node)),

@@ -8,8 +8,9 @@ export interface Linked<S> {
 }
 
 /** The slots of one phase that have a name, and those that run after or before it. */
-type Hub<S> = Record<'name' | 'after' | 'before', Set<S>>;
+type Hub<S> = Record<Role, Set<S>>;
 type Direction = 'after' | 'before';
+type Role = 'name' | Direction;
 
 /**
  * Who must run before whom. Slots are filed in groups under the names they mention, so that n
@@ -97,12 +98,10 @@ function findCycle<S extends Linked<S>>(newcomer: S): string | undefined {
 }
 
 /** The hubs that a slot belongs to, and in which role. */
-function mentions(place: Place): [key: string, role: keyof Hub<unknown>][] {
-  const found: ReturnType<typeof mentions> = [];
-  if (place.name) found.push([place.phase + place.name, 'name']);
-  for (const name of place.after) found.push([place.phase + name, 'after']);
-  for (const name of place.before) found.push([place.phase + name, 'before']);
-  return found;
+function mentions(place: Place): [key: string, role: Role][] {
+  return (['name', 'after', 'before'] as const).flatMap((role) =>
+    [place[role] ?? []].flat().map((name): [string, Role] => [place.phase + name, role]),
+  );
 }
 
 function label({ place }: { readonly place: Place }): string {

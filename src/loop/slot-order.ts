@@ -2,7 +2,7 @@ import type { Subscriber } from 'rxjs';
 import { report } from '../internal/report';
 import type { Place } from './slot';
 import { SlotLinks } from './slot-links';
-import { byRank, type Sortable, sortSlots } from './slot-sort';
+import { byOrder, runningOrder, type Sortable } from './slot-sort';
 
 /** Where one timeline puts its tick or frame for its slots. */
 export interface Outlet<T> {
@@ -19,18 +19,17 @@ interface Entry<T> extends Sortable<Entry<T>> {
 
 /**
  * The subscribers of all ticks or all frames, as one flat array in running order. Changes are
- * noted as they come and settled before the next dispatch, with the least work that will do.
+ * noted as they come and settled in one linear pass before the next dispatch.
  */
 export class SlotOrder<T> {
   readonly #links: SlotLinks<Entry<T>>;
-  #entries: Entry<T>[] = [];
+  /** In `byOrder`, and then newcomers. */
+  #sorted: Entry<T>[] = [];
+  #running: Entry<T>[] = [];
   #sequence = 0;
-  #highestOrder = -Infinity;
   #left = 0;
-  /** A newcomer at the end belongs further up, but moves nobody else. */
-  #unmerged = false;
-  /** What is pulled forward may have changed. */
-  #unlinked = false;
+  /** Whether `running` must be worked out again. */
+  #stale = false;
 
   constructor(phases: readonly string[]) {
     this.#links = new SlotLinks(phases);
@@ -38,39 +37,34 @@ export class SlotOrder<T> {
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
   add(place: Place, outlet: Outlet<T>, subscriber: Subscriber<T>): void {
-    const { order } = place;
     const sequence = this.#sequence++;
-    const entry: Entry<T> = {
-      subscriber,
-      outlet,
-      place,
-      sequence,
-      needs: [],
-      rank: order,
-      pulls: false,
-    };
-    const links = this.#links;
-    const needed = links.add(entry);
+    const entry: Entry<T> = { subscriber, outlet, place, sequence, needs: [], placed: false };
+    const needed = this.#links.add(entry);
 
-    const last = this.#entries.at(-1);
-    this.#unmerged ||= !!last && byRank(last, entry) > 0;
-    this.#unlinked ||= needed || (order < this.#highestOrder && entry.needs.some((it) => it.size));
-    this.#highestOrder = Math.max(this.#highestOrder, order);
-    this.#entries.push(entry);
+    const last = this.#sorted.at(-1);
+    if (needed || (last && byOrder(last, entry) > 0)) this.#stale = true;
+    this.#sorted.push(entry);
+    this.#running.push(entry);
     outlet.readers++;
 
     subscriber.add(() => {
       outlet.readers--;
-      links.delete(entry);
-      this.#unlinked ||= entry.pulls;
-      if (++this.#left * 2 > this.#entries.length) this.#sweep();
+      this.#links.delete(entry);
+      // What it pulled forward falls back.
+      if (entry.needs.some((group) => group.size)) this.#stale = true;
+      if (++this.#left * 2 > this.#sorted.length) this.#sweep();
     });
   }
 
   /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
   dispatch(): void {
-    if (this.#left || this.#unmerged || this.#unlinked) this.#settle();
-    const entries = this.#entries;
+    if (this.#left) this.#sweep();
+    if (this.#stale) {
+      // All but newcomers are in order already, so this sort is a merge.
+      this.#running = runningOrder(this.#sorted.sort(byOrder));
+      this.#stale = false;
+    }
+    const entries = this.#running;
     for (let i = 0, count = entries.length; i < count; i++) {
       const { outlet, subscriber } = entries[i]!;
       try {
@@ -81,17 +75,11 @@ export class SlotOrder<T> {
     }
   }
 
-  #settle(): void {
-    if (this.#left) this.#sweep();
-    // The array is sorted up to its newcomers, so these sorts come down to a merge.
-    if (this.#unlinked) this.#entries = sortSlots(this.#entries);
-    else if (this.#unmerged) this.#entries.sort(byRank);
-    this.#unmerged = this.#unlinked = false;
-  }
-
-  /** Makes a new array, so that a dispatch in progress keeps its place in the old one. */
+  /** Makes new arrays, so that a dispatch in progress keeps its place in the old one. */
   #sweep(): void {
-    this.#entries = this.#entries.filter(({ subscriber }) => !subscriber.closed);
+    const isOpen = (entry: Entry<T>): boolean => !entry.subscriber.closed;
+    this.#sorted = this.#sorted.filter(isOpen);
+    this.#running = this.#running.filter(isOpen);
     this.#left = 0;
   }
 }

@@ -1,9 +1,7 @@
-import { Observable, type SchedulerLike, take } from 'rxjs';
-import { Cell } from '../internal/cell';
+import { distinctUntilChanged, Observable, type SchedulerLike, take } from 'rxjs';
+import { type Audience, join, tell } from '../internal/audience';
 import { fail, requireString } from '../internal/check';
 import { type Ending, Lifetime } from '../internal/lifetime';
-import { report } from '../internal/report';
-import { SubscriberList } from '../internal/subscriber-list';
 import type { RenderFrame, Tick } from '../time';
 import { FrameCounter } from '../time/frame-counter';
 import { TickScheduler } from '../time/tick-scheduler';
@@ -16,14 +14,13 @@ import {
   TICK_PHASES,
   type TickPhase,
 } from './slot';
-import { Siblings } from './siblings';
 import type { Outlet } from './slot-order';
 import type { TimelineNode } from './timeline-node';
 import type { TimeSource } from './types';
 
 /**
  * A `TimeSource` as the loop sees it: its place in a family, its counters and its streams. Real
- * time is a bare one. Streams and timers are made on first use, which keeps a timeline cheap.
+ * time is a bare one. What few timelines need is made on first use.
  */
 export class TimeNode implements TimeSource {
   readonly name: string;
@@ -32,21 +29,33 @@ export class TimeNode implements TimeSource {
   readonly lifetime = new Lifetime();
   /** The latest tick. */
   readonly counter = new FrameCounter();
+  readonly outlet: Outlet<Tick> = { value: undefined, readers: 0 };
   /** Whether it took part in its family's latest tick. */
   ticked = false;
+  /** Time that has passed, and that frames have not covered yet. */
+  undrawn = 0;
+  timers: TickScheduler | undefined;
+
+  readonly tick$ = this.ticks({});
+  readonly frame$ = this.frames({});
+  readonly rate$ = this.lifetime
+    .stream<number>((subscriber) => {
+      join((this.#rateWatchers ??= new Set()), subscriber);
+      subscriber.next(this.rate);
+    })
+    .pipe(distinctUntilChanged());
+  readonly disposed$ = new Observable<void>((subscriber) => {
+    if (this.lifetime.ending) subscriber.next();
+    else join((this.#endWatchers ??= new Set()), subscriber);
+  }).pipe(take(1));
 
   readonly #frames = new FrameCounter();
-  readonly #tickOutlet: Outlet<Tick> = { value: undefined, readers: 0 };
   readonly #frameOutlet: Outlet<RenderFrame> = { value: undefined, readers: 0 };
-  #children: Siblings<TimelineNode> | undefined;
-  #scheduler: TickScheduler | undefined;
-  #rates: Cell<number> | undefined;
-  #announcedRate = NaN;
-  #mourners: SubscriberList<void> | undefined;
-  #tick$: Observable<Tick> | undefined;
-  #frame$: Observable<RenderFrame> | undefined;
-  #rate$: Observable<number> | undefined;
-  #disposed$: Observable<void> | undefined;
+  readonly #children = new Map<string, TimelineNode>();
+  /** The children as `subtree` last sorted them, then newcomers. */
+  #sorted: TimeNode[] = [];
+  #rateWatchers: Audience<number> | undefined;
+  #endWatchers: Audience<void> | undefined;
 
   constructor(name: string, family: Family, parent?: TimeNode) {
     this.name = name;
@@ -60,51 +69,25 @@ export class TimeNode implements TimeSource {
   }
 
   get rate(): number {
-    let rate = this.speed;
-    for (let node = this.parent; node; node = node.parent) rate *= node.speed;
+    let rate = this.speed();
+    for (let node = this.parent; node; node = node.parent) rate *= node.speed();
     return rate;
   }
 
-  /** Its own share of `rate`. */
-  get speed(): number {
-    return 1;
-  }
-
-  get rate$(): Observable<number> {
-    return (this.#rate$ ??= this.lifetime.stream((subscriber) => {
-      (this.#rates ??= new Cell((this.#announcedRate = this.rate))).add(subscriber);
-    }));
-  }
-
-  get tick$(): Observable<Tick> {
-    return (this.#tick$ ??= this.ticks({}));
-  }
-
-  get frame$(): Observable<RenderFrame> {
-    return (this.#frame$ ??= this.frames({}));
-  }
-
-  get disposed$(): Observable<void> {
-    return (this.#disposed$ ??= new Observable<void>((subscriber) => {
-      if (this.lifetime.ending) subscriber.next();
-      else (this.#mourners ??= new SubscriberList()).add(subscriber);
-    }).pipe(take(1)));
-  }
-
   get scheduler(): SchedulerLike {
-    this.#scheduler ??= new TickScheduler(this.counter, this.family);
-    if (this.lifetime.ending) this.#scheduler.close();
-    return this.#scheduler;
+    this.timers ??= new TickScheduler(this.counter, this.family);
+    if (this.lifetime.ending) this.timers.close();
+    return this.timers;
   }
 
   get children(): TimelineNode[] {
-    return [...(this.#children?.byName.values() ?? [])];
+    return [...this.#children.values()];
   }
 
   ticks(slot: Slot<TickPhase>, call = 'ticks', phase: TickPhase = 'logic'): Observable<Tick> {
     const place = readSlot(call, slot, TICK_PHASES, phase);
     return this.lifetime.stream((subscriber) => {
-      this.family.ticks.add(place, this.#tickOutlet, subscriber);
+      this.family.ticks.add(place, this.outlet, subscriber);
     });
   }
 
@@ -121,78 +104,89 @@ export class TimeNode implements TimeSource {
 
   timeline(name: string): TimelineNode {
     requireString('timeline', 'name', name);
-    let child = this.#children?.byName.get(name);
+    let child = this.#children.get(name);
     if (!child) {
-      child = this.family.commons.createChild(name, this);
-      if (!this.lifetime.ending) (this.#children ??= new Siblings()).add(child);
-      this.family.descendants = undefined;
+      child = this.family.commons.child(name, this);
+      if (!this.lifetime.ending) {
+        this.#children.set(name, child);
+        this.#sorted.push(child);
+      }
+      this.family.nodes = undefined;
     }
     return child;
   }
 
-  /** Everyone below, parents first and siblings by name. */
-  descendants(): TimelineNode[] {
-    const found: TimelineNode[] = [];
-    const stack = [...(this.#children?.lastNameFirst() ?? [])];
-    for (let node; (node = stack.pop());) {
+  /** Its own share of `rate`. */
+  speed(): number {
+    return 1;
+  }
+
+  /** Itself and everyone below, parents first and siblings by name. */
+  subtree(): TimeNode[] {
+    const found: TimeNode[] = [];
+    for (let stack: TimeNode[] = [this], node; (node = stack.pop());) {
       found.push(node);
-      for (const child of node.#children?.lastNameFirst() ?? []) stack.push(child);
+      // Last name first, for the stack. All but newcomers are in order, so this is a merge.
+      node.#sorted = node.#sorted
+        .filter((child) => !child.lifetime.ending)
+        .sort((a, b) => (a.name < b.name ? 1 : -1));
+      for (const child of node.#sorted) stack.push(child);
     }
     return found;
   }
 
-  beginTick(): void {
+  /** Enters the family's tick. */
+  follow(): void {
     this.ticked = true;
-    this.#scheduler?.prepare();
+    this.timers?.prepare();
   }
 
-  fireTimers(): void {
-    if (this.ticked) this.#scheduler?.fire();
-  }
-
-  offerTick(): void {
-    const outlet = this.#tickOutlet;
-    outlet.value = this.ticked && outlet.readers ? this.counter.frame() : undefined;
-  }
-
-  offerFrame(delta: number, alpha: number, timestamp: number): void {
+  /**
+   * Makes the next frame. A child's frames follow what is drawn, `alpha` of the way through its
+   * latest tick, so that whatever moves by their deltas keeps in step with what is interpolated.
+   */
+  draw(alpha: number, timestamp: number): void {
     const outlet = this.#frameOutlet;
-    this.#frames.add(delta, timestamp);
+    let ahead = 0;
+    if (this.parent) {
+      if (!this.ticked) alpha = 1;
+      ahead = Math.min(this.undrawn, (1 - alpha) * this.counter.delta);
+    }
+    this.#frames.add(this.undrawn - ahead, timestamp);
+    this.undrawn = ahead;
     outlet.value = outlet.readers ? this.#frames.renderFrame(alpha) : undefined;
   }
 
-  /** Tells `rate$`, here and below, of any change. */
-  protected announceRates(): void {
-    for (const node of [this, ...this.descendants()]) {
-      if (!node.#rates || node.lifetime.ending) continue;
-      const { rate } = node;
-      if (rate !== node.#announcedRate) node.#rates.set((node.#announcedRate = rate));
+  /** Tells `rate$`, here and below, that the rate may have changed. */
+  protected announce(): void {
+    for (const node of this.subtree()) {
+      if (!node.#rateWatchers) continue;
+      const [watchers, rate] = [[...node.#rateWatchers], node.rate];
+      this.family.commons.news.run(() => tell(watchers, (watcher) => watcher.next(rate)));
     }
   }
 
-  /** Ends these roots and everything below them. */
-  static end(roots: readonly TimeNode[], ending: Ending): void {
-    const nodes = roots.flatMap((root) =>
-      root.lifetime.ending ? [] : [root, ...root.descendants()],
-    );
+  /** Ends these roots and everything below them, and tells whether any stream heard it. */
+  static end(roots: readonly TimeNode[], ending: Ending): boolean {
+    const nodes = roots.flatMap((root) => (root.lifetime.ending ? [] : root.subtree()));
     // Users' handlers run last, and find every timeline gone and its name free.
     for (const node of nodes) {
       node.lifetime.ending = ending;
-      if (node.parent) node.parent.#children?.delete(node.name);
-      node.family.descendants = undefined;
+      if (node.parent) node.parent.#children.delete(node.name);
+      node.family.nodes = undefined;
     }
-    let heard = !nodes.length;
+    let heard = false;
     for (const node of nodes) {
-      node.#scheduler?.close();
-      if (node.lifetime.close()) heard = true;
+      node.timers?.close();
+      heard = node.lifetime.close() || heard;
     }
-    for (const node of nodes) node.#mourners?.emit();
-    if (ending.failed && !heard) report(ending.error);
+    for (const node of nodes) tell(node.#endWatchers, (watcher) => watcher.next());
+    return heard;
   }
 }
 
 /** Checks an argument that should be a loop, a timeline or real time, and opens it up. */
 export function requireTimeSource(call: string, time: TimeSource): TimeNode {
-  if (!(time instanceof TimeNode)) fail(call, 'time', 'a loop or one of its timelines', time);
+  if (!(time instanceof TimeNode)) fail(call, 'time', 'a loop or a timeline', time);
   return time;
 }

@@ -10,8 +10,6 @@ export class TimelineNode extends TimeNode implements Timeline {
   #scale = 1;
   #pauses: Set<string> | undefined;
   #effects: EffectStack | undefined;
-  /** Time that ticks have covered and frames have not. */
-  protected undrawn = 0;
 
   get scale(): number {
     return this.#scale;
@@ -20,33 +18,33 @@ export class TimelineNode extends TimeNode implements Timeline {
   set scale(scale: number) {
     requireNonNegative(this.name, 'scale', scale);
     this.#scale = scale;
-    this.announceRates();
+    this.announce();
   }
 
   get paused(): boolean {
     return !!this.#pauses?.size;
   }
 
-  override get speed(): number {
+  override speed(): number {
     return this.paused ? 0 : this.#scale * (this.#effects?.factor ?? 1);
   }
 
   pause(reason = 'default'): void {
     requireString('pause', 'reason', reason);
     (this.#pauses ??= new Set()).add(reason);
-    this.announceRates();
+    this.announce();
   }
 
   resume(reason = 'default'): void {
     requireString('resume', 'reason', reason);
     this.#pauses?.delete(reason);
-    this.announceRates();
+    this.announce();
   }
 
   warp(effect: TimeEffect): Observable<number> {
     requireFunction('warp', 'effect', effect);
     return this.lifetime.stream((subscriber) => {
-      (this.#effects ??= new EffectStack(() => this.announceRates())).start(effect, subscriber);
+      (this.#effects ??= new EffectStack(() => this.announce())).start(effect, subscriber);
     });
   }
 
@@ -54,25 +52,16 @@ export class TimelineNode extends TimeNode implements Timeline {
     TimeNode.end([this], COMPLETED);
   }
 
-  /** Takes its share of the parent's tick, unless it sits this one out. */
-  follow(): void {
-    const parent = this.parent!;
-    this.ticked = false;
-    if (!parent.ticked || this.paused) return;
-    const { delta, timestamp } = parent.counter;
-    this.undrawn += this.counter.add(this.scaled(delta, timestamp), timestamp).delta;
-    this.beginTick();
-  }
-
-  /**
-   * Makes a child's frame. Its frames follow what is drawn, `alpha` of the way through its latest
-   * tick, so that whatever moves by their deltas keeps in step with what is interpolated.
-   */
-  draw(rootAlpha: number, timestamp: number): void {
-    const alpha = this.ticked ? rootAlpha : 1;
-    const ahead = Math.min(this.undrawn, (1 - alpha) * this.counter.delta);
-    this.offerFrame(this.undrawn - ahead, alpha, timestamp);
-    this.undrawn = ahead;
+  /** A child takes its share of the parent's tick, or sits this one out. */
+  override follow(): void {
+    const { parent } = this;
+    if (parent) {
+      this.ticked = false;
+      if (!parent.ticked || this.paused) return;
+      const { delta, timestamp } = parent.counter;
+      this.undrawn += this.counter.add(this.scaled(delta, timestamp), timestamp).delta;
+    }
+    super.follow();
   }
 
   /** Runs the effects on one of the parent's advances, and returns our share of it. */

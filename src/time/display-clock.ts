@@ -11,10 +11,14 @@ import type { Clock } from './frame';
  * displayClock().pipe(toFrames()).subscribe(({ delta }) => spin(delta));
  */
 export function displayClock(): Clock {
-  return animationFrames().pipe(
-    map((frame) => frame.timestamp),
+  return frameTimestamps().pipe(
     catchError((cause: unknown) => {
       throw new Error('displayClock: there is no display here; use timerClock', { cause });
     }),
   );
+}
+
+/** `displayClock` for a caller who knows that there is a display. */
+export function frameTimestamps(): Clock {
+  return animationFrames().pipe(map((frame) => frame.timestamp));
 }

@@ -1,6 +1,6 @@
-import { Observable, type OperatorFunction, type Subscriber, tap } from 'rxjs';
+import { type OperatorFunction, Subject, type Subscriber, tap } from 'rxjs';
 import { requireNonNegative } from '../internal/check';
-import { SubscriberList } from '../internal/subscriber-list';
+import { tell } from '../internal/audience';
 import type { Frame } from './frame';
 import { FrameCounter } from './frame-counter';
 
@@ -12,7 +12,7 @@ export type TimeEffect = OperatorFunction<Frame, number>;
 
 interface Running {
   readonly counter: FrameCounter;
-  readonly advances: SubscriberList<Frame>;
+  readonly advances: Subject<Frame>;
   factor: number;
 }
 
@@ -37,23 +37,24 @@ export class EffectStack {
   start(effect: TimeEffect, subscriber: Subscriber<number>): void {
     const running: Running = {
       counter: new FrameCounter(),
-      advances: new SubscriberList(),
+      advances: new Subject(),
       factor: 1,
     };
+    // `advance` reports its effects' changes as one.
+    const changed = (): unknown => this.#advancing || this.#onChange();
     this.#running.add(running);
     subscriber.add(() => {
       this.#running.delete(running);
-      this.#changed();
+      changed();
     });
 
-    const next = (factor: number): void => {
+    const apply = (factor: number): void => {
+      running.factor = 1; // What counts for this advance if the check throws.
       requireNonNegative('warp', "an effect's factor", factor);
       running.factor = factor;
-      this.#changed();
+      changed();
     };
-    new Observable<Frame>((advances) => running.advances.add(advances))
-      .pipe(effect, tap(next), tap({ error: () => (running.factor = 1) }))
-      .subscribe(subscriber);
+    running.advances.pipe(effect, tap(apply)).subscribe(subscriber);
   }
 
   /** Feeds one of the parent's advances to every effect, and returns the factor for it. */
@@ -61,18 +62,14 @@ export class EffectStack {
     if (!this.#running.size) return 1;
     let product = 1;
     this.#advancing = true;
-    // A copy, so that an effect started by another's end begins with the next advance.
-    for (const running of Array.from(this.#running)) {
-      if (!this.#running.has(running)) continue;
-      running.advances.emit(running.counter.add(delta, timestamp).frame());
+    // An effect started by another's end begins with the next advance.
+    tell(this.#running, (running) => {
+      if (!this.#running.has(running)) return;
+      running.advances.next(running.counter.add(delta, timestamp).frame());
       product *= running.factor;
-    }
+    });
     this.#advancing = false;
     this.#onChange();
     return product;
-  }
-
-  #changed(): void {
-    if (!this.#advancing) this.#onChange();
   }
 }

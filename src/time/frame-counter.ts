@@ -1,3 +1,4 @@
+import { requireFinite } from '../internal/check';
 import type { Frame, RenderFrame } from './frame';
 
 /** Numbers the advances of one stream of time and adds them up. It makes a frame only on request. */
@@ -18,6 +19,15 @@ export class FrameCounter {
     this.delta = delta;
     this.timestamp = timestamp;
     return this;
+  }
+
+  /** Adds the time since the clock's previous reading: none for the first, or for one that goes back. */
+  read(reading: number): this {
+    requireFinite('toFrames', "the clock's reading", reading);
+    return this.add(
+      this.index < 0 || reading < this.timestamp ? 0 : reading - this.timestamp,
+      reading,
+    );
   }
 
   /** Adds one of a series of equal steps, whose sum is an exact product. */

@@ -1,6 +1,7 @@
 import { type SchedulerAction, type SchedulerLike, Subscription } from 'rxjs';
 import { fail } from '../internal/check';
-import { guard, report } from '../internal/report';
+import { tell } from '../internal/audience';
+import { report } from '../internal/report';
 import { TOLERANCE } from './frame';
 import { Heap, type HeapItem } from './heap';
 
@@ -23,7 +24,7 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
   }
 
   schedule(state?: T, delay = 0): this {
-    if (typeof delay !== 'number' || Number.isNaN(delay)) {
+    if (typeof delay !== 'number' || isNaN(delay)) {
       fail('scheduler', 'delay', 'a number', delay);
     }
     if (!this.closed) {
@@ -94,7 +95,7 @@ export class TickScheduler implements SchedulerLike {
 
   dequeue(timer: Timer): void {
     this.#heap.delete(timer);
-    if (this.#postponed.size) this.#postponed.delete(timer);
+    this.#postponed.delete(timer);
   }
 
   /** Lets postponed timers back in. Call it before any timer of a new tick fires. */
@@ -116,7 +117,7 @@ export class TickScheduler implements SchedulerLike {
         timer.fire();
       } catch (error) {
         report(error);
-        guard(() => timer.unsubscribe());
+        this.dequeue(timer);
       }
     }
     this.#running = undefined;
@@ -125,6 +126,6 @@ export class TickScheduler implements SchedulerLike {
   /** Cancels every timer, and those scheduled from now on. */
   close(): void {
     this.#closed = true;
-    for (const timer of [...this.#heap.items, ...this.#postponed]) guard(() => timer.unsubscribe());
+    tell([...this.#heap.items, ...this.#postponed], (timer) => timer.unsubscribe());
   }
 }

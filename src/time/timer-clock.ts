@@ -22,8 +22,11 @@ export function timerClock(hz: number, scheduler: SchedulerLike = asyncScheduler
   if (typeof scheduler?.schedule !== 'function' || typeof scheduler.now !== 'function') {
     fail('timerClock', 'scheduler', 'an RxJS scheduler', scheduler);
   }
-  const period = 1000 / hz;
+  return deadlines(1000 / hz, scheduler);
+}
 
+/** `timerClock` without its checks. */
+export function deadlines(period: number, scheduler: SchedulerLike = asyncScheduler): Clock {
   return new Observable((subscriber) => {
     const time = monotonic(scheduler);
     const origin = time.now();

@@ -1,5 +1,4 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
-import { requireFinite } from '../internal/check';
 import type { Frame } from './frame';
 import { FrameCounter } from './frame-counter';
 
@@ -15,12 +14,6 @@ export function toFrames(): OperatorFunction<number, Frame> {
   return (clock) =>
     defer(() => {
       const counter = new FrameCounter();
-      return clock.pipe(
-        map((reading) => {
-          requireFinite('toFrames', "the clock's reading", reading);
-          const delta = counter.index < 0 ? 0 : Math.max(0, reading - counter.timestamp);
-          return counter.add(delta, reading).frame();
-        }),
-      );
+      return clock.pipe(map((reading) => counter.read(reading).frame()));
     });
 }

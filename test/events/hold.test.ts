@@ -83,8 +83,7 @@ describe('hold', () => {
     expect(seen).toEqual([[0, 0], [1, 1], [2, 2], 'end']);
   });
 
-  // A known fault: a `Cell` gives its first value outside its queue of deliveries.
-  it.fails('does not re-enter a reader that feeds the source on its first value', () => {
+  it('does not re-enter a reader that feeds the source on its first value', () => {
     const source = new Subject<number>();
     const seen: number[] = [];
     hold(source, 0).subscribe((value) => {

@@ -1,0 +1,16 @@
+import type { Subscriber } from 'rxjs';
+import { guard } from './report';
+
+/** The subscribers of something that happens now and then. Hot paths use `SubscriberList`. */
+export type Audience<T> = Set<Subscriber<T>>;
+
+/** Lists a subscriber until it closes. */
+export function join<T>(audience: Audience<T>, subscriber: Subscriber<T>): void {
+  audience.add(subscriber);
+  subscriber.add(() => audience.delete(subscriber));
+}
+
+/** Calls `notify` for those who are listed now. What one throws does not stop the others. */
+export function tell<T>(audience: Iterable<T> = [], notify: (member: T) => void): void {
+  for (const member of Array.from(audience)) guard(() => notify(member));
+}
