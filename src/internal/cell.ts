@@ -1,5 +1,4 @@
 import type { Subscriber } from 'rxjs';
-import { guard } from './report';
 import { Serial } from './serial';
 import { SubscriberList } from './subscriber-list';
 
@@ -15,7 +14,7 @@ export class Cell<T> {
 
   /** Gives the subscriber the value now, and each later one. */
   add(subscriber: Subscriber<T>): void {
-    const greet = (): void => guard(() => subscriber.next(this.value));
+    const greet = (): void => subscriber.next(this.value);
     this.#subscribers.add(subscriber);
     if (this.#serial.busy) greet();
     else this.#serial.run(greet);

@@ -8,9 +8,11 @@ import type { TimelineNode } from './timeline-node';
 /** What a loop's two families, game time and real time, have in common. */
 export interface Commons {
   readonly frames: SlotOrder<RenderFrame>;
-  /** Keeps changes of rate in order when a subscriber makes one. */
+  /** What `rate$` and `warp` emit: kept in order, and held back while time is moving. */
   readonly news: Serial;
   child(name: string, parent: TimeNode): TimelineNode;
+  /** For `onTick`: the clock's latest reading. */
+  now: number;
   /** For `onTick`: the clock's next reading will be written here. */
   next?: { value: number };
   /** For `onTick`: whether ticks come from `advance` at present, and have no instant of their own. */
@@ -36,8 +38,11 @@ export class Family {
   tick(root: TimeNode): void {
     const nodes = (this.nodes ??= root.subtree());
     const { length } = nodes;
-    // All time moves before any timer or slot runs, so what those change waits for the next tick.
+    const { news } = this.commons;
+    // All time moves before any user's code runs, so what that changes waits for the next tick.
+    news.busy = true;
     for (let i = 0; i < length; i++) nodes[i]!.follow();
+    news.finish();
 
     this.ticking = this.firing = true;
     for (let i = 0; i < length; i++) if (nodes[i]!.ticked) nodes[i]!.timers?.fire();

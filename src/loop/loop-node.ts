@@ -38,6 +38,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     const commons: Commons = {
       frames: new SlotOrder(FRAME_PHASES),
       news: new Serial(),
+      now: 0,
       child: (name, parent) => new TimelineNode(name, parent.family, parent),
     };
     super('loop', new Family(commons));
@@ -55,9 +56,15 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   }
 
   start(): void {
+    const serial = this.#serial;
     this.#started = true;
-    if (this.#serial.busy) this.#serial.run(() => this.#connect());
-    else this.#connect();
+    if (!serial.busy) return this.#connect();
+    serial.run(() => {
+      // Between frames, a synchronous clock's readings need not pile up.
+      serial.busy = false;
+      this.#connect();
+      serial.busy = true;
+    });
   }
 
   stop(): void {
@@ -132,13 +139,16 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     const stepper = this.#stepper;
     if (commons.next) commons.next.value = timestamp;
     commons.next = undefined;
+    commons.now = timestamp;
 
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
     real.undrawn = delta;
     if (this.#realInUse) real.family.tick(real);
 
+    commons.news.busy = true;
     if (this.paused) stepper.idle(timestamp);
     else this.undrawn += stepper.feed(this.scaled(delta, timestamp), timestamp);
+    commons.news.finish();
     if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
     while (this.#connection && !this.paused && stepper.next()) family.tick(this);
 

@@ -19,8 +19,8 @@ export interface OnFrameOptions extends Slot<FramePhase> {
  *     frames                          -------1----2---3
  *     onFrame(world, { budget: 2 })   -------(ab)-c---d
  *
- * When the source completes, what is waiting is emitted first. When the timeline is disposed there
- * is no frame left to emit in, and it completes at once.
+ * What is waiting is emitted before it completes: in its frames when the source completes, and at
+ * once when the timeline is disposed.
  */
 export function onFrame<E>(
   time: TimeSource,

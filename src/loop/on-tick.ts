@@ -33,8 +33,8 @@ interface Stamped<E> {
  *     ticks fall due     ----1----2----3-
  *     onTick(world)      ----a----b----c-
  *
- * When the source completes, what is waiting is emitted first. When the timeline is disposed there
- * is no tick left to emit in, and it completes at once.
+ * What is waiting is emitted before it completes: in its ticks when the source completes, and at
+ * once when the timeline is disposed.
  */
 export function onTick<E>(
   time: TimeSource,
@@ -53,8 +53,11 @@ export function onTick<E>(
     const latest = (commons.next ??= { value: Infinity });
     return { event, stamp: Number.isNaN(stamp) ? -Infinity : stamp, latest };
   };
-  const isDue = ({ stamp, latest }: Stamped<E>, tick: Tick): boolean =>
-    commons.forced || Math.min(stamp, latest.value) <= tick.timestamp + TOLERANCE;
+  const isDue = ({ stamp, latest }: Stamped<E>, tick: Tick): boolean => {
+    const clockWentBack = commons.now < latest.value && latest.value < Infinity;
+    const isReached = Math.min(stamp, latest.value) <= tick.timestamp + TOLERANCE;
+    return isReached || clockWentBack || !!commons.forced;
+  };
 
   return pipe(
     filter(() => whilePaused === 'keep' || !isHalted(node)),

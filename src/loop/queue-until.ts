@@ -3,7 +3,7 @@ import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
 /**
  * Holds values back, and emits them in order on each of `runs` for as long as they are ready.
  * A value that arrives meanwhile waits for the next run. It completes once its source has and
- * nothing is waiting, or with `runs`.
+ * nothing is waiting, and when `runs` completes it emits the rest.
  *
  * @param isReady - Asked of the oldest value, with the number that this run has emitted so far.
  */
@@ -15,6 +15,8 @@ export function queueUntil<T, Run>(
     new Observable((subscriber) => {
       const queue: T[] = [];
       let head = 0;
+      /** One past `head` while that value is on its way. */
+      let sent = 0;
       let sourceDone = false;
 
       const completeIfDrained = (): void => {
@@ -23,19 +25,25 @@ export function queueUntil<T, Run>(
       const flush = (run: Run): void => {
         const [first, end] = [head, queue.length];
         if (first === end) return;
-        for (; head < end && isReady(queue[head]!, run, head - first); head++) {
+        while (head < end && isReady(queue[head]!, run, head - first)) {
+          sent = head + 1;
           subscriber.next(queue[head]!);
+          head++;
         }
         // Shifting the array only now and then keeps a long queue linear.
         if (head * 2 >= queue.length) {
           queue.splice(0, head);
-          head = 0;
+          head = sent = 0;
         }
         completeIfDrained();
       };
 
       const error = (cause: unknown): void => subscriber.error(cause);
-      subscriber.add(runs.subscribe({ next: flush, error, complete: () => subscriber.complete() }));
+      const complete = (): void => {
+        for (const value of queue.slice(sent)) subscriber.next(value);
+        subscriber.complete();
+      };
+      subscriber.add(runs.subscribe({ next: flush, error, complete }));
       if (subscriber.closed) return undefined;
       return source.subscribe({
         next: (value) => queue.push(value),

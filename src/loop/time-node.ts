@@ -41,7 +41,7 @@ export class TimeNode implements TimeSource {
   readonly rate$ = this.lifetime
     .stream<number>((subscriber) => {
       join((this.#rateWatchers ??= new Set()), subscriber);
-      subscriber.next(this.rate);
+      this.family.commons.news.run(() => subscriber.next(this.rate));
     })
     .pipe(distinctUntilChanged());
   readonly disposed$ = new Observable<void>((subscriber) => {
@@ -109,7 +109,8 @@ export class TimeNode implements TimeSource {
       child = this.family.commons.child(name, this);
       if (!this.lifetime.ending) {
         this.#children.set(name, child);
-        this.#sorted.push(child);
+        // A stopped loop never sweeps out the disposed.
+        if (this.#sorted.push(child) > 2 * this.#children.size) this.subtree();
       }
       this.family.nodes = undefined;
     }
@@ -159,11 +160,12 @@ export class TimeNode implements TimeSource {
 
   /** Tells `rate$`, here and below, that the rate may have changed. */
   protected announce(): void {
-    for (const node of this.subtree()) {
-      if (!node.#rateWatchers) continue;
-      const [watchers, rate] = [[...node.#rateWatchers], node.rate];
-      this.family.commons.news.run(() => tell(watchers, (watcher) => watcher.next(rate)));
-    }
+    this.family.commons.news.run(() => {
+      for (const node of this.subtree()) {
+        const rate = node.#rateWatchers && node.rate;
+        tell(node.#rateWatchers, (watcher) => watcher.next(rate!));
+      }
+    });
   }
 
   /** Ends these roots and everything below them, and tells whether any stream heard it. */

@@ -44,7 +44,8 @@ export class TimelineNode extends TimeNode implements Timeline {
   warp(effect: TimeEffect): Observable<number> {
     requireFunction('warp', 'effect', effect);
     return this.lifetime.stream((subscriber) => {
-      (this.#effects ??= new EffectStack(() => this.announce())).start(effect, subscriber);
+      const { news } = this.family.commons;
+      (this.#effects ??= new EffectStack()).add(effect, subscriber, news, () => this.announce());
     });
   }
 

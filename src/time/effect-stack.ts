@@ -1,6 +1,6 @@
 import { type OperatorFunction, Subject, type Subscriber, tap } from 'rxjs';
 import { requireNonNegative } from '../internal/check';
-import { tell } from '../internal/audience';
+import type { Serial } from '../internal/serial';
 import type { Frame } from './frame';
 import { FrameCounter } from './frame-counter';
 
@@ -12,20 +12,13 @@ export type TimeEffect = OperatorFunction<Frame, number>;
 
 interface Running {
   readonly counter: FrameCounter;
-  readonly advances: Subject<Frame>;
+  readonly frames: Subject<Frame>;
   factor: number;
 }
 
 /** The effects that run on one timeline. Their factors multiply. */
 export class EffectStack {
   readonly #running = new Set<Running>();
-  readonly #onChange: () => void;
-  #advancing = false;
-
-  /** @param onChange - Called when `factor` may have changed. */
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
-  }
 
   get factor(): number {
     let product = 1;
@@ -33,43 +26,47 @@ export class EffectStack {
     return product;
   }
 
-  /** Runs an effect for as long as `subscriber` is open, and passes it the factors. */
-  start(effect: TimeEffect, subscriber: Subscriber<number>): void {
-    const running: Running = {
-      counter: new FrameCounter(),
-      advances: new Subject(),
-      factor: 1,
+  /**
+   * Runs an effect for as long as `subscriber` is open, and passes it the factors.
+   *
+   * @param news - Holds back what the subscriber hears while timelines are half advanced.
+   * @param onChange - Called when `factor` may have changed.
+   */
+  add(
+    effect: TimeEffect,
+    subscriber: Subscriber<number>,
+    news: Serial,
+    onChange: () => void,
+  ): void {
+    const running: Running = { counter: new FrameCounter(), frames: new Subject(), factor: 1 };
+    const setFactor = (factor: number): void => {
+      requireNonNegative('warp', "an effect's factor", factor);
+      if (running.factor === factor) return;
+      running.factor = factor;
+      onChange();
     };
-    // `advance` reports its effects' changes as one.
-    const changed = (): unknown => this.#advancing || this.#onChange();
     this.#running.add(running);
     subscriber.add(() => {
       this.#running.delete(running);
-      changed();
+      setFactor(1);
     });
-
-    const apply = (factor: number): void => {
-      running.factor = 1; // What counts for this advance if the check throws.
-      requireNonNegative('warp', "an effect's factor", factor);
-      running.factor = factor;
-      changed();
-    };
-    running.advances.pipe(effect, tap(apply)).subscribe(subscriber);
+    subscriber.add(
+      running.frames.pipe(effect, tap(setFactor)).subscribe({
+        next: (factor) => news.run(() => subscriber.next(factor)),
+        error: (error: unknown) => {
+          setFactor(1);
+          news.run(() => subscriber.error(error));
+        },
+        complete: () => news.run(() => subscriber.complete()),
+      }),
+    );
   }
 
   /** Feeds one of the parent's advances to every effect, and returns the factor for it. */
   advance(delta: number, timestamp: number): number {
-    if (!this.#running.size) return 1;
-    let product = 1;
-    this.#advancing = true;
-    // An effect started by another's end begins with the next advance.
-    tell(this.#running, (running) => {
-      if (!this.#running.has(running)) return;
-      running.advances.next(running.counter.add(delta, timestamp).frame());
-      product *= running.factor;
-    });
-    this.#advancing = false;
-    this.#onChange();
-    return product;
+    for (const { counter, frames } of this.#running) {
+      frames.next(counter.add(delta, timestamp).frame());
+    }
+    return this.factor;
   }
 }

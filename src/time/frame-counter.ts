@@ -23,7 +23,7 @@ export class FrameCounter {
 
   /** Adds the time since the clock's previous reading: none for the first, or for one that goes back. */
   read(reading: number): this {
-    requireFinite('toFrames', "the clock's reading", reading);
+    requireFinite('clock', 'reading', reading);
     return this.add(
       this.index < 0 || reading < this.timestamp ? 0 : reading - this.timestamp,
       reading,

@@ -66,9 +66,12 @@ describe('stop and start', () => {
     expect(loop.time).toBe(30);
   });
 
-  it('halt a clock that never yields', () => {
+  it('halt a clock that never yields, after a restart too', () => {
     const loop = createLoop({ clock: range(0, Infinity).pipe(map((n) => n * 10)), step: 10 });
-    loop.tick$.subscribe(({ index }) => index === 4 && loop.stop());
+    loop.tick$.subscribe(({ index }) => {
+      if (index === 1 || index === 4) loop.stop();
+      if (index === 1) loop.start();
+    });
     loop.start();
     expect(loop.time).toBe(50);
   });

@@ -132,6 +132,13 @@ describe('dispose', () => {
     expect(clock.observed).toBe(false);
   });
 
+  it('does not pile up timelines in a stopped loop', async () => {
+    const loop = createLoop({ clock: NEVER });
+    const first = new WeakRef(loop.timeline('level'));
+    for (let i = 0; i < 10; i++) loop.timeline('level').dispose();
+    expect([await isCollected(first), loop.children]).toEqual([true, []]);
+  });
+
   it('leaves nothing of a timeline or a subscriber in a running loop', async () => {
     const { loop, tick } = startLoop();
     for (let i = 0; i < 10; i++) loop.timeline(`kept ${i}`).ticks({ after: 'gone' }).subscribe();

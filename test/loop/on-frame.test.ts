@@ -1,4 +1,4 @@
-import { Subject } from 'rxjs';
+import { of, Subject } from 'rxjs';
 import { onFrame } from 'tickstream';
 import { describe, expect, it } from 'vitest';
 import { startLoop } from '../support/loops';
@@ -40,6 +40,16 @@ describe('onFrame', () => {
     commands.next(0);
     tick(2);
     expect(log).toEqual(['late', 0, 'late', 1]);
+  });
+
+  it('emits what waits, each once, when its subscriber disposes the timeline', () => {
+    const { loop, tick } = startLoop();
+    const log: unknown[] = [];
+    of(1, 2, 3)
+      .pipe(onFrame(loop, { budget: 1 }))
+      .subscribe({ next: (n) => (log.push(n), loop.dispose()), complete: () => log.push('end') });
+    tick();
+    expect(log).toEqual([1, 2, 3, 'end']);
   });
 
   it.each([0, 1.5, NaN, '2'])('refuses the budget %j', (budget) => {

@@ -1,5 +1,5 @@
 import { map, Subject, throttleTime } from 'rxjs';
-import { onTick, type OnTickOptions } from 'tickstream';
+import { createLoop, onTick, type OnTickOptions } from 'tickstream';
 import { describe, expect, it } from 'vitest';
 import { record, startLoop } from '../support/loops';
 import { onLoop } from './loop-marbles';
@@ -38,7 +38,7 @@ describe('onTick', () => {
     onLoop('x---x-|', (loop, { hot, expectObservable, expectSubscriptions }) => {
       const source = hot('-a---b---');
       expectObservable(source.pipe(onTick(loop)), '^-!').toBe('');
-      expectObservable(source.pipe(onTick(loop))).toBe('----a-|');
+      expectObservable(source.pipe(onTick(loop))).toBe('----a-(b|)');
       expectSubscriptions(source.subscriptions).toBe(['^-!', '^-----!']);
     });
   });
@@ -74,6 +74,18 @@ describe('onTick', () => {
     clock.advance(4);
     clock.advance(50);
     expect(seen.values).toEqual(['wrong@10', 'next@10']);
+  });
+
+  it('does not hold input back after the clock has gone back', () => {
+    const clock = new Subject<number>();
+    const loop = createLoop({ clock, step: 10 });
+    const events = new Subject<Event>();
+    const seen = record(events.pipe(onTick(loop)));
+    loop.start();
+    [60_000, 60_010].forEach((reading) => clock.next(reading));
+    events.next({ id: 'a', timeStamp: 60_014 });
+    [60_015, 0, 10].forEach((reading) => clock.next(reading));
+    expect(seen.pluck('id')).toEqual(['a']);
   });
 
   it('reads stamps with `at`, and errors when it fails', () => {

@@ -192,8 +192,8 @@ type Modelled = {
   name?: string;
   phase: string;
   order: number;
-  after: string[];
-  before: string[];
+  after: readonly string[];
+  before: readonly string[];
 };
 
 /** The rules, at no regard for speed. Undefined if they cannot be met. */

@@ -95,7 +95,7 @@ describe('ticks', () => {
   });
 
   it('end with a clear error when a reading is NaN', () => {
-    expect(String(read([0, NaN]).ticks.error)).toMatch(/clock's reading .* got NaN/);
+    expect(String(read([0, NaN]).ticks.error)).toMatch(/clock: reading .* got NaN/);
   });
 
   it('come one to a frame under snapDelta, although readings are rounded', () => {

@@ -155,6 +155,13 @@ describe('rate$', () => {
     expect(record(world.rate$).values).toEqual([1]);
   });
 
+  it('does not re-enter a subscriber that changes it on the first value', () => {
+    const { loop } = startLoop();
+    const seen: number[] = [];
+    loop.rate$.subscribe((rate) => ((loop.scale = 2), seen.push(rate)));
+    expect(seen).toEqual([1, 2]);
+  });
+
   it('keeps changes in order when a subscriber makes one', () => {
     const { loop } = startLoop();
     loop.rate$.pipe(take(2)).subscribe((rate) => rate === 2 && (loop.scale = 3));

@@ -93,6 +93,19 @@ describe('warp', () => {
     expect(ticks.pluck('delta')).toEqual([5, 30, 10]);
   });
 
+  it('tells of its end once every timeline has advanced', () => {
+    const { loop, tick } = startLoop();
+    const [a, m, z] = [loop.timeline('a'), loop.timeline('m'), loop.timeline('z')];
+    const seen: number[] = [];
+    const complete = () => {
+      seen.push(a.time, m.time, z.time);
+      [a, z].forEach((time) => time.pause());
+    };
+    m.warp(slowMotion({ scale: 1, duration: 30 })).subscribe({ complete });
+    tick(4);
+    expect([...seen, a.time, z.time]).toEqual([30, 30, 30, 30, 30]);
+  });
+
   it('is frozen by a pause, its own or above', () => {
     const { loop, tick, world } = startWorld();
     const [child, root] = [world, loop].map((time) =>

@@ -23,12 +23,9 @@ describe('toFrames', () => {
   });
 
   it.each([
-    [NaN, new RangeError("toFrames: the clock's reading must be a finite number, got NaN")],
-    [
-      Infinity,
-      new RangeError("toFrames: the clock's reading must be a finite number, got Infinity"),
-    ],
-    ['16', new TypeError('toFrames: the clock\'s reading must be a finite number, got "16"')],
+    [NaN, new RangeError('clock: reading must be a finite number, got NaN')],
+    [Infinity, new RangeError('clock: reading must be a finite number, got Infinity')],
+    ['16', new TypeError('clock: reading must be a finite number, got "16"')],
   ])('errors on the reading %s, and lets go of the clock', (bad, error) => {
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const clock = cold('-a-x-a-|', { a: 0, x: bad as number });
