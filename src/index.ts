@@ -1,6 +1,10 @@
 export * from './events';
 export {
+  type Cooldown,
+  createCooldown,
   createLoop,
+  damp,
+  type DampOptions,
   type FramePhase,
   interpolate,
   type InterpolateOptions,

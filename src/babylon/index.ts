@@ -1,6 +1,8 @@
 export { lerpPose, type Pose } from '../math';
-export { applyPose, type NodeLike } from './apply-pose';
+export { applyPose } from './apply-pose';
+export { bindEntities, type EntityBinding } from './bind-entities';
 export { disposed, type DisposableLike } from './disposed';
 export { engineClock, type EngineLike } from './engine-clock';
 export { fromBabylon, type BabylonObservable } from './from-babylon';
 export { renderScene, type SceneLike } from './render-scene';
+export { type NodeLike, setPose } from './set-pose';

@@ -1,3 +1,5 @@
+export { type Cooldown, createCooldown } from './cooldown';
+export { damp, type DampOptions } from './damp';
 export { createLoop } from './create-loop';
 export { interpolate, type InterpolateOptions } from './interpolate';
 export { onFrame, type OnFrameOptions } from './on-frame';

@@ -1,4 +1,5 @@
 export { lerp } from './lerp';
+export { lerpByKey } from './lerp-by-key';
 export { lerpPose, type Pose } from './pose';
 export { axisAngle, slerp, type Quat } from './quat';
 export { lerpVec3, type Vec3 } from './vec3';

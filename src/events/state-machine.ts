@@ -1,0 +1,158 @@
+import {
+  defaultIfEmpty,
+  defer,
+  distinctUntilChanged,
+  EMPTY,
+  filter,
+  map,
+  Observable,
+  type ObservableInput,
+  of,
+  switchMap,
+  take,
+  takeUntil,
+} from 'rxjs';
+import { fail, requireFunction, requireObject } from '../internal/check';
+import { COMPLETED, Lifetime } from '../internal/lifetime';
+import { Serial } from '../internal/serial';
+import { SubscriberList } from '../internal/subscriber-list';
+import { type Transitions, TransitionTable } from './transitions';
+
+export interface StateChange<State extends string> {
+  readonly from: State;
+  readonly to: State;
+  /** The time of the machine's time source when `go` was called. */
+  readonly time: number;
+}
+
+export interface StateMachineOptions<State extends string> {
+  initial: NoInfer<State>;
+  transitions: Transitions<State>;
+}
+
+/** A game's state. As a stream it gives the state now, and each new one. */
+export interface StateMachine<State extends string> extends Observable<State> {
+  readonly value: State;
+  /** Each change from now on. */
+  readonly change$: Observable<StateChange<State>>;
+  /** Whether the transitions allow `go(to)` now. */
+  can(to: State): boolean;
+  /**
+   * Changes the state, or throws if the transitions do not allow it. What is scoped to the old
+   * state ends before anybody hears of the new one. A change made by a listener waits for the
+   * current one to finish. Going to the present state does nothing, unless it lists itself.
+   */
+  go(to: State): void;
+  /** Emits once: on leaving these states or on disposal, or at once when outside them. */
+  leaving(states: State | readonly State[]): Observable<void>;
+  /**
+   * Starts a pipeline on each entry to these states, and unsubscribes it on leaving them.
+   *
+   *     state                           m---p------m--p----
+   *     during('p', () => counting$)    -----0-1-2-----0-1-
+   */
+  during<T>(states: State | readonly State[], start: () => ObservableInput<T>): Observable<T>;
+  /** Completes its streams, and ends what is scoped to it. `go` then does nothing. */
+  dispose(): void;
+}
+
+/**
+ * Makes a state machine, whose states are the keys of `transitions`.
+ *
+ * @param time - A loop or timeline. It stamps the changes, and its disposal disposes the machine.
+ *
+ * @example
+ * const game = createStateMachine(loop.real, {
+ *   initial: 'menu',
+ *   transitions: { menu: ['playing'], playing: ['paused'], paused: ['playing', 'menu'] },
+ * });
+ * game.during(['playing', 'paused'], playLevel).subscribe();
+ * game.go('playing');
+ */
+export function createStateMachine<State extends string>(
+  time: { readonly time: number; readonly disposed$: Observable<void> },
+  options: StateMachineOptions<State>,
+): StateMachine<State> {
+  const call = 'createStateMachine';
+  if (typeof time?.time !== 'number' || !time.disposed$) {
+    fail(call, 'time', 'a loop or a timeline', time);
+  }
+  requireObject(call, 'options', options);
+  const table = new TransitionTable(call, options.transitions);
+  table.require(call, 'initial', options.initial);
+
+  const lifetime = new Lifetime();
+  const serial = new Serial();
+  const exits = new SubscriberList<State>();
+  const changes = new SubscriberList<StateChange<State>>();
+  const entries = new SubscriberList<State>();
+  let value: State = options.initial;
+  /** Where it will be once the changes that are waiting have been made. */
+  let heading = value;
+
+  const state$ = lifetime
+    .stream<State>((subscriber) => {
+      const greet = (): void => subscriber.next(value);
+      entries.add(subscriber);
+      if (serial.busy) greet();
+      else serial.run(greet);
+    })
+    .pipe(distinctUntilChanged());
+  const exit$ = lifetime.stream<State>((subscriber) => exits.add(subscriber));
+  const change$ = lifetime.stream<StateChange<State>>((subscriber) => changes.add(subscriber));
+
+  const can = (to: State): boolean => {
+    table.require('can', 'state', to);
+    return !lifetime.ending && table.allows(heading, to);
+  };
+
+  const go = (to: State): void => {
+    table.require('go', 'state', to);
+    if (!can(to)) {
+      if (lifetime.ending || to === heading) return;
+      throw table.refusal('go', heading, to);
+    }
+    const change = { from: heading, to, time: time.time };
+    heading = to;
+    serial.run(() => {
+      if (lifetime.ending) return;
+      value = to;
+      exits.emit(to);
+      changes.emit(change);
+      entries.emit(to);
+    });
+  };
+
+  const leaving: StateMachine<State>['leaving'] = (states) => {
+    const scope = table.read('leaving', 'state', states);
+    return defer(() => (scope.includes(value) ? exit$ : of(value))).pipe(
+      filter((state) => !scope.includes(state)),
+      take(1),
+      map(() => undefined),
+      defaultIfEmpty(undefined),
+    );
+  };
+
+  const during: StateMachine<State>['during'] = (states, start) => {
+    const scope = table.read('during', 'state', states);
+    requireFunction('during', 'start', start);
+    return state$.pipe(
+      map((state) => scope.includes(state)),
+      distinctUntilChanged(),
+      switchMap((inside) => (inside ? defer(start).pipe(takeUntil(leaving(scope))) : EMPTY)),
+    );
+  };
+
+  const close = (): void => {
+    lifetime.ending = COMPLETED;
+    lifetime.close();
+  };
+  const watch = time.disposed$.subscribe(() => serial.run(close));
+  const dispose = (): void => {
+    watch.unsubscribe();
+    serial.run(close);
+  };
+
+  const machine = Object.assign(state$, { change$, can, go, leaving, during, dispose });
+  return Object.defineProperty(machine, 'value', { get: () => value }) as StateMachine<State>;
+}

@@ -1,0 +1,20 @@
+import { type MonoTypeOperatorFunction, takeUntil } from 'rxjs';
+import { fail } from '../internal/check';
+import type { StateMachine } from './state-machine';
+
+/**
+ * Scopes a pipeline to a state, or to any of several: it completes when the machine leaves them,
+ * or at once if the machine is elsewhere. To start again on each entry, use `during`.
+ *
+ *     state                p-------m---p---
+ *     source               --a--b----c---d-
+ *     whileIn(game, 'p')   --a--b--|
+ */
+export function whileIn<T, State extends string>(
+  machine: StateMachine<State>,
+  states: NoInfer<State> | readonly NoInfer<State>[],
+): MonoTypeOperatorFunction<T> {
+  if (typeof machine?.leaving !== 'function')
+    fail('whileIn', 'machine', 'a state machine', machine);
+  return takeUntil(machine.leaving(states));
+}

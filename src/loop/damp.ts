@@ -1,0 +1,62 @@
+import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { requireFunction, requireNonNegative } from '../internal/check';
+import type { Frame, Lerp } from '../time';
+import { Follower } from './follower';
+import type { FramePhase, Slot } from './slot';
+import { requireTimeSource } from './time-node';
+import type { TimeSource } from './types';
+
+/** How quickly `damp` follows, and where. The phase is 'late' by default. */
+export interface DampOptions extends Slot<FramePhase> {
+  /** The time in which it closes half of the gap, in milliseconds; 0 follows at once. */
+  halfLife: number;
+}
+
+/**
+ * Follows a target smoothly, at the same pace at any frame rate, and emits once a frame. Feed it
+ * what is drawn, after `interpolate`, so that a camera and its subject never jitter apart.
+ *
+ *     targets                                0   80
+ *     frames, 100 ms apart                     |    |    |    |
+ *     damp(world, lerp, { halfLife: 100 })     0    40   60   70
+ *
+ * It starts on the first target. When the targets complete, it settles on the last and completes.
+ *
+ * @example
+ * drawnShip$.pipe(damp(world, lerpPose, { halfLife: 120 })).subscribe(applyPose(cameraRig));
+ */
+export function damp<T>(
+  time: TimeSource,
+  lerp: Lerp<T>,
+  options: DampOptions,
+): MonoTypeOperatorFunction<T> {
+  const frames = requireTimeSource('damp', time).frames(options, 'damp', 'late');
+  requireFunction('damp', 'lerp', lerp);
+  const { halfLife } = options;
+  requireNonNegative('damp', 'halfLife', halfLife);
+
+  return (targets) =>
+    new Observable((subscriber) => {
+      const follower = new Follower(lerp, halfLife);
+      let targetsDone = false;
+
+      const draw = ({ delta }: Frame): void => {
+        if (!follower.started) return;
+        subscriber.next(follower.advance(delta));
+        if (targetsDone && follower.settled) subscriber.complete();
+      };
+      const error = (cause: unknown): void => subscriber.error(cause);
+      subscriber.add(
+        frames.pipe(tap(draw)).subscribe({ error, complete: () => subscriber.complete() }),
+      );
+      if (subscriber.closed) return undefined;
+      return targets.subscribe({
+        next: (target) => follower.aim(target),
+        error,
+        complete: () => {
+          targetsDone = true;
+          if (!follower.started) subscriber.complete();
+        },
+      });
+    });
+}

@@ -1,0 +1,42 @@
+import { requireFunction, requireObject } from '../internal/check';
+
+/**
+ * Makes a lerp for lists, which blends each entity with its earlier self, in linear time. The result
+ * has the entities of `to`, in its order: a new one is drawn where it is, and one that has gone is
+ * not drawn.
+ *
+ *     from   a: 0   b: 10
+ *     to            b: 20   c: 5
+ *     half          b: 15   c: 5
+ *
+ * @example
+ * enemies$.pipe(interpolate(world, lerpByKey((enemy) => enemy.id, lerpEnemy)));
+ */
+export function lerpByKey<T>(
+  key: (entity: T) => unknown,
+  lerp: (from: T, to: T, alpha: number) => NoInfer<T>,
+  options: {
+    /** Whether one entity's change is a jump, which is never drawn half-way. */
+    teleport?: (from: T, to: T) => boolean;
+  } = {},
+): (from: readonly T[], to: readonly T[], alpha: number) => T[] {
+  requireFunction('lerpByKey', 'key', key);
+  requireFunction('lerpByKey', 'lerp', lerp);
+  requireObject('lerpByKey', 'options', options);
+  const { teleport = () => false } = options;
+  requireFunction('lerpByKey', 'teleport', teleport);
+
+  return (from, to, alpha) => {
+    let byKey: Map<unknown, T> | undefined;
+    const earlierSelf = (id: unknown, index: number): T | undefined => {
+      // In most ticks nobody comes or goes, and no index is needed.
+      if (index < from.length && key(from[index]!) === id) return from[index];
+      return (byKey ??= new Map(from.map((entity) => [key(entity), entity]))).get(id);
+    };
+    return to.map((entity, index) => {
+      const earlier = earlierSelf(key(entity), index);
+      const isNew = earlier === undefined || teleport(earlier, entity);
+      return isNew ? entity : lerp(earlier, entity, alpha);
+    });
+  };
+}
