@@ -29,7 +29,8 @@ export class Follower<T> {
     if (this.started) this.#sinceAimed = 0;
     else this.#value = target;
     this.#target = target;
-    this.#aimed = this.started = true;
+    this.#aimed = this.started;
+    this.started = true;
   }
 
   advance(delta: number): T {

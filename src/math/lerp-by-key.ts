@@ -9,12 +9,14 @@ import { requireFunction, requireObject } from '../internal/check';
  *     to            b: 20   c: 5
  *     half          b: 15   c: 5
  *
+ * @param lerp - Gives the fields that it blends. The others come from `to`, so `lerpPose` will do.
+ *
  * @example
- * enemies$.pipe(interpolate(world, lerpByKey((enemy) => enemy.id, lerpEnemy)));
+ * enemies$.pipe(interpolate(world, lerpByKey((enemy) => enemy.id, lerpPose)));
  */
-export function lerpByKey<T>(
+export function lerpByKey<T extends object>(
   key: (entity: T) => unknown,
-  lerp: (from: T, to: T, alpha: number) => NoInfer<T>,
+  lerp: (from: NoInfer<T>, to: NoInfer<T>, alpha: number) => Partial<NoInfer<T>>,
   options: {
     /** Whether one entity's change is a jump, which is never drawn half-way. */
     teleport?: (from: T, to: T) => boolean;
@@ -36,7 +38,7 @@ export function lerpByKey<T>(
     return to.map((entity, index) => {
       const earlier = earlierSelf(key(entity), index);
       const isNew = earlier === undefined || teleport(earlier, entity);
-      return isNew ? entity : lerp(earlier, entity, alpha);
+      return isNew ? entity : { ...entity, ...lerp(earlier, entity, alpha) };
     });
   };
 }
