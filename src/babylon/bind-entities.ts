@@ -9,9 +9,9 @@ export interface EntityBinding<T, View> {
   key: (entity: T) => unknown;
   create: (entity: T) => View;
   /** Called for each entity of each list, also straight after `create`. */
-  update: (view: View, entity: T) => void;
+  update: (view: NoInfer<View>, entity: NoInfer<T>) => void;
   /** Gets the entity as it was last drawn. By default it calls the view's own `dispose`. */
-  dispose?: (view: View, entity: T) => void;
+  dispose?: (view: NoInfer<View>, entity: NoInfer<T>) => void;
 }
 
 /**
@@ -26,7 +26,7 @@ export interface EntityBinding<T, View> {
  * @example
  * enemies$
  *   .pipe(
- *     interpolate(world, lerpByKey(({ id }) => id, lerpEnemy)),
+ *     interpolate(world, lerpByKey(({ id }) => id, lerpPose)),
  *     bindEntities(scene, {
  *       key: ({ id }) => id,
  *       create: () => model.createInstance('enemy'),

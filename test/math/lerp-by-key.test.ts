@@ -59,7 +59,7 @@ describe('lerpByKey', () => {
   });
 
   it('refuses bad arguments at the call', () => {
-    expect(() => lerpByKey('id' as never, lerpX)).toThrow(
+    expect(() => lerpByKey<Body>('id' as never, lerpX)).toThrow(
       'lerpByKey: key must be a function, got "id"',
     );
     expect(() => lerpByKey(id, null as never)).toThrow(
