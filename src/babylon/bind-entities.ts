@@ -9,9 +9,9 @@ export interface EntityBinding<T, View> {
   key: (entity: T) => unknown;
   create: (entity: T) => View;
   /** Called for each entity of each list, also straight after `create`. */
-  update: (view: NoInfer<View>, entity: NoInfer<T>) => void;
+  update: (view: View, entity: NoInfer<T>) => void;
   /** Gets the entity as it was last drawn. By default it calls the view's own `dispose`. */
-  dispose?: (view: NoInfer<View>, entity: NoInfer<T>) => void;
+  dispose?: (view: View, entity: NoInfer<T>) => void;
 }
 
 /**
