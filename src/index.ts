@@ -1,4 +1,5 @@
 export * from './events';
+export * from './input';
 export {
   type Cooldown,
   createCooldown,

@@ -1,0 +1,58 @@
+import type { AxisBinding, AxisSource, StickBinding, StickSource, StickState } from './bindings';
+
+const DEAD_ZONE = 0.15;
+
+/** Values by control. One that is at rest is absent. */
+export type Values = ReadonlyMap<string, number>;
+
+/** An axis is a stick that has only `x`. */
+export function readAxis(binding: AxisBinding, positions: Values, distances: Values): number {
+  return combine(binding, deflectAxis, positions, distances).x;
+}
+
+export function readStick(binding: StickBinding, positions: Values, distances: Values): StickState {
+  return combine(binding, deflectStick, positions, distances);
+}
+
+/** Only `sqrt` and arithmetic are used, since they give the same bits in every engine. */
+function combine<Source extends AxisSource | StickSource>(
+  { sources, deadZone = DEAD_ZONE }: { sources: readonly Source[]; deadZone?: number },
+  deflect: (source: Source, values: Values) => StickState,
+  positions: Values,
+  distances: Values,
+): StickState {
+  let [x, y, movedX, movedY] = [0, 0, 0, 0];
+  for (const source of sources) {
+    const scale = typeof source === 'string' ? 1 : (source.scale ?? 1);
+    const moved = deflect(source, distances);
+    movedX += moved.x * scale;
+    movedY += moved.y * scale;
+
+    const at = deflect(source, positions);
+    const length = Math.sqrt(at.x * at.x + at.y * at.y);
+    if (length <= deadZone) continue;
+    // The travel outside the dead zone is stretched over 0 to 1, so there is no jump at its edge.
+    const strength = Math.min(1, (length - deadZone) / (1 - deadZone)) * scale;
+    x += (at.x / length) * strength;
+    y += (at.y / length) * strength;
+  }
+  const excess = Math.max(1, Math.sqrt(x * x + y * y));
+  return { x: x / excess + movedX, y: y / excess + movedY };
+}
+
+function deflectAxis(source: AxisSource, values: Values): StickState {
+  if (typeof source === 'string') return { x: values.get(source) ?? 0, y: 0 };
+  if ('control' in source) return deflectAxis(source.control, values);
+  return { x: difference(values, source.positive, source.negative), y: 0 };
+}
+
+function deflectStick(source: StickSource, values: Values): StickState {
+  const isAxes = 'x' in source;
+  const x = isAxes ? (values.get(source.x) ?? 0) : difference(values, source.right, source.left);
+  const y = isAxes ? (values.get(source.y) ?? 0) : difference(values, source.up, source.down);
+  return { x, y: source.invertY ? -y : y };
+}
+
+function difference(values: Values, positive: string, negative: string): number {
+  return (values.get(positive) ?? 0) - (values.get(negative) ?? 0);
+}

@@ -1,0 +1,27 @@
+import type { Observer } from 'rxjs';
+import { fail } from '../internal/check';
+import type { ControlEvent } from './control-event';
+
+// The mark is kept beside the event, which stays plain data. It survives `merge` and `filter`.
+const claimed = /* @__PURE__ */ new WeakSet<ControlEvent>();
+
+/** Tells the device that is emitting this event to keep the browser from acting on it. */
+export function claim(event: ControlEvent): void {
+  claimed.add(event);
+}
+
+/** Emits an event, and tells whether it was claimed or its control is among `always`. */
+export function offer<E extends ControlEvent>(
+  observer: Observer<E>,
+  event: E,
+  always: readonly string[],
+): boolean {
+  observer.next(event);
+  return claimed.has(event) || always.includes(event.control);
+}
+
+export function requireControls(call: string, name: string, value: readonly string[]): void {
+  if (!Array.isArray(value) || value.some((control) => typeof control !== 'string')) {
+    fail(call, name, "an array of controls' names", value);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Commons } from '../loop/family';
+import { TOLERANCE } from '../time/frame';
+import type { ActionTracker } from './action-tracker';
+import type { ControlEvent } from './control-event';
+
+/** Enough for a second of an 8 kHz mouse, whose every report is four events. */
+const CAPACITY = 32_768;
+
+interface Waiting {
+  readonly control: string;
+  readonly value: number;
+  readonly alreadyDown: boolean;
+  readonly stamp: number;
+  /** The first clock reading after it arrived. It cannot have happened later than that. */
+  readonly latest: { readonly value: number };
+  duringPause: boolean;
+}
+
+/**
+ * Holds events until their tick, by the rules of `onTick`. Unlike that queue it is bounded: while
+ * no ticks come, the oldest events go to the tracker early, where they add up and take no room.
+ */
+export class ControlQueue {
+  readonly #commons: Commons;
+  readonly #tracker: ActionTracker;
+  #waiting: Waiting[] = [];
+
+  constructor(commons: Commons, tracker: ActionTracker) {
+    this.#commons = commons;
+    this.#tracker = tracker;
+  }
+
+  add(
+    { control, value, timeStamp, alreadyDown = false }: ControlEvent,
+    duringPause: boolean,
+  ): void {
+    const stamp = typeof timeStamp === 'number' && !Number.isNaN(timeStamp) ? timeStamp : -Infinity;
+    const latest = (this.#commons.next ??= { value: Infinity });
+    const count = this.#waiting.push({ control, value, alreadyDown, stamp, latest, duringPause });
+    if (count >= CAPACITY) this.#apply(CAPACITY / 2, false);
+  }
+
+  /** Applies the events that belong to the tick which fell due at `timestamp`. */
+  flush(timestamp: number, isMuted: boolean): void {
+    const { now, forced } = this.#commons;
+    this.#applyWhile(({ stamp, latest }) => {
+      const clockWentBack = now < latest.value && latest.value < Infinity;
+      return Math.min(stamp, latest.value) <= timestamp + TOLERANCE || clockWentBack || !!forced;
+    }, isMuted);
+  }
+
+  /** Mutes all that no tick has taken and that happened before this clock reading. */
+  muteBefore(reading: number): void {
+    this.#tracker.mute();
+    this.#applyWhile(({ stamp }) => stamp < reading, true);
+  }
+
+  /** What is still waiting arrived during a pause, but has turned out to belong after it. */
+  unmute(): void {
+    for (const event of this.#waiting) event.duringPause = false;
+  }
+
+  clear(): void {
+    this.#waiting = [];
+  }
+
+  #applyWhile(isDue: (event: Waiting) => boolean, isMuted: boolean): void {
+    const end = this.#waiting.findIndex((event) => !isDue(event));
+    this.#apply(end < 0 ? this.#waiting.length : end, isMuted);
+  }
+
+  #apply(count: number, isMuted: boolean): void {
+    for (const { control, value, alreadyDown, duringPause } of this.#waiting.splice(0, count)) {
+      this.#tracker.apply(control, value, isMuted || duringPause || alreadyDown);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import { type Observable, Subscription } from 'rxjs';
+import { requireFinite, requireObject, requireOneOf, requireString } from '../internal/check';
+import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
+import { report } from '../internal/report';
+import type { Slot, TickPhase } from '../loop/slot';
+import type { TimeNode } from '../loop/time-node';
+import { isHalted } from '../loop/timeline-node';
+import { ActionTracker } from './action-tracker';
+import type { ActionState, Bindings } from './bindings';
+import { claim } from './claim';
+import type { ControlEvent } from './control-event';
+import { ControlQueue } from './control-queue';
+import type { Actions } from './create-actions';
+import { readBinding } from './read-binding';
+import { realTimeOf, rootOf } from './roots';
+
+/** Ties a tracker to a timeline: it decides which tick an event meets, and whether it is muted. */
+export class LiveActions<B extends Bindings<B>> implements Actions<B> {
+  /** Carries the input's error to `withActions`. */
+  readonly lifetime = new Lifetime();
+  readonly #node: TimeNode;
+  readonly #root: TimeNode;
+  readonly #real: TimeNode;
+  readonly #tracker = new ActionTracker();
+  readonly #queue: ControlQueue;
+  readonly #running = new Subscription();
+  #state: unknown;
+  /** The index of the root's tick that `state` is for. */
+  #index: number;
+  /** The clock's reading when we last looked. */
+  #reading: number;
+
+  constructor(node: TimeNode, bindings: B) {
+    this.#node = node;
+    this.#root = rootOf(node);
+    this.#real = realTimeOf(node);
+    this.#queue = new ControlQueue(node.family.commons, this.#tracker);
+    for (const name of Object.keys(bindings) as (keyof B & string)[]) {
+      this.#tracker.bind(name, readBinding('createActions', name, bindings[name]));
+    }
+    this.#state = this.#tracker.peek();
+    this.#index = this.#root.counter.index - Number(node.family.firing);
+    this.#reading = this.#real.counter.timestamp;
+  }
+
+  get current(): ActionState<B> {
+    // A timer, or a slot that runs before ours, must not see the tick before.
+    if (this.#node.family.ticking) this.#update();
+    return this.#state as ActionState<B>;
+  }
+
+  get bindings(): B {
+    return Object.fromEntries(this.#tracker.bindings) as B;
+  }
+
+  rebind<Name extends keyof B & string>(name: Name, binding: B[Name]): void {
+    const { bindings } = this.#tracker;
+    requireOneOf<string>('rebind', 'name', name, [...bindings.keys()]);
+    const copy = readBinding('rebind', name, binding);
+    requireOneOf('rebind', `${name}.kind`, copy.kind, [bindings.get(name)!.kind]);
+    this.#tracker.bind(name, copy);
+  }
+
+  dispose(): void {
+    this.#end(COMPLETED);
+  }
+
+  connect(input: Observable<ControlEvent>, preventDefault: boolean): void {
+    const node = this.#node;
+    const running = this.#running;
+    running.add(node.disposed$.subscribe(() => this.dispose()));
+    if (running.closed) return;
+
+    const error = (cause: unknown): void => {
+      // The clock's error is the loop's to report.
+      if (!node.lifetime.ending) this.#end({ error: cause });
+    };
+    const run = (time: TimeNode, slot: Slot<TickPhase>, next: () => void): void =>
+      running.add(time.ticks(slot, 'createActions', 'input').subscribe({ next, error }));
+
+    // The root's ticks go on while a child is paused, and tell which events fell in the pause.
+    run(this.#root, { name: 'actions' }, () => this.#update());
+    run(this.#real, { order: -1 }, () => {
+      this.#noticeRestart();
+      if (isHalted(this.#root)) this.#state = this.#tracker.peek();
+    });
+    if (node.parent) {
+      run(this.#root, { phase: 'post', order: Number.MAX_VALUE }, () => {
+        // This tick resumed it. A slow frame may have brought later events in already.
+        if (!node.ticked && !isHalted(node)) this.#queue.unmute();
+      });
+    }
+    running.add(input.subscribe({ next: (event) => this.#receive(event, preventDefault), error }));
+  }
+
+  /** What this throws, RxJS reports as uncaught. Only the bad event is left out. */
+  #receive(event: ControlEvent, preventDefault: boolean): void {
+    requireObject('createActions', 'an input event', event);
+    requireString('createActions', "an input event's control", event.control);
+    requireFinite('createActions', `the value of ${event.control}`, event.value);
+    if (preventDefault && this.#tracker.isBound(event.control)) claim(event);
+    this.#queue.add(event, isHalted(this.#node));
+  }
+
+  #update(): void {
+    const { index, timestamp } = this.#root.counter;
+    if (index === this.#index) return;
+    this.#index = index;
+    const { ticked } = this.#node;
+    this.#noticeRestart();
+    this.#queue.flush(timestamp, !ticked);
+    this.#state = ticked ? this.#tracker.take() : this.#tracker.peek();
+  }
+
+  /** A loop shows that it was stopped by a frame in which the clock has moved and time has not. */
+  #noticeRestart(): void {
+    const { delta, timestamp } = this.#real.counter;
+    if (delta === 0 && timestamp > this.#reading) this.#queue.muteBefore(timestamp);
+    this.#reading = timestamp;
+  }
+
+  #end(ending: Ending): void {
+    if (this.lifetime.ending) return;
+    this.lifetime.ending = ending;
+    this.#running.unsubscribe();
+    this.#queue.clear();
+    this.#tracker.clear();
+    this.#state = this.#tracker.peek();
+    if (!this.lifetime.close() && ending !== COMPLETED) report(ending.error);
+  }
+}
