@@ -1,0 +1,41 @@
+import type { Subscription } from 'rxjs';
+import type { Held } from 'tickstream';
+import type { Arena } from './arena';
+import { arrived, type Enemy } from './enemies';
+import type { Gem } from './gems';
+import { touching } from './plane';
+import type { Player } from './player';
+import type { Shot } from './shots';
+
+export interface Bodies {
+  readonly player: Held<Player>;
+  readonly enemies: Held<readonly Enemy[]>;
+  readonly shots: Held<readonly Shot[]>;
+  readonly gems: Held<readonly Gem[]>;
+}
+
+/**
+ * The referee. In the 'physics' phase everything has moved, so it reads all four pipelines as of
+ * this tick. It changes nothing: it tells the bus, and each pipeline decides what that means to it.
+ */
+export function detectCollisions({ world, bus }: Arena, bodies: Bodies): Subscription {
+  return world.ticks({ name: 'collisions', phase: 'physics' }).subscribe(() => {
+    const player = bodies.player.value;
+    const unspent = new Set(bodies.shots.value);
+    let rammed = false;
+
+    for (const enemy of bodies.enemies.value.filter(arrived)) {
+      const hits = [...unspent].filter((shot) => touching(shot, enemy)).slice(0, enemy.health);
+      for (const shot of hits) {
+        unspent.delete(shot);
+        bus.publish('hit', { shot, enemy });
+      }
+      if (hits.length === enemy.health) bus.publish('kill', enemy);
+      else if (touching(enemy, player)) rammed = true;
+    }
+
+    if (player.lives === 0) return;
+    if (rammed && player.shield === 0) bus.publish('hurt', player);
+    for (const gem of bodies.gems.value) if (touching(gem, player)) bus.publish('pickup', gem);
+  });
+}

@@ -1,0 +1,90 @@
+import { filter, map, merge, mergeMap, scan } from 'rxjs';
+import { hold, withEvents, type Held } from 'tickstream';
+import type { Arena, Events } from './arena';
+import { add, bearing, ORIGIN, polar, steer, touching, TURN, type Body, type Point } from './plane';
+import type { Player } from './player';
+
+/** Drones follow, darts are fast and overshoot, and brutes are tough and break into drones. */
+export const KINDS = {
+  drone: { radius: 0.55, health: 1, speed: 4, grip: 3, points: 10 },
+  dart: { radius: 0.5, health: 1, speed: 10, grip: 0.9, points: 25 },
+  brute: { radius: 1.15, health: 7, speed: 2.6, grip: 4, points: 100 },
+};
+export type Kind = keyof typeof KINDS;
+
+export interface Spawn {
+  readonly kind: Kind;
+  readonly at: Point;
+}
+
+export interface Enemy extends Spawn, Body {
+  readonly id: number;
+  readonly health: number;
+  /** Seconds until it has arrived. Until then it neither moves, hurts nor can be hit. */
+  readonly arriving: number;
+}
+
+export const ARRIVAL = 0.7;
+export const arrived = (enemy: Enemy): boolean => enemy.arriving === 0;
+
+/** All the enemies, as one list. Each event becomes a change to it, which the next tick applies. */
+export function createEnemies({ world, bus }: Arena, player: Held<Player>): Held<readonly Enemy[]> {
+  const fragment$ = bus.on('kill').pipe(
+    filter(({ kind }) => kind === 'brute'),
+    mergeMap(({ at }) =>
+      [0, 1, 2].map((i): Spawn => ({ kind: 'drone', at: add(at, polar((i * TURN) / 3, 1)) })),
+    ),
+  );
+  const change$ = merge(
+    merge(bus.on('spawn'), fragment$).pipe(map(enter)),
+    bus.on('hit').pipe(map(wound)),
+    bus.on('hurt').pipe(map(scatter)),
+  );
+
+  const enemies$ = world.ticks({ name: 'enemies', after: 'player' }).pipe(
+    withEvents(change$),
+    scan(
+      (enemies: readonly Enemy[], [{ deltaSeconds }, changes]) =>
+        changes
+          .reduce((all, change) => change(all), enemies)
+          .map((enemy, _, all) => chase(enemy, player.value.at, all, deltaSeconds)),
+      [],
+    ),
+  );
+  return hold(enemies$, []);
+}
+
+type Change = (enemies: readonly Enemy[]) => readonly Enemy[];
+
+function enter({ kind, at }: Spawn, id: number): Change {
+  const { radius, health } = KINDS[kind];
+  return (all) => [...all, { id, kind, at, radius, health, velocity: ORIGIN, arriving: ARRIVAL }];
+}
+
+function wound({ shot, enemy: { id } }: Events['hit']): Change {
+  const struck = (enemy: Enemy): Enemy => ({
+    ...enemy,
+    health: enemy.health - 1,
+    velocity: add(enemy.velocity, shot.velocity, 0.1),
+  });
+  return (all) => all.map((e) => (e.id === id ? struck(e) : e)).filter(({ health }) => health > 0);
+}
+
+/** A lost life throws every enemy back, which gives the player room. */
+function scatter({ at }: Player): Change {
+  return (all) => all.map((enemy) => ({ ...enemy, velocity: polar(bearing(at, enemy.at), 14) }));
+}
+
+function chase(enemy: Enemy, target: Point, all: readonly Enemy[], seconds: number): Enemy {
+  if (!arrived(enemy)) return { ...enemy, arriving: Math.max(0, enemy.arriving - seconds) };
+
+  const { speed, grip } = KINDS[enemy.kind];
+  // It keeps clear of its neighbours, or a pack would merge into one spot.
+  const wanted = all
+    .filter((other) => other !== enemy && touching(enemy, other))
+    .reduce(
+      (sum, other) => add(sum, polar(bearing(other.at, enemy.at), speed)),
+      polar(bearing(enemy.at, target), speed),
+    );
+  return steer(enemy, wanted, grip, seconds);
+}

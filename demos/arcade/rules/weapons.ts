@@ -1,0 +1,58 @@
+import { filter, map, merge, mergeAll, type Observable } from 'rxjs';
+import { createCooldown, publishTo, withActions, type Cooldown, type Held } from 'tickstream';
+import type { Arena } from './arena';
+import { arrived, type Enemy } from './enemies';
+import { bearing, distance, ORIGIN, TURN } from './plane';
+import type { Player } from './player';
+import type { Score } from './score';
+
+export interface Weapons {
+  readonly gun: Cooldown;
+  readonly nova: Cooldown;
+  /** The direction of each shot, as it is fired. */
+  readonly angle$: Observable<number>;
+}
+
+export const RELOAD = { gun: 200, nova: 7000 };
+const RING = Array.from({ length: 36 }, (_, i) => (i * TURN) / 36);
+
+/** A gun that aims itself and widens with the multiplier, and a nova that fires all around. */
+export function createWeapons(
+  { world, bus, actions }: Arena,
+  player: Held<Player>,
+  enemies: Held<readonly Enemy[]>,
+  score: Held<Score>,
+): Weapons {
+  const gun = createCooldown(world, RELOAD.gun);
+  const nova = createCooldown(world, RELOAD.nova);
+  const trigger = (name: 'fire' | 'nova'): Observable<Player> =>
+    world.ticks({ name: 'weapons', after: 'enemies' }).pipe(
+      withActions(actions),
+      // `pressed` catches a tap that is over within one tick.
+      filter(([, state]) => state[name].held || state[name].pressed),
+      map(() => player.value),
+      filter(({ lives }) => lives > 0),
+    );
+
+  const volley$ = trigger('fire').pipe(
+    gun.gate,
+    map((ship) => spread(score.value).map((offset) => aim(ship, enemies.value) + offset)),
+  );
+  const ring$ = trigger('nova').pipe(
+    nova.gate,
+    publishTo(bus, 'nova'),
+    map(() => RING),
+  );
+  return { gun, nova, angle$: merge(volley$, ring$).pipe(mergeAll()) };
+}
+
+/** At the nearest enemy, or without one straight ahead. */
+function aim({ at, velocity }: Player, enemies: readonly Enemy[]): number {
+  const [nearest] = enemies.filter(arrived).sort((a, b) => distance(a.at, at) - distance(b.at, at));
+  if (nearest) return bearing(at, nearest.at);
+  return distance(velocity) > 0 ? bearing(ORIGIN, velocity) : TURN / 4;
+}
+
+function spread({ multiplier }: Score): number[] {
+  return multiplier >= 6 ? [-0.16, 0, 0.16] : multiplier >= 3 ? [-0.05, 0.05] : [0];
+}

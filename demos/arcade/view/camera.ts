@@ -1,0 +1,62 @@
+import { FreeCamera, Vector3, type Scene } from 'babylonjs';
+import { endWith, map, merge, scan, startWith, switchMap, type Observable } from 'rxjs';
+import { damp, hold, interpolate, withEvents, type TimeSource } from 'tickstream';
+import { lerpVec3, type Vec3 } from 'tickstream/math';
+import type { Level } from '../rules/level';
+import { add, scale } from '../rules/plane';
+import { inSpace } from './bodies';
+
+/** The spot that the camera looks at, with its distance from there as y. */
+const OVERVIEW: Vec3 = { x: 0, y: 33, z: 0 };
+const CLOSE = 28;
+/** A tilted camera sees less of the near side, so it aims a little short. */
+const SOUTH = 2;
+
+/** Trails the ship, a little ahead of its course, and between levels pulls back over the arena. */
+export function followCamera(scene: Scene, real: TimeSource, level$: Observable<Level>): void {
+  const camera = new FreeCamera('camera', new Vector3(0, 0.85, -0.53), scene);
+  camera.setTarget(Vector3.Zero());
+  const back = camera.position.clone();
+  const shake = hold(shaking(real, level$), 0);
+
+  level$
+    .pipe(
+      switchMap(({ world, player }) =>
+        player.pipe(
+          map(({ at, velocity }) => ({
+            ...inSpace(add(scale(at, 0.75), velocity, 0.2)),
+            y: CLOSE,
+          })),
+          interpolate(world, lerpVec3),
+          endWith(OVERVIEW),
+        ),
+      ),
+      startWith(OVERVIEW),
+      damp(real, lerpVec3, { halfLife: 160 }),
+    )
+    .subscribe(({ x, y, z }) => {
+      // A tall screen needs more distance to show as much to the sides.
+      const range = y * Math.max(1, 0.85 / scene.getEngine().getAspectRatio(camera));
+      const jolt = (period: number): number => shake.value * Math.sin(real.time / period);
+      camera.position.set(x + jolt(11), back.y * range, z + back.z * range - SOUTH + jolt(17));
+    });
+}
+
+/** How hard the picture shakes. It is on real time, so it goes on through a hit-stop. */
+function shaking(real: TimeSource, level$: Observable<Level>): Observable<number> {
+  const calm = matchMedia('(prefers-reduced-motion: reduce)');
+  const blow$ = level$.pipe(
+    switchMap(({ bus }) =>
+      merge(
+        bus.on('kill').pipe(map(({ radius }) => 0.3 * radius ** 2)),
+        bus.on('nova').pipe(map(() => 0.3)),
+        bus.on('hurt').pipe(map(() => 0.9)),
+      ),
+    ),
+  );
+  return real.tick$.pipe(
+    withEvents(blow$),
+    scan((shake, [{ delta }, blows]) => Math.max(shake * 0.5 ** (delta / 80), ...blows), 0),
+    map((shake) => (calm.matches ? 0 : shake)),
+  );
+}

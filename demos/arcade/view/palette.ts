@@ -1,0 +1,9 @@
+export const COLORS = {
+  space: '#05060f',
+  ship: '#3ee0ff',
+  shot: '#ffe9a0',
+  gem: '#5dffa8',
+  drone: '#ff4d8d',
+  dart: '#ffa53d',
+  brute: '#a678ff',
+};
