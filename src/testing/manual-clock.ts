@@ -1,6 +1,7 @@
 import { Observable } from 'rxjs';
 import { Cell } from '../internal/cell';
-import { requireNonNegative, requireObject, requirePositive } from '../internal/check';
+import { fail, requireNonNegative, requireObject, requirePositive } from '../internal/check';
+import { Serial } from '../internal/serial';
 import { FrameCounter } from '../time/frame-counter';
 
 /** A clock moved by hand, without drift. It starts at 0 and gives a new subscriber its reading at once. */
@@ -12,6 +13,11 @@ export interface ManualClock extends Observable<number> {
   /** Even frames for exactly `duration`; the last may be short. */
   run(options: { fps: number; duration: number }): void;
 }
+
+/** Hears of each reading before the clock's subscribers do. */
+type Herald = (reading: number) => void;
+
+const heraldsByClock = new WeakMap<ManualClock, Set<Herald>>();
 
 /**
  * Makes a clock for tests. Everything that it drives has run by the time a call returns.
@@ -25,10 +31,18 @@ export interface ManualClock extends Observable<number> {
 export function manualClock(): ManualClock {
   const counter = new FrameCounter();
   const readings = new Cell(0);
+  const heralds = new Set<Herald>();
+  const serial = new Serial();
 
+  const announce = (reading: number): void => {
+    for (const herald of heralds) herald(reading);
+    readings.set(reading);
+  };
   const advance = (delta: number): void => {
     requireNonNegative('advance', 'delta', delta);
-    readings.set(counter.add(delta, 0).time);
+    const { time } = counter.add(delta, 0);
+    if (heralds.size || serial.busy) serial.run(announce.bind(undefined, time));
+    else readings.set(time);
   };
   const run: ManualClock['run'] = (options) => {
     requireObject('run', 'options', options);
@@ -44,9 +58,19 @@ export function manualClock(): ManualClock {
     }
   };
 
-  return Object.defineProperties(new Observable<number>((subscriber) => readings.add(subscriber)), {
-    now: { get: () => readings.value },
-    advance: { value: advance },
-    run: { value: run },
-  }) as ManualClock;
+  const clock = Object.defineProperties(
+    new Observable<number>((subscriber) => readings.add(subscriber)),
+    {
+      now: { get: () => readings.value },
+      advance: { value: advance },
+      run: { value: run },
+    },
+  ) as ManualClock;
+  heraldsByClock.set(clock, heralds);
+  return clock;
+}
+
+/** Checks an argument that should be a manual clock, and returns its heralds. */
+export function heraldsOf(call: string, clock: ManualClock): Set<Herald> {
+  return heraldsByClock.get(clock) ?? fail(call, 'clock', 'a manualClock()', clock);
 }

@@ -1,0 +1,115 @@
+import { BehaviorSubject, Subject, Subscription } from 'rxjs';
+import type { ControlEvent } from '../input';
+import { createLoop, type Loop } from '../loop';
+import { requireTimeSource } from '../loop/time-node';
+import type { Tick } from '../time';
+import type { StepSettings } from '../time/step-options';
+import type { Agenda } from './agenda';
+import { showError } from './show';
+import { trap } from './trap';
+import { replaceWallTime } from './wall-time';
+
+/** A fresh loop under a test's control. Its times count from the start, whatever the clock reads. */
+export class Rig {
+  readonly loop: Loop;
+  readonly input = new Subject<ControlEvent>();
+  /** Ended before the loop is, so that a test does not see its own clean-up. */
+  readonly watchers = new Subscription();
+  /** The loop's tick that is running, which includes the news of its effects. */
+  tick: Tick | undefined;
+  /** When the cue, tick or frame that is running happens. */
+  time = 0;
+  beforeTick: (() => void) | undefined;
+
+  readonly #clock: BehaviorSubject<number>;
+  /** What the clock reads, less `time`. */
+  #offset: number;
+  readonly #title: string;
+
+  /** @param title - What its errors begin with. */
+  constructor(title: string, settings: StepSettings, origin = 0) {
+    this.#title = title;
+    this.#offset = origin;
+    this.#clock = new BehaviorSubject(origin);
+    this.loop = createLoop({ ...settings, clock: this.#clock });
+
+    // No slot runs early or late enough to bracket a whole tick.
+    const { family } = requireTimeSource(title, this.loop);
+    const runTick = family.tick.bind(family);
+    family.tick = (root) => {
+      const { time } = this;
+      this.tick = root.counter.frame();
+      this.time = this.tick.timestamp - this.#offset;
+      this.beforeTick?.();
+      runTick(root);
+      this.tick = undefined;
+      this.time = time;
+    };
+  }
+
+  /** Runs a test, and disposes of everything however that ends. */
+  run(test: () => void): void {
+    const restore = replaceWallTime(() => this.#clock.value, this.loop.real.scheduler);
+    const failures: unknown[] = [];
+    const cleanUp = [
+      () => this.watchers.unsubscribe(),
+      () => this.loop.dispose(),
+      () => this.input.complete(),
+    ];
+    for (const step of [test, ...cleanUp.map((end) => () => this.guard(end, 'in clean-up'))]) {
+      try {
+        step();
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    restore();
+    if (failures.length) throw failures[0];
+  }
+
+  /** Runs the user's code. What that throws or leaves uncaught fails the test. */
+  guard(action: () => void, when?: string): void {
+    try {
+      trap(action);
+    } catch (cause) {
+      when ??= `by ${milliseconds(this.time)}`;
+      throw new Error(`${this.#title}: uncaught ${when}: ${showError(cause)}`, { cause });
+    }
+  }
+
+  /** Sends a control's value, stamped with the present time. */
+  send(control: string, value: number): void {
+    this.input.next({ control, value, timeStamp: this.time + this.#offset });
+  }
+
+  /** Runs what is due by `time`, each cue at its own time. */
+  perform(agenda: Agenda, time: number): void {
+    const now = this.time;
+    for (const cue of agenda.due(time)) {
+      this.time = cue.time;
+      cue.run();
+    }
+    this.time = now;
+  }
+
+  /** Runs the cues that a frame at `time` covers, and then the frame. The first starts the loop. */
+  frame(time: number, agenda: Agenda): void {
+    this.time = time;
+    this.guard(() => this.perform(agenda, time));
+    this.guard(() => (time === 0 ? this.loop.start() : this.#clock.next(time + this.#offset)));
+  }
+
+  /** Moves the clock on by time that the loop never sees. Later stamps move with it. */
+  skip(gap: number): void {
+    this.#offset += gap;
+    this.guard(() => {
+      this.loop.stop();
+      this.#clock.next(this.time + this.#offset);
+      this.loop.start();
+    });
+  }
+}
+
+export function milliseconds(time: number): string {
+  return `${Number(time.toFixed(2))} ms`;
+}
