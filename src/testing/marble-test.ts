@@ -1,5 +1,6 @@
-import { map, type Observable, Subject } from 'rxjs';
+import { dematerialize, map, materialize, type Observable, Subject } from 'rxjs';
 import { requireObject, requireObservable, requireString } from '../internal/check';
+import { onTick } from '../loop';
 import { TOLERANCE } from '../time/frame';
 import { Agenda, type Cue } from './agenda';
 import { type Kind, malformed, type Row } from './diagram';
@@ -32,6 +33,17 @@ export class MarbleTest {
     this.#sourceCues.set(row, [...(this.#sourceCues.get(row) ?? []), ...cues]);
     this.#rig.loop.disposed$.subscribe(() => events.complete());
     return events.asObservable();
+  }
+
+  inTicks<T>(name: string, table?: Table<T>): Observable<T> {
+    const rig = this.#rig;
+    return this.source(name, table).pipe(
+      map(({ value }) => value),
+      // So that an end waits for its tick, too.
+      materialize(),
+      onTick(rig.loop, { at: () => rig.time }),
+      dematerialize(),
+    );
   }
 
   output<T>(name: string, stream: Observable<T>, as?: Table<T> | ((value: T) => unknown)): void {

@@ -23,6 +23,7 @@ type Line = readonly [label: string, text: string];
 export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, span: number): void {
   const lines: Line[] = [];
   const notes: string[] = [];
+  const errors: unknown[] = [];
   let first: Mismatch | undefined;
 
   for (const row of rows) {
@@ -37,6 +38,7 @@ export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, spa
       notices.map((notice, i) => legend.draw(notice, row.columns[column]![i])),
     );
     lines.push(...draw('  actual', actual), ['', `${' '.repeat(mismatch.column)}^`]);
+    for (const notice of columns.flat()) if (notice.kind === 'error') errors.push(notice.error);
     notes.push(...[...legend.notes].map((note) => `  ${row.name}: ${note}`));
   }
   if (!first) return;
@@ -48,10 +50,10 @@ export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, spa
     lines.map(([label, text]) => `  ${label.padEnd(margin)}  ${text}`.trimEnd()).join('\n'),
     notes.join('\n'),
   ];
-  const errors = [...recordings.values()]
-    .flatMap(({ columns }) => columns.flat())
-    .filter((notice) => notice.kind === 'error');
-  throw new Error(paragraphs.filter(Boolean).join('\n\n'), errors[0] && { cause: errors[0].error });
+  throw new Error(
+    paragraphs.filter(Boolean).join('\n\n'),
+    errors.length ? { cause: errors[0] } : {},
+  );
 }
 
 function findMismatch(row: Row, { legend, columns }: Recording): Mismatch | undefined {

@@ -1,7 +1,7 @@
-import { map, noop, type Observable } from 'rxjs';
+import { noop, type Observable } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { fail, requireFunction, requirePositive } from '../internal/check';
-import { type Loop, onTick } from '../loop';
+import type { Loop } from '../loop';
 import { TOLERANCE } from '../time/frame';
 import { readStepOptions, type StepOptions } from '../time/step-options';
 import { parseDiagram, type Row } from './diagram';
@@ -29,7 +29,7 @@ export interface MarbleContext {
     name: string,
     values?: Table<T>,
   ) => Observable<{ value: T; timeStamp: number }>;
-  /** A `source` row as events of the game: bare values, each inside the loop's tick for it. */
+  /** A `source` row as events of the game: bare values and its end, in the loop's ticks. */
   readonly inTicks: <T = string | number>(name: string, values?: Table<T>) => Observable<T>;
   /** Expects a stream to match an `output` row, by a table of values or a function to marks. */
   readonly output: <T>(
@@ -78,11 +78,7 @@ export function marbles(
     loop: rig.loop,
     input$: rig.input.asObservable(),
     source: (name, values) => test.source(name, values),
-    inTicks: (name, values) =>
-      test.source(name, values).pipe(
-        onTick(rig.loop),
-        map(({ value }) => value),
-      ),
+    inTicks: (name, values) => test.inTicks(name, values),
     output: (name, stream, as) => test.output(name, stream, as),
   };
   rig.run(() => {

@@ -1,13 +1,16 @@
-import { BehaviorSubject, Subject, Subscription } from 'rxjs';
+import { BehaviorSubject, map, Subject, Subscription } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { createLoop, type Loop } from '../loop';
 import { requireTimeSource } from '../loop/time-node';
-import type { Tick } from '../time';
+import type { Frame, Tick } from '../time';
 import type { StepSettings } from '../time/step-options';
 import type { Agenda } from './agenda';
 import { showError } from './show';
 import { trap } from './trap';
 import { replaceWallTime } from './wall-time';
+
+/** Too short to move a tick. A frame with no time at all would look like a restart to actions. */
+const INSTANT = 1e-9;
 
 /** A fresh loop under a test's control. Its times count from the start, whatever the clock reads. */
 export class Rig {
@@ -24,6 +27,7 @@ export class Rig {
   readonly #clock: BehaviorSubject<number>;
   /** What the clock reads, less `time`. */
   #offset: number;
+  #skipping = false;
   readonly #title: string;
 
   /** @param title - What its errors begin with. */
@@ -31,7 +35,8 @@ export class Rig {
     this.#title = title;
     this.#offset = origin;
     this.#clock = new BehaviorSubject(origin);
-    this.loop = createLoop({ ...settings, clock: this.#clock });
+    const pace = map((frame: Frame) => (this.#skipping ? { ...frame, delta: INSTANT } : frame));
+    this.loop = createLoop({ ...settings, clock: this.#clock, pace });
 
     // No slot runs early or late enough to bracket a whole tick.
     const { family } = requireTimeSource(title, this.loop);
@@ -102,11 +107,9 @@ export class Rig {
   /** Moves the clock on by time that the loop never sees. Later stamps move with it. */
   skip(gap: number): void {
     this.#offset += gap;
-    this.guard(() => {
-      this.loop.stop();
-      this.#clock.next(this.time + this.#offset);
-      this.loop.start();
-    });
+    this.#skipping = true;
+    this.guard(() => this.#clock.next(this.time + this.#offset));
+    this.#skipping = false;
   }
 }
 
