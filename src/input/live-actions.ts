@@ -71,10 +71,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     running.add(node.disposed$.subscribe(() => this.dispose()));
     if (running.closed) return;
 
-    const error = (cause: unknown): void => {
-      // The clock's error is the loop's to report.
-      if (!node.lifetime.ending) this.#end({ error: cause });
-    };
+    const error = (cause: unknown): void => this.#end({ error: cause });
     const run = (time: TimeNode, slot: Slot<TickPhase>, next: () => void): void =>
       running.add(time.ticks(slot, 'createActions', 'input').subscribe({ next, error }));
 
