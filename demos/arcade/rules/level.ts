@@ -22,8 +22,9 @@ export interface Level extends Arena, Bodies {
 /**
  * One game, from the first wave to the last life. Disposing `world` ends all of it.
  *
- *     each tick:  timers → player → enemies → weapons → shots → gems → collisions
- *                 (waves)     ↑ what the collisions publish, the next tick applies ↲
+ *     waves (timers) → player → enemies → weapons → shots → gems → collisions
+ *
+ * That is each tick's order. What the collisions publish, the others apply in the next tick.
  */
 export function createLevel(world: Timeline, actions: Controls, seed: number): Level {
   const arena = { world, actions, bus: createBus<Events>() };

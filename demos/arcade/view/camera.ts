@@ -35,10 +35,12 @@ export function followCamera(scene: Scene, real: TimeSource, level$: Observable<
       damp(real, lerpVec3, { halfLife: 160 }),
     )
     .subscribe(({ x, y, z }) => {
-      // A tall screen needs more distance to show as much to the sides.
-      const range = y * Math.max(1, 0.85 / scene.getEngine().getAspectRatio(camera));
+      // A tall screen needs more distance to show as much to the sides; a wide one less panning.
+      const aspect = scene.getEngine().getAspectRatio(camera);
+      const range = y * Math.max(1, 0.85 / aspect);
+      const pan = x * Math.min(1, 0.8 / aspect);
       const jolt = (period: number): number => shake.value * Math.sin(real.time / period);
-      camera.position.set(x + jolt(11), back.y * range, z + back.z * range - SOUTH + jolt(17));
+      camera.position.set(pan + jolt(11), back.y * range, z + back.z * range - SOUTH + jolt(17));
     });
 }
 

@@ -13,8 +13,10 @@ import {
 import { ARENA_RADIUS, polar, TURN } from '../rules/plane';
 import { COLORS } from './palette';
 
+/** A little outside the rules' wall, since models are larger than what collides. */
+const WALL = ARENA_RADIUS + 0.6;
 /** The floor reaches this far, to make room for the glow around the wall. */
-const FLOOR_RADIUS = ARENA_RADIUS + 2.5;
+const FLOOR_RADIUS = WALL + 2.5;
 
 /** Lights, stars, the floor and the wall: all that never changes. */
 export function buildScenery(scene: Scene): void {
@@ -30,7 +32,7 @@ export function buildScenery(scene: Scene): void {
   paint.emissiveTexture = drawTexture(scene, 1536, drawFloor);
   floor.material = paint;
 
-  const rail = { diameter: 2 * ARENA_RADIUS, thickness: 0.14, tessellation: 64 };
+  const rail = { diameter: 2 * WALL, thickness: 0.14, tessellation: 64 };
   MeshBuilder.CreateTorus('wall', rail, scene).material = unlit(scene, '#9db8ff');
 
   const star = MeshBuilder.CreateGround('stars', { width: 0.13, height: 0.13 }, scene);
@@ -92,7 +94,7 @@ function drawTexture(
 
 function drawFloor(pen: CanvasRenderingContext2D): void {
   pen.scale(1 / FLOOR_RADIUS, 1 / FLOOR_RADIUS);
-  const wall = ARENA_RADIUS / FLOOR_RADIUS;
+  const wall = WALL / FLOOR_RADIUS;
   const light = pen.createRadialGradient(0, 0, 0, 0, 0, FLOOR_RADIUS);
   light.addColorStop(0, '#141a45');
   light.addColorStop(wall - 0.14, '#0a0d28');
@@ -113,11 +115,11 @@ function drawFloor(pen: CanvasRenderingContext2D): void {
     circle(radius);
     pen.stroke();
   }
-  circle(ARENA_RADIUS);
+  circle(WALL);
   pen.clip();
   pen.fillStyle = '#5c7bff2c';
-  for (let line = -ARENA_RADIUS; line <= ARENA_RADIUS; line += 1.5) {
-    pen.fillRect(line - 0.025, -ARENA_RADIUS, 0.05, 2 * ARENA_RADIUS);
-    pen.fillRect(-ARENA_RADIUS, line - 0.025, 2 * ARENA_RADIUS, 0.05);
+  for (let line = -ARENA_RADIUS; line <= WALL; line += 1.5) {
+    pen.fillRect(line - 0.025, -WALL, 0.05, 2 * WALL);
+    pen.fillRect(-WALL, line - 0.025, 2 * WALL, 0.05);
   }
 }
