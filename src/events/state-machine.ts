@@ -62,7 +62,7 @@ export interface StateMachine<State extends string> extends Observable<State> {
  * @param time - A loop or timeline. It stamps the changes, and its disposal disposes the machine.
  *
  * @example
- * const game = createStateMachine(loop.real, {
+ * const game = createStateMachine(loop, {
  *   initial: 'menu',
  *   transitions: { menu: ['playing'], playing: ['paused'], paused: ['playing', 'menu'] },
  * });

@@ -1,18 +1,15 @@
+import { type Arrival, arrive, isDue } from '../loop/arrival';
 import type { Commons } from '../loop/family';
-import { TOLERANCE } from '../time/frame';
 import type { ActionTracker } from './action-tracker';
 import type { ControlEvent } from './control-event';
 
 /** Enough for a second of an 8 kHz mouse, whose every report is four events. */
 const CAPACITY = 32_768;
 
-interface Waiting {
+interface Waiting extends Arrival {
   readonly control: string;
   readonly value: number;
   readonly alreadyDown: boolean;
-  readonly stamp: number;
-  /** The first clock reading after it arrived. It cannot have happened later than that. */
-  readonly latest: { readonly value: number };
   duringPause: boolean;
 }
 
@@ -34,19 +31,19 @@ export class ControlQueue {
     { control, value, timeStamp, alreadyDown = false }: ControlEvent,
     duringPause: boolean,
   ): void {
-    const stamp = typeof timeStamp === 'number' && !Number.isNaN(timeStamp) ? timeStamp : -Infinity;
-    const latest = (this.#commons.next ??= { value: Infinity });
+    const { stamp, latest } = arrive(this.#commons, timeStamp);
     const count = this.#waiting.push({ control, value, alreadyDown, stamp, latest, duringPause });
     if (count >= CAPACITY) this.#apply(CAPACITY / 2, false);
   }
 
   /** Applies the events that belong to the tick which fell due at `timestamp`. */
   flush(timestamp: number, isMuted: boolean): void {
-    const { now, forced } = this.#commons;
-    this.#applyWhile(({ stamp, latest }) => {
-      const clockWentBack = now < latest.value && latest.value < Infinity;
-      return Math.min(stamp, latest.value) <= timestamp + TOLERANCE || clockWentBack || !!forced;
-    }, isMuted);
+    this.#applyWhile((event) => isDue(this.#commons, event, timestamp), isMuted);
+  }
+
+  /** Applies all that has arrived, whichever tick it belongs to. */
+  drain(): void {
+    this.#apply(this.#waiting.length, false);
   }
 
   /** Mutes all that no tick has taken and that happened before this clock reading. */
@@ -64,8 +61,8 @@ export class ControlQueue {
     this.#waiting = [];
   }
 
-  #applyWhile(isDue: (event: Waiting) => boolean, isMuted: boolean): void {
-    const end = this.#waiting.findIndex((event) => !isDue(event));
+  #applyWhile(test: (event: Waiting) => boolean, isMuted: boolean): void {
+    const end = this.#waiting.findIndex((event) => !test(event));
     this.#apply(end < 0 ? this.#waiting.length : end, isMuted);
   }
 

@@ -27,8 +27,10 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   #state: unknown;
   /** The index of the root's tick that `state` is for. */
   #index: number;
-  /** The clock's reading when we last looked. */
-  #reading: number;
+  /** The loop's hold on its clock when we last looked. */
+  #connection: unknown;
+  /** The stamp of the DOM event during which `rebind` was last called. */
+  #chosenAt: number | undefined;
 
   constructor(node: TimeNode, bindings: B) {
     this.#node = node;
@@ -40,13 +42,23 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     }
     this.#state = this.#tracker.peek();
     this.#index = this.#root.counter.index - Number(node.family.firing);
-    this.#reading = this.#real.counter.timestamp;
+    this.#connection = node.family.commons.clock;
   }
 
   get current(): ActionState<B> {
     // A timer, or a slot that runs before ours, must not see the tick before.
     if (this.#node.family.ticking) this.#update();
     return this.#state as ActionState<B>;
+  }
+
+  /** The state for the tick that is running. On other time, presses would be repeated or lost. */
+  forTick(): ActionState<B> {
+    if (!this.#node.family.ticking) {
+      throw new Error(
+        `withActions: ticks must come from "${this.#node.name}" or a timeline below it; other time needs actions of its own`,
+      );
+    }
+    return this.current;
   }
 
   get bindings(): B {
@@ -58,6 +70,10 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     requireOneOf<string>('rebind', 'name', name, [...bindings.keys()]);
     const copy = readBinding('rebind', name, binding);
     requireOneOf('rebind', `${name}.kind`, copy.kind, [bindings.get(name)!.kind]);
+    // What has happened so far counts under the old binding. So does the key press that is
+    // choosing the new one, which may not have reached us yet.
+    this.#queue.drain();
+    this.#chosenAt = (globalThis as { event?: Event }).event?.timeStamp;
     this.#tracker.bind(name, copy);
   }
 
@@ -96,7 +112,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     requireString('createActions', "an input event's control", event.control);
     requireFinite('createActions', `the value of ${event.control}`, event.value);
     if (preventDefault && this.#tracker.isBound(event.control)) claim(event);
-    this.#queue.add(event, isHalted(this.#node));
+    const isChoice = this.#chosenAt !== undefined && event.timeStamp === this.#chosenAt;
+    this.#queue.add(isChoice ? { ...event, alreadyDown: true } : event, isHalted(this.#node));
   }
 
   #update(): void {
@@ -109,11 +126,12 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#state = ticked ? this.#tracker.take() : this.#tracker.peek();
   }
 
-  /** A loop shows that it was stopped by a frame in which the clock has moved and time has not. */
+  /** What came while the loop was stopped, or before its start, came during a pause. */
   #noticeRestart(): void {
-    const { delta, timestamp } = this.#real.counter;
-    if (delta === 0 && timestamp > this.#reading) this.#queue.muteBefore(timestamp);
-    this.#reading = timestamp;
+    const { clock: connection, now } = this.#node.family.commons;
+    if (!connection || connection === this.#connection) return;
+    this.#connection = connection;
+    this.#queue.muteBefore(now);
   }
 
   #end(ending: Ending): void {

@@ -1,13 +1,13 @@
 import { map, Observable, type OperatorFunction } from 'rxjs';
 import { fail } from '../internal/check';
 import type { Tick } from '../time';
-import type { ActionState, Bindings } from './bindings';
+import type { ActionState, Bindings, ButtonState } from './bindings';
 import type { Actions } from './create-actions';
 import { LiveActions } from './live-actions';
 
 /**
  * Pairs each tick with what the player did in it. The ticks are those of the actions' timeline,
- * or of one below it. An error of the input is passed on.
+ * or of one below it; others are an error. An error of the input is passed on.
  *
  *     Space                  -down-----------up-----
  *     ticks                  ------1-------2----3---
@@ -20,11 +20,27 @@ export function withActions<B extends Bindings<B>>(
     fail('withActions', 'actions', 'what createActions returns', actions);
   }
   const end$ = actions.lifetime.stream<never>(() => undefined);
-  const pair = (tick: Tick): [Tick, ActionState<B>] => [tick, (actions as Actions<B>).current];
+  const live = actions as LiveActions<B>;
 
   return (ticks) =>
     new Observable((subscriber) => {
+      let seen: ActionState<B> | undefined;
+      const pair = (tick: Tick): [Tick, ActionState<B>] => {
+        seen = addMissedReleases(seen, live.forTick());
+        return [tick, seen];
+      };
       subscriber.add(end$.subscribe({ error: (error: unknown) => subscriber.error(error) }));
       return ticks.pipe(map(pair)).subscribe(subscriber);
     });
+}
+
+/** A reader on a paused child misses ticks. It must still hear that a button it saw held is up. */
+function addMissedReleases<State extends object>(seen: State | undefined, state: State): State {
+  for (const [name, before] of Object.entries(seen ?? {}) as [keyof State, ButtonState][]) {
+    const now = state[name] as ButtonState;
+    if (before.held && !now.held && !now.released) {
+      state = { ...state, [name]: { ...now, released: true } };
+    }
+  }
+  return state;
 }

@@ -12,5 +12,6 @@ export function join<T>(audience: Audience<T>, subscriber: Subscriber<T>): void 
 
 /** Calls `notify` for those who are listed now. What one throws does not stop the others. */
 export function tell<T>(audience: Iterable<T> = [], notify: (member: T) => void): void {
-  for (const member of Array.from(audience)) guard(() => notify(member));
+  const members = [...audience];
+  for (const member of members) guard(() => notify(member));
 }

@@ -49,9 +49,9 @@ export function createCooldown(time: TimeSource, duration: number): Cooldown {
     return true;
   };
   // Like all that is drawn, it runs up to one tick behind the rules.
-  const drawn = time
-    .frames({ phase: 'blend' })
-    .pipe(map(({ alpha }) => progressAt(time.time - (1 - alpha) * node.counter.delta)));
+  const drawnAt = (alpha: number): number =>
+    progressAt(time.time - (1 - alpha) * node.counter.delta);
+  const drawn = time.frames({ phase: 'blend' }).pipe(map(({ alpha }) => drawnAt(alpha)));
 
   return {
     get ready(): boolean {
@@ -60,7 +60,7 @@ export function createCooldown(time: TimeSource, duration: number): Cooldown {
     get progress(): number {
       return progressAt(now());
     },
-    progress$: defer(() => drawn.pipe(startWith(progressAt(now())), distinctUntilChanged())),
+    progress$: defer(() => drawn.pipe(startWith(drawnAt(0)), distinctUntilChanged())),
     gate: (source) => source.pipe(filter(use)),
     reset(): void {
       usedAt = -Infinity;

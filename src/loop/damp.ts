@@ -1,5 +1,5 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
-import { requireFunction, requireNonNegative } from '../internal/check';
+import { requireFunction, requireNonNegative, requireObject } from '../internal/check';
 import type { Frame, Lerp } from '../time';
 import { Follower } from './follower';
 import type { FramePhase, Slot } from './slot';
@@ -30,7 +30,9 @@ export function damp<T>(
   lerp: Lerp<T>,
   options: DampOptions,
 ): MonoTypeOperatorFunction<T> {
-  const frames = requireTimeSource('damp', time).frames(options, 'damp', 'late');
+  const node = requireTimeSource('damp', time);
+  requireObject('damp', 'options', options);
+  const frames = node.frames(options, 'damp', 'late');
   requireFunction('damp', 'lerp', lerp);
   const { halfLife } = options;
   requireNonNegative('damp', 'halfLife', halfLife);

@@ -1,3 +1,4 @@
+import type { Subscription } from 'rxjs';
 import type { Serial } from '../internal/serial';
 import type { RenderFrame, Tick } from '../time';
 import { TICK_PHASES } from './slot';
@@ -11,6 +12,8 @@ export interface Commons {
   /** What `rate$` and `warp` emit: kept in order, and held back while time is moving. */
   readonly news: Serial;
   child(name: string, parent: TimeNode): TimelineNode;
+  /** The subscription to the clock: a new one for each `start`. */
+  clock?: Subscription;
   /** For `onTick`: the clock's latest reading. */
   now: number;
   /** For `onTick`: the clock's next reading will be written here. */

@@ -32,7 +32,6 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   /** Keeps ticks and frames from nesting. */
   readonly #serial = new Serial();
   #started = false;
-  #connection: Subscription | undefined;
 
   constructor(source: Observable<T>, count: Count<T>, settings: StepSettings) {
     const commons: Commons = {
@@ -68,10 +67,11 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   }
 
   stop(): void {
-    const connection = this.#connection;
+    const { commons } = this.family;
+    const { clock } = commons;
     this.#started = false;
-    this.#connection = undefined;
-    connection?.unsubscribe();
+    commons.clock = undefined;
+    clock?.unsubscribe();
   }
 
   advance(ticks = 1): void {
@@ -98,14 +98,15 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   }
 
   #connect(): void {
-    if (!this.#started || this.#connection || this.lifetime.ending) return;
+    const { commons } = this.family;
+    if (!this.#started || commons.clock || this.lifetime.ending) return;
     const serial = this.#serial;
     const frames = new FrameCounter();
     let connection: Subscription;
 
     const runFrame = (value: T): void => {
       // What was left waiting when the loop stopped belongs to the gap.
-      if (this.#connection !== connection) return;
+      if (commons.clock !== connection) return;
       try {
         this.#count(frames, value);
       } catch (error) {
@@ -123,7 +124,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
 
     // The wrapper gets hold of the subscription first, so that `stop` can halt a synchronous clock.
     new Observable<T>((subscriber) => {
-      this.#connection = connection = subscriber;
+      commons.clock = connection = subscriber;
       return this.#source.subscribe(subscriber);
     }).subscribe({
       next,
@@ -150,7 +151,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     else this.undrawn += stepper.feed(this.scaled(delta, timestamp), timestamp);
     commons.news.finish();
     if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
-    while (this.#connection && !this.paused && stepper.next()) family.tick(this);
+    while (commons.clock && !this.paused && stepper.next()) family.tick(this);
 
     real.family.draw(real, 1, timestamp);
     family.draw(this, stepper.alpha, timestamp);

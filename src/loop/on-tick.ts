@@ -1,6 +1,6 @@
 import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
 import { fail, requireFunction, requireOneOf } from '../internal/check';
-import { type Tick, TOLERANCE } from '../time/frame';
+import { type Arrival, arrive, isDue } from './arrival';
 import { queueUntil } from './queue-until';
 import type { Slot, TickPhase } from './slot';
 import { requireTimeSource } from './time-node';
@@ -13,13 +13,6 @@ export interface OnTickOptions<E> extends Slot<TickPhase> {
   at?: (event: E) => number | undefined;
   /** What becomes of events that arrive during a pause; 'keep' by default. Scale 0 is no pause. */
   whilePaused?: 'keep' | 'drop';
-}
-
-interface Stamped<E> {
-  readonly event: E;
-  readonly stamp: number;
-  /** The first clock reading after it arrived. It cannot have happened later than that. */
-  readonly latest: { readonly value: number };
 }
 
 /**
@@ -47,22 +40,16 @@ export function onTick<E>(
   requireOneOf('onTick', 'whilePaused', whilePaused, ['keep', 'drop']);
   const { commons } = node.family;
 
-  const toStamped = (event: E): Stamped<E> => {
+  const toStamped = (event: E): Arrival & { readonly event: E } => {
     const stamp = at(event) ?? NaN;
     if (typeof stamp !== 'number') fail('onTick', 'what at returns', 'a number', stamp);
-    const latest = (commons.next ??= { value: Infinity });
-    return { event, stamp: Number.isNaN(stamp) ? -Infinity : stamp, latest };
-  };
-  const isDue = ({ stamp, latest }: Stamped<E>, tick: Tick): boolean => {
-    const clockWentBack = commons.now < latest.value && latest.value < Infinity;
-    const isReached = Math.min(stamp, latest.value) <= tick.timestamp + TOLERANCE;
-    return isReached || clockWentBack || !!commons.forced;
+    return { ...arrive(commons, stamp), event };
   };
 
   return pipe(
     filter(() => whilePaused === 'keep' || !isHalted(node)),
     map(toStamped),
-    queueUntil(ticks, isDue),
+    queueUntil(ticks, (stamped, tick) => isDue(commons, stamped, tick.timestamp)),
     map(({ event }) => event),
   );
 }

@@ -1,4 +1,4 @@
-import { requireFunction, requireObject } from '../internal/check';
+import { fail, requireFunction, requireObject } from '../internal/check';
 
 /**
  * Makes a lerp for lists, which blends each entity with its earlier self, in linear time. The result
@@ -36,9 +36,13 @@ export function lerpByKey<T extends object>(
       return (byKey ??= new Map(from.map((entity) => [key(entity), entity]))).get(id);
     };
     return to.map((entity, index) => {
-      const earlier = earlierSelf(key(entity), index);
-      const isNew = earlier === undefined || teleport(earlier, entity);
-      return isNew ? entity : { ...entity, ...lerp(earlier, entity, alpha) };
+      const id = key(entity);
+      if (id === undefined) fail('lerpByKey', "an entity's key", 'defined', id);
+      const earlier = earlierSelf(id, index);
+      if (earlier === undefined || teleport(earlier, entity)) return entity;
+      const blended = lerp(earlier, entity, alpha);
+      requireObject('lerpByKey', 'what lerp returns', blended);
+      return { ...entity, ...blended };
     });
   };
 }

@@ -100,9 +100,10 @@ export class TickScheduler implements SchedulerLike {
 
   /** Lets postponed timers back in. Call it before any timer of a new tick fires. */
   prepare(): void {
-    if (!this.#postponed.size) return;
-    for (const timer of this.#postponed) this.#heap.add(timer);
-    this.#postponed.clear();
+    for (const timer of this.#postponed) {
+      this.#postponed.delete(timer);
+      this.#heap.add(timer);
+    }
   }
 
   /** Fires what is due by the latest tick, in order. */

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Subject, switchMap, timer } from 'rxjs';
+import { map, Subject, switchMap, timer } from 'rxjs';
 import {
   button,
   type ButtonState,
@@ -9,7 +9,7 @@ import {
   pauseOnBlur,
   withActions,
 } from 'tickstream';
-import { describe, expect, expectTypeOf, it } from 'vitest';
+import { describe, expect, expectTypeOf, it, vi } from 'vitest';
 import { record, startLoop } from '../support/loops';
 import { collectUncaught } from '../support/uncaught';
 import { controls, rig, show } from './rig';
@@ -214,6 +214,64 @@ describe('the ends of actions', () => {
     expect((await uncaught()).map(String)).toEqual([
       'RangeError: createActions: the value of MouseX must be a finite number, got NaN',
     ]);
+  });
+
+  it('does not take a paced frame without length for a stop', () => {
+    const { clock, loop } = startLoop({
+      pace: map((frame) => ({ ...frame, delta: frame.index > 1 ? 10 : 0 })),
+    });
+    const input = new Subject<ControlEvent>();
+    const actions = createActions(loop, controls, { input });
+    input.next({ control: 'Space', value: 1, timeStamp: 2 });
+    clock.run({ fps: 200, duration: 10 });
+    expect(actions.current.fire.pressed).toBe(true);
+  });
+
+  it('counts what came before a rebinding under the old binding', () => {
+    const { loop, tick } = startLoop();
+    const input = new Subject<ControlEvent>();
+    const actions = createActions(loop, { a: button(['KeyA']), b: button(['KeyB']) }, { input });
+    tick();
+    input.next({ control: 'KeyB', value: 1 });
+    input.next({ control: 'KeyF', value: 1 });
+    // The page is handing out the press of G, and the actions hear of it after the rebinding.
+    vi.stubGlobal('event', { timeStamp: 12 });
+    actions.rebind('a', button(['KeyF']));
+    actions.rebind('b', button(['KeyH']));
+    const first = (tick(), actions.current);
+    actions.rebind('b', button(['KeyG']));
+    vi.unstubAllGlobals();
+    input.next({ control: 'KeyG', value: 1, timeStamp: 12 });
+    tick();
+    expect([first.a, first.b, actions.current.b].map(show)).toEqual([
+      'held',
+      'pressed released',
+      'held',
+    ]);
+  });
+
+  it('gives a paused reader the release that it missed, once', () => {
+    const { loop, tick } = startLoop();
+    const input = new Subject<ControlEvent>();
+    const level = loop.timeline('level');
+    const seen = record(level.tick$.pipe(withActions(createActions(loop, controls, { input }))));
+    input.next({ control: 'Space', value: 1 });
+    tick();
+    level.pause();
+    input.next({ control: 'Space', value: 0 });
+    tick();
+    level.resume();
+    tick(2);
+    expect(seen.values.map(([, { fire }]) => show(fire))).toEqual(['held pressed', 'released', '']);
+  });
+
+  it('refuses ticks of other time, on which presses would repeat or get lost', () => {
+    const { loop, tick } = startLoop();
+    const seen = record(loop.real.tick$.pipe(withActions(createActions(loop, controls))));
+    tick();
+    expect(String(seen.error)).toContain(
+      'withActions: ticks must come from "loop" or a timeline below it',
+    );
   });
 
   it('is at rest in Node, which has no devices', () => {

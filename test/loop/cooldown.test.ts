@@ -55,6 +55,16 @@ describe('createCooldown', () => {
     expect([progress.values, progress.completed]).toEqual([[1, 0, 0.25, 0.5, 0.75, 1], true]);
   });
 
+  it('never shows progress going back to a HUD that joins in mid-wait', () => {
+    const { clock, loop } = startLoop();
+    const reload = createCooldown(loop, 100);
+    of(0).pipe(reload.gate).subscribe();
+    clock.advance(32);
+    const progress = record(reload.progress$);
+    clock.advance(3);
+    expect(progress.values).toEqual([0.2, 0.25]);
+  });
+
   it('refuses a bad duration', () => {
     expect(() => createCooldown(startLoop().loop, 0)).toThrow(/createCooldown: duration .* got 0/);
   });

@@ -58,6 +58,16 @@ describe('lerpByKey', () => {
     expect(reads).toBeLessThanOrEqual(30_000);
   });
 
+  it('refuses a missing key, and a lerp that gives no fields', () => {
+    const list = [{ id: 1, x: 0 }];
+    expect(() => lerpByKey<Body>(() => undefined, lerpX)(list, list, 0)).toThrow(
+      'key must be defined',
+    );
+    expect(() => lerpByKey<Body>(id, () => 5 as never)(list, list, 0)).toThrow(
+      /lerp returns .* got 5/,
+    );
+  });
+
   it('refuses bad arguments at the call', () => {
     expect(() => lerpByKey<Body>('id' as never, lerpX)).toThrow(
       'lerpByKey: key must be a function, got "id"',
