@@ -2,11 +2,13 @@ import { noop, type Observable } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { fail, requireFunction, requirePositive, requireWhole } from '../internal/check';
 import type { Loop } from '../loop';
+import { TOLERANCE } from '../time/frame';
 import { readStepOptions, type StepOptions } from '../time/step-options';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
-import { otherPlans, referencePlan } from './frame-plans';
+import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
 import { type InputScript, inputScript, readScript } from './input-script';
-import { recordRun } from './record-run';
+import { requireKnownOptions } from './known-options';
+import { recordRun, type Run, type Trial } from './record-run';
 import { milliseconds } from './rig';
 
 export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
@@ -31,11 +33,14 @@ export interface FrameRateReport<T> {
 }
 
 const CALL = 'checkFrameRates';
+const OPTIONS = ['input', 'duration', 'fps', 'seed', 'hz', 'step', 'maxDelta'] as const;
+/** How many ticks later a script is played again if it starts within the first. */
+const DELAY_TICKS = 3;
 
 /**
  * Plays a game at several frame rates, with jitter and stalls, and throws unless every tick has the
- * same results in every run. It also throws if the pipeline fails, emits outside a tick or emits
- * in none.
+ * same results in every run. It also throws if the pipeline fails, emits outside a tick, emits
+ * in none or never subscribes to the script's input.
  *
  * @param game - Builds the rules afresh on a loop that it need not start, and returns their results.
  * @example
@@ -47,6 +52,7 @@ export function checkFrameRates<T>(
   options: FrameRateOptions = {},
 ): FrameRateReport<T> {
   requireFunction(CALL, 'game', game);
+  requireKnownOptions(CALL, options, OPTIONS);
   const settings = readStepOptions(CALL, options);
   const { input = inputScript(), fps = [30, 60, 144], seed = 1 } = options;
   const inputTimes = readScript(CALL, input, noop).map(({ time }) => time);
@@ -57,7 +63,7 @@ export function checkFrameRates<T>(
   requireWhole(CALL, 'seed', seed, 0);
   requireRates(options.fps, settings.maxDelta);
 
-  const trial = { game, settings, input, duration };
+  const trial = { game, settings, input, delay: 0, duration };
   const reference = recordRun(trial, referencePlan(settings));
   if (!reference.results.some(({ tick, completes }) => tick >= 0 && !completes)) {
     const span = milliseconds(duration);
@@ -65,23 +71,51 @@ export function checkFrameRates<T>(
   }
 
   const plans = otherPlans(settings, fps, seed, inputTimes);
+  requireAgreement(trial, reference, plans);
+  // No frame can bring input ahead of the first tick, so there a handler outside ticks looks sound.
+  const startsEarly = inputTimes.some((time) => time <= settings.step + TOLERANCE);
+  const delayed = startsEarly ? checkDelayed(trial, inputTimes) : [];
+  return {
+    runs: [reference, ...plans, ...delayed].map(({ name }) => name),
+    count: reference.results.filter(({ completes }) => !completes).length,
+    last: reference.last as T,
+  };
+}
+
+/** Compares two runs of a later script with each other, and returns their plans. */
+function checkDelayed<T>(trial: Trial<T>, inputTimes: readonly number[]): FramePlan[] {
+  const { settings, duration } = trial;
+  const delay = DELAY_TICKS * settings.step;
+  const later = { ...trial, delay, duration: duration + delay };
+  const laterTimes = inputTimes.map((time) => time + delay);
+  const rename = (plan: FramePlan): FramePlan => ({
+    ...plan,
+    name: `${plan.name}, input ${DELAY_TICKS} ticks later`,
+  });
+  const even = rename(referencePlan(settings));
+  const stalling = rename(stallingPlan(settings, laterTimes));
+  requireAgreement(later, recordRun(later, even), [stalling]);
+  return [even, stalling];
+}
+
+/** Plays each plan, and throws for the earliest tick at which any differs from the reference. */
+function requireAgreement<T>(
+  trial: Trial<T>,
+  reference: Run<T>,
+  plans: readonly FramePlan[],
+): void {
+  const { settings } = trial;
   let first: Divergence | undefined;
   for (const plan of plans) {
     const divergence = compareRuns(reference, recordRun(trial, plan));
     if (divergence && (!first || divergence.tick < first.tick)) first = divergence;
   }
-  if (first) {
-    const repeats = !compareRuns(reference, recordRun(trial, referencePlan(settings)));
-    const hint = repeats
-      ? 'Look for state that changes outside a tick, and for rules that read a timestamp or wall time.'
-      : 'Two runs with the same frames differ too. Look for Math.random, dates and state that outlives a run.';
-    throw new Error(`${CALL}: ${showDivergence(first, settings.step)}\n\n${hint}`);
-  }
-  return {
-    runs: [reference, ...plans].map(({ name }) => name),
-    count: reference.results.filter(({ completes }) => !completes).length,
-    last: reference.last as T,
-  };
+  if (!first) return;
+  const repeats = !compareRuns(reference, recordRun(trial, referencePlan(settings)));
+  const hint = repeats
+    ? 'Look for state that changes outside a tick, and for rules that read a timestamp or wall time.'
+    : 'Two runs with the same frames differ too. Look for Math.random, dates and state that outlives a run.';
+  throw new Error(`${CALL}: ${showDivergence(first, settings.step)}\n\n${hint}`);
 }
 
 function requireRates(rates: readonly number[] | undefined, maxDelta: number): void {

@@ -23,12 +23,12 @@ export function referencePlan({ step }: StepSettings): FramePlan {
 
 /** Each rate even, each rate rough, and a run that stalls up to every input. */
 export function otherPlans(
-  { maxDelta }: StepSettings,
+  settings: StepSettings,
   rates: readonly number[],
   seed: number,
   inputTimes: readonly number[],
 ): FramePlan[] {
-  const stall = Math.min(maxDelta, LONGEST_STALL);
+  const stall = Math.min(settings.maxDelta, LONGEST_STALL);
   const even = (fps: number): FramePlan => ({
     name: `${fps} fps`,
     origin: 1000,
@@ -47,10 +47,14 @@ export function otherPlans(
       },
     };
   };
+  return [...rates.map(even), ...rates.map(rough), stallingPlan(settings, inputTimes)];
+}
 
-  // Input that comes last in a long frame is as far ahead of its tick as it can be.
+/** Input that comes last in a long frame is as far ahead of its tick as it can be. */
+export function stallingPlan({ maxDelta }: StepSettings, inputTimes: readonly number[]): FramePlan {
+  const stall = Math.min(maxDelta, LONGEST_STALL);
   const stops = [...inputTimes].sort((a, b) => b - a);
-  const stalling: FramePlan = {
+  return {
     name: `stalls of up to ${milliseconds(stall)}`,
     origin: 3000,
     skips: true,
@@ -61,7 +65,6 @@ export function otherPlans(
       return stop - time <= stall ? stop : time + Math.min(stall, (stop - time) / 2);
     },
   };
-  return [...rates.map(even), ...rates.map(rough), stalling];
 }
 
 /** A linear congruential generator, from 0 up to 1. Its high bits are plenty for jitter. */

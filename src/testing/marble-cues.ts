@@ -1,19 +1,12 @@
 import type { Observer } from 'rxjs';
-import type { Loop, Timeline, TimeSource } from '../loop';
+import type { Timeline } from '../loop';
 import type { Cue } from './agenda';
 import { malformed, type Row } from './diagram';
 import { type Table, valueOf } from './legend';
 import type { Rig } from './rig';
+import type { TimelinePaths } from './timeline-paths';
 
 const FRACTIONS: Table<number> = { h: 0.5, q: 0.25 };
-
-/** Finds `loop`, `real`, `world`, `world/enemies` or `real/menu`. */
-export function timeAt(loop: Loop, path: string): TimeSource {
-  const names = path.split('/').filter(Boolean);
-  const root: TimeSource = names[0] === 'real' ? loop.real : loop;
-  if (names[0] === 'real' || names[0] === 'loop') names.shift();
-  return names.reduce((parent, name) => parent.timeline(name), root);
-}
 
 /** Whether a path names a timeline below the loop, whose speed is sampled once a tick. */
 export function isGameChild(path: string): boolean {
@@ -50,10 +43,10 @@ export function keyCues(row: Row, span: number, rig: Rig): Cue[] {
 }
 
 /** The cues of a `pause` or a `scale` row. */
-export function speedCues(row: Row, span: number, loop: Loop): Cue[] {
+export function speedCues(row: Row, span: number, paths: TimelinePaths): Cue[] {
   if (row.name === 'real') malformed(row.label, undefined, 'real time has one speed');
   // Looked up each time, because a restart makes a fresh child.
-  const timeline = (): Timeline => timeAt(loop, row.name) as Timeline;
+  const timeline = (): Timeline => paths.find(row.name) as Timeline;
   let previous = '-';
   return cuesOf(row, span, (mark) => {
     if (row.kind === 'scale') {

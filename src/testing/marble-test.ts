@@ -5,10 +5,11 @@ import { TOLERANCE } from '../time/frame';
 import { Agenda, type Cue } from './agenda';
 import { type Kind, malformed, type Row } from './diagram';
 import { Legend, type Notice, requireEntries, type Table } from './legend';
-import { isGameChild, keyCues, sourceCues, speedCues, timeAt } from './marble-cues';
+import { isGameChild, keyCues, sourceCues, speedCues } from './marble-cues';
 import type { Recording } from './marble-verdict';
 import type { Rig } from './rig';
 import { snapshot } from './snapshot';
+import { TimelinePaths } from './timeline-paths';
 
 /** Ties a diagram's rows to a test's streams, and plays them. */
 export class MarbleTest {
@@ -17,6 +18,7 @@ export class MarbleTest {
   /** A column's length. */
   readonly #span: number;
   readonly #rig: Rig;
+  readonly #paths: TimelinePaths;
   readonly #sourceCues = new Map<Row, Cue[]>();
   #playing = false;
 
@@ -24,6 +26,7 @@ export class MarbleTest {
     this.#rows = rows;
     this.#span = span;
     this.#rig = rig;
+    this.#paths = new TimelinePaths(rig.loop);
   }
 
   source<T>(name: string, table?: Table<T>): Observable<{ value: T; timeStamp: number }> {
@@ -77,7 +80,7 @@ export class MarbleTest {
       if (kind === 'source') forFrames.push(this.#sourceCues.get(row) ?? unused(row));
       if (kind === 'output' && !this.recordings.has(row)) unused(row);
       if (kind === 'pause' || kind === 'scale') {
-        (isGameChild(name) ? forTicks : forFrames).push(speedCues(row, span, rig.loop));
+        (isGameChild(name) ? forTicks : forFrames).push(speedCues(row, span, this.#paths));
       }
     }
     const input = new Agenda([...forFrames.flat(), ...script]);
@@ -89,6 +92,17 @@ export class MarbleTest {
       if (frames && !frames.columns[column]!.length) continue;
       rig.frame(column * span, input);
       rig.guard(() => rig.perform(speeds, column * span));
+    }
+    this.#requireTimelines();
+    rig.requireInputHeard();
+  }
+
+  /** For the end of the run, since a game may make a timeline at any time. */
+  #requireTimelines(): void {
+    for (const { kind, name, label } of this.#rows) {
+      if (!['ticks', 'pause', 'scale'].includes(kind) || this.#paths.wasAskedFor(name)) continue;
+      const known = this.#paths.asked.join(', ');
+      malformed(label, undefined, `the test never makes the timeline "${name}"; it has ${known}`);
     }
   }
 
@@ -117,9 +131,9 @@ export class MarbleTest {
 
   #watchTicks(row: Row): void {
     const note = this.#recorder(row);
-    const marks = timeAt(this.#rig.loop, row.name).tick$.pipe(
-      map((): Notice => ({ kind: 'value', value: 't' })),
-    );
+    const marks = this.#paths
+      .find(row.name)
+      .tick$.pipe(map((): Notice => ({ kind: 'value', value: 't' })));
     this.#rig.watchers.add(marks.subscribe(note));
   }
 }

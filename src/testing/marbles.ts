@@ -6,6 +6,7 @@ import { TOLERANCE } from '../time/frame';
 import { readStepOptions, type StepOptions } from '../time/step-options';
 import { parseDiagram, type Row } from './diagram';
 import { type InputScript, inputScript, readScript } from './input-script';
+import { requireKnownOptions } from './known-options';
 import type { Table } from './legend';
 import { MarbleTest } from './marble-test';
 import { judge } from './marble-verdict';
@@ -39,6 +40,8 @@ export interface MarbleContext {
   ) => void;
 }
 
+const OPTIONS = ['input', 'column', 'hz', 'step', 'maxDelta', 'stall'] as const;
+
 /**
  * Plays a diagram on a fresh loop, and throws unless its ticks and outputs are as drawn. A column is
  * a fixed span of clock time. What a tick emits is drawn where that tick falls due, whichever frame
@@ -65,6 +68,7 @@ export function marbles(
 ): void {
   const rows = parseDiagram(diagram);
   requireFunction('marbles', 'setUp', setUp);
+  requireKnownOptions('marbles', options, OPTIONS);
   const settings = readStepOptions('marbles', options);
   const { column = settings.step / columnsPerTick(rows), input = inputScript() } = options;
   requirePositive('marbles', 'column', column);
@@ -76,7 +80,7 @@ export function marbles(
   const test = new MarbleTest(rows, column, rig);
   const context: MarbleContext = {
     loop: rig.loop,
-    input$: rig.input.asObservable(),
+    input$: rig.input$,
     source: (name, values) => test.source(name, values),
     inTicks: (name, values) => test.inTicks(name, values),
     output: (name, stream, as) => test.output(name, stream, as),

@@ -15,6 +15,8 @@ export interface Trial<T> {
   readonly game: (loop: Loop, input$: Observable<ControlEvent>) => Observable<T>;
   readonly settings: StepSettings;
   readonly input: InputScript;
+  /** How much later than written the script is played. */
+  readonly delay: number;
   readonly duration: number;
 }
 
@@ -39,10 +41,11 @@ const [GAP, GAPS] = [5000, 8];
 
 /** Plays the game once. It throws if the game fails, or emits outside a tick. */
 export function recordRun<T>(trial: Trial<T>, plan: FramePlan): Run<T> {
-  const { game, settings, input, duration } = trial;
+  const { game, settings, input, delay, duration } = trial;
   const title = `${CALL} at ${plan.name}`;
   const rig = new Rig(title, settings, plan.origin);
-  const agenda = new Agenda(readScript(CALL, input, (step) => rig.send(step.control, step.value)));
+  const cues = readScript(CALL, input, (step) => rig.send(step.control, step.value));
+  const agenda = new Agenda(cues.map((cue) => ({ ...cue, time: cue.time + delay })));
   const results: Result[] = [];
   let last: T | undefined;
   let failure: Error | undefined;
@@ -70,7 +73,7 @@ export function recordRun<T>(trial: Trial<T>, plan: FramePlan): Run<T> {
   rig.run(() => {
     let result$!: Observable<T>;
     rig.guard(() => {
-      result$ = game(rig.loop, rig.input.asObservable());
+      result$ = game(rig.loop, rig.input$);
       if (isObservable(result$)) rig.watchers.add(result$.subscribe(observer));
     }, 'in set-up');
     requireObservable(CALL, 'what game returns', result$);
@@ -88,6 +91,7 @@ export function recordRun<T>(trial: Trial<T>, plan: FramePlan): Run<T> {
       }
     }
     if (failure) throw failure;
+    rig.requireInputHeard();
   });
   return { name: plan.name, results, last };
 }

@@ -1,4 +1,4 @@
-import { BehaviorSubject, map, Subject, Subscription } from 'rxjs';
+import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { createLoop, type Loop } from '../loop';
 import { requireTimeSource } from '../loop/time-node';
@@ -15,7 +15,10 @@ const INSTANT = 1e-9;
 /** A fresh loop under a test's control. Its times count from the start, whatever the clock reads. */
 export class Rig {
   readonly loop: Loop;
-  readonly input = new Subject<ControlEvent>();
+  readonly input$: Observable<ControlEvent> = defer(() => {
+    this.#inputHeard = true;
+    return this.#input;
+  });
   /** Ended before the loop is, so that a test does not see its own clean-up. */
   readonly watchers = new Subscription();
   /** The loop's tick that is running, which includes the news of its effects. */
@@ -24,6 +27,9 @@ export class Rig {
   time = 0;
   beforeTick: (() => void) | undefined;
 
+  readonly #input = new Subject<ControlEvent>();
+  #inputSent = false;
+  #inputHeard = false;
   readonly #clock: BehaviorSubject<number>;
   /** What the clock reads, less `time`. */
   #offset: number;
@@ -59,7 +65,7 @@ export class Rig {
     const cleanUp = [
       () => this.watchers.unsubscribe(),
       () => this.loop.dispose(),
-      () => this.input.complete(),
+      () => this.#input.complete(),
     ];
     for (const step of [test, ...cleanUp.map((end) => () => this.guard(end, 'in clean-up'))]) {
       try {
@@ -84,7 +90,17 @@ export class Rig {
 
   /** Sends a control's value, stamped with the present time. */
   send(control: string, value: number): void {
-    this.input.next({ control, value, timeStamp: this.time + this.#offset });
+    this.#inputSent = true;
+    this.#input.next({ control, value, timeStamp: this.time + this.#offset });
+  }
+
+  /** Throws if input was sent to a game that never listened, which would pass without being played. */
+  requireInputHeard(): void {
+    if (!this.#inputSent || this.#inputHeard) return;
+    throw new Error(
+      `${this.#title}: input was sent, but nothing subscribed to input$. ` +
+        'Pass it to the game, as in createActions(loop, controls, { input: input$ }).',
+    );
   }
 
   /** Runs what is due by `time`, each cue at its own time. */

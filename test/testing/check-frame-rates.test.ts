@@ -141,6 +141,34 @@ Look for state that changes outside a tick, and for rules that read a timestamp 
     expect(messageOf(game, { input: inputScript().press('A', at) })).toContain('first differ');
   });
 
+  it.each([0, 10, 16, 1000 / 60])('catches it with a press in the first tick, at %d ms', (at) => {
+    const game: Game = (loop, input$) => {
+      let speed = 0;
+      input$.subscribe(({ value }) => (speed = value));
+      return loop.tick$.pipe(scan((x) => x + speed, 0));
+    };
+    expect(messageOf(game, { input: inputScript().press('KeyW', at) })).toMatch(
+      /first differ at tick 0 .*a tick, input 3 ticks later +0\n.*later +1\n.*outside a tick/s,
+    );
+  });
+
+  it.each([0, 10, 1000 / 60])('passes a sound press at %d ms, and reports it undelayed', (at) => {
+    const game: Game = (loop, input$) =>
+      loop.tick$.pipe(
+        withActions(createActions(loop, { go: button(['KeyW']) }, { input: input$ })),
+        scan((x, [, { go }]) => x + Number(go.held), 0),
+      );
+    const options = { input: inputScript().press('KeyW', at), duration: 1000 };
+    const { runs, count, last } = checkFrameRates(game, options);
+    expect([runs.length, count, last]).toEqual([10, 60, 60]);
+  });
+
+  it('fails a game that never subscribes to the script', () => {
+    expect(messageOf((loop) => loop.tick$.pipe(map(Boolean)))).toContain(
+      'input was sent, but nothing subscribed to input$. Pass it to the game',
+    );
+  });
+
   /** Reports each tick whether 300 ms have passed since it last did, by some reading of time. */
   const cooldown = (now: (timestamp: number) => number): Game => {
     return (loop) => {
@@ -167,11 +195,11 @@ Look for state that changes outside a tick, and for rules that read a timestamp 
     ['performance.now', cooldown(() => performance.now())],
     ['a timer on wall time', (loop) => loop.tick$.pipe(throttleTime(100), map(Boolean))],
   ])('catches %s', (_, game) => {
-    expect(messageOf(game)).toMatch(/^checkFrameRates: results first differ.*outside a tick/s);
+    expect(messageOf(game, {})).toMatch(/^checkFrameRates: results first differ.*outside a tick/s);
   });
 
   it('tells chance from the frame rate', () => {
-    expect(messageOf((loop) => loop.tick$.pipe(map(() => Math.random())))).toMatch(
+    expect(messageOf((loop) => loop.tick$.pipe(map(() => Math.random())), {})).toMatch(
       /at tick 0 .*Two runs with the same frames differ too. Look for Math.random/s,
     );
   });
@@ -234,6 +262,10 @@ Look for state that changes outside a tick, and for rules that read a timestamp 
     [{ fps: [2] }, 'fps must be at least 4, or frames outlast maxDelta, got 2'],
     [{ input, duration: 10 }, "duration must be at least the script's 1500, got 10"],
     [{ input: NEVER as never }, 'input must be an inputScript(), got an object'],
+    [
+      { script: input } as never,
+      'unknown option "script"; it takes input, duration, fps, seed, hz, step, maxDelta',
+    ],
     [{ seed: 0.5 }, 'seed must be a whole number from 0 up, got 0.5'],
   ])('names a bad option', (options, problem) => {
     expect(messageOf(soundGame, options)).toBe(`checkFrameRates: ${problem}`);

@@ -96,6 +96,7 @@ describe('a failed marble test', () => {
   ])('comes of an uncaught error in %s', (_, when, plant) => {
     const error = failureOf(() =>
       marbles('key KeyA  --v\noutput x  ---', (context) => {
+        context.input$.subscribe();
         context.output('x', NEVER);
         plant(context);
       }),

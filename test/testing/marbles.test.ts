@@ -108,7 +108,10 @@ describe('marbles', () => {
       ticks real/menu  tttttttttttttt
       output index     --0---1------2
       `,
-      ({ loop, output }) => output('index', loop.tick$, ({ index }) => index),
+      ({ loop, output }) => {
+        loop.real.timeline('menu');
+        output('index', loop.tick$, ({ index }) => index);
+      },
     );
   });
 
