@@ -18,7 +18,10 @@ export {
   type Slot,
   type TickPhase,
   type Timeline,
+  timerAt,
   type TimeSource,
+  tween,
+  type TweenOptions,
   withEvents,
 } from './loop';
 export * from './time';

@@ -1,10 +1,12 @@
 export { type Cooldown, createCooldown } from './cooldown';
-export { damp, type DampOptions } from './damp';
 export { createLoop } from './create-loop';
+export { damp, type DampOptions } from './damp';
 export { interpolate, type InterpolateOptions } from './interpolate';
 export { onFrame, type OnFrameOptions } from './on-frame';
 export { onTick, type OnTickOptions } from './on-tick';
 export type { FramePhase, Slot, TickPhase } from './slot';
 export { requireTimeSource } from './time-node';
+export { timerAt } from './timer-at';
+export { tween, type TweenOptions } from './tween';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './types';
 export { withEvents } from './with-events';

@@ -1,3 +1,4 @@
+export { easeIn, easeInOut, easeOut, type Easing, linear } from '../internal/easing';
 export { lerp } from './lerp';
 export { lerpByKey } from './lerp-by-key';
 export { lerpPose, type Pose } from './pose';

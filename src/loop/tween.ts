@@ -1,0 +1,78 @@
+import { defer, filter, map, type Observable, startWith, takeWhile } from 'rxjs';
+import {
+  requireFinite,
+  requireFunction,
+  requireNonNegative,
+  requireObject,
+  requireOneOf,
+} from '../internal/check';
+import { type Easing, linear } from '../internal/easing';
+import type { Lerp } from '../time';
+import { type Frame, TOLERANCE } from '../time/frame';
+import { FrameCounter } from '../time/frame-counter';
+import { requireTimeSource } from './time-node';
+import type { TimeSource } from './types';
+
+export interface TweenOptions<T> {
+  from: T;
+  to: T;
+  /** In milliseconds of the time source. */
+  duration: number;
+  /** `linear` by default. */
+  easing?: Easing;
+  /** Needed for anything but numbers. */
+  lerp?: Lerp<T>;
+  /** 'frames' (default) is for what is drawn, and 'ticks' for what the rules depend on. */
+  on?: 'frames' | 'ticks';
+}
+
+/**
+ * Goes from one value to another on a timeline's time. It emits `from` on subscription, a value
+ * whenever that time has moved, and exactly `to` as it completes.
+ *
+ *     frames' deltas                                       10  10  10
+ *     tween(ui, { from: 0, to: 100, duration: 25 })    0   40  80  100|
+ *
+ * @example
+ * tween(menu, { from: 0, to: 1, duration: 300, easing: easeOut }).subscribe(setOpacity);
+ */
+export function tween(time: TimeSource, options: TweenOptions<number>): Observable<number>;
+export function tween<T>(
+  time: TimeSource,
+  options: TweenOptions<T> & { lerp: Lerp<T> },
+): Observable<T>;
+export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable<T> {
+  requireTimeSource('tween', time);
+  requireObject('tween', 'options', options);
+  const { from, to, duration, easing = linear, on = 'frames' } = options;
+  const lerp = options.lerp ?? numberLerp(from, to);
+  requireFunction('tween', 'lerp', lerp);
+  requireNonNegative('tween', 'duration', duration);
+  requireFunction('tween', 'easing', easing);
+  requireOneOf('tween', 'on', on, ['frames', 'ticks']);
+
+  const advances: Observable<Frame> = on === 'ticks' ? time.tick$ : time.frame$;
+  const isRunning = (elapsed: number): boolean => elapsed < duration - TOLERANCE;
+  const valueAt = (elapsed: number): T => {
+    if (!isRunning(elapsed)) return to;
+    return elapsed ? lerp(from, to, easing(elapsed / duration)) : from;
+  };
+
+  return defer(() => {
+    const counter = new FrameCounter();
+    return advances.pipe(
+      filter(({ delta }) => delta > 0),
+      map(({ delta, timestamp }) => counter.add(delta, timestamp).time),
+      startWith(0),
+      takeWhile(isRunning, true),
+      map(valueAt),
+    );
+  });
+}
+
+function numberLerp<T>(from: T, to: T): Lerp<T> {
+  requireFinite('tween', 'from (without a lerp)', from as number);
+  requireFinite('tween', 'to (without a lerp)', to as number);
+  const lerp: Lerp<number> = (start, end, alpha) => start + (end - start) * alpha;
+  return lerp as unknown as Lerp<T>;
+}
