@@ -3,8 +3,8 @@ import { Subject } from 'rxjs';
 import { createBus } from 'tickstream';
 import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
-import { distinct } from '../work/distinct.mjs';
-import { randomIntegers } from '../work/random.mjs';
+import { distinct } from '../workloads/distinct.mjs';
+import { randomIntegers } from '../workloads/random.mjs';
 
 const TYPES = 50;
 const LISTENERS = 10;

@@ -9,8 +9,8 @@ import {
   mainloopLoop,
   STEP,
   tickstreamLoop,
-} from '../work/loops.mjs';
-import { createSprings } from '../work/springs.mjs';
+} from '../workloads/loops.mjs';
+import { createSprings } from '../workloads/springs.mjs';
 
 const FRAMES = 10_000;
 const ROUNDS = { rounds: 41, operations: FRAMES };

@@ -3,7 +3,7 @@ import { createLoop } from 'tickstream';
 import { manualClock } from 'tickstream/testing';
 import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
-import { randomIntegers } from '../work/random.mjs';
+import { randomIntegers } from '../workloads/random.mjs';
 
 const TIMERS = 10_000;
 const DURATION = 10_000;
