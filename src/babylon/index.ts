@@ -6,3 +6,15 @@ export { engineClock, type EngineLike } from './engine-clock';
 export { fromBabylon, type BabylonObservable } from './from-babylon';
 export { renderScene, type SceneLike } from './render-scene';
 export { type NodeLike, setPose } from './set-pose';
+export { type AnimationGroupLike, bindAnimation } from './bind-animation';
+export { bindParticles, type ParticleSystemLike } from './bind-particles';
+export { bindSound, type SoundLike } from './bind-sound';
+export { createPhysics } from './physics';
+export type {
+  BodyLike,
+  Collision,
+  Physics,
+  PhysicsOptions,
+  PhysicsSceneLike,
+  Trigger,
+} from './physics-types';
