@@ -1,0 +1,35 @@
+import type { HavokPlugin } from './physics-havok';
+
+type Methods = {
+  [
+    Name in keyof HavokPlugin as HavokPlugin[Name] extends Function ? Name : never
+  ]: HavokPlugin[Name];
+};
+
+/**
+ * Replaces a method on this one plugin, and returns the way to put it back. Bodies do everything
+ * through their plugin, so this is how we hear of what Babylon does not announce.
+ */
+export function intercept<Name extends keyof Methods>(
+  plugin: Methods,
+  name: Name,
+  handle: (original: Methods[Name], ...args: Parameters<Methods[Name]>) => void,
+): () => void {
+  const method = plugin[name];
+  const wasOwn = Object.hasOwn(plugin, name);
+  const original = method.bind(plugin) as Methods[Name];
+  let active = true;
+  const wrapper = (...args: Parameters<Methods[Name]>): void => {
+    if (active) handle(original, ...args);
+    else Reflect.apply(method, plugin, args);
+  };
+  Reflect.set(plugin, name, wrapper);
+
+  return () => {
+    active = false;
+    // Somebody has wrapped ours in turn, and still calls it.
+    if ((plugin[name] as unknown) !== wrapper) return;
+    if (wasOwn) plugin[name] = method;
+    else Reflect.deleteProperty(plugin, name);
+  };
+}

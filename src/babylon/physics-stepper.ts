@@ -1,0 +1,106 @@
+import type { Subscription } from 'rxjs';
+import type { TimeNode } from '../loop/time-node';
+import { dilate, SLOWEST } from './physics-dilate';
+import { ACTION, type HavokBody, type World } from './physics-havok';
+import { intercept } from './physics-intercept';
+import { Targets } from './physics-targets';
+
+/** Moves the world by a tick, each body in its own time, and fits forces and targets to that tick. */
+export class PhysicsStepper {
+  /** The bodies that follow another timeline than the one that steps. */
+  readonly bindings = new Map<HavokBody, { timeline: TimeNode; subscription: Subscription }>();
+  readonly targets: Targets;
+
+  readonly #time: TimeNode;
+  readonly #world: World;
+  readonly #substeps: number;
+  readonly #lifetime: Subscription;
+  /** What puts the bound bodies back in their own time. It is empty outside a step. */
+  readonly #waysBack: (() => void)[] = [];
+  #stepping = false;
+
+  constructor(time: TimeNode, world: World, substeps: number, lifetime: Subscription) {
+    const { plugin } = world;
+    this.#time = time;
+    this.#world = world;
+    this.#substeps = substeps;
+    this.#lifetime = lifetime;
+    this.targets = new Targets(world, plugin.setTargetTransform.bind(plugin));
+
+    lifetime.add(() => this.targets.release());
+    lifetime.add(() => this.#undilate());
+    lifetime.add(
+      intercept(plugin, 'setTargetTransform', (original, body, position, rotation, index) => {
+        if (body.numInstances) return original(body, position, rotation, index);
+        // Babylon's prestep asks again in each substep, for a node that is under way by then.
+        if (this.#stepping && body.getPrestepType() === ACTION) return;
+        this.targets.set(body, position, rotation);
+      }),
+    );
+    for (const name of ['applyForce', 'applyTorque'] as const) {
+      // Babylon makes an impulse of these at once, by multiplying with the plugin's time step.
+      lifetime.add(
+        intercept(plugin, name, (original, ...args) => {
+          const seconds = this.#tickSeconds(args[0]);
+          this.#withTimeStep(seconds, () => Reflect.apply(original, plugin, args));
+        }),
+      );
+    }
+  }
+
+  step(seconds: number): void {
+    const { plugin, bodies } = this.#world;
+    const substep = seconds / this.#substeps;
+    const hangs = (body: HavokBody): boolean => this.#scaleOf(body) === 0;
+    this.targets.readNodes();
+    this.#stepping = true;
+    try {
+      for (const body of this.bindings.keys()) {
+        const scale = this.#scaleOf(body);
+        if (scale !== 1) this.#waysBack.push(dilate(body, scale));
+      }
+      for (let left = this.#substeps; left > 0 && !this.#lifetime.closed; left--) {
+        this.targets.approach(left, hangs);
+        // A plugin made without `useDeltaForWorldStep` ignores the argument for its time step.
+        this.#withTimeStep(substep, () => plugin.executeStep(substep, bodies));
+      }
+    } finally {
+      this.#stepping = false;
+      this.#undilate();
+    }
+  }
+
+  #undilate(): void {
+    for (const wayBack of this.#waysBack.splice(0)) wayBack();
+  }
+
+  /** How fast the body's time runs against the world's, in the current or latest tick. */
+  #scaleOf(body: HavokBody): number {
+    const timeline = this.bindings.get(body)?.timeline;
+    if (!timeline) return 1;
+    const scale = deltaOf(timeline) / deltaOf(this.#time);
+    return Number.isFinite(scale) && scale >= SLOWEST ? scale : 0;
+  }
+
+  /** The length of the current or latest tick for this body. Before any, Babylon's own step. */
+  #tickSeconds(body: HavokBody): number {
+    const time = this.#time;
+    if (time.counter.index < 0 && !time.family.ticking) return this.#world.plugin.getTimeStep();
+    return (deltaOf(time) / 1000) * this.#scaleOf(body);
+  }
+
+  #withTimeStep(seconds: number, action: () => void): void {
+    const { plugin } = this.#world;
+    const own = plugin.getTimeStep();
+    plugin.setTimeStep(seconds);
+    try {
+      action();
+    } finally {
+      plugin.setTimeStep(own);
+    }
+  }
+}
+
+function deltaOf(time: TimeNode): number {
+  return time.ticked ? time.counter.delta : 0;
+}

@@ -1,0 +1,145 @@
+import { merge, Subscription } from 'rxjs';
+import { requireObject, requireWhole } from '../internal/check';
+import { requireTimeSource, type TimeSource } from '../loop';
+import type { Pose } from '../math';
+import type { Tick } from '../time';
+import { disposed } from './disposed';
+import { drawBlended } from './physics-draw';
+import { PhysicsEvents } from './physics-events';
+import { refresh, requireBody, requireWorld, TELEPORT, type World } from './physics-havok';
+import { intercept } from './physics-intercept';
+import { Poses } from './physics-poses';
+import { PhysicsStepper } from './physics-stepper';
+import type { BodyLike, Physics, PhysicsOptions, PhysicsSceneLike } from './physics-types';
+import { writePose } from './set-pose';
+
+/** The plugins that a timeline steps at present. */
+const taken = new WeakSet<object>();
+
+/**
+ * Takes the stepping of the scene's Havok world over from Babylon. Every body moves in the slot
+ * 'havok' of the 'physics' phase of `time`, and is drawn interpolated. It ends when it, `time` or
+ * the scene is disposed.
+ *
+ * @example
+ * scene.enablePhysics(gravity, new HavokPlugin(true, await HavokPhysics()));
+ * const physics = createPhysics(loop, scene, { substeps: 2 });
+ * loop.tick$.subscribe(() => ship.applyForce(thrust, ship.getObjectCenterWorld()));
+ * physics.collision$.pipe(filter(({ type }) => type === 'start')).subscribe(playThud);
+ */
+export function createPhysics<Body extends BodyLike>(
+  time: TimeSource,
+  scene: PhysicsSceneLike<Body>,
+  options?: PhysicsOptions,
+): Physics<Body>;
+export function createPhysics(
+  time: TimeSource,
+  scene: PhysicsSceneLike,
+  options: PhysicsOptions = {},
+): Physics {
+  const node = requireTimeSource('createPhysics', time);
+  const world = requireWorld('createPhysics', scene);
+  requireObject('createPhysics', 'options', options);
+  const { substeps = 1 } = options;
+  requireWhole('createPhysics', 'substeps', substeps, 1);
+  const { plugin } = world;
+  if (taken.has(plugin)) {
+    throw new Error(
+      'createPhysics: a timeline steps this scene already; dispose its physics first',
+    );
+  }
+
+  const lifetime = takeOver(world);
+  const poses = new Poses(world);
+  // First, so that it is undone last: the collision switch wraps the same method.
+  const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
+    stepper.bindings.get(body)?.subscription.unsubscribe();
+    stepper.targets.forget(body);
+    poses.forget(body);
+    removeBody(body);
+  });
+  const events = new PhysicsEvents(world, lifetime);
+  const stepper = new PhysicsStepper(node, world, substeps, lifetime);
+
+  const step = ({ deltaSeconds, time: now }: Tick): void => {
+    poses.settle();
+    if (deltaSeconds === 0) return;
+    world.scene.onBeforePhysicsObservable.notifyObservers(scene);
+    if (lifetime.closed) return;
+    poses.beforeStep();
+    events.beforeStep(now);
+    stepper.step(deltaSeconds);
+    poses.afterStep();
+    world.scene.onAfterPhysicsObservable.notifyObservers(scene);
+    events.afterStep();
+  };
+
+  const bind = (bodyLike: BodyLike, timeSource: TimeSource): Subscription => {
+    const body = requireBody('physics.bind', world, bodyLike);
+    const timeline = requireTimeSource('physics.bind', timeSource);
+    if (timeline.family !== node.family) {
+      throw new Error(
+        `physics.bind: "${timeline.name}" does not tick together with "${node.name}", which ` +
+          'steps the physics; both must be of one loop, and both or neither on its real time',
+      );
+    }
+    if (lifetime.closed || body.isDisposed) return Subscription.EMPTY;
+
+    stepper.bindings.get(body)?.subscription.unsubscribe();
+    const subscription = new Subscription(() => stepper.bindings.delete(body));
+    stepper.bindings.set(body, { timeline, subscription });
+    subscription.add(timeline.disposed$.subscribe(() => subscription.unsubscribe()));
+    return subscription;
+  };
+
+  const teleport = (bodyLike: BodyLike, pose: Pose): void => {
+    const body = requireBody('physics.teleport', world, bodyLike);
+    if (lifetime.closed) throw new Error('physics.teleport: the physics is disposed');
+    if (body.isDisposed) throw new Error('physics.teleport: the body is disposed');
+    if (body.numInstances) {
+      throw new Error('physics.teleport: the body has thin instances, and so no single pose');
+    }
+    // The pose is in the space of a parent that may be blended too.
+    poses.unblended(() => {
+      writePose('physics.teleport', body.transformNode, pose);
+      refresh(body.transformNode);
+      const prestep = body.getPrestepType();
+      body.setPrestepType(TELEPORT);
+      plugin.setPhysicsBodyTransformation(body, body.transformNode);
+      body.setPrestepType(prestep);
+      stepper.targets.forget(body);
+      poses.jump(body);
+    });
+  };
+
+  const dispose = (): void => lifetime.unsubscribe();
+
+  lifetime.add(stopWatchingBodies);
+  lifetime.add(
+    intercept(plugin, 'dispose', (disposePlugin) => {
+      dispose();
+      disposePlugin();
+    }),
+  );
+  lifetime.add(time.ticks({ name: 'havok', phase: 'physics' }).subscribe(step));
+  lifetime.add(drawBlended(time, world, poses));
+  // Users' code runs last, and finds everything restored.
+  lifetime.add(() => {
+    for (const { subscription } of stepper.bindings.values()) subscription.unsubscribe();
+    events.complete();
+  });
+  lifetime.add(merge(time.disposed$, disposed(scene)).subscribe(dispose));
+
+  return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
+}
+
+/** Keeps Babylon from stepping the world, until unsubscribed. */
+function takeOver({ scene, plugin }: World): Subscription {
+  const { physicsEnabled } = scene;
+  scene.physicsEnabled = false;
+  taken.add(plugin);
+  return new Subscription(() => {
+    scene.physicsEnabled = physicsEnabled;
+    taken.delete(plugin);
+  });
+}
