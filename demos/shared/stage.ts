@@ -9,11 +9,7 @@ import { element } from './dom';
 export function withStage(play: (scene: Scene) => void): void {
   const canvas = element('canvas', HTMLCanvasElement);
   if (!Engine.IsSupported) {
-    const message = document.createElement('p');
-    message.className = 'notice';
-    message.role = 'alert';
-    message.textContent = 'This demo needs WebGL, which this browser lacks or has switched off.';
-    canvas.replaceWith(message);
+    showNotice('This demo needs WebGL, which this browser lacks or has switched off.');
     return;
   }
 
@@ -30,4 +26,13 @@ export function withStage(play: (scene: Scene) => void): void {
     resized = false;
   });
   play(scene);
+}
+
+/** Replaces the page's canvas with the reason why the demo cannot run. */
+export function showNotice(text: string): void {
+  const message = document.createElement('p');
+  message.className = 'notice';
+  message.role = 'alert';
+  message.textContent = text;
+  element('canvas', HTMLCanvasElement).replaceWith(message);
 }

@@ -2,7 +2,15 @@
  * Packages that pages load with a script tag, because they are too large to bundle in seconds.
  * Their `files` are copied to the site's vendor/ folder, and importing them reads their `global`.
  */
-export const vendors = [{ name: 'babylonjs', global: 'BABYLON', files: ['babylon.js'] }];
+export const vendors = [
+  { name: 'babylonjs', global: 'BABYLON', files: ['babylon.js'] },
+  {
+    name: '@babylonjs/havok',
+    global: 'HavokPhysics',
+    // The script fetches the .wasm from its own folder.
+    files: ['lib/umd/HavokPhysics_umd.js', 'lib/umd/HavokPhysics.wasm'],
+  },
+];
 
 /** @returns {import('rollup').Plugin} */
 export function vendorGlobals() {

@@ -1,0 +1,62 @@
+import { concat, distinctUntilChanged, map, repeat, switchMap, tap, type Observable } from 'rxjs';
+import { tween, type SlowMotionOptions, type Timeline, type TimeSource } from 'tickstream';
+import { easeOut, linear } from 'tickstream/math';
+import { element, readout } from '../shared/dom';
+
+export interface Hud {
+  /** While subscribed, shows a bullet time run out and then recharge. */
+  drain(bulletTime: SlowMotionOptions): Observable<unknown>;
+}
+
+/** What is drawn over the stage. It is tweened on `ui`, and so moves while the world is paused. */
+export function showHud(
+  ui: TimeSource,
+  world: Timeline,
+  hit$: Observable<unknown>,
+  tint: (strength: number) => void,
+): Hud {
+  const turn = style('#dial', '--turn');
+  const letters = [...document.querySelectorAll<HTMLElement>('#banner b')];
+  tween(ui, { from: 0, to: 1, duration: 1400, easing: linear })
+    .pipe(repeat())
+    .subscribe((phase) => {
+      turn(phase);
+      if (!world.paused) return;
+      letters.forEach((letter, index) =>
+        letter.style.setProperty('--lift', Math.sin(2 * Math.PI * phase - index).toFixed(3)),
+      );
+    });
+
+  let shown = 0;
+  ui.frame$
+    .pipe(
+      map(() => Number(world.paused)),
+      distinctUntilChanged(),
+      switchMap((to) => tween(ui, { from: shown, to, duration: 250, easing: easeOut })),
+      tap((value) => (shown = value)),
+    )
+    .subscribe(style('#banner', '--shown'));
+
+  hit$.pipe(map((_, index) => String(index + 1))).subscribe(readout('hit-count'));
+  hit$
+    .pipe(switchMap(() => tween(ui, { from: 2, to: 1, duration: 400, easing: easeOut })))
+    .subscribe(style('#hit-count', '--pop'));
+
+  // The meter measures an effect, so it keeps the effect's time: that of the targets' parent.
+  const charge = style('#bullet-time', '--charge');
+  return {
+    drain: ({ duration }) =>
+      concat(
+        tween(world, { from: 1, to: 0, duration, easing: linear }).pipe(
+          tap((left) => tint(Math.min(1, 10 * left, 10 * (1 - left)))),
+        ),
+        tween(world, { from: 0, to: 1, duration: 300, easing: easeOut }),
+      ).pipe(tap(charge)),
+  };
+}
+
+/** An observer that writes each number to a CSS variable of an element. */
+function style(selector: string, variable: string): (value: number) => void {
+  const target = element(selector, HTMLElement);
+  return (value) => target.style.setProperty(variable, value.toFixed(3));
+}
