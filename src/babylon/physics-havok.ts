@@ -15,7 +15,9 @@ export const ACTION = 2;
 
 export interface Vector extends Vec3 {
   set(x: number, y: number, z: number): Vector;
+  add(other: Vector): Vector;
   scale(factor: number): Vector;
+  length(): number;
   clone(): Vector;
 }
 
@@ -38,6 +40,7 @@ export interface BodyNode extends NodeLike {
 
 interface MassProperties {
   readonly mass?: number;
+  readonly inertia?: Vector;
 }
 
 /** What Havok knows as one body: a `PhysicsBody`, or one of its thin instances. */
@@ -66,7 +69,7 @@ export interface HavokBody extends BodyLike {
   setLinearDamping(damping: number, index?: number): void;
   getAngularDamping(index?: number): number;
   setAngularDamping(damping: number, index?: number): void;
-  getMassProperties(index?: number): MassProperties;
+  getMassProperties(index?: number): Required<MassProperties>;
   setMassProperties(properties: MassProperties, index?: number): void;
 }
 

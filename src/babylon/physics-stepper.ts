@@ -1,14 +1,20 @@
 import type { Subscription } from 'rxjs';
 import type { TimeNode } from '../loop/time-node';
-import { dilate, SLOWEST } from './physics-dilate';
+import { type Dilation, SLOWEST } from './physics-dilate';
 import { ACTION, type HavokBody, type World } from './physics-havok';
 import { intercept } from './physics-intercept';
 import { Targets } from './physics-targets';
 
+interface Binding {
+  readonly timeline: TimeNode;
+  readonly dilation: Dilation;
+  readonly subscription: Subscription;
+}
+
 /** Moves the world by a tick, each body in its own time, and fits forces and targets to that tick. */
 export class PhysicsStepper {
   /** The bodies that follow another timeline than the one that steps. */
-  readonly bindings = new Map<HavokBody, { timeline: TimeNode; subscription: Subscription }>();
+  readonly bindings = new Map<HavokBody, Binding>();
   readonly targets: Targets;
 
   readonly #time: TimeNode;
@@ -55,9 +61,9 @@ export class PhysicsStepper {
     this.targets.readNodes();
     this.#stepping = true;
     try {
-      for (const body of this.bindings.keys()) {
+      for (const [body, { dilation }] of this.bindings) {
         const scale = this.#scaleOf(body);
-        if (scale !== 1) this.#waysBack.push(dilate(body, scale));
+        if (scale !== 1) this.#waysBack.push(dilation.enter(scale));
       }
       for (let left = this.#substeps; left > 0 && !this.#lifetime.closed; left--) {
         this.targets.approach(left, hangs);

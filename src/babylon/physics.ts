@@ -4,6 +4,7 @@ import { requireTimeSource, type TimeSource } from '../loop';
 import type { Pose } from '../math';
 import type { Tick } from '../time';
 import { disposed } from './disposed';
+import { Dilation } from './physics-dilate';
 import { drawBlended } from './physics-draw';
 import { PhysicsEvents } from './physics-events';
 import { refresh, requireBody, requireWorld, TELEPORT, type World } from './physics-havok';
@@ -87,7 +88,7 @@ export function createPhysics(
 
     stepper.bindings.get(body)?.subscription.unsubscribe();
     const subscription = new Subscription(() => stepper.bindings.delete(body));
-    stepper.bindings.set(body, { timeline, subscription });
+    stepper.bindings.set(body, { timeline, dilation: new Dilation(body), subscription });
     subscription.add(timeline.disposed$.subscribe(() => subscription.unsubscribe()));
     return subscription;
   };
