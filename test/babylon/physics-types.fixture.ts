@@ -1,0 +1,24 @@
+// Never run: physics-types.test.ts compiles it once for each Babylon package.
+import type * as Babylon from '@babylonjs/core';
+import type { Subscription } from 'rxjs';
+import type { Loop } from 'tickstream';
+import { createPhysics, type Physics } from 'tickstream/babylon';
+
+declare const loop: Loop;
+declare const scene: Babylon.Scene;
+declare const mesh: Babylon.Mesh;
+declare const aggregate: Babylon.PhysicsAggregate;
+
+const physics = createPhysics(loop, scene, { substeps: 2 });
+physics satisfies Physics<Babylon.PhysicsBody>;
+physics.bind(aggregate.body, loop.timeline('slow')) satisfies Subscription;
+physics.teleport(aggregate.body, { position: mesh.position });
+physics.collision$.subscribe(({ a }) => a.applyImpulse(mesh.position, mesh.position));
+physics.trigger$.subscribe(({ b }) => b.transformNode.dispose());
+
+// @ts-expect-error A mesh is not a body.
+physics.bind(mesh, loop);
+// @ts-expect-error A mesh is not a scene.
+createPhysics(loop, mesh);
+// @ts-expect-error An 'end' has no point.
+physics.collision$.subscribe(({ point }) => point.x);
