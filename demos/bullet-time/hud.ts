@@ -1,10 +1,10 @@
-import { concat, distinctUntilChanged, map, repeat, switchMap, tap, type Observable } from 'rxjs';
+import { distinctUntilChanged, finalize, map, repeat, switchMap, tap, type Observable } from 'rxjs';
 import { tween, type SlowMotionOptions, type Timeline, type TimeSource } from 'tickstream';
 import { easeOut, linear } from 'tickstream/math';
 import { element, readout } from '../shared/dom';
 
 export interface Hud {
-  /** While subscribed, shows a bullet time run out and then recharge. */
+  /** While subscribed, shows a bullet time run out. */
   drain(bulletTime: SlowMotionOptions): Observable<unknown>;
 }
 
@@ -44,14 +44,16 @@ export function showHud(
 
   // The meter measures an effect, so it keeps the effect's time: that of the targets' parent.
   const charge = style('#bullet-time', '--charge');
+  const show = (left: number): void => {
+    charge(left);
+    tint(Math.min(1, 10 * left, 10 * (1 - left)));
+  };
   return {
     drain: ({ duration }) =>
-      concat(
-        tween(world, { from: 1, to: 0, duration, easing: linear }).pipe(
-          tap((left) => tint(Math.min(1, 10 * left, 10 * (1 - left)))),
-        ),
-        tween(world, { from: 0, to: 1, duration: 300, easing: easeOut }),
-      ).pipe(tap(charge)),
+      tween(world, { from: 1, to: 0, duration, easing: linear }).pipe(
+        tap(show),
+        finalize(() => show(1)),
+      ),
   };
 }
 

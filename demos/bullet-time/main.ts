@@ -1,4 +1,4 @@
-import { exhaustMap, groupBy, merge, mergeMap, switchMap, takeUntil } from 'rxjs';
+import { exhaustMap, groupBy, last, merge, mergeMap, switchMap, takeUntil } from 'rxjs';
 import { createLoop, curve, pulse, ramp, slowMotion } from 'tickstream';
 import {
   bindAnimation,
@@ -50,8 +50,7 @@ withPhysicsStage((scene) => {
   // Animations, particles and bodies each follow the timeline that they are given.
   const view = buildScenery(scene);
   for (const group of view.runner.animations) bindAnimation(player, group);
-  for (const group of view.robots.flatMap((robot) => robot.animations))
-    bindAnimation(enemies, group);
+  for (const { walk } of view.robots) bindAnimation(enemies, walk);
   for (const vent of view.vents) bindParticles(environment, vent);
   bindParticles(player, view.sparks);
   tossCrates(environment, createPhysics(environment, scene), view.crates);
@@ -64,10 +63,9 @@ withPhysicsStage((scene) => {
   const panel = connectPanel(loop.real, [world, ...world.children, ui], effects);
   const hud = showHud(ui, world, hit$, view.tint);
   const slowed = [enemies, projectiles, environment];
-  const bulletTime$ = merge(...slowed.map((timeline) => timeline.warp(slowMotion(BULLET_TIME))));
-  controls.bulletTime$
-    .pipe(exhaustMap(() => merge(bulletTime$, hud.drain(BULLET_TIME))))
-    .subscribe();
+  const slow$ = merge(...slowed.map((timeline) => timeline.warp(slowMotion(BULLET_TIME))));
+  const spent$ = hud.drain(BULLET_TIME).pipe(last()); // A paused timeline's effect would never end.
+  controls.bulletTime$.pipe(exhaustMap(() => slow$.pipe(takeUntil(spent$)))).subscribe();
   hit$
     .pipe(
       panel.ifStopOnHit,

@@ -77,6 +77,12 @@ export async function openBulletTime(options?: BrowserContextOptions) {
       ),
     );
 
+  async function endHitStops() {
+    await page.getByRole('checkbox').uncheck();
+    await film(3); // The last one shows in the rates only from its first tick.
+    await eventually(bent).toEqual({});
+  }
+
   /** The rate at the right edge of each graph, to the nearest quarter. */
   const graphs = () =>
     page.$$eval('.timeline canvas', (all: HTMLCanvasElement[]) =>
@@ -130,5 +136,17 @@ export async function openBulletTime(options?: BrowserContextOptions) {
   const scale = (name: string, value: number) =>
     page.locator(`#${name}-scale`).fill(String(value), { force: true });
 
-  return { page, errors, film, still, bent, graphs, recordRates, pixels, press, scale };
+  return {
+    page,
+    errors,
+    film,
+    still,
+    bent,
+    endHitStops,
+    graphs,
+    recordRates,
+    pixels,
+    press,
+    scale,
+  };
 }

@@ -4,9 +4,8 @@ import { eventually, openBulletTime, TIMELINES } from './bullet-time-page';
 
 /** Opens the demo with the hit-stops off, so that only the test bends time. */
 async function openSteady() {
-  const demo = await openBulletTime();
-  await demo.page.getByRole('checkbox').uncheck();
-  await eventually(demo.bent).toEqual({});
+  const demo = await openBulletTime({ deviceScaleFactor: 0.5 });
+  await demo.endHitStops();
   return demo;
 }
 
@@ -82,7 +81,7 @@ describeInBrowser('bullet-time', () => {
   });
 
   it('draws everything, stops for a hit, and lets the player outrun bullet time', async () => {
-    const { page, errors, film, bent, recordRates, pixels } = await openBulletTime();
+    const { page, errors, film, endHitStops, recordRates, pixels, press } = await openBulletTime();
     await eventually(async () =>
       Object.entries(await pixels()).filter(([, count]) => count < 10),
     ).toEqual([]);
@@ -95,8 +94,7 @@ describeInBrowser('bullet-time', () => {
     await page.keyboard.up('ArrowLeft');
     await eventually(async () => (await seen()).world ?? []).toContain(0);
     expect(Number(await page.textContent('#hit-count'))).toBeGreaterThan(0);
-    await page.getByRole('checkbox').uncheck();
-    await eventually(bent).toEqual({});
+    await endHitStops();
 
     seen = await recordRates();
     await page.keyboard.down('d');
@@ -109,6 +107,14 @@ describeInBrowser('bullet-time', () => {
       projectiles: 0.12,
       environment: 0.12,
     });
+
+    // A paused timeline does not hold up the next bullet time.
+    await press('Pause Projectiles');
+    seen = await recordRates();
+    await eventually(async () => {
+      await page.keyboard.press('Space');
+      return (await seen()).enemies?.join();
+    }).toMatch(/0\.12,.*0\.9.*,0\.12/);
     expect(errors).toEqual([]);
   });
 });

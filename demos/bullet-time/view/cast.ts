@@ -7,17 +7,16 @@ import {
 } from 'babylonjs';
 import { buildFigure, type Track } from './figure';
 
-interface Actor {
+export interface RunnerView {
   readonly root: TransformNode;
   readonly animations: readonly AnimationGroup[];
-}
-
-export interface RunnerView extends Actor {
   /** Blends from standing, at 0, to running, at 1. */
   stride(effort: number): void;
 }
 
-export interface RobotView extends Actor {
+export interface RobotView {
+  readonly root: TransformNode;
+  readonly walk: AnimationGroup;
   /** Turns the upper body towards a point, for this long. */
   aim(target: Vector3, seconds: number): void;
 }
@@ -69,7 +68,7 @@ export function buildRobot(scene: Scene, name: string): RobotView {
   twist.y = -PI / 2;
   return {
     root,
-    animations: [walk],
+    walk,
     aim(target, seconds) {
       const bearing = Math.atan2(target.x - root.position.x, target.z - root.position.z);
       const heading = root.rotationQuaternion?.toEulerAngles().y ?? 0;
