@@ -1,4 +1,4 @@
-// Never run: physics-types.test.ts compiles it once for each Babylon package.
+// Never run: types.test.ts compiles it once for each Babylon package.
 import type * as Babylon from '@babylonjs/core';
 import type { Subscription } from 'rxjs';
 import type { Loop } from 'tickstream';
