@@ -5,6 +5,8 @@ import { requireTimeSource, type TimeNode } from './time-node';
 import type { TimeSource } from './types';
 
 interface Appointment {
+  /** Whether its time had come when it was made. */
+  readonly overdue: boolean;
   readonly audience: Audience<number>;
   readonly timer: Subscription;
 }
@@ -48,14 +50,24 @@ function book(
   instant: number,
 ): Appointment {
   const audience: Audience<number> = new Set();
+  const delay = instant - scheduler.now();
+  const overdue = delay <= 0;
+
   const fire = (): void => {
-    diary.delete(instant);
-    tell(audience, (subscriber) => {
-      subscriber.next(instant);
-      subscriber.complete();
-    });
+    // Overdue timers are all due at once, and run as scheduled. The first fires them all in order.
+    const batch = overdue
+      ? [...diary].filter(([, other]) => other.overdue).sort(([a], [b]) => a - b)
+      : [[instant, appointment] as const];
+    for (const [time, due] of batch) {
+      if (diary.get(time) !== due) continue;
+      diary.delete(time);
+      tell(due.audience, (subscriber) => {
+        subscriber.next(time);
+        subscriber.complete();
+      });
+    }
   };
-  const appointment = { audience, timer: scheduler.schedule(fire, instant - scheduler.now()) };
+  const appointment: Appointment = { overdue, audience, timer: scheduler.schedule(fire, delay) };
   diary.set(instant, appointment);
   return appointment;
 }

@@ -1,4 +1,4 @@
-import { defer, filter, map, type Observable, startWith, takeWhile } from 'rxjs';
+import { map, type Observable } from 'rxjs';
 import {
   requireFinite,
   requireFunction,
@@ -8,9 +8,8 @@ import {
 } from '../internal/check';
 import { type Easing, linear } from '../internal/easing';
 import type { Lerp } from '../time';
-import { type Frame, TOLERANCE } from '../time/frame';
-import { FrameCounter } from '../time/frame-counter';
 import { requireTimeSource } from './time-node';
+import { elapsedTime } from './tween-clock';
 import type { TimeSource } from './types';
 
 export interface TweenOptions<T> {
@@ -42,7 +41,7 @@ export function tween<T>(
   options: TweenOptions<T> & { lerp: Lerp<T> },
 ): Observable<T>;
 export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable<T> {
-  requireTimeSource('tween', time);
+  const node = requireTimeSource('tween', time);
   requireObject('tween', 'options', options);
   const { from, to, duration, easing = linear, on = 'frames' } = options;
   const lerp = options.lerp ?? numberLerp(from, to);
@@ -51,23 +50,11 @@ export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable
   requireFunction('tween', 'easing', easing);
   requireOneOf('tween', 'on', on, ['frames', 'ticks']);
 
-  const advances: Observable<Frame> = on === 'ticks' ? time.tick$ : time.frame$;
-  const isRunning = (elapsed: number): boolean => elapsed < duration - TOLERANCE;
   const valueAt = (elapsed: number): T => {
-    if (!isRunning(elapsed)) return to;
+    if (elapsed === duration) return to;
     return elapsed ? lerp(from, to, easing(elapsed / duration)) : from;
   };
-
-  return defer(() => {
-    const counter = new FrameCounter();
-    return advances.pipe(
-      filter(({ delta }) => delta > 0),
-      map(({ delta, timestamp }) => counter.add(delta, timestamp).time),
-      startWith(0),
-      takeWhile(isRunning, true),
-      map(valueAt),
-    );
-  });
+  return elapsedTime(node, on, duration).pipe(map(valueAt));
 }
 
 function numberLerp<T>(from: T, to: T): Lerp<T> {

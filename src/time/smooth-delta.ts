@@ -15,7 +15,8 @@ const MAX_SAMPLES = 1000;
 
 /**
  * Evens out deltas with a weighted moving average, and loses no time. A spike is spread over the
- * frames that follow. After a change of frame rate, what the average lagged by is paid back.
+ * frames that follow. After a change of frame rate, what the average lagged by is paid back. A frame
+ * without length stays so, which keeps a pause still.
  *
  *     deltas                                    10  10  40  10  10
  *     smoothDelta({ samples: 2, decay: 0.5 })   10  10  30  20  10
@@ -52,8 +53,8 @@ function createSmoother(weights: readonly number[]): (delta: number) => number {
   let owed = 0;
 
   return (delta) => {
-    // A clock's first frame has no length, and says nothing about those to come.
-    if (!recent && !delta) return 0;
+    // A first frame, a pause or a hit-stop: nothing may move, and what is owed can wait.
+    if (!delta) return 0;
     recent = [delta, ...(recent ?? weights.map(() => delta)).slice(0, -1)];
 
     const usual = median(recent);

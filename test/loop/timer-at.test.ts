@@ -51,6 +51,16 @@ describe('timerAt', () => {
     fc.assert(property, { seed: 8, numRuns: 50 });
   });
 
+  it('fires overdue events in the order of their times', () => {
+    const { loop, tick } = startLoop();
+    const fired: number[] = [];
+    tick(10);
+    for (const instant of [105, 50, 100, 20])
+      timerAt(loop, instant).subscribe((at) => fired.push(at));
+    tick();
+    expect(fired).toEqual([20, 50, 100, 105]);
+  });
+
   it('can be cancelled, or scheduled again, by an event of the same instant', () => {
     const { loop, tick } = startLoop();
     const log: string[] = [];

@@ -1,4 +1,5 @@
-import { tween } from 'tickstream';
+import { repeat, switchMap } from 'rxjs';
+import { timerAt, tween } from 'tickstream';
 import { easeIn, lerpVec3 } from 'tickstream/math';
 import { describe, expect, it } from 'vitest';
 import { record, startLoop } from '../support/loops';
@@ -36,6 +37,32 @@ describe('tween', () => {
       [0, 5, 10, 15, 20],
       100,
       true,
+    ]);
+  });
+
+  it.each([
+    ['frames', 30],
+    ['frames', 144],
+    ['ticks', 30],
+  ] as const)('takes the same time in a chain, on %s at %d fps', (on, fps) => {
+    const { clock, loop } = startLoop({ hz: 60 });
+    const chain = record(tween(loop, { from: 0, to: 1, duration: 110, on }).pipe(repeat(10)));
+    clock.run({ fps, duration: 1099 });
+    expect(chain.completed).toBe(false);
+    clock.advance(1);
+    expect(chain.completed).toBe(true);
+  });
+
+  it("counts from a timer's due time", () => {
+    const { loop, tick } = startLoop();
+    const options = { from: 0, to: 20, duration: 20, on: 'ticks' } as const;
+    const [on, between] = [10, 15].map((at) =>
+      record(timerAt(loop, at).pipe(switchMap(() => tween(loop, options)))),
+    );
+    tick(4);
+    expect([on!.values, between!.values]).toEqual([
+      [0, 10, 20],
+      [0, 5, 15, 20],
     ]);
   });
 

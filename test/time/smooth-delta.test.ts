@@ -33,11 +33,13 @@ describe('smoothDelta', () => {
     expect(smooth([16, 116, ...repeat(16, 10)])).toEqual([16, ...spread, expect.closeTo(16, 9)]);
   });
 
-  it('evens out frames without length', () => {
-    const smoothed = smooth(repeat(0, 500).flatMap(() => [0, 0, 0, 0, 0, 100]));
-    // The latest spikes are always on their way out, but that lag does not grow.
-    expect(sum(smoothed.slice(300))).toBeCloseTo(45_000, 6);
-    expect(Math.max(...smoothed.slice(-60))).toBeLessThan(30);
+  it('loses no time to frames without length', () => {
+    expect(sum(smooth(repeat(0, 50).flatMap(() => [0, 0, 0, 0, 0, 100])))).toBeCloseTo(5000, 6);
+  });
+
+  it('stands still in a pause, and gives what it owes afterwards', () => {
+    const smoothed = smooth([16, 116, 0, 0, ...repeat(16, 10)]);
+    expect([smoothed[2], smoothed[3], sum(smoothed)]).toEqual([0, 0, expect.closeTo(292, 9)]);
   });
 
   it('loses no time, whatever came before a steady rate', () => {
