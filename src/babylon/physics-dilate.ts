@@ -25,6 +25,11 @@ export class Dilation {
     this.#body = body;
   }
 
+  /** The time that the body has yet to make up for, in the world's ticks. */
+  get behind(): number {
+    return this.#saved[0] ?? 0;
+  }
+
   /** Enters the world's time for one tick, and returns the way back. */
   enter(scale: number): () => void {
     const body = this.#body;

@@ -3,7 +3,8 @@ import { type Audience, join, tell } from '../internal/audience';
 import type { Vec3 } from '../math';
 import { fromBabylon } from './from-babylon';
 import { collisionSwitch } from './physics-callbacks';
-import type { HavokBody, HavokEvent, World } from './physics-havok';
+import { FrozenContacts } from './physics-frozen';
+import { DYNAMIC, type HavokBody, type HavokEvent, type World } from './physics-havok';
 import type { Collision, Trigger } from './physics-types';
 
 /** A pair's collision so far in this tick, and the impulse at its `point`. */
@@ -33,10 +34,18 @@ export class PhysicsEvents {
   readonly #triggers: Trigger<HavokBody>[] = [];
   /** The contacts by their `a`, then their `b`. */
   readonly #byPair = new Map<HavokBody, Map<HavokBody, Map<string, Contact>>>();
+  readonly #frozen: FrozenContacts;
   #time = 0;
 
-  constructor(world: World, lifetime: Subscription) {
+  constructor(world: World, lifetime: Subscription, hangs: (body: HavokBody) => boolean) {
     const { plugin } = world;
+    const fixed = (body: HavokBody, index: number): boolean =>
+      hangs(body) || body.getMotionType(index) !== DYNAMIC;
+    this.#frozen = new FrozenContacts(
+      ({ a, b, aIndex, bIndex }) =>
+        (hangs(a) && fixed(b, bIndex)) || (hangs(b) && fixed(a, aIndex)),
+    );
+    lifetime.add(() => this.#frozen.clear());
     this.#reportCollisions = collisionSwitch(world, lifetime);
     this.collision$ = stream(this.#collisionWatchers, lifetime);
     this.trigger$ = stream(this.#triggerWatchers, lifetime);
@@ -55,11 +64,14 @@ export class PhysicsEvents {
   beforeStep(time: number): void {
     this.#time = time;
     this.#reportCollisions(this.#collisionWatchers.size > 0);
+    if (!this.#collisionWatchers.size) this.#frozen.clear();
   }
 
   afterStep(): void {
     this.#byPair.clear();
-    for (const { collision } of this.#contacts.splice(0)) emit(this.#collisionWatchers, collision);
+    const reported = this.#contacts.splice(0).map(({ collision }) => collision);
+    for (const collision of this.#frozen.correct(reported, this.#time))
+      emit(this.#collisionWatchers, collision);
     for (const trigger of this.#triggers.splice(0)) emit(this.#triggerWatchers, trigger);
   }
 

@@ -18,12 +18,15 @@ export interface Vector extends Vec3 {
   add(other: Vector): Vector;
   scale(factor: number): Vector;
   length(): number;
+  applyRotationQuaternion(rotation: Quaternion): Vector;
   clone(): Vector;
 }
 
 export interface Quaternion extends Quat {
   set(x: number, y: number, z: number, w: number): Quaternion;
   copyFrom(other: Quaternion): Quaternion;
+  conjugate(): Quaternion;
+  multiply(other: Quaternion): Quaternion;
   clone(): Quaternion;
 }
 
@@ -32,6 +35,7 @@ export interface BodyNode extends NodeLike {
   rotationQuaternion: Quaternion | null;
   readonly absolutePosition: Vector;
   readonly absoluteRotationQuaternion: Quaternion;
+  readonly uniqueId: number;
   readonly parent: unknown;
   getScene(): unknown;
   getDescendants(): { computeWorldMatrix(force: boolean): unknown }[];
@@ -44,7 +48,8 @@ interface MassProperties {
 }
 
 /** What Havok knows as one body: a `PhysicsBody`, or one of its thin instances. */
-interface Part {
+export interface Part {
+  readonly hpBodyId: unknown;
   /** The mass properties that the user set. The rest follow from the shape. */
   readonly userMassProps: MassProperties;
 }
@@ -85,6 +90,12 @@ export interface HavokEvent {
 }
 
 export interface HavokPlugin {
+  /** Havok itself. Babylon has no way to ask whether a body sleeps, or to wake it. */
+  readonly _hknp: {
+    readonly ActivationState: { readonly ACTIVE: unknown };
+    HP_Body_SetActivationState(id: unknown, state: unknown): unknown;
+    HP_Body_GetActivationState(id: unknown): [result: unknown, state: unknown];
+  };
   readonly onCollisionObservable: BabylonObservable<HavokEvent>;
   readonly onCollisionEndedObservable: BabylonObservable<HavokEvent>;
   readonly onTriggerCollisionObservable: BabylonObservable<HavokEvent>;
@@ -96,6 +107,7 @@ export interface HavokPlugin {
   setTargetTransform(body: HavokBody, position: Vector, rotation: Quaternion, index?: number): void;
   setPhysicsBodyTransformation(body: HavokBody, node: BodyNode): void;
   syncTransform(body: HavokBody, to: Pick<BodyNode, 'position' | 'rotationQuaternion'>): void;
+  setActivationControl(body: Pick<HavokBody, '_pluginData'>, control: number): void;
   getEventMask(body: HavokBody, index?: number): number;
   setEventMask(body: HavokBody, mask: number, index?: number): void;
   setCollisionCallbackEnabled(body: HavokBody, enabled: boolean): void;

@@ -13,6 +13,8 @@ interface Placement {
   readonly position: Vec3;
   readonly rotation: Quat;
   readonly parent: unknown;
+  /** The rotation to draw, for a body that has yet to take its stride. */
+  readonly ahead?: Quat;
 }
 
 interface Track {
@@ -63,11 +65,15 @@ export class Poses {
     }
   }
 
-  afterStep(): void {
+  /** @param behind - The seconds that a body's true pose is behind its time. */
+  afterStep(behind: (body: HavokBody) => number): void {
     for (const [body, track] of this.#tracks) {
       track.to = read(body.transformNode);
-      if (same(track.from, track.to)) continue;
-      refresh(body.transformNode);
+      const moved = !same(track.from, track.to);
+      if (moved) refresh(body.transformNode);
+      const ahead = turnAhead(body, behind(body));
+      if (ahead) track.to = { ...track.to, ahead };
+      if (!moved && !ahead && !track.from.ahead) continue;
       if (track.from.parent === track.to.parent) this.#moving.set(body, track);
       else track.from = track.to;
     }
@@ -101,13 +107,13 @@ export class Poses {
     const { alpha } = this;
     if (this.#showing) return;
     this.#showing = true;
-    if (alpha === 1) return;
     for (const [{ transformNode: node }, track] of this.#moving) {
       const { from, to } = track;
+      if (alpha === 1 && !to.ahead) continue;
       // Somebody else has placed the node since the step, and it is drawn where they put it.
       if (!same(read(node), to)) continue;
       const position = lerpVec3(from.position, to.position, alpha);
-      const rotation = slerp(from.rotation, to.rotation, alpha);
+      const rotation = slerp(from.ahead ?? from.rotation, to.ahead ?? to.rotation, alpha);
       write(node, (track.drawn = { position, rotation, parent: to.parent }));
     }
   }
@@ -133,6 +139,20 @@ export class Poses {
       parent: now.parent,
     });
   }
+}
+
+/** The node's rotation once the body has spun for that much longer; none if it is the same. */
+function turnAhead(body: HavokBody, seconds: number): Quat | undefined {
+  if (!seconds) return undefined;
+  const { rotationQuaternion, absoluteRotationQuaternion } = body.transformNode;
+  const spin = body.getAngularVelocity();
+  const speed = spin.length();
+  if (!speed || !rotationQuaternion) return undefined;
+  const half = (speed * seconds) / 2;
+  const { x, y, z } = spin
+    .applyRotationQuaternion(absoluteRotationQuaternion.conjugate())
+    .scale(Math.sin(half) / speed);
+  return rotationQuaternion.multiply(rotationQuaternion.clone().set(x, y, z, Math.cos(half)));
 }
 
 function read({ position, rotationQuaternion, parent }: BodyNode): Placement {

@@ -54,10 +54,18 @@ export class PhysicsStepper {
     }
   }
 
+  /** Whether the body's time stands still in the current or latest tick. */
+  readonly hangs = (body: HavokBody): boolean => this.#scaleOf(body) === 0;
+
+  /** The seconds of its own time that a body which moves in strides is behind. */
+  behind(body: HavokBody): number {
+    const ticks = this.bindings.get(body)?.dilation.behind;
+    return ticks && this.#scaleOf(body) !== 1 ? (ticks * deltaOf(this.#time)) / 1000 : 0;
+  }
+
   step(seconds: number): void {
     const { plugin, bodies } = this.#world;
     const substep = seconds / this.#substeps;
-    const hangs = (body: HavokBody): boolean => this.#scaleOf(body) === 0;
     this.targets.readNodes();
     this.#stepping = true;
     try {
@@ -66,7 +74,7 @@ export class PhysicsStepper {
         if (scale !== 1) this.#waysBack.push(dilation.enter(scale));
       }
       for (let left = this.#substeps; left > 0 && !this.#lifetime.closed; left--) {
-        this.targets.approach(left, hangs);
+        this.targets.approach(left, this.hangs);
         // A plugin made without `useDeltaForWorldStep` ignores the argument for its time step.
         this.#withTimeStep(substep, () => plugin.executeStep(substep, bodies));
       }
@@ -91,7 +99,11 @@ export class PhysicsStepper {
   /** The length of the current or latest tick for this body. Before any, Babylon's own step. */
   #tickSeconds(body: HavokBody): number {
     const time = this.#time;
-    if (time.counter.index < 0 && !time.family.ticking) return this.#world.plugin.getTimeStep();
+    if (!time.family.ticking) {
+      // No tick will come to use the force up, and those of many frames would add up.
+      if (time.rate === 0 || this.bindings.get(body)?.timeline.rate === 0) return 0;
+      if (time.counter.index < 0) return this.#world.plugin.getTimeStep();
+    }
     return (deltaOf(time) / 1000) * this.#scaleOf(body);
   }
 

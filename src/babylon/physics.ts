@@ -4,6 +4,7 @@ import { requireTimeSource, type TimeSource } from '../loop';
 import type { Pose } from '../math';
 import type { Tick } from '../time';
 import { disposed } from './disposed';
+import { sleepGuard } from './physics-awake';
 import { Dilation } from './physics-dilate';
 import { drawBlended } from './physics-draw';
 import { PhysicsEvents } from './physics-events';
@@ -52,15 +53,17 @@ export function createPhysics(
 
   const lifetime = takeOver(world);
   const poses = new Poses(world);
-  // First, so that it is undone last: the collision switch wraps the same method.
+  // First, so that it is undone last: others wrap the same method.
   const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
     stepper.bindings.get(body)?.subscription.unsubscribe();
     stepper.targets.forget(body);
     poses.forget(body);
     removeBody(body);
   });
-  const events = new PhysicsEvents(world, lifetime);
-  const stepper = new PhysicsStepper(node, world, substeps, lifetime);
+  const guarding = new Subscription();
+  const guardSleep = sleepGuard(world, guarding);
+  const events = new PhysicsEvents(world, lifetime, (body) => stepper.hangs(body));
+  const stepper: PhysicsStepper = new PhysicsStepper(node, world, substeps, lifetime);
 
   const step = ({ deltaSeconds, time: now }: Tick): void => {
     poses.settle();
@@ -69,8 +72,9 @@ export function createPhysics(
     if (lifetime.closed) return;
     poses.beforeStep();
     events.beforeStep(now);
+    guardSleep(deltaSeconds / substeps);
     stepper.step(deltaSeconds);
-    poses.afterStep();
+    poses.afterStep((body) => stepper.behind(body));
     world.scene.onAfterPhysicsObservable.notifyObservers(scene);
     events.afterStep();
   };
@@ -115,6 +119,7 @@ export function createPhysics(
 
   const dispose = (): void => lifetime.unsubscribe();
 
+  lifetime.add(guarding);
   lifetime.add(stopWatchingBodies);
   lifetime.add(
     intercept(plugin, 'dispose', (disposePlugin) => {
