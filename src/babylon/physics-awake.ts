@@ -1,5 +1,12 @@
 import type { Subscription } from 'rxjs';
-import { DYNAMIC, type HavokBody, indicesOf, type Part, type World } from './physics-havok';
+import {
+  DYNAMIC,
+  type HavokBody,
+  indicesOf,
+  type Part,
+  type Parts,
+  type World,
+} from './physics-havok';
 import { intercept } from './physics-intercept';
 
 /** From Babylon's `PhysicsActivationControl`. */
@@ -28,15 +35,14 @@ export function sleepGuard(
     const part = body._pluginDataInstances[index] ?? body._pluginData;
     if (held.has(part) || controlled.has(part) || body.getMotionType(index) !== DYNAMIC) return;
     if (havok.HP_Body_GetActivationState(part.hpBodyId)[1] !== havok.ActivationState.ACTIVE) return;
-    // Given the body itself, Babylon would miss its thin instances.
-    setControl({ _pluginData: part }, ALWAYS_ACTIVE);
+    setControl(alone(part), ALWAYS_ACTIVE);
     held.add(part);
   };
-  const release = (only?: HavokBody): void => {
+  const release = (only?: Parts): void => {
     const parts = only ? [only._pluginData, ...only._pluginDataInstances] : held;
     for (const part of parts) {
       if (!held.delete(part)) continue;
-      setControl({ _pluginData: part }, SIMULATION_CONTROLLED);
+      setControl(alone(part), SIMULATION_CONTROLLED);
       // Havok has gone on counting it as idle, and would put it to sleep in the next step.
       havok.HP_Body_SetActivationState(part.hpBodyId, havok.ActivationState.ACTIVE);
     }
@@ -64,4 +70,9 @@ export function sleepGuard(
     if (seconds >= SHORT_STEP) return release();
     for (const body of bodies) for (const index of indicesOf(body)) hold(body, index);
   };
+}
+
+/** Passes a part off as a body. Given the real body, Babylon would miss its thin instances. */
+function alone(part: Part): Parts {
+  return { _pluginData: part, _pluginDataInstances: [] };
 }

@@ -78,6 +78,8 @@ export interface HavokBody extends BodyLike {
   setMassProperties(properties: MassProperties, index?: number): void;
 }
 
+export type Parts = Pick<HavokBody, '_pluginData' | '_pluginDataInstances'>;
+
 export interface HavokEvent {
   readonly type: string;
   readonly collider: HavokBody;
@@ -107,7 +109,7 @@ export interface HavokPlugin {
   setTargetTransform(body: HavokBody, position: Vector, rotation: Quaternion, index?: number): void;
   setPhysicsBodyTransformation(body: HavokBody, node: BodyNode): void;
   syncTransform(body: HavokBody, to: Pick<BodyNode, 'position' | 'rotationQuaternion'>): void;
-  setActivationControl(body: Pick<HavokBody, '_pluginData'>, control: number): void;
+  setActivationControl(body: Parts, control: number): void;
   getEventMask(body: HavokBody, index?: number): number;
   setEventMask(body: HavokBody, mask: number, index?: number): void;
   setCollisionCallbackEnabled(body: HavokBody, enabled: boolean): void;
