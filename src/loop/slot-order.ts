@@ -56,15 +56,20 @@ export class SlotOrder<T> {
     });
   }
 
-  /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
-  dispatch(): void {
+  /** The slots in running order. */
+  entries(): readonly Entry<T>[] {
     if (this.#left) this.#sweep();
     if (this.#stale) {
       // All but newcomers are in order already, so this sort is a merge.
       this.#running = runningOrder(this.#sorted.sort(byOrder));
       this.#stale = false;
     }
-    const entries = this.#running;
+    return this.#running;
+  }
+
+  /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
+  dispatch(): void {
+    const entries = this.entries();
     for (let i = 0, count = entries.length; i < count; i++) {
       const { outlet, subscriber } = entries[i]!;
       try {

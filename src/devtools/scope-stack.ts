@@ -1,0 +1,80 @@
+import { type ProfileRow, Section } from './section';
+
+/** A closed run. */
+export interface Span {
+  readonly name: string;
+  /** A slot's stage, 'scope' or 'frame'. */
+  readonly category: string;
+  readonly start: number;
+  readonly duration: number;
+}
+
+export interface OpenScope {
+  readonly section: Section;
+  readonly category: string;
+  readonly start: number;
+  /** Time spent in the scopes that have closed inside it. */
+  inner: number;
+  isOpen: boolean;
+}
+
+/** Names made at run time, one for each enemy, must not fill the heap. */
+const MAX_NAMES = 10_000;
+const OVERFLOW = '(other names)';
+
+/** The scopes that are open, and the timings of those that have closed. */
+export class ScopeStack {
+  readonly #now: () => number;
+  readonly #onClose: (span: Span) => void;
+  readonly #sections = new Map<string, Section>();
+  readonly #stack: OpenScope[] = [];
+
+  constructor(now: () => number, onClose: (span: Span) => void) {
+    this.#now = now;
+    this.#onClose = onClose;
+  }
+
+  open(name: string, category: string): OpenScope {
+    const section = this.#sectionOf(name);
+    section.depth++;
+    const scope = { section, category, start: this.#now(), inner: 0, isOpen: true };
+    this.#stack.push(scope);
+    return scope;
+  }
+
+  /** Closes a scope, and any that were left open inside it. */
+  close(scope: OpenScope): void {
+    const end = this.#now();
+    while (scope.isOpen) {
+      const top = this.#stack.pop()!;
+      const { section, category, start, inner } = top;
+      const duration = Math.max(0, end - start);
+      top.isOpen = false;
+      section.depth--;
+      section.add(duration, inner);
+      const parent = this.#stack.at(-1);
+      if (parent) parent.inner += duration;
+      this.#onClose({ name: section.name, category, start, duration });
+    }
+  }
+
+  /** The largest total first. */
+  rows(): ProfileRow[] {
+    const used = [...this.#sections.values()].filter(({ count }) => count);
+    return used.map((section) => section.row()).sort((a, b) => b.total - a.total);
+  }
+
+  /** Forgets the timings. Scopes that are open close uncounted. */
+  clear(): void {
+    for (const scope of this.#stack.splice(0)) scope.isOpen = false;
+    this.#sections.clear();
+  }
+
+  #sectionOf(name: string): Section {
+    let section = this.#sections.get(name);
+    if (section) return section;
+    if (this.#sections.size >= MAX_NAMES && name !== OVERFLOW) return this.#sectionOf(OVERFLOW);
+    this.#sections.set(name, (section = new Section(name)));
+    return section;
+  }
+}
