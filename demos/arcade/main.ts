@@ -1,6 +1,7 @@
-import { merge } from 'rxjs';
+import { map, merge, switchMap } from 'rxjs';
 import { createLoop, gamepads, keyboard, pauseOnBlur } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
+import { createOverlay } from 'tickstream/devtools';
 import { element } from '../shared/dom';
 import { withStage } from '../shared/stage';
 import { screenButton, screenClick, screenStick } from '../shared/touch-controls';
@@ -15,6 +16,7 @@ import { buildScenery } from './view/scenery';
 
 withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
+  const overlay = createOverlay(loop, { visible: false });
 
   // Every device is a stream of the same events, so the rules cannot tell them apart.
   const byId = (id: string): HTMLElement => element(`#${id}`, HTMLElement);
@@ -30,7 +32,7 @@ withStage((scene) => {
 
   // The rules: read on in rules/game.ts, then rules/level.ts. `?seed=7` fixes the waves.
   const seed = Number(new URLSearchParams(location.search).get('seed') ?? Date.now());
-  const game = createGame(loop, input, seed | 0);
+  const game = createGame(loop, input.pipe(overlay.tap('input')), seed | 0, () => overlay.visible);
   pauseOnBlur(loop);
 
   // The view only reads. What it starts for a level ends with that level's timeline.
@@ -45,6 +47,15 @@ withStage((scene) => {
   followCamera(scene, loop.real, game.level$);
   showMenu(loop.real, game);
   game.state.during(['menu', 'over'], () => parade(scene, models, loop.real)).subscribe();
+
+  game.state.pipe(overlay.tap('state')).subscribe();
+  game.level$
+    .pipe(
+      switchMap(({ score }) => score),
+      map(({ points }) => points),
+      overlay.tap('score'),
+    )
+    .subscribe();
 
   renderScene(loop, scene);
   loop.start();

@@ -7,6 +7,7 @@ import {
   engineClock,
   renderScene,
 } from 'tickstream/babylon';
+import { createOverlay } from 'tickstream/devtools';
 import { easeOut } from 'tickstream/math';
 import { withPhysicsStage } from '../shared/physics-stage';
 import { createControls } from './controls';
@@ -38,6 +39,7 @@ const effects = {
 
 withPhysicsStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
+  const overlay = createOverlay(loop, { visible: false });
 
   // Rates multiply down the tree. The UI hangs from real time, so the world's pause passes it by.
   const world = loop.timeline('world');
@@ -81,6 +83,9 @@ withPhysicsStage((scene) => {
     )
     .subscribe();
   controls.pause$.subscribe(() => (world.paused ? world.resume() : world.pause()));
+
+  hit$.pipe(overlay.tap('hits')).subscribe();
+  enemies.rate$.pipe(overlay.tap('enemy rate')).subscribe();
 
   renderScene(loop, scene);
   loop.start();

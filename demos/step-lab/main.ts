@@ -12,6 +12,7 @@ import {
   type Tick,
 } from 'tickstream';
 import { applyPose, engineClock, lerpPose, renderScene, type Pose } from 'tickstream/babylon';
+import { createOverlay } from 'tickstream/devtools';
 import { slider } from '../shared/slider';
 import { withStage } from '../shared/stage';
 import { showReadouts } from './readouts';
@@ -26,6 +27,8 @@ withStage((scene) => {
   const scale$ = slider('time-scale');
   const stick = hold(steering(), { x: 0, z: 0 });
   const steer = (ship: Pose, tick: Tick): Pose => move(ship, stick.value, tick.deltaSeconds);
+
+  let visible = false; // Each loop has its own overlay, which is open if the last one was.
 
   const play = (hz: number, fps: number) =>
     new Observable((run) => {
@@ -44,16 +47,22 @@ withStage((scene) => {
 
       // With a loop: the same steps, shared by any number of pipelines.
       const loop = createLoop({ clock, hz, pace: limitRate(fps) });
+      const overlay = createOverlay(loop, { visible });
       run.add(scale$.subscribe((scale) => (loop.scale = scale)));
 
-      const ship = hold(loop.tick$.pipe(scan(steer, start)), start);
+      const ship = hold(loop.tick$.pipe(scan(steer, start), overlay.tap('ship')), start);
       ship.pipe(skip(1)).subscribe(applyPose(ships.stepped)); // Moves on ticks alone.
       ship.pipe(interpolate(loop, lerpPose)).subscribe(applyPose(ships.blended)); // On every frame.
+
+      loop.dropped$.pipe(overlay.tap('dropped')).subscribe();
 
       renderScene(loop, scene);
       showReadouts(loop, ships);
       loop.start();
-      return () => loop.dispose();
+      return () => {
+        visible = overlay.visible;
+        loop.dispose();
+      };
     });
 
   // Tick rate and frame cap are fixed for a loop's life, so a new loop takes over where ships are.

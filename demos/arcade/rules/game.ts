@@ -22,7 +22,12 @@ export interface Game {
  * The whole game, as a function of a loop and input. Pausing stops the level's timeline and not
  * the loop, so the same actions work the menus.
  */
-export function createGame(loop: Loop, input: Observable<ControlEvent>, seed: number): Game {
+export function createGame(
+  loop: Loop,
+  input: Observable<ControlEvent>,
+  seed: number,
+  isInspected: () => boolean = () => false,
+): Game {
   const actions = createActions(loop, controls, { input });
   const state = createStateMachine<State>(loop, {
     initial: 'menu',
@@ -44,8 +49,9 @@ export function createGame(loop: Loop, input: Observable<ControlEvent>, seed: nu
     });
 
   // When something else stops the loop, such as a lost focus, the game waits for the player.
+  // Under the overlay it does not, or there would be nothing to step through.
   loop.rate$
-    .pipe(filter((rate) => rate === 0 && state.can('paused')))
+    .pipe(filter((rate) => rate === 0 && !isInspected() && state.can('paused')))
     .subscribe(() => state.go('paused'));
 
   let played = 0;

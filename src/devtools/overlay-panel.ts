@@ -1,0 +1,128 @@
+import { animationFrames, interval, Subscription } from 'rxjs';
+import type { LoopNode } from '../loop/loop-node';
+import { frameCosts } from './frame-costs';
+import { type FrameStats, frameStats } from './frame-stats';
+import { button, make, setText } from './overlay-dom';
+import { graphView } from './overlay-graph';
+import { marbleView } from './overlay-marbles';
+import type { Pauses } from './overlay-pauses';
+import { slotView } from './overlay-slots';
+import { styleSheet } from './overlay-style';
+import type { Taps } from './overlay-taps';
+import { timelineView } from './overlay-timelines';
+
+interface PanelParts {
+  readonly loop: LoopNode<unknown>;
+  readonly taps: Taps;
+  readonly pauses: Pauses;
+  readonly target: number;
+  readonly close: () => void;
+}
+
+export interface Panel {
+  readonly host: HTMLElement;
+  /** Shows it, and measures and draws until unsubscribed. */
+  open(): Subscription;
+  /** Takes the focus, which goes back when it closes. */
+  focus(): void;
+}
+
+/** Milliseconds between refreshes of the text. */
+const REFRESH = 250;
+
+const HEADLINES: readonly [label: string, read: (stats: FrameStats) => string][] = [
+  ['fps', ({ fps }) => fps.toFixed(0)],
+  ['1% low', ({ onePercentLow }) => onePercentLow.toFixed(0)],
+  ['mean ms', ({ mean }) => mean.toFixed(1)],
+  ['p99 ms', ({ p99 }) => p99.toFixed(1)],
+  ['ticks/frame', ({ ticksPerFrame }) => ticksPerFrame.toFixed(2)],
+  ['dropped ms', ({ dropped }) => dropped.toFixed(0)],
+];
+
+/** The overlay's element, and what keeps it up to date while it is open. */
+export function createPanel({ loop, taps, pauses, target, close }: PanelParts): Panel {
+  const graph = graphView(target);
+  const slots = slotView(loop, target);
+  const timelines = timelineView(loop, pauses, refresh);
+  const marbles = marbleView(taps);
+  const figures = HEADLINES.map(() => make('dd', {}, '–'));
+  const headlines = HEADLINES.map(([label], i) =>
+    make('div', {}, make('dt', {}, label), figures[i]!),
+  );
+  const time = make('span', { class: 'time dim' });
+  const pause = button('Pause', () => {
+    pauses.toggle(loop);
+    refresh();
+  });
+  const step = button('Step', () => {
+    pauses.hold(loop);
+    loop.advance();
+    refresh();
+  });
+  const title = make('b', {}, 'tickstream');
+  const panel = make(
+    'section',
+    { 'aria-label': 'tickstream overlay', hidden: '' },
+    make('header', { class: 'row' }, title, time, pause, step, button('Hide', close)),
+    make('dl', {}, ...headlines),
+    ...[graph, slots, timelines, marbles].map(({ element }) => element),
+  );
+  const host = make('div', { 'data-tickstream-overlay': '' });
+  const root = host.attachShadow({ mode: 'open' });
+  root.adoptedStyleSheets = [styleSheet()];
+  root.append(panel);
+  let stats: FrameStats | undefined;
+  let focusedBefore: Element | null = null;
+
+  function refresh(): void {
+    setText(pause, pauses.has(loop) ? 'Resume' : 'Pause');
+    setText(time, `${(loop.time / 1000).toFixed(3)} s${loop.paused ? ' paused' : ''}`);
+    HEADLINES.forEach(([, read], i) => setText(figures[i]!, stats ? read(stats) : '–'));
+    for (const view of [slots, timelines, marbles]) view.refresh();
+  }
+
+  function open(): Subscription {
+    const showing = new Subscription(() => {
+      if (root.activeElement && focusedBefore instanceof HTMLElement) focusedBefore.focus();
+      (root.activeElement as HTMLElement | null)?.blur();
+      focusedBefore = null;
+      panel.hidden = true;
+    });
+    // A loop that fails reports it itself, and its disposal closes the panel.
+    const watch = <T>(next: (value: T) => void): { next: typeof next; error(): void } => ({
+      next,
+      error: close,
+    });
+    showing.add(frameStats(loop, { every: 5 }).subscribe(watch((next) => (stats = next))));
+    showing.add(
+      frameCosts('createOverlay', loop, {}).subscribe(
+        watch((cost) => {
+          // A pause keeps on show the frames that led up to it.
+          if (loop.paused && !cost.ticks) return;
+          graph.add(cost);
+          slots.add(cost);
+        }),
+      ),
+    );
+    showing.add(taps.record(loop));
+    showing.add(interval(REFRESH).subscribe(refresh));
+    showing.add(
+      animationFrames().subscribe(() => {
+        graph.draw();
+        marbles.draw();
+      }),
+    );
+    panel.hidden = false;
+    refresh();
+    return showing;
+  }
+
+  return {
+    host,
+    open,
+    focus(): void {
+      focusedBefore = document.activeElement;
+      pause.focus();
+    },
+  };
+}

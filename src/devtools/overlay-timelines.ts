@@ -1,0 +1,98 @@
+import type { LoopNode } from '../loop/loop-node';
+import type { TimeNode } from '../loop/time-node';
+import { TimelineNode } from '../loop/timeline-node';
+import { button, keepRows, make, section, setText } from './overlay-dom';
+import type { Pauses } from './overlay-pauses';
+import { clip } from './overlay-preview';
+
+const MAX_ROWS = 100;
+const MAX_INDENT = 8;
+
+/** The game's timelines and those on real time, as a tree with controls. */
+export function timelineView(
+  loop: LoopNode<unknown>,
+  pauses: Pauses,
+  changed: () => void,
+): { element: HTMLElement; refresh(): void } {
+  const list = make('div');
+  const note = make('p', { class: 'dim' });
+  const showRows = keepRows(list, (node: TimeNode) => {
+    const name = clip(node.name);
+    const title = make('span', { class: 'name' }, name);
+    title.style.paddingLeft = `${indentOf(node) * 12}px`;
+    const rate = make('span', { class: 'rate dim' });
+    const element = make('div', { class: 'row timeline', role: 'group' }, title, rate);
+    element.ariaLabel = name;
+    const controls = node instanceof TimelineNode && addControls(element, node, pauses, changed);
+    return {
+      element,
+      update(): void {
+        const isPaused = node instanceof TimelineNode && node.paused;
+        setText(rate, isPaused ? 'paused' : `rate ${node.rate.toFixed(2)}`);
+        if (controls) controls();
+      },
+    };
+  });
+
+  return {
+    element: section('Timelines', list, note),
+    refresh(): void {
+      const trees = [loop, loop.real].map(firstOf);
+      showRows(trees.flatMap((nodes) => nodes.slice(0, MAX_ROWS)));
+      const isCut = trees.some(({ length }) => length > MAX_ROWS);
+      setText(note, isCut ? `Only the first ${MAX_ROWS} of a tree are shown` : '');
+    },
+  };
+}
+
+/** A tree, parents first, up to one more than can be shown. */
+function firstOf(root: TimeNode): TimeNode[] {
+  const found: TimeNode[] = [];
+  const visit = (node: TimeNode): boolean =>
+    found.push(node) <= MAX_ROWS && node.children.every(visit);
+  visit(root);
+  return found;
+}
+
+function indentOf(node: TimeNode): number {
+  return node.parent ? Math.min(MAX_INDENT, indentOf(node.parent) + 1) : 0;
+}
+
+/** Adds a scale field and a pause button to a row, and returns what brings them up to date. */
+function addControls(
+  row: HTMLElement,
+  timeline: TimelineNode,
+  pauses: Pauses,
+  changed: () => void,
+): () => void {
+  const name = clip(timeline.name);
+  const field = make('input', { inputmode: 'decimal', 'aria-label': `Scale of ${name}` });
+  const refusal = make('div', { class: 'error', role: 'alert' });
+  const pause = button('Pause', () => {
+    pauses.toggle(timeline);
+    changed();
+  });
+  const refuse = (message: string): void => {
+    field.ariaInvalid = `${!!message}`;
+    setText(refusal, message);
+  };
+  field.addEventListener('change', () => {
+    const scale = field.value.trim() ? Number(field.value.replace(',', '.')) : NaN;
+    if (!(Number.isFinite(scale) && scale >= 0)) {
+      return refuse(`scale must be a number from 0 up, got "${clip(field.value, 20)}"`);
+    }
+    refuse('');
+    timeline.scale = scale;
+    changed();
+  });
+  row.append(make('label', { class: 'dim' }, '× ', field), pause, refusal);
+
+  return () => {
+    const action = pauses.has(timeline) ? 'Resume' : 'Pause';
+    setText(pause, action);
+    pause.ariaLabel = `${action} ${name}`;
+    const scale = `${timeline.scale}`;
+    if (refusal.textContent || field.matches(':focus')) return;
+    if (field.value !== scale) field.value = scale;
+  };
+}

@@ -1,0 +1,102 @@
+import { type MonoTypeOperatorFunction, Subscription } from 'rxjs';
+import { requireObject, requireOneOf, requirePositive, requireString } from '../internal/check';
+import { findWindow, type PageElement, requireElement } from '../input/page';
+import type { Loop } from '../loop';
+import { watchKeys } from './overlay-keys';
+import { createPanel } from './overlay-panel';
+import { Pauses } from './overlay-pauses';
+import { Taps } from './overlay-taps';
+import { requireLoop } from './probe';
+
+export interface OverlayOptions {
+  /** The `KeyboardEvent.code` that shows and hides it; 'Backquote' by default. */
+  key?: string;
+  /** Whether it starts on show; true by default. */
+  visible?: boolean;
+  /** The element to add it to; the page's body by default. */
+  parent?: PageElement;
+  /** The time that a frame should take, for the budget line; 1000 / 60 ms by default. */
+  target?: number;
+}
+
+export interface Overlay {
+  readonly visible: boolean;
+  /**
+   * An operator that changes nothing, and draws what passes as a live marble diagram.
+   * Subscriptions under one name share a diagram.
+   *
+   *     source                -a--b-|
+   *     overlay.tap('hits')   -a--b-|
+   */
+  tap<T>(name: string): MonoTypeOperatorFunction<T>;
+  show(): void;
+  /** Stops measuring and drawing. Its pauses stay, so that a still scene can be looked at. */
+  hide(): void;
+  toggle(): void;
+  /** Removes it and takes back its pauses, as the loop's disposal does. Taps go on passing values. */
+  dispose(): void;
+}
+
+/**
+ * Puts a loop's frame times, slots, timelines and tapped streams on the page.
+ *
+ * @example
+ * const overlay = createOverlay(loop, { visible: false });
+ * hit$.pipe(overlay.tap('hits')).subscribe(explode);
+ */
+export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay {
+  const call = 'createOverlay';
+  const node = requireLoop(call, loop);
+  requireObject(call, 'options', options);
+  const { key = 'Backquote', visible = true, target = 1000 / 60 } = options;
+  requireString(call, 'key', key);
+  requireOneOf(call, 'visible', visible, [true, false]);
+  requirePositive(call, 'target', target);
+  const view = findWindow();
+  if (!view) throw new Error(`${call}: there is no document here; without one, use createProfiler`);
+  const { body, documentElement } = view.document;
+  const parent = requireElement(call, options.parent ?? body ?? documentElement);
+
+  const life = new Subscription();
+  const taps = new Taps();
+  const pauses = new Pauses();
+  const panel = createPanel({ loop: node, taps, pauses, target, close: hide });
+  let showing: Subscription | undefined;
+
+  function show(): void {
+    if (!life.closed) showing ??= panel.open();
+  }
+  function hide(): void {
+    showing?.unsubscribe();
+    showing = undefined;
+  }
+  function toggle(): void {
+    if (showing) hide();
+    else show();
+  }
+
+  parent.append(panel.host);
+  watchKeys(life, view, panel.host, key, () => {
+    toggle();
+    if (showing) panel.focus();
+  });
+  life.add(() => {
+    hide();
+    panel.host.remove();
+    taps.dispose();
+    pauses.releaseAll();
+  });
+  life.add(loop.disposed$.subscribe(() => life.unsubscribe()));
+  if (visible) show();
+
+  return {
+    get visible(): boolean {
+      return !!showing;
+    },
+    tap: (name) => taps.tap(name),
+    show,
+    hide,
+    toggle,
+    dispose: () => life.unsubscribe(),
+  };
+}
