@@ -1,4 +1,4 @@
-import { map, merge, switchMap } from 'rxjs';
+import { filter, map, merge, switchMap } from 'rxjs';
 import { createLoop, gamepads, keyboard, pauseOnBlur } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
 import { createOverlay } from 'tickstream/devtools';
@@ -32,7 +32,7 @@ withStage((scene) => {
 
   // The rules: read on in rules/game.ts, then rules/level.ts. `?seed=7` fixes the waves.
   const seed = Number(new URLSearchParams(location.search).get('seed') ?? Date.now());
-  const game = createGame(loop, input.pipe(overlay.tap('input')), seed | 0, () => overlay.visible);
+  const game = createGame(loop, input, seed | 0, () => overlay.visible);
   pauseOnBlur(loop);
 
   // The view only reads. What it starts for a level ends with that level's timeline.
@@ -48,6 +48,13 @@ withStage((scene) => {
   showMenu(loop.real, game);
   game.state.during(['menu', 'over'], () => parade(scene, models, loop.real)).subscribe();
 
+  keyboard()
+    .pipe(
+      filter(({ value }) => value === 1),
+      map(({ control }) => control),
+      overlay.tap('keys'),
+    )
+    .subscribe();
   game.state.pipe(overlay.tap('state')).subscribe();
   game.level$
     .pipe(

@@ -1,26 +1,27 @@
-import type { Subscription } from 'rxjs';
-import { listen } from '../input/page';
-import { isKeyForWidget } from '../input/widgets';
+import { fromEvent, type Subscription } from 'rxjs';
+
+const NOT_FOR_TEXT =
+  '[type=button], [type=submit], [type=reset], [type=checkbox], [type=radio], [type=range], ' +
+  '[type=color], [type=file]';
+const TEXT_FIELD = `textarea, select, input:not(${NOT_FOR_TEXT})`;
+const CONTROL_KEY = /^(Tab|Space|Enter|NumpadEnter)$/;
 
 /**
  * Calls `toggle` on the overlay's key, and keeps from the game the keys that work its controls.
  * Releases always go through, so that no key sticks.
  */
-export function watchKeys(
-  owner: Subscription,
-  view: Window,
-  host: HTMLElement,
-  key: string,
-  toggle: () => void,
-): void {
-  listen(owner, view, 'keydown', (event) => {
-    const isForWidget = isKeyForWidget(event);
+export function watchKeys(host: HTMLElement, key: string, toggle: () => void): Subscription {
+  return fromEvent<KeyboardEvent>(window, 'keydown', { capture: true }).subscribe((event) => {
+    // Unlike `target`, the path leads into open shadow roots.
+    const path = event.composedPath();
+    const focused = path[0] as Partial<HTMLElement> | undefined;
+    const isTyping = focused?.isContentEditable || focused?.matches?.(TEXT_FIELD);
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (event.code === key && !isForWidget && !isShortcut) {
+    if (event.code === key && !isTyping && !isShortcut) {
       event.preventDefault();
       event.stopImmediatePropagation();
       if (!event.repeat) toggle();
-    } else if ((isForWidget || event.code === 'Tab') && event.composedPath().includes(host)) {
+    } else if (path.includes(host) && (isTyping || CONTROL_KEY.test(event.code))) {
       event.stopImmediatePropagation();
     }
   });

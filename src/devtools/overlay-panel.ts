@@ -65,7 +65,8 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     { 'aria-label': 'tickstream overlay', hidden: '' },
     make('header', { class: 'row' }, title, time, pause, step, button('Hide', close)),
     make('dl', {}, ...headlines),
-    ...[graph, slots, timelines, marbles].map(({ element }) => element),
+    // The list of slots keeps changing length, so it comes last and pushes no control about.
+    ...[graph, timelines, marbles, slots].map(({ element }) => element),
   );
   const host = make('div', { 'data-tickstream-overlay': '' });
   const root = host.attachShadow({ mode: 'open' });

@@ -38,7 +38,7 @@ export function styleSheet(): CSSStyleSheet {
     section {
       position: fixed; z-index: 2147483647; top: 8px; right: 8px; padding: 0 12px 8px;
       width: min(420px, 100vw - 16px); max-height: calc(100dvh - 16px); overflow: hidden auto;
-      border: 1px solid #323a50; border-radius: 10px; background: #0d111cf2; color: ${INK.text};
+      border: 1px solid #323a50; border-radius: 10px; background: #0d111c; color: ${INK.text};
       font: 11px/1.45 ui-monospace, Menlo, Consolas, monospace; color-scheme: dark;
       pointer-events: auto; overscroll-behavior: contain; scrollbar-width: thin;
       scroll-padding-top: 44px;

@@ -85,7 +85,7 @@ function addControls(
     timeline.scale = scale;
     changed();
   });
-  row.append(make('label', { class: 'dim' }, '× ', field), pause, refusal);
+  row.append(make('label', { class: 'dim' }, '· scale ', field), pause, refusal);
 
   return () => {
     const action = pauses.has(timeline) ? 'Resume' : 'Pause';

@@ -1,6 +1,11 @@
 import { type MonoTypeOperatorFunction, Subscription } from 'rxjs';
-import { requireObject, requireOneOf, requirePositive, requireString } from '../internal/check';
-import { findWindow, type PageElement, requireElement } from '../input/page';
+import {
+  fail,
+  requireObject,
+  requireOneOf,
+  requirePositive,
+  requireString,
+} from '../internal/check';
 import type { Loop } from '../loop';
 import { watchKeys } from './overlay-keys';
 import { createPanel } from './overlay-panel';
@@ -13,8 +18,8 @@ export interface OverlayOptions {
   key?: string;
   /** Whether it starts on show; true by default. */
   visible?: boolean;
-  /** The element to add it to; the page's body by default. */
-  parent?: PageElement;
+  /** The element to add it to; the page's body by default. Typed by shape, for Node's sake. */
+  parent?: { append(...nodes: never[]): void };
   /** The time that a frame should take, for the budget line; 1000 / 60 ms by default. */
   target?: number;
 }
@@ -52,10 +57,10 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   requireString(call, 'key', key);
   requireOneOf(call, 'visible', visible, [true, false]);
   requirePositive(call, 'target', target);
-  const view = findWindow();
-  if (!view) throw new Error(`${call}: there is no document here; without one, use createProfiler`);
-  const { body, documentElement } = view.document;
-  const parent = requireElement(call, options.parent ?? body ?? documentElement);
+  if (typeof document === 'undefined')
+    throw new Error(`${call}: there is no document here; without one, use createProfiler`);
+  const { parent = document.body ?? document.documentElement } = options;
+  if (!(parent instanceof Element)) fail(call, 'parent', 'an element', parent);
 
   const life = new Subscription();
   const taps = new Taps();
@@ -76,10 +81,12 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   }
 
   parent.append(panel.host);
-  watchKeys(life, view, panel.host, key, () => {
-    toggle();
-    if (showing) panel.focus();
-  });
+  life.add(
+    watchKeys(panel.host, key, () => {
+      toggle();
+      if (showing) panel.focus();
+    }),
+  );
   life.add(() => {
     hide();
     panel.host.remove();

@@ -1,0 +1,29 @@
+import { map, Subject } from 'rxjs';
+import { createLoop, keyboard } from 'tickstream';
+import { createOverlay } from 'tickstream/devtools';
+
+const policy = { httpEquiv: 'Content-Security-Policy', content: "style-src 'self'" };
+document.head.append(Object.assign(document.createElement('meta'), policy));
+
+const loop = createLoop({ hz: 60 });
+const overlay = createOverlay(loop, { visible: false });
+const game = { loop, overlay, ticks: 0, keys: [] as string[], events: new Subject<unknown>() };
+
+loop.ticks({ name: 'pathfinding', after: ['senses', 'sensse'] }).subscribe(() => {
+  for (const end = performance.now() + 6; performance.now() < end;);
+});
+loop
+  .ticks({ name: 'senses' })
+  .pipe(
+    map(() => ++game.ticks),
+    overlay.tap('ticks'),
+  )
+  .subscribe();
+loop.timeline('world').frames({ name: 'camera', phase: 'late' }).subscribe();
+game.events.pipe(overlay.tap('<b>events</b>')).subscribe({ error: () => {} });
+keyboard().subscribe(({ control, value }) => value && game.keys.push(control));
+loop.start();
+
+Object.assign(window, { game });
+
+export type Game = typeof game;
