@@ -75,7 +75,13 @@ export function frameCosts(
 
     return listenTo(node, {
       frameStarted(next, delta) {
-        const cost = { index, duration: Math.max(delta, work), work, ticks, slots: slots() };
+        const spent = slots();
+        // Ticks from `advance` run between frames.
+        work = Math.max(
+          work,
+          spent.reduce((sum, { time }) => sum + time, 0),
+        );
+        const cost = { index, duration: Math.max(delta, work), work, ticks, slots: spent };
         times.clear();
         [index, ticks, work] = [next, 0, 0];
         if (cost.index >= 0) guard(() => subscriber.next(cost));

@@ -67,10 +67,9 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
       frameStarted: (_index, length) => (delta = length),
       ticked: () => ticks++,
       frameEnded: () => {
-        if (!delta) return;
-        samples.add({ delta, ticks });
+        if (delta) samples.add({ delta, ticks });
         ticks = 0;
-        if (++frames % every) return;
+        if (!delta || ++frames % every) return;
         guard(() => subscriber.next({ frames, dropped, ...summarise(samples.toArray()) }));
       },
     });

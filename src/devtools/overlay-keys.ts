@@ -4,7 +4,7 @@ const NOT_FOR_TEXT =
   '[type=button], [type=submit], [type=reset], [type=checkbox], [type=radio], [type=range], ' +
   '[type=color], [type=file]';
 const TEXT_FIELD = `textarea, select, input:not(${NOT_FOR_TEXT})`;
-const CONTROL_KEY = /^(Tab|Space|Enter|NumpadEnter)$/;
+const PRESS_KEY = /^(Space|Enter|NumpadEnter)$/;
 
 /**
  * Calls `toggle` on the overlay's key, and keeps from the game the keys that work its controls.
@@ -17,11 +17,12 @@ export function watchKeys(host: HTMLElement, key: string, toggle: () => void): S
     const focused = path[0] as Partial<HTMLElement> | undefined;
     const isTyping = focused?.isContentEditable || focused?.matches?.(TEXT_FIELD);
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    const isPress = PRESS_KEY.test(event.code) && focused?.matches?.('button, summary');
     if (event.code === key && !isTyping && !isShortcut) {
       event.preventDefault();
       event.stopImmediatePropagation();
       if (!event.repeat) toggle();
-    } else if (path.includes(host) && (isTyping || CONTROL_KEY.test(event.code))) {
+    } else if (path.includes(host) && (isTyping || isPress || event.code === 'Tab')) {
       event.stopImmediatePropagation();
     }
   });

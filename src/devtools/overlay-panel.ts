@@ -62,12 +62,17 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
   const title = make('b', {}, 'tickstream');
   const panel = make(
     'section',
-    { 'aria-label': 'tickstream overlay', hidden: '' },
+    { 'aria-label': 'tickstream overlay', hidden: '', tabindex: '-1' },
     make('header', { class: 'row' }, title, time, pause, step, button('Hide', close)),
     make('dl', {}, ...headlines),
     // The list of slots keeps changing length, so it comes last and pushes no control about.
     ...[graph, timelines, marbles, slots].map(({ element }) => element),
   );
+  // A game's Space or Enter must not press a control that the mouse has used. Keys give no `detail`.
+  panel.addEventListener('click', ({ detail, target }) => {
+    if (detail && (target as Element).closest('button, summary'))
+      panel.focus({ preventScroll: true });
+  });
   const host = make('div', { 'data-tickstream-overlay': '' });
   const root = host.attachShadow({ mode: 'open' });
   root.adoptedStyleSheets = [styleSheet()];
@@ -123,7 +128,7 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     open,
     focus(): void {
       focusedBefore = document.activeElement;
-      pause.focus();
+      panel.focus();
     },
   };
 }

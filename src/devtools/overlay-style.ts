@@ -76,6 +76,7 @@ export function styleSheet(): CSSStyleSheet {
     button:hover { background: #323a50; }
     input { width: 48px; background: none; text-align: right; }
     [aria-invalid='true'] { border-color: ${INK.error}; }
+    section:focus-visible { outline: none; }
     :focus-visible { outline: 2px solid #5fd4ff; outline-offset: 1px; }
   `);
   return sheet;

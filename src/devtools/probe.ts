@@ -1,7 +1,7 @@
 import { fail } from '../internal/check';
 import { report } from '../internal/report';
 import type { Loop } from '../loop';
-import type { Family } from '../loop/family';
+import type { Commons, Family } from '../loop/family';
 import { LoopNode } from '../loop/loop-node';
 import { FRAME_PHASES, type FramePhase, TICK_PHASES, type TickPhase } from '../loop/slot';
 import type { SlotOrder } from '../loop/slot-order';
@@ -12,6 +12,7 @@ export type Stage = 'timers' | TickPhase | FramePhase;
 
 /** Told of a loop's progress. A listener added in mid-frame may hear an end without its start. */
 export interface Listener {
+  /** `delta` is by the clock's readings, which a pace cannot hide a stall from. */
   frameStarted?(index: number, delta: number): void;
   /** A slot, or a tick's timers, is about to run. These never nest. */
   entered?(name: string | undefined, stage: Stage): void;
@@ -20,6 +21,8 @@ export interface Listener {
   ticked?(): void;
   frameEnded?(): void;
 }
+
+const leave = (listener: Listener): void => listener.left?.();
 
 const probes = new WeakMap<Loop, Probe>();
 
@@ -54,14 +57,20 @@ class Probe {
 
   constructor(loop: LoopNode<unknown>) {
     const { family, real } = loop;
+    const { commons } = family;
+    let previous: Pick<Commons, 'clock' | 'now'> | undefined;
     this.#shadowTick(real.family, (run) => {
-      const { index, delta } = real.counter;
-      for (const listener of this.listeners) listener.frameStarted?.(index, delta);
+      const { clock, now } = commons;
+      const { index } = real.counter;
+      const isUnbroken = previous && previous.clock === clock;
+      const delta = isUnbroken ? Math.max(0, now - previous!.now) : real.counter.delta;
+      previous = { clock, now };
+      this.#tell(this.listeners, (listener) => listener.frameStarted?.(index, delta));
       run();
     });
     this.#shadowTick(family, (run) => {
       run();
-      for (const listener of this.listeners) listener.ticked?.();
+      this.#tell(this.listeners, (listener) => listener.ticked?.());
     });
     this.#shadow(real.family.ticks, 'dispatch', () =>
       this.#dispatch(real.family.ticks, TICK_PHASES),
@@ -69,12 +78,24 @@ class Probe {
     this.#shadow(family.ticks, 'dispatch', () => this.#dispatch(family.ticks, TICK_PHASES));
     this.#shadow(family.commons.frames, 'dispatch', () => {
       this.#dispatch(family.commons.frames, FRAME_PHASES);
-      for (const listener of this.listeners) listener.frameEnded?.();
+      this.#tell(this.listeners, (listener) => listener.frameEnded?.());
     });
   }
 
   remove(): void {
     for (const [owner, method] of this.#shadows) Reflect.deleteProperty(owner, method);
+  }
+
+  /** A listener that throws is reported once and dropped. It must not stop the game. */
+  #tell(listeners: readonly Listener[], notify: (listener: Listener) => void): void {
+    for (const listener of listeners) {
+      try {
+        notify(listener);
+      } catch (error) {
+        if (this.listeners.includes(listener)) report(error);
+        this.listeners = this.listeners.filter((other) => other !== listener);
+      }
+    }
   }
 
   #shadow<Owner extends object, Method extends keyof Owner & string>(
@@ -92,7 +113,7 @@ class Probe {
       around(() => {
         const hasTimers = (family.nodes ??= root.subtree()).some((node) => node.timers);
         this.#inTimers = hasTimers ? this.listeners : [];
-        for (const listener of this.#inTimers) listener.entered?.('timers', 'timers');
+        this.#tell(this.#inTimers, (listener) => listener.entered?.('timers', 'timers'));
         tick(root);
       }),
     );
@@ -100,7 +121,7 @@ class Probe {
 
   /** `SlotOrder.dispatch`, with each slot announced. */
   #dispatch<T>(order: SlotOrder<T>, phases: readonly Stage[]): void {
-    for (const listener of this.#inTimers) listener.left?.();
+    this.#tell(this.#inTimers, leave);
     this.#inTimers = [];
 
     const { listeners } = this;
@@ -108,13 +129,13 @@ class Probe {
     for (let i = 0, count = entries.length; i < count; i++) {
       const { outlet, subscriber, place } = entries[i]!;
       if (outlet.value === undefined || subscriber.closed) continue;
-      for (const listener of listeners) listener.entered?.(place.name, phases[place.phase]!);
+      this.#tell(listeners, (listener) => listener.entered?.(place.name, phases[place.phase]!));
       try {
         subscriber.next(outlet.value);
       } catch (error) {
         report(error);
       }
-      for (const listener of listeners) listener.left?.();
+      this.#tell(listeners, leave);
     }
   }
 }

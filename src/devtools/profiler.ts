@@ -61,8 +61,8 @@ export interface Profiler {
 const MAX_SPANS = 50_000;
 
 /**
- * Starts timing a loop. Slots appear under their names, unnamed ones under their phase's, and due
- * timers as 'timers'.
+ * Starts timing a loop. Slots appear under their names, unnamed ones under their phase's, and each
+ * tick's timers together as 'timers'.
  *
  * @example
  * const profiler = createProfiler(loop);
@@ -86,7 +86,10 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
   let slot: OpenScope;
   let frameStart = NaN;
   const stopListening = listenTo(node, {
-    frameStarted: () => (frameStart = now()),
+    frameStarted: () => {
+      scopes.dropStrays();
+      frameStart = now();
+    },
     entered: (name, stage) => isOn && (slot = scopes.open(name ?? stage, stage)),
     left: () => slot && scopes.close(slot),
     frameEnded: () => {
@@ -101,8 +104,8 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
   };
   const watch = loop.disposed$.subscribe(stop);
 
-  const open = (name: string): (() => void) => {
-    const opened = isOn && scopes.open(name, 'scope');
+  const open = (name: string, byHand = false): (() => void) => {
+    const opened = isOn && scopes.open(name, 'scope', byHand);
     return () => {
       if (opened) scopes.close(opened);
     };
@@ -120,7 +123,7 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
   function scope(name: string): Scope;
   function scope<T>(name: string, body?: () => T): T | Scope {
     requireString('scope', 'name', name);
-    if (body === undefined) return toScope(open(name));
+    if (body === undefined) return toScope(open(name, true));
     requireFunction('scope', 'body', body);
     return time(name, body);
   }

@@ -16,10 +16,14 @@ export interface OpenScope {
   /** Time spent in the scopes that have closed inside it. */
   inner: number;
   isOpen: boolean;
+  /** Whether its end is up to the user, who may forget it or `await` first. */
+  readonly byHand: boolean;
 }
 
 /** Names made at run time, one for each enemy, must not fill the heap. */
 const MAX_NAMES = 10_000;
+/** Deeper than the call stack lets real nesting go. */
+const MAX_DEPTH = 20_000;
 const OVERFLOW = '(other names)';
 
 /** The scopes that are open, and the timings of those that have closed. */
@@ -27,17 +31,18 @@ export class ScopeStack {
   readonly #now: () => number;
   readonly #onClose: (span: Span) => void;
   readonly #sections = new Map<string, Section>();
-  readonly #stack: OpenScope[] = [];
+  #stack: OpenScope[] = [];
 
   constructor(now: () => number, onClose: (span: Span) => void) {
     this.#now = now;
     this.#onClose = onClose;
   }
 
-  open(name: string, category: string): OpenScope {
+  open(name: string, category: string, byHand = false): OpenScope {
+    if (this.#stack.length >= MAX_DEPTH) this.dropStrays();
     const section = this.#sectionOf(name);
     section.depth++;
-    const scope = { section, category, start: this.#now(), inner: 0, isOpen: true };
+    const scope = { section, category, start: this.#now(), inner: 0, isOpen: true, byHand };
     this.#stack.push(scope);
     return scope;
   }
@@ -56,6 +61,16 @@ export class ScopeStack {
       if (parent) parent.inner += duration;
       this.#onClose({ name: section.name, category, start, duration });
     }
+  }
+
+  /** Forgets the scopes that the user has left open. They are not counted. */
+  dropStrays(): void {
+    for (const scope of this.#stack) {
+      if (!scope.byHand) continue;
+      scope.isOpen = false;
+      scope.section.depth--;
+    }
+    this.#stack = this.#stack.filter(({ isOpen }) => isOpen);
   }
 
   /** The largest total first. */

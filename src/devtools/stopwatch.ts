@@ -1,4 +1,4 @@
-import { requireFunction, requireObject } from '../internal/check';
+import { requireFinite, requireFunction, requireObject } from '../internal/check';
 
 export interface TimingOptions {
   /** The clock to read, in milliseconds; `performance.now` by default. */
@@ -54,5 +54,13 @@ export function readNow(call: string, options: TimingOptions): () => number {
   requireObject(call, 'options', options);
   const { now = () => performance.now() } = options;
   requireFunction(call, 'now', now);
+  // A clock that fails should do so here, and not in the middle of a frame.
+  let reading: number;
+  try {
+    reading = now();
+  } catch (cause) {
+    throw new TypeError(`${call}: now threw; pass a method as () => owner.now()`, { cause });
+  }
+  requireFinite(call, 'what now returns', reading);
   return now;
 }

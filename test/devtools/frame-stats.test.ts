@@ -1,8 +1,9 @@
-import { map } from 'rxjs';
+import { map, switchMap, take } from 'rxjs';
+import { clampDelta } from 'tickstream';
 import { frameStats, spikes } from 'tickstream/devtools';
 import { describe, expect, it } from 'vitest';
 import { onLoop } from '../loop/loop-marbles';
-import { record } from '../support/loops';
+import { record, startLoop } from '../support/loops';
 import { rig } from './rig';
 
 describe('frameStats', () => {
@@ -48,6 +49,25 @@ describe('frameStats', () => {
     clock.advance(5000);
     loop.start();
     expect(stats.values).toMatchObject([{ fps: 50, p99: 20, onePercentLow: 50, ticksPerFrame: 0 }]);
+  });
+
+  it('sees a stall that the pace hides, as spikes does', () => {
+    const { clock, loop } = startLoop({ pace: clampDelta(20) });
+    const [stats, seen] = [record(frameStats(loop)), record(spikes(loop, { now: () => 0 }))];
+    [16, 500, 16].forEach((delta) => clock.advance(delta));
+    expect([stats.values.at(-1)!.max, seen.pluck('duration')]).toEqual([500, [500]]);
+  });
+
+  it('does not charge a frame with the ticks of one that it joined half-way', () => {
+    const { clock, loop } = rig();
+    const stats = record(
+      loop.tick$.pipe(
+        take(1),
+        switchMap(() => frameStats(loop)),
+      ),
+    );
+    [50, 10].forEach((delta) => clock.advance(delta));
+    expect(stats.pluck('ticksPerFrame')).toEqual([1]);
   });
 
   it('refuses bad arguments at the call', () => {

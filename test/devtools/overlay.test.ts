@@ -51,6 +51,7 @@ describeInBrowser('the overlay', () => {
     await eventually(() => pixels(graph, [0xff, 0x9f, 0x43])).toBeGreaterThan(300);
     expect(await pixels(graph, [0xe8, 0xec, 0xf6])).toBeGreaterThan(350);
 
+    await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     expect(await page.evaluate(() => game.loop.paused)).toBe(true);
     const ticks = await page.evaluate(() => game.ticks);
@@ -76,6 +77,17 @@ describeInBrowser('the overlay', () => {
     expect(errors).toEqual([]);
   });
 
+  it('leaves Space to the game on opening, and after a click', async () => {
+    const { page, panel } = await openOverlay();
+    await page.keyboard.press('Space');
+    await panel.getByRole('button', { name: 'Pause', exact: true }).dblclick();
+    await page.keyboard.press('Space');
+    expect(await page.evaluate(() => [game.loop.paused, game.keys])).toEqual([
+      false,
+      ['Space', 'Space'],
+    ]);
+  });
+
   it('controls timelines, and follows them as they come and go', async () => {
     const { page, errors, panel, text } = await openOverlay();
     const field = panel.getByLabel('Scale of world');
@@ -92,7 +104,7 @@ describeInBrowser('the overlay', () => {
     expect(await text()).toContain('scale must be a number from 0 up, got "-1`"');
     expect(await scale()).toBe(0.25);
 
-    await panel.getByLabel('Pause world').click();
+    await panel.getByLabel('Pause world').press('Enter');
     expect(await page.evaluate(() => game.loop.timeline('world').rate)).toBe(0);
     await page.evaluate(() => game.loop.timeline('world').dispose());
     await eventually(() => field.count()).toBe(0);

@@ -3,6 +3,7 @@ import { createProfiler, frameStats } from 'tickstream/devtools';
 import { describe, expect, it } from 'vitest';
 import { record } from '../support/loops';
 import { itKeepsTheOperatorRules } from '../support/marbles';
+import { collectUncaught } from '../support/uncaught';
 import { rig } from './rig';
 
 function setUp(options = {}) {
@@ -117,6 +118,14 @@ describe('scopes', () => {
     expect(summary()).toEqual(['ai ×1 3/0', 'leak ×1 3/3']);
   });
 
+  it('are not counted if still open when a frame starts, and spoil no others', () => {
+    const { tick, spend, profiler, summary } = setUp();
+    const stray = profiler.scope('path');
+    profiler.scope('test', () => (tick(), profiler.scope('path', () => spend(3))));
+    stray.end();
+    expect(summary().sort()).toEqual(['path ×1 3/3', 'test ×1 3/0']);
+  });
+
   it('refuse bad arguments', () => {
     const { profiler, loop } = setUp();
     expect(() => profiler.scope('')).toThrow('scope: name must be a non-empty string');
@@ -200,6 +209,25 @@ describe('output', () => {
   });
 });
 
+describe('a bad clock', () => {
+  it('is refused at the call', () => {
+    const { loop } = rig();
+    expect(() => createProfiler(loop, { now: broken })).toThrow('createProfiler: now threw');
+    expect(() => createProfiler(loop, { now: (() => {}) as never })).toThrow(
+      /now returns .* got undefined/,
+    );
+  });
+
+  it('is reported once if it fails later, and the game goes on', async () => {
+    const uncaught = collectUncaught();
+    const { loop, tick } = rig();
+    createProfiler(loop, { now: () => (loop.time ? broken() : 0) });
+    const ticks = record(loop.tick$);
+    tick(3);
+    expect([ticks.values.length, await uncaught()]).toEqual([3, [new Error('broken')]]);
+  });
+});
+
 describe('ends', () => {
   it('reset forgets everything, from inside a slot too', () => {
     const { loop, tick, spend, profiler, summary } = setUp();
@@ -220,7 +248,7 @@ describe('ends', () => {
     expect([summary(), stats.values.length]).toEqual([['first ×1 1/1'], 2]);
   });
 
-  it('the last watcher leaves the loop as it found it', () => {
+  it("the last watcher takes the probe's methods off the loop", () => {
     const { loop, tick } = rig();
     const { family } = loop as unknown as { family: { ticks: object } };
     const ownKeys = () => [family, family.ticks].flatMap((part) => Object.keys(part));
