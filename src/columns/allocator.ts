@@ -1,0 +1,54 @@
+/** Blocks start on a cache line, so that threads working on two of them never share one. */
+export const ALIGNMENT = 64;
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+interface Gap {
+  start: number;
+  end: number;
+}
+
+/** Keeps track of which parts of a range are free. It takes from the first gap that fits. */
+export class Allocator {
+  /** In order of address. No two touch. */
+  readonly #gaps: Gap[];
+
+  constructor(size: number) {
+    this.#gaps = [{ start: 0, end: size }];
+  }
+
+  get free(): number {
+    return this.#gaps.reduce((sum, { start, end }) => sum + end - start, 0);
+  }
+
+  get largestGap(): number {
+    return this.#gaps.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+  }
+
+  /** The offset of `length` bytes, or `undefined` if no gap is that long. */
+  take(length: number): number | undefined {
+    const index = this.#gaps.findIndex(({ start, end }) => end - start >= length);
+    const gap = this.#gaps[index];
+    if (!gap) return undefined;
+
+    const offset = gap.start;
+    gap.start += length;
+    if (gap.start === gap.end) this.#gaps.splice(index, 1);
+    return offset;
+  }
+
+  /** Frees what `take` returned, and joins it to the gaps on either side. */
+  giveBack(offset: number, length: number): void {
+    const gaps = this.#gaps;
+    const gap = { start: offset, end: offset + length };
+    let index = gaps.findIndex(({ start }) => start > offset);
+    if (index < 0) index = gaps.length;
+
+    if (gaps[index]?.start === gap.end) gap.end = gaps.splice(index, 1)[0]!.end;
+    const before = gaps[index - 1];
+    if (before?.end === gap.start) before.end = gap.end;
+    else gaps.splice(index, 0, gap);
+  }
+}

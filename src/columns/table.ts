@@ -1,0 +1,179 @@
+import { fail, requireObject, requireOneOf, requireWhole } from '../internal/check';
+import { type Block, type Heap, type HeapNode, requireHeap } from './heap';
+import { type Layout, layOut, viewColumns } from './layout';
+import { type RowId, RowIds } from './row-ids';
+import { RowWriter } from './row-writer';
+import { type Columns, POSE_NAMES, type PoseSchema, readSchema } from './schema';
+import type { RowValues, Schema } from './schema';
+import type { PoseTable, Table, TableOptions } from './table-types';
+
+export type { PoseTable, Table, TableOptions };
+
+const NO_VALUES = {};
+
+/** A table as the library sees it. All that changes, but for `disposed`, is in the heap. */
+export class TableNode implements Table {
+  readonly capacity: number;
+  /** Where the table starts in the heap. The layout's offsets count from here. */
+  readonly offset: number;
+  readonly #block: Block;
+  readonly #ids: RowIds;
+  readonly #writer: RowWriter;
+  readonly #columns: Columns;
+  readonly #previous: Columns<PoseSchema> | undefined;
+  readonly #state: Uint8Array;
+  #disposed = false;
+
+  constructor(
+    readonly heap: HeapNode,
+    readonly layout: Layout,
+  ) {
+    this.#block = heap.allocate('createTable', layout.bytes);
+    const { buffer } = heap;
+    const { offset } = this.#block;
+    const { capacity, columns, previous, rows } = layout;
+    this.capacity = capacity;
+    this.offset = offset;
+    this.#state = new Uint8Array(buffer, offset, layout.stateBytes);
+    this.#columns = viewColumns(buffer, offset, columns, rows);
+    this.#previous =
+      previous && (viewColumns(buffer, offset, previous, rows) as Columns<PoseSchema>);
+    this.#writer = new RowWriter(columns, this.#columns, this.#previous);
+    this.#ids = new RowIds(buffer, offset, layout);
+    this.#ids.format();
+  }
+
+  get disposed(): boolean {
+    return this.#disposed;
+  }
+
+  get count(): number {
+    this.requireLive('table.count');
+    return this.#ids.count;
+  }
+
+  get columns(): Columns {
+    this.requireLive('table.columns');
+    return this.#columns;
+  }
+
+  get previous(): Columns<PoseSchema> | undefined {
+    this.requireLive('table.previous');
+    return this.#previous;
+  }
+
+  /** All of the table but its previous poses. Copying these bytes back restores it. */
+  get state(): Uint8Array {
+    this.requireLive('table.state');
+    return this.#state;
+  }
+
+  add(values: RowValues = NO_VALUES): RowId {
+    this.requireLive('table.add');
+    const row = this.#ids.count;
+    if (row === this.capacity) {
+      throw new RangeError(
+        `table.add: the table is full at its capacity of ${row}. ` +
+          'Remove a row, or give createTable a larger capacity',
+      );
+    }
+    this.#writer.check('table.add', values);
+    const id = this.#ids.push();
+    this.#writer.reset(row);
+    this.#jump(row, values);
+    return id;
+  }
+
+  remove(id: RowId): void {
+    const row = this.#rowOf('table.remove', id);
+    this.#ids.remove(row);
+    this.#writer.move(this.#ids.count, row);
+  }
+
+  has(id: RowId): boolean {
+    this.requireLive('table.has');
+    return this.#ids.find(id) >= 0;
+  }
+
+  rowOf(id: RowId): number {
+    return this.#rowOf('table.rowOf', id);
+  }
+
+  idAt(row: number): RowId {
+    this.requireLive('table.idAt');
+    const { count } = this.#ids;
+    if (!(Number.isInteger(row) && row >= 0 && row < count)) {
+      fail('table.idAt', 'row', `a whole number from 0 up and below the count of ${count}`, row);
+    }
+    return this.#ids.idAt(row);
+  }
+
+  clear(): void {
+    this.requireLive('table.clear');
+    this.#ids.clear();
+  }
+
+  teleport(id: RowId, values: RowValues = NO_VALUES): void {
+    const row = this.#rowOf('table.teleport', id);
+    this.#writer.check('table.teleport', values);
+    this.#jump(row, values);
+  }
+
+  keepPoses(): void {
+    this.requireLive('table.keepPoses');
+    if (!this.#previous) return;
+    const { count } = this.#ids;
+    for (const name of POSE_NAMES) {
+      this.#previous[name].set(this.#columns[name]!.subarray(0, count));
+    }
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.#block.release();
+  }
+
+  /** Throws after `dispose`, when the space may be another table's. */
+  requireLive(call: string): void {
+    if (this.#disposed) throw new Error(`${call}: the table has been disposed`);
+  }
+
+  #rowOf(call: string, id: RowId): number {
+    this.requireLive(call);
+    const row = this.#ids.find(id);
+    return row >= 0 ? row : fail(call, 'id', 'the id of a row that is still in the table', id);
+  }
+
+  #jump(row: number, values: RowValues): void {
+    this.#writer.write(row, values);
+    if (this.#previous) this.#previous.x[row] = NaN;
+  }
+}
+
+/**
+ * Makes a table in `heap`. Its columns are typed from the schema.
+ *
+ *     const birds = createTable(heap, { capacity: 10_000, pose: true, columns: { vx: 'f32' } });
+ *     const id = birds.add({ y: 20, vx: 3 });
+ *     birds.columns.vx[birds.rowOf(id)]; // 3
+ */
+export function createTable<S extends Schema = {}>(
+  heap: Heap,
+  options: TableOptions<S> & { pose: true },
+): PoseTable<S>;
+export function createTable<S extends Schema = {}>(heap: Heap, options: TableOptions<S>): Table<S>;
+export function createTable(heap: Heap, options: TableOptions): Table {
+  const node = requireHeap('createTable', heap);
+  requireObject('createTable', 'options', options);
+  const { capacity, pose = false, columns = {} } = options;
+  requireWhole('createTable', 'capacity', capacity, 1);
+  requireOneOf('createTable', 'pose', pose, [true, false]);
+  return new TableNode(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
+}
+
+/** The node of a table that has not been disposed. */
+export function requireTable(call: string, table: unknown): TableNode {
+  if (!(table instanceof TableNode)) fail(call, 'table', 'a table from createTable', table);
+  table.requireLive(call);
+  return table;
+}
