@@ -5,6 +5,7 @@ import { root } from '../project.mjs';
 import { typescript } from './typescript.mjs';
 import { vendorGlobals, vendors } from './vendor.mjs';
 import { onwarn } from './warnings.mjs';
+import { workers } from './workers.mjs';
 
 /** @import { Build } from './run-build.mjs' */
 
@@ -42,7 +43,8 @@ export function demo(name, dir) {
 }
 
 /**
- * A TypeScript file and all that it imports, bundled for a page as `<dir>/main.js`.
+ * A TypeScript file and all that it imports, bundled for a page as `<dir>/main.js`, with the
+ * workers that it starts beside it.
  *
  * @param {string} entry
  * @param {string} dir
@@ -52,14 +54,19 @@ export function script(entry, dir) {
   return {
     input: { main: entry },
     onwarn,
-    plugins: [
-      vendorGlobals(),
-      typescript(),
-      // Without this condition RxJS resolves to its ES5 build.
-      nodeResolve({ browser: true, exportConditions: ['es2015'] }),
-    ],
+    plugins: [...compile('page'), workers(() => ({ onwarn, plugins: compile('worker') }))],
     output: { dir, sourcemap: true },
   };
+}
+
+/** @param {'page' | 'worker'} place */
+function compile(place) {
+  return [
+    vendorGlobals(place),
+    typescript(),
+    // Without this condition RxJS resolves to its ES5 build.
+    nodeResolve({ browser: true, exportConditions: ['es2015'] }),
+  ];
 }
 
 /**

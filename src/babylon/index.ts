@@ -18,3 +18,7 @@ export type {
   PhysicsSceneLike,
   Trigger,
 } from './physics-types';
+export { runOnWorker, type RunOnWorkerOptions, type WorkerLink } from './offscreen-page';
+export type { CanvasSize, Presence } from './offscreen-protocol';
+export { resizeEngine, type ResizeEngineOptions } from './offscreen-resize';
+export { connectToPage, type PageLink } from './offscreen-worker';

@@ -1,4 +1,4 @@
-import type { Observer } from 'rxjs';
+import type { Observable, Observer } from 'rxjs';
 import { fail } from '../internal/check';
 import type { ControlEvent } from './control-event';
 
@@ -18,6 +18,32 @@ export function offer<E extends ControlEvent>(
 ): boolean {
   observer.next(event);
   return claimed.has(event) || always.includes(event.control);
+}
+
+/** Set only for the length of a call to `announcing`. */
+let announced: Observable<readonly string[]> | undefined;
+
+/**
+ * Tells the sources that `subscribe` reaches which controls their reader will claim. A source on
+ * another thread must know beforehand: its browser cannot wait for an answer. Like the mark, this
+ * survives `merge` and `filter`.
+ */
+export function announcing<T>(
+  controls$: Observable<readonly string[]> | undefined,
+  subscribe: () => T,
+): T {
+  const outer = announced;
+  announced = controls$;
+  try {
+    return subscribe();
+  } finally {
+    announced = outer;
+  }
+}
+
+/** For a source that is being subscribed to: what its reader will claim, if it has said. */
+export function announcedClaims(): Observable<readonly string[]> | undefined {
+  return announced;
 }
 
 export function requireControls(call: string, name: string, value: readonly string[]): void {

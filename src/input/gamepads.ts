@@ -1,4 +1,4 @@
-import { Observable, takeUntil } from 'rxjs';
+import { defer, Observable, takeUntil } from 'rxjs';
 import { requireObject, requireWhole } from '../internal/check';
 import { requireTimeSource } from '../loop/time-node';
 import type { TimeSource } from '../loop/types';
@@ -33,6 +33,14 @@ export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observ
   const { index } = options;
   if (index !== undefined) requireWhole('gamepads', 'index', index, 0);
 
+  const frame$ = defer(() =>
+    realTimeOf(node).ticks({ name: 'gamepads', phase: 'input', order: -2 }),
+  );
+  return pollGamepads(frame$, index).pipe(takeUntil(node.disposed$));
+}
+
+/** The gamepads' changes, looked for at once and at each value of `poll$`. */
+export function pollGamepads(poll$: Observable<unknown>, index?: number): Observable<ControlEvent> {
   return new Observable<ControlEvent>((subscriber) => {
     if (!globalThis.navigator?.getGamepads) return subscriber.complete();
     let known = new Map<string, number>();
@@ -62,10 +70,11 @@ export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observ
       listen(subscriber, view.document, 'visibilitychange', () => setAway(view.document.hidden));
     }
     poll(true);
-    return realTimeOf(node)
-      .ticks({ name: 'gamepads', phase: 'input', order: -2 })
-      .subscribe({ next: () => poll(), error: (error: unknown) => subscriber.error(error) });
-  }).pipe(takeUntil(node.disposed$));
+    return poll$.subscribe({
+      next: () => poll(),
+      error: (error: unknown) => subscriber.error(error),
+    });
+  });
 }
 
 /** The controls that are not at rest. Of several pads, the one that is pushed furthest counts. */

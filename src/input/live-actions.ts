@@ -1,4 +1,4 @@
-import { type Observable, Subscription } from 'rxjs';
+import { map, type Observable, startWith, Subject, Subscription } from 'rxjs';
 import { requireFinite, requireObject, requireOneOf, requireString } from '../internal/check';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import { report } from '../internal/report';
@@ -7,11 +7,11 @@ import type { TimeNode } from '../loop/time-node';
 import { isHalted } from '../loop/timeline-node';
 import { ActionTracker } from './action-tracker';
 import type { ActionState, Bindings } from './bindings';
-import { claim } from './claim';
+import { announcing, claim } from './claim';
 import type { ControlEvent } from './control-event';
 import { ControlQueue } from './control-queue';
 import type { Actions } from './create-actions';
-import { readBinding } from './read-binding';
+import { controlsOf, readBinding } from './read-binding';
 import { realTimeOf, rootOf } from './roots';
 
 /** Ties a tracker to a timeline: it decides which tick an event meets, and whether it is muted. */
@@ -24,6 +24,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #tracker = new ActionTracker();
   readonly #queue: ControlQueue;
   readonly #running = new Subscription();
+  readonly #rebound = new Subject<void>();
   #state: unknown;
   /** The index of the root's tick that `state` is for. */
   #index: number;
@@ -75,6 +76,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#queue.drain();
     this.#chosenAt = (globalThis as { event?: Event }).event?.timeStamp;
     this.#tracker.bind(name, copy);
+    this.#rebound.next();
   }
 
   dispose(): void {
@@ -103,7 +105,15 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
         if (!node.ticked && !isHalted(node)) this.#queue.unmute();
       });
     }
-    running.add(input.subscribe({ next: (event) => this.#receive(event, preventDefault), error }));
+    const bound$ = this.#rebound.pipe(
+      startWith(undefined),
+      map(() => [...this.#tracker.bindings.values()].flatMap(controlsOf)),
+    );
+    announcing(preventDefault ? bound$ : undefined, () =>
+      running.add(
+        input.subscribe({ next: (event) => this.#receive(event, preventDefault), error }),
+      ),
+    );
   }
 
   /** What this throws, RxJS reports as uncaught. Only the bad event is left out. */
