@@ -22,3 +22,15 @@ export { runOnWorker, type RunOnWorkerOptions, type WorkerLink } from './offscre
 export type { CanvasSize, Presence } from './offscreen-protocol';
 export { resizeEngine, type ResizeEngineOptions } from './offscreen-resize';
 export { connectToPage, type PageLink } from './offscreen-worker';
+export { batchStatic, type SceneryLike, type StaticBatch } from './batch-static';
+export { drawCommands, type RenderCommand } from './draw-commands';
+export { type Draw, type DrawableLike, drawOnce, type MatrixLike } from './draw-once';
+export {
+  levelOfDetail,
+  type LevelOfDetailOptions,
+  type PlacedLike,
+  type ViewpointLike,
+} from './level-of-detail';
+export { occlusion } from './occlusion';
+export type { OccludableLike } from './occlusion-types';
+export { showLevel, type SwitchableLike } from './show-level';

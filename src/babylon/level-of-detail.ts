@@ -1,0 +1,71 @@
+import { distinctUntilChanged, filter, map, scan, takeUntil, type Observable } from 'rxjs';
+import { levelAt, type LevelOptions, readLevels } from '../columns/levels';
+import { fail, requireObject } from '../internal/check';
+import { requireTimeSource, type TimeSource } from '../loop';
+import type { Vec3 } from '../math';
+import { disposed, type DisposableLike, isDisposable } from './disposed';
+
+/** What we need of the camera that distances are measured from. */
+export interface ViewpointLike {
+  readonly globalPosition: Vec3;
+  readonly parent: { computeWorldMatrix(force: boolean): unknown } | null;
+  getViewMatrix(): unknown;
+}
+
+/** What we need of a mesh or a transform node, to tell how far away it is. */
+export interface PlacedLike extends DisposableLike {
+  readonly absolutePosition: Vec3;
+  computeWorldMatrix(force: boolean): unknown;
+  getScene(): { readonly activeCamera: ViewpointLike | null };
+  getBoundingInfo?(): { readonly boundingSphere: { readonly centerWorld: Vec3 } };
+}
+
+export interface LevelOfDetailOptions extends LevelOptions {
+  /** The scene's active camera by default. */
+  camera?: ViewpointLike;
+}
+
+/**
+ * A mesh's level of detail, in the first frame and on each change: 0 when it is nearest, and one
+ * more for each of `distances` that its centre is past. It is found just before 'render', and
+ * completes when the mesh is disposed.
+ *
+ *     distance                    5  10.5  12  9.5  8  30
+ *     levelOfDetail(world, tree)  0        1        0  2
+ */
+export function levelOfDetail(
+  time: TimeSource,
+  mesh: PlacedLike,
+  options: LevelOfDetailOptions = {},
+): Observable<number> {
+  const call = 'levelOfDetail';
+  requireTimeSource(call, time);
+  if (!isDisposable(mesh) || !mesh.absolutePosition) {
+    fail(call, 'mesh', 'a Babylon mesh or transform node', mesh);
+  }
+  requireObject(call, 'options', options);
+  const levels = readLevels(call, options);
+  const { camera } = options;
+  if (camera !== undefined && typeof camera?.getViewMatrix !== 'function') {
+    fail(call, 'camera', 'a Babylon camera', camera);
+  }
+
+  return time.frames({ phase: 'draw', before: 'render' }).pipe(
+    map(() => camera ?? mesh.getScene().activeCamera),
+    filter((viewpoint) => viewpoint !== null && viewpoint !== undefined),
+    scan((level, viewpoint) => levelAt(levels, distanceBetween(viewpoint, mesh), level), -1),
+    distinctUntilChanged(),
+    takeUntil(disposed(mesh)),
+  );
+}
+
+function distanceBetween(camera: ViewpointLike, mesh: PlacedLike): number {
+  // Until it renders again, Babylon would answer with the last frame's places.
+  camera.parent?.computeWorldMatrix(true);
+  camera.getViewMatrix();
+  mesh.computeWorldMatrix(true);
+
+  const from = camera.globalPosition;
+  const to = mesh.getBoundingInfo?.().boundingSphere.centerWorld ?? mesh.absolutePosition;
+  return Math.hypot(to.x - from.x, to.y - from.y, to.z - from.z);
+}

@@ -1,0 +1,123 @@
+import type { QueriedMesh, QueriedScene, QueryCamera } from './occlusion-types';
+import { override } from './override';
+
+/** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
+const STRICT = 2;
+
+/** Babylon's occlusion query on one mesh, kept from the cases in which it hides what is in view. */
+export class OcclusionQuery {
+  /** Whether the latest render drew the mesh. */
+  visible = false;
+  /** Whether the render under way has come to the mesh. */
+  #reached = false;
+  readonly #mesh: QueriedMesh;
+  readonly #undo: (() => void)[] = [];
+
+  /** @param isMainPass - False while Babylon draws a mirror or another render target. */
+  constructor(mesh: QueriedMesh, isMainPass: () => boolean) {
+    this.#mesh = mesh;
+    const supported = mesh.getScene().getEngine().getCaps().supportOcclusionQuery;
+    if (supported) this.#turnOn();
+
+    const check = mesh._checkOcclusionQuery;
+    const value = (): boolean => {
+      if (!isMainPass()) return false;
+      const hidden = supported && this.#ask(check);
+      this.visible = !hidden;
+      this.#reached = true;
+      return hidden;
+    };
+    this.#undo.push(override(mesh, '_checkOcclusionQuery', { value }));
+  }
+
+  /** Ends a render. A mesh that was out of view starts afresh, so that it comes back at once. */
+  settle(): void {
+    if (!this.#reached) {
+      this.visible = false;
+      this.#forget();
+    }
+    this.#reached = false;
+  }
+
+  dispose(): void {
+    this.#forget();
+    for (const undo of this.#undo) undo();
+  }
+
+  #turnOn(): void {
+    const mesh = this.#mesh;
+    requireQueries(mesh);
+    const { occlusionType, occlusionRetryCount } = mesh;
+    Object.assign(mesh, { occlusionType: STRICT, occlusionRetryCount: -1 });
+    this.#undo.push(() => {
+      Object.assign(mesh, { occlusionType, occlusionRetryCount });
+      if (mesh._occlusionQuery) mesh.getScene().getEngine().deleteQuery(mesh._occlusionQuery);
+      mesh._occlusionQuery = null;
+    });
+  }
+
+  #ask(check: QueriedMesh['_checkOcclusionQuery']): boolean {
+    const mesh = this.#mesh;
+    const scene = mesh.getScene();
+    const camera = scene.activeCamera;
+    // One answer cannot serve two eyes, nor instances that are elsewhere.
+    if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.#forget();
+
+    const engine = scene.getEngine();
+    const { cullBackFaces } = engine;
+    const wasWaiting = mesh.isOcclusionQueryInProgress;
+    const drawCalls = engine._drawCalls.current;
+    // Babylon would test the far sides of a mirrored box.
+    engine.cullBackFaces = mesh.getWorldMatrix().determinant() < 0 === scene.useRightHandedSystem;
+    const hidden = check.call(mesh);
+    engine.cullBackFaces = cullBackFaces;
+    // Until its shader has compiled, Babylon draws no box, and so the answer would be "hidden".
+    return !wasWaiting && engine._drawCalls.current === drawCalls ? this.#forget() : hidden;
+  }
+
+  #forget(): false {
+    const mesh = this.#mesh;
+    if (mesh.occlusionType) mesh.isOccluded = mesh.isOcclusionQueryInProgress = false;
+    return false;
+  }
+}
+
+/** From the camera to the nearest point of the mesh's bounding box. */
+export function distanceToBox(camera: QueryCamera, mesh: QueriedMesh): number {
+  const { x, y, z } = camera.globalPosition;
+  const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
+  return Math.hypot(
+    Math.max(min.x - x, 0, x - max.x),
+    Math.max(min.y - y, 0, y - max.y),
+    Math.max(min.z - z, 0, z - max.z),
+  );
+}
+
+/** Whether the camera is in the box, or so close that its near plane may cut the box open. */
+function isAtBox(camera: QueryCamera, mesh: QueriedMesh): boolean {
+  const { m } = camera.getProjectionMatrix();
+  const spread = m[15] === 0 ? camera.minZ : 1;
+  const halfWidth = (1 + Math.abs(m[12]!)) / m[0]!;
+  const halfHeight = (1 + Math.abs(m[13]!)) / m[5]!;
+  const toCorner = Math.hypot(camera.minZ, spread * halfWidth, spread * halfHeight);
+  return distanceToBox(camera, mesh) <= toCorner;
+}
+
+function requireQueries(mesh: QueriedMesh): void {
+  const scene = mesh.getScene();
+  const missing = [
+    mesh.occlusionType === undefined && 'Engines/AbstractEngine/abstractEngine.query',
+    !canCreateQuery(scene) && 'Engines/Extensions/engine.query',
+    !scene.getBoundingBoxRenderer?.() && 'Rendering/boundingBoxRenderer',
+  ].filter((path) => path !== false);
+  if (!missing.length) return;
+  const imports = missing.map((path) => `import '@babylonjs/core/${path}';`).join(' ');
+  throw new Error(`occlusion: Babylon's occlusion queries are not loaded; add ${imports}`);
+}
+
+function canCreateQuery(scene: QueriedScene): boolean {
+  const engine = scene.getEngine();
+  const query = engine.createQuery?.() ?? null;
+  if (query !== null) engine.deleteQuery(query);
+  return query !== null;
+}

@@ -1,0 +1,63 @@
+import type { Vec3 } from '../math';
+import type { DisposableLike } from './disposed';
+import type { BabylonObservable } from './from-babylon';
+
+/** What we need of a `Mesh`, to skip it while it is hidden. */
+export interface OccludableLike extends DisposableLike {
+  readonly name: string;
+  readonly instances: readonly unknown[];
+  readonly hasLODLevels: boolean;
+  readonly renderingGroupId: number;
+  getScene(): unknown;
+}
+
+// The rest is how Babylon's objects look from inside, with members that their types keep private.
+
+export interface QueriedMesh extends OccludableLike {
+  occlusionType: number | undefined;
+  occlusionRetryCount: number;
+  isOccluded: boolean;
+  isOcclusionQueryInProgress: boolean;
+  _occlusionQuery: unknown;
+  /** Called before each draw: reads the last answer, asks again, and tells whether to skip. */
+  _checkOcclusionQuery: (this: QueriedMesh) => boolean;
+  readonly isDisposed: () => boolean;
+  getScene(): QueriedScene;
+  getWorldMatrix(): { determinant(): number };
+  getBoundingInfo(): { boundingBox: { minimumWorld: Vec3; maximumWorld: Vec3 } };
+}
+
+export interface QueriedScene {
+  readonly activeCamera: QueryCamera;
+  readonly useRightHandedSystem: boolean;
+  readonly renderingManager: { getRenderingGroup(id: number): RenderingGroup };
+  readonly onBeforeDrawPhaseObservable: BabylonObservable<unknown>;
+  readonly onAfterDrawPhaseObservable: BabylonObservable<unknown>;
+  readonly onAfterRenderObservable: BabylonObservable<unknown>;
+  getBoundingBoxRenderer?(): unknown;
+  getEngine(): QueryEngine;
+}
+
+export interface QueryCamera {
+  readonly globalPosition: Vec3;
+  readonly minZ: number;
+  readonly isRigCamera: boolean;
+  getProjectionMatrix(): { readonly m: ArrayLike<number> };
+}
+
+export interface QueryEngine {
+  cullBackFaces: boolean | null;
+  readonly _drawCalls: { readonly current: number };
+  getCaps(): { readonly supportOcclusionQuery: boolean };
+  createQuery?(): unknown;
+  deleteQuery(query: unknown): unknown;
+}
+
+export type DrawOrder = (a: { getMesh(): QueriedMesh }, b: { getMesh(): QueriedMesh }) => number;
+
+export interface RenderingGroup {
+  opaqueSortCompareFn: DrawOrder;
+  alphaTestSortCompareFn: DrawOrder;
+  readonly _opaqueSortCompareFn: DrawOrder;
+  readonly _alphaTestSortCompareFn: DrawOrder;
+}

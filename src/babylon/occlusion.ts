@@ -1,0 +1,55 @@
+import { distinctUntilChanged, forkJoin, map, Observable, takeUntil } from 'rxjs';
+import { fail } from '../internal/check';
+import { disposed, isDisposable } from './disposed';
+import { occlusionPassOf } from './occlusion-pass';
+import type { OccludableLike, QueriedMesh } from './occlusion-types';
+
+/**
+ * While subscribed, skips each mesh whenever its bounding box is hidden behind other meshes. Emits
+ * whether any of them was drawn, after the first render and on each change: a mesh that is disabled
+ * or outside the frustum is not. The GPU's answers come a few frames late.
+ *
+ *     the door           open   shut      open
+ *     occlusion(statue)  true ---- false ---- true
+ *
+ * A mesh with thin instances, or a merged one, is skipped as a whole. On an engine without queries
+ * nothing is skipped. It completes when all of the meshes are disposed.
+ */
+export function occlusion(meshes: OccludableLike | readonly OccludableLike[]): Observable<boolean> {
+  const all = readMeshes(meshes);
+
+  return new Observable<boolean>((subscriber) => {
+    const alive = all.filter((mesh) => !mesh.isDisposed());
+    if (!alive.length) return subscriber.complete();
+
+    const pass = occlusionPassOf(alive[0]!.getScene());
+    const queries = alive.map((mesh) => pass.query(mesh, subscriber));
+    return pass.rendered$
+      .pipe(
+        map(() => queries.some((query) => query.visible)),
+        distinctUntilChanged(),
+        takeUntil(forkJoin(alive.map(disposed))),
+      )
+      .subscribe(subscriber);
+  });
+}
+
+function readMeshes(meshes: OccludableLike | readonly OccludableLike[]): QueriedMesh[] {
+  const all = [meshes].flat() as QueriedMesh[];
+  for (const [index, mesh] of all.entries()) {
+    const name = Array.isArray(meshes) ? `meshes[${index}]` : 'mesh';
+    if (!isDisposable(mesh) || !Array.isArray(mesh.instances)) {
+      fail('occlusion', name, 'a Babylon mesh that is not an instance', mesh);
+    }
+    if (mesh.instances.length) {
+      fail('occlusion', name, 'without instances, which its box does not cover', mesh.name);
+    }
+    if (mesh.hasLODLevels) {
+      fail('occlusion', name, "without Babylon's own levels (use showLevel)", mesh.name);
+    }
+    if (mesh.getScene() !== all[0]!.getScene()) {
+      fail('occlusion', name, 'in the same scene as the others', mesh.name);
+    }
+  }
+  return all;
+}
