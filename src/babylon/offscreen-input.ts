@@ -10,7 +10,7 @@ export interface RemoteInput {
 }
 
 /** @param offset - What turns a time on the page's clock into one on ours. */
-export function createRemoteInput(link: Link<unknown>, offset: number): RemoteInput {
+export function createRemoteInput<Received>(link: Link<Received>, offset: number): RemoteInput {
   const events = new Subject<ControlEvent>();
   /** The latest event of each control that is not at rest. */
   const held = new Map<string, ControlEvent>();
