@@ -1,0 +1,1 @@
+export type { Batch, Batcher, BatcherOptions, BatchView } from './batcher-types';
