@@ -1,7 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import { kernels } from './scripts/build/kernels.mjs';
 import { entryPoints } from './scripts/project.mjs';
 
 export default defineConfig({
+  plugins: [{ ...kernels(), enforce: 'pre' }],
   resolve: {
     alias: entryPoints.map(({ specifier, source }) => ({
       find: new RegExp(`^${specifier}$`),

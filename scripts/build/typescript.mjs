@@ -2,10 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import ts from 'typescript';
 import { entryPoints, root } from '../project.mjs';
+import { kernels } from './kernels.mjs';
 
 /**
  * Compiles TypeScript a file at a time, and resolves the package's public names to its source.
  * Types are not checked here, which keeps a build quick: that is the job of `npm run typecheck`.
+ * It brings `kernels` with it, since the source cannot be built without them.
  *
  * @returns {import('rollup').Plugin}
  */
@@ -14,8 +16,10 @@ export function typescript() {
     ts.sys.readFile(path),
   );
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
+  const assembly = kernels();
 
   return {
+    ...assembly,
     name: 'typescript',
 
     resolveId(specifier, importer) {
@@ -23,7 +27,8 @@ export function typescript() {
         return entryPoints.find((entry) => entry.specifier === specifier)?.source;
       }
       const path = resolve(dirname(importer), specifier);
-      return [`${path}.ts`, join(path, 'index.ts')].find((file) => existsSync(file));
+      const files = [`${path}.ts`, join(path, 'index.ts')];
+      return assembly.resolveId(specifier, importer) ?? files.find((file) => existsSync(file));
     },
 
     transform(code, fileName) {
