@@ -1,3 +1,4 @@
+export { composeMatrices } from './compose-matrices';
 export { createHeap, type Heap, type HeapOptions } from './heap';
 export type { RowId } from './row-ids';
 export type { Columns, ColumnType, PoseSchema, RowValues, Schema } from './schema';

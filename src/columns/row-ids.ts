@@ -3,6 +3,11 @@ import type { Layout } from './layout';
 /** Names a row for as long as it lives, wherever it moves. It is never 0, and never used again. */
 export type RowId = number;
 
+/** What a generation adds to an id: a power of two, so that a mask finds an id's slot. */
+export function idSpan(capacity: number): number {
+  return 1 << (32 - Math.clz32(capacity - 1));
+}
+
 /**
  * Which id each row has, as a sparse set that lives wholly in the heap.
  *
@@ -13,14 +18,13 @@ export class RowIds {
   readonly #count: Uint32Array;
   readonly #ids: Float64Array;
   readonly #rowOfSlot: Uint32Array;
-  /** A power of two, so that a mask finds an id's slot. */
   readonly #span: number;
 
   constructor(buffer: ArrayBufferLike, base: number, { capacity, ids, slots }: Layout) {
     this.#count = new Uint32Array(buffer, base, 1);
     this.#ids = new Float64Array(buffer, base + ids.offset, capacity);
     this.#rowOfSlot = new Uint32Array(buffer, base + slots.offset, capacity);
-    this.#span = 1 << (32 - Math.clz32(capacity - 1));
+    this.#span = idSpan(capacity);
   }
 
   /** Fills the free list of a new table. */

@@ -1,0 +1,9 @@
+import { composeFour } from './compose';
+
+/** Writes a matrix for each row, and for up to three more, since it goes by fours. */
+export function composeRows(blend: usize, count: usize, matrices: usize): void {
+  for (let row: usize = 0; row < count; row += 4) {
+    const at = matrices + row * 64;
+    composeFour(blend, row, at, at + 64, at + 128, at + 192);
+  }
+}

@@ -1,0 +1,95 @@
+import { type BatchKernel, HIDDEN, RADIUS_MARGIN } from './batch-kernel';
+import type { BatchSpace } from './batch-space';
+import type { BatchView } from './batcher-types';
+import type { Channel } from './channels';
+import { composeRows } from './compose-scalar';
+import { levelAt } from './levels';
+
+/** The twin of assembly/batch.ts. */
+export function createScalarKernel(space: BatchSpace, channels: readonly Channel[]): BatchKernel {
+  const { blend, levels, cursors, rowIds, ids, matrices, colors } = space;
+  const places = new Int32Array(levels.length);
+
+  return {
+    classify: (count, view) => classify(space, count, view),
+
+    gather(count) {
+      for (let row = 0; row < count; row++) {
+        const level = levels[row]!;
+        const place = (places[row] = level === HIDDEN ? -1 : cursors[level]!++);
+        if (place >= 0) ids[place] = rowIds[row]!;
+      }
+      composeRows(blend, count, matrices, places);
+      if (colors) paint(channels, count, colors, places);
+    },
+  };
+}
+
+function classify(space: BatchSpace, count: number, view: BatchView): void {
+  const { blend, rowIds, slotMask, lastIds, lastLevels, levels, counts, bounds } = space;
+  const { x, y, z, sx, sy, sz } = blend.current;
+  const { x: x0, y: y0, z: z0, sx: sx0, sy: sy0, sz: sz0 } = blend.previous;
+  const { planes } = view;
+  const { x: eyeX, y: eyeY, z: eyeZ } = view.eye;
+  const weight = blend.weight[0]!;
+  const radius = view.radius * RADIUS_MARGIN;
+  const lines = Math.min(view.distances.length, counts.length - 1);
+
+  levels.fill(HIDDEN, 0, count);
+  rows: for (let row = 0; row < count; row++) {
+    // prettier-ignore
+    let px = x[row]!, py = y[row]!, pz = z[row]!,
+      width = sx[row]!, height = sy[row]!, depth = sz[row]!;
+    if (!Number.isNaN(x0[row])) {
+      px += (x0[row]! - px) * weight;
+      py += (y0[row]! - py) * weight;
+      pz += (z0[row]! - pz) * weight;
+      width += (sx0[row]! - width) * weight;
+      height += (sy0[row]! - height) * weight;
+      depth += (sz0[row]! - depth) * weight;
+    }
+    const scale = Math.max(Math.abs(width), Math.abs(height), Math.abs(depth));
+    const reach = scale * radius + (Math.abs(px) + Math.abs(py) + Math.abs(pz)) * 1e-6;
+
+    for (let at = 0; planes !== undefined && at < 24; at += 4) {
+      const side = px * planes[at]! + py * planes[at + 1]! + pz * planes[at + 2]! + planes[at + 3]!;
+      if (side < -reach) continue rows;
+    }
+
+    let level = 0;
+    if (lines > 0) {
+      const distance = Math.sqrt((px - eyeX) ** 2 + (py - eyeY) ** 2 + (pz - eyeZ) ** 2);
+      const id = rowIds[row]!;
+      const slot = id & slotMask;
+      const last = lastIds[slot] === id ? lastLevels[slot]! : -1;
+      level = lastLevels[slot] = Math.min(levelAt(view, distance, last), lines);
+      lastIds[slot] = id;
+    }
+    levels[row] = level;
+    counts[level]!++;
+
+    const box = level * 8;
+    if (px - reach < bounds[box]!) bounds[box] = px - reach;
+    if (py - reach < bounds[box + 1]!) bounds[box + 1] = py - reach;
+    if (pz - reach < bounds[box + 2]!) bounds[box + 2] = pz - reach;
+    if (px + reach > bounds[box + 4]!) bounds[box + 4] = px + reach;
+    if (py + reach > bounds[box + 5]!) bounds[box + 5] = py + reach;
+    if (pz + reach > bounds[box + 6]!) bounds[box + 6] = pz + reach;
+  }
+}
+
+function paint(
+  channels: readonly Channel[],
+  count: number,
+  colors: Float32Array,
+  places: Int32Array,
+): void {
+  for (let index = 0; index < 4; index++) {
+    const column = channels[index];
+    const unit = column instanceof Uint8Array ? 1 / 255 : 1;
+    for (let row = 0; row < count; row++) {
+      const place = places[row]!;
+      if (place >= 0) colors[place * 4 + index] = column ? column[row]! * unit : 1;
+    }
+  }
+}
