@@ -34,3 +34,5 @@ export {
 export { occlusion } from './occlusion';
 export type { OccludableLike } from './occlusion-types';
 export { showLevel, type SwitchableLike } from './show-level';
+export type { CrowdFrame, CrowdMeshLike, CrowdOptions } from './crowd-types';
+export { drawCrowd } from './draw-crowd';

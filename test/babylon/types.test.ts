@@ -3,8 +3,8 @@ import ts from 'typescript';
 import { expect, it } from 'vitest';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
-const fixtures = ['types', 'bind-types', 'physics-types'].map((name) =>
-  fileURLToPath(new URL(`${name}.fixture.ts`, import.meta.url)).replaceAll('\\', '/'),
+const fixtures = ['types', 'bind-types', 'physics-types', 'rendering-types', 'crowd-types'].map(
+  (name) => fileURLToPath(new URL(`${name}.fixture.ts`, import.meta.url)).replaceAll('\\', '/'),
 );
 
 /** The compiler's complaints about the fixtures, with `packageName` as their only Babylon. */

@@ -1,0 +1,179 @@
+import fc from 'fast-check';
+import { map, tap } from 'rxjs';
+import { drawCrowd } from 'tickstream/babylon';
+import { createTable, stepTable } from 'tickstream/columns';
+import { marbles } from 'tickstream/testing';
+import { expect, it, vi } from 'vitest';
+import { record } from '../support/loops';
+import { createCrowdStage, xsOf } from './crowd-stage';
+import { describeWithBabylon } from './packages';
+
+describeWithBabylon('drawCrowd', (babylon) => {
+  const setUp = () => createCrowdStage(babylon);
+
+  it.each([
+    ['holds still without a tick', '--0-2-4------', '--00012344444'],
+    ['completes after the last pose', '--0-2-4-|----', '--0001234----'],
+    ['fails with its source', '--0-2-#------', '--0001#------'],
+    ['never draws without a table', '-------------', '-------------'],
+  ])('blends between ticks, and %s', (_, source, drawn) => {
+    const { box, table } = setUp();
+    table.add();
+    const end = source.replace(/[^|]/g, ' ').trimEnd();
+    marbles(
+      `
+      ticks         --t-t-t-t-t-t
+      source x      ${source}
+      output drawn  ${drawn}
+                    ${end}
+      `,
+      ({ loop, inTicks, output }) => {
+        const frame$ = inTicks<number>('x').pipe(
+          stepTable(table, ({ columns }, x) => (columns.x[0] = x)),
+          drawCrowd(loop, { mesh: box }),
+        );
+        output('drawn', frame$.pipe(map(() => xsOf(box)[0])));
+      },
+    );
+  });
+
+  it('culls for the camera as it is in this frame, also through its parent', () => {
+    const { box, camera, scene, loop, table, draw, tick } = setUp();
+    for (const x of [0, 50]) table.add({ x });
+    const rig = (camera.parent = new babylon.TransformNode('rig', scene));
+    draw();
+    tick();
+    expect(xsOf(box)).toEqual([0]);
+
+    loop.frames({ phase: 'late' }).subscribe(() => (rig.position.x = 50));
+    tick();
+    expect(xsOf(box)).toEqual([50]);
+  });
+
+  it("never hides a box that Babylon's frustum test keeps", () => {
+    const { box, far, camera, scene, table, draw, tick } = setUp();
+    const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
+    const row = fc.record({ x: between(-30, 30), z: between(-30, 30), sx: between(0.1, 8) });
+    draw();
+    let [kept, culled] = [0, 0];
+    fc.assert(
+      fc.property(
+        fc.array(row, { minLength: 20, maxLength: 40 }),
+        between(-3, 3),
+        fc.constantFrom(0, 20),
+        (rows, turn, maxZ) => {
+          table.clear();
+          for (const values of rows) table.add(values);
+          camera.rotation.y = turn;
+          camera.maxZ = maxZ;
+          tick();
+          const drawn = box.isVisible ? xsOf(box) : [];
+          culled += rows.length - drawn.length;
+          for (const { x, z, sx } of rows) {
+            far.position.set(x, 0, z);
+            far.scaling.x = sx;
+            far.computeWorldMatrix(true);
+            if (!far.getBoundingInfo().boundingBox.isInFrustum(scene.frustumPlanes)) continue;
+            kept++;
+            expect(drawn.some((at) => Math.abs(at - x) < 1e-4)).toBe(true);
+          }
+        },
+      ),
+      { seed: 6, numRuns: 40 },
+    );
+    expect(Math.min(kept, culled)).toBeGreaterThan(50);
+  });
+
+  it('culls nothing when told not to, or on a split screen unless given a camera', () => {
+    const { box, camera, scene, table, draw, tick } = setUp();
+    for (const x of [0, 50]) table.add({ x });
+    const drawnWith = (options: object) => {
+      const crowd = draw({ mesh: box, ...options });
+      tick();
+      crowd.stop();
+      return crowd.values[0]!.drawn;
+    };
+    expect([drawnWith({}), drawnWith({ cull: false })]).toEqual([1, 2]);
+    scene.activeCameras = [camera, camera.clone('second')];
+    expect([drawnWith({}), drawnWith({ camera })]).toEqual([2, 1]);
+  });
+
+  it.each([true, false])('sorts into levels with hysteresis (simd: %s)', (simd) => {
+    const { box, far, camera, table, draw, tick, rendered } = setUp();
+    table.add();
+    const crowd = draw({ levels: [box, far, null], distances: [10, 25], simd });
+    const seen = [5, 10.5, 12, 9.5, 8, 30].map((distance) => {
+      camera.position.z = -distance;
+      tick();
+      return rendered().join();
+    });
+    expect(seen).toEqual(['box', 'box', 'far', 'far', 'box', '']);
+    expect(crowd.values[2]).toMatchObject({ drawn: 1, levels: [0, 1, 0], simd });
+    expect(crowd.values[5]).toMatchObject({ drawn: 0, levels: [0, 0, 0] });
+  });
+
+  it('follows a whole crowd from one level to another', () => {
+    const { box, far, camera, table, draw, tick } = setUp();
+    const xs = Array.from({ length: 500 }, (_, i) => i / 512);
+    for (const x of xs) table.add({ x });
+    draw({ levels: [box, far], distances: [20], color: true });
+    tick();
+    expect(xsOf(box)).toEqual(xs);
+    camera.position.z = -50;
+    tick();
+    expect(xsOf(far)).toEqual(xs);
+  });
+
+  it('fits the bounds to the batch, so that it is drawn with the origin out of view', () => {
+    const { box, camera, table, draw, tick, rendered } = setUp();
+    const refresh = vi.spyOn(box, 'thinInstanceRefreshBoundingInfo');
+    for (const x of [99, 102]) table.add({ x });
+    camera.position.x = 100;
+    draw();
+    tick();
+    const { minimumWorld, maximumWorld } = box.getBoundingInfo().boundingBox;
+    expect(minimumWorld.x).toBeCloseTo(99 - Math.sqrt(0.75), 2);
+    expect(maximumWorld.x).toBeCloseTo(102 + Math.sqrt(0.75), 2);
+    expect(rendered()).toEqual(['box']);
+    expect(refresh).not.toHaveBeenCalled();
+  });
+
+  it('leads from a pick to the id of its row', () => {
+    const { box, far, table, draw, tick, pickAt } = setUp();
+    table.add({ x: 90 });
+    const [near, distant] = [table.add({ x: 2 }), table.add({ x: -2, z: 20 })];
+    const crowd = draw({ levels: [box, far], distances: [20] });
+    tick();
+    const { idOf } = crowd.values[0]!;
+    expect([2, -2, 0].map((x) => idOf(pickAt(x)))).toEqual([near, distant, undefined]);
+    expect(idOf(null)).toBeUndefined();
+
+    table.remove(near);
+    expect([2, -2].map((x) => idOf(pickAt(x)))).toEqual([undefined, distant]);
+    tick();
+    // A predicate makes Babylon try invisible meshes too.
+    expect([0, 2].map((x) => pickAt(x, () => true)!.hit)).toEqual([false, false]);
+    const last = pickAt(-2);
+    crowd.stop();
+    expect(idOf(last)).toBeUndefined();
+  });
+
+  it('moves on to another table, and gives back the space of the first', () => {
+    const { box, heap, loop, table, tick } = setUp();
+    const other = createTable(heap, { capacity: 500, pose: true });
+    table.add({ x: 1 });
+    other.add({ x: 2 });
+    const free = new Set<number>();
+    const table$ = loop.tick$.pipe(map(({ index }) => (index % 2 ? other : table)));
+    const crowd = record(
+      table$.pipe(
+        drawCrowd(loop, { mesh: box }),
+        tap(() => free.add(heap.free)),
+        map(() => xsOf(box)[0]),
+      ),
+    );
+    tick(4);
+    expect(crowd.values).toEqual([1, 2, 1, 2]);
+    expect(free.size).toBe(1);
+  });
+});
