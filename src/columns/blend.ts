@@ -13,6 +13,10 @@ export const BLEND_BYTES = 128;
 export class Blend {
   readonly current: Columns<PoseSchema>;
   readonly previous: Columns<PoseSchema>;
+  /** Both as one array: pose columns are `stride` apart, and the previous ones `toPrevious` on. */
+  readonly poses: Float32Array;
+  readonly stride: number;
+  readonly toPrevious: number;
   /** One number: how far to go back from the current pose, which is exact at an alpha of 1. */
   readonly weight: Float32Array;
   readonly arc: Float32Array;
@@ -24,6 +28,11 @@ export class Blend {
     const { buffer } = table.heap;
     this.current = table.columns as Columns<PoseSchema>;
     this.previous = table.previous!;
+    const start = this.current.x.byteOffset;
+    this.stride = (this.current.y.byteOffset - start) >> 2;
+    this.toPrevious = (this.previous.x.byteOffset - start) >> 2;
+    this.poses = new Float32Array(buffer, start, this.toPrevious + POSE_NAMES.length * this.stride);
+
     const addresses = [this.current, this.previous].flatMap((pose) =>
       POSE_NAMES.map((name) => pose[name].byteOffset),
     );

@@ -11,9 +11,12 @@ export function composeRows(
   out: Float32Array,
   places?: Int32Array,
 ): void {
-  const { x, y, z, qx, qy, qz, qw, sx, sy, sz } = blend.current;
-  const { x: x0, y: y0, z: z0, sx: sx0, sy: sy0, sz: sz0 } = blend.previous;
-  const { qx: qx0, qy: qy0, qz: qz0, qw: qw0 } = blend.previous;
+  // One array with offsets is a quarter quicker than twenty arrays, which do not fit in registers.
+  const { poses, stride, toPrevious } = blend;
+  // prettier-ignore
+  const y = stride, z = stride * 2,
+    qx = stride * 3, qy = stride * 4, qz = stride * 5, qw = stride * 6,
+    sx = stride * 7, sy = stride * 8, sz = stride * 9;
   const weight = blend.weight[0]!;
   const arc0 = blend.arc[0]!;
   const arc1 = blend.arc[1]!;
@@ -25,26 +28,30 @@ export function composeRows(
     const place = places === undefined ? row : places[row]!;
     if (place < 0) continue;
     // prettier-ignore
-    let px = x[row]!, py = y[row]!, pz = z[row]!,
-      i = qx[row]!, j = qy[row]!, k = qz[row]!, w = qw[row]!,
-      width = sx[row]!, height = sy[row]!, depth = sz[row]!;
+    let px = poses[row]!, py = poses[row + y]!, pz = poses[row + z]!,
+      i = poses[row + qx]!, j = poses[row + qy]!,
+      k = poses[row + qz]!, w = poses[row + qw]!,
+      width = poses[row + sx]!, height = poses[row + sy]!, depth = poses[row + sz]!;
 
-    const fromX = x0[row]!;
+    const old = row + toPrevious;
+    const fromX = poses[old]!;
     if (!Number.isNaN(fromX)) {
       px += (fromX - px) * weight;
-      py += (y0[row]! - py) * weight;
-      pz += (z0[row]! - pz) * weight;
-      width += (sx0[row]! - width) * weight;
-      height += (sy0[row]! - height) * weight;
-      depth += (sz0[row]! - depth) * weight;
+      py += (poses[old + y]! - py) * weight;
+      pz += (poses[old + z]! - pz) * weight;
+      width += (poses[old + sx]! - width) * weight;
+      height += (poses[old + sy]! - height) * weight;
+      depth += (poses[old + sz]! - depth) * weight;
 
       // prettier-ignore
-      const i0 = qx0[row]!, j0 = qy0[row]!, k0 = qz0[row]!, w0 = qw0[row]!;
+      const i0 = poses[old + qx]!, j0 = poses[old + qy]!,
+        k0 = poses[old + qz]!, w0 = poses[old + qw]!;
       const dot = i0 * i + j0 * j + k0 * k + w0 * w;
       const size = Math.abs(dot);
       const cosine = size > 1 ? 1 : size;
       const back = (((arc4 * cosine + arc3) * cosine + arc2) * cosine + arc1) * cosine + arc0;
-      const signed = back * (1 - 2 * Number(dot < 0));
+      // Without a branch, which a crowd's mixed signs would defeat.
+      const signed = back * (1 - 2 * +(dot < 0));
       const stay = 1 - back;
       i = i * stay + i0 * signed;
       j = j * stay + j0 * signed;
