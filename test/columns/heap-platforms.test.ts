@@ -38,7 +38,7 @@ describe('a heap in Node', { timeout: 120_000 }, () => {
   it('does without WebAssembly under --jitless', async () => {
     const scratch = await bundle('heap-platforms.fixture.ts');
     const output = await scratch.run('node', ['--jitless', 'main.js']);
-    expect(JSON.parse(output)).toEqual({ wasm: false, shared: true, x: 7 });
+    expect(JSON.parse(output)).toEqual({ wasm: false, shared: true, x: 7, batched: 7 });
   });
 });
 
@@ -53,7 +53,9 @@ describeInBrowser('a heap in a page', () => {
       });
       const { page } = await openFolder(scratch.dir);
       const logs = (await page.consoleMessages()).filter((message) => message.type() === 'log');
-      expect(logs.map((log) => JSON.parse(log.text()))).toEqual([{ wasm, shared: true, x: 7 }]);
+      expect(logs.map((log) => JSON.parse(log.text()))).toEqual([
+        { wasm, shared: true, x: 7, batched: 7 },
+      ]);
     }
   });
 });
