@@ -8,9 +8,10 @@ export interface CopiedMesh {
   material: unknown;
   visibility: number;
   thinInstanceCount: number;
+  occlusionType?: number;
   clone(name: string, parent: null, noChildren: true, clonePhysics: false): CopiedMesh;
   makeGeometryUnique(): unknown;
-  getScene(): ListingScene;
+  getScene(): ListingScene & { readonly particleSystems: readonly { emitter: unknown }[] };
   getWorldMatrix(): object;
   setPivotMatrix(matrix: unknown): unknown;
   freezeWorldMatrix(matrix?: unknown, decompose?: boolean): unknown;
@@ -90,8 +91,21 @@ export class Copies {
   }
 }
 
+/** Without children, physics or particle systems. Babylon has no option for the last. */
+function cloneAlone(original: CopiedMesh): CopiedMesh {
+  const systems = original.getScene().particleSystems.filter(({ emitter }) => emitter === original);
+  for (const system of systems) system.emitter = null;
+  try {
+    return original.clone(`${original.name} (drawn once)`, null, true, false);
+  } finally {
+    for (const system of systems) system.emitter = original;
+  }
+}
+
 function cloneAtOrigin(original: CopiedMesh, mirrored: boolean): CopiedMesh {
-  const clone = original.clone(`${original.name} (drawn once)`, null, true, false);
+  const clone = cloneAlone(original);
+  // A query would test the box at the origin, and hide copies that are elsewhere.
+  if (clone.occlusionType) clone.occlusionType = 0;
   // Thin instances keep their buffers in the geometry.
   clone.makeGeometryUnique();
   Object.assign(clone, {

@@ -4,12 +4,19 @@ import { override } from './override';
 /** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
 const STRICT = 2;
 
+// The fewest renders from one query to the next. Each is a draw call, so asking in every render
+// would save none. Hiding a mesh late does no harm, but showing it late does.
+const RENDERS_WHILE_HIDDEN = 2;
+const RENDERS_WHILE_SHOWN = 4;
+
 /** Babylon's occlusion query on one mesh, kept from the cases in which it hides what is in view. */
 export class OcclusionQuery {
   /** Whether the latest render drew the mesh. */
   visible = false;
   /** Whether the render under way has come to the mesh. */
   #reached = false;
+  /** Renders since the last query. */
+  #age = Infinity;
   readonly #mesh: QueriedMesh;
   readonly #undo: (() => void)[] = [];
 
@@ -37,6 +44,7 @@ export class OcclusionQuery {
       this.#forget();
     }
     this.#reached = false;
+    this.#age++;
   }
 
   dispose(): void {
@@ -63,21 +71,26 @@ export class OcclusionQuery {
     // One answer cannot serve two eyes, nor instances that are elsewhere.
     if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.#forget();
 
+    const hidden = check.call(mesh, true);
+    const isDue = this.#age >= (hidden ? RENDERS_WHILE_HIDDEN : RENDERS_WHILE_SHOWN);
+    if (mesh.isOcclusionQueryInProgress || !isDue) return hidden;
+
     const engine = scene.getEngine();
     const { cullBackFaces } = engine;
-    const wasWaiting = mesh.isOcclusionQueryInProgress;
     const drawCalls = engine._drawCalls.current;
     // Babylon would test the far sides of a mirrored box.
     engine.cullBackFaces = mesh.getWorldMatrix().determinant() < 0 === scene.useRightHandedSystem;
-    const hidden = check.call(mesh);
+    check.call(mesh, false);
     engine.cullBackFaces = cullBackFaces;
+    this.#age = 0;
     // Until its shader has compiled, Babylon draws no box, and so the answer would be "hidden".
-    return !wasWaiting && engine._drawCalls.current === drawCalls ? this.#forget() : hidden;
+    return engine._drawCalls.current === drawCalls ? this.#forget() : hidden;
   }
 
   #forget(): false {
     const mesh = this.#mesh;
     if (mesh.occlusionType) mesh.isOccluded = mesh.isOcclusionQueryInProgress = false;
+    this.#age = Infinity;
     return false;
   }
 }

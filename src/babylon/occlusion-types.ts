@@ -19,8 +19,8 @@ export interface QueriedMesh extends OccludableLike {
   isOccluded: boolean;
   isOcclusionQueryInProgress: boolean;
   _occlusionQuery: unknown;
-  /** Called before each draw: reads the last answer, asks again, and tells whether to skip. */
-  _checkOcclusionQuery: (this: QueriedMesh) => boolean;
+  /** Called before each draw: reads the last answer, may ask again, and tells whether to skip. */
+  _checkOcclusionQuery: (this: QueriedMesh, readOnly: boolean) => boolean;
   readonly isDisposed: () => boolean;
   getScene(): QueriedScene;
   getWorldMatrix(): { determinant(): number };

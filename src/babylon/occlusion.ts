@@ -12,8 +12,9 @@ import type { OccludableLike, QueriedMesh } from './occlusion-types';
  *     the door           open   shut      open
  *     occlusion(statue)  true ---- false ---- true
  *
- * A mesh with thin instances, or a merged one, is skipped as a whole. On an engine without queries
- * nothing is skipped. It completes when all of the meshes are disposed.
+ * A mesh with thin instances, or a merged one, is skipped as a whole. A query is itself a small draw
+ * call, so this pays for heavy meshes. On an engine without queries nothing is skipped. It completes
+ * when all of the meshes are disposed.
  */
 export function occlusion(meshes: OccludableLike | readonly OccludableLike[]): Observable<boolean> {
   const all = readMeshes(meshes);
