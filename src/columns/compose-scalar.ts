@@ -18,6 +18,7 @@ export function composeRows(
     qx = stride * 3, qy = stride * 4, qz = stride * 5, qw = stride * 6,
     sx = stride * 7, sy = stride * 8, sz = stride * 9;
   const weight = blend.weight[0]!;
+  const stay = 1 - weight;
   const arc0 = blend.arc[0]!;
   const arc1 = blend.arc[1]!;
   const arc2 = blend.arc[2]!;
@@ -27,58 +28,48 @@ export function composeRows(
   for (let row = 0; row < count; row++) {
     const place = places === undefined ? row : places[row]!;
     if (place < 0) continue;
+    const at = place << 4;
+    // A row that is not blended is its own previous pose.
+    const old = Number.isNaN(poses[row + toPrevious]) ? row : row + toPrevious;
+
     // prettier-ignore
-    let px = poses[row]!, py = poses[row + y]!, pz = poses[row + z]!,
-      i = poses[row + qx]!, j = poses[row + qy]!,
-      k = poses[row + qz]!, w = poses[row + qw]!,
-      width = poses[row + sx]!, height = poses[row + sy]!, depth = poses[row + sz]!;
+    const i1 = poses[row + qx]!, j1 = poses[row + qy]!,
+      k1 = poses[row + qz]!, w1 = poses[row + qw]!,
+      i0 = poses[old + qx]!, j0 = poses[old + qy]!, k0 = poses[old + qz]!, w0 = poses[old + qw]!;
+    const dot = i0 * i1 + j0 * j1 + (k0 * k1 + w0 * w1);
+    const size = Math.abs(dot);
+    const cosine = size > 1 ? 1 : size;
+    const square = cosine * cosine;
+    const back = arc0 + arc1 * cosine + square * (arc2 + arc3 * cosine + arc4 * square);
+    // Without a branch, which a crowd's mixed signs would defeat.
+    const signed = back * (1 - 2 * +(dot < 0));
+    const i = i1 * (1 - back) + i0 * signed;
+    const j = j1 * (1 - back) + j0 * signed;
+    const k = k1 * (1 - back) + k0 * signed;
+    const w = w1 * (1 - back) + w0 * signed;
+    const twice = 2 / (i * i + j * j + (k * k + w * w) + 1e-30);
 
-    const old = row + toPrevious;
-    const fromX = poses[old]!;
-    if (!Number.isNaN(fromX)) {
-      px += (fromX - px) * weight;
-      py += (poses[old + y]! - py) * weight;
-      pz += (poses[old + z]! - pz) * weight;
-      width += (poses[old + sx]! - width) * weight;
-      height += (poses[old + sy]! - height) * weight;
-      depth += (poses[old + sz]! - depth) * weight;
+    // What does not wait for the division comes next, and runs beside it.
+    out[at + 12] = poses[row]! * stay + poses[old]! * weight;
+    out[at + 13] = poses[row + y]! * stay + poses[old + y]! * weight;
+    out[at + 14] = poses[row + z]! * stay + poses[old + z]! * weight;
+    out[at + 15] = 1;
+    out[at + 3] = out[at + 7] = out[at + 11] = 0;
+    const width = poses[row + sx]! * stay + poses[old + sx]! * weight;
+    const height = poses[row + sy]! * stay + poses[old + sy]! * weight;
+    const depth = poses[row + sz]! * stay + poses[old + sz]! * weight;
 
-      // prettier-ignore
-      const i0 = poses[old + qx]!, j0 = poses[old + qy]!,
-        k0 = poses[old + qz]!, w0 = poses[old + qw]!;
-      const dot = i0 * i + j0 * j + k0 * k + w0 * w;
-      const size = Math.abs(dot);
-      const cosine = size > 1 ? 1 : size;
-      const back = (((arc4 * cosine + arc3) * cosine + arc2) * cosine + arc1) * cosine + arc0;
-      // Without a branch, which a crowd's mixed signs would defeat.
-      const signed = back * (1 - 2 * +(dot < 0));
-      const stay = 1 - back;
-      i = i * stay + i0 * signed;
-      j = j * stay + j0 * signed;
-      k = k * stay + k0 * signed;
-      w = w * stay + w0 * signed;
-    }
-
-    const twice = 2 / (i * i + j * j + k * k + w * w + 1e-30);
     const i2 = i * twice;
     const j2 = j * twice;
     const k2 = k * twice;
-    const at = place << 4;
     out[at] = (1 - j * j2 - k * k2) * width;
     out[at + 1] = (i * j2 + w * k2) * width;
     out[at + 2] = (i * k2 - w * j2) * width;
-    out[at + 3] = 0;
     out[at + 4] = (i * j2 - w * k2) * height;
     out[at + 5] = (1 - i * i2 - k * k2) * height;
     out[at + 6] = (j * k2 + w * i2) * height;
-    out[at + 7] = 0;
     out[at + 8] = (i * k2 + w * j2) * depth;
     out[at + 9] = (j * k2 - w * i2) * depth;
     out[at + 10] = (1 - i * i2 - j * j2) * depth;
-    out[at + 11] = 0;
-    out[at + 12] = px;
-    out[at + 13] = py;
-    out[at + 14] = pz;
-    out[at + 15] = 1;
   }
 }
