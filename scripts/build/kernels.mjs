@@ -42,8 +42,8 @@ export function kernels() {
 
       const cached = join(cache, `${fingerprint(id, sources)}.js`);
       if (!fs.existsSync(cached)) {
-        const unshared = await compile(id, flags.common);
-        const shared = await compile(id, `${flags.common} ${flags.shared}`);
+        const unshared = await compileKernel(id);
+        const shared = await compileKernel(id, `${flags.common} ${flags.shared}`);
         // Builds run side by side, and none may read half a file.
         const draft = `${cached}.${randomUUID()}`;
         fs.mkdirSync(cache, { recursive: true });
@@ -87,7 +87,7 @@ function fingerprint(entry, sources) {
  * @param {string} options
  * @returns {Promise<string>} The binary, in base64.
  */
-async function compile(entry, options) {
+export async function compileKernel(entry, options = flags.common) {
   // Loading the compiler takes a second, which a cached build is spared.
   const asc = await import('assemblyscript/asc');
   const name = relative(root, entry);

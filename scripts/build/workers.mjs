@@ -11,7 +11,7 @@ import { root } from '../project.mjs';
  * Bundles the file in each `new Worker(new URL('./file.ts', import.meta.url))` on its own, beside
  * the page's script, and points the URL at it. It goes after the TypeScript plugin.
  *
- * @param {() => RollupOptions & { plugins: Plugin[] }} options - How to build a worker.
+ * @param {() => Omit<RollupOptions, 'plugins'> & { plugins: Plugin[] }} options - How to build a worker.
  * @returns {Plugin}
  */
 export function workers(options) {
