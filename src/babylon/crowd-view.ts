@@ -4,6 +4,12 @@ import type { CrowdPlan } from './crowd-options';
 const ORIGIN = { x: 0, y: 0, z: 0 };
 
 /**
+ * How much wider and taller than the picture the culled view is. Babylon's controls and animations
+ * move the camera inside `scene.render()`, after culling, and rows at the edge would come late.
+ */
+const OVERSCAN = 1.1;
+
+/**
  * Where the camera is now, and what it sees. `planes` is the array to fill. Without one camera to
  * cull for, as on a split screen or in a headset, nothing is culled.
  */
@@ -31,7 +37,8 @@ function writePlanes(m: ArrayLike<number>, planes: Float32Array): void {
   for (let plane = 0; plane < 6; plane++) {
     const axis = plane >> 1;
     const sign = plane & 1 ? -1 : 1;
-    const part = (at: number): number => m[at + 3]! + sign * m[at + axis]!;
+    const reach = axis < 2 ? OVERSCAN : 1;
+    const part = (at: number): number => reach * m[at + 3]! + sign * m[at + axis]!;
     const length = Math.hypot(part(0), part(4), part(8));
     // A far plane at infinity has no normal, and all zeros keep everything.
     for (let i = 0; i < 4; i++) planes[4 * plane + i] = length && part(4 * i) / length;

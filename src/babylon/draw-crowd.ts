@@ -1,5 +1,7 @@
-import { map, merge, Observable, type OperatorFunction, takeUntil, takeWhile } from 'rxjs';
-import { type PoseTable, requireTable, type TableNode } from '../columns/table';
+import { concatWith, defer, EMPTY, map, merge, NEVER, Observable } from 'rxjs';
+import { type OperatorFunction, takeUntil, takeWhile, tap } from 'rxjs';
+import { type PoseTable, TableNode } from '../columns/table';
+import { fail } from '../internal/check';
 import { interpolate, requireTimeSource, type TimeSource } from '../loop';
 import { Crowd } from './crowd';
 import { readCrowdOptions } from './crowd-options';
@@ -21,8 +23,9 @@ interface Moment {
  *     frames                       |   |   |   |   |   |   |
  *     drawCrowd(world, { mesh })   0   0   0   5   10  15  20
  *
- * It borrows the meshes while subscribed, and gives them back as they were. It completes with its
- * source, or when the table or one of the meshes is disposed.
+ * It borrows the meshes while subscribed, and gives them back as they were. The last table stays on
+ * screen after its source completes, so `of(trees)` is a crowd that never moves. It completes when
+ * the table, one of the meshes or the time source is disposed.
  *
  * @example
  * world.tick$
@@ -48,9 +51,12 @@ export function drawCrowd(
     new Observable((subscriber) => {
       if (meshes.some((mesh) => mesh.isDisposed())) return subscriber.complete();
       const crowd = new Crowd(plan, subscriber);
+      let hasTable = false;
       return tables
         .pipe(
-          map((table) => ({ table: requireTable('drawCrowd', table), alpha: 1 })),
+          map((table) => ({ table: readTable(table), alpha: 1 })),
+          tap(() => (hasTable = true)),
+          concatWith(defer(() => (hasTable ? NEVER : EMPTY))),
           onFrames,
           takeWhile(({ table }) => !table.disposed),
           map(({ table, alpha }) => crowd.draw(table, alpha)),
@@ -58,4 +64,10 @@ export function drawCrowd(
         )
         .subscribe(subscriber);
     });
+}
+
+/** One that has been disposed is no error: it ends the crowd on the next frame. */
+function readTable(value: unknown): TableNode {
+  if (value instanceof TableNode) return value;
+  return fail('drawCrowd', 'table', 'a table from createTable', value);
 }

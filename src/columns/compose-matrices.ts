@@ -1,4 +1,4 @@
-import { defer, finalize, map, type OperatorFunction } from 'rxjs';
+import { defer, finalize, map, type OperatorFunction, takeWhile } from 'rxjs';
 import { fail } from '../internal/check';
 import { Blend, BLEND_BYTES, requirePoseTable } from './blend';
 import { composeRows } from './compose-scalar';
@@ -17,7 +17,8 @@ const CALL = 'composeMatrices';
  *       m[12]                   10    15    20
  *
  * The layout is that of WebGL, Babylon and three.js. The array is a view into the heap: the next
- * frame overwrites it, and its space goes back when the subscription ends.
+ * frame overwrites it, and its space goes back when the subscription ends. It completes once the
+ * table is disposed.
  */
 export function composeMatrices(
   table: Table & { readonly previous: object },
@@ -35,8 +36,8 @@ export function composeMatrices(
       let matrices = new Float32Array(heap.buffer, address, 0);
 
       return frames.pipe(
+        takeWhile(() => !node.disposed),
         map(({ alpha }) => {
-          node.requireLive(CALL);
           if (!(alpha >= 0 && alpha <= 1)) fail(CALL, 'alpha', 'a number from 0 to 1', alpha);
           const { count } = node;
           if (matrices.length !== count * 16) {

@@ -1,4 +1,4 @@
-import { map, type OperatorFunction } from 'rxjs';
+import { map, type OperatorFunction, pipe, takeWhile } from 'rxjs';
 import { requireFunction } from '../internal/check';
 import { requireTable, type Table } from './table';
 
@@ -12,7 +12,7 @@ import { requireTable, type Table } from './table';
  *       columns.x[0]             10      20      30
  *
  * Use it once a tick for each table, and add further systems with `tap` after it: a second
- * `stepTable` would keep poses that have already moved.
+ * `stepTable` would keep poses that have already moved. It completes once the table is disposed.
  */
 export function stepTable<Rows extends Table, T>(
   table: Rows,
@@ -20,11 +20,16 @@ export function stepTable<Rows extends Table, T>(
 ): OperatorFunction<T, Rows> {
   const node = requireTable('stepTable', table);
   requireFunction('stepTable', 'step', step);
+  const isLive = (): boolean => !node.disposed;
 
-  return map((tick) => {
-    node.requireLive('stepTable');
-    node.keepPoses();
-    step(table, tick);
-    return table;
-  });
+  return pipe(
+    takeWhile<T>(isLive),
+    map((tick) => {
+      node.keepPoses();
+      step(table, tick);
+      return table;
+    }),
+    // The step itself may dispose of it.
+    takeWhile<Rows>(isLive),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Mesh } from '@babylonjs/core';
-import { BehaviorSubject, type Observable } from 'rxjs';
+import { BehaviorSubject, map, type Observable, of } from 'rxjs';
 import { type CrowdOptions, drawCrowd } from 'tickstream/babylon';
-import { createTable, type PoseTable } from 'tickstream/columns';
+import { createTable, type PoseTable, stepTable } from 'tickstream/columns';
 import { expect, it } from 'vitest';
 import { record } from '../support/loops';
 import { createCrowdStage } from './crowd-stage';
@@ -47,6 +47,37 @@ describeWithBabylon('the end of drawCrowd', (babylon) => {
     table.dispose();
     expect(heap.free).toBe(heap.size);
   });
+
+  it('keeps a crowd whose source has completed, and goes on culling it', () => {
+    const { box, camera, loop, table, tick } = setUp();
+    table.add();
+    const crowd = record(of(table).pipe(drawCrowd(loop, { mesh: box })));
+    tick(2);
+    camera.position.x = 100;
+    tick();
+    expect(crowd.pluck('drawn')).toEqual([1, 1, 0]);
+    table.dispose();
+    tick();
+    expect([crowd.completed, box.hasThinInstances]).toEqual([true, false]);
+  });
+
+  it.each(['between steps', 'in its step', 'under a source that goes on'])(
+    'completes when a table that comes on ticks is disposed %s',
+    (when) => {
+      const { box, heap, loop, table, tick } = setUp();
+      let isOver = false;
+      const step = when.startsWith('under')
+        ? map(() => table)
+        : stepTable(table, () => isOver && table.dispose());
+      const crowd = record(loop.tick$.pipe(step, drawCrowd(loop, { mesh: box })));
+      tick();
+      if (when === 'in its step') isOver = true;
+      else table.dispose();
+      tick();
+      expect(crowd).toMatchObject({ completed: true, error: undefined });
+      expect(heap.free).toBe(heap.size);
+    },
+  );
 
   it('completes at once with a mesh that is already disposed', () => {
     const { box, draw } = setUp();

@@ -13,19 +13,18 @@ describeWithBabylon('drawCrowd', (babylon) => {
 
   it.each([
     ['holds still without a tick', '--0-2-4------', '--00012344444'],
-    ['completes after the last pose', '--0-2-4-|----', '--0001234----'],
+    ['keeps the last pose of a source that ends', '--0-2-4-|----', '--00012344444'],
+    ['completes with a source that had no table', '----|--------', '----|--------'],
     ['fails with its source', '--0-2-#------', '--0001#------'],
     ['never draws without a table', '-------------', '-------------'],
   ])('blends between ticks, and %s', (_, source, drawn) => {
     const { box, table } = setUp();
     table.add();
-    const end = source.replace(/[^|]/g, ' ').trimEnd();
     marbles(
       `
       ticks         --t-t-t-t-t-t
       source x      ${source}
       output drawn  ${drawn}
-                    ${end}
       `,
       ({ loop, inTicks, output }) => {
         const frame$ = inTicks<number>('x').pipe(
@@ -48,6 +47,25 @@ describeWithBabylon('drawCrowd', (babylon) => {
     loop.frames({ phase: 'late' }).subscribe(() => (rig.position.x = 50));
     tick();
     expect(xsOf(box)).toEqual([50]);
+  });
+
+  it('has the rows that a turn inside scene.render() brings into view', () => {
+    const { box, camera, scene, table, draw, tick } = setUp();
+    const edge = 100 / camera.getProjectionMatrix().m[0]!;
+    const [justOutside, farOutside] = [Math.ceil(edge) + 2, Math.ceil(edge * 1.2)];
+    for (const x of [justOutside, farOutside]) table.add({ x, z: 90 });
+    const isInView = () => {
+      const point = new babylon.Vector3(justOutside, 0, 90);
+      return scene.frustumPlanes.every((plane) => plane.dotCoordinate(point) >= 0);
+    };
+    draw();
+    tick();
+    expect(isInView()).toBe(false);
+
+    scene.onBeforeAnimationsObservable.addOnce(() => (camera.rotation.y = Math.PI / 90));
+    tick();
+    expect(isInView()).toBe(true);
+    expect(xsOf(box)).toEqual([justOutside]);
   });
 
   it("never hides a box that Babylon's frustum test keeps", () => {

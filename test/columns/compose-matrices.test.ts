@@ -108,7 +108,7 @@ describe('composeMatrices', () => {
     expect(heap.free).toBe(free);
   });
 
-  it('refuses a table without poses, a bad alpha and a disposed table', () => {
+  it('refuses a table without poses and a bad alpha, and ends with its table', () => {
     expect(() => composeMatrices(createTable(heap, { capacity: 1 }) as never)).toThrow(
       'composeMatrices: the table has no poses. Give createTable the option pose: true',
     );
@@ -117,12 +117,10 @@ describe('composeMatrices', () => {
     const error = ({ message }: Error) => errors.push(message);
     const frames = new Subject<{ alpha: number }>();
     of({ alpha: NaN }).pipe(composeMatrices(table)).subscribe({ error });
-    frames.pipe(composeMatrices(table)).subscribe({ error });
+    const open = frames.pipe(composeMatrices(table)).subscribe({ error });
     table.dispose();
     frames.next({ alpha: 1 });
-    expect(errors).toEqual([
-      'composeMatrices: alpha must be a number from 0 to 1, got NaN',
-      'composeMatrices: the table has been disposed',
-    ]);
+    expect(errors).toEqual(['composeMatrices: alpha must be a number from 0 to 1, got NaN']);
+    expect(open.closed).toBe(true);
   });
 });

@@ -51,15 +51,15 @@ describe('stepTable', () => {
       expectObservable(result).toBe('-#', {}, new Error('broken'));
     }));
 
-  it('errors rather than step a disposed table', () => {
+  it('completes rather than step a disposed table', () => {
     const [table, ticks] = [create(), new Subject<void>()];
     const log: string[] = [];
     ticks
       .pipe(stepTable(table, () => log.push('step')))
-      .subscribe({ error: ({ message }) => log.push(message) });
+      .subscribe({ complete: () => log.push('complete') });
     table.dispose();
     ticks.next();
-    expect(log).toEqual(['stepTable: the table has been disposed']);
+    expect(log).toEqual(['complete']);
   });
 
   it('checks its arguments', () => {
