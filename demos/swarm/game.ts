@@ -54,8 +54,10 @@ export function play(
       }),
     );
 
-    // Each level is one batch with one box, so an occlusion query can skip it whole.
+    // Each level is one batch with one box, so an occlusion query can skip it whole. A query is a
+    // draw call too, so a flock that nothing can hide gets none.
     const visible$ = setting('occlusion').pipe(
+      map((on) => on && flock.canHide),
       switchMap((on) => combineLatest(meshes.map((mesh) => (on ? occlusion(mesh) : of(true))))),
     );
     return { frame$, visible$ };

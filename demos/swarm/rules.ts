@@ -10,14 +10,23 @@ export interface Flock {
   inner: number;
   outer: number;
   height: number;
+  /** Whether it is small enough for the lighthouse to hide as a whole. */
+  canHide?: boolean;
 }
 
 export const MOST_BIRDS = 100_000;
 
 export const FLOCKS: readonly Flock[] = [
   { name: 'wheel', share: 0.9, centre: { x: 0, y: 13, z: 0 }, inner: 13, outer: 70, height: 16 },
-  // Small enough to be hidden as a whole, which it is at the start.
-  { name: 'knot', share: 0.1, centre: { x: 0, y: 9, z: 42 }, inner: 1, outer: 4, height: 7 },
+  {
+    name: 'knot',
+    share: 0.1,
+    centre: { x: 0, y: 9, z: 42 },
+    inner: 1,
+    outer: 4,
+    height: 7,
+    canHide: true,
+  },
 ];
 
 const columns = { lane: 'f32', speed: 'f32', level: 'f32', r: 'f32', g: 'f32', b: 'f32' } as const;

@@ -11,6 +11,9 @@ export interface CopiedMesh {
   occlusionType?: number;
   clone(name: string, parent: null, noChildren: true, clonePhysics: false): CopiedMesh;
   makeGeometryUnique(): unknown;
+  getVerticesDataKinds(): string[];
+  getVertexBuffer(kind: string, geometryOnly: true): { getIsInstanced(): boolean } | null;
+  removeVerticesData(kind: string): void;
   getScene(): ListingScene & { readonly particleSystems: readonly { emitter: unknown }[] };
   getWorldMatrix(): object;
   setPivotMatrix(matrix: unknown): unknown;
@@ -108,9 +111,15 @@ function cloneAtOrigin(original: CopiedMesh, mirrored: boolean): CopiedMesh {
   if (clone.occlusionType) clone.occlusionType = 0;
   // Thin instances keep their buffers in the geometry.
   clone.makeGeometryUnique();
+  // The colours and such of the original's own instances do not fit the copies.
+  for (const kind of clone.getVerticesDataKinds()) {
+    if (original.getVertexBuffer(kind, true)?.getIsInstanced()) clone.removeVerticesData(kind);
+  }
   Object.assign(clone, {
     parent: null,
     billboardMode: 0,
+    infiniteDistance: false,
+    scalingDeterminant: 1,
     isVisible: true,
     isPickable: false,
     checkCollisions: false,

@@ -15,15 +15,17 @@ export interface ViewpointLike {
 /** What we need of a mesh or a transform node, to tell how far away it is. */
 export interface PlacedLike extends DisposableLike {
   readonly absolutePosition: Vec3;
-  computeWorldMatrix(force: boolean): unknown;
+  computeWorldMatrix(force: boolean): { readonly m: ArrayLike<number> };
   getScene(): { readonly activeCamera: ViewpointLike | null };
-  getBoundingInfo?(): { readonly boundingSphere: { readonly centerWorld: Vec3 } };
+  getBoundingInfo?(): { readonly boundingSphere: { readonly center: Vec3 } };
 }
 
 export interface LevelOfDetailOptions extends LevelOptions {
   /** The scene's active camera by default. */
   camera?: ViewpointLike;
 }
+
+const ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
 
 /**
  * A mesh's level of detail, in the first frame and on each change: 0 when it is nearest, and one
@@ -63,9 +65,12 @@ function distanceBetween(camera: ViewpointLike, mesh: PlacedLike): number {
   // Until it renders again, Babylon would answer with the last frame's places.
   camera.parent?.computeWorldMatrix(true);
   camera.getViewMatrix();
-  mesh.computeWorldMatrix(true);
+  const { m } = mesh.computeWorldMatrix(true);
 
+  // The world bounds of a mesh with `doNotSyncBoundingInfo` stay behind, so start from its own.
+  const { x, y, z } = mesh.getBoundingInfo?.().boundingSphere.center ?? ORIGIN;
+  const along = (axis: number): number =>
+    x * m[axis]! + y * m[axis + 4]! + z * m[axis + 8]! + m[axis + 12]!;
   const from = camera.globalPosition;
-  const to = mesh.getBoundingInfo?.().boundingSphere.centerWorld ?? mesh.absolutePosition;
-  return Math.hypot(to.x - from.x, to.y - from.y, to.z - from.z);
+  return Math.hypot(along(0) - from.x, along(1) - from.y, along(2) - from.z);
 }

@@ -97,6 +97,24 @@ describeWithBabylon('drawCommands', (babylon) => {
     expect(sparks.emitter === box).toBe(true);
   });
 
+  it('places copies by their matrix alone', () => {
+    const { box, commands, clones, draw } = setUp();
+    Object.assign(box, { infiniteDistance: true, scalingDeterminant: 2 });
+    commands.next(drawOnce(box, at(1)));
+    draw();
+    expect([...clones()[0]!.getWorldMatrix().m]).toEqual([...at(0).m]);
+  });
+
+  it("leaves the colours of the mesh's own thin instances to them", () => {
+    const { box, commands, clones, draw } = setUp();
+    box.thinInstanceSetBuffer('matrix', new Float32Array(at(9).m), 16);
+    box.thinInstanceSetBuffer('color', new Float32Array([1, 0, 0, 1]), 4);
+    for (const x of [1, 2]) commands.next(drawOnce(box, at(x)));
+    expect(draw()).toEqual([[1, 2]]);
+    const coloured = [box, ...clones()].map((mesh) => mesh.isVerticesDataPresent('instanceColor'));
+    expect(coloured).toEqual([true, false]);
+  });
+
   it('completes after its last copies have had their frame', () => {
     const { box, commands, seen, clones, draw } = setUp();
     commands.next(drawOnce(box, at(1)));

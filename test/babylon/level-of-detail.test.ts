@@ -66,6 +66,18 @@ describeWithBabylon('levelOfDetail', (babylon) => {
     expect(seen.values).toEqual([0, 2, 3]);
   });
 
+  it('follows the centre of a mesh whose bounds are not kept in step', () => {
+    const { box, loop, tick } = setUp();
+    box.bakeTransformIntoVertices(babylon.Matrix.Translation(20, 0, 0));
+    box.doNotSyncBoundingInfo = true;
+    const seen = record(levelOfDetail(loop, box));
+    tick();
+    box.rotation.y = -Math.PI / 2;
+    box.position.z = 40;
+    tick();
+    expect(seen.values).toEqual([1, 3]);
+  });
+
   it('waits for an active camera, unless it is given one', () => {
     const { scene, camera, loop, tick } = setUp();
     const node = new babylon.TransformNode('node', scene);

@@ -25,6 +25,15 @@ describeWithBabylon('occlusion', (babylon) => {
     });
   });
 
+  it('waits for the next render when subscribed at the end of one', () => {
+    const { scene, box } = createStage(babylon);
+    const seen: boolean[] = [];
+    scene.onAfterRenderObservable.addOnce(() => occlusion(box).subscribe((is) => seen.push(is)));
+    scene.render();
+    scene.render();
+    expect(seen).toEqual([true]);
+  });
+
   it('completes at once with nothing to watch, and with the scene', () => {
     const { scene, box } = createStage(babylon);
     const seen = record(occlusion(box));

@@ -19,6 +19,8 @@ describeInBrowser('swarm', () => {
     const { page, errors, text, read, turn, slide } = await openSwarm();
     await slide(3000);
     await eventually(() => read('hidden')).toBe(300);
+    // The hidden flock's call is saved, or spent on its query.
+    expect(await read('calls')).toBeLessThanOrEqual(7);
     await page.keyboard.press('Backquote');
     await page.getByText('knot').first().waitFor();
     await page.keyboard.press('Backquote');
