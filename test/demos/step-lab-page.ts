@@ -67,7 +67,7 @@ export async function openLab(
   /** The flames on a screenshot, top to bottom, each as a share of the canvas's width. */
   async function flames() {
     await watch((frames) => frames.length > 1);
-    const png = await page.locator('canvas').screenshot();
+    const png = await page.locator('.stage canvas').screenshot();
     return page.evaluate(
       async ([base64, flame]) => {
         const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
