@@ -11,7 +11,7 @@ export type { PoseTable, Table, TableOptions };
 
 const NO_VALUES = {};
 
-/** A table as the library sees it. All that changes, but for `disposed`, is in the heap. */
+/** A table as the library sees it. All that changes, but for who may use it, is in the heap. */
 export class TableNode implements Table {
   readonly capacity: number;
   /** Where the table starts in the heap. The layout's offsets count from here. */
@@ -23,6 +23,10 @@ export class TableNode implements Table {
   readonly #previous: Columns<PoseSchema> | undefined;
   readonly #state: Uint8Array;
   #disposed = false;
+  /** How many jobs are working on it. */
+  #loans = 0;
+  /** Whether a lost worker may still write to it. */
+  #tainted = false;
 
   constructor(
     readonly heap: HeapNode,
@@ -69,7 +73,7 @@ export class TableNode implements Table {
   }
 
   add(values: RowValues = NO_VALUES): RowId {
-    this.requireLive('table.add');
+    this.requireOwn('table.add');
     const row = this.#ids.count;
     if (row === this.capacity) {
       throw new RangeError(
@@ -85,7 +89,8 @@ export class TableNode implements Table {
   }
 
   remove(id: RowId): void {
-    const row = this.#rowOf('table.remove', id);
+    this.requireOwn('table.remove');
+    const row = this.locate('table.remove', id);
     this.#ids.remove(row);
     this.#writer.move(this.#ids.count, row);
   }
@@ -96,7 +101,7 @@ export class TableNode implements Table {
   }
 
   rowOf(id: RowId): number {
-    return this.#rowOf('table.rowOf', id);
+    return this.locate('table.rowOf', id);
   }
 
   idAt(row: number): RowId {
@@ -109,12 +114,12 @@ export class TableNode implements Table {
   }
 
   clear(): void {
-    this.requireLive('table.clear');
+    this.requireOwn('table.clear');
     this.#ids.clear();
   }
 
   teleport(id: RowId, values: RowValues = NO_VALUES): void {
-    const row = this.#rowOf('table.teleport', id);
+    const row = this.locate('table.teleport', id);
     this.#writer.check('table.teleport', values);
     this.#jump(row, values);
   }
@@ -130,7 +135,20 @@ export class TableNode implements Table {
 
   dispose(): void {
     this.#disposed = true;
-    this.#block.release();
+    if (!this.#loans && !this.#tainted) this.#block.release();
+  }
+
+  /**
+   * Keeps its rows in place and its space taken, until the returned function is called. The space
+   * of a table that comes back 'tainted' is never used again.
+   */
+  lend(): (state: 'clean' | 'tainted') => void {
+    this.#loans++;
+    return (state) => {
+      this.#loans--;
+      this.#tainted ||= state === 'tainted';
+      if (this.#disposed) this.dispose();
+    };
   }
 
   /** Throws after `dispose`, when the space may be another table's. */
@@ -138,7 +156,13 @@ export class TableNode implements Table {
     if (this.#disposed) throw new Error(`${call}: the table has been disposed`);
   }
 
-  #rowOf(call: string, id: RowId): number {
+  /** Throws while it is lent, too. */
+  requireOwn(call: string): void {
+    this.requireLive(call);
+    if (this.#loans) throw new Error(`${call}: a job is working on the table. Complete it first`);
+  }
+
+  locate(call: string, id: RowId): number {
     this.requireLive(call);
     const row = this.#ids.find(id);
     return row >= 0 ? row : fail(call, 'id', 'the id of a row that is still in the table', id);

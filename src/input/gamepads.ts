@@ -4,7 +4,7 @@ import { requireTimeSource } from '../loop/time-node';
 import type { TimeSource } from '../loop/types';
 import type { ControlEvent } from './control-event';
 import { findWindow, listen, onLeave } from './page';
-import { realTimeOf } from './roots';
+import { realTimeOf } from '../loop/roots';
 
 export interface GamepadOptions {
   /** The `Gamepad.index` of the one pad to read. By default all of them act as one. */

@@ -12,7 +12,7 @@ import type { ControlEvent } from './control-event';
 import { ControlQueue } from './control-queue';
 import type { Actions } from './create-actions';
 import { controlsOf, readBinding } from './read-binding';
-import { realTimeOf, rootOf } from './roots';
+import { realTimeOf, rootOf } from '../loop/roots';
 
 /** Ties a tracker to a timeline: it decides which tick an event meets, and whether it is muted. */
 export class LiveActions<B extends Bindings<B>> implements Actions<B> {

@@ -20,6 +20,8 @@ export interface Commons {
   next?: { value: number };
   /** For `onTick`: whether ticks come from `advance` at present, and have no instant of their own. */
   forced?: boolean;
+  /** For `holdTicks`: whether the loop's next tick has to wait. */
+  held?: () => boolean;
 }
 
 /** A root and the timelines below it. They tick together, in one order. */

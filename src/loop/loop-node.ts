@@ -79,7 +79,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     this.#serial.run(() => {
       const { commons } = this.family;
       commons.forced = true;
-      for (let i = 0; i < ticks && !this.lifetime.ending; i++) {
+      while (ticks-- && !this.lifetime.ending && !commons.held?.()) {
         this.#stepper.force();
         this.undrawn += this.step;
         this.family.tick(this);
@@ -151,7 +151,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     else this.undrawn += stepper.feed(this.scaled(delta, timestamp), timestamp);
     commons.news.finish();
     if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
-    while (commons.clock && !this.paused && stepper.next()) family.tick(this);
+    while (commons.clock && !this.paused && !commons.held?.() && stepper.next()) family.tick(this);
 
     real.family.draw(real, 1, timestamp);
     family.draw(this, stepper.alpha, timestamp);

@@ -58,9 +58,8 @@ export class SlotLinks<S extends Linked<S>> {
   #groups({ place }: S, direction: Direction, phase = place.phase): Set<S>[] {
     const hub = (name: string): Hub<S> | undefined => this.#hubs.get(phase + name);
     const theirs = place.name && hub(place.name)?.[direction === 'after' ? 'before' : 'after'];
-    return [...place[direction].map((name) => hub(name)?.name), theirs].filter(
-      (group) => !!group,
-    ) as Set<S>[];
+    const groups = [...place[direction].map((name) => hub(name)?.name), theirs];
+    return groups.filter((group) => group) as Set<S>[];
   }
 
   #findPhaseClash(slot: S): string | undefined {

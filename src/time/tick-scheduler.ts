@@ -29,7 +29,7 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
     }
     if (!this.closed) {
       this.#state = state;
-      this.#scheduler.enqueue(this as Timer, Math.max(0, delay));
+      this.#scheduler.add(this as Timer, Math.max(0, delay));
     }
     return this;
   }
@@ -39,7 +39,7 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
   }
 
   override unsubscribe(): void {
-    this.#scheduler.dequeue(this as Timer);
+    this.#scheduler.delete(this as Timer);
     this.#work = this.#state = undefined;
     super.unsubscribe();
   }
@@ -76,9 +76,9 @@ export class TickScheduler implements SchedulerLike {
     return new Timer(this, work).schedule(state, delay);
   }
 
-  enqueue(timer: Timer, delay: number): void {
+  add(timer: Timer, delay: number): void {
     if (this.#closed) return timer.unsubscribe();
-    this.dequeue(timer);
+    this.delete(timer);
     const now = this.now();
     const amount = delay + (this.#running ? this.#remainder : 0);
     timer.sequence = this.#sequence++;
@@ -93,7 +93,7 @@ export class TickScheduler implements SchedulerLike {
     }
   }
 
-  dequeue(timer: Timer): void {
+  delete(timer: Timer): void {
     this.#heap.delete(timer);
     this.#postponed.delete(timer);
   }
@@ -118,7 +118,7 @@ export class TickScheduler implements SchedulerLike {
         timer.fire();
       } catch (error) {
         report(error);
-        this.dequeue(timer);
+        this.delete(timer);
       }
     }
     this.#running = undefined;

@@ -1,4 +1,4 @@
-import type { TimeNode } from '../loop/time-node';
+import type { TimeNode } from './time-node';
 
 /** The loop, or real time: whichever this time source takes its ticks from. */
 export function rootOf(node: TimeNode): TimeNode {

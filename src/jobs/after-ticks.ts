@@ -1,0 +1,75 @@
+import { dematerialize, materialize, type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { type ObservableNotification, pipe } from 'rxjs';
+import { fail, requirePositive, requireWhole } from '../internal/check';
+import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../loop';
+import { holdTicks } from '../loop/hold-ticks';
+import { realTimeOf, rootOf } from '../loop/roots';
+import { isHalted } from '../loop/timeline-node';
+import { JobError } from './job-error';
+
+const CALL = 'afterTicks';
+
+/** Where `afterTicks` emits, and how long it waits. The phase is 'input' by default. */
+export interface AfterTicksOptions extends Slot<TickPhase> {
+  /** How long ticks may be held for a late result, in real time. 5,000 ms by default. */
+  timeout?: number;
+}
+
+/**
+ * Delivers all that its source does in one tick, exactly `ticks` after the subscription, so that a
+ * game plays the same however fast the workers are. If the source has not ended by then, the loop
+ * holds that tick back while frames and input go on.
+ *
+ *     ticks                   1   2   3   4          1   2   3 · · · 4
+ *     job                     ^-r|                   ^--------------r|
+ *     afterTicks(world, 3)    ^-----------r|         ^---------------r|
+ *
+ * Results that are due in the same tick and slot come in the order of their requests. An error
+ * keeps the same timing, and so does the `JobError` that follows a `timeout`.
+ */
+export function afterTicks<T>(
+  time: TimeSource,
+  ticks: number,
+  options: AfterTicksOptions = {},
+): MonoTypeOperatorFunction<T> {
+  const node = requireTimeSource(CALL, time);
+  const real = realTimeOf(node);
+  if (rootOf(node) === real)
+    fail(CALL, 'time', 'game time, since real time cannot wait', time.name);
+  requireWhole(CALL, 'ticks', ticks, 1);
+  const slot = node.ticks(options, CALL, 'input');
+  const { timeout = 5000 } = options;
+  requirePositive(CALL, 'timeout', timeout);
+
+  const deliver: MonoTypeOperatorFunction<ObservableNotification<T>> = (source) =>
+    new Observable((subscriber) => {
+      const due = node.counter.index + ticks;
+      let news: ObservableNotification<T>[] = [];
+      let heldSince: number | undefined;
+
+      const isHolding = (): boolean => {
+        const hasEnded = (news.at(-1)?.kind ?? 'N') !== 'N';
+        if (hasEnded || node.counter.index + 1 < due || (node.parent && isHalted(node)))
+          return false;
+        if (real.time - (heldSince ??= real.time) < timeout) return true;
+        const text = `${CALL}: no result after holding tick ${due} for ${timeout} ms`;
+        news = [{ kind: 'E', error: new JobError('timeout', text) }];
+        return false;
+      };
+
+      subscriber.add(
+        slot.subscribe({
+          next: ({ index }) => {
+            if (index >= due) for (const item of news.splice(0)) subscriber.next(item);
+          },
+          error: (error: unknown) => subscriber.error(error),
+          complete: () => subscriber.complete(),
+        }),
+      );
+      if (subscriber.closed) return undefined;
+      subscriber.add(holdTicks(node.family.commons, isHolding));
+      return source.subscribe((item) => news.push(item));
+    });
+
+  return pipe(materialize(), deliver, dematerialize());
+}

@@ -1,0 +1,29 @@
+import { ALIGNMENT, roundUp } from '../columns/allocator';
+import type { Place } from '../columns/layout';
+import { ARRAYS } from '../columns/schema';
+import type { TableNode } from '../columns/table';
+import type { Backs } from './rows';
+
+/** Takes room in the table's heap for a second copy of the named columns. */
+export function takeBackBuffers(
+  call: string,
+  { heap, layout }: TableNode,
+  names: readonly string[],
+): { readonly backs: Backs; release(): void } {
+  if (!names.length) return { backs: {}, release() {} };
+  const typeOf = (name: string): Place['type'] => layout.columns[name]!.type;
+  const bytesOf = (name: string): number =>
+    roundUp(layout.rows * ARRAYS[typeOf(name)].BYTES_PER_ELEMENT, ALIGNMENT);
+
+  const block = heap.allocate(
+    call,
+    names.reduce((sum, name) => sum + bytesOf(name), 0),
+  );
+  const backs: Record<string, Place> = {};
+  let { offset } = block;
+  for (const name of names) {
+    backs[name] = { type: typeOf(name), offset };
+    offset += bytesOf(name);
+  }
+  return { backs, release: () => block.release() };
+}

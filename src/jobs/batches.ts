@@ -1,0 +1,124 @@
+import { packError, type Thrown, unpackError } from './thrown';
+
+/** The first row that nobody has claimed. */
+const NEXT = 0;
+const COUNT = 1;
+const SIZE = 2;
+/** How many threads are claiming or running batches. */
+const ACTIVE = 3;
+const FAILED = 4;
+const REPORT_LENGTH = 5;
+
+const HEADER_BYTES = 24;
+/** Room for a worker's error. A thread that is spinning cannot take it as a message. */
+const REPORT_BYTES = 4096;
+/** Most waits are for one short batch, and going to sleep would take longer. */
+const SPIN_MS = 0.2;
+
+/** The progress of one parallel-for, in memory that all of its threads see. */
+export class Batches {
+  readonly #state: Int32Array;
+
+  constructor(readonly buffer: ArrayBufferLike) {
+    this.#state = new Int32Array(buffer, 0, HEADER_BYTES / 4);
+  }
+
+  static create(count: number, size: number, shared: boolean): Batches {
+    const batches = new Batches(
+      shared ? new SharedArrayBuffer(HEADER_BYTES + REPORT_BYTES) : new ArrayBuffer(HEADER_BYTES),
+    );
+    batches.#state[COUNT] = count;
+    batches.#state[SIZE] = Math.min(size, count);
+    return batches;
+  }
+
+  get count(): number {
+    return this.#state[COUNT]!;
+  }
+
+  get allClaimed(): boolean {
+    return Atomics.load(this.#state, NEXT) >= this.count;
+  }
+
+  get failed(): boolean {
+    return !!Atomics.load(this.#state, FAILED);
+  }
+
+  get succeeded(): boolean {
+    return this.allClaimed && !Atomics.load(this.#state, ACTIVE) && !this.failed;
+  }
+
+  /** Claims and runs batches until none is left or one throws, and returns how many it ran. */
+  work(run: (from: number, to: number) => void, onError: (error: unknown) => void): number {
+    const state = this.#state;
+    const { count } = this;
+    const size = state[SIZE]!;
+    let ran = 0;
+    Atomics.add(state, ACTIVE, 1);
+    try {
+      // Looking first keeps latecomers from pushing the counter past 32 bits.
+      for (
+        let from;
+        state[NEXT]! < count && (from = Atomics.add(state, NEXT, size)) < count;
+        ran++
+      ) {
+        run(from, Math.min(from + size, count));
+      }
+    } catch (error) {
+      onError(error);
+    } finally {
+      if (Atomics.sub(state, ACTIVE, 1) === 1) Atomics.notify(state, ACTIVE);
+    }
+    return ran;
+  }
+
+  /** Stops further claims, and tells whether this is the first failure. */
+  fail(): boolean {
+    const isFirst = !Atomics.exchange(this.#state, FAILED, 1);
+    Atomics.store(this.#state, NEXT, this.count);
+    return isFirst;
+  }
+
+  /** Fails, and leaves the error for the thread that joins. */
+  report(error: unknown): void {
+    if (!this.fail()) return;
+    const encode = (thrown: Thrown): Uint8Array => new TextEncoder().encode(JSON.stringify(thrown));
+    const thrown = packError(error);
+    let bytes = encode(thrown);
+    for (let keep = REPORT_BYTES / 2; bytes.length > REPORT_BYTES; keep >>= 1) {
+      const cut = (text = ''): string => text.slice(0, keep);
+      // A long message would crowd the frames out of the stack.
+      const stack = cut(thrown.stack?.replace(thrown.message, '…'));
+      bytes = encode({ name: cut(thrown.name), message: cut(thrown.message), stack });
+    }
+    new Uint8Array(this.buffer, HEADER_BYTES).set(bytes);
+    Atomics.store(this.#state, REPORT_LENGTH, bytes.length);
+  }
+
+  /** The error that a worker has left, if any. */
+  reported(): Error | undefined {
+    const length = Atomics.load(this.#state, REPORT_LENGTH);
+    if (!length) return undefined;
+    // `TextDecoder` refuses a view of shared memory, so it gets a copy.
+    const bytes = new Uint8Array(this.buffer, HEADER_BYTES, length).slice();
+    return unpackError(JSON.parse(new TextDecoder().decode(bytes)) as Thrown);
+  }
+
+  /** Waits for the batches that are running, and tells whether they ended within `deadline` ms. */
+  wait(deadline: number): boolean {
+    const state = this.#state;
+    const start = performance.now();
+    for (let active, canSleep = true; (active = Atomics.load(state, ACTIVE));) {
+      const waited = performance.now() - start;
+      if (waited > deadline) return !Atomics.load(state, ACTIVE);
+      if (!canSleep || waited < SPIN_MS) continue;
+      try {
+        Atomics.wait(state, ACTIVE, active, deadline - waited);
+      } catch {
+        // A page's main thread may only spin.
+        canSleep = false;
+      }
+    }
+    return true;
+  }
+}

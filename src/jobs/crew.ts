@@ -1,0 +1,126 @@
+import { fail } from '../internal/check';
+import { JobError } from './job-error';
+import { JobQueue } from './job-queue';
+import { isWorker, type WorkerLike } from './platform';
+import { detach, type Task, unpostable } from './task';
+import { type Employer, Thread } from './thread';
+import { toText } from './thrown';
+
+export interface CrewSettings {
+  readonly spawn: () => WorkerLike;
+  readonly names: readonly string[];
+  readonly maxQueue: number;
+  readonly deadline: number;
+}
+
+/** A pool's workers and the tasks that wait for them. It keeps their number up. */
+export class Crew implements Employer {
+  /** Replaced on each change, so that a loop over it keeps its own. */
+  threads: readonly Thread[] = [];
+  size = 0;
+  readonly names: readonly string[];
+  readonly #settings: CrewSettings;
+  readonly #queue = new JobQueue<Task>();
+  /** Dismissed, but in the middle of a batch. */
+  readonly #leaving = new Set<Thread>();
+  #hasWarned = false;
+
+  constructor(settings: CrewSettings) {
+    this.#settings = settings;
+    this.names = settings.names;
+  }
+
+  /** A worker too many goes once it has no task. Throws what `spawn` throws. */
+  resize(size: number): void {
+    this.size = size;
+    for (const thread of [...this.threads].reverse()) {
+      if (this.threads.length > size && !thread.task) this.#dismiss(thread);
+    }
+    this.#hire();
+  }
+
+  /** Runs or queues a task, until its subscriber closes. */
+  submit(request: Task): void {
+    const { name, subscriber } = request;
+    const { maxQueue } = this.#settings;
+    // Workers that could not start get another try.
+    this.#hire();
+    const free = this.threads.find((thread) => thread.isFree);
+    if (!free && this.#queue.length >= maxQueue) {
+      throw new JobError(
+        'full',
+        `pool.run: no room for "${name}", with ${maxQueue} jobs waiting. ` +
+          "Limit the requests with mergeMap's concurrency, or raise maxQueue",
+      );
+    }
+
+    let task = request;
+    try {
+      if (free) free.run(task);
+      else this.#queue.add((task = detach(request)));
+    } catch (error) {
+      throw unpostable('pool.run', name, error);
+    }
+    subscriber.add(() => {
+      this.#queue.remove(task);
+      this.threads.find((thread) => thread.task === task)?.cancel();
+    });
+  }
+
+  freed(thread: Thread): void {
+    if (this.threads.length > this.size) return this.#dismiss(thread);
+    for (let task; thread.isFree && (task = this.#queue.take());) {
+      try {
+        thread.run(task);
+      } catch (error) {
+        task.subscriber.error(unpostable('pool.run', task.name, error));
+      }
+    }
+  }
+
+  lost(thread: Thread, why: string, cause?: unknown): void {
+    this.#dismiss(thread);
+    // One that failed without being given work would fail again, and again.
+    if (!thread.used) return this.#goWithout(why, cause);
+    try {
+      this.#hire();
+    } catch (error) {
+      this.#goWithout(`could not be replaced (${toText(error)})`, error);
+    }
+  }
+
+  /** Ends every worker at once, and completes the tasks that are left. */
+  dispose(): void {
+    const { threads } = this;
+    const tasks = [...threads.map(({ task }) => task), ...this.#queue.takeAll()];
+    this.threads = [];
+    for (const thread of [...threads, ...this.#leaving]) this.#dismiss(thread, 0);
+    for (const task of tasks) task?.subscriber.complete();
+  }
+
+  #hire(): void {
+    while (this.threads.length < this.size) {
+      const worker = this.#settings.spawn();
+      if (!isWorker(worker)) fail('createPool', 'what spawn returns', 'a new Worker', worker);
+      this.threads = [...this.threads, new Thread(worker, this)];
+    }
+  }
+
+  #dismiss(thread: Thread, patience = this.#settings.deadline): void {
+    this.threads = this.threads.filter((other) => other !== thread);
+    this.#leaving.add(thread);
+    thread.end(patience, () => this.#leaving.delete(thread));
+  }
+
+  /** With no worker left, nothing that waits would ever run. */
+  #goWithout(why: string, cause: unknown): void {
+    const stranded = this.threads.length ? [] : this.#queue.takeAll();
+    for (const { name, subscriber } of stranded) {
+      const text = `pool.run: no worker is left for "${name}". The last one ${why}`;
+      subscriber.error(new JobError('died', text, { cause }));
+    }
+    if (this.#queue.length || stranded.length || this.#hasWarned) return;
+    this.#hasWarned = true;
+    console.warn(`createPool: a worker ${why}. The pool goes on without it`);
+  }
+}

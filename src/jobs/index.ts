@@ -1,0 +1,18 @@
+export { afterTicks, type AfterTicksOptions } from './after-ticks';
+export { actInOrder, agentJob } from './agents';
+export { applyForce } from './apply-force';
+export { moveBodies, predictBodies, turnBodies } from './bodies';
+export { aheadColumns, bodyColumns, spinColumns } from './body-columns';
+export type { BodyPrediction, BodyStep } from './body-step';
+export { findPath, type PathRequest, type PathResult } from './find-path';
+export type { Cell, Grid } from './grid';
+export type { JobHandle } from './handle';
+export type { Job, JobContext } from './job';
+export { JobError, type JobFault } from './job-error';
+export type { WorkerLike } from './platform';
+export { createPool } from './pool';
+export type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
+export { type RowJob, rowJob, type RowJobOptions, type Rows, type RowWork } from './row-job';
+export { serveJobs } from './serve-jobs';
+export { threadWork, type ThreadWork } from './thread-work';
+export { workerTask } from './worker-task';

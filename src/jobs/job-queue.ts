@@ -1,0 +1,45 @@
+export interface Queued {
+  readonly priority: number;
+  /** Rises with each request. */
+  readonly id: number;
+}
+
+/** Jobs that wait for a worker: the highest priority first, and equals in the order of request. */
+export class JobQueue<T extends Queued> {
+  /** Sorted, with the next to run last. */
+  readonly #items: T[] = [];
+
+  get length(): number {
+    return this.#items.length;
+  }
+
+  add(item: T): void {
+    this.#items.splice(this.#placeOf(item), 0, item);
+  }
+
+  take(): T | undefined {
+    return this.#items.pop();
+  }
+
+  /** Empties the queue, and returns what it held in running order. */
+  takeAll(): T[] {
+    return this.#items.splice(0).reverse();
+  }
+
+  remove(item: T): void {
+    const index = this.#placeOf(item);
+    if (this.#items[index] === item) this.#items.splice(index, 1);
+  }
+
+  /** How many items run later than this one. */
+  #placeOf({ priority, id }: T): number {
+    let [low, high] = [0, this.#items.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const other = this.#items[middle]!;
+      if ((other.priority - priority || id - other.id) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,148 @@
+import { canShareMemory } from '../columns/platform';
+import type { TableNode } from '../columns/table';
+import { takeBackBuffers } from './back-buffers';
+import { Batches } from './batches';
+import type { Crew } from './crew';
+import { type Assignment, HandleNode } from './handle';
+import { JobError } from './job-error';
+import type { Ticket } from './protocol';
+import type { RowJob } from './row-job';
+import { type TablePlace, TableView } from './rows';
+import { unpostable } from './task';
+
+const CALL = 'pool.schedule';
+const MAX_OPEN = 1024;
+
+/** A call of `schedule`, checked and with its defaults filled in. */
+export interface Order {
+  readonly name: string;
+  readonly job: RowJob;
+  readonly table: TableNode;
+  readonly args: unknown;
+  readonly batch: number;
+  readonly inline: number;
+  readonly after: readonly HandleNode[];
+}
+
+interface KnownTable {
+  readonly id: number;
+  readonly place: TablePlace;
+  readonly view: TableView;
+}
+
+/** Shares row jobs between this thread and a crew. */
+export class ParallelFor {
+  /** What this thread has done so far. */
+  readonly work = { busy: 0, jobs: 0, batches: 0 };
+  readonly #crew: Crew;
+  readonly #deadline: number;
+  readonly #open = new Set<HandleNode>();
+  readonly #tables = new WeakMap<TableNode, KnownTable>();
+  /** A worker that knows a table keeps its whole heap alive. */
+  readonly #collected = new FinalizationRegistry<number>((id) => {
+    for (const thread of this.#crew.threads) thread.forget(id);
+  });
+  #lastId = 0;
+  #hasWarned = false;
+
+  constructor(crew: Crew, deadline: number) {
+    this.#crew = crew;
+    this.#deadline = deadline;
+  }
+
+  schedule(order: Order): HandleNode {
+    if (this.#open.size >= MAX_OPEN) {
+      const text = `no room for "${order.name}", with ${MAX_OPEN} handles open. Complete each one`;
+      throw new JobError('full', `${CALL}: ${text}`);
+    }
+    this.#warnUnlessIsolated();
+    const assignment = this.#assign(order, () => this.#open.delete(handle));
+    const handle = new HandleNode(assignment, order.after);
+    this.#open.add(handle);
+    handle.start();
+    return handle;
+  }
+
+  joinAll(): void {
+    for (const handle of this.#open) handle.join();
+  }
+
+  #assign({ name, job, table, args, batch, inline }: Order, ended: () => void): Assignment {
+    const { count } = table;
+    const { id: tableId, place, view } = this.#know(table);
+    const { backs, release } = takeBackBuffers(CALL, table, job.buffered);
+    const giveBack = table.lend();
+    const isShared = table.heap.shared && count > inline;
+    const batches = Batches.create(count, batch, isShared);
+    const deadline = this.#deadline;
+    const id = this.#nextId();
+
+    const invite = (earlier: readonly Batches[]): void => {
+      const after = earlier.map(({ buffer }) => buffer);
+      const what = { name, args, table: tableId, backs };
+      const ticket: Ticket = {
+        type: 'rows',
+        id,
+        ...what,
+        batches: batches.buffer,
+        after,
+        deadline,
+      };
+      try {
+        for (const thread of this.#crew.threads) thread.invite(ticket, place);
+      } catch (error) {
+        throw unpostable(CALL, name, error);
+      }
+    };
+
+    return {
+      name,
+      batches,
+      deadline,
+      isBuffered: job.buffered.length > 0,
+      invite: isShared ? invite : undefined,
+      work: (onError) => {
+        if (batches.allClaimed) return;
+        const start = performance.now();
+        this.work.batches += batches.work(view.runner(job, count, backs, args), onError);
+        this.work.busy += performance.now() - start;
+      },
+      end: (how) => {
+        ended();
+        if (how === 'done') view.commit(backs, count);
+        giveBack(how === 'stuck' ? 'tainted' : 'clean');
+        if (how !== 'stuck') return release();
+        for (const thread of this.#crew.threads) {
+          if (thread.isOn(id)) thread.abandon(`hung in a batch of "${name}"`);
+        }
+      },
+    };
+  }
+
+  #know(table: TableNode): KnownTable {
+    let known = this.#tables.get(table);
+    if (!known) {
+      const { heap, offset, layout } = table;
+      const place = { store: heap.memory ?? heap.buffer, offset, layout };
+      known = { id: this.#nextId(), place, view: new TableView(place) };
+      this.#tables.set(table, known);
+      this.#collected.register(table, known.id);
+    }
+    return known;
+  }
+
+  /** Counts in 31 bits, and skips 0. */
+  #nextId(): number {
+    return (this.#lastId = (this.#lastId % (2 ** 31 - 1)) + 1);
+  }
+
+  #warnUnlessIsolated(): void {
+    if (this.#hasWarned || canShareMemory()) return;
+    this.#hasWarned = true;
+    console.warn(
+      `${CALL}: row jobs run on one thread, since this page is not cross-origin isolated. ` +
+        'Serve it with the headers "Cross-Origin-Opener-Policy: same-origin" and ' +
+        '"Cross-Origin-Embedder-Policy: require-corp"',
+    );
+  }
+}

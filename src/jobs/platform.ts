@@ -1,0 +1,83 @@
+/** One end of the line between two threads. */
+export interface Port<In, Out> {
+  send(message: Out, transfer?: readonly object[]): void;
+  listen(receive: (message: In) => void): void;
+}
+
+/** What we need of a Web Worker. */
+export interface WebWorkerLike {
+  postMessage(message: unknown, transfer?: unknown): void;
+  addEventListener(type: string, listener: (event: object) => void): void;
+  terminate(): unknown;
+}
+
+/** What we need of a `Worker` from `node:worker_threads`. */
+export interface NodeWorkerLike {
+  postMessage(message: unknown, transfer?: unknown): void;
+  on(type: string, listener: (value: unknown) => void): unknown;
+  terminate(): unknown;
+}
+
+export type WorkerLike = WebWorkerLike | NodeWorkerLike;
+
+type Endpoint = Omit<WebWorkerLike, 'terminate'> | Omit<NodeWorkerLike, 'terminate'>;
+
+interface Builtins {
+  'node:os': { availableParallelism(): number };
+  'node:worker_threads': { parentPort: Endpoint | null };
+}
+
+/** One of Node's modules, without an import that a bundler for the web would trip over. */
+function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] | undefined {
+  const host = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
+  return host.process?.getBuiltinModule?.(name) as Builtins[Name] | undefined;
+}
+
+export function coreCount(): number {
+  return (
+    builtin('node:os')?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 2
+  );
+}
+
+export function portOf<In, Out>(endpoint: Endpoint): Port<In, Out> {
+  return {
+    send: (message, transfer = []) => endpoint.postMessage(message, transfer),
+    listen(receive) {
+      if ('on' in endpoint) endpoint.on('message', (message) => receive(message as In));
+      else endpoint.addEventListener('message', (event) => receive((event as { data: In }).data));
+    },
+  };
+}
+
+/** The way to the thread that started this one, if any did. */
+export function parentPort<In, Out>(): Port<In, Out> | undefined {
+  const web = 'WorkerGlobalScope' in globalThis ? (globalThis as Endpoint) : undefined;
+  const endpoint = builtin('node:worker_threads')?.parentPort ?? web;
+  return endpoint && portOf(endpoint);
+}
+
+/** Calls `lost` with each sign that a worker can no longer be trusted. */
+export function watchWorker(
+  worker: WorkerLike,
+  lost: (how: string, cause?: unknown) => void,
+): void {
+  const unreadable = (): void => lost('sent a message that could not be read');
+  if ('on' in worker) {
+    worker.on('error', (error) => lost(`crashed (${String(error)})`, error));
+    worker.on('exit', (code) => lost(`exited with code ${String(code)}`));
+    worker.on('messageerror', unreadable);
+    return;
+  }
+  worker.addEventListener('messageerror', unreadable);
+  worker.addEventListener('error', (event) => {
+    (event as Event).preventDefault();
+    // A script that fails to load gives an event with no message.
+    const { message, filename, lineno } = event as Partial<ErrorEvent>;
+    lost(message ? `crashed (${message}, at ${filename}:${lineno})` : 'could not load its script');
+  });
+}
+
+export function isWorker(value: unknown): value is WorkerLike {
+  const has = (method: string): boolean => typeof Reflect.get(Object(value), method) === 'function';
+  return has('postMessage') && has('terminate') && (has('on') || has('addEventListener'));
+}

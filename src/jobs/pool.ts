@@ -1,0 +1,148 @@
+import { Observable } from 'rxjs';
+import type { Table } from '../columns';
+import { requireTable, type TableNode } from '../columns/table';
+import { fail, requireFinite, requireFunction, requireObject } from '../internal/check';
+import { requirePositive, requireWhole } from '../internal/check';
+import { Crew } from './crew';
+import { type JobHandle, readHandles } from './handle';
+import { ParallelFor } from './parallel-for';
+import { coreCount } from './platform';
+import type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
+import { isRowJob, jobNames, type RowJob } from './row-job';
+
+const MAX_SIZE = 256;
+
+/** A pool as the library sees it. It checks each call, and passes it on. */
+export class PoolNode {
+  readonly crew: Crew;
+  readonly parallelFor: ParallelFor;
+  readonly #jobs: object;
+  readonly #timeout: number;
+  #requests = 0;
+  #disposed = false;
+
+  constructor(jobs: object, options: Required<Omit<PoolOptions, 'size'>>) {
+    this.#jobs = jobs;
+    this.#timeout = options.timeout;
+    this.crew = new Crew({ ...options, names: jobNames(jobs) });
+    this.parallelFor = new ParallelFor(this.crew, options.deadline);
+  }
+
+  get size(): number {
+    return this.crew.size;
+  }
+
+  run(name: string, args?: unknown, options: RunOptions = {}): Observable<unknown> {
+    const call = 'pool.run';
+    this.#find(call, name, (job) => typeof job === 'function');
+    requireObject(call, 'options', options);
+    const { priority = 0, transfer = [], timeout = this.#timeout } = options;
+    requireFinite(call, 'priority', priority);
+    if (!Array.isArray(transfer)) fail(call, 'transfer', 'an array', transfer);
+    requireTimeout(call, timeout);
+
+    let isSpent = false;
+    return new Observable((subscriber) => {
+      this.#requireLive(call);
+      if (isSpent) {
+        throw new Error(
+          `${call}: "${name}" has given its transfer away. Make new arguments in defer`,
+        );
+      }
+      const id = ++this.#requests;
+      this.crew.submit({ id, name, args, transfer, priority, timeout, subscriber });
+      isSpent = transfer.length > 0;
+    });
+  }
+
+  schedule(name: string, table: Table, args?: unknown, options: ScheduleOptions = {}): JobHandle {
+    const call = 'pool.schedule';
+    this.#requireLive(call);
+    const job = this.#find(call, name, isRowJob) as RowJob;
+    const node = requireTable(call, table);
+    requireColumns(name, job, node);
+    requireObject(call, 'options', options);
+    const { batch = job.batch, inline = 4 * batch } = options;
+    requireWhole(call, 'batch', batch, 1);
+    if (inline !== Infinity) requireWhole(call, 'inline', inline, 0);
+    const after = readHandles(call, 'after', options.after);
+    job.check(args);
+    return this.parallelFor.schedule({ name, job, table: node, args, batch, inline, after });
+  }
+
+  resize(size: number): void {
+    this.#requireLive('pool.resize');
+    requireSize('pool.resize', size);
+    this.crew.resize(size);
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.parallelFor.joinAll();
+    this.crew.dispose();
+  }
+
+  #find(call: string, name: string, isRightKind: (job: unknown) => boolean): unknown {
+    const get = (key: string): unknown => Reflect.get(this.#jobs, key);
+    const { names } = this.crew;
+    if (names.includes(name) && isRightKind(get(name))) return get(name);
+    const choices = names.filter((other) => isRightKind(get(other))).join(', ') || 'none';
+    return fail(call, 'name', `that of a job which it can start (${choices})`, name);
+  }
+
+  #requireLive(call: string): void {
+    if (this.#disposed) throw new Error(`${call}: the pool has been disposed`);
+  }
+}
+
+/**
+ * Starts workers for the jobs that a module exports. `run` gives one job to one worker, and
+ * `schedule` shares a table's rows among all of them and this thread.
+ *
+ *     import * as jobs from './jobs';
+ *
+ *     const pool = createPool(jobs, {
+ *       spawn: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
+ *     });
+ */
+export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions): Pool<Jobs> {
+  const call = 'createPool';
+  requireObject(call, 'jobs', jobs);
+  requireObject(call, 'options', options);
+  const { spawn, maxQueue = 1024, timeout = 30_000, deadline = 1000 } = options;
+  const { size = Math.min(Math.max(coreCount() - 1, 1), MAX_SIZE) } = options;
+  requireFunction(call, 'spawn', spawn);
+  requireSize(call, size);
+  requireWhole(call, 'maxQueue', maxQueue, 1);
+  requireTimeout(call, timeout);
+  requirePositive(call, 'deadline', deadline);
+
+  const pool = new PoolNode(jobs, { spawn, maxQueue, timeout, deadline });
+  try {
+    pool.resize(size);
+  } catch (error) {
+    pool.dispose();
+    throw error;
+  }
+  return pool as Pool<Jobs>;
+}
+
+function requireSize(call: string, size: number): void {
+  requireWhole(call, 'size', size, 1);
+  if (size > MAX_SIZE) fail(call, 'size', `at most ${MAX_SIZE}`, size);
+}
+
+function requireTimeout(call: string, timeout: number): void {
+  if (timeout !== Infinity) requirePositive(call, 'timeout', timeout);
+}
+
+function requireColumns(name: string, job: RowJob, { layout: { columns } }: TableNode): void {
+  for (const column of [...Object.keys(job.needs), ...job.buffered]) {
+    const wanted = job.needs[column];
+    if (Object.hasOwn(columns, column) && (!wanted || columns[column]!.type === wanted)) continue;
+    throw new TypeError(
+      `pool.schedule: "${name}" needs a column "${column}"${wanted ? ` of type ${wanted}` : ''}. ` +
+        `The table has ${Object.keys(columns).join(', ') || 'none'}`,
+    );
+  }
+}

@@ -1,0 +1,88 @@
+import { requireObject } from '../internal/check';
+import type { Job, JobContext } from './job';
+import { parentPort, type Port } from './platform';
+import type { FromWorker, Outcome, ToWorker } from './protocol';
+import { jobNames, type RowJob } from './row-job';
+import { TableView } from './rows';
+import { serveRows } from './serve-rows';
+import { Status } from './status';
+import { packError, toText } from './thrown';
+
+/**
+ * Makes this thread a worker of a pool. With the import of the jobs, it is the whole of a worker's
+ * script, on the web and in Node.
+ *
+ *     import * as jobs from './jobs';
+ *     serveJobs(jobs);
+ */
+export function serveJobs(jobs: object): void {
+  requireObject('serveJobs', 'jobs', jobs);
+  const port = parentPort<ToWorker, FromWorker>();
+  if (!port) {
+    throw new Error(
+      "serveJobs: this is not a worker. Call it in the script that the pool's spawn starts",
+    );
+  }
+  const tables = new Map<number, TableView>();
+  let status: Status | undefined;
+  let running: AbortController | undefined;
+
+  port.listen((message) => {
+    switch (message.type) {
+      case 'status':
+        status = new Status(message.buffer);
+        return;
+      case 'table':
+        tables.set(message.id, new TableView(message.place));
+        return;
+      case 'forget':
+        tables.delete(message.id);
+        return;
+      case 'rows': {
+        const job = Reflect.get(jobs, message.name) as RowJob;
+        return serveRows(message, job, tables.get(message.table)!, status!);
+      }
+      case 'cancel':
+        return running?.abort();
+      case 'run': {
+        const { id, name, args } = message;
+        const job = Reflect.get(jobs, name) as Job<unknown>;
+        const { signal } = (running = new AbortController());
+        const isCancelled = (): boolean => signal.aborted || !!status?.isCancelled(id);
+        void answer(port, name, (transfer) =>
+          job(args, {
+            get cancelled() {
+              return isCancelled();
+            },
+            signal,
+            transfer,
+          }),
+        );
+      }
+    }
+  });
+  port.send({ type: 'tickstream:ready', names: jobNames(jobs) });
+}
+
+/** Runs a job, and sends back what became of it. */
+async function answer(
+  port: Port<ToWorker, FromWorker>,
+  name: string,
+  run: (transfer: JobContext['transfer']) => unknown,
+): Promise<void> {
+  const start = performance.now();
+  const send = (outcome: Outcome, transfer?: object[]): void =>
+    port.send({ type: 'tickstream:done', outcome, busy: performance.now() - start }, transfer);
+
+  const moved = new Set<object>();
+  try {
+    const value = await run((...parts) => parts.forEach((part) => moved.add(part)));
+    try {
+      send({ value }, [...moved]);
+    } catch (error) {
+      throw new TypeError(`pool.run: the result of "${name}" cannot be posted: ${toText(error)}`);
+    }
+  } catch (error) {
+    send({ thrown: packError(error) });
+  }
+}

@@ -1,0 +1,163 @@
+import { canShareMemory } from '../columns/platform';
+import { Alarm } from './alarm';
+import { JobError, type JobFault } from './job-error';
+import { type Port, portOf, watchWorker, type WorkerLike } from './platform';
+import type { FromWorker, Outcome, Ticket, ToWorker } from './protocol';
+import type { TablePlace } from './rows';
+import { Status } from './status';
+import type { Task } from './task';
+import { unpackError } from './thrown';
+import type { ThreadWork } from './thread-work';
+
+const START_TIMEOUT = 30_000;
+/** How long a cancelled job may go on. Most end by themselves, which is cheaper than a new worker. */
+const CANCEL_GRACE = 250;
+/** A worker that is this far behind is on a long job, and gets no more tickets. */
+const MAX_UNREAD = 32;
+
+/** Those that a thread reports to. */
+export interface Employer {
+  /** The jobs that the worker must have. */
+  readonly names: readonly string[];
+  freed(thread: Thread): void;
+  /** @param why - What became of the worker, such as 'exited with code 1'. */
+  lost(thread: Thread, why: string, cause?: unknown): void;
+}
+
+/** One worker, as its pool sees it. It runs one task at a time. */
+export class Thread {
+  state: 'starting' | 'serving' | 'gone' = 'starting';
+  /** Whether it has been given any work. */
+  used = false;
+  task: Task | undefined;
+
+  readonly #worker: WorkerLike;
+  readonly #port: Port<FromWorker, ToWorker>;
+  readonly #employer: Employer;
+  readonly #status = canShareMemory() ? new Status() : undefined;
+  readonly #alarm = new Alarm();
+  readonly #tables = new Set<number>();
+  #jobs = 0;
+  #busy = 0;
+
+  constructor(worker: WorkerLike, employer: Employer) {
+    this.#worker = worker;
+    this.#employer = employer;
+    this.#port = portOf(worker);
+    this.#port.listen((message) => this.#receive(message));
+    watchWorker(worker, (how, cause) => this.#lose('died', how, cause));
+    this.#alarm.set(START_TIMEOUT, () =>
+      this.#lose('timeout', `did not call serveJobs within ${START_TIMEOUT} ms`),
+    );
+  }
+
+  get isFree(): boolean {
+    return this.state === 'serving' && !this.task;
+  }
+
+  /** All that it has done so far. */
+  get work(): ThreadWork {
+    const { busy = 0, batches = 0 } = this.#status ?? {};
+    return { busy: this.#busy + busy, jobs: this.#jobs, batches };
+  }
+
+  /** Throws if the task's arguments cannot be posted. */
+  run(task: Task): void {
+    const { id, name, args, transfer, timeout } = task;
+    this.#port.send({ type: 'run', id, name, args }, transfer);
+    this.task = task;
+    this.used = true;
+    this.#alarm.set(timeout, () => this.#lose('timeout', `gave no answer within ${timeout} ms`));
+  }
+
+  cancel(): void {
+    this.#status?.cancel(this.task!.id);
+    this.#port.send({ type: 'cancel' });
+    this.#alarm.set(CANCEL_GRACE, () => this.#lose('timeout', 'went on with a cancelled job'));
+  }
+
+  /** Throws if the ticket's arguments cannot be posted. */
+  invite(ticket: Ticket, place: TablePlace): void {
+    const status = this.#status;
+    if (this.state !== 'serving' || !status || status.unread >= MAX_UNREAD) return;
+    if (!this.#tables.has(ticket.table)) {
+      this.#port.send({ type: 'table', id: ticket.table, place });
+      this.#tables.add(ticket.table);
+    }
+    this.#port.send(ticket);
+    status.countUnread(1);
+    this.used = true;
+  }
+
+  isOn(ticket: number): boolean {
+    return this.#status?.ticket === ticket;
+  }
+
+  forget(table: number): void {
+    if (this.#tables.delete(table)) this.#port.send({ type: 'forget', id: table });
+  }
+
+  /** Gives up on a worker that is stuck in a batch, and ends it without waiting. */
+  abandon(why: string): void {
+    this.#status?.leave(0, 0);
+    this.#lose('timeout', why);
+  }
+
+  /** Gives up on the worker, and fails its task. */
+  #lose(reason: JobFault, why: string, cause?: unknown): void {
+    if (this.state === 'gone') return;
+    const { task } = this;
+    this.task = undefined;
+    this.#employer.lost(this, why, cause);
+    const text = `pool.run: the worker that ran "${task?.name}" ${why}`;
+    task?.subscriber.error(new JobError(reason, text, { cause }));
+  }
+
+  /**
+   * Ends the worker. Cutting off a batch would fail a parallel-for that has done nothing wrong, so
+   * one that is running gets up to `patience` ms.
+   */
+  end(patience: number, ended: () => void): void {
+    this.state = 'gone';
+    this.#alarm.clear();
+    if (this.#status?.retire() === false && patience > 0) {
+      return this.#alarm.set(10, () => this.end(patience - 20, ended));
+    }
+    void this.#worker.terminate();
+    ended();
+  }
+
+  #receive(message: FromWorker | null | undefined): void {
+    if (this.state === 'gone') return;
+    // The user's script may post messages of its own.
+    if (message?.type === 'tickstream:ready') this.#greet(message.names);
+    else if (message?.type === 'tickstream:done') this.#finish(message.outcome, message.busy);
+  }
+
+  #greet(names: readonly string[]): void {
+    const missing = this.#employer.names.find((name) => !names.includes(name));
+    if (missing) {
+      return this.#lose(
+        'died',
+        `has no job "${missing}". Give serveJobs the same jobs as createPool`,
+      );
+    }
+    this.#alarm.clear();
+    if (this.#status) this.#port.send({ type: 'status', buffer: this.#status.buffer });
+    this.state = 'serving';
+    this.#employer.freed(this);
+  }
+
+  #finish(outcome: Outcome, busy: number): void {
+    const subscriber = this.task?.subscriber;
+    this.#alarm.clear();
+    this.task = undefined;
+    this.#jobs++;
+    this.#busy += busy;
+    // The worker gets its next task before the subscriber has had its say.
+    this.#employer.freed(this);
+    if ('thrown' in outcome) return subscriber?.error(unpackError(outcome.thrown));
+    subscriber?.next(outcome.value);
+    subscriber?.complete();
+  }
+}
