@@ -6,6 +6,11 @@ import { root } from '../../scripts/project.mjs';
 import { findBrowser, howToGetOne, isBrowserRequired } from './find-browser';
 import type { TestSite } from './test-site';
 
+export interface PageOptions extends BrowserContextOptions {
+  /** Whether the page is served cross-origin isolated, as it is by default. */
+  isolated?: boolean;
+}
+
 export interface OpenedPage {
   page: Page;
   /** Console errors, uncaught errors, failed requests, and requests to other hosts (all blocked). */
@@ -48,12 +53,14 @@ export function describeInBrowser(name: string, define: () => void): void {
 }
 
 /** Opens a page of the demo site, such as '/step-lab/'. It is closed when the test ends. */
-export async function openPage(path: string, options?: BrowserContextOptions): Promise<OpenedPage> {
+export async function openPage(path: string, options?: PageOptions): Promise<OpenedPage> {
   const [site, browser] = await Promise.all([getSite(), getBrowser()]);
-  const url = new URL(path, site.url);
+  const { isolated = true, ...contextOptions } = options ?? {};
+  const baseURL = isolated ? site.url : await site.plainUrl();
+  const url = new URL(path, baseURL);
   await site.prepare(url);
 
-  const context = await browser.newContext({ baseURL: site.url, ...options });
+  const context = await browser.newContext({ baseURL, ...contextOptions });
   contexts.add(context);
   const errors = collectErrors(context);
 
@@ -78,19 +85,13 @@ export async function openPage(path: string, options?: BrowserContextOptions): P
  *
  * @param entry - A file URL, or a path that is absolute or counts from the checkout's root.
  */
-export async function openScript(
-  entry: string | URL,
-  options?: BrowserContextOptions,
-): Promise<OpenedPage> {
+export async function openScript(entry: string | URL, options?: PageOptions): Promise<OpenedPage> {
   const file = entry instanceof URL ? fileURLToPath(entry) : resolve(root, entry);
   return openPage(await (await getSite()).addScript(file), options);
 }
 
 /** Opens the index.html of a folder that some other tool has built. */
-export async function openFolder(
-  folder: string,
-  options?: BrowserContextOptions,
-): Promise<OpenedPage> {
+export async function openFolder(folder: string, options?: PageOptions): Promise<OpenedPage> {
   return openPage(await (await getSite()).addFolder(folder), options);
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { runBuild } from '../../scripts/build/run-build.mjs';
 import { demo, findDemos, script, staticFiles } from '../../scripts/build/site.mjs';
 import { serve } from '../../scripts/serve.mjs';
+import { servePlainly } from './plain-server';
 
 /** A page that is all canvas, with the given script tags. */
 export function blankPage(scripts: string): string {
@@ -22,6 +23,7 @@ export async function createTestSite() {
   const server = await serve(dir);
   const demos = new Map<string, Promise<unknown>>();
   let copying: Promise<unknown> | undefined;
+  let plainServer: ReturnType<typeof servePlainly> | undefined;
   let pages = 0;
 
   const copyStaticFiles = () => (copying ??= runBuild(staticFiles(dir)));
@@ -36,6 +38,9 @@ export async function createTestSite() {
 
   return {
     url: server.url,
+
+    /** The same site on another port, without the headers that isolate a page. */
+    plainUrl: async () => (await (plainServer ??= servePlainly(dir))).url,
 
     /** Builds what a URL needs: the static files, and its demo if it lies in one. */
     async prepare(url: URL) {
@@ -61,6 +66,7 @@ export async function createTestSite() {
     async close() {
       await Promise.allSettled([copying, ...demos.values()]);
       await server.close();
+      await (await plainServer)?.close();
       rmSync(dir, { recursive: true, force: true });
     },
   };
