@@ -7,6 +7,7 @@ import { describeInBrowser, openFolder } from '../support/browser';
 import { Scratch, tool } from '../support/scratch';
 import { blankPage } from '../support/test-site';
 import { install, installTimeout, itWorksInNode, sources } from './consumer';
+import { itRunsJobs } from './jobs-consumer';
 import { readmeExample } from './readme';
 
 describe('installed from the tarball', { timeout: 120_000 }, () => {
@@ -44,6 +45,7 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
   });
 
   itWorksInNode(game);
+  itRunsJobs(game);
 
   it.each(['.js', '.d.ts'])('keeps doc comments in its %s files', (extension) => {
     const dist = game.path('node_modules/tickstream/dist');
