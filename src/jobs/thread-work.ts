@@ -20,6 +20,9 @@ const NONE: ThreadWork = { busy: 0, jobs: 0, batches: 0 };
  *     frames              a             b
  *     threadWork(pool)    [us, worker]  [us, worker]
  *       batches           [9, 7]        [16, 0]
+ *
+ * @example
+ * loop.frame$.pipe(threadWork(pool)).subscribe((threads) => drawBars(threads));
  */
 export function threadWork<Jobs extends object>(
   pool: Pool<Jobs>,

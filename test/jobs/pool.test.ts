@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import fc from 'fast-check';
-import { firstValueFrom, merge, retry, toArray } from 'rxjs';
+import { firstValueFrom, map, merge, retry, toArray } from 'rxjs';
 import { createPool, JobError, serveJobs, threadWork } from 'tickstream/jobs';
 import { describe, expect, expectTypeOf, it } from 'vitest';
 import { JobQueue } from '../../src/jobs/job-queue';
 import { record, startLoop } from '../support/loops';
+import { itKeepsTheOperatorRules, marbles } from '../support/marbles';
 import { createCells, createGate, eventually, meetWorkers, usePools } from './rig';
 
 const { start, ready } = usePools();
@@ -132,6 +133,34 @@ describe('unsubscribing', () => {
     expect(await firstValueFrom(pool.run('echo', 1))).toBe(1);
     await eventually(() => workers).toEqual({ started: 2, alive: 1 });
   });
+});
+
+describe('threadWork', () => {
+  it('gives each subscriber what was finished since its last value', () => {
+    const { pool } = start();
+    const { table } = createCells(3);
+    marbles(({ hot, expectObservable }) => {
+      const batches = '-3--1-2-----1--';
+      const frames = ' ---x---x--x--x|';
+      const first = '  ---3---3--0--1|';
+      const lateSubs = '-----^';
+      const late = '   -------2--0--1|';
+      hot(batches).subscribe((count) => {
+        const batch = Math.ceil(3 / Number(count));
+        pool.schedule('markBatches', table, undefined, { batch }).complete();
+      });
+      const ours = hot(frames).pipe(
+        threadWork(pool),
+        map(([us]) => String(us!.batches)),
+      );
+      expectObservable(ours).toBe(first);
+      expectObservable(ours, lateSubs).toBe(late);
+    });
+  });
+
+  const idle = Array(2).fill({ busy: 0, jobs: 0, batches: 0 });
+  const create = () => threadWork(start().pool);
+  itKeepsTheOperatorRules(create, { a: 1, b: 2, c: 3 }, { a: idle, b: idle, c: idle });
 });
 
 describe('a pool', () => {
