@@ -26,6 +26,9 @@ export interface Assignment {
   end(how: 'done' | 'failed' | 'stuck'): void;
 }
 
+/** Collects new handles while `joinOnThrow` runs. */
+let made: HandleNode[] | undefined;
+
 /** Starts an assignment as soon as those before it allow, and joins it. */
 export class HandleNode implements JobHandle {
   /** Unset on completion, so that a handle which is kept holds on to nothing. */
@@ -38,6 +41,7 @@ export class HandleNode implements JobHandle {
   constructor(assignment: Assignment, after: readonly HandleNode[]) {
     this.#assignment = assignment;
     this.#after = after;
+    made?.push(this);
     for (const earlier of after) if (earlier.#assignment) earlier.#dependents.push(this);
   }
 
@@ -106,6 +110,20 @@ export class HandleNode implements JobHandle {
   /** Whether workers can tell by themselves when its results are in the table. */
   #canBeAwaited(): boolean {
     return this.#stage !== 'waiting' && !!this.#assignment?.invite && !this.#assignment.isBuffered;
+  }
+}
+
+/** If `schedule` throws, joins the handles that it made: nobody else has them, and they lock tables. */
+export function joinOnThrow<T>(schedule: () => T): T {
+  const outer = made;
+  const handles: HandleNode[] = (made = []);
+  try {
+    return schedule();
+  } catch (error) {
+    for (const handle of handles) handle.join();
+    throw error;
+  } finally {
+    made = outer;
   }
 }
 

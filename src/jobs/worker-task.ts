@@ -3,7 +3,7 @@ import { requireFunction } from '../internal/check';
 import { guard } from '../internal/report';
 import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../loop';
 import type { Tick } from '../time';
-import { type HandleNode, type JobHandle, readHandles } from './handle';
+import { type HandleNode, type JobHandle, joinOnThrow, readHandles } from './handle';
 
 const CALL = 'workerTask';
 
@@ -57,7 +57,7 @@ export function workerTask(
     // An end in mid-tick leaves no job running, and no table locked.
     subscriber.add(() => guard(join));
     follow(starts, (tick) => {
-      handles = readHandles(CALL, 'what start returns', start(tick));
+      handles = joinOnThrow(() => readHandles(CALL, 'what start returns', start(tick)));
       if (subscriber.closed) join();
     });
     follow(joins, (tick) => {

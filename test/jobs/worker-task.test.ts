@@ -84,6 +84,21 @@ describe('workerTask', () => {
     table.add();
   });
 
+  it.each([
+    ['throws', () => JSON.parse('{') as never],
+    ['returns something else too', () => 'ai' as never],
+  ])('leaves no table locked if start schedules a job and then %s', (_, goWrong) => {
+    const { pool } = start();
+    const { loop, tick } = startLoop();
+    const { table, read } = createCells(1000);
+    const both = () => [pool.schedule('stir', table, { by: 1 }), goWrong()];
+    const task = record(workerTask(loop, {}, both));
+    tick();
+    expect(task.error).toBeInstanceOf(Error);
+    expect(read('visits')[999]).toBe(1);
+    table.add();
+  });
+
   it.each(['start', 'between'])('leaves no job running if its timeline ends in %s', (when) => {
     const { pool } = start();
     const { loop, tick } = startLoop();
