@@ -57,7 +57,8 @@ export interface Pool<Jobs extends object = object> {
   ): Observable<ResultOf<Jobs[Name]>>;
   /**
    * Starts a parallel-for over a table's rows. Until `complete`, leave the arguments and the job's
-   * columns alone; adding or removing a row throws.
+   * columns alone; adding or removing a row throws. Workers get copies of the arguments, so
+   * functions and a class's getters are refused.
    *
    * @example
    * const moving = pool.schedule('moveBodies', bodies, { deltaSeconds });

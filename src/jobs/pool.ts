@@ -8,6 +8,7 @@ import { type JobHandle, readHandles } from './handle';
 import { ParallelFor } from './parallel-for';
 import { coreCount } from './platform';
 import type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
+import { requireSameOnWorkers } from './row-args';
 import { isRowJob, jobNames, type RowJob } from './row-job';
 
 const MAX_SIZE = 256;
@@ -67,6 +68,7 @@ export class PoolNode {
     if (inline !== Infinity) requireWhole(call, 'inline', inline, 0);
     const after = readHandles(call, 'after', options.after);
     job.check(args);
+    requireSameOnWorkers(call, name, args);
     return this.parallelFor.schedule({ name, job, table: node, args, batch, inline, after });
   }
 

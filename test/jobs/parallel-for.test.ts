@@ -1,3 +1,4 @@
+import { Vector3 } from '@babylonjs/core/Maths/math.vector';
 import fc from 'fast-check';
 import { createTable } from 'tickstream/columns';
 import { type JobHandle, rowJob, threadWork } from 'tickstream/jobs';
@@ -180,6 +181,26 @@ describe('pool.schedule', () => {
     after!.complete();
     expect(new Set(read('visits'))).toEqual(new Set([1024 % 256]));
     pool.schedule('shift', table).complete();
+  });
+
+  it.each([3, 1000])('refuses arguments that a worker would not see, for %i rows', (count) => {
+    const { pool } = start();
+    const { table } = createCells(count);
+    const stir = (more: object) => () =>
+      pool.schedule('stir', table, { by: 1, ...more }).complete();
+    expect(stir({ wind: new Vector3(1, 2, 3) })).toThrow(
+      /^pool.schedule: args.wind of "stir" has the getter ".+" in its class, which a worker/,
+    );
+    expect(stir({ rules: [{ ease: Math.sqrt }] })).toThrow('args.rules.0.ease of "stir" is a func');
+    expect(stir({ tag: Symbol() })).toThrow('args.tag of "stir" is a symbol');
+    expect(stir({ winds: new Map([['n', new Vector3()]]) })).toThrow('args.winds.0.1 of "stir"');
+    table.add();
+
+    class Point {
+      x = 1;
+      self = this;
+    }
+    stir({ at: new Point(), cells: new Uint8Array(9), seen: new Set([1]), none: null })();
   });
 
   it('refuses bad calls, and leaves the table free', () => {
