@@ -13,6 +13,9 @@ export interface CrewSettings {
   readonly deadline: number;
 }
 
+/** Two threads on one worker would each take the other's results. */
+const hired = new WeakSet<WorkerLike>();
+
 /** A pool's workers and the tasks that wait for them. It keeps their number up. */
 export class Crew implements Employer {
   /** Replaced on each change, so that a loop over it keeps its own. */
@@ -23,7 +26,7 @@ export class Crew implements Employer {
   readonly #queue = new JobQueue<Task>();
   /** Dismissed, but in the middle of a batch. */
   readonly #leaving = new Set<Thread>();
-  #hasWarned = false;
+  readonly #warned = new Set<string>();
 
   constructor(settings: CrewSettings) {
     this.#settings = settings;
@@ -43,8 +46,12 @@ export class Crew implements Employer {
   submit(request: Task): void {
     const { name, subscriber } = request;
     const { maxQueue } = this.#settings;
-    // Workers that could not start get another try.
-    this.#hire();
+    try {
+      // Workers that could not start get another try.
+      this.#hire();
+    } catch (error) {
+      if (!this.threads.length) throw error;
+    }
     const free = this.threads.find((thread) => thread.isFree);
     if (!free && this.#queue.length >= maxQueue) {
       throw new JobError(
@@ -78,12 +85,13 @@ export class Crew implements Employer {
     }
   }
 
-  lost(thread: Thread, why: string, cause?: unknown): void {
+  lost(thread: Thread, why: string, cause: unknown, isUnheard: boolean): void {
     this.#dismiss(thread);
     // One that failed without being given work would fail again, and again.
     if (!thread.used) return this.#goWithout(why, cause);
     try {
       this.#hire();
+      if (isUnheard) this.#warnOnce('replaced', `${why} between jobs, and has been replaced`);
     } catch (error) {
       this.#goWithout(`could not be replaced (${toText(error)})`, error);
     }
@@ -102,6 +110,12 @@ export class Crew implements Employer {
     while (this.threads.length < this.size) {
       const worker = this.#settings.spawn();
       if (!isWorker(worker)) fail('createPool', 'what spawn returns', 'a new Worker', worker);
+      if (hired.has(worker)) {
+        throw new TypeError(
+          'createPool: spawn returned a worker that it had returned before. Call new Worker inside it',
+        );
+      }
+      hired.add(worker);
       this.threads = [...this.threads, new Thread(worker, this)];
     }
   }
@@ -119,8 +133,13 @@ export class Crew implements Employer {
       const text = `pool.run: no worker is left for "${name}". The last one ${why}`;
       subscriber.error(new JobError('died', text, { cause }));
     }
-    if (this.#queue.length || stranded.length || this.#hasWarned) return;
-    this.#hasWarned = true;
-    console.warn(`createPool: a worker ${why}. The pool goes on without it`);
+    if (this.#queue.length || stranded.length) return;
+    this.#warnOnce('gone', `${why}. The pool goes on without it`);
+  }
+
+  #warnOnce(kind: 'replaced' | 'gone', what: string): void {
+    if (this.#warned.has(kind)) return;
+    this.#warned.add(kind);
+    console.warn(`createPool: a worker ${what}`);
   }
 }

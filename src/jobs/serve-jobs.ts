@@ -8,6 +8,9 @@ import { serveRows } from './serve-rows';
 import { Status } from './status';
 import { packError, toText } from './thrown';
 
+/** A second listener would answer each job again, and the pool take that for the next job's result. */
+let isServing = false;
+
 /**
  * Makes this thread a worker of a pool. With the import of the jobs, it is the whole of a worker's
  * script, on the web and in Node.
@@ -23,6 +26,12 @@ export function serveJobs(jobs: object): void {
       "serveJobs: this is not a worker. Call it in the script that the pool's spawn starts",
     );
   }
+  if (isServing) {
+    throw new Error(
+      'serveJobs: this worker is serving already. Call it once, as serveJobs({ ...some, ...more })',
+    );
+  }
+  isServing = true;
   const tables = new Map<number, TableView>();
   let status: Status | undefined;
   let running: AbortController | undefined;

@@ -20,8 +20,11 @@ export interface Employer {
   /** The jobs that the worker must have. */
   readonly names: readonly string[];
   freed(thread: Thread): void;
-  /** @param why - What became of the worker, such as 'exited with code 1'. */
-  lost(thread: Thread, why: string, cause?: unknown): void;
+  /**
+   * @param why - What became of the worker, such as 'exited with code 1'.
+   * @param isUnheard - Whether it died with no job that could fail in its name.
+   */
+  lost(thread: Thread, why: string, cause: unknown, isUnheard: boolean): void;
 }
 
 /** One worker, as its pool sees it. It runs one task at a time. */
@@ -108,7 +111,8 @@ export class Thread {
     if (this.state === 'gone') return;
     const { task } = this;
     this.task = undefined;
-    this.#employer.lost(this, why, cause);
+    const isUnheard = reason === 'died' && !task && !this.#status?.ticket;
+    this.#employer.lost(this, why, cause, isUnheard);
     const text = `pool.run: the worker that ran "${task?.name}" ${why}`;
     task?.subscriber.error(new JobError(reason, text, { cause }));
   }

@@ -16,9 +16,10 @@ export function packError(error: unknown, causes = MAX_CAUSES): Thrown {
   const isPlain = (value: unknown): boolean =>
     ['string', 'number', 'boolean'].includes(typeof value);
   return {
-    name,
-    message,
-    stack,
+    // Code may have put anything in these, and they must survive both a clone and JSON.
+    name: toText(name),
+    message: toText(message),
+    stack: typeof stack === 'string' ? stack : undefined,
     fields: Object.fromEntries(Object.entries(error).filter(([, value]) => isPlain(value))),
     cause: cause !== undefined && causes ? packError(cause, causes - 1) : undefined,
   };

@@ -50,6 +50,24 @@ describe('a job', () => {
     await eventually(() => workers).toEqual({ started: 2, alive: 1 });
   });
 
+  it('keeps its worker when the message of its error is not text', async () => {
+    const { pool, workers } = start();
+    expect((await failureOf(pool.run('odd'))).message).toBe('an object that is not an Error');
+    expect(workers.started).toBe(1);
+  });
+
+  it('is warned of if it crashes its worker after it has answered', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const [{ pool, workers }, gate] = [start(), createGate()];
+    await firstValueFrom(pool.run('crashAfterwards', gate.cells));
+    gate.open();
+    await eventually(() => workers).toEqual({ started: 2, alive: 1 });
+    expect(warn.mock.calls).toEqual([
+      ['createPool: a worker crashed (Error: out of nowhere) between jobs, and has been replaced'],
+    ]);
+  });
+
   it('is not blamed for the time that this thread was blocked', async () => {
     const { pool } = await ready();
     const [answered, gate] = [firstValueFrom(pool.run('echo', 1, { timeout: 1 })), createGate()];
@@ -99,6 +117,20 @@ describe('a worker that cannot start', () => {
     expect((await failureOf(pool.run('echo', 1))).message).toContain('has no job "newer"');
   });
 
+  it('leaves the jobs to the others if spawn throws', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const spawn = vi.fn((): Worker => {
+      throw new Error('no more threads');
+    });
+    spawn.mockImplementationOnce(() => new Worker(scratch.path('main.js'), { execArgv: [] }));
+    const { pool } = startBroken(spawn);
+    expect(() => pool.resize(2)).toThrow('no more threads');
+    expect(await firstValueFrom(pool.run('echo', 1))).toBe(1);
+    await failureOf(pool.run('exit'));
+    expect((await failureOf(pool.run('echo', 1))).message).toBe('no more threads');
+  });
+
   it('is warned of if nobody else would hear, and row jobs go on', async () => {
     const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
     onTestFinished(() => warn.mockRestore());
@@ -110,7 +142,29 @@ describe('a worker that cannot start', () => {
   });
 });
 
+describe('a worker that would answer twice', () => {
+  it('is refused when spawn returns it again, to the same pool or another', () => {
+    const worker = new Worker(scratch.path('main.js'), { execArgv: [] });
+    onTestFinished(() => void worker.terminate());
+    const again = 'createPool: spawn returned a worker that it had returned before';
+    expect(() => start({ spawn: () => worker, size: 2 })).toThrow(again);
+    expect(() => start({ spawn: () => worker })).toThrow(again);
+  });
+
+  it('is refused a second serveJobs', async () => {
+    const { pool } = start();
+    const { message } = await failureOf(pool.run('serveAgain'));
+    expect(message).toContain('serveJobs: this worker is serving already');
+  });
+});
+
 describe('a parallel-for', () => {
+  it("fails when the message of a worker's error is not text", async () => {
+    const { pool } = await ready();
+    const args = { gate: createGate().cells, fault: 'odd' } as const;
+    expect(pool.schedule('shift', createCells(999).table, args).complete).toThrow('an object');
+  });
+
   it("throws a worker's error from complete, and leaves buffered columns as they were", async () => {
     const { pool, workers } = await ready();
     const { heap, table, read, start } = createCells(999);
@@ -145,7 +199,7 @@ describe('a parallel-for', () => {
 
   it('names the job whose arguments cannot be posted', async () => {
     const { pool } = await ready();
-    const handle = pool.schedule('stir', createCells(999).table, { by: Symbol() as never });
+    const handle = pool.schedule('stir', createCells(999).table, { by: new WeakMap() as never });
     expect(handle.complete).toThrow('pool.schedule: the arguments of "stir" cannot be posted');
   });
 

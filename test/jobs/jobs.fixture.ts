@@ -1,4 +1,4 @@
-import { agentJob, type JobContext, rowJob } from 'tickstream/jobs';
+import { agentJob, type JobContext, rowJob, serveJobs } from 'tickstream/jobs';
 
 export { findPath, moveBodies, predictBodies, turnBodies } from 'tickstream/jobs';
 
@@ -27,6 +27,17 @@ export function explode(): never {
   throw Object.assign(error, { degrees: 5500 });
 }
 export const reject = (reason: unknown) => Promise.reject(reason);
+
+function throwOddly(): never {
+  throw Object.assign(new Error(), { message: { code: 4n, retry() {} } });
+}
+export const odd = throwOddly;
+export const serveAgain = () => serveJobs({});
+export const crashAfterwards = (gate: Int32Array) =>
+  void setTimeout(() => {
+    waitFor(gate);
+    throw new Error('out of nowhere');
+  });
 
 export function hang(): never {
   // A bundler would drop an empty loop.
@@ -59,7 +70,7 @@ export interface Meeting {
   /** With one, this thread's batches wait until a worker has begun one. */
   gate?: Int32Array;
   /** What a worker then does. */
-  fault?: 'throw' | 'long' | 'hang' | 'exit' | 'wait';
+  fault?: 'throw' | 'odd' | 'long' | 'hang' | 'exit' | 'wait';
 }
 
 function meet({ gate, fault }: Meeting) {
@@ -71,6 +82,7 @@ function meet({ gate, fault }: Meeting) {
   }
   Atomics.store(gate, 1, 1);
   if (fault === 'throw') explode();
+  if (fault === 'odd') throwOddly();
   if (fault === 'long') throw new Error('é'.repeat(100_000));
   if (fault === 'hang') hang();
   if (fault === 'exit') exit();
