@@ -13,6 +13,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts'],
+    // The default leaves a core to the runner, which on two cores halves the pace.
+    maxWorkers: '100%',
     // Leak tests collect garbage by hand.
     execArgv: ['--expose-gc'],
   },

@@ -23,7 +23,10 @@ export function agentJob<S extends Schema, Senses = undefined>(
   requireFunction('agentJob', 'think', think);
   return rowJob<S, Senses>(
     (agents, from, to, senses) => {
-      for (let row = from; row < to; row++) think(agents, row, senses);
+      for (let row = from; row < to; row++) {
+        const result: unknown = think(agents, row, senses);
+        if (result instanceof Promise) throw new TypeError('agentJob: think must not be async');
+      }
     },
     { buffered: intents },
   );

@@ -197,6 +197,12 @@ describe('a parallel-for', () => {
     expect(() => table.add()).not.toThrow();
   });
 
+  it('refuses an agent that thinks asynchronously', async () => {
+    const { pool } = await ready();
+    const handle = pool.schedule('asyncAgent', createCells(3).table);
+    expect(handle.complete).toThrow('agentJob: think must not be async');
+  });
+
   it('names the job whose arguments cannot be posted', async () => {
     const { pool } = await ready();
     const handle = pool.schedule('stir', createCells(999).table, { by: new WeakMap() as never });

@@ -116,6 +116,8 @@ export const markBatches = rowJob<Cells>(({ columns }, from, to) => {
 export const failAlways = rowJob<Cells>(explode, { buffered: ['value'] });
 // oxlint-disable-next-line typescript/no-misused-promises
 export const asyncRows = rowJob<Cells>(async () => {});
+// oxlint-disable-next-line typescript/no-misused-promises
+export const asyncAgent = agentJob<Cells>([], async () => {});
 
 /** Each agent wants the sum of its neighbours' wants. */
 export const gossip = agentJob<Cells, Meeting>(['value'], ({ count, columns, next }, row, args) => {
