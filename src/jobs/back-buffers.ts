@@ -9,7 +9,7 @@ export function takeBackBuffers(
   call: string,
   { heap, layout }: TableNode,
   names: readonly string[],
-): { readonly backs: Backs; release(): void } {
+): { readonly backs: Backs; release(this: void): void } {
   if (!names.length) return { backs: {}, release() {} };
   const typeOf = (name: string): Place['type'] => layout.columns[name]!.type;
   const bytesOf = (name: string): number =>
