@@ -1,10 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { root } from '../project.mjs';
+import { cached } from './cache.mjs';
 
-const cache = join(root, 'node_modules', '.cache', 'tickstream-kernels');
 const DATA_SECTION = 11;
 
 const flags = {
@@ -40,17 +39,11 @@ export function kernels() {
       const sources = listSources();
       for (const file of sources) this.addWatchFile(file);
 
-      const cached = join(cache, `${fingerprint(id, sources)}.js`);
-      if (!fs.existsSync(cached)) {
+      return cached(inputsOf(id, sources), async () => {
         const unshared = await compileKernel(id);
         const shared = await compileKernel(id, `${flags.common} ${flags.shared}`);
-        // Builds run side by side, and none may read half a file.
-        const draft = `${cached}.${randomUUID()}`;
-        fs.mkdirSync(cache, { recursive: true });
-        fs.writeFileSync(draft, `export default ${JSON.stringify({ unshared, shared })};\n`);
-        fs.renameSync(draft, cached);
-      }
-      return fs.readFileSync(cached, 'utf8');
+        return `export default ${JSON.stringify({ unshared, shared })};\n`;
+      });
     },
   };
 }
@@ -73,13 +66,11 @@ function listSources() {
  * @param {string} entry
  * @param {string[]} sources
  */
-function fingerprint(entry, sources) {
+function inputsOf(entry, sources) {
   const compiler = createRequire(import.meta.url).resolve('assemblyscript/package.json');
-  const hash = createHash('sha256').update(relative(root, entry));
-  for (const file of [compiler, import.meta.filename, ...sources]) {
-    hash.update(`\0${basename(file)}\0`).update(fs.readFileSync(file));
-  }
-  return hash.digest('hex');
+  const files = [compiler, import.meta.filename, ...sources];
+  const texts = files.flatMap((file) => [basename(file), fs.readFileSync(file, 'utf8')]);
+  return [relative(root, entry), ...texts];
 }
 
 /**

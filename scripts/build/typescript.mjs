@@ -1,8 +1,11 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import ts from 'typescript';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, relative, resolve } from 'node:path';
 import { entryPoints, root } from '../project.mjs';
+import { cached } from './cache.mjs';
 import { kernels } from './kernels.mjs';
+
+const tsconfig = join(root, 'tsconfig.json');
 
 /**
  * Compiles TypeScript a file at a time, and resolves the package's public names to its source.
@@ -12,10 +15,10 @@ import { kernels } from './kernels.mjs';
  * @returns {import('rollup').Plugin}
  */
 export function typescript() {
-  const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), (path) =>
-    ts.sys.readFile(path),
+  const compiler = createRequire(import.meta.url).resolve('typescript/package.json');
+  const setup = [compiler, tsconfig, import.meta.filename].map((file) =>
+    readFileSync(file, 'utf8'),
   );
-  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   const assembly = kernels();
 
   return {
@@ -31,17 +34,32 @@ export function typescript() {
       return assembly.resolveId(specifier, importer) ?? files.find((file) => existsSync(file));
     },
 
-    transform(code, fileName) {
+    async transform(code, fileName) {
       if (!fileName.endsWith('.ts')) return null;
-      const { outputText, sourceMapText, diagnostics } = ts.transpileModule(code, {
-        fileName,
-        compilerOptions: { ...options, sourceMap: true },
-        reportDiagnostics: true,
-      });
-      for (const { messageText, start } of diagnostics ?? []) {
-        this.error(ts.flattenDiagnosticMessageText(messageText, '\n'), start);
-      }
-      return { code: outputText.replace(/\/\/# sourceMappingURL=.*$/, ''), map: sourceMapText };
+      const inputs = [...setup, relative(root, fileName), code];
+      const compile = async () => JSON.stringify(await transpile(this, code, fileName));
+      return JSON.parse(await cached(inputs, compile));
     },
   };
+}
+
+/**
+ * @param {import('rollup').TransformPluginContext} context
+ * @param {string} code
+ * @param {string} fileName
+ */
+async function transpile(context, code, fileName) {
+  // Loading the compiler takes a second, which a cached build is spared.
+  const { default: ts } = await import('typescript');
+  const { config } = ts.readConfigFile(tsconfig, (path) => ts.sys.readFile(path));
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
+  const { outputText, sourceMapText, diagnostics } = ts.transpileModule(code, {
+    fileName,
+    compilerOptions: { ...options, sourceMap: true },
+    reportDiagnostics: true,
+  });
+  for (const { messageText, start } of diagnostics ?? []) {
+    context.error(ts.flattenDiagnosticMessageText(messageText, '\n'), start);
+  }
+  return { code: outputText.replace(/\/\/# sourceMappingURL=.*$/, ''), map: sourceMapText };
 }

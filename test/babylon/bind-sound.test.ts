@@ -62,7 +62,9 @@ describeInBrowser('bindSound in a browser', () => {
         return { unstarted, held, later, reported, resumed, going, passed };
       });
       const { held, going } = heard;
-      expect(heard.unstarted).toEqual({ position: 0, rate: 0 });
+      // The audio thread may be a quantum (3 ms) late in seeing the rate. At rate 1 this is 0.2.
+      expect(heard.unstarted.position).toBeLessThan(0.01);
+      expect(heard.unstarted.rate).toBe(0);
       expect(held.position).toBeGreaterThan(0.25);
       expect(heard.later).toEqual({ position: held.position, rate: 0 });
       // Counted in wall time, both would be more than a second further on.

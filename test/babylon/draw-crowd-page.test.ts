@@ -1,15 +1,12 @@
 import { expect, it } from 'vitest';
-import { describeInBrowser, openPage, openScript } from '../support/browser';
+import { describeInBrowser, openScript } from '../support/browser';
 import type { Rig } from './draw-crowd.fixture';
 
 const fixture = new URL('draw-crowd.fixture.ts', import.meta.url);
 const options = { viewport: { width: 320, height: 200 } };
-/** The fixture's page, once it has been built. */
-let built: string | undefined;
 
 async function run<T>(scenario: (rig: Rig) => Promise<T>) {
-  const { page, errors } = await (built ? openPage(built, options) : openScript(fixture, options));
-  built = page.url();
+  const { page, errors } = await openScript(fixture, options);
   const result = await page.evaluate<T>(`(${String(scenario)})(rig())`);
   expect(errors).toEqual([]);
   return result;

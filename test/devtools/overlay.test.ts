@@ -7,14 +7,10 @@ declare const game: Game;
 
 const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
 
-/** The fixture's address, once it is built. */
-let built: string | undefined;
-
 async function openOverlay(width = 800) {
   const fixture = new URL('overlay.fixture.ts', import.meta.url);
   const options = { viewport: { width, height: 700 } };
-  const { page, errors } = await (built ? openPage(built, options) : openScript(fixture, options));
-  built = page.url();
+  const { page, errors } = await openScript(fixture, options);
   const panel = page.getByRole('region', { name: 'tickstream overlay' });
   expect(await panel.count()).toBe(0);
   await page.keyboard.press('Backquote');

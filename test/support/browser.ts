@@ -81,7 +81,7 @@ export async function openPage(path: string, options?: PageOptions): Promise<Ope
 }
 
 /**
- * Bundles a TypeScript file as a demo is bundled, and runs it in a page with a canvas and Babylon.
+ * Bundles a TypeScript file as a demo is bundled, and runs it in a page with a canvas.
  *
  * @param entry - A file URL, or a path that is absolute or counts from the checkout's root.
  */

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runBuild } from '../../scripts/build/run-build.mjs';
@@ -15,6 +15,15 @@ export function blankPage(scripts: string): string {
 ${scripts}`;
 }
 
+async function buildScriptPage(entry: string, folder: string) {
+  await runBuild(script(entry, folder));
+  // Babylon takes a second to load, which a script that does not import it is spared.
+  const usesBabylon = readFileSync(join(folder, 'main.js'), 'utf8').includes('globalThis.BABYLON');
+  const babylon = usesBabylon ? '<script src="../vendor/babylon.js"></script>' : '';
+  const main = '<script type="module" src="./main.js"></script>';
+  writeFileSync(join(folder, 'index.html'), blankPage(babylon + main));
+}
+
 export type TestSite = Awaited<ReturnType<typeof createTestSite>>;
 
 /** The demo site in a temporary folder, on a free port. Scripts are built as they are needed. */
@@ -22,6 +31,7 @@ export async function createTestSite() {
   const dir = mkdtempSync(join(tmpdir(), 'tickstream-site-'));
   const server = await serve(dir);
   const demos = new Map<string, Promise<unknown>>();
+  const scripts = new Map<string, Promise<string>>();
   let copying: Promise<unknown> | undefined;
   let plainServer: ReturnType<typeof servePlainly> | undefined;
   let pages = 0;
@@ -51,14 +61,12 @@ export async function createTestSite() {
       await demos.get(name);
     },
 
-    /** Bundles a TypeScript file into a page with a canvas and Babylon, and gives its path. */
-    addScript: (entry: string) =>
-      addPage(async (folder) => {
-        await runBuild(script(entry, folder));
-        const tags = `<script src="../vendor/babylon.js"></script>
-<script type="module" src="./main.js"></script>`;
-        writeFileSync(join(folder, 'index.html'), blankPage(tags));
-      }),
+    /** Bundles a TypeScript file into a page with a canvas, once, and gives its path. */
+    addScript(entry: string) {
+      const path = scripts.get(entry) ?? addPage((folder) => buildScriptPage(entry, folder));
+      scripts.set(entry, path);
+      return path;
+    },
 
     /** Copies in a folder that is already built, and gives its path. */
     addFolder: (source: string) => addPage((folder) => cpSync(source, folder, { recursive: true })),
