@@ -2,6 +2,9 @@ import { defineConfig } from 'vitest/config';
 import { kernels } from './scripts/build/kernels.mjs';
 import { entryPoints } from './scripts/project.mjs';
 
+/** Tests that need a fresh process, or are so slow that they should not be left until last. */
+const alone = ['test/**/*-imports.test.ts', 'test/package/*.test.ts'];
+
 export default defineConfig({
   plugins: [{ ...kernels(), enforce: 'pre' }],
   resolve: {
@@ -11,7 +14,20 @@ export default defineConfig({
     })),
   },
   test: {
-    include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'alone', include: alone } },
+      {
+        extends: true,
+        test: {
+          name: 'together',
+          include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
+          exclude: alone,
+          // Loading Babylon and RxJS again for each file would take minutes in all.
+          isolate: false,
+        },
+      },
+    ],
+    unstubGlobals: true,
     globalSetup: ['test/support/global-setup.ts'],
     // The default leaves a core to the runner, which on two cores halves the pace.
     maxWorkers: '100%',

@@ -24,6 +24,9 @@ const timeout = 120_000;
 const flags = [
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
+  // In software, these two would cost a quarter of a test's time.
+  '--disable-gpu-compositing',
+  '--webgl-antialiasing-mode=none',
   '--disable-quic',
   '--no-first-run',
   '--disable-background-networking',
