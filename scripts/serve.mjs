@@ -17,13 +17,14 @@ const isolation = new Map([
  *
  * @param {string} folder
  * @param {number} [port] - Any free one by default.
+ * @param {{ isolated?: boolean }} [options] - `isolated: false` serves it as most hosts do.
  * @returns {Promise<{ url: string, close: () => Promise<void> }>} `url` ends with a slash.
  */
-export async function serve(folder, port = 0) {
+export async function serve(folder, port = 0, { isolated = true } = {}) {
   const sendFile = sirv(folder, { dev: true, extensions: ['html'] });
 
   const server = createServer((request, response) => {
-    response.setHeaders(isolation);
+    if (isolated) response.setHeaders(isolation);
 
     // A page's relative URLs need the slash after its folder's name.
     const [, name, query = ''] = /^\/([^/\\?.][^/\\?]*)(\?.*)?$/.exec(request.url ?? '') ?? [];

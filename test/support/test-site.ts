@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { runBuild } from '../../scripts/build/run-build.mjs';
 import { demo, findDemos, script, staticFiles } from '../../scripts/build/site.mjs';
 import { serve } from '../../scripts/serve.mjs';
-import { servePlainly } from './plain-server';
 
 /** A page that is all canvas, with the given script tags. */
 export function blankPage(scripts: string): string {
@@ -33,7 +32,7 @@ export async function createTestSite() {
   const demos = new Map<string, Promise<unknown>>();
   const scripts = new Map<string, Promise<string>>();
   let copying: Promise<unknown> | undefined;
-  let plainServer: ReturnType<typeof servePlainly> | undefined;
+  let plainServer: ReturnType<typeof serve> | undefined;
   let pages = 0;
 
   const copyStaticFiles = () => (copying ??= runBuild(staticFiles(dir)));
@@ -50,7 +49,7 @@ export async function createTestSite() {
     url: server.url,
 
     /** The same site on another port, without the headers that isolate a page. */
-    plainUrl: async () => (await (plainServer ??= servePlainly(dir))).url,
+    plainUrl: async () => (await (plainServer ??= serve(dir, 0, { isolated: false }))).url,
 
     /** Builds what a URL needs: the static files, and its demo if it lies in one. */
     async prepare(url: URL) {
