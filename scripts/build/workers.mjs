@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { rollup } from 'rollup';
-import ts from 'typescript';
 import { root } from '../project.mjs';
 
-/** @import { Plugin, RollupOptions } from 'rollup' */
+/**
+ * @import { Plugin, RollupOptions } from 'rollup'
+ * @import { Node, StringLiteralLike } from 'typescript'
+ */
 
 /**
  * Bundles the file in each `new Worker(new URL('./file.ts', import.meta.url))` on its own, beside
@@ -54,10 +56,10 @@ export function workers(options) {
 function rewriteUrls() {
   return {
     name: 'workers',
-    transform(code, id) {
+    async transform(code, id) {
       if (!id.endsWith('.ts') || !code.includes('import.meta.url')) return null;
       const found = [];
-      for (const url of findUrls(id, code).reverse()) {
+      for (const url of (await findUrls(id, code)).reverse()) {
         const entry = resolve(dirname(id), url.text);
         if (!existsSync(entry)) this.error(`Cannot find the worker "${url.text}" of ${id}`);
         found.push(entry);
@@ -75,10 +77,22 @@ function rewriteUrls() {
  * @param {string} id
  * @param {string} code
  */
-function findUrls(id, code) {
-  /** @type {ts.StringLiteralLike[]} */
+async function findUrls(id, code) {
+  // Loaded late, so that a cached build with no workers is spared it.
+  const { default: ts } = await import('typescript');
+  /** @type {StringLiteralLike[]} */
   const urls = [];
-  /** @param {ts.Node} node */
+
+  /**
+   * @param {string} name
+   * @param {Node | undefined} node - Has no arguments unless it is `new <name>(...)`.
+   */
+  function argumentsOf(name, node) {
+    const isMatch = node && ts.isNewExpression(node) && node.expression.getText() === name;
+    return (isMatch && node.arguments) || [];
+  }
+
+  /** @param {Node} node */
   function visit(node) {
     const [path, base] = argumentsOf('URL', argumentsOf('Worker', node)[0]);
     if (path && ts.isStringLiteralLike(path) && base?.getText() === 'import.meta.url') {
@@ -88,15 +102,6 @@ function findUrls(id, code) {
   }
   visit(ts.createSourceFile(id, code, ts.ScriptTarget.Latest, true));
   return urls;
-}
-
-/**
- * @param {string} name
- * @param {ts.Node | undefined} node - Has no arguments unless it is `new <name>(...)`.
- */
-function argumentsOf(name, node) {
-  const isMatch = node && ts.isNewExpression(node) && node.expression.getText() === name;
-  return (isMatch && node.arguments) || [];
 }
 
 /** @param {string} entry - The hash of its path tells two files called worker.ts apart. */
