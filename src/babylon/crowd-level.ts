@@ -1,6 +1,7 @@
 import type { Batch } from '../columns/batcher';
 import { describe } from '../internal/check';
 import type { Bounds, Corner, CrowdMesh } from './crowd-types';
+import { setThinMatrices } from './thin-matrices';
 
 const MATRIX_KINDS = ['world0', 'world1', 'world2', 'world3'];
 
@@ -73,12 +74,7 @@ export class CrowdLevel {
 
   #attach(matrices: Float32Array, colors: Float32Array | undefined): void {
     const mesh = this.#mesh;
-    mesh.thinInstanceSetBuffer?.('matrix', matrices, 16, false);
-    if (!mesh.hasThinInstances) {
-      throw new Error(
-        "drawCrowd: Babylon's thin instances are not loaded; add import '@babylonjs/core/Meshes/thinInstanceMesh';",
-      );
-    }
+    setThinMatrices('drawCrowd', mesh, matrices);
     this.#matrices = matrices;
     mesh.thinInstanceSetBuffer?.('color', colors ?? null, 4, false);
   }

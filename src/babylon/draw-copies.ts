@@ -1,4 +1,5 @@
 import { listAlongside, type ListingScene } from './mesh-lists';
+import { setThinMatrices } from './thin-matrices';
 
 /** A `Mesh` as `Copies` uses it. */
 export interface CopiedMesh {
@@ -86,11 +87,7 @@ export class Copies {
 
   #upload(): void {
     this.#uploaded = this.#matrices;
-    this.#clone.thinInstanceSetBuffer?.('matrix', this.#matrices, 16, false);
-    if (this.#clone.hasThinInstances) return;
-    throw new Error(
-      "drawCommands: Babylon's thin instances are not loaded; add import '@babylonjs/core/Meshes/thinInstanceMesh';",
-    );
+    setThinMatrices('drawCommands', this.#clone, this.#matrices);
   }
 }
 

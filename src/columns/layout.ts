@@ -32,12 +32,17 @@ export interface Layout {
   readonly bytes: number;
 }
 
+/** The room that a column takes, up to where the next may start. */
+export function columnBytes(type: ColumnType, rows: number): number {
+  return roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT);
+}
+
 export function layOut(capacity: number, schema: Schema, pose: boolean): Layout {
   const rows = roundUp(capacity, ROW_PADDING);
   let end = ALIGNMENT;
   const place = (type: ColumnType): Place => {
     const offset = end;
-    end += roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT);
+    end += columnBytes(type, rows);
     return { type, offset };
   };
 

@@ -1,6 +1,4 @@
-import { ALIGNMENT, roundUp } from '../columns/allocator';
-import type { Place } from '../columns/layout';
-import { ARRAYS } from '../columns/schema';
+import { columnBytes, type Place } from '../columns/layout';
 import type { TableNode } from '../columns/table';
 import type { Backs } from './rows';
 
@@ -12,8 +10,7 @@ export function takeBackBuffers(
 ): { readonly backs: Backs; release(this: void): void } {
   if (!names.length) return { backs: {}, release() {} };
   const typeOf = (name: string): Place['type'] => layout.columns[name]!.type;
-  const bytesOf = (name: string): number =>
-    roundUp(layout.rows * ARRAYS[typeOf(name)].BYTES_PER_ELEMENT, ALIGNMENT);
+  const bytesOf = (name: string): number => columnBytes(typeOf(name), layout.rows);
 
   const block = heap.allocate(
     call,
