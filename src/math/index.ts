@@ -4,3 +4,9 @@ export { lerpByKey } from './lerp-by-key';
 export { lerpPose, type Pose } from './pose';
 export { axisAngle, slerp, type Quat } from './quat';
 export { lerpVec3, type Vec3 } from './vec3';
+
+export * as fixed from './fixed';
+export type { Fixed, FixedVec3 } from './fixed-range';
+export * as fixedVec3 from './fixed-vec3';
+export type { RandomState } from './pcg32';
+export { createRandom, type Random, restoreRandom } from './random';

@@ -1,0 +1,62 @@
+// Integer arithmetic whose intermediate values need more than a double's 53 bits. Operands are raw
+// values or differences of two, and a result is exact whenever it is below 2^50.
+
+const SCALE = 0x1_0000;
+const HALF_WIDTH = 0x100_0000;
+const SAFE = Number.MAX_SAFE_INTEGER;
+
+/** `a * b / 2^16`, rounded down. */
+export function product(a: number, b: number): number {
+  const direct = a * b;
+  if (Math.abs(direct) <= SAFE) return Math.floor(direct / SCALE);
+
+  const aWhole = Math.floor(a / SCALE);
+  const bWhole = Math.floor(b / SCALE);
+  const aFraction = a - aWhole * SCALE;
+  const bFraction = b - bWhole * SCALE;
+  return aWhole * b + aFraction * bWhole + Math.floor((aFraction * bFraction) / SCALE);
+}
+
+/** `a * 2^16 / b`, rounded towards zero. */
+export function quotient(a: number, b: number): number {
+  const dividend = a * SCALE;
+  if (Math.abs(dividend) <= SAFE) return Math.trunc(dividend / b);
+
+  // The division could round up to a whole number. `%` is always exact, and without the remainder
+  // the true quotient is whole, so it is the nearest.
+  return Math.round((dividend - (dividend % b)) / b);
+}
+
+/** `√(a * 2^16)`, rounded down. */
+export function root(a: number): number {
+  const square = a * SCALE;
+  const guess = Math.floor(Math.sqrt(square));
+
+  // The root may have been rounded up to a whole number: square it in two parts to see.
+  const high = Math.floor(guess / SCALE) * SCALE;
+  const low = guess - high;
+  return square - high * high < low * (2 * high + low) ? guess - 1 : guess;
+}
+
+/** `√(x² + y² + z²)`, rounded down. */
+export function norm(x: number, y: number, z: number): number {
+  const guess = Math.round(Math.sqrt(x * x + y * y + z * z));
+  return excess(x, y, z, guess) < 0 ? guess - 1 : guess;
+}
+
+/** `x² + y² + z² − r²` by long multiplication in base 2^24. Exact, as the terms nearly cancel. */
+function excess(x: number, y: number, z: number, r: number): number {
+  const x1 = Math.trunc(x / HALF_WIDTH);
+  const y1 = Math.trunc(y / HALF_WIDTH);
+  const z1 = Math.trunc(z / HALF_WIDTH);
+  const r1 = Math.trunc(r / HALF_WIDTH);
+  const x0 = x - x1 * HALF_WIDTH;
+  const y0 = y - y1 * HALF_WIDTH;
+  const z0 = z - z1 * HALF_WIDTH;
+  const r0 = r - r1 * HALF_WIDTH;
+
+  const high = x1 * x1 + y1 * y1 + z1 * z1 - r1 * r1;
+  const middle = 2 * (x1 * x0 + y1 * y0 + z1 * z0 - r1 * r0);
+  const low = x0 * x0 + y0 * y0 + z0 * z0 - r0 * r0;
+  return (high * HALF_WIDTH + middle) * HALF_WIDTH + low;
+}
