@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, it, onTestFinished } from 'vitest';
-import { describeInBrowser, openScript } from '../support/browser';
+import { describeInBrowser, evaluateInChromium, openScript } from '../support/browser';
 
 const fixture = new URL('fixtures/red-scene.ts', import.meta.url);
 const patience = { timeout: 30_000 };
@@ -13,6 +13,11 @@ describeInBrowser('the browser harness', () => {
     await expect.poll(() => page.title(), patience).toBe('255,0,0,255');
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
     expect(errors).toEqual([]);
+  });
+
+  it('calls a fixture, and gives its result', async () => {
+    const result = await evaluateInChromium('test/scripts/fixtures/describe-page.ts', 'hello');
+    expect(result).toEqual({ word: 'hello', browser: 'Chrome', isolated: true });
   });
 
   it('collects every kind of error, and blocks other hosts', async () => {

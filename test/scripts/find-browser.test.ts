@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { findBrowser, isBrowserRequired } from '../support/find-browser';
+import { chromium, findBrowser, isBrowserRequired } from '../support/find-browser';
 import { Scratch } from '../support/scratch';
 
 describe('findBrowser', () => {
@@ -13,15 +13,15 @@ describe('findBrowser', () => {
     });
     const PATH = disk.path('bin');
 
-    expect(findBrowser({ CHROME_PATH: chosen, PATH }, [usual!])).toBe(chosen);
-    expect(findBrowser({ PATH }, [usual!])).toBe(onPath);
-    expect(findBrowser({}, [usual!])).toBe(usual);
-    expect(findBrowser({}, [disk.path('absent')])).toBeUndefined();
+    expect(findBrowser(chromium, { CHROME_PATH: chosen, PATH }, [usual!])).toBe(chosen);
+    expect(findBrowser(chromium, { PATH }, [usual!])).toBe(onPath);
+    expect(findBrowser(chromium, {}, [usual!])).toBe(usual);
+    expect(findBrowser(chromium, {}, [disk.path('absent')])).toBeUndefined();
   });
 
   it.each(['absent', '.'])('refuses a CHROME_PATH that is not a program: %s', (name) => {
     const CHROME_PATH = Scratch.forTest().path(name);
-    expect(() => findBrowser({ CHROME_PATH })).toThrow(
+    expect(() => findBrowser(chromium, { CHROME_PATH })).toThrow(
       `CHROME_PATH must name an executable file, got "${CHROME_PATH}"`,
     );
   });

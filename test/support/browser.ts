@@ -1,10 +1,7 @@
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, afterEach, describe, it } from 'vitest';
-import { root } from '../../scripts/project.mjs';
-import { findBrowser, howToGetOne, isBrowserRequired } from './find-browser';
-import type { TestSite } from './test-site';
+import { afterAll, afterEach } from 'vitest';
+import { callFixture, describeWith, getSite, timeout } from './browser-suite';
+import { chromium, requireBrowser } from './find-browser';
 
 export interface PageOptions extends BrowserContextOptions {
   /** Whether the page is served cross-origin isolated, as it is by default. */
@@ -17,9 +14,6 @@ export interface OpenedPage {
   errors: string[];
   close: () => Promise<void>;
 }
-
-/** Generous, since WebGL is drawn in software and a suite's first test also builds its page. */
-const timeout = 120_000;
 
 const flags = [
   '--use-angle=swiftshader',
@@ -36,19 +30,13 @@ const flags = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-// Both are loaded and started on first use, so that other tests in the same file do not pay.
+// Loaded and started on first use, so that other tests in the same file do not pay.
 let browser: Promise<Browser> | undefined;
-let site: Promise<TestSite> | undefined;
 const contexts = new Set<BrowserContext>();
 
 /** A suite that may open pages. Without a browser it is skipped, or under CI it fails. */
 export function describeInBrowser(name: string, define: () => void): void {
-  if (!process.env.CHROME_PATH && !findBrowser()) {
-    if (isBrowserRequired()) describe(name, () => it('has a browser', () => void requireBrowser()));
-    else describe.skip(name, define);
-    return;
-  }
-  describe(name, { timeout }, () => {
+  describeWith(chromium, name, () => {
     afterEach(closePages, timeout);
     afterAll(shutDown, timeout);
     define();
@@ -89,8 +77,18 @@ export async function openPage(path: string, options?: PageOptions): Promise<Ope
  * @param entry - A file URL, or a path that is absolute or counts from the checkout's root.
  */
 export async function openScript(entry: string | URL, options?: PageOptions): Promise<OpenedPage> {
-  const file = entry instanceof URL ? fileURLToPath(entry) : resolve(root, entry);
-  return openPage(await (await getSite()).addScript(file), options);
+  return openPage(await (await getSite()).addScript(entry), options);
+}
+
+/** Does in Chromium what `evaluateInFirefox` does, with the same build of the fixture. */
+export async function evaluateInChromium<T = unknown>(
+  entry: string | URL,
+  ...args: unknown[]
+): Promise<T> {
+  const { page, close } = await openScript(entry);
+  const json = await page.evaluate<string>(callFixture(args));
+  await close();
+  return JSON.parse(json);
 }
 
 /** Opens the index.html of a folder that some other tool has built. */
@@ -115,20 +113,10 @@ function collectErrors(context: BrowserContext): string[] {
   return errors;
 }
 
-function requireBrowser(): string {
-  const path = findBrowser();
-  if (path === undefined) throw new Error(`No browser found: ${howToGetOne}.`);
-  return path;
-}
-
 function getBrowser(): Promise<Browser> {
-  return (browser ??= import('playwright-core').then(({ chromium }) =>
-    chromium.launch({ executablePath: requireBrowser(), args: flags }),
+  return (browser ??= import('playwright-core').then((playwright) =>
+    playwright.chromium.launch({ executablePath: requireBrowser(chromium), args: flags }),
   ));
-}
-
-function getSite(): Promise<TestSite> {
-  return (site ??= import('./test-site').then(({ createTestSite }) => createTestSite()));
 }
 
 async function closePages(): Promise<void> {
@@ -138,10 +126,8 @@ async function closePages(): Promise<void> {
 }
 
 async function shutDown(): Promise<void> {
-  const started = [browser, site];
-  browser = site = undefined;
   // One that failed to start has already failed a test.
-  for (const result of await Promise.allSettled(started.filter((each) => each !== undefined))) {
-    if (result.status === 'fulfilled') await result.value.close();
-  }
+  const started = await browser?.catch(() => undefined);
+  browser = undefined;
+  await started?.close();
 }

@@ -2,27 +2,57 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
-export const howToGetOne =
-  'install Chrome or Chromium (on Debian: apt install chromium), or set CHROME_PATH to its executable';
+export const chromium = {
+  name: 'Chrome or Chromium',
+  variable: 'CHROME_PATH',
+  /** The first is also the name of Debian's package. */
+  commands: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'],
+  onMac: ['Google Chrome', 'Chromium'].map((app) => `${app}.app/Contents/MacOS/${app}`),
+  onWindows: ['Google/Chrome', 'Chromium'].map((app) => `${app}/Application/chrome.exe`),
+  onLinux: ['/opt/google/chrome/chrome', '/snap/bin/chromium'],
+};
 
-const commands = [
-  'chromium',
-  'chromium-browser',
-  'google-chrome',
-  'google-chrome-stable',
-  'chrome',
-];
+export type BrowserKind = typeof chromium;
 
-/** The path of Chromium or Chrome, if there is one. Throws if CHROME_PATH is set and wrong. */
-export function findBrowser(env = process.env, places = usualPlaces(env)): string | undefined {
-  if (env.CHROME_PATH) {
-    if (isExecutable(env.CHROME_PATH)) return env.CHROME_PATH;
-    throw new Error(`CHROME_PATH must name an executable file, got "${env.CHROME_PATH}"`);
+export const firefox: BrowserKind = {
+  name: 'Firefox',
+  variable: 'FIREFOX_PATH',
+  commands: ['firefox-esr', 'firefox'],
+  onMac: ['Firefox.app/Contents/MacOS/firefox'],
+  onWindows: ['Mozilla Firefox/firefox.exe'],
+  onLinux: ['/opt/firefox/firefox'],
+};
+
+/** The path of a browser, if there is one. Throws if its variable is set and wrong. */
+export function findBrowser(
+  kind: BrowserKind,
+  env = process.env,
+  places = usualPlaces(kind, env),
+): string | undefined {
+  const chosen = env[kind.variable];
+  if (chosen) {
+    if (isExecutable(chosen)) return chosen;
+    throw new Error(`${kind.variable} must name an executable file, got "${chosen}"`);
   }
   const extension = process.platform === 'win32' ? '.exe' : '';
   const folders = (env.PATH ?? '').split(delimiter).filter(Boolean);
-  const onPath = commands.flatMap((name) => folders.map((dir) => join(dir, name + extension)));
+  const onPath = kind.commands.flatMap((name) => folders.map((dir) => join(dir, name + extension)));
   return [...onPath, ...places].find(isExecutable);
+}
+
+export function requireBrowser(kind: BrowserKind): string {
+  const path = findBrowser(kind);
+  if (path === undefined) throw new Error(`No ${kind.name} found: ${howToGet(kind)}.`);
+  return path;
+}
+
+/** A wrong path does not count as missing: it is a mistake, for the tests to fail on. */
+export function isMissing(kind: BrowserKind): boolean {
+  return !process.env[kind.variable] && !findBrowser(kind);
+}
+
+export function howToGet({ commands, variable }: BrowserKind): string {
+  return `install it (on Debian: apt install ${commands[0]}), or set ${variable} to its executable`;
 }
 
 /** Under CI a missing browser is a failure: a green run must mean that every test ran. */
@@ -30,24 +60,17 @@ export function isBrowserRequired(env = process.env): boolean {
   return !['', '0', 'false'].includes(env.CI?.toLowerCase() ?? '');
 }
 
-function usualPlaces(env: NodeJS.ProcessEnv): string[] {
+function usualPlaces(kind: BrowserKind, env: NodeJS.ProcessEnv): string[] {
+  const within = (folders: (string | undefined)[], files: string[]) =>
+    folders.flatMap((dir) => (dir ? files.map((file) => join(dir, file)) : []));
+
   switch (process.platform) {
     case 'darwin':
-      return ['/Applications', join(homedir(), 'Applications')].flatMap((dir) =>
-        ['Google Chrome', 'Chromium'].map((app) => join(dir, `${app}.app/Contents/MacOS`, app)),
-      );
+      return within(['/Applications', join(homedir(), 'Applications')], kind.onMac);
     case 'win32':
-      return [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].flatMap((dir) =>
-        dir
-          ? ['Google/Chrome', 'Chromium'].map((app) => join(dir, app, 'Application/chrome.exe'))
-          : [],
-      );
+      return within([env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA], kind.onWindows);
     default:
-      return [
-        ...commands.map((name) => `/usr/bin/${name}`),
-        '/opt/google/chrome/chrome',
-        '/snap/bin/chromium',
-      ];
+      return [...within(['/usr/bin'], kind.commands), ...kind.onLinux];
   }
 }
 

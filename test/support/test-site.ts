@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { runBuild } from '../../scripts/build/run-build.mjs';
 import { demo, findDemos, script, staticFiles } from '../../scripts/build/site.mjs';
+import { root } from '../../scripts/project.mjs';
 import { serve } from '../../scripts/serve.mjs';
 
 /** A page that is all canvas, with the given script tags. */
@@ -25,9 +26,9 @@ async function buildScriptPage(entry: string, folder: string) {
 
 export type TestSite = Awaited<ReturnType<typeof createTestSite>>;
 
-/** The demo site in a temporary folder, on a free port. Scripts are built as they are needed. */
-export async function createTestSite() {
-  const dir = mkdtempSync(join(tmpdir(), 'tickstream-site-'));
+/** The demo site in a new folder of `parent`, on a free port. Scripts are built as they are needed. */
+export async function createTestSite(parent: string) {
+  const dir = mkdtempSync(join(parent, 'site-'));
   const server = await serve(dir);
   const demos = new Map<string, Promise<unknown>>();
   const scripts = new Map<string, Promise<string>>();
@@ -61,7 +62,8 @@ export async function createTestSite() {
     },
 
     /** Bundles a TypeScript file into a page with a canvas, once, and gives its path. */
-    addScript(entry: string) {
+    addScript(file: string | URL) {
+      const entry = file instanceof URL ? fileURLToPath(file) : resolve(root, file);
       const path = scripts.get(entry) ?? addPage((folder) => buildScriptPage(entry, folder));
       scripts.set(entry, path);
       return path;
@@ -70,11 +72,11 @@ export async function createTestSite() {
     /** Copies in a folder that is already built, and gives its path. */
     addFolder: (source: string) => addPage((folder) => cpSync(source, folder, { recursive: true })),
 
-    async close() {
-      await Promise.allSettled([copying, ...demos.values()]);
-      await server.close();
-      await (await plainServer)?.close();
-      rmSync(dir, { recursive: true, force: true });
+    /** Puts a copy of a page beside it, with more HTML at its end, and gives the copy's path. */
+    extendPage(path: string, html: string) {
+      const copy = `${path}extended-${pages++}.html`;
+      writeFileSync(join(dir, copy), readFileSync(join(dir, path, 'index.html'), 'utf8') + html);
+      return copy;
     },
   };
 }
