@@ -16,7 +16,6 @@ export type Places = Readonly<Record<string, Place>>;
  * Where the parts of a table lie. It is plain data, so that it can be posted to a worker.
  *
  *     | count | ids | row of each slot | columns ... | previous poses ... |
- *     |<------------------ state ------------------->|
  *
  * The count is a u32 at offset 0.
  */
@@ -28,7 +27,6 @@ export interface Layout {
   readonly slots: Place;
   readonly columns: Places;
   readonly previous: Places | undefined;
-  readonly stateBytes: number;
   readonly bytes: number;
 }
 
@@ -49,9 +47,8 @@ export function layOut(capacity: number, schema: Schema, pose: boolean): Layout 
   const ids = place('f64');
   const slots = place('u32');
   const columns = mapValues(schema, place);
-  const stateBytes = end;
   const previous = pose ? mapValues(poseSchema(), place) : undefined;
-  return { capacity, rows, ids, slots, columns, previous, stateBytes, bytes: end };
+  return { capacity, rows, ids, slots, columns, previous, bytes: end };
 }
 
 /** Typed arrays over the columns of a table that starts at `base`. */

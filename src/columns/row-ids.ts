@@ -32,6 +32,12 @@ export class RowIds {
     for (let slot = 0; slot < this.#ids.length; slot++) this.#put(slot, this.#span + slot);
   }
 
+  /** Takes another table's count and ids, which must name each slot once. */
+  restore(count: number, ids: Float64Array): void {
+    this.#count[0] = count;
+    for (let row = 0; row < ids.length; row++) this.#put(row, ids[row]!);
+  }
+
   get count(): number {
     return this.#count[0]!;
   }

@@ -21,7 +21,6 @@ export class TableNode implements Table {
   readonly #writer: RowWriter;
   readonly #columns: Columns;
   readonly #previous: Columns<PoseSchema> | undefined;
-  readonly #state: Uint8Array;
   #disposed = false;
   /** How many jobs are working on it. */
   #loans = 0;
@@ -38,7 +37,6 @@ export class TableNode implements Table {
     const { capacity, columns, previous, rows } = layout;
     this.capacity = capacity;
     this.offset = offset;
-    this.#state = new Uint8Array(buffer, offset, layout.stateBytes);
     this.#columns = viewColumns(buffer, offset, columns, rows);
     this.#previous =
       previous && (viewColumns(buffer, offset, previous, rows) as Columns<PoseSchema>);
@@ -64,12 +62,6 @@ export class TableNode implements Table {
   get previous(): Columns<PoseSchema> | undefined {
     this.requireLive('table.previous');
     return this.#previous;
-  }
-
-  /** All of the table but its previous poses. Copying these bytes back restores it. */
-  get state(): Uint8Array {
-    this.requireLive('table.state');
-    return this.#state;
   }
 
   add(values: RowValues = NO_VALUES): RowId {

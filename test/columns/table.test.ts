@@ -3,12 +3,17 @@ import { createHeap, createTable, stepTable } from 'tickstream/columns';
 import type { PoseTable, Table } from 'tickstream/columns';
 import { describe, expect, expectTypeOf, it } from 'vitest';
 import { requireTable } from '../../src/columns/table';
+import { tableToBytes } from '../../src/columns/table-bytes';
+import { copyTable } from '../../src/columns/table-copy';
 
 const smallHeap = () => createHeap({ megabytes: 0.1, wasm: false });
 const columns = { hp: 'u8', lean: 'i16', tint: 'u32', mass: 'f64' } as const;
 const create = (capacity = 6, heap = smallHeap()) =>
   createTable(heap, { capacity, pose: true, columns });
-const bytesOf = (table: Table) => Buffer.from(requireTable('test', table).state);
+const bytesOf = (table: Table) => {
+  const { heap, offset, layout } = requireTable('test', table);
+  return Buffer.from(new Uint8Array(heap.buffer, offset, layout.bytes));
+};
 
 const kinds = ['add', 'add', 'add', 'remove', 'remove', 'move', 'teleport', 'keep', 'clear'];
 const history = fc.array(fc.tuple(fc.constantFrom(...kinds), fc.nat(255)), {
@@ -65,7 +70,7 @@ describe('a table', () => {
     );
   });
 
-  it('has the same bytes after the same history, and is restored by them', () => {
+  it('has the same bytes after the same history, and a copy has the same future', () => {
     const property = fc.property(history, history, (past, future) => {
       const heap = smallHeap();
       const [first, second, restored] = [create(6, heap), create(6, heap), create(6, heap)];
@@ -74,9 +79,11 @@ describe('a table', () => {
       expect(bytesOf(second).equals(bytesOf(first))).toBe(true);
 
       play(restored, future);
-      requireTable('test', restored).state.set(bytesOf(first));
+      copyTable(requireTable('test', first), requireTable('test', restored));
       expect(play(restored, future)).toEqual(play(first, future));
-      expect(bytesOf(restored).equals(bytesOf(first))).toBe(true);
+      expect(tableToBytes(requireTable('test', restored))).toEqual(
+        tableToBytes(requireTable('test', first)),
+      );
     });
     fc.assert(property, { seed: 1, numRuns: 25 });
   });

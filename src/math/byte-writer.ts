@@ -1,0 +1,65 @@
+import { xxHashRange } from './xx-hash';
+
+/** Gathers little-endian values to hash, in a buffer that grows. */
+export class ByteWriter {
+  /** How many bytes are written. Set it to 0 to start again. */
+  length = 0;
+  /** How many bytes the buffer has. */
+  capacity = 1024;
+  #view = new DataView(new ArrayBuffer(this.capacity));
+
+  byte(value: number): void {
+    const at = this.#take(1);
+    this.#view.setUint8(at, value);
+  }
+
+  word(value: number): void {
+    const at = this.#take(4);
+    this.#view.setInt32(at, value, true);
+  }
+
+  /** Changes a word that is already written. */
+  wordAt(at: number, value: number): void {
+    this.#view.setInt32(at, value, true);
+  }
+
+  double(value: number): void {
+    const at = this.#take(8);
+    this.#view.setFloat64(at, value, true);
+  }
+
+  /** Its length, then its UTF-16 code units. */
+  text(value: string): void {
+    const { length } = value;
+    const at = this.#take(4 + 2 * length);
+    const view = this.#view;
+    view.setInt32(at, length, true);
+    for (let i = 0; i < length; i++) view.setUint16(at + 4 + 2 * i, value.charCodeAt(i), true);
+  }
+
+  /** Its length in bytes, then those bytes. */
+  bytes({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
+    this.word(byteLength);
+    const at = this.#take(byteLength);
+    new Uint8Array(this.#view.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), at);
+  }
+
+  hash(): number {
+    return xxHashRange(this.#view, 0, this.length, 0);
+  }
+
+  /** Where the next `count` bytes go. It may replace the view, so call it first. */
+  #take(count: number): number {
+    const at = this.length;
+    this.length += count;
+    if (this.length > this.capacity) this.#grow();
+    return at;
+  }
+
+  #grow(): void {
+    this.capacity = Math.max(this.length + 1024, 2 * this.capacity);
+    const bytes = new Uint8Array(this.capacity);
+    bytes.set(new Uint8Array(this.#view.buffer));
+    this.#view = new DataView(bytes.buffer);
+  }
+}

@@ -1,0 +1,35 @@
+interface Order {
+  readonly listed: readonly string[];
+  readonly sorted: readonly string[];
+}
+
+// The limits keep objects that serve as dictionaries from filling the cache.
+const MAX_KEYS = 64;
+const MAX_FIRST_KEYS = 256;
+const MAX_ORDERS = 8;
+
+/** The orders seen lately, by their first key. A game has many objects of few shapes. */
+const cache = new Map<string, Order[]>();
+
+/** An object's own enumerable string keys, in order of their UTF-16 code units. */
+export function sortedKeys(object: object): readonly string[] {
+  const listed = Object.keys(object);
+  if (listed.length < 2 || listed.length > MAX_KEYS) return listed.sort();
+
+  let orders = cache.get(listed[0]!);
+  if (!orders) {
+    if (cache.size === MAX_FIRST_KEYS) cache.clear();
+    cache.set(listed[0]!, (orders = []));
+  }
+  for (const order of orders) if (areSame(order.listed, listed)) return order.sorted;
+
+  const sorted = [...listed].sort();
+  if (orders.unshift({ listed, sorted }) > MAX_ORDERS) orders.pop();
+  return sorted;
+}
+
+function areSame(a: readonly string[], b: readonly string[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 1; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
