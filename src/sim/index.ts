@@ -1,0 +1,30 @@
+export { blendStates } from './blend-states';
+export { copyState } from './copy-state';
+export type { Driver, EventReport, Match, TickStates } from './driver-types';
+export type { Entity, Hit, Ray, Shape } from './entity';
+export * as field from './field';
+export type { Field } from './field-node';
+export {
+  type InputLayout,
+  inputLayout,
+  type InputLayoutOptions,
+  type InputOf,
+} from './input-layout';
+export type { Replay } from './replay';
+export { createRunner } from './runner';
+export type { Runner, RunnerOptions, Snapshot } from './runner-types';
+export {
+  type LocalMatch,
+  type LocalStats,
+  type LocalStatus,
+  simulate,
+  type SimulateOptions,
+} from './simulate';
+export {
+  type Context,
+  defineSimulation,
+  type GameEvent,
+  type Seat,
+  type SeatStatus,
+  type Simulation,
+} from './simulation';

@@ -1,0 +1,95 @@
+import type { TableNode } from '../columns/table';
+import { cloneTable, copyTable } from '../columns/table-copy';
+import { hashState, mapState } from './copy-state';
+import type { Keeper } from './keeper';
+import { dataToState, stateToData } from './state-data';
+
+interface Saved<State> {
+  /** Its tables are the live ones. */
+  readonly state: State;
+  /** What was in each of them. */
+  readonly twins: readonly TableNode[];
+}
+
+/**
+ * Keeps plain data and tables. `step` gets a copy of the plain data, so to save that is to keep a
+ * reference. Tables change in place, and are saved by copying their rows to twins.
+ */
+export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
+  state: State;
+  readonly #call: string;
+  readonly #tables: readonly TableNode[];
+  readonly #dispose: (state: State) => void;
+
+  constructor(call: string, state: State, dispose: (state: State) => void) {
+    const tables = new Set<TableNode>();
+    this.state = mapState(call, state, (table) => (tables.add(table), table));
+    this.#call = call;
+    this.#tables = [...tables];
+    this.#dispose = dispose;
+  }
+
+  advance(step: (state: State) => State): void {
+    this.holdStill();
+    this.state = step(this.#withTables(this.state, this.#tables));
+  }
+
+  holdStill(): void {
+    for (const table of this.#tables) table.keepPoses();
+  }
+
+  save(reuse?: Saved<State>): Saved<State> {
+    if (!reuse) return { state: this.state, twins: this.#tables.map((table) => cloneTable(table)) };
+    this.#tables.forEach((table, i) => copyTable(table, reuse.twins[i]!));
+    return { state: this.state, twins: reuse.twins };
+  }
+
+  load({ state, twins }: Saved<State>): void {
+    this.#tables.forEach((table, i) => copyTable(twins[i]!, table));
+    this.state = state;
+  }
+
+  read({ state, twins }: Saved<State>): State {
+    return twins.length ? this.#withTables(state, twins) : state;
+  }
+
+  checksum(saved?: Saved<State>): number {
+    return hashState(this.#call, saved ? this.read(saved) : this.state);
+  }
+
+  toData({ state, twins }: Saved<State>): unknown {
+    return stateToData(this.#call, state, (table) => this.#indexOf(table), twins);
+  }
+
+  /** The same for a state that holds the live tables, such as a seat's view of the present one. */
+  liveToData(state: State): unknown {
+    return stateToData(this.#call, state, (table) => this.#indexOf(table), this.#tables);
+  }
+
+  fromData(data: unknown): Saved<State> {
+    const { twins } = this.save();
+    // A view may leave a table out, and then nothing of it is known.
+    for (const twin of twins) twin.clear();
+    return { state: dataToState(this.#call, data, this.#tables, twins) as State, twins };
+  }
+
+  dispose(): void {
+    try {
+      this.#dispose(this.state);
+    } finally {
+      for (const table of this.#tables) table.dispose();
+    }
+  }
+
+  #withTables(state: State, tables: readonly TableNode[]): State {
+    return mapState(this.#call, state, (table) => tables[this.#indexOf(table)]);
+  }
+
+  #indexOf(table: TableNode): number {
+    const index = this.#tables.indexOf(table);
+    if (index >= 0) return index;
+    throw new Error(
+      `${this.#call}: the state holds a table that create did not give. Make every table there`,
+    );
+  }
+}

@@ -1,0 +1,212 @@
+import { fail, requireObject, requireString, requireWhole } from '../internal/check';
+import { createRandom, type RandomState, restoreRandom } from '../math';
+import { hashTree } from '../math/hash-data';
+import type { Entity, Ray } from './entity';
+import { Hitboxes } from './hitboxes';
+import { HookKeeper } from './hook-keeper';
+import type { Keeper } from './keeper';
+import { PlainKeeper } from './plain-keeper';
+import { raycast } from './raycast';
+import type { Runner, RunnerOptions, Snapshot } from './runner-types';
+import { type Game, type GameEvent, requireSeat, requireSimulation } from './simulation';
+import type { Seat, SeatStatus, Simulation } from './simulation';
+import type { Lag, TickInput } from './tick-input';
+
+/** Keeps the context's numbers apart from those of a `createRandom(seed)` in `create`. */
+const RANDOM_STREAM = 1;
+
+/** All that a run holds besides the game's own state. It never changes. */
+export interface Surroundings {
+  readonly tick: number;
+  readonly random: RandomState;
+  /** Which seats had a player in the latest tick. */
+  readonly seated: readonly boolean[];
+  /** Absent in what came from another machine, and for a game without `entities`. */
+  readonly hitboxes?: Hitboxes | undefined;
+}
+
+export class SnapshotNode implements Snapshot {
+  readonly tick: number;
+
+  constructor(
+    /** Unset once a later snapshot has taken over its memory. */
+    public owner: object | undefined,
+    readonly around: Surroundings,
+    readonly saved: unknown,
+  ) {
+    this.tick = around.tick;
+  }
+}
+
+/** A runner as drivers see it. Each of them steps its game through one of these. */
+export class RunnerNode<State, Input, Event extends GameEvent> implements Runner<
+  State,
+  Input,
+  Event
+> {
+  readonly keeper: Keeper<State>;
+  around: Surroundings;
+  /** Gives what a ray meets in place of the run's own past, which a client does not draw. */
+  sight: ((lag: Lag | undefined) => readonly Entity[]) | undefined;
+  #disposed = false;
+
+  constructor(
+    readonly call: string,
+    readonly game: Game<State, Input, Event>,
+    readonly seed: number,
+  ) {
+    requireWhole(call, 'seed', seed, 0);
+    const state = game.create(seed);
+    if (state === undefined) fail(call, 'what create returns', 'a state', state);
+    this.keeper = game.save
+      ? new HookKeeper(call, state, game)
+      : new PlainKeeper(call, state, (last) => game.dispose?.(last));
+    const seated = Array.from({ length: game.seats }, () => false);
+    const random = createRandom(seed, RANDOM_STREAM).state;
+    this.around = this.#withHitboxes({ tick: 0, random, seated });
+  }
+
+  get tick(): number {
+    return this.around.tick;
+  }
+
+  get state(): State {
+    return this.keeper.state;
+  }
+
+  step(inputs: readonly (Input | undefined)[] = []): readonly Event[] {
+    const { seats, input: layout } = this.game;
+    if (!Array.isArray(inputs)) fail('runner.step', 'inputs', 'an array, by seat', inputs);
+    if (inputs.length > seats)
+      fail('runner.step', 'inputs.length', `at most ${seats}`, inputs.length);
+    return this.advance(
+      Array.from({ length: seats }, (_, seat) => {
+        const input = inputs[seat] as Input | undefined;
+        return input === undefined ? undefined : { bytes: layout.pack(input, 'runner.step') };
+      }),
+    );
+  }
+
+  /** `step`, on packed inputs that are known to be good: one entry for each seat. */
+  advance(inputs: TickInput): readonly Event[] {
+    this.#requireLive('runner.step');
+    const { game, around } = this;
+    const tick = around.tick + 1;
+    const random = restoreRandom(around.random);
+    const events: Event[] = [];
+    const seats = inputs.map((input, seat): Seat<Input> => ({
+      status: statusOf(around.seated[seat]!, input !== undefined),
+      input: input ? game.input.decode(input.bytes) : game.input.neutral,
+    }));
+
+    this.keeper.advance((state) => {
+      const next = game.step(state, seats, {
+        tick,
+        random,
+        emit: (event) => void events.push(requireEvent(event)),
+        raycast: (ray) => raycast(this.#seenBy(ray, inputs), ray),
+      });
+      return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
+    });
+    this.around = {
+      tick,
+      random: random.state,
+      seated: inputs.map((input) => input !== undefined),
+      hitboxes: around.hitboxes?.add(this.#entities(), Math.ceil(game.hz)),
+    };
+    return events;
+  }
+
+  save(reuse?: Snapshot): SnapshotNode {
+    this.#requireLive('runner.save');
+    const spent = reuse === undefined ? undefined : this.#requireOwn('runner.save', reuse);
+    if (spent) spent.owner = undefined;
+    return new SnapshotNode(this, this.around, this.keeper.save(spent?.saved));
+  }
+
+  load(snapshot: Snapshot): void {
+    this.#requireLive('runner.load');
+    const { around, saved } = this.#requireOwn('runner.load', snapshot);
+    this.keeper.load(saved);
+    this.around = this.#withHitboxes(around);
+  }
+
+  /** The state in a snapshot, for reading. Its tables are borrowed from the snapshot. */
+  read(snapshot: SnapshotNode): State {
+    return this.keeper.read(snapshot.saved);
+  }
+
+  /** Of a snapshot, or else of the present. */
+  checksum(snapshot?: SnapshotNode): number {
+    this.#requireLive('runner.checksum');
+    const { random, seated } = snapshot?.around ?? this.around;
+    return hashTree(this.call, 'run', [this.keeper.checksum(snapshot?.saved), random, seated]);
+  }
+
+  dispose(): void {
+    if (this.#disposed) return;
+    this.#disposed = true;
+    this.keeper.dispose();
+  }
+
+  #entities(): readonly Entity[] {
+    const entities = this.game.entities!(this.state);
+    if (!Array.isArray(entities)) fail(this.call, 'what entities returns', 'an array', entities);
+    return entities;
+  }
+
+  #withHitboxes(around: Surroundings): Surroundings {
+    if (around.hitboxes || !this.game.entities) return around;
+    return { ...around, hitboxes: Hitboxes.start(around.tick, this.#entities()) };
+  }
+
+  #seenBy(ray: Ray, inputs: TickInput): readonly Entity[] {
+    requireObject('raycast', 'ray', ray);
+    const { hitboxes } = this.around;
+    if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
+    if (ray.seat !== undefined) requireSeat('raycast', this.game, ray.seat);
+    const lag = ray.seat === undefined ? undefined : inputs[ray.seat]?.lag;
+    return this.sight?.(lag) ?? hitboxes.seen(lag);
+  }
+
+  #requireLive(call: string): void {
+    if (this.#disposed) throw new Error(`${call}: the runner has been disposed`);
+  }
+
+  #requireOwn(call: string, snapshot: Snapshot): SnapshotNode {
+    if (snapshot instanceof SnapshotNode && snapshot.owner === this) return snapshot;
+    return fail(call, 'snapshot', 'one that this runner saved, and has not reused', snapshot);
+  }
+}
+
+function statusOf(wasSeated: boolean, isSeated: boolean): SeatStatus {
+  if (isSeated) return wasSeated ? 'present' : 'joined';
+  return wasSeated ? 'left' : 'empty';
+}
+
+function requireEvent<Event extends GameEvent>(event: Event): Event {
+  requireObject('emit', 'event', event);
+  requireString('emit', 'event.type', event.type);
+  if (typeof event.key !== 'string' && !Number.isFinite(event.key)) {
+    fail('emit', 'event.key', 'a string or a finite number', event.key);
+  }
+  return event;
+}
+
+/**
+ * Starts a game at tick 0, to be stepped by hand.
+ *
+ * @example
+ * const runner = createRunner(race, { seed: 7 });
+ * const start = runner.save();
+ * runner.step([{ run: true }]);
+ * runner.load(start);
+ */
+export function createRunner<State, Input, Event extends GameEvent>(
+  game: Simulation<State, Input, Event>,
+  options: RunnerOptions = {},
+): Runner<State, Input, Event> {
+  requireObject('createRunner', 'options', options);
+  const { seed = 0 } = options;
+  return new RunnerNode('createRunner', requireSimulation('createRunner', game), seed);
+}

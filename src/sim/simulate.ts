@@ -1,0 +1,153 @@
+import type { OperatorFunction } from 'rxjs';
+import { requireOneOf, requireWhole } from '../internal/check';
+import type { Loop } from '../loop';
+import type { Driver, TickStates } from './driver-types';
+import { InputLatch } from './input-latch';
+import { MatchNode, requireLoop } from './match-node';
+import { Recorder } from './recorder';
+import type { Replay } from './replay';
+import { RunnerNode } from './runner';
+import { type Game, type GameEvent, requireSeat, requireSimulation } from './simulation';
+import type { Simulation } from './simulation';
+import { SnapshotRing, stillStates } from './snapshot-ring';
+
+export interface SimulateOptions {
+  /** It must tick at the game's `hz`. */
+  loop: Loop;
+  /** For `create` and the generator; 0 by default. */
+  seed?: number;
+  /** How many ticks `rewind` can go back; 120 by default. Each keeps a snapshot. */
+  history?: number;
+  /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
+  record?: boolean;
+}
+
+export type LocalStatus = 'running' | 'rewinding';
+
+export interface LocalStats {
+  readonly tick: number;
+  /** How many ticks `rewind` can go back now. */
+  readonly history: number;
+}
+
+/** A game on this machine alone. `run` plays seat 0, from its first input until its last. */
+export interface LocalMatch<State, Input, Event extends GameEvent = GameEvent> extends Driver<
+  State,
+  Input,
+  Event,
+  LocalStatus,
+  LocalStats
+> {
+  /** `run` for another seat, for players who share a screen. */
+  runAs(seat: number): OperatorFunction<Input, TickStates<State>>;
+  /**
+   * Goes back by `ticks` (1 by default), or as far as the history allows; play goes on from there.
+   * Called in a tick, it takes the place of the next step, so a call in each tick plays backwards.
+   * Between ticks, the state is emitted at once.
+   */
+  rewind(ticks?: number): void;
+  /** The match so far, without what was rewound. It needs `record: true`. */
+  replay(): Replay;
+}
+
+const CALL = 'simulate';
+
+class LocalMatchNode<State, Input, Event extends GameEvent>
+  extends MatchNode<State, Input, Event, LocalStatus, LocalStats>
+  implements LocalMatch<State, Input, Event>
+{
+  readonly run: OperatorFunction<Input, TickStates<State>>;
+  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #latches: readonly InputLatch<Input>[];
+  readonly #recorder: Recorder<State, Input, Event> | undefined;
+  readonly #history: number;
+  /** How far the next tick has been asked to go back. */
+  #rewinds = 0;
+
+  constructor(game: Game<State, Input, Event>, options: SimulateOptions) {
+    super(CALL, game, requireLoop(CALL, game, options), 'running');
+    const { seed = 0, history = 120, record = false } = options;
+    requireWhole(CALL, 'history', history, 0);
+    requireOneOf(CALL, 'record', record, [true, false]);
+
+    const runner = new RunnerNode(CALL, game, seed);
+    this.teardown.add(() => runner.dispose());
+    this.#runner = runner;
+    this.#history = history;
+    this.#ring = new SnapshotRing(runner, Math.max(history, 1));
+    this.#recorder = record ? new Recorder(game, seed, runner.checksum()) : undefined;
+    this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
+    this.run = this.runAs(0);
+    this.attach();
+  }
+
+  runAs(seat: number): OperatorFunction<Input, TickStates<State>> {
+    requireSeat('runAs', this.game, seat);
+    return this.feed(this.#latches[seat]!);
+  }
+
+  rewind(ticks = 1): void {
+    requireWhole('rewind', 'ticks', ticks, 0);
+    if (!ticks) return;
+    if (this.loop.family.ticking) this.#rewinds += ticks;
+    else {
+      this.attempt(() => {
+        this.#goBack(ticks);
+        this.show(stillStates(this.#runner));
+      });
+    }
+  }
+
+  replay(): Replay {
+    if (!this.#recorder)
+      throw new Error('replay: nothing was recorded. Give simulate record: true');
+    // Once the match has ended its state is gone, and the last few ticks go without a checksum.
+    return this.#recorder.replay(this.lifetime.ending ? undefined : () => this.#runner.checksum());
+  }
+
+  protected onTick(): void {
+    const runner = this.#runner;
+    const from = runner.tick;
+    const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
+    if (this.#rewinds) {
+      const ticks = this.#rewinds;
+      this.#rewinds = 0;
+      this.#goBack(ticks);
+    } else {
+      const events = runner.advance(input);
+      this.#ring.save();
+      this.#recorder?.add(input, () => runner.checksum());
+      this.status = 'running';
+      this.tellCertain(runner.tick, events);
+    }
+    this.show(this.#ring.states(from));
+  }
+
+  protected measure(): LocalStats {
+    const { tick } = this.#runner;
+    return { tick, history: Math.min(tick - this.#ring.oldest, this.#history) };
+  }
+
+  #goBack(ticks: number): void {
+    const { tick, history } = this.measure();
+    const target = tick - Math.min(ticks, history);
+    if (target < tick) this.#runner.load(this.#ring.at(target));
+    this.#recorder?.cut(target);
+    this.status = 'rewinding';
+  }
+}
+
+/**
+ * Runs a game on a loop, on this machine alone.
+ *
+ * @example
+ * const match = simulate(race, { loop, seed: 7 });
+ * input$.pipe(match.run, blendStates(loop, lerpRace)).subscribe(draw);
+ */
+export function simulate<State, Input, Event extends GameEvent>(
+  game: Simulation<State, Input, Event>,
+  options: SimulateOptions,
+): LocalMatch<State, Input, Event> {
+  return new LocalMatchNode(requireSimulation(CALL, game), options);
+}

@@ -1,0 +1,46 @@
+import type { TableNode } from '../columns/table';
+import { tableFromBytes, tableToBytes } from '../columns/table-bytes';
+import { isPlainObject } from '../math/plain-data';
+import { mapState } from './copy-state';
+
+/** The field that marks a table's stand-in. No game's own field starts with a NUL. */
+const TABLE = '\0table';
+
+/** A state as plain data alone: each table becomes its number and the bytes of `contents`. */
+export function stateToData(
+  call: string,
+  state: unknown,
+  indexOf: (table: TableNode) => number,
+  contents: readonly TableNode[],
+): unknown {
+  return mapState(call, state, (table) => {
+    const index = indexOf(table);
+    return { [TABLE]: index, bytes: tableToBytes(contents[index]!) };
+  });
+}
+
+/** The reverse: the state holds `tables`, and their bytes go into `contents`. */
+export function dataToState(
+  call: string,
+  data: unknown,
+  tables: readonly TableNode[],
+  contents: readonly TableNode[],
+): unknown {
+  const revive = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(revive);
+    if (!isPlainObject(value)) return value;
+    if (!Object.hasOwn(value, TABLE)) {
+      return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, revive(part)]));
+    }
+    const { [TABLE]: index, bytes } = value;
+    if (typeof index !== 'number' || !tables[index] || !(bytes instanceof Uint8Array)) {
+      throw new TypeError(`${call}: the state names a table that this game does not have`);
+    }
+    tableFromBytes(bytes, contents[index]!);
+    return tables[index];
+  };
+
+  // This refuses all that is not plain, and bounds the depth.
+  const checked = mapState(call, data, (table) => table);
+  return tables.length ? revive(checked) : checked;
+}

@@ -1,0 +1,33 @@
+/** What a player was looking at: `alpha` of the way between the states of two past ticks. */
+export interface Lag {
+  readonly from: number;
+  readonly to: number;
+  readonly alpha: number;
+}
+
+/** What one player gave to one tick. */
+export interface SeatInput {
+  readonly bytes: Uint8Array;
+  /** Only a server has any. */
+  readonly lag?: Lag | undefined;
+}
+
+/** All that a tick takes from outside: for each seat, its input, or `undefined` if it is empty. */
+export type TickInput = readonly (SeatInput | undefined)[];
+
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+export function sameSeatInput(a: SeatInput | undefined, b: SeatInput | undefined): boolean {
+  if (!a || !b) return a === b;
+  const sameLag =
+    a.lag?.from === b.lag?.from && a.lag?.to === b.lag?.to && a.lag?.alpha === b.lag?.alpha;
+  return sameLag && sameBytes(a.bytes, b.bytes);
+}
+
+export function sameTickInput(a: TickInput, b: TickInput): boolean {
+  return a.every((input, seat) => sameSeatInput(input, b[seat]));
+}
