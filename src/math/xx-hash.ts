@@ -56,8 +56,10 @@ export function xxHashRange(view: DataView, start: number, end: number, seed: nu
   return (hash ^ (hash >>> 16)) >>> 0;
 }
 
+/** The primes 2 and 1 are written out: a bundler may turn a `const` into a slower `var`. */
 function round(lane: number, word: number): number {
-  return Math.imul(rotate(lane + Math.imul(word, PRIME_2), 13), PRIME_1);
+  const sum = (lane + Math.imul(word, 0x85ebca77)) | 0;
+  return Math.imul((sum << 13) | (sum >>> 19), 0x9e3779b1);
 }
 
 function rotate(word: number, bits: number): number {
