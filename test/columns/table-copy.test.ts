@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { createHeap } from 'tickstream/columns';
+import { createHeap, type TableOptions } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
 import type { TableNode } from '../../src/columns/table';
 import { tableFromBytes, tableToBytes } from '../../src/columns/table-bytes';
@@ -36,13 +36,13 @@ describe.each([
     expect(rowsOf(from)).toEqual(before);
   });
 
-  it.each([
+  it.each<Partial<TableOptions>>([
     { capacity: 7 },
     { pose: false },
     { columns: { ...columns, tint: 'i32' } },
     { columns: { ...columns, more: 'u8' } },
     { columns: { hq: 'u8', lean: 'i16', tint: 'u32', mass: 'f64' } },
-  ] as const)('refuses a table with %j', (options) => {
+  ])('refuses a table with %j', (options) => {
     expect(sameLayout(createHerd(), createHerd(options))).toBe(false);
     expect(() => copy(createHerd(), createHerd(options))).toThrow(
       /capacity, pose (or|and) columns/,
@@ -90,7 +90,7 @@ describe('tableFromBytes', () => {
     expect(rowsOf(table)).toEqual(rowsOf(play(createHerd(), [1, 2])));
   });
 
-  it.each([
+  it.each<readonly [string, Uint8Array]>([
     ['bytes must be a Uint8Array, got an array', [...sound] as never],
     ['7 bytes are too few for a table', sound.subarray(0, 7)],
     ['2 rows take 166 bytes, got 165', sound.subarray(0, -1)],
