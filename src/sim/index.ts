@@ -11,6 +11,18 @@ export {
   type InputOf,
 } from './input-layout';
 export type { Replay } from './replay';
+export type { Mismatch } from './replay-cursor';
+export { formatReplay } from './replay-format';
+export { ReplayError } from './replay-line';
+export { parseReplay } from './replay-parse';
+export {
+  type Playback,
+  type PlaybackOptions,
+  type PlaybackStats,
+  type PlaybackStatus,
+  playReplay,
+} from './replay-play';
+export { type ReplayVerdict, verifyReplay } from './replay-verify';
 export { createRunner } from './runner';
 export type { Runner, RunnerOptions, Snapshot } from './runner-types';
 export {

@@ -1,33 +1,53 @@
-import { type Checkpoint, lastTickOf, type ReplayHeader, ReplayNode, type Stretch } from './replay';
+import { type Checkpoint, lastTickOf, marksOf, type ReplayHeader } from './replay';
+import { ReplayNode, type Stretch } from './replay';
+import { formatCheckpoint, formatHeader, formatStretch } from './replay-format';
+import { MAX_CHARACTERS, MAX_TICKS } from './replay-format';
 import type { Game, GameEvent } from './simulation';
 import { sameTickInput, type TickInput } from './tick-input';
 
 /** How many ticks lie between checksums. */
 export const CHECKSUM_INTERVAL = 60;
 
-/** Collects a match's inputs, tick by tick from 1, for a replay. */
+/** A file must still open once an editor has given it CRLF and a byte-order mark. */
+const LINE_BREAK = 2;
+
+/**
+ * Collects a match's inputs, tick by tick from 1, for a replay. It stops where the file would pass
+ * a limit, and goes on if the match is rewound to there.
+ */
 export class Recorder<State, Input, Event extends GameEvent> {
   readonly #header: ReplayHeader;
   readonly #stretches: Stretch[] = [];
   readonly #checkpoints: Checkpoint[];
+  /** The match's tick, which may be past the last that was recorded. */
   #tick = 0;
+  /** How many more characters the stretches may take. */
+  #room: number;
 
   /** @param checksum - That of tick 0. */
   constructor(game: Game<State, Input, Event>, seed: number, checksum: number) {
-    const { id, version, hz, seats, input } = game;
-    this.#header = { id, version, hz, seats, inputBytes: input.bytes, seed };
+    this.#header = { ...marksOf(game), seed, checksumEvery: CHECKSUM_INTERVAL };
     this.#checkpoints = [{ tick: 0, checksum }];
+    this.#room = roomForStretches(this.#header);
   }
 
   /** @param checksum - Gives that of the tick which `input` made. It is called now and then. */
   add(input: TickInput, checksum: () => number): void {
+    const wasWhole = this.#isWhole;
+    const tick = ++this.#tick;
+    if (!wasWhole || tick > MAX_TICKS) return;
+
     const stretches = this.#stretches;
     const last = stretches.at(-1);
-    const isOpen = last && this.#tick % CHECKSUM_INTERVAL !== 0;
-    const tick = ++this.#tick;
-    if (isOpen && sameTickInput(last.input, input)) {
+    if (last && lastTickOf(last) % CHECKSUM_INTERVAL && sameTickInput(last.input, input)) {
       stretches[stretches.length - 1] = { ...last, ticks: last.ticks + 1 };
-    } else stretches.push({ tick, ticks: 1, input });
+    } else {
+      const stretch = { tick, ticks: 1, input };
+      const size = sizeOf(stretch);
+      if (size > this.#room) return;
+      this.#room -= size;
+      stretches.push(stretch);
+    }
     if (tick % CHECKSUM_INTERVAL === 0) this.#checkpoints.push({ tick, checksum: checksum() });
   }
 
@@ -38,19 +58,35 @@ export class Recorder<State, Input, Event extends GameEvent> {
     while (this.#checkpoints.at(-1)!.tick > tick) this.#checkpoints.pop();
     for (let last; (last = stretches.at(-1)) && lastTickOf(last) > tick;) {
       stretches.pop();
-      if (last.tick <= tick) stretches.push({ ...last, ticks: tick + 1 - last.tick });
+      if (last.tick > tick) this.#room += sizeOf(last);
+      else stretches.push({ ...last, ticks: tick + 1 - last.tick });
     }
   }
 
   /** @param checksum - Gives that of the last tick that was added, if it is still to be had. */
   replay(checksum?: () => number): ReplayNode {
     const tick = this.#tick;
-    const last = checksum && tick % CHECKSUM_INTERVAL ? [{ tick, checksum: checksum() }] : [];
-    return new ReplayNode(
-      this.#header,
-      [...this.#stretches],
-      [...this.#checkpoints, ...last],
-      true,
-    );
+    const whole = this.#isWhole;
+    const checkpoints = [...this.#checkpoints];
+    if (whole && checksum && tick % CHECKSUM_INTERVAL)
+      checkpoints.push({ tick, checksum: checksum() });
+    return new ReplayNode(this.#header, [...this.#stretches], checkpoints, whole);
   }
+
+  get #isWhole(): boolean {
+    const last = this.#stretches.at(-1);
+    return this.#tick === (last ? lastTickOf(last) : 0);
+  }
+}
+
+/** The length of its line, however long the stretch grows. */
+function sizeOf(stretch: Stretch): number {
+  return formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL }).length + LINE_BREAK;
+}
+
+/** What is left of a file after its header, and after all the checksums and the end that it may get. */
+function roomForStretches(header: ReplayHeader): number {
+  const longest = formatCheckpoint({ tick: MAX_TICKS, checksum: 2 ** 32 - 1 }).length + LINE_BREAK;
+  const others = Math.ceil(MAX_TICKS / CHECKSUM_INTERVAL) + 2;
+  return MAX_CHARACTERS - (formatHeader(header).length + LINE_BREAK) - others * longest;
 }

@@ -1,3 +1,4 @@
+import { describe, fail } from '../internal/check';
 import type { TickInput } from './tick-input';
 
 /** A recorded match: its seed and inputs, with checksums along the way. It never changes. */
@@ -25,14 +26,20 @@ export interface Checkpoint {
   readonly checksum: number;
 }
 
-/** What a replay says of its game and its start. */
-export interface ReplayHeader {
+/** What a game and a replay must agree on. */
+export interface GameMarks {
   readonly id: string;
   readonly version: number;
   readonly hz: number;
   readonly seats: number;
   readonly inputBytes: number;
+}
+
+/** What a replay says of its game and its start. */
+export interface ReplayHeader extends GameMarks {
   readonly seed: number;
+  /** Tick 0 and each multiple of this has a checksum. No stretch runs past one. */
+  readonly checksumEvery: number;
 }
 
 /** A replay as the library sees it. */
@@ -46,7 +53,7 @@ export class ReplayNode implements Replay {
     readonly header: ReplayHeader,
     /** From tick 1 on, without gaps. */
     readonly stretches: readonly Stretch[],
-    /** In order. Each is at tick 0 or at the end of a stretch. */
+    /** In order. Besides the regular ones, the last tick of a whole replay may have one. */
     readonly checkpoints: readonly Checkpoint[],
     readonly whole: boolean,
   ) {
@@ -58,4 +65,39 @@ export class ReplayNode implements Replay {
 
 export function lastTickOf({ tick, ticks }: Stretch): number {
   return tick + ticks - 1;
+}
+
+type Marked = Omit<GameMarks, 'inputBytes'> & { readonly input: { readonly bytes: number } };
+
+export function marksOf({ id, version, hz, seats, input }: Marked): GameMarks {
+  return { id, version, hz, seats, inputBytes: input.bytes };
+}
+
+/** Why a replay with this header is not one of that game. */
+export function findMisfit(header: GameMarks, game: Marked): string | undefined {
+  const marks = marksOf(game);
+  const name = describe(marks.id);
+  if (header.id !== marks.id) return `the replay is of the game ${quote(header.id)}, not ${name}`;
+  if (header.version !== marks.version) {
+    return `the replay is of version ${header.version} of ${name}, and this is version ${marks.version}`;
+  }
+  const key = (['hz', 'seats', 'inputBytes'] as const).find((each) => header[each] !== marks[each]);
+  return key && `the replay has ${header[key]} for ${key}, and the game has ${marks[key]}`;
+}
+
+/** `describe`, for a value from a file, which may be of any length. */
+export function quote(value: unknown): string {
+  return describe(
+    typeof value === 'string' && value.length > 140 ? `${value.slice(0, 140)}…` : value,
+  );
+}
+
+/** Checks that it is a replay, and one of `game` if that is given. */
+export function requireReplay(call: string, replay: Replay, game?: Marked): ReplayNode {
+  if (!(replay instanceof ReplayNode)) {
+    fail(call, 'replay', "one from parseReplay or a match's replay()", replay);
+  }
+  const misfit = game && findMisfit(replay.header, game);
+  if (misfit) throw new Error(`${call}: ${misfit}`);
+  return replay;
 }

@@ -1,0 +1,95 @@
+import { isPlainObject } from '../math/plain-data';
+import { quote } from './replay';
+
+/** Why `parseReplay` refused a file. Its message gives the line and the cause. */
+export class ReplayError extends Error {
+  override readonly name = 'ReplayError';
+
+  constructor(
+    /** From 1, as an editor counts: blank lines are included. */
+    readonly line: number,
+    cause: string,
+  ) {
+    super(`parseReplay: line ${line}: ${cause}`);
+  }
+}
+
+/** Refuses a file for what is at `index` in its text. Only now are its lines counted. */
+export function refuseAt(text: string, index: number, cause: string): never {
+  let line = 1;
+  for (let i = 0; i < index; i++) {
+    if (text[i] === '\n' || (text[i] === '\r' && text[i + 1] !== '\n')) line++;
+  }
+  throw new ReplayError(line, cause);
+}
+
+/** The lines that are not blank. A byte-order mark counts as a space. */
+export function* linesOf(text: string): Generator<Line, undefined> {
+  for (const { 0: content, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    yield new Line(text, index, content.trimEnd());
+  }
+}
+
+/** One line of a file, with checks that refuse the file in its name. */
+export class Line {
+  /** None if the line is not a JSON object. */
+  readonly fields: Readonly<Record<string, unknown>>;
+  readonly isObject: boolean;
+  readonly #text: string;
+  readonly #index: number;
+  readonly #content: string;
+
+  constructor(text: string, index: number, content: string) {
+    const fields = parseObject(content);
+    this.fields = fields ?? {};
+    this.isObject = fields !== undefined;
+    this.#text = text;
+    this.#index = index;
+    this.#content = content;
+  }
+
+  /** Whether it may be the start of a line, at the end of a file that was cut off. */
+  get isCutOff(): boolean {
+    const content = this.#content;
+    // No line after the header has a brace inside it.
+    if (content.lastIndexOf('{') !== 0 || content.includes('}')) return false;
+    return !this.#text.slice(this.#index + content.length).trim();
+  }
+
+  refuse(cause: string): never {
+    return refuseAt(this.#text, this.#index, cause);
+  }
+
+  expected(name: string, kind: string, value: unknown): never {
+    return this.refuse(`${name} must be ${kind}, got ${quote(value)}`);
+  }
+
+  whole(name: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
+    const value = this.fields[name] as number;
+    if (Number.isInteger(value) && value >= least && value <= most) return value + 0;
+    const range = most === Number.MAX_SAFE_INTEGER ? 'up' : `to ${most}`;
+    return this.expected(name, `a whole number from ${least} ${range}`, value);
+  }
+
+  bySeat(name: string, seats: number): readonly unknown[] {
+    const value = this.fields[name];
+    if (!Array.isArray(value)) return this.expected(name, 'an array, by seat', value);
+    if (value.length !== seats) this.expected(`${name}.length`, `${seats}`, value.length);
+    return value;
+  }
+
+  /** An optional field whose name was damaged must not pass for one that was left out. */
+  allowOnly(...names: string[]): void {
+    const other = Object.keys(this.fields).find((name) => !names.includes(name));
+    if (other !== undefined) this.refuse(`the field ${quote(other)} does not belong here`);
+  }
+}
+
+function parseObject(content: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(content);
+    return isPlainObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
