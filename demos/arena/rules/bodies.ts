@@ -1,0 +1,44 @@
+// The state as boxes in ordinary numbers. Rays meet these and the view draws these, so a player
+// hits what they see.
+import { fixed, fixedVec3, type Fixed, type Quat, type Vec3 } from 'tickstream/math';
+import type { Entity } from 'tickstream/sim';
+import { BLOCKS } from './map';
+import { isAlive, type Player, type State } from './state';
+
+export const LAYERS = { players: 1, blocks: 2 };
+export const PLAYER_SIZE: Vec3 = { x: 1, y: 1.5, z: 1.25 };
+
+const HALF = fixed.from(0.5);
+
+const blocks = BLOCKS.map(({ kind, centre, size }, index): Entity => ({
+  id: `${kind} ${index}`,
+  pose: { position: centre },
+  shape: { size },
+  layer: LAYERS.blocks,
+}));
+
+export function entities({ players }: State): Entity[] {
+  return [...blocks, ...players.filter(isAlive).map(bodyOf)];
+}
+
+export function bodyOf(player: Player): Entity {
+  const { x, y, z } = fixedVec3.toVec3(player.position);
+  return {
+    id: bodyId(player),
+    owner: player.seat,
+    pose: { position: { x, y: y + PLAYER_SIZE.y / 2, z }, rotation: facing(player.aim) },
+    shape: { size: PLAYER_SIZE },
+    layer: LAYERS.players,
+  };
+}
+
+/** Each life has its own, so a respawn is never blended, nor hit by a shot at the life before. */
+export function bodyId({ seat, deaths }: Player): string {
+  return `player ${seat}/${deaths}`;
+}
+
+/** As `axisAngle`, but without `Math.sin`, whose last bits differ between engines. */
+function facing(aim: Fixed): Quat {
+  const half = fixed.mul(fixed.neg(aim), HALF);
+  return { x: 0, y: fixed.toNumber(fixed.sin(half)), z: 0, w: fixed.toNumber(fixed.cos(half)) };
+}
