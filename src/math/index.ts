@@ -10,3 +10,6 @@ export type { Fixed, FixedVec3 } from './fixed-range';
 export * as fixedVec3 from './fixed-vec3';
 export type { RandomState } from './pcg32';
 export { createRandom, type Random, restoreRandom } from './random';
+
+export { hashData } from './hash-data';
+export { xxHash32 } from './xx-hash';
