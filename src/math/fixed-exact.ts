@@ -7,14 +7,13 @@ const SAFE = Number.MAX_SAFE_INTEGER;
 
 /** `a * b / 2^16`, rounded down. */
 export function product(a: number, b: number): number {
-  const direct = a * b;
-  if (Math.abs(direct) <= SAFE) return Math.floor(direct / SCALE);
+  const rounded = (a * b) / SCALE;
+  const whole = Math.floor(rounded);
+  if (whole !== rounded) return whole;
 
-  const aWhole = Math.floor(a / SCALE);
-  const bWhole = Math.floor(b / SCALE);
-  const aFraction = a - aWhole * SCALE;
-  const bFraction = b - bWhole * SCALE;
-  return aWhole * b + aFraction * bWhole + Math.floor((aFraction * bFraction) / SCALE);
+  // Rounding never passes a whole number, but it may land on one from just below. Then the true
+  // fraction, which is the low 16 bits of the exact product, is nearly 1.
+  return Math.imul(a, b) & 0x8000 ? whole - 1 : whole;
 }
 
 /** `a * 2^16 / b`, rounded towards zero. */

@@ -5,6 +5,10 @@ import { checked, type Fixed, MAX, ONE, toFixed } from './fixed-range';
 export { MAX, MIN, ONE, ZERO } from './fixed-range';
 export { atan2, cos, PI, sin, TAU } from './fixed-trig';
 
+// ONE and MAX for `mul`. V8 folds a module's own constants, but loads an import at every use.
+const SCALE = 0x1_0000;
+const LIMIT = 0x8000_0000_0000;
+
 /** The nearest value to a number. A tie goes away from zero, so `from(-n)` is `neg(from(n))`. */
 export function from(value: number): Fixed {
   return toFixed('fixed.from', 'value', value);
@@ -33,6 +37,10 @@ export function sub(a: Fixed, b: Fixed): Fixed {
 
 /** `a * b`, rounded down. */
 export function mul(a: Fixed, b: Fixed): Fixed {
+  // Nearly every product is in range and has a fraction, which shows that its floor is exact.
+  const rounded = (a * b) / SCALE;
+  const whole = Math.floor(rounded);
+  if (whole !== rounded && Math.abs(rounded) < LIMIT) return whole as Fixed;
   return checked('fixed.mul', product(a, b));
 }
 
