@@ -1,0 +1,80 @@
+import { filter, fromEvent, map, merge, type Observable, tap } from 'rxjs';
+import { button, createActions, gamepads, keyboard, type Loop, withActions } from 'tickstream';
+import type { LocalStatus, Mismatch, PlaybackStatus } from 'tickstream/sim';
+import { element, readout } from '../shared/dom';
+import { screenButton } from '../shared/touch-controls';
+import { arena } from './rules/arena';
+
+const STATUSES: Record<LocalStatus | PlaybackStatus, string> = {
+  running: 'Live',
+  rewinding: 'Rewinding',
+  playing: 'Replay',
+  ended: 'End of replay',
+  'cut-off': 'Cut off here',
+};
+
+/** The page's bar, buttons and messages: streams of what is asked for, and ways to answer. */
+export function createPanel(loop: Loop) {
+  const byId = (id: string): HTMLButtonElement => element(`#${id}`, HTMLButtonElement);
+  const bar = element('#scrub', HTMLInputElement);
+  const picker = element('#file', HTMLInputElement);
+  const [resume, tell] = [byId('resume'), readout('problem')];
+  const [showLabel, showClock] = [readout('status'), readout('time')];
+  const scrub$ = fromEvent(bar, 'input').pipe(map(() => bar.valueAsNumber));
+
+  // Time stands still during a drag, or it would pull the knob from under the pointer.
+  fromEvent(bar, 'pointerdown').subscribe(() => loop.pause('scrub'));
+  merge(fromEvent(window, 'pointerup'), fromEvent(window, 'pointercancel')).subscribe(() => {
+    loop.resume('scrub');
+    // Space and the arrows go back to the game.
+    setTimeout(() => document.querySelector<HTMLElement>(':is(button, #scrub):focus')?.blur());
+  });
+  fromEvent(byId('load'), 'click').subscribe(() => picker.click());
+
+  return {
+    /** Each tick in which rewind is held. */
+    rewind$: whileHeld(loop, byId('rewind')),
+    /** The tick that the bar is moved to. */
+    scrub$,
+    /** The same, during live play only. */
+    review$: scrub$.pipe(
+      filter(() => resume.disabled),
+      tap(() => tell('')),
+    ),
+    resume$: fromEvent(resume, 'click').pipe(tap(() => tell(''))),
+    save$: fromEvent(byId('save'), 'click'),
+    file$: fromEvent(picker, 'change').pipe(
+      map(() => picker.files?.[0]),
+      // So that the same file can be picked again.
+      tap(() => (picker.value = '')),
+      filter((file) => file !== undefined),
+    ),
+
+    tell,
+    showMismatch: ({ tick }: Mismatch): void =>
+      tell(`The checksum at tick ${tick} differs from the file's: this is not the recorded match.`),
+    showStatus: (status: LocalStatus | PlaybackStatus): void => {
+      showLabel(STATUSES[status]);
+      resume.disabled = status === 'running' || status === 'rewinding';
+    },
+    showTime: (tick: number, ticks: number): void => {
+      bar.max = String(ticks);
+      bar.valueAsNumber = tick;
+      showClock(`${toClock(tick)} / ${toClock(ticks)}`);
+    },
+  };
+}
+
+function whileHeld(loop: Loop, target: HTMLElement): Observable<unknown> {
+  const input = merge(keyboard(), gamepads(loop), screenButton(target, 'ScreenRewind'));
+  const rewind = button(['KeyR', 'PadLB', 'ScreenRewind']);
+  return loop.ticks({ name: 'rewind', phase: 'input' }).pipe(
+    withActions(createActions(loop, { rewind }, { input })),
+    filter(([, actions]) => actions.rewind.held),
+  );
+}
+
+function toClock(tick: number): string {
+  const seconds = Math.floor(tick / arena.hz);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
