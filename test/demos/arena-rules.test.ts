@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { fixed, fixedVec3 } from 'tickstream/math';
-import { createRunner } from 'tickstream/sim';
+import { createRunner, syncTest } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { arena, WINNING_SCORE } from '../../demos/arena/rules/arena';
 import { entities } from '../../demos/arena/rules/bodies';
@@ -173,5 +173,25 @@ describe('arena: bots', () => {
     const runner = stage({ seat: 2 }, { seat: 3 });
     const events = Array.from({ length: 900 }, () => runner.step([idle, idle])).flat();
     expect(new Set(events.map(({ seat }) => seat))).toEqual(new Set([2, 3]));
+  });
+});
+
+describe('arena: determinism', () => {
+  it('passes the sync test, through a death and a respawn, with no warning', () => {
+    const seen = new Set<string>();
+    const step: typeof arena.step = (state, seats, context) =>
+      arena.step(state, seats, {
+        ...context,
+        emit: (event) => (seen.add(event.type), context.emit(event)),
+      });
+    const inputs = (tick: number, seat: number) =>
+      seat === 0 ? { move: { x: 1, y: 0 }, aim: tick / 50, jump: true, fire: true } : undefined;
+    const { warnings } = syncTest({ ...arena, step }, { seed: 1, ticks: 400, rollback: 2, inputs });
+    expect(warnings).toEqual([]);
+    expect(seen).toEqual(new Set(['shot', 'hit', 'death', 'spawn']));
+  });
+
+  it('passes it while players come and go', () => {
+    expect(syncTest(arena, { ticks: 200, rollback: 2 }).warnings).toEqual([]);
   });
 });
