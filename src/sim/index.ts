@@ -40,3 +40,5 @@ export {
   type SeatStatus,
   type Simulation,
 } from './simulation';
+export { SyncError, type SyncFault } from './sync-error';
+export { type SyncReport, syncTest, type SyncTestOptions, type SyncWarning } from './sync-test';

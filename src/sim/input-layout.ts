@@ -114,6 +114,11 @@ export class LayoutNode<Input> implements InputLayout<Input> {
     return later.map((byte, i) => byte | (earlier[i]! & this.#presses[i]!));
   }
 
+  /** The input that has, in each field, the code that `pick` gives. */
+  choose(pick: (coding: Coding<unknown>) => number): Uint8Array {
+    return this.#write(({ coding }) => pick(coding));
+  }
+
   #write(codeOf: (place: Place) => number): Uint8Array {
     const bytes = new Uint8Array(this.bytes);
     for (const place of this.#places) {
