@@ -14,6 +14,8 @@ export interface Entity {
   readonly shape?: Shape | undefined;
   /** Bits to match against a ray's `mask`; 1 by default. */
   readonly layer?: number | undefined;
+  /** Whatever else drawing needs from the same moment, such as its kind or health. It is not blended. */
+  readonly data?: unknown;
 }
 
 export interface Ray {

@@ -190,6 +190,9 @@ function requireEvent<Event extends GameEvent>(event: Event): Event {
   if (typeof event.key !== 'string' && !Number.isFinite(event.key)) {
     fail('emit', 'event.key', 'a string or a finite number', event.key);
   }
+  if (event.audience !== undefined && !Array.isArray(event.audience)) {
+    fail('emit', 'event.audience', 'an array of seats', event.audience);
+  }
   return event;
 }
 

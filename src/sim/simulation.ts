@@ -20,6 +20,10 @@ export interface Seat<Input> {
 export interface GameEvent {
   readonly type: string;
   readonly key: string | number;
+  /** The seat that caused it. Clients in other seats do not predict it, but wait for the server. */
+  readonly owner?: number | undefined;
+  /** The seats that a server tells of it; all by default. */
+  readonly audience?: readonly number[] | undefined;
 }
 
 /** All that `step` may use besides its state and the seats. It is valid during that call only. */

@@ -1,3 +1,5 @@
+import { pathStep } from '../math/plain-data';
+
 /** What an object held at one moment. */
 export class Copy {
   /** Its class's name. */
@@ -57,10 +59,7 @@ function fill(copy: Copy, object: object, take: (part: unknown) => Snapshot): vo
     if (object instanceof RegExp) fields.set('.toString()', object.toString());
     if (object instanceof Error) fields.set('.message', object.message);
     for (const [key, entry] of Object.entries(object)) {
-      fields.set(
-        /^[a-z_$][\w$]*$/i.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
-        take(entry),
-      );
+      fields.set(pathStep(key), take(entry));
     }
   }
 }
