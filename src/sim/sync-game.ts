@@ -24,7 +24,11 @@ export function watchGame<State, Input, Event extends GameEvent>(
   };
 
   return {
-    ...{ id, version, hz, seats, input },
+    id,
+    version,
+    hz,
+    seats,
+    input,
     create(seed) {
       const state = watch.during('create', () => game.create(seed));
       // The runner would refuse it too, but not with a SyncError.

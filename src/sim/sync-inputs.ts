@@ -44,7 +44,7 @@ export function scriptedInputs<Input>(
 }
 
 export function recordedInputs({ stretches }: ReplayNode, ticks: number): TickInput[] {
-  const inputs = new Array<TickInput>(ticks);
+  const inputs = Array.from<TickInput>({ length: ticks });
   for (const { tick, ticks: length, input } of stretches) {
     inputs.fill(input, tick - 1, tick - 1 + length);
   }

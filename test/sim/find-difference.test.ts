@@ -44,7 +44,7 @@ describe('findDifference', () => {
   });
 
   it("compares a table's count, live rows and ids", () => {
-    const heap = createHeap({ bytes: 65_536 });
+    const heap = createHeap({ megabytes: 1 });
     const birds = createTable(heap, { capacity: 4, columns: { vx: 'f32' } });
     birds.add({ vx: 1 });
     birds.add({ vx: 2 });
@@ -67,7 +67,11 @@ describe('findSnapshotDifference', () => {
   type Input = typeof input.neutral;
   type State = { x: number };
   const plain: Simulation<State, Input> = {
-    ...{ id: 'walk', version: 1, hz: 60, seats: 1, input },
+    id: 'walk',
+    version: 1,
+    hz: 60,
+    seats: 1,
+    input,
     create: () => ({ x: 0 }),
     step(state, [seat], { random }) {
       if (seat!.input.act === 'walk') state.x++;

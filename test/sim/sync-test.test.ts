@@ -57,7 +57,7 @@ function faultOf<S>(game: Simulation<S, Input>, options = {}) {
 
 function flock(act: (vx: Float32Array, tick: number) => unknown) {
   const create = () => {
-    const birds = createTable(createHeap({ bytes: 65_536 }), {
+    const birds = createTable(createHeap({ megabytes: 1 }), {
       capacity: 32,
       columns: { vx: 'f32' },
     });
@@ -65,7 +65,12 @@ function flock(act: (vx: Float32Array, tick: number) => unknown) {
     return { birds };
   };
   return defineSimulation({
-    ...{ id: 'flock', version: 1, hz: 60, seats: 1, input, create },
+    id: 'flock',
+    version: 1,
+    hz: 60,
+    seats: 1,
+    input,
+    create,
     step(state, _, { tick, random }) {
       const { birds } = state;
       birds.remove(birds.idAt(19));
@@ -76,7 +81,7 @@ function flock(act: (vx: Float32Array, tick: number) => unknown) {
   });
 }
 
-describe('syncTest on a sound game', () => {
+describe('syncTest on a sound game', { timeout: 20_000 }, () => {
   it("plays 600 ticks, and gives a runner's checksum", () => {
     const inputs = (tick: number, seat: number) =>
       seat === 1 ? undefined : { move: 1, jump: tick % 7 === seat, gear: 0 };
@@ -105,7 +110,7 @@ describe('syncTest on a sound game', () => {
       ).warnings,
     ).toEqual([]);
     expect(syncTest(race, { ticks: 125, rollback: 124 }).ticks).toBe(125);
-  }, 20_000);
+  });
 
   it("lets what a game's own checksum leaves out differ", () => {
     let runs = 0;
