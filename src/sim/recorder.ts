@@ -1,7 +1,8 @@
+import { fail } from '../internal/check';
 import { type Checkpoint, lastTickOf, marksOf, type ReplayHeader } from './replay';
 import { ReplayNode, type Stretch } from './replay';
 import { formatCheckpoint, formatHeader, formatStretch } from './replay-format';
-import { MAX_CHARACTERS, MAX_TICKS } from './replay-format';
+import { MAX_CHARACTERS, MAX_LINE, MAX_TICKS } from './replay-format';
 import type { Game, GameEvent } from './simulation';
 import { sameTickInput, type TickInput } from './tick-input';
 
@@ -86,7 +87,10 @@ function sizeOf(stretch: Stretch): number {
 
 /** What is left of a file after its header, and after all the checksums and the end that it may get. */
 function roomForStretches(header: ReplayHeader): number {
+  const { length } = formatHeader(header);
+  if (length > MAX_LINE)
+    fail('replay', "the header's length, with game.id,", `at most ${MAX_LINE}`, length);
   const longest = formatCheckpoint({ tick: MAX_TICKS, checksum: 2 ** 32 - 1 }).length + LINE_BREAK;
   const others = Math.ceil(MAX_TICKS / CHECKSUM_INTERVAL) + 2;
-  return MAX_CHARACTERS - (formatHeader(header).length + LINE_BREAK) - others * longest;
+  return MAX_CHARACTERS - (length + LINE_BREAK) - others * longest;
 }

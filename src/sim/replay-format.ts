@@ -1,11 +1,14 @@
 import { type Checkpoint, lastTickOf, type Replay, type ReplayHeader } from './replay';
 import { requireReplay, type Stretch } from './replay';
 
-// Every later release must open a format 1 file, so these limits may rise but never fall.
 export const MARKER = 'tickstream';
 export const FORMAT = 1;
+
+// Every later release must open a format 1 file, so these limits may rise but never fall.
 export const MAX_TICKS = 1_000_000;
 export const MAX_CHARACTERS = 32_000_000;
+/** The longest stretch takes a fifth of it. `JSON.parse` can take seconds over far longer lines. */
+export const MAX_LINE = 65_536;
 
 const HEX = /* @__PURE__ */ Array.from({ length: 256 }, (_, n) => n.toString(16).padStart(2, '0'));
 
@@ -52,5 +55,7 @@ export function formatStretch({ tick, ticks, input }: Stretch): string {
 }
 
 function toHex(bytes: Uint8Array): string {
-  return bytes.reduce((text, byte) => text + HEX[byte]!, '');
+  let text = '';
+  for (let i = 0; i < bytes.length; i++) text += HEX[bytes[i]!]!;
+  return text;
 }

@@ -40,11 +40,12 @@ export class InputReader<Input> {
 
 function readLag(line: Line, seat: number, value: unknown): Lag | undefined {
   if (value === null) return undefined;
-  if (Array.isArray(value) && value.length === 3) {
-    const [from, to, alpha] = value as [number, number, number];
-    if (Number.isInteger(from) && Number.isInteger(to) && Number.isFinite(alpha)) {
-      return { from, to, alpha };
-    }
-  }
-  return line.expected(`lags[${seat}]`, 'two ticks and an alpha, or null', value);
+  const name = `lags[${seat}]`;
+  if (!Array.isArray(value)) return line.expected(name, '[from, to, alpha] or null', value);
+  if (value.length !== 3) line.expected(`${name}.length`, '3', value.length);
+  const [from, to, alpha] = value as [number, number, number];
+  if (!Number.isInteger(from)) line.expected(`${name}[0]`, 'a whole number', from);
+  if (!Number.isInteger(to)) line.expected(`${name}[1]`, 'a whole number', to);
+  if (!Number.isFinite(alpha)) line.expected(`${name}[2]`, 'a finite number', alpha);
+  return { from, to, alpha };
 }

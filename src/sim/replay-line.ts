@@ -1,5 +1,6 @@
 import { isPlainObject } from '../math/plain-data';
 import { quote } from './replay';
+import { MAX_LINE } from './replay-format';
 
 /** Why `parseReplay` refused a file. Its message gives the line and the cause. */
 export class ReplayError extends Error {
@@ -25,8 +26,16 @@ export function refuseAt(text: string, index: number, cause: string): never {
 
 /** The lines that are not blank. A byte-order mark counts as a space. */
 export function* linesOf(text: string): Generator<Line, undefined> {
-  for (const { 0: content, index } of text.matchAll(/\S[^\r\n]*/g)) {
-    yield new Line(text, index, content.trimEnd());
+  for (const { 0: found, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    const content = found.trimEnd();
+    if (content.length > MAX_LINE) {
+      refuseAt(
+        text,
+        index,
+        `the line has ${content.length} characters, and the limit is ${MAX_LINE}`,
+      );
+    }
+    yield new Line(text, index, content);
   }
 }
 
@@ -34,15 +43,14 @@ export function* linesOf(text: string): Generator<Line, undefined> {
 export class Line {
   /** None if the line is not a JSON object. */
   readonly fields: Readonly<Record<string, unknown>>;
-  readonly isObject: boolean;
+  /** Why it is not. */
+  readonly fault: string | undefined;
   readonly #text: string;
   readonly #index: number;
   readonly #content: string;
 
   constructor(text: string, index: number, content: string) {
-    const fields = parseObject(content);
-    this.fields = fields ?? {};
-    this.isObject = fields !== undefined;
+    [this.fields, this.fault] = parseObject(content);
     this.#text = text;
     this.#index = index;
     this.#content = content;
@@ -85,11 +93,11 @@ export class Line {
   }
 }
 
-function parseObject(content: string): Record<string, unknown> | undefined {
+function parseObject(content: string): [fields: Record<string, unknown>, fault?: string] {
   try {
     const value: unknown = JSON.parse(content);
-    return isPlainObject(value) ? value : undefined;
-  } catch {
-    return undefined;
+    return isPlainObject(value) ? [value] : [{}, `this is ${quote(value)}, not a JSON object`];
+  } catch (error) {
+    return [{}, `this is not valid JSON (${(error as Error).message})`];
   }
 }

@@ -40,9 +40,8 @@ function readHeader<State, Input, Event extends GameEvent>(
   game: Game<State, Input, Event>,
 ): ReplayHeader {
   const { replay: marker, id, hz } = line.fields;
-  if (marker !== MARKER) {
-    line.refuse(`this is not a replay's header, a whole JSON object with "replay":"${MARKER}"`);
-  }
+  if (line.fault) line.refuse(`expected a replay's header, but ${line.fault}`);
+  if (marker !== MARKER) line.expected('the "replay" field of a header', `"${MARKER}"`, marker);
   const format = line.whole('format', 1);
   if (format > FORMAT) {
     line.refuse(`format ${format} needs a newer tickstream. This one reads up to format ${FORMAT}`);
@@ -77,12 +76,12 @@ class Body<Input> {
   read(line: Line): void {
     const { fields } = line;
     if (this.hasEnded) line.refuse('there is more after the end line');
-    else if (line.isObject) {
-      if ('end' in fields) this.#readEnd(line);
-      else if ('checksum' in fields) this.#readCheckpoint(line);
-      else if ('replay' in fields) line.refuse('this is a second header');
-      else this.#readStretch(line);
-    } else if (!line.isCutOff) line.refuse('this is not a JSON object');
+    else if (line.fault) {
+      if (!line.isCutOff) line.refuse(line.fault);
+    } else if ('end' in fields) this.#readEnd(line);
+    else if ('checksum' in fields) this.#readCheckpoint(line);
+    else if ('replay' in fields) line.refuse('this is a second header');
+    else this.#readStretch(line);
   }
 
   /** The tick whose checksum comes next. */

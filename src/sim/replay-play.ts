@@ -67,9 +67,14 @@ class PlaybackNode<State, Input, Event extends GameEvent>
     this.teardown.add(() => runner.dispose());
     this.#replay = replay;
     this.#runner = runner;
-    this.#cursor = new ReplayCursor(runner, replay);
-    this.#keyframes = new Keyframes(runner, replay.ticks);
-    this.#ring = new SnapshotRing(runner, 1);
+    try {
+      this.#cursor = new ReplayCursor(runner, replay);
+      this.#keyframes = new Keyframes(runner, replay.ticks);
+      this.#ring = new SnapshotRing(runner, 1);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
     this.attach();
   }
 
