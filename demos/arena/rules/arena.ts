@@ -48,7 +48,8 @@ function step(state: State, seats: readonly Seat<Input>[], context: Context<Aren
 function endRound(state: State, { emit }: Context<ArenaEvent>): void {
   const winners = state.players.filter(({ score }) => score >= WINNING_SCORE);
   if (winners.length === 0) return;
-  for (const { seat } of winners) emit({ type: 'win', key: `${seat}/${state.round}`, seat });
+  for (const { seat } of winners)
+    emit({ type: 'win', key: `${seat}/${state.round}`, seat, owner: seat });
   for (const player of state.players) player.score = 0;
   state.round++;
 }

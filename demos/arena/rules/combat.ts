@@ -25,12 +25,12 @@ export function shoot(state: State, player: Player, context: Context<ArenaEvent>
   const origin = muzzleOf(player);
   const direction = fixedVec3.toVec3({ x: fixed.cos(aim), y: fixed.ZERO, z: fixed.sin(aim) });
   const hit = context.raycast({ origin, direction, seat });
-  context.emit({ type: 'shot', key, seat, from: origin, to: hit?.point ?? origin });
+  context.emit({ type: 'shot', key, seat, owner: seat, from: origin, to: hit?.point ?? origin });
 
   // What the shooter saw may have died since.
   const victim = state.players.find((other) => isAlive(other) && bodyId(other) === hit?.entity.id);
   if (!hit || !victim) return;
-  const blow = { seat: victim.seat, by: seat };
+  const blow = { seat: victim.seat, by: seat, owner: seat };
   context.emit({ type: 'hit', key: `${key}/${victim.seat}`, ...blow, at: hit.point });
   if (--victim.health > 0) return;
 
@@ -52,5 +52,11 @@ export function respawn(state: State, player: Player, context: Context<ArenaEven
   player.health = FULL_HEALTH;
 
   const { seat, deaths } = player;
-  context.emit({ type: 'spawn', key: `${seat}/${deaths}`, seat, at: bodyOf(player).pose.position });
+  context.emit({
+    type: 'spawn',
+    key: `${seat}/${deaths}`,
+    seat,
+    owner: seat,
+    at: bodyOf(player).pose.position,
+  });
 }

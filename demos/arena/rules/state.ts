@@ -1,6 +1,6 @@
 // What goes into a tick, what lasts from one to the next, and what comes out.
 import type { Fixed, FixedVec3, Vec3 } from 'tickstream/math';
-import { field, inputLayout, type InputOf } from 'tickstream/sim';
+import { field, type GameEvent, inputLayout, type InputOf } from 'tickstream/sim';
 
 /** 22 bits, in three bytes. The stick's y is the arena's z, and `aim` turns from x towards z. */
 export const input = inputLayout({
@@ -48,12 +48,12 @@ export interface Plan {
 }
 
 /** No key holds a tick: a shot that a correction moves is the same shot, and is shown once. */
-export type ArenaEvent = { readonly key: string; readonly seat: number } & (
-  | { readonly type: 'shot'; readonly from: Vec3; readonly to: Vec3 }
-  | { readonly type: 'hit' | 'death'; readonly by: number; readonly at: Vec3 }
-  | { readonly type: 'spawn'; readonly at: Vec3 }
-  | { readonly type: 'win' }
-);
+export type ArenaEvent = GameEvent & { readonly seat: number } & (
+    | { readonly type: 'shot'; readonly from: Vec3; readonly to: Vec3 }
+    | { readonly type: 'hit' | 'death'; readonly by: number; readonly at: Vec3 }
+    | { readonly type: 'spawn'; readonly at: Vec3 }
+    | { readonly type: 'win' }
+  );
 
 export const SEATS = 4;
 export const FULL_HEALTH = 4;
