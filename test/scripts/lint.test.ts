@@ -101,3 +101,15 @@ it("the source's type check knows no Node globals", { timeout: 60_000 }, async (
   ]);
   expect(stdout).toContain("Cannot find name 'process'");
 });
+
+it('the type check covers tests, demos and scripts', { timeout: 60_000 }, async () => {
+  const files = ['demos/lab/main.ts', 'scripts/task.mjs', 'test/time/file.test.ts'];
+  const project = Scratch.forTest()
+    .copy('.gitignore', 'package.json', 'tsconfig.json', 'tsconfig.src.json')
+    .link('node_modules')
+    .write({ 'src/index.ts': 'export {};' })
+    .write(Object.fromEntries(files.map((file) => [file, 'export const a = [1][0].toFixed();'])));
+  const { code, stdout } = await project.attempt('npm', ['run', 'typecheck']);
+  expect(code).toBe(1);
+  expect(files.filter((file) => stdout.includes(file))).toEqual(files);
+});
