@@ -3,7 +3,9 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import { root } from '../project.mjs';
 
-const folder = join(root, 'node_modules', '.cache', 'tickstream');
+/** Its files are named by their inputs alone, so several checkouts can share it. */
+export const cacheFolder =
+  process.env.TICKSTREAM_CACHE || join(root, 'node_modules', '.cache', 'tickstream');
 
 /**
  * What `make` gives, kept on disk so that it runs once for the same inputs.
@@ -12,13 +14,13 @@ const folder = join(root, 'node_modules', '.cache', 'tickstream');
  * @param {() => Promise<string>} make
  */
 export async function cached(inputs, make) {
-  const file = join(folder, createHash('sha256').update(JSON.stringify(inputs)).digest('hex'));
+  const file = join(cacheFolder, createHash('sha256').update(JSON.stringify(inputs)).digest('hex'));
   if (existsSync(file)) return readFileSync(file, 'utf8');
 
   const result = await make();
   // Builds run side by side, and none may read half a file.
   const draft = `${file}.${randomUUID()}`;
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(cacheFolder, { recursive: true });
   writeFileSync(draft, result);
   renameSync(draft, file);
   return result;

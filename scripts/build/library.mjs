@@ -1,13 +1,20 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { dts } from 'rollup-plugin-dts';
 import { entryPoints, manifest, root } from '../project.mjs';
+import { declarations } from './declarations.mjs';
 import { typescript } from './typescript.mjs';
 import { onwarn } from './warnings.mjs';
 
 const dir = join(root, 'dist');
-const input = Object.fromEntries(entryPoints.map(({ name, source }) => [name, source]));
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
+/** @param {'.ts' | '.d.ts'} extension */
+function inputs(extension) {
+  return Object.fromEntries(
+    entryPoints.map(({ name, source }) => [name, source.replace(/\.ts$/, extension)]),
+  );
+}
 
 /** @param {string} id */
 function external(id) {
@@ -22,7 +29,7 @@ function external(id) {
  */
 export const library = [
   {
-    input,
+    input: inputs('.ts'),
     external,
     onwarn,
     plugins: [
@@ -33,10 +40,14 @@ export const library = [
     output: { dir, preserveModules: true, preserveModulesRoot: join(root, 'src') },
   },
   {
-    input,
+    input: inputs('.d.ts'),
     external,
     onwarn,
-    plugins: [dts({ tsconfig: join(root, 'tsconfig.json') })],
-    output: { dir, chunkFileNames: 'types/[name].d.ts', minifyInternalExports: false },
+    plugins: [declarations(), dts()],
+    output: {
+      dir,
+      chunkFileNames: ({ name }) => `types/${basename(name, '.d')}.d.ts`,
+      minifyInternalExports: false,
+    },
   },
 ];

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { cacheFolder } from '../../scripts/build/cache.mjs';
 import { entryPoints, manifest } from '../../scripts/project.mjs';
 import { Scratch, tooling } from '../support/scratch';
 import { promisedOutput, readmeExample } from './readme';
@@ -13,7 +14,13 @@ export const sources = [...tooling, 'README.md', 'src'];
 export async function install(game: Scratch, from: string): Promise<void> {
   game.write({ 'package.json': '{ "name": "game", "private": true, "type": "module" }' });
   const rxjs = `rxjs@${manifest.devDependencies.rxjs}`;
-  await game.run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', from, rxjs]);
+  // A build from Git finds the same source already compiled, if the checkout has been built.
+  const env = { TICKSTREAM_CACHE: cacheFolder };
+  await game.run(
+    'npm',
+    ['install', '--prefer-offline', '--no-audit', '--no-fund', from, rxjs],
+    env,
+  );
 }
 
 /** What must hold in plain Node, however the package was installed. */
