@@ -11,7 +11,11 @@ export const eventually = <T>(read: () => Promise<T>) =>
 /** Opens the demo with fixed waves, in a small window, since every pixel is drawn in software. */
 export async function openArcade(options?: BrowserContextOptions) {
   const viewport = { width: 560, height: 400 };
-  const { page, errors } = await openPage('/arcade/?seed=1', { viewport, ...options });
+  const { page, errors, whileDrawing } = await openPage('/arcade/?seed=1', {
+    viewport,
+    draw: false,
+    ...options,
+  });
   page.setDefaultTimeout(60_000);
   await page.evaluate(() =>
     (window as unknown as ArcadeWindow).BABYLON.EngineStore.LastCreatedScene!.whenReadyAsync(),
@@ -55,7 +59,7 @@ export async function openArcade(options?: BrowserContextOptions) {
     page,
     errors,
     look,
-    pixels,
+    pixels: () => whileDrawing(pixels),
     state: () => page.getAttribute('body', 'data-state'),
     score: async () => Number(await page.textContent('#score')),
     shipAt: (axis: 'x' | 'z') => async () => (await look()).ship?.[axis] ?? 0,

@@ -13,7 +13,11 @@ export const eventually = <T>(read: () => Promise<T>) =>
 /** Opens the demo in a small window, since every pixel is drawn in software. */
 export async function openBulletTime(options?: BrowserContextOptions) {
   const viewport = { width: 400, height: 900 };
-  const { page, errors } = await openPage('/bullet-time/', { viewport, ...options });
+  const { page, errors, whileDrawing } = await openPage('/bullet-time/', {
+    viewport,
+    draw: false,
+    ...options,
+  });
   page.setDefaultTimeout(60_000);
   await page.waitForFunction(() => {
     const scene = (window as unknown as DemoWindow).BABYLON.EngineStore.LastCreatedScene;
@@ -145,7 +149,7 @@ export async function openBulletTime(options?: BrowserContextOptions) {
     endHitStops,
     graphs,
     recordRates,
-    pixels,
+    pixels: () => whileDrawing(pixels),
     press,
     scale,
   };

@@ -6,7 +6,10 @@ const eventually = <T>(read: () => Promise<T>) =>
 
 describeInBrowser('the jobs demo', () => {
   it('brings agents home round drawn walls, on as many workers as asked for', async () => {
-    const { page, errors } = await openPage('/jobs/', { viewport: { width: 760, height: 400 } });
+    const { page, errors } = await openPage('/jobs/', {
+      viewport: { width: 760, height: 400 },
+      draw: false,
+    });
     const read = async (id: string) => Number((await page.textContent(`#${id}`))!.replace(',', ''));
     await page.getByRole('slider', { name: 'Workers' }).fill('2');
     await eventually(() => page.locator('.lane span').allTextContents()).toEqual([

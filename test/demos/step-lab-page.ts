@@ -26,7 +26,11 @@ export async function openLab(
   options?: BrowserContextOptions,
 ) {
   const viewport = { width: 900, height: 560 };
-  const { page, errors } = await openPage('/step-lab/', { viewport, ...options });
+  const { page, errors, whileDrawing } = await openPage('/step-lab/', {
+    viewport,
+    draw: false,
+    ...options,
+  });
   page.setDefaultTimeout(60_000);
 
   await page.evaluate(async () => {
@@ -91,5 +95,5 @@ export async function openLab(
 
   for (const [label, value] of Object.entries(settings)) await slide(label, value);
   const read = async (id: string) => parseFloat((await page.textContent(`#${id}`)) ?? '');
-  return { page, errors, watch, slide, flames, read };
+  return { page, errors, watch, slide, flames: () => whileDrawing(flames), read };
 }

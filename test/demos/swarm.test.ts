@@ -5,27 +5,33 @@ const eventually = <T>(read: () => Promise<T>) =>
   expect.poll(read, { timeout: 60_000, interval: 50 });
 
 async function openSwarm() {
-  const { page, errors } = await openPage('/swarm/', { viewport: { width: 720, height: 400 } });
+  const { page, errors, whileDrawing } = await openPage('/swarm/', {
+    viewport: { width: 720, height: 400 },
+    draw: false,
+  });
   page.setDefaultTimeout(60_000);
   const text = async (id: string) => (await page.textContent(`#${id}`))!.replaceAll(',', '');
   const read = async (id: string) => parseFloat(await text(id));
   const turn = (name: string, on: boolean) => page.getByRole('checkbox', { name }).setChecked(on);
   const slide = (count: number) => page.getByRole('slider').fill(String(count));
-  return { page, errors, text, read, turn, slide };
+  return { page, errors, whileDrawing, text, read, turn, slide };
 }
 
 describeInBrowser('swarm', () => {
   it('does what each switch says, on the page and on the worker', async () => {
-    const { page, errors, text, read, turn, slide } = await openSwarm();
+    const { page, errors, whileDrawing, text, read, turn, slide } = await openSwarm();
     await slide(3000);
-    await eventually(() => read('hidden')).toBe(300);
-    // The hidden flock's call is saved, or spent on its query.
-    expect(await read('calls')).toBeLessThanOrEqual(7);
-    await page.keyboard.press('Backquote');
-    await page.getByText('knot').first().waitFor();
-    await page.keyboard.press('Backquote');
-    await turn('Occlusion', false);
-    await eventually(() => read('hidden')).toBe(0);
+    // Occlusion queries count pixels.
+    await whileDrawing(async () => {
+      await eventually(() => read('hidden')).toBe(300);
+      // The hidden flock's call is saved, or spent on its query.
+      expect(await read('calls')).toBeLessThanOrEqual(7);
+      await page.keyboard.press('Backquote');
+      await page.getByText('knot').first().waitFor();
+      await page.keyboard.press('Backquote');
+      await turn('Occlusion', false);
+      await eventually(() => read('hidden')).toBe(0);
+    });
     expect(await read('drawn')).toBeLessThan(2800);
     expect(await read('cpu')).toBeGreaterThan(0);
 

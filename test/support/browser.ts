@@ -1,17 +1,23 @@
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, afterEach } from 'vitest';
 import { callFixture, describeWith, getSite, timeout } from './browser-suite';
+import { createContexts } from './contexts';
+import { skipDraws, whileDrawing } from './draws';
 import { chromium, requireBrowser } from './find-browser';
 
 export interface PageOptions extends BrowserContextOptions {
   /** Whether the page is served cross-origin isolated, as it is by default. */
   isolated?: boolean;
+  /** False skips the page's WebGL draw calls, which in software cost more than all the rest. */
+  draw?: boolean;
 }
 
 export interface OpenedPage {
   page: Page;
   /** Console errors, uncaught errors, failed requests, and requests to other hosts (all blocked). */
   errors: string[];
+  /** Turns draw calls on for as long as `look` takes, in a page opened with `draw: false`. */
+  whileDrawing: <T>(look: () => Promise<T>) => Promise<T>;
   close: () => Promise<void>;
 }
 
@@ -21,6 +27,8 @@ const flags = [
   // In software, these two would cost a quarter of a test's time.
   '--disable-gpu-compositing',
   '--webgl-antialiasing-mode=none',
+  // Puts a page in the process that its context already has, where there is one.
+  '--process-per-site',
   '--disable-quic',
   '--no-first-run',
   '--disable-background-networking',
@@ -32,7 +40,8 @@ const flags = [
 
 // Loaded and started on first use, so that other tests in the same file do not pay.
 let browser: Promise<Browser> | undefined;
-const contexts = new Set<BrowserContext>();
+let contexts: ReturnType<typeof createContexts> | undefined;
+const closers = new Set<() => Promise<void>>();
 
 /** A suite that may open pages. Without a browser it is skipped, or under CI it fails. */
 export function describeInBrowser(name: string, define: () => void): void {
@@ -44,40 +53,18 @@ export function describeInBrowser(name: string, define: () => void): void {
 }
 
 /** Opens a page of the demo site, such as '/step-lab/'. It is closed when the test ends. */
-export async function openPage(path: string, options?: PageOptions): Promise<OpenedPage> {
-  const [site, browser] = await Promise.all([getSite(), getBrowser()]);
-  const { isolated = true, ...contextOptions } = options ?? {};
-  const baseURL = isolated ? site.url : await site.plainUrl();
-  const url = new URL(path, baseURL);
-  await site.prepare(url);
-
-  const context = await browser.newContext({ baseURL, ...contextOptions });
-  contexts.add(context);
-  const errors = collectErrors(context);
-
-  await context.route('**', async (route) => {
-    const target = new URL(route.request().url());
-    if (target.hostname !== url.hostname) {
-      errors.push(`request to another host: ${target.href}`);
-      return route.abort('blockedbyclient');
-    }
-    // A link may lead to a demo that has not been built yet.
-    await site.prepare(target).catch((error: unknown) => errors.push(`build: ${String(error)}`));
-    return route.continue();
-  });
-
-  const page = await context.newPage();
-  await page.goto(url.href, { timeout });
-  return { page, errors, close: () => context.close() };
+export function openPage(path: string, options?: PageOptions): Promise<OpenedPage> {
+  return open(path, 'fresh', options);
 }
 
 /**
- * Bundles a TypeScript file as a demo is bundled, and runs it in a page with a canvas.
+ * Bundles a TypeScript file as a demo is bundled, and runs it in a page with a canvas. The page is
+ * new, but its context serves the suite's later tests too, so put back what you set on that.
  *
  * @param entry - A file URL, or a path that is absolute or counts from the checkout's root.
  */
 export async function openScript(entry: string | URL, options?: PageOptions): Promise<OpenedPage> {
-  return openPage(await (await getSite()).addScript(entry), options);
+  return open(await (await getSite()).addScript(entry), 'used', options);
 }
 
 /** Does in Chromium what `evaluateInFirefox` does, with the same build of the fixture. */
@@ -94,6 +81,40 @@ export async function evaluateInChromium<T = unknown>(
 /** Opens the index.html of a folder that some other tool has built. */
 export async function openFolder(folder: string, options?: PageOptions): Promise<OpenedPage> {
   return openPage(await (await getSite()).addFolder(folder), options);
+}
+
+async function open(
+  path: string,
+  kind: 'fresh' | 'used',
+  options?: PageOptions,
+): Promise<OpenedPage> {
+  const [site, browser] = await Promise.all([getSite(), getBrowser()]);
+  const { isolated = true, draw = true, ...contextOptions } = options ?? {};
+  const baseURL = isolated ? site.url : await site.plainUrl();
+  const url = new URL(path, baseURL);
+  await site.prepare(url);
+
+  contexts ??= createContexts(browser);
+  const { context, release } = await contexts[kind]({ baseURL, ...contextOptions });
+  const close = async () => (closers.delete(close) ? release() : undefined);
+  closers.add(close);
+  const errors = collectErrors(context);
+
+  await context.route('**', async (route) => {
+    const target = new URL(route.request().url());
+    if (target.hostname !== url.hostname) {
+      errors.push(`request to another host: ${target.href}`);
+      return route.abort('blockedbyclient');
+    }
+    // A link may lead to a demo that has not been built yet.
+    await site.prepare(target).catch((error: unknown) => errors.push(`build: ${String(error)}`));
+    return route.continue();
+  });
+
+  const page = await context.newPage();
+  if (!draw) await skipDraws(page);
+  await page.goto(url.href, { timeout });
+  return { page, errors, whileDrawing: (look) => whileDrawing(page, look), close };
 }
 
 function collectErrors(context: BrowserContext): string[] {
@@ -120,14 +141,12 @@ function getBrowser(): Promise<Browser> {
 }
 
 async function closePages(): Promise<void> {
-  const open = [...contexts];
-  contexts.clear();
-  await Promise.all(open.map((context) => context.close()));
+  await Promise.all([...closers].map((close) => close()));
 }
 
 async function shutDown(): Promise<void> {
   // One that failed to start has already failed a test.
   const started = await browser?.catch(() => undefined);
-  browser = undefined;
+  browser = contexts = undefined;
   await started?.close();
 }

@@ -5,8 +5,15 @@ import { delimiter, join } from 'node:path';
 export const chromium = {
   name: 'Chrome or Chromium',
   variable: 'CHROME_PATH',
-  /** The first is also the name of Debian's package. */
-  commands: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'],
+  /** The first is also Debian's package. With no windows to set up, it opens pages twice as fast. */
+  commands: [
+    'chromium-headless-shell',
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+    'google-chrome-stable',
+    'chrome',
+  ],
   onMac: ['Google Chrome', 'Chromium'].map((app) => `${app}.app/Contents/MacOS/${app}`),
   onWindows: ['Google/Chrome', 'Chromium'].map((app) => `${app}/Application/chrome.exe`),
   onLinux: ['/opt/google/chrome/chrome', '/snap/bin/chromium'],

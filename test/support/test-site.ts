@@ -36,7 +36,8 @@ export async function createTestSite(parent: string) {
   let plainServer: ReturnType<typeof serve> | undefined;
   let pages = 0;
 
-  const copyStaticFiles = () => (copying ??= runBuild(staticFiles(dir)));
+  const copyStaticFiles = () =>
+    (copying ??= runBuild(staticFiles(dir)).then(() => writeFileSync(join(dir, 'empty.html'), '')));
 
   async function addPage(fill: (folder: string) => void | Promise<void>) {
     await copyStaticFiles();
