@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { kernels } from './scripts/build/kernels.mjs';
 import { entryPoints } from './scripts/project.mjs';
@@ -29,8 +30,10 @@ export default defineConfig({
     ],
     unstubGlobals: true,
     globalSetup: ['test/support/global-setup.ts'],
-    // The default leaves a core to the runner, which on two cores halves the pace.
-    maxWorkers: '100%',
+    // More than there are cores, since a test that plays a demo or a sound mostly waits.
+    maxWorkers: availableParallelism() + 1,
+    // Tests then share cores, and the default of 5 s would fail the longer ones by chance.
+    testTimeout: 30_000,
     // Leak tests collect garbage by hand.
     execArgv: ['--expose-gc'],
   },
