@@ -1,5 +1,5 @@
 import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
-import { map, share, Subscription, tap } from 'rxjs';
+import { map, share, Subscription } from 'rxjs';
 import { Cell } from '../internal/cell';
 import { fail, requireObject } from '../internal/check';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
@@ -13,6 +13,7 @@ import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './driver-types';
 import type { Entity } from './entity';
 import type { InputLatch } from './input-latch';
+import { RunnerNode } from './runner';
 import type { Game, GameEvent } from './simulation';
 
 /** What every driver has: the streams, a place in the tick, and one way to end. */
@@ -58,6 +59,27 @@ export abstract class MatchNode<
   protected abstract onTick(): void;
 
   protected abstract measure(): Stats;
+
+  /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
+  protected get isTicking(): boolean {
+    return this.loop.family.ticking && this.#watchers > 0;
+  }
+
+  /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
+  protected start<Parts extends [unknown, ...unknown[]]>(
+    seed: number,
+    setUp: (runner: RunnerNode<State, Input, Event>) => Parts,
+  ): Parts {
+    const runner = new RunnerNode(this.call, this.game, seed);
+    try {
+      const parts = setUp(runner);
+      this.teardown.add(() => runner.dispose());
+      return parts;
+    } catch (error) {
+      runner.dispose();
+      throw error;
+    }
+  }
 
   /** Takes its place in the loop. A subclass calls it last in its constructor. */
   protected attach(): void {
@@ -133,9 +155,8 @@ export abstract class MatchNode<
       new Observable<TickStates<State>>((subscriber) => {
         this.state$.subscribe(subscriber);
         if (subscriber.closed) return undefined;
-        const finalize = latch.connect();
-        return inputs
-          .pipe(tap({ next: (input) => latch.push(input), finalize }))
+        return latch
+          .follow(inputs)
           .subscribe({ error: (error: unknown) => subscriber.error(error) });
       }).pipe(share());
   }

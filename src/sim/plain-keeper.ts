@@ -1,5 +1,6 @@
-import type { TableNode } from '../columns/table';
+import { TableNode } from '../columns/table';
 import { cloneTable, copyTable } from '../columns/table-copy';
+import { isPlainObject } from '../math/plain-data';
 import { hashState, mapState } from './copy-state';
 import type { Keeper } from './keeper';
 import { dataToState, stateToData } from './state-data';
@@ -22,11 +23,16 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   readonly #dispose: (state: State) => void;
 
   constructor(call: string, state: State, dispose: (state: State) => void) {
-    const tables = new Set<TableNode>();
-    this.state = mapState(call, state, (table) => (tables.add(table), table));
+    this.state = state;
     this.#call = call;
-    this.#tables = [...tables];
+    this.#tables = findTables(state);
     this.#dispose = dispose;
+    try {
+      this.state = this.#withTables(state, this.#tables);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
   }
 
   advance(step: (state: State) => State): void {
@@ -92,4 +98,15 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
       `${this.#call}: the state holds a table that create did not give. Make every table there`,
     );
   }
+}
+
+/** It refuses nothing, so that the tables of a state that is refused can still be freed. */
+function findTables(state: unknown): TableNode[] {
+  const parts = new Set([state]);
+  for (const part of parts) {
+    if (!Array.isArray(part) && !isPlainObject(part)) continue;
+    // By name, since peers number the tables alike whatever the order of their keys.
+    for (const key of Object.keys(part).sort()) parts.add((part as Record<string, unknown>)[key]);
+  }
+  return [...parts].filter((part) => part instanceof TableNode);
 }

@@ -34,9 +34,12 @@ export class Recorder<State, Input, Event extends GameEvent> {
 
   /** @param checksum - Gives that of the tick which `input` made. It is called now and then. */
   add(input: TickInput, checksum: () => number): void {
-    const wasWhole = this.#isWhole;
-    const tick = ++this.#tick;
-    if (!wasWhole || tick > MAX_TICKS) return;
+    const tick = this.#tick + 1;
+    const isKept = this.#isWhole && tick <= MAX_TICKS;
+    // First, since it may throw, and a tick without its checksum would not open.
+    const checkpoint = isKept && tick % CHECKSUM_INTERVAL === 0 && { tick, checksum: checksum() };
+    this.#tick = tick;
+    if (!isKept) return;
 
     const stretches = this.#stretches;
     const last = stretches.at(-1);
@@ -49,7 +52,7 @@ export class Recorder<State, Input, Event extends GameEvent> {
       this.#room -= size;
       stretches.push(stretch);
     }
-    if (tick % CHECKSUM_INTERVAL === 0) this.#checkpoints.push({ tick, checksum: checksum() });
+    if (checkpoint) this.#checkpoints.push(checkpoint);
   }
 
   /** Forgets all that came after `tick`. */

@@ -7,7 +7,7 @@ import { MatchNode, requireLoop } from './match-node';
 import { type Replay, type ReplayNode, requireReplay } from './replay';
 import { type Mismatch, ReplayCursor } from './replay-cursor';
 import { Keyframes } from './replay-keyframes';
-import { RunnerNode } from './runner';
+import type { RunnerNode } from './runner';
 import { type Game, type GameEvent, requireSimulation, type Simulation } from './simulation';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
@@ -63,25 +63,23 @@ class PlaybackNode<State, Input, Event extends GameEvent>
 
   constructor(game: Game<State, Input, Event>, replay: ReplayNode, options: PlaybackOptions) {
     super(CALL, game, requireLoop(CALL, game, options), statusAt(0, replay));
-    const runner = new RunnerNode(CALL, game, replay.seed);
-    this.teardown.add(() => runner.dispose());
     this.#replay = replay;
-    this.#runner = runner;
-    try {
-      this.#cursor = new ReplayCursor(runner, replay);
-      this.#keyframes = new Keyframes(runner, replay.ticks);
-      this.#ring = new SnapshotRing(runner, 1);
-    } catch (error) {
-      this.dispose();
-      throw error;
-    }
+    [this.#runner, this.#cursor, this.#keyframes, this.#ring] = this.start(
+      replay.seed,
+      (runner) => [
+        runner,
+        new ReplayCursor(runner, replay),
+        new Keyframes(runner, replay.ticks),
+        new SnapshotRing(runner, 1),
+      ],
+    );
     this.attach();
   }
 
   seek(tick: number): void {
     if (!Number.isInteger(tick)) fail('seek', 'tick', 'a whole number', tick);
     const target = Math.min(Math.max(tick, 0), this.#replay.ticks);
-    if (this.loop.family.ticking) this.#target = target;
+    if (this.isTicking) this.#target = target;
     else this.attempt(() => this.#goTo(target));
   }
 

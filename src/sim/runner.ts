@@ -63,7 +63,12 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
       : new PlainKeeper(call, state, (last) => game.dispose?.(last));
     const seated = Array.from({ length: game.seats }, () => false);
     const random = createRandom(seed, RANDOM_STREAM).state;
-    this.around = this.#withHitboxes({ tick: 0, random, seated });
+    try {
+      this.around = this.#withHitboxes({ tick: 0, random, seated });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
   }
 
   get tick(): number {

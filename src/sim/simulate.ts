@@ -6,7 +6,7 @@ import { InputLatch } from './input-latch';
 import { MatchNode, requireLoop } from './match-node';
 import { Recorder } from './recorder';
 import type { Replay } from './replay';
-import { RunnerNode } from './runner';
+import type { RunnerNode } from './runner';
 import { type Game, type GameEvent, requireSeat, requireSimulation } from './simulation';
 import type { Simulation } from './simulation';
 import { SnapshotRing, stillStates } from './snapshot-ring';
@@ -71,12 +71,12 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
     requireWhole(CALL, 'history', history, 0);
     requireOneOf(CALL, 'record', record, [true, false]);
 
-    const runner = new RunnerNode(CALL, game, seed);
-    this.teardown.add(() => runner.dispose());
-    this.#runner = runner;
     this.#history = history;
-    this.#ring = new SnapshotRing(runner, Math.max(history, 1));
-    this.#recorder = record ? new Recorder(game, seed, runner.checksum()) : undefined;
+    [this.#runner, this.#ring, this.#recorder] = this.start(seed, (runner) => [
+      runner,
+      new SnapshotRing(runner, Math.max(history, 1)),
+      record ? new Recorder(game, seed, runner.checksum()) : undefined,
+    ]);
     this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
     this.run = this.runAs(0);
     this.attach();
@@ -90,7 +90,7 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   rewind(ticks = 1): void {
     requireWhole('rewind', 'ticks', ticks, 0);
     if (!ticks) return;
-    if (this.loop.family.ticking) this.#rewinds += ticks;
+    if (this.isTicking) this.#rewinds += ticks;
     else {
       this.attempt(() => {
         this.#goBack(ticks);
@@ -109,12 +109,12 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   protected onTick(): void {
     const runner = this.#runner;
     const from = runner.tick;
-    const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
     if (this.#rewinds) {
       const ticks = this.#rewinds;
       this.#rewinds = 0;
       this.#goBack(ticks);
     } else {
+      const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
       const events = runner.advance(input);
       this.#ring.save();
       this.#recorder?.add(input, () => runner.checksum());

@@ -59,7 +59,7 @@ export interface Simulation<State, Input, Event extends GameEvent = GameEvent> {
   load?(saved: unknown): State;
   /** A 32-bit hash of what `save` gave, where not all of it should count. */
   checksum?(saved: unknown): number;
-  /** Frees a state that `create` or `load` made. Tables are freed without it. */
+  /** Frees a state that `create` or `load` made. Without hooks, tables are freed for you. */
   dispose?(state: State): void;
 
   /** What a server lets one seat see; by default, everything. It must not change `state`. */

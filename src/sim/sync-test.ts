@@ -1,4 +1,5 @@
-import { describe, fail, requireObject, requireWhole } from '../internal/check';
+import { fail, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type Replay, ReplayNode, requireReplay } from './replay';
 import { type Game, type GameEvent, requireSimulation, type Simulation } from './simulation';
 import { idleRandomFault } from './sync-faults';
@@ -41,7 +42,7 @@ export interface SyncReport {
   readonly warnings: readonly SyncWarning[];
 }
 
-const OPTIONS = ['ticks', 'seed', 'rollback', 'inputs'];
+const OPTIONS = ['ticks', 'seed', 'rollback', 'inputs'] as const;
 const INEXACT = 'Engines disagree on its last bits: use fixed point, or arithmetic and Math.sqrt';
 const CLOCK = 'No field was seen to depend on it, and none may';
 
@@ -59,13 +60,7 @@ export function syncTest<State, Input, Event extends GameEvent>(
   options: SyncTestOptions<NoInfer<Input>> = {},
 ): SyncReport {
   const checked = requireSimulation(CALL, game);
-  requireObject(CALL, 'options', options);
-  const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
-  if (stray !== undefined) {
-    throw new TypeError(
-      `${CALL}: unknown option ${describe(stray)}; it takes ${OPTIONS.join(', ')}`,
-    );
-  }
+  requireKnownOptions(CALL, options, OPTIONS);
   const { rollback: depth = 8 } = options;
   requireWhole(CALL, 'rollback', depth, 1);
   const { seed, inputs } = readInputs(checked, options);

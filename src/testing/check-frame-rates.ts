@@ -7,7 +7,7 @@ import { readStepOptions, type StepOptions } from '../time/step-options';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
 import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
 import { type InputScript, inputScript, readScript } from './input-script';
-import { requireKnownOptions } from './known-options';
+import { requireKnownOptions } from '../internal/known-options';
 import { recordRun, type Run, type Trial } from './record-run';
 import { milliseconds } from './rig';
 

@@ -6,7 +6,7 @@ import { TOLERANCE } from '../time/frame';
 import { readStepOptions, type StepOptions } from '../time/step-options';
 import { parseDiagram, type Row } from './diagram';
 import { type InputScript, inputScript, readScript } from './input-script';
-import { requireKnownOptions } from './known-options';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Table } from './legend';
 import { MarbleTest } from './marble-test';
 import { judge } from './marble-verdict';

@@ -1,6 +1,13 @@
-import { defer, map, NEVER, of, Subject, throwError } from 'rxjs';
+import { defer, map, NEVER, of, Subject, take, throwError } from 'rxjs';
 import { createHeap } from 'tickstream/columns';
-import { createRunner, simulate, type SimulateOptions, verifyReplay } from 'tickstream/sim';
+import {
+  createRunner,
+  formatReplay,
+  parseReplay,
+  simulate,
+  type SimulateOptions,
+  verifyReplay,
+} from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { record, startLoop } from '../support/loops';
 import { createFlock, idle, jumping, race, running } from './games';
@@ -98,9 +105,55 @@ describe('simulate', () => {
     expect(seen.completed).toBe(false);
   });
 
+  it('forgets the input of a pipeline that has gone', () => {
+    const { tick, match, input$, seen } = startRace();
+    input$.next(running);
+    tick(2);
+    input$.next({ run: true, jump: true });
+    seen.stop();
+    const later = record(NEVER.pipe(match.run));
+    tick();
+    expect(later.values[0]!.current).toMatchObject({
+      places: [2, 0],
+      jumps: 0,
+      seats: 'left,empty',
+    });
+  });
+
+  it.each([
+    ['the state is refused', (state: object) => ({ seen: new Map(), ...state }), {}],
+    ['entities throws', (state: object) => state, { entities: () => JSON.parse('{') }],
+    ['save throws', (state: object) => state, { save: () => JSON.parse('{'), load: () => ({}) }],
+  ])('frees what create made when %s', (_, change, hooks) => {
+    const heap = createHeap({ megabytes: 1, wasm: false });
+    const flock = createFlock(heap);
+    let disposals = 0;
+    const game = {
+      ...flock,
+      create: () => change(flock.create(0)),
+      dispose: () => disposals++,
+      ...hooks,
+    };
+    expect(() => simulate(game as never, { loop: startLoop().loop })).toThrow(/state\.seen|JSON/);
+    expect([disposals, heap.free === heap.size]).toEqual([1, !('save' in hooks)]);
+  });
+
+  it('has a replay that opens after the checksum has failed', () => {
+    const { loop, tick } = startLoop();
+    const game = {
+      ...race,
+      step: (state, _, { tick }) => ({ ...state, roll: tick < 60 ? 0 : NaN }),
+    } as typeof race;
+    const match = simulate(game, { loop, record: true });
+    const seen = record(match.state$);
+    tick(60);
+    expect(String(seen.error)).toContain('state.roll is NaN');
+    expect(parseReplay(game, formatReplay(match.replay())).ticks).toBe(59);
+  });
+
   it('fails only the pipeline whose input is bad', () => {
     const { tick, match, seen } = startRace();
-    const bad = record(of({ run: 1 } as never).pipe(match.runAs(1)));
+    const bad = record(of({ run: 1 } as never as typeof idle).pipe(match.runAs(1)));
     const failed = record(throwError(() => 'unplugged').pipe(match.runAs(1)));
     tick();
     expect(String(bad.error)).toContain('run: input.run must be true or false, got 1');
@@ -222,6 +275,24 @@ describe('rewind', () => {
     match.rewind(1000);
     match.rewind(1000);
     expect(last().tick).toBe(300 - reach);
+  });
+
+  it('keeps a press for the step after it', () => {
+    const { loop, tick, match, input$, last } = startRace();
+    tick(5);
+    loop.tick$.pipe(take(1)).subscribe(() => match.rewind());
+    input$.next(jumping);
+    tick(2);
+    expect([last().tick, last().current.jumps]).toEqual([5, 1]);
+  });
+
+  it('does not wait for a game that is resting', () => {
+    const { loop, tick, match, seen } = startRace({ record: true });
+    tick(5);
+    seen.stop();
+    loop.tick$.pipe(take(2)).subscribe(() => match.rewind());
+    tick(2);
+    expect(match.replay().ticks).toBe(3);
   });
 
   it('waits until every subscriber has seen a state', () => {

@@ -1,4 +1,4 @@
-import { describe, requireObject } from '../internal/check';
+import { describe, requireObject } from './check';
 
 /** Refuses an option that a call does not take: ignoring it would pass a test that was not meant. */
 export function requireKnownOptions<T extends object>(
