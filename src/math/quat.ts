@@ -1,5 +1,5 @@
 import { fail, requireFinite, requireObject } from '../internal/check';
-import type { Vec3 } from './vec3';
+import { addScaled, cross, dot, type Vec3 } from './vec3';
 
 /** A rotation as a unit quaternion, in plain data. Babylon's `Quaternion` fits too. */
 export interface Quat {
@@ -44,8 +44,8 @@ export function axisAngle(axis: Vec3, angle: number): Quat {
  * from 350° to 10° it passes 0°, not 180°.
  */
 export function slerp(from: Quat, to: Quat, alpha: number): Quat {
-  const dot = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
-  const cosine = Math.abs(dot);
+  const alignment = dot(from, to) + from.w * to.w;
+  const cosine = Math.abs(alignment);
 
   let fromWeight = 1 - alpha;
   let toWeight = alpha;
@@ -56,7 +56,7 @@ export function slerp(from: Quat, to: Quat, alpha: number): Quat {
     toWeight = Math.sin(toWeight * arc) / sine;
   }
   // q and -q are the same rotation; head for whichever is nearer.
-  if (dot < 0) toWeight = -toWeight;
+  if (alignment < 0) toWeight = -toWeight;
 
   return {
     x: from.x * fromWeight + to.x * toWeight,
@@ -64,4 +64,21 @@ export function slerp(from: Quat, to: Quat, alpha: number): Quat {
     z: from.z * fromWeight + to.z * toWeight,
     w: from.w * fromWeight + to.w * toWeight,
   };
+}
+
+export const IDENTITY: Quat = { x: 0, y: 0, z: 0, w: 1 };
+
+/** The rotation that turns by `inner`, then by `outer`. */
+export function multiply(outer: Quat, inner: Quat): Quat {
+  const { x, y, z } = addScaled(addScaled(cross(outer, inner), inner, outer.w), outer, inner.w);
+  return { x, y, z, w: outer.w * inner.w - dot(outer, inner) };
+}
+
+export function invert({ x, y, z, w }: Quat): Quat {
+  return { x: -x, y: -y, z: -z, w };
+}
+
+/** How far a rotation turns, from 0 to π. */
+export function angleOf(rotation: Quat): number {
+  return 2 * Math.atan2(Math.sqrt(dot(rotation, rotation)), Math.abs(rotation.w));
 }

@@ -19,3 +19,15 @@ export function lerpVec3(from: Vec3, to: Vec3, alpha: number): Vec3 {
     z: lerp(from.z, to.z, alpha),
   };
 }
+
+export function addScaled(a: Vec3, b: Vec3, factor: number): Vec3 {
+  return { x: a.x + b.x * factor, y: a.y + b.y * factor, z: a.z + b.z * factor };
+}
+
+export function dot(a: Vec3, b: Vec3): number {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x };
+}

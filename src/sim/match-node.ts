@@ -81,8 +81,13 @@ export abstract class MatchNode<
     }
   }
 
-  /** Takes its place in the loop. A subclass calls it last in its constructor. */
-  protected attach(): void {
+  /**
+   * Takes its place in the loop. A subclass calls it last in its constructor.
+   *
+   * @param when - Whether it runs only while `state$` is subscribed.
+   */
+  protected attach(when: 'watched' | 'always' = 'watched'): void {
+    if (when === 'always') this.#watchers++;
     const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' }, this.call);
     this.teardown.add(
       ticks.subscribe({

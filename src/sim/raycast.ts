@@ -1,5 +1,6 @@
 import { fail, requireFinite, requireObject } from '../internal/check';
 import type { Quat, Vec3 } from '../math';
+import { addScaled, cross, dot } from '../math/vec3';
 import type { Entity, Hit, Ray } from './entity';
 
 const AXES = ['x', 'y', 'z'] as const;
@@ -69,16 +70,4 @@ function unturn(vector: Vec3, rotation: Quat | undefined): Vec3 {
   if (!rotation) return vector;
   const once = cross(vector, rotation);
   return addScaled(addScaled(vector, once, 2 * rotation.w), cross(once, rotation), 2);
-}
-
-function addScaled(a: Vec3, b: Vec3, factor: number): Vec3 {
-  return { x: a.x + b.x * factor, y: a.y + b.y * factor, z: a.z + b.z * factor };
-}
-
-function dot(a: Vec3, b: Vec3): number {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-function cross(a: Vec3, b: Vec3): Vec3 {
-  return { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x };
 }

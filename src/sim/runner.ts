@@ -47,7 +47,7 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
   readonly keeper: Keeper<State>;
   around: Surroundings;
   /** Gives what a ray meets in place of the run's own past, which a client does not draw. */
-  sight: ((lag: Lag | undefined) => readonly Entity[]) | undefined;
+  sight: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
   #disposed = false;
 
   constructor(
@@ -171,7 +171,7 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
     if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
     if (ray.seat !== undefined) requireSeat('raycast', this.game, ray.seat);
     const lag = ray.seat === undefined ? undefined : inputs[ray.seat]?.lag;
-    return this.sight?.(lag) ?? hitboxes.seen(lag);
+    return (lag && this.sight?.(lag)) ?? hitboxes.seen(lag);
   }
 
   #requireLive(call: string): void {

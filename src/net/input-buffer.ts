@@ -1,0 +1,62 @@
+import type { LayoutNode } from '../sim/input-layout';
+import type { SeatInput } from '../sim/tick-input';
+
+/** How long a silent player's last input is repeated, in seconds. */
+const PATIENCE = 0.5;
+/** How far ahead of the server an input may be, in seconds. */
+const REACH = 2;
+
+/**
+ * One player's inputs on a server, by the tick that each is for. A tick takes one whatever has
+ * come, so sending more of them moves nobody faster.
+ */
+export class InputBuffer<Input> {
+  /** The latest tick that an input was accepted for. */
+  newest = 0;
+  readonly #layout: LayoutNode<Input>;
+  readonly #hz: number;
+  readonly #waiting = new Map<number, SeatInput>();
+  /** What came after its tick had run. Its presses still count, in the next tick. */
+  #late: SeatInput | undefined;
+  #last: Uint8Array;
+  #silentTicks = 0;
+
+  constructor(layout: LayoutNode<Input>, hz: number) {
+    this.#layout = layout;
+    this.#hz = hz;
+    this.#last = layout.packedNeutral;
+  }
+
+  /** How many inputs wait for their ticks. */
+  get size(): number {
+    return this.#waiting.size;
+  }
+
+  /** @param tick - Later than `newest`. */
+  add(tick: number, input: SeatInput, serverTick: number): void {
+    if (tick > serverTick + REACH * this.#hz) return;
+    this.newest = tick;
+    if (tick > serverTick) this.#waiting.set(tick, input);
+    else this.#late = this.#withLate(input);
+  }
+
+  take(tick: number): SeatInput {
+    const onTime = this.#waiting.get(tick);
+    const input = onTime ? this.#withLate(onTime) : this.#late;
+    this.#waiting.delete(tick);
+    this.#late = undefined;
+    this.#silentTicks = input ? 0 : this.#silentTicks + 1;
+    this.#last = input?.bytes ?? this.#guess();
+    return input ?? { bytes: this.#last };
+  }
+
+  #guess(): Uint8Array {
+    const isGone = this.#silentTicks > PATIENCE * this.#hz;
+    return isGone ? this.#layout.packedNeutral : this.#layout.guess(this.#last);
+  }
+
+  #withLate(input: SeatInput): SeatInput {
+    if (!this.#late) return input;
+    return { bytes: this.#layout.merge(this.#late.bytes, input.bytes), lag: input.lag };
+  }
+}

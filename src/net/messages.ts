@@ -1,0 +1,74 @@
+import { describe } from '../internal/check';
+import { decode, encode } from './codec';
+import { NetError } from './net-error';
+
+/** Tells whether a field of a message is what the protocol says. */
+export type Check<T> = (value: unknown) => value is T;
+
+/** Each kind of message: its number on the wire, then its fields in their order there. */
+type Kinds = Readonly<Record<string, readonly [number, Readonly<Record<string, Check<unknown>>>]>>;
+
+export type MessageOf<K extends Kinds> = {
+  [Type in keyof K]: { readonly type: Type } & {
+    readonly [Name in keyof K[Type][1]]: K[Type][1][Name] extends Check<infer T> ? T : never;
+  };
+}[keyof K];
+
+/** Messages that go one way. Each is an array: the kind's number, then the fields. */
+export class Messages<K extends Kinds> {
+  readonly #kinds: K;
+  readonly #byNumber = new Map<unknown, [string, [string, Check<unknown>][]]>();
+
+  constructor(kinds: K) {
+    this.#kinds = kinds;
+    for (const [type, [number, fields]] of Object.entries(kinds)) {
+      this.#byNumber.set(number, [type, Object.entries(fields)]);
+    }
+  }
+
+  write(message: MessageOf<K>): Uint8Array {
+    const [number, fields] = this.#kinds[message.type]!;
+    const parts: unknown[] = [number];
+    for (const name in fields) parts.push((message as Record<string, unknown>)[name]);
+    return encode(parts);
+  }
+
+  /** Throws a `NetError` for anything else. Fields past the known ones are left to later releases. */
+  read(bytes: Uint8Array): MessageOf<K> {
+    const parts = decode(bytes);
+    if (!Array.isArray(parts)) throw malformed(`a message is ${describe(parts)}, not an array`);
+    const kind = this.#byNumber.get(parts[0]);
+    if (!kind) throw malformed('a message is of an unknown kind');
+
+    const [type, fields] = kind;
+    const message: Record<string, unknown> = { type };
+    fields.forEach(([name, check], index) => {
+      message[name] = parts[index + 1];
+      if (!check(message[name])) throw malformed(`the ${type} message has a bad ${name}`);
+    });
+    return message as MessageOf<K>;
+  }
+}
+
+export function malformed(cause: string): NetError {
+  return new NetError('malformed', cause);
+}
+
+/** The longest name, token or reason. */
+export const MAX_TEXT = 1024;
+
+export const isWhole = (value: unknown): value is number =>
+  Number.isSafeInteger(value) && (value as number) >= 0;
+export const isNumber = (value: unknown): value is number => Number.isFinite(value);
+export const isText = (value: unknown): value is string =>
+  typeof value === 'string' && value.length <= MAX_TEXT;
+export const isBytes = (value: unknown): value is Uint8Array => value instanceof Uint8Array;
+export const isData = (value: unknown): value is unknown => value !== undefined;
+
+export function orNull<T>(check: Check<T>): Check<T | null> {
+  return (value): value is T | null => value === null || check(value);
+}
+
+export function listOf<T>(check: Check<T>): Check<readonly T[]> {
+  return (value): value is readonly T[] => Array.isArray(value) && value.every(check);
+}

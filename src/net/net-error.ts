@@ -1,0 +1,35 @@
+/**
+ * - `protocol`, `game`: the two ends run different releases of tickstream, or of the game.
+ * - `full`: no seat is free. `token`: the seat that it names has been given up.
+ * - `replaced`: another connection took the seat with its token.
+ * - `malformed`, `limit`: a message made no sense, or went past a limit.
+ * - `timeout`: the other end is silent, or cannot be reached.
+ * - `closed`: the other end ended the match. `failed`: the game threw there.
+ */
+export const NET_FAULTS = [
+  'protocol',
+  'game',
+  'full',
+  'token',
+  'replaced',
+  'malformed',
+  'limit',
+  'timeout',
+  'closed',
+  'failed',
+] as const;
+
+export type NetFault = (typeof NET_FAULTS)[number];
+
+/** Why a connection was refused or ended. */
+export class NetError extends Error {
+  override readonly name = 'NetError';
+
+  constructor(
+    readonly fault: NetFault,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

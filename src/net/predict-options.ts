@@ -1,0 +1,38 @@
+import { fail, requireNonNegative, requireObject, requireObservable } from '../internal/check';
+import { requirePositive, requireString } from '../internal/check';
+import type { PoseGap, PredictOptions } from './predict-types';
+import { readBufferOptions } from './snapshot-buffer';
+
+export interface PredictSettings extends Required<Omit<PredictOptions, 'token'>> {
+  token: string | undefined;
+  hz: number;
+  snap: PoseGap;
+  tolerance: PoseGap;
+}
+
+const CALL = 'predict';
+
+/** Checks the options, and fills in the defaults. */
+export function readPredictOptions(options: PredictOptions, hz: number): PredictSettings {
+  const { loop, server, token, timeout = 5000, spare = 1, halfLife = 60 } = options;
+  const buffer = readBufferOptions(CALL, { ...options, hz });
+  requireObservable(CALL, 'server', server);
+  if (token !== undefined) requireString(CALL, 'token', token);
+  requirePositive(CALL, 'timeout', timeout);
+  requireNonNegative(CALL, 'spare', spare);
+  requireNonNegative(CALL, 'halfLife', halfLife);
+  const snap = readGap('snap', options.snap, { distance: 3, angle: Math.PI / 2 });
+  const tolerance = readGap('tolerance', options.tolerance, { distance: 0.1, angle: Math.PI / 36 });
+  return { loop, server, token, timeout, spare, halfLife, ...buffer, snap, tolerance };
+}
+
+function readGap(name: string, given: Partial<PoseGap> = {}, usual: PoseGap): PoseGap {
+  requireObject(CALL, name, given);
+  const read = (part: keyof PoseGap): number => {
+    const value = given[part] ?? usual[part];
+    return typeof value === 'number' && value >= 0
+      ? value
+      : fail(CALL, `${name}.${part}`, 'a number from 0 up', value);
+  };
+  return { distance: read('distance'), angle: read('angle') };
+}

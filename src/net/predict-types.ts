@@ -1,0 +1,84 @@
+import type { Observable } from 'rxjs';
+import type { Loop } from '../loop';
+import type { Driver, Entity, GameEvent } from '../sim';
+import type { SyncedClock } from './clock-types';
+import type { Connector } from './transport';
+
+/** How far apart two poses are. */
+export interface PoseGap {
+  readonly distance: number;
+  /** In radians. */
+  readonly angle: number;
+}
+
+/** Times are milliseconds. */
+export interface PredictOptions {
+  /** It must tick at the game's `hz`. Its pace is steered, so give each client, and a room, its own. */
+  loop: Loop;
+  /** Subscribed to again whenever the connection is lost. */
+  server: Connector;
+  /** From `seat$` of an earlier client, such as the page before a reload, to take its seat back. */
+  token?: string | undefined;
+  /** How long the server may be silent; 5,000 by default. Joining is given twice that. */
+  timeout?: number;
+  /** How many ticks early an input should reach the server, against lost messages; 1 by default. */
+  spare?: number;
+  /** How far behind their snapshots the others' entities are drawn; 100 by default. */
+  delay?: number;
+  /** How far past the last snapshot they are carried on before they stop; 100 by default. */
+  maxExtrapolation?: number;
+  /** The time in which half of a correction is eased out of the drawn pose; 60 by default. */
+  halfLife?: number;
+  /** A larger correction is drawn at once; 3 units or a quarter turn by default. */
+  snap?: Partial<PoseGap>;
+  /** A larger correction is reported; 0.1 units or 5° by default. */
+  tolerance?: Partial<PoseGap>;
+}
+
+export type ClientStatus = 'connecting' | 'playing' | 'reconnecting';
+
+export interface ClientStats {
+  /** The tick of the latest input, and that of the newest snapshot. */
+  readonly tick: number;
+  readonly snapshotTick: number;
+  /** The factor on the loop's scale that keeps inputs arriving just in time. */
+  readonly pace: number;
+  /** Whether the others' entities have run out of snapshots. */
+  readonly extrapolating: boolean;
+}
+
+export interface SeatClaim {
+  readonly seat: number;
+  /** A secret that takes the seat back. */
+  readonly token: string;
+}
+
+/** A snapshot has moved one of the player's entities, as of the latest predicted tick. */
+export interface Misprediction extends PoseGap {
+  readonly tick: number;
+  readonly id: Entity['id'];
+}
+
+/** A game played on a server. `state$` is the prediction, and starts with the first snapshot. */
+export interface Client<State, Input, Event extends GameEvent = GameEvent> extends Driver<
+  State,
+  Input,
+  Event,
+  ClientStatus,
+  ClientStats
+> {
+  /** The player's seat, as soon as there is one. */
+  readonly seat$: Observable<SeatClaim>;
+  /** This seat's view of the server's state, as each snapshot comes. */
+  readonly snapshot$: Observable<{ readonly tick: number; readonly state: State }>;
+  readonly misprediction$: Observable<Misprediction>;
+  /** The server's time. */
+  readonly clock: SyncedClock;
+
+  /** Off, the state is the newest snapshot, and the player is drawn like the others. */
+  prediction: boolean;
+  /** Off, the others are drawn as the newest snapshot has them. */
+  interpolation: boolean;
+  /** Off, the server casts this seat's rays at its own present. */
+  lagCompensation: boolean;
+}

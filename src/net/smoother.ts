@@ -1,0 +1,80 @@
+import { type Quat, slerp, type Vec3 } from '../math';
+import { addScaled, dot } from '../math/vec3';
+import { angleOf, IDENTITY, invert, multiply } from '../math/quat';
+import type { Entity } from '../sim';
+import type { PoseGap } from './predict-types';
+
+/** Below this, in units and radians, what is left of a correction is dropped. */
+const SETTLED = 1e-4;
+
+/** What to add to a corrected pose to get the one that was being drawn. */
+interface Offset {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+/** Hides corrections: an entity is drawn where it was, and eased to where it should be. */
+export class Smoother {
+  readonly #offsets = new Map<Entity['id'], Offset>();
+
+  constructor(
+    private readonly halfLife: number,
+    private readonly snap: PoseGap,
+  ) {}
+
+  /** Takes in the correction of one entity at one tick, and tells how large it was. */
+  correct({ id, pose: before }: Entity, { pose: after }: Entity): PoseGap {
+    const jump: Offset = {
+      position: addScaled(before.position, after.position, -1),
+      rotation: multiply(before.rotation ?? IDENTITY, invert(after.rotation ?? IDENTITY)),
+    };
+    const earlier = this.#offsets.get(id);
+    const offset = earlier ? combine(earlier, jump) : jump;
+    if (exceeds(sizeOf(offset), this.snap)) this.#offsets.delete(id);
+    else this.#offsets.set(id, offset);
+    return sizeOf(jump);
+  }
+
+  advance(delta: number): void {
+    const kept = this.halfLife ? 0.5 ** (delta / this.halfLife) : 0;
+    for (const [id, { position, rotation }] of this.#offsets) {
+      const offset = {
+        position: addScaled(position, position, kept - 1),
+        rotation: slerp(IDENTITY, rotation, kept),
+      };
+      if (exceeds(sizeOf(offset), { distance: SETTLED, angle: SETTLED }))
+        this.#offsets.set(id, offset);
+      else this.#offsets.delete(id);
+    }
+  }
+
+  /** The entity as it should be drawn. */
+  apply(entity: Entity): Entity {
+    const offset = this.#offsets.get(entity.id);
+    if (!offset) return entity;
+    const { pose } = entity;
+    const { position, rotation } = combine(offset, {
+      ...pose,
+      rotation: pose.rotation ?? IDENTITY,
+    });
+    return {
+      ...entity,
+      pose: pose.rotation ? { ...pose, position, rotation } : { ...pose, position },
+    };
+  }
+}
+
+export function exceeds(gap: PoseGap, limit: PoseGap): boolean {
+  return gap.distance > limit.distance || gap.angle > limit.angle;
+}
+
+function combine(outer: Offset, inner: Offset): Offset {
+  return {
+    position: addScaled(outer.position, inner.position, 1),
+    rotation: multiply(outer.rotation, inner.rotation),
+  };
+}
+
+function sizeOf({ position, rotation }: Offset): PoseGap {
+  return { distance: Math.sqrt(dot(position, position)), angle: angleOf(rotation) };
+}

@@ -1,0 +1,138 @@
+import { fail, requireNonNegative, requireObject, requirePositive } from '../internal/check';
+import { requireWhole } from '../internal/check';
+import type { Entity } from '../sim';
+import { blendEntities } from '../sim/blend-entities';
+import type { Lag } from '../sim/tick-input';
+import { ALPHA_STEPS } from './input-batch';
+
+/** Times are milliseconds. */
+export interface SnapshotBufferOptions {
+  /** The sender's ticks a second. */
+  hz: number;
+  /** How far behind the snapshots' arrival it draws; 100 by default. */
+  delay?: number;
+  /** How far past the last snapshot it carries entities on before they stop; 100 by default. */
+  maxExtrapolation?: number;
+}
+
+/** Entities that arrive now and then, and unevenly, drawn smoothly a little in the past. */
+export interface SnapshotBuffer {
+  /** Takes the entities of a tick as they arrive. A tick that is not the newest is ignored. */
+  add(tick: number, entities: readonly Entity[]): void;
+  /** Lets a frame's time pass, and gives what to draw. */
+  advance(delta: number): readonly Entity[];
+  /** Whether the last frame was past the newest snapshot. */
+  readonly extrapolating: boolean;
+}
+
+/** The playhead runs at most this much faster or slower, and closes a gap in about this many ms. */
+const MAX_PULL = 0.1;
+const SETTLING = 500;
+/** A playhead that is off by more milliseconds than this jumps. */
+const MAX_GAP = 250;
+/** How much of its lateness one snapshot adds to the estimate of when they arrive. */
+const WEIGHT = 0.1;
+/** How many seconds of snapshots are kept, for the rays of inputs that are stepped again. */
+const KEPT = 2;
+
+interface Entry {
+  readonly tick: number;
+  readonly entities: readonly Entity[];
+}
+
+export class SnapshotBufferNode implements SnapshotBuffer {
+  /** What the last frame drew, and where that lies. */
+  entities: readonly Entity[] = [];
+  lag: Lag | undefined;
+  extrapolating = false;
+  /** Off, it draws the newest snapshot as it is. */
+  isOn = true;
+
+  /** Times are in ticks from here on. */
+  readonly #perMs: number;
+  readonly #delay: number;
+  readonly #reach: number;
+  readonly #entries: Entry[] = [];
+  /** The tick that would be arriving now, if snapshots came evenly and without pause. */
+  #arriving = -Infinity;
+  #playhead = -Infinity;
+
+  constructor({ hz, delay, maxExtrapolation }: Required<SnapshotBufferOptions>) {
+    this.#perMs = hz / 1000;
+    this.#delay = delay * this.#perMs;
+    this.#reach = maxExtrapolation * this.#perMs;
+  }
+
+  add(tick: number, entities: readonly Entity[]): void {
+    requireWhole('buffer.add', 'tick', tick, 0);
+    if (!Array.isArray(entities)) fail('buffer.add', 'entities', 'an array', entities);
+    const entries = this.#entries;
+    if (tick <= (entries.at(-1)?.tick ?? -1)) return;
+    entries.push({ tick, entities });
+    const oldest = tick - this.#delay - KEPT * 1000 * this.#perMs;
+    while (entries[0]!.tick < oldest) entries.shift();
+
+    const early = tick - this.#arriving;
+    this.#arriving =
+      Math.abs(early) > MAX_GAP * this.#perMs ? tick : this.#arriving + early * WEIGHT;
+  }
+
+  advance(delta: number): readonly Entity[] {
+    requireNonNegative('buffer.advance', 'delta', delta);
+    const entries = this.#entries;
+    const newest = entries.at(-1);
+    if (!newest) return this.entities;
+    this.#move(delta);
+
+    const time = this.isOn ? Math.min(this.#playhead, newest.tick + this.#reach) : newest.tick;
+    let next = entries.length - 1;
+    while (next > 0 && entries[next - 1]!.tick > time) next--;
+    const [from, to] = [entries[Math.max(next - 1, 0)]!, entries[next]!];
+    const exact = from === to ? 0 : (time - from.tick) / (to.tick - from.tick);
+    // Rounded as it will be sent, so that a server's ray meets just what was drawn.
+    const alpha = Math.round(exact * ALPHA_STEPS) / ALPHA_STEPS;
+
+    this.extrapolating = time > newest.tick;
+    this.lag = { from: from.tick, to: to.tick, alpha: Math.min(alpha, 1) };
+    return (this.entities = blendEntities(from.entities, to.entities, alpha));
+  }
+
+  /** What was drawn with that lag, if its snapshots are still kept. */
+  seen({ from, to, alpha }: Lag): readonly Entity[] | undefined {
+    const [a, b] = [from, to].map((tick) => this.#entries.find((entry) => entry.tick === tick));
+    return a && b && blendEntities(a.entities, b.entities, alpha);
+  }
+
+  #move(delta: number): void {
+    const passed = delta * this.#perMs;
+    this.#arriving += passed;
+    const goal = this.#arriving - this.#delay;
+    const gap = (goal - (this.#playhead + passed)) / this.#perMs;
+    if (Math.abs(gap) > MAX_GAP) this.#playhead = goal;
+    else this.#playhead += passed * (1 + Math.min(Math.max(gap / SETTLING, -MAX_PULL), MAX_PULL));
+  }
+}
+
+/**
+ * The buffer that `predict` draws the others' entities from, for use with a protocol of your own.
+ *
+ * @example
+ * const buffer = createSnapshotBuffer({ hz: 60 });
+ * update$.subscribe(({ tick, entities }) => buffer.add(tick, entities));
+ * loop.real.frame$.pipe(map(({ delta }) => buffer.advance(delta))).subscribe(draw);
+ */
+export function createSnapshotBuffer(options: SnapshotBufferOptions): SnapshotBuffer {
+  return new SnapshotBufferNode(readBufferOptions('createSnapshotBuffer', options));
+}
+
+export function readBufferOptions(
+  call: string,
+  options: SnapshotBufferOptions,
+): Required<SnapshotBufferOptions> {
+  requireObject(call, 'options', options);
+  const { hz, delay = 100, maxExtrapolation = 100 } = options;
+  requirePositive(call, 'hz', hz);
+  requireNonNegative(call, 'delay', delay);
+  requireNonNegative(call, 'maxExtrapolation', maxExtrapolation);
+  return { hz, delay, maxExtrapolation };
+}

@@ -1,0 +1,31 @@
+import type { GameEvent } from '../sim';
+import { patch } from './delta';
+import { MAX_BASELINES } from './member';
+import type { DatedEvent, SnapshotMessage } from './room-protocol';
+
+/** A client's side of the snapshots: it applies deltas, and passes each event on once. */
+export class SnapshotReader<Event extends GameEvent> {
+  /** The newest snapshot's tick, and how many events have come: what the client acknowledges. */
+  tick = 0;
+  events = 0;
+  /** The views that the server may yet send a delta against, oldest first. */
+  readonly #views = new Map<number, unknown>();
+
+  /** The whole view and the new events; nothing for a snapshot that was overtaken. */
+  read(message: SnapshotMessage): { view: unknown; events: DatedEvent<Event>[] } | undefined {
+    const { tick, base, data, eventsBefore } = message;
+    const views = this.#views;
+    if (tick <= this.tick || (base !== null && !views.has(base))) return undefined;
+    const view = base === null ? data : patch(views.get(base), data);
+
+    this.tick = tick;
+    views.set(tick, view);
+    for (const kept of views.keys()) {
+      if (kept < (base ?? 0) || views.size > MAX_BASELINES + 1) views.delete(kept);
+      else break;
+    }
+    const events = message.events.slice(Math.max(this.events - eventsBefore, 0));
+    this.events = Math.max(this.events, eventsBefore + message.events.length);
+    return { view, events: events as DatedEvent<Event>[] };
+  }
+}

@@ -1,0 +1,51 @@
+import type { SchedulerLike } from 'rxjs';
+import type { Connector, Transport } from '../net';
+import type { Clock } from '../time';
+
+export interface NetworkOptions {
+  /** Chooses which messages are delayed, lost, doubled or overtaken; 1 by default. */
+  seed?: number;
+  /** Keeps the time in place of `run`: `asyncScheduler` makes a real connection worse. */
+  scheduler?: SchedulerLike;
+}
+
+/** What happens to each message, in either direction. All are 0 or false by default. */
+export interface Conditions {
+  /** One way, in milliseconds: half of a round trip. */
+  latency?: number;
+  /** Up to this much is added to the latency, or taken from it. Messages still keep their order. */
+  jitter?: number;
+  /** The shares of messages, from 0 to 1, that are lost, come twice, and are overtaken. */
+  loss?: number;
+  duplication?: number;
+  reordering?: number;
+  /** While true nothing gets through, and neither end is told. */
+  partitioned?: boolean;
+  /** How far the near end's `now()` is ahead of the network's time, and what it gains in a million. */
+  clockOffset?: number;
+  clockDrift?: number;
+}
+
+/** The way between two machines. Any number of connections can take it. */
+export interface Route {
+  /** Changes some conditions, for the messages sent from now on. */
+  set(conditions: Conditions): void;
+  /** An open connection: its near end and its far end. */
+  pair(): [near: Transport, far: Transport];
+  /** Connections that take a round trip to open. `accept` gets the far end of each. */
+  to(accept: (transport: Transport) => void): Connector;
+  /** Sends another transport's messages, both ways, along this route too. */
+  degrade(transport: Transport): Transport;
+  /** Breaks its open connections at once, at both ends, as a failing router does. */
+  cut(): void;
+}
+
+export interface Network {
+  /** In milliseconds. */
+  readonly now: number;
+  route(conditions?: Conditions): Route;
+  /** A clock for a machine's loop, at 60 frames a second by default. */
+  clock(fps?: number): Clock;
+  /** Lets that many milliseconds pass, with their frames and messages in order. */
+  run(duration: number): void;
+}

@@ -1,0 +1,89 @@
+import { map } from 'rxjs';
+import { createLoop } from 'tickstream';
+import { host, predict, type PredictOptions, type RoomSettings } from 'tickstream/net';
+import type { Entity } from 'tickstream/sim';
+import { type Conditions, createNetwork } from 'tickstream/testing';
+import { record } from '../support/loops';
+import { duel, type DuelInput, idle } from './duel';
+
+export const right = { ...idle, move: { x: 1, y: 0 } };
+
+/** A room of the duel on a simulated network, and ways to join it. */
+export function startRoom({
+  game = duel,
+  seed = 1,
+  ...settings
+}: RoomSettings & { game?: typeof duel } = {}) {
+  const network = createNetwork({ seed });
+  const loop = createLoop({ clock: network.clock(), hz: game.hz });
+  const room = host(game, { loop, seed, ...settings });
+  const states = record(room.state$);
+  const stats = record(room.stats$);
+  loop.start();
+
+  function join(
+    conditions: Conditions = {},
+    {
+      fps = 60,
+      game: own = game,
+      ...options
+    }: Partial<PredictOptions> & { fps?: number; game?: typeof duel } = {},
+  ) {
+    const route = network.route(conditions);
+    const loop = createLoop({ clock: network.clock(fps), hz: own.hz });
+    const match = predict(own, { loop, server: route.to((far) => room.accept(far)), ...options });
+    const player = {
+      route,
+      loop,
+      match,
+      /** What it holds from now on. A press, or a shove, counts once. */
+      input: idle as DuelInput,
+      drawn: [] as readonly Entity[],
+      statuses: record(match.status$),
+      seats: record(match.seat$),
+      events: record(match.event$),
+      snapshots: record(match.snapshot$),
+      mispredictions: record(match.misprediction$),
+      stats: record(match.stats$),
+      drawnX: (seat: number) => player.drawn.find(({ id }) => id === seat)?.pose.position.x,
+      /** The status and key of each report of that type. */
+      told: (type: string) =>
+        player.events.values
+          .filter(({ event }) => event.type === type)
+          .map(({ status, event }) => `${status} ${event.key}`),
+    };
+    const takeInput = () => {
+      const { input } = player;
+      player.input = { ...input, fire: false, shove: 0 };
+      return input;
+    };
+    const states = record(loop.tick$.pipe(map(takeInput), match.run));
+    match.entities$.subscribe({ next: (drawn) => (player.drawn = drawn), error: () => {} });
+    loop.start();
+    return Object.assign(player, { states, state: () => states.values.at(-1)!.current });
+  }
+
+  return {
+    network,
+    loop,
+    room,
+    join,
+    states,
+    stats,
+    run: (duration: number) => network.run(duration),
+    state: () => states.values.at(-1)!.current,
+    /** A seat's player on the server. */
+    player: (seat: number) =>
+      states.values.at(-1)!.current.players.find((each) => each.seat === seat),
+  };
+}
+
+export type Player = ReturnType<ReturnType<typeof startRoom>['join']>;
+
+/** Fires at where `target` was last drawn, from where the prediction has the shooter. */
+export function shootAt(shooter: Player, target: number) {
+  const seat = shooter.seats.values[0]!.seat;
+  const from = shooter.state().players.find((each) => each.seat === seat)!;
+  const to = shooter.drawn.find(({ id }) => id === target)!.pose.position;
+  shooter.input = { ...shooter.input, fire: true, aim: Math.atan2(to.x - from.x, to.z - from.z) };
+}

@@ -1,0 +1,345 @@
+import { NEVER } from 'rxjs';
+import type { NetError } from 'tickstream/net';
+import { formatReplay, parseReplay, verifyReplay } from 'tickstream/sim';
+import { describe, expect, it } from 'vitest';
+import { identityOf } from '../../src/net/handshake';
+import { writeBatch } from '../../src/net/input-batch';
+import { type ClientMessage, fromClient, fromServer } from '../../src/net/room-protocol';
+import type { Lag } from '../../src/sim/tick-input';
+import { record } from '../support/loops';
+import { duel, type DuelInput, idle, SPEED } from './duel';
+import { right, shootAt, startRoom } from './room-rig';
+
+type Rig = ReturnType<typeof startRoom>;
+
+/** A client that speaks the protocol by hand. */
+function connectBare({ network, room, run }: Rig, hello: object = {}) {
+  const [near, far] = network.route().pair();
+  room.accept(far);
+  const heard = record(near.message$);
+  const send = (message: ClientMessage) => near.send(fromClient.write(message));
+  const messages = () => heard.values.map((bytes) => fromServer.read(bytes));
+  const snapshots = () => messages().filter((message) => message.type === 'snapshot');
+  let stamp = 0;
+  const sendInput = (
+    tick: number,
+    input: DuelInput,
+    lag?: Lag,
+    snapshot = snapshots().at(-1)?.tick ?? 0,
+  ) => {
+    const inputs = writeBatch([{ bytes: duel.input.pack(input), lag }], tick);
+    send({ type: 'input', stamp: stamp++, snapshot, events: 0, tick, inputs });
+  };
+  send({ type: 'hello', ...identityOf(duel), token: null, ...hello });
+  run(1);
+  return { near, heard, send, sendInput, messages, snapshots };
+}
+
+const faultOf = (error: unknown) => (error as NetError).fault;
+
+describe('joining', () => {
+  it('starts at the current tick in a room that is an hour old, with ticks past 2^16', () => {
+    const { run, join, loop, states, stats } = startRoom();
+    states.stop();
+    stats.stop();
+    loop.advance(216_000);
+    const me = join({ latency: 30 });
+    run(500);
+    expect(me.states.values[0]!.tick).toBeGreaterThan(216_000);
+    expect(me.state().players).toHaveLength(1);
+  }, 30_000);
+
+  it('plays on unchanged as ticks pass 2^16', () => {
+    const { run, join, loop, player } = startRoom();
+    loop.advance(2 ** 16 - 180);
+    const [me, other] = [join({ latency: 30 }), join({ latency: 40 })];
+    run(2000);
+    other.input = right;
+    for (let shot = 0; shot < 20; shot++) {
+      run(100);
+      shootAt(me, 1);
+    }
+    run(500);
+    expect(me.states.values.at(-1)!.tick).toBeGreaterThan(2 ** 16);
+    expect([player(0)!.hits, other.mispredictions.values]).toEqual([20, []]);
+  }, 30_000);
+
+  it.each([
+    ['id', { id: 'chess' }, 'the host runs "duel" version 1, not "chess" version 1'],
+    ['version', { version: 2 }, 'the host runs "duel" version 1, not "duel" version 2'],
+  ])('refuses a game of another %s', (_, change, words) => {
+    const { run, join } = startRoom();
+    const me = join({}, { game: { ...duel, ...change } });
+    run(200);
+    expect(me.states.error).toMatchObject({
+      name: 'NetError',
+      fault: 'game',
+      message: `predict: ${words}`,
+    });
+  });
+
+  it('refuses another protocol, whatever else its greeting holds', () => {
+    const { heard, messages } = connectBare(startRoom(), { protocol: 99, token: [1, 2] });
+    const reason = expect.stringContaining('speaks protocol 1, not 99');
+    expect([messages(), heard.completed]).toEqual([
+      [{ type: 'goodbye', fault: 'protocol', reason }],
+      true,
+    ]);
+  });
+
+  it('refuses a player too many, and gives a seat that was left to the next', () => {
+    const { run, join, state, room } = startRoom();
+    const statuses = record(room.status$);
+    const players = [join(), join(), join(), join()];
+    run(500);
+    expect(faultOf(players[3]!.states.error)).toBe('full');
+    players[1]!.match.dispose();
+    const next = join();
+    run(500);
+    expect([next.seats.values[0]!.seat, state().joins]).toEqual([1, 4]);
+    for (const { match } of [...players, next]) match.dispose();
+    run(100);
+    expect([statuses.values, state().players]).toEqual([['empty', 'occupied', 'empty'], []]);
+  });
+
+  it('gives up on a server that cannot be reached, with the cause', () => {
+    const { run, join } = startRoom();
+    const [silent, cutOff] = [join({}, { server: NEVER }), join({ partitioned: true })];
+    run(10_100);
+    expect(faultOf(silent.states.error)).toBe('timeout');
+    expect(String(cutOff.states.error)).toContain('cannot be reached (the route is partitioned)');
+  });
+
+  it('frees at once the seat of one who never answers the welcome', () => {
+    const rig = startRoom();
+    connectBare(rig).near.close();
+    rig.run(50);
+    expect([rig.stats.values.at(-1)!.players, rig.state().joins]).toEqual([[], 0]);
+  });
+});
+
+describe('reconnecting', () => {
+  it('keeps the seat when the connection breaks, and the game does not notice', () => {
+    const { run, join, player, state } = startRoom();
+    const me = join({ latency: 30 });
+    run(1000);
+    me.route.cut();
+    run(1000);
+    me.input = right;
+    run(500);
+    expect(me.statuses.values).toEqual(['connecting', 'playing', 'reconnecting', 'playing']);
+    expect([state().joins, me.seats.values.length, player(0)!.x > 2]).toEqual([1, 1, true]);
+  });
+
+  it('lets a new connection take over the seat before the old one has closed', () => {
+    const { run, join, player, state } = startRoom();
+    const old = join({ latency: 30 });
+    run(1000);
+    const { token } = old.seats.values[0]!;
+    const fresh = join({ latency: 10 }, { token });
+    fresh.input = right;
+    run(1000);
+    expect(token).toMatch(/^[\da-f]{32}$/);
+    expect([faultOf(old.states.error), fresh.seats.values]).toEqual([
+      'replaced',
+      [{ seat: 0, token }],
+    ]);
+    expect([state().joins, player(0)!.x > 5]).toEqual([1, true]);
+  });
+
+  it('stops a silent player, and frees the seat when the window is over', () => {
+    const { run, join, player } = startRoom({ timeout: 1000, reconnectWindow: 2000 });
+    const me = join({}, { timeout: 1000 });
+    me.input = right;
+    run(1000);
+    me.route.set({ partitioned: true });
+    run(700);
+    const { x } = player(0)!;
+    run(2200);
+    expect(player(0)!.x).toBe(x);
+    run(400);
+    expect([player(0), faultOf(me.states.error)]).toEqual([undefined, 'timeout']);
+
+    const late = join({}, { token: me.seats.values[0]!.token });
+    run(200);
+    expect(faultOf(late.states.error)).toBe('token');
+  });
+});
+
+describe('inputs', () => {
+  it('move a client no faster when it sends them at five times the rate', () => {
+    const rig = startRoom();
+    const bare = connectBare(rig);
+    for (let tick = 1; tick <= 1500; tick++) {
+      bare.sendInput(tick, right);
+      rig.run(1000 / 300);
+    }
+    const { tick } = rig.states.values.at(-1)!;
+    expect(rig.player(0)!.x).toBeLessThanOrEqual(tick * SPEED);
+    expect(rig.player(0)!.x).toBeGreaterThan(100 * SPEED);
+    expect(
+      Math.max(...rig.stats.values.map(({ players }) => players[0]?.buffered ?? 0)),
+    ).toBeLessThanOrEqual(120);
+  });
+
+  it('count a press once when it comes late, or twice', () => {
+    const rig = startRoom();
+    const bare = connectBare(rig);
+    rig.run(1000);
+    for (const tick of [10, 10, 11]) bare.sendInput(tick, { ...idle, fire: tick === 10 });
+    rig.run(100);
+    bare.sendInput(10, { ...idle, fire: true });
+    rig.run(500);
+    expect(rig.player(0)!.shots).toBe(1);
+  });
+
+  it.each([
+    ['bytes that are no message', Uint8Array.of(0xc1)],
+    [
+      'an input that the layout cannot make',
+      fromClient.write({
+        type: 'input',
+        stamp: 0,
+        snapshot: 0,
+        events: 0,
+        tick: 99,
+        inputs: new Uint8Array(10).fill(255),
+      }),
+    ],
+  ])('cost only their sender the connection: %s', (_, bytes) => {
+    const rig = startRoom();
+    const me = rig.join();
+    rig.run(100);
+    const bare = connectBare(rig);
+    bare.near.send(bytes);
+    rig.run(500);
+    expect([bare.messages().at(-1), bare.heard.completed]).toMatchObject([
+      { fault: 'malformed' },
+      true,
+    ]);
+    expect([me.statuses.values.at(-1), rig.stats.values.at(-1)!.players.length]).toEqual([
+      'playing',
+      1,
+    ]);
+  });
+});
+
+describe('snapshots', () => {
+  it('come at the set rate, as deltas against the last one acknowledged', () => {
+    const rig = startRoom({ snapshotRate: 10 });
+    const bare = connectBare(rig);
+    bare.sendInput(1, idle);
+    rig.run(300);
+    bare.sendInput(2, idle, undefined, 12);
+    rig.run(200);
+    const sent = bare.snapshots().map(({ tick, base }) => [tick, base]);
+    expect(sent).toEqual([
+      [6, null],
+      [12, null],
+      [18, null],
+      [24, 12],
+      [30, 12],
+    ]);
+  });
+
+  it('are whole again for a client that acknowledges none for long', () => {
+    const rig = startRoom();
+    const bare = connectBare(rig);
+    bare.sendInput(1, idle);
+    rig.run(100);
+    bare.sendInput(2, idle);
+    rig.run(4000);
+    expect(bare.snapshots().at(-1)!.base).toBeNull();
+  });
+
+  it("hold a seat's view, its events, and no generator unless asked", () => {
+    const { run, join, player } = startRoom();
+    const [me, other] = [join(), join()];
+    run(500);
+    const secrets = (each: typeof me) =>
+      each.snapshots.values.at(-1)!.state.players.map(({ secret }) => secret);
+    expect([secrets(me), secrets(other)]).toEqual([
+      [player(0)!.secret, undefined],
+      [undefined, player(1)!.secret],
+    ]);
+    expect(other.told('dealt')).toEqual(['predicted 2', 'confirmed 2']);
+
+    const generators = [{}, { revealRandom: true }, { game: { ...duel, view: undefined } }].map(
+      (settings) => {
+        const rig = startRoom(settings);
+        const bare = connectBare(rig);
+        bare.sendInput(1, idle);
+        rig.run(100);
+        return (bare.snapshots()[0]!.data as unknown[])[2] !== null;
+      },
+    );
+    expect(generators).toEqual([false, true, true]);
+  });
+});
+
+describe('lag compensation', () => {
+  const hitsOf = (prepare: (me: ReturnType<Rig['join']>) => void, options = {}, settings = {}) => {
+    const rig = startRoom({ record: true, ...settings });
+    const me = rig.join({ latency: 75 }, options);
+    rig.run(500);
+    rig.join().input = right;
+    prepare(me);
+    rig.run(2000);
+    for (let shot = 0; shot < 5; shot++) {
+      shootAt(me, 1);
+      rig.run(130);
+    }
+    rig.run(500);
+    return { ...rig, hits: rig.player(0)!.hits };
+  };
+
+  it('hits what was drawn, and misses without it', () => {
+    expect(hitsOf(() => {}).hits).toBe(5);
+    expect(hitsOf(({ match }) => (match.interpolation = false)).hits).toBe(5);
+    expect(hitsOf(({ match }) => (match.lagCompensation = false)).hits).toBe(0);
+  });
+
+  it('looks back no further than the latency allows', () => {
+    expect(hitsOf(() => {}, { delay: 500 }).hits).toBe(0);
+    expect(hitsOf(() => {}, { delay: 500 }, { maxDelay: 600 }).hits).toBe(5);
+  });
+
+  it('is recorded, so that the match plays again from its file', () => {
+    const { room } = hitsOf(() => {});
+    const verdict = verifyReplay(duel, parseReplay(duel, formatReplay(room.replay())));
+    expect([verdict.ticks > 200, verdict.mismatch]).toEqual([true, undefined]);
+  });
+});
+
+describe('the end of a room', () => {
+  it('tells its clients why, and refuses later ones', () => {
+    const { run, join, room, states } = startRoom();
+    const me = join({ latency: 20 });
+    run(500);
+    room.dispose('back at noon');
+    const late = join();
+    run(200);
+    for (const { states } of [me, late]) {
+      expect(states.error).toMatchObject({ fault: 'closed', message: 'predict: back at noon' });
+    }
+    expect(states.completed).toBe(true);
+  });
+
+  it('keeps what its game threw to itself', () => {
+    const failure = new Error('a secret');
+    const failing = {
+      ...duel,
+      view: () => {
+        throw failure;
+      },
+    };
+    const { run, join, states } = startRoom({ game: failing });
+    const me = join({}, { game: duel });
+    run(500);
+    expect(states.error).toBe(failure);
+    expect(me.states.error).toMatchObject({
+      fault: 'failed',
+      message: 'predict: the game has failed on the server',
+    });
+  });
+});
