@@ -1,5 +1,7 @@
 export type { SyncedClock } from './clock-types';
+export { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
 export { host } from './host';
+export { fromMessagePort } from './message-port';
 export { NetError, type NetFault } from './net-error';
 export { predict } from './predict';
 export type {

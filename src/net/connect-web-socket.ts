@@ -1,0 +1,65 @@
+import { Observable } from 'rxjs';
+import { fail, requireFunction } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
+import type { Connector } from './transport';
+import { detailOf, fromWebSocket, type WebSocketLike } from './web-socket';
+
+const CALL = 'connectWebSocket';
+
+export interface WebSocketOptions {
+  /** The class to connect with; the global one by default. Node 20 has none: pass that of `ws`. */
+  WebSocket?: new (url: string) => WebSocketLike;
+}
+
+/**
+ * Opens a WebSocket for each subscription, emits its transport, and completes. Unsubscribing gives
+ * up a socket that is still opening. One that has been emitted is the subscriber's to close.
+ *
+ * @param url - A `ws:` or `wss:` address. An `http:` or `https:` one stands for its twin, and in a
+ * browser a relative one counts from the page.
+ *
+ * @example
+ * const match = predict(arena, { loop, server: connectWebSocket('/rooms/lobby') });
+ */
+export function connectWebSocket(url: string | URL, options: WebSocketOptions = {}): Connector {
+  const address = readAddress(url);
+  const Socket = readClass(options);
+
+  return new Observable((subscriber) => {
+    const socket = new Socket(address);
+    let isOpening = true;
+    socket.addEventListener('open', () => {
+      isOpening = false;
+      subscriber.next(fromWebSocket(CALL, socket));
+      subscriber.complete();
+    });
+    socket.addEventListener('error', (event) => {
+      if (!isOpening) return;
+      isOpening = false;
+      subscriber.error(new Error(`${CALL}: cannot connect to ${address}${detailOf(event)}`));
+    });
+    return () => {
+      if (!isOpening) return;
+      isOpening = false;
+      socket.close();
+    };
+  });
+}
+
+function readAddress(url: string | URL): string {
+  const text = url instanceof URL ? url.href : url;
+  const base = typeof location === 'undefined' ? undefined : location.href;
+  const href = typeof text === 'string' && URL.canParse(text, base) ? new URL(text, base).href : '';
+  if (!/^(ws|http)s?:[^#]*$/.test(href)) fail(CALL, 'url', 'a ws: or wss: address without #', text);
+  return href.replace(/^http/, 'ws');
+}
+
+function readClass(options: WebSocketOptions): new (url: string) => WebSocketLike {
+  requireKnownOptions(CALL, options, ['WebSocket']);
+  const { WebSocket = globalThis.WebSocket } = options;
+  if (WebSocket === undefined) {
+    throw new Error(`${CALL}: there is no global WebSocket here. Pass { WebSocket }, from "ws"`);
+  }
+  requireFunction(CALL, 'WebSocket', WebSocket);
+  return WebSocket;
+}

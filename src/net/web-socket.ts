@@ -1,0 +1,53 @@
+import { describe } from '../internal/check';
+import { NetError } from './net-error';
+import type { Transport } from './transport';
+import { TransportNode } from './transport-node';
+
+/** What we use of a WebSocket. A browser's has it, and so has that of `ws`. */
+export interface WebSocketLike {
+  binaryType: string;
+  readonly bufferedAmount: number;
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  close(): void;
+  addEventListener(type: 'open' | 'error', listener: (event: object) => void): void;
+  addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: 'close', listener: (event: Closure) => void): void;
+}
+
+interface Closure {
+  readonly code: number;
+  readonly reason: string;
+}
+
+/** The close codes of an end that was meant: normal, going away, and no code given. */
+const ORDERLY = [1000, 1001, 1005];
+
+/** A transport on a socket that is open. */
+export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
+  const transport = new TransportNode({
+    send: (bytes) => socket.send(bytes as Uint8Array<ArrayBuffer>),
+    close: () => socket.close(),
+    buffered: () => socket.bufferedAmount,
+  });
+  const breakOff = (detail: string): void =>
+    transport.end({ error: new Error(`${call}: the connection broke${detail}`) });
+
+  socket.binaryType = 'arraybuffer';
+  socket.addEventListener('message', ({ data }) => {
+    if (typeof data !== 'string') return transport.deliver(new Uint8Array(data as ArrayBuffer));
+    const words = `${call}: the other end sent text, not bytes: ${describe(data.slice(0, 40))}`;
+    transport.end({ error: new NetError('malformed', words) });
+  });
+  // This listener stays after the end: `ws` throws an error that nobody hears.
+  socket.addEventListener('error', (event) => breakOff(detailOf(event)));
+  socket.addEventListener('close', ({ code, reason }) => {
+    if (ORDERLY.includes(code)) transport.close();
+    else breakOff(` (code ${code}${reason && `, ${describe(reason)}`})`);
+  });
+  return transport;
+}
+
+/** What an error event says, in brackets. In a browser it says nothing. */
+export function detailOf(event: { message?: unknown }): string {
+  return typeof event.message === 'string' && event.message ? ` (${event.message})` : '';
+}
