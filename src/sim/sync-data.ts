@@ -7,6 +7,9 @@ import { mapState } from './copy-state';
 import type { Entity } from './entity';
 import { SyncError } from './sync-error';
 
+/** Zero and both signs, so that a mere test of a value changes too. */
+const JUNK = [0, 101, -37];
+
 /**
  * A deep copy of something that a game made, which must be plain data without a NaN.
  *
@@ -18,20 +21,28 @@ export function checkedCopy(
   value: unknown,
   onTable: (table: TableNode) => TableNode = cloneTable,
 ): unknown {
-  const toNaN = findNaN(value, new Set());
-  if (toNaN !== undefined) {
-    const problem =
-      `${root}${toNaN} is NaN, whose bits differ between machines. ` +
-      'Look for 0 / 0, or arithmetic on a missing field';
-    throw new SyncError('nan', tick, root + toNaN, problem);
-  }
   try {
-    return mapState('', value, onTable);
+    const copy = mapState('', value, onTable);
+    refuseNaN(tick, root, copy);
+    return copy;
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
+    refuseNaN(tick, root, value, new Set());
     const path = error.path.replace('state', root);
     throw new SyncError('data', tick, path, path + error.message.slice(`: ${error.path}`.length));
   }
+}
+
+/** The tables in a state that is plain data. */
+export function tablesIn(state: unknown): TableNode[] {
+  const tables: TableNode[] = [];
+  mapState('', state, (table) => tables.push(table));
+  return tables;
+}
+
+/** Fills the rows that no snapshot holds, with another value than in the round before. */
+export function scrambleDeadRows({ columns, count }: TableNode, round: number): void {
+  for (const column of Object.values(columns)) column.fill(JUNK[round % JUNK.length]!, count);
 }
 
 /** What `raycast` reads of an entity, as plain data: its vectors may be an engine's own. */
@@ -50,30 +61,40 @@ function xyz({ x, y, z }: Vec3): Vec3 {
   return { x, y, z };
 }
 
+/** @param seen - For a value that may have a cycle. */
+function refuseNaN(tick: number, root: string, value: unknown, seen?: Set<object>): void {
+  const toNaN = findNaN(value, seen);
+  if (toNaN === undefined) return;
+  const problem =
+    `${root}${toNaN} is NaN, whose bits differ between machines. ` +
+    'Look for 0 / 0, or arithmetic on a missing field';
+  throw new SyncError('nan', tick, root + toNaN, problem);
+}
+
 /** The path to the first NaN. The checksum lets one pass in a typed array or a column. */
-function findNaN(value: unknown, seen: Set<object>): string | undefined {
+function findNaN(value: unknown, seen: Set<object> | undefined): string | undefined {
   if (typeof value !== 'object' || !value) return Number.isNaN(value) ? '' : undefined;
-  if (seen.has(value)) return undefined;
-  seen.add(value);
+  if (seen?.has(value)) return undefined;
+  seen?.add(value);
 
   if (typedArrayKind(value)?.startsWith('Float')) {
     const floats = value as Float32Array;
     return floats.includes(NaN) ? pathStep(floats.findIndex(Number.isNaN)) : undefined;
   }
-  for (const [key, part] of partsOf(value)) {
-    const rest = findNaN(part, seen);
+  const parts = partsOf(value);
+  for (const key of Array.isArray(parts) ? parts.keys() : Object.keys(parts)) {
+    const rest = findNaN((parts as Record<string, unknown>)[key], seen);
     if (rest !== undefined) return pathStep(key) + rest;
   }
   return undefined;
 }
 
-function partsOf(value: object): Iterable<readonly [string | number, unknown]> {
-  if (isPlainArray(value)) return value.entries();
-  if (isPlainObject(value)) return Object.entries(value);
+function partsOf(value: object): object {
+  if (isPlainArray(value) || isPlainObject(value)) return value;
   if (!(value instanceof TableNode)) return [];
   const live = Object.entries(value.columns).map(([name, column]) => [
     name,
     column.subarray(0, value.count),
   ]);
-  return [['columns', Object.fromEntries(live)]];
+  return { columns: Object.fromEntries(live) as object };
 }

@@ -13,6 +13,17 @@ const MUTATORS = {
   emit: 'Emit new objects, which share nothing that will change',
 };
 
+/** How a game's state is saved, which decides what a snapshot can miss. */
+export type Storage = keyof typeof STORAGES;
+
+const STORAGES = {
+  plain: '',
+  tables: ", and read no row at or past a table's count",
+  hooks: ', and have save and load cover all of it',
+};
+
+const UNEQUAL = 'two runs with the same inputs differ';
+
 const IMPURE = {
   random: 'Use context.random in step, and createRandom(seed) in create',
   clock: 'Count time in ticks, with context.tick',
@@ -36,15 +47,23 @@ export function idleRandomFault({ name, hook, tick, site }: Sighting): SyncError
 export function outsideFault(
   tick: number,
   conflict: Conflict | undefined,
-  hasHooks: boolean,
+  storage: Storage,
 ): SyncError {
-  const what = conflict ? showConflict(conflict) : 'two runs with the same inputs differ';
-  const hooks = hasHooks && tick > 0 ? ', and have save and load cover all of it' : '';
-  const problem =
-    `${what}, so the game depends on something that no snapshot holds. ` +
-    `Move what changes in closures and module variables into the state${hooks}`;
+  const problem = `${conflict ? showConflict(conflict) : UNEQUAL}, ${showOutside(storage)}`;
   const options = conflict && 'error' in conflict ? { cause: conflict.error } : undefined;
   return new SyncError('outside', tick, conflict?.path, problem, options);
+}
+
+/** @param later - The tick in which `difference` was taken, at or after the first wrong one. */
+export function leftoverFault(
+  tick: number,
+  later: number,
+  difference: Difference | undefined,
+  storage: Storage,
+): SyncError {
+  const detail = difference ? ` (at tick ${later}, ${showConflict(difference)})` : '';
+  const problem = `a play at rest differs once other inputs have been undone${detail}, ${showOutside(storage)}`;
+  return new SyncError('outside', tick, difference?.path, problem);
 }
 
 export function mutationFault(tick: number, change: Difference, by: Mutator): SyncError {
@@ -64,6 +83,13 @@ function showConflict(conflict: Conflict): string {
   const { path, left, right } = conflict;
   const name = path === 'random' ? 'the place of context.random' : path;
   return `${name} is ${showSide(left)} in one run and ${showSide(right)} in another`;
+}
+
+function showOutside(storage: Storage): string {
+  return (
+    'so the game depends on something that no snapshot holds. ' +
+    `Move what changes in closures and module variables into the state${STORAGES[storage]}`
+  );
 }
 
 function showChange({ left, right }: Difference): string {

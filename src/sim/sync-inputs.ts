@@ -27,6 +27,12 @@ export function randomInputs<Input>(
   return Array.from({ length: ticks }, () => players.map((player) => player.next().value));
 }
 
+/** A player in every seat, and none touches a control. */
+export function restingInputs<Input>(game: Seating<Input>, ticks: number): TickInput[] {
+  const input = Array.from({ length: game.seats }, () => ({ bytes: game.input.packedNeutral }));
+  return Array.from({ length: ticks }, () => input);
+}
+
 /** Asks once for each tick and seat, so that a script need not repeat itself. */
 export function scriptedInputs<Input>(
   call: string,

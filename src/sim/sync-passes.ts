@@ -1,6 +1,7 @@
 import type { GameEvent } from './simulation';
 import { SyncError } from './sync-error';
-import { impureFault, type Conflict, outsideFault } from './sync-faults';
+import { impureFault, type Conflict, outsideFault, type Storage } from './sync-faults';
+import { repeatRest, type Rest } from './sync-rest';
 import { compareOutcomes, type Outcome, SyncRun, type Trial } from './sync-run';
 import { IMPURE_NAMES } from './sync-watch';
 
@@ -12,7 +13,7 @@ export function checkCreate<State, Input, Event extends GameEvent>(
   const expected = create();
   const conflict = repeat(trial, IMPURE_NAMES, expected, create);
   if (conflict)
-    throw blame(trial, 0, conflict, (skewed) => repeat(trial, skewed, expected, create));
+    throw blame(trial, 0, conflict, 'plain', (skewed) => repeat(trial, skewed, expected, create));
 }
 
 /**
@@ -43,25 +44,35 @@ export function playWithRollbacks<State, Input, Event extends GameEvent>(
 
 /**
  * Plays without a rollback, and must match the run that had them. What `save` leaves out is lost in
- * every tick of that run alike, so only this one can miss it.
+ * every tick of that run alike, so only this one can miss it. Then it goes back to tick 0 for
+ * the same inputs, and again for those at rest, with whatever the game still holds outside.
  */
 export function playStraight<State, Input, Event extends GameEvent>(
   trial: Trial<State, Input, Event>,
   digests: readonly number[],
+  rest: Rest,
 ): void {
   const odd = SyncRun.with(trial, (run, start) => {
-    let tick = 0;
-    let outcome = start;
-    for (; outcome.digest === digests[tick] && tick < trial.inputs.length; tick++) {
-      outcome = run.step();
-    }
-    run.requireUnchanged();
-    return outcome.digest === digests[tick] ? undefined : { tick, outcome };
+    const play = (): { tick: number; outcome: Outcome; storage: Storage } | undefined => {
+      let tick = 0;
+      let outcome = start;
+      for (; outcome.digest === digests[tick] && tick < trial.inputs.length; tick++) {
+        outcome = run.stepAgain();
+      }
+      run.requireUnchanged();
+      return outcome.digest === digests[tick] ? undefined : { tick, outcome, storage: run.storage };
+    };
+    const fresh = play();
+    if (fresh) return fresh;
+    run.restart(trial.inputs);
+    const rewound = play();
+    if (!rewound) repeatRest(run, rest);
+    return rewound;
   });
   if (!odd) return;
   // To keep every state would take too much memory, so the one that is needed is made again.
   const other = playWithRollbacks({ ...trial, inputs: trial.inputs.slice(0, odd.tick) });
-  throw outsideFault(odd.tick, compareOutcomes(odd.outcome, other), !!trial.game.save);
+  throw outsideFault(odd.tick, compareOutcomes(odd.outcome, other), odd.storage);
 }
 
 function rollBack<State, Input, Event extends GameEvent>(
@@ -71,7 +82,8 @@ function rollBack<State, Input, Event extends GameEvent>(
   to: number,
 ): void {
   // The live state came from the snapshot before this one, and may have changed that.
-  run.requireUnchanged(from - 1);
+  // Later ones are checked as they are replaced.
+  run.requireUnchanged([from - 1, from]);
   for (let tick = from + 1; tick <= to; tick++) {
     const expected = run.outcomeAt(tick);
     const step = (): Outcome => run.step();
@@ -79,7 +91,9 @@ function rollBack<State, Input, Event extends GameEvent>(
     const conflict = repeat(trial, IMPURE_NAMES, expected, tick === from + 1 ? reload : step);
     if (!conflict) continue;
     run.requireUnchanged();
-    throw blame(trial, tick, conflict, (skewed) => repeat(trial, skewed, expected, reload));
+    throw blame(trial, tick, conflict, run.storage, (skewed) =>
+      repeat(trial, skewed, expected, reload),
+    );
   }
 }
 
@@ -104,9 +118,10 @@ function repeat<State, Input, Event extends GameEvent>(
 
 /** A watched function is the cause if the tick repeats while it does, and not when it alone differs. */
 function blame<State, Input, Event extends GameEvent>(
-  { game, watch }: Trial<State, Input, Event>,
+  { watch }: Trial<State, Input, Event>,
   tick: number,
   conflict: Conflict,
+  storage: Storage,
   retry: (skewed: readonly string[]) => Conflict | undefined,
 ): SyncError {
   const unskewed = watch.impure.size ? retry([]) : conflict;
@@ -116,5 +131,5 @@ function blame<State, Input, Event extends GameEvent>(
       if (effect) return impureFault(tick, effect, call);
     }
   }
-  return outsideFault(tick, unskewed ?? conflict, !!game.save);
+  return outsideFault(tick, unskewed ?? conflict, storage);
 }

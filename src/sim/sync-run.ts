@@ -1,9 +1,11 @@
+import type { TableNode } from '../columns/table';
 import { hashState } from './copy-state';
 import { contentsOf, type Difference, findDifference } from './find-difference';
 import { RunnerNode, type SnapshotNode } from './runner';
 import type { Game, GameEvent } from './simulation';
-import { checkedCopy, hitboxOf } from './sync-data';
-import { mutationFault, type Mutator } from './sync-faults';
+import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './sync-data';
+import { SyncError } from './sync-error';
+import { mutationFault, type Mutator, outsideFault, type Storage } from './sync-faults';
 import type { Watch } from './sync-watch';
 import type { TickInput } from './tick-input';
 
@@ -43,9 +45,15 @@ interface Kept {
 
 /** A runner that checks each tick's data, and that nothing changes it afterwards. */
 export class SyncRun<State, Input, Event extends GameEvent> {
+  readonly storage: Storage;
   readonly #trial: Trial<State, Input, Event>;
   readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #tables: readonly TableNode[];
   readonly #kept = new Map<number, Kept>();
+  #inputs: readonly TickInput[];
+  #start: SnapshotNode | undefined;
+  /** The furthest tick so far. */
+  #reached = 0;
   /** The snapshot that the live state came from. */
   #loaded: SnapshotNode | undefined;
 
@@ -66,19 +74,41 @@ export class SyncRun<State, Input, Event extends GameEvent> {
   private constructor(trial: Trial<State, Input, Event>) {
     this.#trial = trial;
     this.#runner = new RunnerNode(CALL, trial.game, trial.seed);
+    this.#inputs = trial.inputs;
+    // Hooks may save dead rows too.
+    this.#tables = trial.game.save ? [] : tablesIn(this.#runner.state);
+    this.storage = trial.game.save ? 'hooks' : this.#tables.length ? 'tables' : 'plain';
   }
 
   step(): Outcome {
-    const { watch, inputs } = this.#trial;
-    watch.tick = this.#runner.tick + 1;
-    return this.#keep(this.#runner.advance(inputs[this.#runner.tick]!));
+    const { tick } = this.#runner;
+    this.#trial.watch.tick = tick + 1;
+    this.#reached = Math.max(this.#reached, tick + 1);
+    return this.#keep(this.#runner.advance(this.#inputs[tick]!));
+  }
+
+  /** `step`, for a tick that has passed in another play, and so has no reason to throw. */
+  stepAgain(): Outcome {
+    try {
+      return this.step();
+    } catch (error) {
+      if (error instanceof SyncError) throw error;
+      throw outsideFault(this.#trial.watch.tick, { path: undefined, error }, this.storage);
+    }
   }
 
   /** Loads a recent tick's snapshot, and runs the tick after it. */
   stepFrom(tick: number): Outcome {
-    this.#loaded = this.#kept.get(tick)!.snapshot;
-    this.#runner.load(this.#loaded);
+    this.#load(this.#kept.get(tick)!.snapshot);
     return this.step();
+  }
+
+  /** Goes back to tick 0 as a rewind would, without `create`, to play these inputs. */
+  restart(inputs: readonly TickInput[]): void {
+    this.requireUnchanged();
+    this.#kept.clear();
+    this.#inputs = inputs;
+    this.#load(this.#start!);
   }
 
   /** That of the latest run of a recent tick. */
@@ -92,15 +122,25 @@ export class SyncRun<State, Input, Event extends GameEvent> {
     for (let seat = 0; seat < game.seats; seat++) game.view?.(state, seat);
   }
 
-  /** Throws if what is kept of any tick from `first` on has changed. */
-  requireUnchanged(first = 0): void {
-    for (const [tick, kept] of this.#kept) if (tick >= first) this.#requireIntact(kept);
+  /** Throws if what is kept of these ticks has changed; of any, by default. */
+  requireUnchanged(ticks: Iterable<number> = this.#kept.keys()): void {
+    for (const tick of ticks) {
+      const kept = this.#kept.get(tick);
+      if (kept) this.#requireIntact(kept);
+    }
+  }
+
+  #load(snapshot: SnapshotNode): void {
+    this.#loaded = snapshot;
+    this.#runner.load(snapshot);
+    for (const table of this.#tables) scrambleDeadRows(table, this.#reached);
   }
 
   #keep(events: readonly GameEvent[]): Outcome {
     const runner = this.#runner;
     const { tick, game } = runner;
     const snapshot = runner.save();
+    this.#start ??= snapshot;
     const { state, random } = contentsOf(runner, snapshot);
     const copies = {
       // Without hooks, a snapshot's tables are copies already.
@@ -113,9 +153,7 @@ export class SyncRun<State, Input, Event extends GameEvent> {
     const outcome = { ...copies, random, checksum, digest };
 
     const expired = tick - Math.max(HISTORY, this.#trial.depth) - 1;
-    for (const ousted of [this.#kept.get(expired), this.#kept.get(tick)]) {
-      if (ousted) this.#requireIntact(ousted);
-    }
+    this.requireUnchanged([expired, tick]);
     this.#kept.delete(expired);
     this.#kept.set(tick, { outcome, snapshot, events });
     return outcome;

@@ -6,6 +6,7 @@ import { idleRandomFault } from './sync-faults';
 import { watchGame } from './sync-game';
 import { randomInputs, recordedInputs, scriptedInputs } from './sync-inputs';
 import { checkCreate, playStraight, playWithRollbacks } from './sync-passes';
+import { faultBehind, recordRest } from './sync-rest';
 import { CALL } from './sync-run';
 import { type Sighting, Watch } from './sync-watch';
 import type { TickInput } from './tick-input';
@@ -70,9 +71,14 @@ export function syncTest<State, Input, Event extends GameEvent>(
   const { checksum } = watch.over(() => {
     const digests: number[] = [];
     checkCreate(trial);
-    const last = playWithRollbacks(trial, ({ digest }) => digests.push(digest));
-    playStraight(trial, digests);
-    return last;
+    const rest = recordRest(trial);
+    try {
+      const last = playWithRollbacks(trial, ({ digest }) => digests.push(digest));
+      playStraight(trial, digests, rest);
+      return last;
+    } catch (error) {
+      throw faultBehind(trial, rest, error) ?? error;
+    }
   });
 
   const roll = watch.impure.get('Math.random');

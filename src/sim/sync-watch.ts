@@ -1,6 +1,7 @@
+import { replace } from '../internal/replace';
 import { createRandom, type Random } from '../math';
 
-/** The first call that a game made to a watched function. */
+/** A game's call of a watched function, in the earliest tick that had one. */
 export interface Sighting {
   readonly name: string;
   /** Which of the game's functions was running. */
@@ -61,7 +62,9 @@ export class Watch {
     }
   }
 
-  #install(put: (owner: object, key: string, value: unknown) => void): void {
+  #install(
+    put: <T extends object, K extends keyof T>(owner: T, key: K, value: T[K]) => void,
+  ): void {
     const { random } = Math;
     const date = this.#clock(Date.now.bind(Date));
     const uptime = this.#clock(performance.now.bind(performance));
@@ -103,18 +106,8 @@ export class Watch {
   }
 
   #note(sightings: Map<string, Sighting>, name: string): void {
-    if (sightings.has(name)) return;
+    if (this.tick >= (sightings.get(name)?.tick ?? Infinity)) return;
     const site = new Error(`${name} was called here`);
     sightings.set(name, { name, hook: this.#hook!, tick: this.tick, site });
   }
-}
-
-/** Returns a function that puts the property back, or uncovers the inherited one. */
-function replace(owner: object, key: string, value: unknown): () => void {
-  const original = Object.getOwnPropertyDescriptor(owner, key);
-  Object.defineProperty(owner, key, { value, configurable: true, writable: true });
-  return () => {
-    if (original) Object.defineProperty(owner, key, original);
-    else Reflect.deleteProperty(owner, key);
-  };
 }

@@ -1,4 +1,5 @@
 import { asyncScheduler, type SchedulerLike } from 'rxjs';
+import { replace } from '../internal/replace';
 
 /**
  * Makes `Date.now`, `performance.now` and RxJS's default scheduler follow a test's clock. A test
@@ -14,13 +15,4 @@ export function replaceWallTime(now: () => number, scheduler: SchedulerLike): ()
     replace(asyncScheduler, 'schedule', scheduler.schedule.bind(scheduler)),
   ];
   return () => restorers.forEach((restore) => restore());
-}
-
-function replace<T extends object, K extends keyof T>(owner: T, key: K, value: T[K]): () => void {
-  const original = Object.getOwnPropertyDescriptor(owner, key);
-  Object.defineProperty(owner, key, { value, configurable: true, writable: true });
-  return () => {
-    if (original) Object.defineProperty(owner, key, original);
-    else Reflect.deleteProperty(owner, key);
-  };
 }

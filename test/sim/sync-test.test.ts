@@ -91,13 +91,14 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
     expect(syncTest(race, { seed: 5, inputs, rollback: 2 })).toEqual(report);
   });
 
-  it('runs each tick again, as deep as it is told, and then plays straight through', () => {
+  it('runs each tick again, as deep as it is told, between plays at rest and straight through', () => {
     const ticks: number[] = [];
     syncTest(
       also((_, { tick }) => ticks.push(tick)),
       { ticks: 3, rollback: 2 },
     );
-    expect(ticks).toEqual([1, 1, 2, 1, 2, 3, 2, 3, 1, 2, 3]);
+    const play = [1, 2, 3];
+    expect(ticks).toEqual([play, [1, 1, 2, 1, 2, 3, 2, 3], play, play, play].flat());
   });
 
   it('passes hooks, tables, and a rollback deeper than its usual history', () => {
@@ -122,7 +123,11 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
 
   it('has seeded players who hold inputs, press once, reach the edges, leave and join', () => {
     const seen: Seat<Input>[] = [];
-    const game = also((_, { tick }, seats) => (seen[tick - 1] = seats[2]!));
+    let runs = 0;
+    const game = also((_, { tick }, seats) => {
+      // The plays at rest come first and last.
+      if (++runs > 600) seen[tick - 1] ??= seats[2]!;
+    });
     const { checksum } = syncTest(game, { rollback: 1 });
     const moves = seen.map(({ input: { move } }) => move);
     const changes = moves.filter((move, i) => move !== moves[i - 1]).length;
@@ -338,6 +343,51 @@ describe('syncTest on state outside the snapshot', () => {
     expect(faultOf(game)).toMatchObject({ fault: 'outside', tick: 5, cause: new Error('twice') });
   });
 
+  it('passes on an error that an input causes', () => {
+    const game = also((_, __, [player]) => player!.input.jump && JSON.parse('{'));
+    expect(() =>
+      syncTest(game, { ticks: 10, inputs: () => ({ move: 0, jump: true, gear: 0 }) }),
+    ).toThrow(SyntaxError);
+  });
+
+  it.each([
+    ['that create resets', true],
+    ['that stays set', false],
+  ])('finds a flag %s, which only an abandoned future would show', (_name, resets) => {
+    let jumped = false;
+    const game = also((state, { tick }, [player]) => {
+      jumped ||= player!.input.jump;
+      if (tick % 61 === 0 && jumped) state.extra = tick;
+    });
+    const create = () => (resets && (jumped = false), race.create(0));
+    const inputs = (tick: number) => ({ move: 0, jump: tick === 2, gear: 0 });
+    const error = faultOf({ ...game, create }, { ticks: 130, rollback: 1, inputs });
+    expect(error).toMatchObject({ fault: 'outside', tick: 61, path: 'state.extra' });
+    expect(error.message).toContain('(at tick 62, state.extra is 0 in one run and 61 in another)');
+  });
+
+  it('finds a flag that is set long after the input that reads it', () => {
+    let open = false;
+    const game = also((state, { tick }, [player]) => {
+      if (player!.input.jump) state.extra = open;
+      open ||= tick === 30;
+    });
+    const create = () => ((open = false), race.create(0));
+    const inputs = (tick: number) => ({ move: 0, jump: tick === 2, gear: 0 });
+    const fault = { fault: 'outside', tick: 2, path: 'state.extra' };
+    expect(faultOf({ ...game, create }, { inputs })).toMatchObject(fault);
+  });
+
+  it.each([20, 31])('finds a value that is kept in dead row %i', (row) => {
+    const birds = flock((vx, tick) => {
+      if (tick === 3) vx[row] = 7;
+      if (tick === 30) vx[0] = vx[row]!;
+    });
+    const error = faultOf(birds);
+    expect(error).toMatchObject({ fault: 'outside', tick: 30, path: 'state.birds.columns.vx[0]' });
+    expect(error.message).toContain("read no row at or past a table's count");
+  });
+
   it('finds what save omits, even if it matters only long after', () => {
     const game = also((state, { tick }) => {
       if (tick === 3) state.extra = 100;
@@ -409,6 +459,12 @@ describe('syncTest on functions that differ between engines', () => {
       'step calls Math.sin, first at tick 4',
       'entities calls Math.hypot, first at tick 4',
     ]);
+  });
+
+  it('gives the earliest tick, though the play at rest calls it later', () => {
+    const game = also((_, { tick }, [player]) => (player!.input.jump || tick > 8) && Math.sin(1));
+    const inputs = (tick: number) => ({ move: 0, jump: tick === 2, gear: 0 });
+    expect(syncTest(game, { ticks: 10, inputs }).warnings).toMatchObject([{ tick: 2 }]);
   });
 
   it('knows every function of Math, and changes no result', () => {
