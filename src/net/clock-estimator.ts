@@ -1,3 +1,4 @@
+import { median } from '../time/median';
 import { type Fix, fixOf, type Line, lineThrough, MAX_DRIFT, type Sample } from './clock-fit';
 
 /** How many samples must agree before they are believed, at the start or against older ones. */
@@ -50,7 +51,7 @@ export class ClockEstimator {
     const line = lineThrough(fixes);
     this.#drift = line.drift;
     const trips = this.#samples.slice(-TRIPS).map(({ sent, received }) => received - sent);
-    return { ...line, roundTrip: trips.sort((a, b) => a - b)[trips.length >> 1]! };
+    return { ...line, roundTrip: median(trips) };
   }
 }
 

@@ -15,11 +15,14 @@ export interface Conditions {
   latency?: number;
   /** Up to this much is added to the latency, or taken from it. Messages still keep their order. */
   jitter?: number;
-  /** The shares of messages, from 0 to 1, that are lost, come twice, and are overtaken. */
+  /**
+   * The shares of messages, from 0 to 1, that are lost, that come twice, and that are held back for
+   * up to 50 ms while later ones pass.
+   */
   loss?: number;
   duplication?: number;
   reordering?: number;
-  /** While true nothing gets through, and neither end is told. */
+  /** What is sent while this is true is lost, a close too, and no connection opens. */
   partitioned?: boolean;
   /** How far the near end's `now()` is ahead of the network's time, and what it gains in a million. */
   clockOffset?: number;
@@ -34,7 +37,7 @@ export interface Route {
   pair(): [near: Transport, far: Transport];
   /** Connections that take a round trip to open. `accept` gets the far end of each. */
   to(accept: (transport: Transport) => void): Connector;
-  /** Sends another transport's messages, both ways, along this route too. */
+  /** Sends another transport's messages, both ways, along this route too. A failure shows at once. */
   degrade(transport: Transport): Transport;
   /** Breaks its open connections at once, at both ends, as a failing router does. */
   cut(): void;

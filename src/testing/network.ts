@@ -1,8 +1,14 @@
-import { Observable, type SchedulerLike, type Subscription, VirtualTimeScheduler } from 'rxjs';
-import { requireFunction, requireNonNegative, requirePositive } from '../internal/check';
+import { Observable, type Unsubscribable } from 'rxjs';
+import {
+  requireFunction,
+  requireNonNegative,
+  requirePositive,
+  requireWhole,
+} from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { createRandom } from '../math';
 import type { Clock } from '../time';
-import { requireKnownOptions } from '../internal/known-options';
+import { type NetworkTime, timeOf, VirtualTime } from './network-time';
 import type { Network, NetworkOptions } from './network-types';
 import { RouteNode } from './route';
 
@@ -20,39 +26,44 @@ import { RouteNode } from './route';
  */
 export function createNetwork(options: NetworkOptions = {}): Network {
   requireKnownOptions('createNetwork', options, ['seed', 'scheduler']);
-  const virtual = new VirtualTimeScheduler();
-  const { seed = 1, scheduler = virtual } = options;
-  requireFunction('createNetwork', 'scheduler.schedule', scheduler?.schedule);
-  createRandom(seed);
+  const { seed = 1, scheduler } = options;
+  requireWhole('createNetwork', 'seed', seed, 0);
+  if (scheduler !== undefined) {
+    for (const name of ['schedule', 'now'] as const) {
+      requireFunction('createNetwork', `scheduler.${name}`, scheduler?.[name]);
+    }
+  }
+  const time = scheduler ? timeOf(scheduler) : new VirtualTime();
   let routes = 0;
 
   return {
     get now() {
-      return scheduler.now();
+      return time.now();
     },
-    route: (conditions = {}) => new RouteNode(scheduler, createRandom(seed, routes++), conditions),
-    clock: (fps = 60) => frameClock(scheduler, fps),
+    route: (conditions = {}) => new RouteNode(time, createRandom(seed, routes++), conditions),
+    clock: (fps = 60) => frameClock(time, fps),
     run(duration) {
       requireNonNegative('network.run', 'duration', duration);
-      if (scheduler !== virtual) throw new Error('network.run: the given scheduler keeps the time');
-      virtual.maxFrames = virtual.frame + duration;
-      virtual.flush();
-      virtual.frame = virtual.maxFrames;
+      if (time instanceof VirtualTime) time.run(duration);
+      else throw new Error('network.run: the given scheduler keeps the time');
     },
   };
 }
 
-function frameClock(scheduler: SchedulerLike, fps: number): Clock {
+function frameClock(time: NetworkTime, fps: number): Clock {
   requirePositive('network.clock', 'fps', fps);
   return new Observable((subscriber) => {
-    const start = scheduler.now();
-    let next: Subscription;
-    const read = (frame: number): void => {
-      const wait = start + ((frame + 1) * 1000) / fps - scheduler.now();
-      next = scheduler.schedule(() => read(frame + 1), Math.max(wait, 0));
-      subscriber.next(scheduler.now());
+    const start = time.now();
+    let frame = 0;
+    let next: Unsubscribable;
+    const read = (): void => {
+      const now = time.now();
+      // A real scheduler may be late. Like a display, this skips the frames that it has missed.
+      frame = Math.max(frame + 1, Math.round(((now - start) * fps) / 1000) + 1);
+      next = time.at(start + (frame * 1000) / fps, read);
+      subscriber.next(now);
     };
-    read(0);
+    read();
     return () => next.unsubscribe();
   });
 }
