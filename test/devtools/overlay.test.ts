@@ -124,10 +124,17 @@ describeInBrowser('the overlay', () => {
     expect(await panel.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
     expect(await panel.boundingBox()).toMatchObject({ x: 8, width: 304 });
 
-    await page.evaluate(() => game.events.error(new Error('lost')));
-    await eventually(text).toContain('Error: "lost"');
+    // The cross scrolls out of sight in half a second, so the page itself keeps the picture.
     const marbles = panel.getByRole('img', { name: 'Marbles of <b>events</b>' });
-    await eventually(() => pixels(marbles, [0xff, 0x85, 0x85])).toBeGreaterThan(10);
+    await marbles.evaluate(async (canvas: HTMLCanvasElement) => {
+      game.events.error(new Error('lost'));
+      for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+      const copy = Object.assign(canvas.cloneNode() as HTMLCanvasElement, { id: 'kept' });
+      copy.getContext('2d')!.drawImage(canvas, 0, 0);
+      document.body.append(copy);
+    });
+    await eventually(text).toContain('Error: "lost"');
+    expect(await pixels(page.locator('#kept'), [0xff, 0x85, 0x85])).toBeGreaterThan(10);
     expect(errors).toEqual([]);
   });
 
@@ -186,7 +193,10 @@ describeInBrowser('the overlay', () => {
     ['arcade', 'state'],
     ['bullet-time', 'hits'],
   ])('opens in %s by its key', async (demo, stream) => {
-    const { page, errors } = await openPage(`/${demo}/`, { viewport: { width: 480, height: 320 } });
+    const { page, errors } = await openPage(`/${demo}/`, {
+      viewport: { width: 480, height: 320 },
+      draw: false,
+    });
     const panel = page.getByRole('region', { name: 'tickstream overlay' });
     await page.locator('[data-tickstream-overlay]').waitFor({ state: 'attached' });
     expect(await panel.count()).toBe(0);
