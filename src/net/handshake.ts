@@ -1,46 +1,81 @@
 import { describe } from '../internal/check';
-import { isText, isWhole, MAX_TEXT } from './messages';
+import { isNumber, isText, isWhole, MAX_TEXT, type MessageOf, Messages } from './messages';
+import { isAnything, orNull } from './messages';
 import { NET_FAULTS, NetError, type NetFault } from './net-error';
+import type { Transport } from './transport';
 
 /** Raised with any change to a message that an earlier release would misread. */
 export const PROTOCOL = 1;
 
-/** The first fields of a greeting. They stay in every protocol, so that a refusal is always clear. */
-export const IDENTITY = { protocol: isWhole, id: isText, version: isWhole } as const;
+/**
+ * What every guest says, to a room or to a peer that hosts. The first three fields of `hello`, and
+ * all of `goodbye`, stay in every protocol, so that a refusal is always clear.
+ */
+export const GUEST = {
+  /** Repeated until it is answered. */
+  hello: [
+    0,
+    { protocol: isWhole, id: isText, version: isWhole, driver: isAnything, token: isAnything },
+  ],
+  leave: [1, {}],
+  ping: [2, { sent: isNumber }],
+} as const;
 
-/** The fields of a goodbye, which stay too. */
-export const REASON = { fault: isText, reason: isText } as const;
+/** What every host says. */
+export const HOST = {
+  /** Only peers are told the seed. */
+  welcome: [0, { seat: isWhole, token: isText, reconnectWindow: isNumber, seed: orNull(isWhole) }],
+  goodbye: [1, { fault: isText, reason: isText }],
+  pong: [2, { sent: isNumber, time: isNumber }],
+} as const;
 
-interface Identity {
-  readonly protocol: number;
+export const fromGuest = /* @__PURE__ */ new Messages(GUEST);
+export const fromHost = /* @__PURE__ */ new Messages(HOST);
+
+export type GuestMessage = MessageOf<typeof GUEST>;
+export type HostMessage = MessageOf<typeof HOST>;
+export type Hello = Extract<GuestMessage, { type: 'hello' }>;
+export type Welcome = Extract<HostMessage, { type: 'welcome' }>;
+export type Goodbye = Extract<HostMessage, { type: 'goodbye' }>;
+
+/** What the two ends must agree on. */
+export interface Identity {
   readonly id: string;
   readonly version: number;
+  /** The call that a guest makes. */
+  readonly driver: 'predict' | 'rollback';
 }
 
-export function identityOf({ id, version }: Omit<Identity, 'protocol'>): Identity {
-  return { protocol: PROTOCOL, id, version };
+export function helloOf({ id, version, driver }: Identity, token: string | undefined): Hello {
+  return { type: 'hello', protocol: PROTOCOL, id, version, driver, token: token ?? null };
 }
 
 /** Throws unless a newcomer speaks our protocol and runs our game. The words are for the newcomer. */
-export function requireIdentity(game: Omit<Identity, 'protocol'>, theirs: Identity): void {
-  if (theirs.protocol !== PROTOCOL) {
+export function requireIdentity(ours: Identity, hello: Hello): void {
+  if (hello.protocol !== PROTOCOL) {
     throw new NetError(
       'protocol',
-      `the host speaks protocol ${PROTOCOL}, not ${theirs.protocol}. Use one release of tickstream`,
+      `the host speaks protocol ${PROTOCOL}, not ${hello.protocol}. Use one release of tickstream`,
     );
   }
-  if (theirs.id !== game.id || theirs.version !== game.version) {
-    const show = ({ id, version }: typeof game): string => `${describe(id)} version ${version}`;
-    throw new NetError('game', `the host runs ${show(game)}, not ${show(theirs)}`);
+  if (hello.driver !== ours.driver) {
+    throw new NetError('protocol', `this host is joined with ${ours.driver}`);
+  }
+  if (hello.id !== ours.id || hello.version !== ours.version) {
+    const show = ({ id, version }: Identity | Hello): string =>
+      `${describe(id)} version ${version}`;
+    throw new NetError('game', `the host runs ${show(ours)}, not ${show(hello)}`);
   }
 }
 
-export function toReason({ fault, message }: NetError): { fault: string; reason: string } {
-  return { fault, reason: message.slice(0, MAX_TEXT) };
+/** Tells a guest why, and closes its connection. */
+export function refuse(transport: Transport, { fault, message }: NetError): void {
+  transport.send(fromHost.write({ type: 'goodbye', fault, reason: message.slice(0, MAX_TEXT) }));
+  transport.close();
 }
 
 /** A fault that only a later release knows counts as 'closed'. */
-export function fromReason(call: string, goodbye: { fault: string; reason: string }): NetError {
+export function errorOf(call: string, goodbye: Goodbye): NetError {
   const fault: NetFault = NET_FAULTS.find((known) => known === goodbye.fault) ?? 'closed';
   return new NetError(fault, `${call}: ${goodbye.reason}`);
 }

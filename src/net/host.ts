@@ -7,10 +7,13 @@ import { Recorder } from '../sim/recorder';
 import type { RunnerNode } from '../sim/runner';
 import { type Game, requireSimulation } from '../sim/simulation';
 import { SnapshotRing } from '../sim/snapshot-ring';
+import type { SeatInput, TickInput } from '../sim/tick-input';
+import { Member } from './member';
 import { NetError } from './net-error';
 import { beforeTicks } from './pump';
+import { fromClient, fromServer, type InputMessage } from './room-protocol';
 import type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
-import { refuse, Seating, send } from './seating';
+import { Seating } from './seating';
 import { createSeed } from './secrets';
 import { requireTransport, type Transport } from './transport';
 import { requirePlainState, takeView, type View } from './view';
@@ -23,12 +26,13 @@ class RoomNode<State, Input, Event extends GameEvent>
 {
   readonly #runner: RunnerNode<State, Input, Event>;
   readonly #ring: SnapshotRing<State, Input, Event>;
-  readonly #seating: Seating<State, Input, Event>;
+  readonly #seating: Seating<Member<State, Input, Event>, InputMessage>;
+  /** The seats given up since the last tick. The game must see each empty, if only once. */
+  readonly #vacated = new Set<number>();
   readonly #recorder: Recorder<State, Input, Event> | undefined;
   readonly #revealRandom: boolean;
   /** The ticks between snapshots. */
   readonly #interval: number;
-  #farewell: NetError | undefined;
 
   constructor(game: Game<State, Input, Event>, options: HostOptions) {
     super(CALL, game, requireLoop(CALL, game, options), 'empty');
@@ -38,7 +42,15 @@ class RoomNode<State, Input, Event extends GameEvent>
       new SnapshotRing(runner, 1),
       settings.record ? new Recorder(game, runner.seed, runner.checksum()) : undefined,
     ]);
-    this.#seating = new Seating(game, settings);
+    this.#seating = new Seating({
+      ...settings,
+      identity: { id: game.id, version: game.version, driver: 'predict' },
+      seats: Array.from({ length: game.seats }, (_, seat) => seat),
+      seed: null,
+      read: (bytes) => fromClient.read(bytes),
+      seat: (seat) => new Member(this.#runner, seat, settings.maxDelay / this.loop.step),
+      unseat: ({ seat }) => this.#vacated.add(seat),
+    });
     this.#revealRandom = settings.revealRandom;
     this.#interval = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
     this.teardown.add(beforeTicks(this.loop, (delta) => this.attempt(() => this.#sweep(delta))));
@@ -47,8 +59,7 @@ class RoomNode<State, Input, Event extends GameEvent>
 
   accept(transport: Transport): void {
     requireTransport('accept', transport);
-    if (this.#farewell) refuse(transport, this.#farewell);
-    else this.#seating.accept(transport);
+    this.#seating.accept(transport);
   }
 
   replay(): Replay {
@@ -57,23 +68,23 @@ class RoomNode<State, Input, Event extends GameEvent>
   }
 
   override dispose(reason?: string): void {
-    if (typeof reason === 'string') this.#farewell ??= new NetError('closed', reason);
+    if (typeof reason === 'string') this.#seating.closeAll(new NetError('closed', reason));
     super.dispose();
   }
 
   protected override end(ending: Ending): void {
     // What the game threw stays on the server.
-    this.#farewell ??=
+    this.#seating.closeAll(
       ending === COMPLETED
         ? new NetError('closed', 'the room has closed')
-        : new NetError('failed', 'the game has failed on the server');
-    this.#seating.closeAll(this.#farewell);
+        : new NetError('failed', 'the game has failed on the server'),
+    );
     super.end(ending);
   }
 
   protected onTick(): void {
     const runner = this.#runner;
-    const input = this.#seating.take();
+    const input = this.#takeInput();
     const events = runner.advance(input);
     this.#ring.save();
     this.#recorder?.add(input, () => runner.checksum());
@@ -84,22 +95,32 @@ class RoomNode<State, Input, Event extends GameEvent>
   }
 
   protected measure(): RoomStats {
-    const players = Array.from(this.#seating.members, ([{ seat, lag, inputs }, link]) => ({
-      seat,
-      connected: typeof link === 'object',
-      roundTrip: lag.roundTrip * this.loop.step,
-      buffered: inputs.size,
+    const players = Array.from(this.#seating.members, (member) => ({
+      seat: member.seat,
+      connected: this.#seating.transportOf(member) !== undefined,
+      roundTrip: member.lag.roundTrip * this.loop.step,
+      buffered: member.inputs.size,
     }));
     return { tick: this.#runner.tick, players: players.sort((a, b) => a.seat - b.seat) };
   }
 
   #sweep(delta: number): void {
     this.#seating.sweep(delta);
-    this.status = this.#seating.members.size ? 'occupied' : 'empty';
+    this.status = this.#seating.isEmpty ? 'empty' : 'occupied';
+  }
+
+  #takeInput(): TickInput {
+    const input = this.#runner.around.seated.map((): SeatInput | undefined => undefined);
+    for (const { seat, hasAnswered, inputs } of this.#seating.members) {
+      const taken = inputs.take(this.#runner.tick + 1);
+      if (hasAnswered && !this.#vacated.has(seat)) input[seat] = taken;
+    }
+    this.#vacated.clear();
+    return input;
   }
 
   #post(event: Event): void {
-    for (const member of this.#seating.members.keys()) {
+    for (const member of this.#seating.members) {
       const refusal = member.post(this.#runner.tick, event);
       if (refusal) this.#seating.expel(member, refusal);
     }
@@ -107,10 +128,11 @@ class RoomNode<State, Input, Event extends GameEvent>
 
   #sendSnapshots(): void {
     let view: View | undefined;
-    for (const [member, link] of this.#seating.members) {
-      if (typeof link !== 'object' || !member.isListening) continue;
+    for (const member of this.#seating.members) {
+      const transport = this.#seating.transportOf(member);
+      if (!transport || !member.isListening) continue;
       if (!view || this.game.view) view = takeView(this.#runner, member.seat, this.#revealRandom);
-      send(link.transport, member.snapshot(view));
+      transport.send(fromServer.write(member.snapshot(view)));
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { LayoutNode } from '../sim/input-layout';
-import type { SeatInput } from '../sim/tick-input';
+import { sameBytes, type SeatInput } from '../sim/tick-input';
 
 /** How long a silent player's last input is repeated, in seconds. */
 const PATIENCE = 0.5;
@@ -18,13 +18,13 @@ export class InputBuffer<Input> {
   readonly #waiting = new Map<number, SeatInput>();
   /** What came after its tick had run. Its presses still count, in the next tick. */
   #late: SeatInput | undefined;
-  #last: Uint8Array;
+  #last: SeatInput;
   #silentTicks = 0;
 
   constructor(layout: LayoutNode<Input>, hz: number) {
     this.#layout = layout;
     this.#hz = hz;
-    this.#last = layout.packedNeutral;
+    this.#last = { bytes: layout.packedNeutral };
   }
 
   /** How many inputs wait for their ticks. */
@@ -46,17 +46,19 @@ export class InputBuffer<Input> {
     this.#waiting.delete(tick);
     this.#late = undefined;
     this.#silentTicks = input ? 0 : this.#silentTicks + 1;
-    this.#last = input?.bytes ?? this.#guess();
-    return input ?? { bytes: this.#last };
+    return (this.#last = input ?? this.#guess());
   }
 
-  #guess(): Uint8Array {
-    const isGone = this.#silentTicks > PATIENCE * this.#hz;
-    return isGone ? this.#layout.packedNeutral : this.#layout.guess(this.#last);
+  /** The aim is the same as before, and so is the picture that it was taken from. */
+  #guess(): SeatInput {
+    if (this.#silentTicks > PATIENCE * this.#hz) return { bytes: this.#layout.packedNeutral };
+    return { ...this.#last, bytes: this.#layout.guess(this.#last.bytes) };
   }
 
+  /** A late press keeps its own aim and lag, so that a late shot still meets what it was aimed at. */
   #withLate(input: SeatInput): SeatInput {
-    if (!this.#late) return input;
-    return { bytes: this.#layout.merge(this.#late.bytes, input.bytes), lag: input.lag };
+    const late = this.#late;
+    if (!late || sameBytes(late.bytes, this.#layout.withoutPresses(late.bytes))) return input;
+    return { ...late, bytes: this.#layout.merge(input.bytes, late.bytes) };
   }
 }

@@ -1,9 +1,11 @@
-import type { Game, GameEvent } from '../sim/simulation';
+import type { GameEvent } from '../sim';
+import type { RunnerNode } from '../sim/runner';
 import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
 import { NetError } from './net-error';
 import type { DatedEvent, InputMessage, SnapshotMessage } from './room-protocol';
+import type { Occupant } from './seating';
 import { createToken } from './secrets';
 import type { View } from './view';
 
@@ -14,14 +16,13 @@ const EVENTS_AT_ONCE = 256;
 const MAX_EVENTS = 65_536;
 
 /** What a room knows of the player in one seat: messages and ticks in, inputs and snapshots out. */
-export class Member<State, Input, Event extends GameEvent> {
+export class Member<State, Input, Event extends GameEvent> implements Occupant<InputMessage> {
   readonly token = createToken();
   readonly lag: LagLimit;
   inputs: InputBuffer<Input>;
-  /** Whether it has answered its welcome. Until then the game does not see it. */
-  isPlaying = false;
+  /** The game does not see it until then. */
+  hasAnswered = false;
 
-  readonly #game: Game<State, Input, Event>;
   /** The views that were sent, oldest first. The first is the base, if it has been acknowledged. */
   #sent: View[] = [];
   #acknowledged = 0;
@@ -30,11 +31,11 @@ export class Member<State, Input, Event extends GameEvent> {
   #eventsBefore = 0;
 
   constructor(
-    game: Game<State, Input, Event>,
+    private readonly runner: RunnerNode<State, Input, Event>,
     readonly seat: number,
     allowance: number,
   ) {
-    this.#game = game;
+    const { game } = runner;
     this.inputs = new InputBuffer(game.input, game.hz);
     this.lag = new LagLimit(game.hz, allowance);
   }
@@ -46,15 +47,16 @@ export class Member<State, Input, Event extends GameEvent> {
 
   /** Starts afresh with a new connection. The events that it has not acknowledged still wait. */
   reconnect(): void {
-    this.inputs = new InputBuffer(this.#game.input, this.#game.hz);
+    this.inputs = new InputBuffer(this.runner.game.input, this.runner.game.hz);
     this.#sent = [];
     this.#acknowledged = 0;
     this.#echo = undefined;
   }
 
-  receive(message: InputMessage, now: number): void {
+  receive(message: InputMessage): void {
+    const { game, tick: now } = this.runner;
     const { stamp, snapshot, events } = message;
-    this.isPlaying = true;
+    this.hasAnswered = true;
     if (stamp > (this.#echo?.stamp ?? -1)) this.#echo = { stamp, arrival: now };
 
     if (snapshot > this.#acknowledged && snapshot <= now) {
@@ -66,7 +68,7 @@ export class Member<State, Input, Event extends GameEvent> {
       this.#eventsBefore += this.#events.splice(0, events - this.#eventsBefore).length;
     }
 
-    readBatch(this.#game.input, message, this.inputs.newest, (tick, { bytes, lag }) => {
+    readBatch(game.input, message, this.inputs.newest, (tick, { bytes, lag }) => {
       const made = now - Math.min(message.tick - tick, this.lag.roundTrip);
       this.inputs.add(
         tick,

@@ -63,6 +63,8 @@ export const isNumber = (value: unknown): value is number => Number.isFinite(val
 export const isText = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= MAX_TEXT;
 export const isBytes = (value: unknown): value is Uint8Array => value instanceof Uint8Array;
+/** For a field that is checked later, if at all. */
+export const isAnything = (() => true) as unknown as Check<unknown>;
 export const isData = (value: unknown): value is unknown => value !== undefined;
 
 export function orNull<T>(check: Check<T>): Check<T | null> {

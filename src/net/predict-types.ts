@@ -43,8 +43,6 @@ export interface ClientStats {
   readonly snapshotTick: number;
   /** The factor on the loop's scale that keeps inputs arriving just in time. */
   readonly pace: number;
-  /** Whether the others' entities have run out of snapshots. */
-  readonly extrapolating: boolean;
 }
 
 export interface SeatClaim {
@@ -74,6 +72,8 @@ export interface Client<State, Input, Event extends GameEvent = GameEvent> exten
   readonly misprediction$: Observable<Misprediction>;
   /** The server's time. */
   readonly clock: SyncedClock;
+  /** Whether the last frame drew the others past their newest snapshot. */
+  readonly extrapolating: boolean;
 
   /** Off, the state is the newest snapshot, and the player is drawn like the others. */
   prediction: boolean;

@@ -10,6 +10,7 @@ import { stillStates } from '../sim/snapshot-ring';
 import type { RenderFrame } from '../time';
 import type { SyncedClock } from './clock-types';
 import { EventLedger } from './event-ledger';
+import { HostLink } from './host-link';
 import { writeBatch } from './input-batch';
 import { Pacer } from './pacer';
 import { type PredictSettings, readPredictOptions } from './predict-options';
@@ -17,8 +18,7 @@ import type { Client, ClientStats, ClientStatus, Misprediction } from './predict
 import type { PredictOptions, SeatClaim } from './predict-types';
 import { Prediction } from './prediction';
 import { afterTicks, beforeTicks, steerLoop } from './pump';
-import type { SnapshotMessage } from './room-protocol';
-import { ServerLink } from './server-link';
+import { fromClient, fromServer, type SnapshotMessage } from './room-protocol';
 import { exceeds, Smoother } from './smoother';
 import { SnapshotBufferNode } from './snapshot-buffer';
 import { SnapshotReader } from './snapshot-reader';
@@ -50,7 +50,7 @@ class ClientNode<State, Input, Event extends GameEvent>
   readonly #settings: PredictSettings;
   readonly #runner: RunnerNode<State, Input, Event>;
   readonly #latch: InputLatch<Input>;
-  readonly #link: ServerLink;
+  readonly #link: HostLink<SnapshotMessage>;
   readonly #reader = new SnapshotReader<Event>();
   readonly #ledger: EventLedger<Event>;
   readonly #predicted: Prediction<State, Input, Event>;
@@ -77,9 +77,13 @@ class ClientNode<State, Input, Event extends GameEvent>
     this.#pacer = new Pacer(loop.step, settings.spare);
     this.#remote = new SnapshotBufferNode(settings);
     this.#smoother = new Smoother(settings.halfLife, settings.snap);
-    this.#link = new ServerLink(game, settings.server, settings.timeout, settings.token, {
-      welcome: (claim) => this.#sitDown(claim),
-      snapshot: (message) => this.#receive(message),
+    this.#link = new HostLink<SnapshotMessage>({
+      ...settings,
+      identity: { id: game.id, version: game.version, driver: CALL },
+      connector: settings.server,
+      read: (bytes) => fromServer.read(bytes),
+      welcome: ({ seat, token }) => this.#sitDown({ seat, token }),
+      receive: (message) => this.#receive(message),
     });
     this.#runner.sight = (lag) => this.#remote.seen(lag);
     this.run = this.feed(this.#latch);
@@ -90,6 +94,10 @@ class ClientNode<State, Input, Event extends GameEvent>
     this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
     this.teardown.add(afterTicks(loop, (frame) => this.attempt(() => this.#endFrame(frame))));
     this.attach();
+  }
+
+  get extrapolating(): boolean {
+    return this.#remote.extrapolating;
   }
 
   protected onTick(): void {
@@ -113,7 +121,6 @@ class ClientNode<State, Input, Event extends GameEvent>
       tick: this.#predicted.tick,
       snapshotTick: this.#reader.tick,
       pace: this.#pacer.factor,
-      extrapolating: this.#remote.extrapolating,
     };
   }
 
@@ -187,7 +194,7 @@ class ClientNode<State, Input, Event extends GameEvent>
     const isDue = tick > this.#sent.tick || time >= this.#sent.time + HEARTBEAT;
     if (!isDue || this.#link.status !== 'playing') return;
     this.#sent = { tick, time };
-    this.#link.send({
+    const message = fromClient.write({
       type: 'input',
       stamp: Math.round(time),
       snapshot: this.#reader.tick,
@@ -195,6 +202,7 @@ class ClientNode<State, Input, Event extends GameEvent>
       tick,
       inputs: writeBatch(this.#predicted.inputsAfter(this.#delivered), tick),
     });
+    this.#link.send(message);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { GameEvent } from '../sim';
-import { IDENTITY, REASON } from './handshake';
-import { isBytes, isData, isNumber, isText, isWhole, listOf } from './messages';
+import { GUEST, HOST } from './handshake';
+import { isBytes, isData, isNumber, isWhole, listOf } from './messages';
 import { type MessageOf, Messages, orNull } from './messages';
 
 /** An event, after the tick that emitted it. */
@@ -13,10 +13,7 @@ const isDatedEvent = (value: unknown): value is DatedEvent => {
 };
 
 const CLIENT = {
-  /** Repeated until it is answered. The token, if there is one, is checked after the identity. */
-  hello: [0, { ...IDENTITY, token: (_: unknown): _ is unknown => true }],
-  leave: [1, {}],
-  ping: [2, { sent: isNumber }],
+  ...GUEST,
   input: [
     3,
     {
@@ -35,9 +32,7 @@ const CLIENT = {
 } as const;
 
 const SERVER = {
-  welcome: [0, { seat: isWhole, token: isText, reconnectWindow: isNumber }],
-  goodbye: [1, REASON],
-  pong: [2, { sent: isNumber, time: isNumber }],
+  ...HOST,
   snapshot: [
     3,
     {

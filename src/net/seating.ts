@@ -1,46 +1,72 @@
 import type { Subscription } from 'rxjs';
-import type { Game, GameEvent } from '../sim/simulation';
-import type { TickInput } from '../sim/tick-input';
-import { requireIdentity, toReason } from './handshake';
-import { Member } from './member';
+import { fromHost, type GuestMessage, type Hello, type Identity } from './handshake';
+import { refuse, requireIdentity } from './handshake';
 import { NetError } from './net-error';
-import { type ClientMessage, fromClient, fromServer, type ServerMessage } from './room-protocol';
-import type { RoomSettings } from './room-types';
 import { nowAt, type Transport } from './transport';
 
-interface Connection<M> {
-  readonly transport: Transport;
-  subscription?: Subscription;
-  member?: M | undefined;
-  /** When it was last heard from; `undefined` stands for the next `sweep`. */
-  heard: number | undefined;
+/** What a host keeps for the guest in one seat. */
+export interface Occupant<Message> {
+  readonly seat: number;
+  readonly token: string;
+  /** Whether it has answered its welcome. One that has not may lack the token to come back with. */
+  readonly hasAnswered: boolean;
+  /** Throws a `NetError` to have the guest expelled. */
+  receive(message: Message): void;
+  /** A new connection has taken its seat. */
+  reconnect(): void;
 }
 
-type Settings = Required<Pick<RoomSettings, 'timeout' | 'reconnectWindow' | 'maxDelay'>>;
+/** The host that a seating serves. Times are milliseconds. */
+export interface House<Member, Message> {
+  readonly identity: Identity;
+  /** The seats for guests, in the order in which they are given out. */
+  readonly seats: readonly number[];
+  readonly seed: number | null;
+  readonly timeout: number;
+  readonly reconnectWindow: number;
+  /** Whether a seat is kept after that window too, until a newcomer needs it. */
+  readonly isPatient?: boolean;
+  read(bytes: Uint8Array): GuestMessage | Message;
+  seat(seat: number): Member;
+  unseat(member: Member): void;
+}
 
-/** A room's connections and seats: who may sit down, who has gone, and who has come back. */
-export class Seating<State, Input, Event extends GameEvent> {
+interface Connection<Member> {
+  readonly transport: Transport;
+  subscription?: Subscription;
+  member?: Member | undefined;
+  heardAt: number;
+}
+
+/** A host's connections and seats: who may sit down, who has gone, and who has come back. */
+export class Seating<Member extends Occupant<Message>, Message extends { readonly type: string }> {
+  readonly #house: House<Member, Message>;
   /** Each member, with its connection or else the time at which that went. */
-  readonly members = new Map<
-    Member<State, Input, Event>,
-    Connection<Member<State, Input, Event>> | number
-  >();
-  /** The room's latest tick. */
-  #tick = 0;
+  readonly #members = new Map<Member, Connection<Member> | number>();
+  readonly #connections = new Set<Connection<Member>>();
+  #farewell: NetError | undefined;
   #now = 0;
-  readonly #game: Game<State, Input, Event>;
-  readonly #settings: Settings;
-  readonly #connections = new Set<Connection<Member<State, Input, Event>>>();
-  /** The seats given up since the last tick. The game must see each empty, if only once. */
-  readonly #vacated = new Set<number>();
 
-  constructor(game: Game<State, Input, Event>, settings: Settings) {
-    this.#game = game;
-    this.#settings = settings;
+  constructor(house: House<Member, Message>) {
+    this.#house = house;
+  }
+
+  get members(): Iterable<Member> {
+    return this.#members.keys();
+  }
+
+  get isEmpty(): boolean {
+    return !this.#members.size;
+  }
+
+  transportOf(member: Member): Transport | undefined {
+    const link = this.#members.get(member);
+    return typeof link === 'object' ? link.transport : undefined;
   }
 
   accept(transport: Transport): void {
-    const connection: Connection<Member<State, Input, Event>> = { transport, heard: undefined };
+    if (this.#farewell) return refuse(transport, this.#farewell);
+    const connection: Connection<Member> = { transport, heardAt: this.#now };
     const lose = (): void => this.#close(connection);
     this.#connections.add(connection);
     connection.subscription = transport.message$.subscribe({
@@ -51,49 +77,37 @@ export class Seating<State, Input, Event extends GameEvent> {
     if (!this.#connections.has(connection)) connection.subscription.unsubscribe();
   }
 
-  /** The input for the next tick. */
-  take(): TickInput {
-    const tick = ++this.#tick;
-    const inputs = Array.from({ length: this.#game.seats }, (): TickInput[number] => undefined);
-    for (const { seat, isPlaying, inputs: buffer } of this.members.keys()) {
-      const input = buffer.take(tick);
-      if (isPlaying && !this.#vacated.has(seat)) inputs[seat] = input;
-    }
-    this.#vacated.clear();
-    return inputs;
-  }
-
   /** Closes what has been silent for too long, and frees the seats of those who did not return. */
   sweep(delta: number): void {
-    const { timeout, reconnectWindow } = this.#settings;
-    const now = (this.#now += delta);
+    const { timeout, isPatient } = this.#house;
     for (const connection of this.#connections) {
-      if (now - (connection.heard ??= now) <= timeout) continue;
+      if (this.#now - connection.heardAt < timeout) continue;
       this.#close(connection, new NetError('timeout', `nothing came for ${timeout} ms`));
     }
-    for (const [member, link] of this.members) {
-      if (typeof link === 'number' && now - link >= reconnectWindow) this.#unseat(member);
-    }
+    this.#now += delta;
+    if (!isPatient) for (const member of this.#overdue()) this.#unseat(member);
   }
 
   /** Ends a member's stay, with the reason. */
-  expel(member: Member<State, Input, Event>, error: NetError): void {
-    const link = this.members.get(member);
+  expel(member: Member, error: NetError): void {
+    const link = this.#members.get(member);
     if (typeof link === 'object') this.#close(link, error);
     this.#unseat(member);
   }
 
+  /** Tells every guest why it is over, and later ones too. Only the first call counts. */
   closeAll(error: NetError): void {
+    this.#farewell ??= error;
     for (const connection of this.#connections) this.#close(connection, error);
-    this.members.clear();
+    this.#members.clear();
   }
 
-  #hear(connection: Connection<Member<State, Input, Event>>, bytes: Uint8Array): void {
+  #hear(connection: Connection<Member>, bytes: Uint8Array): void {
     if (!this.#connections.has(connection)) return;
     try {
-      this.#answer(connection, fromClient.read(bytes));
+      this.#answer(connection, this.#house.read(bytes));
       // Nothing but a greeting keeps a connection without a seat alive.
-      if (connection.member) connection.heard = undefined;
+      if (connection.member) connection.heardAt = this.#now;
     } catch (error) {
       if (!(error instanceof NetError)) throw error;
       if (connection.member) this.expel(connection.member, error);
@@ -101,42 +115,47 @@ export class Seating<State, Input, Event extends GameEvent> {
     }
   }
 
-  #answer(connection: Connection<Member<State, Input, Event>>, message: ClientMessage): void {
+  #answer(connection: Connection<Member>, received: GuestMessage | Message): void {
     const { transport, member } = connection;
-    if (message.type === 'input') member?.receive(message, this.#tick);
-    else if (message.type === 'ping') {
-      send(transport, { type: 'pong', sent: message.sent, time: nowAt(transport) });
-    } else if (message.type === 'leave') {
-      this.#close(connection);
-      if (member) this.#unseat(member);
-    } else {
-      requireIdentity(this.#game, message);
-      const { seat, token } = member ?? this.#seat(connection, message.token);
-      const { reconnectWindow } = this.#settings;
-      send(transport, { type: 'welcome', seat, token, reconnectWindow });
+    const message = received as GuestMessage;
+    switch (message.type) {
+      case 'hello':
+        return this.#welcome(connection, message);
+      case 'ping':
+        return transport.send(
+          fromHost.write({ type: 'pong', sent: message.sent, time: nowAt(transport) }),
+        );
+      case 'leave':
+        this.#close(connection);
+        return member && this.#unseat(member);
+      default:
+        return member?.receive(received as Message);
     }
   }
 
-  #seat(
-    connection: Connection<Member<State, Input, Event>>,
-    token: unknown,
-  ): Member<State, Input, Event> {
-    const member = token == null ? this.#newMember() : this.#returningMember(token);
-    this.members.set(member, connection);
-    return (connection.member = member);
+  #welcome(connection: Connection<Member>, hello: Hello): void {
+    const { identity, reconnectWindow, seed } = this.#house;
+    requireIdentity(identity, hello);
+    connection.member ??= hello.token == null ? this.#newcomer() : this.#returning(hello.token);
+    this.#members.set(connection.member, connection);
+    const { seat, token } = connection.member;
+    connection.transport.send(
+      fromHost.write({ type: 'welcome', seat, token, reconnectWindow, seed }),
+    );
   }
 
-  #newMember(): Member<State, Input, Event> {
-    const { seats, hz } = this.#game;
-    const taken = new Set(Array.from(this.members.keys(), ({ seat }) => seat));
-    let seat = 0;
-    while (taken.has(seat)) seat++;
-    if (seat === seats) throw new NetError('full', `all ${seats} seats of the room are taken`);
-    return new Member(this.#game, seat, (this.#settings.maxDelay * hz) / 1000);
+  #newcomer(): Member {
+    const { seats } = this.#house;
+    const [overdue] = this.#members.size === seats.length ? this.#overdue() : [];
+    if (overdue) this.#unseat(overdue);
+    const taken = new Set(Array.from(this.members, ({ seat }) => seat));
+    const seat = seats.find((each) => !taken.has(each));
+    if (seat === undefined) throw new NetError('full', 'every seat is taken');
+    return this.#house.seat(seat);
   }
 
-  #returningMember(token: unknown): Member<State, Input, Event> {
-    for (const [member, link] of this.members) {
+  #returning(token: unknown): Member {
+    for (const [member, link] of this.#members) {
       if (member.token !== token) continue;
       if (typeof link === 'object') {
         link.member = undefined;
@@ -148,28 +167,23 @@ export class Seating<State, Input, Event extends GameEvent> {
     throw new NetError('token', 'no seat is kept for this token. Join afresh, without it');
   }
 
-  #close(connection: Connection<Member<State, Input, Event>>, error?: NetError): void {
+  *#overdue(): Generator<Member> {
+    for (const [member, link] of this.#members) {
+      if (typeof link === 'number' && this.#now - link >= this.#house.reconnectWindow) yield member;
+    }
+  }
+
+  #close(connection: Connection<Member>, error?: NetError): void {
     if (!this.#connections.delete(connection)) return;
     const { transport, subscription, member } = connection;
     subscription?.unsubscribe();
-    if (member?.isPlaying) this.members.set(member, this.#now);
-    // One that never answered its welcome may not have the token, and could not come back.
+    if (member?.hasAnswered) this.#members.set(member, this.#now);
     else if (member) this.#unseat(member);
     if (error) refuse(transport, error);
     else transport.close();
   }
 
-  #unseat(member: Member<State, Input, Event>): void {
-    if (this.members.delete(member)) this.#vacated.add(member.seat);
+  #unseat(member: Member): void {
+    if (this.#members.delete(member)) this.#house.unseat(member);
   }
-}
-
-export function send(transport: Transport, message: ServerMessage): void {
-  transport.send(fromServer.write(message));
-}
-
-/** Tells a client why, and closes its connection. */
-export function refuse(transport: Transport, error: NetError): void {
-  send(transport, { type: 'goodbye', ...toReason(error) });
-  transport.close();
 }

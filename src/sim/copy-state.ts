@@ -53,7 +53,8 @@ function copy(value: unknown, onTable: (table: TableNode) => unknown, depth: num
     const fields: Record<string, unknown> = { ...value };
     for (const key in fields) {
       const field = fields[key];
-      const isFinal = typeof field === 'number' ? field > 0 || field < 0 : field === undefined;
+      // NaN and the two zeros are the numbers that are not true.
+      const isFinal = typeof field === 'number' ? Boolean(field) : field === undefined;
       if (!isFinal) fields[key] = copy(field, onTable, depth + 1);
     }
     return fields;

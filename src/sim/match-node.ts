@@ -37,7 +37,9 @@ export abstract class MatchNode<
   readonly state$ = this.lifetime.stream<TickStates<State>>((subscriber) => {
     this.#states.add(subscriber);
     this.#watchers++;
-    return () => void this.#watchers--;
+    return () => {
+      this.#watchers--;
+    };
   });
   readonly event$ = this.listen(this.#events);
   readonly stats$ = this.listen(this.#stats);

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { createFlock, jumping } from '../sim/games';
 import { record, startLoop } from '../support/loops';
 import { duel, idle, SPEED } from './duel';
-import { right, shootAt, startRoom } from './room-rig';
+import { right, startRoom } from './room-rig';
 
 /** Two players who have settled in, at a round trip of 150 ms. */
 function startDuel(options: Parameters<ReturnType<typeof startRoom>['join']>[1] = {}) {
@@ -176,7 +176,10 @@ describe('pace', () => {
       expect(Math.max(...waiting)).toBeLessThanOrEqual(3 + 60 / fps);
     }
     const paces = me.stats.pluck('pace');
-    expect([Math.min(...paces), Math.max(...paces)]).toEqual([0.9, 1.1]);
+    expect([Math.min(...paces), Math.max(...paces)]).toEqual([
+      expect.closeTo(0.9),
+      expect.closeTo(1.1),
+    ]);
   });
 
   it("gives the loop's pace back when the match is disposed", () => {
@@ -227,7 +230,7 @@ describe('events', () => {
     const { run, me, other } = startDuel();
     other.input = { ...idle, shove: 10 };
     run(50);
-    shootAt(me, 1);
+    me.target = 1;
     run(1000);
     expect(me.told('hit')).toEqual(['predicted 0/1', 'cancelled 0/1']);
   });

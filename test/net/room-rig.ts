@@ -38,6 +38,9 @@ export function startRoom({
       match,
       /** What it holds from now on. A press, or a shove, counts once. */
       input: idle as DuelInput,
+      /** A seat to fire at in the next tick, where it was last drawn, unless that was extrapolated. */
+      target: undefined as number | undefined,
+      shots: 0,
       drawn: [] as readonly Entity[],
       statuses: record(match.status$),
       seats: record(match.seat$),
@@ -53,14 +56,25 @@ export function startRoom({
           .map(({ status, event }) => `${status} ${event.key}`),
     };
     const takeInput = () => {
-      const { input } = player;
+      const { input, target } = player;
+      player.target = undefined;
+      const aim = target === undefined ? undefined : aimAt(target);
       player.input = { ...input, fire: false, shove: 0 };
-      return input;
+      return aim === undefined ? input : { ...input, aim, fire: true };
     };
+    const aimAt = (target: number) => {
+      if (match.extrapolating) return undefined;
+      const { seat } = player.seats.values[0]!;
+      const from = state().players.find((each) => each.seat === seat)!;
+      const to = player.drawn.find(({ id }) => id === target)!.pose.position;
+      player.shots++;
+      return Math.atan2(to.x - from.x, to.z - from.z);
+    };
+    const state = (): ReturnType<typeof duel.create> => states.values.at(-1)!.current;
     const states = record(loop.tick$.pipe(map(takeInput), match.run));
     match.entities$.subscribe({ next: (drawn) => (player.drawn = drawn), error: () => {} });
     loop.start();
-    return Object.assign(player, { states, state: () => states.values.at(-1)!.current });
+    return Object.assign(player, { states, state });
   }
 
   return {
@@ -76,14 +90,4 @@ export function startRoom({
     player: (seat: number) =>
       states.values.at(-1)!.current.players.find((each) => each.seat === seat),
   };
-}
-
-export type Player = ReturnType<ReturnType<typeof startRoom>['join']>;
-
-/** Fires at where `target` was last drawn, from where the prediction has the shooter. */
-export function shootAt(shooter: Player, target: number) {
-  const seat = shooter.seats.values[0]!.seat;
-  const from = shooter.state().players.find((each) => each.seat === seat)!;
-  const to = shooter.drawn.find(({ id }) => id === target)!.pose.position;
-  shooter.input = { ...shooter.input, fire: true, aim: Math.atan2(to.x - from.x, to.z - from.z) };
 }

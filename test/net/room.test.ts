@@ -2,13 +2,13 @@ import { NEVER } from 'rxjs';
 import type { NetError } from 'tickstream/net';
 import { formatReplay, parseReplay, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
-import { identityOf } from '../../src/net/handshake';
+import { helloOf } from '../../src/net/handshake';
 import { writeBatch } from '../../src/net/input-batch';
 import { type ClientMessage, fromClient, fromServer } from '../../src/net/room-protocol';
 import type { Lag } from '../../src/sim/tick-input';
 import { record } from '../support/loops';
 import { duel, type DuelInput, idle, SPEED } from './duel';
-import { right, shootAt, startRoom } from './room-rig';
+import { right, startRoom } from './room-rig';
 
 type Rig = ReturnType<typeof startRoom>;
 
@@ -30,7 +30,7 @@ function connectBare({ network, room, run }: Rig, hello: object = {}) {
     const inputs = writeBatch([{ bytes: duel.input.pack(input), lag }], tick);
     send({ type: 'input', stamp: stamp++, snapshot, events: 0, tick, inputs });
   };
-  send({ type: 'hello', ...identityOf(duel), token: null, ...hello });
+  send({ ...helloOf({ ...duel, driver: 'predict' }, undefined), ...hello });
   run(1);
   return { near, heard, send, sendInput, messages, snapshots };
 }
@@ -57,7 +57,7 @@ describe('joining', () => {
     other.input = right;
     for (let shot = 0; shot < 20; shot++) {
       run(100);
-      shootAt(me, 1);
+      me.target = 1;
     }
     run(500);
     expect(me.states.values.at(-1)!.tick).toBeGreaterThan(2 ** 16);
@@ -286,7 +286,7 @@ describe('lag compensation', () => {
     prepare(me);
     rig.run(2000);
     for (let shot = 0; shot < 5; shot++) {
-      shootAt(me, 1);
+      me.target = 1;
       rig.run(130);
     }
     rig.run(500);

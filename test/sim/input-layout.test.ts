@@ -127,12 +127,7 @@ describe('inputLayout', () => {
     [() => field.choice(['a', 'a']), 'two or more different strings'],
     [
       () =>
-        inputLayout({
-          ...Array.from({ length: 33 }, () => field.angle()).reduce(
-            (all, one, i) => ({ ...all, [i]: one }),
-            {},
-          ),
-        }),
+        inputLayout(Object.fromEntries(Array.from({ length: 33 }, (_, i) => [i, field.angle()]))),
       'at most 64, got 66',
     ],
   ])('names a bad value (%#)', (call, message) => expect(call).toThrow(message));
