@@ -1,0 +1,85 @@
+import { Subject, timer } from 'rxjs';
+import { describe, requireNonNegative, requireWhole } from '../internal/check';
+import { createLoop, type Loop } from '../loop';
+import { host, NetError, type RoomSettings, type Transport } from '../net';
+import { readRoomSettings } from '../net/host';
+import { refuse } from '../net/seating';
+import type { GameEvent, Simulation } from '../sim';
+import { requireLoop } from '../sim/match-node';
+import { timerClock } from '../time';
+import { OpenRoom } from './open-room';
+import type { NamedRoom, RoomFailure, ServeOptions } from './types';
+
+/** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
+export class Directory<State, Input, Event extends GameEvent> {
+  readonly opened = new Subject<NamedRoom<State, Event>>();
+  readonly failed = new Subject<RoomFailure>();
+
+  readonly #rooms = new Map<string, OpenRoom<State, Event>>();
+  readonly #loop: Loop;
+  /** The same loop, if it is ours to start and stop. */
+  readonly #ownLoop: Loop | undefined;
+  readonly #linger: number;
+  readonly #settings: RoomSettings;
+
+  constructor(
+    private readonly call: string,
+    private readonly game: Simulation<State, Input, Event>,
+    { loop, linger = 1000, ...settings }: Pick<ServeOptions, 'loop' | 'linger'> & RoomSettings,
+  ) {
+    // What is wrong is said now, and not when the first player comes.
+    requireWhole(call, 'seed', readRoomSettings(call, game, settings).seed, 0);
+    requireNonNegative(call, 'linger', linger);
+    if (loop !== undefined) this.#loop = requireLoop(call, game, { loop });
+    else this.#loop = this.#ownLoop = createLoop({ clock: timerClock(game.hz), hz: game.hz });
+    this.#linger = linger;
+    this.#settings = settings;
+  }
+
+  join(name: string, transport: Transport): void {
+    const open = this.#rooms.get(name) ?? this.#open(name);
+    if (open) open.accept(transport);
+    else refuse(transport, new NetError('failed', 'the game has failed on the server'));
+  }
+
+  close(reason: string): void {
+    for (const { room } of this.#rooms.values()) room.dispose(reason);
+    this.#ownLoop?.dispose();
+    this.opened.complete();
+    this.failed.complete();
+  }
+
+  #open(name: string): OpenRoom<State, Event> | undefined {
+    const loop = this.#loop;
+    let open: OpenRoom<State, Event>;
+    try {
+      const room = host(this.game, { ...this.#settings, loop });
+      open = new OpenRoom(room, timer(this.#linger, loop.real.scheduler));
+    } catch (error) {
+      this.#report({ name, error });
+      return undefined;
+    }
+
+    this.#rooms.set(name, open);
+    this.#ownLoop?.start();
+    open.end$.subscribe({
+      next: () => this.#forget(name),
+      error: (error: unknown) => {
+        this.#forget(name);
+        this.#report({ name, error });
+      },
+    });
+    this.opened.next({ name, room: open.room });
+    return open;
+  }
+
+  #forget(name: string): void {
+    this.#rooms.delete(name);
+    if (!this.#rooms.size) this.#ownLoop?.stop();
+  }
+
+  #report(failure: RoomFailure): void {
+    if (this.failed.observed) this.failed.next(failure);
+    else console.error('%s: room %s failed:', this.call, describe(failure.name), failure.error);
+  }
+}

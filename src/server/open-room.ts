@@ -1,0 +1,35 @@
+import { BehaviorSubject, combineLatest, distinctUntilChanged, EMPTY, endWith } from 'rxjs';
+import { ignoreElements, noop, type Observable, switchMap, takeUntil } from 'rxjs';
+import type { Room, Transport } from '../net';
+import type { GameEvent } from '../sim';
+
+/** A room that ends itself once it has no seat taken, and nobody on the way to one. */
+export class OpenRoom<State, Event extends GameEvent> {
+  /** Emits when the room ends, or fails with it. */
+  readonly end$: Observable<null>;
+  readonly #connections = new BehaviorSubject(0);
+
+  /** @param linger$ - Emits when an empty room has been kept for long enough. */
+  constructor(
+    readonly room: Room<State, Event>,
+    linger$: Observable<unknown>,
+  ) {
+    this.end$ = room.status$.pipe(ignoreElements(), endWith(null));
+    combineLatest([room.status$, this.#connections], (status, open) => status === 'empty' && !open)
+      .pipe(
+        distinctUntilChanged(),
+        switchMap((isEmpty) => (isEmpty ? linger$ : EMPTY)),
+        takeUntil(this.end$),
+      )
+      .subscribe({ next: () => room.dispose(), error: noop });
+  }
+
+  accept(transport: Transport): void {
+    const count = (change: number): void =>
+      this.#connections.next(this.#connections.value + change);
+    count(1);
+    // The room listens first, and so gets any message that has been waiting.
+    this.room.accept(transport);
+    transport.message$.subscribe({ error: noop }).add(() => count(-1));
+  }
+}
