@@ -3,7 +3,7 @@ import { describe, requireNonNegative, requireWhole } from '../internal/check';
 import { createLoop, type Loop } from '../loop';
 import { host, NetError, type RoomSettings, type Transport } from '../net';
 import { readRoomSettings } from '../net/host';
-import { refuse } from '../net/seating';
+import { refuse } from '../net/handshake';
 import type { GameEvent, Simulation } from '../sim';
 import { requireLoop } from '../sim/match-node';
 import { timerClock } from '../time';

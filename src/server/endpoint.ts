@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type ServerOptions, WebSocketServer } from 'ws';
 import { fail } from '../internal/check';
 import { NetError, type Transport } from '../net';
-import { refuse } from '../net/seating';
+import { refuse } from '../net/handshake';
 import { fromWebSocket } from '../net/web-socket';
 import { listen } from './listen';
 import type { EndpointOptions } from './types';

@@ -39,7 +39,7 @@ describe('fromMessagePort', () => {
     const code = `const { workerData: port } = require('node:worker_threads');
       port.on('message', (bytes) => port.postMessage(bytes.reverse()));`;
     const worker = new Worker(code, { eval: true, workerData: port2, transferList: [port2] });
-    onTestFinished(async () => void (await worker.terminate()));
+    onTestFinished(() => void worker.terminate());
     const transport = fromMessagePort(port1);
 
     transport.send(Uint8Array.of(1, 2));

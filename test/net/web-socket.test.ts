@@ -18,7 +18,7 @@ async function listen() {
 }
 
 /** An open transport, and the socket at its other end. */
-async function connect(greet = (_: WebSocket) => {}) {
+async function connect(greet: (far: WebSocket) => void = () => {}) {
   const { server, url } = await listen();
   const accepted = once(new WebSocketServer({ server }).on('connection', greet), 'connection');
   const near = await firstValueFrom(connectWebSocket(url, { WebSocket }));
