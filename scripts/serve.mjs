@@ -18,7 +18,6 @@ const isolation = new Map([
  * @param {string} folder
  * @param {number} [port] - Any free one by default.
  * @param {{ isolated?: boolean }} [options] - `isolated: false` serves it as most hosts do.
- * @returns {Promise<{ url: string, close: () => Promise<void> }>} `url` ends with a slash.
  */
 export async function serve(folder, port = 0, { isolated = true } = {}) {
   const sendFile = sirv(folder, { dev: true, extensions: ['html'] });
@@ -44,6 +43,8 @@ export async function serve(folder, port = 0, { isolated = true } = {}) {
   const address = /** @type {import('node:net').AddressInfo} */ (server.address());
 
   return {
+    server,
+    /** It ends with a slash. */
     url: `http://${host}:${address.port}/`,
     async close() {
       const closed = once(server.close(), 'close');

@@ -1,4 +1,4 @@
-// `npm start`: builds the demos, serves them, and rebuilds them on change.
+// `npm start`: builds the demos, serves them and their servers, and rebuilds them on change.
 import { siteFolder } from './build/site.mjs';
 import { serve } from './serve.mjs';
 import { watchSite } from './watch.mjs';
@@ -16,14 +16,14 @@ if (process.env.npm_lifecycle_event === 'start') {
   }, 200);
 }
 
-const { url } = await listen(process.env.PORT).catch((/** @type {Error} */ error) => {
+const { url, server } = await listen(process.env.PORT).catch((/** @type {Error} */ error) => {
   console.error(`npm start: ${error.message}`);
   process.exit(1);
 });
 
 console.log('Building the demos...');
 let announced = false;
-for await (const succeeded of watchSite(siteFolder)) {
+for await (const succeeded of watchSite(siteFolder, server)) {
   if (!announced) console.log(`The demos are at ${url} (Ctrl+C stops the server)`);
   else if (succeeded) console.log('Rebuilt. Reload the page to see the change.');
   announced = true;

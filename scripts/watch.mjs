@@ -3,16 +3,19 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runBuild } from './build/run-build.mjs';
 import { demo, findDemos, staticFiles } from './build/site.mjs';
+import { demoServers } from './demo-servers.mjs';
 import { root } from './project.mjs';
 
 /**
  * Builds the site, and again whenever a file changes. It never ends: build errors are printed.
  *
  * @param {string} dir
+ * @param {import('node:http').Server} server - What the demos' own servers attach to.
  * @returns {AsyncGenerator<boolean>} After each round, whether everything built.
  */
-export async function* watchSite(dir) {
+export async function* watchSite(dir, server) {
   const pages = staticFiles(dir);
+  const servers = demoServers(server);
   /** @type {Map<string, import('rollup').RollupBuild | undefined>} Undefined after a failure. */
   const built = new Map();
 
@@ -32,7 +35,11 @@ export async function* watchSite(dir) {
       const cache = [...changed].every((file) => existsSync(file)) && last?.cache;
       built.set(name, await runBuild({ ...demo(name, dir), cache }).catch(report));
     }
-    yield [copied, ...built.values()].every(Boolean);
+    const served = [];
+    for (const name of new Set([...servers.names(), ...names])) {
+      served.push(await servers.update(name, changed).catch(report));
+    }
+    yield [copied, ...built.values(), ...served].every(Boolean);
   }
 }
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { renameSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
 import { Scratch, tooling, usersEnvironment } from '../support/scratch';
 
 const patience = { timeout: 30_000 };
@@ -73,6 +74,41 @@ describe('npm start', { timeout: 120_000 }, () => {
     rmSync(project.path('demos/new'), { recursive: true });
     await serves('/new/main.js', 'Not found');
     await serves('/lab/main.js', 'library-2');
+  });
+
+  it("runs a demo's server.ts on the same port, and restarts it on change", async () => {
+    const project = createProject().write({
+      'demos/lab/server.ts': `
+        import { word } from 'tickstream';
+        import { WebSocketServer } from 'ws';
+        export default function (server) {
+          const sockets = new WebSocketServer({ server }).on('connection', (each) => each.send(word));
+          return {
+            close(reason: string) {
+              sockets.close();
+              for (const each of sockets.clients) each.close(1000, reason);
+            },
+          };
+        }`,
+    });
+    const { url, prints } = await start(project);
+    const connect = async () => {
+      const socket = new WebSocket(url);
+      const closed = once(socket, 'close').then(([, reason]) => String(reason), String);
+      return { closed, word: String(await once(socket, 'message')) };
+    };
+    const first = await connect();
+    expect(first.word).toContain('library-1');
+
+    project.write({ 'src/index.ts': "export const word = 'library-2';" });
+    expect(await first.closed).toBe('the server has been rebuilt');
+    await prints('Rebuilt.');
+    const second = await connect();
+    expect(second.word).toContain('library-2');
+
+    rmSync(project.path('demos/lab'), { recursive: true });
+    await second.closed;
+    await expect(connect()).rejects.toThrow('Unexpected server response');
   });
 
   it('prints build errors, serves the other demos, and recovers', async () => {

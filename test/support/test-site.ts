@@ -49,6 +49,8 @@ export async function createTestSite(parent: string) {
 
   return {
     url: server.url,
+    /** For a demo's server.ts, which a test starts and closes itself. */
+    server: server.server,
 
     /** The same site on another port, without the headers that isolate a page. */
     plainUrl: async () => (await (plainServer ??= serve(dir, 0, { isolated: false }))).url,
