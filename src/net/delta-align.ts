@@ -42,7 +42,7 @@ function longestRise(places: readonly number[]): Sources {
   /** Where the best run of each length ends, and what comes before each place in its run. */
   const ends: number[] = [];
   const before = places.map((place, index) => {
-    if (place === NEW) return undefined;
+    if (place === NEW) return NEW;
     let [low, high] = [0, ends.length];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -50,11 +50,11 @@ function longestRise(places: readonly number[]): Sources {
       else high = middle;
     }
     ends[low] = index;
-    return low ? ends[low - 1] : undefined;
+    return low ? ends[low - 1]! : NEW;
   });
 
   const sources = places.map(() => NEW);
-  for (let index = ends.at(-1); index !== undefined; index = before[index]) {
+  for (let index = ends.at(-1) ?? NEW; index !== NEW; index = before[index]!) {
     sources[index] = places[index]!;
   }
   return sources;

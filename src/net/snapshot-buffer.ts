@@ -1,5 +1,6 @@
 import { fail, requireNonNegative, requireObject, requirePositive } from '../internal/check';
 import { requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Entity } from '../sim';
 import { blendEntities } from '../sim/blend-entities';
 import type { Lag } from '../sim/tick-input';
@@ -56,6 +57,8 @@ export class SnapshotBufferNode implements SnapshotBuffer {
   /** The tick that would be arriving now, if snapshots came evenly and without pause. */
   #arriving = -Infinity;
   #playhead = -Infinity;
+  /** What has been drawn, guesses aside. After a stall the playhead is behind it, and it waits. */
+  #shown = -Infinity;
 
   constructor({ hz, delay, maxExtrapolation }: Required<SnapshotBufferOptions>) {
     this.#perMs = hz / 1000;
@@ -66,6 +69,7 @@ export class SnapshotBufferNode implements SnapshotBuffer {
   add(tick: number, entities: readonly Entity[]): void {
     requireWhole('buffer.add', 'tick', tick, 0);
     if (!Array.isArray(entities)) fail('buffer.add', 'entities', 'an array', entities);
+    entities.forEach(requireEntity);
     const entries = this.#entries;
     if (tick <= (entries.at(-1)?.tick ?? -1)) return;
     entries.push({ tick, entities });
@@ -84,7 +88,9 @@ export class SnapshotBufferNode implements SnapshotBuffer {
     if (!newest) return this.entities;
     this.#move(delta);
 
-    const time = this.isOn ? Math.min(this.#playhead, newest.tick + this.#reach) : newest.tick;
+    const wanted = this.isOn ? Math.min(this.#playhead, newest.tick + this.#reach) : newest.tick;
+    const time = Math.max(wanted, this.#shown);
+    this.#shown = Math.min(time, newest.tick);
     let next = entries.length - 1;
     while (next > 0 && entries[next - 1]!.tick > time) next--;
     const [from, to] = [entries[Math.max(next - 1, 0)]!, entries[next]!];
@@ -113,6 +119,12 @@ export class SnapshotBufferNode implements SnapshotBuffer {
   }
 }
 
+/** Here, since a bad one would otherwise fail in a later frame, far from its cause. */
+function requireEntity(entity: Partial<Entity> | undefined, index: number): void {
+  if (entity?.id !== undefined && entity.pose?.position) return;
+  fail('buffer.add', `entities[${index}]`, 'an object with id and pose.position', entity);
+}
+
 /**
  * The buffer that `predict` draws the others' entities from, for use with a protocol of your own.
  *
@@ -122,7 +134,9 @@ export class SnapshotBufferNode implements SnapshotBuffer {
  * loop.real.frame$.pipe(map(({ delta }) => buffer.advance(delta))).subscribe(draw);
  */
 export function createSnapshotBuffer(options: SnapshotBufferOptions): SnapshotBuffer {
-  return new SnapshotBufferNode(readBufferOptions('createSnapshotBuffer', options));
+  const call = 'createSnapshotBuffer';
+  requireKnownOptions(call, options, ['hz', 'delay', 'maxExtrapolation']);
+  return new SnapshotBufferNode(readBufferOptions(call, options));
 }
 
 export function readBufferOptions(
