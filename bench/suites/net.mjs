@@ -1,5 +1,6 @@
 import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
+import { clockError } from '../workloads/clocks.mjs';
 import { bufferFrames, FRAMES, geckosFrames, snapshotBytes } from '../workloads/net.mjs';
 
 const DRAWN = 1000;
@@ -26,6 +27,7 @@ export default [
       return { figure: costs.tickstream / costs.JSON, costs, unit: 'bytes a snapshot' };
     },
   },
+  clockError,
   growth({
     id: 'net.interpolateGrowth',
     size: DRAWN,

@@ -3,13 +3,16 @@ import { type Fix, fixOf, type Line, lineThrough, MAX_DRIFT, type Sample } from 
 
 /** How many samples must agree before they are believed, at the start or against older ones. */
 const QUORUM = 5;
-/** Samples in a fix, and fixes kept: some two minutes at two samples a second. */
-const BATCH = 32;
-const FIXES = 8;
+/** The samples in a fix, those between kept fixes, and the fixes kept: two minutes' worth. */
+const BATCH = 64;
+const STRIDE = 16;
+const FIXES = 12;
 /** The round trip is the median of this many. */
 const TRIPS = 9;
 /** In milliseconds. Browsers round their clocks, by up to one each. */
 const ROUNDING = 2;
+/** After so long without a sample, a step could pass for drift, so the estimate starts afresh. */
+const STALE = 60_000;
 
 export interface Estimate extends Line {
   readonly roundTrip: number;
@@ -27,6 +30,8 @@ export class ClockEstimator {
 
   /** Gives a new estimate, unless the sample is an outlier or too few have come. */
   add(sample: Sample): Estimate | undefined {
+    const last = this.#samples.at(-1);
+    if (last && Math.abs(sample.received - last.received) > STALE) this.#restart([]);
     const fits = (other: Sample): boolean => agree(sample, other);
     if (this.#samples.every(fits)) {
       if (this.#samples.push(sample) > BATCH) this.#samples.shift();
@@ -34,17 +39,21 @@ export class ClockEstimator {
     } else {
       this.#dissent = [...this.#dissent.filter(fits), sample];
       if (this.#dissent.length < QUORUM) return undefined;
-      this.#samples = this.#dissent;
-      this.#fresh = QUORUM;
-      this.#fixes = [];
+      this.#restart(this.#dissent);
     }
     this.#dissent = [];
     return this.#samples.length < QUORUM ? undefined : this.#estimate();
   }
 
+  #restart(samples: Sample[]): void {
+    this.#samples = samples;
+    this.#fresh = samples.length;
+    this.#fixes = [];
+  }
+
   #estimate(): Estimate {
     const fixes = [...this.#fixes, fixOf(this.#samples, this.#drift)];
-    if (this.#fresh === BATCH) {
+    if (this.#fresh === STRIDE) {
       this.#fixes = fixes.slice(-FIXES);
       this.#fresh = 0;
     }

@@ -23,7 +23,7 @@ export interface Fix {
 const USUAL_DRIFT = 100e-6;
 export const MAX_DRIFT = 1000e-6;
 /** How many of the fastest trips show how sharp a bound is. */
-const FASTEST = 5;
+const FASTEST = 8;
 /** No fix is trusted to less than this many milliseconds. */
 const LEAST_ERROR = 0.05;
 

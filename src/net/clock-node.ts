@@ -7,7 +7,7 @@ import { ClockSlew } from './clock-slew';
 import type { SyncedClock } from './clock-types';
 
 /** The pings that open a connection, and the milliseconds between those and between later ones. */
-const BURST = 10;
+const BURST = 16;
 const BURST_INTERVAL = 40;
 const INTERVAL = 500;
 /** The most pings that wait for a pong. */
@@ -24,7 +24,7 @@ export class ClockNode implements SyncedClock {
   #localNow: (() => number) | undefined;
   #pending: number[] = [];
   #burst = 0;
-  #pingAt = 0;
+  #pingedAt = -Infinity;
 
   readonly ready$ = this.#lifetime.stream<boolean>((subscriber) => this.#ready.add(subscriber));
   readonly roundTrip$ = this.#watch(({ roundTrip }) => roundTrip);
@@ -39,16 +39,18 @@ export class ClockNode implements SyncedClock {
   follow(localNow: () => number): void {
     this.#localNow = localNow;
     this.#burst = BURST;
-    this.#pingAt = -Infinity;
+    this.#pingedAt = -Infinity;
   }
 
   /** The stamp to send in a ping, if one is due. */
   poll(): number | undefined {
     if (!this.#localNow || this.#lifetime.ending) return undefined;
     const local = this.#localNow();
-    if (local < this.#pingAt) return undefined;
+    // A local clock that was set back must not stop the pings.
+    const since = Math.abs(local - this.#pingedAt);
+    if (since < (this.#burst ? BURST_INTERVAL : INTERVAL)) return undefined;
     this.#burst = Math.max(this.#burst - 1, 0);
-    this.#pingAt = local + (this.#burst ? BURST_INTERVAL : INTERVAL);
+    this.#pingedAt = local;
     if (this.#pending.push(local) > MAX_PENDING) this.#pending.shift();
     return local;
   }

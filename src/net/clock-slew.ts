@@ -24,9 +24,9 @@ export class ClockSlew {
 
   read(local: number): number {
     if (!this.#line) return local;
-    const left = Math.max(1 - (local - this.#from) / this.#span, 0);
+    const left = Math.max(1 - Math.abs(local - this.#from) / this.#span, 0);
     const time = local + offsetAt(this.#line, local) + this.#lead * left;
-    // Rounding alone could step back where one line gives way to the next.
+    // Rounding could still take it back, and so could a local clock that is set.
     return (this.#latest = Math.max(this.#latest, time));
   }
 }
