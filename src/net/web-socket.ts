@@ -6,6 +6,7 @@ import { TransportNode } from './transport-node';
 /** What we use of a WebSocket. A browser's has it, and so has that of `ws`. */
 export interface WebSocketLike {
   binaryType: string;
+  readonly readyState: number;
   readonly bufferedAmount: number;
   send(bytes: Uint8Array<ArrayBuffer>): void;
   close(): void;
@@ -19,13 +20,17 @@ interface Closure {
   readonly reason: string;
 }
 
+const OPEN = 1;
 /** The close codes of an end that was meant: normal, going away, and no code given. */
 const ORDERLY = [1000, 1001, 1005];
 
 /** A transport on a socket that is open. */
 export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
   const transport = new TransportNode({
-    send: (bytes) => socket.send(bytes as Uint8Array<ArrayBuffer>),
+    send(bytes) {
+      // A socket starts to close well before it tells us, and browsers log each send after that.
+      if (socket.readyState === OPEN) socket.send(bytes as Uint8Array<ArrayBuffer>);
+    },
     close: () => socket.close(),
     buffered: () => socket.bufferedAmount,
   });

@@ -81,6 +81,7 @@ describeInBrowser('arena-online', () => {
 
     // Every seat is taken, so only the page's token can get it one.
     const seat = await one.page.textContent('#seat');
+    await one.page.fill('#loss', '0');
     await two.close();
     await one.page.reload();
     await eventually(() => one.page.textContent('#seat')).toBe(seat);

@@ -6,6 +6,7 @@ import { connectWebSocket } from 'tickstream/net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { record } from '../support/loops';
+import { eventually } from './real-time';
 
 /** An HTTP server on loopback that leaves upgrades unanswered. */
 async function listen() {
@@ -54,13 +55,26 @@ describe('connectWebSocket', () => {
     expect([heard, await ended()]).toEqual([[1], []]);
   });
 
+  it('sends nothing on a socket that the other end has begun to close', async () => {
+    const send = vi.spyOn(WebSocket.prototype, 'send');
+    onTestFinished(() => send.mockRestore());
+    const { near, far } = await connect();
+    near.send(Uint8Array.of(1));
+    const socket = send.mock.contexts[0] as WebSocket;
+    far.close();
+    far.pause();
+    await eventually(() => socket.readyState).toBe(WebSocket.CLOSING);
+    near.send(Uint8Array.of(2));
+    expect(send).toHaveBeenCalledOnce();
+  });
+
   it('counts the bytes that have not left', async () => {
     const { near, far } = await connect((socket) => socket.pause());
     expect(near.buffered).toBe(0);
     near.send(new Uint8Array(2 ** 24));
     expect(near.buffered).toBeGreaterThan(0);
     far.resume();
-    await expect.poll(() => near.buffered).toBe(0);
+    await eventually(() => near.buffered).toBe(0);
   });
 
   it.each<[string, (far: WebSocket) => void]>([
