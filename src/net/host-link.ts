@@ -1,7 +1,7 @@
 import { type Observable, type Subscription, switchMap, take } from 'rxjs';
 import { ClockNode } from './clock-node';
 import { errorOf, fromGuest, helloOf, type HostMessage } from './handshake';
-import type { Identity, Welcome } from './handshake';
+import type { Goodbye, Identity, Welcome } from './handshake';
 import { NetError } from './net-error';
 import { type Connector, nowAt, requireTransport, type Transport } from './transport';
 
@@ -30,6 +30,8 @@ export class HostLink<Message extends { readonly type: string }> {
   readonly clock = new ClockNode();
   readonly #caller: Caller<Message>;
   #token: string | undefined;
+  /** Whether any seat will do. A host frees that of a guest who is cut off before it plays. */
+  #mayStartAfresh: boolean;
   #transport: Transport | undefined;
   /** The present attempt, from dialling to the end of its messages. */
   #attempt: Subscription | undefined;
@@ -48,6 +50,7 @@ export class HostLink<Message extends { readonly type: string }> {
   constructor(caller: Caller<Message>) {
     this.#caller = caller;
     this.#token = caller.token;
+    this.#mayStartAfresh = caller.token === undefined;
     this.#giveUpAt = 2 * caller.timeout;
   }
 
@@ -128,12 +131,19 @@ export class HostLink<Message extends { readonly type: string }> {
     if (news instanceof NetError) throw news;
     if (!this.#attempt) return;
     const message = news as HostMessage | null;
-    if (message?.type === 'goodbye' && message.fault !== 'timeout') {
-      throw errorOf(this.#call, message);
-    }
-    if (!message || message.type === 'goodbye') this.#hangUp();
+    if (!message) this.#hangUp();
+    else if (message.type === 'goodbye') this.#takeRefusal(message);
     else if (message.type === 'welcome') this.#sitDown(message);
-    else if (this.status === 'playing') this.#caller.receive(news as Message);
+    else if (this.status === 'playing') {
+      this.#mayStartAfresh = false;
+      this.#caller.receive(news as Message);
+    }
+  }
+
+  #takeRefusal(goodbye: Goodbye): void {
+    if (goodbye.fault === 'token' && this.#mayStartAfresh) this.#token = undefined;
+    else if (goodbye.fault !== 'timeout') throw errorOf(this.#call, goodbye);
+    this.#hangUp();
   }
 
   #sitDown(welcome: Welcome): void {

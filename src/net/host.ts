@@ -1,4 +1,4 @@
-import { requireNonNegative, requireOneOf, requirePositive } from '../internal/check';
+import { requireNonNegative, requireOneOf, requirePositive, requireWhole } from '../internal/check';
 import { COMPLETED, type Ending } from '../internal/lifetime';
 import type { GameEvent, Replay, Simulation } from '../sim';
 import { copyState } from '../sim/copy-state';
@@ -153,6 +153,7 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
     revealRandom = !game.view,
     record = false,
   } = options;
+  requireWhole(call, 'seed', seed, 0);
   requirePositive(call, 'snapshotRate', snapshotRate);
   requirePositive(call, 'timeout', timeout);
   requireNonNegative(call, 'reconnectWindow', reconnectWindow);

@@ -2,14 +2,19 @@ import type { LayoutNode } from '../sim/input-layout';
 import type { SeatInput } from '../sim/tick-input';
 import { malformed } from './messages';
 
-/** The most inputs in one message. */
-export const MAX_BATCH = 32;
+/** The most bytes of inputs in one message. With the rest, it stays within 4 kB. */
+const MAX_BATCH_BYTES = 3800;
 /** A lag's alpha travels, and is drawn, as a multiple of one over this. */
 export const ALPHA_STEPS = 1024;
 
 /** After an input's own bytes: how many ticks ago `from` was (0 for no lag), the span, the alpha. */
 const LAG_BYTES = 6;
 const MAX_U16 = 0xffff;
+
+/** How many inputs fit in a message. */
+export function batchCapacity(layout: { readonly bytes: number }): number {
+  return Math.floor(MAX_BATCH_BYTES / (layout.bytes + LAG_BYTES));
+}
 
 /** Packs the inputs of the ticks up to `last`, so that a server can skip those that it has. */
 export function writeBatch(inputs: readonly SeatInput[], last: number): Uint8Array {
@@ -37,8 +42,9 @@ export function readBatch<Input>(
 ): void {
   const size = layout.bytes + LAG_BYTES;
   const count = batch.length / size;
-  if (!Number.isInteger(count) || count > Math.min(MAX_BATCH, last)) {
-    throw malformed(`${batch.length} bytes are not up to ${MAX_BATCH} inputs of this game`);
+  const capacity = batchCapacity(layout);
+  if (!Number.isInteger(count) || count > Math.min(capacity, last)) {
+    throw malformed(`${batch.length} bytes are not up to ${capacity} inputs of this game`);
   }
 
   for (let tick = Math.max(last - count, known) + 1; tick <= last; tick++) {

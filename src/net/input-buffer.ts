@@ -3,7 +3,7 @@ import { sameBytes, type SeatInput } from '../sim/tick-input';
 
 /** How long a silent player's last input is repeated, in seconds. */
 const PATIENCE = 0.5;
-/** How far ahead of the server an input may be, in seconds. */
+/** How far ahead of the server an input may be, and how far behind, in seconds. */
 const REACH = 2;
 
 /**
@@ -37,7 +37,7 @@ export class InputBuffer<Input> {
     if (tick > serverTick + REACH * this.#hz) return;
     this.newest = tick;
     if (tick > serverTick) this.#waiting.set(tick, input);
-    else this.#late = this.#withLate(input);
+    else if (tick > serverTick - REACH * this.#hz) this.#late = this.#withLate(input);
   }
 
   take(tick: number): SeatInput {

@@ -19,7 +19,7 @@ const MAX_EVENTS = 65_536;
 export class Member<State, Input, Event extends GameEvent> implements Occupant<InputMessage> {
   readonly token = createToken();
   readonly lag: LagLimit;
-  inputs: InputBuffer<Input>;
+  readonly inputs: InputBuffer<Input>;
   /** The game does not see it until then. */
   hasAnswered = false;
 
@@ -45,9 +45,8 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     return this.#echo !== undefined;
   }
 
-  /** Starts afresh with a new connection. The events that it has not acknowledged still wait. */
+  /** Starts the snapshots afresh, for a new connection. Inputs and events carry over. */
   reconnect(): void {
-    this.inputs = new InputBuffer(this.runner.game.input, this.runner.game.hz);
     this.#sent = [];
     this.#acknowledged = 0;
     this.#echo = undefined;

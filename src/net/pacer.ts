@@ -39,6 +39,9 @@ export class Pacer {
     if (stamp <= this.#stamp) return;
     this.#stamp = stamp;
     if (this.#trips.push(arrival - stamp / this.step) > SAMPLES) this.#trips.shift();
+    // No trip is quicker than the route. Two such mean that the server has lost time.
+    const tooQuick = (trip: number): boolean => (this.#planned! - trip) * this.step > MAX_GAP;
+    if (this.#trips.slice(-2).every(tooQuick)) this.#trips.splice(0, this.#trips.length - 2);
     const slowestFirst = [...this.#trips].sort((a, b) => b - a);
     this.#planned = slowestFirst[Math.floor(SLOW_SHARE * slowestFirst.length)];
   }

@@ -2,7 +2,7 @@ import type { GameEvent, TickStates } from '../sim';
 import type { RunnerNode, SnapshotNode } from '../sim/runner';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import type { SeatInput } from '../sim/tick-input';
-import { MAX_BATCH } from './input-batch';
+import { batchCapacity } from './input-batch';
 
 /** How far a client goes past its newest snapshot before it stalls, in seconds. */
 const WINDOW = 1.5;
@@ -17,12 +17,14 @@ export class Prediction<State, Input, Event extends GameEvent> {
   /** Those of the ticks up to `tick`, without gaps. */
   #inputs: SeatInput[] = [];
   #snapshotTick = 0;
+  readonly #capacity: number;
 
   constructor(
     private readonly runner: RunnerNode<State, Input, Event>,
     private readonly onEvent: (tick: number, event: Event) => void,
   ) {
     this.#ring = new SnapshotRing(runner, 1);
+    this.#capacity = batchCapacity(runner.game.input);
   }
 
   /** The last tick that may be reached without another snapshot. */
@@ -35,7 +37,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
     this.runner.load(snapshot);
     this.#snapshotTick = snapshot.tick;
     if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];
-    const needed = Math.max(this.tick - snapshot.tick, MAX_BATCH);
+    const needed = Math.max(this.tick - snapshot.tick, this.#capacity);
     this.#inputs.splice(0, this.#inputs.length - needed);
     this.#catchUp();
   }
@@ -61,7 +63,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
 
   /** The latest inputs, of the ticks after `tick`, that fit in a message. */
   inputsAfter(tick: number): SeatInput[] {
-    const count = Math.min(this.tick - tick, MAX_BATCH);
+    const count = Math.min(this.tick - tick, this.#capacity);
     return count > 0 ? this.#inputs.slice(-count) : [];
   }
 
@@ -75,7 +77,8 @@ export class Prediction<State, Input, Event extends GameEvent> {
         each === seat ? own : isSeated ? idle : undefined,
       );
       for (const event of runner.advance(inputs)) {
-        if ((event.owner ?? seat) === seat) this.onEvent(runner.tick, event);
+        const isOurs = (event.owner ?? seat) === seat && (event.audience?.includes(seat) ?? true);
+        if (isOurs) this.onEvent(runner.tick, event);
       }
     }
   }

@@ -35,6 +35,7 @@ interface Connection<Member> {
   readonly transport: Transport;
   subscription?: Subscription;
   member?: Member | undefined;
+  readonly serial: number;
   heardAt: number;
 }
 
@@ -45,6 +46,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
   readonly #members = new Map<Member, Connection<Member> | number>();
   readonly #connections = new Set<Connection<Member>>();
   #farewell: NetError | undefined;
+  #accepted = 0;
   #now = 0;
 
   constructor(house: House<Member, Message>) {
@@ -66,7 +68,11 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
 
   accept(transport: Transport): void {
     if (this.#farewell) return refuse(transport, this.#farewell);
-    const connection: Connection<Member> = { transport, heardAt: this.#now };
+    const connection: Connection<Member> = {
+      transport,
+      serial: this.#accepted++,
+      heardAt: this.#now,
+    };
     const lose = (): void => this.#close(connection);
     this.#connections.add(connection);
     connection.subscription = transport.message$.subscribe({
@@ -136,7 +142,8 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
   #welcome(connection: Connection<Member>, hello: Hello): void {
     const { identity, reconnectWindow, seed } = this.#house;
     requireIdentity(identity, hello);
-    connection.member ??= hello.token == null ? this.#newcomer() : this.#returning(hello.token);
+    connection.member ??=
+      hello.token == null ? this.#newcomer() : this.#returning(hello.token, connection.serial);
     this.#members.set(connection.member, connection);
     const { seat, token } = connection.member;
     connection.transport.send(
@@ -154,12 +161,15 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     return this.#house.seat(seat);
   }
 
-  #returning(token: unknown): Member {
+  #returning(token: unknown, serial: number): Member {
     for (const [member, link] of this.#members) {
       if (member.token !== token) continue;
       if (typeof link === 'object') {
+        const replaced = new NetError('replaced', 'another connection has taken over this seat');
+        // A greeting may come late, over a connection that its guest has since given up.
+        if (serial < link.serial) throw replaced;
         link.member = undefined;
-        this.#close(link, new NetError('replaced', 'another connection has taken over this seat'));
+        this.#close(link, replaced);
       }
       member.reconnect();
       return member;

@@ -18,7 +18,7 @@ export interface SnapshotBufferOptions {
 
 /** Entities that arrive now and then, and unevenly, drawn smoothly a little in the past. */
 export interface SnapshotBuffer {
-  /** Takes the entities of a tick as they arrive. A tick that is not the newest is ignored. */
+  /** Takes a tick's entities, which count as arriving with the next frame. A tick that is not the newest is ignored. */
   add(tick: number, entities: readonly Entity[]): void;
   /** Lets a frame's time pass, and gives what to draw. */
   advance(delta: number): readonly Entity[];
@@ -56,6 +56,8 @@ export class SnapshotBufferNode implements SnapshotBuffer {
   readonly #entries: Entry[] = [];
   /** The tick that would be arriving now, if snapshots came evenly and without pause. */
   #arriving = -Infinity;
+  /** The newest tick, if it came since the last frame. */
+  #news: number | undefined;
   #playhead = -Infinity;
   /** What has been drawn, guesses aside. After a stall the playhead is behind it, and it waits. */
   #shown = -Infinity;
@@ -75,10 +77,7 @@ export class SnapshotBufferNode implements SnapshotBuffer {
     entries.push({ tick, entities });
     const oldest = tick - this.#delay - KEPT * 1000 * this.#perMs;
     while (entries[0]!.tick < oldest) entries.shift();
-
-    const early = tick - this.#arriving;
-    this.#arriving =
-      Math.abs(early) > MAX_GAP * this.#perMs ? tick : this.#arriving + early * WEIGHT;
+    this.#news = tick;
   }
 
   advance(delta: number): readonly Entity[] {
@@ -112,6 +111,12 @@ export class SnapshotBufferNode implements SnapshotBuffer {
   #move(delta: number): void {
     const passed = delta * this.#perMs;
     this.#arriving += passed;
+    if (this.#news !== undefined) {
+      const early = this.#news - this.#arriving;
+      const isFarOff = Math.abs(early) > MAX_GAP * this.#perMs;
+      this.#arriving = isFarOff ? this.#news : this.#arriving + early * WEIGHT;
+      this.#news = undefined;
+    }
     const goal = this.#arriving - this.#delay;
     const gap = (goal - (this.#playhead + passed)) / this.#perMs;
     if (Math.abs(gap) > MAX_GAP) this.#playhead = goal;

@@ -1,5 +1,5 @@
 import { Subject, timer } from 'rxjs';
-import { describe, requireNonNegative, requireWhole } from '../internal/check';
+import { describe, requireNonNegative } from '../internal/check';
 import { createLoop, type Loop } from '../loop';
 import { host, NetError, type RoomSettings, type Transport } from '../net';
 import { readRoomSettings } from '../net/host';
@@ -28,7 +28,7 @@ export class Directory<State, Input, Event extends GameEvent> {
     { loop, linger = 1000, ...settings }: Pick<ServeOptions, 'loop' | 'linger'> & RoomSettings,
   ) {
     // What is wrong is said now, and not when the first player comes.
-    requireWhole(call, 'seed', readRoomSettings(call, game, settings).seed, 0);
+    readRoomSettings(call, game, settings);
     requireNonNegative(call, 'linger', linger);
     if (loop !== undefined) this.#loop = requireLoop(call, game, { loop });
     else this.#loop = this.#ownLoop = createLoop({ clock: timerClock(game.hz), hz: game.hz });

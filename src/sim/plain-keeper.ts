@@ -95,7 +95,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
     const index = this.#tables.indexOf(table);
     if (index >= 0) return index;
     throw new Error(
-      `${this.#call}: the state holds a table that create did not give. Make every table there`,
+      `${this.#call}: the state, or a view, holds a table that create did not give. Make every table there`,
     );
   }
 }

@@ -182,6 +182,15 @@ describe('pace', () => {
     ]);
   });
 
+  it('falls back in step as soon as the server returns from a stall', () => {
+    const { run, loop, me, states } = startDuel();
+    loop.stop();
+    run(1000);
+    loop.start();
+    run(1400);
+    expect(me.states.values.at(-1)!.tick - states.values.at(-1)!.tick).toBeLessThan(10);
+  });
+
   it("gives the loop's pace back when the match is disposed", () => {
     const { run, me } = startDuel();
     me.route.set({ latency: 120 });
@@ -206,6 +215,17 @@ describe('remote entities', () => {
     expect(Math.abs(behind - (75 + 100))).toBeLessThan(20);
   });
 
+  it.each([5, 15])('are no less far behind at %i fps', (fps) => {
+    const { run, me, other, player } = startDuel({ fps });
+    other.input = right;
+    run(2000);
+    const lags = record(
+      me.match.entities$.pipe(map(() => (player(1)!.x - me.drawnX(1)!) / SPEED / 0.06)),
+    );
+    run(2000);
+    expect(Math.min(...lags.values)).toBeGreaterThan(75 + 85);
+  });
+
   it('are drawn as the newest snapshot has them when interpolation is off', () => {
     const { run, me, other } = startDuel();
     me.match.interpolation = false;
@@ -224,6 +244,20 @@ describe('events', () => {
     run(1000);
     for (const each of [me, other])
       expect(each.told('shot')).toEqual(['predicted 0/1', 'confirmed 0/1']);
+  });
+
+  it('for another seat are not predicted', () => {
+    const game: typeof duel = {
+      ...duel,
+      step(state, seats, context) {
+        if (context.tick === 100) context.emit({ type: 'hit', key: 'x', audience: [1] });
+        return duel.step(state, seats, context);
+      },
+    };
+    const { run, join } = startRoom({ game });
+    const players = [join(), join()];
+    run(3000);
+    expect(players.map(({ told }) => told('hit'))).toEqual([[], ['predicted x', 'confirmed x']]);
   });
 
   it('are cancelled when they did not happen', () => {

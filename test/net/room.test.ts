@@ -131,6 +131,45 @@ describe('reconnecting', () => {
     expect([state().joins, me.seats.values.length, player(0)!.x > 2]).toEqual([1, 1, true]);
   });
 
+  it.each([{}, { spare: 20 }])('counts a press once, wherever the break falls (%j)', (options) => {
+    const { run, join, player } = startRoom();
+    const me = join({ latency: 50 }, options);
+    run(2000);
+    for (let shots = 1; shots <= 10; shots++) {
+      me.input = { ...idle, fire: true };
+      run(25 * shots);
+      me.route.cut();
+      run(1200);
+      expect(player(0)!.shots).toBe(shots);
+    }
+  });
+
+  it('joins all the same, wherever a break falls while joining', () => {
+    for (let moment = 100; moment < 350; moment += 25) {
+      const { run, join, state } = startRoom();
+      const me = join({ latency: 50 });
+      run(moment);
+      me.route.cut();
+      run(1500);
+      expect([me.states.error, me.statuses.values.at(-1), state().joins]).toEqual([
+        undefined,
+        'playing',
+        1,
+      ]);
+    }
+  });
+
+  it('is not undone by a greeting that comes late over an older connection', () => {
+    const rig = startRoom();
+    const [near, far] = rig.network.route().pair();
+    rig.room.accept(far);
+    const me = rig.join();
+    rig.run(500);
+    near.send(fromClient.write(helloOf({ ...duel, driver: 'predict' }, me.seats.values[0]!.token)));
+    rig.run(500);
+    expect([me.states.error, me.statuses.values]).toEqual([undefined, ['connecting', 'playing']]);
+  });
+
   it('lets a new connection take over the seat before the old one has closed', () => {
     const { run, join, player, state } = startRoom();
     const old = join({ latency: 30 });
@@ -180,6 +219,21 @@ describe('inputs', () => {
     expect(
       Math.max(...rig.stats.values.map(({ players }) => players[0]?.buffered ?? 0)),
     ).toBeLessThanOrEqual(120);
+  });
+
+  it.each([
+    [1200, 1],
+    [4000, 0],
+  ])('that were lost for %i ms count %i times', (outage, shots) => {
+    const { run, join, player } = startRoom();
+    const me = join({ latency: 20 });
+    run(1000);
+    me.route.set({ partitioned: true });
+    me.input = { ...idle, fire: true };
+    run(outage);
+    me.route.set({ partitioned: false });
+    run(1000);
+    expect(player(0)!.shots).toBe(shots);
   });
 
   it('count a press once when it comes late, or twice', () => {

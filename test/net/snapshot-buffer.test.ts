@@ -32,14 +32,14 @@ function watch(duration: number, script: Script = {}) {
   const buffer = createSnapshotBuffer({ hz: 100, ...options });
   const sent = Array.from({ length: duration / 50 + 1 }, (_, index) => index * 50);
   const frames: Drawn[] = [];
-  for (let now = 10; now <= duration; now += 10) {
-    for (const time of sent.filter((time) => arrival(time) === now - 10)) {
+  for (let now = 0; now <= duration; now += 10) {
+    for (const time of sent.filter((time) => arrival(time) === now)) {
       buffer.add(time / 10, [...others(time), at('clock', time)]);
     }
     const entities = buffer.advance(10);
     const find = (id: string) => entities.find((entity) => entity.id === id);
     const shown = find('clock')?.pose.position.x ?? 0;
-    frames.push({ now, shown, find, extrapolating: buffer.extrapolating });
+    if (now) frames.push({ now, shown, find, extrapolating: buffer.extrapolating });
   }
   return {
     frames,
@@ -57,8 +57,8 @@ const near = (time: number) => expect.closeTo(time, 0);
 describe('createSnapshotBuffer', () => {
   it('draws nothing before the first snapshot, then holds it until its time', () => {
     const { frame } = watch(300, { arrival: (time) => time + 100 });
-    expect(frame(100).find('clock')).toBeUndefined();
-    for (const now of [110, 200]) expect(frame(now).find('clock')).toEqual(at('clock', 0));
+    expect(frame(90).find('clock')).toBeUndefined();
+    for (const now of [100, 200]) expect(frame(now).find('clock')).toEqual(at('clock', 0));
     expect(frame(210).shown).toEqual(near(10));
   });
 
