@@ -95,10 +95,10 @@ function createSnapshots(count, toEntity) {
 /** Plays the snapshots through a buffer, and sums what it draws. */
 function play(snapshots, { add, draw, weigh }) {
   let sum = 0;
-  for (let tick = 0; tick < DELAY + FRAMES; tick++) {
+  for (let tick = 0; tick <= DELAY + FRAMES; tick++) {
     if (tick % EVERY === 0) add(tick, snapshots[tick / EVERY]);
-    const entities = draw(tick + 1 - DELAY);
-    if (tick >= DELAY) for (const entity of entities) sum += weigh(entity);
+    const entities = draw(tick - DELAY);
+    if (tick > DELAY) for (const entity of entities) sum += weigh(entity);
   }
   // The two ways to blend rotations differ in the seventh place.
   return Math.round(sum * 100);
