@@ -20,3 +20,12 @@ export {
   type SnapshotBufferOptions,
 } from './snapshot-buffer';
 export type { Connector, Transport } from './transport';
+export { rollback } from './rollback';
+export type {
+  Desync,
+  PeerMatch,
+  Peers,
+  PeerStats,
+  PeerStatus,
+  RollbackOptions,
+} from './rollback-types';

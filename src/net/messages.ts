@@ -60,6 +60,7 @@ export const MAX_TEXT = 1024;
 export const isWhole = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
 export const isNumber = (value: unknown): value is number => Number.isFinite(value);
+export const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 export const isText = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= MAX_TEXT;
 export const isBytes = (value: unknown): value is Uint8Array => value instanceof Uint8Array;
@@ -73,4 +74,11 @@ export function orNull<T>(check: Check<T>): Check<T | null> {
 
 export function listOf<T>(check: Check<T>): Check<readonly T[]> {
   return (value): value is readonly T[] => Array.isArray(value) && value.every(check);
+}
+
+export function tupleOf<Parts extends unknown[]>(
+  ...checks: { [Index in keyof Parts]: Check<Parts[Index]> }
+): Check<Readonly<Parts>> {
+  return (value): value is Parts =>
+    Array.isArray(value) && checks.every((check, index) => check(value[index]));
 }

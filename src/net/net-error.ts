@@ -5,6 +5,7 @@
  * - `malformed`, `limit`: a message made no sense, or went past a limit.
  * - `timeout`: the other end is silent, or cannot be reached.
  * - `closed`: the other end ended the match. `failed`: the game threw there.
+ * - `host-lost`: the peer that hosted the match has left, or stays out of reach.
  */
 export const NET_FAULTS = [
   'protocol',
@@ -17,6 +18,7 @@ export const NET_FAULTS = [
   'timeout',
   'closed',
   'failed',
+  'host-lost',
 ] as const;
 
 export type NetFault = (typeof NET_FAULTS)[number];

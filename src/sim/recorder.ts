@@ -55,9 +55,15 @@ export class Recorder<State, Input, Event extends GameEvent> {
     if (checkpoint) this.#checkpoints.push(checkpoint);
   }
 
+  /** Keeps what it has, and takes no more: the match has gone on through ticks that it did not see. */
+  abandon(): void {
+    this.#tick = Infinity;
+  }
+
   /** Forgets all that came after `tick`. */
   cut(tick: number): void {
     const stretches = this.#stretches;
+    if (this.#tick === Infinity) return;
     this.#tick = tick;
     while (this.#checkpoints.at(-1)!.tick > tick) this.#checkpoints.pop();
     for (let last; (last = stretches.at(-1)) && lastTickOf(last) > tick;) {

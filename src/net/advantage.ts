@@ -1,0 +1,34 @@
+/** The weight of one message in the average. */
+const WEIGHT = 0.1;
+/** A peer that is ahead by more ticks than this slows, by so much for each, up to a limit. */
+const TOLERATED = 0.75;
+const GAIN = 0.025;
+const MAX_BRAKE = 0.1;
+
+/**
+ * How many ticks one peer is ahead of another. Each sees the other's tick a trip late, and so finds
+ * itself ahead by that much more. Half the difference of the two findings leaves the trip out.
+ */
+export class Advantage {
+  /** Our finding. */
+  lead = 0;
+  #theirLead = 0;
+
+  get ticks(): number {
+    return (this.lead - this.#theirLead) / 2;
+  }
+
+  measure(ours: number, theirs: { readonly tick: number; readonly lead: number }): void {
+    this.lead += (ours - theirs.tick - this.lead) * WEIGHT;
+    this.#theirLead = theirs.lead;
+  }
+
+  reset(): void {
+    this.lead = this.#theirLead = 0;
+  }
+}
+
+/** The factor on the loop's scale for a peer with that advantage. */
+export function brakeFor(advantage: number): number {
+  return 1 - Math.min(Math.max(advantage - TOLERATED, 0) * GAIN, MAX_BRAKE);
+}

@@ -1,0 +1,113 @@
+import type { GameEvent } from '../sim';
+import { findSnapshotDifference } from '../sim/find-difference';
+import type { Checkpoint } from './checkpoints';
+import { decode } from './codec';
+import type { History } from './history';
+import { MAX_TEXT } from './messages';
+import type { Piece, Pull, Report, Update } from './peer-protocol';
+import { Download } from './transfer';
+import { readView } from './view';
+
+/** What a guest waits for a piece, in milliseconds, besides the round trip. */
+const PATIENCE = 100;
+
+interface Need {
+  /** Our checkpoint that differs from the host's. Without one, we lack inputs that the host has forgotten. */
+  readonly wrong: Checkpoint | undefined;
+  request: number;
+  download?: Download | undefined;
+}
+
+/** A guest's watch on its own history: it finds that it needs the host's snapshot, and fetches it. */
+export class Repair<State, Input, Event extends GameEvent> {
+  /** The latest desync that was repaired. */
+  desync: Report['desync'] = null;
+  #need: Need | undefined;
+  #requests = 0;
+  /** The host's checksums that we have not compared yet, by tick. */
+  readonly #theirs = new Map<number, number>();
+  #compared = -1;
+
+  constructor(private readonly history: History<State, Input, Event>) {}
+
+  /** Whether the game has to wait for the snapshot. With a desync, it plays on meanwhile. */
+  get isBlocking(): boolean {
+    return this.#need !== undefined && !this.#need.wrong;
+  }
+
+  get need(): Report['need'] {
+    const need = this.#need;
+    return need ? [need.request, need.wrong?.tick ?? null] : null;
+  }
+
+  /** The host has forgotten its offer, with the old connection. */
+  reconnect(): void {
+    if (this.#need) this.#ask(this.#need.wrong);
+  }
+
+  read({ checksums, offer }: Update): void {
+    const { tick: now, span, logs } = this.history;
+    for (const [tick, checksum] of checksums.slice(-2)) {
+      if (tick > this.#compared && tick <= now + span) this.#theirs.set(tick, checksum);
+    }
+    const need = this.#need;
+    if (!need || need.download || offer?.[0] !== need.request) return;
+    const [, tick, length] = offer;
+    need.download = new Download(tick, length);
+    // The inputs that follow the snapshot gather while it comes.
+    if (!need.wrong) for (const log of logs) if (log.last < tick) log.restart(tick + 1);
+  }
+
+  receive(piece: Piece): void {
+    if (piece.request === this.#need?.request) this.#need.download?.receive(piece);
+  }
+
+  pull(now: number, ping: number): Pull | undefined {
+    const need = this.#need;
+    const pieces = need?.download?.ask(now, ping + PATIENCE);
+    return pieces?.length ? { type: 'pull', request: need!.request, pieces } : undefined;
+  }
+
+  /**
+   * Looks for a reason to ask, and installs a snapshot that has come.
+   *
+   * @param hasGap - Whether the host no longer has the inputs that we lack.
+   */
+  check(hasGap: boolean): void {
+    if (this.#need?.download?.isDone) this.#install(this.#need.download, this.#need.wrong);
+    else if (hasGap && !this.isBlocking) this.#ask(undefined);
+    else if (!this.#need) this.#compare();
+  }
+
+  #compare(): void {
+    for (const ours of this.history.checkpoints.list) {
+      const theirs = this.#theirs.get(ours.tick);
+      if (theirs === undefined || ours.tick <= this.#compared) continue;
+      if (theirs !== ours.checksum) return this.#ask(ours);
+      this.#compared = ours.tick;
+    }
+    for (const tick of this.#theirs.keys()) if (tick <= this.#compared) this.#theirs.delete(tick);
+  }
+
+  #ask(wrong: Checkpoint | undefined): void {
+    this.#need = { wrong, request: ++this.#requests };
+  }
+
+  #install({ tick, bytes }: Download, wrong: Checkpoint | undefined): void {
+    const { runner, checkpoints, logs } = this.history;
+    // A transfer may outlast the inputs that would lead on from it.
+    if (logs.some(({ first }) => first > tick + 1))
+      return this.#ask(wrong && checkpoints.list.at(-1));
+    const snapshot = readView(runner, tick, decode(bytes));
+    if (wrong) {
+      const ours = wrong.tick === tick ? wrong : checkpoints.at(tick);
+      const difference =
+        ours && findSnapshotDifference(runner, readView(runner, tick, ours.data), snapshot);
+      this.desync = [wrong.tick, difference?.path.slice(0, MAX_TEXT) ?? null];
+    }
+    for (const log of logs) if (log.last < tick) log.restart(tick + 1);
+    this.#need = undefined;
+    this.#compared = tick;
+    this.history.install(snapshot);
+  }
+}

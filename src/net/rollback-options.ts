@@ -1,0 +1,62 @@
+import { fail, requireNonNegative, requireObject, requireObservable } from '../internal/check';
+import { requireOneOf, requirePositive, requireString, requireWhole } from '../internal/check';
+import type { Simulation } from '../sim';
+import type { Identity } from './handshake';
+import { MAX_PEERS } from './peer-protocol';
+import type { RollbackOptions } from './rollback-types';
+import { createSeed } from './secrets';
+
+export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'>> {
+  readonly token: string | undefined;
+  readonly identity: Identity;
+  /** How many of the game's seats peers can take. */
+  readonly seats: number;
+  readonly step: number;
+  /** How long a connection may be silent. It outlasts `timeout`, since making another is slow. */
+  readonly linkTimeout: number;
+}
+
+const CALL = 'rollback';
+/** The most ticks of delay, and of prediction. */
+const MAX_TICKS = 60;
+
+/** Checks the options, and fills in the defaults. */
+export function readRollbackOptions(
+  game: Pick<Simulation<unknown, unknown>, 'id' | 'version' | 'seats'>,
+  options: RollbackOptions,
+): RollbackSettings {
+  const {
+    loop,
+    peers,
+    token,
+    inputDelay = 2,
+    window = 8,
+    timeout = 2000,
+    record = false,
+  } = options;
+  const { players = 2, seed = createSeed(), reconnectWindow = 15_000 } = options;
+  const seats = Math.min(game.seats, MAX_PEERS);
+  requireWhole(CALL, 'game.seats', game.seats, 2);
+  requireObject(CALL, 'peers', peers);
+  if ('guest$' in peers) requireObservable(CALL, 'peers.guest$', peers.guest$);
+  else requireObservable(CALL, 'peers.host', peers.host);
+  if (token !== undefined) requireString(CALL, 'token', token);
+  requireBetween('inputDelay', inputDelay, 0, MAX_TICKS);
+  requireBetween('window', window, 0, MAX_TICKS);
+  requireBetween('players', players, 1, seats);
+  requireWhole(CALL, 'seed', seed, 0);
+  requirePositive(CALL, 'timeout', timeout);
+  requireNonNegative(CALL, 'reconnectWindow', reconnectWindow);
+  requireOneOf(CALL, 'record', record, [true, false]);
+
+  const identity: Identity = { id: game.id, version: game.version, driver: CALL };
+  const given = { loop, peers, token, inputDelay, window, timeout, record };
+  const derived = { identity, seats, step: loop.step, linkTimeout: timeout + 3000 };
+  return { ...given, players, seed, reconnectWindow, ...derived };
+}
+
+function requireBetween(name: string, value: number, least: number, most: number): void {
+  if (!(Number.isInteger(value) && value >= least && value <= most)) {
+    fail(CALL, name, `a whole number from ${least} to ${most}`, value);
+  }
+}

@@ -1,0 +1,174 @@
+import { defer, filter, type OperatorFunction } from 'rxjs';
+import { Cell } from '../internal/cell';
+import { COMPLETED } from '../internal/lifetime';
+import { SubscriberList } from '../internal/subscriber-list';
+import type { GameEvent, Replay, Simulation, TickStates } from '../sim';
+import { InputLatch } from '../sim/input-latch';
+import { MatchNode, requireLoop } from '../sim/match-node';
+import { type Game, requireSimulation } from '../sim/simulation';
+import { brakeFor } from './advantage';
+import { EventLedger } from './event-ledger';
+import { GuestSide } from './guest-side';
+import { History } from './history';
+import { HostSide } from './host-side';
+import type { Driving, Side } from './peer-side';
+import type { SeatClaim } from './predict-types';
+import { afterTicks, beforeTicks, steerLoop } from './pump';
+import { readRollbackOptions, type RollbackSettings } from './rollback-options';
+import type { Desync, PeerMatch, PeerStats, PeerStatus, RollbackOptions } from './rollback-types';
+
+const CALL = 'rollback';
+/** A stall of more milliseconds than this is an interruption. */
+const INTERRUPTION = 500;
+/** How many ticks a peer that is catching up runs in one of the loop's. */
+const HURRY = 16;
+
+class PeerNode<State, Input, Event extends GameEvent>
+  extends MatchNode<State, Input, Event, PeerStatus, PeerStats>
+  implements PeerMatch<State, Input, Event>
+{
+  readonly run: OperatorFunction<Input, TickStates<State>>;
+  readonly #claim = new Cell<SeatClaim | undefined>(undefined);
+  readonly #confirmed = new SubscriberList<{ tick: number; state: State }>();
+  readonly #desyncs = new SubscriberList<Desync>();
+  readonly desync$ = this.listen(this.#desyncs);
+  readonly seat$ = this.lifetime
+    .stream<SeatClaim | undefined>((subscriber) => this.#claim.add(subscriber))
+    .pipe(filter(Boolean));
+  readonly confirmed$ = defer(() => {
+    if (!this.game.save) return this.listen(this.#confirmed);
+    throw new Error(`${CALL}: confirmed$ needs plain data or tables. With hooks, use event$`);
+  });
+
+  readonly #settings: RollbackSettings;
+  readonly #latch: InputLatch<Input>;
+  readonly #side: Side<Input>;
+  #history: History<State, Input, Event> | undefined;
+  /** What the latest tick did. */
+  #rollback = 0;
+  #waitingFor: readonly number[] = [];
+  /** The ticks stalled in all, and in a row. */
+  #stalls = 0;
+  #streak = 0;
+
+  constructor(game: Game<State, Input, Event>, options: RollbackOptions) {
+    super(CALL, game, requireLoop(CALL, game, options), 'connecting');
+    const settings = (this.#settings = readRollbackOptions(game, options));
+    const { loop, peers } = settings;
+    this.#latch = new InputLatch(game.input);
+    this.run = this.feed(this.#latch);
+
+    const driving: Driving<State, Input, Event> = {
+      begin: (claim, seed) => this.#begin(claim, seed),
+      desync: (desync) => this.#desyncs.emit(desync),
+      fail: (error) => this.end({ error }),
+    };
+    const side =
+      'guest$' in peers
+        ? new HostSide(peers.guest$, settings, driving)
+        : new GuestSide(peers.host, settings, driving);
+    this.#side = side;
+    this.status = side.status;
+
+    this.teardown.add(() => side.close(this.lifetime.ending !== COMPLETED));
+    this.teardown.add(steerLoop(loop, () => brakeFor(side.advantage)));
+    this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
+    this.teardown.add(afterTicks(loop, () => this.attempt(() => side.send())));
+    this.attach();
+  }
+
+  replay(): Replay {
+    const history = this.#history;
+    if (!this.#settings.record)
+      throw new Error(`replay: nothing was recorded. Give ${CALL} record: true`);
+    if (!history) throw new Error('replay: the host has not been reached yet');
+    return history.recorder!.replay(this.lifetime.ending ? undefined : () => history.checksum());
+  }
+
+  protected onTick(): void {
+    const side = this.#side;
+    const mayRun = side.prepare();
+    const history = this.#history;
+    if (!history) return;
+    if (!mayRun) {
+      if (history.tick) this.show(history.states(false));
+      return;
+    }
+
+    this.#takeInput(history);
+    this.#rollback = history.correct();
+    this.#waitingFor = history.waitingFor;
+    const isStalled = this.#waitingFor.length > 0;
+    this.#streak = isStalled ? this.#streak + 1 : 0;
+    if (isStalled) this.#stalls++;
+    else history.step();
+    for (let i = 1; i < HURRY && history.tick < side.goal && !history.waitingFor.length; i++) {
+      history.step();
+    }
+    this.show(history.states(!isStalled));
+  }
+
+  protected measure(): PeerStats {
+    const { tick, confirmed } = this.#history!;
+    return {
+      tick,
+      confirmedTick: confirmed,
+      rollback: this.#rollback,
+      waitingFor: this.#waitingFor,
+      stalls: this.#stalls,
+      ping: this.#side.ping,
+      advantage: this.#side.advantage,
+    };
+  }
+
+  #begin(claim: SeatClaim, seed: number): History<State, Input, Event> {
+    const [history] = this.start(seed, (runner) => [
+      new History(runner, {
+        ...this.#settings,
+        seat: claim.seat,
+        ledger: new EventLedger<Event>(this.game.hz, (report) => this.tell(report)),
+        onConfirmed: (snapshot) => {
+          if (this.#confirmed.empty) return;
+          this.#confirmed.emit({ tick: snapshot.tick, state: runner.read(snapshot) });
+        },
+      }),
+    ]);
+    this.#history = history;
+    this.#claim.set(claim);
+    return history;
+  }
+
+  #startFrame(delta: number): void {
+    this.#side.receive(delta);
+    const { status } = this.#side;
+    const isStuck = status === 'playing' && this.#streak * this.loop.step > INTERRUPTION;
+    this.status = isStuck ? 'interrupted' : status;
+  }
+
+  /** One input for each step, so that in a stall presses wait. Ticks that were missed get none. */
+  #takeInput({ tick }: History<State, Input, Event>): void {
+    const { outbox } = this.#side;
+    const due = tick + 1 + this.#settings.inputDelay;
+    if (!outbox || outbox.last >= due) return;
+    const idle = this.game.input.packedNeutral;
+    outbox.fill(due - 1, { bytes: idle });
+    outbox.push({ bytes: this.#latch.take() ?? idle });
+  }
+}
+
+/**
+ * Plays a game between two to four peers. Each runs all of it, guesses the others' inputs, and runs
+ * it again when a guess was wrong. A guest's streams fail with a `NetError` when the host refuses it
+ * or is lost.
+ *
+ * @example
+ * const match = rollback(arena, { loop, peers });
+ * input$.pipe(match.run).subscribe(showScore);
+ * match.entities$.subscribe(draw);
+ */
+export function rollback<State, Input, Event extends GameEvent>(
+  game: Simulation<State, Input, Event>,
+  options: RollbackOptions,
+): PeerMatch<State, Input, Event> {
+  return new PeerNode(requireSimulation(CALL, game), options);
+}
