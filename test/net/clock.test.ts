@@ -10,7 +10,10 @@ const write = (...numbers: number[]) => new Uint8Array(Float64Array.from(numbers
 const read = (bytes: Uint8Array) => [...new Float64Array(bytes.buffer)] as [number, number];
 
 /** A clock that follows the network's time. `lie` is added to the time in each pong, by number. */
-function startClock(conditions: Conditions = {}, { seed = 1, lie = (_pong: number) => 0 } = {}) {
+function startClock(
+  conditions: Conditions = {},
+  { seed = 1, lie = (_pong: number): number => 0 } = {},
+) {
   const network = createNetwork({ seed });
   const route = network.route({ ...USUAL, ...conditions });
   const [near, far] = route.pair();

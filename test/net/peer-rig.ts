@@ -64,7 +64,7 @@ export function startPeers<State, Input, Event extends GameEvent>(
     accept: (far: Transport) => guest$.next(far),
     host: start({ guest$ }, {}),
     run: (duration: number) => network.run(duration),
-    join(conditions: Conditions = {}, options: Options = {}) {
+    join: (conditions: Conditions = {}, options: Options = {}) => {
       const route = network.route(conditions);
       return Object.assign(start({ host: route.to((far) => guest$.next(far)) }, options), {
         route,
