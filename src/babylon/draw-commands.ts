@@ -1,4 +1,5 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { isBackgroundFrame } from '../internal/background-frame';
 import { fail, requireObject } from '../internal/check';
 import { type FramePhase, onFrame, requireTimeSource, type Slot, type TimeSource } from '../loop';
 import { type CopiedMesh, Copies, mirrors } from './draw-copies';
@@ -34,8 +35,9 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
       const batches = new Batches();
       let sourceDone = false;
       const run = (command: Command): void => {
-        if (command instanceof Draw) batches.add(command);
-        else if (typeof command === 'function') command();
+        if (command instanceof Draw) {
+          if (!isBackgroundFrame()) batches.add(command);
+        } else if (typeof command === 'function') command();
         else fail('drawCommands', 'a command', 'a function or a result of drawOnce', command);
       };
       const completeIfDone = (): void => {

@@ -1,6 +1,7 @@
-import { concatWith, defer, EMPTY, map, merge, NEVER, Observable } from 'rxjs';
+import { concatWith, defer, EMPTY, filter, map, merge, NEVER, Observable } from 'rxjs';
 import { type OperatorFunction, takeUntil, takeWhile, tap } from 'rxjs';
 import { type PoseTable, TableNode } from '../columns/table';
+import { isBackgroundFrame } from '../internal/background-frame';
 import { fail } from '../internal/check';
 import { interpolate, requireTimeSource, type TimeSource } from '../loop';
 import { Crowd } from './crowd';
@@ -59,6 +60,7 @@ export function drawCrowd(
           concatWith(defer(() => (hasTable ? NEVER : EMPTY))),
           onFrames,
           takeWhile(({ table }) => !table.disposed),
+          filter(() => !isBackgroundFrame()),
           map(({ table, alpha }) => crowd.draw(table, alpha)),
           takeUntil(merge(...meshes.map(disposed))),
         )

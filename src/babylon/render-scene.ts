@@ -1,4 +1,5 @@
-import { takeUntil, tap, type Subscription } from 'rxjs';
+import { filter, takeUntil, tap, type Subscription } from 'rxjs';
+import { isBackgroundFrame } from '../internal/background-frame';
 import { fail, requireObject } from '../internal/check';
 import { requireTimeSource, type FramePhase, type Slot, type TimeSource } from '../loop';
 import { disposed, isDisposable, type DisposableLike } from './disposed';
@@ -11,7 +12,8 @@ export interface SceneLike extends DisposableLike {
 
 /**
  * Renders the scene once a frame, after poses have been blended and applied. It stops when it is
- * unsubscribed, when the scene or the time source is disposed, or when rendering throws.
+ * unsubscribed, when the scene or the time source is disposed, or when rendering throws. It skips the
+ * frames that a `backgroundClock` makes in a hidden tab.
  *
  *     renderScene(loop, scene);
  *     renderScene(loop, hud, { name: 'hud', after: 'render' });
@@ -33,6 +35,7 @@ export function renderScene(
   return time
     .frames({ ...slot, name, phase })
     .pipe(
+      filter(() => !isBackgroundFrame()),
       tap(() => scene.render()),
       takeUntil(disposed(scene)),
     )

@@ -1,4 +1,5 @@
 export { adaptiveStep, type AdaptiveStepOptions } from './adaptive-step';
+export { backgroundClock, type BackgroundClockOptions } from './background-clock';
 export { blend, type Lerp } from './blend';
 export { clampDelta } from './clamp-delta';
 export { curve, type CurveOptions } from './curve';
