@@ -1,6 +1,8 @@
 export type { SyncedClock } from './clock-types';
 export { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
 export { host } from './host';
+export { meetPeers } from './meet-peers';
+export type { IceServer, Meeting, MeetOptions, Via } from './meeting-types';
 export { fromMessagePort } from './message-port';
 export { NetError, type NetFault } from './net-error';
 export { predict } from './predict';

@@ -1,2 +1,3 @@
+export { type PeerServer, servePeers } from './serve-peers';
 export { serveRooms } from './serve-rooms';
-export type { NamedRoom, RoomFailure, RoomServer, ServeOptions } from './types';
+export type { EndpointOptions, NamedRoom, RoomFailure, RoomServer, ServeOptions } from './types';

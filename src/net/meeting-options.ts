@@ -1,0 +1,74 @@
+import { catchError, throwError } from 'rxjs';
+import { fail, requireFunction, requireOneOf, requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
+import { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
+import { MEET } from './meeting-protocol';
+import type { IceServer, MeetOptions } from './meeting-types';
+import type { Connector } from './transport';
+
+export interface MeetSettings {
+  readonly server: Connector;
+  readonly timeout: number;
+  readonly mayRelay: boolean;
+  /** Missing where no data channel is to be tried. */
+  readonly createConnection: (() => RTCPeerConnection) | undefined;
+}
+
+const NAMES = ['iceServers', 'relay', 'timeout', 'WebSocket', 'RTCPeerConnection'] as const;
+/** The longest delay that a timer takes. */
+const MAX_TIMEOUT = 2 ** 31 - 1;
+
+/** Checks the options, and fills in the defaults. */
+export function readMeetOptions(url: string | URL, options: MeetOptions): MeetSettings {
+  requireKnownOptions(MEET, options, NAMES);
+  const { iceServers = [], relay = 'fallback', timeout = 10_000, WebSocket } = options;
+  const { RTCPeerConnection: Connection = globalThis.RTCPeerConnection } = options;
+  const server = readServer(url, { WebSocket });
+  if (!Array.isArray(iceServers)) fail(MEET, 'iceServers', 'an array', iceServers);
+  requireOneOf(MEET, 'relay', relay, ['fallback', 'always', 'never']);
+  requirePositive(MEET, 'timeout', timeout);
+  if (Connection !== undefined) requireFunction(MEET, 'RTCPeerConnection', Connection);
+  else if (relay === 'never') {
+    throw new Error(`${MEET}: relay is "never", but there is no RTCPeerConnection here. Pass one`);
+  }
+
+  const isDirect = Connection !== undefined && relay !== 'always';
+  return {
+    server,
+    timeout: Math.min(timeout, MAX_TIMEOUT),
+    mayRelay: relay !== 'never',
+    createConnection: isDirect ? readIceServers(Connection, [...iceServers]) : undefined,
+  };
+}
+
+function readServer(url: string | URL, options: WebSocketOptions): Connector {
+  try {
+    return connectWebSocket(url, options).pipe(
+      catchError((error) => throwError(() => asOurs(error))),
+    );
+  } catch (error) {
+    throw asOurs(error);
+  }
+}
+
+/** Has an error of the socket's name the call that the user made. */
+export function asOurs(error: unknown): unknown {
+  if (error instanceof Error && error.message.startsWith('connectWebSocket:')) {
+    error.message = error.message.replace('connectWebSocket', MEET);
+  }
+  return error;
+}
+
+function readIceServers(
+  Connection: NonNullable<MeetOptions['RTCPeerConnection']>,
+  iceServers: IceServer[],
+): () => RTCPeerConnection {
+  const create = (): RTCPeerConnection => new Connection({ iceServers }) as RTCPeerConnection;
+  try {
+    // Later, the fallback would hide a mistake. A connection that offers nothing contacts nobody.
+    if (iceServers.length) create().close();
+  } catch (cause) {
+    throw new TypeError(`${MEET}: WebRTC refuses these iceServers (${String(cause)})`, { cause });
+  }
+  return create;
+}
