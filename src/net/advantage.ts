@@ -4,6 +4,8 @@ const WEIGHT = 0.1;
 const TOLERATED = 0.75;
 const GAIN = 0.025;
 const MAX_BRAKE = 0.1;
+/** No window and delay let a peer lead by more ticks. */
+const MAX_LEAD = 1000;
 
 /**
  * How many ticks one peer is ahead of another. Each sees the other's tick a trip late, and so finds
@@ -19,8 +21,9 @@ export class Advantage {
   }
 
   measure(ours: number, theirs: { readonly tick: number; readonly lead: number }): void {
-    this.lead += (ours - theirs.tick - this.lead) * WEIGHT;
-    this.#theirLead = theirs.lead;
+    const bound = (ticks: number): number => Math.min(Math.max(ticks, -MAX_LEAD), MAX_LEAD);
+    this.lead += (bound(ours - theirs.tick) - this.lead) * WEIGHT;
+    this.#theirLead = bound(theirs.lead);
   }
 
   reset(): void {

@@ -43,8 +43,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   #seated: Seated<State, Input, Event> | undefined;
   /** The host's newest. */
   #update: Update | undefined;
-  /** Whether the game has run since the last report, and so is not paused. */
-  #isAwake = false;
+  /** When the game last had a tick. */
+  #tickedAt = -Infinity;
   #serial = 0;
   #now = 0;
   #sent = { at: -Infinity, tick: 0 };
@@ -102,7 +102,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   }
 
   prepare(): boolean {
-    this.#isAwake = true;
+    this.#tickedAt = this.#now;
     if (!this.#update) return false;
     const { seat, history, repair } = this.#seated!;
     const { desync } = repair;
@@ -122,6 +122,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     if (pull) this.#link.send(toHost.write(pull));
     if (own.last === this.#sent.tick && this.#now < this.#sent.at + HEARTBEAT) return;
 
+    const { started, from } = this.#update!;
+    const isRunning = this.#now - this.#tickedAt <= 2 * this.settings.step;
     const report = toHost.write({
       type: 'report',
       serial: ++this.#serial,
@@ -129,15 +131,14 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       lead: this.#advantage.lead,
       ping: this.ping,
       have: logs.map(({ last }) => last),
-      ready: this.#isAwake && !repair.isBlocking,
-      from: this.#update!.from,
+      ready: !started || (isRunning && !repair.isBlocking),
+      from,
       inputs: own.write(logs[seat]!.last),
       need: repair.need,
       desync: repair.desync,
     });
     this.#link.send(report);
     this.#sent = { at: this.#now, tick: own.last };
-    this.#isAwake = false;
   }
 
   close(): void {

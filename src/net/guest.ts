@@ -73,7 +73,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
   /** Has it leave, right after the last of its inputs that we have. */
   bench(): void {
     if (this.from === null) return;
-    this.log.push(undefined);
+    if (this.log.last >= this.from) this.log.push(undefined);
     this.from = null;
     this.report &&= { ...this.report, ready: false };
   }

@@ -1,4 +1,5 @@
 import type { GameEvent, TickStates } from '../sim';
+import { hashState } from '../sim/copy-state';
 import { CHECKSUM_INTERVAL, Recorder } from '../sim/recorder';
 import type { RunnerNode, SnapshotNode } from '../sim/runner';
 import { SnapshotRing } from '../sim/snapshot-ring';
@@ -40,6 +41,8 @@ export class History<State, Input, Event extends GameEvent> {
   /** How many ticks of confirmed inputs are kept. */
   readonly span: number;
   confirmed = 0;
+  /** Inputs from this tick on are kept however old they are, for a repair that is slow to come. */
+  keptFrom = Infinity;
 
   readonly #ring: SnapshotRing<State, Input, Event>;
   /** How far the run may go past `confirmed`. */
@@ -54,15 +57,14 @@ export class History<State, Input, Event extends GameEvent> {
     private readonly settings: HistorySettings<Event>,
   ) {
     const { game, seed } = runner;
-    this.logs = Array.from(
-      { length: Math.min(game.seats, MAX_PEERS) },
-      () => new InputLog(game.input),
-    );
-    this.own = new InputLog(game.input);
+    this.logs = Array.from({ length: Math.min(game.seats, MAX_PEERS) }, () => new InputLog(game));
+    this.own = new InputLog(game);
     this.span = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL);
     // A guest's own inputs are confirmed a round trip after they are made.
     this.#depth = 2 * (settings.window + settings.inputDelay) + 2;
     this.#ring = new SnapshotRing(runner, this.#depth);
+    // A `checksum` hook would hide, until a guest needs it, that what is saved cannot be sent.
+    if (game.checksum) hashState(runner.call, runner.keeper.toData(this.#ring.at(0).saved));
     this.checkpoints = new Checkpoints(runner);
     const { checksum } = this.#startFrom(this.#ring.at(0));
     this.recorder = settings.record ? new Recorder(game, seed, checksum) : undefined;
@@ -171,7 +173,7 @@ export class History<State, Input, Event extends GameEvent> {
       ledger.settle(tick);
       this.settings.onConfirmed(snapshot);
     }
-    for (const log of this.logs) log.forget(this.confirmed - this.span);
+    for (const log of this.logs) log.forget(Math.min(this.confirmed - this.span, this.keptFrom));
     this.own.forget(this.confirmed);
   }
 

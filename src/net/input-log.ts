@@ -2,8 +2,8 @@ import type { LayoutNode } from '../sim/input-layout';
 import type { SeatInput } from '../sim/tick-input';
 import { malformed } from './messages';
 
-/** The most ticks of one seat in a message. */
-export const MAX_RUN = 128;
+/** The most ticks of one seat in a message, unless a second has more. */
+const RUN = 128;
 
 /** A stretch of one seat's inputs: the tick of the first, then for each a byte for "seated" and its own. */
 export type Stream = readonly [first: number, bytes: Uint8Array];
@@ -13,10 +13,12 @@ export class InputLog<Input> {
   /** The earliest tick that is kept. */
   first = 1;
   readonly #layout: LayoutNode<Input>;
+  readonly #run: number;
   #inputs: (SeatInput | undefined)[] = [];
 
-  constructor(layout: LayoutNode<Input>) {
-    this.#layout = layout;
+  constructor({ input, hz }: { readonly input: LayoutNode<Input>; readonly hz: number }) {
+    this.#layout = input;
+    this.#run = Math.max(RUN, Math.ceil(hz));
   }
 
   get last(): number {
@@ -48,14 +50,13 @@ export class InputLog<Input> {
 
   /** Lets go of the ticks before `tick`, some at a time. */
   forget(tick: number): void {
-    if (tick - this.first >= MAX_RUN)
-      this.first += this.#inputs.splice(0, tick - this.first).length;
+    if (tick - this.first >= RUN) this.first += this.#inputs.splice(0, tick - this.first).length;
   }
 
   /** What comes after `known`, as far as it is kept and fits in a message. */
   write(known: number): Stream {
     const first = Math.max(known + 1, this.first);
-    const inputs = this.#inputs.slice(first - this.first, first - this.first + MAX_RUN);
+    const inputs = this.#inputs.slice(first - this.first, first - this.first + this.#run);
     const size = 1 + this.#layout.bytes;
     const bytes = new Uint8Array(inputs.length * size);
     inputs.forEach((input, index) => {
@@ -70,8 +71,8 @@ export class InputLog<Input> {
   read([first, bytes]: Stream, limit: number): void {
     const size = 1 + this.#layout.bytes;
     const count = bytes.length / size;
-    if (!Number.isInteger(count) || count > MAX_RUN) {
-      throw malformed(`${bytes.length} bytes are not up to ${MAX_RUN} inputs of this game`);
+    if (!Number.isInteger(count) || count > this.#run) {
+      throw malformed(`${bytes.length} bytes are not up to ${this.#run} inputs of this game`);
     }
     for (let next; (next = this.last + 1 - first) >= 0 && next < count && this.last < limit;) {
       const own = bytes.slice(next * size + 1, (next + 1) * size);

@@ -12,9 +12,11 @@ import { readView } from './view';
 const PATIENCE = 100;
 
 interface Need {
-  /** Our checkpoint that differs from the host's. Without one, we lack inputs that the host has forgotten. */
+  /** Our checkpoint that differs from the host's, if one does. */
   readonly wrong: Checkpoint | undefined;
-  request: number;
+  /** Whether we lack inputs that the host has forgotten. */
+  readonly hasGap: boolean;
+  readonly request: number;
   download?: Download | undefined;
 }
 
@@ -32,17 +34,17 @@ export class Repair<State, Input, Event extends GameEvent> {
 
   /** Whether the game has to wait for the snapshot. With a desync, it plays on meanwhile. */
   get isBlocking(): boolean {
-    return this.#need !== undefined && !this.#need.wrong;
+    return this.#need?.hasGap ?? false;
   }
 
   get need(): Report['need'] {
     const need = this.#need;
-    return need ? [need.request, need.wrong?.tick ?? null] : null;
+    return need ? [need.request, need.hasGap ? null : need.wrong!.tick] : null;
   }
 
   /** The host has forgotten its offer, with the old connection. */
   reconnect(): void {
-    if (this.#need) this.#ask(this.#need.wrong);
+    if (this.#need) this.#ask(this.#need.wrong, this.#need.hasGap);
   }
 
   read({ checksums, offer }: Update): void {
@@ -55,7 +57,7 @@ export class Repair<State, Input, Event extends GameEvent> {
     const [, tick, length] = offer;
     need.download = new Download(tick, length);
     // The inputs that follow the snapshot gather while it comes.
-    if (!need.wrong) for (const log of logs) if (log.last < tick) log.restart(tick + 1);
+    if (need.hasGap) for (const log of logs) if (log.last < tick) log.restart(tick + 1);
   }
 
   receive(piece: Piece): void {
@@ -74,30 +76,32 @@ export class Repair<State, Input, Event extends GameEvent> {
    * @param hasGap - Whether the host no longer has the inputs that we lack.
    */
   check(hasGap: boolean): void {
-    if (this.#need?.download?.isDone) this.#install(this.#need.download, this.#need.wrong);
-    else if (hasGap && !this.isBlocking) this.#ask(undefined);
-    else if (!this.#need) this.#compare();
+    const need = this.#need;
+    // A guest that can reach the snapshot's tick by itself does so first, and misses no event.
+    const isDue =
+      need?.download?.isDone && (need.hasGap || need.download.tick <= this.history.confirmed);
+    if (isDue) this.#install(need.download!, need.wrong);
+    else if (hasGap && !need?.hasGap) this.#ask(need?.wrong, true);
+    else if (!need) this.#compare();
   }
 
   #compare(): void {
     for (const ours of this.history.checkpoints.list) {
       const theirs = this.#theirs.get(ours.tick);
       if (theirs === undefined || ours.tick <= this.#compared) continue;
-      if (theirs !== ours.checksum) return this.#ask(ours);
+      if (theirs !== ours.checksum) return this.#ask(ours, false);
       this.#compared = ours.tick;
     }
     for (const tick of this.#theirs.keys()) if (tick <= this.#compared) this.#theirs.delete(tick);
   }
 
-  #ask(wrong: Checkpoint | undefined): void {
-    this.#need = { wrong, request: ++this.#requests };
+  #ask(wrong: Checkpoint | undefined, hasGap: boolean): void {
+    this.#need = { wrong, hasGap, request: ++this.#requests };
+    this.history.keptFrom = wrong?.tick ?? Infinity;
   }
 
   #install({ tick, bytes }: Download, wrong: Checkpoint | undefined): void {
     const { runner, checkpoints, logs } = this.history;
-    // A transfer may outlast the inputs that would lead on from it.
-    if (logs.some(({ first }) => first > tick + 1))
-      return this.#ask(wrong && checkpoints.list.at(-1));
     const snapshot = readView(runner, tick, decode(bytes));
     if (wrong) {
       const ours = wrong.tick === tick ? wrong : checkpoints.at(tick);
@@ -109,5 +113,6 @@ export class Repair<State, Input, Event extends GameEvent> {
     this.#need = undefined;
     this.#compared = tick;
     this.history.install(snapshot);
+    this.history.keptFrom = Infinity;
   }
 }

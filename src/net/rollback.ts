@@ -89,6 +89,8 @@ class PeerNode<State, Input, Event extends GameEvent>
     const side = this.#side;
     const mayRun = side.prepare();
     const history = this.#history;
+    // A press made outside the match is not kept for it.
+    if (!mayRun || !side.outbox) this.#latch.take();
     if (!history) return;
     if (!mayRun) {
       if (history.tick) this.show(history.states(false));

@@ -16,7 +16,7 @@ import { record } from '../support/loops';
 /** A host on a simulated network, and a way to add guests. */
 export function startPeers<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
-  shared: Partial<RollbackOptions> = {},
+  { hostFps = 60, ...shared }: Partial<RollbackOptions> & { hostFps?: number } = {},
 ) {
   type Options = Partial<RollbackOptions> & { fps?: number; game?: typeof game };
   const network = createNetwork({ seed: shared.seed ?? 1 });
@@ -62,7 +62,7 @@ export function startPeers<State, Input, Event extends GameEvent>(
 
   return {
     accept: (far: Transport) => guest$.next(far),
-    host: start({ guest$ }, {}),
+    host: start({ guest$ }, { fps: hostFps }),
     run: (duration: number) => network.run(duration),
     join: (conditions: Conditions = {}, options: Options = {}) => {
       const route = network.route(conditions);

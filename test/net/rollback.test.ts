@@ -1,8 +1,8 @@
 import { NEVER } from 'rxjs';
 import { createHeap, createTable, type Table } from 'tickstream/columns';
-import { createRandom } from 'tickstream/math';
+import { createRandom, hashData } from 'tickstream/math';
 import { predict, rollback, type RollbackOptions } from 'tickstream/net';
-import { type GameEvent, verifyReplay } from 'tickstream/sim';
+import { copyState, type GameEvent, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { record, startLoop } from '../support/loops';
 import { block, brawl, idle, punch } from './brawl';
@@ -89,6 +89,61 @@ describe('the handshake', () => {
     expect(String(client.error)).toContain('this host is joined with rollback');
   });
 
+  it.each([0, 10, 30])('starts at 10 Hz with a host at 10 fps, and a latency of %i', (latency) => {
+    const { join, run } = startPeers({ ...brawl, hz: 10 }, { hostFps: 10, players: 1 });
+    run(1000);
+    const guest = join({ latency });
+    run(2000);
+    expect(guest.statuses.values.at(-1)).toBe('playing');
+  });
+
+  it('starts before anything is subscribed, without the presses or the breaks of the lobby', () => {
+    const { host, join, run } = startPeers(brawl, { players: 3 });
+    const early = join({ latency: 10 });
+    host.press(punch);
+    run(1000);
+    early.route.cut();
+    run(1000);
+    const late = join();
+    late.states.stop();
+    run(500);
+    expect(late.statuses.values.at(-1)).toBe('playing');
+    late.match.state$.subscribe();
+    run(500);
+    expect([fighter(host, 0).punches, fighter(host, 1).joined]).toEqual([0, [1]]);
+  });
+
+  it('lets a guest catch up at 500 Hz', () => {
+    const { join, run } = startPeers({ ...brawl, hz: 500 }, { players: 1, window: 60 });
+    run(1500);
+    const guest = join({ latency: 120 });
+    run(3500);
+    expect(guest.statuses.values).toContain('playing');
+  });
+
+  it('takes a guest into an old match at its present tick, and plays on past 2^16', () => {
+    const { host, join, run } = startPeers(brawl, { players: 1, record: false });
+    run(20);
+    host.loop.advance(2 ** 16 - 150);
+    const guest = join({ latency: 30 });
+    [host, guest].forEach(fidget);
+    run(5000);
+    const { tick, state } = guest.confirmed.values.at(-10)!;
+    expect(guest.confirmed.values[0]!.tick).toBeGreaterThan(2 ** 16 - 250);
+    expect([tick > 2 ** 16, state.fighters[1]!.punches > 0]).toEqual([true, true]);
+    expect(state).toEqual(host.confirmed.values[tick - 1]!.state);
+  });
+
+  it('refuses at once a saved state that could not be sent', () => {
+    const game = {
+      ...brawl,
+      save: () => ({ x: NaN }),
+      load: () => brawl.create(0),
+      checksum: () => 0,
+    };
+    expect(() => startPeers(game)).toThrow('rollback: state.x is NaN');
+  });
+
   it.each([
     [{ window: -1 }, 'rollback: window must be a whole number from 0 to 60, got -1'],
     [{ inputDelay: 0.5 }, 'inputDelay must be a whole number from 0 to 60, got 0.5'],
@@ -164,6 +219,16 @@ describe('inputs', () => {
     run(1000);
     expect([fighter(host, 0).punches, fighter(host, 2).left]).toEqual([1, []]);
     expect(host.statuses.values.slice(-3)).toEqual(['playing', 'interrupted', 'playing']);
+  });
+
+  it('move a guest no faster when it makes them at five times the rate', () => {
+    const { host, guest, run } = startPair(20);
+    const { tick } = host.now();
+    guest.loop.scale = 5;
+    guest.play = () => ({ ...idle, step: 1 });
+    run(2000);
+    expect(host.now().tick - tick).toBeLessThanOrEqual(120);
+    expect(fighter(host, 1).x).toBeLessThanOrEqual(120);
   });
 
   it('that are wrong and confirmed in one update are run again before the checksum', () => {
@@ -278,6 +343,38 @@ describe('a desync', () => {
       broken.match.replay().whole,
       verifyReplay(brawl, broken.match.replay()).mismatch,
     ]).toEqual([true, undefined]);
+  });
+
+  it.each([9500, 13_000])('is reported though an outage of %i ms follows it', (outage) => {
+    const { host, join, run } = startPeers(brawl);
+    const guest = join({ latency: 40 }, { game: slipping(100, (state) => state.mix++) });
+    while (!(guest.now()?.confirmedTick >= 120)) run(5);
+    run(60);
+    guest.route.set({ partitioned: true });
+    run(outage);
+    guest.route.set({ partitioned: false });
+    run(6000);
+    for (const { desyncs } of [host, guest]) expect(desyncs.values).toMatchObject([{ tick: 120 }]);
+    expect(guest.confirmed.values.length === guest.now().confirmedTick).toBe(outage < 10_000);
+    const { tick, state } = guest.confirmed.values.at(-20)!;
+    expect(state).toEqual(host.confirmed.values[tick - 1]!.state);
+  });
+
+  it('in a state with hooks is repaired, though its snapshot takes longer than the history', () => {
+    const ballast = new Uint8Array(3_000_000);
+    const withHooks = (game: typeof brawl): typeof brawl => ({
+      ...game,
+      save: (state) => ({ state: copyState(state), ballast }),
+      load: ({ state }: { state: State }) => copyState(state),
+      checksum: ({ state }: { state: State }) => hashData(state),
+    });
+    const { join, run } = startPeers(withHooks(brawl), { window: 60 });
+    const route = { latency: 400, loss: 0.1 };
+    const guest = join(route, { game: withHooks(slipping(100, (state) => state.mix++)) });
+    run(16_000);
+    expect(guest.desyncs.values).toEqual([]);
+    run(12_000);
+    expect(guest.desyncs.values).toEqual([{ tick: 120, seat: 1, path: 'state.state.mix' }]);
   });
 
   it('in the very first state is found before the match starts', () => {
