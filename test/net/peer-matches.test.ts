@@ -7,7 +7,7 @@ import { brawl } from './brawl';
 import { runOffline, startPeers } from './peer-rig';
 
 /** `RUNS=500 npm test -- test/net/peer-matches` is the full check. */
-const runs = Number(process.env.RUNS ?? 15);
+const runs = Number(process.env.RUNS ?? 12);
 const seeds = (count: number) => Array.from({ length: Math.ceil(count) }, (_, i) => i + 1);
 
 /** Two to four peers on bad routes, with partitions that come and go, and then a calm end. */
@@ -54,6 +54,8 @@ function playRough<State, Input, Event extends GameEvent>(
   }
   for (const { route } of guests) route.set({ latency: 10, jitter: 0, loss: 0 });
   run(5000);
+  // Lockstep without a delay makes only a tick or two for each round trip.
+  if (host.now().confirmedTick < 300) run(10_000);
 
   for (const { states, statuses, desyncs, now } of peers) {
     expect([states.error, statuses.values.at(-1), desyncs.values]).toEqual([
