@@ -63,7 +63,9 @@ export class Meetings {
 
     const meeting = this.#meetings.get(name);
     if (hello.token === null) {
-      return meeting ? void meeting.invite(transport) : this.#open(name).seatHost(transport);
+      if (!meeting) return this.#open(name).seatHost(transport);
+      meeting.invite(transport);
+      return undefined;
     }
     if (!isTicket(hello.token)) throw malformed('the hello message has a bad token');
     const [id, secret] = hello.token;

@@ -34,6 +34,10 @@ const flags = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  // With these and `permissions: ['camera']`, WebRTC works on loopback alone, and needs no mDNS.
+  '--allow-loopback-in-peer-connection',
+  '--use-fake-device-for-media-stream',
+  '--use-fake-ui-for-media-stream',
   // Also stops what request routing does not see, such as WebSockets.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
