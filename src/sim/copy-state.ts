@@ -7,9 +7,13 @@ import { isPlainArray, isPlainObject, typedArrayKind } from '../math/plain-data'
 class NotPlain extends Error {}
 
 /** The hash of plain data that may hold tables. Anything else is an error that names its path. */
-export function hashState(call: string, state: unknown): number {
+export function hashState(
+  call: string,
+  state: unknown,
+  onTable: (table: TableNode) => number = hashTable,
+): number {
   return hashTree(call, 'state', state, (value) =>
-    value instanceof TableNode ? hashTable(value) : undefined,
+    value instanceof TableNode ? onTable(value) : undefined,
   );
 }
 

@@ -1,5 +1,6 @@
 import { TableNode } from '../columns/table';
 import { cloneTable, copyTable } from '../columns/table-copy';
+import { hashTable } from '../columns/table-hash';
 import { isPlainObject } from '../math/plain-data';
 import { hashState, mapState } from './copy-state';
 import type { Keeper } from './keeper';
@@ -60,7 +61,10 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   }
 
   checksum(saved?: Saved<State>): number {
-    return hashState(this.#call, saved ? this.read(saved) : this.state);
+    if (!saved) return hashState(this.#call, this.state);
+    return hashState(this.#call, saved.state, (table) =>
+      hashTable(saved.twins[this.#indexOf(table)]!, table.heap.wasm),
+    );
   }
 
   toData({ state, twins }: Saved<State>): unknown {

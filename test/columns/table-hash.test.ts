@@ -39,6 +39,13 @@ describe.each([
     expect(hashTable(create())).toBe(2756238723);
   });
 
+  it('is the same for a clone in the kernel, small or larger than any before', () => {
+    const large = createHerd({ capacity: 9000 }, createHeap({ megabytes: 2, ...options }));
+    for (const table of [create(), play(large, upTo(210)), create()]) {
+      expect(hashTable(cloneTable(table), true)).toBe(expectedHash(table));
+    }
+  });
+
   it('is the documented hash at every count', () => {
     const table = createHerd({ capacity: 140 }, heap);
     for (const n of upTo(141)) {
