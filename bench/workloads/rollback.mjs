@@ -1,0 +1,113 @@
+import { map, Observable, Subject } from 'rxjs';
+import { createLoop } from 'tickstream';
+import { createHeap, createTable } from 'tickstream/columns';
+import { rollback } from 'tickstream/net';
+import { field, inputLayout } from 'tickstream/sim';
+import { createNetwork } from 'tickstream/testing';
+import { createBirds, digest, FIELDS, moveColumns, moveObjects, steerAt } from './flock.mjs';
+
+/**
+ * @typedef {object} Match
+ * @property {number} count - Entities.
+ * @property {number} ticks - The tick whose states are compared.
+ * @property {number} latency - Ticks from sending an input to the frame that reads it.
+ * @property {number} hold - Ticks between changes of each player's input.
+ */
+
+export const STEP = 1000 / 60;
+
+/** A message is read in the first frame after it arrives, so it arrives half a step before. */
+export const millisecondsOf = (latency) => (latency - 0.5) * STEP;
+
+/** The flock as a table. With `pose` its rows also have a depth, a rotation and a scale. */
+export function asTable(count, { pose = false } = {}) {
+  const birds = createBirds(count);
+  const names = pose ? FIELDS.filter((name) => name !== 'x' && name !== 'y') : FIELDS;
+  const columns = Object.fromEntries(names.map((name) => [name, 'f32']));
+  const heap = createHeap();
+  return {
+    create() {
+      const table = createTable(heap, { capacity: count, pose, columns });
+      for (const bird of birds) table.add(bird);
+      return table;
+    },
+    move: (table, steers) => moveColumns(table.columns, table.count, steers),
+    digest: (table) => digest(count, (name, i) => table.columns[name][i]),
+  };
+}
+
+export function asPlainData(count) {
+  return {
+    create: () => createBirds(count),
+    move: moveObjects,
+    digest: (birds) => digest(count, (name, i) => birds[i][name]),
+  };
+}
+
+/**
+ * Plays a match from its handshake on, and gives each peer's digest of the tick `ticks`.
+ *
+ * @param {Match} match
+ * @param {(milliseconds: number, rollback: number) => void} [onFrame] - Hears of each peer's frames.
+ */
+export function playRollback(flock, match, onFrame) {
+  const network = createNetwork();
+  const route = network.route({ latency: millisecondsOf(match.latency) });
+  const guest$ = new Subject();
+  const peers = [{ guest$ }, { host: route.to((transport) => guest$.next(transport)) }].map(
+    (links, seat) => startPeer({ flock, match, clock: network.clock(), links, seat, onFrame }),
+  );
+  while (peers.some(({ confirmed }) => confirmed < match.ticks)) {
+    if (network.now > 2 * match.ticks * STEP + 5000) throw new Error('the match has stalled');
+    network.run(STEP);
+  }
+  for (const { stop } of peers.toReversed()) stop();
+  return peers.map(({ last }) => last);
+}
+
+function startPeer({ flock, match, clock, links, seat, onFrame }) {
+  const peer = { tick: 0, confirmed: 0, rollback: 0, last: undefined, stop: () => loop.dispose() };
+  const game = {
+    id: 'flock',
+    version: 1,
+    hz: 60,
+    seats: 2,
+    input: inputLayout({ steer: field.int(-1, 1) }),
+    create: flock.create,
+    step(state, [first, second], { tick }) {
+      flock.move(state, [first.input.steer, second.input.steer]);
+      if (tick === match.ticks) peer.last = flock.digest(state);
+      return state;
+    },
+  };
+  const report = (milliseconds) => {
+    onFrame(milliseconds, peer.rollback);
+    peer.rollback = 0;
+  };
+  const loop = createLoop({ hz: 60, clock: onFrame ? timed(clock, report) : clock });
+  const { run, stats$, desync$ } = rollback(game, { loop, peers: links, seed: 1, inputDelay: 0 });
+
+  const input$ = loop.tick$.pipe(map(() => ({ steer: steerAt(seat, peer.tick + 1, match.hold) })));
+  input$.pipe(run).subscribe();
+  stats$.subscribe((stats) => {
+    peer.tick = stats.tick;
+    peer.confirmed = stats.confirmedTick;
+    peer.rollback = stats.rollback;
+  });
+  desync$.subscribe(({ path }) => {
+    throw new Error(`the peers differ at ${path}`);
+  });
+  loop.start();
+  return peer;
+}
+
+/** Reports how long each of a clock's frames took. */
+function timed(clock, report) {
+  return new Observable((subscriber) =>
+    clock.subscribe((reading) => {
+      const start = performance.now();
+      subscriber.next(reading);
+      report(performance.now() - start);
+    }),
+  );
+}
