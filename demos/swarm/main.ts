@@ -2,11 +2,12 @@
 import { connect, merge, Observable, switchMap } from 'rxjs';
 import { runOnWorker } from 'tickstream/babylon';
 import { createOverlay } from 'tickstream/devtools';
+import { checkbox } from '../shared/checkbox';
 import { element } from '../shared/dom';
 import { showNotice, withStage } from '../shared/stage';
 import type { Counters } from './counters';
 import { play, type Settings } from './game';
-import { checkbox, fitSlider, readSettings, showCounters } from './panel';
+import { fitSlider, readSettings, showCounters } from './panel';
 
 const settings$ = readSettings();
 const blank = element('canvas', HTMLCanvasElement);

@@ -1,28 +1,18 @@
 import {
   combineLatest,
   fromEvent,
-  map,
   type MonoTypeOperatorFunction,
   type Observable,
   shareReplay,
-  startWith,
   takeWhile,
   tap,
 } from 'rxjs';
+import { checkbox } from '../shared/checkbox';
 import { element, readout } from '../shared/dom';
 import { slider } from '../shared/slider';
 import type { Counters } from './counters';
 import { findCount } from './find-count';
 import type { Settings } from './game';
-
-/** Whether the checkbox with this id is ticked: now, and at each change. */
-export function checkbox(id: string): Observable<boolean> {
-  const input = element(`#${id}`, HTMLInputElement);
-  return fromEvent(input, 'change').pipe(
-    startWith(null),
-    map(() => input.checked),
-  );
-}
 
 export function readSettings(): Observable<Settings> {
   fromEvent(element('#block', HTMLButtonElement), 'click').subscribe(() => {
