@@ -13,7 +13,7 @@ const eventually = <T>(read: () => Promise<T>) =>
 describeInBrowser('arena', () => {
   it('is played, rewound, saved, loaded and scrubbed, and says what is wrong with a file', async () => {
     const viewport = { width: 320, height: 320 };
-    const { page, errors } = await openPage('/arena/?seed=1', { viewport });
+    const { page, errors } = await openPage('/arena/?seed=1', { viewport, draw: false });
     page.setDefaultTimeout(60_000);
     const { keyboard } = page;
     const tick = async () => Number(await page.inputValue('#scrub'));
@@ -52,7 +52,7 @@ describeInBrowser('arena', () => {
     expect(verifyReplay(arena, replay).mismatch).toBeUndefined();
 
     await load('notes.txt', 'milk\neggs');
-    await eventually(problem).toMatch(/^notes.txt was refused: line 1: this is not a replay/);
+    await eventually(problem).toMatch(/^notes.txt was refused: line 1: expected a replay's header/);
     expect(await status()).toBe('Live');
 
     // A hand on the bar stops time.
