@@ -1,11 +1,10 @@
-import { combineLatest, defer, finalize, fromEvent, map, merge, type Observable } from 'rxjs';
-import { scan, startWith, tap } from 'rxjs';
-import { type Client, type ClientStatus, NetError, type NetFault } from 'tickstream/net';
+import { combineLatest, merge, type Observable, scan, startWith, tap } from 'rxjs';
+import type { Client, ClientStatus } from 'tickstream/net';
 import type { ArenaEvent, Input, State } from '../arena/rules/state';
 import { TEAMS } from '../arena/view/palette';
 import { checkbox } from '../shared/checkbox';
-import { element, readout } from '../shared/dom';
-import { slider } from '../shared/slider';
+import { element } from '../shared/dom';
+import { conditionSliders, createNews, explain, type Explanations, show } from '../shared/network';
 
 const STATUSES: Record<ClientStatus, string> = {
   connecting: 'Looking for the server…',
@@ -13,7 +12,7 @@ const STATUSES: Record<ClientStatus, string> = {
   reconnecting: 'The connection is lost. Trying again…',
 };
 
-const FAULTS: Partial<Record<NetFault, string>> = {
+const FAULTS: Explanations = {
   timeout: 'No server answers. This demo needs the one that "npm start" runs.',
   full: 'This room is full. Wait for a seat, or pick another room in the panel.',
   replaced: 'Another tab has taken over your seat.',
@@ -22,17 +21,12 @@ const FAULTS: Partial<Record<NetFault, string>> = {
 
 /** The page's sliders, switches and readouts. */
 export function createPanel(room: string) {
-  const rejoin = element('#rejoin', HTMLButtonElement);
-  const tell = readout('news');
+  const news = createNews('news');
   element('#room', HTMLInputElement).value = room;
   element('#second-tab', HTMLAnchorElement).search = `room=${encodeURIComponent(room)}`;
 
   return {
-    conditions$: combineLatest({
-      latency: slider('latency'),
-      jitter: slider('jitter'),
-      loss: slider('loss').pipe(map((percent) => percent / 100)),
-    }),
+    conditions$: conditionSliders(),
     switches$: combineLatest({
       prediction: checkbox('prediction'),
       interpolation: checkbox('interpolation'),
@@ -43,7 +37,7 @@ export function createPanel(room: string) {
     /** Shows how a match is going, while subscribed. */
     follow: (match: Client<State, Input, ArenaEvent>): Observable<unknown> =>
       merge(
-        match.status$.pipe(tap((status) => tell(STATUSES[status]))),
+        match.status$.pipe(tap((status) => news.tell(STATUSES[status]))),
         show('seat', match.seat$, ({ seat }) => TEAMS[seat]!.name),
         show('round-trip', match.clock.roundTrip$, (time) => `${Math.round(time)} ms`),
         show('mispredictions', count(match.misprediction$), String),
@@ -51,23 +45,8 @@ export function createPanel(room: string) {
       ),
 
     /** Says why the match has ended, and emits when the player wants another go. */
-    askToRejoin: (error: unknown): Observable<unknown> =>
-      defer(() => {
-        tell(explain(error));
-        rejoin.hidden = false;
-        return fromEvent(rejoin, 'click').pipe(finalize(() => (rejoin.hidden = true)));
-      }),
+    askToRejoin: (error: unknown): Observable<unknown> => news.offerRetry(explain(error, FAULTS)),
   };
-}
-
-/** Keeps the latest value in a readout, and a dash there while there is none. */
-function show<T>(
-  id: string,
-  value$: Observable<T>,
-  format: (value: T) => string,
-): Observable<string> {
-  const write = readout(id);
-  return value$.pipe(map(format), tap({ next: write, finalize: () => write('–') }));
 }
 
 function count(source: Observable<unknown>): Observable<number> {
@@ -75,9 +54,4 @@ function count(source: Observable<unknown>): Observable<number> {
     scan((total) => total + 1, 0),
     startWith(0),
   );
-}
-
-function explain(error: unknown): string {
-  if (!(error instanceof NetError)) return `The game has failed: ${String(error)}`;
-  return FAULTS[error.fault] ?? `The match is over: ${error.message.replace('predict: ', '')}.`;
 }

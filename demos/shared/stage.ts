@@ -3,13 +3,12 @@ import { disposed } from 'tickstream/babylon';
 import { element } from './dom';
 
 /**
- * Calls `play` with an empty scene on the page's canvas, which is kept sharp as its size changes.
- * Without WebGL the page says so instead.
+ * Calls `play` with an empty scene on a canvas, by default the page's first, which is kept sharp as
+ * its size changes. Without WebGL the page says so instead.
  */
-export function withStage(play: (scene: Scene) => void): void {
-  const canvas = element('canvas', HTMLCanvasElement);
+export function withStage(play: (scene: Scene) => void, canvas = firstCanvas()): void {
   if (!Engine.IsSupported) {
-    showNotice('This demo needs WebGL, which this browser lacks or has switched off.');
+    showNotice('This demo needs WebGL, which this browser lacks or has switched off.', canvas);
     return;
   }
 
@@ -28,11 +27,15 @@ export function withStage(play: (scene: Scene) => void): void {
   play(scene);
 }
 
-/** Replaces the page's canvas with the reason why the demo cannot run. */
-export function showNotice(text: string): void {
+/** Replaces a canvas with the reason why the demo cannot run. */
+export function showNotice(text: string, canvas = firstCanvas()): void {
   const message = document.createElement('p');
   message.className = 'notice';
   message.role = 'alert';
   message.textContent = text;
-  element('canvas', HTMLCanvasElement).replaceWith(message);
+  canvas.replaceWith(message);
+}
+
+function firstCanvas(): HTMLCanvasElement {
+  return element('canvas', HTMLCanvasElement);
 }

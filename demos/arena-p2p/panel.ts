@@ -1,0 +1,64 @@
+import { combineLatest, finalize, fromEvent, ignoreElements, type Observable } from 'rxjs';
+import { switchMap, take, tap } from 'rxjs';
+import type { Desync, Via } from 'tickstream/net';
+import { element, readout } from '../shared/dom';
+import { conditionSliders, show } from '../shared/network';
+import { slider } from '../shared/slider';
+import type { ArenaPeer } from './pane';
+
+/** The options that hold for a whole match, in ticks. */
+export interface Tuning {
+  readonly inputDelay: number;
+  readonly window: number;
+}
+
+const LINKS: Record<Via, string> = {
+  direct: 'direct, over WebRTC',
+  relay: 'relayed by the server',
+};
+
+/** The page's sliders and buttons, and what it says of a desync. */
+export function createPanel(table: string | null) {
+  const [showSlip, showRepair] = [readout('slip'), readout('repair')];
+  const clear = (): void => [showSlip, showRepair].forEach((write) => write(''));
+
+  for (const part of document.querySelectorAll(table ? '.one-page' : '.two-tabs')) part.remove();
+  // A new table has a name that no other visitor is likely to pick.
+  const name = table || Math.random().toString(36).slice(2, 8);
+  element('#table', HTMLAnchorElement).search = `table=${encodeURIComponent(name)}`;
+
+  return {
+    conditions$: conditionSliders(),
+    tuning$: combineLatest({
+      inputDelay: slider('input-delay', 'change'),
+      window: slider('window', 'change'),
+    }).pipe(tap(clear)),
+
+    corruptions: (match: ArenaPeer): Observable<unknown> => clicks('corrupt', match),
+    saves: (match: ArenaPeer): Observable<unknown> => clicks('save', match),
+
+    followLink: (via$: Observable<Via>): Observable<never> =>
+      show('link', via$, (via) => LINKS[via]).pipe(ignoreElements()),
+    showSlip: (tick: number): void => {
+      showSlip(`At tick ${tick} the guest alone set Pink's score to −99.`);
+      showRepair('');
+    },
+    showRepair: ({ tick, path = 'the state' }: Desync): void =>
+      showRepair(
+        `The checksums of tick ${tick} differed, in ${path}. Repaired from the host's snapshot.`,
+      ),
+  };
+}
+
+/** Clicks on a button, which is enabled from a match's first tick for as long as this is subscribed. */
+function clicks(id: string, match: ArenaPeer): Observable<unknown> {
+  const button = element(`#${id}`, HTMLButtonElement);
+  return match.stats$.pipe(
+    take(1),
+    tap(() => (button.disabled = false)),
+    switchMap(() => fromEvent<MouseEvent>(button, 'click')),
+    // After a click the space bar goes back to the game.
+    tap(({ detail }) => detail > 0 && button.blur()),
+    finalize(() => (button.disabled = true)),
+  );
+}
