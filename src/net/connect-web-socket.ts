@@ -4,8 +4,6 @@ import { requireKnownOptions } from '../internal/known-options';
 import type { Connector } from './transport';
 import { detailOf, fromWebSocket, type WebSocketLike } from './web-socket';
 
-const CALL = 'connectWebSocket';
-
 export interface WebSocketOptions {
   /** The class to connect with; the global one by default. Node 20 has none: pass that of `ws`. */
   WebSocket?: new (url: string) => WebSocketLike;
@@ -22,21 +20,30 @@ export interface WebSocketOptions {
  * const match = predict(arena, { loop, server: connectWebSocket('/rooms/lobby') });
  */
 export function connectWebSocket(url: string | URL, options: WebSocketOptions = {}): Connector {
-  const address = readAddress(url);
-  const Socket = readClass(options);
+  return dialWebSocket('connectWebSocket', url, options);
+}
+
+/** The same, with errors in the name of `call`. */
+export function dialWebSocket(
+  call: string,
+  url: string | URL,
+  options: WebSocketOptions,
+): Connector {
+  const address = readAddress(call, url);
+  const Socket = readClass(call, options);
 
   return new Observable((subscriber) => {
     const socket = new Socket(address);
     let isOpening = true;
     socket.addEventListener('open', () => {
       isOpening = false;
-      subscriber.next(fromWebSocket(CALL, socket));
+      subscriber.next(fromWebSocket(call, socket));
       subscriber.complete();
     });
     socket.addEventListener('error', (event) => {
       if (!isOpening) return;
       isOpening = false;
-      subscriber.error(new Error(`${CALL}: cannot connect to ${address}${detailOf(event)}`));
+      subscriber.error(new Error(`${call}: cannot connect to ${address}${detailOf(event)}`));
     });
     return () => {
       if (!isOpening) return;
@@ -46,20 +53,20 @@ export function connectWebSocket(url: string | URL, options: WebSocketOptions = 
   });
 }
 
-function readAddress(url: string | URL): string {
+function readAddress(call: string, url: string | URL): string {
   const text = url instanceof URL ? url.href : url;
   const base = typeof location === 'undefined' ? undefined : location.href;
   const href = typeof text === 'string' && URL.canParse(text, base) ? new URL(text, base).href : '';
-  if (!/^(ws|http)s?:[^#]*$/.test(href)) fail(CALL, 'url', 'a ws: or wss: address without #', text);
+  if (!/^(ws|http)s?:[^#]*$/.test(href)) fail(call, 'url', 'a ws: or wss: address without #', text);
   return href.replace(/^http/, 'ws');
 }
 
-function readClass(options: WebSocketOptions): new (url: string) => WebSocketLike {
-  requireKnownOptions(CALL, options, ['WebSocket']);
+function readClass(call: string, options: WebSocketOptions): new (url: string) => WebSocketLike {
+  requireKnownOptions(call, options, ['WebSocket']);
   const { WebSocket = globalThis.WebSocket } = options;
   if (WebSocket === undefined) {
-    throw new Error(`${CALL}: there is no global WebSocket here. Pass { WebSocket }, from "ws"`);
+    throw new Error(`${call}: there is no global WebSocket here. Pass { WebSocket }, from "ws"`);
   }
-  requireFunction(CALL, 'WebSocket', WebSocket);
+  requireFunction(call, 'WebSocket', WebSocket);
   return WebSocket;
 }

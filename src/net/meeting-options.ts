@@ -1,7 +1,6 @@
-import { catchError, throwError } from 'rxjs';
 import { fail, requireFunction, requireOneOf, requirePositive } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
-import { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
+import { dialWebSocket, type WebSocketOptions } from './connect-web-socket';
 import { MEET } from './meeting-protocol';
 import type { IceServer, MeetOptions } from './meeting-types';
 import type { Connector } from './transport';
@@ -23,7 +22,7 @@ export function readMeetOptions(url: string | URL, options: MeetOptions): MeetSe
   requireKnownOptions(MEET, options, NAMES);
   const { iceServers = [], relay = 'fallback', timeout = 10_000, WebSocket } = options;
   const { RTCPeerConnection: Connection = globalThis.RTCPeerConnection } = options;
-  const server = readServer(url, { WebSocket });
+  const server = dialWebSocket(MEET, url, { WebSocket });
   if (!Array.isArray(iceServers)) fail(MEET, 'iceServers', 'an array', iceServers);
   requireOneOf(MEET, 'relay', relay, ['fallback', 'always', 'never']);
   requirePositive(MEET, 'timeout', timeout);
@@ -39,24 +38,6 @@ export function readMeetOptions(url: string | URL, options: MeetOptions): MeetSe
     mayRelay: relay !== 'never',
     createConnection: isDirect ? readIceServers(Connection, [...iceServers]) : undefined,
   };
-}
-
-function readServer(url: string | URL, options: WebSocketOptions): Connector {
-  try {
-    return connectWebSocket(url, options).pipe(
-      catchError((error) => throwError(() => asOurs(error))),
-    );
-  } catch (error) {
-    throw asOurs(error);
-  }
-}
-
-/** Has an error of the socket's name the call that the user made. */
-export function asOurs(error: unknown): unknown {
-  if (error instanceof Error && error.message.startsWith('connectWebSocket:')) {
-    error.message = error.message.replace('connectWebSocket', MEET);
-  }
-  return error;
 }
 
 function readIceServers(

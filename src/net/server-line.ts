@@ -1,6 +1,5 @@
 import { type Observable, Subscription, switchMap } from 'rxjs';
 import { errorOf, PROTOCOL } from './handshake';
-import { asOurs } from './meeting-options';
 import { fromServer, MEET, type PeerMessage, type ServerMessage } from './meeting-protocol';
 import { type Ticket, toServer } from './meeting-protocol';
 import { NetError } from './net-error';
@@ -37,7 +36,7 @@ export class ServerLine {
     this.#subscription.add(
       server.pipe(switchMap(greet)).subscribe({
         next: (bytes) => this.#hear(bytes),
-        error: (error: unknown) => this.#end(asOurs(error)),
+        error: (error: unknown) => this.#end(error),
         complete: () => this.#end(),
       }),
     );
