@@ -1,6 +1,6 @@
 import { fail, requireFunction, requireOneOf, requirePositive } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
-import { dialWebSocket, type WebSocketOptions } from './connect-web-socket';
+import { dialWebSocket } from './connect-web-socket';
 import { MEET } from './meeting-protocol';
 import type { IceServer, MeetOptions } from './meeting-types';
 import type { Connector } from './transport';
