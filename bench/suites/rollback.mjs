@@ -1,20 +1,35 @@
+import { once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
+import { Worker } from 'node:worker_threads';
 import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
 import { playOffline } from '../workloads/flock.mjs';
-import { asPlainData, asTable, playRollback } from '../workloads/rollback.mjs';
-import {
-  OneBuffer,
-  playRollbackNetcode,
-  SerializedObjects,
-} from '../workloads/rollback-netcode.mjs';
+import { asTable, playRollback } from '../workloads/rollback.mjs';
 
 /** Each player changes direction twelve times a second. */
 const DUEL = { count: 1000, ticks: 600, latency: 4, hold: 5 };
 /** Every guess is wrong, and is found out as late as the default window allows. */
 const WORST = { count: 10_000, ticks: 1200, latency: 8, hold: 1 };
 const WARM_UP_TICKS = 240;
-const SHORT = { ...WORST, ticks: 60 };
+const SHORT = { ...WORST, ticks: 30 };
+
+/** Network code runs once a tick, so the JIT needs some thousands of ticks to get to it. */
+const WARM_UP_MS = 3000;
+
+/** A contender that plays the duel on a thread of its own, warmed up. */
+async function inWorker(form) {
+  const url = new URL('../workloads/rollback-worker.mjs', import.meta.url);
+  const worker = new Worker(url, { workerData: { form, match: DUEL } });
+  const play = async () => {
+    worker.ref();
+    worker.postMessage('play');
+    const [result] = await once(worker, 'message');
+    worker.unref();
+    return result;
+  };
+  for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await play();
+  return play;
+}
 
 /** @type {import('../harness/suites.mjs').Benchmark[]} */
 export default [
@@ -22,12 +37,11 @@ export default [
     id: 'rollback.vsRollbackNetcode',
     target: { atLeast: 2 },
     async measure() {
-      const [table, plain] = [asTable(DUEL.count), asPlainData(DUEL.count)];
       const contenders = {
-        tickstream: () => playRollback(table, DUEL),
-        'tickstream, plain data': () => playRollback(plain, DUEL),
-        'rollback-netcode': () => playRollbackNetcode(SerializedObjects, DUEL),
-        'rollback-netcode, one buffer': () => playRollbackNetcode(OneBuffer, DUEL),
+        tickstream: await inWorker('table'),
+        'tickstream, plain data': await inWorker('plain'),
+        'rollback-netcode': await inWorker('objects'),
+        'rollback-netcode, one buffer': await inWorker('buffer'),
       };
       const result = playOffline(DUEL);
       const expected = Object.fromEntries(Object.keys(contenders).map((name) => [name, result]));

@@ -66,7 +66,7 @@ export class OneBuffer {
     this.words = new Int32Array(1 + count * FIELDS.length);
     this.bytes = new Uint8Array(this.words.buffer);
     const column = (name, index) => {
-      const values = new Float32Array(this.words.buffer, 4 + 4 * index * count, count);
+      const values = new Int32Array(this.words.buffer, 4 + 4 * index * count, count);
       values.set(birds.map((bird) => bird[name]));
       return [name, values];
     };

@@ -19,11 +19,11 @@ export const STEP = 1000 / 60;
 /** A message is read in the first frame after it arrives, so it arrives half a step before. */
 export const millisecondsOf = (latency) => (latency - 0.5) * STEP;
 
-/** The flock as a table. With `pose` its rows also have a depth, a rotation and a scale. */
+/** The flock as a table. With `pose` its numbers are floats, and a row has a whole 3D pose. */
 export function asTable(count, { pose = false } = {}) {
   const birds = createBirds(count);
   const names = pose ? FIELDS.filter((name) => name !== 'x' && name !== 'y') : FIELDS;
-  const columns = Object.fromEntries(names.map((name) => [name, 'f32']));
+  const columns = Object.fromEntries(names.map((name) => [name, pose ? 'f32' : 'i32']));
   const heap = createHeap();
   return {
     create() {
