@@ -45,7 +45,7 @@ export default [
       };
       const result = playOffline(DUEL);
       const expected = Object.fromEntries(Object.keys(contenders).map((name) => [name, result]));
-      const costs = await race(contenders, { rounds: 7, operations: 2 * DUEL.ticks, expected });
+      const costs = await race(contenders, { rounds: 5, operations: 2 * DUEL.ticks, expected });
       const unit = "ns a peer's tick";
       return { figure: costs['rollback-netcode'] / costs.tickstream, costs, unit };
     },

@@ -79,7 +79,7 @@ describe.each([
     const histories = [[], [1, 0], [1, 1, 0, 0], [1, 1, 3, 0]];
     const tables = histories.map((steps) => play(createHerd({}, heap), steps));
     expect(tables.map(({ count }) => count)).toEqual([0, 0, 0, 0]);
-    expect(new Set(tables.map(hashTable)).size).toBe(4);
+    expect(new Set(tables.map((table) => hashTable(table))).size).toBe(4);
   });
 
   it('changes with the count alone', () => {
