@@ -24,7 +24,8 @@ export function asTable(count, { pose = false } = {}) {
   const birds = createBirds(count);
   const names = pose ? FIELDS.filter((name) => name !== 'x' && name !== 'y') : FIELDS;
   const columns = Object.fromEntries(names.map((name) => [name, pose ? 'f32' : 'i32']));
-  const heap = createHeap();
+  // As the manual advises: rows are copied faster out of memory that is not shared.
+  const heap = createHeap({ shared: false });
   return {
     create() {
       const table = createTable(heap, { capacity: count, pose, columns });

@@ -15,6 +15,8 @@ export function idSpan(capacity: number): number {
  * in row order, then the free list, whose ids already have their next generation.
  */
 export class RowIds {
+  /** Shared by tables whose ids were copied from one another, until either's change. */
+  stamp: symbol | undefined;
   readonly #count: Uint32Array;
   readonly #ids: Float64Array;
   readonly #rowOfSlot: Uint32Array;
@@ -59,6 +61,7 @@ export class RowIds {
       throw new RangeError('table.add: the table has run out of ids. Create a new one');
     }
     this.#count[0]!++;
+    this.stamp = undefined;
     return id;
   }
 
@@ -75,6 +78,7 @@ export class RowIds {
   }
 
   #put(row: number, id: RowId): void {
+    this.stamp = undefined;
     this.#ids[row] = id;
     this.#rowOfSlot[id & (this.#span - 1)] = row;
   }

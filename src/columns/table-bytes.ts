@@ -1,7 +1,7 @@
 import { fail } from '../internal/check';
 import { hashData } from '../math/hash-data';
 import { typedArrayKind } from '../math/plain-data';
-import { idSpan, RowIds } from './row-ids';
+import { idSpan } from './row-ids';
 import type { TableNode } from './table';
 import { partsOf } from './table-parts';
 
@@ -40,7 +40,7 @@ export function tableFromBytes(bytes: Uint8Array, to: TableNode): void {
   const count = readCount(view, to);
   const ids = readIds(view, to.capacity);
 
-  new RowIds(to.heap.buffer, to.offset, to.layout).restore(count, ids);
+  to.ids.restore(count, ids);
   let at = HEADER_BYTES + ids.byteLength;
   for (const column of partsOf(to).live(count)) {
     column.set(bytes.subarray(at, at + column.length));

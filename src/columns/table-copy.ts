@@ -20,7 +20,10 @@ export function copyTable(from: TableNode, to: TableNode): void {
   const source = partsOf(from);
   const { head, columns } = partsOf(to);
   const live = source.live(from.count);
-  head.set(source.head);
+  // In most ticks no row comes or goes.
+  from.ids.stamp ??= Symbol();
+  if (to.ids.stamp !== from.ids.stamp) head.set(source.head);
+  to.ids.stamp = from.ids.stamp;
   for (let i = 0; i < live.length; i++) columns[i]!.set(live[i]!);
 }
 

@@ -16,8 +16,8 @@ export class TableNode implements Table {
   readonly capacity: number;
   /** Where the table starts in the heap. The layout's offsets count from here. */
   readonly offset: number;
+  readonly ids: RowIds;
   readonly #block: Block;
-  readonly #ids: RowIds;
   readonly #writer: RowWriter;
   readonly #columns: Columns;
   readonly #previous: Columns<PoseSchema> | undefined;
@@ -41,8 +41,8 @@ export class TableNode implements Table {
     this.#previous =
       previous && (viewColumns(buffer, offset, previous, rows) as Columns<PoseSchema>);
     this.#writer = new RowWriter(columns, this.#columns, this.#previous);
-    this.#ids = new RowIds(buffer, offset, layout);
-    this.#ids.format();
+    this.ids = new RowIds(buffer, offset, layout);
+    this.ids.format();
   }
 
   get disposed(): boolean {
@@ -51,7 +51,7 @@ export class TableNode implements Table {
 
   get count(): number {
     this.requireLive('table.count');
-    return this.#ids.count;
+    return this.ids.count;
   }
 
   get columns(): Columns {
@@ -66,7 +66,7 @@ export class TableNode implements Table {
 
   add(values: RowValues = NO_VALUES): RowId {
     this.requireOwn('table.add');
-    const row = this.#ids.count;
+    const row = this.ids.count;
     if (row === this.capacity) {
       throw new RangeError(
         `table.add: the table is full at its capacity of ${row}. ` +
@@ -74,7 +74,7 @@ export class TableNode implements Table {
       );
     }
     this.#writer.check('table.add', values);
-    const id = this.#ids.push();
+    const id = this.ids.push();
     this.#writer.reset(row);
     this.#jump(row, values);
     return id;
@@ -83,13 +83,13 @@ export class TableNode implements Table {
   remove(id: RowId): void {
     this.requireOwn('table.remove');
     const row = this.locate('table.remove', id);
-    this.#ids.remove(row);
-    this.#writer.move(this.#ids.count, row);
+    this.ids.remove(row);
+    this.#writer.move(this.ids.count, row);
   }
 
   has(id: RowId): boolean {
     this.requireLive('table.has');
-    return this.#ids.find(id) >= 0;
+    return this.ids.find(id) >= 0;
   }
 
   rowOf(id: RowId): number {
@@ -98,16 +98,16 @@ export class TableNode implements Table {
 
   idAt(row: number): RowId {
     this.requireLive('table.idAt');
-    const { count } = this.#ids;
+    const { count } = this.ids;
     if (!(Number.isInteger(row) && row >= 0 && row < count)) {
       fail('table.idAt', 'row', `a whole number from 0 up and below the count of ${count}`, row);
     }
-    return this.#ids.idAt(row);
+    return this.ids.idAt(row);
   }
 
   clear(): void {
     this.requireOwn('table.clear');
-    this.#ids.clear();
+    this.ids.clear();
   }
 
   teleport(id: RowId, values: RowValues = NO_VALUES): void {
@@ -119,7 +119,7 @@ export class TableNode implements Table {
   keepPoses(): void {
     this.requireLive('table.keepPoses');
     if (!this.#previous) return;
-    const { count } = this.#ids;
+    const { count } = this.ids;
     for (const name of POSE_NAMES) {
       this.#previous[name].set(this.#columns[name]!.subarray(0, count));
     }
@@ -156,7 +156,7 @@ export class TableNode implements Table {
 
   locate(call: string, id: RowId): number {
     this.requireLive(call);
-    const row = this.#ids.find(id);
+    const row = this.ids.find(id);
     return row >= 0 ? row : fail(call, 'id', 'the id of a row that is still in the table', id);
   }
 

@@ -76,16 +76,18 @@ export class History<State, Input, Event extends GameEvent> {
 
   /** The last tick for which every seat's input is final. */
   get complete(): number {
-    return Math.min(...this.logs.map(({ last }) => last));
+    return this.logs.reduce((least, { last }) => Math.min(least, last), Infinity);
   }
 
   /** The seats whose inputs the next tick has to wait for. */
   get waitingFor(): number[] {
     const { seat: ownSeat, window } = this.settings;
-    return this.logs.flatMap(({ last }, seat) => {
+    const seats: number[] = [];
+    this.logs.forEach(({ last }, seat) => {
       const known = seat === ownSeat ? Math.max(last, this.own.last) : last;
-      return this.tick >= Math.min(known + window, last + this.#depth) ? [seat] : [];
+      if (this.tick >= Math.min(known + window, last + this.#depth)) seats.push(seat);
     });
+    return seats;
   }
 
   /** Runs again from the first tick whose input was guessed wrong, and tells how many ticks that was. */

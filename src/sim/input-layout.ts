@@ -105,8 +105,13 @@ export class LayoutNode<Input> implements InputLayout<Input> {
     return this.pack(this.#predict(this.decode(last)), 'predict');
   }
 
+  /** The same bytes, if they have no press. */
   withoutPresses(bytes: Uint8Array): Uint8Array {
-    return bytes.map((byte, i) => byte & ~this.#presses[i]!);
+    const presses = this.#presses;
+    for (let i = 0; i < bytes.length; i++) {
+      if (bytes[i]! & presses[i]!) return bytes.map((byte, each) => byte & ~presses[each]!);
+    }
+    return bytes;
   }
 
   /** The later input, with the presses of both. */

@@ -16,13 +16,14 @@ export interface SeatInput {
 export type TickInput = readonly (SeatInput | undefined)[];
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a === b) return true;
   if (a.length !== b.length) return false;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
 export function sameSeatInput(a: SeatInput | undefined, b: SeatInput | undefined): boolean {
-  if (!a || !b) return a === b;
+  if (!a || !b || a === b) return a === b;
   const sameLag =
     a.lag?.from === b.lag?.from && a.lag?.to === b.lag?.to && a.lag?.alpha === b.lag?.alpha;
   return sameLag && sameBytes(a.bytes, b.bytes);
