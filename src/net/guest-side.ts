@@ -6,11 +6,12 @@ import { HostLink } from './host-link';
 import type { InputLog } from './input-log';
 import { malformed } from './messages';
 import { NetError, type NetFault } from './net-error';
-import { type Piece, toGuest, toHost, type Update } from './peer-protocol';
+import { MAX_PEERS, type Piece, toGuest, toHost, type Update } from './peer-protocol';
 import { type Driving, HEARTBEAT, type Side } from './peer-side';
 import { Repair } from './repair';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
+import { PIECE_RATE, PULL_INTERVAL } from './transfer';
 import type { Connector } from './transport';
 
 /** The faults that mean, once in a match, that its host has gone. */
@@ -47,6 +48,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   #tickedAt = -Infinity;
   #serial = 0;
   #now = 0;
+  #pulledAt = -Infinity;
   #sent = { at: -Infinity, tick: 0 };
 
   constructor(
@@ -54,10 +56,17 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     private readonly settings: RollbackSettings,
     private readonly driving: Driving<State, Input, Event>,
   ) {
+    const { messageBytes, messageRate, sendBuffer } = settings.limits;
     this.#link = new HostLink<Update | Piece>({
       ...settings,
       connector: host,
       timeout: settings.linkTimeout,
+      // The host passes on the inputs of every seat, and sends the pieces that we ask for.
+      limits: {
+        messageBytes: MAX_PEERS * messageBytes,
+        messageRate: MAX_PEERS * messageRate + PIECE_RATE,
+        sendBuffer,
+      },
       read: (bytes) => toGuest.read(bytes),
       welcome: (welcome) => {
         this.#welcome = welcome;
@@ -118,8 +127,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     if (!this.#seated) return this.#knock();
     const { seat, history, repair } = this.#seated;
     const { own, logs, tick } = history;
-    const pull = repair.pull(this.#now, this.ping);
-    if (pull) this.#link.send(toHost.write(pull));
+    this.#pull(repair);
     if (own.last === this.#sent.tick && this.#now < this.#sent.at + HEARTBEAT) return;
 
     const { started, from } = this.#update!;
@@ -143,6 +151,14 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
 
   close(): void {
     this.#link.leave();
+  }
+
+  #pull(repair: Repair<State, Input, Event>): void {
+    if (this.#now < this.#pulledAt + PULL_INTERVAL) return;
+    const pull = repair.pull(this.#now, this.ping);
+    if (!pull) return;
+    this.#link.send(toHost.write(pull));
+    this.#pulledAt = this.#now;
   }
 
   /** The report of one who has nothing yet, which makes the host send updates. */

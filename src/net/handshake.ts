@@ -74,6 +74,11 @@ export function refuse(transport: Transport, { fault, message }: NetError): void
   transport.close();
 }
 
+/** Tells a goodbye without decoding it: MessagePack for an array of three, then the kind's number. */
+export function isGoodbye(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x93 && bytes[1] === HOST.goodbye[0];
+}
+
 /** A fault that only a later release knows counts as 'closed'. */
 export function errorOf(call: string, goodbye: Goodbye): NetError {
   const fault: NetFault = NET_FAULTS.find((known) => known === goodbye.fault) ?? 'closed';

@@ -1,7 +1,9 @@
 import { type Observable, type Subscription, switchMap, take } from 'rxjs';
 import { ClockNode } from './clock-node';
+import { Guard } from './guard';
 import { errorOf, fromGuest, helloOf, type HostMessage } from './handshake';
 import type { Goodbye, Identity, Welcome } from './handshake';
+import { type ConnectionLimits, isPastLimit } from './limits';
 import { NetError } from './net-error';
 import { type Connector, nowAt, requireTransport, type Transport } from './transport';
 
@@ -19,6 +21,7 @@ export interface Caller<Message> {
   readonly token: string | undefined;
   /** How many milliseconds the host may be silent. */
   readonly timeout: number;
+  readonly limits: ConnectionLimits;
   read(bytes: Uint8Array): HostMessage | Message;
   welcome(welcome: Welcome): void;
   receive(message: Message): void;
@@ -93,11 +96,13 @@ export class HostLink<Message extends { readonly type: string }> {
     const lose = (cause?: unknown): void => {
       this.#cause = cause;
       // A connector that knows why it was refused says so, and trying again would not help.
-      this.#inbox.push(cause instanceof NetError && !this.#transport ? cause : null);
+      if (!this.#transport) this.#inbox.push(cause instanceof NetError ? cause : null);
+      else this.#inbox.push(isPastLimit(cause) ? this.#inOurName(cause) : null);
     };
-    const open = (transport: Transport): Observable<Uint8Array> => {
-      requireTransport(this.#call, transport);
-      this.#transport = transport;
+    const open = (unguarded: Transport): Observable<Uint8Array> => {
+      requireTransport(this.#call, unguarded);
+      // A host that does not read stops answering, and the timeout sees to that.
+      const transport = (this.#transport = new Guard(unguarded, this.#caller.limits, Infinity));
       this.#heardAt = this.#now;
       this.#greet();
       return transport.message$;
@@ -122,9 +127,13 @@ export class HostLink<Message extends { readonly type: string }> {
       else if (this.#inbox.push(message) > MAX_INBOX) this.#inbox.shift();
     } catch (error) {
       if (!(error instanceof NetError)) throw error;
-      this.#inbox.push(new NetError(error.fault, `${this.#call}: from the host, ${error.message}`));
+      this.#inbox.push(this.#inOurName(error));
       this.#attempt?.unsubscribe();
     }
+  }
+
+  #inOurName({ fault, message }: NetError): NetError {
+    return new NetError(fault, `${this.#call}: from the host, ${message}`);
   }
 
   #handle(news: HostMessage | Message | NetError | null): void {

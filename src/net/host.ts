@@ -1,4 +1,5 @@
-import { requireNonNegative, requireOneOf, requirePositive, requireWhole } from '../internal/check';
+import { requireNonNegative, requireOneOf, requirePositive } from '../internal/check';
+import { requireString, requireWhole } from '../internal/check';
 import { COMPLETED, type Ending } from '../internal/lifetime';
 import type { GameEvent, Replay, Simulation } from '../sim';
 import { copyState } from '../sim/copy-state';
@@ -8,6 +9,7 @@ import type { RunnerNode } from '../sim/runner';
 import { type Game, requireSimulation } from '../sim/simulation';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import type { SeatInput, TickInput } from '../sim/tick-input';
+import { type Limits, readLimits, usualLimits } from './limits';
 import { Member } from './member';
 import { NetError } from './net-error';
 import { beforeTicks } from './pump';
@@ -19,6 +21,8 @@ import { requireTransport, type Transport } from './transport';
 import { requirePlainState, takeView, type View } from './view';
 
 const CALL = 'host';
+/** A client's longest message is a full batch of inputs: see `input-batch.ts`. */
+export const ROOM_MESSAGE_BYTES = 4096;
 
 class RoomNode<State, Input, Event extends GameEvent>
   extends MatchNode<State, Input, Event, RoomStatus, RoomStats>
@@ -48,7 +52,8 @@ class RoomNode<State, Input, Event extends GameEvent>
       seats: Array.from({ length: game.seats }, (_, seat) => seat),
       seed: null,
       read: (bytes) => fromClient.read(bytes),
-      seat: (seat) => new Member(this.#runner, seat, settings.maxDelay / this.loop.step),
+      seat: (seat, user) =>
+        new Member(this.#runner, seat, user, settings.maxDelay / this.loop.step),
       unseat: ({ seat }) => this.#vacated.add(seat),
     });
     this.#revealRandom = settings.revealRandom;
@@ -57,9 +62,10 @@ class RoomNode<State, Input, Event extends GameEvent>
     this.attach('always');
   }
 
-  accept(transport: Transport): void {
+  accept(transport: Transport, user?: string): void {
     requireTransport('accept', transport);
-    this.#seating.accept(transport);
+    if (user !== undefined) requireString('accept', 'user', user);
+    this.#seating.accept(transport, user);
   }
 
   replay(): Replay {
@@ -97,6 +103,7 @@ class RoomNode<State, Input, Event extends GameEvent>
   protected measure(): RoomStats {
     const players = Array.from(this.#seating.members, (member) => ({
       seat: member.seat,
+      user: member.user,
       connected: this.#seating.transportOf(member) !== undefined,
       roundTrip: member.lag.roundTrip * this.loop.step,
       buffered: member.inputs.size,
@@ -130,7 +137,7 @@ class RoomNode<State, Input, Event extends GameEvent>
     let view: View | undefined;
     for (const member of this.#seating.members) {
       const transport = this.#seating.transportOf(member);
-      if (!transport || !member.isListening) continue;
+      if (!transport || !member.isListening || !transport.hasRoom()) continue;
       if (!view || this.game.view) view = takeView(this.#runner, member.seat, this.#revealRandom);
       transport.send(fromServer.write(member.snapshot(view)));
     }
@@ -142,7 +149,7 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
   call: string,
   game: Simulation<State, Input, Event>,
   options: RoomSettings,
-): Required<RoomSettings> {
+): Required<RoomSettings> & { limits: Limits } {
   requirePlainState(call, game);
   const {
     seed = createSeed(),
@@ -160,7 +167,8 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
   requireNonNegative(call, 'maxDelay', maxDelay);
   requireOneOf(call, 'revealRandom', revealRandom, [true, false]);
   requireOneOf(call, 'record', record, [true, false]);
-  return { seed, snapshotRate, timeout, reconnectWindow, maxDelay, revealRandom, record };
+  const limits = readLimits(call, options.limits, usualLimits(game, ROOM_MESSAGE_BYTES));
+  return { seed, snapshotRate, timeout, reconnectWindow, maxDelay, revealRandom, record, limits };
 }
 
 /**

@@ -1,6 +1,7 @@
 export type { SyncedClock } from './clock-types';
 export { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
 export { host } from './host';
+export type { ConnectionLimits, Limits } from './limits';
 export { meetPeers } from './meet-peers';
 export type { IceServer, Meeting, MeetOptions, Via } from './meeting-types';
 export { fromMessagePort } from './message-port';

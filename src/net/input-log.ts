@@ -5,6 +5,11 @@ import { malformed } from './messages';
 /** The most ticks of one seat in a message, unless a second has more. */
 const RUN = 128;
 
+/** The most ticks of one seat in a message. */
+export function longestRun(hz: number): number {
+  return Math.max(RUN, Math.ceil(hz));
+}
+
 /** A stretch of one seat's inputs: the tick of the first, then for each a byte for "seated" and its own. */
 export type Stream = readonly [first: number, bytes: Uint8Array];
 
@@ -18,7 +23,7 @@ export class InputLog<Input> {
 
   constructor({ input, hz }: { readonly input: LayoutNode<Input>; readonly hz: number }) {
     this.#layout = input;
-    this.#run = Math.max(RUN, Math.ceil(hz));
+    this.#run = longestRun(hz);
   }
 
   get last(): number {

@@ -33,6 +33,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   constructor(
     private readonly runner: RunnerNode<State, Input, Event>,
     readonly seat: number,
+    readonly user: string | undefined,
     allowance: number,
   ) {
     const { game } = runner;

@@ -1,6 +1,7 @@
 /**
  * - `protocol`, `game`: the two ends run different releases of tickstream, or of the game.
  * - `full`: no seat is free. `token`: the seat that it names has been given up.
+ * - `denied`: the server does not let this user, or this page, in.
  * - `replaced`: another connection took the seat with its token.
  * - `malformed`, `limit`: a message made no sense, or went past a limit.
  * - `timeout`: the other end is silent, or cannot be reached.
@@ -12,6 +13,7 @@ export const NET_FAULTS = [
   'game',
   'full',
   'token',
+  'denied',
   'replaced',
   'malformed',
   'limit',

@@ -12,6 +12,7 @@ import type { SyncedClock } from './clock-types';
 import { EventLedger } from './event-ledger';
 import { HostLink } from './host-link';
 import { writeBatch } from './input-batch';
+import { usualLimits } from './limits';
 import { Pacer } from './pacer';
 import { type PredictSettings, readPredictOptions } from './predict-options';
 import type { Client, ClientStats, ClientStatus, Misprediction } from './predict-types';
@@ -22,6 +23,7 @@ import { fromClient, fromServer, type SnapshotMessage } from './room-protocol';
 import { exceeds, Smoother } from './smoother';
 import { SnapshotBufferNode } from './snapshot-buffer';
 import { SnapshotReader } from './snapshot-reader';
+import { MAX_SNAPSHOT_BYTES } from './transfer';
 import { readView, requirePlainState } from './view';
 
 const CALL = 'predict';
@@ -81,6 +83,7 @@ class ClientNode<State, Input, Event extends GameEvent>
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
+      limits: usualLimits(game, MAX_SNAPSHOT_BYTES),
       read: (bytes) => fromServer.read(bytes),
       welcome: ({ seat, token }) => this.#sitDown({ seat, token }),
       receive: (message) => this.#receive(message),

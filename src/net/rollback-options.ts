@@ -2,12 +2,15 @@ import { fail, requireNonNegative, requireObject, requireObservable } from '../i
 import { requireOneOf, requirePositive, requireString, requireWhole } from '../internal/check';
 import type { Simulation } from '../sim';
 import type { Identity } from './handshake';
+import { longestRun } from './input-log';
+import { type Limits, readLimits, usualLimits } from './limits';
 import { MAX_PEERS } from './peer-protocol';
 import type { RollbackOptions } from './rollback-types';
 import { createSeed } from './secrets';
 
 export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'>> {
   readonly token: string | undefined;
+  readonly limits: Limits;
   readonly identity: Identity;
   /** How many of the game's seats peers can take. */
   readonly seats: number;
@@ -19,10 +22,13 @@ export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'
 const CALL = 'rollback';
 /** The most ticks of delay, and of prediction. */
 const MAX_TICKS = 60;
+/** The most bytes that a report has for one input, and for all but its inputs. */
+const INPUT_BYTES = 1 + 64;
+const REPORT_BYTES = 4096;
 
 /** Checks the options, and fills in the defaults. */
 export function readRollbackOptions(
-  game: Pick<Simulation<unknown, unknown>, 'id' | 'version' | 'seats'>,
+  game: Pick<Simulation<unknown, unknown>, 'id' | 'version' | 'seats' | 'hz'>,
   options: RollbackOptions,
 ): RollbackSettings {
   const {
@@ -49,8 +55,10 @@ export function readRollbackOptions(
   requireNonNegative(CALL, 'reconnectWindow', reconnectWindow);
   requireOneOf(CALL, 'record', record, [true, false]);
 
+  const messageBytes = REPORT_BYTES + longestRun(game.hz) * INPUT_BYTES;
+  const limits = readLimits(CALL, options.limits, usualLimits({ ...game, seats }, messageBytes));
   const identity: Identity = { id: game.id, version: game.version, driver: CALL };
-  const given = { loop, peers, token, inputDelay, window, timeout, record };
+  const given = { loop, peers, token, inputDelay, window, timeout, record, limits };
   const derived = { identity, seats, step: loop.step, linkTimeout: timeout + 3000 };
   return { ...given, players, seed, reconnectWindow, ...derived };
 }

@@ -1,6 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { Loop } from '../loop';
 import type { Driver, GameEvent, Replay } from '../sim';
+import type { Limits } from './limits';
 import type { SeatClaim } from './predict-types';
 import type { Connector, Transport } from './transport';
 
@@ -30,6 +31,8 @@ export interface RollbackOptions {
   record?: boolean;
   /** For a guest: from `seat$` of an earlier match object, to take its seat back. */
   token?: string | undefined;
+  /** What a guest may cost its host. A guest allows its host as much for each seat. */
+  limits?: Partial<Limits>;
 
   /** The host's counts: how many peers, itself included, the match waits for; 2 by default. */
   players?: number;

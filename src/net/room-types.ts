@@ -1,5 +1,6 @@
 import type { Loop } from '../loop';
 import type { GameEvent, Match, Replay } from '../sim';
+import type { Limits } from './limits';
 import type { Transport } from './transport';
 
 /** How a room treats its game and its players. Times are milliseconds. */
@@ -21,6 +22,8 @@ export interface RoomSettings {
   revealRandom?: boolean;
   /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
   record?: boolean;
+  /** What a client may cost. The defaults are above what any honest one needs. */
+  limits?: Partial<Limits>;
 }
 
 export interface HostOptions extends RoomSettings {
@@ -35,6 +38,8 @@ export interface RoomStats {
   readonly tick: number;
   readonly players: readonly {
     readonly seat: number;
+    /** Whom its connection was accepted for. */
+    readonly user: string | undefined;
     readonly connected: boolean;
     /** In milliseconds, to the nearest tick. */
     readonly roundTrip: number;
@@ -50,8 +55,12 @@ export interface Room<State, Event extends GameEvent = GameEvent> extends Match<
   RoomStatus,
   RoomStats
 > {
-  /** Takes over a new connection: it gets a seat, or is told why not and closed. */
-  accept(transport: Transport): void;
+  /**
+   * Takes over a new connection: it gets a seat, or is told why not and closed.
+   *
+   * @param user - Who it is, if you know. `stats$` shows that, and only they can retake the seat.
+   */
+  accept(transport: Transport, user?: string): void;
   /** The match so far, with each shot's lag. It needs `record: true`. */
   replay(): Replay;
   /** Tells the clients why the room closes, and ends it. */

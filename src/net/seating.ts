@@ -1,13 +1,17 @@
 import type { Subscription } from 'rxjs';
+import { Guard } from './guard';
 import { fromHost, type GuestMessage, type Hello, type Identity } from './handshake';
 import { refuse, requireIdentity } from './handshake';
+import { isPastLimit, type Limits, pastLimit } from './limits';
 import { NetError } from './net-error';
-import { nowAt, type Transport } from './transport';
+import type { Transport } from './transport';
 
 /** What a host keeps for the guest in one seat. */
 export interface Occupant<Message> {
   readonly seat: number;
   readonly token: string;
+  /** Whom its connection was accepted for. Nobody else can come back with its token. */
+  readonly user?: string | undefined;
   /** Whether it has answered its welcome. One that has not may lack the token to come back with. */
   readonly hasAnswered: boolean;
   /** Throws a `NetError` to have the guest expelled. */
@@ -24,15 +28,17 @@ export interface House<Member, Message> {
   readonly seed: number | null;
   readonly timeout: number;
   readonly reconnectWindow: number;
+  readonly limits: Limits;
   /** Whether a seat is kept after that window too, until a newcomer needs it. */
   readonly isPatient?: boolean;
   read(bytes: Uint8Array): GuestMessage | Message;
-  seat(seat: number): Member;
+  seat(seat: number, user: string | undefined): Member;
   unseat(member: Member): void;
 }
 
 interface Connection<Member> {
-  readonly transport: Transport;
+  readonly transport: Guard;
+  readonly user: string | undefined;
   subscription?: Subscription;
   member?: Member | undefined;
   readonly serial: number;
@@ -61,26 +67,29 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     return !this.#members.size;
   }
 
-  transportOf(member: Member): Transport | undefined {
+  transportOf(member: Member): Guard | undefined {
     const link = this.#members.get(member);
     return typeof link === 'object' ? link.transport : undefined;
   }
 
-  accept(transport: Transport): void {
+  accept(unguarded: Transport, user?: string): void {
+    const transport = new Guard(unguarded, this.#house.limits, this.#house.timeout);
     if (this.#farewell) return refuse(transport, this.#farewell);
     const connection: Connection<Member> = {
       transport,
+      user,
       serial: this.#accepted++,
       heardAt: this.#now,
     };
-    const lose = (): void => this.#close(connection);
     this.#connections.add(connection);
     connection.subscription = transport.message$.subscribe({
       next: (bytes) => this.#hear(connection, bytes),
-      error: lose,
-      complete: lose,
+      error: (error: unknown) =>
+        isPastLimit(error) ? this.#refuse(connection, error) : this.#close(connection),
+      complete: () => this.#close(connection),
     });
     if (!this.#connections.has(connection)) connection.subscription.unsubscribe();
+    this.#limitUnseated();
   }
 
   /** Closes what has been silent for too long, and frees the seats of those who did not return. */
@@ -116,9 +125,22 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
       if (connection.member) connection.heardAt = this.#now;
     } catch (error) {
       if (!(error instanceof NetError)) throw error;
-      if (connection.member) this.expel(connection.member, error);
-      else this.#close(connection, error);
+      this.#refuse(connection, error);
     }
+  }
+
+  #refuse(connection: Connection<Member>, error: NetError): void {
+    if (!this.#connections.has(connection)) return;
+    if (connection.member) this.expel(connection.member, error);
+    else this.#close(connection, error);
+  }
+
+  /** The oldest goes: a guest greets at once, so idle connections cannot keep it out. */
+  #limitUnseated(): void {
+    const { unseated } = this.#house.limits;
+    const waiting = [...this.#connections].filter(({ member }) => !member);
+    if (waiting.length <= unseated) return;
+    this.#close(waiting[0]!, pastLimit('too many connections have no seat', 'unseated', unseated));
   }
 
   #answer(connection: Connection<Member>, received: GuestMessage | Message): void {
@@ -129,7 +151,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
         return this.#welcome(connection, message);
       case 'ping':
         return transport.send(
-          fromHost.write({ type: 'pong', sent: message.sent, time: nowAt(transport) }),
+          fromHost.write({ type: 'pong', sent: message.sent, time: transport.now() }),
         );
       case 'leave':
         this.#close(connection);
@@ -143,7 +165,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     const { identity, reconnectWindow, seed } = this.#house;
     requireIdentity(identity, hello);
     connection.member ??=
-      hello.token == null ? this.#newcomer() : this.#returning(hello.token, connection.serial);
+      hello.token == null ? this.#newcomer(connection) : this.#returning(hello.token, connection);
     this.#members.set(connection.member, connection);
     const { seat, token } = connection.member;
     connection.transport.send(
@@ -151,19 +173,20 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     );
   }
 
-  #newcomer(): Member {
+  #newcomer({ user }: Connection<Member>): Member {
     const { seats } = this.#house;
     const [overdue] = this.#members.size === seats.length ? this.#overdue() : [];
     if (overdue) this.#unseat(overdue);
     const taken = new Set(Array.from(this.members, ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
     if (seat === undefined) throw new NetError('full', 'every seat is taken');
-    return this.#house.seat(seat);
+    return this.#house.seat(seat, user);
   }
 
-  #returning(token: unknown, serial: number): Member {
+  #returning(token: unknown, { serial, user }: Connection<Member>): Member {
     for (const [member, link] of this.#members) {
       if (member.token !== token) continue;
+      if (member.user !== user) throw new NetError('denied', "this token is another user's");
       if (typeof link === 'object') {
         const replaced = new NetError('replaced', 'another connection has taken over this seat');
         // A greeting may come late, over a connection that its guest has since given up.

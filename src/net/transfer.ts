@@ -7,6 +7,10 @@ const PIECE_BYTES = 1100;
 /** The most pieces asked for in one message, and the most that may be on their way. */
 export const MAX_PULL = 32;
 const MAX_IN_FLIGHT = 256;
+/** The fewest milliseconds between two requests, whatever the frame rate. */
+export const PULL_INTERVAL = 8;
+/** The most pieces that a guest asks for in a second. */
+export const PIECE_RATE = (MAX_PULL * 1000) / PULL_INTERVAL;
 export const MAX_SNAPSHOT_BYTES = 16 * 2 ** 20;
 
 /** The part of a snapshot's bytes with that index; empty if it has none. */

@@ -1,0 +1,110 @@
+import { Observable, type Subscriber } from 'rxjs';
+import { isGoodbye } from './handshake';
+import { type ConnectionLimits, pastLimit } from './limits';
+import { nowAt, type Transport } from './transport';
+
+/** How many seconds' worth of messages may come at once, as they do after a stall. */
+const BURST = 5;
+/** The most that counts between two looks at a full buffer. Our stall is not the reader's fault. */
+const LONGEST_LOOK = 500;
+
+/**
+ * A transport held to limits, for one subscriber. Past a limit `message$` fails with a `NetError`,
+ * and the transport stays open to be told why. Whatever the transport throws fails `message$` too.
+ */
+export class Guard implements Transport {
+  readonly #inner: Transport;
+  /** How many milliseconds the send buffer may stay full. */
+  readonly #patience: number;
+  #limits: ConnectionLimits;
+  #subscriber: Subscriber<Uint8Array> | undefined;
+  /** The messages that time has not yet paid for. */
+  #debt = 0;
+  #heardAt = 0;
+  #full: { lookedAt: number; duration: number } | undefined;
+
+  readonly message$ = new Observable<Uint8Array>((subscriber) => {
+    this.#subscriber = subscriber;
+    return this.#inner.message$.subscribe({
+      next: (bytes) => {
+        try {
+          this.#admit(bytes);
+          subscriber.next(bytes);
+        } catch (error) {
+          subscriber.error(error);
+        }
+      },
+      error: (error: unknown) => subscriber.error(error),
+      complete: () => subscriber.complete(),
+    });
+  });
+
+  constructor(inner: Transport, limits: ConnectionLimits, patience: number) {
+    this.#inner = inner;
+    this.#limits = limits;
+    this.#patience = patience;
+  }
+
+  get buffered(): number {
+    return this.#attempt(() => this.#inner.buffered) ?? 0;
+  }
+
+  now(): number {
+    return this.#attempt(() => nowAt(this.#inner)) ?? 0;
+  }
+
+  /** Changes some limits, once it is known who is at the other end. */
+  allow(limits: Partial<ConnectionLimits>): void {
+    this.#limits = { ...this.#limits, ...limits };
+  }
+
+  /** Whether a message would be sent now. Its size does not matter, only what waits before it. */
+  hasRoom(): boolean {
+    const { sendBuffer } = this.#limits;
+    if (this.buffered <= sendBuffer) {
+      this.#full = undefined;
+      return true;
+    }
+    const now = this.now();
+    const full = (this.#full ??= { lookedAt: now, duration: 0 });
+    full.duration += Math.min(now - full.lookedAt, LONGEST_LOOK);
+    full.lookedAt = now;
+    if (full.duration >= this.#patience) {
+      const what = `what was sent has gone unread for ${this.#patience} ms`;
+      this.#subscriber?.error(pastLimit(what, 'sendBuffer', sendBuffer));
+    }
+    return false;
+  }
+
+  /** Without room, all but a goodbye is lost. */
+  send(bytes: Uint8Array): void {
+    if (isGoodbye(bytes) || this.hasRoom()) this.#attempt(() => this.#inner.send(bytes));
+  }
+
+  close(): void {
+    this.#attempt(() => this.#inner.close());
+  }
+
+  #admit({ length }: Uint8Array): void {
+    const { messageBytes, messageRate } = this.#limits;
+    if (length > messageBytes) {
+      throw pastLimit(`a message has ${length} bytes`, 'messageBytes', messageBytes);
+    }
+    const now = nowAt(this.#inner);
+    const paid = now > this.#heardAt ? ((now - this.#heardAt) * messageRate) / 1000 : 0;
+    this.#heardAt = now;
+    this.#debt = Math.max(this.#debt - paid, 0) + 1;
+    if (this.#debt > BURST * messageRate) {
+      throw pastLimit('too many messages came in a second', 'messageRate', messageRate);
+    }
+  }
+
+  #attempt<T>(action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.#subscriber?.error(error);
+      return undefined;
+    }
+  }
+}
