@@ -51,7 +51,7 @@ export function readBatch<Input>(
     const start = (count - 1 - (last - tick)) * size;
     const end = start + layout.bytes;
     // A copy, so that a recording does not hold on to the whole message.
-    const bytes = new Uint8Array(batch.subarray(start, end));
+    const bytes = batch.slice(start, end);
     const fault = layout.findFault(bytes);
     if (fault) throw malformed(`an input ${fault}`);
 

@@ -1,5 +1,5 @@
 import { describe } from '../internal/check';
-import { decode, encode } from './codec';
+import { decode, encodeList } from './codec';
 import { NetError } from './net-error';
 
 /** Tells whether a field of a message is what the protocol says. */
@@ -14,15 +14,21 @@ export type MessageOf<K extends Kinds> = {
   };
 }[keyof K];
 
+interface Field {
+  readonly name: string;
+  readonly check: Check<unknown>;
+}
+
 /** Messages that go one way. Each is an array: the kind's number, then the fields. */
 export class Messages<K extends Kinds> {
   readonly #kinds: K;
-  readonly #byNumber = new Map<unknown, [string, [string, Check<unknown>][]]>();
+  readonly #byNumber = new Map<unknown, { type: string; fields: Field[] }>();
 
   constructor(kinds: K) {
     this.#kinds = kinds;
     for (const [type, [number, fields]] of Object.entries(kinds)) {
-      this.#byNumber.set(number, [type, Object.entries(fields)]);
+      const list = Object.entries(fields).map(([name, check]) => ({ name, check }));
+      this.#byNumber.set(number, { type, fields: list });
     }
   }
 
@@ -30,7 +36,7 @@ export class Messages<K extends Kinds> {
     const [number, fields] = this.#kinds[message.type]!;
     const parts: unknown[] = [number];
     for (const name in fields) parts.push((message as Record<string, unknown>)[name]);
-    return encode(parts);
+    return encodeList(parts);
   }
 
   /** Throws a `NetError` for anything else. Fields past the known ones are left to later releases. */
@@ -40,12 +46,14 @@ export class Messages<K extends Kinds> {
     const kind = this.#byNumber.get(parts[0]);
     if (!kind) throw malformed('a message is of an unknown kind');
 
-    const [type, fields] = kind;
+    const { type, fields } = kind;
     const message: Record<string, unknown> = { type };
-    fields.forEach(([name, check], index) => {
-      message[name] = parts[index + 1];
-      if (!check(message[name])) throw malformed(`the ${type} message has a bad ${name}`);
-    });
+    let index = 1;
+    for (const { name, check } of fields) {
+      const value: unknown = parts[index++];
+      if (!check(value)) throw malformed(`the ${type} message has a bad ${name}`);
+      message[name] = value;
+    }
     return message as MessageOf<K>;
   }
 }

@@ -2,6 +2,7 @@ import { type RandomState, restoreRandom } from '../math';
 import type { PlainKeeper } from '../sim/plain-keeper';
 import { type RunnerNode, SnapshotNode } from '../sim/runner';
 import type { GameEvent, Simulation } from '../sim/simulation';
+import { Encoded } from './codec';
 import { diff } from './delta';
 import { malformed } from './messages';
 
@@ -10,7 +11,7 @@ type ViewData = readonly [state: unknown, seated: readonly boolean[], random: Ra
 /** What one seat, or every seat, may see of one tick, as plain data. */
 export class View {
   /** By the tick of the base. Seats that share a view mostly share a base too. */
-  readonly #deltas = new Map<number, unknown>();
+  readonly #deltas = new Map<number, Encoded>();
 
   constructor(
     readonly tick: number,
@@ -18,9 +19,10 @@ export class View {
   ) {}
 
   /** The delta from an earlier view of the same seat's. */
-  since(base: View): unknown {
-    if (!this.#deltas.has(base.tick)) this.#deltas.set(base.tick, diff(base.data, this.data));
-    return this.#deltas.get(base.tick);
+  since(base: View): Encoded {
+    const delta = this.#deltas.get(base.tick) ?? new Encoded(diff(base.data, this.data));
+    this.#deltas.set(base.tick, delta);
+    return delta;
   }
 }
 
