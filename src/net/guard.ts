@@ -1,6 +1,7 @@
 import { Observable, type Subscriber } from 'rxjs';
 import { isGoodbye } from './handshake';
 import { type ConnectionLimits, pastLimit } from './limits';
+import type { NetError } from './net-error';
 import { nowAt, type Transport } from './transport';
 
 /** How many seconds' worth of messages may come at once, as they do after a stall. */
@@ -13,6 +14,8 @@ const LONGEST_LOOK = 500;
  * and the transport stays open to be told why. Whatever the transport throws fails `message$` too.
  */
 export class Guard implements Transport {
+  /** The limit that the other end has passed, as opposed to an error of the transport's own. */
+  breach: NetError | undefined;
   readonly #inner: Transport;
   /** How many milliseconds the send buffer may stay full. */
   readonly #patience: number;
@@ -60,8 +63,7 @@ export class Guard implements Transport {
 
   /** Whether a message would be sent now. Its size does not matter, only what waits before it. */
   hasRoom(): boolean {
-    const { sendBuffer } = this.#limits;
-    if (this.buffered <= sendBuffer) {
+    if (this.buffered <= this.#limits.sendBuffer) {
       this.#full = undefined;
       return true;
     }
@@ -71,7 +73,7 @@ export class Guard implements Transport {
     full.lookedAt = now;
     if (full.duration >= this.#patience) {
       const what = `what was sent has gone unread for ${this.#patience} ms`;
-      this.#subscriber?.error(pastLimit(what, 'sendBuffer', sendBuffer));
+      this.#subscriber?.error(this.#past(what, 'sendBuffer'));
     }
     return false;
   }
@@ -88,15 +90,19 @@ export class Guard implements Transport {
   #admit({ length }: Uint8Array): void {
     const { messageBytes, messageRate } = this.#limits;
     if (length > messageBytes) {
-      throw pastLimit(`a message has ${length} bytes`, 'messageBytes', messageBytes);
+      throw this.#past(`a message has ${length} bytes`, 'messageBytes');
     }
     const now = nowAt(this.#inner);
     const paid = now > this.#heardAt ? ((now - this.#heardAt) * messageRate) / 1000 : 0;
     this.#heardAt = now;
     this.#debt = Math.max(this.#debt - paid, 0) + 1;
     if (this.#debt > BURST * messageRate) {
-      throw pastLimit('too many messages came in a second', 'messageRate', messageRate);
+      throw this.#past('too many messages came in a second', 'messageRate');
     }
+  }
+
+  #past(what: string, name: keyof ConnectionLimits): NetError {
+    return (this.breach = pastLimit(what, name, this.#limits[name]));
   }
 
   #attempt<T>(action: () => T): T | undefined {

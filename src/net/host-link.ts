@@ -35,7 +35,7 @@ export class HostLink<Message extends { readonly type: string }> {
   #token: string | undefined;
   /** Whether any seat will do. A host frees that of a guest who is cut off before it plays. */
   #mayStartAfresh: boolean;
-  #transport: Transport | undefined;
+  #transport: Guard | undefined;
   /** The present attempt, from dialling to the end of its messages. */
   #attempt: Subscription | undefined;
   /** What happened since the last frame. An error is final, and `null` is a lost connection. */
@@ -95,9 +95,7 @@ export class HostLink<Message extends { readonly type: string }> {
   #dial(): void {
     const lose = (cause?: unknown): void => {
       this.#cause = cause;
-      // A connector that knows why it was refused says so, and trying again would not help.
-      if (!this.#transport) this.#inbox.push(cause instanceof NetError ? cause : null);
-      else this.#inbox.push(isPastLimit(cause) ? this.#inOurName(cause) : null);
+      this.#inbox.push(this.#finalError(cause));
     };
     const open = (unguarded: Transport): Observable<Uint8Array> => {
       requireTransport(this.#call, unguarded);
@@ -111,6 +109,13 @@ export class HostLink<Message extends { readonly type: string }> {
     this.#attempt = this.#caller.connector
       .pipe(take(1), switchMap(open))
       .subscribe({ next: (bytes) => this.#hear(bytes), error: lose, complete: lose });
+  }
+
+  /** Trying again would not help past a limit, or where a connector knows why it was refused. */
+  #finalError(cause: unknown): NetError | null {
+    if (!this.#transport) return cause instanceof NetError ? cause : null;
+    if (!isPastLimit(cause)) return null;
+    return cause === this.#transport.breach ? this.#inOurName(cause) : cause;
   }
 
   #greet(): void {

@@ -38,7 +38,7 @@ export function readLimits<All extends Record<keyof All, number>>(
 ): All {
   const names = Object.keys(usual) as (keyof All & string)[];
   requireObject(call, 'limits', given);
-  requireKnownOptions(`${call}: limits`, given, names);
+  requireKnownOptions<Partial<All>>(`${call}: limits`, given, names);
   const limits = { ...usual };
   for (const name of names) {
     const value = (limits[name] = given[name] ?? usual[name]);

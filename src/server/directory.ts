@@ -4,11 +4,13 @@ import { createLoop, type Loop } from '../loop';
 import { host, NetError, type RoomSettings, type Transport } from '../net';
 import { readRoomSettings } from '../net/host';
 import { refuse } from '../net/handshake';
+import { pastLimit } from '../net/limits';
 import type { GameEvent, Simulation } from '../sim';
 import { requireLoop } from '../sim/match-node';
-import { timerClock } from '../time';
+import type { Clock } from '../time';
 import { OpenRoom } from './open-room';
-import type { NamedRoom, RoomFailure, ServeOptions } from './types';
+import { shieldRoom } from './shield';
+import type { NamedRoom, RoomFailure, RoomServerLimits, ServeOptions } from './types';
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
 export class Directory<State, Input, Event extends GameEvent> {
@@ -20,25 +22,37 @@ export class Directory<State, Input, Event extends GameEvent> {
   /** The same loop, if it is ours to start and stop. */
   readonly #ownLoop: Loop | undefined;
   readonly #linger: number;
+  readonly #maxRooms: number;
   readonly #settings: RoomSettings;
 
   constructor(
     private readonly call: string,
     private readonly game: Simulation<State, Input, Event>,
-    { loop, linger = 1000, ...settings }: Pick<ServeOptions, 'loop' | 'linger'> & RoomSettings,
+    { loop, linger = 1000, ...options }: ServeOptions & { limits: RoomServerLimits },
+    clock: Clock,
   ) {
+    const { connections: _, rooms, ...limits } = options.limits;
+    const settings = { ...options, limits };
     // What is wrong is said now, and not when the first player comes.
     readRoomSettings(call, game, settings);
     requireNonNegative(call, 'linger', linger);
     if (loop !== undefined) this.#loop = requireLoop(call, game, { loop });
-    else this.#loop = this.#ownLoop = createLoop({ clock: timerClock(game.hz), hz: game.hz });
+    else this.#loop = this.#ownLoop = createLoop({ clock, hz: game.hz });
     this.#linger = linger;
+    this.#maxRooms = rooms;
     this.#settings = settings;
   }
 
-  join(name: string, transport: Transport): void {
+  get size(): number {
+    return this.#rooms.size;
+  }
+
+  join(name: string, transport: Transport, user: string | undefined): void {
+    if (!this.#rooms.has(name) && this.size >= this.#maxRooms) {
+      return refuse(transport, pastLimit('the server has too many rooms', 'rooms', this.#maxRooms));
+    }
     const open = this.#rooms.get(name) ?? this.#open(name);
-    if (open) open.accept(transport);
+    if (open) open.accept(transport, user);
     else refuse(transport, new NetError('failed', 'the game has failed on the server'));
   }
 
@@ -69,7 +83,7 @@ export class Directory<State, Input, Event extends GameEvent> {
         this.#report({ name, error });
       },
     });
-    this.opened.next({ name, room: open.room });
+    this.opened.next({ name, room: shieldRoom(this.call, open.room) });
     return open;
   }
 

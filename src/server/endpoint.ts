@@ -1,14 +1,20 @@
 import { once } from 'node:events';
-import { type ServerOptions, WebSocketServer } from 'ws';
-import { fail } from '../internal/check';
-import { NetError, type Transport } from '../net';
+import type { Socket } from 'node:net';
+import { defer, noop, ReplaySubject, takeUntil } from 'rxjs';
+import { type Server, type ServerOptions, WebSocketServer } from 'ws';
+import { fail, requirePositive } from '../internal/check';
+import { type ConnectionLimits, NetError, type Transport } from '../net';
 import { refuse } from '../net/handshake';
+import { pastLimit } from '../net/limits';
 import { fromWebSocket } from '../net/web-socket';
+import { ClientSocket } from './client-socket';
+import { createGate, denied, MAX_DELAY } from './gate';
 import { listen } from './listen';
+import type { Meter, Visitor } from './meter';
+import { readRequest } from './request';
 import type { EndpointOptions } from './types';
-import { claimUpgrades } from './upgrades';
+import { claimUpgrades, type Upgrade } from './upgrades';
 
-const MAX_NAME = 100;
 /** How long a client has to answer the closing of its socket, in milliseconds. */
 const CLOSE_TIMEOUT = 1000;
 
@@ -16,39 +22,96 @@ const CLOSE_TIMEOUT = 1000;
 export interface Endpoint {
   readonly url: string | undefined;
   /** Takes no more connections, and resolves once their owners have closed those that it gave. */
-  close(): Promise<void>;
+  close(reason: string): Promise<void>;
+}
+
+/** Whoever takes the connections that are let in. */
+export interface Owner {
+  readonly limits: ConnectionLimits & { readonly connections: number };
+  readonly meter: Meter;
+  accept(name: string, transport: Transport, user: string | undefined): void;
 }
 
 export async function openEndpoint(
   call: string,
   options: EndpointOptions & { path: string },
-  accept: (name: string, transport: Transport) => void,
+  owner: Owner,
 ): Promise<Endpoint> {
+  const { limits, meter } = owner;
+  const { heartbeat = 5000 } = options;
+  requirePositive(call, 'heartbeat', heartbeat);
   const path = readPath(call, options.path);
+  const gate = createGate(call, options);
   const listener = await listen(call, options);
-  // The types of `ws` lack `closeTimeout`.
-  const settings = { noServer: true, closeTimeout: CLOSE_TIMEOUT } as ServerOptions;
-  const sockets = new WebSocketServer(settings);
+  const sockets = createSockets(limits);
+  /** Fails when the endpoint closes, and with it each request that waits for a hook. */
+  const closing = new ReplaySubject<never>();
+  let connections = 0;
 
-  const unclaim = claimUpgrades(call, listener.server, path, (escaped, ...upgrade) =>
-    sockets.handleUpgrade(...upgrade, (socket) => {
-      const transport = fromWebSocket(call, socket);
-      const name = readName(escaped);
-      // A page is not shown why an upgrade failed, so the refusal comes after it.
-      if (name instanceof NetError) refuse(transport, name);
-      else accept(name, transport);
-    }),
-  );
+  /** A page is not shown why an upgrade failed, so even a refusal comes after it. */
+  function upgrade([request, raw, head]: Upgrade, visitor: Visitor, use: Use): void {
+    sockets.handleUpgrade(request, raw, head, (socket) => {
+      socket.guard(limits, (error) => refuse(transport, error));
+      socket.keepAlive(raw as Socket, Math.min(heartbeat, MAX_DELAY));
+      const transport = meter.watch(fromWebSocket(call, socket, 'nodebuffer'), visitor);
+      use(transport);
+    });
+  }
+
+  // Nothing is read from a socket while the hooks run, so a stranger costs no memory.
+  function receive(escapedName: string, ...parts: Upgrade): void {
+    const [incoming, raw] = parts;
+    const address = incoming.socket.remoteAddress;
+    let name: string | undefined;
+    raw.on('error', noop);
+    defer(() => {
+      const request = readRequest(escapedName, incoming);
+      name = request.name;
+      if (connections >= limits.connections) {
+        throw pastLimit('the server has too many connections', 'connections', limits.connections);
+      }
+      connections++;
+      raw.once('close', () => connections--);
+      return gate(request);
+    })
+      .pipe(takeUntil(closing))
+      .subscribe({
+        next: (user) =>
+          upgrade(parts, { name, address, user }, (t) => owner.accept(name!, t, user)),
+        error(thrown: unknown) {
+          const [error, cause] = thrown instanceof NetError ? [thrown] : [denied(), thrown];
+          upgrade(parts, { name, address, cause }, (transport) => refuse(transport, error));
+        },
+      });
+  }
+
+  const unclaim = claimUpgrades(call, listener.server, path, receive);
 
   return {
     url: listener.origin && listener.origin + path,
-    async close() {
+    async close(reason) {
       unclaim();
+      closing.error(new NetError('closed', reason));
       const drained = once(sockets, 'close');
       sockets.close();
       await Promise.all([drained, listener.release()]);
     },
   };
+}
+
+type Use = (transport: Transport) => void;
+
+function createSockets({ messageBytes }: ConnectionLimits): Server<typeof ClientSocket> {
+  // The types of `ws` lack `closeTimeout`.
+  const settings = {
+    noServer: true,
+    WebSocket: ClientSocket,
+    closeTimeout: CLOSE_TIMEOUT,
+    autoPong: false,
+    // It is read as a 32-bit integer.
+    maxPayload: Math.min(messageBytes, 2 ** 31 - 1),
+  } as ServerOptions<typeof ClientSocket>;
+  return new WebSocketServer(settings);
 }
 
 /** The path as a client would send it, without a slash at its end. */
@@ -57,15 +120,4 @@ function readPath(call: string, path: string): string {
     fail(call, 'path', 'a path such as "/rooms"', path);
   }
   return new URL(`ws://host${path}`).pathname.replace(/\/$/, '');
-}
-
-function readName(escaped: string): string | NetError {
-  try {
-    const name = decodeURIComponent(escaped);
-    if (name && name.length <= MAX_NAME) return name;
-    const words = `a room's name must have 1 to ${MAX_NAME} characters, got ${name.length}`;
-    return new NetError(name ? 'limit' : 'malformed', words);
-  } catch {
-    return new NetError('malformed', "a room's name must be escaped with encodeURIComponent");
-  }
 }

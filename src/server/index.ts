@@ -1,3 +1,15 @@
-export { type PeerServer, servePeers } from './serve-peers';
+export { servePeers } from './serve-peers';
 export { serveRooms } from './serve-rooms';
-export type { EndpointOptions, NamedRoom, RoomFailure, RoomServer, ServeOptions } from './types';
+export type { Refusal, ServerStats } from './stats-types';
+export type {
+  ConnectionRequest,
+  EndpointOptions,
+  NamedRoom,
+  PeerServer,
+  PeerServerLimits,
+  RoomFailure,
+  RoomServer,
+  RoomServerLimits,
+  ServeOptions,
+  ServePeersOptions,
+} from './types';

@@ -5,6 +5,7 @@ import type { ServerMessage } from '../net/meeting-protocol';
 import { malformed } from '../net/messages';
 import { MAX_PEERS } from '../net/peer-protocol';
 import { createToken } from '../net/secrets';
+import { Backlog } from './backlog';
 
 /** What a meeting does with one socket. */
 export interface Role {
@@ -25,8 +26,14 @@ export class Meeting {
   /** By the number of the connection, which is never used again. */
   readonly #guests = new Map<number, { transport: Transport; secret: string }>();
   #connections = 0;
+  readonly #backlog: Backlog;
 
-  constructor(private readonly onEnd: () => void) {}
+  constructor(
+    sendBuffer: number,
+    private readonly onEnd: () => void,
+  ) {
+    this.#backlog = new Backlog(sendBuffer, () => this.#host?.buffered ?? 0);
+  }
 
   /** Gives a newcomer its ticket. That holds no place: only a connection does. */
   invite(transport: Transport): void {
@@ -74,10 +81,14 @@ export class Meeting {
     return {
       hear: (message) => {
         if (message.type !== 'toHost') throw outOfTurn(message);
-        send(this.#host, { type: 'fromGuest', guest, signal: message.signal });
+        const bytes = fromServer.write({ type: 'fromGuest', guest, signal: message.signal });
+        const refusal = this.#backlog.add(guest, bytes.length);
+        if (refusal) throw refusal;
+        this.#host?.send(bytes);
       },
       part: (broke) => {
         this.#guests.delete(guest);
+        this.#backlog.remove(guest);
         send(this.#host, { type: 'went', guest, broke });
       },
     };

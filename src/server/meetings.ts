@@ -1,11 +1,20 @@
 import { NetError, type Transport } from '../net';
+import { Guard } from '../net/guard';
 import { PROTOCOL, refuse } from '../net/handshake';
+import { isPastLimit, pastLimit } from '../net/limits';
 import { isTicket, MEET, type PeerMessage, toServer } from '../net/meeting-protocol';
 import { malformed } from '../net/messages';
+import { MAX_PEERS } from '../net/peer-protocol';
+import { PIECE_RATE } from '../net/transfer';
 import { Meeting, outOfTurn, type Role } from './meeting';
+import type { PeerServerLimits } from './types';
 
 /** How many milliseconds a socket has to greet. */
 const GREETING_TIMEOUT = 5000;
+/** How many milliseconds a socket's send buffer may stay full. */
+const PATIENCE = 5000;
+/** The most bytes of a message besides its signal. Those are costly to decode, and a signal is not. */
+const MAX_ENVELOPE = 1024;
 
 /** Meetings by name. It takes transports that keep order and lose nothing, as a WebSocket's do. */
 export class Meetings {
@@ -13,7 +22,14 @@ export class Meetings {
   /** The sockets that have not greeted yet. */
   readonly #strangers = new Set<Transport>();
 
-  join(name: string, transport: Transport): void {
+  constructor(private readonly limits: PeerServerLimits) {}
+
+  get size(): number {
+    return this.#meetings.size;
+  }
+
+  join(name: string, unguarded: Transport): void {
+    const transport = new Guard(unguarded, this.limits, PATIENCE);
     let role: Role | undefined;
     const timer = setTimeout(() => {
       refuse(transport, new NetError('timeout', `no greeting came in ${GREETING_TIMEOUT} ms`));
@@ -31,7 +47,7 @@ export class Meetings {
     transport.message$.subscribe({
       next: (bytes) => {
         try {
-          const message = toServer.read(bytes);
+          const message = read(bytes);
           if (role) return role.hear(message);
           stopWaiting();
           role = this.#admit(name, transport, message);
@@ -40,7 +56,11 @@ export class Meetings {
           refuse(transport, error);
         }
       },
-      error: () => part(true),
+      error: (error: unknown) => {
+        if (isPastLimit(error)) refuse(transport, error);
+        else transport.close();
+        part(!isPastLimit(error));
+      },
       complete: () => part(false),
     });
   }
@@ -51,7 +71,7 @@ export class Meetings {
     for (const transport of this.#strangers) refuse(transport, closed);
   }
 
-  #admit(name: string, transport: Transport, hello: PeerMessage): Role | undefined {
+  #admit(name: string, transport: Guard, hello: PeerMessage): Role | undefined {
     if (hello.type !== 'hello') throw outOfTurn(hello);
     if (hello.protocol !== PROTOCOL) {
       throw new NetError(
@@ -63,20 +83,36 @@ export class Meetings {
 
     const meeting = this.#meetings.get(name);
     if (hello.token === null) {
-      if (!meeting) return this.#open(name).seatHost(transport);
+      if (!meeting) return this.#seatHost(this.#open(name), transport);
       meeting.invite(transport);
       return undefined;
     }
     if (!isTicket(hello.token)) throw malformed('the hello message has a bad token');
     const [id, secret] = hello.token;
     if (meeting?.id !== id) throw new NetError('host-lost', 'the meeting has lost its host');
-    if (secret === meeting.hostSecret) return meeting.seatHost(transport);
+    if (secret === meeting.hostSecret) return this.#seatHost(meeting, transport);
     return meeting.seatGuest(transport, secret);
   }
 
+  /** All its relayed guests share its socket, and each may be fetching a snapshot. */
+  #seatHost(meeting: Meeting, transport: Guard): Role {
+    transport.allow({ messageRate: (MAX_PEERS - 1) * (this.limits.messageRate + PIECE_RATE) });
+    return meeting.seatHost(transport);
+  }
+
   #open(name: string): Meeting {
-    const meeting = new Meeting(() => this.#meetings.delete(name));
+    const { meetings, sendBuffer } = this.limits;
+    if (this.size >= meetings)
+      throw pastLimit('the server has too many meetings', 'meetings', meetings);
+    const meeting = new Meeting(sendBuffer, () => this.#meetings.delete(name));
     this.#meetings.set(name, meeting);
     return meeting;
   }
+}
+
+function read(bytes: Uint8Array): PeerMessage {
+  const message = toServer.read(bytes);
+  const envelope = bytes.length - ('signal' in message ? message.signal.length : 0);
+  if (envelope <= MAX_ENVELOPE) return message;
+  throw pastLimit(`a message has ${envelope} bytes`, 'on all but its signal', MAX_ENVELOPE);
 }

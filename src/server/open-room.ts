@@ -24,12 +24,12 @@ export class OpenRoom<State, Event extends GameEvent> {
       .subscribe({ next: () => room.dispose(), error: noop });
   }
 
-  accept(transport: Transport): void {
+  accept(transport: Transport, user: string | undefined): void {
     const count = (change: number): void =>
       this.#connections.next(this.#connections.value + change);
     count(1);
     // The room listens first, and so gets any message that has been waiting.
-    this.room.accept(transport);
+    this.room.accept(transport, user);
     transport.message$.subscribe({ error: noop }).add(() => count(-1));
   }
 }

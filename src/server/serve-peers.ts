@@ -1,16 +1,20 @@
 import { requireObject, requireString } from '../internal/check';
+import { readLimits } from '../net/limits';
 import { openEndpoint } from './endpoint';
 import { Meetings } from './meetings';
-import type { EndpointOptions } from './types';
+import { Meter } from './meter';
+import type { PeerServer, PeerServerLimits, ServePeersOptions } from './types';
 
 const CALL = 'servePeers';
 
-export interface PeerServer {
-  /** With `port`, the address that a meeting's name is added to: 'ws://127.0.0.1:8080/peers'. */
-  readonly url: string | undefined;
-  /** Tells the peers why, and ends every meeting. It resolves once their sockets have closed. */
-  close(reason?: string): Promise<void>;
-}
+const LIMITS: PeerServerLimits = {
+  // The inputs of four seats, 64 bytes each, for a second at 240 Hz; or a session description.
+  messageBytes: 2 ** 16,
+  messageRate: 1000,
+  sendBuffer: 2 ** 20,
+  connections: 2000,
+  meetings: 1000,
+};
 
 /**
  * Introduces peers to each other, and relays for those who cannot connect directly. It runs no
@@ -21,22 +25,26 @@ export interface PeerServer {
  * const peers = await servePeers({ port: 8080 }); // ws://127.0.0.1:8080/peers/<name>
  * process.once('SIGTERM', () => peers.close('back in a minute'));
  */
-export async function servePeers(options: EndpointOptions): Promise<PeerServer> {
+export async function servePeers(options: ServePeersOptions): Promise<PeerServer> {
   requireObject(CALL, 'options', options);
   const { path = '/peers' } = options;
-  const meetings = new Meetings();
-  const endpoint = await openEndpoint(CALL, { ...options, path }, (name, transport) =>
-    meetings.join(name, transport),
-  );
+  const limits = readLimits(CALL, options.limits, LIMITS);
+  const meetings = new Meetings(limits);
+  const meter = new Meter(CALL, () => meetings.size);
+  const owner = { limits, meter, accept: meetings.join.bind(meetings) };
+  const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
   let closed: Promise<void> | undefined;
 
   return {
     url: endpoint.url,
+    stats$: meter.stats$,
+    refusal$: meter.refusal$,
     close(reason = 'the server has closed') {
       requireString('close', 'reason', reason);
       if (closed) return closed;
-      closed = endpoint.close();
+      closed = endpoint.close(reason);
       meetings.close(reason);
+      meter.close();
       return closed;
     },
   };

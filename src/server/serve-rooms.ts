@@ -1,8 +1,12 @@
 import { requireObject, requireString } from '../internal/check';
+import { ROOM_MESSAGE_BYTES } from '../net/host';
+import { readLimits, usualLimits } from '../net/limits';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
 import { Directory } from './directory';
 import { openEndpoint } from './endpoint';
+import { Meter } from './meter';
+import { shield } from './shield';
 import type { RoomServer, ServeOptions } from './types';
 
 const CALL = 'serveRooms';
@@ -22,22 +26,27 @@ export async function serveRooms<State, Input, Event extends GameEvent>(
 ): Promise<RoomServer<State, Event>> {
   requireSimulation(CALL, game);
   requireObject(CALL, 'options', options);
-  const { port, hostname, server, path = '/rooms', ...settings } = options;
-  const rooms = new Directory(CALL, game, settings);
-  const endpoint = await openEndpoint(CALL, { port, hostname, server, path }, (name, transport) =>
-    rooms.join(name, transport),
-  );
+  const { path = '/rooms' } = options;
+  const usual = { ...usualLimits(game, ROOM_MESSAGE_BYTES), connections: 2000, rooms: 250 };
+  const limits = readLimits(CALL, options.limits, usual);
+  const meter: Meter = new Meter(CALL, () => rooms.size);
+  const rooms = new Directory(CALL, game, { ...options, limits }, meter.clock(game.hz));
+  const owner = { limits, meter, accept: rooms.join.bind(rooms) };
+  const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
   let closed: Promise<void> | undefined;
 
   return {
     url: endpoint.url,
-    room$: rooms.opened.asObservable(),
-    failure$: rooms.failed.asObservable(),
+    room$: shield(CALL, rooms.opened),
+    failure$: shield(CALL, rooms.failed),
+    stats$: meter.stats$,
+    refusal$: meter.refusal$,
     close(reason = 'the server has closed') {
       requireString('close', 'reason', reason);
       if (closed) return closed;
-      closed = endpoint.close();
+      closed = endpoint.close(reason);
       rooms.close(reason);
+      meter.close();
       return closed;
     },
   };

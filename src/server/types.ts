@@ -1,8 +1,9 @@
 // These are published, so they name no type of Node's or of `ws`.
 import type { Observable } from 'rxjs';
 import type { Loop } from '../loop';
-import type { Room, RoomSettings } from '../net';
+import type { ConnectionLimits, Limits, Room, RoomSettings } from '../net';
 import type { GameEvent } from '../sim';
+import type { Monitored } from './stats-types';
 
 /** A server from `node:http` or `node:https`. */
 export interface HttpServer {
@@ -11,7 +12,21 @@ export interface HttpServer {
   listeners(event: 'upgrade'): unknown[];
 }
 
-/** Where connections come from. Give either `port` or `server`. */
+/** A client that asks to connect. Its sender chose all of it but `address`. */
+export interface ConnectionRequest {
+  /** The room or meeting that it asks for. */
+  readonly name: string;
+  /** The whole address, with its query: 'ws://example.com/rooms/lobby?key=123'. */
+  readonly url: string;
+  /** By their names in lower case. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** Its IP address, which may be a proxy's. */
+  readonly address: string | undefined;
+}
+
+type Answer<T> = T | PromiseLike<T>;
+
+/** Where connections come from, and who may make them. Give either `port` or `server`. */
 export interface EndpointOptions {
   /** A port to listen on; 0 takes any free one. */
   port?: number;
@@ -19,8 +34,41 @@ export interface EndpointOptions {
   hostname?: string;
   /** A server of yours to share. Its requests, and its upgrades on other paths, stay yours. */
   server?: HttpServer;
-  /** What comes before the name in an address; '/rooms' by default. */
+  /** What comes before the name in an address; '/rooms' or '/peers' by default. */
   path?: string;
+  /**
+   * Whether a page from that origin may connect; by default, only one from the server's own host
+   * name. A client that is no page has no origin, and this is not asked about it.
+   */
+  origin?: (origin: string, request: ConnectionRequest) => Answer<boolean>;
+  /**
+   * Lets a client in by returning its user's id, or `true`. Anything falsy, or a throw, denies it.
+   * Only a thrown `NetError` is shown to the client. By default everyone is let in.
+   */
+  authenticate?: (request: ConnectionRequest) => Answer<string | boolean | null | undefined>;
+  /** How many milliseconds the two hooks may take together; 4,000 by default. */
+  hookTimeout?: number;
+  /** The milliseconds between pings; 5,000 by default. A socket silent from one to the next ends. */
+  heartbeat?: number;
+}
+
+export interface RoomServerLimits extends Limits {
+  /** The most sockets at once, with those that wait for a hook. */
+  connections: number;
+  /** The most rooms at once. */
+  rooms: number;
+}
+
+export interface PeerServerLimits extends ConnectionLimits {
+  /** The most sockets at once, with those that wait for a hook. */
+  connections: number;
+  /** The most meetings at once. */
+  meetings: number;
+}
+
+export interface ServePeersOptions extends EndpointOptions {
+  /** `messageRate` is a guest's. A host may answer three guests, and send each a snapshot. */
+  limits?: Partial<PeerServerLimits>;
 }
 
 export interface ServeOptions extends EndpointOptions, RoomSettings {
@@ -28,6 +76,7 @@ export interface ServeOptions extends EndpointOptions, RoomSettings {
   loop?: Loop;
   /** How long an empty room is kept, in milliseconds; 1,000 by default. */
   linger?: number;
+  limits?: Partial<RoomServerLimits>;
 }
 
 export interface NamedRoom<State, Event extends GameEvent = GameEvent> {
@@ -41,7 +90,7 @@ export interface RoomFailure {
   readonly error: unknown;
 }
 
-export interface RoomServer<State, Event extends GameEvent = GameEvent> {
+export interface RoomServer<State, Event extends GameEvent = GameEvent> extends Monitored {
   /** With `port`, the address that a room's name is added to: 'ws://127.0.0.1:8080/rooms'. */
   readonly url: string | undefined;
   /** Each room as it opens, before its first tick. */
@@ -49,5 +98,12 @@ export interface RoomServer<State, Event extends GameEvent = GameEvent> {
   /** Each room that has ended with an error. While nothing listens, they go to `console.error`. */
   readonly failure$: Observable<RoomFailure>;
   /** Tells the clients why, and ends every room. It resolves once their sockets have closed. */
+  close(reason?: string): Promise<void>;
+}
+
+export interface PeerServer extends Monitored {
+  /** With `port`, the address that a meeting's name is added to: 'ws://127.0.0.1:8080/peers'. */
+  readonly url: string | undefined;
+  /** Tells the peers why, and ends every meeting. It resolves once their sockets have closed. */
   close(reason?: string): Promise<void>;
 }

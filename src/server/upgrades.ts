@@ -5,7 +5,7 @@ import { describe } from '../internal/check';
 /** Marks our listeners with their paths, so that they know each other even across bundles. */
 const PATH = Symbol.for('tickstream.path');
 
-type Upgrade = [request: IncomingMessage, socket: Duplex, head: Buffer];
+export type Upgrade = [request: IncomingMessage, socket: Duplex, head: Buffer];
 
 /**
  * Gives `accept` each upgrade of `<path>/<name>`, with the name still escaped.

@@ -1,6 +1,6 @@
 import { firstValueFrom, map, NEVER } from 'rxjs';
 import { type Meeting, type MeetOptions, meetPeers, rollback } from 'tickstream/net';
-import { type EndpointOptions, servePeers } from 'tickstream/server';
+import { servePeers, type ServePeersOptions } from 'tickstream/server';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { brawl, idle } from '../net/brawl';
@@ -8,7 +8,7 @@ import { eventually, startRealLoop } from '../net/real-time';
 import { record } from '../support/loops';
 
 /** A `servePeers` until the test ends: on a free port, unless there is a server. */
-export async function serve(options: EndpointOptions = { port: 0 }) {
+export async function serve(options: ServePeersOptions = { port: 0 }) {
   const server = await servePeers(options);
   onTestFinished(() => server.close());
   return { server, url: `${server.url}/table` };

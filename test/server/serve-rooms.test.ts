@@ -68,21 +68,22 @@ describe('serveRooms', () => {
     await eventually(() => second.seats.values).toEqual(first.seats.values);
   });
 
-  it('has a timer only while there is a room', async () => {
+  it('has a timer only for the rooms, and one for each socket', async () => {
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
     onTestFinished(() => void vi.useRealTimers());
     const { rooms } = await serveDuel();
     expect(vi.getTimerCount()).toBe(0);
 
     const visitor = await open(`${rooms.url}/a`);
-    expect(vi.getTimerCount()).toBe(1);
+    expect(vi.getTimerCount()).toBe(2);
     visitor.send(new Uint8Array());
     await lastValueFrom(visitor.message$);
+    while (vi.getTimerCount() > 1) await new Promise((resolve) => setTimeout(resolve));
     vi.advanceTimersByTime(1100);
     expect(vi.getTimerCount()).toBe(0);
 
     await open(`${rooms.url}/a`);
-    expect(vi.getTimerCount()).toBe(1);
+    expect(vi.getTimerCount()).toBe(2);
     await rooms.close();
     expect(vi.getTimerCount()).toBe(0);
   });
@@ -94,7 +95,7 @@ describe('serveRooms', () => {
   ])('refuses the name %j', async (name, fault, words) => {
     const { opened, join } = await serveDuel();
     const { states } = join(name);
-    const message = `predict: a room's name must ${words}`;
+    const message = `predict: the name in the address must ${words}`;
     await eventually(() => states.error).toMatchObject({ fault, message });
     expect(opened.values).toEqual([]);
   });

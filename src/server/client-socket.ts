@@ -1,0 +1,65 @@
+import type { Socket } from 'node:net';
+import { noop } from 'rxjs';
+import { WebSocket } from 'ws';
+import type { NetError } from '../net';
+import { type ConnectionLimits, pastLimit } from '../net/limits';
+import { malformed } from '../net/messages';
+
+/** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
+const TOO_LONG = 1009;
+/** The most pings and pongs of the WebSocket protocol that may come between two heartbeats. */
+const MAX_CONTROL_FRAMES = 100;
+/** How many more frames are read from a socket that is closing, in the hope of its answer. */
+const LAST_FRAMES = 256;
+const FRAMES = ['message', 'ping', 'pong'] as const;
+
+/** The server's end of a WebSocket. It guards against what never gets to be a message. */
+export class ClientSocket extends WebSocket {
+  #messageBytes = 0;
+  #refuse: (error: NetError) => void = noop;
+  #controlFrames = 0;
+
+  /** @param refuse - Tells the client why, and closes the socket. */
+  guard(limits: ConnectionLimits, refuse: (error: NetError) => void): void {
+    this.#messageBytes = limits.messageBytes;
+    this.#refuse = refuse;
+    const count = (): void => {
+      if (++this.#controlFrames !== MAX_CONTROL_FRAMES + 1) return;
+      refuse(pastLimit('too many pings came', 'on pings between heartbeats', MAX_CONTROL_FRAMES));
+    };
+    this.on('pong', count).on('ping', (data) => {
+      count();
+      if (this.bufferedAmount <= limits.sendBuffer) this.pong(data);
+    });
+    this.on('message', (_, isBinary) => isBinary || refuse(malformed('text came, not bytes')));
+  }
+
+  /** Pings now and then, and breaks the socket off if not a byte has come since the last time. */
+  keepAlive(raw: Socket, period: number): void {
+    let read = -1;
+    const beat = (): void => {
+      if (raw.bytesRead === read) return this.terminate();
+      read = raw.bytesRead;
+      this.#controlFrames = 0;
+      this.ping();
+    };
+    // After a stall of ours, the answer that has come is read first.
+    const timer = setInterval(() => setImmediate(beat), period);
+    this.once('close', () => clearInterval(timer));
+  }
+
+  override close(code?: number, reason?: string | Buffer): void {
+    // `ws` calls this before it tells anyone, so it is the last chance to say why.
+    if (code === TOO_LONG && this.readyState === WebSocket.OPEN) {
+      this.#refuse(pastLimit('a message is too long', 'messageBytes', this.#messageBytes));
+    }
+    if (this.readyState === WebSocket.OPEN) this.#stopReadingSoon();
+    super.close(code, reason);
+  }
+
+  /** A flood would otherwise be parsed for as long as closing may take. */
+  #stopReadingSoon(): void {
+    let frames = 0;
+    for (const type of FRAMES) this.on(type, () => ++frames > LAST_FRAMES && this.pause());
+  }
+}

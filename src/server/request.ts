@@ -1,0 +1,31 @@
+import type { IncomingMessage } from 'node:http';
+import { NetError } from '../net';
+import { malformed } from '../net/messages';
+import type { ConnectionRequest } from './types';
+
+const MAX_NAME = 100;
+
+/** An upgrade as the hooks see it. It throws a `NetError` for one that makes no sense. */
+export function readRequest(escapedName: string, upgrade: IncomingMessage): ConnectionRequest {
+  const { socket, headers } = upgrade;
+  const url = `${'encrypted' in socket ? 'wss' : 'ws'}://${headers.host}${upgrade.url}`;
+  if (!headers.host || !URL.canParse(url)) throw malformed('the Host header names no host');
+  return {
+    name: readName(escapedName),
+    url,
+    headers: Object.fromEntries(Object.entries(headers).map(([key, text]) => [key, String(text)])),
+    address: socket.remoteAddress,
+  };
+}
+
+function readName(escaped: string): string {
+  let name: string;
+  try {
+    name = decodeURIComponent(escaped);
+  } catch {
+    throw malformed('the name in the address must be escaped with encodeURIComponent');
+  }
+  if (name && name.length <= MAX_NAME) return name;
+  const words = `the name in the address must have 1 to ${MAX_NAME} characters, got ${name.length}`;
+  throw new NetError(name ? 'limit' : 'malformed', words);
+}

@@ -1,0 +1,44 @@
+import type { Observable } from 'rxjs';
+import type { NetFault } from '../net';
+
+/** What a server did since its last report. Times are milliseconds. */
+export interface ServerStats {
+  /** The time that the report covers: about a second. */
+  readonly duration: number;
+  /**
+   * From when a tick was due until every room had run it. Where no loop of the server's own is
+   * running, it is how late a timer fires.
+   */
+  readonly lateness: { readonly p50: number; readonly p99: number; readonly max: number };
+  /** The rooms or meetings that are open now. */
+  readonly rooms: number;
+  /** The connections that are let in and open now, with a seat or not. */
+  readonly clients: number;
+  readonly messagesIn: number;
+  /** The bytes of messages, without those of WebSocket and TCP. */
+  readonly bytesIn: number;
+  readonly bytesOut: number;
+  /** How many there were of each fault that occurred. */
+  readonly refusals: Readonly<Partial<Record<NetFault, number>>>;
+}
+
+/** A connection that the server ended, with what it told the client. */
+export interface Refusal {
+  readonly fault: NetFault;
+  readonly reason: string;
+  /** The room or meeting, unless its name was the fault. */
+  readonly name: string | undefined;
+  /** The other end's IP address, which may be a proxy's. */
+  readonly address: string | undefined;
+  /** What `authenticate` returned. */
+  readonly user?: string | undefined;
+  /** What a hook threw. The client is not told. */
+  readonly cause?: unknown;
+}
+
+/** The streams for monitoring. They complete when the server closes. */
+export interface Monitored {
+  /** A report about once a second. */
+  readonly stats$: Observable<ServerStats>;
+  readonly refusal$: Observable<Refusal>;
+}
