@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import sirv from 'sirv';
 
 const host = '127.0.0.1';
@@ -11,6 +11,27 @@ const isolation = new Map([
   ['Cross-Origin-Opener-Policy', 'same-origin'],
   ['Cross-Origin-Embedder-Policy', 'require-corp'],
 ]);
+
+/**
+ * Whether all that sirv may take a URL to mean is inside the folder, and no dotfile. It follows
+ * links, and in its `dev` mode serves dotfiles too.
+ *
+ * @param {string} folder
+ * @param {string} url
+ */
+function isPublic(folder, url) {
+  try {
+    const path = decodeURI(url.replace(/\?.*/, '')).replace(/\/$/, '');
+    if (!url.startsWith('/') || url.includes('#') || /[/\\]\./.test(path)) return false;
+    return ['', '.html', '/index', '/index.html']
+      .map((ending) => join(folder, path + ending))
+      .filter((file) => existsSync(file))
+      .map((file) => relative(realpathSync(folder), realpathSync(file)))
+      .every((way) => !isAbsolute(way) && !way.split(sep).some((part) => part.startsWith('.')));
+  } catch {
+    return false;
+  }
+}
 
 /**
  * Serves a folder to this machine alone.
@@ -25,6 +46,13 @@ export async function serve(folder, port = 0, { isolated = true } = {}) {
   const server = createServer((request, response) => {
     if (isolated) response.setHeaders(isolation);
 
+    const sendNothing = () => {
+      // Browsers ask for an icon unbidden, and would log its absence as an error.
+      if (request.url === '/favicon.ico') response.writeHead(204).end();
+      else response.writeHead(404, { 'Content-Type': 'text/plain' }).end('Not found');
+    };
+    if (!isPublic(folder, request.url ?? '')) return sendNothing();
+
     // A page's relative URLs need the slash after its folder's name.
     const [, name, query = ''] = /^\/([^/\\?.][^/\\?]*)(\?.*)?$/.exec(request.url ?? '') ?? [];
     if (name !== undefined && existsSync(join(folder, name, 'index.html'))) {
@@ -32,11 +60,7 @@ export async function serve(folder, port = 0, { isolated = true } = {}) {
       return;
     }
 
-    sendFile(request, response, () => {
-      // Browsers ask for an icon unbidden, and would log its absence as an error.
-      if (request.url === '/favicon.ico') response.writeHead(204).end();
-      else response.writeHead(404, { 'Content-Type': 'text/plain' }).end('Not found');
-    });
+    sendFile(request, response, sendNothing);
   });
 
   await once(server.listen(port, host), 'listening');

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -13,7 +14,13 @@ describe('serve', async () => {
     'site/lab/physics.wasm': '',
     'site-notes/note.txt': 'outside',
     'note.txt': 'outside',
+    'site-notes/index.html': 'outside',
+    'site/.env': 'hidden',
+    'site/.git/config': 'hidden',
   });
+  symlinkSync(disk.path('site-notes'), disk.path('site/door'), 'junction');
+  symlinkSync(disk.path('site-notes'), disk.path('site/lab/door'), 'junction');
+  symlinkSync(disk.path('note.txt'), disk.path('site/page.html'));
   const server = await serve(disk.path('site'));
 
   afterAll(async () => {
@@ -58,6 +65,20 @@ describe('serve', async () => {
     '/%2e%2e/note.txt',
     '/..%2fnote.txt',
     '/../site-notes/note.txt',
+    '/..%5cnote.txt',
+    '/%252e%252e/note.txt',
+    '/lab/../../note.txt',
+    '/door',
+    '/door/',
+    '/door/note.txt',
+    '/lab/door',
+    '/lab/%64oor/note.txt',
+    '/page',
+    '/page.html',
+    '/.env',
+    '/%2eenv',
+    '/.git/config',
+    '/lab/../.env',
     '/%',
     '/%00',
     '/lab/main.js/more',
