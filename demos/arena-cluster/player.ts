@@ -1,0 +1,45 @@
+// A player with no screen, which walks in circles and says what it sees. But for `server`, this is
+// what the arena-online page does.
+import { Client } from '@colyseus/sdk';
+import { distinctUntilChanged, finalize, ignoreElements, map, merge } from 'rxjs';
+import { createLoop, timerClock } from 'tickstream';
+import { connectColyseus } from 'tickstream/colyseus';
+import { predict } from 'tickstream/net';
+import { arena } from '../arena/rules/arena';
+
+const client = new Client(process.argv.at(-1));
+const server = connectColyseus(client, async () => {
+  const room = await client.joinOrCreate('arena');
+  console.log(`In room ${room.roomId}, at ${new URL(room.connection.url!).host}`);
+  return room;
+});
+
+const loop = createLoop({ clock: timerClock(arena.hz), hz: arena.hz });
+const match = predict(arena, { loop, server });
+
+const input$ = loop.tick$.pipe(
+  map((_, tick) => ({ ...arena.input.neutral, move: { x: 0, y: 1 }, aim: tick / 30 })),
+);
+const company$ = match.snapshot$.pipe(
+  map(({ state }) => state.players.filter(({ isBot }) => !isBot).map(({ seat }) => seat)),
+  map((seats) => `Seats taken: ${seats.join(', ') || 'none'}`),
+  distinctUntilChanged(),
+);
+
+merge(
+  input$.pipe(match.run, ignoreElements()),
+  match.status$.pipe(map((status) => `Status: ${status}`)),
+  match.seat$.pipe(map(({ seat }) => `Our seat: ${seat}`)),
+  company$,
+)
+  .pipe(finalize(() => loop.dispose()))
+  .subscribe({
+    next: (line) => console.log(line),
+    error: ({ message }: Error) => {
+      console.error(message);
+      process.exitCode = 1;
+    },
+  });
+
+process.once('SIGINT', () => match.dispose());
+loop.start();

@@ -1,0 +1,28 @@
+import type { Observable } from 'rxjs';
+import type { Connector } from '../net';
+import type { EndpointOptions, RoomServer, RoomServerLimits, ServeOptions } from '../server/types';
+import type { GameEvent } from '../sim';
+
+export interface ColyseusRoomOptions extends Omit<ServeOptions, keyof EndpointOptions> {
+  /** How many may connect is for Colyseus to say. */
+  limits?: Partial<Omit<RoomServerLimits, 'connections'>>;
+  /** What players are told when Colyseus shuts down; 'the server has closed' by default. */
+  shutdownReason?: string;
+}
+
+/** The streams of `serveRooms`, for the rooms in this process. A room's name is its `roomId`. */
+export type ColyseusRooms<State, Event extends GameEvent = GameEvent> = Omit<
+  RoomServer<State, Event>,
+  'url' | 'close'
+>;
+
+export interface ColyseusConnectOptions {
+  /** From `ticket$`: leads back to a room, after a reload for instance. */
+  ticket?: string;
+}
+
+/** One player's way to one room. */
+export interface ColyseusConnector extends Connector {
+  /** Colyseus's secret for coming back, as each connection opens. Only the newest works. */
+  readonly ticket$: Observable<string>;
+}
