@@ -17,6 +17,9 @@ import type { Connector } from './transport';
 /** The faults that mean, once in a match, that its host has gone. */
 const LOSSES: readonly NetFault[] = ['timeout', 'closed'];
 
+/** How many spans of inputs may gather while a snapshot comes: ten minutes' worth. */
+const GATHERED = 60;
+
 const FIRST_REPORT = {
   type: 'report',
   tick: 0,
@@ -116,6 +119,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     const { seat, history, repair } = this.#seated!;
     const { desync } = repair;
     repair.check(history.logs.some(({ last }, each) => this.#update!.inputs[each]![0] > last + 1));
+    // Whatever the host says of `from`, no input is made up for a tick that is over.
+    if (history.own.last < history.confirmed) history.own.restart(history.confirmed + 1);
     if (repair.desync && repair.desync !== desync) {
       this.driving.desync({ tick: repair.desync[0], seat, path: repair.desync[1] ?? undefined });
     }
@@ -179,7 +184,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   #read(update: Update): void {
     const { history, repair } = (this.#seated ??= this.#sitDown(this.#welcome!));
     const { logs, own, span } = history;
-    if (update.serial <= (this.#update?.serial ?? 0)) return;
+    if (update.serial <= (this.#update?.serial ?? -1)) return;
     if (update.inputs.length !== logs.length) throw malformed('an update has the wrong seats');
     if (update.from !== this.#update?.from) {
       own.restart(update.from ?? 1);
@@ -189,8 +194,10 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
 
     repair.read(update);
     // A paused guest takes in only so much. Beyond that a snapshot is the quicker way back.
-    const limit = repair.isBlocking ? Infinity : history.tick + span;
-    logs.forEach((log, seat) => log.read(update.inputs[seat]!, limit));
+    logs.forEach((log, seat) => {
+      const limit = repair.isBlocking ? log.first + GATHERED * span : history.tick + span;
+      log.read(update.inputs[seat]!, limit);
+    });
     if (update.from !== null) this.#advantage.measure(history.tick, update);
   }
 }

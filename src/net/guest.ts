@@ -30,6 +30,9 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
   /** A desync that the host's subscribers have not been told of. */
   desync: Desync | undefined;
 
+  /** How often in a row it has timed out as soon as it was let in, and when it may try again. */
+  #falseStarts = 0;
+  #restsUntil = 0;
   #serial = 0;
   #desyncTick = -1;
   #offer: { request: number; tick: number; bytes: Uint8Array } | undefined;
@@ -61,6 +64,8 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
   admit(hasStarted: boolean): void {
     const { log, report, history } = this;
     if (this.from !== null || !report?.ready || report.from !== null) return;
+    // Each admission moves its log on, so one that comes and goes could put its seat out of reach.
+    if (history.tick < Math.max(this.#restsUntil, log.last - history.span)) return;
     const { hz } = history.runner.game;
     const trip = Math.ceil(Math.min(Math.max(report.ping / 1000, 0), 1) * hz);
     if (report.tick + trip + CAUGHT_UP * hz < history.confirmed) return;
@@ -76,6 +81,15 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
     if (this.log.last >= this.from) this.log.push(undefined);
     this.from = null;
     this.report &&= { ...this.report, ready: false };
+  }
+
+  /** Benches it for holding the match up. If it does nothing else, it sits out longer each time. */
+  timeOut(): void {
+    const { tick, span, runner } = this.history;
+    const hasPlayed = this.log.last - this.from! >= runner.game.hz;
+    this.#restsUntil = hasPlayed ? 0 : tick + this.#falseStarts * span;
+    this.#falseStarts = hasPlayed ? 0 : this.#falseStarts + 1;
+    this.bench();
   }
 
   /** What to tell it now, once it has reported. */

@@ -7,6 +7,7 @@ import { sameTickInput, type TickInput } from '../sim/tick-input';
 import { Checkpoints } from './checkpoints';
 import type { EventLedger } from './event-ledger';
 import { InputLog } from './input-log';
+import { readForeign } from './messages';
 import { MAX_PEERS } from './peer-protocol';
 
 /** How many seconds of confirmed inputs are kept. A peer that lacks older ones needs a snapshot. */
@@ -126,9 +127,11 @@ export class History<State, Input, Event extends GameEvent> {
     const { tick: start } = snapshot;
     const { tick } = this;
     const isRepair = start <= this.confirmed && this.logs.every((log) => log.has(start));
-    this.runner.load(snapshot);
-    this.#ring.restart();
-    const { checksum } = this.#startFrom(this.#ring.at(start));
+    const { checksum } = readForeign('a snapshot', () => {
+      this.runner.load(snapshot);
+      this.#ring.restart();
+      return this.#startFrom(this.#ring.at(start));
+    });
 
     if (isRepair) {
       this.recorder?.cut(start - 1);

@@ -87,7 +87,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
       // Those who are ahead of the last are only waiting for it, like us.
       const isLast = guest.log.last === complete && complete < this.outbox.last;
       guest.overdue = isLast ? guest.overdue + 1 : 0;
-      if (guest.overdue * step > timeout) guest.bench();
+      if (guest.overdue * step > timeout) guest.timeOut();
     }
     const taken = this.#players().map(({ seat }) => seat);
     logs.forEach((log, seat) => {

@@ -62,11 +62,23 @@ export function malformed(cause: string): NetError {
   return new NetError('malformed', cause);
 }
 
+/** Runs code that takes in what the other end sent, and blames that for whatever it throws. */
+export function readForeign<T>(what: string, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    const detail = cause instanceof Error ? cause.message : describe(cause);
+    throw new NetError('malformed', `${what} does not fit this game (${detail})`, { cause });
+  }
+}
+
 /** The longest name, token or reason. */
 export const MAX_TEXT = 1024;
 
 export const isWhole = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
+/** Centuries of ticks, and still far from 2^53, where counting stops. */
+export const isTick = (value: unknown): value is number => isWhole(value) && value < 2 ** 48;
 export const isNumber = (value: unknown): value is number => Number.isFinite(value);
 export const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 export const isText = (value: unknown): value is string =>

@@ -1,6 +1,6 @@
 import { GUEST, HOST } from './handshake';
 import { isBoolean, isBytes, isNumber, isText, isWhole, listOf, type MessageOf } from './messages';
-import { Messages, orNull, tupleOf } from './messages';
+import { isTick, Messages, orNull, tupleOf } from './messages';
 
 /** The most peers in a match. */
 export const MAX_PEERS = 4;
@@ -54,7 +54,7 @@ const TO_GUEST = {
       /** The latest confirmed checksums, each after its tick. */
       checksums: listOf(tupleOf(isWhole, isWhole)),
       /** Answers a `need`: the request's number, the snapshot's tick, and its length in bytes. */
-      offer: orNull(tupleOf(isWhole, isWhole, isWhole)),
+      offer: orNull(tupleOf(isWhole, isTick, isWhole)),
     },
   ],
   piece: [5, { request: isWhole, index: isWhole, bytes: isBytes }],

@@ -13,6 +13,7 @@ import { EventLedger } from './event-ledger';
 import { HostLink } from './host-link';
 import { writeBatch } from './input-batch';
 import { usualLimits } from './limits';
+import { readForeign } from './messages';
 import { Pacer } from './pacer';
 import { type PredictSettings, readPredictOptions } from './predict-options';
 import type { Client, ClientStats, ClientStatus, Misprediction } from './predict-types';
@@ -146,7 +147,7 @@ class ClientNode<State, Input, Event extends GameEvent>
   }
 
   #sitDown(claim: SeatClaim): void {
-    requireSeat(CALL, this.game, claim.seat);
+    readForeign('a welcome', () => requireSeat(CALL, this.game, claim.seat));
     this.#predicted.seat = claim.seat;
     this.#claim.set(claim);
   }
@@ -159,7 +160,7 @@ class ClientNode<State, Input, Event extends GameEvent>
     const state = this.#runner.read(this.#news);
     this.#delivered = message.input;
     this.#pacer.measure(message.stamp, message.arrival);
-    this.#remote.add(tick, this.game.entities?.(state) ?? []);
+    readForeign('a snapshot', () => this.#remote.add(tick, this.game.entities?.(state) ?? []));
 
     for (const [madeIn, event] of news.events) this.#ledger.confirm(madeIn, event);
     this.#ledger.settle(message.settled);

@@ -3,7 +3,7 @@ import { findSnapshotDifference } from '../sim/find-difference';
 import type { Checkpoint } from './checkpoints';
 import { decode } from './codec';
 import type { History } from './history';
-import { MAX_TEXT } from './messages';
+import { malformed, MAX_TEXT, readForeign } from './messages';
 import type { Piece, Pull, Report, Update } from './peer-protocol';
 import { Download } from './transfer';
 import { readView } from './view';
@@ -102,11 +102,16 @@ export class Repair<State, Input, Event extends GameEvent> {
 
   #install({ tick, bytes }: Download, wrong: Checkpoint | undefined): void {
     const { runner, checkpoints, logs } = this.history;
+    // The way back to the present would be guesswork, and of any length.
+    if (logs.some(({ first }) => first > tick + 1)) {
+      throw malformed(`a snapshot of tick ${tick} is older than the inputs that are kept`);
+    }
     const snapshot = readView(runner, tick, decode(bytes));
     if (wrong) {
       const ours = wrong.tick === tick ? wrong : checkpoints.at(tick);
+      const own = ours && readView(runner, tick, ours.data);
       const difference =
-        ours && findSnapshotDifference(runner, readView(runner, tick, ours.data), snapshot);
+        own && readForeign('a snapshot', () => findSnapshotDifference(runner, own, snapshot));
       this.desync = [wrong.tick, difference?.path.slice(0, MAX_TEXT) ?? null];
     }
     for (const log of logs) if (log.last < tick) log.restart(tick + 1);

@@ -1,6 +1,6 @@
 import type { GameEvent } from '../sim';
 import { GUEST, HOST } from './handshake';
-import { isBytes, isData, isNumber, isWhole, listOf } from './messages';
+import { isBytes, isData, isNumber, isTick, isWhole, listOf } from './messages';
 import { type MessageOf, Messages, orNull } from './messages';
 
 /** An event, after the tick that emitted it. */
@@ -36,7 +36,7 @@ const SERVER = {
   snapshot: [
     3,
     {
-      tick: isWhole,
+      tick: isTick,
       /** The tick of the snapshot that `data` is a delta against, or null if it is whole. */
       base: orNull(isWhole),
       data: isData,

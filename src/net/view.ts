@@ -4,7 +4,7 @@ import { type RunnerNode, SnapshotNode } from '../sim/runner';
 import type { GameEvent, Simulation } from '../sim/simulation';
 import { Encoded } from './codec';
 import { diff } from './delta';
-import { malformed } from './messages';
+import { malformed, readForeign } from './messages';
 
 type ViewData = readonly [state: unknown, seated: readonly boolean[], random: RandomState | null];
 
@@ -48,12 +48,14 @@ export function readView<State, Input, Event extends GameEvent>(
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");
   }
-  const around = {
-    tick,
-    seated: seated.map(Boolean),
-    random: random ? restoreRandom(random as RandomState).state : runner.around.random,
-  };
-  return new SnapshotNode(runner, around, runner.keeper.fromData(state));
+  return readForeign('a snapshot', () => {
+    const around = {
+      tick,
+      seated: seated.map(Boolean),
+      random: random ? restoreRandom(random as RandomState).state : runner.around.random,
+    };
+    return new SnapshotNode(runner, around, runner.keeper.fromData(state));
+  });
 }
 
 /** Views are cut from the state and sent as deltas, which hooks do not allow. */

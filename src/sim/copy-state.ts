@@ -45,7 +45,8 @@ export function copyState<State>(state: State): State {
 function copy(value: unknown, onTable: (table: TableNode) => unknown, depth: number): unknown {
   if (typeof value === 'number' && !Number.isNaN(value)) return value === 0 ? 0 : value;
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
-  if (typeof value !== 'object' || depth > MAX_DEPTH) throw new NotPlain();
+  if (typeof value !== 'object') throw new NotPlain();
+  if (depth === MAX_DEPTH && (isPlainArray(value) || isPlainObject(value))) throw new NotPlain();
 
   if (isPlainArray(value)) {
     const items: unknown[] = [];

@@ -61,6 +61,7 @@ export function startPeers<State, Input, Event extends GameEvent>(
   }
 
   return {
+    network,
     accept: (far: Transport) => guest$.next(far),
     host: start({ guest$ }, { fps: hostFps }),
     run: (duration: number) => network.run(duration),

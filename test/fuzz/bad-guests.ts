@@ -1,0 +1,49 @@
+import assert from 'node:assert/strict';
+import { duel, idle } from '../net/duel';
+import { anyTampering, type Properties } from './forgery';
+import { ECHOES, playMeeting, playPeers, playRoom } from './scenes';
+
+/** Whatever one connection sends, the others play on. */
+export function badGuests(): Properties {
+  return {
+    room: {
+      cases: 30,
+      check(random) {
+        const { honest, other, states, state, run } = playRoom({ up: anyTampering(random) }, 800);
+        const outcome = other.states.error ? 'expelled' : 'kept';
+        other.loop.stop();
+        honest.input = idle;
+        run(100);
+        assert.ifError(states.error ?? honest.states.error);
+        assert.deepEqual(honest.statuses.values, ['connecting', 'playing']);
+        const { tick, state: seen } = honest.snapshots.values.at(-1)!;
+        const then = states.values.find((each) => each.tick === tick)!.current;
+        assert.deepEqual(seen, duel.view!(then, 0));
+        assert.ok(tick > 48 && state().players[0]!.shots >= 6, 'the honest player was held up');
+        return outcome;
+      },
+    },
+    'rollback host': {
+      cases: 30,
+      check(random) {
+        const { host, honest, other } = playPeers({ up: anyTampering(random) }, 1700);
+        assert.ifError(host.states.error ?? honest.states.error);
+        assert.deepEqual(honest.desyncs.values, []);
+        // Of 102 ticks. A guest may hold a match up for its timeout, twice, and slow it by a tenth.
+        const { tick, state } = honest.confirmed.values.at(-1)!;
+        assert.ok(tick > 55, `the match got only to tick ${tick}`);
+        const theirs = host.confirmed.values.find((each) => each.tick === tick);
+        assert.deepEqual(state, theirs?.state);
+        return other.states.error ? 'expelled' : 'kept';
+      },
+    },
+    meeting: {
+      cases: 60,
+      check(random) {
+        const { honest, other } = playMeeting({ up: anyTampering(random) }, 'guest');
+        assert.deepEqual(honest, [...Array(ECHOES).keys()]);
+        return other.length < ECHOES ? 'expelled' : 'kept';
+      },
+    },
+  };
+}
