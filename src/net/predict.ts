@@ -80,11 +80,13 @@ class ClientNode<State, Input, Event extends GameEvent>
     this.#pacer = new Pacer(loop.step, settings.spare);
     this.#remote = new SnapshotBufferNode(settings);
     this.#smoother = new Smoother(settings.halfLife, settings.snap);
+    const limits = usualLimits(game, MAX_SNAPSHOT_BYTES);
     this.#link = new HostLink<SnapshotMessage>({
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
-      limits: usualLimits(game, MAX_SNAPSHOT_BYTES),
+      // A server answers all that it takes, and sends snapshots besides.
+      limits: { ...limits, messageRate: 2 * limits.messageRate },
       read: (bytes) => fromServer.read(bytes),
       welcome: ({ seat, token }) => this.#sitDown({ seat, token }),
       receive: (message) => this.#receive(message),
