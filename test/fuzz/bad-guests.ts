@@ -30,10 +30,12 @@ export function badGuests(): Properties {
         assert.ifError(host.states.error ?? honest.states.error);
         assert.deepEqual(honest.desyncs.values, []);
         // Of 102 ticks. A guest may hold a match up for its timeout, twice, and slow it by a tenth.
-        const { tick, state } = honest.confirmed.values.at(-1)!;
+        const tick = Math.min(host.now().confirmedTick, honest.now().confirmedTick);
         assert.ok(tick > 55, `the match got only to tick ${tick}`);
-        const theirs = host.confirmed.values.find((each) => each.tick === tick);
-        assert.deepEqual(state, theirs?.state);
+        const [ours, theirs] = [honest, host].map(
+          ({ confirmed }) => confirmed.values.find((each) => each.tick === tick)!.state,
+        );
+        assert.deepEqual(ours, theirs);
         return other.states.error ? 'expelled' : 'kept';
       },
     },

@@ -126,7 +126,8 @@ export function decoders(): Properties {
       flock.checksum(readView(flock, 5, spoilData(random, flockView.data)));
     }),
     'table bytes': each((random) => {
-      const bytes = table.with(random.int(0, table.length - 1), random.int(0, 255));
+      const bytes = table.slice();
+      bytes[random.int(0, table.length - 1)] = random.int(0, 255);
       tableFromBytes(pick(random, [bytes, damage(random, table)]), birds);
       for (let row = 0; row < birds.count; row++) birds.remove(birds.idAt(row));
     }, RangeError),
