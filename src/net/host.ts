@@ -13,7 +13,7 @@ import { type Limits, readLimits, usualLimits } from './limits';
 import { Member } from './member';
 import { NetError } from './net-error';
 import { beforeTicks } from './pump';
-import { fromClient, fromServer, type InputMessage } from './room-protocol';
+import { fromClient, type InputMessage } from './room-protocol';
 import type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
 import { Seating } from './seating';
 import { createSeed } from './secrets';
@@ -139,7 +139,7 @@ class RoomNode<State, Input, Event extends GameEvent>
       const transport = this.#seating.transportOf(member);
       if (!transport || !member.isListening || !transport.hasRoom()) continue;
       if (!view || this.game.view) view = takeView(this.#runner, member.seat, this.#revealRandom);
-      transport.send(fromServer.write(member.snapshot(view)));
+      transport.send(member.snapshot(view));
     }
   }
 }

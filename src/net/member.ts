@@ -4,13 +4,19 @@ import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
 import { NetError } from './net-error';
-import type { DatedEvent, InputMessage, SnapshotMessage } from './room-protocol';
+import { type DatedEvent, fromServer, type InputMessage } from './room-protocol';
 import type { Occupant } from './seating';
 import { createToken } from './secrets';
 import type { View } from './view';
 
-/** How many snapshots are kept for a client to acknowledge. Past that it gets whole ones. */
+/** How many snapshots are kept for a client to acknowledge. */
 export const MAX_BASELINES = 64;
+/**
+ * Whole snapshots go out at this many bytes a second, and at most this many seconds apart. More of
+ * them would only queue behind the first, where no send buffer shows it.
+ */
+const WHOLE_RATE = 64_000;
+const LONGEST_WAIT = 4;
 /** The most events in one snapshot, and the most that may wait for a client. */
 const EVENTS_AT_ONCE = 256;
 const MAX_EVENTS = 65_536;
@@ -23,8 +29,11 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   /** The game does not see it until then. */
   hasAnswered = false;
 
-  /** The views that were sent, oldest first. The first is the base, if it has been acknowledged. */
+  /** The latest view that it is known to have, and those that were sent since, oldest first. */
+  #base: View | undefined;
   #sent: View[] = [];
+  /** The tick from which it may be sent another whole snapshot. */
+  #wholeAt = 0;
   #acknowledged = 0;
   #echo: { stamp: number; arrival: number } | undefined;
   readonly #events: DatedEvent<Event>[] = [];
@@ -41,16 +50,16 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     this.lag = new LagLimit(game.hz, allowance);
   }
 
-  /** Whether its present connection has sent input, and so can be sent snapshots. */
+  /** Whether it can be sent a snapshot now. That starts with its connection's first input. */
   get isListening(): boolean {
-    return this.#echo !== undefined;
+    return this.#echo !== undefined && (!!this.#base || this.runner.tick >= this.#wholeAt);
   }
 
   /** Starts the snapshots afresh, for a new connection. Inputs and events carry over. */
   reconnect(): void {
     this.#sent = [];
-    this.#acknowledged = 0;
-    this.#echo = undefined;
+    this.#acknowledged = this.#wholeAt = 0;
+    this.#base = this.#echo = undefined;
   }
 
   receive(message: InputMessage): void {
@@ -62,7 +71,8 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     if (snapshot > this.#acknowledged && snapshot <= now) {
       this.#acknowledged = snapshot;
       this.lag.measure(snapshot, now);
-      while (this.#sent.length && this.#sent[0]!.tick < snapshot) this.#sent.shift();
+      const index = this.#sent.findIndex(({ tick }) => tick === snapshot);
+      this.#base = this.#sent.splice(0, index + 1).at(-1) ?? this.#base;
     }
     if (events > this.#eventsBefore) {
       this.#eventsBefore += this.#events.splice(0, events - this.#eventsBefore).length;
@@ -85,11 +95,11 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     return new NetError('limit', `more than ${MAX_EVENTS} events wait for this client`);
   }
 
-  snapshot(view: View): SnapshotMessage {
-    const base = this.#sent[0]?.tick === this.#acknowledged ? this.#sent[0] : undefined;
+  snapshot(view: View): Uint8Array {
+    const base = this.#base;
     if (this.#sent.push(view) > MAX_BASELINES) this.#sent.shift();
     const firstLeftOut = this.#events[EVENTS_AT_ONCE];
-    return {
+    const bytes = fromServer.write({
       type: 'snapshot',
       tick: view.tick,
       base: base?.tick ?? null,
@@ -99,6 +109,9 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
       eventsBefore: this.#eventsBefore,
       events: this.#events.slice(0, EVENTS_AT_ONCE),
       settled: firstLeftOut ? firstLeftOut[0] - 1 : view.tick,
-    };
+    });
+    const wait = Math.min(bytes.length / WHOLE_RATE, LONGEST_WAIT);
+    if (!base) this.#wholeAt = view.tick + wait * this.runner.game.hz;
+    return bytes;
   }
 }

@@ -3,6 +3,7 @@ import { Guard } from './guard';
 import { fromHost, type GuestMessage, type Hello, type Identity } from './handshake';
 import { refuse, requireIdentity } from './handshake';
 import { isPastLimit, type Limits, pastLimit } from './limits';
+import { malformed } from './messages';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
 
@@ -124,8 +125,10 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
       // Nothing but a greeting keeps a connection without a seat alive.
       if (connection.member) connection.heardAt = this.#now;
     } catch (error) {
-      if (!(error instanceof NetError)) throw error;
-      this.#refuse(connection, error);
+      this.#refuse(
+        connection,
+        error instanceof NetError ? error : malformed('a message could not be taken in'),
+      );
     }
   }
 

@@ -21,7 +21,8 @@ export class SnapshotReader<Event extends GameEvent> {
     this.tick = tick;
     views.set(tick, view);
     for (const kept of views.keys()) {
-      if (kept < (base ?? 0) || views.size > MAX_BASELINES + 1) views.delete(kept);
+      if (kept === base) continue;
+      if (kept < (base ?? 0) || views.size > MAX_BASELINES + 2) views.delete(kept);
       else break;
     }
     const events = message.events.slice(Math.max(this.events - eventsBefore, 0));

@@ -1,4 +1,4 @@
-import { NEVER } from 'rxjs';
+import { filter, NEVER } from 'rxjs';
 import type { NetError } from 'tickstream/net';
 import { formatReplay, parseReplay, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
@@ -296,14 +296,53 @@ describe('snapshots', () => {
     ]);
   });
 
-  it('are whole again for a client that acknowledges none for long', () => {
+  it('keep their base for a client that acknowledges none for long', () => {
     const rig = startRoom();
     const bare = connectBare(rig);
     bare.sendInput(1, idle);
     rig.run(100);
-    bare.sendInput(2, idle);
+    bare.sendInput(2, idle, undefined, 3);
     rig.run(4000);
-    expect(bare.snapshots().at(-1)!.base).toBeNull();
+    expect(bare.snapshots().at(-1)).toMatchObject({
+      base: 3,
+      tick: expect.toSatisfy((tick) => tick > 240),
+    });
+  });
+
+  it('still apply when acknowledgements have been lost for long', () => {
+    const { network, room, join, run, states } = startRoom();
+    let isMuted = false;
+    const server = network.route({ latency: 10 }).to((far) => {
+      const message$ = far.message$.pipe(filter(() => !isMuted));
+      room.accept({
+        message$,
+        send: (bytes) => far.send(bytes),
+        close: () => far.close(),
+        now: () => far.now!(),
+      });
+    });
+    const me = join({}, { server });
+    run(1000);
+    isMuted = true;
+    run(4500);
+    expect(states.values.at(-1)!.tick - me.snapshots.values.at(-1)!.tick).toBeLessThan(6);
+  });
+
+  it('of a large state are not sent whole again while the first may be on its way', () => {
+    const map = 'x'.repeat(200_000);
+    const rig = startRoom({ game: { ...duel, create: () => ({ ...duel.create(0), map }) } });
+    const bare = connectBare(rig);
+    bare.sendInput(1, idle);
+    rig.run(4000);
+    expect(bare.snapshots().map(({ tick }) => tick)).toEqual([3, 192]);
+    bare.sendInput(2, idle, undefined, 3);
+    rig.run(100);
+    expect(
+      bare
+        .snapshots()
+        .slice(2)
+        .map(({ base }) => base),
+    ).toEqual([3, 3]);
   });
 
   it("hold a seat's view, its events, and no generator unless asked", () => {
