@@ -43,7 +43,8 @@ function isPublic(folder, url) {
 export async function serve(folder, port = 0, { isolated = true } = {}) {
   const sendFile = sirv(folder, { dev: true, extensions: ['html'] });
 
-  const server = createServer((request, response) => {
+  /** @type {import('node:http').RequestListener} */
+  const respond = (request, response) => {
     if (isolated) response.setHeaders(isolation);
 
     const sendNothing = () => {
@@ -60,7 +61,23 @@ export async function serve(folder, port = 0, { isolated = true } = {}) {
       return;
     }
 
+    // sirv misreads some ranges, and a server is free to send the whole file instead.
+    delete request.headers.range;
     sendFile(request, response, sendNothing);
+  };
+
+  const server = createServer((request, response) => {
+    const giveUp = (/** @type {unknown} */ error) => {
+      console.error('Cannot serve %j:', request.url, error);
+      response.destroy();
+    };
+    // sirv does not listen for the errors of the file that it pipes.
+    response.on('pipe', (file) => file.on('error', giveUp));
+    try {
+      respond(request, response);
+    } catch (error) {
+      giveUp(error);
+    }
   });
 
   await once(server.listen(port, host), 'listening');

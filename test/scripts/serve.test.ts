@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { symlinkSync } from 'node:fs';
-import { get, type IncomingMessage } from 'node:http';
+import { rmSync, symlinkSync } from 'node:fs';
+import { get, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serve } from '../../scripts/serve.mjs';
 import { Scratch } from '../support/scratch';
 
@@ -29,8 +29,10 @@ describe('serve', async () => {
   });
 
   /** Unlike `fetch`, sends the path as it is written. */
-  async function request(path: string) {
-    const [response] = (await once(get(server.url, { path }), 'response')) as [IncomingMessage];
+  async function request(path: string, headers = {}) {
+    const [response] = (await once(get(server.url, { path, headers }), 'response')) as [
+      IncomingMessage,
+    ];
     return { status: response.statusCode, headers: response.headers, body: await text(response) };
   }
 
@@ -50,6 +52,25 @@ describe('serve', async () => {
     ['/lab/physics.wasm', 'application/wasm'],
   ])('gives %s the type that browsers insist on', async (path, type) => {
     expect((await request(path)).headers['content-type']).toBe(type);
+  });
+
+  it.each(['bytes=5-2', 'bytes=-3'])('sends the whole file for the range %s', async (range) => {
+    expect(await request('/', { range })).toMatchObject({ status: 200, body: 'gallery' });
+  });
+
+  it.each([
+    ['serving throws', () => expect.unreachable()],
+    ['a file goes before it is read', () => rmSync(disk.path('site/brief.txt'))],
+  ])('loses only that request when %s', async (_, mishap) => {
+    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
+    disk.write({ 'site/brief.txt': 'brief' });
+    server.server.prependOnceListener('request', (_, response: ServerResponse) => {
+      vi.spyOn(response, 'writeHead').mockImplementation(() => (mishap(), response));
+    });
+    await expect(request('/brief.txt')).rejects.toThrow('socket hang up');
+    expect(log).toHaveBeenCalledOnce();
+    expect((await request('/')).body).toBe('gallery');
   });
 
   it("adds the slash after a demo's name, and keeps the query", async () => {
