@@ -1,8 +1,10 @@
 import { fail, requireObject, requireString } from '../internal/check';
-import { readRoomSettings, ROOM_MESSAGE_BYTES } from '../net/host';
-import { readLimits, usualLimits } from '../net/limits';
+import { requireKnownOptions } from '../internal/known-options';
+import { readRoomSettings } from '../net/host';
+import { readLimits } from '../net/limits';
 import { Directory } from '../server/directory';
 import { Meter } from '../server/meter';
+import { DIRECTORY_OPTIONS, usualDirectoryLimits } from '../server/options';
 import { shield } from '../server/shield';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
@@ -40,10 +42,10 @@ export function colyseusRoom<
   const Base = requireRoomClass(Room);
   requireWebSocket();
   requireSimulation(CALL, game);
-  requireObject(CALL, 'options', options);
+  requireOptions(options);
   const { shutdownReason = 'the server has closed', ...settings } = options;
   requireString(CALL, 'shutdownReason', shutdownReason);
-  const usual = { ...usualLimits(game, ROOM_MESSAGE_BYTES), rooms: 250 };
+  const usual = usualDirectoryLimits(game);
   const limits = { ...readLimits(CALL, settings.limits, usual), connections: Infinity };
   const { timeout } = readRoomSettings(CALL, game, { timeout: settings.timeout });
   const meter: Meter = new Meter(CALL, () => rooms.size);
@@ -99,6 +101,14 @@ export function colyseusRoom<
     refusal$: meter.refusal$,
   };
   return Object.assign(GameRoom as unknown as Class, streams);
+}
+
+function requireOptions(options: ColyseusRoomOptions): void {
+  requireObject(CALL, 'options', options);
+  const hook = ['authenticate', 'origin'].find((name) => name in options);
+  if (hook)
+    throw new TypeError(`${CALL}: it has no ${hook} option. Give the room's class an onAuth`);
+  requireKnownOptions(CALL, options, [...DIRECTORY_OPTIONS, 'shutdownReason']);
 }
 
 function requireRoomClass(Room: new () => RoomLike): new () => RoomLike {

@@ -1,8 +1,10 @@
-import { requireObject, requireString } from '../internal/check';
+import { requireString } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { readLimits } from '../net/limits';
 import { openEndpoint } from './endpoint';
 import { Meetings } from './meetings';
 import { Meter } from './meter';
+import { ENDPOINT_OPTIONS } from './options';
 import type { PeerServer, PeerServerLimits, ServePeersOptions } from './types';
 
 const CALL = 'servePeers';
@@ -26,7 +28,7 @@ const LIMITS: PeerServerLimits = {
  * process.once('SIGTERM', () => peers.close('back in a minute'));
  */
 export async function servePeers(options: ServePeersOptions): Promise<PeerServer> {
-  requireObject(CALL, 'options', options);
+  requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, 'limits']);
   const { path = '/peers' } = options;
   const limits = readLimits(CALL, options.limits, LIMITS);
   const meetings = new Meetings(limits);

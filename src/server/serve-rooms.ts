@@ -1,11 +1,12 @@
-import { requireObject, requireString } from '../internal/check';
-import { ROOM_MESSAGE_BYTES } from '../net/host';
-import { readLimits, usualLimits } from '../net/limits';
+import { requireString } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
+import { readLimits } from '../net/limits';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
 import { Directory } from './directory';
 import { openEndpoint } from './endpoint';
 import { Meter } from './meter';
+import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, usualDirectoryLimits } from './options';
 import { shield } from './shield';
 import type { RoomServer, ServeOptions } from './types';
 
@@ -25,9 +26,9 @@ export async function serveRooms<State, Input, Event extends GameEvent>(
   options: ServeOptions,
 ): Promise<RoomServer<State, Event>> {
   requireSimulation(CALL, game);
-  requireObject(CALL, 'options', options);
+  requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...DIRECTORY_OPTIONS]);
   const { path = '/rooms' } = options;
-  const usual = { ...usualLimits(game, ROOM_MESSAGE_BYTES), connections: 2000, rooms: 250 };
+  const usual = { ...usualDirectoryLimits(game), connections: 2000 };
   const limits = readLimits(CALL, options.limits, usual);
   const meter: Meter = new Meter(CALL, () => rooms.size);
   const rooms = new Directory(CALL, game, { ...options, limits }, meter.clock(game.hz));

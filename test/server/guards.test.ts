@@ -101,6 +101,7 @@ describe('the limits of a server', () => {
   it.each([
     [{ limits: { rooms: 0 } }, 'limits.rooms must be a whole number from 1 up, or Infinity, got 0'],
     [{ limits: { room: 1 } }, 'limits: unknown option "room"'],
+    [{ authenticte: true }, 'unknown option "authenticte"'],
     [{ origin: '*' }, 'origin must be a function, got "*"'],
     [{ heartbeat: 0 }, 'heartbeat must be a positive number, got 0'],
   ])('are checked: %j', async (options, words) => {

@@ -268,6 +268,7 @@ describe('servePeers', () => {
   });
 
   it('names what is wrong with its options', async () => {
+    await expect(servePeers({ orign: 1 } as never)).rejects.toThrow('unknown option "orign"');
     await expect(servePeers({})).rejects.toThrow('servePeers: give a port');
     await expect(servePeers(null as never)).rejects.toThrow('servePeers: options must be an');
   });
