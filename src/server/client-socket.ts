@@ -7,11 +7,18 @@ import { malformed } from '../net/messages';
 
 /** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
 const TOO_LONG = 1009;
+/** That for a message in more frames than `maxFragments`, or a frame in very many reads. */
+const TOO_SCATTERED = 1008;
 /** The most pings and pongs of the WebSocket protocol that may come between two heartbeats. */
 const MAX_CONTROL_FRAMES = 100;
 /** How many more frames are read from a socket that is closing, in the hope of its answer. */
 const LAST_FRAMES = 256;
 const FRAMES = ['message', 'ping', 'pong'] as const;
+
+/** The most frames of one message. No other limit counts an empty one. */
+export function maxFragments(messageBytes: number): number {
+  return Math.min(Math.max(Math.ceil(messageBytes / 1024), 16), 2 ** 14);
+}
 
 /** The server's end of a WebSocket. It guards against what never gets to be a message. */
 export class ClientSocket extends WebSocket {
@@ -52,6 +59,10 @@ export class ClientSocket extends WebSocket {
     // `ws` calls this before it tells anyone, so it is the last chance to say why.
     if (code === TOO_LONG && this.readyState === WebSocket.OPEN) {
       this.#refuse(pastLimit('a message is too long', 'messageBytes', this.#messageBytes));
+    }
+    if (code === TOO_SCATTERED && this.readyState === WebSocket.OPEN) {
+      const most = maxFragments(this.#messageBytes);
+      this.#refuse(pastLimit('a message came in too many parts', 'on its frames', most));
     }
     if (this.readyState === WebSocket.OPEN) this.#stopReadingSoon();
     super.close(code, reason);

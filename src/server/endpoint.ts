@@ -7,7 +7,7 @@ import { type ConnectionLimits, NetError, type Transport } from '../net';
 import { refuse } from '../net/handshake';
 import { pastLimit } from '../net/limits';
 import { fromWebSocket } from '../net/web-socket';
-import { ClientSocket } from './client-socket';
+import { ClientSocket, maxFragments } from './client-socket';
 import { createGate, denied, MAX_DELAY } from './gate';
 import { listen } from './listen';
 import type { Meter, Visitor } from './meter';
@@ -108,6 +108,7 @@ function createSockets({ messageBytes }: ConnectionLimits): Server<typeof Client
     WebSocket: ClientSocket,
     closeTimeout: CLOSE_TIMEOUT,
     autoPong: false,
+    maxFragments: maxFragments(messageBytes),
     // It is read as a 32-bit integer.
     maxPayload: Math.min(messageBytes, 2 ** 31 - 1),
   } as ServerOptions<typeof ClientSocket>;

@@ -59,6 +59,12 @@ describe('the limits of a server', () => {
       'limit',
       'too many pings came (the limit on pings between heartbeats is 100)',
     ],
+    [
+      'a message in many empty frames',
+      (socket) => Array.from({ length: 17 }, () => socket.send(new Uint8Array(), { fin: false })),
+      'limit',
+      'a message came in too many parts (the limit on its frames is 16)',
+    ],
     ['text', (socket) => socket.send('hi'), 'malformed', 'text came, not bytes'],
   ])('refuse %s', async (_, misbehave, fault, reason) => {
     const { rooms } = await serveDuel();
