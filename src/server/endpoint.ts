@@ -8,7 +8,7 @@ import { refuse } from '../net/handshake';
 import { pastLimit } from '../net/limits';
 import { fromWebSocket } from '../net/web-socket';
 import { ClientSocket, maxFragments } from './client-socket';
-import { createGate, denied, MAX_DELAY } from './gate';
+import { createGate, MAX_DELAY, toRefusal } from './gate';
 import { listen } from './listen';
 import type { Meter, Visitor } from './meter';
 import { readRequest } from './request';
@@ -79,7 +79,8 @@ export async function openEndpoint(
         next: (user) =>
           upgrade(parts, { name, address, user }, (t) => owner.accept(name!, t, user)),
         error(thrown: unknown) {
-          const [error, cause] = thrown instanceof NetError ? [thrown] : [denied(), thrown];
+          const error = toRefusal(thrown);
+          const { cause } = error;
           upgrade(parts, { name, address, cause }, (transport) => refuse(transport, error));
         },
       });

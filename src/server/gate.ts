@@ -1,5 +1,5 @@
 import { defer, map, type Observable, throwError, timeout } from 'rxjs';
-import { describe, fail, requireFunction, requirePositive } from '../internal/check';
+import { describe, requireFunction, requirePositive } from '../internal/check';
 import { NetError } from '../net';
 import type { ConnectionRequest, EndpointOptions } from './types';
 
@@ -28,7 +28,9 @@ export function createGate(call: string, options: EndpointOptions): Gate {
     if (!answer) throw denied();
     if (answer === true) return undefined;
     if (typeof answer === 'string') return answer;
-    return fail(call, "authenticate's result", 'a string or a boolean', answer);
+    if (typeof answer === 'number' || typeof answer === 'bigint') return String(answer);
+    const words = `authenticate's result must be a string, a number or a boolean`;
+    throw denied({ cause: new TypeError(`${call}: ${words}, got ${describe(answer)}`) });
   }
 
   const late = (): NetError =>
@@ -40,8 +42,14 @@ export function createGate(call: string, options: EndpointOptions): Gate {
     );
 }
 
-export function denied(): NetError {
-  return new NetError('denied', 'the server does not let this user in');
+/** What nobody meant to throw is no verdict on the client, so it gets the fault that is retried. */
+export function toRefusal(cause: unknown): NetError {
+  if (cause instanceof NetError) return cause;
+  return new NetError('timeout', 'the server could not check this connection', { cause });
+}
+
+function denied(options?: ErrorOptions): NetError {
+  return new NetError('denied', 'the server does not let this user in', options);
 }
 
 /** Whether a page is from the host that it connects to, on any port. Loopback's names are one. */

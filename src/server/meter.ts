@@ -96,6 +96,8 @@ export class Meter {
     const { refusals } = this.#tally;
     refusals[fault] = (refusals[fault] ?? 0) + 1;
     this.#refusals.next({ ...visitor, fault, reason: goodbye.reason });
+    if (visitor.cause === undefined || this.#refusals.observed) return;
+    console.error('%s: a hook failed:', this.call, visitor.cause);
   }
 
   #time(hz: number, counts: () => boolean): Clock {

@@ -32,7 +32,7 @@ export interface Refusal {
   readonly address: string | undefined;
   /** What `authenticate` returned. */
   readonly user?: string | undefined;
-  /** What a hook threw. The client is not told. */
+  /** What a hook threw. The client is not told. While nothing listens, it goes to `console.error`. */
   readonly cause?: unknown;
 }
 

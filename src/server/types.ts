@@ -42,10 +42,13 @@ export interface EndpointOptions {
    */
   origin?: (origin: string, request: ConnectionRequest) => Answer<boolean>;
   /**
-   * Lets a client in by returning its user's id, or `true`. Anything falsy, or a throw, denies it.
-   * Only a thrown `NetError` is shown to the client. By default everyone is let in.
+   * Lets a client in by returning its user's id, or `true`. Anything falsy denies it, even 0.
+   * A thrown `NetError` is shown to the client; after any other throw, a match tries again. By
+   * default everyone is let in.
    */
-  authenticate?: (request: ConnectionRequest) => Answer<string | boolean | null | undefined>;
+  authenticate?: (
+    request: ConnectionRequest,
+  ) => Answer<string | number | bigint | boolean | null | undefined>;
   /** How many milliseconds the two hooks may take together; 4,000 by default. */
   hookTimeout?: number;
   /** The milliseconds between pings; 5,000 by default. A socket silent from one to the next ends. */

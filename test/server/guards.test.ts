@@ -163,11 +163,35 @@ describe('authenticate', () => {
     await eventually(() => thief.states.error).toMatchObject({ fault: 'denied' });
   });
 
-  const secret = new Error('the database is down');
+  it('may give a number for an id', async () => {
+    const { rooms, opened } = await serveDuel({ authenticate: () => 42 });
+    await greet(`${rooms.url}/a`);
+    const { players } = await firstValueFrom(opened.values[0]!.room.stats$);
+    expect(players).toMatchObject([{ user: '42' }]);
+  });
+
+  it('is asked again after a throw, which is logged unless refusal$ is heard', async () => {
+    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
+    const cause = new Error('the database is down');
+    let calls = 0;
+    const { rooms, join } = await serveDuel({
+      authenticate: () => ++calls > 2 || Promise.reject(cause),
+    });
+    const told = { fault: 'timeout', reason: 'the server could not check this connection' };
+    expect((await greet(`${rooms.url}/a`)).answer).toMatchObject(told);
+
+    const refusals = record(rooms.refusal$);
+    const { seats } = join('a');
+    await eventually(() => seats.values).toHaveLength(1);
+    expect(refusals.values).toMatchObject([{ ...told, cause }]);
+    expect(log.mock.calls).toEqual([['%s: a hook failed:', 'serveRooms', cause]]);
+  });
+
   const usual = 'the server does not let this user in';
   it.each<[string, () => unknown, string, unknown]>([
     ['returns nothing', () => {}, usual, undefined],
-    ['rejects', () => Promise.reject(secret), usual, secret],
+    ['returns 0', () => 0, usual, undefined],
     ['returns an object', () => ({}), usual, expect.any(TypeError)],
     [
       'throws a NetError',
