@@ -52,8 +52,9 @@ export class Meetings {
           stopWaiting();
           role = this.#admit(name, transport, message);
         } catch (error) {
-          if (!(error instanceof NetError)) throw error;
-          refuse(transport, error);
+          if (error instanceof NetError) return refuse(transport, error);
+          console.error('servePeers: a message could not be handled:', error);
+          refuse(transport, new NetError('failed', 'the server could not handle a message'));
         }
       },
       error: (error: unknown) => {

@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { encode } from '../../src/net/codec';
 import { fromServer, signals, toServer } from '../../src/net/meeting-protocol';
+import { Meeting } from '../../src/server/meeting';
 import { eventually, joinDuel } from '../net/real-time';
 import { record } from '../support/loops';
 import { meet, meetAsHost, play, serve } from './meeting-rig';
@@ -222,6 +223,17 @@ describe('servePeers', () => {
     ]);
     guest.far.send(byte(1));
     await eventually(() => guest.heard.values).toEqual([1]);
+  });
+
+  it('drops only the sender of a message that it fails to handle', async () => {
+    const { url } = await serve();
+    const host = await meetAsHost(url);
+    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => void vi.restoreAllMocks());
+    vi.spyOn(Meeting.prototype, 'invite').mockImplementationOnce(() => expect.unreachable());
+    await expect(meet(url)).rejects.toMatchObject({ fault: 'failed' });
+    expect(log).toHaveBeenCalledOnce();
+    await host.admit();
   });
 
   it('leaves it to the host to refuse a bad signal', async () => {
