@@ -48,7 +48,7 @@ export class Directory<State, Input, Event extends GameEvent> {
   }
 
   join(name: string, transport: Transport, user: string | undefined): void {
-    if (!this.#rooms.has(name) && this.size >= this.#maxRooms) {
+    if (!this.#rooms.has(name) && !this.#makeSpace()) {
       return refuse(transport, pastLimit('the server has too many rooms', 'rooms', this.#maxRooms));
     }
     const open = this.#rooms.get(name) ?? this.#open(name);
@@ -61,6 +61,14 @@ export class Directory<State, Input, Event extends GameEvent> {
     this.#ownLoop?.dispose();
     this.opened.complete();
     this.failed.complete();
+  }
+
+  /** Kept seats cost a client nothing, so they must not keep others out. */
+  #makeSpace(): boolean {
+    if (this.size < this.#maxRooms) return true;
+    const oldest = [...this.#rooms.values()].find(({ isDeserted }) => isDeserted);
+    oldest?.room.dispose();
+    return this.size < this.#maxRooms;
   }
 
   #open(name: string): OpenRoom<State, Event> | undefined {

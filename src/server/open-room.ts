@@ -24,6 +24,11 @@ export class OpenRoom<State, Event extends GameEvent> {
       .subscribe({ next: () => room.dispose(), error: noop });
   }
 
+  /** Whether no connection is open, though seats may be kept. */
+  get isDeserted(): boolean {
+    return !this.#connections.value;
+  }
+
   accept(transport: Transport, user: string | undefined): void {
     const count = (change: number): void =>
       this.#connections.next(this.#connections.value + change);

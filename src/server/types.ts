@@ -58,7 +58,7 @@ export interface EndpointOptions {
 export interface RoomServerLimits extends Limits {
   /** The most sockets at once, with those that wait for a hook. */
   connections: number;
-  /** The most rooms at once. */
+  /** The most rooms at once. One more ends the oldest that has no open connection, if any. */
   rooms: number;
 }
 

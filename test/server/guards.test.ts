@@ -95,6 +95,20 @@ describe('the limits of a server', () => {
     expect((await greet(`${rooms.url}/a`)).answer.type).toBe('welcome');
   });
 
+  it('end the oldest room without a connection, to open another', async () => {
+    const { rooms, opened, join } = await serveDuel({ limits: { rooms: 3 }, linger: 60_000 });
+    await greet(`${rooms.url}/busy`);
+    for (const name of ['older', 'newer']) {
+      const { socket } = await greet(`${rooms.url}/${name}`);
+      socket.close();
+      await once(socket, 'close');
+    }
+    const statuses = opened.values.map(({ room }) => record(room.status$));
+    const { seats } = join('next');
+    await eventually(() => seats.values).toHaveLength(1);
+    expect(statuses.map(({ completed }) => completed)).toEqual([false, true, false]);
+  });
+
   it('bound the meetings', async () => {
     const { url } = await serve({ port: 0, limits: { meetings: 1 } });
     await meet(url);
