@@ -6,10 +6,18 @@ import type { Connector } from './transport';
 
 /** How many milliseconds pass between a failure and the next try. */
 const RETRY = 200;
+/** How many milliseconds pass between pings. */
+const PING_INTERVAL = 1000;
+/** How many may go unanswered. They are counted, not timed, so a stall of ours is no silence. */
+const MAX_UNANSWERED = 3;
 
 /** A newcomer's line to the server. Once it is the host's, it comes back by itself after a break. */
 export class HostLine {
   #line: ServerLine | undefined;
+  /** A line that fell silent. If it lives, closing it would tell the server that we have left. */
+  #silent: ServerLine | undefined;
+  #pings: ReturnType<typeof setInterval> | undefined;
+  #unanswered = 0;
   #ticket: Ticket | null = null;
   #retry: ReturnType<typeof setTimeout> | undefined;
   /** Runs while the host is away. */
@@ -25,11 +33,12 @@ export class HostLine {
   }
 
   dial(): void {
-    this.#line = new ServerLine({
-      hear: (message) => this.#hear(message),
-      end: (error) => this.#lose(error),
+    const line: ServerLine = new ServerLine({
+      hear: (message) => line === this.#line && this.#hear(message),
+      end: (error) => line === this.#line && this.#lose(error),
     });
-    this.#line.dial(this.server, this.#ticket);
+    this.#line = line;
+    line.dial(this.server, this.#ticket);
   }
 
   /** What is sent during a break is lost. */
@@ -40,25 +49,43 @@ export class HostLine {
   close(): void {
     clearTimeout(this.#retry);
     clearTimeout(this.#deadline);
+    clearInterval(this.#pings);
     this.#line?.close();
+    this.#silent?.close();
   }
 
   #hear(message: ServerMessage): void {
+    this.#unanswered = 0;
     if (message.type === 'hosting') {
       this.#ticket = message.ticket;
       clearTimeout(this.#deadline);
       this.#deadline = undefined;
+      this.#silent?.close();
+      clearInterval(this.#pings);
+      this.#pings = setInterval(() => this.#ping(), PING_INTERVAL);
     }
     this.listener.hear(message);
   }
 
+  #ping(): void {
+    if (this.#unanswered++ < MAX_UNANSWERED) return this.send({ type: 'ping' });
+    [this.#silent, this.#line] = [this.#line, undefined];
+    this.#lose(new Error(`${MEET}: the server has fallen silent`));
+  }
+
   #lose(cause: unknown): void {
-    const isRefused = cause instanceof NetError && cause.fault !== 'timeout';
-    if (isRefused || !this.#ticket) return this.#end(cause);
+    clearInterval(this.#pings);
+    if (this.#isFinal(cause) || !this.#ticket) return this.#end(cause);
     this.#retry = setTimeout(() => this.dial(), RETRY);
     this.#deadline ??= setTimeout(() => {
       this.#end(new NetError('timeout', `${MEET}: the server has been lost`, { cause }));
     }, HOST_GRACE);
+  }
+
+  /** While the host is away, the limit that it can meet is that on connections, which may pass. */
+  #isFinal(cause: unknown): boolean {
+    if (!(cause instanceof NetError) || cause.fault === 'timeout') return false;
+    return cause.fault !== 'limit' || this.#deadline === undefined;
   }
 
   #end(error: unknown): void {

@@ -27,6 +27,8 @@ const TO_SERVER = {
   toGuest: [9, { guest: isWhole, signal: isBytes }],
   /** The host has done with that guest's connection. */
   drop: [10, { guest: isWhole }],
+  /** From the host. A page can neither send the pings of WebSocket nor see them. */
+  ping: [11, {}],
 } as const;
 
 const FROM_SERVER = {
@@ -39,6 +41,7 @@ const FROM_SERVER = {
   went: [11, { guest: isWhole, broke: isBoolean }],
   fromHost: [12, { signal: isBytes }],
   fromGuest: [13, { guest: isWhole, signal: isBytes }],
+  pong: [14, {}],
 } as const;
 
 /** What a guest and its host say through the server, which does not read it. */

@@ -52,6 +52,7 @@ export class Meeting {
 
     return {
       hear: (message) => {
+        if (message.type === 'ping') return send(transport, { type: 'pong' });
         if (message.type !== 'toGuest' && message.type !== 'drop') throw outOfTurn(message);
         const guest = this.#guests.get(message.guest)?.transport;
         if (message.type === 'drop') guest?.close();

@@ -255,11 +255,11 @@ describe('a heartbeat', () => {
   it("breaks a dead socket off, so that a meeting's host has its grace", async () => {
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
     onTestFinished(() => void vi.useRealTimers());
-    const { url } = await serve();
+    const { url } = await serve({ port: 0, heartbeat: 1000 });
     const host = await meetAsHost(url);
     const guest = await host.admit();
     const beat = async () => {
-      vi.advanceTimersByTime(5000);
+      vi.advanceTimersByTime(1000);
       await once(guest.sockets[1]!, 'ping');
       // Its answer to ours comes after it has read our pong.
       guest.sockets[1]!.ping();

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { firstValueFrom } from 'rxjs';
 import { meetPeers } from 'tickstream/net';
 import { servePeers } from 'tickstream/server';
@@ -168,6 +169,42 @@ describe('a host that goes', () => {
     stayer.far.send(byte(1));
     await eventually(() => stayer.heard.values).toEqual([1]);
     await newcomer.connect();
+  });
+
+  it('keeps a socket that answers, and replaces one that falls silent', async () => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { url } = await serve({ port: 0, heartbeat: 60_000 });
+    const host = await meetAsHost(url);
+    const guest = await host.admit();
+    for (let i = 0; i < 6; i++) {
+      vi.advanceTimersByTime(1000);
+      await once(host.sockets[0]!, 'message');
+    }
+    host.sockets[0]!.pause();
+    vi.advanceTimersByTime(4000);
+    await eventually(() => (guest.far.send(byte(1)), guest.heard.values)).toContain(1);
+    expect(host.sockets).toHaveLength(2);
+
+    host.sockets[0]!.resume();
+    await eventually(host.openSockets).toBe(1);
+    await host.admit();
+  });
+
+  it('tries again when the server has too many connections', async () => {
+    const [{ url }, crowded] = [
+      await serve(),
+      await serve({ port: 0, limits: { connections: 1 } }),
+    ];
+    const host = await meetAsHost(url);
+    const guest = await host.admit();
+    await meet(crowded.url);
+    const refusals = record(crowded.server.refusal$);
+    host.detour = crowded.url;
+    host.cut();
+    await eventually(() => refusals.values[0]).toMatchObject({ fault: 'limit' });
+    host.detour = undefined;
+    await eventually(() => (guest.far.send(byte(1)), guest.heard.values)).toContain(1);
   });
 
   it('is given up after five seconds, and gives up itself', async () => {
