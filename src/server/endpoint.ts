@@ -42,7 +42,7 @@ export async function openEndpoint(
   requirePositive(call, 'heartbeat', heartbeat);
   const path = readPath(call, options.path);
   const gate = createGate(call, options);
-  const listener = await listen(call, options);
+  const listener = await listen(call, options, limits.connections);
   const sockets = createSockets(limits);
   /** Fails when the endpoint closes, and with it each request that waits for a hook. */
   const closing = new ReplaySubject<never>();

@@ -4,6 +4,11 @@ import type { AddressInfo } from 'node:net';
 import { fail, requireString } from '../internal/check';
 import type { EndpointOptions } from './types';
 
+/** The sockets allowed beyond `limits.connections`: those yet to ask, or being told why not. */
+const HEADROOM = 256;
+/** In milliseconds. A socket has that long for its request, which is checked that often. */
+const TIMEOUTS = { headersTimeout: 5000, requestTimeout: 5000, connectionsCheckingInterval: 1000 };
+
 /** An HTTP server to take upgrades from. */
 export interface Listener {
   readonly server: Server;
@@ -13,9 +18,13 @@ export interface Listener {
   release(): Promise<void>;
 }
 
-export async function listen(call: string, options: EndpointOptions): Promise<Listener> {
+export async function listen(
+  call: string,
+  options: EndpointOptions,
+  connections: number,
+): Promise<Listener> {
   const { server, port, hostname } = options;
-  if (server === undefined) return listenAlone(call, options);
+  if (server === undefined) return listenAlone(call, options, connections);
   if (port !== undefined || hostname !== undefined) {
     throw new TypeError(`${call}: give either a server, or a port and hostname, but not both`);
   }
@@ -26,7 +35,11 @@ export async function listen(call: string, options: EndpointOptions): Promise<Li
   return { server: server as Server, release: () => Promise.resolve() };
 }
 
-async function listenAlone(call: string, options: EndpointOptions): Promise<Listener> {
+async function listenAlone(
+  call: string,
+  options: EndpointOptions,
+  connections: number,
+): Promise<Listener> {
   const { port, hostname = '127.0.0.1' } = options;
   if (port === undefined) throw new TypeError(`${call}: give a port to listen on, or a server`);
   if (!(Number.isInteger(port) && port >= 0 && port <= 65535)) {
@@ -34,9 +47,12 @@ async function listenAlone(call: string, options: EndpointOptions): Promise<List
   }
   requireString(call, 'hostname', hostname);
 
-  const server = createServer((_, response) => {
-    response.writeHead(426, { Upgrade: 'websocket' }).end('Only WebSockets are served here.');
+  const server = createServer(TIMEOUTS, (_, response) => {
+    response
+      .writeHead(426, { Upgrade: 'websocket', Connection: 'close' })
+      .end('Only WebSockets are served here.');
   });
+  server.maxConnections = connections + HEADROOM;
   await once(server.listen(port, hostname), 'listening').catch((cause: Error) => {
     throw new Error(`${call}: cannot listen on port ${port} (${cause.message})`, { cause });
   });

@@ -56,14 +56,14 @@ export interface EndpointOptions {
 }
 
 export interface RoomServerLimits extends Limits {
-  /** The most sockets at once, with those that wait for a hook. */
+  /** The most WebSockets at once, with those that wait for a hook. */
   connections: number;
   /** The most rooms at once. One more ends the oldest that has no open connection, if any. */
   rooms: number;
 }
 
 export interface PeerServerLimits extends ConnectionLimits {
-  /** The most sockets at once, with those that wait for a hook. */
+  /** The most WebSockets at once, with those that wait for a hook. */
   connections: number;
   /** The most meetings at once. */
   meetings: number;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { type AddressInfo, connect } from 'node:net';
 import { filter, firstValueFrom, map, NEVER } from 'rxjs';
 import { connectWebSocket, NetError, type Transport } from 'tickstream/net';
 import { type ConnectionRequest, type ServeOptions, serveRooms } from 'tickstream/server';
@@ -6,6 +7,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { fromHost, helloOf, fromGuest, isGoodbye } from '../../src/net/handshake';
 import { Backlog } from '../../src/server/backlog';
+import { listen } from '../../src/server/listen';
 import { Meter } from '../../src/server/meter';
 import { duel } from '../net/duel';
 import { eventually, joinDuel } from '../net/real-time';
@@ -84,6 +86,20 @@ describe('the limits of a server', () => {
     });
     first.close();
     await eventually(async () => (await greet(`${rooms.url}/a`)).answer.type).toBe('welcome');
+  });
+
+  it('bound the sockets that ask for nothing, on a server of our own', async () => {
+    const listener = await listen('test', { port: 0 }, 1);
+    onTestFinished(() => listener.release());
+    const { server } = listener;
+    const { port } = server.address() as AddressInfo;
+    let accepted = 0;
+    server.on('connection', () => accepted++);
+    const sockets = Array.from({ length: 258 }, () => connect(port, '127.0.0.1'));
+    onTestFinished(() => sockets.forEach((socket) => socket.destroy()));
+    await once(server, 'drop');
+    expect(accepted).toBe(257);
+    expect(server.headersTimeout).toBe(5000);
   });
 
   it('bound the rooms, but not the way into an open one', async () => {
