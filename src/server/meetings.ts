@@ -6,6 +6,7 @@ import { isTicket, MEET, type PeerMessage, toServer } from '../net/meeting-proto
 import { malformed } from '../net/messages';
 import { MAX_PEERS } from '../net/peer-protocol';
 import { PIECE_RATE } from '../net/transfer';
+import { ByteBudget } from './byte-budget';
 import { Meeting, outOfTurn, type Role } from './meeting';
 import type { PeerServerLimits } from './types';
 
@@ -30,6 +31,7 @@ export class Meetings {
 
   join(name: string, unguarded: Transport): void {
     const transport = new Guard(unguarded, this.limits, PATIENCE);
+    const budget = new ByteBudget(this.limits.byteRate);
     let role: Role | undefined;
     const timer = setTimeout(() => {
       refuse(transport, new NetError('timeout', `no greeting came in ${GREETING_TIMEOUT} ms`));
@@ -47,6 +49,7 @@ export class Meetings {
     transport.message$.subscribe({
       next: (bytes) => {
         try {
+          budget.spend(bytes.length, transport.now());
           const message = read(bytes);
           if (role) return role.hear(message);
           stopWaiting();

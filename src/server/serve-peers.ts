@@ -13,6 +13,8 @@ const LIMITS: PeerServerLimits = {
   // The inputs of four seats, 64 bytes each, for a second at 240 Hz; or a session description.
   messageBytes: 2 ** 16,
   messageRate: 1000,
+  // Snapshots for three guests, as fast as they may ask, take about 13 MiB a second.
+  byteRate: 2 ** 25,
   sendBuffer: 2 ** 20,
   connections: 2000,
   meetings: 1000,

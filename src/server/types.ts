@@ -65,6 +65,8 @@ export interface RoomServerLimits extends Limits {
 export interface PeerServerLimits extends ConnectionLimits {
   /** The most WebSockets at once, with those that wait for a hook. */
   connections: number;
+  /** The most bytes that a socket may send in a second. Five seconds' worth may come at once. */
+  byteRate: number;
   /** The most meetings at once. */
   meetings: number;
 }

@@ -7,6 +7,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { fromHost, helloOf, fromGuest, isGoodbye } from '../../src/net/handshake';
 import { Backlog } from '../../src/server/backlog';
+import { ByteBudget } from '../../src/server/byte-budget';
 import { listen } from '../../src/server/listen';
 import { Meter } from '../../src/server/meter';
 import { duel } from '../net/duel';
@@ -310,6 +311,23 @@ describe('the relay', () => {
     });
     burst(other.far, 500);
     await eventually(() => other.heard.values.length).toBe(500);
+  });
+
+  it('cuts off a host that sends too many bytes', async () => {
+    const { url } = await serve({ port: 0, limits: { byteRate: 10_000 } });
+    const host = await meetAsHost(url);
+    burst((await host.admit()).far, 20, 10_000);
+    await eventually(() => host.guests.error).toMatchObject({
+      fault: 'limit',
+      message: 'meetPeers: too many bytes came in a second (the limit byteRate is 10000)',
+    });
+  });
+
+  it("takes bytes at the rate for ever, and five seconds' worth at once", () => {
+    const budget = new ByteBudget(100);
+    for (let second = 0; second < 20; second++) budget.spend(100, 1000 * second);
+    budget.spend(500, 60_000);
+    expect(() => budget.spend(1, 60_000)).toThrow('byteRate is 100');
   });
 
   it("cuts off a guest before it fills the host's buffer", async () => {
