@@ -3,10 +3,11 @@ import { checkFraming, skipValues } from './codec-framing';
 import { extensionCodec, fromWire, readKey, toWire } from './codec-values';
 import { NetError } from './net-error';
 
-/** An encoder that has written a message longer than this is not kept, nor is its buffer. */
+/** An encoder or a decoder holds on to its buffer, so one whose buffer is longer is not kept. */
 const MAX_SPARE_BYTES = 2 ** 20;
 
-let spare: Encoder | undefined;
+let spareEncoder: Encoder | undefined;
+let spareDecoder: Decoder | undefined;
 
 /**
  * Plain data as MessagePack, in bytes that are the caller's to keep. Anything else is a `TypeError`
@@ -43,9 +44,9 @@ export function encodeList(parts: readonly unknown[]): Uint8Array {
 /** The bytes last until the next call. */
 function encodeBorrowed(value: unknown): Uint8Array {
   const wire = toWire(value);
-  const encoder = spare ?? new Encoder({ extensionCodec, ignoreUndefined: true });
+  const encoder = spareEncoder ?? new Encoder({ extensionCodec, ignoreUndefined: true });
   const bytes = encoder.encodeSharedRef(wire);
-  spare = bytes.length <= MAX_SPARE_BYTES ? encoder : undefined;
+  spareEncoder = bytes.length <= MAX_SPARE_BYTES ? encoder : undefined;
   return bytes;
 }
 
@@ -56,9 +57,13 @@ function encodeBorrowed(value: unknown): Uint8Array {
 export function decode(bytes: Uint8Array): unknown {
   try {
     checkFraming(bytes);
-    // A new decoder with no cache of keys, so that nothing outlives a message.
-    const decoder = new Decoder({ extensionCodec, keyDecoder: null, mapKeyConverter: readKey });
-    return fromWire(decoder.decode(bytes));
+    // It has no cache of keys, which a stranger could fill.
+    const decoder =
+      spareDecoder ?? new Decoder({ extensionCodec, keyDecoder: null, mapKeyConverter: readKey });
+    spareDecoder = undefined;
+    const wire = decoder.decode(bytes);
+    if (bytes.buffer.byteLength <= MAX_SPARE_BYTES) spareDecoder = decoder;
+    return fromWire(wire);
   } catch (cause) {
     if (cause instanceof NetError) throw cause;
     throw new NetError('malformed', 'a message is not plain data in MessagePack', { cause });

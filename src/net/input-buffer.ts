@@ -13,9 +13,12 @@ const REACH = 2;
 export class InputBuffer<Input> {
   /** The latest tick that an input was accepted for. */
   newest = 0;
+  /** How many inputs wait for their ticks. */
+  size = 0;
   readonly #layout: LayoutNode<Input>;
   readonly #hz: number;
-  readonly #waiting = new Map<number, SeatInput>();
+  /** A ring, by tick. */
+  readonly #waiting: (SeatInput | undefined)[];
   /** What came after its tick had run. Its presses still count, in the next tick. */
   #late: SeatInput | undefined;
   #last: SeatInput;
@@ -24,27 +27,27 @@ export class InputBuffer<Input> {
   constructor(layout: LayoutNode<Input>, hz: number) {
     this.#layout = layout;
     this.#hz = hz;
+    this.#waiting = Array.from({ length: Math.ceil(REACH * hz) });
     this.#last = { bytes: layout.packedNeutral };
-  }
-
-  /** How many inputs wait for their ticks. */
-  get size(): number {
-    return this.#waiting.size;
   }
 
   /** @param tick - Later than `newest`. */
   add(tick: number, input: SeatInput, serverTick: number): void {
     if (tick > serverTick + REACH * this.#hz) return;
     this.newest = tick;
-    if (tick > serverTick) this.#waiting.set(tick, input);
-    else if (tick > serverTick - REACH * this.#hz) this.#late = this.#withLate(input);
+    if (tick > serverTick) {
+      this.#waiting[tick % this.#waiting.length] = input;
+      this.size++;
+    } else if (tick > serverTick - REACH * this.#hz) this.#late = this.#withLate(input);
   }
 
+  /** Call it for every tick, in order. */
   take(tick: number): SeatInput {
-    const onTime = this.#waiting.get(tick);
+    const place = tick % this.#waiting.length;
+    const onTime = this.#waiting[place];
     const input = onTime ? this.#withLate(onTime) : this.#late;
-    this.#waiting.delete(tick);
-    this.#late = undefined;
+    if (onTime) this.size--;
+    this.#waiting[place] = this.#late = undefined;
     this.#silentTicks = input ? 0 : this.#silentTicks + 1;
     return (this.#last = input ?? this.#guess());
   }
