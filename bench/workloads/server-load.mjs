@@ -1,0 +1,56 @@
+// The process that plays against a server. Each message from its parent is a number of rooms to
+// fill, and is answered with what the clients have counted since the one before.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createLoop, timerClock } from 'tickstream';
+import { joinLightly, joinWithPredict } from './server-clients.mjs';
+import { skirmish } from './skirmish.mjs';
+
+/** The first seat of so many rooms goes to a real client. */
+const REAL = 4;
+/** Players' frames are not in step, so their messages come in this many waves a tick. */
+const WAVES = 8;
+
+const [url] = process.argv.slice(2);
+const { hz, seats } = skirmish;
+const tally = { inputs: 0, deltas: 0, predicted: 0 };
+const loops = Array.from({ length: WAVES }, (_, wave) => {
+  const loop = createLoop({ clock: timerClock(hz), hz });
+  setTimeout(() => loop.start(), (wave * loop.step) / WAVES);
+  return loop;
+});
+/** For each client, the way to make it leave. */
+const clients = [];
+let opened = 0;
+
+function fail(error) {
+  console.error(error);
+  process.exit(1);
+}
+
+function fillRoom() {
+  const address = `${url}/${opened++}`;
+  for (let seat = 0; seat < seats; seat++) {
+    const index = clients.length;
+    const join = seat === 0 && index < REAL * seats ? joinWithPredict : joinLightly;
+    // A real client steers its loop.
+    const loop =
+      join === joinLightly ? loops[index % WAVES] : createLoop({ clock: timerClock(hz), hz });
+    clients.push(join(address, { loop, phase: 37 * index, tally, fail }));
+    if (join === joinWithPredict) loop.start();
+  }
+}
+
+async function fill(rooms) {
+  while (clients.length < rooms * seats) {
+    fillRoom();
+    // Rooms open one after another, and so do not all send their snapshots in the same tick.
+    await sleep(5);
+  }
+  for (const leave of clients.splice(rooms * seats)) leave();
+  const real = Math.min(rooms, REAL);
+  process.send({ ...tally, real, light: clients.length - real });
+  for (const name in tally) tally[name] = 0;
+}
+
+process.on('message', (rooms) => void fill(rooms));
+process.on('disconnect', () => process.exit());
