@@ -90,6 +90,7 @@ export function playPeers(wiretap: Wiretap, duration: number, { alone = false } 
 const MEETING_LIMITS = {
   messageBytes: 2 ** 16,
   messageRate: 1000,
+  byteRate: 2 ** 25,
   sendBuffer: 2 ** 20,
   connections: 10,
   meetings: 10,

@@ -272,11 +272,12 @@ describe('a heartbeat', () => {
   it("breaks a dead socket off, so that a meeting's host has its grace", async () => {
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
     onTestFinished(() => void vi.useRealTimers());
-    const { url } = await serve({ port: 0, heartbeat: 1000 });
+    // Both beats come before the host's first ping, which would show that it lives.
+    const { url } = await serve({ port: 0, heartbeat: 400 });
     const host = await meetAsHost(url);
     const guest = await host.admit();
     const beat = async () => {
-      vi.advanceTimersByTime(1000);
+      vi.advanceTimersByTime(400);
       await once(guest.sockets[1]!, 'ping');
       // Its answer to ours comes after it has read our pong.
       guest.sockets[1]!.ping();
