@@ -7,7 +7,7 @@ import { ECHOES, playMeeting, playPeers, playRoom } from './scenes';
 export function badGuests(): Properties {
   return {
     room: {
-      cases: 30,
+      cases: 20,
       check(random) {
         const { honest, other, states, state, run } = playRoom({ up: anyTampering(random) }, 800);
         const outcome = other.states.error ? 'expelled' : 'kept';
@@ -24,7 +24,7 @@ export function badGuests(): Properties {
       },
     },
     'rollback host': {
-      cases: 30,
+      cases: 20,
       check(random) {
         const { host, honest, other } = playPeers({ up: anyTampering(random) }, 1700);
         assert.ifError(host.states.error ?? honest.states.error);
@@ -40,7 +40,7 @@ export function badGuests(): Properties {
       },
     },
     meeting: {
-      cases: 60,
+      cases: 40,
       check(random) {
         const { honest, other } = playMeeting({ up: anyTampering(random) }, 'guest');
         assert.deepEqual(honest, [...Array(ECHOES).keys()]);

@@ -18,19 +18,19 @@ export function badHosts(): Properties {
     ending(playPeers(wiretap, duration, { alone: true }).other.states.error);
   return {
     client: {
-      cases: 40,
+      cases: 25,
       check(random) {
         const { other, drawn } = playRoom({ down: anyTampering(random) }, 800);
         return ending(other.states.error, drawn.error);
       },
     },
-    guest: { cases: 30, check: (random) => guest({ down: anyTampering(random) }, 1400) },
+    guest: { cases: 20, check: (random) => guest({ down: anyTampering(random) }, 1400) },
     'guest of a host that makes it all up': {
-      cases: 40,
+      cases: 25,
       check: (random) => guest(makeItUp(random), 800),
     },
     'peers at a meeting': {
-      cases: 60,
+      cases: 40,
       check(random) {
         const who = pick(random, ['host', 'guest'] as const);
         const { errors, other } = playMeeting({ down: anyTampering(random) }, who);

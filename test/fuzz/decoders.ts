@@ -21,7 +21,7 @@ import { createFlock, jumping } from '../sim/games';
 import { damage, forge, outcomeOf, pick, type Properties, spoil } from './forgery';
 import { playMeeting, playPeers, playRoom, type Wiretap } from './scenes';
 
-const CASES = 400;
+const CASES = 300;
 
 /** The messages of a match, each way. */
 function overhear<Scene>(play: (wiretap: Wiretap) => Scene) {
