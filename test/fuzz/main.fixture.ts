@@ -31,6 +31,11 @@ const groups: Record<string, () => Properties> = {
   lateBomb: plant(() => setTimeout(() => JSON.parse(''))),
 };
 
+// A meeting survives an error that nobody meant, and logs it. Here that is still a failure.
+console.error = (...parts: unknown[]) => {
+  throw parts.at(-1);
+};
+
 const [group, runs, megabytes] = process.argv.slice(2);
 const external = () => getHeapStatistics().external_memory / 2 ** 20;
 const tally: Tally = {};
