@@ -14,4 +14,5 @@ const play = {
   buffer: () => theirs(OneBuffer),
 }[form]();
 
-parentPort.on('message', async () => parentPort.postMessage(await play()));
+const answer = async () => parentPort.postMessage(await play());
+parentPort.on('message', () => void answer());
