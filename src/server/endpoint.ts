@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { defer, noop, ReplaySubject, takeUntil } from 'rxjs';
 import { type Server, type ServerOptions, WebSocketServer } from 'ws';
-import { fail, requirePositive } from '../internal/check';
+import { fail, requirePositive, requireString } from '../internal/check';
 import { type ConnectionLimits, NetError, type Transport } from '../net';
 import { refuse } from '../net/handshake';
 import { pastLimit } from '../net/limits';
@@ -21,8 +21,8 @@ const CLOSE_TIMEOUT = 1000;
 /** WebSockets at `<path>/<name>`. What is said over them is not its business. */
 export interface Endpoint {
   readonly url: string | undefined;
-  /** Takes no more connections, and resolves once their owners have closed those that it gave. */
-  close(reason: string): Promise<void>;
+  /** Takes no more connections, closes the owner, and resolves once every socket has closed. */
+  readonly close: (reason?: string) => Promise<void>;
 }
 
 /** Whoever takes the connections that are let in. */
@@ -30,6 +30,8 @@ export interface Owner {
   readonly limits: ConnectionLimits & { readonly connections: number };
   readonly meter: Meter;
   accept(name: string, transport: Transport, user: string | undefined): void;
+  /** Tells its clients why, and closes their connections. */
+  close(reason: string): void;
 }
 
 export async function openEndpoint(
@@ -88,14 +90,21 @@ export async function openEndpoint(
 
   const unclaim = claimUpgrades(call, listener.server, path, receive);
 
+  let closed: Promise<void> | undefined;
+
   return {
     url: listener.origin && listener.origin + path,
-    async close(reason) {
+    close(reason = 'the server has closed') {
+      requireString('close', 'reason', reason);
+      if (closed) return closed;
       unclaim();
       closing.error(new NetError('closed', reason));
       const drained = once(sockets, 'close');
       sockets.close();
-      await Promise.all([drained, listener.release()]);
+      closed = Promise.all([drained, listener.release()]).then(noop);
+      owner.close(reason);
+      meter.close();
+      return closed;
     },
   };
 }

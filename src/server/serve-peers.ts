@@ -1,4 +1,3 @@
-import { requireString } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { readLimits } from '../net/limits';
 import { openEndpoint } from './endpoint';
@@ -35,21 +34,18 @@ export async function servePeers(options: ServePeersOptions): Promise<PeerServer
   const limits = readLimits(CALL, options.limits, LIMITS);
   const meetings = new Meetings(limits);
   const meter = new Meter(CALL, () => meetings.size);
-  const owner = { limits, meter, accept: meetings.join.bind(meetings) };
+  const owner = {
+    limits,
+    meter,
+    accept: meetings.join.bind(meetings),
+    close: meetings.close.bind(meetings),
+  };
   const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
-  let closed: Promise<void> | undefined;
 
   return {
     url: endpoint.url,
     stats$: meter.stats$,
     refusal$: meter.refusal$,
-    close(reason = 'the server has closed') {
-      requireString('close', 'reason', reason);
-      if (closed) return closed;
-      closed = endpoint.close(reason);
-      meetings.close(reason);
-      meter.close();
-      return closed;
-    },
+    close: endpoint.close,
   };
 }

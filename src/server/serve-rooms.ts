@@ -1,4 +1,3 @@
-import { requireString } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { readLimits } from '../net/limits';
 import type { GameEvent, Simulation } from '../sim';
@@ -32,9 +31,8 @@ export async function serveRooms<State, Input, Event extends GameEvent>(
   const limits = readLimits(CALL, options.limits, usual);
   const meter: Meter = new Meter(CALL, () => rooms.size);
   const rooms = new Directory(CALL, game, { ...options, limits }, meter.clock(game.hz));
-  const owner = { limits, meter, accept: rooms.join.bind(rooms) };
+  const owner = { limits, meter, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
   const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
-  let closed: Promise<void> | undefined;
 
   return {
     url: endpoint.url,
@@ -42,13 +40,6 @@ export async function serveRooms<State, Input, Event extends GameEvent>(
     failure$: shield(CALL, rooms.failed),
     stats$: meter.stats$,
     refusal$: meter.refusal$,
-    close(reason = 'the server has closed') {
-      requireString('close', 'reason', reason);
-      if (closed) return closed;
-      closed = endpoint.close(reason);
-      rooms.close(reason);
-      meter.close();
-      return closed;
-    },
+    close: endpoint.close,
   };
 }
