@@ -30,9 +30,11 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
   /** A desync that the host's subscribers have not been told of. */
   desync: Desync | undefined;
 
-  /** How often in a row it has timed out as soon as it was let in, and when it may try again. */
+  /** How often in a row it has timed out without a single input, and when it may try again. */
   #falseStarts = 0;
   #restsUntil = 0;
+  /** What `overdue` was at its latest report. */
+  #heardAt = 0;
   #serial = 0;
   #desyncTick = -1;
   #offer: { request: number; tick: number; bytes: Uint8Array } | undefined;
@@ -85,10 +87,11 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
 
   /** Benches it for holding the match up. If it does nothing else, it sits out longer each time. */
   timeOut(): void {
-    const { tick, span, runner } = this.history;
-    const hasPlayed = this.log.last - this.from! >= runner.game.hz;
-    this.#restsUntil = hasPlayed ? 0 : tick + this.#falseStarts * span;
-    this.#falseStarts = hasPlayed ? 0 : this.#falseStarts + 1;
+    const { tick, span } = this.history;
+    // One that has fallen silent has only lost its link.
+    const isFalseStart = this.log.last < this.from! && this.#heardAt > this.overdue / 2;
+    this.#restsUntil = isFalseStart ? tick + this.#falseStarts * span : 0;
+    this.#falseStarts = isFalseStart ? this.#falseStarts + 1 : 0;
     this.bench();
   }
 
@@ -137,6 +140,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
     // It has come back without its game, and the others should not wait while it catches up.
     if (!this.report && report.from === null) this.bench();
     this.report = report;
+    this.#heardAt = this.overdue;
     this.hasAnswered = true;
 
     const [tick = -1, path] = report.desync ?? [];

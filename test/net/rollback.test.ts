@@ -473,6 +473,17 @@ describe('a peer that goes', () => {
     expectOneHistory(host, stays, goes);
   });
 
+  it('again and again, on a flaky link, is let back in at once each time', () => {
+    const { goes, run } = startThree();
+    for (let outage = 0; outage < 4; outage++) {
+      goes.route.set({ partitioned: true });
+      run(2500);
+      goes.route.set({ partitioned: false });
+      run(700);
+      expect(goes.statuses.values.slice(-2)).toEqual(['joining', 'playing']);
+    }
+  });
+
   it('comes back with its token after a reload, without holding up the others', () => {
     const { host, stays, goes, seat, join, run } = startThree();
     run(15_000);
