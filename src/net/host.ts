@@ -69,8 +69,7 @@ class RoomNode<State, Input, Event extends GameEvent>
   }
 
   replay(): Replay {
-    if (!this.#recorder) throw new Error('replay: nothing was recorded. Give host record: true');
-    return this.#recorder.replay(this.lifetime.ending ? undefined : () => this.#runner.checksum());
+    return this.replayOf(this.#recorder, () => this.#runner.checksum());
   }
 
   override dispose(reason?: string): void {

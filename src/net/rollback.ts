@@ -79,10 +79,9 @@ class PeerNode<State, Input, Event extends GameEvent>
 
   replay(): Replay {
     const history = this.#history;
-    if (!this.#settings.record)
-      throw new Error(`replay: nothing was recorded. Give ${CALL} record: true`);
-    if (!history) throw new Error('replay: the host has not been reached yet');
-    return history.recorder!.replay(this.lifetime.ending ? undefined : () => history.checksum());
+    if (!history && this.#settings.record)
+      throw new Error('replay: the host has not been reached yet');
+    return this.replayOf(history?.recorder, () => history!.checksum());
   }
 
   protected onTick(): void {

@@ -13,6 +13,8 @@ import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './driver-types';
 import type { Entity } from './entity';
 import type { InputLatch } from './input-latch';
+import type { Recorder } from './recorder';
+import type { Replay } from './replay';
 import { RunnerNode } from './runner';
 import type { Game, GameEvent } from './simulation';
 
@@ -150,6 +152,15 @@ export abstract class MatchNode<
       this.tell({ status: 'predicted', tick, event });
       this.tell({ status: 'confirmed', tick, event });
     }
+  }
+
+  /** Once the match has ended its state is gone, and the last few ticks go without a checksum. */
+  protected replayOf(
+    recorder: Recorder<State, Input, Event> | undefined,
+    checksum: () => number,
+  ): Replay {
+    if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
+    return recorder.replay(this.lifetime.ending ? undefined : checksum);
   }
 
   protected listen<T>(subscribers: SubscriberList<T>): Observable<T> {

@@ -100,10 +100,7 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   }
 
   replay(): Replay {
-    if (!this.#recorder)
-      throw new Error('replay: nothing was recorded. Give simulate record: true');
-    // Once the match has ended its state is gone, and the last few ticks go without a checksum.
-    return this.#recorder.replay(this.lifetime.ending ? undefined : () => this.#runner.checksum());
+    return this.replayOf(this.#recorder, () => this.#runner.checksum());
   }
 
   protected onTick(): void {
