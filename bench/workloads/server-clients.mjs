@@ -1,14 +1,13 @@
 import { Decoder, Encoder } from '@msgpack/msgpack';
-import { map } from 'rxjs';
-import { connectWebSocket, predict } from 'tickstream/net';
-import { WebSocket } from 'ws';
+import { map, switchMap } from 'rxjs';
+import { predict } from 'tickstream/net';
 import { inputAt, LAP, skirmish } from './skirmish.mjs';
 
 // Both kinds of client count the snapshots that they get, and call `fail` if they are thrown out.
 
 /** The real thing. */
-export function joinWithPredict(url, { loop, phase, tally, fail }) {
-  const match = predict(skirmish, { loop, server: connectWebSocket(url, { WebSocket }) });
+export function joinWithPredict(server, { loop, phase, tally, fail }) {
+  const match = predict(skirmish, { loop, server });
   const input$ = loop.tick$.pipe(map((_, index) => inputAt(index + phase)));
   input$.pipe(match.run).subscribe({ error: fail });
   match.snapshot$.subscribe({ next: () => tally.predicted++, error: fail });
@@ -40,9 +39,9 @@ const INPUTS = Uint8Array.from(
  * Says to the server what `predict` does: in each tick, every input that has not been acknowledged,
  * with its lag, and the snapshot and the events that it has. It runs no game, and applies no delta.
  */
-export function joinLightly(url, { loop, phase, tally, fail }) {
-  const socket = new WebSocket(url);
-  const send = (...parts) => socket.send(encoder.encode(parts));
+export function joinLightly(server, { loop, phase, tally, fail }) {
+  let transport;
+  const send = (...parts) => transport?.send(encoder.encode(parts));
   let [tick, snapshot, delivered, events] = [0, 0, 0, 0];
   let ticking;
 
@@ -56,9 +55,13 @@ export function joinLightly(url, { loop, phase, tally, fail }) {
     tally.inputs++;
   }
 
-  socket.on('error', fail);
-  socket.on('open', () => send(HELLO, PROTOCOL, skirmish.id, skirmish.version, 'predict', null));
-  socket.on('message', (bytes) => {
+  function greet(opened) {
+    transport = opened;
+    send(HELLO, PROTOCOL, skirmish.id, skirmish.version, 'predict', null);
+    return transport.message$;
+  }
+
+  function hear(bytes) {
     const message = decoder.decode(bytes);
     if (message[0] === GOODBYE) return fail(new Error(`a client was thrown out: ${message[2]}`));
     ticking ??= loop.tick$.subscribe(play);
@@ -66,13 +69,13 @@ export function joinLightly(url, { loop, phase, tally, fail }) {
     const [, at, base, , input, , , eventsBefore, news] = message;
     [snapshot, delivered, events] = [at, input || at, eventsBefore + news.length];
     if (base !== null) tally.deltas++;
-  });
+  }
 
+  const hearing = server.pipe(switchMap(greet)).subscribe({ next: hear, error: fail });
   return () => {
     ticking?.unsubscribe();
-    socket.removeAllListeners('message');
-    if (socket.readyState === WebSocket.OPEN) send(LEAVE);
-    socket.off('error', fail).on('error', () => {});
-    socket.close();
+    hearing.unsubscribe();
+    send(LEAVE);
+    transport?.close();
   };
 }

@@ -2,6 +2,9 @@
 // fill, and is answered with what the clients have counted since the one before.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLoop, timerClock } from 'tickstream';
+import { connectColyseus } from 'tickstream/colyseus';
+import { connectWebSocket } from 'tickstream/net';
+import { WebSocket } from 'ws';
 import { joinLightly, joinWithPredict } from './server-clients.mjs';
 import { skirmish } from './skirmish.mjs';
 
@@ -27,15 +30,22 @@ function fail(error) {
   process.exit(1);
 }
 
+const colyseus = url.startsWith('http') && new (await import('@colyseus/sdk')).Client(url);
+
+function connect(label) {
+  if (!colyseus) return connectWebSocket(`${url}/${label}`, { WebSocket });
+  return connectColyseus(colyseus, () => colyseus.joinOrCreate(skirmish.id, { label }));
+}
+
 function fillRoom() {
-  const address = `${url}/${opened++}`;
+  const label = String(opened++);
   for (let seat = 0; seat < seats; seat++) {
     const index = clients.length;
     const join = seat === 0 && index < REAL * seats ? joinWithPredict : joinLightly;
     // A real client steers its loop.
     const loop =
       join === joinLightly ? loops[index % WAVES] : createLoop({ clock: timerClock(hz), hz });
-    clients.push(join(address, { loop, phase: 37 * index, tally, fail }));
+    clients.push(join(connect(label), { loop, phase: 37 * index, tally, fail }));
     if (join === joinWithPredict) loop.start();
   }
 }

@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { noop, tap } from 'rxjs';
 import { createLoop, timerClock } from 'tickstream';
-import { serveRooms } from 'tickstream/server';
 import { RELOAD, skirmish } from './skirmish.mjs';
 
 const SNAPSHOT_RATE = 20;
 const { hz, seats } = skirmish;
 
 /** Serves the skirmish in this process, and starts another to play it. */
-export async function startServer() {
+export async function startServer(serve) {
   /** When the present tick was due. A frame that makes up for missed ones has several. */
   let due;
   let [reading, readingBefore] = [];
@@ -24,7 +23,7 @@ export async function startServer() {
   loop.ticks({ phase: 'input' }).subscribe(() => (due += loop.step));
 
   let seen = { lateness: [], shots: 0, hits: 0 };
-  const server = await serveRooms(skirmish, { port: 0, loop, snapshotRate: SNAPSHOT_RATE });
+  const server = await serve({ loop, snapshotRate: SNAPSHOT_RATE });
   server.room$.subscribe(({ room }) => {
     // A room gives its state when it has stepped, and sent its snapshots.
     room.state$.subscribe({ next: () => seen.lateness.push(performance.now() - due), error: noop });
@@ -65,7 +64,7 @@ export async function startServer() {
         clients,
         p99: lateness[Math.ceil(0.99 * lateness.length) - 1],
         /** In microseconds a client a second. */
-        cpu: { user: user / seconds / clients, system: system / seconds / clients },
+        cpu: (user + system) / seconds / clients,
         /** The least share, of all that should have happened, that did. */
         played: Math.min(
           inputs / (light * hz * seconds),

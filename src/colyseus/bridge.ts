@@ -1,5 +1,5 @@
 import { noop } from 'rxjs';
-import type { Room, Transport } from '../net';
+import type { Room } from '../net';
 import type { TransportNode } from '../net/transport-node';
 import { fromClient } from './client-transport';
 import type { ClientLike, RoomLike } from './colyseus-like';
@@ -25,7 +25,7 @@ export class Bridge {
   constructor(
     private readonly colyseus: RoomLike,
     private readonly timeout: number,
-    private readonly accept: (transport: Transport, user: string | undefined) => void,
+    private readonly accept: (transport: TransportNode, user: string | undefined) => void,
   ) {
     this.#seats = new SeatKeeper(colyseus);
   }

@@ -59,7 +59,8 @@ export function colyseusRoom<
     readonly #bridge: Bridge = new Bridge(this, timeout, (transport, user) => {
       const name = this.roomId;
       bridges.set(name, this.#bridge);
-      rooms.join(name, meter.watch(transport, { name, address: undefined, user }), user);
+      meter.watch(transport, { name, address: undefined, user });
+      rooms.join(name, transport, user);
     });
 
     constructor() {

@@ -33,7 +33,7 @@ export function checkFraming(bytes: Uint8Array): void {
 }
 
 /** Where `values` values that start at `at` end. */
-export function skipValues(bytes: Uint8Array, at: number, values: number, depth: number): number {
+function skipValues(bytes: Uint8Array, at: number, values: number, depth: number): number {
   if (depth > MAX_NESTING) {
     throw new NetError('limit', `a message is nested more than ${MAX_NESTING} deep`);
   }

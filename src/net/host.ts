@@ -9,6 +9,7 @@ import type { RunnerNode } from '../sim/runner';
 import { type Game, requireSimulation } from '../sim/simulation';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import type { SeatInput, TickInput } from '../sim/tick-input';
+import { Encoded } from './codec-list';
 import { type Limits, readLimits, usualLimits } from './limits';
 import { Member } from './member';
 import { NetError } from './net-error';
@@ -93,7 +94,7 @@ class RoomNode<State, Input, Event extends GameEvent>
     const events = runner.advance(input);
     this.#ring.save();
     this.#recorder?.add(input, () => runner.checksum());
-    for (const event of events) this.#post(copyState(event));
+    for (const event of events) this.#post(event);
     if (runner.tick % this.#interval === 0) this.#sendSnapshots();
     this.tellCertain(runner.tick, events);
     this.show(this.#ring.states());
@@ -126,8 +127,11 @@ class RoomNode<State, Input, Event extends GameEvent>
   }
 
   #post(event: Event): void {
+    const { tick } = this.#runner;
+    const post = { tick, encoded: new Encoded([tick, copyState(event)]) };
     for (const member of this.#seating.members) {
-      const refusal = member.post(this.#runner.tick, event);
+      if (event.audience && !event.audience.includes(member.seat)) continue;
+      const refusal = member.post(post);
       if (refusal) this.#seating.expel(member, refusal);
     }
   }

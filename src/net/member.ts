@@ -1,10 +1,11 @@
 import type { GameEvent } from '../sim';
 import type { RunnerNode } from '../sim/runner';
+import type { Encoded } from './codec-list';
 import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
 import { NetError } from './net-error';
-import { type DatedEvent, fromServer, type InputMessage } from './room-protocol';
+import { fromServer, type InputMessage } from './room-protocol';
 import type { Occupant } from './seating';
 import { createToken } from './secrets';
 import type { View } from './view';
@@ -21,6 +22,13 @@ const LONGEST_WAIT = 4;
 const EVENTS_AT_ONCE = 256;
 const MAX_EVENTS = 65_536;
 
+/** An event on its way to a room's clients. */
+export interface Post {
+  readonly tick: number;
+  /** A `DatedEvent`. */
+  readonly encoded: Encoded;
+}
+
 /** What a room knows of the player in one seat: messages and ticks in, inputs and snapshots out. */
 export class Member<State, Input, Event extends GameEvent> implements Occupant<InputMessage> {
   readonly token = createToken();
@@ -36,7 +44,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   #wholeAt = 0;
   #acknowledged = 0;
   #echo: { stamp: number; arrival: number } | undefined;
-  readonly #events: DatedEvent<Event>[] = [];
+  readonly #events: Post[] = [];
   #eventsBefore = 0;
 
   constructor(
@@ -89,9 +97,8 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   }
 
   /** Keeps an event until the client has it, or says why the client has to go. */
-  post(tick: number, event: Event): NetError | undefined {
-    if (event.audience && !event.audience.includes(this.seat)) return undefined;
-    if (this.#events.push([tick, event]) <= MAX_EVENTS) return undefined;
+  post(post: Post): NetError | undefined {
+    if (this.#events.push(post) <= MAX_EVENTS) return undefined;
     return new NetError('limit', `more than ${MAX_EVENTS} events wait for this client`);
   }
 
@@ -105,10 +112,11 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
       base: base?.tick ?? null,
       data: base ? view.since(base) : view.data,
       input: this.inputs.newest,
-      ...this.#echo!,
+      stamp: this.#echo!.stamp,
+      arrival: this.#echo!.arrival,
       eventsBefore: this.#eventsBefore,
-      events: this.#events.slice(0, EVENTS_AT_ONCE),
-      settled: firstLeftOut ? firstLeftOut[0] - 1 : view.tick,
+      events: this.#events.slice(0, EVENTS_AT_ONCE).map(({ encoded }) => encoded),
+      settled: firstLeftOut ? firstLeftOut.tick - 1 : view.tick,
     });
     const wait = Math.min(bytes.length / WHOLE_RATE, LONGEST_WAIT);
     if (!base) this.#wholeAt = view.tick + wait * this.runner.game.hz;

@@ -1,5 +1,5 @@
 import { describe } from '../internal/check';
-import { decode, encodeList } from './codec';
+import { decodeList, type Encoded, encodeList } from './codec-list';
 import { NetError } from './net-error';
 
 /** Tells whether a field of a message is what the protocol says. */
@@ -13,6 +13,13 @@ export type MessageOf<K extends Kinds> = {
     readonly [Name in keyof K[Type][1]]: K[Type][1][Name] extends Check<infer T> ? T : never;
   };
 }[keyof K];
+
+/** A list in a message may have been encoded already, item by item. */
+type Outgoing<Message> = {
+  [Name in keyof Message]: Message[Name] extends readonly unknown[]
+    ? Message[Name] | readonly Encoded[]
+    : Message[Name];
+};
 
 interface Field {
   readonly name: string;
@@ -32,16 +39,19 @@ export class Messages<K extends Kinds> {
     }
   }
 
-  write(message: MessageOf<K>): Uint8Array {
-    const [number, fields] = this.#kinds[message.type]!;
+  write(message: Outgoing<MessageOf<K>>): Uint8Array {
+    const [number, fields] = this.#kinds[message.type as keyof K]!;
     const parts: unknown[] = [number];
     for (const name in fields) parts.push((message as Record<string, unknown>)[name]);
     return encodeList(parts);
   }
 
-  /** Throws a `NetError` for anything else. Fields past the known ones are left to later releases. */
+  /**
+   * Throws a `NetError` for anything else. Fields past the known ones are left to later releases.
+   * A field of bytes may be a view of the message.
+   */
   read(bytes: Uint8Array): MessageOf<K> {
-    const parts = decode(bytes);
+    const parts = decodeList(bytes);
     if (!Array.isArray(parts)) throw malformed(`a message is ${describe(parts)}, not an array`);
     const kind = this.#byNumber.get(parts[0]);
     if (!kind) throw malformed('a message is of an unknown kind');

@@ -12,11 +12,19 @@ export interface Wire {
   now?(): number;
 }
 
+/** Is shown all that passes through a transport. */
+export interface Monitor {
+  received(bytes: Uint8Array): void;
+  sent(bytes: Uint8Array): void;
+  ended(): void;
+}
+
 /** The most messages that wait for a first subscriber. */
 const MAX_EARLY = 1024;
 
 /** The part that all transports share. What comes before anybody listens waits for them. */
 export class TransportNode implements Transport {
+  monitor: Monitor | undefined;
   readonly #wire: Wire;
   readonly #lifetime = new Lifetime();
   readonly #subscribers = new SubscriberList<Uint8Array>();
@@ -43,7 +51,9 @@ export class TransportNode implements Transport {
   }
 
   send(bytes: Uint8Array): void {
-    if (!this.#lifetime.ending) this.#wire.send(bytes);
+    if (this.#lifetime.ending) return;
+    this.#wire.send(bytes);
+    this.monitor?.sent(bytes);
   }
 
   close(): void {
@@ -52,6 +62,7 @@ export class TransportNode implements Transport {
 
   deliver(bytes: Uint8Array): void {
     if (this.#lifetime.ending) return;
+    this.monitor?.received(bytes);
     if (!this.#early) this.#subscribers.emit(bytes);
     else if (this.#early.length < MAX_EARLY) this.#early.push(bytes);
   }
@@ -59,6 +70,7 @@ export class TransportNode implements Transport {
   end(ending: Ending): void {
     if (this.#lifetime.ending) return;
     this.#lifetime.ending = ending;
+    this.monitor?.ended();
     this.#wire.close();
     this.#lifetime.close();
   }

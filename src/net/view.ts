@@ -2,7 +2,7 @@ import { type RandomState, restoreRandom } from '../math';
 import type { PlainKeeper } from '../sim/plain-keeper';
 import { type RunnerNode, SnapshotNode } from '../sim/runner';
 import type { GameEvent, Simulation } from '../sim/simulation';
-import { Encoded } from './codec';
+import { Encoded } from './codec-list';
 import { diff } from './delta';
 import { malformed, readForeign } from './messages';
 

@@ -1,5 +1,4 @@
 import { describe } from '../internal/check';
-import { bytesOf } from './data-parts';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
 import { TransportNode } from './transport-node';
@@ -25,16 +24,20 @@ const OPEN = 1;
 /** The close codes of an end that was meant: normal, going away, and no code given. */
 const ORDERLY = [1000, 1001, 1005];
 
-/**
- * A transport on a socket that is open.
- *
- * @param binaryType - With 'nodebuffer', `ws` copies nothing, and messages may share a buffer.
- */
-export function fromWebSocket(
-  call: string,
-  socket: WebSocketLike,
-  binaryType: 'arraybuffer' | 'nodebuffer' = 'arraybuffer',
-): Transport {
+/** A transport on a socket that is open. */
+export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
+  const transport = sendOverWebSocket(call, socket);
+  socket.binaryType = 'arraybuffer';
+  socket.addEventListener('message', ({ data }) => {
+    if (typeof data !== 'string') return transport.deliver(new Uint8Array(data as ArrayBuffer));
+    const words = `${call}: the other end sent text, not bytes: ${describe(data.slice(0, 40))}`;
+    transport.end({ error: new NetError('malformed', words) });
+  });
+  return transport;
+}
+
+/** A transport that sends over the socket and ends with it. The caller delivers what arrives. */
+export function sendOverWebSocket(call: string, socket: WebSocketLike): TransportNode {
   const transport = new TransportNode({
     send(bytes) {
       // A socket starts to close well before it tells us, and browsers log each send after that.
@@ -46,13 +49,6 @@ export function fromWebSocket(
   const breakOff = (detail: string): void =>
     transport.end({ error: new Error(`${call}: the connection broke${detail}`) });
 
-  socket.binaryType = binaryType;
-  socket.addEventListener('message', ({ data }) => {
-    if (ArrayBuffer.isView(data)) return transport.deliver(bytesOf(data));
-    if (typeof data !== 'string') return transport.deliver(new Uint8Array(data as ArrayBuffer));
-    const words = `${call}: the other end sent text, not bytes: ${describe(data.slice(0, 40))}`;
-    transport.end({ error: new NetError('malformed', words) });
-  });
   // This listener stays after the end: `ws` throws an error that nobody hears.
   socket.addEventListener('error', (event) => breakOff(detailOf(event)));
   socket.addEventListener('close', ({ code, reason }) => {

@@ -2,8 +2,10 @@ import type { Socket } from 'node:net';
 import { noop } from 'rxjs';
 import { WebSocket } from 'ws';
 import type { NetError } from '../net';
+import { refuse } from '../net/handshake';
 import { type ConnectionLimits, pastLimit } from '../net/limits';
 import { malformed } from '../net/messages';
+import type { TransportNode } from '../net/transport-node';
 
 /** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
 const TOO_LONG = 1009;
@@ -26,19 +28,23 @@ export class ClientSocket extends WebSocket {
   #refuse: (error: NetError) => void = noop;
   #controlFrames = 0;
 
-  /** @param refuse - Tells the client why, and closes the socket. */
-  guard(limits: ConnectionLimits, refuse: (error: NetError) => void): void {
+  /** Delivers messages to the transport, and refuses it for anything else that is too much. */
+  guard(limits: ConnectionLimits, transport: TransportNode): void {
     this.#messageBytes = limits.messageBytes;
-    this.#refuse = refuse;
+    this.#refuse = (error) => refuse(transport, error);
     const count = (): void => {
       if (++this.#controlFrames !== MAX_CONTROL_FRAMES + 1) return;
-      refuse(pastLimit('too many pings came', 'on pings between heartbeats', MAX_CONTROL_FRAMES));
+      const limit = 'on pings between heartbeats';
+      this.#refuse(pastLimit('too many pings came', limit, MAX_CONTROL_FRAMES));
     };
     this.on('pong', count).on('ping', (data) => {
       count();
       if (this.bufferedAmount <= limits.sendBuffer) this.pong(data);
     });
-    this.on('message', (_, isBinary) => isBinary || refuse(malformed('text came, not bytes')));
+    this.on('message', (data, isBinary) => {
+      if (isBinary) transport.deliver(data as Buffer);
+      else this.#refuse(malformed('text came, not bytes'));
+    });
   }
 
   /** Pings now and then, and breaks the socket off if not a byte has come since the last time. */

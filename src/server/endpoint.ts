@@ -6,7 +6,7 @@ import { fail, requirePositive, requireString } from '../internal/check';
 import { type ConnectionLimits, NetError, type Transport } from '../net';
 import { refuse } from '../net/handshake';
 import { pastLimit } from '../net/limits';
-import { fromWebSocket } from '../net/web-socket';
+import { sendOverWebSocket } from '../net/web-socket';
 import { ClientSocket, maxFragments } from './client-socket';
 import { createGate, MAX_DELAY, toRefusal } from './gate';
 import { listen } from './listen';
@@ -53,9 +53,10 @@ export async function openEndpoint(
   /** A page is not shown why an upgrade failed, so even a refusal comes after it. */
   function upgrade([request, raw, head]: Upgrade, visitor: Visitor, use: Use): void {
     sockets.handleUpgrade(request, raw, head, (socket) => {
-      socket.guard(limits, (error) => refuse(transport, error));
+      const transport = sendOverWebSocket(call, socket);
+      meter.watch(transport, visitor);
+      socket.guard(limits, transport);
       socket.keepAlive(raw as Socket, Math.min(heartbeat, MAX_DELAY));
-      const transport = meter.watch(fromWebSocket(call, socket, 'nodebuffer'), visitor);
       use(transport);
     });
   }

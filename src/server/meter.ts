@@ -1,9 +1,9 @@
 import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
 import { defer, finalize, interval, map, merge, Observable, ReplaySubject, share } from 'rxjs';
-import { ignoreElements, Subject, takeUntil, tap } from 'rxjs';
-import type { NetFault, Transport } from '../net';
+import { ignoreElements, Subject, takeUntil } from 'rxjs';
+import type { NetFault } from '../net';
 import { errorOf, fromHost, type Goodbye, isGoodbye } from '../net/handshake';
-import { nowAt } from '../net/transport';
+import type { TransportNode } from '../net/transport-node';
 import { type Clock, timerClock } from '../time';
 import { shield } from './shield';
 import type { Refusal, ServerStats } from './stats-types';
@@ -27,6 +27,11 @@ export class Meter {
   readonly #lateness: RecordableHistogram = createHistogram();
   #clients = 0;
   #clocks = 0;
+
+  readonly #countReceived = ({ length }: Uint8Array): void => {
+    this.#tally.messagesIn++;
+    this.#tally.bytesIn += length;
+  };
 
   constructor(
     private readonly call: string,
@@ -53,36 +58,16 @@ export class Meter {
     }).pipe(finalize(() => this.#clocks--));
   }
 
-  /** The same transport, counted. It is a client from the first subscription until it ends. */
-  watch(transport: Transport, visitor: Visitor): Transport {
-    let isClosed = false;
-    const message$ = transport.message$.pipe(
-      tap({
-        subscribe: () => this.#clients++,
-        next: ({ length }) => {
-          this.#tally.messagesIn++;
-          this.#tally.bytesIn += length;
-        },
-        finalize: () => this.#clients--,
-      }),
-      share({ resetOnRefCountZero: false, resetOnError: false, resetOnComplete: false }),
-    );
-    return {
-      message$,
-      send: (bytes) => {
-        if (isClosed) return;
+  /** Counts an open transport as a client until it ends, and all that passes through it. */
+  watch(transport: TransportNode, visitor: Visitor): void {
+    this.#clients++;
+    transport.monitor = {
+      received: this.#countReceived,
+      sent: (bytes) => {
         this.#tally.bytesOut += bytes.length;
-        transport.send(bytes);
         if (isGoodbye(bytes)) this.#refuse(fromHost.read(bytes) as Goodbye, visitor);
       },
-      close() {
-        isClosed = true;
-        transport.close();
-      },
-      get buffered() {
-        return transport.buffered ?? 0;
-      },
-      now: () => nowAt(transport),
+      ended: () => this.#clients--,
     };
   }
 

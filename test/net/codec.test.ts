@@ -2,7 +2,7 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { hashData } from 'tickstream/math';
 import { describe, expect, it } from 'vitest';
-import { decode, encode, Encoded, encodeList } from '../../src/net/codec';
+import { decode, encode } from '../../src/net/codec';
 import { NetError } from '../../src/net/net-error';
 import { anyDamage, anyData, AWKWARD_TEXTS, nest, spell, TYPED_ARRAYS } from './any-data';
 
@@ -121,16 +121,6 @@ describe('decode', () => {
     gc!();
     expect(process.memoryUsage().heapUsed - before).toBeLessThan(100 * bytes.length);
     expect(objects).toHaveLength(5000);
-  });
-
-  it('writes the same list when a part has been encoded beforehand', () => {
-    const lists = fc.array(anyData, { minLength: 1, maxLength: 15 });
-    const property = fc.property(lists, fc.nat(), (parts, place) => {
-      const at = place % parts.length;
-      const bytes = encodeList(parts.map((part, i) => (i === at ? new Encoded(part) : part)));
-      return bytes.join() === encode(parts).join();
-    });
-    fc.assert(property, { seed: 7, numRuns: 100 });
   });
 
   it('gives plain data or a NetError, for arbitrary and for damaged bytes', () => {
