@@ -35,8 +35,8 @@ function contenders(count, sides) {
 }
 
 const measure = (sides) => race(contenders(POSES, sides), { rounds: 101, operations: POSES });
-const simd = (moves) => columns(moves, { wasm: true });
-const scalar = (moves) => columns(moves, { wasm: false });
+const simd = (moves) => columns(moves, { simd: true });
+const scalar = (moves) => columns(moves, { simd: false });
 
 const versusBabylon = (id, atLeast, tickstream) => ({
   id,

@@ -52,9 +52,9 @@ export function thinInstances(moves) {
   };
 }
 
-export function columns(moves, { wasm }) {
-  const heap = createHeap({ megabytes: 1 + moves.length / 6000, wasm });
-  if (heap.wasm !== wasm) throw new Error('WebAssembly SIMD does not compile here');
+export function columns(moves, { simd }) {
+  const heap = createHeap({ megabytes: 1 + moves.length / 6000, simd });
+  if (heap.simd !== simd) throw new Error('WebAssembly SIMD does not compile here');
   const table = createTable(heap, { capacity: moves.length, pose: true });
   for (const { from } of moves) table.add(rowOf(from));
   table.keepPoses();

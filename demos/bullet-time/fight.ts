@@ -15,7 +15,8 @@ import {
   type Observable,
 } from 'rxjs';
 import { hold, interpolate, withActions, type TimeSource } from 'tickstream';
-import { applyPose, lerpPose, setPose } from 'tickstream/babylon';
+import { applyPose, setPose } from 'tickstream/babylon';
+import { lerpPose } from 'tickstream/math';
 import type { Steering } from './controls';
 import { fly, hits, isInPlay, patrol, run, shoot, START, type Bullet } from './rules';
 import type { Scenery } from './view/scenery';

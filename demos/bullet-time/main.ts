@@ -24,7 +24,7 @@ const effects = {
   'slow-motion': slowMotion({ scale: 0.2, duration: 3000, ease: 700 }),
   'hit-stop': slowMotion({ scale: 0, duration: 500 }),
   ramp: ramp({ from: 1, to: 0.1, duration: 1500, easing: easeOut }), // Holds until it is cleared.
-  pulse: pulse({ frequency: 0.7, amplitude: 0.9 }),
+  pulse: pulse({ hz: 0.7, amplitude: 0.9 }),
   curve: curve(
     [
       { time: 0, scale: 1 },

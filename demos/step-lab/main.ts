@@ -11,7 +11,8 @@ import {
   toFrames,
   type Tick,
 } from 'tickstream';
-import { applyPose, engineClock, lerpPose, renderScene, type Pose } from 'tickstream/babylon';
+import { applyPose, engineClock, renderScene } from 'tickstream/babylon';
+import { lerpPose, type Pose } from 'tickstream/math';
 import { createOverlay } from 'tickstream/devtools';
 import { slider } from '../shared/slider';
 import { withStage } from '../shared/stage';

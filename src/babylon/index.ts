@@ -1,4 +1,3 @@
-export { lerpPose, type Pose } from '../math';
 export { applyPose } from './apply-pose';
 export { bindEntities, type EntityBinding } from './bind-entities';
 export { disposed, type DisposableLike } from './disposed';
@@ -19,8 +18,12 @@ export type {
   Trigger,
 } from './physics-types';
 export { runOnWorker, type RunOnWorkerOptions, type WorkerLink } from './offscreen-page';
-export type { CanvasSize, Presence } from './offscreen-protocol';
-export { resizeEngine, type ResizeEngineOptions } from './offscreen-resize';
+export type { CanvasSize, MessageScopeLike, Presence } from './offscreen-protocol';
+export {
+  type ResizableEngineLike,
+  resizeEngine,
+  type ResizeEngineOptions,
+} from './offscreen-resize';
 export { connectToPage, type PageLink } from './offscreen-worker';
 export { batchStatic, type SceneryLike, type StaticBatch } from './batch-static';
 export { drawCommands, type RenderCommand } from './draw-commands';
@@ -34,5 +37,11 @@ export {
 export { occlusion } from './occlusion';
 export type { OccludableLike } from './occlusion-types';
 export { showLevel, type SwitchableLike } from './show-level';
-export type { CrowdFrame, CrowdMeshLike, CrowdOptions } from './crowd-types';
+export type {
+  CrowdCameraLike,
+  CrowdFrame,
+  CrowdMeshLike,
+  CrowdOptions,
+  PickLike,
+} from './crowd-types';
 export { drawCrowd } from './draw-crowd';

@@ -1,7 +1,7 @@
 import { type Observable, Subject, Subscription } from 'rxjs';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import { report } from '../internal/report';
-import { on, post, type ToPage, type ToWorker } from './offscreen-protocol';
+import { on, post, type FromWorker, type FromPage } from './offscreen-protocol';
 
 /** One end of the port between a page and its worker, and the user's messages on it. */
 export class Link<Received> {
@@ -25,7 +25,7 @@ export class Link<Received> {
   }
 
   /** Starts to receive. All but the user's messages go to `handle`. */
-  open<Data extends ToPage | ToWorker>(call: string, handle: (data: Data) => void): void {
+  open<Data extends FromWorker | FromPage>(call: string, handle: (data: Data) => void): void {
     on<{ data: Data }>(this.running, this.#port, 'message', ({ data }) => {
       if (data.type !== 'message') handle(data);
       else if (this.#early) this.#early.push(data.message as Received);
@@ -37,7 +37,7 @@ export class Link<Received> {
     this.#port.start();
   }
 
-  post(data: ToPage | ToWorker, transfer?: readonly object[]): void {
+  post(data: FromWorker | FromPage, transfer?: readonly object[]): void {
     if (!this.lifetime.ending) post(this.#port, data, transfer);
   }
 

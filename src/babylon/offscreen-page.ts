@@ -9,18 +9,18 @@ import { fail, requireObject, requireObservable } from '../internal/check';
 import { Link } from './offscreen-link';
 import {
   type CanvasSize,
-  type Endpoint,
-  isEndpoint,
+  type MessageScopeLike,
+  isMessageScope,
   on,
   onGreeting,
   post,
   type Presence,
-  type ToPage,
+  type FromWorker,
 } from './offscreen-protocol';
 import { watchPresence, watchSize } from './offscreen-watch';
 
 /** What we need of a `Worker`. */
-export interface WorkerLike extends Endpoint {
+export interface WorkerLike extends MessageScopeLike {
   terminate(): void;
 }
 
@@ -32,11 +32,11 @@ export interface RunOnWorkerOptions {
 }
 
 /** The page's hold on a game that runs on a worker. */
-export interface WorkerLink<Sent = unknown, Received = unknown> {
+export interface WorkerLink<ToWorker = unknown, ToPage = unknown> {
   /** The worker's messages. It errors if the worker throws or cannot be loaded. */
-  readonly message$: Observable<Received>;
+  readonly message$: Observable<ToPage>;
   /** Posts a copy of `message`, which waits for a worker that is still loading. */
-  readonly send: (message: Sent, transfer?: readonly object[]) => void;
+  readonly send: (message: ToWorker, transfer?: readonly object[]) => void;
   /** Terminates the worker, stops listening to the page, and completes `message$`. */
   readonly dispose: () => void;
 }
@@ -52,12 +52,12 @@ const taken = /* @__PURE__ */ new WeakSet<WorkerLike>();
  * const game = runOnWorker<Settings, Score>(worker, canvas);
  * game.message$.subscribe({ next: showScore, error: showFailure });
  */
-export function runOnWorker<Sent = unknown, Received = unknown>(
+export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   worker: WorkerLike,
   canvas: PageElement,
   options: RunOnWorkerOptions = {},
-): WorkerLink<Sent, Received> {
-  if (!isEndpoint(worker) || typeof worker.terminate !== 'function') {
+): WorkerLink<ToWorker, ToPage> {
+  if (!isMessageScope(worker) || typeof worker.terminate !== 'function') {
     fail('runOnWorker', 'worker', 'a Worker', worker);
   }
   if (taken.has(worker))
@@ -73,7 +73,7 @@ export function runOnWorker<Sent = unknown, Received = unknown>(
   const offscreen = takeControl(element);
   taken.add(worker);
   const { port1, port2: port } = new MessageChannel();
-  const link = new Link<Received>(port1);
+  const link = new Link<ToPage>(port1);
   const { running } = link;
   running.add(() => worker.terminate());
 
@@ -87,7 +87,7 @@ export function runOnWorker<Sent = unknown, Received = unknown>(
   });
 
   let claims = new Set(preventDefault);
-  link.open<ToPage>('runOnWorker', (data) => {
+  link.open<FromWorker>('runOnWorker', (data) => {
     if (data.type === 'claims') claims = new Set([...preventDefault, ...data.controls]);
     else if (data.type === 'error') failWith(`failed: ${data.text}`);
     else link.end();

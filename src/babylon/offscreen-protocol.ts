@@ -22,7 +22,7 @@ export interface CanvasSize {
 export type Presence = 'present' | 'blurred' | 'hidden';
 
 /** A worker, a worker's global scope or a port. It is described by shape, so Node needs no DOM types. */
-export interface Endpoint {
+export interface MessageScopeLike {
   postMessage(message: unknown, transfer: never[]): void;
   addEventListener(type: string, listener: (event: unknown) => void): void;
   removeEventListener(type: string, listener: (event: unknown) => void): void;
@@ -41,25 +41,25 @@ export interface Start {
 
 export type Greeting = { readonly tickstream: 'knock' | 'ready' } | Start;
 
-export type ToWorker =
+export type FromPage =
   | { readonly type: 'message'; readonly message: unknown }
   | { readonly type: 'input'; readonly event: ControlEvent }
   | { readonly type: 'size'; readonly size: CanvasSize }
   | { readonly type: 'presence'; readonly presence: Presence };
 
-export type ToPage =
+export type FromWorker =
   | { readonly type: 'message'; readonly message: unknown }
   | { readonly type: 'claims'; readonly controls: readonly string[] }
   | { readonly type: 'error'; readonly text: string }
   | { readonly type: 'end' };
 
-export function isEndpoint(value: Partial<Endpoint> | undefined): boolean {
+export function isMessageScope(value: Partial<MessageScopeLike> | undefined): boolean {
   return typeof value?.postMessage === 'function' && typeof value.addEventListener === 'function';
 }
 
 export function post(
-  target: Endpoint,
-  data: Greeting | ToWorker | ToPage,
+  target: MessageScopeLike,
+  data: Greeting | FromPage | FromWorker,
   transfer: readonly object[] = [],
 ): void {
   target.postMessage(data, transfer as never[]);
@@ -68,7 +68,7 @@ export function post(
 /** Listens until `owner` closes. */
 export function on<E>(
   owner: Subscription,
-  target: Endpoint,
+  target: MessageScopeLike,
   type: string,
   handle: (event: E) => void,
 ): void {
@@ -80,7 +80,7 @@ export function on<E>(
 /** Listens for greetings, and leaves the user's own messages alone. */
 export function onGreeting(
   owner: Subscription,
-  target: Endpoint,
+  target: MessageScopeLike,
   handle: (greeting: Greeting) => void,
 ): void {
   on<{ data?: Greeting }>(owner, target, 'message', ({ data }) => {

@@ -5,21 +5,21 @@ import { createRemoteInput } from './offscreen-input';
 import { Link } from './offscreen-link';
 import {
   type CanvasSize,
-  type Endpoint,
-  isEndpoint,
+  type MessageScopeLike,
+  isMessageScope,
   on,
   onGreeting,
   post,
   type Presence,
   type Start,
-  type ToWorker,
+  type FromPage,
 } from './offscreen-protocol';
 
 /** `OffscreenCanvas`, in a program that has the types of a page or a worker. */
 type Canvas = typeof globalThis extends { OffscreenCanvas: { prototype: infer C } } ? C : unknown;
 
 /** A worker's hold on the page that gave it a canvas. */
-export interface PageLink<Received = unknown, Sent = unknown> {
+export interface PageLink<ToWorker = unknown, ToPage = unknown> {
   readonly canvas: Canvas;
   /** The page's input on this worker's clock. What is held already comes first, as `alreadyDown`. */
   readonly input$: Observable<ControlEvent>;
@@ -28,14 +28,14 @@ export interface PageLink<Received = unknown, Sent = unknown> {
   /** Whether the player is there: now, and at each change. */
   readonly presence$: Observable<Presence>;
   /** The page's messages. Those that come before the first subscriber wait for it. */
-  readonly message$: Observable<Received>;
+  readonly message$: Observable<ToWorker>;
   /** Posts a copy of `message` to the page. */
-  readonly send: (message: Sent, transfer?: readonly object[]) => void;
+  readonly send: (message: ToPage, transfer?: readonly object[]) => void;
   /** Completes the streams on both sides. The page then terminates this worker. */
   readonly dispose: () => void;
 }
 
-const connected = /* @__PURE__ */ new WeakSet<Endpoint>();
+const connected = /* @__PURE__ */ new WeakSet<MessageScopeLike>();
 
 /**
  * The worker's side of `runOnWorker`. Call it once, as early or as late as suits the worker.
@@ -47,10 +47,10 @@ const connected = /* @__PURE__ */ new WeakSet<Endpoint>();
  * resizeEngine(engine, page.size$);
  * const actions = createActions(loop, controls, { input: page.input$ });
  */
-export async function connectToPage<Received = unknown, Sent = unknown>(
-  scope: Endpoint = globalThis as unknown as Endpoint,
-): Promise<PageLink<Received, Sent>> {
-  if (!isEndpoint(scope) || 'document' in scope) {
+export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
+  scope: MessageScopeLike = globalThis as unknown as MessageScopeLike,
+): Promise<PageLink<ToWorker, ToPage>> {
+  if (!isMessageScope(scope) || 'document' in scope) {
     throw new Error('connectToPage: this is not a worker; a page calls runOnWorker');
   }
   if (connected.has(scope)) {
@@ -60,12 +60,12 @@ export async function connectToPage<Received = unknown, Sent = unknown>(
 
   const asked = performance.now();
   const start = await awaitStart(scope);
-  const link = new Link<Received>(start.port);
+  const link = new Link<ToWorker>(start.port);
   const input = createRemoteInput(link, clockOffset(start, asked, performance.now()));
   const size = new Cell(start.size);
   const presence = new Cell(start.presence);
 
-  link.open<ToWorker>('connectToPage', (data) => {
+  link.open<FromPage>('connectToPage', (data) => {
     if (data.type === 'input') input.receive(data.event);
     else if (data.type === 'size') size.set(data.size);
     else if (data.type === 'presence') presence.set(data.presence);
@@ -92,7 +92,7 @@ export async function connectToPage<Received = unknown, Sent = unknown>(
   };
 }
 
-function awaitStart(scope: Endpoint): Promise<Start> {
+function awaitStart(scope: MessageScopeLike): Promise<Start> {
   return new Promise((resolve) => {
     const waiting = new Subscription();
     onGreeting(waiting, scope, (greeting) => {

@@ -57,10 +57,10 @@ export interface Physics<Body = BodyLike> {
    * disposed. Its velocity, forces and impulses keep their meaning, in that time.
    *
    * @example
-   * physics.bind(crate.physicsBody, enemies);
+   * physics.bind(enemies, crate.physicsBody);
    * enemies.scale = 0.5; // the same arc, in twice the time
    */
-  bind(body: Body, timeline: TimeSource): Subscription;
+  bind(time: TimeSource, body: Body): Subscription;
   /** Puts the body there at once, in its parent's space. It keeps its velocity and is not smeared. */
   teleport(body: Body, pose: Pose): void;
   /** Emits inside the tick, after the step, so handlers may change the world. */

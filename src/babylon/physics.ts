@@ -79,9 +79,9 @@ export function createPhysics(
     events.afterStep();
   };
 
-  const bind = (bodyLike: BodyLike, timeSource: TimeSource): Subscription => {
-    const body = requireBody('physics.bind', world, bodyLike);
+  const bind = (timeSource: TimeSource, bodyLike: BodyLike): Subscription => {
     const timeline = requireTimeSource('physics.bind', timeSource);
+    const body = requireBody('physics.bind', world, bodyLike);
     if (timeline.family !== node.family) {
       throw new Error(
         `physics.bind: "${timeline.name}" does not tick together with "${node.name}", which ` +

@@ -4,7 +4,7 @@ import { Blend, BLEND_BYTES, requirePoseTable } from './blend';
 import { composeRows } from './compose-scalar';
 import { kernelOn } from './kernel';
 import kernel from './matrices.kernel';
-import type { Table } from './table';
+import type { PoseTable } from './table';
 
 const CALL = 'composeMatrices';
 
@@ -21,7 +21,7 @@ const CALL = 'composeMatrices';
  * table is disposed.
  */
 export function composeMatrices(
-  table: Table & { readonly previous: object },
+  table: PoseTable,
 ): OperatorFunction<{ readonly alpha: number }, Float32Array> {
   const node = requirePoseTable(CALL, table);
   const { heap, layout } = node;

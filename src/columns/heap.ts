@@ -8,7 +8,7 @@ export interface HeapOptions {
   /** Whether workers can share it. By default they can wherever the platform allows it. */
   shared?: boolean;
   /** `false` forces the JavaScript kernels. Otherwise WebAssembly is used wherever it compiles. */
-  wasm?: boolean;
+  simd?: boolean;
 }
 
 /** The memory that tables live in. */
@@ -20,7 +20,7 @@ export interface Heap {
   /** Whether workers can share it. */
   readonly shared: boolean;
   /** Whether its kernels run in WebAssembly SIMD rather than JavaScript. */
-  readonly wasm: boolean;
+  readonly simd: boolean;
 }
 
 /** A zeroed run of a heap. Releasing it a second time does nothing. */
@@ -44,10 +44,10 @@ export class HeapNode implements Heap {
   constructor(
     readonly size: number,
     readonly shared: boolean,
-    readonly wasm: boolean,
+    readonly simd: boolean,
   ) {
     const pages = size / PAGE;
-    if (wasm) this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+    if (simd) this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
     this.buffer = this.memory?.buffer ?? new (shared ? SharedArrayBuffer : ArrayBuffer)(size);
     this.#allocator = new Allocator(size);
   }
@@ -88,13 +88,13 @@ export class HeapNode implements Heap {
  */
 export function createHeap(options: HeapOptions = {}): Heap {
   requireObject('createHeap', 'options', options);
-  const { megabytes = 64, shared = canShareMemory(), wasm = true } = options;
+  const { megabytes = 64, shared = canShareMemory(), simd = true } = options;
   requirePositive('createHeap', 'megabytes', megabytes);
   if (megabytes > MAX_MEGABYTES) {
     fail('createHeap', 'megabytes', `at most ${MAX_MEGABYTES}`, megabytes);
   }
   requireOneOf('createHeap', 'shared', shared, [true, false]);
-  requireOneOf('createHeap', 'wasm', wasm, [true, false]);
+  requireOneOf('createHeap', 'simd', simd, [true, false]);
   if (shared && !canShareMemory()) {
     throw new Error(
       'createHeap: shared is true, but this page is not cross-origin isolated. ' +
@@ -103,7 +103,7 @@ export function createHeap(options: HeapOptions = {}): Heap {
   }
 
   try {
-    return new HeapNode(roundUp(megabytes * MEGABYTE, PAGE), shared, wasm && canCompileSimd());
+    return new HeapNode(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
   } catch (cause) {
     throw new RangeError(
       `createHeap: could not allocate ${megabytes} megabytes. Ask for fewer, or share one heap ` +

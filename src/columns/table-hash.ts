@@ -16,14 +16,14 @@ let scratch: WebAssembly.Memory | undefined;
  * It starts as the count, and `hashRun` folds into it the ids, the free list included, and then the
  * raw bits of each column's live rows, in order of name.
  *
- * @param wasm - Whether to use the kernel. Give `true` for the clone of a table whose heap does.
+ * @param simd - Whether to use the kernel. Give `true` for the clone of a table whose heap does.
  */
-export function hashTable(table: TableNode, wasm: boolean = table.heap.wasm): number {
+export function hashTable(table: TableNode, simd: boolean = table.heap.simd): number {
   table.requireOwn('hashTable');
   const { count, heap } = table;
   const parts = partsOf(table);
   const fold = (hash: number, run: Uint8Array): number => {
-    if (!wasm) return hashRun(run, hash);
+    if (!simd) return hashRun(run, hash);
     const [memory, offset] = heap.memory ? [heap.memory, run.byteOffset] : [toScratch(run), 0];
     return kernelOn(memory, kernel).hashRun(offset, run.length, hash) >>> 0;
   };

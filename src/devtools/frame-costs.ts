@@ -11,7 +11,8 @@ export interface SlotCost {
   /** Undefined for all the unnamed slots of the stage together. */
   readonly name: string | undefined;
   readonly stage: Stage;
-  readonly time: number;
+  /** Their share of the frame's `work`. */
+  readonly work: number;
 }
 
 /** Where one frame's time went. */
@@ -49,7 +50,7 @@ export function spikes(loop: Loop, options: SpikeOptions = {}): Observable<Frame
   requirePositive('spikes', 'target', target);
   return costs.pipe(
     filter(({ duration }) => duration > SPIKE * target + TOLERANCE),
-    map((cost) => ({ ...cost, slots: [...cost.slots].sort((a, b) => b.time - a.time) })),
+    map((cost) => ({ ...cost, slots: [...cost.slots].sort((a, b) => b.work - a.work) })),
   );
 }
 
@@ -70,7 +71,7 @@ export function frameCosts(
 
     const slots = (): SlotCost[] =>
       [...times].flatMap(([stage, byName]) =>
-        [...byName].map(([name, time]) => ({ name, stage, time })),
+        [...byName].map(([name, time]) => ({ name, stage, work: time })),
       );
 
     return listenTo(node, {
@@ -79,7 +80,7 @@ export function frameCosts(
         // Ticks from `advance` run between frames.
         work = Math.max(
           work,
-          spent.reduce((sum, { time }) => sum + time, 0),
+          spent.reduce((sum, slot) => sum + slot.work, 0),
         );
         const cost = { index, duration: Math.max(delta, work), work, ticks, slots: spent };
         times.clear();

@@ -38,7 +38,7 @@ export function slotView(loop: LoopNode<unknown>, target: number): SlotView {
     element: section('Slots', make('table', {}, make('thead', {}, head), body), note),
     add({ slots }): void {
       frames++;
-      for (const slot of slots) totals.set(keyOf(slot), (totals.get(keyOf(slot)) ?? 0) + slot.time);
+      for (const slot of slots) totals.set(keyOf(slot), (totals.get(keyOf(slot)) ?? 0) + slot.work);
     },
     refresh(): void {
       if (frames) {

@@ -18,6 +18,7 @@ export type { ControlEvent } from './control-event';
 export { type Actions, type ActionsOptions, createActions } from './create-actions';
 export { type GamepadOptions, gamepads } from './gamepads';
 export { keyboard, type KeyboardOptions } from './keyboard';
+export type { PageElement } from './page';
 export { pauseOnBlur, type PauseOnBlurOptions } from './pause-on-blur';
 export { pointer, type PointerControlEvent, type PointerOptions } from './pointer';
 export { type PointerLock, pointerLock } from './pointer-lock';

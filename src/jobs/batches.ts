@@ -104,16 +104,16 @@ export class Batches {
     return unpackError(JSON.parse(new TextDecoder().decode(bytes)) as Thrown);
   }
 
-  /** Waits for the batches that are running, and tells whether they ended within `deadline` ms. */
-  wait(deadline: number): boolean {
+  /** Waits for the batches that are running, and tells whether they ended within `timeout` ms. */
+  wait(timeout: number): boolean {
     const state = this.#state;
     const start = performance.now();
     for (let active, canSleep = true; (active = Atomics.load(state, ACTIVE));) {
       const waited = performance.now() - start;
-      if (waited > deadline) return !Atomics.load(state, ACTIVE);
+      if (waited > timeout) return !Atomics.load(state, ACTIVE);
       if (!canSleep || waited < SPIN_MS) continue;
       try {
-        Atomics.wait(state, ACTIVE, active, deadline - waited);
+        Atomics.wait(state, ACTIVE, active, timeout - waited);
       } catch {
         // A page's main thread may only spin.
         canSleep = false;

@@ -10,7 +10,7 @@ export interface CrewSettings {
   readonly spawn: () => WorkerLike;
   readonly names: readonly string[];
   readonly maxQueue: number;
-  readonly deadline: number;
+  readonly batchTimeout: number;
 }
 
 /** Two threads on one worker would each take the other's results. */
@@ -120,7 +120,7 @@ export class Crew implements Employer {
     }
   }
 
-  #dismiss(thread: Thread, patience = this.#settings.deadline): void {
+  #dismiss(thread: Thread, patience = this.#settings.batchTimeout): void {
     this.threads = this.threads.filter((other) => other !== thread);
     this.#leaving.add(thread);
     thread.end(patience, () => this.#leaving.delete(thread));

@@ -15,7 +15,7 @@ export interface JobHandle {
 export interface Assignment {
   readonly name: string;
   readonly batches: Batches;
-  readonly deadline: number;
+  readonly batchTimeout: number;
   /** Whether its results reach the table only in `end`. */
   readonly isBuffered: boolean;
   /** Asks the workers for help. A job that runs inline has none. */
@@ -71,7 +71,7 @@ export class HandleNode implements JobHandle {
   join(): void {
     const assignment = this.#assignment;
     if (!assignment) return;
-    const { name, batches, deadline } = assignment;
+    const { name, batches, batchTimeout } = assignment;
     if (this.#stage === 'joining') throw new Error(`complete: "${name}" cannot wait for itself`);
 
     for (const earlier of this.#after) {
@@ -80,13 +80,13 @@ export class HandleNode implements JobHandle {
     }
     this.#stage = 'joining';
     assignment.work(this.#fail);
-    const isStuck = !batches.wait(deadline);
+    const isStuck = !batches.wait(batchTimeout);
     const reported = batches.reported();
     if (reported) this.#fail(reported);
     if (isStuck) {
-      const text = `complete: a worker did not finish its batch of "${name}" within ${deadline} ms`;
+      const text = `complete: a worker did not finish its batch of "${name}" within ${batchTimeout} ms`;
       this.#fail(
-        new JobError('timeout', `${text}. It has died or hung, or needs a later deadline`),
+        new JobError('timeout', `${text}. It has died or hung, or needs a longer batchTimeout`),
       );
     }
 

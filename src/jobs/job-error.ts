@@ -6,7 +6,7 @@ export class JobError extends Error {
   override readonly name = 'JobError';
 
   constructor(
-    readonly reason: JobFault,
+    readonly fault: JobFault,
     message: string,
     options?: ErrorOptions,
   ) {

@@ -35,7 +35,7 @@ export class ParallelFor {
   /** What this thread has done so far. */
   readonly work = { busy: 0, jobs: 0, batches: 0 };
   readonly #crew: Crew;
-  readonly #deadline: number;
+  readonly #batchTimeout: number;
   readonly #open = new Set<HandleNode>();
   readonly #tables = new WeakMap<TableNode, KnownTable>();
   /** A worker that knows a table keeps its whole heap alive. */
@@ -45,9 +45,9 @@ export class ParallelFor {
   #lastId = 0;
   #hasWarned = false;
 
-  constructor(crew: Crew, deadline: number) {
+  constructor(crew: Crew, batchTimeout: number) {
     this.#crew = crew;
-    this.#deadline = deadline;
+    this.#batchTimeout = batchTimeout;
   }
 
   schedule(order: Order): HandleNode {
@@ -74,7 +74,7 @@ export class ParallelFor {
     const giveBack = table.lend();
     const isShared = table.heap.shared && count > inline;
     const batches = Batches.create(count, batch, isShared);
-    const deadline = this.#deadline;
+    const batchTimeout = this.#batchTimeout;
     const id = this.#nextId();
 
     const invite = (earlier: readonly Batches[]): void => {
@@ -86,7 +86,7 @@ export class ParallelFor {
         ...what,
         batches: batches.buffer,
         after,
-        deadline,
+        batchTimeout,
       };
       try {
         for (const thread of this.#crew.threads) thread.invite(ticket, place);
@@ -98,7 +98,7 @@ export class ParallelFor {
     return {
       name,
       batches,
-      deadline,
+      batchTimeout,
       isBuffered: job.buffered.length > 0,
       invite: isShared ? invite : undefined,
       work: (onError) => {

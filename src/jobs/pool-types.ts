@@ -14,7 +14,7 @@ export interface PoolOptions {
   /** How long a job may run before its worker counts as hung. 30,000 ms by default. */
   timeout?: number;
   /** How long `complete` waits for batches that workers have claimed. 1,000 ms by default. */
-  deadline?: number;
+  batchTimeout?: number;
 }
 
 export interface RunOptions {

@@ -26,7 +26,7 @@ export class PoolNode {
     this.#jobs = jobs;
     this.#timeout = options.timeout;
     this.crew = new Crew({ ...options, names: jobNames(jobs) });
-    this.parallelFor = new ParallelFor(this.crew, options.deadline);
+    this.parallelFor = new ParallelFor(this.crew, options.batchTimeout);
   }
 
   get size(): number {
@@ -111,15 +111,15 @@ export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions
   const call = 'createPool';
   requireObject(call, 'jobs', jobs);
   requireObject(call, 'options', options);
-  const { spawn, maxQueue = 1024, timeout = 30_000, deadline = 1000 } = options;
+  const { spawn, maxQueue = 1024, timeout = 30_000, batchTimeout = 1000 } = options;
   const { size = Math.min(Math.max(coreCount() - 1, 1), MAX_SIZE) } = options;
   requireFunction(call, 'spawn', spawn);
   requireSize(call, size);
   requireWhole(call, 'maxQueue', maxQueue, 1);
   requireTimeout(call, timeout);
-  requirePositive(call, 'deadline', deadline);
+  requirePositive(call, 'batchTimeout', batchTimeout);
 
-  const pool = new PoolNode(jobs, { spawn, maxQueue, timeout, deadline });
+  const pool = new PoolNode(jobs, { spawn, maxQueue, timeout, batchTimeout });
   try {
     pool.resize(size);
   } catch (error) {

@@ -13,7 +13,7 @@ export interface Ticket {
   /** The memory of its `Batches`, and of those that must succeed first. */
   readonly batches: ArrayBufferLike;
   readonly after: readonly ArrayBufferLike[];
-  readonly deadline: number;
+  readonly batchTimeout: number;
 }
 
 export type ToWorker =

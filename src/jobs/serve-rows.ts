@@ -11,7 +11,7 @@ export function serveRows(ticket: Ticket, job: RowJob, table: TableView, status:
   const hasSucceeded = (buffer: ArrayBufferLike): boolean => {
     // Tickets come in order, so one with batches left is one that this worker never got.
     const earlier = new Batches(buffer);
-    return earlier.allClaimed && earlier.wait(ticket.deadline) && earlier.succeeded;
+    return earlier.allClaimed && earlier.wait(ticket.batchTimeout) && earlier.succeeded;
   };
   if (batches.allClaimed || !ticket.after.every(hasSucceeded)) return;
 

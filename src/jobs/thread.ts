@@ -107,14 +107,14 @@ export class Thread {
   }
 
   /** Gives up on the worker, and fails its task. */
-  #lose(reason: JobFault, why: string, cause?: unknown): void {
+  #lose(fault: JobFault, why: string, cause?: unknown): void {
     if (this.state === 'gone') return;
     const { task } = this;
     this.task = undefined;
-    const isUnheard = reason === 'died' && !task && !this.#status?.ticket;
+    const isUnheard = fault === 'died' && !task && !this.#status?.ticket;
     this.#employer.lost(this, why, cause, isUnheard);
     const text = `pool.run: the worker that ran "${task?.name}" ${why}`;
-    task?.subscriber.error(new JobError(reason, text, { cause }));
+    task?.subscriber.error(new JobError(fault, text, { cause }));
   }
 
   /**

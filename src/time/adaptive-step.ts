@@ -3,9 +3,9 @@ import { requirePositive, requireWhole } from '../internal/check';
 import { clampDelta } from './clamp-delta';
 import { type Frame, TOLERANCE } from './frame';
 import { FrameCounter } from './frame-counter';
-import { readWeights, type SmoothOptions, smoothWith } from './smooth-delta';
+import { readWeights, type SmoothDeltaOptions, smoothWith } from './smooth-delta';
 
-export interface AdaptiveStepOptions extends SmoothOptions {
+export interface AdaptiveStepOptions extends SmoothDeltaOptions {
   /** Steps a second to aim for; 60 by default. */
   hz?: number;
   /**

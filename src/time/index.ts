@@ -15,7 +15,7 @@ export { ramp, type RampOptions } from './ramp';
 export { scaleTime } from './scale-time';
 export { scanSteps, type StatePair } from './scan-steps';
 export { slowMotion, type SlowMotionOptions } from './slow-motion';
-export { smoothDelta, type SmoothOptions } from './smooth-delta';
+export { smoothDelta, type SmoothDeltaOptions } from './smooth-delta';
 export { snapDelta } from './snap-delta';
 export type { StepOptions } from './step-options';
 export { timerClock } from './timer-clock';

@@ -4,7 +4,7 @@ import type { Frame } from './frame';
 import { mapDelta } from './map-delta';
 import { median } from './median';
 
-export interface SmoothOptions {
+export interface SmoothDeltaOptions {
   /** How many deltas to average, at most 1,000; 10 by default. */
   samples?: number;
   /** Each delta's weight against the one after it, above 0 and up to 1; 0.9 by default. */
@@ -21,7 +21,7 @@ const MAX_SAMPLES = 1000;
  *     deltas                                    10  10  40  10  10
  *     smoothDelta({ samples: 2, decay: 0.5 })   10  10  30  20  10
  */
-export function smoothDelta(options: SmoothOptions = {}): MonoTypeOperatorFunction<Frame> {
+export function smoothDelta(options: SmoothDeltaOptions = {}): MonoTypeOperatorFunction<Frame> {
   return smoothWith(readWeights('smoothDelta', options));
 }
 
@@ -30,7 +30,7 @@ export function smoothWith(weights: readonly number[]): MonoTypeOperatorFunction
 }
 
 /** The weights of the samples, newest first. They add up to 1. */
-export function readWeights(call: string, options: SmoothOptions): number[] {
+export function readWeights(call: string, options: SmoothDeltaOptions): number[] {
   requireObject(call, 'options', options);
   const { samples = 10, decay = 0.9 } = options;
   requireSamples(call, samples);

@@ -1,7 +1,7 @@
 import { map, NEVER, of, Subject, throwError } from 'rxjs';
 import { createLoop, interpolate } from 'tickstream';
-import { applyPose, lerpPose, type Pose } from 'tickstream/babylon';
-import { axisAngle } from 'tickstream/math';
+import { applyPose } from 'tickstream/babylon';
+import { axisAngle, lerpPose, type Pose } from 'tickstream/math';
 import { manualClock } from 'tickstream/testing';
 import { expect, it, vi } from 'vitest';
 import { catchUnhandled, createStage, describeWithBabylon, marbles } from './packages';

@@ -4,7 +4,7 @@ import { type CanvasSize, connectToPage, resizeEngine, runOnWorker } from 'ticks
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Link } from '../../src/babylon/offscreen-link';
-import type { ToPage } from '../../src/babylon/offscreen-protocol';
+import type { FromWorker } from '../../src/babylon/offscreen-protocol';
 import { record, startLoop } from '../support/loops';
 
 const size = { width: 40, height: 30, pixelRatio: 1 };
@@ -14,7 +14,7 @@ async function connect({ ahead = 0, slept = 0, early = [] as string[] } = {}) {
   const [scope, line] = [new MessageChannel(), new MessageChannel()];
   const link = new Link(line.port1);
   const claims: (readonly string[])[] = [];
-  link.open<ToPage>('test', (data) =>
+  link.open<FromWorker>('test', (data) =>
     data.type === 'claims' ? claims.push(data.controls) : link.end(),
   );
   onTestFinished(() => {

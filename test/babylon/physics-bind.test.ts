@@ -9,7 +9,7 @@ describeWithBabylon('physics.bind', (babylon) => {
     const stage = createWorld(babylon, options);
     const slow = stage.world.timeline('slow');
     const body = stage.box([0, 0.5, 0]);
-    return { ...stage, slow, body, binding: stage.physics.bind(body, slow) };
+    return { ...stage, slow, body, binding: stage.physics.bind(slow, body) };
   }
 
   /** Where a thrown, spinning body is after each tenth of two seconds of its own time. */
@@ -151,7 +151,7 @@ describeWithBabylon('physics.bind', (babylon) => {
   it('slows a kinematic body, which keeps its target while it hangs', () => {
     const { loop, physics, slow, box, vec } = setUp();
     const lift = box([0, 9, 0], 'ANIMATED');
-    physics.bind(lift, slow);
+    physics.bind(slow, lift);
     slow.scale = 0.5;
     lift.setLinearVelocity(vec(2));
     loop.advance(60);
@@ -170,7 +170,7 @@ describeWithBabylon('physics.bind', (babylon) => {
     const mesh = babylon.MeshBuilder.CreateBox('crates', {}, scene);
     for (const x of [5, 10]) mesh.thinInstanceAdd(babylon.Matrix.Translation(x, 0, 0));
     const { body } = new babylon.PhysicsAggregate(mesh, babylon.PhysicsShapeType.BOX, { mass: 1 });
-    physics.bind(body, slow);
+    physics.bind(slow, body);
     slow.scale = 0.5;
     loop.advance(120);
     for (const index of [0, 1]) expect(body.getObjectCenterWorld(index).y).toBeCloseTo(-5, 1);
@@ -184,7 +184,7 @@ describeWithBabylon('physics.bind', (babylon) => {
     loop.advance(10);
     if (how === 'unsubscribing') binding.unsubscribe();
     else if (how === 'its timeline') slow.dispose();
-    else physics.bind(body, world.timeline('other'));
+    else physics.bind(world.timeline('other'), body);
     loop.advance(10);
     expect(binding.closed).toBe(true);
     expect(at(body).x).toBeCloseTo(1, 4);
@@ -198,6 +198,6 @@ describeWithBabylon('physics.bind', (babylon) => {
     body.getCollisionObservable().add(() => body.transformNode.dispose());
     loop.advance(10);
     expect(binding.closed).toBe(true);
-    expect(physics.bind(body, slow).closed).toBe(true);
+    expect(physics.bind(slow, body).closed).toBe(true);
   });
 });

@@ -64,7 +64,7 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
     const slow = world.timeline('slow');
     ground();
     const stack = [box([0, 0.5, 0]), box([0, 1.5, 0])];
-    for (const body of stack) physics.bind(body, slow);
+    for (const body of stack) physics.bind(slow, body);
     const types: string[] = [];
     physics.collision$.subscribe(({ type }) => type === 'stay' || types.push(type));
     loop.advance(10);
@@ -86,7 +86,7 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
   ])('draws an even turn at scale %d, %d rad/s and %d m/s', (scale, spin, speed) => {
     const { scene, clock, world, physics, box, vec } = createWorld(babylon, { gravity: 0 });
     const [body, slow] = [box([0, 0, 0]), world.timeline('slow')];
-    physics.bind(body, slow);
+    physics.bind(slow, body);
     slow.scale = scale;
     physics.teleport(body, {
       position: vec(),
@@ -108,7 +108,7 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
       for (const ticks of [0, 2]) {
         const { clock, loop, world, physics, box, vec } = createWorld(babylon, { gravity: 0 });
         const [body, bound] = [box([0, 0, 0]), world.timeline('bound')];
-        physics.bind(body, bound);
+        physics.bind(bound, body);
         if (ticks) loop.advance(ticks);
         ({ loop, world, bound })[paused].pause();
         const push = () => {

@@ -11,13 +11,13 @@ declare const aggregate: Babylon.PhysicsAggregate;
 
 const physics = createPhysics(loop, scene, { substeps: 2 });
 physics satisfies Physics<Babylon.PhysicsBody>;
-physics.bind(aggregate.body, loop.timeline('slow')) satisfies Subscription;
+physics.bind(loop.timeline('slow'), aggregate.body) satisfies Subscription;
 physics.teleport(aggregate.body, { position: mesh.position });
 physics.collision$.subscribe(({ a }) => a.applyImpulse(mesh.position, mesh.position));
 physics.trigger$.subscribe(({ b }) => b.transformNode.dispose());
 
 // @ts-expect-error A mesh is not a body.
-physics.bind(mesh, loop);
+physics.bind(loop, mesh);
 // @ts-expect-error A mesh is not a scene.
 createPhysics(loop, mesh);
 // @ts-expect-error An 'end' has no point.

@@ -24,7 +24,7 @@ describeWithBabylon('createPhysics', (babylon) => {
     pushers[1]!.setPrestepType(TELEPORT);
     reposed!.setPrestepType(TELEPORT);
     const slow = loop.timeline('slow');
-    physics.bind(slowed!, slow);
+    physics.bind(slow, slowed!);
 
     const log: unknown[] = [];
     physics.collision$.subscribe(({ type, impulse, time }) => log.push([type, impulse, time]));
@@ -140,7 +140,7 @@ describeWithBabylon('createPhysics', (babylon) => {
     'restores everything when the %s is disposed',
     (what) => {
       const { scene, plugin, clock, loop, world, physics, box } = createWorld(babylon);
-      const binding = physics.bind(box([0, 5, 0]), loop.timeline('slow'));
+      const binding = physics.bind(loop.timeline('slow'), box([0, 5, 0]));
       const complete = vi.fn();
       physics.collision$.subscribe({ complete });
       physics.trigger$.subscribe({ complete });
@@ -184,10 +184,10 @@ describeWithBabylon('createPhysics', (babylon) => {
     expect(() => createPhysics(loop, scene, { substeps: 1.5 })).toThrow(
       'createPhysics: substeps must be a whole number from 1 up, got 1.5',
     );
-    expect(() => physics.bind(body.transformNode as never, loop)).toThrow('must be a PhysicsBody');
-    expect(() => physics.bind(stranger, loop)).toThrow('belongs to another scene');
-    expect(() => physics.bind(body, loop.real)).toThrow('"real" does not tick together with');
-    expect(() => physics.bind(body, otherLoop)).toThrow('does not tick together');
+    expect(() => physics.bind(loop, body.transformNode as never)).toThrow('must be a PhysicsBody');
+    expect(() => physics.bind(loop, stranger)).toThrow('belongs to another scene');
+    expect(() => physics.bind(loop.real, body)).toThrow('"real" does not tick together with');
+    expect(() => physics.bind(otherLoop, body)).toThrow('does not tick together');
     expect(() => physics.teleport(body, { position: vec(NaN) })).toThrow('pose.position.x');
     body.dispose();
     expect(() => physics.teleport(body, { position: vec() })).toThrow('the body is disposed');

@@ -2,16 +2,8 @@
 import type * as Babylon from '@babylonjs/core';
 import { of, scan, takeUntil, type Observable, type Subscription } from 'rxjs';
 import { createLoop, interpolate, type Clock } from 'tickstream';
-import {
-  applyPose,
-  disposed,
-  engineClock,
-  fromBabylon,
-  lerpPose,
-  renderScene,
-  type Pose,
-} from 'tickstream/babylon';
-import { lerpVec3, slerp } from 'tickstream/math';
+import { applyPose, disposed, engineClock, fromBabylon, renderScene } from 'tickstream/babylon';
+import { lerpPose, lerpVec3, type Pose, slerp } from 'tickstream/math';
 
 declare const engine: Babylon.Engine;
 declare const engines: [Babylon.AbstractEngine, Babylon.WebGPUEngine, Babylon.NullEngine];

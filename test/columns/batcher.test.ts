@@ -17,7 +17,7 @@ describe.each(heaps)('a batcher (%s)', (_name, heap) => {
       const table = tableOf(heap, moves);
       const batcher = createBatcher('test', table, { levels, color: true, simd: true });
       const batches = batcher.run({ ...plainView, alpha });
-      expect([batcher.simd, batches.length]).toEqual([heap.wasm, levels]);
+      expect([batcher.simd, batches.length]).toEqual([heap.simd, levels]);
       expect(batches.flatMap(idsOf)).toHaveLength(moves.length);
 
       moves.forEach((move, row) => {

@@ -6,8 +6,8 @@ import type { Batch, BatchView } from '../../src/columns/batcher';
 export const heaps: [string, Heap][] = [
   ['SIMD, shared', createHeap({ megabytes: 4, shared: true })],
   ['SIMD, unshared', createHeap({ megabytes: 4, shared: false })],
-  ['JavaScript, shared', createHeap({ megabytes: 4, shared: true, wasm: false })],
-  ['JavaScript, unshared', createHeap({ megabytes: 4, shared: false, wasm: false })],
+  ['JavaScript, shared', createHeap({ megabytes: 4, shared: true, simd: false })],
+  ['JavaScript, unshared', createHeap({ megabytes: 4, shared: false, simd: false })],
 ];
 
 export interface Pose {

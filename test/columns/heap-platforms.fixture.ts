@@ -15,5 +15,5 @@ const batched = batcher.run({ ...view, alpha: 0.5, planes: undefined })[1]!.matr
 of({ alpha: 0.5 })
   .pipe(composeMatrices(table))
   .subscribe((matrices) => {
-    console.log(JSON.stringify({ wasm: heap.wasm, shared: heap.shared, x: matrices[12], batched }));
+    console.log(JSON.stringify({ simd: heap.simd, shared: heap.shared, x: matrices[12], batched }));
   });

@@ -38,15 +38,15 @@ describe('a heap in Node', { timeout: 120_000 }, () => {
   it('does without WebAssembly under --jitless', async () => {
     const scratch = await bundle('heap-platforms.fixture.ts');
     const output = await scratch.run('node', ['--jitless', 'main.js']);
-    expect(JSON.parse(output)).toEqual({ wasm: false, shared: true, x: 7, batched: 7 });
+    expect(JSON.parse(output)).toEqual({ simd: false, shared: true, x: 7, batched: 7 });
   });
 });
 
 describeInBrowser('a heap in a page', () => {
   it("uses WebAssembly only if the page's policy allows it", async () => {
     const scratch = await bundle('heap-platforms.fixture.ts');
-    for (const wasm of [true, false]) {
-      const policy = `script-src 'self' ${wasm ? "'wasm-unsafe-eval'" : ''}`;
+    for (const simd of [true, false]) {
+      const policy = `script-src 'self' ${simd ? "'wasm-unsafe-eval'" : ''}`;
       scratch.write({
         'index.html': `<meta http-equiv="Content-Security-Policy" content="${policy}" />
           <link rel="icon" href="data:," /><script type="module" src="main.js"></script>`,
@@ -54,7 +54,7 @@ describeInBrowser('a heap in a page', () => {
       const { page } = await openFolder(scratch.dir);
       const logs = (await page.consoleMessages()).filter((message) => message.type() === 'log');
       expect(logs.map((log) => JSON.parse(log.text()))).toEqual([
-        { wasm, shared: true, x: 7, batched: 7 },
+        { simd, shared: true, x: 7, batched: 7 },
       ]);
     }
   });

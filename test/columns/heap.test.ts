@@ -4,14 +4,14 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { type Block, requireHeap } from '../../src/columns/heap';
 
 const PAGE = 65_536;
-const onePage = () => requireHeap('test', createHeap({ megabytes: 1 / 16, wasm: false }));
+const onePage = () => requireHeap('test', createHeap({ megabytes: 1 / 16, simd: false }));
 
 afterEach(() => vi.unstubAllGlobals());
 
 describe('createHeap', () => {
   it('is 64 megabytes of shared WebAssembly memory by default', () => {
-    const { size, free, shared, wasm } = createHeap();
-    expect([size, free, shared, wasm]).toEqual([2 ** 26, 2 ** 26, true, true]);
+    const { size, free, shared, simd } = createHeap();
+    expect([size, free, shared, simd]).toEqual([2 ** 26, 2 ** 26, true, true]);
   });
 
   it.each([
@@ -19,11 +19,11 @@ describe('createHeap', () => {
     [true, false],
     [false, true],
     [false, false],
-  ])('honours shared: %s and wasm: %s', (shared, wasm) => {
-    const { buffer, memory } = requireHeap('test', createHeap({ megabytes: 0.01, shared, wasm }));
+  ])('honours shared: %s and simd: %s', (shared, simd) => {
+    const { buffer, memory } = requireHeap('test', createHeap({ megabytes: 0.01, shared, simd }));
     expect(buffer).toBeInstanceOf(shared ? SharedArrayBuffer : ArrayBuffer);
     expect(buffer.byteLength).toBe(PAGE);
-    expect(memory?.buffer).toBe(wasm ? buffer : undefined);
+    expect(memory?.buffer).toBe(simd ? buffer : undefined);
   });
 
   it('is not shared in a page that is not isolated, and says why if it must be', () => {
@@ -46,7 +46,7 @@ describe('createHeap', () => {
     [{ megabytes: 0 }, 'megabytes must be a positive number, got 0'],
     [{ megabytes: 4096 }, 'megabytes must be at most 2048, got 4096'],
     [{ shared: 1 }, 'shared must be one of true, false, got 1'],
-    [{ wasm: 'no' }, 'wasm must be one of true, false, got "no"'],
+    [{ simd: 'no' }, 'simd must be one of true, false, got "no"'],
     [64, 'options must be an object, got 64'],
   ])('refuses %j', (options, message) => {
     expect(() => createHeap(options as never)).toThrow(`createHeap: ${message}`);

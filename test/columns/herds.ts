@@ -7,7 +7,7 @@ export const reversed = Object.fromEntries(Object.entries(columns).reverse());
 
 export function createHerd(
   options: Partial<TableOptions> = {},
-  heap: Heap = createHeap({ megabytes: 0.05, wasm: false, shared: false }),
+  heap: Heap = createHeap({ megabytes: 0.05, simd: false, shared: false }),
 ) {
   return requireTable('test', createTable(heap, { capacity: 6, pose: true, columns, ...options }));
 }

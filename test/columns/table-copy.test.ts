@@ -27,7 +27,7 @@ describe.each([
   });
 
   it('leaves dead rows, previous poses and neighbours alone', () => {
-    const heap = createHeap({ megabytes: 0.1, wasm: false });
+    const heap = createHeap({ megabytes: 0.1, simd: false });
     const [to, from] = [play(createHerd({}, heap), [4, 5]), play(createHerd({}, heap), [1])];
     const before = rowsOf(from);
     to.keepPoses();

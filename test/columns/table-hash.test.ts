@@ -26,16 +26,16 @@ function expectedHash(table: TableNode) {
 const upTo = (length: number) => Array.from({ length }, (_, n) => n);
 
 describe.each([
-  { wasm: true, shared: true },
-  { wasm: true, shared: false },
-  { wasm: false, shared: true },
-  { wasm: false, shared: false },
+  { simd: true, shared: true },
+  { simd: true, shared: false },
+  { simd: false, shared: true },
+  { simd: false, shared: false },
 ])('hashTable on a heap with %j', (options) => {
   const heap = createHeap({ megabytes: 1, ...options });
   const create = () => play(createHerd({ capacity: 100 }, heap), upTo(210));
 
   it('keeps the value that replay files hold', () => {
-    expect(heap.wasm).toBe(options.wasm);
+    expect(heap.simd).toBe(options.simd);
     expect(hashTable(create())).toBe(2756238723);
   });
 

@@ -6,7 +6,7 @@ import { requireTable } from '../../src/columns/table';
 import { tableToBytes } from '../../src/columns/table-bytes';
 import { copyTable } from '../../src/columns/table-copy';
 
-const smallHeap = () => createHeap({ megabytes: 0.1, wasm: false });
+const smallHeap = () => createHeap({ megabytes: 0.1, simd: false });
 const columns = { hp: 'u8', lean: 'i16', tint: 'u32', mass: 'f64' } as const;
 const create = (capacity = 6, heap = smallHeap()) =>
   createTable(heap, { capacity, pose: true, columns });

@@ -111,10 +111,10 @@ describe('spikes', () => {
         work: 38,
         ticks: 2,
         slots: [
-          { name: 'ai', stage: 'logic', time: 31 },
-          { name: 'timers', stage: 'timers', time: 4 },
-          { name: 'render', stage: 'draw', time: 2 },
-          { name: undefined, stage: 'logic', time: 1 },
+          { name: 'ai', stage: 'logic', work: 31 },
+          { name: 'timers', stage: 'timers', work: 4 },
+          { name: 'render', stage: 'draw', work: 2 },
+          { name: undefined, stage: 'logic', work: 1 },
         ],
       },
     ]);

@@ -6,7 +6,7 @@ import { usePools } from './rig';
 
 const { start, ready } = usePools();
 const columns = { ...bodyColumns, ...spinColumns, ...aheadColumns };
-const heaps = { simd: createHeap(), plain: createHeap({ wasm: false }) };
+const heaps = { simd: createHeap(), plain: createHeap({ simd: false }) };
 const weightless = { deltaSeconds: 0.5, gravity: { x: 0, y: 0, z: 0 }, ground: -Infinity };
 
 function createBodies(heap: keyof typeof heaps, rows: RowValues[]) {

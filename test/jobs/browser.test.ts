@@ -78,7 +78,7 @@ describeInBrowser('jobs on Web Workers', () => {
         const error = await failureOf(pool.run('hang', undefined, { timeout: 20 }));
         return { error, isKept: worker === (await first(pool.run('whoAmI'))) };
       });
-      expect(error).toMatchObject({ name: 'JobError', reason: 'timeout' });
+      expect(error).toMatchObject({ name: 'JobError', fault: 'timeout' });
       expect(error?.message).toMatch(/"hang".* 20 ms/);
       expect(isKept).toBe(false);
     });
@@ -92,7 +92,7 @@ describeInBrowser('jobs on Web Workers', () => {
         };
         return { error: await failureOf(start({ spawn }).run('whoAmI')), spawned };
       });
-      expect(result).toMatchObject({ error: { name: 'JobError', reason: 'died' }, spawned: 1 });
+      expect(result).toMatchObject({ error: { name: 'JobError', fault: 'died' }, spawned: 1 });
       expect(result.error?.message).toContain('could not load its script');
     });
   });
@@ -132,9 +132,9 @@ describeInBrowser('jobs on Web Workers', () => {
       expect(error?.stack).toMatch(workerStack);
     });
 
-    it('the spin on a stuck batch ends at the deadline, and the worker is replaced', async () => {
+    it('the spin on a stuck batch ends after batchTimeout, and the worker is replaced', async () => {
       const result = await run(true, async (rig) => {
-        const { pool, worker } = await rig.ready({ deadline: 50 });
+        const { pool, worker } = await rig.ready({ batchTimeout: 50 });
         const gate = rig.createGate();
         const handle = pool.schedule('stir', rig.createCells().table, { gate, fault: 'wait' });
         rig.spinUntilReached(gate);
@@ -144,7 +144,7 @@ describeInBrowser('jobs on Web Workers', () => {
         return { error, waited, isKept: worker === (await rig.first(pool.run('whoAmI'))) };
       });
       expect(result).toMatchObject({
-        error: { name: 'JobError', reason: 'timeout' },
+        error: { name: 'JobError', fault: 'timeout' },
         isKept: false,
       });
       expect(result.error?.message).toMatch(/"stir" within 50 ms/);
@@ -211,7 +211,7 @@ describeInBrowser('jobs on Web Workers', () => {
   it('bodies end on the same bits in SIMD and without, isolated and not', async () => {
     async function bounce({ ready, first, createBalls }: Rig) {
       const { pool } = await ready();
-      const both = [createBalls({ wasm: true }), createBalls({ wasm: false })];
+      const both = [createBalls({ simd: true }), createBalls({ simd: false })];
       for (let tick = 0; tick < 10; tick++) {
         const handles = both.map(({ table }) =>
           pool.schedule('moveBodies', table, { deltaSeconds: 0.1 }, { batch: 64 }),
@@ -220,10 +220,10 @@ describeInBrowser('jobs on Web Workers', () => {
         if (tick % 2) await first(pool.run('whoAmI'));
         for (const handle of handles) handle.complete();
       }
-      return both.map(({ hasWasm, bits }) => ({ hasWasm, bits: bits() }));
+      return both.map(({ hasSimd, bits }) => ({ hasSimd, bits: bits() }));
     }
     const results = [...(await run(true, bounce)), ...(await play(false, bounce)).result];
-    expect(results.map(({ hasWasm }) => hasWasm)).toEqual([true, false, true, false]);
+    expect(results.map(({ hasSimd }) => hasSimd)).toEqual([true, false, true, false]);
     expect(new Set(results.map(({ bits }) => bits)).size).toBe(1);
   });
 });

@@ -39,13 +39,13 @@ describe('a job', () => {
     ['exit', 30_000, 'died', 'exited with code 3'],
     ['crash', 30_000, 'died', 'crashed (Error: out of nowhere)'],
     ['hang', 50, 'timeout', 'gave no answer within 50 ms'],
-  ] as const)('fails on %s, and the next gets a new worker', async (name, timeout, reason, why) => {
+  ] as const)('fails on %s, and the next gets a new worker', async (name, timeout, fault, why) => {
     const { pool, workers } = start();
     const failure = failureOf(pool.run(name, undefined, { timeout }));
     const next = firstValueFrom(pool.run('echo', 1));
     const message = `pool.run: the worker that ran "${name}" ${why}`;
     expect(await failure).toBeInstanceOf(JobError);
-    expect(await failure).toMatchObject({ reason, message });
+    expect(await failure).toMatchObject({ fault, message });
     expect(await next).toBe(1);
     await eventually(() => workers).toEqual({ started: 2, alive: 1 });
   });
@@ -95,7 +95,7 @@ describe('a worker that cannot start', () => {
   ])('fails what waits, and is tried again only for a new job: %s', async (code, why) => {
     const { pool, spawns } = startBroken(evaluating(code));
     const message = `pool.run: no worker is left for "echo". The last one ${why}`;
-    expect(await failureOf(pool.run('echo', 1))).toMatchObject({ reason: 'died', message });
+    expect(await failureOf(pool.run('echo', 1))).toMatchObject({ fault: 'died', message });
     expect(spawns()).toBe(1);
     await failureOf(pool.run('echo', 1));
     expect(spawns()).toBe(2);
@@ -210,16 +210,16 @@ describe('a parallel-for', () => {
   });
 
   it.each(['hang', 'exit'] as const)(
-    'gives up at its deadline on %s, and never reuses what the worker could write to',
+    'gives up after batchTimeout on %s, and never reuses what the worker could write to',
     async (fault) => {
-      const { pool, workers } = await ready({ deadline: 200 });
+      const { pool, workers } = await ready({ batchTimeout: 200 });
       const { heap, table, read, start } = createCells(999);
       const { free } = heap;
       const handle = pool.schedule('shift', table, { gate: createGate().cells, fault });
       const taken = heap.free;
       expect(taken).toBeLessThan(free);
       expect(thrownBy(handle.complete)).toMatchObject({
-        reason: 'timeout',
+        fault: 'timeout',
         message: expect.stringContaining('its batch of "shift" within 200 ms'),
       });
       expect(read()).toEqual(start);

@@ -11,7 +11,7 @@ const spawn = () =>
 
 /** A pool whose one worker is still starting. It ends with the page. */
 const start = (options: Partial<PoolOptions> = {}) =>
-  createPool(jobs, { spawn, size: 1, deadline: 20_000, ...options });
+  createPool(jobs, { spawn, size: 1, batchTimeout: 20_000, ...options });
 
 /** The same, once the worker has answered. */
 async function ready(options?: Partial<PoolOptions>) {
@@ -42,17 +42,17 @@ function serialBits(times = 1): string {
   return bits();
 }
 
-function createBalls({ wasm }: { wasm: boolean }) {
-  const heap = createHeap({ megabytes: 1, wasm });
+function createBalls({ simd }: { simd: boolean }) {
+  const heap = createHeap({ megabytes: 1, simd });
   const table = createTable(heap, { capacity: ROWS, pose: true, columns: bodyColumns });
   for (let row = 0; row < ROWS; row++) table.add({ y: row / 300, vx: row / 9, fx: 5, mass: 3 });
   const { x, y, vx, vy } = table.columns;
-  return { table, hasWasm: heap.wasm, bits: () => [x, y, vx, vy].map(bitsOf).join() };
+  return { table, hasSimd: heap.simd, bits: () => [x, y, vx, vy].map(bitsOf).join() };
 }
 
 function describeError(error: unknown) {
-  const { name, message, stack, reason } = error as JobError;
-  return { name, message, stack, reason };
+  const { name, message, stack, fault } = error as JobError;
+  return { name, message, stack, fault };
 }
 
 const rig = {

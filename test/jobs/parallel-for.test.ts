@@ -13,9 +13,9 @@ const stirred = (values: number[], by: number) => values.map((value) => scramble
 const shifted = (values: number[]) => values.map((_, row) => values[Math.max(0, row - 1)]!);
 
 describe('pool.schedule', () => {
-  it.each([true, false])('visits each row once, with the workers (wasm: %s)', async (wasm) => {
+  it.each([true, false])('visits each row once, with the workers (simd: %s)', async (simd) => {
     const { pool } = await ready({ size: 2 });
-    const { table, read, start } = createCells(10_000, { wasm });
+    const { table, read, start } = createCells(10_000, { simd });
     const { loop, tick } = startLoop();
     const work = record(loop.tick$.pipe(threadWork(pool)));
     pool.schedule('stir', table, { by: 2, gate: createGate().cells }).complete();

@@ -98,7 +98,7 @@ describe('pool.run', () => {
     const [first, second] = [record(pool.run('echo', 1)), record(pool.run('echo', 2))];
     const { error } = record(pool.run('double', numbers, { transfer: [numbers.buffer] }));
     expect(error).toBeInstanceOf(JobError);
-    expect(error).toMatchObject({ reason: 'full', message: expect.stringContaining('2 jobs') });
+    expect(error).toMatchObject({ fault: 'full', message: expect.stringContaining('2 jobs') });
     expect(numbers).toHaveLength(1);
 
     first.stop();
@@ -202,7 +202,7 @@ describe('a pool', () => {
     [{ size: 1e6 }, 'size must be at most 256, got 1000000'],
     [{ maxQueue: Infinity }, 'maxQueue must be a whole number from 1 up, got Infinity'],
     [{ timeout: NaN }, 'timeout must be a positive number, got NaN'],
-    [{ deadline: Infinity }, 'deadline must be a positive number, got Infinity'],
+    [{ batchTimeout: Infinity }, 'batchTimeout must be a positive number, got Infinity'],
   ])('refuses the options %o', (options, message) => {
     expect(() => start(options as never)).toThrow(`createPool: ${message}`);
   });

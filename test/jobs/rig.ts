@@ -29,7 +29,7 @@ export function usePools() {
       const worker = new Worker(scratch.path('main.js'), { execArgv: [] });
       return worker.on('exit', () => workers.alive--);
     };
-    const pool = createPool(jobs, { spawn, size: 1, deadline: 20_000, ...options });
+    const pool = createPool(jobs, { spawn, size: 1, batchTimeout: 20_000, ...options });
     onTestFinished(() => pool.dispose());
     return { pool, workers };
   }
@@ -72,7 +72,7 @@ export function createGate() {
 
 /** A table whose values are its row numbers. */
 export function createCells(count: number, options: HeapOptions = {}) {
-  const heap = createHeap({ megabytes: 1, wasm: false, ...options });
+  const heap = createHeap({ megabytes: 1, simd: false, ...options });
   const table = createTable(heap, { capacity: count + 1, columns: jobs.schema });
   for (let row = 0; row < count; row++) table.add({ value: row });
   const { columns } = table;

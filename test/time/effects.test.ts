@@ -51,26 +51,26 @@ describe('ramp', () => {
 });
 
 describe('pulse', () => {
-  itKeepsTheOperatorRules(() => pipe(pulse({ frequency: 25, amplitude: 0.5 }), map(round)), tens, {
+  itKeepsTheOperatorRules(() => pipe(pulse({ hz: 25, amplitude: 0.5 }), map(round)), tens, {
     a: 1.32,
     b: 1.32,
     c: 0.68,
   });
 
   it('never goes below 0', () => {
-    const all = factors(pulse({ frequency: 1, amplitude: 3 }), Array(100).fill(10));
+    const all = factors(pulse({ hz: 1, amplitude: 3 }), Array(100).fill(10));
     expect([Math.min(...all), round(Math.max(...all))]).toEqual([0, 4]);
   });
 
   it('ends after its duration, having gained nothing in whole cycles', () => {
-    const all = factors(pulse({ frequency: 2, amplitude: 1, duration: 1000 }), Array(80).fill(16));
+    const all = factors(pulse({ hz: 2, amplitude: 1, duration: 1000 }), Array(80).fill(16));
     expect(all).toHaveLength(63);
     expect(sum(all)).toBeCloseTo(63, 6);
   });
 
-  itRejects('pulse: frequency', (frequency) => pulse({ frequency, amplitude: 1 }), [0]);
-  itRejects('pulse: amplitude', (amplitude) => pulse({ frequency: 1, amplitude }));
-  itRejects('pulse: duration', (duration) => pulse({ frequency: 1, amplitude: 1, duration }));
+  itRejects('pulse: hz', (hz) => pulse({ hz, amplitude: 1 }), [0]);
+  itRejects('pulse: amplitude', (amplitude) => pulse({ hz: 1, amplitude }));
+  itRejects('pulse: duration', (duration) => pulse({ hz: 1, amplitude: 1, duration }));
 });
 
 describe('curve', () => {
@@ -135,7 +135,7 @@ describe('curve', () => {
 describe('every effect', () => {
   const effects = {
     ramp: ramp({ to: 0.1, duration: 333 }),
-    pulse: pulse({ frequency: 3, amplitude: 1.5 }),
+    pulse: pulse({ hz: 3, amplitude: 1.5 }),
     curve: curve([...keys, { time: 170, scale: 0 }], { end: 'loop' }),
   };
 
