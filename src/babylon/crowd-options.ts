@@ -1,7 +1,7 @@
 import { type Levels, readLevels } from '../columns/levels';
 import { fail, requireObject, requireOneOf } from '../internal/check';
 import type { CrowdCameraLike, CrowdMesh, CrowdOptions, CrowdScene } from './crowd-types';
-import { isDisposable } from './disposed';
+import { requirePlainMesh } from './require-mesh';
 
 const CALL = 'drawCrowd';
 
@@ -58,10 +58,6 @@ function readMeshes({ mesh, levels }: CrowdOptions): (CrowdMesh | null)[] {
 
 function readMesh(name: string, value: unknown): CrowdMesh {
   const mesh = value as CrowdMesh;
-  if (!isDisposable(mesh) || !Array.isArray(mesh.instances)) {
-    fail(CALL, name, 'a Babylon mesh that is not an instance', value);
-  }
-  if (mesh.instances.length) fail(CALL, name, 'without instances (clone it)', mesh.name);
-  if (mesh.hasLODLevels) fail(CALL, name, "without Babylon's own levels (use levels)", mesh.name);
+  requirePlainMesh(CALL, name, mesh, { instances: 'clone it', levels: 'use levels' });
   return mesh;
 }

@@ -1,9 +1,12 @@
 import { distinctUntilChanged, forkJoin, map, Observable, skipUntil, takeUntil } from 'rxjs';
 import { fail } from '../internal/check';
-import { disposed, isDisposable } from './disposed';
+import { disposed } from './disposed';
 import { fromBabylon } from './from-babylon';
 import { occlusionPassOf } from './occlusion-pass';
 import type { OccludableLike, QueriedMesh } from './occlusion-types';
+import { requirePlainMesh } from './require-mesh';
+
+const HINTS = { instances: 'its box does not cover them', levels: 'use showLevel' };
 
 /**
  * While subscribed, skips each mesh whenever its bounding box is hidden behind other meshes. Emits
@@ -43,15 +46,7 @@ function readMeshes(meshes: OccludableLike | readonly OccludableLike[]): Queried
   const all = [meshes].flat() as QueriedMesh[];
   for (const [index, mesh] of all.entries()) {
     const name = Array.isArray(meshes) ? `meshes[${index}]` : 'mesh';
-    if (!isDisposable(mesh) || !Array.isArray(mesh.instances)) {
-      fail('occlusion', name, 'a Babylon mesh that is not an instance', mesh);
-    }
-    if (mesh.instances.length) {
-      fail('occlusion', name, 'without instances, which its box does not cover', mesh.name);
-    }
-    if (mesh.hasLODLevels) {
-      fail('occlusion', name, "without Babylon's own levels (use showLevel)", mesh.name);
-    }
+    requirePlainMesh('occlusion', name, mesh, HINTS);
     if (mesh.getScene() !== all[0]!.getScene()) {
       fail('occlusion', name, 'in the same scene as the others', mesh.name);
     }

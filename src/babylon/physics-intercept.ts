@@ -1,3 +1,4 @@
+import { override } from './override';
 import type { HavokPlugin } from './physics-havok';
 
 type Methods = {
@@ -16,20 +17,17 @@ export function intercept<Name extends keyof Methods>(
   handle: (original: Methods[Name], ...args: Parameters<Methods[Name]>) => void,
 ): () => void {
   const method = plugin[name];
-  const wasOwn = Object.hasOwn(plugin, name);
   const original = method.bind(plugin) as Methods[Name];
   let active = true;
   const wrapper = (...args: Parameters<Methods[Name]>): void => {
     if (active) handle(original, ...args);
     else Reflect.apply(method, plugin, args);
   };
-  Reflect.set(plugin, name, wrapper);
+  const restore = override(plugin, name, { value: wrapper });
 
   return () => {
+    // If somebody has wrapped ours in turn, it stays, and must pass their calls through.
     active = false;
-    // Somebody has wrapped ours in turn, and still calls it.
-    if ((plugin[name] as unknown) !== wrapper) return;
-    if (wasOwn) plugin[name] = method;
-    else Reflect.deleteProperty(plugin, name);
+    restore();
   };
 }

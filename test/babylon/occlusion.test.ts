@@ -68,6 +68,6 @@ describeWithBabylon('occlusion', (babylon) => {
     expect(() => occlusion([box, far])).toThrow("meshes[1] must be without Babylon's own levels");
     expect(() => occlusion([box, createStage(babylon).box])).toThrow('in the same scene');
     expect(() => occlusion(box.createInstance('i') as never)).toThrow('not an instance');
-    expect(() => occlusion(box)).toThrow('without instances, which its box does not cover');
+    expect(() => occlusion(box)).toThrow('without instances (its box does not cover them)');
   });
 });
