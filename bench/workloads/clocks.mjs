@@ -34,7 +34,7 @@ function tickstream(network, route, seed) {
   server.start();
   client.start();
   return {
-    now: () => match.clock.now(),
+    now: () => match.serverTime.now(),
     stop: () => [match, room, client, server].forEach((each) => each.dispose()),
   };
 }

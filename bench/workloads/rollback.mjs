@@ -86,7 +86,12 @@ function startPeer({ flock, match, clock, links, seat, onFrame }) {
     peer.rollback = 0;
   };
   const loop = createLoop({ hz: 60, clock: onFrame ? timed(clock, report) : clock });
-  const { run, stats$, desync$ } = rollback(game, { loop, peers: links, seed: 1, inputDelay: 0 });
+  const { run, stats$, desync$ } = rollback(game, {
+    loop,
+    peers: links,
+    seed: 1,
+    inputDelayTicks: 0,
+  });
 
   const input$ = loop.tick$.pipe(map(() => ({ steer: steerAt(seat, peer.tick + 1, match.hold) })));
   input$.pipe(run).subscribe();

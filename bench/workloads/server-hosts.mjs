@@ -14,7 +14,7 @@ export async function overColyseus(options) {
 
   const transport = new WebSocketTransport();
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
-  const SkirmishRoom = colyseusRoom(Room, skirmish, options);
+  const SkirmishRoom = colyseusRoom(skirmish, Room, options);
   server.define(skirmish.id, SkirmishRoom).filterBy(['label']);
   await server.listen(0, '127.0.0.1');
   return {

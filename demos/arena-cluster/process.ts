@@ -21,7 +21,7 @@ const server = new Server({
   greet: false,
 });
 
-const ArenaRoom = colyseusRoom(Room, arena, { reconnectWindow: 5000 });
+const ArenaRoom = colyseusRoom(arena, Room, { reconnectWindow: 5000 });
 ArenaRoom.room$.subscribe(({ name }) => console.log(`Room ${name} has opened on port ${PORT}.`));
 server.define('arena', ArenaRoom);
 

@@ -39,7 +39,7 @@ export function createPanel(room: string) {
       merge(
         match.status$.pipe(tap((status) => news.tell(STATUSES[status]))),
         show('seat', match.seat$, ({ seat }) => TEAMS[seat]!.name),
-        show('round-trip', match.clock.roundTrip$, (time) => `${Math.round(time)} ms`),
+        show('round-trip', match.serverTime.roundTrip$, (time) => `${Math.round(time)} ms`),
         show('mispredictions', count(match.misprediction$), String),
         show('correction', match.misprediction$, ({ distance }) => `${distance.toFixed(2)} units`),
       ),

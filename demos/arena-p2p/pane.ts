@@ -51,7 +51,7 @@ export function createPane(player: 'you' | 'script') {
         show(id('status'), match.status$, String),
         show(id('rollback'), drawGraph(time, graph, match.stats$), String),
         show(id('stalls'), stats$, ({ stalls }) => String(stalls)),
-        show(id('ping'), stats$, ({ ping }) => `${Math.round(ping)} ms`),
+        show(id('ping'), stats$, ({ roundTrip }) => `${Math.round(roundTrip)} ms`),
         show(id('advantage'), stats$, ({ advantage }) => String(Math.round(advantage * 10) / 10)),
         show(id('confirmed'), stats$, ({ confirmedTick }) => String(confirmedTick)),
       );

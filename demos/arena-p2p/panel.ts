@@ -6,10 +6,10 @@ import { conditionSliders, show } from '../shared/network';
 import { slider } from '../shared/slider';
 import type { ArenaPeer } from './pane';
 
-/** The options that hold for a whole match, in ticks. */
+/** The options that hold for a whole match. */
 export interface Tuning {
-  readonly inputDelay: number;
-  readonly window: number;
+  readonly inputDelayTicks: number;
+  readonly rollbackTicks: number;
 }
 
 const LINKS: Record<Via, string> = {
@@ -30,8 +30,8 @@ export function createPanel(table: string | null) {
   return {
     conditions$: conditionSliders(),
     tuning$: combineLatest({
-      inputDelay: slider('input-delay', 'change'),
-      window: slider('window', 'change'),
+      inputDelayTicks: slider('input-delay', 'change'),
+      rollbackTicks: slider('window', 'change'),
     }).pipe(tap(clear)),
 
     corruptions: (match: ArenaPeer): Observable<unknown> => clicks('corrupt', match),

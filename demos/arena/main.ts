@@ -24,7 +24,7 @@ withStage((scene) => {
 
   // `?seed=7` fixes the bots. A match runs only while it is subscribed, so it waits out a replay.
   const seed = Number(new URLSearchParams(location.search).get('seed') ?? Date.now()) >>> 0;
-  const live = simulate(arena, { loop, seed, history: 10 * arena.hz, record: true });
+  const live = simulate(arena, { loop, seed, historyTicks: 10 * arena.hz, record: true });
 
   const play = (): Observable<unknown> =>
     merge(
@@ -32,7 +32,7 @@ withStage((scene) => {
       controls(loop, view).pipe(live.run),
       panel.rewind$.pipe(tap(() => live.rewind(REWIND))),
       panel.save$.pipe(tap(() => saveReplay(live.replay()))),
-      live.status$.pipe(tap(panel.showStatus)),
+      live.status$.pipe(tap(panel.showLive)),
       live.stats$.pipe(tap(({ tick }) => panel.showTime(tick, tick))),
       live.event$.pipe(
         filter(({ status }) => status === 'confirmed'),
@@ -47,7 +47,7 @@ withStage((scene) => {
       return merge(
         view.show(playback),
         panel.save$.pipe(tap(() => saveReplay(replay))),
-        playback.status$.pipe(tap(panel.showStatus)),
+        playback.status$.pipe(tap(panel.showPlayback)),
         playback.stats$.pipe(tap(({ tick, ticks }) => panel.showTime(tick, ticks))),
         playback.mismatch$.pipe(tap(panel.showMismatch)),
         merge(

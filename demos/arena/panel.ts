@@ -5,9 +5,8 @@ import { element, readout } from '../shared/dom';
 import { screenButton } from '../shared/touch-controls';
 import { arena } from './rules/arena';
 
-const STATUSES: Record<LocalStatus | PlaybackStatus, string> = {
-  running: 'Live',
-  rewinding: 'Rewinding',
+const LIVE: Record<LocalStatus, string> = { playing: 'Live', rewinding: 'Rewinding' };
+const PLAYBACK: Record<PlaybackStatus, string> = {
   playing: 'Replay',
   ended: 'End of replay',
   'cut-off': 'Cut off here',
@@ -53,9 +52,13 @@ export function createPanel(loop: Loop) {
     tell,
     showMismatch: ({ tick }: Mismatch): void =>
       tell(`The checksum at tick ${tick} differs from the file's: this is not the recorded match.`),
-    showStatus: (status: LocalStatus | PlaybackStatus): void => {
-      showLabel(STATUSES[status]);
-      resume.disabled = status === 'running' || status === 'rewinding';
+    showLive: (status: LocalStatus): void => {
+      showLabel(LIVE[status]);
+      resume.disabled = true;
+    },
+    showPlayback: (status: PlaybackStatus): void => {
+      showLabel(PLAYBACK[status]);
+      resume.disabled = false;
     },
     showTime: (tick: number, ticks: number): void => {
       bar.max = String(ticks);

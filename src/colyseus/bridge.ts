@@ -2,7 +2,7 @@ import { noop } from 'rxjs';
 import type { Room } from '../net';
 import type { TransportNode } from '../net/transport-node';
 import { fromClient } from './client-transport';
-import type { ClientLike, RoomLike } from './colyseus-like';
+import type { ClientLike, ColyseusRoomLike } from './colyseus-like';
 import { SeatKeeper } from './seat-keeper';
 
 /** The state of a client that has acknowledged its join. Until then, what it is sent piles up. */
@@ -23,7 +23,7 @@ export class Bridge {
 
   /** @param timeout - How many milliseconds a client has for its first message. */
   constructor(
-    private readonly colyseus: RoomLike,
+    private readonly colyseus: ColyseusRoomLike,
     private readonly timeout: number,
     private readonly accept: (transport: TransportNode, user: string | undefined) => void,
   ) {

@@ -16,7 +16,7 @@ export interface ClientLike {
 }
 
 /** A `Room` of `@colyseus/core`. */
-export interface RoomLike {
+export interface ColyseusRoomLike {
   readonly roomId: string;
   maxClients: number;
   readonly clock: { setTimeout(run: () => void, delay: number): { clear(): void } };
@@ -32,7 +32,7 @@ export interface RoomLike {
 }
 
 /** A `Room` of `@colyseus/sdk`: one connection, on the client. */
-export interface SdkRoomLike {
+export interface ColyseusSdkRoomLike {
   readonly reconnectionToken: string;
   readonly reconnection: { enabled: boolean };
   readonly connection: { readonly transport: object };
@@ -43,8 +43,8 @@ export interface SdkRoomLike {
 }
 
 /** A `Client` of `@colyseus/sdk`. */
-export interface SdkLike {
-  reconnect(reconnectionToken: string): Promise<SdkRoomLike>;
+export interface ColyseusSdkLike {
+  reconnect(reconnectionToken: string): Promise<ColyseusSdkRoomLike>;
 }
 
 /** What waits in a socket. Colyseus's transports have no common way to tell. */

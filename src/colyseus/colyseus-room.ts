@@ -9,7 +9,7 @@ import { shield } from '../server/shield';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
 import { Bridge } from './bridge';
-import { CHANNEL, type ClientLike, type RoomLike } from './colyseus-like';
+import { CHANNEL, type ClientLike, type ColyseusRoomLike } from './colyseus-like';
 import type { ColyseusRoomOptions, ColyseusRooms } from './types';
 
 const CALL = 'colyseusRoom';
@@ -24,24 +24,24 @@ const CALL = 'colyseusRoom';
  * @param Room - The class from `@colyseus/core`, or one of yours that has none of those hooks.
  *
  * @example
- * class ArenaRoom extends colyseusRoom(Room, arena, { snapshotRate: 30 }) {
+ * class ArenaRoom extends colyseusRoom(arena, Room, { snapshotRate: 30 }) {
  *   static onAuth = (token: string) => findUser(token);
  * }
  * server.define('arena', ArenaRoom);
  */
 export function colyseusRoom<
-  Class extends new () => RoomLike,
   State,
   Input,
   Event extends GameEvent,
+  Class extends new () => ColyseusRoomLike,
 >(
-  Room: Class,
   game: Simulation<State, Input, Event>,
+  Room: Class,
   options: ColyseusRoomOptions = {},
 ): Class & ColyseusRooms<State, Event> {
+  requireSimulation(CALL, game);
   const Base = requireRoomClass(Room);
   requireWebSocket();
-  requireSimulation(CALL, game);
   requireOptions(options);
   const { shutdownReason = 'the server has closed', ...settings } = options;
   requireString(CALL, 'shutdownReason', shutdownReason);
@@ -112,8 +112,8 @@ function requireOptions(options: ColyseusRoomOptions): void {
   requireKnownOptions(CALL, options, [...DIRECTORY_OPTIONS, 'shutdownReason']);
 }
 
-function requireRoomClass(Room: new () => RoomLike): new () => RoomLike {
-  const prototype = (Room as { prototype?: Partial<RoomLike> } | undefined)?.prototype;
+function requireRoomClass(Room: new () => ColyseusRoomLike): new () => ColyseusRoomLike {
+  const prototype = (Room as { prototype?: Partial<ColyseusRoomLike> } | undefined)?.prototype;
   if (typeof prototype?.kickClient === 'function') return Room;
   return fail(CALL, 'Room', 'the Room class of @colyseus/core 0.18', Room);
 }

@@ -2,7 +2,7 @@ import { Observable, ReplaySubject, type Subscriber } from 'rxjs';
 import { fail, requireFunction, requireObject } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Transport } from '../net';
-import type { SdkLike, SdkRoomLike } from './colyseus-like';
+import type { ColyseusSdkLike, ColyseusSdkRoomLike } from './colyseus-like';
 import { lapseOf, refusalOf } from './refusals';
 import { fromSdkRoom, refusing } from './room-transport';
 import type { ColyseusConnectOptions, ColyseusConnector } from './types';
@@ -22,8 +22,8 @@ const CALL = 'connectColyseus';
  * const match = predict(arena, { loop, server });
  */
 export function connectColyseus(
-  client: SdkLike,
-  join: () => PromiseLike<SdkRoomLike>,
+  client: ColyseusSdkLike,
+  join: () => PromiseLike<ColyseusSdkRoomLike>,
   options: ColyseusConnectOptions = {},
 ): ColyseusConnector {
   requireObject(CALL, 'client', client);
@@ -59,12 +59,12 @@ export function connectColyseus(
     }
   }
 
-  function keepTicket(room: SdkRoomLike): void {
+  function keepTicket(room: ColyseusSdkRoomLike): void {
     ticket = room.reconnectionToken;
     tickets.next(ticket);
   }
 
-  function handOver(room: SdkRoomLike, subscriber: Subscriber<Transport>): void {
+  function handOver(room: ColyseusSdkRoomLike, subscriber: Subscriber<Transport>): void {
     connections++;
     const transport = fromSdkRoom(CALL, room, () => connections--);
     if (subscriber.closed) return transport.close();
@@ -88,7 +88,7 @@ function readTicket(options: ColyseusConnectOptions): string | undefined {
   return fail(CALL, 'ticket', 'a value from ticket$', ticket);
 }
 
-function requireRoom(room: SdkRoomLike | undefined): SdkRoomLike {
+function requireRoom(room: ColyseusSdkRoomLike | undefined): ColyseusSdkRoomLike {
   if (typeof room?.sendBytes === 'function') return room;
   return fail(CALL, "join's result", 'a room, such as client.joinOrCreate gives', room);
 }

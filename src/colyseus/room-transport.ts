@@ -3,11 +3,15 @@ import { describe } from '../internal/check';
 import type { NetError, Transport } from '../net';
 import { refuse } from '../net/handshake';
 import { TransportNode } from '../net/transport-node';
-import { bufferedIn, CHANNEL, type SdkRoomLike } from './colyseus-like';
+import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike } from './colyseus-like';
 import { farewellOf } from './refusals';
 
 /** The player's end of a connection. */
-export function fromSdkRoom(call: string, room: SdkRoomLike, onClose: () => void): Transport {
+export function fromSdkRoom(
+  call: string,
+  room: ColyseusSdkRoomLike,
+  onClose: () => void,
+): Transport {
   let isOpen = true;
   const transport = new TransportNode({
     send: (bytes) => room.sendBytes(CHANNEL, bytes),

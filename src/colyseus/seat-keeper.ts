@@ -1,6 +1,6 @@
 import { noop } from 'rxjs';
 import type { RoomStats } from '../net';
-import type { ClientLike, RoomLike } from './colyseus-like';
+import type { ClientLike, ColyseusRoomLike } from './colyseus-like';
 
 /** One of the places that Colyseus counts towards `maxClients`. */
 interface Place {
@@ -19,7 +19,7 @@ export class SeatKeeper {
   /** How many seats are kept with no place to match, and so are taken off `maxClients`. */
   #strays = 0;
 
-  constructor(private readonly colyseus: RoomLike) {}
+  constructor(private readonly colyseus: ColyseusRoomLike) {}
 
   seat({ sessionId }: ClientLike, seat: number): void {
     for (const place of this.#places.values()) if (place.seat === seat) vacate(place);

@@ -1,9 +1,14 @@
 import type { Observable } from 'rxjs';
 import type { Connector } from '../net';
-import type { EndpointOptions, RoomServer, RoomServerLimits, ServeOptions } from '../server/types';
+import type {
+  EndpointOptions,
+  RoomServer,
+  RoomServerLimits,
+  ServeRoomsOptions,
+} from '../server/types';
 import type { GameEvent } from '../sim';
 
-export interface ColyseusRoomOptions extends Omit<ServeOptions, keyof EndpointOptions> {
+export interface ColyseusRoomOptions extends Omit<ServeRoomsOptions, keyof EndpointOptions> {
   /** How many may connect is for Colyseus to say. */
   limits?: Partial<Omit<RoomServerLimits, 'connections'>>;
   /** What players are told when Colyseus shuts down; 'the server has closed' by default. */

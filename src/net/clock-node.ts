@@ -4,7 +4,7 @@ import { COMPLETED, Lifetime } from '../internal/lifetime';
 import { ClockEstimator, type Estimate } from './clock-estimator';
 import { offsetAt } from './clock-fit';
 import { ClockSlew } from './clock-slew';
-import type { SyncedClock } from './clock-types';
+import type { SyncedTime } from './clock-types';
 
 /** The pings that open a connection, and the milliseconds between those and between later ones. */
 const BURST = 16;
@@ -14,7 +14,7 @@ const INTERVAL = 500;
 const MAX_PENDING = 32;
 
 /** A synchronised clock. Its owner carries the pings and pongs. */
-export class ClockNode implements SyncedClock {
+export class ClockNode implements SyncedTime {
   readonly #estimator = new ClockEstimator();
   readonly #slew = new ClockSlew();
   readonly #lifetime = new Lifetime();

@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 
 /** Another machine's clock, as well as it can be known here. Times are milliseconds. */
-export interface SyncedClock {
+export interface SyncedTime {
   /** Its time now. Once ready it never goes back: corrections are spread out over time. */
   now(): number;
   /** Whether enough is known to trust `now`: the value now, and each change. */

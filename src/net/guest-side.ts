@@ -40,7 +40,7 @@ interface Seated<State, Input, Event extends GameEvent> {
 
 /** A peer that takes the match's final inputs from the host, its own among them. */
 export class GuestSide<State, Input, Event extends GameEvent> implements Side<Input> {
-  ping = 0;
+  roundTrip = 0;
   readonly #link: HostLink<Update | Piece>;
   readonly #advantage = new Advantage();
   #welcome: Welcome | undefined;
@@ -80,7 +80,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
         else this.#seated?.repair.receive(message);
       },
     });
-    this.#link.clock.roundTrip$.subscribe((ping) => (this.ping = ping));
+    this.#link.clock.roundTrip$.subscribe((time) => (this.roundTrip = time));
   }
 
   get status(): PeerStatus {
@@ -100,7 +100,10 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
 
   get goal(): number {
     const { tick, from } = this.#update!;
-    return Math.min(tick + Math.floor(this.ping / 2 / this.settings.step), (from ?? Infinity) - 1);
+    return Math.min(
+      tick + Math.floor(this.roundTrip / 2 / this.settings.step),
+      (from ?? Infinity) - 1,
+    );
   }
 
   receive(delta: number): void {
@@ -142,7 +145,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       serial: ++this.#serial,
       tick,
       lead: this.#advantage.lead,
-      ping: this.ping,
+      ping: this.roundTrip,
       have: logs.map(({ last }) => last),
       ready: !started || (isRunning && !repair.isBlocking),
       from,
@@ -160,7 +163,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
 
   #pull(repair: Repair<State, Input, Event>): void {
     if (this.#now < this.#pulledAt + PULL_INTERVAL) return;
-    const pull = repair.pull(this.#now, this.ping);
+    const pull = repair.pull(this.#now, this.roundTrip);
     if (!pull) return;
     this.#link.send(toHost.write(pull));
     this.#pulledAt = this.#now;

@@ -15,8 +15,8 @@ const KEPT_SECONDS = 10;
 
 export interface HistorySettings<Event extends GameEvent> {
   readonly seat: number;
-  readonly inputDelay: number;
-  readonly window: number;
+  readonly inputDelayTicks: number;
+  readonly rollbackTicks: number;
   readonly record: boolean;
   readonly ledger: EventLedger<Event>;
   /** Called once for each tick that is confirmed, in order. */
@@ -62,7 +62,7 @@ export class History<State, Input, Event extends GameEvent> {
     this.own = new InputLog(game);
     this.span = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL);
     // A guest's own inputs are confirmed a round trip after they are made.
-    this.#depth = 2 * (settings.window + settings.inputDelay) + 2;
+    this.#depth = 2 * (settings.rollbackTicks + settings.inputDelayTicks) + 2;
     this.#ring = new SnapshotRing(runner, this.#depth);
     // A `checksum` hook would hide, until a guest needs it, that what is saved cannot be sent.
     if (game.checksum) hashState(runner.call, runner.keeper.toData(this.#ring.at(0).saved));
@@ -82,11 +82,11 @@ export class History<State, Input, Event extends GameEvent> {
 
   /** The seats whose inputs the next tick has to wait for. */
   get waitingFor(): number[] {
-    const { seat: ownSeat, window } = this.settings;
+    const { seat: ownSeat, rollbackTicks } = this.settings;
     const seats: number[] = [];
     this.logs.forEach(({ last }, seat) => {
       const known = seat === ownSeat ? Math.max(last, this.own.last) : last;
-      if (this.tick >= Math.min(known + window, last + this.#depth)) seats.push(seat);
+      if (this.tick >= Math.min(known + rollbackTicks, last + this.#depth)) seats.push(seat);
     });
     return seats;
   }

@@ -57,7 +57,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     return this.#history.logs[0]!;
   }
 
-  get ping(): number {
+  get roundTrip(): number {
     return Math.max(0, ...this.#players().map(({ report }) => report?.ping ?? 0));
   }
 
@@ -82,7 +82,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
   prepare(): boolean {
     if (!this.#started) return false;
     const { logs, tick, complete } = this.#history;
-    const { timeout, step, inputDelay } = this.settings;
+    const { timeout, step, inputDelayTicks } = this.settings;
     for (const guest of this.#players()) {
       // Those who are ahead of the last are only waiting for it, like us.
       const isLast = guest.log.last === complete && complete < this.outbox.last;
@@ -91,7 +91,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     }
     const taken = this.#players().map(({ seat }) => seat);
     logs.forEach((log, seat) => {
-      if (seat && !taken.includes(seat)) log.fill(tick + 1 + inputDelay, undefined);
+      if (seat && !taken.includes(seat)) log.fill(tick + 1 + inputDelayTicks, undefined);
     });
     return true;
   }

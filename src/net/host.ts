@@ -10,7 +10,7 @@ import { type Game, requireSimulation } from '../sim/simulation';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import type { SeatInput, TickInput } from '../sim/tick-input';
 import { Encoded } from './codec-list';
-import { type Limits, readLimits, usualLimits } from './limits';
+import { type MatchLimits, readLimits, usualLimits } from './limits';
 import { Member } from './member';
 import { NetError } from './net-error';
 import { beforeTicks } from './pump';
@@ -152,7 +152,7 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
   call: string,
   game: Simulation<State, Input, Event>,
   options: RoomSettings,
-): Required<RoomSettings> & { limits: Limits } {
+): Required<RoomSettings> & { limits: MatchLimits } {
   requirePlainState(call, game);
   const {
     seed = createSeed(),

@@ -1,10 +1,10 @@
-export type { SyncedClock } from './clock-types';
+export type { SyncedTime } from './clock-types';
 export { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
 export { host } from './host';
-export type { ConnectionLimits, Limits } from './limits';
+export type { ConnectionLimits, MatchLimits } from './limits';
 export { meetPeers } from './meet-peers';
-export type { IceServer, Meeting, MeetOptions, Via } from './meeting-types';
-export { fromMessagePort } from './message-port';
+export type { IceServer, Meeting, MeetPeersOptions, Via } from './meeting-types';
+export { fromMessagePort, type MessagePortLike } from './message-port';
 export { NetError, type NetFault } from './net-error';
 export { predict } from './predict';
 export type {
@@ -32,3 +32,4 @@ export type {
   PeerStatus,
   RollbackOptions,
 } from './rollback-types';
+export type { WebSocketLike } from './web-socket';

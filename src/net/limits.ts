@@ -13,7 +13,7 @@ export interface ConnectionLimits {
 }
 
 /** What a room, or a peer that hosts, allows its guests. `Infinity` lifts a limit. */
-export interface Limits extends ConnectionLimits {
+export interface MatchLimits extends ConnectionLimits {
   /** The most connections that have no seat yet. One more puts out the oldest. */
   unseated: number;
 }
@@ -25,7 +25,7 @@ export interface Limits extends ConnectionLimits {
 export function usualLimits(
   { hz, seats }: { readonly hz: number; readonly seats: number },
   messageBytes: number,
-): Limits {
+): MatchLimits {
   const messageRate = 2 * Math.ceil(hz) + 200;
   return { messageBytes, messageRate, sendBuffer: 2 ** 18, unseated: seats + 32 };
 }

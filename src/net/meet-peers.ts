@@ -4,7 +4,7 @@ import { MeetingGuest } from './meeting-guest';
 import { MeetingHost } from './meeting-host';
 import { readMeetOptions } from './meeting-options';
 import { MEET } from './meeting-protocol';
-import type { Meeting, MeetOptions } from './meeting-types';
+import type { Meeting, MeetPeersOptions } from './meeting-types';
 import { NetError } from './net-error';
 
 /**
@@ -21,7 +21,7 @@ import { NetError } from './net-error';
  * const peers = await firstValueFrom(meetPeers('/peers/our-table'));
  * const match = rollback(arena, { loop, peers });
  */
-export function meetPeers(url: string | URL, options: MeetOptions = {}): Observable<Meeting> {
+export function meetPeers(url: string | URL, options: MeetPeersOptions = {}): Observable<Meeting> {
   const settings = readMeetOptions(url, options);
   const { server, timeout } = settings;
 

@@ -2,7 +2,7 @@ import { fail, requireFunction, requireOneOf, requirePositive } from '../interna
 import { requireKnownOptions } from '../internal/known-options';
 import { dialWebSocket } from './connect-web-socket';
 import { MEET } from './meeting-protocol';
-import type { IceServer, MeetOptions } from './meeting-types';
+import type { IceServer, MeetPeersOptions } from './meeting-types';
 import type { Connector } from './transport';
 
 export interface MeetSettings {
@@ -18,7 +18,7 @@ const NAMES = ['iceServers', 'relay', 'timeout', 'WebSocket', 'RTCPeerConnection
 const MAX_TIMEOUT = 2 ** 31 - 1;
 
 /** Checks the options, and fills in the defaults. */
-export function readMeetOptions(url: string | URL, options: MeetOptions): MeetSettings {
+export function readMeetOptions(url: string | URL, options: MeetPeersOptions): MeetSettings {
   requireKnownOptions(MEET, options, NAMES);
   const { iceServers = [], relay = 'fallback', timeout = 10_000, WebSocket } = options;
   const { RTCPeerConnection: Connection = globalThis.RTCPeerConnection } = options;
@@ -41,7 +41,7 @@ export function readMeetOptions(url: string | URL, options: MeetOptions): MeetSe
 }
 
 function readIceServers(
-  Connection: NonNullable<MeetOptions['RTCPeerConnection']>,
+  Connection: NonNullable<MeetPeersOptions['RTCPeerConnection']>,
   iceServers: IceServer[],
 ): () => RTCPeerConnection {
   const create = (): RTCPeerConnection => new Connection({ iceServers }) as RTCPeerConnection;

@@ -12,7 +12,7 @@ export interface IceServer {
   credential?: string;
 }
 
-export interface MeetOptions extends WebSocketOptions {
+export interface MeetPeersOptions extends WebSocketOptions {
   /** None by default, so only peers on one network reach each other directly. */
   iceServers?: readonly IceServer[];
   /** When the server carries the match; by default as a 'fallback' for the data channel. */

@@ -19,7 +19,7 @@ export interface Driving<State, Input, Event extends GameEvent> {
 export interface Side<Input> {
   /** Not 'interrupted' for a stall, which the driver sees for itself. */
   readonly status: PeerStatus;
-  readonly ping: number;
+  readonly roundTrip: number;
   readonly advantage: number;
   /** Where the player's inputs go, while they count. */
   readonly outbox: InputLog<Input> | undefined;

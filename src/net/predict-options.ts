@@ -14,16 +14,16 @@ const CALL = 'predict';
 
 /** Checks the options, and fills in the defaults. */
 export function readPredictOptions(options: PredictOptions, hz: number): PredictSettings {
-  const { loop, server, token, timeout = 5000, spare = 1, halfLife = 60 } = options;
+  const { loop, server, token, timeout = 5000, spareTicks = 1, halfLife = 60 } = options;
   const buffer = readBufferOptions(CALL, { ...options, hz });
   requireObservable(CALL, 'server', server);
   if (token !== undefined) requireString(CALL, 'token', token);
   requirePositive(CALL, 'timeout', timeout);
-  requireNonNegative(CALL, 'spare', spare);
+  requireNonNegative(CALL, 'spareTicks', spareTicks);
   requireNonNegative(CALL, 'halfLife', halfLife);
   const snap = readGap('snap', options.snap, { distance: 3, angle: Math.PI / 2 });
   const tolerance = readGap('tolerance', options.tolerance, { distance: 0.1, angle: Math.PI / 36 });
-  return { loop, server, token, timeout, spare, halfLife, ...buffer, snap, tolerance };
+  return { loop, server, token, timeout, spareTicks, halfLife, ...buffer, snap, tolerance };
 }
 
 function readGap(name: string, given: Partial<PoseGap> = {}, usual: PoseGap): PoseGap {

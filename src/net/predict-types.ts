@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { Loop } from '../loop';
 import type { Driver, Entity, GameEvent } from '../sim';
-import type { SyncedClock } from './clock-types';
+import type { SyncedTime } from './clock-types';
 import type { Connector } from './transport';
 
 /** How far apart two poses are. */
@@ -22,7 +22,7 @@ export interface PredictOptions {
   /** How long the server may be silent; 5,000 by default. Joining is given twice that. */
   timeout?: number;
   /** How many ticks early an input should reach the server, against lost messages; 1 by default. */
-  spare?: number;
+  spareTicks?: number;
   /** How far behind their snapshots the others' entities are drawn; 100 by default. */
   delay?: number;
   /** How far past the last snapshot they are carried on before they stop; 100 by default. */
@@ -41,8 +41,8 @@ export interface ClientStats {
   /** The tick of the latest input, and that of the newest snapshot. */
   readonly tick: number;
   readonly snapshotTick: number;
-  /** The factor on the loop's scale that keeps inputs arriving just in time. */
-  readonly pace: number;
+  /** What the loop's scale is multiplied by, to keep inputs arriving just in time. */
+  readonly factor: number;
 }
 
 export interface SeatClaim {
@@ -70,8 +70,8 @@ export interface Client<State, Input, Event extends GameEvent = GameEvent> exten
   /** This seat's view of the server's state, as each snapshot comes. */
   readonly snapshot$: Observable<{ readonly tick: number; readonly state: State }>;
   readonly misprediction$: Observable<Misprediction>;
-  /** The server's time. */
-  readonly clock: SyncedClock;
+  /** The server's clock, as estimated from pings. */
+  readonly serverTime: SyncedTime;
   /** Whether the last frame drew the others past their newest snapshot. */
   readonly extrapolating: boolean;
 

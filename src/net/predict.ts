@@ -8,7 +8,7 @@ import type { RunnerNode, SnapshotNode } from '../sim/runner';
 import { type Game, requireSeat, requireSimulation } from '../sim/simulation';
 import { stillStates } from '../sim/snapshot-ring';
 import type { RenderFrame } from '../time';
-import type { SyncedClock } from './clock-types';
+import type { SyncedTime } from './clock-types';
 import { EventLedger } from './event-ledger';
 import { HostLink } from './host-link';
 import { writeBatch } from './input-batch';
@@ -39,7 +39,7 @@ class ClientNode<State, Input, Event extends GameEvent>
   interpolation = true;
   lagCompensation = true;
   readonly run: OperatorFunction<Input, TickStates<State>>;
-  readonly clock: SyncedClock;
+  readonly serverTime: SyncedTime;
 
   readonly #claim = new Cell<SeatClaim | undefined>(undefined);
   readonly #snapshots = new SubscriberList<{ tick: number; state: State }>();
@@ -77,7 +77,7 @@ class ClientNode<State, Input, Event extends GameEvent>
     const { loop } = this;
     this.#latch = new InputLatch(game.input);
     this.#ledger = new EventLedger(game.hz, (report) => this.tell(report));
-    this.#pacer = new Pacer(loop.step, settings.spare);
+    this.#pacer = new Pacer(loop.step, settings.spareTicks);
     this.#remote = new SnapshotBufferNode(settings);
     this.#smoother = new Smoother(settings.halfLife, settings.snap);
     const limits = usualLimits(game, MAX_SNAPSHOT_BYTES);
@@ -93,7 +93,7 @@ class ClientNode<State, Input, Event extends GameEvent>
     });
     this.#runner.sight = (lag) => this.#remote.seen(lag);
     this.run = this.feed(this.#latch);
-    this.clock = this.#link.clock;
+    this.serverTime = this.#link.clock;
 
     this.teardown.add(() => this.#link.leave());
     this.teardown.add(steerLoop(loop, () => this.#pacer.factor));
@@ -126,7 +126,7 @@ class ClientNode<State, Input, Event extends GameEvent>
     return {
       tick: this.#predicted.tick,
       snapshotTick: this.#reader.tick,
-      pace: this.#pacer.factor,
+      factor: this.#pacer.factor,
     };
   }
 

@@ -64,9 +64,9 @@ export class Repair<State, Input, Event extends GameEvent> {
     if (piece.request === this.#need?.request) this.#need.download?.receive(piece);
   }
 
-  pull(now: number, ping: number): Pull | undefined {
+  pull(now: number, roundTrip: number): Pull | undefined {
     const need = this.#need;
-    const pieces = need?.download?.ask(now, ping + PATIENCE);
+    const pieces = need?.download?.ask(now, roundTrip + PATIENCE);
     return pieces?.length ? { type: 'pull', request: need!.request, pieces } : undefined;
   }
 

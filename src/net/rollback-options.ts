@@ -3,14 +3,14 @@ import { requireOneOf, requirePositive, requireString, requireWhole } from '../i
 import type { Simulation } from '../sim';
 import type { Identity } from './handshake';
 import { longestRun } from './input-log';
-import { type Limits, readLimits, usualLimits } from './limits';
+import { type MatchLimits, readLimits, usualLimits } from './limits';
 import { MAX_PEERS } from './peer-protocol';
 import type { RollbackOptions } from './rollback-types';
 import { createSeed } from './secrets';
 
 export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'>> {
   readonly token: string | undefined;
-  readonly limits: Limits;
+  readonly limits: MatchLimits;
   readonly identity: Identity;
   /** How many of the game's seats peers can take. */
   readonly seats: number;
@@ -35,8 +35,8 @@ export function readRollbackOptions(
     loop,
     peers,
     token,
-    inputDelay = 2,
-    window = 8,
+    inputDelayTicks = 2,
+    rollbackTicks = 8,
     timeout = 2000,
     record = false,
   } = options;
@@ -47,8 +47,8 @@ export function readRollbackOptions(
   if ('guest$' in peers) requireObservable(CALL, 'peers.guest$', peers.guest$);
   else requireObservable(CALL, 'peers.host', peers.host);
   if (token !== undefined) requireString(CALL, 'token', token);
-  requireBetween('inputDelay', inputDelay, 0, MAX_TICKS);
-  requireBetween('window', window, 0, MAX_TICKS);
+  requireBetween('inputDelayTicks', inputDelayTicks, 0, MAX_TICKS);
+  requireBetween('rollbackTicks', rollbackTicks, 0, MAX_TICKS);
   requireBetween('players', players, 1, seats);
   requireWhole(CALL, 'seed', seed, 0);
   requirePositive(CALL, 'timeout', timeout);
@@ -58,7 +58,7 @@ export function readRollbackOptions(
   const messageBytes = REPORT_BYTES + longestRun(game.hz) * INPUT_BYTES;
   const limits = readLimits(CALL, options.limits, usualLimits({ ...game, seats }, messageBytes));
   const identity: Identity = { id: game.id, version: game.version, driver: CALL };
-  const given = { loop, peers, token, inputDelay, window, timeout, record, limits };
+  const given = { loop, peers, token, inputDelayTicks, rollbackTicks, timeout, record, limits };
   const derived = { identity, seats, step: loop.step, linkTimeout: timeout + 3000 };
   return { ...given, players, seed, reconnectWindow, ...derived };
 }

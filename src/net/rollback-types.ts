@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { Loop } from '../loop';
 import type { Driver, GameEvent, Replay } from '../sim';
-import type { Limits } from './limits';
+import type { MatchLimits } from './limits';
 import type { SeatClaim } from './predict-types';
 import type { Connector, Transport } from './transport';
 
@@ -22,9 +22,9 @@ export interface RollbackOptions {
   loop: Loop;
   peers: Peers;
   /** How many ticks pass before this peer's input acts; 2 by default. 0 is pure rollback. */
-  inputDelay?: number;
+  inputDelayTicks?: number;
   /** How many ticks this peer runs past the others' inputs; 8 by default. 0 is lockstep. */
-  window?: number;
+  rollbackTicks?: number;
   /** How long the others wait for a silent peer before they go on without it; 2,000 by default. */
   timeout?: number;
   /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
@@ -32,7 +32,7 @@ export interface RollbackOptions {
   /** For a guest: from `seat$` of an earlier match object, to take its seat back. */
   token?: string | undefined;
   /** What a guest may cost its host. A guest allows its host as much for each seat. */
-  limits?: Partial<Limits>;
+  limits?: Partial<MatchLimits>;
 
   /** The host's counts: how many peers, itself included, the match waits for; 2 by default. */
   players?: number;
@@ -60,7 +60,7 @@ export interface PeerStats {
   /** How many of the loop's ticks have been stalls so far. */
   readonly stalls: number;
   /** The round trip to the host in milliseconds; for the host, the longest to a guest. */
-  readonly ping: number;
+  readonly roundTrip: number;
   /** How many ticks it is ahead of the host; for the host, of the guest furthest behind. */
   readonly advantage: number;
 }

@@ -117,7 +117,7 @@ class PeerNode<State, Input, Event extends GameEvent>
       rollback: this.#rollback,
       waitingFor: this.#waitingFor,
       stalls: this.#stalls,
-      ping: this.#side.ping,
+      roundTrip: this.#side.roundTrip,
       advantage: this.#side.advantage,
     };
   }
@@ -149,7 +149,7 @@ class PeerNode<State, Input, Event extends GameEvent>
   /** One input for each step, so that in a stall presses wait. Ticks that were missed get none. */
   #takeInput({ tick }: History<State, Input, Event>): void {
     const { outbox } = this.#side;
-    const due = tick + 1 + this.#settings.inputDelay;
+    const due = tick + 1 + this.#settings.inputDelayTicks;
     if (!outbox || outbox.last >= due) return;
     const idle = this.game.input.packedNeutral;
     outbox.fill(due - 1, { bytes: idle });

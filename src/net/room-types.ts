@@ -1,6 +1,6 @@
 import type { Loop } from '../loop';
 import type { GameEvent, Match, Replay } from '../sim';
-import type { Limits } from './limits';
+import type { MatchLimits } from './limits';
 import type { Transport } from './transport';
 
 /** How a room treats its game and its players. Times are milliseconds. */
@@ -23,7 +23,7 @@ export interface RoomSettings {
   /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
   record?: boolean;
   /** What a client may cost. The defaults are above what any honest one needs. */
-  limits?: Partial<Limits>;
+  limits?: Partial<MatchLimits>;
 }
 
 export interface HostOptions extends RoomSettings {

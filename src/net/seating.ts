@@ -2,7 +2,7 @@ import type { Subscription } from 'rxjs';
 import { Guard } from './guard';
 import { fromHost, type GuestMessage, type Hello, type Identity } from './handshake';
 import { refuse, requireIdentity } from './handshake';
-import { isPastLimit, type Limits, pastLimit } from './limits';
+import { isPastLimit, type MatchLimits, pastLimit } from './limits';
 import { malformed } from './messages';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
@@ -29,7 +29,7 @@ export interface House<Member, Message> {
   readonly seed: number | null;
   readonly timeout: number;
   readonly reconnectWindow: number;
-  readonly limits: Limits;
+  readonly limits: MatchLimits;
   /** Whether a seat is kept after that window too, until a newcomer needs it. */
   readonly isPatient?: boolean;
   read(bytes: Uint8Array): GuestMessage | Message;

@@ -10,7 +10,7 @@ import { requireLoop } from '../sim/match-node';
 import type { Clock } from '../time';
 import { OpenRoom } from './open-room';
 import { shieldRoom } from './shield';
-import type { NamedRoom, RoomFailure, RoomServerLimits, ServeOptions } from './types';
+import type { NamedRoom, RoomFailure, RoomServerLimits, ServeRoomsOptions } from './types';
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
 export class Directory<State, Input, Event extends GameEvent> {
@@ -28,7 +28,7 @@ export class Directory<State, Input, Event extends GameEvent> {
   constructor(
     private readonly call: string,
     private readonly game: Simulation<State, Input, Event>,
-    { loop, linger = 1000, ...options }: ServeOptions & { limits: RoomServerLimits },
+    { loop, linger = 1000, ...options }: ServeRoomsOptions & { limits: RoomServerLimits },
     clock: Clock,
   ) {
     const { connections: _, rooms, ...limits } = options.limits;

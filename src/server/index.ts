@@ -10,6 +10,6 @@ export type {
   RoomFailure,
   RoomServer,
   RoomServerLimits,
-  ServeOptions,
+  ServeRoomsOptions,
   ServePeersOptions,
 } from './types';

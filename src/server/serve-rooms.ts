@@ -7,7 +7,7 @@ import { openEndpoint } from './endpoint';
 import { Meter } from './meter';
 import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, usualDirectoryLimits } from './options';
 import { shield } from './shield';
-import type { RoomServer, ServeOptions } from './types';
+import type { RoomServer, ServeRoomsOptions } from './types';
 
 const CALL = 'serveRooms';
 
@@ -22,7 +22,7 @@ const CALL = 'serveRooms';
  */
 export async function serveRooms<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
-  options: ServeOptions,
+  options: ServeRoomsOptions,
 ): Promise<RoomServer<State, Event>> {
   requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...DIRECTORY_OPTIONS]);

@@ -1,7 +1,7 @@
 // These are published, so they name no type of Node's or of `ws`.
 import type { Observable } from 'rxjs';
 import type { Loop } from '../loop';
-import type { ConnectionLimits, Limits, Room, RoomSettings } from '../net';
+import type { ConnectionLimits, MatchLimits, Room, RoomSettings } from '../net';
 import type { GameEvent } from '../sim';
 import type { Monitored } from './stats-types';
 
@@ -55,7 +55,7 @@ export interface EndpointOptions {
   heartbeat?: number;
 }
 
-export interface RoomServerLimits extends Limits {
+export interface RoomServerLimits extends MatchLimits {
   /** The most WebSockets at once, with those that wait for a hook. */
   connections: number;
   /** The most rooms at once. One more ends the oldest that has no open connection, if any. */
@@ -76,7 +76,7 @@ export interface ServePeersOptions extends EndpointOptions {
   limits?: Partial<PeerServerLimits>;
 }
 
-export interface ServeOptions extends EndpointOptions, RoomSettings {
+export interface ServeRoomsOptions extends EndpointOptions, RoomSettings {
   /** A loop for all rooms, yours to start and end. By default, one that runs while there are any. */
   loop?: Loop;
   /** How long an empty room is kept, in milliseconds; 1,000 by default. */

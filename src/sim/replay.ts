@@ -3,9 +3,9 @@ import type { TickInput } from './tick-input';
 
 /** A recorded match: its seed and inputs, with checksums along the way. It never changes. */
 export interface Replay {
-  /** The game's `id` and `version`. */
-  readonly id: string;
-  readonly version: number;
+  /** The `id` and `version` of the game that it was recorded in. */
+  readonly gameId: string;
+  readonly gameVersion: number;
   readonly seed: number;
   /** How many ticks it holds. */
   readonly ticks: number;
@@ -44,8 +44,8 @@ export interface ReplayHeader extends GameMarks {
 
 /** A replay as the library sees it. */
 export class ReplayNode implements Replay {
-  readonly id: string;
-  readonly version: number;
+  readonly gameId: string;
+  readonly gameVersion: number;
   readonly seed: number;
   readonly ticks: number;
 
@@ -57,7 +57,7 @@ export class ReplayNode implements Replay {
     readonly checkpoints: readonly Checkpoint[],
     readonly whole: boolean,
   ) {
-    ({ id: this.id, version: this.version, seed: this.seed } = header);
+    ({ id: this.gameId, version: this.gameVersion, seed: this.seed } = header);
     const last = stretches.at(-1);
     this.ticks = last ? lastTickOf(last) : 0;
   }

@@ -17,12 +17,12 @@ export interface SimulateOptions {
   /** For `create` and the generator; 0 by default. */
   seed?: number;
   /** How many ticks `rewind` can go back; 120 by default. Each keeps a snapshot. */
-  history?: number;
+  historyTicks?: number;
   /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
   record?: boolean;
 }
 
-export type LocalStatus = 'running' | 'rewinding';
+export type LocalStatus = 'playing' | 'rewinding';
 
 export interface LocalStats {
   readonly tick: number;
@@ -66,15 +66,15 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   #rewinds = 0;
 
   constructor(game: Game<State, Input, Event>, options: SimulateOptions) {
-    super(CALL, game, requireLoop(CALL, game, options), 'running');
-    const { seed = 0, history = 120, record = false } = options;
-    requireWhole(CALL, 'history', history, 0);
+    super(CALL, game, requireLoop(CALL, game, options), 'playing');
+    const { seed = 0, historyTicks = 120, record = false } = options;
+    requireWhole(CALL, 'historyTicks', historyTicks, 0);
     requireOneOf(CALL, 'record', record, [true, false]);
 
-    this.#history = history;
+    this.#history = historyTicks;
     [this.#runner, this.#ring, this.#recorder] = this.start(seed, (runner) => [
       runner,
-      new SnapshotRing(runner, Math.max(history, 1)),
+      new SnapshotRing(runner, Math.max(historyTicks, 1)),
       record ? new Recorder(game, seed, runner.checksum()) : undefined,
     ]);
     this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
@@ -115,7 +115,7 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
       const events = runner.advance(input);
       this.#ring.save();
       this.#recorder?.add(input, () => runner.checksum());
-      this.status = 'running';
+      this.status = 'playing';
       this.tellCertain(runner.tick, events);
     }
     this.show(this.#ring.states(from));

@@ -17,7 +17,7 @@ export interface SyncTestOptions<Input> {
   /** For `create`, the generator and the random players; 0 by default, or a replay's own. */
   seed?: number;
   /** How many ticks are run again after every tick; 8 by default. */
-  rollback?: number;
+  rollbackTicks?: number;
   /**
    * A seat's input in a tick, or `undefined` if it is empty; or a replay. By default, players hold
    * random inputs for a few ticks each, and now and then leave and join.
@@ -43,7 +43,7 @@ export interface SyncReport {
   readonly warnings: readonly SyncWarning[];
 }
 
-const OPTIONS = ['ticks', 'seed', 'rollback', 'inputs'] as const;
+const OPTIONS = ['ticks', 'seed', 'rollbackTicks', 'inputs'] as const;
 const INEXACT = 'Engines disagree on its last bits: use fixed point, or arithmetic and Math.sqrt';
 const CLOCK = 'No field was seen to depend on it, and none may';
 
@@ -62,8 +62,8 @@ export function syncTest<State, Input, Event extends GameEvent>(
 ): SyncReport {
   const checked = requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, OPTIONS);
-  const { rollback: depth = 8 } = options;
-  requireWhole(CALL, 'rollback', depth, 1);
+  const { rollbackTicks: depth = 8 } = options;
+  requireWhole(CALL, 'rollbackTicks', depth, 1);
   const { seed, inputs } = readInputs(checked, options);
 
   const watch = new Watch();

@@ -80,7 +80,7 @@ export async function startColyseus() {
   }
 
   function serve(options: ColyseusRoomOptions = {}, game = duel) {
-    const Class = colyseusRoom(Room, game, options);
+    const Class = colyseusRoom(game, Room, options);
     return { ...define(Class, game), Class, opened: record(Class.room$) };
   }
 

@@ -111,7 +111,7 @@ describe('seats', () => {
 
 describe('monitoring', () => {
   it('counts rooms, clients and refusals, and knows the user from onAuth', async () => {
-    class Named extends colyseusRoom(Room, solo, { limits: { rooms: 1 } }) {
+    class Named extends colyseusRoom(solo, Room, { limits: { rooms: 1 } }) {
       override onAuth = () => ({ id: 'ann' });
     }
     const { name, join } = define(Named, solo);
@@ -126,7 +126,7 @@ describe('monitoring', () => {
 
 describe('refusals', () => {
   it("turns Colyseus's into faults", async () => {
-    class Guarded extends colyseusRoom(Room, solo) {
+    class Guarded extends colyseusRoom(solo, Room) {
       override onAuth(_: unknown, { password = '' }) {
         if (password === 'old') throw new ServerError(401, 'that password has expired');
         return password === 'sesame';
@@ -183,16 +183,16 @@ describe('refusals', () => {
 
   it('says at once that Colyseus could not let anyone reconnect', () => {
     vi.stubGlobal('WebSocket', undefined);
-    expect(() => colyseusRoom(Room, duel)).toThrow('Colyseus needs a global WebSocket');
+    expect(() => colyseusRoom(duel, Room)).toThrow('Colyseus needs a global WebSocket');
   });
 
   it.each([
-    [() => colyseusRoom(duel as never, duel), 'Room must be the Room class of @colyseus/core'],
-    [() => colyseusRoom(Room, duel, { snapshotRate: 0 }), 'colyseusRoom: snapshotRate must be'],
-    [() => colyseusRoom(Room, duel, { shutdownReason: '' }), 'colyseusRoom: shutdownReason must'],
-    [() => colyseusRoom(Room, duel, { lingr: 1 } as never), 'unknown option "lingr"'],
-    [() => colyseusRoom(Room, duel, { authenticate: vi.fn() } as never), 'class an onAuth'],
-    [() => colyseusRoom(Room, duel, { origin: vi.fn() } as never), 'class an onAuth'],
+    [() => colyseusRoom(duel, duel as never), 'Room must be the Room class of @colyseus/core'],
+    [() => colyseusRoom(duel, Room, { snapshotRate: 0 }), 'colyseusRoom: snapshotRate must be'],
+    [() => colyseusRoom(duel, Room, { shutdownReason: '' }), 'colyseusRoom: shutdownReason must'],
+    [() => colyseusRoom(duel, Room, { lingr: 1 } as never), 'unknown option "lingr"'],
+    [() => colyseusRoom(duel, Room, { authenticate: vi.fn() } as never), 'class an onAuth'],
+    [() => colyseusRoom(duel, Room, { origin: vi.fn() } as never), 'class an onAuth'],
     [() => connectColyseus({} as never, vi.fn()), 'client.reconnect must be a function'],
     [() => connectColyseus(client, 'arena' as never), 'join must be a function, got "arena"'],
     [() => connectColyseus(client, vi.fn(), { ticket: 'x' }), 'a value from ticket$, got "x"'],

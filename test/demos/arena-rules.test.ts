@@ -186,12 +186,15 @@ describe('arena: determinism', () => {
       });
     const inputs = (tick: number, seat: number) =>
       seat === 0 ? { move: { x: 1, y: 0 }, aim: tick / 50, jump: true, fire: true } : undefined;
-    const { warnings } = syncTest({ ...arena, step }, { seed: 1, ticks: 400, rollback: 2, inputs });
+    const { warnings } = syncTest(
+      { ...arena, step },
+      { seed: 1, ticks: 400, rollbackTicks: 2, inputs },
+    );
     expect(warnings).toEqual([]);
     expect(seen).toEqual(new Set(['shot', 'hit', 'death', 'spawn']));
   });
 
   it('passes it while players come and go', () => {
-    expect(syncTest(arena, { ticks: 200, rollback: 2 }).warnings).toEqual([]);
+    expect(syncTest(arena, { ticks: 200, rollbackTicks: 2 }).warnings).toEqual([]);
   });
 });

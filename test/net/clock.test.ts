@@ -250,14 +250,14 @@ describe("a client's clock", () => {
   it("tells the room's time, through a reconnection, until it is disposed", () => {
     const { network, join, run } = startRoom();
     const { match, route, statuses } = join(USUAL);
-    const ready = record(match.clock.ready$);
+    const ready = record(match.serverTime.ready$);
     run(1000);
     expect(ready.values).toEqual([false, true]);
     route.cut();
     run(15_000);
     expect(statuses.values.slice(-2)).toEqual(['reconnecting', 'playing']);
-    expect(Math.abs(match.clock.now() - network.now)).toBeLessThan(4);
-    expect(Math.abs(latestOf(match.clock.roundTrip$) - 100)).toBeLessThan(25);
+    expect(Math.abs(match.serverTime.now() - network.now)).toBeLessThan(4);
+    expect(Math.abs(latestOf(match.serverTime.roundTrip$) - 100)).toBeLessThan(25);
     match.dispose();
     expect(ready).toMatchObject({ values: [false, true], completed: true });
   });

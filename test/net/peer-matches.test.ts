@@ -30,8 +30,8 @@ function playRough<State, Input, Event extends GameEvent>(
     const fps = [30, 60, 144][random.int(0, 2)]!;
     return join(route, {
       fps,
-      inputDelay: random.int(0, 4),
-      window: [0, 8, 8, 8, 16][random.int(0, 4)]!,
+      inputDelayTicks: random.int(0, 4),
+      rollbackTicks: [0, 8, 8, 8, 16][random.int(0, 4)]!,
     });
   });
   const peers = [host, ...guests];

@@ -175,7 +175,7 @@ describe('pace', () => {
       expect(waiting.reduce((a, b) => a + b) / waiting.length).toBeGreaterThan(0.9);
       expect(Math.max(...waiting)).toBeLessThanOrEqual(3 + 60 / fps);
     }
-    const paces = me.stats.pluck('pace');
+    const paces = me.stats.pluck('factor');
     expect([Math.min(...paces), Math.max(...paces)]).toEqual([
       expect.closeTo(0.9),
       expect.closeTo(1.1),

@@ -114,7 +114,7 @@ describe('the handshake', () => {
   });
 
   it('lets a guest catch up at 500 Hz', () => {
-    const { join, run } = startPeers({ ...brawl, hz: 500 }, { players: 1, window: 60 });
+    const { join, run } = startPeers({ ...brawl, hz: 500 }, { players: 1, rollbackTicks: 60 });
     run(1500);
     const guest = join({ latency: 120 });
     run(3500);
@@ -145,8 +145,8 @@ describe('the handshake', () => {
   });
 
   it.each([
-    [{ window: -1 }, 'rollback: window must be a whole number from 0 to 60, got -1'],
-    [{ inputDelay: 0.5 }, 'inputDelay must be a whole number from 0 to 60, got 0.5'],
+    [{ rollbackTicks: -1 }, 'rollback: rollbackTicks must be a whole number from 0 to 60, got -1'],
+    [{ inputDelayTicks: 0.5 }, 'inputDelayTicks must be a whole number from 0 to 60, got 0.5'],
     [{ players: 5 }, 'players must be a whole number from 1 to 4, got 5'],
     [{ peers: {} }, 'peers.host must be an Observable, got undefined'],
   ])('refuses the options %j', (change, message) => {
@@ -158,17 +158,17 @@ describe('the handshake', () => {
 });
 
 describe('inputs', () => {
-  it.each([0, 2, 5])('act after a delay of %i ticks', (inputDelay) => {
-    const { guest, run } = startPair(20, { inputDelay });
+  it.each([0, 2, 5])('act after a delay of %i ticks', (inputDelayTicks) => {
+    const { guest, run } = startPair(20, { inputDelayTicks });
     const { tick } = guest.now();
     guest.press({ ...idle, step: 1 });
     run(200);
     const moved = guest.states.values.find(({ current }) => current.fighters[1]!.x > 0)!;
-    expect(moved.tick).toBe(tick + 1 + inputDelay);
+    expect(moved.tick).toBe(tick + 1 + inputDelayTicks);
   });
 
   it('are guessed to stay held but not pressed, so that only a change rolls back', () => {
-    const { host, guest, run } = startPair(60, { inputDelay: 0 });
+    const { host, guest, run } = startPair(60, { inputDelayTicks: 0 });
     const stats = record(host.match.stats$);
     guest.play = () => ({ ...idle, step: 1 });
     guest.press({ ...punch, step: 1 });
@@ -185,19 +185,19 @@ describe('inputs', () => {
     expect(new Set(moves)).toEqual(new Set([0, 1]));
   });
 
-  it.each([0, 6])('never roll back in lockstep, with a delay of %i', (inputDelay) => {
-    const { host, guest, run } = startPair(40, { window: 0, inputDelay });
+  it.each([0, 6])('never roll back in lockstep, with a delay of %i', (inputDelayTicks) => {
+    const { host, guest, run } = startPair(40, { rollbackTicks: 0, inputDelayTicks });
     fidget(host, 1);
     fidget(guest, 2);
     const before = host.now();
     run(3000);
     expect([host, guest].flatMap(({ stats }) => stats.pluck('rollback')).some(Boolean)).toBe(false);
-    expect(host.now().stalls > before.stalls).toBe(inputDelay === 0);
+    expect(host.now().stalls > before.stalls).toBe(inputDelayTicks === 0);
     expectOneHistory(host, guest);
   });
 
   it('stall a full window, keep a press for later, and are corrected all the same', () => {
-    const rig = startPeers(brawl, { players: 3, inputDelay: 0 });
+    const rig = startPeers(brawl, { players: 3, inputDelayTicks: 0 });
     const { host, run } = rig;
     const [slow, silent] = [rig.join({ latency: 10 }), rig.join({ latency: 10 })];
     run(2000);
@@ -233,7 +233,7 @@ describe('inputs', () => {
 
   it('that are wrong and confirmed in one update are run again before the checksum', () => {
     // With two peers, each of the other's inputs is confirmed as it arrives, and most are a surprise.
-    const { host, guest, run } = startPair(50, { inputDelay: 0 });
+    const { host, guest, run } = startPair(50, { inputDelayTicks: 0 });
     fidget(host, 1);
     fidget(guest, 2);
     run(10_000);
@@ -258,7 +258,7 @@ describe('pace', () => {
     rig.run(4000);
     expect(Math.abs(ahead.now().tick - behind.now().tick)).toBeLessThanOrEqual(1);
     expect(Math.min(...rates.values)).toBeGreaterThanOrEqual(0.9);
-    expect([ahead.now().ping, behind.now().ping]).toEqual([
+    expect([ahead.now().roundTrip, behind.now().roundTrip]).toEqual([
       expect.closeTo(40, 0),
       expect.closeTo(40, 0),
     ]);
@@ -267,7 +267,7 @@ describe('pace', () => {
 
 describe('events across a rollback', () => {
   it('are told once if they stand, and so are those that are newly found', () => {
-    const { host, guest, run } = startPair(60, { inputDelay: 0 });
+    const { host, guest, run } = startPair(60, { inputDelayTicks: 0 });
     fidget(guest, 3);
     const { play } = guest;
     guest.play = () => ({ ...play(), punch: false });
@@ -278,7 +278,7 @@ describe('events across a rollback', () => {
   });
 
   it('are cancelled if they never happened', () => {
-    const { host, guest, run } = startPair(60, { inputDelay: 0 });
+    const { host, guest, run } = startPair(60, { inputDelayTicks: 0 });
     guest.play = () => block;
     run(40);
     host.press(punch);
@@ -299,7 +299,7 @@ describe('events across a rollback', () => {
         return state;
       },
     };
-    const { host, join, run } = startPeers(game, { inputDelay: 0 });
+    const { host, join, run } = startPeers(game, { inputDelayTicks: 0 });
     const guest = join({ latency: 60 });
     run(4000);
     let ticks = 0;
@@ -368,7 +368,7 @@ describe('a desync', () => {
       load: ({ state }: { state: State }) => copyState(state),
       checksum: ({ state }: { state: State }) => hashData(state),
     });
-    const { join, run } = startPeers(withHooks(brawl), { window: 60 });
+    const { join, run } = startPeers(withHooks(brawl), { rollbackTicks: 60 });
     const route = { latency: 400, loss: 0.1 };
     const guest = join(route, { game: withHooks(slipping(100, (state) => state.mix++)) });
     run(16_000);

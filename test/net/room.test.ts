@@ -131,18 +131,21 @@ describe('reconnecting', () => {
     expect([state().joins, me.seats.values.length, player(0)!.x > 2]).toEqual([1, 1, true]);
   });
 
-  it.each([{}, { spare: 20 }])('counts a press once, wherever the break falls (%j)', (options) => {
-    const { run, join, player } = startRoom();
-    const me = join({ latency: 50 }, options);
-    run(2000);
-    for (let shots = 1; shots <= 10; shots++) {
-      me.input = { ...idle, fire: true };
-      run(25 * shots);
-      me.route.cut();
-      run(1200);
-      expect(player(0)!.shots).toBe(shots);
-    }
-  });
+  it.each([{}, { spareTicks: 20 }])(
+    'counts a press once, wherever the break falls (%j)',
+    (options) => {
+      const { run, join, player } = startRoom();
+      const me = join({ latency: 50 }, options);
+      run(2000);
+      for (let shots = 1; shots <= 10; shots++) {
+        me.input = { ...idle, fire: true };
+        run(25 * shots);
+        me.route.cut();
+        run(1200);
+        expect(player(0)!.shots).toBe(shots);
+      }
+    },
+  );
 
   it('joins all the same, wherever a break falls while joining', () => {
     for (let moment = 100; moment < 350; moment += 25) {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect } from 'node:net';
 import { filter, firstValueFrom, map, NEVER } from 'rxjs';
 import { connectWebSocket, NetError, type Transport } from 'tickstream/net';
-import { type ConnectionRequest, type ServeOptions, serveRooms } from 'tickstream/server';
+import { type ConnectionRequest, type ServeRoomsOptions, serveRooms } from 'tickstream/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { fromHost, helloOf, fromGuest, isGoodbye } from '../../src/net/handshake';
@@ -142,7 +142,7 @@ describe('the limits of a server', () => {
     [{ origin: '*' }, 'origin must be a function, got "*"'],
     [{ heartbeat: 0 }, 'heartbeat must be a positive number, got 0'],
   ])('are checked: %j', async (options, words) => {
-    const serving = serveRooms(duel, { port: 0, ...(options as ServeOptions) });
+    const serving = serveRooms(duel, { port: 0, ...(options as ServeRoomsOptions) });
     await expect(serving).rejects.toThrow(`serveRooms: ${words}`);
   });
 });
@@ -233,7 +233,7 @@ describe('authenticate', () => {
       undefined,
     ],
   ])('denies a client when it %s', async (_, authenticate, reason, cause) => {
-    const { rooms, opened, join } = await serveDuel({ authenticate } as ServeOptions);
+    const { rooms, opened, join } = await serveDuel({ authenticate } as ServeRoomsOptions);
     const refusals = record(rooms.refusal$);
     const { states } = join('a');
     const fault = 'denied';

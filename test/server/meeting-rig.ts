@@ -1,5 +1,5 @@
 import { firstValueFrom, map, NEVER } from 'rxjs';
-import { type Meeting, type MeetOptions, meetPeers, rollback } from 'tickstream/net';
+import { type Meeting, type MeetPeersOptions, meetPeers, rollback } from 'tickstream/net';
 import { servePeers, type ServePeersOptions } from 'tickstream/server';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
@@ -15,7 +15,7 @@ export async function serve(options: ServePeersOptions = { port: 0 }) {
 }
 
 /** A peer at a meeting, with every socket that it opens. */
-export async function meet(url: string, options: MeetOptions = {}) {
+export async function meet(url: string, options: MeetPeersOptions = {}) {
   const sockets: WebSocket[] = [];
   class Watched extends WebSocket {
     constructor(address: string) {
@@ -43,12 +43,12 @@ export async function meet(url: string, options: MeetOptions = {}) {
 }
 
 /** A host that keeps its guests' connections. */
-export async function meetAsHost(url: string, options?: MeetOptions) {
+export async function meetAsHost(url: string, options?: MeetPeersOptions) {
   const host = await meet(url, options);
   const guests = record('guest$' in host.peers ? host.peers.guest$ : NEVER);
 
   /** A new guest, and both ends of its connection. */
-  async function admit(options?: MeetOptions) {
+  async function admit(options?: MeetPeersOptions) {
     const guest = await meet(url, options);
     const count = guests.values.length;
     const near = await guest.connect();

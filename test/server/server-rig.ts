@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { firstValueFrom } from 'rxjs';
 import { connectWebSocket } from 'tickstream/net';
-import { type ServeOptions, serveRooms } from 'tickstream/server';
+import { type ServeRoomsOptions, serveRooms } from 'tickstream/server';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { duel } from '../net/duel';
@@ -20,7 +20,7 @@ export async function open(url: string) {
 }
 
 /** The duel's rooms until the test ends: on a free port, unless there is a server. */
-export async function serveDuel(options: ServeOptions = {}, game = duel) {
+export async function serveDuel(options: ServeRoomsOptions = {}, game = duel) {
   const rooms = await serveRooms(game, options.server ? options : { port: 0, ...options });
   onTestFinished(() => rooms.close());
   return {

@@ -9,7 +9,7 @@ const right = { push: { x: 1, y: 0 }, hop: false };
 describe('a Rapier world behind the hooks', () => {
   it('passes the sync test, and has every world freed once', () => {
     const { game, frees } = countingFrees(rapierGame(4));
-    const { warnings } = syncTest(game, { ticks: 60, rollback: 2 });
+    const { warnings } = syncTest(game, { ticks: 60, rollbackTicks: 2 });
     // Rapier times its own step.
     expect(warnings).toMatchObject([{ name: 'performance.now', tick: 1 }]);
     expect(frees().length).toBeGreaterThan(60);

@@ -56,7 +56,7 @@ describe('formatReplay', { timeout: 30_000 }, () => {
   it("keeps a game's id, whatever is in it", () => {
     const game = { ...counter, id: 'a\r\n"}\u2028\ufeff\ud800 é' };
     const bytes = new TextEncoder().encode(formatReplay(recordInputs(game, [])));
-    expect(parseReplay(game, new TextDecoder().decode(bytes)).id).toBe(game.id);
+    expect(parseReplay(game, new TextDecoder().decode(bytes)).gameId).toBe(game.id);
   });
 
   it('refuses what only looks like a replay', () => {
@@ -69,7 +69,13 @@ describe('formatReplay', { timeout: 30_000 }, () => {
 describe('parseReplay', { timeout: 30_000 }, () => {
   it('reads a file', () => {
     const replay = parseReplay(counter, TEXT);
-    expect(replay).toMatchObject({ id: 'counter', version: 2, seed: 7, ticks: 65, whole: true });
+    expect(replay).toMatchObject({
+      gameId: 'counter',
+      gameVersion: 2,
+      seed: 7,
+      ticks: 65,
+      whole: true,
+    });
     expect(formatReplay(replay)).toBe(TEXT);
   });
 

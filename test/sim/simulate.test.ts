@@ -197,7 +197,7 @@ describe('simulate', () => {
 
   it('lends its tables, with the tick before in `previous` and in the previous poses', () => {
     const { loop, tick } = startLoop();
-    const match = simulate(createFlock(), { loop, history: 0 });
+    const match = simulate(createFlock(), { loop, historyTicks: 0 });
     const seen = record(
       match.state$.pipe(
         map(({ previous, current: { birds } }) => [
@@ -232,7 +232,9 @@ describe('simulate', () => {
     expect(() => simulate(race, { loop: loop.timeline('world') as never })).toThrow(
       'a loop from createLoop',
     );
-    expect(() => simulate(race, { loop, history: -1 })).toThrow('history must be a whole number');
+    expect(() => simulate(race, { loop, historyTicks: -1 })).toThrow(
+      'historyTicks must be a whole number',
+    );
     expect(() => match.runAs(2)).toThrow('runAs: seat must be a whole number from 0 to 1, got 2');
     expect(() => match.replay()).toThrow('Give simulate record: true');
   });
@@ -249,7 +251,7 @@ describe('rewind', () => {
     tick();
     expect(places().slice(3)).toEqual(['3→4', '1→1', '1→1']);
     expect(last().current.roll).toBe(seen.values[1]!.current.roll);
-    expect(statuses.values).toEqual(['running', 'rewinding', 'running']);
+    expect(statuses.values).toEqual(['playing', 'rewinding', 'playing']);
   });
 
   it('plays backwards when called in every tick, and holds still at the start', () => {
@@ -267,8 +269,8 @@ describe('rewind', () => {
     [undefined, 120],
     [7, 7],
     [0, 0],
-  ])('with a history of %s reaches back %i ticks', (history, reach) => {
-    const { tick, match, last } = startRace({ history });
+  ])('with a history of %s reaches back %i ticks', (historyTicks, reach) => {
+    const { tick, match, last } = startRace({ historyTicks });
     const stats = record(match.stats$);
     tick(300);
     expect(stats.values.at(-1)).toEqual({ tick: 300, history: reach });

@@ -88,14 +88,14 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
     const runner = createRunner(race, { seed: 5 });
     while (runner.tick < 600) runner.step([0, 1, 2].map((seat) => inputs(runner.tick + 1, seat)));
     const report = { ticks: 600, checksum: runner.checksum(), warnings: [] };
-    expect(syncTest(race, { seed: 5, inputs, rollback: 2 })).toEqual(report);
+    expect(syncTest(race, { seed: 5, inputs, rollbackTicks: 2 })).toEqual(report);
   });
 
   it('runs each tick again, as deep as it is told, between plays at rest and straight through', () => {
     const ticks: number[] = [];
     syncTest(
       also((_, { tick }) => ticks.push(tick)),
-      { ticks: 3, rollback: 2 },
+      { ticks: 3, rollbackTicks: 2 },
     );
     const play = [1, 2, 3];
     expect(ticks).toEqual([play, [1, 1, 2, 1, 2, 3, 2, 3], play, play, play].flat());
@@ -110,7 +110,7 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
         { ticks: 40 },
       ).warnings,
     ).toEqual([]);
-    expect(syncTest(race, { ticks: 125, rollback: 124 }).ticks).toBe(125);
+    expect(syncTest(race, { ticks: 125, rollbackTicks: 124 }).ticks).toBe(125);
   });
 
   it("lets what a game's own checksum leaves out differ", () => {
@@ -128,7 +128,7 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
       // The plays at rest come first and last.
       if (++runs > 600) seen[tick - 1] ??= seats[2]!;
     });
-    const { checksum } = syncTest(game, { rollback: 1 });
+    const { checksum } = syncTest(game, { rollbackTicks: 1 });
     const moves = seen.map(({ input: { move } }) => move);
     const changes = moves.filter((move, i) => move !== moves[i - 1]).length;
 
@@ -138,7 +138,7 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
     expect(changes).toBeGreaterThan(50);
     expect(changes).toBeLessThan(150);
     expect(seen.filter(({ input: { jump } }) => jump).length).toBeLessThan(changes);
-    expect(syncTest(race, { rollback: 1 }).checksum).toBe(checksum);
+    expect(syncTest(race, { rollbackTicks: 1 }).checksum).toBe(checksum);
   });
 });
 
@@ -361,7 +361,7 @@ describe('syncTest on state outside the snapshot', () => {
     });
     const create = () => (resets && (jumped = false), race.create(0));
     const inputs = (tick: number) => ({ move: 0, jump: tick === 2, gear: 0 });
-    const error = faultOf({ ...game, create }, { ticks: 130, rollback: 1, inputs });
+    const error = faultOf({ ...game, create }, { ticks: 130, rollbackTicks: 1, inputs });
     expect(error).toMatchObject({ fault: 'outside', tick: 61, path: 'state.extra' });
     expect(error.message).toContain('(at tick 62, state.extra is 0 in one run and 61 in another)');
   });
@@ -407,7 +407,7 @@ describe('syncTest on mutation', () => {
       if (tick === 5) old = state;
       if (tick === later) old.extra = 'late';
     });
-    const error = faultOf(game, { ticks: 140, rollback: 2 });
+    const error = faultOf(game, { ticks: 140, rollbackTicks: 2 });
     expect(error).toMatchObject({ fault: 'mutation', tick: 5, path: 'state.extra' });
     expect(error.message).toContain('changed from 0 to "late". Keep no reference');
   });
@@ -488,11 +488,11 @@ describe('syncTest on functions that differ between engines', () => {
 describe('syncTest on bad options', () => {
   it.each([
     [{ ticks: 0 }, 'ticks must be a whole number from 1 up, got 0'],
-    [{ rollback: 0 }, 'rollback must be a whole number from 1 up, got 0'],
+    [{ rollbackTicks: 0 }, 'rollbackTicks must be a whole number from 1 up, got 0'],
     [{ seed: -1 }, 'seed must be a whole number from 0 up, got -1'],
     [{ inputs: [] }, 'inputs must be a function or a replay, got an array'],
     [{ inputs: () => ({}) }, 'inputs(1, 0): input.move must be a finite number, got undefined'],
-    [{ tick: 5 }, 'unknown option "tick"; it takes ticks, seed, rollback, inputs'],
+    [{ tick: 5 }, 'unknown option "tick"; it takes ticks, seed, rollbackTicks, inputs'],
     [null, 'options must be an object, got null'],
   ])('refuses %o', (options, message) => {
     expect(() => syncTest(race, options as never)).toThrow(`syncTest: ${message}`);
