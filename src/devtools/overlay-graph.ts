@@ -51,7 +51,7 @@ export function graphView(target: number): GraphView {
     element: make('div', { class: 'graph' }, canvas, make('div', { class: 'legend dim' }, ...keys)),
     add({ duration, slots }): void {
       const times = STAGES.map(() => 0);
-      for (const { stage, time } of slots) times[STAGES.indexOf(stage)]! += time;
+      for (const { stage, work } of slots) times[STAGES.indexOf(stage)]! += work;
       bars.add({ duration, times });
     },
     draw: () => repaint(canvas, paint),
