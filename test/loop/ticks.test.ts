@@ -1,4 +1,4 @@
-import { Subject, take } from 'rxjs';
+import { scan, Subject, take } from 'rxjs';
 import { createLoop, snapDelta } from 'tickstream';
 import { describe, expect, it } from 'vitest';
 import { record, startLoop } from '../support/loops';
@@ -71,6 +71,29 @@ describe('ticks', () => {
     clock.run({ fps: 60, duration: 1000 });
     expect(ticks.pluck('delta')).toEqual(Array(240).fill(1000 / 60));
     expect(ticks.values[1]!.timestamp).toBeCloseTo(1000 / 120);
+  });
+
+  it('give the same states at scale 4 as at scale 1', () => {
+    const statesAt = (scale: number) => {
+      const { clock, loop } = startLoop({ hz: 60 });
+      // A driven spring, which any other step, time or count of ticks would move elsewhere.
+      const spring = loop.tick$.pipe(
+        scan(
+          ({ x, speed }, { index, time, deltaSeconds }) => {
+            const next = speed + (Math.sin(time / 100) - 40 * x) * deltaSeconds;
+            return { index, x: x + next * deltaSeconds, speed: next };
+          },
+          { index: -1, x: 1, speed: 0 },
+        ),
+      );
+      const states = record(spring);
+      loop.scale = scale;
+      clock.run({ fps: 144, duration: 4000 / scale });
+      return states.values;
+    };
+    const usual = statesAt(1);
+    expect(usual).toHaveLength(240);
+    expect(statesAt(4)).toEqual(usual);
   });
 
   it('see a change of the scale only in the next frame', () => {
