@@ -1,6 +1,7 @@
 import { defer, finalize, type MonoTypeOperatorFunction, takeUntil, tap } from 'rxjs';
 import { tell } from '../internal/audience';
 import { describe, fail, requireFunction, requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type DisposableLike, disposed, isDisposable } from './disposed';
 
 /** How entities become views: meshes, or whatever else stands for them in the scene. */
@@ -41,6 +42,7 @@ export function bindEntities<T, View>(
 ): MonoTypeOperatorFunction<readonly T[]> {
   if (!isDisposable(scene)) fail('bindEntities', 'scene', 'a Babylon scene or node', scene);
   requireObject('bindEntities', 'binding', binding);
+  requireKnownOptions('bindEntities', binding, ['key', 'create', 'update', 'dispose']);
   const { key, create, update, dispose = disposeView } = binding;
   const steps = { key, create, update, dispose };
   for (const [name, step] of Object.entries(steps)) requireFunction('bindEntities', name, step);

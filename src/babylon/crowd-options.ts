@@ -1,9 +1,20 @@
 import { type Levels, readLevels } from '../columns/levels';
-import { fail, requireObject, requireOneOf } from '../internal/check';
+import { fail, requireOneOf } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { CrowdCameraLike, CrowdMesh, CrowdOptions, CrowdScene } from './crowd-types';
 import { requirePlainMesh } from './require-mesh';
 
 const CALL = 'drawCrowd';
+const OPTIONS = [
+  'mesh',
+  'levels',
+  'distances',
+  'hysteresis',
+  'color',
+  'cull',
+  'simd',
+  'camera',
+] as const;
 
 /** The options of `drawCrowd`, checked and with their defaults. */
 export interface CrowdPlan extends Levels {
@@ -16,7 +27,7 @@ export interface CrowdPlan extends Levels {
 }
 
 export function readCrowdOptions(options: CrowdOptions): CrowdPlan {
-  requireObject(CALL, 'options', options);
+  requireKnownOptions(CALL, options, OPTIONS);
   const { color = false, cull = true, simd = true, camera } = options;
   const meshes = readMeshes(options);
   const levels = readLevels(CALL, options);

@@ -1,7 +1,8 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
 import { isBackgroundFrame } from '../internal/background-frame';
-import { fail, requireObject } from '../internal/check';
+import { fail } from '../internal/check';
 import { type FramePhase, onFrame, requireTimeSource, type Slot, type TimeSource } from '../loop';
+import { requireKnownSlot } from '../loop/slot-options';
 import { type CopiedMesh, Copies, mirrors } from './draw-copies';
 import { Draw } from './draw-once';
 
@@ -25,7 +26,7 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
   slot: Slot<FramePhase> = {},
 ): MonoTypeOperatorFunction<Command> {
   const node = requireTimeSource('drawCommands', time);
-  requireObject('drawCommands', 'slot', slot);
+  requireKnownSlot('drawCommands', slot);
   const { phase = 'draw', before = 'render' } = slot;
   const place = { ...slot, phase, before };
   const frames = node.frames(place, 'drawCommands');

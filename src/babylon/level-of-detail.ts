@@ -1,6 +1,7 @@
 import { distinctUntilChanged, filter, map, scan, takeUntil, type Observable } from 'rxjs';
 import { levelAt, type LevelOptions, readLevels } from '../columns/levels';
-import { fail, requireObject } from '../internal/check';
+import { fail } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource, type TimeSource } from '../loop';
 import type { Vec3 } from '../math';
 import { disposed, type DisposableLike, isDisposable } from './disposed';
@@ -45,7 +46,7 @@ export function levelOfDetail(
   if (!isDisposable(mesh) || !mesh.absolutePosition) {
     fail(call, 'mesh', 'a Babylon mesh or transform node', mesh);
   }
-  requireObject(call, 'options', options);
+  requireKnownOptions(call, options, ['distances', 'hysteresis', 'camera']);
   const levels = readLevels(call, options);
   const { camera } = options;
   if (camera !== undefined && typeof camera?.getViewMatrix !== 'function') {

@@ -6,6 +6,7 @@ import { keyboard } from '../input/keyboard';
 import type { PageElement } from '../input/page';
 import { pointer } from '../input/pointer';
 import { fail, requireObject, requireObservable } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { Link } from './offscreen-link';
 import {
   type CanvasSize,
@@ -65,7 +66,7 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   const element = canvas as HTMLCanvasElement | undefined;
   const view = element?.ownerDocument?.defaultView;
   if (!view || !element.getContext) fail('runOnWorker', 'canvas', "a page's canvas", canvas);
-  requireObject('runOnWorker', 'options', options);
+  requireKnownOptions('runOnWorker', options, ['input', 'preventDefault']);
   const { input = pageDevices(element), preventDefault = [] } = options;
   requireObservable('runOnWorker', 'input', input);
   requireControls('runOnWorker', 'preventDefault', preventDefault);

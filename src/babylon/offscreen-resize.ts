@@ -1,5 +1,6 @@
 import { filter, map, type Observable, type Subscription, switchMap, take, takeUntil } from 'rxjs';
-import { fail, requireObject, requireObservable, requirePositive } from '../internal/check';
+import { fail, requireObservable, requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type DisposableLike, disposed, isDisposable } from './disposed';
 import { type BabylonObservable, fromBabylon } from './from-babylon';
 import type { CanvasSize } from './offscreen-protocol';
@@ -34,7 +35,7 @@ export function resizeEngine(
     fail('resizeEngine', 'engine', 'a Babylon engine', engine);
   }
   requireObservable('resizeEngine', 'size$', size$);
-  requireObject('resizeEngine', 'options', options);
+  requireKnownOptions('resizeEngine', options, ['maxPixelRatio']);
   const { maxPixelRatio = 2 } = options;
   requirePositive('resizeEngine', 'maxPixelRatio', maxPixelRatio);
 

@@ -1,5 +1,6 @@
 import { merge, Subscription } from 'rxjs';
-import { requireObject, requireWhole } from '../internal/check';
+import { requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource, type TimeSource } from '../loop';
 import type { Pose } from '../math';
 import type { Tick } from '../time';
@@ -41,7 +42,7 @@ export function createPhysics(
 ): Physics {
   const node = requireTimeSource('createPhysics', time);
   const world = requireWorld('createPhysics', scene);
-  requireObject('createPhysics', 'options', options);
+  requireKnownOptions('createPhysics', options, ['substeps']);
   const { substeps = 1 } = options;
   requireWhole('createPhysics', 'substeps', substeps, 1);
   const { plugin } = world;

@@ -1,7 +1,8 @@
 import { filter, takeUntil, tap, type Subscription } from 'rxjs';
 import { isBackgroundFrame } from '../internal/background-frame';
-import { fail, requireObject } from '../internal/check';
+import { fail } from '../internal/check';
 import { requireTimeSource, type FramePhase, type Slot, type TimeSource } from '../loop';
+import { requireKnownSlot } from '../loop/slot-options';
 import { disposed, isDisposable, type DisposableLike } from './disposed';
 
 /** What we need of Babylon's `Scene`. */
@@ -29,7 +30,7 @@ export function renderScene(
   if (typeof scene?.render !== 'function' || !('activeCamera' in scene) || !isDisposable(scene)) {
     fail('renderScene', 'scene', 'a Babylon scene', scene);
   }
-  requireObject('renderScene', 'slot', slot);
+  requireKnownSlot('renderScene', slot);
 
   const { name = 'render', phase = 'draw' } = slot;
   return time

@@ -1,4 +1,5 @@
-import { fail, requireObject, requireOneOf, requireWhole } from '../internal/check';
+import { fail, requireOneOf, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type Block, type Heap, type HeapNode, requireHeap } from './heap';
 import { type Layout, layOut, viewColumns } from './layout';
 import { type RowId, RowIds } from './row-ids';
@@ -180,7 +181,7 @@ export function createTable<S extends Schema = {}>(
 export function createTable<S extends Schema = {}>(heap: Heap, options: TableOptions<S>): Table<S>;
 export function createTable(heap: Heap, options: TableOptions): Table {
   const node = requireHeap('createTable', heap);
-  requireObject('createTable', 'options', options);
+  requireKnownOptions('createTable', options, ['capacity', 'pose', 'columns']);
   const { capacity, pose = false, columns = {} } = options;
   requireWhole('createTable', 'capacity', capacity, 1);
   requireOneOf('createTable', 'pose', pose, [true, false]);

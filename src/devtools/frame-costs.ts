@@ -1,5 +1,6 @@
 import { filter, map, type Observable } from 'rxjs';
 import { requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { guard } from '../internal/report';
 import type { Loop } from '../loop';
 import { TOLERANCE } from '../time/frame';
@@ -45,6 +46,7 @@ const SPIKE = 1.5;
  * spikes(loop).subscribe(({ duration, slots }) => console.warn(duration, slots[0]?.name));
  */
 export function spikes(loop: Loop, options: SpikeOptions = {}): Observable<FrameCost> {
+  requireKnownOptions('spikes', options, ['target', 'now']);
   const costs = frameCosts('spikes', loop, options);
   const { target = 1000 / 60 } = options;
   requirePositive('spikes', 'target', target);

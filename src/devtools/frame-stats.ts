@@ -1,5 +1,6 @@
 import { Observable } from 'rxjs';
-import { fail, requireObject, requireWhole } from '../internal/check';
+import { fail, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { guard } from '../internal/report';
 import type { Loop } from '../loop';
 import { listenTo, requireLoop } from './probe';
@@ -47,7 +48,7 @@ const MAX_WINDOW = 100_000;
  */
 export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observable<FrameStats> {
   const node = requireLoop('frameStats', loop);
-  requireObject('frameStats', 'options', options);
+  requireKnownOptions('frameStats', options, ['window', 'every']);
   const { window = 300, every = 1 } = options;
   requireWhole('frameStats', 'window', window, 1);
   if (window > MAX_WINDOW) fail('frameStats', 'window', `at most ${MAX_WINDOW}`, window);

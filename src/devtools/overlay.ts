@@ -1,11 +1,6 @@
 import { type MonoTypeOperatorFunction, Subscription } from 'rxjs';
-import {
-  fail,
-  requireObject,
-  requireOneOf,
-  requirePositive,
-  requireString,
-} from '../internal/check';
+import { fail, requireOneOf, requirePositive, requireString } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
 import { watchKeys } from './overlay-keys';
 import { createPanel } from './overlay-panel';
@@ -52,7 +47,7 @@ export interface Overlay {
 export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay {
   const call = 'createOverlay';
   const node = requireLoop(call, loop);
-  requireObject(call, 'options', options);
+  requireKnownOptions(call, options, ['key', 'visible', 'parent', 'target']);
   const { key = 'Backquote', visible = true, target = 1000 / 60 } = options;
   requireString(call, 'key', key);
   requireOneOf(call, 'visible', visible, [true, false]);

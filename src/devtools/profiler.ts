@@ -1,5 +1,6 @@
 import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
 import { requireFunction, requireOneOf, requireString } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
 import { listenTo, requireLoop } from './probe';
 import { Ring } from './ring';
@@ -70,6 +71,7 @@ const MAX_SPANS = 50_000;
  */
 export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profiler {
   const node = requireLoop('createProfiler', loop);
+  requireKnownOptions('createProfiler', options, ['now', 'userTiming']);
   const now = readNow('createProfiler', options);
   const { userTiming = false } = options;
   requireOneOf('createProfiler', 'userTiming', userTiming, [true, false]);

@@ -1,4 +1,5 @@
-import { requireFinite, requireFunction, requireObject } from '../internal/check';
+import { requireFinite, requireFunction } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 
 export interface TimingOptions {
   /** The clock to read, in milliseconds; `performance.now` by default. */
@@ -24,6 +25,7 @@ export interface Stopwatch {
  * lap.start();
  */
 export function createStopwatch(options: TimingOptions = {}): Stopwatch {
+  requireKnownOptions('createStopwatch', options, ['now']);
   const now = readNow('createStopwatch', options);
   let banked = 0;
   let since: number | undefined;
@@ -51,7 +53,6 @@ export function createStopwatch(options: TimingOptions = {}): Stopwatch {
 }
 
 export function readNow(call: string, options: TimingOptions): () => number {
-  requireObject(call, 'options', options);
   const { now = () => performance.now() } = options;
   requireFunction(call, 'now', now);
   // A clock that fails should do so here, and not in the middle of a frame.

@@ -12,7 +12,8 @@ import {
   take,
   takeUntil,
 } from 'rxjs';
-import { fail, requireFunction, requireObject } from '../internal/check';
+import { fail, requireFunction } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { COMPLETED, Lifetime } from '../internal/lifetime';
 import { Serial } from '../internal/serial';
 import { SubscriberList } from '../internal/subscriber-list';
@@ -77,7 +78,7 @@ export function createStateMachine<State extends string>(
   if (typeof time?.time !== 'number' || !time.disposed$) {
     fail(call, 'time', 'a loop or a timeline', time);
   }
-  requireObject(call, 'options', options);
+  requireKnownOptions(call, options, ['initial', 'transitions']);
   const table = new TransitionTable(call, options.transitions);
   table.require(call, 'initial', options.initial);
 

@@ -1,4 +1,4 @@
-import { requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { readBinding } from './read-binding';
 
 /** A control, or one with a factor: -1 turns it round, and 0.01 tames a mouse. */
@@ -76,7 +76,7 @@ export function button(
   sources: readonly ButtonSource[],
   options: Pick<ButtonBinding, 'threshold'> = {},
 ): ButtonBinding {
-  requireObject('button', 'options', options);
+  requireKnownOptions('button', options, ['threshold']);
   return readBinding('button', '', { ...options, kind: 'button', sources });
 }
 
@@ -90,7 +90,7 @@ export function axis(
   sources: readonly AxisSource[],
   options: Pick<AxisBinding, 'deadZone'> = {},
 ): AxisBinding {
-  requireObject('axis', 'options', options);
+  requireKnownOptions('axis', options, ['deadZone']);
   return readBinding('axis', '', { ...options, kind: 'axis', sources });
 }
 
@@ -105,6 +105,6 @@ export function stick(
   sources: readonly StickSource[],
   options: Pick<StickBinding, 'deadZone'> = {},
 ): StickBinding {
-  requireObject('stick', 'options', options);
+  requireKnownOptions('stick', options, ['deadZone']);
   return readBinding('stick', '', { ...options, kind: 'stick', sources });
 }

@@ -1,5 +1,6 @@
 import { EMPTY, merge, type Observable } from 'rxjs';
 import { requireObject, requireObservable, requireOneOf } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource } from '../loop/time-node';
 import type { TimeSource } from '../loop/types';
 import type { ActionState, Bindings } from './bindings';
@@ -45,7 +46,7 @@ export function createActions<B extends Bindings<B>>(
 ): Actions<B> {
   const node = requireTimeSource('createActions', time);
   requireObject('createActions', 'bindings', bindings);
-  requireObject('createActions', 'options', options);
+  requireKnownOptions('createActions', options, ['input', 'preventDefault']);
   const { input = pageDevices(time), preventDefault = true } = options;
   requireObservable('createActions', 'input', input);
   requireOneOf('createActions', 'preventDefault', preventDefault, [true, false]);

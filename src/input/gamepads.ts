@@ -1,5 +1,6 @@
 import { defer, Observable, takeUntil } from 'rxjs';
-import { requireObject, requireWhole } from '../internal/check';
+import { requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource } from '../loop/time-node';
 import type { TimeSource } from '../loop/types';
 import type { ControlEvent } from './control-event';
@@ -29,7 +30,7 @@ const AXES = ['PadLeftX', 'PadLeftY', 'PadRightX', 'PadRightY'];
  */
 export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observable<ControlEvent> {
   const node = requireTimeSource('gamepads', time);
-  requireObject('gamepads', 'options', options);
+  requireKnownOptions('gamepads', options, ['index']);
   const { index } = options;
   if (index !== undefined) requireWhole('gamepads', 'index', index, 0);
 

@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { offer, requireControls } from './claim';
 import type { ControlEvent } from './control-event';
 import { findWindow, listen, onLeave } from './page';
@@ -20,7 +20,7 @@ const MODIFIER = /^(Shift|Control|Alt|Meta)/;
  *     keyboard()   -1------------------0-------
  */
 export function keyboard(options: KeyboardOptions = {}): Observable<ControlEvent> {
-  requireObject('keyboard', 'options', options);
+  requireKnownOptions('keyboard', options, ['preventDefault']);
   const { preventDefault = [] } = options;
   requireControls('keyboard', 'preventDefault', preventDefault);
 

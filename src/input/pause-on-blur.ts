@@ -1,5 +1,6 @@
 import { Subscription } from 'rxjs';
-import { fail, requireObject, requireOneOf } from '../internal/check';
+import { fail, requireOneOf } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { TimelineNode } from '../loop/timeline-node';
 import type { Timeline } from '../loop/types';
 import { findWindow, listen } from './page';
@@ -23,7 +24,7 @@ export function pauseOnBlur(timeline: Timeline, options: PauseOnBlurOptions = {}
   if (!(timeline instanceof TimelineNode)) {
     fail('pauseOnBlur', 'timeline', 'a loop or a timeline', timeline);
   }
-  requireObject('pauseOnBlur', 'options', options);
+  requireKnownOptions('pauseOnBlur', options, ['when']);
   const { when = 'blur' } = options;
   requireOneOf('pauseOnBlur', 'when', when, ['blur', 'hidden']);
 

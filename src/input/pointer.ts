@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { offer, requireControls } from './claim';
 import type { ControlEvent } from './control-event';
 import { listen, onLeave, type PageElement, requireElement } from './page';
@@ -41,7 +41,7 @@ export function pointer(
   options: PointerOptions = {},
 ): Observable<PointerControlEvent> {
   const surface = requireElement('pointer', element);
-  requireObject('pointer', 'options', options);
+  requireKnownOptions('pointer', options, ['preventDefault']);
   const { preventDefault = [] } = options;
   requireControls('pointer', 'preventDefault', preventDefault);
 

@@ -1,9 +1,11 @@
 import { dematerialize, materialize, type MonoTypeOperatorFunction, Observable } from 'rxjs';
 import { type ObservableNotification, pipe } from 'rxjs';
 import { fail, requirePositive, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../loop';
 import { holdTicks } from '../loop/hold-ticks';
 import { realTimeOf, rootOf } from '../loop/roots';
+import { SLOT_OPTIONS } from '../loop/slot-options';
 import { isHalted } from '../loop/timeline-node';
 import { JobError } from './job-error';
 
@@ -37,6 +39,7 @@ export function afterTicks<T>(
   if (rootOf(node) === real)
     fail(CALL, 'time', 'game time, since real time cannot wait', time.name);
   requireWhole(CALL, 'ticks', ticks, 1);
+  requireKnownOptions(CALL, options, ['timeout', ...SLOT_OPTIONS]);
   const slot = node.ticks(options, CALL, 'input');
   const { timeout = 5000 } = options;
   requirePositive(CALL, 'timeout', timeout);

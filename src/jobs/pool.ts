@@ -3,6 +3,7 @@ import type { Table } from '../columns';
 import { requireTable, type TableNode } from '../columns/table';
 import { fail, requireFinite, requireFunction, requireObject } from '../internal/check';
 import { requirePositive, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { Crew } from './crew';
 import { type JobHandle, readHandles } from './handle';
 import { ParallelFor } from './parallel-for';
@@ -12,6 +13,8 @@ import { requireSameOnWorkers } from './row-args';
 import { isRowJob, jobNames, type RowJob } from './row-job';
 
 const MAX_SIZE = 256;
+const RUN_OPTIONS = ['priority', 'transfer', 'timeout'] as const;
+const SCHEDULE_OPTIONS = ['after', 'batch', 'inline'] as const;
 
 /** A pool as the library sees it. It checks each call, and passes it on. */
 export class PoolNode {
@@ -33,11 +36,11 @@ export class PoolNode {
     return this.crew.size;
   }
 
-  run(name: string, args?: unknown, options: RunOptions = {}): Observable<unknown> {
+  run(name: string, args?: unknown, options?: RunOptions): Observable<unknown> {
     const call = 'pool.run';
     this.#find(call, name, (job) => typeof job === 'function');
-    requireObject(call, 'options', options);
-    const { priority = 0, transfer = [], timeout = this.#timeout } = options;
+    if (options !== undefined) requireKnownOptions(call, options, RUN_OPTIONS);
+    const { priority = 0, transfer = [], timeout = this.#timeout } = options ?? {};
     requireFinite(call, 'priority', priority);
     if (!Array.isArray(transfer)) fail(call, 'transfer', 'an array', transfer);
     requireTimeout(call, timeout);
@@ -56,17 +59,17 @@ export class PoolNode {
     });
   }
 
-  schedule(name: string, table: Table, args?: unknown, options: ScheduleOptions = {}): JobHandle {
+  schedule(name: string, table: Table, args?: unknown, options?: ScheduleOptions): JobHandle {
     const call = 'pool.schedule';
     this.#requireLive(call);
     const job = this.#find(call, name, isRowJob) as RowJob;
     const node = requireTable(call, table);
     requireColumns(name, job, node);
-    requireObject(call, 'options', options);
-    const { batch = job.batch, inline = 4 * batch } = options;
+    if (options !== undefined) requireKnownOptions(call, options, SCHEDULE_OPTIONS);
+    const { batch = job.batch, inline = 4 * batch } = options ?? {};
     requireWhole(call, 'batch', batch, 1);
     if (inline !== Infinity) requireWhole(call, 'inline', inline, 0);
-    const after = readHandles(call, 'after', options.after);
+    const after = readHandles(call, 'after', options?.after);
     job.check(args);
     requireSameOnWorkers(call, name, args);
     return this.parallelFor.schedule({ name, job, table: node, args, batch, inline, after });
@@ -110,7 +113,7 @@ export class PoolNode {
 export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions): Pool<Jobs> {
   const call = 'createPool';
   requireObject(call, 'jobs', jobs);
-  requireObject(call, 'options', options);
+  requireKnownOptions(call, options, ['spawn', 'size', 'maxQueue', 'timeout', 'batchTimeout']);
   const { spawn, maxQueue = 1024, timeout = 30_000, batchTimeout = 1000 } = options;
   const { size = Math.min(Math.max(coreCount() - 1, 1), MAX_SIZE) } = options;
   requireFunction(call, 'spawn', spawn);

@@ -1,5 +1,6 @@
 import type { Columns, ColumnType, Schema } from '../columns';
 import { fail, requireFunction, requireObject, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 
 /** A table as a row job sees it, on any thread. */
 export interface Rows<S extends Schema = Schema> {
@@ -49,7 +50,7 @@ export function rowJob<S extends Schema, Args = undefined>(
   options: RowJobOptions<S, Args> = {},
 ): RowJob<S, Args> {
   requireFunction('rowJob', 'work', work);
-  requireObject('rowJob', 'options', options);
+  requireKnownOptions('rowJob', options, ['buffered', 'batch', 'needs', 'check']);
   const { buffered = [], batch = 64, needs = {}, check = () => {} } = options;
   if (!Array.isArray(buffered)) fail('rowJob', 'buffered', 'an array of column names', buffered);
   requireWhole('rowJob', 'batch', batch, 1);

@@ -2,6 +2,7 @@ import { Observable } from 'rxjs';
 import { requireFunction } from '../internal/check';
 import { guard } from '../internal/report';
 import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../loop';
+import { requireKnownSlot } from '../loop/slot-options';
 import type { Tick } from '../time';
 import { type HandleNode, type JobHandle, joinOnThrow, readHandles } from './handle';
 
@@ -29,6 +30,7 @@ export function workerTask(
   start: (tick: Tick) => JobHandle | readonly JobHandle[] | undefined,
 ): Observable<Tick> {
   const node = requireTimeSource(CALL, time);
+  requireKnownSlot(CALL, slot);
   const starts = node.ticks(slot, CALL);
   // A second slot of the same name, as late as can be: whatever needs that name pulls it forward.
   const joins = node.ticks({ ...slot, order: Number.MAX_VALUE }, CALL);

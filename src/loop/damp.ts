@@ -1,8 +1,10 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
-import { requireFunction, requireNonNegative, requireObject } from '../internal/check';
+import { requireFunction, requireNonNegative } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Frame, Lerp } from '../time';
 import { Follower } from './follower';
 import type { FramePhase, Slot } from './slot';
+import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import type { TimeSource } from './types';
 
@@ -31,7 +33,7 @@ export function damp<T>(
   options: DampOptions,
 ): MonoTypeOperatorFunction<T> {
   const node = requireTimeSource('damp', time);
-  requireObject('damp', 'options', options);
+  requireKnownOptions('damp', options, ['halfLife', ...SLOT_OPTIONS]);
   const frames = node.frames(options, 'damp', 'late');
   requireFunction('damp', 'lerp', lerp);
   const { halfLife } = options;

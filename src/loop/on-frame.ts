@@ -1,7 +1,9 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { queueUntil } from './queue-until';
 import type { FramePhase, Slot } from './slot';
+import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import type { TimeSource } from './types';
 
@@ -26,7 +28,9 @@ export function onFrame<E>(
   time: TimeSource,
   options: OnFrameOptions = {},
 ): MonoTypeOperatorFunction<E> {
-  const frames = requireTimeSource('onFrame', time).frames(options, 'onFrame');
+  const node = requireTimeSource('onFrame', time);
+  requireKnownOptions('onFrame', options, ['budget', ...SLOT_OPTIONS]);
+  const frames = node.frames(options, 'onFrame');
   const { budget = Infinity } = options;
   if (budget !== Infinity) requireWhole('onFrame', 'budget', budget, 1);
   return queueUntil(frames, (_value, _frame, emitted) => emitted < budget);

@@ -1,8 +1,10 @@
 import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
 import { fail, requireFunction, requireOneOf } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type Arrival, arrive, isDue } from './arrival';
 import { queueUntil } from './queue-until';
 import type { Slot, TickPhase } from './slot';
+import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import { isHalted } from './timeline-node';
 import type { TimeSource } from './types';
@@ -34,6 +36,7 @@ export function onTick<E>(
   options: OnTickOptions<E> = {},
 ): MonoTypeOperatorFunction<E> {
   const node = requireTimeSource('onTick', time);
+  requireKnownOptions('onTick', options, ['at', 'whilePaused', ...SLOT_OPTIONS]);
   const ticks = node.ticks(options, 'onTick', 'input');
   const { at = timeStampOf, whilePaused = 'keep' } = options;
   requireFunction('onTick', 'at', at);

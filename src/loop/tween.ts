@@ -3,10 +3,10 @@ import {
   requireFinite,
   requireFunction,
   requireNonNegative,
-  requireObject,
   requireOneOf,
 } from '../internal/check';
 import { type Easing, linear } from '../internal/easing';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Lerp } from '../time';
 import { requireTimeSource } from './time-node';
 import { elapsedTime } from './tween-clock';
@@ -42,7 +42,7 @@ export function tween<T>(
 ): Observable<T>;
 export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable<T> {
   const node = requireTimeSource('tween', time);
-  requireObject('tween', 'options', options);
+  requireKnownOptions('tween', options, ['from', 'to', 'duration', 'easing', 'lerp', 'on']);
   const { from, to, duration, easing = linear, on = 'frames' } = options;
   const lerp = options.lerp ?? numberLerp(from, to);
   requireFunction('tween', 'lerp', lerp);

@@ -1,5 +1,6 @@
 import { concatMap, defer, type MonoTypeOperatorFunction } from 'rxjs';
 import { requirePositive, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { clampDelta } from './clamp-delta';
 import { type Frame, TOLERANCE } from './frame';
 import { FrameCounter } from './frame-counter';
@@ -28,6 +29,7 @@ export interface AdaptiveStepOptions extends SmoothDeltaOptions {
  * loop.frame$.pipe(adaptiveStep({ hz: 60 })).subscribe(update);
  */
 export function adaptiveStep(options: AdaptiveStepOptions = {}): MonoTypeOperatorFunction<Frame> {
+  requireKnownOptions('adaptiveStep', options, ['hz', 'maxSplit', 'samples', 'decay']);
   const weights = readWeights('adaptiveStep', options);
   const { hz = 60, maxSplit = 4 } = options;
   requirePositive('adaptiveStep', 'hz', hz);

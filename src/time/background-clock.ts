@@ -1,7 +1,8 @@
 import { catchError, distinctUntilChanged, EMPTY, fromEvent, map, Observable } from 'rxjs';
 import { startWith, switchMap } from 'rxjs';
 import { runBackgroundFrame } from '../internal/background-frame';
-import { fail, requireObject, requireObservable } from '../internal/check';
+import { fail, requireObservable } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { displayClock } from './display-clock';
 import type { Clock } from './frame';
 import { deadlines } from './timer-clock';
@@ -37,7 +38,7 @@ export function backgroundClock(
   options: BackgroundClockOptions = {},
 ): Clock {
   requireObservable('backgroundClock', 'clock', clock);
-  requireObject('backgroundClock', 'options', options);
+  requireKnownOptions('backgroundClock', options, ['hz']);
   const { hz = 60 } = options;
   if (!(Number.isFinite(hz) && hz >= 1 && hz <= 1000)) {
     fail('backgroundClock', 'hz', 'a number from 1 to 1000', hz);

@@ -1,10 +1,5 @@
-import {
-  fail,
-  requireNonNegative,
-  requireObject,
-  requireOneOf,
-  requirePositive,
-} from '../internal/check';
+import { fail, requireNonNegative, requireOneOf, requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { TimeEffect } from './effect-stack';
 import { joinKeyframes, type CurveKey } from './keyframes';
 import { type Shape, shapeEffect } from './shape-effect';
@@ -34,7 +29,7 @@ export function curve(
     fail('curve', 'source', 'a function, or an array of one keyframe or more', source);
   }
   const shape = isFunction ? checked(source) : joinKeyframes('curve', source);
-  requireObject('curve', 'options', options);
+  requireKnownOptions('curve', options, ['duration', 'end']);
   const { duration = isFunction ? undefined : source.at(-1)!.time, end = 'hold' } = options;
   requireOneOf('curve', 'end', end, ['hold', 'loop', 'complete']);
   if (duration === undefined) {

@@ -1,5 +1,6 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
 import { requireNonNegative } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Frame, Tick } from './frame';
 import { FrameCounter } from './frame-counter';
 import { readStepOptions, type StepOptions } from './step-options';
@@ -25,6 +26,7 @@ export interface StepWindow {
  *       alpha                   0    0.4  0.2  0.7
  */
 export function fixedStep(options: StepOptions = {}): OperatorFunction<Frame, StepWindow> {
+  requireKnownOptions('fixedStep', options, ['hz', 'step', 'maxDelta', 'stall']);
   const settings = readStepOptions('fixedStep', options);
 
   return (frames) =>

@@ -1,5 +1,6 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
-import { requireNonNegative, requireObject } from '../internal/check';
+import { requireNonNegative } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Frame } from './frame';
 import { median } from './median';
 import { requireSamples } from './smooth-delta';
@@ -29,7 +30,7 @@ const STALL = 250;
 export function predictFrames(
   options: { samples?: number } = {},
 ): OperatorFunction<Frame, FramePrediction> {
-  requireObject('predictFrames', 'options', options);
+  requireKnownOptions('predictFrames', options, ['samples']);
   const { samples = 30 } = options;
   requireSamples('predictFrames', samples);
 

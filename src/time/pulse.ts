@@ -1,4 +1,5 @@
-import { requireNonNegative, requireObject, requirePositive } from '../internal/check';
+import { requireNonNegative, requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { TimeEffect } from './effect-stack';
 import { shapeEffect } from './shape-effect';
 
@@ -19,7 +20,7 @@ export interface PulseOptions {
  *     pulse({ hz: 1, amplitude: 0.5 })    1.32  1.32  0.68  0.68
  */
 export function pulse(options: PulseOptions): TimeEffect {
-  requireObject('pulse', 'options', options);
+  requireKnownOptions('pulse', options, ['hz', 'amplitude', 'duration']);
   const { hz, amplitude, duration = Infinity } = options;
   requirePositive('pulse', 'hz', hz);
   requireNonNegative('pulse', 'amplitude', amplitude);

@@ -1,5 +1,6 @@
-import { requireFunction, requireNonNegative, requireObject } from '../internal/check';
+import { requireFunction, requireNonNegative } from '../internal/check';
 import { easeInOut, type Easing } from '../internal/easing';
+import { requireKnownOptions } from '../internal/known-options';
 import type { TimeEffect } from './effect-stack';
 import { shapeEffect } from './shape-effect';
 
@@ -25,7 +26,7 @@ export interface RampOptions {
  * game.during('over', () => world.warp(ramp({ to: 0, duration: 800 }))).subscribe();
  */
 export function ramp(options: RampOptions): TimeEffect {
-  requireObject('ramp', 'options', options);
+  requireKnownOptions('ramp', options, ['from', 'to', 'duration', 'easing']);
   const { from = 1, to, duration, easing = easeInOut } = options;
   requireNonNegative('ramp', 'from', from);
   requireNonNegative('ramp', 'to', to);

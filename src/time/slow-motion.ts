@@ -1,5 +1,6 @@
 import { map, pipe, takeWhile } from 'rxjs';
-import { fail, requireNonNegative, requireObject } from '../internal/check';
+import { fail, requireNonNegative } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { TimeEffect } from './effect-stack';
 import { type Frame, TOLERANCE } from './frame';
 
@@ -23,7 +24,7 @@ export interface SlowMotionOptions {
  * hit$.pipe(switchMap(() => world.warp(slowMotion({ scale: 0, duration: 80 })))).subscribe();
  */
 export function slowMotion(options: SlowMotionOptions): TimeEffect {
-  requireObject('slowMotion', 'options', options);
+  requireKnownOptions('slowMotion', options, ['scale', 'duration', 'ease']);
   const { scale, duration, ease = 0 } = options;
   requireNonNegative('slowMotion', 'scale', scale);
   requireNonNegative('slowMotion', 'duration', duration);

@@ -1,5 +1,6 @@
 import { defer, type MonoTypeOperatorFunction } from 'rxjs';
-import { fail, requireObject, requirePositive, requireWhole } from '../internal/check';
+import { fail, requirePositive, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Frame } from './frame';
 import { mapDelta } from './map-delta';
 import { median } from './median';
@@ -22,6 +23,7 @@ const MAX_SAMPLES = 1000;
  *     smoothDelta({ samples: 2, decay: 0.5 })   10  10  30  20  10
  */
 export function smoothDelta(options: SmoothDeltaOptions = {}): MonoTypeOperatorFunction<Frame> {
+  requireKnownOptions('smoothDelta', options, ['samples', 'decay']);
   return smoothWith(readWeights('smoothDelta', options));
 }
 
@@ -31,7 +33,6 @@ export function smoothWith(weights: readonly number[]): MonoTypeOperatorFunction
 
 /** The weights of the samples, newest first. They add up to 1. */
 export function readWeights(call: string, options: SmoothDeltaOptions): number[] {
-  requireObject(call, 'options', options);
   const { samples = 10, decay = 0.9 } = options;
   requireSamples(call, samples);
   requirePositive(call, 'decay', decay);
