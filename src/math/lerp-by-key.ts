@@ -1,4 +1,5 @@
 import { fail, requireFunction, requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 
 /**
  * Makes a lerp for lists, which blends each entity with its earlier self, in linear time. The result
@@ -24,7 +25,7 @@ export function lerpByKey<T extends object>(
 ): (from: readonly T[], to: readonly T[], alpha: number) => T[] {
   requireFunction('lerpByKey', 'key', key);
   requireFunction('lerpByKey', 'lerp', lerp);
-  requireObject('lerpByKey', 'options', options);
+  requireKnownOptions('lerpByKey', options, ['teleport']);
   const { teleport = () => false } = options;
   requireFunction('lerpByKey', 'teleport', teleport);
 

@@ -1,5 +1,6 @@
 import { requireNonNegative, requireOneOf, requirePositive } from '../internal/check';
 import { requireString, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { COMPLETED, type Ending } from '../internal/lifetime';
 import type { GameEvent, Replay, Simulation } from '../sim';
 import { copyState } from '../sim/copy-state';
@@ -24,6 +25,18 @@ import { requirePlainState, takeView, type View } from './view';
 const CALL = 'host';
 /** A client's longest message is a full batch of inputs: see `input-batch.ts`. */
 export const ROOM_MESSAGE_BYTES = 4096;
+/** The names in `HostOptions`. */
+export const HOST_OPTIONS = [
+  'loop',
+  'seed',
+  'snapshotRate',
+  'timeout',
+  'reconnectWindow',
+  'maxDelay',
+  'revealRandom',
+  'record',
+  'limits',
+] as const;
 
 class RoomNode<State, Input, Event extends GameEvent>
   extends MatchNode<State, Input, Event, RoomStatus, RoomStats>
@@ -41,6 +54,7 @@ class RoomNode<State, Input, Event extends GameEvent>
 
   constructor(game: Game<State, Input, Event>, options: HostOptions) {
     super(CALL, game, requireLoop(CALL, game, options), 'empty');
+    requireKnownOptions(CALL, options, HOST_OPTIONS);
     const settings = readRoomSettings(CALL, game, options);
     [this.#runner, this.#ring, this.#recorder] = this.start(settings.seed, (runner) => [
       runner,
@@ -182,9 +196,9 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
  * const room = host(arena, { loop });
  * connection$.subscribe((transport) => room.accept(transport));
  */
-export function host<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export function host<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
   options: HostOptions,
-): Room<State, Event> {
-  return new RoomNode(requireSimulation(CALL, game), options);
+): Room<State, Event, Data> {
+  return new RoomNode(requireSimulation(CALL, game), options) as Room<State, Event, Data>;
 }

@@ -1,5 +1,6 @@
 import { fail, requireNonNegative, requireObject, requireObservable } from '../internal/check';
 import { requirePositive, requireString } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { PoseGap, PredictOptions } from './predict-types';
 import { readBufferOptions } from './snapshot-buffer';
 
@@ -11,9 +12,22 @@ export interface PredictSettings extends Required<Omit<PredictOptions, 'token'>>
 }
 
 const CALL = 'predict';
+const OPTIONS = [
+  'loop',
+  'server',
+  'token',
+  'timeout',
+  'spareTicks',
+  'delay',
+  'maxExtrapolation',
+  'halfLife',
+  'snap',
+  'tolerance',
+] as const;
 
 /** Checks the options, and fills in the defaults. */
 export function readPredictOptions(options: PredictOptions, hz: number): PredictSettings {
+  requireKnownOptions(CALL, options, OPTIONS);
   const { loop, server, token, timeout = 5000, spareTicks = 1, halfLife = 60 } = options;
   const buffer = readBufferOptions(CALL, { ...options, hz });
   requireObservable(CALL, 'server', server);
@@ -28,6 +42,7 @@ export function readPredictOptions(options: PredictOptions, hz: number): Predict
 
 function readGap(name: string, given: Partial<PoseGap> = {}, usual: PoseGap): PoseGap {
   requireObject(CALL, name, given);
+  requireKnownOptions(`${CALL}: ${name}`, given, ['distance', 'angle']);
   const read = (part: keyof PoseGap): number => {
     const value = given[part] ?? usual[part];
     return typeof value === 'number' && value >= 0

@@ -58,13 +58,12 @@ export interface Misprediction extends PoseGap {
 }
 
 /** A game played on a server. `state$` is the prediction, and starts with the first snapshot. */
-export interface Client<State, Input, Event extends GameEvent = GameEvent> extends Driver<
+export interface Client<
   State,
   Input,
-  Event,
-  ClientStatus,
-  ClientStats
-> {
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Driver<State, Input, Event, ClientStatus, ClientStats, Data> {
   /** The player's seat, as soon as there is one. */
   readonly seat$: Observable<SeatClaim>;
   /** This seat's view of the server's state, as each snapshot comes. */

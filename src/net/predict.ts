@@ -1,4 +1,4 @@
-import { distinctUntilKeyChanged, filter, map, type Observable, type OperatorFunction } from 'rxjs';
+import { map, type Observable, type OperatorFunction } from 'rxjs';
 import { Cell } from '../internal/cell';
 import { SubscriberList } from '../internal/subscriber-list';
 import type { Entity, GameEvent, Simulation, TickStates } from '../sim';
@@ -21,6 +21,7 @@ import type { PredictOptions, SeatClaim } from './predict-types';
 import { Prediction } from './prediction';
 import { afterTicks, beforeTicks, steerLoop } from './pump';
 import { fromClient, fromServer, type SnapshotMessage } from './room-protocol';
+import { streamClaims } from './seat-claims';
 import { exceeds, Smoother } from './smoother';
 import { SnapshotBufferNode } from './snapshot-buffer';
 import { SnapshotReader } from './snapshot-reader';
@@ -46,9 +47,7 @@ class ClientNode<State, Input, Event extends GameEvent>
   readonly #mispredictions = new SubscriberList<Misprediction>();
   readonly snapshot$ = this.listen(this.#snapshots);
   readonly misprediction$ = this.listen(this.#mispredictions);
-  readonly seat$ = this.lifetime
-    .stream<SeatClaim | undefined>((subscriber) => this.#claim.add(subscriber))
-    .pipe(filter(Boolean), distinctUntilKeyChanged('token'));
+  readonly seat$ = streamClaims(this.lifetime, this.#claim);
 
   readonly #settings: PredictSettings;
   readonly #runner: RunnerNode<State, Input, Event>;
@@ -221,9 +220,14 @@ class ClientNode<State, Input, Event extends GameEvent>
  * input$.pipe(match.run).subscribe(showScore);
  * match.entities$.subscribe(draw);
  */
-export function predict<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export function predict<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
   options: PredictOptions,
-): Client<State, Input, Event> {
-  return new ClientNode(requireSimulation(CALL, game), options);
+): Client<State, Input, Event, Data> {
+  return new ClientNode(requireSimulation(CALL, game), options) as Client<
+    State,
+    Input,
+    Event,
+    Data
+  >;
 }

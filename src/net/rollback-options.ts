@@ -1,5 +1,6 @@
 import { fail, requireNonNegative, requireObject, requireObservable } from '../internal/check';
 import { requireOneOf, requirePositive, requireString, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Simulation } from '../sim';
 import type { Identity } from './handshake';
 import { longestRun } from './input-log';
@@ -20,6 +21,19 @@ export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'
 }
 
 const CALL = 'rollback';
+const OPTIONS = [
+  'loop',
+  'peers',
+  'inputDelayTicks',
+  'rollbackTicks',
+  'timeout',
+  'record',
+  'token',
+  'limits',
+  'players',
+  'seed',
+  'reconnectWindow',
+] as const;
 /** The most ticks of delay, and of prediction. */
 const MAX_TICKS = 60;
 /** The most bytes that a report has for one input, and for all but its inputs. */
@@ -31,6 +45,7 @@ export function readRollbackOptions(
   game: Pick<Simulation<unknown, unknown>, 'id' | 'version' | 'seats' | 'hz'>,
   options: RollbackOptions,
 ): RollbackSettings {
+  requireKnownOptions(CALL, options, OPTIONS);
   const {
     loop,
     peers,

@@ -75,13 +75,12 @@ export interface Desync {
 }
 
 /** A game played between peers. `state$` starts when the match does. */
-export interface PeerMatch<State, Input, Event extends GameEvent = GameEvent> extends Driver<
+export interface PeerMatch<
   State,
   Input,
-  Event,
-  PeerStatus,
-  PeerStats
-> {
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Driver<State, Input, Event, PeerStatus, PeerStats, Data> {
   /** The player's seat, as soon as there is one. The host has seat 0. */
   readonly seat$: Observable<SeatClaim>;
   /** The state of each tick once it is confirmed. It is an error for a state with hooks. */

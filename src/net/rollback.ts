@@ -1,4 +1,4 @@
-import { defer, filter, type OperatorFunction } from 'rxjs';
+import { defer, type OperatorFunction } from 'rxjs';
 import { Cell } from '../internal/cell';
 import { COMPLETED } from '../internal/lifetime';
 import { SubscriberList } from '../internal/subscriber-list';
@@ -16,6 +16,7 @@ import type { SeatClaim } from './predict-types';
 import { afterTicks, beforeTicks, steerLoop } from './pump';
 import { readRollbackOptions, type RollbackSettings } from './rollback-options';
 import type { Desync, PeerMatch, PeerStats, PeerStatus, RollbackOptions } from './rollback-types';
+import { streamClaims } from './seat-claims';
 
 const CALL = 'rollback';
 /** A stall of more milliseconds than this is an interruption. */
@@ -32,9 +33,7 @@ class PeerNode<State, Input, Event extends GameEvent>
   readonly #confirmed = new SubscriberList<{ tick: number; state: State }>();
   readonly #desyncs = new SubscriberList<Desync>();
   readonly desync$ = this.listen(this.#desyncs);
-  readonly seat$ = this.lifetime
-    .stream<SeatClaim | undefined>((subscriber) => this.#claim.add(subscriber))
-    .pipe(filter(Boolean));
+  readonly seat$ = streamClaims(this.lifetime, this.#claim);
   readonly confirmed$ = defer(() => {
     if (!this.game.save) return this.listen(this.#confirmed);
     throw new Error(`${CALL}: confirmed$ needs plain data or tables. With hooks, use event$`);
@@ -167,9 +166,14 @@ class PeerNode<State, Input, Event extends GameEvent>
  * input$.pipe(match.run).subscribe(showScore);
  * match.entities$.subscribe(draw);
  */
-export function rollback<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export function rollback<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
   options: RollbackOptions,
-): PeerMatch<State, Input, Event> {
-  return new PeerNode(requireSimulation(CALL, game), options);
+): PeerMatch<State, Input, Event, Data> {
+  return new PeerNode(requireSimulation(CALL, game), options) as PeerMatch<
+    State,
+    Input,
+    Event,
+    Data
+  >;
 }

@@ -49,11 +49,12 @@ export interface RoomStats {
 }
 
 /** A game on a server. It runs whether or not anything is subscribed. */
-export interface Room<State, Event extends GameEvent = GameEvent> extends Match<
+export interface Room<State, Event extends GameEvent = GameEvent, Data = unknown> extends Match<
   State,
   Event,
   RoomStatus,
-  RoomStats
+  RoomStats,
+  Data
 > {
   /**
    * Takes over a new connection: it gets a seat, or is told why not and closed.

@@ -32,15 +32,15 @@ export class Directory<State, Input, Event extends GameEvent> {
     clock: Clock,
   ) {
     const { connections: _, rooms, ...limits } = options.limits;
-    const settings = { ...options, limits };
     // What is wrong is said now, and not when the first player comes.
-    readRoomSettings(call, game, settings);
+    const settings = readRoomSettings(call, game, { ...options, limits });
     requireNonNegative(call, 'linger', linger);
     if (loop !== undefined) this.#loop = requireLoop(call, game, { loop });
     else this.#loop = this.#ownLoop = createLoop({ clock, hz: game.hz });
     this.#linger = linger;
     this.#maxRooms = rooms;
-    this.#settings = settings;
+    // Unless a seed was given, each room draws its own.
+    this.#settings = { ...settings, seed: options.seed };
   }
 
   get size(): number {

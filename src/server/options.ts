@@ -1,4 +1,4 @@
-import { ROOM_MESSAGE_BYTES } from '../net/host';
+import { HOST_OPTIONS, ROOM_MESSAGE_BYTES } from '../net/host';
 import { usualLimits } from '../net/limits';
 import type { RoomServerLimits } from './types';
 
@@ -15,18 +15,7 @@ export const ENDPOINT_OPTIONS = [
 ] as const;
 
 /** The names of the options for a game's rooms, whatever carries their connections. */
-export const DIRECTORY_OPTIONS = [
-  'loop',
-  'linger',
-  'limits',
-  'seed',
-  'snapshotRate',
-  'timeout',
-  'reconnectWindow',
-  'maxDelay',
-  'revealRandom',
-  'record',
-] as const;
+export const DIRECTORY_OPTIONS = [...HOST_OPTIONS, 'linger'] as const;
 
 export function usualDirectoryLimits(
   game: Parameters<typeof usualLimits>[0],

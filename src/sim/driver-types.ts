@@ -24,11 +24,14 @@ export interface EventReport<Event extends GameEvent = GameEvent> {
 }
 
 /** A game that runs on a loop. Its streams complete on disposal, and fail if the rules throw. */
-export interface Match<State, Event extends GameEvent, Status, Stats> {
-  /** The states, in the slot 'simulation' of the 'physics' phase. It runs while this is subscribed. */
+export interface Match<State, Event extends GameEvent, Status, Stats, Data = unknown> {
+  /**
+   * The states, in the slot 'simulation' of the 'physics' phase. It runs while this is subscribed.
+   * Unlike `status$`, it gives a new subscriber nothing until the next tick.
+   */
   readonly state$: Observable<TickStates<State>>;
   /** The game's `entities` as they should be drawn, once a frame. It subscribes to `state$`. */
-  readonly entities$: Observable<readonly Entity[]>;
+  readonly entities$: Observable<readonly Entity<Data>[]>;
   readonly event$: Observable<EventReport<Event>>;
   /** The status now, and each change. */
   readonly status$: Observable<Status>;
@@ -39,12 +42,14 @@ export interface Match<State, Event extends GameEvent, Status, Stats> {
 }
 
 /** A match that the local player takes part in. */
-export interface Driver<State, Input, Event extends GameEvent, Status, Stats> extends Match<
+export interface Driver<
   State,
-  Event,
+  Input,
+  Event extends GameEvent,
   Status,
-  Stats
-> {
+  Stats,
+  Data = unknown,
+> extends Match<State, Event, Status, Stats, Data> {
   /**
    * The player's input in, `state$` out. A tick uses the latest input, with every press that came
    * since the last step. Subscribers share the input and the run, which outlasts the input's end.

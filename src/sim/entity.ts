@@ -4,7 +4,7 @@ import type { Pose, Vec3 } from '../math';
 export type Shape = { readonly radius: number } | { readonly size: Vec3 };
 
 /** A body as drivers see it, in ordinary numbers. It must not change once it has been given out. */
-export interface Entity {
+export interface Entity<Data = unknown> {
   /** The same in every tick of its life. One that comes back under a new id is not blended. */
   readonly id: string | number;
   /** The seat that controls it. */
@@ -15,7 +15,7 @@ export interface Entity {
   /** Bits to match against a ray's `mask`; 1 by default. */
   readonly layer?: number | undefined;
   /** Whatever else drawing needs from the same moment, such as its kind or health. It is not blended. */
-  readonly data?: unknown;
+  readonly data?: Data;
 }
 
 export interface Ray {

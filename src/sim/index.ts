@@ -39,6 +39,7 @@ export {
   type Seat,
   type SeatStatus,
   type Simulation,
+  type SimulationDefinition,
 } from './simulation';
 export { SyncError, type SyncFault } from './sync-error';
 export { type SyncReport, syncTest, type SyncTestOptions, type SyncWarning } from './sync-test';

@@ -1,4 +1,5 @@
 import { fail, requireFunction, requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type Coding, type Field, FieldNode } from './field-node';
 
 /** How one player's input for one tick is packed. */
@@ -154,7 +155,7 @@ export function inputLayout<Input extends object>(
   options: InputLayoutOptions<NoInfer<Input>> = {},
 ): InputLayout<Input> {
   requireObject('inputLayout', 'fields', fields);
-  requireObject('inputLayout', 'options', options);
+  requireKnownOptions('inputLayout', options, ['predict']);
   const { predict } = options;
   if (predict !== undefined) requireFunction('inputLayout', 'predict', predict);
   const nodes = Object.entries(fields).map(([name, value]): [string, FieldNode<unknown>] => {

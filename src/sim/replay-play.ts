@@ -1,5 +1,6 @@
 import { defer, type Observable, of, take } from 'rxjs';
 import { fail } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { SubscriberList } from '../internal/subscriber-list';
 import type { Loop } from '../loop';
 import type { Match } from './driver-types';
@@ -26,11 +27,12 @@ export interface PlaybackStats {
 }
 
 /** A replay that plays on a loop. At the end it holds the last state, and can still seek. */
-export interface Playback<State, Event extends GameEvent = GameEvent> extends Match<
+export interface Playback<State, Event extends GameEvent = GameEvent, Data = unknown> extends Match<
   State,
   Event,
   PlaybackStatus,
-  PlaybackStats
+  PlaybackStats,
+  Data
 > {
   /** The first checksum that differs, once play or a seek has passed it, however long ago. */
   readonly mismatch$: Observable<Mismatch>;
@@ -63,6 +65,7 @@ class PlaybackNode<State, Input, Event extends GameEvent>
 
   constructor(game: Game<State, Input, Event>, replay: ReplayNode, options: PlaybackOptions) {
     super(CALL, game, requireLoop(CALL, game, options), statusAt(0, replay));
+    requireKnownOptions(CALL, options, ['loop']);
     this.#replay = replay;
     [this.#runner, this.#cursor, this.#keyframes, this.#ring] = this.start(
       replay.seed,
@@ -133,11 +136,15 @@ function statusAt(tick: number, { ticks, whole }: Replay): PlaybackStatus {
  * const playback = playReplay(race, parseReplay(race, text), { loop });
  * playback.state$.pipe(blendStates(loop, lerpRace)).subscribe(draw);
  */
-export function playReplay<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export function playReplay<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
   replay: Replay,
   options: PlaybackOptions,
-): Playback<State, Event> {
+): Playback<State, Event, Data> {
   const rules = requireSimulation(CALL, game);
-  return new PlaybackNode(rules, requireReplay(CALL, replay, rules), options);
+  return new PlaybackNode(rules, requireReplay(CALL, replay, rules), options) as Playback<
+    State,
+    Event,
+    Data
+  >;
 }

@@ -1,4 +1,5 @@
 import { fail, requireObject, requireString, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { createRandom, type RandomState, restoreRandom } from '../math';
 import { hashTree } from '../math/hash-data';
 import type { Entity, Ray } from './entity';
@@ -214,7 +215,7 @@ export function createRunner<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
   options: RunnerOptions = {},
 ): Runner<State, Input, Event> {
-  requireObject('createRunner', 'options', options);
+  requireKnownOptions('createRunner', options, ['seed']);
   const { seed = 0 } = options;
   return new RunnerNode('createRunner', requireSimulation('createRunner', game), seed);
 }

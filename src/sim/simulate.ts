@@ -1,5 +1,6 @@
 import type { OperatorFunction } from 'rxjs';
 import { requireOneOf, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
 import type { Driver, TickStates } from './driver-types';
 import { InputLatch } from './input-latch';
@@ -31,14 +32,25 @@ export interface LocalStats {
 }
 
 /** A game on this machine alone. `run` plays seat 0, from its first input until its last. */
-export interface LocalMatch<State, Input, Event extends GameEvent = GameEvent> extends Driver<
+export interface LocalMatch<
   State,
   Input,
-  Event,
-  LocalStatus,
-  LocalStats
-> {
-  /** `run` for another seat, for players who share a screen. */
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Driver<State, Input, Event, LocalStatus, LocalStats, Data> {
+  /**
+   * `run` for another seat, for players who share a screen. Each seat has its own input, and all get
+   * the states of the one run.
+   *
+   *     input 0           -a---------------
+   *     input 1           ------b-------c--
+   *     ticks             ----1---2---3---4
+   *     match.runAs(1)    ----a---x---x---y    (x: after a step with a and b; y: with a and c)
+   *
+   * @example
+   * wasd$.pipe(match.run).subscribe(draw);
+   * arrows$.pipe(match.runAs(1)).subscribe();
+   */
   runAs(seat: number): OperatorFunction<Input, TickStates<State>>;
   /**
    * Goes back by `ticks` (1 by default), or as far as the history allows; play goes on from there.
@@ -67,6 +79,7 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
 
   constructor(game: Game<State, Input, Event>, options: SimulateOptions) {
     super(CALL, game, requireLoop(CALL, game, options), 'playing');
+    requireKnownOptions(CALL, options, ['loop', 'seed', 'historyTicks', 'record']);
     const { seed = 0, historyTicks = 120, record = false } = options;
     requireWhole(CALL, 'historyTicks', historyTicks, 0);
     requireOneOf(CALL, 'record', record, [true, false]);
@@ -142,9 +155,14 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
  * const match = simulate(race, { loop, seed: 7 });
  * input$.pipe(match.run, blendStates(loop, lerpRace)).subscribe(draw);
  */
-export function simulate<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export function simulate<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
   options: SimulateOptions,
-): LocalMatch<State, Input, Event> {
-  return new LocalMatchNode(requireSimulation(CALL, game), options);
+): LocalMatch<State, Input, Event, Data> {
+  return new LocalMatchNode(requireSimulation(CALL, game), options) as LocalMatch<
+    State,
+    Input,
+    Event,
+    Data
+  >;
 }

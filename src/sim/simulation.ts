@@ -1,5 +1,6 @@
 import { fail, requireFunction, requireObject, requirePositive } from '../internal/check';
 import { requireString, requireWhole } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Random } from '../math';
 import type { Entity, Hit, Ray } from './entity';
 import { type InputLayout, LayoutNode } from './input-layout';
@@ -38,7 +39,7 @@ export interface Context<Event extends GameEvent = GameEvent> {
 }
 
 /** A game's rules, in a form that can be saved, replayed, rolled back and served. */
-export interface Simulation<State, Input, Event extends GameEvent = GameEvent> {
+export interface Simulation<State, Input, Event extends GameEvent = GameEvent, Data = unknown> {
   /** With `version`, it tells replays and peers of other games, or of other rules, from ours. */
   readonly id: string;
   readonly version: number;
@@ -65,7 +66,20 @@ export interface Simulation<State, Input, Event extends GameEvent = GameEvent> {
   /** What a server lets one seat see; by default, everything. It must not change `state`. */
   view?(state: State, seat: number): State;
   /** The bodies in a state, for `raycast` and for drawing. */
-  entities?(state: State): readonly Entity[];
+  entities?(state: State): readonly Entity<Data>[];
+}
+
+/** A simulation as it is written: `load` and `checksum` are typed by the `save` that stands above them. */
+export interface SimulationDefinition<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+  Saved = unknown,
+> extends Simulation<State, Input, Event, Data> {
+  save?(state: State): Saved;
+  load?(saved: Saved): State;
+  checksum?(saved: Saved): number;
 }
 
 /** A simulation that has been checked. */
@@ -78,10 +92,12 @@ export interface Game<State, Input, Event extends GameEvent> extends Simulation<
 }
 
 export const MAX_SEATS = 64;
+const REQUIRED = ['id', 'version', 'hz', 'seats', 'input', 'create', 'step'] as const;
 const OPTIONAL = ['save', 'load', 'checksum', 'dispose', 'view', 'entities'] as const;
 
 /**
- * Checks a simulation and infers its types.
+ * Checks a simulation and infers its types. It refuses a member that it does not know, since a
+ * misspelt `view` would send every seat the whole state.
  *
  * @example
  * const race = defineSimulation({
@@ -91,10 +107,18 @@ const OPTIONAL = ['save', 'load', 'checksum', 'dispose', 'view', 'entities'] as 
  *   step: (places, seats) => places.map((x, seat) => (seats[seat]!.input.run ? x + 1 : x)),
  * });
  */
-export function defineSimulation<State, Input, Event extends GameEvent = GameEvent>(
-  game: Simulation<State, Input, Event>,
-): Simulation<State, Input, Event> {
-  return requireSimulation('defineSimulation', game);
+export function defineSimulation<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+  Saved = unknown,
+>(
+  game: SimulationDefinition<State, Input, Event, Data, Saved>,
+): Simulation<State, Input, Event, Data> {
+  requireSimulation('defineSimulation', game);
+  requireKnownOptions('defineSimulation', game, [...REQUIRED, ...OPTIONAL]);
+  return game;
 }
 
 export function requireSimulation<State, Input, Event extends GameEvent>(

@@ -1,6 +1,7 @@
 import { Observable } from 'rxjs';
 import { Cell } from '../internal/cell';
-import { fail, requireNonNegative, requireObject, requirePositive } from '../internal/check';
+import { fail, requireNonNegative, requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { Serial } from '../internal/serial';
 import { FrameCounter } from '../time/frame-counter';
 
@@ -45,7 +46,7 @@ export function manualClock(): ManualClock {
     else readings.set(time);
   };
   const run: ManualClock['run'] = (options) => {
-    requireObject('run', 'options', options);
+    requireKnownOptions('run', options, ['fps', 'duration']);
     const { fps, duration } = options;
     requirePositive('run', 'fps', fps);
     requireNonNegative('run', 'duration', duration);

@@ -55,7 +55,7 @@ export function decoders(): Properties {
   const deltas = snapshots.filter(({ base }) => base !== null);
 
   const [duelist, brawler] = [runnerOf(duel as Simulation<unknown, unknown>), runnerOf(brawl)];
-  const flock = runnerOf(createFlock(createHeap({ megabytes: 1, wasm: false })));
+  const flock = runnerOf(createFlock(createHeap({ megabytes: 1, simd: false })));
   const flockBefore = takeView(flock, 0, true);
   for (let i = 0; i < 5; i++) flock.step([jumping]);
   const flockView = takeView(flock, 0, true);

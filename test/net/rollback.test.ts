@@ -1,9 +1,10 @@
-import { NEVER } from 'rxjs';
+import { map, NEVER, of } from 'rxjs';
 import { createHeap, createTable, type Table } from 'tickstream/columns';
 import { createRandom, hashData } from 'tickstream/math';
-import { predict, rollback, type RollbackOptions } from 'tickstream/net';
+import { predict, rollback, type RollbackOptions, type Transport } from 'tickstream/net';
 import { copyState, type GameEvent, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
+import { toGuest, toHost } from '../../src/net/peer-protocol';
 import { record, startLoop } from '../support/loops';
 import { block, brawl, idle, punch } from './brawl';
 import { runOffline, startPeers } from './peer-rig';
@@ -132,6 +133,38 @@ describe('the handshake', () => {
     expect(guest.confirmed.values[0]!.tick).toBeGreaterThan(2 ** 16 - 250);
     expect([tick > 2 ** 16, state.fighters[1]!.punches > 0]).toEqual([true, true]);
     expect(state).toEqual(host.confirmed.values[tick - 1]!.state);
+  });
+
+  it("plays on as a connection's serials pass 2^16, both ways", () => {
+    // Each end is shown the other's serials as they would be 18 minutes into the connection.
+    const serials: number[][] = [];
+    const aged = (end: Transport, messages: typeof toHost | typeof toGuest): Transport => {
+      const seen: number[] = [];
+      serials.push(seen);
+      const age = (bytes: Uint8Array) => {
+        const message = messages.read(bytes);
+        if (!('serial' in message)) return bytes;
+        const serial = message.serial + 2 ** 16 - 60;
+        seen.push(serial);
+        return messages.write({ ...message, serial } as never);
+      };
+      return {
+        message$: end.message$.pipe(map(age)),
+        send: (bytes) => end.send(bytes),
+        close: () => end.close(),
+        now: () => network.now,
+      };
+    };
+    const { host, join, run, network, accept } = startPeers(brawl);
+    const [near, far] = network.route({ latency: 30 }).pair();
+    accept(aged(far, toHost));
+    const guest = join({}, { peers: { host: of(aged(near, toGuest)) } });
+    [host, guest].forEach(fidget);
+    run(4000);
+    for (const seen of serials)
+      expect(seen).toEqual(expect.arrayContaining([2 ** 16 - 1, 2 ** 16 + 100]));
+    expect([fighter(host, 1).left, guest.now().confirmedTick > 200]).toEqual([[], true]);
+    expectOneHistory(host, guest);
   });
 
   it('refuses at once a saved state that could not be sent', () => {

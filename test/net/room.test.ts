@@ -45,7 +45,10 @@ describe('joining', () => {
     loop.advance(216_000);
     const me = join({ latency: 30 });
     run(500);
-    expect(me.states.values[0]!.tick).toBeGreaterThan(216_000);
+    const { tick } = me.states.values[0]!;
+    expect(tick).toBeGreaterThan(216_000);
+    // The room has gone on for 30 ticks, and a client leads it by a few.
+    expect(tick).toBeLessThan(216_030);
     expect(me.state().players).toHaveLength(1);
   }, 30_000);
 
@@ -62,6 +65,32 @@ describe('joining', () => {
     run(500);
     expect(me.states.values.at(-1)!.tick).toBeGreaterThan(2 ** 16);
     expect([player(0)!.hits, other.mispredictions.values]).toEqual([20, []]);
+  }, 30_000);
+
+  it("follows a change of route once the client's stamps have passed 2^16", () => {
+    const { run, join, stats } = startRoom({ game: { ...duel, hz: 20 } });
+    const me = join({ latency: 10 }, { fps: 20 });
+    run(2 ** 16 + 1000);
+    me.route.set({ latency: 250 });
+    run(5000);
+    // Only the echo of a stamp can have told it to lead by more, so that inputs come in time again.
+    expect(stats.values.at(-1)!.players[0]!.buffered).toBeGreaterThan(0);
+  });
+
+  it('tells each event once and in order as their count passes 2^16', () => {
+    const [burst, ticks] = [200, 340];
+    const step: typeof duel.step = (state, _, { tick, emit }) => {
+      if (tick <= 20 || tick > 20 + ticks) return state;
+      for (let i = 0; i < burst; i++)
+        emit({ type: 'shot', key: (tick - 21) * burst + i, owner: 2 });
+      return state;
+    };
+    const { run, join } = startRoom({ game: { ...duel, step }, snapshotRate: 60 });
+    const me = join();
+    run(13_000);
+    const confirmed = me.events.values.filter(({ status }) => status === 'confirmed');
+    expect(confirmed.length).toBe(burst * ticks);
+    expect(confirmed.findIndex(({ event }, index) => event.key !== index)).toBe(-1);
   }, 30_000);
 
   it.each([

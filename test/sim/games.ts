@@ -28,7 +28,7 @@ export const race = defineSimulation({
 });
 
 /** A table beside plain data. Rows drift along x; a jump adds one, and running removes the first. */
-export function createFlock(heap = createHeap({ megabytes: 1, wasm: false })) {
+export function createFlock(heap = createHeap({ megabytes: 1, simd: false })) {
   return defineSimulation({
     id: 'flock',
     version: 1,

@@ -57,6 +57,53 @@ describe('match.run', () => {
   });
 });
 
+describe('match.runAs', () => {
+  const check = (first: string, second: string, subscription: string, expected: string[]) =>
+    onLoop(frames, (loop, { cold, expectObservable }) => {
+      const match = simulate({ ...race, hz: 250 }, { loop });
+      const placeOf = (seat: number, input: string) =>
+        cold(input, { r: running, i: idle }).pipe(
+          match.runAs(seat),
+          map(({ current }) => current.places[seat]),
+        );
+      expectObservable(placeOf(0, first)).toBe(expected[0]!, digits);
+      expectObservable(placeOf(1, second), subscription).toBe(expected[1]!, digits);
+    });
+
+  it('steps each seat with its own input, in one run', () => {
+    const first = '   -r--------i------';
+    const second = '  ------r----------';
+    const place0 = '  ----1---2---2---2';
+    const place1 = '  ----0---1---2---3';
+    check(first, second, '^', [place0, place1]);
+  });
+
+  it("outlasts one seat's input", () => {
+    const first = '   -r---------------';
+    const second = '  -r----|';
+    const place0 = '  ----1---2---3---4';
+    const place1 = '  ----1---1---1---1';
+    check(first, second, '^', [place0, place1]);
+  });
+
+  it("passes an input's error to that seat alone", () => {
+    const first = '   -r---------------';
+    const second = '  -r----#';
+    const place0 = '  ----1---2---3---4';
+    const place1 = '  ----1-#';
+    check(first, second, '^', [place0, place1]);
+  });
+
+  it('leaves the other seat playing when unsubscribed early', () => {
+    const first = '   -r---------------';
+    const second = '  -r-------';
+    const subs = '    ^--------!';
+    const place0 = '  ----1---2---3---4';
+    const place1 = '  ----1---2';
+    check(first, second, subs, [place0, place1]);
+  });
+});
+
 describe('blendStates', () => {
   it('blends within each pair, though a correction came between two', () => {
     onLoop(frames, (loop, { expectObservable }) => {

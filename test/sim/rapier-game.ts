@@ -45,8 +45,7 @@ export function rapierGame(seats = 2) {
     },
 
     save: ({ world, bodies }) => ({ bytes: world.takeSnapshot(), bodies: [...bodies] }),
-    load(saved): Yard {
-      const { bytes, bodies } = saved as { bytes: Uint8Array; bodies: number[] };
+    load({ bytes, bodies }): Yard {
       return withPoses(RAPIER.World.restoreSnapshot(bytes), [...bodies]);
     },
     dispose: ({ world }) => world.free(),

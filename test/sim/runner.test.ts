@@ -189,7 +189,7 @@ describe('a bad game', () => {
   };
   const cycle: unknown[] = [];
   cycle.push(cycle);
-  const table = () => createTable(createHeap({ megabytes: 1, wasm: false }), { capacity: 1 });
+  const table = () => createTable(createHeap({ megabytes: 1, simd: false }), { capacity: 1 });
 
   it.each([
     [() => defineSimulation({ ...game, id: '' }), 'defineSimulation: game.id must be a non-empty'],

@@ -125,7 +125,7 @@ describe('simulate', () => {
     ['entities throws', (state: object) => state, { entities: () => JSON.parse('{') }],
     ['save throws', (state: object) => state, { save: () => JSON.parse('{'), load: () => ({}) }],
   ])('frees what create made when %s', (_, change, hooks) => {
-    const heap = createHeap({ megabytes: 1, wasm: false });
+    const heap = createHeap({ megabytes: 1, simd: false });
     const flock = createFlock(heap);
     let disposals = 0;
     const game = {
@@ -163,7 +163,7 @@ describe('simulate', () => {
 
   it('fails every stream when the rules throw, frees the state and leaves the loop running', () => {
     const { loop, tick } = startLoop();
-    const heap = createHeap({ megabytes: 1, wasm: false });
+    const heap = createHeap({ megabytes: 1, simd: false });
     const failure = new Error('rules');
     const match = simulate(
       {
