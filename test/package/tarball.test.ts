@@ -9,6 +9,7 @@ import { blankPage } from '../support/test-site';
 import { install, installTimeout, itWorksInNode, sources } from './consumer';
 import { itRunsJobs } from './jobs-consumer';
 import { readmeExample } from './readme';
+import { itBuildsTheStarter } from './starter';
 import { itTestsWithNode } from './testing-consumer';
 
 describe('installed from the tarball', { timeout: 120_000 }, () => {
@@ -48,6 +49,7 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
   itWorksInNode(game);
   itRunsJobs(game);
   itTestsWithNode(game);
+  itBuildsTheStarter(game);
 
   it.each(['.js', '.d.ts'])('keeps doc comments in its %s files', (extension) => {
     const dist = game.path('node_modules/tickstream/dist');
