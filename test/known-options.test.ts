@@ -59,6 +59,7 @@ const calls: [call: string, typo: string, make: (options: never) => unknown][] =
   ['renderScene', 'priority', (options) => adapter.renderScene(loop, stage().scene, options)],
   ['drawCommands', 'budget', (options) => adapter.drawCommands(loop, options)],
   ['bindEntities', 'destroy', (options) => adapter.bindEntities(stage().scene, options)],
+  ['createHeap', 'wasm', createHeap],
   ['createTable', 'poses', (options) => createTable(smallHeap(), options)],
   ['createOverlay', 'hidden', (options) => devtools.createOverlay(loop, options)],
   ['createProfiler', 'target', (options) => devtools.createProfiler(loop, options)],

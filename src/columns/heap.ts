@@ -1,4 +1,5 @@
-import { fail, requireObject, requireOneOf, requirePositive } from '../internal/check';
+import { fail, requireOneOf, requirePositive } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { ALIGNMENT, Allocator, roundUp } from './allocator';
 import { canCompileSimd, canShareMemory } from './platform';
 
@@ -87,7 +88,7 @@ export class HeapNode implements Heap {
  *     const heap = createHeap({ megabytes: 32 });
  */
 export function createHeap(options: HeapOptions = {}): Heap {
-  requireObject('createHeap', 'options', options);
+  requireKnownOptions('createHeap', options, ['megabytes', 'shared', 'simd']);
   const { megabytes = 64, shared = canShareMemory(), simd = true } = options;
   requirePositive('createHeap', 'megabytes', megabytes);
   if (megabytes > MAX_MEGABYTES) {

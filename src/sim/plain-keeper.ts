@@ -63,7 +63,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   checksum(saved?: Saved<State>): number {
     if (!saved) return hashState(this.#call, this.state);
     return hashState(this.#call, saved.state, (table) =>
-      hashTable(saved.twins[this.#indexOf(table)]!, table.heap.wasm),
+      hashTable(saved.twins[this.#indexOf(table)]!, table.heap.simd),
     );
   }
 
