@@ -1,0 +1,5 @@
+import type { Observable } from 'rxjs';
+import type { ControlEvent } from 'tickstream';
+
+export declare const touchStick$: Observable<ControlEvent>;
+export declare function steer(turn: number, x: number, y: number, seconds: number): void;

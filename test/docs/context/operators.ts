@@ -1,0 +1,5 @@
+import type { Observable } from 'rxjs';
+import type { Frame } from 'tickstream';
+
+export declare const speed$: Observable<number>;
+export declare function update(frame: Frame): void;

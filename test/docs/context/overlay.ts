@@ -1,0 +1,1 @@
+export declare function explode(hit: { damage: number }): void;

@@ -1,0 +1,1 @@
+export declare function showRoute(via: 'direct' | 'relay'): void;

@@ -1,0 +1,9 @@
+import type { Observable } from 'rxjs';
+import type { ControlEvent, Loop, Tick } from 'tickstream';
+import type { Input } from './usual';
+
+export declare function createGame(
+  loop: Loop,
+  input$: Observable<ControlEvent>,
+): { state$: Observable<{ score: number }> };
+export declare function readInput(tick: Tick): Input;
