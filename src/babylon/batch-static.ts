@@ -10,6 +10,7 @@ export interface SceneryLike extends DisposableLike {
   getTotalVertices(): number;
 }
 
+/** The scenery that {@link batchStatic} has merged, and the way to undo that. */
 export interface StaticBatch<M extends SceneryLike = SceneryLike> {
   /** The merged meshes, one draw call each. They are Babylon `Mesh`es. */
   readonly meshes: readonly (M & OccludableLike)[];

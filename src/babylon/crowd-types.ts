@@ -26,6 +26,7 @@ export interface PickLike {
   readonly thinInstanceIndex: number;
 }
 
+/** @inline */
 interface CrowdSettings extends LevelOptions {
   /**
    * Gives each instance a colour, from `f32` columns (0 to 1) or `u8` ones (0 to 255). Name three or

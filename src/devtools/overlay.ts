@@ -19,6 +19,7 @@ export interface OverlayOptions {
   target?: number;
 }
 
+/** The panel that {@link createOverlay} puts on the page. */
 export interface Overlay {
   readonly visible: boolean;
   /**

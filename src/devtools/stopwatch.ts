@@ -6,6 +6,7 @@ export interface TimingOptions {
   now?: () => number;
 }
 
+/** Adds up the time between each `start` and `stop`. */
 export interface Stopwatch {
   /** The time it has run since it was made or reset, in milliseconds. */
   readonly elapsed: number;

@@ -19,6 +19,7 @@ import { Serial } from '../internal/serial';
 import { SubscriberList } from '../internal/subscriber-list';
 import { type Transitions, TransitionTable } from './transitions';
 
+/** A move of a {@link StateMachine} from one state to another. */
 export interface StateChange<State extends string> {
   readonly from: State;
   readonly to: State;

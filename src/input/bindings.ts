@@ -14,6 +14,7 @@ export type StickSource = (
   | { readonly up: string; readonly down: string; readonly left: string; readonly right: string }
 ) & { readonly scale?: number; readonly invertY?: boolean };
 
+/** What {@link button} makes: the controls of an action that is held or not. */
 export interface ButtonBinding {
   readonly kind: 'button';
   readonly sources: readonly ButtonSource[];
@@ -21,6 +22,7 @@ export interface ButtonBinding {
   readonly threshold?: number;
 }
 
+/** What {@link axis} makes: the controls of an action that is one number. */
 export interface AxisBinding {
   readonly kind: 'axis';
   readonly sources: readonly AxisSource[];
@@ -28,6 +30,7 @@ export interface AxisBinding {
   readonly deadZone?: number;
 }
 
+/** What {@link stick} makes: the controls of an action that has an `x` and a `y`. */
 export interface StickBinding {
   readonly kind: 'stick';
   readonly sources: readonly StickSource[];

@@ -2,6 +2,7 @@ import { fail, requireObject } from '../internal/check';
 import { type Cell, type Grid, indexOf, requireGrid } from './grid';
 import { OpenList } from './open-list';
 
+/** What {@link findPath} is asked. */
 export interface PathRequest {
   readonly grid: Grid;
   readonly start: Cell;
@@ -13,6 +14,7 @@ export interface PathRequest {
   readonly weight?: number;
 }
 
+/** A path, or the reason why there is none. */
 export type PathResult =
   | {
       readonly found: true;

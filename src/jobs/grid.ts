@@ -1,5 +1,6 @@
 import { fail, requireObject, requireWhole } from '../internal/check';
 
+/** A map of square cells, each open or a wall. */
 export interface Grid {
   readonly width: number;
   readonly height: number;
@@ -7,6 +8,7 @@ export interface Grid {
   readonly walls: ArrayLike<number>;
 }
 
+/** A place on a {@link Grid}: its column and its row, from 0. */
 export interface Cell {
   readonly x: number;
   readonly y: number;

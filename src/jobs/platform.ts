@@ -18,6 +18,7 @@ export interface NodeWorkerLike {
   terminate(): unknown;
 }
 
+/** A browser's `Worker`, or one from `node:worker_threads`. */
 export type WorkerLike = WebWorkerLike | NodeWorkerLike;
 
 type Endpoint = Omit<WebWorkerLike, 'terminate'> | Omit<NodeWorkerLike, 'terminate'>;

@@ -1,6 +1,8 @@
 import { fail, requireFinite, requireObject, requireOneOf, requireString } from '../internal/check';
 
+/** The parts of a tick, in the order in which they run. */
 export type TickPhase = 'input' | 'logic' | 'physics' | 'post';
+/** The parts of a frame, in the order in which they run. */
 export type FramePhase = 'blend' | 'update' | 'late' | 'draw';
 
 export const TICK_PHASES: readonly TickPhase[] = ['input', 'logic', 'physics', 'post'];

@@ -18,7 +18,9 @@ export interface FixedVec3 {
 const SCALE = 0x1_0000;
 const LIMIT = 0x8000_0000_0000;
 
+/** 0, in fixed point. */
 export const ZERO = 0 as Fixed;
+/** 1, in fixed point. */
 export const ONE = SCALE as Fixed;
 /** 2³¹, the greatest value. */
 export const MAX = LIMIT as Fixed;

@@ -3,6 +3,7 @@ import { norm, product } from './fixed-exact';
 import { checked, type Fixed, type FixedVec3, ONE, toFixed } from './fixed-range';
 import type { Vec3 } from './vec3';
 
+/** The origin. It is frozen. */
 export const ZERO: FixedVec3 = /* @__PURE__ */ Object.freeze({
   x: 0 as Fixed,
   y: 0 as Fixed,
@@ -21,10 +22,12 @@ export function toVec3(v: FixedVec3): Vec3 {
   return { x: v.x / ONE, y: v.y / ONE, z: v.z / ONE };
 }
 
+/** `a + b`, axis by axis. */
 export function add(a: FixedVec3, b: FixedVec3): FixedVec3 {
   return vector('fixedVec3.add', a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+/** `a - b`, axis by axis. */
 export function sub(a: FixedVec3, b: FixedVec3): FixedVec3 {
   return vector('fixedVec3.sub', a.x - b.x, a.y - b.y, a.z - b.z);
 }

@@ -27,10 +27,12 @@ export function toNumber(a: Fixed): number {
   return a / ONE;
 }
 
+/** `a + b`. */
 export function add(a: Fixed, b: Fixed): Fixed {
   return checked('fixed.add', a + b);
 }
 
+/** `a - b`. */
 export function sub(a: Fixed, b: Fixed): Fixed {
   return checked('fixed.sub', a - b);
 }
@@ -50,18 +52,22 @@ export function div(a: Fixed, b: Fixed): Fixed {
   return checked('fixed.div', quotient(a, b));
 }
 
+/** `-a`. */
 export function neg(a: Fixed): Fixed {
   return (0 - a) as Fixed;
 }
 
+/** `a` without its sign. */
 export function abs(a: Fixed): Fixed {
   return Math.abs(a) as Fixed;
 }
 
+/** The lesser of the two. */
 export function min(a: Fixed, b: Fixed): Fixed {
   return Math.min(a, b) as Fixed;
 }
 
+/** The greater of the two. */
 export function max(a: Fixed, b: Fixed): Fixed {
   return Math.max(a, b) as Fixed;
 }

@@ -1,13 +1,3 @@
-/**
- * - `protocol`, `game`: the two ends run different releases of tickstream, or of the game.
- * - `full`: no seat is free. `token`: the seat that it names has been given up.
- * - `denied`: the server does not let this user, or this page, in.
- * - `replaced`: another connection took the seat with its token.
- * - `malformed`, `limit`: a message made no sense, or went past a limit.
- * - `timeout`: the other end is silent, or cannot be reached.
- * - `closed`: the other end ended the match. `failed`: the game threw there.
- * - `host-lost`: the peer that hosted the match has left, or stays out of reach.
- */
 export const NET_FAULTS = [
   'protocol',
   'game',
@@ -23,6 +13,20 @@ export const NET_FAULTS = [
   'host-lost',
 ] as const;
 
+/**
+ * The cause of a {@link NetError}.
+ *
+ * - `protocol`, `game`: the two ends run different releases of tickstream, or of the game.
+ * - `full`: no seat is free. `token`: the seat that it names has been given up.
+ * - `denied`: the server does not let this user, or this page, in.
+ * - `replaced`: another connection took the seat with its token.
+ * - `malformed`, `limit`: a message made no sense, or went past a limit.
+ * - `timeout`: the other end is silent, or cannot be reached.
+ * - `closed`: the other end ended the match. `failed`: the game threw there.
+ * - `host-lost`: the peer that hosted the match has left, or stays out of reach.
+ *
+ * @useDeclaredType
+ */
 export type NetFault = (typeof NET_FAULTS)[number];
 
 /** Why a connection was refused or ended. */

@@ -35,8 +35,10 @@ export interface PredictOptions {
   tolerance?: Partial<PoseGap>;
 }
 
+/** How a {@link Client} stands with its room. */
 export type ClientStatus = 'connecting' | 'playing' | 'reconnecting';
 
+/** How far a {@link Client} has come, and how fast it is going. */
 export interface ClientStats {
   /** The tick of the latest input, and that of the newest snapshot. */
   readonly tick: number;
@@ -45,6 +47,7 @@ export interface ClientStats {
   readonly factor: number;
 }
 
+/** The seat that a player has been given. */
 export interface SeatClaim {
   readonly seat: number;
   /** A secret that takes the seat back. */

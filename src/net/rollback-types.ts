@@ -49,6 +49,7 @@ export interface RollbackOptions {
  */
 export type PeerStatus = 'connecting' | 'waiting' | 'playing' | 'interrupted' | 'joining';
 
+/** A {@link PeerMatch}'s figures for its connections and its rollbacks. */
 export interface PeerStats {
   readonly tick: number;
   /** The latest tick that no input can change any more. */

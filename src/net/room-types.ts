@@ -34,6 +34,7 @@ export interface HostOptions extends RoomSettings {
 /** 'empty' while no seat is taken, or kept for a player who may come back. */
 export type RoomStatus = 'empty' | 'occupied';
 
+/** A {@link Room}'s tick, and each player's connection. */
 export interface RoomStats {
   readonly tick: number;
   readonly players: readonly {

@@ -24,6 +24,7 @@ export interface ConnectionRequest {
   readonly address: string | undefined;
 }
 
+/** @inline */
 type Answer<T> = T | PromiseLike<T>;
 
 /** Where connections come from, and who may make them. Give either `port` or `server`. */
@@ -84,17 +85,20 @@ export interface ServeRoomsOptions extends EndpointOptions, RoomSettings {
   limits?: Partial<RoomServerLimits>;
 }
 
+/** A room, and the name that players ask for it by. */
 export interface NamedRoom<State, Event extends GameEvent = GameEvent> {
   readonly name: string;
   readonly room: Room<State, Event>;
 }
 
+/** The name of a room that has ended with an error, and that error. */
 export interface RoomFailure {
   readonly name: string;
   /** What the game threw. */
   readonly error: unknown;
 }
 
+/** A running server of rooms. */
 export interface RoomServer<State, Event extends GameEvent = GameEvent> extends Monitored {
   /** With `port`, the address that a room's name is added to: 'ws://127.0.0.1:8080/rooms'. */
   readonly url: string | undefined;
@@ -106,6 +110,7 @@ export interface RoomServer<State, Event extends GameEvent = GameEvent> extends 
   close(reason?: string): Promise<void>;
 }
 
+/** A running server at which peers meet. */
 export interface PeerServer extends Monitored {
   /** With `port`, the address that a meeting's name is added to: 'ws://127.0.0.1:8080/peers'. */
   readonly url: string | undefined;

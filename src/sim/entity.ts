@@ -18,6 +18,7 @@ export interface Entity<Data = unknown> {
   readonly data?: Data;
 }
 
+/** What a step gives to `raycast`. */
 export interface Ray {
   readonly origin: Vec3;
   /** Of any length but 0. */
@@ -30,6 +31,7 @@ export interface Ray {
   readonly seat?: number;
 }
 
+/** Where a {@link Ray} met an entity. */
 export interface Hit {
   /** As the ray met it, which may be where it was some ticks ago. */
   readonly entity: Entity;

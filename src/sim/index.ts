@@ -2,6 +2,7 @@ export { blendStates } from './blend-states';
 export { copyState } from './copy-state';
 export type { Driver, EventReport, Match, TickStates } from './driver-types';
 export type { Entity, Hit, Ray, Shape } from './entity';
+/** The kinds of field that an {@link inputLayout} is made of. */
 export * as field from './field';
 export type { Field } from './field-node';
 export {

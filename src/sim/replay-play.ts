@@ -20,6 +20,7 @@ export interface PlaybackOptions {
 /** At the last tick it is 'ended', or 'cut-off' if the replay is not whole. */
 export type PlaybackStatus = 'playing' | 'ended' | 'cut-off';
 
+/** How far a {@link Playback} has come. */
 export interface PlaybackStats {
   readonly tick: number;
   /** The replay's length. */

@@ -3,6 +3,7 @@ import { type Mismatch, ReplayCursor } from './replay-cursor';
 import { RunnerNode } from './runner';
 import { type GameEvent, requireSimulation, type Simulation } from './simulation';
 
+/** What {@link verifyReplay} found. */
 export interface ReplayVerdict {
   /** How many ticks were played: all of the replay's, also after a mismatch. */
   readonly ticks: number;

@@ -23,8 +23,10 @@ export interface SimulateOptions {
   record?: boolean;
 }
 
+/** Which way a {@link LocalMatch} is going. */
 export type LocalStatus = 'playing' | 'rewinding';
 
+/** Where a {@link LocalMatch} is, and how much of its past it holds. */
 export interface LocalStats {
   readonly tick: number;
   /** How many ticks `rewind` can go back now. */

@@ -43,6 +43,7 @@ export interface Route {
   cut(): void;
 }
 
+/** Machines and the routes between them, in virtual time. */
 export interface Network {
   /** In milliseconds. */
   readonly now: number;
