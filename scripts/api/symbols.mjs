@@ -54,6 +54,7 @@ export function print(checker, symbol, onReference, exportedAs) {
     if (node.kind === ts.SyntaxKind.DeclareKeyword || node.kind === ts.SyntaxKind.ExportKeyword) {
       return undefined;
     }
+    if (ts.isTupleTypeNode(node)) ts.setEmitFlags(node, ts.EmitFlags.SingleLine);
     if (!ts.isIdentifier(node)) return ts.visitEachChild(node, visit, undefined);
 
     const found = checker.getSymbolAtLocation(node);
@@ -95,8 +96,8 @@ function follow(checker, symbol) {
  * @param {ts.Symbol} standIn
  */
 function standsFor(checker, standIn) {
-  const { type } = /** @type {ts.VariableDeclaration} */ (standIn.declarations?.[0]);
-  const name = type?.getChildren().find(ts.isIdentifier);
+  const node = /** @type {ts.VariableDeclaration | undefined} */ (standIn.declarations?.[0]);
+  const name = node?.type?.getChildren().find(ts.isIdentifier);
   const symbol = name && checker.getSymbolAtLocation(name);
   if (!symbol) throw new Error(`Cannot tell what ${standIn.name} stands for`);
   return follow(checker, symbol);
