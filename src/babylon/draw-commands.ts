@@ -4,7 +4,7 @@ import { fail } from '../internal/check';
 import { type FramePhase, onFrame, requireTimeSource, type Slot, type TimeSource } from '../loop';
 import { requireKnownSlot } from '../loop/slot-options';
 import { type CopiedMesh, Copies, mirrors } from './draw-copies';
-import { Draw } from './draw-once';
+import { type Draw, DrawNode } from './draw-once';
 
 /** Work for just before a render: a function to call, or what `drawOnce` returns. */
 export type RenderCommand = (() => void) | Draw;
@@ -36,7 +36,7 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
       const batches = new Batches();
       let sourceDone = false;
       const run = (command: Command): void => {
-        if (command instanceof Draw) {
+        if (command instanceof DrawNode) {
           if (!isBackgroundFrame()) batches.add(command);
         } else if (typeof command === 'function') command();
         else fail('drawCommands', 'a command', 'a function or a result of drawOnce', command);

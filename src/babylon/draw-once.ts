@@ -11,7 +11,12 @@ export type MatrixLike =
   { asArray(): ArrayLike<number> & { readonly length: 16 } } | ArrayLike<number>;
 
 /** The command that `drawOnce` makes. It never changes, so it may be sent again and again. */
-export class Draw {
+export interface Draw {
+  readonly mesh: DrawableLike;
+  readonly matrix: readonly number[];
+}
+
+export class DrawNode implements Draw {
   readonly mesh: DrawableLike;
   readonly #matrix: readonly number[];
 
@@ -46,5 +51,5 @@ export function drawOnce(mesh: DrawableLike, matrix: MatrixLike): Draw {
       fail('drawOnce', `matrix[${i}]`, 'a finite number', numbers[i]);
     copy.push(numbers[i]!);
   }
-  return new Draw(mesh, copy);
+  return new DrawNode(mesh, copy);
 }

@@ -22,7 +22,7 @@ export function lerpByKey<T extends object>(
     /** Whether one entity's change is a jump, which is never drawn half-way. */
     teleport?: (from: T, to: T) => boolean;
   } = {},
-): (from: readonly T[], to: readonly T[], alpha: number) => T[] {
+): (from: readonly T[], to: readonly T[], alpha: number) => readonly T[] {
   requireFunction('lerpByKey', 'key', key);
   requireFunction('lerpByKey', 'lerp', lerp);
   requireKnownOptions('lerpByKey', options, ['teleport']);

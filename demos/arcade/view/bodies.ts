@@ -32,7 +32,7 @@ function draw(scene: Scene, models: Models, time: TimeSource, list$: Observable<
     ...lerpPose(from, to, alpha),
   });
   return list$.pipe(
-    interpolate<readonly Sprite[]>(time, lerpByKey(key, lerpSprite)),
+    interpolate(time, lerpByKey(key, lerpSprite)),
     bindEntities(scene, { key, create: ({ model }) => models(model), update: setPose }),
   );
 }

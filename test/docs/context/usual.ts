@@ -18,7 +18,7 @@ export declare const box: Mesh, ship: Mesh, mesh: Mesh;
 export declare const controls: { fire: ButtonBinding; move: StickBinding };
 export declare const click$: Observable<PointerEvent>;
 export declare const hit$: Observable<{ damage: number }>;
-export declare const enemies$: Observable<(Pose & { id: number })[]>;
+export declare const enemies$: Observable<readonly (Pose & { id: number })[]>;
 export declare function shoot(): void;
 
 export interface Player extends Pose {
