@@ -7,7 +7,7 @@ import sirv from 'sirv';
 const host = '127.0.0.1';
 
 /** Cross-origin isolation, which gives a page `SharedArrayBuffer` and precise timers. */
-const isolation = new Map([
+export const isolation = new Map([
   ['Cross-Origin-Opener-Policy', 'same-origin'],
   ['Cross-Origin-Embedder-Policy', 'require-corp'],
 ]);

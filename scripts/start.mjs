@@ -1,12 +1,18 @@
 // `npm start`: builds the demos, serves them and their servers, and rebuilds them on change.
-import { siteFolder } from './build/site.mjs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { serve } from './serve.mjs';
 import { watchSite } from './watch.mjs';
 
 const defaultPort = 8080;
 
+// Not in site/, which is for publishing, and must not gain the demos that need a server.
+const siteFolder = mkdtempSync(join(tmpdir(), 'tickstream-demos-'));
+process.on('exit', () => rmSync(siteFolder, { recursive: true, force: true, maxRetries: 3 }));
+
 // Nothing outlives the process: the server and the watcher are both inside it.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
 
 // npm passes a signal on to the shell that it runs us in, and some shells die without telling us.
 if (process.env.npm_lifecycle_event === 'start') {

@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { demosFolder, findDemos } from './build/demos.mjs';
 import { runBuild } from './build/run-build.mjs';
-import { demo, findDemos, staticFiles } from './build/site.mjs';
+import { demo } from './build/site.mjs';
+import { staticFiles } from './build/static-files.mjs';
 import { demoServers } from './demo-servers.mjs';
 import { root } from './project.mjs';
 
@@ -14,12 +16,12 @@ import { root } from './project.mjs';
  * @returns {AsyncGenerator<boolean>} After each round, whether everything built.
  */
 export async function* watchSite(dir, server) {
-  const pages = staticFiles(dir);
+  const pages = staticFiles(dir, { hasServer: true });
   const servers = demoServers(server);
   /** @type {Map<string, import('rollup').RollupBuild | undefined>} Undefined after a failure. */
   const built = new Map();
 
-  for await (const changed of changesIn([join(root, 'src'), join(root, 'demos')])) {
+  for await (const changed of changesIn([join(root, 'src'), demosFolder])) {
     const names = findDemos();
     for (const name of built.keys()) {
       if (names.includes(name)) continue;
@@ -71,7 +73,9 @@ function changeTimes(path) {
   try {
     const stats = statSync(path);
     if (!stats.isDirectory()) return [[path, stats.ctimeMs]];
-    return readdirSync(path).flatMap((name) => changeTimes(join(path, name)));
+    // The starter is a project of its own, whose packages may be installed in it.
+    const names = readdirSync(path).filter((name) => name !== 'node_modules');
+    return names.flatMap((name) => changeTimes(join(path, name)));
   } catch {
     return []; // Removed while we were looking.
   }

@@ -6,7 +6,7 @@ describeInBrowser('arcade', () => {
   it('is played with keys: start, fly, score, pause, lose and restart', async () => {
     const { page, errors, look, pixels, state, score, shipAt, bar } = await openArcade();
     const { keyboard } = page;
-    const title = page.getByRole('heading');
+    const title = page.locator('#menu').getByRole('heading');
     const menu = await look();
     expect(await state()).toBe('menu');
     await eventually(async () => (await pixels()).wall).toBeGreaterThan(100);

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser, openPage } from '../support/browser';
+import { getSite } from '../support/browser-suite';
 
 const eventually = <T>(read: () => Promise<T>) =>
   expect.poll(read, { timeout: 60_000, interval: 50 });
@@ -34,6 +35,40 @@ describeInBrowser('the jobs demo', () => {
     await drag();
     await eventually(() => read('walls')).toBeGreaterThan(20);
     await drag();
+    await eventually(() => read('walls')).toBe(0);
+    expect(await page.isVisible('#unshared')).toBe(false);
+    expect(errors).toEqual([]);
+  });
+
+  it('runs on a plain file host, says what it lacks there, and picks after a resize', async () => {
+    const path = await (await getSite()).addStaticSite('jobs');
+    const { page, errors } = await openPage(path, {
+      viewport: { width: 1100, height: 400 },
+      isolated: false,
+      draw: false,
+    });
+    const read = async (id: string) => Number((await page.textContent(`#${id}`))!.replace(',', ''));
+    await page.fill('#agents', '500');
+    await eventually(() => read('arrivals')).toBeGreaterThan(0);
+    expect(await page.isVisible('#unshared')).toBe(true);
+
+    // The middle of the canvas is the same cell at any size, so the second click erases the first.
+    await page.dispatchEvent('#clear', 'click');
+    await eventually(() => read('walls')).toBe(0);
+    const canvas = page.locator('.stage canvas');
+    const clickNearMiddle = async () => {
+      const { x, y, width, height } = (await canvas.boundingBox())!;
+      // The very middle is a corner of four cells.
+      await page.mouse.click(x + width / 2 + 2, y + height / 2 + 2);
+    };
+    await clickNearMiddle();
+    await eventually(() => read('walls')).toBeGreaterThan(0);
+    const before = Number(await canvas.getAttribute('width'));
+    await page.click('#source > summary');
+    await eventually(async () => Number(await canvas.getAttribute('width'))).toBeGreaterThan(
+      before,
+    );
+    await clickNearMiddle();
     await eventually(() => read('walls')).toBe(0);
     expect(errors).toEqual([]);
   });

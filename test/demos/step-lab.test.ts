@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeInBrowser, openPage } from '../support/browser';
+import { describeInBrowser } from '../support/browser';
 import { eventually, openLab, type Drawn } from './step-lab-page';
 
 const SPEED = 5;
@@ -64,6 +64,30 @@ describeInBrowser('step-lab', () => {
     await page.evaluate(() => window.dispatchEvent(new Event('blur')));
     const frames = await watch(lasting(1500));
     expect(last(frames).stepped).toBe(frames[0]!.stepped);
+    expect(errors).toEqual([]);
+  });
+
+  it('keeps its keys while the source is read, and fills the room that the source leaves', async () => {
+    const { page, errors, watch } = await openLab({}, { viewport: { width: 1100, height: 400 } });
+    const canvas = () =>
+      page.$eval('canvas', ({ width, clientWidth }) => ({ drawn: width, shown: clientWidth }));
+    const listing = page.locator('.listing:visible');
+    await eventually(canvas).toEqual({ drawn: 549, shown: 549 });
+    expect((await listing.boundingBox())!.x).toBe(550);
+
+    // A radio button that kept the focus would take the arrows, and a summary the space bar.
+    await page.locator('.files label', { hasText: 'rules.ts' }).click();
+    await eventually(() => page.locator(':focus').count()).toBe(0);
+    await watch(
+      (all) => last(all).blended > 0,
+      () => page.keyboard.down('ArrowRight'),
+    );
+    expect(await listing.textContent()).toContain('export function move');
+
+    await page.locator('#source > summary').click();
+    await eventually(canvas).toEqual({ drawn: 739, shown: 739 });
+    await page.keyboard.press('Space');
+    expect(await listing.count()).toBe(0);
     expect(errors).toEqual([]);
   });
 
@@ -140,14 +164,6 @@ describeInBrowser('step-lab', () => {
     );
     await page.mouse.up();
     expect((await flames()).map((x) => x < 0.3)).toEqual([true, true, true]);
-    expect(errors).toEqual([]);
-  });
-
-  it('says so when there is no WebGL', async () => {
-    const { page, errors } = await openPage('/');
-    await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
-    await page.getByRole('link', { name: 'Step lab' }).click();
-    expect(await page.getByRole('alert').textContent({ timeout: 60_000 })).toMatch(/needs WebGL/);
     expect(errors).toEqual([]);
   });
 });

@@ -1,11 +1,15 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser, openPage } from '../support/browser';
+import { getSite } from '../support/browser-suite';
 
 const eventually = <T>(read: () => Promise<T>) =>
   expect.poll(read, { timeout: 60_000, interval: 50 });
 
+/** Opens the demo as a plain file host would serve it: under a sub-path, and not isolated. */
 async function openSwarm() {
-  const { page, errors, whileDrawing } = await openPage('/swarm/', {
+  const path = await (await getSite()).addStaticSite('swarm');
+  const { page, errors, whileDrawing } = await openPage(path, {
+    isolated: false,
     viewport: { width: 720, height: 400 },
     draw: false,
   });
@@ -27,7 +31,7 @@ describeInBrowser('swarm', () => {
       // The hidden flock's call is saved, or spent on its query.
       expect(await read('calls')).toBeLessThanOrEqual(7);
       await page.keyboard.press('Backquote');
-      await page.getByText('knot').first().waitFor();
+      await page.locator('[data-tickstream-overlay]').getByText('knot').first().waitFor();
       await page.keyboard.press('Backquote');
       await turn('Occlusion', false);
       await eventually(() => read('hidden')).toBe(0);

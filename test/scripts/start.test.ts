@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { Scratch, tooling, usersEnvironment } from '../support/scratch';
+import { facts } from './demo-facts';
 
 const patience = { timeout: 30_000 };
 
@@ -15,14 +16,17 @@ function createProject() {
     .write({
       'src/index.ts': "export const word: string = 'library-1';",
       'demos/index.html': 'gallery-1',
+      'tmp/.keep': '',
       'demos/shared/style.css': 'style-1',
+      'demos/shared/page.html': '{{demo}} {{files}}',
+      'demos/lab/demo.json': facts({ needsServer: true }),
       'demos/lab/index.html': 'page-1',
       'demos/lab/main.ts': "import { word } from 'tickstream'; console.log(word);",
     });
 }
 
 async function start(project: Scratch, { PORT = '0', throughNpm = false } = {}) {
-  const env = { ...usersEnvironment(), PORT };
+  const env = { ...usersEnvironment(), PORT, TMPDIR: project.path('tmp') };
   const options = { cwd: project.dir, env };
   const child = throughNpm
     ? spawn('npm', ['start'], options)
@@ -62,18 +66,32 @@ describe('npm start', { timeout: 120_000 }, () => {
     await serves('/lab/', 'page-2');
     await serves('/shared/style.css', 'style-2');
 
+    // A listing follows its file, whether the page's script imports it or not.
+    project.write({
+      'demos/lab/notes.ts': '// notes-1',
+      'demos/lab/demo.json': facts({ sources: ['notes.ts'] }),
+    });
+    await serves('/lab/', 'notes-1');
+    project.write({ 'demos/lab/notes.ts': '// notes-2' });
+    await serves('/lab/', 'notes-2');
+
     // Many editors save by renaming a new file over the old one.
     for (const text of ['gallery-2', 'gallery-3']) {
       renameSync(project.write({ saved: text }).path('saved'), project.path('demos/index.html'));
       await serves('/', text);
     }
 
-    project.write({ 'demos/new/index.html': '', 'demos/new/main.ts': "console.log('new-1');" });
+    project.write({
+      'demos/new/demo.json': facts(),
+      'demos/new/index.html': '',
+      'demos/new/main.ts': "console.log('new-1');",
+    });
     await serves('/new/main.js', 'new-1');
 
     rmSync(project.path('demos/new'), { recursive: true });
     await serves('/new/main.js', 'Not found');
     await serves('/lab/main.js', 'library-2');
+    expect(existsSync(project.path('site')), 'the static site is left alone').toBe(false);
   });
 
   it("runs a demo's server.ts on the same port, and restarts it on change", async () => {
@@ -113,12 +131,14 @@ describe('npm start', { timeout: 120_000 }, () => {
 
   it('prints build errors, serves the other demos, and recovers', async () => {
     const project = createProject().write({
+      'demos/draft/demo.json': facts({ sources: ['later.ts'] }),
       'demos/draft/index.html': '',
       'demos/draft/main.ts': "import './later';",
     });
     const { read, prints, serves } = await start(project);
     await prints('Could not resolve "./later"');
     expect(await read('/lab/main.js')).toContain('library-1');
+    expect(await read('/lab/')).toContain('page-1');
 
     project.write({ 'demos/draft/later.ts': "console.log('draft-1');" });
     await serves('/draft/main.js', 'draft-1');
@@ -132,16 +152,21 @@ describe('npm start', { timeout: 120_000 }, () => {
   });
 
   it.skipIf(process.platform === 'win32')('runs twice at once, and ends on a signal', async () => {
+    const project = createProject();
     const [first, second] = await Promise.all([
-      start(createProject(), { PORT: '' }),
-      start(createProject(), { PORT: '' }),
+      start(project, { PORT: '' }),
+      start(project, { PORT: '' }),
     ]);
     expect(second.url).not.toBe(first.url);
+
+    const built = () => readdirSync(project.path('tmp')).filter((name) => /^tickstream/.test(name));
+    expect(built()).toHaveLength(2);
 
     first.child.kill('SIGINT');
     second.child.kill('SIGTERM');
     expect(await first.exited).toEqual([0, null]);
     expect(await second.exited).toEqual([0, null]);
+    expect(built()).toEqual([]);
   });
 
   it.skipIf(process.platform === 'win32')('ends when npm alone is told to', async () => {

@@ -1,8 +1,10 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { findDemos } from '../../scripts/build/demos.mjs';
 import { runBuild } from '../../scripts/build/run-build.mjs';
-import { demo, findDemos, script, staticFiles } from '../../scripts/build/site.mjs';
+import { demo, script } from '../../scripts/build/site.mjs';
+import { staticFiles } from '../../scripts/build/static-files.mjs';
 import { root } from '../../scripts/project.mjs';
 import { serve } from '../../scripts/serve.mjs';
 
@@ -37,7 +39,9 @@ export async function createTestSite(parent: string) {
   let pages = 0;
 
   const copyStaticFiles = () =>
-    (copying ??= runBuild(staticFiles(dir)).then(() => writeFileSync(join(dir, 'empty.html'), '')));
+    (copying ??= runBuild(staticFiles(dir, { hasServer: true })).then(() =>
+      writeFileSync(join(dir, 'empty.html'), ''),
+    ));
 
   async function addPage(fill: (folder: string) => void | Promise<void>) {
     await copyStaticFiles();
@@ -45,6 +49,12 @@ export async function createTestSite(parent: string) {
     mkdirSync(join(dir, name));
     await fill(join(dir, name));
     return `/${name}/`;
+  }
+
+  async function buildDemo(name: string) {
+    await copyStaticFiles();
+    if (!demos.has(name) && findDemos().includes(name)) demos.set(name, runBuild(demo(name, dir)));
+    await demos.get(name);
   }
 
   return {
@@ -56,12 +66,16 @@ export async function createTestSite(parent: string) {
     plainUrl: async () => (await (plainServer ??= serve(dir, 0, { isolated: false }))).url,
 
     /** Builds what a URL needs: the static files, and its demo if it lies in one. */
-    async prepare(url: URL) {
-      await copyStaticFiles();
-      const name = url.pathname.split('/')[1] ?? '';
-      if (!demos.has(name) && findDemos().includes(name))
-        demos.set(name, runBuild(demo(name, dir)));
-      await demos.get(name);
+    prepare: (url: URL) => buildDemo(url.pathname.split('/')[1] ?? ''),
+
+    /** The static site under a sub-path, with one demo's scripts, and gives that demo's path. */
+    async addStaticSite(name: string) {
+      await buildDemo(name);
+      const path = await addPage(async (folder) => {
+        await runBuild(staticFiles(folder, { hasServer: false }));
+        cpSync(join(dir, name), join(folder, name), { recursive: true, force: false });
+      });
+      return `${path}${name}/`;
     },
 
     /** Bundles a TypeScript file into a page with a canvas, once, and gives its path. */

@@ -1,0 +1,97 @@
+// Takes the gallery's thumbnails and the README's picture, from the demos as they run in Chromium.
+// `node scripts/screenshots.mjs` takes them all; `node scripts/screenshots.mjs jobs readme`, some.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { chromium } from 'playwright-core';
+import ts from 'typescript';
+import { demosFolder, findDemos } from './build/demos.mjs';
+import { root } from './project.mjs';
+import { play } from './screenshots/plays.mjs';
+import { serve } from './serve.mjs';
+import { watchSite } from './watch.mjs';
+
+/** @import { Page } from 'playwright-core' */
+
+const STAGE_ALONE = `
+  .demo > main { position: fixed !important; inset: 0; z-index: 2 }
+  body { height: 100dvh; overflow: clip }
+  .panel { position: fixed; inset: 0 }
+  .pad, .meters dl, .source { display: none !important }`;
+
+const known = [...findDemos(), 'readme'];
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;
+for (const name of wanted.filter((each) => !known.includes(each))) {
+  console.error(`screenshots: a name must be one of ${known.join(', ')}, got "${name}"`);
+  process.exit(1);
+}
+
+const dir = mkdtempSync(join(tmpdir(), 'tickstream-screenshots-'));
+process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
+const { url, server } = await serve(dir);
+const { value: built } = await watchSite(dir, server).next();
+if (!built) process.exit(1);
+
+const browser = await chromium.launch({
+  executablePath: await findChromium(),
+  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+});
+for (const name of wanted) await (name === 'readme' ? takePicture() : takeThumbnail(name));
+await browser.close();
+process.exit(0); // The demos' servers are still running.
+
+/** @param {string} name */
+async function takeThumbnail(name) {
+  // Wide enough not to be taken for a phone, and then scaled down.
+  const page = await open(name, { width: 720, height: 450 });
+  await page.addStyleTag({ content: STAGE_ALONE });
+  await play(name, page);
+  await save(page, join(demosFolder, 'thumbnails', `${name}.webp`), { scale: 0.8, quality: 65 });
+}
+
+async function takePicture() {
+  const page = await open('bullet-time', { width: 1520, height: 860 });
+  // Down to the timelines.
+  await page.locator('pre .hljs-comment', { hasText: 'Rates multiply' }).evaluate((comment) => {
+    comment.scrollIntoView();
+    comment.closest('.listing')?.scrollBy(0, -90);
+  });
+  await play('bullet-time', page);
+  await save(page, join(root, 'docs', 'gallery.webp'), { scale: 1, quality: 85 });
+}
+
+/**
+ * @param {string} name
+ * @param {{ width: number, height: number }} viewport
+ */
+async function open(name, viewport) {
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(180_000);
+  await page.goto(`${url}${name}/?seed=1`);
+  await page.waitForFunction('BABYLON.EngineStore.LastCreatedScene?.getFrameId() > 10');
+  return page;
+}
+
+/**
+ * @param {Page} page
+ * @param {string} file
+ * @param {{ scale: number, quality: number }} options
+ */
+async function save(page, file, { scale, quality }) {
+  const clip = { x: 0, y: 0, width: 0, height: 0, ...page.viewportSize(), scale };
+  // Playwright's own screenshots are never WebP.
+  const session = await page.context().newCDPSession(page);
+  const { data } = await session.send('Page.captureScreenshot', { format: 'webp', quality, clip });
+  await page.close();
+  const image = Buffer.from(data, 'base64');
+  writeFileSync(file, image);
+  console.log(`${relative(root, file)}: ${Math.round(image.length / 1000)} kB`);
+}
+
+/** The browser that the tests use. Their search is TypeScript, which Node 20 cannot import. */
+async function findChromium() {
+  const source = readFileSync(join(root, 'test/support/find-browser.ts'), 'utf8');
+  const code = ts.transpile(source, { target: ts.ScriptTarget.ES2022 });
+  const search = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  return search.requireBrowser(search.chromium);
+}

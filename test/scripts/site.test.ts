@@ -1,0 +1,82 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { runBuild } from '../../scripts/build/run-build.mjs';
+import { site } from '../../scripts/build/site.mjs';
+import { Scratch } from '../support/scratch';
+import { facts } from './demo-facts';
+
+const serverless = ['arcade', 'arena', 'arena-p2p', 'bullet-time', 'jobs', 'step-lab', 'swarm'];
+
+describe('the static site', () => {
+  it('holds the demos that need no server, and every link is relative and leads to a file', async () => {
+    const { dir } = Scratch.forTest();
+    const [files, ...scripts] = site(dir);
+    await runBuild(files!);
+    // The demos' own tests bundle and run these.
+    const bundles = scripts.map(({ output }) => join(output.dir!, 'main.js'));
+    expect(bundles.map((file) => relative(dir, dirname(file))).sort()).toEqual(serverless);
+    expect(new Set(readdirSync(dir))).toEqual(
+      new Set([...serverless, 'index.html', '_headers', 'shared', 'thumbnails', 'vendor']),
+    );
+
+    const read = (path: string) => readFileSync(join(dir, path), 'utf8');
+    const links = ['.', ...serverless].flatMap((folder) =>
+      [...read(`${folder}/index.html`).matchAll(/ (?:href|src)="(?!#|data:)([^"]*)"/g)].map(
+        ([, link]) => ({
+          link: link!,
+          file: join(dir, folder, link!.replace(/\/$/, '/index.html')),
+        }),
+      ),
+    );
+    expect(links.map(({ link }) => link)).toContain('thumbnails/arena-online.webp');
+    expect(links.filter(({ link }) => link.startsWith('/'))).toEqual([]);
+    expect(links.filter(({ file }) => !existsSync(file) && !bundles.includes(file))).toEqual([]);
+
+    expect(read('index.html').match(/npm start/g)).toHaveLength(1);
+    expect(read('_headers')).toBe(
+      '/*\n  Cross-Origin-Opener-Policy: same-origin\n  Cross-Origin-Embedder-Policy: require-corp\n',
+    );
+  });
+});
+
+describe("a demo's page", () => {
+  function render(files: Record<string, string>) {
+    const script = `import { demoPage } from './scripts/build/pages.mjs';
+      console.log(demoPage('lab', true));`;
+    return Scratch.forTest()
+      .copy('package.json', 'scripts', 'demos/shared/page.html')
+      .link('node_modules')
+      .write({
+        'demos/lab/demo.json': facts(),
+        'demos/lab/index.html': '{{about}} {{controls}}',
+        'demos/lab/main.ts': '',
+        ...files,
+      })
+      .attempt('node', ['--input-type=module', '--eval', script]);
+  }
+
+  it('keeps facts and source as text', async () => {
+    const text = '"><img> $& {{title}}';
+    const { stdout } = await render({
+      'demos/lab/demo.json': facts({
+        title: text,
+        sentence: text,
+        controls: { [text]: '[<img>]' },
+      }),
+      'demos/lab/main.ts': `// ${text}`,
+    });
+    expect(stdout).not.toContain('<img>');
+    expect(stdout).toContain('<h1>&#34;&#62;&#60;img&#62; $&#38; {{title}}</h1>');
+    expect(stdout).toContain('<kbd>&#60;img&#62;</kbd>');
+    expect(stdout).toContain('// &quot;&gt;&lt;img&gt; $&amp; {{title}}');
+  });
+
+  it.each([
+    ['demo.json', facts({ sources: [] }), 'lab/demo.json: sources must be a list of files, got []'],
+    ['index.html', '{{abuot}}', 'index.html: {{abuot}} is not one of its slots (about, controls)'],
+  ])('says what is wrong with its %s', async (file, text, message) => {
+    const { stderr } = await render({ [`demos/lab/${file}`]: text });
+    expect(stderr).toContain(message);
+  });
+});
