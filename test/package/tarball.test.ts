@@ -41,9 +41,9 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
     return output[0].code.replace(/\/\*.*?\*\//gs, '');
   }
 
-  it('holds the library and nothing else', () => {
+  it('holds the library, its manual and nothing else', () => {
     const files = readdirSync(game.path('node_modules/tickstream')).sort();
-    expect(files).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
+    expect(files).toEqual(['LICENSE', 'README.md', 'dist', 'docs', 'package.json']);
   });
 
   itWorksInNode(game);
