@@ -73,28 +73,30 @@ export type ActionState<B extends Bindings<B>> = {
  * An action that is held while any of its controls is.
  *
  * @example
+ * button('Space')
  * button(['Space', 'MouseLeft', 'PadRT'])
  */
 export function button(
-  sources: readonly ButtonSource[],
+  sources: ButtonSource | readonly ButtonSource[],
   options: Pick<ButtonBinding, 'threshold'> = {},
 ): ButtonBinding {
   requireKnownOptions('button', options, ['threshold']);
-  return readBinding('button', '', { ...options, kind: 'button', sources });
+  return readBinding('button', '', { ...options, kind: 'button', sources: listOf(sources) });
 }
 
 /**
  * An action from -1 to 1. Relative controls, such as 'MouseX', are added on without limit.
  *
  * @example
+ * axis({ negative: 'KeyQ', positive: 'KeyE' })
  * axis([{ negative: 'KeyQ', positive: 'KeyE' }, 'PadRightX'], { deadZone: 0.2 })
  */
 export function axis(
-  sources: readonly AxisSource[],
+  sources: AxisSource | readonly AxisSource[],
   options: Pick<AxisBinding, 'deadZone'> = {},
 ): AxisBinding {
   requireKnownOptions('axis', options, ['deadZone']);
-  return readBinding('axis', '', { ...options, kind: 'axis', sources });
+  return readBinding('axis', '', { ...options, kind: 'axis', sources: listOf(sources) });
 }
 
 /**
@@ -102,12 +104,17 @@ export function axis(
  * without limit.
  *
  * @example
+ * stick({ x: 'PadLeftX', y: 'PadLeftY' })
  * stick([{ up: 'KeyW', down: 'KeyS', left: 'KeyA', right: 'KeyD' }, { x: 'PadLeftX', y: 'PadLeftY' }])
  */
 export function stick(
-  sources: readonly StickSource[],
+  sources: StickSource | readonly StickSource[],
   options: Pick<StickBinding, 'deadZone'> = {},
 ): StickBinding {
   requireKnownOptions('stick', options, ['deadZone']);
-  return readBinding('stick', '', { ...options, kind: 'stick', sources });
+  return readBinding('stick', '', { ...options, kind: 'stick', sources: listOf(sources) });
+}
+
+function listOf<Source>(sources: Source | readonly Source[]): readonly Source[] {
+  return Array.isArray(sources) ? sources : [sources as Source];
 }

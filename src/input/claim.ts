@@ -1,6 +1,7 @@
 import type { Observable, Observer } from 'rxjs';
 import { fail } from '../internal/check';
 import type { ControlEvent } from './control-event';
+import { refuseNearMiss } from './near-miss';
 
 // The mark is kept beside the event, which stays plain data. It survives `merge` and `filter`.
 const claimed = /* @__PURE__ */ new WeakSet<ControlEvent>();
@@ -46,8 +47,10 @@ export function announcedClaims(): Observable<readonly string[]> | undefined {
   return announced;
 }
 
+/** Checks a list of devices' controls. */
 export function requireControls(call: string, name: string, value: readonly string[]): void {
   if (!Array.isArray(value) || value.some((control) => typeof control !== 'string')) {
     fail(call, name, "an array of controls' names", value);
   }
+  for (const control of value) refuseNearMiss(`${call}: ${name} has`, control);
 }

@@ -5,6 +5,7 @@ import { requireTimeSource } from '../loop/time-node';
 import type { TimeSource } from '../loop/types';
 import type { ActionState, Bindings } from './bindings';
 import type { ControlEvent } from './control-event';
+import { asDevice, isDevice } from './device';
 import { gamepads } from './gamepads';
 import { keyboard } from './keyboard';
 import { LiveActions } from './live-actions';
@@ -35,6 +36,9 @@ export interface Actions<B extends Bindings<B>> {
  * 'input' phase. Make it once, on a timeline that outlives the levels, and read it with
  * `withActions`. What is pressed during a pause is held afterwards, but never `pressed`.
  *
+ * With the default input or a single device, a near miss such as 'w' for 'KeyW' is refused. Any
+ * other input may send controls of your own, so there every name is allowed.
+ *
  * @example
  * const actions = createActions(world, { jump: button(['Space', 'PadA']) });
  * world.tick$.pipe(withActions(actions), filter(([, { jump }]) => jump.pressed));
@@ -51,12 +55,12 @@ export function createActions<B extends Bindings<B>>(
   requireObservable('createActions', 'input', input);
   requireOneOf('createActions', 'preventDefault', preventDefault, [true, false]);
 
-  const actions = new LiveActions(node, bindings);
+  const actions = new LiveActions(node, bindings, isDevice(input));
   actions.connect(input, preventDefault);
   return actions;
 }
 
 function pageDevices(time: TimeSource): Observable<ControlEvent> {
   const page = findWindow()?.document.documentElement;
-  return merge(keyboard(), page ? pointer(page) : EMPTY, gamepads(time));
+  return asDevice(merge(keyboard(), page ? pointer(page) : EMPTY, gamepads(time)));
 }

@@ -4,6 +4,8 @@ import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource } from '../loop/time-node';
 import type { TimeSource } from '../loop/types';
 import type { ControlEvent } from './control-event';
+import { padAxis, padButton } from './control-names';
+import { asDevice } from './device';
 import { findWindow, listen, onLeave } from './page';
 import { realTimeOf } from '../loop/roots';
 
@@ -11,14 +13,6 @@ export interface GamepadOptions {
   /** The `Gamepad.index` of the one pad to read. By default all of them act as one. */
   index?: number;
 }
-
-// The standard layout, in the Gamepad API's order.
-// prettier-ignore
-const BUTTONS = [
-  'PadA', 'PadB', 'PadX', 'PadY', 'PadLB', 'PadRB', 'PadLT', 'PadRT', 'PadBack', 'PadStart',
-  'PadLS', 'PadRS', 'PadUp', 'PadDown', 'PadLeft', 'PadRight', 'PadHome',
-];
-const AXES = ['PadLeftX', 'PadLeftY', 'PadRightX', 'PadRightY'];
 
 /**
  * Changes of the gamepads' buttons and sticks. It reads them at the start of each frame, paused
@@ -37,7 +31,7 @@ export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observ
   const frame$ = defer(() =>
     realTimeOf(node).ticks({ name: 'gamepads', phase: 'input', order: -2 }),
   );
-  return pollGamepads(frame$, index).pipe(takeUntil(node.disposed$));
+  return asDevice(pollGamepads(frame$, index).pipe(takeUntil(node.disposed$)));
 }
 
 /** The gamepads' changes, looked for at once and at each value of `poll$`. */
@@ -87,10 +81,10 @@ function readPads(index: number | undefined): Map<string, number> {
   for (const pad of listPads()) {
     if (!pad || pad.connected === false || (index !== undefined && pad.index !== index)) continue;
     pad.buttons.forEach(({ value, pressed }, i) => {
-      note(BUTTONS[i] ?? `PadButton${i}`, value || Number(pressed));
+      note(padButton(i), value || Number(pressed));
     });
     pad.axes.forEach((value, i) => {
-      note(AXES[i] ?? `PadAxis${i}`, i === 1 || i === 3 ? -value : value);
+      note(padAxis(i), i === 1 || i === 3 ? -value : value);
     });
   }
   return values;

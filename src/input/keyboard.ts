@@ -2,6 +2,7 @@ import { Observable } from 'rxjs';
 import { requireKnownOptions } from '../internal/known-options';
 import { offer, requireControls } from './claim';
 import type { ControlEvent } from './control-event';
+import { asDevice } from './device';
 import { findWindow, listen, onLeave } from './page';
 import { isKeyForWidget } from './widgets';
 
@@ -24,7 +25,7 @@ export function keyboard(options: KeyboardOptions = {}): Observable<ControlEvent
   const { preventDefault = [] } = options;
   requireControls('keyboard', 'preventDefault', preventDefault);
 
-  return new Observable((subscriber) => {
+  const event$ = new Observable<ControlEvent>((subscriber) => {
     const view = findWindow();
     if (!view) return subscriber.complete();
     /** The keys that are down, and whether each is kept from the browser. */
@@ -57,6 +58,7 @@ export function keyboard(options: KeyboardOptions = {}): Observable<ControlEvent
       for (const control of held.keys()) release(control, event);
     });
   });
+  return asDevice(event$);
 }
 
 function isShortcut({ ctrlKey, metaKey, altKey, code }: KeyboardEvent): boolean {

@@ -1,16 +1,23 @@
 import { map, type Observable, startWith, Subject, Subscription } from 'rxjs';
-import { requireFinite, requireObject, requireOneOf, requireString } from '../internal/check';
+import {
+  describe,
+  requireFinite,
+  requireObject,
+  requireOneOf,
+  requireString,
+} from '../internal/check';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import { report } from '../internal/report';
 import type { Slot, TickPhase } from '../loop/slot';
 import type { TimeNode } from '../loop/time-node';
 import { isHalted } from '../loop/timeline-node';
 import { ActionTracker } from './action-tracker';
-import type { ActionState, Bindings } from './bindings';
+import type { ActionState, Binding, Bindings } from './bindings';
 import { announcing, claim } from './claim';
 import type { ControlEvent } from './control-event';
 import { ControlQueue } from './control-queue';
 import type { Actions } from './create-actions';
+import { refuseNearMiss } from './near-miss';
 import { controlsOf, readBinding } from './read-binding';
 import { realTimeOf, rootOf } from '../loop/roots';
 
@@ -25,6 +32,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #queue: ControlQueue;
   readonly #running = new Subscription();
   readonly #rebound = new Subject<void>();
+  /** Whether the input is known to have no controls of the user's own. */
+  readonly #onlyDevices: boolean;
   #state: unknown;
   /** The index of the root's tick that `state` is for. */
   #index: number;
@@ -33,13 +42,14 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   /** The stamp of the DOM event during which `rebind` was last called. */
   #chosenAt: number | undefined;
 
-  constructor(node: TimeNode, bindings: B) {
+  constructor(node: TimeNode, bindings: B, onlyDevices: boolean) {
     this.#node = node;
     this.#root = rootOf(node);
     this.#real = realTimeOf(node);
+    this.#onlyDevices = onlyDevices;
     this.#queue = new ControlQueue(node.family.commons, this.#tracker);
     for (const name of Object.keys(bindings) as (keyof B & string)[]) {
-      this.#tracker.bind(name, readBinding('createActions', name, bindings[name]));
+      this.#tracker.bind(name, this.#read('createActions', name, bindings[name]));
     }
     this.#state = this.#tracker.peek();
     this.#index = this.#root.counter.index - Number(node.family.firing);
@@ -69,7 +79,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   rebind<Name extends keyof B & string>(name: Name, binding: B[Name]): void {
     const { bindings } = this.#tracker;
     requireOneOf<string>('rebind', 'name', name, [...bindings.keys()]);
-    const copy = readBinding('rebind', name, binding);
+    const copy = this.#read('rebind', name, binding);
     requireOneOf('rebind', `${name}.kind`, copy.kind, [bindings.get(name)!.kind]);
     // What has happened so far counts under the old binding. So does the key press that is
     // choosing the new one, which may not have reached us yet.
@@ -114,6 +124,15 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
         input.subscribe({ next: (event) => this.#receive(event, preventDefault), error }),
       ),
     );
+  }
+
+  #read(call: string, action: string, binding: Binding): Binding {
+    const copy = readBinding(call, action, binding);
+    if (this.#onlyDevices) {
+      const subject = `${call}: ${describe(action)} is bound to`;
+      for (const control of controlsOf(copy)) refuseNearMiss(subject, control);
+    }
+    return copy;
   }
 
   /** What this throws, RxJS reports as uncaught. Only the bad event is left out. */

@@ -2,6 +2,8 @@ import { Observable } from 'rxjs';
 import { requireKnownOptions } from '../internal/known-options';
 import { offer, requireControls } from './claim';
 import type { ControlEvent } from './control-event';
+import { MOUSE_BUTTONS } from './control-names';
+import { asDevice } from './device';
 import { listen, onLeave, type PageElement, requireElement } from './page';
 import { isOnWidget } from './widgets';
 
@@ -21,8 +23,6 @@ export interface PointerControlEvent extends ControlEvent {
 
 type Point = Pick<PointerControlEvent, 'x' | 'y'>;
 
-/** In the order of the bits of `PointerEvent.buttons`. */
-const MOUSE_BUTTONS = ['MouseLeft', 'MouseRight', 'MouseMiddle'];
 const PIXELS_PER_LINE = 16;
 
 /**
@@ -45,7 +45,7 @@ export function pointer(
   const { preventDefault = [] } = options;
   requireControls('pointer', 'preventDefault', preventDefault);
 
-  return new Observable((subscriber) => {
+  const event$ = new Observable<PointerControlEvent>((subscriber) => {
     const view = surface.ownerDocument.defaultView!;
     const buttons = new Set<string>();
     const fingers = new Map<number, Point>();
@@ -151,6 +151,7 @@ export function pointer(
       for (const [id, at] of fingers) setFinger(id, 'up', at, event);
     });
   });
+  return asDevice(event$);
 }
 
 /** The root element stands for the viewport, since its own box may be empty or scrolled away. */

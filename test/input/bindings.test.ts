@@ -110,6 +110,30 @@ describe('saved bindings', () => {
   });
 
   it('refuses a bad binding where it is made', () => {
-    expect(() => button('Space' as never)).toThrow('button: sources must be an array, got "Space"');
+    expect(() => button(3 as never)).toThrow("button: sources[0] must be a control's name or");
+  });
+});
+
+describe('one source', () => {
+  it('needs no array, and is saved in one', () => {
+    const wheel = { control: 'Wheel', scale: -1 };
+    const pair = { negative: 'KeyQ', positive: 'KeyE' };
+    const pad = { x: 'PadLeftX', y: 'PadLeftY' };
+    expect(button('Space')).toEqual({ kind: 'button', sources: ['Space'] });
+    expect(button(wheel, { threshold: 1 })).toEqual(button([wheel], { threshold: 1 }));
+    expect(axis(pair)).toEqual({ kind: 'axis', sources: [pair] });
+    expect(stick(pad)).toEqual({ kind: 'stick', sources: [pad] });
+  });
+
+  it('is not followed by a second', () => {
+    // @ts-expect-error Two sources need an array.
+    expect(() => button('Space', 'KeyF')).toThrow('button: options must be an object, got "KeyF"');
+    // @ts-expect-error Two sources need an array.
+    expect(() => axis('MouseX', { control: 'Wheel' })).toThrow('axis: unknown option "control"');
+  });
+
+  it('must suit its binding', () => {
+    // @ts-expect-error A stick has two axes.
+    expect(() => stick('PadLeftX')).toThrow('stick: sources[0] must be { x, y } or { up, down');
   });
 });

@@ -1,0 +1,48 @@
+/** In the order of the bits of `PointerEvent.buttons`. */
+export const MOUSE_BUTTONS = ['MouseLeft', 'MouseRight', 'MouseMiddle'];
+
+// The standard layout, in the Gamepad API's order.
+// prettier-ignore
+const PAD_BUTTONS = [
+  'PadA', 'PadB', 'PadX', 'PadY', 'PadLB', 'PadRB', 'PadLT', 'PadRT', 'PadBack', 'PadStart',
+  'PadLS', 'PadRS', 'PadUp', 'PadDown', 'PadLeft', 'PadRight', 'PadHome',
+];
+const PAD_AXES = ['PadLeftX', 'PadLeftY', 'PadRightX', 'PadRightY'];
+
+export function padButton(index: number): string {
+  return PAD_BUTTONS[index] ?? `PadButton${index}`;
+}
+
+export function padAxis(index: number): string {
+  return PAD_AXES[index] ?? `PadAxis${index}`;
+}
+
+/** The keys that write punctuation on a US keyboard, by what they write. */
+// prettier-ignore
+export const PUNCTUATION: Readonly<Record<string, string>> = {
+  ' ': 'Space', '`': 'Backquote', '-': 'Minus', '=': 'Equal', '[': 'BracketLeft',
+  ']': 'BracketRight', '\\': 'Backslash', ';': 'Semicolon', "'": 'Quote', ',': 'Comma',
+  '.': 'Period', '/': 'Slash',
+};
+
+/** The controls of a common keyboard, the pointer and a standard pad. Browsers have more keys. */
+export function commonControls(): string[] {
+  const each = (prefix: string, words: string): string[] =>
+    words.split(' ').map((word) => prefix + word);
+  const digits = '0 1 2 3 4 5 6 7 8 9';
+  return [
+    each('Key', 'A B C D E F G H I J K L M N O P Q R S T U V W X Y Z'),
+    each('Digit', digits),
+    Object.values(PUNCTUATION),
+    each('Arrow', 'Up Down Left Right'),
+    ['Shift', 'Control', 'Alt', 'Meta'].flatMap((modifier) => each(modifier, 'Left Right')),
+    each('', 'Enter Escape Tab Backspace Delete Insert Home End PageUp PageDown ContextMenu'),
+    each('', 'CapsLock NumLock ScrollLock PrintScreen Pause'),
+    each('F', '1 2 3 4 5 6 7 8 9 10 11 12'),
+    each('Numpad', `${digits} Add Subtract Multiply Divide Decimal Enter`),
+    MOUSE_BUTTONS,
+    each('', 'MouseX MouseY Wheel PointerX PointerY Touch'),
+    PAD_BUTTONS,
+    PAD_AXES,
+  ].flat();
+}
