@@ -7,7 +7,10 @@ export interface TimeSource {
   readonly name: string;
   /** The latest tick's `time`. */
   readonly time: number;
-  /** Speed against wall time, with parents, effects and pause counted in. */
+  /**
+   * Speed against wall time from now on, with parents, effects and pause counted in. A tick's time
+   * has passed when its slots run, so in an effect's last tick `delta` has the effect and this does not.
+   */
   readonly rate: number;
   /** The rate now, and each change. */
   readonly rate$: Observable<number>;
@@ -59,8 +62,8 @@ export interface Timeline extends TimeSource {
   pause(reason?: string): void;
   resume(reason?: string): void;
   /**
-   * While subscribed, multiplies the scale by the effect's latest factor, and emits the factors.
-   * A factor that is negative or not finite errors this effect alone.
+   * **Does nothing until subscribed.** While it is, multiplies the scale by the effect's latest
+   * factor, and emits the factors. One that is negative or not finite errors this effect alone.
    *
    * @example
    * world.warp(slowMotion({ scale: 0.2, duration: 2000 })).subscribe();

@@ -49,6 +49,24 @@ describe('warp', () => {
     }
   });
 
+  it('does nothing until subscribed', () => {
+    const { tick, world, ticks } = startWorld();
+    const hitStop$ = world.warp(slowMotion({ scale: 0, duration: 10 }));
+    tick(2);
+    hitStop$.subscribe();
+    tick(2);
+    expect(ticks.pluck('delta')).toEqual([10, 10, 0, 10]);
+  });
+
+  it("counts in its last tick's delta, and has left the rate by then", () => {
+    const { tick, world, ticks } = startWorld({ step: 100 });
+    const rates = record(world.tick$.pipe(map(() => world.rate)));
+    world.warp(slowMotion({ scale: 0.25, duration: 300 })).subscribe();
+    for (let i = 0; i < 4; i++) tick();
+    expect(ticks.pluck('delta')).toEqual([25, 25, 25, 100]);
+    expect(rates.values).toEqual([0.25, 0.25, 1, 1]);
+  });
+
   it('multiplies, and each effect undoes itself alone', () => {
     const { tick, world, ticks } = startWorld();
     world.scale = 2;
