@@ -81,6 +81,13 @@ describe('a misspelt option', () => {
     );
   });
 
+  it('is ignored by the four calls of the smallest bundle', () => {
+    const stray = { fps: 30 } as never;
+    expect(core.createLoop(stray).step).toBe(1000 / 60);
+    expect(() => core.interpolate(loop, lerp, stray)).not.toThrow();
+    expect(() => [loop.ticks(stray), loop.frames(stray)]).not.toThrow();
+  });
+
   it('is refused with a list of options that the compiler keeps complete', () => {
     const options: { hz?: number; step?: number } = { step: 10 };
     // @ts-expect-error The list lacks 'step'.

@@ -1,0 +1,17 @@
+import { expect, it } from 'vitest';
+import { type Node, readManual } from './markdown';
+
+const isCode = ({ type, lang }: Node) => type === 'code' && /^[tj]s$/.test(lang ?? '');
+const namesEntryPoint = ({ type, value = '' }: Node) =>
+  (type === 'inlineCode' ? /^tickstream(\/\w+)?$/ : /from 'tickstream(\/\w+)?'/).test(value);
+
+/** Its imports come with its first whole example, further down. */
+const EXEMPT = 'docs/frame-rate.md';
+
+it('a page with code names an entry point by the end of its first snippet', async () => {
+  const silent = (await readManual()).filter(({ path, nodes }) => {
+    const first = nodes.findIndex(isCode);
+    return path !== EXEMPT && first >= 0 && !nodes.slice(0, first + 1).some(namesEntryPoint);
+  });
+  expect(silent.map(({ path }) => path)).toEqual([]);
+});
