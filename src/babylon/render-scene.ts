@@ -9,12 +9,14 @@ import { disposed, isDisposable, type DisposableLike } from './disposed';
 export interface SceneLike extends DisposableLike {
   render(): void;
   readonly activeCamera: unknown;
+  getEngine(): { readonly activeRenderLoops: readonly unknown[]; endFrame(): void };
 }
 
 /**
  * Renders the scene once a frame, after poses have been blended and applied. It stops when it is
  * unsubscribed, when the scene or the time source is disposed, or when rendering throws. It skips the
- * frames that a `backgroundClock` makes in a hidden tab.
+ * frames that a `backgroundClock` makes in a hidden tab. Where the engine has no render loop, it
+ * also ends the engine's frame.
  *
  *     renderScene(loop, scene);
  *     renderScene(loop, hud, { name: 'hud', after: 'render' });
@@ -37,8 +39,19 @@ export function renderScene(
     .frames({ ...slot, name, phase })
     .pipe(
       filter(() => !isBackgroundFrame()),
-      tap(() => scene.render()),
+      tap(() => render(scene)),
       takeUntil(disposed(scene)),
     )
     .subscribe();
+}
+
+/**
+ * Babylon lets go of a disposed mesh's shaders when the engine's frame ends. Under a clock other
+ * than `engineClock` nothing else ends one, and what waits for that would pile up.
+ */
+function render(scene: SceneLike): void {
+  const engine = scene.getEngine();
+  const isInRenderLoop = engine.activeRenderLoops.length > 0;
+  scene.render();
+  if (!isInRenderLoop) engine.endFrame();
 }

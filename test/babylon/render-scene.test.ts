@@ -1,5 +1,5 @@
 import { createLoop } from 'tickstream';
-import { renderScene } from 'tickstream/babylon';
+import { engineClock, renderScene } from 'tickstream/babylon';
 import { manualClock } from 'tickstream/testing';
 import { expect, it, vi } from 'vitest';
 import { catchUnhandled, createStage, describeWithBabylon } from './packages';
@@ -37,6 +37,27 @@ describeWithBabylon('renderScene', (babylon) => {
     loop.frames({ phase: 'late' }).subscribe(() => order.push('late'));
     clock.advance(16);
     expect(order).toEqual(['late', 'command', 'scene', 'hud']);
+  });
+
+  it("ends the engine's frame, so that disposed meshes do not pile up in the engine", async () => {
+    const { engine, scene, box, clock, loop } = setUp();
+    renderScene(loop, scene);
+    await scene.whenReadyAsync();
+    clock.advance(16);
+    box.dispose();
+    await vi.waitUntil(() => engine.onEndFrameObservable.hasObservers());
+    clock.advance(16);
+    expect(engine.onEndFrameObservable.hasObservers()).toBe(false);
+  });
+
+  it("leaves the frame's end to the engine's render loop, where that runs", () => {
+    const { engine, scene, frame } = createStage(babylon);
+    const loop = createLoop({ clock: engineClock(engine) });
+    const render = vi.spyOn(scene, 'render');
+    renderScene(loop, scene);
+    loop.start();
+    for (let count = 0; count < 3; count++) frame();
+    expect([render.mock.calls.length, engine.frameId]).toEqual([3, 3]);
   });
 
   it.each(['scene', 'engine', 'loop'] as const)('ends with the %s', (kind) => {
