@@ -1,0 +1,33 @@
+import { readdirSync } from 'node:fs';
+
+/**
+ * A scenario is the default export of a file in `soak/scenarios`.
+ *
+ * @typedef {object} Scenario
+ * @property {number} rounds - How many make the whole soak.
+ * @property {number} quickRounds - How many show that it still runs.
+ * @property {Record<string, number>} [bounds] - For other kinds of memory than the usual two.
+ * @property {() => Run | Promise<Run>} start
+ *
+ * @typedef {object} Run
+ * @property {(round: number) => void | Promise<void>} play - Memory is read between rounds.
+ * @property {() => Record<string, number>} finish - Disposes of everything, and counts the work
+ *   done. It throws if a result is wrong, or if something is left that the process cannot see.
+ */
+
+const FOLDER = new URL('../scenarios/', import.meta.url);
+
+export function scenarioNames() {
+  return readdirSync(FOLDER)
+    .filter((file) => file.endsWith('.mjs'))
+    .map((file) => file.slice(0, -'.mjs'.length))
+    .sort();
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Scenario>}
+ */
+export async function loadScenario(name) {
+  return (await import(new URL(`${name}.mjs`, FOLDER).href)).default;
+}

@@ -1,0 +1,4 @@
+import { serveJobs } from 'tickstream/jobs';
+import * as jobs from './jobs.mjs';
+
+serveJobs(jobs);
