@@ -46,18 +46,22 @@ async function takeThumbnail(name) {
   const page = await open(name, { width: 720, height: 450 });
   await page.addStyleTag({ content: STAGE_ALONE });
   await play(name, page);
-  await save(page, join(demosFolder, 'thumbnails', `${name}.webp`), { scale: 0.8, quality: 65 });
+  await save(page, join(demosFolder, 'thumbnails', `${name}.webp`), {
+    scale: 0.8,
+    quality: 65,
+    tries: 8,
+  });
 }
 
 async function takePicture() {
-  const page = await open('bullet-time', { width: 1520, height: 860 });
+  const page = await open('bullet-time', { width: 1520, height: 960 });
   // Down to the timelines.
   await page.locator('pre .hljs-comment', { hasText: 'Rates multiply' }).evaluate((comment) => {
     comment.scrollIntoView();
     comment.closest('.listing')?.scrollBy(0, -90);
   });
   await play('bullet-time', page);
-  await save(page, join(root, 'docs', 'gallery.webp'), { scale: 1, quality: 85 });
+  await save(page, join(root, 'docs', 'gallery.webp'), { scale: 1, quality: 78, tries: 1 });
 }
 
 /**
@@ -73,17 +77,23 @@ async function open(name, viewport) {
 }
 
 /**
+ * Of several screenshots, saves the one in which most is happening: the largest.
+ *
  * @param {Page} page
  * @param {string} file
- * @param {{ scale: number, quality: number }} options
+ * @param {{ scale: number, quality: number, tries: number }} options
  */
-async function save(page, file, { scale, quality }) {
+async function save(page, file, { scale, quality, tries }) {
   const clip = { x: 0, y: 0, width: 0, height: 0, ...page.viewportSize(), scale };
   // Playwright's own screenshots are never WebP.
   const session = await page.context().newCDPSession(page);
-  const { data } = await session.send('Page.captureScreenshot', { format: 'webp', quality, clip });
+  let image = Buffer.alloc(0);
+  for (let i = 0; i < tries; i++) {
+    const shot = await session.send('Page.captureScreenshot', { format: 'webp', quality, clip });
+    const next = Buffer.from(shot.data, 'base64');
+    if (next.length > image.length) image = next;
+  }
   await page.close();
-  const image = Buffer.from(data, 'base64');
   writeFileSync(file, image);
   console.log(`${relative(root, file)}: ${Math.round(image.length / 1000)} kB`);
 }

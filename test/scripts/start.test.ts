@@ -159,7 +159,8 @@ describe('npm start', { timeout: 120_000 }, () => {
     ]);
     expect(second.url).not.toBe(first.url);
 
-    const built = () => readdirSync(project.path('tmp')).filter((name) => /^tickstream/.test(name));
+    const built = () =>
+      readdirSync(project.path('tmp')).filter((name) => name.startsWith('tickstream'));
     expect(built()).toHaveLength(2);
 
     first.child.kill('SIGINT');
