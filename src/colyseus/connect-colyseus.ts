@@ -81,7 +81,7 @@ export function connectColyseus(
 
 function readTicket(options: ColyseusConnectOptions): string | undefined {
   requireKnownOptions(CALL, options, ['ticket']);
-  const { ticket } = options;
+  const ticket = options.ticket ?? undefined;
   if (ticket === undefined || (typeof ticket === 'string' && /^[\w-]+:[\w-]+$/.test(ticket))) {
     return ticket;
   }

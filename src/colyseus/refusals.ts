@@ -37,7 +37,7 @@ export function lapseOf(cause: unknown): NetError | undefined {
   const { code } = read(cause);
   if (code !== BAD_ROOM_ID && code !== EXPIRED) return undefined;
   const why = code === EXPIRED ? 'no seat is kept for this player' : 'the room has gone';
-  return new NetError('token', `${why}. Join afresh, without the token`);
+  return new NetError('token', `${why}. Join afresh`);
 }
 
 /** What the closing of a connection means. It is undefined if the player should try to come back. */

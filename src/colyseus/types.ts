@@ -22,8 +22,8 @@ export type ColyseusRooms<State, Event extends GameEvent = GameEvent> = Omit<
 >;
 
 export interface ColyseusConnectOptions {
-  /** From `ticket$`: leads back to a room, after a reload for instance. */
-  ticket?: string;
+  /** From `ticket$`: leads back to a room after a reload. If it has lapsed, `join` is called. */
+  ticket?: string | null | undefined;
 }
 
 /** One player's way to one room. */

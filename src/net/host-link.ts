@@ -33,8 +33,8 @@ export class HostLink<Message extends { readonly type: string }> {
   readonly clock = new ClockNode();
   readonly #caller: Caller<Message>;
   #token: string | undefined;
-  /** Whether any seat will do. A host frees that of a guest who is cut off before it plays. */
-  #mayStartAfresh: boolean;
+  /** Until it has played, any seat will do: a stored token may be older than the host's match. */
+  #mayStartAfresh = true;
   #transport: Guard | undefined;
   /** The present attempt, from dialling to the end of its messages. */
   #attempt: Subscription | undefined;
@@ -53,7 +53,6 @@ export class HostLink<Message extends { readonly type: string }> {
   constructor(caller: Caller<Message>) {
     this.#caller = caller;
     this.#token = caller.token;
-    this.#mayStartAfresh = caller.token === undefined;
     this.#giveUpAt = 2 * caller.timeout;
   }
 

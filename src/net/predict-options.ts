@@ -28,7 +28,8 @@ const OPTIONS = [
 /** Checks the options, and fills in the defaults. */
 export function readPredictOptions(options: PredictOptions, hz: number): PredictSettings {
   requireKnownOptions(CALL, options, OPTIONS);
-  const { loop, server, token, timeout = 5000, spareTicks = 1, halfLife = 60 } = options;
+  const { loop, server, timeout = 5000, spareTicks = 1, halfLife = 60 } = options;
+  const token = options.token ?? undefined;
   const buffer = readBufferOptions(CALL, { ...options, hz });
   requireObservable(CALL, 'server', server);
   if (token !== undefined) requireString(CALL, 'token', token);

@@ -13,12 +13,18 @@ export interface PoseGap {
 
 /** Times are milliseconds. */
 export interface PredictOptions {
-  /** It must tick at the game's `hz`. Its pace is steered, so give each client, and a room, its own. */
+  /**
+   * It must tick at the game's `hz`. Nothing connects, or times out, until it is started. Its pace
+   * is steered, so give each client, and a room, its own.
+   */
   loop: Loop;
   /** Subscribed to again whenever the connection is lost. */
   server: Connector;
-  /** From `seat$` of an earlier client, such as the page before a reload, to take its seat back. */
-  token?: string | undefined;
+  /**
+   * From `seat$` of an earlier client, such as the page before a reload, to take its seat back. If
+   * that seat is no longer kept, this client joins as a newcomer, and `seat$` has another token.
+   */
+  token?: string | null | undefined;
   /** How long the server may be silent; 5,000 by default. Joining is given twice that. */
   timeout?: number;
   /** How many ticks early an input should reach the server, against lost messages; 1 by default. */

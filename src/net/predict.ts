@@ -216,9 +216,15 @@ class ClientNode<State, Input, Event extends GameEvent>
  * fail with a `NetError` when the server refuses it, ends the room or stays out of reach.
  *
  * @example
- * const match = predict(arena, { loop, server: connectWebSocket('wss://example.com/rooms/lobby') });
- * input$.pipe(match.run).subscribe(showScore);
- * match.entities$.subscribe(draw);
+ * const loop = createLoop({ hz: arena.hz });
+ * const server = connectWebSocket('wss://example.com/rooms/lobby');
+ * const match = predict(arena, { loop, server, token: sessionStorage.getItem('seat') });
+ * merge(
+ *   input$.pipe(match.run),
+ *   match.entities$.pipe(tap(draw)),
+ *   match.seat$.pipe(tap(({ token }) => sessionStorage.setItem('seat', token))),
+ * ).subscribe({ error: showError });
+ * loop.start();
  */
 export function predict<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,

@@ -49,13 +49,13 @@ export function readRollbackOptions(
   const {
     loop,
     peers,
-    token,
     inputDelayTicks = 2,
     rollbackTicks = 8,
     timeout = 2000,
     record = false,
   } = options;
   const { players = 2, seed = createSeed(), reconnectWindow = 15_000 } = options;
+  const token = options.token ?? undefined;
   const seats = Math.min(game.seats, MAX_PEERS);
   requireWhole(CALL, 'game.seats', game.seats, 2);
   requireObject(CALL, 'peers', peers);

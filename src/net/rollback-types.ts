@@ -18,7 +18,10 @@ export type Peers =
 
 /** Times are milliseconds. */
 export interface RollbackOptions {
-  /** It must tick at the game's `hz`. Its pace is steered, so give each peer its own. */
+  /**
+   * It must tick at the game's `hz`. No guest connects, or times out, until it is started. Its pace
+   * is steered, so give each peer its own.
+   */
   loop: Loop;
   peers: Peers;
   /** How many ticks pass before this peer's input acts; 2 by default. 0 is pure rollback. */
@@ -29,8 +32,11 @@ export interface RollbackOptions {
   timeout?: number;
   /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
   record?: boolean;
-  /** For a guest: from `seat$` of an earlier match object, to take its seat back. */
-  token?: string | undefined;
+  /**
+   * From `seat$` of an earlier match object, to take a guest's seat back. If that seat is no longer
+   * kept, this guest joins as a newcomer, and `seat$` has another token. A host ignores it.
+   */
+  token?: string | null | undefined;
   /** What a guest may cost its host. A guest allows its host as much for each seat. */
   limits?: Partial<MatchLimits>;
 

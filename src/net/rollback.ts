@@ -162,9 +162,14 @@ class PeerNode<State, Input, Event extends GameEvent>
  * or is lost.
  *
  * @example
- * const match = rollback(arena, { loop, peers });
- * input$.pipe(match.run).subscribe(showScore);
- * match.entities$.subscribe(draw);
+ * const loop = createLoop({ hz: arena.hz });
+ * const match = rollback(arena, { loop, peers, token: sessionStorage.getItem('seat') });
+ * merge(
+ *   input$.pipe(match.run),
+ *   match.entities$.pipe(tap(draw)),
+ *   match.seat$.pipe(tap(({ token }) => sessionStorage.setItem('seat', token))),
+ * ).subscribe({ error: showError });
+ * loop.start();
  */
 export function rollback<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,

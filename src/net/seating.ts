@@ -182,8 +182,16 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     if (overdue) this.#unseat(overdue);
     const taken = new Set(Array.from(this.members, ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
-    if (seat === undefined) throw new NetError('full', 'every seat is taken');
+    if (seat === undefined)
+      throw new NetError('full', `every seat is taken${this.#describeKept()}`);
     return this.#house.seat(seat, user);
+  }
+
+  /** Why a room that looks half empty may be full. */
+  #describeKept(): string {
+    const kept = [...this.members].filter((member) => !this.transportOf(member)).length;
+    if (!kept) return '';
+    return ` (${kept} ${kept === 1 ? 'is kept for a player' : 'are kept for players'} who may come back)`;
   }
 
   #returning(token: unknown, { serial, user }: Connection<Member>): Member {
@@ -200,7 +208,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
       member.reconnect();
       return member;
     }
-    throw new NetError('token', 'no seat is kept for this token. Join afresh, without it');
+    throw new NetError('token', 'no seat is kept for this token. Join afresh');
   }
 
   *#overdue(): Generator<Member> {

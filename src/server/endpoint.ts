@@ -62,13 +62,13 @@ export async function openEndpoint(
   }
 
   // Nothing is read from a socket while the hooks run, so a stranger costs no memory.
-  function receive(escapedName: string, ...parts: Upgrade): void {
+  function receive(...parts: Upgrade): void {
     const [incoming, raw] = parts;
     const address = incoming.socket.remoteAddress;
     let name: string | undefined;
     raw.on('error', noop);
     defer(() => {
-      const request = readRequest(escapedName, incoming);
+      const request = readRequest(path, incoming);
       name = request.name;
       if (connections >= limits.connections) {
         throw pastLimit('the server has too many connections', 'connections', limits.connections);
@@ -89,7 +89,7 @@ export async function openEndpoint(
       });
   }
 
-  const unclaim = claimUpgrades(call, listener.server, path, receive);
+  const unclaim = claimUpgrades(call, listener, path, receive);
 
   let closed: Promise<void> | undefined;
 

@@ -12,6 +12,8 @@ const TIMEOUTS = { headersTimeout: 5000, requestTimeout: 5000, connectionsChecki
 /** An HTTP server to take upgrades from. */
 export interface Listener {
   readonly server: Server;
+  /** Whether it is ours, so that no path on it is anyone else's. */
+  readonly isOwn: boolean;
   /** Known only for a server of our own. */
   readonly origin?: string;
   /** Closes a server of our own, and leaves the user's alone. */
@@ -32,7 +34,7 @@ export async function listen(
   if (typeof (server as Partial<Server> | null)?.closeAllConnections !== 'function') {
     fail(call, 'server', 'an http.Server, such as app.listen returns', server);
   }
-  return { server: server as Server, release: () => Promise.resolve() };
+  return { server: server as Server, isOwn: false, release: () => Promise.resolve() };
 }
 
 async function listenAlone(
@@ -61,6 +63,7 @@ async function listenAlone(
   const host = bound.family === 'IPv6' ? `[${bound.address}]` : bound.address;
   return {
     server,
+    isOwn: true,
     origin: `ws://${host}:${bound.port}`,
     async release() {
       const closed = once(server.close(), 'close');

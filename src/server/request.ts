@@ -1,13 +1,26 @@
 import type { IncomingMessage } from 'node:http';
+import { describe } from '../internal/check';
 import { NetError } from '../net';
 import { malformed } from '../net/messages';
 import type { ConnectionRequest } from './types';
 
 const MAX_NAME = 100;
 
+interface SplitPath {
+  /** Without the query, which may hold a secret. */
+  readonly whole: string;
+  readonly folder: string | undefined;
+  readonly escapedName: string;
+}
+
 /** An upgrade as the hooks see it. It throws a `NetError` for one that makes no sense. */
-export function readRequest(escapedName: string, upgrade: IncomingMessage): ConnectionRequest {
+export function readRequest(path: string, upgrade: IncomingMessage): ConnectionRequest {
   const { socket, headers } = upgrade;
+  const { whole, folder, escapedName } = splitPath(upgrade);
+  if (folder !== path) {
+    const got = describe(whole.slice(0, MAX_NAME));
+    throw malformed(`the path in the address must be ${path}/<name>, got ${got}`);
+  }
   const url = `${'encrypted' in socket ? 'wss' : 'ws'}://${headers.host}${upgrade.url}`;
   if (!headers.host || !URL.canParse(url)) throw malformed('the Host header names no host');
   return {
@@ -16,6 +29,13 @@ export function readRequest(escapedName: string, upgrade: IncomingMessage): Conn
     headers: Object.fromEntries(Object.entries(headers).map(([key, text]) => [key, String(text)])),
     address: socket.remoteAddress,
   };
+}
+
+/** The path that is asked for, and its parts before and after the last slash. */
+export function splitPath({ url = '' }: IncomingMessage): SplitPath {
+  const [whole = ''] = url.split('?');
+  const [, folder, escapedName = ''] = /^(.*)\/(.*)$/.exec(whole) ?? [];
+  return { whole, folder, escapedName };
 }
 
 function readName(escaped: string): string {

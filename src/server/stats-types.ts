@@ -26,7 +26,7 @@ export interface ServerStats {
 export interface Refusal {
   readonly fault: NetFault;
   readonly reason: string;
-  /** The room or meeting, unless its name was the fault. */
+  /** The room or meeting, unless its name or the path was the fault. */
   readonly name: string | undefined;
   /** The other end's IP address, which may be a proxy's. */
   readonly address: string | undefined;

@@ -1,6 +1,8 @@
-import type { IncomingMessage, Server } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { describe } from '../internal/check';
+import type { Listener } from './listen';
+import { splitPath } from './request';
 
 /** Marks our listeners with their paths, so that they know each other even across bundles. */
 const PATH = Symbol.for('tickstream.path');
@@ -8,15 +10,15 @@ const PATH = Symbol.for('tickstream.path');
 export type Upgrade = [request: IncomingMessage, socket: Duplex, head: Buffer];
 
 /**
- * Gives `accept` each upgrade of `<path>/<name>`, with the name still escaped.
+ * Gives `accept` each upgrade of `<path>/<name>`, and on a server of our own all others too.
  *
  * @returns A function that stops this.
  */
 export function claimUpgrades(
   call: string,
-  server: Server,
+  { server, isOwn }: Listener,
   path: string,
-  accept: (name: string, ...upgrade: Upgrade) => void,
+  accept: (...upgrade: Upgrade) => void,
 ): () => void {
   const claims = (): unknown[] =>
     server.listeners('upgrade').map((listener) => Reflect.get(listener, PATH));
@@ -25,8 +27,8 @@ export function claimUpgrades(
   }
 
   const listener = (...[request, socket, head]: Upgrade): void => {
-    const [, folder, name = ''] = /^([^?]*)\/([^?]*)/.exec(request.url ?? '') ?? [];
-    if (folder === path) return accept(name, request, socket, head);
+    const { folder } = splitPath(request);
+    if (folder === path || isOwn) return accept(request, socket, head);
     // Node leaves an upgrade to its listeners. If all are ours and none wants it, the first says so.
     const paths = claims();
     if (paths[0] === path && !paths.includes(undefined) && !paths.includes(folder)) decline(socket);

@@ -31,10 +31,10 @@ export async function startColyseus() {
     const reconnect = (used: string) =>
       isCut ? Promise.reject(new Error('offline')) : client.reconnect(used).then(keep);
     const connector = connectColyseus({ reconnect }, () => join().then(keep), {
-      ticket: ticket || undefined,
+      ticket: ticket || null,
     });
     const loop = startRealLoop();
-    const match = predict(game, { loop, server: connector, token: token || undefined });
+    const match = predict(game, { loop, server: connector, token: token || null });
     const takeInput = (): DuelInput => player.input;
     const states = record(loop.tick$.pipe(map(takeInput), match.run));
     const [statuses, snapshots] = [record(match.status$), record(match.snapshot$)];
@@ -55,7 +55,10 @@ export async function startColyseus() {
       async cut() {
         isCut = true;
         rooms.at(-1)!.connection.close();
-        await eventually(() => statuses.values.at(-1)).toBe('reconnecting');
+        // One slow frame may outlast a short `reconnectWindow`.
+        await eventually(() => statuses.values.at(-1) === 'reconnecting' || !!states.error).toBe(
+          true,
+        );
       },
       mend: () => void (isCut = false),
     };

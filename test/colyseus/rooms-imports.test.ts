@@ -6,7 +6,7 @@ import { colyseusRoom, connectColyseus } from 'tickstream/colyseus';
 import { defineSimulation } from 'tickstream/sim';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CHANNEL } from '../../src/colyseus/colyseus-like';
-import { fromGuest, helloOf } from '../../src/net/handshake';
+import { fromGuest, fromHost, helloOf } from '../../src/net/handshake';
 import { duel, idle } from '../net/duel';
 import { eventually } from '../net/real-time';
 import { record } from '../support/loops';
@@ -57,21 +57,23 @@ describe('seats', () => {
     const step = vi.fn<typeof duel.step>((...args) => duel.step(...args));
     const { join, listed } = serve({ reconnectWindow: 100 }, defineSimulation({ ...duel, step }));
     const player = await join();
-    const claim = { token: player.seats.values[0]!.token, ticket: player.tickets.values[0]! };
+    const comeBack = async () => {
+      const connector = connectColyseus(client, vi.fn(), { ticket: player.tickets.values[0]! });
+      const { message$ } = await firstValueFrom(connector);
+      return fromHost.read(await firstValueFrom(message$));
+    };
     await player.cut();
     await eventually(listed).toMatchObject([{ clients: 0 }]);
-    const late = enter(() => Promise.reject(new Error('not to be asked')), claim);
-    await eventually(late.error).toMatchObject({
+    expect(await comeBack()).toMatchObject({
       fault: 'token',
-      message: expect.stringContaining('no seat is kept'),
+      reason: expect.stringContaining('no seat is kept'),
     });
 
     await eventually(listed).toEqual([]);
     step.mockClear();
-    const later = enter(() => Promise.reject(new Error('not to be asked')), claim);
-    await eventually(later.error).toMatchObject({
+    expect(await comeBack()).toMatchObject({
       fault: 'token',
-      message: 'predict: the room has gone. Join afresh, without the token',
+      reason: 'the room has gone. Join afresh',
     });
     expect(step).not.toHaveBeenCalled();
   });
@@ -87,9 +89,16 @@ describe('seats', () => {
     await eventually(before.error).toMatchObject({ fault: 'token' });
   });
 
-  it('joins afresh with a stale ticket and no token', async () => {
-    const { name } = serve();
-    await enter(() => client.joinOrCreate(name), { ticket: 'gone:long-ago' }).playing();
+  it.each([
+    { ticket: 'gone:long-ago' },
+    { token: 'stale' },
+    { ticket: 'gone:long-ago', token: 'stale' },
+  ])('joins afresh with %j', async (stored) => {
+    const { name, listed } = serve();
+    const player = enter(() => client.joinOrCreate(name), stored);
+    await player.playing();
+    expect(player.statuses.values).toEqual(['connecting', 'playing']);
+    await eventually(listed).toMatchObject([{ clients: 1, maxClients: 3 }]);
   });
 
   it('counts a seat that is kept for a player whom Colyseus has let go', async () => {

@@ -529,6 +529,14 @@ describe('a peer that goes', () => {
     expectOneHistory(host, stays, again);
   });
 
+  it.each([null, 'from an earlier match'])('joins as a newcomer with the token %j', (token) => {
+    const { host, join, run } = startThree();
+    const late = join({ latency: 20 }, { token });
+    run(3000);
+    expect([late.seats.pluck('seat'), late.statuses.values.at(-1)]).toEqual([[3], 'playing']);
+    expectOneHistory(host, late);
+  });
+
   it('has its seat given to a newcomer only when no other is free', () => {
     const { goes, seat, join, run } = startThree();
     goes.isFrozen = true;

@@ -1,5 +1,6 @@
 import { filter, NEVER } from 'rxjs';
-import type { NetError } from 'tickstream/net';
+import { createLoop } from 'tickstream';
+import { type NetError, predict } from 'tickstream/net';
 import { formatReplay, parseReplay, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { helloOf } from '../../src/net/handshake';
@@ -121,7 +122,10 @@ describe('joining', () => {
     const statuses = record(room.status$);
     const players = [join(), join(), join(), join()];
     run(500);
-    expect(faultOf(players[3]!.states.error)).toBe('full');
+    expect(players[3]!.states.error).toMatchObject({
+      fault: 'full',
+      message: 'predict: every seat is taken',
+    });
     players[1]!.match.dispose();
     const next = join();
     run(500);
@@ -129,6 +133,37 @@ describe('joining', () => {
     for (const { match } of [...players, next]) match.dispose();
     run(100);
     expect([statuses.values, state().players]).toEqual([['empty', 'occupied', 'empty'], []]);
+  });
+
+  it.each([
+    [1, '1 is kept for a player'],
+    [2, '2 are kept for players'],
+  ])('tells a player too many that %i may come back', (away, words) => {
+    const { run, join } = startRoom();
+    const players = [join(), join(), join()];
+    run(500);
+    for (const { loop, route } of players.slice(0, away)) {
+      loop.stop();
+      route.cut();
+    }
+    const late = join();
+    run(500);
+    expect(late.states.error).toMatchObject({
+      fault: 'full',
+      message: `predict: every seat is taken (${words} who may come back)`,
+    });
+  });
+
+  it('waits for its loop to start, however long that takes', () => {
+    const { network, room, run } = startRoom();
+    const loop = createLoop({ clock: network.clock(), hz: duel.hz });
+    const server = network.route().to((far) => room.accept(far));
+    const statuses = record(predict(duel, { loop, server }).status$);
+    run(11_000);
+    expect([statuses.values, statuses.error]).toEqual([['connecting'], undefined]);
+    loop.start();
+    run(500);
+    expect(statuses.values).toEqual(['connecting', 'playing']);
   });
 
   it('gives up on a server that cannot be reached, with the cause', () => {
@@ -230,10 +265,34 @@ describe('reconnecting', () => {
     expect(player(0)!.x).toBe(x);
     run(400);
     expect([player(0), faultOf(me.states.error)]).toEqual([undefined, 'timeout']);
+  });
 
-    const late = join({}, { token: me.seats.values[0]!.token });
-    run(200);
-    expect(faultOf(late.states.error)).toBe('token');
+  it.each([null, 'from before the restart'])('joins as a newcomer with the token %j', (token) => {
+    const { run, join, state } = startRoom();
+    const me = join({ latency: 30 }, { token });
+    run(1000);
+    expect(me.seats.values).toEqual([{ seat: 0, token: expect.stringMatching(/^[\da-f]{32}$/) }]);
+    expect([me.statuses.values, state().joins]).toEqual([['connecting', 'playing'], 1]);
+  });
+
+  it('is refused like any newcomer if its token is stale and the room is full', () => {
+    const { run, join } = startRoom();
+    for (let seat = 0; seat < duel.seats; seat++) join();
+    const late = join({}, { token: 'stale' });
+    run(500);
+    expect(faultOf(late.states.error)).toBe('full');
+  });
+
+  it.each([null, 'stale'])('fails if its seat goes in mid-match, having come with %j', (token) => {
+    const { run, join, state } = startRoom({ reconnectWindow: 2000 });
+    const me = join({}, { token });
+    run(1000);
+    me.loop.stop();
+    me.route.cut();
+    run(2500);
+    me.loop.start();
+    run(1000);
+    expect([faultOf(me.states.error), state().joins]).toEqual(['token', 1]);
   });
 });
 

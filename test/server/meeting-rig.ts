@@ -63,9 +63,9 @@ export async function meetAsHost(url: string, options?: MeetPeersOptions) {
 }
 
 /** Plays the brawl in real time, with inputs that the others cannot guess. */
-export function play(peers: Meeting, players = 2) {
+export function play(peers: Meeting, players = 2, token?: string) {
   const loop = startRealLoop();
-  const match = rollback(brawl, { loop, peers, players });
+  const match = rollback(brawl, { loop, peers, players, token });
   const input$ = loop.tick$.pipe(map((_, i) => ({ ...idle, punch: i % 5 === 0, step: i % 2 })));
   const confirmed = record(match.confirmed$);
   return {

@@ -117,6 +117,20 @@ describe('a match through the relay', () => {
     expect(players[1]!.seats.values).toHaveLength(1);
   });
 
+  it('seats a guest whose token is stale, and again after a reload', async () => {
+    const { url } = await serve();
+    const host = play((await meet(url)).peers);
+    const page = await meet(url);
+    const before = play(page.peers, 2, 'from an earlier match');
+    await eventually(before.tick).toBeGreaterThan(0);
+
+    page.peers.close();
+    const after = play((await meet(url)).peers, 2, before.seats.values[0]!.token);
+    const tick = host.tick() + 20;
+    await eventually(after.tick).toBeGreaterThan(tick);
+    expect([before.seats.pluck('seat'), after.seats.values]).toEqual([[1], before.seats.values]);
+  });
+
   it('ends for the guests with its host, and leaves no socket open', async () => {
     const { url } = await serve();
     const peers = [await meet(url), await meet(url), await meet(url)];
@@ -314,6 +328,14 @@ describe('servePeers', () => {
     await eventually(stranger.read).toMatchObject([{ reason: 'back soon' }]);
     await eventually(() => host.openSockets() + guest.openSockets()).toBe(0);
     expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it('names the right form of a wrong path', async () => {
+    const { url } = await serve();
+    await expect(meet(url.replace('/peers', ''))).rejects.toMatchObject({
+      fault: 'malformed',
+      message: 'meetPeers: the path in the address must be /peers/<name>, got "/table"',
+    });
   });
 
   it('names what is wrong with its options', async () => {

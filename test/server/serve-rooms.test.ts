@@ -207,6 +207,21 @@ describe('on a port of its own', () => {
     expect((await fetch(rooms.url!.replace('ws', 'http'))).status).toBe(426);
   });
 
+  it.each([
+    ['/rooms', '/lobby?key=secret', '/rooms/<name>, got "/lobby"'],
+    ['/rooms', '/rooms', '/rooms/<name>, got "/rooms"'],
+    ['/rooms', '/rooms/a/b', '/rooms/<name>, got "/rooms/a/b"'],
+    ['/', '/rooms/a', '/<name>, got "/rooms/a"'],
+  ])('that serves %s, refuses %s and names the right form', async (path, asked, words) => {
+    const { rooms, opened } = await serveDuel({ path });
+    const refusals = record(rooms.refusal$);
+    const { states } = joinDuel(dial(new URL(asked, rooms.url).href));
+    const [fault, reason] = ['malformed', `the path in the address must be ${words}`];
+    await eventually(() => states.error).toMatchObject({ fault, message: `predict: ${reason}` });
+    expect(refusals.values).toEqual([{ fault, reason, address: '127.0.0.1' }]);
+    expect(opened.values).toEqual([]);
+  });
+
   it('says when the port is busy', async () => {
     const { port } = await startHttp();
     await expect(serveDuel({ port })).rejects.toThrow(
