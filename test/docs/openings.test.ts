@@ -5,13 +5,10 @@ const isCode = ({ type, lang }: Node) => type === 'code' && /^[tj]s$/.test(lang 
 const namesEntryPoint = ({ type, value = '' }: Node) =>
   (type === 'inlineCode' ? /^tickstream(\/\w+)?$/ : /from 'tickstream(\/\w+)?'/).test(value);
 
-/** Its imports come with its first whole example, further down. */
-const EXEMPT = 'docs/frame-rate.md';
-
 it('a page with code names an entry point by the end of its first snippet', async () => {
-  const silent = (await readManual()).filter(({ path, nodes }) => {
+  const silent = (await readManual()).filter(({ nodes }) => {
     const first = nodes.findIndex(isCode);
-    return path !== EXEMPT && first >= 0 && !nodes.slice(0, first + 1).some(namesEntryPoint);
+    return first >= 0 && !nodes.slice(0, first + 1).some(namesEntryPoint);
   });
   expect(silent.map(({ path }) => path)).toEqual([]);
 });
