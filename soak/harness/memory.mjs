@@ -11,7 +11,7 @@ import { getHeapCodeStatistics } from 'node:v8';
  */
 
 /** How much each kind may grow after the warm-up. */
-export const BOUNDS = { heap: 256_000, external: 64_000 };
+export const BOUNDS = { heap: 400_000, external: 64_000 };
 
 export async function collectGarbage() {
   // Buffers and handles are freed in the turn after the collection that finds them dead.

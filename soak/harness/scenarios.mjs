@@ -6,7 +6,7 @@ import { readdirSync } from 'node:fs';
  * @typedef {object} Scenario
  * @property {number} rounds - How many make the whole soak.
  * @property {number} quickRounds - How many show that it still runs.
- * @property {Record<string, number>} [bounds] - For other kinds of memory than the usual two.
+ * @property {Record<string, number>} [bounds] - Beside the usual ones, or in their place.
  * @property {() => Run | Promise<Run>} start
  *
  * @typedef {object} Run

@@ -31,6 +31,8 @@ import {
 import { createTally } from '../workloads/tally.mjs';
 
 const WORKER = await bundleWorker(new URL('../workloads/jobs-worker.mjs', import.meta.url));
+/** Babylon is much code, and V8's records of what it has compiled grow by some 500 kB. */
+const BOUNDS = { heap: 1_000_000, rss: 16_000_000 };
 const ROWS = 1000;
 const FRAMES = 30;
 const GRID = { width: 16, height: 16, walls: new Uint8Array(16 * 16) };
@@ -137,4 +139,4 @@ async function start() {
 }
 
 /** @type {import('../harness/scenarios.mjs').Scenario} */
-export default { rounds: 1000, quickRounds: 2, bounds: { rss: 16_000_000 }, start };
+export default { rounds: 1000, quickRounds: 2, bounds: BOUNDS, start };

@@ -25,7 +25,7 @@ describe('npm run soak', () => {
       tick: 'kept[tick % 10] = { tick }',
       round: 'clearInterval(setInterval(() => {}, 1000)); new ArrayBuffer(100_000)',
     });
-    expect(stdout).toMatch(/^planted +yes +\d+ s +0 +heap +[\d,]+ kB +-?\d+ kB +256 kB$/m);
+    expect(stdout).toMatch(/^planted +yes +\d+ s +0 +heap +[\d,]+ kB +-?\d+ kB +400 kB$/m);
     expect(stdout).toContain('planted: 216,000 ticks');
     expect(code).toBe(0);
   });
