@@ -31,8 +31,7 @@ withStage((scene) => {
   );
 
   const play = (): Observable<unknown> => {
-    const token = sessionStorage.getItem(tokenKey) ?? undefined;
-    const match = predict(arena, { loop, server, token });
+    const match = predict(arena, { loop, server, token: sessionStorage.getItem(tokenKey) });
     const truth$ = match.snapshot$.pipe(map(({ state }) => entities(state)));
     return merge(
       controls(loop, view).pipe(match.run),
@@ -49,7 +48,7 @@ withStage((scene) => {
   // A seat that has been given up is no matter: there may be another. Anything else is explained.
   const recover = (error: unknown): Observable<unknown> => {
     const fault = error instanceof NetError ? error.fault : undefined;
-    if (fault === 'token' || fault === 'replaced') sessionStorage.removeItem(tokenKey);
+    if (fault === 'replaced') sessionStorage.removeItem(tokenKey);
     return fault === 'token' ? of('at once') : panel.askToRejoin(error);
   };
 
