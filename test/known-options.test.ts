@@ -4,7 +4,7 @@ import * as core from 'tickstream';
 import * as adapter from 'tickstream/babylon';
 import { createHeap, createTable } from 'tickstream/columns';
 import * as devtools from 'tickstream/devtools';
-import { afterTicks, createPool, rowJob, workerTask } from 'tickstream/jobs';
+import { afterTicks, createPool, findPath, rowJob, workerTask } from 'tickstream/jobs';
 import { lerp } from 'tickstream/math';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { requireKnownOptions } from '../src/internal/known-options';
@@ -29,6 +29,7 @@ function startPool() {
 }
 
 const calls: [call: string, typo: string, make: (options: never) => unknown][] = [
+  ['findPath', 'wieght', findPath],
   ['fixedStep', 'fps', core.fixedStep],
   ['slowMotion', 'easing', core.slowMotion],
   ['ramp', 'ease', core.ramp],

@@ -98,7 +98,7 @@ function startPeer({ flock, match, clock, links, seat, onFrame }) {
   stats$.subscribe((stats) => {
     peer.tick = stats.tick;
     peer.confirmed = stats.confirmedTick;
-    peer.rollback = stats.rollback;
+    peer.rollback = stats.rollbackTicks;
   });
   desync$.subscribe(({ path }) => {
     throw new Error(`the peers differ at ${path}`);

@@ -19,15 +19,15 @@ export function drawGraph(
     const recent: PeerStats[] = [];
 
     const draw = (): number => {
-      const deepest = Math.max(0, ...recent.map(({ rollback }) => rollback));
+      const deepest = Math.max(0, ...recent.map(({ rollbackTicks }) => rollbackTicks));
       const unit = HEIGHT / Math.max(deepest, LEAST_SCALE);
       pen.clearRect(0, 0, canvas.width, HEIGHT);
-      recent.forEach(({ rollback, waitingFor }, index) => {
+      recent.forEach(({ rollbackTicks, waitingFor }, index) => {
         const x = BAR * (TICKS - recent.length + index);
         pen.fillStyle = COLORS.stall;
         if (waitingFor.length) pen.fillRect(x, 0, BAR, HEIGHT);
         pen.fillStyle = COLORS.rollback;
-        if (rollback) pen.fillRect(x, HEIGHT, BAR, -rollback * unit);
+        if (rollbackTicks) pen.fillRect(x, HEIGHT, BAR, -rollbackTicks * unit);
       });
       return deepest;
     };

@@ -52,7 +52,9 @@ export function createPane(player: 'you' | 'script') {
         show(id('rollback'), drawGraph(time, graph, match.stats$), String),
         show(id('stalls'), stats$, ({ stalls }) => String(stalls)),
         show(id('ping'), stats$, ({ roundTrip }) => `${Math.round(roundTrip)} ms`),
-        show(id('advantage'), stats$, ({ advantage }) => String(Math.round(advantage * 10) / 10)),
+        show(id('advantage'), stats$, ({ advantageTicks }) =>
+          String(Math.round(advantageTicks * 10) / 10),
+        ),
         show(id('confirmed'), stats$, ({ confirmedTick }) => String(confirmedTick)),
       );
     },

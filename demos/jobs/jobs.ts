@@ -11,8 +11,8 @@ export interface Trip {
 
 /** Several searches to one message, since the grid is copied for each message. */
 export function findRoutes({ grid, trips }: { grid: Grid; trips: Trip[] }): Cell[][] {
-  return trips.map((trip) => {
-    const result = findPath({ grid, ...trip });
+  return trips.map(({ start, goal }) => {
+    const result = findPath({ grid, start, goal });
     return result.found ? result.path : [];
   });
 }

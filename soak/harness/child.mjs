@@ -4,6 +4,7 @@
 import { BOUNDS, readMemory } from './memory.mjs';
 import { watchResources } from './resources.mjs';
 import { loadScenario } from './scenarios.mjs';
+import { watchSharedMemory } from './shared-memory.mjs';
 
 /** The share of the rounds in which code is compiled and caches fill. */
 const WARM_UP = 0.25;
@@ -11,6 +12,7 @@ const WARM_UP = 0.25;
 const STRETCHES = 15;
 
 const [name, size] = process.argv.slice(2);
+const countShared = watchSharedMemory();
 const scenario = await loadScenario(name);
 const listRunning = watchResources();
 const run = await scenario.start();
@@ -26,7 +28,7 @@ else {
   for (let stretch = 0; stretch <= STRETCHES; stretch++) {
     const share = WARM_UP + ((1 - WARM_UP) * stretch) / STRETCHES;
     await playUntil(Math.round(share * scenario.rounds));
-    readings.push(await readMemory());
+    readings.push(await readMemory(countShared));
   }
 }
 

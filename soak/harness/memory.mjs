@@ -21,13 +21,16 @@ export async function collectGarbage() {
   }
 }
 
-/** @returns {Promise<Memory>} */
-export async function readMemory() {
+/**
+ * @param {() => number} countShared - The bytes of shared memory, which count as external.
+ * @returns {Promise<Memory>}
+ */
+export async function readMemory(countShared) {
   await collectGarbage();
   const { heapUsed, external, rss } = process.memoryUsage();
   const code = getHeapCodeStatistics();
   const heap = heapUsed - code.code_and_metadata_size - code.bytecode_and_metadata_size;
-  return { heap, external, rss };
+  return { heap, external: external + countShared(), rss };
 }
 
 /** How far the least-squares line through evenly spaced readings rises, from first to last. */

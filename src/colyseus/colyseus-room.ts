@@ -34,11 +34,12 @@ export function colyseusRoom<
   Input,
   Event extends GameEvent,
   Class extends new () => ColyseusRoomLike,
+  Data = unknown,
 >(
-  game: Simulation<State, Input, Event>,
+  game: Simulation<State, Input, Event, Data>,
   Room: Class,
   options: ColyseusRoomOptions = {},
-): Class & ColyseusRooms<State, Event> {
+): Class & ColyseusRooms<State, Event, Data> {
   requireSimulation(CALL, game);
   const Base = requireRoomClass(Room);
   requireWebSocket();
@@ -95,7 +96,7 @@ export function colyseusRoom<
     }
   }
 
-  const streams: ColyseusRooms<State, Event> = {
+  const streams: ColyseusRooms<State, Event, Data> = {
     room$: shield(CALL, rooms.opened),
     failure$: shield(CALL, rooms.failed),
     stats$: meter.stats$,

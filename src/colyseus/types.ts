@@ -16,8 +16,8 @@ export interface ColyseusRoomOptions extends Omit<ServeRoomsOptions, keyof Endpo
 }
 
 /** The streams of `serveRooms`, for the rooms in this process. A room's name is its `roomId`. */
-export type ColyseusRooms<State, Event extends GameEvent = GameEvent> = Omit<
-  RoomServer<State, Event>,
+export type ColyseusRooms<State, Event extends GameEvent = GameEvent, Data = unknown> = Omit<
+  RoomServer<State, Event, Data>,
   'url' | 'close'
 >;
 

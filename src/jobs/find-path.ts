@@ -1,4 +1,5 @@
 import { fail, requireObject } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type Cell, type Grid, indexOf, requireGrid } from './grid';
 import { OpenList } from './open-list';
 
@@ -44,6 +45,7 @@ const CLOSED = 16;
 export function findPath(request: PathRequest): PathResult {
   const call = 'findPath';
   requireObject(call, 'request', request);
+  requireKnownOptions(call, request, ['grid', 'start', 'goal', 'weight']);
   const { grid, weight = 1 } = request;
   requireGrid(call, grid);
   const start = indexOf(call, 'start', request.start, grid);

@@ -4,7 +4,7 @@ const WEIGHT = 0.1;
 const TOLERATED = 0.75;
 const GAIN = 0.025;
 const MAX_BRAKE = 0.1;
-/** No window and delay let a peer lead by more ticks. */
+/** No `rollbackTicks` and `inputDelayTicks` let a peer lead by more ticks. */
 const MAX_LEAD = 1000;
 
 /**

@@ -1,7 +1,8 @@
 import { requireNonNegative, requireOneOf, requirePositive } from '../internal/check';
-import { requireString, requireWhole } from '../internal/check';
+import { describe, requireString, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { COMPLETED, type Ending } from '../internal/lifetime';
+import { hashTree } from '../math/hash-data';
 import type { GameEvent, Replay, Simulation } from '../sim';
 import { copyState } from '../sim/copy-state';
 import { MatchNode, requireLoop } from '../sim/match-node';
@@ -120,7 +121,7 @@ class RoomNode<State, Input, Event extends GameEvent>
       user: member.user,
       connected: this.#seating.transportOf(member) !== undefined,
       roundTrip: member.lag.roundTrip * this.loop.step,
-      buffered: member.inputs.size,
+      bufferedInputs: member.inputs.size,
     }));
     return { tick: this.#runner.tick, players: players.sort((a, b) => a.seat - b.seat) };
   }
@@ -142,7 +143,7 @@ class RoomNode<State, Input, Event extends GameEvent>
 
   #post(event: Event): void {
     const { tick } = this.#runner;
-    const post = { tick, encoded: new Encoded([tick, copyState(event)]) };
+    const post = { tick, encoded: encodeEvent(tick, event) };
     for (const member of this.#seating.members) {
       if (event.audience && !event.audience.includes(member.seat)) continue;
       const refusal = member.post(post);
@@ -158,6 +159,16 @@ class RoomNode<State, Input, Event extends GameEvent>
       if (!view || this.game.view) view = takeView(this.#runner, member.seat, this.#revealRandom);
       transport.send(member.snapshot(view));
     }
+  }
+}
+
+function encodeEvent(tick: number, event: GameEvent): Encoded {
+  try {
+    return new Encoded([tick, copyState(event)]);
+  } catch (error) {
+    // The hash finds the same fault, and names it as the event's.
+    hashTree(`emit (${describe(event.type)}, in tick ${tick})`, 'event', event);
+    throw error;
   }
 }
 

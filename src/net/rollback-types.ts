@@ -61,7 +61,7 @@ export interface PeerStats {
   /** The latest tick that no input can change any more. */
   readonly confirmedTick: number;
   /** How many ticks were run again in this one. */
-  readonly rollback: number;
+  readonly rollbackTicks: number;
   /** The seats whose inputs a stall is waiting for; none while the match moves. */
   readonly waitingFor: readonly number[];
   /** How many of the loop's ticks have been stalls so far. */
@@ -69,7 +69,7 @@ export interface PeerStats {
   /** The round trip to the host in milliseconds; for the host, the longest to a guest. */
   readonly roundTrip: number;
   /** How many ticks it is ahead of the host; for the host, of the guest furthest behind. */
-  readonly advantage: number;
+  readonly advantageTicks: number;
 }
 
 /** A guest's state differed from the host's at a confirmed tick, and has been replaced by it. */

@@ -113,11 +113,11 @@ class PeerNode<State, Input, Event extends GameEvent>
     return {
       tick,
       confirmedTick: confirmed,
-      rollback: this.#rollback,
+      rollbackTicks: this.#rollback,
       waitingFor: this.#waitingFor,
       stalls: this.#stalls,
       roundTrip: this.#side.roundTrip,
-      advantage: this.#side.advantage,
+      advantageTicks: this.#side.advantage,
     };
   }
 

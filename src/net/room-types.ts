@@ -45,7 +45,7 @@ export interface RoomStats {
     /** In milliseconds, to the nearest tick. */
     readonly roundTrip: number;
     /** How many of its inputs wait for their ticks. */
-    readonly buffered: number;
+    readonly bufferedInputs: number;
   }[];
 }
 

@@ -13,11 +13,11 @@ import { shieldRoom } from './shield';
 import type { NamedRoom, RoomFailure, RoomServerLimits, ServeRoomsOptions } from './types';
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
-export class Directory<State, Input, Event extends GameEvent> {
-  readonly opened = new Subject<NamedRoom<State, Event>>();
+export class Directory<State, Input, Event extends GameEvent, Data> {
+  readonly opened = new Subject<NamedRoom<State, Event, Data>>();
   readonly failed = new Subject<RoomFailure>();
 
-  readonly #rooms = new Map<string, OpenRoom<State, Event>>();
+  readonly #rooms = new Map<string, OpenRoom<State, Event, Data>>();
   readonly #loop: Loop;
   /** The same loop, if it is ours to start and stop. */
   readonly #ownLoop: Loop | undefined;
@@ -27,7 +27,7 @@ export class Directory<State, Input, Event extends GameEvent> {
 
   constructor(
     private readonly call: string,
-    private readonly game: Simulation<State, Input, Event>,
+    private readonly game: Simulation<State, Input, Event, Data>,
     { loop, linger = 1000, ...options }: ServeRoomsOptions & { limits: RoomServerLimits },
     clock: Clock,
   ) {
@@ -71,9 +71,9 @@ export class Directory<State, Input, Event extends GameEvent> {
     return this.size < this.#maxRooms;
   }
 
-  #open(name: string): OpenRoom<State, Event> | undefined {
+  #open(name: string): OpenRoom<State, Event, Data> | undefined {
     const loop = this.#loop;
-    let open: OpenRoom<State, Event>;
+    let open: OpenRoom<State, Event, Data>;
     try {
       const room = host(this.game, { ...this.#settings, loop });
       open = new OpenRoom(room, timer(this.#linger, loop.real.scheduler));

@@ -4,14 +4,14 @@ import type { Room, Transport } from '../net';
 import type { GameEvent } from '../sim';
 
 /** A room that ends itself once it has no seat taken, and nobody on the way to one. */
-export class OpenRoom<State, Event extends GameEvent> {
+export class OpenRoom<State, Event extends GameEvent, Data> {
   /** Emits when the room ends, or fails with it. */
   readonly end$: Observable<null>;
   readonly #connections = new BehaviorSubject(0);
 
   /** @param linger$ - Emits when an empty room has been kept for long enough. */
   constructor(
-    readonly room: Room<State, Event>,
+    readonly room: Room<State, Event, Data>,
     linger$: Observable<unknown>,
   ) {
     this.end$ = room.status$.pipe(ignoreElements(), endWith(null));

@@ -20,10 +20,10 @@ const CALL = 'serveRooms';
  * rooms.room$.subscribe(({ name }) => console.log(`${name} has opened`));
  * process.once('SIGTERM', () => rooms.close('back in a minute'));
  */
-export async function serveRooms<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export async function serveRooms<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
   options: ServeRoomsOptions,
-): Promise<RoomServer<State, Event>> {
+): Promise<RoomServer<State, Event, Data>> {
   requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...DIRECTORY_OPTIONS]);
   const { path = '/rooms' } = options;

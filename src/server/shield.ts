@@ -13,10 +13,10 @@ export function shield<T>(call: string, source: Observable<T>): Observable<T> {
 }
 
 /** The same room, with its streams shielded. */
-export function shieldRoom<State, Event extends GameEvent>(
+export function shieldRoom<State, Event extends GameEvent, Data>(
   call: string,
-  room: Room<State, Event>,
-): Room<State, Event> {
+  room: Room<State, Event, Data>,
+): Room<State, Event, Data> {
   return {
     state$: shield(call, room.state$),
     entities$: shield(call, room.entities$),

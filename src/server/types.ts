@@ -86,9 +86,9 @@ export interface ServeRoomsOptions extends EndpointOptions, RoomSettings {
 }
 
 /** A room, and the name that players ask for it by. */
-export interface NamedRoom<State, Event extends GameEvent = GameEvent> {
+export interface NamedRoom<State, Event extends GameEvent = GameEvent, Data = unknown> {
   readonly name: string;
-  readonly room: Room<State, Event>;
+  readonly room: Room<State, Event, Data>;
 }
 
 /** The name of a room that has ended with an error, and that error. */
@@ -99,11 +99,15 @@ export interface RoomFailure {
 }
 
 /** A running server of rooms. */
-export interface RoomServer<State, Event extends GameEvent = GameEvent> extends Monitored {
+export interface RoomServer<
+  State,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Monitored {
   /** With `port`, the address that a room's name is added to: 'ws://127.0.0.1:8080/rooms'. */
   readonly url: string | undefined;
   /** Each room as it opens, before its first tick. */
-  readonly room$: Observable<NamedRoom<State, Event>>;
+  readonly room$: Observable<NamedRoom<State, Event, Data>>;
   /** Each room that has ended with an error. While nothing listens, they go to `console.error`. */
   readonly failure$: Observable<RoomFailure>;
   /** Tells the clients why, and ends every room. It resolves once their sockets have closed. */

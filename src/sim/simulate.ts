@@ -30,7 +30,7 @@ export type LocalStatus = 'playing' | 'rewinding';
 export interface LocalStats {
   readonly tick: number;
   /** How many ticks `rewind` can go back now. */
-  readonly history: number;
+  readonly historyTicks: number;
 }
 
 /** A game on this machine alone. `run` plays seat 0, from its first input until its last. */
@@ -138,12 +138,12 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
 
   protected measure(): LocalStats {
     const { tick } = this.#runner;
-    return { tick, history: Math.min(tick - this.#ring.oldest, this.#history) };
+    return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#history) };
   }
 
   #goBack(ticks: number): void {
-    const { tick, history } = this.measure();
-    const target = tick - Math.min(ticks, history);
+    const { tick, historyTicks } = this.measure();
+    const target = tick - Math.min(ticks, historyTicks);
     if (target < tick) this.#runner.load(this.#ring.at(target));
     this.#recorder?.cut(target);
     this.status = 'rewinding';

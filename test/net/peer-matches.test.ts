@@ -102,6 +102,6 @@ describe('peers on a bad network', () => {
       match.dispose();
     }
     expect(new Set(counted.frees())).toEqual(new Set([1]));
-    expect(peers.some(({ stats }) => stats.pluck('rollback').some(Boolean))).toBe(true);
+    expect(peers.some(({ stats }) => stats.pluck('rollbackTicks').some(Boolean))).toBe(true);
   });
 });

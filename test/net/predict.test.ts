@@ -171,7 +171,7 @@ describe('pace', () => {
       run(4000);
       stats.values.length = 0;
       run(2000);
-      const waiting = stats.values.map(({ players }) => players[0]!.buffered);
+      const waiting = stats.values.map(({ players }) => players[0]!.bufferedInputs);
       expect(waiting.reduce((a, b) => a + b) / waiting.length).toBeGreaterThan(0.9);
       expect(Math.max(...waiting)).toBeLessThanOrEqual(3 + 60 / fps);
     }

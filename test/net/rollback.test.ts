@@ -206,7 +206,7 @@ describe('inputs', () => {
     guest.play = () => ({ ...idle, step: 1 });
     guest.press({ ...punch, step: 1 });
     run(1000);
-    const depths = stats.pluck('rollback').filter(Boolean);
+    const depths = stats.pluck('rollbackTicks').filter(Boolean);
     expect(depths).toHaveLength(1);
     expect(depths[0]).toBeGreaterThanOrEqual(3);
     expect(Math.max(...host.states.values.map(({ current }) => current.fighters[1]!.punches))).toBe(
@@ -224,7 +224,9 @@ describe('inputs', () => {
     fidget(guest, 2);
     const before = host.now();
     run(3000);
-    expect([host, guest].flatMap(({ stats }) => stats.pluck('rollback')).some(Boolean)).toBe(false);
+    expect([host, guest].flatMap(({ stats }) => stats.pluck('rollbackTicks')).some(Boolean)).toBe(
+      false,
+    );
     expect(host.now().stalls > before.stalls).toBe(inputDelayTicks === 0);
     expectOneHistory(host, guest);
   });
@@ -270,7 +272,7 @@ describe('inputs', () => {
     fidget(host, 1);
     fidget(guest, 2);
     run(10_000);
-    expect(host.stats.pluck('rollback').filter(Boolean).length).toBeGreaterThan(300);
+    expect(host.stats.pluck('rollbackTicks').filter(Boolean).length).toBeGreaterThan(300);
     expectOneHistory(host, guest);
     for (const { match } of [host, guest])
       expect(verifyReplay(brawl, match.replay()).mismatch).toBeUndefined();
@@ -286,7 +288,7 @@ describe('pace', () => {
     rig.run(100);
     behind.loop.resume();
     rig.run(500);
-    expect(ahead.now().advantage).toBeGreaterThan(2);
+    expect(ahead.now().advantageTicks).toBeGreaterThan(2);
     expect(behind.loop.rate).toBe(1);
     rig.run(4000);
     expect(Math.abs(ahead.now().tick - behind.now().tick)).toBeLessThanOrEqual(1);

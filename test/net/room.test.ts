@@ -75,7 +75,7 @@ describe('joining', () => {
     me.route.set({ latency: 250 });
     run(5000);
     // Only the echo of a stamp can have told it to lead by more, so that inputs come in time again.
-    expect(stats.values.at(-1)!.players[0]!.buffered).toBeGreaterThan(0);
+    expect(stats.values.at(-1)!.players[0]!.bufferedInputs).toBeGreaterThan(0);
   });
 
   it('tells each event once and in order as their count passes 2^16', () => {
@@ -308,7 +308,7 @@ describe('inputs', () => {
     expect(rig.player(0)!.x).toBeLessThanOrEqual(tick * SPEED);
     expect(rig.player(0)!.x).toBeGreaterThan(100 * SPEED);
     expect(
-      Math.max(...rig.stats.values.map(({ players }) => players[0]?.buffered ?? 0)),
+      Math.max(...rig.stats.values.map(({ players }) => players[0]?.bufferedInputs ?? 0)),
     ).toBeLessThanOrEqual(120);
   });
 
@@ -507,6 +507,16 @@ describe('the end of a room', () => {
       expect(states.error).toMatchObject({ fault: 'closed', message: 'predict: back at noon' });
     }
     expect(states.completed).toBe(true);
+  });
+
+  it('names an event that cannot be sent', () => {
+    const step: typeof duel.step = (state, _, { emit }) => {
+      emit({ type: 'shot', key: 1, speed: NaN } as never);
+      return state;
+    };
+    const { run, states } = startRoom({ game: { ...duel, step } });
+    run(100);
+    expect(String(states.error)).toContain('emit ("shot", in tick 1): event.speed is NaN');
   });
 
   it('keeps what its game threw to itself', () => {

@@ -43,7 +43,14 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
 
   it('holds the library, its manual and nothing else', () => {
     const files = readdirSync(game.path('node_modules/tickstream')).sort();
-    expect(files).toEqual(['LICENSE', 'README.md', 'dist', 'docs', 'package.json']);
+    expect(files).toEqual([
+      'CONTRIBUTING.md',
+      'LICENSE',
+      'README.md',
+      'dist',
+      'docs',
+      'package.json',
+    ]);
   });
 
   itWorksInNode(game);

@@ -273,7 +273,7 @@ describe('rewind', () => {
     const { tick, match, last } = startRace({ historyTicks });
     const stats = record(match.stats$);
     tick(300);
-    expect(stats.values.at(-1)).toEqual({ tick: 300, history: reach });
+    expect(stats.values.at(-1)).toEqual({ tick: 300, historyTicks: reach });
     match.rewind(1000);
     match.rewind(1000);
     expect(last().tick).toBe(300 - reach);

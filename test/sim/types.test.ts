@@ -1,7 +1,8 @@
-import type { Observable } from 'rxjs';
+import type { Observable, ObservedValueOf } from 'rxjs';
 import { NEVER } from 'rxjs';
 import { xxHash32 } from 'tickstream/math';
 import { host, predict, rollback } from 'tickstream/net';
+import { serveRooms } from 'tickstream/server';
 import { createRunner, defineSimulation, type Entity, field, inputLayout } from 'tickstream/sim';
 import { playReplay, simulate } from 'tickstream/sim';
 import { describe, expect, expectTypeOf, it } from 'vitest';
@@ -33,6 +34,9 @@ describe('defineSimulation', () => {
     expectTypeOf(host(game, { loop }).entities$).toEqualTypeOf<Drawn>();
     expectTypeOf(predict(game, { loop, server: NEVER }).entities$).toEqualTypeOf<Drawn>();
     expectTypeOf(rollback(game, { loop, peers: { host: NEVER } }).entities$).toEqualTypeOf<Drawn>();
+    type Served = Awaited<ReturnType<typeof serve>>['room$'];
+    const serve = () => serveRooms(game, { port: 0 });
+    expectTypeOf<ObservedValueOf<Served>['room']['entities$']>().toEqualTypeOf<Drawn>();
 
     const drawn = record(local.entities$);
     clock.advance(15);

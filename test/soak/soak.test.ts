@@ -23,7 +23,7 @@ describe('npm run soak', () => {
   it('passes a scenario that makes garbage, and ends what it starts', async () => {
     const { code, stdout } = await soakPlanted({
       tick: 'kept[tick % 10] = { tick }',
-      round: 'clearInterval(setInterval(() => {}, 1000)); new ArrayBuffer(100_000)',
+      round: 'clearInterval(setInterval(() => {}, 1000)); new SharedArrayBuffer(100_000)',
     });
     expect(stdout).toMatch(/^planted +yes +\d+ s +0 +heap +[\d,]+ kB +-?\d+ kB +400 kB$/m);
     expect(stdout).toContain('planted: 216,000 ticks');
@@ -38,6 +38,14 @@ describe('npm run soak', () => {
     expect(stderr).toContain('soak: planted: heap grew by');
     expect(stderr).toContain('soak: planted: external grew by 162 kB');
     expect(stdout).toMatch(/^planted +NO /m);
+    expect(code).toBe(1);
+  });
+
+  it('fails a leak of shared memory, which Node does not count', async () => {
+    const memory = 'new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true })';
+    const round = `kept.push(new SharedArrayBuffer(34_464), new Uint8Array(${memory}.buffer))`;
+    const { code, stderr } = await soakPlanted({ round });
+    expect(stderr).toContain('soak: planted: external grew by 4,500 kB');
     expect(code).toBe(1);
   });
 

@@ -31,8 +31,12 @@ export function record<T>(source: Observable<T>) {
 
 /** Whether the garbage collector can take what `ref` points at. */
 export async function isCollected(ref: WeakRef<object>) {
-  // A WeakRef keeps its target until the task that touched it has ended.
-  await new Promise((resolve) => setTimeout(resolve));
-  globalThis.gc!();
-  return ref.deref() === undefined;
+  // V8 holds a closure's variables while it compiles the closure on another thread.
+  for (const delay of [0, 10, 100, 500]) {
+    // A WeakRef keeps its target until the task that touched it has ended.
+    await new Promise((resolve) => setTimeout(resolve, delay));
+    globalThis.gc!();
+    if (!ref.deref()) return true;
+  }
+  return false;
 }

@@ -267,8 +267,7 @@ describe('createNetwork', () => {
     };
     const refs = upTo(1000).flatMap(use);
     network.run(1000);
-    await isCollected(refs[0]!);
-    expect(refs.filter((ref) => ref.deref()).length).toBe(0);
+    for (const ref of refs) if (ref.deref()) expect(await isCollected(ref)).toBe(true);
     near.close();
     route.cut();
   });

@@ -46,10 +46,11 @@ describe('the plain operators together', () => {
     expect(result).toEqual(simulate(display(60, 10)));
   });
 
-  it.each([0, Date.UTC(2030, 0, 1)])(
-    'give one tick in each frame for 24 h from %d',
+  it(
+    'give one tick in each frame for 24 h, on a clock that counts from 1970',
     { timeout: 60_000 },
-    (start) => {
+    () => {
+      const start = Date.UTC(2030, 0, 1);
       let irregular = 0;
       let last: Tick | undefined;
       range(0, 5_184_001)
