@@ -66,26 +66,18 @@ export function frameCosts(
   const now = readNow(call, options);
 
   return node.lifetime.stream((subscriber) => {
-    const times = new Map<Stage, Map<string | undefined, number>>();
+    let tally = new SlotTally();
     let [index, ticks, startedAt, enteredAt, work] = [-1, 0, 0, 0, 0];
     let slotName: string | undefined;
     let slotStage: Stage;
 
-    const slots = (): SlotCost[] =>
-      [...times].flatMap(([stage, byName]) =>
-        [...byName].map(([name, time]) => ({ name, stage, work: time })),
-      );
-
     return listenTo(node, {
       frameStarted(next, delta) {
-        const spent = slots();
+        const { slots, total } = tally;
         // Ticks from `advance` run between frames.
-        work = Math.max(
-          work,
-          spent.reduce((sum, slot) => sum + slot.work, 0),
-        );
-        const cost = { index, duration: Math.max(delta, work), work, ticks, slots: spent };
-        times.clear();
+        work = Math.max(work, total);
+        const cost = { index, duration: Math.max(delta, work), work, ticks, slots };
+        tally = new SlotTally();
         [index, ticks, work] = [next, 0, 0];
         if (cost.index >= 0) guard(() => subscriber.next(cost));
         startedAt = now();
@@ -97,13 +89,28 @@ export function frameCosts(
       },
       left() {
         const time = now() - enteredAt;
-        if (!(time > 0)) return;
-        let byName = times.get(slotStage);
-        if (!byName) times.set(slotStage, (byName = new Map()));
-        byName.set(slotName, (byName.get(slotName) ?? 0) + time);
+        if (time > 0) tally.add(slotName, slotStage, time);
       },
       ticked: () => ticks++,
       frameEnded: () => (work = now() - startedAt),
     });
   });
+}
+
+/** One frame's runs, added up by name and stage. */
+class SlotTally {
+  readonly slots: SlotCost[] = [];
+  total = 0;
+  readonly #byStage = new Map<Stage, Map<string | undefined, { work: number }>>();
+
+  add(name: string | undefined, stage: Stage, work: number): void {
+    this.total += work;
+    let byName = this.#byStage.get(stage);
+    if (!byName) this.#byStage.set(stage, (byName = new Map()));
+    const known = byName.get(name);
+    if (known) return void (known.work += work);
+    const slot = { name, stage, work };
+    byName.set(name, slot);
+    this.slots.push(slot);
+  }
 }

@@ -79,8 +79,7 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
 
 function summarise(samples: readonly Sample[]): Omit<FrameStats, 'frames' | 'dropped'> {
   const count = samples.length;
-  const sorted = Float64Array.from(samples, ({ delta }) => delta).sort();
-  const meanOf = (deltas: Float64Array): number => deltas.reduce((a, b) => a + b) / deltas.length;
+  const sorted = new Float64Array(samples.map(({ delta }) => delta)).sort();
   const percentile = (percent: number): number => sorted[Math.ceil((count * percent) / 100) - 1]!;
   const mean = meanOf(sorted);
   return {
@@ -93,4 +92,10 @@ function summarise(samples: readonly Sample[]): Omit<FrameStats, 'frames' | 'dro
     onePercentLow: 1000 / meanOf(sorted.subarray(count - Math.ceil(count / 100))),
     ticksPerFrame: samples.reduce((sum, { ticks }) => sum + ticks, 0) / count,
   };
+}
+
+function meanOf(deltas: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < deltas.length; i++) sum += deltas[i]!;
+  return sum / deltas.length;
 }

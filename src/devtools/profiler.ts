@@ -3,9 +3,9 @@ import { requireFunction, requireOneOf, requireString } from '../internal/check'
 import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
 import { listenTo, requireLoop } from './probe';
-import { Ring } from './ring';
 import { type OpenScope, ScopeStack, type Span } from './scope-stack';
 import type { ProfileRow } from './section';
+import { SpanLog } from './span-log';
 import { readNow, type TimingOptions } from './stopwatch';
 import { textTable } from './text-table';
 import { traceFile } from './trace-file';
@@ -76,7 +76,7 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
   const { userTiming = false } = options;
   requireOneOf('createProfiler', 'userTiming', userTiming, [true, false]);
 
-  const spans = new Ring<Span>(MAX_SPANS);
+  const spans = new SpanLog(MAX_SPANS);
   const measures = userTiming ? new UserTiming() : undefined;
   let isOn = true;
   const keep = (span: Span): void => {

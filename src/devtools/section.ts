@@ -1,5 +1,3 @@
-import { Ring } from './ring';
-
 /** The timings of one name, in milliseconds. */
 export interface ProfileRow {
   readonly name: string;
@@ -16,6 +14,8 @@ export interface ProfileRow {
   readonly recentMean: number;
 }
 
+const RECENT = 100;
+
 /** Adds up the runs of one name, in constant memory. */
 export class Section {
   readonly name: string;
@@ -27,7 +27,8 @@ export class Section {
   #sum = 0;
   #min = Infinity;
   #max = 0;
-  readonly #recent = new Ring<number>(100);
+  /** A ring, by `count`. */
+  readonly #recent: number[] = [];
 
   constructor(name: string) {
     this.name = name;
@@ -35,17 +36,16 @@ export class Section {
 
   /** Counts a run that has just closed, of which `inner` was spent in other scopes. */
   add(duration: number, inner: number): void {
-    this.count++;
+    this.#recent[this.count++ % RECENT] = duration;
     if (!this.depth) this.#total += duration;
     this.#self += duration - inner;
     this.#sum += duration;
     this.#min = Math.min(this.#min, duration);
     this.#max = Math.max(this.#max, duration);
-    this.#recent.add(duration);
   }
 
   row(): ProfileRow {
-    const recent = this.#recent.toArray();
+    const recent = this.#recent;
     return {
       name: this.name,
       count: this.count,

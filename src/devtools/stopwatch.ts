@@ -54,7 +54,8 @@ export function createStopwatch(options: TimingOptions = {}): Stopwatch {
 }
 
 export function readNow(call: string, options: TimingOptions): () => number {
-  const { now = () => performance.now() } = options;
+  // Bound once, since in Node looking the global up costs as much as reading it.
+  const { now = performance.now.bind(performance) } = options;
   requireFunction(call, 'now', now);
   // A clock that fails should do so here, and not in the middle of a frame.
   let reading: number;
