@@ -40,6 +40,8 @@ export class LayoutNode<Input> implements InputLayout<Input> {
   readonly neutral: Input;
   readonly packedNeutral: Uint8Array;
   readonly #places: readonly Place[];
+  /** `neutral` before it was frozen, which is much quicker to copy. */
+  readonly #blank: Record<string, unknown>;
   /** The bits of the `pressed` fields. */
   readonly #presses: Uint8Array;
   readonly #bits: number;
@@ -56,7 +58,8 @@ export class LayoutNode<Input> implements InputLayout<Input> {
     this.bytes = Math.max(1, Math.ceil(end / 8));
     this.#presses = this.#write(({ coding }) => (coding.isPress ? 1 : 0));
     const neutrals = fields.map(([name, { neutral }]) => [name, neutral]);
-    this.neutral = Object.freeze(Object.fromEntries(neutrals)) as Input;
+    this.#blank = Object.fromEntries(neutrals);
+    this.neutral = Object.freeze({ ...this.#blank }) as Input;
     this.packedNeutral = this.pack(this.neutral);
   }
 
@@ -93,7 +96,7 @@ export class LayoutNode<Input> implements InputLayout<Input> {
 
   /** `unpack`, for bytes that are known to be good. */
   decode(bytes: Uint8Array): Input {
-    const input = { ...this.neutral } as Record<string, unknown>;
+    const input = { ...this.#blank };
     for (const { name, coding, start, bits } of this.#places) {
       input[name] = coding.decode(readBits(bytes, start, bits));
     }
