@@ -17,11 +17,11 @@ export interface SnapshotBufferOptions {
 }
 
 /** Entities that arrive now and then, and unevenly, drawn smoothly a little in the past. */
-export interface SnapshotBuffer {
+export interface SnapshotBuffer<Data = unknown> {
   /** Takes a tick's entities, which count as arriving with the next frame. A tick that is not the newest is ignored. */
-  add(tick: number, entities: readonly Entity[]): void;
+  add(tick: number, entities: readonly Entity<Data>[]): void;
   /** Lets a frame's time pass, and gives what to draw. */
-  advance(delta: number): readonly Entity[];
+  advance(delta: number): readonly Entity<Data>[];
   /** Whether the last frame was past the newest snapshot. */
   readonly extrapolating: boolean;
 }
@@ -138,10 +138,12 @@ function requireEntity(entity: Partial<Entity> | undefined, index: number): void
  * update$.subscribe(({ tick, entities }) => buffer.add(tick, entities));
  * loop.real.frame$.pipe(map(({ delta }) => buffer.advance(delta))).subscribe(draw);
  */
-export function createSnapshotBuffer(options: SnapshotBufferOptions): SnapshotBuffer {
+export function createSnapshotBuffer<Data = unknown>(
+  options: SnapshotBufferOptions,
+): SnapshotBuffer<Data> {
   const call = 'createSnapshotBuffer';
   requireKnownOptions(call, options, ['hz', 'delay', 'maxExtrapolation']);
-  return new SnapshotBufferNode(readBufferOptions(call, options));
+  return new SnapshotBufferNode(readBufferOptions(call, options)) as SnapshotBuffer<Data>;
 }
 
 export function readBufferOptions(

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { axisAngle } from 'tickstream/math';
 import { createSnapshotBuffer, type SnapshotBufferOptions } from 'tickstream/net';
 import type { Entity } from 'tickstream/sim';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, expectTypeOf, it } from 'vitest';
 
 const UP = { x: 0, y: 1, z: 0 };
 const at = (id: string, x: number, turn = 0): Entity => ({
@@ -188,4 +188,12 @@ describe('createSnapshotBuffer', () => {
     buffer.add(1, [good]);
     expect(buffer.advance(16)).toEqual([good]);
   });
+});
+
+it("gives each entity's data back, with its type", () => {
+  const buffer = createSnapshotBuffer<{ health: number }>({ hz: 60 });
+  buffer.add(1, [{ ...at('a', 0), data: { health: 3 } }]);
+  const health = buffer.advance(16)[0]?.data?.health;
+  expectTypeOf(health).toEqualTypeOf<number | undefined>();
+  expect(health).toBe(3);
 });
