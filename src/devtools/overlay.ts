@@ -8,6 +8,9 @@ import { Pauses } from './overlay-pauses';
 import { Taps } from './overlay-taps';
 import { requireLoop } from './probe';
 
+/** What every `KeyboardEvent.code` looks like, and no character that a key writes. */
+const KEY_CODE = /^[A-Z][A-Za-z\d]+$/;
+
 export interface OverlayOptions {
   /** The `KeyboardEvent.code` that shows and hides it; 'Backquote' by default. */
   key?: string;
@@ -51,6 +54,7 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   requireKnownOptions(call, options, ['key', 'visible', 'parent', 'target']);
   const { key = 'Backquote', visible = true, target = 1000 / 60 } = options;
   requireString(call, 'key', key);
+  if (!KEY_CODE.test(key)) fail(call, 'key', 'a KeyboardEvent.code, such as "KeyO" or "F2"', key);
   requireOneOf(call, 'visible', visible, [true, false]);
   requirePositive(call, 'target', target);
   if (typeof document === 'undefined')

@@ -12,6 +12,11 @@ describe('createOverlay', () => {
     const { loop } = startLoop();
     expect(() => createOverlay(loop, { target: 0 })).toThrow('createOverlay: target must be');
     expect(() => createOverlay(loop, { key: '' })).toThrow('createOverlay: key must be');
+    for (const key of ['o', 'O', '`', 'f2']) {
+      expect(() => createOverlay(loop, { key })).toThrow(
+        `key must be a KeyboardEvent.code, such as "KeyO" or "F2", got "${key}"`,
+      );
+    }
     expect(() => createOverlay(loop)).toThrow('createOverlay: there is no document');
   });
 });
