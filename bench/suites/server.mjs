@@ -1,4 +1,5 @@
 import { startServer } from '../workloads/server.mjs';
+import { overBareWs } from '../workloads/server-bare.mjs';
 import { overColyseus, overWs } from '../workloads/server-hosts.mjs';
 
 const STRIDE = 25;
@@ -38,6 +39,12 @@ export default [
     target: { atLeast: 400 },
     large: true,
     measure: () => clientsHeld(overColyseus),
+  },
+  {
+    id: 'server.clientsHeldByBareWs',
+    target: { atLeast: 400 },
+    large: true,
+    measure: () => clientsHeld(overBareWs),
   },
   {
     id: 'server.growth',

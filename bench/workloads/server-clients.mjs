@@ -16,7 +16,7 @@ export function joinWithPredict(server, { loop, phase, tally, fail }) {
 
 // The kinds of message, as in src/net/room-protocol.ts.
 const [HELLO, LEAVE, PING, INPUT] = [0, 1, 2, 3];
-const [GOODBYE, SNAPSHOT] = [1, 3];
+export const [GOODBYE, SNAPSHOT] = [1, 3];
 const PROTOCOL = 1;
 /** In ticks: how far it keeps ahead of its snapshots, at least and at most, and between pings. */
 const LEAD = 4;

@@ -8,12 +8,12 @@ import { WebSocket } from 'ws';
 import { joinLightly, joinWithPredict } from './server-clients.mjs';
 import { skirmish } from './skirmish.mjs';
 
-/** The first seat of so many rooms goes to a real client. */
-const REAL = 4;
 /** Players' frames are not in step, so their messages come in this many waves a tick. */
 const WAVES = 8;
 
-const [url] = process.argv.slice(2);
+const url = process.argv[2];
+/** The first seat of so many rooms goes to a real client. */
+const realRooms = Number(process.argv[3]);
 const { hz, seats } = skirmish;
 const tally = { inputs: 0, deltas: 0, predicted: 0 };
 const loops = Array.from({ length: WAVES }, (_, wave) => {
@@ -41,7 +41,7 @@ function fillRoom() {
   const label = String(opened++);
   for (let seat = 0; seat < seats; seat++) {
     const index = clients.length;
-    const join = seat === 0 && index < REAL * seats ? joinWithPredict : joinLightly;
+    const join = seat === 0 && index < realRooms * seats ? joinWithPredict : joinLightly;
     // A real client steers its loop.
     const loop =
       join === joinLightly ? loops[index % WAVES] : createLoop({ clock: timerClock(hz), hz });
@@ -57,7 +57,7 @@ async function fill(rooms) {
     await sleep(5);
   }
   for (const leave of clients.splice(rooms * seats)) leave();
-  const real = Math.min(rooms, REAL);
+  const real = Math.min(rooms, realRooms);
   process.send({ ...tally, real, light: clients.length - real });
   for (const name in tally) tally[name] = 0;
 }

@@ -6,6 +6,7 @@ import { createLoop, timerClock } from 'tickstream';
 import { RELOAD, skirmish } from './skirmish.mjs';
 
 const SNAPSHOT_RATE = 20;
+const REAL_CLIENTS = 4;
 const { hz, seats } = skirmish;
 
 /** Serves the skirmish in this process, and starts another to play it. */
@@ -33,7 +34,8 @@ export async function startServer(serve) {
   });
   loop.start();
 
-  const load = fork(new URL('server-load.mjs', import.meta.url), [server.url], { execArgv: [] });
+  const args = [server.url, String(server.lightOnly ? 0 : REAL_CLIENTS)];
+  const load = fork(new URL('server-load.mjs', import.meta.url), args, { execArgv: [] });
   const abort = () => {
     throw new Error('the load has failed');
   };
@@ -69,7 +71,7 @@ export async function startServer(serve) {
         played: Math.min(
           inputs / (light * hz * seconds),
           deltas / (light * SNAPSHOT_RATE * seconds),
-          predicted / (real * SNAPSHOT_RATE * seconds),
+          real ? predicted / (real * SNAPSHOT_RATE * seconds) : 1,
           seen.shots / ((clients * hz * seconds) / RELOAD),
           seen.hits ? 1 : 0,
         ),
