@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { moduleNames } from './module-names.mjs';
 
 /**
  * A suite is a file in `bench/suites` whose default export is a list of benchmarks. The runner
@@ -19,12 +19,7 @@ import { readdirSync } from 'node:fs';
 
 const FOLDER = new URL('../suites/', import.meta.url);
 
-export function suiteNames() {
-  return readdirSync(FOLDER)
-    .filter((file) => file.endsWith('.mjs'))
-    .map((file) => file.slice(0, -'.mjs'.length))
-    .sort();
-}
+export const suiteNames = () => moduleNames(FOLDER);
 
 /** @returns {Promise<Benchmark[]>} */
 export async function loadSuite(name) {

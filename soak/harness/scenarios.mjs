@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { moduleNames } from '../../bench/harness/module-names.mjs';
 
 /**
  * A scenario is the default export of a file in `soak/scenarios`.
@@ -17,12 +17,7 @@ import { readdirSync } from 'node:fs';
 
 const FOLDER = new URL('../scenarios/', import.meta.url);
 
-export function scenarioNames() {
-  return readdirSync(FOLDER)
-    .filter((file) => file.endsWith('.mjs'))
-    .map((file) => file.slice(0, -'.mjs'.length))
-    .sort();
-}
+export const scenarioNames = () => moduleNames(FOLDER);
 
 /**
  * @param {string} name

@@ -15,7 +15,7 @@ function soakPlanted({ start = '', tick = '', round = '' }, ...flags: string[]) 
       ${round}
     }
     export default { rounds: 60, quickRounds: 1, start() { ${start}; return { play, finish: () => ({ ticks }) }; } };`;
-  const scratch = Scratch.forTest().copy('soak/run.mjs', 'soak/harness');
+  const scratch = Scratch.forTest().copy('soak/run.mjs', 'soak/harness', 'bench/harness');
   return soak(scratch.write({ 'soak/scenarios/planted.mjs': scenario }), ...flags);
 }
 
