@@ -28,12 +28,13 @@ export function connectPanel(
   timelines: readonly Timeline[],
   effects: Record<string, TimeEffect>,
 ): Panel {
+  const choice = element('#target', HTMLSelectElement);
+  for (const option of choice.options) addRow(option.value, option.text);
   for (const timeline of timelines) {
     connectRow(real, timeline);
     graphRate(real, timeline);
   }
 
-  const choice = element('#target', HTMLSelectElement);
   const stopOnHit = element('#stop-on-hit', HTMLInputElement);
   for (const field of [choice, stopOnHit]) releaseKeys(field);
   const chosen = (): Timeline => timelines.find(({ name }) => name === choice.value)!;
@@ -47,6 +48,12 @@ export function connectPanel(
     clear$: clicks('clear'),
     ifStopOnHit: filter(() => stopOnHit.checked),
   };
+}
+
+function addRow(name: string, title: string): void {
+  const template = element('#row', HTMLTemplateElement);
+  const row = template.innerHTML.replaceAll('$name', name).replaceAll('$title', title);
+  template.insertAdjacentHTML('beforebegin', row);
 }
 
 function connectRow(real: TimeSource, timeline: Timeline): void {
