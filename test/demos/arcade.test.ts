@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser } from '../support/browser';
 import { eventually, openArcade } from './arcade-page';
+import { expectOverlay } from './overlay-page';
 
 describeInBrowser('arcade', () => {
   it('is played with keys: start, fly, score, pause, lose and restart', async () => {
@@ -60,6 +61,7 @@ describeInBrowser('arcade', () => {
     expect(await page.textContent('#lives')).toBe('▲▲▲');
     const ships = (await look(2)).nodes.filter(({ name }) => name === 'ship');
     expect(ships).toEqual([{ name: 'ship', x: 0, z: 0 }]);
+    await expectOverlay(page, 'state');
     expect(errors).toEqual([]);
   });
 

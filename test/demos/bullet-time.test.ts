@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser } from '../support/browser';
 import { eventually, openBulletTime, TIMELINES } from './bullet-time-page';
+import { expectOverlay } from './overlay-page';
 
 /** Opens the demo with the hit-stops off, so that only the test bends time. */
 async function openSteady() {
@@ -55,6 +56,7 @@ describeInBrowser('bullet-time', () => {
     expect(await page.getAttribute('#world-pause', 'aria-pressed')).toBe('true');
     await page.keyboard.press('p');
     await eventually(still).toEqual([]);
+    await expectOverlay(page, 'hits');
     expect(errors).toEqual([]);
   });
 

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser } from '../support/browser';
+import { expectOverlay } from './overlay-page';
 import { eventually, openLab, type Drawn } from './step-lab-page';
 
 const SPEED = 5;
@@ -126,8 +127,8 @@ describeInBrowser('step-lab', () => {
     expect(errors).toEqual([]);
   });
 
-  it('follows the tick rate and the frame cap', async () => {
-    const { errors, watch, slide, read } = await openLab({ 'Tick rate': 2 });
+  it('follows the tick rate and the frame cap, and has the overlay', async () => {
+    const { page, errors, watch, slide, read } = await openLab({ 'Tick rate': 2 });
     await eventually(() => read('ticks')).toBe(2);
     await slide('Tick rate', 120);
     await eventually(() => read('ticks')).toBeGreaterThan(20);
@@ -138,6 +139,7 @@ describeInBrowser('step-lab', () => {
     const [first, final] = [frames[0]!, last(frames)];
     expect(frames.length - 1).toBeLessThanOrEqual((final.time - first.time) / 500 + 1);
     expect(frames.length - 1).toBeLessThan(final.engineFrame - first.engineFrame);
+    await expectOverlay(page, 'ship');
     expect(errors).toEqual([]);
   });
 

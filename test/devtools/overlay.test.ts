@@ -1,6 +1,6 @@
 import type { Locator } from 'playwright-core';
 import { expect, it } from 'vitest';
-import { describeInBrowser, openPage, openScript } from '../support/browser';
+import { describeInBrowser, openScript } from '../support/browser';
 import type { Game } from './overlay.fixture';
 
 declare const game: Game;
@@ -186,22 +186,5 @@ describeInBrowser('the overlay', () => {
     await page.evaluate(() => game.loop.dispose());
     expect(await page.locator('[data-tickstream-overlay]').count()).toBe(0);
     expect(await page.evaluate(() => game.overlay.visible)).toBe(false);
-  });
-
-  it.each([
-    ['step-lab', 'ship'],
-    ['arcade', 'state'],
-    ['bullet-time', 'hits'],
-  ])('opens in %s by its key', async (demo, stream) => {
-    const { page, errors } = await openPage(`/${demo}/`, {
-      viewport: { width: 480, height: 320 },
-      draw: false,
-    });
-    const panel = page.getByRole('region', { name: 'tickstream overlay' });
-    await page.locator('[data-tickstream-overlay]').waitFor({ state: 'attached' });
-    expect(await panel.count()).toBe(0);
-    await page.keyboard.press('Backquote');
-    await panel.getByRole('img', { name: `Marbles of ${stream}` }).waitFor();
-    expect(errors).toEqual([]);
   });
 });

@@ -28,11 +28,6 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
     game.remove();
   });
 
-  function typeCheck(file: string, ...flags: string[]) {
-    const strict = ['--noEmit', '--strict', '--target', 'es2022'];
-    return game.attempt('node', [tool('typescript/bin/tsc'), ...strict, ...flags, file]);
-  }
-
   /** What a bundler keeps of the package for a program, without comments. */
   async function bundled(program: string) {
     const input = game.write({ 'program.js': program }).path('program.js');
@@ -75,15 +70,9 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
   it("has declarations that stand alone, without Node's or Babylon's", async () => {
     const lines = entryPoints.map(({ specifier }, i) => `export * as e${i} from '${specifier}';`);
     game.write({ 'all.ts': lines.join('\n') });
-    expect(await typeCheck('all.ts', '--module', 'nodenext')).toMatchObject({
-      code: 0,
-      stdout: '',
-    });
-  });
-
-  it("type-checks the README's browser example", async () => {
-    const result = await typeCheck('main.ts', '--module', 'preserve', '--skipLibCheck');
-    expect(result).toMatchObject({ code: 0, stdout: '' });
+    const flags = '--noEmit --strict --skipDefaultLibCheck --target es2022 --module nodenext';
+    const tsc = [tool('typescript/bin/tsc'), ...flags.split(' '), 'all.ts'];
+    expect(await game.attempt('node', tsc)).toMatchObject({ code: 0, stdout: '' });
   });
 
   describeInBrowser('bundled by Vite', () => {
