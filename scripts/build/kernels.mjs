@@ -92,7 +92,7 @@ export async function compileKernel(entry, options = flags.common) {
         const file = resolve(folder, path);
         if (!fs.existsSync(file)) return null;
         const text = fs.readFileSync(file, 'utf8');
-        // Every helper is inlined. Saying so in the source would lose us Prettier and the linter.
+        // Every helper is inlined. Saying so in the source would lose us formatter and linter.
         const helpers = file === resolve(entry) ? /^function /gm : /^(export )?function /gm;
         return isAssembly(file) ? text.replace(helpers, '@inline $&') : text;
       },

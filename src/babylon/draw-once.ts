@@ -8,7 +8,8 @@ export interface DrawableLike extends DisposableLike {
 
 /** A Babylon `Matrix`, or its 16 numbers. */
 export type MatrixLike =
-  { asArray(): ArrayLike<number> & { readonly length: 16 } } | ArrayLike<number>;
+  | { asArray(): ArrayLike<number> & { readonly length: 16 } }
+  | ArrayLike<number>;
 
 /** The command that `drawOnce` makes. It never changes, so it may be sent again and again. */
 export interface Draw {

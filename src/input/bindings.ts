@@ -6,7 +6,8 @@ export type ButtonSource = string | { readonly control: string; readonly scale?:
 
 /** One control, or two that pull against each other. */
 export type AxisSource =
-  ButtonSource | { readonly negative: string; readonly positive: string; readonly scale?: number };
+  | ButtonSource
+  | { readonly negative: string; readonly positive: string; readonly scale?: number };
 
 /** Two axes, or four buttons. */
 export type StickSource = (

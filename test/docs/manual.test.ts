@@ -4,7 +4,7 @@ import { parsePage, readManual } from './markdown';
 import { snippetsOf } from './snippets';
 import { typeCheck } from './type-check';
 
-const manual = await readManual();
+const manual = readManual();
 
 /** A page of mistakes. Each line that must be reported says with what, after a `✗`. */
 const mistakes = `
@@ -50,7 +50,7 @@ describe('snippets', () => {
 
   // One run for both tests, since most of its time goes to reading Babylon's types.
   beforeAll(async () => {
-    const pages = [...manual, await parsePage('mistakes.md', mistakes)];
+    const pages = [...manual, parsePage('mistakes.md', mistakes)];
     faults = await typeCheck(pages.flatMap(snippetsOf));
   }, 180_000);
 
@@ -85,7 +85,7 @@ describe('links', () => {
       '',
       '[i]: no.md#twice',
     ];
-    expect(brokenLinks([await parsePage('docs/a.md', lines.join('\n'))])).toEqual([
+    expect(brokenLinks([parsePage('docs/a.md', lines.join('\n'))])).toEqual([
       'docs/a.md:5: #twice-2',
       'docs/a.md:6: no.png',
       'docs/a.md:7: nor.png',

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ParserOptions } from 'prettier';
-import { parsers } from 'prettier/plugins/markdown';
+import { fromMarkdown } from 'mdast-util-from-markdown';
 import { root } from '../../scripts/project.mjs';
 
 /** What we read of a node of Markdown's syntax tree. */
@@ -21,19 +20,17 @@ export interface Page {
   nodes: Node[];
 }
 
-export async function parsePage(path: string, text: string): Promise<Page> {
-  const tree = await parsers.markdown.parse(text.replaceAll('\r\n', '\n'), {} as ParserOptions);
+export function parsePage(path: string, text: string): Page {
+  const tree = fromMarkdown(text.replaceAll('\r\n', '\n')) as Node;
   return { path, nodes: flatten(tree) };
 }
 
 /** The README, CONTRIBUTING.md and the pages under docs/. */
-export function readManual(): Promise<Page[]> {
+export function readManual(): Page[] {
   const paths = [...readdirSync(root), ...readdirSync(join(root, 'docs')).map((n) => `docs/${n}`)];
-  return Promise.all(
-    paths
-      .filter((path) => path.endsWith('.md'))
-      .map((path) => parsePage(path, readFileSync(join(root, path), 'utf8'))),
-  );
+  return paths
+    .filter((path) => path.endsWith('.md'))
+    .map((path) => parsePage(path, readFileSync(join(root, path), 'utf8')));
 }
 
 export function flatten(node: Node): Node[] {

@@ -16,7 +16,10 @@ import { matte, spot } from './materials';
 
 type Triple = [x: number, y: number, z: number];
 export type Joint =
-  'hips' | 'chest' | 'head' | `${'arm' | 'forearm' | 'thigh' | 'shin'}${'L' | 'R'}`;
+  | 'hips'
+  | 'chest'
+  | 'head'
+  | `${'arm' | 'forearm' | 'thigh' | 'shin'}${'L' | 'R'}`;
 export type Colors = Record<'armor' | 'suit' | 'light', string>;
 /** A box that moves with a joint: its size, and its middle as seen from the joint. */
 export type Part = [joint: Joint, color: keyof Colors, size: Triple, at: Triple];
