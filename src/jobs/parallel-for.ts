@@ -78,14 +78,15 @@ export class ParallelFor {
     const id = this.#nextId();
 
     const invite = (earlier: readonly Batches[]): void => {
-      const after = earlier.map(({ buffer }) => buffer);
-      const what = { name, args, table: tableId, backs };
       const ticket: Ticket = {
         type: 'rows',
         id,
-        ...what,
+        name,
+        args,
+        table: tableId,
+        backs,
         batches: batches.buffer,
-        after,
+        after: earlier.map(({ buffer }) => buffer),
         batchTimeout,
       };
       try {
