@@ -31,21 +31,27 @@ async function inWorker(form) {
   return play;
 }
 
+function duel(rounds, contenders) {
+  const result = playOffline(DUEL);
+  const expected = Object.fromEntries(Object.keys(contenders).map((name) => [name, result]));
+  return race(contenders, { rounds, operations: 2 * DUEL.ticks, expected });
+}
+
 /** @type {import('../harness/suites.mjs').Benchmark[]} */
 export default [
   {
     id: 'rollback.vsRollbackNetcode',
     target: { atLeast: 2 },
     async measure() {
-      const contenders = {
-        tickstream: await inWorker('table'),
-        'tickstream, plain data': await inWorker('plain'),
-        'rollback-netcode': await inWorker('objects'),
-        'rollback-netcode, one buffer': await inWorker('buffer'),
+      const costs = {
+        ...(await duel(31, {
+          tickstream: await inWorker('table'),
+          'rollback-netcode': await inWorker('objects'),
+          'rollback-netcode, one buffer': await inWorker('buffer'),
+        })),
+        // Apart, since one round of it takes as long as twenty of the others'.
+        ...(await duel(3, { 'tickstream, plain data': await inWorker('plain') })),
       };
-      const result = playOffline(DUEL);
-      const expected = Object.fromEntries(Object.keys(contenders).map((name) => [name, result]));
-      const costs = await race(contenders, { rounds: 5, operations: 2 * DUEL.ticks, expected });
       const unit = "ns a peer's tick";
       return { figure: costs['rollback-netcode'] / costs.tickstream, costs, unit };
     },
