@@ -27,7 +27,7 @@ export class Section {
   #sum = 0;
   #min = Infinity;
   #max = 0;
-  /** A ring, by `count`. */
+  /** A ring, by `count`. With a `Ring`, profiling costs a tenth more. */
   readonly #recent: number[] = [];
 
   constructor(name: string) {
