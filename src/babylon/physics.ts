@@ -94,7 +94,7 @@ export function createPhysics(
     stepper.bindings.get(body)?.subscription.unsubscribe();
     const subscription = new Subscription(() => stepper.bindings.delete(body));
     stepper.bindings.set(body, { timeline, dilation: new Dilation(body), subscription });
-    subscription.add(timeline.disposed$.subscribe(() => subscription.unsubscribe()));
+    subscription.add(timeline.disposal.at('release').subscribe(() => subscription.unsubscribe()));
     return subscription;
   };
 
@@ -135,7 +135,7 @@ export function createPhysics(
     for (const { subscription } of stepper.bindings.values()) subscription.unsubscribe();
     events.complete();
   });
-  lifetime.add(merge(time.disposed$, disposed(scene)).subscribe(dispose));
+  lifetime.add(merge(node.disposal.at('release'), disposed(scene)).subscribe(dispose));
 
   return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
 }

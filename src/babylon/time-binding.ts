@@ -1,5 +1,5 @@
 import { merge, type Observable, Subscription } from 'rxjs';
-import type { TimeSource } from '../loop';
+import { afterDisposal, type TimeSource } from '../loop';
 
 const bindings = new WeakMap<object, Subscription>();
 
@@ -18,7 +18,7 @@ export function bindToTime(
   bindings.get(thing)?.unsubscribe();
   const binding = new Subscription(() => bindings.delete(thing));
   bindings.set(thing, binding);
-  binding.add(merge(time.disposed$, gone$).subscribe(() => binding.unsubscribe()));
+  binding.add(merge(afterDisposal(time), gone$).subscribe(() => binding.unsubscribe()));
   if (!binding.closed) attach(binding);
   return binding;
 }

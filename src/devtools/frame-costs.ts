@@ -3,8 +3,9 @@ import { requirePositive } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { guard } from '../internal/report';
 import type { Loop } from '../loop';
+import { requireLoop } from '../loop/loop-node';
+import type { Stage } from '../loop/observers';
 import { TOLERANCE } from '../time/frame';
-import { listenTo, requireLoop, type Stage } from './probe';
 import { readNow, type TimingOptions } from './stopwatch';
 
 /** What the slots of one name, in one stage, took over a whole frame. */
@@ -71,7 +72,7 @@ export function frameCosts(
     let slotName: string | undefined;
     let slotStage: Stage;
 
-    return listenTo(node, {
+    return node.observe({
       frameStarted(next, delta) {
         const { slots, total } = tally;
         // Ticks from `advance` run between frames.
@@ -82,16 +83,16 @@ export function frameCosts(
         if (cost.index >= 0) guard(() => subscriber.next(cost));
         startedAt = now();
       },
-      entered(name, stage) {
+      slotStarted(name, stage) {
         slotName = name;
         slotStage = stage;
         enteredAt = now();
       },
-      left() {
+      slotEnded() {
         const time = now() - enteredAt;
         if (time > 0) tally.add(slotName, slotStage, time);
       },
-      ticked: () => ticks++,
+      tickEnded: () => ticks++,
       frameEnded: () => (work = now() - startedAt),
     });
   });

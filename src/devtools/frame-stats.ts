@@ -3,7 +3,7 @@ import { fail, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { guard } from '../internal/report';
 import type { Loop } from '../loop';
-import { listenTo, requireLoop } from './probe';
+import { requireLoop } from '../loop/loop-node';
 import { Ring } from './ring';
 
 /** How a loop's recent frames went. A frame's time is the wall time since the one before, in ms. */
@@ -64,9 +64,9 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
         complete: () => subscriber.complete(),
       }),
     );
-    return listenTo(node, {
+    return node.observe({
       frameStarted: (_index, length) => (delta = length),
-      ticked: () => ticks++,
+      tickEnded: () => ticks++,
       frameEnded: () => {
         if (delta) samples.add({ delta, ticks });
         ticks = 0;

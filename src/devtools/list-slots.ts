@@ -1,7 +1,7 @@
 import type { LoopNode } from '../loop/loop-node';
+import type { Stage } from '../loop/observers';
 import { FRAME_PHASES, type Place, TICK_PHASES } from '../loop/slot';
 import type { SlotOrder } from '../loop/slot-order';
-import type { Stage } from './probe';
 
 export interface ListedSlot {
   readonly order: 'real ticks' | 'ticks' | 'frames';

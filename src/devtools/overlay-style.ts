@@ -1,6 +1,6 @@
 import { FRAME_PHASES, TICK_PHASES } from '../loop/slot';
 import { make } from './overlay-dom';
-import type { Stage } from './probe';
+import type { Stage } from '../loop/observers';
 
 export const STAGES: readonly Stage[] = /* @__PURE__ */ (() => [
   'timers' as const,

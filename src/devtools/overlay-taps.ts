@@ -2,7 +2,6 @@ import { defer, type MonoTypeOperatorFunction, tap } from 'rxjs';
 import { requireString } from '../internal/check';
 import type { LoopNode } from '../loop/loop-node';
 import { preview } from './overlay-preview';
-import { listenTo } from './probe';
 import { Ring } from './ring';
 
 /** The diagrams' unit of time: one tick, or the drawing of one frame. */
@@ -100,8 +99,8 @@ export class Taps {
       this.beat++;
       stepped = kind === 'tick';
     };
-    return listenTo(loop, {
-      ticked: () => close('tick'),
+    return loop.observe({
+      tickEnded: () => close('tick'),
       frameEnded: () => (stepped || loop.rate > 0) && close('frame'),
     });
   }

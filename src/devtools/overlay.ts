@@ -2,11 +2,11 @@ import { type MonoTypeOperatorFunction, Subscription } from 'rxjs';
 import { fail, requireOneOf, requirePositive, requireString } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
+import { requireLoop } from '../loop/loop-node';
 import { watchKeys } from './overlay-keys';
 import { createPanel } from './overlay-panel';
 import { Pauses } from './overlay-pauses';
 import { Taps } from './overlay-taps';
-import { requireLoop } from './probe';
 
 /** What every `KeyboardEvent.code` looks like, and no character that a key writes. */
 const KEY_CODE = /^[A-Z][A-Za-z\d]+$/;

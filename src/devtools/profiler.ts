@@ -2,7 +2,7 @@ import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
 import { requireFunction, requireOneOf, requireString } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
-import { listenTo, requireLoop } from './probe';
+import { requireLoop } from '../loop/loop-node';
 import { type OpenScope, ScopeStack, type Span } from './scope-stack';
 import type { ProfileRow } from './section';
 import { SpanLog } from './span-log';
@@ -87,13 +87,13 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
 
   let slot: OpenScope;
   let frameStart = NaN;
-  const stopListening = listenTo(node, {
+  const stopListening = node.observe({
     frameStarted: () => {
       scopes.dropStrays();
       frameStart = now();
     },
-    entered: (name, stage) => isOn && (slot = scopes.open(name ?? stage, stage)),
-    left: () => slot && scopes.close(slot),
+    slotStarted: (name, stage) => isOn && (slot = scopes.open(name ?? stage, stage)),
+    slotEnded: () => slot && scopes.close(slot),
     frameEnded: () => {
       const duration = now() - frameStart;
       if (duration >= 0) keep({ name: 'frame', category: 'frame', start: frameStart, duration });

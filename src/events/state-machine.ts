@@ -8,15 +8,17 @@ import {
   Observable,
   type ObservableInput,
   of,
+  Subscription,
   switchMap,
   take,
   takeUntil,
 } from 'rxjs';
-import { fail, requireFunction } from '../internal/check';
+import { requireFunction } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { COMPLETED, Lifetime } from '../internal/lifetime';
 import { Serial } from '../internal/serial';
 import { SubscriberList } from '../internal/subscriber-list';
+import { requireTimeSource, type TimeSource } from '../loop';
 import { type Transitions, TransitionTable } from './transitions';
 
 /** A move of a {@link StateMachine} from one state to another. */
@@ -54,7 +56,7 @@ export interface StateMachine<State extends string> extends Observable<State> {
    *     during('p', () => counting$)    -----0-1-2-----0-1-
    */
   during<T>(states: State | readonly State[], start: () => ObservableInput<T>): Observable<T>;
-  /** Completes its streams, and ends what is scoped to it. `go` then does nothing. */
+  /** Ends what is scoped to it, and then completes its streams. `go` then does nothing. */
   dispose(): void;
 }
 
@@ -72,18 +74,19 @@ export interface StateMachine<State extends string> extends Observable<State> {
  * game.go('playing');
  */
 export function createStateMachine<State extends string>(
-  time: { readonly time: number; readonly disposed$: Observable<void> },
+  time: TimeSource,
   options: StateMachineOptions<State>,
 ): StateMachine<State> {
   const call = 'createStateMachine';
-  if (typeof time?.time !== 'number' || !time.disposed$) {
-    fail(call, 'time', 'a loop or a timeline', time);
-  }
+  const { disposal } = requireTimeSource(call, time);
   requireKnownOptions(call, options, ['initial', 'transitions']);
   const table = new TransitionTable(call, options.transitions);
   table.require(call, 'initial', options.initial);
 
   const lifetime = new Lifetime();
+  /** Ends before `lifetime`, so that what is scoped to a state hears no completion as its cue. */
+  const scopes = new Lifetime();
+  const watch = new Subscription();
   const serial = new Serial();
   const exits = new SubscriberList<State>();
   const changes = new SubscriberList<StateChange<State>>();
@@ -100,18 +103,18 @@ export function createStateMachine<State extends string>(
       else serial.run(greet);
     })
     .pipe(distinctUntilChanged());
-  const exit$ = lifetime.stream<State>((subscriber) => exits.add(subscriber));
+  const exit$ = scopes.stream<State>((subscriber) => exits.add(subscriber));
   const change$ = lifetime.stream<StateChange<State>>((subscriber) => changes.add(subscriber));
 
   const can = (to: State): boolean => {
     table.require('can', 'state', to);
-    return !lifetime.ending && table.allows(heading, to);
+    return !scopes.ending && table.allows(heading, to);
   };
 
   const go = (to: State): void => {
     table.require('go', 'state', to);
     if (!can(to)) {
-      if (lifetime.ending || to === heading) return;
+      if (scopes.ending || to === heading) return;
       throw table.refusal('go', heading, to);
     }
     const change = { from: heading, to, time: time.time };
@@ -138,22 +141,27 @@ export function createStateMachine<State extends string>(
   const during: StateMachine<State>['during'] = (states, start) => {
     const scope = table.read('during', 'state', states);
     requireFunction('during', 'start', start);
+    const scoped = defer(start).pipe(takeUntil(time.disposed$), takeUntil(leaving(scope)));
     return state$.pipe(
       map((state) => scope.includes(state)),
       distinctUntilChanged(),
-      switchMap((inside) => (inside ? defer(start).pipe(takeUntil(leaving(scope))) : EMPTY)),
+      switchMap((inside) => (inside ? scoped : EMPTY)),
     );
   };
 
-  const close = (): void => {
-    lifetime.ending = COMPLETED;
-    lifetime.close();
+  const end = (part: Lifetime): void => {
+    part.ending = COMPLETED;
+    part.close();
   };
-  const watch = time.disposed$.subscribe(() => serial.run(close));
-  const dispose = (): void => {
-    watch.unsubscribe();
-    serial.run(close);
-  };
+  const dispose = (): void =>
+    serial.run(() => {
+      watch.unsubscribe();
+      end(scopes);
+      end(lifetime);
+    });
+  // The scopes end at once, even in mid-change, since the timeline's streams are about to complete.
+  watch.add(disposal.at('leave').subscribe(() => end(scopes)));
+  watch.add(disposal.at('release').subscribe(dispose));
 
   const machine = Object.assign(state$, { change$, can, go, leaving, during, dispose });
   return Object.defineProperty(machine, 'value', { get: () => value }) as StateMachine<State>;

@@ -31,7 +31,7 @@ export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observ
   const frame$ = defer(() =>
     realTimeOf(node).ticks({ name: 'gamepads', phase: 'input', order: -2 }),
   );
-  return asDevice(pollGamepads(frame$, index).pipe(takeUntil(node.disposed$)));
+  return asDevice(pollGamepads(frame$, index).pipe(takeUntil(node.disposal.at('release'))));
 }
 
 /** The gamepads' changes, looked for at once and at each value of `poll$`. */

@@ -96,7 +96,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   connect(input: Observable<ControlEvent>, preventDefault: boolean): void {
     const node = this.#node;
     const running = this.#running;
-    running.add(node.disposed$.subscribe(() => this.dispose()));
+    running.add(node.disposal.at('release').subscribe(() => this.dispose()));
     if (running.closed) return;
 
     const error = (cause: unknown): void => this.#end({ error: cause });

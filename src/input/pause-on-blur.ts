@@ -1,6 +1,7 @@
 import { Subscription } from 'rxjs';
 import { fail, requireOneOf } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
+import { afterDisposal } from '../loop/time-node';
 import { TimelineNode } from '../loop/timeline-node';
 import type { Timeline } from '../loop/types';
 import { findWindow, listen } from './page';
@@ -49,6 +50,6 @@ export function pauseOnBlur(timeline: Timeline, options: PauseOnBlurOptions = {}
   listen(watching, view, 'focus', onFocusChange);
   listen(watching, view.document, 'visibilitychange', update);
   update();
-  watching.add(timeline.disposed$.subscribe(() => watching.unsubscribe()));
+  watching.add(afterDisposal(timeline).subscribe(() => watching.unsubscribe()));
   return watching;
 }

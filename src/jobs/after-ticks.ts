@@ -3,7 +3,6 @@ import { type ObservableNotification, pipe } from 'rxjs';
 import { fail, requirePositive, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../loop';
-import { holdTicks } from '../loop/hold-ticks';
 import { realTimeOf, rootOf } from '../loop/roots';
 import { SLOT_OPTIONS } from '../loop/slot-options';
 import { isHalted } from '../loop/timeline-node';
@@ -70,7 +69,8 @@ export function afterTicks<T>(
         }),
       );
       if (subscriber.closed) return undefined;
-      subscriber.add(holdTicks(node.family.commons, isHolding));
+      const reason = `${CALL} is waiting for a result that is due in tick ${due} of "${node.name}"`;
+      subscriber.add(node.family.commons.holds.add(() => (isHolding() ? reason : undefined)));
       return source.subscribe((item) => news.push(item));
     });
 

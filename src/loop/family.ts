@@ -1,6 +1,8 @@
 import type { Subscription } from 'rxjs';
 import type { Serial } from '../internal/serial';
 import type { RenderFrame, Tick } from '../time';
+import type { TickHolds } from './hold-ticks';
+import { type LoopObservers, slotEnded, slotStarted } from './observers';
 import { TICK_PHASES } from './slot';
 import { SlotOrder } from './slot-order';
 import type { TimeNode } from './time-node';
@@ -11,6 +13,8 @@ export interface Commons {
   readonly frames: SlotOrder<RenderFrame>;
   /** What `rate$` and `warp` emit: kept in order, and held back while time is moving. */
   readonly news: Serial;
+  readonly observers: LoopObservers;
+  readonly holds: TickHolds;
   child(name: string, parent: TimeNode): TimelineNode;
   /** The subscription to the clock: a new one for each `start`. */
   clock?: Subscription;
@@ -20,14 +24,12 @@ export interface Commons {
   next?: { value: number };
   /** For `onTick`: whether ticks come from `advance` at present, and have no instant of their own. */
   forced?: boolean;
-  /** For `holdTicks`: whether the loop's next tick has to wait. */
-  held?: () => boolean;
 }
 
 /** A root and the timelines below it. They tick together, in one order. */
 export class Family {
   readonly commons: Commons;
-  readonly ticks = new SlotOrder<Tick>(TICK_PHASES);
+  readonly ticks: SlotOrder<Tick>;
   /** Whether a tick's timers or slots are running. */
   ticking = false;
   /** Whether a tick's timers are running. */
@@ -37,13 +39,17 @@ export class Family {
 
   constructor(commons: Commons) {
     this.commons = commons;
+    this.ticks = new SlotOrder(TICK_PHASES, commons.observers);
   }
 
   /** Runs the tick that `root` has just counted. */
   tick(root: TimeNode): void {
     const nodes = (this.nodes ??= root.subtree());
     const { length } = nodes;
-    const { news } = this.commons;
+    const { news, observers } = this.commons;
+    const { ofSlots } = observers;
+    const isObserved = ofSlots.length > 0 && nodes.some((node) => node.timers);
+    if (isObserved) observers.notify(ofSlots, slotStarted, 'timers', 'timers');
     // All time moves before any user's code runs, so what that changes waits for the next tick.
     news.busy = true;
     for (let i = 0; i < length; i++) nodes[i]!.follow();
@@ -52,6 +58,7 @@ export class Family {
     this.ticking = this.firing = true;
     for (let i = 0; i < length; i++) if (nodes[i]!.ticked) nodes[i]!.timers?.fire();
     this.firing = false;
+    if (isObserved) observers.notify(ofSlots, slotEnded);
 
     for (let i = 0; i < length; i++) {
       const { counter, outlet, ticked } = nodes[i]!;

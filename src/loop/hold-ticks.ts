@@ -1,20 +1,28 @@
-import type { Commons } from './family';
-
-const holdsByLoop = new WeakMap<Commons, Set<() => boolean>>();
+/** Says why the loop's next tick has to wait, or gives undefined if it need not. */
+export type TickHold = () => string | undefined;
 
 /**
- * Keeps a loop's next tick waiting whenever `isHolding` says so, until the returned function is
- * called. It is a stall and not a pause: time builds up to `maxDelta`, and presses are kept.
+ * What keeps a loop's next tick waiting. A hold is a stall and not a pause: time builds up to
+ * `maxDelta`, and presses are kept.
  */
-export function holdTicks(commons: Commons, isHolding: () => boolean): () => void {
-  const holds = holdsByLoop.get(commons) ?? new Set();
-  holdsByLoop.set(commons, holds);
-  holds.add(isHolding);
-  commons.held ??= () => {
-    let held = false;
-    // Each is asked, so that their timeouts run side by side.
-    for (const hold of holds) held = hold() || held;
-    return held;
-  };
-  return () => holds.delete(isHolding);
+export class TickHolds {
+  readonly #holds = new Set<TickHold>();
+
+  /** Asks `hold` before each tick, until the returned function is called. */
+  add(hold: TickHold): () => void {
+    this.#holds.add(hold);
+    return () => this.#holds.delete(hold);
+  }
+
+  /** The first hold's reason to wait, if any has one. */
+  reason(): string | undefined {
+    if (!this.#holds.size) return undefined;
+    let first: string | undefined;
+    // Every hold is asked, so that their timeouts run side by side.
+    for (const hold of this.#holds) {
+      const reason = hold();
+      first ??= reason;
+    }
+    return first;
+  }
 }

@@ -5,7 +5,7 @@ export { interpolate, type InterpolateOptions } from './interpolate';
 export { onFrame, type OnFrameOptions } from './on-frame';
 export { onTick, type OnTickOptions } from './on-tick';
 export type { FramePhase, Slot, TickPhase } from './slot';
-export { requireTimeSource } from './time-node';
+export { afterDisposal, requireTimeSource } from './time-node';
 export { timerAt } from './timer-at';
 export { tween, type TweenOptions } from './tween';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './types';

@@ -1,6 +1,6 @@
 import { Observable, type Subscription } from 'rxjs';
 import { type Audience, join, tell } from '../internal/audience';
-import { requireWhole } from '../internal/check';
+import { fail, requireWhole } from '../internal/check';
 import { COMPLETED, type Ending } from '../internal/lifetime';
 import { guard, report } from '../internal/report';
 import { Serial } from '../internal/serial';
@@ -8,6 +8,16 @@ import { FrameCounter } from '../time/frame-counter';
 import type { StepSettings } from '../time/step-options';
 import { Stepper } from '../time/stepper';
 import { type Commons, Family } from './family';
+import { TickHolds } from './hold-ticks';
+import {
+  frameEnded,
+  frameStarted,
+  type LoopObserver,
+  LoopObservers,
+  tickEnded,
+  tickHeld,
+  tickStarted,
+} from './observers';
 import { FRAME_PHASES } from './slot';
 import { SlotOrder } from './slot-order';
 import { TimeNode } from './time-node';
@@ -34,9 +44,12 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   #started = false;
 
   constructor(source: Observable<T>, count: Count<T>, settings: StepSettings) {
+    const observers = new LoopObservers();
     const commons: Commons = {
-      frames: new SlotOrder(FRAME_PHASES),
+      frames: new SlotOrder(FRAME_PHASES, observers),
       news: new Serial(),
+      observers,
+      holds: new TickHolds(),
       now: 0,
       child: (name, parent) => new TimelineNode(name, parent.family, parent),
     };
@@ -52,6 +65,11 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   get real(): TimeNode {
     this.#realInUse = true;
     return this.#real;
+  }
+
+  /** Tells an observer of each frame, tick and slot, until the returned function is called. */
+  observe(observer: LoopObserver): () => void {
+    return this.family.commons.observers.add(observer);
   }
 
   start(): void {
@@ -79,10 +97,10 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     this.#serial.run(() => {
       const { commons } = this.family;
       commons.forced = true;
-      while (ticks-- && !this.lifetime.ending && !commons.held?.()) {
+      while (ticks-- && !this.lifetime.ending && !this.#isHeld()) {
         this.#stepper.force();
         this.undrawn += this.step;
-        this.family.tick(this);
+        this.#runTick();
       }
       commons.forced = false;
     });
@@ -133,14 +151,19 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     });
   }
 
-  #runFrame({ delta, timestamp }: FrameCounter): void {
+  #runFrame({ index, delta, timestamp }: FrameCounter): void {
     const { family } = this;
     const { commons } = family;
+    const { observers } = commons;
     const real = this.#real;
     const stepper = this.#stepper;
+    const elapsed = index ? Math.max(0, timestamp - commons.now) : delta;
     if (commons.next) commons.next.value = timestamp;
     commons.next = undefined;
     commons.now = timestamp;
+    if (observers.all.length) {
+      observers.notify(observers.all, frameStarted, real.counter.index + 1, elapsed);
+    }
 
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
     real.undrawn = delta;
@@ -151,10 +174,34 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     else this.undrawn += stepper.feed(this.scaled(delta, timestamp), timestamp);
     commons.news.finish();
     if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
-    while (commons.clock && !this.paused && !commons.held?.() && stepper.next()) family.tick(this);
+    while (commons.clock && !this.paused && !this.#isHeld() && stepper.next()) this.#runTick();
 
     real.family.draw(real, 1, timestamp);
     family.draw(this, stepper.alpha, timestamp);
     commons.frames.dispatch();
+    observers.notify(observers.all, frameEnded);
   }
+
+  /** Runs the tick that the stepper has just counted. */
+  #runTick(): void {
+    const { observers } = this.family.commons;
+    observers.notify(observers.all, tickStarted);
+    this.family.tick(this);
+    observers.notify(observers.all, tickEnded);
+  }
+
+  /** Whether the next tick has to wait. If it is due already, observers are told why. */
+  #isHeld(): boolean {
+    const { holds, observers, forced } = this.family.commons;
+    const reason = holds.reason();
+    if (reason === undefined) return false;
+    if (forced || this.#stepper.isDue) observers.notify(observers.all, tickHeld, reason);
+    return true;
+  }
+}
+
+/** Checks an argument that should be a loop, and opens it up. */
+export function requireLoop(call: string, loop: Loop): LoopNode<unknown> {
+  if (!(loop instanceof LoopNode)) fail(call, 'loop', 'a loop', loop);
+  return loop;
 }

@@ -1,5 +1,6 @@
 import type { Subscriber } from 'rxjs';
 import { report } from '../internal/report';
+import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observers';
 import type { Place } from './slot';
 import { SlotLinks } from './slot-links';
 import { byOrder, runningOrder, type Sortable } from './slot-sort';
@@ -22,6 +23,8 @@ interface Entry<T> extends Sortable<Entry<T>> {
  * noted as they come and settled in one linear pass before the next dispatch.
  */
 export class SlotOrder<T> {
+  readonly #phases: readonly Stage[];
+  readonly #observers: LoopObservers;
   readonly #links: SlotLinks<Entry<T>>;
   /** In `byOrder`, and then newcomers. */
   #sorted: Entry<T>[] = [];
@@ -31,7 +34,9 @@ export class SlotOrder<T> {
   /** Whether `running` must be worked out again. */
   #stale = false;
 
-  constructor(phases: readonly string[]) {
+  constructor(phases: readonly Stage[], observers: LoopObservers) {
+    this.#phases = phases;
+    this.#observers = observers;
     this.#links = new SlotLinks(phases);
   }
 
@@ -70,13 +75,23 @@ export class SlotOrder<T> {
   /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
   dispatch(): void {
     const entries = this.entries();
+    const observers = this.#observers;
+    const { ofSlots } = observers;
+    const hasObservers = ofSlots.length > 0;
     for (let i = 0, count = entries.length; i < count; i++) {
-      const { outlet, subscriber } = entries[i]!;
+      const entry = entries[i]!;
+      const { value } = entry.outlet;
+      if (value === undefined) continue;
+      const isObserved = hasObservers && !entry.subscriber.closed;
+      if (isObserved) {
+        observers.notify(ofSlots, slotStarted, entry.place.name, this.#phases[entry.place.phase]);
+      }
       try {
-        if (outlet.value !== undefined) subscriber.next(outlet.value);
+        entry.subscriber.next(value);
       } catch (error) {
         report(error);
       }
+      if (isObserved) observers.notify(ofSlots, slotEnded);
     }
   }
 

@@ -1,10 +1,11 @@
-import { distinctUntilChanged, Observable, type SchedulerLike, take } from 'rxjs';
+import { distinctUntilChanged, type Observable, type SchedulerLike } from 'rxjs';
 import { type Audience, join, tell } from '../internal/audience';
 import { fail, requireString } from '../internal/check';
-import { type Ending, Lifetime } from '../internal/lifetime';
+import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import type { RenderFrame, Tick } from '../time';
 import { FrameCounter } from '../time/frame-counter';
 import { TickScheduler } from '../time/tick-scheduler';
+import { Disposal, type DisposalStage } from './disposal';
 import type { Family } from './family';
 import {
   FRAME_PHASES,
@@ -27,6 +28,7 @@ export class TimeNode implements TimeSource {
   readonly family: Family;
   readonly parent: TimeNode | undefined;
   readonly lifetime = new Lifetime();
+  readonly disposal = new Disposal(this.lifetime);
   /** The latest tick. */
   readonly counter = new FrameCounter();
   readonly outlet: Outlet<Tick> = { value: undefined, readers: 0 };
@@ -44,10 +46,7 @@ export class TimeNode implements TimeSource {
       this.family.commons.news.run(() => subscriber.next(this.rate));
     })
     .pipe(distinctUntilChanged());
-  readonly disposed$ = new Observable<void>((subscriber) => {
-    if (this.lifetime.ending) subscriber.next();
-    else join((this.#endWatchers ??= new Set()), subscriber);
-  }).pipe(take(1));
+  readonly disposed$ = this.disposal.at('cancel');
 
   readonly #frames = new FrameCounter();
   readonly #frameOutlet: Outlet<RenderFrame> = { value: undefined, readers: 0 };
@@ -55,7 +54,6 @@ export class TimeNode implements TimeSource {
   /** The children as `subtree` last sorted them, then newcomers. */
   #sorted: TimeNode[] = [];
   #rateWatchers: Audience<number> | undefined;
-  #endWatchers: Audience<void> | undefined;
 
   constructor(name: string, family: Family, parent?: TimeNode) {
     this.name = name;
@@ -168,7 +166,10 @@ export class TimeNode implements TimeSource {
     });
   }
 
-  /** Ends these roots and everything below them, and tells whether any stream heard it. */
+  /**
+   * Ends these roots and everything below them, in the order of {@link DisposalStage}. Tells whether
+   * any stream was open to hear of it.
+   */
   static end(roots: readonly TimeNode[], ending: Ending): boolean {
     const nodes = roots.flatMap((root) => (root.lifetime.ending ? [] : root.subtree()));
     // Users' handlers run last, and find every timeline gone and its name free.
@@ -176,15 +177,31 @@ export class TimeNode implements TimeSource {
       node.lifetime.ending = ending;
       if (node.parent) node.parent.#children.delete(node.name);
       node.family.nodes = undefined;
+      node.outlet.value = node.#frameOutlet.value = undefined;
     }
+    for (const node of nodes) node.timers?.close();
+
     let heard = false;
-    for (const node of nodes) {
-      node.timers?.close();
-      heard = node.lifetime.close() || heard;
-    }
-    for (const node of nodes) tell(node.#endWatchers, (watcher) => watcher.next());
+    const reach = (stage: DisposalStage): void =>
+      nodes.forEach((node) => node.disposal.reach(stage));
+    const closeStreams = (): void =>
+      nodes.forEach((node) => (heard = node.lifetime.close() || heard));
+    // An error goes first, or a `takeUntil` would hide it.
+    if (ending !== COMPLETED) closeStreams();
+    reach('cancel');
+    reach('leave');
+    if (ending === COMPLETED) closeStreams();
+    reach('release');
     return heard;
   }
+}
+
+/**
+ * Emits at the very end of a time source's disposal. The library's bindings wait for this and not
+ * for `disposed$`, so that their streams complete only after every `takeUntil` has had its turn.
+ */
+export function afterDisposal(time: TimeSource): Observable<void> {
+  return requireTimeSource('afterDisposal', time).disposal.at('release');
 }
 
 /** Checks an argument that should be a loop, a timeline or real time, and opens it up. */

@@ -48,7 +48,13 @@ export interface TimeSource {
   timeline(name: string): Timeline;
   /** The live children, oldest first. */
   readonly children: readonly Timeline[];
-  /** Emits once, on disposal or at once after it. For `takeUntil`. */
+  /**
+   * Emits once: on disposal, before any stream completes, or at once afterwards. A `takeUntil` at
+   * the end of a pipeline therefore cancels it, and the rest of a `concat` never starts.
+   *
+   * @example
+   * concat(waitForBoss, giveReward).pipe(takeUntil(level.disposed$)).subscribe();
+   */
   readonly disposed$: Observable<void>;
 }
 
@@ -69,7 +75,10 @@ export interface Timeline extends TimeSource {
    * world.warp(slowMotion({ scale: 0.2, duration: 2000 })).subscribe();
    */
   warp(effect: TimeEffect): Observable<number>;
-  /** Completes this timeline's streams and its children's, and cancels their timers and effects. */
+  /**
+   * Ends this timeline and its children. Their timers and effects are cancelled, `disposed$` emits,
+   * and then their streams complete.
+   */
   dispose(): void;
 }
 

@@ -1,6 +1,6 @@
 import { dematerialize, map, materialize, type Observable, Subject } from 'rxjs';
 import { requireObject, requireObservable, requireString } from '../internal/check';
-import { onTick } from '../loop';
+import { afterDisposal, onTick } from '../loop';
 import { TOLERANCE } from '../time/frame';
 import { Agenda, type Cue } from './agenda';
 import { type Kind, malformed, type Row } from './diagram';
@@ -34,7 +34,7 @@ export class MarbleTest {
     const events = new Subject<{ value: T; timeStamp: number }>();
     const cues = sourceCues(row, this.#span, table, events);
     this.#sourceCues.set(row, [...(this.#sourceCues.get(row) ?? []), ...cues]);
-    this.#rig.loop.disposed$.subscribe(() => events.complete());
+    afterDisposal(this.#rig.loop).subscribe(() => events.complete());
     return events.asObservable();
   }
 

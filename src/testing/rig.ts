@@ -1,7 +1,7 @@
 import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { createLoop, type Loop } from '../loop';
-import { requireTimeSource } from '../loop/time-node';
+import { requireLoop } from '../loop/loop-node';
 import type { Frame, Tick } from '../time';
 import type { StepSettings } from '../time/step-options';
 import type { Agenda } from './agenda';
@@ -44,18 +44,20 @@ export class Rig {
     const pace = map((frame: Frame) => (this.#skipping ? { ...frame, delta: INSTANT } : frame));
     this.loop = createLoop({ ...settings, clock: this.#clock, pace });
 
-    // No slot runs early or late enough to bracket a whole tick.
-    const { family } = requireTimeSource(title, this.loop);
-    const runTick = family.tick.bind(family);
-    family.tick = (root) => {
-      const { time } = this;
-      this.tick = root.counter.frame();
-      this.time = this.tick.timestamp - this.#offset;
-      this.beforeTick?.();
-      runTick(root);
-      this.tick = undefined;
-      this.time = time;
-    };
+    const loop = requireLoop(title, this.loop);
+    let frameTime = 0;
+    loop.observe({
+      tickStarted: () => {
+        frameTime = this.time;
+        this.tick = loop.counter.frame();
+        this.time = this.tick.timestamp - this.#offset;
+        this.beforeTick?.();
+      },
+      tickEnded: () => {
+        this.tick = undefined;
+        this.time = frameTime;
+      },
+    });
   }
 
   /** Runs a test, and disposes of everything however that ends. */

@@ -26,6 +26,11 @@ export class Stepper {
     return Math.min(1, Math.max(0, this.#pending / this.#settings.step));
   }
 
+  /** Whether a whole step is waiting to be made into a tick. */
+  get isDue(): boolean {
+    return this.#pending >= this.#settings.step - TOLERANCE;
+  }
+
   /** Takes a frame's delta, and returns the time let in. */
   feed(delta: number, reading: number): number {
     if (delta && reading >= this.#reading) this.#stretch = (reading - this.#reading) / delta;
@@ -48,9 +53,8 @@ export class Stepper {
 
   /** Counts the next tick if it is due, and tells whether it was. */
   next(): boolean {
-    const { step } = this.#settings;
-    if (this.#pending < step - TOLERANCE) return false;
-    this.#pending -= step;
+    if (!this.isDue) return false;
+    this.#pending -= this.#settings.step;
     // Counting back from the reading means that a stall loses its oldest time.
     this.#count(this.#reading - Math.max(0, this.#pending + this.#backlog) * this.#stretch);
     return true;

@@ -3,7 +3,7 @@ import { createOverlay } from 'tickstream/devtools';
 import { describe, expect, it } from 'vitest';
 import { preview } from '../../src/devtools/overlay-preview';
 import { Taps } from '../../src/devtools/overlay-taps';
-import { requireLoop } from '../../src/devtools/probe';
+import { requireLoop } from '../../src/loop/loop-node';
 import { startLoop } from '../support/loops';
 import { itKeepsTheOperatorRules } from '../support/marbles';
 

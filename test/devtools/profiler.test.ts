@@ -248,15 +248,15 @@ describe('ends', () => {
     expect([summary(), stats.values.length]).toEqual([['first ×1 1/1'], 2]);
   });
 
-  it("the last watcher takes the probe's methods off the loop", () => {
+  it('a disposed profiler no longer reads the clock', () => {
     const { loop, tick } = rig();
-    const { family } = loop as unknown as { family: { ticks: object } };
-    const ownKeys = () => [family, family.ticks].flatMap((part) => Object.keys(part));
-    const before = ownKeys();
-    const profiler = createProfiler(loop);
-    expect(ownKeys()).not.toEqual(before);
+    let readings = 0;
+    const profiler = createProfiler(loop, { now: () => readings++ });
+    loop.tick$.subscribe();
+    tick();
+    const before = readings;
     profiler.dispose();
     tick();
-    expect([ownKeys(), loop.time]).toEqual([before, 10]);
+    expect([before > 0, readings, loop.time]).toEqual([true, before, 20]);
   });
 });

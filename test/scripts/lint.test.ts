@@ -6,7 +6,7 @@ const layers: Record<string, string[]> = {
   internal: [],
   time: [],
   loop: ['time'],
-  events: [],
+  events: ['time', 'loop'],
   input: ['time', 'loop'],
   math: [],
   columns: ['math'],
