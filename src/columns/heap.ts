@@ -36,6 +36,13 @@ const MEGABYTE = 2 ** 20;
 /** Keeps every offset a positive 32-bit integer. */
 const MAX_MEGABYTES = 2048;
 
+const heapBuffers = /* @__PURE__ */ new WeakSet<object>();
+
+/** Whether `value` is the buffer of a heap that this thread made. */
+export function isHeapBuffer(value: object): boolean {
+  return heapBuffers.has(value);
+}
+
 /** A heap as the library sees it. */
 export class HeapNode implements Heap {
   readonly buffer: ArrayBufferLike;
@@ -51,6 +58,7 @@ export class HeapNode implements Heap {
     if (simd) this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
     this.buffer = this.memory?.buffer ?? new (shared ? SharedArrayBuffer : ArrayBuffer)(size);
     this.#allocator = new Allocator(size);
+    heapBuffers.add(this.buffer);
   }
 
   get free(): number {

@@ -2,7 +2,7 @@ import { fail } from '../internal/check';
 import { JobError } from './job-error';
 import { JobQueue } from './job-queue';
 import { isWorker, type WorkerLike } from './platform';
-import { detach, type Task, unpostable } from './task';
+import { detach, type Executor, type Task, unpostable } from './task';
 import { type Employer, Thread } from './thread';
 import { toText } from './thrown';
 
@@ -17,7 +17,7 @@ export interface CrewSettings {
 const hired = new WeakSet<WorkerLike>();
 
 /** A pool's workers and the tasks that wait for them. It keeps their number up. */
-export class Crew implements Employer {
+export class Crew implements Employer, Executor {
   /** Replaced on each change, so that a loop over it keeps its own. */
   threads: readonly Thread[] = [];
   size = 0;

@@ -2,13 +2,13 @@ import { canShareMemory } from '../columns/platform';
 import type { TableNode } from '../columns/table';
 import { takeBackBuffers } from './back-buffers';
 import { Batches } from './batches';
-import type { Crew } from './crew';
+import { copyColumn, replaceColumns } from './column-copies';
 import { type Assignment, HandleNode } from './handle';
 import { JobError } from './job-error';
 import type { Ticket } from './protocol';
 import type { RowJob } from './row-job';
 import { type TablePlace, TableView } from './rows';
-import { unpostable } from './task';
+import { type Executor, unpostable } from './task';
 
 const CALL = 'pool.schedule';
 const MAX_OPEN = 1024;
@@ -34,7 +34,8 @@ interface KnownTable {
 export class ParallelFor {
   /** What this thread has done so far. */
   readonly work = { busy: 0, jobs: 0, batches: 0 };
-  readonly #crew: Crew;
+  readonly #crew: Executor;
+  readonly #isInline: boolean;
   readonly #batchTimeout: number;
   readonly #open = new Set<HandleNode>();
   readonly #tables = new WeakMap<TableNode, KnownTable>();
@@ -45,9 +46,10 @@ export class ParallelFor {
   #lastId = 0;
   #hasWarned = false;
 
-  constructor(crew: Crew, batchTimeout: number) {
+  constructor(crew: Executor, options: { inline: boolean; batchTimeout: number }) {
     this.#crew = crew;
-    this.#batchTimeout = batchTimeout;
+    this.#isInline = options.inline;
+    this.#batchTimeout = options.batchTimeout;
   }
 
   schedule(order: Order): HandleNode {
@@ -82,7 +84,7 @@ export class ParallelFor {
         type: 'rows',
         id,
         name,
-        args,
+        args: this.#argsForWorkers(args),
         table: tableId,
         backs,
         batches: batches.buffer,
@@ -101,11 +103,18 @@ export class ParallelFor {
       batches,
       batchTimeout,
       isBuffered: job.buffered.length > 0,
-      invite: isShared ? invite : undefined,
+      invite: isShared && !this.#isInline ? invite : undefined,
       work: (onError) => {
         if (batches.allClaimed) return;
         const start = performance.now();
-        this.work.batches += batches.work(view.runner(job, count, backs, args), onError);
+        let ownArgs = args;
+        try {
+          // An inline pool does the workers' part, so it works on the copy that they would get.
+          if (isShared && this.#isInline) ownArgs = structuredClone(this.#argsForWorkers(args));
+        } catch (error) {
+          return onError(unpostable(CALL, name, error));
+        }
+        this.work.batches += batches.work(view.runner(job, count, backs, ownArgs), onError);
         this.work.busy += performance.now() - start;
       },
       end: (how) => {
@@ -118,6 +127,16 @@ export class ParallelFor {
         }
       },
     };
+  }
+
+  /**
+   * A column of a shared heap stays the same memory, as it is for this thread's batches: an earlier
+   * job may have yet to write it. Any other column is copied without the rest of its heap.
+   */
+  #argsForWorkers(args: unknown): unknown {
+    return replaceColumns(args, (column) =>
+      column.buffer instanceof SharedArrayBuffer ? column : copyColumn(column),
+    );
   }
 
   #know(table: TableNode): KnownTable {
@@ -138,7 +157,7 @@ export class ParallelFor {
   }
 
   #warnUnlessIsolated(): void {
-    if (this.#hasWarned || canShareMemory()) return;
+    if (this.#hasWarned || this.#isInline || canShareMemory()) return;
     this.#hasWarned = true;
     console.warn(
       `${CALL}: row jobs run on one thread, since this page is not cross-origin isolated. ` +

@@ -6,7 +6,13 @@ import type { WorkerLike } from './platform';
 
 export interface PoolOptions {
   /** Starts one worker, whose script calls `serveJobs`. Bundlers look for `new Worker` in here. */
-  spawn: () => WorkerLike;
+  spawn?: () => WorkerLike;
+  /**
+   * For tests: starts no worker, and runs every job on the calling thread as soon as it is asked
+   * for. Arguments and results are copied as they are for workers. Only then may `spawn` be left
+   * out. False by default.
+   */
+  inline?: boolean;
   /** How many workers, up to 256. By default the cores minus one, and at least one. */
   size?: number;
   /** How many jobs may wait for a worker. 1,024 by default. */
@@ -42,7 +48,7 @@ type Rest<Args, Options> = undefined extends Args
 
 /** Worker threads that run the jobs of one module. */
 export interface Pool<Jobs extends object = object> {
-  /** How many workers it keeps. */
+  /** How many workers it keeps. An inline pool gives the number that it would keep. */
   readonly size: number;
   /**
    * Each subscription runs the job once on a worker, emits its result and completes. Unsubscribing

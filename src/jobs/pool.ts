@@ -2,34 +2,42 @@ import { Observable } from 'rxjs';
 import type { Table } from '../columns';
 import { requireTable, type TableNode } from '../columns/table';
 import { fail, requireFinite, requireFunction, requireObject } from '../internal/check';
-import { requirePositive, requireWhole } from '../internal/check';
+import { requireOneOf, requirePositive, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
+import { packParcel } from './column-copies';
 import { Crew } from './crew';
 import { type JobHandle, readHandles } from './handle';
+import { InlineCrew } from './inline-crew';
 import { ParallelFor } from './parallel-for';
 import { coreCount } from './platform';
 import type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
 import { requireSameOnWorkers } from './row-args';
 import { isRowJob, jobNames, type RowJob } from './row-job';
+import type { Executor } from './task';
 
 const MAX_SIZE = 256;
+const POOL_OPTIONS = ['spawn', 'inline', 'size', 'maxQueue', 'timeout', 'batchTimeout'] as const;
 const RUN_OPTIONS = ['priority', 'transfer', 'timeout'] as const;
 const SCHEDULE_OPTIONS = ['after', 'batch', 'inline'] as const;
 
+type PoolSettings = Required<Pick<PoolOptions, 'inline' | 'timeout' | 'batchTimeout'>>;
+
 /** A pool as the library sees it. It checks each call, and passes it on. */
 export class PoolNode {
-  readonly crew: Crew;
+  readonly crew: Executor;
   readonly parallelFor: ParallelFor;
   readonly #jobs: object;
+  readonly #names: readonly string[];
   readonly #timeout: number;
   #requests = 0;
   #disposed = false;
 
-  constructor(jobs: object, options: Required<Omit<PoolOptions, 'size'>>) {
+  constructor(jobs: object, crew: Executor, options: PoolSettings) {
     this.#jobs = jobs;
+    this.#names = jobNames(jobs);
     this.#timeout = options.timeout;
-    this.crew = new Crew({ ...options, names: jobNames(jobs) });
-    this.parallelFor = new ParallelFor(this.crew, options.batchTimeout);
+    this.crew = crew;
+    this.parallelFor = new ParallelFor(crew, options);
   }
 
   get size(): number {
@@ -54,8 +62,15 @@ export class PoolNode {
         );
       }
       const id = ++this.#requests;
-      this.crew.submit({ id, name, args, transfer, priority, timeout, subscriber });
+      const { value, transfer: moved } = packParcel(args, transfer);
+      // An inline pool answers inside `submit`, where `repeat` may subscribe again.
       isSpent = transfer.length > 0;
+      try {
+        this.crew.submit({ id, name, args: value, transfer: moved, priority, timeout, subscriber });
+      } catch (error) {
+        isSpent = false;
+        throw error;
+      }
     });
   }
 
@@ -89,7 +104,7 @@ export class PoolNode {
 
   #find(call: string, name: string, isRightKind: (job: unknown) => boolean): unknown {
     const get = (key: string): unknown => Reflect.get(this.#jobs, key);
-    const { names } = this.crew;
+    const names = this.#names;
     if (names.includes(name) && isRightKind(get(name))) return get(name);
     const choices = names.filter((other) => isRightKind(get(other))).join(', ') || 'none';
     return fail(call, 'name', `that of a job which it can start (${choices})`, name);
@@ -109,20 +124,26 @@ export class PoolNode {
  *     const pool = createPool(jobs, {
  *       spawn: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
  *     });
+ *
+ * A test passes `{ inline: true }` instead, and the jobs run synchronously on its own thread.
  */
 export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions): Pool<Jobs> {
   const call = 'createPool';
   requireObject(call, 'jobs', jobs);
-  requireKnownOptions(call, options, ['spawn', 'size', 'maxQueue', 'timeout', 'batchTimeout']);
-  const { spawn, maxQueue = 1024, timeout = 30_000, batchTimeout = 1000 } = options;
+  requireKnownOptions(call, options, POOL_OPTIONS);
+  const { spawn, inline = false, maxQueue = 1024, timeout = 30_000, batchTimeout = 1000 } = options;
   const { size = Math.min(Math.max(coreCount() - 1, 1), MAX_SIZE) } = options;
-  requireFunction(call, 'spawn', spawn);
+  requireOneOf(call, 'inline', inline, [true, false]);
+  if (!inline || spawn !== undefined) requireFunction(call, 'spawn', spawn);
   requireSize(call, size);
   requireWhole(call, 'maxQueue', maxQueue, 1);
   requireTimeout(call, timeout);
   requirePositive(call, 'batchTimeout', batchTimeout);
 
-  const pool = new PoolNode(jobs, { spawn, maxQueue, timeout, batchTimeout });
+  const crew = inline
+    ? new InlineCrew(jobs)
+    : new Crew({ spawn: spawn!, names: jobNames(jobs), maxQueue, batchTimeout });
+  const pool = new PoolNode(jobs, crew, { inline, timeout, batchTimeout });
   try {
     pool.resize(size);
   } catch (error) {

@@ -1,12 +1,12 @@
 import { requireObject } from '../internal/check';
-import type { Job, JobContext } from './job';
-import { parentPort, type Port } from './platform';
+import type { Job } from './job';
+import { parentPort } from './platform';
 import type { FromWorker, Outcome, ToWorker } from './protocol';
 import { jobNames, type RowJob } from './row-job';
 import { TableView } from './rows';
+import { runJob } from './run-job';
 import { serveRows } from './serve-rows';
 import { Status } from './status';
-import { packError, toText } from './thrown';
 
 /** A second listener would answer each job again, and the pool take that for the next job's result. */
 let isServing = false;
@@ -55,43 +55,23 @@ export function serveJobs(jobs: object): void {
         return running?.abort();
       case 'run': {
         const { id, name, args } = message;
-        const job = Reflect.get(jobs, name) as Job<unknown>;
         const { signal } = (running = new AbortController());
-        const isCancelled = (): boolean => signal.aborted || !!status?.isCancelled(id);
-        void answer(port, name, (transfer) =>
-          job(args, {
-            get cancelled() {
-              return isCancelled();
-            },
-            signal,
+        const start = performance.now();
+        const send = (outcome: Outcome, transfer?: readonly object[]): void =>
+          port.send(
+            { type: 'tickstream:done', outcome, busy: performance.now() - start },
             transfer,
-          }),
-        );
+          );
+        runJob(Reflect.get(jobs, name) as Job<unknown>, {
+          name,
+          args,
+          signal,
+          isCancelled: () => signal.aborted || !!status?.isCancelled(id),
+          resolve: ({ value, transfer }) => send({ value }, transfer),
+          reject: (thrown) => send({ thrown }),
+        });
       }
     }
   });
   port.send({ type: 'tickstream:ready', names: jobNames(jobs) });
-}
-
-/** Runs a job, and sends back what became of it. */
-async function answer(
-  port: Port<ToWorker, FromWorker>,
-  name: string,
-  run: (transfer: JobContext['transfer']) => unknown,
-): Promise<void> {
-  const start = performance.now();
-  const send = (outcome: Outcome, transfer?: object[]): void =>
-    port.send({ type: 'tickstream:done', outcome, busy: performance.now() - start }, transfer);
-
-  const moved = new Set<object>();
-  try {
-    const value = await run((...parts) => parts.forEach((part) => moved.add(part)));
-    try {
-      send({ value }, [...moved]);
-    } catch (error) {
-      throw new TypeError(`pool.run: the result of "${name}" cannot be posted: ${toText(error)}`);
-    }
-  } catch (error) {
-    send({ thrown: packError(error) });
-  }
 }

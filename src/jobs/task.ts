@@ -1,5 +1,7 @@
 import type { Subscriber } from 'rxjs';
+import { cloneParcel } from './column-copies';
 import type { Queued } from './job-queue';
+import type { Thread } from './thread';
 import { toText } from './thrown';
 
 /** One subscription to `pool.run`. */
@@ -11,11 +13,21 @@ export interface Task extends Queued {
   readonly subscriber: Subscriber<unknown>;
 }
 
+/** What runs a pool's tasks: a crew of workers, or the calling thread in an inline pool. */
+export interface Executor {
+  readonly size: number;
+  readonly threads: readonly Thread[];
+  resize(size: number): void;
+  /** Runs a task, until its subscriber closes. */
+  submit(task: Task): void;
+  /** Completes the tasks that are left. */
+  dispose(): void;
+}
+
 /** A task with arguments of its own, so that it runs on them as they were at its request. */
 export function detach(task: Task): Task {
-  const { args, transfer } = task;
-  const options = { transfer: transfer as Transferable[] };
-  return { ...task, ...structuredClone({ args, transfer }, options) };
+  const { value, transfer } = cloneParcel({ value: task.args, transfer: task.transfer });
+  return { ...task, args: value, transfer };
 }
 
 export function unpostable(call: string, name: string, cause: unknown): TypeError {

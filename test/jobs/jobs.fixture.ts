@@ -1,3 +1,4 @@
+import { createHeap, createTable } from 'tickstream/columns';
 import { agentJob, type JobContext, rowJob, serveJobs } from 'tickstream/jobs';
 
 export { findPath, moveBodies, predictBodies, turnBodies } from 'tickstream/jobs';
@@ -124,3 +125,28 @@ export const gossip = agentJob<Cells, Meeting>(['value'], ({ count, columns, nex
   meet(args);
   next.value[row] = columns.value[(row + 1) % count]! + columns.value[(row + count - 1) % count]!;
 });
+
+/** What a job sees of the column that it is given. */
+export const inspect = (column: Float64Array) => ({
+  bytes: column.buffer.byteLength,
+  isShared: column.buffer instanceof SharedArrayBuffer,
+  second: column[1],
+});
+
+/** Returns a column of a table that the job makes. */
+export function makeColumn({ shared }: { shared: boolean }, context: JobContext) {
+  const heap = createHeap({ megabytes: 1, simd: false, shared });
+  const table = createTable(heap, { capacity: 16, columns: schema });
+  table.add({ value: 7 });
+  context.transfer(table.columns.value.buffer);
+  return { made: [table.columns.value] };
+}
+
+/** Gives each row the size of the buffer that a worker finds under `others[0]`. */
+export const measure = rowJob<Cells, Meeting & { others: Float64Array[] }>(
+  ({ columns }, from, to, args) => {
+    meet(args);
+    columns.value.fill(args.others[0]!.buffer.byteLength, from, to);
+    columns.byWorker.fill(Number(onWorker()), from, to);
+  },
+);
