@@ -19,7 +19,7 @@ export function drawBlended(time: TimeSource, { scene }: World, poses: Poses): S
         poses.show();
       }),
     time
-      .frames({ phase: 'draw', order: Number.MAX_VALUE })
+      .frames({ name: 'havok-restore', phase: 'draw', order: Number.MAX_VALUE })
       .pipe(catchError(() => EMPTY))
       .subscribe(() => {
         inFrame = false;

@@ -8,6 +8,7 @@ import type { NodeLike } from './set-pose';
 
 /** From Babylon's `PhysicsMotionType`. */
 export const STATIC = 0;
+export const ANIMATED = 1;
 export const DYNAMIC = 2;
 /** From Babylon's `PhysicsPrestepType`. */
 export const TELEPORT = 1;
@@ -102,6 +103,7 @@ export interface HavokPlugin {
   readonly onCollisionEndedObservable: BabylonObservable<HavokEvent>;
   readonly onTriggerCollisionObservable: BabylonObservable<HavokEvent>;
   executeStep(seconds: number, bodies: readonly HavokBody[]): void;
+  getMotionType(body: HavokBody, index?: number): number;
   getTimeStep(): number;
   setTimeStep(seconds: number): void;
   applyForce(body: HavokBody, force: Vector, location: Vector, index?: number): void;
@@ -120,6 +122,9 @@ export interface HavokPlugin {
 }
 
 export interface HavokScene extends PhysicsSceneLike {
+  /** The milliseconds between the last two renders. Undefined before the first. */
+  deltaTime: number | undefined;
+  getFrameId(): number;
   readonly onBeforePhysicsObservable: { notifyObservers(scene: unknown): unknown };
   readonly onAfterPhysicsObservable: { notifyObservers(scene: unknown): unknown };
   readonly onBeforeAnimationsObservable: BabylonObservable<unknown>;

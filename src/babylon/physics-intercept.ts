@@ -14,15 +14,13 @@ type Methods = {
 export function intercept<Name extends keyof Methods>(
   plugin: Methods,
   name: Name,
-  handle: (original: Methods[Name], ...args: Parameters<Methods[Name]>) => void,
+  handle: (original: Methods[Name], ...args: Parameters<Methods[Name]>) => unknown,
 ): () => void {
   const method = plugin[name];
   const original = method.bind(plugin) as Methods[Name];
   let active = true;
-  const wrapper = (...args: Parameters<Methods[Name]>): void => {
-    if (active) handle(original, ...args);
-    else Reflect.apply(method, plugin, args);
-  };
+  const wrapper = (...args: Parameters<Methods[Name]>): unknown =>
+    active ? handle(original, ...args) : Reflect.apply(method, plugin, args);
   const restore = override(plugin, name, { value: wrapper });
 
   return () => {

@@ -63,6 +63,11 @@ export class PhysicsStepper {
     return ticks && this.#scaleOf(body) !== 1 ? (ticks * deltaOf(this.#time)) / 1000 : 0;
   }
 
+  /** The length of the current or latest tick in the body's own time. */
+  secondsOf(body: HavokBody): number {
+    return (deltaOf(this.#time) / 1000) * this.#scaleOf(body);
+  }
+
   step(seconds: number): void {
     const { plugin, bodies } = this.#world;
     const substep = seconds / this.#substeps;
@@ -104,7 +109,7 @@ export class PhysicsStepper {
       if (time.rate === 0 || this.bindings.get(body)?.timeline.rate === 0) return 0;
       if (time.counter.index < 0) return this.#world.plugin.getTimeStep();
     }
-    return (deltaOf(time) / 1000) * this.#scaleOf(body);
+    return this.secondsOf(body);
   }
 
   #withTimeStep(seconds: number, action: () => void): void {
@@ -119,6 +124,7 @@ export class PhysicsStepper {
   }
 }
 
-function deltaOf(time: TimeNode): number {
+/** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
+export function deltaOf(time: TimeNode): number {
   return time.ticked ? time.counter.delta : 0;
 }

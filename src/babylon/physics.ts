@@ -6,6 +6,7 @@ import type { Pose } from '../math';
 import type { Tick } from '../time';
 import { disposed } from './disposed';
 import { sleepGuard } from './physics-awake';
+import { CharacterClock } from './physics-character';
 import { Dilation } from './physics-dilate';
 import { drawBlended } from './physics-draw';
 import { PhysicsEvents } from './physics-events';
@@ -58,6 +59,7 @@ export function createPhysics(
   const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
     stepper.bindings.get(body)?.subscription.unsubscribe();
     stepper.targets.forget(body);
+    characters.forget(body);
     poses.forget(body);
     removeBody(body);
   });
@@ -65,6 +67,7 @@ export function createPhysics(
   const guardSleep = sleepGuard(world, guarding);
   const events = new PhysicsEvents(world, lifetime, (body) => stepper.hangs(body));
   const stepper: PhysicsStepper = new PhysicsStepper(node, world, substeps, lifetime);
+  const characters = new CharacterClock(node, world, lifetime, (body) => stepper.secondsOf(body));
 
   const step = ({ deltaSeconds, time: now }: Tick): void => {
     poses.settle();
@@ -75,6 +78,7 @@ export function createPhysics(
     events.beforeStep(now);
     guardSleep(deltaSeconds / substeps);
     stepper.step(deltaSeconds);
+    characters.afterStep();
     poses.afterStep((body) => stepper.behind(body));
     world.scene.onAfterPhysicsObservable.notifyObservers(scene);
     events.afterStep();

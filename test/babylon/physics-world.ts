@@ -25,6 +25,7 @@ export function createWorld(
     useDelta = true,
     havok = sharedHavok,
     onLoop = false,
+    render = true,
   } = {},
 ) {
   const { engine, scene } = createStage(babylon);
@@ -36,7 +37,7 @@ export function createWorld(
   const loop = createLoop({ clock, hz });
   const world = onLoop ? loop : loop.timeline('world');
   const physics = createPhysics(world, scene, { substeps });
-  renderScene(loop, scene);
+  if (render) renderScene(loop, scene);
   loop.start();
 
   const box = (
