@@ -1,3 +1,6 @@
+/** The time between refreshes of the overlay's text. */
+export const REFRESH_MS = 250;
+
 /** Makes an element. Strings among its children become text, never markup. */
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -13,6 +16,12 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 export function button(label: string, press: () => void): HTMLButtonElement {
   const element = make('button', { type: 'button' }, label);
   element.addEventListener('click', press);
+  // Browsers make no click of a tap while another finger is down, as on the game's stick.
+  element.addEventListener('touchend', (event) => {
+    if (event.touches.length === 0 || !event.cancelable) return;
+    event.preventDefault();
+    press();
+  });
   return element;
 }
 

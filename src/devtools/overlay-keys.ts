@@ -24,6 +24,9 @@ export function watchKeys(host: HTMLElement, key: string, toggle: () => void): S
       if (!event.repeat) toggle();
     } else if (path.includes(host) && (isTyping || isPress || event.code === 'Tab')) {
       event.stopImmediatePropagation();
+      // That hides the key from the overlay's field too. This copy stays inside the shadow root.
+      const copy = new KeyboardEvent('keydown', { key: event.key, isComposing: event.isComposing });
+      if (isTyping) path[0]!.dispatchEvent(copy);
     }
   });
 }

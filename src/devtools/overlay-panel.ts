@@ -2,12 +2,11 @@ import { animationFrames, interval, Subscription } from 'rxjs';
 import type { LoopNode } from '../loop/loop-node';
 import { frameCosts } from './frame-costs';
 import { type FrameStats, frameStats } from './frame-stats';
-import { button, make, setText } from './overlay-dom';
+import { button, make, REFRESH_MS, setText } from './overlay-dom';
 import { graphView } from './overlay-graph';
 import { marbleView } from './overlay-marbles';
 import type { Pauses } from './overlay-pauses';
 import { slotView } from './overlay-slots';
-import { styleSheet } from './overlay-style';
 import type { Taps } from './overlay-taps';
 import { timelineView } from './overlay-timelines';
 
@@ -20,15 +19,12 @@ interface PanelParts {
 }
 
 export interface Panel {
-  readonly host: HTMLElement;
+  readonly element: HTMLElement;
   /** Shows it, and measures and draws until unsubscribed. */
   open(): Subscription;
   /** Takes the focus, which goes back when it closes. */
   focus(): void;
 }
-
-/** Milliseconds between refreshes of the text. */
-const REFRESH = 250;
 
 const HEADLINES: readonly [label: string, read: (stats: FrameStats) => string][] = [
   ['fps', ({ fps }) => fps.toFixed(0)],
@@ -39,7 +35,7 @@ const HEADLINES: readonly [label: string, read: (stats: FrameStats) => string][]
   ['dropped ms', ({ dropped }) => dropped.toFixed(0)],
 ];
 
-/** The overlay's element, and what keeps it up to date while it is open. */
+/** The overlay's panel, and what keeps it up to date while it is open. */
 export function createPanel({ loop, taps, pauses, target, close }: PanelParts): Panel {
   const graph = graphView(target);
   const slots = slotView(loop, target);
@@ -73,10 +69,6 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     if (detail && (target as Element).closest('button, summary'))
       panel.focus({ preventScroll: true });
   });
-  const host = make('div', { 'data-tickstream-overlay': '' });
-  const root = host.attachShadow({ mode: 'open' });
-  root.adoptedStyleSheets = [styleSheet()];
-  root.append(panel);
   let stats: FrameStats | undefined;
   let focusedBefore: Element | null = null;
 
@@ -89,6 +81,7 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
 
   function open(): Subscription {
     const showing = new Subscription(() => {
+      const root = panel.getRootNode() as ShadowRoot;
       if (root.activeElement && focusedBefore instanceof HTMLElement) focusedBefore.focus();
       (root.activeElement as HTMLElement | null)?.blur();
       focusedBefore = null;
@@ -103,15 +96,15 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     showing.add(
       frameCosts('createOverlay', loop, {}).subscribe(
         watch((cost) => {
-          // A pause keeps on show the frames that led up to it.
-          if (loop.paused && !cost.ticks) return;
+          // The overlay's pause keeps on show the frames that led up to it.
+          if (pauses.has(loop) && !cost.ticks) return;
           graph.add(cost);
           slots.add(cost);
         }),
       ),
     );
-    showing.add(taps.record(loop));
-    showing.add(interval(REFRESH).subscribe(refresh));
+    showing.add(taps.record(loop, () => pauses.has(loop)));
+    showing.add(interval(REFRESH_MS).subscribe(refresh));
     showing.add(
       animationFrames().subscribe(() => {
         graph.draw();
@@ -124,7 +117,7 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
   }
 
   return {
-    host,
+    element: panel,
     open,
     focus(): void {
       focusedBefore = document.activeElement;

@@ -1,11 +1,24 @@
+import type { Subscription } from 'rxjs';
 import type { Timeline } from '../loop';
 
 let made = 0;
 
-/** One overlay's pauses. They have a reason of their own, so the game's are left alone. */
+/**
+ * The timelines that one overlay has stopped, by a pause or by a scale of 0. Its pauses have a
+ * reason of their own, so the game's are left alone.
+ */
 export class Pauses {
   readonly #reason = `overlay ${++made}`;
-  readonly #held = new Map<Timeline, { unsubscribe(): void }>();
+  /** The paused timelines, each with a watch for its disposal. */
+  readonly #held = new Map<Timeline, Subscription>();
+  /** The timelines that were scaled to 0, each with the scale that it had before. */
+  readonly #zeroed = new Map<Timeline, { scale: number; watch: Subscription }>();
+
+  /** The timelines that stand still because of the overlay. The game may have undone a scale of 0. */
+  get stopped(): Timeline[] {
+    const zeroed = [...this.#zeroed.keys()].filter(({ scale }) => scale === 0);
+    return [...new Set([...this.#held.keys(), ...zeroed])];
+  }
 
   has(timeline: Timeline): boolean {
     return this.#held.has(timeline);
@@ -24,7 +37,22 @@ export class Pauses {
     else this.hold(timeline);
   }
 
+  /** Sets a timeline's scale. A scale of 0 is remembered, so that `releaseAll` can undo it. */
+  setScale(timeline: Timeline, scale: number): void {
+    if (scale === timeline.scale) return;
+    this.#forgetScale(timeline);
+    if (scale === 0) {
+      const watch = timeline.disposed$.subscribe(() => this.#zeroed.delete(timeline));
+      if (!watch.closed) this.#zeroed.set(timeline, { scale: timeline.scale, watch });
+    }
+    timeline.scale = scale;
+  }
+
   releaseAll(): void {
+    for (const [timeline, { scale }] of this.#zeroed) {
+      this.#forgetScale(timeline);
+      if (timeline.scale === 0) timeline.scale = scale;
+    }
     for (const timeline of this.#held.keys()) this.#release(timeline);
   }
 
@@ -32,5 +60,10 @@ export class Pauses {
     this.#held.get(timeline)?.unsubscribe();
     this.#held.delete(timeline);
     timeline.resume(this.#reason);
+  }
+
+  #forgetScale(timeline: Timeline): void {
+    this.#zeroed.get(timeline)?.watch.unsubscribe();
+    this.#zeroed.delete(timeline);
   }
 }

@@ -35,14 +35,20 @@ export function styleSheet(): CSSStyleSheet {
   sheet.replaceSync(`
     :host { all: initial !important; display: contents !important; }
     * { box-sizing: border-box; }
-    section {
-      position: fixed; z-index: 2147483647; top: 8px; right: 8px; padding: 0 12px 8px;
-      width: min(420px, 100vw - 16px); max-height: calc(100dvh - 16px); overflow: hidden auto;
-      border: 1px solid #323a50; border-radius: 10px; background: #0d111c; color: ${INK.text};
-      font: 11px/1.45 ui-monospace, Menlo, Consolas, monospace; color-scheme: dark;
-      pointer-events: auto; overscroll-behavior: contain; scrollbar-width: thin;
-      scroll-padding-top: 44px;
+    [hidden] { display: none !important; }
+    section, .badge {
+      position: fixed; z-index: 2147483647; top: 8px; color: ${INK.text}; color-scheme: dark;
+      font: 11px/1.45 ui-monospace, Menlo, Consolas, monospace; pointer-events: auto;
     }
+    section, .notice { border: 1px solid #323a50; border-radius: 10px; background: #0d111c; }
+    section {
+      right: 8px; padding: 0 12px 8px;
+      width: min(420px, 100vw - 16px); max-height: calc(100dvh - 16px); overflow: hidden auto;
+      overscroll-behavior: contain; scrollbar-width: thin; scroll-padding-top: 52px;
+    }
+    .badge { left: 50%; translate: -50%; width: max-content; max-width: calc(100vw - 16px); }
+    .notice { padding: 6px 6px 6px 12px; border-color: #ffc266; }
+    button.opener { display: none; width: 64px; opacity: 0.75; }
     header { position: sticky; top: 0; padding: 8px 0; background: #0d111c; }
     header b { color: ${INK.marble}; font-size: 13px; }
     p, dl, dd { margin: 0; }
@@ -72,12 +78,23 @@ export function styleSheet(): CSSStyleSheet {
       width: 58px; height: 24px; padding: 0 4px; border: 1px solid ${INK.rule}; border-radius: 5px;
       background: #1d2438; color: ${INK.text}; font: inherit;
     }
-    button { flex: none; cursor: pointer; }
+    button { flex: none; cursor: pointer; touch-action: manipulation; }
     button:hover { background: #323a50; }
     input { width: 48px; background: none; text-align: right; }
     [aria-invalid='true'] { border-color: ${INK.error}; }
-    section:focus-visible { outline: none; }
+    [tabindex='-1']:focus-visible { outline: none; }
     :focus-visible { outline: 2px solid #5fd4ff; outline-offset: 1px; }
+    @media (any-pointer: coarse) { button.opener { display: block; } }
+    @media (pointer: coarse) {
+      button, input { height: 36px; }
+      /* Safari on a phone zooms in on a field with smaller text. */
+      input { width: 56px; font-size: 16px; }
+      summary { padding: 6px 0; }
+    }
+    /* An upright phone has no room beside the game, so the panel leaves its upper half in view. */
+    @media (max-width: 480px) and (orientation: portrait) {
+      section { top: auto; bottom: 8px; width: calc(100vw - 16px); height: 45dvh; }
+    }
   `);
   return sheet;
 }

@@ -85,8 +85,13 @@ export class Taps {
       });
   }
 
-  /** Follows a loop until the returned function is called. Frames at rate 0 are not beats. */
-  record(loop: LoopNode<unknown>): () => void {
+  /**
+   * Follows a loop until the returned function is called. While the loop stands still, a frame is a
+   * beat only if a tapped stream did something in it, as a pause menu's may.
+   *
+   * @param isFrozen - Whether the diagrams must hold still even then, to be read.
+   */
+  record(loop: LoopNode<unknown>, isFrozen: () => boolean = () => false): () => void {
     this.beats.clear();
     for (const lane of this.lanes.values()) {
       lane.marbles.clear();
@@ -99,9 +104,11 @@ export class Taps {
       this.beat++;
       stepped = kind === 'tick';
     };
+    const hasNews = (): boolean =>
+      !isFrozen() && [...this.lanes.values()].some(({ count, end }) => count || end);
     return loop.observe({
       tickEnded: () => close('tick'),
-      frameEnded: () => (stepped || loop.rate > 0) && close('frame'),
+      frameEnded: () => (stepped || loop.rate > 0 || hasNews()) && close('frame'),
     });
   }
 

@@ -4,6 +4,7 @@ import { TimelineNode } from '../loop/timeline-node';
 import { button, keepRows, make, section, setText } from './overlay-dom';
 import type { Pauses } from './overlay-pauses';
 import { clip } from './overlay-preview';
+import { scaleField } from './overlay-scale-field';
 
 const MAX_ROWS = 100;
 const MAX_INDENT = 8;
@@ -66,33 +67,25 @@ function addControls(
   changed: () => void,
 ): () => void {
   const name = clip(timeline.name);
-  const field = make('input', { inputmode: 'decimal', 'aria-label': `Scale of ${name}` });
-  const refusal = make('div', { class: 'error', role: 'alert' });
+  const scale = scaleField(timeline, {
+    apply(value): void {
+      pauses.setScale(timeline, value);
+      changed();
+    },
+    // The row has no use for keys, so they play the game. Tab goes on from here.
+    leave: () => row.focus({ preventScroll: true }),
+  });
   const pause = button('Pause', () => {
     pauses.toggle(timeline);
     changed();
   });
-  const refuse = (message: string): void => {
-    field.ariaInvalid = `${!!message}`;
-    setText(refusal, message);
-  };
-  field.addEventListener('change', () => {
-    const scale = field.value.trim() ? Number(field.value.replace(',', '.')) : NaN;
-    if (!(Number.isFinite(scale) && scale >= 0)) {
-      return refuse(`scale must be a number from 0 up, got "${clip(field.value, 20)}"`);
-    }
-    refuse('');
-    timeline.scale = scale;
-    changed();
-  });
-  row.append(make('label', { class: 'dim' }, '· scale ', field), pause, refusal);
+  row.tabIndex = -1;
+  row.append(make('label', { class: 'dim' }, '· scale ', scale.field), pause, scale.refusal);
 
   return () => {
     const action = pauses.has(timeline) ? 'Resume' : 'Pause';
     setText(pause, action);
     pause.ariaLabel = `${action} ${name}`;
-    const scale = `${timeline.scale}`;
-    if (refusal.textContent || field.matches(':focus')) return;
-    if (field.value !== scale) field.value = scale;
+    scale.refresh();
   };
 }

@@ -3,9 +3,13 @@ import { fail, requireOneOf, requirePositive, requireString } from '../internal/
 import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
 import { requireLoop } from '../loop/loop-node';
+import { type Badge, createBadge } from './overlay-badge';
+import { cornerTaps } from './overlay-corner-taps';
+import { make } from './overlay-dom';
 import { watchKeys } from './overlay-keys';
-import { createPanel } from './overlay-panel';
+import { createPanel, type Panel } from './overlay-panel';
 import { Pauses } from './overlay-pauses';
+import { styleSheet } from './overlay-style';
 import { Taps } from './overlay-taps';
 
 /** What every `KeyboardEvent.code` looks like, and no character that a key writes. */
@@ -16,6 +20,11 @@ export interface OverlayOptions {
   key?: string;
   /** Whether it starts on show; true by default. */
   visible?: boolean;
+  /**
+   * Whether a touch screen shows a button that opens the hidden overlay; the same as `visible` by
+   * default. Tapping the four corners, clockwise from the top right, opens it either way.
+   */
+  button?: boolean;
   /** The element to add it to; the page's body by default. Typed by shape, for Node's sake. */
   parent?: { append(...nodes: never[]): void };
   /** The time that a frame should take, for the budget line; 1000 / 60 ms by default. */
@@ -34,7 +43,10 @@ export interface Overlay {
    */
   tap<T>(name: string): MonoTypeOperatorFunction<T>;
   show(): void;
-  /** Stops measuring and drawing. Its pauses stay, so that a still scene can be looked at. */
+  /**
+   * Stops measuring and drawing. The overlay's pauses stay, so that a still scene can be looked at,
+   * and a small notice offers to resume them.
+   */
   hide(): void;
   toggle(): void;
   /** Removes it and takes back its pauses, as the loop's disposal does. Taps go on passing values. */
@@ -51,11 +63,12 @@ export interface Overlay {
 export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay {
   const call = 'createOverlay';
   const node = requireLoop(call, loop);
-  requireKnownOptions(call, options, ['key', 'visible', 'parent', 'target']);
-  const { key = 'Backquote', visible = true, target = 1000 / 60 } = options;
+  requireKnownOptions(call, options, ['key', 'visible', 'button', 'parent', 'target']);
+  const { key = 'Backquote', visible = true, button = visible, target = 1000 / 60 } = options;
   requireString(call, 'key', key);
   if (!KEY_CODE.test(key)) fail(call, 'key', 'a KeyboardEvent.code, such as "KeyO" or "F2"', key);
   requireOneOf(call, 'visible', visible, [true, false]);
+  requireOneOf(call, 'button', button, [true, false]);
   requirePositive(call, 'target', target);
   if (typeof document === 'undefined')
     throw new Error(`${call}: there is no document here; without one, use createProfiler`);
@@ -66,44 +79,55 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   const taps = new Taps();
   const pauses = new Pauses();
   const panel = createPanel({ loop: node, taps, pauses, target, close: hide });
-  let showing: Subscription | undefined;
+  const badge = createBadge({ pauses, hasButton: button, openPanel: showAndFocus });
+  const host = make('div', { 'data-tickstream-overlay': '' });
+  const root = host.attachShadow({ mode: 'open' });
+  root.adoptedStyleSheets = [styleSheet()];
+  root.append(panel.element, badge.element);
+  /** The panel or the badge, whichever is on the page. */
+  let current: { view: Panel | Badge; showing: Subscription } | undefined;
 
+  function switchTo(view: Panel | Badge): void {
+    if (life.closed || current?.view === view) return;
+    current?.showing.unsubscribe();
+    current = { view, showing: view.open() };
+  }
+  function isVisible(): boolean {
+    return current?.view === panel;
+  }
   function show(): void {
-    if (!life.closed) showing ??= panel.open();
+    switchTo(panel);
   }
   function hide(): void {
-    showing?.unsubscribe();
-    showing = undefined;
+    switchTo(badge);
   }
-  function toggle(): void {
-    if (showing) hide();
-    else show();
+  function showAndFocus(): void {
+    if (isVisible()) return;
+    show();
+    panel.focus();
   }
 
-  parent.append(panel.host);
-  life.add(
-    watchKeys(panel.host, key, () => {
-      toggle();
-      if (showing) panel.focus();
-    }),
-  );
+  parent.append(host);
+  life.add(watchKeys(host, key, () => (isVisible() ? hide() : showAndFocus())));
+  life.add(cornerTaps().subscribe(show));
   life.add(() => {
-    hide();
-    panel.host.remove();
+    current?.showing.unsubscribe();
+    current = undefined;
+    host.remove();
     taps.dispose();
     pauses.releaseAll();
   });
   life.add(loop.disposed$.subscribe(() => life.unsubscribe()));
-  if (visible) show();
+  switchTo(visible ? panel : badge);
 
   return {
     get visible(): boolean {
-      return !!showing;
+      return isVisible();
     },
     tap: (name) => taps.tap(name),
     show,
     hide,
-    toggle,
+    toggle: () => (isVisible() ? hide() : show()),
     dispose: () => life.unsubscribe(),
   };
 }

@@ -17,6 +17,7 @@ describe('createOverlay', () => {
         `key must be a KeyboardEvent.code, such as "KeyO" or "F2", got "${key}"`,
       );
     }
+    expect(() => createOverlay(loop, { button: 'yes' as never })).toThrow('button must be');
     expect(() => createOverlay(loop)).toThrow('createOverlay: there is no document');
   });
 });
@@ -43,6 +44,26 @@ describe('tap', () => {
       { beat: 0, count: 1, text: '10' },
       { beat: 1, count: 1, text: '20' },
       { beat: 3, count: 0, end: 'complete' },
+    ]);
+  });
+
+  it("puts values that come during the game's pause on their own frames, unless frozen", () => {
+    const { loop, tick } = startLoop();
+    const taps = new Taps();
+    const menu = new Subject<string>();
+    let isFrozen = false;
+    menu.pipe(taps.tap('menu')).subscribe();
+    taps.record(requireLoop('test', loop), () => isFrozen);
+    loop.pause();
+    for (const choice of ['up', 'down', 'unseen']) {
+      isFrozen = choice === 'unseen';
+      menu.next(choice);
+      tick(3);
+    }
+    expect(taps.beats.toArray()).toEqual(['frame', 'frame']);
+    expect(taps.lanes.get('menu')!.marbles.toArray()).toMatchObject([
+      { beat: 0, count: 1, text: '"up"' },
+      { beat: 1, count: 1, text: '"down"' },
     ]);
   });
 

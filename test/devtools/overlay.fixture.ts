@@ -7,7 +7,8 @@ document.head.append(Object.assign(document.createElement('meta'), policy));
 
 const loop = createLoop({ hz: 60 });
 const overlay = createOverlay(loop, { visible: false });
-const game = { loop, overlay, ticks: 0, keys: [] as string[], events: new Subject<unknown>() };
+const events = new Subject<unknown>();
+const game = { loop, overlay, createOverlay, ticks: 0, keys: [] as string[], events };
 
 loop.ticks({ name: 'pathfinding', after: ['senses', 'sensse'] }).subscribe(() => {
   for (const end = performance.now() + 6; performance.now() < end;);

@@ -108,6 +108,95 @@ describeInBrowser('the overlay', () => {
     expect(errors).toEqual([]);
   });
 
+  it('gives the keys back to the game after Enter and Escape in a scale field', async () => {
+    const { page, errors, panel, text } = await openOverlay();
+    const field = panel.getByLabel('Scale of world');
+    const state = () => page.evaluate(() => [game.loop.timeline('world').scale, ...game.keys]);
+    const edit = async (typed: string, key: string) => {
+      await field.fill(typed);
+      await page.keyboard.press(key);
+      await page.keyboard.press('w');
+    };
+
+    await edit('0.5', 'Enter');
+    expect(await state()).toEqual([0.5, 'KeyW']);
+    await edit('0.5', 'NumpadEnter');
+    await edit('2', 'Escape');
+    expect(await state()).toEqual([0.5, 'KeyW', 'KeyW', 'KeyW']);
+    expect(await field.inputValue()).toBe('0.5');
+
+    // Refused text keeps the keys, to be corrected, until Escape discards it.
+    await edit('slo', 'Enter');
+    expect(await field.inputValue()).toBe('slow');
+    await page.keyboard.press('Escape');
+    expect(await field.inputValue()).toBe('0.5');
+    expect(await text()).not.toContain('scale must be');
+    await page.keyboard.press('Space');
+    await page.keyboard.press('Backquote');
+    expect(await panel.count()).toBe(0);
+    expect(await state()).toEqual([0.5, 'KeyW', 'KeyW', 'KeyW', 'Space']);
+    expect(errors).toEqual([]);
+  });
+
+  it('leaves a notice when it is hidden with something paused, which resumes it', async () => {
+    const { page, errors, panel } = await openOverlay();
+    const notice = page.getByRole('status');
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    const rates = () => page.evaluate(() => [game.loop.rate, game.loop.timeline('world').rate]);
+
+    await press('Pause');
+    await press('Pause world');
+    await press('Hide');
+    expect(await notice.textContent()).toBe('Overlay paused loop, world');
+    expect(await rates()).toEqual([0, 0]);
+    await press('Show');
+    expect([await panel.count(), await notice.count()]).toEqual([1, 0]);
+    await page.keyboard.press('Backquote');
+    await press('Resume');
+    expect(await rates()).toEqual([1, 1]);
+    expect(await page.getByRole('button').count()).toBe(0);
+
+    // The game's own pause is the game's to explain.
+    await page.evaluate(() => (game.overlay.show(), game.loop.pause(), game.overlay.hide()));
+    expect(await notice.count()).toBe(0);
+    expect(errors).toEqual([]);
+  });
+
+  it('treats a scale of 0 as a pause, for as long as that scale is in force', async () => {
+    const { page, panel } = await openOverlay();
+    const notice = page.getByRole('status');
+    const stopWorld = async () => {
+      await page.evaluate(() => ((game.loop.timeline('world').scale = 0.5), game.overlay.show()));
+      await panel.getByLabel('Scale of world').fill('0');
+      await page.keyboard.press('Enter');
+      await page.keyboard.press('Backquote');
+      expect(await notice.textContent()).toBe('Overlay paused world');
+    };
+
+    await stopWorld();
+    await page.getByRole('button', { name: 'Resume' }).click();
+    expect(await page.evaluate(() => game.loop.timeline('world').scale)).toBe(0.5);
+    await stopWorld();
+    await page.evaluate(() => void (game.loop.timeline('world').scale = 2));
+    await eventually(() => notice.count()).toBe(0);
+    await stopWorld();
+    await page.evaluate(() => game.loop.timeline('world').dispose());
+    await eventually(() => notice.count()).toBe(0);
+  });
+
+  it("measures what runs during the game's own pause", async () => {
+    const { page, panel } = await openOverlay();
+    await page.evaluate(() => {
+      game.loop.pause();
+      game.loop.real.frames({ name: 'menu' }).subscribe(() => {
+        for (const end = performance.now() + 6; performance.now() < end;);
+      });
+    });
+    await eventually(() => panel.locator('.slow td:first-child').allTextContents()).toEqual([
+      'menu',
+    ]);
+  });
+
   it("shows users' names and values as text, within a phone's width", async () => {
     const { page, errors, panel, text } = await openOverlay(320);
     const markup = '<img src=x onerror=alert(1)>';
