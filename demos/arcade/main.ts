@@ -16,7 +16,7 @@ import { buildScenery } from './view/scenery';
 
 withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
-  const overlay = createOverlay(loop, { visible: false });
+  const overlay = createOverlay(loop, { visible: false, button: true });
 
   // Every device is a stream of the same events, so the rules cannot tell them apart.
   const byId = (id: string): HTMLElement => element(`#${id}`, HTMLElement);

@@ -55,7 +55,7 @@ withStage((scene) => {
   defer(play)
     .pipe(retry({ delay: recover }))
     .subscribe();
-  createOverlay(loop, { visible: false });
+  createOverlay(loop, { visible: false, button: true });
   renderScene(loop, scene);
   loop.start();
 });

@@ -1,4 +1,4 @@
-import { combineLatest, merge, type Observable, scan, startWith, tap } from 'rxjs';
+import { combineLatest, fromEvent, merge, type Observable, scan, startWith, tap } from 'rxjs';
 import type { Client, ClientStatus } from 'tickstream/net';
 import type { ArenaEvent, Input, State } from '../arena/rules/state';
 import { TEAMS } from '../arena/view/palette';
@@ -22,7 +22,10 @@ const FAULTS: Explanations = {
 /** The page's sliders, switches and readouts. */
 export function createPanel(room: string) {
   const news = createNews('news');
-  element('#room', HTMLInputElement).value = room;
+  // After Back, the field would still name the room that the player went on to.
+  fromEvent(window, 'pageshow')
+    .pipe(startWith(null))
+    .subscribe(() => (element('#room', HTMLInputElement).value = room));
   element('#second-tab', HTMLAnchorElement).search = `room=${encodeURIComponent(room)}`;
 
   return {

@@ -5,7 +5,7 @@ import { createLoop, pauseOnBlur } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
 import { createOverlay } from 'tickstream/devtools';
 import { playReplay, type Replay, simulate } from 'tickstream/sim';
-import { slider } from '../shared/slider';
+import { scaleSlider } from '../shared/slider';
 import { showNotice, withStage } from '../shared/stage';
 import { createPanel } from './panel';
 import { loadReplay, saveReplay } from './replay-files';
@@ -18,7 +18,7 @@ const REWIND = 2;
 
 withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: arena.hz });
-  const overlay = createOverlay(loop, { visible: false });
+  const overlay = createOverlay(loop, { visible: false, button: true });
   const view = createView(scene);
   const panel = createPanel(loop);
 
@@ -69,7 +69,7 @@ withStage((scene) => {
     .pipe(switchAll())
     .subscribe({ error: (error) => showNotice(String(error)) });
 
-  slider('speed').subscribe((speed) => (loop.scale = speed));
+  scaleSlider('speed', loop);
   pauseOnBlur(loop);
   renderScene(loop, scene);
   loop.start();

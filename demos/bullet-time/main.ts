@@ -39,7 +39,7 @@ const effects = {
 
 withPhysicsStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
-  const overlay = createOverlay(loop, { visible: false });
+  const overlay = createOverlay(loop, { visible: false, button: true });
 
   // Rates multiply down the tree. The UI hangs from real time, so the world's pause passes it by.
   const world = loop.timeline('world');

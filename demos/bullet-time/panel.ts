@@ -11,7 +11,7 @@ import {
 } from 'rxjs';
 import type { TimeEffect, Timeline, TimeSource } from 'tickstream';
 import { element, readout } from '../shared/dom';
-import { slider } from '../shared/slider';
+import { scaleSlider } from '../shared/slider';
 import { graphRate } from './graph';
 
 export interface Panel {
@@ -58,7 +58,7 @@ function addRow(name: string, title: string): void {
 
 function connectRow(real: TimeSource, timeline: Timeline): void {
   const { name } = timeline;
-  slider(`${name}-scale`).subscribe((scale) => (timeline.scale = scale));
+  scaleSlider(`${name}-scale`, timeline);
   clicks(`${name}-pause`).subscribe(() => (timeline.paused ? timeline.resume() : timeline.pause()));
   timeline.rate$.pipe(map((rate) => rate.toFixed(2))).subscribe(readout(`${name}-rate`));
 

@@ -46,6 +46,6 @@ withStage((scene) => {
 
   element('#unshared', HTMLElement).hidden = crossOriginIsolated;
   renderScene(loop, scene);
-  createOverlay(loop, { visible: false });
+  createOverlay(loop, { visible: false, button: true });
   loop.start();
 });

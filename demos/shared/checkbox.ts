@@ -1,5 +1,5 @@
-import { fromEvent, map, type Observable, startWith } from 'rxjs';
-import { element } from './dom';
+import { fromEvent, type Observable } from 'rxjs';
+import { element, fieldValues } from './dom';
 
 /** Whether the checkbox with this id is ticked: now, and at each change. */
 export function checkbox(id: string): Observable<boolean> {
@@ -8,8 +8,5 @@ export function checkbox(id: string): Observable<boolean> {
   fromEvent<MouseEvent>(input.labels?.[0] ?? input, 'click').subscribe(({ detail }) => {
     if (detail > 0) setTimeout(() => input.blur());
   });
-  return fromEvent(input, 'change').pipe(
-    startWith(null),
-    map(() => input.checked),
-  );
+  return fieldValues(input, 'change', () => input.checked);
 }

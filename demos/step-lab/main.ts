@@ -1,4 +1,4 @@
-import { combineLatest, Observable, scan, skip, switchMap } from 'rxjs';
+import { combineLatest, filter, merge, Observable, scan, skip, switchMap } from 'rxjs';
 import {
   blend,
   createLoop,
@@ -14,8 +14,9 @@ import {
 import { applyPose, engineClock, renderScene } from 'tickstream/babylon';
 import { lerpPose, type Pose } from 'tickstream/math';
 import { createOverlay } from 'tickstream/devtools';
-import { slider } from '../shared/slider';
+import { scaleSlider, slider } from '../shared/slider';
 import { withStage } from '../shared/stage';
+import { connectPauseButtons } from './pause-buttons';
 import { showReadouts } from './readouts';
 import { move } from './rules';
 import { buildScenery, poseOf } from './scenery';
@@ -25,43 +26,45 @@ import { steering } from './steering';
 withStage((scene) => {
   const ships = buildScenery(scene);
   const clock = engineClock(scene.getEngine());
-  const scale$ = slider('time-scale');
   const stick = hold(steering(), { x: 0, z: 0 });
   const steer = (ship: Pose, tick: Tick): Pose => move(ship, stick.value, tick.deltaSeconds);
 
-  let visible = false; // Each loop has its own overlay, which is open if the last one was.
+  // What each loop hands on to the next.
+  let last = { scale: 1, paused: false, overlayVisible: false };
 
   const play = (hz: number, fps: number) =>
     new Observable((run) => {
       const start = poseOf(ships.blended);
 
+      // With a loop: fixed steps, shared by any number of pipelines.
+      const loop = createLoop({ clock, hz, pace: limitRate(fps) });
+      const overlay = createOverlay(loop, { visible: last.overlayVisible, button: true });
+      loop.scale = last.scale;
+
+      const ship = hold(loop.tick$.pipe(scan(steer, start), overlay.tap('ship')), start);
+      ship.pipe(skip(1)).subscribe(applyPose(ships.stepped)); // Moves on ticks alone.
+      ship.pipe(interpolate(loop, lerpPose)).subscribe(applyPose(ships.blended)); // On every frame.
+
       // With plain operators: readings become frames, frames ticks, ticks states, and states poses.
-      const pose$ = clock.pipe(
-        toFrames(),
-        limitRate(fps),
-        scaleTime(scale$),
+      // The loop only lends its controls. Its rate is 0 in a pause, when any tick is a Step.
+      const frame$ = clock.pipe(toFrames(), limitRate(fps), scaleTime(loop.rate$));
+      const step$ = loop.tick$.pipe(filter(() => loop.paused));
+      const pose$ = merge(frame$, step$).pipe(
         fixedStep({ hz }),
         scanSteps(steer, start),
         blend(lerpPose),
       );
       run.add(pose$.subscribe(applyPose(ships.plain)));
 
-      // With a loop: the same steps, shared by any number of pipelines.
-      const loop = createLoop({ clock, hz, pace: limitRate(fps) });
-      const overlay = createOverlay(loop, { visible });
-      run.add(scale$.subscribe((scale) => (loop.scale = scale)));
-
-      const ship = hold(loop.tick$.pipe(scan(steer, start), overlay.tap('ship')), start);
-      ship.pipe(skip(1)).subscribe(applyPose(ships.stepped)); // Moves on ticks alone.
-      ship.pipe(interpolate(loop, lerpPose)).subscribe(applyPose(ships.blended)); // On every frame.
-
+      scaleSlider('time-scale', loop);
+      connectPauseButtons(loop, last.paused);
+      showReadouts(loop, ships);
       loop.dropped$.pipe(overlay.tap('dropped')).subscribe();
 
       renderScene(loop, scene);
-      showReadouts(loop, ships);
       loop.start();
       return () => {
-        visible = overlay.visible;
+        last = { scale: loop.scale, paused: loop.paused, overlayVisible: overlay.visible };
         loop.dispose();
       };
     });

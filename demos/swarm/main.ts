@@ -16,7 +16,7 @@ const onPage$ = new Observable<Counters>((run) => {
   freshCanvas();
   withStage((scene) => {
     const { loop, counters$ } = play(scene, settings$);
-    createOverlay(loop, { visible: false });
+    createOverlay(loop, { visible: false, button: true });
     counters$.subscribe(run);
     run.add(() => {
       loop.dispose();

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser } from '../support/browser';
+import { tapWhileHolding } from '../support/fingers';
 import { expectOverlay } from './overlay-page';
 import { eventually, openLab, type Drawn } from './step-lab-page';
 
@@ -140,6 +141,68 @@ describeInBrowser('step-lab', () => {
     expect(frames.length - 1).toBeLessThanOrEqual((final.time - first.time) / 500 + 1);
     expect(frames.length - 1).toBeLessThan(final.engineFrame - first.engineFrame);
     await expectOverlay(page, 'ship');
+    expect(errors).toEqual([]);
+  });
+
+  it.each(['page', 'overlay'])('pauses and steps all three ships from the %s', async (owner) => {
+    // With few frames, a key is let go between a Step and the frame that draws it.
+    const { page, errors, watch } = await openLab({ 'Tick rate': 20, 'Frame cap': 5 });
+    const buttons = page.locator(owner === 'page' ? '.panel' : '[data-tickstream-overlay] header');
+    const press = (name: string) => buttons.getByRole('button', { name, exact: true }).click();
+    const settled = async () => last(await watch((all) => all.length > 1));
+    if (owner === 'overlay') await page.keyboard.press('Backquote');
+
+    await press('Pause');
+    await page.keyboard.down('d');
+    expect(await settled()).toMatchObject({ stepped: 0, blended: 0, plain: 0 });
+    await press('Step');
+    await press('Step');
+    await page.keyboard.up('d');
+    const midway = await settled();
+    expect(midway.stepped).toBe(0.5);
+    expect(midway.blended).toBeGreaterThanOrEqual(0.25);
+    expect(midway.plain).toBeCloseTo(midway.blended, 6);
+    await press('Step');
+    expect(await settled()).toMatchObject({ stepped: 0.5, blended: 0.5, plain: 0.5 });
+
+    await press('Resume');
+    const frames = await watch(
+      (all) => last(all).blended > 2,
+      () => page.keyboard.down('d'),
+    );
+    for (const { blended, plain } of frames) expect(plain).toBeCloseTo(blended, 6);
+    expect(errors).toEqual([]);
+  });
+
+  it("gives the overlay's scale to all three ships, and its scale and pause to the next loop", async () => {
+    const { page, errors, watch, slide } = await openLab();
+    await page.keyboard.press('Backquote');
+    await page.getByLabel('Scale of loop').fill('0.33');
+    await page.keyboard.press('Enter');
+    const frames = await watch(
+      (all) => last(all).blended > 1,
+      () => page.keyboard.down('d'),
+    );
+    for (const { blended, plain } of frames) expect(plain).toBeCloseTo(blended, 6);
+
+    await page.getByLabel('Pause loop').click();
+    await eventually(() => page.textContent('#pause')).toBe('Overlay paused');
+    await slide('Tick rate', 30);
+    await eventually(() => page.textContent('#pause')).toBe('Resume');
+    expect(await page.getByLabel('Scale of loop').inputValue()).toBe('0.33');
+    const still = await watch(lasting(300));
+    expect(last(still).plain).toBe(still[0]!.plain);
+    expect(errors).toEqual([]);
+  });
+
+  it('steps with one finger while another steers', async () => {
+    const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+    const { page, errors, read } = await openLab({}, phone);
+    await page.getByRole('button', { name: 'Pause' }).tap();
+    await tapWhileHolding(page.locator('#step'), page.getByRole('button', { name: 'Right' }));
+    await eventually(() => read('stepped')).toBe(0.5);
+    await page.getByRole('button', { name: 'Overlay' }).tap();
+    await page.getByRole('img', { name: 'Marbles of ship' }).waitFor();
     expect(errors).toEqual([]);
   });
 
