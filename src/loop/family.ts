@@ -1,4 +1,5 @@
 import type { Subscription } from 'rxjs';
+import type { Audience } from '../internal/audience';
 import type { Serial } from '../internal/serial';
 import type { RenderFrame, Tick } from '../time';
 import type { TickHolds } from './hold-ticks';
@@ -36,10 +37,19 @@ export class Family {
   firing = false;
   /** The root and everyone below it, in the order of `subtree`. Unset when that changes. */
   nodes: TimeNode[] | undefined;
+  /** Told at once of each timeline whose `paused` changes. */
+  readonly pauseWatchers: Audience<TimelineNode> = new Set();
+  /** The timeline whose timers are running. */
+  #firingNode: TimeNode | undefined;
 
   constructor(commons: Commons) {
     this.commons = commons;
     this.ticks = new SlotOrder(TICK_PHASES, commons.observers);
+  }
+
+  /** In a tick, the timeline whose timer or slot is running. */
+  get runningNode(): TimeNode | undefined {
+    return this.#firingNode ?? this.ticks.runningNode;
   }
 
   /** Runs the tick that `root` has just counted. */
@@ -56,7 +66,13 @@ export class Family {
     news.finish();
 
     this.ticking = this.firing = true;
-    for (let i = 0; i < length; i++) if (nodes[i]!.ticked) nodes[i]!.timers?.fire();
+    for (let i = 0; i < length; i++) {
+      const node = nodes[i]!;
+      if (!node.ticked || !node.timers) continue;
+      this.#firingNode = node;
+      node.timers.fire();
+    }
+    this.#firingNode = undefined;
     this.firing = false;
     if (isObserved) observers.notify(ofSlots, slotEnded);
 

@@ -4,9 +4,11 @@ import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observ
 import type { Place } from './slot';
 import { SlotLinks } from './slot-links';
 import { byOrder, runningOrder, type Sortable } from './slot-sort';
+import type { TimeNode } from './time-node';
 
 /** Where one timeline puts its tick or frame for its slots. */
 export interface Outlet<T> {
+  readonly owner: TimeNode;
   /** Undefined when the timeline sits this one out. */
   value: T | undefined;
   /** How many slots read it. With none, no value need be made. */
@@ -33,11 +35,19 @@ export class SlotOrder<T> {
   #left = 0;
   /** Whether `running` must be worked out again. */
   #stale = false;
+  /** The slots of the dispatch in progress, and the index of the one that is being called. */
+  #dispatching: readonly Entry<T>[] | undefined;
+  #cursor = 0;
 
   constructor(phases: readonly Stage[], observers: LoopObservers) {
     this.#phases = phases;
     this.#observers = observers;
     this.#links = new SlotLinks(phases);
+  }
+
+  /** The timeline whose slot is being called. */
+  get runningNode(): TimeNode | undefined {
+    return this.#dispatching?.[this.#cursor]?.outlet.owner;
   }
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
@@ -74,7 +84,7 @@ export class SlotOrder<T> {
 
   /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
   dispatch(): void {
-    const entries = this.entries();
+    const entries = (this.#dispatching = this.entries());
     const observers = this.#observers;
     const { ofSlots } = observers;
     const hasObservers = ofSlots.length > 0;
@@ -82,6 +92,7 @@ export class SlotOrder<T> {
       const entry = entries[i]!;
       const { value } = entry.outlet;
       if (value === undefined) continue;
+      this.#cursor = i;
       const isObserved = hasObservers && !entry.subscriber.closed;
       if (isObserved) {
         observers.notify(ofSlots, slotStarted, entry.place.name, this.#phases[entry.place.phase]);
@@ -93,6 +104,7 @@ export class SlotOrder<T> {
       }
       if (isObserved) observers.notify(ofSlots, slotEnded);
     }
+    this.#dispatching = undefined;
   }
 
   /** Makes new arrays, so that a dispatch in progress keeps its place in the old one. */

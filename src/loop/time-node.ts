@@ -31,7 +31,7 @@ export class TimeNode implements TimeSource {
   readonly disposal = new Disposal(this.lifetime);
   /** The latest tick. */
   readonly counter = new FrameCounter();
-  readonly outlet: Outlet<Tick> = { value: undefined, readers: 0 };
+  readonly outlet: Outlet<Tick> = { owner: this, value: undefined, readers: 0 };
   /** Whether it took part in its family's latest tick. */
   ticked = false;
   /** Time that has passed, and that frames have not covered yet. */
@@ -49,7 +49,7 @@ export class TimeNode implements TimeSource {
   readonly disposed$ = this.disposal.at('cancel');
 
   readonly #frames = new FrameCounter();
-  readonly #frameOutlet: Outlet<RenderFrame> = { value: undefined, readers: 0 };
+  readonly #frameOutlet: Outlet<RenderFrame> = { owner: this, value: undefined, readers: 0 };
   readonly #children = new Map<string, TimelineNode>();
   /** The children as `subtree` last sorted them, then newcomers. */
   #sorted: TimeNode[] = [];

@@ -1,4 +1,5 @@
 import type { Observable } from 'rxjs';
+import { tell } from '../internal/audience';
 import { requireFunction, requireNonNegative, requireString } from '../internal/check';
 import { COMPLETED } from '../internal/lifetime';
 import { EffectStack, type TimeEffect } from '../time/effect-stack';
@@ -31,14 +32,16 @@ export class TimelineNode extends TimeNode implements Timeline {
 
   pause(reason = 'default'): void {
     requireString('pause', 'reason', reason);
+    const wasPaused = this.paused;
     (this.#pauses ??= new Set()).add(reason);
-    this.announce();
+    this.#announcePause(wasPaused);
   }
 
   resume(reason = 'default'): void {
     requireString('resume', 'reason', reason);
+    const wasPaused = this.paused;
     this.#pauses?.delete(reason);
-    this.announce();
+    this.#announcePause(wasPaused);
   }
 
   warp(effect: TimeEffect): Observable<number> {
@@ -68,6 +71,11 @@ export class TimelineNode extends TimeNode implements Timeline {
   /** Runs the effects on one of the parent's advances, and returns our share of it. */
   protected scaled(delta: number, timestamp: number): number {
     return delta * this.#scale * (this.#effects?.advance(delta, timestamp) ?? 1);
+  }
+
+  #announcePause(wasPaused: boolean): void {
+    if (this.paused !== wasPaused) tell(this.family.pauseWatchers, (watcher) => watcher.next(this));
+    this.announce();
   }
 }
 
