@@ -18,6 +18,8 @@ export class TableNode implements Table {
   /** Where the table starts in the heap. The layout's offsets count from here. */
   readonly offset: number;
   readonly ids: RowIds;
+  /** Called once the table has been disposed, and no job is working on it. */
+  readonly releaseListeners = new Set<() => void>();
   readonly #block: Block;
   readonly #writer: RowWriter;
   readonly #columns: Columns;
@@ -128,7 +130,9 @@ export class TableNode implements Table {
 
   dispose(): void {
     this.#disposed = true;
-    if (!this.#loans && !this.#tainted) this.#block.release();
+    if (this.#loans) return;
+    if (!this.#tainted) this.#block.release();
+    for (const listener of this.releaseListeners) listener();
   }
 
   /**

@@ -9,10 +9,18 @@ import { isHalted } from '../loop/timeline-node';
 import { JobError } from './job-error';
 
 const CALL = 'afterTicks';
+/** A longer frame means that the process was suspended, and its workers with it. */
+const MAX_COUNTED_FRAME_MS = 250;
 
-/** Where `afterTicks` emits, and how long it waits. The phase is 'input' by default. */
+/**
+ * Where `afterTicks` emits, and how long it waits. By default the slot's name is 'afterTicks', and
+ * its phase is 'input'.
+ */
 export interface AfterTicksOptions extends Slot<TickPhase> {
-  /** How long ticks may be held for a late result, in real time. 5,000 ms by default. */
+  /**
+   * How long ticks may be held for a late result, in real time. 5,000 ms by default. A frame
+   * counts for at most 250 ms, so that a suspension does not use the timeout up.
+   */
   timeout?: number;
 }
 
@@ -39,21 +47,25 @@ export function afterTicks<T>(
     fail(CALL, 'time', 'game time, since real time cannot wait', time.name);
   requireWhole(CALL, 'ticks', ticks, 1);
   requireKnownOptions(CALL, options, ['timeout', ...SLOT_OPTIONS]);
-  const slot = node.ticks(options, CALL, 'input');
+  const slot = node.ticks({ ...options, name: options.name ?? CALL }, CALL, 'input');
   const { timeout = 5000 } = options;
   requirePositive(CALL, 'timeout', timeout);
+  const longestFrame = Math.min(MAX_COUNTED_FRAME_MS, timeout / 2);
 
   const deliver: MonoTypeOperatorFunction<ObservableNotification<T>> = (source) =>
     new Observable((subscriber) => {
       const due = node.counter.index + ticks;
       let news: ObservableNotification<T>[] = [];
-      let heldSince: number | undefined;
+      let heldFor = 0;
+      let lastHeldAt: number | undefined;
 
       const isHolding = (): boolean => {
         const hasEnded = (news.at(-1)?.kind ?? 'N') !== 'N';
         if (hasEnded || node.counter.index + 1 < due || (node.parent && isHalted(node)))
           return false;
-        if (real.time - (heldSince ??= real.time) < timeout) return true;
+        heldFor += Math.min(real.time - (lastHeldAt ?? real.time), longestFrame);
+        lastHeldAt = real.time;
+        if (heldFor < timeout) return true;
         const text = `${CALL}: no result after holding tick ${due} for ${timeout} ms`;
         news = [{ kind: 'E', error: new JobError('timeout', text) }];
         return false;

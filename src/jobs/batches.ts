@@ -1,4 +1,5 @@
 import { packError, type Thrown, unpackError } from './thrown';
+import { sliceOf } from './time-slice';
 
 /** The first row that nobody has claimed. */
 const NEXT = 0;
@@ -104,16 +105,23 @@ export class Batches {
     return unpackError(JSON.parse(new TextDecoder().decode(bytes)) as Thrown);
   }
 
-  /** Waits for the batches that are running, and tells whether they ended within `timeout` ms. */
+  /**
+   * Waits for the batches that are running, and tells whether they ended within `timeout` ms. Time
+   * in which the process was suspended does not count.
+   */
   wait(timeout: number): boolean {
     const state = this.#state;
-    const start = performance.now();
+    const slice = sliceOf(timeout);
+    let waited = 0;
+    let then = performance.now();
     for (let active, canSleep = true; (active = Atomics.load(state, ACTIVE));) {
-      const waited = performance.now() - start;
+      const now = performance.now();
+      waited += Math.min(now - then, slice);
+      then = now;
       if (waited > timeout) return !Atomics.load(state, ACTIVE);
       if (!canSleep || waited < SPIN_MS) continue;
       try {
-        Atomics.wait(state, ACTIVE, active, timeout - waited);
+        Atomics.wait(state, ACTIVE, active, Math.min(timeout - waited, slice));
       } catch {
         // A page's main thread may only spin.
         canSleep = false;

@@ -2,13 +2,15 @@ import { fail } from '../internal/check';
 import { JobError } from './job-error';
 import { JobQueue } from './job-queue';
 import { isWorker, type WorkerLike } from './platform';
+import type { JobKinds } from './row-job';
 import { detach, type Executor, type Task, unpostable } from './task';
 import { type Employer, Thread } from './thread';
 import { toText } from './thrown';
+import { ENTRY_HINT, spawnMarked } from './worker-entry';
 
 export interface CrewSettings {
   readonly spawn: () => WorkerLike;
-  readonly names: readonly string[];
+  readonly jobs: JobKinds;
   readonly maxQueue: number;
   readonly batchTimeout: number;
 }
@@ -21,7 +23,7 @@ export class Crew implements Employer, Executor {
   /** Replaced on each change, so that a loop over it keeps its own. */
   threads: readonly Thread[] = [];
   size = 0;
-  readonly names: readonly string[];
+  readonly jobs: JobKinds;
   readonly #settings: CrewSettings;
   readonly #queue = new JobQueue<Task>();
   /** Dismissed, but in the middle of a batch. */
@@ -30,7 +32,7 @@ export class Crew implements Employer, Executor {
 
   constructor(settings: CrewSettings) {
     this.#settings = settings;
-    this.names = settings.names;
+    this.jobs = settings.jobs;
   }
 
   /** A worker too many goes once it has no task. Throws what `spawn` throws. */
@@ -97,6 +99,10 @@ export class Crew implements Employer, Executor {
     }
   }
 
+  slowToStart(): void {
+    this.#warnOnce('slow', `has yet to call serveJobs. ${ENTRY_HINT}`);
+  }
+
   /** Ends every worker at once, and completes the tasks that are left. */
   dispose(): void {
     const { threads } = this;
@@ -108,7 +114,7 @@ export class Crew implements Employer, Executor {
 
   #hire(): void {
     while (this.threads.length < this.size) {
-      const worker = this.#settings.spawn();
+      const worker = spawnMarked(this.#settings.spawn, this.jobs);
       if (!isWorker(worker)) fail('createPool', 'what spawn returns', 'a new Worker', worker);
       if (hired.has(worker)) {
         throw new TypeError(
@@ -137,7 +143,7 @@ export class Crew implements Employer, Executor {
     this.#warnOnce('gone', `${why}. The pool goes on without it`);
   }
 
-  #warnOnce(kind: 'replaced' | 'gone', what: string): void {
+  #warnOnce(kind: 'replaced' | 'gone' | 'slow', what: string): void {
     if (this.#warned.has(kind)) return;
     this.#warned.add(kind);
     console.warn(`createPool: a worker ${what}`);

@@ -5,9 +5,9 @@ import { Batches } from './batches';
 import { copyColumn, replaceColumns } from './column-copies';
 import { type Assignment, HandleNode } from './handle';
 import { JobError } from './job-error';
+import { KnownTables } from './known-tables';
 import type { Ticket } from './protocol';
 import type { RowJob } from './row-job';
-import { type TablePlace, TableView } from './rows';
 import { type Executor, unpostable } from './task';
 
 const CALL = 'pool.schedule';
@@ -24,12 +24,6 @@ export interface Order {
   readonly after: readonly HandleNode[];
 }
 
-interface KnownTable {
-  readonly id: number;
-  readonly place: TablePlace;
-  readonly view: TableView;
-}
-
 /** Shares row jobs between this thread and a crew. */
 export class ParallelFor {
   /** What this thread has done so far. */
@@ -38,16 +32,13 @@ export class ParallelFor {
   readonly #isInline: boolean;
   readonly #batchTimeout: number;
   readonly #open = new Set<HandleNode>();
-  readonly #tables = new WeakMap<TableNode, KnownTable>();
-  /** A worker that knows a table keeps its whole heap alive. */
-  readonly #collected = new FinalizationRegistry<number>((id) => {
-    for (const thread of this.#crew.threads) thread.forget(id);
-  });
+  readonly #tables: KnownTables;
   #lastId = 0;
   #hasWarned = false;
 
   constructor(crew: Executor, options: { inline: boolean; batchTimeout: number }) {
     this.#crew = crew;
+    this.#tables = new KnownTables(crew);
     this.#isInline = options.inline;
     this.#batchTimeout = options.batchTimeout;
   }
@@ -65,13 +56,15 @@ export class ParallelFor {
     return handle;
   }
 
-  joinAll(): void {
+  /** Joins the open handles. */
+  dispose(): void {
     for (const handle of this.#open) handle.join();
+    this.#tables.dispose();
   }
 
   #assign({ name, job, table, args, batch, inline }: Order, ended: () => void): Assignment {
     const { count } = table;
-    const { id: tableId, place, view } = this.#know(table);
+    const { id: tableId, place, view } = this.#tables.get(table);
     const { backs, release } = takeBackBuffers(CALL, table, job.buffered);
     const giveBack = table.lend();
     const isShared = table.heap.shared && count > inline;
@@ -134,21 +127,11 @@ export class ParallelFor {
    * job may have yet to write it. Any other column is copied without the rest of its heap.
    */
   #argsForWorkers(args: unknown): unknown {
-    return replaceColumns(args, (column) =>
-      column.buffer instanceof SharedArrayBuffer ? column : copyColumn(column),
-    );
-  }
-
-  #know(table: TableNode): KnownTable {
-    let known = this.#tables.get(table);
-    if (!known) {
-      const { heap, offset, layout } = table;
-      const place = { store: heap.memory ?? heap.buffer, offset, layout };
-      known = { id: this.#nextId(), place, view: new TableView(place) };
-      this.#tables.set(table, known);
-      this.#collected.register(table, known.id);
-    }
-    return known;
+    return replaceColumns(args, (column) => {
+      if (!(column.buffer instanceof SharedArrayBuffer)) return copyColumn(column);
+      this.#tables.addHeap(column.buffer);
+      return column;
+    });
   }
 
   /** Counts in 31 bits, and skips 0. */

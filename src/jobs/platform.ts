@@ -25,11 +25,15 @@ type Endpoint = Omit<WebWorkerLike, 'terminate'> | Omit<NodeWorkerLike, 'termina
 
 interface Builtins {
   'node:os': { availableParallelism(): number };
-  'node:worker_threads': { parentPort: Endpoint | null };
+  'node:worker_threads': {
+    parentPort: Endpoint | null;
+    getEnvironmentData(key: string): unknown;
+    setEnvironmentData(key: string, value: unknown): void;
+  };
 }
 
 /** One of Node's modules, without an import that a bundler for the web would trip over. */
-function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] | undefined {
+export function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] | undefined {
   const host = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
   return host.process?.getBuiltinModule?.(name) as Builtins[Name] | undefined;
 }

@@ -12,8 +12,9 @@ import { ParallelFor } from './parallel-for';
 import { coreCount } from './platform';
 import type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
 import { requireSameOnWorkers } from './row-args';
-import { isRowJob, jobNames, type RowJob } from './row-job';
+import { isRowJob, jobKinds, type RowJob } from './row-job';
 import type { Executor } from './task';
+import { refuseOwnWorker } from './worker-entry';
 
 const MAX_SIZE = 256;
 const POOL_OPTIONS = ['spawn', 'inline', 'size', 'maxQueue', 'timeout', 'batchTimeout'] as const;
@@ -34,7 +35,7 @@ export class PoolNode {
 
   constructor(jobs: object, crew: Executor, options: PoolSettings) {
     this.#jobs = jobs;
-    this.#names = jobNames(jobs);
+    this.#names = [...jobKinds(jobs).keys()];
     this.#timeout = options.timeout;
     this.crew = crew;
     this.parallelFor = new ParallelFor(crew, options);
@@ -98,7 +99,7 @@ export class PoolNode {
 
   dispose(): void {
     this.#disposed = true;
-    this.parallelFor.joinAll();
+    this.parallelFor.dispose();
     this.crew.dispose();
   }
 
@@ -140,9 +141,11 @@ export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions
   requireTimeout(call, timeout);
   requirePositive(call, 'batchTimeout', batchTimeout);
 
+  if (!inline) refuseOwnWorker(jobKinds(jobs));
+
   const crew = inline
     ? new InlineCrew(jobs)
-    : new Crew({ spawn: spawn!, names: jobNames(jobs), maxQueue, batchTimeout });
+    : new Crew({ spawn: spawn!, jobs: jobKinds(jobs), maxQueue, batchTimeout });
   const pool = new PoolNode(jobs, crew, { inline, timeout, batchTimeout });
   try {
     pool.resize(size);

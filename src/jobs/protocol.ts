@@ -1,3 +1,4 @@
+import type { JobKinds } from './row-job';
 import type { Backs, TablePlace } from './rows';
 import type { Thrown } from './thrown';
 
@@ -22,10 +23,11 @@ export type ToWorker =
   | { readonly type: 'cancel' }
   | { readonly type: 'table'; readonly id: number; readonly place: TablePlace }
   | { readonly type: 'forget'; readonly id: number }
+  | { readonly type: 'release-heaps' }
   | Ticket;
 
 export type Outcome = { readonly value: unknown } | { readonly thrown: Thrown };
 
 export type FromWorker =
-  | { readonly type: 'tickstream:ready'; readonly names: readonly string[] }
+  | { readonly type: 'tickstream:ready'; readonly jobs: JobKinds }
   | { readonly type: 'tickstream:done'; readonly outcome: Outcome; readonly busy: number };

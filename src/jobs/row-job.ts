@@ -63,9 +63,14 @@ export function isRowJob(value: unknown): value is RowJob {
   return (value as Partial<RowJob> | null | undefined)?.kind === 'rows';
 }
 
-/** The names of all that a pool can run in a module. It may export other things too. */
-export function jobNames(jobs: object): string[] {
-  return Object.entries(jobs)
-    .filter(([, job]) => typeof job === 'function' || isRowJob(job))
-    .map(([name]) => name);
+/** The jobs of a module by name, each with its kind. */
+export type JobKinds = ReadonlyMap<string, 'function' | 'row job'>;
+
+/** Lists all that a pool can run in a module, which may export other things too. */
+export function jobKinds(jobs: object): JobKinds {
+  return new Map(
+    Object.entries(jobs)
+      .filter(([, job]) => typeof job === 'function' || isRowJob(job))
+      .map(([name, job]) => [name, isRowJob(job) ? 'row job' : 'function']),
+  );
 }

@@ -1,12 +1,14 @@
 import { requireObject } from '../internal/check';
+import { createCollector } from './collect-garbage';
 import type { Job } from './job';
 import { parentPort } from './platform';
 import type { FromWorker, Outcome, ToWorker } from './protocol';
-import { jobNames, type RowJob } from './row-job';
+import { jobKinds, type RowJob } from './row-job';
 import { TableView } from './rows';
 import { runJob } from './run-job';
 import { serveRows } from './serve-rows';
 import { Status } from './status';
+import { allowOwnPool } from './worker-entry';
 
 /** A second listener would answer each job again, and the pool take that for the next job's result. */
 let isServing = false;
@@ -33,6 +35,7 @@ export function serveJobs(jobs: object): void {
   }
   isServing = true;
   const tables = new Map<number, TableView>();
+  const collectGarbage = createCollector();
   let status: Status | undefined;
   let running: AbortController | undefined;
 
@@ -47,6 +50,8 @@ export function serveJobs(jobs: object): void {
       case 'forget':
         tables.delete(message.id);
         return;
+      case 'release-heaps':
+        return collectGarbage();
       case 'rows': {
         const job = Reflect.get(jobs, message.name) as RowJob;
         return serveRows(message, job, tables.get(message.table)!, status!);
@@ -55,6 +60,7 @@ export function serveJobs(jobs: object): void {
         return running?.abort();
       case 'run': {
         const { id, name, args } = message;
+        allowOwnPool();
         const { signal } = (running = new AbortController());
         const start = performance.now();
         const send = (outcome: Outcome, transfer?: readonly object[]): void =>
@@ -73,5 +79,5 @@ export function serveJobs(jobs: object): void {
       }
     }
   });
-  port.send({ type: 'tickstream:ready', names: jobNames(jobs) });
+  port.send({ type: 'tickstream:ready', jobs: jobKinds(jobs) });
 }

@@ -3,22 +3,27 @@ import { Alarm } from './alarm';
 import { JobError, type JobFault } from './job-error';
 import { type Port, portOf, watchWorker, type WorkerLike } from './platform';
 import type { FromWorker, Outcome, Ticket, ToWorker } from './protocol';
+import type { JobKinds } from './row-job';
 import type { TablePlace } from './rows';
 import { Status } from './status';
 import type { Task } from './task';
 import { unpackError } from './thrown';
 import type { ThreadWork } from './thread-work';
+import { ENTRY_HINT, findMismatch } from './worker-entry';
 
-const START_TIMEOUT = 30_000;
+/** A browser does not tell a script that is still loading from one that will never serve. */
+const SLOW_START_MS = 3000;
+const START_TIMEOUT_MS = 30_000;
 /** How long a cancelled job may go on. Most end by themselves, which is cheaper than a new worker. */
-const CANCEL_GRACE = 250;
+const CANCEL_GRACE_MS = 250;
 /** A worker that is this far behind is on a long job, and gets no more tickets. */
 const MAX_UNREAD = 32;
 
 /** Those that a thread reports to. */
 export interface Employer {
   /** The jobs that the worker must have. */
-  readonly names: readonly string[];
+  readonly jobs: JobKinds;
+  slowToStart(): void;
   freed(thread: Thread): void;
   /**
    * @param why - What became of the worker, such as 'exited with code 1'.
@@ -40,6 +45,7 @@ export class Thread {
   readonly #status = canShareMemory() ? new Status() : undefined;
   readonly #alarm = new Alarm();
   readonly #tables = new Set<number>();
+  #hasSeenHeap = false;
   #jobs = 0;
   #busy = 0;
 
@@ -48,10 +54,20 @@ export class Thread {
     this.#employer = employer;
     this.#port = portOf(worker);
     this.#port.listen((message) => this.#receive(message));
-    watchWorker(worker, (how, cause) => this.#lose('died', how, cause));
-    this.#alarm.set(START_TIMEOUT, () =>
-      this.#lose('timeout', `did not call serveJobs within ${START_TIMEOUT} ms`),
-    );
+    watchWorker(worker, (how, cause) => {
+      const why =
+        this.state === 'starting' ? `${how} before it called serveJobs. ${ENTRY_HINT}` : how;
+      this.#lose('died', why, cause);
+    });
+    this.#alarm.set(SLOW_START_MS, () => {
+      employer.slowToStart();
+      this.#alarm.set(START_TIMEOUT_MS - SLOW_START_MS, () =>
+        this.#lose(
+          'timeout',
+          `did not call serveJobs within ${START_TIMEOUT_MS} ms. ${ENTRY_HINT}`,
+        ),
+      );
+    });
   }
 
   get isFree(): boolean {
@@ -76,7 +92,7 @@ export class Thread {
   cancel(): void {
     this.#status?.cancel(this.task!.id);
     this.#port.send({ type: 'cancel' });
-    this.#alarm.set(CANCEL_GRACE, () => this.#lose('timeout', 'went on with a cancelled job'));
+    this.#alarm.set(CANCEL_GRACE_MS, () => this.#lose('timeout', 'went on with a cancelled job'));
   }
 
   /** Throws if the ticket's arguments cannot be posted. */
@@ -86,6 +102,7 @@ export class Thread {
     if (!this.#tables.has(ticket.table)) {
       this.#port.send({ type: 'table', id: ticket.table, place });
       this.#tables.add(ticket.table);
+      this.#hasSeenHeap = true;
     }
     this.#port.send(ticket);
     status.countUnread(1);
@@ -98,6 +115,11 @@ export class Thread {
 
   forget(table: number): void {
     if (this.#tables.delete(table)) this.#port.send({ type: 'forget', id: table });
+  }
+
+  /** Has the worker let go of the heaps that it has no more use for. */
+  releaseHeaps(): void {
+    if (this.#hasSeenHeap) this.#port.send({ type: 'release-heaps' });
   }
 
   /** Gives up on a worker that is stuck in a batch, and ends it without waiting. */
@@ -134,18 +156,13 @@ export class Thread {
   #receive(message: FromWorker | null | undefined): void {
     if (this.state === 'gone') return;
     // The user's script may post messages of its own.
-    if (message?.type === 'tickstream:ready') this.#greet(message.names);
+    if (message?.type === 'tickstream:ready') this.#greet(message.jobs);
     else if (message?.type === 'tickstream:done') this.#finish(message.outcome, message.busy);
   }
 
-  #greet(names: readonly string[]): void {
-    const missing = this.#employer.names.find((name) => !names.includes(name));
-    if (missing) {
-      return this.#lose(
-        'died',
-        `has no job "${missing}". Give serveJobs the same jobs as createPool`,
-      );
-    }
+  #greet(served: JobKinds): void {
+    const mismatch = findMismatch(this.#employer.jobs, served);
+    if (mismatch) return this.#lose('died', mismatch);
     this.#alarm.clear();
     if (this.#status) this.#port.send({ type: 'status', buffer: this.#status.buffer });
     this.state = 'serving';

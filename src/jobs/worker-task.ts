@@ -17,6 +17,7 @@ const CALL = 'workerTask';
  *     bodies    start ───────────────┤ emits
  *     ai                 start ──────┤ emits
  *
+ * @param slot - Its name is 'workerTask' by default.
  * @param start - Schedules this tick's jobs, and returns their handles if there are any.
  *
  * @example
@@ -31,9 +32,10 @@ export function workerTask(
 ): Observable<Tick> {
   const node = requireTimeSource(CALL, time);
   requireKnownSlot(CALL, slot);
-  const starts = node.ticks(slot, CALL);
+  const named = { ...slot, name: slot.name ?? CALL };
+  const starts = node.ticks(named, CALL);
   // A second slot of the same name, as late as can be: whatever needs that name pulls it forward.
-  const joins = node.ticks({ ...slot, order: Number.MAX_VALUE }, CALL);
+  const joins = node.ticks({ ...named, order: Number.MAX_VALUE }, CALL);
   requireFunction(CALL, 'start', start);
 
   return new Observable((subscriber) => {

@@ -1,5 +1,5 @@
 import { map, mergeMap, NEVER, of, Subject, take, timer } from 'rxjs';
-import { afterTicks, JobError } from 'tickstream/jobs';
+import { afterTicks, JobError, workerTask } from 'tickstream/jobs';
 import { describe, expect, it } from 'vitest';
 import { rig } from '../input/rig';
 import { onLoop } from '../loop/loop-marbles';
@@ -121,6 +121,30 @@ describe('afterTicks', () => {
       return seen.completed;
     }).toBe(true);
     expect(seen.values.join()).toBe('0a at 40,0b at 40,1a at 50,1b at 50,2a at 60,2b at 60');
+  });
+
+  it('does not count a suspension towards its timeout', () => {
+    const { loop, clock, tick } = startLoop();
+    const job = new Subject<string>();
+    const seen = record(job.pipe(afterTicks(loop, 1)));
+    tick(2);
+    clock.advance(3_600_000);
+    job.next('path');
+    job.complete();
+    tick();
+    expect(seen).toMatchObject({ values: ['path'], completed: true });
+  });
+
+  it("names its slot, and workerTask's, unless the caller does", () => {
+    const { loop, tick } = startLoop();
+    const order: string[] = [];
+    const note = (name: string) => () => void order.push(name);
+    loop.ticks({ phase: 'input', after: 'afterTicks' }).subscribe(note('after the result'));
+    loop.ticks({ after: 'workerTask' }).subscribe(note('after the task'));
+    of(1).pipe(afterTicks(loop, 1)).subscribe(note('result'));
+    workerTask(loop, {}, () => undefined).subscribe(note('task'));
+    tick();
+    expect(order).toEqual(['result', 'after the result', 'task', 'after the task']);
   });
 
   it('refuses bad arguments', () => {

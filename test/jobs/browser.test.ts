@@ -95,9 +95,57 @@ describeInBrowser('jobs on Web Workers', () => {
       expect(result).toMatchObject({ error: { name: 'JobError', fault: 'died' }, spawned: 1 });
       expect(result.error?.message).toContain('could not load its script');
     });
+
+    it('copies a column without its heap', async () => {
+      const bytes = await run(isolated, ({ start, first, createCells }) =>
+        first(start().run('bytesBehind', createCells().table.columns.value)),
+      );
+      expect(bytes).toBe(1008 * 8);
+    });
+  });
+
+  it('fails a job without waiting for a timer when the entry is wrong', async () => {
+    const { result } = await play(true, async ({ start, failureOf, stopTimers }) => {
+      stopTimers();
+      const sources = [
+        'throw new Error("bad import")',
+        'await 0; throw new Error("bad start")',
+        'not a script',
+        `import "${location.origin}/missing.js"`,
+        'postMessage({ type: "tickstream:ready", jobs: new Map() })',
+      ];
+      const failures = sources.map((source) => {
+        const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+        return failureOf(start({ spawn: () => new Worker(url, { type: 'module' }) }).run('whoAmI'));
+      });
+      return (await Promise.all(failures)).map((error) => error?.message);
+    });
+    expect(result).toEqual([
+      expect.stringMatching(/bad import.* before it called serveJobs/),
+      expect.stringMatching(/bad start.* before it called serveJobs/),
+      expect.stringContaining('before it called serveJobs'),
+      expect.stringContaining('could not load its script'),
+      expect.stringContaining('Give serveJobs the same jobs as createPool'),
+    ]);
   });
 
   describe('in an isolated page', () => {
+    it('a worker lets go of a heap whose last table is disposed', async () => {
+      const held = await run(true, async ({ ready, first, createCells, createGate }) => {
+        const { pool } = await ready();
+        const count = () => first(pool.run('countHeldHeaps'));
+        const { table } = createCells();
+        pool.schedule('stir', table, { gate: createGate() }).complete();
+        const before = await count();
+        table.dispose();
+        for (let i = 0; i < 500 && (await count()); i++) {
+          await new Promise((resolve) => setTimeout(resolve, 20));
+        }
+        return [before, await count()];
+      });
+      expect(held).toEqual([1, 0]);
+    });
+
     it('a busy loop sees that it is cancelled', async () => {
       const cancellations = await run(true, async ({ ready, first, stopTimers }) => {
         const { pool } = await ready();

@@ -94,19 +94,36 @@ describe('a worker that cannot start', () => {
     ['"forgot serveJobs"', 'exited with code 0'],
   ])('fails what waits, and is tried again only for a new job: %s', async (code, why) => {
     const { pool, spawns } = startBroken(evaluating(code));
-    const message = `pool.run: no worker is left for "echo". The last one ${why}`;
+    const message = `pool.run: no worker is left for "echo". The last one ${why} before it called serveJobs. Check that spawn starts the script that calls serveJobs(jobs)`;
     expect(await failureOf(pool.run('echo', 1))).toMatchObject({ fault: 'died', message });
     expect(spawns()).toBe(1);
     await failureOf(pool.run('echo', 1));
     expect(spawns()).toBe(2);
   });
 
-  it('is given up after 30 seconds', () => {
+  it('fails what waits if its script is missing', async () => {
+    const { pool } = startBroken(() => new Worker(scratch.path('missing.js'), { execArgv: [] }));
+    const { message } = await failureOf(pool.run('echo', 1));
+    expect(message).toMatch(/Cannot find module .*missing\.js.* before it called serveJobs/s);
+  });
+
+  it('is stopped from making its own pool again, which would never end', async () => {
+    const spawn = () => new Worker(scratch.path('main.js'), { execArgv: [], argv: ['make-pool'] });
+    const { message } = await failureOf(startBroken(spawn).pool.run('echo', 1));
+    expect(message).toContain('createPool: this thread is a worker of a pool with the same jobs');
+  });
+
+  it('is warned of after 3 seconds of silence, and given up after 30', () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
     vi.useFakeTimers();
     onTestFinished(() => void vi.useRealTimers());
     const { pool } = startBroken(evaluating('setInterval(() => {}, 1000)'));
     const seen = record(pool.run('echo', 1));
-    vi.advanceTimersByTime(30_010);
+    vi.advanceTimersByTime(3010);
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('has yet to call serveJobs')]]);
+    expect(seen.error).toBeUndefined();
+    vi.advanceTimersByTime(27_010);
     expect(String(seen.error)).toContain('did not call serveJobs within 30000 ms');
     expect(vi.getTimerCount()).toBe(0);
   });
@@ -115,6 +132,9 @@ describe('a worker that cannot start', () => {
     const spawn = () => new Worker(scratch.path('main.js'), { execArgv: [] });
     const { pool } = startBroken(spawn, { ...jobs, newer: () => {} });
     expect((await failureOf(pool.run('echo', 1))).message).toContain('has no job "newer"');
+    const other = startBroken(spawn, { ...jobs, stir: () => {} }).pool;
+    const { message } = await failureOf(other.run('echo', 1));
+    expect(message).toContain('has "stir" as a row job, not a function');
   });
 
   it('leaves the jobs to the others if spawn throws', async () => {

@@ -1,6 +1,8 @@
 import { createHeap, createTable } from 'tickstream/columns';
 import { agentJob, type JobContext, rowJob, serveJobs } from 'tickstream/jobs';
+import { noteHeap } from './held-heaps.fixture';
 
+export { countHeldHeaps } from './held-heaps.fixture';
 export { findPath, moveBodies, predictBodies, turnBodies } from 'tickstream/jobs';
 
 export const notAJob = 7;
@@ -148,5 +150,12 @@ export const measure = rowJob<Cells, Meeting & { others: Float64Array[] }>(
     meet(args);
     columns.value.fill(args.others[0]!.buffer.byteLength, from, to);
     columns.byWorker.fill(Number(onWorker()), from, to);
+  },
+);
+
+export const noteHeaps = rowJob<Cells, Meeting & { others: Float64Array[] }>(
+  ({ columns }, _from, _to, args) => {
+    meet(args);
+    for (const column of [columns.value, ...args.others]) noteHeap(column);
   },
 );

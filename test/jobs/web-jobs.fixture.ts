@@ -1,5 +1,7 @@
 import { type JobContext, rowJob } from 'tickstream/jobs';
+import { noteHeap } from './held-heaps.fixture';
 
+export { countHeldHeaps } from './held-heaps.fixture';
 export { moveBodies } from 'tickstream/jobs';
 
 const onWorker = 'WorkerGlobalScope' in globalThis;
@@ -60,6 +62,7 @@ export const schema = { value: 'f64', byWorker: 'u8' } as const;
 /** A row that is skipped or done twice gets another value. */
 export const stir = rowJob<typeof schema, Meeting>(({ columns }, from, to, { gate, fault }) => {
   if (gate && onWorker) {
+    noteHeap(columns.value);
     Atomics.store(gate, 1, 1);
     if (fault === 'throw') explode();
     if (fault === 'wait') waitFor(gate);
@@ -70,3 +73,5 @@ export const stir = rowJob<typeof schema, Meeting>(({ columns }, from, to, { gat
     columns.byWorker[row] = Number(onWorker);
   }
 });
+
+export const bytesBehind = (column: Float64Array) => column.buffer.byteLength;

@@ -1,0 +1,44 @@
+import { firstValueFrom } from 'rxjs';
+import { describe, expect, it } from 'vitest';
+import { isCollected } from '../support/loops';
+import { createCells, createGate, eventually, usePools } from './rig';
+
+const { ready } = usePools();
+
+describe.each([true, false])('a worker lets go of a heap (simd: %s)', (simd) => {
+  async function start() {
+    const { pool, workers } = await ready();
+    const held = () => firstValueFrom(pool.run('countHeldHeaps'));
+    const show = ({ table }: ReturnType<typeof createCells>, others: Float64Array[] = []) =>
+      pool.schedule('noteHeaps', table, { others, gate: createGate().cells }).complete();
+    return { pool, workers, held, show };
+  }
+
+  it('once its last table is disposed, and stays the same worker', async () => {
+    const { workers, held, show } = await start();
+    const [level, kept] = [createCells(999, { simd }), createCells(999, { simd })];
+    show(level);
+    show(kept);
+    expect(await held()).toBe(2);
+    level.table.dispose();
+    await eventually(held).toBe(1);
+    show(kept);
+    expect([await held(), workers.started]).toEqual([1, 1]);
+  });
+
+  it('that is dropped without dispose, or that it saw only through an argument', async () => {
+    const { held, show } = await start();
+    const kept = createCells(999, { simd });
+    const playLevel = () => {
+      const [dropped, other] = [createCells(999, { simd }), createCells(1, { simd })];
+      show(dropped);
+      show(kept, [other.table.columns.value]);
+      return new WeakRef(dropped.table);
+    };
+    const table = playLevel();
+    expect(await held()).toBe(3);
+    expect(await isCollected(table)).toBe(true);
+    await eventually(held).toBe(1);
+    show(kept);
+  });
+});
