@@ -41,14 +41,15 @@ withStage((scene) => {
       const overlay = createOverlay(loop, { visible: last.overlayVisible, button: true });
       loop.scale = last.scale;
 
-      const ship = hold(loop.tick$.pipe(scan(steer, start), overlay.tap('ship')), start);
+      const ship$ = loop.ticks({ name: 'ship' }).pipe(scan(steer, start), overlay.tap('ship'));
+      const ship = hold(ship$, start);
       ship.pipe(skip(1)).subscribe(applyPose(ships.stepped)); // Moves on ticks alone.
       ship.pipe(interpolate(loop, lerpPose)).subscribe(applyPose(ships.blended)); // On every frame.
 
       // With plain operators: readings become frames, frames ticks, ticks states, and states poses.
       // The loop only lends its controls. Its rate is 0 in a pause, when any tick is a Step.
       const frame$ = clock.pipe(toFrames(), limitRate(fps), scaleTime(loop.rate$));
-      const step$ = loop.tick$.pipe(filter(() => loop.paused));
+      const step$ = loop.ticks({ name: 'plain ship' }).pipe(filter(() => loop.paused));
       const pose$ = merge(frame$, step$).pipe(
         fixedStep({ hz }),
         scanSteps(steer, start),

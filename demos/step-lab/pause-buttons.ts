@@ -20,7 +20,7 @@ export function connectPauseButtons(loop: Loop, startPaused: boolean): void {
   };
   const showState = (): void => {
     pause.disabled = loop.paused && !pausedHere;
-    const label = pause.disabled ? 'Overlay paused' : pausedHere ? 'Resume' : 'Pause';
+    const label = pause.disabled ? 'Paused' : pausedHere ? 'Resume' : 'Pause';
     if (pause.textContent !== label) pause.textContent = label;
   };
 

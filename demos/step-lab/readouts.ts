@@ -16,7 +16,7 @@ export function showReadouts(loop: Loop, ships: Ships): void {
 
   for (const [name, { position }] of Object.entries(ships)) {
     loop
-      .frames({ phase: 'late' })
+      .frames({ name: 'positions', phase: 'late' })
       .pipe(map(() => `${position.x.toFixed(2)}, ${position.z.toFixed(2)}`))
       .subscribe(readout(name));
   }
@@ -27,8 +27,8 @@ function showRates(loop: Loop): void {
   const [showFrames, showTicks] = [readout('fps'), readout('ticks')];
   let count = { frames: 0, ticks: 0, seconds: 0 };
 
-  loop.tick$.subscribe(() => count.ticks++);
-  loop.real.frame$.subscribe(({ index, deltaSeconds }) => {
+  loop.ticks({ name: 'rates' }).subscribe(() => count.ticks++);
+  loop.real.frames({ name: 'rates' }).subscribe(({ index, deltaSeconds }) => {
     if (index === 0) return;
     count.frames++;
     count.seconds += deltaSeconds;

@@ -12,7 +12,7 @@ const DOWN = ['ArrowDown', 'KeyS'];
  * `createActions`, which belongs to a loop; here a ship without one must read the same stick.
  */
 export function steering(): Observable<Stick> {
-  const buttons = [...document.querySelectorAll<HTMLButtonElement>('.pad button')];
+  const buttons = [...document.querySelectorAll<HTMLButtonElement>('.pad button[value]')];
   const pad = (button: HTMLButtonElement, type: string, value: number): Observable<ControlEvent> =>
     fromEvent(button, type).pipe(map(() => ({ control: button.value, value })));
 

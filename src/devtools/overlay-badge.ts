@@ -29,7 +29,7 @@ export function createBadge({ pauses, hasButton, openPanel }: BadgeParts): Badge
   const notice = make('div', { class: 'notice row' }, message, resume, button('Show', openPanel));
   const opener = button('Overlay', openPanel);
   opener.className = 'opener';
-  const element = make('div', { class: 'badge', hidden: '' }, notice, opener);
+  const element = make('div', { hidden: '' }, notice, opener);
   // A click on the badge leaves the focus with the game.
   element.addEventListener('mousedown', (event) => event.preventDefault());
 
@@ -39,7 +39,7 @@ export function createBadge({ pauses, hasButton, openPanel }: BadgeParts): Badge
     const isStopped = names.length > 0;
     notice.hidden = !isStopped;
     opener.hidden = isStopped || !hasButton;
-    setText(message, isStopped ? `Overlay paused ${clip(names.join(', '))}` : '');
+    setText(message, isStopped ? `Paused by the overlay: ${clip(names.join(', '))}` : '');
     return isStopped;
   }
 

@@ -36,7 +36,7 @@ export function styleSheet(): CSSStyleSheet {
     :host { all: initial !important; display: contents !important; }
     * { box-sizing: border-box; }
     [hidden] { display: none !important; }
-    section, .badge {
+    section, .notice, .opener {
       position: fixed; z-index: 2147483647; top: 8px; color: ${INK.text}; color-scheme: dark;
       font: 11px/1.45 ui-monospace, Menlo, Consolas, monospace; pointer-events: auto;
     }
@@ -46,9 +46,15 @@ export function styleSheet(): CSSStyleSheet {
       width: min(420px, 100vw - 16px); max-height: calc(100dvh - 16px); overflow: hidden auto;
       overscroll-behavior: contain; scrollbar-width: thin; scroll-padding-top: 52px;
     }
-    .badge { left: 50%; translate: -50%; width: max-content; max-width: calc(100vw - 16px); }
-    .notice { padding: 6px 6px 6px 12px; border-color: #ffc266; }
-    button.opener { display: none; width: 64px; opacity: 0.75; }
+    .notice {
+      left: 50%; translate: -50%; width: max-content; max-width: calc(100vw - 16px);
+      padding: 6px 6px 6px 12px; border-color: #ffc266;
+    }
+    /* Games keep scores and menus along the top, and thumbs in the lower half. This lies between. */
+    button.opener {
+      display: none; top: 25%; right: 0; width: 28px; height: 68px; border-radius: 8px 0 0 8px;
+      writing-mode: vertical-rl; opacity: 0.75;
+    }
     header { position: sticky; top: 0; padding: 8px 0; background: #0d111c; }
     header b { color: ${INK.marble}; font-size: 13px; }
     p, dl, dd { margin: 0; }
@@ -72,6 +78,7 @@ export function styleSheet(): CSSStyleSheet {
     .name, .time, .value { flex: 1; }
     .row > :is(span, b) { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
     .timeline { flex-wrap: wrap; padding: 1px 0; }
+    .timeline label { display: flex; align-items: center; gap: 6px; }
     .timeline .error { width: 100%; }
     .lane { margin-top: 3px; }
     button, input {

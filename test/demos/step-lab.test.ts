@@ -147,7 +147,7 @@ describeInBrowser('step-lab', () => {
   it.each(['page', 'overlay'])('pauses and steps all three ships from the %s', async (owner) => {
     // With few frames, a key is let go between a Step and the frame that draws it.
     const { page, errors, watch } = await openLab({ 'Tick rate': 20, 'Frame cap': 5 });
-    const buttons = page.locator(owner === 'page' ? '.panel' : '[data-tickstream-overlay] header');
+    const buttons = page.locator(owner === 'page' ? '.pad' : '[data-tickstream-overlay] header');
     const press = (name: string) => buttons.getByRole('button', { name, exact: true }).click();
     const settled = async () => last(await watch((all) => all.length > 1));
     if (owner === 'overlay') await page.keyboard.press('Backquote');
@@ -186,7 +186,7 @@ describeInBrowser('step-lab', () => {
     for (const { blended, plain } of frames) expect(plain).toBeCloseTo(blended, 6);
 
     await page.getByLabel('Pause loop').click();
-    await eventually(() => page.textContent('#pause')).toBe('Overlay paused');
+    await eventually(() => page.textContent('#pause')).toBe('Paused');
     await slide('Tick rate', 30);
     await eventually(() => page.textContent('#pause')).toBe('Resume');
     expect(await page.getByLabel('Scale of loop').inputValue()).toBe('0.33');

@@ -147,7 +147,7 @@ describeInBrowser('the overlay', () => {
     await press('Pause');
     await press('Pause world');
     await press('Hide');
-    expect(await notice.textContent()).toBe('Overlay paused loop, world');
+    expect(await notice.textContent()).toBe('Paused by the overlay: loop, world');
     expect(await rates()).toEqual([0, 0]);
     await press('Show');
     expect([await panel.count(), await notice.count()]).toEqual([1, 0]);
@@ -170,7 +170,7 @@ describeInBrowser('the overlay', () => {
       await panel.getByLabel('Scale of world').fill('0');
       await page.keyboard.press('Enter');
       await page.keyboard.press('Backquote');
-      expect(await notice.textContent()).toBe('Overlay paused world');
+      expect(await notice.textContent()).toBe('Paused by the overlay: world');
     };
 
     await stopWorld();
