@@ -6,6 +6,7 @@ import { createHeap, createTable } from 'tickstream/columns';
 import * as devtools from 'tickstream/devtools';
 import { afterTicks, createPool, findPath, rowJob, workerTask } from 'tickstream/jobs';
 import { lerp } from 'tickstream/math';
+import { inputScript } from 'tickstream/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { requireKnownOptions } from '../src/internal/known-options';
 import { createStage } from './babylon/packages';
@@ -29,12 +30,19 @@ function startPool() {
 }
 
 const calls: [call: string, typo: string, make: (options: never) => unknown][] = [
+  ['createLoop', 'fps', core.createLoop],
+  ['ticks', 'afer', (options) => loop.ticks(options)],
+  ['frames', 'priority', (options) => loop.real.frames(options)],
+  ['interpolate', 'jump', (options) => core.interpolate(loop, lerp, options)],
   ['findPath', 'wieght', findPath],
   ['fixedStep', 'fps', core.fixedStep],
   ['slowMotion', 'easing', core.slowMotion],
   ['ramp', 'ease', core.ramp],
   ['pulse', 'frequency', core.pulse],
   ['curve', 'ends', (options) => core.curve([{ time: 0, scale: 1 }], options)],
+  ['curve: keyframes[0]', 'ease', (key: object) => core.curve([{ time: 0, scale: 1, ...key }])],
+  ['hold', 'until', (options) => inputScript().hold('KeyW', options)],
+  ['set', 'time', (options) => inputScript().set('KeyW', options)],
   ['smoothDelta', 'hz', core.smoothDelta],
   ['adaptiveStep', 'maxSplits', core.adaptiveStep],
   ['predictFrames', 'sample', core.predictFrames],
@@ -80,13 +88,6 @@ describe('a misspelt option', () => {
     expect(() => make({ [typo]: 1 } as never)).toThrow(
       `${call}: unknown option "${typo}"; it takes`,
     );
-  });
-
-  it('is ignored by the four calls of the smallest bundle', () => {
-    const stray = { fps: 30 } as never;
-    expect(core.createLoop(stray).step).toBe(1000 / 60);
-    expect(() => core.interpolate(loop, lerp, stray)).not.toThrow();
-    expect(() => [loop.ticks(stray), loop.frames(stray)]).not.toThrow();
   });
 
   it('is refused with a list of options that the compiler keeps complete', () => {

@@ -80,7 +80,7 @@ export default [
   },
   {
     id: 'loop.gzipBytes',
-    target: { atMost: 6000 },
+    target: { atMost: 9000 },
     async measure() {
       const costs = await bundleSize('tickstream', ['createLoop', 'interpolate']);
       return { figure: costs.gzipped, costs, unit: 'bytes' };

@@ -51,7 +51,9 @@ export function createCooldown(time: TimeSource, duration: number): Cooldown {
   // Like all that is drawn, it runs up to one tick behind the rules.
   const drawnAt = (alpha: number): number =>
     progressAt(time.time - (1 - alpha) * node.counter.delta);
-  const drawn = time.frames({ phase: 'blend' }).pipe(map(({ alpha }) => drawnAt(alpha)));
+  const drawn = time
+    .frames({ name: 'cooldown', phase: 'blend' })
+    .pipe(map(({ alpha }) => drawnAt(alpha)));
 
   return {
     get ready(): boolean {

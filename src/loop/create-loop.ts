@@ -4,6 +4,7 @@ import {
   requireNonNegative,
   requireObservable,
 } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { type Clock, type Frame, toFrames } from '../time';
 import { frameTimestamps } from '../time/display-clock';
 import type { FrameCounter } from '../time/frame-counter';
@@ -27,6 +28,7 @@ import type { Loop, LoopOptions } from './types';
  * loop.start();
  */
 export function createLoop(options: LoopOptions = {}): Loop {
+  requireKnownOptions('createLoop', options, ['hz', 'step', 'maxDelta', 'stall', 'clock', 'pace']);
   const settings = readStepOptions('createLoop', options);
   const { clock = defaultClock(settings.step), pace } = options;
   requireObservable('createLoop', 'clock', clock);

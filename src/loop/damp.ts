@@ -9,9 +9,11 @@ import { requireTimeSource } from './time-node';
 import type { TimeSource } from './types';
 
 /** How quickly `damp` follows, and where. The phase is 'late' by default. */
-export interface DampOptions extends Slot<FramePhase> {
+export interface DampOptions<T = unknown> extends Slot<FramePhase> {
   /** The time in which it closes half of the gap, in milliseconds; 0 follows at once. */
   halfLife: number;
+  /** Whether the change from one target to the next is a jump, which is followed at once. */
+  teleport?: (from: T, to: T) => boolean;
 }
 
 /**
@@ -22,7 +24,7 @@ export interface DampOptions extends Slot<FramePhase> {
  *     frames, 100 ms apart                     |    |    |    |
  *     damp(world, lerp, { halfLife: 100 })     0    40   60   70
  *
- * It starts on the first target. When the targets complete, it settles on the last and completes.
+ * It starts on the first target, and jumps to a teleport. When the targets complete, it settles on the last and completes.
  *
  * @example
  * drawnShip$.pipe(damp(world, lerpPose, { halfLife: 120 })).subscribe(applyPose(cameraRig));
@@ -30,18 +32,19 @@ export interface DampOptions extends Slot<FramePhase> {
 export function damp<T>(
   time: TimeSource,
   lerp: Lerp<T>,
-  options: DampOptions,
+  options: DampOptions<T>,
 ): MonoTypeOperatorFunction<T> {
   const node = requireTimeSource('damp', time);
-  requireKnownOptions('damp', options, ['halfLife', ...SLOT_OPTIONS]);
+  requireKnownOptions('damp', options, ['halfLife', 'teleport', ...SLOT_OPTIONS]);
   const frames = node.frames(options, 'damp', 'late');
   requireFunction('damp', 'lerp', lerp);
-  const { halfLife } = options;
+  const { halfLife, teleport = () => false } = options;
   requireNonNegative('damp', 'halfLife', halfLife);
+  requireFunction('damp', 'teleport', teleport);
 
   return (targets) =>
     new Observable((subscriber) => {
-      const follower = new Follower(lerp, halfLife);
+      const follower = new Follower(lerp, halfLife, teleport);
       let targetsDone = false;
 
       const draw = ({ delta }: Frame): void => {
@@ -54,8 +57,7 @@ export function damp<T>(
         frames.pipe(tap(draw)).subscribe({ error, complete: () => subscriber.complete() }),
       );
       if (subscriber.closed) return undefined;
-      return targets.subscribe({
-        next: (target) => follower.aim(target),
+      return targets.pipe(tap((target) => follower.aim(target))).subscribe({
         error,
         complete: () => {
           targetsDone = true;

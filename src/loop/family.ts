@@ -2,6 +2,7 @@ import type { Subscription } from 'rxjs';
 import type { Audience } from '../internal/audience';
 import type { Serial } from '../internal/serial';
 import type { RenderFrame, Tick } from '../time';
+import { TickProgress } from '../time/tick-scheduler';
 import type { TickHolds } from './hold-ticks';
 import { type LoopObservers, slotEnded, slotStarted } from './observers';
 import { TICK_PHASES } from './slot';
@@ -27,12 +28,12 @@ export interface Commons {
   forced?: boolean;
 }
 
+const NO_NODES: readonly TimeNode[] = [];
+
 /** A root and the timelines below it. They tick together, in one order. */
-export class Family {
+export class Family extends TickProgress {
   readonly commons: Commons;
   readonly ticks: SlotOrder<Tick>;
-  /** Whether a tick's timers or slots are running. */
-  ticking = false;
   /** Whether a tick's timers are running. */
   firing = false;
   /** The root and everyone below it, in the order of `subtree`. Unset when that changes. */
@@ -41,8 +42,11 @@ export class Family {
   readonly pauseWatchers: Audience<TimelineNode> = new Set();
   /** The timeline whose timers are running. */
   #firingNode: TimeNode | undefined;
+  /** `nodes` as they were when the tick under way began. */
+  #ticked: readonly TimeNode[] = NO_NODES;
 
   constructor(commons: Commons) {
+    super();
     this.commons = commons;
     this.ticks = new SlotOrder(TICK_PHASES, commons.observers);
   }
@@ -61,19 +65,14 @@ export class Family {
     const isObserved = ofSlots.length > 0 && nodes.some((node) => node.timers);
     if (isObserved) observers.notify(ofSlots, slotStarted, 'timers', 'timers');
     // All time moves before any user's code runs, so what that changes waits for the next tick.
-    news.busy = true;
+    this.timersPending = news.busy = true;
     for (let i = 0; i < length; i++) nodes[i]!.follow();
     news.finish();
 
-    this.ticking = this.firing = true;
-    for (let i = 0; i < length; i++) {
-      const node = nodes[i]!;
-      if (!node.ticked || !node.timers) continue;
-      this.#firingNode = node;
-      node.timers.fire();
-    }
-    this.#firingNode = undefined;
-    this.firing = false;
+    this.ticking = this.firing = this.hasDueTimers = true;
+    this.#ticked = nodes;
+    this.fireDueTimers();
+    this.firing = this.timersPending = false;
     if (isObserved) observers.notify(ofSlots, slotEnded);
 
     for (let i = 0; i < length; i++) {
@@ -82,6 +81,22 @@ export class Family {
     }
     this.ticks.dispatch();
     this.ticking = false;
+    this.#ticked = NO_NODES;
+  }
+
+  /** Fires the timers that the tick under way has reached, and those that these start in turn. */
+  fireDueTimers(): void {
+    const nodes = this.#ticked;
+    while (this.hasDueTimers) {
+      this.hasDueTimers = false;
+      for (let i = 0; i < nodes.length; i++) {
+        const node = nodes[i]!;
+        if (!node.ticked || !node.timers) continue;
+        this.#firingNode = node;
+        node.timers.fire();
+      }
+    }
+    this.#firingNode = undefined;
   }
 
   /** Makes everyone's next frame. The loop dispatches both families' frames together. */

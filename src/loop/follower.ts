@@ -8,6 +8,7 @@ export class Follower<T> {
   started = false;
   readonly #lerp: Lerp<T>;
   readonly #halfLife: number;
+  readonly #teleport: (from: T, to: T) => boolean;
   #value!: T;
   #target!: T;
   /** The target as of the previous frame. */
@@ -16,9 +17,10 @@ export class Follower<T> {
   #aimedBefore = false;
   #sinceAimed = Infinity;
 
-  constructor(lerp: Lerp<T>, halfLife: number) {
+  constructor(lerp: Lerp<T>, halfLife: number, teleport: (from: T, to: T) => boolean) {
     this.#lerp = lerp;
     this.#halfLife = halfLife;
+    this.#teleport = teleport;
   }
 
   get settled(): boolean {
@@ -26,10 +28,14 @@ export class Follower<T> {
   }
 
   aim(target: T): void {
-    if (this.started) this.#sinceAimed = 0;
-    else this.#value = target;
+    const jumps = !this.started || this.#teleport(this.#target, target);
+    if (jumps) {
+      this.#value = this.#earlier = target;
+      this.#aimedBefore = false;
+    }
+    this.#sinceAimed = jumps ? Infinity : 0;
     this.#target = target;
-    this.#aimed = this.started;
+    this.#aimed = !jumps;
     this.started = true;
   }
 

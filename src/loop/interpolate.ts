@@ -1,7 +1,9 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
 import { requireFunction } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Lerp, RenderFrame } from '../time';
 import type { FramePhase, Slot } from './slot';
+import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import type { TimeSource } from './types';
 
@@ -31,6 +33,7 @@ export function interpolate<T>(
   options: InterpolateOptions<T> = {},
 ): MonoTypeOperatorFunction<T> {
   const node = requireTimeSource('interpolate', time);
+  requireKnownOptions('interpolate', options, ['teleport', ...SLOT_OPTIONS]);
   const frames = node.frames(options, 'interpolate', 'blend');
   const { teleport = () => false } = options;
   requireFunction('interpolate', 'lerp', lerp);

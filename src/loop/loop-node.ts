@@ -27,6 +27,12 @@ import type { Loop } from './types';
 /** Counts one of the source's values as a frame. It throws if the value is bad. */
 type Count<T> = (frames: FrameCounter, value: T) => void;
 
+/**
+ * A longer frame is taken for a sleep or a hidden tab. Real time has no `maxDelta`, so its periodic
+ * timers would otherwise fire once for every period that they missed.
+ */
+const SLEEP_MS = 1000;
+
 /** The root timeline: it turns each of the clock's frames into real time, ticks and a drawing. */
 export class LoopNode<T> extends TimelineNode implements Loop {
   readonly step: number;
@@ -167,6 +173,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
 
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
     real.undrawn = delta;
+    real.family.overslept = delta > Math.max(SLEEP_MS, 2 * this.step);
     if (this.#realInUse) real.family.tick(real);
 
     commons.news.busy = true;
@@ -185,6 +192,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   /** Runs the tick that the stepper has just counted. */
   #runTick(): void {
     const { observers } = this.family.commons;
+    this.family.timersPending = true;
     observers.notify(observers.all, tickStarted);
     this.family.tick(this);
     observers.notify(observers.all, tickEnded);

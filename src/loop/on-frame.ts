@@ -1,11 +1,14 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
-import { queueUntil } from './queue-until';
+import { type QueueLimit, queueUntil } from './queue-until';
 import type { FramePhase, Slot } from './slot';
 import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import type { TimeSource } from './types';
+
+/** Higher than `onTick`'s limit, since a long list that `budget` works off is a normal use. */
+const MAX_WAITING_VALUES = 1_000_000;
 
 /** Where `onFrame` emits, and how much. The phase is 'update' by default. */
 export interface OnFrameOptions extends Slot<FramePhase> {
@@ -22,7 +25,7 @@ export interface OnFrameOptions extends Slot<FramePhase> {
  *     onFrame(world, { budget: 2 })   -------(ab)-c---d
  *
  * What is waiting is emitted before it completes: in its frames when the source completes, and at
- * once when the timeline is disposed.
+ * once when the timeline is disposed. At most 1,000,000 values may wait; one more is an error.
  */
 export function onFrame<E>(
   time: TimeSource,
@@ -33,5 +36,13 @@ export function onFrame<E>(
   const frames = node.frames(options, 'onFrame');
   const { budget = Infinity } = options;
   if (budget !== Infinity) requireWhole('onFrame', 'budget', budget, 1);
-  return queueUntil(frames, (_value, _frame, emitted) => emitted < budget);
+  const limit: QueueLimit = {
+    size: MAX_WAITING_VALUES,
+    error: () =>
+      new RangeError(
+        `onFrame: more than ${MAX_WAITING_VALUES} values are waiting for a frame of "${node.name}". ` +
+          'Unsubscribe while there are no frames, or raise budget if it cannot keep up.',
+      ),
+  };
+  return queueUntil(frames, limit, (_value, _frame, emitted) => emitted < budget);
 }

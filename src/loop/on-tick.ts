@@ -2,12 +2,15 @@ import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
 import { fail, requireFunction, requireOneOf } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { type Arrival, arrive, isDue } from './arrival';
-import { queueUntil } from './queue-until';
+import { type QueueLimit, queueUntil } from './queue-until';
 import type { Slot, TickPhase } from './slot';
 import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import { isHalted } from './timeline-node';
 import type { TimeSource } from './types';
+
+/** The most events that `onTick` and `withEvents` keep for a tick that has not come. */
+export const MAX_WAITING_EVENTS = 100_000;
 
 /** Where and when `onTick` emits. The phase is 'input' by default. */
 export interface OnTickOptions<E> extends Slot<TickPhase> {
@@ -29,7 +32,7 @@ export interface OnTickOptions<E> extends Slot<TickPhase> {
  *     onTick(world)      ----a----b----c-
  *
  * What is waiting is emitted before it completes: in its ticks when the source completes, and at
- * once when the timeline is disposed.
+ * once when the timeline is disposed. At most 100,000 events may wait; one more is an error.
  */
 export function onTick<E>(
   time: TimeSource,
@@ -49,10 +52,19 @@ export function onTick<E>(
     return { ...arrive(commons, stamp), event };
   };
 
+  const limit: QueueLimit = {
+    size: MAX_WAITING_EVENTS,
+    error: () =>
+      new RangeError(
+        `onTick: more than ${MAX_WAITING_EVENTS} events are waiting for a tick of "${node.name}". ` +
+          "Unsubscribe while it does not tick, or pass whilePaused: 'drop' if it is paused.",
+      ),
+  };
+
   return pipe(
     filter(() => whilePaused === 'keep' || !isHalted(node)),
     map(toStamped),
-    queueUntil(ticks, (stamped, tick) => isDue(commons, stamped, tick.timestamp)),
+    queueUntil(ticks, limit, (stamped, tick) => isDue(commons, stamped, tick.timestamp)),
     map(({ event }) => event),
   );
 }

@@ -1,5 +1,11 @@
 import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
 
+/** How many values may wait, and the error that ends the stream when one more comes. */
+export interface QueueLimit {
+  readonly size: number;
+  error(): Error;
+}
+
 /**
  * Holds values back, and emits them in order on each of `runs` for as long as they are ready.
  * A value that arrives meanwhile waits for the next run. It completes once its source has and
@@ -9,6 +15,7 @@ import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
  */
 export function queueUntil<T, Run>(
   runs: Observable<Run>,
+  limit: QueueLimit,
   isReady: (value: T, run: Run, emitted: number) => boolean,
 ): MonoTypeOperatorFunction<T> {
   return (source) =>
@@ -46,7 +53,9 @@ export function queueUntil<T, Run>(
       subscriber.add(runs.subscribe({ next: flush, error, complete }));
       if (subscriber.closed) return undefined;
       return source.subscribe({
-        next: (value) => queue.push(value),
+        next: (value) => {
+          if (queue.push(value) - head > limit.size) subscriber.error(limit.error());
+        },
         error,
         complete: () => {
           sourceDone = true;

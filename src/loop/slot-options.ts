@@ -4,7 +4,7 @@ import type { Slot } from './slot';
 
 export const SLOT_OPTIONS = ['name', 'phase', 'after', 'before', 'order'] as const;
 
-/** Refuses a key that a slot does not have. `readSlot` leaves that out, to keep `createLoop` small. */
+/** Refuses a key that a slot does not have. */
 export function requireKnownSlot(call: string, slot: Slot<string>): void {
   requireObject(call, 'slot', slot);
   requireKnownOptions(call, slot, SLOT_OPTIONS);

@@ -10,7 +10,10 @@ export const FRAME_PHASES: readonly FramePhase[] = ['blend', 'update', 'late', '
 
 /** A place in the frame: by phase, then `after`/`before`, then `order`, then subscription. */
 export interface Slot<Phase> {
-  /** What other slots call this one. Several may share a name; a phase's name is refused. */
+  /**
+   * What other slots call this one. Several may share a name; a phase's name is refused. The slot of
+   * an operator, such as `interpolate`, has the operator's name by default.
+   */
   name?: string;
   /** 'logic' for ticks and 'update' for frames by default. */
   phase?: Phase;
@@ -38,10 +41,10 @@ export function readSlot<Phase extends string>(
   call: string,
   slot: Slot<Phase>,
   phases: readonly Phase[],
-  defaultPhase: Phase,
+  defaults: { readonly phase: Phase; readonly name: string | undefined },
 ): Place {
   requireObject(call, 'slot', slot);
-  const { name, phase = defaultPhase, after = [], before = [], order = 0 } = slot;
+  const { name = defaults.name, phase = defaults.phase, after = [], before = [], order = 0 } = slot;
   requireOneOf(call, 'phase', phase, phases);
   requireFinite(call, 'order', order);
 

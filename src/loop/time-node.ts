@@ -1,4 +1,4 @@
-import { distinctUntilChanged, type Observable, type SchedulerLike } from 'rxjs';
+import { distinctUntilChanged, type Observable } from 'rxjs';
 import { type Audience, join, tell } from '../internal/audience';
 import { fail, requireString } from '../internal/check';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
@@ -15,6 +15,7 @@ import {
   TICK_PHASES,
   type TickPhase,
 } from './slot';
+import { requireKnownSlot } from './slot-options';
 import type { Outlet } from './slot-order';
 import type { TimelineNode } from './timeline-node';
 import type { TimeSource } from './types';
@@ -31,6 +32,8 @@ export class TimeNode implements TimeSource {
   readonly disposal = new Disposal(this.lifetime);
   /** The latest tick. */
   readonly counter = new FrameCounter();
+  /** The latest frame. */
+  readonly frameCounter = new FrameCounter();
   readonly outlet: Outlet<Tick> = { owner: this, value: undefined, readers: 0 };
   /** Whether it took part in its family's latest tick. */
   ticked = false;
@@ -48,7 +51,6 @@ export class TimeNode implements TimeSource {
     .pipe(distinctUntilChanged());
   readonly disposed$ = this.disposal.at('cancel');
 
-  readonly #frames = new FrameCounter();
   readonly #frameOutlet: Outlet<RenderFrame> = { owner: this, value: undefined, readers: 0 };
   readonly #children = new Map<string, TimelineNode>();
   /** The children as `subtree` last sorted them, then newcomers. */
@@ -72,8 +74,8 @@ export class TimeNode implements TimeSource {
     return rate;
   }
 
-  get scheduler(): SchedulerLike {
-    this.timers ??= new TickScheduler(this.counter, this.family);
+  get scheduler(): TickScheduler {
+    this.timers ??= new TickScheduler(this, this.family);
     if (this.lifetime.ending) this.timers.close();
     return this.timers;
   }
@@ -82,19 +84,23 @@ export class TimeNode implements TimeSource {
     return [...this.#children.values()];
   }
 
-  ticks(slot: Slot<TickPhase>, call = 'ticks', phase: TickPhase = 'logic'): Observable<Tick> {
-    const place = readSlot(call, slot, TICK_PHASES, phase);
+  /** @param call - The operator that wants the slot, and has checked its own options. It names the slot by default. */
+  ticks(slot: Slot<TickPhase>, call?: string, phase: TickPhase = 'logic'): Observable<Tick> {
+    if (!call) requireKnownSlot('ticks', slot);
+    const place = readSlot(call ?? 'ticks', slot, TICK_PHASES, { phase, name: call });
     return this.lifetime.stream((subscriber) => {
       this.family.ticks.add(place, this.outlet, subscriber);
     });
   }
 
+  /** @param call - As for `ticks`. */
   frames(
     slot: Slot<FramePhase>,
-    call = 'frames',
+    call?: string,
     phase: FramePhase = 'update',
   ): Observable<RenderFrame> {
-    const place = readSlot(call, slot, FRAME_PHASES, phase);
+    if (!call) requireKnownSlot('frames', slot);
+    const place = readSlot(call ?? 'frames', slot, FRAME_PHASES, { phase, name: call });
     return this.lifetime.stream((subscriber) => {
       this.family.commons.frames.add(place, this.#frameOutlet, subscriber);
     });
@@ -151,9 +157,9 @@ export class TimeNode implements TimeSource {
       if (!this.ticked) alpha = 1;
       ahead = Math.min(this.undrawn, (1 - alpha) * this.counter.delta);
     }
-    this.#frames.add(this.undrawn - ahead, timestamp);
+    this.frameCounter.add(this.undrawn - ahead, timestamp);
     this.undrawn = ahead;
-    outlet.value = outlet.readers ? this.#frames.renderFrame(alpha) : undefined;
+    outlet.value = outlet.readers ? this.frameCounter.renderFrame(alpha) : undefined;
   }
 
   /** Tells `rate$`, here and below, that the rate may have changed. */

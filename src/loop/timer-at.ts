@@ -50,7 +50,7 @@ function book(
   instant: number,
 ): Appointment {
   const audience: Audience<number> = new Set();
-  const delay = instant - scheduler.now();
+  const delay = instant - scheduler.origin();
   const overdue = delay <= 0;
 
   const fire = (): void => {

@@ -1,45 +1,82 @@
 import { Observable } from 'rxjs';
+import { guard } from '../internal/report';
 import { type Frame, TOLERANCE } from '../time/frame';
+import type { Family } from './family';
 import type { TimeNode } from './time-node';
 
 export type TweenOn = 'frames' | 'ticks';
 
-/** While a tween is ending: the instant at which it did, which lies before the advance's end. */
-const endings = { frames: new WeakMap<TimeNode, number>(), ticks: new WeakMap<TimeNode, number>() };
+/** What follows from a tween's end, and still belongs to the same tick or frame. */
+interface Sequel {
+  readonly on: TweenOn;
+  /** A queue, so that a long chain of short tweens does not deepen the call stack. */
+  readonly steps: (() => void)[];
+}
+
+/** Set while a tween is ending in its slot. */
+const sequels = new WeakMap<Family, Sequel>();
 
 /**
- * The time since subscription, from 0 until it reaches `duration`. One that starts as another ends
- * counts from that one's exact end, so that a chain takes the same time at any frame rate.
+ * The time since subscription, from 0 until it reaches `duration`.
+ *
+ * A tween seldom ends exactly on a tick or a frame. The time that is left over goes to whatever
+ * starts as it ends, so a chain takes the same time at any tick rate or frame rate:
+ *
+ *     ticks             0         10        20
+ *     first tween       0         10   15|
+ *     second tween                     0    5      both 0 and 5 come in the tick at 20
  */
-export function elapsedTime(node: TimeNode, on: TweenOn, duration: number): Observable<number> {
-  const advances: Observable<Frame> = on === 'ticks' ? node.tick$ : node.frame$;
-
+export function elapsedTime(
+  node: TimeNode,
+  on: TweenOn,
+  advances: Observable<Frame>,
+  duration: number,
+): Observable<number> {
   return new Observable((subscriber) => {
-    let start = endings[on].get(node) ?? (on === 'ticks' ? node.scheduler.now() : undefined);
+    const { family, scheduler } = node;
+    // A tween on frames that nothing has set off counts from the frame that was last drawn.
+    let start = on === 'ticks' || scheduler.hasCause ? scheduler.origin() : undefined;
     let elapsed = 0;
 
-    const emit = (): void => {
-      if (elapsed < duration - TOLERANCE) return subscriber.next(elapsed);
-      const outer = endings[on].get(node);
-      if (start !== undefined) endings[on].set(node, start + duration);
+    const finish = (): void => {
       subscriber.next(duration);
       subscriber.complete();
-      if (outer === undefined) endings[on].delete(node);
-      else endings[on].set(node, outer);
+    };
+    const advanceTo = (from: number, time: number): void => {
+      if (subscriber.closed || time - from <= elapsed + TOLERANCE) return;
+      elapsed = time - from;
+      if (elapsed < duration - TOLERANCE) subscriber.next(elapsed);
+      else withSequel(family, on, () => scheduler.runAt(from + duration, finish));
     };
 
     subscriber.add(
       advances.subscribe({
-        next: ({ time, delta }) => {
-          start ??= time - delta;
-          if (time - start <= elapsed + TOLERANCE) return;
-          elapsed = time - start;
-          emit();
-        },
+        next: ({ time, delta }) => advanceTo((start ??= time - delta), time),
         error: (error: unknown) => subscriber.error(error),
         complete: () => subscriber.complete(),
       }),
     );
-    emit();
+    if (duration <= TOLERANCE) return finish();
+    subscriber.next(0);
+
+    // A subscription made in a slot misses the advance under way, so the tween takes it by hand.
+    const sequel = sequels.get(family);
+    const from = start;
+    if (sequel?.on !== on || from === undefined) return;
+    const { time } = on === 'ticks' ? node.counter : node.frameCounter;
+    sequel.steps.push(() => advanceTo(from, time));
   });
+}
+
+/** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */
+function withSequel(family: Family, on: TweenOn, end: () => void): void {
+  if (sequels.has(family)) return end();
+  const steps = [end];
+  sequels.set(family, { on, steps });
+  for (const step of steps) {
+    guard(step);
+    // Timers are part of the rules, so they never fire in a frame.
+    if (on === 'ticks') family.fireDueTimers();
+  }
+  sequels.delete(family);
 }

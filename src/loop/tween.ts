@@ -8,11 +8,17 @@ import {
 import { type Easing, linear } from '../internal/easing';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Lerp } from '../time';
+import type { FramePhase, Slot, TickPhase } from './slot';
+import { SLOT_OPTIONS } from './slot-options';
 import { requireTimeSource } from './time-node';
 import { elapsedTime } from './tween-clock';
 import type { TimeSource } from './types';
 
-export interface TweenOptions<T> {
+/**
+ * What a tween moves, and where. Its slot is named 'tween' and runs first in the 'update' phase, or
+ * on ticks in the 'logic' phase, so every leg of a chain runs before the slots that read it.
+ */
+export interface TweenOptions<T> extends Slot<TickPhase | FramePhase> {
   from: T;
   to: T;
   /** In milliseconds of the time source. */
@@ -27,7 +33,8 @@ export interface TweenOptions<T> {
 
 /**
  * Goes from one value to another on a timeline's time. It emits `from` on subscription, a value
- * whenever that time has moved, and exactly `to` as it completes.
+ * whenever that time has moved, and exactly `to` as it completes. A tween or a timer that follows it
+ * counts from its exact end, so a chain of them does not drift.
  *
  *     frames' deltas                                       10  10  10
  *     tween(ui, { from: 0, to: 100, duration: 25 })    0   40  80  100|
@@ -42,7 +49,15 @@ export function tween<T>(
 ): Observable<T>;
 export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable<T> {
   const node = requireTimeSource('tween', time);
-  requireKnownOptions('tween', options, ['from', 'to', 'duration', 'easing', 'lerp', 'on']);
+  requireKnownOptions('tween', options, [
+    'from',
+    'to',
+    'duration',
+    'easing',
+    'lerp',
+    'on',
+    ...SLOT_OPTIONS,
+  ]);
   const { from, to, duration, easing = linear, on = 'frames' } = options;
   const lerp = options.lerp ?? numberLerp(from, to);
   requireFunction('tween', 'lerp', lerp);
@@ -50,11 +65,17 @@ export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable
   requireFunction('tween', 'easing', easing);
   requireOneOf('tween', 'on', on, ['frames', 'ticks']);
 
+  const slot = { ...options, order: options.order ?? -Number.MAX_VALUE };
+  const advances =
+    on === 'ticks'
+      ? node.ticks(slot as Slot<TickPhase>, 'tween')
+      : node.frames(slot as Slot<FramePhase>, 'tween');
+
   const valueAt = (elapsed: number): T => {
     if (elapsed === duration) return to;
     return elapsed ? lerp(from, to, easing(elapsed / duration)) : from;
   };
-  return elapsedTime(node, on, duration).pipe(map(valueAt));
+  return elapsedTime(node, on, advances, duration).pipe(map(valueAt));
 }
 
 function numberLerp<T>(from: T, to: T): Lerp<T> {

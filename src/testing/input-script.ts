@@ -1,6 +1,7 @@
 import { type Observable, Subject } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { fail, requireFinite, requireNonNegative, requireString } from '../internal/check';
+import { requireKnownOptions } from '../internal/known-options';
 import { Agenda, type Cue } from './agenda';
 import { heraldsOf, type ManualClock } from './manual-clock';
 
@@ -53,6 +54,7 @@ class Script implements InputScript {
 
   hold(control: string, when: { from: number; to: number }): Script {
     if (typeof when !== 'object' || !when) fail('hold', 'when', '{ from, to }', when);
+    requireKnownOptions('hold', when, ['from', 'to']);
     const { from, to } = when;
     const held = this.#add('hold', control, 1, from, 'from').#add('hold', control, 0, to, 'to');
     if (to < from) fail('hold', 'to', `no earlier than from (${from})`, to);
@@ -61,6 +63,7 @@ class Script implements InputScript {
 
   set(control: string, change: { value: number; at: number }): Script {
     if (typeof change !== 'object' || !change) fail('set', 'change', '{ value, at }', change);
+    requireKnownOptions('set', change, ['value', 'at']);
     requireFinite('set', 'value', change.value);
     return this.#add('set', control, change.value, change.at);
   }

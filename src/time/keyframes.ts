@@ -1,5 +1,6 @@
 import { fail, requireFunction, requireNonNegative, requireObject } from '../internal/check';
 import { type Easing, linear } from '../internal/easing';
+import { requireKnownOptions } from '../internal/known-options';
 import type { Shape } from './shape-effect';
 
 /** One point of a `curve`. Two at the same time make a jump. */
@@ -20,6 +21,7 @@ export function joinKeyframes(call: string, keyframes: readonly CurveKey[]): Sha
     requireNonNegative(call, `${name}.time`, time);
     requireNonNegative(call, `${name}.scale`, scale);
     requireFunction(call, `${name}.easing`, easing);
+    requireKnownOptions(`${call}: ${name}`, keyframe, ['time', 'scale', 'easing']);
     const earlier = keyframes[index - 1]?.time ?? 0;
     if (time < earlier) fail(call, `${name}.time`, `at least the one before (${earlier})`, time);
     return { time, scale, easing };

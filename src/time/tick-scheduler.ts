@@ -1,19 +1,48 @@
 import { type SchedulerAction, type SchedulerLike, Subscription } from 'rxjs';
 import { fail } from '../internal/check';
 import { tell } from '../internal/audience';
-import { report } from '../internal/report';
+import { guard, report } from '../internal/report';
 import { TOLERANCE } from './frame';
 import { Heap, type HeapItem } from './heap';
 
 type Work<T> = (this: SchedulerAction<T>, state: T) => void;
 
+/** An exact moment on one scheduler's time, at which a timer falls due or a tween ends. */
+interface Moment {
+  readonly scheduler: TickScheduler;
+  readonly due: number;
+  /** What rounding has left out of `due`. Timers that start from here inherit it, and never drift. */
+  readonly remainder: number;
+}
+
+/** The tick under way, as the schedulers of the timelines that tick together share it. */
+export class TickProgress {
+  /** Whether time has moved on to a new tick, and that tick's timers have not all fired yet. */
+  timersPending = false;
+  /** Whether the tick's timers or slots are running. */
+  ticking = false;
+  /** Whether the tick covers a sleep. What fell due during the sleep then counts as due now. */
+  overslept = false;
+  /** Whether a timer has been scheduled for a time that this tick has already reached. */
+  hasDueTimers = false;
+  /** The timer that is firing, or the tween that is ending. */
+  cause: Moment | undefined;
+}
+
+/** The timeline that a scheduler runs on. */
+interface TimerHost {
+  /** The timeline's latest tick. */
+  readonly counter: { readonly time: number; readonly delta: number };
+  /** Whether the timeline takes part in the tick under way. */
+  readonly ticked: boolean;
+}
+
 class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, HeapItem {
+  readonly #scheduler: TickScheduler;
   due = 0;
-  /** What rounding has left out of `due`. Timers started from this one inherit it, and so never drift. */
   remainder = 0;
   sequence = 0;
   position = -1;
-  #scheduler: TickScheduler;
   #work: Work<T> | undefined;
   #state: T | undefined;
 
@@ -45,31 +74,69 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
   }
 }
 
-/** An RxJS scheduler on a timeline's time. Its owner runs it at the start of each tick. */
+/**
+ * An RxJS scheduler on a timeline's time. The loop fires its timers at the start of each tick.
+ *
+ * A tick covers a span of time, and timers fall due anywhere inside that span. So the scheduler
+ * keeps two times. `origin()` is the exact moment that new timers count from, which keeps a chain of
+ * timers and tweens from drifting. `now()` is what RxJS reads, and it never goes back.
+ */
 export class TickScheduler implements SchedulerLike {
-  readonly #ticks: { readonly time: number };
-  readonly #round: { readonly firing: boolean };
+  readonly #host: TimerHost;
+  readonly #tick: TickProgress;
   readonly #heap = new Heap<Timer>();
-  /** Zero delays from inside timers. They sit this tick out, or `interval(0)` would spin. */
+  /** Zero delays from inside a tick. They sit that tick out, or `interval(0)` would spin. */
   readonly #postponed = new Set<Timer>();
-  #running: Timer | undefined;
+  /** When the running timer fell due. It is reused, so that firing allocates nothing. */
+  readonly #firing = { scheduler: this, due: 0, remainder: 0 };
+  /** The least that `now()` may give from here on. */
   #now = 0;
-  #remainder = 0;
+  /** The time of the latest tick that the scheduler has seen. */
+  #tickTime: number;
   #sequence = 0;
   #closed = false;
 
-  /**
-   * @param ticks - Tells the time of the latest tick.
-   * @param round - Tells whether that tick's timers are firing, on any of its timelines.
-   */
-  constructor(ticks: { readonly time: number }, round: { readonly firing: boolean }) {
-    this.#ticks = ticks;
-    this.#round = round;
+  constructor(host: TimerHost, tick: TickProgress) {
+    this.#host = host;
+    this.#tick = tick;
+    this.#tickTime = host.counter.time;
   }
 
-  /** Inside a timer its due time, so that periods need not be whole ticks; else the tick's time. */
+  /** The timeline's time. While a tick's timers fire, it is how far into the tick they have come. */
   now(): number {
-    return this.#running ? this.#now : this.#ticks.time;
+    const { cause, timersPending, ticking, overslept } = this.#tick;
+    let now = this.#host.counter.time;
+    if (timersPending) now = this.#onOwnTime(cause);
+    if (cause?.scheduler === this) {
+      if (ticking) now = Math.max(now, cause.due);
+    } else if (timersPending && !overslept) {
+      // Timers of ours that have yet to fire will report their due times, so stay behind those.
+      now = Math.min(now, this.#heap.items[0]?.due ?? now);
+    }
+    return (this.#now = Math.max(this.#now, now));
+  }
+
+  /** Whether the running code was set off by a timer, or a tween's end, at a moment known here. */
+  get hasCause(): boolean {
+    const { cause, ticking } = this.#tick;
+    return !!cause && (ticking || cause.scheduler === this);
+  }
+
+  /** The moment from which a timer or a tween counts if it starts now. */
+  origin(): number {
+    const { cause, timersPending } = this.#tick;
+    const isExact = this.hasCause && (!timersPending || cause!.scheduler === this);
+    return isExact ? this.#onOwnTime(cause) : this.now();
+  }
+
+  /** Runs `action` so that the timers and tweens that it starts count from `moment`. */
+  runAt(moment: number, action: () => void): void {
+    const tick = this.#tick;
+    const outer = tick.cause;
+    const due = tick.overslept ? this.#host.counter.time : moment;
+    tick.cause = { scheduler: this, due, remainder: 0 };
+    guard(action);
+    tick.cause = outer;
   }
 
   schedule<T>(work: Work<T>, delay?: number, state?: T): Subscription {
@@ -79,18 +146,22 @@ export class TickScheduler implements SchedulerLike {
   add(timer: Timer, delay: number): void {
     if (this.#closed) return timer.unsubscribe();
     this.delete(timer);
-    const now = this.now();
-    const amount = delay + (this.#running ? this.#remainder : 0);
+    const tick = this.#tick;
+    const { cause } = tick;
+    const { time } = this.#host.counter;
+    const origin = this.origin();
     timer.sequence = this.#sequence++;
-    if (this.#round.firing && now + delay === now) {
-      timer.due = this.#ticks.time;
+    if (tick.ticking && (cause ? origin + delay === origin : delay <= TOLERANCE)) {
+      timer.due = time + delay;
       timer.remainder = 0;
       this.#postponed.add(timer);
-    } else {
-      timer.due = now + amount;
-      timer.remainder = amount - (timer.due - now);
-      this.#heap.add(timer);
+      return;
     }
+    const amount = delay + (cause?.scheduler === this ? cause.remainder : 0);
+    timer.due = origin + amount;
+    timer.remainder = amount - (timer.due - origin);
+    this.#heap.add(timer);
+    if (timer.due <= time + TOLERANCE) tick.hasDueTimers = true;
   }
 
   delete(timer: Timer): void {
@@ -98,35 +169,52 @@ export class TickScheduler implements SchedulerLike {
     this.#postponed.delete(timer);
   }
 
-  /** Lets postponed timers back in. Call it before any timer of a new tick fires. */
+  /** Enters a new tick, and lets postponed timers back in. Call it before any timer fires. */
   prepare(): void {
+    // This keeps `now()` the same whether or not a frame has read it since the last tick.
+    this.#now = Math.max(this.#now, this.#tickTime);
+    this.#tickTime = this.#host.counter.time;
     for (const timer of this.#postponed) {
       this.#postponed.delete(timer);
       this.#heap.add(timer);
     }
   }
 
-  /** Fires what is due by the latest tick, in order. */
+  /** Fires the timers that are due by the latest tick, in order. */
   fire(): void {
+    const tick = this.#tick;
     const { items } = this.#heap;
-    while (items.length && items[0]!.due <= this.#ticks.time + TOLERANCE) {
-      const timer = (this.#running = items[0]!);
+    const { time } = this.#host.counter;
+    while (items.length && items[0]!.due <= time + TOLERANCE) {
+      const timer = items[0]!;
       this.#heap.delete(timer);
-      this.#now = timer.due;
-      this.#remainder = timer.remainder;
+      // A copy, since a periodic timer gets its next due time while it is still running.
+      const moment = (tick.cause = this.#firing);
+      moment.due = tick.overslept ? Math.max(timer.due, time) : timer.due;
+      moment.remainder = timer.remainder;
       try {
         timer.fire();
       } catch (error) {
         report(error);
         this.delete(timer);
       }
+      tick.cause = undefined;
     }
-    this.#running = undefined;
   }
 
   /** Cancels every timer, and those scheduled from now on. */
   close(): void {
     this.#closed = true;
     tell([...this.#heap.items, ...this.#postponed], (timer) => timer.unsubscribe());
+  }
+
+  /** A moment of the tick under way, on this timeline's time. Without one, the tick's end. */
+  #onOwnTime(moment: Moment | undefined): number {
+    if (moment?.scheduler === this) return moment.due;
+    const { time, delta } = this.#host.counter;
+    if (!moment || !this.#host.ticked) return time;
+    const other = moment.scheduler.#host.counter;
+    const shareLeft = other.delta && (other.time - moment.due) / other.delta;
+    return time - delta * Math.min(1, Math.max(0, shareLeft));
   }
 }

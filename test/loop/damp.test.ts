@@ -29,6 +29,38 @@ describe('damp', () => {
     });
   });
 
+  it('jumps to a teleport, and glides on from there', () => {
+    onLoop('x-x-x-x-x-x', (loop, { hot, expectObservable }) => {
+      const places = { ...values, t: 1000, u: 1080, v: 1040, w: 1060 };
+      const teleport = (from: number, to: number) => to - from > 100;
+      const damped = hot('a--b-t-u', places).pipe(damp(loop, lerp, { halfLife: 2, teleport }));
+      expectObservable(damped.pipe(map(Math.round))).toBe('--a-p-t-v-w', places);
+    });
+  });
+
+  it.each([30, 60, 144])('is never drawn half-way through a respawn, at %d fps', (fps) => {
+    const { clock, loop } = startLoop({ hz: 60 });
+    const teleport = (from: number, to: number) => to < from;
+    const seen = record(
+      loop.tick$.pipe(
+        map(({ index }) => (index < 30 ? 1000 + index : index)),
+        interpolate(loop, lerp, { teleport }),
+        damp(loop, lerp, { halfLife: 100, teleport }),
+      ),
+    );
+    clock.run({ fps, duration: 1000 });
+    expect(seen.values.filter((x) => x > 60 && x < 1000)).toEqual([]);
+    expect(seen.values.at(-1)).toBeLessThan(55);
+  });
+
+  it('errors if teleport throws', () => {
+    const teleport = () => {
+      throw new Error('broken');
+    };
+    const seen = record(of(1, 2).pipe(damp(startLoop().loop, lerp, { halfLife: 1, teleport })));
+    expect(seen.error).toEqual(new Error('broken'));
+  });
+
   function follow(halfLife: number) {
     const running = startLoop();
     const targets = new Subject<number>();

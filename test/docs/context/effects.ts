@@ -9,3 +9,4 @@ export declare const door: Mesh;
 export declare const shut: Pose, open: Pose;
 export declare function spawnBoss(): void;
 export declare function setOpacity(opacity: number): void;
+export declare const guard: { x: number };
