@@ -10,6 +10,7 @@ import { type InputScript, inputScript, readScript } from './input-script';
 import { requireKnownOptions } from '../internal/known-options';
 import { recordRun, type Run, type Trial } from './record-run';
 import { milliseconds } from './rig';
+import { runSteps, type Steps } from './steps';
 
 export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
   /** What the player does; nothing by default. */
@@ -40,7 +41,7 @@ const DELAY_TICKS = 3;
 /**
  * Plays a game at several frame rates, with jitter and stalls, and throws unless every tick has the
  * same results in every run. It also throws if the pipeline fails, emits outside a tick, emits
- * in none or never subscribes to the script's input.
+ * in none or never subscribes to the script's input, and if ticks are held back.
  *
  * @param game - Builds the rules afresh on a loop that it need not start, and returns their results.
  * @example
@@ -49,8 +50,27 @@ const DELAY_TICKS = 3;
  */
 export function checkFrameRates<T>(
   game: (loop: Loop, input$: Observable<ControlEvent>) => Observable<T>,
+  options?: FrameRateOptions,
+): FrameRateReport<T>;
+/**
+ * The same check for a game whose set-up is async. Each run waits for the set-up, and is then
+ * played synchronously. Await the result, which rejects where the check would throw.
+ *
+ * @example
+ * await checkFrameRates(async (loop, input$) => createGame(loop, input$, await HavokPhysics()));
+ */
+export function checkFrameRates<T>(
+  game: (loop: Loop, input$: Observable<ControlEvent>) => PromiseLike<Observable<T>>,
+  options?: FrameRateOptions,
+): Promise<FrameRateReport<T>>;
+export function checkFrameRates<T>(
+  game: Trial<T>['game'],
   options: FrameRateOptions = {},
-): FrameRateReport<T> {
+): FrameRateReport<T> | Promise<FrameRateReport<T>> {
+  return runSteps(check(game, options));
+}
+
+function* check<T>(game: Trial<T>['game'], options: FrameRateOptions): Steps<FrameRateReport<T>> {
   requireFunction(CALL, 'game', game);
   requireKnownOptions(CALL, options, OPTIONS);
   const settings = readStepOptions(CALL, options);
@@ -64,17 +84,17 @@ export function checkFrameRates<T>(
   requireRates(options.fps, settings.maxDelta);
 
   const trial = { game, settings, input, delay: 0, duration };
-  const reference = recordRun(trial, referencePlan(settings));
+  const reference = yield* recordRun(trial, referencePlan(settings));
   if (!reference.results.some(({ tick, completes }) => tick >= 0 && !completes)) {
     const span = milliseconds(duration);
     throw new Error(`${CALL}: no tick emitted a value in ${span}, so there is nothing to compare`);
   }
 
   const plans = otherPlans(settings, fps, seed, inputTimes);
-  requireAgreement(trial, reference, plans);
+  yield* requireAgreement(trial, reference, plans);
   // No frame can bring input ahead of the first tick, so there a handler outside ticks looks sound.
   const startsEarly = inputTimes.some((time) => time <= settings.step + TOLERANCE);
-  const delayed = startsEarly ? checkDelayed(trial, inputTimes) : [];
+  const delayed = startsEarly ? yield* checkDelayed(trial, inputTimes) : [];
   return {
     runs: [reference, ...plans, ...delayed].map(({ name }) => name),
     count: reference.results.filter(({ completes }) => !completes).length,
@@ -83,7 +103,7 @@ export function checkFrameRates<T>(
 }
 
 /** Compares two runs of a later script with each other, and returns their plans. */
-function checkDelayed<T>(trial: Trial<T>, inputTimes: readonly number[]): FramePlan[] {
+function* checkDelayed<T>(trial: Trial<T>, inputTimes: readonly number[]): Steps<FramePlan[]> {
   const { settings, duration } = trial;
   const delay = DELAY_TICKS * settings.step;
   const later = { ...trial, delay, duration: duration + delay };
@@ -94,24 +114,24 @@ function checkDelayed<T>(trial: Trial<T>, inputTimes: readonly number[]): FrameP
   });
   const even = rename(referencePlan(settings));
   const stalling = rename(stallingPlan(settings, laterTimes));
-  requireAgreement(later, recordRun(later, even), [stalling]);
+  yield* requireAgreement(later, yield* recordRun(later, even), [stalling]);
   return [even, stalling];
 }
 
 /** Plays each plan, and throws for the earliest tick at which any differs from the reference. */
-function requireAgreement<T>(
+function* requireAgreement<T>(
   trial: Trial<T>,
   reference: Run<T>,
   plans: readonly FramePlan[],
-): void {
+): Steps<void> {
   const { settings } = trial;
   let first: Divergence | undefined;
   for (const plan of plans) {
-    const divergence = compareRuns(reference, recordRun(trial, plan));
+    const divergence = compareRuns(reference, yield* recordRun(trial, plan));
     if (divergence && (!first || divergence.tick < first.tick)) first = divergence;
   }
   if (!first) return;
-  const repeats = !compareRuns(reference, recordRun(trial, referencePlan(settings)));
+  const repeats = !compareRuns(reference, yield* recordRun(trial, referencePlan(settings)));
   const hint = repeats
     ? 'Look for state that changes outside a tick, and for rules that read a timestamp or wall time.'
     : 'Two runs with the same frames differ too. Look for Math.random, dates and state that outlives a run.';

@@ -133,7 +133,8 @@ export class MarbleTest {
     const note = this.#recorder(row);
     const marks = this.#paths
       .find(row.name)
-      .tick$.pipe(map((): Notice => ({ kind: 'value', value: 't' })));
+      .ticks({ name: 'marbles' })
+      .pipe(map((): Notice => ({ kind: 'value', value: 't' })));
     this.#rig.watchers.add(marks.subscribe(note));
   }
 }

@@ -1,7 +1,8 @@
-import { isObservable, type Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import type { ControlEvent } from '../input';
 import { requireObservable } from '../internal/check';
 import type { Loop } from '../loop';
+import { requireLoop } from '../loop/loop-node';
 import type { StepSettings } from '../time/step-options';
 import { Agenda } from './agenda';
 import type { FramePlan } from './frame-plans';
@@ -9,10 +10,14 @@ import { type InputScript, readScript } from './input-script';
 import { milliseconds, Rig } from './rig';
 import { show, showError } from './show';
 import { type Snapshot, snapshot } from './snapshot';
+import type { Steps } from './steps';
 
 /** What every run of a check has in common. */
 export interface Trial<T> {
-  readonly game: (loop: Loop, input$: Observable<ControlEvent>) => Observable<T>;
+  readonly game: (
+    loop: Loop,
+    input$: Observable<ControlEvent>,
+  ) => Observable<T> | PromiseLike<Observable<T>>;
   readonly settings: StepSettings;
   readonly input: InputScript;
   /** How much later than written the script is played. */
@@ -39,8 +44,8 @@ const CALL = 'checkFrameRates';
 /** The clock jumps this far, this many times in a run that skips. */
 const [GAP, GAPS] = [5000, 8];
 
-/** Plays the game once. It throws if the game fails, or emits outside a tick. */
-export function recordRun<T>(trial: Trial<T>, plan: FramePlan): Run<T> {
+/** Plays the game once. It throws if the game fails, emits outside a tick or is kept from ticking. */
+export function* recordRun<T>(trial: Trial<T>, plan: FramePlan): Steps<Run<T>> {
   const { game, settings, input, delay, duration } = trial;
   const title = `${CALL} at ${plan.name}`;
   const rig = new Rig(title, settings, plan.origin);
@@ -70,13 +75,10 @@ export function recordRun<T>(trial: Trial<T>, plan: FramePlan): Run<T> {
     },
   };
 
+  const result$ = (yield* rig.setUp(() => game(rig.loop, rig.input$))) as Observable<T>;
   rig.run(() => {
-    let result$!: Observable<T>;
-    rig.guard(() => {
-      result$ = game(rig.loop, rig.input$);
-      if (isObservable(result$)) rig.watchers.add(result$.subscribe(observer));
-    }, 'in set-up');
     requireObservable(CALL, 'what game returns', result$);
+    rig.guard(() => rig.watchers.add(result$.subscribe(observer)), 'in set-up');
     started = true;
 
     rig.frame(0, agenda);
@@ -92,6 +94,23 @@ export function recordRun<T>(trial: Trial<T>, plan: FramePlan): Run<T> {
     }
     if (failure) throw failure;
     rig.requireInputHeard();
+    if (!results.at(-1)?.completes) requireTicking(title, rig.loop, duration);
   });
   return { name: plan.name, results, last };
+}
+
+/** Throws if the game has brought its loop to a halt, after which the check has seen nothing. */
+function requireTicking(title: string, loop: Loop, duration: number): void {
+  const { family, lifetime } = requireLoop(CALL, loop);
+  let cause: string;
+  if (lifetime.ending) return;
+  if (!family.commons.clock) cause = 'stopped';
+  else if (loop.paused) cause = 'paused';
+  else if (loop.scale === 0) cause = 'at scale 0';
+  else return;
+  throw new Error(
+    `${title}: ticks were held back after ${milliseconds(loop.time)} of game time, because the ` +
+      `loop was still ${cause} when the run ended at ${milliseconds(duration)}. ` +
+      'Pause a child timeline instead, or complete the results when the game is over.',
+  );
 }

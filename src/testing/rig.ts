@@ -6,8 +6,9 @@ import type { Frame, Tick } from '../time';
 import type { StepSettings } from '../time/step-options';
 import type { Agenda } from './agenda';
 import { showError } from './show';
+import { isPromiseLike, type Steps } from './steps';
 import { trap } from './trap';
-import { replaceWallTime } from './wall-time';
+import { replaceClocks, replaceScheduler, watchWallTimers } from './wall-time';
 
 /** Too short to move a tick. A frame with no time at all would look like a restart to actions. */
 const INSTANT = 1e-9;
@@ -35,6 +36,9 @@ export class Rig {
   #offset: number;
   #skipping = false;
   readonly #title: string;
+  readonly #epoch = Date.now();
+  /** Why a tick had to wait. Nothing can arrive while a test runs, so it would wait in vain. */
+  #heldFor: string | undefined;
 
   /** @param title - What its errors begin with. */
   constructor(title: string, settings: StepSettings, origin = 0) {
@@ -57,12 +61,37 @@ export class Rig {
         this.tick = undefined;
         this.time = frameTime;
       },
+      tickHeld: (reason) => (this.#heldFor ??= reason),
+    });
+  }
+
+  /** Builds a game, and waits for it if `build` is async. A failure disposes of everything. */
+  *setUp(build: () => unknown): Steps<unknown> {
+    const moveTimers = watchWallTimers();
+    let built: unknown;
+    let failure: Error | undefined;
+    const restoreClocks = this.#replaceClocks();
+    try {
+      try {
+        trap(() => (built = build()));
+      } finally {
+        // Other code runs while this waits, and must find the real clocks.
+        restoreClocks();
+      }
+      if (isPromiseLike(built)) built = yield built;
+    } catch (cause) {
+      failure = this.#uncaught('in set-up', cause);
+    }
+    this.watchers.add(moveTimers(this.loop.real.scheduler));
+    if (!failure) return built;
+    return this.run(() => {
+      throw failure;
     });
   }
 
   /** Runs a test, and disposes of everything however that ends. */
   run(test: () => void): void {
-    const restore = replaceWallTime(() => this.#clock.value, this.loop.real.scheduler);
+    const restorers = [this.#replaceClocks(), replaceScheduler(this.loop.real.scheduler)];
     const failures: unknown[] = [];
     const cleanUp = [
       () => this.watchers.unsubscribe(),
@@ -76,7 +105,7 @@ export class Rig {
         failures.push(error);
       }
     }
-    restore();
+    for (const restore of restorers) restore();
     if (failures.length) throw failures[0];
   }
 
@@ -85,9 +114,14 @@ export class Rig {
     try {
       trap(action);
     } catch (cause) {
-      when ??= `by ${milliseconds(this.time)}`;
-      throw new Error(`${this.#title}: uncaught ${when}: ${showError(cause)}`, { cause });
+      throw this.#uncaught(when ?? `by ${milliseconds(this.time)}`, cause);
     }
+    if (this.#heldFor === undefined) return;
+    throw new Error(
+      `${this.#title}: ticks were held back at ${milliseconds(this.time)}, because ${this.#heldFor}. ` +
+        'The test is synchronous, so nothing from a worker or a promise can arrive. ' +
+        'Give the game a pool from createPool(jobs, { inline: true }).',
+    );
   }
 
   /** Sends a control's value, stamped with the present time. */
@@ -128,6 +162,14 @@ export class Rig {
     this.#skipping = true;
     this.guard(() => this.#clock.next(this.time + this.#offset));
     this.#skipping = false;
+  }
+
+  #replaceClocks(): () => void {
+    return replaceClocks(() => this.#clock.value, this.#epoch);
+  }
+
+  #uncaught(when: string, cause: unknown): Error {
+    return new Error(`${this.#title}: uncaught ${when}: ${showError(cause)}`, { cause });
   }
 }
 

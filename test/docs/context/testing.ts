@@ -7,3 +7,4 @@ export declare function createGame(
   input$: Observable<ControlEvent>,
 ): { state$: Observable<{ score: number }> };
 export declare function readInput(tick: Tick): Input;
+export declare function loadLevel(): Promise<void>;
