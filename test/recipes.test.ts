@@ -59,6 +59,14 @@ describe('restarting a level', () => {
     seen.stop();
     expect(loop.children).toEqual([]);
   });
+
+  it("cancels the level's scripts when the game is disposed", () => {
+    const { loop } = startLoop();
+    const build = (level: Timeline) => rxjs.concat(level.tick$, rxjs.of('reward'));
+    const seen = record(recipe('playLevels')(loop, rxjs.EMPTY, build));
+    loop.dispose();
+    expect([seen.values, seen.completed]).toEqual([[], true]);
+  });
 });
 
 describe('loading assets', () => {

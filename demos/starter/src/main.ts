@@ -1,4 +1,5 @@
-import { defer, filter, first, map, merge, mergeMap, repeat, scan, startWith, tap } from 'rxjs';
+import { defer, filter, first, map, merge, mergeMap, repeat, scan } from 'rxjs';
+import { startWith, takeUntil, tap } from 'rxjs';
 import { createLoop, onTick } from 'tickstream';
 import { createPhysics, engineClock, renderScene } from 'tickstream/babylon';
 import { createPool } from 'tickstream/jobs';
@@ -52,10 +53,10 @@ function playLevel(level: number) {
   );
 }
 
-// When one level completes, the next begins.
+// When one level completes, the next begins. Disposing the world cancels the level under way.
 let level = 0;
 defer(() => playLevel(++level))
-  .pipe(repeat())
+  .pipe(repeat(), takeUntil(world.disposed$))
   .subscribe(hud.showScore);
 
 renderScene(loop, scene);
