@@ -8,7 +8,7 @@ import { promisedOutput, readmeExample } from './readme';
 export const installTimeout = 600_000;
 
 /** What the package is built from. Tests build a copy, and leave the checkout's dist/ alone. */
-export const sources = [...tooling, 'README.md', 'CONTRIBUTING.md', 'docs', 'src'];
+export const sources = [...tooling, 'README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'docs', 'src'];
 
 /** Makes a folder into a user's project, with the package installed from a path or URL. */
 export async function install(game: Scratch, from: string): Promise<void> {

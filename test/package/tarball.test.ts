@@ -39,6 +39,7 @@ describe('installed from the tarball', { timeout: 120_000 }, () => {
   it('holds the library, its manual and nothing else', () => {
     const files = readdirSync(game.path('node_modules/tickstream')).sort();
     expect(files).toEqual([
+      'CHANGELOG.md',
       'CONTRIBUTING.md',
       'LICENSE',
       'README.md',
