@@ -12,11 +12,11 @@ const nap = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)
 /** Asks for the suspension, and has a little work left once it is over. */
 function workThroughSuspension() {
   nap(100);
+  let then = performance.now();
   writeSync(1, 'suspend me\n');
-  for (let gap = 0; gap < TIMEOUT_MS;) {
-    const before = performance.now();
+  for (let now = performance.now(); now - then < TIMEOUT_MS; now = performance.now()) {
+    then = now;
     nap(5);
-    gap = performance.now() - before;
   }
   nap(100);
   return 'done';
@@ -37,7 +37,7 @@ async function play(wait: string) {
   await firstValueFrom(pool.run('ready'));
   if (wait === 'run') return firstValueFrom(pool.run('work', undefined, { timeout: TIMEOUT_MS }));
   if (wait === 'afterTicks') {
-    const loop = createLoop({ clock: timerClock({ hz: 60 }) });
+    const loop = createLoop({ clock: timerClock(60) });
     loop.start();
     return firstValueFrom(pool.run('work').pipe(afterTicks(loop, 1, { timeout: TIMEOUT_MS })));
   }
