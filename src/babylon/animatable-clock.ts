@@ -1,3 +1,4 @@
+import { Blends, fireEventsAtWrap, type RuntimeAnimation } from './animatable-steps';
 import { override } from './override';
 
 /**
@@ -8,7 +9,9 @@ import { override } from './override';
 export interface Animatable {
   readonly paused: boolean;
   readonly elapsedTime: number;
-  getAnimations(): readonly { readonly _absoluteFrameOffset: number }[];
+  readonly fromFrame: number;
+  readonly toFrame: number;
+  getAnimations(): readonly RuntimeAnimation[];
   /** Poses the target for a reading of the scene's clock. */
   _animate: (now: number) => boolean;
   /** The readings at which it began, and at which it was paused. */
@@ -23,7 +26,7 @@ export interface Animatable {
  * position anew on a clock that stands still, rounding can be such a step, so we lean forward by
  * this many milliseconds.
  */
-const LEAN = 1e-6;
+const LEAN_MS = 1e-6;
 
 /**
  * Makes an animatable read `now` in place of the scene's clock, and returns the way back. It keeps
@@ -40,6 +43,10 @@ export function replaceClock(
   const animate = animatable._animate;
   let speedOffset = speedOffsetOf(animatable);
   let active = true;
+  let hasPosed = false;
+  let posedAt = now();
+  const blends = new Blends();
+  const pose = (): boolean => animate.call(animatable, now());
 
   const animateOnOurClock = (reading: number): boolean => {
     if (!active) return animate.call(animatable, reading);
@@ -48,7 +55,11 @@ export function replaceClock(
     speedOffset = speedOffsetOf(animatable);
     const moved = animatable._pausedDelay !== null || animatable._manualJumpDelay !== null;
     if (speedOffset !== before || (moved && !animatable.paused)) rebase(animatable, 0);
-    return animate.call(animatable, now());
+
+    const elapsedMs = now() - posedAt;
+    posedAt = now();
+    hasPosed = animatable._localDelayOffset !== null;
+    return animatable.paused ? pose() : blends.pose(animatable.getAnimations(), elapsedMs, pose);
   };
 
   rebase(animatable, now() - sceneNow());
@@ -57,6 +68,10 @@ export function replaceClock(
     override(animatable, 'elapsedTime', {
       get: () => now() - (animatable._localDelayOffset ?? now()),
     }),
+    ...animatable
+      .getAnimations()
+      .filter((animation) => animation._events.length)
+      .map((animation) => fireEventsAtWrap(animation, animatable, () => hasPosed)),
   ];
   return () => {
     active = false;
@@ -67,7 +82,7 @@ export function replaceClock(
 
 /** Carries the readings that it remembers over to a clock that is `ahead` of their own. */
 function rebase(animatable: Animatable, ahead: number): void {
-  if (animatable._localDelayOffset !== null) animatable._localDelayOffset += ahead - LEAN;
+  if (animatable._localDelayOffset !== null) animatable._localDelayOffset += ahead - LEAN_MS;
   if (animatable._pausedDelay !== null) animatable._pausedDelay += ahead;
 }
 

@@ -58,7 +58,8 @@ export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subs
     const clock = new GroupClock(group);
     clock.adopt();
     binding.add(play$.subscribe(() => clock.adopt()));
-    binding.add(time.frame$.subscribe(({ delta }) => clock.advance(delta)));
+    const frames = time.frames({ name: 'bind-animation' });
+    binding.add(frames.subscribe(({ delta }) => clock.advance(delta)));
     binding.add(() => clock.release());
   });
 }

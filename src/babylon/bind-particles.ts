@@ -9,6 +9,7 @@ import { bindToTime, isBound } from './time-binding';
 /** What we need of Babylon's `ParticleSystem` or `GPUParticleSystem`. */
 export interface ParticleSystemLike {
   updateSpeed: number;
+  limitVelocityDamping: number;
   animate: (preWarm?: boolean) => void;
   isStarted(): boolean;
   readonly isDisposed?: boolean;
@@ -28,10 +29,10 @@ interface Parent {
 }
 
 /** Babylon's `updateSpeed` is the step for a frame of this many milliseconds. */
-const NOMINAL_FRAME = 1000 / 60;
+const NOMINAL_FRAME_MS = 1000 / 60;
 
 /** The most that is made up for after frames without a rendering: Babylon's own longest step. */
-const MAX_BACKLOG = 1000;
+const MAX_BACKLOG_MS = 1000;
 
 /**
  * Runs a CPU or GPU particle system, and its sub-emitters, on a time source: emission, motion and
@@ -72,7 +73,7 @@ function follow(time: TimeSource, system: ParticleSystemLike, owed: number): Sub
       // A rendering that left the system out (paused, disabled, not ready) is not made up for.
       if (scene?.getFrameId() !== rendering || !system.isStarted()) owed = 0;
       rendering = scene?.getFrameId();
-      owed = Math.min(owed, MAX_BACKLOG) + delta;
+      owed = Math.min(owed, MAX_BACKLOG_MS) + delta;
     };
 
     const followSubSystems = (delta: number): void => {
@@ -85,21 +86,26 @@ function follow(time: TimeSource, system: ParticleSystemLike, owed: number): Sub
     const animateOnTime = (preWarm = false): void => {
       if (preWarm || binding.closed) return animate.call(system, preWarm);
       const delta = owed;
-      const { updateSpeed } = system;
-      const scaled = (updateSpeed * delta) / NOMINAL_FRAME / (scene?.getAnimationRatio() || 1);
+      const { updateSpeed, limitVelocityDamping } = system;
+      const scaled = (updateSpeed * delta) / NOMINAL_FRAME_MS / (scene?.getAnimationRatio() || 1);
+      // Babylon damps once for each step, however long the step is.
+      const damping = limitVelocityDamping ** (delta / NOMINAL_FRAME_MS);
       owed = 0;
       system.updateSpeed = scaled;
+      system.limitVelocityDamping = damping;
       try {
         animate.call(system);
       } finally {
         // Unless one of the user's callbacks has set a new one.
         if (system.updateSpeed === scaled) system.updateSpeed = updateSpeed;
+        if (system.limitVelocityDamping === damping)
+          system.limitVelocityDamping = limitVelocityDamping;
       }
       if (!binding.closed) followSubSystems(delta);
     };
 
     binding.add(override(system, 'animate', { value: animateOnTime }));
-    binding.add(time.frame$.subscribe(({ delta }) => pass(delta)));
+    binding.add(time.frames({ name: 'bind-particles' }).subscribe(({ delta }) => pass(delta)));
     followSubSystems(0);
   });
 }

@@ -44,6 +44,49 @@ describeWithBabylon('bindAnimation', (babylon) => {
     return { scene, loop, world, clock, tick, rendering, clip, playing };
   }
 
+  it.each([30, 60, 144])('fires the events at the very end of a looping clip, at %i fps', (fps) => {
+    for (const [from, to] of [
+      [0, 60],
+      [60, 0],
+    ] as const) {
+      const { world, clock, tick, clip } = setUp();
+      const { group } = clip();
+      const { animation } = group.targetedAnimations[0]!;
+      const fired: string[] = [];
+      const last = from + 0.995 * (to - from);
+      animation.addEvent(new babylon.AnimationEvent(last, () => fired.push('step')));
+      animation.addEvent(new babylon.AnimationEvent(last, () => fired.push('once'), true));
+      group.onAnimationGroupLoopObservable.add(() => fired.length && fired.push('loop'));
+      bindAnimation(world, group);
+      group.start(true, 1, from, to);
+      tick();
+      clock.run({ fps, duration: 2500 });
+      expect(fired).toEqual(['step', 'once', 'loop', 'step', 'loop']);
+    }
+  });
+
+  it.each([30, 60, 144])('blends a clip in by its own time, at %i fps', (fps) => {
+    const { world, clock, tick, clip } = setUp();
+    const { group, x } = clip();
+    group.targetedAnimations[0]!.target.position.x = -100;
+    group.enableBlending = true;
+    group.blendingSpeed = 1 / 30;
+    bindAnimation(world, group);
+    group.start(true);
+    tick();
+    world.scale = 0.5;
+    clock.run({ fps, duration: 500 });
+    const played = () => group.animatables[0]!.elapsedTime;
+    const halfBlended = () => -100 + (played() + 100) * (played() / 500);
+    expect(x()).toBeCloseTo(halfBlended(), 1);
+    world.pause();
+    clock.run({ fps, duration: 1000 });
+    expect(x()).toBeCloseTo(halfBlended(), 1);
+    world.resume();
+    clock.run({ fps, duration: 1000 });
+    expect(x()).toBeCloseTo(played(), 1);
+  });
+
   it.each([30, 60, 144])('follows its scale at %i fps, and leaves later groups alone', (fps) => {
     const { loop, clock, clip, scene, tick } = setUp();
     const clips = [0, 0.5, 1].map((scale) => {

@@ -1,4 +1,4 @@
-import { bindParticles } from 'tickstream/babylon';
+import { bindParticles, renderScene } from 'tickstream/babylon';
 import { describe, expect, it } from 'vitest';
 import { describeInBrowser, openScript } from '../support/browser';
 import { startLoop } from '../support/loops';
@@ -169,6 +169,28 @@ describeInBrowser('bindParticles in a browser', () => {
 });
 
 describeWithBabylon('bindParticles', (babylon) => {
+  it.each([30, 60, 144])('damps fast particles by elapsed time, at %i fps', (fps) => {
+    const { scene } = createStage(babylon);
+    const { loop, clock } = startLoop();
+    const system = new babylon.ParticleSystem('sparks', 1, scene);
+    // NullEngine compiles no shaders.
+    Object.assign(system, { isReady: () => true, render: () => 0 });
+    Object.assign(system, { manualEmitCount: 1, minLifeTime: 99, maxLifeTime: 99 });
+    system.addLimitVelocityGradient(0, 0);
+    system.limitVelocityDamping = 0.99;
+    bindParticles(loop, system);
+    renderScene(loop, scene);
+    system.start();
+    clock.advance(10);
+    const { direction } = system.particles[0]!;
+    const speed = direction.length();
+    clock.run({ fps, duration: 1000 });
+    loop.pause();
+    clock.run({ fps, duration: 1000 });
+    expect(direction.length() / speed).toBeCloseTo(0.99 ** 60, 3);
+    expect(system.limitVelocityDamping).toBe(0.99);
+  });
+
   function setUp() {
     const { scene } = createStage(babylon);
     const world = startLoop().loop.timeline('world');
