@@ -19,7 +19,8 @@ export type RenderCommand = (() => void) | Draw;
  *
  * It completes once its last copies have had their frame, and leaves nothing in the scene.
  *
- * @param slot - Its place in the frame; by default in the 'draw' phase, before 'render'.
+ * @param slot - Its place in the frame; by default the slot 'draw-commands' in the 'draw' phase,
+ * before 'render'.
  */
 export function drawCommands<Command extends RenderCommand = RenderCommand>(
   time: TimeSource,
@@ -27,8 +28,8 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
 ): MonoTypeOperatorFunction<Command> {
   const node = requireTimeSource('drawCommands', time);
   requireKnownSlot('drawCommands', slot);
-  const { phase = 'draw', before = 'render' } = slot;
-  const place = { ...slot, phase, before };
+  const { name = 'draw-commands', phase = 'draw', before = 'render' } = slot;
+  const place = { ...slot, name, phase, before };
   const frames = node.frames(place, 'drawCommands');
 
   return (source) =>

@@ -2,8 +2,8 @@ import { Observable, takeUntil } from 'rxjs';
 import { fail } from '../internal/check';
 import type { Clock } from '../time';
 import { disposed, isDisposable, type DisposableLike } from './disposed';
-import { frameTime } from './frame-time';
-import { Relay } from './relay';
+import type { FramedEngine } from './engine-types';
+import { renderLoopOf } from './render-loop';
 
 /** What we need of Babylon's `Engine`, `WebGPUEngine` or `NullEngine`. */
 export interface EngineLike extends DisposableLike {
@@ -13,8 +13,8 @@ export interface EngineLike extends DisposableLike {
 
 /**
  * The engine's frames as a clock. They come from `runRenderLoop`, so WebXR, `maxFPS` and recovery
- * from a lost context work as usual. It completes when the engine is disposed, and that disposes a
- * loop that runs on it.
+ * from a lost context work as usual. There is one reading a frame, however many views the engine
+ * has. The clock completes when the engine is disposed, and that disposes a loop that runs on it.
  *
  *     const loop = createLoop({ clock: engineClock(engine) });
  */
@@ -23,21 +23,8 @@ export function engineClock(engine: EngineLike): Clock {
     fail('engineClock', 'engine', 'a Babylon engine', engine);
   }
 
-  let reading = -Infinity;
-  const read = (): void => {
-    reading = frameTime(reading);
-    relay.next(reading);
-  };
-  const stopIfIdle = (): void => {
-    if (relay.idle) engine.stopRenderLoop(read);
-  };
-  // A callback that removes itself in mid-frame makes Babylon skip the one after it.
-  const relay = new Relay<number>((inCallback) =>
-    inCallback ? queueMicrotask(stopIfIdle) : stopIfIdle(),
+  const renderLoop = renderLoopOf(engine as unknown as FramedEngine);
+  return new Observable<number>((subscriber) => renderLoop.add(subscriber)).pipe(
+    takeUntil(disposed(engine)),
   );
-
-  return new Observable<number>((subscriber) => {
-    engine.runRenderLoop(read); // Babylon ignores a callback that it already has.
-    relay.add(subscriber);
-  }).pipe(takeUntil(disposed(engine)));
 }

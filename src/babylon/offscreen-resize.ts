@@ -2,6 +2,8 @@ import { filter, map, type Observable, type Subscription, switchMap, take, takeU
 import { fail, requireObservable, requirePositive } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { type DisposableLike, disposed, isDisposable } from './disposed';
+import { engineFrameOf } from './engine-frame';
+import type { FramedEngine } from './engine-types';
 import { type BabylonObservable, fromBabylon } from './from-babylon';
 import type { CanvasSize } from './offscreen-protocol';
 
@@ -40,13 +42,13 @@ export function resizeEngine(
   requirePositive('resizeEngine', 'maxPixelRatio', maxPixelRatio);
 
   const nextFrame$ = fromBabylon(engine.onBeginFrameObservable).pipe(take(1));
+  const frame = engineFrameOf(engine as unknown as FramedEngine);
+  const isRunning = (): boolean => engine.activeRenderLoops.length > 0 || frame.hasScenes;
   return size$
     .pipe(
       filter(({ width, height }) => width > 0 && height > 0),
       // Resizing blanks the canvas, so a running engine does it just before it draws.
-      switchMap((size) =>
-        engine.activeRenderLoops.length ? nextFrame$.pipe(map(() => size)) : [size],
-      ),
+      switchMap((size) => (isRunning() ? nextFrame$.pipe(map(() => size)) : [size])),
       takeUntil(disposed(engine)),
     )
     .subscribe(({ width, height, pixelRatio }) => {

@@ -1,22 +1,26 @@
-import { filter, takeUntil, tap, type Subscription } from 'rxjs';
-import { isBackgroundFrame } from '../internal/background-frame';
+import { Observable, takeUntil, type Subscription } from 'rxjs';
 import { fail } from '../internal/check';
 import { requireTimeSource, type FramePhase, type Slot, type TimeSource } from '../loop';
 import { requireKnownSlot } from '../loop/slot-options';
 import { disposed, isDisposable, type DisposableLike } from './disposed';
+import { engineFrameOf } from './engine-frame';
+import type { RenderedScene } from './engine-types';
 
 /** What we need of Babylon's `Scene`. */
 export interface SceneLike extends DisposableLike {
   render(): void;
   readonly activeCamera: unknown;
-  getEngine(): { readonly activeRenderLoops: readonly unknown[]; endFrame(): void };
+  getEngine(): unknown;
 }
 
 /**
- * Renders the scene once a frame, after poses have been blended and applied. It stops when it is
- * unsubscribed, when the scene or the time source is disposed, or when rendering throws. It skips the
- * frames that a `backgroundClock` makes in a hidden tab. Where the engine has no render loop, it
- * also ends the engine's frame.
+ * Renders the scene once a frame, after poses have been blended and applied. If the engine has
+ * views, it renders the scene into each. It stops when it is unsubscribed, when the scene or the
+ * time source is disposed, or when rendering throws. It skips the frames that a `backgroundClock`
+ * makes in a hidden tab.
+ *
+ * Under any clock, the engine's frame begins and ends with the loop's, and `engine.getDeltaTime()`
+ * is the clock's time since the loop's previous frame.
  *
  *     renderScene(loop, scene);
  *     renderScene(loop, hud, { name: 'hud', after: 'render' });
@@ -28,30 +32,27 @@ export function renderScene(
   scene: SceneLike,
   slot: Slot<FramePhase> = {},
 ): Subscription {
-  requireTimeSource('renderScene', time);
+  const node = requireTimeSource('renderScene', time);
   if (typeof scene?.render !== 'function' || !('activeCamera' in scene) || !isDisposable(scene)) {
     fail('renderScene', 'scene', 'a Babylon scene', scene);
   }
   requireKnownSlot('renderScene', slot);
 
   const { name = 'render', phase = 'draw' } = slot;
-  return time
-    .frames({ ...slot, name, phase })
-    .pipe(
-      filter(() => !isBackgroundFrame()),
-      tap(() => render(scene)),
-      takeUntil(disposed(scene)),
-    )
-    .subscribe();
-}
+  const frames = node.frames({ ...slot, name, phase }, 'renderScene');
+  const rendered = scene as unknown as RenderedScene;
 
-/**
- * Babylon lets go of a disposed mesh's shaders when the engine's frame ends. Under a clock other
- * than `engineClock` nothing else ends one, and what waits for that would pile up.
- */
-function render(scene: SceneLike): void {
-  const engine = scene.getEngine();
-  const isInRenderLoop = engine.activeRenderLoops.length > 0;
-  scene.render();
-  if (!isInRenderLoop) engine.endFrame();
+  return new Observable<never>((subscriber) => {
+    const error = (cause: unknown): void => subscriber.error(cause);
+    const drawing = { scene: rendered, isDue: false, fail: error };
+    const frame = engineFrameOf(rendered.getEngine());
+    const loop = frame.add(node.family.commons.observers, drawing, subscriber);
+    return frames.subscribe({
+      next: () => frame.draw(loop, drawing),
+      error,
+      complete: () => subscriber.complete(),
+    });
+  })
+    .pipe(takeUntil(disposed(scene)))
+    .subscribe();
 }

@@ -1,21 +1,11 @@
+import type { EngineView, FramedEngine } from './engine-types';
+
 /** What we need of a scene, to tell which cameras it is drawn through. */
 export interface CameraScene<Camera> {
   readonly activeCamera: Camera | null;
   readonly activeCameras?: readonly Camera[] | null;
   readonly frameGraph?: { findMainCamera(): Camera | null } | null;
   getEngine(): unknown;
-}
-
-interface ViewCamera {
-  getScene(): unknown;
-}
-
-/** An engine, with the views that `registerView` has given it. */
-interface EngineWithViews {
-  readonly views?: readonly {
-    readonly enabled: boolean;
-    readonly camera?: ViewCamera | readonly ViewCamera[];
-  }[];
 }
 
 /** The main camera that a scene is drawn through: the first of its `sceneCameras`. */
@@ -32,15 +22,28 @@ export function sceneCameras<Camera>(scene: CameraScene<Camera>): readonly Camer
   if (scene.frameGraph) return listOf(scene.frameGraph.findMainCamera());
 
   const active = scene.activeCameras?.length ? scene.activeCameras : listOf(scene.activeCamera);
-  const views = (scene.getEngine() as EngineWithViews).views?.filter((view) => view.enabled);
+  const { views } = scene.getEngine() as FramedEngine;
   if (!views?.length) return active;
 
   // A view replaces the active cameras only in the scene that its own camera belongs to.
-  const cameras = views.flatMap((view) => {
-    const own = [view.camera ?? []].flat();
-    return own[0]?.getScene() === scene ? (own as Camera[]) : active;
-  });
-  return [...new Set(cameras)];
+  const cameras = views
+    .filter((view) => view.enabled && isShownIn(view, scene, views))
+    .flatMap((view) => (sceneOf(view) === scene ? ([view.camera].flat() as Camera[]) : active));
+  return cameras.length ? [...new Set(cameras)] : active;
+}
+
+/**
+ * Whether a view shows a scene. A scene that has a view of its own stays out of the views of other
+ * scenes. Any other scene, such as a HUD, is in every view.
+ */
+export function isShownIn(view: EngineView, scene: unknown, views: readonly EngineView[]): boolean {
+  const owner = sceneOf(view);
+  return !owner || owner === scene || !views.some((other) => sceneOf(other) === scene);
+}
+
+/** The scene that a view's camera belongs to, if the view has a camera. */
+function sceneOf({ camera }: EngineView): unknown {
+  return [camera].flat()[0]?.getScene();
 }
 
 function listOf<Camera>(camera: Camera | null | undefined): Camera[] {

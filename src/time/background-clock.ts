@@ -13,8 +13,11 @@ export interface BackgroundClockOptions {
   hz?: number;
 }
 
-/** A clock this many milliseconds from `performance.now()` is not late, but has another origin. */
-const OTHER_ORIGIN = 1000;
+/** A clock this far from `performance.now()` is not late, but has another origin. */
+const OTHER_ORIGIN_MS = 1000;
+
+/** In a hidden tab, a clock counts as running while its readings are less than this far apart. */
+const MAX_RUNNING_GAP_MS = 100;
 
 /**
  * A clock that goes on in a hidden tab, where the display's stops. While the tab is hidden its
@@ -25,6 +28,9 @@ const OTHER_ORIGIN = 1000;
  *     clock              0  16  33                   116  133
  *     the worker                     40  57  73  90
  *     backgroundClock()  0  16  33   40  57  73  90  116  133
+ *
+ * The readings of `clock` always pass, and are drawn. A headset goes on giving them in a hidden tab,
+ * and the timer stays silent for as long as it does.
  *
  * The worker lives only while the tab is hidden. Where it is refused, as by a content security
  * policy, the page's own timer stands in, which browsers slow down. Without a page this is `clock`.
@@ -50,23 +56,33 @@ export function backgroundClock(
     if (!page) return clock.subscribe(subscriber);
     let latest = -Infinity;
     let ahead = 0;
+    let lastHiddenFrameAt = -Infinity;
+    let runningUntil = -Infinity;
 
     // A frame's timestamp is from before its callback, so it can be older than the timer's last.
     const emit = (reading: number): void => subscriber.next((latest = Math.max(latest, reading)));
-    const onShownFrame = (reading: number): void => {
-      ahead = reading - performance.now();
-      if (!page.hidden) emit(reading);
+    const onClockFrame = (reading: number): void => {
+      const now = performance.now();
+      ahead = reading - now;
+      // It takes two readings, or a clock that the browser has slowed down would cause stalls.
+      if (page.hidden && now - lastHiddenFrameAt < MAX_RUNNING_GAP_MS) {
+        runningUntil = now + MAX_RUNNING_GAP_MS;
+      }
+      if (page.hidden) lastHiddenFrameAt = now;
+      emit(reading);
     };
-    const onHiddenFrame = (now: number): void =>
-      runBackgroundFrame(() => emit(Math.abs(ahead) < OTHER_ORIGIN ? now : now + ahead));
+    const onTimerFrame = (now: number): void => {
+      if (now < runningUntil) return;
+      runBackgroundFrame(() => emit(Math.abs(ahead) < OTHER_ORIGIN_MS ? now : now + ahead));
+    };
 
-    subscriber.add(whileHidden(page, timer).subscribe(onHiddenFrame));
+    subscriber.add(whileHidden(page, timer).subscribe(onTimerFrame));
     // Sharing the subscriber's end lets it halt a synchronous clock.
     return new Observable<number>((inner) => {
       subscriber.add(inner);
       return clock.subscribe(inner);
     }).subscribe({
-      next: onShownFrame,
+      next: onClockFrame,
       error: (error: unknown) => subscriber.error(error),
       complete: () => subscriber.complete(),
     });

@@ -64,6 +64,31 @@ describeWithBabylon('a hidden tab', (babylon) => {
     expect(ended.values).toHaveLength(1);
   });
 
+  it("draws a headset's frames, which go on coming, and adds none of its own", () => {
+    const { frame, loop, drawn } = setUp((engine) => backgroundClock(engineClock(engine)));
+    const run = (frames: number) => {
+      for (let count = 0; count < frames; count++) {
+        vi.advanceTimersByTime(11);
+        frame();
+      }
+    };
+    run(2);
+    const frames = record(loop.frame$);
+    run(20);
+    expect(frames.pluck('delta')).toEqual(Array(20).fill(11));
+    expect(drawn()[0]).toBe(22);
+  });
+
+  it("begins and ends the engine's frames, unless a WebGPU snapshot could record one", () => {
+    const { engine, loop } = setUp((engine) => backgroundClock(engineClock(engine)));
+    const frames = record(loop.frame$);
+    vi.advanceTimersByTime(505);
+    expect([frames.values.length, engine.frameId]).toEqual([31, 31]);
+    vi.spyOn(engine, 'snapshotRendering', 'get').mockReturnValue(true);
+    vi.advanceTimersByTime(500);
+    expect(engine.frameId).toBe(31);
+  });
+
   it('is drawn as usual on any other clock', () => {
     const clock = manualClock();
     const { loop, drawn } = setUp(() => clock);

@@ -1,27 +1,24 @@
 import { firstValueFrom, repeat, take, toArray } from 'rxjs';
 import { createLoop } from 'tickstream';
-import { engineClock } from 'tickstream/babylon';
+import { engineClock, renderScene } from 'tickstream/babylon';
 import { afterEach, expect, it, vi } from 'vitest';
 import { describeInBrowser, openScript } from '../support/browser';
 import { createStage, describeWithBabylon, marbles } from './packages';
 
 afterEach(() => {
   vi.restoreAllMocks();
-  vi.unstubAllGlobals();
 });
 
 describeWithBabylon('engineClock', (babylon) => {
-  /** The readings for frames given as [performance.now(), document.timeline.currentTime]. */
+  /** The readings for frames given as [performance.now(), the frame's timestamp]. */
   function readings(frames: [number, number | null][]) {
     const { engine, frame } = createStage(babylon);
     const seen: number[] = [];
     engineClock(engine).subscribe((reading) => seen.push(reading));
-    for (const [now, currentTime] of frames) {
+    for (const [now, timestamp] of frames) {
       vi.spyOn(performance, 'now').mockReturnValue(now);
-      vi.stubGlobal('document', { timeline: { currentTime } });
-      frame();
+      frame(timestamp ?? undefined);
     }
-    vi.unstubAllGlobals();
     return seen;
   }
 
@@ -32,7 +29,7 @@ describeWithBabylon('engineClock', (babylon) => {
     scheduler.run(({ hot, expectObservable }) => {
       const at = { a: 1, b: 4, c: 6 };
       const clock = engineClock(engine);
-      hot('-f--f-f-|').subscribe({ next: frame, complete: () => engine.dispose() });
+      hot('-f--f-f-|').subscribe({ next: () => frame(), complete: () => engine.dispose() });
       expectObservable(clock, '^---------').toBe('-a--b-c-|', at);
       expectObservable(clock, '--^--!----').toBe('----b----', at);
       expectObservable(clock, '---------^').toBe('---------|');
@@ -57,7 +54,7 @@ describeWithBabylon('engineClock', (babylon) => {
     ).toEqual([1000, 1016, 1032]);
   });
 
-  it('goes on while the timeline stands still, and returns to it', () => {
+  it('goes on while the timestamps stand still, and returns to them', () => {
     expect(
       readings([
         [1003, 1000],
@@ -68,7 +65,7 @@ describeWithBabylon('engineClock', (babylon) => {
     ).toEqual([1000, 1014, 1025, 1033]);
   });
 
-  it('does not start from a timeline that stopped long ago, or is inactive', () => {
+  it('does not start from a timestamp that has another origin, or is missing', () => {
     expect(
       readings([
         [9000, 1000],
@@ -87,6 +84,45 @@ describeWithBabylon('engineClock', (babylon) => {
         [1021, 1016],
       ]),
     ).toEqual([1004, 1004, 1020, 1021]);
+  });
+
+  it.each([72, 90, 120])("reads a headset's timestamps at %i Hz, however late it calls", (hz) => {
+    const { engine, scene } = createStage(babylon);
+    const now = vi.spyOn(performance, 'now').mockReturnValue(1000);
+    const seen: number[] = [];
+    const reading = engineClock(engine).subscribe((time) => seen.push(time));
+
+    // Babylon's own session manager, on a staged session.
+    let request: (timestamp: number, frame: object) => void;
+    const session = {
+      requestAnimationFrame: (callback: typeof request) => ((request = callback), 1),
+    };
+    const manager = new babylon.WebXRSessionManager(scene);
+    Object.assign(manager, { session, inXRSession: true });
+    manager.runXRRenderLoop();
+
+    const stamps = [1, 2, 3, 4, 5, 6].map((index) => 1000 + (index * 1000) / hz);
+    for (const [index, stamp] of stamps.entries()) {
+      now.mockReturnValue(stamp + (index % 3) * 2.5);
+      request!(stamp, {});
+    }
+    expect(seen).toEqual([1000, ...stamps]);
+    expect(manager.currentTimestamp).toBe(stamps.at(-1));
+    reading.unsubscribe();
+    manager.inXRSession = false;
+  });
+
+  it("keeps to the engine's maxFPS and skipFrameRender, also when it draws a scene", () => {
+    const { engine, scene, frame } = createStage(babylon);
+    const loop = createLoop({ clock: engineClock(engine) });
+    renderScene(loop, scene);
+    loop.start();
+    engine.maxFPS = 50;
+    for (let index = 1; index <= 10; index++) frame(10 * index);
+    expect(scene.getFrameId()).toBe(5);
+    engine.skipFrameRender = true;
+    frame(200);
+    expect(scene.getFrameId()).toBe(5);
   });
 
   it('stops its own callback and no other', () => {

@@ -18,15 +18,15 @@ export function describeWithBabylon(name: string, body: (babylon: Babylon) => vo
 /** An engine, a scene, a camera and a box. The engine draws only when `frame` is called. */
 export function createStage(babylon: Babylon) {
   const engine = new babylon.NullEngine();
-  let request: (() => void) | undefined;
+  let request: ((timestamp?: number) => void) | undefined;
   engine.customAnimationFrameRequester = {
     requestAnimationFrame: (callback: () => void) => ((request = callback), 1),
     cancelAnimationFrame: () => (request = undefined),
   };
-  const frame = () => {
+  const frame = (timestamp?: number) => {
     const callback = request;
     request = undefined;
-    callback?.();
+    callback?.(timestamp);
   };
   const scene = new babylon.Scene(engine);
   const camera = new babylon.FreeCamera('camera', new babylon.Vector3(0, 0, -10), scene);

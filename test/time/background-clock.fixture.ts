@@ -51,7 +51,7 @@ export default async function play() {
   const scene = {
     render: () => renders++,
     activeCamera: null,
-    getEngine: () => ({ activeRenderLoops: [], endFrame() {} }),
+    getEngine: () => ({ activeRenderLoops: [], beginFrame() {}, endFrame() {} }),
     isDisposed: false,
     onDisposeObservable: { add: () => null, remove: () => true, hasObservers: () => false },
   };

@@ -1,4 +1,4 @@
-import { EMPTY, NEVER, of, range, take, tap } from 'rxjs';
+import { EMPTY, map, merge, NEVER, of, range, take, takeUntil, tap, timer } from 'rxjs';
 import { backgroundClock } from 'tickstream';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { stageTab } from '../support/hidden-tab';
@@ -33,11 +33,34 @@ describe('backgroundClock', () => {
     check(tab, source, expected);
   });
 
-  it('leaves out what the clock gives in a hidden tab, but ends with it', () => {
+  it('leaves the frames to a clock that runs in a hidden tab, and ends with it', () => {
     const tab = '     H-------';
     const source = '  -b-d-f-|';
-    const expected = 'a-c-e-g|';
+    const expected = 'abcd-f-|';
     check(tab, source, expected);
+  });
+
+  /** The readings of 1.2 s in a hidden tab, where the clock gives one at each of `times`. */
+  function hiddenReadings(times: number[]) {
+    const seen: number[] = [];
+    marbles(({ scheduler }) => {
+      stageTab()(true);
+      vi.spyOn(performance, 'now').mockImplementation(() => scheduler.now());
+      const clock = merge(...times.map((time) => timer(time).pipe(map(() => time))), NEVER);
+      backgroundClock(clock, { hz: 25 })
+        .pipe(takeUntil(timer(1210)))
+        .subscribe((time) => seen.push(time));
+    });
+    return seen;
+  }
+
+  it('takes over when such a clock stops', () => {
+    expect(hiddenReadings([10, 20, 30]).slice(0, 6)).toEqual([0, 10, 20, 30, 160, 200]);
+  });
+
+  it('keeps its pace beside a clock that the browser has slowed down', () => {
+    const timed = Array.from({ length: 31 }, (_, index) => 40 * index);
+    expect(hiddenReadings([10, 1010])).toEqual([...timed, 10, 1010].sort((a, b) => a - b));
   });
 
   it("passes on the clock's error in a hidden tab", () => {
