@@ -1,7 +1,10 @@
-import { type Observable, Subject, Subscription } from 'rxjs';
+import { concat, defer, type Observable, Subject, Subscription, throwError } from 'rxjs';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import { report } from '../internal/report';
 import { on, post, type FromWorker, type FromPage } from './offscreen-protocol';
+
+/** The most messages that are kept for the first subscriber of `message$`. */
+const MAX_WAITING_MESSAGES = 100_000;
 
 /** One end of the port between a page and its worker, and the user's messages on it. */
 export class Link<Received> {
@@ -13,14 +16,21 @@ export class Link<Received> {
   readonly #messages = new Subject<Received>();
   /** The messages that came before anyone listened. */
   #early: Received[] | undefined = [];
+  /** Set once too many messages have waited. `message$` then has only this error to give. */
+  #overflow: Error | undefined;
 
   constructor(port: MessagePort) {
     this.#port = port;
     this.running.add(() => port.close());
-    this.message$ = this.lifetime.stream((subscriber) => {
+    const live$ = this.lifetime.stream<Received>((subscriber) => {
       // Not at once, or the first of several subscribers would get them all to itself.
       if (this.#early) queueMicrotask(() => this.#deliverEarly());
       return this.#messages.subscribe((message) => subscriber.next(message));
+    });
+    this.message$ = defer(() => {
+      if (this.#overflow) return throwError(() => this.#overflow);
+      // The other side may have said all it had to say, and left, before anyone listened.
+      return this.lifetime.ending ? concat(this.#takeEarly(), live$) : live$;
     });
   }
 
@@ -28,7 +38,7 @@ export class Link<Received> {
   open<Data extends FromWorker | FromPage>(call: string, handle: (data: Data) => void): void {
     on<{ data: Data }>(this.running, this.#port, 'message', ({ data }) => {
       if (data.type !== 'message') handle(data);
-      else if (this.#early) this.#early.push(data.message as Received);
+      else if (this.#early) this.#keep(call, data.message as Received);
       else this.#messages.next(data.message as Received);
     });
     on(this.running, this.#port, 'messageerror', () => {
@@ -59,9 +69,24 @@ export class Link<Received> {
     if (!this.lifetime.close() && ending !== COMPLETED) report(ending.error);
   }
 
+  /** Nobody is subscribed to take the error of an overflow, so it is reported as uncaught. */
+  #keep(call: string, message: Received): void {
+    if (this.#early!.push(message) <= MAX_WAITING_MESSAGES) return;
+    this.#early = undefined;
+    this.#overflow = new RangeError(
+      `${call}: more than ${MAX_WAITING_MESSAGES} messages are waiting for message$ to have a subscriber; subscribe to it, or stop sending them`,
+    );
+    report(this.#overflow);
+  }
+
   #deliverEarly(): void {
+    if (!this.#messages.observed) return;
+    for (const message of this.#takeEarly()) this.#messages.next(message);
+  }
+
+  #takeEarly(): Received[] {
     const early = this.#early ?? [];
     this.#early = undefined;
-    for (const message of early) this.#messages.next(message);
+    return early;
   }
 }

@@ -34,7 +34,10 @@ export interface RunOnWorkerOptions {
 
 /** The page's hold on a game that runs on a worker. */
 export interface WorkerLink<ToWorker = unknown, ToPage = unknown> {
-  /** The worker's messages. It errors if the worker throws or cannot be loaded. */
+  /**
+   * The worker's messages. Up to 100,000 wait for the first subscriber, and one more is an error.
+   * It also errors if the worker throws or cannot be loaded.
+   */
   readonly message$: Observable<ToPage>;
   /** Posts a copy of `message`, which waits for a worker that is still loading. */
   readonly send: (message: ToWorker, transfer?: readonly object[]) => void;
@@ -46,7 +49,7 @@ const taken = /* @__PURE__ */ new WeakSet<WorkerLike>();
 
 /**
  * Hands a canvas to a worker that calls `connectToPage`, and forwards input, size and focus to it.
- * The canvas needs a size in CSS, and can never be drawn on from the page again.
+ * The canvas keeps its place in the layout, and can never be drawn on from the page again.
  *
  * @example
  * const worker = new Worker(new URL('./game.ts', import.meta.url), { type: 'module' });

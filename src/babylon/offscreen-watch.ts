@@ -3,11 +3,13 @@ import { distinctUntilChanged, Observable } from 'rxjs';
 import { listen } from '../input/page';
 import type { CanvasSize, Presence } from './offscreen-protocol';
 
-export function watchSize(canvas: HTMLElement): Observable<CanvasSize> {
+export function watchSize(canvas: HTMLCanvasElement): Observable<CanvasSize> {
   const view = canvas.ownerDocument.defaultView!;
+  const { width, height } = canvas;
   return new Observable<CanvasSize>((subscriber) => {
     let query: MediaQueryList | undefined;
     const measure = (): void => {
+      pinNaturalSize(canvas, width, height);
       const pixelRatio = view.devicePixelRatio;
       // A move to another screen changes the ratio alone, and only a query for the old one notices.
       query?.removeEventListener('change', measure);
@@ -27,6 +29,22 @@ export function watchSize(canvas: HTMLElement): Observable<CanvasSize> {
       (a, b) => a.width === b.width && a.height === b.height && a.pixelRatio === b.pixelRatio,
     ),
   );
+}
+
+/**
+ * Has the page lay a canvas out as if it had `width` by `height` pixels, whatever it is given later.
+ * Where CSS leaves a side open, a canvas is as large as its pixels. The worker answers each size with
+ * more pixels on a dense screen, so the canvas would grow without end. Sizes in CSS still apply.
+ */
+function pinNaturalSize(canvas: HTMLCanvasElement, width: number, height: number): void {
+  const { style } = canvas;
+  style.contain = 'size';
+  style.containIntrinsicSize = `${width}px ${height}px`;
+  // A ratio that starts with 'auto' follows the pixels. Any other is the page's, and has to win.
+  if (style.aspectRatio.startsWith('auto')) style.aspectRatio = '';
+  if (canvas.ownerDocument.defaultView!.getComputedStyle(canvas).aspectRatio.startsWith('auto')) {
+    style.aspectRatio = `auto ${width} / ${height}`;
+  }
 }
 
 export function watchPresence(view: Window): Observable<Presence> {

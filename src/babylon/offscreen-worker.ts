@@ -27,7 +27,7 @@ export interface PageLink<ToWorker = unknown, ToPage = unknown> {
   readonly size$: Observable<CanvasSize>;
   /** Whether the player is there: now, and at each change. */
   readonly presence$: Observable<Presence>;
-  /** The page's messages. Those that come before the first subscriber wait for it. */
+  /** The page's messages. Up to 100,000 wait for the first subscriber, and one more is an error. */
   readonly message$: Observable<ToWorker>;
   /** Posts a copy of `message` to the page. */
   readonly send: (message: ToPage, transfer?: readonly object[]) => void;

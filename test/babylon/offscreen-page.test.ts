@@ -52,6 +52,24 @@ describeInBrowser('runOnWorker', () => {
     expect(errors).toEqual([]);
   });
 
+  it('leaves a canvas its place in the layout, whatever CSS says of its size', async () => {
+    const { page, errors } = await openScript(fixture, { deviceScaleFactor: 2 });
+    const styles = [
+      '',
+      'width: 100%',
+      'height: 50px',
+      'max-width: 100%',
+      'width: 50%; aspect-ratio: 1',
+    ];
+    const sizes = ['300x150', '400x200', '100x50', '300x150', '200x200'];
+    expect(await page.evaluate((all) => offscreen.layouts(all), styles)).toEqual({
+      before: sizes,
+      after: sizes,
+      narrowed: ['300x150', '200x100', '100x50', '200x100', '100x100'],
+    });
+    expect(errors).toEqual([]);
+  });
+
   it('loses no message whichever side is later, and names each failure', async () => {
     const { page } = await openScript(fixture);
     expect(await page.evaluate(() => offscreen.echo('worker'))).toEqual([1, 2, 3]);

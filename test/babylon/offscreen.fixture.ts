@@ -44,6 +44,35 @@ const fixture = {
     return firstValueFrom(link.message$.pipe(take(3), toArray())).finally(link.dispose);
   },
 
+  /** The layout of canvases with these styles: before a worker has them, and after it has resized. */
+  async layouts(styles: string[]) {
+    const sheet = document.head.appendChild(document.createElement('style'));
+    sheet.textContent = styles
+      .map((style, i) => `#canvas${i} { all: revert-layer; ${style} }`)
+      .join('');
+    const box = document.body.appendChild(document.createElement('div'));
+    box.style.width = '400px';
+    const canvases = styles.map((_, i) => Object.assign(newCanvas(), { id: `canvas${i}` }));
+    box.append(...canvases);
+    const measure = () => canvases.map((each) => `${each.clientWidth}x${each.clientHeight}`);
+    const before = measure();
+    const links = canvases.map((canvas) => runOnWorker(echo('resizing'), canvas));
+    const frame = () => new Promise(requestAnimationFrame);
+    const settle = async () => {
+      while (
+        canvases.some((canvas) => canvas.width < 2 * canvas.clientWidth && canvas.width < 2000)
+      )
+        await frame();
+      for (let i = 0; i < 10; i++) await frame();
+      return measure();
+    };
+    const after = await settle();
+    box.style.width = '200px';
+    const narrowed = await settle();
+    for (const link of links) link.dispose();
+    return { before, after, narrowed };
+  },
+
   failure(name: string) {
     const worker = name === 'missing' ? new Worker('./missing.js', { type: 'module' }) : echo(name);
     return firstValueFrom(runOnWorker(worker, newCanvas()).message$).catch(String);

@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Link } from '../../src/babylon/offscreen-link';
 import type { FromWorker } from '../../src/babylon/offscreen-protocol';
 import { record, startLoop } from '../support/loops';
+import { collectUncaught } from '../support/uncaught';
 
 const size = { width: 40, height: 30, pixelRatio: 1 };
 
@@ -45,6 +46,35 @@ async function connect({ ahead = 0, slept = 0, early = [] as string[] } = {}) {
   return { page, link, claims, deliver, scope: scope.port2 };
 }
 
+describe('the messages that wait for a subscriber', () => {
+  /** Either side's end of the link, after `count` messages have come. */
+  function flood(count: number) {
+    const port = Object.assign(new EventTarget(), { start() {}, close() {} });
+    const link = new Link<number>(port as unknown as MessagePort);
+    link.open('runOnWorker', () => {});
+    for (let message = 0; message < count; message++) {
+      port.dispatchEvent(
+        Object.assign(new Event('message'), { data: { type: 'message', message } }),
+      );
+    }
+    return link;
+  }
+
+  it('may be 100,000', async () => {
+    const seen = record(flood(100_000).message$);
+    await Promise.resolve();
+    expect([seen.values.length, seen.values.at(-1), seen.error]).toEqual([1e5, 99_999, undefined]);
+  });
+
+  it('are one error beyond that, which is reported and which message$ gives', async () => {
+    const uncaught = collectUncaught();
+    const link = flood(100_002);
+    const { values, error } = record(link.message$);
+    expect(String(error)).toMatch(/runOnWorker: more than 100000 messages are waiting/);
+    expect([values, await uncaught(), link.running.closed]).toEqual([[], [error], false]);
+  });
+});
+
 describe('connectToPage', () => {
   it('keeps early messages, in order, for all who subscribe together', async () => {
     const { page, link, deliver } = await connect({ early: ['a', 'b'] });
@@ -54,6 +84,15 @@ describe('connectToPage', () => {
     await deliver();
     expect(first.values).toEqual(['a', 'b', 'c']);
     expect(second.values).toEqual(['a', 'b', 'c']);
+  });
+
+  it('keeps them past the end of the link, and past a subscriber that leaves at once', async () => {
+    const { page, deliver } = await connect({ early: ['a', 'b'] });
+    await deliver();
+    page.message$.subscribe().unsubscribe();
+    await deliver();
+    page.dispose();
+    expect(record(page.message$)).toMatchObject({ values: ['a', 'b'], completed: true });
   });
 
   it("lands input in the tick of its stamp, on the worker's clock", async () => {
