@@ -3,7 +3,7 @@ import { type DisposableLike, isDisposable } from './disposed';
 import { listAlongside, meshLists } from './mesh-lists';
 import type { OccludableLike } from './occlusion-types';
 import { mergeStatic } from './static-merge';
-import { canMerge, SETTINGS, type StaticMesh } from './static-mesh';
+import { animatedNodes, canMerge, canMove, SETTINGS, type StaticMesh } from './static-mesh';
 
 /** What we need of a mesh of any kind, instances included. */
 export interface SceneryLike extends DisposableLike {
@@ -33,7 +33,9 @@ const MAX_16_BIT_VERTICES = 65_535;
  */
 export function batchStatic<M extends SceneryLike>(meshes: readonly M[]): StaticBatch<M> {
   const given = readMeshes(meshes);
-  const groups = groupAlike(given.filter(canMerge))
+  const scenes = new Set(given.map((mesh) => mesh.getScene()));
+  const animated = new Set([...scenes].flatMap(animatedNodes));
+  const groups = groupAlike(given.filter((mesh) => canMerge(mesh) && !canMove(mesh, animated)))
     .flatMap(splitToFit)
     .filter((parts) => parts.length > 1);
 

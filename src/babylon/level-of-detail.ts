@@ -5,6 +5,7 @@ import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource, type TimeSource } from '../loop';
 import type { Vec3 } from '../math';
 import { disposed, type DisposableLike, isDisposable } from './disposed';
+import { type CameraScene, sceneCameras } from './scene-camera';
 
 /** What we need of the camera that distances are measured from. */
 export interface ViewpointLike {
@@ -22,7 +23,7 @@ export interface PlacedLike extends DisposableLike {
 }
 
 export interface LevelOfDetailOptions extends LevelOptions {
-  /** The scene's active camera by default. */
+  /** By default the camera that the scene is drawn through, or the nearest of several. */
   camera?: ViewpointLike;
 }
 
@@ -30,8 +31,8 @@ const ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
 
 /**
  * A mesh's level of detail, in the first frame and on each change: 0 when it is nearest, and one
- * more for each of `distances` that its centre is past. It is found just before 'render', and
- * completes when the mesh is disposed.
+ * more for each of `distances` that its centre is past. It is found in the slot 'level-of-detail',
+ * before 'render'. The stream completes when the mesh is disposed.
  *
  *     distance                    5  10.5  12  9.5  8  30
  *     levelOfDetail(world, tree)  0        1        0  2
@@ -53,13 +54,21 @@ export function levelOfDetail(
     fail(call, 'camera', 'a Babylon camera', camera);
   }
 
-  return time.frames({ phase: 'draw', before: 'render' }).pipe(
-    map(() => camera ?? mesh.getScene().activeCamera),
-    filter((viewpoint) => viewpoint !== null && viewpoint !== undefined),
-    scan((level, viewpoint) => levelAt(levels, distanceBetween(viewpoint, mesh), level), -1),
+  const chosen = camera && [camera];
+  return time.frames({ name: 'level-of-detail', phase: 'draw', before: 'render' }).pipe(
+    map(() => chosen ?? sceneCameras(mesh.getScene() as CameraScene<ViewpointLike>)),
+    filter((cameras) => cameras.length > 0),
+    scan((level, cameras) => levelAt(levels, distanceToNearest(cameras, mesh), level), -1),
     distinctUntilChanged(),
     takeUntil(disposed(mesh)),
   );
+}
+
+/** A mesh has one level in all views, so it needs the detail that the nearest camera asks for. */
+function distanceToNearest(cameras: readonly ViewpointLike[], mesh: PlacedLike): number {
+  let nearest = Infinity;
+  for (const camera of cameras) nearest = Math.min(nearest, distanceBetween(camera, mesh));
+  return nearest;
 }
 
 function distanceBetween(camera: ViewpointLike, mesh: PlacedLike): number {

@@ -1,7 +1,8 @@
-import { type Observable, share, Subscription, tap } from 'rxjs';
+import { filter, merge, type Observable, share, Subject, Subscription, tap } from 'rxjs';
 import { fromBabylon } from './from-babylon';
+import { drawPhases } from './occlusion-phases';
 import { distanceToBox, OcclusionQuery } from './occlusion-query';
-import type { DrawOrder, QueriedMesh, QueriedScene } from './occlusion-types';
+import type { DrawOrder, QueriedMesh, QueriedScene, RenderingManager } from './occlusion-types';
 
 const passes = new WeakMap<QueriedScene, OcclusionPass>();
 
@@ -12,27 +13,34 @@ export function occlusionPassOf(scene: QueriedScene): OcclusionPass {
 
 /** A scene's queries, one a mesh however many streams watch it, and the order that they need. */
 class OcclusionPass {
-  /** Emits after each render. While it has subscribers, queried meshes are drawn last. */
+  /** Emits after each frame's rendering. While it has subscribers, queried meshes are drawn last. */
   readonly rendered$: Observable<unknown>;
+  /** Emits as the main camera starts to draw, while `rendered$` has subscribers. */
+  readonly drawing$ = new Subject<void>();
   readonly #scene: QueriedScene;
   readonly #queries = new Map<QueriedMesh, { query: OcclusionQuery; users: number }>();
-  /** Set during a camera's draw phase: the way back to the scene's own order. */
+  /** Set during the main camera's draw phase: the way back to the scene's own order. */
   #sorted: Subscription | undefined;
+  /** Whether the scene has been rendered into one of the engine's views in this frame. */
+  #isPastFirstView = false;
 
   constructor(scene: QueriedScene) {
     this.#scene = scene;
+    const engine = scene.getEngine();
+    // With views, a frame renders the scene several times, and is over only when the engine's is.
+    const frameOver$ = merge(
+      fromBabylon(scene.onAfterRenderObservable).pipe(
+        tap(() => (this.#isPastFirstView = Boolean(engine.activeView))),
+        filter(() => !this.#isPastFirstView),
+      ),
+      fromBabylon(engine.onEndFrameObservable).pipe(filter(() => this.#isPastFirstView)),
+    );
     let hooks: Subscription;
-    this.rendered$ = fromBabylon(scene.onAfterRenderObservable).pipe(
+    this.rendered$ = frameOver$.pipe(
       tap({
-        subscribe: () => {
-          hooks = fromBabylon(scene.onBeforeDrawPhaseObservable).subscribe(() => this.#sort());
-          hooks.add(fromBabylon(scene.onAfterDrawPhaseObservable).subscribe(() => this.#unsort()));
-        },
-        next: () => this.#queries.forEach(({ query }) => query.settle()),
-        finalize: () => {
-          hooks.unsubscribe();
-          this.#unsort();
-        },
+        subscribe: () => (hooks = this.#hook()),
+        next: () => this.#settle(),
+        finalize: () => hooks.unsubscribe(),
       }),
       share(),
     );
@@ -54,10 +62,50 @@ class OcclusionPass {
     return entry.query;
   }
 
-  /** A query sees only what is drawn before it: so queried meshes go last, the nearest first. */
-  #sort(): void {
+  #hook(): Subscription {
+    const scene = this.#scene;
+    const hooks = new Subscription(() => {
+      this.#unsort();
+      this.#isPastFirstView = false;
+    });
+    const restored$ = fromBabylon(scene.getEngine().onContextRestoredObservable);
+    hooks.add(drawPhases(scene).subscribe((manager) => this.#enterPhase(manager)));
+    hooks.add(restored$.subscribe(() => this.#recover()));
+    // The context may have been lost since an earlier query, while nobody here was listening.
+    const boxIndices = takeBoxIndices(scene);
+    if (boxIndices) scene.getEngine()._releaseBuffer(boxIndices);
+    return hooks;
+  }
+
+  /** One query cannot answer for two cameras, so all but the first draw whatever they face. */
+  #enterPhase(manager: RenderingManager | undefined): void {
     this.#unsort();
-    const { activeCamera, renderingManager } = this.#scene;
+    if (!manager) return;
+    const scene = this.#scene;
+    const { activeCamera, activeCameras } = scene;
+    const isFirstCamera = (activeCameras?.length ?? 0) < 2 || activeCamera === activeCameras![0];
+    if (isFirstCamera && !this.#isPastFirstView) {
+      this.#sort(manager);
+      this.drawing$.next();
+      return;
+    }
+    for (const [mesh, { query }] of this.#queries) if (scene.isActiveMesh(mesh)) query.markDrawn();
+  }
+
+  #settle(): void {
+    this.#isPastFirstView = false;
+    for (const { query } of this.#queries.values()) query.settle();
+  }
+
+  /** A query that was under way when the context was lost is never answered. */
+  #recover(): void {
+    for (const { query } of this.#queries.values()) query.forget();
+    takeBoxIndices(this.#scene);
+  }
+
+  /** A query sees only what is drawn before it: so queried meshes go last, the nearest first. */
+  #sort(renderingManager: RenderingManager): void {
+    const { activeCamera } = this.#scene;
     const ranks = new Map<QueriedMesh, number>();
     const groupIds = new Set<number>();
     for (const mesh of this.#queries.keys()) {
@@ -86,4 +134,17 @@ class OcclusionPass {
     this.#sorted?.unsubscribe();
     this.#sorted = undefined;
   }
+}
+
+/**
+ * Takes the index buffer of the queries' box away from Babylon, which then makes a new one. Babylon
+ * does not rebuild that buffer after a lost context, and with a dead one every box seems hidden.
+ */
+function takeBoxIndices(scene: QueriedScene): unknown {
+  const renderer = scene.getEngine().getCaps().supportOcclusionQuery
+    ? scene.getBoundingBoxRenderer?.()
+    : undefined;
+  const buffer = renderer?._fillIndexBuffer;
+  if (renderer) renderer._fillIndexBuffer = null;
+  return buffer;
 }

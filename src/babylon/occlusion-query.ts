@@ -1,4 +1,4 @@
-import type { QueriedMesh, QueriedScene, QueryCamera } from './occlusion-types';
+import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlusion-types';
 import { override } from './override';
 
 /** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
@@ -9,18 +9,26 @@ const STRICT = 2;
 const RENDERS_WHILE_HIDDEN = 2;
 const RENDERS_WHILE_SHOWN = 4;
 
+/**
+ * Pulls a query's box towards the camera. An earlier task of a frame graph may have put the mesh in
+ * the depth buffer, and a mesh that fills its box would then hide itself.
+ */
+const BOX_BIAS: DepthBias = { zOffset: -1, zOffsetUnits: -4 };
+
 /** Babylon's occlusion query on one mesh, kept from the cases in which it hides what is in view. */
 export class OcclusionQuery {
-  /** Whether the latest render drew the mesh. */
+  /** Whether the latest frame drew the mesh, through any camera. */
   visible = false;
-  /** Whether the render under way has come to the mesh. */
+  /** Whether the main pass of the frame under way has come to the mesh. */
   #reached = false;
+  /** Whether the frame under way has drawn the mesh. */
+  #drawn = false;
   /** Renders since the last query. */
   #age = Infinity;
   readonly #mesh: QueriedMesh;
   readonly #undo: (() => void)[] = [];
 
-  /** @param isMainPass - False while Babylon draws a mirror or another render target. */
+  /** @param isMainPass - False while Babylon draws a render target, or through a further camera. */
   constructor(mesh: QueriedMesh, isMainPass: () => boolean) {
     this.#mesh = mesh;
     const supported = mesh.getScene().getEngine().getCaps().supportOcclusionQuery;
@@ -29,26 +37,30 @@ export class OcclusionQuery {
     const check = mesh._checkOcclusionQuery;
     const value = (): boolean => {
       if (!isMainPass()) return false;
+      if (isMissedByCulling(mesh)) return true;
       const hidden = supported && this.#ask(check);
-      this.visible = !hidden;
+      this.#drawn ||= !hidden;
       this.#reached = true;
       return hidden;
     };
     this.#undo.push(override(mesh, '_checkOcclusionQuery', { value }));
   }
 
-  /** Ends a render. A mesh that was out of view starts afresh, so that it comes back at once. */
+  /** Notes that a camera other than the main one draws the mesh. */
+  markDrawn(): void {
+    this.#drawn = true;
+  }
+
+  /** Ends a frame. A mesh that was out of view starts afresh, so that it comes back at once. */
   settle(): void {
-    if (!this.#reached) {
-      this.visible = false;
-      this.#forget();
-    }
-    this.#reached = false;
+    if (!this.#reached) this.forget();
+    this.visible = this.#drawn;
+    this.#reached = this.#drawn = false;
     this.#age++;
   }
 
   dispose(): void {
-    this.#forget();
+    this.forget();
     for (const undo of this.#undo) undo();
   }
 
@@ -69,7 +81,7 @@ export class OcclusionQuery {
     const scene = mesh.getScene();
     const camera = scene.activeCamera;
     // One answer cannot serve two eyes, nor instances that are elsewhere.
-    if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.#forget();
+    if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.forget();
 
     const hidden = check.call(mesh, true);
     const isDue = this.#age >= (hidden ? RENDERS_WHILE_HIDDEN : RENDERS_WHILE_SHOWN);
@@ -80,19 +92,39 @@ export class OcclusionQuery {
     const drawCalls = engine._drawCalls.current;
     // Babylon would test the far sides of a mirrored box.
     engine.cullBackFaces = mesh.getWorldMatrix().determinant() < 0 === scene.useRightHandedSystem;
+    const removeBias = scene.frameGraph ? biasBoxes(scene) : undefined;
     check.call(mesh, false);
+    removeBias?.();
     engine.cullBackFaces = cullBackFaces;
     this.#age = 0;
     // Until its shader has compiled, Babylon draws no box, and so the answer would be "hidden".
-    return engine._drawCalls.current === drawCalls ? this.#forget() : hidden;
+    return engine._drawCalls.current === drawCalls ? this.forget() : hidden;
   }
 
-  #forget(): false {
+  /** Drops the last answer and any that is awaited, so that the mesh counts as not hidden. */
+  forget(): false {
     const mesh = this.#mesh;
     if (mesh.occlusionType) mesh.isOccluded = mesh.isOcclusionQueryInProgress = false;
     this.#age = Infinity;
     return false;
   }
+}
+
+/** Without a culling task, a frame graph draws what is outside the frustum too. */
+function isMissedByCulling(mesh: QueriedMesh): boolean {
+  const scene = mesh.getScene();
+  if (!scene.frameGraph || mesh.alwaysSelectAsActiveMesh || mesh.instances.length) return false;
+  return !mesh.isInFrustum(scene.frustumPlanes);
+}
+
+/** Applies `BOX_BIAS` to the scene's queries, and returns the way back. */
+function biasBoxes(scene: QueriedScene): () => void {
+  const renderer = scene.getBoundingBoxRenderer!()!;
+  renderer._prepareResources();
+  const material = renderer._colorShaderForOcclusionQuery;
+  const { zOffset, zOffsetUnits } = material;
+  Object.assign(material, BOX_BIAS);
+  return () => Object.assign(material, { zOffset, zOffsetUnits });
 }
 
 /** From the camera to the nearest point of the mesh's bounding box. */
@@ -130,6 +162,7 @@ function requireQueries(mesh: QueriedMesh): void {
 
 function canCreateQuery(scene: QueriedScene): boolean {
   const engine = scene.getEngine();
+  if (engine._contextWasLost) return engine.createQuery !== undefined;
   const query = engine.createQuery?.() ?? null;
   if (query !== null) engine.deleteQuery(query);
   return query !== null;

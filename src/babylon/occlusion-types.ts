@@ -23,6 +23,8 @@ export interface QueriedMesh extends OccludableLike {
   _checkOcclusionQuery: (this: QueriedMesh, readOnly: boolean) => boolean;
   readonly isDisposed: () => boolean;
   getScene(): QueriedScene;
+  readonly alwaysSelectAsActiveMesh: boolean;
+  isInFrustum(planes: unknown): boolean;
   getWorldMatrix(): { determinant(): number };
   getBoundingInfo(): { boundingBox: { minimumWorld: Vec3; maximumWorld: Vec3 } };
 }
@@ -30,12 +32,44 @@ export interface QueriedMesh extends OccludableLike {
 export interface QueriedScene {
   readonly activeCamera: QueryCamera;
   readonly useRightHandedSystem: boolean;
-  readonly renderingManager: { getRenderingGroup(id: number): RenderingGroup };
+  readonly activeCameras: readonly QueryCamera[] | null;
+  readonly frustumPlanes: unknown;
+  readonly frameGraph: {
+    findMainObjectRenderer(): { readonly objectRenderer: ObjectRenderer } | null;
+  } | null;
+  readonly renderingManager: RenderingManager;
+  readonly onBeforeRenderObservable: BabylonObservable<unknown>;
   readonly onBeforeDrawPhaseObservable: BabylonObservable<unknown>;
   readonly onAfterDrawPhaseObservable: BabylonObservable<unknown>;
   readonly onAfterRenderObservable: BabylonObservable<unknown>;
-  getBoundingBoxRenderer?(): unknown;
+  isActiveMesh(mesh: QueriedMesh): boolean;
+  getBoundingBoxRenderer?(): BoxRenderer | undefined;
   getEngine(): QueryEngine;
+}
+
+/** What draws a scene's meshes under a frame graph. */
+export interface ObjectRenderer {
+  readonly renderingManager: RenderingManager;
+  readonly onBeforeRenderingManagerRenderObservable: BabylonObservable<unknown>;
+  readonly onAfterRenderingManagerRenderObservable: BabylonObservable<unknown>;
+}
+
+export interface RenderingManager {
+  getRenderingGroup(id: number): RenderingGroup;
+}
+
+/** What draws the boxes of queries. */
+export interface BoxRenderer {
+  /** Made on first use. */
+  _fillIndexBuffer: unknown;
+  /** Made by `_prepareResources`. */
+  readonly _colorShaderForOcclusionQuery: DepthBias;
+  _prepareResources(): void;
+}
+
+export interface DepthBias {
+  zOffset: number;
+  zOffsetUnits: number;
 }
 
 export interface QueryCamera {
@@ -47,6 +81,11 @@ export interface QueryCamera {
 
 export interface QueryEngine {
   cullBackFaces: boolean | null;
+  readonly activeView?: unknown;
+  readonly onEndFrameObservable: BabylonObservable<unknown>;
+  readonly onContextRestoredObservable: BabylonObservable<unknown>;
+  readonly _contextWasLost: boolean;
+  _releaseBuffer(buffer: unknown): unknown;
   readonly _drawCalls: { readonly current: number };
   getCaps(): { readonly supportOcclusionQuery: boolean };
   createQuery?(): unknown;

@@ -1,7 +1,6 @@
 import { distinctUntilChanged, forkJoin, map, Observable, skipUntil, takeUntil } from 'rxjs';
 import { fail } from '../internal/check';
 import { disposed } from './disposed';
-import { fromBabylon } from './from-babylon';
 import { occlusionPassOf } from './occlusion-pass';
 import type { OccludableLike, QueriedMesh } from './occlusion-types';
 import { requirePlainMesh } from './require-mesh';
@@ -27,13 +26,12 @@ export function occlusion(meshes: OccludableLike | readonly OccludableLike[]): O
     const alive = all.filter((mesh) => !mesh.isDisposed());
     if (!alive.length) return subscriber.complete();
 
-    const scene = alive[0]!.getScene();
-    const pass = occlusionPassOf(scene);
+    const pass = occlusionPassOf(alive[0]!.getScene());
     const queries = alive.map((mesh) => pass.query(mesh, subscriber));
     return pass.rendered$
       .pipe(
         // A render that has drawn already says nothing about these meshes.
-        skipUntil(fromBabylon(scene.onBeforeDrawPhaseObservable)),
+        skipUntil(pass.drawing$),
         map(() => queries.some((query) => query.visible)),
         distinctUntilChanged(),
         takeUntil(forkJoin(alive.map(disposed))),

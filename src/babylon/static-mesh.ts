@@ -41,8 +41,18 @@ export interface WorldMatrix {
   clone(): { invert(): WorldMatrix };
 }
 
+/** Babylon's `PhysicsMotionType.STATIC`. */
+const STATIC_BODY = 0;
+
+/** A mesh or one of its ancestors, with what may move it. */
+interface MovableNode {
+  readonly parent: MovableNode | null;
+  readonly animations: readonly unknown[];
+  readonly physicsBody?: { getMotionType(): number } | null;
+}
+
 /** A `Mesh` as static batching uses it. */
-export interface StaticMesh extends Record<Keys, unknown> {
+export interface StaticMesh extends Record<Keys, unknown>, MovableNode {
   name: string;
   isVisible: boolean;
   checkCollisions: boolean;
@@ -51,7 +61,6 @@ export interface StaticMesh extends Record<Keys, unknown> {
   readonly visibility: number;
   readonly inheritVisibility: boolean;
   readonly instances: readonly unknown[];
-  readonly animations: readonly unknown[];
   readonly subMeshes: readonly { readonly indexCount: number }[] | undefined;
   readonly material: {
     readonly uniqueId: number;
@@ -62,6 +71,10 @@ export interface StaticMesh extends Record<Keys, unknown> {
   getClassName(): string;
   getScene(): ListingScene & {
     readonly uid: string;
+    readonly animatables?: readonly { readonly target: unknown }[];
+    readonly animationGroups: readonly {
+      readonly targetedAnimations: readonly { readonly target: unknown }[];
+    }[];
     getEngine(): { getCaps(): { readonly uintIndices: boolean } };
   };
   getChildren(): readonly StaticMesh[];
@@ -75,6 +88,19 @@ export interface StaticMesh extends Record<Keys, unknown> {
   computeWorldMatrix(force: boolean): WorldMatrix;
   freezeWorldMatrix(): unknown;
   dispose(): void;
+}
+
+/** The nodes that a scene's animation groups and running animations act on. */
+export function animatedNodes(scene: ReturnType<StaticMesh['getScene']>): unknown[] {
+  const grouped = scene.animationGroups.flatMap((group) => group.targetedAnimations);
+  return [...grouped, ...(scene.animatables ?? [])].flatMap(({ target }) => target);
+}
+
+/** Whether an animation or a physics body can move the node, by itself or through an ancestor. */
+export function canMove(node: MovableNode, animated: ReadonlySet<unknown>): boolean {
+  const motionType = node.physicsBody?.getMotionType() ?? STATIC_BODY;
+  if (node.animations.length || animated.has(node) || motionType !== STATIC_BODY) return true;
+  return node.parent ? canMove(node.parent, animated) : false;
 }
 
 /** Whether the mesh would look and act the same as a part of a larger one. */
@@ -93,7 +119,6 @@ export function canMerge(mesh: StaticMesh): boolean {
     isPlain &&
     mesh.getTotalIndices() > 0 &&
     !mesh.instances.length &&
-    !mesh.animations.length &&
     !FEATURES.some((feature) => mesh[feature]) &&
     !mesh.getChildren().some((child) => child.inheritVisibility) &&
     mesh.getVerticesDataKinds().every((kind) => MERGED_KINDS.test(kind)) &&

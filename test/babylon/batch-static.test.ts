@@ -16,6 +16,15 @@ describeWithBabylon('batchStatic', (babylon) => {
     });
     return { ...stage, material, parts };
   }
+  function slide() {
+    const animation = new babylon.Animation('slide', 'position.y', 60, 0);
+    animation.setKeys([0, 60].map((frame) => ({ frame, value: frame })));
+    return animation;
+  }
+  const animate = (node: object) =>
+    new babylon.AnimationGroup('clip').addTargetedAnimation(slide(), node);
+  const giveBody = (mesh: Mesh, type: number) =>
+    Object.assign(mesh, { physicsBody: { getMotionType: () => type, dispose() {} } });
   const sizes = (meshes: readonly Mesh[]) => meshes.map((mesh) => mesh.getTotalVertices() / 24);
   const names = (meshes: readonly { name: string }[]) => meshes.map((mesh) => mesh.name).join();
 
@@ -60,6 +69,10 @@ describeWithBabylon('batchStatic', (babylon) => {
     ['has instances', (mesh) => mesh.createInstance('instance')],
     ['has levels', (mesh) => mesh.addLODLevel(10, null)],
     ['has other attributes', (mesh) => mesh.removeVerticesData('uv')],
+    ['is in an animation group', (mesh) => animate(mesh)],
+    ['has an animated parent', (mesh) => animate((mesh.parent = new babylon.TransformNode('arm')))],
+    ['is being animated', (mesh) => mesh.getScene().beginDirectAnimation(mesh, [slide()], 0, 60)],
+    ['has a dynamic body', (mesh) => giveBody(mesh, babylon.PhysicsMotionType.DYNAMIC)],
     ['is on another layer', (mesh) => (mesh.layerMask = 2)],
     ['alone receives shadows', (mesh) => (mesh.receiveShadows = true)],
   ])('leaves a mesh that %s', (_, change) => {
@@ -67,6 +80,12 @@ describeWithBabylon('batchStatic', (babylon) => {
     change(parts[1]!);
     const { meshes, skipped } = batchStatic(parts);
     expect([sizes(meshes), names(skipped)]).toEqual([[2], '1']);
+  });
+
+  it('merges meshes with static bodies', () => {
+    const { parts } = setUp(2);
+    for (const part of parts) giveBody(part, babylon.PhysicsMotionType.STATIC);
+    expect(sizes(batchStatic(parts).meshes)).toEqual([2]);
   });
 
   it('keeps to 16-bit indices where the engine has no others', () => {

@@ -23,6 +23,18 @@ describeWithBabylon('levelOfDetail', (babylon) => {
     });
   }
 
+  it('measures from the nearest camera of a split screen', () => {
+    const { scene, camera, box, loop, tick } = setUp();
+    const other = new babylon.FreeCamera('other', new babylon.Vector3(0, 0, 200), scene);
+    scene.activeCameras = [camera, other];
+    const seen = record(levelOfDetail(loop, box, { distances: [10, 150] }));
+    for (const z of [1, 100, 199]) {
+      box.position.z = z;
+      tick();
+    }
+    expect(seen.values).toEqual([0, 1, 0]);
+  });
+
   it('emits in the first frame and on each change, and completes with the mesh', () => {
     const { box, camera } = createStage(babylon);
     camera.position.z = 0;

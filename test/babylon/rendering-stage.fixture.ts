@@ -1,5 +1,5 @@
 import { Color3, Engine, FreeCamera, HemisphericLight, MeshBuilder } from 'babylonjs';
-import { Scene, SceneInstrumentation, StandardMaterial, Vector3 } from 'babylonjs';
+import { NodeRenderGraph, Scene, SceneInstrumentation, StandardMaterial, Vector3 } from 'babylonjs';
 import { createLoop } from 'tickstream';
 import { renderScene } from 'tickstream/babylon';
 import { manualClock } from 'tickstream/testing';
@@ -62,7 +62,40 @@ export function createStage(rightHanded = false) {
     return mesh;
   }
 
-  return { scene, camera, light, loop, red, grey, frame, settle, ball, wall };
+  /** Draws the scene through Babylon's default frame graph. */
+  async function useFrameGraph() {
+    const graph = new NodeRenderGraph('graph', scene);
+    graph.setToDefault();
+    await graph.buildAsync();
+    return (scene.frameGraph = graph.frameGraph);
+  }
+
+  /** Loses the WebGL context, runs `meanwhile`, and waits until Babylon has restored it. */
+  async function loseContext(meanwhile = () => {}) {
+    const extension = engine._gl.getExtension('WEBGL_lose_context')!;
+    extension.loseContext();
+    await new Promise((lost) => engine.onContextLostObservable.addOnce(lost));
+    await new Promise((later) => setTimeout(later));
+    meanwhile();
+    extension.restoreContext();
+    await new Promise((restored) => engine.onContextRestoredObservable.addOnce(restored));
+  }
+
+  return {
+    useFrameGraph,
+    loseContext,
+    clock,
+    scene,
+    camera,
+    light,
+    loop,
+    red,
+    grey,
+    frame,
+    settle,
+    ball,
+    wall,
+  };
 }
 
 /** How many pixels differ by more than rounding. */

@@ -1,8 +1,9 @@
 import { BoundingInfo, DirectionalLight, Matrix, MeshBuilder, Quaternion } from 'babylonjs';
 import { type Mesh, ShadowGenerator, Vector3 } from 'babylonjs';
-import { Subject } from 'rxjs';
+import { FrameGraphObjectRendererTask, FreeCamera } from 'babylonjs';
+import { map, Subject } from 'rxjs';
 import { batchStatic, drawCommands, drawOnce, occlusion } from 'tickstream/babylon';
-import type { RenderCommand } from 'tickstream/babylon';
+import { levelOfDetail, type RenderCommand, showLevel } from 'tickstream/babylon';
 import { createStage, difference } from './rendering-stage.fixture';
 
 type Stage = ReturnType<typeof createStage>;
@@ -47,8 +48,9 @@ function castShadows(stage: Stage, casters: Mesh[]) {
 }
 
 const scenarios = {
-  async wall({ rightHanded = false, mirrored = false }) {
+  async wall({ rightHanded = false, mirrored = false, graph = false }) {
     const stage = createStage(rightHanded);
+    if (graph) await stage.useFrameGraph();
     // Made before the wall, and so drawn before it unless the order is changed.
     const ball = stage.ball();
     ball.scaling.x = mirrored ? -1 : 1;
@@ -64,6 +66,93 @@ const scenarios = {
     await look();
     subscription.unsubscribe();
     return { open, covered, uncovered, ended: await look() };
+  },
+
+  /** The context is lost with a query under way, or between two subscriptions. */
+  async lostContext({ resubscribe = false }) {
+    const stage = createStage();
+    const [ball, wall] = [stage.ball(), stage.wall()];
+    let culling = cull(stage, [ball]);
+    await culling.look();
+    while (!ball.isOcclusionQueryInProgress) await stage.frame();
+    if (resubscribe) culling.subscription.unsubscribe();
+    let rendersWhileLost = -stage.scene.getFrameId();
+    await stage.loseContext(() => {
+      stage.clock.advance(16);
+      rendersWhileLost += stage.scene.getFrameId();
+    });
+    if (resubscribe) culling = cull(stage, [ball]);
+    const covered = (await culling.look()).triangles;
+    wall.position.x = 50;
+    return { rendersWhileLost, covered, uncovered: await culling.look() };
+  },
+
+  /** A graph whose first task fills the depth buffer, and a crate that fills its own box. */
+  async depthFirst() {
+    const stage = createStage();
+    const crate = MeshBuilder.CreateBox('crate', { size: 2 }, stage.scene);
+    crate.material = stage.red;
+    const graph = await stage.useFrameGraph();
+    const first = graph.findMainObjectRenderer()!;
+    const second = new FrameGraphObjectRendererTask('second', graph, stage.scene);
+    const { targetTexture, depthTexture, objectList, camera } = first;
+    Object.assign(second, { targetTexture, depthTexture, objectList, camera });
+    first.isMainObjectRenderer = false;
+    graph.tasks.splice(graph.tasks.indexOf(first) + 1, 0, second);
+    await graph.buildAsync();
+    const { look } = cull(stage, [crate]);
+    const inView = (await look()).emitted;
+    crate.position.x = 50;
+    const outside = (await look()).emitted;
+    crate.position.x = 0;
+    return { inView, outside, trianglesAtOnce: (await stage.frame()).triangles };
+  },
+
+  /** Levels, copies and merged scenery in a graph with its own list, and after a lost context. */
+  async graphList() {
+    const stage = createStage();
+    const [near, far] = [stage.ball(-3, 2), stage.ball(-3, 2)];
+    far.material = stage.grey;
+    const [marker, ...parts] = [stage.ball(3, 2), stage.ball(-3, -2), stage.ball(3, -2)];
+    const graph = await stage.useFrameGraph();
+    const meshes = [near, far, marker, ...parts];
+    graph.findMainObjectRenderer()!.objectList = { meshes, particleSystems: [] };
+    far.setEnabled(false);
+    const expected = await stage.settle();
+
+    for (const mesh of [near, marker]) mesh.setEnabled(false);
+    levelOfDetail(stage.loop, near, { distances: [20] })
+      .pipe(showLevel([near, far]))
+      .subscribe();
+    const copy = drawOnce(marker, Matrix.Translation(3, 2, 0));
+    stage.loop.frame$
+      .pipe(
+        map(() => copy),
+        drawCommands(stage.loop),
+      )
+      .subscribe();
+    const merged = batchStatic(parts).meshes.length;
+    const drawn = await stage.settle();
+    await stage.loseContext();
+    await graph.buildAsync(); // Babylon does not restore a graph by itself.
+    const restored = await stage.settle();
+    return {
+      red: expected.red,
+      merged,
+      changed: [drawn, restored].map((each) => difference(expected, each)),
+    };
+  },
+
+  async splitScreen() {
+    const stage = createStage();
+    const ball = stage.ball();
+    stage.wall();
+    const behind = new FreeCamera('behind', new Vector3(0, 0, 10), stage.scene);
+    stage.scene.activeCameras = [stage.camera, behind];
+    const { look } = cull(stage, [ball]);
+    const facingAway = (await look()).emitted;
+    behind.setTarget(Vector3.Zero());
+    return { facingAway, facing: (await look()).emitted };
   },
 
   async group() {

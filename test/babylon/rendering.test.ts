@@ -20,7 +20,7 @@ async function open() {
 describeInBrowser('rendering in a browser', () => {
   it('skips what is behind a wall, and draws it again when it is uncovered', async () => {
     const play = await open();
-    for (const options of [{}, { mirrored: true }, { rightHanded: true }]) {
+    for (const options of [{}, { mirrored: true }, { rightHanded: true }, { graph: true }]) {
       expect(await play('wall', options), JSON.stringify(options)).toEqual({
         open: { triangles: BALL, shown: true, emitted: [true] },
         covered: { triangles: WALL, shown: false, emitted: [false] },
@@ -52,6 +52,31 @@ describeInBrowser('rendering in a browser', () => {
     const { shadow, ...culled } = await play('shadow');
     expect(shadow).toBeGreaterThan(50);
     expect(culled).toEqual({ emitted: [true, false], changed: 0 });
+  });
+
+  it('goes on culling after a lost context', async () => {
+    const play = await open();
+    for (const resubscribe of [false, true]) {
+      expect(await play('lostContext', { resubscribe })).toEqual({
+        rendersWhileLost: 0,
+        covered: WALL,
+        uncovered: { triangles: BALL, shown: true, emitted: [true] },
+      });
+    }
+  });
+
+  it('works under a frame graph, and reports what a second camera sees', async () => {
+    const play = await open();
+    expect(await play('depthFirst')).toEqual({
+      inView: [true],
+      outside: [false],
+      trianglesAtOnce: 2 * WALL,
+    });
+    const { red, merged, changed } = await play('graphList');
+    expect(red).toBeGreaterThan(300);
+    expect(merged).toBe(1);
+    expect(Math.max(...changed)).toBeLessThan(5);
+    expect(await play('splitScreen')).toEqual({ facingAway: [true, false], facing: [true] });
   });
 
   it('draws the same picture in fewer calls, from merged scenery or from commands', async () => {
