@@ -55,7 +55,7 @@ it('plays the same at any frame rate: through a loss, a restart, a pause and a f
     state.change$.subscribe(({ from, to }) => states.add(`${from} → ${to}`));
     return level$.pipe(
       switchMap(({ world, player, enemies, shots, gems, score, weapons }) =>
-        loop.ticks({ phase: 'post', after: 'menus' }).pipe(
+        loop.ticks({ phase: 'post' }).pipe(
           map(() => ({
             state: state.value,
             time: world.time,

@@ -1,6 +1,7 @@
 import { type Observable, Subject } from 'rxjs';
 import { announcedClaims } from '../input/claim';
 import { type ControlEvent, isRelative } from '../input/control-event';
+import { dispatchAsCurrent } from '../input/current-event';
 import type { Link } from './offscreen-link';
 
 /** The page's input, as a worker sees it. */
@@ -38,7 +39,7 @@ export function createRemoteInput<Received>(link: Link<Received>, offset: number
     const event = timeStamp === undefined ? sent : { ...sent, timeStamp: timeStamp + offset };
     if (value === 0 || isRelative(control)) held.delete(control);
     else held.set(control, event);
-    events.next(event);
+    dispatchAsCurrent(event, () => events.next(event));
   };
 
   return { input$, receive };

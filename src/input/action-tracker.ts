@@ -1,10 +1,8 @@
-import { readAxis, readStick, type Values } from './analog';
-import type { Binding, ButtonState } from './bindings';
-import { ButtonLatch } from './button-latch';
+import type { Binding } from './bindings';
+import { type ButtonEdges, ButtonLatch } from './button-latch';
 import { isRelative } from './control-event';
 import { controlsOf } from './read-binding';
-
-type State = Record<string, unknown>;
+import { type DistancesByEpoch, TickInput } from './tick-input';
 
 /** Turns changes of controls into the state of actions. It knows nothing of time. */
 export class ActionTracker {
@@ -12,15 +10,15 @@ export class ActionTracker {
   readonly #latches = new Map<string, ButtonLatch>();
   /** Unbound controls are here too, since they may be bound while they are held. */
   readonly #positions = new Map<string, number>();
-  /** How far each relative control has moved since `take`. */
-  readonly #distances = new Map<string, number>();
+  /** How far each relative control has moved since `take`, by epoch. */
+  #distances = new Map<number, Map<string, number>>();
   #bound: Set<string> | undefined;
 
   /** A control that is down already holds its new action, and does not press it. */
   bind(name: string, binding: Binding): void {
     this.bindings.set(name, binding);
     this.#bound = undefined;
-    if (binding.kind === 'button') this.#latch(name).follow(binding, this.#positions, true);
+    if (binding.kind === 'button') this.#latch(name).follow(binding, this.#positions, undefined);
   }
 
   isBound(control: string): boolean {
@@ -28,18 +26,18 @@ export class ActionTracker {
   }
 
   /** A muted change counts for what is held and released, but presses and moves nothing. */
-  apply(control: string, value: number, isMuted: boolean): void {
+  apply(control: string, value: number, epoch: number, isMuted: boolean): void {
     const isMove = isRelative(control);
     if (isMove && isMuted) return;
-    if (isMove) this.#distances.set(control, (this.#distances.get(control) ?? 0) + value);
+    if (isMove) this.#move(control, value, epoch);
     else if (value) this.#positions.set(control, value);
     else this.#positions.delete(control);
 
     if (!this.isBound(control)) return;
     for (const [name, binding] of this.bindings) {
       if (binding.kind !== 'button') continue;
-      if (isMove) this.#latch(name).tap(binding, control, value);
-      else this.#latch(name).follow(binding, this.#positions, isMuted);
+      if (isMove) this.#latch(name).tap(binding, control, value, epoch);
+      else this.#latch(name).follow(binding, this.#positions, isMuted ? undefined : epoch);
     }
   }
 
@@ -56,28 +54,35 @@ export class ActionTracker {
     this.#latches.clear();
   }
 
-  /** The state for a tick, which uses up the edges and distances. */
-  take(): State {
-    const state = this.#read(this.#distances, (latch) => latch.take());
-    this.#distances.clear();
-    return state;
+  /** The input of a tick, which uses up the edges and distances. */
+  take(): TickInput {
+    const distances = this.#distances;
+    this.#distances = new Map();
+    return this.#read(distances, (latch) => latch.take());
   }
 
   /** What is held, without edges or distances. */
-  peek(): State {
-    return this.#read(new Map(), ({ held }) => ({ held, pressed: false, released: false }));
+  peek(): TickInput {
+    return this.#read(new Map(), ({ held }) => ({
+      held,
+      wasHeld: held,
+      released: false,
+      pressEpoch: undefined,
+    }));
   }
 
-  #read(distances: Values, readButton: (latch: ButtonLatch) => ButtonState): State {
-    const read = (name: string, binding: Binding): unknown => {
-      if (binding.kind === 'button') return readButton(this.#latch(name));
-      if (binding.kind === 'axis') return readAxis(binding, this.#positions, distances);
-      return readStick(binding, this.#positions, distances);
-    };
-    // Unlike assignment, `fromEntries` makes "__proto__" an ordinary field.
-    return Object.fromEntries(
-      Array.from(this.bindings, ([name, binding]) => [name, read(name, binding)]),
-    );
+  #read(distances: DistancesByEpoch, edgesOf: (latch: ButtonLatch) => ButtonEdges): TickInput {
+    const actions = Array.from(this.bindings, ([name, binding]) => ({
+      name,
+      source: binding.kind === 'button' ? edgesOf(this.#latch(name)) : binding,
+    }));
+    return new TickInput(actions, this.#positions, distances);
+  }
+
+  #move(control: string, distance: number, epoch: number): void {
+    let distances = this.#distances.get(epoch);
+    if (!distances) this.#distances.set(epoch, (distances = new Map()));
+    distances.set(control, (distances.get(control) ?? 0) + distance);
   }
 
   #latch(name: string): ButtonLatch {

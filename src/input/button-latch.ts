@@ -5,48 +5,75 @@ const THRESHOLD = 0.5;
 /** A held button lets go at this share of its threshold, so that a trembling trigger is one press. */
 const RELEASE_SHARE = 0.9;
 
+/** A button in one tick, before it is known which reader gets it. */
+export interface ButtonEdges {
+  readonly held: boolean;
+  readonly wasHeld: boolean;
+  readonly released: boolean;
+  /** The epoch of its latest press (see `PauseGate`), if it was pressed. */
+  readonly pressEpoch: number | undefined;
+}
+
+/** The button for a reader that gets no presses from before `firstEpoch`. */
+export function readButton(
+  { held, wasHeld, released, pressEpoch }: ButtonEdges,
+  firstEpoch: number,
+): ButtonState {
+  const pressed = pressEpoch !== undefined && pressEpoch >= firstEpoch;
+  // The game hears of a release only if it hears of the hold.
+  return { held, pressed, released: released && (wasHeld || pressed) };
+}
+
 /** Remembers a button's edges until a tick takes them. */
 export class ButtonLatch {
   held = false;
-  #pressed = false;
+  #pressEpoch: number | undefined;
   #released = false;
   /** Whether the latest tick saw it held. */
   #wasHeld = false;
 
-  /** Follows its controls. When `isMuted`, going down is no press. */
+  /** Follows its controls. Without an `epoch`, going down is no press. */
   follow(
     { sources, threshold = THRESHOLD }: ButtonBinding,
     positions: Values,
-    isMuted: boolean,
+    epoch: number | undefined,
   ): void {
     const least = this.held ? threshold * RELEASE_SHARE : threshold;
     const held = sources.some(
       (source) => (positions.get(controlOf(source)) ?? 0) * scaleOf(source) >= least,
     );
-    if (held && !this.held && !isMuted) this.#pressed = true;
-    // The game hears of a release only if it hears of the hold.
-    if (!held && this.held && (this.#wasHeld || this.#pressed)) this.#released = true;
+    if (held && !this.held && epoch !== undefined) this.#pressEpoch = epoch;
+    if (!held && this.held && (this.#wasHeld || this.#pressEpoch !== undefined))
+      this.#released = true;
     this.held = held;
   }
 
   /** A relative control cannot be held: each move in the bound direction is a tap. */
-  tap({ sources }: ButtonBinding, control: string, distance: number): void {
+  tap({ sources }: ButtonBinding, control: string, distance: number, epoch: number): void {
     const isBound = sources.some(
       (each) => controlOf(each) === control && distance * scaleOf(each) > 0,
     );
-    if (isBound && !this.held) this.#pressed = this.#released = true;
+    if (!isBound || this.held) return;
+    this.#pressEpoch = epoch;
+    this.#released = true;
   }
 
   forgetPress(): void {
-    this.#pressed = false;
+    this.#pressEpoch = undefined;
     this.#released &&= this.#wasHeld;
   }
 
-  take(): ButtonState {
-    const state = { held: this.held, pressed: this.#pressed, released: this.#released };
+  take(): ButtonEdges {
+    const edges = {
+      held: this.held,
+      wasHeld: this.#wasHeld,
+      released: this.#released,
+      pressEpoch: this.#pressEpoch,
+    };
     this.#wasHeld = this.held;
-    this.#pressed = this.#released = false;
-    return state;
+    this.#pressEpoch = undefined;
+    this.#released = false;
+    return edges;
   }
 }
 

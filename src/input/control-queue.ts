@@ -10,6 +10,8 @@ interface Waiting extends Arrival {
   readonly control: string;
   readonly value: number;
   readonly alreadyDown: boolean;
+  /** See `PauseGate`. */
+  readonly epoch: number;
   duringPause: boolean;
 }
 
@@ -29,10 +31,19 @@ export class ControlQueue {
 
   add(
     { control, value, timeStamp, alreadyDown = false }: ControlEvent,
+    epoch: number,
     duringPause: boolean,
   ): void {
     const { stamp, latest } = arrive(this.#commons, timeStamp);
-    const count = this.#waiting.push({ control, value, alreadyDown, stamp, latest, duringPause });
+    const count = this.#waiting.push({
+      control,
+      value,
+      alreadyDown,
+      stamp,
+      latest,
+      epoch,
+      duringPause,
+    });
     if (count >= CAPACITY) this.#apply(CAPACITY / 2, false);
   }
 
@@ -52,7 +63,7 @@ export class ControlQueue {
     this.#applyWhile(({ stamp }) => stamp < reading, true);
   }
 
-  /** What is still waiting arrived during a pause, but has turned out to belong after it. */
+  /** A tick has ended the pause. Events of later ticks, which a slow frame brought early, count. */
   unmute(): void {
     for (const event of this.#waiting) event.duringPause = false;
   }
@@ -67,8 +78,11 @@ export class ControlQueue {
   }
 
   #apply(count: number, isMuted: boolean): void {
-    for (const { control, value, alreadyDown, duringPause } of this.#waiting.splice(0, count)) {
-      this.#tracker.apply(control, value, isMuted || duringPause || alreadyDown);
+    for (const { control, value, alreadyDown, epoch, duringPause } of this.#waiting.splice(
+      0,
+      count,
+    )) {
+      this.#tracker.apply(control, value, epoch, isMuted || duringPause || alreadyDown);
     }
   }
 }

@@ -15,13 +15,16 @@ import { pointer } from './pointer';
 export interface ActionsOptions {
   /** By default the keyboard, the pointer anywhere on the page, and all gamepads. */
   input?: Observable<ControlEvent>;
-  /** Whether bound controls are kept from scrolling the page or opening its menu; true by default. */
+  /** Whether bound controls are kept from scrolling, dragging or opening a menu; true by default. */
   preventDefault?: boolean;
 }
 
 /** What the player is doing, worked out once a tick for all its readers. */
 export interface Actions<B extends Bindings<B>> {
-  /** The state in this tick, or between ticks in the latest. In a pause it has no edges. */
+  /**
+   * The state in this tick, as `withActions` gives it to the running timeline. Between ticks it is
+   * the latest tick's. In a pause it has no edges.
+   */
   readonly current: ActionState<B>;
   /** The bindings now, as plain data to save. */
   readonly bindings: B;
@@ -34,7 +37,8 @@ export interface Actions<B extends Bindings<B>> {
 /**
  * Follows the input from now on, and gives each tick its state, in the slot 'actions' of the
  * 'input' phase. Make it once, on a timeline that outlives the levels, and read it with
- * `withActions`. What is pressed during a pause is held afterwards, but never `pressed`.
+ * `withActions`. What is pressed during a pause is held afterwards, but never `pressed`, and
+ * that holds for a reader on a paused timeline below `time` too.
  *
  * With the default input or a single device, a near miss such as 'w' for 'KeyW' is refused. Any
  * other input may send controls of your own, so there every name is allowed.

@@ -1,4 +1,5 @@
-import { map, type Observable, startWith, Subject, Subscription } from 'rxjs';
+import { map, Observable, startWith, Subject, Subscription } from 'rxjs';
+import { join } from '../internal/audience';
 import {
   describe,
   requireFinite,
@@ -8,18 +9,21 @@ import {
 } from '../internal/check';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import { report } from '../internal/report';
+import { realTimeOf, rootOf } from '../loop/roots';
 import type { Slot, TickPhase } from '../loop/slot';
 import type { TimeNode } from '../loop/time-node';
-import { isHalted } from '../loop/timeline-node';
+import { isHalted, type TimelineNode } from '../loop/timeline-node';
 import { ActionTracker } from './action-tracker';
 import type { ActionState, Binding, Bindings } from './bindings';
 import { announcing, claim } from './claim';
 import type { ControlEvent } from './control-event';
 import { ControlQueue } from './control-queue';
 import type { Actions } from './create-actions';
+import { type EventMark, isMarked, markCurrentEvent } from './current-event';
 import { refuseNearMiss } from './near-miss';
+import { PauseGate } from './pause-gate';
 import { controlsOf, readBinding } from './read-binding';
-import { realTimeOf, rootOf } from '../loop/roots';
+import type { TickInput } from './tick-input';
 
 /** Ties a tracker to a timeline: it decides which tick an event meets, and whether it is muted. */
 export class LiveActions<B extends Bindings<B>> implements Actions<B> {
@@ -30,17 +34,20 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #real: TimeNode;
   readonly #tracker = new ActionTracker();
   readonly #queue: ControlQueue;
+  readonly #gate: PauseGate;
   readonly #running = new Subscription();
   readonly #rebound = new Subject<void>();
   /** Whether the input is known to have no controls of the user's own. */
   readonly #onlyDevices: boolean;
-  #state: unknown;
-  /** The index of the root's tick that `state` is for. */
+  #input: TickInput;
+  /** The index of the root's tick that `input` is for. */
   #index: number;
+  /** The earliest epoch whose presses the actions' own timeline gets in that tick. */
+  #firstEpoch = 0;
   /** The loop's hold on its clock when we last looked. */
   #connection: unknown;
-  /** The stamp of the DOM event during which `rebind` was last called. */
-  #chosenAt: number | undefined;
+  /** The event during which `rebind` was last called. */
+  #choice: EventMark | undefined;
 
   constructor(node: TimeNode, bindings: B, onlyDevices: boolean) {
     this.#node = node;
@@ -48,18 +55,24 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#real = realTimeOf(node);
     this.#onlyDevices = onlyDevices;
     this.#queue = new ControlQueue(node.family.commons, this.#tracker);
+    this.#gate = new PauseGate(node);
     for (const name of Object.keys(bindings) as (keyof B & string)[]) {
       this.#tracker.bind(name, this.#read('createActions', name, bindings[name]));
     }
-    this.#state = this.#tracker.peek();
+    this.#input = this.#tracker.peek();
     this.#index = this.#root.counter.index - Number(node.family.firing);
     this.#connection = node.family.commons.clock;
   }
 
   get current(): ActionState<B> {
+    const { ticking, runningNode = this.#node } = this.#node.family;
+    if (!ticking) return this.#input.stateFrom(this.#firstEpoch) as ActionState<B>;
+
     // A timer, or a slot that runs before ours, must not see the tick before.
-    if (this.#node.family.ticking) this.#update();
-    return this.#state as ActionState<B>;
+    this.#update();
+    const isClosed = this.#gate.isClosedTo(runningNode);
+    const firstEpoch = Math.max(this.#firstEpoch, this.#gate.firstEpochOf(runningNode));
+    return this.#input.stateFrom(isClosed ? Infinity : firstEpoch) as ActionState<B>;
   }
 
   /** The state for the tick that is running. On other time, presses would be repeated or lost. */
@@ -84,7 +97,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     // What has happened so far counts under the old binding. So does the key press that is
     // choosing the new one, which may not have reached us yet.
     this.#queue.drain();
-    this.#chosenAt = (globalThis as { event?: Event }).event?.timeStamp;
+    this.#choice = markCurrentEvent();
     this.#tracker.bind(name, copy);
     this.#rebound.next();
   }
@@ -105,16 +118,14 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
     // The root's ticks go on while a child is paused, and tell which events fell in the pause.
     run(this.#root, { name: 'actions' }, () => this.#update());
-    run(this.#real, { order: -1 }, () => {
+    run(this.#real, { name: 'actions paused', order: -1 }, () => {
       this.#noticeRestart();
-      if (isHalted(this.#root)) this.#state = this.#tracker.peek();
+      if (isHalted(this.#root)) this.#input = this.#tracker.peek();
     });
-    if (node.parent) {
-      run(this.#root, { phase: 'post', order: Number.MAX_VALUE }, () => {
-        // This tick resumed it. A slow frame may have brought later events in already.
-        if (!node.ticked && !isHalted(node)) this.#queue.unmute();
-      });
-    }
+    const pauseChange$ = new Observable<TimelineNode>((subscriber) => {
+      join(node.family.pauseWatchers, subscriber);
+    });
+    running.add(pauseChange$.subscribe((timeline) => this.#followPause(timeline)));
     const bound$ = this.#rebound.pipe(
       startWith(undefined),
       map(() => [...this.#tracker.bindings.values()].flatMap(controlsOf)),
@@ -141,8 +152,16 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     requireString('createActions', "an input event's control", event.control);
     requireFinite('createActions', `the value of ${event.control}`, event.value);
     if (preventDefault && this.#tracker.isBound(event.control)) claim(event);
-    const isChoice = this.#chosenAt !== undefined && event.timeStamp === this.#chosenAt;
-    this.#queue.add(isChoice ? { ...event, alreadyDown: true } : event, isHalted(this.#node));
+    const queued = isMarked(event, this.#choice) ? { ...event, alreadyDown: true } : event;
+    this.#queue.add(queued, this.#gate.admit(event), isHalted(this.#node));
+  }
+
+  #followPause(timeline: TimelineNode): void {
+    // Effects run before a tick's timers and slots, when the root has counted the tick already.
+    const isInTick = this.#node.family.ticking || this.#root.counter.index !== this.#index;
+    if (timeline.paused) this.#gate.notePause(timeline);
+    else if (!isInTick) this.#gate.noteResumeOutsideTick(timeline);
+    else if (!isHalted(this.#node)) this.#queue.unmute();
   }
 
   #update(): void {
@@ -152,7 +171,9 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     const { ticked } = this.#node;
     this.#noticeRestart();
     this.#queue.flush(timestamp, !ticked);
-    this.#state = ticked ? this.#tracker.take() : this.#tracker.peek();
+    this.#gate.startTick();
+    this.#firstEpoch = this.#gate.firstEpochOf(this.#node);
+    this.#input = ticked ? this.#tracker.take() : this.#tracker.peek();
   }
 
   /** What came while the loop was stopped, or before its start, came during a pause. */
@@ -169,7 +190,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#running.unsubscribe();
     this.#queue.clear();
     this.#tracker.clear();
-    this.#state = this.#tracker.peek();
+    this.#input = this.#tracker.peek();
     if (!this.lifetime.close() && ending !== COMPLETED) report(ending.error);
   }
 }

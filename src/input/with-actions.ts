@@ -26,7 +26,7 @@ export function withActions<B extends Bindings<B>>(
     new Observable((subscriber) => {
       let seen: ActionState<B> | undefined;
       const pair = (tick: Tick): [Tick, ActionState<B>] => {
-        seen = addMissedReleases(seen, live.forTick());
+        seen = matchReleases(seen, live.forTick());
         return [tick, seen];
       };
       subscriber.add(end$.subscribe({ error: (error: unknown) => subscriber.error(error) }));
@@ -34,13 +34,16 @@ export function withActions<B extends Bindings<B>>(
     });
 }
 
-/** A reader on a paused child misses ticks. It must still hear that a button it saw held is up. */
-function addMissedReleases<State extends object>(seen: State | undefined, state: State): State {
+/**
+ * A reader on a paused child misses ticks. It must still hear that a button it saw held is up, and
+ * must not hear the release of a button that it never saw down, such as the one that closed a menu.
+ */
+function matchReleases<State extends object>(seen: State | undefined, state: State): State {
   for (const [name, before] of Object.entries(seen ?? {}) as [keyof State, ButtonState][]) {
     const now = state[name] as ButtonState;
-    if (before.held && !now.held && !now.released) {
-      state = { ...state, [name]: { ...now, released: true } };
-    }
+    const isMissed = before.held && !now.held && !now.released;
+    const isUnmatched = now.released && !before.held && !now.pressed;
+    if (isMissed || isUnmatched) state = { ...state, [name]: { ...now, released: isMissed } };
   }
   return state;
 }

@@ -39,8 +39,9 @@ export function createGame(
     },
   });
 
+  // The menus read before the level does, so a press that pauses is not the level's too.
   loop
-    .ticks({ name: 'menus', phase: 'post' })
+    .ticks({ name: 'menus', phase: 'input' })
     .pipe(withActions(actions))
     .subscribe(([, { start, pause }]) => {
       if (state.value === 'playing') {
@@ -58,7 +59,9 @@ export function createGame(
   const play$ = new Observable<Level>((run) => {
     const world = loop.timeline('level');
     const level = createLevel(world, actions, seed + played++);
-    run.add(state.subscribe((now) => (now === 'paused' ? world.pause() : world.resume())));
+    run.add(
+      state.subscribe((now) => (now === 'paused' ? world.pause('menu') : world.resume('menu'))),
+    );
     run.add(level.lost$.subscribe(() => state.go('over')));
     run.next(level);
     // This is all that a restart takes: the next `timeline('level')` is a fresh one.

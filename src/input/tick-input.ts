@@ -1,0 +1,65 @@
+import { readAxis, readStick, type Values } from './analog';
+import type { AxisBinding, StickBinding } from './bindings';
+import { type ButtonEdges, readButton } from './button-latch';
+
+/** How far each relative control moved, by epoch (see `PauseGate`). */
+export type DistancesByEpoch = ReadonlyMap<number, Values>;
+
+interface Action {
+  readonly name: string;
+  readonly source: ButtonEdges | AxisBinding | StickBinding;
+}
+
+type State = Record<string, unknown>;
+
+/**
+ * What the player did in one tick. Nearly always every reader gets one state. A timeline that has
+ * just been paused or resumed gets a state of its own, without the presses that were not for it.
+ */
+export class TickInput {
+  readonly #actions: readonly Action[];
+  readonly #positions: Values;
+  readonly #distances: DistancesByEpoch;
+  /** The earliest epoch of any press or movement; Infinity if there is none. */
+  readonly #oldestEpoch: number;
+  readonly #wholeState: State;
+  #partialStates: Map<number, State> | undefined;
+
+  constructor(actions: readonly Action[], positions: Values, distances: DistancesByEpoch) {
+    let oldestEpoch = Math.min(...distances.keys());
+    for (const { source } of actions) {
+      if ('held' in source) oldestEpoch = Math.min(oldestEpoch, source.pressEpoch ?? Infinity);
+    }
+    this.#actions = actions;
+    // Only a tick with a press or movement can be read again, when the controls may have moved on.
+    this.#positions = oldestEpoch < Infinity ? new Map(positions) : positions;
+    this.#distances = distances;
+    this.#oldestEpoch = oldestEpoch;
+    this.#wholeState = this.#read(0);
+  }
+
+  /** The state of every action, without the presses and movement from before `firstEpoch`. */
+  stateFrom(firstEpoch: number): State {
+    if (firstEpoch <= this.#oldestEpoch) return this.#wholeState;
+    const states = (this.#partialStates ??= new Map<number, State>());
+    if (!states.has(firstEpoch)) states.set(firstEpoch, this.#read(firstEpoch));
+    return states.get(firstEpoch)!;
+  }
+
+  #read(firstEpoch: number): State {
+    const distances = new Map<string, number>();
+    for (const [epoch, moves] of this.#distances) {
+      if (epoch < firstEpoch) continue;
+      for (const [control, distance] of moves) {
+        distances.set(control, (distances.get(control) ?? 0) + distance);
+      }
+    }
+    const read = ({ source }: Action): unknown => {
+      if ('held' in source) return readButton(source, firstEpoch);
+      if (source.kind === 'axis') return readAxis(source, this.#positions, distances);
+      return readStick(source, this.#positions, distances);
+    };
+    // Unlike assignment, `fromEntries` makes "__proto__" an ordinary field.
+    return Object.fromEntries(this.#actions.map((action) => [action.name, read(action)]));
+  }
+}
