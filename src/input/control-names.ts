@@ -1,6 +1,9 @@
 /** In the order of the bits of `PointerEvent.buttons`. */
 export const MOUSE_BUTTONS = ['MouseLeft', 'MouseRight', 'MouseMiddle'];
 
+/** The pointer's position across its element. */
+export const POINTER_AXES = ['PointerX', 'PointerY'];
+
 // The standard layout, in the Gamepad API's order.
 // prettier-ignore
 const PAD_BUTTONS = [
@@ -15,6 +18,14 @@ export function padButton(index: number): string {
 
 export function padAxis(index: number): string {
   return PAD_AXES[index] ?? `PadAxis${index}`;
+}
+
+/**
+ * Names an axis of a pad without the standard mapping. Its first two axes are the left stick. The
+ * next two are the right stick only if it has no others: among more, they are often triggers.
+ */
+export function rawPadAxis(index: number, axisCount: number): string {
+  return index < 2 || axisCount === PAD_AXES.length ? padAxis(index) : `PadAxis${index}`;
 }
 
 /** The keys that write punctuation on a US keyboard, by what they write. */

@@ -1,5 +1,5 @@
 import { describe } from '../internal/check';
-import { commonControls, padAxis, padButton, PUNCTUATION } from './control-names';
+import { commonControls, padButton, PUNCTUATION, rawPadAxis } from './control-names';
 
 /** What labels, other engines and `KeyboardEvent.key` call a control. */
 // prettier-ignore
@@ -32,7 +32,8 @@ function controlsLike(name: string): string[] {
   if (Object.hasOwn(PUNCTUATION, name)) return [PUNCTUATION[name]!];
   const plain = name.toLowerCase().replace(/[\s_-]/g, '');
   const [, part, index] = /^pad(button|axis)(\d+)$/.exec(plain) ?? [];
-  if (index) return [(part === 'button' ? padButton : padAxis)(Number(index))];
+  if (part === 'button') return [padButton(Number(index))];
+  if (part === 'axis') return [rawPadAxis(Number(index), Infinity)];
 
   const spellings = spellingsOf(plain);
   const controls = commonControls();
