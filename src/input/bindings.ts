@@ -1,5 +1,6 @@
 import { requireKnownOptions } from '../internal/known-options';
-import { readBinding } from './read-binding';
+import { POINTER_AXES } from './control-names';
+import { controlsOf, readBinding } from './read-binding';
 
 /** A control, or one with a factor: -1 turns it round, and 0.01 tames a mouse. */
 export type ButtonSource = string | { readonly control: string; readonly scale?: number };
@@ -86,7 +87,8 @@ export function button(
 }
 
 /**
- * An action from -1 to 1. Relative controls, such as 'MouseX', are added on without limit.
+ * An action from -1 to 1. Relative controls, such as 'MouseX', are added on without limit. An axis
+ * of 'PointerX' or 'PointerY' alone has no dead zone, unless you give one.
  *
  * @example
  * axis({ negative: 'KeyQ', positive: 'KeyE' })
@@ -97,7 +99,9 @@ export function axis(
   options: Pick<AxisBinding, 'deadZone'> = {},
 ): AxisBinding {
   requireKnownOptions('axis', options, ['deadZone']);
-  return readBinding('axis', '', { ...options, kind: 'axis', sources: listOf(sources) });
+  return withPointerDeadZone(
+    readBinding('axis', '', { ...options, kind: 'axis', sources: listOf(sources) }),
+  );
 }
 
 /**
@@ -113,7 +117,19 @@ export function stick(
   options: Pick<StickBinding, 'deadZone'> = {},
 ): StickBinding {
   requireKnownOptions('stick', options, ['deadZone']);
-  return readBinding('stick', '', { ...options, kind: 'stick', sources: listOf(sources) });
+  return withPointerDeadZone(
+    readBinding('stick', '', { ...options, kind: 'stick', sources: listOf(sources) }),
+  );
+}
+
+/**
+ * A pointer's position is exact, so a binding of nothing else needs no dead zone. The 0 is written
+ * into the binding, because saved data without a `deadZone` means 0.15.
+ */
+function withPointerDeadZone<B extends AxisBinding | StickBinding>(binding: B): B {
+  const controls = controlsOf(binding);
+  const isPosition = controls.length > 0 && controls.every((each) => POINTER_AXES.includes(each));
+  return isPosition ? Object.freeze<B>({ ...binding, deadZone: binding.deadZone ?? 0 }) : binding;
 }
 
 function listOf<Source>(sources: Source | readonly Source[]): readonly Source[] {
