@@ -3,12 +3,15 @@ import { fail } from '../internal/check';
 import type { ControlEvent } from './control-event';
 import { refuseNearMiss } from './near-miss';
 
-// The mark is kept beside the event, which stays plain data. It survives `merge` and `filter`.
-const claimed = /* @__PURE__ */ new WeakSet<ControlEvent>();
+/** The event that a device is emitting. Set only for the length of a call to `offer`. */
+let offered: { readonly control: string; isClaimed: boolean } | undefined;
 
-/** Tells the device that is emitting this event to keep the browser from acting on it. */
-export function claim(event: ControlEvent): void {
-  claimed.add(event);
+/**
+ * Tells the device that is emitting this event to keep the browser from acting on it. The control's
+ * name identifies the event, so the claim survives `merge`, `filter` and a `map` that copies it.
+ */
+export function claim({ control }: ControlEvent): void {
+  if (offered?.control === control) offered.isClaimed = true;
 }
 
 /** Emits an event, and tells whether it was claimed or its control is among `always`. */
@@ -17,8 +20,14 @@ export function offer<E extends ControlEvent>(
   event: E,
   always: readonly string[],
 ): boolean {
-  observer.next(event);
-  return claimed.has(event) || always.includes(event.control);
+  const outer = offered;
+  const current = (offered = { control: event.control, isClaimed: always.includes(event.control) });
+  try {
+    observer.next(event);
+  } finally {
+    offered = outer;
+  }
+  return current.isClaimed;
 }
 
 /** Set only for the length of a call to `announcing`. */
@@ -26,7 +35,7 @@ let announced: Observable<readonly string[]> | undefined;
 
 /**
  * Tells the sources that `subscribe` reaches which controls their reader will claim. A source on
- * another thread must know beforehand: its browser cannot wait for an answer. Like the mark, this
+ * another thread must know beforehand: its browser cannot wait for an answer. Like a claim, this
  * survives `merge` and `filter`.
  */
 export function announcing<T>(

@@ -25,8 +25,9 @@ export function listen<Type extends keyof PageEvents>(
   target: EventTarget,
   type: Type,
   handle: (event: PageEvents[Type]) => void,
+  { passive = false } = {},
 ): void {
-  const options = { capture: true, passive: false };
+  const options = { capture: true, passive };
   target.addEventListener(type, handle as EventListener, options);
   owner.add(() => target.removeEventListener(type, handle as EventListener, options));
 }

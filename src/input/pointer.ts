@@ -4,11 +4,14 @@ import { offer, requireControls } from './claim';
 import type { ControlEvent } from './control-event';
 import { MOUSE_BUTTONS } from './control-names';
 import { asDevice } from './device';
-import { listen, onLeave, type PageElement, requireElement } from './page';
+import { isZoom } from './modifiers';
+import { listen, type PageElement, requireElement } from './page';
+import { keepFromBrowser } from './pointer-gestures';
+import { onTakeover } from './takeover';
 import { isOnWidget } from './widgets';
 
 export interface PointerOptions {
-  /** Which of 'Wheel', 'MouseRight' and 'Touch' the browser should not act on, though unbound. */
+  /** Controls that the browser should not act on. Those bound to an action need not be listed. */
   preventDefault?: readonly string[];
 }
 
@@ -49,13 +52,18 @@ export function pointer(
     const view = surface.ownerDocument.defaultView!;
     const buttons = new Set<string>();
     const fingers = new Map<number, Point>();
-    /** The controls whose latest press is kept from the browser. */
-    const kept = new Set<string>();
+    /** The controls whose latest press or movement is kept from the browser. */
+    const claimed = new Set<string>();
     let mouse: Point = { x: 0, y: 0 };
     let handled: Event | undefined;
 
-    const emit = (control: string, value: number, { timeStamp }: Event, rest = mouse): boolean =>
-      offer(subscriber, { control, value, timeStamp, ...rest }, preventDefault);
+    const emit = (control: string, value: number, { timeStamp }: Event, rest = mouse): boolean => {
+      const isClaimed = offer(subscriber, { control, value, timeStamp, ...rest }, preventDefault);
+      if (isClaimed) claimed.add(control);
+      // Windows opens the context menu after the release, so a release changes nothing.
+      else if (value !== 0 || !MOUSE_BUTTONS.includes(control)) claimed.delete(control);
+      return isClaimed;
+    };
 
     const locate = (event: MouseEvent, announce: boolean): Point => {
       const { left, top, width, height } = boxOf(surface);
@@ -70,8 +78,7 @@ export function pointer(
     const setButton = (control: string, isDown: boolean, event: Event): void => {
       if (isDown === buttons.has(control)) return;
       buttons[isDown ? 'add' : 'delete'](control);
-      const isKept = emit(control, Number(isDown), event);
-      if (isDown) kept[isKept ? 'add' : 'delete'](control);
+      emit(control, Number(isDown), event);
     };
 
     const setFinger = (
@@ -83,7 +90,7 @@ export function pointer(
       if (phase === 'up') fingers.delete(id);
       else fingers.set(id, at);
       const rest = { ...at, finger: { id, phase } };
-      kept[emit('Touch', Math.min(fingers.size, 1), event, rest) ? 'add' : 'delete']('Touch');
+      emit('Touch', Math.min(fingers.size, 1), event, rest);
     };
 
     const onFinger = (event: PointerEvent, mayPress: boolean): void => {
@@ -130,23 +137,16 @@ export function pointer(
     }
 
     listen(subscriber, surface, 'wheel', (event) => {
-      // With Ctrl, the wheel or a pinch zooms the page.
-      if (!event.deltaY || event.ctrlKey || event.metaKey || isOnWidget(event, surface)) return;
+      if (!event.deltaY || isZoom(event) || isOnWidget(event, surface)) return;
       const unit = [1, PIXELS_PER_LINE, boxOf(surface).height][event.deltaMode] ?? 1;
       if (emit('Wheel', -event.deltaY * unit, event, locate(event, false))) event.preventDefault();
     });
-    const consequences = [
-      ['contextmenu', 'MouseRight'],
-      ['touchmove', 'Touch'],
-    ] as const;
-    for (const [type, control] of consequences) {
-      listen(subscriber, surface, type, (event) => {
-        const isKept = kept.has(control) || (fingers.size > 0 && kept.has('Touch'));
-        if (isKept && event.cancelable && !isOnWidget(event, surface)) event.preventDefault();
-      });
-    }
+    keepFromBrowser(subscriber, surface, {
+      isClaimed: (control) => claimed.has(control),
+      isTouching: () => fingers.size > 0,
+    });
 
-    onLeave(subscriber, view, (event) => {
+    onTakeover(subscriber, view, (event) => {
       for (const control of buttons) setButton(control, false, event);
       for (const [id, at] of fingers) setFinger(id, 'up', at, event);
     });
