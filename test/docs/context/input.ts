@@ -3,3 +3,5 @@ import type { ControlEvent } from 'tickstream';
 
 export declare const touchStick$: Observable<ControlEvent>;
 export declare function steer(turn: number, x: number, y: number, seconds: number): void;
+export declare const resumeButton: HTMLButtonElement;
+export declare function leap(): void;
