@@ -34,6 +34,8 @@ export class EngineFrame {
   #source: 'between frames' | "in Babylon's frame" | undefined;
   /** Whether we have begun a frame, and so have to end it. */
   #isOpen = false;
+  /** How many loops are in a frame. One loop may be driven from inside another's frame. */
+  #loopsInFrame = 0;
   /** Whether scenes have been queued since the views were last drawn. */
   #areViewsStale = false;
   /** Whether Babylon is at a view that the scenes have not been rendered into. */
@@ -69,6 +71,7 @@ export class EngineFrame {
     if (!scenes.isInFrame) this.#start(scenes, 0);
     if (isBackgroundFrame() || this.#engine._contextWasLost) return;
 
+    scenes.applyTiming();
     drawing.isDue = true;
     if (!this.#engine.views?.length) return render(drawing);
     scenes.queue(drawing);
@@ -105,8 +108,7 @@ export class EngineFrame {
     const stopObserving = observers.add({
       frameStarted: (_index, elapsedMs) => this.#start(scenes, elapsedMs),
       frameEnded: () => {
-        this.#end();
-        scenes.isInFrame = false;
+        if (scenes.isInFrame) this.#end(scenes);
         if (!scenes.count) leave();
       },
     });
@@ -122,6 +124,7 @@ export class EngineFrame {
   #start(scenes: LoopScenes, elapsedMs: number): void {
     const engine = this.#engine;
     scenes.startFrame(elapsedMs);
+    this.#loopsInFrame++;
     if (this.#doesBabylonRunFrames()) {
       this.#ownTiming ??= { _deltaTime: engine._deltaTime, _fps: engine._fps };
     } else if (!this.#isOpen && this.#canBegin()) {
@@ -131,7 +134,9 @@ export class EngineFrame {
     scenes.applyTiming();
   }
 
-  #end(): void {
+  #end(scenes: LoopScenes): void {
+    scenes.isInFrame = false;
+    if (--this.#loopsInFrame) return;
     if (this.#ownTiming) Object.assign(this.#engine, this.#ownTiming);
     this.#ownTiming = undefined;
     if (this.#source !== 'between frames') this.#close();

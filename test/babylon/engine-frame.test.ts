@@ -149,6 +149,14 @@ describeWithBabylon("the engine's frame", (babylon) => {
       expect(run()).toBe('begin, resize, scene 20, end');
     });
 
+    it("is shared with a loop that is driven from inside the other's frame", () => {
+      const { engine, loop, log, run } = setUp();
+      const inner = startLoop();
+      renderScene(inner.loop, addScene(engine, 'replay', log).scene);
+      loop.frame$.subscribe(() => inner.clock.advance(5));
+      expect(run()).toBe('begin, replay 5, scene 10, end');
+    });
+
     if (kind === 'manual') return;
     it('is shared by two loops, each with its own delta', () => {
       const { engine, log, run } = setUp();
