@@ -1,4 +1,5 @@
-import { distinctUntilChanged, finalize, map, repeat, switchMap, tap, type Observable } from 'rxjs';
+import { distinctUntilChanged, finalize, map, type Observable, repeat } from 'rxjs';
+import { switchMap, takeUntil, tap } from 'rxjs';
 import { tween, type SlowMotionOptions, type Timeline, type TimeSource } from 'tickstream';
 import { easeOut, linear } from 'tickstream/math';
 import { element, readout } from '../shared/dom';
@@ -18,7 +19,7 @@ export function showHud(
   const turn = style('#dial', '--turn');
   const letters = [...document.querySelectorAll<HTMLElement>('#banner b')];
   tween(ui, { from: 0, to: 1, duration: 1400, easing: linear })
-    .pipe(repeat())
+    .pipe(repeat(), takeUntil(ui.disposed$))
     .subscribe((phase) => {
       turn(phase);
       if (!world.paused) return;

@@ -22,6 +22,7 @@ withStage((scene) => {
   element('#workers', HTMLInputElement).valueAsNumber = pool.size;
 
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 30 });
+  loop.disposed$.subscribe(() => pool.dispose());
   const field = createField();
   const meshes = buildScenery(scene);
   const clear$ = fromEvent(element('#clear', HTMLButtonElement), 'click').pipe(map(() => NO_WALLS));

@@ -16,6 +16,7 @@ const pool = createPool(jobs, {
   spawn: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
   size: 1,
 });
+loop.disposed$.subscribe(() => pool.dispose());
 
 // Nothing runs until it is subscribed.
 const player = createPlayer(loop, world);
