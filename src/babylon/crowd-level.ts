@@ -1,5 +1,6 @@
 import type { Batch } from '../columns/batcher';
 import { describe } from '../internal/check';
+import { MirroredInstances } from './crowd-mirrored';
 import type { Bounds, Corner, CrowdMesh } from './crowd-types';
 import { setThinMatrices } from './thin-matrices';
 
@@ -17,6 +18,10 @@ export class CrowdLevel {
   readonly #corners: [Corner, Corner];
   /** The array that the mesh's buffer was made for. */
   #matrices: Float32Array | undefined;
+  /** Made for the first mirrored row, so that other crowds do not pay for it. */
+  #mirrored: MirroredInstances | undefined;
+  /** The counts of the latest draw calls. */
+  readonly #counts = { count: 0, mirrored: 0 };
 
   constructor(mesh: CrowdMesh) {
     requireFree(mesh);
@@ -39,10 +44,19 @@ export class CrowdLevel {
     mesh.buildBoundingInfo(...this.#corners);
   }
 
-  show({ count, matrices, colors, bounds }: Batch): void {
+  show(batch: Batch): void {
+    const { count, mirrored, matrices, colors, bounds } = batch;
     const mesh = this.#mesh;
     requireAtOrigin(mesh);
+    const counts = this.#counts;
+    if (matrices !== this.#matrices || count !== counts.count || mirrored !== counts.mirrored) {
+      this.#recordAgain();
+    }
+    counts.count = count;
+    counts.mirrored = mirrored;
     if (matrices !== this.#matrices) this.#attach(matrices, colors);
+    if (mirrored) this.#mirrored ??= new MirroredInstances(mesh, batch);
+    this.#mirrored?.show(batch);
 
     const [min, max] = this.#corners;
     mesh.getBoundingInfo().reConstruct(min.fromArray(bounds, 0), max.fromArray(bounds, 3));
@@ -64,6 +78,8 @@ export class CrowdLevel {
     const mesh = this.#mesh;
     borrowed.delete(mesh);
     if (this.#matrices) {
+      this.#recordAgain();
+      this.#mirrored?.dispose();
       mesh.thinInstanceSetBuffer?.('matrix', null);
       mesh.thinInstanceSetBuffer?.('color', null);
       for (const kind of MATRIX_KINDS) mesh.removeVerticesData(kind);
@@ -72,8 +88,16 @@ export class CrowdLevel {
     Object.assign(mesh, this.#before);
   }
 
+  /** A WebGPU snapshot replays its draw calls with the buffers and counts that they had. */
+  #recordAgain(): void {
+    const engine = this.#mesh.getScene().getEngine();
+    if (engine.snapshotRendering) engine.snapshotRenderingReset();
+  }
+
   #attach(matrices: Float32Array, colors: Float32Array | undefined): void {
     const mesh = this.#mesh;
+    this.#mirrored?.dispose();
+    this.#mirrored = undefined;
     setThinMatrices('drawCrowd', mesh, matrices);
     this.#matrices = matrices;
     mesh.thinInstanceSetBuffer?.('color', colors ?? null, 4, false);

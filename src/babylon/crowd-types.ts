@@ -3,6 +3,7 @@ import type { LevelOptions } from '../columns/levels';
 import type { Vec3 } from '../math';
 import type { DisposableLike } from './disposed';
 import type { ViewpointLike } from './level-of-detail';
+import type { CameraScene } from './scene-camera';
 
 /** What we need of a `Mesh`, to draw a crowd with it. */
 export interface CrowdMeshLike extends DisposableLike {
@@ -33,11 +34,14 @@ interface CrowdSettings extends LevelOptions {
    * four; `true` means `r`, `g`, `b`, and `a` if the table has it.
    */
   color?: boolean | readonly string[];
-  /** Whether to leave out instances that the camera cannot see. True by default. */
+  /**
+   * Whether to leave out instances that the camera cannot see. True by default. None is left out
+   * while a mesh is also drawn from elsewhere, as for a shadow or a mirror.
+   */
   cull?: boolean;
   /** `false` forces the JavaScript kernels. Otherwise SIMD is used if the heap has it. */
   simd?: boolean;
-  /** The scene's active camera by default. */
+  /** By default the scene's active camera, or that of its frame graph. */
   camera?: CrowdCameraLike;
 }
 
@@ -73,6 +77,9 @@ export interface CrowdMesh extends CrowdMeshLike {
   doNotSyncBoundingInfo: boolean;
   thinInstanceEnablePicking: boolean;
   thinInstanceCount: number;
+  forcedInstanceCount: number;
+  readonly isUnIndexed: boolean;
+  readonly geometry: { getVertexBuffers(): object | null; getIndexBuffer(): unknown } | null;
   rawBoundingInfo: Bounds | null;
   readonly isDisposed: () => boolean;
   getScene(): CrowdScene;
@@ -82,7 +89,7 @@ export interface CrowdMesh extends CrowdMeshLike {
   setBoundingInfo(bounds: Bounds): unknown;
   buildBoundingInfo(minimum: Corner, maximum: Corner): Bounds;
   thinInstanceSetBuffer?(
-    kind: 'matrix' | 'color',
+    kind: string,
     data: Float32Array | null,
     stride?: number,
     isStatic?: boolean,
@@ -90,11 +97,40 @@ export interface CrowdMesh extends CrowdMeshLike {
   thinInstanceBufferUpdated(kind: 'matrix'): void;
   getVertexBuffer(kind: string): { getWrapperBuffer(): GpuBuffer } | null | undefined;
   removeVerticesData(kind: string): void;
+  _renderWithThinInstances(
+    subMesh: unknown,
+    fillMode: number,
+    effect: unknown,
+    engine: CrowdEngine,
+  ): void;
+  _draw(subMesh: unknown, fillMode: number, instances: number): unknown;
 }
 
-export interface CrowdScene {
-  readonly activeCamera: CrowdCameraLike | null;
-  readonly activeCameras: readonly CrowdCameraLike[] | null;
+export interface CrowdScene extends CameraScene<CrowdCameraLike> {
+  readonly objectRenderers: readonly ObjectRenderer[];
+  readonly onBeforeRenderObservable: {
+    add(callback: () => void): object;
+    remove(observer: object): unknown;
+    makeObserverBottomPriority(observer: object): void;
+  };
+  getEngine(): CrowdEngine;
+}
+
+export interface ObjectRenderer {
+  readonly activeCamera?: unknown;
+  readonly renderList?: readonly unknown[] | null;
+  readonly renderListPredicate?: ((mesh: CrowdMesh) => boolean) | null;
+  readonly getCustomRenderList?: unknown;
+}
+
+export interface CrowdEngine {
+  readonly snapshotRendering?: boolean;
+  readonly depthCullingState: { frontFace: number | null };
+  /** Only WebGPU has one. */
+  readonly _currentDrawContext?: { fastBundle?: unknown; indirectDrawBuffer?: unknown };
+  snapshotRenderingReset(): void;
+  bindBuffers(vertexBuffers: object, indexBuffer: unknown, effect: unknown): void;
+  unbindInstanceAttributes(): void;
 }
 
 export interface Bounds {
@@ -108,6 +144,7 @@ export interface Corner extends Vec3 {
   fromArray(array: Float32Array, offset: number): Corner;
 }
 
-interface GpuBuffer {
+export interface GpuBuffer {
+  createVertexBuffer(kind: string, offset: number, size: number): unknown;
   updateDirectly(data: Float32Array, offset: number, instances: number): void;
 }

@@ -1,24 +1,36 @@
-import type { Subscription } from 'rxjs';
+import type { Subscriber } from 'rxjs';
 import type { RowId } from '../columns';
 import { type Batch, type Batcher, createBatcher } from '../columns/batcher';
+import { LastMove } from '../columns/last-move';
 import type { TableNode } from '../columns/table';
 import { CrowdLevel } from './crowd-level';
 import type { CrowdPlan } from './crowd-options';
+import { requireNoSnapshot } from './crowd-snapshot';
 import type { CrowdFrame, PickLike } from './crowd-types';
-import { lookAtCrowd } from './crowd-view';
+import { CrowdView } from './crowd-view';
+
+interface Shown {
+  readonly table: TableNode;
+  readonly batcher: Batcher;
+  readonly lastMove: LastMove;
+}
 
 /** A table on screen: its batcher, and the meshes that show the batches. */
 export class Crowd {
   readonly #plan: CrowdPlan;
   readonly #levels: readonly (CrowdLevel | null)[];
   readonly #radius: number;
-  readonly #planes = new Float32Array(6 * 4);
-  #current: { table: TableNode; batcher: Batcher } | undefined;
+  readonly #view: CrowdView;
+  readonly #beforeRender: object;
+  #current: Shown | undefined;
+  #alpha = 1;
+  #tick = -1;
   #batches: readonly Batch[] = [];
 
   /** @param owner - When it ends, the meshes and the heap get back what was taken. */
-  constructor(plan: CrowdPlan, owner: Subscription) {
+  constructor(plan: CrowdPlan, owner: Subscriber<unknown>) {
     this.#plan = plan;
+    this.#view = new CrowdView(plan);
     this.#levels = plan.meshes.map((mesh) => {
       const level = mesh && new CrowdLevel(mesh);
       owner.add(() => level?.dispose());
@@ -26,22 +38,45 @@ export class Crowd {
     });
     this.#radius = Math.max(...this.#levels.map((level) => level?.radius ?? 0));
     owner.add(() => this.#release());
+
+    const { onBeforeRenderObservable } = plan.scene;
+    this.#beforeRender = onBeforeRenderObservable.add(() => {
+      try {
+        this.#followCamera();
+      } catch (error) {
+        owner.error(error);
+      }
+    });
+    owner.add(() => onBeforeRenderObservable.remove(this.#beforeRender));
   }
 
-  draw(table: TableNode, alpha: number): CrowdFrame {
-    const { distances, hysteresis } = this.#plan;
-    const batcher = this.#batcherOf(table);
-    const { eye, planes } = lookAtCrowd(this.#plan, this.#planes);
-    const radius = this.#radius;
-    this.#batches = batcher.run({ alpha, planes, eye, radius, distances, hysteresis });
+  /** @param tick - The index of the latest tick. */
+  draw(table: TableNode, alpha: number, tick: number): CrowdFrame {
+    requireNoSnapshot(this.#plan);
+    const { batcher, lastMove } = this.#adopt(table);
+    this.#alpha = lastMove.alphaFor(alpha, tick !== this.#tick);
+    this.#tick = tick;
+    this.#show(batcher);
+    // The game's own observers may move the camera too.
+    this.#plan.scene.onBeforeRenderObservable.makeObserverBottomPriority(this.#beforeRender);
 
-    const levels = this.#batches.map((batch, index) => {
-      const level = this.#levels[index];
-      level?.show(batch);
-      return level ? batch.count : 0;
-    });
+    const levels = this.#batches.map(({ count }, index) => (this.#levels[index] ? count : 0));
     const drawn = levels.reduce((sum, count) => sum + count);
     return { drawn, levels, simd: batcher.simd, idOf: this.#idOf };
+  }
+
+  #show(batcher: Batcher): void {
+    const { distances, hysteresis } = this.#plan;
+    const { eye, planes } = this.#view.look();
+    const [alpha, radius] = [this.#alpha, this.#radius];
+    this.#batches = batcher.run({ alpha, planes, eye, radius, distances, hysteresis });
+    this.#batches.forEach((batch, index) => this.#levels[index]?.show(batch));
+  }
+
+  /** Culls again inside `scene.render()`, if the camera has left the view that was culled for. */
+  #followCamera(): void {
+    const current = this.#current;
+    if (current && !current.table.disposed && this.#view.isOutgrown()) this.#show(current.batcher);
   }
 
   readonly #idOf = (pick: PickLike | null | undefined): RowId | undefined => {
@@ -54,13 +89,12 @@ export class Crowd {
     return table.has(id) ? id : undefined;
   };
 
-  #batcherOf(table: TableNode): Batcher {
-    if (this.#current?.table === table) return this.#current.batcher;
+  #adopt(table: TableNode): Shown {
+    if (this.#current?.table === table) return this.#current;
     this.#release();
     const { meshes, color, simd } = this.#plan;
     const batcher = createBatcher('drawCrowd', table, { levels: meshes.length, color, simd });
-    this.#current = { table, batcher };
-    return batcher;
+    return (this.#current = { table, batcher, lastMove: new LastMove(table) });
   }
 
   #release(): void {

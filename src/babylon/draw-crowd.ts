@@ -6,6 +6,7 @@ import { fail } from '../internal/check';
 import { interpolate, requireTimeSource, type TimeSource } from '../loop';
 import { Crowd } from './crowd';
 import { readCrowdOptions } from './crowd-options';
+import { requireNoSnapshot } from './crowd-snapshot';
 import type { CrowdFrame, CrowdOptions } from './crowd-types';
 import { disposed } from './disposed';
 
@@ -18,7 +19,7 @@ interface Moment {
 /**
  * A table on ticks in, thin instances on screen, and a report of each frame out. Just before
  * 'render' it blends the poses, leaves out rows that the camera cannot see, and sorts the rest by
- * distance into one draw call for each level.
+ * distance into one draw call for each level. Its slot is named 'drawCrowd'.
  *
  *     the row's x, on ticks        0       10      20
  *     frames                       |   |   |   |   |   |   |
@@ -37,12 +38,14 @@ export function drawCrowd(
   time: TimeSource,
   options: CrowdOptions,
 ): OperatorFunction<PoseTable, CrowdFrame> {
-  requireTimeSource('drawCrowd', time);
+  const node = requireTimeSource('drawCrowd', time);
   const plan = readCrowdOptions(options);
+  requireNoSnapshot(plan);
   const meshes = plan.meshes.filter((mesh) => mesh !== null);
 
   // The kernel does the blending, so all that is left to interpolate is how far.
   const onFrames = interpolate<Moment>(time, (_, { table }, alpha) => ({ table, alpha }), {
+    name: 'drawCrowd',
     phase: 'draw',
     before: 'render',
     teleport: (from, to) => from.table !== to.table,
@@ -61,7 +64,7 @@ export function drawCrowd(
           onFrames,
           takeWhile(({ table }) => !table.disposed),
           filter(() => !isBackgroundFrame()),
-          map(({ table, alpha }) => crowd.draw(table, alpha)),
+          map(({ table, alpha }) => crowd.draw(table, alpha, node.counter.index)),
           takeUntil(merge(...meshes.map(disposed))),
         )
         .subscribe(subscriber);

@@ -7,16 +7,16 @@ import { levelAt } from './levels';
 
 /** The twin of assembly/batch.ts. */
 export function createScalarKernel(space: BatchSpace, channels: readonly Channel[]): BatchKernel {
-  const { blend, levels, cursors, rowIds, ids, matrices, colors } = space;
-  const places = new Int32Array(levels.length);
+  const { blend, buckets, cursors, rowIds, ids, matrices, colors } = space;
+  const places = new Int32Array(buckets.length);
 
   return {
     classify: (count, view) => classify(space, count, view),
 
     gather(count) {
       for (let row = 0; row < count; row++) {
-        const level = levels[row]!;
-        const place = (places[row] = level === HIDDEN ? -1 : cursors[level]!++);
+        const bucket = buckets[row]!;
+        const place = (places[row] = bucket === HIDDEN ? -1 : cursors[bucket]!++);
         if (place >= 0) ids[place] = rowIds[row]!;
       }
       composeRows(blend, count, matrices, places);
@@ -26,16 +26,16 @@ export function createScalarKernel(space: BatchSpace, channels: readonly Channel
 }
 
 function classify(space: BatchSpace, count: number, view: BatchView): void {
-  const { blend, rowIds, slotMask, lastIds, lastLevels, levels, counts, bounds } = space;
+  const { blend, rowIds, slotMask, lastIds, lastLevels, buckets, counts, bounds } = space;
   const { x, y, z, sx, sy, sz } = blend.current;
   const { x: x0, y: y0, z: z0, sx: sx0, sy: sy0, sz: sz0 } = blend.previous;
   const { planes } = view;
   const { x: eyeX, y: eyeY, z: eyeZ } = view.eye;
   const weight = blend.weight[0]!;
   const radius = view.radius * RADIUS_MARGIN;
-  const lines = Math.min(view.distances.length, counts.length - 1);
+  const lines = Math.min(view.distances.length, counts.length / 2 - 1);
 
-  levels.fill(HIDDEN, 0, count);
+  buckets.fill(HIDDEN, 0, count);
   rows: for (let row = 0; row < count; row++) {
     // prettier-ignore
     let px = x[row]!, py = y[row]!, pz = z[row]!,
@@ -65,8 +65,9 @@ function classify(space: BatchSpace, count: number, view: BatchView): void {
       level = lastLevels[slot] = Math.min(levelAt(view, distance, last), lines);
       lastIds[slot] = id;
     }
-    levels[row] = level;
-    counts[level]!++;
+    const bucket = level * 2 + (+(width < 0) ^ +(height < 0) ^ +(depth < 0));
+    buckets[row] = bucket;
+    counts[bucket]!++;
 
     const box = level * 8;
     if (px - reach < bounds[box]!) bounds[box] = px - reach;

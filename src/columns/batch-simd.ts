@@ -19,7 +19,7 @@ export function createSimdKernel(
   channels: readonly Channel[],
 ): BatchKernel {
   const simd = kernelOn(memory, kernel);
-  const { blend, simdAddress: address, rowIds, levels, counts } = space;
+  const { blend, simdAddress: address, rowIds, buckets, counts } = space;
   const view = new Float32Array(memory.buffer, address, CHANNELS / 4);
   new Uint32Array(memory.buffer, address + CHANNELS, 8).set(
     channels.flatMap((column) => [column.byteOffset, column.BYTES_PER_ELEMENT]),
@@ -32,7 +32,7 @@ export function createSimdKernel(
       view[EYE + 1] = eye.y;
       view[EYE + 2] = eye.z;
       view[RADIUS] = radius * RADIUS_MARGIN;
-      const lines = Math.min(distances.length, counts.length - 1);
+      const lines = Math.min(distances.length, counts.length / 2 - 1);
       for (let line = 0; line < lines; line++) {
         view[LINES + line * 3] = distances[line]!;
         view[LINES + line * 3 + 1] = distances[line]! * (1 - hysteresis);
@@ -42,14 +42,14 @@ export function createSimdKernel(
       simd.classify(
         blend.address, count, address, planes ? 6 : 0, lines,
         rowIds.byteOffset, space.slotMask, space.lastIds.byteOffset, space.lastLevels.byteOffset,
-        levels.byteOffset, counts.byteOffset, space.bounds.byteOffset, address + SCRATCH,
+        buckets.byteOffset, counts.byteOffset, space.bounds.byteOffset, address + SCRATCH,
       );
     },
 
     gather(count) {
       // prettier-ignore
       simd.gather(
-        blend.address, count, levels.byteOffset, space.cursors.byteOffset, space.room,
+        blend.address, count, buckets.byteOffset, space.cursors.byteOffset, space.room,
         rowIds.byteOffset, address + CHANNELS,
         space.matrices.byteOffset, space.ids.byteOffset, space.colors?.byteOffset ?? 0,
       );

@@ -20,12 +20,13 @@ export class BatchSpace {
   /** By slot: who was last drawn from it, and at which level. */
   readonly lastIds: Float64Array;
   readonly lastLevels: Uint8Array;
-  /** By row: its level in this frame, or `HIDDEN`. */
-  readonly levels: Uint8Array;
+  /** By row: its bucket in this frame, or `HIDDEN`. */
+  readonly buckets: Uint8Array;
 
-  /** By level: how many instances it has, where its next one goes, and `min, _, max, _`. */
+  /** By bucket: how many instances it has, and where its next one goes. */
   readonly counts: Uint32Array;
   readonly cursors: Uint32Array;
+  /** By level: `min, _, max, _`. */
   readonly bounds: Float32Array;
 
   /** How many instances the levels share. One more follows, for the kernels to scribble on. */
@@ -52,9 +53,9 @@ export class BatchSpace {
     const simd = reserve(SIMD_BYTES);
     const lastIds = reserve(slots * 8);
     const lastLevels = reserve(slots);
-    const rowLevels = reserve(layout.rows);
-    const counts = reserve(levels * 4);
-    const cursors = reserve(levels * 4);
+    const buckets = reserve(layout.rows);
+    const counts = reserve(levels * 8);
+    const cursors = reserve(levels * 8);
     const bounds = reserve(levels * 32);
     const colors = reserve(colored ? instances * 16 : 0);
     const ids = reserve(instances * 8);
@@ -68,9 +69,9 @@ export class BatchSpace {
     this.slotMask = idSpan(capacity) - 1;
     this.lastIds = new Float64Array(buffer, offset + lastIds, slots);
     this.lastLevels = new Uint8Array(buffer, offset + lastLevels, slots);
-    this.levels = new Uint8Array(buffer, offset + rowLevels, layout.rows);
-    this.counts = new Uint32Array(buffer, offset + counts, levels);
-    this.cursors = new Uint32Array(buffer, offset + cursors, levels);
+    this.buckets = new Uint8Array(buffer, offset + buckets, layout.rows);
+    this.counts = new Uint32Array(buffer, offset + counts, levels * 2);
+    this.cursors = new Uint32Array(buffer, offset + cursors, levels * 2);
     this.bounds = new Float32Array(buffer, offset + bounds, levels * 8);
     this.colors = colored ? new Float32Array(buffer, offset + colors, instances * 4) : undefined;
     this.ids = new Float64Array(buffer, offset + ids, instances);

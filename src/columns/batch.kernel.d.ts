@@ -6,10 +6,10 @@ declare const kernel: Kernel<{
   classify(
     blend: number, count: number, view: number, planes: number, lines: number,
     ids: number, slotMask: number, lastIds: number, lastLevels: number,
-    levels: number, counts: number, bounds: number, scratch: number,
+    buckets: number, counts: number, bounds: number, scratch: number,
   ): void;
   gather(
-    blend: number, count: number, levels: number, cursors: number, spare: number,
+    blend: number, count: number, buckets: number, cursors: number, spare: number,
     ids: number, channels: number, matrices: number, outIds: number, colors: number,
   ): void;
 }>;

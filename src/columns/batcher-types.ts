@@ -24,14 +24,17 @@ export interface BatchView extends Levels {
 }
 
 /**
- * The instances of one level, in row order. The arrays are views into the heap that start at the
- * batch's first instance and have room for more than `count`, and always for at least one.
+ * The instances of one level: those that are not mirrored and then those that are, each in row order.
+ * The arrays are views into the heap that start at the batch's first instance and have room for more
+ * than `count`, and always for at least one.
  *
  * The levels share one run of memory, so when one outgrows its part, `run` replaces the views of
  * all. That is rare, and never happens with one level: compare `matrices` by identity to tell.
  */
 export interface Batch {
   readonly count: number;
+  /** How many of them have a scale that mirrors them. */
+  readonly mirrored: number;
   /** 16 numbers an instance. */
   readonly matrices: Float32Array;
   /** Red, green, blue and alpha for each instance. */

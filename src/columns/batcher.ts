@@ -32,7 +32,7 @@ export function createBatcher(call: string, table: Table, options: BatcherOption
     : createScalarKernel(space, channels);
   const { counts, cursors, bounds, matrices, colors, ids } = space;
   const parts = Array.from({ length: levels }, (): Part => {
-    return { start: 0, count: 0, matrices, colors, ids, bounds: new Float32Array(6) };
+    return { start: 0, count: 0, mirrored: 0, matrices, colors, ids, bounds: new Float32Array(6) };
   });
   shareOut(space, parts);
   let disposed = false;
@@ -49,12 +49,14 @@ export function createBatcher(call: string, table: Table, options: BatcherOption
       kernel.classify(node.count, view);
 
       for (let level = 0; level < levels; level++) {
-        if (counts[level]! > parts[level]!.ids.length) shareOut(space, parts);
+        if (countOf(counts, level) > parts[level]!.ids.length) shareOut(space, parts);
       }
       for (let level = 0; level < levels; level++) {
         const part = parts[level]!;
-        cursors[level] = part.start;
-        part.count = counts[level]!;
+        cursors[level * 2] = part.start;
+        cursors[level * 2 + 1] = part.start + counts[level * 2]!;
+        part.count = countOf(counts, level);
+        part.mirrored = counts[level * 2 + 1]!;
         copyBox(bounds, level * 8, part.bounds);
       }
       kernel.gather(node.count);
@@ -68,12 +70,17 @@ export function createBatcher(call: string, table: Table, options: BatcherOption
   };
 }
 
+/** The instances in both of a level's buckets. */
+function countOf(counts: Uint32Array, level: number): number {
+  return counts[level * 2]! + counts[level * 2 + 1]!;
+}
+
 /** Gives each level room for its count, and an equal share of what is left. */
 function shareOut({ room, counts, matrices, colors, ids }: BatchSpace, parts: Part[]): void {
   const spare = Math.floor(counts.reduce((left, count) => left - count, room) / parts.length);
   let start = 0;
   for (const [level, part] of parts.entries()) {
-    const end = start + counts[level]! + spare;
+    const end = start + countOf(counts, level) + spare;
     part.start = start;
     part.matrices = matrices.subarray(start * 16, end * 16);
     part.colors = colors?.subarray(start * 4, end * 4);

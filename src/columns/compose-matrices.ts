@@ -3,10 +3,13 @@ import { fail } from '../internal/check';
 import { Blend, BLEND_BYTES, requirePoseTable } from './blend';
 import { composeRows } from './compose-scalar';
 import { kernelOn } from './kernel';
+import { LastMove } from './last-move';
 import kernel from './matrices.kernel';
 import type { PoseTable } from './table';
 
 const CALL = 'composeMatrices';
+/** Two alphas that are this close differ only by rounding. */
+const SAME_ALPHA = 1e-9;
 
 /**
  * Frames in, matrices out, for a renderer of your own. On each frame it blends every row's pose
@@ -18,11 +21,12 @@ const CALL = 'composeMatrices';
  *
  * The layout is that of WebGL, Babylon and three.js. The array is a view into the heap: the next
  * frame overwrites it, and its space goes back when the subscription ends. It completes once the
- * table is disposed.
+ * table is disposed. Given a timeline's frames, it holds the table still through ticks that do not
+ * step it.
  */
 export function composeMatrices(
   table: PoseTable,
-): OperatorFunction<{ readonly alpha: number }, Float32Array> {
+): OperatorFunction<{ readonly alpha: number; readonly delta?: number }, Float32Array> {
   const node = requirePoseTable(CALL, table);
   const { heap, layout } = node;
 
@@ -34,16 +38,22 @@ export function composeMatrices(
       const blend = new Blend(node, block.offset);
       const address = block.offset + BLEND_BYTES;
       let matrices = new Float32Array(heap.buffer, address, 0);
+      const lastMove = new LastMove(node);
+      let lastAlpha = 0;
 
       return frames.pipe(
         takeWhile(() => !node.disposed),
-        map(({ alpha }) => {
+        map(({ alpha, delta }) => {
           if (!(alpha >= 0 && alpha <= 1)) fail(CALL, 'alpha', 'a number from 0 to 1', alpha);
           const { count } = node;
           if (matrices.length !== count * 16) {
             matrices = new Float32Array(heap.buffer, address, count * 16);
           }
-          blend.setAlpha(alpha);
+          // Between two ticks, alpha rises whenever time passes.
+          const hasTicked =
+            delta !== undefined && alpha < lastAlpha + (delta > 0 ? SAME_ALPHA : -SAME_ALPHA);
+          lastAlpha = alpha;
+          blend.setAlpha(lastMove.alphaFor(alpha, hasTicked));
           if (simd) simd.composeRows(blend.address, count, address);
           else composeRows(blend, count, matrices);
           return matrices;

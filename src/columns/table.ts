@@ -20,6 +20,8 @@ export class TableNode implements Table {
   readonly ids: RowIds;
   /** Called once the table has been disposed, and no job is working on it. */
   readonly releaseListeners = new Set<() => void>();
+  /** How often `keepPoses` has been called. Only drawing reads it: it is no part of the state. */
+  steps = 0;
   readonly #block: Block;
   readonly #writer: RowWriter;
   readonly #columns: Columns;
@@ -122,6 +124,7 @@ export class TableNode implements Table {
   keepPoses(): void {
     this.requireLive('table.keepPoses');
     if (!this.#previous) return;
+    this.steps++;
     const { count } = this.ids;
     for (const name of POSE_NAMES) {
       this.#previous[name].set(this.#columns[name]!.subarray(0, count));

@@ -36,6 +36,70 @@ describeWithBabylon('drawCrowd', (babylon) => {
     );
   });
 
+  it('draws the last move once when its source goes on without stepping the table', () => {
+    const { box, table } = setUp();
+    table.add();
+    marbles(
+      `
+      ticks         --t-t-t-t-t-t-t-t
+      source x      --0-2-4-4-4-6-6-6
+      output drawn  --000123444445666
+      `,
+      ({ loop, inTicks, output }) => {
+        const stepIfMoved = (x: number) => {
+          if (x !== table.columns.x[0]) table.keepPoses();
+          table.columns.x[0] = x;
+          return table;
+        };
+        const frame$ = inTicks<number>('x').pipe(map(stepIfMoved), drawCrowd(loop, { mesh: box }));
+        output('drawn', frame$.pipe(map(() => xsOf(box)[0])));
+      },
+    );
+  });
+
+  it('has every row that the camera sees, however it moves inside scene.render()', () => {
+    const { box, camera, scene, table, draw, tick } = setUp();
+    const points = Array.from({ length: 400 }, (_, i) => {
+      const distance = 2 + (i % 7) ** 2;
+      return new babylon.Vector3(Math.sin(i) * distance, (i % 5) - 2, Math.cos(i) * distance);
+    });
+    for (const { x, y, z } of points) table.add({ x, y, z, sx: 0.01, sy: 0.01, sz: 0.01 });
+    draw();
+    tick();
+    let move = { turn: 0, x: 0, zoom: 1 };
+    scene.onBeforeRenderObservable.add(() => {
+      camera.rotation.y += move.turn;
+      camera.position.x += move.x;
+      camera.fov = 0.8 * move.zoom;
+    });
+    const moves = fc.record({
+      turn: fc.constantFrom(0, 0.02, -0.1, 3),
+      x: fc.constantFrom(0, 0, 0.3, -0.3, 4, -4),
+      zoom: fc.constantFrom(1, 1, 1.5),
+    });
+    for (move of fc.sample(moves, { seed: 1, numRuns: 60 })) {
+      tick();
+      const drawn = new Set(xsOf(box));
+      const seen = points.filter((at) => scene.frustumPlanes.every((p) => p.dotCoordinate(at) > 0));
+      expect(seen.filter(({ x }) => !drawn.has(Math.fround(x)))).toEqual([]);
+      expect(drawn.size).toBeLessThan(points.length);
+    }
+  });
+
+  it('uploads once a frame while the camera keeps within the margins', () => {
+    const { box, camera, scene, table, draw, tick } = setUp();
+    table.add({ z: 50 });
+    draw();
+    scene.onBeforeAnimationsObservable.add(() => {
+      camera.position.x += 0.3;
+      camera.rotation.y += 0.01;
+    });
+    tick(2);
+    const upload = vi.spyOn(box, 'thinInstanceBufferUpdated');
+    tick(5);
+    expect(upload).toHaveBeenCalledTimes(5);
+  });
+
   it('culls for the camera as it is in this frame, also through its parent', () => {
     const { box, camera, scene, loop, table, draw, tick } = setUp();
     for (const x of [0, 50]) table.add({ x });

@@ -1,5 +1,6 @@
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import fc from 'fast-check';
-import { createHeap, createTable } from 'tickstream/columns';
+import { createHeap, createTable, type RowId } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
 import { type Batch, createBatcher } from '../../src/columns/batcher';
 import { levelAt } from '../../src/columns/levels';
@@ -58,6 +59,28 @@ describe.each(heaps)('a batcher (%s)', (_name, heap) => {
       table.dispose();
     });
     fc.assert(property, { seed: 1, numRuns: 20 });
+  });
+
+  it("puts the rows that Babylon's determinant calls mirrored last in their level", () => {
+    const scale = fc.constantFrom(-2, -0.5, 0.5, 2);
+    const row = fc.record({ x: fc.integer({ min: 0, max: 120 }), sx: scale, sy: scale, sz: scale });
+    const property = fc.property(fc.array(row, { maxLength: 40, size: 'max' }), (rows) => {
+      const table = createTable(heap, { capacity: 40, pose: true });
+      for (const values of rows) table.add(values);
+      const batcher = createBatcher('test', table, options);
+      const batches = batcher.run(plainView);
+      expect(new Set(batches.flatMap(idsOf)).size).toBe(rows.length);
+      for (const { count, mirrored, matrices, ids } of batches) {
+        for (let index = 0; index < count; index++) {
+          const matrix = Matrix.FromArray(matrices, index * 16);
+          expect(matrix.determinant() < 0).toBe(index >= count - mirrored);
+          expect(matrix.m[12]).toBe(rows[table.rowOf(ids[index] as RowId)]!.x);
+        }
+      }
+      batcher.dispose();
+      table.dispose();
+    });
+    fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   it('keeps its views until a level outgrows its part', () => {

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import fc from 'fast-check';
-import { map, of, pipe, Subject } from 'rxjs';
+import { filter, map, of, pipe, Subject } from 'rxjs';
 import { composeMatrices, createHeap, createTable, stepTable } from 'tickstream/columns';
 import type { PoseTable } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
@@ -79,6 +79,25 @@ describe('composeMatrices', () => {
     { a: { alpha: 0 }, b: { alpha: 0.5 }, c: { alpha: 1 } },
     { a: [10], b: [15], c: [20] },
   );
+
+  it.each([30, 60, 144])('draws the last move once when steps stop, at %i fps', (fps) => {
+    const { clock, loop } = startLoop({ hz: 30 });
+    const table = lineOf(heap, [0]);
+    const seen: number[] = [];
+    loop.tick$
+      .pipe(
+        filter(({ index }) => index < 3 || index === 12),
+        stepTable(table, ({ columns }) => (columns.x[0]! += 10)),
+      )
+      .subscribe();
+    loop.frame$.pipe(composeMatrices(table)).subscribe((matrices) => seen.push(matrices[12]!));
+    clock.run({ fps, duration: 1000 });
+    loop.dispose();
+    table.dispose();
+    expect(seen).toEqual([...seen].sort((a, b) => a - b));
+    expect(seen.at(-1)).toBe(40);
+    expect(seen.some((x) => x > 30 && x < 40)).toBe(fps > 30);
+  });
 
   it("draws a loop's frames between its ticks", () => {
     const { clock, loop } = startLoop({ hz: 10 });

@@ -1,7 +1,7 @@
 import { map, of, Subject } from 'rxjs';
 import { createHeap, createTable, stepTable } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
-import { record } from '../support/loops';
+import { record, startLoop } from '../support/loops';
 import { itKeepsTheOperatorRules, marbles } from '../support/marbles';
 
 const heap = createHeap({ megabytes: 1 });
@@ -65,5 +65,30 @@ describe('stepTable', () => {
   it('checks its arguments', () => {
     expect(() => stepTable({} as never)).toThrow('stepTable: table must be a table from');
     expect(() => stepTable(shared, 1 as never)).toThrow('stepTable: step must be a function');
+  });
+});
+
+describe('several stepTables on one table', () => {
+  it.each(['in one pipe', 'in two slots'])('keep the poses once a tick, %s', (how) => {
+    const { loop, tick } = startLoop();
+    const table = createTable(createHeap({ megabytes: 1 }), { capacity: 1, pose: true });
+    table.add();
+    const moveBy = (dx: number) => stepTable(table, ({ columns }) => (columns.x[0]! += dx));
+    if (how === 'in one pipe') loop.tick$.pipe(moveBy(10), moveBy(1)).subscribe();
+    else {
+      loop.ticks({ phase: 'logic' }).pipe(moveBy(10)).subscribe();
+      loop.ticks({ phase: 'physics' }).pipe(moveBy(1)).subscribe();
+    }
+    tick(3);
+    expect([table.previous.x[0], table.columns.x[0]]).toEqual([22, 33]);
+  });
+
+  it('keep the poses each time that one of them gets the same value again', () => {
+    const table = createTable(createHeap({ megabytes: 1 }), { capacity: 1, pose: true });
+    table.add();
+    of(table, table, table)
+      .pipe(stepTable(table, ({ columns }) => columns.x[0]!++))
+      .subscribe();
+    expect([table.previous.x[0], table.columns.x[0]]).toEqual([2, 3]);
   });
 });

@@ -1,7 +1,7 @@
 // The twin of ../batch-scalar.ts. ../batch-kernel.ts says what the two passes do.
-import { add, blended, blendMask, mul, sub, X, Y, Z } from './blend';
+import { add, blended, blendMask, mul, sub, SX, SY, SZ, X, Y, Z } from './blend';
 import { composeFour, put } from './compose';
-import { fromEye, INNER, linesPast, OUTER, outside, PLAIN, reachOf } from './view';
+import { fromEye, INNER, linesPast, mirrored, OUTER, outside, PLAIN, reachOf } from './view';
 
 const HIDDEN: usize = 255;
 
@@ -9,7 +9,7 @@ const HIDDEN: usize = 255;
 export function classify(
   blend: usize, count: usize, view: usize, planes: usize, lines: usize,
   ids: usize, slotMask: usize, lastIds: usize, lastLevels: usize,
-  levels: usize, counts: usize, bounds: usize, scratch: usize,
+  buckets: usize, counts: usize, bounds: usize, scratch: usize,
 ): void {
   for (let row: usize = 0; row < count; row += 4) {
     const mask = blendMask(blend, row);
@@ -17,12 +17,16 @@ export function classify(
     const y = blended(blend, Y, row, mask);
     const z = blended(blend, Z, row, mask);
     const far = add(add(f32x4.abs(x), f32x4.abs(y)), f32x4.abs(z));
-    const reach = reachOf(view, blend, row, mask, far);
+    const sx = blended(blend, SX, row, mask);
+    const sy = blended(blend, SY, row, mask);
+    const sz = blended(blend, SZ, row, mask);
+    const reach = reachOf(view, sx, sy, sz, far);
     const live = count - row >= 4 ? 15 : (1 << i32(count - row)) - 1;
     let shown = live & ~outside(view, planes, x, y, z, reach);
-    store<i32>(levels + row, -1);
+    store<i32>(buckets + row, -1);
     if (!shown) continue;
 
+    const mirrors = usize(mirrored(sx, sy, sz));
     const distance = fromEye(view, x, y, z);
     put(scratch, scratch + 16, scratch + 32, scratch + 48, 0, x, y, z, reach);
     v128.store(scratch, linesPast(view, lines, PLAIN, distance), 64);
@@ -43,8 +47,9 @@ export function classify(
         store<f64>(lastIds + slot * 8, id);
         store<u8>(lastLevels + slot, level);
       }
-      store<u8>(levels + row + lane, level);
-      store<u32>(counts + level * 4, load<u32>(counts + level * 4) + 1);
+      const bucket = level * 2 + ((mirrors >> lane) & 1);
+      store<u8>(buckets + row + lane, bucket);
+      store<u32>(counts + bucket * 4, load<u32>(counts + bucket * 4) + 1);
       enclose(bounds + level * 32, v128.load(scratch + lane * 16));
     }
   }
@@ -52,15 +57,15 @@ export function classify(
 
 // prettier-ignore
 export function gather(
-  blend: usize, count: usize, levels: usize, cursors: usize, spare: usize,
+  blend: usize, count: usize, buckets: usize, cursors: usize, spare: usize,
   ids: usize, channels: usize, matrices: usize, outIds: usize, colors: usize,
 ): void {
   for (let row: usize = 0; row < count; row += 4) {
-    if (load<i32>(levels + row) === -1) continue;
-    const a = nextPlace(levels + row, cursors, spare);
-    const b = nextPlace(levels + row + 1, cursors, spare);
-    const c = nextPlace(levels + row + 2, cursors, spare);
-    const d = nextPlace(levels + row + 3, cursors, spare);
+    if (load<i32>(buckets + row) === -1) continue;
+    const a = nextPlace(buckets + row, cursors, spare);
+    const b = nextPlace(buckets + row + 1, cursors, spare);
+    const c = nextPlace(buckets + row + 2, cursors, spare);
+    const d = nextPlace(buckets + row + 3, cursors, spare);
     composeFour(blend, row, matrices + a * 64, matrices + b * 64, matrices + c * 64, matrices + d * 64);
 
     store<f64>(outIds + a * 8, load<f64>(ids + row * 8));
@@ -84,11 +89,11 @@ function enclose(box: usize, sphere: v128): void {
 }
 
 /** Where a row goes. Hidden ones go to `spare`, which is quicker than leaving their lanes out. */
-function nextPlace(levelAddress: usize, cursors: usize, spare: usize): usize {
-  const level = usize(load<u8>(levelAddress));
-  if (level === HIDDEN) return spare;
-  const place = load<usize>(cursors + level * 4);
-  store<usize>(cursors + level * 4, place + 1);
+function nextPlace(bucketAddress: usize, cursors: usize, spare: usize): usize {
+  const bucket = usize(load<u8>(bucketAddress));
+  if (bucket === HIDDEN) return spare;
+  const place = load<usize>(cursors + bucket * 4);
+  store<usize>(cursors + bucket * 4, place + 1);
   return place;
 }
 

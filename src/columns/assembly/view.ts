@@ -1,6 +1,6 @@
 // Culling and levels, four rows at a time. `view` is the address of a block that
 // ../batch-simd.ts fills.
-import { add, blended, mul, splat, sub, SX, SY, SZ } from './blend';
+import { add, mul, splat, sub } from './blend';
 
 const EYE = 96;
 const RADIUS = 108;
@@ -12,12 +12,16 @@ export const INNER = 4;
 export const OUTER = 8;
 
 /** The radius of each row's sphere, with enough to spare for rounding. */
-export function reachOf(view: usize, blend: usize, row: usize, mask: v128, far: v128): v128 {
-  const sx = f32x4.abs(blended(blend, SX, row, mask));
-  const sy = f32x4.abs(blended(blend, SY, row, mask));
-  const sz = f32x4.abs(blended(blend, SZ, row, mask));
-  const scale = f32x4.pmax(f32x4.pmax(sx, sy), sz);
+export function reachOf(view: usize, sx: v128, sy: v128, sz: v128, far: v128): v128 {
+  const scale = f32x4.pmax(f32x4.pmax(f32x4.abs(sx), f32x4.abs(sy)), f32x4.abs(sz));
   return add(mul(scale, splat(view + RADIUS)), mul(far, f32x4.splat(1e-6)));
+}
+
+/** A bit for each row whose scale is negative on one axis, or on all three. */
+export function mirrored(sx: v128, sy: v128, sz: v128): i32 {
+  const zero = f32x4.splat(0);
+  const xy = v128.xor(f32x4.lt(sx, zero), f32x4.lt(sy, zero));
+  return i32x4.bitmask(v128.xor(xy, f32x4.lt(sz, zero)));
 }
 
 /** A bit for each sphere that is wholly behind one of the first `count` planes. */
