@@ -42,7 +42,7 @@ describeInBrowser('a crowd looks as ordinary meshes do', () => {
 
   it('with the reflection of a row that is out of view', () =>
     expectPicture(1, (stage) => {
-      stage.setRows([{ x: 0, y: 5.5, z: 3 }]);
+      stage.setRows([{ x: 0, y: 7, z: 3 }]);
       stage.draw();
       stage.addMirror();
     }));
