@@ -1,9 +1,12 @@
 import { firstValueFrom } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import { isCollected } from '../support/loops';
-import { createCells, createGate, eventually, usePools } from './rig';
+import { createCells, createGate, usePools } from './rig';
 
 const { ready } = usePools();
+
+/** Asks seldom and not for long: a busy or long idle worker would collect by itself. */
+const soon = <T>(read: () => T) => expect.poll(read, { interval: 200, timeout: 5000 });
 
 describe.each([true, false])('a worker lets go of a heap (simd: %s)', (simd) => {
   async function start() {
@@ -21,7 +24,7 @@ describe.each([true, false])('a worker lets go of a heap (simd: %s)', (simd) => 
     show(kept);
     expect(await held()).toBe(2);
     level.table.dispose();
-    await eventually(held).toBe(1);
+    await soon(held).toBe(1);
     show(kept);
     expect([await held(), workers.started]).toEqual([1, 1]);
   });
@@ -38,7 +41,7 @@ describe.each([true, false])('a worker lets go of a heap (simd: %s)', (simd) => 
     const table = playLevel();
     expect(await held()).toBe(3);
     expect(await isCollected(table)).toBe(true);
-    await eventually(held).toBe(1);
+    await soon(held).toBe(1);
     show(kept);
   });
 });
