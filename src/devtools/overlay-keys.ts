@@ -1,4 +1,5 @@
 import { fromEvent, type Subscription } from 'rxjs';
+import { reserveKeys } from '../internal/reserved-keys';
 
 const NOT_FOR_TEXT =
   '[type=button], [type=submit], [type=reset], [type=checkbox], [type=radio], [type=range], ' +
@@ -11,22 +12,41 @@ const PRESS_KEY = /^(Space|Enter|NumpadEnter)$/;
  * Releases always go through, so that no key sticks.
  */
 export function watchKeys(host: HTMLElement, key: string, toggle: () => void): Subscription {
-  return fromEvent<KeyboardEvent>(window, 'keydown', { capture: true }).subscribe((event) => {
-    // Unlike `target`, the path leads into open shadow roots.
-    const path = event.composedPath();
-    const focused = path[0] as Partial<HTMLElement> | undefined;
-    const isTyping = focused?.isContentEditable || focused?.matches?.(TEXT_FIELD);
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    const isPress = PRESS_KEY.test(event.code) && focused?.matches?.('button, summary');
-    if (event.code === key && !isTyping && !isShortcut) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      if (!event.repeat) toggle();
-    } else if (path.includes(host) && (isTyping || isPress || event.code === 'Tab')) {
-      event.stopImmediatePropagation();
-      // That hides the key from the overlay's field too. This copy stays inside the shadow root.
-      const copy = new KeyboardEvent('keydown', { key: event.key, isComposing: event.isComposing });
-      if (isTyping) path[0]!.dispatchEvent(copy);
-    }
-  });
+  const isToggle = (event: KeyboardEvent): boolean =>
+    event.code === key && !isTyping(event) && !(event.ctrlKey || event.metaKey || event.altKey);
+  const worksControl = (event: KeyboardEvent): boolean => {
+    const isPress = PRESS_KEY.test(event.code) && focusOf(event)?.matches?.('button, summary');
+    const isUsed = isTyping(event) || !!isPress || event.code === 'Tab';
+    return isUsed && event.composedPath().includes(host);
+  };
+
+  const watch = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true }).subscribe(
+    (event) => {
+      if (isToggle(event)) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+        if (!event.repeat) toggle();
+      } else if (worksControl(event)) {
+        event.stopImmediatePropagation();
+        // That hides the key from the overlay's field too. This copy stays inside the shadow root.
+        const copy = new KeyboardEvent('keydown', {
+          key: event.key,
+          isComposing: event.isComposing,
+        });
+        if (isTyping(event)) focusOf(event)?.dispatchEvent?.(copy);
+      }
+    },
+  );
+  watch.add(reserveKeys((event) => isToggle(event) || worksControl(event)));
+  return watch;
+}
+
+/** Unlike `target`, the event's path leads into open shadow roots. */
+function focusOf(event: KeyboardEvent): Partial<HTMLElement> | undefined {
+  return event.composedPath()[0];
+}
+
+function isTyping(event: KeyboardEvent): boolean {
+  const focused = focusOf(event);
+  return !!(focused?.isContentEditable || focused?.matches?.(TEXT_FIELD));
 }

@@ -1,5 +1,6 @@
 import { Observable, type Subscription } from 'rxjs';
 import { requireKnownOptions } from '../internal/known-options';
+import { isReservedKey } from '../internal/reserved-keys';
 import { PhantomControlFilter } from './alt-gr';
 import { requireControls } from './claim';
 import { watchClickedWidget } from './clicked-widget';
@@ -58,6 +59,7 @@ function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
     if (!repeat) keys.release(code, event);
     // A key that went down in the game stays the game's, though it opens a menu that takes the focus.
     if (isKeyForWidget(event, goesToClickedWidget(event)) && !keys.has(code)) return;
+    if (isReservedKey(event)) return;
 
     if (isToggle(event)) tap(event);
     else if (code === 'ControlLeft' && !keys.has(code)) phantomControl.delay(event);

@@ -6,6 +6,8 @@ const policy = { httpEquiv: 'Content-Security-Policy', content: "style-src 'self
 document.head.append(Object.assign(document.createElement('meta'), policy));
 
 const loop = createLoop({ hz: 60 });
+// The game listens first, and so would hear the overlay's keys before the overlay does.
+keyboard().subscribe(({ control, value }) => value && game.keys.push(control));
 const overlay = createOverlay(loop, { visible: false });
 const events = new Subject<unknown>();
 const game = { loop, overlay, createOverlay, ticks: 0, keys: [] as string[], events };
@@ -22,7 +24,6 @@ loop
   .subscribe();
 loop.timeline('world').frames({ name: 'camera', phase: 'late' }).subscribe();
 game.events.pipe(overlay.tap('<b>events</b>')).subscribe({ error: () => {} });
-keyboard().subscribe(({ control, value }) => value && game.keys.push(control));
 loop.start();
 
 Object.assign(window, { game });
