@@ -20,8 +20,8 @@ export interface Controls {
   readonly pause$: Observable<unknown>;
 }
 
-/** Steering belongs to the world. The pause key is read on real time, which ticks through a pause. */
-export function createControls(real: TimeSource, world: TimeSource): Controls {
+/** Steering belongs to the world. The pause key is read on the loop, which ticks through a pause. */
+export function createControls(loop: TimeSource, world: TimeSource): Controls {
   const screenStick$ = screenStick(element('#stick', HTMLElement), { x: 'ScreenX', y: 'ScreenY' });
   const screenButton$ = screenButton(element('#bullet-time', HTMLElement), 'ScreenSlow');
   const move = stick([
@@ -30,12 +30,12 @@ export function createControls(real: TimeSource, world: TimeSource): Controls {
     { x: 'ScreenX', y: 'ScreenY' },
   ]);
   const buttons = createActions(
-    real,
+    loop,
     { slow: button(['Space', 'ScreenSlow']), pause: button(['KeyP']) },
     { input: merge(keyboard(), screenButton$) },
   );
   const presses = (name: 'slow' | 'pause'): Observable<unknown> =>
-    real.tick$.pipe(
+    loop.ticks({ name: 'buttons', phase: 'input' }).pipe(
       withActions(buttons),
       filter(([, state]) => state[name].pressed),
     );

@@ -58,7 +58,7 @@ withPhysicsStage((scene) => {
   tossCrates(environment, createPhysics(environment, scene), view.crates);
 
   // The rules know nothing of slow motion: they read their own timeline's ticks and timers.
-  const controls = createControls(loop.real, world);
+  const controls = createControls(loop, world);
   const hit$ = fight({ player, enemies, projectiles }, controls.steering, view);
 
   // An effect lasts while it is subscribed, so RxJS's operators say how effects meet.
