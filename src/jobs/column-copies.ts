@@ -7,14 +7,22 @@ export interface Parcel<T = unknown> {
 }
 
 /**
- * Packs the arguments or the result of `pool.run`, with a copy in place of each column.
+ * Packs a job's arguments or its result. A column is a view of a heap, so posting it as it is would
+ * copy a whole unshared heap. Such a column is replaced by a copy of itself alone.
  *
- * A column is a view of a heap. Posted as it is, it would bring a copy of a whole unshared heap.
- * On a shared heap it would go on changing while the job reads it.
+ * @param onShared - Told of each shared heap, whose columns stay the same memory.
  */
-export function packParcel(value: unknown, transfer: readonly object[]): Parcel {
+export function packParcel(
+  value: unknown,
+  transfer: readonly object[],
+  onShared?: (heap: ArrayBufferLike) => void,
+): Parcel {
   const copies: object[] = [];
   const packed = replaceColumns(value, (column) => {
+    if (!(column.buffer instanceof ArrayBuffer)) {
+      onShared?.(column.buffer);
+      return column;
+    }
     const copy = copyColumn(column);
     copies.push(copy.buffer);
     return copy;
@@ -32,7 +40,7 @@ export function cloneParcel({ value, transfer }: Parcel): Parcel {
 }
 
 /** A view of the same type, on a buffer that holds only the column's own bytes. */
-export function copyColumn(column: ArrayBufferView): ArrayBufferView {
+function copyColumn(column: ArrayBufferView): ArrayBufferView {
   const { buffer } = new Uint8Array(column.buffer, column.byteOffset, column.byteLength).slice();
   const View = column.constructor as new (buffer: ArrayBuffer) => ArrayBufferView;
   return new View(buffer);
@@ -42,7 +50,7 @@ export function copyColumn(column: ArrayBufferView): ArrayBufferView {
  * Returns `root` with every view of a heap replaced, however deeply it is nested. `root` is left
  * unchanged: the containers that lead to a replaced view are rebuilt, with their cycles.
  */
-export function replaceColumns(
+function replaceColumns(
   root: unknown,
   replace: (column: ArrayBufferView) => ArrayBufferView,
 ): unknown {

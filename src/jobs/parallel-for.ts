@@ -2,7 +2,7 @@ import { canShareMemory } from '../columns/platform';
 import type { TableNode } from '../columns/table';
 import { takeBackBuffers } from './back-buffers';
 import { Batches } from './batches';
-import { copyColumn, replaceColumns } from './column-copies';
+import { packParcel, type Parcel } from './column-copies';
 import { type Assignment, HandleNode } from './handle';
 import { JobError } from './job-error';
 import { KnownTables } from './known-tables';
@@ -77,7 +77,7 @@ export class ParallelFor {
         type: 'rows',
         id,
         name,
-        args: this.#argsForWorkers(args),
+        args: this.pack(args).value,
         table: tableId,
         backs,
         batches: batches.buffer,
@@ -103,7 +103,7 @@ export class ParallelFor {
         let ownArgs = args;
         try {
           // An inline pool does the workers' part, so it works on the copy that they would get.
-          if (isShared && this.#isInline) ownArgs = structuredClone(this.#argsForWorkers(args));
+          if (isShared && this.#isInline) ownArgs = structuredClone(this.pack(args).value);
         } catch (error) {
           return onError(unpostable(CALL, name, error));
         }
@@ -122,16 +122,9 @@ export class ParallelFor {
     };
   }
 
-  /**
-   * A column of a shared heap stays the same memory, as it is for this thread's batches: an earlier
-   * job may have yet to write it. Any other column is copied without the rest of its heap.
-   */
-  #argsForWorkers(args: unknown): unknown {
-    return replaceColumns(args, (column) => {
-      if (!(column.buffer instanceof SharedArrayBuffer)) return copyColumn(column);
-      this.#tables.addHeap(column.buffer);
-      return column;
-    });
+  /** Packs a job's arguments, and notes the shared heaps that workers will see through them. */
+  pack(args: unknown, transfer: readonly object[] = []): Parcel {
+    return packParcel(args, transfer, (heap) => this.#tables.addHeap(heap));
   }
 
   /** Counts in 31 bits, and skips 0. */

@@ -4,7 +4,6 @@ import { requireTable, type TableNode } from '../columns/table';
 import { fail, requireFinite, requireFunction, requireObject } from '../internal/check';
 import { requireOneOf, requirePositive, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
-import { packParcel } from './column-copies';
 import { Crew } from './crew';
 import { type JobHandle, readHandles } from './handle';
 import { InlineCrew } from './inline-crew';
@@ -63,7 +62,7 @@ export class PoolNode {
         );
       }
       const id = ++this.#requests;
-      const { value, transfer: moved } = packParcel(args, transfer);
+      const { value, transfer: moved } = this.parallelFor.pack(args, transfer);
       // An inline pool answers inside `submit`, where `repeat` may subscribe again.
       isSpent = transfer.length > 0;
       try {

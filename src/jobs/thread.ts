@@ -45,7 +45,6 @@ export class Thread {
   readonly #status = canShareMemory() ? new Status() : undefined;
   readonly #alarm = new Alarm();
   readonly #tables = new Set<number>();
-  #hasSeenHeap = false;
   #jobs = 0;
   #busy = 0;
 
@@ -102,7 +101,6 @@ export class Thread {
     if (!this.#tables.has(ticket.table)) {
       this.#port.send({ type: 'table', id: ticket.table, place });
       this.#tables.add(ticket.table);
-      this.#hasSeenHeap = true;
     }
     this.#port.send(ticket);
     status.countUnread(1);
@@ -119,7 +117,7 @@ export class Thread {
 
   /** Has the worker let go of the heaps that it has no more use for. */
   releaseHeaps(): void {
-    if (this.#hasSeenHeap) this.#port.send({ type: 'release-heaps' });
+    if (this.state === 'serving') this.#port.send({ type: 'release-heaps' });
   }
 
   /** Gives up on a worker that is stuck in a batch, and ends it without waiting. */

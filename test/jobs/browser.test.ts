@@ -96,11 +96,11 @@ describeInBrowser('jobs on Web Workers', () => {
       expect(result.error?.message).toContain('could not load its script');
     });
 
-    it('copies a column without its heap', async () => {
+    it('shares a column where it can, and otherwise copies it without its heap', async () => {
       const bytes = await run(isolated, ({ start, first, createCells }) =>
         first(start().run('bytesBehind', createCells().table.columns.value)),
       );
-      expect(bytes).toBe(1008 * 8);
+      expect(bytes).toBe(isolated ? 2 ** 20 : 1008 * 8);
     });
   });
 

@@ -6,12 +6,9 @@ import { createCells, createGate, usePools } from './rig';
 
 const { start, ready } = usePools();
 
-describe.each([
-  { shared: true, inline: false },
-  { shared: false, inline: false },
-  { shared: true, inline: true },
-  { shared: false, inline: true },
-])('a column in pool.run, %o', ({ shared, inline }) => {
+describe.each([false, true])("an unshared heap's column in pool.run, inline: %s", (inline) => {
+  const shared = false;
+
   it('is copied alone, as it was at the request, whether or not the job waits', async () => {
     const { pool } = await ready().then((started) => (inline ? start({ inline }) : started));
     const { value } = createCells(15, { shared }).table.columns;
@@ -64,6 +61,13 @@ describe.each([
     const { made } = await firstValueFrom(start({ inline }).pool.run('makeColumn', { shared }));
     expect([made[0]!.buffer.byteLength, made[0]![0]]).toEqual([128, 7]);
   });
+});
+
+it.each([false, true])("pool.run shares a shared heap's column, inline: %s", async (inline) => {
+  const { value } = createCells(15, { shared: true }).table.columns;
+  const echo = (await firstValueFrom(start({ inline }).pool.run('echo', value))) as Float64Array;
+  echo[1] = 99;
+  expect([echo.length, value[1]]).toEqual([16, 99]);
 });
 
 describe('a column in the arguments of pool.schedule', () => {

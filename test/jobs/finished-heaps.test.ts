@@ -1,4 +1,4 @@
-import { firstValueFrom } from 'rxjs';
+import { defer, firstValueFrom } from 'rxjs';
 import { describe, expect, it } from 'vitest';
 import { isCollected } from '../support/loops';
 import { createCells, createGate, usePools } from './rig';
@@ -27,6 +27,13 @@ describe.each([true, false])('a worker lets go of a heap (simd: %s)', (simd) => 
     await soon(held).toBe(1);
     show(kept);
     expect([await held(), workers.started]).toEqual([1, 1]);
+  });
+
+  it('that it saw only in the arguments of run', async () => {
+    const { pool, held } = await start();
+    const show = () => pool.run('noteColumn', createCells(1, { simd }).table.columns.value);
+    await firstValueFrom(defer(show));
+    await soon(() => (globalThis.gc!(), held())).toBe(0);
   });
 
   it('that is dropped without dispose, or that it saw only through an argument', async () => {

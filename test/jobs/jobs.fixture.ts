@@ -153,6 +153,8 @@ export const measure = rowJob<Cells, Meeting & { others: Float64Array[] }>(
   },
 );
 
+export const noteColumn = (column: Float64Array) => noteHeap(column);
+
 export const noteHeaps = rowJob<Cells, Meeting & { others: Float64Array[] }>(
   ({ columns }, _from, _to, args) => {
     meet(args);
