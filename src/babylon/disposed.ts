@@ -1,6 +1,7 @@
 import { defaultIfEmpty, defer, map, of, take, type Observable } from 'rxjs';
 import { fail } from '../internal/check';
-import { fromBabylon, isBabylonObservable, type BabylonObservable } from './from-babylon';
+import { type BabylonObservable, isBabylonObservable, observeBabylon } from './from-babylon';
+import type { Turn } from './relay';
 
 /** A node, scene or engine, or whatever else reports its disposal as they do. */
 export interface DisposableLike {
@@ -16,11 +17,22 @@ export interface DisposableLike {
  */
 export function disposed(owner: DisposableLike): Observable<void> {
   if (!isDisposable(owner)) fail('disposed', 'owner', 'a Babylon node, scene or engine', owner);
+  return onDisposal(owner, 'in order');
+}
 
+/**
+ * Like `disposed`, but it emits after all of that stream's subscribers. A binding that completes
+ * streams of its own waits for this, so that a user's `takeUntil(disposed(owner))` cancels first.
+ */
+export function afterDisposed(owner: DisposableLike): Observable<void> {
+  return onDisposal(owner, 'last');
+}
+
+function onDisposal(owner: DisposableLike, turn: Turn): Observable<void> {
   return defer(() =>
     isDisposed(owner)
       ? of(undefined)
-      : fromBabylon(owner.onDisposeObservable).pipe(
+      : observeBabylon(owner.onDisposeObservable, turn).pipe(
           take(1),
           map(() => undefined),
           // Halfway through its disposal a scene has notified, but `isDisposed` is still false.

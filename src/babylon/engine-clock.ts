@@ -1,7 +1,7 @@
 import { Observable, takeUntil } from 'rxjs';
 import { fail } from '../internal/check';
 import type { Clock } from '../time';
-import { disposed, isDisposable, type DisposableLike } from './disposed';
+import { afterDisposed, isDisposable, type DisposableLike } from './disposed';
 import type { FramedEngine } from './engine-types';
 import { renderLoopOf } from './render-loop';
 
@@ -25,6 +25,6 @@ export function engineClock(engine: EngineLike): Clock {
 
   const renderLoop = renderLoopOf(engine as unknown as FramedEngine);
   return new Observable<number>((subscriber) => renderLoop.add(subscriber)).pipe(
-    takeUntil(disposed(engine)),
+    takeUntil(afterDisposed(engine)),
   );
 }

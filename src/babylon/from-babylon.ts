@@ -1,6 +1,6 @@
 import { Observable } from 'rxjs';
 import { fail } from '../internal/check';
-import { Relay } from './relay';
+import { Relay, type Turn } from './relay';
 
 /** What we need of Babylon's `Observable`. */
 export interface BabylonObservable<T> {
@@ -25,10 +25,14 @@ const relays = new WeakMap<object, unknown>();
  */
 export function fromBabylon<T>(source: BabylonObservable<T>): Observable<T> {
   if (!isBabylonObservable(source)) fail('fromBabylon', 'source', 'a Babylon observable', source);
+  return observeBabylon(source, 'in order');
+}
 
+/** `fromBabylon`, for a source that has been checked, at a turn among its other subscribers. */
+export function observeBabylon<T>(source: BabylonObservable<T>, turn: Turn): Observable<T> {
   return new Observable<T>((subscriber) => {
     const relay = (relays.get(source) as Relay<T> | undefined) ?? connect(source);
-    relay.add(subscriber);
+    relay.add(subscriber, turn);
     // Such an observable repeats its last value to each new observer, from inside `add`.
     if (source.notifyIfTriggered) source.remove(source.add((value) => subscriber.next(value)));
   });

@@ -1,5 +1,8 @@
 import type { Subscriber } from 'rxjs';
 
+/** When a subscriber gets each value: in the order of subscription, or after all of those. */
+export type Turn = 'in order' | 'last';
+
 /**
  * Hands the values of one Babylon callback to many subscribers.
  *
@@ -8,6 +11,7 @@ import type { Subscriber } from 'rxjs';
  */
 export class Relay<T> {
   private readonly subscribers = new Set<Subscriber<T>>();
+  private readonly lastSubscribers = new Set<Subscriber<T>>();
   private readonly onIdle: (inCallback: boolean) => void;
   private depth = 0;
 
@@ -17,13 +21,14 @@ export class Relay<T> {
   }
 
   get idle(): boolean {
-    return this.subscribers.size === 0;
+    return this.subscribers.size === 0 && this.lastSubscribers.size === 0;
   }
 
-  add(subscriber: Subscriber<T>): void {
-    this.subscribers.add(subscriber);
+  add(subscriber: Subscriber<T>, turn: Turn = 'in order'): void {
+    const subscribers = turn === 'last' ? this.lastSubscribers : this.subscribers;
+    subscribers.add(subscriber);
     subscriber.add(() => {
-      this.subscribers.delete(subscriber);
+      subscribers.delete(subscriber);
       if (this.idle && this.depth === 0) this.onIdle(false);
     });
   }
@@ -33,7 +38,7 @@ export class Relay<T> {
     if (this.idle) return;
     this.depth++;
     try {
-      for (const subscriber of Array.from(this.subscribers)) subscriber.next(value);
+      for (const subscriber of this.inTurn()) subscriber.next(value);
     } finally {
       this.depth--;
       if (this.idle && this.depth === 0) this.onIdle(true);
@@ -41,6 +46,10 @@ export class Relay<T> {
   }
 
   complete(): void {
-    for (const subscriber of Array.from(this.subscribers)) subscriber.complete();
+    for (const subscriber of this.inTurn()) subscriber.complete();
+  }
+
+  private inTurn(): Subscriber<T>[] {
+    return [...this.subscribers, ...this.lastSubscribers];
   }
 }
