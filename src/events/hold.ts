@@ -3,6 +3,7 @@ import { Cell } from '../internal/cell';
 import { requireObservable } from '../internal/check';
 import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import { report } from '../internal/report';
+import { afterCancellation } from '../loop';
 
 /** One running pipeline that many can read. A new subscriber gets the current value first. */
 export interface Held<T> extends Observable<T> {
@@ -36,10 +37,11 @@ export function hold<T>(source: Observable<T>, initial: T): Held<T> {
       lifetime.ending = ending;
       if (!lifetime.close() && ending !== COMPLETED) report(ending.error);
     });
+  const complete = (): void => afterCancellation(() => end(COMPLETED));
   const subscription = source.subscribe({
     next: (value) => cell.set(value),
     error: (error: unknown) => end({ error }),
-    complete: () => end(COMPLETED),
+    complete,
   });
 
   const held = new Observable<T>((subscriber) => {
@@ -47,7 +49,7 @@ export function hold<T>(source: Observable<T>, initial: T): Held<T> {
     return live.subscribe(subscriber);
   });
   const dispose = (): void => {
-    end(COMPLETED);
+    complete();
     subscription.unsubscribe();
   };
   return Object.defineProperties(held, {

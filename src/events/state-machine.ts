@@ -18,7 +18,7 @@ import { requireKnownOptions } from '../internal/known-options';
 import { COMPLETED, Lifetime } from '../internal/lifetime';
 import { Serial } from '../internal/serial';
 import { SubscriberList } from '../internal/subscriber-list';
-import { requireTimeSource, type TimeSource } from '../loop';
+import { afterCancellation, requireTimeSource, type TimeSource } from '../loop';
 import { type Transitions, TransitionTable } from './transitions';
 
 /** A move of a {@link StateMachine} from one state to another. */
@@ -103,7 +103,9 @@ export function createStateMachine<State extends string>(
       else serial.run(greet);
     })
     .pipe(distinctUntilChanged());
-  const exit$ = scopes.stream<State>((subscriber) => exits.add(subscriber));
+  const exit$ = scopes
+    .stream<State>((subscriber) => exits.add(subscriber))
+    .pipe(takeUntil(time.disposed$));
   const change$ = lifetime.stream<StateChange<State>>((subscriber) => changes.add(subscriber));
 
   const can = (to: State): boolean => {
@@ -120,7 +122,7 @@ export function createStateMachine<State extends string>(
     const change = { from: heading, to, time: time.time };
     heading = to;
     serial.run(() => {
-      if (lifetime.ending) return;
+      if (scopes.ending) return;
       value = to;
       exits.emit(to);
       changes.emit(change);
@@ -141,7 +143,7 @@ export function createStateMachine<State extends string>(
   const during: StateMachine<State>['during'] = (states, start) => {
     const scope = table.read('during', 'state', states);
     requireFunction('during', 'start', start);
-    const scoped = defer(start).pipe(takeUntil(time.disposed$), takeUntil(leaving(scope)));
+    const scoped = defer(start).pipe(takeUntil(leaving(scope)));
     return state$.pipe(
       map((state) => scope.includes(state)),
       distinctUntilChanged(),
@@ -157,10 +159,8 @@ export function createStateMachine<State extends string>(
     serial.run(() => {
       watch.unsubscribe();
       end(scopes);
-      end(lifetime);
+      afterCancellation(() => end(lifetime));
     });
-  // The scopes end at once, even in mid-change, since the timeline's streams are about to complete.
-  watch.add(disposal.at('leave').subscribe(() => end(scopes)));
   watch.add(disposal.at('release').subscribe(dispose));
 
   const machine = Object.assign(state$, { change$, can, go, leaving, during, dispose });

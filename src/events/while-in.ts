@@ -1,5 +1,6 @@
-import { type MonoTypeOperatorFunction, takeUntil } from 'rxjs';
+import { concatWith, type MonoTypeOperatorFunction, Observable, pipe, takeUntil } from 'rxjs';
 import { fail } from '../internal/check';
+import { afterCancellation } from '../loop';
 import type { StateMachine } from './state-machine';
 
 /**
@@ -16,5 +17,9 @@ export function whileIn<T, State extends string>(
 ): MonoTypeOperatorFunction<T> {
   if (typeof machine?.leaving !== 'function')
     fail('whileIn', 'machine', 'a state machine', machine);
-  return takeUntil(machine.leaving(states));
+  // A disposal stops the source at once, but the completion waits for the other guards.
+  const end$ = new Observable<never>((subscriber) =>
+    afterCancellation(() => subscriber.complete()),
+  );
+  return pipe(takeUntil(machine.leaving(states)), concatWith(end$));
 }

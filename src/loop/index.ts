@@ -1,5 +1,6 @@
 export { type Cooldown, createCooldown } from './cooldown';
 export { createLoop } from './create-loop';
+export { afterCancellation } from './disposal';
 export { damp, type DampOptions } from './damp';
 export { interpolate, type InterpolateOptions } from './interpolate';
 export { onFrame, type OnFrameOptions } from './on-frame';

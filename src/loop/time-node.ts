@@ -5,7 +5,7 @@ import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
 import type { RenderFrame, Tick } from '../time';
 import { FrameCounter } from '../time/frame-counter';
 import { TickScheduler } from '../time/tick-scheduler';
-import { Disposal, type DisposalStage } from './disposal';
+import { afterCancellation, Disposal } from './disposal';
 import type { Family } from './family';
 import {
   FRAME_PHASES,
@@ -173,8 +173,8 @@ export class TimeNode implements TimeSource {
   }
 
   /**
-   * Ends these roots and everything below them, in the order of {@link DisposalStage}. Tells whether
-   * any stream was open to hear of it.
+   * Ends these roots and everything below them, in the stages of a disposal. For an error, it
+   * tells whether any stream was open to hear of it.
    */
   static end(roots: readonly TimeNode[], ending: Ending): boolean {
     const nodes = roots.flatMap((root) => (root.lifetime.ending ? [] : root.subtree()));
@@ -188,16 +188,17 @@ export class TimeNode implements TimeSource {
     for (const node of nodes) node.timers?.close();
 
     let heard = false;
-    const reach = (stage: DisposalStage): void =>
-      nodes.forEach((node) => node.disposal.reach(stage));
+    const disposals = nodes.map(({ disposal }) => disposal);
     const closeStreams = (): void =>
       nodes.forEach((node) => (heard = node.lifetime.close() || heard));
     // An error goes first, or a `takeUntil` would hide it.
     if (ending !== COMPLETED) closeStreams();
-    reach('cancel');
-    reach('leave');
-    if (ending === COMPLETED) closeStreams();
-    reach('release');
+    Disposal.reach('cancel', disposals);
+    // This disposal may come from a guard of another one, whose later guards have yet to run.
+    afterCancellation(() => {
+      if (ending === COMPLETED) closeStreams();
+      Disposal.reach('release', disposals);
+    });
     return heard;
   }
 }

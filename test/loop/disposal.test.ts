@@ -7,6 +7,7 @@ import {
   NEVER,
   type Observable,
   repeat,
+  share,
   Subject,
   takeUntil,
 } from 'rxjs';
@@ -57,6 +58,13 @@ const waits: Record<string, (level: Timeline) => Observable<unknown>> = {
   'a state machine': createFight,
   "a state machine's changes": (level) => createFight(level).change$,
 };
+
+/** A shared stream that is already subscribed. */
+function running(source: Observable<unknown>) {
+  const shared = source.pipe(share());
+  shared.subscribe();
+  return shared;
+}
 
 /** A script that waits, and then hands out a reward. */
 function script(wait: Observable<unknown>) {
@@ -125,6 +133,33 @@ describe('disposed$', () => {
       .subscribe();
     level.dispose();
     expect([outer!.reward.mock.calls, inner!.reward.mock.calls]).toEqual([[], []]);
+  });
+
+  it.each<[string, (loop: Loop, level: Timeline) => Observable<unknown>]>([
+    ["a parent's guard", (loop) => NEVER.pipe(takeUntil(loop.disposed$))],
+    ["a child's guard", (_, level) => NEVER.pipe(takeUntil(level.timeline('boss').disposed$))],
+    ["an older machine's scope", (loop) => createFight(loop).leaving('fight')],
+    ['a held value with a guard', (loop) => hold(NEVER.pipe(takeUntil(loop.disposed$)), 0)],
+    ['a shared scope', (loop) => running(NEVER.pipe(whileIn(createFight(loop), 'fight')))],
+    [
+      'a timeline that an earlier guard disposes',
+      (loop) => {
+        const other = startLoop().loop;
+        loop.disposed$.subscribe(() => other.dispose());
+        return other.tick$;
+      },
+    ],
+  ])('lets the outermost guard cancel first, around %s', (_, makeWait) => {
+    const { loop } = startLoop();
+    const level = loop.timeline('level');
+    const { reward, steps } = script(makeWait(loop, level));
+    const seen = [
+      record(steps.pipe(takeUntil(level.disposed$))),
+      record(steps.pipe(whileIn(createFight(level), 'fight'))),
+      record(createFight(level).during('fight', () => steps)),
+    ];
+    loop.dispose();
+    expect([reward.mock.calls, seen.every(({ completed }) => completed)]).toEqual([[], true]);
   });
 
   it('cancels a scope when a listener of the state machine does the disposing', () => {
