@@ -34,8 +34,10 @@ export function elapsedTime(
 ): Observable<number> {
   return new Observable((subscriber) => {
     const { family, scheduler } = node;
+    const exact = on === 'ticks' || family.cause ? scheduler.origin() : undefined;
+    const lag = on === 'frames' && exact !== undefined ? drawingLag(node, exact) : 0;
     // A tween on frames that nothing has set off counts from the frame that was last drawn.
-    let start = on === 'ticks' || scheduler.hasCause ? scheduler.origin() : undefined;
+    let start = exact === undefined ? undefined : exact + lag;
     let elapsed = 0;
 
     const finish = (): void => {
@@ -46,7 +48,7 @@ export function elapsedTime(
       if (subscriber.closed || time - from <= elapsed + TOLERANCE) return;
       elapsed = time - from;
       if (elapsed < duration - TOLERANCE) subscriber.next(elapsed);
-      else withSequel(family, on, () => scheduler.runAt(from + duration, finish));
+      else withSequel(family, on, () => scheduler.runAt(from + duration, lag, finish));
     };
 
     subscriber.add(
@@ -66,6 +68,16 @@ export function elapsedTime(
     const { time } = on === 'ticks' ? node.counter : node.frameCounter;
     sequel.steps.push(() => advanceTo(from, time));
   });
+}
+
+/**
+ * How much later than `exact` a tween on frames starts, so that none of it is skipped. The loop's own
+ * frames run up to a tick ahead of its timers. What follows the tween makes up for the lag.
+ */
+function drawingLag({ family, scheduler, counter, frameCounter }: TimeNode, exact: number): number {
+  const { cause, ticking } = family;
+  const drawn = ticking ? frameCounter.time : cause?.scheduler === scheduler ? cause.due : exact;
+  return Math.min(Math.max(drawn - exact, 0), counter.delta);
 }
 
 /** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */

@@ -16,7 +16,8 @@ import type { TimeSource } from './types';
 
 /**
  * What a tween moves, and where. Its slot is named 'tween' and runs first in the 'update' phase, or
- * on ticks in the 'logic' phase, so every leg of a chain runs before the slots that read it.
+ * on ticks in the 'logic' phase, so every leg of a chain runs before the slots that read it. With
+ * `after`, its `order` is 0 by default, as for any slot.
  */
 export interface TweenOptions<T> extends Slot<TickPhase | FramePhase> {
   from: T;
@@ -65,7 +66,9 @@ export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable
   requireFunction('tween', 'easing', easing);
   requireOneOf('tween', 'on', on, ['frames', 'ticks']);
 
-  const slot = { ...options, order: options.order ?? -Number.MAX_VALUE };
+  // Running first would pull the slots in `after` to the front of the phase too.
+  const { order = options.after === undefined ? -Number.MAX_VALUE : 0 } = options;
+  const slot = { ...options, order };
   const advances =
     on === 'ticks'
       ? node.ticks(slot as Slot<TickPhase>, 'tween')

@@ -11,7 +11,10 @@ type Work<T> = (this: SchedulerAction<T>, state: T) => void;
 interface Moment {
   readonly scheduler: TickScheduler;
   readonly due: number;
-  /** What rounding has left out of `due`. Timers that start from here inherit it, and never drift. */
+  /**
+   * How far the exact moment is from `due`, because of rounding or because `due` had to keep an
+   * order. Whatever starts from here inherits it, so a chain never drifts.
+   */
   readonly remainder: number;
 }
 
@@ -33,6 +36,8 @@ export class TickProgress {
 interface TimerHost {
   /** The timeline's latest tick. */
   readonly counter: { readonly time: number; readonly delta: number };
+  /** The timeline's latest frame. */
+  readonly frameCounter: { readonly delta: number };
   /** Whether the timeline takes part in the tick under way. */
   readonly ticked: boolean;
 }
@@ -106,35 +111,33 @@ export class TickScheduler implements SchedulerLike {
   now(): number {
     const { cause, timersPending, ticking, overslept } = this.#tick;
     let now = this.#host.counter.time;
-    if (timersPending) now = this.#onOwnTime(cause);
     if (cause?.scheduler === this) {
-      if (ticking) now = Math.max(now, cause.due);
+      if (ticking) now = timersPending ? cause.due : Math.max(now, cause.due);
     } else if (timersPending && !overslept) {
       // Timers of ours that have yet to fire will report their due times, so stay behind those.
-      now = Math.min(now, this.#heap.items[0]?.due ?? now);
+      now = Math.min(now, this.#heap.items[0]?.due ?? now, cause ? this.#translate(cause) : now);
     }
     return (this.#now = Math.max(this.#now, now));
   }
 
-  /** Whether the running code was set off by a timer, or a tween's end, at a moment known here. */
-  get hasCause(): boolean {
-    const { cause, ticking } = this.#tick;
-    return !!cause && (ticking || cause.scheduler === this);
-  }
-
-  /** The moment from which a timer or a tween counts if it starts now. */
+  /** The exact moment from which a timer or a tween counts if it starts now. */
   origin(): number {
-    const { cause, timersPending } = this.#tick;
-    const isExact = this.hasCause && (!timersPending || cause!.scheduler === this);
-    return isExact ? this.#onOwnTime(cause) : this.now();
+    const { cause } = this.#tick;
+    if (!cause) return this.now();
+    return cause.scheduler === this ? cause.due + cause.remainder : this.#translate(cause);
   }
 
-  /** Runs `action` so that the timers and tweens that it starts count from `moment`. */
-  runAt(moment: number, action: () => void): void {
+  /**
+   * Runs `action` so that the timers and tweens that it starts count from `moment`.
+   *
+   * @param lag - How much later than its exact time that moment is.
+   */
+  runAt(moment: number, lag: number, action: () => void): void {
     const tick = this.#tick;
     const outer = tick.cause;
-    const due = tick.overslept ? this.#host.counter.time : moment;
-    tick.cause = { scheduler: this, due, remainder: 0 };
+    tick.cause = tick.overslept
+      ? { scheduler: this, due: this.#host.counter.time, remainder: 0 }
+      : { scheduler: this, due: moment, remainder: -lag };
     guard(action);
     tick.cause = outer;
   }
@@ -149,17 +152,24 @@ export class TickScheduler implements SchedulerLike {
     const tick = this.#tick;
     const { cause } = tick;
     const { time } = this.#host.counter;
-    const origin = this.origin();
     timer.sequence = this.#sequence++;
-    if (tick.ticking && (cause ? origin + delay === origin : delay <= TOLERANCE)) {
+    if (tick.ticking && (cause ? time + delay === time : delay <= TOLERANCE)) {
       timer.due = time + delay;
       timer.remainder = 0;
       this.#postponed.add(timer);
       return;
     }
-    const amount = delay + (cause?.scheduler === this ? cause.remainder : 0);
-    timer.due = origin + amount;
-    timer.remainder = amount - (timer.due - origin);
+    if (cause?.scheduler === this) {
+      const amount = delay + cause.remainder;
+      timer.due = cause.due + amount;
+      timer.remainder = amount - (timer.due - cause.due);
+    } else {
+      // Timelines fire their timers one after another. Counting from `now()` keeps equal delays in
+      // the order of their scheduling, as `delay` and `observeOn` need.
+      const origin = this.origin();
+      timer.due = (tick.timersPending ? this.now() : origin) + delay;
+      timer.remainder = delay - (timer.due - origin);
+    }
     this.#heap.add(timer);
     if (timer.due <= time + TOLERANCE) tick.hasDueTimers = true;
   }
@@ -191,7 +201,7 @@ export class TickScheduler implements SchedulerLike {
       // A copy, since a periodic timer gets its next due time while it is still running.
       const moment = (tick.cause = this.#firing);
       moment.due = tick.overslept ? Math.max(timer.due, time) : timer.due;
-      moment.remainder = timer.remainder;
+      moment.remainder = tick.overslept ? 0 : timer.remainder;
       try {
         timer.fire();
       } catch (error) {
@@ -208,13 +218,14 @@ export class TickScheduler implements SchedulerLike {
     tell([...this.#heap.items, ...this.#postponed], (timer) => timer.unsubscribe());
   }
 
-  /** A moment of the tick under way, on this timeline's time. Without one, the tick's end. */
-  #onOwnTime(moment: Moment | undefined): number {
-    if (moment?.scheduler === this) return moment.due;
-    const { time, delta } = this.#host.counter;
-    if (!moment || !this.#host.ticked) return time;
-    const other = moment.scheduler.#host.counter;
-    const shareLeft = other.delta && (other.time - moment.due) / other.delta;
-    return time - delta * Math.min(1, Math.max(0, shareLeft));
+  /** A moment of another timeline, on this timeline's time. */
+  #translate({ scheduler, due, remainder }: Moment): number {
+    const { counter, frameCounter, ticked } = this.#host;
+    const other = scheduler.#host;
+    if (!ticked || !other.ticked || !other.counter.delta) return counter.time;
+    const ticksAgo = (other.counter.time - due - remainder) / other.counter.delta;
+    // The two speeds are known only for the latest tick, so their ratio is not trusted any further.
+    const reach = 2 * counter.delta + (this.#tick.ticking ? 0 : frameCounter.delta);
+    return counter.time - Math.min(Math.max(ticksAgo * counter.delta, -reach), reach);
   }
 }

@@ -168,6 +168,37 @@ describe('a chain of timers and tweens', () => {
     expect(end).toBeCloseTo(40 * 225);
   });
 
+  it('crosses timelines without drift in any mix, beside other timers', () => {
+    const kind = fc.constantFrom<Kind>('wait', 'move', 'fade');
+    const leg = fc.record({ kind, on: fc.nat(2), duration: durations(70) });
+    const property = fc.property(
+      fc.array(leg, { minLength: 2, maxLength: 4 }),
+      anyFps,
+      (plans, fps) => {
+        const { clock, loop } = startLoop({ hz: 60 });
+        const times = [loop, loop.timeline('a'), loop.timeline('b')];
+        for (const { scheduler } of times) interval(7, scheduler).subscribe(() => scheduler.now());
+        const total = 30 * sum(plans.map(({ duration }) => duration));
+        let end = NaN;
+        concat(...plans.map((plan) => steps[plan.kind](times[plan.on]!, plan.duration)))
+          .pipe(repeat(30))
+          .subscribe({ complete: () => (end = clock.now) });
+        clock.run({ fps, duration: total + 100 });
+        expect(Math.abs(end - total)).toBeLessThan(2 * loop.step + 1000 / fps);
+      },
+    );
+    fc.assert(property, { seed: 18, numRuns: 80 });
+  });
+
+  it("draws all of a tween that one of the loop's own timers starts", () => {
+    const { clock, loop } = startLoop({ hz: 10 });
+    const fades = concat(steps.fade(loop, 100), steps.fade(loop, 100));
+    const seen = record(steps.wait(loop, 210).pipe(ignoreElements(), concatWith(fades)));
+    clock.run({ fps: 50, duration: 600 });
+    const fade = [0, 0.2, 0.4, 0.6, 0.8, 1].map((value) => expect.closeTo(value));
+    expect(seen.values).toEqual([...fade, ...fade]);
+  });
+
   it('moves at an even speed from one leg into the next', () => {
     const { loop, tick } = startLoop();
     const leg = (from: number) => tween(loop, { from, to: from + 15, duration: 15, on: 'ticks' });
@@ -214,6 +245,16 @@ describe("a tween's slot", () => {
     const seen = record(loop.ticks({ name: 'reader' }).pipe(map(() => x)));
     tick(7);
     expect(seen.values).toEqual([0, 1, 2, 3, 4, 5, 6]);
+  });
+
+  it('leaves the slots that it runs after in their order', () => {
+    const { loop, tick } = startLoop();
+    const log: string[] = [];
+    for (const name of ['move', 'collide']) loop.ticks({ name }).subscribe(() => log.push(name));
+    const options = { from: 0, to: 1, duration: 50, on: 'ticks', after: 'collide' } as const;
+    tween(loop, options).subscribe((value) => value && log.push('tween'));
+    tick();
+    expect(log).toEqual(['move', 'collide', 'tween']);
   });
 
   it("refuses a frame's phase on ticks", () => {
