@@ -103,14 +103,14 @@ export function* recordRun<T>(trial: Trial<T>, plan: FramePlan): Steps<Run<T>> {
 function requireTicking(title: string, loop: Loop, duration: number): void {
   const { family, lifetime } = requireLoop(CALL, loop);
   let cause: string;
-  if (lifetime.ending) return;
-  if (!family.commons.clock) cause = 'stopped';
+  if (lifetime.ending) cause = 'disposed';
+  else if (!family.commons.clock) cause = 'stopped';
   else if (loop.paused) cause = 'paused';
   else if (loop.scale === 0) cause = 'at scale 0';
   else return;
   throw new Error(
     `${title}: ticks were held back after ${milliseconds(loop.time)} of game time, because the ` +
-      `loop was still ${cause} when the run ended at ${milliseconds(duration)}. ` +
+      `loop was ${cause} when the run ended at ${milliseconds(duration)}. ` +
       'Pause a child timeline instead, or complete the results when the game is over.',
   );
 }

@@ -8,7 +8,7 @@ import type { Agenda } from './agenda';
 import { showError } from './show';
 import { isPromiseLike, type Steps } from './steps';
 import { trap } from './trap';
-import { replaceClocks, replaceScheduler, watchWallTimers } from './wall-time';
+import { replaceClocks, replaceScheduler, WallTimers } from './wall-time';
 
 /** Too short to move a tick. A frame with no time at all would look like a restart to actions. */
 const INSTANT = 1e-9;
@@ -67,22 +67,22 @@ export class Rig {
 
   /** Builds a game, and waits for it if `build` is async. A failure disposes of everything. */
   *setUp(build: () => unknown): Steps<unknown> {
-    const moveTimers = watchWallTimers();
+    const timers = new WallTimers();
     let built: unknown;
     let failure: Error | undefined;
-    const restoreClocks = this.#replaceClocks();
+    const restorers = [this.#replaceClocks(), timers.watch()];
     try {
       try {
         trap(() => (built = build()));
       } finally {
-        // Other code runs while this waits, and must find the real clocks.
-        restoreClocks();
+        // Other code runs while this waits, and must find the real clocks and scheduler.
+        for (const restore of restorers) restore();
       }
       if (isPromiseLike(built)) built = yield built;
     } catch (cause) {
       failure = this.#uncaught('in set-up', cause);
     }
-    this.watchers.add(moveTimers(this.loop.real.scheduler));
+    this.watchers.add(timers.moveTo(this.loop.real.scheduler));
     if (!failure) return built;
     return this.run(() => {
       throw failure;
@@ -120,7 +120,7 @@ export class Rig {
     throw new Error(
       `${this.#title}: ticks were held back at ${milliseconds(this.time)}, because ${this.#heldFor}. ` +
         'The test is synchronous, so nothing from a worker or a promise can arrive. ' +
-        'Give the game a pool from createPool(jobs, { inline: true }).',
+        'Give the game a pool from createPool(jobs, { inline: true }), with jobs that are not async.',
     );
   }
 

@@ -37,10 +37,9 @@ describe('checkFrameRates, with an async set-up', () => {
   it('rejects a game whose set-up started a timer on wall time, and cancels that timer', async () => {
     const waves: ReturnType<typeof record<number>>[] = [];
     const check = checkFrameRates(async (loop) => {
-      await load();
-      const wave$ = interval(105);
-      const wave = hold(wave$, -1);
+      const wave = hold(interval(105), -1);
       waves.push(record(wave));
+      await load();
       return loop.tick$.pipe(map(() => wave.value));
     });
     await expect(check).rejects.toThrow('results first differ');
@@ -61,11 +60,20 @@ describe('checkFrameRates, with an async set-up', () => {
     expect(disposed!.values).toHaveLength(1);
   });
 
+  it("leaves other code's timers alone", async () => {
+    const check = checkFrameRates(async (loop) => (await load(), loop.tick$.pipe(map(() => 0))));
+    const outside = record(timer(60_000));
+    const slow = firstValueFrom(timer(30));
+    await Promise.all([check, slow]);
+    expect(outside).toMatchObject({ values: [], completed: false });
+    outside.stop();
+  });
+
   it('leaves the real clocks to other code while it waits, also when checks overlap', async () => {
     const before = wallTime();
     const game = async (loop: Loop) => {
       await load();
-      expect(wallTime().slice(0, 2)).toEqual(before.slice(0, 2));
+      expect(wallTime()).toEqual(before);
       return loop.tick$.pipe(map(({ index }) => index));
     };
     const reports = await Promise.all(

@@ -1,4 +1,4 @@
-import { map, NEVER, scan, switchMap, take, timer } from 'rxjs';
+import { map, merge, NEVER, scan, switchMap, take, timer } from 'rxjs';
 import type { Loop } from 'tickstream';
 import { createProfiler } from 'tickstream/devtools';
 import { afterTicks, createPool } from 'tickstream/jobs';
@@ -51,10 +51,18 @@ describe('ticks that are held back', () => {
       return count(loop);
     };
     expect(() => checkFrameRates(game)).toThrow(
-      `ticks were held back after 200 ms of game time, because the loop was still ${cause}`,
+      `ticks were held back after 200 ms of game time, because the loop was ${cause}`,
     );
     expect(checkFrameRates((loop) => game(loop).pipe(take(12))).last).toBe(12);
   });
+});
+
+it('checkFrameRates fails if the game disposes its loop and leaves its results open', () => {
+  const game = (loop: Loop) => {
+    timer(200, loop.scheduler).subscribe(() => loop.dispose());
+    return merge(count(loop), NEVER);
+  };
+  expect(() => checkFrameRates(game)).toThrow('because the loop was disposed');
 });
 
 describe('the test kit and the profiler', () => {
