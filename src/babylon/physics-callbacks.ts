@@ -1,5 +1,5 @@
 import type { Subscription } from 'rxjs';
-import { type HavokBody, indicesOf, type World } from './physics-havok';
+import { type HavokBody, partsOf, type World } from './physics-havok';
 import { intercept } from './physics-intercept';
 
 /** Havok's event bits for a collision that has started, continued or finished. */
@@ -17,18 +17,22 @@ const MASK_USERS = [
 /**
  * Havok reports the collisions only of bodies that ask for it. This returns a switch that asks for
  * all of them, to be set before each step. Switching off leaves each body as its user last set it.
+ *
+ * @param onSwitchedOn - Called when a body's mask is changed to ask for collisions.
  */
 export function collisionSwitch(
   { plugin, bodies }: World,
   lifetime: Subscription,
+  onSwitchedOn: (body: HavokBody) => void,
 ): (on: boolean) => void {
   const setMask = plugin.setEventMask.bind(plugin);
   const ownMasks = new Map<HavokBody, number[]>();
 
   const switchOn = (body: HavokBody): void => {
-    const masks = indicesOf(body).map((index) => plugin.getEventMask(body, index));
+    const masks = partsOf(body).map((_, index) => plugin.getEventMask(body, index));
     masks.forEach((mask, index) => setMask(body, mask | COLLISION_EVENTS, index));
     ownMasks.set(body, masks);
+    onSwitchedOn(body);
   };
   const switchOff = (body: HavokBody): void => {
     ownMasks.get(body)?.forEach((mask, index) => setMask(body, mask, index));

@@ -11,7 +11,6 @@ import { fromBabylon } from './from-babylon';
 import { override } from './override';
 import { ANIMATED, type HavokBody, type World } from './physics-havok';
 import { intercept } from './physics-intercept';
-import { deltaOf } from './physics-stepper';
 
 /** Far below any real frame id, so that neither is ever taken for the other's successor. */
 const FIRST_STEP_ID = -(2 ** 30);
@@ -123,22 +122,12 @@ export class CharacterClock {
   #replaceDeltaTime({ scene }: World, lifetime: Subscription): void {
     let frameDelta = scene.deltaTime;
     const restore = override(scene, 'deltaTime', {
-      get: () => (this.#inTick ? this.#tickDelta() : frameDelta),
+      get: () => (this.#inTick ? this.#time.family.runningNode?.counter.delta : frameDelta),
       set: (delta: number) => (frameDelta = delta),
     });
     lifetime.add(() => {
       restore();
       scene.deltaTime = frameDelta;
     });
-  }
-
-  /**
-   * The controller divides by this delta. While the world stands still, a character on another
-   * timeline may still walk, so the nearest timeline above whose time passes stands in.
-   */
-  #tickDelta(): number {
-    let time = this.#time;
-    while (deltaOf(time) === 0 && time.parent) time = time.parent;
-    return deltaOf(time);
   }
 }

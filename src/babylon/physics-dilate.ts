@@ -1,10 +1,8 @@
-import { DYNAMIC, type HavokBody, indicesOf, STATIC } from './physics-havok';
+import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from './physics-havok';
+import { Slowdown, type Velocity } from './physics-slowdown';
 
 /** Below this, dividing Havok's 32-bit velocities by the scale would turn noise into speed. */
 export const SLOWEST = 1e-4;
-
-/** Havok brakes what moves at less than about 0.1 m/s. This speed is safely above that. */
-const CREEP = 0.15;
 
 /**
  * Restates a body in the time of the world, whose clock it follows at a scale s. Havok has one
@@ -18,90 +16,95 @@ const CREEP = 0.15;
  */
 export class Dilation {
   readonly #body: HavokBody;
-  /** For each instance, the time that it has saved up, in the world's ticks. */
-  readonly #saved: number[] = [];
+  readonly #slowdown = new Slowdown();
 
   constructor(body: HavokBody) {
     this.#body = body;
   }
 
-  /** The time that the body has yet to make up for, in the world's ticks. */
-  get behind(): number {
-    return this.#saved[0] ?? 0;
-  }
-
-  /** Enters the world's time for one tick, and returns the way back. */
-  enter(scale: number): () => void {
+  /** Enters the world's time for a tick of that many seconds, and returns the way back, if any. */
+  enter(scale: number, seconds: number): (() => void) | undefined {
     const body = this.#body;
-    const ways = indicesOf(body).map((index) => this.#enterPart(index, scale));
+    if (scale > 0) this.#slowdown.note(scale);
+    if (scale === 1) return undefined;
+
+    const waysBack = partsOf(body).map((part, index) =>
+      this.#enterPart(part, index, scale, seconds),
+    );
     return () => {
-      for (const [index, wayBack] of ways.entries()) {
+      for (const [index, wayBack] of waysBack.entries()) {
         // One of Babylon's own collision observers may have removed it in mid-step.
-        if (!body.isDisposed && index < (body.numInstances || 1)) wayBack?.();
+        if (!body.isDisposed && index < partsOf(body).length) wayBack?.();
       }
     };
   }
 
-  #enterPart(index: number, scale: number): (() => void) | undefined {
+  #enterPart(part: Part, index: number, scale: number, seconds: number): (() => void) | undefined {
     const body = this.#body;
     const motion = body.getMotionType(index);
     if (motion === STATIC) return undefined;
-    const linear = body.getLinearVelocity(index);
-    const angular = body.getAngularVelocity(index);
-    const stride = motion === DYNAMIC ? this.#stride(index, scale, linear.length()) : scale;
-    // A body that sits this tick out can still be pushed, unless its time stands still.
-    const weight = stride || scale;
+    const before = velocityOf(body, index, 1);
 
-    const restore = motion === DYNAMIC ? dilateDynamics(body, index, stride, weight) : undefined;
-    body.setLinearVelocity(linear.scale(stride), index);
-    body.setAngularVelocity(angular.scale(stride), index);
+    const restore = motion === DYNAMIC ? dilateDynamics(body, part, index, scale) : undefined;
+    setVelocity(body, index, before, scale);
 
     return () => {
-      const linearNow = body.getLinearVelocity(index).scale(weight && 1 / weight);
-      const angularNow = body.getAngularVelocity(index).scale(weight && 1 / weight);
+      let after = scale ? velocityOf(body, index, 1 / scale) : before;
       restore?.();
-      body.setLinearVelocity(stride ? linearNow : linearNow.add(linear), index);
-      body.setAngularVelocity(stride ? angularNow : angularNow.add(angular), index);
+      if (motion === DYNAMIC && scale && this.#slowdown.recent) {
+        const gravity = before.linear.clone().set(...part.worldRegion.gravity);
+        const free = inFreeFlight(body, index, before, gravity, scale * seconds);
+        after = this.#slowdown.correct(index, { before, free, actual: after, gravity });
+      }
+      setVelocity(body, index, after, 1);
     };
-  }
-
-  /**
-   * The scale to move at in this tick. At a creep Havok would stop the body, and one that is let go
-   * in slow motion would never fall. So it sits ticks out, until it has saved up enough time for a
-   * stride of a few millimetres, or one whole tick.
-   */
-  #stride(index: number, scale: number, speed: number): number {
-    if (scale === 0) return 0;
-    const enough = Math.min(1, CREEP / speed);
-    const saved = (this.#saved[index] ?? 0) + scale;
-    const ready = saved >= enough - SLOWEST / 2;
-    this.#saved[index] = ready ? 0 : saved;
-    // What it saved at rest must not be spent at the speed that a hit has given it since.
-    return ready ? Math.min(saved, 2 * enough + scale) : 0;
   }
 }
 
-function dilateDynamics(
+function velocityOf(body: HavokBody, index: number, factor: number): Velocity {
+  return {
+    linear: body.getLinearVelocity(index).scale(factor),
+    angular: body.getAngularVelocity(index).scale(factor),
+  };
+}
+
+function setVelocity(body: HavokBody, index: number, velocity: Velocity, factor: number): void {
+  body.setLinearVelocity(velocity.linear.scale(factor), index);
+  body.setAngularVelocity(velocity.angular.scale(factor), index);
+}
+
+/** What gravity and damping alone make of a velocity in that many seconds. */
+function inFreeFlight(
   body: HavokBody,
   index: number,
-  stride: number,
-  weight: number,
-): () => void {
+  { linear, angular }: Velocity,
+  gravity: Vector,
+  seconds: number,
+): Velocity {
+  const fall = gravity.scale(body.getGravityFactor(index) * seconds);
+  const kept = (damping: number): number => Math.max(0, 1 - damping * seconds);
+  return {
+    linear: linear.scale(kept(body.getLinearDamping(index))).add(fall),
+    angular: angular.scale(kept(body.getAngularDamping(index))),
+  };
+}
+
+function dilateDynamics(body: HavokBody, part: Part, index: number, scale: number): () => void {
   const gravity = body.getGravityFactor(index);
   const linearDamping = body.getLinearDamping(index);
   const angularDamping = body.getAngularDamping(index);
   const { mass, inertia } = body.getMassProperties(index);
   // Setting what `getMassProperties` gives would stop the inertia from following the shape.
-  const { userMassProps } = body._pluginDataInstances[index] ?? body._pluginData;
+  const { userMassProps } = part;
 
   const restate = (factor: number): void => {
     body.setGravityFactor(gravity * factor * factor, index);
     body.setLinearDamping(linearDamping * factor, index);
     body.setAngularDamping(angularDamping * factor, index);
   };
-  restate(stride);
+  restate(scale);
   // Havok's inertia is for each unit of mass. For both, 0 stands for infinity.
-  const heavy = weight ? { mass: mass / weight } : { mass: 0, inertia: inertia.scale(0) };
+  const heavy = scale ? { mass: mass / scale } : { mass: 0, inertia: inertia.scale(0) };
   body.setMassProperties({ ...userMassProps, ...heavy }, index);
 
   return () => {

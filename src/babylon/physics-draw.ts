@@ -7,7 +7,7 @@ import type { Poses } from './physics-poses';
 /** Shows the blended poses for the length of each frame, and of a render outside the frames. */
 export function drawBlended(time: TimeSource, { scene }: World, poses: Poses): Subscription {
   let inFrame = false;
-  const drawing = new Subscription(() => poses.hide());
+  const drawing = new Subscription(() => poses.settle());
   // A clock's error reaches every slot. The one that steps reports it.
   const subscriptions = [
     time

@@ -1,138 +1,137 @@
-import { Observable, type Subscription } from 'rxjs';
-import { type Audience, join, tell } from '../internal/audience';
-import type { Vec3 } from '../math';
+import type { Observable, Subscription } from 'rxjs';
 import { fromBabylon } from './from-babylon';
 import { collisionSwitch } from './physics-callbacks';
-import { FrozenContacts } from './physics-frozen';
-import { DYNAMIC, type HavokBody, type HavokEvent, type World } from './physics-havok';
+import { Contacts } from './physics-contacts';
+import { type HavokBody, partsOf, type World } from './physics-havok';
+import { intercept } from './physics-intercept';
+import { Overlaps } from './physics-overlaps';
+import { PairStream } from './physics-pair-stream';
+import { guardReshaping } from './physics-reshape';
 import type { Collision, Trigger } from './physics-types';
 
-/** A pair's collision so far in this tick, and the impulse at its `point`. */
-interface Contact {
-  collision: Collision<HavokBody>;
-  strongest: number;
-}
-
-const COLLISION_TYPES: Record<string, Collision['type']> = {
-  COLLISION_STARTED: 'start',
-  COLLISION_CONTINUED: 'stay',
-  COLLISION_FINISHED: 'end',
-};
-
-/**
- * Collects what Havok reports during a step, and emits it afterwards. Havok reports each contact
- * point in each substep, through vectors that it reuses; we make one fresh event for each pair.
- */
+/** Collects what Havok reports during a step, and emits it afterwards, for each pair of bodies. */
 export class PhysicsEvents {
-  readonly collision$: Observable<Collision<HavokBody>>;
-  readonly trigger$: Observable<Trigger<HavokBody>>;
-
-  readonly #collisionWatchers: Audience<Collision<HavokBody>> = new Set();
-  readonly #triggerWatchers: Audience<Trigger<HavokBody>> = new Set();
+  readonly #contacts: Contacts;
+  readonly #overlaps = new Overlaps();
+  readonly #collisions: PairStream<Collision<HavokBody>>;
+  readonly #triggers: PairStream<Trigger<HavokBody>>;
   readonly #reportCollisions: (on: boolean) => void;
-  readonly #contacts: Contact[] = [];
-  readonly #triggers: Trigger<HavokBody>[] = [];
-  /** The contacts by their `a`, then their `b`. */
-  readonly #byPair = new Map<HavokBody, Map<HavokBody, Map<string, Contact>>>();
-  readonly #frozen: FrozenContacts;
-  #time = 0;
+  /** Whether collisions are followed. Triggers always are: Havok reports each entry only once. */
+  #listening = false;
+  /** Whether Havok has lost a body since the pairs were last checked for that. */
+  #bodyRemoved = false;
 
-  constructor(world: World, lifetime: Subscription, hangs: (body: HavokBody) => boolean) {
-    const { plugin } = world;
-    const fixed = (body: HavokBody, index: number): boolean =>
-      hangs(body) || body.getMotionType(index) !== DYNAMIC;
-    this.#frozen = new FrozenContacts(
-      ({ a, b, aIndex, bIndex }) =>
-        (hangs(a) && fixed(b, bIndex)) || (hangs(b) && fixed(a, aIndex)),
+  /** @param scaleOf - How fast a body's time runs against the world's. */
+  constructor(world: World, lifetime: Subscription, scaleOf: (body: HavokBody) => number) {
+    const contacts = new Contacts(world.plugin._hknp, scaleOf);
+    this.#contacts = contacts;
+    this.#collisions = new PairStream(
+      {
+        isEnd: ({ type }) => type === 'end',
+        lateStart: (latest) => {
+          const { time } = contacts;
+          // The latest event of a pair that sleeps or hangs is from an earlier tick.
+          const impulse = latest.time === time ? latest.impulse : 0;
+          return { ...latest, type: 'start', impulse, time };
+        },
+      },
+      lifetime,
     );
-    lifetime.add(() => this.#frozen.clear());
-    this.#reportCollisions = collisionSwitch(world, lifetime);
-    this.collision$ = stream(this.#collisionWatchers, lifetime);
-    this.trigger$ = stream(this.#triggerWatchers, lifetime);
-
-    for (const source of [plugin.onCollisionObservable, plugin.onCollisionEndedObservable]) {
-      lifetime.add(fromBabylon(source).subscribe((event) => this.#addContact(event)));
-    }
-    lifetime.add(
-      fromBabylon(plugin.onTriggerCollisionObservable).subscribe((event) => {
-        const type = event.type === 'TRIGGER_EXITED' ? 'exit' : 'enter';
-        this.#triggers.push({ type, ...pairOf(event), time: this.#time });
-      }),
+    this.#triggers = new PairStream(
+      {
+        isEnd: ({ type }) => type === 'exit',
+        lateStart: (latest) => ({ ...latest, time: this.#overlaps.time }),
+      },
+      lifetime,
     );
+    // Havok forgets a body's contacts when its event mask changes.
+    this.#reportCollisions = collisionSwitch(world, lifetime, (body) => this.disturb(body));
+    this.#listen(world, lifetime);
+    lifetime.add(() => {
+      this.#stopListening();
+      this.#overlaps.clear();
+      this.#triggers.clear();
+    });
   }
 
-  beforeStep(time: number): void {
-    this.#time = time;
-    this.#reportCollisions(this.#collisionWatchers.size > 0);
-    if (!this.#collisionWatchers.size) this.#frozen.clear();
+  get collision$(): Observable<Collision<HavokBody>> {
+    return this.#collisions.event$;
   }
 
-  afterStep(): void {
-    this.#byPair.clear();
-    const reported = this.#contacts.splice(0).map(({ collision }) => collision);
-    for (const collision of this.#frozen.correct(reported, this.#time))
-      emit(this.#collisionWatchers, collision);
-    for (const trigger of this.#triggers.splice(0)) emit(this.#triggerWatchers, trigger);
+  get trigger$(): Observable<Trigger<HavokBody>> {
+    return this.#triggers.event$;
+  }
+
+  beginTick(time: number): void {
+    this.#contacts.time = this.#overlaps.time = time;
+  }
+
+  beforeStep(): void {
+    // A new thin instance may have taken a removed one's index, and must start after that has ended.
+    this.#endGone();
+    if (this.#collisions.observed) this.#listening = true;
+    else if (this.#listening) this.#stopListening();
+    this.#reportCollisions(this.#listening);
+  }
+
+  afterSubstep(): void {
+    this.#contacts.afterSubstep();
+    this.#overlaps.afterSubstep();
+  }
+
+  /** The body may have lost its contacts, as by a teleport. */
+  disturb(body: HavokBody): void {
+    for (const { hpBodyId } of partsOf(body)) this.#contacts.disturb(hpBodyId);
+  }
+
+  /** Emits the tick's events, and then the ends of the bodies that their handlers dispose. */
+  emit(): void {
+    do {
+      this.#endGone();
+      this.#collisions.emit(this.#contacts.take());
+      this.#triggers.emit(this.#overlaps.take());
+    } while (this.#bodyRemoved);
   }
 
   complete(): void {
-    tell([...this.#collisionWatchers, ...this.#triggerWatchers], (watcher) => watcher.complete());
+    this.#collisions.complete();
+    this.#triggers.complete();
   }
 
-  #addContact(event: HavokEvent): void {
-    if (!this.#collisionWatchers.size) return;
-    const { impulse = 0 } = event;
-    const type = COLLISION_TYPES[event.type]!;
-    const pair = pairOf(event);
-    const where = { point: copy(event.point), normal: copy(event.normal) };
-    const byInstances = within(within(this.#byPair, pair.a), pair.b);
-    const instances = `${pair.aIndex} ${pair.bIndex}`;
-    const known = byInstances.get(instances);
-
-    if (known && (known.collision.type === 'end') === (type === 'end')) {
-      const { collision, strongest } = known;
-      known.collision = {
-        ...collision,
-        ...(impulse > strongest && where),
-        impulse: collision.impulse + impulse,
-      };
-      known.strongest = Math.max(strongest, impulse);
-    } else {
-      const collision = { type, ...pair, ...where, impulse, time: this.#time };
-      const contact = { collision, strongest: impulse };
-      byInstances.set(instances, contact);
-      this.#contacts.push(contact);
-    }
+  #listen(world: World, lifetime: Subscription): void {
+    const { plugin } = world;
+    const teardowns = [
+      fromBabylon(plugin.onCollisionObservable).subscribe((report) => {
+        if (this.#listening) this.#contacts.touch(report);
+      }),
+      fromBabylon(plugin.onCollisionEndedObservable).subscribe((report) => {
+        this.#contacts.release(report);
+      }),
+      fromBabylon(plugin.onTriggerCollisionObservable).subscribe((report) => {
+        this.#overlaps.report(report);
+      }),
+      // Babylon calls this for a disposed body, a removed thin instance and a change of region.
+      intercept(plugin._hknp, 'HP_World_RemoveBody', (removeBody, region, id) => {
+        this.#bodyRemoved = true;
+        this.#contacts.remove(id);
+        this.#overlaps.remove(id);
+        return removeBody(region, id);
+      }),
+      guardReshaping(world, (id) => this.#overlaps.has(id)),
+    ];
+    for (const teardown of teardowns) lifetime.add(teardown);
   }
-}
 
-function stream<T>(watchers: Audience<T>, lifetime: Subscription): Observable<T> {
-  return new Observable((subscriber) => {
-    if (lifetime.closed) subscriber.complete();
-    else join(watchers, subscriber);
-  });
-}
+  #endGone(): void {
+    if (!this.#bodyRemoved) return;
+    this.#bodyRemoved = false;
+    this.#contacts.endGone();
+    this.#overlaps.endGone();
+  }
 
-/** As in Babylon, a body that an earlier event's handler has disposed collides no more. */
-function emit<T extends { a: HavokBody; b: HavokBody }>(watchers: Audience<T>, event: T): void {
-  if (!event.a.isDisposed && !event.b.isDisposed) tell(watchers, (watcher) => watcher.next(event));
-}
-
-function pairOf(event: HavokEvent): Omit<Trigger<HavokBody>, 'type' | 'time'> {
-  return {
-    a: event.collider,
-    b: event.collidedAgainst,
-    aIndex: event.colliderIndex,
-    bIndex: event.collidedAgainstIndex,
-  };
-}
-
-function copy(vector: Vec3 | undefined): Vec3 | undefined {
-  return vector && { x: vector.x, y: vector.y, z: vector.z };
-}
-
-function within<Key, K, V>(maps: Map<Key, Map<K, V>>, key: Key): Map<K, V> {
-  let map = maps.get(key);
-  if (!map) maps.set(key, (map = new Map()));
-  return map;
+  #stopListening(): void {
+    this.#listening = false;
+    this.#contacts.clear();
+    this.#collisions.clear();
+  }
 }

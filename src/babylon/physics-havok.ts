@@ -17,30 +17,63 @@ export const ACTION = 2;
 export interface Vector extends Vec3 {
   set(x: number, y: number, z: number): Vector;
   add(other: Vector): Vector;
+  subtract(other: Vector): Vector;
   scale(factor: number): Vector;
+  dot(other: Vector): number;
   length(): number;
-  applyRotationQuaternion(rotation: Quaternion): Vector;
+  normalize(): Vector;
   clone(): Vector;
 }
 
 export interface Quaternion extends Quat {
   set(x: number, y: number, z: number, w: number): Quaternion;
-  copyFrom(other: Quaternion): Quaternion;
-  conjugate(): Quaternion;
-  multiply(other: Quaternion): Quaternion;
   clone(): Quaternion;
 }
 
-export interface BodyNode extends NodeLike {
+interface Matrix {
+  readonly constructor: {
+    Compose(scaling: Vector, rotation: Quaternion, position: Vector): Matrix;
+    Invert(matrix: Matrix): Matrix;
+  };
+  multiply(other: Matrix): Matrix;
+  decompose(scaling: undefined, rotation: Quaternion, position: Vector): boolean;
+}
+
+/** Any node of the scene's hierarchy. */
+export interface SceneNode {
+  readonly parent: SceneNode | null;
+  readonly physicsBody?: unknown;
+  getWorldMatrix(): Matrix;
+  computeWorldMatrix(force: boolean): Matrix;
+}
+
+export interface BodyNode extends NodeLike, SceneNode {
   readonly position: Vector;
   rotationQuaternion: Quaternion | null;
   readonly absolutePosition: Vector;
   readonly absoluteRotationQuaternion: Quaternion;
-  readonly uniqueId: number;
-  readonly parent: unknown;
+  readonly absoluteScaling: Vector;
   getScene(): unknown;
-  getDescendants(): { computeWorldMatrix(force: boolean): unknown }[];
-  computeWorldMatrix(force: boolean): unknown;
+  getDescendants(): SceneNode[];
+}
+
+/** The node of a body with thin instances. */
+export interface ThinMesh {
+  readonly _thinInstanceDataStorage: { readonly matrixData: Float32Array | null };
+  thinInstanceBufferUpdated(kind: 'matrix'): void;
+  isDisposed(): boolean;
+}
+
+export type Triple = readonly [x: number, y: number, z: number];
+
+/** Havok's handle of a body. Babylon keeps one object for each, so handles compare by identity. */
+export type BodyId = readonly [bigint];
+
+/** One of Havok's worlds. A large world has several, each around an origin of its own. */
+export interface Region {
+  readonly world: unknown;
+  readonly floatingOrigin: Vec3;
+  readonly gravity: Triple;
 }
 
 interface MassProperties {
@@ -50,7 +83,10 @@ interface MassProperties {
 
 /** What Havok knows as one body: a `PhysicsBody`, or one of its thin instances. */
 export interface Part {
-  readonly hpBodyId: unknown;
+  readonly hpBodyId: BodyId;
+  readonly worldRegion: Region;
+  /** Where its world keeps its matrix. */
+  worldTransformOffset: number;
   /** The mass properties that the user set. The rest follow from the shape. */
   readonly userMassProps: MassProperties;
 }
@@ -61,7 +97,8 @@ export interface HavokBody extends BodyLike {
   /** True for a static body, whose node Havok never writes. */
   readonly disableSync: boolean;
   readonly disablePreStep: boolean;
-  readonly _pluginData: Part;
+  /** A body that was made with thin instances has none. */
+  readonly _pluginData: Part | undefined;
   readonly _pluginDataInstances: readonly Part[];
   setPrestepType(type: number): void;
   getMotionType(index?: number): number;
@@ -79,8 +116,6 @@ export interface HavokBody extends BodyLike {
   setMassProperties(properties: MassProperties, index?: number): void;
 }
 
-export type Parts = Pick<HavokBody, '_pluginData' | '_pluginDataInstances'>;
-
 export interface HavokEvent {
   readonly type: string;
   readonly collider: HavokBody;
@@ -92,13 +127,29 @@ export interface HavokEvent {
   readonly impulse?: number;
 }
 
+/** Havok itself, for what Babylon neither offers nor announces. */
+export interface Havok {
+  readonly ActivationState: { readonly ACTIVE: unknown };
+  HP_Body_GetActivationState(id: BodyId): [result: unknown, state: unknown];
+  HP_Body_SetActivationState(id: BodyId, state: unknown): unknown;
+  HP_Body_GetGravityFactor(id: BodyId): [result: unknown, factor: number];
+  HP_Body_SetGravityFactor(id: BodyId, factor: number): unknown;
+  HP_Body_GetQTransform(id: BodyId): [result: unknown, [Triple, [...Triple, w: number]]];
+  HP_Body_GetShape(id: BodyId): [result: unknown, shapeId: [bigint]];
+  HP_Body_GetWorldTransformOffset(id: BodyId): [result: unknown, offset: number];
+  HP_Body_Release(id: BodyId): unknown;
+  HP_World_AddBody(world: unknown, id: BodyId, startAsleep: boolean): unknown;
+  HP_World_RemoveBody(world: unknown, id: BodyId): unknown;
+  HP_World_SetGravity(world: unknown, gravity: Triple): unknown;
+  HP_World_Step(world: unknown, seconds: number): unknown;
+}
+
 export interface HavokPlugin {
-  /** Havok itself. Babylon has no way to ask whether a body sleeps, or to wake it. */
-  readonly _hknp: {
-    readonly ActivationState: { readonly ACTIVE: unknown };
-    HP_Body_SetActivationState(id: unknown, state: unknown): unknown;
-    HP_Body_GetActivationState(id: unknown): [result: unknown, state: unknown];
-  };
+  readonly _hknp: Havok;
+  readonly _worldRegions: readonly Region[];
+  readonly _shapes: ReadonlyMap<bigint, { readonly type: number }>;
+  readonly _disableWorldRegions: boolean;
+  _areFloatingOriginWorldRegionsEnabled(): boolean;
   readonly onCollisionObservable: BabylonObservable<HavokEvent>;
   readonly onCollisionEndedObservable: BabylonObservable<HavokEvent>;
   readonly onTriggerCollisionObservable: BabylonObservable<HavokEvent>;
@@ -110,8 +161,8 @@ export interface HavokPlugin {
   applyTorque(body: HavokBody, torque: Vector, index?: number): void;
   setTargetTransform(body: HavokBody, position: Vector, rotation: Quaternion, index?: number): void;
   setPhysicsBodyTransformation(body: HavokBody, node: BodyNode): void;
-  syncTransform(body: HavokBody, to: Pick<BodyNode, 'position' | 'rotationQuaternion'>): void;
-  setActivationControl(body: Parts, control: number): void;
+  syncTransform(body: HavokBody, node: BodyNode): void;
+  setShape(body: HavokBody, shape: unknown): void;
   getEventMask(body: HavokBody, index?: number): number;
   setEventMask(body: HavokBody, mask: number, index?: number): void;
   setCollisionCallbackEnabled(body: HavokBody, enabled: boolean): void;
@@ -124,6 +175,7 @@ export interface HavokPlugin {
 export interface HavokScene extends PhysicsSceneLike {
   /** The milliseconds between the last two renders. Undefined before the first. */
   deltaTime: number | undefined;
+  readonly floatingOriginMode: boolean;
   getFrameId(): number;
   readonly onBeforePhysicsObservable: { notifyObservers(scene: unknown): unknown };
   readonly onAfterPhysicsObservable: { notifyObservers(scene: unknown): unknown };
@@ -169,9 +221,19 @@ export function requireBody(call: string, world: World, body: BodyLike): HavokBo
   return opened;
 }
 
-/** The index of each thin instance, or just 0. */
-export function indicesOf(body: HavokBody): number[] {
-  return Array.from({ length: body.numInstances || 1 }, (_, index) => index);
+/** The body's thin instances, or else the body itself as its only part. */
+export function partsOf(body: HavokBody): readonly Part[] {
+  return body.numInstances || !body._pluginData ? body._pluginDataInstances : [body._pluginData];
+}
+
+/** Havok's handle of a body or thin instance, for as long as that exists. */
+export function idOf(body: HavokBody, index: number): BodyId | undefined {
+  if (body.isDisposed) return undefined;
+  return (body.numInstances ? body._pluginDataInstances[index] : body._pluginData)?.hpBodyId;
+}
+
+export function isAwake(havok: Havok, id: BodyId): boolean {
+  return havok.HP_Body_GetActivationState(id)[1] === havok.ActivationState.ACTIVE;
 }
 
 /** Babylon keeps world matrices until it next renders, which would tie ticks to frames. */

@@ -1,27 +1,24 @@
 import { override } from './override';
-import type { HavokPlugin } from './physics-havok';
 
-type Methods = {
-  [
-    Name in keyof HavokPlugin as HavokPlugin[Name] extends Function ? Name : never
-  ]: HavokPlugin[Name];
-};
+type Method = (...args: never[]) => unknown;
+type ArgumentsOf<F> = F extends (...args: infer Args) => unknown ? Args : never;
+type MethodName<T> = { [Name in keyof T]: T[Name] extends Method ? Name : never }[keyof T];
 
 /**
- * Replaces a method on this one plugin, and returns the way to put it back. Bodies do everything
- * through their plugin, so this is how we hear of what Babylon does not announce.
+ * Replaces a method on one object, and returns the way to put it back. Bodies do everything through
+ * their plugin, and the plugin through Havok, so this is how we hear of what Babylon does not announce.
  */
-export function intercept<Name extends keyof Methods>(
-  plugin: Methods,
+export function intercept<T extends object, Name extends MethodName<T>>(
+  target: T,
   name: Name,
-  handle: (original: Methods[Name], ...args: Parameters<Methods[Name]>) => unknown,
+  handle: (original: T[Name], ...args: ArgumentsOf<T[Name]>) => unknown,
 ): () => void {
-  const method = plugin[name];
-  const original = method.bind(plugin) as Methods[Name];
+  const method = target[name] as T[Name] & Method;
+  const original = method.bind(target) as T[Name];
   let active = true;
-  const wrapper = (...args: Parameters<Methods[Name]>): unknown =>
-    active ? handle(original, ...args) : Reflect.apply(method, plugin, args);
-  const restore = override(plugin, name, { value: wrapper });
+  const wrapper = (...args: ArgumentsOf<T[Name]>): unknown =>
+    active ? handle(original, ...args) : Reflect.apply(method, target, args);
+  const restore = override(target, name, { value: wrapper });
 
   return () => {
     // If somebody has wrapped ours in turn, it stays, and must pass their calls through.

@@ -1,7 +1,10 @@
 import type { Subscription } from 'rxjs';
 import type { TimeNode } from '../loop/time-node';
+import { sleepGuard } from './physics-awake';
 import { type Dilation, SLOWEST } from './physics-dilate';
-import { ACTION, type HavokBody, type World } from './physics-havok';
+import { WeakGravity } from './physics-gravity';
+import { ACTION, DYNAMIC, type HavokBody, partsOf, type World } from './physics-havok';
+import { nestedBodies, refreshParents, syncNested } from './physics-hierarchy';
 import { intercept } from './physics-intercept';
 import { Targets } from './physics-targets';
 
@@ -21,6 +24,8 @@ export class PhysicsStepper {
   readonly #world: World;
   readonly #substeps: number;
   readonly #lifetime: Subscription;
+  readonly #weakGravity: WeakGravity;
+  readonly #guardSleep: (seconds: number) => void;
   /** What puts the bound bodies back in their own time. It is empty outside a step. */
   readonly #waysBack: (() => void)[] = [];
   #stepping = false;
@@ -32,15 +37,16 @@ export class PhysicsStepper {
     this.#substeps = substeps;
     this.#lifetime = lifetime;
     this.targets = new Targets(world, plugin.setTargetTransform.bind(plugin));
+    this.#weakGravity = new WeakGravity(world, lifetime);
+    this.#guardSleep = sleepGuard(world);
 
     lifetime.add(() => this.targets.release());
     lifetime.add(() => this.#undilate());
     lifetime.add(
-      intercept(plugin, 'setTargetTransform', (original, body, position, rotation, index) => {
-        if (body.numInstances) return original(body, position, rotation, index);
+      intercept(plugin, 'setTargetTransform', (_, body, position, rotation, index) => {
         // Babylon's prestep asks again in each substep, for a node that is under way by then.
         if (this.#stepping && body.getPrestepType() === ACTION) return;
-        this.targets.set(body, position, rotation);
+        this.targets.set(body, position, rotation, index);
       }),
     );
     for (const name of ['applyForce', 'applyTorque'] as const) {
@@ -54,34 +60,36 @@ export class PhysicsStepper {
     }
   }
 
-  /** Whether the body's time stands still in the current or latest tick. */
-  readonly hangs = (body: HavokBody): boolean => this.#scaleOf(body) === 0;
-
-  /** The seconds of its own time that a body which moves in strides is behind. */
-  behind(body: HavokBody): number {
-    const ticks = this.bindings.get(body)?.dilation.behind;
-    return ticks && this.#scaleOf(body) !== 1 ? (ticks * deltaOf(this.#time)) / 1000 : 0;
+  /** How fast the body's time runs against the world's, in the current or latest tick. */
+  scaleOf(body: HavokBody): number {
+    const timeline = this.bindings.get(body)?.timeline;
+    if (!timeline) return 1;
+    const scale = deltaOf(timeline) / deltaOf(this.#time);
+    return Number.isFinite(scale) && scale >= SLOWEST ? scale : 0;
   }
 
   /** The length of the current or latest tick in the body's own time. */
   secondsOf(body: HavokBody): number {
-    return (deltaOf(this.#time) / 1000) * this.#scaleOf(body);
+    return (deltaOf(this.#time) / 1000) * this.scaleOf(body);
   }
 
-  step(seconds: number): void {
+  step(seconds: number, afterSubstep: () => void): void {
     const { plugin, bodies } = this.#world;
     const substep = seconds / this.#substeps;
+    const nested = nestedBodies(this.#world);
+    refreshParents(this.#world);
     this.targets.readNodes();
     this.#stepping = true;
     try {
-      for (const [body, { dilation }] of this.bindings) {
-        const scale = this.#scaleOf(body);
-        if (scale !== 1) this.#waysBack.push(dilation.enter(scale));
-      }
-      for (let left = this.#substeps; left > 0 && !this.#lifetime.closed; left--) {
-        this.targets.approach(left, this.hangs);
+      this.#dilate(seconds);
+      for (let left = this.#substeps; left > 0; left--) {
+        this.#guardSleep(substep);
+        this.targets.approach(left, (body) => this.scaleOf(body) === 0);
         // A plugin made without `useDeltaForWorldStep` ignores the argument for its time step.
         this.#withTimeStep(substep, () => plugin.executeStep(substep, bodies));
+        if (this.#lifetime.closed) break;
+        syncNested(this.#world, nested);
+        afterSubstep();
       }
     } finally {
       this.#stepping = false;
@@ -89,16 +97,19 @@ export class PhysicsStepper {
     }
   }
 
-  #undilate(): void {
-    for (const wayBack of this.#waysBack.splice(0)) wayBack();
+  #dilate(seconds: number): void {
+    let anySlowed = false;
+    for (const [body, { dilation }] of this.bindings) {
+      const scale = this.scaleOf(body);
+      const wayBack = dilation.enter(scale, seconds);
+      if (wayBack) this.#waysBack.push(wayBack);
+      anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
+    }
+    this.#weakGravity.enable(anySlowed);
   }
 
-  /** How fast the body's time runs against the world's, in the current or latest tick. */
-  #scaleOf(body: HavokBody): number {
-    const timeline = this.bindings.get(body)?.timeline;
-    if (!timeline) return 1;
-    const scale = deltaOf(timeline) / deltaOf(this.#time);
-    return Number.isFinite(scale) && scale >= SLOWEST ? scale : 0;
+  #undilate(): void {
+    for (const wayBack of this.#waysBack.splice(0)) wayBack();
   }
 
   /** The length of the current or latest tick for this body. Before any, Babylon's own step. */
@@ -124,7 +135,11 @@ export class PhysicsStepper {
   }
 }
 
+function isDynamic(body: HavokBody): boolean {
+  return partsOf(body).some((_, index) => body.getMotionType(index) === DYNAMIC);
+}
+
 /** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
-export function deltaOf(time: TimeNode): number {
+function deltaOf(time: TimeNode): number {
   return time.ticked ? time.counter.delta : 0;
 }

@@ -1,7 +1,16 @@
 import { lerpVec3, type Quat, slerp, type Vec3 } from '../math';
-import { ACTION, type HavokBody, type Quaternion, type Vector, type World } from './physics-havok';
+import {
+  ACTION,
+  type HavokBody,
+  type Part,
+  partsOf,
+  type Quaternion,
+  type Vector,
+  type World,
+} from './physics-havok';
+import type { Transform } from './physics-hierarchy';
 
-type Aim = (body: HavokBody, position: Vector, rotation: Quaternion) => void;
+type Aim = (body: HavokBody, position: Vector, rotation: Quaternion, index: number) => void;
 
 /**
  * Where bodies are to be at the end of the tick. Havok reaches a target in one step and then keeps
@@ -10,7 +19,8 @@ type Aim = (body: HavokBody, position: Vector, rotation: Quaternion) => void;
 export class Targets {
   readonly #world: World;
   readonly #aim: Aim;
-  readonly #targets = new Map<HavokBody, { position: Vec3; rotation: Quat }>();
+  /** For each body, the targets by the index of the thin instance. */
+  readonly #targets = new Map<HavokBody, Map<number, Transform>>();
 
   /** @param aim - The plugin's own `setTargetTransform`. */
   constructor(world: World, aim: Aim) {
@@ -18,11 +28,16 @@ export class Targets {
     this.#aim = aim;
   }
 
-  set(body: HavokBody, position: Vec3, rotation: Quat): void {
-    this.#targets.set(body, {
+  /** As in Babylon, a target without an index is for every thin instance. */
+  set(body: HavokBody, position: Vec3, rotation: Quat, index?: number): void {
+    const target = {
       position: { x: position.x, y: position.y, z: position.z },
       rotation: { x: rotation.x, y: rotation.y, z: rotation.z, w: rotation.w },
-    });
+    };
+    const targets = this.#targets.get(body) ?? new Map<number, Transform>();
+    this.#targets.set(body, targets);
+    if (body.numInstances && index !== undefined) targets.set(index, target);
+    else for (const each of partsOf(body).keys()) targets.set(each, target);
   }
 
   forget(body: HavokBody): void {
@@ -32,7 +47,7 @@ export class Targets {
   /** The target of a body whose prestep is ACTION is its node. */
   readNodes(): void {
     for (const body of this.#world.bodies) {
-      if (body.getPrestepType() !== ACTION || body.numInstances) continue;
+      if (body.getPrestepType() !== ACTION) continue;
       const node = body.transformNode;
       node.computeWorldMatrix(true);
       this.set(body, node.absolutePosition, node.absoluteRotationQuaternion);
@@ -41,14 +56,19 @@ export class Targets {
 
   /** Aims for the next of the tick's `remaining` substeps. A body that hangs keeps its target. */
   approach(remaining: number, hangs: (body: HavokBody) => boolean): void {
-    for (const [body, target] of this.#targets) {
+    for (const [body, targets] of this.#targets) {
       if (hangs(body)) continue;
+      const parts = partsOf(body);
       const position = body.transformNode.position.clone();
       const rotation = body.transformNode.absoluteRotationQuaternion.clone();
-      this.#world.plugin.syncTransform(body, { position, rotationQuaternion: rotation });
-      const p = lerpVec3(position, target.position, 1 / remaining);
-      const q = slerp(rotation, target.rotation, 1 / remaining);
-      this.#aim(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w));
+      for (const [index, target] of targets) {
+        const part = parts[index];
+        if (!part) continue;
+        const now = this.#transformOf(part);
+        const p = lerpVec3(now.position, target.position, 1 / remaining);
+        const q = slerp(now.rotation, target.rotation, 1 / remaining);
+        this.#aim(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w), index);
+      }
       if (remaining === 1) this.#targets.delete(body);
     }
   }
@@ -56,5 +76,14 @@ export class Targets {
   /** Hands the targets that are left to Babylon. */
   release(): void {
     this.approach(1, () => false);
+  }
+
+  /** Where Havok has a body or thin instance, in world space. */
+  #transformOf({ hpBodyId, worldRegion: { floatingOrigin: origin } }: Part): Transform {
+    const [, [p, [x, y, z, w]]] = this.#world.plugin._hknp.HP_Body_GetQTransform(hpBodyId);
+    return {
+      position: { x: p[0] + origin.x, y: p[1] + origin.y, z: p[2] + origin.z },
+      rotation: { x, y, z, w },
+    };
   }
 }

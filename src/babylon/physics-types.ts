@@ -23,7 +23,7 @@ export interface PhysicsOptions {
   substeps?: number;
 }
 
-/** Two bodies that met or parted in a tick. */
+/** Two bodies that met or parted in a tick. In an 'end' or 'exit', either may be disposed. */
 interface Meeting<Body> {
   readonly a: Body;
   readonly b: Body;
@@ -63,7 +63,11 @@ export interface Physics<Body = BodyLike> {
   bind(time: TimeSource, body: Body): Subscription;
   /** Puts the body there at once, in its parent's space. It keeps its velocity and is not smeared. */
   teleport(body: Body, pose: Pose): void;
-  /** Emits inside the tick, after the step, so handlers may change the world. */
+  /**
+   * Emits inside the tick, after the step, so handlers may change the world. Events are for pairs
+   * of bodies, whatever their shapes. Each 'start' has exactly one 'end', also when a body is
+   * disposed. A late subscriber first gets a 'start' for each pair that touches already.
+   */
   readonly collision$: Observable<Collision<Body>>;
   /** Emits as `collision$` does, after it. */
   readonly trigger$: Observable<Trigger<Body>>;

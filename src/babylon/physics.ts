@@ -5,12 +5,20 @@ import { requireTimeSource, type TimeSource } from '../loop';
 import type { Pose } from '../math';
 import type { Tick } from '../time';
 import { disposed } from './disposed';
-import { sleepGuard } from './physics-awake';
+import { override } from './override';
 import { CharacterClock } from './physics-character';
 import { Dilation } from './physics-dilate';
 import { drawBlended } from './physics-draw';
 import { PhysicsEvents } from './physics-events';
-import { refresh, requireBody, requireWorld, TELEPORT, type World } from './physics-havok';
+import {
+  type HavokBody,
+  refresh,
+  requireBody,
+  requireWorld,
+  TELEPORT,
+  type World,
+} from './physics-havok';
+import { nestedBodies, syncNested } from './physics-hierarchy';
 import { intercept } from './physics-intercept';
 import { Poses } from './physics-poses';
 import { PhysicsStepper } from './physics-stepper';
@@ -63,25 +71,24 @@ export function createPhysics(
     poses.forget(body);
     removeBody(body);
   });
-  const guarding = new Subscription();
-  const guardSleep = sleepGuard(world, guarding);
-  const events = new PhysicsEvents(world, lifetime, (body) => stepper.hangs(body));
+  const events = new PhysicsEvents(world, lifetime, (body) => stepper.scaleOf(body));
   const stepper: PhysicsStepper = new PhysicsStepper(node, world, substeps, lifetime);
   const characters = new CharacterClock(node, world, lifetime, (body) => stepper.secondsOf(body));
 
   const step = ({ deltaSeconds, time: now }: Tick): void => {
     poses.settle();
-    if (deltaSeconds === 0) return;
-    world.scene.onBeforePhysicsObservable.notifyObservers(scene);
-    if (lifetime.closed) return;
-    poses.beforeStep();
-    events.beforeStep(now);
-    guardSleep(deltaSeconds / substeps);
-    stepper.step(deltaSeconds);
-    characters.afterStep();
-    poses.afterStep((body) => stepper.behind(body));
-    world.scene.onAfterPhysicsObservable.notifyObservers(scene);
-    events.afterStep();
+    events.beginTick(now);
+    if (deltaSeconds > 0) {
+      world.scene.onBeforePhysicsObservable.notifyObservers(scene);
+      if (lifetime.closed) return;
+      poses.beforeStep();
+      events.beforeStep();
+      stepper.step(deltaSeconds, () => events.afterSubstep());
+      characters.afterStep();
+      poses.afterStep();
+      world.scene.onAfterPhysicsObservable.notifyObservers(scene);
+    }
+    events.emit();
   };
 
   const bind = (timeSource: TimeSource, bodyLike: BodyLike): Subscription => {
@@ -118,13 +125,24 @@ export function createPhysics(
       plugin.setPhysicsBodyTransformation(body, body.transformNode);
       body.setPrestepType(prestep);
       stepper.targets.forget(body);
+      events.disturb(body);
       poses.jump(body);
+      keepBodiesBelow(body);
     });
+  };
+
+  /** Havok leaves the bodies below a teleported one where they are, and so must their nodes be. */
+  const keepBodiesBelow = ({ transformNode }: HavokBody): void => {
+    const below = new Set(transformNode.getDescendants().map(({ physicsBody }) => physicsBody));
+    if (below.size === 0) return;
+    const staying = nestedBodies(world).filter((body) => below.has(body) && body.disablePreStep);
+    syncNested(world, staying);
+    refresh(transformNode);
+    for (const body of staying) poses.parentJumped(body);
   };
 
   const dispose = (): void => lifetime.unsubscribe();
 
-  lifetime.add(guarding);
   lifetime.add(stopWatchingBodies);
   lifetime.add(
     intercept(plugin, 'dispose', (disposePlugin) => {
@@ -144,13 +162,21 @@ export function createPhysics(
   return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
 }
 
-/** Keeps Babylon from stepping the world, until unsubscribed. */
+/** Keeps Babylon from stepping the world, and makes the plugin this scene's alone, until unsubscribed. */
 function takeOver({ scene, plugin }: World): Subscription {
   const { physicsEnabled } = scene;
   scene.physicsEnabled = false;
+  // Plugins may share one Havok. What we intercept in it must concern this plugin only.
+  const restoreHavok = override(plugin, '_hknp', { value: Object.create(plugin._hknp) });
+  // Babylon asks whichever scene rendered last whether this is a large world, and that may be a HUD.
+  const restoreRegions = override(plugin, '_areFloatingOriginWorldRegionsEnabled', {
+    value: () => scene.floatingOriginMode && !plugin._disableWorldRegions,
+  });
   taken.add(plugin);
   return new Subscription(() => {
     scene.physicsEnabled = physicsEnabled;
+    restoreHavok();
+    restoreRegions();
     taken.delete(plugin);
   });
 }

@@ -141,6 +141,20 @@ describeWithBabylon('a character controller in ticks', (babylon) => {
     expect(path[149]![0]).toBeCloseTo(2.05, 1);
   });
 
+  it.each([0.25, 0])(
+    "moves with collisions by its own timeline's delta at scale %d",
+    async (scale) => {
+      const path = await commonPath(({ scene, world, hero, vec }) => {
+        const slow = world.timeline('slow');
+        slow.tick$.subscribe(({ index }) => {
+          hero.moveWithCollisions(vec(scene.deltaTime / 1000));
+          slow.scale = index < 100 ? scale : 1;
+        });
+      });
+      expect(path[149]![0]).toBeCloseTo((50 + 100 * scale) / 60, 3);
+    },
+  );
+
   it("leaves a render the scene's own frame id and delta, and restores both", async () => {
     const { scene, loop, world, physics, platform } = await setUp({ render: false });
     scene.useConstantAnimationDeltaTime = true;

@@ -1,6 +1,7 @@
+import { take } from 'rxjs';
 import { expect, it, vi } from 'vitest';
 import { describeWithBabylon } from './packages';
-import { at, createWorld, STEP } from './physics-world';
+import { at, createWorld, FRAME_RATES, STEP } from './physics-world';
 
 const near = (values: number[]) => values.map((value) => expect.closeTo(value, 4));
 
@@ -105,7 +106,109 @@ describeWithBabylon('drawing bodies', (babylon) => {
     frames(3);
     body.transformNode.setParent(parent);
     frames(4);
-    expect(xs.slice(3)).toEqual(near([2, 2, 2, 2.5]));
+    expect(xs.slice(3)).toEqual(near([1, 1.5, 2, 2.5]));
+  });
+
+  const reparentings = FRAME_RATES.flatMap((fps) =>
+    (['logic', 'post', 'frame'] as const).flatMap((when) =>
+      [0, 6].map((speed) => ({ fps, when, speed })),
+    ),
+  );
+  it.each(reparentings)(
+    'draws a body evenly as it changes between moving parents: %o',
+    ({ fps, when, speed }) => {
+      const { scene, world, clock, box, vec } = createWorld(babylon, { gravity: 0, substeps: 2 });
+      // Babylon writes nodes in this order, so the crate comes after one parent and before the other.
+      const [truck, crate, barge, twin] = [0, 5, 10, 15].map((y) => box([50, y, 0]));
+      truck!.setLinearVelocity(vec(9));
+      barge!.setLinearVelocity(vec(-4));
+      barge!.setAngularVelocity(vec(0, 0, 2));
+      barge!.transformNode.scaling.setAll(2);
+      for (const body of [crate!, twin!]) {
+        body.setLinearVelocity(vec(speed));
+        body.setAngularVelocity(vec(0, speed / 2));
+      }
+      const parents = [truck!.transformNode, barge!.transformNode, null];
+      let changes = 0;
+      (when === 'frame' ? world.frame$ : world.ticks({ phase: when })).subscribe(() => {
+        if (changes < 3 && world.time > 200 * (changes + 1))
+          crate!.transformNode.setParent(parents[changes++]!);
+      });
+      let worst = 0;
+      scene.onBeforeRenderObservable.add(() => {
+        const [drawn, level] = [crate!, twin!].map((body) => body.transformNode.getWorldMatrix().m);
+        for (let i = 0; i < 16; i++) {
+          worst = Math.max(worst, Math.abs(drawn![i]! - level![i]! + (i === 13 ? 10 : 0)));
+        }
+      });
+      clock.run({ fps, duration: 800 });
+      expect(changes).toBe(3);
+      expect(worst).toBeLessThan(0.001);
+    },
+  );
+
+  it.each(['logic', 'post'] as const)(
+    'leaves a child on its way when its parent is teleported in %s',
+    (phase) => {
+      const { world, physics, body, box, frames, xs, vec } = setUp();
+      const parent = box([0, 9, 0]);
+      body.transformNode.setParent(parent.transformNode);
+      frames(3);
+      world
+        .ticks({ phase })
+        .pipe(take(1))
+        .subscribe(() => physics.teleport(parent, { position: vec(100, 9) }));
+      frames(4);
+      expect(xs.slice(3)).toEqual(near([1, 1.5, 2, 2.5]));
+    },
+  );
+
+  it('keeps a body in place when its parent leaves the origin', () => {
+    const { scene, loop, body } = setUp();
+    const parent = new babylon.TransformNode('parent', scene);
+    body.transformNode.parent = parent;
+    loop.tick$.subscribe(({ index }) => (parent.position.x = index * 10));
+    loop.advance(2);
+    expect(body.transformNode.absolutePosition.x).toBeCloseTo(2, 4);
+  });
+
+  it.each(FRAME_RATES)('blends thin instances like other bodies, at %i fps', (fps) => {
+    const { scene, world, clock, box, crates, vec } = createWorld(babylon, { gravity: 0 });
+    const { mesh, body } = crates([0, 5, 0], [0, 0, 0]);
+    const twin = box([0, 0, 9]);
+    body.setLinearVelocity(vec(6), 1);
+    body.setAngularVelocity(vec(1, 2, 3), 1);
+    twin.setLinearVelocity(vec(6));
+    twin.setAngularVelocity(vec(1, 2, 3));
+
+    const matrixOf = () => [...mesh._thinInstanceDataStorage.matrixData!.subarray(16, 30)];
+    let uploaded = matrixOf();
+    vi.spyOn(mesh, 'thinInstanceBufferUpdated').mockImplementation(() => (uploaded = matrixOf()));
+    const gaps: number[] = [];
+    const compare = (matrix: number[]) => {
+      const expected = twin.transformNode.getWorldMatrix().m;
+      gaps.push(Math.max(...matrix.map((value, i) => Math.abs(value - expected[i]!))));
+    };
+    scene.onBeforeRenderObservable.add(() => compare(uploaded));
+    world.tick$.subscribe(() => compare(matrixOf()));
+    clock.run({ fps, duration: 310 });
+    world.pause();
+    clock.run({ fps, duration: 100 });
+    expect(at(twin).x).toBeGreaterThan(1);
+    expect(Math.max(...gaps)).toBeLessThan(0.001);
+  });
+
+  it('keeps what a frame writes to a thin instance', () => {
+    const { world, crates, frames, vec } = setUp();
+    const { mesh, body } = crates([0, 5, 0], [0, 9, 0]);
+    body.disablePreStep = false;
+    body.setLinearVelocity(vec(60));
+    frames(2);
+    world.frame$
+      .pipe(take(1))
+      .subscribe(() => mesh.thinInstanceSetMatrixAt(1, babylon.Matrix.Translation(50, 9, 0)));
+    frames(2);
+    expect([0, 1].map((index) => body.getObjectCenterWorld(index).x)).toEqual(near([2, 51]));
   });
 
   it('leaves static and resting bodies alone in frames', () => {

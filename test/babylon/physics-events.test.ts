@@ -58,11 +58,16 @@ describeWithBabylon('physics events', (babylon) => {
     const posts = [-0.6, 0.6].map((x) => box([x, -0.5, 0], 'STATIC'));
     const crate = box([0, 1, 0]);
     const debris: PhysicsBody[] = [];
-    physics.collision$.subscribe(() => {
+    const types: string[] = [];
+    physics.collision$.subscribe(({ type }) => {
+      types.push(type);
+      if (type === 'end') return;
       crate.transformNode.dispose();
       debris.push(box([20, 0, 0]));
     });
     loop.advance(60);
+    // The crate's start with the second post was still waiting, and is dropped with its end.
+    expect(types).toEqual(['start', 'end']);
     expect(debris).toHaveLength(1);
     expect(at(debris[0]!).y).toBeLessThan(-1);
     expect(posts.some((post) => post.isDisposed)).toBe(false);

@@ -1,6 +1,7 @@
+import { createPhysics } from 'tickstream/babylon';
 import { expect, it } from 'vitest';
 import { describeWithBabylon } from './packages';
-import { at, createWorld, STEP } from './physics-world';
+import { at, createWorld, FRAME_RATES, loadHavok, STEP } from './physics-world';
 
 const [ALWAYS_ACTIVE, ALWAYS_INACTIVE] = [1, 2];
 
@@ -57,6 +58,162 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
     awake.clear();
     loop.advance(5);
     expect(bodies.map((body) => awake.has(body))).toEqual([false, true, true, false]);
+  });
+
+  it('keeps a setting for sleep that was made before it took over', () => {
+    const { scene, plugin, loop, world, physics, box, ground } = createWorld(babylon);
+    physics.dispose();
+    ground();
+    plugin.setActivationControl(box([0, 0.5, 0]), ALWAYS_ACTIVE);
+    const { collision$ } = createPhysics(world, scene);
+    world.scale = 0.02;
+    loop.advance(10);
+    world.scale = 1;
+    const types: string[] = [];
+    collision$.subscribe(({ type }) => types.push(type));
+    loop.advance(200);
+    expect(types).toHaveLength(200);
+  });
+
+  /** How high a body with restitution 0.8 rises after a drop of 2 m. */
+  async function rebound(shape: 'ball' | 'box', scale: number, fps = 60, substeps = 1) {
+    const stage = createWorld(babylon, { havok: await loadHavok(), substeps, render: false });
+    const { clock, world, physics } = stage;
+    stage.ground();
+    const body = stage[shape]([0, 2.5, 0]);
+    body.shape!.material = { restitution: 0.8 };
+    const slow = world.timeline('slow');
+    physics.bind(slow, body);
+    slow.scale = scale;
+    let height = 0;
+    slow.tick$.subscribe(({ time }) => {
+      if (time > 800) height = Math.max(height, at(body).y - 0.5);
+    });
+    clock.run({ fps, duration: 1400 / scale });
+    return height;
+  }
+
+  it.each(['ball', 'box'] as const)(
+    'bounces a slowed %s as high, within a tenth',
+    async (shape) => {
+      const normal = await rebound(shape, 1);
+      expect(normal).toBeGreaterThan(1.1);
+      const slowed = [
+        await rebound(shape, 0.5),
+        await rebound(shape, 0.05),
+        await rebound(shape, 0.1, 60, 3),
+      ];
+      const byFrameRate = new Set<number>();
+      for (const fps of FRAME_RATES) byFrameRate.add(await rebound(shape, 0.1, fps));
+      expect(byFrameRate.size).toBe(1);
+      for (const height of [...slowed, ...byFrameRate]) {
+        expect(Math.abs(height / normal - 1)).toBeLessThan(0.1);
+      }
+    },
+    30_000,
+  );
+
+  it('bounces and drifts a slowed ball where there is no gravity', () => {
+    const { loop, world, physics, box, ball, vec } = createWorld(babylon, { gravity: 0 });
+    box([1.2, 0, 0], 'STATIC');
+    const [body, slow] = [ball([0, 0, 0], 0.8), world.timeline('slow')];
+    physics.bind(slow, body);
+    slow.scale = 0.1;
+    body.setLinearVelocity(vec(0.5));
+    loop.advance(400);
+    expect(body.getLinearVelocity().x).toBeCloseTo(-0.4, 2);
+    expect(at(body).y).toBeCloseTo(0, 6);
+  });
+
+  it.each(['its scale', 'disposal', 'disposal in mid-step'])(
+    'leaves gravity and other bodies alone, during slow motion and after its end by %s',
+    (end) => {
+      const { scene, plugin, loop, world, physics, box, ground, vec } = createWorld(babylon);
+      ground();
+      const [slowed, falling, resting] = [box([0, 0.5, 0]), box([5, 99, 0]), box([9, 0.5, 0])];
+      const sleeper = babylon.MeshBuilder.CreateBox('sleeper', {}, scene);
+      sleeper.position.set(20, 5, 0);
+      const { body: asleep } = new babylon.PhysicsAggregate(sleeper, babylon.PhysicsShapeType.BOX, {
+        mass: 1,
+        startAsleep: true,
+      });
+      const slow = world.timeline('slow');
+      physics.bind(slow, slowed);
+      slow.scale = 0.1;
+      loop.advance(30);
+      falling.setGravityFactor(0.5);
+      loop.advance(60);
+      expect(falling.getLinearVelocity().y).toBeCloseTo(-10, 3);
+      expect([falling.getGravityFactor(), resting.getGravityFactor()]).toEqual([0.5, 1]);
+      expect(at(asleep).y).toBe(5);
+
+      if (end === 'its scale') slow.scale = 1;
+      else if (end === 'disposal') physics.dispose();
+      else {
+        slowed.setCollisionCallbackEnabled(true);
+        plugin.onCollisionObservable.add(() => physics.dispose());
+      }
+      loop.advance();
+      physics.dispose();
+      for (const body of [slowed, resting, asleep]) body.setLinearVelocity(vec(0, 1));
+      plugin.executeStep(0.01, []);
+      for (const body of [slowed, resting, asleep]) {
+        expect(body.getLinearVelocity().y).toBeCloseTo(0.9, 3);
+      }
+    },
+  );
+
+  it.each([0.25, 0.1, 0.01, 0.001])('keeps a stack in touch at scale %d', (scale) => {
+    const { loop, world, physics, box, ground } = createWorld(babylon);
+    const slow = world.timeline('slow');
+    ground();
+    const stack = [0, 1, 2, 3].map((i) => box([i * 0.05, 0.5 + i, 0]));
+    for (const body of stack) physics.bind(slow, body);
+    const types: string[] = [];
+    physics.collision$.subscribe(({ type }) => type === 'stay' || types.push(type));
+    loop.advance(10);
+    types.length = 0;
+    slow.scale = scale;
+    let highest = 0;
+    slow.tick$.subscribe(() => (highest = Math.max(highest, at(stack[3]!).y)));
+    loop.advance(400);
+    expect(highest).toBeLessThan(3.502);
+    expect(types).toEqual([]);
+  });
+
+  it('does not launch a ball whose impact starts the slow motion', () => {
+    const { loop, world, physics, ball, ground, vec } = createWorld(babylon);
+    ground();
+    const [body, slow] = [ball([0, 2.5, 0], 0.8), world.timeline('slow')];
+    body.setLinearVelocity(vec(3));
+    physics.bind(slow, body);
+    physics.collision$.subscribe(() => (slow.scale = 0.1));
+    loop.advance(45);
+    expect(body.getLinearVelocity().y).toBeCloseTo(5, 0);
+  });
+
+  it('passes a hit on to a resting body just after a slowdown', () => {
+    const { loop, world, physics, box, ball, ground, vec } = createWorld(babylon);
+    ground();
+    const [crate, slow] = [box([0, 0.5, 0]), world.timeline('slow')];
+    physics.bind(slow, crate);
+    loop.advance(10);
+    slow.scale = 0.1;
+    ball([-2, 0.6, 0]).setLinearVelocity(vec(10));
+    loop.advance(15);
+    expect(crate.getLinearVelocity().x).toBeGreaterThan(5);
+  });
+
+  it('moves a creeping body in every tick', () => {
+    const { loop, world, physics, box, vec } = createWorld(babylon, { gravity: 0 });
+    const [body, slow] = [box([0, 0, 0]), world.timeline('slow')];
+    physics.bind(slow, body);
+    slow.scale = 0.1;
+    body.setLinearVelocity(vec(0.6));
+    for (let tick = 1; tick <= 30; tick++) {
+      loop.advance();
+      expect(at(body).x).toBeCloseTo(tick / 1000, 5);
+    }
   });
 
   it.each([1, 3])('reports only real partings of a frozen stack, in %i substeps', (substeps) => {

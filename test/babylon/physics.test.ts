@@ -1,10 +1,10 @@
 import { take } from 'rxjs';
 import { createLoop } from 'tickstream';
-import { createPhysics } from 'tickstream/babylon';
+import { createPhysics, renderScene } from 'tickstream/babylon';
 import { manualClock } from 'tickstream/testing';
 import { expect, it, vi } from 'vitest';
 import { createStage, describeWithBabylon } from './packages';
-import { at, createWorld, loadHavok, poseOf, STEP } from './physics-world';
+import { at, createWorld, FRAME_RATES, loadHavok, poseOf, STEP } from './physics-world';
 
 describeWithBabylon('createPhysics', (babylon) => {
   const { ACTION, TELEPORT } = babylon.PhysicsPrestepType;
@@ -134,6 +134,48 @@ describeWithBabylon('createPhysics', (babylon) => {
     expect(at(body).x).toBeCloseTo(0.5, 4);
     expect(body.transformNode.rotationQuaternion!.y).toBeCloseTo(turn.y, 3);
     expect(body.getLinearVelocity().x).toBeCloseTo(30, 2);
+  });
+
+  it('takes a thin instance to its target, with substeps', () => {
+    const { loop, crates, vec } = createWorld(babylon, { substeps: 4 });
+    const { body } = crates([0, 0, 0], [0, 5, 0]);
+    body.setMotionType(babylon.PhysicsMotionType.ANIMATED);
+    body.setTargetTransform(vec(0.5, 5), babylon.Quaternion.Identity(), 1);
+    loop.advance();
+    expect(body.getObjectCenterWorld(0).x).toBe(0);
+    expect(body.getObjectCenterWorld(1).x).toBeCloseTo(0.5, 4);
+  });
+
+  it.each(FRAME_RATES)(
+    'moves a body between the regions of a large world beside a HUD, at %i fps',
+    (fps) => {
+      const { scene, loop, clock, physics, box, ball, vec } = createWorld(babylon, {
+        gravity: 0,
+        regionRadius: 100,
+      });
+      const hud = new babylon.Scene(scene.getEngine());
+      hud.activeCamera = new babylon.FreeCamera('hud', vec(), hud);
+      renderScene(loop, hud, { name: 'hud', after: 'render' });
+      box([300, 0, 0], 'STATIC', [20, 20, 20]);
+      const [flown, teleported] = [ball([0, 0, 0]), ball([0, 5, 0])];
+      clock.run({ fps, duration: 100 });
+      physics.teleport(teleported, { position: vec(250, 5) });
+      const made = ball([250, -5, 0]);
+      for (const ship of [flown, teleported, made]) ship.setLinearVelocity(vec(150));
+      clock.run({ fps, duration: 2200 });
+      for (const ship of [flown, teleported, made]) expect(at(ship).x).toBeCloseTo(289.5, 1);
+    },
+  );
+
+  it('keeps a small world in one piece beside a large one', () => {
+    const { scene, loop, clock, box, vec } = createWorld(babylon);
+    const space = new babylon.Scene(scene.getEngine(), { useFloatingOrigin: true });
+    space.activeCamera = new babylon.FreeCamera('space', vec(), space);
+    renderScene(loop, space, { name: 'space', after: 'render' });
+    box([0, -0.5, 0], 'STATIC', [400_000, 1, 100]);
+    const far = box([150_000, 0.5, 0]);
+    clock.run({ fps: 60, duration: 500 });
+    expect(at(far).y).toBeCloseTo(0.5, 1);
   });
 
   it.each(['physics', 'timeline', 'loop', 'scene', 'plugin'] as const)(

@@ -1,0 +1,96 @@
+// Contacts carry pushes over from one step to the next. Havok stops a ball in one step and bounces
+// it in the following one, and a stack is pressed together by a few millimetres, which spring back
+// once its weight is gone. Those pushes belong to the time before a slowdown. Read in the slowed
+// time they would be 1/s times as strong, and throw the bodies into the air.
+import type { Vector } from './physics-havok';
+
+/** A scale that falls by more than this factor in one tick is a sudden slowdown. */
+const SUDDEN = 1.5;
+/** A tall stack springs back by a sixth in each step, so after this many nothing is left. */
+const SPRING_BACK_TICKS = 60;
+/** A stack springs back more slowly than this, in the world's time. */
+const SPRING_BACK_METRES_PER_SECOND = 0.5;
+/** The cosine of the largest angle between a spring back and straight up. */
+const UPRIGHT = 0.8;
+/** A body that is slower than this, in its own time, counts as resting. */
+const RESTING_METRES_PER_SECOND = 0.5;
+
+export interface Velocity {
+  readonly linear: Vector;
+  readonly angular: Vector;
+}
+
+/** What a step did to a body's velocity, in the body's own time. */
+interface Step {
+  readonly before: Velocity;
+  /** What the body would have had afterwards if nothing had touched it. */
+  readonly free: Velocity;
+  /** What Havok gave it. */
+  readonly actual: Velocity;
+  readonly gravity: Vector;
+}
+
+/** Follows one body's scale, and takes the pushes that outlast a slowdown at their true strength. */
+export class Slowdown {
+  #scale = 1;
+  #scaleBefore = 1;
+  #ticksSince = Infinity;
+  /** The thin instances, or the body at index 0, that have rested ever since the slowdown. */
+  readonly #resting = new Set<number>();
+
+  /** Whether `correct` has work to do in this tick. */
+  get recent(): boolean {
+    return this.#ticksSince < SPRING_BACK_TICKS && this.#scale < this.#scaleBefore;
+  }
+
+  /** Notes the scale of a tick in which the body moves. */
+  note(scale: number): void {
+    this.#ticksSince++;
+    if (this.#scale > SUDDEN * scale) {
+      this.#scaleBefore = this.#scale;
+      this.#ticksSince = 0;
+    }
+    this.#scale = scale;
+  }
+
+  /** The velocity to leave a body or thin instance with. */
+  correct(index: number, step: Step): Velocity {
+    const firstTick = this.#ticksSince === 0;
+    if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
+    else if (firstTick) this.#resting.add(index);
+
+    // A stack that springs back takes up its room again, and keeps no speed from that.
+    if (this.#resting.has(index) && this.#springsBack(step)) {
+      return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
+    }
+    return firstTick ? this.#atScaleBefore(step) : step.actual;
+  }
+
+  #springsBack({ actual, free, gravity }: Step): boolean {
+    const rises = (velocity: Vector): boolean =>
+      -velocity.dot(gravity) > UPRIGHT * velocity.length() * gravity.length();
+    return (
+      actual.linear.length() * this.#scale < SPRING_BACK_METRES_PER_SECOND &&
+      rises(actual.linear) &&
+      rises(actual.linear.subtract(free.linear))
+    );
+  }
+
+  /** Reads what contacts did in this step as if the scale had not changed yet. */
+  #atScaleBefore({ free, actual }: Step): Velocity {
+    const share = this.#scale / this.#scaleBefore;
+    const push = actual.linear.subtract(free.linear);
+    let linear = free.linear.add(push.scale(share));
+
+    // A bounce sets the speed at which the body leaves, however much of its approach was left.
+    const direction = push.clone().normalize();
+    const leaving = actual.linear.dot(direction) * share;
+    const shortfall = leaving - linear.dot(direction);
+    if (leaving > 0 && shortfall > 0) linear = linear.add(direction.scale(shortfall));
+
+    return {
+      linear,
+      angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),
+    };
+  }
+}
