@@ -10,6 +10,10 @@ const SUDDEN = 1.5;
 const SPRING_BACK_TICKS = 60;
 /** A stack springs back more slowly than this, in the world's time. */
 const SPRING_BACK_METRES_PER_SECOND = 0.5;
+/** It also shakes in any direction, more slowly than this in the world's time. */
+const SHAKE_METRES_PER_SECOND = 0.02;
+/** A smaller push than this, in the body's own time, is just the ground that carries it. */
+const JOLT_METRES_PER_SECOND = 0.05;
 /** The cosine of the largest angle between a spring back and straight up. */
 const UPRIGHT = 0.8;
 /** A body that is slower than this, in its own time, counts as resting. */
@@ -69,11 +73,10 @@ export class Slowdown {
   #springsBack({ actual, free, gravity }: Step): boolean {
     const rises = (velocity: Vector): boolean =>
       -velocity.dot(gravity) > UPRIGHT * velocity.length() * gravity.length();
-    return (
-      actual.linear.length() * this.#scale < SPRING_BACK_METRES_PER_SECOND &&
-      rises(actual.linear) &&
-      rises(actual.linear.subtract(free.linear))
-    );
+    const push = actual.linear.subtract(free.linear);
+    const worldSpeed = actual.linear.length() * this.#scale;
+    if (worldSpeed < SHAKE_METRES_PER_SECOND && push.length() > JOLT_METRES_PER_SECOND) return true;
+    return worldSpeed < SPRING_BACK_METRES_PER_SECOND && rises(actual.linear) && rises(push);
   }
 
   /** Reads what contacts did in this step as if the scale had not changed yet. */

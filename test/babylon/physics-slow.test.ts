@@ -181,8 +181,10 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
     expect(types).toEqual([]);
   });
 
-  it('does not launch a ball whose impact starts the slow motion', () => {
-    const { loop, world, physics, ball, ground, vec } = createWorld(babylon);
+  it('does not launch a ball whose impact starts the slow motion', async () => {
+    // A Havok that has held other bodies now and then misses a bounce, at any scale.
+    const havok = await loadHavok();
+    const { loop, world, physics, ball, ground, vec } = createWorld(babylon, { havok });
     ground();
     const [body, slow] = [ball([0, 2.5, 0], 0.8), world.timeline('slow')];
     body.setLinearVelocity(vec(3));
