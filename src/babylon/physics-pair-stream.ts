@@ -58,7 +58,7 @@ export class PairStream<Event> {
     }
     for (const [newcomer, pairs] of unseen) {
       tell(pairs, (pair) => this.#introduce(pair, newcomer));
-      if (pairs.size === 0) unseen.delete(newcomer);
+      if (pairs.size === 0 || newcomer.closed) unseen.delete(newcomer);
     }
     this.#emitting = false;
   }
