@@ -4,7 +4,7 @@ import { requireKnownOptions } from '../internal/known-options';
 import { requireTimeSource, type TimeSource } from '../loop';
 import type { Pose } from '../math';
 import type { Tick } from '../time';
-import { disposed } from './disposed';
+import { afterDisposed } from './disposed';
 import { override } from './override';
 import { CharacterClock } from './physics-character';
 import { Dilation } from './physics-dilate';
@@ -157,7 +157,7 @@ export function createPhysics(
     for (const { subscription } of stepper.bindings.values()) subscription.unsubscribe();
     events.complete();
   });
-  lifetime.add(merge(node.disposal.at('release'), disposed(scene)).subscribe(dispose));
+  lifetime.add(merge(node.disposal.at('release'), afterDisposed(scene)).subscribe(dispose));
 
   return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
 }
