@@ -22,14 +22,18 @@ export class Dilation {
     this.#body = body;
   }
 
-  /** Enters the world's time for a tick of that many seconds, and returns the way back, if any. */
-  enter(scale: number, seconds: number): (() => void) | undefined {
+  /**
+   * Enters the world's time for a tick of that many seconds, and returns the way back, if any.
+   *
+   * @param pinned - No time passes for the body, so it meets others without gravity or damping.
+   */
+  enter(scale: number, seconds: number, pinned: boolean): (() => void) | undefined {
     const body = this.#body;
     if (scale > 0) this.#slowdown.note(scale);
-    if (scale === 1) return undefined;
+    if (scale === 1 && !pinned) return undefined;
 
     const waysBack = partsOf(body).map((part, index) =>
-      this.#enterPart(part, index, scale, seconds),
+      this.#enterPart(part, index, scale, seconds, pinned),
     );
     return () => {
       for (const [index, wayBack] of waysBack.entries()) {
@@ -39,19 +43,26 @@ export class Dilation {
     };
   }
 
-  #enterPart(part: Part, index: number, scale: number, seconds: number): (() => void) | undefined {
+  #enterPart(
+    part: Part,
+    index: number,
+    scale: number,
+    seconds: number,
+    pinned: boolean,
+  ): (() => void) | undefined {
     const body = this.#body;
     const motion = body.getMotionType(index);
     if (motion === STATIC) return undefined;
     const before = velocityOf(body, index, 1);
 
-    const restore = motion === DYNAMIC ? dilateDynamics(body, part, index, scale) : undefined;
+    const restore =
+      motion === DYNAMIC ? dilateDynamics(body, part, index, scale, pinned) : undefined;
     setVelocity(body, index, before, scale);
 
     return () => {
       let after = scale ? velocityOf(body, index, 1 / scale) : before;
       restore?.();
-      if (motion === DYNAMIC && scale && this.#slowdown.recent) {
+      if (motion === DYNAMIC && scale && !pinned && this.#slowdown.recent) {
         const gravity = before.linear.clone().set(...part.worldRegion.gravity);
         const free = inFreeFlight(body, index, before, gravity, scale * seconds);
         after = this.#slowdown.correct(index, { before, free, actual: after, gravity });
@@ -89,7 +100,13 @@ function inFreeFlight(
   };
 }
 
-function dilateDynamics(body: HavokBody, part: Part, index: number, scale: number): () => void {
+function dilateDynamics(
+  body: HavokBody,
+  part: Part,
+  index: number,
+  scale: number,
+  pinned: boolean,
+): () => void {
   const gravity = body.getGravityFactor(index);
   const linearDamping = body.getLinearDamping(index);
   const angularDamping = body.getAngularDamping(index);
@@ -102,7 +119,7 @@ function dilateDynamics(body: HavokBody, part: Part, index: number, scale: numbe
     body.setLinearDamping(linearDamping * factor, index);
     body.setAngularDamping(angularDamping * factor, index);
   };
-  restate(scale);
+  restate(pinned ? 0 : scale);
   // Havok's inertia is for each unit of mass. For both, 0 stands for infinity.
   const heavy = scale ? { mass: mass / scale } : { mass: 0, inertia: inertia.scale(0) };
   body.setMassProperties({ ...userMassProps, ...heavy }, index);

@@ -4,8 +4,8 @@
 // time they would be 1/s times as strong, and throw the bodies into the air.
 import type { Vector } from './physics-havok';
 
-/** A scale that falls by more than this factor in one tick is a sudden slowdown. */
-const SUDDEN = 1.5;
+/** A scale that changes by more than this factor in one tick changes suddenly. */
+export const SUDDEN = 1.5;
 /** A tall stack springs back by a sixth in each step, so after this many nothing is left. */
 const SPRING_BACK_TICKS = 60;
 /** A stack springs back more slowly than this, in the world's time. */

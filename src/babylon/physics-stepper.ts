@@ -6,11 +6,13 @@ import { WeakGravity } from './physics-gravity';
 import { ACTION, DYNAMIC, type HavokBody, partsOf, type World } from './physics-havok';
 import { nestedBodies, refreshParents, syncNested } from './physics-hierarchy';
 import { intercept } from './physics-intercept';
+import { finishingImpact, type ImpactWatch, losesRebound, pinnedBodies } from './physics-rebound';
 import { Targets } from './physics-targets';
 
 interface Binding {
   readonly timeline: TimeNode;
   readonly dilation: Dilation;
+  readonly impacts: ImpactWatch;
   readonly subscription: Subscription;
 }
 
@@ -25,9 +27,13 @@ export class PhysicsStepper {
   readonly #substeps: number;
   readonly #lifetime: Subscription;
   readonly #weakGravity: WeakGravity;
+  /** The hanging bodies that finish an impact in this step. */
+  readonly #pinned: Set<HavokBody>;
   readonly #guardSleep: (seconds: number) => void;
   /** What puts the bound bodies back in their own time. It is empty outside a step. */
   readonly #waysBack: (() => void)[] = [];
+  /** The bodies that kept their old scale in the latest tick. None is held back twice in a row. */
+  #waited = new Set<ImpactWatch>();
   #stepping = false;
 
   constructor(time: TimeNode, world: World, substeps: number, lifetime: Subscription) {
@@ -38,6 +44,7 @@ export class PhysicsStepper {
     this.#lifetime = lifetime;
     this.targets = new Targets(world, plugin.setTargetTransform.bind(plugin));
     this.#weakGravity = new WeakGravity(world, lifetime);
+    this.#pinned = pinnedBodies(world, lifetime);
     this.#guardSleep = sleepGuard(world);
 
     lifetime.add(() => this.targets.release());
@@ -95,20 +102,45 @@ export class PhysicsStepper {
       this.#stepping = false;
       this.#undilate();
     }
+    for (const { impacts } of this.bindings.values()) impacts.afterStep(seconds);
   }
 
   #dilate(seconds: number): void {
     let anySlowed = false;
-    for (const [body, { dilation }] of this.bindings) {
-      const scale = this.scaleOf(body);
-      const wayBack = dilation.enter(scale, seconds);
+    const finishing = this.#finishingImpacts();
+    for (const [body, { dilation, impacts }] of this.bindings) {
+      const scale = finishing.has(impacts) ? impacts.scale : this.scaleOf(body);
+      const pinned = scale > 0 && this.scaleOf(body) === 0;
+      if (pinned) this.#pinned.add(body);
+      impacts.beforeStep(pinned ? 0 : scale);
+      const wayBack = dilation.enter(scale, seconds, pinned);
       if (wayBack) this.#waysBack.push(wayBack);
       anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
     }
     this.#weakGravity.enable(anySlowed);
   }
 
+  /** The bodies that keep their old scale for this tick, so that no rebound is lost. */
+  #finishingImpacts(): Set<ImpactWatch> {
+    const scales = new Map<TimeNode, number>();
+    for (const [body, { timeline, impacts }] of this.bindings) {
+      const scale = this.scaleOf(body);
+      if (scale > 0 && this.#waited.has(impacts)) continue;
+      if (losesRebound(impacts, scale)) scales.set(timeline, scale);
+    }
+    const finishing = [...scales].flatMap(([timeline, scale]) => {
+      const bindings = [...this.bindings.values()].filter((each) => each.timeline === timeline);
+      return finishingImpact(
+        bindings.map(({ impacts }) => impacts),
+        scale,
+      );
+    });
+    this.#waited = new Set(finishing);
+    return this.#waited;
+  }
+
   #undilate(): void {
+    this.#pinned.clear();
     for (const wayBack of this.#waysBack.splice(0)) wayBack();
   }
 

@@ -21,6 +21,7 @@ import {
 import { nestedBodies, syncNested } from './physics-hierarchy';
 import { intercept } from './physics-intercept';
 import { Poses } from './physics-poses';
+import { ImpactWatch } from './physics-rebound';
 import { PhysicsStepper } from './physics-stepper';
 import type { BodyLike, Physics, PhysicsOptions, PhysicsSceneLike } from './physics-types';
 import { writePose } from './set-pose';
@@ -104,7 +105,12 @@ export function createPhysics(
 
     stepper.bindings.get(body)?.subscription.unsubscribe();
     const subscription = new Subscription(() => stepper.bindings.delete(body));
-    stepper.bindings.set(body, { timeline, dilation: new Dilation(body), subscription });
+    stepper.bindings.set(body, {
+      timeline,
+      dilation: new Dilation(body),
+      impacts: new ImpactWatch(body),
+      subscription,
+    });
     subscription.add(timeline.disposal.at('release').subscribe(() => subscription.unsubscribe()));
     return subscription;
   };

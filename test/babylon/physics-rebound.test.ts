@@ -1,0 +1,128 @@
+import { expect, it } from 'vitest';
+import { describeWithBabylon } from './packages';
+import { at, createWorld, FRAME_RATES, loadHavok, poseOf, STEP } from './physics-world';
+
+describeWithBabylon('a change of scale between an impact and its rebound', (babylon) => {
+  /** A timeline at scale `from`, which the first collision sets to `to` for five ticks. */
+  async function setUp(from: number, to: number, options = {}) {
+    const stage = createWorld(babylon, { havok: await loadHavok(), ...options });
+    const { loop, world, physics } = stage;
+    const time = world.timeline('bound');
+    time.scale = from;
+    const hit = { ticksAgo: -1 };
+    physics.collision$.subscribe(() => {
+      if (hit.ticksAgo >= 0) return;
+      hit.ticksAgo = 0;
+      time.scale = to;
+    });
+    loop.tick$.subscribe(() => {
+      if (hit.ticksAgo >= 0 && ++hit.ticksAgo === 5 && to === 0) time.scale = from;
+    });
+    return { ...stage, time, hit };
+  }
+
+  async function drop(from: number, to: number, { fps = 60, substeps = 1, y = 2.5 } = {}) {
+    const { clock, loop, physics, time, hit, ground, ball } = await setUp(from, to, { substeps });
+    ground();
+    const body = ball([0, y, 0], 0.8);
+    physics.bind(time, body);
+    const types: string[] = [];
+    physics.collision$.subscribe(({ type }) => type === 'stay' || types.push(type));
+    const poses: number[][] = [];
+    loop.ticks({ phase: 'post' }).subscribe(() => hit.ticksAgo >= 0 && poses.push(poseOf(body)));
+    clock.run({ fps, duration: 700 / from + 700 / (to || from) });
+    return { poses, types, height: Math.max(...poses.map((pose) => pose[1]!)) - 0.5 };
+  }
+
+  it.each([
+    [1, 0],
+    [0.25, 0],
+    [0.25, 1],
+    [1, 4],
+  ])(
+    'keeps the bounce from scale %d to %d, at every frame rate',
+    async (from, to) => {
+      const steady = await drop(from, from);
+      const heights = new Set<number>();
+      for (const fps of FRAME_RATES) {
+        const { height, poses, types } = await drop(from, to, { fps });
+        heights.add(height);
+        expect(Math.abs(height / steady.height - 1)).toBeLessThan(0.1);
+        expect(types).toEqual(['start', 'end']);
+        if (to === 0) for (const pose of poses.slice(1, 5)) expect(pose).toEqual(poses[0]);
+      }
+      expect(heights.size).toBe(1);
+    },
+    30_000,
+  );
+
+  it.each([1, 3])(
+    'keeps it wherever in a tick of %i substeps the impact falls',
+    async (substeps) => {
+      for (let y = 2.4; y < 2.52; y += 0.015) {
+        const [steady, stopped] = [
+          await drop(1, 1, { substeps, y }),
+          await drop(1, 0, { substeps, y }),
+        ];
+        expect(Math.abs(stopped.height / steady.height - 1)).toBeLessThan(0.1);
+      }
+    },
+    30_000,
+  );
+
+  it.each(['bound ball', 'heavy ball', 'unbound ball', 'bound bat'])(
+    'shares a hit by a %s as without a hit-stop',
+    async (what) => {
+      const speeds = [];
+      for (const to of [1, 0]) {
+        const { loop, physics, time, ball, vec } = await setUp(1, to, { gravity: 0 });
+        const [hitter, target, passing] = [
+          ball([-1.53, 0, 0], 0.8),
+          ball([0, 0, 0], 0.8),
+          ball([0, 9, 0]),
+        ];
+        if (what === 'bound bat') hitter.setMotionType(babylon.PhysicsMotionType.ANIMATED);
+        if (what === 'heavy ball') hitter.setMassProperties({ mass: 100 });
+        if (what !== 'unbound ball') physics.bind(time, hitter);
+        for (const body of [target, passing]) physics.bind(time, body);
+        for (const body of [hitter, passing]) body.setLinearVelocity(vec(5));
+        let seconds = 0;
+        time.tick$.subscribe(({ deltaSeconds }) => (seconds += deltaSeconds));
+        loop.advance(30);
+        expect(at(passing).x).toBeCloseTo(5 * seconds, 3);
+        if (what === 'bound bat') expect(at(hitter).x).toBeCloseTo(5 * seconds - 1.53, 3);
+        speeds.push(target.getLinearVelocity().x);
+      }
+      expect(speeds[0]).toBeGreaterThan(4);
+      expect(speeds[1]).toBeCloseTo(speeds[0]!, 1);
+    },
+  );
+
+  it('keeps the bounce through a hit-stop of one tick', async () => {
+    const { loop, physics, time, hit, ground, ball } = await setUp(1, 0);
+    ground();
+    const body = ball([0, 2.5, 0], 0.8);
+    physics.bind(time, body);
+    while (hit.ticksAgo < 1) loop.advance();
+    expect(body.getLinearVelocity().y).toBeCloseTo(4.8, 1);
+    time.scale = 1;
+    loop.advance();
+    expect(body.getLinearVelocity().y).toBeCloseTo(4.8 - 10 / 60, 1);
+  });
+
+  it('holds thin instances in place, and bounces them afterwards', async () => {
+    const { clock, loop, physics, time, hit, ground, crates } = await setUp(1, 0);
+    ground();
+    const { mesh, body } = crates([0, 2.5, 0], [5, 9, 0]);
+    body.shape!.material = { restitution: 0.8 };
+    physics.bind(time, body);
+    const heights: number[][] = [];
+    loop.ticks({ phase: 'post' }).subscribe(() => {
+      const matrices = mesh._thinInstanceDataStorage.matrixData!;
+      if (hit.ticksAgo >= 0) heights.push([matrices[13]!, matrices[29]!]);
+    });
+    clock.run({ fps: 60, duration: 48 * STEP });
+    for (const each of heights.slice(1, 5)) expect(each).toEqual(heights[0]);
+    expect(body.getLinearVelocity(0).y).toBeGreaterThan(3.5);
+  });
+});
