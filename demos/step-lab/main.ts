@@ -38,8 +38,8 @@ withStage((scene) => {
 
       // With a loop: fixed steps, shared by any number of pipelines.
       const loop = createLoop({ clock, hz, pace: limitRate(fps) });
-      const overlay = createOverlay(loop, { visible: last.overlayVisible, button: true });
       loop.scale = last.scale;
+      const overlay = createOverlay(loop, { visible: last.overlayVisible, button: true });
 
       const ship$ = loop.ticks({ name: 'ship' }).pipe(scan(steer, start), overlay.tap('ship'));
       const ship = hold(ship$, start);

@@ -3,10 +3,10 @@ import type { BrowserContextOptions } from 'playwright-core';
 import { expect } from 'vitest';
 import { openPage } from '../support/browser';
 
-/** Where the ships were in one drawn frame, and how many frames the engine had offered by then. */
+/** Where the ships were in one drawn frame, and how many frames the display had offered by then. */
 export interface Drawn {
   time: number;
-  engineFrame: number;
+  displayFrame: number;
   stepped: number;
   blended: number;
   plain: number;
@@ -39,10 +39,13 @@ export async function openLab(
     const at = (name: string) => scene.getTransformNodeByName(name)!.position;
     await scene.whenReadyAsync();
     lab.drawn = [];
+    let displayFrame = 0;
+    const count = () => (displayFrame++, requestAnimationFrame(count));
+    count();
     scene.onAfterRenderObservable.add(() =>
       lab.drawn.push({
         time: Number(document.timeline.currentTime),
-        engineFrame: scene.getEngine().frameId,
+        displayFrame,
         stepped: at('stepped').x,
         blended: at('blended').x,
         plain: at('plain').x,

@@ -139,7 +139,7 @@ describeInBrowser('step-lab', () => {
     const frames = await watch(lasting(2000));
     const [first, final] = [frames[0]!, last(frames)];
     expect(frames.length - 1).toBeLessThanOrEqual((final.time - first.time) / 500 + 1);
-    expect(frames.length - 1).toBeLessThan(final.engineFrame - first.engineFrame);
+    expect(frames.length - 1).toBeLessThan(final.displayFrame - first.displayFrame);
     await expectOverlay(page, 'ship');
     expect(errors).toEqual([]);
   });
