@@ -102,6 +102,7 @@ export interface HavokBody extends BodyLike {
   readonly _pluginDataInstances: readonly Part[];
   setPrestepType(type: number): void;
   getMotionType(index?: number): number;
+  getObjectCenterWorld(index?: number): Vector;
   getLinearVelocity(index?: number): Vector;
   setLinearVelocity(velocity: Vector, index?: number): void;
   getAngularVelocity(index?: number): Vector;

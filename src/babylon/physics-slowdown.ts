@@ -57,8 +57,12 @@ export class Slowdown {
     this.#scale = scale;
   }
 
-  /** The velocity to leave a body or thin instance with. */
-  correct(index: number, step: Step): Velocity {
+  /**
+   * The velocity to leave a body or thin instance with.
+   *
+   * @param onRecoil - Called if its push was scaled down, which leaves a bounce unfinished.
+   */
+  correct(index: number, step: Step, onRecoil: (share: number) => void): Velocity {
     const firstTick = this.#ticksSince === 0;
     if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
     else if (firstTick) this.#resting.add(index);
@@ -67,7 +71,7 @@ export class Slowdown {
     if (this.#resting.has(index) && this.#springsBack(step)) {
       return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
     }
-    return firstTick ? this.#atScaleBefore(step) : step.actual;
+    return firstTick ? this.#atScaleBefore(step, onRecoil) : step.actual;
   }
 
   #springsBack({ actual, free, gravity }: Step): boolean {
@@ -80,19 +84,11 @@ export class Slowdown {
   }
 
   /** Reads what contacts did in this step as if the scale had not changed yet. */
-  #atScaleBefore({ free, actual }: Step): Velocity {
+  #atScaleBefore({ free, actual }: Step, onRecoil: (share: number) => void): Velocity {
     const share = this.#scale / this.#scaleBefore;
-    const push = actual.linear.subtract(free.linear);
-    let linear = free.linear.add(push.scale(share));
-
-    // A bounce sets the speed at which the body leaves, however much of its approach was left.
-    const direction = push.clone().normalize();
-    const leaving = actual.linear.dot(direction) * share;
-    const shortfall = leaving - linear.dot(direction);
-    if (leaving > 0 && shortfall > 0) linear = linear.add(direction.scale(shortfall));
-
+    onRecoil(share);
     return {
-      linear,
+      linear: free.linear.add(actual.linear.subtract(free.linear).scale(share)),
       angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),
     };
   }

@@ -1,12 +1,13 @@
 import type { Subscription } from 'rxjs';
 import type { TimeNode } from '../loop/time-node';
 import { sleepGuard } from './physics-awake';
-import { type Dilation, SLOWEST } from './physics-dilate';
+import { type Dilation, SLOWEST, type WayBack } from './physics-dilate';
 import { WeakGravity } from './physics-gravity';
 import { ACTION, DYNAMIC, type HavokBody, partsOf, type World } from './physics-havok';
 import { nestedBodies, refreshParents, syncNested } from './physics-hierarchy';
 import { intercept } from './physics-intercept';
 import { finishingImpact, type ImpactWatch, losesRebound, pinnedBodies } from './physics-rebound';
+import { finishBounces, type Recoil } from './physics-recoil';
 import { Targets } from './physics-targets';
 
 interface Binding {
@@ -31,7 +32,7 @@ export class PhysicsStepper {
   readonly #pinned: Set<HavokBody>;
   readonly #guardSleep: (seconds: number) => void;
   /** What puts the bound bodies back in their own time. It is empty outside a step. */
-  readonly #waysBack: (() => void)[] = [];
+  readonly #waysBack: WayBack[] = [];
   /** The bodies that kept their old scale in the latest tick. None is held back twice in a row. */
   #waited = new Set<ImpactWatch>();
   #stepping = false;
@@ -141,7 +142,9 @@ export class PhysicsStepper {
 
   #undilate(): void {
     this.#pinned.clear();
-    for (const wayBack of this.#waysBack.splice(0)) wayBack();
+    const recoils: Recoil[] = [];
+    for (const wayBack of this.#waysBack.splice(0)) wayBack(recoils);
+    if (recoils.length > 0) finishBounces(recoils);
   }
 
   /** The length of the current or latest tick for this body. Before any, Babylon's own step. */

@@ -98,6 +98,44 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
     },
   );
 
+  it.each([
+    [1, 0],
+    [4, 0],
+    [0.25, 0],
+    [100, 0],
+    [2, 3],
+  ])(
+    'keeps momentum through a slowdown, for a %d kg hitter and a drift of %d m/s',
+    async (mass, drift) => {
+      const speedsAfter = async (to: number) => {
+        const { loop, physics, time, ball, vec } = await setUp(1, to, { gravity: 0 });
+        // The second pair mirrors the first, so each ball has two others with the opposite impulse.
+        const bodies = [1, -1].flatMap((side) => {
+          const hitter = ball([-1.53 * side, 3 * side, 0], 0.8);
+          const target = ball([0, 3 * side, 0], 0.8);
+          hitter.setMassProperties({ mass });
+          hitter.setLinearVelocity(vec((5 + drift) * side));
+          target.setLinearVelocity(vec(drift * side));
+          return [hitter, target];
+        });
+        for (const body of bodies) physics.bind(time, body);
+        loop.advance(30);
+        return bodies.map((body) => body.getLinearVelocity().x);
+      };
+      // The balls part at 0.8 × 5 m/s. At scale 1, Havok's braking would take 0.13 m/s off that.
+      const common = drift + (5 * mass) / (mass + 1);
+      const [hitter, target] = [common - 4 / (mass + 1), common + (4 * mass) / (mass + 1)];
+      const expected = [hitter, target, -hitter, -target];
+      for (const to of [0.5, 0.1, 0.01]) {
+        const speeds = await speedsAfter(to);
+        for (const [index, speed] of speeds.entries())
+          expect(speed).toBeCloseTo(expected[index]!, 1);
+        const centreSpeed = (mass * speeds[0]! + speeds[1]!) / (mass + 1);
+        expect(centreSpeed).toBeCloseTo(common, 2);
+      }
+    },
+  );
+
   it('keeps the bounce through a hit-stop of one tick', async () => {
     const { loop, physics, time, hit, ground, ball } = await setUp(1, 0);
     ground();
