@@ -1,3 +1,4 @@
+import { Observable, Subject } from 'rxjs';
 import {
   requireFinite,
   requireFunction,
@@ -32,17 +33,26 @@ export function createLoop(options: LoopOptions = {}): Loop {
   const settings = readStepOptions('createLoop', options);
   const { clock = defaultClock(settings.step), pace } = options;
   requireObservable('createLoop', 'clock', clock);
+  const extraReadings = new Subject<number>();
+  const readings = new Observable<number>((subscriber) => {
+    subscriber.add(extraReadings.subscribe((reading) => subscriber.next(reading)));
+    return clock.subscribe(subscriber);
+  });
   // Without a pace, nobody needs the clock's frames as objects.
-  if (pace === undefined) return new LoopNode(clock, (frames, now) => frames.read(now), settings);
+  if (pace === undefined) return new LoopNode(readings, countReading, settings, extraReadings);
 
   requireFunction('createLoop', 'pace', pace);
-  const paced = pace(toFrames()(clock));
+  const paced = pace(toFrames()(readings));
   requireObservable('createLoop', 'what pace returns', paced);
-  return new LoopNode(paced, countPaced, settings);
+  return new LoopNode(paced, countPaced, settings, extraReadings);
 }
 
 function defaultClock(step: number): Clock {
   return 'requestAnimationFrame' in globalThis ? frameTimestamps() : deadlines(step);
+}
+
+function countReading(frames: FrameCounter, reading: number): void {
+  frames.read(reading);
 }
 
 function countPaced(frames: FrameCounter, { delta, timestamp }: Frame): void {

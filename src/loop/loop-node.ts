@@ -1,4 +1,4 @@
-import { Observable, type Subscription } from 'rxjs';
+import { Observable, type Subject, type Subscription } from 'rxjs';
 import { type Audience, join, tell } from '../internal/audience';
 import { fail, requireWhole } from '../internal/check';
 import { COMPLETED, type Ending } from '../internal/lifetime';
@@ -37,6 +37,13 @@ const SLEEP_MS = 1000;
 export class LoopNode<T> extends TimelineNode implements Loop {
   readonly step: number;
   readonly dropped$: Observable<number>;
+  /** Readings that count as the clock's own. An online match sends them while the page is hidden. */
+  readonly extraReadings: Subject<number>;
+  /**
+   * Factors on the loop's speed, read once a frame, by which online matches keep in step. Unlike an
+   * effect they do not show in `rate`, where their trembling would bend the pitch of sounds.
+   */
+  readonly pacers = new Set<() => number>();
 
   readonly #source: Observable<T>;
   readonly #count: Count<T>;
@@ -49,7 +56,12 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   readonly #serial = new Serial();
   #started = false;
 
-  constructor(source: Observable<T>, count: Count<T>, settings: StepSettings) {
+  constructor(
+    source: Observable<T>,
+    count: Count<T>,
+    settings: StepSettings,
+    extraReadings: Subject<number>,
+  ) {
     const observers = new LoopObservers();
     const commons: Commons = {
       frames: new SlotOrder(FRAME_PHASES, observers),
@@ -63,6 +75,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     this.step = settings.step;
     this.#real = new TimeNode('real', new Family(commons));
     this.dropped$ = this.lifetime.stream((subscriber) => join(this.#dropWatchers, subscriber));
+    this.extraReadings = extraReadings;
     this.#source = source;
     this.#count = count;
     this.#stepper = new Stepper(settings, this.counter);
@@ -178,7 +191,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
 
     commons.news.busy = true;
     if (this.paused) stepper.idle(timestamp);
-    else this.undrawn += stepper.feed(this.scaled(delta, timestamp), timestamp);
+    else this.undrawn += stepper.feed(this.scaled(delta, timestamp) * this.#pacing(), timestamp);
     commons.news.finish();
     if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
     while (commons.clock && !this.paused && !this.#isHeld() && stepper.next()) this.#runTick();
@@ -187,6 +200,12 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     family.draw(this, stepper.alpha, timestamp);
     commons.frames.dispatch();
     observers.notify(observers.all, frameEnded);
+  }
+
+  #pacing(): number {
+    let factor = 1;
+    if (this.pacers.size) for (const pacer of this.pacers) factor *= pacer();
+    return factor;
   }
 
   /** Runs the tick that the stepper has just counted. */

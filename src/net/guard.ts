@@ -48,6 +48,14 @@ export class Guard implements Transport {
     this.#patience = patience;
   }
 
+  get reliable(): boolean {
+    return this.#inner.reliable === true;
+  }
+
+  get address(): string | undefined {
+    return this.#inner.address;
+  }
+
   get buffered(): number {
     return this.#attempt(() => this.#inner.buffered) ?? 0;
   }
@@ -78,9 +86,14 @@ export class Guard implements Transport {
     return false;
   }
 
-  /** Without room, all but a goodbye is lost. */
+  /** Without room, all but a goodbye is lost. Ask `hasRoom` first for what will not be sent again. */
   send(bytes: Uint8Array): void {
-    if (isGoodbye(bytes) || this.hasRoom()) this.#attempt(() => this.#inner.send(bytes));
+    if (isGoodbye(bytes) || this.hasRoom()) this.sendLast(bytes);
+  }
+
+  /** Sends a message however much is waiting, since the connection is about to close. */
+  sendLast(bytes: Uint8Array): void {
+    this.#attempt(() => this.#inner.send(bytes));
   }
 
   close(): void {

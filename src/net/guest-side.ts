@@ -8,6 +8,7 @@ import { malformed } from './messages';
 import { NetError, type NetFault } from './net-error';
 import { MAX_PEERS, type Piece, toGuest, toHost, type Update } from './peer-protocol';
 import { type Driving, HEARTBEAT, type Side } from './peer-side';
+import { isStarted } from './pump';
 import { Repair } from './repair';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
@@ -70,6 +71,9 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
         messageRate: MAX_PEERS * messageRate + PIECE_RATE,
         sendBuffer,
       },
+      isStarted: () => isStarted(settings.loop),
+      cursor: () => 0,
+      claimed: () => {},
       read: (bytes) => toGuest.read(bytes),
       welcome: (welcome) => {
         this.#welcome = welcome;
@@ -180,7 +184,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   /** Not at the welcome: until the host has heard from us, a break may cost us that seat. */
   #sitDown({ seat, token, seed }: Welcome): Seated<State, Input, Event> {
     if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
-    const history = this.driving.begin({ seat, token }, seed);
+    const history = this.driving.begin({ seat, token, lapses: 0 }, seed);
     return { seat, history, repair: new Repair(history) };
   }
 

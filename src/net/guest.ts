@@ -20,7 +20,6 @@ const CAUGHT_UP = 0.5;
 export class Guest<State, Input, Event extends GameEvent> implements Occupant<Report | Pull> {
   readonly token = createToken();
   readonly advantage = new Advantage();
-  hasAnswered = false;
   /** The tick from which its inputs count, while they do. */
   from: number | null = null;
   /** For how many of the host's ticks it has held the match up, without a new input. */
@@ -141,7 +140,6 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Re
     if (!this.report && report.from === null) this.bench();
     this.report = report;
     this.#heardAt = this.overdue;
-    this.hasAnswered = true;
 
     const [tick = -1, path] = report.desync ?? [];
     if (tick > this.#desyncTick && tick <= history.confirmed) {

@@ -1,21 +1,35 @@
 import { describe } from '../internal/check';
+import { markPassing, mayPass } from './limits';
 import { isNumber, isText, isWhole, MAX_TEXT, type MessageOf, Messages } from './messages';
-import { isAnything, orNull } from './messages';
+import { isAnything, isBoolean, optional, orNull } from './messages';
 import { NET_FAULTS, NetError, type NetFault } from './net-error';
 import type { Transport } from './transport';
 
 /** Raised with any change to a message that an earlier release would misread. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /**
  * What every guest says, to a room or to a peer that hosts. The first three fields of `hello`, and
- * all of `goodbye`, stay in every protocol, so that a refusal is always clear.
+ * the first two of `goodbye`, stay in every protocol, so that a refusal is always clear.
  */
 export const GUEST = {
-  /** Repeated until it is answered. */
+  /** Over an unreliable transport, it is repeated until it is answered. */
   hello: [
     0,
-    { protocol: isWhole, id: isText, version: isWhole, driver: isAnything, token: isAnything },
+    {
+      protocol: isWhole,
+      id: isText,
+      version: isWhole,
+      driver: isAnything,
+      /** The secret of the seat that it wants back. If no such seat is kept, it gets a free one. */
+      token: isAnything,
+      /** A random id, the same over all of one client's connections. */
+      client: isAnything,
+      /** 'if-away' leaves the token's seat to a page that is connected to it. */
+      claim: isAnything,
+      /** How far it has read that seat's events. */
+      cursor: isAnything,
+    },
   ],
   leave: [1, {}],
   ping: [2, { sent: isNumber }],
@@ -23,9 +37,30 @@ export const GUEST = {
 
 /** What every host says. */
 export const HOST = {
-  /** Only peers are told the seed. */
-  welcome: [0, { seat: isWhole, token: isText, reconnectWindow: isNumber, seed: orNull(isWhole) }],
-  goodbye: [1, { fault: isText, reason: isText }],
+  welcome: [
+    0,
+    {
+      seat: isWhole,
+      token: isText,
+      reconnectWindow: isNumber,
+      /** Only peers are told the seed, and only a room's clients its `maxDelay`. */
+      seed: orNull(isWhole),
+      maxDelay: optional(isNumber),
+      /** Whether the match has ended, and only its last words and a goodbye follow. */
+      isOver: optional(isBoolean),
+    },
+  ],
+  goodbye: [
+    1,
+    {
+      fault: isText,
+      reason: isText,
+      /** Whether to try again. */
+      mayPass: optional(isBoolean),
+      /** How far the guest should have read. One that has missed some last words asks again. */
+      cursor: optional(isWhole),
+    },
+  ],
   pong: [2, { sent: isNumber, time: isNumber }],
 } as const;
 
@@ -69,18 +104,26 @@ export function requireIdentity(ours: Identity, hello: Hello): void {
 }
 
 /** Tells a guest why, and closes its connection. */
-export function refuse(transport: Transport, { fault, message }: NetError): void {
-  transport.send(fromHost.write({ type: 'goodbye', fault, reason: message.slice(0, MAX_TEXT) }));
+export function refuse(transport: Transport, error: NetError, cursor?: number): void {
+  const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT)];
+  const goodbye = {
+    fault,
+    reason,
+    mayPass: mayPass(error) || undefined,
+    cursor: cursor || undefined,
+  };
+  transport.send(fromHost.write({ type: 'goodbye', ...goodbye }));
   transport.close();
 }
 
-/** Tells a goodbye without decoding it: MessagePack for an array of three, then the kind's number. */
+/** Tells a goodbye without decoding it: MessagePack for a short array, then the kind's number. */
 export function isGoodbye(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x93 && bytes[1] === HOST.goodbye[0];
+  return bytes[0]! >> 4 === 0x9 && bytes[1] === HOST.goodbye[0];
 }
 
 /** A fault that only a later release knows counts as 'closed'. */
 export function errorOf(call: string, goodbye: Goodbye): NetError {
   const fault: NetFault = NET_FAULTS.find((known) => known === goodbye.fault) ?? 'closed';
-  return new NetError(fault, `${call}: ${goodbye.reason}`);
+  const error = new NetError(fault, `${call}: ${goodbye.reason}`);
+  return goodbye.mayPass ? markPassing(error) : error;
 }

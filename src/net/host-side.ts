@@ -31,7 +31,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     private readonly settings: RollbackSettings,
     private readonly driving: Driving<State, Input, Event>,
   ) {
-    const history = driving.begin({ seat: 0, token: createToken() }, settings.seed);
+    const history = driving.begin({ seat: 0, token: createToken(), lapses: 0 }, settings.seed);
     this.#history = history;
     this.#seating = new Seating({
       ...settings,

@@ -12,7 +12,10 @@ import { type Game, requireSimulation } from '../sim/simulation';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import type { SeatInput, TickInput } from '../sim/tick-input';
 import { Encoded } from './codec-list';
-import { type MatchLimits, readLimits, usualLimits } from './limits';
+import type { Departures } from './departures';
+import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
+import { keepAwake } from './keep-awake';
+import { type MatchLimits, pastLimit, readLimits, usualLimits } from './limits';
 import { Member } from './member';
 import { NetError } from './net-error';
 import { beforeTicks } from './pump';
@@ -39,6 +42,14 @@ export const HOST_OPTIONS = [
   'limits',
 ] as const;
 
+/** What a server adds to each of its rooms. */
+export interface RoomHooks {
+  /** Shared by the server's rooms, so that a player who comes back after a room's end hears of it. */
+  readonly departures?: Departures;
+  /** Runs each of the room's ticks by calling `step`. If it does not, the room falls a tick behind. */
+  readonly runTick?: (step: () => void) => void;
+}
+
 class RoomNode<State, Input, Event extends GameEvent>
   extends MatchNode<State, Input, Event, RoomStatus, RoomStats>
   implements Room<State, Event>
@@ -53,7 +64,11 @@ class RoomNode<State, Input, Event extends GameEvent>
   /** The ticks between snapshots. */
   readonly #interval: number;
 
-  constructor(game: Game<State, Input, Event>, options: HostOptions) {
+  constructor(
+    game: Game<State, Input, Event>,
+    options: HostOptions,
+    private readonly hooks: RoomHooks,
+  ) {
     super(CALL, game, requireLoop(CALL, game, options), 'empty');
     requireKnownOptions(CALL, options, HOST_OPTIONS);
     const settings = readRoomSettings(CALL, game, options);
@@ -67,6 +82,7 @@ class RoomNode<State, Input, Event extends GameEvent>
       identity: { id: game.id, version: game.version, driver: 'predict' },
       seats: Array.from({ length: game.seats }, (_, seat) => seat),
       seed: null,
+      departures: hooks.departures,
       read: (bytes) => fromClient.read(bytes),
       seat: (seat, user) =>
         new Member(this.#runner, seat, user, settings.maxDelay / this.loop.step),
@@ -75,6 +91,7 @@ class RoomNode<State, Input, Event extends GameEvent>
     this.#revealRandom = settings.revealRandom;
     this.#interval = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
     this.teardown.add(beforeTicks(this.loop, (delta) => this.attempt(() => this.#sweep(delta))));
+    this.teardown.add(keepAwake(this.loop));
     this.attach('always');
   }
 
@@ -104,6 +121,11 @@ class RoomNode<State, Input, Event extends GameEvent>
   }
 
   protected onTick(): void {
+    if (this.hooks.runTick) this.hooks.runTick(() => this.#step());
+    else this.#step();
+  }
+
+  #step(): void {
     const runner = this.#runner;
     const input = this.#takeInput();
     const events = runner.advance(input);
@@ -121,21 +143,24 @@ class RoomNode<State, Input, Event extends GameEvent>
       user: member.user,
       connected: this.#seating.transportOf(member) !== undefined,
       roundTrip: member.lag.roundTrip * this.loop.step,
-      bufferedInputs: member.inputs.size,
+      bufferedInputs: member.inputs.spareTicks,
     }));
     return { tick: this.#runner.tick, players: players.sort((a, b) => a.seat - b.seat) };
   }
 
   #sweep(delta: number): void {
     this.#seating.sweep(delta);
+    for (const member of this.#seating.members)
+      if (this.#seating.transportOf(member)) member.flush();
     this.status = this.#seating.isEmpty ? 'empty' : 'occupied';
   }
 
   #takeInput(): TickInput {
     const input = this.#runner.around.seated.map((): SeatInput | undefined => undefined);
-    for (const { seat, hasAnswered, inputs } of this.#seating.members) {
-      const taken = inputs.take(this.#runner.tick + 1);
-      if (hasAnswered && !this.#vacated.has(seat)) input[seat] = taken;
+    for (const member of this.#seating.members) {
+      const taken = member.inputs.take(this.#runner.tick + 1);
+      member.isInGame ||= this.#seating.hasAnswered(member) && !this.#vacated.has(member.seat);
+      if (member.isInGame) input[member.seat] = taken;
     }
     this.#vacated.clear();
     return input;
@@ -145,19 +170,20 @@ class RoomNode<State, Input, Event extends GameEvent>
     const { tick } = this.#runner;
     const post = { tick, encoded: encodeEvent(tick, event) };
     for (const member of this.#seating.members) {
-      if (event.audience && !event.audience.includes(member.seat)) continue;
-      const refusal = member.post(post);
-      if (refusal) this.#seating.expel(member, refusal);
+      if (!member.isInGame || (event.audience && !event.audience.includes(member.seat))) continue;
+      member.events.add(post);
+      if (member.events.bytes <= MAX_WAITING_EVENT_BYTES) continue;
+      const what = 'too many events wait for this client';
+      this.#seating.expel(member, pastLimit(what, 'on their bytes', MAX_WAITING_EVENT_BYTES));
     }
   }
 
   #sendSnapshots(): void {
     let view: View | undefined;
     for (const member of this.#seating.members) {
-      const transport = this.#seating.transportOf(member);
-      if (!transport || !member.isListening || !transport.hasRoom()) continue;
+      if (!this.#seating.transportOf(member) || !member.isListening) continue;
       if (!view || this.game.view) view = takeView(this.#runner, member.seat, this.#revealRandom);
-      transport.send(member.snapshot(view));
+      member.sendSnapshot(view);
     }
   }
 }
@@ -211,5 +237,14 @@ export function host<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,
   options: HostOptions,
 ): Room<State, Event, Data> {
-  return new RoomNode(requireSimulation(CALL, game), options) as Room<State, Event, Data>;
+  return createRoom(game, options, {});
+}
+
+/** `host`, for a server. */
+export function createRoom<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  options: HostOptions,
+  hooks: RoomHooks,
+): Room<State, Event, Data> {
+  return new RoomNode(requireSimulation(CALL, game), options, hooks) as Room<State, Event, Data>;
 }

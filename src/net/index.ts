@@ -11,6 +11,7 @@ export type {
   Client,
   ClientStats,
   ClientStatus,
+  DownloadProgress,
   Misprediction,
   PoseGap,
   PredictOptions,

@@ -53,6 +53,23 @@ export function pastLimit(what: string, name: string, value: number): NetError {
   return new NetError('limit', `${what} (the limit ${name} is ${value})`);
 }
 
+const passing = /* @__PURE__ */ new WeakSet<NetError>();
+
+/** `pastLimit` for a limit that others have filled. A match that it refuses tries again. */
+export function passingLimit(what: string, name: string, value: number): NetError {
+  return markPassing(pastLimit(what, name, value));
+}
+
+/** Marks a refusal as one that another attempt may not meet. */
+export function markPassing(error: NetError): NetError {
+  passing.add(error);
+  return error;
+}
+
+export function mayPass(error: NetError): boolean {
+  return passing.has(error);
+}
+
 export function isPastLimit(error: unknown): error is NetError {
   return error instanceof NetError && error.fault === 'limit';
 }

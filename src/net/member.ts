@@ -1,10 +1,12 @@
 import type { GameEvent } from '../sim';
 import type { RunnerNode } from '../sim/runner';
-import type { Encoded } from './codec-list';
+import type { LastWords } from './departures';
+import { Downlink } from './downlink';
+import { EventOutbox } from './event-outbox';
+import type { Guard } from './guard';
 import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
-import { NetError } from './net-error';
 import { fromServer, type InputMessage } from './room-protocol';
 import type { Occupant } from './seating';
 import { createToken } from './secrets';
@@ -12,21 +14,26 @@ import type { View } from './view';
 
 /** How many snapshots are kept for a client to acknowledge. */
 export const MAX_BASELINES = 64;
-/**
- * Whole snapshots go out at this many bytes a second, and at most this many seconds apart. More of
- * them would only queue behind the first, where no send buffer shows it.
- */
-const WHOLE_RATE = 64_000;
-const LONGEST_WAIT = 4;
-/** The most events in one snapshot, and the most that may wait for a client. */
-const EVENTS_AT_ONCE = 256;
-const MAX_EVENTS = 65_536;
 
-/** An event on its way to a room's clients. */
-export interface Post {
-  readonly tick: number;
-  /** A `DatedEvent`. */
-  readonly encoded: Encoded;
+/** An input message's stamp, and the room's tick when it came. */
+interface Trip {
+  readonly stamp: number;
+  readonly arrival: number;
+}
+
+/** What a room knows of one connection. It starts with that connection's first input message. */
+interface Stream {
+  readonly downlink: Downlink;
+  /** The latest view that the client has or is sure to get, and those sent since, oldest first. */
+  base: View | undefined;
+  readonly sent: View[];
+  /** The tick of the newest snapshot that it has acknowledged. */
+  acknowledged: number;
+  /** How many events need not be sent again. */
+  eventsSent: number;
+  /** The slowest trip since the last snapshot, from which the client learns how far to lead. */
+  echo: Trip;
+  isEchoSent: boolean;
 }
 
 /** What a room knows of the player in one seat: messages and ticks in, inputs and snapshots out. */
@@ -34,18 +41,13 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   readonly token = createToken();
   readonly lag: LagLimit;
   readonly inputs: InputBuffer<Input>;
-  /** The game does not see it until then. */
-  hasAnswered = false;
-
-  /** The latest view that it is known to have, and those that were sent since, oldest first. */
-  #base: View | undefined;
-  #sent: View[] = [];
-  /** The tick from which it may be sent another whole snapshot. */
-  #wholeAt = 0;
-  #acknowledged = 0;
-  #echo: { stamp: number; arrival: number } | undefined;
-  readonly #events: Post[] = [];
-  #eventsBefore = 0;
+  readonly events = new EventOutbox();
+  /**
+   * Whether the game has seen this player join. Until then the seat's events and its view are still
+   * those of the player before, and must not reach this one.
+   */
+  isInGame = false;
+  #stream: Stream | undefined;
 
   constructor(
     private readonly runner: RunnerNode<State, Input, Event>,
@@ -58,68 +60,93 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     this.lag = new LagLimit(game.hz, allowance);
   }
 
-  /** Whether it can be sent a snapshot now. That starts with its connection's first input. */
+  /** Whether it can be sent a snapshot now. */
   get isListening(): boolean {
-    return this.#echo !== undefined && (!!this.#base || this.runner.tick >= this.#wholeAt);
+    return this.isInGame && !!this.#stream?.downlink.isReady;
   }
 
   /** Starts the snapshots afresh, for a new connection. Inputs and events carry over. */
   reconnect(): void {
-    this.#sent = [];
-    this.#acknowledged = this.#wholeAt = 0;
-    this.#base = this.#echo = undefined;
+    this.#stream = undefined;
   }
 
-  receive(message: InputMessage): void {
+  receive(message: InputMessage, transport: Guard): void {
     const { game, tick: now } = this.runner;
-    const { stamp, snapshot, events } = message;
-    this.hasAnswered = true;
-    if (stamp > (this.#echo?.stamp ?? -1)) this.#echo = { stamp, arrival: now };
+    const { stamp, snapshot, held = 0 } = message;
+    const stream = (this.#stream ??= {
+      downlink: new Downlink(transport),
+      base: undefined,
+      sent: [],
+      acknowledged: 0,
+      eventsSent: 0,
+      echo: { stamp, arrival: now },
+      isEchoSent: false,
+    });
+    stream.downlink.acknowledge(message);
+    this.events.acknowledge(message.events);
+    this.#noteTrip(stream, stamp);
 
-    if (snapshot > this.#acknowledged && snapshot <= now) {
-      this.#acknowledged = snapshot;
-      this.lag.measure(snapshot, now);
-      const index = this.#sent.findIndex(({ tick }) => tick === snapshot);
-      this.#base = this.#sent.splice(0, index + 1).at(-1) ?? this.#base;
-    }
-    if (events > this.#eventsBefore) {
-      this.#eventsBefore += this.#events.splice(0, events - this.#eventsBefore).length;
+    if (snapshot > stream.acknowledged && snapshot <= now) {
+      stream.acknowledged = snapshot;
+      this.lag.measure(snapshot, Math.max(now - Math.floor((held * game.hz) / 1000), snapshot));
+      const index = stream.sent.findIndex(({ tick }) => tick === snapshot);
+      stream.base = stream.sent.splice(0, index + 1).at(-1) ?? stream.base;
     }
 
     readBatch(game.input, message, this.inputs.newest, (tick, { bytes, lag }) => {
       const made = now - Math.min(message.tick - tick, this.lag.roundTrip);
-      this.inputs.add(
-        tick,
-        { bytes, lag: lag && this.lag.clamp(lag, made, this.#acknowledged) },
-        now,
-      );
+      const allowed = lag && this.lag.clamp(lag, made, stream.acknowledged);
+      this.inputs.add(tick, { bytes, lag: allowed }, now);
     });
   }
 
-  /** Keeps an event until the client has it, or says why the client has to go. */
-  post(post: Post): NetError | undefined {
-    if (this.#events.push(post) <= MAX_EVENTS) return undefined;
-    return new NetError('limit', `more than ${MAX_EVENTS} events wait for this client`);
+  /** Call it only while `isListening`. */
+  sendSnapshot(view: View): void {
+    const stream = this.#stream!;
+    const { downlink, base, echo } = stream;
+    const { eventsBefore, events, nextTick } = this.events.batch(
+      stream.eventsSent,
+      downlink.capacity,
+    );
+    stream.isEchoSent = true;
+    if (downlink.transport.reliable) {
+      stream.base = view;
+      stream.eventsSent = eventsBefore + events.length;
+    } else if (stream.sent.push(view) > MAX_BASELINES) stream.sent.shift();
+
+    downlink.send((serial) =>
+      fromServer.write({
+        type: 'snapshot',
+        serial,
+        tick: view.tick,
+        base: base?.tick ?? null,
+        data: base ? view.since(base) : view.data,
+        input: this.inputs.newest,
+        stamp: echo.stamp,
+        arrival: echo.arrival,
+        eventsBefore,
+        events,
+        settled: nextTick === undefined ? view.tick : nextTick - 1,
+      }),
+    );
   }
 
-  snapshot(view: View): Uint8Array {
-    const base = this.#base;
-    if (this.#sent.push(view) > MAX_BASELINES) this.#sent.shift();
-    const firstLeftOut = this.#events[EVENTS_AT_ONCE];
-    const bytes = fromServer.write({
-      type: 'snapshot',
-      tick: view.tick,
-      base: base?.tick ?? null,
-      data: base ? view.since(base) : view.data,
-      input: this.inputs.newest,
-      stamp: this.#echo!.stamp,
-      arrival: this.#echo!.arrival,
-      eventsBefore: this.#eventsBefore,
-      events: this.#events.slice(0, EVENTS_AT_ONCE).map(({ encoded }) => encoded),
-      settled: firstLeftOut ? firstLeftOut.tick - 1 : view.tick,
-    });
-    const wait = Math.min(bytes.length / WHOLE_RATE, LONGEST_WAIT);
-    if (!base) this.#wholeAt = view.tick + wait * this.runner.game.hz;
-    return bytes;
+  /** Goes on with a snapshot that is being sent in chunks, and keeps the connection alive. */
+  flush(): void {
+    this.#stream?.downlink.flush();
+  }
+
+  lastWords(): LastWords {
+    return this.events.lastWords(this.#stream?.eventsSent ?? 0);
+  }
+
+  #noteTrip(stream: Stream, stamp: number): void {
+    const { game, tick: arrival } = this.runner;
+    const { echo } = stream;
+    if (stamp <= echo.stamp) return;
+    const isSlower = arrival - echo.arrival >= ((stamp - echo.stamp) * game.hz) / 1000;
+    if (!isSlower && !stream.isEchoSent) return;
+    stream.echo = { stamp, arrival };
+    stream.isEchoSent = false;
   }
 }

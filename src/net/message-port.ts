@@ -32,6 +32,7 @@ export function fromMessagePort(port: MessagePortLike): Transport {
     fail(CALL, 'port', 'a MessagePort', port);
   }
   const transport = new TransportNode({
+    reliable: true,
     send(bytes) {
       // Posting a view would clone the whole buffer behind it.
       const copy = new Uint8Array(bytes);

@@ -8,10 +8,21 @@ export type Check<T> = (value: unknown) => value is T;
 /** Each kind of message: its number on the wire, then its fields in their order there. */
 type Kinds = Readonly<Record<string, readonly [number, Readonly<Record<string, Check<unknown>>>]>>;
 
+type ValueOf<C> = C extends Check<infer T> ? T : never;
+
+/** An object with these checks' values. A field whose value may be undefined may be left out. */
+type Checked<Checks> = {
+  readonly [
+    Name in keyof Checks as undefined extends ValueOf<Checks[Name]> ? never : Name
+  ]: ValueOf<Checks[Name]>;
+} & {
+  readonly [
+    Name in keyof Checks as undefined extends ValueOf<Checks[Name]> ? Name : never
+  ]?: ValueOf<Checks[Name]>;
+};
+
 export type MessageOf<K extends Kinds> = {
-  [Type in keyof K]: { readonly type: Type } & {
-    readonly [Name in keyof K[Type][1]]: K[Type][1][Name] extends Check<infer T> ? T : never;
-  };
+  [Type in keyof K]: { readonly type: Type } & Checked<K[Type][1]>;
 }[keyof K];
 
 /** A list in a message may have been encoded already, item by item. */
@@ -43,7 +54,8 @@ export class Messages<K extends Kinds> {
     const [number, fields] = this.#kinds[message.type as keyof K]!;
     const parts: unknown[] = [number];
     for (const name in fields) parts.push((message as Record<string, unknown>)[name]);
-    return encodeList(parts);
+    while (parts.at(-1) === undefined) parts.pop();
+    return encodeList(parts.map((part) => part ?? null));
   }
 
   /**
@@ -61,8 +73,10 @@ export class Messages<K extends Kinds> {
     let index = 1;
     for (const { name, check } of fields) {
       const value: unknown = parts[index++];
-      if (!check(value)) throw malformed(`the ${type} message has a bad ${name}`);
-      message[name] = value;
+      if (check(value)) message[name] = value;
+      // An optional field that was left out is null if another field follows it.
+      else if (value !== null || !check(undefined))
+        throw malformed(`the ${type} message has a bad ${name}`);
     }
     return message as MessageOf<K>;
   }
@@ -100,6 +114,11 @@ export const isData = (value: unknown): value is unknown => value !== undefined;
 
 export function orNull<T>(check: Check<T>): Check<T | null> {
   return (value): value is T | null => value === null || check(value);
+}
+
+/** For a field that may be left out. Put it last, where it then costs nothing. */
+export function optional<T>(check: Check<T>): Check<T | undefined> {
+  return (value): value is T | undefined => value === undefined || check(value);
 }
 
 export function listOf<T>(check: Check<T>): Check<readonly T[]> {

@@ -1,3 +1,5 @@
+import { InputLead } from './input-lead';
+
 /** How many of the latest trips count, and the share of them that may be slower than planned for. */
 const SAMPLES = 32;
 const SLOW_SHARE = 0.1;
@@ -26,19 +28,34 @@ export class Pacer {
   #planned: number | undefined;
   #stamp = -1;
   #frame: number;
+  #lastTrip = Infinity;
+  readonly #lead: InputLead;
 
-  /** @param spare - How many ticks early an input should arrive. */
+  /** @param spare - How many ticks early an input should arrive. By default that adapts, up to `maxDelay`. */
   constructor(
     private readonly step: number,
-    private readonly spare: number,
+    private readonly spare: number | undefined,
+    maxDelay: number,
   ) {
     this.#frame = step;
+    this.#lead = new InputLead(step, maxDelay / step);
+  }
+
+  /** The room's tick when a message that is sent at that time arrives, or 0 until that is known. */
+  arrivalTick(time: number): number {
+    return this.#planned === undefined ? 0 : this.#planned + time / this.step;
   }
 
   measure(stamp: number, arrival: number): void {
     if (stamp <= this.#stamp) return;
     this.#stamp = stamp;
-    if (this.#trips.push(arrival - stamp / this.step) > SAMPLES) this.#trips.shift();
+    const latest = arrival - stamp / this.step;
+    this.#lead.measure(stamp, latest, this.#planned ?? latest);
+    // A single very slow trip is a stall, which the lead covers. To plan for it would cause a jump.
+    const isStall = (latest - this.#lastTrip) * this.step > MAX_GAP / 2;
+    this.#lastTrip = latest;
+    if (isStall) return;
+    if (this.#trips.push(latest) > SAMPLES) this.#trips.shift();
     // No trip is quicker than the route. Two such mean that the server has lost time.
     const tooQuick = (trip: number): boolean => (this.#planned! - trip) * this.step > MAX_GAP;
     if (this.#trips.slice(-2).every(tooQuick)) this.#trips.splice(0, this.#trips.length - 2);
@@ -51,7 +68,8 @@ export class Pacer {
     // An input waits for the end of its frame, so slow frames need a longer lead.
     this.#frame += (Math.min(delta, LONGEST_FRAME) - this.#frame) / 8;
     if (this.#planned === undefined) return;
-    const goal = this.#planned + (time + this.#frame) / this.step + 1 + this.spare;
+    this.#lead.advance(Math.min(delta, LONGEST_FRAME));
+    const goal = this.arrivalTick(time + this.#frame) + 1 + (this.spare ?? this.#lead.ticks);
     const gap = (goal - position) * this.step;
     const limit = Math.max(MAX_GAP, 2 * this.step);
 

@@ -4,8 +4,9 @@ import { requireKnownOptions } from '../internal/known-options';
 import type { PoseGap, PredictOptions } from './predict-types';
 import { readBufferOptions } from './snapshot-buffer';
 
-export interface PredictSettings extends Required<Omit<PredictOptions, 'token'>> {
-  token: string | undefined;
+export interface PredictSettings extends Required<Omit<PredictOptions, 'token' | 'spareTicks'>> {
+  token: string | null | undefined;
+  spareTicks: number | undefined;
   hz: number;
   snap: PoseGap;
   tolerance: PoseGap;
@@ -28,13 +29,12 @@ const OPTIONS = [
 /** Checks the options, and fills in the defaults. */
 export function readPredictOptions(options: PredictOptions, hz: number): PredictSettings {
   requireKnownOptions(CALL, options, OPTIONS);
-  const { loop, server, timeout = 5000, spareTicks = 1, halfLife = 60 } = options;
-  const token = options.token ?? undefined;
+  const { loop, server, token, timeout = 5000, spareTicks, halfLife = 60 } = options;
   const buffer = readBufferOptions(CALL, { ...options, hz });
   requireObservable(CALL, 'server', server);
-  if (token !== undefined) requireString(CALL, 'token', token);
+  if (token != null) requireString(CALL, 'token', token);
   requirePositive(CALL, 'timeout', timeout);
-  requireNonNegative(CALL, 'spareTicks', spareTicks);
+  if (spareTicks !== undefined) requireNonNegative(CALL, 'spareTicks', spareTicks);
   requireNonNegative(CALL, 'halfLife', halfLife);
   const snap = readGap('snap', options.snap, { distance: 3, angle: Math.PI / 2 });
   const tolerance = readGap('tolerance', options.tolerance, { distance: 0.1, angle: Math.PI / 36 });

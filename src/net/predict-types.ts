@@ -21,13 +21,16 @@ export interface PredictOptions {
   /** Subscribed to again whenever the connection is lost. */
   server: Connector;
   /**
-   * From `seat$` of an earlier client, such as the page before a reload, to take its seat back. If
-   * that seat is no longer kept, this client joins as a newcomer, and `seat$` has another token.
+   * The latest from `seat$` of an earlier client, to take its seat back. By default a page keeps the
+   * token in `sessionStorage`, so a reload needs no code. Any value, even `null`, turns that off.
    */
   token?: string | null | undefined;
   /** How long the server may be silent; 5,000 by default. Joining is given twice that. */
   timeout?: number;
-  /** How many ticks early an input should reach the server, against lost messages; 1 by default. */
+  /**
+   * How many ticks early an input should reach the server. By default it adapts to the link: 1 on a
+   * steady one, and enough to cover the stalls of another, up to the room's `maxDelay`.
+   */
   spareTicks?: number;
   /** How far behind their snapshots the others' entities are drawn; 100 by default. */
   delay?: number;
@@ -56,8 +59,19 @@ export interface ClientStats {
 /** The seat that a player has been given. */
 export interface SeatClaim {
   readonly seat: number;
-  /** A secret that takes the seat back. */
+  /** A secret that takes the seat back. It says how far events were read, and so changes with them. */
   readonly token: string;
+  /**
+   * How often this player has come back too late for their seat, and been given a free one. To the
+   * game they were then a newcomer, and they are not told the events in between.
+   */
+  readonly lapses: number;
+}
+
+/** How much of a large snapshot has come, in bytes. The last report has all of them. */
+export interface DownloadProgress {
+  readonly received: number;
+  readonly total: number;
 }
 
 /** A snapshot has moved one of the player's entities, as of the latest predicted tick. */
@@ -73,10 +87,12 @@ export interface Client<
   Event extends GameEvent = GameEvent,
   Data = unknown,
 > extends Driver<State, Input, Event, ClientStatus, ClientStats, Data> {
-  /** The player's seat, as soon as there is one. */
+  /** The player's seat, as soon as there is one, and again whenever its token changes. */
   readonly seat$: Observable<SeatClaim>;
   /** This seat's view of the server's state, as each snapshot comes. */
   readonly snapshot$: Observable<{ readonly tick: number; readonly state: State }>;
+  /** The arrival of each snapshot that is too large to come at once, for a loading bar. */
+  readonly download$: Observable<DownloadProgress>;
   readonly misprediction$: Observable<Misprediction>;
   /** The server's clock, as estimated from pings. */
   readonly serverTime: SyncedTime;

@@ -4,33 +4,30 @@ import { SubscriberList } from '../internal/subscriber-list';
 import type { Entity, GameEvent, Simulation, TickStates } from '../sim';
 import { InputLatch } from '../sim/input-latch';
 import { MatchNode, requireLoop } from '../sim/match-node';
-import type { RunnerNode, SnapshotNode } from '../sim/runner';
+import type { RunnerNode } from '../sim/runner';
 import { type Game, requireSeat, requireSimulation } from '../sim/simulation';
-import { stillStates } from '../sim/snapshot-ring';
 import type { RenderFrame } from '../time';
+import { ClientSession } from './client-session';
 import type { SyncedTime } from './clock-types';
-import { EventLedger } from './event-ledger';
+import type { HostMessage, Welcome } from './handshake';
 import { HostLink } from './host-link';
-import { writeBatch } from './input-batch';
+import { keepAwake } from './keep-awake';
 import { usualLimits } from './limits';
 import { readForeign } from './messages';
-import { Pacer } from './pacer';
 import { type PredictSettings, readPredictOptions } from './predict-options';
 import type { Client, ClientStats, ClientStatus, Misprediction } from './predict-types';
-import type { PredictOptions, SeatClaim } from './predict-types';
-import { Prediction } from './prediction';
-import { afterTicks, beforeTicks, steerLoop } from './pump';
-import { fromClient, fromServer, type SnapshotMessage } from './room-protocol';
+import type { DownloadProgress, PredictOptions, SeatClaim } from './predict-types';
+import { afterTicks, beforeTicks, isStarted, steerLoop } from './pump';
+import { fromServer, type RoomMessage } from './room-protocol';
 import { streamClaims } from './seat-claims';
-import { exceeds, Smoother } from './smoother';
-import { SnapshotBufferNode } from './snapshot-buffer';
-import { SnapshotReader } from './snapshot-reader';
+import type { SeatStart } from './seat-token';
 import { MAX_SNAPSHOT_BYTES } from './transfer';
-import { readView, requirePlainState } from './view';
+import { requirePlainState } from './view';
 
 const CALL = 'predict';
-/** The longest time between input messages, in milliseconds. They carry acknowledgements too. */
-const HEARTBEAT = 50;
+
+/** A message from the room, with its size and its time of arrival on the transport's clock. */
+type Arrived = RoomMessage & { readonly size: number; readonly arrivedAt: number };
 
 class ClientNode<State, Input, Event extends GameEvent>
   extends MatchNode<State, Input, Event, ClientStatus, ClientStats>
@@ -45,169 +42,118 @@ class ClientNode<State, Input, Event extends GameEvent>
   readonly #claim = new Cell<SeatClaim | undefined>(undefined);
   readonly #snapshots = new SubscriberList<{ tick: number; state: State }>();
   readonly #mispredictions = new SubscriberList<Misprediction>();
+  readonly #downloads = new SubscriberList<DownloadProgress>();
   readonly snapshot$ = this.listen(this.#snapshots);
   readonly misprediction$ = this.listen(this.#mispredictions);
+  readonly download$ = this.listen(this.#downloads);
   readonly seat$ = streamClaims(this.lifetime, this.#claim);
 
   readonly #settings: PredictSettings;
   readonly #runner: RunnerNode<State, Input, Event>;
   readonly #latch: InputLatch<Input>;
-  readonly #link: HostLink<SnapshotMessage>;
-  readonly #reader = new SnapshotReader<Event>();
-  readonly #ledger: EventLedger<Event>;
-  readonly #predicted: Prediction<State, Input, Event>;
-  readonly #pacer: Pacer;
-  readonly #remote: SnapshotBufferNode;
-  readonly #smoother: Smoother;
-  /** The newest snapshot, until a tick starts again from it. */
-  #news: SnapshotNode | undefined;
-  /** The latest tick that the server has an input for. */
-  #delivered = 0;
-  #sent = { tick: 0, time: -Infinity };
+  readonly #link: HostLink<Arrived>;
+  /** Undefined until the first welcome. */
+  #session: ClientSession<State, Input, Event> | undefined;
+  #roundTrip = 0;
 
   constructor(game: Game<State, Input, Event>, options: PredictOptions) {
     super(CALL, game, requireLoop(CALL, game, options), 'connecting');
     requirePlainState(CALL, game);
     const settings = (this.#settings = readPredictOptions(options, game.hz));
-    [this.#runner, this.#predicted] = this.start(0, (runner) => [
-      runner,
-      new Prediction(runner, (tick, event) => this.#ledger.predict(tick, event)),
-    ]);
+    [this.#runner] = this.start(0, (runner) => [runner]);
     const { loop } = this;
     this.#latch = new InputLatch(game.input);
-    this.#ledger = new EventLedger(game.hz, (report) => this.tell(report));
-    this.#pacer = new Pacer(loop.step, settings.spareTicks);
-    this.#remote = new SnapshotBufferNode(settings);
-    this.#smoother = new Smoother(settings.halfLife, settings.snap);
     const limits = usualLimits(game, MAX_SNAPSHOT_BYTES);
-    this.#link = new HostLink<SnapshotMessage>({
+    this.#link = new HostLink<Arrived>({
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
       // A server answers all that it takes, and sends snapshots besides.
       limits: { ...limits, messageRate: 2 * limits.messageRate },
-      read: (bytes) => fromServer.read(bytes),
-      welcome: ({ seat, token }) => this.#sitDown({ seat, token }),
+      isStarted: () => isStarted(loop),
+      read: (bytes, now) => this.#read(bytes, now),
+      welcome: (welcome, start) => this.#sitDown(welcome, start),
       receive: (message) => this.#receive(message),
+      cursor: () => this.#session!.eventsRead,
+      claimed: (claim) => this.#claim.set(claim),
     });
-    this.#runner.sight = (lag) => this.#remote.seen(lag);
     this.run = this.feed(this.#latch);
     this.serverTime = this.#link.clock;
+    this.serverTime.roundTrip$.subscribe((time) => (this.#roundTrip = time));
 
     this.teardown.add(() => this.#link.leave());
-    this.teardown.add(steerLoop(loop, () => this.#pacer.factor));
+    this.teardown.add(keepAwake(loop));
+    this.teardown.add(steerLoop(loop, () => this.#session?.pacer.factor ?? 1));
     this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
     this.teardown.add(afterTicks(loop, (frame) => this.attempt(() => this.#endFrame(frame))));
     this.attach();
   }
 
   get extrapolating(): boolean {
-    return this.#remote.extrapolating;
+    return this.#session?.picture.extrapolating ?? false;
   }
 
   protected onTick(): void {
-    const predicted = this.#predicted;
-    const pacer = this.#pacer;
-    if (!this.#reader.tick) return;
-    predicted.isOn = this.prediction;
-    if (this.#news) this.#reconcile(this.#news);
-    this.#news = undefined;
-
-    predicted.jumpTo(Math.min(pacer.floor, predicted.limit - 1));
-    if (pacer.isHolding || predicted.tick >= predicted.limit) {
-      return this.show(stillStates(this.#runner));
-    }
-    const bytes = this.#latch.take() ?? this.game.input.packedNeutral;
-    this.show(predicted.step({ bytes, lag: this.lagCompensation ? this.#remote.lag : undefined }));
+    const states = this.#session?.step(() => this.#latch.take() ?? this.game.input.packedNeutral);
+    if (states) this.show(states);
   }
 
   protected measure(): ClientStats {
-    return {
-      tick: this.#predicted.tick,
-      snapshotTick: this.#reader.tick,
-      factor: this.#pacer.factor,
-    };
+    return this.#session!.stats;
   }
 
   protected override drawEntities(): Observable<readonly Entity[]> {
-    const isOwn = (entity: Entity): boolean =>
-      this.prediction && entity.owner === this.#predicted.seat;
-    return super
-      .drawEntities()
-      .pipe(
-        map((predicted) => [
-          ...predicted.filter(isOwn).map((entity) => this.#smoother.apply(entity)),
-          ...this.#remote.entities.filter((entity) => !isOwn(entity)),
-        ]),
-      );
+    return super.drawEntities().pipe(map((predicted) => this.#session!.picture.draw(predicted)));
+  }
+
+  #read(bytes: Uint8Array, now: number): HostMessage | Arrived | undefined {
+    const message = fromServer.read(bytes);
+    if (message.type === 'welcome' || message.type === 'goodbye' || message.type === 'pong') {
+      return message;
+    }
+    const arrived = Object.assign(message, { size: bytes.length, arrivedAt: now });
+    // A probe needs no frame. If it waited for one, a hidden tab's inbox would fill up.
+    if (arrived.type !== 'probe') return arrived;
+    if (this.#link.transport) this.#receive(arrived);
+    return undefined;
+  }
+
+  #receive(message: Arrived): void {
+    const session = this.#session!;
+    if ('serial' in message) session.uplink.hear(message.serial, message.size, message.arrivedAt);
+    session.receive(message);
+  }
+
+  #sitDown({ seat, maxDelay = 0 }: Welcome, { isNew, cursor }: SeatStart): void {
+    if (!isNew) return this.#session!.reconnect();
+    readForeign('a welcome', () => requireSeat(CALL, this.game, seat));
+    this.#session?.end();
+    this.#session = new ClientSession(this.#runner, this.#settings, {
+      seat,
+      maxDelay,
+      switches: this,
+      eventsRead: cursor,
+      now: () => this.loop.real.time,
+      roundTrip: () => this.#roundTrip,
+      event: (report) => this.tell(report),
+      snapshot: (snapshot) => this.#snapshots.emit(snapshot),
+      misprediction: (misprediction) => this.#mispredictions.emit(misprediction),
+      download: (progress) => this.#downloads.emit(progress),
+    });
   }
 
   #startFrame(delta: number): void {
-    this.#link.pump(delta);
+    try {
+      this.#link.pump(delta);
+    } catch (error) {
+      this.#session?.end();
+      throw error;
+    }
     this.status = this.#link.status;
   }
 
-  #sitDown(claim: SeatClaim): void {
-    readForeign('a welcome', () => requireSeat(CALL, this.game, claim.seat));
-    this.#predicted.seat = claim.seat;
-    this.#claim.set(claim);
-  }
-
-  #receive(message: SnapshotMessage): void {
-    const news = this.#reader.read(message);
-    if (!news) return;
-    const { tick } = message;
-    this.#news = readView(this.#runner, tick, news.view);
-    const state = this.#runner.read(this.#news);
-    this.#delivered = message.input;
-    this.#pacer.measure(message.stamp, message.arrival);
-    readForeign('a snapshot', () => this.#remote.add(tick, this.game.entities?.(state) ?? []));
-
-    for (const [madeIn, event] of news.events) this.#ledger.confirm(madeIn, event);
-    this.#ledger.settle(message.settled);
-    this.#snapshots.emit({ tick, state });
-  }
-
-  #reconcile(snapshot: SnapshotNode): void {
-    const runner = this.#runner;
-    const owned = (): Entity[] =>
-      runner.around.hitboxes
-        ?.seen(undefined)
-        .filter(({ owner }) => owner === this.#predicted.seat) ?? [];
-    const [tick, before] = [runner.tick, owned()];
-    this.#predicted.reconcile(snapshot);
-    if (runner.tick !== tick) return;
-
-    const after = new Map(owned().map((entity) => [entity.id, entity]));
-    for (const entity of before) {
-      const corrected = after.get(entity.id);
-      const gap = corrected && this.#smoother.correct(entity, corrected);
-      if (gap && exceeds(gap, this.#settings.tolerance)) {
-        this.#mispredictions.emit({ tick, id: entity.id, ...gap });
-      }
-    }
-  }
-
   #endFrame({ alpha }: RenderFrame): void {
-    const { time, delta } = this.loop.real.counter;
-    const { tick } = this.#predicted;
-    this.#pacer.steer(time, delta, tick + alpha);
-    this.#remote.isOn = this.interpolation;
-    this.#remote.advance(delta);
-    this.#smoother.advance(delta);
-
-    const isDue = tick > this.#sent.tick || time >= this.#sent.time + HEARTBEAT;
-    if (!isDue || this.#link.status !== 'playing') return;
-    this.#sent = { tick, time };
-    const message = fromClient.write({
-      type: 'input',
-      stamp: Math.round(time),
-      snapshot: this.#reader.tick,
-      events: this.#reader.events,
-      tick,
-      inputs: writeBatch(this.#predicted.inputsAfter(this.#delivered), tick),
-    });
-    this.#link.send(message);
+    this.#session?.endFrame(this.loop.real.counter.delta, alpha, this.#link.transport);
   }
 }
 
@@ -218,12 +164,8 @@ class ClientNode<State, Input, Event extends GameEvent>
  * @example
  * const loop = createLoop({ hz: arena.hz });
  * const server = connectWebSocket('wss://example.com/rooms/lobby');
- * const match = predict(arena, { loop, server, token: sessionStorage.getItem('seat') });
- * merge(
- *   input$.pipe(match.run),
- *   match.entities$.pipe(tap(draw)),
- *   match.seat$.pipe(tap(({ token }) => sessionStorage.setItem('seat', token))),
- * ).subscribe({ error: showError });
+ * const match = predict(arena, { loop, server });
+ * merge(input$.pipe(match.run), match.entities$.pipe(tap(draw))).subscribe({ error: showError });
  * loop.start();
  */
 export function predict<State, Input, Event extends GameEvent, Data = unknown>(

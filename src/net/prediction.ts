@@ -2,29 +2,33 @@ import type { GameEvent, TickStates } from '../sim';
 import type { RunnerNode, SnapshotNode } from '../sim/runner';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import type { SeatInput } from '../sim/tick-input';
-import { batchCapacity } from './input-batch';
 
 /** How far a client goes past its newest snapshot before it stalls, in seconds. */
 const WINDOW = 1.5;
+
+export interface PredictionListener<Event> {
+  /** An event of the player's, each time that its tick is run. */
+  event(tick: number, event: Event): void;
+  /** The player's input for a new tick. */
+  input(tick: number, input: SeatInput): void;
+}
 
 /** A client's game: the newest snapshot, with the player's later inputs stepped on top of it. */
 export class Prediction<State, Input, Event extends GameEvent> {
   /** The tick of the latest input. The runner is there too, unless prediction is off. */
   tick = 0;
-  seat = 0;
   isOn = true;
   readonly #ring: SnapshotRing<State, Input, Event>;
   /** Those of the ticks up to `tick`, without gaps. */
   #inputs: SeatInput[] = [];
   #snapshotTick = 0;
-  readonly #capacity: number;
 
   constructor(
     private readonly runner: RunnerNode<State, Input, Event>,
-    private readonly onEvent: (tick: number, event: Event) => void,
+    private readonly seat: number,
+    private readonly listener: PredictionListener<Event>,
   ) {
     this.#ring = new SnapshotRing(runner, 1);
-    this.#capacity = batchCapacity(runner.game.input);
   }
 
   /** The last tick that may be reached without another snapshot. */
@@ -37,7 +41,8 @@ export class Prediction<State, Input, Event extends GameEvent> {
     this.runner.load(snapshot);
     this.#snapshotTick = snapshot.tick;
     if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];
-    const needed = Math.max(this.tick - snapshot.tick, this.#capacity);
+    // The latest is kept in any case, for a jump to repeat.
+    const needed = Math.max(this.tick - snapshot.tick, 1);
     this.#inputs.splice(0, this.#inputs.length - needed);
     this.#catchUp();
   }
@@ -47,7 +52,10 @@ export class Prediction<State, Input, Event extends GameEvent> {
     const layout = this.runner.game.input;
     if (this.tick >= tick) return;
     const bytes = layout.withoutPresses(this.#inputs.at(-1)?.bytes ?? layout.packedNeutral);
-    for (; this.tick < tick; this.tick++) this.#inputs.push({ bytes });
+    while (this.tick < tick) {
+      this.#inputs.push({ bytes });
+      this.listener.input(++this.tick, { bytes });
+    }
     this.#catchUp();
   }
 
@@ -58,13 +66,8 @@ export class Prediction<State, Input, Event extends GameEvent> {
     this.#inputs.push(input);
     this.tick++;
     this.#catchUp();
+    this.listener.input(this.tick, input);
     return this.#ring.states();
-  }
-
-  /** The latest inputs, of the ticks after `tick`, that fit in a message. */
-  inputsAfter(tick: number): SeatInput[] {
-    const count = Math.min(this.tick - tick, this.#capacity);
-    return count > 0 ? this.#inputs.slice(-count) : [];
   }
 
   #catchUp(): void {
@@ -78,7 +81,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
       );
       for (const event of runner.advance(inputs)) {
         const isOurs = (event.owner ?? seat) === seat && (event.audience?.includes(seat) ?? true);
-        if (isOurs) this.onEvent(runner.tick, event);
+        if (isOurs) this.listener.event(runner.tick, event);
       }
     }
   }

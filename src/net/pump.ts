@@ -1,5 +1,6 @@
-import { map, noop, type Subscription } from 'rxjs';
+import { noop, Subscription } from 'rxjs';
 import type { Loop } from '../loop';
+import { type LoopNode, requireLoop } from '../loop/loop-node';
 import type { RenderFrame } from '../time';
 
 /** The most that one frame counts towards a timeout. Our own stall is not the other end's silence. */
@@ -21,7 +22,13 @@ export function afterTicks(loop: Loop, send: (frame: RenderFrame) => void): Subs
   return frames.subscribe({ next: send, error: noop });
 }
 
-/** Multiplies the loop's scale by `factor`, which is read once a frame. */
-export function steerLoop(loop: Loop, factor: () => number): Subscription {
-  return loop.warp(map(factor)).subscribe({ error: noop });
+/** Multiplies the loop's speed by `factor`, which is read once a frame. */
+export function steerLoop(loop: LoopNode<unknown>, factor: () => number): Subscription {
+  loop.pacers.add(factor);
+  return new Subscription(() => loop.pacers.delete(factor));
+}
+
+/** Whether a loop is listening to its clock. */
+export function isStarted(loop: Loop): boolean {
+  return requireLoop('isStarted', loop).family.commons.clock !== undefined;
 }

@@ -10,7 +10,7 @@ import type { RollbackOptions } from './rollback-types';
 import { createSeed } from './secrets';
 
 export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'>> {
-  readonly token: string | undefined;
+  readonly token: string | null | undefined;
   readonly limits: MatchLimits;
   readonly identity: Identity;
   /** How many of the game's seats peers can take. */
@@ -55,13 +55,13 @@ export function readRollbackOptions(
     record = false,
   } = options;
   const { players = 2, seed = createSeed(), reconnectWindow = 15_000 } = options;
-  const token = options.token ?? undefined;
+  const { token } = options;
   const seats = Math.min(game.seats, MAX_PEERS);
   requireWhole(CALL, 'game.seats', game.seats, 2);
   requireObject(CALL, 'peers', peers);
   if ('guest$' in peers) requireObservable(CALL, 'peers.guest$', peers.guest$);
   else requireObservable(CALL, 'peers.host', peers.host);
-  if (token !== undefined) requireString(CALL, 'token', token);
+  if (token != null) requireString(CALL, 'token', token);
   requireBetween('inputDelayTicks', inputDelayTicks, 0, MAX_TICKS);
   requireBetween('rollbackTicks', rollbackTicks, 0, MAX_TICKS);
   requireBetween('players', players, 1, seats);

@@ -11,6 +11,7 @@ import { EventLedger } from './event-ledger';
 import { GuestSide } from './guest-side';
 import { History } from './history';
 import { HostSide } from './host-side';
+import { keepAwake } from './keep-awake';
 import type { Driving, Side } from './peer-side';
 import type { SeatClaim } from './predict-types';
 import { afterTicks, beforeTicks, steerLoop } from './pump';
@@ -70,7 +71,8 @@ class PeerNode<State, Input, Event extends GameEvent>
     this.status = side.status;
 
     this.teardown.add(() => side.close(this.lifetime.ending !== COMPLETED));
-    this.teardown.add(steerLoop(loop, () => brakeFor(side.advantage)));
+    this.teardown.add(steerLoop(this.loop, () => brakeFor(side.advantage)));
+    this.teardown.add(keepAwake(this.loop));
     this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
     this.teardown.add(afterTicks(loop, () => this.attempt(() => side.send())));
     this.attach();

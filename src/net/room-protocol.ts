@@ -1,7 +1,7 @@
 import type { GameEvent } from '../sim';
 import { GUEST, HOST } from './handshake';
 import { isBytes, isData, isNumber, isTick, isWhole, listOf } from './messages';
-import { type MessageOf, Messages, orNull } from './messages';
+import { type MessageOf, Messages, optional, orNull } from './messages';
 
 /** An event, after the tick that emitted it. */
 export type DatedEvent<Event extends GameEvent = GameEvent> = readonly [tick: number, event: Event];
@@ -23,35 +23,58 @@ const CLIENT = {
       snapshot: isWhole,
       /** How many events it has. */
       events: isWhole,
-      /** The tick that the last of `inputs` is for. */
+      /** The latest tick that `inputs` covers. */
       tick: isWhole,
-      /** Those that have not been acknowledged: see `input-batch.ts`. */
+      /** The inputs that the room cannot guess and may lack: see `Uplink`. */
       inputs: isBytes,
+      /** The newest serial that has come on this connection, and how many milliseconds ago. */
+      serial: optional(isWhole),
+      held: optional(isWhole),
+      /** How many chunks have come on it without a gap, and a bit for each later one that has come. */
+      chunks: optional(isWhole),
+      laterChunks: optional(isWhole),
     },
   ],
 } as const;
 
+/** How far past a missing chunk a room goes on sending: one for each bit of `laterChunks`. */
+export const MAX_CHUNKS_AHEAD = 31;
+
+export const MAX_CHUNK_BYTES = 2 ** 16;
+
+const EVENTS = {
+  /** How many of the seat's events came before these. */
+  eventsBefore: isWhole,
+  events: listOf(isDatedEvent),
+} as const;
+
+/** A `serial` counts a connection's snapshots, chunks and probes, for its `SendWindow`. */
 const SERVER = {
   ...HOST,
   snapshot: [
     3,
     {
+      serial: isWhole,
       tick: isTick,
       /** The tick of the snapshot that `data` is a delta against, or null if it is whole. */
       base: orNull(isWhole),
       data: isData,
       /** The latest tick that the server has had an input for. */
       input: isWhole,
-      /** The newest input message's stamp, and the server's tick when it came. */
+      /** The stamp of the slowest input message since the last snapshot, and the server's tick when it came. */
       stamp: isWhole,
       arrival: isWhole,
-      /** How many events came before these. */
-      eventsBefore: isWhole,
-      events: listOf(isDatedEvent),
+      ...EVENTS,
       /** The tick up to which no event is missing. */
       settled: isWhole,
     },
   ],
+  /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */
+  chunk: [4, { serial: isWhole, index: isWhole, total: isWhole, bytes: isBytes }],
+  /** Sent in a silence. Its acknowledgement shows that whatever else is missing was lost. */
+  probe: [5, { serial: isWhole }],
+  /** The last events, before the goodbye of a room that has ended. */
+  events: [6, EVENTS],
 } as const;
 
 export const fromClient = /* @__PURE__ */ new Messages(CLIENT);
@@ -61,3 +84,7 @@ export type ClientMessage = MessageOf<typeof CLIENT>;
 export type ServerMessage = MessageOf<typeof SERVER>;
 export type InputMessage = Extract<ClientMessage, { type: 'input' }>;
 export type SnapshotMessage = Extract<ServerMessage, { type: 'snapshot' }>;
+export type ChunkMessage = Extract<ServerMessage, { type: 'chunk' }>;
+export type EventsMessage = Extract<ServerMessage, { type: 'events' }>;
+/** What a room says besides the handshake. */
+export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST }>;

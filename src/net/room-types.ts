@@ -44,7 +44,7 @@ export interface RoomStats {
     readonly connected: boolean;
     /** In milliseconds, to the nearest tick. */
     readonly roundTrip: number;
-    /** How many of its inputs wait for their ticks. */
+    /** How many ticks its inputs wait before they are due. */
     readonly bufferedInputs: number;
   }[];
 }

@@ -3,7 +3,7 @@ import type { Cell } from '../internal/cell';
 import type { Lifetime } from '../internal/lifetime';
 import type { SeatClaim } from './predict-types';
 
-/** A match's `seat$`: the claim once there is one. Being let back into the same seat is no news. */
+/** A match's `seat$`: the claim once there is one, and each change of its token. Being let back into the same seat is no news. */
 export function streamClaims(
   lifetime: Lifetime,
   claim: Cell<SeatClaim | undefined>,

@@ -1,19 +1,26 @@
 import type { GameEvent } from '../sim';
 import { patch } from './delta';
 import { MAX_BASELINES } from './member';
-import type { DatedEvent, SnapshotMessage } from './room-protocol';
+import type { DatedEvent, EventsMessage, SnapshotMessage } from './room-protocol';
 
 /** A client's side of the snapshots: it applies deltas, and passes each event on once. */
 export class SnapshotReader<Event extends GameEvent> {
   /** The newest snapshot's tick, and how many events have come: what the client acknowledges. */
   tick = 0;
-  events = 0;
+  events: number;
   /** The views that the server may yet send a delta against, oldest first. */
   readonly #views = new Map<number, unknown>();
 
-  /** The whole view and the new events; nothing for a snapshot that was overtaken. */
-  read(message: SnapshotMessage): { view: unknown; events: DatedEvent<Event>[] } | undefined {
-    const { tick, base, data, eventsBefore } = message;
+  /** Whether it knows where its events start. The room does, if the token was older than that. */
+  #hasEvents = false;
+
+  /** @param events - How many events an earlier page has been told. */
+  constructor(events: number) {
+    this.events = events;
+  }
+
+  /** The whole view, or undefined for a snapshot that was overtaken. */
+  read({ tick, base, data }: SnapshotMessage): unknown {
     const views = this.#views;
     if (tick <= this.tick || (base !== null && !views.has(base))) return undefined;
     const view = base === null ? data : patch(views.get(base), data);
@@ -25,8 +32,15 @@ export class SnapshotReader<Event extends GameEvent> {
       if (kept < (base ?? 0) || views.size > MAX_BASELINES + 2) views.delete(kept);
       else break;
     }
-    const events = message.events.slice(Math.max(this.events - eventsBefore, 0));
-    this.events = Math.max(this.events, eventsBefore + message.events.length);
-    return { view, events: events as DatedEvent<Event>[] };
+    return view;
+  }
+
+  /** The message's events that are new. After a gap there are none, until the gap is filled. */
+  readEvents({ eventsBefore, events }: EventsMessage | SnapshotMessage): DatedEvent<Event>[] {
+    if (this.#hasEvents && eventsBefore > this.events) return [];
+    this.#hasEvents = true;
+    const fresh = events.slice(Math.max(this.events - eventsBefore, 0));
+    this.events = Math.max(this.events, eventsBefore + events.length);
+    return fresh as DatedEvent<Event>[];
   }
 }

@@ -4,7 +4,7 @@ import { Observable } from 'rxjs';
 import type { Transport } from './transport';
 
 /** What carries a transport's bytes. */
-export interface Wire {
+export interface Wire extends Pick<Transport, 'reliable' | 'address'> {
   send(bytes: Uint8Array): void;
   /** Called once, whichever end closed. */
   close(): void;
@@ -40,6 +40,14 @@ export class TransportNode implements Transport {
 
   constructor(wire: Wire) {
     this.#wire = wire;
+  }
+
+  get reliable(): boolean {
+    return this.#wire.reliable ?? false;
+  }
+
+  get address(): string | undefined {
+    return this.#wire.address;
   }
 
   get buffered(): number {

@@ -2,8 +2,8 @@ import type { Observable } from 'rxjs';
 import { requireFunction, requireObject, requireObservable } from '../internal/check';
 
 /**
- * One end of an open connection. A message arrives whole or not at all, but it may come late, twice
- * or out of order: all that is built on a transport copes with that.
+ * One end of an open connection. A message arrives whole or not at all. Unless the transport is
+ * `reliable`, it may also come twice or out of order.
  */
 export interface Transport {
   /** What arrives. It completes when either end closes, and fails when the connection does. */
@@ -12,6 +12,13 @@ export interface Transport {
   send(bytes: Uint8Array): void;
   /** What has been sent may still arrive. */
   close(): void;
+  /**
+   * Whether every message arrives, once and in order, for as long as the connection lasts, as over a
+   * WebSocket. Nothing is then sent twice.
+   */
+  readonly reliable?: boolean | undefined;
+  /** Names the server and room that it leads to. A page stores its seat's token under that name. */
+  readonly address?: string | undefined;
   /** The bytes that were sent and have not left yet, where that is known. */
   readonly buffered?: number;
   /** This end's clock in milliseconds, for timing messages; `performance.now` by default. */

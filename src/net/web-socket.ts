@@ -5,6 +5,7 @@ import { TransportNode } from './transport-node';
 
 /** What we use of a WebSocket. A browser's has it, and so has that of `ws`. */
 export interface WebSocketLike {
+  readonly url?: string;
   binaryType: string;
   readonly readyState: number;
   readonly bufferedAmount: number;
@@ -39,6 +40,8 @@ export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
 /** A transport that sends over the socket and ends with it. The caller delivers what arrives. */
 export function sendOverWebSocket(call: string, socket: WebSocketLike): TransportNode {
   const transport = new TransportNode({
+    reliable: true,
+    address: socket.url,
     send(bytes) {
       // A socket starts to close well before it tells us, and browsers log each send after that.
       if (socket.readyState === OPEN) socket.send(bytes as Uint8Array<ArrayBuffer>);

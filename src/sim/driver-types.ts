@@ -14,13 +14,23 @@ export interface TickStates<State> extends StatePair<State> {
 
 /**
  * Under every driver, an event is reported as 'predicted' when it is first known, and later as
- * 'confirmed' or 'cancelled'. Play sounds on the first, and keep score on the second.
+ * 'confirmed' or 'cancelled'. Play sounds on the first unless it is `late`, and keep score on the second.
  */
 export interface EventReport<Event extends GameEvent = GameEvent> {
   readonly status: 'predicted' | 'confirmed' | 'cancelled';
   /** The tick that emitted it. */
   readonly tick: number;
   readonly event: Event;
+  /**
+   * Set on an old event, which comes in a batch after a reload, a stall or a seek. It still counts
+   * for the score, but the moment for its sound has passed.
+   */
+  readonly late?: true;
+  /**
+   * Set on a 'cancelled' report that undoes a 'confirmed' one, after a rewind, a seek or the repair of
+   * a desync. Take back what the event scored.
+   */
+  readonly wasConfirmed?: true;
 }
 
 /** A game that runs on a loop. Its streams complete on disposal, and fail if the rules throw. */

@@ -1,8 +1,17 @@
-import { fail, requireFinite, requireNonNegative, requireOneOf } from '../internal/check';
+import {
+  fail,
+  requireFinite,
+  requireNonNegative,
+  requireOneOf,
+  requirePositive,
+} from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Conditions } from './network-types';
 
 export const IDEAL: Required<Conditions> = {
+  reliable: false,
+  resendDelay: 200,
+  bandwidth: Infinity,
   latency: 0,
   jitter: 0,
   loss: 0,
@@ -22,6 +31,9 @@ export function changeConditions(
   requireKnownOptions(call, changes, Object.keys(IDEAL) as (keyof Conditions)[]);
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   const next: Required<Conditions> = { ...before, ...Object.fromEntries(given) };
+  requireOneOf(call, 'reliable', next.reliable, [true, false]);
+  requireNonNegative(call, 'resendDelay', next.resendDelay);
+  if (next.bandwidth !== Infinity) requirePositive(call, 'bandwidth', next.bandwidth);
   requireNonNegative(call, 'latency', next.latency);
   requireNonNegative(call, 'jitter', next.jitter);
   for (const name of ['loss', 'duplication', 'reordering'] as const) {

@@ -15,16 +15,31 @@ export class Lane {
   /** Real timers that fall due together may fire in any order, so each takes the oldest message. */
   readonly #arrive = (): void => this.#queue.shift()!();
 
+  /** The messages that the bandwidth has not let out yet, each with the time at which it will have. */
+  readonly #leaving: { readonly bytes: number; readonly leftAt: number }[] = [];
+  #leavingBytes = 0;
+  /** What a reliable lane keeps while it is partitioned. */
+  #waiting: { readonly bytes: number; readonly arrive: () => void }[] = [];
+
   constructor(
     private readonly time: NetworkTime,
     private readonly random: Random,
+    private readonly isReliable: boolean,
   ) {}
 
-  send(conditions: Required<Conditions>, deliver: () => void): void {
+  get buffered(): number {
+    this.#dropLeft();
+    return this.#waiting.reduce((sum, { bytes }) => sum + bytes, this.#leavingBytes);
+  }
+
+  send(conditions: Required<Conditions>, bytes: number, deliver: () => void): void {
+    if (this.isReliable) return this.#sendReliably(conditions, bytes, deliver);
     const { partitioned, loss, duplication, reordering } = conditions;
-    if (partitioned || this.#happens(loss)) return;
+    if (partitioned) return;
+    const leftAt = this.#leave(conditions, bytes);
+    if (this.#happens(loss)) return;
     for (let copies = this.#happens(duplication) ? 2 : 1; copies; copies--) {
-      const due = this.#arrival(conditions);
+      const due = this.#arrival(conditions, leftAt);
       if (this.#happens(reordering)) this.#holdBack(due, deliver);
       else this.#enqueue(due, deliver);
     }
@@ -32,16 +47,50 @@ export class Lane {
 
   /** The end comes after every message, and is never lost. */
   finish(conditions: Required<Conditions>, end: () => void): void {
-    this.#enqueue(Math.max(this.#arrival(conditions), this.#heldUntil), end);
+    const due = this.#arrival(conditions, this.time.now());
+    this.#enqueue(Math.max(due, this.#heldUntil), end);
+  }
+
+  /** Sends what has waited for the end of a partition. */
+  resume(conditions: Required<Conditions>): void {
+    const waiting = this.#waiting;
+    this.#waiting = [];
+    for (const { bytes, arrive } of waiting) this.#sendReliably(conditions, bytes, arrive);
+  }
+
+  #sendReliably(conditions: Required<Conditions>, bytes: number, arrive: () => void): void {
+    const { partitioned, loss, resendDelay } = conditions;
+    if (partitioned || loss === 1) return void this.#waiting.push({ bytes, arrive });
+    let leftAt = this.#leave(conditions, bytes);
+    while (this.#happens(loss)) leftAt += resendDelay;
+    this.#enqueue(this.#arrival(conditions, leftAt), arrive);
+  }
+
+  /** When a message that is sent now will have left, behind those that are leaving already. */
+  #leave({ bandwidth }: Required<Conditions>, bytes: number): number {
+    this.#dropLeft();
+    const start = this.#leaving.at(-1)?.leftAt ?? this.time.now();
+    if (bandwidth === Infinity) return start;
+    const leftAt = start + (1000 * bytes) / bandwidth;
+    this.#leaving.push({ bytes, leftAt });
+    this.#leavingBytes += bytes;
+    return leftAt;
+  }
+
+  #dropLeft(): void {
+    const leaving = this.#leaving;
+    while (leaving[0] && leaving[0].leftAt <= this.time.now()) {
+      this.#leavingBytes -= leaving.shift()!.bytes;
+    }
   }
 
   #happens(share: number): boolean {
     return this.random.float() < share;
   }
 
-  #arrival({ latency, jitter }: Required<Conditions>): number {
+  #arrival({ latency, jitter }: Required<Conditions>, leftAt: number): number {
     const trip = Math.max(latency + (2 * this.random.float() - 1) * jitter, 0);
-    return Math.max(this.time.now() + trip, this.#due);
+    return Math.max(leftAt + trip, this.#due);
   }
 
   #enqueue(due: number, arrive: () => void): void {

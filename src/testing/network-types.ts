@@ -9,8 +9,18 @@ export interface NetworkOptions {
   scheduler?: SchedulerLike;
 }
 
-/** What happens to each message, in either direction. All are 0 or false by default. */
+/** What happens to each message, in either direction. By default nothing does. */
 export interface Conditions {
+  /**
+   * Whether the connections that open from now on are like TCP, and so like a WebSocket. Nothing is
+   * lost, doubled or overtaken. A message that `loss` or a partition hits is sent again, and holds up
+   * all those behind it.
+   */
+  reliable?: boolean;
+  /** How many milliseconds a reliable connection takes to send a lost message again; 200 by default. */
+  resendDelay?: number;
+  /** The bytes a second that each connection carries each way. The rest waits, and shows in `buffered`. */
+  bandwidth?: number;
   /** One way, in milliseconds: half of a round trip. */
   latency?: number;
   /** Up to this much is added to the latency, or taken from it. Messages still keep their order. */

@@ -12,7 +12,7 @@ import type { Conditions, Route } from './network-types';
 
 export class RouteNode implements Route {
   #conditions: Required<Conditions>;
-  readonly #open = new Set<TransportNode>();
+  readonly #open = new Map<TransportNode, Lane>();
   /** What the near clock had gained by drift when the conditions last changed, and when that was. */
   #gained = 0;
   #changedAt: number;
@@ -31,6 +31,7 @@ export class RouteNode implements Route {
     this.#gained = this.#gain();
     this.#changedAt = this.time.now();
     this.#conditions = next;
+    for (const lane of this.#open.values()) lane.resume(next);
   }
 
   pair(): [Transport, Transport] {
@@ -72,7 +73,7 @@ export class RouteNode implements Route {
 
   cut(): void {
     const ending: Ending = { error: new Error('the route was cut') };
-    for (const end of Array.from(this.#open)) end.end(ending);
+    for (const end of Array.from(this.#open.keys())) end.end(ending);
   }
 
   #gain(): number {
@@ -83,19 +84,27 @@ export class RouteNode implements Route {
   #pair(inner?: Transport): [TransportNode, TransportNode] {
     const now = (): number => (inner ? nowAt(inner) : this.time.now());
     const nearNow = (): number => now() + this.#conditions.clockOffset + this.#gain();
-    const near: TransportNode = this.#createEnd(() => far, nearNow, inner);
-    const far: TransportNode = this.#createEnd(() => near, now);
+    const isReliable = this.#conditions.reliable && (!inner || inner.reliable === true);
+    const near: TransportNode = this.#createEnd(() => far, nearNow, isReliable, inner);
+    const far: TransportNode = this.#createEnd(() => near, now, isReliable);
     return [near, far];
   }
 
-  #createEnd(other: () => TransportNode, now: () => number, inner?: Transport): TransportNode {
-    const lane = new Lane(this.time, this.random);
+  #createEnd(
+    other: () => TransportNode,
+    now: () => number,
+    isReliable: boolean,
+    inner?: Transport,
+  ): TransportNode {
+    const lane = new Lane(this.time, this.random, this.#conditions.reliable);
     const end: TransportNode = new TransportNode({
       now,
-      buffered: () => inner?.buffered ?? 0,
+      reliable: isReliable,
+      address: inner?.address,
+      buffered: () => lane.buffered + (inner?.buffered ?? 0),
       send: (bytes) => {
         if (!(bytes instanceof Uint8Array)) fail('transport.send', 'bytes', 'a Uint8Array', bytes);
-        lane.send(this.#conditions, () => other().deliver(new Uint8Array(bytes)));
+        lane.send(this.#conditions, bytes.length, () => other().deliver(new Uint8Array(bytes)));
       },
       close: () => {
         this.#open.delete(end);
@@ -104,7 +113,7 @@ export class RouteNode implements Route {
         lane.finish(this.#conditions, () => other().end(COMPLETED));
       },
     });
-    this.#open.add(end);
+    this.#open.set(end, lane);
     return end;
   }
 }

@@ -194,10 +194,15 @@ describe('pace', () => {
   it("gives the loop's pace back when the match is disposed", () => {
     const { run, me } = startDuel();
     me.route.set({ latency: 120 });
-    run(500);
-    expect(me.loop.rate).toBeGreaterThan(1);
+    run(700);
+    const speed = () => {
+      const frames = record(me.loop.frame$);
+      run(40);
+      return frames.values[0]!.delta / (1000 / 60);
+    };
+    expect([speed() > 1.01, me.loop.rate]).toEqual([true, 1]);
     me.match.dispose();
-    expect(me.loop.rate).toBe(1);
+    expect(speed()).toBeCloseTo(1, 9);
   });
 });
 

@@ -110,7 +110,7 @@ describe('joining', () => {
 
   it('refuses another protocol, whatever else its greeting holds', () => {
     const { heard, messages } = connectBare(startRoom(), { protocol: 99, token: [1, 2] });
-    const reason = expect.stringContaining('speaks protocol 1, not 99');
+    const reason = expect.stringContaining('speaks protocol 2, not 99');
     expect([messages(), heard.completed]).toEqual([
       [{ type: 'goodbye', fault: 'protocol', reason }],
       true,
@@ -192,7 +192,7 @@ describe('reconnecting', () => {
     me.input = right;
     run(500);
     expect(me.statuses.values).toEqual(['connecting', 'playing', 'reconnecting', 'playing']);
-    expect([state().joins, me.seats.values.length, player(0)!.x > 2]).toEqual([1, 1, true]);
+    expect([state().joins, me.seats.values.at(-1)!.lapses, player(0)!.x > 2]).toEqual([1, 0, true]);
   });
 
   it.each([{}, { spareTicks: 20 }])(
@@ -232,7 +232,8 @@ describe('reconnecting', () => {
     rig.room.accept(far);
     const me = rig.join();
     rig.run(500);
-    near.send(fromClient.write(helloOf({ ...duel, driver: 'predict' }, me.seats.values[0]!.token)));
+    const [secret] = me.seats.values[0]!.token.split('.');
+    near.send(fromClient.write(helloOf({ ...duel, driver: 'predict' }, secret)));
     rig.run(500);
     expect([me.states.error, me.statuses.values]).toEqual([undefined, ['connecting', 'playing']]);
   });
@@ -241,14 +242,14 @@ describe('reconnecting', () => {
     const { run, join, player, state } = startRoom();
     const old = join({ latency: 30 });
     run(1000);
-    const { token } = old.seats.values[0]!;
+    const { token } = old.seats.values.at(-1)!;
     const fresh = join({ latency: 10 }, { token });
     fresh.input = right;
     run(1000);
-    expect(token).toMatch(/^[\da-f]{32}$/);
+    expect(token).toMatch(/^[\da-f]{32}\.1$/);
     expect([faultOf(old.states.error), fresh.seats.values]).toEqual([
       'replaced',
-      [{ seat: 0, token }],
+      [{ seat: 0, token, lapses: 0 }],
     ]);
     expect([state().joins, player(0)!.x > 5]).toEqual([1, true]);
   });
@@ -271,7 +272,8 @@ describe('reconnecting', () => {
     const { run, join, state } = startRoom();
     const me = join({ latency: 30 }, { token });
     run(1000);
-    expect(me.seats.values).toEqual([{ seat: 0, token: expect.stringMatching(/^[\da-f]{32}$/) }]);
+    const fresh = expect.stringMatching(/^[\da-f]{32}\.0$/);
+    expect(me.seats.values[0]).toEqual({ seat: 0, token: fresh, lapses: token ? 1 : 0 });
     expect([me.statuses.values, state().joins]).toEqual([['connecting', 'playing'], 1]);
   });
 
@@ -283,17 +285,21 @@ describe('reconnecting', () => {
     expect(faultOf(late.states.error)).toBe('full');
   });
 
-  it.each([null, 'stale'])('fails if its seat goes in mid-match, having come with %j', (token) => {
-    const { run, join, state } = startRoom({ reconnectWindow: 2000 });
-    const me = join({}, { token });
-    run(1000);
-    me.loop.stop();
-    me.route.cut();
-    run(2500);
-    me.loop.start();
-    run(1000);
-    expect([faultOf(me.states.error), state().joins]).toEqual(['token', 1]);
-  });
+  it.each([null, 'stale'])(
+    'takes a free seat if its own goes in mid-match, having come with %j',
+    (token) => {
+      const { run, join, state } = startRoom({ reconnectWindow: 2000 });
+      const me = join({}, { token });
+      run(1000);
+      me.loop.stop();
+      me.route.cut();
+      run(2500);
+      me.loop.start();
+      run(1000);
+      expect([me.statuses.values.at(-1), state().joins]).toEqual(['playing', 2]);
+      expect(me.seats.values.at(-1)!.lapses).toBe(token ? 2 : 1);
+    },
+  );
 });
 
 describe('inputs', () => {
@@ -422,18 +428,11 @@ describe('snapshots', () => {
   it('of a large state are not sent whole again while the first may be on its way', () => {
     const map = 'x'.repeat(200_000);
     const rig = startRoom({ game: { ...duel, create: () => ({ ...duel.create(0), map }) } });
-    const bare = connectBare(rig);
-    bare.sendInput(1, idle);
+    const me = rig.join({ latency: 100 });
+    const progress = record(me.match.download$);
     rig.run(4000);
-    expect(bare.snapshots().map(({ tick }) => tick)).toEqual([3, 192]);
-    bare.sendInput(2, idle, undefined, 3);
-    rig.run(100);
-    expect(
-      bare
-        .snapshots()
-        .slice(2)
-        .map(({ base }) => base),
-    ).toEqual([3, 3]);
+    expect(progress.values.filter(({ received, total }) => received === total)).toHaveLength(1);
+    expect(me.snapshots.values.length).toBeGreaterThan(30);
   });
 
   it("hold a seat's view, its events, and no generator unless asked", () => {

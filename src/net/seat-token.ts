@@ -1,0 +1,114 @@
+import { helloOf, type Hello, type Identity, type Welcome } from './handshake';
+import type { SeatClaim } from './predict-types';
+import { SeatStore } from './seat-store';
+import { createToken } from './secrets';
+
+/** Where a player starts after a welcome. */
+export interface SeatStart {
+  /** False if this client had the same seat before its connection broke. */
+  readonly isNew: boolean;
+  /** For a new start: how far an earlier page had read the seat's events, or else 0. */
+  readonly cursor: number;
+}
+
+/**
+ * A guest's claim to its seat, across connections and reloads.
+ *
+ * The token that users see is the host's secret, a dot and a cursor. The cursor says how far the
+ * player has read the match's events, so that the next page goes on from there.
+ */
+export class SeatToken {
+  /** Tells this client from another page that has the same token. */
+  readonly #client = createToken();
+  readonly #store: SeatStore | undefined;
+  #address: string | undefined;
+  #secret: string | undefined;
+  #cursor = 0;
+  #seat = 0;
+  #lapses = 0;
+  /**
+   * - 'inherited': the secret, if any, is an earlier page's. 'borrowed': that page may still be open.
+   * - 'offered': the host has welcomed this client. 'playing': it has also sent it the game.
+   */
+  #standing: 'inherited' | 'borrowed' | 'offered' | 'playing' = 'inherited';
+
+  /** @param given - The `token` option. Unless that is undefined, nothing is stored. */
+  constructor(given: string | null | undefined) {
+    if (given === undefined) this.#store = new SeatStore('seat');
+    else if (given !== null) this.#adopt(given);
+  }
+
+  get cursor(): number {
+    return this.#cursor;
+  }
+
+  /** Undefined until the first welcome. */
+  get claim(): SeatClaim | undefined {
+    if (!this.#isWelcomed) return undefined;
+    return { seat: this.#seat, token: `${this.#secret}.${this.#cursor}`, lapses: this.#lapses };
+  }
+
+  /** The greeting for a connection to that server and room. */
+  hello(identity: Identity, address: string | undefined): Hello {
+    if (address !== this.#address && this.#store && !this.#isWelcomed) {
+      const stored = address === undefined ? undefined : this.#store.load(address);
+      [this.#secret, this.#cursor] = [undefined, 0];
+      if (stored) this.#adopt(stored.value);
+      this.#standing = stored?.isInUse ? 'borrowed' : 'inherited';
+    }
+    this.#address = address;
+    const claim = this.#standing === 'borrowed' ? 'if-away' : null;
+    return {
+      ...helloOf(identity, this.#secret),
+      client: this.#client,
+      claim,
+      cursor: this.#cursor,
+    };
+  }
+
+  welcome({ seat, token }: Welcome): SeatStart {
+    const isSameSeat = token === this.#secret;
+    const isNew = !isSameSeat || !this.#isWelcomed;
+    if (!isSameSeat) {
+      // A seat that was only offered, or that is another open page's, was never this player's.
+      const wasOurs = this.#standing === 'playing' || this.#standing === 'inherited';
+      if (this.#secret !== undefined && wasOurs) this.#lapses++;
+      [this.#secret, this.#cursor] = [token, 0];
+    }
+    if (isNew) this.#standing = isSameSeat ? 'playing' : 'offered';
+    this.#seat = seat;
+    this.#save();
+    return { isNew, cursor: this.#cursor };
+  }
+
+  notePlaying(): void {
+    this.#standing = 'playing';
+  }
+
+  /** Moves the cursor, and tells whether that changed the token. */
+  moveTo(cursor: number): boolean {
+    if (!this.#isWelcomed || cursor === this.#cursor) return false;
+    this.#cursor = cursor;
+    this.#save();
+    return true;
+  }
+
+  /** Ends the claim. Unless the seat may still be kept, a reload joins as a newcomer. */
+  release(maySeatBeKept: boolean): void {
+    if (!maySeatBeKept) this.#store?.forget();
+    this.#store?.release();
+  }
+
+  get #isWelcomed(): boolean {
+    return this.#standing === 'offered' || this.#standing === 'playing';
+  }
+
+  #adopt(token: string): void {
+    const [, secret = token, cursor = 0] = /^(.+)\.(\d{1,15})$/.exec(token) ?? [];
+    [this.#secret, this.#cursor] = [secret, Number(cursor)];
+  }
+
+  #save(): void {
+    if (this.#address !== undefined) this.#store?.save(this.#address, this.claim!.token);
+  }
+}
