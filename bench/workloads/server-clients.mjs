@@ -17,40 +17,38 @@ export function joinWithPredict(server, { loop, phase, tally, fail }) {
 // The kinds of message, as in src/net/room-protocol.ts.
 const [HELLO, LEAVE, PING, INPUT] = [0, 1, 2, 3];
 export const [GOODBYE, SNAPSHOT] = [1, 3];
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 /** In ticks: how far it keeps ahead of its snapshots, at least and at most, and between pings. */
 const LEAD = 4;
 const WINDOW = 90;
 const PING_EVERY = 30;
-/** It drew halfway between two snapshots: ten ticks back, three apart, and 512 in 1,024. */
-const LAG = [10, 0, 3, 0, 0, 2];
+/**
+ * What follows an input: it is for the message's own tick, and was made halfway between two
+ * snapshots, ten ticks back, three apart, and 512 in 1,024.
+ */
+const TRAILER = [0, 0, 10, 0, 3, 0, 0, 2];
 
 const [encoder, decoder] = [new Encoder(), new Decoder()];
-const SIZE = skirmish.input.bytes + LAG.length;
-/** Two laps of packed inputs, so that any batch is one slice. */
-const INPUTS = Uint8Array.from(
-  Array.from({ length: 2 * LAP }, (_, tick) => [
-    ...skirmish.input.pack(inputAt(tick)),
-    ...LAG,
-  ]).flat(),
+const INPUTS = Array.from({ length: LAP }, (_, tick) =>
+  Uint8Array.of(...skirmish.input.pack(inputAt(tick)), ...TRAILER),
 );
+const NO_INPUT = new Uint8Array();
 
 /**
- * Says to the server what `predict` does: in each tick, every input that has not been acknowledged,
+ * Says to the server what `predict` does for a player whose input changes in every tick: that input
  * with its lag, and the snapshot and the events that it has. It runs no game, and applies no delta.
  */
 export function joinLightly(server, { loop, phase, tally, fail }) {
   let transport;
   const send = (...parts) => transport?.send(encoder.encode(parts));
-  let [tick, snapshot, delivered, events] = [0, 0, 0, 0];
+  let [tick, snapshot, events, serial, heardAt] = [0, 0, 0, 0, 0];
   let ticking;
 
   function play() {
     if (snapshot) tick = Math.min(Math.max(tick + 1, snapshot + LEAD), snapshot + WINDOW);
-    const count = Math.min(tick - delivered, WINDOW);
-    const start = (tick - count + 1 + phase) % LAP;
-    const batch = INPUTS.subarray(start * SIZE, (start + count) * SIZE);
-    send(INPUT, Math.round(performance.now()), snapshot, events, tick, batch);
+    const input = tick ? INPUTS[(tick + phase) % LAP] : NO_INPUT;
+    const now = performance.now();
+    send(INPUT, Math.round(now), snapshot, events, tick, input, serial, Math.round(now - heardAt));
     if (tick && (tick + phase) % PING_EVERY === 0) send(PING, performance.now());
     tally.inputs++;
   }
@@ -66,8 +64,13 @@ export function joinLightly(server, { loop, phase, tally, fail }) {
     if (message[0] === GOODBYE) return fail(new Error(`a client was thrown out: ${message[2]}`));
     ticking ??= loop.tick$.subscribe(play);
     if (message[0] !== SNAPSHOT) return;
-    const [, at, base, , input, , , eventsBefore, news] = message;
-    [snapshot, delivered, events] = [at, input || at, eventsBefore + news.length];
+    const [, number, at, base, , , , , eventsBefore, news] = message;
+    [serial, snapshot, events, heardAt] = [
+      number,
+      at,
+      eventsBefore + news.length,
+      performance.now(),
+    ];
     if (base !== null) tally.deltas++;
   }
 

@@ -5,7 +5,7 @@ import { readLimits } from '../net/limits';
 import { Directory } from '../server/directory';
 import { Meter } from '../server/meter';
 import { DIRECTORY_OPTIONS, usualDirectoryLimits } from '../server/options';
-import { shield } from '../server/shield';
+import { shield } from '../net/shield';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
 import { Bridge } from './bridge';

@@ -23,6 +23,7 @@ import { fromClient, type InputMessage } from './room-protocol';
 import type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
 import { Seating } from './seating';
 import { createSeed } from './secrets';
+import { shieldRoom } from './shield';
 import { requireTransport, type Transport } from './transport';
 import { requirePlainState, takeView, type View } from './view';
 
@@ -118,6 +119,11 @@ class RoomNode<State, Input, Event extends GameEvent>
         : new NetError('failed', 'the game has failed on the server'),
     );
     super.end(ending);
+  }
+
+  /** As an uncaught error it would end the process, and every other room with it. */
+  protected override reportUnheard(error: unknown): void {
+    console.error('%s: the game failed:', CALL, error);
   }
 
   protected onTick(): void {
@@ -227,7 +233,8 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
 
 /**
  * Runs a game as the authority for clients that `predict` it. `serveRooms`, from
- * `tickstream/server`, does this for you over WebSockets.
+ * `tickstream/server`, does this for you over WebSockets. A game that throws ends its own room, and
+ * never the process: an error that no subscriber handles goes to `console.error`.
  *
  * @example
  * const room = host(arena, { loop });
@@ -237,7 +244,7 @@ export function host<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,
   options: HostOptions,
 ): Room<State, Event, Data> {
-  return createRoom(game, options, {});
+  return shieldRoom(CALL, createRoom(game, options, {}));
 }
 
 /** `host`, for a server. */

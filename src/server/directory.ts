@@ -9,7 +9,7 @@ import type { GameEvent, Simulation } from '../sim';
 import { requireLoop } from '../sim/match-node';
 import type { Clock } from '../time';
 import { OpenRoom } from './open-room';
-import { shieldRoom } from './shield';
+import { shieldRoom } from '../net/shield';
 import type { NamedRoom, RoomFailure, RoomServerLimits, ServeRoomsOptions } from './types';
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */

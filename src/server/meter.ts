@@ -5,7 +5,7 @@ import type { NetFault } from '../net';
 import { errorOf, fromHost, type Goodbye, isGoodbye } from '../net/handshake';
 import type { TransportNode } from '../net/transport-node';
 import { type Clock, timerClock } from '../time';
-import { shield } from './shield';
+import { shield } from '../net/shield';
 import type { Refusal, ServerStats } from './stats-types';
 
 /** The milliseconds between reports. */

@@ -6,7 +6,7 @@ import { Directory } from './directory';
 import { openEndpoint } from './endpoint';
 import { Meter } from './meter';
 import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, usualDirectoryLimits } from './options';
-import { shield } from './shield';
+import { shield } from '../net/shield';
 import type { RoomServer, ServeRoomsOptions } from './types';
 
 const CALL = 'serveRooms';

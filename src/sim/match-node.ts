@@ -125,8 +125,13 @@ export abstract class MatchNode<
   protected end(ending: Ending): void {
     if (this.lifetime.ending) return;
     this.lifetime.ending = ending;
-    if (!this.lifetime.close() && ending !== COMPLETED) report(ending.error);
+    if (!this.lifetime.close() && ending !== COMPLETED) this.reportUnheard(ending.error);
     this.#serial.run(() => guard(() => this.teardown.unsubscribe()));
+  }
+
+  /** Reports the error that ended the match, if none of its streams had a subscriber. */
+  protected reportUnheard(error: unknown): void {
+    report(error);
   }
 
   protected get status(): Status {

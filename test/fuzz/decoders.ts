@@ -50,8 +50,8 @@ export function decoders(): Properties {
     .map((bytes) => meeting.toServer.read(bytes))
     .flatMap((message) => ('signal' in message ? [message.signal] : []))
     .concat(WEB_RTC.map((signal) => meeting.signals.write(signal)));
-  const reader = new SnapshotReader();
-  const views = new Map(snapshots.map((message) => [message.tick, reader.read(message)!.view]));
+  const reader = new SnapshotReader(0);
+  const views = new Map(snapshots.map((message) => [message.tick, reader.read(message)]));
   const deltas = snapshots.filter(({ base }) => base !== null);
 
   const [duelist, brawler] = [runnerOf(duel as Simulation<unknown, unknown>), runnerOf(brawl)];

@@ -1,6 +1,6 @@
 import { Observable, type Observer, type Operator, Subscriber, type Subscription } from 'rxjs';
-import type { Room } from '../net';
 import type { GameEvent } from '../sim';
+import type { Room } from './room-types';
 
 type Handlers<T> = Partial<Observer<T>>;
 
