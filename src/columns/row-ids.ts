@@ -1,12 +1,8 @@
+import { idInPages, type IdPages, IDS_PER_PAGE, idSpan } from './id-pages';
 import type { Layout } from './layout';
 
 /** Names a row for as long as it lives, wherever it moves. It is never 0, and never used again. */
 export type RowId = number;
-
-/** What a generation adds to an id: a power of two, so that a mask finds an id's slot. */
-export function idSpan(capacity: number): number {
-  return 1 << (32 - Math.clz32(capacity - 1));
-}
 
 /**
  * Which id each row has, as a sparse set that lives wholly in the heap.
@@ -15,18 +11,22 @@ export function idSpan(capacity: number): number {
  * in row order, then the free list, whose ids already have their next generation.
  */
 export class RowIds {
-  /** Shared by tables whose ids were copied from one another, until either's change. */
-  stamp: symbol | undefined;
   readonly #count: Uint32Array;
   readonly #ids: Float64Array;
   readonly #rowOfSlot: Uint32Array;
   readonly #span: number;
+  /** The ids as they were last saved or loaded. */
+  #pages: IdPages = [];
+  /** For each page, 1 if its ids have changed since then. */
+  readonly #changedPages: Uint8Array;
+  #hasChanged = false;
 
   constructor(buffer: ArrayBufferLike, base: number, { capacity, ids, slots }: Layout) {
     this.#count = new Uint32Array(buffer, base, 1);
     this.#ids = new Float64Array(buffer, base + ids.offset, capacity);
     this.#rowOfSlot = new Uint32Array(buffer, base + slots.offset, capacity);
     this.#span = idSpan(capacity);
+    this.#changedPages = new Uint8Array(Math.ceil(capacity / IDS_PER_PAGE));
   }
 
   /** Fills the free list of a new table. */
@@ -34,10 +34,36 @@ export class RowIds {
     for (let slot = 0; slot < this.#ids.length; slot++) this.#put(slot, this.#span + slot);
   }
 
-  /** Takes another table's count and ids, which must name each slot once. */
-  restore(count: number, ids: Float64Array): void {
+  /** The ids as pages to keep. Only the pages that changed since the last save or load are copied. */
+  save(): IdPages {
+    if (!this.#hasChanged) return this.#pages;
+    const changed = this.#changedPages;
+    const pages = this.#pages.slice();
+    for (let index = changed.indexOf(1); index >= 0; index = changed.indexOf(1, index + 1)) {
+      pages[index] = this.#ids.slice(index * IDS_PER_PAGE, (index + 1) * IDS_PER_PAGE);
+    }
+    this.#markSaved(pages);
+    return pages;
+  }
+
+  /** Takes a count and the ids of a table of this capacity. Only the pages that differ are written. */
+  load(count: number, pages: IdPages): void {
     this.#count[0] = count;
-    for (let row = 0; row < ids.length; row++) this.#put(row, ids[row]!);
+    if (pages === this.#pages && !this.#hasChanged) return;
+    const changed = this.#changedPages;
+    for (let index = 0; index < changed.length; index++) {
+      if (!changed[index] && pages[index] === this.#pages[index]) continue;
+      const end = Math.min((index + 1) * IDS_PER_PAGE, this.#ids.length);
+      for (let row = index * IDS_PER_PAGE; row < end; row++) {
+        this.#put(row, idInPages(pages, row, this.#span));
+      }
+    }
+    this.#markSaved(pages);
+  }
+
+  /** The ids of the live rows, then the free list. It is a view of the heap, for reading. */
+  get all(): Float64Array {
+    return this.#ids;
   }
 
   get count(): number {
@@ -61,7 +87,6 @@ export class RowIds {
       throw new RangeError('table.add: the table has run out of ids. Create a new one');
     }
     this.#count[0]!++;
-    this.stamp = undefined;
     return id;
   }
 
@@ -71,14 +96,23 @@ export class RowIds {
     const last = --this.#count[0]!;
     this.#put(row, this.idAt(last));
     this.#put(last, id + this.#span);
+    this.#changedPages[Math.floor(row / IDS_PER_PAGE)] = 1;
+    this.#changedPages[Math.floor(last / IDS_PER_PAGE)] = 1;
+    this.#hasChanged = true;
   }
 
   clear(): void {
     while (this.count > 0) this.remove(this.count - 1);
   }
 
+  /** Notes that the ids are exactly those of `pages`. */
+  #markSaved(pages: IdPages): void {
+    this.#pages = pages;
+    this.#changedPages.fill(0);
+    this.#hasChanged = false;
+  }
+
   #put(row: number, id: RowId): void {
-    this.stamp = undefined;
     this.#ids[row] = id;
     this.#rowOfSlot[id & (this.#span - 1)] = row;
   }

@@ -1,12 +1,12 @@
 import kernel from './hash.kernel';
 import { hashRun } from './hash-scalar';
 import { kernelOn } from './kernel';
-import type { TableNode } from './table';
-import { partsOf } from './table-parts';
+import { liveBytes } from './table-parts';
+import { allIdsOf, type ReadableTable } from './table-snapshot';
 
 const PAGE = 2 ** 16;
 
-/** Where a run from a plain heap is copied for the kernel. It fits the longest so far. */
+/** Where a run from a snapshot is copied for the kernel. It fits the longest so far. */
 let scratch: WebAssembly.Memory | undefined;
 
 /**
@@ -15,19 +15,18 @@ let scratch: WebAssembly.Memory | undefined;
  *
  * It starts as the count, and `hashRun` folds into it the ids, the free list included, and then the
  * raw bits of each column's live rows, in order of name.
- *
- * @param simd - Whether to use the kernel. Give `true` for the clone of a table whose heap does.
  */
-export function hashTable(table: TableNode, simd: boolean = table.heap.simd): number {
+export function hashTable(table: ReadableTable): number {
   table.requireOwn('hashTable');
   const { count, heap } = table;
-  const parts = partsOf(table);
   const fold = (hash: number, run: Uint8Array): number => {
-    if (!simd) return hashRun(run, hash);
-    const [memory, offset] = heap.memory ? [heap.memory, run.byteOffset] : [toScratch(run), 0];
+    if (!heap.memory) return hashRun(run, hash);
+    const isInHeap = run.buffer === heap.buffer;
+    const [memory, offset] = isInHeap ? [heap.memory, run.byteOffset] : [toScratch(run), 0];
     return kernelOn(memory, kernel).hashRun(offset, run.length, hash) >>> 0;
   };
-  return parts.live(count).reduce(fold, fold(count, parts.ids));
+  const { buffer, byteOffset, byteLength } = allIdsOf(table);
+  return liveBytes(table).reduce(fold, fold(count, new Uint8Array(buffer, byteOffset, byteLength)));
 }
 
 function toScratch(run: Uint8Array): WebAssembly.Memory {

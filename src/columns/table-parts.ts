@@ -1,52 +1,49 @@
-import { ARRAYS } from './schema';
-import type { TableNode } from './table';
+import type { Layout } from './layout';
+import type { Columns } from './schema';
 
-/** A table's state as runs of bytes, for copying, sending and hashing. */
-export class TableParts {
-  /** Equal for tables of one capacity and schema, in whatever order it lists the columns. */
-  readonly signature: string;
-  /** The count, the ids and the row of each slot. */
-  readonly head: Uint8Array;
-  /** The ids of the live rows, then the free list. */
-  readonly ids: Uint8Array;
-  /** Each whole column, in order of name. */
-  readonly columns: readonly Uint8Array[];
-  /** The bytes that one row has in all of the columns. */
-  readonly rowBytes: number;
-  readonly #widths: readonly number[];
-  #live: readonly Uint8Array[] = [];
-  #liveCount = -1;
-
-  constructor({ heap, offset, layout }: TableNode) {
-    const { capacity, columns, ids, slots } = layout;
-    const view = (start: number, length: number): Uint8Array =>
-      new Uint8Array(heap.buffer, offset + start, length);
-    const names = Object.keys(columns).sort();
-    const places = names.map((name) => columns[name]!);
-    const types = places.map(({ type }) => type);
-
-    this.signature = JSON.stringify([capacity, !!layout.previous, names, types]);
-    this.#widths = types.map((type) => ARRAYS[type].BYTES_PER_ELEMENT);
-    this.rowBytes = this.#widths.reduce((sum, width) => sum + width, 0);
-    this.head = view(0, slots.offset + capacity * 4);
-    this.ids = view(ids.offset, capacity * 8);
-    this.columns = places.map((place, i) => view(place.offset, capacity * this.#widths[i]!));
-  }
-
-  /** The first `count` rows of each of `columns`. The views are made anew only for a new count. */
-  live(count: number): readonly Uint8Array[] {
-    if (count !== this.#liveCount) {
-      this.#live = this.columns.map((column, i) => column.subarray(0, count * this.#widths[i]!));
-      this.#liveCount = count;
-    }
-    return this.#live;
-  }
+/** What the functions here need of a table or a snapshot. */
+interface Rows {
+  readonly count: number;
+  readonly columns: Columns;
 }
 
-const cache = new WeakMap<TableNode, TableParts>();
+interface LiveBytes {
+  readonly count: number;
+  readonly runs: readonly Uint8Array[];
+}
 
-export function partsOf(table: TableNode): TableParts {
-  let parts = cache.get(table);
-  if (!parts) cache.set(table, (parts = new TableParts(table)));
-  return parts;
+const liveBytesCache = /* @__PURE__ */ new WeakMap<Columns, LiveBytes>();
+const signatures = /* @__PURE__ */ new WeakMap<Layout, string>();
+
+/** The bytes of each column's live rows, in order of name. The views are made anew only for a new count. */
+export function liveBytes({ count, columns }: Rows): readonly Uint8Array[] {
+  const cached = liveBytesCache.get(columns);
+  if (cached?.count === count) return cached.runs;
+  const runs = Object.keys(columns)
+    .sort()
+    .map((name) => {
+      const { buffer, byteOffset, BYTES_PER_ELEMENT } = columns[name]!;
+      return new Uint8Array(buffer, byteOffset, count * BYTES_PER_ELEMENT);
+    });
+  liveBytesCache.set(columns, { count, runs });
+  return runs;
+}
+
+/** Copies the live rows between two tables with the same columns and the same count. */
+export function copyRows(from: Rows, to: Rows): void {
+  const source = liveBytes(from);
+  const target = liveBytes(to);
+  for (let i = 0; i < source.length; i++) target[i]!.set(source[i]!);
+}
+
+/** A text that is equal for layouts of one capacity and schema, in whatever order they list the columns. */
+export function signatureOf(layout: Layout): string {
+  let signature = signatures.get(layout);
+  if (signature === undefined) {
+    const names = Object.keys(layout.columns).sort();
+    const types = names.map((name) => layout.columns[name]!.type);
+    signature = JSON.stringify([layout.capacity, !!layout.previous, names, types]);
+    signatures.set(layout, signature);
+  }
+  return signature;
 }

@@ -1,6 +1,7 @@
 import { fail, requireOneOf, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { type Block, type Heap, type HeapNode, requireHeap } from './heap';
+import type { IdPages } from './id-pages';
 import { type Layout, layOut, viewColumns } from './layout';
 import { type RowId, RowIds } from './row-ids';
 import { RowWriter } from './row-writer';
@@ -67,6 +68,11 @@ export class TableNode implements Table {
   get previous(): Columns<PoseSchema> | undefined {
     this.requireLive('table.previous');
     return this.#previous;
+  }
+
+  /** Its ids as they are, in a form that can be kept. */
+  get idPages(): IdPages {
+    return this.ids.save();
   }
 
   add(values: RowValues = NO_VALUES): RowId {

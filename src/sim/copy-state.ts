@@ -1,6 +1,6 @@
-import { TableNode } from '../columns/table';
 import { cloneTable } from '../columns/table-copy';
 import { hashTable } from '../columns/table-hash';
+import { isTable, type ReadableTable } from '../columns/table-snapshot';
 import { hashTree, MAX_DEPTH } from '../math/hash-data';
 import { isPlainArray, isPlainObject, typedArrayKind } from '../math/plain-data';
 
@@ -10,18 +10,16 @@ class NotPlain extends Error {}
 export function hashState(
   call: string,
   state: unknown,
-  onTable: (table: TableNode) => number = hashTable,
+  onTable: (table: ReadableTable) => number = hashTable,
 ): number {
-  return hashTree(call, 'state', state, (value) =>
-    value instanceof TableNode ? onTable(value) : undefined,
-  );
+  return hashTree(call, 'state', state, (value) => (isTable(value) ? onTable(value) : undefined));
 }
 
 /**
  * A deep copy, with what `onTable` gives in place of each table. It turns -0 into 0, as a network
  * does, and a part that was reached by two paths into two parts.
  */
-export function mapState<T>(call: string, state: T, onTable: (table: TableNode) => unknown): T {
+export function mapState<T>(call: string, state: T, onTable: (table: ReadableTable) => unknown): T {
   try {
     return copy(state, onTable, 0) as T;
   } catch (error) {
@@ -42,7 +40,7 @@ export function copyState<State>(state: State): State {
   return mapState('copyState', state, cloneTable);
 }
 
-function copy(value: unknown, onTable: (table: TableNode) => unknown, depth: number): unknown {
+function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth: number): unknown {
   if (typeof value === 'number' && !Number.isNaN(value)) return value === 0 ? 0 : value;
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
   if (typeof value !== 'object') throw new NotPlain();
@@ -64,7 +62,7 @@ function copy(value: unknown, onTable: (table: TableNode) => unknown, depth: num
     }
     return fields;
   }
-  if (value instanceof TableNode) return onTable(value);
+  if (isTable(value)) return onTable(value);
   if (!typedArrayKind(value)) throw new NotPlain();
   // A Node Buffer's own `slice` would share its memory.
   return value instanceof Uint8Array ? new Uint8Array(value) : (value as Int8Array).slice();

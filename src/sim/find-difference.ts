@@ -1,6 +1,5 @@
-import { TableNode } from '../columns/table';
 import { sameLayout } from '../columns/table-copy';
-import { partsOf } from '../columns/table-parts';
+import { allIdsOf, isTable, type ReadableTable } from '../columns/table-snapshot';
 import { describe } from '../internal/check';
 import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../math/plain-data';
 import type { RunnerNode, SnapshotNode } from './runner';
@@ -72,7 +71,7 @@ export function contentsOf<State, Input, Event extends GameEvent>(
 /** One side of a difference, for a message. */
 export function showSide(value: unknown): string {
   if (value === undefined) return 'absent';
-  if (value instanceof TableNode) return 'a table';
+  if (isTable(value)) return 'a table';
   const kind = typedArrayKind(value);
   if (kind) return `${kind}(${(value as Numbers).length})`;
   return Object.is(value, -0) ? '-0' : describe(value);
@@ -83,7 +82,7 @@ function compare(left: unknown, right: unknown): Difference | undefined {
   if (left === right) return undefined;
   if (isPlainArray(left) && isPlainArray(right)) return compareItems(left, right);
   if (isPlainObject(left) && isPlainObject(right)) return compareFields(left, right);
-  if (left instanceof TableNode && right instanceof TableNode && sameLayout(left, right)) {
+  if (isTable(left) && isTable(right) && sameLayout(left, right)) {
     return compareTables(left, right);
   }
   const kind = typedArrayKind(left);
@@ -117,20 +116,15 @@ function compareFields(
   return { path: pathStep(added), left: undefined, right: right[added] };
 }
 
-function compareTables(left: TableNode, right: TableNode): Difference | undefined {
+function compareTables(left: ReadableTable, right: ReadableTable): Difference | undefined {
   const { count } = left;
   if (count !== right.count) return { path: '.count', left: count, right: right.count };
   for (const [name, column] of Object.entries(left.columns)) {
     const found = compareBits(column, right.columns[name]!, count);
     if (found) return under(`.columns${pathStep(name)}`, found);
   }
-  return under('.ids', compareBits(idsOf(left), idsOf(right), left.capacity));
-}
-
-/** The ids of the rows, then those that the table will hand out. */
-function idsOf(table: TableNode): Float64Array {
-  const { buffer, byteOffset } = partsOf(table).ids;
-  return new Float64Array(buffer, byteOffset, table.capacity);
+  if (left.idPages === right.idPages) return undefined;
+  return under('.ids', compareBits(allIdsOf(left), allIdsOf(right), left.capacity));
 }
 
 function compareBits(left: Numbers, right: Numbers, length: number): Difference | undefined {

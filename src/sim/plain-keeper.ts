@@ -1,6 +1,7 @@
 import { TableNode } from '../columns/table';
-import { cloneTable, copyTable } from '../columns/table-copy';
+import { copyTable } from '../columns/table-copy';
 import { hashTable } from '../columns/table-hash';
+import { type ReadableTable, TableSnapshot } from '../columns/table-snapshot';
 import { isPlainObject } from '../math/plain-data';
 import { hashState, mapState } from './copy-state';
 import type { Keeper } from './keeper';
@@ -10,12 +11,12 @@ interface Saved<State> {
   /** Its tables are the live ones. */
   readonly state: State;
   /** What was in each of them. */
-  readonly twins: readonly TableNode[];
+  readonly snapshots: readonly TableSnapshot[];
 }
 
 /**
  * Keeps plain data and tables. `step` gets a copy of the plain data, so to save that is to keep a
- * reference. Tables change in place, and are saved by copying their rows to twins.
+ * reference. Tables change in place, and are saved by copying their live rows.
  */
 export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   state: State;
@@ -46,29 +47,29 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   }
 
   save(reuse?: Saved<State>): Saved<State> {
-    if (!reuse) return { state: this.state, twins: this.#tables.map((table) => cloneTable(table)) };
-    this.#tables.forEach((table, i) => copyTable(table, reuse.twins[i]!));
-    return { state: this.state, twins: reuse.twins };
+    const snapshots = reuse?.snapshots ?? this.#tables.map((table) => new TableSnapshot(table));
+    this.#tables.forEach((table, i) => snapshots[i]!.take(table));
+    return { state: this.state, snapshots };
   }
 
-  load({ state, twins }: Saved<State>): void {
-    this.#tables.forEach((table, i) => copyTable(twins[i]!, table));
+  load({ state, snapshots }: Saved<State>): void {
+    this.#tables.forEach((table, i) => copyTable(snapshots[i]!, table));
     this.state = state;
   }
 
-  read({ state, twins }: Saved<State>): State {
-    return twins.length ? this.#withTables(state, twins) : state;
+  read({ state, snapshots }: Saved<State>): State {
+    return snapshots.length ? this.#withTables(state, snapshots) : state;
   }
 
   checksum(saved?: Saved<State>): number {
     if (!saved) return hashState(this.#call, this.state);
     return hashState(this.#call, saved.state, (table) =>
-      hashTable(saved.twins[this.#indexOf(table)]!, table.heap.simd),
+      hashTable(saved.snapshots[this.#indexOf(table)]!),
     );
   }
 
-  toData({ state, twins }: Saved<State>): unknown {
-    return stateToData(this.#call, state, (table) => this.#indexOf(table), twins);
+  toData({ state, snapshots }: Saved<State>): unknown {
+    return stateToData(this.#call, state, (table) => this.#indexOf(table), snapshots);
   }
 
   /** The same for a state that holds the live tables, such as a seat's view of the present one. */
@@ -77,10 +78,9 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   }
 
   fromData(data: unknown): Saved<State> {
-    const { twins } = this.save();
     // A view may leave a table out, and then nothing of it is known.
-    for (const twin of twins) twin.clear();
-    return { state: dataToState(this.#call, data, this.#tables, twins) as State, twins };
+    const snapshots = this.#tables.map((table) => new TableSnapshot(table).reset(0, []));
+    return { state: dataToState(this.#call, data, this.#tables, snapshots) as State, snapshots };
   }
 
   dispose(): void {
@@ -91,12 +91,12 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
     }
   }
 
-  #withTables(state: State, tables: readonly TableNode[]): State {
+  #withTables(state: State, tables: readonly ReadableTable[]): State {
     return mapState(this.#call, state, (table) => tables[this.#indexOf(table)]);
   }
 
-  #indexOf(table: TableNode): number {
-    const index = this.#tables.indexOf(table);
+  #indexOf(table: ReadableTable): number {
+    const index = this.#tables.indexOf(table as TableNode);
     if (index >= 0) return index;
     throw new Error(
       `${this.#call}: the state, or a view, holds a table that create did not give. Make every table there`,

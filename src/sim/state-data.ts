@@ -1,30 +1,31 @@
 import type { TableNode } from '../columns/table';
-import { tableFromBytes, tableToBytes } from '../columns/table-bytes';
+import { tableFromData, tableToData } from '../columns/table-data';
+import type { ReadableTable, TableSnapshot } from '../columns/table-snapshot';
 import { isPlainObject } from '../math/plain-data';
 import { mapState } from './copy-state';
 
 /** The field that marks a table's stand-in. No game's own field starts with a NUL. */
 const TABLE = '\0table';
 
-/** A state as plain data alone: each table becomes its number and the bytes of `contents`. */
+/** A state as plain data alone: each table becomes its number and the data of `contents`. */
 export function stateToData(
   call: string,
   state: unknown,
-  indexOf: (table: TableNode) => number,
-  contents: readonly TableNode[],
+  indexOf: (table: ReadableTable) => number,
+  contents: readonly ReadableTable[],
 ): unknown {
   return mapState(call, state, (table) => {
     const index = indexOf(table);
-    return { [TABLE]: index, bytes: tableToBytes(contents[index]!) };
+    return { [TABLE]: index, data: tableToData(contents[index]!) };
   });
 }
 
-/** The reverse: the state holds `tables`, and their bytes go into `contents`. */
+/** The reverse: the state holds `tables`, and a snapshot of each is put into `contents`. */
 export function dataToState(
   call: string,
   data: unknown,
   tables: readonly TableNode[],
-  contents: readonly TableNode[],
+  contents: TableSnapshot[],
 ): unknown {
   const revive = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(revive);
@@ -32,11 +33,11 @@ export function dataToState(
     if (!Object.hasOwn(value, TABLE)) {
       return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, revive(part)]));
     }
-    const { [TABLE]: index, bytes } = value;
-    if (typeof index !== 'number' || !tables[index] || !(bytes instanceof Uint8Array)) {
+    const { [TABLE]: index, data: table } = value;
+    if (typeof index !== 'number' || !tables[index]) {
       throw new TypeError(`${call}: the state names a table that this game does not have`);
     }
-    tableFromBytes(bytes, contents[index]!);
+    contents[index] = tableFromData(table, tables[index]);
     return tables[index];
   };
 

@@ -1,5 +1,5 @@
 import { TableNode } from '../columns/table';
-import { cloneTable } from '../columns/table-copy';
+import { isTable, type ReadableTable, snapshotTable } from '../columns/table-snapshot';
 import type { Vec3 } from '../math';
 import { DataError } from '../math/hash-data';
 import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../math/plain-data';
@@ -19,7 +19,7 @@ export function checkedCopy(
   tick: number,
   root: string,
   value: unknown,
-  onTable: (table: TableNode) => TableNode = cloneTable,
+  onTable: (table: ReadableTable) => ReadableTable = snapshotTable,
 ): unknown {
   try {
     const copy = mapState('', value, onTable);
@@ -36,7 +36,7 @@ export function checkedCopy(
 /** The tables in a state that is plain data. */
 export function tablesIn(state: unknown): TableNode[] {
   const tables: TableNode[] = [];
-  mapState('', state, (table) => tables.push(table));
+  mapState('', state, (table) => table instanceof TableNode && tables.push(table));
   return tables;
 }
 
@@ -91,7 +91,7 @@ function findNaN(value: unknown, seen: Set<object> | undefined): string | undefi
 
 function partsOf(value: object): object {
   if (isPlainArray(value) || isPlainObject(value)) return value;
-  if (!(value instanceof TableNode)) return [];
+  if (!isTable(value)) return [];
   const live = Object.entries(value.columns).map(([name, column]) => [
     name,
     column.subarray(0, value.count),

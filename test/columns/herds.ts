@@ -1,5 +1,11 @@
 import fc from 'fast-check';
-import { createHeap, createTable, type Heap, type TableOptions } from 'tickstream/columns';
+import {
+  createHeap,
+  createTable,
+  type Heap,
+  type Table,
+  type TableOptions,
+} from 'tickstream/columns';
 import { requireTable, type TableNode } from '../../src/columns/table';
 
 export const columns = { hp: 'u8', lean: 'i16', tint: 'u32', mass: 'f64' } as const;
@@ -27,7 +33,7 @@ export function play(table: TableNode, steps: readonly number[]) {
 }
 
 /** The live rows, as a user would read them. */
-export function rowsOf(table: TableNode) {
+export function rowsOf(table: Table) {
   return Array.from({ length: table.count }, (_, row) => ({
     id: table.idAt(row),
     found: table.rowOf(table.idAt(row)),

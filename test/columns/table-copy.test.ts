@@ -2,16 +2,21 @@ import fc from 'fast-check';
 import { createHeap, type TableOptions } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
 import type { TableNode } from '../../src/columns/table';
-import { tableFromBytes, tableToBytes } from '../../src/columns/table-bytes';
 import { cloneTable, copyTable, sameLayout } from '../../src/columns/table-copy';
+import { tableFromData, tableToData } from '../../src/columns/table-data';
 import { hashTable } from '../../src/columns/table-hash';
+import { snapshotTable } from '../../src/columns/table-snapshot';
+import { encode } from '../../src/net/codec';
+import { diff } from '../../src/net/delta';
 import { columns, createHerd, history, play, reversed, rowsOf } from './herds';
 
-const send = (from: TableNode, to: TableNode) => tableFromBytes(tableToBytes(from), to);
+const send = (from: TableNode, to: TableNode) =>
+  copyTable(tableFromData(tableToData(from), to), to);
 
 describe.each([
   ['copyTable', copyTable],
-  ['tableToBytes and tableFromBytes', send],
+  ['a snapshot', (from: TableNode, to: TableNode) => copyTable(snapshotTable(from), to)],
+  ['tableToData and tableFromData', send],
 ])('%s', (_, copy) => {
   it('gives a used table the same rows and the same future', () => {
     const property = fc.property(history, history, history, (past, other, future) => {
@@ -73,54 +78,126 @@ describe('cloneTable', () => {
   });
 });
 
-describe('tableFromBytes', () => {
-  // With a capacity of 6, the ids are 8 to 13 at first, from byte 8 on.
-  const sound = tableToBytes(play(createHerd(), [1, 2]));
-  const changed = (change: (view: DataView) => void) => {
-    const bytes = sound.slice();
-    change(new DataView(bytes.buffer));
-    return bytes;
-  };
-  const withId = (row: number, id: number) =>
-    changed((view) => view.setFloat64(8 + row * 8, id, true));
+function createLarge(rows: number) {
+  const table = createHerd({ capacity: 100_000 }, createHeap({ megabytes: 11, simd: false }));
+  for (let x = 0; x < rows; x++) table.add({ x });
+  return table;
+}
 
-  it('reads bytes at any alignment', () => {
-    const table = createHerd();
-    tableFromBytes(Buffer.from([0, ...sound]).subarray(1), table);
-    expect(rowsOf(table)).toEqual(rowsOf(play(createHerd(), [1, 2])));
+describe('a snapshot', () => {
+  it('reads like the table that it was taken from, whatever it held before', () => {
+    const property = fc.property(history, history, history, (other, past, future) => {
+      const snapshot = snapshotTable(play(createHerd(), other));
+      rowsOf(snapshot);
+      const table = play(createHerd(), past);
+      const ids = Array.from({ length: 80 }, (_, id) => id);
+      const read = (from: typeof table | typeof snapshot) => [
+        rowsOf(from),
+        hashTable(from),
+        ids.filter((id) => from.has(id)),
+      ];
+      const expected = read(table);
+      snapshot.take(table);
+      play(table, future);
+      expect(read(snapshot)).toEqual(expected);
+      expect(read(cloneTable(snapshot))).toEqual(expected);
+    });
+    fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
-  it.each<readonly [string, Uint8Array]>([
-    ['bytes must be a Uint8Array, got an array', [...sound] as never],
-    ['7 bytes are too few for a table', sound.subarray(0, 7)],
-    ['2 rows take 166 bytes, got 165', sound.subarray(0, -1)],
-    ['2 rows take 166 bytes, got 167', Uint8Array.of(...sound, 0)],
-    ['7 rows do not fit a capacity of 6', changed((view) => view.setUint32(4, 7, true))],
-    ['row 5 has the id 16, whose slot an earlier row has', withId(5, 16)],
+  it('refuses changes and stale ids, and has no poses to blend from', () => {
+    const snapshot = snapshotTable(play(createHerd(), [1, 2, 0]));
+    for (const call of ['add', 'remove', 'clear', 'teleport', 'keepPoses'] as const) {
+      expect(() => snapshot[call]()).toThrow(`table.${call}: the table belongs to a past state`);
+    }
+    expect(() => snapshot.rowOf(8)).toThrow('still in the table, got 8');
+    expect(() => snapshot.idAt(1)).toThrow('below the count of 1, got 1');
+    expect(snapshot.previous!.x[0]).toBeNaN();
+  });
+
+  it('takes memory for the live rows, also after the table was full', () => {
+    const table = createLarge(10);
+    const snapshot = snapshotTable(table);
+    expect([snapshot.columns.x!.buffer.byteLength < 4000, snapshot.idPages]).toEqual([true, []]);
+    while (table.count < table.capacity) table.add({ hp: 7 });
+    expect(snapshot.take(table).columns.hp![99_999]).toBe(7);
+
+    while (table.count > 10) table.remove(table.idAt(0));
+    expect(snapshot.take(table).columns.x!.buffer.byteLength).toBeLessThan(4000);
+    table.remove(table.idAt(3));
+    const fresh = snapshotTable(table).idPages.filter((page, i) => page !== snapshot.idPages[i]);
+    expect(fresh).toHaveLength(1);
+  });
+});
+
+describe('tableToData', () => {
+  it('sends the live rows and the ids that have moved, not the capacity', () => {
+    const table = createLarge(11);
+    table.remove(table.idAt(2));
+    expect(encode(tableToData(table)).length).toBeLessThan(10 * 55 + 600);
+  });
+
+  it('sends the free list of a cleared table in short, and later only what changes', () => {
+    const table = createLarge(100_000);
+    table.clear();
+    play(table, [1, 2, 4, 0]);
+    const before = tableToData(table);
+    expect(encode(before).length).toBeLessThan(table.capacity / 4);
+    expect(hashTable(tableFromData(before, table))).toBe(hashTable(table));
+    expect(encode(diff(before, tableToData(play(table, [0, 5])))).length).toBeLessThan(200);
+  });
+});
+
+describe('tableFromData', () => {
+  // With a capacity of 6, the ids are 8 to 13 at first.
+  const [layout, count, pages, rows] = tableToData(play(createHerd(), [1, 2, 4, 0]));
+  const ids = pages[0] as Float64Array;
+  const withPages = (other: object) => [layout, count, other, rows];
+  const withId = (row: number, id: number) =>
+    withPages({ 0: ids.map((old, at) => (at === row ? id : old)) });
+
+  it.each<readonly [string, unknown]>([
+    ['the data is not that of a table', null],
+    ['the data is not that of a table', [layout, count, pages, [...rows]]],
+    ['2 rows take 110 bytes, got 109', [layout, count, pages, rows.subarray(1)]],
+    ['2 rows take 110 bytes, got 111', [layout, count, pages, Uint8Array.of(...rows, 0)]],
+    ['7 rows do not fit a capacity of 6', [layout, 7, pages, rows]],
+    ['a page of ids lies outside the table', withPages({ 1: ids })],
+    ['a page of ids lies outside the table', withPages({ length: ids })],
+    ['page 0 does not hold 6 ids', withPages({ 0: ids.subarray(1) })],
+    ['page 0 does not hold 6 ids', withPages({ 0: [8] })],
+    ['row 1 has the id 8, whose slot another row has', withPages({ 0: [8, 0] })],
+    ['row 5 has the id 24, whose slot another row has', withId(5, 24)],
     ...[0, -8, 8.5, 14, NaN, Infinity, 2 ** 53 - 8].map(
       (id) => [`row 0 has the id ${id}, which this table cannot have made`, withId(0, id)] as const,
     ),
-  ])('says "%s" and changes nothing', (cause, bytes) => {
-    const table = play(createHerd(), [4, 5, 7, 0]);
-    const before = hashTable(table);
-    expect(() => tableFromBytes(bytes, table)).toThrow(`tableFromBytes: ${cause}`);
-    expect(hashTable(table)).toBe(before);
+  ])('says "%s"', (cause, data) => {
+    expect(() => tableFromData(data, createHerd())).toThrow(`tableFromData: ${cause}`);
   });
 
-  it('refuses any flipped bit in the header or the ids, or else leaves a table that works', () => {
+  it('refuses an id whose slot is in a page that was left out', () => {
+    const table = createHerd({ capacity: 128 });
+    const [hash, , , none] = tableToData(table);
+    expect(() => tableFromData([hash, 0, { 0: [129, 1] }, none], table)).toThrow(
+      'row 63 has the id 192, whose slot another row has',
+    );
+  });
+
+  it('refuses any flipped bit in the ids, or else gives a table that works', () => {
     let loaded = 0;
-    for (let bit = 0; bit < 56 * 8; bit++) {
+    for (let bit = 0; bit < ids.byteLength * 8; bit++) {
       const table = createHerd();
-      const bytes = sound.map((byte, at) => (at === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
+      const flipped = ids.slice();
+      new Uint8Array(flipped.buffer)[bit >> 3]! ^= 1 << (bit & 7);
       try {
-        tableFromBytes(bytes, table);
+        copyTable(tableFromData(withPages({ 0: flipped }), table), table);
       } catch (error) {
-        expect(String(error)).toContain('RangeError: tableFromBytes: ');
+        expect(String(error)).toContain('RangeError: tableFromData: ');
         continue;
       }
       loaded++;
-      const rows = rowsOf(play(table, [0, 1, 1, 1, 1, 1]));
-      expect(rows.map(({ found }) => found)).toEqual([0, 1, 2, 3, 4, 5]);
+      const found = rowsOf(play(table, [0, 1, 1, 1, 1, 1])).map((row) => row.found);
+      expect(found).toEqual([0, 1, 2, 3, 4, 5]);
     }
     expect(loaded).toBeGreaterThan(0);
   });

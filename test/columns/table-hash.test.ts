@@ -4,6 +4,7 @@ import xxhash from 'xxhash-wasm';
 import type { TableNode } from '../../src/columns/table';
 import { cloneTable } from '../../src/columns/table-copy';
 import { hashTable } from '../../src/columns/table-hash';
+import { snapshotTable } from '../../src/columns/table-snapshot';
 import { createHerd, play, reversed } from './herds';
 
 const reference = await xxhash();
@@ -39,10 +40,10 @@ describe.each([
     expect(hashTable(create())).toBe(2756238723);
   });
 
-  it('is the same for a clone in the kernel, small or larger than any before', () => {
+  it('is the same for a snapshot, small or larger than any before', () => {
     const large = createHerd({ capacity: 9000 }, createHeap({ megabytes: 2, ...options }));
     for (const table of [create(), play(large, upTo(210)), create()]) {
-      expect(hashTable(cloneTable(table), true)).toBe(expectedHash(table));
+      expect(hashTable(snapshotTable(table))).toBe(expectedHash(table));
     }
   });
 

@@ -3,7 +3,7 @@ import { createHeap, createTable, stepTable } from 'tickstream/columns';
 import type { PoseTable, Table } from 'tickstream/columns';
 import { describe, expect, expectTypeOf, it } from 'vitest';
 import { requireTable } from '../../src/columns/table';
-import { tableToBytes } from '../../src/columns/table-bytes';
+import { tableToData } from '../../src/columns/table-data';
 import { copyTable } from '../../src/columns/table-copy';
 
 const smallHeap = () => createHeap({ megabytes: 0.1, simd: false });
@@ -81,8 +81,8 @@ describe('a table', () => {
       play(restored, future);
       copyTable(requireTable('test', first), requireTable('test', restored));
       expect(play(restored, future)).toEqual(play(first, future));
-      expect(tableToBytes(requireTable('test', restored))).toEqual(
-        tableToBytes(requireTable('test', first)),
+      expect(tableToData(requireTable('test', restored))).toEqual(
+        tableToData(requireTable('test', first)),
       );
     });
     fc.assert(property, { seed: 1, numRuns: 25 });

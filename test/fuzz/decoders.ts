@@ -2,7 +2,8 @@ import { createHeap } from 'tickstream/columns';
 import type { Random } from 'tickstream/math';
 import { formatReplay, parseReplay, ReplayError, type Simulation } from 'tickstream/sim';
 import type { TableNode } from '../../src/columns/table';
-import { tableFromBytes, tableToBytes } from '../../src/columns/table-bytes';
+import { copyTable } from '../../src/columns/table-copy';
+import { tableFromData, tableToData } from '../../src/columns/table-data';
 import { decode, encode } from '../../src/net/codec';
 import { patch } from '../../src/net/delta';
 import { readBatch } from '../../src/net/input-batch';
@@ -60,7 +61,8 @@ export function decoders(): Properties {
   for (let i = 0; i < 5; i++) flock.step([jumping]);
   const flockView = takeView(flock, 0, true);
   const birds = flock.state.birds as unknown as TableNode;
-  const table = tableToBytes(birds);
+  birds.remove(birds.idAt(1));
+  const table = tableToData(birds);
   const replay = formatReplay(peers.scene.host.match.replay());
 
   /** As the codec would hand it over. */
@@ -126,9 +128,14 @@ export function decoders(): Properties {
       flock.checksum(readView(flock, 5, spoilData(random, flockView.data)));
     }),
     'table bytes': each((random) => {
-      const bytes = table.slice();
-      bytes[random.int(0, table.length - 1)] = random.int(0, 255);
-      tableFromBytes(pick(random, [bytes, damage(random, table)]), birds);
+      const [layout, count, pages, rows] = table;
+      const ids = (pages[0] as Float64Array).slice();
+      new Uint8Array(ids.buffer)[random.int(0, ids.byteLength - 1)] = random.int(0, 255);
+      const spoiled = pick(random, [
+        [layout, count, { 0: ids }, rows],
+        [layout, count, pages, damage(random, rows)],
+      ]);
+      copyTable(tableFromData(spoiled, birds), birds);
       for (let row = 0; row < birds.count; row++) birds.remove(birds.idAt(row));
     }, RangeError),
     'snapshot pieces': each((random) => {
