@@ -1,7 +1,7 @@
 import { ALIGNMENT, roundUp } from './allocator';
 import { Blend, BLEND_BYTES } from './blend';
 import type { Block } from './heap';
-import { idSpan } from './row-ids';
+import { idSpan } from './id-pages';
 import type { TableNode } from './table';
 
 /** Room for what only the SIMD kernels need. */

@@ -27,6 +27,15 @@ export function notData(call: string, path: string, part: unknown): DataError {
   return new DataError(call, path, `is ${what}, which is not plain data. ${wayOut}`);
 }
 
+/** The error for an object that has a symbol as a key. */
+export function symbolKey(call: string, path: string, key: symbol): DataError {
+  return new DataError(
+    call,
+    path,
+    `has the key ${String(key)}, which is not plain data. Use a string`,
+  );
+}
+
 /** The error for `keys` that lead too deep into `value`: round a cycle, as a rule. */
 export function tooDeep(call: string, root: string, value: unknown, keys: Keys): DataError {
   const parts = [value];

@@ -1,6 +1,6 @@
 import { ByteWriter } from './byte-writer';
-import { MAX_DEPTH, notData, pathOf, tooDeep } from './data-error';
-import { isPlainArray, isPlainObject, typedArrayKind } from './plain-data';
+import { MAX_DEPTH, notData, pathOf, symbolKey, tooDeep } from './data-error';
+import { findSymbolKey, isPlainArray, isPlainObject, typedArrayKind } from './plain-data';
 import { sortedKeys } from './sorted-keys';
 
 export { DataError, MAX_DEPTH } from './data-error';
@@ -33,7 +33,7 @@ let spare: ByteWriter | undefined;
  *     hashData({ x: 0, y: 2 }) === hashData({ y: 2, x: -0, z: undefined }); // true
  *
  * Plain data is what the table lists, nested up to 64 deep. Anything else, such as NaN, a Map, a
- * class instance or a cycle, is a TypeError that names its path.
+ * class instance, a symbol key or a cycle, is a TypeError that names its path.
  *
  * The hash is `xxHash32` of this encoding: a tag byte, then little-endian values. Lengths take 32
  * bits, and a text is its length and its UTF-16 code units.
@@ -114,6 +114,8 @@ class Encoder {
   #object(object: Record<string, unknown>, depth: number): void {
     const { out } = this;
     this.#enter(OBJECT, depth);
+    const symbol = findSymbolKey(object);
+    if (symbol) throw symbolKey(this.call, this.#pathTo(depth), symbol);
     const countAt = out.length;
     let count = 0;
     out.word(0);
@@ -147,6 +149,10 @@ class Encoder {
   }
 
   #refuse(value: unknown, depth: number): never {
-    throw notData(this.call, pathOf(this.root, this.#keys.slice(0, depth)), value);
+    throw notData(this.call, this.#pathTo(depth), value);
+  }
+
+  #pathTo(depth: number): string {
+    return pathOf(this.root, this.#keys.slice(0, depth));
   }
 }

@@ -12,6 +12,14 @@ export function isPlainArray(value: unknown): value is unknown[] {
   return Array.isArray(value) && Array.isArray(Object.getPrototypeOf(value));
 }
 
+/** An object's first enumerable symbol key. No checksum or message could hold such a field. */
+export function findSymbolKey(object: object): symbol | undefined {
+  for (const key of Object.getOwnPropertySymbols(object)) {
+    if (Object.prototype.propertyIsEnumerable.call(object, key)) return key;
+  }
+  return undefined;
+}
+
 /** Such as `Float32Array`, for a typed array from any realm. A Node Buffer is a `Uint8Array`. */
 export function typedArrayKind(value: unknown): string | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;

@@ -1,13 +1,14 @@
 import { ExtData, type ExtensionCodecType } from '@msgpack/msgpack';
-import { DataError, notData, pathOf } from '../math/data-error';
-import { isPlainArray, isPlainObject, typedArrayKind } from '../math/plain-data';
+import { DataError, notData, pathOf, symbolKey } from '../math/data-error';
+import { findSymbolKey, isPlainArray, isPlainObject, typedArrayKind } from '../math/plain-data';
 import { MAX_NESTING } from './codec-framing';
 import { bytesOf, objectOf, startsWithDigit, TYPED_KINDS, typedArrayOf } from './data-parts';
 import { NetError } from './net-error';
 
-// What the library would change or refuse travels in another form: typed arrays and -0 as
-// extensions, and awkward text as a mark followed by its JSON.
+// What the library would change or refuse travels in another form: typed arrays, -0 and a field that
+// is `undefined` as extensions, and awkward text as a mark followed by its JSON.
 
+const UNDEFINED_FIELD = 126;
 const MINUS_ZERO = 127;
 const MARK = '\x01';
 /** Marked text, a byte order mark, the one key that is refused, and a lone surrogate. */
@@ -46,8 +47,10 @@ export function toWire(value: unknown, path: (string | number)[] = []): unknown 
   if (typeof value === 'boolean' || value === null) return value;
   if (isPlainArray(value)) return partsToWire(value, undefined, path);
   if (isPlainObject(value)) {
-    const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-    const parts = keys.map((key) => value[key]);
+    const symbol = findSymbolKey(value);
+    if (symbol) throw symbolKey('encode', pathOf('value', path), symbol);
+    const keys = Object.keys(value);
+    const parts = Object.values(value);
     const wire = partsToWire(parts, keys, path);
     return wire === parts && !keys.some(isAwkward) ? value : objectOf(keys.map(writeText), wire);
   }
@@ -68,7 +71,10 @@ function partsToWire(
   let wire = parts;
   for (let index = 0; index < parts.length; index++) {
     path.push(keys?.[index] ?? index);
-    const part = toWire(parts[index], path);
+    const isUndefinedField = keys && parts[index] === undefined;
+    const part = isUndefinedField
+      ? new ExtData(UNDEFINED_FIELD, new Uint8Array())
+      : toWire(parts[index], path);
     path.pop();
     if (part === parts[index]) continue;
     if (wire === parts) wire = [...parts];
@@ -91,8 +97,14 @@ export function fromWire(wire: unknown): unknown {
 
   const object = wire as Record<string, unknown>;
   const keys = Object.keys(object);
-  for (const key of keys) object[key] = fromWire(object[key]);
+  for (const key of keys) object[key] = readField(object[key]);
   return keys.some(isMarked) ? objectOf(keys.map(readText), Object.values(object)) : object;
+}
+
+/** Only a field may be `undefined`. Anywhere else, that extension is refused. */
+function readField(wire: unknown): unknown {
+  const isUndefined = wire instanceof ExtData && wire.type === UNDEFINED_FIELD && !wire.data.length;
+  return isUndefined ? undefined : fromWire(wire);
 }
 
 function readExtension(type: number, bytes: Uint8Array): unknown {

@@ -15,7 +15,7 @@ let spareDecoder: Decoder | undefined;
  */
 export function encode(value: unknown): Uint8Array {
   const wire = toWire(value);
-  const encoder = spareEncoder ?? new Encoder({ extensionCodec, ignoreUndefined: true });
+  const encoder = spareEncoder ?? new Encoder({ extensionCodec });
   const bytes = encoder.encodeSharedRef(wire);
   spareEncoder = bytes.length <= MAX_SPARE_BYTES ? encoder : undefined;
   return bytes.slice();

@@ -2,7 +2,7 @@ import { NetError } from './net-error';
 
 /** The payload is the delta of one part, or bytes to write over as many. */
 export const CHANGE = 0;
-/** The payload is an element, a field as `[key, value]`, or bytes. */
+/** The payload is an element, bytes, or a field: `[key, value]`, or `[key]` if it is `undefined`. */
 export const INSERT = 1;
 /** The payload is how many parts or bytes to leave out. */
 export const REMOVE = 2;

@@ -66,17 +66,23 @@ function diffParts(
   let at = 0;
   for (let index = 0; index < next.length; index++) {
     const source = sources ? sources[index]! : index;
-    if (source === NEW) {
-      writer.add(INSERT, at, 0, keys ? [keys[index], next[index]] : next[index]);
+    const part = next[index];
+    // No delta stands for `undefined`, so a field that becomes that is replaced by a new one.
+    if (source === NEW || (part === undefined && base[source] !== undefined)) {
+      writer.add(INSERT, at, 0, keys ? newField(keys[index]!, part) : part);
       continue;
     }
     if (source > at) writer.add(REMOVE, at, source - at, source - at);
-    const delta = diff(base[source], next[index]);
+    const delta = diff(base[source], part);
     if (!Array.isArray(delta) || delta.length) writer.add(CHANGE, source, 1, delta);
     at = source + 1;
   }
   if (at < base.length) writer.add(REMOVE, at, base.length - at, base.length - at);
   return writer.edits;
+}
+
+function newField(key: string, value: unknown): unknown[] {
+  return value === undefined ? [key] : [key, value];
 }
 
 /**
@@ -127,7 +133,7 @@ function patchObject(base: Fields, edits: readonly unknown[]): object {
     },
     change: (at, delta) => add(baseKeys[at]!, patch(baseParts[at], delta)),
     insert(field) {
-      const isField = Array.isArray(field) && field.length === 2 && typeof field[0] === 'string';
+      const isField = Array.isArray(field) && field.length <= 2 && typeof field[0] === 'string';
       if (!isField) throw misfit('a new field is not a key and a value');
       add(field[0] as string, field[1]);
     },
@@ -135,13 +141,6 @@ function patchObject(base: Fields, edits: readonly unknown[]): object {
   return objectOf([...fields.keys()], [...fields.values()]);
 }
 
-/** A field that is `undefined` has no place, as it does not cross the wire. */
 function fieldsOf(object: Fields): [keys: string[], parts: unknown[]] {
-  const keys = Object.keys(object);
-  const parts = Object.values(object);
-  if (!parts.includes(undefined)) return [keys, parts];
-  return [
-    keys.filter((_, i) => parts[i] !== undefined),
-    parts.filter((part) => part !== undefined),
-  ];
+  return [Object.keys(object), Object.values(object)];
 }

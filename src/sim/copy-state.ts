@@ -2,7 +2,7 @@ import { cloneTable } from '../columns/table-copy';
 import { hashTable } from '../columns/table-hash';
 import { isTable, type ReadableTable } from '../columns/table-snapshot';
 import { hashTree, MAX_DEPTH } from '../math/hash-data';
-import { isPlainArray, isPlainObject, typedArrayKind } from '../math/plain-data';
+import { findSymbolKey, isPlainArray, isPlainObject, typedArrayKind } from '../math/plain-data';
 
 class NotPlain extends Error {}
 
@@ -52,6 +52,7 @@ function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth:
     return items;
   }
   if (isPlainObject(value)) {
+    if (findSymbolKey(value)) throw new NotPlain();
     // A spread keeps the object's shape, so only the fields that need it are written again.
     const fields: Record<string, unknown> = { ...value };
     for (const key in fields) {

@@ -52,7 +52,9 @@ export const anyData = fc.letrec((tie) => ({
     { maxDepth: 3 },
     leaf,
     fc.array(tie('data'), { maxLength: 7 }),
-    fc.array(fc.tuple(text, tie('data')), { maxLength: 5 }).map(Object.fromEntries),
+    fc
+      .array(fc.tuple(text, fc.option(tie('data'), { nil: undefined })), { maxLength: 5 })
+      .map(Object.fromEntries),
   ),
 })).data;
 

@@ -39,8 +39,11 @@ describe('encode and decode', () => {
     expect({}).not.toHaveProperty('polluted');
   });
 
-  it('leave out undefined fields', () => {
-    expect(carry({ a: undefined, b: { c: undefined, d: -0 } })).toStrictEqual({ b: { d: -0 } });
+  it('keep undefined fields', () => {
+    expect(carry({ a: undefined, b: { c: undefined, d: -0 } })).toStrictEqual({
+      a: undefined,
+      b: { c: undefined, d: -0 },
+    });
   });
 
   it('carry views, Buffers, bare objects and data from another realm', () => {
@@ -83,6 +86,7 @@ describe('encode', () => {
   it.each([
     [{ a: [0, NaN] }, 'encode: value.a[1] is NaN'],
     [[undefined], 'encode: value[0] is undefined'],
+    [[{ [Symbol('tag')]: 1 }], 'encode: value[0] has the key Symbol(tag)'],
     [{ at: new Date() }, 'encode: value.at is a Date'],
     [1n, 'encode: value is a bigint'],
   ])('names what is not plain data: %#', (value, message) => {

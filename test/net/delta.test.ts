@@ -11,7 +11,7 @@ function send(base: unknown, next: unknown) {
   const bytes = encode(diff(base, next));
   const received = decode(encode(base));
   const before = spell(received);
-  expect(spell(patch(received, decode(bytes)))).toBe(spell(decode(encode(next))));
+  expect(spell(patch(received, decode(bytes)))).toBe(spell(next));
   expect(spell(received)).toBe(before);
   return bytes.length;
 }
@@ -78,7 +78,7 @@ describe('diff and patch', () => {
     expect(patched.list[5]).toBe(base.list[6]);
   });
 
-  it('keep the order of keys, and give an undefined field no place', () => {
+  it('keep the order of keys, and undefined fields', () => {
     send({ a: 1, b: 2, c: 3 }, { c: 3, a: 1, b: 2 });
     send({ a: undefined, b: 1, c: 2 }, { a: 1, b: undefined, c: 3 });
     send({ a: 1 }, { a: 1, ['__proto__']: { polluted: true } });
@@ -152,7 +152,7 @@ describe('patch', () => {
     [[1], [2 ** 52, 1], 'an edit is past the end'],
     [[1], [2, -1], 'a removal has no count'],
     [{ a: 1 }, [1, ['a', 2]], 'it gives an object the same field twice'],
-    [{ a: 1 }, [1, ['b']], 'a new field is not a key and a value'],
+    [{ a: 1 }, [1, ['b', 1, 2]], 'a new field is not a key and a value'],
     [new Uint8Array(1), [1, 2 ** 30], 'an edit to a typed array has no bytes'],
     [new Uint8Array(1), [0, new Uint8Array(2)], 'an edit is past the end'],
     [new Int32Array(1), [2, 1], 'it leaves part of an element in the Int32Array'],
