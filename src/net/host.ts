@@ -78,6 +78,7 @@ class RoomNode<State, Input, Event extends GameEvent>
       new SnapshotRing(runner, 1),
       settings.record ? new Recorder(game, runner.seed, runner.checksum()) : undefined,
     ]);
+    this.#runner.keepsPastHitboxes = true;
     this.#seating = new Seating({
       ...settings,
       identity: { id: game.id, version: game.version, driver: 'predict' },
@@ -136,7 +137,7 @@ class RoomNode<State, Input, Event extends GameEvent>
     const input = this.#takeInput();
     const events = runner.advance(input);
     this.#ring.save();
-    this.#recorder?.add(input, () => runner.checksum());
+    this.#recorder?.add(runner.withoutUnusedLags(input), () => runner.checksum());
     for (const event of events) this.#post(event);
     if (runner.tick % this.#interval === 0) this.#sendSnapshots();
     this.tellCertain(runner.tick, events);

@@ -1,7 +1,7 @@
-import { lastTickOf, type ReplayNode } from './replay';
+import { inputAt, type ReplayNode } from './replay';
 import type { RunnerNode } from './runner';
 import type { GameEvent } from './simulation';
-import type { TickInput } from './tick-input';
+import { hasLag } from './tick-input';
 
 /** A checksum that playing does not give again. The fault lies between it and the one before. */
 export interface Mismatch {
@@ -22,6 +22,7 @@ export class ReplayCursor<State, Input, Event extends GameEvent> {
   constructor(runner: RunnerNode<State, Input, Event>, replay: ReplayNode) {
     this.#runner = runner;
     this.#replay = replay;
+    runner.keepsPastHitboxes = replay.stretches.some(({ input }) => hasLag(input));
     this.#compare();
   }
 
@@ -30,7 +31,7 @@ export class ReplayCursor<State, Input, Event extends GameEvent> {
   }
 
   step(): readonly Event[] {
-    const events = this.#runner.advance(this.#inputOf(this.#runner.tick + 1));
+    const events = this.#runner.advance(inputAt(this.#replay, this.#runner.tick + 1));
     this.#compare();
     return events;
   }
@@ -43,16 +44,5 @@ export class ReplayCursor<State, Input, Event extends GameEvent> {
     const found = this.#runner.checksum();
     this.checked++;
     if (found !== next.checksum) this.mismatch = { tick, recorded: next.checksum, found };
-  }
-
-  #inputOf(tick: number): TickInput {
-    const { stretches } = this.#replay;
-    let low = 0;
-    for (let high = stretches.length - 1; low < high;) {
-      const middle = (low + high) >> 1;
-      if (lastTickOf(stretches[middle]!) < tick) low = middle + 1;
-      else high = middle;
-    }
-    return stretches[low]!.input;
   }
 }

@@ -1,5 +1,6 @@
 import { type Checkpoint, lastTickOf, type Replay, type ReplayHeader } from './replay';
 import { requireReplay, type Stretch } from './replay';
+import { hasLag } from './tick-input';
 
 export const MARKER = 'tickstream';
 export const FORMAT = 1;
@@ -48,7 +49,7 @@ export function formatCheckpoint({ tick, checksum }: Checkpoint): string {
 
 export function formatStretch({ tick, ticks, input }: Stretch): string {
   const inputs = input.map((seat) => (seat ? toHex(seat.bytes) : null));
-  const lags = input.some((seat) => seat?.lag)
+  const lags = hasLag(input)
     ? input.map((seat) => (seat?.lag ? [seat.lag.from, seat.lag.to, seat.lag.alpha] : null))
     : undefined;
   return JSON.stringify({ tick, ticks, inputs, lags });

@@ -4,6 +4,7 @@ import { requireKnownOptions } from '../internal/known-options';
 import { SubscriberList } from '../internal/subscriber-list';
 import type { Loop } from '../loop';
 import type { Match } from './driver-types';
+import { EventHistory } from './event-history';
 import { MatchNode, requireLoop } from './match-node';
 import { type Replay, type ReplayNode, requireReplay } from './replay';
 import { type Mismatch, ReplayCursor } from './replay-cursor';
@@ -38,7 +39,8 @@ export interface Playback<State, Event extends GameEvent = GameEvent, Data = unk
   /** The first checksum that differs, once play or a seek has passed it, however long ago. */
   readonly mismatch$: Observable<Mismatch>;
   /**
-   * Goes to a tick, or to the nearer end for one outside the replay, and tells no events on the way.
+   * Goes to a tick, or to the nearer end for one outside the replay. A seek back cancels the events
+   * that it undoes, newest first. A seek ahead tells the events on the way, marked as `late`.
    * Between ticks, the state is emitted at once. Called in a tick, it takes the place of the next step.
    */
   seek(tick: number): void;
@@ -55,6 +57,8 @@ class PlaybackNode<State, Input, Event extends GameEvent>
   readonly #cursor: ReplayCursor<State, Input, Event>;
   readonly #keyframes: Keyframes<State, Input, Event>;
   readonly #ring: SnapshotRing<State, Input, Event>;
+  /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
+  readonly #events = new EventHistory<Event>();
   readonly #mismatches = new SubscriberList<Mismatch>();
   /** Where the next tick has been asked to go. */
   #target: number | undefined;
@@ -73,7 +77,7 @@ class PlaybackNode<State, Input, Event extends GameEvent>
       (runner) => [
         runner,
         new ReplayCursor(runner, replay),
-        new Keyframes(runner, replay.ticks),
+        new Keyframes(runner, replay),
         new SnapshotRing(runner, 1),
       ],
     );
@@ -104,6 +108,7 @@ class PlaybackNode<State, Input, Event extends GameEvent>
 
   #step(): readonly Event[] {
     const events = this.#cursor.step();
+    this.#events.set(this.#runner.tick, events);
     this.#keyframes.keep();
     // At once, since rules that have gone astray may throw before a seek is over.
     if (this.#cursor.mismatch) this.#mismatches.emit(this.#cursor.mismatch);
@@ -112,9 +117,11 @@ class PlaybackNode<State, Input, Event extends GameEvent>
 
   #goTo(tick: number): void {
     this.#target = undefined;
+    const from = this.#runner.tick;
     this.#keyframes.approach(tick);
     while (this.#runner.tick < tick) this.#step();
     this.#ring.restart();
+    for (const report of this.#events.reportJump(from, tick)) this.tell(report);
     this.status = statusAt(tick, this.#replay);
     this.show(stillStates(this.#runner));
   }

@@ -63,6 +63,17 @@ export class ReplayNode implements Replay {
   }
 }
 
+/** What the seats gave to one of a replay's ticks. */
+export function inputAt({ stretches }: ReplayNode, tick: number): TickInput {
+  let low = 0;
+  for (let high = stretches.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if (lastTickOf(stretches[middle]!) < tick) low = middle + 1;
+    else high = middle;
+  }
+  return stretches[low]!.input;
+}
+
 export function lastTickOf({ tick, ticks }: Stretch): number {
   return tick + ticks - 1;
 }

@@ -1,6 +1,6 @@
 import type { GameEvent } from './simulation';
 
-/** All of a run at one tick: the state, the generator, who is seated and the recent hitboxes. */
+/** All of a run at one tick: the state, the generator, who is seated and the hitboxes. */
 export interface Snapshot {
   readonly tick: number;
 }

@@ -3,7 +3,7 @@ import { requireKnownOptions } from '../internal/known-options';
 import { createRandom, type RandomState, restoreRandom } from '../math';
 import { hashTree } from '../math/hash-data';
 import type { Entity, Ray } from './entity';
-import { Hitboxes } from './hitboxes';
+import { Hitboxes, withShape } from './hitboxes';
 import { HookKeeper } from './hook-keeper';
 import type { Keeper } from './keeper';
 import { PlainKeeper } from './plain-keeper';
@@ -49,6 +49,10 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
   around: Surroundings;
   /** Gives what a ray meets in place of the run's own past, which a client does not draw. */
   sight: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
+  /** Whether inputs may have lags, as on a server. If not, a ray needs only the latest hitboxes. */
+  keepsPastHitboxes = false;
+  /** What each seat's rays have met in the latest tick. Only seats that cast one with a lag are here. */
+  readonly #laggedSights = new Map<number, readonly Entity[]>();
   #disposed = false;
 
   constructor(
@@ -74,6 +78,11 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
 
   get tick(): number {
     return this.around.tick;
+  }
+
+  /** How many ticks before the latest a ray can look back. */
+  get pastHitboxTicks(): number {
+    return this.keepsPastHitboxes || this.sight ? Math.ceil(this.game.hz) : 0;
   }
 
   get state(): State {
@@ -105,6 +114,7 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
       input: input ? game.input.decode(input.bytes) : game.input.neutral,
     }));
 
+    if (this.#laggedSights.size) this.#laggedSights.clear();
     this.keeper.advance((state) => {
       const next = game.step(state, seats, {
         tick,
@@ -118,9 +128,16 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
       tick,
       random: random.state,
       seated: inputs.map((input) => input !== undefined),
-      hitboxes: around.hitboxes?.add(this.#entities(), Math.ceil(game.hz)),
+      hitboxes: around.hitboxes?.add(this.#entities(), this.pastHitboxTicks),
     };
     return events;
+  }
+
+  /** The inputs of the latest tick, without the lags that no ray used. They make the same tick. */
+  withoutUnusedLags(inputs: TickInput): TickInput {
+    return inputs.map((input, seat) =>
+      input?.lag && !this.#laggedSights.has(seat) ? { bytes: input.bytes } : input,
+    );
   }
 
   save(reuse?: Snapshot): SnapshotNode {
@@ -170,9 +187,19 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
     requireObject('raycast', 'ray', ray);
     const { hitboxes } = this.around;
     if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
-    if (ray.seat !== undefined) requireSeat('raycast', this.game, ray.seat);
-    const lag = ray.seat === undefined ? undefined : inputs[ray.seat]?.lag;
-    return (lag && this.sight?.(lag)) ?? hitboxes.seen(lag);
+    const { seat } = ray;
+    if (seat === undefined) return hitboxes.seen(undefined);
+    requireSeat('raycast', this.game, seat);
+    const lag = inputs[seat]?.lag;
+    if (!lag) return hitboxes.seen(undefined);
+
+    let seen = this.#laggedSights.get(seat);
+    if (!seen) {
+      const drawn = this.sight?.(lag);
+      seen = drawn ? withShape(drawn) : hitboxes.seen(lag);
+      this.#laggedSights.set(seat, seen);
+    }
+    return seen;
   }
 
   #requireLive(call: string): void {

@@ -7,7 +7,7 @@ import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './sync-data';
 import { SyncError } from './sync-error';
 import { mutationFault, type Mutator, outsideFault, type Storage } from './sync-faults';
 import type { Watch } from './sync-watch';
-import type { TickInput } from './tick-input';
+import { hasLag, type TickInput } from './tick-input';
 
 export const CALL = 'syncTest';
 /** How long a snapshot is watched for changes: as long as `simulate` keeps one by default. */
@@ -74,6 +74,7 @@ export class SyncRun<State, Input, Event extends GameEvent> {
   private constructor(trial: Trial<State, Input, Event>) {
     this.#trial = trial;
     this.#runner = new RunnerNode(CALL, trial.game, trial.seed);
+    this.#runner.keepsPastHitboxes = trial.inputs.some(hasLag);
     this.#inputs = trial.inputs;
     // Hooks may save dead rows too.
     this.#tables = trial.game.save ? [] : tablesIn(this.#runner.state);
@@ -184,5 +185,5 @@ export function compareOutcomes(a: Outcome, b: Outcome): Difference | undefined 
 }
 
 function hitboxesOf({ around }: SnapshotNode): unknown[] {
-  return around.hitboxes?.seen(undefined).map(hitboxOf) ?? [];
+  return around.hitboxes?.newest.map(hitboxOf) ?? [];
 }

@@ -15,6 +15,10 @@ export interface SeatInput {
 /** All that a tick takes from outside: for each seat, its input, or `undefined` if it is empty. */
 export type TickInput = readonly (SeatInput | undefined)[];
 
+export function hasLag(input: TickInput): boolean {
+  return input.some((seat) => seat?.lag);
+}
+
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a === b) return true;
   if (a.length !== b.length) return false;

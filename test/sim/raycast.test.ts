@@ -136,6 +136,7 @@ describe('a ray with lag', () => {
       entities: (x) => [ball('target', x)],
     });
     const runner = new RunnerNode('test', game, 0);
+    runner.keepsPastHitboxes = true;
     const shoot = (lag?: Lag) => {
       runner.advance([{ bytes: game.input.packedNeutral, lag }]);
       return hit!.entity.pose.position.x;

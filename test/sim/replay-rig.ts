@@ -35,10 +35,11 @@ export function recordInputs<State, Input, Event extends GameEvent>(
 ) {
   const game = requireSimulation('test', simulation);
   const runner = new RunnerNode('test', game, seed);
+  runner.keepsPastHitboxes = true;
   const recorder = new Recorder(game, seed, runner.checksum());
   for (const input of inputs) {
     runner.advance(input);
-    recorder.add(input, () => runner.checksum());
+    recorder.add(runner.withoutUnusedLags(input), () => runner.checksum());
   }
   const replay = recorder.replay(() => runner.checksum());
   runner.dispose();

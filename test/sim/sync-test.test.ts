@@ -158,6 +158,7 @@ describe('syncTest with a replay', () => {
   };
   const game = requireSimulation('test', range);
   const runner = new RunnerNode('test', game, 9);
+  runner.keepsPastHitboxes = true;
   const recorder = new Recorder(game, 9, runner.checksum());
   const checksums = [0];
   for (let tick = 1; tick <= 70; tick++) {
