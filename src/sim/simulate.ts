@@ -3,6 +3,7 @@ import { requireOneOf, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Loop } from '../loop';
 import type { Driver, TickStates } from './driver-types';
+import { EventHistory } from './event-history';
 import { InputLatch } from './input-latch';
 import { MatchNode, requireLoop } from './match-node';
 import { Recorder } from './recorder';
@@ -57,7 +58,7 @@ export interface LocalMatch<
   /**
    * Goes back by `ticks` (1 by default), or as far as the history allows; play goes on from there.
    * Called in a tick, it takes the place of the next step, so a call in each tick plays backwards.
-   * Between ticks, the state is emitted at once.
+   * Between ticks, the state is emitted at once. The events that it undoes are cancelled, newest first.
    */
   rewind(ticks?: number): void;
   /** The match so far, without what was rewound. It needs `record: true`. */
@@ -75,6 +76,8 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   readonly #ring: SnapshotRing<State, Input, Event>;
   readonly #latches: readonly InputLatch<Input>[];
   readonly #recorder: Recorder<State, Input, Event> | undefined;
+  /** The events of the ticks that can still be rewound. */
+  readonly #events = new EventHistory<Event>();
   readonly #history: number;
   /** How far the next tick has been asked to go back. */
   #rewinds = 0;
@@ -129,6 +132,8 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
       const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
       const events = runner.advance(input);
       this.#ring.save();
+      this.#events.set(runner.tick, events);
+      this.#events.forget(this.#ring.oldest);
       this.#recorder?.add(input, () => runner.checksum());
       this.status = 'playing';
       this.tellCertain(runner.tick, events);
@@ -147,6 +152,7 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
     if (target < tick) this.#runner.load(this.#ring.at(target));
     this.#recorder?.cut(target);
     this.status = 'rewinding';
+    for (const report of this.#events.reportJump(tick, target)) this.tell(report);
   }
 }
 

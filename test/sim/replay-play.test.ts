@@ -24,8 +24,10 @@ describe('playReplay', () => {
         output('state', playback.state$.pipe(map(({ current }) => current)));
         if (!diagram.includes('seek')) return;
         output('status', playback.status$.pipe(map((status) => status[0])));
-        const confirmed = playback.event$.pipe(filter(({ status }) => status === 'confirmed'));
-        output('events', confirmed.pipe(map(({ tick }) => tick)));
+        const fresh = playback.event$.pipe(
+          filter(({ status, late }) => status === 'confirmed' && !late),
+        );
+        output('events', fresh.pipe(map(({ tick }) => tick)));
         source<number>('seek').subscribe(({ value }) => playback.seek(value));
       },
       { hz: 100, column: 5 },
