@@ -1,9 +1,10 @@
-import { fail, requireWhole } from '../internal/check';
+import { fail, requireOneOf, requireWhole } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { type Replay, ReplayNode, requireReplay } from './replay';
 import { type Game, type GameEvent, requireSimulation, type Simulation } from './simulation';
 import { idleRandomFault } from './sync-faults';
 import { watchGame } from './sync-game';
+import { findSwappedIds } from './sync-ids';
 import { randomInputs, recordedInputs, scriptedInputs } from './sync-inputs';
 import { checkCreate, playStraight, playWithRollbacks } from './sync-passes';
 import { faultBehind, recordRest } from './sync-rest';
@@ -23,13 +24,15 @@ export interface SyncTestOptions<Input> {
    * random inputs for a few ticks each, and now and then leave and join.
    */
   inputs?: ((tick: number, seat: number) => Input | undefined) | Replay;
+  /** Whether to warn of entity ids that would swap places under prediction; true by default. */
+  online?: boolean;
 }
 
-/** A call that did no harm here, but may elsewhere. */
+/** Something that did no harm here, but may elsewhere. */
 export interface SyncWarning {
-  /** Such as `Math.sin`. */
+  /** The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap places. */
   readonly name: string;
-  /** That of the first call; 0 for `create`. */
+  /** The tick in which it was first seen; 0 for `create`. */
   readonly tick: number;
   readonly message: string;
 }
@@ -39,11 +42,11 @@ export interface SyncReport {
   readonly ticks: number;
   /** After the last tick, as a runner gives it. */
   readonly checksum: number;
-  /** One for each function, in order of tick. */
+  /** One for each name, in order of tick. */
   readonly warnings: readonly SyncWarning[];
 }
 
-const OPTIONS = ['ticks', 'seed', 'rollbackTicks', 'inputs'] as const;
+const OPTIONS = ['ticks', 'seed', 'rollbackTicks', 'inputs', 'online'] as const;
 const INEXACT = 'Engines disagree on its last bits: use fixed point, or arithmetic and Math.sqrt';
 const CLOCK = 'No field was seen to depend on it, and none may';
 
@@ -62,8 +65,9 @@ export function syncTest<State, Input, Event extends GameEvent>(
 ): SyncReport {
   const checked = requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, OPTIONS);
-  const { rollbackTicks: depth = 8 } = options;
+  const { rollbackTicks: depth = 8, online = true } = options;
   requireWhole(CALL, 'rollbackTicks', depth, 1);
+  requireOneOf(CALL, 'online', online, [true, false]);
   const { seed, inputs } = readInputs(checked, options);
 
   const watch = new Watch();
@@ -84,6 +88,8 @@ export function syncTest<State, Input, Event extends GameEvent>(
   const roll = watch.impure.get('Math.random');
   if (roll) throw idleRandomFault(roll);
   const warnings = [...warn(watch.inexact, INEXACT), ...warn(watch.impure, CLOCK)];
+  const swap = online && findSwappedIds(checked, seed, inputs);
+  if (swap) warnings.push(swap);
   return { ticks: inputs.length, checksum, warnings: warnings.sort((a, b) => a.tick - b.tick) };
 }
 
