@@ -2,6 +2,7 @@ import { type Quat, slerp, type Vec3 } from '../math';
 import { addScaled, dot } from '../math/vec3';
 import { angleOf, IDENTITY, invert, multiply } from '../math/quat';
 import type { Entity } from '../sim';
+import { hasTeleported } from '../sim/blend-entities';
 import type { PoseGap } from './predict-types';
 
 /** Below this, in units and radians, what is left of a correction is dropped. */
@@ -13,9 +14,15 @@ interface Offset {
   readonly rotation: Quat;
 }
 
-/** Hides corrections: an entity is drawn where it was, and eased to where it should be. */
+/** An offset holds only until its entity's next teleport. */
+type Correction = Offset & Pick<Entity, 'teleports'>;
+
+/**
+ * Hides corrections: an entity is drawn where it was, and eased to where it should be. A teleport is
+ * never eased, however short it is.
+ */
 export class Smoother {
-  readonly #offsets = new Map<Entity['id'], Offset>();
+  readonly #offsets = new Map<Entity['id'], Correction>();
 
   constructor(
     private readonly halfLife: number,
@@ -23,24 +30,32 @@ export class Smoother {
   ) {}
 
   /** Takes in the correction of one entity at one tick, and tells how large it was. */
-  correct({ id, pose: before }: Entity, { pose: after }: Entity): PoseGap {
+  correct(predicted: Entity, corrected: Entity): PoseGap {
+    const { id, pose: before } = predicted;
+    const { teleports, pose: after } = corrected;
     const jump: Offset = {
       position: addScaled(before.position, after.position, -1),
       rotation: multiply(before.rotation ?? IDENTITY, invert(after.rotation ?? IDENTITY)),
     };
-    const earlier = this.#offsets.get(id);
+    const earlier = this.#offsetOf(predicted);
     const offset = earlier ? combine(earlier, jump) : jump;
-    if (exceeds(sizeOf(offset), this.snap)) this.#offsets.delete(id);
-    else this.#offsets.set(id, offset);
+    if (hasTeleported(predicted, corrected) || exceeds(sizeOf(offset), this.snap)) this.forget(id);
+    else this.#offsets.set(id, { ...offset, teleports });
     return sizeOf(jump);
+  }
+
+  /** Drops what is left of an entity's corrections, so that it is drawn where it is. */
+  forget(id: Entity['id']): void {
+    this.#offsets.delete(id);
   }
 
   advance(delta: number): void {
     const kept = this.halfLife ? 0.5 ** (delta / this.halfLife) : 0;
-    for (const [id, { position, rotation }] of this.#offsets) {
+    for (const [id, { position, rotation, teleports }] of this.#offsets) {
       const offset = {
         position: addScaled(position, position, kept - 1),
         rotation: slerp(IDENTITY, rotation, kept),
+        teleports,
       };
       if (exceeds(sizeOf(offset), { distance: SETTLED, angle: SETTLED }))
         this.#offsets.set(id, offset);
@@ -50,7 +65,7 @@ export class Smoother {
 
   /** The entity as it should be drawn. */
   apply(entity: Entity): Entity {
-    const offset = this.#offsets.get(entity.id);
+    const offset = this.#offsetOf(entity);
     if (!offset) return entity;
     const { pose } = entity;
     const { position, rotation } = combine(offset, {
@@ -61,6 +76,11 @@ export class Smoother {
       ...entity,
       pose: pose.rotation ? { ...pose, position, rotation } : { ...pose, position },
     };
+  }
+
+  #offsetOf(entity: Entity): Offset | undefined {
+    const offset = this.#offsets.get(entity.id);
+    return offset && !hasTeleported(offset, entity) ? offset : undefined;
   }
 }
 

@@ -3,7 +3,8 @@ import type { Entity } from './entity';
 
 /**
  * The entities `alpha` of the way between two ticks. Those of `from` are there until alpha is 1,
- * and those of `to` from then on; past 1, poses are extrapolated.
+ * and those of `to` from then on; past 1, poses are extrapolated. An entity that has teleported
+ * between the ticks stands still.
  *
  * What is drawn and what a ray meets both come from here, so it uses only arithmetic and `sqrt`,
  * which give the same bits in every engine.
@@ -25,7 +26,7 @@ export function blendEntities(
     if (other?.id !== entity.id) {
       other = (byId ??= new Map(others.map((each) => [each.id, each]))).get(entity.id);
     }
-    if (!other) return entity;
+    if (!other || hasTeleported(entity, other)) return entity;
     const pose = isPast
       ? blendPose(other.pose, entity.pose, alpha)
       : blendPose(entity.pose, other.pose, alpha);
@@ -33,7 +34,12 @@ export function blendEntities(
   });
 }
 
-function blendPose(from: Pose, to: Pose, alpha: number): Pose {
+/** Whether the rules have marked a teleport between two moments of one entity. */
+export function hasTeleported(a: Pick<Entity, 'teleports'>, b: Pick<Entity, 'teleports'>): boolean {
+  return (a.teleports ?? 0) !== (b.teleports ?? 0);
+}
+
+export function blendPose(from: Pose, to: Pose, alpha: number): Pose {
   const position = lerpVec3(from.position, to.position, alpha);
   const pose: Pose = to.rotation
     ? { position, rotation: nlerp(from.rotation ?? to.rotation, to.rotation, alpha) }

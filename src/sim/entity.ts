@@ -10,6 +10,11 @@ export interface Entity<Data = unknown> {
   /** The seat that controls it. */
   readonly owner?: number | undefined;
   readonly pose: Pose;
+  /**
+   * A count for the rules to raise at each respawn or teleport; 0 by default. Poses with different
+   * counts are never blended, so the entity jumps, both where it is drawn and where rays meet it.
+   */
+  readonly teleports?: number | undefined;
   /** Rays pass through an entity without one. */
   readonly shape?: Shape | undefined;
   /** Bits to match against a ray's `mask`; 1 by default. */
