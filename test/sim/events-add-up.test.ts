@@ -34,8 +34,8 @@ function addUp(reports: readonly EventReport[]) {
   return standing;
 }
 
-const spell = ({ status, event, tick: _, ...marks }: EventReport) =>
-  [status, event.key, ...Object.keys(marks)].join(' ');
+const spell = ({ status, event, ...rest }: EventReport) =>
+  [status, event.key, ...Object.keys(rest).filter((key) => key !== 'tick')].join(' ');
 /** Ticks to play, where to jump, and whether the jump is asked for in a tick. */
 const moves = fc.array(fc.tuple(fc.nat(15), fc.nat(130), fc.boolean()), { maxLength: 12 });
 
