@@ -53,12 +53,21 @@ export function dialWebSocket(
   });
 }
 
-function readAddress(call: string, url: string | URL): string {
+/** The absolute `ws:` or `wss:` form of an address. */
+export function readAddress(call: string, url: string | URL): string {
   const text = url instanceof URL ? url.href : url;
-  const base = typeof location === 'undefined' ? undefined : location.href;
-  const href = typeof text === 'string' && URL.canParse(text, base) ? new URL(text, base).href : '';
+  const href = typeof text === 'string' ? resolve(text) : '';
   if (!/^(ws|http)s?:[^#]*$/.test(href)) fail(call, 'url', 'a ws: or wss: address without #', text);
   return href.replace(/^http/, 'ws');
+}
+
+/** An address counted from the page's, or '' if the text is none. */
+function resolve(text: string): string {
+  try {
+    return new URL(text, typeof location === 'undefined' ? undefined : location.href).href;
+  } catch {
+    return '';
+  }
 }
 
 function readClass(call: string, options: WebSocketOptions): new (url: string) => WebSocketLike {
