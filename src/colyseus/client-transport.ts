@@ -1,28 +1,29 @@
-import { fromHost } from '../net/handshake';
 import { TransportNode } from '../net/transport-node';
 import { bufferedIn, CHANNEL, type ClientLike } from './colyseus-like';
+import { isEndOfMatch, welcomeIn } from './greetings';
 
-/**
- * The server's end of a connection.
- *
- * @param hooks - `seated` is told the seat in the room's welcome, which is all that we read.
- */
-export function fromClient(
-  client: ClientLike,
-  hooks: { seated(seat: number): void; close(): void },
-): TransportNode {
+export interface ClientHooks {
+  /** Told the seat in the room's welcome. */
+  seated(seat: number): void;
+  /** @param isOver - Whether the last message told the player that the match has ended. */
+  close(isOver: boolean): void;
+}
+
+/** The server's end of a connection. */
+export function fromClient(client: ClientLike, hooks: ClientHooks): TransportNode {
   let isSeated = false;
+  let isOver = false;
   return new TransportNode({
+    reliable: true,
     send(bytes) {
       client.sendBytes(CHANNEL, bytes);
-      if (isSeated) return;
-      // Until the welcome, a room says nothing but what every host does.
-      const message = fromHost.read(bytes);
-      if (message.type !== 'welcome') return;
+      isOver = isEndOfMatch(bytes);
+      const welcome = isSeated ? undefined : welcomeIn(bytes);
+      if (!welcome) return;
       isSeated = true;
-      hooks.seated(message.seat);
+      hooks.seated(welcome.seat);
     },
-    close: () => hooks.close(),
+    close: () => hooks.close(isOver),
     buffered: () => bufferedIn(client.ref),
   });
 }

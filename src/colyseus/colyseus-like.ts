@@ -1,6 +1,9 @@
 // What we use of Colyseus. Nothing is imported from it, so a page gets none of its server.
 
-/** The type of the Colyseus messages that carry ours. A small number takes one byte. */
+/**
+ * The type of the Colyseus messages that carry ours. A small number takes one byte. Besides bytes,
+ * it carries the two values of the exchange in `user-places.ts`.
+ */
 export const CHANNEL = 116;
 
 /** A `Client` of `@colyseus/core`: one connection, on the server. */
@@ -12,31 +15,48 @@ export interface ClientLike {
   readonly auth?: unknown;
   /** The socket. */
   readonly ref: object;
+  /** The secret that leads back to its place. Each connection gets a new one. */
+  readonly reconnectionToken: string;
+  send(type: number, value: string): void;
   sendBytes(type: number, bytes: Uint8Array): void;
 }
 
 /** A `Room` of `@colyseus/core`. */
 export interface ColyseusRoomLike {
   readonly roomId: string;
+  readonly roomName: string;
   maxClients: number;
+  /** A store that all processes share. */
+  readonly presence: {
+    get(key: string): unknown;
+    setex(key: string, value: string, seconds: number): unknown;
+    del(key: string): unknown;
+  };
   readonly clock: { setTimeout(run: () => void, delay: number): { clear(): void } };
   onMessageBytes(type: number, listener: (client: ClientLike, bytes: Uint8Array) => void): unknown;
+  onMessage(type: number, listener: (client: ClientLike, value: unknown) => void): unknown;
   /** It has no `reject` if Colyseus declines. */
   allowReconnection(
     client: ClientLike,
     seconds: 'manual',
-  ): { catch(handle: () => void): unknown; reject?: Function };
+  ): { then(resolved: () => void, rejected: () => void): unknown; reject?: Function };
+  /** Gives the session that a reconnection token leads to, and ends its old connection. */
+  checkReconnectionToken(token: string): string | undefined;
   kickClient(sessionId: string, code: number): void;
   setMatchmaking(updates: { maxClients: number }): Promise<void>;
+  lock(): Promise<void>;
+  disconnect(code?: number): Promise<unknown>;
   onBeforeShutdown(): void;
 }
 
 /** A `Room` of `@colyseus/sdk`: one connection, on the client. */
 export interface ColyseusSdkRoomLike {
+  readonly roomId: string;
   readonly reconnectionToken: string;
   readonly reconnection: { enabled: boolean };
   readonly connection: { readonly transport: object };
-  onMessage(type: number, listener: (bytes: Uint8Array) => void): unknown;
+  onMessage(type: number, listener: (message: Uint8Array | string) => void): unknown;
+  send(type: number, value: string): void;
   onLeave(listener: (code: number, reason?: string) => void): unknown;
   sendBytes(type: number, bytes: Uint8Array): void;
   leave(consented: boolean): unknown;
@@ -44,6 +64,7 @@ export interface ColyseusSdkRoomLike {
 
 /** A `Client` of `@colyseus/sdk`. */
 export interface ColyseusSdkLike {
+  readonly settings?: { hostname: string; port?: number; pathname?: string };
   reconnect(reconnectionToken: string): Promise<ColyseusSdkRoomLike>;
 }
 

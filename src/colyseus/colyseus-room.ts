@@ -1,15 +1,16 @@
 import { fail, requireObject, requireString } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import { readRoomSettings } from '../net/host';
-import { readLimits } from '../net/limits';
+import { Addresses } from '../server/addresses';
 import { Directory } from '../server/directory';
 import { Meter } from '../server/meter';
-import { DIRECTORY_OPTIONS, usualDirectoryLimits } from '../server/options';
+import { DIRECTORY_OPTIONS, readServerLimits, usualDirectoryLimits } from '../server/options';
 import { shield } from '../net/shield';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
 import { Bridge } from './bridge';
 import { CHANNEL, type ClientLike, type ColyseusRoomLike } from './colyseus-like';
+import { observeJoins } from './internals';
 import type { ColyseusRoomOptions, ColyseusRooms } from './types';
 
 const CALL = 'colyseusRoom';
@@ -44,12 +45,18 @@ export function colyseusRoom<
   const Base = requireRoomClass(Room);
   requireWebSocket();
   requireOptions(options);
-  const { shutdownReason = 'the server has closed', ...settings } = options;
+  const { shutdownReason = 'the server has closed', proxies, ...settings } = options;
   requireString(CALL, 'shutdownReason', shutdownReason);
   const usual = usualDirectoryLimits(game);
-  const limits = { ...readLimits(CALL, settings.limits, usual), connections: Infinity };
-  const { timeout } = readRoomSettings(CALL, game, { timeout: settings.timeout });
-  const meter: Meter = new Meter(CALL, () => rooms.size);
+  const limits = readServerLimits(CALL, settings.limits, usual);
+  const addresses = new Addresses(CALL, proxies);
+  const { timeout, reconnectWindow } = settings;
+  const times = readRoomSettings(CALL, game, { timeout, reconnectWindow });
+  const meter: Meter = new Meter(
+    CALL,
+    () => rooms.size,
+    () => rooms.takeSlowRooms(),
+  );
   const rooms = new Directory(CALL, game, { ...settings, limits }, meter.clock(game.hz));
   const bridges = new Map<string, Bridge>();
   rooms.opened.subscribe(({ name, room }) => bridges.get(name)?.follow(room));
@@ -57,20 +64,33 @@ export function colyseusRoom<
   class GameRoom extends Base {
     override maxClients = game.seats;
 
-    readonly #bridge: Bridge = new Bridge(this, timeout, (transport, user) => {
-      const name = this.roomId;
-      bridges.set(name, this.#bridge);
-      meter.watch(transport, { name, address: undefined, user });
-      rooms.join(name, transport, user);
+    readonly #clientAddresses = new WeakMap<ClientLike, string | undefined>();
+    readonly #bridge: Bridge = new Bridge(this, times, {
+      watch: (transport, client, user) => {
+        meter.watch(transport, {
+          name: this.roomId,
+          address: this.#clientAddresses.get(client),
+          user,
+        });
+      },
+      join: (transport, client, user) => {
+        const network = addresses.networkOf(this.#clientAddresses.get(client));
+        bridges.set(this.roomId, this.#bridge);
+        rooms.join(this.roomId, transport, { user, network });
+      },
     });
 
     constructor() {
       super();
       this.onMessageBytes(CHANNEL, (client, bytes) => this.#bridge.hear(client, bytes));
+      this.onMessage(CHANNEL, (client, search) => this.#bridge.hearSearch(client, search));
+      observeJoins(this, (client, remoteAddress, forwardedFor) => {
+        this.#clientAddresses.set(client, addresses.clientOf(remoteAddress, forwardedFor));
+      });
     }
 
-    onJoin(client: ClientLike): void {
-      this.#bridge.arrive(client);
+    onJoin(client: ClientLike): Promise<void> {
+      return this.#bridge.join(client);
     }
 
     onReconnect(client: ClientLike): void {
@@ -88,6 +108,17 @@ export function colyseusRoom<
     onDispose(): void {
       bridges.delete(this.roomId);
       this.#bridge.close();
+    }
+
+    override checkReconnectionToken(token: string): string | undefined {
+      this.#bridge.expect(token);
+      return super.checkReconnectionToken(token);
+    }
+
+    /** The game ends first, so that its last events leave before the sockets close. */
+    override disconnect(code?: number): Promise<unknown> {
+      this.#bridge.close();
+      return super.disconnect(code);
     }
 
     override onBeforeShutdown(): void {
@@ -110,7 +141,7 @@ function requireOptions(options: ColyseusRoomOptions): void {
   const hook = ['authenticate', 'origin'].find((name) => name in options);
   if (hook)
     throw new TypeError(`${CALL}: it has no ${hook} option. Give the room's class an onAuth`);
-  requireKnownOptions(CALL, options, [...DIRECTORY_OPTIONS, 'shutdownReason']);
+  requireKnownOptions(CALL, options, [...DIRECTORY_OPTIONS, 'proxies', 'shutdownReason']);
 }
 
 function requireRoomClass(Room: new () => ColyseusRoomLike): new () => ColyseusRoomLike {

@@ -1,17 +1,19 @@
-import { Observable, ReplaySubject, type Subscriber } from 'rxjs';
+import { Observable, type Subscriber } from 'rxjs';
 import { fail, requireFunction, requireObject } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
 import type { Transport } from '../net';
 import type { ColyseusSdkLike, ColyseusSdkRoomLike } from './colyseus-like';
-import { lapseOf, refusalOf } from './refusals';
-import { fromSdkRoom, refusing } from './room-transport';
+import { refusalOf } from './refusals';
+import { RoomFinder } from './room-finder';
+import { fromSdkRoom } from './room-transport';
 import type { ColyseusConnectOptions, ColyseusConnector } from './types';
 
 const CALL = 'connectColyseus';
 
 /**
  * Reaches a `colyseusRoom`. The first subscription calls `join`, and later ones return to the same
- * room for as long as it keeps the player's seat. Give each player a connector of its own.
+ * room for as long as it keeps the player's seat. In a page, so does the connector that makes the
+ * same request after a reload. Give each player a connector of its own.
  *
  * @param client - A `Client` from `@colyseus/sdk`.
  * @param join - Asks Colyseus for a room, in any of its ways.
@@ -29,44 +31,31 @@ export function connectColyseus(
   requireObject(CALL, 'client', client);
   requireFunction(CALL, 'client.reconnect', Reflect.get(client, 'reconnect'));
   requireFunction(CALL, 'join', join);
-  let ticket = readTicket(options);
+  const finder = new RoomFinder(client, join, readTicket(options));
   let connections = 0;
-  const tickets = new ReplaySubject<string>(1);
 
-  async function enter(subscriber: Subscriber<Transport>): Promise<void> {
+  async function connect(subscriber: Subscriber<Transport>): Promise<void> {
+    // A failure to come back says nothing of the player, so it is always tried again.
+    const ownRoom = await finder.comeBack();
+    if (ownRoom) return handOver(ownRoom, subscriber);
+    if (subscriber.closed) return;
     try {
-      const room = requireRoom(await join());
-      if (!subscriber.closed) keepTicket(room);
+      const room = requireRoom(await finder.enter());
+      if (!subscriber.closed) finder.keep(room);
       handOver(room, subscriber);
     } catch (error) {
-      subscriber.error(refusalOf(CALL, error) ?? error);
+      throw refusalOf(CALL, error) ?? error;
     }
-  }
-
-  async function comeBack(subscriber: Subscriber<Transport>, used: string): Promise<void> {
-    try {
-      const room = await client.reconnect(used);
-      // Even if it comes too late, it has used up the ticket.
-      keepTicket(room);
-      handOver(room, subscriber);
-    } catch (error) {
-      const lapse = ticket === used && !subscriber.closed && lapseOf(error);
-      if (!lapse) return subscriber.error(error);
-      ticket = undefined;
-      // A player who has not played yet then starts afresh, as it does on any other server.
-      subscriber.next(refusing(lapse));
-      subscriber.complete();
-    }
-  }
-
-  function keepTicket(room: ColyseusSdkRoomLike): void {
-    ticket = room.reconnectionToken;
-    tickets.next(ticket);
   }
 
   function handOver(room: ColyseusSdkRoomLike, subscriber: Subscriber<Transport>): void {
     connections++;
-    const transport = fromSdkRoom(CALL, room, () => connections--);
+    const transport = fromSdkRoom(CALL, room, {
+      address: finder.addressOf(room),
+      seated: (seatSecret) => finder.store(seatSecret),
+      redirected: (ticket) => finder.redirect(ticket),
+      closed: () => connections--,
+    });
     if (subscriber.closed) return transport.close();
     subscriber.next(transport);
     subscriber.complete();
@@ -74,15 +63,15 @@ export function connectColyseus(
 
   const connector = new Observable<Transport>((subscriber) => {
     if (connections) throw new Error(`${CALL}: it is in use. Give each player one of its own`);
-    void (ticket === undefined ? enter(subscriber) : comeBack(subscriber, ticket));
+    connect(subscriber).catch((error: unknown) => subscriber.error(error));
   });
-  return Object.assign(connector, { ticket$: tickets.asObservable() });
+  return Object.assign(connector, { ticket$: finder.tickets.asObservable() });
 }
 
-function readTicket(options: ColyseusConnectOptions): string | undefined {
+function readTicket(options: ColyseusConnectOptions): string | null | undefined {
   requireKnownOptions(CALL, options, ['ticket']);
-  const ticket = options.ticket ?? undefined;
-  if (ticket === undefined || (typeof ticket === 'string' && /^[\w-]+:[\w-]+$/.test(ticket))) {
+  const { ticket } = options;
+  if (ticket == null || (typeof ticket === 'string' && /^[\w-]+:[\w-]+$/.test(ticket))) {
     return ticket;
   }
   return fail(CALL, 'ticket', 'a value from ticket$', ticket);

@@ -1,6 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { Connector } from '../net';
 import type {
+  EndpointLimits,
   EndpointOptions,
   RoomServer,
   RoomServerLimits,
@@ -8,9 +9,12 @@ import type {
 } from '../server/types';
 import type { GameEvent } from '../sim';
 
-export interface ColyseusRoomOptions extends Omit<ServeRoomsOptions, keyof EndpointOptions> {
+export interface ColyseusRoomOptions extends Omit<
+  ServeRoomsOptions,
+  Exclude<keyof EndpointOptions, 'proxies'>
+> {
   /** How many may connect is for Colyseus to say. */
-  limits?: Partial<Omit<RoomServerLimits, 'connections'>>;
+  limits?: Partial<Omit<RoomServerLimits, keyof EndpointLimits>>;
   /** What players are told when Colyseus shuts down; 'the server has closed' by default. */
   shutdownReason?: string;
 }
@@ -22,7 +26,10 @@ export type ColyseusRooms<State, Event extends GameEvent = GameEvent, Data = unk
 >;
 
 export interface ColyseusConnectOptions {
-  /** From `ticket$`: leads back to a room after a reload. If it has lapsed, `join` is called. */
+  /**
+   * From `ticket$`: leads back to a room. If it has lapsed, `join` is called. By default a page
+   * stores its ticket for a reload. Giving this, even as `null`, turns that off.
+   */
   ticket?: string | null | undefined;
 }
 

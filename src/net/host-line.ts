@@ -1,18 +1,26 @@
 import { HOST_GRACE, MEET, type PeerMessage, type ServerMessage } from './meeting-protocol';
 import type { Ticket } from './meeting-protocol';
+import { mayPass } from './limits';
 import { NetError } from './net-error';
 import { type LineListener, ServerLine } from './server-line';
 import type { Connector } from './transport';
 
-/** How many milliseconds pass between a failure and the next try. */
-const RETRY = 200;
+/** The wait after a failure. A newcomer's doubles each time, up to the longest. */
+const RETRY_MS = 200;
+const LONGEST_RETRY_MS = 2000;
 /** How many milliseconds pass between pings. */
 const PING_INTERVAL = 1000;
 /** How many may go unanswered. They are counted, not timed, so a stall of ours is no silence. */
 const MAX_UNANSWERED = 3;
 
-/** A newcomer's line to the server. Once it is the host's, it comes back by itself after a break. */
+/**
+ * A newcomer's line to the server. It dials again after any failure that may pass: a newcomer until
+ * its owner closes it, and a host for as long as the server keeps its meeting.
+ */
 export class HostLine {
+  /** Why the latest attempt failed. */
+  lastFailure: unknown;
+  #newcomerRetryMs = RETRY_MS;
   #line: ServerLine | undefined;
   /** A line that fell silent. If it lives, closing it would tell the server that we have left. */
   #silent: ServerLine | undefined;
@@ -75,21 +83,24 @@ export class HostLine {
 
   #lose(cause: unknown): void {
     clearInterval(this.#pings);
-    if (this.#isFinal(cause) || !this.#ticket) return this.#end(cause);
-    this.#retry = setTimeout(() => this.dial(), RETRY);
+    if (isFinal(cause)) return this.#end(cause);
+    this.lastFailure = cause;
+    this.#retry = setTimeout(() => this.dial(), this.#ticket ? RETRY_MS : this.#newcomerRetryMs);
+    if (!this.#ticket) {
+      this.#newcomerRetryMs = Math.min(2 * this.#newcomerRetryMs, LONGEST_RETRY_MS);
+      return;
+    }
     this.#deadline ??= setTimeout(() => {
       this.#end(new NetError('timeout', `${MEET}: the server has been lost`, { cause }));
     }, HOST_GRACE);
-  }
-
-  /** While the host is away, the limit that it can meet is that on connections, which may pass. */
-  #isFinal(cause: unknown): boolean {
-    if (!(cause instanceof NetError) || cause.fault === 'timeout') return false;
-    return cause.fault !== 'limit' || this.#deadline === undefined;
   }
 
   #end(error: unknown): void {
     this.close();
     this.listener.end(error);
   }
+}
+
+function isFinal(cause: unknown): boolean {
+  return cause instanceof NetError && cause.fault !== 'timeout' && !mayPass(cause);
 }

@@ -10,7 +10,8 @@ import { NetError } from './net-error';
 /**
  * Goes to a meeting on a `servePeers` server, emits the peers for `rollback`, and completes. The
  * first there is the host. Each guest connects to it over a WebRTC data channel, or else through
- * the server. It fails with a `NetError` if the server refuses, or cannot be reached.
+ * the server. It fails with a `NetError` if the server refuses. A server that is full, or cannot be
+ * reached, is tried again until `timeout`.
  *
  * A guest has nothing open but its connection. The host keeps a socket until `guest$` has been let
  * go and its transports closed, which disposing of the match does, or else until `close()`.
@@ -38,11 +39,9 @@ export function meetPeers(url: string | URL, options: MeetPeersOptions = {}): Ob
         else if (message.type === 'hosting') emit((host = new MeetingHost(settings, line)));
         else if (message.type === 'invited') emit(new MeetingGuest(settings, message.ticket));
       },
-      end: (error) => (host ? host.loseServer(error) : subscriber.error(toNetError(error))),
+      end: (error) => (host ? host.loseServer(error) : subscriber.error(error)),
     });
-    const timer = setTimeout(() => {
-      subscriber.error(new NetError('timeout', `${MEET}: no answer came in ${timeout} ms`));
-    }, timeout);
+    const timer = setTimeout(() => subscriber.error(givingUp(line.lastFailure, timeout)), timeout);
 
     line.dial();
     return () => {
@@ -52,8 +51,9 @@ export function meetPeers(url: string | URL, options: MeetPeersOptions = {}): Ob
   });
 }
 
-function toNetError(cause: unknown): NetError {
+/** The error of a newcomer whose time has run out. It names the last failure, if there was one. */
+function givingUp(cause: unknown, timeout: number): NetError {
   if (cause instanceof NetError) return cause;
   if (cause instanceof Error) return new NetError('timeout', cause.message, { cause });
-  return new NetError('closed', `${MEET}: the server hung up without an answer`);
+  return new NetError('timeout', `${MEET}: no answer came in ${timeout} ms`);
 }

@@ -1,12 +1,14 @@
 import { fail, requireFunction, requireOneOf, requirePositive } from '../internal/check';
 import { requireKnownOptions } from '../internal/known-options';
-import { dialWebSocket } from './connect-web-socket';
+import { dialWebSocket, readAddress } from './connect-web-socket';
 import { MEET } from './meeting-protocol';
 import type { IceServer, MeetPeersOptions } from './meeting-types';
 import type { Connector } from './transport';
 
 export interface MeetSettings {
   readonly server: Connector;
+  /** The meeting's URL, under which a guest's page stores its seat's token. */
+  readonly address: string;
   readonly timeout: number;
   readonly mayRelay: boolean;
   /** Missing where no data channel is to be tried. */
@@ -34,6 +36,7 @@ export function readMeetOptions(url: string | URL, options: MeetPeersOptions): M
   const isDirect = Connection !== undefined && relay !== 'always';
   return {
     server,
+    address: readAddress(MEET, url),
     timeout: Math.min(timeout, MAX_TIMEOUT),
     mayRelay: relay !== 'never',
     createConnection: isDirect ? readIceServers(Connection, [...iceServers]) : undefined,

@@ -17,18 +17,7 @@ export interface LinkOwner {
 
 /** One end of a connection between a guest and its host: a data channel, or else the relay. */
 export abstract class PeerLink {
-  readonly transport = new TransportNode({
-    send: (bytes) => {
-      if (this.via === 'direct') this.channel?.send(bytes);
-      else this.say({ type: 'data', bytes });
-    },
-    buffered: () => this.channel?.buffered ?? this.owner.buffered(),
-    close: () => {
-      clearTimeout(this.#deadline);
-      this.dropChannel();
-      this.owner.end(this.#error);
-    },
-  });
+  readonly transport: TransportNode;
   /** Set once both ends have agreed. */
   protected via: Via | undefined;
   protected channel: DataChannel | undefined;
@@ -39,7 +28,21 @@ export abstract class PeerLink {
     protected readonly settings: MeetSettings,
     private readonly owner: LinkOwner,
   ) {
-    const { timeout } = settings;
+    const { timeout, address } = settings;
+    // It is not `reliable` even when relayed: the server drops what a full buffer has no room for.
+    this.transport = new TransportNode({
+      address,
+      send: (bytes) => {
+        if (this.via === 'direct') this.channel?.send(bytes);
+        else this.say({ type: 'data', bytes });
+      },
+      buffered: () => this.channel?.buffered ?? owner.buffered(),
+      close: () => {
+        clearTimeout(this.#deadline);
+        this.dropChannel();
+        owner.end(this.#error);
+      },
+    });
     this.#deadline = setTimeout(() => {
       this.end(new Error(`${MEET}: no connection was made in ${timeout} ms`));
     }, timeout);

@@ -62,16 +62,20 @@ export class ClientSocket extends WebSocket {
   }
 
   override close(code?: number, reason?: string | Buffer): void {
-    // `ws` calls this before it tells anyone, so it is the last chance to say why.
-    if (code === TOO_LONG && this.readyState === WebSocket.OPEN) {
+    // `ws` gives its own verdict on a client with a code alone, before it tells anyone, so this is
+    // the last chance to say why. With a reason, even an empty one, it echoes the client's close.
+    if (reason === undefined && this.readyState === WebSocket.OPEN) this.#explain(code);
+    if (this.readyState === WebSocket.OPEN) this.#stopReadingSoon();
+    super.close(code, reason);
+  }
+
+  #explain(code: number | undefined): void {
+    if (code === TOO_LONG) {
       this.#refuse(pastLimit('a message is too long', 'messageBytes', this.#messageBytes));
-    }
-    if (code === TOO_SCATTERED && this.readyState === WebSocket.OPEN) {
+    } else if (code === TOO_SCATTERED) {
       const most = maxFragments(this.#messageBytes);
       this.#refuse(pastLimit('a message came in too many parts', 'on its frames', most));
     }
-    if (this.readyState === WebSocket.OPEN) this.#stopReadingSoon();
-    super.close(code, reason);
   }
 
   /** A flood would otherwise be parsed for as long as closing may take. */

@@ -5,14 +5,16 @@ import { type Server, type ServerOptions, WebSocketServer } from 'ws';
 import { fail, requirePositive, requireString } from '../internal/check';
 import { type ConnectionLimits, NetError, type Transport } from '../net';
 import { refuse } from '../net/handshake';
-import { pastLimit } from '../net/limits';
+import { passingLimit } from '../net/limits';
 import { sendOverWebSocket } from '../net/web-socket';
+import { Addresses } from './addresses';
 import { ClientSocket, maxFragments } from './client-socket';
 import { createGate, MAX_DELAY, toRefusal } from './gate';
 import { listen } from './listen';
 import type { Meter, Visitor } from './meter';
+import { Quota } from './quota';
 import { readRequest } from './request';
-import type { EndpointOptions } from './types';
+import type { EndpointLimits, EndpointOptions } from './types';
 import { claimUpgrades, type Upgrade } from './upgrades';
 
 /** How long a client has to answer the closing of its socket, in milliseconds. */
@@ -25,11 +27,19 @@ export interface Endpoint {
   readonly close: (reason?: string) => Promise<void>;
 }
 
+/** Who a connection is for. */
+export interface Client {
+  /** What `authenticate` returned. */
+  readonly user?: string | undefined;
+  /** What the limits by address count it under. It is undefined for a client that is exempt. */
+  readonly network?: string | undefined;
+}
+
 /** Whoever takes the connections that are let in. */
 export interface Owner {
-  readonly limits: ConnectionLimits & { readonly connections: number };
+  readonly limits: ConnectionLimits & EndpointLimits;
   readonly meter: Meter;
-  accept(name: string, transport: Transport, user: string | undefined): void;
+  accept(name: string, transport: Transport, client: Client): void;
   /** Tells its clients why, and closes their connections. */
   close(reason: string): void;
 }
@@ -44,10 +54,14 @@ export async function openEndpoint(
   requirePositive(call, 'heartbeat', heartbeat);
   const path = readPath(call, options.path);
   const gate = createGate(call, options);
-  const listener = await listen(call, options, limits.connections);
+  const addresses = new Addresses(call, options.proxies);
+  const listener = await listen(call, options, limits, addresses);
   const sockets = createSockets(limits);
-  /** Fails when the endpoint closes, and with it each request that waits for a hook. */
-  const closing = new ReplaySubject<never>();
+  /** For each request that waits for a hook, the function that refuses it. */
+  const waiting = new Set<(thrown: unknown) => void>();
+  /** Emits when the endpoint closes, which stops the hooks' timers. */
+  const closing = new ReplaySubject<void>(1);
+  const quota = new Quota(limits.connectionsPerAddress);
   let connections = 0;
 
   /** A page is not shown why an upgrade failed, so even a refusal comes after it. */
@@ -61,32 +75,58 @@ export async function openEndpoint(
     });
   }
 
+  /** Counts a socket until it closes, or throws if there is no space for it. */
+  function count(raw: Upgrade[1], network: string | undefined): void {
+    if (quota.isSpent(network)) {
+      const what = 'this address has too many connections';
+      throw passingLimit(what, 'connectionsPerAddress', quota.limit);
+    }
+    if (connections >= limits.connections) {
+      throw passingLimit('the server has too many connections', 'connections', limits.connections);
+    }
+    connections++;
+    quota.take(network);
+    raw.once('close', () => {
+      connections--;
+      quota.release(network);
+    });
+  }
+
   // Nothing is read from a socket while the hooks run, so a stranger costs no memory.
   function receive(...parts: Upgrade): void {
     const [incoming, raw] = parts;
-    const address = incoming.socket.remoteAddress;
+    const address = addresses.clientOf(
+      incoming.socket.remoteAddress,
+      incoming.headers['x-forwarded-for'],
+    );
+    const network = addresses.networkOf(address);
     let name: string | undefined;
+
+    // A request stops waiting before it is answered, since the answer may lead to `close`.
+    function letIn(user: string | undefined): void {
+      if (!waiting.delete(keepOut)) return;
+      upgrade(parts, { name, address, user }, (transport) =>
+        owner.accept(name!, transport, { user, network }),
+      );
+    }
+    function keepOut(thrown: unknown): void {
+      if (!waiting.delete(keepOut)) return;
+      const error = toRefusal(thrown);
+      upgrade(parts, { name, address, cause: error.cause }, (transport) =>
+        refuse(transport, error),
+      );
+    }
+
     raw.on('error', noop);
+    waiting.add(keepOut);
     defer(() => {
-      const request = readRequest(path, incoming);
+      const request = readRequest(path, incoming, address);
       name = request.name;
-      if (connections >= limits.connections) {
-        throw pastLimit('the server has too many connections', 'connections', limits.connections);
-      }
-      connections++;
-      raw.once('close', () => connections--);
+      count(raw, network);
       return gate(request);
     })
       .pipe(takeUntil(closing))
-      .subscribe({
-        next: (user) =>
-          upgrade(parts, { name, address, user }, (t) => owner.accept(name!, t, user)),
-        error(thrown: unknown) {
-          const error = toRefusal(thrown);
-          const { cause } = error;
-          upgrade(parts, { name, address, cause }, (transport) => refuse(transport, error));
-        },
-      });
+      .subscribe({ next: letIn, error: keepOut });
   }
 
   const unclaim = claimUpgrades(call, listener, path, receive);
@@ -98,11 +138,12 @@ export async function openEndpoint(
     close(reason = 'the server has closed') {
       requireString('close', 'reason', reason);
       if (closed) return closed;
+      // This is set before anyone is told, since a subscriber may call `close` again.
+      closed = Promise.all([once(sockets, 'close'), listener.release()]).then(noop);
       unclaim();
-      closing.error(new NetError('closed', reason));
-      const drained = once(sockets, 'close');
+      closing.next();
+      for (const keepOut of waiting) keepOut(new NetError('closed', reason));
       sockets.close();
-      closed = Promise.all([drained, listener.release()]).then(noop);
       owner.close(reason);
       meter.close();
       return closed;

@@ -1,8 +1,9 @@
 export { servePeers } from './serve-peers';
 export { serveRooms } from './serve-rooms';
-export type { Refusal, ServerStats } from './stats-types';
+export type { Refusal, ServerStats, SlowRoom } from './stats-types';
 export type {
   ConnectionRequest,
+  EndpointLimits,
   EndpointOptions,
   NamedRoom,
   PeerServer,

@@ -1,13 +1,15 @@
 import { NetError, type Transport } from '../net';
 import { Guard } from '../net/guard';
 import { PROTOCOL, refuse } from '../net/handshake';
-import { isPastLimit, pastLimit } from '../net/limits';
+import { isPastLimit, passingLimit, pastLimit } from '../net/limits';
 import { isTicket, MEET, type PeerMessage, toServer } from '../net/meeting-protocol';
 import { malformed } from '../net/messages';
 import { MAX_PEERS } from '../net/peer-protocol';
 import { PIECE_RATE } from '../net/transfer';
 import { ByteBudget } from './byte-budget';
+import type { Client } from './endpoint';
 import { Meeting, outOfTurn, type Role } from './meeting';
+import { Quota } from './quota';
 import type { PeerServerLimits } from './types';
 
 /** How many milliseconds a socket has to greet. */
@@ -22,14 +24,17 @@ export class Meetings {
   readonly #meetings = new Map<string, Meeting>();
   /** The sockets that have not greeted yet. */
   readonly #strangers = new Set<Transport>();
+  readonly #quota: Quota;
 
-  constructor(private readonly limits: PeerServerLimits) {}
+  constructor(private readonly limits: PeerServerLimits) {
+    this.#quota = new Quota(limits.meetingsPerAddress);
+  }
 
   get size(): number {
     return this.#meetings.size;
   }
 
-  join(name: string, unguarded: Transport): void {
+  join(name: string, unguarded: Transport, { network }: Client): void {
     const transport = new Guard(unguarded, this.limits, PATIENCE);
     const budget = new ByteBudget(this.limits.byteRate);
     let role: Role | undefined;
@@ -53,7 +58,7 @@ export class Meetings {
           const message = read(bytes);
           if (role) return role.hear(message);
           stopWaiting();
-          role = this.#admit(name, transport, message);
+          role = this.#admit(name, transport, message, network);
         } catch (error) {
           if (error instanceof NetError) return refuse(transport, error);
           console.error('servePeers: a message could not be handled:', error);
@@ -75,7 +80,12 @@ export class Meetings {
     for (const transport of this.#strangers) refuse(transport, closed);
   }
 
-  #admit(name: string, transport: Guard, hello: PeerMessage): Role | undefined {
+  #admit(
+    name: string,
+    transport: Guard,
+    hello: PeerMessage,
+    network: string | undefined,
+  ): Role | undefined {
     if (hello.type !== 'hello') throw outOfTurn(hello);
     if (hello.protocol !== PROTOCOL) {
       throw new NetError(
@@ -87,7 +97,7 @@ export class Meetings {
 
     const meeting = this.#meetings.get(name);
     if (hello.token === null) {
-      if (!meeting) return this.#seatHost(this.#open(name), transport);
+      if (!meeting) return this.#seatHost(this.#open(name, network), transport);
       meeting.invite(transport);
       return undefined;
     }
@@ -104,11 +114,20 @@ export class Meetings {
     return meeting.seatHost(transport);
   }
 
-  #open(name: string): Meeting {
+  #open(name: string, network: string | undefined): Meeting {
     const { meetings, sendBuffer } = this.limits;
-    if (this.size >= meetings)
-      throw pastLimit('the server has too many meetings', 'meetings', meetings);
-    const meeting = new Meeting(sendBuffer, () => this.#meetings.delete(name));
+    const quota = this.#quota;
+    if (quota.isSpent(network)) {
+      throw passingLimit('this address has too many meetings', 'meetingsPerAddress', quota.limit);
+    }
+    if (this.size >= meetings) {
+      throw passingLimit('the server has too many meetings', 'meetings', meetings);
+    }
+    quota.take(network);
+    const meeting = new Meeting(sendBuffer, () => {
+      this.#meetings.delete(name);
+      quota.release(network);
+    });
     this.#meetings.set(name, meeting);
     return meeting;
   }

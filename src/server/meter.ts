@@ -6,7 +6,7 @@ import { errorOf, fromHost, type Goodbye, isGoodbye } from '../net/handshake';
 import type { TransportNode } from '../net/transport-node';
 import { type Clock, timerClock } from '../time';
 import { shield } from '../net/shield';
-import type { Refusal, ServerStats } from './stats-types';
+import type { Refusal, ServerStats, SlowRoom } from './stats-types';
 
 /** The milliseconds between reports. */
 const PERIOD = 1000;
@@ -36,9 +36,12 @@ export class Meter {
   constructor(
     private readonly call: string,
     private readonly countRooms: () => number,
+    /** Gives the rooms that were slow since it was last called. */
+    private readonly takeSlowRooms: () => SlowRoom[] = () => [],
   ) {
     const probe$ = this.#time(PROBE_HZ, () => !this.#clocks).pipe(ignoreElements());
     const stats$ = defer(() => {
+      this.takeSlowRooms();
       this.#startAfresh();
       return merge(probe$, interval(PERIOD));
     }).pipe(
@@ -109,6 +112,7 @@ export class Meter {
       duration: performance.now() - since,
       lateness: { p50: at(50), p99: at(99), max: at(100) },
       rooms: this.countRooms(),
+      slowRooms: this.takeSlowRooms(),
       clients: this.#clients,
       ...counts,
     };

@@ -14,7 +14,11 @@ interface SplitPath {
 }
 
 /** An upgrade as the hooks see it. It throws a `NetError` for one that makes no sense. */
-export function readRequest(path: string, upgrade: IncomingMessage): ConnectionRequest {
+export function readRequest(
+  path: string,
+  upgrade: IncomingMessage,
+  address: string | undefined,
+): ConnectionRequest {
   const { socket, headers } = upgrade;
   const { whole, folder, escapedName } = splitPath(upgrade);
   if (folder !== path) {
@@ -27,7 +31,7 @@ export function readRequest(path: string, upgrade: IncomingMessage): ConnectionR
     name: readName(escapedName),
     url,
     headers: Object.fromEntries(Object.entries(headers).map(([key, text]) => [key, String(text)])),
-    address: socket.remoteAddress,
+    address,
   };
 }
 

@@ -1,9 +1,8 @@
 import { requireKnownOptions } from '../internal/known-options';
-import { readLimits } from '../net/limits';
 import { openEndpoint } from './endpoint';
 import { Meetings } from './meetings';
 import { Meter } from './meter';
-import { ENDPOINT_OPTIONS } from './options';
+import { ENDPOINT_OPTIONS, readServerLimits, USUAL_ENDPOINT_LIMITS } from './options';
 import type { PeerServer, PeerServerLimits, ServePeersOptions } from './types';
 
 const CALL = 'servePeers';
@@ -15,8 +14,9 @@ const LIMITS: PeerServerLimits = {
   // Snapshots for three guests, as fast as they may ask, take about 13 MiB a second.
   byteRate: 2 ** 25,
   sendBuffer: 2 ** 20,
-  connections: 2000,
+  ...USUAL_ENDPOINT_LIMITS,
   meetings: 1000,
+  meetingsPerAddress: 25,
 };
 
 /**
@@ -31,7 +31,7 @@ const LIMITS: PeerServerLimits = {
 export async function servePeers(options: ServePeersOptions): Promise<PeerServer> {
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, 'limits']);
   const { path = '/peers' } = options;
-  const limits = readLimits(CALL, options.limits, LIMITS);
+  const limits = readServerLimits(CALL, options.limits, LIMITS);
   const meetings = new Meetings(limits);
   const meter = new Meter(CALL, () => meetings.size);
   const owner = {

@@ -1,11 +1,11 @@
 import { requireKnownOptions } from '../internal/known-options';
-import { readLimits } from '../net/limits';
 import type { GameEvent, Simulation } from '../sim';
 import { requireSimulation } from '../sim/simulation';
 import { Directory } from './directory';
 import { openEndpoint } from './endpoint';
 import { Meter } from './meter';
-import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, usualDirectoryLimits } from './options';
+import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, readServerLimits } from './options';
+import { USUAL_ENDPOINT_LIMITS, usualDirectoryLimits } from './options';
 import { shield } from '../net/shield';
 import type { RoomServer, ServeRoomsOptions } from './types';
 
@@ -27,10 +27,15 @@ export async function serveRooms<State, Input, Event extends GameEvent, Data = u
   requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...DIRECTORY_OPTIONS]);
   const { path = '/rooms' } = options;
-  const usual = { ...usualDirectoryLimits(game), connections: 2000 };
-  const limits = readLimits(CALL, options.limits, usual);
-  const meter: Meter = new Meter(CALL, () => rooms.size);
-  const rooms = new Directory(CALL, game, { ...options, limits }, meter.clock(game.hz));
+  const usual = { ...usualDirectoryLimits(game), ...USUAL_ENDPOINT_LIMITS };
+  const limits = readServerLimits(CALL, options.limits, usual);
+  const { connections: _, connectionsPerAddress: __, ...roomLimits } = limits;
+  const meter: Meter = new Meter(
+    CALL,
+    () => rooms.size,
+    () => rooms.takeSlowRooms(),
+  );
+  const rooms = new Directory(CALL, game, { ...options, limits: roomLimits }, meter.clock(game.hz));
   const owner = { limits, meter, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
   const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
 

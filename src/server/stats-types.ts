@@ -12,6 +12,8 @@ export interface ServerStats {
   readonly lateness: { readonly p50: number; readonly p99: number; readonly max: number };
   /** The rooms or meetings that are open now. */
   readonly rooms: number;
+  /** The rooms that could not keep up. */
+  readonly slowRooms: readonly SlowRoom[];
   /** The connections that are let in and open now, with a seat or not. */
   readonly clients: number;
   readonly messagesIn: number;
@@ -22,13 +24,22 @@ export interface ServerStats {
   readonly refusals: Readonly<Partial<Record<NetFault, number>>>;
 }
 
+/** A room that skipped ticks so that others could keep their pace, or whose ticks outlast a step. */
+export interface SlowRoom {
+  readonly name: string;
+  /** The mean milliseconds of the ticks that it ran, or 0 if it ran none. */
+  readonly tickDuration: number;
+  /** By how many ticks its game fell behind the other rooms. */
+  readonly skippedTicks: number;
+}
+
 /** A connection that the server ended, with what it told the client. */
 export interface Refusal {
   readonly fault: NetFault;
   readonly reason: string;
   /** The room or meeting, unless its name or the path was the fault. */
   readonly name: string | undefined;
-  /** The other end's IP address, which may be a proxy's. */
+  /** The client's IP address. Behind a proxy that is not in `proxies`, it is the proxy's. */
   readonly address: string | undefined;
   /** What `authenticate` returned. */
   readonly user?: string | undefined;

@@ -5,7 +5,7 @@ import type { ConnectionLimits, MatchLimits, Room, RoomSettings } from '../net';
 import type { GameEvent } from '../sim';
 import type { Monitored } from './stats-types';
 
-/** A server from `node:http` or `node:https`. */
+/** A server from `node:http` or `node:https`, or a secure one from `node:http2` with `allowHTTP1`. */
 export interface HttpServer {
   on(event: 'upgrade', listener: () => void): unknown;
   off(event: 'upgrade', listener: () => void): unknown;
@@ -20,7 +20,7 @@ export interface ConnectionRequest {
   readonly url: string;
   /** By their names in lower case. */
   readonly headers: Readonly<Record<string, string | undefined>>;
-  /** Its IP address, which may be a proxy's. */
+  /** Its IP address. Behind a proxy that is not in `proxies`, it is the proxy's. */
   readonly address: string | undefined;
 }
 
@@ -37,6 +37,11 @@ export interface EndpointOptions {
   server?: HttpServer;
   /** What comes before the name in an address; '/rooms' or '/peers' by default. */
   path?: string;
+  /**
+   * The addresses or ranges of your proxies, such as `['127.0.0.1', '10.0.0.0/8']`; none by default.
+   * `X-Forwarded-For` counts only from these.
+   */
+  proxies?: readonly string[];
   /**
    * Whether a page from that origin may connect; by default, only one from the server's own host
    * name. A client that is no page has no origin, and this is not asked about it.
@@ -56,20 +61,31 @@ export interface EndpointOptions {
   heartbeat?: number;
 }
 
-export interface RoomServerLimits extends MatchLimits {
+/**
+ * How many may connect. In a limit by address, an IPv6 /64 is one address, and loopback and private
+ * addresses are exempt.
+ */
+export interface EndpointLimits {
   /** The most WebSockets at once, with those that wait for a hook. */
   connections: number;
-  /** The most rooms at once. One more ends the oldest that has no open connection, if any. */
-  rooms: number;
+  /** The most of those from one address: by default 100, or half of `connections` if that is less. */
+  connectionsPerAddress: number;
 }
 
-export interface PeerServerLimits extends ConnectionLimits {
-  /** The most WebSockets at once, with those that wait for a hook. */
-  connections: number;
+export interface RoomServerLimits extends MatchLimits, EndpointLimits {
+  /** The most rooms at once. One more ends the oldest that has no connection and no kept seat. */
+  rooms: number;
+  /** The most of those that one address opened: by default 25, or half of `rooms` if that is less. */
+  roomsPerAddress: number;
+}
+
+export interface PeerServerLimits extends ConnectionLimits, EndpointLimits {
   /** The most bytes that a socket may send in a second. Five seconds' worth may come at once. */
   byteRate: number;
   /** The most meetings at once. */
   meetings: number;
+  /** The most of those that one address opened: by default 25, or half of `meetings` if less. */
+  meetingsPerAddress: number;
 }
 
 export interface ServePeersOptions extends EndpointOptions {

@@ -89,7 +89,7 @@ describe('npm run cluster', () => {
     for (const player of [ann, bob]) {
       player.cut();
       await eventually(() => player.statuses.values).toEqual(wasCut);
-      expect(new Set(player.seats.pluck('token')).size).toBe(1);
+      expect(new Set(player.seats.pluck('token').map((token) => token.split('.')[0])).size).toBe(1);
     }
 
     // A process counts its own rooms as they are, so this one gives the next to the other.

@@ -48,6 +48,7 @@ export async function startColyseus() {
       connector,
       rooms,
       statuses,
+      events: record(match.event$),
       tickets: record(connector.ticket$),
       error: () => states.error,
       /** Resolves once the room has its inputs, and so would keep its seat. */
@@ -87,5 +88,5 @@ export async function startColyseus() {
     return { ...define(Class, game), Class, opened: record(Class.room$) };
   }
 
-  return { server, client, enter, define, serve };
+  return { server, port: port!, client, enter, define, serve };
 }

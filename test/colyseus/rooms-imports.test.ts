@@ -1,12 +1,12 @@
 // Importing Colyseus changes globals, so this file has a process of its own.
 import { matchMaker, Room, ServerError } from '@colyseus/core';
 import fc from 'fast-check';
-import { firstValueFrom } from 'rxjs';
+import { firstValueFrom, type Subscription } from 'rxjs';
 import { colyseusRoom, connectColyseus } from 'tickstream/colyseus';
 import { defineSimulation } from 'tickstream/sim';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CHANNEL } from '../../src/colyseus/colyseus-like';
-import { fromGuest, fromHost, helloOf } from '../../src/net/handshake';
+import { fromGuest, helloOf } from '../../src/net/handshake';
 import { duel, idle } from '../net/duel';
 import { eventually } from '../net/real-time';
 import { record } from '../support/loops';
@@ -16,6 +16,8 @@ const { server, client, enter, define, serve } = await startColyseus();
 afterAll(() => server.gracefullyShutdown(false));
 
 const solo = defineSimulation({ ...duel, seats: 1 });
+/** A token also says how far its events have been read. */
+const secretOf = (token: string) => token.split('.')[0];
 const roomOf = (player: ReturnType<typeof enter>) => player.rooms.at(-1)!.roomId;
 
 describe('seats', () => {
@@ -49,7 +51,7 @@ describe('seats', () => {
       await player.cut();
     }
     expect(new Set(player.rooms.map(({ roomId }) => roomId)).size).toBe(1);
-    expect(new Set(player.seats.pluck('token')).size).toBe(1);
+    expect(new Set(player.seats.pluck('token').map(secretOf)).size).toBe(1);
     expect(await listed()).toMatchObject([{ clients: 1, locked: true }, {}]);
   });
 
@@ -57,24 +59,17 @@ describe('seats', () => {
     const step = vi.fn<typeof duel.step>((...args) => duel.step(...args));
     const { join, listed } = serve({ reconnectWindow: 100 }, defineSimulation({ ...duel, step }));
     const player = await join();
-    const comeBack = async () => {
-      const connector = connectColyseus(client, vi.fn(), { ticket: player.tickets.values[0]! });
-      const { message$ } = await firstValueFrom(connector);
-      return fromHost.read(await firstValueFrom(message$));
+    const comeBack = () => {
+      const afresh = () => Promise.reject(new Error('joins afresh'));
+      return firstValueFrom(connectColyseus(client, afresh, { ticket: player.tickets.values[0]! }));
     };
     await player.cut();
     await eventually(listed).toMatchObject([{ clients: 0 }]);
-    expect(await comeBack()).toMatchObject({
-      fault: 'token',
-      reason: expect.stringContaining('no seat is kept'),
-    });
+    await expect(comeBack()).rejects.toThrow('joins afresh');
 
     await eventually(listed).toEqual([]);
     step.mockClear();
-    expect(await comeBack()).toMatchObject({
-      fault: 'token',
-      reason: 'the room has gone. Join afresh',
-    });
+    await expect(comeBack()).rejects.toThrow('joins afresh');
     expect(step).not.toHaveBeenCalled();
   });
 
@@ -85,8 +80,8 @@ describe('seats', () => {
     const ticket = before.tickets.values[0]!;
     const after = enter(() => client.joinOrCreate(name), { token, ticket, game: solo });
     await after.playing();
-    expect(after.seats.values).toEqual([{ seat: 0, token }]);
-    await eventually(before.error).toMatchObject({ fault: 'token' });
+    expect(after.seats.values[0]).toEqual({ seat: 0, token, lapses: 0 });
+    await eventually(before.error).toMatchObject({ fault: 'replaced' });
   });
 
   it.each([
@@ -126,10 +121,12 @@ describe('monitoring', () => {
     const { name, join } = define(Named, solo);
     const [stats, refusals] = [record(Named.stats$), record(Named.refusal$)];
     onTestFinished(stats.stop);
-    await join();
-    await eventually(enter(() => client.create(name)).error).toMatchObject({ fault: 'limit' });
-    expect(refusals.values).toMatchObject([{ fault: 'limit', user: 'ann' }]);
+    const first = await join();
+    const second = enter(() => client.create(name), { game: solo });
+    await eventually(() => refusals.values[0]).toMatchObject({ fault: 'limit', user: 'ann' });
     await eventually(() => stats.values.at(-1)).toMatchObject({ rooms: 1, clients: 1 });
+    first.match.dispose();
+    await second.playing();
   });
 });
 
@@ -167,11 +164,12 @@ describe('refusals', () => {
   });
 
   it('leaves a room that comes after its subscriber has gone', async () => {
-    const { name, listed } = serve();
+    const { name, listed } = serve({ timeout: 60_000 });
     const asked = client.joinOrCreate(name);
-    connectColyseus(client, () => asked)
-      .subscribe()
-      .unsubscribe();
+    const subscription: Subscription = connectColyseus(
+      client,
+      () => (subscription.unsubscribe(), asked),
+    ).subscribe();
     await asked;
     await eventually(async () => (await listed())[0]?.clients ?? 0).toBe(0);
   });

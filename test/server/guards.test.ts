@@ -6,6 +6,7 @@ import { type ConnectionRequest, type ServeRoomsOptions, serveRooms } from 'tick
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { fromHost, helloOf, fromGuest, isGoodbye } from '../../src/net/handshake';
+import { Addresses } from '../../src/server/addresses';
 import { Backlog } from '../../src/server/backlog';
 import { ByteBudget } from '../../src/server/byte-budget';
 import { listen } from '../../src/server/listen';
@@ -14,7 +15,7 @@ import { duel } from '../net/duel';
 import { eventually, joinDuel } from '../net/real-time';
 import { record } from '../support/loops';
 import { meet, meetAsHost, play, serve } from './meeting-rig';
-import { open, serveDuel } from './server-rig';
+import { dial, open, serveDuel } from './server-rig';
 
 const hello = fromGuest.write(helloOf({ ...duel, driver: 'predict' }, undefined));
 const goodbyeOn = ({ message$ }: Transport) =>
@@ -77,10 +78,19 @@ describe('the limits of a server', () => {
     await once(socket, 'close');
   });
 
+  it.each([1008, 1009])("do not take a client's own close code %i for a breach", async (code) => {
+    const { rooms } = await serveDuel();
+    const refusals = record(rooms.refusal$);
+    const { socket } = await greet(`${rooms.url}/a`);
+    socket.close(code);
+    await once(socket, 'close');
+    expect(refusals.values).toEqual([]);
+  });
+
   it('bound the connections, until one closes', async () => {
-    const { rooms, join } = await serveDuel({ limits: { connections: 1 } });
+    const { rooms } = await serveDuel({ limits: { connections: 1 } });
     const first = await open(`${rooms.url}/a`);
-    const { states } = join('a');
+    const { states } = joinDuel(dial(`${rooms.url}/a`), { timeout: 500 });
     await eventually(() => states.error).toMatchObject({
       fault: 'limit',
       message: 'predict: the server has too many connections (the limit connections is 1)',
@@ -90,7 +100,8 @@ describe('the limits of a server', () => {
   });
 
   it('bound the sockets that ask for nothing, on a server of our own', async () => {
-    const listener = await listen('test', { port: 0 }, 1);
+    const limits = { connections: 1, connectionsPerAddress: 1 };
+    const listener = await listen('test', { port: 0 }, limits, new Addresses('test'));
     onTestFinished(() => listener.release());
     const { server } = listener;
     const { port } = server.address() as AddressInfo;
@@ -112,7 +123,7 @@ describe('the limits of a server', () => {
     expect((await greet(`${rooms.url}/a`)).answer.type).toBe('welcome');
   });
 
-  it('end the oldest room without a connection, to open another', async () => {
+  it('end the oldest empty room, to open another', async () => {
     const { rooms, opened, join } = await serveDuel({ limits: { rooms: 3 }, linger: 60_000 });
     await greet(`${rooms.url}/busy`);
     for (const name of ['older', 'newer']) {
@@ -121,6 +132,11 @@ describe('the limits of a server', () => {
       await once(socket, 'close');
     }
     const statuses = opened.values.map(({ room }) => record(room.status$));
+    await eventually(() => statuses.map(({ values }) => values.at(-1))).toEqual([
+      'occupied',
+      'empty',
+      'empty',
+    ]);
     const { seats } = join('next');
     await eventually(() => seats.values).toHaveLength(1);
     expect(statuses.map(({ completed }) => completed)).toEqual([false, true, false]);
@@ -129,7 +145,7 @@ describe('the limits of a server', () => {
   it('bound the meetings', async () => {
     const { url } = await serve({ port: 0, limits: { meetings: 1 } });
     await meet(url);
-    await expect(meet(`${url}-2`)).rejects.toMatchObject({
+    await expect(meet(`${url}-2`, { timeout: 1000 })).rejects.toMatchObject({
       fault: 'limit',
       message: 'meetPeers: the server has too many meetings (the limit meetings is 1)',
     });
@@ -140,6 +156,9 @@ describe('the limits of a server', () => {
     [{ limits: { room: 1 } }, 'limits: unknown option "room"'],
     [{ authenticte: true }, 'unknown option "authenticte"'],
     [{ origin: '*' }, 'origin must be a function, got "*"'],
+    [{ proxies: '::1' }, 'proxies must be an array, got "::1"'],
+    [{ proxies: ['10.0.0.0/33'] }, 'each of proxies must be an IP address, or a range'],
+    [{ proxies: ['localhost'] }, 'each of proxies must be an IP address, or a range'],
     [{ heartbeat: 0 }, 'heartbeat must be a positive number, got 0'],
   ])('are checked: %j', async (options, words) => {
     const serving = serveRooms(duel, { port: 0, ...(options as ServeRoomsOptions) });
@@ -395,7 +414,13 @@ describe('stats$', () => {
     await rooms.close();
 
     const bytesOut = answers.reduce((sum, answer) => sum + fromHost.write(answer).length, 0);
-    const both = { duration: 1000, rooms: 1, clients: 1, lateness: expect.anything() };
+    const both = {
+      duration: 1000,
+      rooms: 1,
+      slowRooms: [],
+      clients: 1,
+      lateness: expect.anything(),
+    };
     expect(stats.values).toEqual([
       { ...both, messagesIn: 1, bytesIn: hello.length, bytesOut, refusals: { limit: 1 } },
       { ...both, messagesIn: 0, bytesIn: 0, bytesOut: 0, refusals: {} },

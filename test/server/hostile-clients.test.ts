@@ -78,18 +78,20 @@ describe('a server in a process of its own', () => {
     await expectUnharmed(other);
   });
 
-  it('drops a client that stops reading', async () => {
+  it('queues next to nothing for a client that stops reading', async () => {
     const [other, deaf] = [await enter('deaf'), await enter('deaf')];
     deaf.input = { ...idle, shove: TRICKS.bulk };
     deaf.sockets[0]!.pause();
 
-    await eventually(() => server.news).toContainEqual({
-      name: 'deaf',
-      address: '127.0.0.1',
-      fault: 'limit',
-      reason: 'what was sent has gone unread for 2000 ms (the limit sendBuffer is 262144)',
+    // Each of its snapshots has a mebibyte from here on, and 20 are due in a second.
+    await eventually(() => other.snapshots.values.at(-1)!.state).toMatchObject({
+      trick: TRICKS.bulk,
     });
-    await eventually(() => other.seen()).toHaveLength(1);
+    const from = server.news.length;
+    const reports = () =>
+      server.news.slice(from).flatMap((news) => Reflect.get(news, 'bytesOut') ?? []);
+    await eventually(() => reports().length).toBeGreaterThan(1);
+    expect(Math.max(...reports())).toBeLessThan(2 ** 18);
     await expectUnharmed(other);
     const ticks = other.snapshots.pluck('tick');
     expect(ticks).toEqual(ticks.map((_, index) => ticks[0]! + 3 * index));

@@ -5,6 +5,7 @@ import { servePeers } from 'tickstream/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { encode } from '../../src/net/codec';
+import { PROTOCOL } from '../../src/net/handshake';
 import { fromServer, signals, toServer } from '../../src/net/meeting-protocol';
 import { Meeting } from '../../src/server/meeting';
 import { eventually, joinDuel } from '../net/real-time';
@@ -13,7 +14,13 @@ import { meet, meetAsHost, play, serve } from './meeting-rig';
 import { dial, open, serveDuel, startHttp } from './server-rig';
 
 const byte = (value: number) => Uint8Array.of(value);
-const hello = { type: 'hello', protocol: 1, id: '', version: 0, driver: 'meetPeers' } as const;
+const hello = {
+  type: 'hello',
+  protocol: PROTOCOL,
+  id: '',
+  version: 0,
+  driver: 'meetPeers',
+} as const;
 const greeting = (token: unknown = null) => toServer.write({ ...hello, token });
 
 function fakeTimeouts() {
@@ -257,7 +264,11 @@ describe('servePeers', () => {
   const asHost = toServer.write({ type: 'toGuest', guest: 1, signal: byte(0) });
   const badSignal = toServer.write({ type: 'toHost', signal: byte(0xc1) });
   it.each([
-    ['protocol', 'protocol 1, not 2', () => [toServer.write({ ...hello, protocol: 2, token: 0 })]],
+    [
+      'protocol',
+      `protocol ${PROTOCOL}, not 99`,
+      () => [toServer.write({ ...hello, protocol: 99, token: 0 })],
+    ],
     ['malformed', 'cut short', () => [new Uint8Array()]],
     ['malformed', 'unknown kind', () => [encode([99])]],
     ['malformed', 'bad token', () => [greeting(7)]],
@@ -360,7 +371,7 @@ describe('meetPeers', () => {
   it('fails when the server is not there, or does not answer', async () => {
     const { server, url } = await serve();
     await server.close();
-    await expect(meet(url)).rejects.toMatchObject({
+    await expect(meet(url, { timeout: 500 })).rejects.toMatchObject({
       fault: 'timeout',
       message: expect.stringContaining(`meetPeers: cannot connect to ${url}`),
     });
