@@ -1,6 +1,7 @@
 import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
 import { clockError } from '../workloads/clocks.mjs';
+import { idleUploadBytes, unevenFramesOnTcp } from '../workloads/links.mjs';
 import { bufferFrames, FRAMES, geckosFrames, snapshotBytes } from '../workloads/net.mjs';
 
 const DRAWN = 1000;
@@ -28,6 +29,8 @@ export default [
     },
   },
   clockError,
+  idleUploadBytes,
+  unevenFramesOnTcp,
   growth({
     id: 'net.interpolateGrowth',
     size: DRAWN,

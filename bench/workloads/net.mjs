@@ -109,7 +109,7 @@ const weighPose = ({ x, y, z }, rotation) => x + y + z + rotation.y + rotation.w
 export function bufferFrames(count) {
   const snapshots = createSnapshots(count, (id, pose) => ({ id, pose }));
   return () => {
-    const buffer = createSnapshotBuffer({ hz: HZ });
+    const buffer = createSnapshotBuffer({ hz: HZ, delay: (DELAY * 1000) / HZ });
     return play(snapshots, {
       add: (tick, entities) => buffer.add(tick, entities),
       draw: () => buffer.advance(1000 / HZ),

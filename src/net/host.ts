@@ -25,7 +25,7 @@ import { Seating } from './seating';
 import { createSeed } from './secrets';
 import { shieldRoom } from './shield';
 import { requireTransport, type Transport } from './transport';
-import { requirePlainState, takeView, type View } from './view';
+import { requirePlainState, Viewpoint } from './view';
 
 const CALL = 'host';
 /** A client's longest message is a full batch of inputs: see `input-batch.ts`. */
@@ -62,6 +62,8 @@ class RoomNode<State, Input, Event extends GameEvent>
   readonly #vacated = new Set<number>();
   readonly #recorder: Recorder<State, Input, Event> | undefined;
   readonly #revealRandom: boolean;
+  /** By member, so that a seat's next holder starts afresh. Without a `view` all share one. */
+  readonly #viewpoints = new WeakMap<object, Viewpoint<State, Input, Event>>();
   /** The ticks between snapshots. */
   readonly #interval: number;
 
@@ -139,6 +141,8 @@ class RoomNode<State, Input, Event extends GameEvent>
     this.#ring.save();
     this.#recorder?.add(runner.withoutUnusedLags(input), () => runner.checksum());
     for (const event of events) this.#post(event);
+    for (const member of this.#seating.members)
+      if (member.isInGame) this.#viewpointOf(member).follow();
     if (runner.tick % this.#interval === 0) this.#sendSnapshots();
     this.tellCertain(runner.tick, events);
     this.show(this.#ring.states());
@@ -167,7 +171,9 @@ class RoomNode<State, Input, Event extends GameEvent>
     for (const member of this.#seating.members) {
       const taken = member.inputs.take(this.#runner.tick + 1);
       member.isInGame ||= this.#seating.hasAnswered(member) && !this.#vacated.has(member.seat);
-      if (member.isInGame) input[member.seat] = taken;
+      if (!member.isInGame) continue;
+      const lag = taken.lag && this.#viewpointOf(member).narrow(taken.lag);
+      input[member.seat] = lag === taken.lag ? taken : { ...taken, lag };
     }
     this.#vacated.clear();
     return input;
@@ -186,12 +192,20 @@ class RoomNode<State, Input, Event extends GameEvent>
   }
 
   #sendSnapshots(): void {
-    let view: View | undefined;
     for (const member of this.#seating.members) {
       if (!this.#seating.transportOf(member) || !member.isListening) continue;
-      if (!view || this.game.view) view = takeView(this.#runner, member.seat, this.#revealRandom);
-      member.sendSnapshot(view);
+      member.sendSnapshot(this.#viewpointOf(member).take());
     }
+  }
+
+  #viewpointOf(member: Member<State, Input, Event>): Viewpoint<State, Input, Event> {
+    const key = this.game.view ? member : this;
+    let viewpoint = this.#viewpoints.get(key);
+    if (!viewpoint) {
+      viewpoint = new Viewpoint(this.#runner, member.seat, this.#revealRandom);
+      this.#viewpoints.set(key, viewpoint);
+    }
+    return viewpoint;
   }
 }
 

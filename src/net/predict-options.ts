@@ -4,9 +4,12 @@ import { requireKnownOptions } from '../internal/known-options';
 import type { PoseGap, PredictOptions } from './predict-types';
 import { readBufferOptions } from './snapshot-buffer';
 
-export interface PredictSettings extends Required<Omit<PredictOptions, 'token' | 'spareTicks'>> {
+export interface PredictSettings extends Required<
+  Omit<PredictOptions, 'token' | 'spareTicks' | 'delay'>
+> {
   token: string | null | undefined;
   spareTicks: number | undefined;
+  delay: number | undefined;
   hz: number;
   snap: PoseGap;
   tolerance: PoseGap;

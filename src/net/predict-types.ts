@@ -32,7 +32,10 @@ export interface PredictOptions {
    * steady one, and enough to cover the stalls of another, up to the room's `maxDelay`.
    */
   spareTicks?: number;
-  /** How far behind their snapshots the others' entities are drawn; 100 by default. */
+  /**
+   * How far behind their snapshots the others' entities are drawn. By default it adapts to the link:
+   * just under two snapshot intervals on a steady one, and more on another, within the room's `maxDelay`.
+   */
   delay?: number;
   /** How far past the last snapshot they are carried on before they stop; 100 by default. */
   maxExtrapolation?: number;

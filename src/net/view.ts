@@ -2,11 +2,18 @@ import { type RandomState, restoreRandom } from '../math';
 import type { PlainKeeper } from '../sim/plain-keeper';
 import { type RunnerNode, SnapshotNode } from '../sim/runner';
 import type { GameEvent, Simulation } from '../sim/simulation';
+import type { Lag } from '../sim/tick-input';
 import { Encoded } from './codec-list';
 import { diff } from './delta';
 import { malformed, readForeign } from './messages';
+import { readReturns, type Return, ReturnTracker } from './returns';
 
-type ViewData = readonly [state: unknown, seated: readonly boolean[], random: RandomState | null];
+type ViewData = readonly [
+  state: unknown,
+  seated: readonly boolean[],
+  random: RandomState | null,
+  returns?: readonly Return[],
+];
 
 /** What one seat, or every seat, may see of one tick, as plain data. */
 export class View {
@@ -26,16 +33,62 @@ export class View {
   }
 }
 
-/** The runner's present as a seat may see it. */
-export function takeView<State, Input, Event extends GameEvent>(
-  runner: RunnerNode<State, Input, Event>,
-  seat: number,
-  revealRandom: boolean,
-): View {
-  const { game, state, around } = runner;
-  const seen = game.view ? game.view(state, seat) : state;
-  const data = (runner.keeper as PlainKeeper<State>).liveToData(seen);
-  return new View(around.tick, [data, around.seated, revealRandom ? around.random : null]);
+/** One tick's state as a viewpoint sees it. The view is made only if it is to be sent. */
+interface Seen<State> {
+  readonly tick: number;
+  readonly state: State;
+  view?: View;
+}
+
+/**
+ * Follows a game as one seat may see it, or as all may if the game has no `view`. It looks at each
+ * tick only through that view, so the returns that it reports give away nothing that is hidden.
+ */
+export class Viewpoint<State, Input, Event extends GameEvent> {
+  readonly #tracker: ReturnTracker;
+  #seen: Seen<State> | undefined;
+
+  constructor(
+    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly seat: number,
+    private readonly revealRandom: boolean,
+  ) {
+    this.#tracker = new ReturnTracker(runner.game.hz);
+  }
+
+  /** Notes which entities have come and gone. Call it in every tick. */
+  follow(): void {
+    if (this.runner.game.entities) this.#look();
+  }
+
+  /** The runner's present, to be sent. */
+  take(): View {
+    const { keeper, around } = this.runner;
+    const seen = this.#look();
+    if (seen.view) return seen.view;
+    const state = (keeper as PlainKeeper<State>).liveToData(seen.state);
+    const data = [state, around.seated, this.revealRandom ? around.random : null] as const;
+    const { returns } = this.#tracker;
+    return (seen.view = new View(around.tick, returns.length ? [...data, returns] : data));
+  }
+
+  /** The lag with which to cast the seat's rays. */
+  narrow(lag: Lag): Lag {
+    return this.#tracker.narrow(lag);
+  }
+
+  #look(): Seen<State> {
+    const { game, tick, state: whole } = this.runner;
+    if (this.#seen?.tick === tick) return this.#seen;
+    const state = game.view ? game.view(whole, this.seat) : whole;
+    if (game.entities) this.#tracker.add(tick, game.entities(state));
+    return (this.#seen = { tick, state });
+  }
+}
+
+/** The entities that have lately come back, from a view that `readView` has accepted. */
+export function returnsIn(view: unknown): readonly Return[] {
+  return readReturns((view as readonly unknown[])[3]);
 }
 
 /** A view that came from a server, as a snapshot to load. A hidden generator is left as it is. */

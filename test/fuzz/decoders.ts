@@ -13,7 +13,7 @@ import { toGuest, toHost } from '../../src/net/peer-protocol';
 import { fromClient, fromServer } from '../../src/net/room-protocol';
 import { SnapshotReader } from '../../src/net/snapshot-reader';
 import { Download } from '../../src/net/transfer';
-import { readView, takeView } from '../../src/net/view';
+import { readView, Viewpoint } from '../../src/net/view';
 import { RunnerNode } from '../../src/sim/runner';
 import { requireSimulation } from '../../src/sim/simulation';
 import { brawl } from '../net/brawl';
@@ -57,9 +57,9 @@ export function decoders(): Properties {
 
   const [duelist, brawler] = [runnerOf(duel as Simulation<unknown, unknown>), runnerOf(brawl)];
   const flock = runnerOf(createFlock(createHeap({ megabytes: 1, simd: false })));
-  const flockBefore = takeView(flock, 0, true);
+  const flockBefore = new Viewpoint(flock, 0, true).take();
   for (let i = 0; i < 5; i++) flock.step([jumping]);
-  const flockView = takeView(flock, 0, true);
+  const flockView = new Viewpoint(flock, 0, true).take();
   const birds = flock.state.birds as unknown as TableNode;
   birds.remove(birds.idAt(1));
   const table = tableToData(birds);

@@ -207,8 +207,8 @@ describe('pace', () => {
 });
 
 describe('remote entities', () => {
-  it('move evenly, 100 ms behind their snapshots, through jitter and loss', () => {
-    const { run, me, other, player } = startDuel({ fps: 144 });
+  it('move evenly, a fixed delay behind their snapshots, through jitter and loss', () => {
+    const { run, me, other, player } = startDuel({ fps: 144, delay: 100 });
     me.route.set({ jitter: 15, loss: 0.05 });
     other.input = right;
     run(2000);

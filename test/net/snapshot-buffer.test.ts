@@ -29,7 +29,7 @@ interface Drawn {
  */
 function watch(duration: number, script: Script = {}) {
   const { arrival = (time) => time, others = () => [], ...options } = script;
-  const buffer = createSnapshotBuffer({ hz: 100, ...options });
+  const buffer = createSnapshotBuffer({ hz: 100, delay: 100, ...options });
   const sent = Array.from({ length: duration / 50 + 1 }, (_, index) => index * 50);
   const frames: Drawn[] = [];
   for (let now = 0; now <= duration; now += 10) {
@@ -63,7 +63,7 @@ describe('createSnapshotBuffer', () => {
   });
 
   it.each([
-    [{}, 100],
+    [{ delay: 100 }, 100],
     [{ delay: 250 }, 250],
     [{ delay: 3000 }, 3000],
   ])('draws behind the arrivals: %o', (options, delay) => {
@@ -88,6 +88,31 @@ describe('createSnapshotBuffer', () => {
     expect(frame(320).find('shell')!.pose.position.x).toEqual(near(440));
     expect(frame(480).find('shell')!.pose.position.x).toBe(700);
     for (const { now, shown } of frames.slice(10)) expect(shown).toEqual(near(now - 100));
+  });
+
+  it('neither blends nor extrapolates across a teleport', () => {
+    const others = (time: number) => [
+      time < 500 ? at('ghost', 0) : { ...at('ghost', 90), teleports: 1 },
+    ];
+    const arrival = (time: number) => (time > 500 ? Infinity : time);
+    const { from, frame } = watch(800, { others, arrival });
+    for (const { now, find } of from(100))
+      expect(find('ghost')!.pose.position.x).toBe(now < 600 ? 0 : 90);
+    expect(frame(800).shown).toEqual(near(600));
+  });
+
+  it('adapts its delay to a late snapshot without a jump, and in time forgets it', () => {
+    const arrival = (time: number) => (time >= 2000 && time < 2150 ? 2150 : time);
+    const { frame, steps } = watch(32_000, { arrival, delay: undefined });
+    const delays = [1990, 6000, 20_000, 32_000].map((now) => now - frame(now).shown);
+    expect(delays.map((delay) => Math.round(delay / 10) * 10)).toEqual([90, 200, 200, 90]);
+    expect(Math.min(...steps(200))).toBeGreaterThan(8.9);
+    expect(Math.max(...steps(200))).toBeLessThan(11.1);
+  });
+
+  it('does not take an outage for a reason to draw later', () => {
+    const arrival = (time: number) => (time > 500 && time < 2500 ? Infinity : time);
+    expect(watch(6000, { arrival, delay: undefined }).frame(6000).shown).toEqual(near(5910));
   });
 
   it('blends across a lost snapshot', () => {
