@@ -256,12 +256,19 @@ export class HostLink<Message extends { readonly type: string }> {
   #takeGoodbye(goodbye: Goodbye): void {
     const error = errorOf(this.#call, goodbye);
     this.refreshClaim();
-    if ((goodbye.cursor ?? 0) > this.#token.cursor) this.#ending = error;
-    else if (this.#ending) throw this.#ending;
     // 'token' comes from a connector whose own way back has gone. The next connection starts afresh.
-    else if (!goodbye.mayPass && error.fault !== 'timeout' && error.fault !== 'token') throw error;
+    const isPassing = goodbye.mayPass || error.fault === 'timeout' || error.fault === 'token';
+    if (this.#token.isBehind(goodbye.cursor ?? 0)) this.#askForLastWords(error);
+    else if (!isPassing) throw this.#ending ?? error;
     this.#cause = error;
     this.#hangUp();
+  }
+
+  /** The host has just answered, so it is worth trying again soon, however long the break has been. */
+  #askForLastWords(ending: NetError): void {
+    if (!this.#ending) this.#giveUpAt = this.#now + this.#caller.timeout;
+    this.#ending = ending;
+    this.#retryDelay = FIRST_RETRY_MS;
   }
 
   #takeWelcome(welcome: Welcome): void {
@@ -287,6 +294,7 @@ export class HostLink<Message extends { readonly type: string }> {
     if ('transport' in state) state.transport.close();
     this.#inbox = [];
     this.#retryDelay = Math.min(2 * this.#retryDelay, LAST_RETRY_MS);
-    if (state.kind === 'seated') this.#giveUpAt = this.#now + this.#reconnectWindow;
+    if (state.kind === 'seated' && !this.#ending)
+      this.#giveUpAt = this.#now + this.#reconnectWindow;
   }
 }

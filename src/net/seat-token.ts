@@ -38,10 +38,6 @@ export class SeatToken {
     else if (given !== null) this.#adopt(given);
   }
 
-  get cursor(): number {
-    return this.#cursor;
-  }
-
   /** Undefined until the first welcome. */
   get claim(): SeatClaim | undefined {
     if (!this.#isWelcomed) return undefined;
@@ -83,6 +79,11 @@ export class SeatToken {
 
   notePlaying(): void {
     this.#standing = 'playing';
+  }
+
+  /** Whether this player has a seat whose events go further than they have read. */
+  isBehind(cursor: number): boolean {
+    return this.#secret !== undefined && this.#cursor < cursor;
   }
 
   /** Moves the cursor, and tells whether that changed the token. */

@@ -60,6 +60,9 @@ type SeatState<Member> = { readonly client: string | undefined } & (
   | { readonly kind: 'away'; readonly since: number }
 );
 
+/** A cursor that no guest has reached. */
+const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
+
 /** A host's connections and seats: who may sit down, who has gone, and who has come back. */
 export class Seating<Member extends Occupant<Message>, Message extends { readonly type: string }> {
   readonly #house: House<Member, Message>;
@@ -140,7 +143,8 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
       this.#departures.add(member.token, { error, seat });
       if (state.kind !== 'away') this.#dismiss(state.connection, { error, seat });
     }
-    for (const connection of this.#connections) this.#close(connection, error);
+    // A guest that has yet to greet may have a seat, and so last words to ask for.
+    for (const connection of this.#connections) this.#close(connection, error, UNKNOWN_CURSOR);
     this.#seats.clear();
   }
 
@@ -170,7 +174,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     const waiting = [...this.#connections].filter(({ member }) => !member);
     if (waiting.length <= unseated) return;
     const limit = passingLimit('too many connections have no seat', 'unseated', unseated);
-    this.#close(waiting[0]!, this.#farewell ?? limit);
+    this.#close(waiting[0]!, limit);
   }
 
   #answer(connection: Connection<Member>, received: GuestMessage | Message): void {

@@ -1,12 +1,36 @@
 import { map } from 'rxjs';
 import { createLoop } from 'tickstream';
-import { host, predict, type PredictOptions, type RoomSettings } from 'tickstream/net';
+import {
+  host,
+  predict,
+  type PredictOptions,
+  type RoomSettings,
+  type Transport,
+} from 'tickstream/net';
 import type { Entity } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
 import { record } from '../support/loops';
 import { duel, type DuelInput, idle } from './duel';
 
 export const right = { ...idle, move: { x: 1, y: 0 } };
+
+/** The same transport, which shows `watch` each message that it sends. */
+export function watchSends(transport: Transport, watch: (bytes: Uint8Array) => void): Transport {
+  return {
+    message$: transport.message$,
+    reliable: transport.reliable,
+    address: transport.address,
+    get buffered() {
+      return transport.buffered ?? 0;
+    },
+    now: () => transport.now!(),
+    close: () => transport.close(),
+    send(bytes) {
+      watch(bytes);
+      transport.send(bytes);
+    },
+  };
+}
 
 /** A room of the duel on a simulated network, and ways to join it. */
 export function startRoom({
