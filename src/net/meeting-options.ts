@@ -8,7 +8,7 @@ import type { Connector } from './transport';
 export interface MeetSettings {
   readonly server: Connector;
   /** The meeting's URL, under which a guest's page stores its seat's token. */
-  readonly address: string;
+  readonly address?: string;
   readonly timeout: number;
   readonly mayRelay: boolean;
   /** Missing where no data channel is to be tried. */

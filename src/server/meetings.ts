@@ -10,7 +10,7 @@ import { ByteBudget } from './byte-budget';
 import type { Client } from './endpoint';
 import { Meeting, outOfTurn, type Role } from './meeting';
 import { Quota } from './quota';
-import type { PeerServerLimits } from './types';
+import type { EndpointLimits, PeerServerLimits } from './types';
 
 /** How many milliseconds a socket has to greet. */
 const GREETING_TIMEOUT = 5000;
@@ -19,6 +19,11 @@ const PATIENCE = 5000;
 /** The most bytes of a message besides its signal. Those are costly to decode, and a signal is not. */
 const MAX_ENVELOPE = 1024;
 
+/** The limit by address is optional, since only transports from an endpoint have an address. */
+type MeetingLimits = Omit<PeerServerLimits, keyof EndpointLimits | 'meetingsPerAddress'> & {
+  readonly meetingsPerAddress?: number;
+};
+
 /** Meetings by name. It takes transports that keep order and lose nothing, as a WebSocket's do. */
 export class Meetings {
   readonly #meetings = new Map<string, Meeting>();
@@ -26,15 +31,15 @@ export class Meetings {
   readonly #strangers = new Set<Transport>();
   readonly #quota: Quota;
 
-  constructor(private readonly limits: PeerServerLimits) {
-    this.#quota = new Quota(limits.meetingsPerAddress);
+  constructor(private readonly limits: MeetingLimits) {
+    this.#quota = new Quota(limits.meetingsPerAddress ?? Infinity);
   }
 
   get size(): number {
     return this.#meetings.size;
   }
 
-  join(name: string, unguarded: Transport, { network }: Client): void {
+  join(name: string, unguarded: Transport, { network }: Client = {}): void {
     const transport = new Guard(unguarded, this.limits, PATIENCE);
     const budget = new ByteBudget(this.limits.byteRate);
     let role: Role | undefined;
