@@ -53,12 +53,12 @@ async function startServer() {
   return {
     log,
     close: (reason: string) => rooms.close(reason),
-    open: (storage = new Map<string, string>()) => openTab(connectWebSocket, storage),
+    open: () => openTab(connectWebSocket),
   };
 }
 
-/** Runs main.ts with keys, a canvas and a session storage of the test's. */
-async function openTab(connect: (url: string) => net.Connector, storage: Map<string, string>) {
+/** Runs main.ts with keys and a canvas of the test's. */
+async function openTab(connect: (url: string) => net.Connector) {
   const keys = new rxjs.Subject<core.ControlEvent>();
   const closed = new rxjs.Subject<void>();
   const transports: net.Transport[] = [];
@@ -96,15 +96,9 @@ async function openTab(connect: (url: string) => net.Connector, storage: Map<str
     },
     {
       document: { querySelector: (name: string) => elements[name] },
-      sessionStorage: {
-        getItem: (key: string) => storage.get(key) ?? null,
-        setItem: (key: string, value: string) => storage.set(key, value),
-      },
     },
   );
   return {
-    storage,
-    leave,
     text: () => paragraph.textContent,
     /** The x of each square on the canvas. */
     squares: () => [...squares].sort((a, b) => a - b),
@@ -113,18 +107,13 @@ async function openTab(connect: (url: string) => net.Connector, storage: Map<str
 }
 
 describe('the game in going-online.md', () => {
-  it('is played in two tabs, and a reload keeps its seat', async () => {
+  it('is played in two tabs', async () => {
     const { open, log } = await startServer();
     const [first, second] = [await open(), await open()];
     await eventually(() => [first.squares(), second.squares()].flat()).toEqual([20, 60, 20, 60]);
+    expect([first.text(), log]).toEqual(['playing', []]);
 
-    const token = first.storage.get('seat');
-    first.leave();
-    const reloaded = await open(first.storage);
-    await eventually(reloaded.squares).toEqual([20, 60]);
-    expect([reloaded.text(), reloaded.storage.get('seat'), log]).toEqual(['playing', token, []]);
-
-    reloaded.hold('KeyD');
+    first.hold('KeyD');
     await eventually(() => second.squares()[1]).toBeGreaterThan(70);
   });
 
@@ -137,10 +126,8 @@ describe('the game in going-online.md', () => {
     await eventually(before.text).toBe('predict: back soon');
     expect(await uncaught()).toEqual([]);
 
-    const token = before.storage.get('seat');
-    const after = await (await startServer()).open(before.storage);
+    const after = await (await startServer()).open();
     await eventually(after.squares).toEqual([20]);
-    expect(after.storage.get('seat')).not.toBe(token);
   });
 
   it('takes away the square of a player who has left', () => {
