@@ -189,6 +189,14 @@ describe.each([30, 60, 144])('at %i fps', (fps) => {
       ).toBeUndefined();
     });
 
+    it('with a tick away is not hit on the way by a player who aims in every tick', () => {
+      const game = script((scene) => awayAt(121, scene));
+      const { run, hits, room } = play(game, fps, { record: true });
+      run(3000);
+      expect(hits()).toEqual([0, 90]);
+      expect(verifyReplay(game, room.replay()).mismatch).toBeUndefined();
+    });
+
     it('with a tick away is not missed when the next snapshots are lost', () => {
       const { run, route, places } = play(
         script((scene) => awayAt(121, scene)),
@@ -265,6 +273,36 @@ describe.each([30, 60, 144])('at %i fps', (fps) => {
       expect(delay()).toBeGreaterThan(least);
       expect(delay()).toBeLessThan(most);
       expect(speeds(3000).filter(isUneven)).toEqual([]);
+    });
+
+    it('grows when a narrow link makes the room skip snapshots', () => {
+      const bulky = defineSimulation({
+        ...clock,
+        step: (scene: Scene, _, { tick }): Scene => ({
+          ...scene,
+          tick,
+          hits: Array.from({ length: 100 }, (_, i) => Math.sin(tick + i / 101)),
+        }),
+      });
+      const link = { ...TCP, loss: 0, bandwidth: 7000 };
+      const { run, speeds, delay } = play(bulky, fps, { link });
+      run(12_000);
+      expect(delay()).toBeGreaterThan(200);
+      expect(speeds(6000).filter(isUneven)).toEqual([]);
+    });
+
+    it('lets shots hit what was drawn at a low snapshot rate', () => {
+      const { run, join, player } = startRoom({ snapshotRate: 7 });
+      const me = join({ latency: LATENCY_MS }, { fps });
+      run(500);
+      join().input = right;
+      run(2500);
+      for (let shot = 0; shot < 10; shot++) {
+        me.target = 1;
+        run(110);
+      }
+      run(1000);
+      expect([me.shots, player(0)!.hits]).toEqual([10, 10]);
     });
 
     it('lets shots hit what was drawn on a link that keeps stalling', () => {
