@@ -67,7 +67,14 @@ export class EventOutbox {
         const messages: Uint8Array[] = [];
         for (let batch = this.batch(cursor); batch.events.length;) {
           const { eventsBefore, events } = batch;
-          messages.push(fromServer.write({ type: 'events', eventsBefore, events }));
+          messages.push(
+            fromServer.write({
+              type: 'events',
+              eventsBefore,
+              events,
+              firstKept: this.acknowledged,
+            }),
+          );
           batch = this.batch(eventsBefore + events.length);
         }
         return messages;

@@ -73,8 +73,8 @@ const SERVER = {
   chunk: [4, { serial: isWhole, index: isWhole, total: isWhole, bytes: isBytes }],
   /** Sent in a silence. Its acknowledgement shows that whatever else is missing was lost. */
   probe: [5, { serial: isWhole }],
-  /** The last events, before the goodbye of a room that has ended. */
-  events: [6, EVENTS],
+  /** The last events, before the goodbye of a room that has ended. It has none before `firstKept`. */
+  events: [6, { ...EVENTS, firstKept: isWhole }],
 } as const;
 
 export const fromClient = /* @__PURE__ */ new Messages(CLIENT);

@@ -11,9 +11,6 @@ export class SnapshotReader<Event extends GameEvent> {
   /** The views that the server may yet send a delta against, oldest first. */
   readonly #views = new Map<number, unknown>();
 
-  /** Whether it knows where its events start. The room does, if the token was older than that. */
-  #hasEvents = false;
-
   /** @param events - How many events an earlier page has been told. */
   constructor(events: number) {
     this.events = events;
@@ -35,10 +32,12 @@ export class SnapshotReader<Event extends GameEvent> {
     return view;
   }
 
-  /** The message's events that are new. After a gap there are none, until the gap is filled. */
-  readEvents({ eventsBefore, events }: EventsMessage | SnapshotMessage): DatedEvent<Event>[] {
-    if (this.#hasEvents && eventsBefore > this.events) return [];
-    this.#hasEvents = true;
+  /** The message's events that are new. Last events that follow a lost message wait for it. */
+  readEvents(message: EventsMessage | SnapshotMessage): DatedEvent<Event>[] {
+    const { eventsBefore, events } = message;
+    const hasGap =
+      message.type === 'events' && eventsBefore > Math.max(this.events, message.firstKept);
+    if (hasGap) return [];
     const fresh = events.slice(Math.max(this.events - eventsBefore, 0));
     this.events = Math.max(this.events, eventsBefore + events.length);
     return fresh as DatedEvent<Event>[];

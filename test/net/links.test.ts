@@ -203,6 +203,23 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     expect(truth().current.walked - walked).toBe(go ? 600 : 0);
   });
 
+  it("a long backlog arrives whole before the room's end", () => {
+    const { run, route, room, events, truth } = play(noisy(50), { ...kind, latency: 25 });
+    run(1000);
+    route.set({ partitioned: true });
+    run(3000);
+    room.dispose();
+    route.set({ partitioned: false, loss: 0.3 });
+    run(15_000);
+    const keys = events.values.flatMap(({ status, event }) =>
+      status === 'confirmed' ? event.key : [],
+    );
+    expect([keys.length, keys.findIndex((key, index) => key !== index)]).toEqual([
+      truth().current.count,
+      -1,
+    ]);
+  });
+
   it("the room's last events arrive before its end", () => {
     const { run, room, events, truth } = play(noisy(3), { ...kind, loss: 0.3, latency: 25 });
     run(3010);
