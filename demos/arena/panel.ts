@@ -29,6 +29,7 @@ export function createPanel(loop: Loop) {
     setTimeout(() => document.querySelector<HTMLElement>(':is(button, #scrub):focus')?.blur());
   });
   fromEvent(byId('load'), 'click').subscribe(() => picker.click());
+  fromEvent(byId('dismiss'), 'click').subscribe(() => tell(''));
 
   return {
     /** Each tick in which rewind is held. */

@@ -20,7 +20,8 @@ export function loadReplay(file: File, tell: (problem: string) => void): Observa
       tell(whole ? '' : `${file.name} was cut off. It plays as far as tick ${ticks}.`),
     ),
     catchError(({ message }: Error) => {
-      tell(`${file.name} was refused: ${message.replace('parseReplay: ', '')}.`);
+      const cause = message.replace('parseReplay: ', '');
+      tell(`${file.name} is not a replay that this arena can play (${cause}).`);
       return EMPTY;
     }),
   );

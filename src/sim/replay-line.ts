@@ -11,8 +11,15 @@ export class ReplayError extends Error {
     readonly line: number,
     cause: string,
   ) {
-    super(`parseReplay: line ${line}: ${cause}`);
+    super(`parseReplay: line ${line}: ${escapeControls(cause)}`);
   }
+}
+
+/** A cause may quote the file, whose control characters must not reach a page or a terminal. */
+function escapeControls(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (control) => {
+    return `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
 }
 
 /** Refuses a file for what is at `index` in its text. Only now are its lines counted. */
@@ -97,7 +104,8 @@ function parseObject(content: string): [fields: Record<string, unknown>, fault?:
   try {
     const value: unknown = JSON.parse(content);
     return isPlainObject(value) ? [value] : [{}, `this is ${quote(value)}, not a JSON object`];
-  } catch (error) {
-    return [{}, `this is not valid JSON (${(error as Error).message})`];
+  } catch {
+    // The parser's own message differs between engines, and quotes the line's raw bytes.
+    return [{}, 'this is not valid JSON'];
   }
 }

@@ -16,8 +16,8 @@ function watch() {
     shown = Object.fromEntries(effects.map(({ event, progress }) => [event.key, progress]));
   });
   return {
-    report: (status: EventReport['status'], key: string) =>
-      event$.next({ status, tick: 1, event: { type: 'spawn', key, seat: 0, at } }),
+    report: (status: EventReport['status'], key: string, marks: Partial<EventReport> = {}) =>
+      event$.next({ ...marks, status, tick: 1, event: { type: 'spawn', key, seat: 0, at } }),
     shownAt: (tick: number) => {
       state$.next({ tick, previous: state, current: state });
       return shown;
@@ -26,7 +26,7 @@ function watch() {
 }
 
 describe("arena: the view's effects", () => {
-  it('start when they are predicted, however late, and go when they are cancelled', () => {
+  it('start when they are predicted, whatever their tick, and go when they are cancelled', () => {
     const { report, shownAt } = watch();
     report('predicted', 'a');
     report('predicted', 'b');
@@ -35,6 +35,23 @@ describe("arena: the view's effects", () => {
     report('cancelled', 'b');
     expect(shownAt(115)).toEqual({ a: 0.5 });
     expect(shownAt(130)).toEqual({});
+  });
+
+  it('skip the old events of a reload or a seek', () => {
+    const { report, shownAt } = watch();
+    report('predicted', 'old', { late: true });
+    report('confirmed', 'old', { late: true });
+    report('predicted', 'fresh');
+    expect(shownAt(100)).toEqual({ fresh: 0 });
+  });
+
+  it('go when a confirmed event is undone', () => {
+    const { report, shownAt } = watch();
+    report('predicted', 'a');
+    report('confirmed', 'a');
+    expect(shownAt(100)).toEqual({ a: 0 });
+    report('cancelled', 'a', { wasConfirmed: true });
+    expect(shownAt(101)).toEqual({});
   });
 
   it('run backwards in a rewind, and are forgotten before their start', () => {

@@ -52,7 +52,7 @@ describeInBrowser('arena', () => {
     expect(verifyReplay(arena, replay).mismatch).toBeUndefined();
 
     await load('notes.txt', 'milk\neggs');
-    await eventually(problem).toMatch(/^notes.txt was refused: line 1: expected a replay's header/);
+    await eventually(problem).toMatch(/^notes.txt is not a replay .*line 1: expected a replay's/);
     expect(await status()).toBe('Live');
 
     // A hand on the bar stops time.
@@ -86,6 +86,26 @@ describeInBrowser('arena', () => {
     expect(await status()).toBe('Replay');
     expect(await robot()).toEqual(scrubbed);
     expect(await page.locator('.arena-hud').count()).toBe(1);
+    expect(errors).toEqual([]);
+  });
+
+  it('refuses a picture in plain words, in view on a small screen', async () => {
+    const viewport = { width: 320, height: 480 };
+    const { page, errors } = await openPage('/arena/', { viewport, draw: false });
+    const buffer = Buffer.from('\x89PNG\0\x01\x1b\r\n', 'latin1');
+    await page.setInputFiles('#file', { name: 'cat.png', mimeType: 'image/png', buffer });
+    await eventually(() => page.textContent('#problem')).toBe(
+      "cat.png is not a replay that this arena can play (line 1: expected a replay's header, but this is not valid JSON).",
+    );
+
+    for (const part of ['.stage', '#load']) {
+      await page.locator(part).scrollIntoViewIfNeeded();
+      const { y, height } = (await page.locator('#problem').boundingBox())!;
+      expect(y).toBeGreaterThanOrEqual(0);
+      expect(y + height).toBeLessThanOrEqual(viewport.height);
+    }
+    await page.click('#dismiss');
+    expect(await page.isVisible('.problem')).toBe(false);
     expect(errors).toEqual([]);
   });
 });

@@ -5,7 +5,10 @@ import type { Moment } from './moments';
 import { TEAMS } from './palette';
 import { make } from './widgets';
 
-/** Lays the scores and a line of news over the canvas, for as long as it is subscribed. */
+/**
+ * Lays the scores and a line of news over the canvas, for as long as it is subscribed. The scores
+ * are read from the state, so a rewind or a correction takes a kill back with no code here.
+ */
 export function showHud(canvas: HTMLElement, seat?: number): MonoTypeOperatorFunction<Moment> {
   const nameOf = (player: Player): string =>
     player.seat === seat ? 'You' : `${TEAMS[player.seat]!.name}${player.isBot ? ' bot' : ''}`;

@@ -25,13 +25,14 @@ const MEMORY = 600;
 /**
  * What there is to show after each tick. An effect starts when its event is predicted, and goes if
  * that is cancelled. Its clock is the match's tick, so it slows down, stops and rewinds with it.
+ * A `late` event, such as one from before a reload or a seek, has missed its moment and gets none.
  */
 export function momentsOf(match: Pick<ArenaMatch, 'event$' | 'state$'>): Observable<Moment> {
   return defer(() => {
     let known: { readonly event: ArenaEvent; readonly start?: number }[] = [];
 
-    const hear = ({ status, event }: EventReport<ArenaEvent>): void => {
-      if (status === 'predicted') known.push({ event });
+    const hear = ({ status, event, late }: EventReport<ArenaEvent>): void => {
+      if (status === 'predicted' && !late) known.push({ event });
       if (status === 'cancelled') {
         known = known.filter(
           ({ event: { type, key } }) => type !== event.type || key !== event.key,
