@@ -29,7 +29,10 @@ const company$ = match.snapshot$.pipe(
 merge(
   input$.pipe(match.run, ignoreElements()),
   match.status$.pipe(map((status) => `Status: ${status}`)),
-  match.seat$.pipe(map(({ seat }) => `Our seat: ${seat}`)),
+  match.seat$.pipe(
+    map(({ seat }) => `Our seat: ${seat}`),
+    distinctUntilChanged(),
+  ),
   company$,
 )
   .pipe(finalize(() => loop.dispose()))

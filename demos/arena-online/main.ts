@@ -1,7 +1,7 @@
 // The rules, the view and the controls are the arena's. Only the driver differs: `predict`, where
 // that demo has `simulate`. The other end is in server.ts.
-import { asyncScheduler, defer, finalize, map, merge, type Observable, of, retry } from 'rxjs';
-import { switchMap, tap } from 'rxjs';
+import { asyncScheduler, defer, distinctUntilKeyChanged, finalize, map, merge } from 'rxjs';
+import { type Observable, of, retry, switchMap, tap, timer } from 'rxjs';
 import { createLoop } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
 import { createOverlay } from 'tickstream/devtools';
@@ -14,9 +14,10 @@ import { createView } from '../arena/view/view';
 import { withStage } from '../shared/stage';
 import { createPanel } from './panel';
 
+/** How long a player waits before asking a full room again. */
+const FULL_ROOM_RETRY_MS = 2000;
+
 const room = new URLSearchParams(location.search).get('room') || 'lobby';
-/** Where the seat's token is kept. `sessionStorage` outlasts a reload, and each tab has its own. */
-const tokenKey = `arena-online/${room}`;
 
 withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: arena.hz });
@@ -31,12 +32,13 @@ withStage((scene) => {
   );
 
   const play = (): Observable<unknown> => {
-    const match = predict(arena, { loop, server, token: sessionStorage.getItem(tokenKey) });
+    // `predict` stores the seat's token in the tab, so a reload takes the same seat.
+    const match = predict(arena, { loop, server });
     const truth$ = match.snapshot$.pipe(map(({ state }) => entities(state)));
     return merge(
       controls(loop, view).pipe(match.run),
       match.seat$.pipe(
-        tap((claim) => sessionStorage.setItem(tokenKey, claim.token)),
+        distinctUntilKeyChanged('seat'),
         switchMap(({ seat }) => view.show(match, seat)),
       ),
       panel.ghosts$.pipe(switchMap((on) => view.showGhosts(on ? truth$ : of([])))),
@@ -45,11 +47,12 @@ withStage((scene) => {
     ).pipe(finalize(() => match.dispose()));
   };
 
-  // A seat that has been given up is no matter: there may be another. Anything else is explained.
+  // A refused client never comes back by itself, so to wait for a seat is to make a new client.
   const recover = (error: unknown): Observable<unknown> => {
-    const fault = error instanceof NetError ? error.fault : undefined;
-    if (fault === 'replaced') sessionStorage.removeItem(tokenKey);
-    return fault === 'token' ? of('at once') : panel.askToRejoin(error);
+    const isFull = error instanceof NetError && error.fault === 'full';
+    if (!isFull) return panel.askToRejoin(error);
+    panel.showFull();
+    return timer(FULL_ROOM_RETRY_MS);
   };
 
   defer(play)

@@ -1,20 +1,30 @@
-import { combineLatest, fromEvent, merge, type Observable, scan, startWith, tap } from 'rxjs';
-import type { Client, ClientStatus } from 'tickstream/net';
+import {
+  combineLatest,
+  filter,
+  fromEvent,
+  merge,
+  type Observable,
+  scan,
+  startWith,
+  tap,
+} from 'rxjs';
+import type { Client, ClientStatus, SeatClaim } from 'tickstream/net';
 import type { ArenaEvent, Input, State } from '../arena/rules/state';
 import { TEAMS } from '../arena/view/palette';
 import { checkbox } from '../shared/checkbox';
 import { element } from '../shared/dom';
 import { conditionSliders, createNews, explain, type Explanations, show } from '../shared/network';
 
-const STATUSES: Record<ClientStatus, string> = {
-  connecting: 'Looking for the server…',
+const CONNECTING = 'Looking for the server…';
+const FULL = 'This room is full. You will get the next free seat, or you can pick another room.';
+
+const STATUSES: Record<Exclude<ClientStatus, 'connecting'>, string> = {
   playing: '',
   reconnecting: 'The connection is lost. Trying again…',
 };
 
 const FAULTS: Explanations = {
   timeout: 'No server answers. This demo needs the one that "npm start" runs.',
-  full: 'This room is full. Wait for a seat, or pick another room in the panel.',
   replaced: 'Another tab has taken over your seat.',
   game: 'The server runs another version of the game. Reload the page.',
 };
@@ -22,6 +32,7 @@ const FAULTS: Explanations = {
 /** The page's sliders, switches and readouts. */
 export function createPanel(room: string) {
   const news = createNews('news');
+  news.tell(CONNECTING);
   // After Back, the field would still name the room that the player went on to.
   fromEvent(window, 'pageshow')
     .pipe(startWith(null))
@@ -40,16 +51,27 @@ export function createPanel(room: string) {
     /** Shows how a match is going, while subscribed. */
     follow: (match: Client<State, Input, ArenaEvent>): Observable<unknown> =>
       merge(
-        match.status$.pipe(tap((status) => news.tell(STATUSES[status]))),
-        show('seat', match.seat$, ({ seat }) => TEAMS[seat]!.name),
+        match.status$.pipe(
+          // While a client connects, the news of why it does so stays up.
+          filter((status) => status !== 'connecting'),
+          tap((status) => news.tell(STATUSES[status])),
+        ),
+        show('seat', match.seat$, describeSeat),
         show('round-trip', match.serverTime.roundTrip$, (time) => `${Math.round(time)} ms`),
         show('mispredictions', count(match.misprediction$), String),
         show('correction', match.misprediction$, ({ distance }) => `${distance.toFixed(2)} units`),
       ),
 
+    showFull: (): void => news.tell(FULL),
+
     /** Says why the match has ended, and emits when the player wants another go. */
-    askToRejoin: (error: unknown): Observable<unknown> => news.offerRetry(explain(error, FAULTS)),
+    askToRejoin: (error: unknown): Observable<unknown> =>
+      news.offerRetry(explain(error, FAULTS)).pipe(tap(() => news.tell(CONNECTING))),
   };
+}
+
+function describeSeat({ seat, lapses }: SeatClaim): string {
+  return `${TEAMS[seat]!.name}${lapses ? ' (your last one lapsed)' : ''}`;
 }
 
 function count(source: Observable<unknown>): Observable<number> {

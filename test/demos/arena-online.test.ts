@@ -90,4 +90,36 @@ describeInBrowser('arena-online', () => {
     await eventually(() => one.page.textContent('#news')).toBe('The match is over: time for bed.');
     expect([...one.errors, ...two.errors]).toEqual([]);
   });
+
+  it('seats a player who waits at a full room, and keeps one view as the token changes', async () => {
+    const site = await getSite();
+    const rooms = await start(site.server);
+    onTestFinished(() => rooms.close());
+    const join = () =>
+      predict(arena, { loop: startRealLoop(), server: dial(`${site.url}rooms/full`) });
+    const sitters = [join(), join(), join(), join()];
+    for (const match of sitters) record(match.state$);
+    const claims = await Promise.all(sitters.map(({ seat$ }) => firstValueFrom(seat$)));
+
+    const options = { viewport: { width: 320, height: 480 }, draw: false };
+    const { page, errors } = await openPage('/arena-online/?room=full', options);
+    await eventually(() => page.textContent('#news')).toMatch(/^This room is full/);
+    // The notice stands still while the page knocks again.
+    await page.waitForEvent('websocket');
+    expect(await page.textContent('#news')).toMatch(/^This room is full/);
+
+    sitters[2]!.dispose();
+    await eventually(() => page.textContent('#seat')).toBe(TEAMS[claims[2]!.seat]!.name);
+    await eventually(() => page.textContent('#news')).toBe('');
+
+    // Each shot is an event, and reading an event changes the token.
+    const hud = await page.waitForSelector('.arena-hud', { state: 'attached' });
+    const stored = () => page.evaluate(() => Object.values(sessionStorage));
+    const before = await stored();
+    expect(before).toHaveLength(1);
+    await page.keyboard.down('ArrowUp');
+    await eventually(stored).not.toEqual(before);
+    expect(await hud.evaluate((element) => element.isConnected)).toBe(true);
+    expect(errors).toEqual([]);
+  });
 });
