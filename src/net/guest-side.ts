@@ -1,31 +1,34 @@
 import type { GameEvent } from '../sim';
-import { Advantage } from './advantage';
+import { GuestSession } from './guest-session';
 import type { Welcome } from './handshake';
-import type { History } from './history';
 import { HostLink } from './host-link';
 import type { InputLog } from './input-log';
 import { malformed } from './messages';
 import { NetError, type NetFault } from './net-error';
-import { MAX_PEERS, type Piece, toGuest, toHost, type Update } from './peer-protocol';
-import { type Driving, HEARTBEAT, type Side } from './peer-side';
+import { type FromHost, MAX_PEERS, toGuest, toHost, type Update } from './peer-protocol';
+import type { Driving, Side } from './peer-side';
+import { TickCounter } from './peer-speed';
+import type { SeatClaim } from './predict-types';
 import { isStarted } from './pump';
-import { Repair } from './repair';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
-import { PIECE_RATE, PULL_INTERVAL } from './transfer';
+import type { SeatStart } from './seat-token';
+import { PIECE_RATE } from './transfer';
 import type { Connector } from './transport';
 
 /** The faults that mean, once in a match, that its host has gone. */
 const LOSSES: readonly NetFault[] = ['timeout', 'closed'];
 
-/** How many spans of inputs may gather while a snapshot comes: ten minutes' worth. */
-const GATHERED = 60;
+/** How often the first report is repeated over an unreliable transport. */
+const KNOCK_INTERVAL_MS = 33;
 
 const FIRST_REPORT = {
   type: 'report',
   tick: 0,
   lead: 0,
   ping: 0,
+  speed: [0, 0],
+  room: 0,
   ready: false,
   from: null,
   inputs: [1, /* @__PURE__ */ new Uint8Array()],
@@ -33,27 +36,34 @@ const FIRST_REPORT = {
   desync: null,
 } as const;
 
-interface Seated<State, Input, Event extends GameEvent> {
-  readonly seat: number;
-  readonly history: History<State, Input, Event>;
-  readonly repair: Repair<State, Input, Event>;
-}
+/**
+ *     unseated ─ a welcome ─ welcomed ─ the first update ─ seated
+ *                               └─── a welcome to another seat ──┘
+ *
+ * The game starts at the update: until the host has heard from a guest, a break may cost it the seat.
+ */
+type Stage<State, Input, Event extends GameEvent> =
+  | { readonly kind: 'unseated' }
+  | {
+      readonly kind: 'welcomed';
+      readonly welcome: Welcome;
+      /** How far an earlier page has told the seat's events. */
+      readonly cursor: number;
+      claim?: SeatClaim;
+      knockAt: number;
+    }
+  | { readonly kind: 'seated'; readonly session: GuestSession<State, Input, Event> };
 
 /** A peer that takes the match's final inputs from the host, its own among them. */
 export class GuestSide<State, Input, Event extends GameEvent> implements Side<Input> {
   roundTrip = 0;
-  readonly #link: HostLink<Update | Piece>;
-  readonly #advantage = new Advantage();
-  #welcome: Welcome | undefined;
-  #seated: Seated<State, Input, Event> | undefined;
-  /** The host's newest. */
-  #update: Update | undefined;
+  readonly #link: HostLink<FromHost>;
+  readonly #counter: TickCounter;
+  #stage: Stage<State, Input, Event> = { kind: 'unseated' };
   /** When the game last had a tick. */
   #tickedAt = -Infinity;
   #serial = 0;
   #now = 0;
-  #pulledAt = -Infinity;
-  #sent = { at: -Infinity, tick: 0 };
 
   constructor(
     host: Connector,
@@ -61,7 +71,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     private readonly driving: Driving<State, Input, Event>,
   ) {
     const { messageBytes, messageRate, sendBuffer } = settings.limits;
-    this.#link = new HostLink<Update | Piece>({
+    this.#counter = new TickCounter(settings);
+    this.#link = new HostLink<FromHost>({
       ...settings,
       connector: host,
       timeout: settings.linkTimeout,
@@ -72,16 +83,17 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
         sendBuffer,
       },
       isStarted: () => isStarted(settings.loop),
-      cursor: () => 0,
-      claimed: () => {},
-      read: (bytes) => toGuest.read(bytes),
-      welcome: (welcome) => {
-        this.#welcome = welcome;
-        this.#seated?.repair.reconnect();
+      cursor: () =>
+        this.#stage.kind === 'welcomed' ? this.#stage.cursor : this.#session!.history.events.cursor,
+      claimed: (claim) => {
+        if (this.#stage.kind === 'welcomed') this.#stage.claim = claim;
+        else driving.claim(claim);
       },
+      read: (bytes) => toGuest.read(bytes),
+      welcome: (welcome, start) => this.#takeWelcome(welcome, start),
       receive: (message) => {
-        if (message.type === 'update') this.#read(message);
-        else this.#seated?.repair.receive(message);
+        if (this.#session) this.#session.receive(message, this.#now);
+        else if (message.type === 'update') this.#sitDown(message);
       },
     });
     this.#link.clock.roundTrip$.subscribe((time) => (this.roundTrip = time));
@@ -89,122 +101,93 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
 
   get status(): PeerStatus {
     if (this.#link.status === 'reconnecting') return 'interrupted';
-    if (!this.#update) return 'connecting';
-    if (!this.#update.started) return 'waiting';
+    if (!this.#session) return 'connecting';
+    if (!this.#session.update.started) return 'waiting';
     return this.outbox ? 'playing' : 'joining';
   }
 
+  get connected(): readonly number[] {
+    return this.#link.transport ? [0] : [];
+  }
+
   get outbox(): InputLog<Input> | undefined {
-    return this.#update?.from == null ? undefined : this.#seated!.history.own;
+    return this.#session?.outbox;
   }
 
   get advantage(): number {
-    return this.outbox ? this.#advantage.ticks : 0;
+    return this.outbox ? this.#session!.advantage.ticks : 0;
   }
 
   get goal(): number {
-    const { tick, from } = this.#update!;
+    const { tick, from } = this.#session!.update;
     return Math.min(
       tick + Math.floor(this.roundTrip / 2 / this.settings.step),
       (from ?? Infinity) - 1,
     );
   }
 
+  get #session(): GuestSession<State, Input, Event> | undefined {
+    return this.#stage.kind === 'seated' ? this.#stage.session : undefined;
+  }
+
   receive(delta: number): void {
     this.#now += delta;
+    this.#counter.startFrame();
     try {
       this.#link.pump(delta);
     } catch (error) {
-      const isLost = this.#seated && error instanceof NetError && LOSSES.includes(error.fault);
+      this.#session?.history.events.end();
+      const isLost = this.#session && error instanceof NetError && LOSSES.includes(error.fault);
       throw isLost ? new NetError('host-lost', error.message, { cause: error }) : error;
     }
   }
 
   prepare(): boolean {
     this.#tickedAt = this.#now;
-    if (!this.#update) return false;
-    const { seat, history, repair } = this.#seated!;
-    const { desync } = repair;
-    repair.check(history.logs.some(({ last }, each) => this.#update!.inputs[each]![0] > last + 1));
-    // Whatever the host says of `from`, no input is made up for a tick that is over.
-    if (history.own.last < history.confirmed) history.own.restart(history.confirmed + 1);
-    if (repair.desync && repair.desync !== desync) {
-      this.driving.desync({ tick: repair.desync[0], seat, path: repair.desync[1] ?? undefined });
-    }
-    return this.#update.started && !repair.isBlocking;
+    this.#counter.count();
+    return this.#session?.prepare() ?? false;
   }
 
   send(): void {
-    if (this.#link.status !== 'playing') return;
-    if (!this.#seated) return this.#knock();
-    const { seat, history, repair } = this.#seated;
-    const { own, logs, tick } = history;
-    this.#pull(repair);
-    if (own.last === this.#sent.tick && this.#now < this.#sent.at + HEARTBEAT) return;
-
-    const { started, from } = this.#update!;
-    const isRunning = this.#now - this.#tickedAt <= 2 * this.settings.step;
-    const report = toHost.write({
-      type: 'report',
-      serial: ++this.#serial,
-      tick,
-      lead: this.#advantage.lead,
-      ping: this.roundTrip,
-      have: logs.map(({ last }) => last),
-      ready: !started || (isRunning && !repair.isBlocking),
-      from,
-      inputs: own.write(logs[seat]!.last),
-      need: repair.need,
-      desync: repair.desync,
-    });
-    this.#link.send(report);
-    this.#sent = { at: this.#now, tick: own.last };
+    this.#link.refreshClaim();
+    const [{ transport }, stage] = [this.#link, this.#stage];
+    if (!transport) return;
+    if (stage.kind === 'seated') {
+      stage.session.send(transport, {
+        now: this.#now,
+        ping: this.roundTrip,
+        speed: [this.#counter.ticks, Math.round(transport.now())],
+        isRunning: this.#now - this.#tickedAt <= 2 * this.settings.step,
+        nextSerial: () => ++this.#serial,
+      });
+    } else if (stage.kind === 'welcomed' && this.#now >= stage.knockAt) {
+      // The report of a guest that has nothing yet makes the host send updates.
+      stage.knockAt = transport.reliable ? Infinity : this.#now + KNOCK_INTERVAL_MS;
+      const have = Array.from({ length: this.settings.seats }, () => 0);
+      const own = { serial: ++this.#serial, have, verified: stage.cursor };
+      transport.send(toHost.write({ ...FIRST_REPORT, ...own }));
+    }
   }
 
   close(): void {
     this.#link.leave();
   }
 
-  #pull(repair: Repair<State, Input, Event>): void {
-    if (this.#now < this.#pulledAt + PULL_INTERVAL) return;
-    const pull = repair.pull(this.#now, this.roundTrip);
-    if (!pull) return;
-    this.#link.send(toHost.write(pull));
-    this.#pulledAt = this.#now;
+  #takeWelcome(welcome: Welcome, { isNew, cursor }: SeatStart): void {
+    if (!isNew && this.#session) return this.#session.reconnect();
+    this.#session?.history.events.end();
+    this.#stage = { kind: 'welcomed', welcome, cursor, knockAt: 0 };
   }
 
-  /** The report of one who has nothing yet, which makes the host send updates. */
-  #knock(): void {
-    if (this.#now < this.#sent.at + HEARTBEAT) return;
-    this.#sent.at = this.#now;
-    const have = Array.from({ length: this.settings.seats }, () => 0);
-    this.#link.send(toHost.write({ ...FIRST_REPORT, serial: ++this.#serial, have }));
-  }
-
-  /** Not at the welcome: until the host has heard from us, a break may cost us that seat. */
-  #sitDown({ seat, token, seed }: Welcome): Seated<State, Input, Event> {
+  #sitDown(update: Update): void {
+    const stage = this.#stage;
+    if (stage.kind !== 'welcomed') return;
+    const { seat, seed } = stage.welcome;
     if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
-    const history = this.driving.begin({ seat, token, lapses: 0 }, seed);
-    return { seat, history, repair: new Repair(history) };
-  }
-
-  #read(update: Update): void {
-    const { history, repair } = (this.#seated ??= this.#sitDown(this.#welcome!));
-    const { logs, own, span } = history;
-    if (update.serial <= (this.#update?.serial ?? -1)) return;
-    if (update.inputs.length !== logs.length) throw malformed('an update has the wrong seats');
-    if (update.from !== this.#update?.from) {
-      own.restart(update.from ?? 1);
-      this.#advantage.reset();
-    }
-    this.#update = update;
-
-    repair.read(update);
-    // A paused guest takes in only so much. Beyond that a snapshot is the quicker way back.
-    logs.forEach((log, seat) => {
-      const limit = repair.isBlocking ? log.first + GATHERED * span : history.tick + span;
-      log.read(update.inputs[seat]!, limit);
-    });
-    if (update.from !== null) this.#advantage.measure(history.tick, update);
+    const claim = stage.claim!;
+    const history = this.driving.begin(claim, seed);
+    // A player whose seat has lapsed may have been told this match's past already.
+    history.events.startAfter(stage.cursor || (claim.lapses ? update.tick : 0));
+    this.#stage = { kind: 'seated', session: new GuestSession(history, this.driving, update) };
   }
 }

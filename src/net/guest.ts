@@ -1,155 +1,216 @@
 import type { GameEvent } from '../sim';
 import { Advantage } from './advantage';
 import { encode } from './codec';
+import type { LastWords } from './departures';
+import { type EventArchive, joinBytes, MAX_ARCHIVE_BYTES } from './event-archive';
+import type { Guard } from './guard';
+import { GuestLine } from './guest-line';
 import type { History } from './history';
 import type { InputLog } from './input-log';
+import { writeLastWords } from './last-words';
+import { pastLimit } from './limits';
 import { malformed } from './messages';
-import type { Piece, Pull, Report, Update } from './peer-protocol';
+import type { FromGuest, Report } from './peer-protocol';
+import { SpeedCheck, type TickCounter } from './peer-speed';
 import type { Desync } from './rollback-types';
 import type { Occupant } from './seating';
 import { createToken } from './secrets';
-import { MAX_PULL, pieceOf } from './transfer';
-
-/** The most pieces that wait to be sent to one guest. */
-const MAX_WANTED = 4 * MAX_PULL;
 
 /** A guest within so many seconds of the confirmed tick has caught up. */
-const CAUGHT_UP = 0.5;
+const CAUGHT_UP_SECONDS = 0.5;
+
+/** What a host shares with all of its guests. */
+export interface Hosting<State, Input, Event extends GameEvent> {
+  readonly history: History<State, Input, Event>;
+  readonly archive: EventArchive;
+  readonly counter: TickCounter;
+  /** The host's time in milliseconds, without its own stalls. */
+  now(): number;
+}
+
+/**
+ *     watching ─ it has caught up ─ playing ─ it never sends an input ─ suspended
+ *        ├──── it is silent or slow ───┘                                    │
+ *        └──────────────────────── the suspension ends ─────────────────────┘
+ */
+type GuestState =
+  | { readonly kind: 'watching' }
+  | { readonly kind: 'suspended'; readonly untilTick: number }
+  | {
+      readonly kind: 'playing';
+      /** The tick from which its inputs count. */
+      readonly from: number;
+      /** For how many of the host's ticks it has held the match up, without a new input. */
+      overdue: number;
+      /** What `overdue` was at its latest report. */
+      overdueWhenHeard: number;
+    };
 
 /** What the host knows of one guest. The inputs that it accepts from it are final. */
-export class Guest<State, Input, Event extends GameEvent> implements Occupant<Report | Pull> {
+export class Guest<State, Input, Event extends GameEvent> implements Occupant<FromGuest> {
   readonly token = createToken();
   readonly advantage = new Advantage();
-  /** The tick from which its inputs count, while they do. */
-  from: number | null = null;
-  /** For how many of the host's ticks it has held the match up, without a new input. */
-  overdue = 0;
-  /** Its newest on the present connection. */
-  report: Report | undefined;
+  /** The first tick that it was given to play. Private events before it were another player's. */
+  since: number | null = null;
   /** A desync that the host's subscribers have not been told of. */
   desync: Desync | undefined;
 
-  /** How often in a row it has timed out without a single input, and when it may try again. */
+  #state: GuestState = { kind: 'watching' };
+  /** Its present connection, once it has reported over that. */
+  #line: GuestLine | undefined;
+  readonly #speed: SpeedCheck;
+  readonly #seatedAtTick: number;
+  /** The last tick whose events it is known to have right. */
+  #verified = 0;
+  /** How often in a row it has timed out without a single input. */
   #falseStarts = 0;
-  #restsUntil = 0;
-  /** What `overdue` was at its latest report. */
-  #heardAt = 0;
   #serial = 0;
   #desyncTick = -1;
-  #offer: { request: number; tick: number; bytes: Uint8Array } | undefined;
-  readonly #wanted: number[] = [];
 
   constructor(
-    private readonly history: History<State, Input, Event>,
+    private readonly hosting: Hosting<State, Input, Event>,
     readonly seat: number,
-  ) {}
+  ) {
+    this.#speed = new SpeedCheck(1000 / hosting.history.runner.game.hz);
+    this.#seatedAtTick = hosting.history.confirmed;
+  }
 
-  get log(): InputLog<Input> {
-    return this.history.logs[this.seat]!;
+  get isPlaying(): boolean {
+    return this.#state.kind === 'playing';
+  }
+
+  get roundTrip(): number {
+    return this.#line?.report?.ping ?? 0;
+  }
+
+  get #log(): InputLog<Input> {
+    return this.hosting.history.logs[this.seat]!;
+  }
+
+  get #from(): number | null {
+    return this.#state.kind === 'playing' ? this.#state.from : null;
   }
 
   reconnect(): void {
-    this.report = this.#offer = undefined;
+    this.#line = undefined;
+    this.#speed.skip();
   }
 
-  receive(message: Report | Pull): void {
-    if (message.type === 'report') this.#read(message);
-    else if (message.pieces.length > MAX_PULL)
-      throw malformed(`over ${MAX_PULL} pieces were asked for`);
-    else if (message.request === this.#offer?.request && this.#wanted.length < MAX_WANTED) {
-      this.#wanted.push(...message.pieces);
-    }
+  receive(message: FromGuest, transport: Guard): void {
+    const { history } = this.hosting;
+    const line = (this.#line ??= new GuestLine(transport, history.runner.game.input.bytes));
+    const isFirst = !line.report;
+    const report = line.receive(message, this.hosting.now());
+    if (!report) return;
+    if (report.have.length !== history.logs.length) throw malformed('a report has the wrong seats');
+    // A guest that has come back without its game must not be waited for while it catches up.
+    if (isFirst && report.from === null) this.bench();
+    this.#read(report, transport);
+    if (line.isOfferDue(this.hosting.now())) this.#offer(line, report);
   }
 
-  /** Has it play, if it has caught up, from a tick that leaves it the time to hear of that. */
+  /** Activates a guest that has caught up. Its first tick leaves time for the notice to reach it. */
   admit(hasStarted: boolean): void {
-    const { log, report, history } = this;
-    if (this.from !== null || !report?.ready || report.from !== null) return;
+    const { history } = this.hosting;
+    const [log, report] = [this.#log, this.#line?.report];
+    if (this.#state.kind === 'suspended' && history.tick >= this.#state.untilTick) {
+      this.#state = { kind: 'watching' };
+    }
+    if (this.#state.kind !== 'watching' || this.#speed.isSlow) return;
+    if (!report?.ready || report.from !== null) return;
     // Each admission moves its log on, so one that comes and goes could put its seat out of reach.
-    if (history.tick < Math.max(this.#restsUntil, log.last - history.span)) return;
+    if (history.tick < log.last - history.span) return;
     const { hz } = history.runner.game;
     const trip = Math.ceil(Math.min(Math.max(report.ping / 1000, 0), 1) * hz);
-    if (report.tick + trip + CAUGHT_UP * hz < history.confirmed) return;
+    if (report.tick + trip + CAUGHT_UP_SECONDS * hz < history.confirmed) return;
     if (hasStarted) log.fill(log.last + trip, undefined);
-    this.from = log.last + 1;
-    this.overdue = 0;
+    this.#state = { kind: 'playing', from: log.last + 1, overdue: 0, overdueWhenHeard: 0 };
+    this.since ??= log.last + 1;
     this.advantage.reset();
   }
 
-  /** Has it leave, right after the last of its inputs that we have. */
+  /** Takes the guest out of the game, right after the last of its inputs that the host has. */
   bench(): void {
-    if (this.from === null) return;
-    if (this.log.last >= this.from) this.log.push(undefined);
-    this.from = null;
-    this.report &&= { ...this.report, ready: false };
+    if (this.#state.kind !== 'playing') return;
+    if (this.#log.last >= this.#state.from) this.#log.push(undefined);
+    this.#state = { kind: 'watching' };
+    if (this.#line?.report) this.#line.report = { ...this.#line.report, ready: false };
   }
 
-  /** Benches it for holding the match up. If it does nothing else, it sits out longer each time. */
-  timeOut(): void {
-    const { tick, span } = this.history;
-    // One that has fallen silent has only lost its link.
-    const isFalseStart = this.log.last < this.from! && this.#heardAt > this.overdue / 2;
-    this.#restsUntil = isFalseStart ? tick + this.#falseStarts * span : 0;
-    this.#falseStarts = isFalseStart ? this.#falseStarts + 1 : 0;
+  /**
+   * Counts one of the host's ticks, and benches a guest that has held the match up for too long.
+   * If it keeps answering but never sends an input, each repeat suspends it for longer.
+   *
+   * @param awaited - The last tick that the slowest seats have sent, if the host is ahead of them.
+   */
+  checkOverdue(awaited: number | undefined, timeoutTicks: number): void {
+    const state = this.#state;
+    if (state.kind !== 'playing') return;
+    state.overdue = this.#log.last === awaited ? state.overdue + 1 : 0;
+    if (state.overdue <= timeoutTicks) return;
+
+    // A guest that has fallen silent has only lost its link.
+    const isFalseStart = this.#log.last < state.from && state.overdueWhenHeard > state.overdue / 2;
     this.bench();
+    const { tick, span } = this.hosting.history;
+    if (!isFalseStart) this.#falseStarts = 0;
+    else this.#state = { kind: 'suspended', untilTick: tick + this.#falseStarts++ * span };
   }
 
-  /** What to tell it now, once it has reported. */
-  update(started: boolean): Update {
-    const { logs, tick, checkpoints } = this.history;
-    const { have, need } = this.report!;
-    if (!need) this.#offer = undefined;
-    else if (need[0] !== this.#offer?.request) {
-      const checkpoint = checkpoints.at(need[1]) ?? checkpoints.list.at(-1)!;
-      const bytes = (checkpoint.bytes ??= encode(checkpoint.data));
-      this.#offer = { request: need[0], tick: checkpoint.tick, bytes };
-    }
-    const offer = this.#offer;
-    return {
-      type: 'update',
-      serial: ++this.#serial,
+  /** Sends what is due in this frame. */
+  send(started: boolean): void {
+    const { logs, tick, checkpoints } = this.hosting.history;
+    this.#line?.send(this.hosting.now(), logs, () => ++this.#serial, {
       tick,
       lead: this.advantage.lead,
       started,
-      from: this.from,
-      inputs: logs.map((log, seat) => log.write(have[seat]!)),
+      from: this.#from,
+      since: this.since,
       checksums: checkpoints.list.slice(-2).map(({ tick, checksum }) => [tick, checksum]),
-      offer: offer ? [offer.request, offer.tick, offer.bytes.length] : null,
-    };
+    });
   }
 
-  /** The pieces of its snapshot to send in this frame. */
-  pieces(): Piece[] {
-    const offer = this.#offer;
-    const indexes = this.#wanted.splice(0, offer ? 2 * MAX_PULL : Infinity);
-    if (!offer) return [];
-    const { request, bytes } = offer;
-    return indexes.map((index) => ({
-      type: 'piece',
-      request,
-      index,
-      bytes: pieceOf(bytes, index),
-    }));
+  lastWords(): LastWords {
+    const { archive, history } = this.hosting;
+    const record = archive.write(this, this.#verified, history.confirmed);
+    return writeLastWords(record, this.#line?.transport.reliable ?? false);
   }
 
-  #read(report: Report): void {
-    const { history, log, seat } = this;
-    if (report.serial <= (this.report?.serial ?? 0)) return;
-    if (report.have.length !== history.logs.length) throw malformed('a report has the wrong seats');
-    // It has come back without its game, and the others should not wait while it catches up.
-    if (!this.report && report.from === null) this.bench();
-    this.report = report;
-    this.#heardAt = this.overdue;
-
+  #read(report: Report, transport: Guard): void {
+    const { history, counter } = this.hosting;
+    this.#verified = Math.min(report.verified, history.confirmed);
     const [tick = -1, path] = report.desync ?? [];
     if (tick > this.#desyncTick && tick <= history.confirmed) {
       this.#desyncTick = tick;
-      this.desync = { tick, seat, path: path ?? undefined };
+      this.desync = { tick, seat: this.seat, path: path ?? undefined };
     }
-    if (this.from === null || report.from !== this.from) return;
+
+    if (!report.ready || !history.tick) this.#speed.skip();
+    else this.#speed.measure(report.speed, [counter.ticks, transport.now()]);
+    if (this.#speed.isSlow) this.bench();
+
+    const [state, log] = [this.#state, this.#log];
+    if (state.kind !== 'playing') return;
+    state.overdueWhenHeard = state.overdue;
+    if (report.from !== state.from) return;
     const { last } = log;
     log.read(report.inputs, history.tick + history.span);
-    if (log.last > last) this.overdue = 0;
+    if (log.last > last) state.overdue = 0;
     this.advantage.measure(history.tick, report);
+  }
+
+  /** Offers the snapshot that a report asks for, followed by the guest's events up to it. */
+  #offer(line: GuestLine, { need }: Report): void {
+    const { archive, history } = this.hosting;
+    if (archive.forgottenTick > Math.max(this.#verified, this.#seatedAtTick)) {
+      const what = 'this guest has missed more events than the host keeps';
+      throw pastLimit(what, 'on bytes of events', MAX_ARCHIVE_BYTES);
+    }
+    const [request, wantedTick] = need!;
+    const checkpoint = history.checkpoints.at(wantedTick) ?? history.checkpoints.list.at(-1)!;
+    const { tick } = checkpoint;
+    const snapshot = (checkpoint.bytes ??= encode(checkpoint.data));
+    const bytes = joinBytes([snapshot, archive.write(this, this.#verified, tick)]);
+    line.offer({ request, tick, bytes, snapshotBytes: snapshot.length }, this.hosting.now());
   }
 }

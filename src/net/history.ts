@@ -5,7 +5,8 @@ import type { RunnerNode, SnapshotNode } from '../sim/runner';
 import { SnapshotRing } from '../sim/snapshot-ring';
 import { sameTickInput, type TickInput } from '../sim/tick-input';
 import { Checkpoints } from './checkpoints';
-import type { EventLedger } from './event-ledger';
+import type { EventRecord } from './event-archive';
+import type { EventTeller } from './event-teller';
 import { InputLog } from './input-log';
 import { readForeign } from './messages';
 import { MAX_PEERS } from './peer-protocol';
@@ -18,7 +19,9 @@ export interface HistorySettings<Event extends GameEvent> {
   readonly inputDelayTicks: number;
   readonly rollbackTicks: number;
   readonly record: boolean;
-  readonly ledger: EventLedger<Event>;
+  readonly events: EventTeller<Event>;
+  /** Runs `correct`, which replaces the present state, so that the picture can ease the jump. */
+  ease(correct: () => void): void;
   /** Called once for each tick that is confirmed, in order. */
   onConfirmed(snapshot: SnapshotNode): void;
 }
@@ -39,6 +42,9 @@ export class History<State, Input, Event extends GameEvent> {
   readonly own: InputLog<Input>;
   readonly checkpoints: Checkpoints<State, Input, Event>;
   readonly recorder: Recorder<State, Input, Event> | undefined;
+  readonly events: EventTeller<Event>;
+  /** Hears all the events of each confirmed tick, whoever they are for, before the player does. */
+  onEvents: ((tick: number, events: readonly Event[]) => void) | undefined;
   /** How many ticks of confirmed inputs are kept. */
   readonly span: number;
   confirmed = 0;
@@ -59,6 +65,7 @@ export class History<State, Input, Event extends GameEvent> {
   ) {
     const { game, seed } = runner;
     this.logs = Array.from({ length: Math.min(game.seats, MAX_PEERS) }, () => new InputLog(game));
+    this.events = settings.events;
     this.own = new InputLog(game);
     this.span = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL);
     // A guest's own inputs are confirmed a round trip after they are made.
@@ -101,9 +108,14 @@ export class History<State, Input, Event extends GameEvent> {
     ) {
       good++;
     }
-    if (good < tick) this.runner.load(this.#ring.at(good));
-    this.#confirm();
-    while (this.tick < tick) this.step();
+    if (good === tick) this.#confirm();
+    else {
+      this.settings.ease(() => {
+        this.runner.load(this.#ring.at(good));
+        this.#confirm();
+        while (this.tick < tick) this.step();
+      });
+    }
     return tick - good;
   }
 
@@ -114,7 +126,7 @@ export class History<State, Input, Event extends GameEvent> {
     const events = runner.advance(input);
     const { tick } = this.#ring.save();
     this.#runs.set(tick, { input, events });
-    if (tick > this.#told) for (const event of events) this.settings.ledger.predict(tick, event);
+    this.events.predict(tick, events);
     this.#confirm();
   }
 
@@ -123,7 +135,12 @@ export class History<State, Input, Event extends GameEvent> {
   }
 
   /** Replaces the run with the host's at a checkpoint, and goes on to where it was, if it can. */
-  install(snapshot: SnapshotNode): void {
+  install(snapshot: SnapshotNode, record: EventRecord<Event>): void {
+    this.settings.ease(() => this.#install(snapshot, record));
+    this.events.verify(snapshot.tick);
+  }
+
+  #install(snapshot: SnapshotNode, record: EventRecord<Event>): void {
     const { tick: start } = snapshot;
     const { tick } = this;
     const isRepair = start <= this.confirmed && this.logs.every((log) => log.has(start));
@@ -138,6 +155,7 @@ export class History<State, Input, Event extends GameEvent> {
       this.recorder?.add(this.#inputFor(start), () => checksum);
     } else this.recorder?.abandon();
     this.#told = Math.max(this.#told, start);
+    this.events.adopt(record);
     while (this.tick < tick && this.tick < this.complete + this.#depth) this.step();
   }
 
@@ -163,7 +181,6 @@ export class History<State, Input, Event extends GameEvent> {
   }
 
   #confirm(): void {
-    const { ledger } = this.settings;
     for (const last = Math.min(this.complete, this.tick); this.confirmed < last;) {
       this.#runs.delete(this.confirmed);
       const tick = ++this.confirmed;
@@ -171,11 +188,11 @@ export class History<State, Input, Event extends GameEvent> {
       const snapshot = this.#ring.at(tick);
       const checkpoint = tick % CHECKSUM_INTERVAL ? undefined : this.checkpoints.add(snapshot);
       this.recorder?.add(input, () => checkpoint!.checksum);
+      this.onEvents?.(tick, events);
+      this.events.confirm(tick, events);
       if (tick <= this.#told) continue;
 
       this.#told = tick;
-      for (const event of events) ledger.confirm(tick, event);
-      ledger.settle(tick);
       this.settings.onConfirmed(snapshot);
     }
     for (const log of this.logs) log.forget(Math.min(this.confirmed - this.span, this.keptFrom));

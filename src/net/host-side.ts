@@ -1,11 +1,13 @@
 import type { Observable, Subscription } from 'rxjs';
 import type { GameEvent } from '../sim';
+import { EventArchive } from './event-archive';
 import { Guest } from './guest';
 import type { History } from './history';
 import type { InputLog } from './input-log';
 import { NetError } from './net-error';
-import { type Pull, type Report, toGuest, toHost } from './peer-protocol';
-import { type Driving, HEARTBEAT, type Side } from './peer-side';
+import { type FromGuest, toHost } from './peer-protocol';
+import type { Driving, Side } from './peer-side';
+import { TickCounter } from './peer-speed';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
 import { Seating } from './seating';
@@ -19,12 +21,11 @@ import type { Transport } from './transport';
 export class HostSide<State, Input, Event extends GameEvent> implements Side<Input> {
   readonly goal = 0;
   readonly #history: History<State, Input, Event>;
-  readonly #seating: Seating<Guest<State, Input, Event>, Report | Pull>;
+  readonly #seating: Seating<Guest<State, Input, Event>, FromGuest>;
   readonly #subscription: Subscription;
+  readonly #counter: TickCounter;
   #started = false;
-  #sinceSent = 0;
-  /** The sum of the logs' last ticks, as it was at the last sending. */
-  #sent = 0;
+  #now = 0;
 
   constructor(
     guests: Observable<Transport>,
@@ -33,13 +34,22 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
   ) {
     const history = driving.begin({ seat: 0, token: createToken(), lapses: 0 }, settings.seed);
     this.#history = history;
+    const counter = (this.#counter = new TickCounter(settings));
+    const archive = new EventArchive();
+    history.events.since = 0;
+    history.onEvents = (tick, events) => {
+      for (const event of events) archive.add(tick, event);
+      // Nothing can prove the host's own events wrong.
+      history.events.verify(tick - 1);
+    };
+    const hosting = { history, archive, counter, now: () => this.#now };
     this.#seating = new Seating({
       ...settings,
       seats: history.logs.map((_, seat) => seat).slice(1),
       timeout: settings.linkTimeout,
       isPatient: true,
       read: (bytes) => toHost.read(bytes),
-      seat: (seat) => new Guest(history, seat),
+      seat: (seat) => new Guest(hosting, seat),
       unseat: (guest) => guest.bench(),
     });
     // A match outlives the means by which its peers met.
@@ -53,12 +63,20 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     return this.#started ? 'playing' : 'waiting';
   }
 
+  get connected(): readonly number[] {
+    const seating = this.#seating;
+    const seats = [...seating.members]
+      .filter((guest) => seating.hasAnswered(guest) && seating.transportOf(guest))
+      .map(({ seat }) => seat);
+    return this.#history.logs.map((_, seat) => seat).filter((seat) => seats.includes(seat));
+  }
+
   get outbox(): InputLog<Input> {
     return this.#history.logs[0]!;
   }
 
   get roundTrip(): number {
-    return Math.max(0, ...this.#players().map(({ report }) => report?.ping ?? 0));
+    return Math.max(0, ...this.#players().map(({ roundTrip }) => roundTrip));
   }
 
   get advantage(): number {
@@ -67,7 +85,8 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
   }
 
   receive(delta: number): void {
-    this.#sinceSent += delta;
+    this.#now += delta;
+    this.#counter.startFrame();
     this.#seating.sweep(delta);
     for (const guest of this.#seating.members) {
       if (guest.desync) this.driving.desync(guest.desync);
@@ -83,12 +102,10 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     if (!this.#started) return false;
     const { logs, tick, complete } = this.#history;
     const { timeout, step, inputDelayTicks } = this.settings;
-    for (const guest of this.#players()) {
-      // Those who are ahead of the last are only waiting for it, like us.
-      const isLast = guest.log.last === complete && complete < this.outbox.last;
-      guest.overdue = isLast ? guest.overdue + 1 : 0;
-      if (guest.overdue * step > timeout) guest.timeOut();
-    }
+    this.#counter.count();
+    // Guests that are ahead of the slowest are only waiting for it, like the host.
+    const awaited = complete < this.outbox.last ? complete : undefined;
+    for (const guest of this.#players()) guest.checkOverdue(awaited, timeout / step);
     const taken = this.#players().map(({ seat }) => seat);
     logs.forEach((log, seat) => {
       if (seat && !taken.includes(seat)) log.fill(tick + 1 + inputDelayTicks, undefined);
@@ -97,14 +114,8 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
   }
 
   send(): void {
-    const news = this.#history.logs.reduce((sum, { last }) => sum + last, 0);
-    const isDue = news !== this.#sent || this.#sinceSent >= HEARTBEAT;
-    if (isDue) [this.#sent, this.#sinceSent] = [news, 0];
     for (const guest of this.#seating.members) {
-      const transport = guest.report && this.#seating.transportOf(guest);
-      if (!transport) continue;
-      if (isDue) transport.send(toGuest.write(guest.update(this.#started)));
-      for (const piece of guest.pieces()) transport.send(toGuest.write(piece));
+      if (this.#seating.transportOf(guest)) guest.send(this.#started);
     }
   }
 
@@ -115,6 +126,6 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
   }
 
   #players(): Guest<State, Input, Event>[] {
-    return [...this.#seating.members].filter(({ from }) => from !== null);
+    return [...this.#seating.members].filter(({ isPlaying }) => isPlaying);
   }
 }

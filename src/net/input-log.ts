@@ -1,5 +1,5 @@
 import type { LayoutNode } from '../sim/input-layout';
-import type { SeatInput } from '../sim/tick-input';
+import { sameSeatInput, type SeatInput } from '../sim/tick-input';
 import { malformed } from './messages';
 
 /** The most ticks of one seat in a message, unless a second has more. */
@@ -10,8 +10,36 @@ export function longestRun(hz: number): number {
   return Math.max(RUN, Math.ceil(hz));
 }
 
-/** A stretch of one seat's inputs: the tick of the first, then for each a byte for "seated" and its own. */
+/** A stretch of one seat's inputs: the tick of the first, and the bytes that `writeRuns` gave. */
 export type Stream = readonly [first: number, bytes: Uint8Array];
+
+/** Ticks in a row with the same input. `undefined` stands for an empty seat. */
+export interface Run {
+  ticks: number;
+  readonly input: SeatInput | undefined;
+}
+
+/** A run's first byte has this bit if an input follows. Its other bits are the ticks, less one. */
+const SEATED = 0x80;
+const MAX_RUN_TICKS = 0x80;
+
+export function writeRuns(runs: readonly Run[]): Uint8Array {
+  return Uint8Array.from(
+    runs.flatMap(({ ticks, input }) => (input ? [SEATED + ticks - 1, ...input.bytes] : ticks - 1)),
+  );
+}
+
+export function runsOf(bytes: Uint8Array, inputBytes: number): Run[] {
+  const runs: Run[] = [];
+  for (let offset = 0; offset < bytes.length;) {
+    const head = bytes[offset++]!;
+    const input =
+      head & SEATED ? { bytes: bytes.slice(offset, (offset += inputBytes)) } : undefined;
+    if (offset > bytes.length) throw malformed(`${bytes.length} bytes are not inputs of this game`);
+    runs.push({ ticks: (head % SEATED) + 1, input });
+  }
+  return runs;
+}
 
 /** One seat's inputs, tick after tick without gaps. `undefined` stands for an empty seat. */
 export class InputLog<Input> {
@@ -58,32 +86,35 @@ export class InputLog<Input> {
     if (tick - this.first >= RUN) this.first += this.#inputs.splice(0, tick - this.first).length;
   }
 
-  /** What comes after `known`, as far as it is kept and fits in a message. */
-  write(known: number): Stream {
-    const first = Math.max(known + 1, this.first);
-    const inputs = this.#inputs.slice(first - this.first, first - this.first + this.#run);
-    const size = 1 + this.#layout.bytes;
-    const bytes = new Uint8Array(inputs.length * size);
-    inputs.forEach((input, index) => {
-      if (!input) return;
-      bytes[index * size] = 1;
-      bytes.set(input.bytes, index * size + 1);
-    });
-    return [first, bytes];
+  /**
+   * What comes after `known`, up to the tick `limit`, as far as it fits in a message. If some of that
+   * has been forgotten, the stream is empty, and starts at the first tick that is kept.
+   */
+  write(known: number, limit = Infinity): Stream {
+    if (known + 1 < this.first) return [this.first, new Uint8Array()];
+    const runs: Run[] = [];
+    const end = Math.min(this.last, limit, known + this.#run);
+    for (let tick = known + 1; tick <= end; tick++) {
+      const [input, run] = [this.at(tick), runs.at(-1)];
+      if (run && run.ticks < MAX_RUN_TICKS && sameSeatInput(run.input, input)) run.ticks++;
+      else runs.push({ ticks: 1, input });
+    }
+    return [known + 1, writeRuns(runs)];
   }
 
   /** Adds what is new in a stream, up to the tick `limit`, unless that would leave a gap. */
   read([first, bytes]: Stream, limit: number): void {
-    const size = 1 + this.#layout.bytes;
-    const count = bytes.length / size;
-    if (!Number.isInteger(count) || count > this.#run) {
-      throw malformed(`${bytes.length} bytes are not up to ${this.#run} inputs of this game`);
-    }
-    for (let next; (next = this.last + 1 - first) >= 0 && next < count && this.last < limit;) {
-      const own = bytes.slice(next * size + 1, (next + 1) * size);
-      const fault = bytes[next * size] && this.#layout.findFault(own);
+    const runs = runsOf(bytes, this.#layout.bytes);
+    const count = runs.reduce((sum, { ticks }) => sum + ticks, 0);
+    if (count > this.#run) throw malformed(`${count} inputs are more than ${this.#run}`);
+    // Counted from the stream's start, since ticks near 2^53 cannot be counted on.
+    let skipped = this.last + 1 - first;
+    if (skipped < 0) return;
+    for (const { ticks, input } of runs) {
+      const fault = input && ticks > skipped && this.#layout.findFault(input.bytes);
       if (fault) throw malformed(`an input ${fault}`);
-      this.push(bytes[next * size] ? { bytes: own } : undefined);
+      for (let i = skipped; i < ticks && this.last < limit; i++) this.push(input);
+      skipped = Math.max(skipped - ticks, 0);
     }
   }
 }

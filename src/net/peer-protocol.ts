@@ -1,3 +1,13 @@
+// The messages between a rollback host and its guests, after the handshake.
+//
+//     guest                                  host
+//       ── report: my inputs, what I have ──▶
+//       ◀── update: every seat's inputs ─────     or `repeat`, either way, if no input has changed
+//       ── report with a `need` ────────────▶
+//       ◀── update with an `offer` ──────────
+//       ── pull ────────────────────────────▶
+//       ◀── piece, piece, ... ───────────────     a snapshot, and the events up to it
+//       ◀── last, goodbye ───────────────────     the events up to the host's leaving
 import { GUEST, HOST } from './handshake';
 import { isBoolean, isBytes, isNumber, isText, isWhole, listOf, type MessageOf } from './messages';
 import { isTick, Messages, orNull, tupleOf } from './messages';
@@ -8,7 +18,7 @@ export const MAX_PEERS = 4;
 /** Inputs of one seat: the tick of the first, and the bytes that `InputLog.write` gave. */
 const isStream = tupleOf(isWhole, isBytes);
 
-/** Both ends say all that the other still lacks, again and again, so that no message matters. */
+/** Over an unreliable transport, both ends repeat all that the other lacks, so no message matters. */
 const PACE = {
   /** Counts the messages. An older one is dropped. */
   serial: isWhole,
@@ -24,8 +34,14 @@ const TO_HOST = {
     {
       ...PACE,
       ping: isNumber,
+      /** How many ticks its loop has had, and its clock: see `SpeedCheck`. */
+      speed: tupleOf(isWhole, isNumber),
       /** For each seat, the last tick that it has the input of. */
       have: listOf(isWhole),
+      /** The last tick that it has room for the inputs of. */
+      room: isWhole,
+      /** The last tick whose events it needs no more. */
+      verified: isWhole,
       /** Whether its game is running, and so could take part. */
       ready: isBoolean,
       /** The `from` that `inputs` were made under. */
@@ -38,6 +54,8 @@ const TO_HOST = {
     },
   ],
   pull: [5, { request: isWhole, pieces: listOf(isWhole) }],
+  /** Over a reliable transport: the last report, so many ticks later, with its last input for each. */
+  repeat: [6, { count: isWhole }],
 } as const;
 
 const TO_GUEST = {
@@ -49,15 +67,21 @@ const TO_GUEST = {
       started: isBoolean,
       /** The tick from which this guest's inputs count, or null while the match goes on without it. */
       from: orNull(isWhole),
+      /** The first `from` that this guest was given. */
+      since: orNull(isWhole),
       /** By seat. A stream starts past what the guest has only if the rest has been forgotten. */
       inputs: listOf(isStream),
       /** The latest confirmed checksums, each after its tick. */
       checksums: listOf(tupleOf(isWhole, isWhole)),
-      /** Answers a `need`: the request's number, the snapshot's tick, and its length in bytes. */
-      offer: orNull(tupleOf(isWhole, isTick, isWhole)),
+      /** Answers a `need`: its number, the snapshot's tick, the bytes in all, and the snapshot's. */
+      offer: orNull(tupleOf(isWhole, isTick, isWhole, isWhole)),
     },
   ],
   piece: [5, { request: isWhole, index: isWhole, bytes: isBytes }],
+  /** Over a reliable transport: the last update, `ticks` later, with each seat's last input again. */
+  repeat: [6, { ticks: isWhole, counts: listOf(isWhole) }],
+  /** One of the `count` parts of the guest's last events. */
+  last: [7, { index: isWhole, count: isWhole, bytes: isBytes }],
 } as const;
 
 export const toHost = /* @__PURE__ */ new Messages(TO_HOST);
@@ -66,4 +90,7 @@ export const toGuest = /* @__PURE__ */ new Messages(TO_GUEST);
 export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
 export type Pull = Extract<MessageOf<typeof TO_HOST>, { type: 'pull' }>;
 export type Update = Extract<MessageOf<typeof TO_GUEST>, { type: 'update' }>;
+export type LastPart = Extract<MessageOf<typeof TO_GUEST>, { type: 'last' }>;
+export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST }>;
+export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST }>;
 export type Piece = Extract<MessageOf<typeof TO_GUEST>, { type: 'piece' }>;

@@ -1,16 +1,15 @@
 import type { GameEvent } from '../sim';
 import type { History } from './history';
 import type { InputLog } from './input-log';
-import type { SeatClaim } from './predict-types';
+import type { DownloadProgress, SeatClaim } from './predict-types';
 import type { Desync, PeerStatus } from './rollback-types';
-
-/** The longest time between messages, in milliseconds. */
-export const HEARTBEAT = 33;
 
 /** What the driver does for its side of the match. */
 export interface Driving<State, Input, Event extends GameEvent> {
-  /** Starts the game. */
+  /** Starts the game, in place of any earlier one. */
   begin(claim: SeatClaim, seed: number): History<State, Input, Event>;
+  claim(claim: SeatClaim): void;
+  download(progress: DownloadProgress): void;
   desync(desync: Desync): void;
   fail(error: unknown): void;
 }
@@ -19,6 +18,7 @@ export interface Driving<State, Input, Event extends GameEvent> {
 export interface Side<Input> {
   /** Not 'interrupted' for a stall, which the driver sees for itself. */
   readonly status: PeerStatus;
+  readonly connected: readonly number[];
   readonly roundTrip: number;
   readonly advantage: number;
   /** Where the player's inputs go, while they count. */

@@ -2,14 +2,13 @@ import type { GameEvent } from '../sim';
 import { findSnapshotDifference } from '../sim/find-difference';
 import type { Checkpoint } from './checkpoints';
 import { decode } from './codec';
+import { readRecord } from './event-archive';
 import type { History } from './history';
 import { malformed, MAX_TEXT, readForeign } from './messages';
 import type { Piece, Pull, Report, Update } from './peer-protocol';
+import type { DownloadProgress } from './predict-types';
 import { Download } from './transfer';
 import { readView } from './view';
-
-/** What a guest waits for a piece, in milliseconds, besides the round trip. */
-const PATIENCE = 100;
 
 interface Need {
   /** Our checkpoint that differs from the host's, if one does. */
@@ -30,7 +29,10 @@ export class Repair<State, Input, Event extends GameEvent> {
   readonly #theirs = new Map<number, number>();
   #compared = -1;
 
-  constructor(private readonly history: History<State, Input, Event>) {}
+  constructor(
+    private readonly history: History<State, Input, Event>,
+    private readonly onProgress: (progress: DownloadProgress) => void,
+  ) {}
 
   /** Whether the game has to wait for the snapshot. With a desync, it plays on meanwhile. */
   get isBlocking(): boolean {
@@ -54,19 +56,22 @@ export class Repair<State, Input, Event extends GameEvent> {
     }
     const need = this.#need;
     if (!need || need.download || offer?.[0] !== need.request) return;
-    const [, tick, length] = offer;
-    need.download = new Download(tick, length);
+    const [, tick, length, snapshotBytes] = offer;
+    need.download = new Download(tick, length, snapshotBytes);
     // The inputs that follow the snapshot gather while it comes.
     if (need.hasGap) for (const log of logs) if (log.last < tick) log.restart(tick + 1);
   }
 
-  receive(piece: Piece): void {
-    if (piece.request === this.#need?.request) this.#need.download?.receive(piece);
+  receive(piece: Piece, now: number): void {
+    const download = piece.request === this.#need?.request ? this.#need.download : undefined;
+    if (!download?.receive(piece, now)) return;
+    this.onProgress({ received: download.received, total: download.bytes.length });
   }
 
-  pull(now: number, roundTrip: number): Pull | undefined {
+  /** @param roundTrip - Undefined over a reliable transport. */
+  pull(now: number, roundTrip: number | undefined): Pull | undefined {
     const need = this.#need;
-    const pieces = need?.download?.ask(now, roundTrip + PATIENCE);
+    const pieces = need?.download?.ask(now, roundTrip);
     return pieces?.length ? { type: 'pull', request: need!.request, pieces } : undefined;
   }
 
@@ -77,7 +82,7 @@ export class Repair<State, Input, Event extends GameEvent> {
    */
   check(hasGap: boolean): void {
     const need = this.#need;
-    // A guest that can reach the snapshot's tick by itself does so first, and misses no event.
+    // A guest that can reach the snapshot's tick by itself does so first, and skips no tick.
     const isDue =
       need?.download?.isDone && (need.hasGap || need.download.tick <= this.history.confirmed);
     if (isDue) this.#install(need.download!, need.wrong);
@@ -91,6 +96,7 @@ export class Repair<State, Input, Event extends GameEvent> {
       if (theirs === undefined || ours.tick <= this.#compared) continue;
       if (theirs !== ours.checksum) return this.#ask(ours, false);
       this.#compared = ours.tick;
+      this.history.events.verify(ours.tick);
     }
     for (const tick of this.#theirs.keys()) if (tick <= this.#compared) this.#theirs.delete(tick);
   }
@@ -100,13 +106,14 @@ export class Repair<State, Input, Event extends GameEvent> {
     this.history.keptFrom = wrong?.tick ?? Infinity;
   }
 
-  #install({ tick, bytes }: Download, wrong: Checkpoint | undefined): void {
+  #install({ tick, bytes, snapshotBytes }: Download, wrong: Checkpoint | undefined): void {
     const { runner, checkpoints, logs } = this.history;
     // The way back to the present would be guesswork, and of any length.
     if (logs.some(({ first }) => first > tick + 1)) {
       throw malformed(`a snapshot of tick ${tick} is older than the inputs that are kept`);
     }
-    const snapshot = readView(runner, tick, decode(bytes));
+    const snapshot = readView(runner, tick, decode(bytes.subarray(0, snapshotBytes)));
+    const record = readRecord<Event>(bytes.subarray(snapshotBytes));
     if (wrong) {
       const ours = wrong.tick === tick ? wrong : checkpoints.at(tick);
       const own = ours && readView(runner, tick, ours.data);
@@ -117,7 +124,7 @@ export class Repair<State, Input, Event extends GameEvent> {
     for (const log of logs) if (log.last < tick) log.restart(tick + 1);
     this.#need = undefined;
     this.#compared = tick;
-    this.history.install(snapshot);
+    this.history.install(snapshot, record);
     this.history.keptFrom = Infinity;
   }
 }

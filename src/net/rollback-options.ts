@@ -6,11 +6,14 @@ import type { Identity } from './handshake';
 import { longestRun } from './input-log';
 import { type MatchLimits, readLimits, usualLimits } from './limits';
 import { MAX_PEERS } from './peer-protocol';
+import { readEasing } from './predict-options';
+import type { PoseGap } from './predict-types';
 import type { RollbackOptions } from './rollback-types';
 import { createSeed } from './secrets';
 
 export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'>> {
   readonly token: string | null | undefined;
+  readonly snap: PoseGap;
   readonly limits: MatchLimits;
   readonly identity: Identity;
   /** How many of the game's seats peers can take. */
@@ -29,6 +32,8 @@ const OPTIONS = [
   'timeout',
   'record',
   'token',
+  'halfLife',
+  'snap',
   'limits',
   'players',
   'seed',
@@ -75,7 +80,7 @@ export function readRollbackOptions(
   const identity: Identity = { id: game.id, version: game.version, driver: CALL };
   const given = { loop, peers, token, inputDelayTicks, rollbackTicks, timeout, record, limits };
   const derived = { identity, seats, step: loop.step, linkTimeout: timeout + 3000 };
-  return { ...given, players, seed, reconnectWindow, ...derived };
+  return { ...given, ...readEasing(CALL, options), players, seed, reconnectWindow, ...derived };
 }
 
 function requireBetween(name: string, value: number, least: number, most: number): void {

@@ -2,7 +2,7 @@ import type { Observable } from 'rxjs';
 import type { Loop } from '../loop';
 import type { Driver, GameEvent, Replay } from '../sim';
 import type { MatchLimits } from './limits';
-import type { SeatClaim } from './predict-types';
+import type { DownloadProgress, PoseGap, SeatClaim } from './predict-types';
 import type { Connector, Transport } from './transport';
 
 /** One peer hosts, and has a connection from each of the others. `meetPeers` gives one of these. */
@@ -33,10 +33,14 @@ export interface RollbackOptions {
   /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
   record?: boolean;
   /**
-   * From `seat$` of an earlier match object, to take a guest's seat back. If that seat is no longer
-   * kept, this guest joins as a newcomer, and `seat$` has another token. A host ignores it.
+   * From `seat$` of an earlier match object, to take a guest's seat back. By default a page stores it
+   * by itself; any value, even `null`, turns that off. A host ignores it.
    */
   token?: string | null | undefined;
+  /** The time in which half of a correction is eased out of the drawn pose; 60 by default. */
+  halfLife?: number;
+  /** A larger correction is drawn at once; 3 units or a quarter turn by default. */
+  snap?: Partial<PoseGap>;
   /** What a guest may cost its host. A guest allows its host as much for each seat. */
   limits?: Partial<MatchLimits>;
 
@@ -51,7 +55,7 @@ export interface RollbackOptions {
 /**
  * - `waiting`: for enough players to start.
  * - `interrupted`: stalled for over half a second, or cut off from the host.
- * - `joining`: catching up with a match that is going on without this peer.
+ * - `joining`: catching up with a match that is going on without this peer, or too slow to play.
  */
 export type PeerStatus = 'connecting' | 'waiting' | 'playing' | 'interrupted' | 'joining';
 
@@ -66,6 +70,8 @@ export interface PeerStats {
   readonly waitingFor: readonly number[];
   /** How many of the loop's ticks have been stalls so far. */
   readonly stalls: number;
+  /** The seats that this peer has a connection to: the guests' for the host, and 0 for a guest. */
+  readonly connected: readonly number[];
   /** The round trip to the host in milliseconds; for the host, the longest to a guest. */
   readonly roundTrip: number;
   /** How many ticks it is ahead of the host; for the host, of the guest furthest behind. */
@@ -94,9 +100,12 @@ export interface PeerMatch<
   readonly confirmed$: Observable<{ readonly tick: number; readonly state: State }>;
   /** The host hears of every guest's; a guest, of its own. */
   readonly desync$: Observable<Desync>;
+  /** The progress of each snapshot that a guest fetches, to catch up or to repair a desync. */
+  readonly download$: Observable<DownloadProgress>;
   /**
    * The confirmed ticks so far. It needs `record: true`. The host's is always whole; a guest's ends
-   * where it first needed a snapshot to catch up.
+   * where it first needed a snapshot to catch up. A replay starts at tick 0, so it throws for a guest
+   * that joined from a snapshot.
    */
   replay(): Replay;
 }

@@ -1,23 +1,24 @@
-import { defer, type OperatorFunction } from 'rxjs';
+import { defer, finalize, map, type Observable, type OperatorFunction } from 'rxjs';
 import { Cell } from '../internal/cell';
 import { COMPLETED } from '../internal/lifetime';
 import { SubscriberList } from '../internal/subscriber-list';
-import type { GameEvent, Replay, Simulation, TickStates } from '../sim';
+import type { Entity, GameEvent, Replay, Simulation, TickStates } from '../sim';
 import { InputLatch } from '../sim/input-latch';
 import { MatchNode, requireLoop } from '../sim/match-node';
 import { type Game, requireSimulation } from '../sim/simulation';
 import { brakeFor } from './advantage';
-import { EventLedger } from './event-ledger';
+import { EventTeller } from './event-teller';
 import { GuestSide } from './guest-side';
 import { History } from './history';
 import { HostSide } from './host-side';
 import { keepAwake } from './keep-awake';
 import type { Driving, Side } from './peer-side';
-import type { SeatClaim } from './predict-types';
+import type { DownloadProgress, SeatClaim } from './predict-types';
 import { afterTicks, beforeTicks, steerLoop } from './pump';
 import { readRollbackOptions, type RollbackSettings } from './rollback-options';
 import type { Desync, PeerMatch, PeerStats, PeerStatus, RollbackOptions } from './rollback-types';
 import { streamClaims } from './seat-claims';
+import { Smoother } from './smoother';
 
 const CALL = 'rollback';
 /** A stall of more milliseconds than this is an interruption. */
@@ -33,6 +34,8 @@ class PeerNode<State, Input, Event extends GameEvent>
   readonly #claim = new Cell<SeatClaim | undefined>(undefined);
   readonly #confirmed = new SubscriberList<{ tick: number; state: State }>();
   readonly #desyncs = new SubscriberList<Desync>();
+  readonly #downloads = new SubscriberList<DownloadProgress>();
+  readonly download$ = this.listen(this.#downloads);
   readonly desync$ = this.listen(this.#desyncs);
   readonly seat$ = streamClaims(this.lifetime, this.#claim);
   readonly confirmed$ = defer(() => {
@@ -44,6 +47,9 @@ class PeerNode<State, Input, Event extends GameEvent>
   readonly #latch: InputLatch<Input>;
   readonly #side: Side<Input>;
   #history: History<State, Input, Event> | undefined;
+  #smoother: Smoother | undefined;
+  /** How many subscribers `entities$` has. Without any, corrections are not measured. */
+  #viewers = 0;
   /** What the latest tick did. */
   #rollback = 0;
   #waitingFor: readonly number[] = [];
@@ -60,6 +66,8 @@ class PeerNode<State, Input, Event extends GameEvent>
 
     const driving: Driving<State, Input, Event> = {
       begin: (claim, seed) => this.#begin(claim, seed),
+      claim: (claim) => this.#claim.set(claim),
+      download: (progress) => this.#downloads.emit(progress),
       desync: (desync) => this.#desyncs.emit(desync),
       fail: (error) => this.end({ error }),
     };
@@ -74,7 +82,7 @@ class PeerNode<State, Input, Event extends GameEvent>
     this.teardown.add(steerLoop(this.loop, () => brakeFor(side.advantage)));
     this.teardown.add(keepAwake(this.loop));
     this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
-    this.teardown.add(afterTicks(loop, () => this.attempt(() => side.send())));
+    this.teardown.add(afterTicks(loop, () => this.attempt(() => this.#endFrame())));
     this.attach();
   }
 
@@ -82,7 +90,12 @@ class PeerNode<State, Input, Event extends GameEvent>
     const history = this.#history;
     if (!history && this.#settings.record)
       throw new Error('replay: the host has not been reached yet');
-    return this.replayOf(history?.recorder, () => history!.checksum());
+    const replay = this.replayOf(history?.recorder, () => history!.checksum());
+    if (replay.whole || replay.ticks) return replay;
+    throw new Error(
+      'replay: this guest joined from a snapshot, and a replay must start at tick 0. ' +
+        "Save the host's replay, which is whole",
+    );
   }
 
   protected onTick(): void {
@@ -118,17 +131,44 @@ class PeerNode<State, Input, Event extends GameEvent>
       rollbackTicks: this.#rollback,
       waitingFor: this.#waitingFor,
       stalls: this.#stalls,
+      connected: this.#side.connected,
       roundTrip: this.#side.roundTrip,
       advantageTicks: this.#side.advantage,
     };
   }
 
+  protected override drawEntities(): Observable<readonly Entity[]> {
+    const blended = super.drawEntities();
+    this.#viewers++;
+    return blended.pipe(
+      map((entities) => entities.map((entity) => this.#smoother!.apply(entity))),
+      finalize(() => this.#viewers--),
+    );
+  }
+
+  /** Runs a correction of the present state, and has the picture ease out what that moves. */
+  #ease(correct: () => void): void {
+    if (!this.#viewers) return correct();
+    const { runner } = this.#history!;
+    const { tick } = runner;
+    const before = new Map(this.game.entities!(runner.state).map((each) => [each.id, each]));
+    correct();
+    if (runner.tick !== tick) return;
+    for (const corrected of this.game.entities!(runner.state)) {
+      const predicted = before.get(corrected.id);
+      if (predicted) this.#smoother!.correct(predicted, corrected);
+    }
+  }
+
   #begin(claim: SeatClaim, seed: number): History<State, Input, Event> {
+    this.#history?.runner.dispose();
+    this.#smoother = new Smoother(this.#settings.halfLife, this.#settings.snap);
     const [history] = this.start(seed, (runner) => [
       new History(runner, {
         ...this.#settings,
         seat: claim.seat,
-        ledger: new EventLedger<Event>(this.game.hz, (report) => this.tell(report)),
+        events: new EventTeller<Event>(this.game.hz, claim.seat, (report) => this.tell(report)),
+        ease: (correct) => this.#ease(correct),
         onConfirmed: (snapshot) => {
           if (this.#confirmed.empty) return;
           this.#confirmed.emit({ tick: snapshot.tick, state: runner.read(snapshot) });
@@ -145,6 +185,11 @@ class PeerNode<State, Input, Event extends GameEvent>
     const { status } = this.#side;
     const isStuck = status === 'playing' && this.#streak * this.loop.step > INTERRUPTION;
     this.status = isStuck ? 'interrupted' : status;
+  }
+
+  #endFrame(): void {
+    this.#smoother?.advance(this.loop.real.counter.delta);
+    this.#side.send();
   }
 
   /** One input for each step, so that in a stall presses wait. Ticks that were missed get none. */
@@ -165,12 +210,8 @@ class PeerNode<State, Input, Event extends GameEvent>
  *
  * @example
  * const loop = createLoop({ hz: arena.hz });
- * const match = rollback(arena, { loop, peers, token: sessionStorage.getItem('seat') });
- * merge(
- *   input$.pipe(match.run),
- *   match.entities$.pipe(tap(draw)),
- *   match.seat$.pipe(tap(({ token }) => sessionStorage.setItem('seat', token))),
- * ).subscribe({ error: showError });
+ * const match = rollback(arena, { loop, peers });
+ * merge(input$.pipe(match.run), match.entities$.pipe(tap(draw))).subscribe({ error: showError });
  * loop.start();
  */
 export function rollback<State, Input, Event extends GameEvent, Data = unknown>(

@@ -7,6 +7,7 @@ import { tableFromData, tableToData } from '../../src/columns/table-data';
 import { decode, encode } from '../../src/net/codec';
 import { patch } from '../../src/net/delta';
 import { readBatch } from '../../src/net/input-batch';
+import { readRecord } from '../../src/net/event-archive';
 import { InputLog } from '../../src/net/input-log';
 import * as meeting from '../../src/net/meeting-protocol';
 import { toGuest, toHost } from '../../src/net/peer-protocol';
@@ -47,6 +48,9 @@ export function decoders(): Properties {
   const fromHost = peers.down.map((bytes) => toGuest.read(bytes));
   const streams = fromHost.flatMap((message) => (message.type === 'update' ? message.inputs : []));
   const piece = fromHost.find((message) => message.type === 'piece')!;
+  const [, , , snapshotBytes] = fromHost.flatMap((m) =>
+    m.type === 'update' && m.offer ? [m.offer] : [],
+  )[0]!;
   const signals = toServer
     .map((bytes) => meeting.toServer.read(bytes))
     .flatMap((message) => ('signal' in message ? [message.signal] : []))
@@ -145,8 +149,10 @@ export function decoders(): Properties {
         pick(random, [bytes.length, bytes.length, 0, 2 ** 16, 2 ** 40]),
       );
       download.ask(0, 100);
-      download.receive({ ...piece, bytes, index: pick(random, [0, 0, 0, 1, 2 ** 53 - 1]) });
-      if (download.isDone) brawler.checksum(readView(brawler, 60, decode(download.bytes)));
+      download.receive({ ...piece, bytes, index: pick(random, [0, 0, 0, 1, 2 ** 53 - 1]) }, 0);
+      if (!download.isDone) return;
+      brawler.checksum(readView(brawler, 60, decode(download.bytes.subarray(0, snapshotBytes))));
+      readRecord(download.bytes.subarray(snapshotBytes));
     }),
     parseReplay: each((random) => parseReplay(brawl, spoilLines(random, replay)), ReplayError),
   };

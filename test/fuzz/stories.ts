@@ -1,5 +1,6 @@
 import { createRandom } from 'tickstream/math';
 import { encode } from '../../src/net/codec';
+import { writeRuns } from '../../src/net/input-log';
 import { toGuest, toHost } from '../../src/net/peer-protocol';
 import { brawl } from '../net/brawl';
 import type { Wiretap } from './scenes';
@@ -40,16 +41,18 @@ export function tell(stories: Story[], snapshot = SNAPSHOT): Wiretap {
       if (message.type !== 'update') return [bytes];
       const story = stories[Math.floor(updates++ / UPDATES_EACH)] ?? stories.at(-1)!;
       const { start, ticks, from, offered, checked } = story;
-      const empty = new Uint8Array(ticks * (1 + brawl.input.bytes));
+      const empty = writeRuns(ticks ? [{ ticks, input: undefined }] : []);
+      const record = encode([[0, offered]]);
+      const whole = Uint8Array.of(...snapshot, ...record);
       const update = toGuest.write({
         ...message,
         tick: 2 ** 50,
         from,
         inputs: have.map((last) => [Math.max(last + 1, start), empty]),
         checksums: [[checked, 0]],
-        offer: [request, offered, snapshot.length],
+        offer: [request, offered, whole.length, snapshot.length],
       });
-      return [update, toGuest.write({ type: 'piece', request, index: 0, bytes: snapshot })];
+      return [update, toGuest.write({ type: 'piece', request, index: 0, bytes: whole })];
     },
   };
 }

@@ -10,6 +10,12 @@ import { runOffline, startPeers } from './peer-rig';
 const runs = Number(process.env.RUNS ?? 12);
 const seeds = (count: number) => Array.from({ length: Math.ceil(count) }, (_, i) => i + 1);
 
+/** Datagrams and TCP, each also on a link of 6 kB a second. */
+const LINKS = [{}, { reliable: true, loss: 0.02 }].flatMap((link) => [
+  link,
+  { ...link, bandwidth: 6000 },
+]);
+
 /** Two to four peers on bad routes, with partitions that come and go, and then a calm end. */
 function playRough<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
@@ -26,6 +32,7 @@ function playRough<State, Input, Event extends GameEvent>(
       loss: random.int(0, 4) / 20,
       reordering: 0.2,
       duplication: 0.05,
+      ...LINKS[seed % LINKS.length],
     };
     const fps = [30, 60, 144][random.int(0, 2)]!;
     return join(route, {
@@ -81,6 +88,12 @@ describe('peers on a bad network', () => {
       const differs = ({ tick, state }: (typeof common)[0]) =>
         JSON.stringify(state) !== JSON.stringify(states[tick]);
       expect([common.length > 150, common.find(differs)]).toEqual([true, undefined]);
+
+      const confirmed = peer.events.values
+        .filter(({ status, tick }) => status === 'confirmed' && tick < states.length)
+        .map(({ event }) => event);
+      expect(confirmed).toEqual(events.slice(0, confirmed.length));
+      expect(events.length - confirmed.length).toBeLessThan(10);
 
       const reports = new Map<string, string>();
       for (const { status, tick, event } of peer.events.values) {

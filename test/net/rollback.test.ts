@@ -525,7 +525,10 @@ describe('a peer that goes', () => {
     const { tick } = host.now();
     const again = join({ latency: 20 }, { token: goes.seats.values[0]!.token });
     run(3000);
-    expect([again.seats.pluck('seat'), again.statuses.values.at(-1)]).toEqual([[seat], 'playing']);
+    expect([[...new Set(again.seats.pluck('seat'))], again.statuses.values.at(-1)]).toEqual([
+      [seat],
+      'playing',
+    ]);
     expect(goes.states.error).toMatchObject({ fault: 'replaced' });
     expect(host.now().tick - tick).toBeGreaterThan(160);
     expectOneHistory(host, stays, again);
@@ -535,20 +538,24 @@ describe('a peer that goes', () => {
     const { host, join, run } = startThree();
     const late = join({ latency: 20 }, { token });
     run(3000);
-    expect([late.seats.pluck('seat'), late.statuses.values.at(-1)]).toEqual([[3], 'playing']);
+    expect([[...new Set(late.seats.pluck('seat'))], late.statuses.values.at(-1)]).toEqual([
+      [3],
+      'playing',
+    ]);
     expectOneHistory(host, late);
   });
 
   it('has its seat given to a newcomer only when no other is free', () => {
     const { goes, seat, join, run } = startThree();
     goes.isFrozen = true;
+    goes.route.cut();
     run(25_000);
     const newcomers = [join(), join()];
     run(1000);
     goes.isFrozen = false;
     run(1000);
     expect(newcomers.map(({ seats }) => seats.values[0]!.seat)).toEqual([3, seat]);
-    expect(goes.states.error).toMatchObject({ fault: 'token' });
+    expect(goes.states.error).toMatchObject({ fault: 'full' });
   });
 });
 
