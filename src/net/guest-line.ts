@@ -46,7 +46,10 @@ export class GuestLine {
 
   /** Gives the report that a message is or stands for, unless a newer one has come. */
   receive(message: FromGuest, now: number): Report | undefined {
-    if (message.type === 'pull') return void this.#takePull(message);
+    if (message.type === 'pull') {
+      this.#takePull(message);
+      return undefined;
+    }
     const report = message.type === 'report' ? message : this.#expand(message.count);
     if (report.serial <= (this.report?.serial ?? 0)) return undefined;
     if (this.transport.reliable) this.#heardEnds.note([report.inputs]);

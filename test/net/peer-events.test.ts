@@ -1,6 +1,7 @@
+import { map } from 'rxjs';
 import { createRandom } from 'tickstream/math';
 import type { EventReport, GameEvent } from 'tickstream/sim';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { brawl } from './brawl';
 import { startPeers } from './peer-rig';
 
@@ -127,9 +128,43 @@ describe.each([
   );
 });
 
+it('a page that reloads keeps its seat and its place in the events, with no code of its own', () => {
+  const [items, page] = [new Map<string, string>(), new EventTarget()];
+  vi.stubGlobal('sessionStorage', {
+    getItem: (key: string) => items.get(key) ?? null,
+    setItem: (key: string, value: string) => items.set(key, value),
+    removeItem: (key: string) => items.delete(key),
+  });
+  vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const { host, join, run, network, accept } = startPeers(scoring());
+  const route = network.route({ latency: 20 });
+  const connector = route.to(accept);
+  const peers = {
+    host: connector.pipe(map((near) => Object.defineProperty(near, 'address', { value: 'table' }))),
+  };
+  const before = join({}, { peers });
+  run(3000);
+  before.loop.stop();
+  page.dispatchEvent(new Event('pagehide'));
+  // The next page has the storage as this one left it, and none of its matches.
+  const left = [...items];
+  route.cut();
+  before.match.dispose();
+  run(1000);
+  for (const [key, value] of left) items.set(key, value);
+
+  const after = join({}, { peers });
+  run(3000);
+  host.match.dispose();
+  run(500);
+  expect(after.seats.values.at(-1)).toMatchObject({ seat: 1, lapses: 0 });
+  expect(publicEvents(before, after)).toEqual(publicEvents(host));
+});
+
 describe("the host's archive of events", () => {
   it('puts out a guest that has missed more than it keeps, and still takes a newcomer', () => {
-    const { join, run } = startPeers(scoring(-1, { ballast: new Uint8Array(150_000) }));
+    const { host, join, run } = startPeers(scoring(-1, { ballast: new Uint8Array(150_000) }));
     const guest = join({ reliable: true });
     run(1000);
     guest.isFrozen = true;
@@ -142,6 +177,7 @@ describe("the host's archive of events", () => {
       message: expect.stringContaining('missed more events than the host keeps'),
     });
     expect(newcomer.statuses.values.at(-1)).toBe('playing');
+    expect(host.now().connected).toEqual([newcomer.seats.values[0]!.seat]);
   });
 
   it('sends the plain fields of an event that has others', () => {

@@ -1,5 +1,5 @@
 import { EMPTY, filter, map, Subject } from 'rxjs';
-import { createLoop } from 'tickstream';
+import { createLoop, type Loop } from 'tickstream';
 import { type Peers, rollback, type RollbackOptions, type Transport } from 'tickstream/net';
 import {
   createRunner,
@@ -24,7 +24,7 @@ export function startPeers<State, Input, Event extends GameEvent>(
 
   function start(peers: Peers, { fps = 60, game: own = game, ...options }: Options) {
     const clock = network.clock(fps).pipe(filter(() => !peer.isFrozen));
-    const loop = options.loop ?? createLoop({ clock, hz: game.hz });
+    const loop: Loop = options.loop ?? createLoop({ clock, hz: game.hz });
     const match = rollback(own, { loop, peers, seed: 1, record: true, ...shared, ...options });
     const peer = {
       loop,
