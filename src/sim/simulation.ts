@@ -23,7 +23,7 @@ export interface GameEvent {
   readonly key: string | number;
   /** The seat that caused it. Clients in other seats do not predict it, but wait for the server. */
   readonly owner?: number | undefined;
-  /** The seats that a server tells of it; all by default. */
+  /** The seats whose players are told of it online; all by default. */
   readonly audience?: readonly number[] | undefined;
 }
 

@@ -1,7 +1,14 @@
-import { filter, map, type Observable, tap } from 'rxjs';
+import { filter, map, NEVER, type Observable, Subject, tap } from 'rxjs';
 import { createLoop, type Loop } from 'tickstream';
 import { createRandom, type Random } from 'tickstream/math';
-import { type Connector, host, predict, type SeatClaim, type Transport } from 'tickstream/net';
+import {
+  type Connector,
+  host,
+  predict,
+  rollback,
+  type SeatClaim,
+  type Transport,
+} from 'tickstream/net';
 import type { Driver, EventReport } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
@@ -22,8 +29,6 @@ type Match = Driver<unknown, { fire: boolean }, VaultEvent, unknown, unknown> & 
 interface Table {
   /** The authority's events, which are the match's true history. */
   readonly event$: Observable<Report>;
-  /** Whether each connection may carry only its own player's secrets. */
-  readonly hidesSecrets: boolean;
   accept(transport: Transport): void;
   join(loop: Loop, connector: Connector, token: string | null): Match;
   end(): void;
@@ -33,10 +38,23 @@ function openRoom(loop: Loop, seed: number): Table {
   const room = host(vault, { loop, seed, timeout: 2000, reconnectWindow: RECONNECT_WINDOW });
   return {
     event$: room.event$,
-    hidesSecrets: true,
     accept: (transport) => room.accept(transport),
     join: (own, server, token) => predict(vault, { loop: own, server, token, timeout: 2000 }),
     end: () => room.dispose('time'),
+  };
+}
+
+function openPeerMatch(loop: Loop, seed: number): Table {
+  const guest$ = new Subject<Transport>();
+  const settings = { seed, players: 1, reconnectWindow: RECONNECT_WINDOW, token: null };
+  const match = rollback(vault, { loop, peers: { guest$ }, ...settings });
+  NEVER.pipe(match.run).subscribe();
+  return {
+    event$: match.event$,
+    accept: (transport) => guest$.next(transport),
+    join: (own, connector, token) =>
+      rollback(vault, { loop: own, peers: { host: connector }, token }),
+    end: () => match.dispose(),
   };
 }
 
@@ -163,7 +181,7 @@ function playMatch(seed: number, open: typeof openRoom) {
     player.route.set({ partitioned: false });
   }
   network.run(15_000);
-  return { players, truth: truth.values, hidesSecrets: table.hidesSecrets };
+  return { players, truth: truth.values };
 }
 
 const describeEvent = ({ tick, event }: Report) => `${tick} ${event.type} ${event.key}`;
@@ -180,8 +198,8 @@ function historyOf(truth: Report[], holder: number, seat: number) {
 }
 
 describe('joins, leaves, reloads, hidden tabs and stalls, on both kinds of link', () => {
-  it.each(seeds)('leak no secret, and leave every event told once (seed %i)', (seed) => {
-    const { players, truth, hidesSecrets } = playMatch(seed, openRoom);
+  it.each(seeds)('in a room, leak no secret and tell every event once (seed %i)', (seed) => {
+    const { players, truth } = playMatch(seed, openRoom);
     const claimed = new Map<number, unknown>();
     for (const { stays, page, hasLeft } of players) {
       const error = page.reports.error as { name: string; fault: string } | undefined;
@@ -203,11 +221,39 @@ describe('joins, leaves, reloads, hidden tabs and stalls, on both kinds of link'
         expect(told).toEqual(heardTheEnd ? history.events : history.events.slice(0, told.length));
       }
     }
-    if (!hidesSecrets) return;
     for (const { stays, secretsSent } of players) {
       // A page that closes may have been sent its own secret, and never have told of it.
       for (const holder of secretsSent) expect(claimed.get(holder) ?? stays).toBe(stays);
       expect(secretsSent.size).toBeLessThanOrEqual(stays.length);
+    }
+  });
+
+  // Every peer holds the whole state, so only events can be kept from one. A guest that sits out
+  // leaves and joins again in the game's eyes, and so may be several holders.
+  it.each(seeds)('among peers, leak no event and tell every event once (seed %i)', (seed) => {
+    const { players, truth } = playMatch(seed, openPeerMatch);
+    const publicOf = (reports: Report[]) =>
+      reports.filter(({ event }) => !event.audience).map(describeEvent);
+    const history = publicOf(truth);
+    const claimed = new Map<number, Stay>();
+    for (const { stays, page, hasLeft } of players) {
+      const error = page.reports.error as { name: string } | undefined;
+      if (error || !hasLeft) expect([error?.name, [...page.predicted]]).toEqual(['NetError', []]);
+
+      for (const stay of stays) {
+        const told = publicOf(stay.confirmed);
+        const start = told.length && history.indexOf(told[0]!);
+        expect(told).toEqual(history.slice(start, start + told.length));
+
+        const secrets = stay.confirmed.filter(({ event }) => event.audience);
+        expect(new Set(secrets.map(describeEvent)).size).toBe(secrets.length);
+        for (const { event } of secrets) {
+          // A holder's first event is their joining, so one that starts later is somebody else's.
+          if (event.type === 'dealt') expect(claimed.has(event.holder!)).toBe(false);
+          else expect(claimed.get(event.holder!)).toBe(stay);
+          claimed.set(event.holder!, stay);
+        }
+      }
     }
   });
 });
