@@ -83,21 +83,20 @@ describe('arena: fighting', () => {
   const fire = { fire: true };
   const types = (events: { type: string }[]) => events.map(({ type }) => type);
 
-  it('fires once a cooldown, kills, scores, and respawns far away as a new body', () => {
+  it('fires once a cooldown, kills, scores, and respawns far away by a teleport', () => {
     const runner = stage(at(-8, -9), at(0, -9));
-    const ids = () => entities(runner.state).flatMap(({ id, owner }) => (owner === 1 ? [id] : []));
-    const [firstLife] = ids();
+    const bodies = () => entities(runner.state).filter(({ owner }) => owner === 1);
+    expect(bodies()).toMatchObject([{ id: 'player 1', teleports: 0 }]);
     expect(types(play(runner, COOLDOWN, fire))).toEqual(['shot', 'hit']);
     const events = play(runner, (FULL_HEALTH - 2) * COOLDOWN + 1, fire);
     expect(events.at(-1)).toMatchObject({ type: 'death', seat: 1, by: 0 });
     expect(runner.state.players.map(({ score }) => score)).toEqual([1, 0]);
 
     expect(play(runner, RESPAWN_TICKS - 1, {}, fire)).toEqual([]);
-    expect(ids()).toEqual([]);
+    expect(bodies()).toEqual([]);
     expect(types(play(runner, 1))).toEqual(['spawn']);
     expect(runner.state.players[1]).toMatchObject({ health: FULL_HEALTH, ...at(8, 8) });
-    expect(ids()).toHaveLength(1);
-    expect(ids()).not.toContain(firstLife);
+    expect(bodies()).toMatchObject([{ id: 'player 1', teleports: 1 }]);
   });
 
   it('is stopped by a pillar, and passes over a step and under a jump', () => {

@@ -24,17 +24,19 @@ export function entities({ players }: State): Entity[] {
 export function bodyOf(player: Player): Entity {
   const { x, y, z } = fixedVec3.toVec3(player.position);
   return {
-    id: bodyId(player),
+    id: `player ${player.seat}`,
     owner: player.seat,
+    // Each life has its own count, so a respawn is never drawn as a slide across the arena.
+    teleports: player.deaths,
     pose: { position: { x, y: y + PLAYER_SIZE.y / 2, z }, rotation: facing(player.aim) },
     shape: { size: PLAYER_SIZE },
     layer: LAYERS.players,
   };
 }
 
-/** Each life has its own, so a respawn is never blended, nor hit by a shot at the life before. */
-export function bodyId({ seat, deaths }: Player): string {
-  return `player ${seat}/${deaths}`;
+/** Whether an entity is this player in their present life, and not in one that has ended. */
+export function isBodyOf({ seat, deaths }: Player, { owner, teleports }: Entity): boolean {
+  return owner === seat && teleports === deaths;
 }
 
 /** As `axisAngle`, but without `Math.sin`, whose last bits differ between engines. */

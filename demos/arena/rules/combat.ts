@@ -1,6 +1,6 @@
 import { fixed, fixedVec3, type Vec3 } from 'tickstream/math';
 import type { Context } from 'tickstream/sim';
-import { bodyId, bodyOf } from './bodies';
+import { bodyOf, isBodyOf } from './bodies';
 import { SPAWNS } from './map';
 import { type ArenaEvent, FULL_HEALTH, isAlive, type Player, type State } from './state';
 
@@ -28,7 +28,8 @@ export function shoot(state: State, player: Player, context: Context<ArenaEvent>
   context.emit({ type: 'shot', key, seat, owner: seat, from: origin, to: hit?.point ?? origin });
 
   // What the shooter saw may have died since.
-  const victim = state.players.find((other) => isAlive(other) && bodyId(other) === hit?.entity.id);
+  const victim =
+    hit && state.players.find((other) => isAlive(other) && isBodyOf(other, hit.entity));
   if (!hit || !victim) return;
   const blow = { seat: victim.seat, by: seat, owner: seat };
   context.emit({ type: 'hit', key: `${key}/${victim.seat}`, ...blow, at: hit.point });

@@ -33,7 +33,7 @@ export interface Player {
   cooldown: number;
   /** Kills in this round. */
   score: number;
-  /** These two only go up, which makes them keys for events and bodies. */
+  /** These two only go up, which makes them keys for events. */
   shots: number;
   deaths: number;
   plan: Plan;
