@@ -1,12 +1,11 @@
 // The rules, the view and the controls are the arena's. The driver is `rollback`: each peer runs the
 // whole game, guesses the other's input, and runs those ticks again when the guess was wrong.
-import { asyncScheduler, EMPTY, finalize, map, merge, type Observable, of } from 'rxjs';
-import { retry, Subject, switchMap, tap, timer } from 'rxjs';
-import { backgroundClock, createLoop } from 'tickstream';
+import { asyncScheduler, distinctUntilKeyChanged, EMPTY, finalize, map, merge } from 'rxjs';
+import { type Observable, of, retry, Subject, switchMap, tap, timer } from 'rxjs';
+import { createLoop } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
-import { meetPeers, type Peers, rollback, type Transport } from 'tickstream/net';
+import { NetError, type Peers, rollback, type Transport } from 'tickstream/net';
 import { createNetwork } from 'tickstream/testing';
-import { saveReplay } from '../arena/replay-files';
 import { arena } from '../arena/rules/arena';
 import { controls } from '../arena/view/controls';
 import { createView } from '../arena/view/view';
@@ -15,9 +14,10 @@ import { autopilot } from './autopilot';
 import { createPane, type Pane } from './pane';
 import { createPanel, type Tuning } from './panel';
 import { withSlips } from './slips';
+import { sitAt } from './table';
 
-/** How many milliseconds a restart waits, so that the last match's goodbye has crossed the route. */
-const GOODBYE = 500;
+/** How long a guest waits before it joins, so that its last match's goodbye has crossed the route. */
+const GOODBYE_MS = 500;
 
 const table = new URLSearchParams(location.search).get('table');
 const panel = createPanel(table);
@@ -28,11 +28,7 @@ panel.conditions$.subscribe((conditions) => route.set(conditions));
 
 if (table) {
   // In two tabs. The server only introduces them, and the first to come is the host.
-  const peers$ = timer(GOODBYE).pipe(
-    switchMap(() => meetPeers(`/peers/${encodeURIComponent(table)}`)),
-    switchMap((meeting) => merge(of(degrade(meeting)), panel.followLink(meeting.via$))),
-  );
-  startPeer(createPane('you'), peers$);
+  startPeer(createPane('you'), sitAt(table, panel.noteLink).pipe(map(degrade)));
 } else {
   // Side by side. A host is given its guests' connections, and a guest a way to make one.
   const guest$ = new Subject<Transport>();
@@ -42,37 +38,48 @@ if (table) {
 
 function startPeer(pane: Pane, peers$: Observable<Peers>): void {
   withStage((scene) => {
-    // A peer that is ahead slows its loop, so each has its own. It must not stop in a hidden tab,
-    // where the others would wait for it.
-    const clock = backgroundClock(engineClock(scene.getEngine()));
-    const loop = createLoop({ clock, hz: arena.hz });
+    // A peer that is ahead slows its loop, so each has its own.
+    const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: arena.hz });
     const view = createView(scene);
     const input$ = pane.isYours ? controls(loop, view) : autopilot(loop);
 
     const play = (peers: Peers, tuning: Tuning): Observable<unknown> => {
       const { game, slip } = withSlips(arena);
+      // `rollback` stores a guest's token in the tab, so a reload takes the same seat.
       const match = rollback(game, { loop, peers, ...tuning, record: true });
       return merge(
         input$.pipe(match.run),
-        match.seat$.pipe(switchMap(({ seat }) => view.show(match, seat))),
+        match.seat$.pipe(
+          distinctUntilKeyChanged('seat'),
+          switchMap(({ seat }) => view.show(match, seat)),
+        ),
         pane.follow(match, loop),
         // A repair takes no code of ours. The host is taken to be right, so only a guest slips.
         'host' in peers ? panel.corruptions(match).pipe(map(slip), tap(panel.showSlip)) : EMPTY,
         match.desync$.pipe(tap(panel.showRepair)),
-        pane.isYours ? panel.saves(match).pipe(tap(() => saveReplay(match.replay()))) : EMPTY,
+        pane.isYours ? panel.offerReplay(match) : EMPTY,
+        table ? panel.followLink(match) : EMPTY,
       ).pipe(finalize(() => match.dispose()));
     };
 
-    panel.tuning$
-      .pipe(
+    // The options hold for a whole match, so each change starts another with the same peers.
+    const playMatches = (peers: Peers): Observable<unknown> =>
+      panel.tuning$.pipe(
         switchMap((tuning) =>
-          peers$.pipe(
-            switchMap((peers) => play(peers, tuning)),
-            retry({ delay: pane.askToRetry }),
-          ),
+          timer('host' in peers ? GOODBYE_MS : 0).pipe(switchMap(() => play(peers, tuning))),
         ),
-      )
-      .subscribe();
+      );
+
+    // A guest whose match has ended goes back to the table. If the host has only restarted, it is
+    // still there. If it has left, the guest becomes the host.
+    const recover = (error: unknown): Observable<unknown> => {
+      const isHostLost = error instanceof NetError && error.fault === 'host-lost';
+      if (!isHostLost) return pane.askToRetry(error);
+      pane.noteHostLost();
+      return timer(GOODBYE_MS);
+    };
+
+    peers$.pipe(switchMap(playMatches), retry({ delay: recover })).subscribe();
     renderScene(loop, scene);
     loop.start();
   }, pane.canvas);

@@ -1,6 +1,7 @@
-import { merge, type Observable, tap, throttleTime } from 'rxjs';
+import { combineLatest, map, merge, mergeMap, type Observable, pairwise, startWith } from 'rxjs';
+import { switchMap, tap, throttleTime, timer } from 'rxjs';
 import type { TimeSource } from 'tickstream';
-import type { PeerMatch, PeerStatus } from 'tickstream/net';
+import type { PeerMatch, PeerStatus, SeatClaim } from 'tickstream/net';
 import type { ArenaEvent, Input, State } from '../arena/rules/state';
 import { TEAMS } from '../arena/view/palette';
 import { element } from '../shared/dom';
@@ -9,6 +10,9 @@ import { drawGraph } from './graph';
 
 export type ArenaPeer = PeerMatch<State, Input, ArenaEvent>;
 export type Pane = ReturnType<typeof createPane>;
+
+/** How long the news that a peer has come or gone stays over the stage. */
+const NOTICE_MS = 4000;
 
 const STATUSES: Record<PeerStatus, string> = {
   connecting: 'Connecting…',
@@ -19,7 +23,6 @@ const STATUSES: Record<PeerStatus, string> = {
 };
 
 const FAULTS: Explanations = {
-  'host-lost': 'The host has left or is out of reach, and the match ends with it.',
   timeout: 'Nobody answers. Two tabs need the server that "npm start" runs.',
   full: 'This table is full.',
   game: 'The host runs another version of the game. Reload both tabs.',
@@ -38,6 +41,32 @@ export function createPane(player: 'you' | 'script') {
   const nameOf = (seat: number): string =>
     `${seat ? 'Guest' : 'Host'}: ${TEAMS[seat]!.name}, played by ${player === 'you' ? 'you' : 'a script'}`;
 
+  let hasLostHost = false;
+  /** Says once why this peer is in a new match, which its seat there shows. */
+  const explainNewMatch = ({ seat }: SeatClaim): string[] => {
+    if (!hasLostHost) return [];
+    hasLostHost = false;
+    return [seat ? 'A new match has started.' : 'The host has left, so you host this table.'];
+  };
+
+  const newsOf = (match: ArenaPeer): Observable<string> => {
+    const notice$ = merge(
+      match.seat$.pipe(mergeMap(explainNewMatch)),
+      comingsAndGoings(match),
+    ).pipe(
+      switchMap((notice) =>
+        timer(NOTICE_MS).pipe(
+          map(() => ''),
+          startWith(notice),
+        ),
+      ),
+      startWith(''),
+    );
+    return combineLatest([notice$, match.status$], (notice, status) =>
+      `${notice} ${STATUSES[status]}`.trim(),
+    );
+  };
+
   return {
     isYours: player === 'you',
     canvas: element(`#${id('canvas')}`, HTMLCanvasElement),
@@ -46,7 +75,7 @@ export function createPane(player: 'you' | 'script') {
     follow(match: ArenaPeer, time: TimeSource): Observable<unknown> {
       const stats$ = match.stats$.pipe(throttleTime(200));
       return merge(
-        match.status$.pipe(tap((status) => news.tell(STATUSES[status]))),
+        newsOf(match).pipe(tap(news.tell)),
         show(id('name'), match.seat$, ({ seat }) => nameOf(seat)),
         show(id('status'), match.status$, String),
         show(id('rollback'), drawGraph(time, graph, match.stats$), String),
@@ -59,8 +88,29 @@ export function createPane(player: 'you' | 'script') {
       );
     },
 
+    noteHostLost(): void {
+      hasLostHost = true;
+      news.tell('The match has ended. Going back to the table…');
+    },
+
     /** Says why the match has ended, and emits when the player wants another go. */
     askToRetry: (error: unknown): Observable<unknown> =>
       news.offerRetry(explain(error, FAULTS)).pipe(tap(() => news.tell(STATUSES.connecting))),
   };
+}
+
+/** A notice for each guest that a host loses its connection to, and for each that it gains. */
+function comingsAndGoings(match: ArenaPeer): Observable<string> {
+  return match.stats$.pipe(
+    map(({ connected }) => connected.filter((seat) => seat !== 0)),
+    pairwise(),
+    mergeMap(([before, after]) => [
+      ...before
+        .filter((seat) => !after.includes(seat))
+        .map((seat) => `${TEAMS[seat]!.name} has left.`),
+      ...after
+        .filter((seat) => !before.includes(seat))
+        .map((seat) => `${TEAMS[seat]!.name} has joined.`),
+    ]),
+  );
 }

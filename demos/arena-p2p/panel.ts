@@ -1,6 +1,6 @@
-import { combineLatest, finalize, fromEvent, ignoreElements, type Observable } from 'rxjs';
-import { switchMap, take, tap } from 'rxjs';
+import { combineLatest, finalize, fromEvent, type Observable, switchMap, take, tap } from 'rxjs';
 import type { Desync, Via } from 'tickstream/net';
+import { saveReplay } from '../arena/replay-files';
 import { element, readout } from '../shared/dom';
 import { conditionSliders, show } from '../shared/network';
 import { slider } from '../shared/slider';
@@ -19,8 +19,9 @@ const LINKS: Record<Via, string> = {
 
 /** The page's sliders and buttons, and what it says of a desync. */
 export function createPanel(table: string | null) {
-  const [showSlip, showRepair] = [readout('slip'), readout('repair')];
-  const clear = (): void => [showSlip, showRepair].forEach((write) => write(''));
+  const [showSlip, showRepair, showSaved] = [readout('slip'), readout('repair'), readout('saved')];
+  const clear = (): void => [showSlip, showRepair, showSaved].forEach((write) => write(''));
+  let latestLink: Via = 'direct';
 
   for (const part of document.querySelectorAll(table ? '.one-page' : '.two-tabs')) part.remove();
   // A new table has a name that no other visitor is likely to pick.
@@ -35,10 +36,15 @@ export function createPanel(table: string | null) {
     }).pipe(tap(clear)),
 
     corruptions: (match: ArenaPeer): Observable<unknown> => clicks('corrupt', match),
-    saves: (match: ArenaPeer): Observable<unknown> => clicks('save', match),
+    /** Saves the match's replay at each click, and says what came of it. */
+    offerReplay: (match: ArenaPeer): Observable<unknown> =>
+      clicks('save', match).pipe(tap(() => showSaved(save(match)))),
 
-    followLink: (via$: Observable<Via>): Observable<never> =>
-      show('link', via$, (via) => LINKS[via]).pipe(ignoreElements()),
+    noteLink: (via: Via): void => void (latestLink = via),
+    followLink: (match: ArenaPeer): Observable<unknown> =>
+      show('link', match.stats$, ({ connected }) =>
+        connected.length ? LINKS[latestLink] : 'none',
+      ),
     showSlip: (tick: number): void => {
       showSlip(`At tick ${tick} the guest alone set Pink's score to −99.`);
       showRepair('');
@@ -48,6 +54,17 @@ export function createPanel(table: string | null) {
         `The checksums of tick ${tick} differed, in ${path}. Repaired from the host's snapshot.`,
       ),
   };
+}
+
+function save(match: ArenaPeer): string {
+  try {
+    const replay = match.replay();
+    saveReplay(replay);
+    return `Saved the first ${replay.ticks} ticks of the match.`;
+  } catch {
+    // A replay starts at tick 0, which a guest that has joined from a snapshot never saw.
+    return "This guest joined too late to record the match. Save it in the host's tab.";
+  }
 }
 
 /** Clicks on a button, which is enabled from a match's first tick for as long as this is subscribed. */

@@ -1,11 +1,41 @@
 import { readFileSync } from 'node:fs';
+import type { Page } from 'playwright-core';
 import { parseReplay, verifyReplay } from 'tickstream/sim';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import start from '../../demos/arena-p2p/server';
 import { arena } from '../../demos/arena/rules/arena';
 import { describeInBrowser, openPage } from '../support/browser';
+import { getSite } from '../support/browser-suite';
 
 const eventually = <T>(read: () => Promise<T>) =>
   expect.poll(read, { timeout: 60_000, interval: 50 });
+
+const textOf = async (page: Page, id: string) => (await page.textContent(`#${id}`)) ?? '';
+
+/** Gives a way to read all that a page says over its stage from here on, however briefly. */
+async function recordNews(page: Page) {
+  const said = await page.evaluateHandle(() => {
+    const news = document.querySelector('#you-news')!;
+    const texts: string[] = [];
+    new MutationObserver(() => texts.push(news.textContent)).observe(news, { childList: true });
+    return texts;
+  });
+  return async () => (await said.jsonValue()).join('\n');
+}
+
+/** Opens a host's tab and then a guest's, and waits until they play. */
+async function openTable(table: string) {
+  const peers = await start((await getSite()).server);
+  onTestFinished(() => peers.close());
+  const options = { viewport: { width: 240, height: 240 }, draw: false, permissions: ['camera'] };
+  const open = () => openPage(`/arena-p2p/?table=${table}`, options);
+  const host = await open();
+  await eventually(() => textOf(host.page, 'you-status')).toBe('waiting');
+  const guest = await open();
+  await eventually(() => textOf(guest.page, 'you-name')).toMatch(/^Guest: Pink/);
+  await eventually(() => textOf(host.page, 'link')).toMatch(/^direct|^relayed/);
+  return { host, guest };
+}
 
 describeInBrowser('arena-p2p', () => {
   it('rolls back on both peers, repairs the guest, saves a replay and restarts', async () => {
@@ -45,5 +75,46 @@ describeInBrowser('arena-p2p', () => {
     expect(await number('script-stalls')).toBeGreaterThan(0);
     expect([await text('you-rollback'), await text('script-rollback')]).toEqual(['0', '0']);
     expect(errors).toEqual([]);
+  });
+
+  it("keeps a reloaded guest's seat, saves no empty replay, and tells the host who has left", async () => {
+    const { host, guest } = await openTable('reload');
+    // Past ten seconds, a guest catches up from a snapshot.
+    await eventually(async () => Number(await textOf(host.page, 'you-confirmed'))).toBeGreaterThan(
+      700,
+    );
+    await guest.page.reload();
+    await eventually(() => textOf(guest.page, 'you-status')).toBe('playing');
+    expect(await textOf(guest.page, 'you-name')).toMatch(/^Guest: Pink/);
+
+    const downloads: unknown[] = [];
+    guest.page.on('download', (download) => downloads.push(download));
+    await eventually(() => guest.page.isEnabled('#save')).toBe(true);
+    await guest.page.dispatchEvent('#save', 'click');
+    expect(await textOf(guest.page, 'saved')).toMatch(/too late .* host's tab/);
+    await host.page.dispatchEvent('#save', 'click');
+    expect(await textOf(host.page, 'saved')).toMatch(/^Saved the first \d{3,} ticks/);
+    expect(downloads).toEqual([]);
+
+    const hostNews = await recordNews(host.page);
+    await guest.close();
+    await eventually(hostNews).toContain('Pink has left.');
+    expect(await textOf(host.page, 'link')).toBe('none');
+    expect([...host.errors, ...guest.errors]).toEqual([]);
+  });
+
+  it("takes the guest along when the host's slider restarts the match", async () => {
+    const { host, guest } = await openTable('restart');
+    const guestNews = await recordNews(guest.page);
+    await host.page.fill('#input-delay', '4');
+    await eventually(guestNews).toContain('A new match has started.');
+    await eventually(() => textOf(host.page, 'you-status')).toBe('playing');
+    expect(await textOf(host.page, 'you-name')).toMatch(/^Host/);
+    expect(await textOf(guest.page, 'you-name')).toMatch(/^Guest: Pink/);
+    expect(await guestNews()).not.toContain('left');
+
+    await host.close();
+    await eventually(guestNews).toContain('The host has left, so you host this table.');
+    expect([...host.errors, ...guest.errors]).toEqual([]);
   });
 });
