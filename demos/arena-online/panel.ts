@@ -16,7 +16,7 @@ import { element } from '../shared/dom';
 import { conditionSliders, createNews, explain, type Explanations, show } from '../shared/network';
 
 const CONNECTING = 'Looking for the server…';
-const FULL = 'This room is full. You will get the next free seat, or you can pick another room.';
+const FULL = 'This room is full. Wait here for a seat, or pick another room in the panel.';
 
 const STATUSES: Record<Exclude<ClientStatus, 'connecting'>, string> = {
   playing: '',
