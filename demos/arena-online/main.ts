@@ -25,8 +25,8 @@ withStage((scene) => {
   const panel = createPanel(room);
 
   // A real WebSocket, made as bad as the sliders say. A real game would leave out the route.
-  // The route is reliable, as the socket is: a lost message comes late, and holds up those behind it.
-  const route = createNetwork({ scheduler: asyncScheduler }).route({ reliable: true });
+  // The socket stays reliable: a lost message comes late, and holds up those behind it.
+  const route = createNetwork({ scheduler: asyncScheduler }).route();
   panel.conditions$.subscribe((conditions) => route.set(conditions));
   const server = connectWebSocket(`/rooms/${encodeURIComponent(room)}`).pipe(
     map((transport) => route.degrade(transport)),

@@ -50,7 +50,7 @@ type GuestState =
 export class Guest<State, Input, Event extends GameEvent> implements Occupant<FromGuest> {
   readonly token = createToken();
   readonly advantage = new Advantage();
-  /** The first tick that it was given to play. Private events before it were another player's. */
+  /** The first tick that it played, or is about to. Private events before it were another player's. */
   since: number | null = null;
   /** A desync that the host's subscribers have not been told of. */
   desync: Desync | undefined;
@@ -133,6 +133,8 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Fr
   bench(): void {
     if (this.#state.kind !== 'playing') return;
     if (this.#log.last >= this.#state.from) this.#log.push(undefined);
+    // The game never saw this guest join, so the seat's private events are still not its own.
+    else if (this.since === this.#state.from) this.since = null;
     this.#state = { kind: 'watching' };
     if (this.#line?.report) this.#line.report = { ...this.#line.report, ready: false };
   }

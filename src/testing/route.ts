@@ -84,7 +84,8 @@ export class RouteNode implements Route {
   #pair(inner?: Transport): [TransportNode, TransportNode] {
     const now = (): number => (inner ? nowAt(inner) : this.time.now());
     const nearNow = (): number => now() + this.#conditions.clockOffset + this.#gain();
-    const isReliable = this.#conditions.reliable && (!inner || inner.reliable === true);
+    // The peer at the other end of a reliable transport resends nothing, so nothing may be dropped.
+    const isReliable = inner ? inner.reliable === true : this.#conditions.reliable;
     const near: TransportNode = this.#createEnd(() => far, nearNow, isReliable, inner);
     const far: TransportNode = this.#createEnd(() => near, now, isReliable);
     return [near, far];
@@ -96,7 +97,7 @@ export class RouteNode implements Route {
     isReliable: boolean,
     inner?: Transport,
   ): TransportNode {
-    const lane = new Lane(this.time, this.random, this.#conditions.reliable);
+    const lane = new Lane(this.time, this.random, isReliable || this.#conditions.reliable);
     const end: TransportNode = new TransportNode({
       now,
       reliable: isReliable,

@@ -129,6 +129,10 @@ function playMatch(seed: number, open: typeof openRoom) {
         match.event$.pipe(
           tap((report) => {
             const name = `${report.event.type} ${report.event.key}`;
+            if (report.wasConfirmed) {
+              // A guest that has run ahead of a host that leaves takes its newest events back.
+              return expect(player.stays.at(-1)!.confirmed.pop()!.event).toEqual(report.event);
+            }
             // Each event is predicted once, and then settled once.
             expect(predicted.delete(name), name).toBe(report.status !== 'predicted');
             if (report.status === 'predicted') predicted.add(name);
@@ -230,30 +234,34 @@ describe('joins, leaves, reloads, hidden tabs and stalls, on both kinds of link'
 
   // Every peer holds the whole state, so only events can be kept from one. A guest that sits out
   // leaves and joins again in the game's eyes, and so may be several holders.
-  it.each(seeds)('among peers, leak no event and tell every event once (seed %i)', (seed) => {
-    const { players, truth } = playMatch(seed, openPeerMatch);
-    const publicOf = (reports: Report[]) =>
-      reports.filter(({ event }) => !event.audience).map(describeEvent);
-    const history = publicOf(truth);
-    const claimed = new Map<number, Stay>();
-    for (const { stays, page, hasLeft } of players) {
-      const error = page.reports.error as { name: string } | undefined;
-      if (error || !hasLeft) expect([error?.name, [...page.predicted]]).toEqual(['NetError', []]);
+  // In seed 222 a guest outruns the host's end, and in 931 one reloads before its first input.
+  it.each([...seeds, 222, 931])(
+    'among peers, leak no event and tell each once (seed %i)',
+    (seed) => {
+      const { players, truth } = playMatch(seed, openPeerMatch);
+      const publicOf = (reports: Report[]) =>
+        reports.filter(({ event }) => !event.audience).map(describeEvent);
+      const history = publicOf(truth);
+      const claimed = new Map<number, Stay>();
+      for (const { stays, page, hasLeft } of players) {
+        const error = page.reports.error as { name: string } | undefined;
+        if (error || !hasLeft) expect([error?.name, [...page.predicted]]).toEqual(['NetError', []]);
 
-      for (const stay of stays) {
-        const told = publicOf(stay.confirmed);
-        const start = told.length && history.indexOf(told[0]!);
-        expect(told).toEqual(history.slice(start, start + told.length));
+        for (const stay of stays) {
+          const told = publicOf(stay.confirmed);
+          const start = told.length && history.indexOf(told[0]!);
+          expect(told).toEqual(history.slice(start, start + told.length));
 
-        const secrets = stay.confirmed.filter(({ event }) => event.audience);
-        expect(new Set(secrets.map(describeEvent)).size).toBe(secrets.length);
-        for (const { event } of secrets) {
-          // A holder's first event is their joining, so one that starts later is somebody else's.
-          if (event.type === 'dealt') expect(claimed.has(event.holder!)).toBe(false);
-          else expect(claimed.get(event.holder!)).toBe(stay);
-          claimed.set(event.holder!, stay);
+          const secrets = stay.confirmed.filter(({ event }) => event.audience);
+          expect(new Set(secrets.map(describeEvent)).size).toBe(secrets.length);
+          for (const { event } of secrets) {
+            // A holder's first event is their joining, so one that starts later is somebody else's.
+            if (event.type === 'dealt') expect(claimed.has(event.holder!)).toBe(false);
+            else expect(claimed.get(event.holder!)).toBe(stay);
+            claimed.set(event.holder!, stay);
+          }
         }
       }
-    }
-  });
+    },
+  );
 });

@@ -203,6 +203,17 @@ describe('route.degrade', () => {
     expect(out.completed).toBe(true);
   });
 
+  it('delays what it would lose of a reliable transport, whose peer resends nothing', () => {
+    const { network, near, far, listen } = connect({ reliable: true });
+    const worse = network.route({ loss: 0.5, reordering: 0.5 }).degrade(near);
+    const out = listen(far);
+    const ids = Array.from({ length: 20 }, (_, id) => id);
+    for (const id of ids) worse.send(write(id));
+    network.run(10_000);
+    expect([worse.reliable, out.values.map(({ id }) => id)]).toEqual([true, ids]);
+    expect(out.values.at(-1)!.at).toBeGreaterThanOrEqual(200);
+  });
+
   it('passes a failure on', () => {
     const { inner, back } = degrade();
     inner.cut();
