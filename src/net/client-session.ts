@@ -5,13 +5,14 @@ import { ChunkReader } from './chunk-reader';
 import { ClientPicture, type Viewer } from './client-picture';
 import { EventLedger, LATE_EVENT_SECONDS } from './event-ledger';
 import type { Guard } from './guard';
+import { LastWordsReader } from './last-words';
 import { malformed } from './messages';
 import { Pacer } from './pacer';
 import type { PredictSettings } from './predict-options';
 import type { ClientStats, DownloadProgress, Misprediction } from './predict-types';
 import { Prediction } from './prediction';
 import { type EventsMessage, fromServer, type RoomMessage } from './room-protocol';
-import type { SnapshotMessage } from './room-protocol';
+import type { LastMessage, SnapshotMessage } from './room-protocol';
 import { SnapshotReader } from './snapshot-reader';
 import { Uplink } from './uplink';
 import { readView } from './view';
@@ -42,6 +43,8 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   readonly #ledger: EventLedger<Event>;
   readonly #predicted: Prediction<State, Input, Event>;
   #chunks: ChunkReader;
+  /** The batch of last events that has come in part. It outlives a connection. */
+  #last: { readonly eventsBefore: number; readonly reader: LastWordsReader } | undefined;
   /** The newest snapshot, until a tick starts again from it. */
   #news: SnapshotNode | undefined;
   /** Whether the rules have cast one of the player's rays since the latest input was sent on. */
@@ -89,7 +92,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
 
   receive(message: RoomMessage): void {
     if (message.type === 'snapshot') this.#readSnapshot(message);
-    else if (message.type === 'events') this.#readEvents(message, 0);
+    else if (message.type === 'last') this.#readLast(message);
     else if (message.type === 'chunk') {
       for (const bytes of this.#chunks.read(message)) {
         const whole = fromServer.read(bytes);
@@ -135,8 +138,12 @@ export class ClientSession<State, Input, Event extends GameEvent> {
 
   #readSnapshot(message: SnapshotMessage): void {
     const view = this.#reader.read(message);
-    if (view === undefined) return;
     const { tick } = message;
+    if (view === undefined) {
+      // A paused room repeats its tick until the events that did not fit have followed.
+      if (tick === this.#reader.tick) this.#readEvents(message, tick);
+      return;
+    }
     this.#news = readView(this.runner, tick, view);
     const state = this.runner.read(this.#news);
     this.uplink.acknowledge(message.input);
@@ -146,6 +153,21 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     this.#readEvents(message, tick);
     this.#ledger.settle(message.settled);
     this.owner.snapshot({ tick, state });
+  }
+
+  #readLast(part: LastMessage): void {
+    const { eventsBefore, firstKept } = part;
+    // A batch that follows a lost one must wait. The room sends it again when the client comes back.
+    if (eventsBefore > Math.max(this.eventsRead, firstKept)) return;
+    if (this.#last?.eventsBefore !== eventsBefore) {
+      this.#last = { eventsBefore, reader: new LastWordsReader() };
+    }
+    const bytes = this.#last.reader.read(part);
+    if (!bytes) return;
+    this.#last = undefined;
+    const whole = fromServer.read(bytes);
+    if (whole.type !== 'events') throw malformed('the last words are not events');
+    this.#readEvents(whole, 0);
   }
 
   /** @param sentAt - The room's tick when it sent them, if that is known. */

@@ -1,5 +1,6 @@
 import type { Encoded } from './codec-list';
 import type { LastWords } from './departures';
+import { split } from './last-words';
 import { fromServer } from './room-protocol';
 
 /** The most bytes of events that may wait for one client. */
@@ -8,6 +9,12 @@ export const MAX_WAITING_EVENT_BYTES = 16 * 2 ** 20;
 const BATCH_BYTES = 2 ** 16;
 /** The longest list that a message can hold. */
 const MAX_BATCH_COUNT = 2 ** 16 - 1;
+/**
+ * The last events go in small parts, so that a narrow link never looks silent, but in about this
+ * many at most, so that a wide one stays within the client's limit on messages.
+ */
+const LAST_PARTS = 64;
+const MIN_PART_BYTES = 2048;
 
 /** An event on its way to a room's clients. */
 export interface Post {
@@ -30,6 +37,11 @@ export class EventOutbox {
   acknowledged = 0;
   bytes = 0;
   readonly #posts: Post[] = [];
+
+  /** How many there have been. */
+  get count(): number {
+    return this.acknowledged + this.#posts.length;
+  }
 
   add(post: Post): void {
     this.#posts.push(post);
@@ -61,20 +73,18 @@ export class EventOutbox {
   /** @param sent - How many the present connection need not be sent again. */
   lastWords(sent: number): LastWords {
     return {
-      cursor: this.acknowledged + this.#posts.length,
+      cursor: this.count,
       bytes: this.bytes,
       messages: (cursor = sent) => {
         const messages: Uint8Array[] = [];
+        const firstKept = this.acknowledged;
+        const size = Math.max(MIN_PART_BYTES, Math.ceil(this.bytes / LAST_PARTS));
         for (let batch = this.batch(cursor); batch.events.length;) {
           const { eventsBefore, events } = batch;
-          messages.push(
-            fromServer.write({
-              type: 'events',
-              eventsBefore,
-              events,
-              firstKept: this.acknowledged,
-            }),
-          );
+          const whole = fromServer.write({ type: 'events', eventsBefore, events });
+          for (const part of split(whole, size)) {
+            messages.push(fromServer.write({ type: 'last', eventsBefore, firstKept, ...part }));
+          }
           batch = this.batch(eventsBefore + events.length);
         }
         return messages;

@@ -76,6 +76,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       ...settings,
       connector: host,
       timeout: settings.linkTimeout,
+      // A host that has been away for so long has gone, and its match with it.
+      rejoinTime: 0,
       // The host passes on the inputs of every seat, and sends the pieces that we ask for.
       limits: {
         messageBytes: MAX_PEERS * messageBytes,

@@ -25,6 +25,8 @@ export interface Caller<Message> {
   readonly token: string | null | undefined;
   /** How many milliseconds the host may be silent. */
   readonly timeout: number;
+  /** How long it goes on trying for a free seat, once its own is no longer kept. */
+  readonly rejoinTime: number;
   readonly limits: ConnectionLimits;
   /** Whether the guest's loop is started. One that is started may still get no frames. */
   isStarted(): boolean;
@@ -249,6 +251,8 @@ export class HostLink<Message extends { readonly type: string }> {
     else if (message.type === 'welcome') this.#takeWelcome(message);
     else if (this.#state.kind === 'seated') {
       this.#token.notePlaying();
+      // Last words may take any time, as long as they keep coming.
+      if (this.#ending) this.#giveUpAt = this.#now + this.#caller.timeout;
       this.#caller.receive(news as Message);
     }
   }
@@ -295,6 +299,6 @@ export class HostLink<Message extends { readonly type: string }> {
     this.#inbox = [];
     this.#retryDelay = Math.min(2 * this.#retryDelay, LAST_RETRY_MS);
     if (state.kind === 'seated' && !this.#ending)
-      this.#giveUpAt = this.#now + this.#reconnectWindow;
+      this.#giveUpAt = this.#now + this.#reconnectWindow + this.#caller.rejoinTime;
   }
 }

@@ -66,6 +66,8 @@ class RoomNode<State, Input, Event extends GameEvent>
   readonly #viewpoints = new WeakMap<object, Viewpoint<State, Input, Event>>();
   /** The ticks between snapshots. */
   readonly #interval: number;
+  /** The tick at the start of the latest frame, and for how many milliseconds none has followed. */
+  readonly #standstill = { tick: 0, duration: 0 };
 
   constructor(
     game: Game<State, Input, Event>,
@@ -161,9 +163,20 @@ class RoomNode<State, Input, Event extends GameEvent>
 
   #sweep(delta: number): void {
     this.#seating.sweep(delta);
+    this.#sendWhileStill(delta);
     for (const member of this.#seating.members)
       if (this.#seating.transportOf(member)) member.flush();
     this.status = this.#seating.isEmpty ? 'empty' : 'occupied';
+  }
+
+  /** A game may pause between two snapshots, as at its end. Its last ticks must still be told. */
+  #sendWhileStill(delta: number): void {
+    const [still, { tick }] = [this.#standstill, this.#runner];
+    still.duration = tick === still.tick ? still.duration + delta : 0;
+    still.tick = tick;
+    if (still.duration < 2 * this.#interval * this.loop.step) return;
+    still.duration = 0;
+    this.#sendSnapshots();
   }
 
   #takeInput(): TickInput {
@@ -193,7 +206,7 @@ class RoomNode<State, Input, Event extends GameEvent>
 
   #sendSnapshots(): void {
     for (const member of this.#seating.members) {
-      if (!this.#seating.transportOf(member) || !member.isListening) continue;
+      if (!this.#seating.transportOf(member) || !member.isListening || !member.isBehind) continue;
       member.sendSnapshot(this.#viewpointOf(member).take());
     }
   }

@@ -5,6 +5,8 @@ import type { Lag, SeatInput } from '../sim/tick-input';
 const SILENCE_SECONDS = 0.5;
 /** How far ahead of the server an input may be, and how far behind. */
 const REACH_SECONDS = 2;
+/** How many ticks in a row may have a press before a late one stops waiting for a free tick. */
+const PATIENCE_TICKS = 8;
 
 /**
  * One player's inputs on a server, by the tick that each is for. A tick takes one whatever has
@@ -26,6 +28,8 @@ export class InputBuffer<Input> {
   readonly #latePresses: { readonly input: SeatInput; readonly expiresAt: number }[] = [];
   #last: SeatInput;
   #silentTicks = 0;
+  /** How many ticks in a row have had a press of their own. */
+  #busyTicks = 0;
 
   constructor(layout: LayoutNode<Input>, hz: number) {
     this.#layout = layout;
@@ -66,14 +70,24 @@ export class InputBuffer<Input> {
     return { bytes: this.#layout.guess(bytes), lag: lag && oneTickLater(lag, tick) };
   }
 
-  /** A late press keeps its own aim and lag, so that a late shot still meets what it was aimed at. */
+  /**
+   * A late press keeps its own aim and lag, so that a late shot still meets what it was aimed at. A
+   * tick has only one aim, so the press waits for a tick that has no press of its own.
+   */
   #withLatePress(input: SeatInput, tick: number): SeatInput {
     const presses = this.#latePresses;
     while (presses[0] && presses[0].expiresAt < tick) presses.shift();
     const late = presses[0]?.input;
-    if (!late || this.#sharePress(late.bytes, input.bytes)) return input;
+    const hasPress = this.#layout.withoutPresses(input.bytes) !== input.bytes;
+    this.#busyTicks = hasPress ? this.#busyTicks + 1 : 0;
+    if (!late) return input;
+    if (!hasPress) return presses.shift()!.input;
+
+    // A player who presses in every tick leaves none free. The press that is on time keeps its aim.
+    if (this.#busyTicks <= PATIENCE_TICKS || this.#sharePress(late.bytes, input.bytes))
+      return input;
     presses.shift();
-    return { ...late, bytes: this.#layout.merge(input.bytes, late.bytes) };
+    return { ...input, bytes: this.#layout.merge(late.bytes, input.bytes) };
   }
 
   /** Whether two inputs press the same button, which one tick can count only once. */

@@ -65,6 +65,13 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     return this.isInGame && !!this.#stream?.downlink.isReady;
   }
 
+  /** Whether its client may lack the present tick's snapshot, or an event. */
+  get isBehind(): boolean {
+    const stream = this.#stream;
+    const told = Math.max(stream?.eventsSent ?? 0, this.events.acknowledged);
+    return stream?.base?.tick !== this.runner.tick || told < this.events.count;
+  }
+
   /** Starts the snapshots afresh, for a new connection. Inputs and events carry over. */
   reconnect(): void {
     this.#stream = undefined;

@@ -90,7 +90,6 @@ export const toGuest = /* @__PURE__ */ new Messages(TO_GUEST);
 export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
 export type Pull = Extract<MessageOf<typeof TO_HOST>, { type: 'pull' }>;
 export type Update = Extract<MessageOf<typeof TO_GUEST>, { type: 'update' }>;
-export type LastPart = Extract<MessageOf<typeof TO_GUEST>, { type: 'last' }>;
 export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST }>;
 export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST }>;
 export type Piece = Extract<MessageOf<typeof TO_GUEST>, { type: 'piece' }>;

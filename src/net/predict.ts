@@ -68,6 +68,7 @@ class ClientNode<State, Input, Event extends GameEvent>
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
+      rejoinTime: 2 * settings.timeout,
       // A server answers all that it takes, and sends snapshots besides.
       limits: { ...limits, messageRate: 2 * limits.messageRate },
       isStarted: () => isStarted(loop),

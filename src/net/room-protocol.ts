@@ -73,8 +73,13 @@ const SERVER = {
   chunk: [4, { serial: isWhole, index: isWhole, total: isWhole, bytes: isBytes }],
   /** Sent in a silence. Its acknowledgement shows that whatever else is missing was lost. */
   probe: [5, { serial: isWhole }],
-  /** The last events, before the goodbye of a room that has ended. It has none before `firstKept`. */
-  events: [6, { ...EVENTS, firstKept: isWhole }],
+  /** A batch of the last events of a room that has ended. It is sent in parts. */
+  events: [6, EVENTS],
+  /** One of the `count` parts of the batch after `eventsBefore`. The room has none before `firstKept`. */
+  last: [
+    7,
+    { eventsBefore: isWhole, firstKept: isWhole, index: isWhole, count: isWhole, bytes: isBytes },
+  ],
 } as const;
 
 export const fromClient = /* @__PURE__ */ new Messages(CLIENT);
@@ -85,6 +90,7 @@ export type ServerMessage = MessageOf<typeof SERVER>;
 export type InputMessage = Extract<ClientMessage, { type: 'input' }>;
 export type SnapshotMessage = Extract<ServerMessage, { type: 'snapshot' }>;
 export type ChunkMessage = Extract<ServerMessage, { type: 'chunk' }>;
+export type LastMessage = Extract<ServerMessage, { type: 'last' }>;
 export type EventsMessage = Extract<ServerMessage, { type: 'events' }>;
 /** What a room says besides the handshake. */
 export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST }>;

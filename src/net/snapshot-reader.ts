@@ -32,12 +32,8 @@ export class SnapshotReader<Event extends GameEvent> {
     return view;
   }
 
-  /** The message's events that are new. Last events that follow a lost message wait for it. */
-  readEvents(message: EventsMessage | SnapshotMessage): DatedEvent<Event>[] {
-    const { eventsBefore, events } = message;
-    const hasGap =
-      message.type === 'events' && eventsBefore > Math.max(this.events, message.firstKept);
-    if (hasGap) return [];
+  /** The message's events that are new. */
+  readEvents({ eventsBefore, events }: EventsMessage | SnapshotMessage): DatedEvent<Event>[] {
     const fresh = events.slice(Math.max(this.events - eventsBefore, 0));
     this.events = Math.max(this.events, eventsBefore + events.length);
     return fresh as DatedEvent<Event>[];

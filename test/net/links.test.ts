@@ -2,6 +2,7 @@ import { filter, map } from 'rxjs';
 import { createLoop } from 'tickstream';
 import { host, predict, type PredictOptions, type RoomSettings } from 'tickstream/net';
 import { defineSimulation, field, inputLayout, type Simulation } from 'tickstream/sim';
+import type { Context, EventReport, GameEvent } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { fromClient, fromServer } from '../../src/net/room-protocol';
@@ -49,6 +50,7 @@ function play<State>(
     run,
     route,
     room,
+    roomLoop,
     match,
     player,
     down,
@@ -91,6 +93,21 @@ const noisy = (perTick: number) =>
       return state;
     },
   });
+
+/** It emits that many results of that many bytes in tick 301, which has no snapshot. */
+const finale = (count: number, bytes: number) =>
+  defineSimulation({
+    ...base,
+    create: () => ({}),
+    step(state, _, { tick, emit }: Context<GameEvent & { text: string }>) {
+      for (let key = 0; tick === 301 && key < count; key++) {
+        emit({ type: 'result', key, owner: 1, text: 'x'.repeat(bytes) });
+      }
+      return state;
+    },
+  });
+const confirmedKeys = ({ values }: { values: EventReport<GameEvent>[] }) =>
+  values.flatMap(({ status, event }) => (status === 'confirmed' ? event.key : []));
 
 describe.each(KINDS)('on a link with %o', (kind) => {
   it.each([40_000, 125_000])(
@@ -219,6 +236,56 @@ describe.each(KINDS)('on a link with %o', (kind) => {
       -1,
     ]);
   });
+
+  it.each([
+    [1, 50_000, 8000],
+    [600, 100, 8000],
+    [1, 200_000, 32_000],
+    [2000, 5000, Infinity],
+  ])('%i last events of %i bytes arrive at %d bytes a second', (count, bytes, bandwidth) => {
+    const link = { ...kind, loss: bandwidth < Infinity ? kind.loss : 0, latency: 40, bandwidth };
+    const { run, room, events } = play(finale(count, bytes), link);
+    room.state$.subscribe(({ tick }) => tick === 301 && room.dispose('over'));
+    run(90_000);
+    expect(confirmedKeys(events)).toEqual([...Array(count).keys()]);
+    expect(events.error).toMatchObject({ fault: 'closed', message: 'predict: over' });
+  });
+
+  it.each([1, 3000])('a room that pauses between snapshots tells its %i last events', (count) => {
+    const { run, room, roomLoop, match, events, down } = play(finale(count, 100), kind);
+    const snapshots = record(match.snapshot$);
+    room.state$.subscribe(({ tick }) => tick === 301 && roomLoop.pause());
+    run(30_000);
+    expect(confirmedKeys(events)).toEqual([...Array(count).keys()]);
+    expect(snapshots.values.at(-1)!.tick).toBe(301);
+    down.length = 0;
+    run(5000);
+    expect(down.map((bytes) => fromServer.read(bytes).type)).not.toContain('snapshot');
+  });
+
+  it.each([
+    [30_000, 40_000],
+    [0, 100],
+  ])(
+    'with a reconnectWindow of %i, a client that is away for %i takes a free seat',
+    (reconnectWindow, outage) => {
+      const { run, route, match, statuses } = play(counter, kind, {
+        settings: { reconnectWindow },
+      });
+      const seats = record(match.seat$);
+      run(1000);
+      route.set({ partitioned: true });
+      if (!reconnectWindow) route.cut();
+      run(outage);
+      route.set({ partitioned: false });
+      run(6000);
+      expect([statuses.values.at(-1), statuses.error, seats.values.at(-1)!.lapses]).toEqual([
+        'playing',
+        undefined,
+        1,
+      ]);
+    },
+  );
 
   it("the room's last events arrive before its end", () => {
     const { run, room, events, truth } = play(noisy(3), { ...kind, loss: 0.3, latency: 25 });

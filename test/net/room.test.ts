@@ -265,7 +265,9 @@ describe('reconnecting', () => {
     run(2200);
     expect(player(0)!.x).toBe(x);
     run(400);
-    expect([player(0), faultOf(me.states.error)]).toEqual([undefined, 'timeout']);
+    expect([player(0), me.states.error]).toEqual([undefined, undefined]);
+    run(2000); // the time that it is given to find a free seat
+    expect(faultOf(me.states.error)).toBe('timeout');
   });
 
   it.each([null, 'from before the restart'])('joins as a newcomer with the token %j', (token) => {
