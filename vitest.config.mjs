@@ -4,7 +4,12 @@ import { kernels } from './scripts/build/kernels.mjs';
 import { entryPoints } from './scripts/project.mjs';
 
 /** Tests that need a fresh process, or are so slow that they should not be left until last. */
-const alone = ['test/**/*-imports.test.ts', 'test/package/*.test.ts'];
+const alone = [
+  'test/**/*-imports.test.ts',
+  'test/package/*.test.ts',
+  // A page numbers its live matches to store their tokens, so these need a page of their own.
+  'test/net/{seats,peer-events}.test.ts',
+];
 
 export default defineConfig({
   plugins: [{ ...kernels(), enforce: 'pre' }],

@@ -16,6 +16,10 @@ import type { LastMessage, SnapshotMessage } from './room-protocol';
 import { SnapshotReader } from './snapshot-reader';
 import { Uplink } from './uplink';
 import { readView } from './view';
+import { WaitingPresses } from './waiting-presses';
+
+/** More presses than this in one stall count as one, so that a long stall does not end in a volley. */
+const MAX_HELD_PRESSES = 16;
 
 /** The client that a session plays for: its seat, and where its reports go. */
 export interface SessionOwner<State, Event extends GameEvent> extends Viewer {
@@ -42,6 +46,8 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   readonly #reader: SnapshotReader<Event>;
   readonly #ledger: EventLedger<Event>;
   readonly #predicted: Prediction<State, Input, Event>;
+  /** The presses that were made while the pacer held the client back. */
+  readonly #heldPresses: WaitingPresses<Input>;
   #chunks: ChunkReader;
   /** The batch of last events that has come in part. It outlives a connection. */
   #last: { readonly eventsBefore: number; readonly reader: LastWordsReader } | undefined;
@@ -59,6 +65,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     this.picture = new ClientPicture(runner, settings, owner);
     this.pacer = new Pacer(1000 / game.hz, settings.spareTicks, owner.maxDelay);
     this.uplink = new Uplink(game.input, game.hz);
+    this.#heldPresses = new WaitingPresses(game.input);
     this.#reader = new SnapshotReader(owner.eventsRead);
     this.#ledger = new EventLedger(game.hz, (report) => owner.event(report));
     this.#chunks = new ChunkReader((progress) => owner.download(progress));
@@ -115,9 +122,13 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     this.#news = undefined;
 
     predicted.jumpTo(Math.min(pacer.floor, predicted.limit - 1));
-    if (pacer.isHolding || predicted.tick >= predicted.limit) return stillStates(this.runner);
     const lag = owner.switches.lagCompensation ? picture.lag : undefined;
-    return predicted.step({ bytes: takeInput(), lag });
+    const presses = this.#heldPresses;
+    if (pacer.isHolding && presses.size < MAX_HELD_PRESSES) {
+      presses.add({ bytes: takeInput(), lag }, Infinity);
+    }
+    if (pacer.isHolding || predicted.tick >= predicted.limit) return stillStates(this.runner);
+    return predicted.step(presses.apply({ bytes: takeInput(), lag }, predicted.tick + 1));
   }
 
   /** Ends a frame of that much real time, and sends what is due. */

@@ -205,6 +205,22 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     expect([made > 55, truth().current.presses]).toEqual([true, made]);
   });
 
+  it.each([30, 60, 144])(
+    'presses each count while a slow room holds the client back, at %i fps',
+    (fps) => {
+      const { run, roomLoop, player, truth } = play(counter, { ...kind, latency: 40 }, { fps });
+      let made = 0;
+      run(3000);
+      roomLoop.scale = 0.1;
+      player.input = (tick) => ({ go: false, fire: tick % 18 === 0 && ++made > 0 });
+      run(6000);
+      player.input = () => input.neutral;
+      roomLoop.scale = 1;
+      run(6000);
+      expect([made > 15, truth().current.presses]).toEqual([true, made]);
+    },
+  );
+
   it.each([false, true])('an unchanged input costs next to nothing (held: %s)', (go) => {
     const { run, player, up, truth } = play(
       counter,
