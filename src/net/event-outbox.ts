@@ -5,8 +5,8 @@ import { fromServer } from './room-protocol';
 
 /** The most bytes of events that may wait for one client. */
 export const MAX_WAITING_EVENT_BYTES = 16 * 2 ** 20;
-/** The size of a batch on a link that carries no more than this in a round trip. */
-const BATCH_BYTES = 2 ** 16;
+/** The bytes in a batch of last events, and the most by which a snapshot's batch outgrows its link. */
+export const BATCH_BYTES = 2 ** 16;
 /** The longest list that a message can hold. */
 const MAX_BATCH_COUNT = 2 ** 16 - 1;
 /**
@@ -35,7 +35,9 @@ export interface EventBatch {
 export class EventOutbox {
   /** How many have been acknowledged. */
   acknowledged = 0;
+  /** The bytes of the events that are kept, and of all that there have been. */
   bytes = 0;
+  totalBytes = 0;
   readonly #posts: Post[] = [];
 
   /** How many there have been. */
@@ -46,6 +48,7 @@ export class EventOutbox {
   add(post: Post): void {
     this.#posts.push(post);
     this.bytes += post.encoded.bytes.length;
+    this.totalBytes += post.encoded.bytes.length;
   }
 
   acknowledge(count: number): void {
@@ -57,13 +60,13 @@ export class EventOutbox {
   }
 
   /** The events from that number on, or from the first that is kept, up to about `maxBytes`. */
-  batch(from: number, maxBytes = 0): EventBatch {
+  batch(from: number, maxBytes = BATCH_BYTES): EventBatch {
     const posts = this.#posts;
     const start = Math.min(Math.max(from - this.acknowledged, 0), posts.length);
     const end = Math.min(start + MAX_BATCH_COUNT, posts.length);
     const events: Encoded[] = [];
     let next = start;
-    for (let room = Math.max(maxBytes, BATCH_BYTES); next < end && room > 0; next++) {
+    for (let room = maxBytes; next < end && room > 0; next++) {
       events.push(posts[next]!.encoded);
       room -= posts[next]!.encoded.bytes.length;
     }

@@ -2,7 +2,7 @@ import type { GameEvent } from '../sim';
 import type { RunnerNode } from '../sim/runner';
 import type { LastWords } from './departures';
 import { Downlink } from './downlink';
-import { EventOutbox } from './event-outbox';
+import { BATCH_BYTES, EventOutbox } from './event-outbox';
 import type { Guard } from './guard';
 import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
@@ -31,6 +31,8 @@ interface Stream {
   acknowledged: number;
   /** How many events need not be sent again. */
   eventsSent: number;
+  /** The outbox's `totalBytes` at the last snapshot. */
+  eventBytes: number;
   /** The slowest trip since the last snapshot, from which the client learns how far to lead. */
   echo: Trip;
   isEchoSent: boolean;
@@ -86,6 +88,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
       sent: [],
       acknowledged: 0,
       eventsSent: 0,
+      eventBytes: this.events.totalBytes,
       echo: { stamp, arrival: now },
       isEchoSent: false,
     });
@@ -111,10 +114,11 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   sendSnapshot(view: View): void {
     const stream = this.#stream!;
     const { downlink, base, echo } = stream;
-    const { eventsBefore, events, nextTick } = this.events.batch(
-      stream.eventsSent,
-      downlink.capacity,
-    );
+    // A backlog gets only a share of the link in each snapshot, so that it does not hold the state up.
+    const freshBytes = this.events.totalBytes - stream.eventBytes;
+    const maxBytes = downlink.capacity / 4 + Math.min(freshBytes, BATCH_BYTES);
+    const { eventsBefore, events, nextTick } = this.events.batch(stream.eventsSent, maxBytes);
+    stream.eventBytes = this.events.totalBytes;
     stream.isEchoSent = true;
     if (downlink.transport.reliable) {
       stream.base = view;

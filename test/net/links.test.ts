@@ -236,6 +236,24 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     expect(truth().current.walked - walked).toBe(go ? 600 : 0);
   });
 
+  it('a backlog of events on a narrow link does not hold the state up', () => {
+    const link = { ...kind, latency: 25, bandwidth: 6000 };
+    const { run, route, ages, events, truth } = play(noisy(1), link);
+    run(1000);
+    route.set({ partitioned: true });
+    route.cut();
+    run(25_000);
+    route.set({ partitioned: false });
+    ages.values.length = 0;
+    run(5000);
+    expect(ages.values.length).toBeGreaterThan(3);
+    expect(ages.values[0]).toBeLessThan(1000);
+    run(40_000);
+    const keys = confirmedKeys(events);
+    expect(keys).toEqual([...keys.keys()]);
+    expect(truth().current.count - keys.length).toBeLessThan(60);
+  });
+
   it("a long backlog arrives whole before the room's end", () => {
     const { run, route, room, events, truth } = play(noisy(50), { ...kind, latency: 25 });
     run(1000);
