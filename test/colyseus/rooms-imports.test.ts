@@ -64,6 +64,7 @@ describe('seats', () => {
       return firstValueFrom(connectColyseus(client, afresh, { ticket: player.tickets.values[0]! }));
     };
     await player.cut();
+    player.match.dispose(); // or it would go on to join a new room
     await eventually(listed).toMatchObject([{ clients: 0 }]);
     await expect(comeBack()).rejects.toThrow('joins afresh');
 

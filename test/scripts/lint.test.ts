@@ -13,7 +13,7 @@ const layers: Record<string, string[]> = {
   jobs: ['time', 'loop', 'math', 'columns'],
   sim: ['time', 'loop', 'input', 'math', 'columns'],
   net: ['time', 'loop', 'math', 'sim'],
-  server: ['time', 'loop', 'sim', 'net'],
+  server: ['time', 'loop', 'math', 'sim', 'net'],
   babylon: ['time', 'loop', 'input', 'math', 'columns'],
   devtools: ['time', 'loop'],
   testing: ['time', 'loop', 'input', 'math', 'sim', 'net'],

@@ -101,6 +101,11 @@ describe('a meeting', () => {
   });
 });
 
+/** The different seats and secrets among some claims. The rest of a token moves with the events. */
+const claimsOf = (claims: { seat: number; token: string }[]) => [
+  ...new Set(claims.map(({ seat, token }) => `${seat} ${token.split('.')[0]}`)),
+];
+
 describe('a match through the relay', () => {
   it('confirms the same states for three, across a break of each kind of socket', async () => {
     const { url } = await serve();
@@ -121,7 +126,7 @@ describe('a match through the relay', () => {
     expect(theirs).toEqual([ours, ours]);
     expect(ours!.fighters.map(({ punches }) => punches > 0)).toEqual([true, true, true, false]);
     expect(peers.map(({ vias }) => vias.values.length)).toEqual([3, 2, 1]);
-    expect(players[1]!.seats.values).toHaveLength(1);
+    expect(claimsOf(players[1]!.seats.values)).toHaveLength(1);
   });
 
   it('seats a guest whose token is stale, and again after a reload', async () => {
@@ -135,7 +140,8 @@ describe('a match through the relay', () => {
     const after = play((await meet(url)).peers, 2, before.seats.values[0]!.token);
     const tick = host.tick() + 20;
     await eventually(after.tick).toBeGreaterThan(tick);
-    expect([before.seats.pluck('seat'), after.seats.values]).toEqual([[1], before.seats.values]);
+    const claims = claimsOf([...before.seats.values, ...after.seats.values]);
+    expect(claims).toEqual([expect.stringMatching(/^1 /)]);
   });
 
   it('ends for the guests with its host, and leaves no socket open', async () => {
