@@ -186,10 +186,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     if (stage.kind !== 'welcomed') return;
     const { seat, seed } = stage.welcome;
     if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
-    const claim = stage.claim!;
-    const history = this.driving.begin(claim, seed);
-    // A player whose seat has lapsed may have been told this match's past already.
-    history.events.startAfter(stage.cursor || (claim.lapses ? update.tick : 0));
+    const history = this.driving.begin(stage.claim!, seed);
+    history.events.startAfter(stage.cursor);
     this.#stage = { kind: 'seated', session: new GuestSession(history, this.driving, update) };
   }
 }

@@ -13,14 +13,15 @@ import { malformed } from './messages';
 import type { FromGuest, Report } from './peer-protocol';
 import { SpeedCheck, type TickCounter } from './peer-speed';
 import type { Desync } from './rollback-types';
+import { createSecretIn } from './seat-token';
 import type { Occupant } from './seating';
-import { createToken } from './secrets';
 
 /** A guest within so many seconds of the confirmed tick has caught up. */
 const CAUGHT_UP_SECONDS = 0.5;
 
 /** What a host shares with all of its guests. */
 export interface Hosting<State, Input, Event extends GameEvent> {
+  readonly matchId: string;
   readonly history: History<State, Input, Event>;
   readonly archive: EventArchive;
   readonly counter: TickCounter;
@@ -48,7 +49,7 @@ type GuestState =
 
 /** What the host knows of one guest. The inputs that it accepts from it are final. */
 export class Guest<State, Input, Event extends GameEvent> implements Occupant<FromGuest> {
-  readonly token = createToken();
+  readonly token: string;
   readonly advantage = new Advantage();
   /** The first tick that it played, or is about to. Private events before it were another player's. */
   since: number | null = null;
@@ -71,6 +72,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Fr
     private readonly hosting: Hosting<State, Input, Event>,
     readonly seat: number,
   ) {
+    this.token = createSecretIn(hosting.matchId);
     this.#speed = new SpeedCheck(1000 / hosting.history.runner.game.hz);
     this.#seatedAtTick = hosting.history.confirmed;
   }

@@ -42,7 +42,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
       // Nothing can prove the host's own events wrong.
       history.events.verify(tick - 1);
     };
-    const hosting = { history, archive, counter, now: () => this.#now };
+    const hosting = { matchId: createToken(), history, archive, counter, now: () => this.#now };
     this.#seating = new Seating({
       ...settings,
       seats: history.logs.map((_, seat) => seat).slice(1),

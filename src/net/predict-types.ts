@@ -66,7 +66,7 @@ export interface SeatClaim {
   readonly token: string;
   /**
    * How often this player has come back too late for their seat, and been given a free one. To the
-   * game they were then a newcomer, and they are not told the events in between.
+   * game they were then a newcomer, so only `rollback` tells them the public events in between.
    */
   readonly lapses: number;
 }

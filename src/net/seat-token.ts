@@ -7,8 +7,21 @@ import { createToken } from './secrets';
 export interface SeatStart {
   /** False if this client had the same seat before its connection broke. */
   readonly isNew: boolean;
-  /** For a new start: how far an earlier page had read the seat's events, or else 0. */
+  /** For a new start: how far the player has read the events in an earlier page or seat, or else 0. */
   readonly cursor: number;
+}
+
+/**
+ * A seat's secret that names its match. It is for a host whose cursors count the match's ticks, and
+ * so hold in any of its seats. A room's cursors count one seat's events, and its secrets name no match.
+ */
+export function createSecretIn(matchId: string): string {
+  return `${matchId}-${createToken()}`;
+}
+
+function isSameMatch(secret: string, other: string | undefined): boolean {
+  const matchPrefix = secret.slice(0, secret.indexOf('-') + 1);
+  return matchPrefix !== '' && other !== undefined && other.startsWith(matchPrefix);
 }
 
 /**
@@ -69,7 +82,8 @@ export class SeatToken {
       // A seat that was only offered, or that is another open page's, was never this player's.
       const wasOurs = this.#standing === 'playing' || this.#standing === 'inherited';
       if (this.#secret !== undefined && wasOurs) this.#lapses++;
-      [this.#secret, this.#cursor] = [token, 0];
+      if (this.#standing === 'borrowed' || !isSameMatch(token, this.#secret)) this.#cursor = 0;
+      this.#secret = token;
     }
     if (isNew) this.#standing = isSameSeat ? 'playing' : 'offered';
     this.#seat = seat;

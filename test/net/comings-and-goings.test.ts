@@ -247,11 +247,10 @@ describe('joins, leaves, reloads, hidden tabs and stalls, on both kinds of link'
         const error = page.reports.error as { name: string } | undefined;
         if (error || !hasLeft) expect([error?.name, [...page.predicted]]).toEqual(['NetError', []]);
 
-        for (const stay of stays) {
-          const told = publicOf(stay.confirmed);
-          const start = told.length && history.indexOf(told[0]!);
-          expect(told).toEqual(history.slice(start, start + told.length));
+        const told = publicOf(stays.flatMap(({ confirmed }) => confirmed));
+        expect(told).toEqual(history.slice(0, told.length));
 
+        for (const stay of stays) {
           const secrets = stay.confirmed.filter(({ event }) => event.audience);
           expect(new Set(secrets.map(describeEvent)).size).toBe(secrets.length);
           for (const { event } of secrets) {

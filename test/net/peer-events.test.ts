@@ -82,6 +82,48 @@ describe.each([
     expect(new Set(keys).size).toBe(keys.length);
   });
 
+  it.each([
+    ['the same page', 3000],
+    ['the same page', 15_000],
+    ['a new page', 3000],
+    ['a new page', 15_000],
+  ])('add up in %s after the seat has lapsed for %i ms', (page, time) => {
+    const { host, join, run } = startPeers({ ...scoring(), seats: 2 }, { reconnectWindow: 500 });
+    const pages = [join(link)];
+    const guest = pages[0]!;
+    run(2000);
+    guest.loop.stop();
+    guest.route.cut();
+    run(1000);
+    const standIn = join(link);
+    run(time);
+    standIn.match.dispose();
+    run(6000);
+    if (page === 'the same page') guest.loop.start();
+    else pages.push(join(link, { token: guest.seats.values.at(-1)!.token }));
+    run(3000);
+    host.match.dispose();
+    run(1000);
+    expect(pages.at(-1)!.seats.values.at(-1)).toMatchObject({ seat: 1, lapses: 1 });
+    expect(publicEvents(...pages)).toEqual(publicEvents(host));
+    const keys = [...pages, standIn].flatMap((each) =>
+      secrets(each).flatMap(({ status, event }) => (status === 'confirmed' ? event.key : [])),
+    );
+    expect(new Set(keys).size).toBe(keys.length);
+    const revoked = pages.flatMap(secrets).filter(({ wasConfirmed }) => wasConfirmed);
+    expect(revoked.filter(({ tick }) => tick < 200)).toEqual([]);
+  });
+
+  it('start from the beginning with the token of another match that has the same seed', () => {
+    const { token } = start().guest.seats.values.at(-1)!;
+    const { host, join, run, end } = start();
+    const stranger = join(link, { token });
+    run(2000);
+    end();
+    expect(stranger.seats.values.at(-1)!.lapses).toBe(1);
+    expect(publicEvents(stranger)).toEqual(publicEvents(host));
+  });
+
   it('include all that the host confirmed, if it leaves while the guest gets no frames', () => {
     const { host, guest, run, end } = start();
     guest.isFrozen = true;
