@@ -81,17 +81,26 @@ export class EventArchive {
   /** One player's `EventRecord`, for `readRecord`. It starts later if the older events are gone. */
   write(listener: Listener, wantedAfter: number, through: number): Uint8Array {
     const after = Math.max(wantedAfter, this.forgottenTick);
-    const parts = [new Encoded([after, through]).bytes];
+    const events: Uint8Array[] = [];
     for (const { tick, audience, bytes } of this.#entries) {
-      if (tick > after && tick <= through && isToldTo(listener, tick, audience)) parts.push(bytes);
+      if (tick > after && tick <= through && isToldTo(listener, tick, audience)) events.push(bytes);
     }
-    const header = Uint8Array.of(LIST_32, 0, 0, 0, 0);
-    new DataView(header.buffer).setUint32(1, parts.length);
-    return joinBytes([header, ...parts]);
+    return writeRecord(after, through, events);
   }
 }
 
-/** Reads what `EventArchive.write` gave, or throws a `NetError`. */
+/** An `EventRecord` as bytes. Each of its events comes from `encodeDated`. */
+export function writeRecord(
+  after: number,
+  through: number,
+  events: readonly Uint8Array[],
+): Uint8Array {
+  const header = Uint8Array.of(LIST_32, 0, 0, 0, 0);
+  new DataView(header.buffer).setUint32(1, 1 + events.length);
+  return joinBytes([header, new Encoded([after, through]).bytes, ...events]);
+}
+
+/** Reads what `writeRecord` gave, or throws a `NetError`. */
 export function readRecord<Event extends GameEvent>(bytes: Uint8Array): EventRecord<Event> {
   const list = decode(bytes);
   if (Array.isArray(list) && list.every(Array.isArray)) {

@@ -1,4 +1,5 @@
 import type { EventReport, GameEvent } from '../sim';
+import { type Bookmark, writeBookmark } from './bookmark';
 import { type DatedEvent, encodeDated, type EventRecord, isToldTo } from './event-archive';
 import { EventLedger, LATE_EVENT_SECONDS } from './event-ledger';
 
@@ -6,7 +7,8 @@ import { EventLedger, LATE_EVENT_SECONDS } from './event-ledger';
  * Tells one peer's player the match's events, so that they add up to the host's.
  *
  * A guest confirms the events of its own run, which a desync may prove wrong. So it remembers what
- * it has told since the last checksum that matched, and compares that with the host's record.
+ * it has told since the last checksum that matched, and compares that with the host's record. The
+ * token carries the same over a reload, and the next page compares it with its own run.
  *
  *     ticks   1 ... 60 ... 120 ... 135 ... 140
  *                   ^ verified     ^ told  ^ predicted
@@ -16,16 +18,18 @@ export class EventTeller<Event extends GameEvent> {
   since: number | null = null;
   /** The match's tick, as far as it is known. Events from long before it are `late`. */
   present = 0;
-  /** The tick of the latest event that was confirmed. A reload goes on from there. */
-  cursor = 0;
   /** What was told up to this tick is final. */
   verified = 0;
 
   readonly #ledger: EventLedger<Event>;
   /** The last tick whose events have been confirmed. */
   #told = 0;
+  /** The tick of the latest event that was confirmed. A reload goes on from there. */
+  #cursor = 0;
   #unverified: DatedEvent<Event>[] = [];
-  /** What really happened past `after`, gathered while a repair runs the told ticks again. */
+  /** Undefined whenever it has to be written again. */
+  #bookmark: Bookmark | undefined;
+  /** What really happened past `after`, gathered while the told ticks are run again. */
   #review: { readonly after: number; readonly events: DatedEvent<Event>[] } | undefined;
 
   constructor(
@@ -36,9 +40,20 @@ export class EventTeller<Event extends GameEvent> {
     this.#ledger = new EventLedger(hz, tell);
   }
 
-  /** Leaves out the events up to `tick`, such as those that an earlier page has told. */
-  startAfter(tick: number): void {
-    this.cursor = this.verified = this.#told = tick;
+  get bookmark(): Bookmark {
+    return (this.#bookmark ??= writeBookmark({
+      after: this.verified,
+      through: this.#cursor,
+      events: this.#unverified,
+    }));
+  }
+
+  /** Goes on from a bookmark. Its unverified events are reviewed as their ticks are run again. */
+  resume({ after, through, events }: EventRecord<Event>): void {
+    this.verified = after;
+    this.#cursor = this.#told = through;
+    this.#unverified = [...events];
+    if (after < through) this.#review = { after, events: [] };
   }
 
   predict(tick: number, events: readonly Event[]): void {
@@ -63,8 +78,10 @@ export class EventTeller<Event extends GameEvent> {
 
   /** Says that the run was the same as the host's at `tick`. */
   verify(tick: number): void {
-    if (tick <= this.verified) return;
+    // Until a review ends, what was told is that of another run.
+    if (tick <= this.verified || this.#review) return;
     this.verified = tick;
+    this.#bookmark = undefined;
     if (this.#unverified.length) this.#unverified = this.#unverified.filter(([at]) => at > tick);
   }
 
@@ -73,9 +90,8 @@ export class EventTeller<Event extends GameEvent> {
     const after = Math.max(record.after, this.verified);
     this.#review = { after, events: record.events.filter(([tick]) => tick > after) };
     this.present = Math.max(this.present, record.through);
-    if (record.through < this.#told) return;
-    this.#told = record.through;
-    this.#finishReview();
+    this.#told = Math.max(this.#told, record.through);
+    if (Math.max(after, record.through) >= this.#told) this.#finishReview();
   }
 
   /** Takes the host's record up to the end of the match. Nothing happened after it. */
@@ -90,24 +106,47 @@ export class EventTeller<Event extends GameEvent> {
     this.#ledger.cancelPending();
   }
 
-  /** Takes back what was told and did not happen, newest first, and then tells what is missing. */
+  /**
+   * Makes what was told the same as what happened, in the same order. An event that did happen is
+   * taken back too, and told again, if one before it is missing.
+   *
+   *     told       a  x  b     d
+   *     happened   a     b  c  d     cancel d and x, then confirm c and d
+   */
   #finishReview(): void {
     const { after, events } = this.#review!;
     this.#review = undefined;
-    const told = this.#unverified.filter(([tick]) => tick > after);
-    const [wrong, missing] = [without(told, events), without(events, told)];
-    const revoked = new Set(wrong);
-    this.#unverified = this.#unverified.filter((dated) => !revoked.has(dated));
+    const standing: DatedEvent<Event>[] = [];
+    const wrong: DatedEvent<Event>[] = [];
+    let matched = 0;
+    for (const dated of this.#unverified) {
+      const next = events[matched];
+      // The host's record has none of the private events of a seat that has lapsed.
+      if (dated[0] <= after || !this.#isOurs(...dated)) standing.push(dated);
+      else if (!next || identify(next) !== identify(dated)) wrong.push(dated);
+      else {
+        standing.push(dated);
+        matched++;
+      }
+    }
+    this.#unverified = standing;
+    this.#bookmark = undefined;
+
+    const heard = new Set(wrong.map(identify));
     for (let dated; (dated = wrong.pop());) this.#ledger.revoke(...dated);
-    for (const dated of missing) this.#confirm(dated);
+    for (const dated of events.slice(matched)) {
+      this.#confirm(dated, heard.size > 0 && heard.has(identify(dated)));
+    }
     this.#ledger.settle(this.#told);
   }
 
-  #confirm(dated: DatedEvent<Event>): void {
+  /** @param isRepeat - Whether the player has heard it before. If so it is `late`, and makes no sound. */
+  #confirm(dated: DatedEvent<Event>, isRepeat = false): void {
     const [tick, event] = dated;
     this.#unverified.push(dated);
-    this.cursor = Math.max(this.cursor, tick);
-    this.#ledger.confirm(tick, event, this.#isLate(tick));
+    this.#cursor = Math.max(this.#cursor, tick);
+    this.#bookmark = undefined;
+    this.#ledger.confirm(tick, event, isRepeat || this.#isLate(tick));
   }
 
   #isOurs(tick: number, { audience }: Event): boolean {
@@ -119,20 +158,7 @@ export class EventTeller<Event extends GameEvent> {
   }
 }
 
-/** The events that have no equal among `others`, in tick and data. Each of those matches only one. */
-function without<Dated extends DatedEvent<GameEvent>>(events: Dated[], others: Dated[]): Dated[] {
-  const ticks = new Set(events.map(([tick]) => tick));
-  const counts = new Map<string, number>();
-  for (const dated of others.filter(([tick]) => ticks.has(tick))) {
-    const text = encodeDated(dated).join();
-    counts.set(text, (counts.get(text) ?? 0) + 1);
-  }
-  const otherTicks = new Set(others.map(([tick]) => tick));
-  return events.filter((dated) => {
-    if (!otherTicks.has(dated[0])) return true;
-    const text = encodeDated(dated).join();
-    const count = counts.get(text) ?? 0;
-    counts.set(text, count - 1);
-    return count <= 0;
-  });
+/** Equal for two events of the same tick and data. */
+function identify(dated: DatedEvent<GameEvent>): string {
+  return encodeDated(dated).join();
 }

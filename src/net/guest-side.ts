@@ -1,4 +1,6 @@
 import type { GameEvent } from '../sim';
+import { type Bookmark, readBookmark } from './bookmark';
+import type { EventRecord } from './event-archive';
 import { GuestSession } from './guest-session';
 import type { Welcome } from './handshake';
 import { HostLink } from './host-link';
@@ -47,8 +49,9 @@ type Stage<State, Input, Event extends GameEvent> =
   | {
       readonly kind: 'welcomed';
       readonly welcome: Welcome;
-      /** How far an earlier page has told the seat's events. */
-      readonly cursor: number;
+      /** How far an earlier page or seat has told the events, and the same once it is read. */
+      readonly bookmark: Bookmark;
+      readonly told: EventRecord<Event>;
       claim?: SeatClaim;
       knockAt: number;
     }
@@ -85,8 +88,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
         sendBuffer,
       },
       isStarted: () => isStarted(settings.loop),
-      cursor: () =>
-        this.#stage.kind === 'welcomed' ? this.#stage.cursor : this.#session!.history.events.cursor,
+      cursor: () => this.#bookmark.cursor,
+      unverified: () => this.#bookmark.unverified,
       claimed: (claim) => {
         if (this.#stage.kind === 'welcomed') this.#stage.claim = claim;
         else driving.claim(claim);
@@ -132,6 +135,11 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     return this.#stage.kind === 'seated' ? this.#stage.session : undefined;
   }
 
+  get #bookmark(): Bookmark {
+    const stage = this.#stage;
+    return stage.kind === 'welcomed' ? stage.bookmark : this.#session!.history.events.bookmark;
+  }
+
   receive(delta: number): void {
     this.#now += delta;
     this.#counter.startFrame();
@@ -166,7 +174,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       // The report of a guest that has nothing yet makes the host send updates.
       stage.knockAt = transport.reliable ? Infinity : this.#now + KNOCK_INTERVAL_MS;
       const have = Array.from({ length: this.settings.seats }, () => 0);
-      const own = { serial: ++this.#serial, have, verified: stage.cursor };
+      const own = { serial: ++this.#serial, have, verified: stage.told.after };
       transport.send(toHost.write({ ...FIRST_REPORT, ...own }));
     }
   }
@@ -175,10 +183,10 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     this.#link.leave();
   }
 
-  #takeWelcome(welcome: Welcome, { isNew, cursor }: SeatStart): void {
+  #takeWelcome(welcome: Welcome, { isNew, ...bookmark }: SeatStart): void {
     if (!isNew && this.#session) return this.#session.reconnect();
     this.#session?.history.events.end();
-    this.#stage = { kind: 'welcomed', welcome, cursor, knockAt: 0 };
+    this.#stage = { kind: 'welcomed', welcome, bookmark, told: readBookmark(bookmark), knockAt: 0 };
   }
 
   #sitDown(update: Update): void {
@@ -187,7 +195,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     const { seat, seed } = stage.welcome;
     if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
     const history = this.driving.begin(stage.claim!, seed);
-    history.events.startAfter(stage.cursor);
+    history.events.resume(stage.told);
     this.#stage = { kind: 'seated', session: new GuestSession(history, this.driving, update) };
   }
 }

@@ -40,6 +40,8 @@ export interface Caller<Message> {
   receive(message: Message): void;
   /** How far the player has been told the seat's events. The token carries it over a reload. */
   cursor(): number;
+  /** The rest of a `Bookmark`, for a guest whose events may yet prove wrong. */
+  unverified?(): string | undefined;
   /** Called after each welcome, and whenever the cursor has changed the token. */
   claimed(claim: SeatClaim): void;
 }
@@ -119,7 +121,10 @@ export class HostLink<Message extends { readonly type: string }> {
 
   /** Brings the token up to date. Call it in the frame in which the cursor has moved. */
   refreshClaim(): void {
-    if (this.#token.claim && this.#token.moveTo(this.#caller.cursor())) {
+    if (
+      this.#token.claim &&
+      this.#token.moveTo(this.#caller.cursor(), this.#caller.unverified?.())
+    ) {
       this.#caller.claimed(this.#token.claim);
     }
   }

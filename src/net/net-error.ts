@@ -17,7 +17,8 @@ export const NET_FAULTS = [
  * The cause of a {@link NetError}.
  *
  * - `protocol`, `game`: the two ends run different releases of tickstream, or of the game.
- * - `full`: no seat is free. `token`: the seat was given up while its player was cut off.
+ * - `full`: no seat is free. `token`: the seat was given up while its player was cut off, or the
+ *   token is damaged.
  * - `denied`: the server does not let this user, or this page, in.
  * - `replaced`: another connection took the seat with its token.
  * - `malformed`, `limit`: a message made no sense, or went past a limit.

@@ -1,15 +1,16 @@
+import type { Bookmark } from './bookmark';
 import { helloOf, type Hello, type Identity, type Welcome } from './handshake';
 import type { SeatClaim } from './predict-types';
 import { SeatStore } from './seat-store';
 import { createToken } from './secrets';
 
-/** Where a player starts after a welcome. */
-export interface SeatStart {
+/** Where a player starts after a welcome: past what an earlier page or seat has told, if any. */
+export interface SeatStart extends Bookmark {
   /** False if this client had the same seat before its connection broke. */
   readonly isNew: boolean;
-  /** For a new start: how far the player has read the events in an earlier page or seat, or else 0. */
-  readonly cursor: number;
 }
+
+const UNREAD: Bookmark = { cursor: 0 };
 
 /**
  * A seat's secret that names its match. It is for a host whose cursors count the match's ticks, and
@@ -27,8 +28,10 @@ function isSameMatch(secret: string, other: string | undefined): boolean {
 /**
  * A guest's claim to its seat, across connections and reloads.
  *
- * The token that users see is the host's secret, a dot and a cursor. The cursor says how far the
- * player has read the match's events, so that the next page goes on from there.
+ * The token that users see is the host's secret and a `Bookmark`, which says how far the player has
+ * read the match's events, so that the next page goes on from there.
+ *
+ *     secret.cursor    or    secret.cursor.unverified
  */
 export class SeatToken {
   /** Tells this client from another page that has the same token. */
@@ -36,7 +39,7 @@ export class SeatToken {
   readonly #store: SeatStore | undefined;
   #address: string | undefined;
   #secret: string | undefined;
-  #cursor = 0;
+  #bookmark = UNREAD;
   #seat = 0;
   #lapses = 0;
   /**
@@ -54,14 +57,16 @@ export class SeatToken {
   /** Undefined until the first welcome. */
   get claim(): SeatClaim | undefined {
     if (!this.#isWelcomed) return undefined;
-    return { seat: this.#seat, token: `${this.#secret}.${this.#cursor}`, lapses: this.#lapses };
+    const { cursor, unverified } = this.#bookmark;
+    const token = `${this.#secret}.${cursor}${unverified ? `.${unverified}` : ''}`;
+    return { seat: this.#seat, token, lapses: this.#lapses };
   }
 
   /** The greeting for a connection to that server and room. */
   hello(identity: Identity, address: string | undefined): Hello {
     if (address !== this.#address && this.#store && !this.#isWelcomed) {
       const stored = address === undefined ? undefined : this.#store.load(address);
-      [this.#secret, this.#cursor] = [undefined, 0];
+      [this.#secret, this.#bookmark] = [undefined, UNREAD];
       if (stored) this.#adopt(stored.value);
       this.#standing = stored?.isInUse ? 'borrowed' : 'inherited';
     }
@@ -71,7 +76,7 @@ export class SeatToken {
       ...helloOf(identity, this.#secret),
       client: this.#client,
       claim,
-      cursor: this.#cursor,
+      cursor: this.#bookmark.cursor,
     };
   }
 
@@ -82,13 +87,14 @@ export class SeatToken {
       // A seat that was only offered, or that is another open page's, was never this player's.
       const wasOurs = this.#standing === 'playing' || this.#standing === 'inherited';
       if (this.#secret !== undefined && wasOurs) this.#lapses++;
-      if (this.#standing === 'borrowed' || !isSameMatch(token, this.#secret)) this.#cursor = 0;
+      const isSameReader = this.#standing !== 'borrowed' && isSameMatch(token, this.#secret);
+      if (!isSameReader) this.#bookmark = UNREAD;
       this.#secret = token;
     }
     if (isNew) this.#standing = isSameSeat ? 'playing' : 'offered';
     this.#seat = seat;
     this.#save();
-    return { isNew, cursor: this.#cursor };
+    return { isNew, ...this.#bookmark };
   }
 
   notePlaying(): void {
@@ -97,13 +103,14 @@ export class SeatToken {
 
   /** Whether this player has a seat whose events go further than they have read. */
   isBehind(cursor: number): boolean {
-    return this.#secret !== undefined && this.#cursor < cursor;
+    return this.#secret !== undefined && this.#bookmark.cursor < cursor;
   }
 
-  /** Moves the cursor, and tells whether that changed the token. */
-  moveTo(cursor: number): boolean {
-    if (!this.#isWelcomed || cursor === this.#cursor) return false;
-    this.#cursor = cursor;
+  /** Moves the bookmark, and tells whether that changed the token. */
+  moveTo(cursor: number, unverified: string | undefined): boolean {
+    const isSame = cursor === this.#bookmark.cursor && unverified === this.#bookmark.unverified;
+    if (!this.#isWelcomed || isSame) return false;
+    this.#bookmark = { cursor, unverified };
     this.#save();
     return true;
   }
@@ -119,8 +126,9 @@ export class SeatToken {
   }
 
   #adopt(token: string): void {
-    const [, secret = token, cursor = 0] = /^(.+)\.(\d{1,15})$/.exec(token) ?? [];
-    [this.#secret, this.#cursor] = [secret, Number(cursor)];
+    const [, secret = token, cursor = 0, unverified] =
+      /^([^.]+)\.(\d{1,15})(?:\.(.+))?$/.exec(token) ?? [];
+    [this.#secret, this.#bookmark] = [secret, { cursor: Number(cursor), unverified }];
   }
 
   #save(): void {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { map } from 'rxjs';
 import { createRandom } from 'tickstream/math';
 import type { EventReport, GameEvent } from 'tickstream/sim';
@@ -29,7 +30,9 @@ function standing(...pages: Page[]) {
   for (const report of pages.flatMap(({ events }) => events.values)) {
     if (report.status === 'confirmed') reports.push(report);
     if (!report.wasConfirmed) continue;
-    const index = reports.findIndex(({ event }) => event === report.event);
+    const index = reports.findIndex(({ tick, event }) =>
+      isDeepStrictEqual([tick, event], [report.tick, report.event]),
+    );
     expect(index).not.toBe(-1);
     reports.splice(index, 1);
   }
@@ -136,7 +139,7 @@ describe.each([
     expect(publicEvents(guest)).toEqual(publicEvents(host));
   });
 
-  it('are put right by a repair, which takes back only what did not happen', () => {
+  it('are put right by a repair, which leaves them in the true order', () => {
     const { host, guest, run, end } = start(scoring(), scoring(200));
     run(6000);
     end();
@@ -144,8 +147,78 @@ describe.each([
     expect(revoked.map(({ event }) => event.key)).toEqual(
       expect.arrayContaining(['210/1', '240/1']),
     );
-    expect(new Set(revoked.map(({ event }) => event.type))).toEqual(new Set(['goal']));
-    expect(publicEvents(guest).sort()).toEqual(publicEvents(host).sort());
+    expect(Math.min(...revoked.map(({ tick }) => tick))).toBe(210);
+    expect(publicEvents(guest)).toEqual(publicEvents(host));
+    // This bell was right, but came after a goal that was missing.
+    const bells = guest.events.values.filter(({ event }) => event.key === 220);
+    expect(bells.map(({ status, late }) => [status, late]).slice(1)).toEqual([
+      ['confirmed', undefined],
+      ['cancelled', undefined],
+      ['predicted', true],
+      ['confirmed', true],
+    ]);
+  });
+
+  it('lose only the extra ones in a repair that finds none missing', () => {
+    const game = scoring();
+    const { host, guest, run, end } = start(game, {
+      ...game,
+      step(state, seats, context) {
+        const next = game.step(state, seats, context);
+        if (context.tick === 200) context.emit({ type: 'ghost', key: 1 });
+        if (context.tick === 200) state.fighters[1]!.x++;
+        return next;
+      },
+    });
+    run(6000);
+    const revoked = guest.events.values.filter(({ wasConfirmed }) => wasConfirmed);
+    expect(revoked.map(({ event }) => event.type)).toEqual(['ghost']);
+    end();
+    expect(publicEvents(guest)).toEqual(publicEvents(host));
+  });
+
+  // The next page runs the match from its start, or from a snapshot before or after the wrong events.
+  it.each([
+    [200, 210, 0],
+    [200, 240, 0],
+    [800, 820, 0],
+    [800, 840, 3000],
+  ])('add up after a desync in tick %i and a reload in tick %i', (slipAt, reloadAt, pause) => {
+    const { host, guest, join, run, end } = start(scoring(), scoring(slipAt));
+    while (guest.now().confirmedTick < reloadAt) run(10);
+    guest.loop.stop();
+    guest.route.cut();
+    expect(guest.desyncs.values).toEqual([]);
+    expect(publicEvents(guest)).toContain(`${slipAt + 10} goal ${slipAt + 10}/1`);
+    run(pause);
+    const again = join(link, { token: guest.seats.values.at(-1)!.token });
+    run(4000);
+    end();
+    expect(publicEvents(guest, again)).toEqual(publicEvents(host));
+  });
+
+  it('keep the token short, however large they are', () => {
+    const { host, guest, join, run, end } = start(scoring(-1, { ballast: new Uint8Array(5000) }));
+    run(900);
+    guest.loop.stop();
+    const again = join(link, { token: guest.seats.values.at(-1)!.token });
+    run(3000);
+    end();
+    const longest = Math.max(...guest.seats.values.map(({ token }) => token.length));
+    expect(longest).toBeLessThan(11_100);
+    expect(publicEvents(guest, again)).toEqual(publicEvents(host));
+  });
+
+  it('are not guessed from a token that has been cut short', () => {
+    const { guest, join, run } = start();
+    guest.loop.stop();
+    const { token } = guest.seats.values.find((each) => each.token.split('.').length === 3)!;
+    const again = join(link, { token: token.slice(0, -8) });
+    run(2000);
+    expect(again.states.error).toMatchObject({
+      fault: 'token',
+      message: expect.stringContaining('the token is damaged'),
+    });
   });
 
   it.each([0, 15_000])(
@@ -234,30 +307,34 @@ describe("the host's archive of events", () => {
 /** `RUNS=1000 npm test -- test/net/peer-events` is the full check. */
 const seeds = Array.from({ length: Number(process.env.RUNS ?? 4) }, (_, i) => i + 1);
 
-it.each(seeds)('events add up through reloads, hidden tabs and stalls (seed %i)', (seed) => {
-  const random = createRandom(seed);
-  const { host, join, run } = startPeers(scoring(), { seed, players: 3 });
-  const link = () => ({ latency: random.int(0, 80), loss: 0.03, reliable: !random.int(0, 1) });
-  const players = [[join(link())], [join(link())]];
-  run(3000);
-  for (let round = 0; round < 4; round++) {
-    const pages = players[random.int(0, 1)]!;
-    const page = pages.at(-1)!;
-    const mishap = random.int(0, 2);
-    if (mishap === 0) page.isFrozen = true;
-    else if (mishap === 1) page.route.set({ partitioned: true });
-    else page.loop.stop();
-    run([500, 3000, 14_000][random.int(0, 2)]!);
-    page.isFrozen = false;
-    page.route.set({ partitioned: false });
-    if (mishap === 2) pages.push(join(link(), { token: page.seats.values.at(-1)!.token }));
-    run(4000);
-  }
-  host.match.dispose();
-  run(2000);
-  for (const pages of players) {
-    expect(publicEvents(...pages)).toEqual(publicEvents(host));
-    const seats = pages.flatMap(secrets).flatMap(({ event }) => event.audience);
-    expect(new Set(seats)).toEqual(new Set([pages[0]!.seats.values[0]!.seat]));
-  }
-});
+it.each(seeds)(
+  'events add up through desyncs, reloads, hidden tabs and stalls (seed %i)',
+  (seed) => {
+    const random = createRandom(seed);
+    const { host, join, run } = startPeers(scoring(), { seed, players: 3 });
+    const link = () => ({ latency: random.int(0, 80), loss: 0.03, reliable: !random.int(0, 1) });
+    // The second player's first page goes wrong at about the time of the first mishap.
+    const players = [[join(link())], [join(link(), { game: scoring(random.int(90, 180)) })]];
+    run(3000);
+    for (let round = 0; round < 4; round++) {
+      const pages = players[random.int(0, 1)]!;
+      const page = pages.at(-1)!;
+      const mishap = random.int(0, 2);
+      if (mishap === 0) page.isFrozen = true;
+      else if (mishap === 1) page.route.set({ partitioned: true });
+      else page.loop.stop();
+      run([500, 3000, 14_000][random.int(0, 2)]!);
+      page.isFrozen = false;
+      page.route.set({ partitioned: false });
+      if (mishap === 2) pages.push(join(link(), { token: page.seats.values.at(-1)!.token }));
+      run(4000);
+    }
+    host.match.dispose();
+    run(2000);
+    for (const pages of players) {
+      expect(publicEvents(...pages)).toEqual(publicEvents(host));
+      const seats = pages.flatMap(secrets).flatMap(({ event }) => event.audience);
+      expect(new Set(seats)).toEqual(new Set([pages[0]!.seats.values[0]!.seat]));
+    }
+  },
+);
