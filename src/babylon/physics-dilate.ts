@@ -1,12 +1,11 @@
 import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from './physics-havok';
-import type { Recoil } from './physics-recoil';
 import { Slowdown, type Velocity } from './physics-slowdown';
 
 /** Below this, dividing Havok's 32-bit velocities by the scale would turn noise into speed. */
 export const SLOWEST = 1e-4;
 
-/** Returns a body to its own time, and adds to `recoils` any bounce that is left to finish. */
-export type WayBack = (recoils: Recoil[]) => void;
+/** Returns a body to its own time. */
+export type WayBack = () => void;
 
 /**
  * Restates a body in the time of the world, whose clock it follows at a scale s. Havok has one
@@ -29,20 +28,20 @@ export class Dilation {
   /**
    * Enters the world's time for a tick of that many seconds, and returns the way back, if any.
    *
-   * @param pinned - No time passes for the body, so it meets others without gravity or damping.
+   * @param share - How much of the tick passes for the body. Gravity and damping act for that long.
    */
-  enter(scale: number, seconds: number, pinned: boolean): WayBack | undefined {
+  enter(scale: number, seconds: number, share: number): WayBack | undefined {
     const body = this.#body;
     if (scale > 0) this.#slowdown.note(scale);
-    if (scale === 1 && !pinned) return undefined;
+    if (scale === 1 && share === 1) return undefined;
 
     const waysBack = partsOf(body).map((part, index) =>
-      this.#enterPart(part, index, scale, seconds, pinned),
+      this.#enterPart(part, index, scale, seconds, share),
     );
-    return (recoils) => {
+    return () => {
       for (const [index, wayBack] of waysBack.entries()) {
         // One of Babylon's own collision observers may have removed it in mid-step.
-        if (!body.isDisposed && index < partsOf(body).length) wayBack?.(recoils);
+        if (!body.isDisposed && index < partsOf(body).length) wayBack?.();
       }
     };
   }
@@ -52,7 +51,7 @@ export class Dilation {
     index: number,
     scale: number,
     seconds: number,
-    pinned: boolean,
+    share: number,
   ): WayBack | undefined {
     const body = this.#body;
     const motion = body.getMotionType(index);
@@ -60,40 +59,20 @@ export class Dilation {
     const before = velocityOf(body, index, 1);
 
     const restore =
-      motion === DYNAMIC ? dilateDynamics(body, part, index, scale, pinned) : undefined;
+      motion === DYNAMIC ? dilateDynamics(body, part, index, scale, share) : undefined;
     setVelocity(body, index, before, scale);
 
-    return (recoils) => {
+    return () => {
       let after = scale ? velocityOf(body, index, 1 / scale) : before;
       restore?.();
-      if (motion === DYNAMIC && scale && !pinned && this.#slowdown.recent) {
+      if (motion === DYNAMIC && scale && share === 1 && this.#slowdown.recent) {
         const gravity = before.linear.clone().set(...part.worldRegion.gravity);
         const free = inFreeFlight(body, index, before, gravity, scale * seconds);
-        const actual = after;
-        after = this.#slowdown.correct(index, { before, free, actual, gravity }, (share) =>
-          recoils.push(recoilOf(body, index, free.linear, actual.linear, share)),
-        );
+        after = this.#slowdown.correct(index, { before, free, actual: after, gravity });
       }
       setVelocity(body, index, after, 1);
     };
   }
-}
-
-function recoilOf(
-  body: HavokBody,
-  index: number,
-  free: Vector,
-  actual: Vector,
-  share: number,
-): Recoil {
-  return {
-    mass: body.getMassProperties(index).mass,
-    centre: body.getObjectCenterWorld(index),
-    share,
-    push: actual.subtract(free),
-    actual,
-    add: (velocity) => body.setLinearVelocity(body.getLinearVelocity(index).add(velocity), index),
-  };
 }
 
 function velocityOf(body: HavokBody, index: number, factor: number): Velocity {
@@ -129,7 +108,7 @@ function dilateDynamics(
   part: Part,
   index: number,
   scale: number,
-  pinned: boolean,
+  share: number,
 ): () => void {
   const gravity = body.getGravityFactor(index);
   const linearDamping = body.getLinearDamping(index);
@@ -138,18 +117,18 @@ function dilateDynamics(
   // Setting what `getMassProperties` gives would stop the inertia from following the shape.
   const { userMassProps } = part;
 
-  const restate = (factor: number): void => {
-    body.setGravityFactor(gravity * factor * factor, index);
-    body.setLinearDamping(linearDamping * factor, index);
-    body.setAngularDamping(angularDamping * factor, index);
+  const restate = (factor: number, duration: number): void => {
+    body.setGravityFactor(gravity * factor * factor * duration, index);
+    body.setLinearDamping(linearDamping * factor * duration, index);
+    body.setAngularDamping(angularDamping * factor * duration, index);
   };
-  restate(pinned ? 0 : scale);
+  restate(scale, share);
   // Havok's inertia is for each unit of mass. For both, 0 stands for infinity.
   const heavy = scale ? { mass: mass / scale } : { mass: 0, inertia: inertia.scale(0) };
   body.setMassProperties({ ...userMassProps, ...heavy }, index);
 
   return () => {
-    restate(1);
+    restate(1, 1);
     body.setMassProperties(userMassProps, index);
   };
 }

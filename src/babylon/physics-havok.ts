@@ -65,6 +65,7 @@ export interface ThinMesh {
 }
 
 export type Triple = readonly [x: number, y: number, z: number];
+export type HavokPose = [position: Triple, rotation: [...Triple, w: number]];
 
 /** Havok's handle of a body. Babylon keeps one object for each, so handles compare by identity. */
 export type BodyId = readonly [bigint];
@@ -135,8 +136,8 @@ export interface Havok {
   HP_Body_SetActivationState(id: BodyId, state: unknown): unknown;
   HP_Body_GetGravityFactor(id: BodyId): [result: unknown, factor: number];
   HP_Body_SetGravityFactor(id: BodyId, factor: number): unknown;
-  HP_Body_GetQTransform(id: BodyId): [result: unknown, [Triple, [...Triple, w: number]]];
-  HP_Body_SetQTransform(id: BodyId, pose: [Triple, [...Triple, w: number]]): unknown;
+  HP_Body_GetQTransform(id: BodyId): [result: unknown, HavokPose];
+  HP_Body_SetQTransform(id: BodyId, pose: HavokPose): unknown;
   HP_Body_GetShape(id: BodyId): [result: unknown, shapeId: [bigint]];
   HP_Body_GetWorldTransformOffset(id: BodyId): [result: unknown, offset: number];
   HP_Body_Release(id: BodyId): unknown;

@@ -1,11 +1,10 @@
-// Contacts carry pushes over from one step to the next. Havok stops a ball in one step and bounces
-// it in the following one, and a stack is pressed together by a few millimetres, which spring back
-// once its weight is gone. Those pushes belong to the time before a slowdown. Read in the slowed
-// time they would be 1/s times as strong, and throw the bodies into the air.
+// A stack is pressed together by a few millimetres, which spring back once its weight is gone. That
+// push belongs to the time before a slowdown. Read in the slowed time it would be 1/s times as
+// strong, and throw the bodies into the air.
 import type { Vector } from './physics-havok';
 
 /** A scale that changes by more than this factor in one tick changes suddenly. */
-export const SUDDEN = 1.5;
+const SUDDEN = 1.5;
 /** A tall stack springs back by a sixth in each step, so after this many nothing is left. */
 const SPRING_BACK_TICKS = 60;
 /** A stack springs back more slowly than this, in the world's time. */
@@ -34,7 +33,7 @@ interface Step {
   readonly gravity: Vector;
 }
 
-/** Follows one body's scale, and takes the pushes that outlast a slowdown at their true strength. */
+/** Follows one body's scale, and keeps it from jumping when its stack springs back after a slowdown. */
 export class Slowdown {
   #scale = 1;
   #scaleBefore = 1;
@@ -57,21 +56,16 @@ export class Slowdown {
     this.#scale = scale;
   }
 
-  /**
-   * The velocity to leave a body or thin instance with.
-   *
-   * @param onRecoil - Called if its push was scaled down, which leaves a bounce unfinished.
-   */
-  correct(index: number, step: Step, onRecoil: (share: number) => void): Velocity {
-    const firstTick = this.#ticksSince === 0;
+  /** The velocity to leave a body or thin instance with. */
+  correct(index: number, step: Step): Velocity {
     if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
-    else if (firstTick) this.#resting.add(index);
+    else if (this.#ticksSince === 0) this.#resting.add(index);
 
     // A stack that springs back takes up its room again, and keeps no speed from that.
     if (this.#resting.has(index) && this.#springsBack(step)) {
       return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
     }
-    return firstTick ? this.#atScaleBefore(step, onRecoil) : step.actual;
+    return step.actual;
   }
 
   #springsBack({ actual, free, gravity }: Step): boolean {
@@ -81,15 +75,5 @@ export class Slowdown {
     const worldSpeed = actual.linear.length() * this.#scale;
     if (worldSpeed < SHAKE_METRES_PER_SECOND && push.length() > JOLT_METRES_PER_SECOND) return true;
     return worldSpeed < SPRING_BACK_METRES_PER_SECOND && rises(actual.linear) && rises(push);
-  }
-
-  /** Reads what contacts did in this step as if the scale had not changed yet. */
-  #atScaleBefore({ free, actual }: Step, onRecoil: (share: number) => void): Velocity {
-    const share = this.#scale / this.#scaleBefore;
-    onRecoil(share);
-    return {
-      linear: free.linear.add(actual.linear.subtract(free.linear).scale(share)),
-      angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),
-    };
   }
 }

@@ -6,8 +6,7 @@ import { WeakGravity } from './physics-gravity';
 import { ACTION, DYNAMIC, type HavokBody, partsOf, type World } from './physics-havok';
 import { nestedBodies, refreshParents, syncNested } from './physics-hierarchy';
 import { intercept } from './physics-intercept';
-import { finishingImpact, type ImpactWatch, losesRebound, pinnedBodies } from './physics-rebound';
-import { finishBounces, type Recoil } from './physics-recoil';
+import { finishingImpact, type ImpactWatch, losesRebound, partialMoves } from './physics-rebound';
 import { Targets } from './physics-targets';
 
 interface Binding {
@@ -28,13 +27,13 @@ export class PhysicsStepper {
   readonly #substeps: number;
   readonly #lifetime: Subscription;
   readonly #weakGravity: WeakGravity;
-  /** The hanging bodies that finish an impact in this step. */
-  readonly #pinned: Set<HavokBody>;
+  /** The bodies that finish an impact at their old scale, and how much of its move each keeps. */
+  readonly #shares: Map<HavokBody, number>;
   readonly #guardSleep: (seconds: number) => void;
   /** What puts the bound bodies back in their own time. It is empty outside a step. */
   readonly #waysBack: WayBack[] = [];
-  /** The bodies that kept their old scale in the latest tick. None is held back twice in a row. */
-  #waited = new Set<ImpactWatch>();
+  /** The bodies that kept their old scale in the latest tick. None keeps it twice in a row. */
+  #finished = new Set<ImpactWatch>();
   #stepping = false;
 
   constructor(time: TimeNode, world: World, substeps: number, lifetime: Subscription) {
@@ -45,7 +44,7 @@ export class PhysicsStepper {
     this.#lifetime = lifetime;
     this.targets = new Targets(world, plugin.setTargetTransform.bind(plugin));
     this.#weakGravity = new WeakGravity(world, lifetime);
-    this.#pinned = pinnedBodies(world, lifetime);
+    this.#shares = partialMoves(world, lifetime);
     this.#guardSleep = sleepGuard(world);
 
     lifetime.add(() => this.targets.release());
@@ -92,7 +91,9 @@ export class PhysicsStepper {
       this.#dilate(seconds);
       for (let left = this.#substeps; left > 0; left--) {
         this.#guardSleep(substep);
-        this.targets.approach(left, (body) => this.scaleOf(body) === 0);
+        this.targets.approach(left, (body) =>
+          this.scaleOf(body) ? (this.#shares.get(body) ?? 1) : 0,
+        );
         // A plugin made without `useDeltaForWorldStep` ignores the argument for its time step.
         this.#withTimeStep(substep, () => plugin.executeStep(substep, bodies));
         if (this.#lifetime.closed) break;
@@ -111,10 +112,10 @@ export class PhysicsStepper {
     const finishing = this.#finishingImpacts();
     for (const [body, { dilation, impacts }] of this.bindings) {
       const scale = finishing.has(impacts) ? impacts.scale : this.scaleOf(body);
-      const pinned = scale > 0 && this.scaleOf(body) === 0;
-      if (pinned) this.#pinned.add(body);
-      impacts.beforeStep(pinned ? 0 : scale);
-      const wayBack = dilation.enter(scale, seconds, pinned);
+      const share = finishing.has(impacts) ? impacts.shareAt(this.scaleOf(body)) : 1;
+      if (share !== 1) this.#shares.set(body, share);
+      impacts.beforeStep(scale, share);
+      const wayBack = dilation.enter(scale, seconds, share);
       if (wayBack) this.#waysBack.push(wayBack);
       anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
     }
@@ -126,7 +127,7 @@ export class PhysicsStepper {
     const scales = new Map<TimeNode, number>();
     for (const [body, { timeline, impacts }] of this.bindings) {
       const scale = this.scaleOf(body);
-      if (scale > 0 && this.#waited.has(impacts)) continue;
+      if (scale > 0 && this.#finished.has(impacts)) continue;
       if (losesRebound(impacts, scale)) scales.set(timeline, scale);
     }
     const finishing = [...scales].flatMap(([timeline, scale]) => {
@@ -136,15 +137,13 @@ export class PhysicsStepper {
         scale,
       );
     });
-    this.#waited = new Set(finishing);
-    return this.#waited;
+    this.#finished = new Set(finishing);
+    return this.#finished;
   }
 
   #undilate(): void {
-    this.#pinned.clear();
-    const recoils: Recoil[] = [];
-    for (const wayBack of this.#waysBack.splice(0)) wayBack(recoils);
-    if (recoils.length > 0) finishBounces(recoils);
+    this.#shares.clear();
+    for (const wayBack of this.#waysBack.splice(0)) wayBack();
   }
 
   /** The length of the current or latest tick for this body. Before any, Babylon's own step. */

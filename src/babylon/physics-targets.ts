@@ -54,10 +54,16 @@ export class Targets {
     }
   }
 
-  /** Aims for the next of the tick's `remaining` substeps. A body that hangs keeps its target. */
-  approach(remaining: number, hangs: (body: HavokBody) => boolean): void {
+  /**
+   * Aims for the next of the tick's `remaining` substeps.
+   *
+   * @param shareOf - How much of a step's move a body keeps. At 0 it hangs, and keeps its target.
+   */
+  approach(remaining: number, shareOf: (body: HavokBody) => number): void {
     for (const [body, targets] of this.#targets) {
-      if (hangs(body)) continue;
+      const share = shareOf(body);
+      if (share === 0) continue;
+      const fraction = 1 / (remaining * share);
       const parts = partsOf(body);
       const position = body.transformNode.position.clone();
       const rotation = body.transformNode.absoluteRotationQuaternion.clone();
@@ -65,8 +71,8 @@ export class Targets {
         const part = parts[index];
         if (!part) continue;
         const now = this.#transformOf(part);
-        const p = lerpVec3(now.position, target.position, 1 / remaining);
-        const q = slerp(now.rotation, target.rotation, 1 / remaining);
+        const p = lerpVec3(now.position, target.position, fraction);
+        const q = slerp(now.rotation, target.rotation, fraction);
         this.#aim(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w), index);
       }
       if (remaining === 1) this.#targets.delete(body);
@@ -75,7 +81,7 @@ export class Targets {
 
   /** Hands the targets that are left to Babylon. */
   release(): void {
-    this.approach(1, () => false);
+    this.approach(1, () => 1);
   }
 
   /** Where Havok has a body or thin instance, in world space. */

@@ -39,6 +39,8 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
     [0.25, 0],
     [0.25, 1],
     [1, 4],
+    [1, 0.8],
+    [1, 0.1],
   ])(
     'keeps the bounce from scale %d to %d, at every frame rate',
     async (from, to) => {
@@ -122,10 +124,10 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
         loop.advance(30);
         return bodies.map((body) => body.getLinearVelocity().x);
       };
-      // The balls part at 0.8 × 5 m/s. At scale 1, Havok's braking would take 0.13 m/s off that.
       const common = drift + (5 * mass) / (mass + 1);
-      const [hitter, target] = [common - 4 / (mass + 1), common + (4 * mass) / (mass + 1)];
-      const expected = [hitter, target, -hitter, -target];
+      const expected = await speedsAfter(1);
+      // The balls part at 0.8 × 5 m/s, less Havok's braking.
+      expect(expected[1]! - expected[0]!).toBeCloseTo(3.87, 1);
       for (const to of [0.5, 0.1, 0.01]) {
         const speeds = await speedsAfter(to);
         for (const [index, speed] of speeds.entries())
@@ -135,6 +137,106 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
       }
     },
   );
+
+  it.each(['only the target', 'only the hitter', 'two targets', 'a bat', 'a bat with targets'])(
+    'leaves every body as fast as at a steady scale, if the change takes in %s',
+    async (what) => {
+      const speedsAfter = async (from: number, to: number) => {
+        const { loop, physics, time, ball, vec } = await setUp(from, to, { gravity: 0 });
+        const hitter = ball([-1.53, 0, 0], 0.8);
+        const heights = what === 'two targets' ? [0.51, -0.51] : [0];
+        const targets = heights.map((y) => ball([0, y, 0], 0.8));
+        const passing = ball([0, 9, 0]);
+        if (what.startsWith('a bat')) hitter.setMotionType(babylon.PhysicsMotionType.ANIMATED);
+        if (what !== 'only the target') physics.bind(time, hitter);
+        if (what !== 'only the hitter') for (const body of targets) physics.bind(time, body);
+        physics.bind(time, passing);
+        for (const body of [hitter, passing]) body.setLinearVelocity(vec(5));
+        let seconds = 0;
+        time.tick$.subscribe(({ deltaSeconds }) => {
+          seconds += deltaSeconds;
+          if (what !== 'a bat with targets') return;
+          hitter.setTargetTransform(vec(5 * seconds - 1.53), babylon.Quaternion.Identity());
+        });
+        loop.advance(40);
+        expect(at(passing).x).toBeCloseTo(5 * seconds, 3);
+        if (what.startsWith('a bat')) expect(at(hitter).x).toBeCloseTo(5 * seconds - 1.53, 3);
+        return [hitter, ...targets].map((body) => body.getLinearVelocity().x);
+      };
+      // Bodies on two timelines may meet again, so those cases change only towards parting.
+      const changes = {
+        'only the target': [
+          [1, 0.5],
+          [1, 4],
+        ],
+        'only the hitter': [
+          [1, 0.5],
+          [1, 0.1],
+        ],
+      }[what] ?? [
+        [1, 0.8],
+        [1, 0.1],
+        [0.25, 1],
+        [1, 4],
+      ];
+      for (const [from, to] of changes as [number, number][]) {
+        const [steady, changed] = [await speedsAfter(from, from), await speedsAfter(from, to)];
+        expect(steady[1]).toBeGreaterThan(2);
+        // Havok's braking takes up to 0.16 m/s off a rebound, unless some body is slowed.
+        for (const [index, speed] of changed.entries())
+          expect(Math.abs(speed - steady[index]!)).toBeLessThan(0.16);
+      }
+    },
+  );
+
+  it.each([0, 0.5])(
+    'keeps sliding bodies on the ground, with a friction of %d',
+    async (friction) => {
+      for (const scale of [0.5, 0.1, 0.01]) {
+        const { loop, world, physics, ball, box, ground, vec } = createWorld(babylon, {
+          havok: await loadHavok(),
+        });
+        ground();
+        const time = world.timeline('bound');
+        const bodies = [ball([0, 0.5, 3]), box([0, 0.5, 0]), box([0, 0.5, -3]), box([0, 1.5, -3])];
+        loop.advance(10);
+        for (const body of bodies) {
+          body.shape!.material = { friction };
+          body.setLinearVelocity(vec(4));
+          physics.bind(time, body);
+        }
+        loop.advance(10);
+        time.scale = scale;
+        let fastestRise = 0;
+        loop.ticks({ phase: 'post' }).subscribe(() => {
+          fastestRise = Math.max(fastestRise, ...bodies.map((body) => body.getLinearVelocity().y));
+        });
+        loop.advance(60);
+        // That speed would lift a body by 13 mm.
+      expect(fastestRise).toBeLessThan(0.5);
+      }
+    },
+  );
+
+  it('lets a body on a rope take its new scale, though the rope pulls in every tick', async () => {
+    const anglesAt = async (scale: number) => {
+      const { loop, world, physics, ball, vec } = createWorld(babylon, {
+        havok: await loadHavok(),
+        gravity: 0,
+      });
+      const [hub, weight, time] = [ball([0, 0, 0]), ball([2, 0, 0]), world.timeline('bound')];
+      hub.setMotionType(babylon.PhysicsMotionType.STATIC);
+      hub.addConstraint(weight, new babylon.DistanceConstraint(2, hub.transformNode.getScene()));
+      weight.setLinearVelocity(vec(0, 8));
+      physics.bind(time, weight);
+      loop.advance(5);
+      time.scale = scale;
+      loop.advance(20 / scale);
+      return Math.atan2(at(weight).y, at(weight).x);
+    };
+    for (const scale of [0.25, 2])
+      expect(Math.abs((await anglesAt(scale)) / (await anglesAt(1)) - 1)).toBeLessThan(0.1);
+  });
 
   it('keeps the bounce through a hit-stop of one tick', async () => {
     const { loop, physics, time, hit, ground, ball } = await setUp(1, 0);
