@@ -18,9 +18,6 @@ import { Uplink } from './uplink';
 import { readView } from './view';
 import { WaitingPresses } from './waiting-presses';
 
-/** More presses than this in one stall count as one, so that a long stall does not end in a volley. */
-const MAX_HELD_PRESSES = 16;
-
 /** The client that a session plays for: its seat, and where its reports go. */
 export interface SessionOwner<State, Event extends GameEvent> extends Viewer {
   readonly switches: Viewer['switches'] & { readonly lagCompensation: boolean };
@@ -46,7 +43,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   readonly #reader: SnapshotReader<Event>;
   readonly #ledger: EventLedger<Event>;
   readonly #predicted: Prediction<State, Input, Event>;
-  /** The presses that were made while the pacer held the client back. */
+  /** The presses that were made while the client stalled. */
   readonly #heldPresses: WaitingPresses<Input>;
   #chunks: ChunkReader;
   /** The batch of last events that has come in part. It outlives a connection. */
@@ -124,17 +121,17 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     predicted.jumpTo(Math.min(pacer.floor, predicted.limit - 1));
     const lag = owner.switches.lagCompensation ? picture.lag : undefined;
     const presses = this.#heldPresses;
-    if (pacer.isHolding && presses.size < MAX_HELD_PRESSES) {
-      presses.add({ bytes: takeInput(), lag }, Infinity);
-    }
-    if (pacer.isHolding || predicted.tick >= predicted.limit) return stillStates(this.runner);
-    return predicted.step(presses.apply({ bytes: takeInput(), lag }, predicted.tick + 1));
+    const isStalled = pacer.isHolding || predicted.tick >= predicted.limit;
+    if (!isStalled) return predicted.step(presses.apply({ bytes: takeInput(), lag }));
+    // Presses that are not taken stay in the latch, where those of one button count as one.
+    if (!presses.isFull) presses.add({ bytes: takeInput(), lag });
+    return stillStates(this.runner);
   }
 
   /** Ends a frame of that much real time, and sends what is due. */
   endFrame(delta: number, alpha: number, transport: Guard | undefined): void {
     const time = this.owner.now();
-    this.pacer.steer(time, delta, this.#predicted.tick + alpha);
+    this.pacer.steer(time, delta, this.#predicted.tick + alpha, this.uplink.batchDelay);
     this.picture.advance(delta);
     if (!transport) return;
     const { tick: snapshot, events } = this.#reader;
@@ -158,6 +155,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     this.#news = readView(this.runner, tick, view);
     const state = this.runner.read(this.#news);
     this.uplink.acknowledge(message.input);
+    this.uplink.measure(message.stamp, message.arrival);
     this.pacer.measure(message.stamp, message.arrival);
     this.picture.add(tick, state, view);
 

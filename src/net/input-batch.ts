@@ -13,6 +13,8 @@ export const ALPHA_STEPS = 1024;
  */
 const TRAILER_BYTES = 8;
 const MAX_U16 = 0xffff;
+/** The most ticks between a batch's first input and its last tick. */
+export const MAX_BATCH_TICKS = MAX_U16;
 
 /** How many inputs fit in a message. */
 export function batchCapacity(layout: { readonly bytes: number }): number {

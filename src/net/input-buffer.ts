@@ -4,7 +4,7 @@ import { WaitingPresses } from './waiting-presses';
 
 /** How long a silent player's last input is repeated. */
 const SILENCE_SECONDS = 0.5;
-/** How far ahead of the server an input may be, and how far behind. */
+/** How far ahead of the server an input may be, and how far behind for more than its presses to count. */
 const REACH_SECONDS = 2;
 
 /**
@@ -42,9 +42,10 @@ export class InputBuffer<Input> {
     this.newest = tick;
     this.spareTicks = Math.max(tick - serverTick - 1, 0);
     if (tick > serverTick) this.#waiting[tick % this.#waiting.length] = input;
-    else if (tick > serverTick - reach) {
+    else {
+      this.#latePresses.add(input);
+      if (tick <= serverTick - reach) return;
       this.#late = { bytes: this.#layout.withoutPresses(input.bytes), lag: input.lag };
-      this.#latePresses.add(input, serverTick + reach);
     }
   }
 
@@ -56,7 +57,7 @@ export class InputBuffer<Input> {
     this.#silentTicks = input ? 0 : this.#silentTicks + 1;
     if (this.#silentTicks > SILENCE_SECONDS * this.#hz) this.spareTicks = 0;
     this.#last = input ?? this.#guess(tick);
-    return this.#latePresses.apply(this.#last, tick);
+    return this.#latePresses.apply(this.#last);
   }
 
   #guess(tick: number): SeatInput {

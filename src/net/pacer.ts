@@ -63,13 +63,17 @@ export class Pacer {
     this.#planned = slowestFirst[Math.floor(SLOW_SHARE * slowestFirst.length)];
   }
 
-  /** @param position - The latest input's tick, plus the frame's alpha. */
-  steer(time: number, delta: number, position: number): void {
+  /**
+   * @param position - The latest input's tick, plus the frame's alpha.
+   * @param batchDelay - How many milliseconds an input may wait for its message, besides its frame.
+   */
+  steer(time: number, delta: number, position: number, batchDelay: number): void {
     // An input waits for the end of its frame, so slow frames need a longer lead.
     this.#frame += (Math.min(delta, LONGEST_FRAME) - this.#frame) / 8;
     if (this.#planned === undefined) return;
     this.#lead.advance(Math.min(delta, LONGEST_FRAME));
-    const goal = this.arrivalTick(time + this.#frame) + 1 + (this.spare ?? this.#lead.ticks);
+    const goal =
+      this.arrivalTick(time + this.#frame + batchDelay) + 1 + (this.spare ?? this.#lead.ticks);
     const gap = (goal - position) * this.step;
     const limit = Math.max(MAX_GAP, 2 * this.step);
 

@@ -3,6 +3,8 @@ import type { SeatInput } from '../sim/tick-input';
 
 /** How many ticks in a row may have a press before a waiting one stops looking for a free tick. */
 const PATIENCE_TICKS = 8;
+/** The most inputs with a press that wait. That is 8 a second for as long as a seat is kept by default. */
+const MAX_WAITING = 256;
 
 /**
  * Presses that have missed their tick, oldest first. Each gets a later one, so that each counts.
@@ -11,38 +13,33 @@ const PATIENCE_TICKS = 8;
  * has only one aim, so the press waits for a tick that has no press of its own.
  */
 export class WaitingPresses<Input> {
-  readonly #waiting: { readonly input: SeatInput; readonly lastTick: number }[] = [];
+  readonly #waiting: SeatInput[] = [];
   /** How many ticks in a row have had a press of their own. */
   #busyTicks = 0;
 
   constructor(private readonly layout: LayoutNode<Input>) {}
 
-  get size(): number {
-    return this.#waiting.length;
+  get isFull(): boolean {
+    return this.#waiting.length >= MAX_WAITING;
   }
 
-  /** Keeps an input until `lastTick`, if it has a press. */
-  add(input: SeatInput, lastTick: number): void {
-    if (this.#hasPress(input.bytes)) this.#waiting.push({ input, lastTick });
+  /** Keeps an input if it has a press, and there is room. */
+  add(input: SeatInput): void {
+    if (!this.isFull && this.layout.hasPress(input.bytes)) this.#waiting.push(input);
   }
 
   /** What a tick should take in place of `input`. Call it for every tick, in order. */
-  apply(input: SeatInput, tick: number): SeatInput {
+  apply(input: SeatInput): SeatInput {
     const waiting = this.#waiting;
-    while (waiting[0] && waiting[0].lastTick < tick) waiting.shift();
-    this.#busyTicks = this.#hasPress(input.bytes) ? this.#busyTicks + 1 : 0;
+    this.#busyTicks = this.layout.hasPress(input.bytes) ? this.#busyTicks + 1 : 0;
     if (!waiting[0]) return input;
-    if (!this.#busyTicks) return waiting.shift()!.input;
+    if (!this.#busyTicks) return waiting.shift()!;
 
     // A player who presses in every tick leaves none free. The press that is on time keeps its aim.
-    const { bytes } = waiting[0].input;
-    const isSameButton = this.#hasPress(bytes.map((byte, i) => byte & input.bytes[i]!));
+    const { bytes } = waiting[0];
+    const isSameButton = this.layout.hasPress(bytes.map((byte, i) => byte & input.bytes[i]!));
     if (this.#busyTicks <= PATIENCE_TICKS || isSameButton) return input;
     waiting.shift();
     return { ...input, bytes: this.layout.merge(bytes, input.bytes) };
-  }
-
-  #hasPress(bytes: Uint8Array): boolean {
-    return this.layout.withoutPresses(bytes) !== bytes;
   }
 }

@@ -118,6 +118,10 @@ export class LayoutNode<Input> implements InputLayout<Input> {
     return bytes;
   }
 
+  hasPress(bytes: Uint8Array): boolean {
+    return this.withoutPresses(bytes) !== bytes;
+  }
+
   /** The later input, with the presses of both. */
   merge(earlier: Uint8Array, later: Uint8Array): Uint8Array {
     return later.map((byte, i) => byte | (earlier[i]! & this.#presses[i]!));

@@ -221,6 +221,45 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     },
   );
 
+  it.each([3000, 20_000])('presses each count through %i ms without a snapshot', (outage) => {
+    const { run, route, player, truth } = play(counter, { ...kind, latency: 25 });
+    let made = 0;
+    run(1000);
+    player.input = (tick) => ({ go: false, fire: tick % 10 === 0 && ++made > 0 });
+    route.set({ partitioned: true });
+    run(outage);
+    route.set({ partitioned: false });
+    run(5000);
+    player.input = () => input.neutral;
+    run(4000);
+    expect([made > 40, truth().current.presses]).toEqual([true, made]);
+  });
+
+  it('256 presses wait for a snapshot, and the rest count as one', () => {
+    const { run, route, player, truth } = play(counter, { ...kind, latency: 25 });
+    run(1000);
+    route.set({ partitioned: true });
+    run(2000);
+    player.input = (tick) => ({ go: false, fire: tick % 2 === 0 });
+    run(12_000);
+    player.input = () => input.neutral;
+    route.set({ partitioned: false });
+    run(12_000);
+    expect(truth().current.presses).toBe(257);
+  });
+
+  it.each([1000, 1500])('presses each count, and soon, at %i bytes a second', (bandwidth) => {
+    const { run, player, truth } = play(counter, { ...kind, latency: 25, bandwidth });
+    let made = 0;
+    run(2000);
+    player.input = (tick) => ({ go: tick % 2 === 0, fire: tick % 10 === 0 && ++made > 0 });
+    const waiting = Array.from({ length: 50 }, () => (run(1000), made - truth().current.presses));
+    player.input = () => input.neutral;
+    run(5000);
+    expect(truth().current.presses).toBe(made);
+    expect(waiting.filter((count) => count <= 3).length).toBeGreaterThan(35);
+  });
+
   it.each([false, true])('an unchanged input costs next to nothing (held: %s)', (go) => {
     const { run, player, up, truth } = play(
       counter,

@@ -166,7 +166,7 @@ describe('pace', () => {
   it.each([20, 60, 144])('at %i fps keeps a few inputs waiting, as the latency changes', (fps) => {
     const { run, join, stats } = startRoom();
     const me = join({ latency: 40, jitter: 5 }, { fps });
-    for (const latency of [40, 100, 20]) {
+    for (const latency of [40, 110, 20]) {
       me.route.set({ latency });
       run(4000);
       stats.values.length = 0;

@@ -320,10 +320,7 @@ describe('inputs', () => {
     ).toBeLessThanOrEqual(120);
   });
 
-  it.each([
-    [1200, 1],
-    [4000, 0],
-  ])('that were lost for %i ms count %i times', (outage, shots) => {
+  it.each([1200, 4000])('count a press that was lost for %i ms once', (outage) => {
     const { run, join, player } = startRoom();
     const me = join({ latency: 20 });
     run(1000);
@@ -332,7 +329,7 @@ describe('inputs', () => {
     run(outage);
     me.route.set({ partitioned: false });
     run(1000);
-    expect(player(0)!.shots).toBe(shots);
+    expect(player(0)!.shots).toBe(1);
   });
 
   it('count a press once when it comes late, or twice', () => {
