@@ -27,6 +27,10 @@ export class Lane {
     private readonly isReliable: boolean,
   ) {}
 
+  get isHeldUp(): boolean {
+    return this.#waiting.length > 0;
+  }
+
   get buffered(): number {
     this.#dropLeft();
     return this.#waiting.reduce((sum, { bytes }) => sum + bytes, this.#leavingBytes);
@@ -45,8 +49,15 @@ export class Lane {
     }
   }
 
-  /** The end comes after every message, and is never lost. */
+  /** The end comes after every message. A partition loses it, or on a reliable lane holds it up. */
   finish(conditions: Required<Conditions>, end: () => void): void {
+    if (!this.isReliable && conditions.partitioned) return;
+    if (this.isReliable && isBlocked(conditions)) this.#sendReliably(conditions, 0, end);
+    else this.forceEnd(conditions, end);
+  }
+
+  /** Sends the end whatever the conditions, and so ahead of any messages that they hold up. */
+  forceEnd(conditions: Required<Conditions>, end: () => void): void {
     const due = this.#arrival(conditions, this.time.now());
     this.#enqueue(Math.max(due, this.#heldUntil), end);
   }
@@ -59,8 +70,8 @@ export class Lane {
   }
 
   #sendReliably(conditions: Required<Conditions>, bytes: number, arrive: () => void): void {
-    const { partitioned, loss, resendDelay } = conditions;
-    if (partitioned || loss === 1) return void this.#waiting.push({ bytes, arrive });
+    const { loss, resendDelay } = conditions;
+    if (isBlocked(conditions)) return void this.#waiting.push({ bytes, arrive });
     let leftAt = this.#leave(conditions, bytes);
     while (this.#happens(loss)) leftAt += resendDelay;
     this.#enqueue(this.#arrival(conditions, leftAt), arrive);
@@ -103,4 +114,8 @@ export class Lane {
     this.#heldUntil = Math.max(this.#heldUntil, late);
     this.time.at(late, arrive);
   }
+}
+
+function isBlocked({ partitioned, loss }: Required<Conditions>): boolean {
+  return partitioned || loss === 1;
 }

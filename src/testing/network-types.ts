@@ -32,7 +32,10 @@ export interface Conditions {
   loss?: number;
   duplication?: number;
   reordering?: number;
-  /** What is sent while this is true is lost, a close too, and no connection opens. */
+  /**
+   * What is sent while this is true is lost, a close too, and no connection opens. A reliable link
+   * delivers it all once the partition has healed.
+   */
   partitioned?: boolean;
   /** How far the near end's `now()` is ahead of the network's time, and what it gains in a million. */
   clockOffset?: number;

@@ -13,6 +13,8 @@ import type { Conditions, Route } from './network-types';
 export class RouteNode implements Route {
   #conditions: Required<Conditions>;
   readonly #open = new Map<TransportNode, Lane>();
+  /** The lanes of closed ends whose last messages wait for the end of a partition. */
+  #closing: Lane[] = [];
   /** What the near clock had gained by drift when the conditions last changed, and when that was. */
   #gained = 0;
   #changedAt: number;
@@ -31,7 +33,8 @@ export class RouteNode implements Route {
     this.#gained = this.#gain();
     this.#changedAt = this.time.now();
     this.#conditions = next;
-    for (const lane of this.#open.values()) lane.resume(next);
+    for (const lane of [...this.#open.values(), ...this.#closing]) lane.resume(next);
+    this.#closing = this.#closing.filter(({ isHeldUp }) => isHeldUp);
   }
 
   pair(): [Transport, Transport] {
@@ -109,9 +112,11 @@ export class RouteNode implements Route {
       },
       close: () => {
         this.#open.delete(end);
+        const endOther = (): void => other().end(COMPLETED);
         // Nobody else would close an inner transport.
-        if (this.#conditions.partitioned && !inner) return;
-        lane.finish(this.#conditions, () => other().end(COMPLETED));
+        if (inner) return lane.forceEnd(this.#conditions, endOther);
+        lane.finish(this.#conditions, endOther);
+        if (lane.isHeldUp) this.#closing.push(lane);
       },
     });
     this.#open.set(end, lane);

@@ -107,6 +107,23 @@ describe('a route', () => {
     expect(back.completed).toBe(true);
   });
 
+  it.each([{ partitioned: true }, { loss: 1 }])(
+    'delivers the last messages and the close of a reliable link once %o has ended',
+    (blockage) => {
+      const { network, route, near, far, listen } = connect({ latency: 10, reliable: true });
+      const heard = listen(far);
+      route.set(blockage);
+      near.send(write(1));
+      near.close();
+      route.set({ jitter: 0 });
+      network.run(100);
+      expect(heard).toMatchObject({ values: [], completed: false });
+      route.set({ partitioned: false, loss: 0 });
+      network.run(100);
+      expect(heard).toMatchObject({ values: [{ id: 1, at: 110 }], completed: true });
+    },
+  );
+
   it('closes the other end after all that was sent, whatever is lost', () => {
     const { network, route, near, far, listen } = connect({ latency: 10, reordering: 0.5 });
     const heard = listen(far);
