@@ -11,7 +11,7 @@ import { Pacer } from './pacer';
 import type { PredictSettings } from './predict-options';
 import type { ClientStats, DownloadProgress, Misprediction } from './predict-types';
 import { Prediction } from './prediction';
-import { type EventsMessage, fromServer, type RoomMessage } from './room-protocol';
+import { type Events, fromServer, lastBatch, type RoomMessage } from './room-protocol';
 import type { LastMessage, SnapshotMessage } from './room-protocol';
 import { SnapshotReader } from './snapshot-reader';
 import { Uplink } from './uplink';
@@ -174,20 +174,20 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     const bytes = this.#last.reader.read(part);
     if (!bytes) return;
     this.#last = undefined;
-    const whole = fromServer.read(bytes);
-    if (whole.type !== 'events') throw malformed('the last words are not events');
-    this.#readEvents(whole, 0);
+    this.#readEvents(lastBatch.read(bytes), 0);
   }
 
   /** @param sentAt - The room's tick when it sent them, if that is known. */
-  #readEvents(message: EventsMessage | SnapshotMessage, sentAt: number): void {
+  #readEvents(message: Events, sentAt: number): void {
     if (!message.events.length) return void this.#reader.readEvents(message);
     const { owner } = this;
     // The message itself may be old, after a stall or in a tab that got no frames.
     const present = Math.max(sentAt, this.pacer.arrivalTick(owner.now() - owner.roundTrip()));
     const oldest = present - LATE_EVENT_SECONDS * this.runner.game.hz;
-    for (const [tick, event] of this.#reader.readEvents(message)) {
-      this.#ledger.confirm(tick, event, !present || tick < oldest);
+    const unread = this.#reader.readEvents(message);
+    const doubtful = (message.doubtful ?? 0) - (message.events.length - unread.length);
+    for (const [index, [tick, event]] of unread.entries()) {
+      this.#ledger.confirm(tick, event, !present || tick < oldest, index < doubtful);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { Guard } from './guard';
+import { split } from './last-words';
 import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
 import { SendWindow } from './send-window';
 
@@ -63,9 +64,7 @@ export class Downlink {
     const size = Math.floor(this.#window.size / 2);
     if (message.length <= size) return this.#send(serial, message);
 
-    const step = Math.min(size, MAX_CHUNK_BYTES);
-    for (let at = 0; at < message.length; at += step) {
-      const bytes = message.subarray(at, at + step);
+    for (const { bytes } of split(message, Math.min(size, MAX_CHUNK_BYTES))) {
       this.#unsent.push({ index: this.#chunks++, total: message.length, bytes, serial: 0 });
     }
     this.flush();

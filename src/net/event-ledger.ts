@@ -33,9 +33,9 @@ export class EventLedger<Event extends GameEvent> {
   }
 
   /** Call it once for each event that did happen, in order. */
-  confirm(tick: number, event: Event, isLate = false): void {
+  confirm(tick: number, event: Event, isLate = false, mayRepeat = false): void {
     const name = nameOf(event);
-    const report = { tick, event, ...lateness(isLate) };
+    const report = { tick, event, ...lateness(isLate), ...(mayRepeat && { mayRepeat }) };
     if (!this.#pending.delete(name)) this.#tell({ status: 'predicted', ...report });
     this.#confirmed.delete(name);
     this.#confirmed.set(name, tick);

@@ -1,12 +1,12 @@
 import type { Encoded } from './codec-list';
 import type { LastWords } from './departures';
 import { split } from './last-words';
-import { fromServer } from './room-protocol';
+import { fromServer, lastBatch } from './room-protocol';
 
 /** The most bytes of events that may wait for one client. */
 export const MAX_WAITING_EVENT_BYTES = 16 * 2 ** 20;
-/** The bytes in a batch of last events, and the most by which a snapshot's batch outgrows its link. */
-export const BATCH_BYTES = 2 ** 16;
+/** The bytes in a batch of last events. */
+const LAST_BATCH_BYTES = 2 ** 16;
 /** The longest list that a message can hold. */
 const MAX_BATCH_COUNT = 2 ** 16 - 1;
 /**
@@ -27,6 +27,8 @@ export interface EventBatch {
   /** How many of the seat's events came before these. */
   readonly eventsBefore: number;
   readonly events: readonly Encoded[];
+  /** How many of these, from the first on, an earlier page may have been told. Undefined for none. */
+  readonly doubtful: number | undefined;
   /** The tick of the first event that did not fit, if any. */
   readonly nextTick: number | undefined;
 }
@@ -39,6 +41,10 @@ export class EventOutbox {
   bytes = 0;
   totalBytes = 0;
   readonly #posts: Post[] = [];
+  /** How many have been sent, on any connection. */
+  #sent = 0;
+  /** How many had been sent when the player last came back without a token. */
+  #doubtedBefore = 0;
 
   /** How many there have been. */
   get count(): number {
@@ -59,8 +65,16 @@ export class EventOutbox {
     }
   }
 
-  /** The events from that number on, or from the first that is kept, up to about `maxBytes`. */
-  batch(from: number, maxBytes = BATCH_BYTES): EventBatch {
+  /**
+   * Notes that the player has come back without saying how far they had read. An event that was sent
+   * and not acknowledged may have been lost, or else only its acknowledgement was.
+   */
+  doubtSent(): void {
+    this.#doubtedBefore = this.#sent;
+  }
+
+  /** Gives the events to send: from that number on, or the first that is kept, up to about `maxBytes`. */
+  send(from: number, maxBytes: number): EventBatch {
     const posts = this.#posts;
     const start = Math.min(Math.max(from - this.acknowledged, 0), posts.length);
     const end = Math.min(start + MAX_BATCH_COUNT, posts.length);
@@ -70,7 +84,10 @@ export class EventOutbox {
       events.push(posts[next]!.encoded);
       room -= posts[next]!.encoded.bytes.length;
     }
-    return { eventsBefore: this.acknowledged + start, events, nextTick: posts[next]?.tick };
+    const eventsBefore = this.acknowledged + start;
+    this.#sent = Math.max(this.#sent, eventsBefore + events.length);
+    const doubtful = Math.min(Math.max(this.#doubtedBefore - eventsBefore, 0), events.length);
+    return { eventsBefore, events, doubtful: doubtful || undefined, nextTick: posts[next]?.tick };
   }
 
   /** @param sent - How many the present connection need not be sent again. */
@@ -82,13 +99,13 @@ export class EventOutbox {
         const messages: Uint8Array[] = [];
         const firstKept = this.acknowledged;
         const size = Math.max(MIN_PART_BYTES, Math.ceil(this.bytes / LAST_PARTS));
-        for (let batch = this.batch(cursor); batch.events.length;) {
+        for (let batch = this.send(cursor, LAST_BATCH_BYTES); batch.events.length;) {
           const { eventsBefore, events } = batch;
-          const whole = fromServer.write({ type: 'events', eventsBefore, events });
+          const whole = lastBatch.write({ type: 'events', ...batch });
           for (const part of split(whole, size)) {
             messages.push(fromServer.write({ type: 'last', eventsBefore, firstKept, ...part }));
           }
-          batch = this.batch(eventsBefore + events.length);
+          batch = this.send(eventsBefore + events.length, LAST_BATCH_BYTES);
         }
         return messages;
       },

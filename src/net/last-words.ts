@@ -16,7 +16,7 @@ export interface Part {
   readonly bytes: Uint8Array;
 }
 
-/** Cuts last words into parts of that size, for a `LastWordsReader`. */
+/** Cuts bytes into parts of that size. */
 export function split(whole: Uint8Array, size: number): Part[] {
   const count = Math.ceil(whole.length / size);
   return Array.from({ length: count }, (_, index) => ({

@@ -2,7 +2,7 @@ import type { GameEvent } from '../sim';
 import type { RunnerNode } from '../sim/runner';
 import type { LastWords } from './departures';
 import { Downlink } from './downlink';
-import { BATCH_BYTES, EventOutbox } from './event-outbox';
+import { EventOutbox } from './event-outbox';
 import type { Guard } from './guard';
 import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
@@ -14,6 +14,8 @@ import type { View } from './view';
 
 /** How many snapshots are kept for a client to acknowledge. */
 export const MAX_BASELINES = 64;
+/** The most bytes by which new events may make a snapshot outgrow its link. */
+const MAX_FRESH_EVENT_BYTES = 2 ** 16;
 
 /** An input message's stamp, and the room's tick when it came. */
 interface Trip {
@@ -75,8 +77,9 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   }
 
   /** Starts the snapshots afresh, for a new connection. Inputs and events carry over. */
-  reconnect(): void {
+  reconnect(hasToken: boolean): void {
     this.#stream = undefined;
+    if (!hasToken) this.events.doubtSent();
   }
 
   receive(message: InputMessage, transport: Guard): void {
@@ -116,13 +119,13 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     const { downlink, base, echo } = stream;
     // A backlog gets only a share of the link in each snapshot, so that it does not hold the state up.
     const freshBytes = this.events.totalBytes - stream.eventBytes;
-    const maxBytes = downlink.capacity / 4 + Math.min(freshBytes, BATCH_BYTES);
-    const { eventsBefore, events, nextTick } = this.events.batch(stream.eventsSent, maxBytes);
+    const maxBytes = downlink.capacity / 4 + Math.min(freshBytes, MAX_FRESH_EVENT_BYTES);
+    const { nextTick, ...batch } = this.events.send(stream.eventsSent, maxBytes);
     stream.eventBytes = this.events.totalBytes;
     stream.isEchoSent = true;
     if (downlink.transport.reliable) {
       stream.base = view;
-      stream.eventsSent = eventsBefore + events.length;
+      stream.eventsSent = batch.eventsBefore + batch.events.length;
     } else if (stream.sent.push(view) > MAX_BASELINES) stream.sent.shift();
 
     downlink.send((serial) =>
@@ -135,8 +138,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
         input: this.inputs.newest,
         stamp: echo.stamp,
         arrival: echo.arrival,
-        eventsBefore,
-        events,
+        ...batch,
         settled: nextTick === undefined ? view.tick : nextTick - 1,
       }),
     );

@@ -46,6 +46,8 @@ const EVENTS = {
   /** How many of the seat's events came before these. */
   eventsBefore: isWhole,
   events: listOf(isDatedEvent),
+  /** How many of these, from the first on, the player's earlier page may have been told. */
+  doubtful: optional(isWhole),
 } as const;
 
 /** A `serial` counts a connection's snapshots, chunks and probes, for its `SendWindow`. */
@@ -64,26 +66,32 @@ const SERVER = {
       /** The stamp of the slowest input message since the last snapshot, and the server's tick when it came. */
       stamp: isWhole,
       arrival: isWhole,
-      ...EVENTS,
       /** The tick up to which no event is missing. */
       settled: isWhole,
+      ...EVENTS,
     },
   ],
   /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */
   chunk: [4, { serial: isWhole, index: isWhole, total: isWhole, bytes: isBytes }],
   /** Sent in a silence. Its acknowledgement shows that whatever else is missing was lost. */
   probe: [5, { serial: isWhole }],
-  /** A batch of the last events of a room that has ended. It is sent in parts. */
-  events: [6, EVENTS],
-  /** One of the `count` parts of the batch after `eventsBefore`. The room has none before `firstKept`. */
+  /**
+   * One of the `count` parts of the `lastBatch` after `eventsBefore`. The room has no event before
+   * `firstKept`. Unlike chunks, these parts are not acknowledged, and add up over several connections,
+   * since a room that has ended only answers a greeting and hangs up.
+   */
   last: [
-    7,
+    6,
     { eventsBefore: isWhole, firstKept: isWhole, index: isWhole, count: isWhole, bytes: isBytes },
   ],
 } as const;
 
+/** A batch of the last events of a room that has ended. It travels only in `last` parts. */
+const LAST_BATCH = { events: [0, EVENTS] } as const;
+
 export const fromClient = /* @__PURE__ */ new Messages(CLIENT);
 export const fromServer = /* @__PURE__ */ new Messages(SERVER);
+export const lastBatch = /* @__PURE__ */ new Messages(LAST_BATCH);
 
 export type ClientMessage = MessageOf<typeof CLIENT>;
 export type ServerMessage = MessageOf<typeof SERVER>;
@@ -91,6 +99,7 @@ export type InputMessage = Extract<ClientMessage, { type: 'input' }>;
 export type SnapshotMessage = Extract<ServerMessage, { type: 'snapshot' }>;
 export type ChunkMessage = Extract<ServerMessage, { type: 'chunk' }>;
 export type LastMessage = Extract<ServerMessage, { type: 'last' }>;
-export type EventsMessage = Extract<ServerMessage, { type: 'events' }>;
+/** The events in a snapshot, or in a last batch. */
+export type Events = Omit<MessageOf<typeof LAST_BATCH>, 'type'>;
 /** What a room says besides the handshake. */
 export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST }>;

@@ -16,8 +16,8 @@ export interface Occupant<Message> {
   readonly user?: string | undefined;
   /** Throws a `NetError` to have the guest expelled. */
   receive(message: Message, transport: Guard): void;
-  /** A new connection has taken its seat. */
-  reconnect(): void;
+  /** A new connection has taken its seat: with the token, or else as its user. */
+  reconnect(hasToken: boolean): void;
   /** What it still has to be told, as the match ends. */
   lastWords?(): LastWords;
 }
@@ -295,7 +295,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
       this.#close(state.connection, replaced);
     }
     if (state.client !== client) this.#putOut(state, replaced);
-    member.reconnect();
+    member.reconnect(member.token === token);
     return member;
   }
 

@@ -1,7 +1,7 @@
 import type { GameEvent } from '../sim';
 import { patch } from './delta';
 import { MAX_BASELINES } from './member';
-import type { DatedEvent, EventsMessage, SnapshotMessage } from './room-protocol';
+import type { DatedEvent, Events, SnapshotMessage } from './room-protocol';
 
 /** A client's side of the snapshots: it applies deltas, and passes each event on once. */
 export class SnapshotReader<Event extends GameEvent> {
@@ -33,7 +33,7 @@ export class SnapshotReader<Event extends GameEvent> {
   }
 
   /** The message's events that are new. */
-  readEvents({ eventsBefore, events }: EventsMessage | SnapshotMessage): DatedEvent<Event>[] {
+  readEvents({ eventsBefore, events }: Events): DatedEvent<Event>[] {
     const fresh = events.slice(Math.max(this.events - eventsBefore, 0));
     this.events = Math.max(this.events, eventsBefore + events.length);
     return fresh as DatedEvent<Event>[];

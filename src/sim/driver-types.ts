@@ -31,6 +31,11 @@ export interface EventReport<Event extends GameEvent = GameEvent> {
    * a desync. Take back what the event scored.
    */
   readonly wasConfirmed?: true;
+  /**
+   * Set on an event that the player's earlier page may have been told already. That happens only when
+   * an authenticated user takes their seat in a room back without its token.
+   */
+  readonly mayRepeat?: true;
 }
 
 /** A game that runs on a loop. Its streams complete on disposal, and fail if the rules throw. */

@@ -1,6 +1,7 @@
 import { filter, map, NEVER, noop } from 'rxjs';
 import { createLoop } from 'tickstream';
 import { host, predict, type PredictOptions, type Transport } from 'tickstream/net';
+import { defineSimulation } from 'tickstream/sim';
 import { createNetwork } from 'tickstream/testing';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SeatStore } from '../../src/net/seat-store';
@@ -110,6 +111,32 @@ describe('coming back', () => {
       { fault: 'replaced' },
       undefined,
     ]);
+  });
+
+  it.each([false, true])('marks the events that a user may hear twice (token: %s)', (hasToken) => {
+    const ticking: typeof vault = defineSimulation({
+      ...vault,
+      step: (state, _, { tick, emit }) => (emit({ type: 'tick', key: tick, owner: 2 }), state),
+    });
+    const { join, run } = openRoom(ticking);
+    const before = join({ user: 'ann' });
+    run(560);
+    before.vanish();
+    run(1000);
+    const after = join({ user: 'ann', token: hasToken ? before.claim().token : null });
+    run(1000);
+
+    const [told, toldAfter] = [before, after].map(({ events }) =>
+      events.values.filter(({ status }) => status === 'confirmed'),
+    );
+    const lastTold = told!.at(-1)!.tick;
+    const repeated = toldAfter!.filter(({ tick }) => tick <= lastTold);
+    const marked = toldAfter!.filter(({ mayRepeat }) => mayRepeat);
+    expect([repeated.length > 0, marked.length > 0]).toEqual([!hasToken, !hasToken]);
+    expect(marked).toEqual(expect.arrayContaining(repeated));
+    // The events of the absence were never sent, so they are not in doubt.
+    expect(marked.filter(({ tick }) => tick > lastTold + 6)).toEqual([]);
+    expect(toldAfter![repeated.length]!.tick).toBe(lastTold + 1);
   });
 
   it('is not for a client that was put out, even if it missed the goodbye', () => {
