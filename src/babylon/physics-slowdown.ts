@@ -65,7 +65,9 @@ export class Slowdown {
     if (this.#resting.has(index) && this.#springsBack(step)) {
       return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
     }
-    return step.actual;
+    return this.#ticksSince === 0 && this.#carriesOldWeight(step)
+      ? this.#atScaleBefore(step)
+      : step.actual;
   }
 
   #springsBack({ actual, free, gravity }: Step): boolean {
@@ -75,5 +77,21 @@ export class Slowdown {
     const worldSpeed = actual.linear.length() * this.#scale;
     if (worldSpeed < SHAKE_METRES_PER_SECOND && push.length() > JOLT_METRES_PER_SECOND) return true;
     return worldSpeed < SPRING_BACK_METRES_PER_SECOND && rises(actual.linear) && rises(push);
+  }
+
+  /** Havok starts each step from the previous one's pushes, which carried the body's full weight. */
+  #carriesOldWeight({ actual, free, gravity }: Step): boolean {
+    const push = actual.linear.subtract(free.linear);
+    const isVertical = Math.abs(push.dot(gravity)) > UPRIGHT * push.length() * gravity.length();
+    return isVertical && push.length() * this.#scale < SPRING_BACK_METRES_PER_SECOND;
+  }
+
+  /** Reads what contacts did in this step as if the scale had not changed yet. */
+  #atScaleBefore({ free, actual }: Step): Velocity {
+    const share = this.#scale / this.#scaleBefore;
+    return {
+      linear: free.linear.add(actual.linear.subtract(free.linear).scale(share)),
+      angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),
+    };
   }
 }

@@ -212,8 +212,8 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
           fastestRise = Math.max(fastestRise, ...bodies.map((body) => body.getLinearVelocity().y));
         });
         loop.advance(60);
-        // That speed would lift a body by 13 mm.
-      expect(fastestRise).toBeLessThan(0.5);
+        // With friction the stack tips over, at any scale.
+        expect(fastestRise).toBeLessThan(friction ? 0.7 : 0.05);
       }
     },
   );
