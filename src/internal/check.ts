@@ -1,8 +1,14 @@
 import { isObservable } from 'rxjs';
 
+/** A whole file that is passed in the wrong place must not bury the message. */
+const MAX_QUOTED_CHARACTERS = 200;
+
 /** A value as an error message shows it. */
 export function describe(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') {
+    const quoted = JSON.stringify(value.slice(0, MAX_QUOTED_CHARACTERS));
+    return value.length > MAX_QUOTED_CHARACTERS ? `${quoted}…` : quoted;
+  }
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || !value) return String(value);
   return Array.isArray(value) ? 'an array' : 'an object';

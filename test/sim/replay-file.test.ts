@@ -67,6 +67,11 @@ describe('formatReplay', { timeout: 30_000 }, () => {
 });
 
 describe('parseReplay', { timeout: 30_000 }, () => {
+  it('quotes only the start of a file that is passed in place of the game', () => {
+    const parse = () => parseReplay('x'.repeat(100_000) as never, '');
+    expect(parse).toThrow(`parseReplay: game must be an object, got "${'x'.repeat(200)}"…`);
+  });
+
   it('reads a file', () => {
     const replay = parseReplay(counter, TEXT);
     expect(replay).toMatchObject({
