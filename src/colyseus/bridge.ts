@@ -1,10 +1,11 @@
-import { noop } from 'rxjs';
-import { NetError, type Room } from '../net';
+import { noop, Subscription } from 'rxjs';
+import { NetError, type Room, type RoomStats } from '../net';
 import { refuse } from '../net/handshake';
 import type { TransportNode } from '../net/transport-node';
 import { fromClient } from './client-transport';
-import { CHANNEL, type ClientLike, type ColyseusRoomLike } from './colyseus-like';
+import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from './colyseus-like';
 import { SeatKeeper } from './seat-keeper';
+import { SideDoor } from './side-door';
 import { type HeldPlace, UserPlaces } from './user-places';
 
 /** The state of a client that has acknowledged its join. Until then, what it is sent piles up. */
@@ -43,6 +44,7 @@ export class Bridge {
   readonly #searches = new Map<string, string>();
   readonly #seats: SeatKeeper;
   readonly #userPlaces: UserPlaces;
+  readonly #sideDoor: SideDoor;
   #room: AnyRoom | undefined;
   /** Our room, once it has ended with seats taken. It still tells their players the last events. */
   #endedRoom: AnyRoom | undefined;
@@ -55,12 +57,17 @@ export class Bridge {
   ) {
     this.#seats = new SeatKeeper(colyseus);
     this.#userPlaces = new UserPlaces(colyseus, times.reconnectWindow);
+    this.#sideDoor = new SideDoor(colyseus);
   }
 
   follow(room: AnyRoom): void {
     this.#room = room;
+    const next = ({ players }: RoomStats): void => {
+      this.#seats.follow(players);
+      this.#sideDoor.relock();
+    };
     room.stats$
-      .subscribe({ next: ({ players }) => this.#seats.follow(players), error: noop })
+      .subscribe({ next, error: noop })
       .add(() => (this.#seats.hasSeats ? this.#retire(room) : this.#seats.follow([])));
   }
 
@@ -116,13 +123,16 @@ export class Bridge {
   drop(client: ClientLike): void {
     this.#hangUp(client);
     const user = userOf(client);
+    const waysBack = new Subscription();
+    const isHeld = this.#seats.hold(client, () => waysBack.unsubscribe());
+    if (!isHeld || user === undefined || this.#endedRoom) return;
+
+    waysBack.add(this.#sideDoor.openFor(user));
     const search = this.#searches.get(client.sessionId);
-    if (user === undefined || search === undefined || this.#endedRoom) {
-      this.#seats.hold(client, noop);
-    } else if (this.#seats.hold(client, () => this.#userPlaces.remove(user))) {
-      const ticket = `${this.colyseus.roomId}:${client.reconnectionToken}`;
-      this.#userPlaces.add(user, { search, ticket });
-    }
+    if (search === undefined) return;
+    const ticket = `${this.colyseus.roomId}:${client.reconnectionToken}`;
+    this.#userPlaces.add(user, { search, ticket });
+    waysBack.add(() => this.#userPlaces.remove(user));
   }
 
   /** The player has gone for good. */
@@ -182,10 +192,4 @@ export class Bridge {
   #kick({ sessionId }: ClientLike): void {
     this.colyseus.kickClient(sessionId, NORMAL_CLOSURE);
   }
-}
-
-/** Colyseus's own tools take a user from the `id` of what `onAuth` returned. */
-function userOf({ auth }: ClientLike): string | undefined {
-  const { id } = Object(auth) as { id?: unknown };
-  return typeof id === 'number' || (typeof id === 'string' && id) ? String(id) : undefined;
 }

@@ -25,6 +25,7 @@ export interface ClientLike {
 export interface ColyseusRoomLike {
   readonly roomId: string;
   readonly roomName: string;
+  readonly locked: boolean;
   maxClients: number;
   /** A store that all processes share. */
   readonly presence: {
@@ -42,8 +43,9 @@ export interface ColyseusRoomLike {
   ): { then(resolved: () => void, rejected: () => void): unknown; reject?: Function };
   /** Gives the session that a reconnection token leads to, and ends its old connection. */
   checkReconnectionToken(token: string): string | undefined;
+  hasReservedSeat(sessionId: string): boolean;
   kickClient(sessionId: string, code: number): void;
-  setMatchmaking(updates: { maxClients: number }): Promise<void>;
+  setMatchmaking(updates: { maxClients?: number }): Promise<void>;
   lock(): Promise<void>;
   disconnect(code?: number): Promise<unknown>;
   onBeforeShutdown(): void;
@@ -71,4 +73,10 @@ export interface ColyseusSdkLike {
 /** What waits in a socket. Colyseus's transports have no common way to tell. */
 export function bufferedIn(socket: unknown): number {
   return (socket as { bufferedAmount?: number } | undefined)?.bufferedAmount ?? 0;
+}
+
+/** Colyseus's own tools take a user from the `id` of what `onAuth` returned. */
+export function userOf({ auth }: Pick<ClientLike, 'auth'>): string | undefined {
+  const { id } = Object(auth) as { id?: unknown };
+  return typeof id === 'number' || (typeof id === 'string' && id) ? String(id) : undefined;
 }

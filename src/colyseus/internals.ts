@@ -6,6 +6,11 @@ interface RoomInternals {
   /** The held places, by reconnection token. */
   readonly _reconnections: Record<string, unknown>;
   _onJoin(client: ClientLike, context?: { headers?: Headers }, ...rest: unknown[]): unknown;
+  /** What the matchmaker knows of the room. */
+  readonly _listing: { locked: boolean; private: boolean };
+  _reserveSeat(sessionId: string, ...rest: unknown[]): Promise<boolean>;
+  hasReachedMaxClients: () => boolean;
+  setPrivate(isPrivate?: boolean, ...rest: unknown[]): unknown;
 }
 
 /** Lets a place be held for a client that dropped before it acknowledged its join. */
@@ -44,5 +49,50 @@ export function observeJoins(
     const { _socket: socket } = client.ref as { _socket?: { remoteAddress?: string } };
     observe(client, socket?.remoteAddress, context?.headers?.get('x-forwarded-for'));
     return join(client, context, ...rest);
+  };
+}
+
+/** Shows the matchmaker a room as private and unlocked while `isActive`, and otherwise as it is. */
+export function listAsPrivateWhile(room: ColyseusRoomLike, isActive: () => boolean): void {
+  const internals = room as unknown as RoomInternals;
+  const listing = internals._listing;
+  const actual = { locked: listing.locked, private: listing.private };
+  const shown = { locked: false, private: true };
+  for (const key of ['locked', 'private'] as const) {
+    Object.defineProperty(listing, key, {
+      enumerable: true,
+      get: () => (isActive() ? shown : actual)[key],
+      set: (value: boolean) => (actual[key] = value),
+    });
+  }
+  // Colyseus ignores a call that asks for what the listing already shows.
+  const setPrivate = internals.setPrivate.bind(room);
+  internals.setPrivate = (isPrivate = true, ...rest) => {
+    if (isActive()) actual.private = isPrivate;
+    return setPrivate(isPrivate, ...rest);
+  };
+}
+
+/**
+ * Lets `decide` answer each newcomer's request for a place: true grants it even in a full room, false
+ * refuses it, and undefined leaves it to Colyseus.
+ */
+export function interceptReservations(
+  room: ColyseusRoomLike,
+  decide: (sessionId: string, auth: unknown) => boolean | undefined,
+): void {
+  const internals = room as unknown as RoomInternals;
+  const reserve = internals._reserveSeat.bind(room);
+  internals._reserveSeat = async (...request) => {
+    const [sessionId, , auth, , isHeldPlace] = request;
+    const isGranted = isHeldPlace ? undefined : decide(sessionId, auth);
+    if (isGranted === undefined) return reserve(...request);
+    if (!isGranted) return false;
+    // Colyseus asks this before its first `await`, so no other request sees the answer.
+    const { hasReachedMaxClients } = internals;
+    internals.hasReachedMaxClients = () => false;
+    const reserved = reserve(...request);
+    internals.hasReachedMaxClients = hasReachedMaxClients;
+    return reserved;
   };
 }

@@ -159,6 +159,46 @@ describe('an authenticated user without a ticket', () => {
     for (const user of others) expect((await playAs(user)).secret).not.toBe(before.secret);
     expect(await playAs('ann')).toEqual(before);
   });
+
+  it.each([
+    ['full', ['bob', 'cy']],
+    ['locked', ['bob']],
+  ])('gets their own seat in a %s room back by its id', async (kind, others) => {
+    class Named extends colyseusRoom(duel, Room) {
+      static override onAuth = (token: string) => Promise.resolve({ id: token });
+    }
+    const { name, listed } = define(Named);
+    const opened = record(Named.room$);
+    const clientOf = (user: string, via = new Client(`http://127.0.0.1:${port}`)) => {
+      via.http.authToken = user;
+      return via;
+    };
+    const secretOf = ({ seats }: ReturnType<typeof play>) => seats.values[0]!.token.split('.')[0];
+    const proxy = await startProxy();
+    const before = play(clientOf('ann', proxy.client), () => proxy.client.create(name));
+    await before.playing();
+    const roomId = before.roomId()!;
+    const joinAs = (user: string, via = clientOf(user)) => play(via, () => via.joinById(roomId));
+    for (const user of others) await joinAs(user).playing();
+    const room = matchMaker.getLocalRoomById(roomId);
+    if (kind === 'locked') await room.lock();
+    const stats = record(opened.values[0]!.room.stats$);
+    proxy.stop();
+    await eventually(() => stats.values.at(-1)?.players[0]?.connected).toBe(false);
+
+    for (const stranger of [joinAs('eve'), joinAs('bob')]) {
+      await eventually(() => stranger.seats.error).toMatchObject({ fault: 'full' });
+    }
+    await expect(clientOf('eve').join(name)).rejects.toThrow('no rooms found');
+    const isPrivate = kind === 'locked';
+    if (isPrivate) await room.setPrivate();
+
+    const after = joinAs('ann');
+    await after.playing();
+    expect(secretOf(after)).toBe(secretOf(before));
+    const clients = others.length + 1;
+    await eventually(listed).toMatchObject([{ clients, locked: true, private: isPrivate }]);
+  });
 });
 
 describe("a room's last events", () => {
