@@ -62,7 +62,9 @@ export function listAsPrivateWhile(room: ColyseusRoomLike, isActive: () => boole
     Object.defineProperty(listing, key, {
       enumerable: true,
       get: () => (isActive() ? shown : actual)[key],
-      set: (value: boolean) => (actual[key] = value),
+      set(value: boolean) {
+        actual[key] = value;
+      },
     });
   }
   // Colyseus ignores a call that asks for what the listing already shows.
