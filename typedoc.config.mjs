@@ -24,7 +24,7 @@ const unexported = [
   'VectorLike',
   'NodeWorkerLike',
   'WebWorkerLike',
-  'src/babylon/offscreen-page.ts:WorkerLike',
+  'src/babylon/offscreen/page.ts:WorkerLike',
 ];
 
 /**

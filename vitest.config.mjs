@@ -8,7 +8,7 @@ const alone = [
   'test/**/*-imports.test.ts',
   'test/package/*.test.ts',
   // A page numbers its live matches to store their tokens, so these need a page of their own.
-  'test/net/{seats,peer-events}.test.ts',
+  'test/net/**/{seats,peer-events}.test.ts',
 ];
 
 export default defineConfig({

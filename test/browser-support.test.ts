@@ -10,16 +10,16 @@ const OLDEST = { chrome: 111, edge: 111, firefox: 114, safari: 16.4, safari_ios:
 /** Uses that do no harm in a browser without the feature. */
 const GUARDED = [
   // These are read only from a touch event, which desktop Safari never sends.
-  'src/devtools/overlay-dom.ts: TouchEvent.touches',
-  'src/devtools/overlay-dom.ts: TouchList.length',
+  'src/devtools/overlay/dom.ts: TouchEvent.touches',
+  'src/devtools/overlay/dom.ts: TouchList.length',
   // It falls back to the registered symbol.
-  'src/devtools/profiler.ts: Symbol.dispose',
+  'src/devtools/profiler/profiler.ts: Symbol.dispose',
   // On iOS the request counts as refused, so there is never a lock to exit.
-  'src/input/pointer-lock.ts: Document.exitPointerLock',
-  'src/input/pointer-lock.ts: Element.requestPointerLock',
+  'src/input/devices/pointer-lock.ts: Document.exitPointerLock',
+  'src/input/devices/pointer-lock.ts: Element.requestPointerLock',
   // An undefined movement counts as none.
-  'src/input/pointer.ts: MouseEvent.movementX',
-  'src/input/pointer.ts: MouseEvent.movementY',
+  'src/input/devices/pointer.ts: MouseEvent.movementX',
+  'src/input/devices/pointer.ts: MouseEvent.movementY',
 ];
 
 const read = (file: string) => readFileSync(join(root, file), 'utf8');

@@ -14,7 +14,7 @@ export function joinWithPredict(server, { loop, phase, tally, fail }) {
   return () => match.dispose();
 }
 
-// The kinds of message, as in src/net/room-protocol.ts.
+// The kinds of message, as in src/net/room/room-protocol.ts.
 const [HELLO, LEAVE, PING, INPUT] = [0, 1, 2, 3];
 export const [GOODBYE, SNAPSHOT] = [1, 3];
 const PROTOCOL = 2;

@@ -50,7 +50,7 @@ export function kernels() {
 
 /** @param {string} file */
 function isAssembly(file) {
-  return /^src[\\/][^\\/]+[\\/]assembly[\\/].+\.ts$/.test(relative(root, file));
+  return /^src[\\/].+[\\/]assembly[\\/].+\.ts$/.test(relative(root, file));
 }
 
 /** All of the AssemblyScript, since a kernel may import from another folder's. */

@@ -1,8 +1,8 @@
 import { Observable } from 'rxjs';
-import { Cell } from '../internal/cell';
-import { requireObservable } from '../internal/check';
-import { COMPLETED, type Ending, Lifetime } from '../internal/lifetime';
-import { report } from '../internal/report';
+import { Cell } from '../internal/emitter/value-emitter';
+import { requireObservable } from '../internal/validate/check';
+import { COMPLETED, type Ending, Lifetime } from '../internal/emitter/lifetime';
+import { report } from '../internal/emitter/report';
 import { afterCancellation } from '../loop';
 
 /** One running pipeline that many can read. A new subscriber gets the current value first. */

@@ -1,5 +1,5 @@
 import { type MonoTypeOperatorFunction, tap } from 'rxjs';
-import { fail } from '../internal/check';
+import { fail } from '../internal/validate/check';
 import { type Bus, requireType } from './bus';
 
 /**

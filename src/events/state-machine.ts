@@ -13,11 +13,11 @@ import {
   take,
   takeUntil,
 } from 'rxjs';
-import { requireFunction } from '../internal/check';
-import { requireKnownOptions } from '../internal/known-options';
-import { COMPLETED, Lifetime } from '../internal/lifetime';
-import { Serial } from '../internal/serial';
-import { SubscriberList } from '../internal/subscriber-list';
+import { requireFunction } from '../internal/validate/check';
+import { requireKnownOptions } from '../internal/validate/known-options';
+import { COMPLETED, Lifetime } from '../internal/emitter/lifetime';
+import { Serial } from '../internal/emitter/reentrancy-queue';
+import { SubscriberList } from '../internal/emitter/emitter';
 import { afterCancellation, requireTimeSource, type TimeSource } from '../loop';
 import { type Transitions, TransitionTable } from './transitions';
 

@@ -1,5 +1,5 @@
 import { concatWith, type MonoTypeOperatorFunction, Observable, pipe, takeUntil } from 'rxjs';
-import { fail } from '../internal/check';
+import { fail } from '../internal/validate/check';
 import { afterCancellation } from '../loop';
 import type { StateMachine } from './state-machine';
 

@@ -13,13 +13,13 @@ export {
   type StickBinding,
   type StickSource,
   type StickState,
-} from './bindings';
-export type { ControlEvent } from './control-event';
-export { type Actions, type ActionsOptions, createActions } from './create-actions';
-export { type GamepadOptions, gamepads } from './gamepads';
-export { keyboard, type KeyboardOptions } from './keyboard';
-export type { PageElement } from './page';
-export { pauseOnBlur, type PauseOnBlurOptions } from './pause-on-blur';
-export { pointer, type PointerControlEvent, type PointerOptions } from './pointer';
-export { type PointerLock, pointerLock } from './pointer-lock';
-export { withActions } from './with-actions';
+} from './actions/bindings';
+export type { ControlEvent } from './controls/control-event';
+export { type Actions, type ActionsOptions, createActions } from './actions/create-actions';
+export { type GamepadOptions, gamepads } from './devices/gamepads';
+export { keyboard, type KeyboardOptions } from './devices/keyboard';
+export type { PageElement } from './devices/page';
+export { pauseOnBlur, type PauseOnBlurOptions } from './devices/pause-on-blur';
+export { pointer, type PointerControlEvent, type PointerOptions } from './devices/pointer';
+export { type PointerLock, pointerLock } from './devices/pointer-lock';
+export { withActions } from './actions/with-actions';

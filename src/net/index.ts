@@ -1,12 +1,12 @@
-export type { SyncedTime } from './clock-types';
-export { connectWebSocket, type WebSocketOptions } from './connect-web-socket';
-export { host } from './host';
-export type { ConnectionLimits, MatchLimits } from './limits';
-export { meetPeers } from './meet-peers';
-export type { IceServer, Meeting, MeetPeersOptions, Via } from './meeting-types';
-export { fromMessagePort, type MessagePortLike } from './message-port';
-export { NetError, type NetFault } from './net-error';
-export { predict } from './predict';
+export type { SyncedTime } from './clock-sync/clock-types';
+export { connectWebSocket, type WebSocketOptions } from './transport/connect-web-socket';
+export { host } from './room/host';
+export type { ConnectionLimits, MatchLimits } from './transport/limits';
+export { meetPeers } from './signaling/meet-peers';
+export type { IceServer, Meeting, MeetPeersOptions, Via } from './signaling/meeting-types';
+export { fromMessagePort, type MessagePortLike } from './transport/message-port';
+export { NetError, type NetFault } from './transport/net-error';
+export { predict } from './client/predict';
 export type {
   Client,
   ClientStats,
@@ -16,15 +16,15 @@ export type {
   PoseGap,
   PredictOptions,
   SeatClaim,
-} from './predict-types';
-export type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
+} from './client/predict-types';
+export type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room/room-types';
 export {
   createSnapshotBuffer,
   type SnapshotBuffer,
   type SnapshotBufferOptions,
-} from './snapshot-buffer';
-export type { Connector, Transport } from './transport';
-export { rollback } from './rollback';
+} from './smoothing/snapshot-buffer';
+export type { Connector, Transport } from './transport/transport';
+export { rollback } from './rollback/rollback';
 export type {
   Desync,
   PeerMatch,
@@ -32,5 +32,5 @@ export type {
   PeerStats,
   PeerStatus,
   RollbackOptions,
-} from './rollback-types';
-export type { WebSocketLike } from './web-socket';
+} from './rollback/rollback-types';
+export type { WebSocketLike } from './transport/web-socket';

@@ -1,6 +1,6 @@
-export { servePeers } from './serve-peers';
-export { serveRooms } from './serve-rooms';
-export type { Refusal, ServerStats, SlowRoom } from './stats-types';
+export { servePeers } from './signaling/serve-peers';
+export { serveRooms } from './rooms/serve-rooms';
+export type { Refusal, ServerStats, SlowRoom } from './metrics/stats-types';
 export type {
   ConnectionRequest,
   EndpointLimits,
@@ -13,4 +13,4 @@ export type {
   RoomServerLimits,
   ServeRoomsOptions,
   ServePeersOptions,
-} from './types';
+} from './ws/types';

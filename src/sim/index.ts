@@ -1,38 +1,38 @@
-export { blendStates } from './blend-states';
-export { copyState } from './copy-state';
-export type { Driver, EventReport, Match, TickStates } from './driver-types';
-export type { Entity, Hit, Ray, Shape } from './entity';
+export { blendStates } from './drivers/blend-states';
+export { copyState } from './state/copy-state';
+export type { Driver, EventReport, Match, TickStates } from './drivers/driver-types';
+export type { Entity, Hit, Ray, Shape } from './entities/entity';
 /** The kinds of field that an {@link inputLayout} is made of. */
-export * as field from './field';
-export type { Field } from './field-node';
+export * as field from './input/field';
+export type { Field } from './input/field-node';
 export {
   type InputLayout,
   inputLayout,
   type InputLayoutOptions,
   type InputOf,
-} from './input-layout';
-export type { Replay } from './replay';
-export type { Mismatch } from './replay-cursor';
-export { formatReplay } from './replay-format';
-export { ReplayError } from './replay-line';
-export { parseReplay } from './replay-parse';
+} from './input/input-layout';
+export type { Replay } from './replay/replay';
+export type { Mismatch } from './replay/cursor';
+export { formatReplay } from './replay/format';
+export { ReplayError } from './replay/line-reader';
+export { parseReplay } from './replay/parse';
 export {
   type Playback,
   type PlaybackOptions,
   type PlaybackStats,
   type PlaybackStatus,
   playReplay,
-} from './replay-play';
-export { type ReplayVerdict, verifyReplay } from './replay-verify';
-export { createRunner } from './runner';
-export type { Runner, RunnerOptions, Snapshot } from './runner-types';
+} from './drivers/play-replay';
+export { type ReplayVerdict, verifyReplay } from './replay/verify';
+export { createRunner } from './runner/runner';
+export type { Runner, RunnerOptions, Snapshot } from './runner/runner-types';
 export {
   type LocalMatch,
   type LocalStats,
   type LocalStatus,
   simulate,
   type SimulateOptions,
-} from './simulate';
+} from './drivers/simulate';
 export {
   type Context,
   defineSimulation,
@@ -41,6 +41,11 @@ export {
   type SeatStatus,
   type Simulation,
   type SimulationDefinition,
-} from './simulation';
-export { SyncError, type SyncFault } from './sync-error';
-export { type SyncReport, syncTest, type SyncTestOptions, type SyncWarning } from './sync-test';
+} from './definition/simulation';
+export { SyncError, type SyncFault } from './sync-test/sync-error';
+export {
+  type SyncReport,
+  syncTest,
+  type SyncTestOptions,
+  type SyncWarning,
+} from './sync-test/sync-test';

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { mergeMap } from 'rxjs';
 import { createRandom, type Random } from 'tickstream/math';
 import { NetError, type Transport } from 'tickstream/net';
-import { decode, encode } from '../../src/net/codec';
-import { anyDamage, anyData, nest } from '../net/any-data';
+import { decode, encode } from '../../src/net/wire/codec';
+import { anyDamage, anyData, nest } from '../net/wire/any-data';
 
 /** Each has a number of cases, and a check that throws, or else names what became of the case. */
 export type Properties = Record<string, { cases: number; check: (random: Random) => string }>;

@@ -1,6 +1,6 @@
-import { toGuest, toHost } from '../../src/net/peer-protocol';
-import { fromServer } from '../../src/net/room-protocol';
-import { nest } from '../net/any-data';
+import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
+import { fromServer } from '../../src/net/room/room-protocol';
+import { nest } from '../net/wire/any-data';
 import type { Properties, Tampering } from './forgery';
 import { playPeers, playRoom, type Wiretap } from './scenes';
 import { type Story, tell } from './stories';

@@ -1,7 +1,7 @@
 import { createRandom } from 'tickstream/math';
-import { encode } from '../../src/net/codec';
-import { writeRuns } from '../../src/net/input-log';
-import { toGuest, toHost } from '../../src/net/peer-protocol';
+import { encode } from '../../src/net/wire/codec';
+import { writeRuns } from '../../src/net/rollback/input-queue';
+import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
 import { brawl } from '../net/brawl';
 import type { Wiretap } from './scenes';
 

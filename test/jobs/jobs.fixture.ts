@@ -1,8 +1,8 @@
 import { createHeap, createTable } from 'tickstream/columns';
 import { agentJob, type JobContext, rowJob, serveJobs } from 'tickstream/jobs';
-import { noteHeap } from './held-heaps.fixture';
+import { noteHeap } from './pool/held-heaps.fixture';
 
-export { countHeldHeaps } from './held-heaps.fixture';
+export { countHeldHeaps } from './pool/held-heaps.fixture';
 export { findPath, moveBodies, predictBodies, turnBodies } from 'tickstream/jobs';
 
 export const notAJob = 7;

@@ -10,7 +10,7 @@ import {
 } from 'tickstream/sim';
 import type { Simulation } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
-import type { ReplayNode } from '../../src/sim/replay';
+import type { ReplayNode } from '../../src/sim/replay/replay';
 import { record } from '../support/loops';
 
 /** A host on a simulated network, and a way to add guests. */

@@ -1,0 +1,56 @@
+import type { Subscription } from 'rxjs';
+import { type HavokBody, partsOf, type World } from '../havok/havok';
+import { intercept } from '../../internal/util/intercept';
+
+/** Havok's event bits for a collision that has started, continued or finished. */
+const COLLISION_EVENTS = 1 | 2 | 4;
+
+/** What reads or changes a body's event mask on the user's behalf. */
+const MASK_USERS = [
+  'setEventMask',
+  'setCollisionCallbackEnabled',
+  'setCollisionEndedCallbackEnabled',
+  'updateBodyInstances',
+  'removeBody',
+] as const;
+
+/**
+ * Havok reports the collisions only of bodies that ask for it. This returns a switch that asks for
+ * all of them, to be set before each step. Switching off leaves each body as its user last set it.
+ *
+ * @param onSwitchedOn - Called when a body's mask is changed to ask for collisions.
+ */
+export function collisionSwitch(
+  { plugin, bodies }: World,
+  lifetime: Subscription,
+  onSwitchedOn: (body: HavokBody) => void,
+): (on: boolean) => void {
+  const setMask = plugin.setEventMask.bind(plugin);
+  const ownMasks = new Map<HavokBody, number[]>();
+
+  const switchOn = (body: HavokBody): void => {
+    const masks = partsOf(body).map((_, index) => plugin.getEventMask(body, index));
+    masks.forEach((mask, index) => setMask(body, mask | COLLISION_EVENTS, index));
+    ownMasks.set(body, masks);
+    onSwitchedOn(body);
+  };
+  const switchOff = (body: HavokBody): void => {
+    ownMasks.get(body)?.forEach((mask, index) => setMask(body, mask, index));
+    ownMasks.delete(body);
+  };
+  const set = (on: boolean): void => {
+    if (!on) for (const body of ownMasks.keys()) switchOff(body);
+    else for (const body of bodies) if (!ownMasks.has(body)) switchOn(body);
+  };
+
+  for (const name of MASK_USERS) {
+    lifetime.add(
+      intercept(plugin, name, (original, ...args) => {
+        switchOff(args[0]);
+        Reflect.apply(original, plugin, args);
+      }),
+    );
+  }
+  lifetime.add(() => set(false));
+  return set;
+}

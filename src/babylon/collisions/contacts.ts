@@ -1,0 +1,194 @@
+// Havok reports contact points, not pairs of bodies. Each triangle or child shape starts and
+// finishes by itself, and the numbers of starts and finishes do not match, so they cannot be counted.
+// But Havok reports every point that touches in every step, unless the bodies sleep. So a pair
+// touches for as long as it is reported, or sleeps.
+import type { Vec3 } from '../../math';
+import {
+  type BodyId,
+  DYNAMIC,
+  type Havok,
+  type HavokBody,
+  type HavokEvent,
+  isAwake,
+} from '../havok/havok';
+import { isGone, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
+import type { Collision } from '../physics/physics-types';
+
+/** A collision that is still being added up, over the contact points and substeps of a tick. */
+type Draft = { -readonly [Field in keyof Collision]: Collision<HavokBody>[Field] };
+
+interface Contact extends Pair {
+  /** The pair's 'start' or 'stay' in this tick, once Havok has reported it. */
+  draft: Draft | undefined;
+  /** The impulse at the draft's `point`. */
+  strongest: number;
+  /** Whether Havok has reported a touching point in this substep. */
+  touched: boolean;
+  /** Whether Havok has let go of a point since the pair last touched. */
+  released: boolean;
+  /** How long the pair has not touched, in substeps of its own time. */
+  stepsApart: number;
+}
+
+/** Turns Havok's reports of contact points into the starts, stays and ends of pairs. */
+export class Contacts {
+  readonly #havok: Havok;
+  readonly #scaleOf: (body: HavokBody) => number;
+  readonly #table = new PairTable<Contact>();
+  /** The pairs to check after each substep. Those that sleep are left out, and cost nothing. */
+  readonly #watched = new Set<Contact>();
+  #events: (PairEvent<Draft> & { pair: Contact })[] = [];
+  /** The `time` of the events that are made. */
+  time = 0;
+
+  /** @param scaleOf - How fast a body's time runs against the world's. */
+  constructor(havok: Havok, scaleOf: (body: HavokBody) => number) {
+    this.#havok = havok;
+    this.#scaleOf = scaleOf;
+  }
+
+  /** Havok reports a point that has started or continues to touch. */
+  touch(report: HavokEvent): void {
+    const known = this.#table.find(report);
+    const contact = known ?? this.#add(report);
+    if (!contact) return;
+    contact.touched = true;
+    this.#watched.add(contact);
+
+    const draft = (contact.draft ??= this.#emit(contact, known ? 'stay' : 'start'));
+    const { impulse = 0, point, normal } = report;
+    draft.impulse += impulse;
+    if (draft.point && impulse <= contact.strongest) return;
+    contact.strongest = impulse;
+    // Babylon reuses its vectors, and may name the two bodies the other way round than before.
+    const sameWayRound = report.collider === contact.a && report.colliderIndex === contact.aIndex;
+    draft.point = scaled(point!, 1);
+    draft.normal = scaled(normal!, sameWayRound ? 1 : -1);
+  }
+
+  /** Havok reports a point that has finished. Others of the pair may still touch. */
+  release(report: HavokEvent): void {
+    const contact = this.#table.find(report);
+    if (!contact) return;
+    contact.released = true;
+    this.#watched.add(contact);
+  }
+
+  /** The body has been taken out of its region, and Havok drops its contacts without a word. */
+  remove(id: BodyId): void {
+    for (const contact of this.#table.of(id)) contact.released = true;
+    this.disturb(id);
+  }
+
+  /** The body may have lost its contacts. Each ends as soon as a step fails to report it. */
+  disturb(id: BodyId): void {
+    for (const contact of this.#table.of(id)) {
+      contact.stepsApart = Infinity;
+      this.#watched.add(contact);
+    }
+  }
+
+  afterSubstep(): void {
+    for (const contact of this.#watched) {
+      if (contact.touched) {
+        contact.touched = contact.released = false;
+        contact.stepsApart = 0;
+      } else if (isGone(contact)) this.#end(contact);
+      else this.#checkUntouched(contact);
+    }
+  }
+
+  /** Ends the pairs that have lost a body. */
+  endGone(): void {
+    for (const contact of this.#watched) if (isGone(contact)) this.#end(contact);
+  }
+
+  /** Hands over the events so far, which are never changed afterwards. */
+  take(): PairEvent<Collision<HavokBody>>[] {
+    const events = this.#events;
+    this.#events = [];
+    for (const { pair } of events) pair.draft = undefined;
+    return events;
+  }
+
+  clear(): void {
+    this.#table.clear();
+    this.#watched.clear();
+    this.#events = [];
+  }
+
+  /**
+   * A pair ends once it has been apart for a substep of its own time. At normal speed that is at
+   * once. In slow motion a resting contact may come loose for a step without parting, and Havok
+   * drops the contacts of a hanging body altogether.
+   */
+  #checkUntouched(contact: Contact): void {
+    const scale = this.#scaleOfPair(contact);
+    if (scale === 0) return;
+    if (!contact.released && this.#sleeps(contact)) {
+      contact.stepsApart = 0;
+      this.#watched.delete(contact);
+      return;
+    }
+    contact.stepsApart += scale;
+    // A pair that is woken in the middle of a step is silent in that step, so silence needs two.
+    if (contact.stepsApart >= (contact.released ? 1 : 2)) this.#end(contact);
+  }
+
+  /** How fast time runs for the faster of the bodies that a contact can move. */
+  #scaleOfPair({ a, b, aIndex, bIndex }: Contact): number {
+    const scales: number[] = [];
+    if (a.getMotionType(aIndex) === DYNAMIC) scales.push(this.#scaleOf(a));
+    if (b.getMotionType(bIndex) === DYNAMIC) scales.push(this.#scaleOf(b));
+    return scales.length > 0 ? Math.max(...scales) : 1;
+  }
+
+  #sleeps({ a, b, aIndex, bIndex, aId, bId }: Contact): boolean {
+    const moves = (body: HavokBody, index: number, id: BodyId): boolean =>
+      body.getMotionType(index) === DYNAMIC && isAwake(this.#havok, id);
+    return !moves(a, aIndex, aId) && !moves(b, bIndex, bId);
+  }
+
+  #add(report: HavokEvent): Contact | undefined {
+    const pair = pairOf(report);
+    if (!pair) return undefined;
+    const contact: Contact = {
+      ...pair,
+      draft: undefined,
+      strongest: 0,
+      touched: false,
+      released: false,
+      stepsApart: 0,
+    };
+    this.#table.add(contact);
+    return contact;
+  }
+
+  #end(contact: Contact): void {
+    this.#table.delete(contact);
+    this.#watched.delete(contact);
+    this.#emit(contact, 'end');
+  }
+
+  #emit(pair: Contact, type: Collision['type']): Draft {
+    const { a, b, aIndex, bIndex } = pair;
+    const { time } = this;
+    const event = {
+      type,
+      a,
+      b,
+      aIndex,
+      bIndex,
+      point: undefined,
+      normal: undefined,
+      impulse: 0,
+      time,
+    };
+    this.#events.push({ pair, event });
+    return event;
+  }
+}
+
+function scaled({ x, y, z }: Vec3, factor: number): Vec3 {
+  return { x: x * factor, y: y * factor, z: z * factor };
+}

@@ -1,0 +1,86 @@
+import type { BodyId, HavokBody, HavokEvent } from '../havok/havok';
+import { isGone, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
+import type { Trigger } from '../physics/physics-types';
+
+interface Overlap extends Pair {
+  /** How many pairs of triangles or child shapes overlap. */
+  shapes: number;
+}
+
+/**
+ * Turns Havok's trigger reports into the entries and exits of pairs of bodies. Havok reports each
+ * triangle or child shape once as it enters and once as it exits, so a pair overlaps while more
+ * have entered than exited.
+ */
+export class Overlaps {
+  readonly #table = new PairTable<Overlap>();
+  /** The pairs whose count has fallen in this substep. Another shape may yet enter in it. */
+  readonly #leaving = new Set<Overlap>();
+  #events: PairEvent<Trigger<HavokBody>>[] = [];
+  /** The `time` of the events that are made. */
+  time = 0;
+
+  report(report: HavokEvent): void {
+    const overlap = this.#table.find(report);
+    if (report.type !== 'TRIGGER_EXITED') {
+      if (overlap) overlap.shapes++;
+      else this.#enter(report);
+    } else if (overlap) {
+      overlap.shapes--;
+      this.#leaving.add(overlap);
+    }
+  }
+
+  /** The body has been taken out of its region, and Havok drops its overlaps without a word. */
+  remove(id: BodyId): void {
+    for (const overlap of this.#table.of(id)) {
+      overlap.shapes = 0;
+      this.#leaving.add(overlap);
+    }
+  }
+
+  /** Whether the body overlaps any other. */
+  has(id: BodyId): boolean {
+    return [...this.#table.of(id)].length > 0;
+  }
+
+  afterSubstep(): void {
+    for (const overlap of this.#leaving) if (overlap.shapes <= 0) this.#exit(overlap);
+    this.#leaving.clear();
+  }
+
+  /** Ends the pairs that have lost a body. */
+  endGone(): void {
+    for (const overlap of this.#leaving) if (isGone(overlap)) this.#exit(overlap);
+  }
+
+  /** Hands over the events so far. */
+  take(): PairEvent<Trigger<HavokBody>>[] {
+    return this.#events.splice(0);
+  }
+
+  clear(): void {
+    this.#table.clear();
+    this.#leaving.clear();
+    this.#events = [];
+  }
+
+  #enter(report: HavokEvent): void {
+    const pair = pairOf(report);
+    if (!pair) return;
+    const overlap = { ...pair, shapes: 1 };
+    this.#table.add(overlap);
+    this.#emit(overlap, 'enter');
+  }
+
+  #exit(overlap: Overlap): void {
+    this.#table.delete(overlap);
+    this.#leaving.delete(overlap);
+    this.#emit(overlap, 'exit');
+  }
+
+  #emit(pair: Overlap, type: Trigger['type']): void {
+    const { a, b, aIndex, bIndex } = pair;
+    this.#events.push({ pair, event: { type, a, b, aIndex, bIndex, time: this.time } });
+  }
+}

@@ -1,0 +1,137 @@
+import type { Observable, Subscription } from 'rxjs';
+import { fromBabylon } from '../observables/from-babylon';
+import { collisionSwitch } from './callbacks';
+import { Contacts } from './contacts';
+import { type HavokBody, partsOf, type World } from '../havok/havok';
+import { intercept } from '../../internal/util/intercept';
+import { Overlaps } from './overlaps';
+import { PairStream } from './pair-stream';
+import { guardReshaping } from './reshape';
+import type { Collision, Trigger } from '../physics/physics-types';
+
+/** Collects what Havok reports during a step, and emits it afterwards, for each pair of bodies. */
+export class PhysicsEvents {
+  readonly #contacts: Contacts;
+  readonly #overlaps = new Overlaps();
+  readonly #collisions: PairStream<Collision<HavokBody>>;
+  readonly #triggers: PairStream<Trigger<HavokBody>>;
+  readonly #reportCollisions: (on: boolean) => void;
+  /** Whether collisions are followed. Triggers always are: Havok reports each entry only once. */
+  #listening = false;
+  /** Whether Havok has lost a body since the pairs were last checked for that. */
+  #bodyRemoved = false;
+
+  /** @param scaleOf - How fast a body's time runs against the world's. */
+  constructor(world: World, lifetime: Subscription, scaleOf: (body: HavokBody) => number) {
+    const contacts = new Contacts(world.plugin._hknp, scaleOf);
+    this.#contacts = contacts;
+    this.#collisions = new PairStream(
+      {
+        isEnd: ({ type }) => type === 'end',
+        lateStart: (latest) => {
+          const { time } = contacts;
+          // The latest event of a pair that sleeps or hangs is from an earlier tick.
+          const impulse = latest.time === time ? latest.impulse : 0;
+          return { ...latest, type: 'start', impulse, time };
+        },
+      },
+      lifetime,
+    );
+    this.#triggers = new PairStream(
+      {
+        isEnd: ({ type }) => type === 'exit',
+        lateStart: (latest) => ({ ...latest, time: this.#overlaps.time }),
+      },
+      lifetime,
+    );
+    // Havok forgets a body's contacts when its event mask changes.
+    this.#reportCollisions = collisionSwitch(world, lifetime, (body) => this.disturb(body));
+    this.#listen(world, lifetime);
+    lifetime.add(() => {
+      this.#stopListening();
+      this.#overlaps.clear();
+      this.#triggers.clear();
+    });
+  }
+
+  get collision$(): Observable<Collision<HavokBody>> {
+    return this.#collisions.event$;
+  }
+
+  get trigger$(): Observable<Trigger<HavokBody>> {
+    return this.#triggers.event$;
+  }
+
+  beginTick(time: number): void {
+    this.#contacts.time = this.#overlaps.time = time;
+  }
+
+  beforeStep(): void {
+    // A new thin instance may have taken a removed one's index, and must start after that has ended.
+    this.#endGone();
+    if (this.#collisions.observed) this.#listening = true;
+    else if (this.#listening) this.#stopListening();
+    this.#reportCollisions(this.#listening);
+  }
+
+  afterSubstep(): void {
+    this.#contacts.afterSubstep();
+    this.#overlaps.afterSubstep();
+  }
+
+  /** The body may have lost its contacts, as by a teleport. */
+  disturb(body: HavokBody): void {
+    for (const { hpBodyId } of partsOf(body)) this.#contacts.disturb(hpBodyId);
+  }
+
+  /** Emits the tick's events, and then the ends of the bodies that their handlers dispose. */
+  emit(): void {
+    do {
+      this.#endGone();
+      this.#collisions.emit(this.#contacts.take());
+      this.#triggers.emit(this.#overlaps.take());
+    } while (this.#bodyRemoved);
+  }
+
+  complete(): void {
+    this.#collisions.complete();
+    this.#triggers.complete();
+  }
+
+  #listen(world: World, lifetime: Subscription): void {
+    const { plugin } = world;
+    const teardowns = [
+      fromBabylon(plugin.onCollisionObservable).subscribe((report) => {
+        if (this.#listening) this.#contacts.touch(report);
+      }),
+      fromBabylon(plugin.onCollisionEndedObservable).subscribe((report) => {
+        this.#contacts.release(report);
+      }),
+      fromBabylon(plugin.onTriggerCollisionObservable).subscribe((report) => {
+        this.#overlaps.report(report);
+      }),
+      // Babylon calls this for a disposed body, a removed thin instance and a change of region.
+      intercept(plugin._hknp, 'HP_World_RemoveBody', (removeBody, region, id) => {
+        this.#bodyRemoved = true;
+        this.#contacts.remove(id);
+        this.#overlaps.remove(id);
+        return removeBody(region, id);
+      }),
+      guardReshaping(world, (id) => this.#overlaps.has(id)),
+    ];
+    for (const teardown of teardowns) lifetime.add(teardown);
+  }
+
+  #endGone(): void {
+    if (!this.#bodyRemoved) return;
+    this.#bodyRemoved = false;
+    this.#contacts.endGone();
+    this.#overlaps.endGone();
+  }
+
+  #stopListening(): void {
+    this.#listening = false;
+    this.#contacts.clear();
+    this.#collisions.clear();
+  }
+}

@@ -1,0 +1,41 @@
+import { type BodyId, partsOf, type World } from '../havok/havok';
+import { intercept } from '../../internal/util/intercept';
+
+/** From Babylon's `PhysicsShapeType`. The types before it are convex, and have no pieces. */
+const CONTAINER = 5;
+
+/**
+ * Havok's next step never returns if a mesh or container shape is replaced while it is part of a
+ * trigger's overlap. Until the result is called, such a body leaves its world for the change of
+ * shape, which makes Havok forget the pieces of the old one.
+ */
+export function guardReshaping({ plugin }: World, overlaps: (id: BodyId) => boolean): () => void {
+  const havok = plugin._hknp;
+
+  const hasPieces = (id: BodyId): boolean => {
+    const [, [shapeId]] = havok.HP_Body_GetShape(id);
+    // A shape that has been disposed is not listed, and may have been of any type.
+    return (plugin._shapes.get(shapeId)?.type ?? CONTAINER) >= CONTAINER;
+  };
+
+  return intercept(plugin, 'setShape', (setShape, body, shape) => {
+    const leaving = [...partsOf(body).entries()]
+      .filter(([, { hpBodyId }]) => overlaps(hpBodyId) && hasPieces(hpBodyId))
+      .map(([index, part]) => ({
+        index,
+        part,
+        linear: body.getLinearVelocity(index),
+        angular: body.getAngularVelocity(index),
+      }));
+
+    for (const { part } of leaving)
+      havok.HP_World_RemoveBody(part.worldRegion.world, part.hpBodyId);
+    setShape(body, shape);
+    for (const { index, part, linear, angular } of leaving) {
+      havok.HP_World_AddBody(part.worldRegion.world, part.hpBodyId, false);
+      part.worldTransformOffset = havok.HP_Body_GetWorldTransformOffset(part.hpBodyId)[1];
+      body.setLinearVelocity(linear, index);
+      body.setAngularVelocity(angular, index);
+    }
+  });
+}

@@ -1,0 +1,74 @@
+import { type Levels, readLevels } from '../../columns/instancing/levels';
+import { fail, requireOneOf } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import type { CrowdCameraLike, CrowdMesh, CrowdOptions, CrowdScene } from './crowd-types';
+import { requirePlainMesh } from '../rendering/require-mesh';
+
+const CALL = 'drawCrowd';
+const OPTIONS = [
+  'mesh',
+  'levels',
+  'distances',
+  'hysteresis',
+  'color',
+  'cull',
+  'simd',
+  'camera',
+] as const;
+
+/** The options of `drawCrowd`, checked and with their defaults. */
+export interface CrowdPlan extends Levels {
+  readonly meshes: readonly (CrowdMesh | null)[];
+  readonly scene: CrowdScene;
+  readonly camera: CrowdCameraLike | undefined;
+  readonly color: boolean | readonly string[];
+  readonly cull: boolean;
+  readonly simd: boolean;
+}
+
+export function readCrowdOptions(options: CrowdOptions): CrowdPlan {
+  requireKnownOptions(CALL, options, OPTIONS);
+  const { color = false, cull = true, simd = true, camera } = options;
+  const meshes = readMeshes(options);
+  const levels = readLevels(CALL, options);
+  if (levels.distances.length < meshes.length - 1) {
+    const expected = `at least ${meshes.length - 1}, one between each two levels`;
+    fail(CALL, 'distances.length', expected, levels.distances.length);
+  }
+  if (typeof color !== 'boolean' && !Array.isArray(color)) {
+    fail(CALL, 'color', 'true, false or the names of columns', color);
+  }
+  requireOneOf(CALL, 'cull', cull, [true, false]);
+  requireOneOf(CALL, 'simd', simd, [true, false]);
+  if (camera !== undefined && typeof camera?.getTransformationMatrix !== 'function') {
+    fail(CALL, 'camera', 'a Babylon camera', camera);
+  }
+  const scene = meshes.find((mesh) => mesh !== null)!.getScene();
+  return { ...levels, meshes, scene, camera, color, cull, simd };
+}
+
+function readMeshes({ mesh, levels }: CrowdOptions): (CrowdMesh | null)[] {
+  if (levels === undefined) return [readMesh('mesh', mesh)];
+  if (mesh !== undefined) fail(CALL, 'mesh', 'left out when there are levels', mesh);
+  if (!Array.isArray(levels) || levels.every((level) => level === null)) {
+    fail(CALL, 'levels', 'an array with at least one mesh', levels);
+  }
+
+  const meshes = Array.from(levels, (level, index) =>
+    level === null ? null : readMesh(`levels[${index}]`, level),
+  );
+  const scene = meshes.find((level) => level !== null)!.getScene();
+  for (const [index, level] of meshes.entries()) {
+    const name = `levels[${index}]`;
+    if (level === null) continue;
+    if (meshes.indexOf(level) < index) fail(CALL, name, 'a mesh of its own (clone it)', level.name);
+    if (level.getScene() !== scene) fail(CALL, name, 'in the same scene as the others', level.name);
+  }
+  return meshes;
+}
+
+function readMesh(name: string, value: unknown): CrowdMesh {
+  const mesh = value as CrowdMesh;
+  requirePlainMesh(CALL, name, mesh, { instances: 'clone it', levels: 'use levels' });
+  return mesh;
+}

@@ -1,0 +1,105 @@
+import type { Subscriber } from 'rxjs';
+import type { RowId } from '../../columns';
+import { type Batch, type Batcher, createBatcher } from '../../columns/instancing/batcher';
+import { LastMove } from '../../columns/instancing/last-move';
+import type { TableNode } from '../../columns/table/table';
+import { CrowdLevel } from './level';
+import type { CrowdPlan } from './crowd-options';
+import { requireNoSnapshot } from './snapshot-rendering';
+import type { CrowdFrame, PickLike } from './crowd-types';
+import { CrowdView } from './view';
+
+interface Shown {
+  readonly table: TableNode;
+  readonly batcher: Batcher;
+  readonly lastMove: LastMove;
+}
+
+/** A table on screen: its batcher, and the meshes that show the batches. */
+export class Crowd {
+  readonly #plan: CrowdPlan;
+  readonly #levels: readonly (CrowdLevel | null)[];
+  readonly #radius: number;
+  readonly #view: CrowdView;
+  readonly #beforeRender: object;
+  #current: Shown | undefined;
+  #alpha = 1;
+  #tick = -1;
+  #batches: readonly Batch[] = [];
+
+  /** @param owner - When it ends, the meshes and the heap get back what was taken. */
+  constructor(plan: CrowdPlan, owner: Subscriber<unknown>) {
+    this.#plan = plan;
+    this.#view = new CrowdView(plan);
+    this.#levels = plan.meshes.map((mesh) => {
+      const level = mesh && new CrowdLevel(mesh);
+      owner.add(() => level?.dispose());
+      return level;
+    });
+    this.#radius = Math.max(...this.#levels.map((level) => level?.radius ?? 0));
+    owner.add(() => this.#release());
+
+    const { onBeforeRenderObservable } = plan.scene;
+    this.#beforeRender = onBeforeRenderObservable.add(() => {
+      try {
+        this.#followCamera();
+      } catch (error) {
+        owner.error(error);
+      }
+    });
+    owner.add(() => onBeforeRenderObservable.remove(this.#beforeRender));
+  }
+
+  /** @param tick - The index of the latest tick. */
+  draw(table: TableNode, alpha: number, tick: number): CrowdFrame {
+    requireNoSnapshot(this.#plan);
+    const { batcher, lastMove } = this.#adopt(table);
+    this.#alpha = lastMove.alphaFor(alpha, tick !== this.#tick);
+    this.#tick = tick;
+    this.#show(batcher);
+    // The game's own observers may move the camera too.
+    this.#plan.scene.onBeforeRenderObservable.makeObserverBottomPriority(this.#beforeRender);
+
+    const levels = this.#batches.map(({ count }, index) => (this.#levels[index] ? count : 0));
+    const drawn = levels.reduce((sum, count) => sum + count);
+    return { drawn, levels, simd: batcher.simd, idOf: this.#idOf };
+  }
+
+  #show(batcher: Batcher): void {
+    const { distances, hysteresis } = this.#plan;
+    const { eye, planes } = this.#view.look();
+    const [alpha, radius] = [this.#alpha, this.#radius];
+    this.#batches = batcher.run({ alpha, planes, eye, radius, distances, hysteresis });
+    this.#batches.forEach((batch, index) => this.#levels[index]?.show(batch));
+  }
+
+  /** Culls again inside `scene.render()`, if the camera has left the view that was culled for. */
+  #followCamera(): void {
+    const current = this.#current;
+    if (current && !current.table.disposed && this.#view.isOutgrown()) this.#show(current.batcher);
+  }
+
+  readonly #idOf = (pick: PickLike | null | undefined): RowId | undefined => {
+    const table = this.#current?.table;
+    if (!pick?.pickedMesh || !table || table.disposed) return undefined;
+    const { pickedMesh, thinInstanceIndex: index } = pick;
+    const batch = this.#batches[this.#plan.meshes.findIndex((mesh) => mesh === pickedMesh)];
+    if (!batch || !(index >= 0 && index < batch.count)) return undefined;
+    const id = batch.ids[index] as RowId;
+    return table.has(id) ? id : undefined;
+  };
+
+  #adopt(table: TableNode): Shown {
+    if (this.#current?.table === table) return this.#current;
+    this.#release();
+    const { meshes, color, simd } = this.#plan;
+    const batcher = createBatcher('drawCrowd', table, { levels: meshes.length, color, simd });
+    return (this.#current = { table, batcher, lastMove: new LastMove(table) });
+  }
+
+  #release(): void {
+    this.#current?.batcher.dispose();
+    this.#current = undefined;
+    this.#batches = [];
+  }
+}

@@ -1,0 +1,78 @@
+import { concatWith, defer, EMPTY, filter, map, merge, NEVER, Observable } from 'rxjs';
+import { type OperatorFunction, takeUntil, takeWhile, tap } from 'rxjs';
+import { type PoseTable, TableNode } from '../../columns/table/table';
+import { isBackgroundFrame } from '../../internal/util/background-frame';
+import { fail } from '../../internal/validate/check';
+import { interpolate, requireTimeSource, type TimeSource } from '../../loop';
+import { Crowd } from './crowd';
+import { readCrowdOptions } from './crowd-options';
+import { requireNoSnapshot } from './snapshot-rendering';
+import type { CrowdFrame, CrowdOptions } from './crowd-types';
+import { disposed } from '../observables/disposed';
+
+/** A table, and how far to go from its previous poses to its current ones. */
+interface Moment {
+  readonly table: TableNode;
+  readonly alpha: number;
+}
+
+/**
+ * A table on ticks in, thin instances on screen, and a report of each frame out. Just before
+ * 'render' it blends the poses, leaves out rows that the camera cannot see, and sorts the rest by
+ * distance into one draw call for each level. Its slot is named 'drawCrowd'.
+ *
+ *     the row's x, on ticks        0       10      20
+ *     frames                       |   |   |   |   |   |   |
+ *     drawCrowd(world, { mesh })   0   0   0   5   10  15  20
+ *
+ * It borrows the meshes while subscribed, and gives them back as they were. The last table stays on
+ * screen after its source completes, so `of(trees)` is a crowd that never moves. It completes when
+ * the table, one of the meshes or the time source is disposed.
+ *
+ * @example
+ * world.tick$
+ *   .pipe(stepTable(birds, fly), drawCrowd(world, { levels: [near, far], color: true }))
+ *   .subscribe(({ drawn }) => show(drawn));
+ */
+export function drawCrowd(
+  time: TimeSource,
+  options: CrowdOptions,
+): OperatorFunction<PoseTable, CrowdFrame> {
+  const node = requireTimeSource('drawCrowd', time);
+  const plan = readCrowdOptions(options);
+  requireNoSnapshot(plan);
+  const meshes = plan.meshes.filter((mesh) => mesh !== null);
+
+  // The kernel does the blending, so all that is left to interpolate is how far.
+  const onFrames = interpolate<Moment>(time, (_, { table }, alpha) => ({ table, alpha }), {
+    name: 'drawCrowd',
+    phase: 'draw',
+    before: 'render',
+    teleport: (from, to) => from.table !== to.table,
+  });
+
+  return (tables) =>
+    new Observable((subscriber) => {
+      if (meshes.some((mesh) => mesh.isDisposed())) return subscriber.complete();
+      const crowd = new Crowd(plan, subscriber);
+      let hasTable = false;
+      return tables
+        .pipe(
+          map((table) => ({ table: readTable(table), alpha: 1 })),
+          tap(() => (hasTable = true)),
+          concatWith(defer(() => (hasTable ? NEVER : EMPTY))),
+          onFrames,
+          takeWhile(({ table }) => !table.disposed),
+          filter(() => !isBackgroundFrame()),
+          map(({ table, alpha }) => crowd.draw(table, alpha, node.counter.index)),
+          takeUntil(merge(...meshes.map(disposed))),
+        )
+        .subscribe(subscriber);
+    });
+}
+
+/** One that has been disposed is no error: it ends the crowd on the next frame. */
+function readTable(value: unknown): TableNode {
+  if (value instanceof TableNode) return value;
+  return fail('drawCrowd', 'table', 'a table from createTable', value);
+}

@@ -1,0 +1,88 @@
+import type { BatchView } from '../../columns/instancing/batcher';
+import type { Vec3 } from '../../math';
+import { writePlanes, holdsEdges } from './frustum';
+import type { CrowdPlan } from './crowd-options';
+import { isSeenElsewhere } from './passes';
+import type { CrowdCameraLike } from './crowd-types';
+import { sceneCameras } from '../engine/scene-camera';
+
+const ORIGIN = { x: 0, y: 0, z: 0 };
+
+/** How much wider and taller than the picture the culled view is: about 2° on each side. */
+const OVERSCAN = 1.1;
+/** How many times its last move inside `scene.render()` the camera may move in the next. */
+const MOVES_OF_SLACK = 2;
+
+/**
+ * The part of the world that a crowd is culled to.
+ *
+ * Babylon's controls and animations move the camera inside `scene.render()`, after culling. So the
+ * view has margins for a turn and a move, and `isOutgrown` tells when the camera has gone past them.
+ */
+export class CrowdView {
+  readonly #plan: CrowdPlan;
+  readonly #planes = new Float32Array(6 * 4);
+  readonly #latestPlanes = new Float32Array(6 * 4);
+  /** The camera that the planes were made for, and where it was. Unset while nothing is culled. */
+  #culledFor: { readonly camera: CrowdCameraLike; readonly eye: Vec3 } | undefined;
+  /** How far the planes stand back from the camera's own, in world units. */
+  #slack = 0;
+  #lastMove = 0;
+
+  constructor(plan: CrowdPlan) {
+    this.#plan = plan;
+  }
+
+  /**
+   * Where the camera is now, and what it sees. Nothing is culled unless that camera is the only
+   * viewpoint: not on a split screen, in a headset, or for a mesh that casts shadows.
+   */
+  look(): Pick<BatchView, 'eye' | 'planes'> {
+    const { scene, meshes, cull } = this.#plan;
+    const cameras = this.#cameras();
+    const camera = cameras[0];
+    this.#culledFor = undefined;
+    if (!camera) return { eye: ORIGIN, planes: undefined };
+
+    refresh(camera);
+    const { x, y, z } = camera.globalPosition;
+    const eye = { x, y, z };
+    const canCull =
+      cull &&
+      cameras.length === 1 &&
+      !camera.rigCameras.length &&
+      !meshes.some((mesh) => mesh && isSeenElsewhere(scene, mesh, camera));
+    if (!canCull) return { eye, planes: undefined };
+
+    this.#culledFor = { camera, eye };
+    this.#slack = this.#lastMove * MOVES_OF_SLACK;
+    writePlanes(camera.getTransformationMatrix().m, OVERSCAN, this.#slack, this.#planes);
+    return { eye, planes: this.#planes };
+  }
+
+  /** Whether the camera may see something that the latest `look` has culled. */
+  isOutgrown(): boolean {
+    if (!this.#culledFor) return false;
+    const { camera, eye } = this.#culledFor;
+    if (this.#cameras().some((other) => other !== camera)) return true;
+
+    refresh(camera);
+    const { x, y, z } = camera.globalPosition;
+    this.#lastMove = Math.hypot(x - eye.x, y - eye.y, z - eye.z);
+    if (this.#lastMove > this.#slack) return true;
+    writePlanes(camera.getTransformationMatrix().m, 1, 0, this.#latestPlanes);
+    return !holdsEdges(this.#planes, this.#latestPlanes);
+  }
+
+  #cameras(): readonly CrowdCameraLike[] {
+    const { scene, camera } = this.#plan;
+    return camera ? [camera] : sceneCameras(scene);
+  }
+}
+
+/** Until it renders again, Babylon would answer with the last frame's view. */
+function refresh(camera: CrowdCameraLike): void {
+  camera.parent?.computeWorldMatrix(true);
+  camera.getViewMatrix();
+  camera.getProjectionMatrix();
+}

@@ -1,0 +1,196 @@
+// Keeps Babylon's frame in step with the frames of the loops that draw on it.
+//
+//     the loop's frame   start   ticks   slot 'render'   slot 'hud'     end
+//     without views      begin           scene           hud            end
+//     with two views     begin                           scene, hud ×2  end
+//
+// The engine has one canvas, which Babylon copies to each view in turn. So with views, the scenes
+// wait for the last of their slots, and are then rendered together into each view.
+//
+// If the engine's render loop has callbacks of the user's, Babylon begins and ends frames for them
+// and goes through the views. The scenes then join those frames, and bring only their own delta.
+import type { Subscription } from 'rxjs';
+import { isBackgroundFrame } from '../../internal/util/background-frame';
+import { guard } from '../../internal/emitter/report';
+import type { LoopObservers } from '../../loop/schedule/observers';
+import type { FramedEngine } from './engine-types';
+import { type Drawing, LoopScenes, render } from './loop-scenes';
+import { override } from '../../internal/util/override';
+
+const frames = /* @__PURE__ */ new WeakMap<FramedEngine, EngineFrame>();
+
+export function engineFrameOf(engine: FramedEngine): EngineFrame {
+  if (!frames.has(engine)) frames.set(engine, new EngineFrame(engine));
+  return frames.get(engine)!;
+}
+
+export class EngineFrame {
+  /** The callback by which `engineClock` keeps the render loop going. Any other is the user's. */
+  clockCallback: unknown;
+  readonly #engine: FramedEngine;
+  /** The scenes of each loop, by that loop's observers. */
+  readonly #loops = new Map<LoopObservers, { scenes: LoopScenes; leave: () => void }>();
+  /** Where the reading under way comes from, if it is `engineClock`'s. */
+  #source: 'between frames' | "in Babylon's frame" | undefined;
+  /** Whether we have begun a frame, and so have to end it. */
+  #isOpen = false;
+  /** How many loops are in a frame. One loop may be driven from inside another's frame. */
+  #loopsInFrame = 0;
+  /** Whether scenes have been queued since the views were last drawn. */
+  #areViewsStale = false;
+  /** Whether Babylon is at a view that the scenes have not been rendered into. */
+  #isViewWaiting = false;
+  /** Babylon's own timing, while a loop's is in its place in a frame of Babylon's. */
+  #ownTiming: Pick<FramedEngine, '_deltaTime' | '_fps'> | undefined;
+  #unhookViews: (() => void) | undefined;
+
+  constructor(engine: FramedEngine) {
+    this.#engine = engine;
+  }
+
+  get hasScenes(): boolean {
+    return this.#loops.size > 0;
+  }
+
+  /** Follows a loop's frames for a drawing, until `owner` is unsubscribed. */
+  add(observers: LoopObservers, drawing: Drawing, owner: Subscription): LoopScenes {
+    if (!this.#loops.has(observers)) this.#follow(observers);
+    const { scenes, leave } = this.#loops.get(observers)!;
+    scenes.count++;
+    owner.add(() => {
+      scenes.delete(drawing);
+      // A frame that has begun must end, so in mid-frame the loop is left at the frame's end.
+      if (!scenes.count && !scenes.isInFrame) leave();
+    });
+    return scenes;
+  }
+
+  /** Runs a drawing's slot. */
+  draw(scenes: LoopScenes, drawing: Drawing): void {
+    // The loop's first drawing may have been added after the frame started.
+    if (!scenes.isInFrame) this.#start(scenes, 0);
+    if (isBackgroundFrame() || this.#engine._contextWasLost) return;
+
+    scenes.applyTiming();
+    drawing.isDue = true;
+    if (!this.#engine.views?.length) return render(drawing);
+    scenes.queue(drawing);
+    this.#areViewsStale = true;
+    const mayOtherLoopsFollow = this.#source !== undefined && this.#loops.size > 1;
+    if (scenes.isAllQueued && !mayOtherLoopsFollow) this.#drawViews();
+  }
+
+  /** Sends a reading between Babylon's frames. All the loops that run on it share one frame. */
+  share(send: () => void): void {
+    this.#source = 'between frames';
+    try {
+      send();
+    } finally {
+      this.#source = undefined;
+      this.#close();
+    }
+  }
+
+  /** Sends a reading from a callback of the render loop, and draws the view that Babylon is at. */
+  join(send: () => void): void {
+    const outer = this.#source;
+    this.#source ??= "in Babylon's frame";
+    try {
+      send();
+    } finally {
+      this.#source = outer;
+    }
+    this.#renderView();
+  }
+
+  #follow(observers: LoopObservers): void {
+    const scenes = new LoopScenes(this.#engine);
+    const stopObserving = observers.add({
+      frameStarted: (_index, elapsedMs) => this.#start(scenes, elapsedMs),
+      frameEnded: () => {
+        if (scenes.isInFrame) this.#end(scenes);
+        if (!scenes.count) leave();
+      },
+    });
+    const leave = (): void => {
+      stopObserving();
+      this.#loops.delete(observers);
+      if (!this.hasScenes) this.#unhookViews?.();
+    };
+    if (!this.hasScenes) this.#unhookViews = this.#hookViews();
+    this.#loops.set(observers, { scenes, leave });
+  }
+
+  #start(scenes: LoopScenes, elapsedMs: number): void {
+    const engine = this.#engine;
+    scenes.startFrame(elapsedMs);
+    this.#loopsInFrame++;
+    if (this.#doesBabylonRunFrames()) {
+      this.#ownTiming ??= { _deltaTime: engine._deltaTime, _fps: engine._fps };
+    } else if (!this.#isOpen && this.#canBegin()) {
+      this.#isOpen = true;
+      guard(() => engine.beginFrame());
+    }
+    scenes.applyTiming();
+  }
+
+  #end(scenes: LoopScenes): void {
+    scenes.isInFrame = false;
+    if (--this.#loopsInFrame) return;
+    if (this.#ownTiming) Object.assign(this.#engine, this.#ownTiming);
+    this.#ownTiming = undefined;
+    if (this.#source !== 'between frames') this.#close();
+  }
+
+  #close(): void {
+    if (!this.#isOpen) return;
+    if (this.#areViewsStale) this.#drawViews();
+    this.#isOpen = false;
+    if (!this.#engine.isDisposed) guard(() => this.#engine.endFrame());
+  }
+
+  #doesBabylonRunFrames(): boolean {
+    if (this.#source) return this.#source === "in Babylon's frame";
+    return this.#engine.activeRenderLoops.some((callback) => callback !== this.clockCallback);
+  }
+
+  /**
+   * A frame that draws nothing is begun too, since its end is when Babylon lets go of disposed
+   * shaders. WebGPU's snapshot rendering, though, might record it and show it from then on.
+   */
+  #canBegin(): boolean {
+    const engine = this.#engine;
+    return !engine._contextWasLost && !(isBackgroundFrame() && engine.snapshotRendering);
+  }
+
+  /** Goes through the views as Babylon's render loop does, unless that loop is going to. */
+  #drawViews(): void {
+    const engine = this.#engine;
+    this.#areViewsStale = false;
+    if (!this.#isOpen || engine.isDisposed) return;
+    guard(() => engine._renderViews() || engine._renderFrame());
+  }
+
+  /** Has the scenes rendered into each view that Babylon comes to, whoever goes through them. */
+  #hookViews(): () => void {
+    const engine = this.#engine;
+    const callBack = engine._renderFrame;
+    const value = (): void => {
+      this.#isViewWaiting = true;
+      if (!this.#isOpen) callBack.call(engine);
+      this.#renderView();
+    };
+    return override(engine, '_renderFrame', { value });
+  }
+
+  #renderView(): void {
+    const engine = this.#engine;
+    const { views, activeView, _deltaTime, _fps } = engine;
+    const isWaiting = this.#isViewWaiting;
+    this.#isViewWaiting = false;
+    if (!isWaiting || !views?.length) return;
+    for (const { scenes } of this.#loops.values()) scenes.renderView(activeView, views);
+    engine._deltaTime = _deltaTime;
+    engine._fps = _fps;
+  }
+}

@@ -1,0 +1,58 @@
+import { Observable, takeUntil, type Subscription } from 'rxjs';
+import { fail } from '../../internal/validate/check';
+import { requireTimeSource, type FramePhase, type Slot, type TimeSource } from '../../loop';
+import { requireKnownSlot } from '../../loop/schedule/slot-options';
+import { disposed, isDisposable, type DisposableLike } from '../observables/disposed';
+import { engineFrameOf } from './engine-frame';
+import type { RenderedScene } from './engine-types';
+
+/** What we need of Babylon's `Scene`. */
+export interface SceneLike extends DisposableLike {
+  render(): void;
+  readonly activeCamera: unknown;
+  getEngine(): unknown;
+}
+
+/**
+ * Renders the scene once a frame, after poses have been blended and applied. If the engine has
+ * views, it renders the scene into each. It stops when it is unsubscribed, when the scene or the
+ * time source is disposed, or when rendering throws. It skips the frames that a `backgroundClock`
+ * makes in a hidden tab.
+ *
+ * Under any clock, the engine's frame begins and ends with the loop's, and `engine.getDeltaTime()`
+ * is the clock's time since the loop's previous frame.
+ *
+ *     renderScene(loop, scene);
+ *     renderScene(loop, hud, { name: 'hud', after: 'render' });
+ *
+ * @param slot - Its place in the frame; by default the slot 'render' in the 'draw' phase.
+ */
+export function renderScene(
+  time: TimeSource,
+  scene: SceneLike,
+  slot: Slot<FramePhase> = {},
+): Subscription {
+  const node = requireTimeSource('renderScene', time);
+  if (typeof scene?.render !== 'function' || !('activeCamera' in scene) || !isDisposable(scene)) {
+    fail('renderScene', 'scene', 'a Babylon scene', scene);
+  }
+  requireKnownSlot('renderScene', slot);
+
+  const { name = 'render', phase = 'draw' } = slot;
+  const frames = node.frames({ ...slot, name, phase }, 'renderScene');
+  const rendered = scene as unknown as RenderedScene;
+
+  return new Observable<never>((subscriber) => {
+    const error = (cause: unknown): void => subscriber.error(cause);
+    const drawing = { scene: rendered, isDue: false, fail: error };
+    const frame = engineFrameOf(rendered.getEngine());
+    const loop = frame.add(node.family.commons.observers, drawing, subscriber);
+    return frames.subscribe({
+      next: () => frame.draw(loop, drawing),
+      error,
+      complete: () => subscriber.complete(),
+    });
+  })
+    .pipe(takeUntil(disposed(scene)))
+    .subscribe();
+}

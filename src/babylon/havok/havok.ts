@@ -1,0 +1,246 @@
+// The parts of Babylon's physics that we use inside. Users' compilers see physics-types.ts alone.
+import { fail } from '../../internal/validate/check';
+import type { Quat, Vec3 } from '../../math';
+import { isDisposable } from '../observables/disposed';
+import type { BabylonObservable } from '../observables/from-babylon';
+import type { BodyLike, PhysicsSceneLike } from '../physics/physics-types';
+import type { NodeLike } from '../nodes/set-pose';
+
+/** From Babylon's `PhysicsMotionType`. */
+export const STATIC = 0;
+export const ANIMATED = 1;
+export const DYNAMIC = 2;
+/** From Babylon's `PhysicsPrestepType`. */
+export const TELEPORT = 1;
+export const ACTION = 2;
+
+export interface Vector extends Vec3 {
+  set(x: number, y: number, z: number): Vector;
+  add(other: Vector): Vector;
+  subtract(other: Vector): Vector;
+  scale(factor: number): Vector;
+  dot(other: Vector): number;
+  length(): number;
+  normalize(): Vector;
+  clone(): Vector;
+}
+
+export interface Quaternion extends Quat {
+  set(x: number, y: number, z: number, w: number): Quaternion;
+  clone(): Quaternion;
+}
+
+interface Matrix {
+  readonly constructor: {
+    Compose(scaling: Vector, rotation: Quaternion, position: Vector): Matrix;
+    Invert(matrix: Matrix): Matrix;
+  };
+  multiply(other: Matrix): Matrix;
+  decompose(scaling: undefined, rotation: Quaternion, position: Vector): boolean;
+}
+
+/** Any node of the scene's hierarchy. */
+export interface SceneNode {
+  readonly parent: SceneNode | null;
+  readonly physicsBody?: unknown;
+  getWorldMatrix(): Matrix;
+  computeWorldMatrix(force: boolean): Matrix;
+}
+
+export interface BodyNode extends NodeLike, SceneNode {
+  readonly position: Vector;
+  rotationQuaternion: Quaternion | null;
+  readonly absolutePosition: Vector;
+  readonly absoluteRotationQuaternion: Quaternion;
+  readonly absoluteScaling: Vector;
+  getScene(): unknown;
+  getDescendants(): SceneNode[];
+}
+
+/** The node of a body with thin instances. */
+export interface ThinMesh {
+  readonly _thinInstanceDataStorage: { readonly matrixData: Float32Array | null };
+  thinInstanceBufferUpdated(kind: 'matrix'): void;
+  isDisposed(): boolean;
+}
+
+export type Triple = readonly [x: number, y: number, z: number];
+export type HavokPose = [position: Triple, rotation: [...Triple, w: number]];
+
+/** Havok's handle of a body. Babylon keeps one object for each, so handles compare by identity. */
+export type BodyId = readonly [bigint];
+
+/** One of Havok's worlds. A large world has several, each around an origin of its own. */
+export interface Region {
+  readonly world: unknown;
+  readonly floatingOrigin: Vec3;
+  readonly gravity: Triple;
+}
+
+interface MassProperties {
+  readonly mass?: number;
+  readonly inertia?: Vector;
+}
+
+/** What Havok knows as one body: a `PhysicsBody`, or one of its thin instances. */
+export interface Part {
+  readonly hpBodyId: BodyId;
+  readonly worldRegion: Region;
+  /** Where its world keeps its matrix. */
+  worldTransformOffset: number;
+  /** The mass properties that the user set. The rest follow from the shape. */
+  readonly userMassProps: MassProperties;
+}
+
+export interface HavokBody extends BodyLike {
+  readonly transformNode: BodyNode;
+  readonly numInstances: number;
+  /** True for a static body, whose node Havok never writes. */
+  readonly disableSync: boolean;
+  readonly disablePreStep: boolean;
+  /** A body that was made with thin instances has none. */
+  readonly _pluginData: Part | undefined;
+  readonly _pluginDataInstances: readonly Part[];
+  setPrestepType(type: number): void;
+  getMotionType(index?: number): number;
+  getObjectCenterWorld(index?: number): Vector;
+  getLinearVelocity(index?: number): Vector;
+  setLinearVelocity(velocity: Vector, index?: number): void;
+  getAngularVelocity(index?: number): Vector;
+  setAngularVelocity(velocity: Vector, index?: number): void;
+  getGravityFactor(index?: number): number;
+  setGravityFactor(factor: number, index?: number): void;
+  getLinearDamping(index?: number): number;
+  setLinearDamping(damping: number, index?: number): void;
+  getAngularDamping(index?: number): number;
+  setAngularDamping(damping: number, index?: number): void;
+  getMassProperties(index?: number): Required<MassProperties>;
+  setMassProperties(properties: MassProperties, index?: number): void;
+}
+
+export interface HavokEvent {
+  readonly type: string;
+  readonly collider: HavokBody;
+  readonly colliderIndex: number;
+  readonly collidedAgainst: HavokBody;
+  readonly collidedAgainstIndex: number;
+  readonly point?: Vec3;
+  readonly normal?: Vec3;
+  readonly impulse?: number;
+}
+
+/** Havok itself, for what Babylon neither offers nor announces. */
+export interface Havok {
+  readonly ActivationState: { readonly ACTIVE: unknown };
+  HP_Body_GetActivationState(id: BodyId): [result: unknown, state: unknown];
+  HP_Body_SetActivationState(id: BodyId, state: unknown): unknown;
+  HP_Body_GetGravityFactor(id: BodyId): [result: unknown, factor: number];
+  HP_Body_SetGravityFactor(id: BodyId, factor: number): unknown;
+  HP_Body_GetQTransform(id: BodyId): [result: unknown, HavokPose];
+  HP_Body_SetQTransform(id: BodyId, pose: HavokPose): unknown;
+  HP_Body_GetShape(id: BodyId): [result: unknown, shapeId: [bigint]];
+  HP_Body_GetWorldTransformOffset(id: BodyId): [result: unknown, offset: number];
+  HP_Body_Release(id: BodyId): unknown;
+  HP_World_AddBody(world: unknown, id: BodyId, startAsleep: boolean): unknown;
+  HP_World_RemoveBody(world: unknown, id: BodyId): unknown;
+  HP_World_SetGravity(world: unknown, gravity: Triple): unknown;
+  HP_World_Step(world: unknown, seconds: number): unknown;
+}
+
+export interface HavokPlugin {
+  readonly _hknp: Havok;
+  readonly _worldRegions: readonly Region[];
+  readonly _shapes: ReadonlyMap<bigint, { readonly type: number }>;
+  readonly _disableWorldRegions: boolean;
+  _areFloatingOriginWorldRegionsEnabled(): boolean;
+  readonly onCollisionObservable: BabylonObservable<HavokEvent>;
+  readonly onCollisionEndedObservable: BabylonObservable<HavokEvent>;
+  readonly onTriggerCollisionObservable: BabylonObservable<HavokEvent>;
+  executeStep(seconds: number, bodies: readonly HavokBody[]): void;
+  getMotionType(body: HavokBody, index?: number): number;
+  getTimeStep(): number;
+  setTimeStep(seconds: number): void;
+  applyForce(body: HavokBody, force: Vector, location: Vector, index?: number): void;
+  applyTorque(body: HavokBody, torque: Vector, index?: number): void;
+  setTargetTransform(body: HavokBody, position: Vector, rotation: Quaternion, index?: number): void;
+  setPhysicsBodyTransformation(body: HavokBody, node: BodyNode): void;
+  syncTransform(body: HavokBody, node: BodyNode): void;
+  setShape(body: HavokBody, shape: unknown): void;
+  getEventMask(body: HavokBody, index?: number): number;
+  setEventMask(body: HavokBody, mask: number, index?: number): void;
+  setCollisionCallbackEnabled(body: HavokBody, enabled: boolean): void;
+  setCollisionEndedCallbackEnabled(body: HavokBody, enabled: boolean): void;
+  updateBodyInstances(body: HavokBody, mesh: unknown): void;
+  removeBody(body: HavokBody): void;
+  dispose(): void;
+}
+
+export interface HavokScene extends PhysicsSceneLike {
+  /** The milliseconds between the last two renders. Undefined before the first. */
+  deltaTime: number | undefined;
+  readonly floatingOriginMode: boolean;
+  getFrameId(): number;
+  readonly onBeforePhysicsObservable: { notifyObservers(scene: unknown): unknown };
+  readonly onAfterPhysicsObservable: { notifyObservers(scene: unknown): unknown };
+  readonly onBeforeAnimationsObservable: BabylonObservable<unknown>;
+  readonly onAfterRenderObservable: BabylonObservable<unknown>;
+}
+
+export interface World {
+  readonly scene: HavokScene;
+  readonly plugin: HavokPlugin;
+  /** Babylon's own list, which changes as bodies come and go. */
+  readonly bodies: readonly HavokBody[];
+}
+
+interface PhysicsEngine {
+  getPhysicsPlugin(): HavokPlugin | null;
+  getBodies?(): HavokBody[];
+}
+
+/** Checks an argument that should be a scene with Havok, and opens it up. */
+export function requireWorld(call: string, scene: PhysicsSceneLike): World {
+  if (!isDisposable(scene) || !('physicsEnabled' in scene)) {
+    fail(call, 'scene', 'a Babylon scene', scene);
+  }
+  const engine = scene.getPhysicsEngine?.() as PhysicsEngine | null | undefined;
+  const plugin = engine?.getPhysicsPlugin();
+  if (!engine?.getBodies || !plugin?.onTriggerCollisionObservable) {
+    throw new Error(
+      `${call}: the scene has no Havok world. Call scene.enablePhysics(gravity, havokPlugin) ` +
+        "first; with @babylonjs/core, import '@babylonjs/core/Physics/physicsEngineComponent'",
+    );
+  }
+  return { scene: scene as HavokScene, plugin, bodies: engine.getBodies() };
+}
+
+/** Checks an argument that should be a body of this world, and opens it up. */
+export function requireBody(call: string, world: World, body: BodyLike): HavokBody {
+  if (typeof body?.getPrestepType !== 'function') fail(call, 'body', 'a PhysicsBody', body);
+  const opened = body as HavokBody;
+  if (opened.transformNode.getScene() !== world.scene) {
+    throw new Error(`${call}: the body belongs to another scene`);
+  }
+  return opened;
+}
+
+/** The body's thin instances, or else the body itself as its only part. */
+export function partsOf(body: HavokBody): readonly Part[] {
+  return body.numInstances || !body._pluginData ? body._pluginDataInstances : [body._pluginData];
+}
+
+/** Havok's handle of a body or thin instance, for as long as that exists. */
+export function idOf(body: HavokBody, index: number): BodyId | undefined {
+  if (body.isDisposed) return undefined;
+  return (body.numInstances ? body._pluginDataInstances[index] : body._pluginData)?.hpBodyId;
+}
+
+export function isAwake(havok: Havok, id: BodyId): boolean {
+  return havok.HP_Body_GetActivationState(id)[1] === havok.ActivationState.ACTIVE;
+}
+
+/** Babylon keeps world matrices until it next renders, which would tie ticks to frames. */
+export function refresh(node: BodyNode): void {
+  node.computeWorldMatrix(true);
+  for (const descendant of node.getDescendants()) descendant.computeWorldMatrix(true);
+}

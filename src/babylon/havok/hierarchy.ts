@@ -1,0 +1,73 @@
+// Havok keeps every body in world space, while a node's position and rotation are in its parent's.
+import type { Quat, Vec3 } from '../../math';
+import { type BodyNode, type HavokBody, refresh, type SceneNode, type World } from './havok';
+
+export interface Transform {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+/**
+ * The bodies whose nodes hang below another body's node, parents first. Babylon writes nodes in the
+ * order in which their bodies were made, so it may place one against where its parent was before.
+ */
+export function nestedBodies({ bodies }: World): HavokBody[] {
+  const nested = bodies.filter(
+    (body) => !body.disableSync && !body.numInstances && hasBodyAbove(body.transformNode),
+  );
+  return nested.sort(parentsFirst);
+}
+
+/** Writes the nodes of these bodies anew, each against where its parent is by now. */
+export function syncNested({ plugin }: World, nested: readonly HavokBody[]): void {
+  for (const body of nested) {
+    // One of Babylon's own collision observers may have disposed it in mid-step.
+    if (body.isDisposed) continue;
+    body.transformNode.parent?.computeWorldMatrix(true);
+    plugin.syncTransform(body, body.transformNode);
+  }
+}
+
+/** Babylon ignores a parent whose world matrix was the identity when it was last computed. */
+export function refreshParents({ bodies }: World): void {
+  const parents = new Set<SceneNode>();
+  for (const { transformNode, disableSync } of bodies) {
+    if (transformNode.parent && !disableSync) parents.add(transformNode.parent);
+  }
+  for (const parent of parents) parent.computeWorldMatrix(true);
+}
+
+export function hasBodyAbove(node: SceneNode): boolean {
+  for (let above = node.parent; above; above = above.parent) if (above.physicsBody) return true;
+  return false;
+}
+
+export function parentsFirst(a: HavokBody, b: HavokBody): number {
+  return depthOf(a.transformNode) - depthOf(b.transformNode);
+}
+
+export function readWorldTransform(node: BodyNode): Transform {
+  node.computeWorldMatrix(true);
+  const { absolutePosition: p, absoluteRotationQuaternion: q } = node;
+  return { position: { x: p.x, y: p.y, z: p.z }, rotation: { x: q.x, y: q.y, z: q.z, w: q.w } };
+}
+
+/** Puts the node there in world space, whatever its parent. */
+export function writeWorldTransform(node: BodyNode, { position: p, rotation: q }: Transform): void {
+  const { parent, position, rotationQuaternion } = node;
+  if (!rotationQuaternion) return;
+  const { constructor: Matrix } = node.computeWorldMatrix(true);
+  const { absoluteScaling } = node;
+  position.set(p.x, p.y, p.z);
+  rotationQuaternion.set(q.x, q.y, q.z, q.w);
+  if (parent) {
+    Matrix.Compose(absoluteScaling, rotationQuaternion, position)
+      .multiply(Matrix.Invert(parent.getWorldMatrix()))
+      .decompose(undefined, rotationQuaternion, position);
+  }
+  refresh(node);
+}
+
+function depthOf(node: SceneNode): number {
+  return node.parent ? 1 + depthOf(node.parent) : 0;
+}

@@ -1,0 +1,116 @@
+import { defer, finalize, type MonoTypeOperatorFunction, takeUntil, tap } from 'rxjs';
+import { tell } from '../../internal/emitter/audience';
+import { describe, fail, requireFunction, requireObject } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { type DisposableLike, disposed, isDisposable } from '../observables/disposed';
+
+/** How entities become views: meshes, or whatever else stands for them in the scene. */
+export interface EntityBinding<T, View> {
+  /** What tells an entity from the others, from one list to the next. */
+  key: (entity: T) => unknown;
+  create: (entity: T) => View;
+  /** Called for each entity of each list, also straight after `create`. */
+  update: (view: View, entity: NoInfer<T>) => void;
+  /** Gets the entity as it was last drawn. By default it calls the view's own `dispose`. */
+  dispose?: (view: View, entity: NoInfer<T>) => void;
+}
+
+/**
+ * Keeps one view for each entity of a list, in linear time, and passes the list on. When the
+ * pipeline ends in any way, or the scene is disposed, the remaining views are disposed.
+ *
+ *     lists     [a]   [a b]   [b]   |
+ *     create     a       b
+ *     update     a     a b     b
+ *     dispose                  a    b
+ *
+ * @example
+ * enemies$
+ *   .pipe(
+ *     interpolate(world, lerpByKey(({ id }) => id, lerpPose)),
+ *     bindEntities(scene, {
+ *       key: ({ id }) => id,
+ *       create: () => model.createInstance('enemy'),
+ *       update: setPose,
+ *     }),
+ *   )
+ *   .subscribe();
+ */
+export function bindEntities<T, View>(
+  scene: DisposableLike,
+  binding: EntityBinding<T, View>,
+): MonoTypeOperatorFunction<readonly T[]> {
+  if (!isDisposable(scene)) fail('bindEntities', 'scene', 'a Babylon scene or node', scene);
+  requireObject('bindEntities', 'binding', binding);
+  requireKnownOptions('bindEntities', binding, ['key', 'create', 'update', 'dispose']);
+  const { key, create, update, dispose = disposeView } = binding;
+  const steps = { key, create, update, dispose };
+  for (const [name, step] of Object.entries(steps)) requireFunction('bindEntities', name, step);
+
+  return (lists) =>
+    defer(() => {
+      const views = new Views(steps);
+      return lists.pipe(
+        tap((entities) => views.show(entities)),
+        takeUntil(disposed(scene)),
+        finalize(() => views.close()),
+      );
+    });
+}
+
+class Views<T, View> {
+  readonly #binding: Required<EntityBinding<T, View>>;
+  readonly #bound = new Map<unknown, { readonly view: View; entity: T; seenIn: number }>();
+  #round = 0;
+  #closed = false;
+
+  constructor(binding: Required<EntityBinding<T, View>>) {
+    this.#binding = binding;
+  }
+
+  show(entities: readonly T[]): void {
+    if (!Array.isArray(entities)) fail('bindEntities', 'each value', 'an array', entities);
+    const round = ++this.#round;
+    for (const entity of entities) {
+      this.#showOne(entity, round);
+      // A callback has ended the pipeline, perhaps while making a view.
+      if (this.#closed) return this.close();
+    }
+    if (this.#bound.size === entities.length) return;
+    for (const [id, { seenIn }] of this.#bound) if (seenIn < round) this.#remove(id);
+  }
+
+  close(): void {
+    this.#closed = true;
+    tell(this.#bound.keys(), (id) => this.#remove(id));
+  }
+
+  #showOne(entity: T, round: number): void {
+    const { key, create, update } = this.#binding;
+    const id = key(entity);
+    if (id === undefined) fail('bindEntities', "an entity's key", 'defined', id);
+    let bound = this.#bound.get(id);
+    if (bound?.seenIn === round) {
+      throw new Error(`bindEntities: two entities have the key ${describe(id)}`);
+    }
+    if (!bound) this.#bound.set(id, (bound = { view: create(entity), entity, seenIn: round }));
+    bound.entity = entity;
+    bound.seenIn = round;
+    if (!this.#closed) update(bound.view, entity);
+  }
+
+  #remove(id: unknown): void {
+    const bound = this.#bound.get(id);
+    if (!bound) return;
+    this.#bound.delete(id);
+    this.#binding.dispose(bound.view, bound.entity);
+  }
+}
+
+function disposeView(view: unknown): void {
+  const owner = view as { dispose?: () => void } | undefined;
+  if (typeof owner?.dispose !== 'function') {
+    fail('bindEntities', 'a view', 'disposable when the binding has no dispose', view);
+  }
+  owner.dispose();
+}

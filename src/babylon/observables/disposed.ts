@@ -1,0 +1,50 @@
+import { defaultIfEmpty, defer, map, of, take, type Observable } from 'rxjs';
+import { fail } from '../../internal/validate/check';
+import { type BabylonObservable, isBabylonObservable, observeBabylon } from './from-babylon';
+import type { Turn } from './shared-observer';
+
+/** A node, scene or engine, or whatever else reports its disposal as they do. */
+export interface DisposableLike {
+  readonly onDisposeObservable: BabylonObservable<unknown>;
+  /** A method on nodes, a property on scenes and engines. */
+  readonly isDisposed: boolean | (() => boolean);
+}
+
+/**
+ * Emits once and completes when `owner` is disposed, or at once if it already is.
+ *
+ *     loop.tick$.pipe(takeUntil(disposed(turret))).subscribe(aim);
+ */
+export function disposed(owner: DisposableLike): Observable<void> {
+  if (!isDisposable(owner)) fail('disposed', 'owner', 'a Babylon node, scene or engine', owner);
+  return onDisposal(owner, 'in order');
+}
+
+/**
+ * Like `disposed`, but it emits after all of that stream's subscribers. A binding that completes
+ * streams of its own waits for this, so that a user's `takeUntil(disposed(owner))` cancels first.
+ */
+export function afterDisposed(owner: DisposableLike): Observable<void> {
+  return onDisposal(owner, 'last');
+}
+
+function onDisposal(owner: DisposableLike, turn: Turn): Observable<void> {
+  return defer(() =>
+    isDisposed(owner)
+      ? of(undefined)
+      : observeBabylon(owner.onDisposeObservable, turn).pipe(
+          take(1),
+          map(() => undefined),
+          // Halfway through its disposal a scene has notified, but `isDisposed` is still false.
+          defaultIfEmpty(undefined),
+        ),
+  );
+}
+
+export function isDisposable(value: DisposableLike | undefined): boolean {
+  return value?.isDisposed !== undefined && isBabylonObservable(value.onDisposeObservable);
+}
+
+function isDisposed(owner: DisposableLike): boolean {
+  return typeof owner.isDisposed === 'function' ? owner.isDisposed() : owner.isDisposed;
+}

@@ -1,0 +1,151 @@
+import { animationFrames, merge, type Observable, Subscription } from 'rxjs';
+import { claim, requireControls } from '../../input/controls/claim';
+import type { ControlEvent } from '../../input/controls/control-event';
+import { pollGamepads } from '../../input/devices/gamepads';
+import { keyboard } from '../../input/devices/keyboard';
+import type { PageElement } from '../../input/devices/page';
+import { pointer } from '../../input/devices/pointer';
+import { fail, requireObject, requireObservable } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { Link } from './link';
+import {
+  type CanvasSize,
+  type MessageScopeLike,
+  isMessageScope,
+  on,
+  onGreeting,
+  post,
+  type Presence,
+  type FromWorker,
+} from './protocol';
+import { watchPresence, watchSize } from './watch-canvas';
+
+/** What we need of a `Worker`. */
+export interface WorkerLike extends MessageScopeLike {
+  terminate(): void;
+}
+
+export interface RunOnWorkerOptions {
+  /** What to forward. By default the keyboard, the pointer on the canvas, and all gamepads. */
+  input?: Observable<ControlEvent>;
+  /** Controls that the browser should not act on. Those bound to an action need not be listed. */
+  preventDefault?: readonly string[];
+}
+
+/** The page's hold on a game that runs on a worker. */
+export interface WorkerLink<ToWorker = unknown, ToPage = unknown> {
+  /**
+   * The worker's messages. Up to 100,000 wait for the first subscriber, and one more is an error.
+   * It also errors if the worker throws or cannot be loaded.
+   */
+  readonly message$: Observable<ToPage>;
+  /** Posts a copy of `message`, which waits for a worker that is still loading. */
+  readonly send: (message: ToWorker, transfer?: readonly object[]) => void;
+  /** Terminates the worker, stops listening to the page, and completes `message$`. */
+  readonly dispose: () => void;
+}
+
+const taken = /* @__PURE__ */ new WeakSet<WorkerLike>();
+
+/**
+ * Hands a canvas to a worker that calls `connectToPage`, and forwards input, size and focus to it.
+ * The canvas keeps its place in the layout, and can never be drawn on from the page again.
+ *
+ * @example
+ * const worker = new Worker(new URL('./game.ts', import.meta.url), { type: 'module' });
+ * const game = runOnWorker<Settings, Score>(worker, canvas);
+ * game.message$.subscribe({ next: showScore, error: showFailure });
+ */
+export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
+  worker: WorkerLike,
+  canvas: PageElement,
+  options: RunOnWorkerOptions = {},
+): WorkerLink<ToWorker, ToPage> {
+  if (!isMessageScope(worker) || typeof worker.terminate !== 'function') {
+    fail('runOnWorker', 'worker', 'a Worker', worker);
+  }
+  if (taken.has(worker))
+    throw new Error('runOnWorker: this worker has had a canvas; make a new one');
+  const element = canvas as HTMLCanvasElement | undefined;
+  const view = element?.ownerDocument?.defaultView;
+  if (!view || !element.getContext) fail('runOnWorker', 'canvas', "a page's canvas", canvas);
+  requireKnownOptions('runOnWorker', options, ['input', 'preventDefault']);
+  const { input = pageDevices(element), preventDefault = [] } = options;
+  requireObservable('runOnWorker', 'input', input);
+  requireControls('runOnWorker', 'preventDefault', preventDefault);
+
+  const offscreen = takeControl(element);
+  taken.add(worker);
+  const { port1, port2: port } = new MessageChannel();
+  const link = new Link<ToPage>(port1);
+  const { running } = link;
+  running.add(() => worker.terminate());
+
+  const failWith = (text: string, cause?: unknown): void =>
+    link.end({ error: new Error(`runOnWorker: the worker ${text}`, { cause }) });
+  on<ErrorEvent>(running, worker, 'error', (event) => {
+    event.preventDefault(); // Or the browser would report it as well.
+    if (!event.message)
+      failWith("could not be loaded; check its URL, imports and { type: 'module' }");
+    else failWith(`failed at ${event.filename}:${event.lineno}: ${event.message}`, event);
+  });
+
+  let claims = new Set(preventDefault);
+  link.open<FromWorker>('runOnWorker', (data) => {
+    if (data.type === 'claims') claims = new Set([...preventDefault, ...data.controls]);
+    else if (data.type === 'error') failWith(`failed: ${data.text}`);
+    else link.end();
+  });
+
+  const greeting = new Subscription();
+  running.add(greeting);
+  let size: CanvasSize;
+  let presence: Presence;
+  // Until the start, which carries the latest of each, changes need not be posted.
+  running.add(
+    watchSize(element).subscribe((value) => {
+      size = value;
+      if (greeting.closed) link.post({ type: 'size', size });
+    }),
+  );
+  running.add(
+    watchPresence(view).subscribe((value) => {
+      presence = value;
+      if (greeting.closed) link.post({ type: 'presence', presence });
+    }),
+  );
+  onGreeting(greeting, worker, () => {
+    greeting.unsubscribe();
+    const clock = { timeOrigin: performance.timeOrigin, now: performance.now() };
+    const start = { canvas: offscreen, port, size, presence, ...clock };
+    post(worker, { tickstream: 'start', ...start }, [offscreen, port]);
+  });
+  post(worker, { tickstream: 'knock' });
+
+  const forward = (event: ControlEvent): void => {
+    requireObject('runOnWorker', 'an input event', event);
+    if (claims.has(event.control)) claim(event);
+    link.post({ type: 'input', event });
+  };
+  running.add(input.subscribe({ next: forward, error: (error: unknown) => link.end({ error }) }));
+
+  return { message$: link.message$, send: link.send, dispose: () => link.end() };
+}
+
+function pageDevices(canvas: HTMLElement): Observable<ControlEvent> {
+  return merge(keyboard(), pointer(canvas), pollGamepads(animationFrames()));
+}
+
+function takeControl(canvas: HTMLCanvasElement): OffscreenCanvas {
+  if (typeof canvas.transferControlToOffscreen !== 'function') {
+    throw new Error('runOnWorker: this browser has no OffscreenCanvas; run the game on the page');
+  }
+  try {
+    return canvas.transferControlToOffscreen();
+  } catch (cause) {
+    throw new Error(
+      'runOnWorker: the canvas has been drawn on or given to a worker before; use a new canvas',
+      { cause },
+    );
+  }
+}

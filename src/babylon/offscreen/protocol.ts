@@ -1,0 +1,89 @@
+// What a page and its worker say to each other.
+//
+//     page    --knock--.       .--start(canvas, port)--.
+//     worker           '-ready-'                       '-- from here on, all goes through the port
+//
+// A message to a thread that is not listening yet is lost, and either side may be the later one. So
+// the worker says 'ready' both unasked and when knocked on. The port keeps what is posted meanwhile.
+import type { Subscription } from 'rxjs';
+import type { ControlEvent } from '../../input/controls/control-event';
+
+/** The canvas as the page lays it out. */
+export interface CanvasSize {
+  /** In CSS pixels. */
+  readonly width: number;
+  /** In CSS pixels. */
+  readonly height: number;
+  /** The page's `devicePixelRatio`. */
+  readonly pixelRatio: number;
+}
+
+/** Whether the player is there: 'blurred' once the window loses focus, 'hidden' with its tab. */
+export type Presence = 'present' | 'blurred' | 'hidden';
+
+/** A worker, a worker's global scope or a port. It is described by shape, so Node needs no DOM types. */
+export interface MessageScopeLike {
+  postMessage(message: unknown, transfer: never[]): void;
+  addEventListener(type: string, listener: (event: unknown) => void): void;
+  removeEventListener(type: string, listener: (event: unknown) => void): void;
+}
+
+export interface Start {
+  readonly tickstream: 'start';
+  readonly canvas: unknown;
+  readonly port: MessagePort;
+  readonly size: CanvasSize;
+  readonly presence: Presence;
+  /** The page's `performance.timeOrigin`, and its `performance.now()` as it sent this. */
+  readonly timeOrigin: number;
+  readonly now: number;
+}
+
+export type Greeting = { readonly tickstream: 'knock' | 'ready' } | Start;
+
+export type FromPage =
+  | { readonly type: 'message'; readonly message: unknown }
+  | { readonly type: 'input'; readonly event: ControlEvent }
+  | { readonly type: 'size'; readonly size: CanvasSize }
+  | { readonly type: 'presence'; readonly presence: Presence };
+
+export type FromWorker =
+  | { readonly type: 'message'; readonly message: unknown }
+  | { readonly type: 'claims'; readonly controls: readonly string[] }
+  | { readonly type: 'error'; readonly text: string }
+  | { readonly type: 'end' };
+
+export function isMessageScope(value: Partial<MessageScopeLike> | undefined): boolean {
+  return typeof value?.postMessage === 'function' && typeof value.addEventListener === 'function';
+}
+
+export function post(
+  target: MessageScopeLike,
+  data: Greeting | FromPage | FromWorker,
+  transfer: readonly object[] = [],
+): void {
+  target.postMessage(data, transfer as never[]);
+}
+
+/** Listens until `owner` closes. */
+export function on<E>(
+  owner: Subscription,
+  target: MessageScopeLike,
+  type: string,
+  handle: (event: E) => void,
+): void {
+  const listener = handle as (event: unknown) => void;
+  target.addEventListener(type, listener);
+  owner.add(() => target.removeEventListener(type, listener));
+}
+
+/** Listens for greetings, and leaves the user's own messages alone. */
+export function onGreeting(
+  owner: Subscription,
+  target: MessageScopeLike,
+  handle: (greeting: Greeting) => void,
+): void {
+  on<{ data?: Greeting }>(owner, target, 'message', ({ data }) => {
+    if (data?.tickstream) handle(data);
+  });
+}

@@ -1,0 +1,114 @@
+import { type Observable, Subscription } from 'rxjs';
+import type { ControlEvent } from '../../input/controls/control-event';
+import { Cell } from '../../internal/emitter/value-emitter';
+import { createRemoteInput } from './input';
+import { Link } from './link';
+import {
+  type CanvasSize,
+  type MessageScopeLike,
+  isMessageScope,
+  on,
+  onGreeting,
+  post,
+  type Presence,
+  type Start,
+  type FromPage,
+} from './protocol';
+
+/** `OffscreenCanvas`, in a program that has the types of a page or a worker. */
+type Canvas = typeof globalThis extends { OffscreenCanvas: { prototype: infer C } } ? C : unknown;
+
+/** A worker's hold on the page that gave it a canvas. */
+export interface PageLink<ToWorker = unknown, ToPage = unknown> {
+  readonly canvas: Canvas;
+  /** The page's input on this worker's clock. What is held already comes first, as `alreadyDown`. */
+  readonly input$: Observable<ControlEvent>;
+  /** The canvas's size on the page: now, and at each change. */
+  readonly size$: Observable<CanvasSize>;
+  /** Whether the player is there: now, and at each change. */
+  readonly presence$: Observable<Presence>;
+  /** The page's messages. Up to 100,000 wait for the first subscriber, and one more is an error. */
+  readonly message$: Observable<ToWorker>;
+  /** Posts a copy of `message` to the page. */
+  readonly send: (message: ToPage, transfer?: readonly object[]) => void;
+  /** Completes the streams on both sides. The page then terminates this worker. */
+  readonly dispose: () => void;
+}
+
+const connected = /* @__PURE__ */ new WeakSet<MessageScopeLike>();
+
+/**
+ * The worker's side of `runOnWorker`. Call it once, as early or as late as suits the worker.
+ *
+ * @param scope - Where the page's messages arrive; by default the worker's global scope.
+ * @example
+ * const page = await connectToPage<Settings, Score>();
+ * const engine = new Engine(page.canvas);
+ * resizeEngine(engine, page.size$);
+ * const actions = createActions(loop, controls, { input: page.input$ });
+ */
+export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
+  scope: MessageScopeLike = globalThis as unknown as MessageScopeLike,
+): Promise<PageLink<ToWorker, ToPage>> {
+  if (!isMessageScope(scope) || 'document' in scope) {
+    throw new Error('connectToPage: this is not a worker; a page calls runOnWorker');
+  }
+  if (connected.has(scope)) {
+    throw new Error('connectToPage: this worker has connected before; share the first result');
+  }
+  connected.add(scope);
+
+  const asked = performance.now();
+  const start = await awaitStart(scope);
+  const link = new Link<ToWorker>(start.port);
+  const input = createRemoteInput(link, clockOffset(start, asked, performance.now()));
+  const size = new Cell(start.size);
+  const presence = new Cell(start.presence);
+
+  link.open<FromPage>('connectToPage', (data) => {
+    if (data.type === 'input') input.receive(data.event);
+    else if (data.type === 'size') size.set(data.size);
+    else if (data.type === 'presence') presence.set(data.presence);
+  });
+  // The browser tells the page of an exception, but not of a rejection.
+  on<PromiseRejectionEvent>(link.running, scope, 'unhandledrejection', (event) => {
+    // A later listener may yet deal with it.
+    setTimeout(() => {
+      if (!event.defaultPrevented) link.post({ type: 'error', text: String(event.reason) });
+    });
+  });
+
+  return {
+    canvas: start.canvas as Canvas,
+    input$: input.input$,
+    size$: link.lifetime.stream((subscriber) => size.add(subscriber)),
+    presence$: link.lifetime.stream((subscriber) => presence.add(subscriber)),
+    message$: link.message$,
+    send: link.send,
+    dispose: () => {
+      link.post({ type: 'end' });
+      link.end();
+    },
+  };
+}
+
+function awaitStart(scope: MessageScopeLike): Promise<Start> {
+  return new Promise((resolve) => {
+    const waiting = new Subscription();
+    onGreeting(waiting, scope, (greeting) => {
+      if (greeting.tickstream !== 'start') return post(scope, { tickstream: 'ready' });
+      waiting.unsubscribe();
+      resolve(greeting);
+    });
+    post(scope, { tickstream: 'ready' });
+  });
+}
+
+/**
+ * What turns the page's times into ours. The origins give it exactly, unless the page's clock has
+ * stood still while the device slept. The page read its clock between our question and its answer,
+ * and that bounds the error.
+ */
+function clockOffset({ timeOrigin, now }: Start, asked: number, answered: number): number {
+  return Math.min(Math.max(timeOrigin - performance.timeOrigin, asked - now), answered - now);
+}

@@ -1,0 +1,133 @@
+// Babylon's `PhysicsCharacterController` assumes that it is stepped once for each rendered frame:
+//
+// - It measures a kinematic platform's velocity from the platform's world matrix, and only if
+//   `scene.getFrameId()` has risen by exactly 1 since it last looked.
+// - Its `moveWithCollisions` takes the length of the move from `scene.deltaTime`.
+//
+// A scene keeps no list of its controllers, so the scene itself gives other answers during a tick.
+import type { Subscription } from 'rxjs';
+import type { TimeNode } from '../../loop/core/timeline';
+import { fromBabylon } from '../observables/from-babylon';
+import { override } from '../../internal/util/override';
+import { ANIMATED, type HavokBody, type World } from '../havok/havok';
+import { intercept } from '../../internal/util/intercept';
+
+/** Far below any real frame id, so that neither is ever taken for the other's successor. */
+const FIRST_STEP_ID = -(2 ** 30);
+
+/** A tick that is this many times shorter than the previous step measures no platform velocity. */
+const SUDDEN_SLOWDOWN = 1.5;
+
+interface Platform {
+  /** Stands in for the frame id. It rises by 1 in each step in which the platform's time passes. */
+  stepId: number;
+  /** The length of the latest such step, in the platform's own time. */
+  stepSeconds: number;
+}
+
+/** Makes character controllers that are stepped in ticks count physics steps instead of frames. */
+export class CharacterClock {
+  readonly #time: TimeNode;
+  readonly #secondsOf: (body: HavokBody) => number;
+  readonly #platforms = new Map<HavokBody, Platform>();
+  /** A controller asks for a platform's motion type just before it asks for the frame id. */
+  #askedAbout: HavokBody | undefined;
+  #rendering = false;
+
+  /** @param secondsOf - The length of the current tick in a body's own time. */
+  constructor(
+    time: TimeNode,
+    world: World,
+    lifetime: Subscription,
+    secondsOf: (body: HavokBody) => number,
+  ) {
+    this.#time = time;
+    this.#secondsOf = secondsOf;
+    this.#watchRendering(world, lifetime);
+    this.#replaceFrameId(world, lifetime);
+    this.#replaceDeltaTime(world, lifetime);
+    lifetime.add(() => this.#platforms.clear());
+  }
+
+  afterStep(): void {
+    // A render that threw has not announced its end.
+    this.#rendering = false;
+    for (const [body, platform] of this.#platforms) {
+      const seconds = this.#secondsOf(body);
+      if (seconds === 0) continue;
+      platform.stepId++;
+      platform.stepSeconds = seconds;
+    }
+  }
+
+  forget(body: HavokBody): void {
+    this.#platforms.delete(body);
+    if (this.#askedAbout === body) this.#askedAbout = undefined;
+  }
+
+  get #inTick(): boolean {
+    return this.#time.family.ticking && !this.#rendering;
+  }
+
+  /** A scene that is rendered from inside a tick must still see its own frame id and delta. */
+  #watchRendering({ scene }: World, lifetime: Subscription): void {
+    lifetime.add(
+      fromBabylon(scene.onBeforeAnimationsObservable).subscribe(() => {
+        this.#rendering = this.#time.family.ticking;
+      }),
+    );
+    lifetime.add(
+      fromBabylon(scene.onAfterRenderObservable).subscribe(() => (this.#rendering = false)),
+    );
+  }
+
+  #replaceFrameId({ scene, plugin }: World, lifetime: Subscription): void {
+    lifetime.add(
+      intercept(plugin, 'getMotionType', (getMotionType, body, index) => {
+        const type = getMotionType(body, index);
+        this.#askedAbout = type === ANIMATED ? body : undefined;
+        return type;
+      }),
+    );
+    const realFrameId = scene.getFrameId.bind(scene);
+    const getFrameId = (): number => {
+      const platform = this.#askedAbout;
+      this.#askedAbout = undefined;
+      return platform && this.#inTick ? this.#lookAt(platform) : realFrameId();
+    };
+    lifetime.add(override(scene, 'getFrameId', { value: getFrameId }));
+  }
+
+  /** Brings a platform up to date for a controller, and returns its step id. */
+  #lookAt(body: HavokBody): number {
+    // Babylon would keep the matrix until the next render, though a rule may have moved the node.
+    body.transformNode.computeWorldMatrix(true);
+
+    let platform = this.#platforms.get(body);
+    if (!platform) {
+      platform = { stepId: FIRST_STEP_ID, stepSeconds: 0 };
+      this.#platforms.set(body, platform);
+    }
+    // The controller divides the previous step's distance by this tick's length. As slow motion
+    // sets in, a lift would seem many times as fast and throw its rider. Skipping an id leaves the
+    // rider with the velocity that it has.
+    const seconds = this.#secondsOf(body);
+    if (seconds > 0 && platform.stepSeconds > SUDDEN_SLOWDOWN * seconds) {
+      platform.stepId++;
+      platform.stepSeconds = seconds;
+    }
+    return platform.stepId;
+  }
+
+  #replaceDeltaTime({ scene }: World, lifetime: Subscription): void {
+    let frameDelta = scene.deltaTime;
+    const restore = override(scene, 'deltaTime', {
+      get: () => (this.#inTick ? this.#time.family.runningNode?.counter.delta : frameDelta),
+      set: (delta: number) => (frameDelta = delta),
+    });
+    lifetime.add(() => {
+      restore();
+      scene.deltaTime = frameDelta;
+    });
+  }
+}

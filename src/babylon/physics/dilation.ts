@@ -1,0 +1,134 @@
+import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from '../havok/havok';
+import { Slowdown, type Velocity } from './slowdown';
+
+/** Below this, dividing Havok's 32-bit velocities by the scale would turn noise into speed. */
+export const SLOWEST = 1e-4;
+
+/** Returns a body to its own time. */
+export type WayBack = () => void;
+
+/**
+ * Restates a body in the time of the world, whose clock it follows at a scale s. Havok has one
+ * clock, so the body is like this for the length of a step; between steps all its numbers are in
+ * its own time, and the user's code needs no conversions.
+ *
+ *     velocity × s    gravity × s²    damping × s    mass ÷ s
+ *
+ * The mass keeps momentum the same in both times. Without it, a nudge in slow motion would become
+ * a launch at full speed. At 0 the mass is infinite, so nothing moves the body.
+ */
+export class Dilation {
+  readonly #body: HavokBody;
+  readonly #slowdown = new Slowdown();
+
+  constructor(body: HavokBody) {
+    this.#body = body;
+  }
+
+  /**
+   * Enters the world's time for a tick of that many seconds, and returns the way back, if any.
+   *
+   * @param share - How much of the tick passes for the body. Gravity and damping act for that long.
+   */
+  enter(scale: number, seconds: number, share: number): WayBack | undefined {
+    const body = this.#body;
+    if (scale > 0) this.#slowdown.note(scale);
+    if (scale === 1 && share === 1) return undefined;
+
+    const waysBack = partsOf(body).map((part, index) =>
+      this.#enterPart(part, index, scale, seconds, share),
+    );
+    return () => {
+      for (const [index, wayBack] of waysBack.entries()) {
+        // One of Babylon's own collision observers may have removed it in mid-step.
+        if (!body.isDisposed && index < partsOf(body).length) wayBack?.();
+      }
+    };
+  }
+
+  #enterPart(
+    part: Part,
+    index: number,
+    scale: number,
+    seconds: number,
+    share: number,
+  ): WayBack | undefined {
+    const body = this.#body;
+    const motion = body.getMotionType(index);
+    if (motion === STATIC) return undefined;
+    const before = velocityOf(body, index, 1);
+
+    const restore =
+      motion === DYNAMIC ? dilateDynamics(body, part, index, scale, share) : undefined;
+    setVelocity(body, index, before, scale);
+
+    return () => {
+      let after = scale ? velocityOf(body, index, 1 / scale) : before;
+      restore?.();
+      if (motion === DYNAMIC && scale && share === 1 && this.#slowdown.recent) {
+        const gravity = before.linear.clone().set(...part.worldRegion.gravity);
+        const free = inFreeFlight(body, index, before, gravity, scale * seconds);
+        after = this.#slowdown.correct(index, { before, free, actual: after, gravity });
+      }
+      setVelocity(body, index, after, 1);
+    };
+  }
+}
+
+function velocityOf(body: HavokBody, index: number, factor: number): Velocity {
+  return {
+    linear: body.getLinearVelocity(index).scale(factor),
+    angular: body.getAngularVelocity(index).scale(factor),
+  };
+}
+
+function setVelocity(body: HavokBody, index: number, velocity: Velocity, factor: number): void {
+  body.setLinearVelocity(velocity.linear.scale(factor), index);
+  body.setAngularVelocity(velocity.angular.scale(factor), index);
+}
+
+/** What gravity and damping alone make of a velocity in that many seconds. */
+function inFreeFlight(
+  body: HavokBody,
+  index: number,
+  { linear, angular }: Velocity,
+  gravity: Vector,
+  seconds: number,
+): Velocity {
+  const fall = gravity.scale(body.getGravityFactor(index) * seconds);
+  const kept = (damping: number): number => Math.max(0, 1 - damping * seconds);
+  return {
+    linear: linear.scale(kept(body.getLinearDamping(index))).add(fall),
+    angular: angular.scale(kept(body.getAngularDamping(index))),
+  };
+}
+
+function dilateDynamics(
+  body: HavokBody,
+  part: Part,
+  index: number,
+  scale: number,
+  share: number,
+): () => void {
+  const gravity = body.getGravityFactor(index);
+  const linearDamping = body.getLinearDamping(index);
+  const angularDamping = body.getAngularDamping(index);
+  const { mass, inertia } = body.getMassProperties(index);
+  // Setting what `getMassProperties` gives would stop the inertia from following the shape.
+  const { userMassProps } = part;
+
+  const restate = (factor: number, duration: number): void => {
+    body.setGravityFactor(gravity * factor * factor * duration, index);
+    body.setLinearDamping(linearDamping * factor * duration, index);
+    body.setAngularDamping(angularDamping * factor * duration, index);
+  };
+  restate(scale, share);
+  // Havok's inertia is for each unit of mass. For both, 0 stands for infinity.
+  const heavy = scale ? { mass: mass / scale } : { mass: 0, inertia: inertia.scale(0) };
+  body.setMassProperties({ ...userMassProps, ...heavy }, index);
+
+  return () => {
+    restate(1, 1);
+    body.setMassProperties(userMassProps, index);
+  };
+}

@@ -1,0 +1,188 @@
+import { merge, Subscription } from 'rxjs';
+import { requireWhole } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireTimeSource, type TimeSource } from '../../loop';
+import type { Pose } from '../../math';
+import type { Tick } from '../../time';
+import { afterDisposed } from '../observables/disposed';
+import { override } from '../../internal/util/override';
+import { CharacterClock } from './character';
+import { Dilation } from './dilation';
+import { drawBlended } from './draw';
+import { PhysicsEvents } from '../collisions/physics-events';
+import {
+  type HavokBody,
+  refresh,
+  requireBody,
+  requireWorld,
+  TELEPORT,
+  type World,
+} from '../havok/havok';
+import { nestedBodies, syncNested } from '../havok/hierarchy';
+import { intercept } from '../../internal/util/intercept';
+import { Poses } from './poses';
+import { ImpactWatch } from './rebound';
+import { PhysicsStepper } from './stepper';
+import type { BodyLike, Physics, PhysicsOptions, PhysicsSceneLike } from './physics-types';
+import { writePose } from '../nodes/set-pose';
+
+/** The plugins that a timeline steps at present. */
+const taken = new WeakSet<object>();
+
+/**
+ * Takes the stepping of the scene's Havok world over from Babylon. Every body moves in the slot
+ * 'havok' of the 'physics' phase of `time`, and is drawn interpolated. It ends when it, `time` or
+ * the scene is disposed.
+ *
+ * @example
+ * scene.enablePhysics(gravity, new HavokPlugin(true, await HavokPhysics()));
+ * const physics = createPhysics(loop, scene, { substeps: 2 });
+ * loop.tick$.subscribe(() => ship.applyForce(thrust, ship.getObjectCenterWorld()));
+ * physics.collision$.pipe(filter(({ type }) => type === 'start')).subscribe(playThud);
+ */
+export function createPhysics<Body extends BodyLike>(
+  time: TimeSource,
+  scene: PhysicsSceneLike<Body>,
+  options?: PhysicsOptions,
+): Physics<Body>;
+export function createPhysics(
+  time: TimeSource,
+  scene: PhysicsSceneLike,
+  options: PhysicsOptions = {},
+): Physics {
+  const node = requireTimeSource('createPhysics', time);
+  const world = requireWorld('createPhysics', scene);
+  requireKnownOptions('createPhysics', options, ['substeps']);
+  const { substeps = 1 } = options;
+  requireWhole('createPhysics', 'substeps', substeps, 1);
+  const { plugin } = world;
+  if (taken.has(plugin)) {
+    throw new Error(
+      'createPhysics: a timeline steps this scene already; dispose its physics first',
+    );
+  }
+
+  const lifetime = takeOver(world);
+  const poses = new Poses(world);
+  // First, so that it is undone last: others wrap the same method.
+  const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
+    stepper.bindings.get(body)?.subscription.unsubscribe();
+    stepper.targets.forget(body);
+    characters.forget(body);
+    poses.forget(body);
+    removeBody(body);
+  });
+  const events = new PhysicsEvents(world, lifetime, (body) => stepper.scaleOf(body));
+  const stepper: PhysicsStepper = new PhysicsStepper(node, world, substeps, lifetime);
+  const characters = new CharacterClock(node, world, lifetime, (body) => stepper.secondsOf(body));
+
+  const step = ({ deltaSeconds, time: now }: Tick): void => {
+    poses.settle();
+    events.beginTick(now);
+    if (deltaSeconds > 0) {
+      world.scene.onBeforePhysicsObservable.notifyObservers(scene);
+      if (lifetime.closed) return;
+      poses.beforeStep();
+      events.beforeStep();
+      stepper.step(deltaSeconds, () => events.afterSubstep());
+      characters.afterStep();
+      poses.afterStep();
+      world.scene.onAfterPhysicsObservable.notifyObservers(scene);
+    }
+    events.emit();
+  };
+
+  const bind = (timeSource: TimeSource, bodyLike: BodyLike): Subscription => {
+    const timeline = requireTimeSource('physics.bind', timeSource);
+    const body = requireBody('physics.bind', world, bodyLike);
+    if (timeline.family !== node.family) {
+      throw new Error(
+        `physics.bind: "${timeline.name}" does not tick together with "${node.name}", which ` +
+          'steps the physics; both must be of one loop, and both or neither on its real time',
+      );
+    }
+    if (lifetime.closed || body.isDisposed) return Subscription.EMPTY;
+
+    stepper.bindings.get(body)?.subscription.unsubscribe();
+    const subscription = new Subscription(() => stepper.bindings.delete(body));
+    stepper.bindings.set(body, {
+      timeline,
+      dilation: new Dilation(body),
+      impacts: new ImpactWatch(body),
+      subscription,
+    });
+    subscription.add(timeline.disposal.at('release').subscribe(() => subscription.unsubscribe()));
+    return subscription;
+  };
+
+  const teleport = (bodyLike: BodyLike, pose: Pose): void => {
+    const body = requireBody('physics.teleport', world, bodyLike);
+    if (lifetime.closed) throw new Error('physics.teleport: the physics is disposed');
+    if (body.isDisposed) throw new Error('physics.teleport: the body is disposed');
+    if (body.numInstances) {
+      throw new Error('physics.teleport: the body has thin instances, and so no single pose');
+    }
+    // The pose is in the space of a parent that may be blended too.
+    poses.unblended(() => {
+      writePose('physics.teleport', body.transformNode, pose);
+      refresh(body.transformNode);
+      const prestep = body.getPrestepType();
+      body.setPrestepType(TELEPORT);
+      plugin.setPhysicsBodyTransformation(body, body.transformNode);
+      body.setPrestepType(prestep);
+      stepper.targets.forget(body);
+      events.disturb(body);
+      poses.jump(body);
+      keepBodiesBelow(body);
+    });
+  };
+
+  /** Havok leaves the bodies below a teleported one where they are, and so must their nodes be. */
+  const keepBodiesBelow = ({ transformNode }: HavokBody): void => {
+    const below = new Set(transformNode.getDescendants().map(({ physicsBody }) => physicsBody));
+    if (below.size === 0) return;
+    const staying = nestedBodies(world).filter((body) => below.has(body) && body.disablePreStep);
+    syncNested(world, staying);
+    refresh(transformNode);
+    for (const body of staying) poses.parentJumped(body);
+  };
+
+  const dispose = (): void => lifetime.unsubscribe();
+
+  lifetime.add(stopWatchingBodies);
+  lifetime.add(
+    intercept(plugin, 'dispose', (disposePlugin) => {
+      dispose();
+      disposePlugin();
+    }),
+  );
+  lifetime.add(time.ticks({ name: 'havok', phase: 'physics' }).subscribe(step));
+  lifetime.add(drawBlended(time, world, poses));
+  // Users' code runs last, and finds everything restored.
+  lifetime.add(() => {
+    for (const { subscription } of stepper.bindings.values()) subscription.unsubscribe();
+    events.complete();
+  });
+  lifetime.add(merge(node.disposal.at('release'), afterDisposed(scene)).subscribe(dispose));
+
+  return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
+}
+
+/** Keeps Babylon from stepping the world, and makes the plugin this scene's alone, until unsubscribed. */
+function takeOver({ scene, plugin }: World): Subscription {
+  const { physicsEnabled } = scene;
+  scene.physicsEnabled = false;
+  // Plugins may share one Havok. What we intercept in it must concern this plugin only.
+  const restoreHavok = override(plugin, '_hknp', { value: Object.create(plugin._hknp) });
+  // Babylon asks whichever scene rendered last whether this is a large world, and that may be a HUD.
+  const restoreRegions = override(plugin, '_areFloatingOriginWorldRegionsEnabled', {
+    value: () => scene.floatingOriginMode && !plugin._disableWorldRegions,
+  });
+  taken.add(plugin);
+  return new Subscription(() => {
+    scene.physicsEnabled = physicsEnabled;
+    restoreHavok();
+    restoreRegions();
+    taken.delete(plugin);
+  });
+}

@@ -1,0 +1,97 @@
+// A stack is pressed together by a few millimetres, which spring back once its weight is gone. That
+// push belongs to the time before a slowdown. Read in the slowed time it would be 1/s times as
+// strong, and throw the bodies into the air.
+import type { Vector } from '../havok/havok';
+
+/** A scale that changes by more than this factor in one tick changes suddenly. */
+const SUDDEN = 1.5;
+/** A tall stack springs back by a sixth in each step, so after this many nothing is left. */
+const SPRING_BACK_TICKS = 60;
+/** A stack springs back more slowly than this, in the world's time. */
+const SPRING_BACK_METRES_PER_SECOND = 0.5;
+/** It also shakes in any direction, more slowly than this in the world's time. */
+const SHAKE_METRES_PER_SECOND = 0.02;
+/** A smaller push than this, in the body's own time, is just the ground that carries it. */
+const JOLT_METRES_PER_SECOND = 0.05;
+/** The cosine of the largest angle between a spring back and straight up. */
+const UPRIGHT = 0.8;
+/** A body that is slower than this, in its own time, counts as resting. */
+const RESTING_METRES_PER_SECOND = 0.5;
+
+export interface Velocity {
+  readonly linear: Vector;
+  readonly angular: Vector;
+}
+
+/** What a step did to a body's velocity, in the body's own time. */
+interface Step {
+  readonly before: Velocity;
+  /** What the body would have had afterwards if nothing had touched it. */
+  readonly free: Velocity;
+  /** What Havok gave it. */
+  readonly actual: Velocity;
+  readonly gravity: Vector;
+}
+
+/** Follows one body's scale, and keeps it from jumping when its stack springs back after a slowdown. */
+export class Slowdown {
+  #scale = 1;
+  #scaleBefore = 1;
+  #ticksSince = Infinity;
+  /** The thin instances, or the body at index 0, that have rested ever since the slowdown. */
+  readonly #resting = new Set<number>();
+
+  /** Whether `correct` has work to do in this tick. */
+  get recent(): boolean {
+    return this.#ticksSince < SPRING_BACK_TICKS && this.#scale < this.#scaleBefore;
+  }
+
+  /** Notes the scale of a tick in which the body moves. */
+  note(scale: number): void {
+    this.#ticksSince++;
+    if (this.#scale > SUDDEN * scale) {
+      this.#scaleBefore = this.#scale;
+      this.#ticksSince = 0;
+    }
+    this.#scale = scale;
+  }
+
+  /** The velocity to leave a body or thin instance with. */
+  correct(index: number, step: Step): Velocity {
+    if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
+    else if (this.#ticksSince === 0) this.#resting.add(index);
+
+    // A stack that springs back takes up its room again, and keeps no speed from that.
+    if (this.#resting.has(index) && this.#springsBack(step)) {
+      return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
+    }
+    return this.#ticksSince === 0 && this.#carriesOldWeight(step)
+      ? this.#atScaleBefore(step)
+      : step.actual;
+  }
+
+  #springsBack({ actual, free, gravity }: Step): boolean {
+    const rises = (velocity: Vector): boolean =>
+      -velocity.dot(gravity) > UPRIGHT * velocity.length() * gravity.length();
+    const push = actual.linear.subtract(free.linear);
+    const worldSpeed = actual.linear.length() * this.#scale;
+    if (worldSpeed < SHAKE_METRES_PER_SECOND && push.length() > JOLT_METRES_PER_SECOND) return true;
+    return worldSpeed < SPRING_BACK_METRES_PER_SECOND && rises(actual.linear) && rises(push);
+  }
+
+  /** Havok starts each step from the previous one's pushes, which carried the body's full weight. */
+  #carriesOldWeight({ actual, free, gravity }: Step): boolean {
+    const push = actual.linear.subtract(free.linear);
+    const isVertical = Math.abs(push.dot(gravity)) > UPRIGHT * push.length() * gravity.length();
+    return isVertical && push.length() * this.#scale < SPRING_BACK_METRES_PER_SECOND;
+  }
+
+  /** Reads what contacts did in this step as if the scale had not changed yet. */
+  #atScaleBefore({ free, actual }: Step): Velocity {
+    const share = this.#scale / this.#scaleBefore;
+    return {
+      linear: free.linear.add(actual.linear.subtract(free.linear).scale(share)),
+      angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),
+    };
+  }
+}

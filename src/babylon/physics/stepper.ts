@@ -1,0 +1,179 @@
+import type { Subscription } from 'rxjs';
+import type { TimeNode } from '../../loop/core/timeline';
+import { sleepGuard } from './sleep-guard';
+import { type Dilation, SLOWEST, type WayBack } from './dilation';
+import { WeakGravity } from './weak-gravity';
+import { ACTION, DYNAMIC, type HavokBody, partsOf, type World } from '../havok/havok';
+import { nestedBodies, refreshParents, syncNested } from '../havok/hierarchy';
+import { intercept } from '../../internal/util/intercept';
+import { finishingImpact, type ImpactWatch, losesRebound, partialMoves } from './rebound';
+import { Targets } from './targets';
+
+interface Binding {
+  readonly timeline: TimeNode;
+  readonly dilation: Dilation;
+  readonly impacts: ImpactWatch;
+  readonly subscription: Subscription;
+}
+
+/** Moves the world by a tick, each body in its own time, and fits forces and targets to that tick. */
+export class PhysicsStepper {
+  /** The bodies that follow another timeline than the one that steps. */
+  readonly bindings = new Map<HavokBody, Binding>();
+  readonly targets: Targets;
+
+  readonly #time: TimeNode;
+  readonly #world: World;
+  readonly #substeps: number;
+  readonly #lifetime: Subscription;
+  readonly #weakGravity: WeakGravity;
+  /** The bodies that finish an impact at their old scale, and how much of its move each keeps. */
+  readonly #shares: Map<HavokBody, number>;
+  readonly #guardSleep: (seconds: number) => void;
+  /** What puts the bound bodies back in their own time. It is empty outside a step. */
+  readonly #waysBack: WayBack[] = [];
+  /** The bodies that kept their old scale in the latest tick. None keeps it twice in a row. */
+  #finished = new Set<ImpactWatch>();
+  #stepping = false;
+
+  constructor(time: TimeNode, world: World, substeps: number, lifetime: Subscription) {
+    const { plugin } = world;
+    this.#time = time;
+    this.#world = world;
+    this.#substeps = substeps;
+    this.#lifetime = lifetime;
+    this.targets = new Targets(world, plugin.setTargetTransform.bind(plugin));
+    this.#weakGravity = new WeakGravity(world, lifetime);
+    this.#shares = partialMoves(world, lifetime);
+    this.#guardSleep = sleepGuard(world);
+
+    lifetime.add(() => this.targets.release());
+    lifetime.add(() => this.#undilate());
+    lifetime.add(
+      intercept(plugin, 'setTargetTransform', (_, body, position, rotation, index) => {
+        // Babylon's prestep asks again in each substep, for a node that is under way by then.
+        if (this.#stepping && body.getPrestepType() === ACTION) return;
+        this.targets.set(body, position, rotation, index);
+      }),
+    );
+    for (const name of ['applyForce', 'applyTorque'] as const) {
+      // Babylon makes an impulse of these at once, by multiplying with the plugin's time step.
+      lifetime.add(
+        intercept(plugin, name, (original, ...args) => {
+          const seconds = this.#tickSeconds(args[0]);
+          this.#withTimeStep(seconds, () => Reflect.apply(original, plugin, args));
+        }),
+      );
+    }
+  }
+
+  /** How fast the body's time runs against the world's, in the current or latest tick. */
+  scaleOf(body: HavokBody): number {
+    const timeline = this.bindings.get(body)?.timeline;
+    if (!timeline) return 1;
+    const scale = deltaOf(timeline) / deltaOf(this.#time);
+    return Number.isFinite(scale) && scale >= SLOWEST ? scale : 0;
+  }
+
+  /** The length of the current or latest tick in the body's own time. */
+  secondsOf(body: HavokBody): number {
+    return (deltaOf(this.#time) / 1000) * this.scaleOf(body);
+  }
+
+  step(seconds: number, afterSubstep: () => void): void {
+    const { plugin, bodies } = this.#world;
+    const substep = seconds / this.#substeps;
+    const nested = nestedBodies(this.#world);
+    refreshParents(this.#world);
+    this.targets.readNodes();
+    this.#stepping = true;
+    try {
+      this.#dilate(seconds);
+      for (let left = this.#substeps; left > 0; left--) {
+        this.#guardSleep(substep);
+        this.targets.approach(left, (body) =>
+          this.scaleOf(body) ? (this.#shares.get(body) ?? 1) : 0,
+        );
+        // A plugin made without `useDeltaForWorldStep` ignores the argument for its time step.
+        this.#withTimeStep(substep, () => plugin.executeStep(substep, bodies));
+        if (this.#lifetime.closed) break;
+        syncNested(this.#world, nested);
+        afterSubstep();
+      }
+    } finally {
+      this.#stepping = false;
+      this.#undilate();
+    }
+    for (const { impacts } of this.bindings.values()) impacts.afterStep(seconds);
+  }
+
+  #dilate(seconds: number): void {
+    let anySlowed = false;
+    const finishing = this.#finishingImpacts();
+    for (const [body, { dilation, impacts }] of this.bindings) {
+      const scale = finishing.has(impacts) ? impacts.scale : this.scaleOf(body);
+      const share = finishing.has(impacts) ? impacts.shareAt(this.scaleOf(body)) : 1;
+      if (share !== 1) this.#shares.set(body, share);
+      impacts.beforeStep(scale, share);
+      const wayBack = dilation.enter(scale, seconds, share);
+      if (wayBack) this.#waysBack.push(wayBack);
+      anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
+    }
+    this.#weakGravity.enable(anySlowed);
+  }
+
+  /** The bodies that keep their old scale for this tick, so that no rebound is lost. */
+  #finishingImpacts(): Set<ImpactWatch> {
+    const scales = new Map<TimeNode, number>();
+    for (const [body, { timeline, impacts }] of this.bindings) {
+      const scale = this.scaleOf(body);
+      if (scale > 0 && this.#finished.has(impacts)) continue;
+      if (losesRebound(impacts, scale)) scales.set(timeline, scale);
+    }
+    const finishing = [...scales].flatMap(([timeline, scale]) => {
+      const bindings = [...this.bindings.values()].filter((each) => each.timeline === timeline);
+      return finishingImpact(
+        bindings.map(({ impacts }) => impacts),
+        scale,
+      );
+    });
+    this.#finished = new Set(finishing);
+    return this.#finished;
+  }
+
+  #undilate(): void {
+    this.#shares.clear();
+    for (const wayBack of this.#waysBack.splice(0)) wayBack();
+  }
+
+  /** The length of the current or latest tick for this body. Before any, Babylon's own step. */
+  #tickSeconds(body: HavokBody): number {
+    const time = this.#time;
+    if (!time.family.ticking) {
+      // No tick will come to use the force up, and those of many frames would add up.
+      if (time.rate === 0 || this.bindings.get(body)?.timeline.rate === 0) return 0;
+      if (time.counter.index < 0) return this.#world.plugin.getTimeStep();
+    }
+    return this.secondsOf(body);
+  }
+
+  #withTimeStep(seconds: number, action: () => void): void {
+    const { plugin } = this.#world;
+    const own = plugin.getTimeStep();
+    plugin.setTimeStep(seconds);
+    try {
+      action();
+    } finally {
+      plugin.setTimeStep(own);
+    }
+  }
+}
+
+function isDynamic(body: HavokBody): boolean {
+  return partsOf(body).some((_, index) => body.getMotionType(index) === DYNAMIC);
+}
+
+/** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
+function deltaOf(time: TimeNode): number {
+  return time.ticked ? time.counter.delta : 0;
+}

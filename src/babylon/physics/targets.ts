@@ -1,0 +1,95 @@
+import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math';
+import {
+  ACTION,
+  type HavokBody,
+  type Part,
+  partsOf,
+  type Quaternion,
+  type Vector,
+  type World,
+} from '../havok/havok';
+import type { Transform } from '../havok/hierarchy';
+
+type Aim = (body: HavokBody, position: Vector, rotation: Quaternion, index: number) => void;
+
+/**
+ * Where bodies are to be at the end of the tick. Havok reaches a target in one step and then keeps
+ * that speed, so with substeps it would overshoot: we hand it a share of the way for each.
+ */
+export class Targets {
+  readonly #world: World;
+  readonly #aim: Aim;
+  /** For each body, the targets by the index of the thin instance. */
+  readonly #targets = new Map<HavokBody, Map<number, Transform>>();
+
+  /** @param aim - The plugin's own `setTargetTransform`. */
+  constructor(world: World, aim: Aim) {
+    this.#world = world;
+    this.#aim = aim;
+  }
+
+  /** As in Babylon, a target without an index is for every thin instance. */
+  set(body: HavokBody, position: Vec3, rotation: Quat, index?: number): void {
+    const target = {
+      position: { x: position.x, y: position.y, z: position.z },
+      rotation: { x: rotation.x, y: rotation.y, z: rotation.z, w: rotation.w },
+    };
+    const targets = this.#targets.get(body) ?? new Map<number, Transform>();
+    this.#targets.set(body, targets);
+    if (body.numInstances && index !== undefined) targets.set(index, target);
+    else for (const each of partsOf(body).keys()) targets.set(each, target);
+  }
+
+  forget(body: HavokBody): void {
+    this.#targets.delete(body);
+  }
+
+  /** The target of a body whose prestep is ACTION is its node. */
+  readNodes(): void {
+    for (const body of this.#world.bodies) {
+      if (body.getPrestepType() !== ACTION) continue;
+      const node = body.transformNode;
+      node.computeWorldMatrix(true);
+      this.set(body, node.absolutePosition, node.absoluteRotationQuaternion);
+    }
+  }
+
+  /**
+   * Aims for the next of the tick's `remaining` substeps.
+   *
+   * @param shareOf - How much of a step's move a body keeps. At 0 it hangs, and keeps its target.
+   */
+  approach(remaining: number, shareOf: (body: HavokBody) => number): void {
+    for (const [body, targets] of this.#targets) {
+      const share = shareOf(body);
+      if (share === 0) continue;
+      const fraction = 1 / (remaining * share);
+      const parts = partsOf(body);
+      const position = body.transformNode.position.clone();
+      const rotation = body.transformNode.absoluteRotationQuaternion.clone();
+      for (const [index, target] of targets) {
+        const part = parts[index];
+        if (!part) continue;
+        const now = this.#transformOf(part);
+        const p = lerpVec3(now.position, target.position, fraction);
+        const q = slerp(now.rotation, target.rotation, fraction);
+        this.#aim(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w), index);
+      }
+      if (remaining === 1) this.#targets.delete(body);
+    }
+  }
+
+  /** Hands the targets that are left to Babylon. */
+  release(): void {
+    this.approach(1, () => 1);
+  }
+
+  /** Where Havok has a body or thin instance, in world space. */
+  #transformOf({ hpBodyId, worldRegion: { floatingOrigin: origin } }: Part): Transform {
+    const [, [p, [x, y, z, w]]] = this.#world.plugin._hknp.HP_Body_GetQTransform(hpBodyId);
+    return {
+      position: { x: p[0] + origin.x, y: p[1] + origin.y, z: p[2] + origin.z },
+      rotation: { x, y, z, w },
+    };
+  }
+}

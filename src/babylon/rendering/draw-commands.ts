@@ -1,0 +1,108 @@
+import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { isBackgroundFrame } from '../../internal/util/background-frame';
+import { fail } from '../../internal/validate/check';
+import {
+  type FramePhase,
+  onFrame,
+  requireTimeSource,
+  type Slot,
+  type TimeSource,
+} from '../../loop';
+import { requireKnownSlot } from '../../loop/schedule/slot-options';
+import { type CopiedMesh, Copies, mirrors } from './draw-copies';
+import { type Draw, DrawNode } from './draw-once';
+
+/** Work for just before a render: a function to call, or what `drawOnce` returns. */
+export type RenderCommand = (() => void) | Draw;
+
+/**
+ * Carries out commands in order, just before the next render, and emits each when it is done. All
+ * of a frame's `drawOnce` commands for one mesh become one draw call.
+ *
+ *     commands             -a-b------c-|
+ *     frames               -----1------2---3
+ *     drawCommands(world)  -----(ab)---c---|
+ *
+ * It completes once its last copies have had their frame, and leaves nothing in the scene.
+ *
+ * @param slot - Its place in the frame; by default the slot 'draw-commands' in the 'draw' phase,
+ * before 'render'.
+ */
+export function drawCommands<Command extends RenderCommand = RenderCommand>(
+  time: TimeSource,
+  slot: Slot<FramePhase> = {},
+): MonoTypeOperatorFunction<Command> {
+  const node = requireTimeSource('drawCommands', time);
+  requireKnownSlot('drawCommands', slot);
+  const { name = 'draw-commands', phase = 'draw', before = 'render' } = slot;
+  const place = { ...slot, name, phase, before };
+  const frames = node.frames(place, 'drawCommands');
+
+  return (source) =>
+    new Observable((subscriber) => {
+      const batches = new Batches();
+      let sourceDone = false;
+      const run = (command: Command): void => {
+        if (command instanceof DrawNode) {
+          if (!isBackgroundFrame()) batches.add(command);
+        } else if (typeof command === 'function') command();
+        else fail('drawCommands', 'a command', 'a function or a result of drawOnce', command);
+      };
+      const completeIfDone = (): void => {
+        if (sourceDone && !batches.busy) subscriber.complete();
+      };
+      const error = (cause: unknown): void => subscriber.error(cause);
+
+      subscriber.add(
+        source.pipe(onFrame(time, place), tap(run)).subscribe({
+          next: (command) => subscriber.next(command),
+          error,
+          complete: () => {
+            sourceDone = true;
+            completeIfDone();
+          },
+        }),
+      );
+      // In the same place and subscribed later, so it runs after the frame's commands.
+      subscriber.add(
+        frames
+          .pipe(tap(() => batches.show()))
+          .subscribe({ next: completeIfDone, error, complete: () => subscriber.complete() }),
+      );
+      return () => batches.dispose();
+    });
+}
+
+/** The copies of every mesh that has been drawn. */
+class Batches {
+  /** Whether copies are waiting for their frame, or having it. */
+  busy = false;
+  readonly #plain = new Map<CopiedMesh, Copies>();
+  readonly #mirrored = new Map<CopiedMesh, Copies>();
+
+  add(draw: Draw): void {
+    const mesh = draw.mesh as unknown as CopiedMesh;
+    if (mesh.isDisposed()) return;
+    const mirrored = mirrors(draw.matrix);
+    const byMesh = mirrored ? this.#mirrored : this.#plain;
+    if (!byMesh.has(mesh)) byMesh.set(mesh, new Copies(mesh, mirrored));
+    byMesh.get(mesh)!.add(draw.matrix);
+    this.busy = true;
+  }
+
+  show(): void {
+    this.busy = false;
+    for (const byMesh of [this.#plain, this.#mirrored]) {
+      for (const [mesh, copies] of byMesh) {
+        if (mesh.isDisposed()) {
+          byMesh.delete(mesh);
+          copies.dispose();
+        } else if (copies.show()) this.busy = true;
+      }
+    }
+  }
+
+  dispose(): void {
+    for (const copies of [...this.#plain.values(), ...this.#mirrored.values()]) copies.dispose();
+  }
+}

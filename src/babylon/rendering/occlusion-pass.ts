@@ -1,0 +1,150 @@
+import { filter, merge, type Observable, share, Subject, Subscription, tap } from 'rxjs';
+import { fromBabylon } from '../observables/from-babylon';
+import { drawPhases } from './occlusion-phases';
+import { distanceToBox, OcclusionQuery } from './occlusion-query';
+import type { DrawOrder, QueriedMesh, QueriedScene, RenderingManager } from './occlusion-types';
+
+const passes = new WeakMap<QueriedScene, OcclusionPass>();
+
+export function occlusionPassOf(scene: QueriedScene): OcclusionPass {
+  if (!passes.has(scene)) passes.set(scene, new OcclusionPass(scene));
+  return passes.get(scene)!;
+}
+
+/** A scene's queries, one a mesh however many streams watch it, and the order that they need. */
+class OcclusionPass {
+  /** Emits after each frame's rendering. While it has subscribers, queried meshes are drawn last. */
+  readonly rendered$: Observable<unknown>;
+  /** Emits as the main camera starts to draw, while `rendered$` has subscribers. */
+  readonly drawing$ = new Subject<void>();
+  readonly #scene: QueriedScene;
+  readonly #queries = new Map<QueriedMesh, { query: OcclusionQuery; users: number }>();
+  /** Set during the main camera's draw phase: the way back to the scene's own order. */
+  #sorted: Subscription | undefined;
+  /** Whether the scene has been rendered into one of the engine's views in this frame. */
+  #isPastFirstView = false;
+
+  constructor(scene: QueriedScene) {
+    this.#scene = scene;
+    const engine = scene.getEngine();
+    // With views, a frame renders the scene several times, and is over only when the engine's is.
+    const frameOver$ = merge(
+      fromBabylon(scene.onAfterRenderObservable).pipe(
+        tap(() => (this.#isPastFirstView = Boolean(engine.activeView))),
+        filter(() => !this.#isPastFirstView),
+      ),
+      fromBabylon(engine.onEndFrameObservable).pipe(filter(() => this.#isPastFirstView)),
+    );
+    let hooks: Subscription;
+    this.rendered$ = frameOver$.pipe(
+      tap({
+        subscribe: () => (hooks = this.#hook()),
+        next: () => this.#settle(),
+        finalize: () => hooks.unsubscribe(),
+      }),
+      share(),
+    );
+  }
+
+  /** The mesh's query, which lasts until every `user` of it is unsubscribed. */
+  query(mesh: QueriedMesh, user: Subscription): OcclusionQuery {
+    const entry = this.#queries.get(mesh) ?? {
+      query: new OcclusionQuery(mesh, () => this.#sorted !== undefined),
+      users: 0,
+    };
+    this.#queries.set(mesh, entry);
+    entry.users++;
+    user.add(() => {
+      if (--entry.users) return;
+      this.#queries.delete(mesh);
+      entry.query.dispose();
+    });
+    return entry.query;
+  }
+
+  #hook(): Subscription {
+    const scene = this.#scene;
+    const hooks = new Subscription(() => {
+      this.#unsort();
+      this.#isPastFirstView = false;
+    });
+    const restored$ = fromBabylon(scene.getEngine().onContextRestoredObservable);
+    hooks.add(drawPhases(scene).subscribe((manager) => this.#enterPhase(manager)));
+    hooks.add(restored$.subscribe(() => this.#recover()));
+    // The context may have been lost since an earlier query, while nobody here was listening.
+    const boxIndices = takeBoxIndices(scene);
+    if (boxIndices) scene.getEngine()._releaseBuffer(boxIndices);
+    return hooks;
+  }
+
+  /** One query cannot answer for two cameras, so all but the first draw whatever they face. */
+  #enterPhase(manager: RenderingManager | undefined): void {
+    this.#unsort();
+    if (!manager) return;
+    const scene = this.#scene;
+    const { activeCamera, activeCameras } = scene;
+    const isFirstCamera = (activeCameras?.length ?? 0) < 2 || activeCamera === activeCameras![0];
+    if (isFirstCamera && !this.#isPastFirstView) {
+      this.#sort(manager);
+      this.drawing$.next();
+      return;
+    }
+    for (const [mesh, { query }] of this.#queries) if (scene.isActiveMesh(mesh)) query.markDrawn();
+  }
+
+  #settle(): void {
+    this.#isPastFirstView = false;
+    for (const { query } of this.#queries.values()) query.settle();
+  }
+
+  /** A query that was under way when the context was lost is never answered. */
+  #recover(): void {
+    for (const { query } of this.#queries.values()) query.forget();
+    takeBoxIndices(this.#scene);
+  }
+
+  /** A query sees only what is drawn before it: so queried meshes go last, the nearest first. */
+  #sort(renderingManager: RenderingManager): void {
+    const { activeCamera } = this.#scene;
+    const ranks = new Map<QueriedMesh, number>();
+    const groupIds = new Set<number>();
+    for (const mesh of this.#queries.keys()) {
+      ranks.set(mesh, distanceToBox(activeCamera, mesh));
+      groupIds.add(mesh.renderingGroupId);
+    }
+    const queriedLast =
+      (otherwise: DrawOrder): DrawOrder =>
+      (a, b) =>
+        (ranks.get(a.getMesh()) ?? -1) - (ranks.get(b.getMesh()) ?? -1) || otherwise(a, b);
+
+    this.#sorted = new Subscription();
+    for (const id of groupIds) {
+      const group = renderingManager.getRenderingGroup(id);
+      const { _opaqueSortCompareFn: opaque, _alphaTestSortCompareFn: alphaTest } = group;
+      group.opaqueSortCompareFn = queriedLast(opaque);
+      group.alphaTestSortCompareFn = queriedLast(alphaTest);
+      this.#sorted.add(() => {
+        group.opaqueSortCompareFn = opaque;
+        group.alphaTestSortCompareFn = alphaTest;
+      });
+    }
+  }
+
+  #unsort(): void {
+    this.#sorted?.unsubscribe();
+    this.#sorted = undefined;
+  }
+}
+
+/**
+ * Takes the index buffer of the queries' box away from Babylon, which then makes a new one. Babylon
+ * does not rebuild that buffer after a lost context, and with a dead one every box seems hidden.
+ */
+function takeBoxIndices(scene: QueriedScene): unknown {
+  const renderer = scene.getEngine().getCaps().supportOcclusionQuery
+    ? scene.getBoundingBoxRenderer?.()
+    : undefined;
+  const buffer = renderer?._fillIndexBuffer;
+  if (renderer) renderer._fillIndexBuffer = null;
+  return buffer;
+}

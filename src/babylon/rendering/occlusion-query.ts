@@ -1,0 +1,169 @@
+import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlusion-types';
+import { override } from '../../internal/util/override';
+
+/** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
+const STRICT = 2;
+
+// The fewest renders from one query to the next. Each is a draw call, so asking in every render
+// would save none. Hiding a mesh late does no harm, but showing it late does.
+const RENDERS_WHILE_HIDDEN = 2;
+const RENDERS_WHILE_SHOWN = 4;
+
+/**
+ * Pulls a query's box towards the camera. An earlier task of a frame graph may have put the mesh in
+ * the depth buffer, and a mesh that fills its box would then hide itself.
+ */
+const BOX_BIAS: DepthBias = { zOffset: -1, zOffsetUnits: -4 };
+
+/** Babylon's occlusion query on one mesh, kept from the cases in which it hides what is in view. */
+export class OcclusionQuery {
+  /** Whether the latest frame drew the mesh, through any camera. */
+  visible = false;
+  /** Whether the main pass of the frame under way has come to the mesh. */
+  #reached = false;
+  /** Whether the frame under way has drawn the mesh. */
+  #drawn = false;
+  /** Renders since the last query. */
+  #age = Infinity;
+  readonly #mesh: QueriedMesh;
+  readonly #undo: (() => void)[] = [];
+
+  /** @param isMainPass - False while Babylon draws a render target, or through a further camera. */
+  constructor(mesh: QueriedMesh, isMainPass: () => boolean) {
+    this.#mesh = mesh;
+    const supported = mesh.getScene().getEngine().getCaps().supportOcclusionQuery;
+    if (supported) this.#turnOn();
+
+    const check = mesh._checkOcclusionQuery;
+    const value = (): boolean => {
+      if (!isMainPass()) return false;
+      if (isMissedByCulling(mesh)) return true;
+      const hidden = supported && this.#ask(check);
+      this.#drawn ||= !hidden;
+      this.#reached = true;
+      return hidden;
+    };
+    this.#undo.push(override(mesh, '_checkOcclusionQuery', { value }));
+  }
+
+  /** Notes that a camera other than the main one draws the mesh. */
+  markDrawn(): void {
+    this.#drawn = true;
+  }
+
+  /** Ends a frame. A mesh that was out of view starts afresh, so that it comes back at once. */
+  settle(): void {
+    if (!this.#reached) this.forget();
+    this.visible = this.#drawn;
+    this.#reached = this.#drawn = false;
+    this.#age++;
+  }
+
+  dispose(): void {
+    this.forget();
+    for (const undo of this.#undo) undo();
+  }
+
+  #turnOn(): void {
+    const mesh = this.#mesh;
+    requireQueries(mesh);
+    const { occlusionType, occlusionRetryCount } = mesh;
+    Object.assign(mesh, { occlusionType: STRICT, occlusionRetryCount: -1 });
+    this.#undo.push(() => {
+      Object.assign(mesh, { occlusionType, occlusionRetryCount });
+      if (mesh._occlusionQuery) mesh.getScene().getEngine().deleteQuery(mesh._occlusionQuery);
+      mesh._occlusionQuery = null;
+    });
+  }
+
+  #ask(check: QueriedMesh['_checkOcclusionQuery']): boolean {
+    const mesh = this.#mesh;
+    const scene = mesh.getScene();
+    const camera = scene.activeCamera;
+    // One answer cannot serve two eyes, nor instances that are elsewhere.
+    if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.forget();
+
+    const hidden = check.call(mesh, true);
+    const isDue = this.#age >= (hidden ? RENDERS_WHILE_HIDDEN : RENDERS_WHILE_SHOWN);
+    if (mesh.isOcclusionQueryInProgress || !isDue) return hidden;
+
+    const engine = scene.getEngine();
+    const { cullBackFaces } = engine;
+    const drawCalls = engine._drawCalls.current;
+    // Babylon would test the far sides of a mirrored box.
+    engine.cullBackFaces = mesh.getWorldMatrix().determinant() < 0 === scene.useRightHandedSystem;
+    const removeBias = scene.frameGraph ? biasBoxes(scene) : undefined;
+    check.call(mesh, false);
+    removeBias?.();
+    engine.cullBackFaces = cullBackFaces;
+    this.#age = 0;
+    // Until its shader has compiled, Babylon draws no box, and so the answer would be "hidden".
+    return engine._drawCalls.current === drawCalls ? this.forget() : hidden;
+  }
+
+  /** Drops the last answer and any that is awaited, so that the mesh counts as not hidden. */
+  forget(): false {
+    const mesh = this.#mesh;
+    if (mesh.occlusionType) mesh.isOccluded = mesh.isOcclusionQueryInProgress = false;
+    this.#age = Infinity;
+    return false;
+  }
+}
+
+/** Without a culling task, a frame graph draws what is outside the frustum too. */
+function isMissedByCulling(mesh: QueriedMesh): boolean {
+  const scene = mesh.getScene();
+  if (!scene.frameGraph || mesh.alwaysSelectAsActiveMesh || mesh.instances.length) return false;
+  return !mesh.isInFrustum(scene.frustumPlanes);
+}
+
+/** Applies `BOX_BIAS` to the scene's queries, and returns the way back. */
+function biasBoxes(scene: QueriedScene): () => void {
+  const renderer = scene.getBoundingBoxRenderer!()!;
+  renderer._prepareResources();
+  const material = renderer._colorShaderForOcclusionQuery;
+  const { zOffset, zOffsetUnits } = material;
+  Object.assign(material, BOX_BIAS);
+  return () => Object.assign(material, { zOffset, zOffsetUnits });
+}
+
+/** From the camera to the nearest point of the mesh's bounding box. */
+export function distanceToBox(camera: QueryCamera, mesh: QueriedMesh): number {
+  const { x, y, z } = camera.globalPosition;
+  const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
+  return Math.hypot(
+    Math.max(min.x - x, 0, x - max.x),
+    Math.max(min.y - y, 0, y - max.y),
+    Math.max(min.z - z, 0, z - max.z),
+  );
+}
+
+/** Whether the camera is in the box, or so close that its near plane may cut the box open. */
+function isAtBox(camera: QueryCamera, mesh: QueriedMesh): boolean {
+  const { m } = camera.getProjectionMatrix();
+  const spread = m[15] === 0 ? camera.minZ : 1;
+  const halfWidth = (1 + Math.abs(m[12]!)) / m[0]!;
+  const halfHeight = (1 + Math.abs(m[13]!)) / m[5]!;
+  const toCorner = Math.hypot(camera.minZ, spread * halfWidth, spread * halfHeight);
+  return distanceToBox(camera, mesh) <= toCorner;
+}
+
+function requireQueries(mesh: QueriedMesh): void {
+  const scene = mesh.getScene();
+  const missing = [
+    mesh.occlusionType === undefined && 'Engines/AbstractEngine/abstractEngine.query',
+    !canCreateQuery(scene) && 'Engines/Extensions/engine.query',
+    !scene.getBoundingBoxRenderer?.() && 'Rendering/boundingBoxRenderer',
+  ].filter((path) => path !== false);
+  if (!missing.length) return;
+  const imports = missing.map((path) => `import '@babylonjs/core/${path}';`).join(' ');
+  throw new Error(`occlusion: Babylon's occlusion queries are not loaded; add ${imports}`);
+}
+
+function canCreateQuery(scene: QueriedScene): boolean {
+  const engine = scene.getEngine();
+  if (engine._contextWasLost) return engine.createQuery !== undefined;
+  const query = engine.createQuery?.() ?? null;
+  if (query !== null) engine.deleteQuery(query);
+  return query !== null;
+}

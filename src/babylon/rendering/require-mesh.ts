@@ -1,0 +1,25 @@
+import { fail } from '../../internal/validate/check';
+import { type DisposableLike, isDisposable } from '../observables/disposed';
+
+interface PlainMesh extends DisposableLike {
+  readonly name: string;
+  readonly instances: readonly unknown[];
+  readonly hasLODLevels: boolean;
+}
+
+/** What an error says to do about a mesh that has instances, or Babylon's levels of detail. */
+interface Hints {
+  readonly instances: string;
+  readonly levels: string;
+}
+
+/** Refuses all but a mesh that is drawn once, and as itself. */
+export function requirePlainMesh(call: string, name: string, mesh: PlainMesh, hints: Hints): void {
+  if (!isDisposable(mesh) || !Array.isArray(mesh.instances)) {
+    fail(call, name, 'a Babylon mesh that is not an instance', mesh);
+  }
+  if (mesh.instances.length) fail(call, name, `without instances (${hints.instances})`, mesh.name);
+  if (mesh.hasLODLevels) {
+    fail(call, name, `without Babylon's own levels (${hints.levels})`, mesh.name);
+  }
+}

@@ -1,0 +1,120 @@
+import { defer, endWith, ignoreElements, merge, of, type Subscription } from 'rxjs';
+import { fail } from '../../internal/validate/check';
+import { requireTimeSource, type TimeSource } from '../../loop';
+import { type Animatable, replaceClock } from './animatable-clock';
+import { type DisposableLike, disposed } from '../observables/disposed';
+import {
+  type BabylonObservable,
+  fromBabylon,
+  isBabylonObservable,
+} from '../observables/from-babylon';
+import { bindToTime } from './time-binding';
+
+/** What we need of Babylon's `AnimationGroup`. */
+export interface AnimationGroupLike {
+  readonly animatables: readonly object[];
+  readonly targetedAnimations: readonly object[];
+  readonly onAnimationGroupPlayObservable: BabylonObservable<unknown>;
+  getScene(): DisposableLike & {
+    readonly animationsEnabled: boolean;
+    readonly animatables: readonly object[];
+    readonly animationGroups: readonly object[];
+  };
+}
+
+/** Private to Babylon, and pinned by bind-animation.test.ts. */
+interface SceneClock {
+  readonly _animationTime: number;
+}
+
+/** Likewise: the reading of the scene's clock from which a group counts its virtual frames. */
+interface VirtualTimeline {
+  _virtualFrameStartTime?: number;
+}
+
+/**
+ * Plays an animation group on a time source: it advances by that source's frame deltas, times its
+ * own `speedRatio`. Start, pause, weight and seek it as ever. The scene's clock is left alone.
+ *
+ *     bindAnimation(enemies, walk);
+ *     walk.play(true);
+ *     enemies.scale = 0.5;
+ *
+ * The binding ends when it is unsubscribed, when the group is bound again, or when the group, its
+ * scene or the time source is disposed. The group then goes on from its place, at normal speed.
+ */
+export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subscription {
+  requireTimeSource('bindAnimation', time);
+  if (!isBabylonObservable(group?.onAnimationGroupPlayObservable)) {
+    fail('bindAnimation', 'group', 'a Babylon animation group', group);
+  }
+
+  const scene = group.getScene();
+  const play$ = fromBabylon(group.onAnimationGroupPlayObservable);
+  // A group does not announce its disposal: it empties itself, leaves and clears its observables.
+  const groupDisposed$ = defer(() =>
+    group.targetedAnimations.length || scene.animationGroups.includes(group)
+      ? play$.pipe(ignoreElements(), endWith(undefined))
+      : of(undefined),
+  );
+
+  return bindToTime(time, group, merge(disposed(scene), groupDisposed$), (binding) => {
+    const clock = new GroupClock(group);
+    clock.adopt();
+    binding.add(play$.subscribe(() => clock.adopt()));
+    const frames = time.frames({ name: 'bind-animation' });
+    binding.add(frames.subscribe(({ delta }) => clock.advance(delta)));
+    binding.add(() => clock.release());
+  });
+}
+
+/** The clock that a bound group's animatables read. Babylon makes new ones at each start. */
+class GroupClock {
+  readonly #group: AnimationGroupLike & VirtualTimeline;
+  readonly #scene: ReturnType<AnimationGroupLike['getScene']>;
+  readonly #adopted = new Map<object, () => void>();
+  #time = 0;
+  /** How far the scene's clock was ahead of ours at the latest pose. */
+  #lag = 0;
+
+  constructor(group: AnimationGroupLike) {
+    this.#group = group;
+    this.#scene = group.getScene();
+  }
+
+  advance(delta: number): void {
+    if (this.#scene.animationsEnabled) this.#time += delta;
+  }
+
+  adopt(): void {
+    // The scene is asked, since a group that is started from its end callback forgets what it runs.
+    const running = new Set(this.#adopted.size ? this.#scene.animatables : []);
+    for (const [animatable, restore] of this.#adopted) {
+      if (running.has(animatable)) continue;
+      this.#adopted.delete(animatable);
+      restore();
+    }
+    this.#lag = this.#sceneNow() - this.#time;
+    for (const animatable of this.#group.animatables as Animatable[]) {
+      if (this.#adopted.has(animatable)) continue;
+      const restore = replaceClock(animatable, this.#sceneNow, this.#now, this.#holdVirtualFrames);
+      this.#adopted.set(animatable, restore);
+    }
+  }
+
+  release(): void {
+    for (const restore of this.#adopted.values()) restore();
+    this.#adopted.clear();
+  }
+
+  readonly #now = (): number => this.#time;
+
+  readonly #sceneNow = (): number => (this.#scene as object as SceneClock)._animationTime;
+
+  readonly #holdVirtualFrames = (): void => {
+    const group = this.#group;
+    const lag = this.#sceneNow() - this.#time;
+    if (group._virtualFrameStartTime !== undefined) group._virtualFrameStartTime += lag - this.#lag;
+    this.#lag = lag;
+  };
+}

@@ -1,0 +1,124 @@
+import { EMPTY, merge, of, type Subscription } from 'rxjs';
+import { fail } from '../../internal/validate/check';
+import { requireTimeSource, type TimeSource } from '../../loop';
+import { type DisposableLike, disposed } from '../observables/disposed';
+import {
+  type BabylonObservable,
+  fromBabylon,
+  isBabylonObservable,
+} from '../observables/from-babylon';
+import { override } from '../../internal/util/override';
+import { bindToTime, isBound } from './time-binding';
+
+/** What we need of Babylon's `ParticleSystem` or `GPUParticleSystem`. */
+export interface ParticleSystemLike {
+  updateSpeed: number;
+  limitVelocityDamping: number;
+  animate: (preWarm?: boolean) => void;
+  isStarted(): boolean;
+  readonly isDisposed?: boolean;
+  readonly onDisposeObservable: BabylonObservable<unknown>;
+  getScene(): (DisposableLike & { getAnimationRatio(): number; getFrameId(): number }) | null;
+}
+
+/** A CPU system's sub-emitters. Those on particles are private, and pinned by a browser test. */
+interface Parent {
+  readonly subEmitters?: readonly unknown[] | null;
+  readonly activeSubSystems?: readonly ParticleSystemLike[];
+  readonly particles?: readonly {
+    readonly _properties?: {
+      readonly attachedSubEmitters?: readonly { particleSystem: ParticleSystemLike }[] | null;
+    };
+  }[];
+}
+
+/** Babylon's `updateSpeed` is the step for a frame of this many milliseconds. */
+const NOMINAL_FRAME_MS = 1000 / 60;
+
+/** The most that is made up for after frames without a rendering: Babylon's own longest step. */
+const MAX_BACKLOG_MS = 1000;
+
+/**
+ * Runs a CPU or GPU particle system, and its sub-emitters, on a time source: emission, motion and
+ * ageing advance by that source's frame deltas. At rate 0 the particles hang and are still drawn.
+ *
+ *     bindParticles(world, sparks);
+ *     sparks.start();
+ *     world.warp(slowMotion({ scale: 0, duration: 80 })).subscribe();
+ *
+ * The binding ends when it is unsubscribed, when the system is bound again, or when the system, its
+ * scene or the time source is disposed.
+ */
+export function bindParticles(time: TimeSource, system: ParticleSystemLike): Subscription {
+  requireTimeSource('bindParticles', time);
+  if (
+    typeof system?.animate !== 'function' ||
+    typeof system.updateSpeed !== 'number' ||
+    !isBabylonObservable(system.onDisposeObservable)
+  ) {
+    fail('bindParticles', 'system', 'a Babylon particle system', system);
+  }
+  return follow(time, system, 0);
+}
+
+/** @param owed - Time that has passed and that the system has not been stepped by. */
+function follow(time: TimeSource, system: ParticleSystemLike, owed: number): Subscription {
+  const scene = system.getScene();
+  const gone$ = merge(
+    system.isDisposed ? of(undefined) : fromBabylon(system.onDisposeObservable),
+    scene ? disposed(scene) : EMPTY,
+  );
+
+  return bindToTime(time, system, gone$, (binding) => {
+    const { animate } = system;
+    let rendering = scene?.getFrameId();
+
+    const pass = (delta: number): void => {
+      // A rendering that left the system out (paused, disabled, not ready) is not made up for.
+      if (scene?.getFrameId() !== rendering || !system.isStarted()) owed = 0;
+      rendering = scene?.getFrameId();
+      owed = Math.min(owed, MAX_BACKLOG_MS) + delta;
+    };
+
+    const followSubSystems = (delta: number): void => {
+      for (const child of subSystemsOf(system as Parent)) {
+        if (!isBound(child)) binding.add(follow(time, child, delta));
+      }
+    };
+
+    // Babylon steps by `updateSpeed` times the scene's ratio, so the speed is ours for this call.
+    const animateOnTime = (preWarm = false): void => {
+      if (preWarm || binding.closed) return animate.call(system, preWarm);
+      const delta = owed;
+      const { updateSpeed, limitVelocityDamping } = system;
+      const scaled = (updateSpeed * delta) / NOMINAL_FRAME_MS / (scene?.getAnimationRatio() || 1);
+      // Babylon damps once for each step, however long the step is.
+      const damping = limitVelocityDamping ** (delta / NOMINAL_FRAME_MS);
+      owed = 0;
+      system.updateSpeed = scaled;
+      system.limitVelocityDamping = damping;
+      try {
+        animate.call(system);
+      } finally {
+        // Unless one of the user's callbacks has set a new one.
+        if (system.updateSpeed === scaled) system.updateSpeed = updateSpeed;
+        if (system.limitVelocityDamping === damping)
+          system.limitVelocityDamping = limitVelocityDamping;
+      }
+      if (!binding.closed) followSubSystems(delta);
+    };
+
+    binding.add(override(system, 'animate', { value: animateOnTime }));
+    binding.add(time.frames({ name: 'bind-particles' }).subscribe(({ delta }) => pass(delta)));
+    followSubSystems(0);
+  });
+}
+
+function subSystemsOf(system: Parent): readonly ParticleSystemLike[] {
+  if (!system.subEmitters?.length) return [];
+  const found = [...(system.activeSubSystems ?? [])];
+  for (const { _properties } of system.particles ?? []) {
+    for (const each of _properties?.attachedSubEmitters ?? []) found.push(each.particleSystem);
+  }
+  return found;
+}

@@ -1,8 +1,0 @@
-import type { Kernel } from './kernel';
-
-/** Built from assembly/hash.ts. */
-declare const kernel: Kernel<{
-  /** The hash comes back signed. */
-  hashRun(start: number, length: number, seed: number): number;
-}>;
-export default kernel;

@@ -1,0 +1,80 @@
+import { ALIGNMENT, roundUp } from '../memory/allocator';
+import { Blend, BLEND_BYTES } from './blend';
+import type { Block } from '../memory/heap';
+import { idSpan } from '../table/id-pages';
+import type { TableNode } from '../table/table';
+
+/** Room for what only the SIMD kernels need. */
+const SIMD_BYTES = 512;
+
+/** All that a batcher keeps in the heap, as one block. */
+export class BatchSpace {
+  readonly block: Block;
+  readonly blend: Blend;
+  readonly simdAddress: number;
+  /** The table's own ids, by row. */
+  readonly rowIds: Float64Array;
+  /** Finds an id's slot, which unlike its row stays the same for life. */
+  readonly slotMask: number;
+
+  /** By slot: who was last drawn from it, and at which level. */
+  readonly lastIds: Float64Array;
+  readonly lastLevels: Uint8Array;
+  /** By row: its bucket in this frame, or `HIDDEN`. */
+  readonly buckets: Uint8Array;
+
+  /** By bucket: how many instances it has, and where its next one goes. */
+  readonly counts: Uint32Array;
+  readonly cursors: Uint32Array;
+  /** By level: `min, _, max, _`. */
+  readonly bounds: Float32Array;
+
+  /** How many instances the levels share. One more follows, for the kernels to scribble on. */
+  readonly room: number;
+  readonly matrices: Float32Array;
+  readonly colors: Float32Array | undefined;
+  readonly ids: Float64Array;
+
+  constructor(call: string, table: TableNode, levels: number, colored: boolean) {
+    const { heap, layout, capacity } = table;
+    const { buffer } = heap;
+    // With a quarter to spare, counts can drift a long way before the levels have to move.
+    this.room = levels === 1 ? capacity : capacity + (capacity >> 2) + levels;
+    const instances = this.room + 1;
+    const slots = levels === 1 ? 0 : capacity;
+
+    let end = 0;
+    const reserve = (bytes: number): number => {
+      const start = end;
+      end += roundUp(bytes, ALIGNMENT);
+      return start;
+    };
+    const blend = reserve(BLEND_BYTES);
+    const simd = reserve(SIMD_BYTES);
+    const lastIds = reserve(slots * 8);
+    const lastLevels = reserve(slots);
+    const buckets = reserve(layout.rows);
+    const counts = reserve(levels * 8);
+    const cursors = reserve(levels * 8);
+    const bounds = reserve(levels * 32);
+    const colors = reserve(colored ? instances * 16 : 0);
+    const ids = reserve(instances * 8);
+    const matrices = reserve(instances * 64);
+
+    this.block = heap.allocate(call, end);
+    const { offset } = this.block;
+    this.blend = new Blend(table, offset + blend);
+    this.simdAddress = offset + simd;
+    this.rowIds = new Float64Array(buffer, table.offset + layout.ids.offset, capacity);
+    this.slotMask = idSpan(capacity) - 1;
+    this.lastIds = new Float64Array(buffer, offset + lastIds, slots);
+    this.lastLevels = new Uint8Array(buffer, offset + lastLevels, slots);
+    this.buckets = new Uint8Array(buffer, offset + buckets, layout.rows);
+    this.counts = new Uint32Array(buffer, offset + counts, levels * 2);
+    this.cursors = new Uint32Array(buffer, offset + cursors, levels * 2);
+    this.bounds = new Float32Array(buffer, offset + bounds, levels * 8);
+    this.colors = colored ? new Float32Array(buffer, offset + colors, instances * 4) : undefined;
+    this.ids = new Float64Array(buffer, offset + ids, instances);
+    this.matrices = new Float32Array(buffer, offset + matrices, instances * 16);
+  }
+}

@@ -1,0 +1,98 @@
+import { fail, requireOneOf } from '../../internal/validate/check';
+import { createScalarKernel } from './batch-scalar';
+import { createSimdKernel } from './batch-simd';
+import { BatchSpace } from './batch-space';
+import type { Batch, Batcher, BatcherOptions, BatchView } from './batcher-types';
+import { requirePoseTable } from './blend';
+import { readChannels } from './channels';
+import { MAX_DISTANCES } from './levels';
+import type { Table } from '../table/table';
+
+export type { Batch, Batcher, BatcherOptions, BatchView };
+
+/** A batch, and where its part of the shared room starts. */
+type Part = { -readonly [Key in keyof Batch]: Batch[Key] } & { start: number };
+
+const MAX_LEVELS = MAX_DISTANCES + 1;
+
+/** @param call - The public call that errors name. */
+export function createBatcher(call: string, table: Table, options: BatcherOptions): Batcher {
+  const node = requirePoseTable(call, table);
+  const { levels, color, simd } = options;
+  if (!(Number.isInteger(levels) && levels >= 1 && levels <= MAX_LEVELS)) {
+    fail(call, 'the number of levels', `from 1 to ${MAX_LEVELS}`, levels);
+  }
+  requireOneOf(call, 'simd', simd, [true, false]);
+  const channels = readChannels(call, node, color);
+
+  const memory = simd ? node.heap.memory : undefined;
+  const space = new BatchSpace(call, node, levels, channels.length > 0);
+  const kernel = memory
+    ? createSimdKernel(memory, space, channels)
+    : createScalarKernel(space, channels);
+  const { counts, cursors, bounds, matrices, colors, ids } = space;
+  const parts = Array.from({ length: levels }, (): Part => {
+    return { start: 0, count: 0, mirrored: 0, matrices, colors, ids, bounds: new Float32Array(6) };
+  });
+  shareOut(space, parts);
+  let disposed = false;
+
+  return {
+    simd: memory !== undefined,
+
+    run(view) {
+      if (disposed) throw new Error(`${call}: the batcher has been disposed`);
+      node.requireLive(call);
+      space.blend.setAlpha(view.alpha);
+      counts.fill(0);
+      for (let at = 0; at < bounds.length; at++) bounds[at] = at & 4 ? -Infinity : Infinity;
+      kernel.classify(node.count, view);
+
+      for (let level = 0; level < levels; level++) {
+        if (countOf(counts, level) > parts[level]!.ids.length) shareOut(space, parts);
+      }
+      for (let level = 0; level < levels; level++) {
+        const part = parts[level]!;
+        cursors[level * 2] = part.start;
+        cursors[level * 2 + 1] = part.start + counts[level * 2]!;
+        part.count = countOf(counts, level);
+        part.mirrored = counts[level * 2 + 1]!;
+        copyBox(bounds, level * 8, part.bounds);
+      }
+      kernel.gather(node.count);
+      return parts;
+    },
+
+    dispose() {
+      disposed = true;
+      space.block.release();
+    },
+  };
+}
+
+/** The instances in both of a level's buckets. */
+function countOf(counts: Uint32Array, level: number): number {
+  return counts[level * 2]! + counts[level * 2 + 1]!;
+}
+
+/** Gives each level room for its count, and an equal share of what is left. */
+function shareOut({ room, counts, matrices, colors, ids }: BatchSpace, parts: Part[]): void {
+  const spare = Math.floor(counts.reduce((left, count) => left - count, room) / parts.length);
+  let start = 0;
+  for (const [level, part] of parts.entries()) {
+    const end = start + countOf(counts, level) + spare;
+    part.start = start;
+    part.matrices = matrices.subarray(start * 16, end * 16);
+    part.colors = colors?.subarray(start * 4, end * 4);
+    part.ids = ids.subarray(start, end);
+    start = end;
+  }
+}
+
+function copyBox(boxes: Float32Array, at: number, out: Float32Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const isEmpty = boxes[at + axis]! > boxes[at + 4 + axis]!;
+    out[axis] = isEmpty ? 0 : boxes[at + axis]!;
+    out[axis + 3] = isEmpty ? 0 : boxes[at + 4 + axis]!;
+  }
+}

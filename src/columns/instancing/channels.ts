@@ -1,0 +1,26 @@
+import { fail } from '../../internal/validate/check';
+import type { BatcherOptions } from './batcher-types';
+import type { TableNode } from '../table/table';
+
+/** The column of red, green, blue or alpha. */
+export type Channel = Float32Array | Uint8Array;
+
+/** The three or four columns that `color` names, or none. */
+export function readChannels(
+  call: string,
+  { columns }: TableNode,
+  color: BatcherOptions['color'],
+): Channel[] {
+  if (color === false) return [];
+  const names = color === true ? ['r', 'g', 'b', ...('a' in columns ? ['a'] : [])] : color;
+  if (!Array.isArray(names) || names.length < 3 || names.length > 4) {
+    fail(call, 'color', 'true, false, or the names of three or four columns', color);
+  }
+  return names.map((name: string) => {
+    const column = columns[name];
+    if (column instanceof Float32Array || column instanceof Uint8Array) return column;
+    throw new TypeError(
+      `${call}: color needs a column "${name}" of type f32 or u8. Add it to the table's columns`,
+    );
+  });
+}

@@ -1,0 +1,64 @@
+import { defer, finalize, map, type OperatorFunction, takeWhile } from 'rxjs';
+import { fail } from '../../internal/validate/check';
+import { Blend, BLEND_BYTES, requirePoseTable } from './blend';
+import { composeRows } from './compose-scalar';
+import { kernelOn } from '../memory/kernel';
+import { LastMove } from './last-move';
+import kernel from './matrices.kernel';
+import type { PoseTable } from '../table/table';
+
+const CALL = 'composeMatrices';
+/** Two alphas that are this close differ only by rounding. */
+const SAME_ALPHA = 1e-9;
+
+/**
+ * Frames in, matrices out, for a renderer of your own. On each frame it blends every row's pose
+ * from its previous one by `alpha`, and emits 16 numbers a row, in row order.
+ *
+ *     alpha                     0     0.5   1       (x went from 10 to 20)
+ *     composeMatrices(table)    m     m     m
+ *       m[12]                   10    15    20
+ *
+ * The layout is that of WebGL, Babylon and three.js. The array is a view into the heap: the next
+ * frame overwrites it, and its space goes back when the subscription ends. It completes once the
+ * table is disposed. Given a timeline's frames, it holds the table still through ticks that do not
+ * step it.
+ */
+export function composeMatrices(
+  table: PoseTable,
+): OperatorFunction<{ readonly alpha: number; readonly delta?: number }, Float32Array> {
+  const node = requirePoseTable(CALL, table);
+  const { heap, layout } = node;
+
+  return (frames) =>
+    defer(() => {
+      node.requireLive(CALL);
+      const simd = heap.memory && kernelOn(heap.memory, kernel);
+      const block = heap.allocate(CALL, BLEND_BYTES + layout.rows * 64);
+      const blend = new Blend(node, block.offset);
+      const address = block.offset + BLEND_BYTES;
+      let matrices = new Float32Array(heap.buffer, address, 0);
+      const lastMove = new LastMove(node);
+      let lastAlpha = 0;
+
+      return frames.pipe(
+        takeWhile(() => !node.disposed),
+        map(({ alpha, delta }) => {
+          if (!(alpha >= 0 && alpha <= 1)) fail(CALL, 'alpha', 'a number from 0 to 1', alpha);
+          const { count } = node;
+          if (matrices.length !== count * 16) {
+            matrices = new Float32Array(heap.buffer, address, count * 16);
+          }
+          // Between two ticks, alpha rises whenever time passes.
+          const hasTicked =
+            delta !== undefined && alpha < lastAlpha + (delta > 0 ? SAME_ALPHA : -SAME_ALPHA);
+          lastAlpha = alpha;
+          blend.setAlpha(lastMove.alphaFor(alpha, hasTicked));
+          if (simd) simd.composeRows(blend.address, count, address);
+          else composeRows(blend, count, matrices);
+          return matrices;
+        }),
+        finalize(() => block.release()),
+      );
+    });
+}

@@ -1,0 +1,27 @@
+import type { TableNode } from '../table/table';
+
+/**
+ * Sees to it that a table's last move is drawn once. A table that misses a step still holds its last
+ * two poses, and blending them in the next tick would play the move again.
+ */
+export class LastMove {
+  readonly #table: TableNode;
+  #steps = -1;
+  #isOver = false;
+
+  constructor(table: TableNode) {
+    this.#table = table;
+  }
+
+  /**
+   * The alpha to draw with: the frame's own, or 1 from the first tick that did not step the table.
+   *
+   * @param hasTicked - Whether a tick has run since the previous frame.
+   */
+  alphaFor(alpha: number, hasTicked: boolean): number {
+    const { steps } = this.#table;
+    this.#isOver = steps === this.#steps && (this.#isOver || hasTicked);
+    this.#steps = steps;
+    return this.#isOver ? 1 : alpha;
+  }
+}

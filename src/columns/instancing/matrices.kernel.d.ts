@@ -1,0 +1,7 @@
+import type { Kernel } from '../memory/kernel';
+
+/** Built from assembly/matrices.ts. */
+declare const kernel: Kernel<{
+  composeRows(blend: number, count: number, matrices: number): void;
+}>;
+export default kernel;

@@ -1,0 +1,127 @@
+import { fail, requireOneOf, requirePositive } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { ALIGNMENT, Allocator, roundUp } from './allocator';
+import { canCompileSimd, canShareMemory } from './platform';
+
+export interface HeapOptions {
+  /** The size, up to 2048. It is fixed, since growing would detach every column. 64 by default. */
+  megabytes?: number;
+  /** Whether workers can share it. By default they can wherever the platform allows it. */
+  shared?: boolean;
+  /** `false` forces the JavaScript kernels. Otherwise WebAssembly is used wherever it compiles. */
+  simd?: boolean;
+}
+
+/** The memory that tables live in. */
+export interface Heap {
+  /** In bytes. */
+  readonly size: number;
+  /** The bytes that nothing has taken. */
+  readonly free: number;
+  /** Whether workers can share it. */
+  readonly shared: boolean;
+  /** Whether its kernels run in WebAssembly SIMD rather than JavaScript. */
+  readonly simd: boolean;
+}
+
+/** A zeroed run of a heap. Releasing it a second time does nothing. */
+export interface Block {
+  readonly offset: number;
+  readonly bytes: number;
+  release(): void;
+}
+
+const PAGE = 2 ** 16;
+const MEGABYTE = 2 ** 20;
+/** Keeps every offset a positive 32-bit integer. */
+const MAX_MEGABYTES = 2048;
+
+const heapBuffers = /* @__PURE__ */ new WeakSet<object>();
+
+/** Whether `value` is the buffer of a heap that this thread made. */
+export function isHeapBuffer(value: object): boolean {
+  return heapBuffers.has(value);
+}
+
+/** A heap as the library sees it. */
+export class HeapNode implements Heap {
+  readonly buffer: ArrayBufferLike;
+  readonly memory: WebAssembly.Memory | undefined;
+  readonly #allocator: Allocator;
+
+  constructor(
+    readonly size: number,
+    readonly shared: boolean,
+    readonly simd: boolean,
+  ) {
+    const pages = size / PAGE;
+    if (simd) this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+    this.buffer = this.memory?.buffer ?? new (shared ? SharedArrayBuffer : ArrayBuffer)(size);
+    this.#allocator = new Allocator(size);
+    heapBuffers.add(this.buffer);
+  }
+
+  get free(): number {
+    return this.#allocator.free;
+  }
+
+  allocate(call: string, bytes: number): Block {
+    const length = Math.max(roundUp(bytes, ALIGNMENT), ALIGNMENT);
+    const offset = this.#allocator.take(length);
+    if (offset === undefined) throw this.#full(call, length);
+    new Uint8Array(this.buffer, offset, length).fill(0);
+
+    let released = false;
+    const release = (): void => {
+      if (!released) this.#allocator.giveBack(offset, length);
+      released = true;
+    };
+    return { offset, bytes, release };
+  }
+
+  #full(call: string, length: number): RangeError {
+    const { free, largestGap } = this.#allocator;
+    const scattered = largestGap < free ? `, at most ${largestGap} in one piece` : '';
+    return new RangeError(
+      `${call}: needs ${length} bytes, but the heap has ${free} of ${this.size} free${scattered}. ` +
+        'Dispose of a table, or give createHeap more megabytes',
+    );
+  }
+}
+
+/**
+ * Makes the memory for tables. One heap serves a whole game: tables take space from it and give it
+ * back. The heap itself goes when it is garbage collected.
+ *
+ *     const heap = createHeap({ megabytes: 32 });
+ */
+export function createHeap(options: HeapOptions = {}): Heap {
+  requireKnownOptions('createHeap', options, ['megabytes', 'shared', 'simd']);
+  const { megabytes = 64, shared = canShareMemory(), simd = true } = options;
+  requirePositive('createHeap', 'megabytes', megabytes);
+  if (megabytes > MAX_MEGABYTES) {
+    fail('createHeap', 'megabytes', `at most ${MAX_MEGABYTES}`, megabytes);
+  }
+  requireOneOf('createHeap', 'shared', shared, [true, false]);
+  requireOneOf('createHeap', 'simd', simd, [true, false]);
+  if (shared && !canShareMemory()) {
+    throw new Error(
+      'createHeap: shared is true, but this page is not cross-origin isolated. ' +
+        'Serve it with COOP and COEP headers, or leave the option out',
+    );
+  }
+
+  try {
+    return new HeapNode(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
+  } catch (cause) {
+    throw new RangeError(
+      `createHeap: could not allocate ${megabytes} megabytes. Ask for fewer, or share one heap ` +
+        'between tables: a platform allows only so many WebAssembly memories at once',
+      { cause },
+    );
+  }
+}
+
+export function requireHeap(call: string, heap: Heap): HeapNode {
+  return heap instanceof HeapNode ? heap : fail(call, 'heap', 'a heap from createHeap', heap);
+}

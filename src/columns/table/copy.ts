@@ -1,0 +1,36 @@
+import { HeapNode } from '../memory/heap';
+import { TableNode } from './table';
+import { copyRows, signatureOf } from './parts';
+import type { ReadableTable } from './snapshot';
+
+/** Whether two tables have the same capacity, `pose` and columns, listed in any order. */
+export function sameLayout(a: ReadableTable, b: ReadableTable): boolean {
+  return a.layout === b.layout || signatureOf(a.layout) === signatureOf(b.layout);
+}
+
+/**
+ * Gives `to` the rows of `from`, in their order, and the ids that `from` will hand out next. Dead
+ * rows are not copied, and `to` keeps its previous poses: call `keepPoses` before drawing it.
+ */
+export function copyTable(from: ReadableTable, to: TableNode): void {
+  from.requireOwn('copyTable');
+  to.requireOwn('copyTable');
+  if (!sameLayout(from, to)) {
+    throw new TypeError('copyTable: the tables differ in capacity, pose or columns');
+  }
+  to.ids.load(from.count, from.idPages);
+  copyRows(from, to);
+}
+
+/**
+ * An equal table on a plain heap of its own, so it needs no `dispose`. Its rows are drawn without
+ * blending until its first `keepPoses`.
+ */
+export function cloneTable(table: ReadableTable): TableNode {
+  table.requireOwn('cloneTable');
+  const { layout } = table;
+  const clone = new TableNode(new HeapNode(layout.bytes, false, false), layout);
+  copyTable(table, clone);
+  clone.previous?.x.fill(NaN);
+  return clone;
+}

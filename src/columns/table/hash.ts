@@ -1,0 +1,40 @@
+import kernel from './hash.kernel';
+import { hashRun } from './hash-scalar';
+import { kernelOn } from '../memory/kernel';
+import { liveBytes } from './parts';
+import { allIdsOf, type ReadableTable } from './snapshot';
+
+const PAGE = 2 ** 16;
+
+/** Where a run from a snapshot is copied for the kernel. It fits the longest so far. */
+let scratch: WebAssembly.Memory | undefined;
+
+/**
+ * An unsigned 32-bit hash of what `copyTable` copies, the same on every kind of heap. Replay files
+ * store it, so it can never change.
+ *
+ * It starts as the count, and `hashRun` folds into it the ids, the free list included, and then the
+ * raw bits of each column's live rows, in order of name.
+ */
+export function hashTable(table: ReadableTable): number {
+  table.requireOwn('hashTable');
+  const { count, heap } = table;
+  const fold = (hash: number, run: Uint8Array): number => {
+    if (!heap.memory) return hashRun(run, hash);
+    const isInHeap = run.buffer === heap.buffer;
+    const [memory, offset] = isInHeap ? [heap.memory, run.byteOffset] : [toScratch(run), 0];
+    return kernelOn(memory, kernel).hashRun(offset, run.length, hash) >>> 0;
+  };
+  const { buffer, byteOffset, byteLength } = allIdsOf(table);
+  return liveBytes(table).reduce(fold, fold(count, new Uint8Array(buffer, byteOffset, byteLength)));
+}
+
+function toScratch(run: Uint8Array): WebAssembly.Memory {
+  // A larger one replaces it: growing would detach a buffer, which slows every typed array in V8.
+  if (!scratch || scratch.buffer.byteLength < run.length) {
+    const pages = Math.ceil(run.length / PAGE);
+    scratch = new WebAssembly.Memory({ initial: pages, maximum: pages });
+  }
+  new Uint8Array(scratch.buffer).set(run);
+  return scratch;
+}

@@ -1,0 +1,71 @@
+import { ALIGNMENT, roundUp } from '../memory/allocator';
+import { ARRAYS, type Columns, type ColumnType, poseSchema, type Schema } from './schema';
+
+/** Columns are padded to a multiple of this many rows, so that a kernel needs no tail loop. */
+export const ROW_PADDING = 16;
+
+export interface Place {
+  readonly type: ColumnType;
+  /** In bytes, from the start of the table. */
+  readonly offset: number;
+}
+
+export type Places = Readonly<Record<string, Place>>;
+
+/**
+ * Where the parts of a table lie. It is plain data, so that it can be posted to a worker.
+ *
+ *     | count | ids | row of each slot | columns ... | previous poses ... |
+ *
+ * The count is a u32 at offset 0.
+ */
+export interface Layout {
+  readonly capacity: number;
+  /** The length of each column: the capacity, padded. */
+  readonly rows: number;
+  readonly ids: Place;
+  readonly slots: Place;
+  readonly columns: Places;
+  readonly previous: Places | undefined;
+  readonly bytes: number;
+}
+
+/** The room that a column takes, up to where the next may start. */
+export function columnBytes(type: ColumnType, rows: number): number {
+  return roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT);
+}
+
+export function layOut(capacity: number, schema: Schema, pose: boolean): Layout {
+  const rows = roundUp(capacity, ROW_PADDING);
+  let end = ALIGNMENT;
+  const place = (type: ColumnType): Place => {
+    const offset = end;
+    end += columnBytes(type, rows);
+    return { type, offset };
+  };
+
+  const ids = place('f64');
+  const slots = place('u32');
+  const columns = mapValues(schema, place);
+  const previous = pose ? mapValues(poseSchema(), place) : undefined;
+  return { capacity, rows, ids, slots, columns, previous, bytes: end };
+}
+
+/** Typed arrays over the columns of a table that starts at `base`. */
+export function viewColumns(
+  buffer: ArrayBufferLike,
+  base: number,
+  places: Places,
+  rows: number,
+): Columns {
+  return Object.freeze(
+    mapValues(places, ({ type, offset }) => new ARRAYS[type](buffer, base + offset, rows)),
+  );
+}
+
+function mapValues<From, To>(
+  record: Readonly<Record<string, From>>,
+  convert: (value: From) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, convert(value)]));
+}

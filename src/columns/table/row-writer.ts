@@ -1,0 +1,54 @@
+import { requireObject } from '../../internal/validate/check';
+import type { Places } from './layout';
+import { type Column, type Columns, requireValue, type RowValues } from './schema';
+import { valueRule, type ValueRule } from './schema';
+
+interface Field {
+  readonly column: Column;
+  readonly rule: ValueRule;
+}
+
+/** Writes single rows across a table's columns. */
+export class RowWriter {
+  readonly #fields = new Map<string, Field>();
+  readonly #current: Field[];
+  readonly #previous: Column[];
+
+  constructor(places: Places, columns: Columns, previous: Columns | undefined) {
+    for (const [name, { type }] of Object.entries(places)) {
+      this.#fields.set(name, { column: columns[name]!, rule: valueRule(name, type, !!previous) });
+    }
+    this.#current = [...this.#fields.values()];
+    this.#previous = Object.values(previous ?? {});
+  }
+
+  /** Throws unless `write` can take all of `values`. */
+  check(call: string, values: RowValues): void {
+    requireObject(call, 'values', values);
+    for (const name in values) {
+      const field = this.#fields.get(name);
+      if (!field) {
+        const names = [...this.#fields.keys()].join(', ') || 'none';
+        throw new TypeError(`${call}: there is no column "${name}". The table has ${names}`);
+      }
+      const value = values[name];
+      if (value !== undefined) requireValue(call, name, value, field.rule);
+    }
+  }
+
+  write(row: number, values: RowValues): void {
+    for (const name in values) {
+      const value = values[name];
+      if (value !== undefined) this.#fields.get(name)!.column[row] = value;
+    }
+  }
+
+  reset(row: number): void {
+    for (const { column, rule } of this.#current) column[row] = rule.initial;
+  }
+
+  move(from: number, to: number): void {
+    for (const { column } of this.#current) column[to] = column[from]!;
+    for (const column of this.#previous) column[to] = column[from]!;
+  }
+}

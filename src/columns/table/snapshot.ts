@@ -1,0 +1,160 @@
+import { fail } from '../../internal/validate/check';
+import { roundUp } from '../memory/allocator';
+import type { HeapNode } from '../memory/heap';
+import { idInPages, type IdPages, idSpan, joinPages } from './id-pages';
+import { type Layout, layOut, ROW_PADDING, viewColumns } from './layout';
+import type { RowId } from './row-ids';
+import { type Columns, POSE_NAMES, type PoseSchema } from './schema';
+import { type Table, TableNode } from './table';
+import { copyRows } from './parts';
+
+/** A table whose rows and ids can be read: a live one, or a snapshot. */
+export type ReadableTable = TableNode | TableSnapshot;
+
+export function isTable(value: unknown): value is ReadableTable {
+  return value instanceof TableNode || value instanceof TableSnapshot;
+}
+
+/** The ids of a table's live rows, then those that it will hand out. They are for reading. */
+export function allIdsOf(table: ReadableTable): Float64Array {
+  return table instanceof TableNode ? table.ids.all : joinPages(table.idPages, table.capacity);
+}
+
+/** Columns are made this much longer than their rows need, so that a growing table can reuse them. */
+const HEADROOM = 1.25;
+/** Columns that are this many times longer than their rows need are replaced by shorter ones. */
+const MAX_SLACK = 4;
+
+/**
+ * A read-only copy of a table, whose memory follows the live rows and not the capacity. A driver
+ * keeps one for each tick of its history, and lends them out in past states such as `previous`.
+ */
+export class TableSnapshot implements Table {
+  readonly heap: HeapNode;
+  readonly layout: Layout;
+  readonly capacity: number;
+  count = 0;
+  idPages: IdPages = [];
+  columns: Columns = {};
+  readonly #span: number;
+  /** The length of each column. */
+  #room = 0;
+  #previous: Columns<PoseSchema> | undefined;
+  /** By slot, the live rows that have left the place where they started. The first look-up fills it. */
+  #movedRows: Map<number, number> | undefined;
+
+  /** Makes a snapshot for tables like this one. Call `take` or `reset` before reading it. */
+  constructor({ heap, layout }: ReadableTable) {
+    this.heap = heap;
+    this.layout = layout;
+    this.capacity = layout.capacity;
+    this.#span = idSpan(layout.capacity);
+  }
+
+  /** Copies a table of its layout, over whatever it held. */
+  take(table: ReadableTable): this {
+    table.requireOwn('snapshot');
+    this.reset(table.count, table.idPages);
+    copyRows(table, this);
+    return this;
+  }
+
+  /** Takes a count and ids, and makes room for the rows. The caller fills the columns. */
+  reset(count: number, idPages: IdPages): this {
+    if (count !== this.count || idPages !== this.idPages) this.#movedRows = undefined;
+    this.count = count;
+    this.idPages = idPages;
+
+    const needed = Math.min(roundUp(count + 1, ROW_PADDING), this.layout.rows);
+    if (needed <= this.#room && this.#room <= needed * MAX_SLACK) return this;
+    const schema = Object.entries(this.layout.columns).map(
+      ([name, { type }]) => [name, type] as const,
+    );
+    const room = Math.min(Math.ceil(needed * HEADROOM), this.layout.rows);
+    const { bytes, columns, rows } = layOut(room, Object.fromEntries(schema), false);
+    this.columns = viewColumns(new ArrayBuffer(bytes), 0, columns, rows);
+    this.#room = rows;
+    this.#previous = undefined;
+    return this;
+  }
+
+  /** A snapshot keeps no previous poses, so every `x` here is NaN: its rows are not blended. */
+  get previous(): Columns<PoseSchema> | undefined {
+    if (!this.layout.previous) return undefined;
+    return (this.#previous ??= Object.fromEntries(
+      POSE_NAMES.map((name) => [name, new Float32Array(this.#room).fill(name === 'x' ? NaN : 0)]),
+    ) as Columns<PoseSchema>);
+  }
+
+  has(id: RowId): boolean {
+    return this.#find(id) >= 0;
+  }
+
+  rowOf(id: RowId): number {
+    const row = this.#find(id);
+    return row >= 0
+      ? row
+      : fail('table.rowOf', 'id', 'the id of a row that is still in the table', id);
+  }
+
+  idAt(row: number): RowId {
+    const { count } = this;
+    if (!(Number.isInteger(row) && row >= 0 && row < count)) {
+      fail('table.idAt', 'row', `a whole number from 0 up and below the count of ${count}`, row);
+    }
+    return idInPages(this.idPages, row, this.#span);
+  }
+
+  add(): never {
+    return refuseChange('table.add');
+  }
+
+  remove(): never {
+    return refuseChange('table.remove');
+  }
+
+  clear(): never {
+    return refuseChange('table.clear');
+  }
+
+  teleport(): never {
+    return refuseChange('table.teleport');
+  }
+
+  keepPoses(): never {
+    return refuseChange('table.keepPoses');
+  }
+
+  /** A snapshot takes nothing from the heap, so it has nothing to give back. */
+  dispose(): void {}
+
+  /** No job ever works on a snapshot, so it can always be read. */
+  requireOwn(_call: string): void {}
+
+  #find(id: RowId): number {
+    if (typeof id !== 'number') return -1;
+    const slot = id & (this.#span - 1);
+    const row = (this.#movedRows ??= this.#findMovedRows()).get(slot) ?? slot;
+    return row < this.count && idInPages(this.idPages, row, this.#span) === id ? row : -1;
+  }
+
+  #findMovedRows(): Map<number, number> {
+    const rows = new Map<number, number>();
+    for (let row = 0; row < this.count; row++) {
+      const slot = idInPages(this.idPages, row, this.#span) & (this.#span - 1);
+      if (slot !== row) rows.set(slot, row);
+    }
+    return rows;
+  }
+}
+
+/** A new snapshot of the table as it is. */
+export function snapshotTable(table: ReadableTable): TableSnapshot {
+  return new TableSnapshot(table).take(table);
+}
+
+function refuseChange(call: string): never {
+  throw new Error(
+    `${call}: the table belongs to a past state, and is read-only. Change a copy from copyState`,
+  );
+}

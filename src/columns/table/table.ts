@@ -1,0 +1,209 @@
+import { fail, requireOneOf, requireWhole } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { type Block, type Heap, type HeapNode, requireHeap } from '../memory/heap';
+import type { IdPages } from './id-pages';
+import { type Layout, layOut, viewColumns } from './layout';
+import { type RowId, RowIds } from './row-ids';
+import { RowWriter } from './row-writer';
+import { type Columns, POSE_NAMES, type PoseSchema, readSchema } from './schema';
+import type { RowValues, Schema } from './schema';
+import type { PoseTable, Table, TableOptions } from './table-types';
+
+export type { PoseTable, Table, TableOptions };
+
+const NO_VALUES = {};
+
+/** A table as the library sees it. All that changes, but for who may use it, is in the heap. */
+export class TableNode implements Table {
+  readonly capacity: number;
+  /** Where the table starts in the heap. The layout's offsets count from here. */
+  readonly offset: number;
+  readonly ids: RowIds;
+  /** Called once the table has been disposed, and no job is working on it. */
+  readonly releaseListeners = new Set<() => void>();
+  /** How often `keepPoses` has been called. Only drawing reads it: it is no part of the state. */
+  steps = 0;
+  readonly #block: Block;
+  readonly #writer: RowWriter;
+  readonly #columns: Columns;
+  readonly #previous: Columns<PoseSchema> | undefined;
+  #disposed = false;
+  /** How many jobs are working on it. */
+  #loans = 0;
+  /** Whether a lost worker may still write to it. */
+  #tainted = false;
+
+  constructor(
+    readonly heap: HeapNode,
+    readonly layout: Layout,
+  ) {
+    this.#block = heap.allocate('createTable', layout.bytes);
+    const { buffer } = heap;
+    const { offset } = this.#block;
+    const { capacity, columns, previous, rows } = layout;
+    this.capacity = capacity;
+    this.offset = offset;
+    this.#columns = viewColumns(buffer, offset, columns, rows);
+    this.#previous =
+      previous && (viewColumns(buffer, offset, previous, rows) as Columns<PoseSchema>);
+    this.#writer = new RowWriter(columns, this.#columns, this.#previous);
+    this.ids = new RowIds(buffer, offset, layout);
+    this.ids.format();
+  }
+
+  get disposed(): boolean {
+    return this.#disposed;
+  }
+
+  get count(): number {
+    this.requireLive('table.count');
+    return this.ids.count;
+  }
+
+  get columns(): Columns {
+    this.requireLive('table.columns');
+    return this.#columns;
+  }
+
+  get previous(): Columns<PoseSchema> | undefined {
+    this.requireLive('table.previous');
+    return this.#previous;
+  }
+
+  /** Its ids as they are, in a form that can be kept. */
+  get idPages(): IdPages {
+    return this.ids.save();
+  }
+
+  add(values: RowValues = NO_VALUES): RowId {
+    this.requireOwn('table.add');
+    const row = this.ids.count;
+    if (row === this.capacity) {
+      throw new RangeError(
+        `table.add: the table is full at its capacity of ${row}. ` +
+          'Remove a row, or give createTable a larger capacity',
+      );
+    }
+    this.#writer.check('table.add', values);
+    const id = this.ids.push();
+    this.#writer.reset(row);
+    this.#jump(row, values);
+    return id;
+  }
+
+  remove(id: RowId): void {
+    this.requireOwn('table.remove');
+    const row = this.locate('table.remove', id);
+    this.ids.remove(row);
+    this.#writer.move(this.ids.count, row);
+  }
+
+  has(id: RowId): boolean {
+    this.requireLive('table.has');
+    return this.ids.find(id) >= 0;
+  }
+
+  rowOf(id: RowId): number {
+    return this.locate('table.rowOf', id);
+  }
+
+  idAt(row: number): RowId {
+    this.requireLive('table.idAt');
+    const { count } = this.ids;
+    if (!(Number.isInteger(row) && row >= 0 && row < count)) {
+      fail('table.idAt', 'row', `a whole number from 0 up and below the count of ${count}`, row);
+    }
+    return this.ids.idAt(row);
+  }
+
+  clear(): void {
+    this.requireOwn('table.clear');
+    this.ids.clear();
+  }
+
+  teleport(id: RowId, values: RowValues = NO_VALUES): void {
+    const row = this.locate('table.teleport', id);
+    this.#writer.check('table.teleport', values);
+    this.#jump(row, values);
+  }
+
+  keepPoses(): void {
+    this.requireLive('table.keepPoses');
+    if (!this.#previous) return;
+    this.steps++;
+    const { count } = this.ids;
+    for (const name of POSE_NAMES) {
+      this.#previous[name].set(this.#columns[name]!.subarray(0, count));
+    }
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    if (this.#loans) return;
+    if (!this.#tainted) this.#block.release();
+    for (const listener of this.releaseListeners) listener();
+  }
+
+  /**
+   * Keeps its rows in place and its space taken, until the returned function is called. The space
+   * of a table that comes back 'tainted' is never used again.
+   */
+  lend(): (state: 'clean' | 'tainted') => void {
+    this.#loans++;
+    return (state) => {
+      this.#loans--;
+      this.#tainted ||= state === 'tainted';
+      if (this.#disposed) this.dispose();
+    };
+  }
+
+  /** Throws after `dispose`, when the space may be another table's. */
+  requireLive(call: string): void {
+    if (this.#disposed) throw new Error(`${call}: the table has been disposed`);
+  }
+
+  /** Throws while it is lent, too. */
+  requireOwn(call: string): void {
+    this.requireLive(call);
+    if (this.#loans) throw new Error(`${call}: a job is working on the table. Complete it first`);
+  }
+
+  locate(call: string, id: RowId): number {
+    this.requireLive(call);
+    const row = this.ids.find(id);
+    return row >= 0 ? row : fail(call, 'id', 'the id of a row that is still in the table', id);
+  }
+
+  #jump(row: number, values: RowValues): void {
+    this.#writer.write(row, values);
+    if (this.#previous) this.#previous.x[row] = NaN;
+  }
+}
+
+/**
+ * Makes a table in `heap`. Its columns are typed from the schema.
+ *
+ *     const birds = createTable(heap, { capacity: 10_000, pose: true, columns: { vx: 'f32' } });
+ *     const id = birds.add({ y: 20, vx: 3 });
+ *     birds.columns.vx[birds.rowOf(id)]; // 3
+ */
+export function createTable<S extends Schema = {}>(
+  heap: Heap,
+  options: TableOptions<S> & { pose: true },
+): PoseTable<S>;
+export function createTable<S extends Schema = {}>(heap: Heap, options: TableOptions<S>): Table<S>;
+export function createTable(heap: Heap, options: TableOptions): Table {
+  const node = requireHeap('createTable', heap);
+  requireKnownOptions('createTable', options, ['capacity', 'pose', 'columns']);
+  const { capacity, pose = false, columns = {} } = options;
+  requireWhole('createTable', 'capacity', capacity, 1);
+  requireOneOf('createTable', 'pose', pose, [true, false]);
+  return new TableNode(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
+}
+
+/** The node of a table that has not been disposed. */
+export function requireTable(call: string, table: unknown): TableNode {
+  if (!(table instanceof TableNode)) fail(call, 'table', 'a table from createTable', table);
+  table.requireLive(call);
+  return table;
+}

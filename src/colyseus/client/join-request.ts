@@ -1,0 +1,70 @@
+import { hashData } from '../../math';
+import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk/colyseus-like';
+
+const METHODS = ['joinOrCreate', 'join', 'create', 'joinById'] as const;
+
+type Ask = (target: string, ...rest: unknown[]) => PromiseLike<ColyseusSdkRoomLike>;
+
+/** What a `join` function asks the matchmaker for. */
+export interface JoinRequest {
+  /** The same for the same name and options. It is a hash, since options may hold a password. */
+  readonly id: string;
+  /** The room that it asks for by id, if it does. */
+  readonly roomId: string | undefined;
+  /** Whether any room of that name and those options will do. */
+  readonly isSearch: boolean;
+  /** Sends the request as it was made. */
+  send(): PromiseLike<ColyseusSdkRoomLike>;
+  /** Asks for one room instead, with the same options. */
+  sendTo(roomId: string): PromiseLike<ColyseusSdkRoomLike>;
+}
+
+/**
+ * Calls `join`, and lets `answer` stand in for the first request that it makes of `client`. Only
+ * this tells which room a page is after, and so whether a stored ticket is for that room. The client
+ * is as it was when this returns, so a request that `join` makes after an `await` is not seen.
+ */
+export function interceptJoin<Result>(
+  client: ColyseusSdkLike,
+  join: () => Result,
+  answer: (request: JoinRequest) => PromiseLike<ColyseusSdkRoomLike>,
+): Result {
+  const methods = client as unknown as Record<(typeof METHODS)[number], Ask>;
+  const own = METHODS.map(
+    (method) => [method, Object.getOwnPropertyDescriptor(client, method)] as const,
+  );
+  function restore(): void {
+    for (const [method, descriptor] of own) {
+      if (descriptor) Object.defineProperty(client, method, descriptor);
+      else Reflect.deleteProperty(client, method);
+    }
+  }
+
+  for (const method of METHODS) {
+    const standIn: Ask = (target, ...rest) => {
+      restore();
+      return answer({
+        id: idOf([target, rest[0] ?? {}]),
+        roomId: method === 'joinById' ? target : undefined,
+        isSearch: method === 'joinOrCreate' || method === 'join',
+        send: () => methods[method](target, ...rest),
+        sendTo: (roomId) => methods.joinById(roomId, ...rest),
+      });
+    };
+    Reflect.set(client, method, standIn);
+  }
+  try {
+    return join();
+  } finally {
+    restore();
+  }
+}
+
+/** Stands in for the id of a request that was not seen: the same code, at the same page address. */
+export function idOfUnseen(join: () => unknown): string {
+  return idOf([String(join), globalThis.location?.href]);
+}
+
+function idOf(value: unknown): string {
+  return hashData(JSON.stringify(value)).toString(16);
+}

@@ -1,0 +1,68 @@
+import { describe } from '../../internal/validate/check';
+import type { NetError, Transport } from '../../net';
+import { refuse } from '../../net/session/handshake';
+import { TransportNode } from '../../net/transport/base-transport';
+import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike } from '../sdk/colyseus-like';
+import { isEndOfMatch, welcomeIn } from '../sdk/greetings';
+import { farewellOf } from './refusals';
+
+/** A match stores its token as it reads its welcome, and sends little before. Some store none. */
+const SEATED_TRIES = 8;
+
+export interface RoomHooks {
+  /** The transport's `address`. */
+  readonly address: string | undefined;
+  /** Called as the match sends after its welcome, until it returns true or has had enough tries. */
+  seated(seatSecret: string): boolean;
+  /** The room says that another holds this user's place, and gives the ticket for that. */
+  redirected(ticket: string): void;
+  closed(): void;
+}
+
+/** The player's end of a connection. */
+export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: RoomHooks): Transport {
+  let isOpen = true;
+  let isOver = false;
+  let seatSecret: string | undefined;
+  let triesLeft = SEATED_TRIES;
+  const transport = new TransportNode({
+    reliable: true,
+    address: hooks.address,
+    send(bytes) {
+      if (seatSecret !== undefined && triesLeft) {
+        triesLeft = hooks.seated(seatSecret) ? 0 : triesLeft - 1;
+      }
+      room.sendBytes(CHANNEL, bytes);
+    },
+    close() {
+      // Leaving with consent gives up the place. While the match lasts, that is for our room to do.
+      if (isOpen) room.leave(isOver);
+      hooks.closed();
+    },
+    buffered: () => bufferedIn((room.connection.transport as { ws?: unknown }).ws),
+  });
+
+  // `predict` reconnects, and must know when it does.
+  room.reconnection.enabled = false;
+  room.onMessage(CHANNEL, (message) => {
+    if (typeof message === 'string') return hooks.redirected(message);
+    seatSecret ??= welcomeIn(message)?.token;
+    isOver = isEndOfMatch(message);
+    transport.deliver(message);
+  });
+  room.onLeave((code, reason) => {
+    isOpen = false;
+    const farewell = farewellOf(code);
+    if (farewell) return sayGoodbye(transport, farewell);
+    const detail = `code ${code}${reason ? `, ${describe(reason)}` : ''}`;
+    transport.end({ error: new Error(`${call}: the connection broke (${detail})`) });
+  });
+  return transport;
+}
+
+/** Delivers a goodbye as if from the room. */
+function sayGoodbye(transport: TransportNode, error: NetError): void {
+  const { message$ } = transport;
+  const send = (bytes: Uint8Array): void => transport.deliver(bytes);
+  refuse({ message$, send, close: () => transport.close() }, error);
+}

@@ -1,0 +1,195 @@
+import { noop, Subscription } from 'rxjs';
+import { NetError, type Room, type RoomStats } from '../../net';
+import { refuse } from '../../net/session/handshake';
+import type { TransportNode } from '../../net/transport/base-transport';
+import { fromClient } from './client-transport';
+import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk/colyseus-like';
+import { SeatKeeper } from './seat-reservations';
+import { SideDoor } from './side-door';
+import { type HeldPlace, UserPlaces } from './user-places';
+
+/** The state of a client that has acknowledged its join. Until then, what it is sent piles up. */
+const JOINED = 1;
+/** A close code that Colyseus takes for a drop, and not for the player's own wish to leave. */
+const NORMAL_CLOSURE = 1000;
+/** How long a player has to leave by itself, which shows that it has heard the end of the match. */
+const LEAVE_TIMEOUT_MS = 1000;
+/** The longest search that a client may name. An honest one is a short hash. */
+const MAX_SEARCH_LENGTH = 64;
+
+/** What we need of a room, whatever its game. */
+type AnyRoom = Pick<Room<unknown>, 'stats$' | 'accept' | 'dispose'>;
+
+/** The server's part in a new connection. */
+export interface BridgeOwner {
+  watch(transport: TransportNode, client: ClientLike, user: string | undefined): void;
+  /** Hands the connection to our room, which opens if need be. */
+  join(transport: TransportNode, client: ClientLike, user: string | undefined): void;
+}
+
+/** What the bridge keeps for one connection. */
+interface Connection {
+  /** Ends a connection that has said nothing yet, or that stays after the end of the match. */
+  deadline: { clear(): void };
+  transport?: TransportNode;
+  isWelcomed?: boolean;
+  /** A place that another room holds for the same user. */
+  elsewhere?: HeldPlace | undefined;
+}
+
+/** Joins a room of Colyseus's to one of ours: each of its clients becomes a transport. */
+export class Bridge {
+  readonly #connections = new WeakMap<ClientLike, Connection>();
+  /** By session: the matchmaking request of a player whom any room would have suited. */
+  readonly #searches = new Map<string, string>();
+  readonly #seats: SeatKeeper;
+  readonly #userPlaces: UserPlaces;
+  readonly #sideDoor: SideDoor;
+  #room: AnyRoom | undefined;
+  /** Our room, once it has ended with seats taken. It still tells their players the last events. */
+  #endedRoom: AnyRoom | undefined;
+
+  /** @param times - The room's settings of these names, in milliseconds. */
+  constructor(
+    private readonly colyseus: ColyseusRoomLike,
+    private readonly times: { readonly timeout: number; readonly reconnectWindow: number },
+    private readonly owner: BridgeOwner,
+  ) {
+    this.#seats = new SeatKeeper(colyseus);
+    this.#userPlaces = new UserPlaces(colyseus, times.reconnectWindow);
+    this.#sideDoor = new SideDoor(colyseus);
+  }
+
+  follow(room: AnyRoom): void {
+    this.#room = room;
+    const next = ({ players }: RoomStats): void => {
+      this.#seats.follow(players);
+      this.#sideDoor.relock();
+    };
+    room.stats$
+      .subscribe({ next, error: noop })
+      .add(() => (this.#seats.hasSeats ? this.#retire(room) : this.#seats.follow([])));
+  }
+
+  /** A newcomer has come. Colyseus lets it speak once this has resolved. */
+  async join(client: ClientLike): Promise<void> {
+    const connection = this.arrive(client);
+    const user = userOf(client);
+    const held = user === undefined ? undefined : await this.#userPlaces.find(user);
+    // In this room, the user gets the seat back without being sent anywhere.
+    if (!held?.ticket.startsWith(`${this.colyseus.roomId}:`)) connection.elsewhere = held;
+  }
+
+  arrive(client: ClientLike): Connection {
+    const connection = { deadline: this.#kickAfter(client, this.times.timeout) };
+    this.#connections.set(client, connection);
+    this.#seats.arrive(client);
+    return connection;
+  }
+
+  /** A player is about to come back with a token. Its old connection may still seem to be open. */
+  expect(token: string): void {
+    const client = this.#seats.expect(token);
+    if (!client) return;
+    // A page that still has the newest token's connection must not try to win its seat back.
+    const transport = this.#connections.get(client)?.transport;
+    if (transport && token === client.reconnectionToken) {
+      refuse(transport, new NetError('replaced', 'another connection has taken over this seat'));
+    }
+    this.#kick(client);
+  }
+
+  /** A newcomer says what it asked the matchmaker for. See `UserPlaces`. */
+  hearSearch(client: ClientLike, search: unknown): void {
+    if (typeof search !== 'string' || search.length > MAX_SEARCH_LENGTH) return this.#kick(client);
+    this.#searches.set(client.sessionId, search);
+    const held = this.#connections.get(client)?.elsewhere;
+    if (held?.search !== search) return;
+    client.send(CHANNEL, held.ticket);
+    this.#kick(client);
+  }
+
+  hear(client: ClientLike, bytes: unknown): void {
+    if (client.state !== JOINED) return;
+    // A client can address any value to a handler that is meant for bytes.
+    if (!(bytes instanceof Uint8Array)) return this.#kick(client);
+    // A subclass's `onJoin` may not have called ours.
+    const connection = this.#connections.get(client) ?? this.arrive(client);
+    if (connection.isWelcomed) this.#seats.confirm(client);
+    (connection.transport ?? this.#open(client, connection)).deliver(bytes);
+  }
+
+  /** The connection has gone, and the player may come back. */
+  drop(client: ClientLike): void {
+    this.#hangUp(client);
+    const user = userOf(client);
+    const waysBack = new Subscription();
+    const isHeld = this.#seats.hold(client, () => waysBack.unsubscribe());
+    if (!isHeld || user === undefined || this.#endedRoom) return;
+
+    waysBack.add(this.#sideDoor.openFor(user));
+    const search = this.#searches.get(client.sessionId);
+    if (search === undefined) return;
+    const ticket = `${this.colyseus.roomId}:${client.reconnectionToken}`;
+    this.#userPlaces.add(user, { search, ticket });
+    waysBack.add(() => this.#userPlaces.remove(user));
+  }
+
+  /** The player has gone for good. */
+  leave(client: ClientLike): void {
+    this.#hangUp(client);
+    this.#seats.forget(client);
+    this.#searches.delete(client.sessionId);
+  }
+
+  /** Colyseus's room is ending, so no place can be held for the last events. */
+  close(reason?: string): void {
+    this.#seats.releaseAll();
+    this.#room?.dispose(reason);
+  }
+
+  #open(client: ClientLike, connection: Connection): TransportNode {
+    const user = userOf(client);
+    const transport = (connection.transport = fromClient(client, {
+      seated: (seat) => {
+        connection.isWelcomed = true;
+        this.#seats.seat(client, seat);
+      },
+      close: (isOver) => {
+        connection.deadline.clear();
+        if (isOver) connection.deadline = this.#kickAfter(client, LEAVE_TIMEOUT_MS);
+        else this.#kick(client);
+      },
+    }));
+    this.owner.watch(transport, client, user);
+    // A room that has ended times nobody out, so there the deadline stays.
+    if (this.#endedRoom) this.#endedRoom.accept(transport, user);
+    else {
+      connection.deadline.clear();
+      this.owner.join(transport, client, user);
+    }
+    return transport;
+  }
+
+  /** Takes no more newcomers, and holds the places of players who have yet to hear of the end. */
+  #retire(room: AnyRoom): void {
+    this.#endedRoom = room;
+    this.colyseus.lock().catch(noop);
+    this.colyseus.clock.setTimeout(() => this.#seats.releaseAll(), this.times.reconnectWindow);
+  }
+
+  #hangUp(client: ClientLike): void {
+    const connection = this.#connections.get(client);
+    connection?.transport?.close();
+    connection?.deadline.clear();
+  }
+
+  #kickAfter(client: ClientLike, delayMs: number): { clear(): void } {
+    return this.colyseus.clock.setTimeout(() => this.#kick(client), delayMs);
+  }
+
+  /** Unlike closing its socket, this does not wait for a client that has stopped reading. */
+  #kick({ sessionId }: ClientLike): void {
+    this.colyseus.kickClient(sessionId, NORMAL_CLOSURE);
+  }
+}

@@ -1,0 +1,29 @@
+import { TransportNode } from '../../net/transport/base-transport';
+import { bufferedIn, CHANNEL, type ClientLike } from '../sdk/colyseus-like';
+import { isEndOfMatch, welcomeIn } from '../sdk/greetings';
+
+export interface ClientHooks {
+  /** Told the seat in the room's welcome. */
+  seated(seat: number): void;
+  /** @param isOver - Whether the last message told the player that the match has ended. */
+  close(isOver: boolean): void;
+}
+
+/** The server's end of a connection. */
+export function fromClient(client: ClientLike, hooks: ClientHooks): TransportNode {
+  let isSeated = false;
+  let isOver = false;
+  return new TransportNode({
+    reliable: true,
+    send(bytes) {
+      client.sendBytes(CHANNEL, bytes);
+      isOver = isEndOfMatch(bytes);
+      const welcome = isSeated ? undefined : welcomeIn(bytes);
+      if (!welcome) return;
+      isSeated = true;
+      hooks.seated(welcome.seat);
+    },
+    close: () => hooks.close(isOver),
+    buffered: () => bufferedIn(client.ref),
+  });
+}

@@ -1,0 +1,22 @@
+// The adapter reads two of a room's messages as they pass: the welcome and the goodbye.
+import { fromHost, type HostMessage, isGoodbye, type Welcome } from '../../net/session/handshake';
+
+export function welcomeIn(bytes: Uint8Array): Welcome | undefined {
+  const message = read(bytes);
+  return message?.type === 'welcome' ? message : undefined;
+}
+
+/** Whether a message is the goodbye of a room that has ended. */
+export function isEndOfMatch(bytes: Uint8Array): boolean {
+  const message = isGoodbye(bytes) ? read(bytes) : undefined;
+  return message?.type === 'goodbye' && (message.fault === 'closed' || message.fault === 'failed');
+}
+
+/** Any other message is for the match to read, or to refuse. */
+function read(bytes: Uint8Array): HostMessage | undefined {
+  try {
+    return fromHost.read(bytes);
+  } catch {
+    return undefined;
+  }
+}

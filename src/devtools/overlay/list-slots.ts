@@ -1,0 +1,36 @@
+import type { LoopNode } from '../../loop/core/loop';
+import type { Stage } from '../../loop/schedule/observers';
+import { FRAME_PHASES, type Place, TICK_PHASES } from '../../loop/schedule/slot';
+import type { SlotOrder } from '../../loop/schedule/schedule';
+
+export interface ListedSlot {
+  readonly order: 'real ticks' | 'ticks' | 'frames';
+  readonly name: string | undefined;
+  readonly stage: Stage;
+  /** The names in its `after` and `before` that no slot of its order has. */
+  readonly unmatched: readonly string[];
+}
+
+/** A loop's slots in running order. */
+export function listSlots({ family, real }: LoopNode<unknown>): ListedSlot[] {
+  return [
+    ...list('real ticks', real.family.ticks, TICK_PHASES),
+    ...list('ticks', family.ticks, TICK_PHASES),
+    ...list('frames', family.commons.frames, FRAME_PHASES),
+  ];
+}
+
+function list<T>(
+  order: ListedSlot['order'],
+  slots: SlotOrder<T>,
+  phases: readonly Stage[],
+): ListedSlot[] {
+  const places: Place[] = slots.entries().map(({ place }) => place);
+  const names = new Set(places.map(({ name }) => name));
+  return places.map(({ name, phase, after, before }) => ({
+    order,
+    name,
+    stage: phases[phase]!,
+    unmatched: [...after, ...before].filter((other) => !names.has(other)),
+  }));
+}

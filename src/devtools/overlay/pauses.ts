@@ -1,0 +1,69 @@
+import type { Subscription } from 'rxjs';
+import type { Timeline } from '../../loop';
+
+let made = 0;
+
+/**
+ * The timelines that one overlay has stopped, by a pause or by a scale of 0. Its pauses have a
+ * reason of their own, so the game's are left alone.
+ */
+export class Pauses {
+  readonly #reason = `overlay ${++made}`;
+  /** The paused timelines, each with a watch for its disposal. */
+  readonly #held = new Map<Timeline, Subscription>();
+  /** The timelines that were scaled to 0, each with the scale that it had before. */
+  readonly #zeroed = new Map<Timeline, { scale: number; watch: Subscription }>();
+
+  /** The timelines that stand still because of the overlay. The game may have undone a scale of 0. */
+  get stopped(): Timeline[] {
+    const zeroed = [...this.#zeroed.keys()].filter(({ scale }) => scale === 0);
+    return [...new Set([...this.#held.keys(), ...zeroed])];
+  }
+
+  has(timeline: Timeline): boolean {
+    return this.#held.has(timeline);
+  }
+
+  hold(timeline: Timeline): void {
+    if (this.has(timeline)) return;
+    const watch = timeline.disposed$.subscribe(() => this.#held.delete(timeline));
+    if (watch.closed) return;
+    this.#held.set(timeline, watch);
+    timeline.pause(this.#reason);
+  }
+
+  toggle(timeline: Timeline): void {
+    if (this.has(timeline)) this.#release(timeline);
+    else this.hold(timeline);
+  }
+
+  /** Sets a timeline's scale. A scale of 0 is remembered, so that `releaseAll` can undo it. */
+  setScale(timeline: Timeline, scale: number): void {
+    if (scale === timeline.scale) return;
+    this.#forgetScale(timeline);
+    if (scale === 0) {
+      const watch = timeline.disposed$.subscribe(() => this.#zeroed.delete(timeline));
+      if (!watch.closed) this.#zeroed.set(timeline, { scale: timeline.scale, watch });
+    }
+    timeline.scale = scale;
+  }
+
+  releaseAll(): void {
+    for (const [timeline, { scale }] of this.#zeroed) {
+      this.#forgetScale(timeline);
+      if (timeline.scale === 0) timeline.scale = scale;
+    }
+    for (const timeline of this.#held.keys()) this.#release(timeline);
+  }
+
+  #release(timeline: Timeline): void {
+    this.#held.get(timeline)?.unsubscribe();
+    this.#held.delete(timeline);
+    timeline.resume(this.#reason);
+  }
+
+  #forgetScale(timeline: Timeline): void {
+    this.#zeroed.get(timeline)?.watch.unsubscribe();
+    this.#zeroed.delete(timeline);
+  }
+}

@@ -1,0 +1,165 @@
+import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { requireFunction, requireOneOf, requireString } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import type { Loop } from '../../loop';
+import { requireLoop } from '../../loop/core/loop';
+import { type OpenScope, ScopeStack, type Span } from './scope-stack';
+import type { ProfileRow } from './profile-entry';
+import { SpanLog } from './span-log';
+import { readNow, type TimingOptions } from '../stats/stopwatch';
+import { textTable } from './text-table';
+import { traceFile } from './trace-file';
+import { UserTiming } from './user-timing';
+
+declare global {
+  // So that these types stand without TypeScript's `esnext.disposable` library.
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+  }
+}
+
+/** A running timing. Ending it also ends those that were left open inside it. */
+export interface Scope {
+  end(): void;
+  [Symbol.dispose](): void;
+}
+
+export interface ProfilerOptions extends TimingOptions {
+  /** Whether each run is also a User Timing measure, for browsers' own profilers. Off by default. */
+  userTiming?: boolean;
+}
+
+/** Times every slot of a loop, and whatever else you wrap. All timing is of synchronous work. */
+export interface Profiler {
+  /** Times `body`, and returns its result. The scope closes if it throws. */
+  scope<T>(name: string, body: () => T): T;
+  /**
+   * Opens a scope, for `using`.
+   *
+   * @example
+   * using _ = profiler.scope('pathfinding');
+   */
+  scope(name: string): Scope;
+  /**
+   * An operator that passes each value on, and times all that it causes downstream.
+   *
+   *     source                     -a--b-|
+   *     profiler.measure('draw')   -a--b-|    (2 runs of 'draw')
+   */
+  measure<T>(name: string): MonoTypeOperatorFunction<T>;
+  /** One row for each name, the largest total first. */
+  rows(): ProfileRow[];
+  /** The rows as aligned text. */
+  table(): string;
+  /** The latest 50,000 runs as Trace Event JSON, for Chrome's Performance panel and Perfetto. */
+  trace(): string;
+  /** Forgets all timings so far. */
+  reset(): void;
+  /** Stops timing, as the loop's disposal does. The results stay readable. */
+  dispose(): void;
+}
+
+const MAX_SPANS = 50_000;
+
+/**
+ * Starts timing a loop. Slots appear under their names, unnamed ones under their phase's, and each
+ * tick's timers together as 'timers'.
+ *
+ * @example
+ * const profiler = createProfiler(loop);
+ * setTimeout(() => console.log(profiler.table()), 5000);
+ */
+export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profiler {
+  const node = requireLoop('createProfiler', loop);
+  requireKnownOptions('createProfiler', options, ['now', 'userTiming']);
+  const now = readNow('createProfiler', options);
+  const { userTiming = false } = options;
+  requireOneOf('createProfiler', 'userTiming', userTiming, [true, false]);
+
+  const spans = new SpanLog(MAX_SPANS);
+  const measures = userTiming ? new UserTiming() : undefined;
+  let isOn = true;
+  const keep = (span: Span): void => {
+    spans.add(span);
+    if (isOn) measures?.add(span);
+  };
+  const scopes = new ScopeStack(now, keep);
+
+  let slot: OpenScope;
+  let frameStart = NaN;
+  const stopListening = node.observe({
+    frameStarted: () => {
+      scopes.dropStrays();
+      frameStart = now();
+    },
+    slotStarted: (name, stage) => isOn && (slot = scopes.open(name ?? stage, stage)),
+    slotEnded: () => slot && scopes.close(slot),
+    frameEnded: () => {
+      const duration = now() - frameStart;
+      if (duration >= 0) keep({ name: 'frame', category: 'frame', start: frameStart, duration });
+    },
+  });
+  const stop = (): void => {
+    isOn = false;
+    stopListening();
+    measures?.clear();
+  };
+  const watch = loop.disposed$.subscribe(stop);
+
+  const open = (name: string, byHand = false): (() => void) => {
+    const opened = isOn && scopes.open(name, 'scope', byHand);
+    return () => {
+      if (opened) scopes.close(opened);
+    };
+  };
+  const time = <T>(name: string, body: () => T): T => {
+    const end = open(name);
+    try {
+      return body();
+    } finally {
+      end();
+    }
+  };
+
+  function scope<T>(name: string, body: () => T): T;
+  function scope(name: string): Scope;
+  function scope<T>(name: string, body?: () => T): T | Scope {
+    requireString('scope', 'name', name);
+    if (body === undefined) return toScope(open(name, true));
+    requireFunction('scope', 'body', body);
+    return time(name, body);
+  }
+
+  return {
+    scope,
+    measure<T>(name: string): MonoTypeOperatorFunction<T> {
+      requireString('measure', 'name', name);
+      return (source) =>
+        new Observable((subscriber) =>
+          source.subscribe({
+            next: (value) => time(name, () => subscriber.next(value)),
+            error: (error: unknown) => subscriber.error(error),
+            complete: () => subscriber.complete(),
+          }),
+        );
+    },
+    rows: () => scopes.rows(),
+    table: () => textTable(scopes.rows()),
+    trace: () => traceFile(spans.toArray()),
+    reset(): void {
+      scopes.clear();
+      spans.clear();
+      measures?.clear();
+    },
+    dispose(): void {
+      watch.unsubscribe();
+      stop();
+    },
+  };
+}
+
+function toScope(end: () => void): Scope {
+  // Where the language has no `using` yet, compilers look for this registered symbol.
+  const dispose: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
+  return { end, [dispose]: end } as Scope;
+}

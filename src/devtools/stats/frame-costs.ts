@@ -1,0 +1,117 @@
+import { filter, map, type Observable } from 'rxjs';
+import { requirePositive } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { guard } from '../../internal/emitter/report';
+import type { Loop } from '../../loop';
+import { requireLoop } from '../../loop/core/loop';
+import type { Stage } from '../../loop/schedule/observers';
+import { TOLERANCE } from '../../time/frames/frame';
+import { readNow, type TimingOptions } from './stopwatch';
+
+/** What the slots of one name, in one stage, took over a whole frame. */
+export interface SlotCost {
+  /** Undefined for all the unnamed slots of the stage together. */
+  readonly name: string | undefined;
+  readonly stage: Stage;
+  /** Their share of the frame's `work`. */
+  readonly work: number;
+}
+
+/** Where one frame's time went. */
+export interface FrameCost {
+  readonly index: number;
+  /** The time until the next frame, or `work` if that is more. */
+  readonly duration: number;
+  /** The time from its start to the end of its last slot. The rest was spent outside the loop. */
+  readonly work: number;
+  readonly ticks: number;
+  /** Those that took any time, the slowest first. */
+  readonly slots: readonly SlotCost[];
+}
+
+export interface SpikeOptions extends TimingOptions {
+  /** The time that a frame should take, in milliseconds; 1000 / 60 by default. */
+  target?: number;
+}
+
+const SPIKE = 1.5;
+
+/**
+ * The frames that took over 1.5 times the target, with the slots that took the time. A frame's
+ * length shows only when the next one starts, so that is when it is reported.
+ *
+ *     frames' lengths                  10  15  40  10
+ *     spikes(loop, { target: 10 })                 40
+ *
+ * @example
+ * spikes(loop).subscribe(({ duration, slots }) => console.warn(duration, slots[0]?.name));
+ */
+export function spikes(loop: Loop, options: SpikeOptions = {}): Observable<FrameCost> {
+  requireKnownOptions('spikes', options, ['target', 'now']);
+  const costs = frameCosts('spikes', loop, options);
+  const { target = 1000 / 60 } = options;
+  requirePositive('spikes', 'target', target);
+  return costs.pipe(
+    filter(({ duration }) => duration > SPIKE * target + TOLERANCE),
+    map((cost) => ({ ...cost, slots: [...cost.slots].sort((a, b) => b.work - a.work) })),
+  );
+}
+
+/** Every frame's cost, as the next one starts. Its slots are not sorted. */
+export function frameCosts(
+  call: string,
+  loop: Loop,
+  options: TimingOptions,
+): Observable<FrameCost> {
+  const node = requireLoop(call, loop);
+  const now = readNow(call, options);
+
+  return node.lifetime.stream((subscriber) => {
+    let tally = new SlotTally();
+    let [index, ticks, startedAt, enteredAt, work] = [-1, 0, 0, 0, 0];
+    let slotName: string | undefined;
+    let slotStage: Stage;
+
+    return node.observe({
+      frameStarted(next, delta) {
+        const { slots, total } = tally;
+        // Ticks from `advance` run between frames.
+        work = Math.max(work, total);
+        const cost = { index, duration: Math.max(delta, work), work, ticks, slots };
+        tally = new SlotTally();
+        [index, ticks, work] = [next, 0, 0];
+        if (cost.index >= 0) guard(() => subscriber.next(cost));
+        startedAt = now();
+      },
+      slotStarted(name, stage) {
+        slotName = name;
+        slotStage = stage;
+        enteredAt = now();
+      },
+      slotEnded() {
+        const time = now() - enteredAt;
+        if (time > 0) tally.add(slotName, slotStage, time);
+      },
+      tickEnded: () => ticks++,
+      frameEnded: () => (work = now() - startedAt),
+    });
+  });
+}
+
+/** One frame's runs, added up by name and stage. */
+class SlotTally {
+  readonly slots: SlotCost[] = [];
+  total = 0;
+  readonly #byStage = new Map<Stage, Map<string | undefined, { work: number }>>();
+
+  add(name: string | undefined, stage: Stage, work: number): void {
+    this.total += work;
+    let byName = this.#byStage.get(stage);
+    if (!byName) this.#byStage.set(stage, (byName = new Map()));
+    const known = byName.get(name);
+    if (known) return void (known.work += work);
+    const slot = { name, stage, work };
+    byName.set(name, slot);
+    this.slots.push(slot);
+  }
+}

@@ -1,0 +1,52 @@
+import { describe } from '../../internal/validate/check';
+import { commonControls, padButton, PUNCTUATION, rawPadAxis } from './control-names';
+
+/** What labels, other engines and `KeyboardEvent.key` call a control. */
+// prettier-ignore
+const NICKNAMES = [
+  ['esc', 'escape'], ['return', 'enter'], ['spacebar', 'space'], ['del', 'delete'],
+  ['ctrl', 'control'], ['option', 'alt'], ['altgraph', 'altright'], ['cmd', 'meta'],
+  ['command', 'meta'], ['click', 'mouseleft'], ['mousewheel', 'wheel'],
+] as const;
+
+/**
+ * Refuses a name that looks like a slip for a device's control. Other unknown names pass: no list
+ * of `KeyboardEvent.code`s is complete, and a player may choose any key.
+ *
+ * @param subject - The start of the error, such as `rebind: "fire" is bound to`.
+ */
+export function refuseNearMiss(subject: string, name: string): void {
+  const meant = controlsLike(name);
+  if (meant.includes(name)) return;
+  const problem = `${subject} ${describe(name)}, which no device sends`;
+  if (meant.length) {
+    throw new TypeError(`${problem}. Did you mean ${meant.map(describe).join(' or ')}?`);
+  }
+  if (name.length === 1) {
+    throw new TypeError(`${problem}. A key's name is its KeyboardEvent.code, not what it writes`);
+  }
+}
+
+/** The controls that a name may stand for. A control stands for itself. */
+function controlsLike(name: string): string[] {
+  if (Object.hasOwn(PUNCTUATION, name)) return [PUNCTUATION[name]!];
+  const plain = name.toLowerCase().replace(/[\s_-]/g, '');
+  const [, part, index] = /^pad(button|axis)(\d+)$/.exec(plain) ?? [];
+  if (part === 'button') return [padButton(Number(index))];
+  if (part === 'axis') return [rawPadAxis(Number(index), Infinity)];
+
+  const spellings = spellingsOf(plain);
+  const controls = commonControls();
+  const exact = controls.filter((control) => control.toLowerCase() === plain);
+  return exact.length ? exact : controls.filter((each) => spellings.includes(each.toLowerCase()));
+}
+
+/** Ways to finish a name, in lower case: 'w' as 'keyw', and 'leftctrl' as 'controlleft'. */
+function spellingsOf(plain: string): string[] {
+  const [, side = '', rest = ''] = /^(?:key)?(left|right|up|down)?(.*)$/.exec(plain)!;
+  const word = (NICKNAMES.find(([nickname]) => nickname === rest)?.[1] ?? rest) + side;
+  return [
+    ...['', 'key', 'digit', 'arrow', 'pad'].map((prefix) => prefix + word),
+    ...['left', 'right'].map((suffix) => word + suffix),
+  ];
+}

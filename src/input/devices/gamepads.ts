@@ -1,0 +1,125 @@
+import { defer, Observable, takeUntil } from 'rxjs';
+import { requireWhole } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { realTimeOf } from '../../loop/core/roots';
+import { requireTimeSource } from '../../loop/core/timeline';
+import type { TimeSource } from '../../loop/core/types';
+import type { ControlEvent } from '../controls/control-event';
+import { asDevice } from './device';
+import { PadReader } from './pad-reader';
+import { findWindow, listen, onLeave } from './page';
+
+/** A longer gap between polls tells nothing of where an axis was meanwhile. */
+const MAX_POLL_GAP_MS = 100;
+
+export interface GamepadOptions {
+  /** The `Gamepad.index` of the one pad to read. By default all of them act as one. */
+  index?: number;
+}
+
+/**
+ * Changes of the gamepads' buttons and sticks. It reads them at the start of each frame, paused
+ * or not, and completes with `time`. Completion, an unplugged pad and a loss of focus release what
+ * is held. An untouched pad gives nothing, even one whose pedals or triggers rest off centre.
+ * Without the Gamepad API the stream is empty.
+ *
+ * @example
+ * const second = createActions(world, controls, { input: gamepads(world, { index: 1 }) });
+ */
+export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observable<ControlEvent> {
+  const node = requireTimeSource('gamepads', time);
+  requireKnownOptions('gamepads', options, ['index']);
+  const { index } = options;
+  if (index !== undefined) requireWhole('gamepads', 'index', index, 0);
+
+  const frame$ = defer(() =>
+    realTimeOf(node).ticks({ name: 'gamepads', phase: 'input', order: -2 }),
+  );
+  return asDevice(pollGamepads(frame$.pipe(takeUntil(node.disposal.at('release'))), index));
+}
+
+/** The gamepads' changes, looked for at once and at each value of `poll$`, until that completes. */
+export function pollGamepads(
+  poll$: Observable<{ timestamp: number }>,
+  index?: number,
+): Observable<ControlEvent> {
+  return new Observable<ControlEvent>((subscriber) => {
+    if (!globalThis.navigator?.getGamepads) return subscriber.complete();
+    let known = new Map<string, number>();
+    let isAway = false;
+    let polledAt = Infinity;
+    const readPads = createPadsReader(index);
+
+    const poll = (alreadyDown: boolean, elapsedMs = 0): void => {
+      const before = known;
+      const now = (known = isAway ? new Map<string, number>() : readPads(elapsedMs));
+      for (const control of before.keys()) {
+        if (!now.has(control)) subscriber.next({ control, value: 0 });
+      }
+      for (const [control, value] of now) {
+        if (value === before.get(control)) continue;
+        subscriber.next({ control, value, ...(alreadyDown && { alreadyDown }) });
+      }
+    };
+
+    const view = findWindow();
+    if (view) {
+      const setAway = (away: boolean): void => {
+        if (away === isAway) return;
+        isAway = away;
+        poll(true);
+      };
+      onLeave(subscriber, view, () => setAway(true));
+      listen(subscriber, view, 'focus', () => setAway(false));
+      listen(subscriber, view.document, 'visibilitychange', () => setAway(view.document.hidden));
+    }
+    poll(true);
+    return poll$.subscribe({
+      next: ({ timestamp }) => {
+        poll(false, Math.min(Math.max(0, timestamp - polledAt), MAX_POLL_GAP_MS));
+        polledAt = timestamp;
+      },
+      complete: () => {
+        // Actions that outlive this stream would hold its controls for ever.
+        for (const control of known.keys()) subscriber.next({ control, value: 0 });
+        subscriber.complete();
+      },
+      error: (error: unknown) => subscriber.error(error),
+    });
+  });
+}
+
+/**
+ * Makes a function that reads the controls that are not at rest. Of several pads, the one that is
+ * pushed furthest counts.
+ */
+function createPadsReader(index: number | undefined): (elapsedMs: number) => Map<string, number> {
+  let readers = new Map<string, PadReader>();
+  return (elapsedMs) => {
+    const values = new Map<string, number>();
+    const note = (control: string, value: number): void => {
+      if (Math.abs(value) > Math.abs(values.get(control) ?? 0)) values.set(control, value);
+    };
+    // An unplugged pad is forgotten, since another may get its index.
+    const earlier = readers;
+    readers = new Map();
+    for (const pad of listPads()) {
+      if (!pad || pad.connected === false || (index !== undefined && pad.index !== index)) continue;
+      const key = `${pad.index} ${pad.id}`;
+      const reader = earlier.get(key) ?? new PadReader();
+      readers.set(key, reader);
+      reader.read(pad, elapsedMs, note);
+    }
+    return values;
+  };
+}
+
+function listPads(): readonly (Gamepad | null)[] {
+  try {
+    return navigator.getGamepads();
+  } catch (error) {
+    // A frame whose permissions policy forbids gamepads has none.
+    if ((error as Error).name === 'SecurityError') return [];
+    throw error;
+  }
+}

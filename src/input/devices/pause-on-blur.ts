@@ -1,0 +1,55 @@
+import { Subscription } from 'rxjs';
+import { fail, requireOneOf } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { afterDisposal } from '../../loop/core/timeline';
+import { TimelineNode } from '../../loop/core/timeline-node';
+import type { Timeline } from '../../loop/core/types';
+import { findWindow, listen } from './page';
+
+export interface PauseOnBlurOptions {
+  /** 'blur', the default, pauses for lost focus or a hidden tab; 'hidden' only for a hidden tab. */
+  when?: 'blur' | 'hidden';
+}
+
+/** Numbers the pause reasons, so that no call resumes another's. */
+let calls = 0;
+
+/**
+ * Pauses a timeline while the player is away. It has a pause reason of its own, so coming back
+ * leaves a pause menu paused. Unsubscribing resumes. Without a page it does nothing.
+ *
+ * @example
+ * const watching = pauseOnBlur(world);
+ */
+export function pauseOnBlur(timeline: Timeline, options: PauseOnBlurOptions = {}): Subscription {
+  if (!(timeline instanceof TimelineNode)) {
+    fail('pauseOnBlur', 'timeline', 'a loop or a timeline', timeline);
+  }
+  requireKnownOptions('pauseOnBlur', options, ['when']);
+  const { when = 'blur' } = options;
+  requireOneOf('pauseOnBlur', 'when', when, ['blur', 'hidden']);
+
+  const view = findWindow();
+  if (!view) return new Subscription();
+  const reason = `pauseOnBlur ${++calls}`;
+  const watching = new Subscription(() => timeline.resume(reason));
+  // An embedded game starts without focus, and should not look frozen.
+  let isBlurred = false;
+
+  const update = (): void => {
+    if (isBlurred || view.document.hidden) timeline.pause(reason);
+    else timeline.resume(reason);
+  };
+  const onFocusChange = ({ target, type }: Event): void => {
+    if (target !== view) return;
+    isBlurred = when === 'blur' && type === 'blur';
+    update();
+  };
+
+  listen(watching, view, 'blur', onFocusChange);
+  listen(watching, view, 'focus', onFocusChange);
+  listen(watching, view.document, 'visibilitychange', update);
+  update();
+  watching.add(afterDisposal(timeline).subscribe(() => watching.unsubscribe()));
+  return watching;
+}

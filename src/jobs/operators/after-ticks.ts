@@ -1,0 +1,90 @@
+import { dematerialize, materialize, type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { type ObservableNotification, pipe } from 'rxjs';
+import { fail, requirePositive, requireWhole } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../../loop';
+import { realTimeOf, rootOf } from '../../loop/core/roots';
+import { SLOT_OPTIONS } from '../../loop/schedule/slot-options';
+import { isHalted } from '../../loop/core/timeline-node';
+import { JobError } from '../definition/job-error';
+
+const CALL = 'afterTicks';
+/** A longer frame means that the process was suspended, and its workers with it. */
+const MAX_COUNTED_FRAME_MS = 250;
+
+/**
+ * Where `afterTicks` emits, and how long it waits. By default the slot's name is 'afterTicks', and
+ * its phase is 'input'.
+ */
+export interface AfterTicksOptions extends Slot<TickPhase> {
+  /**
+   * How long ticks may be held for a late result, in real time. 5,000 ms by default. A frame
+   * counts for at most 250 ms, so that a suspension does not use the timeout up.
+   */
+  timeout?: number;
+}
+
+/**
+ * Delivers all that its source does in one tick, exactly `ticks` after the subscription, so that a
+ * game plays the same however fast the workers are. If the source has not ended by then, the loop
+ * holds that tick back while frames and input go on.
+ *
+ *     ticks                   1   2   3   4          1   2   3 · · · 4
+ *     job                     ^-r|                   ^--------------r|
+ *     afterTicks(world, 3)    ^-----------r|         ^---------------r|
+ *
+ * Results that are due in the same tick and slot come in the order of their requests. An error
+ * keeps the same timing, and so does the `JobError` that follows a `timeout`.
+ */
+export function afterTicks<T>(
+  time: TimeSource,
+  ticks: number,
+  options: AfterTicksOptions = {},
+): MonoTypeOperatorFunction<T> {
+  const node = requireTimeSource(CALL, time);
+  const real = realTimeOf(node);
+  if (rootOf(node) === real)
+    fail(CALL, 'time', 'game time, since real time cannot wait', time.name);
+  requireWhole(CALL, 'ticks', ticks, 1);
+  requireKnownOptions(CALL, options, ['timeout', ...SLOT_OPTIONS]);
+  const slot = node.ticks({ ...options, name: options.name ?? CALL }, CALL, 'input');
+  const { timeout = 5000 } = options;
+  requirePositive(CALL, 'timeout', timeout);
+  const longestFrame = Math.min(MAX_COUNTED_FRAME_MS, timeout / 2);
+
+  const deliver: MonoTypeOperatorFunction<ObservableNotification<T>> = (source) =>
+    new Observable((subscriber) => {
+      const due = node.counter.index + ticks;
+      let news: ObservableNotification<T>[] = [];
+      let heldFor = 0;
+      let lastHeldAt: number | undefined;
+
+      const isHolding = (): boolean => {
+        const hasEnded = (news.at(-1)?.kind ?? 'N') !== 'N';
+        if (hasEnded || node.counter.index + 1 < due || (node.parent && isHalted(node)))
+          return false;
+        heldFor += Math.min(real.time - (lastHeldAt ?? real.time), longestFrame);
+        lastHeldAt = real.time;
+        if (heldFor < timeout) return true;
+        const text = `${CALL}: no result after holding tick ${due} for ${timeout} ms`;
+        news = [{ kind: 'E', error: new JobError('timeout', text) }];
+        return false;
+      };
+
+      subscriber.add(
+        slot.subscribe({
+          next: ({ index }) => {
+            if (index >= due) for (const item of news.splice(0)) subscriber.next(item);
+          },
+          error: (error: unknown) => subscriber.error(error),
+          complete: () => subscriber.complete(),
+        }),
+      );
+      if (subscriber.closed) return undefined;
+      const reason = `${CALL} is waiting for a result that is due in tick ${due} of "${node.name}"`;
+      subscriber.add(node.family.commons.holds.add(() => (isHolding() ? reason : undefined)));
+      return source.subscribe((item) => news.push(item));
+    });
+
+  return pipe(materialize(), deliver, dematerialize());
+}

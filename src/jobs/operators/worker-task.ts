@@ -1,0 +1,72 @@
+import { Observable } from 'rxjs';
+import { requireFunction } from '../../internal/validate/check';
+import { guard } from '../../internal/emitter/report';
+import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../../loop';
+import { requireKnownSlot } from '../../loop/schedule/slot-options';
+import type { Tick } from '../../time';
+import { type HandleNode, type JobHandle, joinOnThrow, readHandles } from '../pool/handle';
+
+const CALL = 'workerTask';
+
+/**
+ * A system that runs on the workers. On each tick it calls `start` at its slot, and lets other
+ * slots run. It is joined just before the first slot that must come after it, or else at the end
+ * of its phase, and then it emits the tick.
+ *
+ *     slots     bodies   ai   sounds   animation, after both
+ *     bodies    start ───────────────┤ emits
+ *     ai                 start ──────┤ emits
+ *
+ * @param slot - Its name is 'workerTask' by default.
+ * @param start - Schedules this tick's jobs, and returns their handles if there are any.
+ *
+ * @example
+ * workerTask(world, { name: 'bodies' }, ({ deltaSeconds }) =>
+ *   pool.schedule('moveBodies', bodies, { deltaSeconds }),
+ * ).subscribe();
+ */
+export function workerTask(
+  time: TimeSource,
+  slot: Slot<TickPhase>,
+  start: (tick: Tick) => JobHandle | readonly JobHandle[] | undefined,
+): Observable<Tick> {
+  const node = requireTimeSource(CALL, time);
+  requireKnownSlot(CALL, slot);
+  const named = { ...slot, name: slot.name ?? CALL };
+  const starts = node.ticks(named, CALL);
+  // A second slot of the same name, as late as can be: whatever needs that name pulls it forward.
+  const joins = node.ticks({ ...named, order: Number.MAX_VALUE }, CALL);
+  requireFunction(CALL, 'start', start);
+
+  return new Observable((subscriber) => {
+    let handles: HandleNode[] = [];
+    const join = (): HandleNode[] => {
+      const joined = handles;
+      handles = [];
+      for (const handle of joined) handle.join();
+      return joined;
+    };
+    const follow = (ticks: Observable<Tick>, act: (tick: Tick) => void): void => {
+      const next = (tick: Tick): void => {
+        try {
+          act(tick);
+        } catch (error) {
+          subscriber.error(error);
+        }
+      };
+      const error = (cause: unknown): void => subscriber.error(cause);
+      subscriber.add(ticks.subscribe({ next, error, complete: () => subscriber.complete() }));
+    };
+
+    // An end in mid-tick leaves no job running, and no table locked.
+    subscriber.add(() => guard(join));
+    follow(starts, (tick) => {
+      handles = joinOnThrow(() => readHandles(CALL, 'what start returns', start(tick)));
+      if (subscriber.closed) join();
+    });
+    follow(joins, (tick) => {
+      for (const handle of join()) handle.complete();
+      subscriber.next(tick);
+    });
+  });
+}

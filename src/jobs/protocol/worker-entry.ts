@@ -1,0 +1,49 @@
+// Checks that a pool's `spawn` starts the right script.
+import { builtin } from './platform';
+import type { JobKinds } from '../definition/row-job';
+
+export const ENTRY_HINT = 'Check that spawn starts the script that calls serveJobs(jobs)';
+
+/** In Node, a worker finds here which jobs the pool that started it has. */
+const POOL_KEY = 'tickstream:pool';
+
+/** What is wrong with the jobs that a worker serves, if anything. It may serve more than needed. */
+export function findMismatch(wanted: JobKinds, served: JobKinds): string | undefined {
+  for (const [name, kind] of wanted) {
+    const found = served.get(name);
+    if (found === kind) continue;
+    const fault = found ? `has "${name}" as a ${found}, not a ${kind}` : `has no job "${name}"`;
+    return `${fault}. Give serveJobs the same jobs as createPool`;
+  }
+  return undefined;
+}
+
+/** Calls `spawn`, and leaves the new worker a note for `refuseOwnWorker`. */
+export function spawnMarked<Worker>(spawn: () => Worker, jobs: JobKinds): Worker {
+  const threads = builtin('node:worker_threads');
+  const inherited = threads?.getEnvironmentData(POOL_KEY);
+  threads?.setEnvironmentData(POOL_KEY, signatureOf(jobs));
+  try {
+    return spawn();
+  } finally {
+    threads?.setEnvironmentData(POOL_KEY, inherited);
+  }
+}
+
+/** Throws in a worker whose script makes its own pool again: that would start threads without end. */
+export function refuseOwnWorker(jobs: JobKinds): void {
+  if (builtin('node:worker_threads')?.getEnvironmentData(POOL_KEY) !== signatureOf(jobs)) return;
+  throw new Error(
+    'createPool: this thread is a worker of a pool with the same jobs, so each worker would start ' +
+      "more. Keep createPool out of the worker's script and of the modules that it imports",
+  );
+}
+
+/** Lifts `refuseOwnWorker` once the script has started: a job may make any pool that it likes. */
+export function allowOwnPool(): void {
+  builtin('node:worker_threads')?.setEnvironmentData(POOL_KEY, undefined);
+}
+
+function signatureOf(jobs: JobKinds): string {
+  return JSON.stringify([...jobs.keys()].sort());
+}

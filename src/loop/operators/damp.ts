@@ -1,0 +1,68 @@
+import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { requireFunction, requireNonNegative } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import type { Frame, Lerp } from '../../time';
+import { Follower } from './damper';
+import type { FramePhase, Slot } from '../schedule/slot';
+import { SLOT_OPTIONS } from '../schedule/slot-options';
+import { requireTimeSource } from '../core/timeline';
+import type { TimeSource } from '../core/types';
+
+/** How quickly `damp` follows, and where. The phase is 'late' by default. */
+export interface DampOptions<T = unknown> extends Slot<FramePhase> {
+  /** The time in which it closes half of the gap, in milliseconds; 0 follows at once. */
+  halfLife: number;
+  /** Whether the change from one target to the next is a jump, which is followed at once. */
+  teleport?: (from: T, to: T) => boolean;
+}
+
+/**
+ * Follows a target smoothly, at the same pace at any frame rate, and emits once a frame. Feed it
+ * what is drawn, after `interpolate`, so that a camera and its subject never jitter apart.
+ *
+ *     targets                                0   80
+ *     frames, 100 ms apart                     |    |    |    |
+ *     damp(world, lerp, { halfLife: 100 })     0    40   60   70
+ *
+ * It starts on the first target, and jumps to a teleport. When the targets complete, it settles on the last and completes.
+ *
+ * @example
+ * drawnShip$.pipe(damp(world, lerpPose, { halfLife: 120 })).subscribe(applyPose(cameraRig));
+ */
+export function damp<T>(
+  time: TimeSource,
+  lerp: Lerp<T>,
+  options: DampOptions<T>,
+): MonoTypeOperatorFunction<T> {
+  const node = requireTimeSource('damp', time);
+  requireKnownOptions('damp', options, ['halfLife', 'teleport', ...SLOT_OPTIONS]);
+  const frames = node.frames(options, 'damp', 'late');
+  requireFunction('damp', 'lerp', lerp);
+  const { halfLife, teleport = () => false } = options;
+  requireNonNegative('damp', 'halfLife', halfLife);
+  requireFunction('damp', 'teleport', teleport);
+
+  return (targets) =>
+    new Observable((subscriber) => {
+      const follower = new Follower(lerp, halfLife, teleport);
+      let targetsDone = false;
+
+      const draw = ({ delta }: Frame): void => {
+        if (!follower.started) return;
+        subscriber.next(follower.advance(delta));
+        if (targetsDone && follower.settled) subscriber.complete();
+      };
+      const error = (cause: unknown): void => subscriber.error(cause);
+      subscriber.add(
+        frames.pipe(tap(draw)).subscribe({ error, complete: () => subscriber.complete() }),
+      );
+      if (subscriber.closed) return undefined;
+      return targets.pipe(tap((target) => follower.aim(target))).subscribe({
+        error,
+        complete: () => {
+          targetsDone = true;
+          if (!follower.started) subscriber.complete();
+        },
+      });
+    });
+}

@@ -1,0 +1,75 @@
+import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
+import { fail, requireFunction, requireOneOf } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { type Arrival, arrive, isDue } from '../core/clock-readings';
+import { type QueueLimit, queueUntil } from './queue-until';
+import type { Slot, TickPhase } from '../schedule/slot';
+import { SLOT_OPTIONS } from '../schedule/slot-options';
+import { requireTimeSource } from '../core/timeline';
+import { isHalted } from '../core/timeline-node';
+import type { TimeSource } from '../core/types';
+
+/** The most events that `onTick` and `withEvents` keep for a tick that has not come. */
+export const MAX_WAITING_EVENTS = 100_000;
+
+/** Where and when `onTick` emits. The phase is 'input' by default. */
+export interface OnTickOptions<E> extends Slot<TickPhase> {
+  /** When it happened, on the loop's clock; by default its `timeStamp`, as on DOM events. */
+  at?: (event: E) => number | undefined;
+  /** What becomes of events that arrive during a pause; 'keep' by default. Scale 0 is no pause. */
+  whilePaused?: 'keep' | 'drop';
+}
+
+/**
+ * The door into the game: emits each event inside the tick that it belongs to, in arrival order.
+ *
+ * A stamped event goes to the first tick due at or after its stamp, so the frame rate does not
+ * change what the rules see. A late or unstamped one goes to the next tick. A stamp beyond the
+ * next clock reading counts as that reading.
+ *
+ *     events, by stamp   --a-----b-c-----
+ *     ticks fall due     ----1----2----3-
+ *     onTick(world)      ----a----b----c-
+ *
+ * What is waiting is emitted before it completes: in its ticks when the source completes, and at
+ * once when the timeline is disposed. At most 100,000 events may wait; one more is an error.
+ */
+export function onTick<E>(
+  time: TimeSource,
+  options: OnTickOptions<E> = {},
+): MonoTypeOperatorFunction<E> {
+  const node = requireTimeSource('onTick', time);
+  requireKnownOptions('onTick', options, ['at', 'whilePaused', ...SLOT_OPTIONS]);
+  const ticks = node.ticks(options, 'onTick', 'input');
+  const { at = timeStampOf, whilePaused = 'keep' } = options;
+  requireFunction('onTick', 'at', at);
+  requireOneOf('onTick', 'whilePaused', whilePaused, ['keep', 'drop']);
+  const { commons } = node.family;
+
+  const toStamped = (event: E): Arrival & { readonly event: E } => {
+    const stamp = at(event) ?? NaN;
+    if (typeof stamp !== 'number') fail('onTick', 'what at returns', 'a number', stamp);
+    return { ...arrive(commons, stamp), event };
+  };
+
+  const limit: QueueLimit = {
+    size: MAX_WAITING_EVENTS,
+    error: () =>
+      new RangeError(
+        `onTick: more than ${MAX_WAITING_EVENTS} events are waiting for a tick of "${node.name}". ` +
+          "Unsubscribe while it does not tick, or pass whilePaused: 'drop' if it is paused.",
+      ),
+  };
+
+  return pipe(
+    filter(() => whilePaused === 'keep' || !isHalted(node)),
+    map(toStamped),
+    queueUntil(ticks, limit, (stamped, tick) => isDue(commons, stamped, tick.timestamp)),
+    map(({ event }) => event),
+  );
+}
+
+function timeStampOf(event: unknown): number | undefined {
+  const stamp = (event as { timeStamp?: unknown } | null | undefined)?.timeStamp;
+  return typeof stamp === 'number' ? stamp : undefined;
+}

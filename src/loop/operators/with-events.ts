@@ -1,0 +1,41 @@
+import { map, Observable, type OperatorFunction } from 'rxjs';
+import { requireObservable } from '../../internal/validate/check';
+import type { Tick } from '../../time';
+import { MAX_WAITING_EVENTS } from './on-tick';
+
+/**
+ * Pairs each tick with the events that came since the one before, each once and in order. Send
+ * outside events through `onTick` first, so that they meet the same tick at any frame rate.
+ *
+ *     ticks                ----1--------2-----3---
+ *     events               -a-b------------c------
+ *     withEvents(events)   ----1,[a b]--2,[]--3,[c]
+ *
+ * At most 100,000 events may wait for a tick; one more is an error.
+ */
+export function withEvents<E>(events: Observable<E>): OperatorFunction<Tick, [Tick, readonly E[]]> {
+  requireObservable('withEvents', 'events', events);
+
+  return (ticks) =>
+    new Observable((subscriber) => {
+      const waiting: E[] = [];
+      subscriber.add(
+        events.subscribe({
+          next: (event) => {
+            if (waiting.push(event) > MAX_WAITING_EVENTS) subscriber.error(overflowError());
+          },
+          error: (error: unknown) => subscriber.error(error),
+        }),
+      );
+      return ticks
+        .pipe(map((tick): [Tick, E[]] => [tick, waiting.splice(0)]))
+        .subscribe(subscriber);
+    });
+}
+
+function overflowError(): RangeError {
+  return new RangeError(
+    `withEvents: more than ${MAX_WAITING_EVENTS} events are waiting for a tick. ` +
+      'While the ticks are paused or filtered out, filter the events too.',
+  );
+}

@@ -1,0 +1,86 @@
+import { report } from '../../internal/emitter/report';
+import type { FramePhase, TickPhase } from './slot';
+
+/** A part of the frame: a tick's timers, or a phase of slots. */
+export type Stage = 'timers' | TickPhase | FramePhase;
+
+/**
+ * Follows a loop's progress. This is how tools watch a loop: nothing patches it.
+ *
+ *     frameStarted
+ *       slotStarted, slotEnded      real time's timers and slots
+ *       tickStarted                 for each tick of the loop
+ *         slotStarted, slotEnded    the tick's timers, then each of its slots
+ *       tickEnded
+ *       slotStarted, slotEnded      each slot of the frame
+ *     frameEnded
+ *
+ * Ticks from `advance` come between frames. An observer that is added in the middle of a frame or
+ * a tick hears its end without its start.
+ */
+export interface LoopObserver {
+  /** `elapsed` is the time between the clock's readings, so a `pace` cannot hide a stall in it. */
+  frameStarted?(index: number, elapsed: number): void;
+  frameEnded?(): void;
+  /** The loop has counted the tick. Its timelines have not advanced yet. */
+  tickStarted?(): void;
+  tickEnded?(): void;
+  /** A tick is due, but has to wait. `reason` is a sentence that says for what. */
+  tickHeld?(reason: string): void;
+  /** Slots never nest. All the timers of a tick count as one slot, named 'timers'. */
+  slotStarted?(name: string | undefined, stage: Stage): void;
+  slotEnded?(): void;
+}
+
+/** The observers of one loop. The lists are replaced on each change, so a walk keeps its own. */
+export class LoopObservers {
+  all: readonly LoopObserver[] = [];
+  /** The observers that follow slots. While there are none, a slot costs nothing extra. */
+  ofSlots: readonly LoopObserver[] = [];
+
+  /** Adds an observer until the returned function is called. */
+  add(observer: LoopObserver): () => void {
+    this.#set([...this.all, observer]);
+    return () => this.#delete(observer);
+  }
+
+  /** An observer that throws is reported once and dropped, since it must not stop the game. */
+  notify<A, B>(
+    observers: readonly LoopObserver[],
+    call: (observer: LoopObserver, first: A, second: B) => void,
+    first?: A,
+    second?: B,
+  ): void {
+    for (let i = 0; i < observers.length; i++) {
+      const observer = observers[i]!;
+      try {
+        call(observer, first as A, second as B);
+      } catch (error) {
+        if (this.all.includes(observer)) report(error);
+        this.#delete(observer);
+      }
+    }
+  }
+
+  #delete(observer: LoopObserver): void {
+    this.#set(this.all.filter((other) => other !== observer));
+  }
+
+  #set(observers: readonly LoopObserver[]): void {
+    this.all = observers;
+    this.ofSlots = observers.filter((each) => 'slotStarted' in each || 'slotEnded' in each);
+  }
+}
+
+// The calls for `notify`. They take their arguments from it, so that a frame makes no closures.
+
+export const frameStarted = (observer: LoopObserver, index: number, elapsed: number): void =>
+  observer.frameStarted?.(index, elapsed);
+export const frameEnded = (observer: LoopObserver): void => observer.frameEnded?.();
+export const tickStarted = (observer: LoopObserver): void => observer.tickStarted?.();
+export const tickEnded = (observer: LoopObserver): void => observer.tickEnded?.();
+export const tickHeld = (observer: LoopObserver, reason: string): void =>
+  observer.tickHeld?.(reason);
+export const slotStarted = (observer: LoopObserver, name: string | undefined, stage: Stage): void =>
+  observer.slotStarted?.(name, stage);
+export const slotEnded = (observer: LoopObserver): void => observer.slotEnded?.();

@@ -1,0 +1,44 @@
+import type { Linked } from './dependency-graph';
+
+export interface Sortable<S> extends Linked<S> {
+  /** When it subscribed. */
+  readonly sequence: number;
+  /** For `runningOrder`'s own use. */
+  placed: boolean;
+}
+
+/** The order of slots before `after` and `before` have their say. */
+export function byOrder<S extends Sortable<S>>(a: S, b: S): number {
+  return a.place.phase - b.place.phase || a.place.order - b.place.order || a.sequence - b.sequence;
+}
+
+/**
+ * Pulls each prerequisite forward to just before the first slot that needs it.
+ *
+ * @param slots - Sorted `byOrder`.
+ */
+export function runningOrder<S extends Sortable<S>>(slots: readonly S[]): S[] {
+  const order: S[] = [];
+  const placedGroups = new Set<Set<S>>();
+  // Depth first, on a stack of our own: a chain of slots may be deeper than the call stack.
+  const stack = [...slots].reverse();
+  for (const slot of slots) slot.placed = false;
+
+  for (let slot; (slot = stack.pop());) {
+    if (slot.placed) continue;
+    const missing: S[] = [];
+    for (const group of slot.needs) {
+      if (!group.size || placedGroups.has(group)) continue;
+      for (const needed of group) if (!needed.placed) missing.push(needed);
+      if (!missing.length) placedGroups.add(group);
+    }
+    if (missing.length) {
+      stack.push(slot);
+      for (const needed of missing.sort(byOrder).reverse()) stack.push(needed);
+    } else {
+      slot.placed = true;
+      order.push(slot);
+    }
+  }
+  return order;
+}

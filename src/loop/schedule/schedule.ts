@@ -1,0 +1,117 @@
+import type { Subscriber } from 'rxjs';
+import { report } from '../../internal/emitter/report';
+import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observers';
+import type { Place } from './slot';
+import { SlotLinks } from './dependency-graph';
+import { byOrder, runningOrder, type Sortable } from './running-order';
+import type { TimeNode } from '../core/timeline';
+
+/** Where one timeline puts its tick or frame for its slots. */
+export interface Outlet<T> {
+  readonly owner: TimeNode;
+  /** Undefined when the timeline sits this one out. */
+  value: T | undefined;
+  /** How many slots read it. With none, no value need be made. */
+  readers: number;
+}
+
+interface Entry<T> extends Sortable<Entry<T>> {
+  readonly subscriber: Subscriber<T>;
+  readonly outlet: Outlet<T>;
+}
+
+/**
+ * The subscribers of all ticks or all frames, as one flat array in running order. Changes are
+ * noted as they come and settled in one linear pass before the next dispatch.
+ */
+export class SlotOrder<T> {
+  readonly #phases: readonly Stage[];
+  readonly #observers: LoopObservers;
+  readonly #links: SlotLinks<Entry<T>>;
+  /** In `byOrder`, and then newcomers. */
+  #sorted: Entry<T>[] = [];
+  #running: Entry<T>[] = [];
+  #sequence = 0;
+  #left = 0;
+  /** Whether `running` must be worked out again. */
+  #stale = false;
+  /** The slots of the dispatch in progress, and the index of the one that is being called. */
+  #dispatching: readonly Entry<T>[] | undefined;
+  #cursor = 0;
+
+  constructor(phases: readonly Stage[], observers: LoopObservers) {
+    this.#phases = phases;
+    this.#observers = observers;
+    this.#links = new SlotLinks(phases);
+  }
+
+  /** The timeline whose slot is being called. */
+  get runningNode(): TimeNode | undefined {
+    return this.#dispatching?.[this.#cursor]?.outlet.owner;
+  }
+
+  /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
+  add(place: Place, outlet: Outlet<T>, subscriber: Subscriber<T>): void {
+    const sequence = this.#sequence++;
+    const entry: Entry<T> = { subscriber, outlet, place, sequence, needs: [], placed: false };
+    const needed = this.#links.add(entry);
+
+    const last = this.#sorted.at(-1);
+    if (needed || (last && byOrder(last, entry) > 0)) this.#stale = true;
+    this.#sorted.push(entry);
+    this.#running.push(entry);
+    outlet.readers++;
+
+    subscriber.add(() => {
+      outlet.readers--;
+      this.#links.delete(entry);
+      // What it pulled forward falls back.
+      if (entry.needs.some((group) => group.size)) this.#stale = true;
+      if (++this.#left * 2 > this.#sorted.length) this.#sweep();
+    });
+  }
+
+  /** The slots in running order. */
+  entries(): readonly Entry<T>[] {
+    if (this.#left) this.#sweep();
+    if (this.#stale) {
+      // All but newcomers are in order already, so this sort is a merge.
+      this.#running = runningOrder(this.#sorted.sort(byOrder));
+      this.#stale = false;
+    }
+    return this.#running;
+  }
+
+  /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
+  dispatch(): void {
+    const entries = (this.#dispatching = this.entries());
+    const observers = this.#observers;
+    const { ofSlots } = observers;
+    const hasObservers = ofSlots.length > 0;
+    for (let i = 0, count = entries.length; i < count; i++) {
+      const entry = entries[i]!;
+      const { value } = entry.outlet;
+      if (value === undefined) continue;
+      this.#cursor = i;
+      const isObserved = hasObservers && !entry.subscriber.closed;
+      if (isObserved) {
+        observers.notify(ofSlots, slotStarted, entry.place.name, this.#phases[entry.place.phase]);
+      }
+      try {
+        entry.subscriber.next(value);
+      } catch (error) {
+        report(error);
+      }
+      if (isObserved) observers.notify(ofSlots, slotEnded);
+    }
+    this.#dispatching = undefined;
+  }
+
+  /** Makes new arrays, so that a dispatch in progress keeps its place in the old one. */
+  #sweep(): void {
+    const isOpen = (entry: Entry<T>): boolean => !entry.subscriber.closed;
+    this.#sorted = this.#sorted.filter(isOpen);
+    this.#running = this.#running.filter(isOpen);
+    this.#left = 0;
+  }
+}

@@ -1,0 +1,49 @@
+import { fail, requireFunction, requireObject } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+
+/**
+ * Makes a lerp for lists, which blends each entity with its earlier self, in linear time. The result
+ * has the entities of `to`, in its order: a new one is drawn where it is, and one that has gone is
+ * not drawn.
+ *
+ *     from   a: 0   b: 10
+ *     to            b: 20   c: 5
+ *     half          b: 15   c: 5
+ *
+ * @param lerp - Gives the fields that it blends. The others come from `to`, so `lerpPose` will do.
+ *
+ * @example
+ * enemies$.pipe(interpolate(world, lerpByKey((enemy) => enemy.id, lerpPose)));
+ */
+export function lerpByKey<T extends object>(
+  key: (entity: T) => unknown,
+  lerp: (from: NoInfer<T>, to: NoInfer<T>, alpha: number) => Partial<NoInfer<T>>,
+  options: {
+    /** Whether one entity's change is a jump, which is never drawn half-way. */
+    teleport?: (from: T, to: T) => boolean;
+  } = {},
+): (from: readonly T[], to: readonly T[], alpha: number) => readonly T[] {
+  requireFunction('lerpByKey', 'key', key);
+  requireFunction('lerpByKey', 'lerp', lerp);
+  requireKnownOptions('lerpByKey', options, ['teleport']);
+  const { teleport = () => false } = options;
+  requireFunction('lerpByKey', 'teleport', teleport);
+
+  return (from, to, alpha) => {
+    let byKey: Map<unknown, T> | undefined;
+    const earlierSelf = (id: unknown, index: number): T | undefined => {
+      // In most ticks nobody comes or goes, and no index is needed.
+      if (index < from.length && key(from[index]!) === id) return from[index];
+      return (byKey ??= new Map(from.map((entity) => [key(entity), entity]))).get(id);
+    };
+    return to.map((entity, index) => {
+      const id = key(entity);
+      if (id === undefined) fail('lerpByKey', "an entity's key", 'defined', id);
+      const earlier = earlierSelf(id, index);
+      if (earlier === undefined || teleport(earlier, entity)) return entity;
+      const blended = lerp(earlier, entity, alpha);
+      requireObject('lerpByKey', 'what lerp returns', blended);
+      return { ...entity, ...blended };
+    });
+  };
+}

@@ -1,0 +1,111 @@
+import type { Observable } from 'rxjs';
+import type { Loop } from '../../loop';
+import type { Driver, Entity, GameEvent } from '../../sim';
+import type { SyncedTime } from '../clock-sync/clock-types';
+import type { Connector } from '../transport/transport';
+
+/** How far apart two poses are. */
+export interface PoseGap {
+  readonly distance: number;
+  /** In radians. */
+  readonly angle: number;
+}
+
+/** Times are milliseconds. */
+export interface PredictOptions {
+  /**
+   * It must tick at the game's `hz`. Nothing connects, or times out, until it is started. Its pace
+   * is steered, so give each client, and a room, its own.
+   */
+  loop: Loop;
+  /** Subscribed to again whenever the connection is lost. */
+  server: Connector;
+  /**
+   * The latest from `seat$` of an earlier client, to take its seat back. By default a page keeps the
+   * token in `sessionStorage`, so a reload needs no code. Any value, even `null`, turns that off.
+   */
+  token?: string | null | undefined;
+  /** How long the server may be silent; 5,000 by default. Joining is given twice that. */
+  timeout?: number;
+  /**
+   * How many ticks early an input should reach the server. By default it adapts to the link: 1 on a
+   * steady one, and enough to cover the stalls of another, up to the room's `maxDelay`.
+   */
+  spareTicks?: number;
+  /**
+   * How far behind their snapshots the others' entities are drawn. By default it adapts to the link:
+   * just under two snapshot intervals on a steady one, and more on another, within the room's `maxDelay`.
+   */
+  delay?: number;
+  /** How far past the last snapshot they are carried on before they stop; 100 by default. */
+  maxExtrapolation?: number;
+  /** The time in which half of a correction is eased out of the drawn pose; 60 by default. */
+  halfLife?: number;
+  /** A larger correction is drawn at once; 3 units or a quarter turn by default. */
+  snap?: Partial<PoseGap>;
+  /** A larger correction is reported; 0.1 units or 5° by default. */
+  tolerance?: Partial<PoseGap>;
+}
+
+/** How a {@link Client} stands with its room. */
+export type ClientStatus = 'connecting' | 'playing' | 'reconnecting';
+
+/** How far a {@link Client} has come, and how fast it is going. */
+export interface ClientStats {
+  /** The tick of the latest input, and that of the newest snapshot. */
+  readonly tick: number;
+  readonly snapshotTick: number;
+  /** What the loop's scale is multiplied by, to keep inputs arriving just in time. */
+  readonly factor: number;
+}
+
+/** The seat that a player has been given. */
+export interface SeatClaim {
+  readonly seat: number;
+  /** A secret that takes the seat back. It says how far events were read, and so changes with them. */
+  readonly token: string;
+  /**
+   * How often this player has come back too late for their seat, and been given a free one. To the
+   * game they were then a newcomer, so only `rollback` tells them the public events in between.
+   */
+  readonly lapses: number;
+}
+
+/** How much of a large snapshot has come, in bytes. The last report has all of them. */
+export interface DownloadProgress {
+  readonly received: number;
+  readonly total: number;
+}
+
+/** A snapshot has moved one of the player's entities, as of the latest predicted tick. */
+export interface Misprediction extends PoseGap {
+  readonly tick: number;
+  readonly id: Entity['id'];
+}
+
+/** A game played on a server. `state$` is the prediction, and starts with the first snapshot. */
+export interface Client<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Driver<State, Input, Event, ClientStatus, ClientStats, Data> {
+  /** The player's seat, as soon as there is one, and again whenever its token changes. */
+  readonly seat$: Observable<SeatClaim>;
+  /** This seat's view of the server's state, as each snapshot comes. */
+  readonly snapshot$: Observable<{ readonly tick: number; readonly state: State }>;
+  /** The arrival of each snapshot that is too large to come at once, for a loading bar. */
+  readonly download$: Observable<DownloadProgress>;
+  readonly misprediction$: Observable<Misprediction>;
+  /** The server's clock, as estimated from pings. */
+  readonly serverTime: SyncedTime;
+  /** Whether the last frame drew the others past their newest snapshot. */
+  readonly extrapolating: boolean;
+
+  /** Off, the state is the newest snapshot, and the player is drawn like the others. */
+  prediction: boolean;
+  /** Off, the others are drawn as the newest snapshot has them. */
+  interpolation: boolean;
+  /** Off, the server casts this seat's rays at its own present. */
+  lagCompensation: boolean;
+}

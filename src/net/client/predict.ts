@@ -1,0 +1,182 @@
+import { map, type Observable, type OperatorFunction } from 'rxjs';
+import { Cell } from '../../internal/emitter/value-emitter';
+import { SubscriberList } from '../../internal/emitter/emitter';
+import type { Entity, GameEvent, Simulation, TickStates } from '../../sim';
+import { InputLatch } from '../../sim/input/input-latch';
+import { MatchNode, requireLoop } from '../../sim/drivers/match';
+import type { RunnerNode } from '../../sim/runner/runner';
+import { type Game, requireSeat, requireSimulation } from '../../sim/definition/simulation';
+import type { RenderFrame } from '../../time';
+import { ClientSession } from './client-session';
+import type { SyncedTime } from '../clock-sync/clock-types';
+import type { HostMessage, Welcome } from '../session/handshake';
+import { HostLink } from '../session/client-connection';
+import { keepAwake } from '../session/keep-awake';
+import { usualLimits } from '../transport/limits';
+import { readForeign } from '../wire/messages';
+import { type PredictSettings, readPredictOptions } from './predict-options';
+import type { Client, ClientStats, ClientStatus, Misprediction } from './predict-types';
+import type { DownloadProgress, PredictOptions, SeatClaim } from './predict-types';
+import { afterTicks, beforeTicks, isStarted, steerLoop } from '../session/loop-hooks';
+import { fromServer, type RoomMessage } from '../room/room-protocol';
+import { streamClaims } from '../session/seat-claims';
+import type { SeatStart } from '../session/seat-token';
+import { MAX_SNAPSHOT_BYTES } from '../session/chunked-transfer';
+import { requirePlainState } from '../snapshots/client-snapshot';
+
+const CALL = 'predict';
+
+/** A message from the room, with its size and its time of arrival on the transport's clock. */
+type Arrived = RoomMessage & { readonly size: number; readonly arrivedAt: number };
+
+class ClientNode<State, Input, Event extends GameEvent>
+  extends MatchNode<State, Input, Event, ClientStatus, ClientStats>
+  implements Client<State, Input, Event>
+{
+  prediction = true;
+  interpolation = true;
+  lagCompensation = true;
+  readonly run: OperatorFunction<Input, TickStates<State>>;
+  readonly serverTime: SyncedTime;
+
+  readonly #claim = new Cell<SeatClaim | undefined>(undefined);
+  readonly #snapshots = new SubscriberList<{ tick: number; state: State }>();
+  readonly #mispredictions = new SubscriberList<Misprediction>();
+  readonly #downloads = new SubscriberList<DownloadProgress>();
+  readonly snapshot$ = this.listen(this.#snapshots);
+  readonly misprediction$ = this.listen(this.#mispredictions);
+  readonly download$ = this.listen(this.#downloads);
+  readonly seat$ = streamClaims(this.lifetime, this.#claim);
+
+  readonly #settings: PredictSettings;
+  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #latch: InputLatch<Input>;
+  readonly #link: HostLink<Arrived>;
+  /** Undefined until the first welcome. */
+  #session: ClientSession<State, Input, Event> | undefined;
+  #roundTrip = 0;
+
+  constructor(game: Game<State, Input, Event>, options: PredictOptions) {
+    super(CALL, game, requireLoop(CALL, game, options), 'connecting');
+    requirePlainState(CALL, game);
+    const settings = (this.#settings = readPredictOptions(options, game.hz));
+    [this.#runner] = this.start(0, (runner) => [runner]);
+    const { loop } = this;
+    this.#latch = new InputLatch(game.input);
+    const limits = usualLimits(game, MAX_SNAPSHOT_BYTES);
+    this.#link = new HostLink<Arrived>({
+      ...settings,
+      identity: { id: game.id, version: game.version, driver: CALL },
+      connector: settings.server,
+      rejoinTime: 2 * settings.timeout,
+      // A server answers all that it takes, and sends snapshots besides.
+      limits: { ...limits, messageRate: 2 * limits.messageRate },
+      isStarted: () => isStarted(loop),
+      read: (bytes, now) => this.#read(bytes, now),
+      welcome: (welcome, start) => this.#sitDown(welcome, start),
+      receive: (message) => this.#receive(message),
+      cursor: () => this.#session!.eventsRead,
+      claimed: (claim) => this.#claim.set(claim),
+    });
+    this.run = this.feed(this.#latch);
+    this.serverTime = this.#link.clock;
+    this.serverTime.roundTrip$.subscribe((time) => (this.#roundTrip = time));
+
+    this.teardown.add(() => this.#link.leave());
+    this.teardown.add(keepAwake(loop));
+    this.teardown.add(steerLoop(loop, () => this.#session?.pacer.factor ?? 1));
+    this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
+    this.teardown.add(afterTicks(loop, (frame) => this.attempt(() => this.#endFrame(frame))));
+    this.attach();
+  }
+
+  get extrapolating(): boolean {
+    return this.#session?.picture.extrapolating ?? false;
+  }
+
+  protected onTick(): void {
+    const states = this.#session?.step(() => this.#latch.take() ?? this.game.input.packedNeutral);
+    if (states) this.show(states);
+  }
+
+  protected measure(): ClientStats {
+    return this.#session!.stats;
+  }
+
+  protected override drawEntities(): Observable<readonly Entity[]> {
+    return super.drawEntities().pipe(map((predicted) => this.#session!.picture.draw(predicted)));
+  }
+
+  #read(bytes: Uint8Array, now: number): HostMessage | Arrived | undefined {
+    const message = fromServer.read(bytes);
+    if (message.type === 'welcome' || message.type === 'goodbye' || message.type === 'pong') {
+      return message;
+    }
+    const arrived = Object.assign(message, { size: bytes.length, arrivedAt: now });
+    // A probe needs no frame. If it waited for one, a hidden tab's inbox would fill up.
+    if (arrived.type !== 'probe') return arrived;
+    if (this.#link.transport) this.#receive(arrived);
+    return undefined;
+  }
+
+  #receive(message: Arrived): void {
+    const session = this.#session!;
+    if ('serial' in message) session.uplink.hear(message.serial, message.size, message.arrivedAt);
+    session.receive(message);
+  }
+
+  #sitDown({ seat, maxDelay = 0 }: Welcome, { isNew, cursor }: SeatStart): void {
+    if (!isNew) return this.#session!.reconnect();
+    readForeign('a welcome', () => requireSeat(CALL, this.game, seat));
+    this.#session?.end();
+    this.#session = new ClientSession(this.#runner, this.#settings, {
+      seat,
+      maxDelay,
+      switches: this,
+      eventsRead: cursor,
+      now: () => this.loop.real.time,
+      roundTrip: () => this.#roundTrip,
+      event: (report) => this.tell(report),
+      snapshot: (snapshot) => this.#snapshots.emit(snapshot),
+      misprediction: (misprediction) => this.#mispredictions.emit(misprediction),
+      download: (progress) => this.#downloads.emit(progress),
+    });
+  }
+
+  #startFrame(delta: number): void {
+    try {
+      this.#link.pump(delta);
+    } catch (error) {
+      this.#session?.end();
+      throw error;
+    }
+    this.status = this.#link.status;
+  }
+
+  #endFrame({ alpha }: RenderFrame): void {
+    this.#session?.endFrame(this.loop.real.counter.delta, alpha, this.#link.transport);
+  }
+}
+
+/**
+ * Plays a game on a server. Input acts at once, and each snapshot corrects the result. Its streams
+ * fail with a `NetError` when the server refuses it, ends the room or stays out of reach.
+ *
+ * @example
+ * const loop = createLoop({ hz: arena.hz });
+ * const server = connectWebSocket('wss://example.com/rooms/lobby');
+ * const match = predict(arena, { loop, server });
+ * merge(input$.pipe(match.run), match.entities$.pipe(tap(draw))).subscribe({ error: showError });
+ * loop.start();
+ */
+export function predict<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  options: PredictOptions,
+): Client<State, Input, Event, Data> {
+  return new ClientNode(requireSimulation(CALL, game), options) as Client<
+    State,
+    Input,
+    Event,
+    Data
+  >;
+}

@@ -1,0 +1,88 @@
+import type { GameEvent, TickStates } from '../../sim';
+import type { RunnerNode, SnapshotNode } from '../../sim/runner/runner';
+import { SnapshotRing } from '../../sim/drivers/snapshot-ring';
+import type { SeatInput } from '../../sim/input/tick-input';
+
+/** How far a client goes past its newest snapshot before it stalls, in seconds. */
+const WINDOW = 1.5;
+
+export interface PredictionListener<Event> {
+  /** An event of the player's, each time that its tick is run. */
+  event(tick: number, event: Event): void;
+  /** The player's input for a new tick. */
+  input(tick: number, input: SeatInput): void;
+}
+
+/** A client's game: the newest snapshot, with the player's later inputs stepped on top of it. */
+export class Prediction<State, Input, Event extends GameEvent> {
+  /** The tick of the latest input. The runner is there too, unless prediction is off. */
+  tick = 0;
+  isOn = true;
+  readonly #ring: SnapshotRing<State, Input, Event>;
+  /** Those of the ticks up to `tick`, without gaps. */
+  #inputs: SeatInput[] = [];
+  #snapshotTick = 0;
+
+  constructor(
+    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly seat: number,
+    private readonly listener: PredictionListener<Event>,
+  ) {
+    this.#ring = new SnapshotRing(runner, 1);
+  }
+
+  /** The last tick that may be reached without another snapshot. */
+  get limit(): number {
+    return this.#snapshotTick + Math.ceil(WINDOW * this.runner.game.hz);
+  }
+
+  /** Starts again from a snapshot, and steps the inputs that came after it. */
+  reconcile(snapshot: SnapshotNode): void {
+    this.runner.load(snapshot);
+    this.#snapshotTick = snapshot.tick;
+    if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];
+    // The latest is kept in any case, for a jump to repeat.
+    const needed = Math.max(this.tick - snapshot.tick, 1);
+    this.#inputs.splice(0, this.#inputs.length - needed);
+    this.#catchUp();
+  }
+
+  /** Fills the ticks up to `tick` as though the player had held still. */
+  jumpTo(tick: number): void {
+    const layout = this.runner.game.input;
+    if (this.tick >= tick) return;
+    const bytes = layout.withoutPresses(this.#inputs.at(-1)?.bytes ?? layout.packedNeutral);
+    while (this.tick < tick) {
+      this.#inputs.push({ bytes });
+      this.listener.input(++this.tick, { bytes });
+    }
+    this.#catchUp();
+  }
+
+  /** Runs the next tick. */
+  step(input: SeatInput): TickStates<State> {
+    this.#catchUp();
+    this.#ring.restart();
+    this.#inputs.push(input);
+    this.tick++;
+    this.#catchUp();
+    this.listener.input(this.tick, input);
+    return this.#ring.states();
+  }
+
+  #catchUp(): void {
+    const { runner, seat } = this;
+    // What the others do is not known here, so they do nothing.
+    const idle = { bytes: runner.game.input.packedNeutral };
+    while (this.isOn && runner.tick < this.tick) {
+      const own = this.#inputs.at(runner.tick - this.tick);
+      const inputs = runner.around.seated.map((isSeated, each) =>
+        each === seat ? own : isSeated ? idle : undefined,
+      );
+      for (const event of runner.advance(inputs)) {
+        const isOurs = (event.owner ?? seat) === seat && (event.audience?.includes(seat) ?? true);
+        if (isOurs) this.listener.event(runner.tick, event);
+      }
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { filter, map, type Observable } from 'rxjs';
+import { Cell } from '../../internal/emitter/value-emitter';
+import { COMPLETED, Lifetime } from '../../internal/emitter/lifetime';
+import { ClockEstimator, type Estimate } from './clock-estimator';
+import { offsetAt } from './clock-fit';
+import { ClockSlew } from './clock-slew';
+import type { SyncedTime } from './clock-types';
+
+/** The pings that open a connection, and the milliseconds between those and between later ones. */
+const BURST = 16;
+const BURST_INTERVAL = 40;
+const INTERVAL = 500;
+/** The most pings that wait for a pong. */
+const MAX_PENDING = 32;
+
+/** A synchronised clock. Its owner carries the pings and pongs. */
+export class ClockNode implements SyncedTime {
+  readonly #estimator = new ClockEstimator();
+  readonly #slew = new ClockSlew();
+  readonly #lifetime = new Lifetime();
+  readonly #ready = new Cell(false);
+  readonly #estimate = new Cell<Estimate | undefined>(undefined);
+
+  #localNow: (() => number) | undefined;
+  #pending: number[] = [];
+  #burst = 0;
+  #pingedAt = -Infinity;
+
+  readonly ready$ = this.#lifetime.stream<boolean>((subscriber) => this.#ready.add(subscriber));
+  readonly roundTrip$ = this.#watch(({ roundTrip }) => roundTrip);
+  readonly offset$ = this.#watch(({ offset }) => offset);
+  readonly drift$ = this.#watch(({ drift }) => drift * 1e6);
+
+  now(): number {
+    return this.#slew.read(this.#localNow?.() ?? 0);
+  }
+
+  /** Starts a burst of pings, for a new connection. What is known already is kept. */
+  follow(localNow: () => number): void {
+    this.#localNow = localNow;
+    this.#burst = BURST;
+    this.#pingedAt = -Infinity;
+  }
+
+  /** The stamp to send in a ping, if one is due. */
+  poll(): number | undefined {
+    if (!this.#localNow || this.#lifetime.ending) return undefined;
+    const local = this.#localNow();
+    // A local clock that was set back must not stop the pings.
+    const since = Math.abs(local - this.#pingedAt);
+    if (since < (this.#burst ? BURST_INTERVAL : INTERVAL)) return undefined;
+    this.#burst = Math.max(this.#burst - 1, 0);
+    this.#pingedAt = local;
+    if (this.#pending.push(local) > MAX_PENDING) this.#pending.shift();
+    return local;
+  }
+
+  /** Takes a pong as it arrives. Only the first answer to a ping of ours counts. */
+  receive(sent: number, time: number): void {
+    const index = this.#pending.indexOf(sent);
+    if (index < 0 || !(Math.abs(time) <= Number.MAX_SAFE_INTEGER)) return;
+    this.#pending.splice(index, 1);
+    const received = this.#localNow!();
+    const estimate = this.#estimator.add({ sent, time, received });
+    if (!estimate) return;
+    this.#slew.aim(estimate, received);
+    this.#estimate.set({ ...estimate, at: received, offset: offsetAt(estimate, received) });
+    if (!this.#ready.value) this.#ready.set(true);
+  }
+
+  /** Completes the streams. `now` runs on from the last estimate. */
+  close(): void {
+    this.#pending = [];
+    this.#lifetime.ending = COMPLETED;
+    this.#lifetime.close();
+  }
+
+  #watch(pick: (estimate: Estimate) => number): Observable<number> {
+    return this.#lifetime
+      .stream<Estimate | undefined>((subscriber) => this.#estimate.add(subscriber))
+      .pipe(filter(Boolean), map(pick));
+  }
+}

@@ -1,0 +1,127 @@
+import { sameBytes } from '../../sim/input/tick-input';
+import type { Guard } from '../session/limited-transport';
+import { type Run, runsOf, type Stream, writeRuns } from './input-queue';
+import { malformed } from '../wire/messages';
+
+/** The longest time between messages over an unreliable transport. */
+const HEARTBEAT_MS = 33;
+/** The longest time between full messages over a reliable transport. */
+const RELIABLE_HEARTBEAT_MS = 150;
+/** With more bytes than this waiting to leave, messages are merged into one every so often. */
+const CONGESTED_BYTES = 256;
+const CONGESTED_INTERVAL_MS = 100;
+/** The most ticks that a `repeat` message may stand for. */
+const MAX_REPEAT = 128;
+
+/**
+ * Where each input stream of one direction of a reliable connection has got to. Both ends keep one,
+ * so that "the last input, for two more ticks" needs only the number 2.
+ */
+export class StreamEnds {
+  readonly #ends: ({ readonly tick: number; readonly input: Run['input'] } | undefined)[] = [];
+
+  constructor(private readonly inputBytes: number) {}
+
+  /** The last tick that a stream has carried, or 0. */
+  last(index: number): number {
+    return this.#ends[index]?.tick ?? 0;
+  }
+
+  note(streams: readonly Stream[]): void {
+    streams.forEach(([first, bytes], index) => {
+      let tick = first - 1;
+      for (const { ticks, input } of runsOf(bytes, this.inputBytes)) {
+        this.#ends[index] = { tick: (tick += ticks), input };
+      }
+    });
+  }
+
+  /** The streams that a `repeat` message stands for. */
+  expand(counts: readonly number[]): Stream[] {
+    return counts.map((count, index) => {
+      const stream = this.#repeat(index, count);
+      if (!stream) throw malformed('a repeat has no input to repeat, or too many');
+      return stream;
+    });
+  }
+
+  /** How many ticks each stream has, if all of them only repeat their last input. */
+  abbreviate(streams: readonly Stream[]): number[] | undefined {
+    const counts = streams.map(([, bytes]) => runsOf(bytes, this.inputBytes)[0]?.ticks ?? 0);
+    const isRepeat = streams.every(([first, bytes], index) => {
+      const repeated = this.#repeat(index, counts[index]!);
+      return repeated?.[0] === first && sameBytes(repeated[1], bytes);
+    });
+    return isRepeat ? counts : undefined;
+  }
+
+  #repeat(index: number, ticks: number): Stream | undefined {
+    const end = this.#ends[index];
+    if (!end || ticks > MAX_REPEAT) return undefined;
+    return [end.tick + 1, writeRuns(ticks ? [{ ticks, input: end.input }] : [])];
+  }
+}
+
+/** What a peer has to say in one frame. */
+export interface Draft {
+  readonly streams: readonly Stream[];
+  /** A number that changes whenever the sender has a new input. */
+  readonly newest: number;
+  /** The other fields that must not wait for a heartbeat. */
+  readonly status: readonly unknown[];
+  /** Whether a `repeat` message would tell the receiver the sender's tick. */
+  mayRepeat(counts: readonly number[]): boolean;
+}
+
+/**
+ * Decides what one end sends over one connection, and when. Over an unreliable transport, each
+ * message has every input that is not acknowledged. Over a reliable one, each input is sent once.
+ */
+export class Outflow {
+  sentAt = -Infinity;
+  #ends: StreamEnds;
+  #fullAt = -Infinity;
+  #newest = 0;
+  #status = '';
+
+  constructor(
+    readonly transport: Guard,
+    private readonly inputBytes: number,
+  ) {
+    this.#ends = new StreamEnds(inputBytes);
+  }
+
+  /** The last tick of a stream that need not be sent, given the last that was acknowledged. */
+  known(index: number, acknowledged: number): number {
+    return Math.max(acknowledged, this.#ends.last(index));
+  }
+
+  /** Forgets what was sent, for streams that start afresh. */
+  restart(): void {
+    this.#ends = new StreamEnds(this.inputBytes);
+  }
+
+  /** Gives 'full', the counts of a `repeat` message, or nothing. The caller must send what it gives. */
+  decide(now: number, draft: Draft): 'full' | number[] | undefined {
+    const { transport } = this;
+    const isCongested = transport.buffered > CONGESTED_BYTES;
+    if (!transport.hasRoom() || (isCongested && now < this.sentAt + CONGESTED_INTERVAL_MS)) {
+      return undefined;
+    }
+    if (!transport.reliable) {
+      if (draft.newest === this.#newest && now < this.sentAt + HEARTBEAT_MS) return undefined;
+      [this.#newest, this.sentAt] = [draft.newest, now];
+      return 'full';
+    }
+
+    const status = JSON.stringify(draft.status);
+    const needsFull = status !== this.#status || now >= this.#fullAt + RELIABLE_HEARTBEAT_MS;
+    if (!needsFull && draft.streams.every(([, bytes]) => !bytes.length)) return undefined;
+    const counts = needsFull ? undefined : this.#ends.abbreviate(draft.streams);
+    this.#ends.note(draft.streams);
+    this.sentAt = now;
+    if (counts && draft.mayRepeat(counts)) return counts;
+    [this.#status, this.#fullAt] = [status, now];
+    return 'full';
+  }
+}

@@ -1,0 +1,109 @@
+import type { Guard } from '../session/limited-transport';
+import { split } from '../session/final-events';
+import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
+import { SendWindow } from './send-window';
+
+/** The longest silence towards a client: in general, and while a lost message could block the window. */
+const KEEP_ALIVE_MS = 1000;
+const LOSS_PROBE_MS = 200;
+
+interface Chunk {
+  readonly index: number;
+  readonly total: number;
+  readonly bytes: Uint8Array;
+  /** The serial under which it was last sent. */
+  serial: number;
+}
+
+/**
+ * A room's side of one connection: it sends snapshots no faster than the link carries them.
+ *
+ * A snapshot is never queued. While the link is busy `isReady` is false, and the room skips this
+ * client, whose next snapshot then covers more ticks. One that is too large for the window goes in
+ * chunks, each of which shows the client that the room is alive.
+ */
+export class Downlink {
+  readonly #window = new SendWindow();
+  readonly #unsent: Chunk[] = [];
+  /** Chunks that may have to go again. Over a reliable transport there are none. */
+  #unacknowledged: Chunk[] = [];
+  #chunks = 0;
+  #acknowledged = 0;
+  #sentAt: number;
+
+  constructor(readonly transport: Guard) {
+    this.#sentAt = transport.now();
+  }
+
+  /** Whether a snapshot may be sent now. */
+  get isReady(): boolean {
+    const isBusy = this.#unsent.length > 0 || this.#unacknowledged.length > 0;
+    return this.transport.hasRoom() && !isBusy && this.#window.isOpen;
+  }
+
+  /** About how many bytes the link carries in a round trip. */
+  get capacity(): number {
+    return this.#window.size;
+  }
+
+  acknowledge({ serial = 0, held = 0, chunks = 0, laterChunks = 0 }: InputMessage): void {
+    if (this.#unacknowledged.length) {
+      this.#unacknowledged = this.#unacknowledged.filter(
+        ({ index }) => index >= chunks && !((laterChunks >> (index - chunks)) & 1),
+      );
+    }
+    if (serial <= this.#acknowledged) return;
+    this.#acknowledged = serial;
+    this.#window.acknowledge(serial, held, this.transport.now());
+  }
+
+  /** @param write - Encodes the snapshot under that serial. */
+  send(write: (serial: number) => Uint8Array): void {
+    const serial = this.#window.nextSerial();
+    const message = write(serial);
+    const size = Math.floor(this.#window.size / 2);
+    if (message.length <= size) return this.#send(serial, message);
+
+    for (const { bytes } of split(message, Math.min(size, MAX_CHUNK_BYTES))) {
+      this.#unsent.push({ index: this.#chunks++, total: message.length, bytes, serial: 0 });
+    }
+    this.flush();
+  }
+
+  /** Sends the chunks that the link has room for, or else a probe if one is due. Call it often. */
+  flush(): void {
+    const { transport } = this;
+    for (const chunk of this.#unacknowledged) {
+      // A later message has arrived and this chunk has not, so it is lost.
+      if (chunk.serial <= this.#acknowledged) this.#sendChunk(chunk);
+    }
+
+    while (this.#unsent[0] && this.#hasRoomFor(this.#unsent[0])) {
+      const chunk = this.#unsent.shift()!;
+      if (!transport.reliable) this.#unacknowledged.push(chunk);
+      this.#sendChunk(chunk);
+    }
+
+    const mayBeLost = !transport.reliable && !this.#window.isEmpty;
+    const now = transport.now();
+    if (Math.abs(now - this.#sentAt) < (mayBeLost ? LOSS_PROBE_MS : KEEP_ALIVE_MS)) return;
+    this.#sentAt = now;
+    transport.send(fromServer.write({ type: 'probe', serial: this.#window.nextSerial() }));
+  }
+
+  #hasRoomFor({ index }: Chunk): boolean {
+    const isWithinReach = index < (this.#unacknowledged[0]?.index ?? index) + MAX_CHUNKS_AHEAD;
+    return isWithinReach && this.#window.isOpen && this.transport.hasRoom();
+  }
+
+  #sendChunk(chunk: Chunk): void {
+    chunk.serial = this.#window.nextSerial();
+    this.#send(chunk.serial, fromServer.write({ type: 'chunk', ...chunk }));
+  }
+
+  #send(serial: number, message: Uint8Array): void {
+    this.#sentAt = this.transport.now();
+    this.#window.add(serial, message.length, this.#sentAt);
+    this.transport.send(message);
+  }
+}

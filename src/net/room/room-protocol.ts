@@ -1,0 +1,105 @@
+import type { GameEvent } from '../../sim';
+import { GUEST, HOST } from '../session/handshake';
+import { isBytes, isData, isNumber, isTick, isWhole, listOf } from '../wire/messages';
+import { type MessageOf, Messages, optional, orNull } from '../wire/messages';
+
+/** An event, after the tick that emitted it. */
+export type DatedEvent<Event extends GameEvent = GameEvent> = readonly [tick: number, event: Event];
+
+const isDatedEvent = (value: unknown): value is DatedEvent => {
+  if (!Array.isArray(value) || !isWhole(value[0])) return false;
+  const { type, key } = (value[1] ?? {}) as Partial<GameEvent>;
+  return typeof type === 'string' && (typeof key === 'string' || isNumber(key));
+};
+
+const CLIENT = {
+  ...GUEST,
+  input: [
+    3,
+    {
+      /** The client's real time, in whole milliseconds. A snapshot echoes it. */
+      stamp: isWhole,
+      /** The tick of the newest snapshot that it has, or 0. */
+      snapshot: isWhole,
+      /** How many events it has. */
+      events: isWhole,
+      /** The latest tick that `inputs` covers. */
+      tick: isWhole,
+      /** The inputs that the room cannot guess and may lack: see `Uplink`. */
+      inputs: isBytes,
+      /** The newest serial that has come on this connection, and how many milliseconds ago. */
+      serial: optional(isWhole),
+      held: optional(isWhole),
+      /** How many chunks have come on it without a gap, and a bit for each later one that has come. */
+      chunks: optional(isWhole),
+      laterChunks: optional(isWhole),
+    },
+  ],
+} as const;
+
+/** How far past a missing chunk a room goes on sending: one for each bit of `laterChunks`. */
+export const MAX_CHUNKS_AHEAD = 31;
+
+export const MAX_CHUNK_BYTES = 2 ** 16;
+
+const EVENTS = {
+  /** How many of the seat's events came before these. */
+  eventsBefore: isWhole,
+  events: listOf(isDatedEvent),
+  /** How many of these, from the first on, the player's earlier page may have been told. */
+  doubtful: optional(isWhole),
+} as const;
+
+/** A `serial` counts a connection's snapshots, chunks and probes, for its `SendWindow`. */
+const SERVER = {
+  ...HOST,
+  snapshot: [
+    3,
+    {
+      serial: isWhole,
+      tick: isTick,
+      /** The tick of the snapshot that `data` is a delta against, or null if it is whole. */
+      base: orNull(isWhole),
+      data: isData,
+      /** The latest tick that the server has had an input for. */
+      input: isWhole,
+      /** The stamp of the slowest input message since the last snapshot, and the server's tick when it came. */
+      stamp: isWhole,
+      arrival: isWhole,
+      /** The tick up to which no event is missing. */
+      settled: isWhole,
+      ...EVENTS,
+    },
+  ],
+  /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */
+  chunk: [4, { serial: isWhole, index: isWhole, total: isWhole, bytes: isBytes }],
+  /** Sent in a silence. Its acknowledgement shows that whatever else is missing was lost. */
+  probe: [5, { serial: isWhole }],
+  /**
+   * One of the `count` parts of the `lastBatch` after `eventsBefore`. The room has no event before
+   * `firstKept`. Unlike chunks, these parts are not acknowledged, and add up over several connections,
+   * since a room that has ended only answers a greeting and hangs up.
+   */
+  last: [
+    6,
+    { eventsBefore: isWhole, firstKept: isWhole, index: isWhole, count: isWhole, bytes: isBytes },
+  ],
+} as const;
+
+/** A batch of the last events of a room that has ended. It travels only in `last` parts. */
+const LAST_BATCH = { events: [0, EVENTS] } as const;
+
+export const fromClient = /* @__PURE__ */ new Messages(CLIENT);
+export const fromServer = /* @__PURE__ */ new Messages(SERVER);
+export const lastBatch = /* @__PURE__ */ new Messages(LAST_BATCH);
+
+export type ClientMessage = MessageOf<typeof CLIENT>;
+export type ServerMessage = MessageOf<typeof SERVER>;
+export type InputMessage = Extract<ClientMessage, { type: 'input' }>;
+export type SnapshotMessage = Extract<ServerMessage, { type: 'snapshot' }>;
+export type ChunkMessage = Extract<ServerMessage, { type: 'chunk' }>;
+export type LastMessage = Extract<ServerMessage, { type: 'last' }>;
+/** The events in a snapshot, or in a last batch. */
+export type Events = Omit<MessageOf<typeof LAST_BATCH>, 'type'>;
+/** What a room says besides the handshake. */
+export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST }>;

@@ -1,0 +1,129 @@
+import { describe } from '../../internal/validate/check';
+import { markPassing, mayPass } from '../transport/limits';
+import { isNumber, isText, isWhole, MAX_TEXT, type MessageOf, Messages } from '../wire/messages';
+import { isAnything, isBoolean, optional, orNull } from '../wire/messages';
+import { NET_FAULTS, NetError, type NetFault } from '../transport/net-error';
+import type { Transport } from '../transport/transport';
+
+/** Raised with any change to a message that an earlier release would misread. */
+export const PROTOCOL = 2;
+
+/**
+ * What every guest says, to a room or to a peer that hosts. The first three fields of `hello`, and
+ * the first two of `goodbye`, stay in every protocol, so that a refusal is always clear.
+ */
+export const GUEST = {
+  /** Over an unreliable transport, it is repeated until it is answered. */
+  hello: [
+    0,
+    {
+      protocol: isWhole,
+      id: isText,
+      version: isWhole,
+      driver: isAnything,
+      /** The secret of the seat that it wants back. If no such seat is kept, it gets a free one. */
+      token: isAnything,
+      /** A random id, the same over all of one client's connections. */
+      client: isAnything,
+      /** 'if-away' leaves the token's seat to a page that is connected to it. */
+      claim: isAnything,
+      /** How far it has read that seat's events. */
+      cursor: isAnything,
+    },
+  ],
+  leave: [1, {}],
+  ping: [2, { sent: isNumber }],
+} as const;
+
+/** What every host says. */
+export const HOST = {
+  welcome: [
+    0,
+    {
+      seat: isWhole,
+      token: isText,
+      reconnectWindow: isNumber,
+      /** Only peers are told the seed, and only a room's clients its `maxDelay`. */
+      seed: orNull(isWhole),
+      maxDelay: optional(isNumber),
+      /** Whether the match has ended, and only its last words and a goodbye follow. */
+      isOver: optional(isBoolean),
+    },
+  ],
+  goodbye: [
+    1,
+    {
+      fault: isText,
+      reason: isText,
+      /** Whether to try again. */
+      mayPass: optional(isBoolean),
+      /** How far the guest should have read. One that has missed some last words asks again. */
+      cursor: optional(isWhole),
+    },
+  ],
+  pong: [2, { sent: isNumber, time: isNumber }],
+} as const;
+
+export const fromGuest = /* @__PURE__ */ new Messages(GUEST);
+export const fromHost = /* @__PURE__ */ new Messages(HOST);
+
+export type GuestMessage = MessageOf<typeof GUEST>;
+export type HostMessage = MessageOf<typeof HOST>;
+export type Hello = Extract<GuestMessage, { type: 'hello' }>;
+export type Welcome = Extract<HostMessage, { type: 'welcome' }>;
+export type Goodbye = Extract<HostMessage, { type: 'goodbye' }>;
+
+/** What the two ends must agree on. */
+export interface Identity {
+  readonly id: string;
+  readonly version: number;
+  /** The call that a guest makes. */
+  readonly driver: 'predict' | 'rollback';
+}
+
+export function helloOf({ id, version, driver }: Identity, token: string | undefined): Hello {
+  return { type: 'hello', protocol: PROTOCOL, id, version, driver, token: token ?? null };
+}
+
+/** Throws unless a newcomer speaks our protocol and runs our game. The words are for the newcomer. */
+export function requireIdentity(ours: Identity, hello: Hello): void {
+  if (hello.protocol !== PROTOCOL) {
+    throw new NetError(
+      'protocol',
+      `the host speaks protocol ${PROTOCOL}, not ${hello.protocol}. Use one release of tickstream`,
+    );
+  }
+  if (hello.driver !== ours.driver) {
+    throw new NetError('protocol', `this host is joined with ${ours.driver}`);
+  }
+  if (hello.id !== ours.id || hello.version !== ours.version) {
+    const show = ({ id, version }: Identity | Hello): string =>
+      `${describe(id)} version ${version}`;
+    throw new NetError('game', `the host runs ${show(ours)}, not ${show(hello)}`);
+  }
+}
+
+/** Tells a guest why, and closes its connection. */
+export function refuse(transport: Transport, error: NetError, cursor?: number): void {
+  const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT)];
+  const goodbye = {
+    fault,
+    reason,
+    mayPass: mayPass(error) || undefined,
+    cursor: cursor || undefined,
+  };
+  transport.send(fromHost.write({ type: 'goodbye', ...goodbye }));
+  transport.close();
+}
+
+/** Tells a goodbye without decoding it: MessagePack for a short array, then the kind's number. */
+export function isGoodbye(bytes: Uint8Array): boolean {
+  return bytes[0]! >> 4 === 0x9 && bytes[1] === HOST.goodbye[0];
+}
+
+/** A fault that only a later release knows counts as 'closed'. */
+export function errorOf(call: string, goodbye: Goodbye): NetError {
+  const fault: NetFault = NET_FAULTS.find((known) => known === goodbye.fault) ?? 'closed';
+  const error = new NetError(fault, `${call}: ${goodbye.reason}`);
+  return goodbye.mayPass ? markPassing(error) : error;
+}

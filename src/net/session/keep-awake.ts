@@ -1,0 +1,35 @@
+import { filter, Observable, share, Subscription, tap } from 'rxjs';
+import type { LoopNode } from '../../loop/core/loop';
+import { backgroundClock } from '../../time';
+
+/** One stream for each loop, however many matches are on it. */
+const wakers = /* @__PURE__ */ new WeakMap<LoopNode<unknown>, Observable<unknown>>();
+
+/**
+ * Gives a loop frames while its page is hidden and its own clock is silent, as `backgroundClock`
+ * would. Without them a hidden client would lose its seat, and a hidden host would stall its guests.
+ */
+export function keepAwake(loop: LoopNode<unknown>): Subscription {
+  if (!globalThis.document) return Subscription.EMPTY;
+  if (!wakers.has(loop)) wakers.set(loop, backgroundFrames(loop).pipe(share()));
+  return wakers.get(loop)!.subscribe();
+}
+
+function backgroundFrames(loop: LoopNode<unknown>): Observable<unknown> {
+  /** Where the reading under way has come from. */
+  let source: 'clock' | 'timer' | undefined;
+  const from = (origin: typeof source, pass: () => void): void => {
+    source = origin;
+    pass();
+    source = undefined;
+  };
+  const clock = new Observable<number>((subscriber) =>
+    loop.observe({
+      frameStarted: () => source ?? from('clock', () => subscriber.next(loop.family.commons.now)),
+    }),
+  );
+  return backgroundClock(clock).pipe(
+    filter(() => source === undefined),
+    tap((reading) => from('timer', () => loop.extraReadings.next(reading))),
+  );
+}

@@ -1,0 +1,34 @@
+import { noop, Subscription } from 'rxjs';
+import type { Loop } from '../../loop';
+import { type LoopNode, requireLoop } from '../../loop/core/loop';
+import type { RenderFrame } from '../../time';
+
+/** The most that one frame counts towards a timeout. Our own stall is not the other end's silence. */
+const LONGEST_FRAME = 500;
+
+// The loop's end is left to the driver's own slot, which hears of it too.
+
+/** Calls `receive` in each frame before its ticks, paused or not, with the time for timeouts. */
+export function beforeTicks(loop: Loop, receive: (delta: number) => void): Subscription {
+  return loop.real.ticks({ name: 'network', phase: 'input' }).subscribe({
+    next: ({ delta }) => receive(Math.min(delta, LONGEST_FRAME)),
+    error: noop,
+  });
+}
+
+/** Calls `send` in each frame after its ticks, paused or not, before anything is blended. */
+export function afterTicks(loop: Loop, send: (frame: RenderFrame) => void): Subscription {
+  const frames = loop.frames({ name: 'network', phase: 'blend', order: -1 });
+  return frames.subscribe({ next: send, error: noop });
+}
+
+/** Multiplies the loop's speed by `factor`, which is read once a frame. */
+export function steerLoop(loop: LoopNode<unknown>, factor: () => number): Subscription {
+  loop.pacers.add(factor);
+  return new Subscription(() => loop.pacers.delete(factor));
+}
+
+/** Whether a loop is listening to its clock. */
+export function isStarted(loop: Loop): boolean {
+  return requireLoop('isStarted', loop).family.commons.clock !== undefined;
+}

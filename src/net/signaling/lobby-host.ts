@@ -1,0 +1,105 @@
+import { Observable, ReplaySubject, Subject } from 'rxjs';
+import type { HostLine } from './reconnecting-socket';
+import type { MeetSettings } from './meeting-options';
+import { MEET, type ServerMessage } from './signaling-protocol';
+import type { Via } from './meeting-types';
+import { IncomingLink } from './negotiation';
+import type { Transport } from '../transport/transport';
+
+/** The host's part in a meeting. It lasts until `guest$` is let go and what that gave is closed. */
+export class MeetingHost {
+  readonly via = new ReplaySubject<Via>(1);
+  readonly #guests = new Subject<Transport>();
+  readonly #links = new Map<number, IncomingLink>();
+  /** The open links that wait for a subscriber, and those that one has been given. */
+  readonly #waiting = new Set<IncomingLink>();
+  readonly #given = new Set<IncomingLink>();
+  #wasUsed = false;
+
+  readonly guest$ = new Observable<Transport>((subscriber) => {
+    this.#wasUsed = true;
+    // The subscriber leaves the subject first, and then counts as gone.
+    this.#guests.subscribe(subscriber);
+    subscriber.add(() => this.#closeIfDone());
+    this.#handOver();
+  });
+
+  constructor(
+    private readonly settings: MeetSettings,
+    private readonly line: HostLine,
+  ) {}
+
+  hear(message: ServerMessage): void {
+    switch (message.type) {
+      case 'hosting':
+        return this.#catchUp(message.guests);
+      case 'came':
+        return this.#answer(message.guest);
+      case 'went':
+        return this.#links.get(message.guest)?.loseServer(message.broke ? broken() : undefined);
+      case 'fromGuest':
+        return this.#links.get(message.guest)?.hear(message.signal);
+      default:
+    }
+  }
+
+  /** Nobody else can come now, but those with a data channel stay. */
+  loseServer(error: unknown): void {
+    for (const link of this.#links.values()) link.loseServer(error);
+    this.#guests.error(error);
+  }
+
+  close(): void {
+    // First, so that the server tells the guests that their host has left.
+    this.line.close();
+    this.#wasUsed = false;
+    for (const link of this.#links.values()) link.end();
+    this.#guests.complete();
+    this.via.complete();
+  }
+
+  #answer(guest: number): void {
+    const { line } = this;
+    const link: IncomingLink = new IncomingLink(this.settings, {
+      pass: (signal) => line.send({ type: 'toGuest', guest, signal }),
+      buffered: () => line.buffered,
+      open: (via) => {
+        this.#waiting.add(link);
+        this.#handOver();
+        this.via.next(via);
+      },
+      end: () => {
+        line.send({ type: 'drop', guest });
+        this.#links.delete(guest);
+        this.#waiting.delete(link);
+        this.#given.delete(link);
+        this.#closeIfDone();
+      },
+    });
+    this.#links.set(guest, link);
+  }
+
+  /** While our socket was broken, guests may have gone, or come and been left unanswered. */
+  #catchUp(guests: readonly number[]): void {
+    for (const [guest, link] of this.#links) if (!guests.includes(guest)) link.loseServer(broken());
+    for (const guest of guests)
+      if (!this.#links.has(guest)) this.line.send({ type: 'drop', guest });
+  }
+
+  #handOver(): void {
+    for (const link of this.#waiting) {
+      if (!this.#guests.observed) return;
+      this.#waiting.delete(link);
+      this.#given.add(link);
+      this.#guests.next(link.transport);
+    }
+  }
+
+  #closeIfDone(): void {
+    if (this.#wasUsed && !this.#guests.observed && !this.#given.size) this.close();
+  }
+}
+
+function broken(): Error {
+  return new Error(`${MEET}: the guest's connection to the server broke`);
+}

@@ -1,0 +1,70 @@
+import { type Observable, Subscription, switchMap } from 'rxjs';
+import { errorOf, PROTOCOL } from '../session/handshake';
+import { fromServer, MEET, type PeerMessage, type ServerMessage } from './signaling-protocol';
+import { type Ticket, toServer } from './signaling-protocol';
+import { NetError } from '../transport/net-error';
+import type { Connector, Transport } from '../transport/transport';
+
+export interface LineListener {
+  open?(): void;
+  hear(message: ServerMessage): void;
+  /** The server closed it, with no error, or refused us, with a `NetError`; or else it broke. */
+  end(error?: unknown): void;
+}
+
+/** One socket to the server of a meeting. It greets, and after `close` it tells nothing more. */
+export class ServerLine {
+  readonly #subscription = new Subscription();
+  readonly #listener: LineListener;
+  #transport: Transport | undefined;
+
+  constructor(listener: LineListener) {
+    this.#listener = listener;
+  }
+
+  get buffered(): number {
+    return this.#transport?.buffered ?? 0;
+  }
+
+  dial(server: Connector, token: Ticket | null): void {
+    const greet = (transport: Transport): Observable<Uint8Array> => {
+      this.#transport = transport;
+      this.send({ type: 'hello', protocol: PROTOCOL, id: '', version: 0, driver: MEET, token });
+      this.#listener.open?.();
+      return transport.message$;
+    };
+    this.#subscription.add(
+      server.pipe(switchMap(greet)).subscribe({
+        next: (bytes) => this.#hear(bytes),
+        error: (error: unknown) => this.#end(error),
+        complete: () => this.#end(),
+      }),
+    );
+  }
+
+  send(message: PeerMessage): void {
+    this.#transport?.send(toServer.write(message));
+  }
+
+  close(): void {
+    this.#subscription.unsubscribe();
+    this.#transport?.close();
+  }
+
+  #hear(bytes: Uint8Array): void {
+    let message: ServerMessage;
+    try {
+      message = fromServer.read(bytes);
+    } catch (error) {
+      const { fault, message } = error as NetError;
+      return this.#end(new NetError(fault, `${MEET}: from the server, ${message}`));
+    }
+    if (message.type === 'goodbye') this.#end(errorOf(MEET, message));
+    else this.#listener.hear(message);
+  }
+
+  #end(error?: unknown): void {
+    this.close();
+    this.#listener.end(error);
+  }
+}

@@ -1,0 +1,149 @@
+import type { Entity } from '../../sim';
+import { blendPose, hasTeleported } from '../../sim/entities/blend-entities';
+import type { Smoother } from './correction-smoother';
+import type { SnapshotBufferNode } from './snapshot-buffer';
+
+/** How long an entity that the player takes needs to reach its predicted pose. */
+const TAKE_MS = 200;
+/** A released entity falls back to the snapshots over this many times the prediction's lead. */
+const RELEASE_LEADS = 2;
+
+/** An entity that is drawn from the prediction, wholly or in part. */
+interface Claim {
+  /** As it was last predicted. */
+  predicted: Entity;
+  /** The latest predicted tick in which the player owned it. */
+  ownedTick: number;
+  /** Whether the latest prediction has it. */
+  isPredicted: boolean;
+  /** Whether the player owns it in the prediction, in the drawn snapshots, or in between. */
+  isHeld: boolean;
+  /** Whether it has been missing from the prediction, so that the two may be different lives. */
+  wasAway: boolean;
+  /** From 0, where the snapshots have it, to 1, where the prediction has it. */
+  weight: number;
+}
+
+/**
+ * Merges the predicted entities with those from snapshots, so that each is drawn once.
+ *
+ * The prediction is ahead of the drawn snapshots, so for a while the two disagree on who owns an
+ * entity. It is drawn from the prediction as long as either gives it to the player. Its pose
+ * cross-fades at both ends, slowly enough on release that a thrown ball never moves backwards.
+ *
+ *     predicted owner   -  me  me  me  -   -   -   -   -
+ *     drawn snapshots   -  -   -   me  me  me  -   -   -
+ *     weight            0  ½   1   1   1   1   ⅔   ⅓   0
+ */
+export class Handovers {
+  readonly #claims = new Map<Entity['id'], Claim>();
+  /** The predicted entities of the frame before. */
+  #previous: readonly Entity[] = [];
+
+  constructor(
+    private readonly seat: number,
+    private readonly remote: SnapshotBufferNode,
+    private readonly smoother: Smoother,
+  ) {}
+
+  /** Whether the prediction has a part in how that entity is drawn. */
+  has(id: Entity['id']): boolean {
+    return this.#claims.has(id);
+  }
+
+  clear(): void {
+    this.#claims.clear();
+    this.#previous = [];
+  }
+
+  /** @param lead - How many milliseconds the prediction is ahead of the drawn snapshots. */
+  advance(delta: number, lead: number): void {
+    const releaseMs = Math.max(RELEASE_LEADS * lead, TAKE_MS);
+    for (const claim of this.#claims.values()) {
+      const change = claim.isHeld ? delta / TAKE_MS : -delta / releaseMs;
+      claim.weight = Math.min(Math.max(claim.weight + change, 0), 1);
+    }
+  }
+
+  /** What to draw, given the predicted entities of that tick. It may be called twice in a frame. */
+  merge(tick: number, predicted: readonly Entity[]): Entity[] {
+    const claims = this.#claims;
+    this.#claimOwn(tick, predicted);
+    const remote = new Map<Entity['id'], Entity>();
+    const others: Entity[] = [];
+    for (const entity of this.remote.entities) {
+      if (claims.has(entity.id)) remote.set(entity.id, entity);
+      else if (entity.owner !== this.seat) others.push(entity);
+      else {
+        // The room gave it to the player for a moment that the prediction skipped.
+        const twin = predicted.find(({ id }) => id === entity.id);
+        if (!twin) continue;
+        this.#claim(twin);
+        remote.set(entity.id, entity);
+      }
+    }
+    this.#previous = predicted;
+
+    const drawn: Entity[] = [];
+    const drawnTick = this.remote.lag?.from ?? 0;
+    for (const [id, claim] of claims) {
+      const twin = remote.get(id);
+      claim.isHeld = twin?.owner === this.seat || drawnTick <= claim.ownedTick;
+      const entity = this.#fade(claim, twin);
+      if (entity) drawn.push(entity);
+      if (!claim.isHeld && !claim.weight) claims.delete(id);
+    }
+    return drawn.concat(others);
+  }
+
+  #claimOwn(tick: number, predicted: readonly Entity[]): void {
+    for (const claim of this.#claims.values()) claim.isPredicted = false;
+    for (const entity of predicted) {
+      const isOwn = entity.owner === this.seat;
+      const claim = this.#claims.get(entity.id) ?? (isOwn ? this.#claim(entity) : undefined);
+      if (!claim) continue;
+      claim.predicted = entity;
+      claim.isPredicted = true;
+      if (isOwn) claim.ownedTick = tick;
+    }
+  }
+
+  #claim(predicted: Entity): Claim {
+    const { id } = predicted;
+    // An entity that is new, or takes over the id of another, has no pose to fade from.
+    const isKnown = this.remote.stays(id) && this.#previous.some((entity) => entity.id === id);
+    const weight = isKnown ? 0 : 1;
+    const claim = {
+      predicted,
+      ownedTick: -1,
+      isPredicted: true,
+      isHeld: true,
+      wasAway: false,
+      weight,
+    };
+    this.#claims.set(id, claim);
+    return claim;
+  }
+
+  #fade(claim: Claim, remote: Entity | undefined): Entity | undefined {
+    const { id } = claim.predicted;
+    claim.wasAway ||= !claim.isPredicted;
+    if (claim.isHeld && !claim.isPredicted) {
+      // What the player has used up is gone at once, though the snapshots still have it.
+      this.smoother.forget(id);
+      return undefined;
+    }
+    const predicted = this.smoother.apply(claim.predicted);
+    if (claim.isHeld && claim.weight === 1) {
+      claim.wasAway = false;
+      return predicted;
+    }
+    const hasReturned = claim.isPredicted && (claim.wasAway || !this.remote.stays(id));
+    if (!remote || hasReturned || hasTeleported(remote, predicted)) {
+      claim.weight = claim.isHeld ? 1 : 0;
+      return claim.isHeld ? predicted : remote;
+    }
+    const pose = blendPose(remote.pose, predicted.pose, claim.weight);
+    return { ...(claim.isHeld ? predicted : remote), pose };
+  }
+}

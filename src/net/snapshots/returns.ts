@@ -1,0 +1,91 @@
+import type { Entity } from '../../sim';
+import type { Lag } from '../../sim/input/tick-input';
+import { malformed } from '../wire/messages';
+
+/** How long an absence and its end are remembered. A client blends no snapshots that far apart. */
+const MEMORY_SECONDS = 5;
+
+/** An entity that was away, and the tick in which it came back. */
+export type Return = readonly [id: Entity['id'], tick: number];
+
+/**
+ * Finds the entities that leave and come back under the same id. Two snapshots alone may not show
+ * that, and the client would then slide the entity from the one place to the other.
+ *
+ *     tick        3  4  5  6
+ *     entity      a  a     a
+ *     snapshots   a        a, returned in tick 6
+ */
+export class ReturnTracker {
+  readonly #memoryTicks: number;
+  #present: readonly Entity[] = [];
+  /** Both maps are in the order of their ticks. */
+  readonly #left = new Map<Entity['id'], { readonly tick: number }>();
+  readonly #returned = new Map<Entity['id'], { readonly tick: number; readonly entity: Entity }>();
+
+  constructor(hz: number) {
+    this.#memoryTicks = MEMORY_SECONDS * hz;
+  }
+
+  /** The recent returns of the entities that are present. */
+  get returns(): Return[] {
+    return Array.from(this.#returned, ([id, { tick }]) => [id, tick]);
+  }
+
+  /** Takes the entities of each tick, in order. */
+  add(tick: number, entities: readonly Entity[]): void {
+    const before = this.#present;
+    this.#present = entities;
+    forgetBefore(this.#left, tick - this.#memoryTicks);
+    forgetBefore(this.#returned, tick - this.#memoryTicks);
+    // In most ticks no entity comes or goes.
+    const isSame =
+      before.length === entities.length && entities.every(({ id }, i) => id === before[i]!.id);
+    if (isSame) return;
+
+    const present = new Set<Entity['id']>();
+    for (const entity of entities) {
+      present.add(entity.id);
+      if (this.#left.delete(entity.id)) this.#returned.set(entity.id, { tick, entity });
+    }
+    for (const { id } of before) {
+      if (present.has(id)) continue;
+      this.#left.set(id, { tick });
+      this.#returned.delete(id);
+    }
+  }
+
+  /**
+   * Keeps a ray from meeting a hitbox on its way between two lives. A lag that spans the return of
+   * one is narrowed to the same moment between two adjacent ticks, which show the absence.
+   */
+  narrow(lag: Lag): Lag {
+    if (lag.alpha === 0 || lag.alpha === 1) return lag;
+    for (const { tick, entity } of this.#returned.values()) {
+      if (!entity.shape || tick <= lag.from || tick > lag.to) continue;
+      const seen = lag.from + (lag.to - lag.from) * lag.alpha;
+      const from = Math.floor(seen);
+      return { from, to: from + 1, alpha: seen - from };
+    }
+    return lag;
+  }
+}
+
+function forgetBefore(records: Map<Entity['id'], { readonly tick: number }>, oldest: number): void {
+  for (const [id, { tick }] of records) {
+    if (tick >= oldest) return;
+    records.delete(id);
+  }
+}
+
+/** Checks the returns that came from a server. */
+export function readReturns(data: unknown = []): readonly Return[] {
+  if (Array.isArray(data) && data.every(isReturn)) return data;
+  throw malformed("a snapshot's returns are not pairs of an id and a tick");
+}
+
+function isReturn(data: unknown): data is Return {
+  if (!Array.isArray(data)) return false;
+  const [id, tick]: unknown[] = data;
+  return (typeof id === 'string' || typeof id === 'number') && Number.isInteger(tick);
+}

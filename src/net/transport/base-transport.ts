@@ -1,0 +1,85 @@
+import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
+import { SubscriberList } from '../../internal/emitter/emitter';
+import { Observable } from 'rxjs';
+import type { Transport } from './transport';
+
+/** What carries a transport's bytes. */
+export interface Wire extends Pick<Transport, 'reliable' | 'address'> {
+  send(bytes: Uint8Array): void;
+  /** Called once, whichever end closed. */
+  close(): void;
+  buffered?(): number;
+  now?(): number;
+}
+
+/** Is shown all that passes through a transport. */
+export interface Monitor {
+  received(bytes: Uint8Array): void;
+  sent(bytes: Uint8Array): void;
+  ended(): void;
+}
+
+/** The most messages that wait for a first subscriber. */
+const MAX_EARLY = 1024;
+
+/** The part that all transports share. What comes before anybody listens waits for them. */
+export class TransportNode implements Transport {
+  monitor: Monitor | undefined;
+  readonly #wire: Wire;
+  readonly #lifetime = new Lifetime();
+  readonly #subscribers = new SubscriberList<Uint8Array>();
+  #early: Uint8Array[] | undefined = [];
+
+  readonly message$ = new Observable<Uint8Array>((subscriber) => {
+    for (const bytes of this.#early ?? []) subscriber.next(bytes);
+    this.#early = undefined;
+    return this.#lifetime
+      .stream<Uint8Array>((listener) => this.#subscribers.add(listener))
+      .subscribe(subscriber);
+  });
+
+  constructor(wire: Wire) {
+    this.#wire = wire;
+  }
+
+  get reliable(): boolean {
+    return this.#wire.reliable ?? false;
+  }
+
+  get address(): string | undefined {
+    return this.#wire.address;
+  }
+
+  get buffered(): number {
+    return this.#wire.buffered?.() ?? 0;
+  }
+
+  now(): number {
+    return this.#wire.now?.() ?? performance.now();
+  }
+
+  send(bytes: Uint8Array): void {
+    if (this.#lifetime.ending) return;
+    this.#wire.send(bytes);
+    this.monitor?.sent(bytes);
+  }
+
+  close(): void {
+    this.end(COMPLETED);
+  }
+
+  deliver(bytes: Uint8Array): void {
+    if (this.#lifetime.ending) return;
+    this.monitor?.received(bytes);
+    if (!this.#early) this.#subscribers.emit(bytes);
+    else if (this.#early.length < MAX_EARLY) this.#early.push(bytes);
+  }
+
+  end(ending: Ending): void {
+    if (this.#lifetime.ending) return;
+    this.#lifetime.ending = ending;
+    this.monitor?.ended();
+    this.#wire.close();
+    this.#lifetime.close();
+  }
+}

@@ -1,0 +1,130 @@
+import { ExtData, type ExtensionCodecType } from '@msgpack/msgpack';
+import { DataError, notData, pathOf, symbolKey } from '../../internal/data/data-error';
+import {
+  findSymbolKey,
+  isPlainArray,
+  isPlainObject,
+  typedArrayKind,
+} from '../../internal/data/plain-data';
+import { MAX_NESTING } from './codec-framing';
+import {
+  bytesOf,
+  objectOf,
+  startsWithDigit,
+  TYPED_KINDS,
+  typedArrayOf,
+} from '../../internal/data/data-parts';
+import { NetError } from '../transport/net-error';
+
+// What the library would change or refuse travels in another form: typed arrays, -0 and a field that
+// is `undefined` as extensions, and awkward text as a mark followed by its JSON.
+
+const UNDEFINED_FIELD = 126;
+const MINUS_ZERO = 127;
+const MARK = '\x01';
+/** Marked text, a byte order mark, the one key that is refused, and a lone surrogate. */
+// oxlint-disable-next-line no-control-regex
+const AWKWARD = /^[\x01\ufeff]|^__proto__$|\p{Surrogate}/u;
+
+const isAwkward = (text: string): boolean => AWKWARD.test(text);
+const isMarked = (text: string): boolean => text[0] === MARK;
+const mark = (text: string): string => MARK + JSON.stringify(text);
+const writeText = (text: string): string => (isAwkward(text) ? mark(text) : text);
+
+function readText(text: string): string {
+  if (!isMarked(text)) return text;
+  if (text[1] !== '"') throw holds('a mark with no text');
+  return JSON.parse(text.slice(1)) as string;
+}
+
+/** Marks keys that look like indexes, to leave their objects to `objectOf`. */
+export function readKey(key: unknown): string {
+  if (typeof key !== 'string') throw holds('a key that is not a string');
+  return startsWithDigit(key) ? mark(key) : key;
+}
+
+/** In place of the library's own, which makes dates. */
+export const extensionCodec: ExtensionCodecType<undefined> = {
+  tryToEncode: (value) => (value instanceof ExtData ? value : null),
+  decode: (data, type) => new ExtData(type, data),
+};
+
+/** Plain data as the library should see it. Only the parts that differ are copied. */
+export function toWire(value: unknown, path: (string | number)[] = []): unknown {
+  if (typeof value === 'number' && !Number.isNaN(value)) {
+    return Object.is(value, -0) ? new ExtData(MINUS_ZERO, new Uint8Array()) : value;
+  }
+  if (typeof value === 'string') return writeText(value);
+  if (typeof value === 'boolean' || value === null) return value;
+  if (isPlainArray(value)) return partsToWire(value, undefined, path);
+  if (isPlainObject(value)) {
+    const symbol = findSymbolKey(value);
+    if (symbol) throw symbolKey('encode', pathOf('value', path), symbol);
+    const keys = Object.keys(value);
+    const parts = Object.values(value);
+    const wire = partsToWire(parts, keys, path);
+    return wire === parts && !keys.some(isAwkward) ? value : objectOf(keys.map(writeText), wire);
+  }
+  const kind = typedArrayKind(value);
+  if (!kind) throw notData('encode', pathOf('value', path), value);
+  if (kind === 'Uint8Array') return value;
+  return new ExtData(TYPED_KINDS.indexOf(kind), bytesOf(value as ArrayBufferView));
+}
+
+function partsToWire(
+  parts: unknown[],
+  keys: readonly string[] | undefined,
+  path: (string | number)[],
+): unknown[] {
+  if (path.length === MAX_NESTING) {
+    throw new DataError('encode', pathOf('value', path), `is nested more than ${MAX_NESTING} deep`);
+  }
+  let wire = parts;
+  for (let index = 0; index < parts.length; index++) {
+    path.push(keys?.[index] ?? index);
+    const isUndefinedField = keys && parts[index] === undefined;
+    const part = isUndefinedField
+      ? new ExtData(UNDEFINED_FIELD, new Uint8Array())
+      : toWire(parts[index], path);
+    path.pop();
+    if (part === parts[index]) continue;
+    if (wire === parts) wire = [...parts];
+    wire[index] = part;
+  }
+  return wire;
+}
+
+/** The reverse, in place, for what the library has just decoded. */
+export function fromWire(wire: unknown): unknown {
+  if (typeof wire === 'string') return readText(wire);
+  if (Number.isNaN(wire)) throw holds('NaN');
+  if (typeof wire !== 'object' || !wire) return wire;
+  if (Array.isArray(wire)) {
+    for (let index = 0; index < wire.length; index++) wire[index] = fromWire(wire[index]);
+    return wire;
+  }
+  if (wire instanceof Uint8Array) return new Uint8Array(wire);
+  if (wire instanceof ExtData) return readExtension(wire.type, wire.data as Uint8Array);
+
+  const object = wire as Record<string, unknown>;
+  const keys = Object.keys(object);
+  for (const key of keys) object[key] = readField(object[key]);
+  return keys.some(isMarked) ? objectOf(keys.map(readText), Object.values(object)) : object;
+}
+
+/** Only a field may be `undefined`. Anywhere else, that extension is refused. */
+function readField(wire: unknown): unknown {
+  const isUndefined = wire instanceof ExtData && wire.type === UNDEFINED_FIELD && !wire.data.length;
+  return isUndefined ? undefined : fromWire(wire);
+}
+
+function readExtension(type: number, bytes: Uint8Array): unknown {
+  if (type === MINUS_ZERO && !bytes.length) return -0;
+  const array = typedArrayOf(TYPED_KINDS[type], new Uint8Array(bytes).buffer);
+  if (!array) throw holds(`${bytes.length} bytes of extension ${type}, which is no typed array`);
+  return array;
+}
+
+function holds(what: string): NetError {
+  return new NetError('malformed', `a message holds ${what}`);
+}

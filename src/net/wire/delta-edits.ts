@@ -1,0 +1,63 @@
+import { NetError } from '../transport/net-error';
+
+/** The payload is the delta of one part, or bytes to write over as many. */
+export const CHANGE = 0;
+/** The payload is an element, bytes, or a field: `[key, value]`, or `[key]` if it is `undefined`. */
+export const INSERT = 1;
+/** The payload is how many parts or bytes to leave out. */
+export const REMOVE = 2;
+const ACTIONS = 3;
+
+/**
+ * Edits to the elements, fields or bytes of a base, from its start to its end. Each is two values:
+ * how many parts to keep first together with the action, then the payload.
+ */
+export class EditWriter {
+  readonly edits: unknown[] = [];
+  #done = 0;
+
+  /** An edit at that place in the base, which uses up `span` of its parts. */
+  add(action: number, at: number, span: number, payload: unknown): void {
+    this.edits.push((at - this.#done) * ACTIONS + action, payload);
+    this.#done = at + span;
+  }
+}
+
+/** Builds the result of edits. */
+export interface Editor {
+  keep(from: number, to: number): void;
+  /** Gives how many parts of the base it used up. */
+  change(at: number, payload: unknown): number;
+  insert(payload: unknown): void;
+}
+
+/** Edits only go forwards, so the result is never more than the base and the payloads. */
+export function applyEdits(edits: readonly unknown[], length: number, editor: Editor): void {
+  if (edits.length % 2) throw misfit('an edit has no payload');
+  let at = 0;
+  for (let index = 0; index < edits.length; index += 2) {
+    const code = edits[index];
+    const payload = edits[index + 1];
+    if (!isCount(code)) throw misfit('an edit has no place');
+    const action = code % ACTIONS;
+    const place = at + (code - action) / ACTIONS;
+    if (place > length - (action === INSERT ? 0 : 1)) throw misfit('an edit is past the end');
+    editor.keep(at, place);
+    at = place;
+
+    if (action === CHANGE) at += editor.change(at, payload);
+    else if (action === INSERT) editor.insert(payload);
+    else if (isCount(payload)) at += payload;
+    else throw misfit('a removal has no count');
+  }
+  if (at > length) throw misfit('an edit is past the end');
+  editor.keep(at, length);
+}
+
+export function misfit(cause: string): NetError {
+  return new NetError('malformed', `a delta does not fit its base: ${cause}`);
+}
+
+function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}

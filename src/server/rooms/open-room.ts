@@ -1,0 +1,46 @@
+import { BehaviorSubject, combineLatest, distinctUntilChanged, EMPTY, endWith } from 'rxjs';
+import { ignoreElements, noop, type Observable, switchMap, takeUntil, tap } from 'rxjs';
+import type { Room, Transport } from '../../net';
+import type { GameEvent } from '../../sim';
+
+/** A room that ends itself once it has no seat taken, and nobody on the way to one. */
+export class OpenRoom<State, Event extends GameEvent, Data> {
+  /** Emits when the room ends, or fails with it. */
+  readonly end$: Observable<null>;
+  readonly #connections = new BehaviorSubject(0);
+  #isEmpty = true;
+
+  /**
+   * @param linger$ - Emits when an empty room has been kept for long enough.
+   * @param network - That of the client who opened it, for the limit by address.
+   */
+  constructor(
+    readonly room: Room<State, Event, Data>,
+    linger$: Observable<unknown>,
+    readonly network: string | undefined,
+  ) {
+    this.end$ = room.status$.pipe(ignoreElements(), endWith(null));
+    combineLatest([room.status$, this.#connections], (status, open) => status === 'empty' && !open)
+      .pipe(
+        distinctUntilChanged(),
+        tap((isEmpty) => (this.#isEmpty = isEmpty)),
+        switchMap((isEmpty) => (isEmpty ? linger$ : EMPTY)),
+        takeUntil(this.end$),
+      )
+      .subscribe({ next: () => room.dispose(), error: noop });
+  }
+
+  /** Whether it only lingers: no connection is open, and no seat is kept. */
+  get isEmpty(): boolean {
+    return this.#isEmpty;
+  }
+
+  accept(transport: Transport, user: string | undefined): void {
+    const count = (change: number): void =>
+      this.#connections.next(this.#connections.value + change);
+    count(1);
+    // The room listens first, and so gets any message that has been waiting.
+    this.room.accept(transport, user);
+    transport.message$.subscribe({ error: noop }).add(() => count(-1));
+  }
+}

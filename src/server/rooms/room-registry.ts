@@ -1,0 +1,154 @@
+import { noop, Subject, type Subscription, timer } from 'rxjs';
+import { describe, requireNonNegative } from '../../internal/validate/check';
+import { createLoop, type Loop } from '../../loop';
+import { NetError, type RoomSettings, type Transport } from '../../net';
+import { Departures } from '../../net/session/departures';
+import { createRoom, readRoomSettings } from '../../net/room/host';
+import { refuse } from '../../net/session/handshake';
+import { passingLimit } from '../../net/transport/limits';
+import type { GameEvent, Simulation } from '../../sim';
+import { requireLoop } from '../../sim/drivers/match';
+import type { Clock } from '../../time';
+import type { Client } from '../ws/endpoint';
+import { OpenRoom } from './open-room';
+import type { DirectoryLimits } from '../ws/options';
+import { Quota } from '../ws/quota';
+import { shieldRoom } from '../../net/room/isolate-errors';
+import type { SlowRoom } from '../metrics/stats-types';
+import { TickBudget } from './tick-budget';
+import type { NamedRoom, RoomFailure, ServeRoomsOptions } from '../ws/types';
+
+/** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
+export class Directory<State, Input, Event extends GameEvent, Data> {
+  readonly opened = new Subject<NamedRoom<State, Event, Data>>();
+  readonly failed = new Subject<RoomFailure>();
+
+  readonly #rooms = new Map<string, OpenRoom<State, Event, Data>>();
+  readonly #loop: Loop;
+  /** The same loop, if it is ours to start and stop. */
+  readonly #ownLoop: Loop | undefined;
+  readonly #linger: number;
+  readonly #maxRooms: number;
+  readonly #settings: RoomSettings;
+  readonly #quota: Quota;
+  readonly #budget: TickBudget;
+  /** All rooms share these, since a player may come back to a name that a new room has taken. */
+  readonly #departures = new Departures();
+  /** Plans each tick's budget, while there are rooms. */
+  #planning: Subscription | undefined;
+  /** Why the server has closed, once it has. */
+  #closeReason: string | undefined;
+
+  constructor(
+    private readonly call: string,
+    private readonly game: Simulation<State, Input, Event, Data>,
+    {
+      loop,
+      linger = 1000,
+      ...options
+    }: Omit<ServeRoomsOptions, 'limits'> & { limits: DirectoryLimits },
+    clock: Clock,
+  ) {
+    const { rooms, roomsPerAddress, ...limits } = options.limits;
+    // What is wrong is said now, and not when the first player comes.
+    const settings = readRoomSettings(call, game, { ...options, limits });
+    requireNonNegative(call, 'linger', linger);
+    if (loop !== undefined) this.#loop = requireLoop(call, game, { loop });
+    else this.#loop = this.#ownLoop = createLoop({ clock, hz: game.hz });
+    this.#linger = linger;
+    this.#maxRooms = rooms;
+    this.#quota = new Quota(roomsPerAddress);
+    this.#budget = new TickBudget(this.#loop.step);
+    // Unless a seed was given, each room draws its own.
+    this.#settings = { ...settings, seed: options.seed };
+  }
+
+  get size(): number {
+    return this.#rooms.size;
+  }
+
+  join(name: string, transport: Transport, { user, network }: Client): void {
+    const found = this.#rooms.get(name) ?? this.#makeSpace(network) ?? this.#open(name, network);
+    if (found instanceof NetError) refuse(transport, found);
+    else found.accept(transport, user);
+  }
+
+  /** The rooms that could not keep up since the last call. */
+  takeSlowRooms(): SlowRoom[] {
+    return this.#budget.report();
+  }
+
+  close(reason: string): void {
+    this.#closeReason = reason;
+    for (const { room } of this.#rooms.values()) room.dispose(reason);
+    this.#ownLoop?.dispose();
+    this.opened.complete();
+    this.failed.complete();
+  }
+
+  /** Makes space for a new room, or says why there is none. Only an empty room makes way. */
+  #makeSpace(network: string | undefined): NetError | undefined {
+    const quota = this.#quota;
+    if (quota.isSpent(network)) this.#endOldestEmpty((open) => open.network === network);
+    if (quota.isSpent(network)) {
+      return passingLimit('this address has too many rooms', 'roomsPerAddress', quota.limit);
+    }
+    if (this.size >= this.#maxRooms) this.#endOldestEmpty(() => true);
+    if (this.size >= this.#maxRooms) {
+      return passingLimit('the server has too many rooms', 'rooms', this.#maxRooms);
+    }
+    // A subscriber to the room that made way may have closed the server.
+    return this.#closeReason === undefined ? undefined : new NetError('closed', this.#closeReason);
+  }
+
+  #endOldestEmpty(isCandidate: (open: OpenRoom<State, Event, Data>) => boolean): void {
+    [...this.#rooms.values()].find((open) => open.isEmpty && isCandidate(open))?.room.dispose();
+  }
+
+  #open(name: string, network: string | undefined): OpenRoom<State, Event, Data> | NetError {
+    const loop = this.#loop;
+    const hooks = { departures: this.#departures, runTick: this.#budget.open(name) };
+    let open: OpenRoom<State, Event, Data>;
+    try {
+      const room = createRoom(this.game, { ...this.#settings, loop }, hooks);
+      open = new OpenRoom(room, timer(this.#linger, loop.real.scheduler), network);
+    } catch (error) {
+      this.#budget.close(name);
+      this.#report({ name, error });
+      return new NetError('failed', 'the game has failed on the server');
+    }
+
+    this.#rooms.set(name, open);
+    this.#quota.take(network);
+    this.#planning ??= loop
+      .ticks({ name: 'room budget', phase: 'input' })
+      .subscribe({ next: () => this.#budget.plan(), error: noop });
+    this.#ownLoop?.start();
+    open.end$.subscribe({
+      next: () => this.#forget(name, network),
+      error: (error: unknown) => {
+        this.#forget(name, network);
+        this.#report({ name, error });
+      },
+    });
+    this.opened.next({ name, room: shieldRoom(this.call, open.room) });
+    // A subscriber may have ended the room already, or closed the server.
+    if (this.#rooms.has(name)) return open;
+    return new NetError('closed', this.#closeReason ?? 'the room has closed');
+  }
+
+  #forget(name: string, network: string | undefined): void {
+    this.#rooms.delete(name);
+    this.#quota.release(network);
+    this.#budget.close(name);
+    if (this.#rooms.size) return;
+    this.#planning?.unsubscribe();
+    this.#planning = undefined;
+    this.#ownLoop?.stop();
+  }
+
+  #report(failure: RoomFailure): void {
+    if (this.failed.observed) this.failed.next(failure);
+    else console.error('%s: room %s failed:', this.call, describe(failure.name), failure.error);
+  }
+}

@@ -1,0 +1,50 @@
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import type { GameEvent, Simulation } from '../../sim';
+import { requireSimulation } from '../../sim/definition/simulation';
+import { Directory } from './room-registry';
+import { openEndpoint } from '../ws/endpoint';
+import { Meter } from '../metrics/server-metrics';
+import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, readServerLimits } from '../ws/options';
+import { USUAL_ENDPOINT_LIMITS, usualDirectoryLimits } from '../ws/options';
+import { shield } from '../../net/room/isolate-errors';
+import type { RoomServer, ServeRoomsOptions } from '../ws/types';
+
+const CALL = 'serveRooms';
+
+/**
+ * Hosts a game over WebSockets. A connection to `<path>/<name>` joins the room of that name, which
+ * opens for its first player and ends soon after its last. It resolves once players can connect.
+ *
+ * @example
+ * const rooms = await serveRooms(arena, { port: 8080 }); // ws://127.0.0.1:8080/rooms/<name>
+ * rooms.room$.subscribe(({ name }) => console.log(`${name} has opened`));
+ * process.once('SIGTERM', () => rooms.close('back in a minute'));
+ */
+export async function serveRooms<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  options: ServeRoomsOptions,
+): Promise<RoomServer<State, Event, Data>> {
+  requireSimulation(CALL, game);
+  requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...DIRECTORY_OPTIONS]);
+  const { path = '/rooms' } = options;
+  const usual = { ...usualDirectoryLimits(game), ...USUAL_ENDPOINT_LIMITS };
+  const limits = readServerLimits(CALL, options.limits, usual);
+  const { connections: _, connectionsPerAddress: __, ...roomLimits } = limits;
+  const meter: Meter = new Meter(
+    CALL,
+    () => rooms.size,
+    () => rooms.takeSlowRooms(),
+  );
+  const rooms = new Directory(CALL, game, { ...options, limits: roomLimits }, meter.clock(game.hz));
+  const owner = { limits, meter, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
+  const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
+
+  return {
+    url: endpoint.url,
+    room$: shield(CALL, rooms.opened),
+    failure$: shield(CALL, rooms.failed),
+    stats$: meter.stats$,
+    refusal$: meter.refusal$,
+    close: endpoint.close,
+  };
+}

@@ -1,0 +1,97 @@
+import type { SlowRoom } from '../metrics/stats-types';
+
+/** The part of each step that rooms may spend on ticks. The rest is left for their sockets. */
+const BUDGET_SHARE = 0.8;
+/** How far rooms may overrun before any is held back, so that one pause costs nobody a tick. */
+const ALLOWANCE_MS = 250;
+/** The most overrun that is paid back. A longer stall is a debugger's, or a suspended machine's. */
+const MAX_OVERRUN_MS = 2000;
+/** The time in which a room's past load fades to about a third. */
+const LOAD_MEMORY_MS = 2000;
+/** A room is heavy if its load is at least this part of the heaviest room's. */
+const HEAVY_SHARE = 0.5;
+
+/** The time that one room spends on ticks. */
+interface Account {
+  /** The milliseconds that it has spent lately. They fade with each tick of the loop. */
+  load: number;
+  isHeldBack: boolean;
+  /** These three count from the last report. */
+  spentMs: number;
+  ticks: number;
+  skippedTicks: number;
+}
+
+/**
+ * Shares one thread's time between rooms. While their ticks fit in the loop's step, every room runs
+ * every tick. Once they overrun, the heavy rooms skip ticks until the overrun is paid back, so those
+ * rooms run slowly and the others keep their pace.
+ */
+export class TickBudget {
+  readonly #accounts = new Map<string, Account>();
+  #overrunMs = 0;
+
+  constructor(
+    private readonly stepMs: number,
+    private readonly now: () => number = () => performance.now(),
+  ) {}
+
+  /** Opens a room's account. The result runs one tick of that room, or skips it. */
+  open(name: string): (step: () => void) => void {
+    const account = { load: 0, isHeldBack: false, spentMs: 0, ticks: 0, skippedTicks: 0 };
+    this.#accounts.set(name, account);
+    return (step) => {
+      if (account.isHeldBack) {
+        account.skippedTicks++;
+        return;
+      }
+      const start = this.now();
+      step();
+      const spentMs = this.now() - start;
+      account.load += spentMs;
+      account.spentMs += spentMs;
+      account.ticks++;
+      this.#overrunMs = Math.min(this.#overrunMs + spentMs, MAX_OVERRUN_MS);
+    };
+  }
+
+  close(name: string): void {
+    const account = this.#accounts.get(name);
+    this.#accounts.delete(name);
+    // The rooms that stay do not pay for the one that has gone.
+    this.#overrunMs = Math.max(this.#overrunMs - (account?.load ?? 0), 0);
+  }
+
+  /** Decides which rooms skip the coming tick. Call it once before each tick of the loop. */
+  plan(): void {
+    this.#overrunMs = Math.max(this.#overrunMs - BUDGET_SHARE * this.stepMs, 0);
+    const fade = Math.exp(-this.stepMs / LOAD_MEMORY_MS);
+    let heaviest = 0;
+    let lightest = Infinity;
+    for (const account of this.#accounts.values()) {
+      account.load *= fade;
+      heaviest = Math.max(heaviest, account.load);
+      lightest = Math.min(lightest, account.load);
+    }
+    const heavy = HEAVY_SHARE * heaviest;
+    // Where every room is heavy, holding them back would help nobody.
+    const mustHoldBack = this.#overrunMs > ALLOWANCE_MS && lightest < heavy;
+    for (const account of this.#accounts.values()) {
+      account.isHeldBack = mustHoldBack && account.load >= heavy;
+    }
+  }
+
+  /** The rooms that skipped ticks since the last report, or whose ticks outlasted the step. */
+  report(): SlowRoom[] {
+    const slow: SlowRoom[] = [];
+    for (const [name, account] of this.#accounts) {
+      const { spentMs, ticks, skippedTicks } = account;
+      const tickDuration = ticks ? spentMs / ticks : 0;
+      if (skippedTicks || tickDuration > this.stepMs) {
+        slow.push({ name, tickDuration, skippedTicks });
+      }
+      account.spentMs = account.ticks = account.skippedTicks = 0;
+    }
+    return slow;
+  }
+}

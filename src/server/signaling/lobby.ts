@@ -1,0 +1,124 @@
+import { NetError, type Transport } from '../../net';
+import { refuse } from '../../net/session/handshake';
+import { fromServer, HOST_GRACE, type PeerMessage } from '../../net/signaling/signaling-protocol';
+import type { ServerMessage } from '../../net/signaling/signaling-protocol';
+import { malformed } from '../../net/wire/messages';
+import { MAX_PEERS } from '../../net/rollback/peer-protocol';
+import { createToken } from '../../net/session/secrets';
+import { Backlog } from './relay-quota';
+
+/** What a meeting does with one socket. */
+export interface Role {
+  /** Throws a `NetError` to have the socket refused. */
+  hear(message: PeerMessage): void;
+  /** The socket has ended, by whoever's doing. */
+  part(broke: boolean): void;
+}
+
+/** A host and its guests. Messages pass between the host and a guest, and no other way. */
+export class Meeting {
+  /** Tells it from every other meeting that has had its name. */
+  readonly id = createToken();
+  readonly hostSecret = createToken();
+  /** Missing while the host is away. */
+  #host: Transport | undefined;
+  #grace: ReturnType<typeof setTimeout> | undefined;
+  /** By the number of the connection, which is never used again. */
+  readonly #guests = new Map<number, { transport: Transport; secret: string }>();
+  #connections = 0;
+  readonly #backlog: Backlog;
+
+  constructor(
+    sendBuffer: number,
+    private readonly onEnd: () => void,
+  ) {
+    this.#backlog = new Backlog(sendBuffer, () => this.#host?.buffered ?? 0);
+  }
+
+  /** Gives a newcomer its ticket. That holds no place: only a connection does. */
+  invite(transport: Transport): void {
+    this.#requirePlace();
+    send(transport, { type: 'invited', ticket: [this.id, createToken()] });
+    transport.close();
+  }
+
+  seatHost(transport: Transport): Role {
+    const former = this.#host;
+    this.#host = transport;
+    clearTimeout(this.#grace);
+    if (former) refuse(former, replaced());
+    const guests = [...this.#guests.keys()];
+    send(transport, { type: 'hosting', ticket: [this.id, this.hostSecret], guests });
+
+    return {
+      hear: (message) => {
+        if (message.type === 'ping') return send(transport, { type: 'pong' });
+        if (message.type !== 'toGuest' && message.type !== 'drop') throw outOfTurn(message);
+        const guest = this.#guests.get(message.guest)?.transport;
+        if (message.type === 'drop') guest?.close();
+        else send(guest, { type: 'fromHost', signal: message.signal });
+      },
+      part: (broke) => {
+        if (this.#host !== transport) return;
+        this.#host = undefined;
+        if (!broke) return this.end(new NetError('host-lost', 'the host has left'));
+        const lost = new NetError('host-lost', 'the host has been lost');
+        this.#grace = setTimeout(() => this.end(lost), HOST_GRACE);
+      },
+    };
+  }
+
+  seatGuest(transport: Transport, secret: string): Role {
+    if (!this.#host) throw new NetError('timeout', 'the host is cut off from the server');
+    // A guest often knows before we do that its last socket is dead.
+    for (const other of this.#guests.values()) {
+      if (other.secret === secret) refuse(other.transport, replaced());
+    }
+    this.#requirePlace();
+    const guest = ++this.#connections;
+    this.#guests.set(guest, { transport, secret });
+    send(this.#host, { type: 'came', guest });
+
+    return {
+      hear: (message) => {
+        if (message.type !== 'toHost') throw outOfTurn(message);
+        const bytes = fromServer.write({ type: 'fromGuest', guest, signal: message.signal });
+        const refusal = this.#backlog.add(guest, bytes.length);
+        if (refusal) throw refusal;
+        this.#host?.send(bytes);
+      },
+      part: (broke) => {
+        this.#guests.delete(guest);
+        this.#backlog.remove(guest);
+        send(this.#host, { type: 'went', guest, broke });
+      },
+    };
+  }
+
+  /** Tells everyone why. */
+  end(error: NetError): void {
+    const host = this.#host;
+    this.#host = undefined;
+    clearTimeout(this.#grace);
+    this.onEnd();
+    if (host) refuse(host, error);
+    for (const { transport } of this.#guests.values()) refuse(transport, error);
+  }
+
+  #requirePlace(): void {
+    if (1 + this.#guests.size < MAX_PEERS) return;
+    throw new NetError('full', `the meeting has ${MAX_PEERS} peers already`);
+  }
+}
+
+function send(transport: Transport | undefined, message: ServerMessage): void {
+  transport?.send(fromServer.write(message));
+}
+
+function replaced(): NetError {
+  return new NetError('replaced', 'another connection has come with this ticket');
+}
+
+export function outOfTurn({ type }: PeerMessage): NetError {
+  return malformed(`the ${type} message is out of turn`);
+}

@@ -1,0 +1,51 @@
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { openEndpoint } from '../ws/endpoint';
+import { Meetings } from './lobby-registry';
+import { Meter } from '../metrics/server-metrics';
+import { ENDPOINT_OPTIONS, readServerLimits, USUAL_ENDPOINT_LIMITS } from '../ws/options';
+import type { PeerServer, PeerServerLimits, ServePeersOptions } from '../ws/types';
+
+const CALL = 'servePeers';
+
+const LIMITS: PeerServerLimits = {
+  // The inputs of four seats, 64 bytes each, for a second at 240 Hz; or a session description.
+  messageBytes: 2 ** 16,
+  messageRate: 1000,
+  // Snapshots for three guests, as fast as they may ask, take about 13 MiB a second.
+  byteRate: 2 ** 25,
+  sendBuffer: 2 ** 20,
+  ...USUAL_ENDPOINT_LIMITS,
+  meetings: 1000,
+  meetingsPerAddress: 25,
+};
+
+/**
+ * Introduces peers to each other, and relays for those who cannot connect directly. It runs no
+ * game. `<path>/<name>` is a meeting of up to four, which lasts as long as its host, the first to
+ * come. The path is '/peers' by default. It resolves once `meetPeers` can connect.
+ *
+ * @example
+ * const peers = await servePeers({ port: 8080 }); // ws://127.0.0.1:8080/peers/<name>
+ * process.once('SIGTERM', () => peers.close('back in a minute'));
+ */
+export async function servePeers(options: ServePeersOptions): Promise<PeerServer> {
+  requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, 'limits']);
+  const { path = '/peers' } = options;
+  const limits = readServerLimits(CALL, options.limits, LIMITS);
+  const meetings = new Meetings(limits);
+  const meter = new Meter(CALL, () => meetings.size);
+  const owner = {
+    limits,
+    meter,
+    accept: meetings.join.bind(meetings),
+    close: meetings.close.bind(meetings),
+  };
+  const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
+
+  return {
+    url: endpoint.url,
+    stats$: meter.stats$,
+    refusal$: meter.refusal$,
+    close: endpoint.close,
+  };
+}

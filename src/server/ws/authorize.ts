@@ -1,0 +1,60 @@
+import { defer, map, type Observable, throwError, timeout } from 'rxjs';
+import { describe, requireFunction, requirePositive } from '../../internal/validate/check';
+import { NetError } from '../../net';
+import type { ConnectionRequest, EndpointOptions } from './types';
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+/** The longest delay that a timer takes. */
+export const MAX_DELAY = 2 ** 31 - 1;
+
+/** Emits the user, if one is named, or fails with what keeps the request out. */
+export type Gate = (request: ConnectionRequest) => Observable<string | undefined>;
+
+/** Checks the hooks, and joins them into one. */
+export function createGate(call: string, options: EndpointOptions): Gate {
+  const { origin: allows = isOwnOrigin, authenticate = () => true, hookTimeout = 4000 } = options;
+  requireFunction(call, 'origin', allows);
+  requireFunction(call, 'authenticate', authenticate);
+  requirePositive(call, 'hookTimeout', hookTimeout);
+
+  async function ask(request: ConnectionRequest): Promise<unknown> {
+    const { origin } = request.headers;
+    if (origin === undefined || (await allows(origin, request))) return authenticate(request);
+    const words = `a page from ${describe(origin.slice(0, 200))} may not connect`;
+    throw new NetError('denied', `${words}. The server's origin option says which may`);
+  }
+
+  function readUser(answer: unknown): string | undefined {
+    if (!answer) throw denied();
+    if (answer === true) return undefined;
+    if (typeof answer === 'string') return answer;
+    if (typeof answer === 'number' || typeof answer === 'bigint') return String(answer);
+    const words = `authenticate's result must be a string, a number or a boolean`;
+    throw denied({ cause: new TypeError(`${call}: ${words}, got ${describe(answer)}`) });
+  }
+
+  const late = (): NetError =>
+    new NetError('timeout', `the server could not check this connection in ${hookTimeout} ms`);
+  return (request) =>
+    defer(() => ask(request)).pipe(
+      map(readUser),
+      timeout({ first: Math.min(hookTimeout, MAX_DELAY), with: () => throwError(late) }),
+    );
+}
+
+/** What nobody meant to throw is no verdict on the client, so it gets the fault that is retried. */
+export function toRefusal(cause: unknown): NetError {
+  if (cause instanceof NetError) return cause;
+  return new NetError('timeout', 'the server could not check this connection', { cause });
+}
+
+function denied(options?: ErrorOptions): NetError {
+  return new NetError('denied', 'the server does not let this user in', options);
+}
+
+/** Whether a page is from the host that it connects to, on any port. Loopback's names are one. */
+function isOwnOrigin(origin: string, { url }: ConnectionRequest): boolean {
+  if (!URL.canParse(origin)) return false;
+  const [theirs, ours] = [new URL(origin).hostname, new URL(url).hostname];
+  return theirs === ours || (LOOPBACK.test(theirs) && LOOPBACK.test(ours));
+}

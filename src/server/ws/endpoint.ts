@@ -1,0 +1,176 @@
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import { defer, noop, ReplaySubject, takeUntil } from 'rxjs';
+import { type Server, type ServerOptions, WebSocketServer } from 'ws';
+import { fail, requirePositive, requireString } from '../../internal/validate/check';
+import { type ConnectionLimits, NetError, type Transport } from '../../net';
+import { refuse } from '../../net/session/handshake';
+import { passingLimit } from '../../net/transport/limits';
+import { sendOverWebSocket } from '../../net/transport/web-socket';
+import { Addresses } from './addresses';
+import { ClientSocket, maxFragments } from './client-socket';
+import { createGate, MAX_DELAY, toRefusal } from './authorize';
+import { listen } from './listen';
+import type { Meter, Visitor } from '../metrics/server-metrics';
+import { Quota } from './quota';
+import { readRequest } from './request';
+import type { EndpointLimits, EndpointOptions } from './types';
+import { claimUpgrades, type Upgrade } from './upgrades';
+
+/** How long a client has to answer the closing of its socket, in milliseconds. */
+const CLOSE_TIMEOUT = 1000;
+
+/** WebSockets at `<path>/<name>`. What is said over them is not its business. */
+export interface Endpoint {
+  readonly url: string | undefined;
+  /** Takes no more connections, closes the owner, and resolves once every socket has closed. */
+  readonly close: (reason?: string) => Promise<void>;
+}
+
+/** Who a connection is for. */
+export interface Client {
+  /** What `authenticate` returned. */
+  readonly user?: string | undefined;
+  /** What the limits by address count it under. It is undefined for a client that is exempt. */
+  readonly network?: string | undefined;
+}
+
+/** Whoever takes the connections that are let in. */
+export interface Owner {
+  readonly limits: ConnectionLimits & EndpointLimits;
+  readonly meter: Meter;
+  accept(name: string, transport: Transport, client: Client): void;
+  /** Tells its clients why, and closes their connections. */
+  close(reason: string): void;
+}
+
+export async function openEndpoint(
+  call: string,
+  options: EndpointOptions & { path: string },
+  owner: Owner,
+): Promise<Endpoint> {
+  const { limits, meter } = owner;
+  const { heartbeat = 5000 } = options;
+  requirePositive(call, 'heartbeat', heartbeat);
+  const path = readPath(call, options.path);
+  const gate = createGate(call, options);
+  const addresses = new Addresses(call, options.proxies);
+  const listener = await listen(call, options, limits, addresses);
+  const sockets = createSockets(limits);
+  /** For each request that waits for a hook, the function that refuses it. */
+  const waiting = new Set<(thrown: unknown) => void>();
+  /** Emits when the endpoint closes, which stops the hooks' timers. */
+  const closing = new ReplaySubject<void>(1);
+  const quota = new Quota(limits.connectionsPerAddress);
+  let connections = 0;
+
+  /** A page is not shown why an upgrade failed, so even a refusal comes after it. */
+  function upgrade([request, raw, head]: Upgrade, visitor: Visitor, use: Use): void {
+    sockets.handleUpgrade(request, raw, head, (socket) => {
+      const transport = sendOverWebSocket(call, socket);
+      meter.watch(transport, visitor);
+      socket.guard(limits, transport);
+      socket.keepAlive(raw as Socket, Math.min(heartbeat, MAX_DELAY));
+      use(transport);
+    });
+  }
+
+  /** Counts a socket until it closes, or throws if there is no space for it. */
+  function count(raw: Upgrade[1], network: string | undefined): void {
+    if (quota.isSpent(network)) {
+      const what = 'this address has too many connections';
+      throw passingLimit(what, 'connectionsPerAddress', quota.limit);
+    }
+    if (connections >= limits.connections) {
+      throw passingLimit('the server has too many connections', 'connections', limits.connections);
+    }
+    connections++;
+    quota.take(network);
+    raw.once('close', () => {
+      connections--;
+      quota.release(network);
+    });
+  }
+
+  // Nothing is read from a socket while the hooks run, so a stranger costs no memory.
+  function receive(...parts: Upgrade): void {
+    const [incoming, raw] = parts;
+    const address = addresses.clientOf(
+      incoming.socket.remoteAddress,
+      incoming.headers['x-forwarded-for'],
+    );
+    const network = addresses.networkOf(address);
+    let name: string | undefined;
+
+    // A request stops waiting before it is answered, since the answer may lead to `close`.
+    function letIn(user: string | undefined): void {
+      if (!waiting.delete(keepOut)) return;
+      upgrade(parts, { name, address, user }, (transport) =>
+        owner.accept(name!, transport, { user, network }),
+      );
+    }
+    function keepOut(thrown: unknown): void {
+      if (!waiting.delete(keepOut)) return;
+      const error = toRefusal(thrown);
+      upgrade(parts, { name, address, cause: error.cause }, (transport) =>
+        refuse(transport, error),
+      );
+    }
+
+    raw.on('error', noop);
+    waiting.add(keepOut);
+    defer(() => {
+      const request = readRequest(path, incoming, address);
+      name = request.name;
+      count(raw, network);
+      return gate(request);
+    })
+      .pipe(takeUntil(closing))
+      .subscribe({ next: letIn, error: keepOut });
+  }
+
+  const unclaim = claimUpgrades(call, listener, path, receive);
+
+  let closed: Promise<void> | undefined;
+
+  return {
+    url: listener.origin && listener.origin + path,
+    close(reason = 'the server has closed') {
+      requireString('close', 'reason', reason);
+      if (closed) return closed;
+      // This is set before anyone is told, since a subscriber may call `close` again.
+      closed = Promise.all([once(sockets, 'close'), listener.release()]).then(noop);
+      unclaim();
+      closing.next();
+      for (const keepOut of waiting) keepOut(new NetError('closed', reason));
+      sockets.close();
+      owner.close(reason);
+      meter.close();
+      return closed;
+    },
+  };
+}
+
+type Use = (transport: Transport) => void;
+
+function createSockets({ messageBytes }: ConnectionLimits): Server<typeof ClientSocket> {
+  // The types of `ws` lack `closeTimeout`.
+  const settings = {
+    noServer: true,
+    WebSocket: ClientSocket,
+    closeTimeout: CLOSE_TIMEOUT,
+    autoPong: false,
+    maxFragments: maxFragments(messageBytes),
+    // It is read as a 32-bit integer.
+    maxPayload: Math.min(messageBytes, 2 ** 31 - 1),
+  } as ServerOptions<typeof ClientSocket>;
+  return new WebSocketServer(settings);
+}
+
+/** The path as a client would send it, without a slash at its end. */
+function readPath(call: string, path: string): string {
+  if (typeof path !== 'string' || !/^\/[^?#]*$/.test(path)) {
+    fail(call, 'path', 'a path such as "/rooms"', path);
+  }
+  return new URL(`ws://host${path}`).pathname.replace(/\/$/, '');
+}

@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { fail, requireString } from '../../internal/validate/check';
+import type { Addresses } from './addresses';
+import { Quota } from './quota';
+import type { EndpointLimits, EndpointOptions } from './types';
+
+/** The sockets allowed beyond `limits.connections`: those yet to ask, or being told why not. */
+const HEADROOM = 256;
+/** The same for one address, beyond `limits.connectionsPerAddress`. */
+const HEADROOM_PER_ADDRESS = 32;
+/** In milliseconds. A socket has that long for its request, which is checked that often. */
+const TIMEOUTS = { headersTimeout: 5000, requestTimeout: 5000, connectionsCheckingInterval: 1000 };
+
+/** An HTTP server to take upgrades from. */
+export interface Listener {
+  readonly server: Server;
+  /** Whether it is ours, so that no path on it is anyone else's. */
+  readonly isOwn: boolean;
+  /** Known only for a server of our own. */
+  readonly origin?: string;
+  /** Closes a server of our own, and leaves the user's alone. */
+  release(): Promise<void>;
+}
+
+export async function listen(
+  call: string,
+  options: EndpointOptions,
+  limits: EndpointLimits,
+  addresses: Addresses,
+): Promise<Listener> {
+  const { server, port, hostname } = options;
+  if (server === undefined) return listenAlone(call, options, limits, addresses);
+  if (port !== undefined || hostname !== undefined) {
+    throw new TypeError(`${call}: give either a server, or a port and hostname, but not both`);
+  }
+  if (!isHttpServer(server)) {
+    fail(call, 'server', 'an http.Server, such as app.listen returns', server);
+  }
+  return { server: server as Server, isOwn: false, release: () => Promise.resolve() };
+}
+
+/** An Express or Koa app has `on` too, but is never told of upgrades. */
+function isHttpServer(server: unknown): boolean {
+  const { closeAllConnections, updateSettings } = Object(server) as Record<string, unknown>;
+  // The second is a method of `node:http2`'s servers. Vite serves HTTPS with one of those.
+  return typeof closeAllConnections === 'function' || typeof updateSettings === 'function';
+}
+
+/** Closes the sockets of an address that holds too many, even if they never send a request. */
+function limitSockets(server: Server, limit: number, addresses: Addresses): void {
+  const quota = new Quota(limit);
+  // A socket that `serveAsRequest` hands in again is announced twice.
+  const counted = new WeakSet<Socket>();
+  server.on('connection', (socket) => {
+    const { remoteAddress } = socket;
+    if (counted.has(socket) || addresses.isProxy(remoteAddress)) return;
+    const network = addresses.networkOf(remoteAddress);
+    if (quota.isSpent(network)) return void socket.destroy();
+    counted.add(socket);
+    quota.take(network);
+    socket.once('close', () => quota.release(network));
+  });
+}
+
+async function listenAlone(
+  call: string,
+  options: EndpointOptions,
+  limits: EndpointLimits,
+  addresses: Addresses,
+): Promise<Listener> {
+  const { port, hostname = '127.0.0.1' } = options;
+  if (port === undefined) throw new TypeError(`${call}: give a port to listen on, or a server`);
+  if (!(Number.isInteger(port) && port >= 0 && port <= 65535)) {
+    fail(call, 'port', 'a whole number from 0 to 65535', port);
+  }
+  requireString(call, 'hostname', hostname);
+
+  const server = createServer(TIMEOUTS, (_, response) => {
+    response
+      .writeHead(426, { Upgrade: 'websocket', Connection: 'close' })
+      .end('Only WebSockets are served here.');
+  });
+  server.maxConnections = limits.connections + HEADROOM;
+  limitSockets(server, limits.connectionsPerAddress + HEADROOM_PER_ADDRESS, addresses);
+  await once(server.listen(port, hostname), 'listening').catch((cause: Error) => {
+    throw new Error(`${call}: cannot listen on port ${port} (${cause.message})`, { cause });
+  });
+
+  const bound = server.address() as AddressInfo;
+  const host = bound.family === 'IPv6' ? `[${bound.address}]` : bound.address;
+  return {
+    server,
+    isOwn: true,
+    origin: `ws://${host}:${bound.port}`,
+    async release() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

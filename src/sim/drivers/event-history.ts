@@ -1,0 +1,40 @@
+import type { EventReport } from './driver-types';
+import type { GameEvent } from '../definition/simulation';
+
+/**
+ * The events that a local driver has confirmed, by tick. When the driver jumps, it gives the reports
+ * that make a listener's count agree with the new present.
+ */
+export class EventHistory<Event extends GameEvent> {
+  /** Only the ticks that had events. */
+  readonly #byTick = new Map<number, readonly Event[]>();
+
+  /** Keeps a tick's events, in place of those of an earlier run of that tick. */
+  set(tick: number, events: readonly Event[]): void {
+    if (events.length) this.#byTick.set(tick, events);
+    else this.forget(tick);
+  }
+
+  forget(tick: number): void {
+    this.#byTick.delete(tick);
+  }
+
+  /**
+   * The reports for a jump between two ticks. A jump back cancels the events that it undoes, newest
+   * first. A jump ahead tells the events on the way, as late ones.
+   */
+  *reportJump(from: number, to: number): Generator<EventReport<Event>> {
+    for (let tick = from; tick > to; tick--) {
+      const events = this.#byTick.get(tick) ?? [];
+      for (let i = events.length - 1; i >= 0; i--) {
+        yield { status: 'cancelled', tick, event: events[i]!, wasConfirmed: true };
+      }
+    }
+    for (let tick = from + 1; tick <= to; tick++) {
+      for (const event of this.#byTick.get(tick) ?? []) {
+        yield { status: 'predicted', tick, event, late: true };
+        yield { status: 'confirmed', tick, event, late: true };
+      }
+    }
+  }
+}

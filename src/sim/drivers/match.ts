@@ -1,0 +1,217 @@
+import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
+import { map, share, Subscription } from 'rxjs';
+import { Cell } from '../../internal/emitter/value-emitter';
+import { fail, requireObject } from '../../internal/validate/check';
+import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
+import { guard, report } from '../../internal/emitter/report';
+import { Serial } from '../../internal/emitter/reentrancy-queue';
+import { SubscriberList } from '../../internal/emitter/emitter';
+import type { Loop } from '../../loop';
+import { LoopNode } from '../../loop/core/loop';
+import { blendEntities } from '../entities/blend-entities';
+import { blendStates } from './blend-states';
+import type { EventReport, Match, TickStates } from './driver-types';
+import type { Entity } from '../entities/entity';
+import type { InputLatch } from '../input/input-latch';
+import type { Recorder } from '../replay/recorder';
+import type { Replay } from '../replay/replay';
+import { RunnerNode } from '../runner/runner';
+import type { Game, GameEvent } from '../definition/simulation';
+
+/** What every driver has: the streams, a place in the tick, and one way to end. */
+export abstract class MatchNode<
+  State,
+  Input,
+  Event extends GameEvent,
+  Status,
+  Stats,
+> implements Match<State, Event, Status, Stats> {
+  protected readonly lifetime = new Lifetime();
+  /** What is released at the end, after the streams have closed. */
+  protected readonly teardown = new Subscription();
+  readonly #states = new SubscriberList<TickStates<State>>();
+  readonly #events = new SubscriberList<EventReport<Event>>();
+  readonly #stats = new SubscriberList<Stats>();
+  readonly #status: Cell<Status>;
+  readonly #serial = new Serial();
+  #watchers = 0;
+
+  readonly state$ = this.lifetime.stream<TickStates<State>>((subscriber) => {
+    this.#states.add(subscriber);
+    this.#watchers++;
+    return () => {
+      this.#watchers--;
+    };
+  });
+  readonly event$ = this.listen(this.#events);
+  readonly stats$ = this.listen(this.#stats);
+  readonly entities$ = defer(() => this.drawEntities());
+  readonly status$ = this.lifetime
+    .stream<Status>((subscriber) => this.#status.add(subscriber))
+    .pipe(distinctUntilChanged());
+
+  constructor(
+    protected readonly call: string,
+    protected readonly game: Game<State, Input, Event>,
+    protected readonly loop: LoopNode<unknown>,
+    status: Status,
+  ) {
+    this.#status = new Cell(status);
+  }
+
+  /** Runs in each of the loop's ticks while `state$` has subscribers. */
+  protected abstract onTick(): void;
+
+  protected abstract measure(): Stats;
+
+  /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
+  protected get isTicking(): boolean {
+    return this.loop.family.ticking && this.#watchers > 0;
+  }
+
+  /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
+  protected start<Parts extends [unknown, ...unknown[]]>(
+    seed: number,
+    setUp: (runner: RunnerNode<State, Input, Event>) => Parts,
+  ): Parts {
+    const runner = new RunnerNode(this.call, this.game, seed);
+    try {
+      const parts = setUp(runner);
+      this.teardown.add(() => runner.dispose());
+      return parts;
+    } catch (error) {
+      runner.dispose();
+      throw error;
+    }
+  }
+
+  /**
+   * Takes its place in the loop. A subclass calls it last in its constructor.
+   *
+   * @param when - Whether it runs only while `state$` is subscribed.
+   */
+  protected attach(when: 'watched' | 'always' = 'watched'): void {
+    if (when === 'always') this.#watchers++;
+    const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' }, this.call);
+    this.teardown.add(
+      ticks.subscribe({
+        next: () => {
+          if (this.#watchers) this.attempt(() => this.onTick());
+        },
+        error: (error: unknown) => this.end({ error }),
+        complete: () => this.dispose(),
+      }),
+    );
+  }
+
+  dispose(): void {
+    this.end(COMPLETED);
+  }
+
+  /**
+   * Runs work that steps the game or tells subscribers; what it throws ends the match. Work that a
+   * subscriber asks for meanwhile waits, so that the state never changes under the others.
+   */
+  protected attempt(work: () => void): void {
+    this.#serial.run(() => {
+      try {
+        if (!this.lifetime.ending) work();
+      } catch (error) {
+        this.end({ error });
+      }
+    });
+  }
+
+  protected end(ending: Ending): void {
+    if (this.lifetime.ending) return;
+    this.lifetime.ending = ending;
+    if (!this.lifetime.close() && ending !== COMPLETED) this.reportUnheard(ending.error);
+    this.#serial.run(() => guard(() => this.teardown.unsubscribe()));
+  }
+
+  /** Reports the error that ended the match, if none of its streams had a subscriber. */
+  protected reportUnheard(error: unknown): void {
+    report(error);
+  }
+
+  protected get status(): Status {
+    return this.#status.value;
+  }
+
+  protected set status(status: Status) {
+    if (status !== this.#status.value) this.#status.set(status);
+  }
+
+  protected show(states: TickStates<State>): void {
+    this.#states.emit(states);
+    if (!this.#stats.empty) this.#stats.emit(this.measure());
+  }
+
+  protected tell(report: EventReport<Event>): void {
+    this.#events.emit(report);
+  }
+
+  /** Reports the events of a tick that nothing can correct. */
+  protected tellCertain(tick: number, events: readonly Event[]): void {
+    for (const event of events) {
+      this.tell({ status: 'predicted', tick, event });
+      this.tell({ status: 'confirmed', tick, event });
+    }
+  }
+
+  /** Once the match has ended its state is gone, and the last few ticks go without a checksum. */
+  protected replayOf(
+    recorder: Recorder<State, Input, Event> | undefined,
+    checksum: () => number,
+  ): Replay {
+    if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
+    return recorder.replay(this.lifetime.ending ? undefined : checksum);
+  }
+
+  protected listen<T>(subscribers: SubscriberList<T>): Observable<T> {
+    return this.lifetime.stream((subscriber) => subscribers.add(subscriber));
+  }
+
+  /** The operator that feeds `latch`. A bad input fails that pipeline, and not the match. */
+  protected feed(latch: InputLatch<Input>): OperatorFunction<Input, TickStates<State>> {
+    return (inputs) =>
+      new Observable<TickStates<State>>((subscriber) => {
+        this.state$.subscribe(subscriber);
+        if (subscriber.closed) return undefined;
+        return latch
+          .follow(inputs)
+          .subscribe({ error: (error: unknown) => subscriber.error(error) });
+      }).pipe(share());
+  }
+
+  protected drawEntities(): Observable<readonly Entity[]> {
+    const { game } = this;
+    if (!game.entities) throw new Error(`${this.call}: the game has no \`entities\` to draw`);
+    const toEntities = ({
+      tick,
+      previous,
+      current,
+    }: TickStates<State>): TickStates<readonly Entity[]> => ({
+      tick,
+      previous: game.entities!(previous),
+      current: game.entities!(current),
+    });
+    return this.state$.pipe(map(toEntities), blendStates(this.loop, blendEntities));
+  }
+}
+
+/** Checks a driver's options for a loop that ticks at the game's rate. */
+export function requireLoop(
+  call: string,
+  { hz }: { readonly hz: number },
+  options: { readonly loop: Loop },
+): LoopNode<unknown> {
+  requireObject(call, 'options', options);
+  const { loop } = options;
+  if (!(loop instanceof LoopNode)) fail(call, 'loop', 'a loop from createLoop', loop);
+  if (Math.abs(loop.step * hz - 1000) > 1e-6) {
+    const found = Number((1000 / loop.step).toPrecision(9));
+    fail(call, "the loop's hz", `the game's, ${hz}`, found);
+  }
+  return loop;
+}

@@ -1,0 +1,163 @@
+import { defer, type Observable, of, take } from 'rxjs';
+import { fail } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { SubscriberList } from '../../internal/emitter/emitter';
+import type { Loop } from '../../loop';
+import type { Match } from './driver-types';
+import { EventHistory } from './event-history';
+import { MatchNode, requireLoop } from './match';
+import { type Replay, type ReplayNode, requireReplay } from '../replay/replay';
+import { type Mismatch, ReplayCursor } from '../replay/cursor';
+import { Keyframes } from '../replay/keyframes';
+import type { RunnerNode } from '../runner/runner';
+import {
+  type Game,
+  type GameEvent,
+  requireSimulation,
+  type Simulation,
+} from '../definition/simulation';
+import { SnapshotRing, stillStates } from './snapshot-ring';
+
+export interface PlaybackOptions {
+  /** It must tick at the game's `hz`. Its `scale` is the speed. */
+  loop: Loop;
+}
+
+/** At the last tick it is 'ended', or 'cut-off' if the replay is not whole. */
+export type PlaybackStatus = 'playing' | 'ended' | 'cut-off';
+
+/** How far a {@link Playback} has come. */
+export interface PlaybackStats {
+  readonly tick: number;
+  /** The replay's length. */
+  readonly ticks: number;
+}
+
+/** A replay that plays on a loop. At the end it holds the last state, and can still seek. */
+export interface Playback<State, Event extends GameEvent = GameEvent, Data = unknown> extends Match<
+  State,
+  Event,
+  PlaybackStatus,
+  PlaybackStats,
+  Data
+> {
+  /** The first checksum that differs, once play or a seek has passed it, however long ago. */
+  readonly mismatch$: Observable<Mismatch>;
+  /**
+   * Goes to a tick, or to the nearer end for one outside the replay. A seek back cancels the events
+   * that it undoes, newest first. A seek ahead tells the events on the way, marked as `late`.
+   * Between ticks, the state is emitted at once. Called in a tick, it takes the place of the next step.
+   */
+  seek(tick: number): void;
+}
+
+const CALL = 'playReplay';
+
+class PlaybackNode<State, Input, Event extends GameEvent>
+  extends MatchNode<State, Input, Event, PlaybackStatus, PlaybackStats>
+  implements Playback<State, Event>
+{
+  readonly #replay: ReplayNode;
+  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #cursor: ReplayCursor<State, Input, Event>;
+  readonly #keyframes: Keyframes<State, Input, Event>;
+  readonly #ring: SnapshotRing<State, Input, Event>;
+  /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
+  readonly #events = new EventHistory<Event>();
+  readonly #mismatches = new SubscriberList<Mismatch>();
+  /** Where the next tick has been asked to go. */
+  #target: number | undefined;
+
+  readonly mismatch$ = defer(() => {
+    const { mismatch } = this.#cursor;
+    return mismatch ? of(mismatch) : this.listen(this.#mismatches).pipe(take(1));
+  });
+
+  constructor(game: Game<State, Input, Event>, replay: ReplayNode, options: PlaybackOptions) {
+    super(CALL, game, requireLoop(CALL, game, options), statusAt(0, replay));
+    requireKnownOptions(CALL, options, ['loop']);
+    this.#replay = replay;
+    [this.#runner, this.#cursor, this.#keyframes, this.#ring] = this.start(
+      replay.seed,
+      (runner) => [
+        runner,
+        new ReplayCursor(runner, replay),
+        new Keyframes(runner, replay),
+        new SnapshotRing(runner, 1),
+      ],
+    );
+    this.attach();
+  }
+
+  seek(tick: number): void {
+    if (!Number.isInteger(tick)) fail('seek', 'tick', 'a whole number', tick);
+    const target = Math.min(Math.max(tick, 0), this.#replay.ticks);
+    if (this.isTicking) this.#target = target;
+    else this.attempt(() => this.#goTo(target));
+  }
+
+  protected onTick(): void {
+    const runner = this.#runner;
+    if (this.#target !== undefined) return this.#goTo(this.#target);
+    if (this.#cursor.isAtEnd) return this.show(stillStates(runner));
+    const events = this.#step();
+    this.#ring.save();
+    this.tellCertain(runner.tick, events);
+    this.status = statusAt(runner.tick, this.#replay);
+    this.show(this.#ring.states());
+  }
+
+  protected measure(): PlaybackStats {
+    return { tick: this.#runner.tick, ticks: this.#replay.ticks };
+  }
+
+  #step(): readonly Event[] {
+    const events = this.#cursor.step();
+    this.#events.set(this.#runner.tick, events);
+    this.#keyframes.keep();
+    // At once, since rules that have gone astray may throw before a seek is over.
+    if (this.#cursor.mismatch) this.#mismatches.emit(this.#cursor.mismatch);
+    return events;
+  }
+
+  #goTo(tick: number): void {
+    this.#target = undefined;
+    const from = this.#runner.tick;
+    this.#keyframes.approach(tick);
+    while (this.#runner.tick < tick) this.#step();
+    this.#ring.restart();
+    for (const report of this.#events.reportJump(from, tick)) this.tell(report);
+    this.status = statusAt(tick, this.#replay);
+    this.show(stillStates(this.#runner));
+  }
+}
+
+function statusAt(tick: number, { ticks, whole }: Replay): PlaybackStatus {
+  if (tick < ticks) return 'playing';
+  return whole ? 'ended' : 'cut-off';
+}
+
+/**
+ * Plays a replay on a loop, one of its ticks in each of the loop's, while `state$` is subscribed.
+ *
+ *     ticks     --x---x---x---x-----x---x
+ *     seek      ----------------1--------
+ *     state$    --1---2---3---3-1---2---3    (a replay of three ticks)
+ *     status$   p---------e-----p-------e
+ *
+ * @example
+ * const playback = playReplay(race, parseReplay(race, text), { loop });
+ * playback.state$.pipe(blendStates(loop, lerpRace)).subscribe(draw);
+ */
+export function playReplay<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  replay: Replay,
+  options: PlaybackOptions,
+): Playback<State, Event, Data> {
+  const rules = requireSimulation(CALL, game);
+  return new PlaybackNode(rules, requireReplay(CALL, replay, rules), options) as Playback<
+    State,
+    Event,
+    Data
+  >;
+}

@@ -1,0 +1,181 @@
+import type { OperatorFunction } from 'rxjs';
+import { requireOneOf, requireWhole } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import type { Loop } from '../../loop';
+import type { Driver, TickStates } from './driver-types';
+import { EventHistory } from './event-history';
+import { InputLatch } from '../input/input-latch';
+import { MatchNode, requireLoop } from './match';
+import { Recorder } from '../replay/recorder';
+import type { Replay } from '../replay/replay';
+import type { RunnerNode } from '../runner/runner';
+import {
+  type Game,
+  type GameEvent,
+  requireSeat,
+  requireSimulation,
+} from '../definition/simulation';
+import type { Simulation } from '../definition/simulation';
+import { SnapshotRing, stillStates } from './snapshot-ring';
+
+export interface SimulateOptions {
+  /** It must tick at the game's `hz`. */
+  loop: Loop;
+  /** For `create` and the generator; 0 by default. */
+  seed?: number;
+  /** How many ticks `rewind` can go back; 120 by default. Each keeps a snapshot. */
+  historyTicks?: number;
+  /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
+  record?: boolean;
+}
+
+/** Which way a {@link LocalMatch} is going. */
+export type LocalStatus = 'playing' | 'rewinding';
+
+/** Where a {@link LocalMatch} is, and how much of its past it holds. */
+export interface LocalStats {
+  readonly tick: number;
+  /** How many ticks `rewind` can go back now. */
+  readonly historyTicks: number;
+}
+
+/** A game on this machine alone. `run` plays seat 0, from its first input until its last. */
+export interface LocalMatch<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Driver<State, Input, Event, LocalStatus, LocalStats, Data> {
+  /**
+   * `run` for another seat, for players who share a screen. Each seat has its own input, and all get
+   * the states of the one run.
+   *
+   *     input 0           -a---------------
+   *     input 1           ------b-------c--
+   *     ticks             ----1---2---3---4
+   *     match.runAs(1)    ----a---x---x---y    (x: after a step with a and b; y: with a and c)
+   *
+   * @example
+   * wasd$.pipe(match.run).subscribe(draw);
+   * arrows$.pipe(match.runAs(1)).subscribe();
+   */
+  runAs(seat: number): OperatorFunction<Input, TickStates<State>>;
+  /**
+   * Goes back by `ticks` (1 by default), or as far as the history allows; play goes on from there.
+   * Called in a tick, it takes the place of the next step, so a call in each tick plays backwards.
+   * Between ticks, the state is emitted at once. The events that it undoes are cancelled, newest first.
+   */
+  rewind(ticks?: number): void;
+  /** The match so far, without what was rewound. It needs `record: true`. */
+  replay(): Replay;
+}
+
+const CALL = 'simulate';
+
+class LocalMatchNode<State, Input, Event extends GameEvent>
+  extends MatchNode<State, Input, Event, LocalStatus, LocalStats>
+  implements LocalMatch<State, Input, Event>
+{
+  readonly run: OperatorFunction<Input, TickStates<State>>;
+  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #latches: readonly InputLatch<Input>[];
+  readonly #recorder: Recorder<State, Input, Event> | undefined;
+  /** The events of the ticks that can still be rewound. */
+  readonly #events = new EventHistory<Event>();
+  readonly #history: number;
+  /** How far the next tick has been asked to go back. */
+  #rewinds = 0;
+
+  constructor(game: Game<State, Input, Event>, options: SimulateOptions) {
+    super(CALL, game, requireLoop(CALL, game, options), 'playing');
+    requireKnownOptions(CALL, options, ['loop', 'seed', 'historyTicks', 'record']);
+    const { seed = 0, historyTicks = 120, record = false } = options;
+    requireWhole(CALL, 'historyTicks', historyTicks, 0);
+    requireOneOf(CALL, 'record', record, [true, false]);
+
+    this.#history = historyTicks;
+    [this.#runner, this.#ring, this.#recorder] = this.start(seed, (runner) => [
+      runner,
+      new SnapshotRing(runner, Math.max(historyTicks, 1)),
+      record ? new Recorder(game, seed, runner.checksum()) : undefined,
+    ]);
+    this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
+    this.run = this.runAs(0);
+    this.attach();
+  }
+
+  runAs(seat: number): OperatorFunction<Input, TickStates<State>> {
+    requireSeat('runAs', this.game, seat);
+    return this.feed(this.#latches[seat]!);
+  }
+
+  rewind(ticks = 1): void {
+    requireWhole('rewind', 'ticks', ticks, 0);
+    if (!ticks) return;
+    if (this.isTicking) this.#rewinds += ticks;
+    else {
+      this.attempt(() => {
+        this.#goBack(ticks);
+        this.show(stillStates(this.#runner));
+      });
+    }
+  }
+
+  replay(): Replay {
+    return this.replayOf(this.#recorder, () => this.#runner.checksum());
+  }
+
+  protected onTick(): void {
+    const runner = this.#runner;
+    const from = runner.tick;
+    if (this.#rewinds) {
+      const ticks = this.#rewinds;
+      this.#rewinds = 0;
+      this.#goBack(ticks);
+    } else {
+      const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
+      const events = runner.advance(input);
+      this.#ring.save();
+      this.#events.set(runner.tick, events);
+      this.#events.forget(this.#ring.oldest);
+      this.#recorder?.add(input, () => runner.checksum());
+      this.status = 'playing';
+      this.tellCertain(runner.tick, events);
+    }
+    this.show(this.#ring.states(from));
+  }
+
+  protected measure(): LocalStats {
+    const { tick } = this.#runner;
+    return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#history) };
+  }
+
+  #goBack(ticks: number): void {
+    const { tick, historyTicks } = this.measure();
+    const target = tick - Math.min(ticks, historyTicks);
+    if (target < tick) this.#runner.load(this.#ring.at(target));
+    this.#recorder?.cut(target);
+    this.status = 'rewinding';
+    for (const report of this.#events.reportJump(tick, target)) this.tell(report);
+  }
+}
+
+/**
+ * Runs a game on a loop, on this machine alone.
+ *
+ * @example
+ * const match = simulate(race, { loop, seed: 7 });
+ * input$.pipe(match.run, blendStates(loop, lerpRace)).subscribe(draw);
+ */
+export function simulate<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  options: SimulateOptions,
+): LocalMatch<State, Input, Event, Data> {
+  return new LocalMatchNode(requireSimulation(CALL, game), options) as LocalMatch<
+    State,
+    Input,
+    Event,
+    Data
+  >;
+}

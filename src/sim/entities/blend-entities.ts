@@ -1,0 +1,61 @@
+import { lerpVec3, type Pose, type Quat } from '../../math';
+import type { Entity } from './entity';
+
+/**
+ * The entities `alpha` of the way between two ticks. Those of `from` are there until alpha is 1,
+ * and those of `to` from then on; past 1, poses are extrapolated. An entity that has teleported
+ * between the ticks stands still.
+ *
+ * What is drawn and what a ray meets both come from here, so it uses only arithmetic and `sqrt`,
+ * which give the same bits in every engine.
+ */
+export function blendEntities(
+  from: readonly Entity[],
+  to: readonly Entity[],
+  alpha: number,
+): readonly Entity[] {
+  if (alpha === 1 || from === to) return to;
+  if (alpha === 0) return from;
+  const isPast = alpha > 1;
+  const [present, others] = isPast ? [to, from] : [from, to];
+
+  let byId: Map<Entity['id'], Entity> | undefined;
+  return present.map((entity, index) => {
+    // In most ticks nobody comes or goes, and no index is needed.
+    let other = others[index];
+    if (other?.id !== entity.id) {
+      other = (byId ??= new Map(others.map((each) => [each.id, each]))).get(entity.id);
+    }
+    if (!other || hasTeleported(entity, other)) return entity;
+    const pose = isPast
+      ? blendPose(other.pose, entity.pose, alpha)
+      : blendPose(entity.pose, other.pose, alpha);
+    return { ...entity, pose };
+  });
+}
+
+/** Whether the rules have marked a teleport between two moments of one entity. */
+export function hasTeleported(a: Pick<Entity, 'teleports'>, b: Pick<Entity, 'teleports'>): boolean {
+  return (a.teleports ?? 0) !== (b.teleports ?? 0);
+}
+
+export function blendPose(from: Pose, to: Pose, alpha: number): Pose {
+  const position = lerpVec3(from.position, to.position, alpha);
+  const pose: Pose = to.rotation
+    ? { position, rotation: nlerp(from.rotation ?? to.rotation, to.rotation, alpha) }
+    : { position };
+  return to.scale ? { ...pose, scale: lerpVec3(from.scale ?? to.scale, to.scale, alpha) } : pose;
+}
+
+/** The short way round, like `slerp`, though not at quite an even speed. */
+function nlerp(from: Quat, to: Quat, alpha: number): Quat {
+  const dot = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
+  const a = 1 - alpha;
+  const b = dot < 0 ? -alpha : alpha;
+  const x = from.x * a + to.x * b;
+  const y = from.y * a + to.y * b;
+  const z = from.z * a + to.z * b;
+  const w = from.w * a + to.w * b;
+  const length = Math.sqrt(x * x + y * y + z * z + w * w);
+  return { x: x / length, y: y / length, z: z / length, w: w / length };
+}

@@ -1,0 +1,88 @@
+import { blendEntities } from './blend-entities';
+import type { Entity } from './entity';
+import type { Lag } from '../input/tick-input';
+
+/** The entities that a ray can meet. */
+export function withShape(entities: readonly Entity[]): readonly Entity[] {
+  return entities.filter(({ shape }) => shape);
+}
+
+/** One tick's entities. Nothing is sorted out until a ray needs it. */
+class HitboxFrame {
+  #shaped: readonly Entity[] | undefined;
+  #byId: Map<Entity['id'], Entity> | undefined;
+
+  constructor(readonly entities: readonly Entity[]) {}
+
+  get shaped(): readonly Entity[] {
+    return (this.#shaped ??= withShape(this.entities));
+  }
+
+  /** This tick's version of each shaped entity of another tick. It may have no shape in this one. */
+  counterpartsOf({ shaped }: HitboxFrame): readonly Entity[] {
+    const own = this.shaped;
+    // In most ticks no shape comes or goes.
+    if (shaped.every(({ id }, index) => own[index]?.id === id)) return own;
+    const byId = (this.#byId ??= new Map(this.entities.map((entity) => [entity.id, entity])));
+    return shaped.flatMap(({ id }) => byId.get(id) ?? []);
+  }
+}
+
+/** The entities of the latest ticks. It never changes, so a snapshot keeps it without copying. */
+export class Hitboxes {
+  private constructor(
+    /** The newest tick. */
+    readonly tick: number,
+    /** Oldest first. `keepOnly` leaves gaps. */
+    private readonly frames: readonly (HitboxFrame | undefined)[],
+  ) {}
+
+  static start(tick: number, entities: readonly Entity[]): Hitboxes {
+    return new Hitboxes(tick, [new HitboxFrame(entities)]);
+  }
+
+  /** All the entities of the newest tick, with a shape or without. */
+  get newest(): readonly Entity[] {
+    return this.#at(this.tick).entities;
+  }
+
+  /** How many ticks' entities it holds. */
+  get size(): number {
+    return this.frames.filter(Boolean).length;
+  }
+
+  /** With the next tick's entities, and those of at most `pastTicks` ticks before. */
+  add(entities: readonly Entity[], pastTicks: number): Hitboxes {
+    const frames = pastTicks ? this.frames.slice(-pastTicks) : [];
+    frames.push(new HitboxFrame(entities));
+    return new Hitboxes(this.tick + 1, frames);
+  }
+
+  /** Without the past ticks that are not listed. No ray may ask for one of those afterwards. */
+  keepOnly(ticks: ReadonlySet<number>): Hitboxes {
+    const oldest = this.tick + 1 - this.frames.length;
+    const isKept = (tick: number): boolean => tick === this.tick || ticks.has(tick);
+    const frames = this.frames.map((frame, index) => (isKept(oldest + index) ? frame : undefined));
+    return new Hitboxes(this.tick, frames);
+  }
+
+  /**
+   * The shaped entities as a player with that lag saw them. A tick outside the history counts as the
+   * nearest one inside it.
+   */
+  seen(lag: Lag | undefined): readonly Entity[] {
+    if (!lag) return this.#at(this.tick).shaped;
+    const { alpha } = lag;
+    const from = this.#at(lag.from);
+    const to = this.#at(lag.to);
+    // A blend holds the entities of `from` until alpha is 1, and then those of `to`.
+    return alpha < 1
+      ? blendEntities(from.shaped, to.counterpartsOf(from), alpha)
+      : blendEntities(from.counterpartsOf(to), to.shaped, alpha);
+  }
+
+  #at(tick: number): HitboxFrame {
+    const last = this.frames.length - 1;
+    return this.frames[Math.min(Math.max(last - (this.tick - tick), 0), last)]!;
+  }
+}

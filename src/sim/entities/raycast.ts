@@ -1,0 +1,73 @@
+import { fail, requireFinite, requireObject } from '../../internal/validate/check';
+import type { Quat, Vec3 } from '../../math';
+import { addScaled, cross, dot } from '../../math/geometry/vec3';
+import type { Entity, Hit, Ray } from './entity';
+
+const AXES = ['x', 'y', 'z'] as const;
+
+/** The nearest hit; of two as near, the earlier in the list. The same bits in every engine. */
+export function raycast(entities: readonly Entity[], ray: Ray): Hit | undefined {
+  const { origin, distance: reach = Infinity, mask = -1, seat } = ray;
+  const direction = readRay(ray);
+  if (!(reach >= 0)) fail('raycast', 'distance', 'a number from 0 up', reach);
+
+  let nearest: Entity | undefined;
+  let distance = Infinity;
+  for (const entity of entities) {
+    const { pose, shape, owner, layer = 1 } = entity;
+    if (!shape || !(layer & mask) || (seat !== undefined && owner === seat)) continue;
+    const start = addScaled(origin, pose.position, -1);
+    const found =
+      'radius' in shape
+        ? meetSphere(start, direction, shape.radius)
+        : meetBox(unturn(start, pose.rotation), unturn(direction, pose.rotation), shape.size);
+    if (found <= reach && found < distance) [nearest, distance] = [entity, found];
+  }
+  return nearest && { entity: nearest, distance, point: addScaled(origin, direction, distance) };
+}
+
+/** Checks the ray's vectors, and returns its direction at length 1. */
+function readRay(ray: Ray): Vec3 {
+  for (const name of ['origin', 'direction'] as const) {
+    requireObject('raycast', name, ray[name]);
+    for (const axis of AXES) requireFinite('raycast', `${name}.${axis}`, ray[name][axis]);
+  }
+  const { direction } = ray;
+  const length = Math.sqrt(dot(direction, direction));
+  if (length === 0) fail('raycast', "direction's length", 'more than 0', length);
+  return { x: direction.x / length, y: direction.y / length, z: direction.z / length };
+}
+
+/** How far a ray goes before it meets a sphere at the origin. A miss is Infinity. */
+function meetSphere(start: Vec3, direction: Vec3, radius: number): number {
+  const toClosest = -dot(start, direction);
+  const closest = addScaled(start, direction, toClosest);
+  // NaN for a line that passes the sphere by.
+  const halfChord = Math.sqrt(radius * radius - dot(closest, closest));
+  return toClosest + halfChord >= 0 ? Math.max(toClosest - halfChord, 0) : Infinity;
+}
+
+/** The same for an upright box: the ray is inside it while it is between all three pairs of faces. */
+function meetBox(start: Vec3, direction: Vec3, size: Vec3): number {
+  let enter = 0;
+  let leave = Infinity;
+  for (const axis of AXES) {
+    const half = size[axis] / 2;
+    if (direction[axis] === 0) {
+      if (Math.abs(start[axis]) > half) return Infinity;
+      continue;
+    }
+    const low = (-half - start[axis]) / direction[axis];
+    const high = (half - start[axis]) / direction[axis];
+    enter = Math.max(enter, Math.min(low, high));
+    leave = Math.min(leave, Math.max(low, high));
+  }
+  return enter <= leave ? enter : Infinity;
+}
+
+/** A vector as seen from something with that rotation. */
+function unturn(vector: Vec3, rotation: Quat | undefined): Vec3 {
+  if (!rotation) return vector;
+  const once = cross(vector, rotation);
+  return addScaled(addScaled(vector, once, 2 * rotation.w), cross(once, rotation), 2);
+}

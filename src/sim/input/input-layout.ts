@@ -1,0 +1,178 @@
+import { fail, requireFunction, requireObject } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { type Coding, type Field, FieldNode } from './field-node';
+
+/** How one player's input for one tick is packed. */
+export interface InputLayout<Input> {
+  /** The length of a packed input. */
+  readonly bytes: number;
+  /** The input of a player who does nothing. */
+  readonly neutral: Input;
+  /** Rounds each field to what its bits can hold. A value that it cannot hold is an error. */
+  pack(input: Input): Uint8Array;
+  /** Bytes that `pack` could not have made are an error. */
+  unpack(bytes: Uint8Array): Input;
+  /** The guess at a player's next input, while it has not arrived. */
+  predict(last: Input): Input;
+}
+
+export interface InputLayoutOptions<Input> {
+  /** By default the last input again, without its presses. */
+  predict?: (last: Input) => Input;
+}
+
+/** The input that a layout describes: `InputOf<typeof layout>`. */
+export type InputOf<Layout extends { readonly neutral: unknown }> = Layout['neutral'];
+
+export const MAX_INPUT_BYTES = 64;
+
+interface Place {
+  readonly name: string;
+  readonly coding: Coding<unknown>;
+  /** In bits, from the lowest of the first byte. */
+  readonly start: number;
+  readonly bits: number;
+}
+
+/** A layout as the library sees it. Drivers work on packed inputs, and never change one. */
+export class LayoutNode<Input> implements InputLayout<Input> {
+  readonly bytes: number;
+  readonly neutral: Input;
+  readonly packedNeutral: Uint8Array;
+  readonly #places: readonly Place[];
+  /** `neutral` before it was frozen, which is much quicker to copy. */
+  readonly #blank: Record<string, unknown>;
+  /** The bits of the `pressed` fields. */
+  readonly #presses: Uint8Array;
+  readonly #bits: number;
+  readonly #predict: ((last: Input) => Input) | undefined;
+
+  constructor(fields: [string, FieldNode<unknown>][], predict?: (last: Input) => Input) {
+    let end = 0;
+    this.#places = fields.map(([name, { coding, bits }]) => {
+      end += bits;
+      return { name, coding, start: end - bits, bits };
+    });
+    this.#bits = end;
+    this.#predict = predict;
+    this.bytes = Math.max(1, Math.ceil(end / 8));
+    this.#presses = this.#write(({ coding }) => (coding.isPress ? 1 : 0));
+    const neutrals = fields.map(([name, { neutral }]) => [name, neutral]);
+    this.#blank = Object.fromEntries(neutrals);
+    this.neutral = Object.freeze({ ...this.#blank }) as Input;
+    this.packedNeutral = this.pack(this.neutral);
+  }
+
+  pack(input: Input, call = 'pack'): Uint8Array {
+    requireObject(call, 'input', input);
+    return this.#write(({ name, coding }) => {
+      const value = (input as Record<string, unknown>)[name];
+      if (!coding.accepts(value)) fail(call, `input.${name}`, coding.expected, value);
+      return coding.encode(value);
+    });
+  }
+
+  unpack(bytes: Uint8Array): Input {
+    if (!(bytes instanceof Uint8Array)) fail('unpack', 'bytes', 'a Uint8Array', bytes);
+    const fault = this.findFault(bytes);
+    if (fault) throw new RangeError(`unpack: the input ${fault}`);
+    return this.decode(bytes);
+  }
+
+  predict(last: Input): Input {
+    return this.decode(this.guess(this.pack(last, 'predict')));
+  }
+
+  /** Why `pack` could not have made these bytes, worded to follow "the input". */
+  findFault(bytes: Uint8Array): string | undefined {
+    if (bytes.length !== this.bytes) return `has ${bytes.length} bytes, not ${this.bytes}`;
+    if (readBits(bytes, this.#bits, 8 * this.bytes - this.#bits)) return 'has bits past its end';
+    for (const { name, coding, start, bits } of this.#places) {
+      const code = readBits(bytes, start, bits);
+      if (code >= coding.codes) return `has ${code} for ${name}, which ends at ${coding.codes - 1}`;
+    }
+    return undefined;
+  }
+
+  /** `unpack`, for bytes that are known to be good. */
+  decode(bytes: Uint8Array): Input {
+    const input = { ...this.#blank };
+    for (const { name, coding, start, bits } of this.#places) {
+      input[name] = coding.decode(readBits(bytes, start, bits));
+    }
+    return input as Input;
+  }
+
+  /** `predict`, on bytes. */
+  guess(last: Uint8Array): Uint8Array {
+    if (!this.#predict) return this.withoutPresses(last);
+    return this.pack(this.#predict(this.decode(last)), 'predict');
+  }
+
+  /** The same bytes, if they have no press. */
+  withoutPresses(bytes: Uint8Array): Uint8Array {
+    const presses = this.#presses;
+    for (let i = 0; i < bytes.length; i++) {
+      if (bytes[i]! & presses[i]!) return bytes.map((byte, each) => byte & ~presses[each]!);
+    }
+    return bytes;
+  }
+
+  hasPress(bytes: Uint8Array): boolean {
+    return this.withoutPresses(bytes) !== bytes;
+  }
+
+  /** The later input, with the presses of both. */
+  merge(earlier: Uint8Array, later: Uint8Array): Uint8Array {
+    return later.map((byte, i) => byte | (earlier[i]! & this.#presses[i]!));
+  }
+
+  /** The input that has, in each field, the code that `pick` gives. */
+  choose(pick: (coding: Coding<unknown>) => number): Uint8Array {
+    return this.#write(({ coding }) => pick(coding));
+  }
+
+  #write(codeOf: (place: Place) => number): Uint8Array {
+    const bytes = new Uint8Array(this.bytes);
+    for (const place of this.#places) {
+      // A field has at most 24 bits, so that it fits in 31 wherever in a byte it starts.
+      let rest = codeOf(place) << (place.start & 7);
+      for (let i = place.start >> 3; rest; i++, rest >>= 8) bytes[i]! |= rest;
+    }
+    return bytes;
+  }
+}
+
+function readBits(bytes: Uint8Array, start: number, bits: number): number {
+  let word = 0;
+  for (let i = (start + bits - 1) >> 3; i >= start >> 3; i--) word = (word << 8) | bytes[i]!;
+  return (word >>> (start & 7)) & ((1 << bits) - 1);
+}
+
+/**
+ * Declares what a player can do in a tick. The fields are packed in this order, bit after bit, so a
+ * change to them is a new version of the game. `step` always gets what was packed, and never the
+ * finer value that went in.
+ *
+ * @example
+ * const input = inputLayout({ move: field.direction(), aim: field.angle(), jump: field.pressed() });
+ */
+export function inputLayout<Input extends object>(
+  fields: { readonly [Name in keyof Input]: Field<Input[Name]> },
+  options: InputLayoutOptions<NoInfer<Input>> = {},
+): InputLayout<Input> {
+  requireObject('inputLayout', 'fields', fields);
+  requireKnownOptions('inputLayout', options, ['predict']);
+  const { predict } = options;
+  if (predict !== undefined) requireFunction('inputLayout', 'predict', predict);
+  const nodes = Object.entries(fields).map(([name, value]): [string, FieldNode<unknown>] => {
+    if (value instanceof FieldNode) return [name, value];
+    return fail('inputLayout', name, 'a field, such as field.held()', value);
+  });
+
+  const layout = new LayoutNode(nodes, predict);
+  if (layout.bytes > MAX_INPUT_BYTES) {
+    fail('inputLayout', "the fields' bytes", `at most ${MAX_INPUT_BYTES}`, layout.bytes);
+  }
+  return layout;
+}

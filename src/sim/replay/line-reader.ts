@@ -1,0 +1,111 @@
+import { isPlainObject } from '../../internal/data/plain-data';
+import { quote } from './replay';
+import { MAX_LINE } from './format';
+
+/** Why `parseReplay` refused a file. Its message gives the line and the cause. */
+export class ReplayError extends Error {
+  override readonly name = 'ReplayError';
+
+  constructor(
+    /** From 1, as an editor counts: blank lines are included. */
+    readonly line: number,
+    cause: string,
+  ) {
+    super(`parseReplay: line ${line}: ${escapeControls(cause)}`);
+  }
+}
+
+/** A cause may quote the file, whose control characters must not reach a page or a terminal. */
+function escapeControls(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (control) => {
+    return `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+/** Refuses a file for what is at `index` in its text. Only now are its lines counted. */
+export function refuseAt(text: string, index: number, cause: string): never {
+  let line = 1;
+  for (let i = 0; i < index; i++) {
+    if (text[i] === '\n' || (text[i] === '\r' && text[i + 1] !== '\n')) line++;
+  }
+  throw new ReplayError(line, cause);
+}
+
+/** The lines that are not blank. A byte-order mark counts as a space. */
+export function* linesOf(text: string): Generator<Line, undefined> {
+  for (const { 0: found, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    const content = found.trimEnd();
+    if (content.length > MAX_LINE) {
+      refuseAt(
+        text,
+        index,
+        `the line has ${content.length} characters, and the limit is ${MAX_LINE}`,
+      );
+    }
+    yield new Line(text, index, content);
+  }
+}
+
+/** One line of a file, with checks that refuse the file in its name. */
+export class Line {
+  /** None if the line is not a JSON object. */
+  readonly fields: Readonly<Record<string, unknown>>;
+  /** Why it is not. */
+  readonly fault: string | undefined;
+  readonly #text: string;
+  readonly #index: number;
+  readonly #content: string;
+
+  constructor(text: string, index: number, content: string) {
+    [this.fields, this.fault] = parseObject(content);
+    this.#text = text;
+    this.#index = index;
+    this.#content = content;
+  }
+
+  /** Whether it may be the start of a line, at the end of a file that was cut off. */
+  get isCutOff(): boolean {
+    const content = this.#content;
+    // No line after the header has a brace inside it.
+    if (content.lastIndexOf('{') !== 0 || content.includes('}')) return false;
+    return !this.#text.slice(this.#index + content.length).trim();
+  }
+
+  refuse(cause: string): never {
+    return refuseAt(this.#text, this.#index, cause);
+  }
+
+  expected(name: string, kind: string, value: unknown): never {
+    return this.refuse(`${name} must be ${kind}, got ${quote(value)}`);
+  }
+
+  whole(name: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
+    const value = this.fields[name] as number;
+    if (Number.isInteger(value) && value >= least && value <= most) return value + 0;
+    const range = most === Number.MAX_SAFE_INTEGER ? 'up' : `to ${most}`;
+    return this.expected(name, `a whole number from ${least} ${range}`, value);
+  }
+
+  bySeat(name: string, seats: number): readonly unknown[] {
+    const value = this.fields[name];
+    if (!Array.isArray(value)) return this.expected(name, 'an array, by seat', value);
+    if (value.length !== seats) this.expected(`${name}.length`, `${seats}`, value.length);
+    return value;
+  }
+
+  /** An optional field whose name was damaged must not pass for one that was left out. */
+  allowOnly(...names: string[]): void {
+    const other = Object.keys(this.fields).find((name) => !names.includes(name));
+    if (other !== undefined) this.refuse(`the field ${quote(other)} does not belong here`);
+  }
+}
+
+function parseObject(content: string): [fields: Record<string, unknown>, fault?: string] {
+  try {
+    const value: unknown = JSON.parse(content);
+    return isPlainObject(value) ? [value] : [{}, `this is ${quote(value)}, not a JSON object`];
+  } catch {
+    // The parser's own message differs between engines, and quotes the line's raw bytes.
+    return [{}, 'this is not valid JSON'];
+  }
+}

@@ -1,0 +1,105 @@
+import { fail } from '../../internal/validate/check';
+import { type Checkpoint, lastTickOf, marksOf, type ReplayHeader } from './replay';
+import { ReplayNode, type Stretch } from './replay';
+import { formatCheckpoint, formatHeader, formatStretch } from './format';
+import { MAX_CHARACTERS, MAX_LINE, MAX_TICKS } from './format';
+import type { Game, GameEvent } from '../definition/simulation';
+import { sameTickInput, type TickInput } from '../input/tick-input';
+
+/** How many ticks lie between checksums. */
+export const CHECKSUM_INTERVAL = 60;
+
+/** A file must still open once an editor has given it CRLF and a byte-order mark. */
+const LINE_BREAK = 2;
+
+/**
+ * Collects a match's inputs, tick by tick from 1, for a replay. It stops where the file would pass
+ * a limit, and goes on if the match is rewound to there.
+ */
+export class Recorder<State, Input, Event extends GameEvent> {
+  readonly #header: ReplayHeader;
+  readonly #stretches: Stretch[] = [];
+  readonly #checkpoints: Checkpoint[];
+  /** The match's tick, which may be past the last that was recorded. */
+  #tick = 0;
+  /** How many more characters the stretches may take. */
+  #room: number;
+
+  /** @param checksum - That of tick 0. */
+  constructor(game: Game<State, Input, Event>, seed: number, checksum: number) {
+    this.#header = { ...marksOf(game), seed, checksumEvery: CHECKSUM_INTERVAL };
+    this.#checkpoints = [{ tick: 0, checksum }];
+    this.#room = roomForStretches(this.#header);
+  }
+
+  /** @param checksum - Gives that of the tick which `input` made. It is called now and then. */
+  add(input: TickInput, checksum: () => number): void {
+    const tick = this.#tick + 1;
+    const isKept = this.#isWhole && tick <= MAX_TICKS;
+    // First, since it may throw, and a tick without its checksum would not open.
+    const checkpoint = isKept && tick % CHECKSUM_INTERVAL === 0 && { tick, checksum: checksum() };
+    this.#tick = tick;
+    if (!isKept) return;
+
+    const stretches = this.#stretches;
+    const last = stretches.at(-1);
+    if (last && lastTickOf(last) % CHECKSUM_INTERVAL && sameTickInput(last.input, input)) {
+      stretches[stretches.length - 1] = { ...last, ticks: last.ticks + 1 };
+    } else {
+      const stretch = { tick, ticks: 1, input };
+      const size = sizeOf(stretch);
+      if (size > this.#room) return;
+      this.#room -= size;
+      stretches.push(stretch);
+    }
+    if (checkpoint) this.#checkpoints.push(checkpoint);
+  }
+
+  /** Keeps what it has, and takes no more: the match has gone on through ticks that it did not see. */
+  abandon(): void {
+    this.#tick = Infinity;
+  }
+
+  /** Forgets all that came after `tick`. */
+  cut(tick: number): void {
+    const stretches = this.#stretches;
+    if (this.#tick === Infinity) return;
+    this.#tick = tick;
+    while (this.#checkpoints.at(-1)!.tick > tick) this.#checkpoints.pop();
+    for (let last; (last = stretches.at(-1)) && lastTickOf(last) > tick;) {
+      stretches.pop();
+      if (last.tick > tick) this.#room += sizeOf(last);
+      else stretches.push({ ...last, ticks: tick + 1 - last.tick });
+    }
+  }
+
+  /** @param checksum - Gives that of the last tick that was added, if it is still to be had. */
+  replay(checksum?: () => number): ReplayNode {
+    const tick = this.#tick;
+    const whole = this.#isWhole;
+    const checkpoints = [...this.#checkpoints];
+    if (whole && checksum && tick % CHECKSUM_INTERVAL)
+      checkpoints.push({ tick, checksum: checksum() });
+    return new ReplayNode(this.#header, [...this.#stretches], checkpoints, whole);
+  }
+
+  get #isWhole(): boolean {
+    const last = this.#stretches.at(-1);
+    return this.#tick === (last ? lastTickOf(last) : 0);
+  }
+}
+
+/** The length of its line, however long the stretch grows. */
+function sizeOf(stretch: Stretch): number {
+  return formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL }).length + LINE_BREAK;
+}
+
+/** What is left of a file after its header, and after all the checksums and the end that it may get. */
+function roomForStretches(header: ReplayHeader): number {
+  const { length } = formatHeader(header);
+  if (length > MAX_LINE)
+    fail('replay', "the header's length, with game.id,", `at most ${MAX_LINE}`, length);
+  const longest = formatCheckpoint({ tick: MAX_TICKS, checksum: 2 ** 32 - 1 }).length + LINE_BREAK;
+  const others = Math.ceil(MAX_TICKS / CHECKSUM_INTERVAL) + 2;
+  return MAX_CHARACTERS - (length + LINE_BREAK) - others * longest;
+}

@@ -1,0 +1,46 @@
+import { type Replay, requireReplay } from './replay';
+import { type Mismatch, ReplayCursor } from './cursor';
+import { RunnerNode } from '../runner/runner';
+import { type GameEvent, requireSimulation, type Simulation } from '../definition/simulation';
+
+/** What {@link verifyReplay} found. */
+export interface ReplayVerdict {
+  /** How many ticks were played: all of the replay's, also after a mismatch. */
+  readonly ticks: number;
+  /** How many checksums were compared, up to and with the first that differs. */
+  readonly checked: number;
+  /** That of the last tick, as it was played here. */
+  readonly checksum: number;
+  readonly mismatch?: Mismatch;
+}
+
+const CALL = 'verifyReplay';
+
+/**
+ * Plays a replay to its end at once, with no loop, and compares its checksums.
+ *
+ * @example
+ * const { mismatch } = verifyReplay(race, parseReplay(race, text));
+ * if (mismatch) console.log(`The rules gave another state by tick ${mismatch.tick}`);
+ */
+export function verifyReplay<State, Input, Event extends GameEvent>(
+  game: Simulation<State, Input, Event>,
+  replay: Replay,
+): ReplayVerdict {
+  const rules = requireSimulation(CALL, game);
+  const recorded = requireReplay(CALL, replay, rules);
+  const runner = new RunnerNode(CALL, rules, recorded.seed);
+  try {
+    const cursor = new ReplayCursor(runner, recorded);
+    while (!cursor.isAtEnd) cursor.step();
+    const { checked, mismatch } = cursor;
+    return {
+      ticks: runner.tick,
+      checked,
+      checksum: runner.checksum(),
+      ...(mismatch && { mismatch }),
+    };
+  } finally {
+    runner.dispose();
+  }
+}

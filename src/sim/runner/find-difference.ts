@@ -1,0 +1,150 @@
+import { sameLayout } from '../../columns/table/copy';
+import { allIdsOf, isTable, type ReadableTable } from '../../columns/table/snapshot';
+import { describe } from '../../internal/validate/check';
+import {
+  isPlainArray,
+  isPlainObject,
+  pathStep,
+  typedArrayKind,
+} from '../../internal/data/plain-data';
+import type { RunnerNode, SnapshotNode } from './runner';
+import type { GameEvent } from '../definition/simulation';
+
+/** Where two values first differ, and what each has there: `undefined` if it has nothing. */
+export interface Difference {
+  /** Such as `state.players[2].x` or `state.birds.columns.vx[17]`. */
+  readonly path: string;
+  readonly left: unknown;
+  readonly right: unknown;
+}
+
+/** What a snapshot's checksum covers. */
+export interface Contents {
+  /** For a game with hooks, what `save` gave. */
+  readonly state: unknown;
+  /** The generator's place in its sequence. */
+  readonly random: string;
+  /** Which seats have a player. */
+  readonly seats: readonly boolean[];
+}
+
+type Numbers = ArrayBufferView & ArrayLike<number | bigint>;
+
+/**
+ * Compares plain data and tables as the checksum does. The order of keys does not count, -0 is 0
+ * and an `undefined` field is absent, but typed arrays and columns must have the same bits. One of
+ * the two must be free of cycles.
+ */
+export function findDifference(
+  left: unknown,
+  right: unknown,
+  root = 'state',
+): Difference | undefined {
+  return under(root, compare(left, right));
+}
+
+/** The first difference between two of a runner's snapshots: under `state`, `random` or `seats`. */
+export function findSnapshotDifference<State, Input, Event extends GameEvent>(
+  runner: RunnerNode<State, Input, Event>,
+  left: SnapshotNode,
+  right: SnapshotNode,
+): Difference | undefined {
+  const { game, keeper } = runner;
+  const [a, b] = [contentsOf(runner, left), contentsOf(runner, right)];
+  // A game's own checksum may leave out a part that differs.
+  const isExcused = game.checksum && keeper.checksum(left.saved) === keeper.checksum(right.saved);
+  return (
+    (isExcused ? undefined : findDifference(a.state, b.state)) ??
+    findDifference(a.random, b.random, 'random') ??
+    findDifference(a.seats, b.seats, 'seats')
+  );
+}
+
+/** Its state is borrowed from the snapshot. */
+export function contentsOf<State, Input, Event extends GameEvent>(
+  runner: RunnerNode<State, Input, Event>,
+  snapshot: SnapshotNode,
+): Contents {
+  const { random, seated } = snapshot.around;
+  return {
+    state: runner.game.save ? runner.keeper.toData(snapshot.saved) : runner.read(snapshot),
+    random: random.map((word) => word.toString(16).padStart(8, '0')).join(''),
+    seats: seated,
+  };
+}
+
+/** One side of a difference, for a message. */
+export function showSide(value: unknown): string {
+  if (value === undefined) return 'absent';
+  if (isTable(value)) return 'a table';
+  const kind = typedArrayKind(value);
+  if (kind) return `${kind}(${(value as Numbers).length})`;
+  return Object.is(value, -0) ? '-0' : describe(value);
+}
+
+/** The path is built on the way back, so that values which agree cost no strings. */
+function compare(left: unknown, right: unknown): Difference | undefined {
+  if (left === right) return undefined;
+  if (isPlainArray(left) && isPlainArray(right)) return compareItems(left, right);
+  if (isPlainObject(left) && isPlainObject(right)) return compareFields(left, right);
+  if (isTable(left) && isTable(right) && sameLayout(left, right)) {
+    return compareTables(left, right);
+  }
+  const kind = typedArrayKind(left);
+  if (kind && kind === typedArrayKind(right)) {
+    const [a, b] = [left as Numbers, right as Numbers];
+    return under('.length', compare(a.length, b.length)) ?? compareBits(a, b, a.length);
+  }
+  return { path: '', left, right };
+}
+
+function compareItems(left: unknown[], right: unknown[]): Difference | undefined {
+  for (let i = 0; i < Math.max(left.length, right.length); i++) {
+    const found = compare(left[i], right[i]);
+    if (found) return under(pathStep(i), found);
+  }
+  return undefined;
+}
+
+function compareFields(
+  left: Record<string, unknown>,
+  right: Record<string, unknown>,
+): Difference | undefined {
+  for (const key of Object.keys(left)) {
+    const found = compare(left[key], Object.hasOwn(right, key) ? right[key] : undefined);
+    if (found) return under(pathStep(key), found);
+  }
+  const added = Object.keys(right).find(
+    (key) => !Object.hasOwn(left, key) && right[key] !== undefined,
+  );
+  if (added === undefined) return undefined;
+  return { path: pathStep(added), left: undefined, right: right[added] };
+}
+
+function compareTables(left: ReadableTable, right: ReadableTable): Difference | undefined {
+  const { count } = left;
+  if (count !== right.count) return { path: '.count', left: count, right: right.count };
+  for (const [name, column] of Object.entries(left.columns)) {
+    const found = compareBits(column, right.columns[name]!, count);
+    if (found) return under(`.columns${pathStep(name)}`, found);
+  }
+  if (left.idPages === right.idPages) return undefined;
+  return under('.ids', compareBits(allIdsOf(left), allIdsOf(right), left.capacity));
+}
+
+function compareBits(left: Numbers, right: Numbers, length: number): Difference | undefined {
+  if (!length) return undefined;
+  const width = left.byteLength / left.length;
+  const a = new Uint8Array(left.buffer, left.byteOffset, length * width);
+  const b = new Uint8Array(right.buffer, right.byteOffset, length * width);
+  for (let i = 0; i < a.length; i++) {
+    if (a[i] === b[i]) continue;
+    const index = Math.floor(i / width);
+    return { path: pathStep(index), left: left[index], right: right[index] };
+  }
+  return undefined;
+}
+
+function under(step: string, found: Difference | undefined): Difference | undefined {
+  return found && { ...found, path: step + found.path };
+}

@@ -1,0 +1,253 @@
+import { fail, requireObject, requireString, requireWhole } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { createRandom, type RandomState, restoreRandom } from '../../math';
+import { hashTree } from '../../math/hash/hash-data';
+import type { Entity, Ray } from '../entities/entity';
+import { Hitboxes, withShape } from '../entities/hitboxes';
+import { HookKeeper } from '../state/custom-state-store';
+import type { Keeper } from '../state/state-store';
+import { PlainKeeper } from '../state/plain-state-store';
+import { raycast } from '../entities/raycast';
+import type { Runner, RunnerOptions, Snapshot } from './runner-types';
+import {
+  type Game,
+  type GameEvent,
+  requireSeat,
+  requireSimulation,
+} from '../definition/simulation';
+import type { Seat, SeatStatus, Simulation } from '../definition/simulation';
+import type { Lag, TickInput } from '../input/tick-input';
+
+/** Keeps the context's numbers apart from those of a `createRandom(seed)` in `create`. */
+const RANDOM_STREAM = 1;
+
+/** All that a run holds besides the game's own state. It never changes. */
+export interface Surroundings {
+  readonly tick: number;
+  readonly random: RandomState;
+  /** Which seats had a player in the latest tick. */
+  readonly seated: readonly boolean[];
+  /** Absent in what came from another machine, and for a game without `entities`. */
+  readonly hitboxes?: Hitboxes | undefined;
+}
+
+export class SnapshotNode implements Snapshot {
+  readonly tick: number;
+
+  constructor(
+    /** Unset once a later snapshot has taken over its memory. */
+    public owner: object | undefined,
+    readonly around: Surroundings,
+    readonly saved: unknown,
+  ) {
+    this.tick = around.tick;
+  }
+}
+
+/** A runner as drivers see it. Each of them steps its game through one of these. */
+export class RunnerNode<State, Input, Event extends GameEvent> implements Runner<
+  State,
+  Input,
+  Event
+> {
+  readonly keeper: Keeper<State>;
+  around: Surroundings;
+  /** Gives what a ray meets in place of the run's own past, which a client does not draw. */
+  sight: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
+  /** Whether inputs may have lags, as on a server. If not, a ray needs only the latest hitboxes. */
+  keepsPastHitboxes = false;
+  /** What each seat's rays have met in the latest tick. Only seats that cast one with a lag are here. */
+  readonly #laggedSights = new Map<number, readonly Entity[]>();
+  #disposed = false;
+
+  constructor(
+    readonly call: string,
+    readonly game: Game<State, Input, Event>,
+    readonly seed: number,
+  ) {
+    requireWhole(call, 'seed', seed, 0);
+    const state = game.create(seed);
+    if (state === undefined) fail(call, 'what create returns', 'a state', state);
+    this.keeper = game.save
+      ? new HookKeeper(call, state, game)
+      : new PlainKeeper(call, state, (last) => game.dispose?.(last));
+    const seated = Array.from({ length: game.seats }, () => false);
+    const random = createRandom(seed, RANDOM_STREAM).state;
+    try {
+      this.around = this.#withHitboxes({ tick: 0, random, seated });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  get tick(): number {
+    return this.around.tick;
+  }
+
+  /** How many ticks before the latest a ray can look back. */
+  get pastHitboxTicks(): number {
+    return this.keepsPastHitboxes || this.sight ? Math.ceil(this.game.hz) : 0;
+  }
+
+  get state(): State {
+    return this.keeper.state;
+  }
+
+  step(inputs: readonly (Input | undefined)[] = []): readonly Event[] {
+    const { seats, input: layout } = this.game;
+    if (!Array.isArray(inputs)) fail('runner.step', 'inputs', 'an array, by seat', inputs);
+    if (inputs.length > seats)
+      fail('runner.step', 'inputs.length', `at most ${seats}`, inputs.length);
+    return this.advance(
+      Array.from({ length: seats }, (_, seat) => {
+        const input = inputs[seat] as Input | undefined;
+        return input === undefined ? undefined : { bytes: layout.pack(input, 'runner.step') };
+      }),
+    );
+  }
+
+  /** `step`, on packed inputs that are known to be good: one entry for each seat. */
+  advance(inputs: TickInput): readonly Event[] {
+    this.#requireLive('runner.step');
+    const { game, around } = this;
+    const tick = around.tick + 1;
+    const random = restoreRandom(around.random);
+    const events: Event[] = [];
+    const seats = inputs.map((input, seat): Seat<Input> => ({
+      status: statusOf(around.seated[seat]!, input !== undefined),
+      input: input ? game.input.decode(input.bytes) : game.input.neutral,
+    }));
+
+    if (this.#laggedSights.size) this.#laggedSights.clear();
+    this.keeper.advance((state) => {
+      const next = game.step(state, seats, {
+        tick,
+        random,
+        emit: (event) => void events.push(requireEvent(event)),
+        raycast: (ray) => raycast(this.#seenBy(ray, inputs), ray),
+      });
+      return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
+    });
+    this.around = {
+      tick,
+      random: random.state,
+      seated: inputs.map((input) => input !== undefined),
+      hitboxes: around.hitboxes?.add(this.#entities(), this.pastHitboxTicks),
+    };
+    return events;
+  }
+
+  /** The inputs of the latest tick, without the lags that no ray used. They make the same tick. */
+  withoutUnusedLags(inputs: TickInput): TickInput {
+    return inputs.map((input, seat) =>
+      input?.lag && !this.#laggedSights.has(seat) ? { bytes: input.bytes } : input,
+    );
+  }
+
+  save(reuse?: Snapshot): SnapshotNode {
+    this.#requireLive('runner.save');
+    const spent = reuse === undefined ? undefined : this.#requireOwn('runner.save', reuse);
+    if (spent) spent.owner = undefined;
+    return new SnapshotNode(this, this.around, this.keeper.save(spent?.saved));
+  }
+
+  load(snapshot: Snapshot): void {
+    this.#requireLive('runner.load');
+    const { around, saved } = this.#requireOwn('runner.load', snapshot);
+    this.keeper.load(saved);
+    this.around = this.#withHitboxes(around);
+  }
+
+  /** The state in a snapshot, for reading. Its tables are borrowed from the snapshot. */
+  read(snapshot: SnapshotNode): State {
+    return this.keeper.read(snapshot.saved);
+  }
+
+  /** Of a snapshot, or else of the present. */
+  checksum(snapshot?: SnapshotNode): number {
+    this.#requireLive('runner.checksum');
+    const { random, seated } = snapshot?.around ?? this.around;
+    return hashTree(this.call, 'run', [this.keeper.checksum(snapshot?.saved), random, seated]);
+  }
+
+  dispose(): void {
+    if (this.#disposed) return;
+    this.#disposed = true;
+    this.keeper.dispose();
+  }
+
+  #entities(): readonly Entity[] {
+    const entities = this.game.entities!(this.state);
+    if (!Array.isArray(entities)) fail(this.call, 'what entities returns', 'an array', entities);
+    return entities;
+  }
+
+  #withHitboxes(around: Surroundings): Surroundings {
+    if (around.hitboxes || !this.game.entities) return around;
+    return { ...around, hitboxes: Hitboxes.start(around.tick, this.#entities()) };
+  }
+
+  #seenBy(ray: Ray, inputs: TickInput): readonly Entity[] {
+    requireObject('raycast', 'ray', ray);
+    const { hitboxes } = this.around;
+    if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
+    const { seat } = ray;
+    if (seat === undefined) return hitboxes.seen(undefined);
+    requireSeat('raycast', this.game, seat);
+    const lag = inputs[seat]?.lag;
+    if (!lag) return hitboxes.seen(undefined);
+
+    let seen = this.#laggedSights.get(seat);
+    if (!seen) {
+      const drawn = this.sight?.(lag);
+      seen = drawn ? withShape(drawn) : hitboxes.seen(lag);
+      this.#laggedSights.set(seat, seen);
+    }
+    return seen;
+  }
+
+  #requireLive(call: string): void {
+    if (this.#disposed) throw new Error(`${call}: the runner has been disposed`);
+  }
+
+  #requireOwn(call: string, snapshot: Snapshot): SnapshotNode {
+    if (snapshot instanceof SnapshotNode && snapshot.owner === this) return snapshot;
+    return fail(call, 'snapshot', 'one that this runner saved, and has not reused', snapshot);
+  }
+}
+
+function statusOf(wasSeated: boolean, isSeated: boolean): SeatStatus {
+  if (isSeated) return wasSeated ? 'present' : 'joined';
+  return wasSeated ? 'left' : 'empty';
+}
+
+function requireEvent<Event extends GameEvent>(event: Event): Event {
+  requireObject('emit', 'event', event);
+  requireString('emit', 'event.type', event.type);
+  if (typeof event.key !== 'string' && !Number.isFinite(event.key)) {
+    fail('emit', 'event.key', 'a string or a finite number', event.key);
+  }
+  if (event.audience !== undefined && !Array.isArray(event.audience)) {
+    fail('emit', 'event.audience', 'an array of seats', event.audience);
+  }
+  return event;
+}
+
+/**
+ * Starts a game at tick 0, to be stepped by hand.
+ *
+ * @example
+ * const runner = createRunner(race, { seed: 7 });
+ * const start = runner.save();
+ * runner.step([{ run: true }]);
+ * runner.load(start);
+ */
+export function createRunner<State, Input, Event extends GameEvent>(
+  game: Simulation<State, Input, Event>,
+  options: RunnerOptions = {},
+): Runner<State, Input, Event> {
+  requireKnownOptions('createRunner', options, ['seed']);
+  const { seed = 0 } = options;
+  return new RunnerNode('createRunner', requireSimulation('createRunner', game), seed);
+}

@@ -1,0 +1,70 @@
+import { fail } from '../../internal/validate/check';
+import { hashState } from './copy-state';
+import type { Keeper } from './state-store';
+import type { Simulation } from '../definition/simulation';
+
+type Hooks<State> = Pick<Simulation<State, unknown>, 'save' | 'load' | 'checksum' | 'dispose'>;
+
+interface Saved<State> {
+  readonly data: unknown;
+  /** What `step` returned, and the load that it came after. A later load frees what it holds. */
+  source?: { readonly state: State; readonly loads: number };
+}
+
+/** Keeps a state that only the game's own hooks understand, such as a physics engine's world. */
+export class HookKeeper<State> implements Keeper<State, Saved<State>> {
+  state: State;
+  readonly #call: string;
+  readonly #hooks: Hooks<State>;
+  #loads = 0;
+
+  constructor(call: string, state: State, hooks: Hooks<State>) {
+    this.state = state;
+    this.#call = call;
+    this.#hooks = hooks;
+  }
+
+  advance(step: (state: State) => State): void {
+    this.state = step(this.state);
+  }
+
+  holdStill(): void {}
+
+  save(): Saved<State> {
+    const data = this.#hooks.save!(this.state);
+    if (data === undefined) fail(this.#call, 'what save returns', 'plain data', data);
+    return { data, source: { state: this.state, loads: this.#loads } };
+  }
+
+  load(saved: Saved<State>): void {
+    const old = this.state;
+    const state = this.#hooks.load!(saved.data);
+    if (state === undefined) fail(this.#call, 'what load returns', 'a state', state);
+    this.state = state;
+    saved.source = { state, loads: ++this.#loads };
+    if (old !== state) this.#hooks.dispose?.(old);
+  }
+
+  read({ source }: Saved<State>): State {
+    return source?.loads === this.#loads ? source.state : this.state;
+  }
+
+  checksum({ data }: Saved<State> = this.save()): number {
+    if (!this.#hooks.checksum) return hashState(this.#call, data);
+    const hash = this.#hooks.checksum(data);
+    if (!Number.isInteger(hash)) fail(this.#call, 'what checksum returns', 'a whole number', hash);
+    return hash >>> 0;
+  }
+
+  toData({ data }: Saved<State>): unknown {
+    return data;
+  }
+
+  fromData(data: unknown): Saved<State> {
+    return { data };
+  }
+
+  dispose(): void {
+    this.#hooks.dispose?.(this.state);
+  }
+}

@@ -1,0 +1,116 @@
+import { TableNode } from '../../columns/table/table';
+import { copyTable } from '../../columns/table/copy';
+import { hashTable } from '../../columns/table/hash';
+import { type ReadableTable, TableSnapshot } from '../../columns/table/snapshot';
+import { isPlainObject } from '../../internal/data/plain-data';
+import { hashState, mapState } from './copy-state';
+import type { Keeper } from './state-store';
+import { dataToState, stateToData } from './state-data';
+
+interface Saved<State> {
+  /** Its tables are the live ones. */
+  readonly state: State;
+  /** What was in each of them. */
+  readonly snapshots: readonly TableSnapshot[];
+}
+
+/**
+ * Keeps plain data and tables. `step` gets a copy of the plain data, so to save that is to keep a
+ * reference. Tables change in place, and are saved by copying their live rows.
+ */
+export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
+  state: State;
+  readonly #call: string;
+  readonly #tables: readonly TableNode[];
+  readonly #dispose: (state: State) => void;
+
+  constructor(call: string, state: State, dispose: (state: State) => void) {
+    this.state = state;
+    this.#call = call;
+    this.#tables = findTables(state);
+    this.#dispose = dispose;
+    try {
+      this.state = this.#withTables(state, this.#tables);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  advance(step: (state: State) => State): void {
+    this.holdStill();
+    this.state = step(this.#withTables(this.state, this.#tables));
+  }
+
+  holdStill(): void {
+    for (const table of this.#tables) table.keepPoses();
+  }
+
+  save(reuse?: Saved<State>): Saved<State> {
+    const snapshots = reuse?.snapshots ?? this.#tables.map((table) => new TableSnapshot(table));
+    this.#tables.forEach((table, i) => snapshots[i]!.take(table));
+    return { state: this.state, snapshots };
+  }
+
+  load({ state, snapshots }: Saved<State>): void {
+    this.#tables.forEach((table, i) => copyTable(snapshots[i]!, table));
+    this.state = state;
+  }
+
+  read({ state, snapshots }: Saved<State>): State {
+    return snapshots.length ? this.#withTables(state, snapshots) : state;
+  }
+
+  checksum(saved?: Saved<State>): number {
+    if (!saved) return hashState(this.#call, this.state);
+    return hashState(this.#call, saved.state, (table) =>
+      hashTable(saved.snapshots[this.#indexOf(table)]!),
+    );
+  }
+
+  toData({ state, snapshots }: Saved<State>): unknown {
+    return stateToData(this.#call, state, (table) => this.#indexOf(table), snapshots);
+  }
+
+  /** The same for a state that holds the live tables, such as a seat's view of the present one. */
+  liveToData(state: State): unknown {
+    return stateToData(this.#call, state, (table) => this.#indexOf(table), this.#tables);
+  }
+
+  fromData(data: unknown): Saved<State> {
+    // A view may leave a table out, and then nothing of it is known.
+    const snapshots = this.#tables.map((table) => new TableSnapshot(table).reset(0, []));
+    return { state: dataToState(this.#call, data, this.#tables, snapshots) as State, snapshots };
+  }
+
+  dispose(): void {
+    try {
+      this.#dispose(this.state);
+    } finally {
+      for (const table of this.#tables) table.dispose();
+    }
+  }
+
+  #withTables(state: State, tables: readonly ReadableTable[]): State {
+    return mapState(this.#call, state, (table) => tables[this.#indexOf(table)]);
+  }
+
+  #indexOf(table: ReadableTable): number {
+    const index = this.#tables.indexOf(table as TableNode);
+    if (index >= 0) return index;
+    throw new Error(
+      `${this.#call}: the state, or a view, holds a table that create did not give. Make every table there`,
+    );
+  }
+}
+
+/** It refuses nothing, so that the tables of a state that is refused can still be freed. */
+function findTables(state: unknown): TableNode[] {
+  const parts = new Set([state]);
+  for (const part of parts) {
+    if (!Array.isArray(part) && !isPlainObject(part)) continue;
+    // By name, since peers number the tables alike whatever the order of their keys.
+    for (const key of Object.keys(part).sort()) parts.add((part as Record<string, unknown>)[key]);
+  }
+  return [...parts].filter((part) => part instanceof TableNode);
+}

@@ -1,0 +1,105 @@
+import { TableNode } from '../../columns/table/table';
+import { isTable, type ReadableTable, snapshotTable } from '../../columns/table/snapshot';
+import type { Vec3 } from '../../math';
+import { DataError } from '../../math/hash/hash-data';
+import {
+  isPlainArray,
+  isPlainObject,
+  pathStep,
+  typedArrayKind,
+} from '../../internal/data/plain-data';
+import { mapState } from '../state/copy-state';
+import type { Entity } from '../entities/entity';
+import { SyncError } from './sync-error';
+
+/** Zero and both signs, so that a mere test of a value changes too. */
+const JUNK = [0, 101, -37];
+
+/**
+ * A deep copy of something that a game made, which must be plain data without a NaN.
+ *
+ * @param root - Its name in paths.
+ */
+export function checkedCopy(
+  tick: number,
+  root: string,
+  value: unknown,
+  onTable: (table: ReadableTable) => ReadableTable = snapshotTable,
+): unknown {
+  try {
+    const copy = mapState('', value, onTable);
+    refuseNaN(tick, root, copy);
+    return copy;
+  } catch (error) {
+    if (!(error instanceof DataError)) throw error;
+    refuseNaN(tick, root, value, new Set());
+    const path = error.path.replace('state', root);
+    throw new SyncError('data', tick, path, path + error.message.slice(`: ${error.path}`.length));
+  }
+}
+
+/** The tables in a state that is plain data. */
+export function tablesIn(state: unknown): TableNode[] {
+  const tables: TableNode[] = [];
+  mapState('', state, (table) => table instanceof TableNode && tables.push(table));
+  return tables;
+}
+
+/** Fills the rows that no snapshot holds, with another value than in the round before. */
+export function scrambleDeadRows({ columns, count }: TableNode, round: number): void {
+  for (const column of Object.values(columns)) column.fill(JUNK[round % JUNK.length]!, count);
+}
+
+/** What `raycast` reads of an entity, as plain data: its vectors may be an engine's own. */
+export function hitboxOf({ id, owner, layer, pose, shape }: Entity): unknown {
+  const { position, rotation } = pose;
+  return {
+    id,
+    owner,
+    layer,
+    pose: { position: xyz(position), rotation: rotation && { ...xyz(rotation), w: rotation.w } },
+    shape: shape && ('radius' in shape ? { radius: shape.radius } : { size: xyz(shape.size) }),
+  };
+}
+
+function xyz({ x, y, z }: Vec3): Vec3 {
+  return { x, y, z };
+}
+
+/** @param seen - For a value that may have a cycle. */
+function refuseNaN(tick: number, root: string, value: unknown, seen?: Set<object>): void {
+  const toNaN = findNaN(value, seen);
+  if (toNaN === undefined) return;
+  const problem =
+    `${root}${toNaN} is NaN, whose bits differ between machines. ` +
+    'Look for 0 / 0, or arithmetic on a missing field';
+  throw new SyncError('nan', tick, root + toNaN, problem);
+}
+
+/** The path to the first NaN. The checksum lets one pass in a typed array or a column. */
+function findNaN(value: unknown, seen: Set<object> | undefined): string | undefined {
+  if (typeof value !== 'object' || !value) return Number.isNaN(value) ? '' : undefined;
+  if (seen?.has(value)) return undefined;
+  seen?.add(value);
+
+  if (typedArrayKind(value)?.startsWith('Float')) {
+    const floats = value as Float32Array;
+    return floats.includes(NaN) ? pathStep(floats.findIndex(Number.isNaN)) : undefined;
+  }
+  const parts = partsOf(value);
+  for (const key of Array.isArray(parts) ? parts.keys() : Object.keys(parts)) {
+    const rest = findNaN((parts as Record<string, unknown>)[key], seen);
+    if (rest !== undefined) return pathStep(key) + rest;
+  }
+  return undefined;
+}
+
+function partsOf(value: object): object {
+  if (isPlainArray(value) || isPlainObject(value)) return value;
+  if (!isTable(value)) return [];
+  const live = Object.entries(value.columns).map(([name, column]) => [
+    name,
+    column.subarray(0, value.count),
+  ]);
+  return { columns: Object.fromEntries(live) as object };
+}

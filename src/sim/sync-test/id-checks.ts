@@ -1,0 +1,106 @@
+import { describe } from '../../internal/validate/check';
+import type { Entity } from '../entities/entity';
+import { RunnerNode } from '../runner/runner';
+import type { Game, GameEvent } from '../definition/simulation';
+import { CALL } from './run';
+import type { SyncWarning } from './sync-test';
+import type { TickInput } from '../input/tick-input';
+
+/** How far a client is taken to predict: the round trip of a slow link. */
+const PREDICTION_MS = 250;
+
+/** An entity in the first tick that lists it. */
+interface Spawn {
+  readonly tick: number;
+  readonly id: Entity['id'];
+  readonly owner: number | undefined;
+}
+
+/**
+ * Looks for spawns that would swap places online. A client predicts its own spawns before it knows
+ * what the others did, so with one counter for all seats it picks an id that is really another's:
+ *
+ *     server    seat 1 fires: id 7     seat 0 fires: id 8
+ *     client 0                         seat 0 fires: id 7, which the server then gives to seat 1
+ *
+ * The check plays each stretch of ticks as it really went, and again as each seat would predict it.
+ * An id that merely depends on the others, such as one that counts a player's deaths, is not reported.
+ */
+export function findSwappedIds<State, Input, Event extends GameEvent>(
+  game: Game<State, Input, Event>,
+  seed: number,
+  inputs: readonly TickInput[],
+): SyncWarning | undefined {
+  if (!game.entities || game.seats < 2) return undefined;
+  const length = Math.max(Math.ceil((PREDICTION_MS * game.hz) / 1000), 1);
+  const idle = { bytes: game.input.packedNeutral };
+  const runner = new RunnerNode(CALL, game, seed);
+  try {
+    runner.keepsPastHitboxes = true;
+    while (runner.tick < inputs.length) {
+      const stretch = inputs.slice(runner.tick, runner.tick + length);
+      const start = runner.save();
+      const real = listSpawns(runner, stretch);
+      const owners = new Set(real.map(({ owner }) => owner));
+      if (owners.size < 2) continue;
+
+      const end = runner.save();
+      for (const seat of owners) {
+        if (seat === undefined) continue;
+        const guesses = stretch.map((input) =>
+          start.around.seated.map((isSeated, each) =>
+            each === seat ? input[each] : isSeated ? idle : undefined,
+          ),
+        );
+        runner.load(start);
+        const warning = findSwap(seat, real, listSpawns(runner, guesses));
+        if (warning) return warning;
+      }
+      runner.load(end);
+    }
+    return undefined;
+  } finally {
+    runner.dispose();
+  }
+}
+
+/** Runs some ticks, and lists the entities that appear in them. */
+function listSpawns<State, Input, Event extends GameEvent>(
+  runner: RunnerNode<State, Input, Event>,
+  inputs: readonly TickInput[],
+): Spawn[] {
+  const known = new Set(runner.around.hitboxes!.newest.map(({ id }) => id));
+  const spawns: Spawn[] = [];
+  for (const input of inputs) {
+    runner.advance(input);
+    for (const { id, owner } of runner.around.hitboxes!.newest) {
+      if (!known.has(id)) spawns.push({ tick: runner.tick, id, owner });
+      known.add(id);
+    }
+  }
+  return spawns;
+}
+
+/** Finds a spawn that the seat predicted in the right tick, but under the id of someone else's. */
+function findSwap(seat: number, real: Spawn[], predicted: Spawn[]): SyncWarning | undefined {
+  const others = new Map(real.filter(({ owner }) => owner !== seat).map((each) => [each.id, each]));
+  for (const { tick, id, owner } of predicted) {
+    const other = owner === seat ? others.get(id) : undefined;
+    if (!other) continue;
+    const isOwn = (spawn: Spawn): boolean => spawn.tick === tick && spawn.owner === seat;
+    const guessedIds = new Set(predicted.filter(isOwn).map((spawn) => spawn.id));
+    const renamed = real.find((spawn) => isOwn(spawn) && !guessedIds.has(spawn.id));
+    if (!renamed) continue;
+
+    const holder =
+      other.owner === undefined ? 'an entity with no owner' : `an entity of seat ${other.owner}`;
+    const message =
+      `At tick ${tick}, seat ${seat} spawns an entity with the id ${describe(renamed.id)}. ` +
+      `Its client cannot know the other seats' inputs, so it predicts the id ${describe(id)}, ` +
+      `which goes to ${holder}. Online, the two will swap places. ` +
+      "Make the id from the owner's seat and a count of that seat's own spawns. " +
+      'If the game never goes online, give syncTest online: false';
+    return { name: 'entity ids', tick, message };
+  }
+  return undefined;
+}

@@ -1,0 +1,75 @@
+import { createRandom, type Random } from '../../math';
+import type { LayoutNode } from '../input/input-layout';
+import type { ReplayNode } from '../replay/replay';
+import type { SeatInput, TickInput } from '../input/tick-input';
+
+/** Past the streams of `create` and of the context. Each seat has its own. */
+const FIRST_STREAM = 2;
+const LONGEST_HOLD = 12;
+/** A seat is empty for one stretch in so many. */
+const ABSENCE = 12;
+
+/** What a game says of its players. */
+interface Seating<Input> {
+  readonly seats: number;
+  readonly input: LayoutNode<Input>;
+}
+
+/** Players who hold any input for a few ticks, and now and then leave and come back. */
+export function randomInputs<Input>(
+  game: Seating<Input>,
+  seed: number,
+  ticks: number,
+): TickInput[] {
+  const players = Array.from({ length: game.seats }, (_, seat) =>
+    playAtRandom(game.input, createRandom(seed, FIRST_STREAM + seat)),
+  );
+  return Array.from({ length: ticks }, () => players.map((player) => player.next().value));
+}
+
+/** A player in every seat, and none touches a control. */
+export function restingInputs<Input>(game: Seating<Input>, ticks: number): TickInput[] {
+  const input = Array.from({ length: game.seats }, () => ({ bytes: game.input.packedNeutral }));
+  return Array.from({ length: ticks }, () => input);
+}
+
+/** Asks once for each tick and seat, so that a script need not repeat itself. */
+export function scriptedInputs<Input>(
+  call: string,
+  game: Seating<Input>,
+  script: (tick: number, seat: number) => Input | undefined,
+  ticks: number,
+): TickInput[] {
+  return Array.from({ length: ticks }, (_, index) =>
+    Array.from({ length: game.seats }, (_, seat) => {
+      const input = script(index + 1, seat);
+      const where = `${call}: inputs(${index + 1}, ${seat})`;
+      return input === undefined ? undefined : { bytes: game.input.pack(input, where) };
+    }),
+  );
+}
+
+export function recordedInputs({ stretches }: ReplayNode, ticks: number): TickInput[] {
+  const inputs = Array.from<TickInput>({ length: ticks });
+  for (const { tick, ticks: length, input } of stretches) {
+    inputs.fill(input, tick - 1, tick - 1 + length);
+  }
+  return inputs;
+}
+
+function* playAtRandom<Input>(
+  layout: LayoutNode<Input>,
+  random: Random,
+): Generator<SeatInput | undefined, never> {
+  for (;;) {
+    const isAway = random.int(1, ABSENCE) === 1;
+    // Rules break at rest and at the ends of a range, which even chances would seldom reach.
+    const bytes = layout.choose(({ codes, neutral = 0 }) => {
+      const edges = [neutral, neutral, 0, codes - 1];
+      return edges[random.int(0, 2 * edges.length - 1)] ?? random.int(0, codes - 1);
+    });
+    const held = { bytes: layout.withoutPresses(bytes) };
+    yield isAway ? undefined : { bytes };
+    for (let left = random.int(1, LONGEST_HOLD); --left;) yield isAway ? undefined : held;
+  }
+}

@@ -1,0 +1,42 @@
+import { type Difference, findDifference } from '../values/difference';
+import type { Result, Run } from './record-run';
+import { milliseconds } from '../harness/test-harness';
+import { show } from '../values/show';
+
+/** The first thing that two runs disagree on. */
+export interface Divergence extends Difference {
+  readonly tick: number;
+  readonly names: readonly [string, string];
+}
+
+export function compareRuns(left: Run<unknown>, right: Run<unknown>): Divergence | undefined {
+  const names = [left.name, right.name] as const;
+  for (let i = 0; i < Math.max(left.results.length, right.results.length); i++) {
+    const [a, b] = [left.results[i], right.results[i]];
+    const tick = Math.min(a?.tick ?? Infinity, b?.tick ?? Infinity);
+    const difference =
+      a && b && a.tick === b.tick && a.completes === b.completes
+        ? findDifference(a.value, b.value)
+        : { path: '', left: showResult(a, tick), right: showResult(b, tick) };
+    if (difference) return { ...difference, tick, names };
+  }
+  return undefined;
+}
+
+function showResult(result: Result | undefined, tick: number): string {
+  if (result?.tick !== tick) return 'nothing';
+  return result.completes ? 'completion' : show(result.value);
+}
+
+export function showDivergence(divergence: Divergence, step: number): string {
+  const { tick, path, left, right, names } = divergence;
+  const when =
+    tick < 0 ? 'on subscription' : `at tick ${tick} (${milliseconds((tick + 1) * step)})`;
+  const width = Math.max(names[0].length, names[1].length);
+  return [
+    `results first differ ${when}, in result${path}`,
+    '',
+    `  ${names[0].padEnd(width)}  ${left}`,
+    `  ${names[1].padEnd(width)}  ${right}`,
+  ].join('\n');
+}

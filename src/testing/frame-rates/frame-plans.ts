@@ -1,0 +1,74 @@
+import type { StepSettings } from '../../time/frames/step-options';
+import { milliseconds } from '../harness/test-harness';
+
+/** How the frames of one run fall. */
+export interface FramePlan {
+  readonly name: string;
+  /** The clock's first reading. */
+  readonly origin: number;
+  /** The time of the frame after the one at `time`. */
+  next(time: number): number;
+  /** Whether the clock now and then jumps by time that the loop never sees. */
+  readonly skips?: boolean;
+}
+
+/** A stall lasts at most this long, however much `maxDelta` allows. */
+const LONGEST_STALL = 1000;
+const MEAN_TIME_BETWEEN_STALLS = 700;
+
+/** The run that the others are compared with. */
+export function referencePlan({ step }: StepSettings): FramePlan {
+  return { name: 'one frame a tick', origin: 0, next: (time) => time + step };
+}
+
+/** Each rate even, each rate rough, and a run that stalls up to every input. */
+export function otherPlans(
+  settings: StepSettings,
+  rates: readonly number[],
+  seed: number,
+  inputTimes: readonly number[],
+): FramePlan[] {
+  const stall = Math.min(settings.maxDelta, LONGEST_STALL);
+  const even = (fps: number): FramePlan => ({
+    name: `${fps} fps`,
+    origin: 1000,
+    next: (time) => time + 1000 / fps,
+  });
+  const rough = (fps: number): FramePlan => {
+    const random = seededRandom(seed + Math.round(fps * 7919));
+    const period = 1000 / fps;
+    return {
+      name: `${fps} fps with jitter and stalls (seed ${seed})`,
+      origin: 2000,
+      skips: true,
+      next: (time) => {
+        const stalls = random() < period / MEAN_TIME_BETWEEN_STALLS;
+        return time + (stalls ? stall * (0.5 + random() / 2) : period * (0.5 + random()));
+      },
+    };
+  };
+  return [...rates.map(even), ...rates.map(rough), stallingPlan(settings, inputTimes)];
+}
+
+/** Input that comes last in a long frame is as far ahead of its tick as it can be. */
+export function stallingPlan({ maxDelta }: StepSettings, inputTimes: readonly number[]): FramePlan {
+  const stall = Math.min(maxDelta, LONGEST_STALL);
+  const stops = [...inputTimes].sort((a, b) => b - a);
+  return {
+    name: `stalls of up to ${milliseconds(stall)}`,
+    origin: 3000,
+    skips: true,
+    next: (time) => {
+      while (stops.length && stops.at(-1)! <= time) stops.pop();
+      const stop = stops.at(-1) ?? Infinity;
+      // Halving what is left keeps the frame before an input from being a short one.
+      return stop - time <= stall ? stop : time + Math.min(stall, (stop - time) / 2);
+    },
+  };
+}
+
+/** A linear congruential generator, from 0 up to 1. Its high bits are plenty for jitter. */
+function seededRandom(seed: number): () => number {
+  let state = seed >>> 0;
+  return () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32;
+}

@@ -1,0 +1,77 @@
+import { Observable } from 'rxjs';
+import { Cell } from '../../internal/emitter/value-emitter';
+import { fail, requireNonNegative, requirePositive } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { Serial } from '../../internal/emitter/reentrancy-queue';
+import { FrameCounter } from '../../time/frames/frame-counter';
+
+/** A clock moved by hand, without drift. It starts at 0 and gives a new subscriber its reading at once. */
+export interface ManualClock extends Observable<number> {
+  /** The latest reading. */
+  readonly now: number;
+  /** One frame, `delta` later. Called during a frame, it waits for that frame's end. */
+  advance(delta: number): void;
+  /** Even frames for exactly `duration`; the last may be short. */
+  run(options: { fps: number; duration: number }): void;
+}
+
+/** Hears of each reading before the clock's subscribers do. */
+type Herald = (reading: number) => void;
+
+const heraldsByClock = new WeakMap<ManualClock, Set<Herald>>();
+
+/**
+ * Makes a clock for tests. Everything that it drives has run by the time a call returns.
+ *
+ * @example
+ * const clock = manualClock();
+ * const loop = createLoop({ clock });
+ * loop.start();
+ * clock.run({ fps: 144, duration: 1000 }); // 60 ticks
+ */
+export function manualClock(): ManualClock {
+  const counter = new FrameCounter();
+  const readings = new Cell(0);
+  const heralds = new Set<Herald>();
+  const serial = new Serial();
+
+  const announce = (reading: number): void => {
+    for (const herald of heralds) herald(reading);
+    readings.set(reading);
+  };
+  const advance = (delta: number): void => {
+    requireNonNegative('advance', 'delta', delta);
+    const { time } = counter.add(delta, 0);
+    if (heralds.size || serial.busy) serial.run(announce.bind(undefined, time));
+    else readings.set(time);
+  };
+  const run: ManualClock['run'] = (options) => {
+    requireKnownOptions('run', options, ['fps', 'duration']);
+    const { fps, duration } = options;
+    requirePositive('run', 'fps', fps);
+    requireNonNegative('run', 'duration', duration);
+    // Float error in the product must not add a frame of no length.
+    const frames = Math.ceil(((duration * fps) / 1000) * (1 - 1e-12));
+    for (let frame = 1, done = 0; frame <= frames; frame++) {
+      const target = frame === frames ? duration : (frame * 1000) / fps;
+      advance(target - done);
+      done = target;
+    }
+  };
+
+  const clock = Object.defineProperties(
+    new Observable<number>((subscriber) => readings.add(subscriber)),
+    {
+      now: { get: () => readings.value },
+      advance: { value: advance },
+      run: { value: run },
+    },
+  ) as ManualClock;
+  heraldsByClock.set(clock, heralds);
+  return clock;
+}
+
+/** Checks an argument that should be a manual clock, and returns its heralds. */
+export function heraldsOf(call: string, clock: ManualClock): Set<Herald> {
+  return heraldsByClock.get(clock) ?? fail(call, 'clock', 'a manualClock()', clock);
+}

@@ -1,0 +1,50 @@
+import { asyncScheduler, type SchedulerLike, Subscription } from 'rxjs';
+import { replace } from '../../internal/util/replace';
+
+// A test takes next to no time, so rules that lean on wall time would never show it. These functions
+// make wall time follow the test's clock instead.
+
+/** Makes `Date.now` and `performance.now` follow `now`, until the returned function is called. */
+export function replaceClocks(now: () => number, epoch: number): () => void {
+  const restorers = [
+    replace(Date, 'now', () => epoch + Math.floor(now())),
+    replace(performance, 'now', now),
+  ];
+  return () => restorers.forEach((restore) => restore());
+}
+
+/** Sends the work of RxJS's default scheduler to `scheduler`, until the returned function is called. */
+export function replaceScheduler(scheduler: SchedulerLike): () => void {
+  return replace(asyncScheduler, 'schedule', scheduler.schedule.bind(scheduler));
+}
+
+/** The timers that a game's set-up starts on RxJS's default scheduler. */
+export class WallTimers {
+  readonly #timers: { action: Subscription; copyTo(scheduler: SchedulerLike): Subscription }[] = [];
+
+  /**
+   * Notes each timer, until the returned function is called. The timers run on real time meanwhile,
+   * since an async set-up may be waiting for one.
+   */
+  watch(): () => void {
+    const schedule = asyncScheduler.schedule.bind(asyncScheduler);
+    return replace(asyncScheduler, 'schedule', (work, delay, state) => {
+      const action = schedule(work, delay, state);
+      this.#timers.push({ action, copyTo: (other) => other.schedule(work, delay, state) });
+      return action;
+    });
+  }
+
+  /**
+   * Moves the timers that are left to a test's scheduler. Unsubscribe the result in the same task,
+   * so that none fires on real time too.
+   */
+  moveTo(scheduler: SchedulerLike): Subscription {
+    const moved = new Subscription();
+    for (const timer of this.#timers.filter(({ action }) => !action.closed)) {
+      timer.action.add(timer.copyTo(scheduler));
+      moved.add(timer.action);
+    }
+    return moved;
+  }
+}

@@ -1,0 +1,69 @@
+import { Observable, type Unsubscribable } from 'rxjs';
+import {
+  requireFunction,
+  requireNonNegative,
+  requirePositive,
+  requireWhole,
+} from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import { createRandom } from '../../math';
+import type { Clock } from '../../time';
+import { type NetworkTime, timeOf, VirtualTime } from './network-time';
+import type { Network, NetworkOptions } from './network-types';
+import { RouteNode } from './route';
+
+/**
+ * A seeded network whose time moves only in `run`, so that a whole match is a quick and repeatable
+ * test.
+ *
+ * @example
+ * const network = createNetwork({ seed: 1 });
+ * const loop = createLoop({ clock: network.clock(), hz: 60 });
+ * const route = network.route({ latency: 75, jitter: 10, loss: 0.05 });
+ * const match = predict(game, { loop, server: route.to((transport) => room.accept(transport)) });
+ * loop.start();
+ * network.run(10_000);
+ */
+export function createNetwork(options: NetworkOptions = {}): Network {
+  requireKnownOptions('createNetwork', options, ['seed', 'scheduler']);
+  const { seed = 1, scheduler } = options;
+  requireWhole('createNetwork', 'seed', seed, 0);
+  if (scheduler !== undefined) {
+    for (const name of ['schedule', 'now'] as const) {
+      requireFunction('createNetwork', `scheduler.${name}`, scheduler?.[name]);
+    }
+  }
+  const time = scheduler ? timeOf(scheduler) : new VirtualTime();
+  let routes = 0;
+
+  return {
+    get now() {
+      return time.now();
+    },
+    route: (conditions = {}) => new RouteNode(time, createRandom(seed, routes++), conditions),
+    clock: (fps = 60) => frameClock(time, fps),
+    run(duration) {
+      requireNonNegative('network.run', 'duration', duration);
+      if (time instanceof VirtualTime) time.run(duration);
+      else throw new Error('network.run: the given scheduler keeps the time');
+    },
+  };
+}
+
+function frameClock(time: NetworkTime, fps: number): Clock {
+  requirePositive('network.clock', 'fps', fps);
+  return new Observable((subscriber) => {
+    const start = time.now();
+    let frame = 0;
+    let next: Unsubscribable;
+    const read = (): void => {
+      const now = time.now();
+      // A real scheduler may be late. Like a display, this skips the frames that it has missed.
+      frame = Math.max(frame + 1, Math.round(((now - start) * fps) / 1000) + 1);
+      next = time.at(start + (frame * 1000) / fps, read);
+      subscriber.next(now);
+    };
+    read();
+    return () => next.unsubscribe();
+  });
+}

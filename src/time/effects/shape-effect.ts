@@ -1,0 +1,40 @@
+import { map, pipe, takeWhile } from 'rxjs';
+import type { TimeEffect } from './effect-stack';
+import { type Frame, TOLERANCE } from '../frames/frame';
+
+/** A factor as a function of the time since an effect's start. */
+export type Shape = (time: number) => number;
+
+/** Bounds the work that a stall causes. */
+const MAX_SAMPLES = 1000;
+
+/**
+ * An effect whose factors are a shape's mean over each advance. Sampling it once would make the
+ * time gained or lost depend on where the advances happen to fall.
+ *
+ * @param duration - Where the shape ends.
+ * @param afterwards - The factor held from then on. Without one the effect completes.
+ */
+export function shapeEffect(shape: Shape, duration: number, afterwards?: number): TimeEffect {
+  const rest = afterwards ?? 1;
+  const factorOf = ({ time, delta }: Frame): number => {
+    const start = time - delta;
+    if (start >= duration - TOLERANCE) return rest;
+    if (time <= duration + TOLERANCE) return mean(shape, start, delta);
+    const inside = duration - start;
+    return (mean(shape, start, inside) * inside + rest * (delta - inside)) / delta;
+  };
+  const lasts = ({ time }: Frame): boolean =>
+    afterwards !== undefined || time < duration - TOLERANCE;
+  return pipe(takeWhile(lasts, true), map(factorOf));
+}
+
+/** The midpoint rule, a sample a millisecond. It is exact where the shape is level. */
+function mean(shape: Shape, start: number, span: number): number {
+  const samples = Math.min(MAX_SAMPLES, Math.max(1, Math.round(span)));
+  const at = (sample: number): number => shape(start + ((sample + 0.5) * span) / samples);
+  const first = at(0);
+  let excess = 0;
+  for (let sample = 1; sample < samples; sample++) excess += at(sample) - first;
+  return first + excess / samples;
+}

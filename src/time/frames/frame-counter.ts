@@ -1,0 +1,49 @@
+import { requireFinite } from '../../internal/validate/check';
+import type { Frame, RenderFrame } from './frame';
+
+/** Numbers the advances of one stream of time and adds them up. It makes a frame only on request. */
+export class FrameCounter {
+  index = -1;
+  time = 0;
+  delta = 0;
+  timestamp = -Infinity;
+  /** What rounding has left out of `time` so far (Kahan summation). */
+  #remainder = 0;
+
+  add(delta: number, timestamp: number): this {
+    const amount = delta + this.#remainder;
+    const time = this.time + amount;
+    this.#remainder = amount - (time - this.time);
+    this.index++;
+    this.time = time;
+    this.delta = delta;
+    this.timestamp = timestamp;
+    return this;
+  }
+
+  /** Adds the time since the clock's previous reading: none for the first, or for one that goes back. */
+  read(reading: number): this {
+    requireFinite('clock', 'reading', reading);
+    return this.add(
+      this.index < 0 || reading < this.timestamp ? 0 : reading - this.timestamp,
+      reading,
+    );
+  }
+
+  /** Adds one of a series of equal steps, whose sum is an exact product. */
+  step(step: number, timestamp: number): void {
+    this.time = (++this.index + 1) * step;
+    this.delta = step;
+    this.timestamp = timestamp;
+  }
+
+  frame(): Frame {
+    const { index, time, delta, timestamp } = this;
+    return { index, time, delta, deltaSeconds: delta / 1000, timestamp };
+  }
+
+  renderFrame(alpha: number): RenderFrame {
+    const { index, time, delta, timestamp } = this;
+    return { index, time, delta, deltaSeconds: delta / 1000, timestamp, alpha };
+  }
+}

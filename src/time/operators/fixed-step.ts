@@ -1,0 +1,46 @@
+import { defer, map, type OperatorFunction } from 'rxjs';
+import { requireNonNegative } from '../../internal/validate/check';
+import { requireKnownOptions } from '../../internal/validate/known-options';
+import type { Frame, Tick } from '../frames/frame';
+import { FrameCounter } from '../frames/frame-counter';
+import { readStepOptions, type StepOptions } from '../frames/step-options';
+import { Stepper } from '../frames/fixed-timestep';
+
+/** The ticks that fell due in one frame. */
+export interface StepWindow {
+  readonly frame: Frame;
+  readonly ticks: readonly Tick[];
+  /** How far the frame is past the latest tick, in steps: 0 to 1. */
+  readonly alpha: number;
+  /** Time given up in this frame because of a stall. */
+  readonly dropped: number;
+}
+
+/**
+ * Cuts frames of any length into ticks of one length, and emits one window of them a frame.
+ * Tick `n` has the time `(n + 1) * step` exactly, whatever the frames were.
+ *
+ *     deltas                    0    4    8    25
+ *     fixedStep({ step: 10 })
+ *       ticks' times            []   []   [10] [20, 30]
+ *       alpha                   0    0.4  0.2  0.7
+ */
+export function fixedStep(options: StepOptions = {}): OperatorFunction<Frame, StepWindow> {
+  requireKnownOptions('fixedStep', options, ['hz', 'step', 'maxDelta', 'stall']);
+  const settings = readStepOptions('fixedStep', options);
+
+  return (frames) =>
+    defer(() => {
+      const counter = new FrameCounter();
+      const stepper = new Stepper(settings, counter);
+      return frames.pipe(
+        map((frame) => {
+          requireNonNegative('fixedStep', "a frame's delta", frame.delta);
+          stepper.feed(frame.delta, frame.timestamp);
+          const ticks: Tick[] = [];
+          while (stepper.next()) ticks.push(counter.frame());
+          return { frame, ticks, alpha: stepper.alpha, dropped: stepper.dropped };
+        }),
+      );
+    });
+}

@@ -1,0 +1,14 @@
+import { defer, map, type MonoTypeOperatorFunction } from 'rxjs';
+import type { Frame } from '../frames/frame';
+import { FrameCounter } from '../frames/frame-counter';
+
+/** Replaces each frame's delta, and counts `index` and `time` anew. */
+export function mapDelta(project: (delta: number) => number): MonoTypeOperatorFunction<Frame> {
+  return (frames) =>
+    defer(() => {
+      const counter = new FrameCounter();
+      return frames.pipe(
+        map((frame) => counter.add(project(frame.delta), frame.timestamp).frame()),
+      );
+    });
+}

@@ -1,0 +1,35 @@
+import { isObservable, type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { requireNonNegative } from '../../internal/validate/check';
+import type { Frame } from '../frames/frame';
+import { mapDelta } from './map-delta';
+
+/**
+ * Multiplies each frame's delta by a scale. Timestamps stay those of the clock.
+ *
+ *     deltas              10   10   10   10
+ *     scale$                 2       0.5
+ *     scaleTime(scale$)   10   20   20    5
+ *
+ * @param scale - A number from 0 up, or a stream of them. The scale is 1 until the stream's first
+ *   value, and stays at its last.
+ */
+export function scaleTime(scale: number | Observable<number>): MonoTypeOperatorFunction<Frame> {
+  if (!isObservable(scale)) {
+    requireNonNegative('scaleTime', 'scale', scale);
+    return mapDelta((delta) => delta * scale);
+  }
+  const checked = scale.pipe(tap((value) => requireNonNegative('scaleTime', 'scale', value)));
+
+  return (frames) =>
+    new Observable((subscriber) => {
+      let latest = 1;
+      subscriber.add(
+        checked.subscribe({
+          next: (value) => (latest = value),
+          error: (error: unknown) => subscriber.error(error),
+        }),
+      );
+      if (subscriber.closed) return;
+      frames.pipe(mapDelta((delta) => delta * latest)).subscribe(subscriber);
+    });
+}

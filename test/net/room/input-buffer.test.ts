@@ -1,0 +1,35 @@
+import { field, inputLayout } from 'tickstream/sim';
+import { describe, expect, it } from 'vitest';
+import { InputBuffer } from '../../../src/net/room/input-buffer';
+import type { LayoutNode } from '../../../src/sim/input/input-layout';
+
+const fields = inputLayout({ aim: field.int(0, 99), fire: field.pressed(), jump: field.pressed() });
+type Input = typeof fields.neutral;
+const layout = fields as LayoutNode<Input>;
+
+/** What the ticks from 11 on take, when a jump with the aim 5 has come late and these on time. */
+function afterLateJump(onTime: Partial<Input>[]) {
+  const buffer = new InputBuffer(layout, 60);
+  const add = (tick: number, input: Partial<Input>) =>
+    buffer.add(tick, { bytes: layout.pack({ ...layout.neutral, ...input }) }, 10);
+  add(9, { aim: 5, jump: true });
+  onTime.forEach((input, index) => add(11 + index, input));
+  return onTime.map((_, index) => layout.unpack(buffer.take(11 + index).bytes));
+}
+
+describe('a late press', () => {
+  it('waits for a tick without a press, so that each keeps its own aim', () => {
+    expect(afterLateJump([{ aim: 40, fire: true }, { aim: 41 }, { aim: 42 }])).toEqual([
+      { aim: 40, fire: true, jump: false },
+      { aim: 5, fire: false, jump: true },
+      { aim: 42, fire: false, jump: false },
+    ]);
+  });
+
+  it('counts once among shots in every tick, and leaves them their aims', () => {
+    const shots = Array.from({ length: 20 }, (_, index) => ({ aim: 40 + index, fire: true }));
+    const taken = afterLateJump(shots);
+    expect(taken).toMatchObject(shots);
+    expect(taken.filter(({ jump }) => jump)).toHaveLength(1);
+  });
+});

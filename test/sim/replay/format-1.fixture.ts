@@ -1,0 +1,4 @@
+import { parseReplay, verifyReplay } from 'tickstream/sim';
+import { frozenGame } from '../fixtures/frozen-game';
+
+export default (text: string) => verifyReplay(frozenGame, parseReplay(frozenGame, text));
