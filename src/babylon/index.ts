@@ -1,47 +1,54 @@
-export { applyPose } from './nodes/apply-pose';
-export { bindEntities, type EntityBinding } from './nodes/bind-entities';
-export { disposed, type DisposableLike } from './observables/disposed';
-export { engineClock, type EngineLike } from './engine/engine-clock';
-export { fromBabylon, type BabylonObservable } from './observables/from-babylon';
-export { renderScene, type SceneLike } from './engine/render-scene';
-export { type NodeLike, setPose } from './nodes/set-pose';
-export { type AnimationGroupLike, bindAnimation } from './time/bind-animation';
-export { bindParticles, type ParticleSystemLike } from './time/bind-particles';
-export { bindSound, type SoundLike } from './time/bind-sound';
-export { createPhysics } from './physics/physics';
-export type {
-  BodyLike,
-  Collision,
-  Physics,
-  PhysicsOptions,
-  PhysicsSceneLike,
-  Trigger,
-} from './physics/physics-types';
-export { runOnWorker, type RunOnWorkerOptions, type WorkerLink } from './offscreen/page';
-export type { CanvasSize, MessageScopeLike, Presence } from './offscreen/protocol';
+export type { Collision, Trigger } from './collisions';
 export {
+  type CrowdCameraLike,
+  type CrowdFrame,
+  type CrowdMeshLike,
+  type CrowdOptions,
+  drawCrowd,
+  type PickLike,
+} from './crowd';
+export { engineClock, type EngineLike, renderScene, type SceneLike } from './engine';
+export type { BodyLike, PhysicsSceneLike } from './havok';
+export { applyPose, bindEntities, type EntityBinding, type NodeLike, setPose } from './nodes';
+export { type BabylonObservable, type DisposableLike, disposed, fromBabylon } from './observables';
+export {
+  type CanvasSize,
+  connectToPage,
+  type MessageScopeLike,
+  type PageLink,
+  type Presence,
   type ResizableEngineLike,
   resizeEngine,
   type ResizeEngineOptions,
-} from './offscreen/resize';
-export { connectToPage, type PageLink } from './offscreen/worker';
-export { batchStatic, type SceneryLike, type StaticBatch } from './rendering/batch-static';
-export { drawCommands, type RenderCommand } from './rendering/draw-commands';
-export { type Draw, type DrawableLike, drawOnce, type MatrixLike } from './rendering/draw-once';
+  runOnWorker,
+  type RunOnWorkerOptions,
+  type WorkerLink,
+} from './offscreen';
+export { createPhysics, type Physics, type PhysicsOptions } from './physics';
 export {
+  batchStatic,
+  type Draw,
+  type DrawableLike,
+  drawCommands,
+  drawOnce,
   levelOfDetail,
   type LevelOfDetailOptions,
+  type MatrixLike,
+  type OccludableLike,
+  occlusion,
   type PlacedLike,
+  type RenderCommand,
+  type SceneryLike,
+  showLevel,
+  type StaticBatch,
+  type SwitchableLike,
   type ViewpointLike,
-} from './rendering/level-of-detail';
-export { occlusion } from './rendering/occlusion';
-export type { OccludableLike } from './rendering/occlusion-types';
-export { showLevel, type SwitchableLike } from './rendering/show-level';
-export type {
-  CrowdCameraLike,
-  CrowdFrame,
-  CrowdMeshLike,
-  CrowdOptions,
-  PickLike,
-} from './crowd/crowd-types';
-export { drawCrowd } from './crowd/draw-crowd';
+} from './rendering';
+export {
+  type AnimationGroupLike,
+  bindAnimation,
+  bindParticles,
+  bindSound,
+  type ParticleSystemLike,
+  type SoundLike,
+} from './time';

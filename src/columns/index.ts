@@ -1,6 +1,15 @@
-export { composeMatrices } from './instancing/compose-matrices';
-export { createHeap, type Heap, type HeapOptions } from './memory/heap';
-export type { RowId } from './table/row-ids';
-export type { Columns, ColumnType, PoseSchema, RowValues, Schema } from './table/schema';
-export { stepTable } from './table/step-table';
-export { createTable, type PoseTable, type Table, type TableOptions } from './table/table';
+export { composeMatrices } from './instancing';
+export { createHeap, type Heap, type HeapOptions } from './memory';
+export {
+  type Columns,
+  type ColumnType,
+  createTable,
+  type PoseSchema,
+  type PoseTable,
+  type RowId,
+  type RowValues,
+  type Schema,
+  stepTable,
+  type Table,
+  type TableOptions,
+} from './table';

@@ -1,10 +1,12 @@
 // A bundler for browsers is sent straight to connect-colyseus, by `exports` in package.json.
-export type { ColyseusRoomLike, ColyseusSdkLike, ColyseusSdkRoomLike } from './sdk/colyseus-like';
-export { colyseusRoom } from './room/colyseus-room';
-export { connectColyseus } from './client/connect-colyseus';
+export { connectColyseus } from './client';
+export { colyseusRoom } from './room';
 export type {
-  ColyseusConnector,
   ColyseusConnectOptions,
+  ColyseusConnector,
+  ColyseusRoomLike,
   ColyseusRoomOptions,
   ColyseusRooms,
-} from './sdk/types';
+  ColyseusSdkLike,
+  ColyseusSdkRoomLike,
+} from './sdk';

@@ -1,6 +1,6 @@
 import { Observable } from 'rxjs';
-import { describe, fail } from '../internal/validate/check';
-import { SubscriberList } from '../internal/emitter/emitter';
+import { SubscriberList } from '../internal/emitter';
+import { describe, fail } from '../internal/validate';
 
 /** Typed events between pipelines. `Events` maps each type to its payload, or to `void`. */
 export interface Bus<Events> {

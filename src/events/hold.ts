@@ -1,9 +1,7 @@
 import { Observable } from 'rxjs';
-import { Cell } from '../internal/emitter/value-emitter';
-import { requireObservable } from '../internal/validate/check';
-import { COMPLETED, type Ending, Lifetime } from '../internal/emitter/lifetime';
-import { report } from '../internal/emitter/report';
-import { afterCancellation } from '../loop';
+import { Cell, COMPLETED, type Ending, Lifetime, report } from '../internal/emitter';
+import { requireObservable } from '../internal/validate';
+import { afterCancellation } from '../loop/core';
 
 /** One running pipeline that many can read. A new subscriber gets the current value first. */
 export interface Held<T> extends Observable<T> {

@@ -1,5 +1,5 @@
 import { type MonoTypeOperatorFunction, tap } from 'rxjs';
-import { fail } from '../internal/validate/check';
+import { fail } from '../internal/validate';
 import { type Bus, requireType } from './bus';
 
 /**

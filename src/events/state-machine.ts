@@ -13,12 +13,9 @@ import {
   take,
   takeUntil,
 } from 'rxjs';
-import { requireFunction } from '../internal/validate/check';
-import { requireKnownOptions } from '../internal/validate/known-options';
-import { COMPLETED, Lifetime } from '../internal/emitter/lifetime';
-import { Serial } from '../internal/emitter/reentrancy-queue';
-import { SubscriberList } from '../internal/emitter/emitter';
-import { afterCancellation, requireTimeSource, type TimeSource } from '../loop';
+import { COMPLETED, Lifetime, Serial, SubscriberList } from '../internal/emitter';
+import { requireFunction, requireKnownOptions } from '../internal/validate';
+import { afterCancellation, requireTimeSource, type TimeSource } from '../loop/core';
 import { type Transitions, TransitionTable } from './transitions';
 
 /** A move of a {@link StateMachine} from one state to another. */

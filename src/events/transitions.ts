@@ -1,4 +1,4 @@
-import { describe, fail, requireObject, requireOneOf } from '../internal/validate/check';
+import { describe, fail, requireObject, requireOneOf } from '../internal/validate';
 
 /** For each state, the states that may follow it. */
 export type Transitions<State extends string> = Readonly<Record<State, readonly NoInfer<State>[]>>;

@@ -1,6 +1,6 @@
 import { concatWith, type MonoTypeOperatorFunction, Observable, pipe, takeUntil } from 'rxjs';
-import { fail } from '../internal/validate/check';
-import { afterCancellation } from '../loop';
+import { fail } from '../internal/validate';
+import { afterCancellation } from '../loop/core';
 import type { StateMachine } from './state-machine';
 
 /**

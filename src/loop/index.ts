@@ -1,13 +1,20 @@
-export { type Cooldown, createCooldown } from './timers/cooldown';
-export { createLoop } from './core/create-loop';
-export { afterCancellation } from './core/disposal';
-export { damp, type DampOptions } from './operators/damp';
-export { interpolate, type InterpolateOptions } from './operators/interpolate';
-export { onFrame, type OnFrameOptions } from './operators/on-frame';
-export { onTick, type OnTickOptions } from './operators/on-tick';
-export type { FramePhase, Slot, TickPhase } from './schedule/slot';
-export { afterDisposal, requireTimeSource } from './core/timeline';
-export { timerAt } from './timers/timer-at';
-export { tween, type TweenOptions } from './timers/tween';
-export type { Loop, LoopOptions, Timeline, TimeSource } from './core/types';
-export { withEvents } from './operators/with-events';
+export {
+  createLoop,
+  type Loop,
+  type LoopOptions,
+  type Timeline,
+  type TimeSource,
+} from './core';
+export {
+  damp,
+  type DampOptions,
+  interpolate,
+  type InterpolateOptions,
+  onFrame,
+  type OnFrameOptions,
+  onTick,
+  type OnTickOptions,
+  withEvents,
+} from './operators';
+export type { FramePhase, Slot, TickPhase } from './schedule';
+export { type Cooldown, createCooldown, timerAt, tween, type TweenOptions } from './timers';

@@ -1,36 +1,53 @@
-export type { SyncedTime } from './clock-sync/clock-types';
-export { connectWebSocket, type WebSocketOptions } from './transport/connect-web-socket';
-export { host } from './room/host';
-export type { ConnectionLimits, MatchLimits } from './transport/limits';
-export { meetPeers } from './signaling/meet-peers';
-export type { IceServer, Meeting, MeetPeersOptions, Via } from './signaling/meeting-types';
-export { fromMessagePort, type MessagePortLike } from './transport/message-port';
-export { NetError, type NetFault } from './transport/net-error';
-export { predict } from './client/predict';
-export type {
-  Client,
-  ClientStats,
-  ClientStatus,
-  DownloadProgress,
-  Misprediction,
-  PoseGap,
-  PredictOptions,
-  SeatClaim,
-} from './client/predict-types';
-export type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room/room-types';
+export {
+  type Client,
+  type ClientStats,
+  type ClientStatus,
+  type Misprediction,
+  predict,
+  type PredictOptions,
+} from './client';
+export type { SyncedTime } from './clock-sync';
+export {
+  type Desync,
+  type PeerMatch,
+  type Peers,
+  type PeerStats,
+  type PeerStatus,
+  rollback,
+  type RollbackOptions,
+} from './rollback';
+export {
+  host,
+  type HostOptions,
+  type Room,
+  type RoomSettings,
+  type RoomStats,
+  type RoomStatus,
+} from './room';
+export type { DownloadProgress, SeatClaim } from './session';
+export {
+  type IceServer,
+  type Meeting,
+  meetPeers,
+  type MeetPeersOptions,
+  type Via,
+} from './signaling';
 export {
   createSnapshotBuffer,
+  type PoseGap,
   type SnapshotBuffer,
   type SnapshotBufferOptions,
-} from './smoothing/snapshot-buffer';
-export type { Connector, Transport } from './transport/transport';
-export { rollback } from './rollback/rollback';
-export type {
-  Desync,
-  PeerMatch,
-  Peers,
-  PeerStats,
-  PeerStatus,
-  RollbackOptions,
-} from './rollback/rollback-types';
-export type { WebSocketLike } from './transport/web-socket';
+} from './smoothing';
+export {
+  type ConnectionLimits,
+  type Connector,
+  connectWebSocket,
+  fromMessagePort,
+  type MatchLimits,
+  type MessagePortLike,
+  NetError,
+  type NetFault,
+  type Transport,
+  type WebSocketLike,
+  type WebSocketOptions,
+} from './transport';

@@ -1,6 +1,6 @@
-export { servePeers } from './signaling/serve-peers';
-export { serveRooms } from './rooms/serve-rooms';
-export type { Refusal, ServerStats, SlowRoom } from './metrics/stats-types';
+export type { Refusal, ServerStats, SlowRoom } from './metrics';
+export { serveRooms } from './rooms';
+export { servePeers } from './signaling';
 export type {
   ConnectionRequest,
   EndpointLimits,
@@ -11,6 +11,6 @@ export type {
   RoomFailure,
   RoomServer,
   RoomServerLimits,
-  ServeRoomsOptions,
   ServePeersOptions,
-} from './ws/types';
+  ServeRoomsOptions,
+} from './ws';

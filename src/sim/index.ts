@@ -1,38 +1,3 @@
-export { blendStates } from './drivers/blend-states';
-export { copyState } from './state/copy-state';
-export type { Driver, EventReport, Match, TickStates } from './drivers/driver-types';
-export type { Entity, Hit, Ray, Shape } from './entities/entity';
-/** The kinds of field that an {@link inputLayout} is made of. */
-export * as field from './input/field';
-export type { Field } from './input/field-node';
-export {
-  type InputLayout,
-  inputLayout,
-  type InputLayoutOptions,
-  type InputOf,
-} from './input/input-layout';
-export type { Replay } from './replay/replay';
-export type { Mismatch } from './replay/cursor';
-export { formatReplay } from './replay/format';
-export { ReplayError } from './replay/line-reader';
-export { parseReplay } from './replay/parse';
-export {
-  type Playback,
-  type PlaybackOptions,
-  type PlaybackStats,
-  type PlaybackStatus,
-  playReplay,
-} from './drivers/play-replay';
-export { type ReplayVerdict, verifyReplay } from './replay/verify';
-export { createRunner } from './runner/runner';
-export type { Runner, RunnerOptions, Snapshot } from './runner/runner-types';
-export {
-  type LocalMatch,
-  type LocalStats,
-  type LocalStatus,
-  simulate,
-  type SimulateOptions,
-} from './drivers/simulate';
 export {
   type Context,
   defineSimulation,
@@ -41,11 +6,49 @@ export {
   type SeatStatus,
   type Simulation,
   type SimulationDefinition,
-} from './definition/simulation';
-export { SyncError, type SyncFault } from './sync-test/sync-error';
+} from './definition';
 export {
+  blendStates,
+  type Driver,
+  type EventReport,
+  type LocalMatch,
+  type LocalStats,
+  type LocalStatus,
+  type Match,
+  type Playback,
+  type PlaybackOptions,
+  type PlaybackStats,
+  type PlaybackStatus,
+  playReplay,
+  simulate,
+  type SimulateOptions,
+  type TickStates,
+} from './drivers';
+export type { Entity, Hit, Ray, Shape } from './entities';
+export {
+  type Field,
+  field,
+  type InputLayout,
+  inputLayout,
+  type InputLayoutOptions,
+  type InputOf,
+} from './input';
+export {
+  formatReplay,
+  type Mismatch,
+  parseReplay,
+  type Replay,
+  ReplayError,
+  type ReplayVerdict,
+  verifyReplay,
+} from './replay';
+export { createRunner, type Runner, type RunnerOptions, type Snapshot } from './runner';
+export { copyState } from './state';
+export {
+  SyncError,
+  type SyncFault,
   type SyncReport,
   syncTest,
   type SyncTestOptions,
   type SyncWarning,
-} from './sync-test/sync-test';
+} from './sync-test';

@@ -1,22 +1,33 @@
-export { adaptiveStep, type AdaptiveStepOptions } from './operators/adaptive-step';
-export { backgroundClock, type BackgroundClockOptions } from './clocks/background-clock';
-export { blend, type Lerp } from './operators/blend';
-export { clampDelta } from './operators/clamp-delta';
-export { curve, type CurveOptions } from './effects/curve';
-export { displayClock } from './clocks/display-clock';
-export type { TimeEffect } from './effects/effect-stack';
-export { fixedStep, type StepWindow } from './operators/fixed-step';
-export type { Clock, Frame, RenderFrame, Tick } from './frames/frame';
-export type { CurveKey } from './effects/keyframes';
-export { limitRate } from './operators/limit-rate';
-export { type FramePrediction, predictFrames } from './operators/predict-frames';
-export { pulse, type PulseOptions } from './effects/pulse';
-export { ramp, type RampOptions } from './effects/ramp';
-export { scaleTime } from './operators/scale-time';
-export { scanSteps, type StatePair } from './operators/scan-steps';
-export { slowMotion, type SlowMotionOptions } from './effects/slow-motion';
-export { smoothDelta, type SmoothDeltaOptions } from './operators/smooth-delta';
-export { snapDelta } from './operators/snap-delta';
-export type { StepOptions } from './frames/step-options';
-export { timerClock } from './clocks/timer-clock';
-export { toFrames } from './operators/to-frames';
+export { backgroundClock, type BackgroundClockOptions, displayClock, timerClock } from './clocks';
+export {
+  curve,
+  type CurveKey,
+  type CurveOptions,
+  pulse,
+  type PulseOptions,
+  ramp,
+  type RampOptions,
+  slowMotion,
+  type SlowMotionOptions,
+  type TimeEffect,
+} from './effects';
+export type { Clock, Frame, RenderFrame, StepOptions, Tick } from './frames';
+export {
+  adaptiveStep,
+  type AdaptiveStepOptions,
+  blend,
+  clampDelta,
+  fixedStep,
+  type FramePrediction,
+  type Lerp,
+  limitRate,
+  predictFrames,
+  scaleTime,
+  scanSteps,
+  smoothDelta,
+  type SmoothDeltaOptions,
+  snapDelta,
+  type StatePair,
+  type StepWindow,
+  toFrames,
+} from './operators';

@@ -1,6 +1,6 @@
 import type { Subscription } from 'rxjs';
-import { type HavokBody, partsOf, type World } from '../havok/havok';
-import { intercept } from '../../internal/util/intercept';
+import { intercept } from '../../internal/util';
+import { type HavokBody, partsOf, type World } from '../havok';
 
 /** Havok's event bits for a collision that has started, continued or finished. */
 const COLLISION_EVENTS = 1 | 2 | 4;

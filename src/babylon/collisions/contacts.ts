@@ -2,7 +2,7 @@
 // finishes by itself, and the numbers of starts and finishes do not match, so they cannot be counted.
 // But Havok reports every point that touches in every step, unless the bodies sleep. So a pair
 // touches for as long as it is reported, or sleeps.
-import type { Vec3 } from '../../math';
+import type { Vec3 } from '../../math/geometry';
 import {
   type BodyId,
   DYNAMIC,
@@ -10,9 +10,8 @@ import {
   type HavokBody,
   type HavokEvent,
   isAwake,
-} from '../havok/havok';
-import { isGone, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
-import type { Collision } from '../physics/physics-types';
+} from '../havok';
+import { type Collision, isGone, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
 
 /** A collision that is still being added up, over the contact points and substeps of a tick. */
 type Draft = { -readonly [Field in keyof Collision]: Collision<HavokBody>[Field] };

@@ -1,6 +1,5 @@
-import type { BodyId, HavokBody, HavokEvent } from '../havok/havok';
-import { isGone, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
-import type { Trigger } from '../physics/physics-types';
+import type { BodyId, HavokBody, HavokEvent } from '../havok';
+import { isGone, type Pair, type PairEvent, pairOf, PairTable, type Trigger } from './pairs';
 
 interface Overlap extends Pair {
   /** How many pairs of triangles or child shapes overlap. */

@@ -1,5 +1,5 @@
 import { Observable, type Subscriber, type Subscription } from 'rxjs';
-import { type Audience, join, tell } from '../../internal/emitter/audience';
+import { type Audience, join, tell } from '../../internal/emitter';
 import { isGone, type Pair, type PairEvent } from './pairs';
 
 /** What the stream needs to know about its kind of event. */

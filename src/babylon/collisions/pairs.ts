@@ -1,4 +1,32 @@
-import { type BodyId, type HavokBody, type HavokEvent, idOf } from '../havok/havok';
+import type { Vec3 } from '../../math/geometry';
+import { type BodyId, type BodyLike, type HavokBody, type HavokEvent, idOf } from '../havok';
+
+/** Two bodies that met or parted in a tick. In an 'end' or 'exit', either may be disposed. */
+export interface Meeting<Body> {
+  readonly a: Body;
+  readonly b: Body;
+  /** Which thin instance of `a` it was; 0 for a body that has none. */
+  readonly aIndex: number;
+  readonly bIndex: number;
+  /** The tick's `time`, on the timeline that steps the physics. */
+  readonly time: number;
+}
+
+/** What the contact of two bodies did in one tick. Never reused or changed. */
+export interface Collision<Body = BodyLike> extends Meeting<Body> {
+  readonly type: 'start' | 'stay' | 'end';
+  /** Where they pressed hardest, in world space. An 'end' has none. */
+  readonly point: Vec3 | undefined;
+  /** The unit vector at `point`, from `a` towards `b`. An 'end' has none. */
+  readonly normal: Vec3 | undefined;
+  /** The sum over all contact points and substeps, in newton seconds. */
+  readonly impulse: number;
+}
+
+/** A body crossing the border of a trigger shape. Either of the two may be the trigger. */
+export interface Trigger<Body = BodyLike> extends Meeting<Body> {
+  readonly type: 'enter' | 'exit';
+}
 
 /** Two bodies, or thin instances, from the moment they meet until they part. */
 export interface Pair {

@@ -1,13 +1,13 @@
 import type { Observable, Subscription } from 'rxjs';
-import { fromBabylon } from '../observables/from-babylon';
+import { intercept } from '../../internal/util';
+import { type HavokBody, partsOf, type World } from '../havok';
+import { fromBabylon } from '../observables';
 import { collisionSwitch } from './callbacks';
 import { Contacts } from './contacts';
-import { type HavokBody, partsOf, type World } from '../havok/havok';
-import { intercept } from '../../internal/util/intercept';
 import { Overlaps } from './overlaps';
 import { PairStream } from './pair-stream';
+import type { Collision, Trigger } from './pairs';
 import { guardReshaping } from './reshape';
-import type { Collision, Trigger } from '../physics/physics-types';
 
 /** Collects what Havok reports during a step, and emits it afterwards, for each pair of bodies. */
 export class PhysicsEvents {

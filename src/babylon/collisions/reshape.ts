@@ -1,5 +1,5 @@
-import { type BodyId, partsOf, type World } from '../havok/havok';
-import { intercept } from '../../internal/util/intercept';
+import { intercept } from '../../internal/util';
+import { type BodyId, partsOf, type World } from '../havok';
 
 /** From Babylon's `PhysicsShapeType`. The types before it are convex, and have no pieces. */
 const CONTAINER = 5;

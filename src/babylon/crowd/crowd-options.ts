@@ -1,8 +1,7 @@
-import { type Levels, readLevels } from '../../columns/instancing/levels';
-import { fail, requireOneOf } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireKnownOptions, requireOneOf } from '../../internal/validate';
+import { type Levels, readLevels } from '../../columns/instancing';
+import { requirePlainMesh } from '../rendering';
 import type { CrowdCameraLike, CrowdMesh, CrowdOptions, CrowdScene } from './crowd-types';
-import { requirePlainMesh } from '../rendering/require-mesh';
 
 const CALL = 'drawCrowd';
 const OPTIONS = [

@@ -1,9 +1,9 @@
-import type { RowId } from '../../columns';
-import type { LevelOptions } from '../../columns/instancing/levels';
-import type { Vec3 } from '../../math';
-import type { DisposableLike } from '../observables/disposed';
-import type { ViewpointLike } from '../rendering/level-of-detail';
-import type { CameraScene } from '../engine/scene-camera';
+import type { LevelOptions } from '../../columns/instancing';
+import type { RowId } from '../../columns/table';
+import type { Vec3 } from '../../math/geometry';
+import type { CameraScene } from '../engine';
+import type { DisposableLike } from '../observables';
+import type { ViewpointLike } from '../rendering';
 
 /** What we need of a `Mesh`, to draw a crowd with it. */
 export interface CrowdMeshLike extends DisposableLike {

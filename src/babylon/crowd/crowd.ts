@@ -1,12 +1,10 @@
 import type { Subscriber } from 'rxjs';
-import type { RowId } from '../../columns';
-import { type Batch, type Batcher, createBatcher } from '../../columns/instancing/batcher';
-import { LastMove } from '../../columns/instancing/last-move';
-import type { TableNode } from '../../columns/table/table';
-import { CrowdLevel } from './level';
+import { type Batch, type Batcher, createBatcher, LastMove } from '../../columns/instancing';
+import type { RowId, TableNode } from '../../columns/table';
 import type { CrowdPlan } from './crowd-options';
-import { requireNoSnapshot } from './snapshot-rendering';
 import type { CrowdFrame, PickLike } from './crowd-types';
+import { CrowdLevel } from './level';
+import { requireNoSnapshot } from './snapshot-rendering';
 import { CrowdView } from './view';
 
 interface Shown {

@@ -1,14 +1,15 @@
 import { concatWith, defer, EMPTY, filter, map, merge, NEVER, Observable } from 'rxjs';
 import { type OperatorFunction, takeUntil, takeWhile, tap } from 'rxjs';
-import { type PoseTable, TableNode } from '../../columns/table/table';
-import { isBackgroundFrame } from '../../internal/util/background-frame';
-import { fail } from '../../internal/validate/check';
-import { interpolate, requireTimeSource, type TimeSource } from '../../loop';
+import { isBackgroundFrame } from '../../internal/util';
+import { fail } from '../../internal/validate';
+import { type PoseTable, TableNode } from '../../columns/table';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import { interpolate } from '../../loop/operators';
+import { disposed } from '../observables';
 import { Crowd } from './crowd';
 import { readCrowdOptions } from './crowd-options';
-import { requireNoSnapshot } from './snapshot-rendering';
 import type { CrowdFrame, CrowdOptions } from './crowd-types';
-import { disposed } from '../observables/disposed';
+import { requireNoSnapshot } from './snapshot-rendering';
 
 /** A table, and how far to go from its previous poses to its current ones. */
 interface Moment {

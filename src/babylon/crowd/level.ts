@@ -1,8 +1,8 @@
-import type { Batch } from '../../columns/instancing/batcher';
-import { describe } from '../../internal/validate/check';
-import { MirroredInstances } from './mirrored-rows';
+import { describe } from '../../internal/validate';
+import type { Batch } from '../../columns/instancing';
+import { setThinMatrices } from '../rendering';
 import type { Bounds, Corner, CrowdMesh } from './crowd-types';
-import { setThinMatrices } from '../rendering/thin-matrices';
+import { MirroredInstances } from './mirrored-rows';
 
 const MATRIX_KINDS = ['world0', 'world1', 'world2', 'world3'];
 

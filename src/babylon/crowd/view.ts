@@ -1,10 +1,10 @@
-import type { BatchView } from '../../columns/instancing/batcher';
-import type { Vec3 } from '../../math';
-import { writePlanes, holdsEdges } from './frustum';
+import type { BatchView } from '../../columns/instancing';
+import type { Vec3 } from '../../math/geometry';
+import { sceneCameras } from '../engine';
 import type { CrowdPlan } from './crowd-options';
-import { isSeenElsewhere } from './passes';
 import type { CrowdCameraLike } from './crowd-types';
-import { sceneCameras } from '../engine/scene-camera';
+import { holdsEdges, writePlanes } from './frustum';
+import { isSeenElsewhere } from './passes';
 
 const ORIGIN = { x: 0, y: 0, z: 0 };
 

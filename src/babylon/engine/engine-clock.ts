@@ -1,7 +1,7 @@
 import { Observable, takeUntil } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import type { Clock } from '../../time';
-import { afterDisposed, isDisposable, type DisposableLike } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import type { Clock } from '../../time/frames';
+import { afterDisposed, type DisposableLike, isDisposable } from '../observables';
 import type { FramedEngine } from './engine-types';
 import { renderLoopOf } from './render-loop';
 

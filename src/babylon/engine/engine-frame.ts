@@ -10,12 +10,11 @@
 // If the engine's render loop has callbacks of the user's, Babylon begins and ends frames for them
 // and goes through the views. The scenes then join those frames, and bring only their own delta.
 import type { Subscription } from 'rxjs';
-import { isBackgroundFrame } from '../../internal/util/background-frame';
-import { guard } from '../../internal/emitter/report';
-import type { LoopObservers } from '../../loop/schedule/observers';
+import { guard } from '../../internal/emitter';
+import { isBackgroundFrame, override } from '../../internal/util';
+import type { LoopObservers } from '../../loop/schedule';
 import type { FramedEngine } from './engine-types';
 import { type Drawing, LoopScenes, render } from './loop-scenes';
-import { override } from '../../internal/util/override';
 
 const frames = /* @__PURE__ */ new WeakMap<FramedEngine, EngineFrame>();
 

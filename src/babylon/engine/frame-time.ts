@@ -1,5 +1,5 @@
+import { override } from '../../internal/util';
 import type { FrameRequester } from './engine-types';
-import { override } from '../../internal/util/override';
 
 /** A timestamp this far from the wall clock is taken to have another origin, and is not used. */
 const MAX_TIMESTAMP_SKEW_MS = 100;

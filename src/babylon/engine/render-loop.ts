@@ -1,9 +1,9 @@
 import type { Subscriber } from 'rxjs';
+import { override } from '../../internal/util';
+import { Relay } from '../observables';
 import { type EngineFrame, engineFrameOf } from './engine-frame';
 import type { FramedEngine } from './engine-types';
 import { FrameTime } from './frame-time';
-import { override } from '../../internal/util/override';
-import { Relay } from '../observables/shared-observer';
 
 const renderLoops = /* @__PURE__ */ new WeakMap<FramedEngine, RenderLoop>();
 

@@ -1,8 +1,8 @@
 import { Observable, takeUntil, type Subscription } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { requireTimeSource, type FramePhase, type Slot, type TimeSource } from '../../loop';
-import { requireKnownSlot } from '../../loop/schedule/slot-options';
-import { disposed, isDisposable, type DisposableLike } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import { type FramePhase, requireKnownSlot, type Slot } from '../../loop/schedule';
+import { type DisposableLike, disposed, isDisposable } from '../observables';
 import { engineFrameOf } from './engine-frame';
 import type { RenderedScene } from './engine-types';
 

@@ -1,10 +1,22 @@
 // The parts of Babylon's physics that we use inside. Users' compilers see physics-types.ts alone.
-import { fail } from '../../internal/validate/check';
-import type { Quat, Vec3 } from '../../math';
-import { isDisposable } from '../observables/disposed';
-import type { BabylonObservable } from '../observables/from-babylon';
-import type { BodyLike, PhysicsSceneLike } from '../physics/physics-types';
-import type { NodeLike } from '../nodes/set-pose';
+import { fail } from '../../internal/validate';
+import type { Quat, Vec3 } from '../../math/geometry';
+import type { NodeLike } from '../nodes';
+import { type BabylonObservable, type DisposableLike, isDisposable } from '../observables';
+
+/** What we need of Babylon's `PhysicsBody`. */
+export interface BodyLike {
+  readonly transformNode: NodeLike;
+  readonly isDisposed: boolean;
+  getPrestepType(): number;
+}
+
+/** What we need of a `Scene` with physics. Its nodes tell the compiler what type its bodies have. */
+export interface PhysicsSceneLike<Body extends BodyLike = BodyLike> extends DisposableLike {
+  physicsEnabled: boolean;
+  getPhysicsEngine(): unknown;
+  readonly transformNodes: readonly { readonly physicsBody?: Body | null }[];
+}
 
 /** From Babylon's `PhysicsMotionType`. */
 export const STATIC = 0;

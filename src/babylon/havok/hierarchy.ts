@@ -1,5 +1,5 @@
 // Havok keeps every body in world space, while a node's position and rotation are in its parent's.
-import type { Quat, Vec3 } from '../../math';
+import type { Quat, Vec3 } from '../../math/geometry';
 import { type BodyNode, type HavokBody, refresh, type SceneNode, type World } from './havok';
 
 export interface Transform {

@@ -1,6 +1,6 @@
 import { Observable, tap, type Observer } from 'rxjs';
-import type { Pose } from '../../math';
-import { disposed } from '../observables/disposed';
+import type { Pose } from '../../math/geometry';
+import { disposed } from '../observables';
 import { type NodeLike, requireNode, writePose } from './set-pose';
 
 /**

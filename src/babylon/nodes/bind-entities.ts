@@ -1,8 +1,13 @@
 import { defer, finalize, type MonoTypeOperatorFunction, takeUntil, tap } from 'rxjs';
-import { tell } from '../../internal/emitter/audience';
-import { describe, fail, requireFunction, requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { type DisposableLike, disposed, isDisposable } from '../observables/disposed';
+import { tell } from '../../internal/emitter';
+import {
+  describe,
+  fail,
+  requireFunction,
+  requireKnownOptions,
+  requireObject,
+} from '../../internal/validate';
+import { type DisposableLike, disposed, isDisposable } from '../observables';
 
 /** How entities become views: meshes, or whatever else stands for them in the scene. */
 export interface EntityBinding<T, View> {

@@ -1,6 +1,6 @@
-import { fail } from '../../internal/validate/check';
-import type { Pose, Vec3 } from '../../math';
-import { type DisposableLike, isDisposable } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import type { Pose, Vec3 } from '../../math/geometry';
+import { type DisposableLike, isDisposable } from '../observables';
 
 interface VectorLike {
   set(x: number, y: number, z: number): unknown;

@@ -1,5 +1,5 @@
 import { defaultIfEmpty, defer, map, of, take, type Observable } from 'rxjs';
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 import { type BabylonObservable, isBabylonObservable, observeBabylon } from './from-babylon';
 import type { Turn } from './shared-observer';
 

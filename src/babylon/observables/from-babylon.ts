@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 import { Relay, type Turn } from './shared-observer';
 
 /** What we need of Babylon's `Observable`. */

@@ -1,7 +1,6 @@
 import { type Observable, Subject } from 'rxjs';
-import { announcedClaims } from '../../input/controls/claim';
-import { type ControlEvent, isRelative } from '../../input/controls/control-event';
-import { dispatchAsCurrent } from '../../input/actions/current-event';
+import { dispatchAsCurrent } from '../../input/actions';
+import { announcedClaims, type ControlEvent, isRelative } from '../../input/controls';
 import type { Link } from './link';
 
 /** The page's input, as a worker sees it. */

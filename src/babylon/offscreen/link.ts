@@ -1,7 +1,6 @@
 import { concat, defer, type Observable, Subject, Subscription, throwError } from 'rxjs';
-import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
-import { report } from '../../internal/emitter/report';
-import { on, post, type FromWorker, type FromPage } from './protocol';
+import { COMPLETED, type Ending, Lifetime, report } from '../../internal/emitter';
+import { type FromPage, type FromWorker, on, post } from './protocol';
 
 /** The most messages that are kept for the first subscriber of `message$`. */
 const MAX_WAITING_MESSAGES = 100_000;

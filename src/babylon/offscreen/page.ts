@@ -1,22 +1,22 @@
 import { animationFrames, merge, type Observable, Subscription } from 'rxjs';
-import { claim, requireControls } from '../../input/controls/claim';
-import type { ControlEvent } from '../../input/controls/control-event';
-import { pollGamepads } from '../../input/devices/gamepads';
-import { keyboard } from '../../input/devices/keyboard';
-import type { PageElement } from '../../input/devices/page';
-import { pointer } from '../../input/devices/pointer';
-import { fail, requireObject, requireObservable } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import {
+  fail,
+  requireKnownOptions,
+  requireObject,
+  requireObservable,
+} from '../../internal/validate';
+import { claim, type ControlEvent, requireControls } from '../../input/controls';
+import { keyboard, type PageElement, pointer, pollGamepads } from '../../input/devices';
 import { Link } from './link';
 import {
   type CanvasSize,
-  type MessageScopeLike,
+  type FromWorker,
   isMessageScope,
+  type MessageScopeLike,
   on,
   onGreeting,
   post,
   type Presence,
-  type FromWorker,
 } from './protocol';
 import { watchPresence, watchSize } from './watch-canvas';
 

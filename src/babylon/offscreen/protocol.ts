@@ -6,7 +6,7 @@
 // A message to a thread that is not listening yet is lost, and either side may be the later one. So
 // the worker says 'ready' both unasked and when knocked on. The port keeps what is posted meanwhile.
 import type { Subscription } from 'rxjs';
-import type { ControlEvent } from '../../input/controls/control-event';
+import type { ControlEvent } from '../../input/controls';
 
 /** The canvas as the page lays it out. */
 export interface CanvasSize {

@@ -1,10 +1,18 @@
 import { filter, map, type Observable, type Subscription, switchMap, take, takeUntil } from 'rxjs';
-import { fail, requireObservable, requirePositive } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { type DisposableLike, disposed, isDisposable } from '../observables/disposed';
-import { engineFrameOf } from '../engine/engine-frame';
-import type { FramedEngine } from '../engine/engine-types';
-import { type BabylonObservable, fromBabylon } from '../observables/from-babylon';
+import {
+  fail,
+  requireKnownOptions,
+  requireObservable,
+  requirePositive,
+} from '../../internal/validate';
+import { engineFrameOf, type FramedEngine } from '../engine';
+import {
+  type BabylonObservable,
+  type DisposableLike,
+  disposed,
+  fromBabylon,
+  isDisposable,
+} from '../observables';
 import type { CanvasSize } from './protocol';
 
 /** What we need of an engine to resize it. */

@@ -1,6 +1,6 @@
 // What a worker cannot see of its page. Each stream gives the value now, and then its changes.
 import { distinctUntilChanged, Observable } from 'rxjs';
-import { listen } from '../../input/devices/page';
+import { listen } from '../../input/devices';
 import type { CanvasSize, Presence } from './protocol';
 
 export function watchSize(canvas: HTMLCanvasElement): Observable<CanvasSize> {

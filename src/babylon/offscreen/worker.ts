@@ -1,18 +1,18 @@
 import { type Observable, Subscription } from 'rxjs';
-import type { ControlEvent } from '../../input/controls/control-event';
-import { Cell } from '../../internal/emitter/value-emitter';
+import { Cell } from '../../internal/emitter';
+import type { ControlEvent } from '../../input/controls';
 import { createRemoteInput } from './input';
 import { Link } from './link';
 import {
   type CanvasSize,
-  type MessageScopeLike,
+  type FromPage,
   isMessageScope,
+  type MessageScopeLike,
   on,
   onGreeting,
   post,
   type Presence,
   type Start,
-  type FromPage,
 } from './protocol';
 
 /** `OffscreenCanvas`, in a program that has the types of a page or a worker. */

@@ -6,11 +6,10 @@
 //
 // A scene keeps no list of its controllers, so the scene itself gives other answers during a tick.
 import type { Subscription } from 'rxjs';
-import type { TimeNode } from '../../loop/core/timeline';
-import { fromBabylon } from '../observables/from-babylon';
-import { override } from '../../internal/util/override';
-import { ANIMATED, type HavokBody, type World } from '../havok/havok';
-import { intercept } from '../../internal/util/intercept';
+import { intercept, override } from '../../internal/util';
+import type { TimeNode } from '../../loop/core';
+import { ANIMATED, type HavokBody, type World } from '../havok';
+import { fromBabylon } from '../observables';
 
 /** Far below any real frame id, so that neither is ever taken for the other's successor. */
 const FIRST_STEP_ID = -(2 ** 30);

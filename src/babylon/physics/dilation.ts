@@ -1,4 +1,4 @@
-import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from '../havok/havok';
+import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from '../havok';
 import { Slowdown, type Velocity } from './slowdown';
 
 /** Below this, dividing Havok's 32-bit velocities by the scale would turn noise into speed. */

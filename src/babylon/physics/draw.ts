@@ -1,7 +1,7 @@
 import { catchError, EMPTY, Subscription } from 'rxjs';
-import type { TimeSource } from '../../loop';
-import { fromBabylon } from '../observables/from-babylon';
-import type { World } from '../havok/havok';
+import type { TimeSource } from '../../loop/core';
+import type { World } from '../havok';
+import { fromBabylon } from '../observables';
 import type { Poses } from './poses';
 
 /** Shows the blended poses for the length of each frame, and of a render outside the frames. */

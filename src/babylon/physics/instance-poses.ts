@@ -1,4 +1,4 @@
-import { DYNAMIC, type HavokBody, type ThinMesh } from '../havok/havok';
+import { DYNAMIC, type HavokBody, type ThinMesh } from '../havok';
 
 /** The numbers in one instance's matrix. */
 const STRIDE = 16;

@@ -1,30 +1,31 @@
 import { merge, Subscription } from 'rxjs';
-import { requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { requireTimeSource, type TimeSource } from '../../loop';
-import type { Pose } from '../../math';
-import type { Tick } from '../../time';
-import { afterDisposed } from '../observables/disposed';
-import { override } from '../../internal/util/override';
-import { CharacterClock } from './character';
-import { Dilation } from './dilation';
-import { drawBlended } from './draw';
-import { PhysicsEvents } from '../collisions/physics-events';
+import { intercept, override } from '../../internal/util';
+import { requireKnownOptions, requireWhole } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import type { Pose } from '../../math/geometry';
+import type { Tick } from '../../time/frames';
+import { PhysicsEvents } from '../collisions';
 import {
+  type BodyLike,
   type HavokBody,
+  nestedBodies,
+  type PhysicsSceneLike,
   refresh,
   requireBody,
   requireWorld,
+  syncNested,
   TELEPORT,
   type World,
-} from '../havok/havok';
-import { nestedBodies, syncNested } from '../havok/hierarchy';
-import { intercept } from '../../internal/util/intercept';
+} from '../havok';
+import { writePose } from '../nodes';
+import { afterDisposed } from '../observables';
+import { CharacterClock } from './character';
+import { Dilation } from './dilation';
+import { drawBlended } from './draw';
+import type { Physics, PhysicsOptions } from './physics-types';
 import { Poses } from './poses';
 import { ImpactWatch } from './rebound';
 import { PhysicsStepper } from './stepper';
-import type { BodyLike, Physics, PhysicsOptions, PhysicsSceneLike } from './physics-types';
-import { writePose } from '../nodes/set-pose';
 
 /** The plugins that a timeline steps at present. */
 const taken = new WeakSet<object>();

@@ -1,19 +1,17 @@
-import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math';
+import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   type BodyNode,
   DYNAMIC,
-  type HavokBody,
-  refresh,
-  TELEPORT,
-  type World,
-} from '../havok/havok';
-import {
   hasBodyAbove,
+  type HavokBody,
   parentsFirst,
   readWorldTransform,
+  refresh,
+  TELEPORT,
   type Transform,
+  type World,
   writeWorldTransform,
-} from '../havok/hierarchy';
+} from '../havok';
 import { InstancePoses } from './instance-poses';
 
 /** A node's pose in the space of its parent. */

@@ -3,7 +3,8 @@
 // that was struck takes one more step at its old scale, and its move is then cut or stretched to
 // the time that has really passed for it. A body that should hang takes that step on the spot.
 import type { Subscription } from 'rxjs';
-import { lerp, type Quat, slerp } from '../../math';
+import { intercept } from '../../internal/util';
+import { lerp, type Quat, slerp } from '../../math/geometry';
 import {
   ANIMATED,
   DYNAMIC,
@@ -12,8 +13,7 @@ import {
   partsOf,
   type Vector,
   type World,
-} from '../havok/havok';
-import { intercept } from '../../internal/util/intercept';
+} from '../havok';
 
 /** A smaller change of velocity in one tick is put down to friction or a joint. */
 const IMPACT_METRES_PER_SECOND = 0.25;

@@ -1,4 +1,4 @@
-import { isAwake, partsOf, type World } from '../havok/havok';
+import { isAwake, partsOf, type World } from '../havok';
 
 /** Four substeps at 60 Hz are just longer than this, so such a world still sleeps. */
 const SHORT_STEP_SECONDS = 0.004;

@@ -1,7 +1,7 @@
 // A stack is pressed together by a few millimetres, which spring back once its weight is gone. That
 // push belongs to the time before a slowdown. Read in the slowed time it would be 1/s times as
 // strong, and throw the bodies into the air.
-import type { Vector } from '../havok/havok';
+import type { Vector } from '../havok';
 
 /** A scale that changes by more than this factor in one tick changes suddenly. */
 const SUDDEN = 1.5;

@@ -1,13 +1,21 @@
 import type { Subscription } from 'rxjs';
-import type { TimeNode } from '../../loop/core/timeline';
-import { sleepGuard } from './sleep-guard';
+import { intercept } from '../../internal/util';
+import type { TimeNode } from '../../loop/core';
+import {
+  ACTION,
+  DYNAMIC,
+  type HavokBody,
+  nestedBodies,
+  partsOf,
+  refreshParents,
+  syncNested,
+  type World,
+} from '../havok';
 import { type Dilation, SLOWEST, type WayBack } from './dilation';
-import { WeakGravity } from './weak-gravity';
-import { ACTION, DYNAMIC, type HavokBody, partsOf, type World } from '../havok/havok';
-import { nestedBodies, refreshParents, syncNested } from '../havok/hierarchy';
-import { intercept } from '../../internal/util/intercept';
 import { finishingImpact, type ImpactWatch, losesRebound, partialMoves } from './rebound';
+import { sleepGuard } from './sleep-guard';
 import { Targets } from './targets';
+import { WeakGravity } from './weak-gravity';
 
 interface Binding {
   readonly timeline: TimeNode;

@@ -1,14 +1,14 @@
-import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math';
+import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   ACTION,
   type HavokBody,
   type Part,
   partsOf,
   type Quaternion,
+  type Transform,
   type Vector,
   type World,
-} from '../havok/havok';
-import type { Transform } from '../havok/hierarchy';
+} from '../havok';
 
 type Aim = (body: HavokBody, position: Vector, rotation: Quaternion, index: number) => void;
 

@@ -8,6 +8,7 @@
 // that is let go would never fall. While any body is slowed, Havok is therefore given a gravity of
 // almost nothing, and every body a gravity factor that makes up for it exactly.
 import type { Subscription } from 'rxjs';
+import { intercept } from '../../internal/util';
 import {
   type BodyId,
   type Havok,
@@ -16,8 +17,7 @@ import {
   type Region,
   type Triple,
   type World,
-} from '../havok/havok';
-import { intercept } from '../../internal/util/intercept';
+} from '../havok';
 
 /** How much weaker gravity gets, and stronger each factor. A power of two causes no rounding. */
 const BOOST = 2 ** 40;

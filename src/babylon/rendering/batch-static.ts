@@ -1,5 +1,5 @@
-import { fail } from '../../internal/validate/check';
-import { type DisposableLike, isDisposable } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import { type DisposableLike, isDisposable } from '../observables';
 import { listAlongside, meshLists } from './mesh-lists';
 import type { OccludableLike } from './occlusion-types';
 import { mergeStatic } from './static-merge';

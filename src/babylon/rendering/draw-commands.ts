@@ -1,14 +1,9 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
-import { isBackgroundFrame } from '../../internal/util/background-frame';
-import { fail } from '../../internal/validate/check';
-import {
-  type FramePhase,
-  onFrame,
-  requireTimeSource,
-  type Slot,
-  type TimeSource,
-} from '../../loop';
-import { requireKnownSlot } from '../../loop/schedule/slot-options';
+import { isBackgroundFrame } from '../../internal/util';
+import { fail } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import { onFrame } from '../../loop/operators';
+import { type FramePhase, requireKnownSlot, type Slot } from '../../loop/schedule';
 import { type CopiedMesh, Copies, mirrors } from './draw-copies';
 import { type Draw, DrawNode } from './draw-once';
 

@@ -1,5 +1,5 @@
-import { fail } from '../../internal/validate/check';
-import { type DisposableLike, isDisposable } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import { type DisposableLike, isDisposable } from '../observables';
 
 /** What we need of a `Mesh`, to draw copies of it. */
 export interface DrawableLike extends DisposableLike {

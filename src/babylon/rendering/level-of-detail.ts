@@ -1,11 +1,10 @@
 import { distinctUntilChanged, filter, map, scan, takeUntil, type Observable } from 'rxjs';
-import { levelAt, type LevelOptions, readLevels } from '../../columns/instancing/levels';
-import { fail } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { requireTimeSource, type TimeSource } from '../../loop';
-import type { Vec3 } from '../../math';
-import { disposed, type DisposableLike, isDisposable } from '../observables/disposed';
-import { type CameraScene, sceneCameras } from '../engine/scene-camera';
+import { fail, requireKnownOptions } from '../../internal/validate';
+import { levelAt, type LevelOptions, readLevels } from '../../columns/instancing';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import type { Vec3 } from '../../math/geometry';
+import { type CameraScene, sceneCameras } from '../engine';
+import { type DisposableLike, disposed, isDisposable } from '../observables';
 
 /** What we need of the camera that distances are measured from. */
 export interface ViewpointLike {

@@ -1,5 +1,5 @@
 import { filter, merge, type Observable, share, Subject, Subscription, tap } from 'rxjs';
-import { fromBabylon } from '../observables/from-babylon';
+import { fromBabylon } from '../observables';
 import { drawPhases } from './occlusion-phases';
 import { distanceToBox, OcclusionQuery } from './occlusion-query';
 import type { DrawOrder, QueriedMesh, QueriedScene, RenderingManager } from './occlusion-types';

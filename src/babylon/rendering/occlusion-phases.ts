@@ -1,5 +1,5 @@
 import { distinctUntilChanged, map, merge, type Observable, startWith, switchMap } from 'rxjs';
-import { type BabylonObservable, fromBabylon } from '../observables/from-babylon';
+import { type BabylonObservable, fromBabylon } from '../observables';
 import type { QueriedScene, RenderingManager } from './occlusion-types';
 
 /**

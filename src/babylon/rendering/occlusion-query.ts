@@ -1,5 +1,5 @@
+import { override } from '../../internal/util';
 import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlusion-types';
-import { override } from '../../internal/util/override';
 
 /** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
 const STRICT = 2;

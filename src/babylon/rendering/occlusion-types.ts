@@ -1,6 +1,5 @@
-import type { Vec3 } from '../../math';
-import type { DisposableLike } from '../observables/disposed';
-import type { BabylonObservable } from '../observables/from-babylon';
+import type { Vec3 } from '../../math/geometry';
+import type { BabylonObservable, DisposableLike } from '../observables';
 
 /** What we need of a `Mesh`, to skip it while it is hidden. */
 export interface OccludableLike extends DisposableLike {

@@ -1,6 +1,6 @@
 import { distinctUntilChanged, forkJoin, map, Observable, skipUntil, takeUntil } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { disposed } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import { disposed } from '../observables';
 import { occlusionPassOf } from './occlusion-pass';
 import type { OccludableLike, QueriedMesh } from './occlusion-types';
 import { requirePlainMesh } from './require-mesh';

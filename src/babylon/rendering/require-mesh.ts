@@ -1,5 +1,5 @@
-import { fail } from '../../internal/validate/check';
-import { type DisposableLike, isDisposable } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import { type DisposableLike, isDisposable } from '../observables';
 
 interface PlainMesh extends DisposableLike {
   readonly name: string;

@@ -1,5 +1,5 @@
 import { defer, finalize, type MonoTypeOperatorFunction, tap } from 'rxjs';
-import { fail, requireWhole } from '../../internal/validate/check';
+import { fail, requireWhole } from '../../internal/validate';
 
 /** What we need of a node, to switch it and its children on and off. */
 export interface SwitchableLike {

@@ -1,5 +1,5 @@
+import { override } from '../../internal/util';
 import { Blends, fireEventsAtWrap, type RuntimeAnimation } from './animatable-steps';
-import { override } from '../../internal/util/override';
 
 /**
  * The private side of Babylon's `Animatable`, which has no public way to run on another clock.

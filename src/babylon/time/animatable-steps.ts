@@ -1,6 +1,6 @@
 // What Babylon does once for each pose of an animation, and so at a speed set by the frame rate.
 // The members here are private to Babylon, and bind-animation.test.ts pins them.
-import { override } from '../../internal/util/override';
+import { override } from '../../internal/util';
 
 /** Babylon's `blendingSpeed` is taken as the step for a frame of this length. */
 const NOMINAL_FRAME_MS = 1000 / 60;

@@ -1,13 +1,14 @@
 import { defer, endWith, ignoreElements, merge, of, type Subscription } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { requireTimeSource, type TimeSource } from '../../loop';
-import { type Animatable, replaceClock } from './animatable-clock';
-import { type DisposableLike, disposed } from '../observables/disposed';
+import { fail } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
 import {
   type BabylonObservable,
+  type DisposableLike,
+  disposed,
   fromBabylon,
   isBabylonObservable,
-} from '../observables/from-babylon';
+} from '../observables';
+import { type Animatable, replaceClock } from './animatable-clock';
 import { bindToTime } from './time-binding';
 
 /** What we need of Babylon's `AnimationGroup`. */

@@ -1,13 +1,14 @@
 import { EMPTY, merge, of, type Subscription } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { requireTimeSource, type TimeSource } from '../../loop';
-import { type DisposableLike, disposed } from '../observables/disposed';
+import { override } from '../../internal/util';
+import { fail } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
 import {
   type BabylonObservable,
+  type DisposableLike,
+  disposed,
   fromBabylon,
   isBabylonObservable,
-} from '../observables/from-babylon';
-import { override } from '../../internal/util/override';
+} from '../observables';
 import { bindToTime, isBound } from './time-binding';
 
 /** What we need of Babylon's `ParticleSystem` or `GPUParticleSystem`. */

@@ -1,12 +1,8 @@
 import type { Subscription } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { requireTimeSource, type TimeSource } from '../../loop';
-import {
-  type BabylonObservable,
-  fromBabylon,
-  isBabylonObservable,
-} from '../observables/from-babylon';
-import { override } from '../../internal/util/override';
+import { override } from '../../internal/util';
+import { fail } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import { type BabylonObservable, fromBabylon, isBabylonObservable } from '../observables';
 import { bindToTime } from './time-binding';
 import { type Voice, VoiceRate } from './voice-rate';
 

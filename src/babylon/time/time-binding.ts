@@ -1,5 +1,5 @@
 import { merge, type Observable, Subscription } from 'rxjs';
-import { afterDisposal, type TimeSource } from '../../loop';
+import { afterDisposal, type TimeSource } from '../../loop/core';
 
 const bindings = new WeakMap<object, Subscription>();
 

@@ -1,4 +1,4 @@
-import { inherited, override, setInherited } from '../../internal/util/override';
+import { inherited, override, setInherited } from '../../internal/util';
 
 /** One playing of a sound. The whole class is private to Babylon; bind-sound.test.ts pins it. */
 export interface Voice {

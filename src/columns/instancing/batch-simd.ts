@@ -1,8 +1,8 @@
+import { kernelOn } from '../memory';
 import { type BatchKernel, RADIUS_MARGIN } from './batch-kernel';
 import type { BatchSpace } from './batch-space';
-import kernel from './batch.kernel';
 import type { Channel } from './channels';
-import { kernelOn } from '../memory/kernel';
+import kernel from './batch.kernel';
 
 // The view, in floats, as assembly/view.ts reads it: six planes, and then these.
 const EYE = 24;

@@ -1,8 +1,6 @@
-import { ALIGNMENT, roundUp } from '../memory/allocator';
+import { ALIGNMENT, type Block, roundUp } from '../memory';
+import { idSpan, type TableNode } from '../table';
 import { Blend, BLEND_BYTES } from './blend';
-import type { Block } from '../memory/heap';
-import { idSpan } from '../table/id-pages';
-import type { TableNode } from '../table/table';
 
 /** Room for what only the SIMD kernels need. */
 const SIMD_BYTES = 512;

@@ -1,4 +1,5 @@
-import { fail, requireOneOf } from '../../internal/validate/check';
+import { fail, requireOneOf } from '../../internal/validate';
+import type { Table } from '../table';
 import { createScalarKernel } from './batch-scalar';
 import { createSimdKernel } from './batch-simd';
 import { BatchSpace } from './batch-space';
@@ -6,7 +7,6 @@ import type { Batch, Batcher, BatcherOptions, BatchView } from './batcher-types'
 import { requirePoseTable } from './blend';
 import { readChannels } from './channels';
 import { MAX_DISTANCES } from './levels';
-import type { Table } from '../table/table';
 
 export type { Batch, Batcher, BatcherOptions, BatchView };
 

@@ -1,6 +1,5 @@
+import { type Columns, POSE_NAMES, type PoseSchema, requireTable, type TableNode } from '../table';
 import { ARC_TERMS, fitArc } from './arc';
-import { type Columns, POSE_NAMES, type PoseSchema } from '../table/schema';
-import { requireTable, type TableNode } from '../table/table';
 
 /** Room for a `Blend` in the heap. */
 export const BLEND_BYTES = 128;

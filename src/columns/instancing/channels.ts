@@ -1,6 +1,6 @@
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
+import type { TableNode } from '../table';
 import type { BatcherOptions } from './batcher-types';
-import type { TableNode } from '../table/table';
 
 /** The column of red, green, blue or alpha. */
 export type Channel = Float32Array | Uint8Array;

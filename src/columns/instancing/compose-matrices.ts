@@ -1,11 +1,11 @@
 import { defer, finalize, map, type OperatorFunction, takeWhile } from 'rxjs';
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
+import { kernelOn } from '../memory';
+import type { PoseTable } from '../table';
 import { Blend, BLEND_BYTES, requirePoseTable } from './blend';
 import { composeRows } from './compose-scalar';
-import { kernelOn } from '../memory/kernel';
 import { LastMove } from './last-move';
 import kernel from './matrices.kernel';
-import type { PoseTable } from '../table/table';
 
 const CALL = 'composeMatrices';
 /** Two alphas that are this close differ only by rounding. */

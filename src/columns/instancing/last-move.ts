@@ -1,4 +1,4 @@
-import type { TableNode } from '../table/table';
+import type { TableNode } from '../table';
 
 /**
  * Sees to it that a table's last move is drawn once. A table that misses a step still holds its last

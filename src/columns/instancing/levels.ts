@@ -1,4 +1,4 @@
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 
 /** Where one level of detail gives way to the next. */
 export interface LevelOptions {

@@ -1,4 +1,4 @@
-import type { Kernel } from '../memory/kernel';
+import type { Kernel } from '../memory';
 
 /** Built from assembly/matrices.ts. */
 declare const kernel: Kernel<{

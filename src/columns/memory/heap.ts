@@ -1,5 +1,4 @@
-import { fail, requireOneOf, requirePositive } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireKnownOptions, requireOneOf, requirePositive } from '../../internal/validate';
 import { ALIGNMENT, Allocator, roundUp } from './allocator';
 import { canCompileSimd, canShareMemory } from './platform';
 

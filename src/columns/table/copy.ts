@@ -1,7 +1,7 @@
-import { HeapNode } from '../memory/heap';
-import { TableNode } from './table';
+import { HeapNode } from '../memory';
 import { copyRows, signatureOf } from './parts';
 import type { ReadableTable } from './snapshot';
+import { TableNode } from './table';
 
 /** Whether two tables have the same capacity, `pose` and columns, listed in any order. */
 export function sameLayout(a: ReadableTable, b: ReadableTable): boolean {

@@ -1,9 +1,9 @@
-import { hashData } from '../../math/hash/hash-data';
-import { isPlainObject, typedArrayKind } from '../../internal/data/plain-data';
+import { isPlainObject, typedArrayKind } from '../../internal/data';
+import { hashData } from '../../math/hash';
 import { type IdPages, IDS_PER_PAGE, idSpan } from './id-pages';
 import type { Layout } from './layout';
-import { ARRAYS } from './schema';
 import { liveBytes, signatureOf } from './parts';
+import { ARRAYS } from './schema';
 import { type ReadableTable, TableSnapshot } from './snapshot';
 
 const CALL = 'tableFromData';

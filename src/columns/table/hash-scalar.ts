@@ -1,5 +1,5 @@
 // The JavaScript twin of assembly/hash.ts.
-import { xxHashRange } from '../../math/hash/xx-hash';
+import { xxHashRange } from '../../math/hash';
 
 const digests = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(16));
 

@@ -1,6 +1,6 @@
 import kernel from './hash.kernel';
+import { kernelOn } from '../memory';
 import { hashRun } from './hash-scalar';
-import { kernelOn } from '../memory/kernel';
 import { liveBytes } from './parts';
 import { allIdsOf, type ReadableTable } from './snapshot';
 

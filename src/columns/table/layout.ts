@@ -1,4 +1,4 @@
-import { ALIGNMENT, roundUp } from '../memory/allocator';
+import { ALIGNMENT, roundUp } from '../memory';
 import { ARRAYS, type Columns, type ColumnType, poseSchema, type Schema } from './schema';
 
 /** Columns are padded to a multiple of this many rows, so that a kernel needs no tail loop. */

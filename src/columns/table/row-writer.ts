@@ -1,7 +1,13 @@
-import { requireObject } from '../../internal/validate/check';
+import { requireObject } from '../../internal/validate';
 import type { Places } from './layout';
-import { type Column, type Columns, requireValue, type RowValues } from './schema';
-import { valueRule, type ValueRule } from './schema';
+import {
+  type Column,
+  type Columns,
+  requireValue,
+  type RowValues,
+  type ValueRule,
+  valueRule,
+} from './schema';
 
 interface Field {
   readonly column: Column;

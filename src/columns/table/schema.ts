@@ -1,4 +1,4 @@
-import { fail, requireObject, requireOneOf } from '../../internal/validate/check';
+import { fail, requireObject, requireOneOf } from '../../internal/validate';
 
 interface ArrayOfType {
   f32: Float32Array;

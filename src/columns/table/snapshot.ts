@@ -1,12 +1,11 @@
-import { fail } from '../../internal/validate/check';
-import { roundUp } from '../memory/allocator';
-import type { HeapNode } from '../memory/heap';
+import { fail } from '../../internal/validate';
+import { type HeapNode, roundUp } from '../memory';
 import { idInPages, type IdPages, idSpan, joinPages } from './id-pages';
 import { type Layout, layOut, ROW_PADDING, viewColumns } from './layout';
+import { copyRows } from './parts';
 import type { RowId } from './row-ids';
 import { type Columns, POSE_NAMES, type PoseSchema } from './schema';
 import { type Table, TableNode } from './table';
-import { copyRows } from './parts';
 
 /** A table whose rows and ids can be read: a live one, or a snapshot. */
 export type ReadableTable = TableNode | TableSnapshot;

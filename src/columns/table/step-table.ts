@@ -1,5 +1,5 @@
 import { defer, map, type OperatorFunction, takeWhile } from 'rxjs';
-import { requireFunction } from '../../internal/validate/check';
+import { requireFunction } from '../../internal/validate';
 import { requireTable, type Table, type TableNode } from './table';
 
 /** The latest tick on which a table was stepped, and the subscriptions that stepped it. */

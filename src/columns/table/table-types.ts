@@ -1,4 +1,4 @@
-import type { Heap } from '../memory/heap';
+import type { Heap } from '../memory';
 import type { RowId } from './row-ids';
 import type { Columns, PoseSchema, RowValues, Schema } from './schema';
 

@@ -1,12 +1,17 @@
-import { fail, requireOneOf, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { type Block, type Heap, type HeapNode, requireHeap } from '../memory/heap';
+import { fail, requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
+import { type Block, type Heap, type HeapNode, requireHeap } from '../memory';
 import type { IdPages } from './id-pages';
 import { type Layout, layOut, viewColumns } from './layout';
 import { type RowId, RowIds } from './row-ids';
 import { RowWriter } from './row-writer';
-import { type Columns, POSE_NAMES, type PoseSchema, readSchema } from './schema';
-import type { RowValues, Schema } from './schema';
+import {
+  type Columns,
+  POSE_NAMES,
+  type PoseSchema,
+  readSchema,
+  type RowValues,
+  type Schema,
+} from './schema';
 import type { PoseTable, Table, TableOptions } from './table-types';
 
 export type { PoseTable, Table, TableOptions };

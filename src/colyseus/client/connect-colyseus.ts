@@ -1,12 +1,15 @@
 import { Observable, type Subscriber } from 'rxjs';
-import { fail, requireFunction, requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Transport } from '../../net';
-import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk/colyseus-like';
+import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
+import type { Transport } from '../../net/transport';
+import type {
+  ColyseusConnectOptions,
+  ColyseusConnector,
+  ColyseusSdkLike,
+  ColyseusSdkRoomLike,
+} from '../sdk';
 import { refusalOf } from './refusals';
 import { RoomFinder } from './room-finder';
 import { fromSdkRoom } from './room-transport';
-import type { ColyseusConnectOptions, ColyseusConnector } from '../sdk/types';
 
 const CALL = 'connectColyseus';
 

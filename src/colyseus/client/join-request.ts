@@ -1,5 +1,5 @@
-import { hashData } from '../../math';
-import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk/colyseus-like';
+import { hashData } from '../../math/hash';
+import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk';
 
 const METHODS = ['joinOrCreate', 'join', 'create', 'joinById'] as const;
 

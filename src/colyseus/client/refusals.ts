@@ -1,4 +1,4 @@
-import { NetError } from '../../net/transport/net-error';
+import { NetError } from '../../net/transport';
 
 /** Colyseus's `ErrorCode`s. */
 const NO_HANDLER = 520;

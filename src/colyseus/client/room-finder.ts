@@ -1,5 +1,5 @@
 import { ReplaySubject } from 'rxjs';
-import { CHANNEL, type ColyseusSdkLike, type ColyseusSdkRoomLike } from '../sdk/colyseus-like';
+import { CHANNEL, type ColyseusSdkLike, type ColyseusSdkRoomLike } from '../sdk';
 import { idOfUnseen, interceptJoin, type JoinRequest } from './join-request';
 import { isLapse } from './refusals';
 import { type StoredTicket, TicketStore } from './ticket-store';

@@ -1,9 +1,7 @@
-import { describe } from '../../internal/validate/check';
-import type { NetError, Transport } from '../../net';
-import { refuse } from '../../net/session/handshake';
-import { TransportNode } from '../../net/transport/base-transport';
-import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike } from '../sdk/colyseus-like';
-import { isEndOfMatch, welcomeIn } from '../sdk/greetings';
+import { describe } from '../../internal/validate';
+import { refuse } from '../../net/session';
+import { type NetError, type Transport, TransportNode } from '../../net/transport';
+import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike, isEndOfMatch, welcomeIn } from '../sdk';
 import { farewellOf } from './refusals';
 
 /** A match stores its token as it reads its welcome, and sends little before. Some store none. */

@@ -1,9 +1,9 @@
 import { noop, Subscription } from 'rxjs';
-import { NetError, type Room, type RoomStats } from '../../net';
-import { refuse } from '../../net/session/handshake';
-import type { TransportNode } from '../../net/transport/base-transport';
+import type { Room, RoomStats } from '../../net/room';
+import { refuse } from '../../net/session';
+import { NetError, type TransportNode } from '../../net/transport';
+import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk';
 import { fromClient } from './client-transport';
-import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk/colyseus-like';
 import { SeatKeeper } from './seat-reservations';
 import { SideDoor } from './side-door';
 import { type HeldPlace, UserPlaces } from './user-places';

@@ -1,6 +1,5 @@
-import { TransportNode } from '../../net/transport/base-transport';
-import { bufferedIn, CHANNEL, type ClientLike } from '../sdk/colyseus-like';
-import { isEndOfMatch, welcomeIn } from '../sdk/greetings';
+import { TransportNode } from '../../net/transport';
+import { bufferedIn, CHANNEL, type ClientLike, isEndOfMatch, welcomeIn } from '../sdk';
 
 export interface ClientHooks {
   /** Told the seat in the room's welcome. */

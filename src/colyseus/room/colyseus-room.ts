@@ -1,17 +1,23 @@
-import { fail, requireObject, requireString } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { readRoomSettings } from '../../net/room/host';
-import { Addresses } from '../../server/ws/addresses';
-import { Directory } from '../../server/rooms/room-registry';
-import { Meter } from '../../server/metrics/server-metrics';
-import { DIRECTORY_OPTIONS, readServerLimits, usualDirectoryLimits } from '../../server/ws/options';
-import { shield } from '../../net/room/isolate-errors';
-import type { GameEvent, Simulation } from '../../sim';
-import { requireSimulation } from '../../sim/definition/simulation';
+import { fail, requireKnownOptions, requireObject, requireString } from '../../internal/validate';
+import { readRoomSettings, shield } from '../../net/room';
+import { Meter } from '../../server/metrics';
+import { Directory } from '../../server/rooms';
+import {
+  Addresses,
+  DIRECTORY_OPTIONS,
+  readServerLimits,
+  usualDirectoryLimits,
+} from '../../server/ws';
+import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
+import {
+  CHANNEL,
+  type ClientLike,
+  type ColyseusRoomLike,
+  type ColyseusRoomOptions,
+  type ColyseusRooms,
+} from '../sdk';
 import { Bridge } from './bridge';
-import { CHANNEL, type ClientLike, type ColyseusRoomLike } from '../sdk/colyseus-like';
 import { observeJoins } from './internals';
-import type { ColyseusRoomOptions, ColyseusRooms } from '../sdk/types';
 
 const CALL = 'colyseusRoom';
 

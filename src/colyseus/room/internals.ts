@@ -1,6 +1,6 @@
 // The few private members of Colyseus 0.18 that the adapter relies on. Each has a test on a real server.
-import type { ForwardedFor } from '../../server/ws/addresses';
-import type { ClientLike, ColyseusRoomLike } from '../sdk/colyseus-like';
+import type { ForwardedFor } from '../../server/ws';
+import type { ClientLike, ColyseusRoomLike } from '../sdk';
 
 interface RoomInternals {
   /** The held places, by reconnection token. */

@@ -1,6 +1,6 @@
 import { noop } from 'rxjs';
-import type { RoomStats } from '../../net';
-import type { ClientLike, ColyseusRoomLike } from '../sdk/colyseus-like';
+import type { RoomStats } from '../../net/room';
+import type { ClientLike, ColyseusRoomLike } from '../sdk';
 import { aliasToken, treatAsJoined } from './internals';
 
 /** One of the places that Colyseus counts towards `maxClients`. */

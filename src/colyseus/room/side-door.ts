@@ -1,5 +1,5 @@
 import { noop } from 'rxjs';
-import { type ColyseusRoomLike, userOf } from '../sdk/colyseus-like';
+import { type ColyseusRoomLike, userOf } from '../sdk';
 import { interceptReservations, listAsPrivateWhile } from './internals';
 
 /** A place that is held for a user, and the session that last came for it by the side door. */

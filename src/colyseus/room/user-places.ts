@@ -1,4 +1,4 @@
-import type { ColyseusRoomLike } from '../sdk/colyseus-like';
+import type { ColyseusRoomLike } from '../sdk';
 
 /** A place that is held for a user who is away. */
 export interface HeldPlace {

@@ -1,5 +1,5 @@
 // The adapter reads two of a room's messages as they pass: the welcome and the goodbye.
-import { fromHost, type HostMessage, isGoodbye, type Welcome } from '../../net/session/handshake';
+import { fromHost, type HostMessage, isGoodbye, type Welcome } from '../../net/session';
 
 export function welcomeIn(bytes: Uint8Array): Welcome | undefined {
   const message = read(bytes);

@@ -1,13 +1,13 @@
 import type { Observable } from 'rxjs';
-import type { Connector } from '../../net';
+import type { Connector } from '../../net/transport';
 import type {
   EndpointLimits,
   EndpointOptions,
   RoomServer,
   RoomServerLimits,
   ServeRoomsOptions,
-} from '../../server/ws/types';
-import type { GameEvent } from '../../sim';
+} from '../../server/ws';
+import type { GameEvent } from '../../sim/definition';
 
 export interface ColyseusRoomOptions extends Omit<
   ServeRoomsOptions,

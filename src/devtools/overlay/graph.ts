@@ -1,7 +1,7 @@
-import type { FrameCost } from '../stats/frame-costs';
+import { Ring } from '../../internal/util';
+import type { FrameCost } from '../stats';
 import { make, repaint } from './dom';
 import { INK, STAGE_COLOURS, STAGES, swatch } from './style';
-import { Ring } from '../../internal/util/ring-buffer';
 
 const FRAMES = 120;
 

@@ -1,5 +1,5 @@
 import { fromEvent, type Subscription } from 'rxjs';
-import { reserveKeys } from '../../internal/util/reserved-keys';
+import { reserveKeys } from '../../internal/util';
 
 const NOT_FOR_TEXT =
   '[type=button], [type=submit], [type=reset], [type=checkbox], [type=radio], [type=range], ' +

@@ -1,7 +1,11 @@
-import type { LoopNode } from '../../loop/core/loop';
-import type { Stage } from '../../loop/schedule/observers';
-import { FRAME_PHASES, type Place, TICK_PHASES } from '../../loop/schedule/slot';
-import type { SlotOrder } from '../../loop/schedule/schedule';
+import type { LoopNode } from '../../loop/core';
+import {
+  FRAME_PHASES,
+  type Place,
+  type SlotOrder,
+  type Stage,
+  TICK_PHASES,
+} from '../../loop/schedule';
 
 export interface ListedSlot {
   readonly order: 'real ticks' | 'ticks' | 'frames';

@@ -1,8 +1,12 @@
 import { type MonoTypeOperatorFunction, Subscription } from 'rxjs';
-import { fail, requireOneOf, requirePositive, requireString } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Loop } from '../../loop';
-import { requireLoop } from '../../loop/core/loop';
+import {
+  fail,
+  requireKnownOptions,
+  requireOneOf,
+  requirePositive,
+  requireString,
+} from '../../internal/validate';
+import { type Loop, requireLoop } from '../../loop/core';
 import { type Badge, createBadge } from './badge';
 import { cornerTaps } from './corner-taps';
 import { make } from './dom';

@@ -1,7 +1,6 @@
 import { animationFrames, interval, Subscription } from 'rxjs';
-import type { LoopNode } from '../../loop/core/loop';
-import { frameCosts } from '../stats/frame-costs';
-import { type FrameStats, frameStats } from '../stats/frame-stats';
+import type { LoopNode } from '../../loop/core';
+import { frameCosts, type FrameStats, frameStats } from '../stats';
 import { button, make, REFRESH_MS, setText } from './dom';
 import { graphView } from './graph';
 import { marbleView } from './marbles';

@@ -1,5 +1,5 @@
 import type { Subscription } from 'rxjs';
-import type { Timeline } from '../../loop';
+import type { Timeline } from '../../loop/core';
 
 let made = 0;
 

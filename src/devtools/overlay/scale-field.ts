@@ -1,4 +1,4 @@
-import type { Timeline } from '../../loop';
+import type { Timeline } from '../../loop/core';
 import { make, setText } from './dom';
 import { clip } from './preview';
 

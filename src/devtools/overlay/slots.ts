@@ -1,7 +1,7 @@
-import type { LoopNode } from '../../loop/core/loop';
-import type { FrameCost, SlotCost } from '../stats/frame-costs';
-import { type ListedSlot, listSlots } from './list-slots';
+import type { LoopNode } from '../../loop/core';
+import type { FrameCost, SlotCost } from '../stats';
 import { make, section, setText } from './dom';
+import { type ListedSlot, listSlots } from './list-slots';
 import { clip } from './preview';
 import { swatch } from './style';
 

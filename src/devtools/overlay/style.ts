@@ -1,6 +1,5 @@
-import { FRAME_PHASES, TICK_PHASES } from '../../loop/schedule/slot';
+import { FRAME_PHASES, type Stage, TICK_PHASES } from '../../loop/schedule';
 import { make } from './dom';
-import type { Stage } from '../../loop/schedule/observers';
 
 export const STAGES: readonly Stage[] = /* @__PURE__ */ (() => [
   'timers' as const,

@@ -1,8 +1,8 @@
 import { defer, type MonoTypeOperatorFunction, tap } from 'rxjs';
-import { requireString } from '../../internal/validate/check';
-import type { LoopNode } from '../../loop/core/loop';
+import { Ring } from '../../internal/util';
+import { requireString } from '../../internal/validate';
+import type { LoopNode } from '../../loop/core';
 import { preview } from './preview';
-import { Ring } from '../../internal/util/ring-buffer';
 
 /** The diagrams' unit of time: one tick, or the drawing of one frame. */
 export type Beat = 'tick' | 'frame';

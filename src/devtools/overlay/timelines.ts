@@ -1,6 +1,4 @@
-import type { LoopNode } from '../../loop/core/loop';
-import type { TimeNode } from '../../loop/core/timeline';
-import { TimelineNode } from '../../loop/core/timeline-node';
+import { type LoopNode, TimelineNode, type TimeNode } from '../../loop/core';
 import { button, keepRows, make, section, setText } from './dom';
 import type { Pauses } from './pauses';
 import { clip } from './preview';

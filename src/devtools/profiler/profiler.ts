@@ -1,12 +1,15 @@
 import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
-import { requireFunction, requireOneOf, requireString } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Loop } from '../../loop';
-import { requireLoop } from '../../loop/core/loop';
-import { type OpenScope, ScopeStack, type Span } from './scope-stack';
+import {
+  requireFunction,
+  requireKnownOptions,
+  requireOneOf,
+  requireString,
+} from '../../internal/validate';
+import { type Loop, requireLoop } from '../../loop/core';
+import { readNow, type TimingOptions } from '../stats';
 import type { ProfileRow } from './profile-entry';
+import { type OpenScope, ScopeStack, type Span } from './scope-stack';
 import { SpanLog } from './span-log';
-import { readNow, type TimingOptions } from '../stats/stopwatch';
 import { textTable } from './text-table';
 import { traceFile } from './trace-file';
 import { UserTiming } from './user-timing';

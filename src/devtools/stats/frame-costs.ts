@@ -1,11 +1,9 @@
 import { filter, map, type Observable } from 'rxjs';
-import { requirePositive } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { guard } from '../../internal/emitter/report';
-import type { Loop } from '../../loop';
-import { requireLoop } from '../../loop/core/loop';
-import type { Stage } from '../../loop/schedule/observers';
-import { TOLERANCE } from '../../time/frames/frame';
+import { guard } from '../../internal/emitter';
+import { requireKnownOptions, requirePositive } from '../../internal/validate';
+import { type Loop, requireLoop } from '../../loop/core';
+import type { Stage } from '../../loop/schedule';
+import { TOLERANCE } from '../../time/frames';
 import { readNow, type TimingOptions } from './stopwatch';
 
 /** What the slots of one name, in one stage, took over a whole frame. */

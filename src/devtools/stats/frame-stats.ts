@@ -1,10 +1,8 @@
 import { Observable } from 'rxjs';
-import { fail, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { guard } from '../../internal/emitter/report';
-import type { Loop } from '../../loop';
-import { requireLoop } from '../../loop/core/loop';
-import { Ring } from '../../internal/util/ring-buffer';
+import { guard } from '../../internal/emitter';
+import { Ring } from '../../internal/util';
+import { fail, requireKnownOptions, requireWhole } from '../../internal/validate';
+import { type Loop, requireLoop } from '../../loop/core';
 
 /** How a loop's recent frames went. A frame's time is the wall time since the one before, in ms. */
 export interface FrameStats {

@@ -1,5 +1,4 @@
-import { requireFinite, requireFunction } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireFinite, requireFunction, requireKnownOptions } from '../../internal/validate';
 
 export interface TimingOptions {
   /** The clock to read, in milliseconds; `performance.now` by default. */

@@ -1,6 +1,6 @@
+import { isRelative } from '../controls';
 import type { Binding } from './bindings';
 import { type ButtonEdges, ButtonLatch } from './button-latch';
-import { isRelative } from '../controls/control-event';
 import { controlsOf } from './read-binding';
 import { type DistancesByEpoch, TickInput } from './tick-input';
 

@@ -1,5 +1,5 @@
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { POINTER_AXES } from '../controls/control-names';
+import { requireKnownOptions } from '../../internal/validate';
+import { POINTER_AXES } from '../controls';
 import { controlsOf, readBinding } from './read-binding';
 
 /** A control, or one with a factor: -1 turns it round, and 0.01 tames a mouse. */

@@ -1,7 +1,6 @@
-import { type Arrival, arrive, isDue } from '../../loop/core/clock-readings';
-import type { Commons } from '../../loop/core/tick-group';
+import { type Arrival, arrive, type Commons, isDue } from '../../loop/core';
+import type { ControlEvent } from '../controls';
 import type { ActionTracker } from './action-tracker';
-import type { ControlEvent } from '../controls/control-event';
 
 /** Enough for a second of an 8 kHz mouse, whose every report is four events. */
 const CAPACITY = 32_768;

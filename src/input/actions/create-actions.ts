@@ -1,16 +1,15 @@
 import { EMPTY, merge, type Observable } from 'rxjs';
-import { requireObject, requireObservable, requireOneOf } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { requireTimeSource } from '../../loop/core/timeline';
-import type { TimeSource } from '../../loop/core/types';
+import {
+  requireKnownOptions,
+  requireObject,
+  requireObservable,
+  requireOneOf,
+} from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import type { ControlEvent } from '../controls';
+import { asDevice, findWindow, gamepads, isDevice, keyboard, pointer } from '../devices';
 import type { ActionState, Bindings } from './bindings';
-import type { ControlEvent } from '../controls/control-event';
-import { asDevice, isDevice } from '../devices/device';
-import { gamepads } from '../devices/gamepads';
-import { keyboard } from '../devices/keyboard';
 import { LiveActions } from './live-actions';
-import { findWindow } from '../devices/page';
-import { pointer } from '../devices/pointer';
 
 export interface ActionsOptions {
   /** By default the keyboard, the pointer anywhere on the page, and all gamepads. */

@@ -1,7 +1,7 @@
 // One press has many listeners, and the actions may be the last. When an earlier listener rebinds
 // an action or resumes the game, the actions must recognise that press as it reaches them.
 
-import type { ControlEvent } from '../controls/control-event';
+import type { ControlEvent } from '../controls';
 
 /** Enough of a DOM event or a control event to recognise it. */
 export type EventMark = Pick<ControlEvent, 'timeStamp'>;

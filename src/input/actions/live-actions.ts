@@ -1,26 +1,20 @@
 import { map, Observable, startWith, Subject, Subscription } from 'rxjs';
-import { join } from '../../internal/emitter/audience';
+import { COMPLETED, type Ending, join, Lifetime, report } from '../../internal/emitter';
 import {
   describe,
   requireFinite,
   requireObject,
   requireOneOf,
   requireString,
-} from '../../internal/validate/check';
-import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
-import { report } from '../../internal/emitter/report';
-import { realTimeOf, rootOf } from '../../loop/core/roots';
-import type { Slot, TickPhase } from '../../loop/schedule/slot';
-import type { TimeNode } from '../../loop/core/timeline';
-import { isHalted, type TimelineNode } from '../../loop/core/timeline-node';
+} from '../../internal/validate';
+import { isHalted, realTimeOf, rootOf, type TimelineNode, type TimeNode } from '../../loop/core';
+import type { Slot, TickPhase } from '../../loop/schedule';
+import { announcing, claim, type ControlEvent, refuseNearMiss } from '../controls';
 import { ActionTracker } from './action-tracker';
 import type { ActionState, Binding, Bindings } from './bindings';
-import { announcing, claim } from '../controls/claim';
-import type { ControlEvent } from '../controls/control-event';
 import { ControlQueue } from './control-queue';
 import type { Actions } from './create-actions';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
-import { refuseNearMiss } from '../controls/near-miss';
 import { PauseGate } from './pause-gate';
 import { controlsOf, readBinding } from './read-binding';
 import type { TickInput } from './tick-input';

@@ -1,7 +1,5 @@
-import { realTimeOf } from '../../loop/core/roots';
-import type { TimeNode } from '../../loop/core/timeline';
-import { TimelineNode } from '../../loop/core/timeline-node';
-import type { ControlEvent } from '../controls/control-event';
+import { realTimeOf, TimelineNode, type TimeNode } from '../../loop/core';
+import type { ControlEvent } from '../controls';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
 
 /**

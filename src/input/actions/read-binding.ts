@@ -4,7 +4,7 @@ import {
   requireObject,
   requireOneOf,
   requireString,
-} from '../../internal/validate/check';
+} from '../../internal/validate';
 import type { Binding } from './bindings';
 
 type Fields = Readonly<Record<string, unknown>>;

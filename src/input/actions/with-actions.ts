@@ -1,6 +1,6 @@
 import { map, Observable, type OperatorFunction } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import type { Tick } from '../../time';
+import { fail } from '../../internal/validate';
+import type { Tick } from '../../time/frames';
 import type { ActionState, Bindings, ButtonState } from './bindings';
 import type { Actions } from './create-actions';
 import { LiveActions } from './live-actions';

@@ -1,5 +1,5 @@
 import type { Observable, Observer } from 'rxjs';
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 import type { ControlEvent } from './control-event';
 import { refuseNearMiss } from './near-miss';
 

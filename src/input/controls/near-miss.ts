@@ -1,4 +1,4 @@
-import { describe } from '../../internal/validate/check';
+import { describe } from '../../internal/validate';
 import { commonControls, padButton, PUNCTUATION, rawPadAxis } from './control-names';
 
 /** What labels, other engines and `KeyboardEvent.key` call a control. */

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { ControlEvent } from '../controls/control-event';
+import type { ControlEvent } from '../controls';
 
 // The mark does not survive `merge` or `pipe`, since either may bring in controls of the user's own.
 const devices = /* @__PURE__ */ new WeakSet<Observable<ControlEvent>>();

@@ -1,10 +1,7 @@
 import { defer, Observable, takeUntil } from 'rxjs';
-import { requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { realTimeOf } from '../../loop/core/roots';
-import { requireTimeSource } from '../../loop/core/timeline';
-import type { TimeSource } from '../../loop/core/types';
-import type { ControlEvent } from '../controls/control-event';
+import { requireKnownOptions, requireWhole } from '../../internal/validate';
+import { realTimeOf, requireTimeSource, type TimeSource } from '../../loop/core';
+import type { ControlEvent } from '../controls';
 import { asDevice } from './device';
 import { PadReader } from './pad-reader';
 import { findWindow, listen, onLeave } from './page';

@@ -1,6 +1,5 @@
 import type { Observer } from 'rxjs';
-import { offer } from '../controls/claim';
-import type { ControlEvent } from '../controls/control-event';
+import { type ControlEvent, offer } from '../controls';
 import { isModifierUp, modifierOf, shortcutModifiersOf } from './modifiers';
 
 interface HeldKey {

@@ -1,10 +1,9 @@
 import { Observable, type Subscription } from 'rxjs';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { isReservedKey } from '../../internal/util/reserved-keys';
+import { isReservedKey } from '../../internal/util';
+import { requireKnownOptions } from '../../internal/validate';
+import { type ControlEvent, requireControls } from '../controls';
 import { PhantomControlFilter } from './alt-gr';
-import { requireControls } from '../controls/claim';
 import { watchClickedWidget } from './clicked-widget';
-import type { ControlEvent } from '../controls/control-event';
 import { asDevice } from './device';
 import { HeldKeys } from './held-keys';
 import { markGameChord, modifierOf } from './modifiers';

@@ -1,4 +1,4 @@
-import { padAxis, padButton, rawPadAxis } from '../controls/control-names';
+import { padAxis, padButton, rawPadAxis } from '../controls';
 
 /** A raw axis within this distance of 0 is at its centre. Worn sticks rest a little off it. */
 const CENTRE_RADIUS = 0.2;

@@ -1,5 +1,5 @@
 import type { Subscription } from 'rxjs';
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 
 /** An element, such as a canvas. It is described by shape, so that Node needs no DOM types. */
 export interface PageElement {

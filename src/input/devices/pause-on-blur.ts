@@ -1,9 +1,6 @@
 import { Subscription } from 'rxjs';
-import { fail, requireOneOf } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { afterDisposal } from '../../loop/core/timeline';
-import { TimelineNode } from '../../loop/core/timeline-node';
-import type { Timeline } from '../../loop/core/types';
+import { fail, requireKnownOptions, requireOneOf } from '../../internal/validate';
+import { afterDisposal, type Timeline, TimelineNode } from '../../loop/core';
 import { findWindow, listen } from './page';
 
 export interface PauseOnBlurOptions {

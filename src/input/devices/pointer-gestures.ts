@@ -1,5 +1,5 @@
 import type { Subscription } from 'rxjs';
-import { POINTER_AXES } from '../controls/control-names';
+import { POINTER_AXES } from '../controls';
 import { listen } from './page';
 import { isOnDraggable, isOnScroller, isOnWidget } from './widgets';
 

@@ -1,8 +1,6 @@
 import { Observable } from 'rxjs';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { offer, requireControls } from '../controls/claim';
-import type { ControlEvent } from '../controls/control-event';
-import { MOUSE_BUTTONS } from '../controls/control-names';
+import { requireKnownOptions } from '../../internal/validate';
+import { type ControlEvent, MOUSE_BUTTONS, offer, requireControls } from '../controls';
 import { asDevice } from './device';
 import { isZoom } from './modifiers';
 import { listen, type PageElement, requireElement } from './page';

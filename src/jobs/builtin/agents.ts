@@ -1,8 +1,7 @@
 import { type MonoTypeOperatorFunction, pipe, takeWhile, tap } from 'rxjs';
-import type { RowId, Schema, Table } from '../../columns';
-import { requireTable } from '../../columns/table/table';
-import { fail, requireFunction } from '../../internal/validate/check';
-import { type RowJob, rowJob, type Rows } from '../definition/row-job';
+import { fail, requireFunction } from '../../internal/validate';
+import { requireTable, type RowId, type Schema, type Table } from '../../columns/table';
+import { type RowJob, rowJob, type Rows } from '../definition';
 
 /**
  * A row job in which each agent thinks for itself. It may look at any row of `columns`, and writes

@@ -1,6 +1,5 @@
-import type { Columns, RowId, Table } from '../../columns';
-import { requireTable } from '../../columns/table/table';
-import type { Vec3 } from '../../math';
+import { type Columns, requireTable, type RowId, type Table } from '../../columns/table';
+import type { Vec3 } from '../../math/geometry';
 import type { Moving, Turning } from './body-columns';
 import { requireVector } from './body-step';
 

@@ -1,5 +1,5 @@
 // The twin of assembly/bodies.ts. Rounding after each operation makes the two agree bit for bit.
-import type { Columns } from '../../columns';
+import type { Columns } from '../../columns/table';
 import type { Moving, Predicted, Turning } from './body-columns';
 import type { Settings } from './body-step';
 

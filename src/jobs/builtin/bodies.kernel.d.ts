@@ -1,4 +1,4 @@
-import type { Kernel } from '../../columns/memory/kernel';
+import type { Kernel } from '../../columns/memory';
 
 /** Takes rows, in a multiple of four, then settings and the addresses of columns. */
 type OverRows = (from: number, to: number, ...rest: number[]) => void;

@@ -1,13 +1,24 @@
-import type { Schema } from '../../columns';
-import { kernelOn } from '../../columns/memory/kernel';
+import { kernelOn } from '../../columns/memory';
+import type { Schema } from '../../columns/table';
+import { type RowJob, rowJob } from '../definition';
+import type { KernelRows } from '../protocol';
+import {
+  aheadColumns,
+  bodyColumns,
+  type Moving,
+  type Predicted,
+  spinColumns,
+  type Turning,
+} from './body-columns';
+import {
+  type BodyPrediction,
+  type BodyStep,
+  checkPrediction,
+  checkStep,
+  settingsOf,
+} from './body-step';
 import * as scalar from './bodies-scalar';
 import kernel from './bodies.kernel';
-import { aheadColumns, bodyColumns, spinColumns } from './body-columns';
-import type { Moving, Predicted, Turning } from './body-columns';
-import { type BodyPrediction, type BodyStep, checkPrediction, checkStep } from './body-step';
-import { settingsOf } from './body-step';
-import { type RowJob, rowJob } from '../definition/row-job';
-import type { KernelRows } from '../protocol/rows';
 
 // The kernels take columns in these orders.
 const moving = (): Moving => ({ x: 'f32', y: 'f32', z: 'f32', ...bodyColumns });

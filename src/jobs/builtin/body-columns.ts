@@ -1,4 +1,4 @@
-import type { PoseSchema } from '../../columns';
+import type { PoseSchema } from '../../columns/table';
 
 type Floats<Name extends string> = { readonly [Each in Name]: 'f32' };
 

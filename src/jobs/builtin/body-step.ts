@@ -3,9 +3,9 @@ import {
   requireFinite,
   requireNonNegative,
   requireObject,
-} from '../../internal/validate/check';
-import { requireWhole } from '../../internal/validate/check';
-import type { Vec3 } from '../../math';
+  requireWhole,
+} from '../../internal/validate';
+import type { Vec3 } from '../../math/geometry';
 
 /** One step for bodies. A tick will do as it is. */
 export interface BodyStep {

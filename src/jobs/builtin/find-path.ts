@@ -1,5 +1,4 @@
-import { fail, requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireKnownOptions, requireObject } from '../../internal/validate';
 import { type Cell, type Grid, indexOf, requireGrid } from './grid';
 import { OpenList } from './open-list';
 

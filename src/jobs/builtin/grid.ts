@@ -1,4 +1,4 @@
-import { fail, requireObject, requireWhole } from '../../internal/validate/check';
+import { fail, requireObject, requireWhole } from '../../internal/validate';
 
 /** A map of square cells, each open or a wall. */
 export interface Grid {

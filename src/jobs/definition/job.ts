@@ -1,4 +1,4 @@
-import type { Schema } from '../../columns';
+import type { Schema } from '../../columns/table';
 import type { RowJob } from './row-job';
 
 /** A job's second argument. */

@@ -1,6 +1,11 @@
-import type { Columns, ColumnType, Schema } from '../../columns';
-import { fail, requireFunction, requireObject, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import {
+  fail,
+  requireFunction,
+  requireKnownOptions,
+  requireObject,
+  requireWhole,
+} from '../../internal/validate';
+import type { Columns, ColumnType, Schema } from '../../columns/table';
 
 /** A table as a row job sees it, on any thread. */
 export interface Rows<S extends Schema = Schema> {

@@ -1,12 +1,9 @@
 import { dematerialize, materialize, type MonoTypeOperatorFunction, Observable } from 'rxjs';
 import { type ObservableNotification, pipe } from 'rxjs';
-import { fail, requirePositive, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../../loop';
-import { realTimeOf, rootOf } from '../../loop/core/roots';
-import { SLOT_OPTIONS } from '../../loop/schedule/slot-options';
-import { isHalted } from '../../loop/core/timeline-node';
-import { JobError } from '../definition/job-error';
+import { fail, requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
+import { isHalted, realTimeOf, requireTimeSource, rootOf, type TimeSource } from '../../loop/core';
+import { type Slot, SLOT_OPTIONS, type TickPhase } from '../../loop/schedule';
+import { JobError } from '../definition';
 
 const CALL = 'afterTicks';
 /** A longer frame means that the process was suspended, and its workers with it. */

@@ -1,15 +1,6 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { PoolNode } from '../pool/pool';
-import type { Pool } from '../pool/pool-types';
-
-/** What one thread has finished in some span of time. */
-export interface ThreadWork {
-  /** The milliseconds that it took. */
-  readonly busy: number;
-  readonly jobs: number;
-  readonly batches: number;
-}
+import { fail } from '../../internal/validate';
+import { type Pool, PoolNode, type ThreadWork } from '../pool';
 
 const NONE: ThreadWork = { busy: 0, jobs: 0, batches: 0 };
 

@@ -1,10 +1,10 @@
 import { Observable } from 'rxjs';
-import { requireFunction } from '../../internal/validate/check';
-import { guard } from '../../internal/emitter/report';
-import { requireTimeSource, type Slot, type TickPhase, type TimeSource } from '../../loop';
-import { requireKnownSlot } from '../../loop/schedule/slot-options';
-import type { Tick } from '../../time';
-import { type HandleNode, type JobHandle, joinOnThrow, readHandles } from '../pool/handle';
+import { guard } from '../../internal/emitter';
+import { requireFunction } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import { requireKnownSlot, type Slot, type TickPhase } from '../../loop/schedule';
+import type { Tick } from '../../time/frames';
+import { type HandleNode, type JobHandle, joinOnThrow, readHandles } from '../pool';
 
 const CALL = 'workerTask';
 

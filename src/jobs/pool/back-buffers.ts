@@ -1,6 +1,5 @@
-import { columnBytes, type Place } from '../../columns/table/layout';
-import type { TableNode } from '../../columns/table/table';
-import type { Backs } from '../protocol/rows';
+import { columnBytes, type Place, type TableNode } from '../../columns/table';
+import type { Backs } from '../protocol';
 
 /** Takes room in the table's heap for a second copy of the named columns. */
 export function takeBackBuffers(

@@ -1,6 +1,6 @@
-import { fail } from '../../internal/validate/check';
-import type { Batches } from '../protocol/batch-counter';
-import { JobError } from '../definition/job-error';
+import { fail } from '../../internal/validate';
+import { JobError } from '../definition';
+import type { Batches } from '../protocol';
 
 /** A parallel-for that has been scheduled. */
 export interface JobHandle {

@@ -1,10 +1,7 @@
-import { Alarm } from './watchdog';
-import { cloneParcel } from '../protocol/column-copies';
-import type { Job } from '../definition/job';
-import { JobError } from '../definition/job-error';
-import { runJob } from '../protocol/run-job';
+import { type Job, JobError } from '../definition';
+import { cloneParcel, runJob, unpackError } from '../protocol';
 import { detach, type Executor, type Task, unpostable } from './task';
-import { unpackError } from '../protocol/thrown';
+import { Alarm } from './watchdog';
 
 /**
  * Stands in for a crew in an inline pool. It starts no worker, and runs each task on the calling

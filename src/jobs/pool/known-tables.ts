@@ -1,5 +1,5 @@
-import type { TableNode } from '../../columns/table/table';
-import { type TablePlace, TableView } from '../protocol/rows';
+import type { TableNode } from '../../columns/table';
+import { type TablePlace, TableView } from '../protocol';
 import type { Executor } from './task';
 
 /** A table that has been scheduled. Workers know it by its id. */

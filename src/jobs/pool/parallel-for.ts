@@ -1,13 +1,10 @@
-import { canShareMemory } from '../../columns/memory/platform';
-import type { TableNode } from '../../columns/table/table';
+import { canShareMemory } from '../../columns/memory';
+import type { TableNode } from '../../columns/table';
+import { JobError, type RowJob } from '../definition';
+import { Batches, packParcel, type Parcel, type Ticket } from '../protocol';
 import { takeBackBuffers } from './back-buffers';
-import { Batches } from '../protocol/batch-counter';
-import { packParcel, type Parcel } from '../protocol/column-copies';
 import { type Assignment, HandleNode } from './handle';
-import { JobError } from '../definition/job-error';
 import { KnownTables } from './known-tables';
-import type { Ticket } from '../protocol/messages';
-import type { RowJob } from '../definition/row-job';
 import { type Executor, unpostable } from './task';
 
 const CALL = 'pool.schedule';

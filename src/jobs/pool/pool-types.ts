@@ -1,8 +1,8 @@
 import type { Observable } from 'rxjs';
-import type { Columns, Table } from '../../columns';
+import type { Columns, Table } from '../../columns/table';
+import type { ArgsOf, JobName, ResultOf, RowArgsOf, RowJobName, SchemaOf } from '../definition';
+import type { WorkerLike } from '../protocol';
 import type { JobHandle } from './handle';
-import type { ArgsOf, JobName, ResultOf, RowArgsOf, RowJobName, SchemaOf } from '../definition/job';
-import type { WorkerLike } from '../protocol/platform';
 
 export interface PoolOptions {
   /** Starts one worker, whose script calls `serveJobs`. Bundlers look for `new Worker` in here. */

@@ -1,15 +1,30 @@
-import { canShareMemory } from '../../columns/memory/platform';
-import { Alarm } from './watchdog';
-import { JobError, type JobFault } from '../definition/job-error';
-import { type Port, portOf, watchWorker, type WorkerLike } from '../protocol/platform';
-import type { FromWorker, Outcome, Ticket, ToWorker } from '../protocol/messages';
-import type { JobKinds } from '../definition/row-job';
-import type { TablePlace } from '../protocol/rows';
-import { Status } from '../protocol/shared-worker-state';
+import { canShareMemory } from '../../columns/memory';
+import { JobError, type JobFault, type JobKinds } from '../definition';
+import {
+  ENTRY_HINT,
+  findMismatch,
+  type FromWorker,
+  type Outcome,
+  type Port,
+  portOf,
+  Status,
+  type TablePlace,
+  type Ticket,
+  type ToWorker,
+  unpackError,
+  watchWorker,
+  type WorkerLike,
+} from '../protocol';
 import type { Task } from './task';
-import { unpackError } from '../protocol/thrown';
-import type { ThreadWork } from '../operators/thread-work';
-import { ENTRY_HINT, findMismatch } from '../protocol/worker-entry';
+import { Alarm } from './watchdog';
+
+/** What one thread has finished in some span of time. */
+export interface ThreadWork {
+  /** The milliseconds that it took. */
+  readonly busy: number;
+  readonly jobs: number;
+  readonly batches: number;
+}
 
 /** A browser does not tell a script that is still loading from one that will never serve. */
 const SLOW_START_MS = 3000;

@@ -1,19 +1,24 @@
 import { Observable } from 'rxjs';
-import type { Table } from '../../columns';
-import { requireTable, type TableNode } from '../../columns/table/table';
-import { fail, requireFinite, requireFunction, requireObject } from '../../internal/validate/check';
-import { requireOneOf, requirePositive, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { Crew } from './worker-set';
+import {
+  fail,
+  requireFinite,
+  requireFunction,
+  requireKnownOptions,
+  requireObject,
+  requireOneOf,
+  requirePositive,
+  requireWhole,
+} from '../../internal/validate';
+import { requireTable, type Table, type TableNode } from '../../columns/table';
+import { isRowJob, jobKinds, type RowJob } from '../definition';
+import { coreCount, refuseOwnWorker } from '../protocol';
 import { type JobHandle, readHandles } from './handle';
 import { InlineCrew } from './inline-workers';
 import { ParallelFor } from './parallel-for';
-import { coreCount } from '../protocol/platform';
 import type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
 import { requireSameOnWorkers } from './row-args';
-import { isRowJob, jobKinds, type RowJob } from '../definition/row-job';
 import type { Executor } from './task';
-import { refuseOwnWorker } from '../protocol/worker-entry';
+import { Crew } from './worker-set';
 
 const MAX_SIZE = 256;
 const POOL_OPTIONS = ['spawn', 'inline', 'size', 'maxQueue', 'timeout', 'batchTimeout'] as const;

@@ -1,8 +1,7 @@
 import type { Subscriber } from 'rxjs';
-import { cloneParcel } from '../protocol/column-copies';
+import { cloneParcel, toText } from '../protocol';
 import type { Queued } from './job-queue';
 import type { Thread } from './pool-worker';
-import { toText } from '../protocol/thrown';
 
 /** One subscription to `pool.run`. */
 export interface Task extends Queued {

@@ -1,4 +1,4 @@
-import { sliceOf } from '../protocol/time-slice';
+import { sliceOf } from '../protocol';
 
 /** If this thread was blocked, the answer may be waiting behind the timer. This wait lets it in. */
 const LAST_CALL_MS = 10;

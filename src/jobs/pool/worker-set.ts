@@ -1,12 +1,9 @@
-import { fail } from '../../internal/validate/check';
-import { JobError } from '../definition/job-error';
+import { fail } from '../../internal/validate';
+import { JobError, type JobKinds } from '../definition';
+import { ENTRY_HINT, isWorker, spawnMarked, toText, type WorkerLike } from '../protocol';
 import { JobQueue } from './job-queue';
-import { isWorker, type WorkerLike } from '../protocol/platform';
-import type { JobKinds } from '../definition/row-job';
-import { detach, type Executor, type Task, unpostable } from './task';
 import { type Employer, Thread } from './pool-worker';
-import { toText } from '../protocol/thrown';
-import { ENTRY_HINT, spawnMarked } from '../protocol/worker-entry';
+import { detach, type Executor, type Task, unpostable } from './task';
 
 export interface CrewSettings {
   readonly spawn: () => WorkerLike;

@@ -1,4 +1,4 @@
-import { isHeapBuffer } from '../../columns/memory/heap';
+import { isHeapBuffer } from '../../columns/memory';
 
 /** A value that is ready for `postMessage`, and the parts of it to move rather than copy. */
 export interface Parcel<T = unknown> {

@@ -1,4 +1,4 @@
-import type { JobKinds } from '../definition/row-job';
+import type { JobKinds } from '../definition';
 import type { Backs, TablePlace } from './rows';
 import type { Thrown } from './thrown';
 

@@ -1,7 +1,12 @@
-import type { Columns, Schema } from '../../columns';
-import { type Layout, type Places, viewColumns } from '../../columns/table/layout';
-import { ARRAYS } from '../../columns/table/schema';
-import type { RowJob, Rows } from '../definition/row-job';
+import {
+  ARRAYS,
+  type Columns,
+  type Layout,
+  type Places,
+  type Schema,
+  viewColumns,
+} from '../../columns/table';
+import type { RowJob, Rows } from '../definition';
 
 /** Where a table is, as data that can be posted. */
 export interface TablePlace {

@@ -1,5 +1,5 @@
+import type { Job, JobContext } from '../definition';
 import { packParcel, type Parcel } from './column-copies';
-import type { Job, JobContext } from '../definition/job';
 import { packError, type Thrown, toText } from './thrown';
 
 /** One run of a job, on whichever thread. Exactly one of `resolve` and `reject` succeeds. */

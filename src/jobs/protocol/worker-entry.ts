@@ -1,6 +1,6 @@
 // Checks that a pool's `spawn` starts the right script.
+import type { JobKinds } from '../definition';
 import { builtin } from './platform';
-import type { JobKinds } from '../definition/row-job';
 
 export const ENTRY_HINT = 'Check that spawn starts the script that calls serveJobs(jobs)';
 

@@ -1,14 +1,17 @@
-import { requireObject } from '../../internal/validate/check';
+import { requireObject } from '../../internal/validate';
+import { type Job, jobKinds, type RowJob } from '../definition';
+import {
+  allowOwnPool,
+  type FromWorker,
+  type Outcome,
+  parentPort,
+  runJob,
+  Status,
+  TableView,
+  type ToWorker,
+} from '../protocol';
 import { createCollector } from './collect-garbage';
-import type { Job } from '../definition/job';
-import { parentPort } from '../protocol/platform';
-import type { FromWorker, Outcome, ToWorker } from '../protocol/messages';
-import { jobKinds, type RowJob } from '../definition/row-job';
-import { TableView } from '../protocol/rows';
-import { runJob } from '../protocol/run-job';
 import { serveRows } from './serve-rows';
-import { Status } from '../protocol/shared-worker-state';
-import { allowOwnPool } from '../protocol/worker-entry';
 
 /** A second listener would answer each job again, and the pool take that for the next job's result. */
 let isServing = false;

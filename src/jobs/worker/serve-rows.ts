@@ -1,8 +1,5 @@
-import { Batches } from '../protocol/batch-counter';
-import type { Ticket } from '../protocol/messages';
-import type { RowJob } from '../definition/row-job';
-import type { TableView } from '../protocol/rows';
-import type { Status } from '../protocol/shared-worker-state';
+import type { RowJob } from '../definition';
+import { Batches, type Status, type TableView, type Ticket } from '../protocol';
 
 /** A worker's part in a parallel-for. Whatever it leaves unclaimed, `complete` runs. */
 export function serveRows(ticket: Ticket, job: RowJob, table: TableView, status: Status): void {

@@ -1,4 +1,4 @@
-import { TOLERANCE } from '../../time/frames/frame';
+import { TOLERANCE } from '../../time/frames';
 import type { Commons } from './tick-group';
 
 /** When an event from outside happened, as far as the loop can tell. */

@@ -2,15 +2,13 @@ import { Observable, Subject } from 'rxjs';
 import {
   requireFinite,
   requireFunction,
+  requireKnownOptions,
   requireNonNegative,
   requireObservable,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { type Clock, type Frame, toFrames } from '../../time';
-import { frameTimestamps } from '../../time/clocks/display-clock';
-import type { FrameCounter } from '../../time/frames/frame-counter';
-import { readStepOptions } from '../../time/frames/step-options';
-import { deadlines } from '../../time/clocks/timer-clock';
+} from '../../internal/validate';
+import { deadlines, frameTimestamps } from '../../time/clocks';
+import { type Clock, type Frame, type FrameCounter, readStepOptions } from '../../time/frames';
+import { toFrames } from '../../time/operators';
 import { LoopNode } from './loop';
 import type { Loop, LoopOptions } from './types';
 

@@ -7,8 +7,7 @@
 //
 // Each stage reaches all the timelines that are being disposed before the next one starts.
 import { Observable, type Subscriber, take } from 'rxjs';
-import { tell } from '../../internal/emitter/audience';
-import type { Lifetime } from '../../internal/emitter/lifetime';
+import { type Lifetime, tell } from '../../internal/emitter';
 
 export type DisposalStage = 'cancel' | 'release';
 

@@ -1,25 +1,29 @@
 import { Observable, type Subject, type Subscription } from 'rxjs';
-import { type Audience, join, tell } from '../../internal/emitter/audience';
-import { fail, requireWhole } from '../../internal/validate/check';
-import { COMPLETED, type Ending } from '../../internal/emitter/lifetime';
-import { guard, report } from '../../internal/emitter/report';
-import { Serial } from '../../internal/emitter/reentrancy-queue';
-import { FrameCounter } from '../../time/frames/frame-counter';
-import type { StepSettings } from '../../time/frames/step-options';
-import { Stepper } from '../../time/frames/fixed-timestep';
-import { type Commons, Family } from './tick-group';
-import { TickHolds } from './tick-holds';
 import {
+  type Audience,
+  COMPLETED,
+  type Ending,
+  guard,
+  join,
+  report,
+  Serial,
+  tell,
+} from '../../internal/emitter';
+import { fail, requireWhole } from '../../internal/validate';
+import { FrameCounter, Stepper, type StepSettings } from '../../time/frames';
+import {
+  FRAME_PHASES,
   frameEnded,
   frameStarted,
   type LoopObserver,
   LoopObservers,
+  SlotOrder,
   tickEnded,
   tickHeld,
   tickStarted,
-} from '../schedule/observers';
-import { FRAME_PHASES } from '../schedule/slot';
-import { SlotOrder } from '../schedule/schedule';
+} from '../schedule';
+import { type Commons, Family } from './tick-group';
+import { TickHolds } from './tick-holds';
 import { TimeNode } from './timeline';
 import { TimelineNode } from './timeline-node';
 import type { Loop } from './types';

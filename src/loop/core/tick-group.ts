@@ -1,12 +1,9 @@
 import type { Subscription } from 'rxjs';
-import type { Audience } from '../../internal/emitter/audience';
-import type { Serial } from '../../internal/emitter/reentrancy-queue';
-import type { RenderFrame, Tick } from '../../time';
-import { TickProgress } from '../../time/scheduler/tick-scheduler';
+import type { Audience, Serial } from '../../internal/emitter';
+import type { RenderFrame, Tick } from '../../time/frames';
+import { TickProgress } from '../../time/scheduler';
+import { type LoopObservers, slotEnded, SlotOrder, slotStarted, TICK_PHASES } from '../schedule';
 import type { TickHolds } from './tick-holds';
-import { type LoopObservers, slotEnded, slotStarted } from '../schedule/observers';
-import { TICK_PHASES } from '../schedule/slot';
-import { SlotOrder } from '../schedule/schedule';
 import type { TimeNode } from './timeline';
 import type { TimelineNode } from './timeline-node';
 
@@ -33,7 +30,7 @@ const NO_NODES: readonly TimeNode[] = [];
 /** A root and the timelines below it. They tick together, in one order. */
 export class Family extends TickProgress {
   readonly commons: Commons;
-  readonly ticks: SlotOrder<Tick>;
+  readonly ticks: SlotOrder<Tick, TimeNode>;
   /** Whether a tick's timers are running. */
   firing = false;
   /** The root and everyone below it, in the order of `subtree`. Unset when that changes. */

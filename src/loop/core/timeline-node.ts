@@ -1,8 +1,7 @@
 import type { Observable } from 'rxjs';
-import { tell } from '../../internal/emitter/audience';
-import { requireFunction, requireNonNegative, requireString } from '../../internal/validate/check';
-import { COMPLETED } from '../../internal/emitter/lifetime';
-import { EffectStack, type TimeEffect } from '../../time/effects/effect-stack';
+import { COMPLETED, tell } from '../../internal/emitter';
+import { requireFunction, requireNonNegative, requireString } from '../../internal/validate';
+import { EffectStack, type TimeEffect } from '../../time/effects';
 import { TimeNode } from './timeline';
 import type { Timeline } from './types';
 

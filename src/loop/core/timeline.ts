@@ -1,22 +1,27 @@
 import { distinctUntilChanged, type Observable } from 'rxjs';
-import { type Audience, join, tell } from '../../internal/emitter/audience';
-import { fail, requireString } from '../../internal/validate/check';
-import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
-import type { RenderFrame, Tick } from '../../time';
-import { FrameCounter } from '../../time/frames/frame-counter';
-import { TickScheduler } from '../../time/scheduler/tick-scheduler';
-import { afterCancellation, Disposal } from './disposal';
-import type { Family } from './tick-group';
+import {
+  type Audience,
+  COMPLETED,
+  type Ending,
+  join,
+  Lifetime,
+  tell,
+} from '../../internal/emitter';
+import { fail, requireString } from '../../internal/validate';
+import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
+import { TickScheduler } from '../../time/scheduler';
 import {
   FRAME_PHASES,
   type FramePhase,
+  type Outlet,
   readSlot,
+  requireKnownSlot,
   type Slot,
   TICK_PHASES,
   type TickPhase,
-} from '../schedule/slot';
-import { requireKnownSlot } from '../schedule/slot-options';
-import type { Outlet } from '../schedule/schedule';
+} from '../schedule';
+import { afterCancellation, Disposal } from './disposal';
+import type { Family } from './tick-group';
 import type { TimelineNode } from './timeline-node';
 import type { TimeSource } from './types';
 
@@ -34,7 +39,7 @@ export class TimeNode implements TimeSource {
   readonly counter = new FrameCounter();
   /** The latest frame. */
   readonly frameCounter = new FrameCounter();
-  readonly outlet: Outlet<Tick> = { owner: this, value: undefined, readers: 0 };
+  readonly outlet: Outlet<Tick, TimeNode> = { owner: this, value: undefined, readers: 0 };
   /** Whether it took part in its family's latest tick. */
   ticked = false;
   /** Time that has passed, and that frames have not covered yet. */

@@ -1,6 +1,7 @@
 import type { MonoTypeOperatorFunction, Observable, SchedulerLike } from 'rxjs';
-import type { Clock, Frame, RenderFrame, StepOptions, Tick, TimeEffect } from '../../time';
-import type { FramePhase, Slot, TickPhase } from '../schedule/slot';
+import type { TimeEffect } from '../../time/effects';
+import type { Clock, Frame, RenderFrame, StepOptions, Tick } from '../../time/frames';
+import type { FramePhase, Slot, TickPhase } from '../schedule';
 
 /** Something that ticks and is drawn: the loop, a timeline or real time. Times are milliseconds. */
 export interface TimeSource {

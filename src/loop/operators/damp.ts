@@ -1,12 +1,10 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
-import { requireFunction, requireNonNegative } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Frame, Lerp } from '../../time';
+import { requireFunction, requireKnownOptions, requireNonNegative } from '../../internal/validate';
+import type { Frame } from '../../time/frames';
+import type { Lerp } from '../../time/operators';
+import { requireTimeSource, type TimeSource } from '../core';
+import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
 import { Follower } from './damper';
-import type { FramePhase, Slot } from '../schedule/slot';
-import { SLOT_OPTIONS } from '../schedule/slot-options';
-import { requireTimeSource } from '../core/timeline';
-import type { TimeSource } from '../core/types';
 
 /** How quickly `damp` follows, and where. The phase is 'late' by default. */
 export interface DampOptions<T = unknown> extends Slot<FramePhase> {

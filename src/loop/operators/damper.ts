@@ -1,4 +1,4 @@
-import type { Lerp } from '../../time';
+import type { Lerp } from '../../time/operators';
 
 /** After this many half-lives, less than a millionth of the gap is left. */
 const SETTLED = 20;

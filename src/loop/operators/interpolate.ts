@@ -1,11 +1,9 @@
 import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
-import { requireFunction } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Lerp, RenderFrame } from '../../time';
-import type { FramePhase, Slot } from '../schedule/slot';
-import { SLOT_OPTIONS } from '../schedule/slot-options';
-import { requireTimeSource } from '../core/timeline';
-import type { TimeSource } from '../core/types';
+import { requireFunction, requireKnownOptions } from '../../internal/validate';
+import type { RenderFrame } from '../../time/frames';
+import type { Lerp } from '../../time/operators';
+import { requireTimeSource, type TimeSource } from '../core';
+import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
 
 /** How `interpolate` blends, and where. The phase is 'blend' by default. */
 export interface InterpolateOptions<T> extends Slot<FramePhase> {

@@ -1,11 +1,8 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
-import { requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireKnownOptions, requireWhole } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../core';
+import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
 import { type QueueLimit, queueUntil } from './queue-until';
-import type { FramePhase, Slot } from '../schedule/slot';
-import { SLOT_OPTIONS } from '../schedule/slot-options';
-import { requireTimeSource } from '../core/timeline';
-import type { TimeSource } from '../core/types';
 
 /** Higher than `onTick`'s limit, since a long list that `budget` works off is a normal use. */
 const MAX_WAITING_VALUES = 1_000_000;

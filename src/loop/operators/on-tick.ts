@@ -1,13 +1,8 @@
 import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
-import { fail, requireFunction, requireOneOf } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { type Arrival, arrive, isDue } from '../core/clock-readings';
+import { fail, requireFunction, requireKnownOptions, requireOneOf } from '../../internal/validate';
+import { type Arrival, arrive, isDue, isHalted, requireTimeSource, type TimeSource } from '../core';
+import { type Slot, SLOT_OPTIONS, type TickPhase } from '../schedule';
 import { type QueueLimit, queueUntil } from './queue-until';
-import type { Slot, TickPhase } from '../schedule/slot';
-import { SLOT_OPTIONS } from '../schedule/slot-options';
-import { requireTimeSource } from '../core/timeline';
-import { isHalted } from '../core/timeline-node';
-import type { TimeSource } from '../core/types';
 
 /** The most events that `onTick` and `withEvents` keep for a tick that has not come. */
 export const MAX_WAITING_EVENTS = 100_000;

@@ -1,6 +1,6 @@
 import { map, Observable, type OperatorFunction } from 'rxjs';
-import { requireObservable } from '../../internal/validate/check';
-import type { Tick } from '../../time';
+import { requireObservable } from '../../internal/validate';
+import type { Tick } from '../../time/frames';
 import { MAX_WAITING_EVENTS } from './on-tick';
 
 /**

@@ -1,4 +1,4 @@
-import { describe } from '../../internal/validate/check';
+import { describe } from '../../internal/validate';
 import type { Place } from './slot';
 
 /** A slot, and the groups of slots in its phase that it runs after: on its word or on theirs. */

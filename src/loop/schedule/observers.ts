@@ -1,4 +1,4 @@
-import { report } from '../../internal/emitter/report';
+import { report } from '../../internal/emitter';
 import type { FramePhase, TickPhase } from './slot';
 
 /** A part of the frame: a tick's timers, or a phase of slots. */

@@ -1,42 +1,41 @@
 import type { Subscriber } from 'rxjs';
-import { report } from '../../internal/emitter/report';
-import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observers';
-import type { Place } from './slot';
+import { report } from '../../internal/emitter';
 import { SlotLinks } from './dependency-graph';
+import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observers';
 import { byOrder, runningOrder, type Sortable } from './running-order';
-import type { TimeNode } from '../core/timeline';
+import type { Place } from './slot';
 
 /** Where one timeline puts its tick or frame for its slots. */
-export interface Outlet<T> {
-  readonly owner: TimeNode;
+export interface Outlet<T, Owner = unknown> {
+  readonly owner: Owner;
   /** Undefined when the timeline sits this one out. */
   value: T | undefined;
   /** How many slots read it. With none, no value need be made. */
   readers: number;
 }
 
-interface Entry<T> extends Sortable<Entry<T>> {
+interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
   readonly subscriber: Subscriber<T>;
-  readonly outlet: Outlet<T>;
+  readonly outlet: Outlet<T, Owner>;
 }
 
 /**
  * The subscribers of all ticks or all frames, as one flat array in running order. Changes are
  * noted as they come and settled in one linear pass before the next dispatch.
  */
-export class SlotOrder<T> {
+export class SlotOrder<T, Owner = unknown> {
   readonly #phases: readonly Stage[];
   readonly #observers: LoopObservers;
-  readonly #links: SlotLinks<Entry<T>>;
+  readonly #links: SlotLinks<Entry<T, Owner>>;
   /** In `byOrder`, and then newcomers. */
-  #sorted: Entry<T>[] = [];
-  #running: Entry<T>[] = [];
+  #sorted: Entry<T, Owner>[] = [];
+  #running: Entry<T, Owner>[] = [];
   #sequence = 0;
   #left = 0;
   /** Whether `running` must be worked out again. */
   #stale = false;
   /** The slots of the dispatch in progress, and the index of the one that is being called. */
-  #dispatching: readonly Entry<T>[] | undefined;
+  #dispatching: readonly Entry<T, Owner>[] | undefined;
   #cursor = 0;
 
   constructor(phases: readonly Stage[], observers: LoopObservers) {
@@ -46,14 +45,14 @@ export class SlotOrder<T> {
   }
 
   /** The timeline whose slot is being called. */
-  get runningNode(): TimeNode | undefined {
+  get runningNode(): Owner | undefined {
     return this.#dispatching?.[this.#cursor]?.outlet.owner;
   }
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
-  add(place: Place, outlet: Outlet<T>, subscriber: Subscriber<T>): void {
+  add(place: Place, outlet: Outlet<T, Owner>, subscriber: Subscriber<T>): void {
     const sequence = this.#sequence++;
-    const entry: Entry<T> = { subscriber, outlet, place, sequence, needs: [], placed: false };
+    const entry: Entry<T, Owner> = { subscriber, outlet, place, sequence, needs: [], placed: false };
     const needed = this.#links.add(entry);
 
     const last = this.#sorted.at(-1);
@@ -72,7 +71,7 @@ export class SlotOrder<T> {
   }
 
   /** The slots in running order. */
-  entries(): readonly Entry<T>[] {
+  entries(): readonly Entry<T, Owner>[] {
     if (this.#left) this.#sweep();
     if (this.#stale) {
       // All but newcomers are in order already, so this sort is a merge.
@@ -109,7 +108,7 @@ export class SlotOrder<T> {
 
   /** Makes new arrays, so that a dispatch in progress keeps its place in the old one. */
   #sweep(): void {
-    const isOpen = (entry: Entry<T>): boolean => !entry.subscriber.closed;
+    const isOpen = (entry: Entry<T, Owner>): boolean => !entry.subscriber.closed;
     this.#sorted = this.#sorted.filter(isOpen);
     this.#running = this.#running.filter(isOpen);
     this.#left = 0;

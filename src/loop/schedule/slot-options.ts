@@ -1,5 +1,4 @@
-import { requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireKnownOptions, requireObject } from '../../internal/validate';
 import type { Slot } from './slot';
 
 export const SLOT_OPTIONS = ['name', 'phase', 'after', 'before', 'order'] as const;

@@ -4,7 +4,7 @@ import {
   requireObject,
   requireOneOf,
   requireString,
-} from '../../internal/validate/check';
+} from '../../internal/validate';
 
 /** The parts of a tick, in the order in which they run. */
 export type TickPhase = 'input' | 'logic' | 'physics' | 'post';

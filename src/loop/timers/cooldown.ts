@@ -1,8 +1,7 @@
 import { defer, distinctUntilChanged, filter, map, type Observable, startWith } from 'rxjs';
-import { requirePositive } from '../../internal/validate/check';
-import { TOLERANCE } from '../../time/frames/frame';
-import { requireTimeSource } from '../core/timeline';
-import type { TimeSource } from '../core/types';
+import { requirePositive } from '../../internal/validate';
+import { TOLERANCE } from '../../time/frames';
+import { requireTimeSource, type TimeSource } from '../core';
 
 /** Something that can be used again only after a while, on a timeline's time. */
 export interface Cooldown {

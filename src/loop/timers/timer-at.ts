@@ -1,8 +1,7 @@
 import type { Observable, Subscription } from 'rxjs';
-import { type Audience, join, tell } from '../../internal/emitter/audience';
-import { requireFinite } from '../../internal/validate/check';
-import { requireTimeSource, type TimeNode } from '../core/timeline';
-import type { TimeSource } from '../core/types';
+import { type Audience, join, tell } from '../../internal/emitter';
+import { requireFinite } from '../../internal/validate';
+import { requireTimeSource, type TimeNode, type TimeSource } from '../core';
 
 interface Appointment {
   /** Whether its time had come when it was made. */

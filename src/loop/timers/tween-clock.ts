@@ -1,8 +1,7 @@
 import { Observable } from 'rxjs';
-import { guard } from '../../internal/emitter/report';
-import { type Frame, TOLERANCE } from '../../time/frames/frame';
-import type { Family } from '../core/tick-group';
-import type { TimeNode } from '../core/timeline';
+import { guard } from '../../internal/emitter';
+import { type Frame, TOLERANCE } from '../../time/frames';
+import type { Family, TimeNode } from '../core';
 
 export type TweenOn = 'frames' | 'ticks';
 

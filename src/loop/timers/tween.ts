@@ -1,18 +1,16 @@
 import { map, type Observable } from 'rxjs';
+import { type Easing, linear } from '../../internal/util';
 import {
   requireFinite,
   requireFunction,
+  requireKnownOptions,
   requireNonNegative,
   requireOneOf,
-} from '../../internal/validate/check';
-import { type Easing, linear } from '../../internal/util/easing';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Lerp } from '../../time';
-import type { FramePhase, Slot, TickPhase } from '../schedule/slot';
-import { SLOT_OPTIONS } from '../schedule/slot-options';
-import { requireTimeSource } from '../core/timeline';
+} from '../../internal/validate';
+import type { Lerp } from '../../time/operators';
+import { requireTimeSource, type TimeSource } from '../core';
+import { type FramePhase, type Slot, SLOT_OPTIONS, type TickPhase } from '../schedule';
 import { elapsedTime } from './tween-clock';
-import type { TimeSource } from '../core/types';
 
 /**
  * What a tween moves, and where. Its slot is named 'tween' and runs first in the 'update' phase, or

@@ -1,4 +1,4 @@
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 import { product, quotient, root } from './exact';
 import { checked, type Fixed, MAX, ONE, toFixed } from './range';
 

@@ -1,4 +1,4 @@
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 
 declare const brand: unique symbol;
 

@@ -1,5 +1,4 @@
-import { fail, requireFunction, requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
 
 /**
  * Makes a lerp for lists, which blends each entity with its earlier self, in linear time. The result

@@ -1,5 +1,5 @@
-import { fail } from '../../internal/validate/check';
-import { slerp, type Quat } from './quat';
+import { fail } from '../../internal/validate';
+import { type Quat, slerp } from './quat';
 import { lerpVec3, type Vec3 } from './vec3';
 
 /** Where a body is. A game's state may extend it with fields of its own. */

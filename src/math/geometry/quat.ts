@@ -1,4 +1,4 @@
-import { fail, requireFinite, requireObject } from '../../internal/validate/check';
+import { fail, requireFinite, requireObject } from '../../internal/validate';
 import { addScaled, cross, dot, type Vec3 } from './vec3';
 
 /** A rotation as a unit quaternion, in plain data. Babylon's `Quaternion` fits too. */

@@ -1,14 +1,18 @@
-import { ByteWriter } from './byte-writer';
-import { MAX_DEPTH, notData, pathOf, symbolKey, tooDeep } from '../../internal/data/data-error';
 import {
   findSymbolKey,
   isPlainArray,
   isPlainObject,
+  MAX_DEPTH,
+  notData,
+  pathOf,
+  sortedKeys,
+  symbolKey,
+  tooDeep,
   typedArrayKind,
-} from '../../internal/data/plain-data';
-import { sortedKeys } from '../../internal/data/sorted-keys';
+} from '../../internal/data';
+import { ByteWriter } from './byte-writer';
 
-export { DataError, MAX_DEPTH } from '../../internal/data/data-error';
+export { DataError, MAX_DEPTH } from '../../internal/data';
 
 /** The hash of an object that is not plain data, or `undefined` to refuse it. */
 type HashOther = (value: object) => number | undefined;

@@ -1,5 +1,5 @@
-import { fail } from '../../internal/validate/check';
-import { typedArrayKind } from '../../internal/data/plain-data';
+import { typedArrayKind } from '../../internal/data';
+import { fail } from '../../internal/validate';
 
 const PRIME_1 = 0x9e3779b1 | 0;
 const PRIME_2 = 0x85ebca77 | 0;

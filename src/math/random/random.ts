@@ -1,5 +1,5 @@
-import { fail } from '../../internal/validate/check';
-import { type Fixed, ONE, requireFixed, ZERO } from '../fixed/range';
+import { fail } from '../../internal/validate';
+import { type Fixed, ONE, requireFixed, ZERO } from '../fixed';
 import { Pcg32, type RandomState, seededState } from './pcg32';
 
 const WORD = 2 ** 32;

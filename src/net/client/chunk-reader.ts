@@ -1,8 +1,7 @@
-import { pastLimit } from '../transport/limits';
-import { malformed } from '../wire/messages';
-import type { DownloadProgress } from './predict-types';
-import { type ChunkMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from '../room/room-protocol';
-import { MAX_SNAPSHOT_BYTES } from '../session/chunked-transfer';
+import { type ChunkMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from '../room';
+import { type DownloadProgress, MAX_SNAPSHOT_BYTES } from '../session';
+import { pastLimit } from '../transport';
+import { malformed } from '../wire';
 
 /** Puts one connection's chunks together again, into the messages that were cut up. */
 export class ChunkReader {

@@ -1,13 +1,12 @@
-import type { Entity, GameEvent } from '../../sim';
-import type { RunnerNode } from '../../sim/runner/runner';
-import type { Lag } from '../../sim/input/tick-input';
-import { Handovers } from '../smoothing/handovers';
-import { readForeign } from '../wire/messages';
+import type { GameEvent } from '../../sim/definition';
+import type { Entity } from '../../sim/entities';
+import type { Lag } from '../../sim/input';
+import type { RunnerNode } from '../../sim/runner';
+import { exceeds, Handovers, Smoother, SnapshotBufferNode } from '../smoothing';
+import { returnsIn } from '../snapshots';
+import { readForeign } from '../wire';
 import type { PredictSettings } from './predict-options';
 import type { Misprediction } from './predict-types';
-import { exceeds, Smoother } from '../smoothing/correction-smoother';
-import { SnapshotBufferNode } from '../smoothing/snapshot-buffer';
-import { returnsIn } from '../snapshots/client-snapshot';
 
 /** How much of its length one frame adds to the estimate of the usual frame. */
 const FRAME_WEIGHT = 1 / 8;

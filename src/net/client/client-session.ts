@@ -1,22 +1,27 @@
-import type { EventReport, GameEvent, TickStates } from '../../sim';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner/runner';
-import { stillStates } from '../../sim/drivers/snapshot-ring';
+import type { GameEvent } from '../../sim/definition';
+import { type EventReport, stillStates, type TickStates } from '../../sim/drivers';
+import type { RunnerNode, SnapshotNode } from '../../sim/runner';
+import { EventLedger, LATE_EVENT_SECONDS } from '../events';
+import {
+  type Events,
+  fromServer,
+  lastBatch,
+  type LastMessage,
+  type RoomMessage,
+  type SnapshotMessage,
+  WaitingPresses,
+} from '../room';
+import { type DownloadProgress, type Guard, LastWordsReader } from '../session';
+import { readView } from '../snapshots';
+import { malformed } from '../wire';
 import { ChunkReader } from './chunk-reader';
 import { ClientPicture, type Viewer } from './client-picture';
-import { EventLedger, LATE_EVENT_SECONDS } from '../events/event-reconciler';
-import type { Guard } from '../session/limited-transport';
-import { LastWordsReader } from '../session/final-events';
-import { malformed } from '../wire/messages';
 import { Pacer } from './input-time-sync';
 import type { PredictSettings } from './predict-options';
-import type { ClientStats, DownloadProgress, Misprediction } from './predict-types';
+import type { ClientStats, Misprediction } from './predict-types';
 import { Prediction } from './prediction';
-import { type Events, fromServer, lastBatch, type RoomMessage } from '../room/room-protocol';
-import type { LastMessage, SnapshotMessage } from '../room/room-protocol';
 import { SnapshotReader } from './snapshot-reader';
 import { Uplink } from './uplink';
-import { readView } from '../snapshots/client-snapshot';
-import { WaitingPresses } from '../room/waiting-presses';
 
 /** The client that a session plays for: its seat, and where its reports go. */
 export interface SessionOwner<State, Event extends GameEvent> extends Viewer {

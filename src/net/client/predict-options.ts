@@ -1,13 +1,12 @@
 import {
-  fail,
+  requireKnownOptions,
   requireNonNegative,
-  requireObject,
   requireObservable,
-} from '../../internal/validate/check';
-import { requirePositive, requireString } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { PoseGap, PredictOptions } from './predict-types';
-import { readBufferOptions } from '../smoothing/snapshot-buffer';
+  requirePositive,
+  requireString,
+} from '../../internal/validate';
+import { type PoseGap, readBufferOptions, readEasing, readGap } from '../smoothing';
+import type { PredictOptions } from './predict-types';
 
 export interface PredictSettings extends Required<
   Omit<PredictOptions, 'token' | 'spareTicks' | 'delay'>
@@ -49,30 +48,4 @@ export function readPredictOptions(options: PredictOptions, hz: number): Predict
     angle: Math.PI / 36,
   });
   return { loop, server, token, timeout, spareTicks, halfLife, ...buffer, snap, tolerance };
-}
-
-/** Checks the options that say how corrections are eased, and fills in the defaults. */
-export function readEasing(
-  call: string,
-  { halfLife = 60, snap }: Pick<PredictOptions, 'halfLife' | 'snap'>,
-): Pick<PredictSettings, 'halfLife' | 'snap'> {
-  requireNonNegative(call, 'halfLife', halfLife);
-  return { halfLife, snap: readGap(call, 'snap', snap, { distance: 3, angle: Math.PI / 2 }) };
-}
-
-function readGap(
-  call: string,
-  name: string,
-  given: Partial<PoseGap> = {},
-  usual: PoseGap,
-): PoseGap {
-  requireObject(call, name, given);
-  requireKnownOptions(`${call}: ${name}`, given, ['distance', 'angle']);
-  const read = (part: keyof PoseGap): number => {
-    const value = given[part] ?? usual[part];
-    return typeof value === 'number' && value >= 0
-      ? value
-      : fail(call, `${name}.${part}`, 'a number from 0 up', value);
-  };
-  return { distance: read('distance'), angle: read('angle') };
 }

@@ -1,15 +1,12 @@
 import type { Observable } from 'rxjs';
-import type { Loop } from '../../loop';
-import type { Driver, Entity, GameEvent } from '../../sim';
-import type { SyncedTime } from '../clock-sync/clock-types';
-import type { Connector } from '../transport/transport';
-
-/** How far apart two poses are. */
-export interface PoseGap {
-  readonly distance: number;
-  /** In radians. */
-  readonly angle: number;
-}
+import type { Loop } from '../../loop/core';
+import type { GameEvent } from '../../sim/definition';
+import type { Driver } from '../../sim/drivers';
+import type { Entity } from '../../sim/entities';
+import type { SyncedTime } from '../clock-sync';
+import type { DownloadProgress, SeatClaim } from '../session';
+import type { PoseGap } from '../smoothing';
+import type { Connector } from '../transport';
 
 /** Times are milliseconds. */
 export interface PredictOptions {
@@ -57,24 +54,6 @@ export interface ClientStats {
   readonly snapshotTick: number;
   /** What the loop's scale is multiplied by, to keep inputs arriving just in time. */
   readonly factor: number;
-}
-
-/** The seat that a player has been given. */
-export interface SeatClaim {
-  readonly seat: number;
-  /** A secret that takes the seat back. It says how far events were read, and so changes with them. */
-  readonly token: string;
-  /**
-   * How often this player has come back too late for their seat, and been given a free one. To the
-   * game they were then a newcomer, so only `rollback` tells them the public events in between.
-   */
-  readonly lapses: number;
-}
-
-/** How much of a large snapshot has come, in bytes. The last report has all of them. */
-export interface DownloadProgress {
-  readonly received: number;
-  readonly total: number;
 }
 
 /** A snapshot has moved one of the player's entities, as of the latest predicted tick. */

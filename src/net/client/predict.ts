@@ -1,28 +1,46 @@
 import { map, type Observable, type OperatorFunction } from 'rxjs';
-import { Cell } from '../../internal/emitter/value-emitter';
-import { SubscriberList } from '../../internal/emitter/emitter';
-import type { Entity, GameEvent, Simulation, TickStates } from '../../sim';
-import { InputLatch } from '../../sim/input/input-latch';
-import { MatchNode, requireLoop } from '../../sim/drivers/match';
-import type { RunnerNode } from '../../sim/runner/runner';
-import { type Game, requireSeat, requireSimulation } from '../../sim/definition/simulation';
-import type { RenderFrame } from '../../time';
+import { Cell, SubscriberList } from '../../internal/emitter';
+import {
+  type Game,
+  type GameEvent,
+  requireSeat,
+  requireSimulation,
+  type Simulation,
+} from '../../sim/definition';
+import { MatchNode, requireLoop, type TickStates } from '../../sim/drivers';
+import type { Entity } from '../../sim/entities';
+import { InputLatch } from '../../sim/input';
+import type { RunnerNode } from '../../sim/runner';
+import type { RenderFrame } from '../../time/frames';
+import type { SyncedTime } from '../clock-sync';
+import { fromServer, type RoomMessage } from '../room';
+import {
+  afterTicks,
+  beforeTicks,
+  type DownloadProgress,
+  HostLink,
+  type HostMessage,
+  isStarted,
+  keepAwake,
+  MAX_SNAPSHOT_BYTES,
+  type SeatClaim,
+  type SeatStart,
+  steerLoop,
+  streamClaims,
+  type Welcome,
+} from '../session';
+import { requirePlainState } from '../snapshots';
+import { usualLimits } from '../transport';
+import { readForeign } from '../wire';
 import { ClientSession } from './client-session';
-import type { SyncedTime } from '../clock-sync/clock-types';
-import type { HostMessage, Welcome } from '../session/handshake';
-import { HostLink } from '../session/client-connection';
-import { keepAwake } from '../session/keep-awake';
-import { usualLimits } from '../transport/limits';
-import { readForeign } from '../wire/messages';
 import { type PredictSettings, readPredictOptions } from './predict-options';
-import type { Client, ClientStats, ClientStatus, Misprediction } from './predict-types';
-import type { DownloadProgress, PredictOptions, SeatClaim } from './predict-types';
-import { afterTicks, beforeTicks, isStarted, steerLoop } from '../session/loop-hooks';
-import { fromServer, type RoomMessage } from '../room/room-protocol';
-import { streamClaims } from '../session/seat-claims';
-import type { SeatStart } from '../session/seat-token';
-import { MAX_SNAPSHOT_BYTES } from '../session/chunked-transfer';
-import { requirePlainState } from '../snapshots/client-snapshot';
+import type {
+  Client,
+  ClientStats,
+  ClientStatus,
+  Misprediction,
+  PredictOptions,
+} from './predict-types';
 
 const CALL = 'predict';
 

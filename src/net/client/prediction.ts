@@ -1,7 +1,7 @@
-import type { GameEvent, TickStates } from '../../sim';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner/runner';
-import { SnapshotRing } from '../../sim/drivers/snapshot-ring';
-import type { SeatInput } from '../../sim/input/tick-input';
+import type { GameEvent } from '../../sim/definition';
+import { SnapshotRing, type TickStates } from '../../sim/drivers';
+import type { SeatInput } from '../../sim/input';
+import type { RunnerNode, SnapshotNode } from '../../sim/runner';
 
 /** How far a client goes past its newest snapshot before it stalls, in seconds. */
 const WINDOW = 1.5;

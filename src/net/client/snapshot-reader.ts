@@ -1,7 +1,6 @@
-import type { GameEvent } from '../../sim';
-import { patch } from '../wire/delta';
-import { MAX_BASELINES } from '../room/remote-client';
-import type { DatedEvent, Events, SnapshotMessage } from '../room/room-protocol';
+import type { GameEvent } from '../../sim/definition';
+import { type DatedEvent, type Events, MAX_BASELINES, type SnapshotMessage } from '../room';
+import { patch } from '../wire';
 
 /** A client's side of the snapshots: it applies deltas, and passes each event on once. */
 export class SnapshotReader<Event extends GameEvent> {

@@ -1,9 +1,7 @@
-import type { LayoutNode } from '../../sim/input/input-layout';
-import { sameBytes, type SeatInput } from '../../sim/input/tick-input';
+import { type LayoutNode, sameBytes, type SeatInput } from '../../sim/input';
+import { batchCapacity, fromClient, MAX_BATCH_TICKS, writeBatch } from '../room';
+import type { Guard } from '../session';
 import { Congestion } from './congestion';
-import type { Guard } from '../session/limited-transport';
-import { batchCapacity, MAX_BATCH_TICKS, writeBatch } from '../room/input-batch';
-import { fromClient } from '../room/room-protocol';
 
 /** The longest time between input messages. They carry the acknowledgements too. */
 const HEARTBEAT_MS = 100;

@@ -1,4 +1,4 @@
-import { median } from '../../internal/util/median';
+import { median } from '../../internal/util';
 import { type Fix, fixOf, type Line, lineThrough, MAX_DRIFT, type Sample } from './clock-fit';
 
 /** How many samples must agree before they are believed, at the start or against older ones. */

@@ -1,6 +1,5 @@
 import { filter, map, type Observable } from 'rxjs';
-import { Cell } from '../../internal/emitter/value-emitter';
-import { COMPLETED, Lifetime } from '../../internal/emitter/lifetime';
+import { Cell, COMPLETED, Lifetime } from '../../internal/emitter';
 import { ClockEstimator, type Estimate } from './clock-estimator';
 import { offsetAt } from './clock-fit';
 import { ClockSlew } from './clock-slew';

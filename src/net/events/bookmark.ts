@@ -1,6 +1,6 @@
-import type { GameEvent } from '../../sim';
+import type { GameEvent } from '../../sim/definition';
+import { NetError } from '../transport';
 import { encodeDated, type EventRecord, readRecord, writeRecord } from './event-archive';
-import { NetError } from '../transport/net-error';
 
 /** The most bytes of events in a token, which is stored in each frame that tells one. */
 const MAX_UNVERIFIED_BYTES = 8192;

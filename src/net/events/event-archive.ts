@@ -1,7 +1,5 @@
-import type { GameEvent } from '../../sim';
-import { decode } from '../wire/codec';
-import { Encoded } from '../wire/codec-list';
-import { isTick, malformed } from '../wire/messages';
+import type { GameEvent } from '../../sim/definition';
+import { decode, Encoded, isTick, malformed } from '../wire';
 
 /** The most bytes of events that a host keeps for its guests: about 100,000 small ones. */
 export const MAX_ARCHIVE_BYTES = 4 * 2 ** 20;

@@ -1,4 +1,5 @@
-import type { EventReport, GameEvent } from '../../sim';
+import type { GameEvent } from '../../sim/definition';
+import type { EventReport } from '../../sim/drivers';
 
 /** How far a correction may move an event, in seconds, before it counts as another one. */
 const GRACE = 0.15;

@@ -1,4 +1,5 @@
-import type { EventReport, GameEvent } from '../../sim';
+import type { GameEvent } from '../../sim/definition';
+import type { EventReport } from '../../sim/drivers';
 import { type Bookmark, writeBookmark } from './bookmark';
 import { type DatedEvent, encodeDated, type EventRecord, isToldTo } from './event-archive';
 import { EventLedger, LATE_EVENT_SECONDS } from './event-reconciler';

@@ -1,5 +1,5 @@
-import type { GameEvent } from '../../sim';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner/runner';
+import type { GameEvent } from '../../sim/definition';
+import type { RunnerNode, SnapshotNode } from '../../sim/runner';
 
 /** How many are kept: enough for a mismatch to be found, and its snapshot asked for. */
 const KEPT = 4;

@@ -1,16 +1,14 @@
-import type { GameEvent } from '../../sim';
+import type { GameEvent } from '../../sim/definition';
+import { readRecord } from '../events';
+import { type Guard, LastWordsReader, PULL_INTERVAL_MS } from '../session';
+import { malformed } from '../wire';
 import { Advantage } from './frame-advantage';
-import { readRecord } from '../events/event-archive';
-import type { Guard } from '../session/limited-transport';
-import type { History } from './rollback-buffer';
 import type { InputLog } from './input-queue';
-import { LastWordsReader } from '../session/final-events';
-import { malformed } from '../wire/messages';
 import { Outflow, StreamEnds } from './peer-flow';
 import { type FromHost, type Report, toHost, type Update } from './peer-protocol';
 import type { Driving } from './peer-role';
 import { Repair } from './resync';
-import { PULL_INTERVAL_MS } from '../session/chunked-transfer';
+import type { History } from './rollback-buffer';
 
 /** How many spans of inputs may gather while a snapshot comes: ten minutes' worth. */
 const GATHERED_SPANS = 60;

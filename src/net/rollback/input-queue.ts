@@ -1,6 +1,5 @@
-import type { LayoutNode } from '../../sim/input/input-layout';
-import { sameSeatInput, type SeatInput } from '../../sim/input/tick-input';
-import { malformed } from '../wire/messages';
+import { type LayoutNode, sameSeatInput, type SeatInput } from '../../sim/input';
+import { malformed } from '../wire';
 
 /** The most ticks of one seat in a message, unless a second has more. */
 const RUN = 128;

@@ -1,7 +1,7 @@
-import { sameBytes } from '../../sim/input/tick-input';
-import type { Guard } from '../session/limited-transport';
+import { sameBytes } from '../../sim/input';
+import type { Guard } from '../session';
+import { malformed } from '../wire';
 import { type Run, runsOf, type Stream, writeRuns } from './input-queue';
-import { malformed } from '../wire/messages';
 
 /** The longest time between messages over an unreliable transport. */
 const HEARTBEAT_MS = 33;

@@ -8,17 +8,20 @@
 //       ── pull ────────────────────────────▶
 //       ◀── piece, piece, ... ───────────────     a snapshot, and the events up to it
 //       ◀── last, goodbye ───────────────────     the events up to the host's leaving
-import { GUEST, HOST } from '../session/handshake';
+import { GUEST, HOST } from '../session';
 import {
   isBoolean,
   isBytes,
   isNumber,
   isText,
+  isTick,
   isWhole,
   listOf,
   type MessageOf,
-} from '../wire/messages';
-import { isTick, Messages, orNull, tupleOf } from '../wire/messages';
+  Messages,
+  orNull,
+  tupleOf,
+} from '../wire';
 
 /** The most peers in a match. */
 export const MAX_PEERS = 4;

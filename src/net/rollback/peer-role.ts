@@ -1,7 +1,7 @@
-import type { GameEvent } from '../../sim';
-import type { History } from './rollback-buffer';
+import type { GameEvent } from '../../sim/definition';
+import type { DownloadProgress, SeatClaim } from '../session';
 import type { InputLog } from './input-queue';
-import type { DownloadProgress, SeatClaim } from '../client/predict-types';
+import type { History } from './rollback-buffer';
 import type { Desync, PeerStatus } from './rollback-types';
 
 /** What the driver does for its side of the match. */

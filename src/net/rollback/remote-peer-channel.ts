@@ -1,9 +1,8 @@
-import type { Guard } from '../session/limited-transport';
+import { type Guard, MAX_IN_FLIGHT, MAX_PULL, pieceOf } from '../session';
+import { malformed } from '../wire';
 import type { InputLog } from './input-queue';
-import { malformed } from '../wire/messages';
 import { Outflow, StreamEnds } from './peer-flow';
 import { type FromGuest, type Pull, type Report, toGuest, type Update } from './peer-protocol';
-import { MAX_IN_FLIGHT, MAX_PULL, pieceOf } from '../session/chunked-transfer';
 
 /**
  * A guest that has not reported for this long gets one message in each such time. That keeps a

@@ -1,20 +1,40 @@
-import type { GameEvent } from '../../sim';
+import type { GameEvent } from '../../sim/definition';
+import { type EventArchive, joinBytes, MAX_ARCHIVE_BYTES } from '../events';
+import {
+  createSecretIn,
+  type Guard,
+  type LastWords,
+  MAX_PARTS,
+  type Occupant,
+  PART_BYTES,
+  split,
+} from '../session';
+import { pastLimit } from '../transport';
+import { encode, malformed } from '../wire';
 import { Advantage } from './frame-advantage';
-import { encode } from '../wire/codec';
-import type { LastWords } from '../session/departures';
-import { type EventArchive, joinBytes, MAX_ARCHIVE_BYTES } from '../events/event-archive';
-import type { Guard } from '../session/limited-transport';
+import type { InputLog } from './input-queue';
+import { type FromGuest, type Report, toGuest } from './peer-protocol';
+import { SpeedCheck, type TickCounter } from './peer-speed';
 import { GuestLine } from './remote-peer-channel';
 import type { History } from './rollback-buffer';
-import type { InputLog } from './input-queue';
-import { writeLastWords } from '../session/final-events';
-import { pastLimit } from '../transport/limits';
-import { malformed } from '../wire/messages';
-import type { FromGuest, Report } from './peer-protocol';
-import { SpeedCheck, type TickCounter } from './peer-speed';
 import type { Desync } from './rollback-types';
-import { createSecretIn } from '../session/seat-token';
-import type { Occupant } from '../session/session-manager';
+
+/** A host that has left cannot be asked again, so over an unreliable transport it sends copies. */
+const COPIES = 8;
+/** Fewer copies are sent of a long record, so that the messages fit a guest's inbox. */
+const MAX_MESSAGES = 2 * MAX_PARTS;
+
+/** The messages that carry a guest's last events, as the host leaves. */
+export function writeLastWords(record: Uint8Array, isReliable: boolean): LastWords {
+  const parts = split(record, PART_BYTES).map((part) => toGuest.write({ type: 'last', ...part }));
+  const copies = isReliable ? 1 : Math.min(COPIES, Math.floor(MAX_MESSAGES / parts.length));
+  // With a cursor of 0, no guest tries to come back for more.
+  return {
+    cursor: 0,
+    bytes: record.length,
+    messages: () => Array.from({ length: copies }, () => parts).flat(),
+  };
+}
 
 /** A guest within so many seconds of the confirmed tick has caught up. */
 const CAUGHT_UP_SECONDS = 0.5;

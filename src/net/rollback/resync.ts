@@ -1,14 +1,12 @@
-import type { GameEvent } from '../../sim';
-import { findSnapshotDifference } from '../../sim/runner/find-difference';
+import type { GameEvent } from '../../sim/definition';
+import { findSnapshotDifference } from '../../sim/runner';
+import { readRecord } from '../events';
+import { Download, type DownloadProgress } from '../session';
+import { readView } from '../snapshots';
+import { decode, malformed, MAX_TEXT, readForeign } from '../wire';
 import type { Checkpoint } from './checkpoints';
-import { decode } from '../wire/codec';
-import { readRecord } from '../events/event-archive';
-import type { History } from './rollback-buffer';
-import { malformed, MAX_TEXT, readForeign } from '../wire/messages';
 import type { Piece, Pull, Report, Update } from './peer-protocol';
-import type { DownloadProgress } from '../client/predict-types';
-import { Download } from '../session/chunked-transfer';
-import { readView } from '../snapshots/client-snapshot';
+import type { History } from './rollback-buffer';
 
 interface Need {
   /** Our checkpoint that differs from the host's, if one does. */

@@ -1,14 +1,13 @@
-import type { GameEvent, TickStates } from '../../sim';
-import { hashState } from '../../sim/state/copy-state';
-import { CHECKSUM_INTERVAL, Recorder } from '../../sim/replay/recorder';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner/runner';
-import { SnapshotRing } from '../../sim/drivers/snapshot-ring';
-import { sameTickInput, type TickInput } from '../../sim/input/tick-input';
+import type { GameEvent } from '../../sim/definition';
+import { SnapshotRing, type TickStates } from '../../sim/drivers';
+import { sameTickInput, type TickInput } from '../../sim/input';
+import { CHECKSUM_INTERVAL, Recorder } from '../../sim/replay';
+import type { RunnerNode, SnapshotNode } from '../../sim/runner';
+import { hashState } from '../../sim/state';
+import type { EventRecord, EventTeller } from '../events';
+import { readForeign } from '../wire';
 import { Checkpoints } from './checkpoints';
-import type { EventRecord } from '../events/event-archive';
-import type { EventTeller } from '../events/event-teller';
 import { InputLog } from './input-queue';
-import { readForeign } from '../wire/messages';
 import { MAX_PEERS } from './peer-protocol';
 
 /** How many seconds of confirmed inputs are kept. A peer that lacks older ones needs a snapshot. */

@@ -1,22 +1,22 @@
-import type { GameEvent } from '../../sim';
-import { type Bookmark, readBookmark } from '../events/bookmark';
-import type { EventRecord } from '../events/event-archive';
+import type { GameEvent } from '../../sim/definition';
+import { type Bookmark, type EventRecord, readBookmark } from '../events';
+import {
+  HostLink,
+  isStarted,
+  PIECE_RATE,
+  type SeatClaim,
+  type SeatStart,
+  type Welcome,
+} from '../session';
+import { type Connector, NetError, type NetFault } from '../transport';
+import { malformed } from '../wire';
 import { GuestSession } from './guest-session';
-import type { Welcome } from '../session/handshake';
-import { HostLink } from '../session/client-connection';
 import type { InputLog } from './input-queue';
-import { malformed } from '../wire/messages';
-import { NetError, type NetFault } from '../transport/net-error';
 import { type FromHost, MAX_PEERS, toGuest, toHost, type Update } from './peer-protocol';
 import type { Driving, Side } from './peer-role';
 import { TickCounter } from './peer-speed';
-import type { SeatClaim } from '../client/predict-types';
-import { isStarted } from '../session/loop-hooks';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
-import type { SeatStart } from '../session/seat-token';
-import { PIECE_RATE } from '../session/chunked-transfer';
-import type { Connector } from '../transport/transport';
 
 /** The faults that mean, once in a match, that its host has gone. */
 const LOSSES: readonly NetFault[] = ['timeout', 'closed'];

@@ -1,18 +1,16 @@
 import type { Observable, Subscription } from 'rxjs';
-import type { GameEvent } from '../../sim';
-import { EventArchive } from '../events/event-archive';
-import { Guest } from './remote-peer';
-import type { History } from './rollback-buffer';
+import type { GameEvent } from '../../sim/definition';
+import { EventArchive } from '../events';
+import { createToken, Seating } from '../session';
+import { NetError, type Transport } from '../transport';
 import type { InputLog } from './input-queue';
-import { NetError } from '../transport/net-error';
 import { type FromGuest, toHost } from './peer-protocol';
 import type { Driving, Side } from './peer-role';
 import { TickCounter } from './peer-speed';
+import { Guest } from './remote-peer';
+import type { History } from './rollback-buffer';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
-import { Seating } from '../session/session-manager';
-import { createToken } from '../session/secrets';
-import type { Transport } from '../transport/transport';
 
 /**
  * The peer whose logs are the match. It alone says from which tick a guest plays, and at which it

@@ -1,25 +1,21 @@
 import {
   fail,
+  requireKnownOptions,
   requireNonNegative,
   requireObject,
   requireObservable,
-} from '../../internal/validate/check';
-import {
   requireOneOf,
   requirePositive,
   requireString,
   requireWhole,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Simulation } from '../../sim';
-import type { Identity } from '../session/handshake';
+} from '../../internal/validate';
+import type { Simulation } from '../../sim/definition';
+import { createSeed, type Identity } from '../session';
+import { type PoseGap, readEasing } from '../smoothing';
+import { type MatchLimits, readLimits, usualLimits } from '../transport';
 import { longestRun } from './input-queue';
-import { type MatchLimits, readLimits, usualLimits } from '../transport/limits';
 import { MAX_PEERS } from './peer-protocol';
-import { readEasing } from '../client/predict-options';
-import type { PoseGap } from '../client/predict-types';
 import type { RollbackOptions } from './rollback-types';
-import { createSeed } from '../session/secrets';
 
 export interface RollbackSettings extends Required<Omit<RollbackOptions, 'token'>> {
   readonly token: string | null | undefined;

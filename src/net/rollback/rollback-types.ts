@@ -1,9 +1,11 @@
 import type { Observable } from 'rxjs';
-import type { Loop } from '../../loop';
-import type { Driver, GameEvent, Replay } from '../../sim';
-import type { MatchLimits } from '../transport/limits';
-import type { DownloadProgress, PoseGap, SeatClaim } from '../client/predict-types';
-import type { Connector, Transport } from '../transport/transport';
+import type { Loop } from '../../loop/core';
+import type { GameEvent } from '../../sim/definition';
+import type { Driver } from '../../sim/drivers';
+import type { Replay } from '../../sim/replay';
+import type { DownloadProgress, SeatClaim } from '../session';
+import type { PoseGap } from '../smoothing';
+import type { Connector, MatchLimits, Transport } from '../transport';
 
 /** One peer hosts, and has a connection from each of the others. `meetPeers` gives one of these. */
 export type Peers =

@@ -1,24 +1,33 @@
 import { defer, finalize, map, type Observable, type OperatorFunction } from 'rxjs';
-import { Cell } from '../../internal/emitter/value-emitter';
-import { COMPLETED } from '../../internal/emitter/lifetime';
-import { SubscriberList } from '../../internal/emitter/emitter';
-import type { Entity, GameEvent, Replay, Simulation, TickStates } from '../../sim';
-import { InputLatch } from '../../sim/input/input-latch';
-import { MatchNode, requireLoop } from '../../sim/drivers/match';
-import { type Game, requireSimulation } from '../../sim/definition/simulation';
+import { Cell, COMPLETED, SubscriberList } from '../../internal/emitter';
+import {
+  type Game,
+  type GameEvent,
+  requireSimulation,
+  type Simulation,
+} from '../../sim/definition';
+import { MatchNode, requireLoop, type TickStates } from '../../sim/drivers';
+import type { Entity } from '../../sim/entities';
+import { InputLatch } from '../../sim/input';
+import type { Replay } from '../../sim/replay';
+import { EventTeller } from '../events';
+import {
+  afterTicks,
+  beforeTicks,
+  type DownloadProgress,
+  keepAwake,
+  type SeatClaim,
+  steerLoop,
+  streamClaims,
+} from '../session';
+import { Smoother } from '../smoothing';
 import { brakeFor } from './frame-advantage';
-import { EventTeller } from '../events/event-teller';
-import { GuestSide } from './rollback-guest';
-import { History } from './rollback-buffer';
-import { HostSide } from './rollback-host';
-import { keepAwake } from '../session/keep-awake';
 import type { Driving, Side } from './peer-role';
-import type { DownloadProgress, SeatClaim } from '../client/predict-types';
-import { afterTicks, beforeTicks, steerLoop } from '../session/loop-hooks';
+import { History } from './rollback-buffer';
+import { GuestSide } from './rollback-guest';
+import { HostSide } from './rollback-host';
 import { readRollbackOptions, type RollbackSettings } from './rollback-options';
 import type { Desync, PeerMatch, PeerStats, PeerStatus, RollbackOptions } from './rollback-types';
-import { streamClaims } from '../session/seat-claims';
-import { Smoother } from '../smoothing/correction-smoother';
 
 const CALL = 'rollback';
 /** A stall of more milliseconds than this is an interruption. */

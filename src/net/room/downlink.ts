@@ -1,5 +1,4 @@
-import type { Guard } from '../session/limited-transport';
-import { split } from '../session/final-events';
+import { type Guard, split } from '../session';
 import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
 import { SendWindow } from './send-window';
 

@@ -1,6 +1,5 @@
-import type { Encoded } from '../wire/codec-list';
-import type { LastWords } from '../session/departures';
-import { split } from '../session/final-events';
+import { type LastWords, split } from '../session';
+import type { Encoded } from '../wire';
 import { fromServer, lastBatch } from './room-protocol';
 
 /** The most bytes of events that may wait for one client. */

@@ -1,31 +1,42 @@
-import { requireNonNegative, requireOneOf, requirePositive } from '../../internal/validate/check';
-import { describe, requireString, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { COMPLETED, type Ending } from '../../internal/emitter/lifetime';
-import { hashTree } from '../../math/hash/hash-data';
-import type { GameEvent, Replay, Simulation } from '../../sim';
-import { copyState } from '../../sim/state/copy-state';
-import { MatchNode, requireLoop } from '../../sim/drivers/match';
-import { Recorder } from '../../sim/replay/recorder';
-import type { RunnerNode } from '../../sim/runner/runner';
-import { type Game, requireSimulation } from '../../sim/definition/simulation';
-import { SnapshotRing } from '../../sim/drivers/snapshot-ring';
-import type { SeatInput, TickInput } from '../../sim/input/tick-input';
-import { Encoded } from '../wire/codec-list';
-import type { Departures } from '../session/departures';
+import { COMPLETED, type Ending } from '../../internal/emitter';
+import {
+  describe,
+  requireKnownOptions,
+  requireNonNegative,
+  requireOneOf,
+  requirePositive,
+  requireString,
+  requireWhole,
+} from '../../internal/validate';
+import { hashTree } from '../../math/hash';
+import {
+  type Game,
+  type GameEvent,
+  requireSimulation,
+  type Simulation,
+} from '../../sim/definition';
+import { MatchNode, requireLoop, SnapshotRing } from '../../sim/drivers';
+import type { SeatInput, TickInput } from '../../sim/input';
+import { Recorder, type Replay } from '../../sim/replay';
+import type { RunnerNode } from '../../sim/runner';
+import { copyState } from '../../sim/state';
+import { beforeTicks, createSeed, type Departures, keepAwake, Seating } from '../session';
+import { requirePlainState, Viewpoint } from '../snapshots';
+import {
+  type MatchLimits,
+  NetError,
+  pastLimit,
+  readLimits,
+  requireTransport,
+  type Transport,
+  usualLimits,
+} from '../transport';
+import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
-import { keepAwake } from '../session/keep-awake';
-import { type MatchLimits, pastLimit, readLimits, usualLimits } from '../transport/limits';
+import { shieldRoom } from './isolate-errors';
 import { Member } from './remote-client';
-import { NetError } from '../transport/net-error';
-import { beforeTicks } from '../session/loop-hooks';
 import { fromClient, type InputMessage } from './room-protocol';
 import type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
-import { Seating } from '../session/session-manager';
-import { createSeed } from '../session/secrets';
-import { shieldRoom } from './isolate-errors';
-import { requireTransport, type Transport } from '../transport/transport';
-import { requirePlainState, Viewpoint } from '../snapshots/client-snapshot';
 
 const CALL = 'host';
 /** A client's longest message is a full batch of inputs: see `input-batch.ts`. */

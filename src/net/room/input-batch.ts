@@ -1,11 +1,9 @@
-import type { LayoutNode } from '../../sim/input/input-layout';
-import type { SeatInput } from '../../sim/input/tick-input';
-import { malformed } from '../wire/messages';
+import type { LayoutNode, SeatInput } from '../../sim/input';
+import { ALPHA_STEPS } from '../smoothing';
+import { malformed } from '../wire';
 
 /** The most bytes of inputs in one message. With the rest, it stays within 4 kB. */
 const MAX_BATCH_BYTES = 3800;
-/** A lag's alpha travels, and is drawn, as a multiple of one over this. */
-export const ALPHA_STEPS = 1024;
 
 /**
  * After an input's own bytes come four 16-bit numbers: how many ticks before the batch's last it is,

@@ -1,5 +1,4 @@
-import type { LayoutNode } from '../../sim/input/input-layout';
-import type { Lag, SeatInput } from '../../sim/input/tick-input';
+import type { Lag, LayoutNode, SeatInput } from '../../sim/input';
 import { WaitingPresses } from './waiting-presses';
 
 /** How long a silent player's last input is repeated. */

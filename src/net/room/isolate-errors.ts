@@ -1,5 +1,5 @@
 import { Observable, type Observer, type Operator, Subscriber, type Subscription } from 'rxjs';
-import type { GameEvent } from '../../sim';
+import type { GameEvent } from '../../sim/definition';
 import type { Room } from './room-types';
 
 type Handlers<T> = Partial<Observer<T>>;

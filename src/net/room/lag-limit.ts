@@ -1,4 +1,4 @@
-import type { Lag } from '../../sim/input/tick-input';
+import type { Lag } from '../../sim/input';
 
 /** A round trip that is this much above the shortest has met a stall. */
 const STALL_SECONDS = 0.075;

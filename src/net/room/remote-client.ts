@@ -1,16 +1,13 @@
-import type { GameEvent } from '../../sim';
-import type { RunnerNode } from '../../sim/runner/runner';
-import type { LastWords } from '../session/departures';
+import type { GameEvent } from '../../sim/definition';
+import type { RunnerNode } from '../../sim/runner';
+import { createToken, type Guard, type LastWords, type Occupant } from '../session';
+import type { View } from '../snapshots';
 import { Downlink } from './downlink';
 import { EventOutbox } from './event-outbox';
-import type { Guard } from '../session/limited-transport';
 import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
 import { fromServer, type InputMessage } from './room-protocol';
-import type { Occupant } from '../session/session-manager';
-import { createToken } from '../session/secrets';
-import type { View } from '../snapshots/client-snapshot';
 
 /** How many snapshots are kept for a client to acknowledge. */
 export const MAX_BASELINES = 64;

@@ -1,7 +1,17 @@
-import type { GameEvent } from '../../sim';
-import { GUEST, HOST } from '../session/handshake';
-import { isBytes, isData, isNumber, isTick, isWhole, listOf } from '../wire/messages';
-import { type MessageOf, Messages, optional, orNull } from '../wire/messages';
+import type { GameEvent } from '../../sim/definition';
+import { GUEST, HOST } from '../session';
+import {
+  isBytes,
+  isData,
+  isNumber,
+  isTick,
+  isWhole,
+  listOf,
+  type MessageOf,
+  Messages,
+  optional,
+  orNull,
+} from '../wire';
 
 /** An event, after the tick that emitted it. */
 export type DatedEvent<Event extends GameEvent = GameEvent> = readonly [tick: number, event: Event];

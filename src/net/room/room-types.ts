@@ -1,7 +1,8 @@
-import type { Loop } from '../../loop';
-import type { GameEvent, Match, Replay } from '../../sim';
-import type { MatchLimits } from '../transport/limits';
-import type { Transport } from '../transport/transport';
+import type { Loop } from '../../loop/core';
+import type { GameEvent } from '../../sim/definition';
+import type { Match } from '../../sim/drivers';
+import type { Replay } from '../../sim/replay';
+import type { MatchLimits, Transport } from '../transport';
 
 /** How a room treats its game and its players. Times are milliseconds. */
 export interface RoomSettings {

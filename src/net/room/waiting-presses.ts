@@ -1,5 +1,4 @@
-import type { LayoutNode } from '../../sim/input/input-layout';
-import type { SeatInput } from '../../sim/input/tick-input';
+import type { LayoutNode, SeatInput } from '../../sim/input';
 
 /** How many ticks in a row may have a press before a waiting one stops looking for a free tick. */
 const PATIENCE_TICKS = 8;

@@ -1,7 +1,12 @@
-import { MAX_ARCHIVE_BYTES } from '../events/event-archive';
-import { malformed } from '../wire/messages';
-import { NetError } from '../transport/net-error';
-import type { Piece } from '../rollback/peer-protocol';
+import { MAX_ARCHIVE_BYTES } from '../events';
+import { NetError } from '../transport';
+import { malformed } from '../wire';
+
+/** How much of a large snapshot has come, in bytes. The last report has all of them. */
+export interface DownloadProgress {
+  readonly received: number;
+  readonly total: number;
+}
 
 /** A piece fits in one packet, so that losing a packet loses little. */
 const PIECE_BYTES = 1100;
@@ -86,7 +91,7 @@ export class Download {
   }
 
   /** Tells whether the piece was new. */
-  receive({ index, bytes }: Piece, now: number): boolean {
+  receive({ index, bytes }: { index: number; bytes: Uint8Array }, now: number): boolean {
     const asked = this.#asked.get(index);
     if (!asked) return false;
     const place = pieceOf(this.bytes, index);

@@ -1,13 +1,26 @@
 import { type Observable, Subscription, switchMap, take } from 'rxjs';
-import { ClockNode } from '../clock-sync/synced-clock';
+import { ClockNode } from '../clock-sync';
+import {
+  type ConnectionLimits,
+  type Connector,
+  isPastLimit,
+  mayPass,
+  NetError,
+  nowAt,
+  requireTransport,
+  type Transport,
+} from '../transport';
+import {
+  errorOf,
+  fromGuest,
+  type Goodbye,
+  type HostMessage,
+  type Identity,
+  type Welcome,
+} from './handshake';
 import { Guard } from './limited-transport';
-import { errorOf, fromGuest, type HostMessage } from './handshake';
-import type { Goodbye, Identity, Welcome } from './handshake';
-import { type ConnectionLimits, isPastLimit, mayPass } from '../transport/limits';
-import { NetError } from '../transport/net-error';
-import type { SeatClaim } from '../client/predict-types';
+import type { SeatClaim } from './seat-claims';
 import { type SeatStart, SeatToken } from './seat-token';
-import { type Connector, nowAt, requireTransport, type Transport } from '../transport/transport';
 
 const HELLO_INTERVAL_MS = 200;
 const FIRST_RETRY_MS = 100;

@@ -1,4 +1,4 @@
-import type { NetError } from '../transport/net-error';
+import type { NetError } from '../transport';
 
 /** What a guest still has to be told when its match ends, such as the last events. */
 export interface LastWords {

@@ -1,14 +1,8 @@
-import type { LastWords } from './departures';
-import { joinBytes, MAX_ARCHIVE_BYTES } from '../events/event-archive';
-import { malformed } from '../wire/messages';
-import { toGuest } from '../rollback/peer-protocol';
+import { joinBytes, MAX_ARCHIVE_BYTES } from '../events';
+import { malformed } from '../wire';
 
-const PART_BYTES = 12_000;
-const MAX_PARTS = Math.ceil(MAX_ARCHIVE_BYTES / PART_BYTES) + 1;
-/** A host that has left cannot be asked again, so over an unreliable transport it sends copies. */
-const COPIES = 8;
-/** Fewer copies are sent of a long record, so that the messages fit a guest's inbox. */
-const MAX_MESSAGES = 2 * MAX_PARTS;
+export const PART_BYTES = 12_000;
+export const MAX_PARTS = Math.ceil(MAX_ARCHIVE_BYTES / PART_BYTES) + 1;
 
 export interface Part {
   readonly index: number;
@@ -24,18 +18,6 @@ export function split(whole: Uint8Array, size: number): Part[] {
     count,
     bytes: whole.subarray(index * size, (index + 1) * size),
   }));
-}
-
-/** The messages that carry a guest's last events, as the host leaves. */
-export function writeLastWords(record: Uint8Array, isReliable: boolean): LastWords {
-  const parts = split(record, PART_BYTES).map((part) => toGuest.write({ type: 'last', ...part }));
-  const copies = isReliable ? 1 : Math.min(COPIES, Math.floor(MAX_MESSAGES / parts.length));
-  // With a cursor of 0, no guest tries to come back for more.
-  return {
-    cursor: 0,
-    bytes: record.length,
-    messages: () => Array.from({ length: copies }, () => parts).flat(),
-  };
 }
 
 /** Puts the host's last words together again. */

@@ -1,9 +1,24 @@
-import { describe } from '../../internal/validate/check';
-import { markPassing, mayPass } from '../transport/limits';
-import { isNumber, isText, isWhole, MAX_TEXT, type MessageOf, Messages } from '../wire/messages';
-import { isAnything, isBoolean, optional, orNull } from '../wire/messages';
-import { NET_FAULTS, NetError, type NetFault } from '../transport/net-error';
-import type { Transport } from '../transport/transport';
+import { describe } from '../../internal/validate';
+import {
+  markPassing,
+  mayPass,
+  NET_FAULTS,
+  NetError,
+  type NetFault,
+  type Transport,
+} from '../transport';
+import {
+  isAnything,
+  isBoolean,
+  isNumber,
+  isText,
+  isWhole,
+  MAX_TEXT,
+  type MessageOf,
+  Messages,
+  optional,
+  orNull,
+} from '../wire';
 
 /** Raised with any change to a message that an earlier release would misread. */
 export const PROTOCOL = 2;

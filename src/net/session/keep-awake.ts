@@ -1,6 +1,6 @@
 import { filter, Observable, share, Subscription, tap } from 'rxjs';
-import type { LoopNode } from '../../loop/core/loop';
-import { backgroundClock } from '../../time';
+import type { LoopNode } from '../../loop/core';
+import { backgroundClock } from '../../time/clocks';
 
 /** One stream for each loop, however many matches are on it. */
 const wakers = /* @__PURE__ */ new WeakMap<LoopNode<unknown>, Observable<unknown>>();

@@ -1,8 +1,12 @@
 import { Observable, type Subscriber } from 'rxjs';
+import {
+  type ConnectionLimits,
+  type NetError,
+  nowAt,
+  pastLimit,
+  type Transport,
+} from '../transport';
 import { isGoodbye } from './handshake';
-import { type ConnectionLimits, pastLimit } from '../transport/limits';
-import type { NetError } from '../transport/net-error';
-import { nowAt, type Transport } from '../transport/transport';
 
 /** How many seconds' worth of messages may come at once, as they do after a stall. */
 const BURST = 5;

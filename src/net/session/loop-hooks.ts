@@ -1,7 +1,6 @@
 import { noop, Subscription } from 'rxjs';
-import type { Loop } from '../../loop';
-import { type LoopNode, requireLoop } from '../../loop/core/loop';
-import type { RenderFrame } from '../../time';
+import { type Loop, type LoopNode, requireLoop } from '../../loop/core';
+import type { RenderFrame } from '../../time/frames';
 
 /** The most that one frame counts towards a timeout. Our own stall is not the other end's silence. */
 const LONGEST_FRAME = 500;

@@ -1,4 +1,4 @@
-import { hashData } from '../../math';
+import { hashData } from '../../math/hash';
 
 /** A secret that an earlier page in this tab has left. */
 export interface StoredSecret {

@@ -1,6 +1,6 @@
-import type { Bookmark } from '../events/bookmark';
-import { helloOf, type Hello, type Identity, type Welcome } from './handshake';
-import type { SeatClaim } from '../client/predict-types';
+import type { Bookmark } from '../events';
+import { type Hello, helloOf, type Identity, type Welcome } from './handshake';
+import type { SeatClaim } from './seat-claims';
 import { SeatStore } from './seat-store';
 import { createToken } from './secrets';
 

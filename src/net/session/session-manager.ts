@@ -1,12 +1,23 @@
 import type { Subscription } from 'rxjs';
+import {
+  isPastLimit,
+  type MatchLimits,
+  NetError,
+  passingLimit,
+  type Transport,
+} from '../transport';
+import { isText, isWhole, malformed } from '../wire';
 import { type Departure, Departures, type LastWords } from './departures';
+import {
+  fromHost,
+  type GuestMessage,
+  type Hello,
+  type Identity,
+  refuse,
+  requireIdentity,
+  type Welcome,
+} from './handshake';
 import { Guard } from './limited-transport';
-import { fromHost, type GuestMessage, type Hello, type Identity } from './handshake';
-import { refuse, requireIdentity, type Welcome } from './handshake';
-import { isPastLimit, type MatchLimits, passingLimit } from '../transport/limits';
-import { isText, isWhole, malformed } from '../wire/messages';
-import { NetError } from '../transport/net-error';
-import type { Transport } from '../transport/transport';
 
 /** What a host keeps for the guest in one seat. */
 export interface Occupant<Message> {

@@ -1,11 +1,10 @@
 import { Observable, ReplaySubject, type Subscriber, type TeardownLogic } from 'rxjs';
+import { type Connector, NetError, type Transport } from '../transport';
 import type { MeetSettings } from './meeting-options';
-import { MEET, type Ticket } from './signaling-protocol';
 import type { Via } from './meeting-types';
-import { NetError } from '../transport/net-error';
 import { OutgoingLink } from './negotiation';
+import { MEET, type Ticket } from './signaling-protocol';
 import { ServerLine } from './signaling-socket';
-import type { Connector, Transport } from '../transport/transport';
 
 /** A guest's part in a meeting. Each connection has its own socket, and between them none is open. */
 export class MeetingGuest {

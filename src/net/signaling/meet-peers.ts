@@ -1,11 +1,11 @@
 import { Observable } from 'rxjs';
-import { HostLine } from './reconnecting-socket';
+import { NetError } from '../transport';
 import { MeetingGuest } from './lobby-guest';
 import { MeetingHost } from './lobby-host';
 import { readMeetOptions } from './meeting-options';
-import { MEET } from './signaling-protocol';
 import type { Meeting, MeetPeersOptions } from './meeting-types';
-import { NetError } from '../transport/net-error';
+import { HostLine } from './reconnecting-socket';
+import { MEET } from './signaling-protocol';
 
 /**
  * Goes to a meeting on a `servePeers` server, emits the peers for `rollback`, and completes. The

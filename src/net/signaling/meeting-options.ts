@@ -1,14 +1,13 @@
 import {
   fail,
   requireFunction,
+  requireKnownOptions,
   requireOneOf,
   requirePositive,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { dialWebSocket, readAddress } from '../transport/connect-web-socket';
-import { MEET } from './signaling-protocol';
+} from '../../internal/validate';
+import { type Connector, dialWebSocket, readAddress } from '../transport';
 import type { IceServer, MeetPeersOptions } from './meeting-types';
-import type { Connector } from '../transport/transport';
+import { MEET } from './signaling-protocol';
 
 export interface MeetSettings {
   readonly server: Connector;

@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
-import type { WebSocketOptions } from '../transport/connect-web-socket';
-import type { Peers } from '../rollback/rollback-types';
+import type { Peers } from '../rollback';
+import type { WebSocketOptions } from '../transport';
 
 /** What carries a connection: a data channel, or the server's WebSockets. */
 export type Via = 'direct' | 'relay';

@@ -1,10 +1,10 @@
 import { noop } from 'rxjs';
-import { errorOf } from '../session/handshake';
-import { MEET, type Signal } from './signaling-protocol';
+import { errorOf } from '../session';
+import { NetError } from '../transport';
+import { malformed } from '../wire';
 import type { Via } from './meeting-types';
-import { malformed } from '../wire/messages';
-import { NetError } from '../transport/net-error';
 import { PeerLink } from './peer-connection';
+import { MEET, type Signal } from './signaling-protocol';
 
 /** How many milliseconds a data channel has to open. `rollback` gives a connection 5,000 in all. */
 const PATIENCE = 3000;

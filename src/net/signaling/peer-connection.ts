@@ -1,10 +1,9 @@
-import { COMPLETED } from '../../internal/emitter/lifetime';
+import { COMPLETED } from '../../internal/emitter';
+import { NetError, TransportNode } from '../transport';
 import { DataChannel } from './data-channel';
 import type { MeetSettings } from './meeting-options';
-import { MEET, type Signal, signals } from './signaling-protocol';
 import type { Via } from './meeting-types';
-import { NetError } from '../transport/net-error';
-import { TransportNode } from '../transport/base-transport';
+import { MEET, type Signal, signals } from './signaling-protocol';
 
 /** Whoever keeps a link, and is its way through the server to the other end. */
 export interface LinkOwner {

@@ -1,9 +1,12 @@
-import { HOST_GRACE, MEET, type PeerMessage, type ServerMessage } from './signaling-protocol';
-import type { Ticket } from './signaling-protocol';
-import { mayPass } from '../transport/limits';
-import { NetError } from '../transport/net-error';
+import { type Connector, mayPass, NetError } from '../transport';
+import {
+  HOST_GRACE,
+  MEET,
+  type PeerMessage,
+  type ServerMessage,
+  type Ticket,
+} from './signaling-protocol';
 import { type LineListener, ServerLine } from './signaling-socket';
-import type { Connector } from '../transport/transport';
 
 /** The wait after a failure. A newcomer's doubles each time, up to the longest. */
 const RETRY_MS = 200;

@@ -1,4 +1,4 @@
-import { GUEST, HOST } from '../session/handshake';
+import { GUEST, HOST } from '../session';
 import {
   isBoolean,
   isBytes,
@@ -7,8 +7,9 @@ import {
   listOf,
   type MessageOf,
   Messages,
-} from '../wire/messages';
-import { orNull, tupleOf } from '../wire/messages';
+  orNull,
+  tupleOf,
+} from '../wire';
 import type { Via } from './meeting-types';
 
 /** The call that a peer makes, and so the `driver` of its greeting. */

@@ -1,9 +1,14 @@
 import { type Observable, Subscription, switchMap } from 'rxjs';
-import { errorOf, PROTOCOL } from '../session/handshake';
-import { fromServer, MEET, type PeerMessage, type ServerMessage } from './signaling-protocol';
-import { type Ticket, toServer } from './signaling-protocol';
-import { NetError } from '../transport/net-error';
-import type { Connector, Transport } from '../transport/transport';
+import { errorOf, PROTOCOL } from '../session';
+import { type Connector, NetError, type Transport } from '../transport';
+import {
+  fromServer,
+  MEET,
+  type PeerMessage,
+  type ServerMessage,
+  type Ticket,
+  toServer,
+} from './signaling-protocol';
 
 export interface LineListener {
   open?(): void;

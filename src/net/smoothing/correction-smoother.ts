@@ -1,9 +1,54 @@
-import { type Quat, slerp, type Vec3 } from '../../math';
-import { addScaled, dot } from '../../math/geometry/vec3';
-import { angleOf, IDENTITY, invert, multiply } from '../../math/geometry/quat';
-import type { Entity } from '../../sim';
-import { hasTeleported } from '../../sim/entities/blend-entities';
-import type { PoseGap } from '../client/predict-types';
+import {
+  fail,
+  requireKnownOptions,
+  requireNonNegative,
+  requireObject,
+} from '../../internal/validate';
+import {
+  addScaled,
+  angleOf,
+  dot,
+  IDENTITY,
+  invert,
+  multiply,
+  type Quat,
+  slerp,
+  type Vec3,
+} from '../../math/geometry';
+import { type Entity, hasTeleported } from '../../sim/entities';
+
+/** Checks the options that say how corrections are eased, and fills in the defaults. */
+export function readEasing(
+  call: string,
+  { halfLife = 60, snap }: { halfLife?: number; snap?: Partial<PoseGap> },
+): { halfLife: number; snap: PoseGap } {
+  requireNonNegative(call, 'halfLife', halfLife);
+  return { halfLife, snap: readGap(call, 'snap', snap, { distance: 3, angle: Math.PI / 2 }) };
+}
+
+export function readGap(
+  call: string,
+  name: string,
+  given: Partial<PoseGap> = {},
+  usual: PoseGap,
+): PoseGap {
+  requireObject(call, name, given);
+  requireKnownOptions(`${call}: ${name}`, given, ['distance', 'angle']);
+  const read = (part: keyof PoseGap): number => {
+    const value = given[part] ?? usual[part];
+    return typeof value === 'number' && value >= 0
+      ? value
+      : fail(call, `${name}.${part}`, 'a number from 0 up', value);
+  };
+  return { distance: read('distance'), angle: read('angle') };
+}
+
+/** How far apart two poses are. */
+export interface PoseGap {
+  readonly distance: number;
+  /** In radians. */
+  readonly angle: number;
+}
 
 /** Below this, in units and radians, what is left of a correction is dropped. */
 const SETTLED = 1e-4;

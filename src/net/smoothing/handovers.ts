@@ -1,5 +1,4 @@
-import type { Entity } from '../../sim';
-import { blendPose, hasTeleported } from '../../sim/entities/blend-entities';
+import { blendPose, type Entity, hasTeleported } from '../../sim/entities';
 import type { Smoother } from './correction-smoother';
 import type { SnapshotBufferNode } from './snapshot-buffer';
 

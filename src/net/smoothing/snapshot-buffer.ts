@@ -1,17 +1,18 @@
 import {
   fail,
+  requireKnownOptions,
   requireNonNegative,
   requireObject,
   requirePositive,
-} from '../../internal/validate/check';
-import { requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Entity } from '../../sim';
-import { blendEntities } from '../../sim/entities/blend-entities';
-import type { Lag } from '../../sim/input/tick-input';
-import { ALPHA_STEPS } from '../room/input-batch';
+  requireWhole,
+} from '../../internal/validate';
+import { blendEntities, type Entity } from '../../sim/entities';
+import type { Lag } from '../../sim/input';
+import type { Return } from '../snapshots';
 import { InterpolationDelay } from './interpolation-delay';
-import type { Return } from '../snapshots/returns';
+
+/** A lag's alpha travels, and is drawn, as a multiple of one over this. */
+export const ALPHA_STEPS = 1024;
 
 /** Times are milliseconds. */
 export interface SnapshotBufferOptions {

@@ -1,11 +1,9 @@
-import { type RandomState, restoreRandom } from '../../math';
-import type { PlainKeeper } from '../../sim/state/plain-state-store';
-import { type RunnerNode, SnapshotNode } from '../../sim/runner/runner';
-import type { GameEvent, Simulation } from '../../sim/definition/simulation';
-import type { Lag } from '../../sim/input/tick-input';
-import { Encoded } from '../wire/codec-list';
-import { diff } from '../wire/delta';
-import { malformed, readForeign } from '../wire/messages';
+import { type RandomState, restoreRandom } from '../../math/random';
+import type { GameEvent, Simulation } from '../../sim/definition';
+import type { Lag } from '../../sim/input';
+import { type RunnerNode, SnapshotNode } from '../../sim/runner';
+import type { PlainKeeper } from '../../sim/state';
+import { diff, Encoded, malformed, readForeign } from '../wire';
 import { readReturns, type Return, ReturnTracker } from './returns';
 
 type ViewData = readonly [

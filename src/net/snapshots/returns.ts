@@ -1,6 +1,6 @@
-import type { Entity } from '../../sim';
-import type { Lag } from '../../sim/input/tick-input';
-import { malformed } from '../wire/messages';
+import type { Entity } from '../../sim/entities';
+import type { Lag } from '../../sim/input';
+import { malformed } from '../wire';
 
 /** How long an absence and its end are remembered. A client blends no snapshots that far apart. */
 const MEMORY_SECONDS = 5;

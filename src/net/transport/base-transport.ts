@@ -1,7 +1,6 @@
-import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
-import { SubscriberList } from '../../internal/emitter/emitter';
-import { Observable } from 'rxjs';
+import { COMPLETED, type Ending, Lifetime, SubscriberList } from '../../internal/emitter';
 import type { Transport } from './transport';
+import { Observable } from 'rxjs';
 
 /** What carries a transport's bytes. */
 export interface Wire extends Pick<Transport, 'reliable' | 'address'> {

@@ -1,6 +1,5 @@
 import { Observable } from 'rxjs';
-import { fail, requireFunction } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireFunction, requireKnownOptions } from '../../internal/validate';
 import type { Connector } from './transport';
 import { detailOf, fromWebSocket, type WebSocketLike } from './web-socket';
 

@@ -1,5 +1,4 @@
-import { fail, requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireKnownOptions, requireObject } from '../../internal/validate';
 import { NetError } from './net-error';
 
 /** What one connection may cost. `Infinity` lifts a limit. */

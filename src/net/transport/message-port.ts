@@ -1,7 +1,7 @@
-import { describe, fail } from '../../internal/validate/check';
+import { describe, fail } from '../../internal/validate';
+import { TransportNode } from './base-transport';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
-import { TransportNode } from './base-transport';
 
 const CALL = 'fromMessagePort';
 const METHODS = ['postMessage', 'addEventListener', 'start', 'close'] as const;

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import { requireFunction, requireObject, requireObservable } from '../../internal/validate/check';
+import { requireFunction, requireObject, requireObservable } from '../../internal/validate';
 
 /**
  * One end of an open connection. A message arrives whole or not at all. Unless the transport is

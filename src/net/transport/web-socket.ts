@@ -1,7 +1,7 @@
-import { describe } from '../../internal/validate/check';
+import { describe } from '../../internal/validate';
+import { TransportNode } from './base-transport';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
-import { TransportNode } from './base-transport';
 
 /** What we use of a WebSocket. A browser's has it, and so has that of `ws`. */
 export interface WebSocketLike {

@@ -1,5 +1,5 @@
-import { MAX_DEPTH } from '../../internal/data/data-error';
-import { NetError } from '../transport/net-error';
+import { MAX_DEPTH } from '../../internal/data';
+import { NetError } from '../transport';
 
 /** As deep as a state may be, and room for the message round it. */
 export const MAX_NESTING = MAX_DEPTH + 8;

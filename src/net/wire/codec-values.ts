@@ -1,20 +1,21 @@
 import { ExtData, type ExtensionCodecType } from '@msgpack/msgpack';
-import { DataError, notData, pathOf, symbolKey } from '../../internal/data/data-error';
 import {
+  bytesOf,
+  DataError,
   findSymbolKey,
   isPlainArray,
   isPlainObject,
-  typedArrayKind,
-} from '../../internal/data/plain-data';
-import { MAX_NESTING } from './codec-framing';
-import {
-  bytesOf,
+  notData,
   objectOf,
+  pathOf,
   startsWithDigit,
+  symbolKey,
   TYPED_KINDS,
+  typedArrayKind,
   typedArrayOf,
-} from '../../internal/data/data-parts';
-import { NetError } from '../transport/net-error';
+} from '../../internal/data';
+import { NetError } from '../transport';
+import { MAX_NESTING } from './codec-framing';
 
 // What the library would change or refuse travels in another form: typed arrays, -0 and a field that
 // is `undefined` as extensions, and awkward text as a mark followed by its JSON.

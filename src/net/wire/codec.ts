@@ -1,7 +1,7 @@
 import { Decoder, Encoder } from '@msgpack/msgpack';
+import { NetError } from '../transport';
 import { checkFraming } from './codec-framing';
 import { extensionCodec, fromWire, readKey, toWire } from './codec-values';
-import { NetError } from '../transport/net-error';
 
 /** An encoder or a decoder holds on to its buffer, so one whose buffer is longer is not kept. */
 const MAX_SPARE_BYTES = 2 ** 20;

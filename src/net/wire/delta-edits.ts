@@ -1,4 +1,4 @@
-import { NetError } from '../transport/net-error';
+import { NetError } from '../transport';
 
 /** The payload is the delta of one part, or bytes to write over as many. */
 export const CHANGE = 0;

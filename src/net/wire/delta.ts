@@ -1,6 +1,11 @@
-import { hashData } from '../../math/hash/hash-data';
-import { isPlainObject, typedArrayKind } from '../../internal/data/plain-data';
-import { bytesOf, objectOf, typedArrayOf } from '../../internal/data/data-parts';
+import {
+  bytesOf,
+  isPlainObject,
+  objectOf,
+  typedArrayKind,
+  typedArrayOf,
+} from '../../internal/data';
+import { hashData } from '../../math/hash';
 import { alignElements, alignLabels, NEW, type Sources } from './delta-align';
 import { diffBytes, patchBytes } from './delta-bytes';
 import { applyEdits, CHANGE, EditWriter, INSERT, misfit, REMOVE } from './delta-edits';

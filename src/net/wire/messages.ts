@@ -1,6 +1,6 @@
-import { describe } from '../../internal/validate/check';
+import { describe } from '../../internal/validate';
+import { NetError } from '../transport';
 import { decodeList, type Encoded, encodeList } from './codec-list';
-import { NetError } from '../transport/net-error';
 
 /** Tells whether a field of a message is what the protocol says. */
 export type Check<T> = (value: unknown) => value is T;

@@ -1,11 +1,11 @@
 import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
 import { defer, finalize, interval, map, merge, Observable, ReplaySubject, share } from 'rxjs';
 import { ignoreElements, Subject, takeUntil } from 'rxjs';
-import type { NetFault } from '../../net';
-import { errorOf, fromHost, type Goodbye, isGoodbye } from '../../net/session/handshake';
-import type { TransportNode } from '../../net/transport/base-transport';
-import { type Clock, timerClock } from '../../time';
-import { shield } from '../../net/room/isolate-errors';
+import { shield } from '../../net/room';
+import { errorOf, fromHost, type Goodbye, isGoodbye } from '../../net/session';
+import type { NetFault, TransportNode } from '../../net/transport';
+import { timerClock } from '../../time/clocks';
+import type { Clock } from '../../time/frames';
 import type { Refusal, ServerStats, SlowRoom } from './stats-types';
 
 /** The milliseconds between reports. */

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { NetFault } from '../../net';
+import type { NetFault } from '../../net/transport';
 
 /** What a server did since its last report. Times are milliseconds. */
 export interface ServerStats {

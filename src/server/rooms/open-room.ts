@@ -1,7 +1,8 @@
 import { BehaviorSubject, combineLatest, distinctUntilChanged, EMPTY, endWith } from 'rxjs';
 import { ignoreElements, noop, type Observable, switchMap, takeUntil, tap } from 'rxjs';
-import type { Room, Transport } from '../../net';
-import type { GameEvent } from '../../sim';
+import type { Room } from '../../net/room';
+import type { Transport } from '../../net/transport';
+import type { GameEvent } from '../../sim/definition';
 
 /** A room that ends itself once it has no seat taken, and nobody on the way to one. */
 export class OpenRoom<State, Event extends GameEvent, Data> {

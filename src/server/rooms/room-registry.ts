@@ -1,22 +1,23 @@
 import { noop, Subject, type Subscription, timer } from 'rxjs';
-import { describe, requireNonNegative } from '../../internal/validate/check';
-import { createLoop, type Loop } from '../../loop';
-import { NetError, type RoomSettings, type Transport } from '../../net';
-import { Departures } from '../../net/session/departures';
-import { createRoom, readRoomSettings } from '../../net/room/host';
-import { refuse } from '../../net/session/handshake';
-import { passingLimit } from '../../net/transport/limits';
-import type { GameEvent, Simulation } from '../../sim';
-import { requireLoop } from '../../sim/drivers/match';
-import type { Clock } from '../../time';
-import type { Client } from '../ws/endpoint';
+import { describe, requireNonNegative } from '../../internal/validate';
+import { createLoop, type Loop } from '../../loop/core';
+import { createRoom, readRoomSettings, type RoomSettings, shieldRoom } from '../../net/room';
+import { Departures, refuse } from '../../net/session';
+import { NetError, passingLimit, type Transport } from '../../net/transport';
+import type { GameEvent, Simulation } from '../../sim/definition';
+import { requireLoop } from '../../sim/drivers';
+import type { Clock } from '../../time/frames';
+import type { SlowRoom } from '../metrics';
+import {
+  type Client,
+  type DirectoryLimits,
+  type NamedRoom,
+  Quota,
+  type RoomFailure,
+  type ServeRoomsOptions,
+} from '../ws';
 import { OpenRoom } from './open-room';
-import type { DirectoryLimits } from '../ws/options';
-import { Quota } from '../ws/quota';
-import { shieldRoom } from '../../net/room/isolate-errors';
-import type { SlowRoom } from '../metrics/stats-types';
 import { TickBudget } from './tick-budget';
-import type { NamedRoom, RoomFailure, ServeRoomsOptions } from '../ws/types';
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
 export class Directory<State, Input, Event extends GameEvent, Data> {

@@ -1,13 +1,18 @@
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { GameEvent, Simulation } from '../../sim';
-import { requireSimulation } from '../../sim/definition/simulation';
+import { requireKnownOptions } from '../../internal/validate';
+import { shield } from '../../net/room';
+import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
+import { Meter } from '../metrics';
+import {
+  DIRECTORY_OPTIONS,
+  ENDPOINT_OPTIONS,
+  openEndpoint,
+  readServerLimits,
+  type RoomServer,
+  type ServeRoomsOptions,
+  USUAL_ENDPOINT_LIMITS,
+  usualDirectoryLimits,
+} from '../ws';
 import { Directory } from './room-registry';
-import { openEndpoint } from '../ws/endpoint';
-import { Meter } from '../metrics/server-metrics';
-import { DIRECTORY_OPTIONS, ENDPOINT_OPTIONS, readServerLimits } from '../ws/options';
-import { USUAL_ENDPOINT_LIMITS, usualDirectoryLimits } from '../ws/options';
-import { shield } from '../../net/room/isolate-errors';
-import type { RoomServer, ServeRoomsOptions } from '../ws/types';
 
 const CALL = 'serveRooms';
 

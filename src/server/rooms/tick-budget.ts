@@ -1,4 +1,4 @@
-import type { SlowRoom } from '../metrics/stats-types';
+import type { SlowRoom } from '../metrics';
 
 /** The part of each step that rooms may spend on ticks. The rest is left for their sockets. */
 const BUDGET_SHARE = 0.8;

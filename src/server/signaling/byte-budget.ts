@@ -1,4 +1,4 @@
-import { pastLimit } from '../../net/transport/limits';
+import { pastLimit } from '../../net/transport';
 
 /** How many seconds' worth may come at once, as with `messageRate`. */
 const BURST = 5;

@@ -1,16 +1,17 @@
-import { NetError, type Transport } from '../../net';
-import { Guard } from '../../net/session/limited-transport';
-import { PROTOCOL, refuse } from '../../net/session/handshake';
-import { isPastLimit, passingLimit, pastLimit } from '../../net/transport/limits';
-import { isTicket, MEET, type PeerMessage, toServer } from '../../net/signaling/signaling-protocol';
-import { malformed } from '../../net/wire/messages';
-import { MAX_PEERS } from '../../net/rollback/peer-protocol';
-import { PIECE_RATE } from '../../net/session/chunked-transfer';
+import { MAX_PEERS } from '../../net/rollback';
+import { Guard, PIECE_RATE, PROTOCOL, refuse } from '../../net/session';
+import { isTicket, MEET, type PeerMessage, toServer } from '../../net/signaling';
+import {
+  isPastLimit,
+  NetError,
+  passingLimit,
+  pastLimit,
+  type Transport,
+} from '../../net/transport';
+import { malformed } from '../../net/wire';
+import { type Client, type EndpointLimits, type PeerServerLimits, Quota } from '../ws';
 import { ByteBudget } from './byte-budget';
-import type { Client } from '../ws/endpoint';
 import { Meeting, outOfTurn, type Role } from './lobby';
-import { Quota } from '../ws/quota';
-import type { EndpointLimits, PeerServerLimits } from '../ws/types';
 
 /** How many milliseconds a socket has to greet. */
 const GREETING_TIMEOUT = 5000;

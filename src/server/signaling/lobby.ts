@@ -1,10 +1,8 @@
-import { NetError, type Transport } from '../../net';
-import { refuse } from '../../net/session/handshake';
-import { fromServer, HOST_GRACE, type PeerMessage } from '../../net/signaling/signaling-protocol';
-import type { ServerMessage } from '../../net/signaling/signaling-protocol';
-import { malformed } from '../../net/wire/messages';
-import { MAX_PEERS } from '../../net/rollback/peer-protocol';
-import { createToken } from '../../net/session/secrets';
+import { MAX_PEERS } from '../../net/rollback';
+import { createToken, refuse } from '../../net/session';
+import { fromServer, HOST_GRACE, type PeerMessage, type ServerMessage } from '../../net/signaling';
+import { NetError, type Transport } from '../../net/transport';
+import { malformed } from '../../net/wire';
 import { Backlog } from './relay-quota';
 
 /** What a meeting does with one socket. */

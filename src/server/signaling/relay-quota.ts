@@ -1,6 +1,5 @@
-import type { NetError } from '../../net';
-import { pastLimit } from '../../net/transport/limits';
-import { MAX_PEERS } from '../../net/rollback/peer-protocol';
+import { MAX_PEERS } from '../../net/rollback';
+import { type NetError, pastLimit } from '../../net/transport';
 
 /**
  * Shares out the buffer of a host's one socket. It keeps for each guest the most bytes that can be

@@ -1,9 +1,15 @@
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { openEndpoint } from '../ws/endpoint';
+import { requireKnownOptions } from '../../internal/validate';
+import { Meter } from '../metrics';
+import {
+  ENDPOINT_OPTIONS,
+  openEndpoint,
+  type PeerServer,
+  type PeerServerLimits,
+  readServerLimits,
+  type ServePeersOptions,
+  USUAL_ENDPOINT_LIMITS,
+} from '../ws';
 import { Meetings } from './lobby-registry';
-import { Meter } from '../metrics/server-metrics';
-import { ENDPOINT_OPTIONS, readServerLimits, USUAL_ENDPOINT_LIMITS } from '../ws/options';
-import type { PeerServer, PeerServerLimits, ServePeersOptions } from '../ws/types';
 
 const CALL = 'servePeers';
 

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
 
 /** Loopback, private, link-local and carrier-internal addresses. Many players may share one. */
 const PRIVATE_RANGES = [

@@ -1,6 +1,6 @@
 import { defer, map, type Observable, throwError, timeout } from 'rxjs';
-import { describe, requireFunction, requirePositive } from '../../internal/validate/check';
-import { NetError } from '../../net';
+import { describe, requireFunction, requirePositive } from '../../internal/validate';
+import { NetError } from '../../net/transport';
 import type { ConnectionRequest, EndpointOptions } from './types';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;

@@ -1,11 +1,14 @@
 import type { Socket } from 'node:net';
 import { noop } from 'rxjs';
 import { WebSocket } from 'ws';
-import type { NetError } from '../../net';
-import { refuse } from '../../net/session/handshake';
-import { type ConnectionLimits, pastLimit } from '../../net/transport/limits';
-import { malformed } from '../../net/wire/messages';
-import type { TransportNode } from '../../net/transport/base-transport';
+import { refuse } from '../../net/session';
+import {
+  type ConnectionLimits,
+  type NetError,
+  pastLimit,
+  type TransportNode,
+} from '../../net/transport';
+import { malformed } from '../../net/wire';
 
 /** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
 const TOO_LONG = 1009;

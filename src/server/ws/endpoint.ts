@@ -2,16 +2,20 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { defer, noop, ReplaySubject, takeUntil } from 'rxjs';
 import { type Server, type ServerOptions, WebSocketServer } from 'ws';
-import { fail, requirePositive, requireString } from '../../internal/validate/check';
-import { type ConnectionLimits, NetError, type Transport } from '../../net';
-import { refuse } from '../../net/session/handshake';
-import { passingLimit } from '../../net/transport/limits';
-import { sendOverWebSocket } from '../../net/transport/web-socket';
+import { fail, requirePositive, requireString } from '../../internal/validate';
+import { refuse } from '../../net/session';
+import {
+  type ConnectionLimits,
+  NetError,
+  passingLimit,
+  sendOverWebSocket,
+  type Transport,
+} from '../../net/transport';
+import type { Meter, Visitor } from '../metrics';
 import { Addresses } from './addresses';
-import { ClientSocket, maxFragments } from './client-socket';
 import { createGate, MAX_DELAY, toRefusal } from './authorize';
+import { ClientSocket, maxFragments } from './client-socket';
 import { listen } from './listen';
-import type { Meter, Visitor } from '../metrics/server-metrics';
 import { Quota } from './quota';
 import { readRequest } from './request';
 import type { EndpointLimits, EndpointOptions } from './types';

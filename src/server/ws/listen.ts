@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
-import { fail, requireString } from '../../internal/validate/check';
+import { fail, requireString } from '../../internal/validate';
 import type { Addresses } from './addresses';
 import { Quota } from './quota';
 import type { EndpointLimits, EndpointOptions } from './types';

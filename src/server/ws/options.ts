@@ -1,5 +1,5 @@
-import { HOST_OPTIONS, ROOM_MESSAGE_BYTES } from '../../net/room/host';
-import { readLimits, usualLimits } from '../../net/transport/limits';
+import { HOST_OPTIONS, ROOM_MESSAGE_BYTES } from '../../net/room';
+import { readLimits, usualLimits } from '../../net/transport';
 import type { EndpointLimits, RoomServerLimits } from './types';
 
 /** The names of the options that say where connections come from, and who may make them. */

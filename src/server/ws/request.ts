@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import { describe } from '../../internal/validate/check';
-import { NetError } from '../../net';
-import { malformed } from '../../net/wire/messages';
+import { describe } from '../../internal/validate';
+import { NetError } from '../../net/transport';
+import { malformed } from '../../net/wire';
 import type { ConnectionRequest } from './types';
 
 const MAX_NAME = 100;

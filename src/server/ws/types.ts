@@ -1,9 +1,10 @@
 // These are published, so they name no type of Node's or of `ws`.
 import type { Observable } from 'rxjs';
-import type { Loop } from '../../loop';
-import type { ConnectionLimits, MatchLimits, Room, RoomSettings } from '../../net';
-import type { GameEvent } from '../../sim';
-import type { Monitored } from '../metrics/stats-types';
+import type { Loop } from '../../loop/core';
+import type { Room, RoomSettings } from '../../net/room';
+import type { ConnectionLimits, MatchLimits } from '../../net/transport';
+import type { GameEvent } from '../../sim/definition';
+import type { Monitored } from '../metrics';
 
 /** A server from `node:http` or `node:https`, or a secure one from `node:http2` with `allowHTTP1`. */
 export interface HttpServer {

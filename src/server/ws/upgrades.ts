@@ -1,7 +1,7 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Server as TlsServer } from 'node:tls';
-import { describe } from '../../internal/validate/check';
+import { describe } from '../../internal/validate';
 import type { Listener } from './listen';
 import { splitPath } from './request';
 

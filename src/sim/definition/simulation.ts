@@ -1,14 +1,15 @@
 import {
   fail,
   requireFunction,
+  requireKnownOptions,
   requireObject,
   requirePositive,
-} from '../../internal/validate/check';
-import { requireString, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Random } from '../../math';
-import type { Entity, Hit, Ray } from '../entities/entity';
-import { type InputLayout, LayoutNode } from '../input/input-layout';
+  requireString,
+  requireWhole,
+} from '../../internal/validate';
+import type { Random } from '../../math/random';
+import type { Entity, Hit, Ray } from '../entities';
+import { type InputLayout, LayoutNode } from '../input';
 
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
 export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';

@@ -1,7 +1,8 @@
 import { Observable, type OperatorFunction, tap } from 'rxjs';
-import { requireFunction } from '../../internal/validate/check';
-import { requireTimeSource, type TimeSource } from '../../loop';
-import type { RenderFrame, StatePair } from '../../time';
+import { requireFunction } from '../../internal/validate';
+import { requireTimeSource, type TimeSource } from '../../loop/core';
+import type { RenderFrame } from '../../time/frames';
+import type { StatePair } from '../../time/operators';
 
 /**
  * A driver's pairs of states in, one blended value per frame out. Unlike `interpolate` it keeps no

@@ -1,7 +1,7 @@
 import type { Observable, OperatorFunction } from 'rxjs';
-import type { StatePair } from '../../time';
-import type { Entity } from '../entities/entity';
-import type { GameEvent } from '../definition/simulation';
+import type { StatePair } from '../../time/operators';
+import type { GameEvent } from '../definition';
+import type { Entity } from '../entities';
 
 /**
  * A game's last two states, once per loop tick; in a stall they are one and the same. They are for

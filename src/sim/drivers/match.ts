@@ -1,22 +1,24 @@
 import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
 import { map, share, Subscription } from 'rxjs';
-import { Cell } from '../../internal/emitter/value-emitter';
-import { fail, requireObject } from '../../internal/validate/check';
-import { COMPLETED, type Ending, Lifetime } from '../../internal/emitter/lifetime';
-import { guard, report } from '../../internal/emitter/report';
-import { Serial } from '../../internal/emitter/reentrancy-queue';
-import { SubscriberList } from '../../internal/emitter/emitter';
-import type { Loop } from '../../loop';
-import { LoopNode } from '../../loop/core/loop';
-import { blendEntities } from '../entities/blend-entities';
+import {
+  Cell,
+  COMPLETED,
+  type Ending,
+  guard,
+  Lifetime,
+  report,
+  Serial,
+  SubscriberList,
+} from '../../internal/emitter';
+import { fail, requireObject } from '../../internal/validate';
+import { type Loop, LoopNode } from '../../loop/core';
+import type { Game, GameEvent } from '../definition';
+import { blendEntities, type Entity } from '../entities';
+import type { InputLatch } from '../input';
+import type { Recorder, Replay } from '../replay';
+import { RunnerNode } from '../runner';
 import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './driver-types';
-import type { Entity } from '../entities/entity';
-import type { InputLatch } from '../input/input-latch';
-import type { Recorder } from '../replay/recorder';
-import type { Replay } from '../replay/replay';
-import { RunnerNode } from '../runner/runner';
-import type { Game, GameEvent } from '../definition/simulation';
 
 /** What every driver has: the streams, a place in the tick, and one way to end. */
 export abstract class MatchNode<

@@ -1,21 +1,20 @@
 import { defer, type Observable, of, take } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { SubscriberList } from '../../internal/emitter/emitter';
-import type { Loop } from '../../loop';
+import { SubscriberList } from '../../internal/emitter';
+import { fail, requireKnownOptions } from '../../internal/validate';
+import type { Loop } from '../../loop/core';
+import { type Game, type GameEvent, requireSimulation, type Simulation } from '../definition';
+import {
+  Keyframes,
+  type Mismatch,
+  type Replay,
+  ReplayCursor,
+  type ReplayNode,
+  requireReplay,
+} from '../replay';
+import type { RunnerNode } from '../runner';
 import type { Match } from './driver-types';
 import { EventHistory } from './event-history';
 import { MatchNode, requireLoop } from './match';
-import { type Replay, type ReplayNode, requireReplay } from '../replay/replay';
-import { type Mismatch, ReplayCursor } from '../replay/cursor';
-import { Keyframes } from '../replay/keyframes';
-import type { RunnerNode } from '../runner/runner';
-import {
-  type Game,
-  type GameEvent,
-  requireSimulation,
-  type Simulation,
-} from '../definition/simulation';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface PlaybackOptions {

@@ -1,21 +1,19 @@
 import type { OperatorFunction } from 'rxjs';
-import { requireOneOf, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Loop } from '../../loop';
-import type { Driver, TickStates } from './driver-types';
-import { EventHistory } from './event-history';
-import { InputLatch } from '../input/input-latch';
-import { MatchNode, requireLoop } from './match';
-import { Recorder } from '../replay/recorder';
-import type { Replay } from '../replay/replay';
-import type { RunnerNode } from '../runner/runner';
+import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
+import type { Loop } from '../../loop/core';
 import {
   type Game,
   type GameEvent,
   requireSeat,
   requireSimulation,
-} from '../definition/simulation';
-import type { Simulation } from '../definition/simulation';
+  type Simulation,
+} from '../definition';
+import { InputLatch } from '../input';
+import { Recorder, type Replay } from '../replay';
+import type { RunnerNode } from '../runner';
+import type { Driver, TickStates } from './driver-types';
+import { EventHistory } from './event-history';
+import { MatchNode, requireLoop } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface SimulateOptions {

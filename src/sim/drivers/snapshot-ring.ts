@@ -1,5 +1,5 @@
-import type { RunnerNode, SnapshotNode } from '../runner/runner';
-import type { GameEvent } from '../definition/simulation';
+import type { GameEvent } from '../definition';
+import type { RunnerNode, SnapshotNode } from '../runner';
 import type { TickStates } from './driver-types';
 
 /** A runner's snapshots of its latest ticks. Each takes over the memory of the one that it ousts. */

@@ -1,4 +1,4 @@
-import { lerpVec3, type Pose, type Quat } from '../../math';
+import { lerpVec3, type Pose, type Quat } from '../../math/geometry';
 import type { Entity } from './entity';
 
 /**

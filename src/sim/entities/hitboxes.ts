@@ -1,6 +1,6 @@
+import type { Lag } from '../input';
 import { blendEntities } from './blend-entities';
 import type { Entity } from './entity';
-import type { Lag } from '../input/tick-input';
 
 /** The entities that a ray can meet. */
 export function withShape(entities: readonly Entity[]): readonly Entity[] {

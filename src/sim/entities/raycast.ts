@@ -1,6 +1,5 @@
-import { fail, requireFinite, requireObject } from '../../internal/validate/check';
-import type { Quat, Vec3 } from '../../math';
-import { addScaled, cross, dot } from '../../math/geometry/vec3';
+import { fail, requireFinite, requireObject } from '../../internal/validate';
+import { addScaled, cross, dot, type Quat, type Vec3 } from '../../math/geometry';
 import type { Entity, Hit, Ray } from './entity';
 
 const AXES = ['x', 'y', 'z'] as const;

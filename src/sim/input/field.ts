@@ -1,4 +1,4 @@
-import { describe, fail, requireWhole } from '../../internal/validate/check';
+import { describe, fail, requireWhole } from '../../internal/validate';
 import { type Field, FieldNode } from './field-node';
 
 const TAU = 2 * Math.PI;

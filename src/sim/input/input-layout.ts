@@ -1,5 +1,4 @@
-import { fail, requireFunction, requireObject } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
 import { type Coding, type Field, FieldNode } from './field-node';
 
 /** How one player's input for one tick is packed. */

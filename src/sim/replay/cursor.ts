@@ -1,7 +1,7 @@
+import type { GameEvent } from '../definition';
+import { hasLag } from '../input';
+import type { RunnerNode } from '../runner';
 import { inputAt, type ReplayNode } from './replay';
-import type { RunnerNode } from '../runner/runner';
-import type { GameEvent } from '../definition/simulation';
-import { hasLag } from '../input/tick-input';
 
 /** A checksum that playing does not give again. The fault lies between it and the one before. */
 export interface Mismatch {

@@ -1,6 +1,12 @@
-import { type Checkpoint, lastTickOf, type Replay, type ReplayHeader } from './replay';
-import { requireReplay, type Stretch } from './replay';
-import { hasLag } from '../input/tick-input';
+import { hasLag } from '../input';
+import {
+  type Checkpoint,
+  lastTickOf,
+  type Replay,
+  type ReplayHeader,
+  requireReplay,
+  type Stretch,
+} from './replay';
 
 export const MARKER = 'tickstream';
 export const FORMAT = 1;

@@ -1,6 +1,5 @@
-import type { LayoutNode } from '../input/input-layout';
+import type { Lag, LayoutNode, TickInput } from '../input';
 import type { Line } from './line-reader';
-import type { Lag, TickInput } from '../input/tick-input';
 
 /** Reads the `inputs` and `lags` of a file's stretches. */
 export class InputReader<Input> {

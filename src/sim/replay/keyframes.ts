@@ -1,6 +1,6 @@
+import type { GameEvent } from '../definition';
+import { type RunnerNode, SnapshotNode } from '../runner';
 import { inputAt, type ReplayNode } from './replay';
-import { type RunnerNode, SnapshotNode } from '../runner/runner';
-import type { GameEvent } from '../definition/simulation';
 
 /** As many snapshots as `simulate` keeps by default. */
 const MAX_KEYFRAMES = 120;

@@ -1,6 +1,6 @@
-import { isPlainObject } from '../../internal/data/plain-data';
-import { quote } from './replay';
+import { isPlainObject } from '../../internal/data';
 import { MAX_LINE } from './format';
+import { quote } from './replay';
 
 /** Why `parseReplay` refused a file. Its message gives the line and the cause. */
 export class ReplayError extends Error {

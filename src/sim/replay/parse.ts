@@ -1,15 +1,16 @@
-import { fail } from '../../internal/validate/check';
-import { type Checkpoint, findMisfit, type Replay, type ReplayHeader } from './replay';
-import { ReplayNode, type Stretch } from './replay';
+import { fail } from '../../internal/validate';
+import { type Game, type GameEvent, requireSimulation, type Simulation } from '../definition';
 import { FORMAT, MARKER, MAX_CHARACTERS, MAX_TICKS } from './format';
 import { InputReader } from './inputs';
 import { type Line, linesOf, refuseAt } from './line-reader';
 import {
-  type Game,
-  type GameEvent,
-  requireSimulation,
-  type Simulation,
-} from '../definition/simulation';
+  type Checkpoint,
+  findMisfit,
+  type Replay,
+  type ReplayHeader,
+  ReplayNode,
+  type Stretch,
+} from './replay';
 
 const CALL = 'parseReplay';
 const MAX_CHECKSUM = 2 ** 32 - 1;

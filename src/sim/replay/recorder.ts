@@ -1,10 +1,22 @@
-import { fail } from '../../internal/validate/check';
-import { type Checkpoint, lastTickOf, marksOf, type ReplayHeader } from './replay';
-import { ReplayNode, type Stretch } from './replay';
-import { formatCheckpoint, formatHeader, formatStretch } from './format';
-import { MAX_CHARACTERS, MAX_LINE, MAX_TICKS } from './format';
-import type { Game, GameEvent } from '../definition/simulation';
-import { sameTickInput, type TickInput } from '../input/tick-input';
+import { fail } from '../../internal/validate';
+import type { Game, GameEvent } from '../definition';
+import { sameTickInput, type TickInput } from '../input';
+import {
+  formatCheckpoint,
+  formatHeader,
+  formatStretch,
+  MAX_CHARACTERS,
+  MAX_LINE,
+  MAX_TICKS,
+} from './format';
+import {
+  type Checkpoint,
+  lastTickOf,
+  marksOf,
+  type ReplayHeader,
+  ReplayNode,
+  type Stretch,
+} from './replay';
 
 /** How many ticks lie between checksums. */
 export const CHECKSUM_INTERVAL = 60;

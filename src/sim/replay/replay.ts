@@ -1,5 +1,5 @@
-import { describe, fail } from '../../internal/validate/check';
-import type { TickInput } from '../input/tick-input';
+import { describe, fail } from '../../internal/validate';
+import type { TickInput } from '../input';
 
 /** A recorded match: its seed and inputs, with checksums along the way. It never changes. */
 export interface Replay {

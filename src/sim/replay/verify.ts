@@ -1,7 +1,7 @@
-import { type Replay, requireReplay } from './replay';
+import { type GameEvent, requireSimulation, type Simulation } from '../definition';
+import { RunnerNode } from '../runner';
 import { type Mismatch, ReplayCursor } from './cursor';
-import { RunnerNode } from '../runner/runner';
-import { type GameEvent, requireSimulation, type Simulation } from '../definition/simulation';
+import { type Replay, requireReplay } from './replay';
 
 /** What {@link verifyReplay} found. */
 export interface ReplayVerdict {

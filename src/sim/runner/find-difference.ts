@@ -1,14 +1,8 @@
-import { sameLayout } from '../../columns/table/copy';
-import { allIdsOf, isTable, type ReadableTable } from '../../columns/table/snapshot';
-import { describe } from '../../internal/validate/check';
-import {
-  isPlainArray,
-  isPlainObject,
-  pathStep,
-  typedArrayKind,
-} from '../../internal/data/plain-data';
+import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../internal/data';
+import { describe } from '../../internal/validate';
+import { allIdsOf, isTable, type ReadableTable, sameLayout } from '../../columns/table';
+import type { GameEvent } from '../definition';
 import type { RunnerNode, SnapshotNode } from './runner';
-import type { GameEvent } from '../definition/simulation';
 
 /** Where two values first differ, and what each has there: `undefined` if it has nothing. */
 export interface Difference {

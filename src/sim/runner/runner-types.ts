@@ -1,4 +1,4 @@
-import type { GameEvent } from '../definition/simulation';
+import type { GameEvent } from '../definition';
 
 /** All of a run at one tick: the state, the generator, who is seated and the hitboxes. */
 export interface Snapshot {

@@ -1,22 +1,25 @@
-import { fail, requireObject, requireString, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { createRandom, type RandomState, restoreRandom } from '../../math';
-import { hashTree } from '../../math/hash/hash-data';
-import type { Entity, Ray } from '../entities/entity';
-import { Hitboxes, withShape } from '../entities/hitboxes';
-import { HookKeeper } from '../state/custom-state-store';
-import type { Keeper } from '../state/state-store';
-import { PlainKeeper } from '../state/plain-state-store';
-import { raycast } from '../entities/raycast';
-import type { Runner, RunnerOptions, Snapshot } from './runner-types';
+import {
+  fail,
+  requireKnownOptions,
+  requireObject,
+  requireString,
+  requireWhole,
+} from '../../internal/validate';
+import { hashTree } from '../../math/hash';
+import { createRandom, type RandomState, restoreRandom } from '../../math/random';
 import {
   type Game,
   type GameEvent,
   requireSeat,
   requireSimulation,
-} from '../definition/simulation';
-import type { Seat, SeatStatus, Simulation } from '../definition/simulation';
-import type { Lag, TickInput } from '../input/tick-input';
+  type Seat,
+  type SeatStatus,
+  type Simulation,
+} from '../definition';
+import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
+import type { Lag, TickInput } from '../input';
+import { HookKeeper, type Keeper, PlainKeeper } from '../state';
+import type { Runner, RunnerOptions, Snapshot } from './runner-types';
 
 /** Keeps the context's numbers apart from those of a `createRandom(seed)` in `create`. */
 const RANDOM_STREAM = 1;

@@ -1,13 +1,6 @@
-import { cloneTable } from '../../columns/table/copy';
-import { hashTable } from '../../columns/table/hash';
-import { isTable, type ReadableTable } from '../../columns/table/snapshot';
-import { hashTree, MAX_DEPTH } from '../../math/hash/hash-data';
-import {
-  findSymbolKey,
-  isPlainArray,
-  isPlainObject,
-  typedArrayKind,
-} from '../../internal/data/plain-data';
+import { findSymbolKey, isPlainArray, isPlainObject, typedArrayKind } from '../../internal/data';
+import { cloneTable, hashTable, isTable, type ReadableTable } from '../../columns/table';
+import { hashTree, MAX_DEPTH } from '../../math/hash';
 
 class NotPlain extends Error {}
 

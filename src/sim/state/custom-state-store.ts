@@ -1,7 +1,7 @@
-import { fail } from '../../internal/validate/check';
+import { fail } from '../../internal/validate';
+import type { Simulation } from '../definition';
 import { hashState } from './copy-state';
 import type { Keeper } from './state-store';
-import type { Simulation } from '../definition/simulation';
 
 type Hooks<State> = Pick<Simulation<State, unknown>, 'save' | 'load' | 'checksum' | 'dispose'>;
 

@@ -1,11 +1,14 @@
-import { TableNode } from '../../columns/table/table';
-import { copyTable } from '../../columns/table/copy';
-import { hashTable } from '../../columns/table/hash';
-import { type ReadableTable, TableSnapshot } from '../../columns/table/snapshot';
-import { isPlainObject } from '../../internal/data/plain-data';
+import { isPlainObject } from '../../internal/data';
+import {
+  copyTable,
+  hashTable,
+  type ReadableTable,
+  TableNode,
+  TableSnapshot,
+} from '../../columns/table';
 import { hashState, mapState } from './copy-state';
-import type { Keeper } from './state-store';
 import { dataToState, stateToData } from './state-data';
+import type { Keeper } from './state-store';
 
 interface Saved<State> {
   /** Its tables are the live ones. */

@@ -1,7 +1,11 @@
-import type { TableNode } from '../../columns/table/table';
-import { tableFromData, tableToData } from '../../columns/table/data';
-import type { ReadableTable, TableSnapshot } from '../../columns/table/snapshot';
-import { isPlainObject } from '../../internal/data/plain-data';
+import { isPlainObject } from '../../internal/data';
+import {
+  type ReadableTable,
+  tableFromData,
+  type TableNode,
+  type TableSnapshot,
+  tableToData,
+} from '../../columns/table';
 import { mapState } from './copy-state';
 
 /** The field that marks a table's stand-in. No game's own field starts with a NUL. */

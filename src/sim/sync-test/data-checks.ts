@@ -1,15 +1,9 @@
-import { TableNode } from '../../columns/table/table';
-import { isTable, type ReadableTable, snapshotTable } from '../../columns/table/snapshot';
-import type { Vec3 } from '../../math';
-import { DataError } from '../../math/hash/hash-data';
-import {
-  isPlainArray,
-  isPlainObject,
-  pathStep,
-  typedArrayKind,
-} from '../../internal/data/plain-data';
-import { mapState } from '../state/copy-state';
-import type { Entity } from '../entities/entity';
+import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../internal/data';
+import { isTable, type ReadableTable, snapshotTable, TableNode } from '../../columns/table';
+import type { Vec3 } from '../../math/geometry';
+import { DataError } from '../../math/hash';
+import type { Entity } from '../entities';
+import { mapState } from '../state';
 import { SyncError } from './sync-error';
 
 /** Zero and both signs, so that a mere test of a value changes too. */

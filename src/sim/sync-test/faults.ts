@@ -1,6 +1,6 @@
-import { type Difference, showSide } from '../runner/find-difference';
-import { SyncError } from './sync-error';
+import { type Difference, showSide } from '../runner';
 import type { Sighting } from './globals-sandbox';
+import { SyncError } from './sync-error';
 
 /** Who may have changed what should have stayed as it was. */
 export type Mutator = keyof typeof MUTATORS;

@@ -1,5 +1,5 @@
-import { findDifference } from '../runner/find-difference';
-import type { Game, GameEvent } from '../definition/simulation';
+import type { Game, GameEvent } from '../definition';
+import { findDifference } from '../runner';
 import { checkedCopy } from './data-checks';
 import { readerFault } from './faults';
 import type { Watch } from './globals-sandbox';

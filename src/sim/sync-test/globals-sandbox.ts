@@ -1,5 +1,5 @@
-import { replace } from '../../internal/util/replace';
-import { createRandom, type Random } from '../../math';
+import { replace } from '../../internal/util';
+import { createRandom, type Random } from '../../math/random';
 
 /** A game's call of a watched function, in the earliest tick that had one. */
 export interface Sighting {

@@ -1,10 +1,10 @@
-import { describe } from '../../internal/validate/check';
-import type { Entity } from '../entities/entity';
-import { RunnerNode } from '../runner/runner';
-import type { Game, GameEvent } from '../definition/simulation';
+import { describe } from '../../internal/validate';
+import type { Game, GameEvent } from '../definition';
+import type { Entity } from '../entities';
+import type { TickInput } from '../input';
+import { RunnerNode } from '../runner';
 import { CALL } from './run';
 import type { SyncWarning } from './sync-test';
-import type { TickInput } from '../input/tick-input';
 
 /** How far a client is taken to predict: the round trip of a slow link. */
 const PREDICTION_MS = 250;

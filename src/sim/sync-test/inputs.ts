@@ -1,7 +1,6 @@
-import { createRandom, type Random } from '../../math';
-import type { LayoutNode } from '../input/input-layout';
-import type { ReplayNode } from '../replay/replay';
-import type { SeatInput, TickInput } from '../input/tick-input';
+import { createRandom, type Random } from '../../math/random';
+import type { LayoutNode, SeatInput, TickInput } from '../input';
+import type { ReplayNode } from '../replay';
 
 /** Past the streams of `create` and of the context. Each seat has its own. */
 const FIRST_STREAM = 2;

@@ -1,9 +1,9 @@
-import type { GameEvent } from '../definition/simulation';
-import { SyncError } from './sync-error';
-import { impureFault, type Conflict, outsideFault, type Storage } from './faults';
+import type { GameEvent } from '../definition';
+import { type Conflict, impureFault, outsideFault, type Storage } from './faults';
+import { IMPURE_NAMES } from './globals-sandbox';
 import { repeatRest, type Rest } from './rest-checks';
 import { compareOutcomes, type Outcome, SyncRun, type Trial } from './run';
-import { IMPURE_NAMES } from './globals-sandbox';
+import { SyncError } from './sync-error';
 
 /** Creates the game twice, the second time with chance and the clocks skewed. */
 export function checkCreate<State, Input, Event extends GameEvent>(

@@ -1,9 +1,9 @@
-import type { GameEvent } from '../definition/simulation';
-import { SyncError } from './sync-error';
+import type { GameEvent } from '../definition';
+import type { TickInput } from '../input';
 import { leftoverFault } from './faults';
 import { restingInputs } from './inputs';
 import { compareOutcomes, type Outcome, SyncRun, type Trial } from './run';
-import type { TickInput } from '../input/tick-input';
+import { SyncError } from './sync-error';
 
 /** How many whole outcomes are kept, since all of them could take too much memory. */
 const SAMPLES = 120;

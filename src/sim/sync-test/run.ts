@@ -1,13 +1,18 @@
-import type { TableNode } from '../../columns/table/table';
-import { hashState } from '../state/copy-state';
-import { contentsOf, type Difference, findDifference } from '../runner/find-difference';
-import { RunnerNode, type SnapshotNode } from '../runner/runner';
-import type { Game, GameEvent } from '../definition/simulation';
+import type { TableNode } from '../../columns/table';
+import type { Game, GameEvent } from '../definition';
+import { hasLag, type TickInput } from '../input';
+import {
+  contentsOf,
+  type Difference,
+  findDifference,
+  RunnerNode,
+  type SnapshotNode,
+} from '../runner';
+import { hashState } from '../state';
 import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './data-checks';
-import { SyncError } from './sync-error';
 import { mutationFault, type Mutator, outsideFault, type Storage } from './faults';
 import type { Watch } from './globals-sandbox';
-import { hasLag, type TickInput } from '../input/tick-input';
+import { SyncError } from './sync-error';
 
 export const CALL = 'syncTest';
 /** How long a snapshot is watched for changes: as long as `simulate` keeps one by default. */

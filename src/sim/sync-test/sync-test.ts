@@ -1,21 +1,15 @@
-import { fail, requireOneOf, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { type Replay, ReplayNode, requireReplay } from '../replay/replay';
-import {
-  type Game,
-  type GameEvent,
-  requireSimulation,
-  type Simulation,
-} from '../definition/simulation';
+import { fail, requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
+import { type Game, type GameEvent, requireSimulation, type Simulation } from '../definition';
+import type { TickInput } from '../input';
+import { type Replay, ReplayNode, requireReplay } from '../replay';
 import { idleRandomFault } from './faults';
 import { watchGame } from './game-checks';
+import { type Sighting, Watch } from './globals-sandbox';
 import { findSwappedIds } from './id-checks';
 import { randomInputs, recordedInputs, scriptedInputs } from './inputs';
 import { checkCreate, playStraight, playWithRollbacks } from './passes';
 import { faultBehind, recordRest } from './rest-checks';
 import { CALL } from './run';
-import { type Sighting, Watch } from './globals-sandbox';
-import type { TickInput } from '../input/tick-input';
 
 export interface SyncTestOptions<Input> {
   /** How many ticks to play; 600 by default, or all of a replay. */

@@ -1,21 +1,25 @@
 import { noop, type Observable } from 'rxjs';
-import type { ControlEvent } from '../../input';
 import {
   fail,
   requireFunction,
+  requireKnownOptions,
   requirePositive,
   requireWhole,
-} from '../../internal/validate/check';
-import type { Loop } from '../../loop';
-import { TOLERANCE } from '../../time/frames/frame';
-import { readStepOptions, type StepOptions } from '../../time/frames/step-options';
+} from '../../internal/validate';
+import type { ControlEvent } from '../../input/controls';
+import type { Loop } from '../../loop/core';
+import { readStepOptions, type StepOptions, TOLERANCE } from '../../time/frames';
+import {
+  type InputScript,
+  inputScript,
+  milliseconds,
+  readScript,
+  runSteps,
+  type Steps,
+} from '../harness';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
 import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
-import { type InputScript, inputScript, readScript } from '../harness/input-script';
-import { requireKnownOptions } from '../../internal/validate/known-options';
 import { recordRun, type Run, type Trial } from './record-run';
-import { milliseconds } from '../harness/test-harness';
-import { runSteps, type Steps } from '../harness/steps';
 
 export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
   /** What the player does; nothing by default. */

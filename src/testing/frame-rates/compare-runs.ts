@@ -1,7 +1,6 @@
-import { type Difference, findDifference } from '../values/difference';
+import { milliseconds } from '../harness';
+import { type Difference, findDifference, show } from '../values';
 import type { Result, Run } from './record-run';
-import { milliseconds } from '../harness/test-harness';
-import { show } from '../values/show';
 
 /** The first thing that two runs disagree on. */
 export interface Divergence extends Difference {

@@ -1,5 +1,5 @@
-import type { StepSettings } from '../../time/frames/step-options';
-import { milliseconds } from '../harness/test-harness';
+import type { StepSettings } from '../../time/frames';
+import { milliseconds } from '../harness';
 
 /** How the frames of one run fall. */
 export interface FramePlan {

@@ -1,16 +1,11 @@
 import type { Observable } from 'rxjs';
-import type { ControlEvent } from '../../input';
-import { requireObservable } from '../../internal/validate/check';
-import type { Loop } from '../../loop';
-import { requireLoop } from '../../loop/core/loop';
-import type { StepSettings } from '../../time/frames/step-options';
-import { Agenda } from '../harness/event-queue';
+import { requireObservable } from '../../internal/validate';
+import type { ControlEvent } from '../../input/controls';
+import { type Loop, requireLoop } from '../../loop/core';
+import type { StepSettings } from '../../time/frames';
+import { Agenda, type InputScript, milliseconds, readScript, Rig, type Steps } from '../harness';
+import { show, showError, type Snapshot, snapshot } from '../values';
 import type { FramePlan } from './frame-plans';
-import { type InputScript, readScript } from '../harness/input-script';
-import { milliseconds, Rig } from '../harness/test-harness';
-import { show, showError } from '../values/show';
-import { type Snapshot, snapshot } from '../values/snapshot';
-import type { Steps } from '../harness/steps';
 
 /** What every run of a check has in common. */
 export interface Trial<T> {

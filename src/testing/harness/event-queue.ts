@@ -1,4 +1,4 @@
-import { TOLERANCE } from '../../time/frames/frame';
+import { TOLERANCE } from '../../time/frames';
 
 /** Something to do at a time. */
 export interface Cue {

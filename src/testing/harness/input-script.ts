@@ -1,12 +1,12 @@
 import { type Observable, Subject } from 'rxjs';
-import type { ControlEvent } from '../../input';
 import {
   fail,
   requireFinite,
+  requireKnownOptions,
   requireNonNegative,
   requireString,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+} from '../../internal/validate';
+import type { ControlEvent } from '../../input/controls';
 import { Agenda, type Cue } from './event-queue';
 import { heraldsOf, type ManualClock } from './manual-clock';
 

@@ -1,9 +1,12 @@
 import { Observable } from 'rxjs';
-import { Cell } from '../../internal/emitter/value-emitter';
-import { fail, requireNonNegative, requirePositive } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { Serial } from '../../internal/emitter/reentrancy-queue';
-import { FrameCounter } from '../../time/frames/frame-counter';
+import { Cell, Serial } from '../../internal/emitter';
+import {
+  fail,
+  requireKnownOptions,
+  requireNonNegative,
+  requirePositive,
+} from '../../internal/validate';
+import { FrameCounter } from '../../time/frames';
 
 /** A clock moved by hand, without drift. It starts at 0 and gives a new subscriber its reading at once. */
 export interface ManualClock extends Observable<number> {

@@ -1,13 +1,11 @@
 import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
-import type { ControlEvent } from '../../input';
-import { createLoop, type Loop } from '../../loop';
-import { requireLoop } from '../../loop/core/loop';
-import type { Frame, Tick } from '../../time';
-import type { StepSettings } from '../../time/frames/step-options';
+import type { ControlEvent } from '../../input/controls';
+import { createLoop, type Loop, requireLoop } from '../../loop/core';
+import type { Frame, StepSettings, Tick } from '../../time/frames';
+import { showError } from '../values';
 import type { Agenda } from './event-queue';
-import { showError } from '../values/show';
-import { isPromiseLike, type Steps } from './steps';
 import { trap } from './rethrow-unhandled';
+import { isPromiseLike, type Steps } from './steps';
 import { replaceClocks, replaceScheduler, WallTimers } from './wall-time';
 
 /** Too short to move a tick. A frame with no time at all would look like a restart to actions. */

@@ -1,5 +1,5 @@
 import { asyncScheduler, type SchedulerLike, Subscription } from 'rxjs';
-import { replace } from '../../internal/util/replace';
+import { replace } from '../../internal/util';
 
 // A test takes next to no time, so rules that lean on wall time would never show it. These functions
 // make wall time follow the test's clock instead.

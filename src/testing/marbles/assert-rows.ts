@@ -1,8 +1,7 @@
+import { milliseconds } from '../harness';
+import { findDifference, show, showError } from '../values';
 import type { Row } from './diagram';
-import { findDifference } from '../values/difference';
 import type { Legend, Notice } from './legend';
-import { milliseconds } from '../harness/test-harness';
-import { show, showError } from '../values/show';
 
 /** What really happened in a row. */
 export interface Recording {

@@ -1,4 +1,4 @@
-import { requireString } from '../../internal/validate/check';
+import { requireString } from '../../internal/validate';
 
 /** For each kind of row: whether it has a name, and the marks that it takes. */
 const KINDS = {

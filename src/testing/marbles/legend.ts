@@ -1,7 +1,5 @@
+import { findDifference, show, showError, type Snapshot, snapshot } from '../values';
 import { malformed, type Row } from './diagram';
-import { findDifference } from '../values/difference';
-import { show, showError } from '../values/show';
-import { type Snapshot, snapshot } from '../values/snapshot';
 
 /** What a row's marks stand for. */
 export type Table<T> = Readonly<Record<string, T>>;

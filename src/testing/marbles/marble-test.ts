@@ -1,14 +1,14 @@
 import { dematerialize, map, materialize, type Observable, Subject } from 'rxjs';
-import { requireObject, requireObservable, requireString } from '../../internal/validate/check';
-import { afterDisposal, onTick } from '../../loop';
-import { TOLERANCE } from '../../time/frames/frame';
-import { Agenda, type Cue } from '../harness/event-queue';
+import { requireObject, requireObservable, requireString } from '../../internal/validate';
+import { afterDisposal } from '../../loop/core';
+import { onTick } from '../../loop/operators';
+import { TOLERANCE } from '../../time/frames';
+import { Agenda, type Cue, type Rig } from '../harness';
+import { snapshot } from '../values';
+import type { Recording } from './assert-rows';
 import { type Kind, malformed, type Row } from './diagram';
 import { Legend, type Notice, requireEntries, type Table } from './legend';
 import { isGameChild, keyCues, sourceCues, speedCues } from './scheduled-events';
-import type { Recording } from './assert-rows';
-import type { Rig } from '../harness/test-harness';
-import { snapshot } from '../values/snapshot';
 import { TimelinePaths } from './timeline-paths';
 
 /** Ties a diagram's rows to a test's streams, and plays them. */

@@ -1,16 +1,18 @@
 import { noop, type Observable } from 'rxjs';
-import type { ControlEvent } from '../../input';
-import { fail, requireFunction, requirePositive } from '../../internal/validate/check';
-import type { Loop } from '../../loop';
-import { TOLERANCE } from '../../time/frames/frame';
-import { readStepOptions, type StepOptions } from '../../time/frames/step-options';
+import {
+  fail,
+  requireFunction,
+  requireKnownOptions,
+  requirePositive,
+} from '../../internal/validate';
+import type { ControlEvent } from '../../input/controls';
+import type { Loop } from '../../loop/core';
+import { readStepOptions, type StepOptions, TOLERANCE } from '../../time/frames';
+import { type InputScript, inputScript, milliseconds, readScript, Rig } from '../harness';
+import { judge } from './assert-rows';
 import { parseDiagram, type Row } from './diagram';
-import { type InputScript, inputScript, readScript } from '../harness/input-script';
-import { requireKnownOptions } from '../../internal/validate/known-options';
 import type { Table } from './legend';
 import { MarbleTest } from './marble-test';
-import { judge } from './assert-rows';
-import { milliseconds, Rig } from '../harness/test-harness';
 
 export interface MarbleOptions extends StepOptions {
   /** A column's length. By default it fits the first tick of the `ticks` row, or is one step. */

@@ -1,9 +1,8 @@
 import type { Observer } from 'rxjs';
-import type { Timeline } from '../../loop';
-import type { Cue } from '../harness/event-queue';
+import type { Timeline } from '../../loop/core';
+import type { Cue, Rig } from '../harness';
 import { malformed, type Row } from './diagram';
 import { type Table, valueOf } from './legend';
-import type { Rig } from '../harness/test-harness';
 import type { TimelinePaths } from './timeline-paths';
 
 const FRACTIONS: Table<number> = { h: 0.5, q: 0.25 };

@@ -1,4 +1,4 @@
-import type { Loop, Timeline, TimeSource } from '../../loop';
+import type { Loop, Timeline, TimeSource } from '../../loop/core';
 
 /** Finds timelines by path for a diagram, and knows which of them the test's code has asked for. */
 export class TimelinePaths {

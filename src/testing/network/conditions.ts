@@ -1,11 +1,11 @@
 import {
   fail,
   requireFinite,
+  requireKnownOptions,
   requireNonNegative,
   requireOneOf,
   requirePositive,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+} from '../../internal/validate';
 import type { Conditions } from './network-types';
 
 export const IDEAL: Required<Conditions> = {

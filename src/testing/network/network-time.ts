@@ -1,5 +1,5 @@
 import type { SchedulerLike, Unsubscribable } from 'rxjs';
-import { Heap, type HeapItem } from '../../time/scheduler/timer-heap';
+import { Heap, type HeapItem } from '../../time/scheduler';
 
 /** What a network needs of time. */
 export interface NetworkTime {

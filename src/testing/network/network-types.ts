@@ -1,6 +1,6 @@
 import type { SchedulerLike } from 'rxjs';
-import type { Connector, Transport } from '../../net';
-import type { Clock } from '../../time';
+import type { Connector, Transport } from '../../net/transport';
+import type { Clock } from '../../time/frames';
 
 export interface NetworkOptions {
   /** Chooses which messages are delayed, lost, doubled or overtaken; 1 by default. */

@@ -1,13 +1,13 @@
 import { Observable, type Unsubscribable } from 'rxjs';
 import {
   requireFunction,
+  requireKnownOptions,
   requireNonNegative,
   requirePositive,
   requireWhole,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import { createRandom } from '../../math';
-import type { Clock } from '../../time';
+} from '../../internal/validate';
+import { createRandom } from '../../math/random';
+import type { Clock } from '../../time/frames';
 import { type NetworkTime, timeOf, VirtualTime } from './network-time';
 import type { Network, NetworkOptions } from './network-types';
 import { RouteNode } from './route';

@@ -1,14 +1,18 @@
 import { Observable } from 'rxjs';
-import { fail, requireFunction } from '../../internal/validate/check';
-import { COMPLETED, type Ending } from '../../internal/emitter/lifetime';
-import type { Random } from '../../math';
-import type { Connector, Transport } from '../../net';
-import { nowAt, requireTransport } from '../../net/transport/transport';
-import { TransportNode } from '../../net/transport/base-transport';
+import { COMPLETED, type Ending } from '../../internal/emitter';
+import { fail, requireFunction } from '../../internal/validate';
+import type { Random } from '../../math/random';
+import {
+  type Connector,
+  nowAt,
+  requireTransport,
+  type Transport,
+  TransportNode,
+} from '../../net/transport';
 import { changeConditions, IDEAL } from './conditions';
-import { Lane } from './simulated-link';
 import type { NetworkTime } from './network-time';
 import type { Conditions, Route } from './network-types';
+import { Lane } from './simulated-link';
 
 export class RouteNode implements Route {
   #conditions: Required<Conditions>;

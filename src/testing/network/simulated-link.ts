@@ -1,4 +1,4 @@
-import type { Random } from '../../math';
+import type { Random } from '../../math/random';
 import type { NetworkTime } from './network-time';
 import type { Conditions } from './network-types';
 

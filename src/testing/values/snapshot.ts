@@ -1,4 +1,4 @@
-import { pathStep } from '../../internal/data/plain-data';
+import { pathStep } from '../../internal/data';
 
 /** What an object held at one moment. */
 export class Copy {

@@ -1,10 +1,9 @@
 import { catchError, distinctUntilChanged, EMPTY, fromEvent, map, Observable } from 'rxjs';
 import { startWith, switchMap } from 'rxjs';
-import { runBackgroundFrame } from '../../internal/util/background-frame';
-import { fail, requireObservable } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { runBackgroundFrame } from '../../internal/util';
+import { fail, requireKnownOptions, requireObservable } from '../../internal/validate';
+import type { Clock } from '../frames';
 import { displayClock } from './display-clock';
-import type { Clock } from '../frames/frame';
 import { deadlines } from './timer-clock';
 import { workerDeadlines } from './worker-deadlines';
 

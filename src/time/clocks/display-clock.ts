@@ -1,5 +1,5 @@
 import { animationFrames, catchError, map } from 'rxjs';
-import type { Clock } from '../frames/frame';
+import type { Clock } from '../frames';
 
 /**
  * The display's frames, by their own timestamps. These are evenly spaced, whereas

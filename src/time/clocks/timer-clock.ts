@@ -1,6 +1,6 @@
 import { asyncScheduler, Observable, type SchedulerLike, type TimestampProvider } from 'rxjs';
-import { fail, requirePositive } from '../../internal/validate/check';
-import { type Clock, TOLERANCE } from '../frames/frame';
+import { fail, requirePositive } from '../../internal/validate';
+import { type Clock, TOLERANCE } from '../frames';
 
 /** A timer set for more than 2^31 ms fires at once. */
 const MIN_HZ = 0.000001;

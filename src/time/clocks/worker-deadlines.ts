@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import type { Clock } from '../frames/frame';
+import type { Clock } from '../frames';
 
 /** It rings once for each request, so a frozen page comes back to one message and no more. */
 const ALARM = 'onmessage = ({ data }) => setTimeout(() => postMessage(0), data);';

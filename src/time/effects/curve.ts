@@ -1,12 +1,12 @@
 import {
   fail,
+  requireKnownOptions,
   requireNonNegative,
   requireOneOf,
   requirePositive,
-} from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+} from '../../internal/validate';
 import type { TimeEffect } from './effect-stack';
-import { joinKeyframes, type CurveKey } from './keyframes';
+import { type CurveKey, joinKeyframes } from './keyframes';
 import { type Shape, shapeEffect } from './shape-effect';
 
 export interface CurveOptions {

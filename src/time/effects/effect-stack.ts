@@ -1,8 +1,7 @@
 import { type OperatorFunction, Subject, type Subscriber, tap } from 'rxjs';
-import { requireNonNegative } from '../../internal/validate/check';
-import type { Serial } from '../../internal/emitter/reentrancy-queue';
-import type { Frame } from '../frames/frame';
-import { FrameCounter } from '../frames/frame-counter';
+import type { Serial } from '../../internal/emitter';
+import { requireNonNegative } from '../../internal/validate';
+import { type Frame, FrameCounter } from '../frames';
 
 /**
  * Turns the parent's advances, counted from the effect's start, into scale factors. Since it runs

@@ -1,11 +1,11 @@
+import { type Easing, linear } from '../../internal/util';
 import {
   fail,
   requireFunction,
+  requireKnownOptions,
   requireNonNegative,
   requireObject,
-} from '../../internal/validate/check';
-import { type Easing, linear } from '../../internal/util/easing';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+} from '../../internal/validate';
 import type { Shape } from './shape-effect';
 
 /** One point of a `curve`. Two at the same time make a jump. */

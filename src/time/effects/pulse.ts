@@ -1,5 +1,4 @@
-import { requireNonNegative, requirePositive } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireKnownOptions, requireNonNegative, requirePositive } from '../../internal/validate';
 import type { TimeEffect } from './effect-stack';
 import { shapeEffect } from './shape-effect';
 

@@ -1,6 +1,5 @@
-import { requireFunction, requireNonNegative } from '../../internal/validate/check';
-import { easeInOut, type Easing } from '../../internal/util/easing';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { easeInOut, type Easing } from '../../internal/util';
+import { requireFunction, requireKnownOptions, requireNonNegative } from '../../internal/validate';
 import type { TimeEffect } from './effect-stack';
 import { shapeEffect } from './shape-effect';
 

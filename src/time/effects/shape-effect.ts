@@ -1,6 +1,6 @@
 import { map, pipe, takeWhile } from 'rxjs';
+import { type Frame, TOLERANCE } from '../frames';
 import type { TimeEffect } from './effect-stack';
-import { type Frame, TOLERANCE } from '../frames/frame';
 
 /** A factor as a function of the time since an effect's start. */
 export type Shape = (time: number) => number;

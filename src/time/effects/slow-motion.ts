@@ -1,8 +1,7 @@
 import { map, pipe, takeWhile } from 'rxjs';
-import { fail, requireNonNegative } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { fail, requireKnownOptions, requireNonNegative } from '../../internal/validate';
+import { type Frame, TOLERANCE } from '../frames';
 import type { TimeEffect } from './effect-stack';
-import { type Frame, TOLERANCE } from '../frames/frame';
 
 export interface SlowMotionOptions {
   /** The factor at full strength; 0 is a hit-stop. */

@@ -1,4 +1,4 @@
-import { requireFinite } from '../../internal/validate/check';
+import { requireFinite } from '../../internal/validate';
 import type { Frame, RenderFrame } from './frame';
 
 /** Numbers the advances of one stream of time and adds them up. It makes a frame only on request. */

@@ -1,4 +1,4 @@
-import { fail, requireObject, requireOneOf, requirePositive } from '../../internal/validate/check';
+import { fail, requireObject, requireOneOf, requirePositive } from '../../internal/validate';
 import { TOLERANCE } from './frame';
 
 export interface StepOptions {

@@ -1,9 +1,7 @@
 import { concatMap, defer, type MonoTypeOperatorFunction } from 'rxjs';
-import { requirePositive, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
+import { requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
+import { type Frame, FrameCounter, TOLERANCE } from '../frames';
 import { clampDelta } from './clamp-delta';
-import { type Frame, TOLERANCE } from '../frames/frame';
-import { FrameCounter } from '../frames/frame-counter';
 import { readWeights, type SmoothDeltaOptions, smoothWith } from './smooth-delta';
 
 export interface AdaptiveStepOptions extends SmoothDeltaOptions {

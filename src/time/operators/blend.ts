@@ -1,5 +1,5 @@
 import { map, type OperatorFunction } from 'rxjs';
-import { requireFunction } from '../../internal/validate/check';
+import { requireFunction } from '../../internal/validate';
 import type { StatePair } from './scan-steps';
 
 /** Gives the state that lies `alpha` (0 to 1) of the way from one state to another. */

@@ -1,6 +1,6 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
-import { requirePositive } from '../../internal/validate/check';
-import type { Frame } from '../frames/frame';
+import { requirePositive } from '../../internal/validate';
+import type { Frame } from '../frames';
 import { mapDelta } from './map-delta';
 
 /**

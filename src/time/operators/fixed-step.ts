@@ -1,10 +1,13 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
-import { requireNonNegative } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Frame, Tick } from '../frames/frame';
-import { FrameCounter } from '../frames/frame-counter';
-import { readStepOptions, type StepOptions } from '../frames/step-options';
-import { Stepper } from '../frames/fixed-timestep';
+import { requireKnownOptions, requireNonNegative } from '../../internal/validate';
+import {
+  type Frame,
+  FrameCounter,
+  readStepOptions,
+  type StepOptions,
+  Stepper,
+  type Tick,
+} from '../frames';
 
 /** The ticks that fell due in one frame. */
 export interface StepWindow {

@@ -1,6 +1,5 @@
 import { defer, map, type MonoTypeOperatorFunction } from 'rxjs';
-import type { Frame } from '../frames/frame';
-import { FrameCounter } from '../frames/frame-counter';
+import { type Frame, FrameCounter } from '../frames';
 
 /** Replaces each frame's delta, and counts `index` and `time` anew. */
 export function mapDelta(project: (delta: number) => number): MonoTypeOperatorFunction<Frame> {

@@ -1,4 +1,4 @@
-import { TOLERANCE } from '../frames/frame';
+import { TOLERANCE } from '../frames';
 
 const WINDOW = 120;
 /** Deltas between two estimates, and before the first. */

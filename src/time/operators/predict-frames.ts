@@ -1,8 +1,7 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
-import { requireNonNegative } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Frame } from '../frames/frame';
-import { median } from '../../internal/util/median';
+import { median } from '../../internal/util';
+import { requireKnownOptions, requireNonNegative } from '../../internal/validate';
+import type { Frame } from '../frames';
 import { requireSamples } from './smooth-delta';
 
 /** A frame, and what is expected to follow it. */

@@ -1,6 +1,6 @@
 import { isObservable, type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
-import { requireNonNegative } from '../../internal/validate/check';
-import type { Frame } from '../frames/frame';
+import { requireNonNegative } from '../../internal/validate';
+import type { Frame } from '../frames';
 import { mapDelta } from './map-delta';
 
 /**

@@ -1,7 +1,7 @@
 import { type OperatorFunction, scan } from 'rxjs';
-import { requireFunction } from '../../internal/validate/check';
+import { requireFunction } from '../../internal/validate';
+import type { Tick } from '../frames';
 import type { StepWindow } from './fixed-step';
-import type { Tick } from '../frames/frame';
 
 /** The states after the last two ticks. */
 export interface StatePair<T> {

@@ -1,9 +1,8 @@
 import { defer, type MonoTypeOperatorFunction } from 'rxjs';
-import { fail, requirePositive, requireWhole } from '../../internal/validate/check';
-import { requireKnownOptions } from '../../internal/validate/known-options';
-import type { Frame } from '../frames/frame';
+import { median } from '../../internal/util';
+import { fail, requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
+import type { Frame } from '../frames';
 import { mapDelta } from './map-delta';
-import { median } from '../../internal/util/median';
 
 export interface SmoothDeltaOptions {
   /** How many deltas to average, at most 1,000; 10 by default. */

@@ -1,5 +1,5 @@
 import { defer, type MonoTypeOperatorFunction } from 'rxjs';
-import type { Frame } from '../frames/frame';
+import type { Frame } from '../frames';
 import { mapDelta } from './map-delta';
 import { PeriodFinder } from './period-finder';
 

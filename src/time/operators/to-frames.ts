@@ -1,6 +1,5 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
-import type { Frame } from '../frames/frame';
-import { FrameCounter } from '../frames/frame-counter';
+import { type Frame, FrameCounter } from '../frames';
 
 /**
  * Turns a clock's readings into frames. The first reading gives frame 0, with delta 0. A reading

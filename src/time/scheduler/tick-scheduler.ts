@@ -1,8 +1,7 @@
 import { type SchedulerAction, type SchedulerLike, Subscription } from 'rxjs';
-import { fail } from '../../internal/validate/check';
-import { tell } from '../../internal/emitter/audience';
-import { guard, report } from '../../internal/emitter/report';
-import { TOLERANCE } from '../frames/frame';
+import { guard, report, tell } from '../../internal/emitter';
+import { fail } from '../../internal/validate';
+import { TOLERANCE } from '../frames';
 import { Heap, type HeapItem } from './timer-heap';
 
 type Work<T> = (this: SchedulerAction<T>, state: T) => void;

@@ -1,0 +1,2 @@
+export type { Collision, Trigger } from './pairs';
+export { PhysicsEvents } from './physics-events';

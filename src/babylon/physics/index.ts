@@ -1,0 +1,2 @@
+export { createPhysics } from './physics';
+export type { Physics, PhysicsOptions } from './physics-types';

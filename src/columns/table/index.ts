@@ -1,0 +1,25 @@
+export { cloneTable, copyTable, sameLayout } from './copy';
+export { tableFromData, tableToData } from './data';
+export { hashTable } from './hash';
+export { idSpan } from './id-pages';
+export { columnBytes, type Layout, type Place, type Places, viewColumns } from './layout';
+export type { RowId } from './row-ids';
+export {
+  ARRAYS,
+  type Columns,
+  type ColumnType,
+  POSE_NAMES,
+  type PoseSchema,
+  type RowValues,
+  type Schema,
+} from './schema';
+export { allIdsOf, isTable, type ReadableTable, snapshotTable, TableSnapshot } from './snapshot';
+export { stepTable } from './step-table';
+export {
+  createTable,
+  type PoseTable,
+  requireTable,
+  type Table,
+  TableNode,
+  type TableOptions,
+} from './table';

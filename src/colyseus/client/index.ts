@@ -1,0 +1,1 @@
+export { connectColyseus } from './connect-colyseus';

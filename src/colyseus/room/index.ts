@@ -1,0 +1,1 @@
+export { colyseusRoom } from './colyseus-room';

@@ -1,0 +1,16 @@
+export {
+  bufferedIn,
+  CHANNEL,
+  type ClientLike,
+  type ColyseusRoomLike,
+  type ColyseusSdkLike,
+  type ColyseusSdkRoomLike,
+  userOf,
+} from './colyseus-like';
+export { isEndOfMatch, welcomeIn } from './greetings';
+export type {
+  ColyseusConnectOptions,
+  ColyseusConnector,
+  ColyseusRoomOptions,
+  ColyseusRooms,
+} from './types';

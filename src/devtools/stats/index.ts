@@ -1,0 +1,9 @@
+export {
+  type FrameCost,
+  frameCosts,
+  type SlotCost,
+  type SpikeOptions,
+  spikes,
+} from './frame-costs';
+export { type FrameStats, frameStats, type FrameStatsOptions } from './frame-stats';
+export { createStopwatch, readNow, type Stopwatch, type TimingOptions } from './stopwatch';

@@ -1,0 +1,8 @@
+export { isBackgroundFrame, runBackgroundFrame } from './background-frame';
+export { easeIn, easeInOut, easeOut, type Easing, linear } from './easing';
+export { intercept } from './intercept';
+export { median } from './median';
+export { inherited, override, setInherited } from './override';
+export { replace } from './replace';
+export { isReservedKey, reserveKeys } from './reserved-keys';
+export { Ring } from './ring-buffer';

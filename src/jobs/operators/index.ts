@@ -1,0 +1,3 @@
+export { afterTicks, type AfterTicksOptions } from './after-ticks';
+export { threadWork } from './thread-work';
+export { workerTask } from './worker-task';

@@ -1,0 +1,23 @@
+export {
+  frameEnded,
+  frameStarted,
+  type LoopObserver,
+  LoopObservers,
+  slotEnded,
+  slotStarted,
+  type Stage,
+  tickEnded,
+  tickHeld,
+  tickStarted,
+} from './observers';
+export { type Outlet, SlotOrder } from './schedule';
+export {
+  FRAME_PHASES,
+  type FramePhase,
+  type Place,
+  readSlot,
+  type Slot,
+  TICK_PHASES,
+  type TickPhase,
+} from './slot';
+export { requireKnownSlot, SLOT_OPTIONS } from './slot-options';

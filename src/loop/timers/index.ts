@@ -1,0 +1,3 @@
+export { type Cooldown, createCooldown } from './cooldown';
+export { timerAt } from './timer-at';
+export { tween, type TweenOptions } from './tween';

@@ -1,0 +1,2 @@
+export type { RandomState } from './pcg32';
+export { createRandom, type Random, restoreRandom } from './random';

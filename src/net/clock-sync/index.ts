@@ -1,0 +1,2 @@
+export type { SyncedTime } from './clock-types';
+export { ClockNode } from './synced-clock';

@@ -1,0 +1,10 @@
+export { type Bookmark, readBookmark } from './bookmark';
+export {
+  EventArchive,
+  type EventRecord,
+  joinBytes,
+  MAX_ARCHIVE_BYTES,
+  readRecord,
+} from './event-archive';
+export { EventLedger, LATE_EVENT_SECONDS } from './event-reconciler';
+export { EventTeller } from './event-teller';

@@ -1,0 +1,11 @@
+export { meetPeers } from './meet-peers';
+export type { IceServer, Meeting, MeetPeersOptions, Via } from './meeting-types';
+export {
+  fromServer,
+  HOST_GRACE,
+  isTicket,
+  MEET,
+  type PeerMessage,
+  type ServerMessage,
+  toServer,
+} from './signaling-protocol';

@@ -1,0 +1,22 @@
+export { TransportNode } from './base-transport';
+export {
+  connectWebSocket,
+  dialWebSocket,
+  readAddress,
+  type WebSocketOptions,
+} from './connect-web-socket';
+export {
+  type ConnectionLimits,
+  isPastLimit,
+  markPassing,
+  type MatchLimits,
+  mayPass,
+  passingLimit,
+  pastLimit,
+  readLimits,
+  usualLimits,
+} from './limits';
+export { fromMessagePort, type MessagePortLike } from './message-port';
+export { NET_FAULTS, NetError, type NetFault } from './net-error';
+export { type Connector, nowAt, requireTransport, type Transport } from './transport';
+export { sendOverWebSocket, type WebSocketLike } from './web-socket';

@@ -1,0 +1,2 @@
+export { Directory } from './room-registry';
+export { serveRooms } from './serve-rooms';

@@ -1,0 +1,1 @@
+export { servePeers } from './serve-peers';

@@ -1,0 +1,20 @@
+export type { Field } from './field-node';
+export { InputLatch } from './input-latch';
+export {
+  type InputLayout,
+  inputLayout,
+  type InputLayoutOptions,
+  type InputOf,
+  LayoutNode,
+} from './input-layout';
+export {
+  hasLag,
+  type Lag,
+  sameBytes,
+  sameSeatInput,
+  sameTickInput,
+  type SeatInput,
+  type TickInput,
+} from './tick-input';
+/** The kinds of field that an {@link inputLayout} is made of. */
+export * as field from './field';

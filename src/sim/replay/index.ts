@@ -1,0 +1,8 @@
+export { type Mismatch, ReplayCursor } from './cursor';
+export { formatReplay } from './format';
+export { Keyframes } from './keyframes';
+export { ReplayError } from './line-reader';
+export { parseReplay } from './parse';
+export { CHECKSUM_INTERVAL, Recorder } from './recorder';
+export { type Replay, ReplayNode, requireReplay } from './replay';
+export { type ReplayVerdict, verifyReplay } from './verify';

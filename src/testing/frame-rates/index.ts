@@ -1,0 +1,1 @@
+export { checkFrameRates, type FrameRateOptions, type FrameRateReport } from './check-frame-rates';

@@ -1,0 +1,1 @@
+export { type MarbleContext, type MarbleOptions, marbles } from './marbles';

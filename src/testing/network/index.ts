@@ -1,0 +1,2 @@
+export { createNetwork } from './network';
+export type { Conditions, Network, NetworkOptions, Route } from './network-types';

@@ -1,0 +1,3 @@
+export { type Difference, findDifference } from './difference';
+export { show, showError } from './show';
+export { type Snapshot, snapshot } from './snapshot';

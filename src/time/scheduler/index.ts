@@ -1,0 +1,2 @@
+export { TickProgress, TickScheduler } from './tick-scheduler';
+export { Heap, type HeapItem } from './timer-heap';
