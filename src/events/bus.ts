@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { SubscriberList } from '../internal/emitter';
+import { Emitter } from '../internal/emitter';
 import { describe, fail } from '../internal/validate';
 
 /** Typed events between pipelines. `Events` maps each type to its payload, or to `void`. */
@@ -30,7 +30,7 @@ const LIMIT = 1_000_000;
  * bus.publish('hit', { damage: 3 });
  */
 export function createBus<Events>(): Bus<Events> {
-  const listeners = new Map<PropertyKey, SubscriberList<unknown>>();
+  const listeners = new Map<PropertyKey, Emitter<unknown>>();
   // What listeners have published during this delivery, side by side.
   let types: PropertyKey[] = [];
   let events: unknown[] = [];
@@ -49,7 +49,7 @@ export function createBus<Events>(): Bus<Events> {
     on<K extends keyof Events>(type: K): Observable<Events[K]> {
       requireType('on', type);
       return new Observable((subscriber) => {
-        const list = listeners.get(type) ?? new SubscriberList();
+        const list = listeners.get(type) ?? new Emitter();
         listeners.set(type, list);
         list.add(subscriber);
         return () => {

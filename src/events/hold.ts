@@ -1,5 +1,11 @@
 import { Observable } from 'rxjs';
-import { Cell, COMPLETED, type Ending, Lifetime, report } from '../internal/emitter';
+import {
+  ValueEmitter,
+  COMPLETED,
+  type CloseReason,
+  Lifetime,
+  reportUnhandledError,
+} from '../internal/emitter';
 import { requireObservable } from '../internal/validate';
 import { afterCancellation } from '../loop/core';
 
@@ -25,15 +31,15 @@ export interface Held<T> extends Observable<T> {
  */
 export function hold<T>(source: Observable<T>, initial: T): Held<T> {
   requireObservable('hold', 'source', source);
-  const cell = new Cell(initial);
+  const cell = new ValueEmitter(initial);
   const lifetime = new Lifetime();
   const live = lifetime.stream<T>((subscriber) => cell.add(subscriber));
 
-  const end = (ending: Ending): void =>
+  const end = (ending: CloseReason): void =>
     cell.afterDelivery(() => {
-      if (lifetime.ending) return;
-      lifetime.ending = ending;
-      if (!lifetime.close() && ending !== COMPLETED) report(ending.error);
+      if (lifetime.closeReason) return;
+      lifetime.closeReason = ending;
+      if (!lifetime.close() && ending !== COMPLETED) reportUnhandledError(ending.error);
     });
   const complete = (): void => afterCancellation(() => end(COMPLETED));
   const subscription = source.subscribe({
@@ -43,7 +49,7 @@ export function hold<T>(source: Observable<T>, initial: T): Held<T> {
   });
 
   const held = new Observable<T>((subscriber) => {
-    if (lifetime.ending === COMPLETED) subscriber.next(cell.value);
+    if (lifetime.closeReason === COMPLETED) subscriber.next(cell.value);
     return live.subscribe(subscriber);
   });
   const dispose = (): void => {

@@ -13,7 +13,7 @@ import {
   take,
   takeUntil,
 } from 'rxjs';
-import { COMPLETED, Lifetime, Serial, SubscriberList } from '../internal/emitter';
+import { COMPLETED, Lifetime, ReentrancyQueue, Emitter } from '../internal/emitter';
 import { requireFunction, requireKnownOptions } from '../internal/validate';
 import { afterCancellation, requireTimeSource, type TimeSource } from '../loop/core';
 import { type Transitions, TransitionTable } from './transitions';
@@ -84,10 +84,10 @@ export function createStateMachine<State extends string>(
   /** Ends before `lifetime`, so that what is scoped to a state hears no completion as its cue. */
   const scopes = new Lifetime();
   const watch = new Subscription();
-  const serial = new Serial();
-  const exits = new SubscriberList<State>();
-  const changes = new SubscriberList<StateChange<State>>();
-  const entries = new SubscriberList<State>();
+  const serial = new ReentrancyQueue();
+  const exits = new Emitter<State>();
+  const changes = new Emitter<StateChange<State>>();
+  const entries = new Emitter<State>();
   let value: State = options.initial;
   /** Where it will be once the changes that are waiting have been made. */
   let heading = value;
@@ -107,19 +107,19 @@ export function createStateMachine<State extends string>(
 
   const can = (to: State): boolean => {
     table.require('can', 'state', to);
-    return !scopes.ending && table.allows(heading, to);
+    return !scopes.closeReason && table.allows(heading, to);
   };
 
   const go = (to: State): void => {
     table.require('go', 'state', to);
     if (!can(to)) {
-      if (scopes.ending || to === heading) return;
+      if (scopes.closeReason || to === heading) return;
       throw table.refusal('go', heading, to);
     }
     const change = { from: heading, to, time: time.time };
     heading = to;
     serial.run(() => {
-      if (scopes.ending) return;
+      if (scopes.closeReason) return;
       value = to;
       exits.emit(to);
       changes.emit(change);
@@ -149,7 +149,7 @@ export function createStateMachine<State extends string>(
   };
 
   const end = (part: Lifetime): void => {
-    part.ending = COMPLETED;
+    part.closeReason = COMPLETED;
     part.close();
   };
   const dispose = (): void =>

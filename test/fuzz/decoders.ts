@@ -1,7 +1,7 @@
 import { createHeap } from 'tickstream/columns';
 import type { Random } from 'tickstream/math';
 import { formatReplay, parseReplay, ReplayError, type Simulation } from 'tickstream/sim';
-import type { TableNode } from '../../src/columns/table/table';
+import type { ColumnTable } from '../../src/columns/table/table';
 import { copyTable } from '../../src/columns/table/copy';
 import { tableFromData, tableToData } from '../../src/columns/table/data';
 import { decode, encode } from '../../src/net/wire/codec';
@@ -15,7 +15,7 @@ import { fromClient, fromServer } from '../../src/net/room/room-protocol';
 import { SnapshotReader } from '../../src/net/client/snapshot-reader';
 import { Download } from '../../src/net/session/chunked-transfer';
 import { readView, Viewpoint } from '../../src/net/snapshots/client-snapshot';
-import { RunnerNode } from '../../src/sim/runner/runner';
+import { SimulationRunner } from '../../src/sim/runner/runner';
 import { requireSimulation } from '../../src/sim/definition/simulation';
 import { brawl } from '../net/brawl';
 import { duel } from '../net/duel';
@@ -33,7 +33,7 @@ function overhear<Scene>(play: (wiretap: Wiretap) => Scene) {
 }
 
 const runnerOf = <State, Input>(game: Simulation<State, Input>) =>
-  new RunnerNode('fuzz', requireSimulation('fuzz', game), 1);
+  new SimulationRunner('fuzz', requireSimulation('fuzz', game), 1);
 
 /** Every decoder, on what real matches sent, after it has been spoiled. */
 export function decoders(): Properties {
@@ -64,7 +64,7 @@ export function decoders(): Properties {
   const flockBefore = new Viewpoint(flock, 0, true).take();
   for (let i = 0; i < 5; i++) flock.step([jumping]);
   const flockView = new Viewpoint(flock, 0, true).take();
-  const birds = flock.state.birds as unknown as TableNode;
+  const birds = flock.state.birds as unknown as ColumnTable;
   birds.remove(birds.idAt(1));
   const table = tableToData(birds);
   const replay = formatReplay(peers.scene.host.match.replay());

@@ -10,7 +10,7 @@ import {
 } from 'tickstream/sim';
 import type { Simulation } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
-import type { ReplayNode } from '../../src/sim/replay/replay';
+import type { ReplayData } from '../../src/sim/replay/replay';
 import { record } from '../support/loops';
 
 /** A host on a simulated network, and a way to add guests. */
@@ -79,7 +79,7 @@ export function runOffline<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
   replay: Replay,
 ) {
-  const { stretches, seed } = parseReplay(game, formatReplay(replay)) as ReplayNode;
+  const { stretches, seed } = parseReplay(game, formatReplay(replay)) as ReplayData;
   const runner = createRunner(game, { seed });
   const states = [runner.state];
   const events: Event[] = [];

@@ -1,5 +1,5 @@
 import { Observable, type Subscriber, type Subscription } from 'rxjs';
-import { type Audience, join, tell } from '../../internal/emitter';
+import { type Audience, join, forEachOrReport } from '../../internal/emitter';
 import { isGone, type Pair, type PairEvent } from './pairs';
 
 /** What the stream needs to know about its kind of event. */
@@ -51,13 +51,13 @@ export class PairStream<Event> {
     this.#emitting = true;
     for (const { pair, event } of events) {
       if (!this.#record(pair, event)) continue;
-      tell(this.#subscribers, (subscriber) => {
+      forEachOrReport(this.#subscribers, (subscriber) => {
         if (!unseen.get(subscriber)?.delete(pair)) subscriber.next(event);
         else if (!this.#kind.isEnd(event)) subscriber.next(this.#kind.lateStart(event));
       });
     }
     for (const [newcomer, pairs] of unseen) {
-      tell(pairs, (pair) => this.#introduce(pair, newcomer));
+      forEachOrReport(pairs, (pair) => this.#introduce(pair, newcomer));
       if (pairs.size === 0 || newcomer.closed) unseen.delete(newcomer);
     }
     this.#emitting = false;
@@ -69,7 +69,7 @@ export class PairStream<Event> {
   }
 
   complete(): void {
-    tell(this.#subscribers, (subscriber) => subscriber.complete());
+    forEachOrReport(this.#subscribers, (subscriber) => subscriber.complete());
   }
 
   /** Notes an event, and says whether to emit it. A disposed body only ends what it has started. */

@@ -1,6 +1,6 @@
 import type { Subscriber } from 'rxjs';
 import { type Batch, type Batcher, createBatcher, LastMove } from '../../columns/instancing';
-import type { RowId, TableNode } from '../../columns/table';
+import type { RowId, ColumnTable } from '../../columns/table';
 import type { CrowdPlan } from './crowd-options';
 import type { CrowdFrame, PickLike } from './crowd-types';
 import { CrowdLevel } from './level';
@@ -8,7 +8,7 @@ import { requireNoSnapshot } from './snapshot-rendering';
 import { CrowdView } from './view';
 
 interface Shown {
-  readonly table: TableNode;
+  readonly table: ColumnTable;
   readonly batcher: Batcher;
   readonly lastMove: LastMove;
 }
@@ -49,7 +49,7 @@ export class Crowd {
   }
 
   /** @param tick - The index of the latest tick. */
-  draw(table: TableNode, alpha: number, tick: number): CrowdFrame {
+  draw(table: ColumnTable, alpha: number, tick: number): CrowdFrame {
     requireNoSnapshot(this.#plan);
     const { batcher, lastMove } = this.#adopt(table);
     this.#alpha = lastMove.alphaFor(alpha, tick !== this.#tick);
@@ -87,7 +87,7 @@ export class Crowd {
     return table.has(id) ? id : undefined;
   };
 
-  #adopt(table: TableNode): Shown {
+  #adopt(table: ColumnTable): Shown {
     if (this.#current?.table === table) return this.#current;
     this.#release();
     const { meshes, color, simd } = this.#plan;

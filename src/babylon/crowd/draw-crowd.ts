@@ -2,7 +2,7 @@ import { concatWith, defer, EMPTY, filter, map, merge, NEVER, Observable } from 
 import { type OperatorFunction, takeUntil, takeWhile, tap } from 'rxjs';
 import { isBackgroundFrame } from '../../internal/util';
 import { fail } from '../../internal/validate';
-import { type PoseTable, TableNode } from '../../columns/table';
+import { type PoseTable, ColumnTable } from '../../columns/table';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { interpolate } from '../../loop/operators';
 import { disposed } from '../observables';
@@ -13,7 +13,7 @@ import { requireNoSnapshot } from './snapshot-rendering';
 
 /** A table, and how far to go from its previous poses to its current ones. */
 interface Moment {
-  readonly table: TableNode;
+  readonly table: ColumnTable;
   readonly alpha: number;
 }
 
@@ -73,7 +73,7 @@ export function drawCrowd(
 }
 
 /** One that has been disposed is no error: it ends the crowd on the next frame. */
-function readTable(value: unknown): TableNode {
-  if (value instanceof TableNode) return value;
+function readTable(value: unknown): ColumnTable {
+  if (value instanceof ColumnTable) return value;
   return fail('drawCrowd', 'table', 'a table from createTable', value);
 }

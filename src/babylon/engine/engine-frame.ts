@@ -10,7 +10,7 @@
 // If the engine's render loop has callbacks of the user's, Babylon begins and ends frames for them
 // and goes through the views. The scenes then join those frames, and bring only their own delta.
 import type { Subscription } from 'rxjs';
-import { guard } from '../../internal/emitter';
+import { tryOrReport } from '../../internal/emitter';
 import { isBackgroundFrame, override } from '../../internal/util';
 import type { LoopObservers } from '../../loop/schedule';
 import type { FramedEngine } from './engine-types';
@@ -128,7 +128,7 @@ export class EngineFrame {
       this.#ownTiming ??= { _deltaTime: engine._deltaTime, _fps: engine._fps };
     } else if (!this.#isOpen && this.#canBegin()) {
       this.#isOpen = true;
-      guard(() => engine.beginFrame());
+      tryOrReport(() => engine.beginFrame());
     }
     scenes.applyTiming();
   }
@@ -145,7 +145,7 @@ export class EngineFrame {
     if (!this.#isOpen) return;
     if (this.#areViewsStale) this.#drawViews();
     this.#isOpen = false;
-    if (!this.#engine.isDisposed) guard(() => this.#engine.endFrame());
+    if (!this.#engine.isDisposed) tryOrReport(() => this.#engine.endFrame());
   }
 
   #doesBabylonRunFrames(): boolean {
@@ -167,7 +167,7 @@ export class EngineFrame {
     const engine = this.#engine;
     this.#areViewsStale = false;
     if (!this.#isOpen || engine.isDisposed) return;
-    guard(() => engine._renderViews() || engine._renderFrame());
+    tryOrReport(() => engine._renderViews() || engine._renderFrame());
   }
 
   /** Has the scenes rendered into each view that Babylon comes to, whoever goes through them. */

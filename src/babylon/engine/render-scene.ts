@@ -46,7 +46,7 @@ export function renderScene(
     const error = (cause: unknown): void => subscriber.error(cause);
     const drawing = { scene: rendered, isDue: false, fail: error };
     const frame = engineFrameOf(rendered.getEngine());
-    const loop = frame.add(node.family.commons.observers, drawing, subscriber);
+    const loop = frame.add(node.group.commons.observers, drawing, subscriber);
     return frames.subscribe({
       next: () => frame.draw(loop, drawing),
       error,

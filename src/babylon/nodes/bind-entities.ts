@@ -1,5 +1,5 @@
 import { defer, finalize, type MonoTypeOperatorFunction, takeUntil, tap } from 'rxjs';
-import { tell } from '../../internal/emitter';
+import { forEachOrReport } from '../../internal/emitter';
 import {
   describe,
   fail,
@@ -87,7 +87,7 @@ class Views<T, View> {
 
   close(): void {
     this.#closed = true;
-    tell(this.#bound.keys(), (id) => this.#remove(id));
+    forEachOrReport(this.#bound.keys(), (id) => this.#remove(id));
   }
 
   #showOne(entity: T, round: number): void {

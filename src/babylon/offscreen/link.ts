@@ -1,5 +1,10 @@
 import { concat, defer, type Observable, Subject, Subscription, throwError } from 'rxjs';
-import { COMPLETED, type Ending, Lifetime, report } from '../../internal/emitter';
+import {
+  COMPLETED,
+  type CloseReason,
+  Lifetime,
+  reportUnhandledError,
+} from '../../internal/emitter';
 import { type FromPage, type FromWorker, on, post } from './protocol';
 
 /** The most messages that are kept for the first subscriber of `message$`. */
@@ -29,7 +34,7 @@ export class Link<Received> {
     this.message$ = defer(() => {
       if (this.#overflow) return throwError(() => this.#overflow);
       // The other side may have said all it had to say, and left, before anyone listened.
-      return this.lifetime.ending ? concat(this.#takeEarly(), live$) : live$;
+      return this.lifetime.closeReason ? concat(this.#takeEarly(), live$) : live$;
     });
   }
 
@@ -41,13 +46,13 @@ export class Link<Received> {
       else this.#messages.next(data.message as Received);
     });
     on(this.running, this.#port, 'messageerror', () => {
-      report(new Error(`${call}: a message arrived that this thread cannot read`));
+      reportUnhandledError(new Error(`${call}: a message arrived that this thread cannot read`));
     });
     this.#port.start();
   }
 
   post(data: FromWorker | FromPage, transfer?: readonly object[]): void {
-    if (!this.lifetime.ending) post(this.#port, data, transfer);
+    if (!this.lifetime.closeReason) post(this.#port, data, transfer);
   }
 
   readonly send = (message: unknown, transfer?: readonly object[]): void => {
@@ -60,12 +65,12 @@ export class Link<Received> {
   };
 
   /** An error that no stream takes is reported as uncaught. */
-  end(ending: Ending = COMPLETED): void {
-    if (this.lifetime.ending) return;
-    this.lifetime.ending = ending;
+  end(ending: CloseReason = COMPLETED): void {
+    if (this.lifetime.closeReason) return;
+    this.lifetime.closeReason = ending;
     this.#deliverEarly();
     this.running.unsubscribe();
-    if (!this.lifetime.close() && ending !== COMPLETED) report(ending.error);
+    if (!this.lifetime.close() && ending !== COMPLETED) reportUnhandledError(ending.error);
   }
 
   /** Nobody is subscribed to take the error of an overflow, so it is reported as uncaught. */
@@ -75,7 +80,7 @@ export class Link<Received> {
     this.#overflow = new RangeError(
       `${call}: more than ${MAX_WAITING_MESSAGES} messages are waiting for message$ to have a subscriber; subscribe to it, or stop sending them`,
     );
-    report(this.#overflow);
+    reportUnhandledError(this.#overflow);
   }
 
   #deliverEarly(): void {

@@ -1,5 +1,5 @@
 import { type Observable, Subscription } from 'rxjs';
-import { Cell } from '../../internal/emitter';
+import { ValueEmitter } from '../../internal/emitter';
 import type { ControlEvent } from '../../input/controls';
 import { createRemoteInput } from './input';
 import { Link } from './link';
@@ -62,8 +62,8 @@ export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
   const start = await awaitStart(scope);
   const link = new Link<ToWorker>(start.port);
   const input = createRemoteInput(link, clockOffset(start, asked, performance.now()));
-  const size = new Cell(start.size);
-  const presence = new Cell(start.presence);
+  const size = new ValueEmitter(start.size);
+  const presence = new ValueEmitter(start.presence);
 
   link.open<FromPage>('connectToPage', (data) => {
     if (data.type === 'input') input.receive(data.event);

@@ -65,14 +65,14 @@ export class CharacterClock {
   }
 
   get #inTick(): boolean {
-    return this.#time.family.ticking && !this.#rendering;
+    return this.#time.group.ticking && !this.#rendering;
   }
 
   /** A scene that is rendered from inside a tick must still see its own frame id and delta. */
   #watchRendering({ scene }: World, lifetime: Subscription): void {
     lifetime.add(
       fromBabylon(scene.onBeforeAnimationsObservable).subscribe(() => {
-        this.#rendering = this.#time.family.ticking;
+        this.#rendering = this.#time.group.ticking;
       }),
     );
     lifetime.add(
@@ -121,7 +121,7 @@ export class CharacterClock {
   #replaceDeltaTime({ scene }: World, lifetime: Subscription): void {
     let frameDelta = scene.deltaTime;
     const restore = override(scene, 'deltaTime', {
-      get: () => (this.#inTick ? this.#time.family.runningNode?.counter.delta : frameDelta),
+      get: () => (this.#inTick ? this.#time.group.runningNode?.counter.delta : frameDelta),
       set: (delta: number) => (frameDelta = delta),
     });
     lifetime.add(() => {

@@ -96,7 +96,7 @@ export function createPhysics(
   const bind = (timeSource: TimeSource, bodyLike: BodyLike): Subscription => {
     const timeline = requireTimeSource('physics.bind', timeSource);
     const body = requireBody('physics.bind', world, bodyLike);
-    if (timeline.family !== node.family) {
+    if (timeline.group !== node.group) {
       throw new Error(
         `physics.bind: "${timeline.name}" does not tick together with "${node.name}", which ` +
           'steps the physics; both must be of one loop, and both or neither on its real time',

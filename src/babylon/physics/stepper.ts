@@ -157,7 +157,7 @@ export class PhysicsStepper {
   /** The length of the current or latest tick for this body. Before any, Babylon's own step. */
   #tickSeconds(body: HavokBody): number {
     const time = this.#time;
-    if (!time.family.ticking) {
+    if (!time.group.ticking) {
       // No tick will come to use the force up, and those of many frames would add up.
       if (time.rate === 0 || this.bindings.get(body)?.timeline.rate === 0) return 0;
       if (time.counter.index < 0) return this.#world.plugin.getTimeStep();

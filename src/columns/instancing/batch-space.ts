@@ -1,5 +1,5 @@
-import { ALIGNMENT, type Block, roundUp } from '../memory';
-import { idSpan, type TableNode } from '../table';
+import { ALIGNMENT_BYTES, type Block, roundUp } from '../memory';
+import { idSpan, type ColumnTable } from '../table';
 import { Blend, BLEND_BYTES } from './blend';
 
 /** Room for what only the SIMD kernels need. */
@@ -33,7 +33,7 @@ export class BatchSpace {
   readonly colors: Float32Array | undefined;
   readonly ids: Float64Array;
 
-  constructor(call: string, table: TableNode, levels: number, colored: boolean) {
+  constructor(call: string, table: ColumnTable, levels: number, colored: boolean) {
     const { heap, layout, capacity } = table;
     const { buffer } = heap;
     // With a quarter to spare, counts can drift a long way before the levels have to move.
@@ -44,7 +44,7 @@ export class BatchSpace {
     let end = 0;
     const reserve = (bytes: number): number => {
       const start = end;
-      end += roundUp(bytes, ALIGNMENT);
+      end += roundUp(bytes, ALIGNMENT_BYTES);
       return start;
     };
     const blend = reserve(BLEND_BYTES);

@@ -1,4 +1,10 @@
-import { type Columns, POSE_NAMES, type PoseSchema, requireTable, type TableNode } from '../table';
+import {
+  type Columns,
+  POSE_NAMES,
+  type PoseSchema,
+  requireTable,
+  type ColumnTable,
+} from '../table';
 import { ARC_TERMS, fitArc } from './arc';
 
 /** Room for a `Blend` in the heap. */
@@ -21,7 +27,7 @@ export class Blend {
   readonly arc: Float32Array;
 
   constructor(
-    table: TableNode,
+    table: ColumnTable,
     readonly address: number,
   ) {
     const { buffer } = table.heap;
@@ -46,7 +52,7 @@ export class Blend {
   }
 }
 
-export function requirePoseTable(call: string, table: unknown): TableNode {
+export function requirePoseTable(call: string, table: unknown): ColumnTable {
   const node = requireTable(call, table);
   if (node.previous) return node;
   throw new TypeError(`${call}: the table has no poses. Give createTable the option pose: true`);

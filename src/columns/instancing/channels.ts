@@ -1,5 +1,5 @@
 import { fail } from '../../internal/validate';
-import type { TableNode } from '../table';
+import type { ColumnTable } from '../table';
 import type { BatcherOptions } from './batcher-types';
 
 /** The column of red, green, blue or alpha. */
@@ -8,7 +8,7 @@ export type Channel = Float32Array | Uint8Array;
 /** The three or four columns that `color` names, or none. */
 export function readChannels(
   call: string,
-  { columns }: TableNode,
+  { columns }: ColumnTable,
   color: BatcherOptions['color'],
 ): Channel[] {
   if (color === false) return [];

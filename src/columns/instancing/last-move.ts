@@ -1,15 +1,15 @@
-import type { TableNode } from '../table';
+import type { ColumnTable } from '../table';
 
 /**
  * Sees to it that a table's last move is drawn once. A table that misses a step still holds its last
  * two poses, and blending them in the next tick would play the move again.
  */
 export class LastMove {
-  readonly #table: TableNode;
+  readonly #table: ColumnTable;
   #steps = -1;
   #isOver = false;
 
-  constructor(table: TableNode) {
+  constructor(table: ColumnTable) {
     this.#table = table;
   }
 

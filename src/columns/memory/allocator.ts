@@ -1,5 +1,5 @@
 /** Blocks start on a cache line, so that threads working on two of them never share one. */
-export const ALIGNMENT = 64;
+export const ALIGNMENT_BYTES = 64;
 
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;

@@ -1,5 +1,5 @@
 import { fail, requireKnownOptions, requireOneOf, requirePositive } from '../../internal/validate';
-import { ALIGNMENT, Allocator, roundUp } from './allocator';
+import { ALIGNMENT_BYTES, Allocator, roundUp } from './allocator';
 import { canCompileSimd, canShareMemory } from './platform';
 
 export interface HeapOptions {
@@ -43,7 +43,7 @@ export function isHeapBuffer(value: object): boolean {
 }
 
 /** A heap as the library sees it. */
-export class HeapNode implements Heap {
+export class WasmHeap implements Heap {
   readonly buffer: ArrayBufferLike;
   readonly memory: WebAssembly.Memory | undefined;
   readonly #allocator: Allocator;
@@ -65,7 +65,7 @@ export class HeapNode implements Heap {
   }
 
   allocate(call: string, bytes: number): Block {
-    const length = Math.max(roundUp(bytes, ALIGNMENT), ALIGNMENT);
+    const length = Math.max(roundUp(bytes, ALIGNMENT_BYTES), ALIGNMENT_BYTES);
     const offset = this.#allocator.take(length);
     if (offset === undefined) throw this.#full(call, length);
     new Uint8Array(this.buffer, offset, length).fill(0);
@@ -111,7 +111,7 @@ export function createHeap(options: HeapOptions = {}): Heap {
   }
 
   try {
-    return new HeapNode(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
+    return new WasmHeap(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
   } catch (cause) {
     throw new RangeError(
       `createHeap: could not allocate ${megabytes} megabytes. Ask for fewer, or share one heap ` +
@@ -121,6 +121,6 @@ export function createHeap(options: HeapOptions = {}): Heap {
   }
 }
 
-export function requireHeap(call: string, heap: Heap): HeapNode {
-  return heap instanceof HeapNode ? heap : fail(call, 'heap', 'a heap from createHeap', heap);
+export function requireHeap(call: string, heap: Heap): WasmHeap {
+  return heap instanceof WasmHeap ? heap : fail(call, 'heap', 'a heap from createHeap', heap);
 }

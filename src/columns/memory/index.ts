@@ -1,12 +1,12 @@
-export { ALIGNMENT, roundUp } from './allocator';
+export { ALIGNMENT_BYTES, roundUp } from './allocator';
 export {
   type Block,
   createHeap,
   type Heap,
-  HeapNode,
   type HeapOptions,
   isHeapBuffer,
   requireHeap,
+  WasmHeap,
 } from './heap';
 export { type Kernel, kernelOn } from './kernel';
 export { canShareMemory } from './platform';

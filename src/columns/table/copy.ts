@@ -1,7 +1,7 @@
-import { HeapNode } from '../memory';
+import { WasmHeap } from '../memory';
 import { copyRows, signatureOf } from './parts';
 import type { ReadableTable } from './snapshot';
-import { TableNode } from './table';
+import { ColumnTable } from './table';
 
 /** Whether two tables have the same capacity, `pose` and columns, listed in any order. */
 export function sameLayout(a: ReadableTable, b: ReadableTable): boolean {
@@ -12,7 +12,7 @@ export function sameLayout(a: ReadableTable, b: ReadableTable): boolean {
  * Gives `to` the rows of `from`, in their order, and the ids that `from` will hand out next. Dead
  * rows are not copied, and `to` keeps its previous poses: call `keepPoses` before drawing it.
  */
-export function copyTable(from: ReadableTable, to: TableNode): void {
+export function copyTable(from: ReadableTable, to: ColumnTable): void {
   from.requireOwn('copyTable');
   to.requireOwn('copyTable');
   if (!sameLayout(from, to)) {
@@ -26,10 +26,10 @@ export function copyTable(from: ReadableTable, to: TableNode): void {
  * An equal table on a plain heap of its own, so it needs no `dispose`. Its rows are drawn without
  * blending until its first `keepPoses`.
  */
-export function cloneTable(table: ReadableTable): TableNode {
+export function cloneTable(table: ReadableTable): ColumnTable {
   table.requireOwn('cloneTable');
   const { layout } = table;
-  const clone = new TableNode(new HeapNode(layout.bytes, false, false), layout);
+  const clone = new ColumnTable(new WasmHeap(layout.bytes, false, false), layout);
   copyTable(table, clone);
   clone.previous?.x.fill(NaN);
   return clone;

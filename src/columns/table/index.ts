@@ -16,10 +16,10 @@ export {
 export { allIdsOf, isTable, type ReadableTable, snapshotTable, TableSnapshot } from './snapshot';
 export { stepTable } from './step-table';
 export {
+  ColumnTable,
   createTable,
   type PoseTable,
   requireTable,
   type Table,
-  TableNode,
   type TableOptions,
 } from './table';

@@ -1,4 +1,4 @@
-import { ALIGNMENT, roundUp } from '../memory';
+import { ALIGNMENT_BYTES, roundUp } from '../memory';
 import { ARRAYS, type Columns, type ColumnType, poseSchema, type Schema } from './schema';
 
 /** Columns are padded to a multiple of this many rows, so that a kernel needs no tail loop. */
@@ -32,12 +32,12 @@ export interface Layout {
 
 /** The room that a column takes, up to where the next may start. */
 export function columnBytes(type: ColumnType, rows: number): number {
-  return roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT);
+  return roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT_BYTES);
 }
 
 export function layOut(capacity: number, schema: Schema, pose: boolean): Layout {
   const rows = roundUp(capacity, ROW_PADDING);
-  let end = ALIGNMENT;
+  let end = ALIGNMENT_BYTES;
   const place = (type: ColumnType): Place => {
     const offset = end;
     end += columnBytes(type, rows);

@@ -1,22 +1,22 @@
 import { fail } from '../../internal/validate';
-import { type HeapNode, roundUp } from '../memory';
+import { type WasmHeap, roundUp } from '../memory';
 import { idInPages, type IdPages, idSpan, joinPages } from './id-pages';
 import { type Layout, layOut, ROW_PADDING, viewColumns } from './layout';
 import { copyRows } from './parts';
 import type { RowId } from './row-ids';
 import { type Columns, POSE_NAMES, type PoseSchema } from './schema';
-import { type Table, TableNode } from './table';
+import { type Table, ColumnTable } from './table';
 
 /** A table whose rows and ids can be read: a live one, or a snapshot. */
-export type ReadableTable = TableNode | TableSnapshot;
+export type ReadableTable = ColumnTable | TableSnapshot;
 
 export function isTable(value: unknown): value is ReadableTable {
-  return value instanceof TableNode || value instanceof TableSnapshot;
+  return value instanceof ColumnTable || value instanceof TableSnapshot;
 }
 
 /** The ids of a table's live rows, then those that it will hand out. They are for reading. */
 export function allIdsOf(table: ReadableTable): Float64Array {
-  return table instanceof TableNode ? table.ids.all : joinPages(table.idPages, table.capacity);
+  return table instanceof ColumnTable ? table.ids.all : joinPages(table.idPages, table.capacity);
 }
 
 /** Columns are made this much longer than their rows need, so that a growing table can reuse them. */
@@ -29,7 +29,7 @@ const MAX_SLACK = 4;
  * keeps one for each tick of its history, and lends them out in past states such as `previous`.
  */
 export class TableSnapshot implements Table {
-  readonly heap: HeapNode;
+  readonly heap: WasmHeap;
   readonly layout: Layout;
   readonly capacity: number;
   count = 0;

@@ -1,6 +1,6 @@
 import { defer, map, type OperatorFunction, takeWhile } from 'rxjs';
 import { requireFunction } from '../../internal/validate';
-import { requireTable, type Table, type TableNode } from './table';
+import { requireTable, type Table, type ColumnTable } from './table';
 
 /** The latest tick on which a table was stepped, and the subscriptions that stepped it. */
 interface Round {
@@ -8,7 +8,7 @@ interface Round {
   readonly steppers: Set<symbol>;
 }
 
-const rounds = /* @__PURE__ */ new WeakMap<TableNode, Round>();
+const rounds = /* @__PURE__ */ new WeakMap<ColumnTable, Round>();
 
 /**
  * Ticks in, the table out. On each tick it keeps the poses as the previous ones, then lets `step`
@@ -51,7 +51,7 @@ export function stepTable<Rows extends Table, T>(
  * step's move out of the blend. Every slot gets the same tick object, and a `stepTable` that follows
  * another gets the table.
  */
-function keepPosesOnce(table: TableNode, tick: unknown, stepper: symbol): void {
+function keepPosesOnce(table: ColumnTable, tick: unknown, stepper: symbol): void {
   const round = rounds.get(table);
   const isSameTick = tick === table || (tick instanceof Object && tick === round?.tick);
   if (round && isSameTick && !round.steppers.has(stepper)) {

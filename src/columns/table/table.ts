@@ -1,5 +1,5 @@
 import { fail, requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
-import { type Block, type Heap, type HeapNode, requireHeap } from '../memory';
+import { type Block, type Heap, type WasmHeap, requireHeap } from '../memory';
 import type { IdPages } from './id-pages';
 import { type Layout, layOut, viewColumns } from './layout';
 import { type RowId, RowIds } from './row-ids';
@@ -19,7 +19,7 @@ export type { PoseTable, Table, TableOptions };
 const NO_VALUES = {};
 
 /** A table as the library sees it. All that changes, but for who may use it, is in the heap. */
-export class TableNode implements Table {
+export class ColumnTable implements Table {
   readonly capacity: number;
   /** Where the table starts in the heap. The layout's offsets count from here. */
   readonly offset: number;
@@ -39,7 +39,7 @@ export class TableNode implements Table {
   #tainted = false;
 
   constructor(
-    readonly heap: HeapNode,
+    readonly heap: WasmHeap,
     readonly layout: Layout,
   ) {
     this.#block = heap.allocate('createTable', layout.bytes);
@@ -203,12 +203,12 @@ export function createTable(heap: Heap, options: TableOptions): Table {
   const { capacity, pose = false, columns = {} } = options;
   requireWhole('createTable', 'capacity', capacity, 1);
   requireOneOf('createTable', 'pose', pose, [true, false]);
-  return new TableNode(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
+  return new ColumnTable(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
 }
 
 /** The node of a table that has not been disposed. */
-export function requireTable(call: string, table: unknown): TableNode {
-  if (!(table instanceof TableNode)) fail(call, 'table', 'a table from createTable', table);
+export function requireTable(call: string, table: unknown): ColumnTable {
+  if (!(table instanceof ColumnTable)) fail(call, 'table', 'a table from createTable', table);
   table.requireLive(call);
   return table;
 }

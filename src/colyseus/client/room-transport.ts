@@ -1,6 +1,6 @@
 import { describe } from '../../internal/validate';
 import { refuse } from '../../net/session';
-import { type NetError, type Transport, TransportNode } from '../../net/transport';
+import { type NetError, type Transport, BaseTransport } from '../../net/transport';
 import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike, isEndOfMatch, welcomeIn } from '../sdk';
 import { farewellOf } from './refusals';
 
@@ -23,7 +23,7 @@ export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: Room
   let isOver = false;
   let seatSecret: string | undefined;
   let triesLeft = SEATED_TRIES;
-  const transport = new TransportNode({
+  const transport = new BaseTransport({
     reliable: true,
     address: hooks.address,
     send(bytes) {
@@ -59,7 +59,7 @@ export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: Room
 }
 
 /** Delivers a goodbye as if from the room. */
-function sayGoodbye(transport: TransportNode, error: NetError): void {
+function sayGoodbye(transport: BaseTransport, error: NetError): void {
   const { message$ } = transport;
   const send = (bytes: Uint8Array): void => transport.deliver(bytes);
   refuse({ message$, send, close: () => transport.close() }, error);

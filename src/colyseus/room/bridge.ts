@@ -1,7 +1,7 @@
 import { noop, Subscription } from 'rxjs';
 import type { Room, RoomStats } from '../../net/room';
 import { refuse } from '../../net/session';
-import { NetError, type TransportNode } from '../../net/transport';
+import { NetError, type BaseTransport } from '../../net/transport';
 import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk';
 import { fromClient } from './client-transport';
 import { SeatKeeper } from './seat-reservations';
@@ -22,16 +22,16 @@ type AnyRoom = Pick<Room<unknown>, 'stats$' | 'accept' | 'dispose'>;
 
 /** The server's part in a new connection. */
 export interface BridgeOwner {
-  watch(transport: TransportNode, client: ClientLike, user: string | undefined): void;
+  watch(transport: BaseTransport, client: ClientLike, user: string | undefined): void;
   /** Hands the connection to our room, which opens if need be. */
-  join(transport: TransportNode, client: ClientLike, user: string | undefined): void;
+  join(transport: BaseTransport, client: ClientLike, user: string | undefined): void;
 }
 
 /** What the bridge keeps for one connection. */
 interface Connection {
   /** Ends a connection that has said nothing yet, or that stays after the end of the match. */
   deadline: { clear(): void };
-  transport?: TransportNode;
+  transport?: BaseTransport;
   isWelcomed?: boolean;
   /** A place that another room holds for the same user. */
   elsewhere?: HeldPlace | undefined;
@@ -148,7 +148,7 @@ export class Bridge {
     this.#room?.dispose(reason);
   }
 
-  #open(client: ClientLike, connection: Connection): TransportNode {
+  #open(client: ClientLike, connection: Connection): BaseTransport {
     const user = userOf(client);
     const transport = (connection.transport = fromClient(client, {
       seated: (seat) => {

@@ -1,4 +1,4 @@
-import { TransportNode } from '../../net/transport';
+import { BaseTransport } from '../../net/transport';
 import { bufferedIn, CHANNEL, type ClientLike, isEndOfMatch, welcomeIn } from '../sdk';
 
 export interface ClientHooks {
@@ -9,10 +9,10 @@ export interface ClientHooks {
 }
 
 /** The server's end of a connection. */
-export function fromClient(client: ClientLike, hooks: ClientHooks): TransportNode {
+export function fromClient(client: ClientLike, hooks: ClientHooks): BaseTransport {
   let isSeated = false;
   let isOver = false;
-  return new TransportNode({
+  return new BaseTransport({
     reliable: true,
     send(bytes) {
       client.sendBytes(CHANNEL, bytes);

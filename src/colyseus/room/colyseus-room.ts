@@ -1,7 +1,7 @@
 import { fail, requireKnownOptions, requireObject, requireString } from '../../internal/validate';
-import { readRoomSettings, shield } from '../../net/room';
-import { Meter } from '../../server/metrics';
-import { Directory } from '../../server/rooms';
+import { readRoomSettings, isolateErrors } from '../../net/room';
+import { ServerMetrics } from '../../server/metrics';
+import { RoomRegistry } from '../../server/rooms';
 import {
   Addresses,
   DIRECTORY_OPTIONS,
@@ -58,12 +58,12 @@ export function colyseusRoom<
   const addresses = new Addresses(CALL, proxies);
   const { timeout, reconnectWindow } = settings;
   const times = readRoomSettings(CALL, game, { timeout, reconnectWindow });
-  const meter: Meter = new Meter(
+  const meter: ServerMetrics = new ServerMetrics(
     CALL,
     () => rooms.size,
     () => rooms.takeSlowRooms(),
   );
-  const rooms = new Directory(CALL, game, { ...settings, limits }, meter.clock(game.hz));
+  const rooms = new RoomRegistry(CALL, game, { ...settings, limits }, meter.clock(game.hz));
   const bridges = new Map<string, Bridge>();
   rooms.opened.subscribe(({ name, room }) => bridges.get(name)?.follow(room));
 
@@ -134,8 +134,8 @@ export function colyseusRoom<
   }
 
   const streams: ColyseusRooms<State, Event, Data> = {
-    room$: shield(CALL, rooms.opened),
-    failure$: shield(CALL, rooms.failed),
+    room$: isolateErrors(CALL, rooms.opened),
+    failure$: isolateErrors(CALL, rooms.failed),
     stats$: meter.stats$,
     refusal$: meter.refusal$,
   };

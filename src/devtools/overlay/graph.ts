@@ -1,4 +1,4 @@
-import { Ring } from '../../internal/util';
+import { RingBuffer } from '../../internal/util';
 import type { FrameCost } from '../stats';
 import { make, repaint } from './dom';
 import { INK, STAGE_COLOURS, STAGES, swatch } from './style';
@@ -19,7 +19,7 @@ export interface GraphView {
 
 /** The latest frames as bars: their phases, stacked, and above them the time outside any slot. */
 export function graphView(target: number): GraphView {
-  const bars = new Ring<Bar>(FRAMES);
+  const bars = new RingBuffer<Bar>(FRAMES);
   const canvas = make('canvas', { role: 'img', 'aria-label': 'Frame times by phase' });
   const keys = [...STAGES, 'outside' as const].map((name) => make('span', {}, swatch(name), name));
 

@@ -1,8 +1,8 @@
 import type { LoopNode } from '../../loop/core';
 import {
   FRAME_PHASES,
-  type Place,
-  type SlotOrder,
+  type ResolvedSlot,
+  type Schedule,
   type Stage,
   TICK_PHASES,
 } from '../../loop/schedule';
@@ -16,9 +16,9 @@ export interface ListedSlot {
 }
 
 /** A loop's slots in running order. */
-export function listSlots({ family, real }: LoopNode<unknown>): ListedSlot[] {
+export function listSlots({ group: family, real }: LoopNode<unknown>): ListedSlot[] {
   return [
-    ...list('real ticks', real.family.ticks, TICK_PHASES),
+    ...list('real ticks', real.group.ticks, TICK_PHASES),
     ...list('ticks', family.ticks, TICK_PHASES),
     ...list('frames', family.commons.frames, FRAME_PHASES),
   ];
@@ -26,10 +26,10 @@ export function listSlots({ family, real }: LoopNode<unknown>): ListedSlot[] {
 
 function list<T>(
   order: ListedSlot['order'],
-  slots: SlotOrder<T>,
+  slots: Schedule<T>,
   phases: readonly Stage[],
 ): ListedSlot[] {
-  const places: Place[] = slots.entries().map(({ place }) => place);
+  const places: ResolvedSlot[] = slots.entries().map(({ place }) => place);
   const names = new Set(places.map(({ name }) => name));
   return places.map(({ name, phase, after, before }) => ({
     order,

@@ -1,5 +1,5 @@
 import { defer, type MonoTypeOperatorFunction, tap } from 'rxjs';
-import { Ring } from '../../internal/util';
+import { RingBuffer } from '../../internal/util';
 import { requireString } from '../../internal/validate';
 import type { LoopNode } from '../../loop/core';
 import { preview } from './preview';
@@ -22,7 +22,7 @@ const MAX_LANES = 24;
 /** What has passed through the taps of one name. */
 export class Lane {
   readonly name: string;
-  readonly marbles = new Ring<Marble>(MAX_BEATS);
+  readonly marbles = new RingBuffer<Marble>(MAX_BEATS);
   subscribers = 0;
   latest: { value: unknown } | undefined;
   /** How the latest subscription ended, in words. */
@@ -50,7 +50,7 @@ export class Lane {
 /** The tapped streams' recent past, in bounded memory. */
 export class Taps {
   readonly lanes = new Map<string, Lane>();
-  readonly beats = new Ring<Beat>(MAX_BEATS);
+  readonly beats = new RingBuffer<Beat>(MAX_BEATS);
   /** The number of the beat in progress. */
   beat = 0;
   /** Subscriptions that found every lane in use. */

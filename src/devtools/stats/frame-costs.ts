@@ -1,9 +1,9 @@
 import { filter, map, type Observable } from 'rxjs';
-import { guard } from '../../internal/emitter';
+import { tryOrReport } from '../../internal/emitter';
 import { requireKnownOptions, requirePositive } from '../../internal/validate';
 import { type Loop, requireLoop } from '../../loop/core';
 import type { Stage } from '../../loop/schedule';
-import { TOLERANCE } from '../../time/frames';
+import { TOLERANCE_MS } from '../../time/frames';
 import { readNow, type TimingOptions } from './stopwatch';
 
 /** What the slots of one name, in one stage, took over a whole frame. */
@@ -50,7 +50,7 @@ export function spikes(loop: Loop, options: SpikeOptions = {}): Observable<Frame
   const { target = 1000 / 60 } = options;
   requirePositive('spikes', 'target', target);
   return costs.pipe(
-    filter(({ duration }) => duration > SPIKE * target + TOLERANCE),
+    filter(({ duration }) => duration > SPIKE * target + TOLERANCE_MS),
     map((cost) => ({ ...cost, slots: [...cost.slots].sort((a, b) => b.work - a.work) })),
   );
 }
@@ -78,7 +78,7 @@ export function frameCosts(
         const cost = { index, duration: Math.max(delta, work), work, ticks, slots };
         tally = new SlotTally();
         [index, ticks, work] = [next, 0, 0];
-        if (cost.index >= 0) guard(() => subscriber.next(cost));
+        if (cost.index >= 0) tryOrReport(() => subscriber.next(cost));
         startedAt = now();
       },
       slotStarted(name, stage) {

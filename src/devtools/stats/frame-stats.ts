@@ -1,6 +1,6 @@
 import { Observable } from 'rxjs';
-import { guard } from '../../internal/emitter';
-import { Ring } from '../../internal/util';
+import { tryOrReport } from '../../internal/emitter';
+import { RingBuffer } from '../../internal/util';
 import { fail, requireKnownOptions, requireWhole } from '../../internal/validate';
 import { type Loop, requireLoop } from '../../loop/core';
 
@@ -53,7 +53,7 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
   requireWhole('frameStats', 'every', every, 1);
 
   return new Observable((subscriber) => {
-    const samples = new Ring<Sample>(window);
+    const samples = new RingBuffer<Sample>(window);
     let [frames, dropped, delta, ticks] = [0, 0, 0, 0];
     subscriber.add(
       loop.dropped$.subscribe({
@@ -69,7 +69,7 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
         if (delta) samples.add({ delta, ticks });
         ticks = 0;
         if (!delta || ++frames % every) return;
-        guard(() => subscriber.next({ frames, dropped, ...summarise(samples.toArray()) }));
+        tryOrReport(() => subscriber.next({ frames, dropped, ...summarise(samples.toArray()) }));
       },
     });
   });

@@ -1,5 +1,11 @@
 import { map, Observable, startWith, Subject, Subscription } from 'rxjs';
-import { COMPLETED, type Ending, join, Lifetime, report } from '../../internal/emitter';
+import {
+  COMPLETED,
+  type CloseReason,
+  join,
+  Lifetime,
+  reportUnhandledError,
+} from '../../internal/emitter';
 import {
   describe,
   requireFinite,
@@ -48,18 +54,18 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#root = rootOf(node);
     this.#real = realTimeOf(node);
     this.#onlyDevices = onlyDevices;
-    this.#queue = new ControlQueue(node.family.commons, this.#tracker);
+    this.#queue = new ControlQueue(node.group.commons, this.#tracker);
     this.#gate = new PauseGate(node);
     for (const name of Object.keys(bindings) as (keyof B & string)[]) {
       this.#tracker.bind(name, this.#read('createActions', name, bindings[name]));
     }
     this.#input = this.#tracker.peek();
-    this.#index = this.#root.counter.index - Number(node.family.firing);
-    this.#connection = node.family.commons.clock;
+    this.#index = this.#root.counter.index - Number(node.group.firing);
+    this.#connection = node.group.commons.clock;
   }
 
   get current(): ActionState<B> {
-    const { ticking, runningNode = this.#node } = this.#node.family;
+    const { ticking, runningNode = this.#node } = this.#node.group;
     if (!ticking) return this.#input.stateFrom(this.#firstEpoch) as ActionState<B>;
 
     // A timer, or a slot that runs before ours, must not see the tick before.
@@ -71,7 +77,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
   /** The state for the tick that is running. On other time, presses would be repeated or lost. */
   forTick(): ActionState<B> {
-    if (!this.#node.family.ticking) {
+    if (!this.#node.group.ticking) {
       throw new Error(
         `withActions: ticks must come from "${this.#node.name}" or a timeline below it; other time needs actions of its own`,
       );
@@ -117,7 +123,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       if (isHalted(this.#root)) this.#input = this.#tracker.peek();
     });
     const pauseChange$ = new Observable<TimelineNode>((subscriber) => {
-      join(node.family.pauseWatchers, subscriber);
+      join(node.group.pauseWatchers, subscriber);
     });
     running.add(pauseChange$.subscribe((timeline) => this.#followPause(timeline)));
     const bound$ = this.#rebound.pipe(
@@ -152,7 +158,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
   #followPause(timeline: TimelineNode): void {
     // Effects run before a tick's timers and slots, when the root has counted the tick already.
-    const isInTick = this.#node.family.ticking || this.#root.counter.index !== this.#index;
+    const isInTick = this.#node.group.ticking || this.#root.counter.index !== this.#index;
     if (timeline.paused) this.#gate.notePause(timeline);
     else if (!isInTick) this.#gate.noteResumeOutsideTick(timeline);
     else if (!isHalted(this.#node)) this.#queue.unmute();
@@ -172,19 +178,19 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
   /** What came while the loop was stopped, or before its start, came during a pause. */
   #noticeRestart(): void {
-    const { clock: connection, now } = this.#node.family.commons;
+    const { clock: connection, now } = this.#node.group.commons;
     if (!connection || connection === this.#connection) return;
     this.#connection = connection;
     this.#queue.muteBefore(now);
   }
 
-  #end(ending: Ending): void {
-    if (this.lifetime.ending) return;
-    this.lifetime.ending = ending;
+  #end(ending: CloseReason): void {
+    if (this.lifetime.closeReason) return;
+    this.lifetime.closeReason = ending;
     this.#running.unsubscribe();
     this.#queue.clear();
     this.#tracker.clear();
     this.#input = this.#tracker.peek();
-    if (!this.lifetime.close() && ending !== COMPLETED) report(ending.error);
+    if (!this.lifetime.close() && ending !== COMPLETED) reportUnhandledError(ending.error);
   }
 }

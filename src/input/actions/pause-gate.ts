@@ -97,6 +97,6 @@ export class PauseGate {
   }
 
   #runningRealTick(): number | undefined {
-    return this.#real.family.ticking ? this.#real.counter.index : undefined;
+    return this.#real.group.ticking ? this.#real.counter.index : undefined;
   }
 }

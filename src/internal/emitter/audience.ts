@@ -1,5 +1,5 @@
 import type { Subscriber } from 'rxjs';
-import { guard } from './report';
+import { tryOrReport } from './report';
 
 /** The subscribers of something that happens now and then. Hot paths use `SubscriberList`. */
 export type Audience<T> = Set<Subscriber<T>>;
@@ -11,7 +11,7 @@ export function join<T>(audience: Audience<T>, subscriber: Subscriber<T>): void 
 }
 
 /** Calls `notify` for those who are listed now. What one throws does not stop the others. */
-export function tell<T>(audience: Iterable<T> = [], notify: (member: T) => void): void {
+export function forEachOrReport<T>(audience: Iterable<T> = [], notify: (member: T) => void): void {
   const members = [...audience];
-  for (const member of members) guard(() => notify(member));
+  for (const member of members) tryOrReport(() => notify(member));
 }

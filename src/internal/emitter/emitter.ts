@@ -1,11 +1,11 @@
 import type { Subscriber } from 'rxjs';
-import { report } from './report';
+import { reportUnhandledError } from './report';
 
 /**
  * The fan-out of a `Subject`, without its costs: emitting allocates nothing, and leaving takes
  * constant time, because those who left are swept out in batches.
  */
-export class SubscriberList<T> {
+export class Emitter<T> {
   #subscribers: Subscriber<T>[] = [];
   #left = 0;
 
@@ -28,7 +28,7 @@ export class SubscriberList<T> {
       try {
         subscribers[i]!.next(value);
       } catch (error) {
-        report(error);
+        reportUnhandledError(error);
       }
     }
   }

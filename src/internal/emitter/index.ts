@@ -1,6 +1,6 @@
-export { type Audience, join, tell } from './audience';
-export { SubscriberList } from './emitter';
-export { COMPLETED, type Ending, Lifetime } from './lifetime';
-export { Serial } from './reentrancy-queue';
-export { guard, report } from './report';
-export { Cell } from './value-emitter';
+export { type Audience, forEachOrReport, join } from './audience';
+export { Emitter } from './emitter';
+export { type CloseReason, COMPLETED, Lifetime } from './lifetime';
+export { ReentrancyQueue } from './reentrancy-queue';
+export { reportUnhandledError, tryOrReport } from './report';
+export { ValueEmitter } from './value-emitter';

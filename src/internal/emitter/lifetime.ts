@@ -1,24 +1,26 @@
 import { Observable, type Subscriber, type TeardownLogic } from 'rxjs';
-import { type Audience, join, tell } from './audience';
+import { type Audience, join, forEachOrReport } from './audience';
 
 /** How something ended: cleanly, or with an error. */
-export type Ending = { readonly error?: unknown };
+export type CloseReason = { readonly error?: unknown };
 
-export const COMPLETED: Ending = {};
+export const COMPLETED: CloseReason = {};
 
 /** Streams that end together. Unlike a parent `Subscription`, it lets go in constant time. */
 export class Lifetime {
   /** Once this is set, newcomers end at once. `close` ends the others. */
-  ending: Ending | undefined;
+  closeReason: CloseReason | undefined;
   readonly #audience: Audience<unknown> = new Set();
 
   readonly #finish = (subscriber: Subscriber<unknown>): void =>
-    this.ending === COMPLETED ? subscriber.complete() : subscriber.error(this.ending!.error);
+    this.closeReason === COMPLETED
+      ? subscriber.complete()
+      : subscriber.error(this.closeReason!.error);
 
   /** A stream that `connect` feeds until the end. */
   stream<T>(connect: (subscriber: Subscriber<T>) => TeardownLogic): Observable<T> {
     return new Observable((subscriber) => {
-      if (this.ending) return this.#finish(subscriber);
+      if (this.closeReason) return this.#finish(subscriber);
       join(this.#audience, subscriber);
       return connect(subscriber);
     });
@@ -27,7 +29,7 @@ export class Lifetime {
   /** Passes `ending` to every subscriber, and tells whether there were any. */
   close(): boolean {
     const heard = this.#audience.size > 0;
-    tell(this.#audience, this.#finish);
+    forEachOrReport(this.#audience, this.#finish);
     return heard;
   }
 }

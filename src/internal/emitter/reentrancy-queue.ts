@@ -1,7 +1,7 @@
-import { guard } from './report';
+import { tryOrReport } from './report';
 
 /** Runs jobs one at a time. A job that arrives during another waits for its end. */
-export class Serial {
+export class ReentrancyQueue {
   /** A hot caller can do without a closure: set this, do the work, then call `finish`. */
   busy = false;
   readonly #waiting: (() => void)[] = [];
@@ -14,7 +14,7 @@ export class Serial {
   }
 
   finish(): void {
-    while (this.#waiting.length) this.#waiting.splice(0).forEach(guard);
+    while (this.#waiting.length) this.#waiting.splice(0).forEach(tryOrReport);
     this.busy = false;
   }
 }

@@ -1,12 +1,12 @@
 import type { Subscriber } from 'rxjs';
-import { Serial } from './reentrancy-queue';
-import { SubscriberList } from './emitter';
+import { ReentrancyQueue } from './reentrancy-queue';
+import { Emitter } from './emitter';
 
 /** A value and its subscribers. All of them see its changes in order, re-entrant ones too. */
-export class Cell<T> {
+export class ValueEmitter<T> {
   value: T;
-  readonly #subscribers = new SubscriberList<T>();
-  readonly #serial = new Serial();
+  readonly #subscribers = new Emitter<T>();
+  readonly #serial = new ReentrancyQueue();
 
   constructor(value: T) {
     this.value = value;

@@ -5,4 +5,4 @@ export { median } from './median';
 export { inherited, override, setInherited } from './override';
 export { replace } from './replace';
 export { isReservedKey, reserveKeys } from './reserved-keys';
-export { Ring } from './ring-buffer';
+export { RingBuffer } from './ring-buffer';

@@ -1,5 +1,5 @@
 /** The latest values of a series. Past its capacity, each new one replaces the oldest. */
-export class Ring<T> {
+export class RingBuffer<T> {
   readonly #capacity: number;
   #values: T[] = [];
   #next = 0;

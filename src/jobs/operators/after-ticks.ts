@@ -79,7 +79,7 @@ export function afterTicks<T>(
       );
       if (subscriber.closed) return undefined;
       const reason = `${CALL} is waiting for a result that is due in tick ${due} of "${node.name}"`;
-      subscriber.add(node.family.commons.holds.add(() => (isHolding() ? reason : undefined)));
+      subscriber.add(node.group.commons.holds.add(() => (isHolding() ? reason : undefined)));
       return source.subscribe((item) => news.push(item));
     });
 

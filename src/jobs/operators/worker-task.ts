@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { guard } from '../../internal/emitter';
+import { tryOrReport } from '../../internal/emitter';
 import { requireFunction } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { requireKnownSlot, type Slot, type TickPhase } from '../../loop/schedule';
@@ -59,7 +59,7 @@ export function workerTask(
     };
 
     // An end in mid-tick leaves no job running, and no table locked.
-    subscriber.add(() => guard(join));
+    subscriber.add(() => tryOrReport(join));
     follow(starts, (tick) => {
       handles = joinOnThrow(() => readHandles(CALL, 'what start returns', start(tick)));
       if (subscriber.closed) join();

@@ -1,10 +1,10 @@
-import { columnBytes, type Place, type TableNode } from '../../columns/table';
+import { columnBytes, type Place, type ColumnTable } from '../../columns/table';
 import type { Backs } from '../protocol';
 
 /** Takes room in the table's heap for a second copy of the named columns. */
 export function takeBackBuffers(
   call: string,
-  { heap, layout }: TableNode,
+  { heap, layout }: ColumnTable,
   names: readonly string[],
 ): { readonly backs: Backs; release(this: void): void } {
   if (!names.length) return { backs: {}, release() {} };

@@ -1,4 +1,4 @@
-import type { TableNode } from '../../columns/table';
+import type { ColumnTable } from '../../columns/table';
 import { type TablePlace, TableView } from '../protocol';
 import type { Executor } from './task';
 
@@ -20,7 +20,7 @@ interface HeapUse {
  */
 export class KnownTables {
   readonly #crew: Executor;
-  readonly #tables = new WeakMap<TableNode, KnownTable>();
+  readonly #tables = new WeakMap<ColumnTable, KnownTable>();
   readonly #heaps = new WeakMap<ArrayBufferLike, HeapUse>();
   readonly #live = new Map<number, { heap: HeapUse; unwatch(): void }>();
   readonly #collectedTables = new FinalizationRegistry<number>((id) => this.#forget(id));
@@ -31,7 +31,7 @@ export class KnownTables {
     this.#crew = crew;
   }
 
-  get(table: TableNode): KnownTable {
+  get(table: ColumnTable): KnownTable {
     return this.#tables.get(table) ?? this.#add(table);
   }
 
@@ -50,7 +50,7 @@ export class KnownTables {
     for (const id of this.#live.keys()) this.#forget(id);
   }
 
-  #add(table: TableNode): KnownTable {
+  #add(table: ColumnTable): KnownTable {
     const { heap, offset, layout } = table;
     const place = { store: heap.memory ?? heap.buffer, offset, layout };
     const id = ++this.#lastId;

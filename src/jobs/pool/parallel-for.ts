@@ -1,5 +1,5 @@
 import { canShareMemory } from '../../columns/memory';
-import type { TableNode } from '../../columns/table';
+import type { ColumnTable } from '../../columns/table';
 import { JobError, type RowJob } from '../definition';
 import { Batches, packParcel, type Parcel, type Ticket } from '../protocol';
 import { takeBackBuffers } from './back-buffers';
@@ -14,7 +14,7 @@ const MAX_OPEN = 1024;
 export interface Order {
   readonly name: string;
   readonly job: RowJob;
-  readonly table: TableNode;
+  readonly table: ColumnTable;
   readonly args: unknown;
   readonly batch: number;
   readonly inline: number;

@@ -9,7 +9,7 @@ import {
   requirePositive,
   requireWhole,
 } from '../../internal/validate';
-import { requireTable, type Table, type TableNode } from '../../columns/table';
+import { requireTable, type Table, type ColumnTable } from '../../columns/table';
 import { isRowJob, jobKinds, type RowJob } from '../definition';
 import { coreCount, refuseOwnWorker } from '../protocol';
 import { type JobHandle, readHandles } from './handle';
@@ -169,7 +169,7 @@ function requireTimeout(call: string, timeout: number): void {
   if (timeout !== Infinity) requirePositive(call, 'timeout', timeout);
 }
 
-function requireColumns(name: string, job: RowJob, { layout: { columns } }: TableNode): void {
+function requireColumns(name: string, job: RowJob, { layout: { columns } }: ColumnTable): void {
   for (const column of [...Object.keys(job.needs), ...job.buffered]) {
     const wanted = job.needs[column];
     if (Object.hasOwn(columns, column) && (!wanted || columns[column]!.type === wanted)) continue;

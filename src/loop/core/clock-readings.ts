@@ -1,4 +1,4 @@
-import { TOLERANCE } from '../../time/frames';
+import { TOLERANCE_MS } from '../../time/frames';
 import type { Commons } from './tick-group';
 
 /** When an event from outside happened, as far as the loop can tell. */
@@ -19,6 +19,6 @@ export function arrive(commons: Commons, stamp: unknown): Arrival {
 /** Whether an event belongs to the tick that fell due at `timestamp`, or to an earlier one. */
 export function isDue(commons: Commons, { stamp, latest }: Arrival, timestamp: number): boolean {
   const clockWentBack = commons.now < latest.value && latest.value < Infinity;
-  const isReached = Math.min(stamp, latest.value) <= timestamp + TOLERANCE;
+  const isReached = Math.min(stamp, latest.value) <= timestamp + TOLERANCE_MS;
   return isReached || clockWentBack || !!commons.forced;
 }

@@ -7,7 +7,7 @@
 //
 // Each stage reaches all the timelines that are being disposed before the next one starts.
 import { Observable, type Subscriber, take } from 'rxjs';
-import { type Lifetime, tell } from '../../internal/emitter';
+import { type Lifetime, forEachOrReport } from '../../internal/emitter';
 
 export type DisposalStage = 'cancel' | 'release';
 
@@ -28,7 +28,7 @@ export class Disposal {
   /** Emits once: at that stage, or at once if the disposal has begun. */
   at(stage: DisposalStage): Observable<void> {
     return new Observable<void>((subscriber) => {
-      if (this.#lifetime.ending) return subscriber.next();
+      if (this.#lifetime.closeReason) return subscriber.next();
       const waiting = (this.#waiting[stage] ??= new Map());
       waiting.set(subscriber, subscriptions++);
       return () => waiting.delete(subscriber);
@@ -44,11 +44,11 @@ export class Disposal {
     waiting.sort(([, a], [, b]) => a - b);
     const isOutermost = stage === 'cancel' && !postponed;
     if (isOutermost) postponed = [];
-    tell(waiting, ([subscriber]) => subscriber.next());
+    forEachOrReport(waiting, ([subscriber]) => subscriber.next());
     if (!isOutermost) return;
     const completions = postponed;
     postponed = undefined;
-    tell(completions, (complete) => complete());
+    forEachOrReport(completions, (complete) => complete());
   }
 }
 

@@ -2,27 +2,27 @@ import { Observable, type Subject, type Subscription } from 'rxjs';
 import {
   type Audience,
   COMPLETED,
-  type Ending,
-  guard,
+  type CloseReason,
+  tryOrReport,
   join,
-  report,
-  Serial,
-  tell,
+  reportUnhandledError,
+  ReentrancyQueue,
+  forEachOrReport,
 } from '../../internal/emitter';
 import { fail, requireWhole } from '../../internal/validate';
-import { FrameCounter, Stepper, type StepSettings } from '../../time/frames';
+import { FrameCounter, FixedTimestep, type StepSettings } from '../../time/frames';
 import {
   FRAME_PHASES,
   frameEnded,
   frameStarted,
   type LoopObserver,
   LoopObservers,
-  SlotOrder,
+  Schedule,
   tickEnded,
   tickHeld,
   tickStarted,
 } from '../schedule';
-import { type Commons, Family } from './tick-group';
+import { type Commons, TickGroup } from './tick-group';
 import { TickHolds } from './tick-holds';
 import { TimeNode } from './timeline';
 import { TimelineNode } from './timeline-node';
@@ -54,10 +54,10 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   readonly #real: TimeNode;
   /** Until somebody asks for real time, nothing can be on it, and it is only counted. */
   #realInUse = false;
-  readonly #stepper: Stepper;
+  readonly #stepper: FixedTimestep;
   readonly #dropWatchers: Audience<number> = new Set();
   /** Keeps ticks and frames from nesting. */
-  readonly #serial = new Serial();
+  readonly #serial = new ReentrancyQueue();
   #started = false;
 
   constructor(
@@ -68,21 +68,21 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   ) {
     const observers = new LoopObservers();
     const commons: Commons = {
-      frames: new SlotOrder(FRAME_PHASES, observers),
-      news: new Serial(),
+      frames: new Schedule(FRAME_PHASES, observers),
+      news: new ReentrancyQueue(),
       observers,
       holds: new TickHolds(),
       now: 0,
-      child: (name, parent) => new TimelineNode(name, parent.family, parent),
+      child: (name, parent) => new TimelineNode(name, parent.group, parent),
     };
-    super('loop', new Family(commons));
+    super('loop', new TickGroup(commons));
     this.step = settings.step;
-    this.#real = new TimeNode('real', new Family(commons));
+    this.#real = new TimeNode('real', new TickGroup(commons));
     this.dropped$ = this.lifetime.stream((subscriber) => join(this.#dropWatchers, subscriber));
     this.extraReadings = extraReadings;
     this.#source = source;
     this.#count = count;
-    this.#stepper = new Stepper(settings, this.counter);
+    this.#stepper = new FixedTimestep(settings, this.counter);
   }
 
   get real(): TimeNode {
@@ -92,7 +92,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
 
   /** Tells an observer of each frame, tick and slot, until the returned function is called. */
   observe(observer: LoopObserver): () => void {
-    return this.family.commons.observers.add(observer);
+    return this.group.commons.observers.add(observer);
   }
 
   start(): void {
@@ -108,7 +108,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   }
 
   stop(): void {
-    const { commons } = this.family;
+    const { commons } = this.group;
     const { clock } = commons;
     this.#started = false;
     commons.clock = undefined;
@@ -118,11 +118,11 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   advance(ticks = 1): void {
     requireWhole('advance', 'ticks', ticks, 0);
     this.#serial.run(() => {
-      const { commons } = this.family;
+      const { commons } = this.group;
       commons.forced = true;
-      while (ticks-- && !this.lifetime.ending && !this.#isHeld()) {
+      while (ticks-- && !this.lifetime.closeReason && !this.#isHeld()) {
         this.#stepper.force();
-        this.undrawn += this.step;
+        this.unrenderedTime += this.step;
         this.#runTick();
       }
       commons.forced = false;
@@ -133,14 +133,15 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     this.#end(COMPLETED);
   }
 
-  #end(ending: Ending): void {
-    guard(() => this.stop());
-    if (!TimeNode.end([this, this.#real], ending) && ending !== COMPLETED) report(ending.error);
+  #end(ending: CloseReason): void {
+    tryOrReport(() => this.stop());
+    if (!TimeNode.end([this, this.#real], ending) && ending !== COMPLETED)
+      reportUnhandledError(ending.error);
   }
 
   #connect(): void {
-    const { commons } = this.family;
-    if (!this.#started || commons.clock || this.lifetime.ending) return;
+    const { commons } = this.group;
+    if (!this.#started || commons.clock || this.lifetime.closeReason) return;
     const serial = this.#serial;
     const frames = new FrameCounter();
     let connection: Subscription;
@@ -161,7 +162,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
       runFrame(value);
       serial.finish();
     };
-    const end = (ending: Ending): void => serial.run(() => this.#end(ending));
+    const end = (ending: CloseReason): void => serial.run(() => this.#end(ending));
 
     // The wrapper gets hold of the subscription first, so that `stop` can halt a synchronous clock.
     new Observable<T>((subscriber) => {
@@ -175,7 +176,7 @@ export class LoopNode<T> extends TimelineNode implements Loop {
   }
 
   #runFrame({ index, delta, timestamp }: FrameCounter): void {
-    const { family } = this;
+    const { group: family } = this;
     const { commons } = family;
     const { observers } = commons;
     const real = this.#real;
@@ -189,18 +190,23 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     }
 
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
-    real.undrawn = delta;
-    real.family.overslept = delta > Math.max(SLEEP_MS, 2 * this.step);
-    if (this.#realInUse) real.family.tick(real);
+    real.unrenderedTime = delta;
+    real.group.overslept = delta > Math.max(SLEEP_MS, 2 * this.step);
+    if (this.#realInUse) real.group.tick(real);
 
     commons.news.busy = true;
     if (this.paused) stepper.idle(timestamp);
-    else this.undrawn += stepper.feed(this.scaled(delta, timestamp) * this.#pacing(), timestamp);
+    else
+      this.unrenderedTime += stepper.feed(
+        this.scaled(delta, timestamp) * this.#pacing(),
+        timestamp,
+      );
     commons.news.finish();
-    if (stepper.dropped) tell(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
+    if (stepper.dropped)
+      forEachOrReport(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
     while (commons.clock && !this.paused && !this.#isHeld() && stepper.next()) this.#runTick();
 
-    real.family.draw(real, 1, timestamp);
+    real.group.draw(real, 1, timestamp);
     family.draw(this, stepper.alpha, timestamp);
     commons.frames.dispatch();
     observers.notify(observers.all, frameEnded);
@@ -214,16 +220,16 @@ export class LoopNode<T> extends TimelineNode implements Loop {
 
   /** Runs the tick that the stepper has just counted. */
   #runTick(): void {
-    const { observers } = this.family.commons;
-    this.family.timersPending = true;
+    const { observers } = this.group.commons;
+    this.group.timersPending = true;
     observers.notify(observers.all, tickStarted);
-    this.family.tick(this);
+    this.group.tick(this);
     observers.notify(observers.all, tickEnded);
   }
 
   /** Whether the next tick has to wait. If it is due already, observers are told why. */
   #isHeld(): boolean {
-    const { holds, observers, forced } = this.family.commons;
+    const { holds, observers, forced } = this.group.commons;
     const reason = holds.reason();
     if (reason === undefined) return false;
     if (forced || this.#stepper.isDue) observers.notify(observers.all, tickHeld, reason);

@@ -1,17 +1,17 @@
 import type { Subscription } from 'rxjs';
-import type { Audience, Serial } from '../../internal/emitter';
+import type { Audience, ReentrancyQueue } from '../../internal/emitter';
 import type { RenderFrame, Tick } from '../../time/frames';
 import { TickProgress } from '../../time/scheduler';
-import { type LoopObservers, slotEnded, SlotOrder, slotStarted, TICK_PHASES } from '../schedule';
+import { type LoopObservers, slotEnded, Schedule, slotStarted, TICK_PHASES } from '../schedule';
 import type { TickHolds } from './tick-holds';
 import type { TimeNode } from './timeline';
 import type { TimelineNode } from './timeline-node';
 
 /** What a loop's two families, game time and real time, have in common. */
 export interface Commons {
-  readonly frames: SlotOrder<RenderFrame>;
+  readonly frames: Schedule<RenderFrame>;
   /** What `rate$` and `warp` emit: kept in order, and held back while time is moving. */
-  readonly news: Serial;
+  readonly news: ReentrancyQueue;
   readonly observers: LoopObservers;
   readonly holds: TickHolds;
   child(name: string, parent: TimeNode): TimelineNode;
@@ -28,9 +28,9 @@ export interface Commons {
 const NO_NODES: readonly TimeNode[] = [];
 
 /** A root and the timelines below it. They tick together, in one order. */
-export class Family extends TickProgress {
+export class TickGroup extends TickProgress {
   readonly commons: Commons;
-  readonly ticks: SlotOrder<Tick, TimeNode>;
+  readonly ticks: Schedule<Tick, TimeNode>;
   /** Whether a tick's timers are running. */
   firing = false;
   /** The root and everyone below it, in the order of `subtree`. Unset when that changes. */
@@ -45,7 +45,7 @@ export class Family extends TickProgress {
   constructor(commons: Commons) {
     super();
     this.commons = commons;
-    this.ticks = new SlotOrder(TICK_PHASES, commons.observers);
+    this.ticks = new Schedule(TICK_PHASES, commons.observers);
   }
 
   /** In a tick, the timeline whose timer or slot is running. */

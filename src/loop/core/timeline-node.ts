@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import { COMPLETED, tell } from '../../internal/emitter';
+import { COMPLETED, forEachOrReport } from '../../internal/emitter';
 import { requireFunction, requireNonNegative, requireString } from '../../internal/validate';
 import { EffectStack, type TimeEffect } from '../../time/effects';
 import { TimeNode } from './timeline';
@@ -46,7 +46,7 @@ export class TimelineNode extends TimeNode implements Timeline {
   warp(effect: TimeEffect): Observable<number> {
     requireFunction('warp', 'effect', effect);
     return this.lifetime.stream((subscriber) => {
-      const { news } = this.family.commons;
+      const { news } = this.group.commons;
       (this.#effects ??= new EffectStack()).add(effect, subscriber, news, () => this.announce());
     });
   }
@@ -62,7 +62,7 @@ export class TimelineNode extends TimeNode implements Timeline {
       this.ticked = false;
       if (!parent.ticked || this.paused) return;
       const { delta, timestamp } = parent.counter;
-      this.undrawn += this.counter.add(this.scaled(delta, timestamp), timestamp).delta;
+      this.unrenderedTime += this.counter.add(this.scaled(delta, timestamp), timestamp).delta;
     }
     super.follow();
   }
@@ -73,7 +73,8 @@ export class TimelineNode extends TimeNode implements Timeline {
   }
 
   #announcePause(wasPaused: boolean): void {
-    if (this.paused !== wasPaused) tell(this.family.pauseWatchers, (watcher) => watcher.next(this));
+    if (this.paused !== wasPaused)
+      forEachOrReport(this.group.pauseWatchers, (watcher) => watcher.next(this));
     this.announce();
   }
 }

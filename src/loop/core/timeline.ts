@@ -2,10 +2,10 @@ import { distinctUntilChanged, type Observable } from 'rxjs';
 import {
   type Audience,
   COMPLETED,
-  type Ending,
+  type CloseReason,
   join,
   Lifetime,
-  tell,
+  forEachOrReport,
 } from '../../internal/emitter';
 import { fail, requireString } from '../../internal/validate';
 import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
@@ -13,7 +13,7 @@ import { TickScheduler } from '../../time/scheduler';
 import {
   FRAME_PHASES,
   type FramePhase,
-  type Outlet,
+  type TickChannel,
   readSlot,
   requireKnownSlot,
   type Slot,
@@ -21,7 +21,7 @@ import {
   type TickPhase,
 } from '../schedule';
 import { afterCancellation, Disposal } from './disposal';
-import type { Family } from './tick-group';
+import type { TickGroup } from './tick-group';
 import type { TimelineNode } from './timeline-node';
 import type { TimeSource } from './types';
 
@@ -31,7 +31,7 @@ import type { TimeSource } from './types';
  */
 export class TimeNode implements TimeSource {
   readonly name: string;
-  readonly family: Family;
+  readonly group: TickGroup;
   readonly parent: TimeNode | undefined;
   readonly lifetime = new Lifetime();
   readonly disposal = new Disposal(this.lifetime);
@@ -39,11 +39,11 @@ export class TimeNode implements TimeSource {
   readonly counter = new FrameCounter();
   /** The latest frame. */
   readonly frameCounter = new FrameCounter();
-  readonly outlet: Outlet<Tick, TimeNode> = { owner: this, value: undefined, readers: 0 };
+  readonly outlet: TickChannel<Tick, TimeNode> = { owner: this, value: undefined, readers: 0 };
   /** Whether it took part in its family's latest tick. */
   ticked = false;
   /** Time that has passed, and that frames have not covered yet. */
-  undrawn = 0;
+  unrenderedTime = 0;
   timers: TickScheduler | undefined;
 
   readonly tick$ = this.ticks({});
@@ -51,22 +51,22 @@ export class TimeNode implements TimeSource {
   readonly rate$ = this.lifetime
     .stream<number>((subscriber) => {
       join((this.#rateWatchers ??= new Set()), subscriber);
-      this.family.commons.news.run(() => subscriber.next(this.rate));
+      this.group.commons.news.run(() => subscriber.next(this.rate));
     })
     .pipe(distinctUntilChanged());
   readonly disposed$ = this.disposal.at('cancel');
 
-  readonly #frameOutlet: Outlet<RenderFrame> = { owner: this, value: undefined, readers: 0 };
+  readonly #frameOutlet: TickChannel<RenderFrame> = { owner: this, value: undefined, readers: 0 };
   readonly #children = new Map<string, TimelineNode>();
   /** The children as `subtree` last sorted them, then newcomers. */
   #sorted: TimeNode[] = [];
   #rateWatchers: Audience<number> | undefined;
 
-  constructor(name: string, family: Family, parent?: TimeNode) {
+  constructor(name: string, family: TickGroup, parent?: TimeNode) {
     this.name = name;
-    this.family = family;
+    this.group = family;
     this.parent = parent;
-    this.lifetime.ending = parent?.lifetime.ending;
+    this.lifetime.closeReason = parent?.lifetime.closeReason;
   }
 
   get time(): number {
@@ -80,8 +80,8 @@ export class TimeNode implements TimeSource {
   }
 
   get scheduler(): TickScheduler {
-    this.timers ??= new TickScheduler(this, this.family);
-    if (this.lifetime.ending) this.timers.close();
+    this.timers ??= new TickScheduler(this, this.group);
+    if (this.lifetime.closeReason) this.timers.close();
     return this.timers;
   }
 
@@ -94,7 +94,7 @@ export class TimeNode implements TimeSource {
     if (!call) requireKnownSlot('ticks', slot);
     const place = readSlot(call ?? 'ticks', slot, TICK_PHASES, { phase, name: call });
     return this.lifetime.stream((subscriber) => {
-      this.family.ticks.add(place, this.outlet, subscriber);
+      this.group.ticks.add(place, this.outlet, subscriber);
     });
   }
 
@@ -107,7 +107,7 @@ export class TimeNode implements TimeSource {
     if (!call) requireKnownSlot('frames', slot);
     const place = readSlot(call ?? 'frames', slot, FRAME_PHASES, { phase, name: call });
     return this.lifetime.stream((subscriber) => {
-      this.family.commons.frames.add(place, this.#frameOutlet, subscriber);
+      this.group.commons.frames.add(place, this.#frameOutlet, subscriber);
     });
   }
 
@@ -115,13 +115,13 @@ export class TimeNode implements TimeSource {
     requireString('timeline', 'name', name);
     let child = this.#children.get(name);
     if (!child) {
-      child = this.family.commons.child(name, this);
-      if (!this.lifetime.ending) {
+      child = this.group.commons.child(name, this);
+      if (!this.lifetime.closeReason) {
         this.#children.set(name, child);
         // A stopped loop never sweeps out the disposed.
         if (this.#sorted.push(child) > 2 * this.#children.size) this.subtree();
       }
-      this.family.nodes = undefined;
+      this.group.nodes = undefined;
     }
     return child;
   }
@@ -138,7 +138,7 @@ export class TimeNode implements TimeSource {
       found.push(node);
       // Last name first, for the stack. All but newcomers are in order, so this is a merge.
       node.#sorted = node.#sorted
-        .filter((child) => !child.lifetime.ending)
+        .filter((child) => !child.lifetime.closeReason)
         .sort((a, b) => (a.name < b.name ? 1 : -1));
       for (const child of node.#sorted) stack.push(child);
     }
@@ -160,19 +160,19 @@ export class TimeNode implements TimeSource {
     let ahead = 0;
     if (this.parent) {
       if (!this.ticked) alpha = 1;
-      ahead = Math.min(this.undrawn, (1 - alpha) * this.counter.delta);
+      ahead = Math.min(this.unrenderedTime, (1 - alpha) * this.counter.delta);
     }
-    this.frameCounter.add(this.undrawn - ahead, timestamp);
-    this.undrawn = ahead;
+    this.frameCounter.add(this.unrenderedTime - ahead, timestamp);
+    this.unrenderedTime = ahead;
     outlet.value = outlet.readers ? this.frameCounter.renderFrame(alpha) : undefined;
   }
 
   /** Tells `rate$`, here and below, that the rate may have changed. */
   protected announce(): void {
-    this.family.commons.news.run(() => {
+    this.group.commons.news.run(() => {
       for (const node of this.subtree()) {
         const rate = node.#rateWatchers && node.rate;
-        tell(node.#rateWatchers, (watcher) => watcher.next(rate!));
+        forEachOrReport(node.#rateWatchers, (watcher) => watcher.next(rate!));
       }
     });
   }
@@ -181,13 +181,13 @@ export class TimeNode implements TimeSource {
    * Ends these roots and everything below them, in the stages of a disposal. For an error, it
    * tells whether any stream was open to hear of it.
    */
-  static end(roots: readonly TimeNode[], ending: Ending): boolean {
-    const nodes = roots.flatMap((root) => (root.lifetime.ending ? [] : root.subtree()));
+  static end(roots: readonly TimeNode[], ending: CloseReason): boolean {
+    const nodes = roots.flatMap((root) => (root.lifetime.closeReason ? [] : root.subtree()));
     // Users' handlers run last, and find every timeline gone and its name free.
     for (const node of nodes) {
-      node.lifetime.ending = ending;
+      node.lifetime.closeReason = ending;
       if (node.parent) node.parent.#children.delete(node.name);
-      node.family.nodes = undefined;
+      node.group.nodes = undefined;
       node.outlet.value = node.#frameOutlet.value = undefined;
     }
     for (const node of nodes) node.timers?.close();

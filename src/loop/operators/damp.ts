@@ -4,7 +4,7 @@ import type { Frame } from '../../time/frames';
 import type { Lerp } from '../../time/operators';
 import { requireTimeSource, type TimeSource } from '../core';
 import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
-import { Follower } from './damper';
+import { Damper } from './damper';
 
 /** How quickly `damp` follows, and where. The phase is 'late' by default. */
 export interface DampOptions<T = unknown> extends Slot<FramePhase> {
@@ -42,7 +42,7 @@ export function damp<T>(
 
   return (targets) =>
     new Observable((subscriber) => {
-      const follower = new Follower(lerp, halfLife, teleport);
+      const follower = new Damper(lerp, halfLife, teleport);
       let targetsDone = false;
 
       const draw = ({ delta }: Frame): void => {

@@ -4,7 +4,7 @@ import type { Lerp } from '../../time/operators';
 const SETTLED = 20;
 
 /** Exponential decay towards a target, solved exactly over each frame. */
-export class Follower<T> {
+export class Damper<T> {
   started = false;
   readonly #lerp: Lerp<T>;
   readonly #halfLife: number;

@@ -49,7 +49,7 @@ export function interpolate<T>(
       let statesDone = false;
 
       const receive = (state: T): void => {
-        const tick = node.family.ticking && node.ticked ? node.counter.index : NO_TICK;
+        const tick = node.group.ticking && node.ticked ? node.counter.index : NO_TICK;
         if (!hasState || tick === NO_TICK || teleport(current, state)) previous = state;
         else if (tick !== madeIn) previous = current;
         current = state;

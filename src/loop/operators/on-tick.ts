@@ -39,7 +39,7 @@ export function onTick<E>(
   const { at = timeStampOf, whilePaused = 'keep' } = options;
   requireFunction('onTick', 'at', at);
   requireOneOf('onTick', 'whilePaused', whilePaused, ['keep', 'drop']);
-  const { commons } = node.family;
+  const { commons } = node.group;
 
   const toStamped = (event: E): Arrival & { readonly event: E } => {
     const stamp = at(event) ?? NaN;

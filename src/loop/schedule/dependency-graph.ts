@@ -1,9 +1,9 @@
 import { describe } from '../../internal/validate';
-import type { Place } from './slot';
+import type { ResolvedSlot } from './slot';
 
 /** A slot, and the groups of slots in its phase that it runs after: on its word or on theirs. */
 export interface Linked<S> {
-  readonly place: Place;
+  readonly place: ResolvedSlot;
   needs: readonly Set<S>[];
 }
 
@@ -16,7 +16,7 @@ type Role = 'name' | Direction;
  * Who must run before whom. Slots are filed in groups under the names they mention, so that n
  * slots after m others cost n + m, not n × m.
  */
-export class SlotLinks<S extends Linked<S>> {
+export class DependencyGraph<S extends Linked<S>> {
   readonly #phases: readonly string[];
   /** By phase index and name, run together. */
   readonly #hubs = new Map<string, Hub<S>>();
@@ -97,12 +97,12 @@ function findCycle<S extends Linked<S>>(newcomer: S): string | undefined {
 }
 
 /** The hubs that a slot belongs to, and in which role. */
-function mentions(place: Place): [key: string, role: Role][] {
+function mentions(place: ResolvedSlot): [key: string, role: Role][] {
   return (['name', 'after', 'before'] as const).flatMap((role) =>
     [place[role] ?? []].flat().map((name): [string, Role] => [place.phase + name, role]),
   );
 }
 
-function label({ place }: { readonly place: Place }): string {
+function label({ place }: { readonly place: ResolvedSlot }): string {
   return place.name ? describe(place.name) : 'an unnamed slot';
 }

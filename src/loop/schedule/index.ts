@@ -10,12 +10,12 @@ export {
   tickHeld,
   tickStarted,
 } from './observers';
-export { type Outlet, SlotOrder } from './schedule';
+export { Schedule, type TickChannel } from './schedule';
 export {
   FRAME_PHASES,
   type FramePhase,
-  type Place,
   readSlot,
+  type ResolvedSlot,
   type Slot,
   TICK_PHASES,
   type TickPhase,

@@ -1,4 +1,4 @@
-import { report } from '../../internal/emitter';
+import { reportUnhandledError } from '../../internal/emitter';
 import type { FramePhase, TickPhase } from './slot';
 
 /** A part of the frame: a tick's timers, or a phase of slots. */
@@ -56,7 +56,7 @@ export class LoopObservers {
       try {
         call(observer, first as A, second as B);
       } catch (error) {
-        if (this.all.includes(observer)) report(error);
+        if (this.all.includes(observer)) reportUnhandledError(error);
         this.#delete(observer);
       }
     }

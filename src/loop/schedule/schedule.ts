@@ -1,12 +1,12 @@
 import type { Subscriber } from 'rxjs';
-import { report } from '../../internal/emitter';
-import { SlotLinks } from './dependency-graph';
+import { reportUnhandledError } from '../../internal/emitter';
+import { DependencyGraph } from './dependency-graph';
 import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observers';
 import { byOrder, runningOrder, type Sortable } from './running-order';
-import type { Place } from './slot';
+import type { ResolvedSlot } from './slot';
 
 /** Where one timeline puts its tick or frame for its slots. */
-export interface Outlet<T, Owner = unknown> {
+export interface TickChannel<T, Owner = unknown> {
   readonly owner: Owner;
   /** Undefined when the timeline sits this one out. */
   value: T | undefined;
@@ -16,17 +16,17 @@ export interface Outlet<T, Owner = unknown> {
 
 interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
   readonly subscriber: Subscriber<T>;
-  readonly outlet: Outlet<T, Owner>;
+  readonly outlet: TickChannel<T, Owner>;
 }
 
 /**
  * The subscribers of all ticks or all frames, as one flat array in running order. Changes are
  * noted as they come and settled in one linear pass before the next dispatch.
  */
-export class SlotOrder<T, Owner = unknown> {
+export class Schedule<T, Owner = unknown> {
   readonly #phases: readonly Stage[];
   readonly #observers: LoopObservers;
-  readonly #links: SlotLinks<Entry<T, Owner>>;
+  readonly #links: DependencyGraph<Entry<T, Owner>>;
   /** In `byOrder`, and then newcomers. */
   #sorted: Entry<T, Owner>[] = [];
   #running: Entry<T, Owner>[] = [];
@@ -41,7 +41,7 @@ export class SlotOrder<T, Owner = unknown> {
   constructor(phases: readonly Stage[], observers: LoopObservers) {
     this.#phases = phases;
     this.#observers = observers;
-    this.#links = new SlotLinks(phases);
+    this.#links = new DependencyGraph(phases);
   }
 
   /** The timeline whose slot is being called. */
@@ -50,9 +50,16 @@ export class SlotOrder<T, Owner = unknown> {
   }
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
-  add(place: Place, outlet: Outlet<T, Owner>, subscriber: Subscriber<T>): void {
+  add(place: ResolvedSlot, outlet: TickChannel<T, Owner>, subscriber: Subscriber<T>): void {
     const sequence = this.#sequence++;
-    const entry: Entry<T, Owner> = { subscriber, outlet, place, sequence, needs: [], placed: false };
+    const entry: Entry<T, Owner> = {
+      subscriber,
+      outlet,
+      place,
+      sequence,
+      needs: [],
+      placed: false,
+    };
     const needed = this.#links.add(entry);
 
     const last = this.#sorted.at(-1);
@@ -99,7 +106,7 @@ export class SlotOrder<T, Owner = unknown> {
       try {
         entry.subscriber.next(value);
       } catch (error) {
-        report(error);
+        reportUnhandledError(error);
       }
       if (isObserved) observers.notify(ofSlots, slotEnded);
     }

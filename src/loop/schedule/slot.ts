@@ -32,7 +32,7 @@ export interface Slot<Phase> {
 }
 
 /** A slot, checked and with its defaults filled in. */
-export interface Place {
+export interface ResolvedSlot {
   /** The call that declared it, for errors. */
   readonly call: string;
   readonly name: string | undefined;
@@ -48,7 +48,7 @@ export function readSlot<Phase extends string>(
   slot: Slot<Phase>,
   phases: readonly Phase[],
   defaults: { readonly phase: Phase; readonly name: string | undefined },
-): Place {
+): ResolvedSlot {
   requireObject(call, 'slot', slot);
   const { name = defaults.name, phase = defaults.phase, after = [], before = [], order = 0 } = slot;
   requireOneOf(call, 'phase', phase, phases);

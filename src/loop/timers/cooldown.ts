@@ -1,6 +1,6 @@
 import { defer, distinctUntilChanged, filter, map, type Observable, startWith } from 'rxjs';
 import { requirePositive } from '../../internal/validate';
-import { TOLERANCE } from '../../time/frames';
+import { TOLERANCE_MS } from '../../time/frames';
 import { requireTimeSource, type TimeSource } from '../core';
 
 /** Something that can be used again only after a while, on a timeline's time. */
@@ -41,7 +41,7 @@ export function createCooldown(time: TimeSource, duration: number): Cooldown {
   // Inside a timer this is its due time, so a period that is no whole number of ticks still fits.
   const now = (): number => time.scheduler.now();
   const progressAt = (instant: number): number =>
-    instant - usedAt >= duration - TOLERANCE ? 1 : Math.max(0, (instant - usedAt) / duration);
+    instant - usedAt >= duration - TOLERANCE_MS ? 1 : Math.max(0, (instant - usedAt) / duration);
   const use = (): boolean => {
     if (progressAt(now()) < 1) return false;
     usedAt = now();

@@ -1,5 +1,5 @@
 import type { Observable, Subscription } from 'rxjs';
-import { type Audience, join, tell } from '../../internal/emitter';
+import { type Audience, join, forEachOrReport } from '../../internal/emitter';
 import { requireFinite } from '../../internal/validate';
 import { requireTimeSource, type TimeNode, type TimeSource } from '../core';
 
@@ -60,7 +60,7 @@ function book(
     for (const [time, due] of batch) {
       if (diary.get(time) !== due) continue;
       diary.delete(time);
-      tell(due.audience, (subscriber) => {
+      forEachOrReport(due.audience, (subscriber) => {
         subscriber.next(time);
         subscriber.complete();
       });

@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
-import { guard } from '../../internal/emitter';
-import { type Frame, TOLERANCE } from '../../time/frames';
-import type { Family, TimeNode } from '../core';
+import { tryOrReport } from '../../internal/emitter';
+import { type Frame, TOLERANCE_MS } from '../../time/frames';
+import type { TickGroup, TimeNode } from '../core';
 
 export type TweenOn = 'frames' | 'ticks';
 
@@ -13,7 +13,7 @@ interface Sequel {
 }
 
 /** Set while a tween is ending in its slot. */
-const sequels = new WeakMap<Family, Sequel>();
+const sequels = new WeakMap<TickGroup, Sequel>();
 
 /**
  * The time since subscription, from 0 until it reaches `duration`.
@@ -32,7 +32,7 @@ export function elapsedTime(
   duration: number,
 ): Observable<number> {
   return new Observable((subscriber) => {
-    const { family, scheduler } = node;
+    const { group: family, scheduler } = node;
     const exact = on === 'ticks' || family.cause ? scheduler.origin() : undefined;
     const lag = on === 'frames' && exact !== undefined ? drawingLag(node, exact) : 0;
     // A tween on frames that nothing has set off counts from the frame that was last drawn.
@@ -44,9 +44,9 @@ export function elapsedTime(
       subscriber.complete();
     };
     const advanceTo = (from: number, time: number): void => {
-      if (subscriber.closed || time - from <= elapsed + TOLERANCE) return;
+      if (subscriber.closed || time - from <= elapsed + TOLERANCE_MS) return;
       elapsed = time - from;
-      if (elapsed < duration - TOLERANCE) subscriber.next(elapsed);
+      if (elapsed < duration - TOLERANCE_MS) subscriber.next(elapsed);
       else withSequel(family, on, () => scheduler.runAt(from + duration, lag, finish));
     };
 
@@ -57,7 +57,7 @@ export function elapsedTime(
         complete: () => subscriber.complete(),
       }),
     );
-    if (duration <= TOLERANCE) return finish();
+    if (duration <= TOLERANCE_MS) return finish();
     subscriber.next(0);
 
     // A subscription made in a slot misses the advance under way, so the tween takes it by hand.
@@ -73,19 +73,22 @@ export function elapsedTime(
  * How much later than `exact` a tween on frames starts, so that none of it is skipped. The loop's own
  * frames run up to a tick ahead of its timers. What follows the tween makes up for the lag.
  */
-function drawingLag({ family, scheduler, counter, frameCounter }: TimeNode, exact: number): number {
+function drawingLag(
+  { group: family, scheduler, counter, frameCounter }: TimeNode,
+  exact: number,
+): number {
   const { cause, ticking } = family;
   const drawn = ticking ? frameCounter.time : cause?.scheduler === scheduler ? cause.due : exact;
   return Math.min(Math.max(drawn - exact, 0), counter.delta);
 }
 
 /** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */
-function withSequel(family: Family, on: TweenOn, end: () => void): void {
+function withSequel(family: TickGroup, on: TweenOn, end: () => void): void {
   if (sequels.has(family)) return end();
   const steps = [end];
   sequels.set(family, { on, steps });
   for (const step of steps) {
-    guard(step);
+    tryOrReport(step);
     // Timers are part of the rules, so they never fire in a frame.
     if (on === 'ticks') family.fireDueTimers();
   }

@@ -1,8 +1,8 @@
 import type { GameEvent } from '../../sim/definition';
 import type { Entity } from '../../sim/entities';
 import type { Lag } from '../../sim/input';
-import type { RunnerNode } from '../../sim/runner';
-import { exceeds, Handovers, Smoother, SnapshotBufferNode } from '../smoothing';
+import type { SimulationRunner } from '../../sim/runner';
+import { exceeds, Handovers, CorrectionSmoother, InterpolationBuffer } from '../smoothing';
 import { returnsIn } from '../snapshots';
 import { readForeign } from '../wire';
 import type { PredictSettings } from './predict-options';
@@ -22,8 +22,8 @@ export interface Viewer {
 
 /** What a client draws from one seat: its own entities from the prediction, and the rest from snapshots. */
 export class ClientPicture<State, Input, Event extends GameEvent> {
-  readonly #remote: SnapshotBufferNode;
-  readonly #smoother: Smoother;
+  readonly #remote: InterpolationBuffer;
+  readonly #smoother: CorrectionSmoother;
   readonly #handovers: Handovers;
   /** The entities that the room has seen come back, in ticks after the latest correction's snapshot. */
   readonly #returned = new Set<Entity['id']>();
@@ -31,12 +31,12 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
   #frameMs = 0;
 
   constructor(
-    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, Input, Event>,
     private readonly settings: PredictSettings,
     private readonly viewer: Viewer,
   ) {
-    this.#remote = new SnapshotBufferNode(settings, this.#delayLimit());
-    this.#smoother = new Smoother(settings.halfLife, settings.snap);
+    this.#remote = new InterpolationBuffer(settings, this.#delayLimit());
+    this.#smoother = new CorrectionSmoother(settings.halfLife, settings.snap);
     this.#handovers = new Handovers(viewer.seat, this.#remote, this.#smoother);
   }
 

@@ -1,7 +1,7 @@
 import type { GameEvent } from '../../sim/definition';
 import { type EventReport, stillStates, type TickStates } from '../../sim/drivers';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner';
-import { EventLedger, LATE_EVENT_SECONDS } from '../events';
+import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
+import { EventReconciler, LATE_EVENT_SECONDS } from '../events';
 import {
   type Events,
   fromServer,
@@ -11,7 +11,7 @@ import {
   type SnapshotMessage,
   WaitingPresses,
 } from '../room';
-import { type DownloadProgress, type Guard, LastWordsReader } from '../session';
+import { type DownloadProgress, type LimitedTransport, FinalEventsReader } from '../session';
 import { readView } from '../snapshots';
 import { malformed } from '../wire';
 import { ChunkReader } from './chunk-reader';
@@ -46,20 +46,20 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   readonly pacer: Pacer;
   readonly uplink: Uplink<Input>;
   readonly #reader: SnapshotReader<Event>;
-  readonly #ledger: EventLedger<Event>;
+  readonly #ledger: EventReconciler<Event>;
   readonly #predicted: Prediction<State, Input, Event>;
   /** The presses that were made while the client stalled. */
   readonly #heldPresses: WaitingPresses<Input>;
   #chunks: ChunkReader;
   /** The batch of last events that has come in part. It outlives a connection. */
-  #last: { readonly eventsBefore: number; readonly reader: LastWordsReader } | undefined;
+  #last: { readonly eventsBefore: number; readonly reader: FinalEventsReader } | undefined;
   /** The newest snapshot, until a tick starts again from it. */
-  #news: SnapshotNode | undefined;
+  #news: RunnerSnapshot | undefined;
   /** Whether the rules have cast one of the player's rays since the latest input was sent on. */
   #hasCastRay = false;
 
   constructor(
-    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, Input, Event>,
     settings: PredictSettings,
     private readonly owner: SessionOwner<State, Event>,
   ) {
@@ -69,7 +69,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     this.uplink = new Uplink(game.input, game.hz);
     this.#heldPresses = new WaitingPresses(game.input);
     this.#reader = new SnapshotReader(owner.eventsRead);
-    this.#ledger = new EventLedger(game.hz, (report) => owner.event(report));
+    this.#ledger = new EventReconciler(game.hz, (report) => owner.event(report));
     this.#chunks = new ChunkReader((progress) => owner.download(progress));
     this.#predicted = new Prediction(runner, owner.seat, {
       event: (tick, event) => this.#ledger.predict(tick, event),
@@ -134,7 +134,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   }
 
   /** Ends a frame of that much real time, and sends what is due. */
-  endFrame(delta: number, alpha: number, transport: Guard | undefined): void {
+  endFrame(delta: number, alpha: number, transport: LimitedTransport | undefined): void {
     const time = this.owner.now();
     this.pacer.steer(time, delta, this.#predicted.tick + alpha, this.uplink.batchDelay);
     this.picture.advance(delta);
@@ -174,7 +174,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     // A batch that follows a lost one must wait. The room sends it again when the client comes back.
     if (eventsBefore > Math.max(this.eventsRead, firstKept)) return;
     if (this.#last?.eventsBefore !== eventsBefore) {
-      this.#last = { eventsBefore, reader: new LastWordsReader() };
+      this.#last = { eventsBefore, reader: new FinalEventsReader() };
     }
     const bytes = this.#last.reader.read(part);
     if (!bytes) return;

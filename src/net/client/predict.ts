@@ -1,24 +1,24 @@
 import { map, type Observable, type OperatorFunction } from 'rxjs';
-import { Cell, SubscriberList } from '../../internal/emitter';
+import { ValueEmitter, Emitter } from '../../internal/emitter';
 import {
-  type Game,
+  type ValidatedSimulation,
   type GameEvent,
   requireSeat,
   requireSimulation,
   type Simulation,
 } from '../../sim/definition';
-import { MatchNode, requireLoop, type TickStates } from '../../sim/drivers';
+import { BaseMatch, requireMatchLoop, type TickStates } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
 import { InputLatch } from '../../sim/input';
-import type { RunnerNode } from '../../sim/runner';
+import type { SimulationRunner } from '../../sim/runner';
 import type { RenderFrame } from '../../time/frames';
 import type { SyncedTime } from '../clock-sync';
 import { fromServer, type RoomMessage } from '../room';
 import {
-  afterTicks,
-  beforeTicks,
+  afterFrameTicks,
+  beforeFrameTicks,
   type DownloadProgress,
-  HostLink,
+  ClientConnection,
   type HostMessage,
   isStarted,
   keepAwake,
@@ -30,7 +30,7 @@ import {
   type Welcome,
 } from '../session';
 import { requirePlainState } from '../snapshots';
-import { usualLimits } from '../transport';
+import { defaultLimits } from '../transport';
 import { readForeign } from '../wire';
 import { ClientSession } from './client-session';
 import { type PredictSettings, readPredictOptions } from './predict-options';
@@ -48,7 +48,7 @@ const CALL = 'predict';
 type Arrived = RoomMessage & { readonly size: number; readonly arrivedAt: number };
 
 class ClientNode<State, Input, Event extends GameEvent>
-  extends MatchNode<State, Input, Event, ClientStatus, ClientStats>
+  extends BaseMatch<State, Input, Event, ClientStatus, ClientStats>
   implements Client<State, Input, Event>
 {
   prediction = true;
@@ -57,32 +57,32 @@ class ClientNode<State, Input, Event extends GameEvent>
   readonly run: OperatorFunction<Input, TickStates<State>>;
   readonly serverTime: SyncedTime;
 
-  readonly #claim = new Cell<SeatClaim | undefined>(undefined);
-  readonly #snapshots = new SubscriberList<{ tick: number; state: State }>();
-  readonly #mispredictions = new SubscriberList<Misprediction>();
-  readonly #downloads = new SubscriberList<DownloadProgress>();
+  readonly #claim = new ValueEmitter<SeatClaim | undefined>(undefined);
+  readonly #snapshots = new Emitter<{ tick: number; state: State }>();
+  readonly #mispredictions = new Emitter<Misprediction>();
+  readonly #downloads = new Emitter<DownloadProgress>();
   readonly snapshot$ = this.listen(this.#snapshots);
   readonly misprediction$ = this.listen(this.#mispredictions);
   readonly download$ = this.listen(this.#downloads);
   readonly seat$ = streamClaims(this.lifetime, this.#claim);
 
   readonly #settings: PredictSettings;
-  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #latch: InputLatch<Input>;
-  readonly #link: HostLink<Arrived>;
+  readonly #link: ClientConnection<Arrived>;
   /** Undefined until the first welcome. */
   #session: ClientSession<State, Input, Event> | undefined;
   #roundTrip = 0;
 
-  constructor(game: Game<State, Input, Event>, options: PredictOptions) {
-    super(CALL, game, requireLoop(CALL, game, options), 'connecting');
+  constructor(game: ValidatedSimulation<State, Input, Event>, options: PredictOptions) {
+    super(CALL, game, requireMatchLoop(CALL, game, options), 'connecting');
     requirePlainState(CALL, game);
     const settings = (this.#settings = readPredictOptions(options, game.hz));
     [this.#runner] = this.start(0, (runner) => [runner]);
     const { loop } = this;
     this.#latch = new InputLatch(game.input);
-    const limits = usualLimits(game, MAX_SNAPSHOT_BYTES);
-    this.#link = new HostLink<Arrived>({
+    const limits = defaultLimits(game, MAX_SNAPSHOT_BYTES);
+    this.#link = new ClientConnection<Arrived>({
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
@@ -103,8 +103,10 @@ class ClientNode<State, Input, Event extends GameEvent>
     this.teardown.add(() => this.#link.leave());
     this.teardown.add(keepAwake(loop));
     this.teardown.add(steerLoop(loop, () => this.#session?.pacer.factor ?? 1));
-    this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
-    this.teardown.add(afterTicks(loop, (frame) => this.attempt(() => this.#endFrame(frame))));
+    this.teardown.add(
+      beforeFrameTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))),
+    );
+    this.teardown.add(afterFrameTicks(loop, (frame) => this.attempt(() => this.#endFrame(frame))));
     this.attach();
   }
 

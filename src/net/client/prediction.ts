@@ -1,7 +1,7 @@
 import type { GameEvent } from '../../sim/definition';
 import { SnapshotRing, type TickStates } from '../../sim/drivers';
 import type { SeatInput } from '../../sim/input';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner';
+import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 
 /** How far a client goes past its newest snapshot before it stalls, in seconds. */
 const WINDOW = 1.5;
@@ -24,7 +24,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
   #snapshotTick = 0;
 
   constructor(
-    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, Input, Event>,
     private readonly seat: number,
     private readonly listener: PredictionListener<Event>,
   ) {
@@ -37,7 +37,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
   }
 
   /** Starts again from a snapshot, and steps the inputs that came after it. */
-  reconcile(snapshot: SnapshotNode): void {
+  reconcile(snapshot: RunnerSnapshot): void {
     this.runner.load(snapshot);
     this.#snapshotTick = snapshot.tick;
     if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];

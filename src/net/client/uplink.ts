@@ -1,6 +1,6 @@
-import { type LayoutNode, sameBytes, type SeatInput } from '../../sim/input';
+import { type PackedInputLayout, sameBytes, type SeatInput } from '../../sim/input';
 import { batchCapacity, fromClient, MAX_BATCH_TICKS, writeBatch } from '../room';
-import type { Guard } from '../session';
+import type { LimitedTransport } from '../session';
 import { Congestion } from './congestion';
 
 /** The longest time between input messages. They carry the acknowledgements too. */
@@ -41,7 +41,7 @@ interface Entry {
  * together, at the rate of the heartbeat, within a send window. Only presses are then repeated.
  */
 export class Uplink<Input> {
-  readonly #layout: LayoutNode<Input>;
+  readonly #layout: PackedInputLayout<Input>;
   readonly #heartbeatTicks: number;
   readonly #keptTicks: number;
   readonly #step: number;
@@ -56,7 +56,7 @@ export class Uplink<Input> {
   /** The newest message from the room on that connection, and the bytes not yet acknowledged. */
   #heard = { serial: 0, time: 0, bytes: 0 };
 
-  constructor(layout: LayoutNode<Input>, hz: number) {
+  constructor(layout: PackedInputLayout<Input>, hz: number) {
     this.#layout = layout;
     this.#heartbeatTicks = Math.max(Math.floor((HEARTBEAT_MS * hz) / 1000), 1);
     this.#keptTicks = KEPT_SECONDS * hz;
@@ -107,7 +107,7 @@ export class Uplink<Input> {
   }
 
   /** Sends a message if one is due. `time` is the loop's real time. */
-  flush(transport: Guard, time: number, receipts: Receipts): void {
+  flush(transport: LimitedTransport, time: number, receipts: Receipts): void {
     const [sent, heard] = [this.#sent, this.#heard];
     const isOpen = this.#congestion.isOpen;
     // A closed window holds the inputs back, but not the acknowledgements.
@@ -140,7 +140,7 @@ export class Uplink<Input> {
     heard.bytes = 0;
   }
 
-  #isToSend({ tick, hasPress }: Entry, { reliable }: Guard): boolean {
+  #isToSend({ tick, hasPress }: Entry, { reliable }: LimitedTransport): boolean {
     if (tick > this.#sent.tick) return true;
     if (reliable) return false;
     const isRecent = tick > this.#sent.tick - this.#heartbeatTicks;

@@ -1,2 +1,2 @@
 export type { SyncedTime } from './clock-types';
-export { ClockNode } from './synced-clock';
+export { SyncedClock } from './synced-clock';

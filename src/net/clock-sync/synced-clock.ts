@@ -1,5 +1,5 @@
 import { filter, map, type Observable } from 'rxjs';
-import { Cell, COMPLETED, Lifetime } from '../../internal/emitter';
+import { ValueEmitter, COMPLETED, Lifetime } from '../../internal/emitter';
 import { ClockEstimator, type Estimate } from './clock-estimator';
 import { offsetAt } from './clock-fit';
 import { ClockSlew } from './clock-slew';
@@ -13,12 +13,12 @@ const INTERVAL = 500;
 const MAX_PENDING = 32;
 
 /** A synchronised clock. Its owner carries the pings and pongs. */
-export class ClockNode implements SyncedTime {
+export class SyncedClock implements SyncedTime {
   readonly #estimator = new ClockEstimator();
   readonly #slew = new ClockSlew();
   readonly #lifetime = new Lifetime();
-  readonly #ready = new Cell(false);
-  readonly #estimate = new Cell<Estimate | undefined>(undefined);
+  readonly #ready = new ValueEmitter(false);
+  readonly #estimate = new ValueEmitter<Estimate | undefined>(undefined);
 
   #localNow: (() => number) | undefined;
   #pending: number[] = [];
@@ -43,7 +43,7 @@ export class ClockNode implements SyncedTime {
 
   /** The stamp to send in a ping, if one is due. */
   poll(): number | undefined {
-    if (!this.#localNow || this.#lifetime.ending) return undefined;
+    if (!this.#localNow || this.#lifetime.closeReason) return undefined;
     const local = this.#localNow();
     // A local clock that was set back must not stop the pings.
     const since = Math.abs(local - this.#pingedAt);
@@ -70,7 +70,7 @@ export class ClockNode implements SyncedTime {
   /** Completes the streams. `now` runs on from the last estimate. */
   close(): void {
     this.#pending = [];
-    this.#lifetime.ending = COMPLETED;
+    this.#lifetime.closeReason = COMPLETED;
     this.#lifetime.close();
   }
 

@@ -12,7 +12,7 @@ const MEMORY = 2;
  * Turns the events of ticks that run many times into reports that come once. An event is predicted
  * when it is first seen; then confirmed, or cancelled once its tick is well behind the certain ones.
  */
-export class EventLedger<Event extends GameEvent> {
+export class EventReconciler<Event extends GameEvent> {
   readonly #hz: number;
   readonly #tell: (report: EventReport<Event>) => void;
   /** As each was last predicted. */

@@ -6,5 +6,5 @@ export {
   MAX_ARCHIVE_BYTES,
   readRecord,
 } from './event-archive';
-export { EventLedger, LATE_EVENT_SECONDS } from './event-reconciler';
-export { EventTeller } from './event-teller';
+export { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
+export { EventReporter } from './event-reporter';

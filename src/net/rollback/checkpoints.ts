@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner';
+import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 
 /** How many are kept: enough for a mismatch to be found, and its snapshot asked for. */
 const KEPT = 4;
@@ -18,14 +18,14 @@ export interface Checkpoint {
 export class Checkpoints<State, Input, Event extends GameEvent> {
   list: readonly Checkpoint[] = [];
 
-  constructor(private readonly runner: RunnerNode<State, Input, Event>) {}
+  constructor(private readonly runner: SimulationRunner<State, Input, Event>) {}
 
   at(tick: number | null): Checkpoint | undefined {
     return this.list.find((checkpoint) => checkpoint.tick === tick);
   }
 
   /** Any at or after its tick are of a history that has been replaced. */
-  add(snapshot: SnapshotNode): Checkpoint {
+  add(snapshot: RunnerSnapshot): Checkpoint {
     const { runner } = this;
     const { tick, seated, random } = snapshot.around;
     const data = [runner.keeper.toData(snapshot.saved), seated, random];

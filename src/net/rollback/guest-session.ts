@@ -1,6 +1,6 @@
 import type { GameEvent } from '../../sim/definition';
 import { readRecord } from '../events';
-import { type Guard, LastWordsReader, PULL_INTERVAL_MS } from '../session';
+import { type LimitedTransport, FinalEventsReader, CHUNK_REQUEST_INTERVAL_MS } from '../session';
 import { malformed } from '../wire';
 import { Advantage } from './frame-advantage';
 import type { InputLog } from './input-queue';
@@ -29,7 +29,7 @@ export class GuestSession<State, Input, Event extends GameEvent> {
   /** The host's newest. */
   update: Update;
   readonly #repair: Repair<State, Input, Event>;
-  readonly #lastWords = new LastWordsReader();
+  readonly #lastWords = new FinalEventsReader();
   #heardEnds: StreamEnds;
   #outflow: Outflow | undefined;
   /** The last tick whose inputs it takes. The host may rely on that, so it never goes down. */
@@ -91,13 +91,13 @@ export class GuestSession<State, Input, Event extends GameEvent> {
     return update.started && !repair.isBlocking;
   }
 
-  send(transport: Guard, pulse: Pulse): void {
+  send(transport: LimitedTransport, pulse: Pulse): void {
     if (this.#outflow?.transport !== transport) {
       this.#outflow = new Outflow(transport, this.#inputBytes);
     }
     this.#report(this.#outflow, pulse);
     const { now, ping } = pulse;
-    if (now < this.#pulledAt + PULL_INTERVAL_MS || !transport.hasRoom()) return;
+    if (now < this.#pulledAt + CHUNK_REQUEST_INTERVAL_MS || !transport.hasRoom()) return;
     const pull = this.#repair.pull(now, transport.reliable ? undefined : ping);
     if (!pull) return;
     transport.send(toHost.write(pull));

@@ -1,4 +1,4 @@
-import { type LayoutNode, sameSeatInput, type SeatInput } from '../../sim/input';
+import { type PackedInputLayout, sameSeatInput, type SeatInput } from '../../sim/input';
 import { malformed } from '../wire';
 
 /** The most ticks of one seat in a message, unless a second has more. */
@@ -44,11 +44,11 @@ export function runsOf(bytes: Uint8Array, inputBytes: number): Run[] {
 export class InputLog<Input> {
   /** The earliest tick that is kept. */
   first = 1;
-  readonly #layout: LayoutNode<Input>;
+  readonly #layout: PackedInputLayout<Input>;
   readonly #run: number;
   #inputs: (SeatInput | undefined)[] = [];
 
-  constructor({ input, hz }: { readonly input: LayoutNode<Input>; readonly hz: number }) {
+  constructor({ input, hz }: { readonly input: PackedInputLayout<Input>; readonly hz: number }) {
     this.#layout = input;
     this.#run = longestRun(hz);
   }

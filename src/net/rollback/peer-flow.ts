@@ -1,5 +1,5 @@
 import { sameBytes } from '../../sim/input';
-import type { Guard } from '../session';
+import type { LimitedTransport } from '../session';
 import { malformed } from '../wire';
 import { type Run, runsOf, type Stream, writeRuns } from './input-queue';
 
@@ -85,7 +85,7 @@ export class Outflow {
   #status = '';
 
   constructor(
-    readonly transport: Guard,
+    readonly transport: LimitedTransport,
     private readonly inputBytes: number,
   ) {
     this.#ends = new StreamEnds(inputBytes);

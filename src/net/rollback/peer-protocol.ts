@@ -8,7 +8,7 @@
 //       ── pull ────────────────────────────▶
 //       ◀── piece, piece, ... ───────────────     a snapshot, and the events up to it
 //       ◀── last, goodbye ───────────────────     the events up to the host's leaving
-import { GUEST, HOST } from '../session';
+import { GUEST_MESSAGES, HOST_MESSAGES } from '../session';
 import {
   isBoolean,
   isBytes,
@@ -39,7 +39,7 @@ const PACE = {
 } as const;
 
 const TO_HOST = {
-  ...GUEST,
+  ...GUEST_MESSAGES,
   report: [
     4,
     {
@@ -70,7 +70,7 @@ const TO_HOST = {
 } as const;
 
 const TO_GUEST = {
-  ...HOST,
+  ...HOST_MESSAGES,
   update: [
     4,
     {
@@ -101,6 +101,6 @@ export const toGuest = /* @__PURE__ */ new Messages(TO_GUEST);
 export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
 export type Pull = Extract<MessageOf<typeof TO_HOST>, { type: 'pull' }>;
 export type Update = Extract<MessageOf<typeof TO_GUEST>, { type: 'update' }>;
-export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST }>;
-export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST }>;
+export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST_MESSAGES }>;
+export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST_MESSAGES }>;
 export type Piece = Extract<MessageOf<typeof TO_GUEST>, { type: 'piece' }>;

@@ -1,4 +1,9 @@
-import { type Guard, MAX_IN_FLIGHT, MAX_PULL, pieceOf } from '../session';
+import {
+  type LimitedTransport,
+  MAX_CHUNKS_IN_FLIGHT,
+  MAX_CHUNKS_PER_REQUEST,
+  chunkOf,
+} from '../session';
 import { malformed } from '../wire';
 import type { InputLog } from './input-queue';
 import { Outflow, StreamEnds } from './peer-flow';
@@ -36,7 +41,7 @@ export class GuestLine {
   readonly #wanted = new Set<number>();
 
   constructor(
-    readonly transport: Guard,
+    readonly transport: LimitedTransport,
     inputBytes: number,
   ) {
     this.#outflow = new Outflow(transport, inputBytes);
@@ -110,18 +115,20 @@ export class GuestLine {
   }
 
   #takePull({ request, pieces }: Pull): void {
-    if (pieces.length > MAX_PULL) throw malformed(`over ${MAX_PULL} pieces were asked for`);
+    if (pieces.length > MAX_CHUNKS_PER_REQUEST)
+      throw malformed(`over ${MAX_CHUNKS_PER_REQUEST} pieces were asked for`);
     if (request !== this.#offer?.request) return;
-    for (const index of pieces) if (this.#wanted.size < MAX_IN_FLIGHT) this.#wanted.add(index);
+    for (const index of pieces)
+      if (this.#wanted.size < MAX_CHUNKS_IN_FLIGHT) this.#wanted.add(index);
   }
 
   #sendPieces({ request, bytes }: Offer): void {
     const { transport } = this;
-    for (const index of [...this.#wanted].slice(0, 2 * MAX_PULL)) {
+    for (const index of [...this.#wanted].slice(0, 2 * MAX_CHUNKS_PER_REQUEST)) {
       if (transport.buffered > MAX_BUFFERED_BYTES || !transport.hasRoom()) return;
       this.#wanted.delete(index);
       transport.send(
-        toGuest.write({ type: 'piece', request, index, bytes: pieceOf(bytes, index) }),
+        toGuest.write({ type: 'piece', request, index, bytes: chunkOf(bytes, index) }),
       );
     }
   }

@@ -2,10 +2,10 @@ import type { GameEvent } from '../../sim/definition';
 import { type EventArchive, joinBytes, MAX_ARCHIVE_BYTES } from '../events';
 import {
   createSecretIn,
-  type Guard,
-  type LastWords,
+  type LimitedTransport,
+  type FinalEvents,
   MAX_PARTS,
-  type Occupant,
+  type Session,
   PART_BYTES,
   split,
 } from '../session';
@@ -25,7 +25,7 @@ const COPIES = 8;
 const MAX_MESSAGES = 2 * MAX_PARTS;
 
 /** The messages that carry a guest's last events, as the host leaves. */
-export function writeLastWords(record: Uint8Array, isReliable: boolean): LastWords {
+export function writeLastWords(record: Uint8Array, isReliable: boolean): FinalEvents {
   const parts = split(record, PART_BYTES).map((part) => toGuest.write({ type: 'last', ...part }));
   const copies = isReliable ? 1 : Math.min(COPIES, Math.floor(MAX_MESSAGES / parts.length));
   // With a cursor of 0, no guest tries to come back for more.
@@ -68,7 +68,7 @@ type GuestState =
     };
 
 /** What the host knows of one guest. The inputs that it accepts from it are final. */
-export class Guest<State, Input, Event extends GameEvent> implements Occupant<FromGuest> {
+export class Guest<State, Input, Event extends GameEvent> implements Session<FromGuest> {
   readonly token: string;
   readonly advantage = new Advantage();
   /** The first tick that it played, or is about to. Private events before it were another player's. */
@@ -118,7 +118,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Fr
     this.#speed.skip();
   }
 
-  receive(message: FromGuest, transport: Guard): void {
+  receive(message: FromGuest, transport: LimitedTransport): void {
     const { history } = this.hosting;
     const line = (this.#line ??= new GuestLine(transport, history.runner.game.input.bytes));
     const isFirst = !line.report;
@@ -194,13 +194,13 @@ export class Guest<State, Input, Event extends GameEvent> implements Occupant<Fr
     });
   }
 
-  lastWords(): LastWords {
+  lastWords(): FinalEvents {
     const { archive, history } = this.hosting;
     const record = archive.write(this, this.#verified, history.confirmed);
     return writeLastWords(record, this.#line?.transport.reliable ?? false);
   }
 
-  #read(report: Report, transport: Guard): void {
+  #read(report: Report, transport: LimitedTransport): void {
     const { history, counter } = this.hosting;
     this.#verified = Math.min(report.verified, history.confirmed);
     const [tick = -1, path] = report.desync ?? [];

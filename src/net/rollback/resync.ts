@@ -3,7 +3,7 @@ import { findSnapshotDifference } from '../../sim/runner';
 import { readRecord } from '../events';
 import { Download, type DownloadProgress } from '../session';
 import { readView } from '../snapshots';
-import { decode, malformed, MAX_TEXT, readForeign } from '../wire';
+import { decode, malformed, MAX_TEXT_LENGTH, readForeign } from '../wire';
 import type { Checkpoint } from './checkpoints';
 import type { Piece, Pull, Report, Update } from './peer-protocol';
 import type { History } from './rollback-buffer';
@@ -117,7 +117,7 @@ export class Repair<State, Input, Event extends GameEvent> {
       const own = ours && readView(runner, tick, ours.data);
       const difference =
         own && readForeign('a snapshot', () => findSnapshotDifference(runner, own, snapshot));
-      this.desync = [wrong.tick, difference?.path.slice(0, MAX_TEXT) ?? null];
+      this.desync = [wrong.tick, difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null];
     }
     for (const log of logs) if (log.last < tick) log.restart(tick + 1);
     this.#need = undefined;

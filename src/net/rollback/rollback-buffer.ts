@@ -1,10 +1,10 @@
 import type { GameEvent } from '../../sim/definition';
 import { SnapshotRing, type TickStates } from '../../sim/drivers';
 import { sameTickInput, type TickInput } from '../../sim/input';
-import { CHECKSUM_INTERVAL, Recorder } from '../../sim/replay';
-import type { RunnerNode, SnapshotNode } from '../../sim/runner';
+import { CHECKSUM_INTERVAL_TICKS, Recorder } from '../../sim/replay';
+import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 import { hashState } from '../../sim/state';
-import type { EventRecord, EventTeller } from '../events';
+import type { EventRecord, EventReporter } from '../events';
 import { readForeign } from '../wire';
 import { Checkpoints } from './checkpoints';
 import { InputLog } from './input-queue';
@@ -18,11 +18,11 @@ export interface HistorySettings<Event extends GameEvent> {
   readonly inputDelayTicks: number;
   readonly rollbackTicks: number;
   readonly record: boolean;
-  readonly events: EventTeller<Event>;
+  readonly events: EventReporter<Event>;
   /** Runs `correct`, which replaces the present state, so that the picture can ease the jump. */
   ease(correct: () => void): void;
   /** Called once for each tick that is confirmed, in order. */
-  onConfirmed(snapshot: SnapshotNode): void;
+  onConfirmed(snapshot: RunnerSnapshot): void;
 }
 
 /**
@@ -41,7 +41,7 @@ export class History<State, Input, Event extends GameEvent> {
   readonly own: InputLog<Input>;
   readonly checkpoints: Checkpoints<State, Input, Event>;
   readonly recorder: Recorder<State, Input, Event> | undefined;
-  readonly events: EventTeller<Event>;
+  readonly events: EventReporter<Event>;
   /** Hears all the events of each confirmed tick, whoever they are for, before the player does. */
   onEvents: ((tick: number, events: readonly Event[]) => void) | undefined;
   /** How many ticks of confirmed inputs are kept. */
@@ -59,14 +59,14 @@ export class History<State, Input, Event extends GameEvent> {
   #told = 0;
 
   constructor(
-    readonly runner: RunnerNode<State, Input, Event>,
+    readonly runner: SimulationRunner<State, Input, Event>,
     private readonly settings: HistorySettings<Event>,
   ) {
     const { game, seed } = runner;
     this.logs = Array.from({ length: Math.min(game.seats, MAX_PEERS) }, () => new InputLog(game));
     this.events = settings.events;
     this.own = new InputLog(game);
-    this.span = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL);
+    this.span = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL_TICKS);
     // A guest's own inputs are confirmed a round trip after they are made.
     this.#depth = 2 * (settings.rollbackTicks + settings.inputDelayTicks) + 2;
     this.#ring = new SnapshotRing(runner, this.#depth);
@@ -134,12 +134,12 @@ export class History<State, Input, Event extends GameEvent> {
   }
 
   /** Replaces the run with the host's at a checkpoint, and goes on to where it was, if it can. */
-  install(snapshot: SnapshotNode, record: EventRecord<Event>): void {
+  install(snapshot: RunnerSnapshot, record: EventRecord<Event>): void {
     this.settings.ease(() => this.#install(snapshot, record));
     this.events.verify(snapshot.tick);
   }
 
-  #install(snapshot: SnapshotNode, record: EventRecord<Event>): void {
+  #install(snapshot: RunnerSnapshot, record: EventRecord<Event>): void {
     const { tick: start } = snapshot;
     const { tick } = this;
     const isRepair = start <= this.confirmed && this.logs.every((log) => log.has(start));
@@ -158,7 +158,7 @@ export class History<State, Input, Event extends GameEvent> {
     while (this.tick < tick && this.tick < this.complete + this.#depth) this.step();
   }
 
-  #startFrom(snapshot: SnapshotNode): { checksum: number } {
+  #startFrom(snapshot: RunnerSnapshot): { checksum: number } {
     const idle = { bytes: this.runner.game.input.packedNeutral };
     const input = snapshot.around.seated.map((isSeated) => (isSeated ? idle : undefined));
     this.confirmed = snapshot.tick;
@@ -185,7 +185,8 @@ export class History<State, Input, Event extends GameEvent> {
       const tick = ++this.confirmed;
       const { input, events } = this.#runs.get(tick)!;
       const snapshot = this.#ring.at(tick);
-      const checkpoint = tick % CHECKSUM_INTERVAL ? undefined : this.checkpoints.add(snapshot);
+      const checkpoint =
+        tick % CHECKSUM_INTERVAL_TICKS ? undefined : this.checkpoints.add(snapshot);
       this.recorder?.add(input, () => checkpoint!.checksum);
       this.onEvents?.(tick, events);
       this.events.confirm(tick, events);

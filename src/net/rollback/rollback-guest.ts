@@ -1,9 +1,9 @@
 import type { GameEvent } from '../../sim/definition';
 import { type Bookmark, type EventRecord, readBookmark } from '../events';
 import {
-  HostLink,
+  ClientConnection,
   isStarted,
-  PIECE_RATE,
+  MAX_CHUNKS_PER_SECOND,
   type SeatClaim,
   type SeatStart,
   type Welcome,
@@ -60,7 +60,7 @@ type Stage<State, Input, Event extends GameEvent> =
 /** A peer that takes the match's final inputs from the host, its own among them. */
 export class GuestSide<State, Input, Event extends GameEvent> implements Side<Input> {
   roundTrip = 0;
-  readonly #link: HostLink<FromHost>;
+  readonly #link: ClientConnection<FromHost>;
   readonly #counter: TickCounter;
   #stage: Stage<State, Input, Event> = { kind: 'unseated' };
   /** When the game last had a tick. */
@@ -75,7 +75,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   ) {
     const { messageBytes, messageRate, sendBuffer } = settings.limits;
     this.#counter = new TickCounter(settings);
-    this.#link = new HostLink<FromHost>({
+    this.#link = new ClientConnection<FromHost>({
       ...settings,
       connector: host,
       timeout: settings.linkTimeout,
@@ -84,7 +84,7 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       // The host passes on the inputs of every seat, and sends the pieces that we ask for.
       limits: {
         messageBytes: MAX_PEERS * messageBytes,
-        messageRate: MAX_PEERS * messageRate + PIECE_RATE,
+        messageRate: MAX_PEERS * messageRate + MAX_CHUNKS_PER_SECOND,
         sendBuffer,
       },
       isStarted: () => isStarted(settings.loop),

@@ -1,7 +1,7 @@
 import type { Observable, Subscription } from 'rxjs';
 import type { GameEvent } from '../../sim/definition';
 import { EventArchive } from '../events';
-import { createToken, Seating } from '../session';
+import { createToken, SessionManager } from '../session';
 import { NetError, type Transport } from '../transport';
 import type { InputLog } from './input-queue';
 import { type FromGuest, toHost } from './peer-protocol';
@@ -19,7 +19,7 @@ import type { PeerStatus } from './rollback-types';
 export class HostSide<State, Input, Event extends GameEvent> implements Side<Input> {
   readonly goal = 0;
   readonly #history: History<State, Input, Event>;
-  readonly #seating: Seating<Guest<State, Input, Event>, FromGuest>;
+  readonly #seating: SessionManager<Guest<State, Input, Event>, FromGuest>;
   readonly #subscription: Subscription;
   readonly #counter: TickCounter;
   #started = false;
@@ -41,7 +41,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
       history.events.verify(tick - 1);
     };
     const hosting = { matchId: createToken(), history, archive, counter, now: () => this.#now };
-    this.#seating = new Seating({
+    this.#seating = new SessionManager({
       ...settings,
       seats: history.logs.map((_, seat) => seat).slice(1),
       timeout: settings.linkTimeout,

@@ -12,7 +12,7 @@ import {
 import type { Simulation } from '../../sim/definition';
 import { createSeed, type Identity } from '../session';
 import { type PoseGap, readEasing } from '../smoothing';
-import { type MatchLimits, readLimits, usualLimits } from '../transport';
+import { type MatchLimits, readLimits, defaultLimits } from '../transport';
 import { longestRun } from './input-queue';
 import { MAX_PEERS } from './peer-protocol';
 import type { RollbackOptions } from './rollback-types';
@@ -82,7 +82,7 @@ export function readRollbackOptions(
   requireOneOf(CALL, 'record', record, [true, false]);
 
   const messageBytes = REPORT_BYTES + longestRun(game.hz) * INPUT_BYTES;
-  const limits = readLimits(CALL, options.limits, usualLimits({ ...game, seats }, messageBytes));
+  const limits = readLimits(CALL, options.limits, defaultLimits({ ...game, seats }, messageBytes));
   const identity: Identity = { id: game.id, version: game.version, driver: CALL };
   const given = { loop, peers, token, inputDelayTicks, rollbackTicks, timeout, record, limits };
   const derived = { identity, seats, step: loop.step, linkTimeout: timeout + 3000 };

@@ -1,26 +1,26 @@
 import { defer, finalize, map, type Observable, type OperatorFunction } from 'rxjs';
-import { Cell, COMPLETED, SubscriberList } from '../../internal/emitter';
+import { ValueEmitter, COMPLETED, Emitter } from '../../internal/emitter';
 import {
-  type Game,
+  type ValidatedSimulation,
   type GameEvent,
   requireSimulation,
   type Simulation,
 } from '../../sim/definition';
-import { MatchNode, requireLoop, type TickStates } from '../../sim/drivers';
+import { BaseMatch, requireMatchLoop, type TickStates } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
 import { InputLatch } from '../../sim/input';
 import type { Replay } from '../../sim/replay';
-import { EventTeller } from '../events';
+import { EventReporter } from '../events';
 import {
-  afterTicks,
-  beforeTicks,
+  afterFrameTicks,
+  beforeFrameTicks,
   type DownloadProgress,
   keepAwake,
   type SeatClaim,
   steerLoop,
   streamClaims,
 } from '../session';
-import { Smoother } from '../smoothing';
+import { CorrectionSmoother } from '../smoothing';
 import { brakeFor } from './frame-advantage';
 import type { Driving, Side } from './peer-role';
 import { History } from './rollback-buffer';
@@ -36,14 +36,14 @@ const INTERRUPTION = 500;
 const HURRY = 16;
 
 class PeerNode<State, Input, Event extends GameEvent>
-  extends MatchNode<State, Input, Event, PeerStatus, PeerStats>
+  extends BaseMatch<State, Input, Event, PeerStatus, PeerStats>
   implements PeerMatch<State, Input, Event>
 {
   readonly run: OperatorFunction<Input, TickStates<State>>;
-  readonly #claim = new Cell<SeatClaim | undefined>(undefined);
-  readonly #confirmed = new SubscriberList<{ tick: number; state: State }>();
-  readonly #desyncs = new SubscriberList<Desync>();
-  readonly #downloads = new SubscriberList<DownloadProgress>();
+  readonly #claim = new ValueEmitter<SeatClaim | undefined>(undefined);
+  readonly #confirmed = new Emitter<{ tick: number; state: State }>();
+  readonly #desyncs = new Emitter<Desync>();
+  readonly #downloads = new Emitter<DownloadProgress>();
   readonly download$ = this.listen(this.#downloads);
   readonly desync$ = this.listen(this.#desyncs);
   readonly seat$ = streamClaims(this.lifetime, this.#claim);
@@ -56,7 +56,7 @@ class PeerNode<State, Input, Event extends GameEvent>
   readonly #latch: InputLatch<Input>;
   readonly #side: Side<Input>;
   #history: History<State, Input, Event> | undefined;
-  #smoother: Smoother | undefined;
+  #smoother: CorrectionSmoother | undefined;
   /** How many subscribers `entities$` has. Without any, corrections are not measured. */
   #viewers = 0;
   /** What the latest tick did. */
@@ -66,8 +66,8 @@ class PeerNode<State, Input, Event extends GameEvent>
   #stalls = 0;
   #streak = 0;
 
-  constructor(game: Game<State, Input, Event>, options: RollbackOptions) {
-    super(CALL, game, requireLoop(CALL, game, options), 'connecting');
+  constructor(game: ValidatedSimulation<State, Input, Event>, options: RollbackOptions) {
+    super(CALL, game, requireMatchLoop(CALL, game, options), 'connecting');
     const settings = (this.#settings = readRollbackOptions(game, options));
     const { loop, peers } = settings;
     this.#latch = new InputLatch(game.input);
@@ -87,11 +87,13 @@ class PeerNode<State, Input, Event extends GameEvent>
     this.#side = side;
     this.status = side.status;
 
-    this.teardown.add(() => side.close(this.lifetime.ending !== COMPLETED));
+    this.teardown.add(() => side.close(this.lifetime.closeReason !== COMPLETED));
     this.teardown.add(steerLoop(this.loop, () => brakeFor(side.advantage)));
     this.teardown.add(keepAwake(this.loop));
-    this.teardown.add(beforeTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))));
-    this.teardown.add(afterTicks(loop, () => this.attempt(() => this.#endFrame())));
+    this.teardown.add(
+      beforeFrameTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))),
+    );
+    this.teardown.add(afterFrameTicks(loop, () => this.attempt(() => this.#endFrame())));
     this.attach();
   }
 
@@ -171,12 +173,12 @@ class PeerNode<State, Input, Event extends GameEvent>
 
   #begin(claim: SeatClaim, seed: number): History<State, Input, Event> {
     this.#history?.runner.dispose();
-    this.#smoother = new Smoother(this.#settings.halfLife, this.#settings.snap);
+    this.#smoother = new CorrectionSmoother(this.#settings.halfLife, this.#settings.snap);
     const [history] = this.start(seed, (runner) => [
       new History(runner, {
         ...this.#settings,
         seat: claim.seat,
-        events: new EventTeller<Event>(this.game.hz, claim.seat, (report) => this.tell(report)),
+        events: new EventReporter<Event>(this.game.hz, claim.seat, (report) => this.tell(report)),
         ease: (correct) => this.#ease(correct),
         onConfirmed: (snapshot) => {
           if (this.#confirmed.empty) return;

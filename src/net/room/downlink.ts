@@ -1,4 +1,4 @@
-import { type Guard, split } from '../session';
+import { type LimitedTransport, split } from '../session';
 import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
 import { SendWindow } from './send-window';
 
@@ -30,7 +30,7 @@ export class Downlink {
   #acknowledged = 0;
   #sentAt: number;
 
-  constructor(readonly transport: Guard) {
+  constructor(readonly transport: LimitedTransport) {
     this.#sentAt = transport.now();
   }
 

@@ -1,4 +1,4 @@
-import { type LastWords, split } from '../session';
+import { type FinalEvents, split } from '../session';
 import type { Encoded } from '../wire';
 import { fromServer, lastBatch } from './room-protocol';
 
@@ -90,7 +90,7 @@ export class EventOutbox {
   }
 
   /** @param sent - How many the present connection need not be sent again. */
-  lastWords(sent: number): LastWords {
+  lastWords(sent: number): FinalEvents {
     return {
       cursor: this.count,
       bytes: this.bytes,

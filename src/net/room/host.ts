@@ -1,4 +1,4 @@
-import { COMPLETED, type Ending } from '../../internal/emitter';
+import { COMPLETED, type CloseReason } from '../../internal/emitter';
 import {
   describe,
   requireKnownOptions,
@@ -10,17 +10,23 @@ import {
 } from '../../internal/validate';
 import { hashTree } from '../../math/hash';
 import {
-  type Game,
+  type ValidatedSimulation,
   type GameEvent,
   requireSimulation,
   type Simulation,
 } from '../../sim/definition';
-import { MatchNode, requireLoop, SnapshotRing } from '../../sim/drivers';
+import { BaseMatch, requireMatchLoop, SnapshotRing } from '../../sim/drivers';
 import type { SeatInput, TickInput } from '../../sim/input';
 import { Recorder, type Replay } from '../../sim/replay';
-import type { RunnerNode } from '../../sim/runner';
+import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
-import { beforeTicks, createSeed, type Departures, keepAwake, Seating } from '../session';
+import {
+  beforeFrameTicks,
+  createSeed,
+  type Departures,
+  keepAwake,
+  SessionManager,
+} from '../session';
 import { requirePlainState, Viewpoint } from '../snapshots';
 import {
   type MatchLimits,
@@ -29,11 +35,11 @@ import {
   readLimits,
   requireTransport,
   type Transport,
-  usualLimits,
+  defaultLimits,
 } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
-import { shieldRoom } from './isolate-errors';
+import { isolateRoomErrors } from './isolate-errors';
 import { Member } from './remote-client';
 import { fromClient, type InputMessage } from './room-protocol';
 import type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
@@ -63,12 +69,12 @@ export interface RoomHooks {
 }
 
 class RoomNode<State, Input, Event extends GameEvent>
-  extends MatchNode<State, Input, Event, RoomStatus, RoomStats>
+  extends BaseMatch<State, Input, Event, RoomStatus, RoomStats>
   implements Room<State, Event>
 {
-  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #ring: SnapshotRing<State, Input, Event>;
-  readonly #seating: Seating<Member<State, Input, Event>, InputMessage>;
+  readonly #seating: SessionManager<Member<State, Input, Event>, InputMessage>;
   /** The seats given up since the last tick. The game must see each empty, if only once. */
   readonly #vacated = new Set<number>();
   readonly #recorder: Recorder<State, Input, Event> | undefined;
@@ -81,11 +87,11 @@ class RoomNode<State, Input, Event extends GameEvent>
   readonly #standstill = { tick: 0, duration: 0 };
 
   constructor(
-    game: Game<State, Input, Event>,
+    game: ValidatedSimulation<State, Input, Event>,
     options: HostOptions,
     private readonly hooks: RoomHooks,
   ) {
-    super(CALL, game, requireLoop(CALL, game, options), 'empty');
+    super(CALL, game, requireMatchLoop(CALL, game, options), 'empty');
     requireKnownOptions(CALL, options, HOST_OPTIONS);
     const settings = readRoomSettings(CALL, game, options);
     [this.#runner, this.#ring, this.#recorder] = this.start(settings.seed, (runner) => [
@@ -94,7 +100,7 @@ class RoomNode<State, Input, Event extends GameEvent>
       settings.record ? new Recorder(game, runner.seed, runner.checksum()) : undefined,
     ]);
     this.#runner.keepsPastHitboxes = true;
-    this.#seating = new Seating({
+    this.#seating = new SessionManager({
       ...settings,
       identity: { id: game.id, version: game.version, driver: 'predict' },
       seats: Array.from({ length: game.seats }, (_, seat) => seat),
@@ -107,7 +113,9 @@ class RoomNode<State, Input, Event extends GameEvent>
     });
     this.#revealRandom = settings.revealRandom;
     this.#interval = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
-    this.teardown.add(beforeTicks(this.loop, (delta) => this.attempt(() => this.#sweep(delta))));
+    this.teardown.add(
+      beforeFrameTicks(this.loop, (delta) => this.attempt(() => this.#sweep(delta))),
+    );
     this.teardown.add(keepAwake(this.loop));
     this.attach('always');
   }
@@ -127,7 +135,7 @@ class RoomNode<State, Input, Event extends GameEvent>
     super.dispose();
   }
 
-  protected override end(ending: Ending): void {
+  protected override end(ending: CloseReason): void {
     // What the game threw stays on the server.
     this.#seating.closeAll(
       ending === COMPLETED
@@ -266,7 +274,7 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
   requireNonNegative(call, 'maxDelay', maxDelay);
   requireOneOf(call, 'revealRandom', revealRandom, [true, false]);
   requireOneOf(call, 'record', record, [true, false]);
-  const limits = readLimits(call, options.limits, usualLimits(game, ROOM_MESSAGE_BYTES));
+  const limits = readLimits(call, options.limits, defaultLimits(game, ROOM_MESSAGE_BYTES));
   return { seed, snapshotRate, timeout, reconnectWindow, maxDelay, revealRandom, record, limits };
 }
 
@@ -283,7 +291,7 @@ export function host<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,
   options: HostOptions,
 ): Room<State, Event, Data> {
-  return shieldRoom(CALL, createRoom(game, options, {}));
+  return isolateRoomErrors(CALL, createRoom(game, options, {}));
 }
 
 /** `host`, for a server. */

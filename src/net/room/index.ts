@@ -1,6 +1,6 @@
 export { createRoom, host, HOST_OPTIONS, readRoomSettings, ROOM_MESSAGE_BYTES } from './host';
 export { batchCapacity, MAX_BATCH_TICKS, writeBatch } from './input-batch';
-export { shield, shieldRoom } from './isolate-errors';
+export { isolateErrors, isolateRoomErrors } from './isolate-errors';
 export { MAX_BASELINES } from './remote-client';
 export {
   type ChunkMessage,

@@ -1,4 +1,4 @@
-import type { LayoutNode, SeatInput } from '../../sim/input';
+import type { PackedInputLayout, SeatInput } from '../../sim/input';
 import { ALPHA_STEPS } from '../smoothing';
 import { malformed } from '../wire';
 
@@ -39,7 +39,7 @@ export function writeBatch(inputs: readonly (SeatInput | undefined)[], last: num
 
 /** Gives `receive` the inputs of the ticks after `known`, in order. Bad ones are a `NetError`. */
 export function readBatch<Input>(
-  layout: LayoutNode<Input>,
+  layout: PackedInputLayout<Input>,
   { inputs: batch, tick: last }: { inputs: Uint8Array; tick: number },
   known: number,
   receive: (tick: number, input: SeatInput) => void,

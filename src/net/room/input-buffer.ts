@@ -1,4 +1,4 @@
-import type { Lag, LayoutNode, SeatInput } from '../../sim/input';
+import type { Lag, PackedInputLayout, SeatInput } from '../../sim/input';
 import { WaitingPresses } from './waiting-presses';
 
 /** How long a silent player's last input is repeated. */
@@ -16,7 +16,7 @@ export class InputBuffer<Input> {
   newest = 0;
   /** How many ticks that input had to spare when it came. It is 0 for a silent player. */
   spareTicks = 0;
-  readonly #layout: LayoutNode<Input>;
+  readonly #layout: PackedInputLayout<Input>;
   readonly #hz: number;
   /** A ring, by tick. */
   readonly #waiting: (SeatInput | undefined)[];
@@ -26,7 +26,7 @@ export class InputBuffer<Input> {
   #last: SeatInput;
   #silentTicks = 0;
 
-  constructor(layout: LayoutNode<Input>, hz: number) {
+  constructor(layout: PackedInputLayout<Input>, hz: number) {
     this.#layout = layout;
     this.#hz = hz;
     this.#latePresses = new WaitingPresses(layout);

@@ -8,21 +8,21 @@ type Handlers<T> = Partial<Observer<T>>;
  * A stream, and all that is piped from it, whose subscribers cannot end the process. RxJS makes an
  * uncaught exception of what a handler throws, and of an error that has none. Here they are logged.
  */
-export function shield<T>(call: string, source: Observable<T>): Observable<T> {
+export function isolateErrors<T>(call: string, source: Observable<T>): Observable<T> {
   return new Shielded(call, source);
 }
 
 /** The same room, with its streams shielded. */
-export function shieldRoom<State, Event extends GameEvent, Data>(
+export function isolateRoomErrors<State, Event extends GameEvent, Data>(
   call: string,
   room: Room<State, Event, Data>,
 ): Room<State, Event, Data> {
   return {
-    state$: shield(call, room.state$),
-    entities$: shield(call, room.entities$),
-    event$: shield(call, room.event$),
-    status$: shield(call, room.status$),
-    stats$: shield(call, room.stats$),
+    state$: isolateErrors(call, room.state$),
+    entities$: isolateErrors(call, room.entities$),
+    event$: isolateErrors(call, room.event$),
+    status$: isolateErrors(call, room.status$),
+    stats$: isolateErrors(call, room.stats$),
     accept: (transport, user) => room.accept(transport, user),
     replay: () => room.replay(),
     dispose: (reason) => room.dispose(reason),

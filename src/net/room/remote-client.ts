@@ -1,7 +1,7 @@
 import type { GameEvent } from '../../sim/definition';
-import type { RunnerNode } from '../../sim/runner';
-import { createToken, type Guard, type LastWords, type Occupant } from '../session';
-import type { View } from '../snapshots';
+import type { SimulationRunner } from '../../sim/runner';
+import { createToken, type LimitedTransport, type FinalEvents, type Session } from '../session';
+import type { ClientSnapshot } from '../snapshots';
 import { Downlink } from './downlink';
 import { EventOutbox } from './event-outbox';
 import { readBatch } from './input-batch';
@@ -24,8 +24,8 @@ interface Trip {
 interface Stream {
   readonly downlink: Downlink;
   /** The latest view that the client has or is sure to get, and those sent since, oldest first. */
-  base: View | undefined;
-  readonly sent: View[];
+  base: ClientSnapshot | undefined;
+  readonly sent: ClientSnapshot[];
   /** The tick of the newest snapshot that it has acknowledged. */
   acknowledged: number;
   /** How many events need not be sent again. */
@@ -38,7 +38,7 @@ interface Stream {
 }
 
 /** What a room knows of the player in one seat: messages and ticks in, inputs and snapshots out. */
-export class Member<State, Input, Event extends GameEvent> implements Occupant<InputMessage> {
+export class Member<State, Input, Event extends GameEvent> implements Session<InputMessage> {
   readonly token = createToken();
   readonly lag: LagLimit;
   readonly inputs: InputBuffer<Input>;
@@ -51,7 +51,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   #stream: Stream | undefined;
 
   constructor(
-    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, Input, Event>,
     readonly seat: number,
     readonly user: string | undefined,
     allowance: number,
@@ -79,7 +79,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     if (!hasToken) this.events.doubtSent();
   }
 
-  receive(message: InputMessage, transport: Guard): void {
+  receive(message: InputMessage, transport: LimitedTransport): void {
     const { game, tick: now } = this.runner;
     const { stamp, snapshot, held = 0 } = message;
     const stream = (this.#stream ??= {
@@ -111,7 +111,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
   }
 
   /** Call it only while `isListening`. */
-  sendSnapshot(view: View): void {
+  sendSnapshot(view: ClientSnapshot): void {
     const stream = this.#stream!;
     const { downlink, base, echo } = stream;
     // A backlog gets only a share of the link in each snapshot, so that it does not hold the state up.
@@ -146,7 +146,7 @@ export class Member<State, Input, Event extends GameEvent> implements Occupant<I
     this.#stream?.downlink.flush();
   }
 
-  lastWords(): LastWords {
+  lastWords(): FinalEvents {
     return this.events.lastWords(this.#stream?.eventsSent ?? 0);
   }
 

@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
-import { GUEST, HOST } from '../session';
+import { GUEST_MESSAGES, HOST_MESSAGES } from '../session';
 import {
   isBytes,
   isData,
@@ -23,7 +23,7 @@ const isDatedEvent = (value: unknown): value is DatedEvent => {
 };
 
 const CLIENT = {
-  ...GUEST,
+  ...GUEST_MESSAGES,
   input: [
     3,
     {
@@ -62,7 +62,7 @@ const EVENTS = {
 
 /** A `serial` counts a connection's snapshots, chunks and probes, for its `SendWindow`. */
 const SERVER = {
-  ...HOST,
+  ...HOST_MESSAGES,
   snapshot: [
     3,
     {
@@ -112,4 +112,4 @@ export type LastMessage = Extract<ServerMessage, { type: 'last' }>;
 /** The events in a snapshot, or in a last batch. */
 export type Events = Omit<MessageOf<typeof LAST_BATCH>, 'type'>;
 /** What a room says besides the handshake. */
-export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST }>;
+export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST_MESSAGES }>;

@@ -1,4 +1,4 @@
-import type { LayoutNode, SeatInput } from '../../sim/input';
+import type { PackedInputLayout, SeatInput } from '../../sim/input';
 
 /** How many ticks in a row may have a press before a waiting one stops looking for a free tick. */
 const PATIENCE_TICKS = 8;
@@ -16,7 +16,7 @@ export class WaitingPresses<Input> {
   /** How many ticks in a row have had a press of their own. */
   #busyTicks = 0;
 
-  constructor(private readonly layout: LayoutNode<Input>) {}
+  constructor(private readonly layout: PackedInputLayout<Input>) {}
 
   get isFull(): boolean {
     return this.#waiting.length >= MAX_WAITING;

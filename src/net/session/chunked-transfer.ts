@@ -11,8 +11,8 @@ export interface DownloadProgress {
 /** A piece fits in one packet, so that losing a packet loses little. */
 const PIECE_BYTES = 1100;
 /** The most pieces asked for in one message, and the most that may be on their way. */
-export const MAX_PULL = 32;
-export const MAX_IN_FLIGHT = 256;
+export const MAX_CHUNKS_PER_REQUEST = 32;
+export const MAX_CHUNKS_IN_FLIGHT = 256;
 const FIRST_IN_FLIGHT = 4;
 /** A piece that takes this much longer than the quickest has waited in a queue. */
 const QUEUED_MS = 100;
@@ -20,13 +20,13 @@ const QUEUED_MS = 100;
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 8000;
 /** The fewest milliseconds between two requests, whatever the frame rate. */
-export const PULL_INTERVAL_MS = 8;
+export const CHUNK_REQUEST_INTERVAL_MS = 8;
 /** The most pieces that a guest asks for in a second. */
-export const PIECE_RATE = (MAX_PULL * 1000) / PULL_INTERVAL_MS;
+export const MAX_CHUNKS_PER_SECOND = (MAX_CHUNKS_PER_REQUEST * 1000) / CHUNK_REQUEST_INTERVAL_MS;
 export const MAX_SNAPSHOT_BYTES = 16 * 2 ** 20;
 
 /** The part of a snapshot's bytes with that index; empty if it has none. */
-export function pieceOf(bytes: Uint8Array, index: number): Uint8Array {
+export function chunkOf(bytes: Uint8Array, index: number): Uint8Array {
   return bytes.subarray(index * PIECE_BYTES, (index + 1) * PIECE_BYTES);
 }
 
@@ -82,7 +82,7 @@ export class Download {
       this.#asked.delete(index);
       this.#asked.set(index, { at: now, isRepeat: true });
     }
-    while (pieces.length < MAX_PULL && this.#asked.size < this.#inFlight) {
+    while (pieces.length < MAX_CHUNKS_PER_REQUEST && this.#asked.size < this.#inFlight) {
       if (this.#next * PIECE_BYTES >= this.bytes.length) break;
       this.#asked.set(this.#next, { at: now, isRepeat: false });
       pieces.push(this.#next++);
@@ -94,7 +94,7 @@ export class Download {
   receive({ index, bytes }: { index: number; bytes: Uint8Array }, now: number): boolean {
     const asked = this.#asked.get(index);
     if (!asked) return false;
-    const place = pieceOf(this.bytes, index);
+    const place = chunkOf(this.bytes, index);
     if (bytes.length !== place.length) throw malformed("a snapshot's piece has the wrong length");
     place.set(bytes);
     this.#asked.delete(index);
@@ -111,7 +111,7 @@ export class Download {
     this.#quickest = Math.min(this.#quickest, took);
     this.#slowest = Math.max(took, 0.9 * (this.#slowest ?? 0) + 0.1 * took);
     const change = took > this.#quickest + QUEUED_MS ? -0.5 : 1;
-    this.#inFlight = Math.min(Math.max(this.#inFlight + change, 1), MAX_IN_FLIGHT);
+    this.#inFlight = Math.min(Math.max(this.#inFlight + change, 1), MAX_CHUNKS_IN_FLIGHT);
   }
 
   #overdue(now: number, roundTrip: number): number[] {
@@ -119,7 +119,7 @@ export class Download {
     const wait = Math.max(usual, this.#backoff);
     const pieces: number[] = [];
     for (const [index, { at }] of this.#asked) {
-      if (pieces.length === MAX_PULL || now - at < wait) break;
+      if (pieces.length === MAX_CHUNKS_PER_REQUEST || now - at < wait) break;
       if (index < this.#latest.index || now - this.#latest.at >= wait) pieces.push(index);
     }
     // Only a link that may be too slow for the wait needs a longer one. Mere loss does not.

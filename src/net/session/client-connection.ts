@@ -1,5 +1,5 @@
 import { type Observable, Subscription, switchMap, take } from 'rxjs';
-import { ClockNode } from '../clock-sync';
+import { SyncedClock } from '../clock-sync';
 import {
   type ConnectionLimits,
   type Connector,
@@ -18,7 +18,7 @@ import {
   type Identity,
   type Welcome,
 } from './handshake';
-import { Guard } from './limited-transport';
+import { LimitedTransport } from './limited-transport';
 import type { SeatClaim } from './seat-claims';
 import { type SeatStart, SeatToken } from './seat-token';
 
@@ -31,7 +31,7 @@ const KEEP_ALIVE_MS = 500;
 const MAX_INBOX = 1024;
 
 /** The guest that a link serves. */
-export interface Caller<Message> {
+export interface ConnectionConfig<Message> {
   readonly identity: Identity;
   readonly connector: Connector;
   /** The `token` option. If it is undefined, the token is kept in the page's storage. */
@@ -75,19 +75,19 @@ type LinkState =
   | {
       readonly kind: 'greeting';
       readonly attempt: Attempt;
-      readonly transport: Guard;
+      readonly transport: LimitedTransport;
       helloAt: number;
     }
-  | { readonly kind: 'seated'; readonly attempt: Attempt; readonly transport: Guard }
+  | { readonly kind: 'seated'; readonly attempt: Attempt; readonly transport: LimitedTransport }
   | { readonly kind: 'closed' };
 
 /** What happened since the last frame. An error is final, and 'lost' is a broken connection. */
 type News<Message> = HostMessage | Message | NetError | 'lost';
 
 /** A guest's way to its host: it connects, greets, and comes back with its token when cut off. */
-export class HostLink<Message extends { readonly type: string }> {
-  readonly clock = new ClockNode();
-  readonly #caller: Caller<Message>;
+export class ClientConnection<Message extends { readonly type: string }> {
+  readonly clock = new SyncedClock();
+  readonly #caller: ConnectionConfig<Message>;
   readonly #token: SeatToken;
   #state: LinkState = { kind: 'waiting', retryAt: 0 };
   #inbox: News<Message>[] = [];
@@ -104,7 +104,7 @@ export class HostLink<Message extends { readonly type: string }> {
   #giveUpAt: number;
   #reconnectWindow = 0;
 
-  constructor(caller: Caller<Message>) {
+  constructor(caller: ConnectionConfig<Message>) {
     this.#caller = caller;
     this.#token = new SeatToken(caller.token);
     this.#giveUpAt = 2 * caller.timeout;
@@ -116,7 +116,7 @@ export class HostLink<Message extends { readonly type: string }> {
   }
 
   /** The connection, while it has a seat. Each new connection is another object. */
-  get transport(): Guard | undefined {
+  get transport(): LimitedTransport | undefined {
     return this.#state.kind === 'seated' ? this.#state.transport : undefined;
   }
 
@@ -193,7 +193,7 @@ export class HostLink<Message extends { readonly type: string }> {
     const open = (unguarded: Transport): Observable<Uint8Array> => {
       requireTransport(this.#call, unguarded);
       // A host that does not read stops answering, and the timeout sees to that.
-      const transport = new Guard(unguarded, this.#caller.limits, Infinity);
+      const transport = new LimitedTransport(unguarded, this.#caller.limits, Infinity);
       this.#state = { kind: 'greeting', attempt, transport, helloAt: 0 };
       attempt.heardAt = this.#now;
       this.#greet();

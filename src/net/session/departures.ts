@@ -1,7 +1,7 @@
 import type { NetError } from '../transport';
 
 /** What a guest still has to be told when its match ends, such as the last events. */
-export interface LastWords {
+export interface FinalEvents {
   /** The guest's cursor once it has heard everything. */
   readonly cursor: number;
   /** Roughly how much memory they hold. */
@@ -17,7 +17,7 @@ export interface Departure {
   readonly seat?: {
     readonly index: number;
     readonly user: string | undefined;
-    readonly lastWords: LastWords | undefined;
+    readonly lastWords: FinalEvents | undefined;
     /** The client that may still ask. One new page can take its place, as after a reload. */
     client: string | undefined;
     isInherited: boolean;

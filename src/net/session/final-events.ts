@@ -21,7 +21,7 @@ export function split(whole: Uint8Array, size: number): Part[] {
 }
 
 /** Puts the host's last words together again. */
-export class LastWordsReader {
+export class FinalEventsReader {
   readonly #parts = new Map<number, Uint8Array>();
 
   /** Gives the record once, with the part that completes it. */

@@ -13,7 +13,7 @@ import {
   isNumber,
   isText,
   isWhole,
-  MAX_TEXT,
+  MAX_TEXT_LENGTH,
   type MessageOf,
   Messages,
   optional,
@@ -21,13 +21,13 @@ import {
 } from '../wire';
 
 /** Raised with any change to a message that an earlier release would misread. */
-export const PROTOCOL = 2;
+export const PROTOCOL_VERSION = 2;
 
 /**
  * What every guest says, to a room or to a peer that hosts. The first three fields of `hello`, and
  * the first two of `goodbye`, stay in every protocol, so that a refusal is always clear.
  */
-export const GUEST = {
+export const GUEST_MESSAGES = {
   /** Over an unreliable transport, it is repeated until it is answered. */
   hello: [
     0,
@@ -51,7 +51,7 @@ export const GUEST = {
 } as const;
 
 /** What every host says. */
-export const HOST = {
+export const HOST_MESSAGES = {
   welcome: [
     0,
     {
@@ -79,11 +79,11 @@ export const HOST = {
   pong: [2, { sent: isNumber, time: isNumber }],
 } as const;
 
-export const fromGuest = /* @__PURE__ */ new Messages(GUEST);
-export const fromHost = /* @__PURE__ */ new Messages(HOST);
+export const fromGuest = /* @__PURE__ */ new Messages(GUEST_MESSAGES);
+export const fromHost = /* @__PURE__ */ new Messages(HOST_MESSAGES);
 
-export type GuestMessage = MessageOf<typeof GUEST>;
-export type HostMessage = MessageOf<typeof HOST>;
+export type GuestMessage = MessageOf<typeof GUEST_MESSAGES>;
+export type HostMessage = MessageOf<typeof HOST_MESSAGES>;
 export type Hello = Extract<GuestMessage, { type: 'hello' }>;
 export type Welcome = Extract<HostMessage, { type: 'welcome' }>;
 export type Goodbye = Extract<HostMessage, { type: 'goodbye' }>;
@@ -97,15 +97,15 @@ export interface Identity {
 }
 
 export function helloOf({ id, version, driver }: Identity, token: string | undefined): Hello {
-  return { type: 'hello', protocol: PROTOCOL, id, version, driver, token: token ?? null };
+  return { type: 'hello', protocol: PROTOCOL_VERSION, id, version, driver, token: token ?? null };
 }
 
 /** Throws unless a newcomer speaks our protocol and runs our game. The words are for the newcomer. */
 export function requireIdentity(ours: Identity, hello: Hello): void {
-  if (hello.protocol !== PROTOCOL) {
+  if (hello.protocol !== PROTOCOL_VERSION) {
     throw new NetError(
       'protocol',
-      `the host speaks protocol ${PROTOCOL}, not ${hello.protocol}. Use one release of tickstream`,
+      `the host speaks protocol ${PROTOCOL_VERSION}, not ${hello.protocol}. Use one release of tickstream`,
     );
   }
   if (hello.driver !== ours.driver) {
@@ -120,7 +120,7 @@ export function requireIdentity(ours: Identity, hello: Hello): void {
 
 /** Tells a guest why, and closes its connection. */
 export function refuse(transport: Transport, error: NetError, cursor?: number): void {
-  const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT)];
+  const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT_LENGTH)];
   const goodbye = {
     fault,
     reason,
@@ -133,7 +133,7 @@ export function refuse(transport: Transport, error: NetError, cursor?: number): 
 
 /** Tells a goodbye without decoding it: MessagePack for a short array, then the kind's number. */
 export function isGoodbye(bytes: Uint8Array): boolean {
-  return bytes[0]! >> 4 === 0x9 && bytes[1] === HOST.goodbye[0];
+  return bytes[0]! >> 4 === 0x9 && bytes[1] === HOST_MESSAGES.goodbye[0];
 }
 
 /** A fault that only a later release knows counts as 'closed'. */

@@ -1,33 +1,33 @@
 export {
+  CHUNK_REQUEST_INTERVAL_MS,
+  chunkOf,
   Download,
   type DownloadProgress,
-  MAX_IN_FLIGHT,
-  MAX_PULL,
+  MAX_CHUNKS_IN_FLIGHT,
+  MAX_CHUNKS_PER_REQUEST,
+  MAX_CHUNKS_PER_SECOND,
   MAX_SNAPSHOT_BYTES,
-  PIECE_RATE,
-  pieceOf,
-  PULL_INTERVAL_MS,
 } from './chunked-transfer';
-export { HostLink } from './client-connection';
-export { Departures, type LastWords } from './departures';
-export { LastWordsReader, MAX_PARTS, PART_BYTES, split } from './final-events';
+export { ClientConnection } from './client-connection';
+export { Departures, type FinalEvents } from './departures';
+export { FinalEventsReader, MAX_PARTS, PART_BYTES, split } from './final-events';
 export {
   errorOf,
   fromHost,
   type Goodbye,
-  GUEST,
-  HOST,
+  GUEST_MESSAGES,
+  HOST_MESSAGES,
   type HostMessage,
   type Identity,
   isGoodbye,
-  PROTOCOL,
+  PROTOCOL_VERSION,
   refuse,
   type Welcome,
 } from './handshake';
 export { keepAwake } from './keep-awake';
-export { Guard } from './limited-transport';
-export { afterTicks, beforeTicks, isStarted, steerLoop } from './loop-hooks';
+export { LimitedTransport } from './limited-transport';
+export { afterFrameTicks, beforeFrameTicks, isStarted, steerLoop } from './loop-hooks';
 export { type SeatClaim, streamClaims } from './seat-claims';
 export { createSecretIn, type SeatStart } from './seat-token';
 export { createSeed, createToken } from './secrets';
-export { type Occupant, Seating } from './session-manager';
+export { type Session, SessionManager } from './session-manager';

@@ -25,7 +25,7 @@ function backgroundFrames(loop: LoopNode<unknown>): Observable<unknown> {
   };
   const clock = new Observable<number>((subscriber) =>
     loop.observe({
-      frameStarted: () => source ?? from('clock', () => subscriber.next(loop.family.commons.now)),
+      frameStarted: () => source ?? from('clock', () => subscriber.next(loop.group.commons.now)),
     }),
   );
   return backgroundClock(clock).pipe(

@@ -17,7 +17,7 @@ const LONGEST_LOOK = 500;
  * A transport held to limits, for one subscriber. Past a limit `message$` fails with a `NetError`,
  * and the transport stays open to be told why. Whatever the transport throws fails `message$` too.
  */
-export class Guard implements Transport {
+export class LimitedTransport implements Transport {
   /** The limit that the other end has passed, as opposed to an error of the transport's own. */
   breach: NetError | undefined;
   readonly #inner: Transport;

@@ -8,7 +8,7 @@ const LONGEST_FRAME = 500;
 // The loop's end is left to the driver's own slot, which hears of it too.
 
 /** Calls `receive` in each frame before its ticks, paused or not, with the time for timeouts. */
-export function beforeTicks(loop: Loop, receive: (delta: number) => void): Subscription {
+export function beforeFrameTicks(loop: Loop, receive: (delta: number) => void): Subscription {
   return loop.real.ticks({ name: 'network', phase: 'input' }).subscribe({
     next: ({ delta }) => receive(Math.min(delta, LONGEST_FRAME)),
     error: noop,
@@ -16,7 +16,7 @@ export function beforeTicks(loop: Loop, receive: (delta: number) => void): Subsc
 }
 
 /** Calls `send` in each frame after its ticks, paused or not, before anything is blended. */
-export function afterTicks(loop: Loop, send: (frame: RenderFrame) => void): Subscription {
+export function afterFrameTicks(loop: Loop, send: (frame: RenderFrame) => void): Subscription {
   const frames = loop.frames({ name: 'network', phase: 'blend', order: -1 });
   return frames.subscribe({ next: send, error: noop });
 }
@@ -29,5 +29,5 @@ export function steerLoop(loop: LoopNode<unknown>, factor: () => number): Subscr
 
 /** Whether a loop is listening to its clock. */
 export function isStarted(loop: Loop): boolean {
-  return requireLoop('isStarted', loop).family.commons.clock !== undefined;
+  return requireLoop('isStarted', loop).group.commons.clock !== undefined;
 }

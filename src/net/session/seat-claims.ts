@@ -1,5 +1,5 @@
 import { distinctUntilKeyChanged, filter, type Observable } from 'rxjs';
-import type { Cell, Lifetime } from '../../internal/emitter';
+import type { ValueEmitter, Lifetime } from '../../internal/emitter';
 
 /** The seat that a player has been given. */
 export interface SeatClaim {
@@ -16,7 +16,7 @@ export interface SeatClaim {
 /** A match's `seat$`: the claim once there is one, and each change of its token. Being let back into the same seat is no news. */
 export function streamClaims(
   lifetime: Lifetime,
-  claim: Cell<SeatClaim | undefined>,
+  claim: ValueEmitter<SeatClaim | undefined>,
 ): Observable<SeatClaim> {
   return lifetime
     .stream<SeatClaim | undefined>((subscriber) => claim.add(subscriber))

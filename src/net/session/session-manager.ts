@@ -7,7 +7,7 @@ import {
   type Transport,
 } from '../transport';
 import { isText, isWhole, malformed } from '../wire';
-import { type Departure, Departures, type LastWords } from './departures';
+import { type Departure, Departures, type FinalEvents } from './departures';
 import {
   fromHost,
   type GuestMessage,
@@ -17,24 +17,24 @@ import {
   requireIdentity,
   type Welcome,
 } from './handshake';
-import { Guard } from './limited-transport';
+import { LimitedTransport } from './limited-transport';
 
 /** What a host keeps for the guest in one seat. */
-export interface Occupant<Message> {
+export interface Session<Message> {
   readonly seat: number;
   readonly token: string;
   /** Whom its connection was accepted for. Nobody else can come back with its token. */
   readonly user?: string | undefined;
   /** Throws a `NetError` to have the guest expelled. */
-  receive(message: Message, transport: Guard): void;
+  receive(message: Message, transport: LimitedTransport): void;
   /** A new connection has taken its seat: with the token, or else as its user. */
   reconnect(hasToken: boolean): void;
   /** What it still has to be told, as the match ends. */
-  lastWords?(): LastWords;
+  lastWords?(): FinalEvents;
 }
 
 /** The host that a seating serves. Times are milliseconds. */
-export interface House<Member, Message> {
+export interface SessionConfig<Member, Message> {
   readonly identity: Identity;
   /** The seats for guests, in the order in which they are given out. */
   readonly seats: readonly number[];
@@ -52,7 +52,7 @@ export interface House<Member, Message> {
 }
 
 interface Connection<Member> {
-  readonly transport: Guard;
+  readonly transport: LimitedTransport;
   readonly user: string | undefined;
   readonly serial: number;
   subscription?: Subscription;
@@ -75,8 +75,11 @@ type SeatState<Member> = { readonly client: string | undefined } & (
 const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
 
 /** A host's connections and seats: who may sit down, who has gone, and who has come back. */
-export class Seating<Member extends Occupant<Message>, Message extends { readonly type: string }> {
-  readonly #house: House<Member, Message>;
+export class SessionManager<
+  Member extends Session<Message>,
+  Message extends { readonly type: string },
+> {
+  readonly #house: SessionConfig<Member, Message>;
   readonly #seats = new Map<Member, SeatState<Member>>();
   readonly #connections = new Set<Connection<Member>>();
   readonly #departures: Departures;
@@ -84,7 +87,7 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
   #accepted = 0;
   #now = 0;
 
-  constructor(house: House<Member, Message>) {
+  constructor(house: SessionConfig<Member, Message>) {
     this.#house = house;
     this.#departures = house.departures ?? new Departures();
   }
@@ -102,13 +105,13 @@ export class Seating<Member extends Occupant<Message>, Message extends { readonl
     return this.#seats.get(member)?.kind !== 'offered';
   }
 
-  transportOf(member: Member): Guard | undefined {
+  transportOf(member: Member): LimitedTransport | undefined {
     const state = this.#seats.get(member);
     return state && state.kind !== 'away' ? state.connection.transport : undefined;
   }
 
   accept(unguarded: Transport, user?: string): void {
-    const transport = new Guard(unguarded, this.#house.limits, this.#house.timeout);
+    const transport = new LimitedTransport(unguarded, this.#house.limits, this.#house.timeout);
     const serial = this.#accepted++;
     const connection: Connection<Member> = { transport, user, serial, heardAt: this.#now };
     this.#connections.add(connection);

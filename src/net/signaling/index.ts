@@ -2,7 +2,7 @@ export { meetPeers } from './meet-peers';
 export type { IceServer, Meeting, MeetPeersOptions, Via } from './meeting-types';
 export {
   fromServer,
-  HOST_GRACE,
+  HOST_GRACE_MS,
   isTicket,
   MEET,
   type PeerMessage,

@@ -1,5 +1,5 @@
 import { COMPLETED } from '../../internal/emitter';
-import { NetError, TransportNode } from '../transport';
+import { NetError, BaseTransport } from '../transport';
 import { DataChannel } from './data-channel';
 import type { MeetSettings } from './meeting-options';
 import type { Via } from './meeting-types';
@@ -16,7 +16,7 @@ export interface LinkOwner {
 
 /** One end of a connection between a guest and its host: a data channel, or else the relay. */
 export abstract class PeerLink {
-  readonly transport: TransportNode;
+  readonly transport: BaseTransport;
   /** Set once both ends have agreed. */
   protected via: Via | undefined;
   protected channel: DataChannel | undefined;
@@ -29,7 +29,7 @@ export abstract class PeerLink {
   ) {
     const { timeout, address } = settings;
     // It is not `reliable` even when relayed: the server drops what a full buffer has no room for.
-    this.transport = new TransportNode({
+    this.transport = new BaseTransport({
       address,
       send: (bytes) => {
         if (this.via === 'direct') this.channel?.send(bytes);

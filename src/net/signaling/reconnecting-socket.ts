@@ -1,6 +1,6 @@
 import { type Connector, mayPass, NetError } from '../transport';
 import {
-  HOST_GRACE,
+  HOST_GRACE_MS,
   MEET,
   type PeerMessage,
   type ServerMessage,
@@ -95,7 +95,7 @@ export class HostLine {
     }
     this.#deadline ??= setTimeout(() => {
       this.#end(new NetError('timeout', `${MEET}: the server has been lost`, { cause }));
-    }, HOST_GRACE);
+    }, HOST_GRACE_MS);
   }
 
   #end(error: unknown): void {

@@ -1,4 +1,4 @@
-import { GUEST, HOST } from '../session';
+import { GUEST_MESSAGES, HOST_MESSAGES } from '../session';
 import {
   isBoolean,
   isBytes,
@@ -15,7 +15,7 @@ import type { Via } from './meeting-types';
 /** The call that a peer makes, and so the `driver` of its greeting. */
 export const MEET = 'meetPeers';
 /** How many milliseconds a meeting waits for a host whose socket broke. */
-export const HOST_GRACE = 5000;
+export const HOST_GRACE_MS = 5000;
 /** The longest session description. One for a data channel alone has about 500 characters. */
 const MAX_SDP = 16_384;
 
@@ -31,7 +31,7 @@ const isVia = (value: unknown): value is Via => value === 'direct' || value === 
 
 const TO_SERVER = {
   /** Its `token` is a ticket, or null from a newcomer. */
-  hello: GUEST.hello,
+  hello: GUEST_MESSAGES.hello,
   toHost: [8, { signal: isBytes }],
   toGuest: [9, { guest: isWhole, signal: isBytes }],
   /** The host has done with that guest's connection. */
@@ -41,7 +41,7 @@ const TO_SERVER = {
 } as const;
 
 const FROM_SERVER = {
-  goodbye: HOST.goodbye,
+  goodbye: HOST_MESSAGES.goodbye,
   /** To the host, with the connections that are there: it may have missed some news. */
   hosting: [8, { ticket: isTicket, guests: listOf(isWhole) }],
   /** To any other newcomer. It comes back with the ticket, on a socket for each connection. */
@@ -55,7 +55,7 @@ const FROM_SERVER = {
 
 /** What a guest and its host say through the server, which does not read it. */
 const SIGNALS = {
-  goodbye: HOST.goodbye,
+  goodbye: HOST_MESSAGES.goodbye,
   offer: [2, { sdp: isSdp }],
   answer: [3, { sdp: isSdp }],
   candidate: [4, { candidate: isText, sdpMid: orNull(isText) }],

@@ -1,5 +1,5 @@
 import { type Observable, Subscription, switchMap } from 'rxjs';
-import { errorOf, PROTOCOL } from '../session';
+import { errorOf, PROTOCOL_VERSION } from '../session';
 import { type Connector, NetError, type Transport } from '../transport';
 import {
   fromServer,
@@ -34,7 +34,14 @@ export class ServerLine {
   dial(server: Connector, token: Ticket | null): void {
     const greet = (transport: Transport): Observable<Uint8Array> => {
       this.#transport = transport;
-      this.send({ type: 'hello', protocol: PROTOCOL, id: '', version: 0, driver: MEET, token });
+      this.send({
+        type: 'hello',
+        protocol: PROTOCOL_VERSION,
+        id: '',
+        version: 0,
+        driver: MEET,
+        token,
+      });
       this.#listener.open?.();
       return transport.message$;
     };

@@ -66,7 +66,7 @@ type Correction = Offset & Pick<Entity, 'teleports'>;
  * Hides corrections: an entity is drawn where it was, and eased to where it should be. A teleport is
  * never eased, however short it is.
  */
-export class Smoother {
+export class CorrectionSmoother {
   readonly #offsets = new Map<Entity['id'], Correction>();
 
   constructor(

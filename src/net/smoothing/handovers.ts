@@ -1,6 +1,6 @@
 import { blendPose, type Entity, hasTeleported } from '../../sim/entities';
-import type { Smoother } from './correction-smoother';
-import type { SnapshotBufferNode } from './snapshot-buffer';
+import type { CorrectionSmoother } from './correction-smoother';
+import type { InterpolationBuffer } from './snapshot-buffer';
 
 /** How long an entity that the player takes needs to reach its predicted pose. */
 const TAKE_MS = 200;
@@ -41,8 +41,8 @@ export class Handovers {
 
   constructor(
     private readonly seat: number,
-    private readonly remote: SnapshotBufferNode,
-    private readonly smoother: Smoother,
+    private readonly remote: InterpolationBuffer,
+    private readonly smoother: CorrectionSmoother,
   ) {}
 
   /** Whether the prediction has a part in how that entity is drawn. */

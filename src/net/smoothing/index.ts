@@ -1,10 +1,16 @@
-export { exceeds, type PoseGap, readEasing, readGap, Smoother } from './correction-smoother';
+export {
+  CorrectionSmoother,
+  exceeds,
+  type PoseGap,
+  readEasing,
+  readGap,
+} from './correction-smoother';
 export { Handovers } from './handovers';
 export {
   ALPHA_STEPS,
   createSnapshotBuffer,
+  InterpolationBuffer,
   readBufferOptions,
   type SnapshotBuffer,
-  SnapshotBufferNode,
   type SnapshotBufferOptions,
 } from './snapshot-buffer';

@@ -63,7 +63,7 @@ interface Entry {
   readonly returned: ReadonlySet<Entity['id']>;
 }
 
-export class SnapshotBufferNode implements SnapshotBuffer {
+export class InterpolationBuffer implements SnapshotBuffer {
   /** What the last frame drew, and where that lies. */
   entities: readonly Entity[] = [];
   lag: Lag | undefined;
@@ -205,7 +205,7 @@ export function createSnapshotBuffer<Data = unknown>(
 ): SnapshotBuffer<Data> {
   const call = 'createSnapshotBuffer';
   requireKnownOptions(call, options, ['hz', 'delay', 'maxExtrapolation']);
-  return new SnapshotBufferNode(readBufferOptions(call, options)) as SnapshotBuffer<Data>;
+  return new InterpolationBuffer(readBufferOptions(call, options)) as SnapshotBuffer<Data>;
 }
 
 export function readBufferOptions(call: string, options: SnapshotBufferOptions): BufferSettings {

@@ -1,7 +1,7 @@
 import { type RandomState, restoreRandom } from '../../math/random';
 import type { GameEvent, Simulation } from '../../sim/definition';
 import type { Lag } from '../../sim/input';
-import { type RunnerNode, SnapshotNode } from '../../sim/runner';
+import { type SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 import type { PlainKeeper } from '../../sim/state';
 import { diff, Encoded, malformed, readForeign } from '../wire';
 import { readReturns, type Return, ReturnTracker } from './returns';
@@ -14,7 +14,7 @@ type ViewData = readonly [
 ];
 
 /** What one seat, or every seat, may see of one tick, as plain data. */
-export class View {
+export class ClientSnapshot {
   /** By the tick of the base. Seats that share a view mostly share a base too. */
   readonly #deltas = new Map<number, Encoded>();
 
@@ -24,7 +24,7 @@ export class View {
   ) {}
 
   /** The delta from an earlier view of the same seat's. */
-  since(base: View): Encoded {
+  since(base: ClientSnapshot): Encoded {
     const delta = this.#deltas.get(base.tick) ?? new Encoded(diff(base.data, this.data));
     this.#deltas.set(base.tick, delta);
     return delta;
@@ -35,7 +35,7 @@ export class View {
 interface Seen<State> {
   readonly tick: number;
   readonly state: State;
-  view?: View;
+  view?: ClientSnapshot;
 }
 
 /**
@@ -47,7 +47,7 @@ export class Viewpoint<State, Input, Event extends GameEvent> {
   #seen: Seen<State> | undefined;
 
   constructor(
-    private readonly runner: RunnerNode<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, Input, Event>,
     private readonly seat: number,
     private readonly revealRandom: boolean,
   ) {
@@ -60,14 +60,17 @@ export class Viewpoint<State, Input, Event extends GameEvent> {
   }
 
   /** The runner's present, to be sent. */
-  take(): View {
+  take(): ClientSnapshot {
     const { keeper, around } = this.runner;
     const seen = this.#look();
     if (seen.view) return seen.view;
     const state = (keeper as PlainKeeper<State>).liveToData(seen.state);
     const data = [state, around.seated, this.revealRandom ? around.random : null] as const;
     const { returns } = this.#tracker;
-    return (seen.view = new View(around.tick, returns.length ? [...data, returns] : data));
+    return (seen.view = new ClientSnapshot(
+      around.tick,
+      returns.length ? [...data, returns] : data,
+    ));
   }
 
   /** The lag with which to cast the seat's rays. */
@@ -91,10 +94,10 @@ export function returnsIn(view: unknown): readonly Return[] {
 
 /** A view that came from a server, as a snapshot to load. A hidden generator is left as it is. */
 export function readView<State, Input, Event extends GameEvent>(
-  runner: RunnerNode<State, Input, Event>,
+  runner: SimulationRunner<State, Input, Event>,
   tick: number,
   data: unknown,
-): SnapshotNode {
+): RunnerSnapshot {
   const [state, seated, random]: unknown[] = Array.isArray(data) ? data : [];
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");
@@ -105,7 +108,7 @@ export function readView<State, Input, Event extends GameEvent>(
       seated: seated.map(Boolean),
       random: random ? restoreRandom(random as RandomState).state : runner.around.random,
     };
-    return new SnapshotNode(runner, around, runner.keeper.fromData(state));
+    return new RunnerSnapshot(runner, around, runner.keeper.fromData(state));
   });
 }
 

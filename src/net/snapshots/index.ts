@@ -1,2 +1,8 @@
-export { readView, requirePlainState, returnsIn, View, Viewpoint } from './client-snapshot';
+export {
+  ClientSnapshot,
+  readView,
+  requirePlainState,
+  returnsIn,
+  Viewpoint,
+} from './client-snapshot';
 export type { Return } from './returns';

@@ -1,4 +1,4 @@
-import { COMPLETED, type Ending, Lifetime, SubscriberList } from '../../internal/emitter';
+import { COMPLETED, type CloseReason, Lifetime, Emitter } from '../../internal/emitter';
 import type { Transport } from './transport';
 import { Observable } from 'rxjs';
 
@@ -22,11 +22,11 @@ export interface Monitor {
 const MAX_EARLY = 1024;
 
 /** The part that all transports share. What comes before anybody listens waits for them. */
-export class TransportNode implements Transport {
+export class BaseTransport implements Transport {
   monitor: Monitor | undefined;
   readonly #wire: Wire;
   readonly #lifetime = new Lifetime();
-  readonly #subscribers = new SubscriberList<Uint8Array>();
+  readonly #subscribers = new Emitter<Uint8Array>();
   #early: Uint8Array[] | undefined = [];
 
   readonly message$ = new Observable<Uint8Array>((subscriber) => {
@@ -58,7 +58,7 @@ export class TransportNode implements Transport {
   }
 
   send(bytes: Uint8Array): void {
-    if (this.#lifetime.ending) return;
+    if (this.#lifetime.closeReason) return;
     this.#wire.send(bytes);
     this.monitor?.sent(bytes);
   }
@@ -68,15 +68,15 @@ export class TransportNode implements Transport {
   }
 
   deliver(bytes: Uint8Array): void {
-    if (this.#lifetime.ending) return;
+    if (this.#lifetime.closeReason) return;
     this.monitor?.received(bytes);
     if (!this.#early) this.#subscribers.emit(bytes);
     else if (this.#early.length < MAX_EARLY) this.#early.push(bytes);
   }
 
-  end(ending: Ending): void {
-    if (this.#lifetime.ending) return;
-    this.#lifetime.ending = ending;
+  end(ending: CloseReason): void {
+    if (this.#lifetime.closeReason) return;
+    this.#lifetime.closeReason = ending;
     this.monitor?.ended();
     this.#wire.close();
     this.#lifetime.close();

@@ -1,4 +1,4 @@
-export { TransportNode } from './base-transport';
+export { BaseTransport } from './base-transport';
 export {
   connectWebSocket,
   dialWebSocket,
@@ -7,6 +7,7 @@ export {
 } from './connect-web-socket';
 export {
   type ConnectionLimits,
+  defaultLimits,
   isPastLimit,
   markPassing,
   type MatchLimits,
@@ -14,7 +15,6 @@ export {
   passingLimit,
   pastLimit,
   readLimits,
-  usualLimits,
 } from './limits';
 export { fromMessagePort, type MessagePortLike } from './message-port';
 export { NET_FAULTS, NetError, type NetFault } from './net-error';

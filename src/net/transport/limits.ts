@@ -21,7 +21,7 @@ export interface MatchLimits extends ConnectionLimits {
  * Limits that no honest guest of a game comes near. In a second it sends a message a tick, at up to
  * 110% of the pace, and at most 185 others: heartbeats, pings, and requests for a snapshot's pieces.
  */
-export function usualLimits(
+export function defaultLimits(
   { hz, seats }: { readonly hz: number; readonly seats: number },
   messageBytes: number,
 ): MatchLimits {

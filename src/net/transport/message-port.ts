@@ -1,5 +1,5 @@
 import { describe, fail } from '../../internal/validate';
-import { TransportNode } from './base-transport';
+import { BaseTransport } from './base-transport';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
 
@@ -31,7 +31,7 @@ export function fromMessagePort(port: MessagePortLike): Transport {
   if (!METHODS.every((name) => typeof port?.[name] === 'function')) {
     fail(CALL, 'port', 'a MessagePort', port);
   }
-  const transport = new TransportNode({
+  const transport = new BaseTransport({
     reliable: true,
     send(bytes) {
       // Posting a view would clone the whole buffer behind it.

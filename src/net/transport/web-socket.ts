@@ -1,5 +1,5 @@
 import { describe } from '../../internal/validate';
-import { TransportNode } from './base-transport';
+import { BaseTransport } from './base-transport';
 import { NetError } from './net-error';
 import type { Transport } from './transport';
 
@@ -38,8 +38,8 @@ export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
 }
 
 /** A transport that sends over the socket and ends with it. The caller delivers what arrives. */
-export function sendOverWebSocket(call: string, socket: WebSocketLike): TransportNode {
-  const transport = new TransportNode({
+export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTransport {
+  const transport = new BaseTransport({
     reliable: true,
     address: socket.url,
     send(bytes) {

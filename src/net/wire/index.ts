@@ -12,7 +12,7 @@ export {
   isWhole,
   listOf,
   malformed,
-  MAX_TEXT,
+  MAX_TEXT_LENGTH,
   type MessageOf,
   Messages,
   optional,

@@ -97,7 +97,7 @@ export function readForeign<T>(what: string, read: () => T): T {
 }
 
 /** The longest name, token or reason. */
-export const MAX_TEXT = 1024;
+export const MAX_TEXT_LENGTH = 1024;
 
 export const isWhole = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
@@ -106,7 +106,7 @@ export const isTick = (value: unknown): value is number => isWhole(value) && val
 export const isNumber = (value: unknown): value is number => Number.isFinite(value);
 export const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 export const isText = (value: unknown): value is string =>
-  typeof value === 'string' && value.length <= MAX_TEXT;
+  typeof value === 'string' && value.length <= MAX_TEXT_LENGTH;
 export const isBytes = (value: unknown): value is Uint8Array => value instanceof Uint8Array;
 /** For a field that is checked later, if at all. */
 export const isAnything = (() => true) as unknown as Check<unknown>;

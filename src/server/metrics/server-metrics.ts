@@ -1,9 +1,9 @@
 import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
 import { defer, finalize, interval, map, merge, Observable, ReplaySubject, share } from 'rxjs';
 import { ignoreElements, Subject, takeUntil } from 'rxjs';
-import { shield } from '../../net/room';
+import { isolateErrors } from '../../net/room';
 import { errorOf, fromHost, type Goodbye, isGoodbye } from '../../net/session';
-import type { NetFault, TransportNode } from '../../net/transport';
+import type { NetFault, BaseTransport } from '../../net/transport';
 import { timerClock } from '../../time/clocks';
 import type { Clock } from '../../time/frames';
 import type { Refusal, ServerStats, SlowRoom } from './stats-types';
@@ -17,7 +17,7 @@ const PROBE_HZ = 20;
 export type Visitor = Omit<Refusal, 'fault' | 'reason'>;
 
 /** Measures a server by its transports and its clock, whatever carries the bytes. */
-export class Meter {
+export class ServerMetrics {
   readonly stats$: Observable<ServerStats>;
   readonly refusal$: Observable<Refusal>;
   readonly #refusals = new Subject<Refusal>();
@@ -49,8 +49,8 @@ export class Meter {
       takeUntil(this.#closed),
       share(),
     );
-    this.stats$ = shield(call, stats$);
-    this.refusal$ = shield(call, this.#refusals);
+    this.stats$ = isolateErrors(call, stats$);
+    this.refusal$ = isolateErrors(call, this.#refusals);
   }
 
   /** A `timerClock` for the rooms' loop. A tick is as late as the end of its work. */
@@ -62,7 +62,7 @@ export class Meter {
   }
 
   /** Counts an open transport as a client until it ends, and all that passes through it. */
-  watch(transport: TransportNode, visitor: Visitor): void {
+  watch(transport: BaseTransport, visitor: Visitor): void {
     this.#clients++;
     transport.monitor = {
       received: this.#countReceived,

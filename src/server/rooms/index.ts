@@ -1,2 +1,2 @@
-export { Directory } from './room-registry';
+export { RoomRegistry } from './room-registry';
 export { serveRooms } from './serve-rooms';

@@ -1,11 +1,11 @@
 import { noop, Subject, type Subscription, timer } from 'rxjs';
 import { describe, requireNonNegative } from '../../internal/validate';
 import { createLoop, type Loop } from '../../loop/core';
-import { createRoom, readRoomSettings, type RoomSettings, shieldRoom } from '../../net/room';
+import { createRoom, readRoomSettings, type RoomSettings, isolateRoomErrors } from '../../net/room';
 import { Departures, refuse } from '../../net/session';
 import { NetError, passingLimit, type Transport } from '../../net/transport';
 import type { GameEvent, Simulation } from '../../sim/definition';
-import { requireLoop } from '../../sim/drivers';
+import { requireMatchLoop } from '../../sim/drivers';
 import type { Clock } from '../../time/frames';
 import type { SlowRoom } from '../metrics';
 import {
@@ -20,7 +20,7 @@ import { OpenRoom } from './open-room';
 import { TickBudget } from './tick-budget';
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
-export class Directory<State, Input, Event extends GameEvent, Data> {
+export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
   readonly opened = new Subject<NamedRoom<State, Event, Data>>();
   readonly failed = new Subject<RoomFailure>();
 
@@ -54,7 +54,7 @@ export class Directory<State, Input, Event extends GameEvent, Data> {
     // What is wrong is said now, and not when the first player comes.
     const settings = readRoomSettings(call, game, { ...options, limits });
     requireNonNegative(call, 'linger', linger);
-    if (loop !== undefined) this.#loop = requireLoop(call, game, { loop });
+    if (loop !== undefined) this.#loop = requireMatchLoop(call, game, { loop });
     else this.#loop = this.#ownLoop = createLoop({ clock, hz: game.hz });
     this.#linger = linger;
     this.#maxRooms = rooms;
@@ -132,7 +132,7 @@ export class Directory<State, Input, Event extends GameEvent, Data> {
         this.#report({ name, error });
       },
     });
-    this.opened.next({ name, room: shieldRoom(this.call, open.room) });
+    this.opened.next({ name, room: isolateRoomErrors(this.call, open.room) });
     // A subscriber may have ended the room already, or closed the server.
     if (this.#rooms.has(name)) return open;
     return new NetError('closed', this.#closeReason ?? 'the room has closed');

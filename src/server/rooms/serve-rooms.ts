@@ -1,7 +1,7 @@
 import { requireKnownOptions } from '../../internal/validate';
-import { shield } from '../../net/room';
+import { isolateErrors } from '../../net/room';
 import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
-import { Meter } from '../metrics';
+import { ServerMetrics } from '../metrics';
 import {
   DIRECTORY_OPTIONS,
   ENDPOINT_OPTIONS,
@@ -12,7 +12,7 @@ import {
   USUAL_ENDPOINT_LIMITS,
   usualDirectoryLimits,
 } from '../ws';
-import { Directory } from './room-registry';
+import { RoomRegistry } from './room-registry';
 
 const CALL = 'serveRooms';
 
@@ -35,19 +35,24 @@ export async function serveRooms<State, Input, Event extends GameEvent, Data = u
   const usual = { ...usualDirectoryLimits(game), ...USUAL_ENDPOINT_LIMITS };
   const limits = readServerLimits(CALL, options.limits, usual);
   const { connections: _, connectionsPerAddress: __, ...roomLimits } = limits;
-  const meter: Meter = new Meter(
+  const meter: ServerMetrics = new ServerMetrics(
     CALL,
     () => rooms.size,
     () => rooms.takeSlowRooms(),
   );
-  const rooms = new Directory(CALL, game, { ...options, limits: roomLimits }, meter.clock(game.hz));
+  const rooms = new RoomRegistry(
+    CALL,
+    game,
+    { ...options, limits: roomLimits },
+    meter.clock(game.hz),
+  );
   const owner = { limits, meter, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
   const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
 
   return {
     url: endpoint.url,
-    room$: shield(CALL, rooms.opened),
-    failure$: shield(CALL, rooms.failed),
+    room$: isolateErrors(CALL, rooms.opened),
+    failure$: isolateErrors(CALL, rooms.failed),
     stats$: meter.stats$,
     refusal$: meter.refusal$,
     close: endpoint.close,

@@ -1,5 +1,10 @@
 import { MAX_PEERS } from '../../net/rollback';
-import { Guard, PIECE_RATE, PROTOCOL, refuse } from '../../net/session';
+import {
+  LimitedTransport,
+  MAX_CHUNKS_PER_SECOND,
+  PROTOCOL_VERSION,
+  refuse,
+} from '../../net/session';
 import { isTicket, MEET, type PeerMessage, toServer } from '../../net/signaling';
 import {
   isPastLimit,
@@ -41,7 +46,7 @@ export class Meetings {
   }
 
   join(name: string, unguarded: Transport, { network }: Client = {}): void {
-    const transport = new Guard(unguarded, this.limits, PATIENCE);
+    const transport = new LimitedTransport(unguarded, this.limits, PATIENCE);
     const budget = new ByteBudget(this.limits.byteRate);
     let role: Role | undefined;
     const timer = setTimeout(() => {
@@ -88,15 +93,15 @@ export class Meetings {
 
   #admit(
     name: string,
-    transport: Guard,
+    transport: LimitedTransport,
     hello: PeerMessage,
     network: string | undefined,
   ): Role | undefined {
     if (hello.type !== 'hello') throw outOfTurn(hello);
-    if (hello.protocol !== PROTOCOL) {
+    if (hello.protocol !== PROTOCOL_VERSION) {
       throw new NetError(
         'protocol',
-        `the server speaks protocol ${PROTOCOL}, not ${hello.protocol}. Use one release of tickstream`,
+        `the server speaks protocol ${PROTOCOL_VERSION}, not ${hello.protocol}. Use one release of tickstream`,
       );
     }
     if (hello.driver !== MEET) throw new NetError('protocol', `this server is joined with ${MEET}`);
@@ -115,8 +120,10 @@ export class Meetings {
   }
 
   /** All its relayed guests share its socket, and each may be fetching a snapshot. */
-  #seatHost(meeting: Meeting, transport: Guard): Role {
-    transport.allow({ messageRate: (MAX_PEERS - 1) * (this.limits.messageRate + PIECE_RATE) });
+  #seatHost(meeting: Meeting, transport: LimitedTransport): Role {
+    transport.allow({
+      messageRate: (MAX_PEERS - 1) * (this.limits.messageRate + MAX_CHUNKS_PER_SECOND),
+    });
     return meeting.seatHost(transport);
   }
 

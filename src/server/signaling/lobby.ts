@@ -1,6 +1,11 @@
 import { MAX_PEERS } from '../../net/rollback';
 import { createToken, refuse } from '../../net/session';
-import { fromServer, HOST_GRACE, type PeerMessage, type ServerMessage } from '../../net/signaling';
+import {
+  fromServer,
+  HOST_GRACE_MS,
+  type PeerMessage,
+  type ServerMessage,
+} from '../../net/signaling';
 import { NetError, type Transport } from '../../net/transport';
 import { malformed } from '../../net/wire';
 import { Backlog } from './relay-quota';
@@ -61,7 +66,7 @@ export class Meeting {
         this.#host = undefined;
         if (!broke) return this.end(new NetError('host-lost', 'the host has left'));
         const lost = new NetError('host-lost', 'the host has been lost');
-        this.#grace = setTimeout(() => this.end(lost), HOST_GRACE);
+        this.#grace = setTimeout(() => this.end(lost), HOST_GRACE_MS);
       },
     };
   }

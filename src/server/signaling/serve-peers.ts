@@ -1,5 +1,5 @@
 import { requireKnownOptions } from '../../internal/validate';
-import { Meter } from '../metrics';
+import { ServerMetrics } from '../metrics';
 import {
   ENDPOINT_OPTIONS,
   openEndpoint,
@@ -39,7 +39,7 @@ export async function servePeers(options: ServePeersOptions): Promise<PeerServer
   const { path = '/peers' } = options;
   const limits = readServerLimits(CALL, options.limits, LIMITS);
   const meetings = new Meetings(limits);
-  const meter = new Meter(CALL, () => meetings.size);
+  const meter = new ServerMetrics(CALL, () => meetings.size);
   const owner = {
     limits,
     meter,

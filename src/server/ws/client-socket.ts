@@ -6,7 +6,7 @@ import {
   type ConnectionLimits,
   type NetError,
   pastLimit,
-  type TransportNode,
+  type BaseTransport,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
 
@@ -32,7 +32,7 @@ export class ClientSocket extends WebSocket {
   #controlFrames = 0;
 
   /** Delivers messages to the transport, and refuses it for anything else that is too much. */
-  guard(limits: ConnectionLimits, transport: TransportNode): void {
+  guard(limits: ConnectionLimits, transport: BaseTransport): void {
     this.#messageBytes = limits.messageBytes;
     this.#refuse = (error) => refuse(transport, error);
     const count = (): void => {

@@ -11,7 +11,7 @@ import {
   sendOverWebSocket,
   type Transport,
 } from '../../net/transport';
-import type { Meter, Visitor } from '../metrics';
+import type { ServerMetrics, Visitor } from '../metrics';
 import { Addresses } from './addresses';
 import { createGate, MAX_DELAY, toRefusal } from './authorize';
 import { ClientSocket, maxFragments } from './client-socket';
@@ -42,7 +42,7 @@ export interface Client {
 /** Whoever takes the connections that are let in. */
 export interface Owner {
   readonly limits: ConnectionLimits & EndpointLimits;
-  readonly meter: Meter;
+  readonly meter: ServerMetrics;
   accept(name: string, transport: Transport, client: Client): void;
   /** Tells its clients why, and closes their connections. */
   close(reason: string): void;

@@ -1,5 +1,5 @@
 import { HOST_OPTIONS, ROOM_MESSAGE_BYTES } from '../../net/room';
-import { readLimits, usualLimits } from '../../net/transport';
+import { readLimits, defaultLimits } from '../../net/transport';
 import type { EndpointLimits, RoomServerLimits } from './types';
 
 /** The names of the options that say where connections come from, and who may make them. */
@@ -25,8 +25,8 @@ export const USUAL_ENDPOINT_LIMITS: EndpointLimits = {
 
 export type DirectoryLimits = Omit<RoomServerLimits, keyof EndpointLimits>;
 
-export function usualDirectoryLimits(game: Parameters<typeof usualLimits>[0]): DirectoryLimits {
-  return { ...usualLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
+export function usualDirectoryLimits(game: Parameters<typeof defaultLimits>[0]): DirectoryLimits {
+  return { ...defaultLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
 }
 
 /**

@@ -1,7 +1,6 @@
 export {
   type Context,
   defineSimulation,
-  type Game,
   type GameEvent,
   requireSeat,
   requireSimulation,
@@ -9,4 +8,5 @@ export {
   type SeatStatus,
   type Simulation,
   type SimulationDefinition,
+  type ValidatedSimulation,
 } from './simulation';

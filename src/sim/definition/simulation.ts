@@ -9,7 +9,7 @@ import {
 } from '../../internal/validate';
 import type { Random } from '../../math/random';
 import type { Entity, Hit, Ray } from '../entities';
-import { type InputLayout, LayoutNode } from '../input';
+import { type InputLayout, PackedInputLayout } from '../input';
 
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
 export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
@@ -89,12 +89,12 @@ export interface SimulationDefinition<
 }
 
 /** A simulation that has been checked. */
-export interface Game<State, Input, Event extends GameEvent> extends Simulation<
+export interface ValidatedSimulation<State, Input, Event extends GameEvent> extends Simulation<
   State,
   Input,
   Event
 > {
-  readonly input: LayoutNode<Input>;
+  readonly input: PackedInputLayout<Input>;
 }
 
 export const MAX_SEATS = 64;
@@ -130,14 +130,14 @@ export function defineSimulation<
 export function requireSimulation<State, Input, Event extends GameEvent>(
   call: string,
   game: Simulation<State, Input, Event>,
-): Game<State, Input, Event> {
+): ValidatedSimulation<State, Input, Event> {
   requireObject(call, 'game', game);
   requireString(call, 'game.id', game.id);
   requireWhole(call, 'game.version', game.version, 0);
   requirePositive(call, 'game.hz', game.hz);
   requireWhole(call, 'game.seats', game.seats, 1);
   if (game.seats > MAX_SEATS) fail(call, 'game.seats', `at most ${MAX_SEATS}`, game.seats);
-  if (!(game.input instanceof LayoutNode)) {
+  if (!(game.input instanceof PackedInputLayout)) {
     fail(call, 'game.input', 'a layout from inputLayout', game.input);
   }
 
@@ -145,7 +145,7 @@ export function requireSimulation<State, Input, Event extends GameEvent>(
   const isOpaque = given.some((name) => name === 'save' || name === 'load' || name === 'checksum');
   const needed = ['create', 'step', ...(isOpaque ? (['save', 'load'] as const) : [])] as const;
   for (const name of [...needed, ...given]) requireFunction(call, `game.${name}`, game[name]);
-  return game as Game<State, Input, Event>;
+  return game as ValidatedSimulation<State, Input, Event>;
 }
 
 export function requireSeat(call: string, game: { readonly seats: number }, seat: number): void {

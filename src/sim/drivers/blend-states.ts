@@ -29,7 +29,7 @@ export function blendStates<State, Drawn = State>(
       let madeIn: number | undefined;
       const receive = (latest: StatePair<State>): void => {
         pair = latest;
-        madeIn = node.family.ticking ? node.counter.index : undefined;
+        madeIn = node.group.ticking ? node.counter.index : undefined;
       };
       const draw = ({ alpha }: RenderFrame): void => {
         if (!pair) return;

@@ -1,6 +1,6 @@
 export { blendStates } from './blend-states';
 export type { Driver, EventReport, Match, TickStates } from './driver-types';
-export { MatchNode, requireLoop } from './match';
+export { BaseMatch, requireMatchLoop } from './match';
 export {
   type Playback,
   type PlaybackOptions,

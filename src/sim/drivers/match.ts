@@ -1,27 +1,27 @@
 import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
 import { map, share, Subscription } from 'rxjs';
 import {
-  Cell,
+  ValueEmitter,
   COMPLETED,
-  type Ending,
-  guard,
+  type CloseReason,
+  tryOrReport,
   Lifetime,
-  report,
-  Serial,
-  SubscriberList,
+  reportUnhandledError,
+  ReentrancyQueue,
+  Emitter,
 } from '../../internal/emitter';
 import { fail, requireObject } from '../../internal/validate';
 import { type Loop, LoopNode } from '../../loop/core';
-import type { Game, GameEvent } from '../definition';
+import type { ValidatedSimulation, GameEvent } from '../definition';
 import { blendEntities, type Entity } from '../entities';
 import type { InputLatch } from '../input';
 import type { Recorder, Replay } from '../replay';
-import { RunnerNode } from '../runner';
+import { SimulationRunner } from '../runner';
 import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './driver-types';
 
 /** What every driver has: the streams, a place in the tick, and one way to end. */
-export abstract class MatchNode<
+export abstract class BaseMatch<
   State,
   Input,
   Event extends GameEvent,
@@ -31,11 +31,11 @@ export abstract class MatchNode<
   protected readonly lifetime = new Lifetime();
   /** What is released at the end, after the streams have closed. */
   protected readonly teardown = new Subscription();
-  readonly #states = new SubscriberList<TickStates<State>>();
-  readonly #events = new SubscriberList<EventReport<Event>>();
-  readonly #stats = new SubscriberList<Stats>();
-  readonly #status: Cell<Status>;
-  readonly #serial = new Serial();
+  readonly #states = new Emitter<TickStates<State>>();
+  readonly #events = new Emitter<EventReport<Event>>();
+  readonly #stats = new Emitter<Stats>();
+  readonly #status: ValueEmitter<Status>;
+  readonly #serial = new ReentrancyQueue();
   #watchers = 0;
 
   readonly state$ = this.lifetime.stream<TickStates<State>>((subscriber) => {
@@ -54,11 +54,11 @@ export abstract class MatchNode<
 
   constructor(
     protected readonly call: string,
-    protected readonly game: Game<State, Input, Event>,
+    protected readonly game: ValidatedSimulation<State, Input, Event>,
     protected readonly loop: LoopNode<unknown>,
     status: Status,
   ) {
-    this.#status = new Cell(status);
+    this.#status = new ValueEmitter(status);
   }
 
   /** Runs in each of the loop's ticks while `state$` has subscribers. */
@@ -68,15 +68,15 @@ export abstract class MatchNode<
 
   /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
   protected get isTicking(): boolean {
-    return this.loop.family.ticking && this.#watchers > 0;
+    return this.loop.group.ticking && this.#watchers > 0;
   }
 
   /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
   protected start<Parts extends [unknown, ...unknown[]]>(
     seed: number,
-    setUp: (runner: RunnerNode<State, Input, Event>) => Parts,
+    setUp: (runner: SimulationRunner<State, Input, Event>) => Parts,
   ): Parts {
-    const runner = new RunnerNode(this.call, this.game, seed);
+    const runner = new SimulationRunner(this.call, this.game, seed);
     try {
       const parts = setUp(runner);
       this.teardown.add(() => runner.dispose());
@@ -117,23 +117,23 @@ export abstract class MatchNode<
   protected attempt(work: () => void): void {
     this.#serial.run(() => {
       try {
-        if (!this.lifetime.ending) work();
+        if (!this.lifetime.closeReason) work();
       } catch (error) {
         this.end({ error });
       }
     });
   }
 
-  protected end(ending: Ending): void {
-    if (this.lifetime.ending) return;
-    this.lifetime.ending = ending;
+  protected end(ending: CloseReason): void {
+    if (this.lifetime.closeReason) return;
+    this.lifetime.closeReason = ending;
     if (!this.lifetime.close() && ending !== COMPLETED) this.reportUnheard(ending.error);
-    this.#serial.run(() => guard(() => this.teardown.unsubscribe()));
+    this.#serial.run(() => tryOrReport(() => this.teardown.unsubscribe()));
   }
 
   /** Reports the error that ended the match, if none of its streams had a subscriber. */
   protected reportUnheard(error: unknown): void {
-    report(error);
+    reportUnhandledError(error);
   }
 
   protected get status(): Status {
@@ -167,10 +167,10 @@ export abstract class MatchNode<
     checksum: () => number,
   ): Replay {
     if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
-    return recorder.replay(this.lifetime.ending ? undefined : checksum);
+    return recorder.replay(this.lifetime.closeReason ? undefined : checksum);
   }
 
-  protected listen<T>(subscribers: SubscriberList<T>): Observable<T> {
+  protected listen<T>(subscribers: Emitter<T>): Observable<T> {
     return this.lifetime.stream((subscriber) => subscribers.add(subscriber));
   }
 
@@ -203,7 +203,7 @@ export abstract class MatchNode<
 }
 
 /** Checks a driver's options for a loop that ticks at the game's rate. */
-export function requireLoop(
+export function requireMatchLoop(
   call: string,
   { hz }: { readonly hz: number },
   options: { readonly loop: Loop },

@@ -1,20 +1,25 @@
 import { defer, type Observable, of, take } from 'rxjs';
-import { SubscriberList } from '../../internal/emitter';
+import { Emitter } from '../../internal/emitter';
 import { fail, requireKnownOptions } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
-import { type Game, type GameEvent, requireSimulation, type Simulation } from '../definition';
+import {
+  type ValidatedSimulation,
+  type GameEvent,
+  requireSimulation,
+  type Simulation,
+} from '../definition';
 import {
   Keyframes,
   type Mismatch,
   type Replay,
   ReplayCursor,
-  type ReplayNode,
+  type ReplayData,
   requireReplay,
 } from '../replay';
-import type { RunnerNode } from '../runner';
+import type { SimulationRunner } from '../runner';
 import type { Match } from './driver-types';
 import { EventHistory } from './event-history';
-import { MatchNode, requireLoop } from './match';
+import { BaseMatch, requireMatchLoop } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface PlaybackOptions {
@@ -53,17 +58,17 @@ export interface Playback<State, Event extends GameEvent = GameEvent, Data = unk
 const CALL = 'playReplay';
 
 class PlaybackNode<State, Input, Event extends GameEvent>
-  extends MatchNode<State, Input, Event, PlaybackStatus, PlaybackStats>
+  extends BaseMatch<State, Input, Event, PlaybackStatus, PlaybackStats>
   implements Playback<State, Event>
 {
-  readonly #replay: ReplayNode;
-  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #replay: ReplayData;
+  readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #cursor: ReplayCursor<State, Input, Event>;
   readonly #keyframes: Keyframes<State, Input, Event>;
   readonly #ring: SnapshotRing<State, Input, Event>;
   /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
   readonly #events = new EventHistory<Event>();
-  readonly #mismatches = new SubscriberList<Mismatch>();
+  readonly #mismatches = new Emitter<Mismatch>();
   /** Where the next tick has been asked to go. */
   #target: number | undefined;
 
@@ -72,8 +77,12 @@ class PlaybackNode<State, Input, Event extends GameEvent>
     return mismatch ? of(mismatch) : this.listen(this.#mismatches).pipe(take(1));
   });
 
-  constructor(game: Game<State, Input, Event>, replay: ReplayNode, options: PlaybackOptions) {
-    super(CALL, game, requireLoop(CALL, game, options), statusAt(0, replay));
+  constructor(
+    game: ValidatedSimulation<State, Input, Event>,
+    replay: ReplayData,
+    options: PlaybackOptions,
+  ) {
+    super(CALL, game, requireMatchLoop(CALL, game, options), statusAt(0, replay));
     requireKnownOptions(CALL, options, ['loop']);
     this.#replay = replay;
     [this.#runner, this.#cursor, this.#keyframes, this.#ring] = this.start(

@@ -2,7 +2,7 @@ import type { OperatorFunction } from 'rxjs';
 import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import {
-  type Game,
+  type ValidatedSimulation,
   type GameEvent,
   requireSeat,
   requireSimulation,
@@ -10,10 +10,10 @@ import {
 } from '../definition';
 import { InputLatch } from '../input';
 import { Recorder, type Replay } from '../replay';
-import type { RunnerNode } from '../runner';
+import type { SimulationRunner } from '../runner';
 import type { Driver, TickStates } from './driver-types';
 import { EventHistory } from './event-history';
-import { MatchNode, requireLoop } from './match';
+import { BaseMatch, requireMatchLoop } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface SimulateOptions {
@@ -71,11 +71,11 @@ export interface LocalMatch<
 const CALL = 'simulate';
 
 class LocalMatchNode<State, Input, Event extends GameEvent>
-  extends MatchNode<State, Input, Event, LocalStatus, LocalStats>
+  extends BaseMatch<State, Input, Event, LocalStatus, LocalStats>
   implements LocalMatch<State, Input, Event>
 {
   readonly run: OperatorFunction<Input, TickStates<State>>;
-  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #ring: SnapshotRing<State, Input, Event>;
   readonly #latches: readonly InputLatch<Input>[];
   readonly #recorder: Recorder<State, Input, Event> | undefined;
@@ -85,8 +85,8 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   /** How far the next tick has been asked to go back. */
   #rewinds = 0;
 
-  constructor(game: Game<State, Input, Event>, options: SimulateOptions) {
-    super(CALL, game, requireLoop(CALL, game, options), 'playing');
+  constructor(game: ValidatedSimulation<State, Input, Event>, options: SimulateOptions) {
+    super(CALL, game, requireMatchLoop(CALL, game, options), 'playing');
     requireKnownOptions(CALL, options, ['loop', 'seed', 'historyTicks', 'record']);
     const { seed = 0, historyTicks = 120, record = false } = options;
     requireWhole(CALL, 'historyTicks', historyTicks, 0);

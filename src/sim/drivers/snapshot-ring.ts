@@ -1,16 +1,16 @@
 import type { GameEvent } from '../definition';
-import type { RunnerNode, SnapshotNode } from '../runner';
+import type { SimulationRunner, RunnerSnapshot } from '../runner';
 import type { TickStates } from './driver-types';
 
 /** A runner's snapshots of its latest ticks. Each takes over the memory of the one that it ousts. */
 export class SnapshotRing<State, Input, Event extends GameEvent> {
-  readonly #runner: RunnerNode<State, Input, Event>;
+  readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #size: number;
-  readonly #snapshots: SnapshotNode[] = [];
+  readonly #snapshots: RunnerSnapshot[] = [];
   #oldest = 0;
 
   /** @param depth - How many ticks it can go back, from 1 up. It starts with the runner's tick. */
-  constructor(runner: RunnerNode<State, Input, Event>, depth: number) {
+  constructor(runner: SimulationRunner<State, Input, Event>, depth: number) {
     this.#runner = runner;
     this.#size = depth + 1;
     this.restart();
@@ -22,7 +22,7 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
   }
 
   /** Saves the runner's tick. Call it after each step. */
-  save(): SnapshotNode {
+  save(): RunnerSnapshot {
     const { tick } = this.#runner;
     const index = tick % this.#size;
     this.#oldest = Math.max(this.#oldest, tick + 1 - this.#size);
@@ -36,7 +36,7 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
   }
 
   /** The snapshot of a tick from `oldest` on, as it was last saved. */
-  at(tick: number): SnapshotNode {
+  at(tick: number): RunnerSnapshot {
     const snapshot = this.#snapshots[tick % this.#size];
     if (snapshot?.tick === tick && tick >= this.#oldest) return snapshot;
     throw new RangeError(`${this.#runner.call}: tick ${tick} is not among the snapshots`);
@@ -54,7 +54,7 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
 
 /** The runner's state, with nothing to blend from. */
 export function stillStates<State, Input, Event extends GameEvent>(
-  runner: RunnerNode<State, Input, Event>,
+  runner: SimulationRunner<State, Input, Event>,
 ): TickStates<State> {
   runner.keeper.holdStill();
   return { tick: runner.tick, previous: runner.state, current: runner.state };

@@ -5,7 +5,7 @@ export {
   inputLayout,
   type InputLayoutOptions,
   type InputOf,
-  LayoutNode,
+  PackedInputLayout,
 } from './input-layout';
 export {
   hasLag,

@@ -1,15 +1,15 @@
 import { defer, type Observable, tap } from 'rxjs';
-import type { LayoutNode } from './input-layout';
+import type { PackedInputLayout } from './input-layout';
 
 /** A local player's input between ticks: the latest value, and every press that no tick has used. */
 export class InputLatch<Input> {
-  readonly #layout: LayoutNode<Input>;
+  readonly #layout: PackedInputLayout<Input>;
   #waiting: Uint8Array | undefined;
   /** Whether `#waiting` has news. */
   #isFresh = false;
   #sources = 0;
 
-  constructor(layout: LayoutNode<Input>) {
+  constructor(layout: PackedInputLayout<Input>) {
     this.#layout = layout;
   }
 

@@ -34,7 +34,7 @@ interface Place {
 }
 
 /** A layout as the library sees it. Drivers work on packed inputs, and never change one. */
-export class LayoutNode<Input> implements InputLayout<Input> {
+export class PackedInputLayout<Input> implements InputLayout<Input> {
   readonly bytes: number;
   readonly neutral: Input;
   readonly packedNeutral: Uint8Array;
@@ -169,7 +169,7 @@ export function inputLayout<Input extends object>(
     return fail('inputLayout', name, 'a field, such as field.held()', value);
   });
 
-  const layout = new LayoutNode(nodes, predict);
+  const layout = new PackedInputLayout(nodes, predict);
   if (layout.bytes > MAX_INPUT_BYTES) {
     fail('inputLayout', "the fields' bytes", `at most ${MAX_INPUT_BYTES}`, layout.bytes);
   }

@@ -1,7 +1,7 @@
 import type { GameEvent } from '../definition';
 import { hasLag } from '../input';
-import type { RunnerNode } from '../runner';
-import { inputAt, type ReplayNode } from './replay';
+import type { SimulationRunner } from '../runner';
+import { inputAt, type ReplayData } from './replay';
 
 /** A checksum that playing does not give again. The fault lies between it and the one before. */
 export interface Mismatch {
@@ -15,11 +15,11 @@ export class ReplayCursor<State, Input, Event extends GameEvent> {
   /** How many checksums have been compared. It stops at the first that differs. */
   checked = 0;
   mismatch: Mismatch | undefined;
-  readonly #runner: RunnerNode<State, Input, Event>;
-  readonly #replay: ReplayNode;
+  readonly #runner: SimulationRunner<State, Input, Event>;
+  readonly #replay: ReplayData;
 
   /** @param runner - At tick 0. */
-  constructor(runner: RunnerNode<State, Input, Event>, replay: ReplayNode) {
+  constructor(runner: SimulationRunner<State, Input, Event>, replay: ReplayData) {
     this.#runner = runner;
     this.#replay = replay;
     runner.keepsPastHitboxes = replay.stretches.some(({ input }) => hasLag(input));

@@ -3,6 +3,6 @@ export { formatReplay } from './format';
 export { Keyframes } from './keyframes';
 export { ReplayError } from './line-reader';
 export { parseReplay } from './parse';
-export { CHECKSUM_INTERVAL, Recorder } from './recorder';
-export { type Replay, ReplayNode, requireReplay } from './replay';
+export { CHECKSUM_INTERVAL_TICKS, Recorder } from './recorder';
+export { type Replay, ReplayData, requireReplay } from './replay';
 export { type ReplayVerdict, verifyReplay } from './verify';

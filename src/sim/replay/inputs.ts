@@ -1,14 +1,14 @@
-import type { Lag, LayoutNode, TickInput } from '../input';
+import type { Lag, PackedInputLayout, TickInput } from '../input';
 import type { Line } from './line-reader';
 
 /** Reads the `inputs` and `lags` of a file's stretches. */
 export class InputReader<Input> {
-  readonly #layout: LayoutNode<Input>;
+  readonly #layout: PackedInputLayout<Input>;
   readonly #seats: number;
   /** Players repeat themselves, so each input is checked and kept once. */
   readonly #known = new Map<unknown, Uint8Array>();
 
-  constructor(layout: LayoutNode<Input>, seats: number) {
+  constructor(layout: PackedInputLayout<Input>, seats: number) {
     this.#layout = layout;
     this.#seats = seats;
   }

@@ -1,6 +1,6 @@
 import type { GameEvent } from '../definition';
-import { type RunnerNode, SnapshotNode } from '../runner';
-import { inputAt, type ReplayNode } from './replay';
+import { type SimulationRunner, RunnerSnapshot } from '../runner';
+import { inputAt, type ReplayData } from './replay';
 
 /** As many snapshots as `simulate` keeps by default. */
 const MAX_KEYFRAMES = 120;
@@ -8,13 +8,13 @@ const MIN_SPACING = 30;
 
 /** Snapshots spread evenly over a replay. Each is taken when the runner first gets there. */
 export class Keyframes<State, Input, Event extends GameEvent> {
-  readonly #runner: RunnerNode<State, Input, Event>;
-  readonly #replay: ReplayNode;
+  readonly #runner: SimulationRunner<State, Input, Event>;
+  readonly #replay: ReplayData;
   readonly #spacing: number;
-  readonly #snapshots: SnapshotNode[] = [];
+  readonly #snapshots: RunnerSnapshot[] = [];
 
   /** @param runner - At tick 0. */
-  constructor(runner: RunnerNode<State, Input, Event>, replay: ReplayNode) {
+  constructor(runner: SimulationRunner<State, Input, Event>, replay: ReplayData) {
     this.#runner = runner;
     this.#replay = replay;
     this.#spacing = Math.max(MIN_SPACING, Math.ceil((replay.ticks + 1) / MAX_KEYFRAMES));
@@ -27,7 +27,7 @@ export class Keyframes<State, Input, Event extends GameEvent> {
     if (!isDue) return;
     const { around, saved } = this.#runner.save();
     const hitboxes = around.hitboxes?.keepOnly(this.#ticksSeenLater());
-    this.#snapshots.push(new SnapshotNode(this.#runner, { ...around, hitboxes }, saved));
+    this.#snapshots.push(new RunnerSnapshot(this.#runner, { ...around, hitboxes }, saved));
   }
 
   /** Leaves the runner as near to `tick` as it can be without a step, and not past it. */

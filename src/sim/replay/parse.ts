@@ -1,5 +1,10 @@
 import { fail } from '../../internal/validate';
-import { type Game, type GameEvent, requireSimulation, type Simulation } from '../definition';
+import {
+  type ValidatedSimulation,
+  type GameEvent,
+  requireSimulation,
+  type Simulation,
+} from '../definition';
 import { FORMAT, MARKER, MAX_CHARACTERS, MAX_TICKS } from './format';
 import { InputReader } from './inputs';
 import { type Line, linesOf, refuseAt } from './line-reader';
@@ -8,7 +13,7 @@ import {
   findMisfit,
   type Replay,
   type ReplayHeader,
-  ReplayNode,
+  ReplayData,
   type Stretch,
 } from './replay';
 
@@ -37,13 +42,13 @@ export function parseReplay<State, Input, Event extends GameEvent>(
   const header = readHeader(lines.next().value ?? refuseAt(text, 0, 'the file is empty'), checked);
   const body = new Body(header, new InputReader(checked.input, checked.seats));
   for (const line of lines) body.read(line);
-  return new ReplayNode(header, body.stretches, body.checkpoints, body.hasEnded);
+  return new ReplayData(header, body.stretches, body.checkpoints, body.hasEnded);
 }
 
 /** Fields that it does not know are passed over, so that a header can carry notes. */
 function readHeader<State, Input, Event extends GameEvent>(
   line: Line,
-  game: Game<State, Input, Event>,
+  game: ValidatedSimulation<State, Input, Event>,
 ): ReplayHeader {
   const { replay: marker, id, hz } = line.fields;
   if (line.fault) line.refuse(`expected a replay's header, but ${line.fault}`);

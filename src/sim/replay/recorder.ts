@@ -1,5 +1,5 @@
 import { fail } from '../../internal/validate';
-import type { Game, GameEvent } from '../definition';
+import type { ValidatedSimulation, GameEvent } from '../definition';
 import { sameTickInput, type TickInput } from '../input';
 import {
   formatCheckpoint,
@@ -14,12 +14,12 @@ import {
   lastTickOf,
   marksOf,
   type ReplayHeader,
-  ReplayNode,
+  ReplayData,
   type Stretch,
 } from './replay';
 
 /** How many ticks lie between checksums. */
-export const CHECKSUM_INTERVAL = 60;
+export const CHECKSUM_INTERVAL_TICKS = 60;
 
 /** A file must still open once an editor has given it CRLF and a byte-order mark. */
 const LINE_BREAK = 2;
@@ -38,8 +38,8 @@ export class Recorder<State, Input, Event extends GameEvent> {
   #room: number;
 
   /** @param checksum - That of tick 0. */
-  constructor(game: Game<State, Input, Event>, seed: number, checksum: number) {
-    this.#header = { ...marksOf(game), seed, checksumEvery: CHECKSUM_INTERVAL };
+  constructor(game: ValidatedSimulation<State, Input, Event>, seed: number, checksum: number) {
+    this.#header = { ...marksOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
     this.#checkpoints = [{ tick: 0, checksum }];
     this.#room = roomForStretches(this.#header);
   }
@@ -49,13 +49,14 @@ export class Recorder<State, Input, Event extends GameEvent> {
     const tick = this.#tick + 1;
     const isKept = this.#isWhole && tick <= MAX_TICKS;
     // First, since it may throw, and a tick without its checksum would not open.
-    const checkpoint = isKept && tick % CHECKSUM_INTERVAL === 0 && { tick, checksum: checksum() };
+    const checkpoint = isKept &&
+      tick % CHECKSUM_INTERVAL_TICKS === 0 && { tick, checksum: checksum() };
     this.#tick = tick;
     if (!isKept) return;
 
     const stretches = this.#stretches;
     const last = stretches.at(-1);
-    if (last && lastTickOf(last) % CHECKSUM_INTERVAL && sameTickInput(last.input, input)) {
+    if (last && lastTickOf(last) % CHECKSUM_INTERVAL_TICKS && sameTickInput(last.input, input)) {
       stretches[stretches.length - 1] = { ...last, ticks: last.ticks + 1 };
     } else {
       const stretch = { tick, ticks: 1, input };
@@ -86,13 +87,13 @@ export class Recorder<State, Input, Event extends GameEvent> {
   }
 
   /** @param checksum - Gives that of the last tick that was added, if it is still to be had. */
-  replay(checksum?: () => number): ReplayNode {
+  replay(checksum?: () => number): ReplayData {
     const tick = this.#tick;
     const whole = this.#isWhole;
     const checkpoints = [...this.#checkpoints];
-    if (whole && checksum && tick % CHECKSUM_INTERVAL)
+    if (whole && checksum && tick % CHECKSUM_INTERVAL_TICKS)
       checkpoints.push({ tick, checksum: checksum() });
-    return new ReplayNode(this.#header, [...this.#stretches], checkpoints, whole);
+    return new ReplayData(this.#header, [...this.#stretches], checkpoints, whole);
   }
 
   get #isWhole(): boolean {
@@ -103,7 +104,7 @@ export class Recorder<State, Input, Event extends GameEvent> {
 
 /** The length of its line, however long the stretch grows. */
 function sizeOf(stretch: Stretch): number {
-  return formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL }).length + LINE_BREAK;
+  return formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL_TICKS }).length + LINE_BREAK;
 }
 
 /** What is left of a file after its header, and after all the checksums and the end that it may get. */
@@ -112,6 +113,6 @@ function roomForStretches(header: ReplayHeader): number {
   if (length > MAX_LINE)
     fail('replay', "the header's length, with game.id,", `at most ${MAX_LINE}`, length);
   const longest = formatCheckpoint({ tick: MAX_TICKS, checksum: 2 ** 32 - 1 }).length + LINE_BREAK;
-  const others = Math.ceil(MAX_TICKS / CHECKSUM_INTERVAL) + 2;
+  const others = Math.ceil(MAX_TICKS / CHECKSUM_INTERVAL_TICKS) + 2;
   return MAX_CHARACTERS - (length + LINE_BREAK) - others * longest;
 }

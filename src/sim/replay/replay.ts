@@ -43,7 +43,7 @@ export interface ReplayHeader extends GameMarks {
 }
 
 /** A replay as the library sees it. */
-export class ReplayNode implements Replay {
+export class ReplayData implements Replay {
   readonly gameId: string;
   readonly gameVersion: number;
   readonly seed: number;
@@ -64,7 +64,7 @@ export class ReplayNode implements Replay {
 }
 
 /** What the seats gave to one of a replay's ticks. */
-export function inputAt({ stretches }: ReplayNode, tick: number): TickInput {
+export function inputAt({ stretches }: ReplayData, tick: number): TickInput {
   let low = 0;
   for (let high = stretches.length - 1; low < high;) {
     const middle = (low + high) >> 1;
@@ -104,8 +104,8 @@ export function quote(value: unknown): string {
 }
 
 /** Checks that it is a replay, and one of `game` if that is given. */
-export function requireReplay(call: string, replay: Replay, game?: Marked): ReplayNode {
-  if (!(replay instanceof ReplayNode)) {
+export function requireReplay(call: string, replay: Replay, game?: Marked): ReplayData {
+  if (!(replay instanceof ReplayData)) {
     fail(call, 'replay', "one from parseReplay or a match's replay()", replay);
   }
   const misfit = game && findMisfit(replay.header, game);

@@ -1,5 +1,5 @@
 import { type GameEvent, requireSimulation, type Simulation } from '../definition';
-import { RunnerNode } from '../runner';
+import { SimulationRunner } from '../runner';
 import { type Mismatch, ReplayCursor } from './cursor';
 import { type Replay, requireReplay } from './replay';
 
@@ -29,7 +29,7 @@ export function verifyReplay<State, Input, Event extends GameEvent>(
 ): ReplayVerdict {
   const rules = requireSimulation(CALL, game);
   const recorded = requireReplay(CALL, replay, rules);
-  const runner = new RunnerNode(CALL, rules, recorded.seed);
+  const runner = new SimulationRunner(CALL, rules, recorded.seed);
   try {
     const cursor = new ReplayCursor(runner, recorded);
     while (!cursor.isAtEnd) cursor.step();

@@ -2,7 +2,7 @@ import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../int
 import { describe } from '../../internal/validate';
 import { allIdsOf, isTable, type ReadableTable, sameLayout } from '../../columns/table';
 import type { GameEvent } from '../definition';
-import type { RunnerNode, SnapshotNode } from './runner';
+import type { SimulationRunner, RunnerSnapshot } from './runner';
 
 /** Where two values first differ, and what each has there: `undefined` if it has nothing. */
 export interface Difference {
@@ -39,9 +39,9 @@ export function findDifference(
 
 /** The first difference between two of a runner's snapshots: under `state`, `random` or `seats`. */
 export function findSnapshotDifference<State, Input, Event extends GameEvent>(
-  runner: RunnerNode<State, Input, Event>,
-  left: SnapshotNode,
-  right: SnapshotNode,
+  runner: SimulationRunner<State, Input, Event>,
+  left: RunnerSnapshot,
+  right: RunnerSnapshot,
 ): Difference | undefined {
   const { game, keeper } = runner;
   const [a, b] = [contentsOf(runner, left), contentsOf(runner, right)];
@@ -56,8 +56,8 @@ export function findSnapshotDifference<State, Input, Event extends GameEvent>(
 
 /** Its state is borrowed from the snapshot. */
 export function contentsOf<State, Input, Event extends GameEvent>(
-  runner: RunnerNode<State, Input, Event>,
-  snapshot: SnapshotNode,
+  runner: SimulationRunner<State, Input, Event>,
+  snapshot: RunnerSnapshot,
 ): Contents {
   const { random, seated } = snapshot.around;
   return {

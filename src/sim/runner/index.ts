@@ -5,5 +5,5 @@ export {
   findSnapshotDifference,
   showSide,
 } from './find-difference';
-export { createRunner, RunnerNode, SnapshotNode } from './runner';
+export { createRunner, RunnerSnapshot, SimulationRunner } from './runner';
 export type { Runner, RunnerOptions, Snapshot } from './runner-types';

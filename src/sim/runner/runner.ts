@@ -8,7 +8,7 @@ import {
 import { hashTree } from '../../math/hash';
 import { createRandom, type RandomState, restoreRandom } from '../../math/random';
 import {
-  type Game,
+  type ValidatedSimulation,
   type GameEvent,
   requireSeat,
   requireSimulation,
@@ -34,7 +34,7 @@ export interface Surroundings {
   readonly hitboxes?: Hitboxes | undefined;
 }
 
-export class SnapshotNode implements Snapshot {
+export class RunnerSnapshot implements Snapshot {
   readonly tick: number;
 
   constructor(
@@ -48,7 +48,7 @@ export class SnapshotNode implements Snapshot {
 }
 
 /** A runner as drivers see it. Each of them steps its game through one of these. */
-export class RunnerNode<State, Input, Event extends GameEvent> implements Runner<
+export class SimulationRunner<State, Input, Event extends GameEvent> implements Runner<
   State,
   Input,
   Event
@@ -65,7 +65,7 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
 
   constructor(
     readonly call: string,
-    readonly game: Game<State, Input, Event>,
+    readonly game: ValidatedSimulation<State, Input, Event>,
     readonly seed: number,
   ) {
     requireWhole(call, 'seed', seed, 0);
@@ -148,11 +148,11 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
     );
   }
 
-  save(reuse?: Snapshot): SnapshotNode {
+  save(reuse?: Snapshot): RunnerSnapshot {
     this.#requireLive('runner.save');
     const spent = reuse === undefined ? undefined : this.#requireOwn('runner.save', reuse);
     if (spent) spent.owner = undefined;
-    return new SnapshotNode(this, this.around, this.keeper.save(spent?.saved));
+    return new RunnerSnapshot(this, this.around, this.keeper.save(spent?.saved));
   }
 
   load(snapshot: Snapshot): void {
@@ -163,12 +163,12 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
   }
 
   /** The state in a snapshot, for reading. Its tables are borrowed from the snapshot. */
-  read(snapshot: SnapshotNode): State {
+  read(snapshot: RunnerSnapshot): State {
     return this.keeper.read(snapshot.saved);
   }
 
   /** Of a snapshot, or else of the present. */
-  checksum(snapshot?: SnapshotNode): number {
+  checksum(snapshot?: RunnerSnapshot): number {
     this.#requireLive('runner.checksum');
     const { random, seated } = snapshot?.around ?? this.around;
     return hashTree(this.call, 'run', [this.keeper.checksum(snapshot?.saved), random, seated]);
@@ -214,8 +214,8 @@ export class RunnerNode<State, Input, Event extends GameEvent> implements Runner
     if (this.#disposed) throw new Error(`${call}: the runner has been disposed`);
   }
 
-  #requireOwn(call: string, snapshot: Snapshot): SnapshotNode {
-    if (snapshot instanceof SnapshotNode && snapshot.owner === this) return snapshot;
+  #requireOwn(call: string, snapshot: Snapshot): RunnerSnapshot {
+    if (snapshot instanceof RunnerSnapshot && snapshot.owner === this) return snapshot;
     return fail(call, 'snapshot', 'one that this runner saved, and has not reused', snapshot);
   }
 }
@@ -252,5 +252,5 @@ export function createRunner<State, Input, Event extends GameEvent>(
 ): Runner<State, Input, Event> {
   requireKnownOptions('createRunner', options, ['seed']);
   const { seed = 0 } = options;
-  return new RunnerNode('createRunner', requireSimulation('createRunner', game), seed);
+  return new SimulationRunner('createRunner', requireSimulation('createRunner', game), seed);
 }

@@ -3,7 +3,7 @@ import {
   copyTable,
   hashTable,
   type ReadableTable,
-  TableNode,
+  ColumnTable,
   TableSnapshot,
 } from '../../columns/table';
 import { hashState, mapState } from './copy-state';
@@ -24,7 +24,7 @@ interface Saved<State> {
 export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   state: State;
   readonly #call: string;
-  readonly #tables: readonly TableNode[];
+  readonly #tables: readonly ColumnTable[];
   readonly #dispose: (state: State) => void;
 
   constructor(call: string, state: State, dispose: (state: State) => void) {
@@ -99,7 +99,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   }
 
   #indexOf(table: ReadableTable): number {
-    const index = this.#tables.indexOf(table as TableNode);
+    const index = this.#tables.indexOf(table as ColumnTable);
     if (index >= 0) return index;
     throw new Error(
       `${this.#call}: the state, or a view, holds a table that create did not give. Make every table there`,
@@ -108,12 +108,12 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
 }
 
 /** It refuses nothing, so that the tables of a state that is refused can still be freed. */
-function findTables(state: unknown): TableNode[] {
+function findTables(state: unknown): ColumnTable[] {
   const parts = new Set([state]);
   for (const part of parts) {
     if (!Array.isArray(part) && !isPlainObject(part)) continue;
     // By name, since peers number the tables alike whatever the order of their keys.
     for (const key of Object.keys(part).sort()) parts.add((part as Record<string, unknown>)[key]);
   }
-  return [...parts].filter((part) => part instanceof TableNode);
+  return [...parts].filter((part) => part instanceof ColumnTable);
 }

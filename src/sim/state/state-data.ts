@@ -2,7 +2,7 @@ import { isPlainObject } from '../../internal/data';
 import {
   type ReadableTable,
   tableFromData,
-  type TableNode,
+  type ColumnTable,
   type TableSnapshot,
   tableToData,
 } from '../../columns/table';
@@ -28,7 +28,7 @@ export function stateToData(
 export function dataToState(
   call: string,
   data: unknown,
-  tables: readonly TableNode[],
+  tables: readonly ColumnTable[],
   contents: TableSnapshot[],
 ): unknown {
   const revive = (value: unknown): unknown => {

@@ -1,5 +1,5 @@
 import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../internal/data';
-import { isTable, type ReadableTable, snapshotTable, TableNode } from '../../columns/table';
+import { isTable, type ReadableTable, snapshotTable, ColumnTable } from '../../columns/table';
 import type { Vec3 } from '../../math/geometry';
 import { DataError } from '../../math/hash';
 import type { Entity } from '../entities';
@@ -33,14 +33,14 @@ export function checkedCopy(
 }
 
 /** The tables in a state that is plain data. */
-export function tablesIn(state: unknown): TableNode[] {
-  const tables: TableNode[] = [];
-  mapState('', state, (table) => table instanceof TableNode && tables.push(table));
+export function tablesIn(state: unknown): ColumnTable[] {
+  const tables: ColumnTable[] = [];
+  mapState('', state, (table) => table instanceof ColumnTable && tables.push(table));
   return tables;
 }
 
 /** Fills the rows that no snapshot holds, with another value than in the round before. */
-export function scrambleDeadRows({ columns, count }: TableNode, round: number): void {
+export function scrambleDeadRows({ columns, count }: ColumnTable, round: number): void {
   for (const column of Object.values(columns)) column.fill(JUNK[round % JUNK.length]!, count);
 }
 

@@ -1,4 +1,4 @@
-import type { Game, GameEvent } from '../definition';
+import type { ValidatedSimulation, GameEvent } from '../definition';
 import { findDifference } from '../runner';
 import { checkedCopy } from './data-checks';
 import { readerFault } from './faults';
@@ -6,9 +6,9 @@ import type { Watch } from './globals-sandbox';
 
 /** The same game, with its code under the watch, and a check that what may only read does. */
 export function watchGame<State, Input, Event extends GameEvent>(
-  game: Game<State, Input, Event>,
+  game: ValidatedSimulation<State, Input, Event>,
   watch: Watch,
-): Game<State, Input, Event> {
+): ValidatedSimulation<State, Input, Event> {
   const { id, version, hz, seats, input } = game;
   const save = (state: State): unknown => watch.during('save', () => game.save!(state));
   const dataOf = game.save ? save : (state: State): unknown => state;

@@ -1,8 +1,8 @@
 import { describe } from '../../internal/validate';
-import type { Game, GameEvent } from '../definition';
+import type { ValidatedSimulation, GameEvent } from '../definition';
 import type { Entity } from '../entities';
 import type { TickInput } from '../input';
-import { RunnerNode } from '../runner';
+import { SimulationRunner } from '../runner';
 import { CALL } from './run';
 import type { SyncWarning } from './sync-test';
 
@@ -27,14 +27,14 @@ interface Spawn {
  * An id that merely depends on the others, such as one that counts a player's deaths, is not reported.
  */
 export function findSwappedIds<State, Input, Event extends GameEvent>(
-  game: Game<State, Input, Event>,
+  game: ValidatedSimulation<State, Input, Event>,
   seed: number,
   inputs: readonly TickInput[],
 ): SyncWarning | undefined {
   if (!game.entities || game.seats < 2) return undefined;
   const length = Math.max(Math.ceil((PREDICTION_MS * game.hz) / 1000), 1);
   const idle = { bytes: game.input.packedNeutral };
-  const runner = new RunnerNode(CALL, game, seed);
+  const runner = new SimulationRunner(CALL, game, seed);
   try {
     runner.keepsPastHitboxes = true;
     while (runner.tick < inputs.length) {
@@ -66,7 +66,7 @@ export function findSwappedIds<State, Input, Event extends GameEvent>(
 
 /** Runs some ticks, and lists the entities that appear in them. */
 function listSpawns<State, Input, Event extends GameEvent>(
-  runner: RunnerNode<State, Input, Event>,
+  runner: SimulationRunner<State, Input, Event>,
   inputs: readonly TickInput[],
 ): Spawn[] {
   const known = new Set(runner.around.hitboxes!.newest.map(({ id }) => id));

@@ -1,6 +1,6 @@
 import { createRandom, type Random } from '../../math/random';
-import type { LayoutNode, SeatInput, TickInput } from '../input';
-import type { ReplayNode } from '../replay';
+import type { PackedInputLayout, SeatInput, TickInput } from '../input';
+import type { ReplayData } from '../replay';
 
 /** Past the streams of `create` and of the context. Each seat has its own. */
 const FIRST_STREAM = 2;
@@ -11,7 +11,7 @@ const ABSENCE = 12;
 /** What a game says of its players. */
 interface Seating<Input> {
   readonly seats: number;
-  readonly input: LayoutNode<Input>;
+  readonly input: PackedInputLayout<Input>;
 }
 
 /** Players who hold any input for a few ticks, and now and then leave and come back. */
@@ -48,7 +48,7 @@ export function scriptedInputs<Input>(
   );
 }
 
-export function recordedInputs({ stretches }: ReplayNode, ticks: number): TickInput[] {
+export function recordedInputs({ stretches }: ReplayData, ticks: number): TickInput[] {
   const inputs = Array.from<TickInput>({ length: ticks });
   for (const { tick, ticks: length, input } of stretches) {
     inputs.fill(input, tick - 1, tick - 1 + length);
@@ -57,7 +57,7 @@ export function recordedInputs({ stretches }: ReplayNode, ticks: number): TickIn
 }
 
 function* playAtRandom<Input>(
-  layout: LayoutNode<Input>,
+  layout: PackedInputLayout<Input>,
   random: Random,
 ): Generator<SeatInput | undefined, never> {
   for (;;) {

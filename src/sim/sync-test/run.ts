@@ -1,12 +1,12 @@
-import type { TableNode } from '../../columns/table';
-import type { Game, GameEvent } from '../definition';
+import type { ColumnTable } from '../../columns/table';
+import type { ValidatedSimulation, GameEvent } from '../definition';
 import { hasLag, type TickInput } from '../input';
 import {
   contentsOf,
   type Difference,
   findDifference,
-  RunnerNode,
-  type SnapshotNode,
+  SimulationRunner,
+  type RunnerSnapshot,
 } from '../runner';
 import { hashState } from '../state';
 import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './data-checks';
@@ -20,7 +20,7 @@ const HISTORY = 120;
 
 /** All that a run of the test depends on. */
 export interface Trial<State, Input, Event extends GameEvent> {
-  readonly game: Game<State, Input, Event>;
+  readonly game: ValidatedSimulation<State, Input, Event>;
   readonly watch: Watch;
   readonly seed: number;
   /** Those of tick 1 first. */
@@ -44,7 +44,7 @@ export interface Outcome {
 /** An outcome, with the originals that a driver would keep. */
 interface Kept {
   readonly outcome: Outcome;
-  readonly snapshot: SnapshotNode;
+  readonly snapshot: RunnerSnapshot;
   readonly events: readonly GameEvent[];
 }
 
@@ -52,15 +52,15 @@ interface Kept {
 export class SyncRun<State, Input, Event extends GameEvent> {
   readonly storage: Storage;
   readonly #trial: Trial<State, Input, Event>;
-  readonly #runner: RunnerNode<State, Input, Event>;
-  readonly #tables: readonly TableNode[];
+  readonly #runner: SimulationRunner<State, Input, Event>;
+  readonly #tables: readonly ColumnTable[];
   readonly #kept = new Map<number, Kept>();
   #inputs: readonly TickInput[];
-  #start: SnapshotNode | undefined;
+  #start: RunnerSnapshot | undefined;
   /** The furthest tick so far. */
   #reached = 0;
   /** The snapshot that the live state came from. */
-  #loaded: SnapshotNode | undefined;
+  #loaded: RunnerSnapshot | undefined;
 
   /** Lends a run at tick 0 to `use`, and frees it afterwards. */
   static with<State, Input, Event extends GameEvent, T>(
@@ -78,7 +78,7 @@ export class SyncRun<State, Input, Event extends GameEvent> {
 
   private constructor(trial: Trial<State, Input, Event>) {
     this.#trial = trial;
-    this.#runner = new RunnerNode(CALL, trial.game, trial.seed);
+    this.#runner = new SimulationRunner(CALL, trial.game, trial.seed);
     this.#runner.keepsPastHitboxes = trial.inputs.some(hasLag);
     this.#inputs = trial.inputs;
     // Hooks may save dead rows too.
@@ -136,7 +136,7 @@ export class SyncRun<State, Input, Event extends GameEvent> {
     }
   }
 
-  #load(snapshot: SnapshotNode): void {
+  #load(snapshot: RunnerSnapshot): void {
     this.#loaded = snapshot;
     this.#runner.load(snapshot);
     for (const table of this.#tables) scrambleDeadRows(table, this.#reached);
@@ -189,6 +189,6 @@ export function compareOutcomes(a: Outcome, b: Outcome): Difference | undefined 
   return { path: 'checksum', left: a.checksum, right: b.checksum };
 }
 
-function hitboxesOf({ around }: SnapshotNode): unknown[] {
+function hitboxesOf({ around }: RunnerSnapshot): unknown[] {
   return around.hitboxes?.newest.map(hitboxOf) ?? [];
 }

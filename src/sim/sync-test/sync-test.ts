@@ -1,7 +1,12 @@
 import { fail, requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
-import { type Game, type GameEvent, requireSimulation, type Simulation } from '../definition';
+import {
+  type ValidatedSimulation,
+  type GameEvent,
+  requireSimulation,
+  type Simulation,
+} from '../definition';
 import type { TickInput } from '../input';
-import { type Replay, ReplayNode, requireReplay } from '../replay';
+import { type Replay, ReplayData, requireReplay } from '../replay';
 import { idleRandomFault } from './faults';
 import { watchGame } from './game-checks';
 import { type Sighting, Watch } from './globals-sandbox';
@@ -93,11 +98,11 @@ export function syncTest<State, Input, Event extends GameEvent>(
 }
 
 function readInputs<State, Input, Event extends GameEvent>(
-  game: Game<State, Input, Event>,
+  game: ValidatedSimulation<State, Input, Event>,
   options: SyncTestOptions<Input>,
 ): { seed: number; inputs: TickInput[] } {
   const { inputs } = options;
-  const replay = inputs instanceof ReplayNode ? requireReplay(CALL, inputs, game) : undefined;
+  const replay = inputs instanceof ReplayData ? requireReplay(CALL, inputs, game) : undefined;
   const { ticks = replay?.ticks ?? 600, seed = replay?.seed ?? 0 } = options;
   requireWhole(CALL, 'ticks', ticks, 1);
   requireWhole(CALL, 'seed', seed, 0);

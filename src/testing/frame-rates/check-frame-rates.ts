@@ -8,7 +8,7 @@ import {
 } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
-import { readStepOptions, type StepOptions, TOLERANCE } from '../../time/frames';
+import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
 import {
   type InputScript,
   inputScript,
@@ -102,7 +102,7 @@ function* check<T>(game: Trial<T>['game'], options: FrameRateOptions): Steps<Fra
   const plans = otherPlans(settings, fps, seed, inputTimes);
   yield* requireAgreement(trial, reference, plans);
   // No frame can bring input ahead of the first tick, so there a handler outside ticks looks sound.
-  const startsEarly = inputTimes.some((time) => time <= settings.step + TOLERANCE);
+  const startsEarly = inputTimes.some((time) => time <= settings.step + TOLERANCE_MS);
   const delayed = startsEarly ? yield* checkDelayed(trial, inputTimes) : [];
   return {
     runs: [reference, ...plans, ...delayed].map(({ name }) => name),

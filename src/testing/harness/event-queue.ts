@@ -1,4 +1,4 @@
-import { TOLERANCE } from '../../time/frames';
+import { TOLERANCE_MS } from '../../time/frames';
 
 /** Something to do at a time. */
 export interface Cue {
@@ -21,7 +21,7 @@ export class Agenda {
 
   /** The cues up to `time`, with the tolerance that ticks have, so that none misses its tick. */
   *due(time: number): Generator<Cue> {
-    while (!this.done && this.#cues[this.#next]!.time <= time + TOLERANCE) {
+    while (!this.done && this.#cues[this.#next]!.time <= time + TOLERANCE_MS) {
       yield this.#cues[this.#next++]!;
     }
   }

@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { Cell, Serial } from '../../internal/emitter';
+import { ValueEmitter, ReentrancyQueue } from '../../internal/emitter';
 import {
   fail,
   requireKnownOptions,
@@ -34,9 +34,9 @@ const heraldsByClock = new WeakMap<ManualClock, Set<Herald>>();
  */
 export function manualClock(): ManualClock {
   const counter = new FrameCounter();
-  const readings = new Cell(0);
+  const readings = new ValueEmitter(0);
   const heralds = new Set<Herald>();
-  const serial = new Serial();
+  const serial = new ReentrancyQueue();
 
   const announce = (reading: number): void => {
     for (const herald of heralds) herald(reading);

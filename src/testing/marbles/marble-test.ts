@@ -2,7 +2,7 @@ import { dematerialize, map, materialize, type Observable, Subject } from 'rxjs'
 import { requireObject, requireObservable, requireString } from '../../internal/validate';
 import { afterDisposal } from '../../loop/core';
 import { onTick } from '../../loop/operators';
-import { TOLERANCE } from '../../time/frames';
+import { TOLERANCE_MS } from '../../time/frames';
 import { Agenda, type Cue, type Rig } from '../harness';
 import { snapshot } from '../values';
 import type { Recording } from './assert-rows';
@@ -108,7 +108,7 @@ export class MarbleTest {
 
   /** A column covers the time since the one before, up to its own. */
   #column(): number {
-    return Math.max(0, Math.ceil((this.#rig.time - TOLERANCE) / this.#span));
+    return Math.max(0, Math.ceil((this.#rig.time - TOLERANCE_MS) / this.#span));
   }
 
   #row(kind: Kind, name: string, table: Table<unknown> | undefined): Row {

@@ -7,7 +7,7 @@ import {
 } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
-import { readStepOptions, type StepOptions, TOLERANCE } from '../../time/frames';
+import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
 import { type InputScript, inputScript, milliseconds, readScript, Rig } from '../harness';
 import { judge } from './assert-rows';
 import { parseDiagram, type Row } from './diagram';
@@ -75,7 +75,7 @@ export function marbles(
   const { column = settings.step / columnsPerTick(rows), input = inputScript() } = options;
   requirePositive('marbles', 'column', column);
   const end = (rows[0]!.columns.length - 1) * column;
-  const late = readScript('marbles', input, noop).find(({ time }) => time > end + TOLERANCE);
+  const late = readScript('marbles', input, noop).find(({ time }) => time > end + TOLERANCE_MS);
   if (late) fail('marbles', 'input', `within the diagram's ${milliseconds(end)}`, late.time);
 
   const rig = new Rig('marbles', settings);

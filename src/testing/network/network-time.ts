@@ -1,5 +1,5 @@
 import type { SchedulerLike, Unsubscribable } from 'rxjs';
-import { Heap, type HeapItem } from '../../time/scheduler';
+import { TimerHeap, type HeapItem } from '../../time/scheduler';
 
 /** What a network needs of time. */
 export interface NetworkTime {
@@ -20,7 +20,7 @@ export function timeOf(scheduler: SchedulerLike): NetworkTime {
  * timer, and empties it when one throws.
  */
 export class VirtualTime implements NetworkTime {
-  readonly #heap = new Heap<HeapItem & { work(): void }>();
+  readonly #heap = new TimerHeap<HeapItem & { work(): void }>();
   #now = 0;
   #sequence = 0;
   #isRunning = false;

@@ -1,5 +1,5 @@
 import { Observable } from 'rxjs';
-import { COMPLETED, type Ending } from '../../internal/emitter';
+import { COMPLETED, type CloseReason } from '../../internal/emitter';
 import { fail, requireFunction } from '../../internal/validate';
 import type { Random } from '../../math/random';
 import {
@@ -7,7 +7,7 @@ import {
   nowAt,
   requireTransport,
   type Transport,
-  TransportNode,
+  BaseTransport,
 } from '../../net/transport';
 import { changeConditions, IDEAL } from './conditions';
 import type { NetworkTime } from './network-time';
@@ -16,7 +16,7 @@ import { Lane } from './simulated-link';
 
 export class RouteNode implements Route {
   #conditions: Required<Conditions>;
-  readonly #open = new Map<TransportNode, Lane>();
+  readonly #open = new Map<BaseTransport, Lane>();
   /** The lanes of closed ends whose last messages wait for the end of a partition. */
   #closing: Lane[] = [];
   /** What the near clock had gained by drift when the conditions last changed, and when that was. */
@@ -79,7 +79,7 @@ export class RouteNode implements Route {
   }
 
   cut(): void {
-    const ending: Ending = { error: new Error('the route was cut') };
+    const ending: CloseReason = { error: new Error('the route was cut') };
     for (const end of Array.from(this.#open.keys())) end.end(ending);
   }
 
@@ -88,24 +88,24 @@ export class RouteNode implements Route {
   }
 
   /** @param inner - The transport that the far end stands for, if any. */
-  #pair(inner?: Transport): [TransportNode, TransportNode] {
+  #pair(inner?: Transport): [BaseTransport, BaseTransport] {
     const now = (): number => (inner ? nowAt(inner) : this.time.now());
     const nearNow = (): number => now() + this.#conditions.clockOffset + this.#gain();
     // The peer at the other end of a reliable transport resends nothing, so nothing may be dropped.
     const isReliable = inner ? inner.reliable === true : this.#conditions.reliable;
-    const near: TransportNode = this.#createEnd(() => far, nearNow, isReliable, inner);
-    const far: TransportNode = this.#createEnd(() => near, now, isReliable);
+    const near: BaseTransport = this.#createEnd(() => far, nearNow, isReliable, inner);
+    const far: BaseTransport = this.#createEnd(() => near, now, isReliable);
     return [near, far];
   }
 
   #createEnd(
-    other: () => TransportNode,
+    other: () => BaseTransport,
     now: () => number,
     isReliable: boolean,
     inner?: Transport,
-  ): TransportNode {
+  ): BaseTransport {
     const lane = new Lane(this.time, this.random, isReliable || this.#conditions.reliable);
-    const end: TransportNode = new TransportNode({
+    const end: BaseTransport = new BaseTransport({
       now,
       reliable: isReliable,
       address: inner?.address,

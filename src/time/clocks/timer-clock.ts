@@ -1,6 +1,6 @@
 import { asyncScheduler, Observable, type SchedulerLike, type TimestampProvider } from 'rxjs';
 import { fail, requirePositive } from '../../internal/validate';
-import { type Clock, TOLERANCE } from '../frames';
+import { type Clock, TOLERANCE_MS } from '../frames';
 
 /** A timer set for more than 2^31 ms fires at once. */
 const MIN_HZ = 0.000001;
@@ -32,7 +32,7 @@ export function deadlines(period: number, scheduler: SchedulerLike = asyncSchedu
     const origin = time.now();
     let index = -1;
     return scheduler.schedule(function () {
-      index = Math.max(index + 1, Math.floor((time.now() - origin + TOLERANCE) / period));
+      index = Math.max(index + 1, Math.floor((time.now() - origin + TOLERANCE_MS) / period));
       subscriber.next(origin + index * period);
       this.schedule(undefined, Math.max(0, origin + (index + 1) * period - time.now()));
     });

@@ -1,5 +1,5 @@
 import { type OperatorFunction, Subject, type Subscriber, tap } from 'rxjs';
-import type { Serial } from '../../internal/emitter';
+import type { ReentrancyQueue } from '../../internal/emitter';
 import { requireNonNegative } from '../../internal/validate';
 import { type Frame, FrameCounter } from '../frames';
 
@@ -34,7 +34,7 @@ export class EffectStack {
   add(
     effect: TimeEffect,
     subscriber: Subscriber<number>,
-    news: Serial,
+    news: ReentrancyQueue,
     onChange: () => void,
   ): void {
     const running: Running = { counter: new FrameCounter(), frames: new Subject(), factor: 1 };

@@ -1,5 +1,5 @@
 import { map, pipe, takeWhile } from 'rxjs';
-import { type Frame, TOLERANCE } from '../frames';
+import { type Frame, TOLERANCE_MS } from '../frames';
 import type { TimeEffect } from './effect-stack';
 
 /** A factor as a function of the time since an effect's start. */
@@ -19,13 +19,13 @@ export function shapeEffect(shape: Shape, duration: number, afterwards?: number)
   const rest = afterwards ?? 1;
   const factorOf = ({ time, delta }: Frame): number => {
     const start = time - delta;
-    if (start >= duration - TOLERANCE) return rest;
-    if (time <= duration + TOLERANCE) return mean(shape, start, delta);
+    if (start >= duration - TOLERANCE_MS) return rest;
+    if (time <= duration + TOLERANCE_MS) return mean(shape, start, delta);
     const inside = duration - start;
     return (mean(shape, start, inside) * inside + rest * (delta - inside)) / delta;
   };
   const lasts = ({ time }: Frame): boolean =>
-    afterwards !== undefined || time < duration - TOLERANCE;
+    afterwards !== undefined || time < duration - TOLERANCE_MS;
   return pipe(takeWhile(lasts, true), map(factorOf));
 }
 

@@ -1,6 +1,6 @@
 import { map, pipe, takeWhile } from 'rxjs';
 import { fail, requireKnownOptions, requireNonNegative } from '../../internal/validate';
-import { type Frame, TOLERANCE } from '../frames';
+import { type Frame, TOLERANCE_MS } from '../frames';
 import type { TimeEffect } from './effect-stack';
 
 export interface SlowMotionOptions {
@@ -38,14 +38,14 @@ export function slowMotion(options: SlowMotionOptions): TimeEffect {
 
   const factorOf = ({ time, delta }: Frame): number => {
     const start = time - delta;
-    if (start >= ease - TOLERANCE && time <= fall + TOLERANCE && duration) return scale;
+    if (start >= ease - TOLERANCE_MS && time <= fall + TOLERANCE_MS && duration) return scale;
     // An advance without length takes the strength at its instant.
-    const span = Math.max(delta, TOLERANCE);
+    const span = Math.max(delta, TOLERANCE_MS);
     const strength = Math.min(1, Math.max(0, (area(start + span) - area(start)) / span));
     return 1 + (scale - 1) * strength;
   };
   return pipe(
-    takeWhile<Frame>(({ time }) => time < duration - TOLERANCE, true),
+    takeWhile<Frame>(({ time }) => time < duration - TOLERANCE_MS, true),
     map(factorOf),
   );
 }

@@ -1,9 +1,9 @@
-import { TOLERANCE } from './frame';
+import { TOLERANCE_MS } from './frame';
 import type { FrameCounter } from './frame-counter';
 import type { StepSettings } from './step-options';
 
 /** The fixed step: frames' time in, ticks out. `fixedStep` and the loop both run on it. */
-export class Stepper {
+export class FixedTimestep {
   /** The time that the latest `feed` gave up. */
   dropped = 0;
   readonly #settings: StepSettings;
@@ -28,7 +28,7 @@ export class Stepper {
 
   /** Whether a whole step is waiting to be made into a tick. */
   get isDue(): boolean {
-    return this.#pending >= this.#settings.step - TOLERANCE;
+    return this.#pending >= this.#settings.step - TOLERANCE_MS;
   }
 
   /** Takes a frame's delta, and returns the time let in. */
@@ -77,13 +77,13 @@ export class Stepper {
     // Ticks that were held back count towards the limit. Part of a step does not, so that a frame
     // within the limit never loses time.
     const room = Math.max(0, maxDelta - this.#wholeSteps(pending));
-    if (offered <= room + TOLERANCE) return offered;
-    const overshoots = this.#wholeSteps(pending + room) > maxDelta + TOLERANCE;
+    if (offered <= room + TOLERANCE_MS) return offered;
+    const overshoots = this.#wholeSteps(pending + room) > maxDelta + TOLERANCE_MS;
     return overshoots ? Math.max(0, maxDelta - pending) : room;
   }
 
   #wholeSteps(time: number): number {
     const { step } = this.#settings;
-    return Math.floor((time + TOLERANCE) / step) * step;
+    return Math.floor((time + TOLERANCE_MS) / step) * step;
   }
 }

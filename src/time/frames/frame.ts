@@ -27,4 +27,4 @@ export interface RenderFrame extends Frame {
  * How close two instants must be to count as one, in milliseconds. It is above the float error of
  * a clock that counts from 1970, and below what any browser's clock resolves.
  */
-export const TOLERANCE = 0.001;
+export const TOLERANCE_MS = 0.001;

@@ -1,5 +1,5 @@
 import { fail, requireObject, requireOneOf, requirePositive } from '../../internal/validate';
-import { TOLERANCE } from './frame';
+import { TOLERANCE_MS } from './frame';
 
 export interface StepOptions {
   /** Ticks a second, at most 100,000; 60 by default. */
@@ -35,7 +35,7 @@ export function readStepOptions(call: string, options: StepOptions): StepSetting
   if (step < 1000 / MAX_HZ) fail(call, 'step', `at least ${1000 / MAX_HZ}`, step);
 
   const { maxDelta = Math.max(250, 2 * step) } = options;
-  if (!(typeof maxDelta === 'number' && maxDelta >= step - TOLERANCE)) {
+  if (!(typeof maxDelta === 'number' && maxDelta >= step - TOLERANCE_MS)) {
     fail(call, 'maxDelta', `at least one step (${step})`, maxDelta);
   }
   requireOneOf(call, 'stall', stall, ['drop', 'catch-up']);

@@ -1,6 +1,6 @@
 import { concatMap, defer, type MonoTypeOperatorFunction } from 'rxjs';
 import { requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
-import { type Frame, FrameCounter, TOLERANCE } from '../frames';
+import { type Frame, FrameCounter, TOLERANCE_MS } from '../frames';
 import { clampDelta } from './clamp-delta';
 import { readWeights, type SmoothDeltaOptions, smoothWith } from './smooth-delta';
 
@@ -42,9 +42,9 @@ export function adaptiveStep(options: AdaptiveStepOptions = {}): MonoTypeOperato
 
       const toSteps = ({ delta, timestamp }: Frame): Frame[] => {
         pending += delta;
-        if (pending < shortest - TOLERANCE) return [];
+        if (pending < shortest - TOLERANCE_MS) return [];
         const time = Math.min(pending, budget);
-        const parts = Math.max(1, Math.ceil((time - TOLERANCE) / longest));
+        const parts = Math.max(1, Math.ceil((time - TOLERANCE_MS) / longest));
         pending = Math.min(pending - time, shortest);
         return Array.from({ length: parts }, () => counter.add(time / parts, timestamp).frame());
       };

@@ -5,7 +5,7 @@ import {
   FrameCounter,
   readStepOptions,
   type StepOptions,
-  Stepper,
+  FixedTimestep,
   type Tick,
 } from '../frames';
 
@@ -35,7 +35,7 @@ export function fixedStep(options: StepOptions = {}): OperatorFunction<Frame, St
   return (frames) =>
     defer(() => {
       const counter = new FrameCounter();
-      const stepper = new Stepper(settings, counter);
+      const stepper = new FixedTimestep(settings, counter);
       return frames.pipe(
         map((frame) => {
           requireNonNegative('fixedStep', "a frame's delta", frame.delta);

@@ -1,10 +1,10 @@
-import { TOLERANCE } from '../frames';
+import { TOLERANCE_MS } from '../frames';
 
 const WINDOW = 120;
 /** Deltas between two estimates, and before the first. */
 const BATCH = 15;
 /** Some browsers round timestamps to whole milliseconds. */
-const ROUNDING = 1 + TOLERANCE;
+const ROUNDING = 1 + TOLERANCE_MS;
 
 /** Works out a display's period from the deltas of its recent frames. */
 export class PeriodFinder {
@@ -29,7 +29,7 @@ function estimate(deltas: readonly number[]): number | undefined {
 
   const mean = steady.reduce((sum, delta) => sum + delta) / steady.length;
   // Jitter cancels between neighbours, so the mean is off by one frame's jitter over the count.
-  const uncertainty = (steady.at(-1)! - steady[0]!) / steady.length + TOLERANCE;
+  const uncertainty = (steady.at(-1)! - steady[0]!) / steady.length + TOLERANCE_MS;
   // An exact 1000 / 60 stays in step with 60 Hz ticks for ever; a close estimate would not.
   const wholeRate = 1000 / Math.round(1000 / mean);
   return Math.abs(wholeRate - mean) <= uncertainty ? wholeRate : mean;

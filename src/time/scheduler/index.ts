@@ -1,2 +1,2 @@
 export { TickProgress, TickScheduler } from './tick-scheduler';
-export { Heap, type HeapItem } from './timer-heap';
+export { type HeapItem, TimerHeap } from './timer-heap';

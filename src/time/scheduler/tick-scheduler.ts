@@ -1,8 +1,8 @@
 import { type SchedulerAction, type SchedulerLike, Subscription } from 'rxjs';
-import { guard, report, tell } from '../../internal/emitter';
+import { tryOrReport, reportUnhandledError, forEachOrReport } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
-import { TOLERANCE } from '../frames';
-import { Heap, type HeapItem } from './timer-heap';
+import { TOLERANCE_MS } from '../frames';
+import { TimerHeap, type HeapItem } from './timer-heap';
 
 type Work<T> = (this: SchedulerAction<T>, state: T) => void;
 
@@ -88,7 +88,7 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
 export class TickScheduler implements SchedulerLike {
   readonly #host: TimerHost;
   readonly #tick: TickProgress;
-  readonly #heap = new Heap<Timer>();
+  readonly #heap = new TimerHeap<Timer>();
   /** Zero delays from inside a tick. They sit that tick out, or `interval(0)` would spin. */
   readonly #postponed = new Set<Timer>();
   /** When the running timer fell due. It is reused, so that firing allocates nothing. */
@@ -137,7 +137,7 @@ export class TickScheduler implements SchedulerLike {
     tick.cause = tick.overslept
       ? { scheduler: this, due: this.#host.counter.time, remainder: 0 }
       : { scheduler: this, due: moment, remainder: -lag };
-    guard(action);
+    tryOrReport(action);
     tick.cause = outer;
   }
 
@@ -152,7 +152,7 @@ export class TickScheduler implements SchedulerLike {
     const { cause } = tick;
     const { time } = this.#host.counter;
     timer.sequence = this.#sequence++;
-    if (tick.ticking && (cause ? time + delay === time : delay <= TOLERANCE)) {
+    if (tick.ticking && (cause ? time + delay === time : delay <= TOLERANCE_MS)) {
       timer.due = time + delay;
       timer.remainder = 0;
       this.#postponed.add(timer);
@@ -170,7 +170,7 @@ export class TickScheduler implements SchedulerLike {
       timer.remainder = delay - (timer.due - origin);
     }
     this.#heap.add(timer);
-    if (timer.due <= time + TOLERANCE) tick.hasDueTimers = true;
+    if (timer.due <= time + TOLERANCE_MS) tick.hasDueTimers = true;
   }
 
   delete(timer: Timer): void {
@@ -194,7 +194,7 @@ export class TickScheduler implements SchedulerLike {
     const tick = this.#tick;
     const { items } = this.#heap;
     const { time } = this.#host.counter;
-    while (items.length && items[0]!.due <= time + TOLERANCE) {
+    while (items.length && items[0]!.due <= time + TOLERANCE_MS) {
       const timer = items[0]!;
       this.#heap.delete(timer);
       // A copy, since a periodic timer gets its next due time while it is still running.
@@ -204,7 +204,7 @@ export class TickScheduler implements SchedulerLike {
       try {
         timer.fire();
       } catch (error) {
-        report(error);
+        reportUnhandledError(error);
         this.delete(timer);
       }
       tick.cause = undefined;
@@ -214,7 +214,7 @@ export class TickScheduler implements SchedulerLike {
   /** Cancels every timer, and those scheduled from now on. */
   close(): void {
     this.#closed = true;
-    tell([...this.#heap.items, ...this.#postponed], (timer) => timer.unsubscribe());
+    forEachOrReport([...this.#heap.items, ...this.#postponed], (timer) => timer.unsubscribe());
   }
 
   /** A moment of another timeline, on this timeline's time. */

@@ -7,7 +7,7 @@ export interface HeapItem {
 }
 
 /** A binary heap, earliest first. Items know their place, so any of them can leave in O(log n). */
-export class Heap<T extends HeapItem> {
+export class TimerHeap<T extends HeapItem> {
   readonly items: T[] = [];
 
   add(item: T): void {

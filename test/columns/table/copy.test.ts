@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createHeap, type TableOptions } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
-import type { TableNode } from '../../../src/columns/table/table';
+import type { ColumnTable } from '../../../src/columns/table/table';
 import { cloneTable, copyTable, sameLayout } from '../../../src/columns/table/copy';
 import { tableFromData, tableToData } from '../../../src/columns/table/data';
 import { hashTable } from '../../../src/columns/table/hash';
@@ -10,12 +10,12 @@ import { encode } from '../../../src/net/wire/codec';
 import { diff } from '../../../src/net/wire/delta';
 import { columns, createHerd, history, play, reversed, rowsOf } from './herds';
 
-const send = (from: TableNode, to: TableNode) =>
+const send = (from: ColumnTable, to: ColumnTable) =>
   copyTable(tableFromData(tableToData(from), to), to);
 
 describe.each([
   ['copyTable', copyTable],
-  ['a snapshot', (from: TableNode, to: TableNode) => copyTable(snapshotTable(from), to)],
+  ['a snapshot', (from: ColumnTable, to: ColumnTable) => copyTable(snapshotTable(from), to)],
   ['tableToData and tableFromData', send],
 ])('%s', (_, copy) => {
   it('gives a used table the same rows and the same future', () => {

@@ -1,7 +1,7 @@
 import { createHeap } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
 import xxhash from 'xxhash-wasm';
-import type { TableNode } from '../../../src/columns/table/table';
+import type { ColumnTable } from '../../../src/columns/table/table';
 import { cloneTable } from '../../../src/columns/table/copy';
 import { hashTable } from '../../../src/columns/table/hash';
 import { snapshotTable } from '../../../src/columns/table/snapshot';
@@ -10,7 +10,7 @@ import { createHerd, play, reversed } from './herds';
 const reference = await xxhash();
 
 /** The hash as the doc comments give it. */
-function expectedHash(table: TableNode) {
+function expectedHash(table: ColumnTable) {
   const { count, columns, heap, offset, layout } = table;
   const names = Object.keys(columns).sort();
   const ids = new Float64Array(heap.buffer, offset + layout.ids.offset, table.capacity);

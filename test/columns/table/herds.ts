@@ -6,7 +6,7 @@ import {
   type Table,
   type TableOptions,
 } from 'tickstream/columns';
-import { requireTable, type TableNode } from '../../../src/columns/table/table';
+import { requireTable, type ColumnTable } from '../../../src/columns/table/table';
 
 export const columns = { hp: 'u8', lean: 'i16', tint: 'u32', mass: 'f64' } as const;
 export const reversed = Object.fromEntries(Object.entries(columns).reverse());
@@ -21,7 +21,7 @@ export function createHerd(
 export const history = fc.array(fc.nat(255), { maxLength: 30, size: 'max' });
 
 /** Removes a row for each multiple of 3, and adds one for any other number. */
-export function play(table: TableNode, steps: readonly number[]) {
+export function play(table: ColumnTable, steps: readonly number[]) {
   for (const n of steps) {
     if (n % 3 === 0) {
       if (table.count) table.remove(table.idAt((n / 3) % table.count));

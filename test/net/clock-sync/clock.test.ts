@@ -1,7 +1,7 @@
 import { createRandom } from 'tickstream/math';
 import { type Conditions, createNetwork } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
-import { ClockNode } from '../../../src/net/clock-sync/synced-clock';
+import { SyncedClock } from '../../../src/net/clock-sync/synced-clock';
 import { record } from '../../support/loops';
 import { startRoom } from '../room-rig';
 
@@ -17,7 +17,7 @@ function startClock(
   const network = createNetwork({ seed });
   const route = network.route({ ...USUAL, ...conditions });
   const [near, far] = route.pair();
-  const clock = new ClockNode();
+  const clock = new SyncedClock();
   const ready = record(clock.ready$);
   const pings: number[] = [];
   let readings: { time: number; error: number }[] = [];
@@ -52,7 +52,7 @@ function startClock(
   return { network, route, near, clock, ready, pings, follow, run, error };
 }
 
-const latestOf = (stream: ClockNode['offset$']) => record(stream).values[0]!;
+const latestOf = (stream: SyncedClock['offset$']) => record(stream).values[0]!;
 
 describe('a synchronised clock', () => {
   it('pings in a burst on each connection, and then twice a second', () => {
@@ -188,7 +188,7 @@ describe('a synchronised clock', () => {
 
 describe('pongs', () => {
   function byHand() {
-    const clock = new ClockNode();
+    const clock = new SyncedClock();
     let local = 0;
     clock.follow(() => local);
     const ping = () => {
@@ -231,7 +231,7 @@ describe('pongs', () => {
   });
 
   it('mean nothing before a connection, or after the close', () => {
-    const idle = new ClockNode();
+    const idle = new SyncedClock();
     idle.receive(0, 5);
     expect([idle.poll(), idle.now()]).toEqual([undefined, 0]);
 

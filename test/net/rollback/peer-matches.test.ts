@@ -2,7 +2,7 @@ import { createRandom, type Random } from 'tickstream/math';
 import { type GameEvent, type Simulation, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { countingFrees, rapierGame } from '../../sim/state/rapier-game';
-import type { LayoutNode } from '../../../src/sim/input/input-layout';
+import type { PackedInputLayout } from '../../../src/sim/input/input-layout';
 import { brawl } from '../brawl';
 import { runOffline, startPeers } from '../peer-rig';
 
@@ -42,7 +42,7 @@ function playRough<State, Input, Event extends GameEvent>(
     });
   });
   const peers = [host, ...guests];
-  const layout = game.input as LayoutNode<Input>;
+  const layout = game.input as PackedInputLayout<Input>;
   for (const peer of peers) {
     let input = layout.neutral;
     peer.play = () =>

@@ -1,11 +1,11 @@
 import { field, inputLayout } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { InputBuffer } from '../../../src/net/room/input-buffer';
-import type { LayoutNode } from '../../../src/sim/input/input-layout';
+import type { PackedInputLayout } from '../../../src/sim/input/input-layout';
 
 const fields = inputLayout({ aim: field.int(0, 99), fire: field.pressed(), jump: field.pressed() });
 type Input = typeof fields.neutral;
-const layout = fields as LayoutNode<Input>;
+const layout = fields as PackedInputLayout<Input>;
 
 /** What the ticks from 11 on take, when a jump with the aim 5 has come late and these on time. */
 function afterLateJump(onTime: Partial<Input>[]) {

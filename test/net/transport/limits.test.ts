@@ -4,8 +4,8 @@ import { host, predict, type Transport } from 'tickstream/net';
 import { defineSimulation, field, inputLayout } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { fromGuest, fromHost, helloOf, isGoodbye } from '../../../src/net/session/handshake';
-import { Guard } from '../../../src/net/session/limited-transport';
-import { TransportNode } from '../../../src/net/transport/base-transport';
+import { LimitedTransport } from '../../../src/net/session/limited-transport';
+import { BaseTransport } from '../../../src/net/transport/base-transport';
 import { record } from '../../support/loops';
 import { collectUncaught } from '../../support/uncaught';
 import { brawl } from '../brawl';
@@ -18,13 +18,17 @@ const ping = fromGuest.write({ type: 'ping', sent: 0 });
 describe('a guard', () => {
   function guard(messageRate = 10) {
     const wire = { time: 0, waiting: 0 };
-    const inner = new TransportNode({
+    const inner = new BaseTransport({
       send: ({ length }) => (wire.waiting += length),
       close() {},
       buffered: () => wire.waiting,
       now: () => wire.time,
     });
-    const guarded = new Guard(inner, { messageBytes: 8, messageRate, sendBuffer: 100 }, 1000);
+    const guarded = new LimitedTransport(
+      inner,
+      { messageBytes: 8, messageRate, sendBuffer: 100 },
+      1000,
+    );
     const deliver = (count: number, size = 1) => {
       for (let i = 0; i < count; i++) inner.deliver(new Uint8Array(size));
     };

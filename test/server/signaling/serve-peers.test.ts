@@ -5,7 +5,7 @@ import { servePeers } from 'tickstream/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { encode } from '../../../src/net/wire/codec';
-import { PROTOCOL } from '../../../src/net/session/handshake';
+import { PROTOCOL_VERSION } from '../../../src/net/session/handshake';
 import { fromServer, signals, toServer } from '../../../src/net/signaling/signaling-protocol';
 import { Meeting } from '../../../src/server/signaling/lobby';
 import { eventually, joinDuel } from '../../net/real-time';
@@ -16,7 +16,7 @@ import { dial, open, serveDuel, startHttp } from '../server-rig';
 const byte = (value: number) => Uint8Array.of(value);
 const hello = {
   type: 'hello',
-  protocol: PROTOCOL,
+  protocol: PROTOCOL_VERSION,
   id: '',
   version: 0,
   driver: 'meetPeers',
@@ -272,7 +272,7 @@ describe('servePeers', () => {
   it.each([
     [
       'protocol',
-      `protocol ${PROTOCOL}, not 99`,
+      `protocol ${PROTOCOL_VERSION}, not 99`,
       () => [toServer.write({ ...hello, protocol: 99, token: 0 })],
     ],
     ['malformed', 'cut short', () => [new Uint8Array()]],

@@ -10,7 +10,7 @@ import { Addresses } from '../../../src/server/ws/addresses';
 import { Backlog } from '../../../src/server/signaling/relay-quota';
 import { ByteBudget } from '../../../src/server/signaling/byte-budget';
 import { listen } from '../../../src/server/ws/listen';
-import { Meter } from '../../../src/server/metrics/server-metrics';
+import { ServerMetrics } from '../../../src/server/metrics/server-metrics';
 import { duel } from '../../net/duel';
 import { eventually, joinDuel } from '../../net/real-time';
 import { record } from '../../support/loops';
@@ -434,7 +434,7 @@ describe('stats$', () => {
     const now = performance.now.bind(performance);
     let stall = 0;
     vi.spyOn(performance, 'now').mockImplementation(() => now() + stall);
-    const meter = new Meter('test', () => 0);
+    const meter = new ServerMetrics('test', () => 0);
     const stats = record(meter.stats$);
     const clock = meter.clock(50).subscribe((time) => time === 200 && (stall = 610));
     vi.advanceTimersByTime(1000);

@@ -5,7 +5,7 @@ import { blendEntities } from '../../../src/sim/entities/blend-entities';
 import { Hitboxes } from '../../../src/sim/entities/hitboxes';
 import { ReplayCursor } from '../../../src/sim/replay/cursor';
 import { Keyframes } from '../../../src/sim/replay/keyframes';
-import { RunnerNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 import type { Lag } from '../../../src/sim/input/tick-input';
 import { input } from '../games';
@@ -32,7 +32,7 @@ const createRange = (period: number) =>
     entities: ({ x }) => [{ id: 0, pose: at(x), shape }],
   });
 const run = (game: ReturnType<typeof createRange>) =>
-  new RunnerNode('test', requireSimulation('test', game), 0);
+  new SimulationRunner('test', requireSimulation('test', game), 0);
 const inputsWith = (lagAt: (tick: number) => Lag | undefined) =>
   Array.from({ length: 100 }, (_, i) => [0, 1].map(() => ({ bytes, lag: lagAt(i + 1) })));
 const behind = (ticks: number) => (tick: number) => ({

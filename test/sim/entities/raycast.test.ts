@@ -6,7 +6,7 @@ import type { Entity, Hit } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { blendEntities } from '../../../src/sim/entities/blend-entities';
 import { raycast } from '../../../src/sim/entities/raycast';
-import { RunnerNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 import type { Lag } from '../../../src/sim/input/tick-input';
 import { input } from '../games';
@@ -135,7 +135,7 @@ describe('a ray with lag', () => {
       step: (x, _, context) => ((hit = context.raycast({ ...alongX, seat: 0 })), x + 10),
       entities: (x) => [ball('target', x)],
     });
-    const runner = new RunnerNode('test', game, 0);
+    const runner = new SimulationRunner('test', game, 0);
     runner.keepsPastHitboxes = true;
     const shoot = (lag?: Lag) => {
       runner.advance([{ bytes: game.input.packedNeutral, lag }]);

@@ -1,7 +1,7 @@
 import { createRandom } from 'tickstream/math';
 import { defineSimulation, field, inputLayout, type Simulation } from 'tickstream/sim';
 import { Recorder } from '../../../src/sim/replay/recorder';
-import { RunnerNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { type GameEvent, requireSimulation } from '../../../src/sim/definition/simulation';
 import type { SeatInput, TickInput } from '../../../src/sim/input/tick-input';
 import { frozenGame } from '../fixtures/frozen-game';
@@ -34,7 +34,7 @@ export function recordInputs<State, Input, Event extends GameEvent>(
   seed = 0,
 ) {
   const game = requireSimulation('test', simulation);
-  const runner = new RunnerNode('test', game, seed);
+  const runner = new SimulationRunner('test', game, seed);
   runner.keepsPastHitboxes = true;
   const recorder = new Recorder(game, seed, runner.checksum());
   for (const input of inputs) {

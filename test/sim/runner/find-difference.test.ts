@@ -4,7 +4,7 @@ import { copyState, field, inputLayout, type Simulation } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { hashState } from '../../../src/sim/state/copy-state';
 import { findDifference, findSnapshotDifference } from '../../../src/sim/runner/find-difference';
-import { RunnerNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 
 describe('findDifference', () => {
@@ -86,7 +86,7 @@ describe('findSnapshotDifference', () => {
   };
 
   function restAgainst(game: typeof plain, other: Input | undefined) {
-    const runner = new RunnerNode('test', requireSimulation('test', game), 0);
+    const runner = new SimulationRunner('test', requireSimulation('test', game), 0);
     const start = runner.save();
     runner.step([{ act: 'rest' }]);
     const rested = runner.save();

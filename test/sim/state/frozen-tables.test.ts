@@ -3,7 +3,7 @@ import { createRandom, hashData } from 'tickstream/math';
 import { defineSimulation, field, inputLayout } from 'tickstream/sim';
 import { expect, it } from 'vitest';
 import { decode, encode } from '../../../src/net/wire/codec';
-import { RunnerNode, SnapshotNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner, RunnerSnapshot } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 
 /** Grows, shrinks and clears a table, with saves, loads and trips over the wire in between. */
@@ -27,7 +27,7 @@ function churn(capacity: number, simd: boolean) {
       return { rows };
     },
   });
-  const runner = new RunnerNode('test', requireSimulation('test', game), 3);
+  const runner = new SimulationRunner('test', requireSimulation('test', game), 3);
   const random = createRandom(capacity);
   const snapshots = [0, 1, 2, 3].map(() => runner.save());
   const checksums: number[] = [];
@@ -41,7 +41,7 @@ function churn(capacity: number, simd: boolean) {
     else if (action === 4) runner.load(snapshot);
     else if (action === 5) {
       const sent = decode(encode(runner.keeper.toData(snapshot.saved)));
-      runner.load(new SnapshotNode(runner, snapshot.around, runner.keeper.fromData(sent)));
+      runner.load(new RunnerSnapshot(runner, snapshot.around, runner.keeper.fromData(sent)));
     }
     checksums.push(runner.checksum(), runner.checksum(snapshots[index]));
   }

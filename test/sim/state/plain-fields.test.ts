@@ -2,7 +2,7 @@ import { hashData } from 'tickstream/math';
 import { createRunner, defineSimulation, syncTest } from 'tickstream/sim';
 import { expect, it } from 'vitest';
 import { decode, encode } from '../../../src/net/wire/codec';
-import { RunnerNode, SnapshotNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner, RunnerSnapshot } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 import { input } from '../games';
 
@@ -23,10 +23,13 @@ const settingKey = (key: string | symbol, value: unknown) =>
 
 it('a peer that loads a state with an undefined field stays in step', () => {
   const game = requireSimulation('test', settingKey('red', undefined));
-  const [host, guest] = [new RunnerNode('test', game, 0), new RunnerNode('test', game, 0)];
+  const [host, guest] = [
+    new SimulationRunner('test', game, 0),
+    new SimulationRunner('test', game, 0),
+  ];
   host.step();
   const sent = decode(encode(host.keeper.toData(host.save().saved)));
-  guest.load(new SnapshotNode(guest, host.around, guest.keeper.fromData(sent)));
+  guest.load(new RunnerSnapshot(guest, host.around, guest.keeper.fromData(sent)));
   host.step();
   guest.step();
   expect([guest.state.points, guest.checksum()]).toEqual([4, host.checksum()]);

@@ -3,7 +3,7 @@ import { type Context, createRunner, defineSimulation, field, inputLayout } from
 import { type InputOf, type Seat, type Simulation, SyncError, syncTest } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { Recorder } from '../../../src/sim/replay/recorder';
-import { RunnerNode } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 
 const input = inputLayout({ move: field.axis(), jump: field.pressed(), gear: field.int(-2, 2) });
@@ -157,7 +157,7 @@ describe('syncTest with a replay', () => {
     ],
   };
   const game = requireSimulation('test', range);
-  const runner = new RunnerNode('test', game, 9);
+  const runner = new SimulationRunner('test', game, 9);
   runner.keepsPastHitboxes = true;
   const recorder = new Recorder(game, 9, runner.checksum());
   const checksums = [0];

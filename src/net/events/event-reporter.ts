@@ -2,7 +2,7 @@ import type { GameEvent } from '../../sim/definition';
 import type { EventReport } from '../../sim/drivers';
 import { type Bookmark, writeBookmark } from './bookmark';
 import { type DatedEvent, encodeDated, type EventRecord, isToldTo } from './event-archive';
-import { EventLedger, LATE_EVENT_SECONDS } from './event-reconciler';
+import { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
 
 /**
  * Tells one peer's player the match's events, so that they add up to the host's.
@@ -14,7 +14,7 @@ import { EventLedger, LATE_EVENT_SECONDS } from './event-reconciler';
  *     ticks   1 ... 60 ... 120 ... 135 ... 140
  *                   ^ verified     ^ told  ^ predicted
  */
-export class EventTeller<Event extends GameEvent> {
+export class EventReporter<Event extends GameEvent> {
   /** The first tick that this player played in its seat, or null until there is one. */
   since: number | null = null;
   /** The match's tick, as far as it is known. Events from long before it are `late`. */
@@ -22,7 +22,7 @@ export class EventTeller<Event extends GameEvent> {
   /** What was told up to this tick is final. */
   verified = 0;
 
-  readonly #ledger: EventLedger<Event>;
+  readonly #ledger: EventReconciler<Event>;
   /** The last tick whose events have been confirmed. */
   #told = 0;
   /** The tick of the latest event that was confirmed. A reload goes on from there. */
@@ -38,7 +38,7 @@ export class EventTeller<Event extends GameEvent> {
     readonly seat: number,
     tell: (report: EventReport<Event>) => void,
   ) {
-    this.#ledger = new EventLedger(hz, tell);
+    this.#ledger = new EventReconciler(hz, tell);
   }
 
   get bookmark(): Bookmark {
