@@ -12,7 +12,7 @@ import { lerp } from 'tickstream/math';
 import { checkFrameRates, inputScript, manualClock } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { listSlots } from '../src/devtools/overlay/list-slots';
-import { requireLoop } from '../src/loop/core/loop';
+import { requireLoop } from '../src/loop/core/handles';
 import { createStage } from './babylon/packages';
 import { loadHavok } from './babylon/physics/physics-world';
 import * as jobs from './jobs/jobs.fixture';

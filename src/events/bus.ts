@@ -53,7 +53,7 @@ export function createBus<Events>(): Bus<Events> {
         listeners.set(type, list);
         list.add(subscriber);
         return () => {
-          if (list.empty && listeners.get(type) === list) listeners.delete(type);
+          if (!list.observed && listeners.get(type) === list) listeners.delete(type);
         };
       });
     },

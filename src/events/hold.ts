@@ -1,11 +1,5 @@
 import { Observable } from 'rxjs';
-import {
-  ValueEmitter,
-  COMPLETED,
-  type CloseReason,
-  Lifetime,
-  reportUnhandledError,
-} from '../internal/emitter';
+import { ValueEmitter, COMPLETED, type CloseReason, Lifetime } from '../internal/emitter';
 import { requireObservable } from '../internal/validate';
 import { afterCancellation } from '../loop/core';
 
@@ -31,25 +25,20 @@ export interface Held<T> extends Observable<T> {
  */
 export function hold<T>(source: Observable<T>, initial: T): Held<T> {
   requireObservable('hold', 'source', source);
-  const cell = new ValueEmitter(initial);
   const lifetime = new Lifetime();
-  const live = lifetime.stream<T>((subscriber) => cell.add(subscriber));
+  const latest = new ValueEmitter(initial, lifetime);
+  const live = latest.asObservable();
 
-  const end = (ending: CloseReason): void =>
-    cell.afterDelivery(() => {
-      if (lifetime.closeReason) return;
-      lifetime.closeReason = ending;
-      if (!lifetime.close() && ending !== COMPLETED) reportUnhandledError(ending.error);
-    });
+  const end = (reason: CloseReason): void => latest.afterDelivery(() => lifetime.end(reason));
   const complete = (): void => afterCancellation(() => end(COMPLETED));
   const subscription = source.subscribe({
-    next: (value) => cell.set(value),
+    next: (value) => latest.emit(value),
     error: (error: unknown) => end({ error }),
     complete,
   });
 
   const held = new Observable<T>((subscriber) => {
-    if (lifetime.closeReason === COMPLETED) subscriber.next(cell.value);
+    if (lifetime.closeReason === COMPLETED) subscriber.next(latest.value);
     return live.subscribe(subscriber);
   });
   const dispose = (): void => {
@@ -57,7 +46,7 @@ export function hold<T>(source: Observable<T>, initial: T): Held<T> {
     subscription.unsubscribe();
   };
   return Object.defineProperties(held, {
-    value: { get: () => cell.value },
+    value: { get: () => latest.value },
     dispose: { value: dispose },
   }) as Held<T>;
 }

@@ -5,7 +5,7 @@ import {
   EMPTY,
   filter,
   map,
-  Observable,
+  type Observable,
   type ObservableInput,
   of,
   Subscription,
@@ -13,7 +13,7 @@ import {
   take,
   takeUntil,
 } from 'rxjs';
-import { COMPLETED, Lifetime, ReentrancyQueue, Emitter } from '../internal/emitter';
+import { Lifetime, ReentrancyQueue, Emitter } from '../internal/emitter';
 import { requireFunction, requireKnownOptions } from '../internal/validate';
 import { afterCancellation, requireTimeSource, type TimeSource } from '../loop/core';
 import { type Transitions, TransitionTable } from './transitions';
@@ -84,9 +84,9 @@ export function createStateMachine<State extends string>(
   /** Ends before `lifetime`, so that what is scoped to a state hears no completion as its cue. */
   const scopes = new Lifetime();
   const watch = new Subscription();
-  const serial = new ReentrancyQueue();
-  const exits = new Emitter<State>();
-  const changes = new Emitter<StateChange<State>>();
+  const queue = new ReentrancyQueue();
+  const exits = new Emitter<State>(scopes);
+  const changes = new Emitter<StateChange<State>>(lifetime);
   const entries = new Emitter<State>();
   let value: State = options.initial;
   /** Where it will be once the changes that are waiting have been made. */
@@ -94,16 +94,12 @@ export function createStateMachine<State extends string>(
 
   const state$ = lifetime
     .stream<State>((subscriber) => {
-      const greet = (): void => subscriber.next(value);
       entries.add(subscriber);
-      if (serial.busy) greet();
-      else serial.run(greet);
+      queue.runNow(() => subscriber.next(value));
     })
     .pipe(distinctUntilChanged());
-  const exit$ = scopes
-    .stream<State>((subscriber) => exits.add(subscriber))
-    .pipe(takeUntil(time.disposed$));
-  const change$ = lifetime.stream<StateChange<State>>((subscriber) => changes.add(subscriber));
+  const exit$ = exits.asObservable().pipe(takeUntil(time.disposed$));
+  const change$ = changes.asObservable();
 
   const can = (to: State): boolean => {
     table.require('can', 'state', to);
@@ -118,7 +114,7 @@ export function createStateMachine<State extends string>(
     }
     const change = { from: heading, to, time: time.time };
     heading = to;
-    serial.run(() => {
+    queue.run(() => {
       if (scopes.closeReason) return;
       value = to;
       exits.emit(to);
@@ -148,15 +144,11 @@ export function createStateMachine<State extends string>(
     );
   };
 
-  const end = (part: Lifetime): void => {
-    part.closeReason = COMPLETED;
-    part.close();
-  };
   const dispose = (): void =>
-    serial.run(() => {
+    queue.run(() => {
       watch.unsubscribe();
-      end(scopes);
-      afterCancellation(() => end(lifetime));
+      scopes.end();
+      afterCancellation(() => lifetime.end());
     });
   watch.add(disposal.at('release').subscribe(dispose));
 

@@ -1,10 +1,4 @@
-export {
-  createLoop,
-  type Loop,
-  type LoopOptions,
-  type Timeline,
-  type TimeSource,
-} from './core';
+export { createLoop, type Loop, type LoopOptions, type Timeline, type TimeSource } from './core';
 export {
   damp,
   type DampOptions,

@@ -1,5 +1,5 @@
 import { Observable, type Subscriber, type Subscription } from 'rxjs';
-import { type Audience, join, forEachOrReport } from '../../internal/emitter';
+import { Emitter, forEachOrReport } from '../../internal/emitter';
 import { isGone, type Pair, type PairEvent } from './pairs';
 
 /** What the stream needs to know about its kind of event. */
@@ -20,9 +20,9 @@ export class PairStream<Event> {
   readonly event$: Observable<Event>;
 
   readonly #kind: PairEventKind<Event>;
-  readonly #subscribers: Audience<Event> = new Set();
+  readonly #subscribers = new Emitter<Event>();
   /** Those who have subscribed since the latest emission. */
-  readonly #newcomers: Audience<Event> = new Set();
+  readonly #newcomers = new Set<Subscriber<Event>>();
   /** The pairs whose start has been emitted and whose end has not, with their latest events. */
   readonly #open = new Map<Pair, Event>();
   /** For each late subscriber, the open pairs whose start it has not been given. */
@@ -33,13 +33,14 @@ export class PairStream<Event> {
     this.#kind = kind;
     this.event$ = new Observable((subscriber) => {
       if (lifetime.closed) return subscriber.complete();
-      join(this.#subscribers, subscriber);
-      if (!this.#emitting) join(this.#newcomers, subscriber);
+      this.#subscribers.add(subscriber);
+      if (!this.#emitting) this.#newcomers.add(subscriber);
+      return () => this.#newcomers.delete(subscriber);
     });
   }
 
   get observed(): boolean {
-    return this.#subscribers.size > 0;
+    return this.#subscribers.observed;
   }
 
   emit(events: readonly PairEvent<Event>[]): void {
@@ -51,7 +52,7 @@ export class PairStream<Event> {
     this.#emitting = true;
     for (const { pair, event } of events) {
       if (!this.#record(pair, event)) continue;
-      forEachOrReport(this.#subscribers, (subscriber) => {
+      this.#subscribers.forEach((subscriber) => {
         if (!unseen.get(subscriber)?.delete(pair)) subscriber.next(event);
         else if (!this.#kind.isEnd(event)) subscriber.next(this.#kind.lateStart(event));
       });
@@ -69,7 +70,7 @@ export class PairStream<Event> {
   }
 
   complete(): void {
-    forEachOrReport(this.#subscribers, (subscriber) => subscriber.complete());
+    this.#subscribers.forEach((subscriber) => subscriber.complete());
   }
 
   /** Notes an event, and says whether to emit it. A disposed body only ends what it has started. */

@@ -1,7 +1,7 @@
 import { Observable, takeUntil, type Subscription } from 'rxjs';
 import { fail } from '../../internal/validate';
-import { requireTimeSource, type TimeSource } from '../../loop/core';
-import { type FramePhase, requireKnownSlot, type Slot } from '../../loop/schedule';
+import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
+import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../loop/schedule';
 import { type DisposableLike, disposed, isDisposable } from '../observables';
 import { engineFrameOf } from './engine-frame';
 import type { RenderedScene } from './engine-types';
@@ -38,15 +38,14 @@ export function renderScene(
   }
   requireKnownSlot('renderScene', slot);
 
-  const { name = 'render', phase = 'draw' } = slot;
-  const frames = node.frames({ ...slot, name, phase }, 'renderScene');
+  const frames = node.frames(frameSlot('renderScene', slot, { name: 'render', phase: 'draw' }));
   const rendered = scene as unknown as RenderedScene;
 
   return new Observable<never>((subscriber) => {
     const error = (cause: unknown): void => subscriber.error(cause);
     const drawing = { scene: rendered, isDue: false, fail: error };
     const frame = engineFrameOf(rendered.getEngine());
-    const loop = frame.add(node.group.commons.observers, drawing, subscriber);
+    const loop = frame.add(loopOf(time).observers, drawing, subscriber);
     return frames.subscribe({
       next: () => frame.draw(loop, drawing),
       error,

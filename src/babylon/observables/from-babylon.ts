@@ -1,6 +1,7 @@
 import { Observable } from 'rxjs';
 import { fail } from '../../internal/validate';
 import { Relay, type Turn } from './shared-observer';
+import { intercept } from '../../internal/util';
 
 /** What we need of Babylon's `Observable`. */
 export interface BabylonObservable<T> {
@@ -45,7 +46,9 @@ export function isBabylonObservable(value: BabylonObservable<unknown> | undefine
 function connect<T>(source: BabylonObservable<T>): Relay<T> {
   const relay = new Relay<T>(release);
   const observer = source.add((value) => relay.next(value));
-  const unwatch = watchClear(source, () => {
+  // Babylon does not announce `clear`, so it is wrapped on this one object.
+  const unwatch = intercept(source, 'clear', (clear) => {
+    clear();
     release();
     relay.complete();
   });
@@ -60,21 +63,4 @@ function connect<T>(source: BabylonObservable<T>): Relay<T> {
     // which makes a notification that is under way skip someone else's observer.
     source.remove(observer);
   }
-}
-
-/** Babylon does not announce `clear`, so we wrap it on this one object until we are done. */
-function watchClear(source: { clear: () => void }, onClear: () => void): () => void {
-  const { clear } = source;
-  const wasOwn = Object.hasOwn(source, 'clear');
-  const wrapper = (): void => {
-    clear.call(source);
-    onClear();
-  };
-  source.clear = wrapper;
-
-  return () => {
-    if (source.clear !== wrapper) return;
-    if (wasOwn) source.clear = clear;
-    else Reflect.deleteProperty(source, 'clear');
-  };
 }

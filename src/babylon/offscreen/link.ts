@@ -66,11 +66,10 @@ export class Link<Received> {
 
   /** An error that no stream takes is reported as uncaught. */
   end(ending: CloseReason = COMPLETED): void {
-    if (this.lifetime.closeReason) return;
-    this.lifetime.closeReason = ending;
-    this.#deliverEarly();
-    this.running.unsubscribe();
-    if (!this.lifetime.close() && ending !== COMPLETED) reportUnhandledError(ending.error);
+    this.lifetime.end(ending, () => {
+      this.#deliverEarly();
+      this.running.unsubscribe();
+    });
   }
 
   /** Nobody is subscribed to take the error of an overflow, so it is reported as uncaught. */

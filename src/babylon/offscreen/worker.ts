@@ -62,13 +62,13 @@ export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
   const start = await awaitStart(scope);
   const link = new Link<ToWorker>(start.port);
   const input = createRemoteInput(link, clockOffset(start, asked, performance.now()));
-  const size = new ValueEmitter(start.size);
-  const presence = new ValueEmitter(start.presence);
+  const size = new ValueEmitter(start.size, link.lifetime);
+  const presence = new ValueEmitter(start.presence, link.lifetime);
 
   link.open<FromPage>('connectToPage', (data) => {
     if (data.type === 'input') input.receive(data.event);
-    else if (data.type === 'size') size.set(data.size);
-    else if (data.type === 'presence') presence.set(data.presence);
+    else if (data.type === 'size') size.emit(data.size);
+    else if (data.type === 'presence') presence.emit(data.presence);
   });
   // The browser tells the page of an exception, but not of a rejection.
   on<PromiseRejectionEvent>(link.running, scope, 'unhandledrejection', (event) => {
@@ -81,8 +81,8 @@ export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
   return {
     canvas: start.canvas as Canvas,
     input$: input.input$,
-    size$: link.lifetime.stream((subscriber) => size.add(subscriber)),
-    presence$: link.lifetime.stream((subscriber) => presence.add(subscriber)),
+    size$: size.asObservable(),
+    presence$: presence.asObservable(),
     message$: link.message$,
     send: link.send,
     dispose: () => {

@@ -7,7 +7,7 @@
 // A scene keeps no list of its controllers, so the scene itself gives other answers during a tick.
 import type { Subscription } from 'rxjs';
 import { intercept, override } from '../../internal/util';
-import type { TimeNode } from '../../loop/core';
+import type { TimelineNode } from '../../loop/core';
 import { ANIMATED, type HavokBody, type World } from '../havok';
 import { fromBabylon } from '../observables';
 
@@ -26,7 +26,7 @@ interface Platform {
 
 /** Makes character controllers that are stepped in ticks count physics steps instead of frames. */
 export class CharacterClock {
-  readonly #time: TimeNode;
+  readonly #time: TimelineNode;
   readonly #secondsOf: (body: HavokBody) => number;
   readonly #platforms = new Map<HavokBody, Platform>();
   /** A controller asks for a platform's motion type just before it asks for the frame id. */
@@ -35,7 +35,7 @@ export class CharacterClock {
 
   /** @param secondsOf - The length of the current tick in a body's own time. */
   constructor(
-    time: TimeNode,
+    time: TimelineNode,
     world: World,
     lifetime: Subscription,
     secondsOf: (body: HavokBody) => number,
@@ -121,7 +121,7 @@ export class CharacterClock {
   #replaceDeltaTime({ scene }: World, lifetime: Subscription): void {
     let frameDelta = scene.deltaTime;
     const restore = override(scene, 'deltaTime', {
-      get: () => (this.#inTick ? this.#time.group.runningNode?.counter.delta : frameDelta),
+      get: () => (this.#inTick ? this.#time.group.runningTimeline?.counter.delta : frameDelta),
       set: (delta: number) => (frameDelta = delta),
     });
     lifetime.add(() => {

@@ -1,6 +1,6 @@
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import type { TimeNode } from '../../loop/core';
+import type { TimelineNode } from '../../loop/core';
 import {
   ACTION,
   DYNAMIC,
@@ -18,7 +18,7 @@ import { Targets } from './targets';
 import { WeakGravity } from './weak-gravity';
 
 interface Binding {
-  readonly timeline: TimeNode;
+  readonly timeline: TimelineNode;
   readonly dilation: Dilation;
   readonly impacts: ImpactWatch;
   readonly subscription: Subscription;
@@ -30,7 +30,7 @@ export class PhysicsStepper {
   readonly bindings = new Map<HavokBody, Binding>();
   readonly targets: Targets;
 
-  readonly #time: TimeNode;
+  readonly #time: TimelineNode;
   readonly #world: World;
   readonly #substeps: number;
   readonly #lifetime: Subscription;
@@ -44,7 +44,7 @@ export class PhysicsStepper {
   #finished = new Set<ImpactWatch>();
   #stepping = false;
 
-  constructor(time: TimeNode, world: World, substeps: number, lifetime: Subscription) {
+  constructor(time: TimelineNode, world: World, substeps: number, lifetime: Subscription) {
     const { plugin } = world;
     this.#time = time;
     this.#world = world;
@@ -132,7 +132,7 @@ export class PhysicsStepper {
 
   /** The bodies that keep their old scale for this tick, so that no rebound is lost. */
   #finishingImpacts(): Set<ImpactWatch> {
-    const scales = new Map<TimeNode, number>();
+    const scales = new Map<TimelineNode, number>();
     for (const [body, { timeline, impacts }] of this.bindings) {
       const scale = this.scaleOf(body);
       if (scale > 0 && this.#finished.has(impacts)) continue;
@@ -182,6 +182,6 @@ function isDynamic(body: HavokBody): boolean {
 }
 
 /** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
-function deltaOf(time: TimeNode): number {
+function deltaOf(time: TimelineNode): number {
   return time.ticked ? time.counter.delta : 0;
 }

@@ -3,7 +3,7 @@ import { isBackgroundFrame } from '../../internal/util';
 import { fail } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { onFrame } from '../../loop/operators';
-import { type FramePhase, requireKnownSlot, type Slot } from '../../loop/schedule';
+import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../loop/schedule';
 import { type CopiedMesh, Copies, mirrors } from './draw-copies';
 import { type Draw, DrawNode } from './draw-once';
 
@@ -31,7 +31,7 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
   requireKnownSlot('drawCommands', slot);
   const { name = 'draw-commands', phase = 'draw', before = 'render' } = slot;
   const place = { ...slot, name, phase, before };
-  const frames = node.frames(place, 'drawCommands');
+  const frames = node.frames(frameSlot('drawCommands', place));
 
   return (source) =>
     new Observable((subscriber) => {

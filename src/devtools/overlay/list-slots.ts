@@ -1,4 +1,4 @@
-import type { LoopNode } from '../../loop/core';
+import type { LoopRunner } from '../../loop/core';
 import {
   FRAME_PHASES,
   type ResolvedSlot,
@@ -16,11 +16,11 @@ export interface ListedSlot {
 }
 
 /** A loop's slots in running order. */
-export function listSlots({ group: family, real }: LoopNode<unknown>): ListedSlot[] {
+export function listSlots({ game, real }: LoopRunner): ListedSlot[] {
   return [
-    ...list('real ticks', real.group.ticks, TICK_PHASES),
-    ...list('ticks', family.ticks, TICK_PHASES),
-    ...list('frames', family.commons.frames, FRAME_PHASES),
+    ...list('real ticks', real.group.schedule, TICK_PHASES),
+    ...list('ticks', game.group.schedule, TICK_PHASES),
+    ...list('frames', game.frameSchedule, FRAME_PHASES),
   ];
 }
 

@@ -66,7 +66,7 @@ export interface Overlay {
  */
 export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay {
   const call = 'createOverlay';
-  const node = requireLoop(call, loop);
+  requireLoop(call, loop);
   requireKnownOptions(call, options, ['key', 'visible', 'button', 'parent', 'target']);
   const { key = 'Backquote', visible = true, button = visible, target = 1000 / 60 } = options;
   requireString(call, 'key', key);
@@ -82,7 +82,7 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   const life = new Subscription();
   const taps = new Taps();
   const pauses = new Pauses();
-  const panel = createPanel({ loop: node, taps, pauses, target, close: hide });
+  const panel = createPanel({ loop, taps, pauses, target, close: hide });
   const badge = createBadge({ pauses, hasButton: button, openPanel: showAndFocus });
   const host = make('div', { 'data-tickstream-overlay': '' });
   const root = host.attachShadow({ mode: 'open' });

@@ -1,5 +1,5 @@
 import { animationFrames, interval, Subscription } from 'rxjs';
-import type { LoopNode } from '../../loop/core';
+import type { Loop } from '../../loop/core';
 import { frameCosts, type FrameStats, frameStats } from '../stats';
 import { button, make, REFRESH_MS, setText } from './dom';
 import { graphView } from './graph';
@@ -10,7 +10,7 @@ import type { Taps } from './taps';
 import { timelineView } from './timelines';
 
 interface PanelParts {
-  readonly loop: LoopNode<unknown>;
+  readonly loop: Loop;
   readonly taps: Taps;
   readonly pauses: Pauses;
   readonly target: number;

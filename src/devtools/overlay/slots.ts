@@ -1,4 +1,4 @@
-import type { LoopNode } from '../../loop/core';
+import { type Loop, loopOf } from '../../loop/core';
 import type { FrameCost, SlotCost } from '../stats';
 import { make, section, setText } from './dom';
 import { type ListedSlot, listSlots } from './list-slots';
@@ -25,7 +25,7 @@ const keyOf = ({ stage, name = '' }: Pick<SlotCost, 'stage' | 'name'>): string =
   `${stage} ${name}`;
 
 /** The slots in running order, with their mean cost a frame since the refresh before. */
-export function slotView(loop: LoopNode<unknown>, target: number): SlotView {
+export function slotView(loop: Loop, target: number): SlotView {
   const titles = ['slot', 'runs on', 'phase', 'ms/frame'];
   const head = make('tr', {}, ...titles.map((title) => make('th', { scope: 'col' }, title)));
   const body = make('tbody');
@@ -46,7 +46,7 @@ export function slotView(loop: LoopNode<unknown>, target: number): SlotView {
         [means, totals, frames] = [totals, new Map<string, number>(), 0];
       }
       const timers = { order: 'ticks', name: 'timers', stage: 'timers', unmatched: [] } as const;
-      const slots = listSlots(loop);
+      const slots = listSlots(loopOf(loop));
       const firstTick = slots.findIndex(({ order }) => order !== 'real ticks');
       if (means.has(keyOf(timers))) slots.splice(Math.max(0, firstTick), 0, timers);
       const runs = toRuns(slots, means);

@@ -1,7 +1,7 @@
 import { defer, type MonoTypeOperatorFunction, tap } from 'rxjs';
 import { RingBuffer } from '../../internal/util';
 import { requireString } from '../../internal/validate';
-import type { LoopNode } from '../../loop/core';
+import { type Loop, loopOf } from '../../loop/core';
 import { preview } from './preview';
 
 /** The diagrams' unit of time: one tick, or the drawing of one frame. */
@@ -91,7 +91,7 @@ export class Taps {
    *
    * @param isFrozen - Whether the diagrams must hold still even then, to be read.
    */
-  record(loop: LoopNode<unknown>, isFrozen: () => boolean = () => false): () => void {
+  record(loop: Loop, isFrozen: () => boolean = () => false): () => void {
     this.beats.clear();
     for (const lane of this.lanes.values()) {
       lane.marbles.clear();
@@ -106,7 +106,7 @@ export class Taps {
     };
     const hasNews = (): boolean =>
       !isFrozen() && [...this.lanes.values()].some(({ count, end }) => count || end);
-    return loop.observe({
+    return loopOf(loop).observers.add({
       tickEnded: () => close('tick'),
       frameEnded: () => (stepped || loop.rate > 0 || hasNews()) && close('frame'),
     });

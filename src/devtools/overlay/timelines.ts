@@ -1,4 +1,11 @@
-import { type LoopNode, TimelineNode, type TimeNode } from '../../loop/core';
+import {
+  isTimeline,
+  type Loop,
+  nodeOf,
+  type Timeline,
+  type TimelineNode,
+  type TimeSource,
+} from '../../loop/core';
 import { button, keepRows, make, section, setText } from './dom';
 import type { Pauses } from './pauses';
 import { clip } from './preview';
@@ -9,24 +16,24 @@ const MAX_INDENT = 8;
 
 /** The game's timelines and those on real time, as a tree with controls. */
 export function timelineView(
-  loop: LoopNode<unknown>,
+  loop: Loop,
   pauses: Pauses,
   changed: () => void,
 ): { element: HTMLElement; refresh(): void } {
   const list = make('div');
   const note = make('p', { class: 'dim' });
-  const showRows = keepRows(list, (node: TimeNode) => {
+  const showRows = keepRows(list, (node: TimeSource) => {
     const name = clip(node.name);
     const title = make('span', { class: 'name' }, name);
-    title.style.paddingLeft = `${indentOf(node) * 12}px`;
+    title.style.paddingLeft = `${indentOf(nodeOf(node)) * 12}px`;
     const rate = make('span', { class: 'rate dim' });
     const element = make('div', { class: 'row timeline', role: 'group' }, title, rate);
     element.ariaLabel = name;
-    const controls = node instanceof TimelineNode && addControls(element, node, pauses, changed);
+    const controls = isTimeline(node) && addControls(element, node, pauses, changed);
     return {
       element,
       update(): void {
-        const isPaused = node instanceof TimelineNode && node.paused;
+        const isPaused = isTimeline(node) && node.paused;
         setText(rate, isPaused ? 'paused' : `rate ${node.rate.toFixed(2)}`);
         if (controls) controls();
       },
@@ -45,22 +52,22 @@ export function timelineView(
 }
 
 /** A tree, parents first, up to one more than can be shown. */
-function firstOf(root: TimeNode): TimeNode[] {
-  const found: TimeNode[] = [];
-  const visit = (node: TimeNode): boolean =>
+function firstOf(root: TimeSource): TimeSource[] {
+  const found: TimeSource[] = [];
+  const visit = (node: TimeSource): boolean =>
     found.push(node) <= MAX_ROWS && node.children.every(visit);
   visit(root);
   return found;
 }
 
-function indentOf(node: TimeNode): number {
+function indentOf(node: TimelineNode): number {
   return node.parent ? Math.min(MAX_INDENT, indentOf(node.parent) + 1) : 0;
 }
 
 /** Adds a scale field and a pause button to a row, and returns what brings them up to date. */
 function addControls(
   row: HTMLElement,
-  timeline: TimelineNode,
+  timeline: Timeline,
   pauses: Pauses,
   changed: () => void,
 ): () => void {

@@ -90,7 +90,7 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
 
   let slot: OpenScope;
   let frameStart = NaN;
-  const stopListening = node.observe({
+  const stopListening = node.observers.add({
     frameStarted: () => {
       scopes.dropStrays();
       frameStart = now();

@@ -61,16 +61,16 @@ export function frameCosts(
   loop: Loop,
   options: TimingOptions,
 ): Observable<FrameCost> {
-  const node = requireLoop(call, loop);
+  const { game, observers } = requireLoop(call, loop);
   const now = readNow(call, options);
 
-  return node.lifetime.stream((subscriber) => {
+  return game.lifetime.stream((subscriber) => {
     let tally = new SlotTally();
     let [index, ticks, startedAt, enteredAt, work] = [-1, 0, 0, 0, 0];
     let slotName: string | undefined;
     let slotStage: Stage;
 
-    return node.observe({
+    return observers.add({
       frameStarted(next, delta) {
         const { slots, total } = tally;
         // Ticks from `advance` run between frames.

@@ -62,7 +62,7 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
         complete: () => subscriber.complete(),
       }),
     );
-    return node.observe({
+    return node.observers.add({
       frameStarted: (_index, length) => (delta = length),
       tickEnded: () => ticks++,
       frameEnded: () => {

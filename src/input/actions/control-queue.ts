@@ -1,4 +1,4 @@
-import { type Arrival, arrive, type Commons, isDue } from '../../loop/core';
+import type { Arrival, ClockReadings } from '../../loop/core';
 import type { ControlEvent } from '../controls';
 import type { ActionTracker } from './action-tracker';
 
@@ -19,12 +19,12 @@ interface Waiting extends Arrival {
  * no ticks come, the oldest events go to the tracker early, where they add up and take no room.
  */
 export class ControlQueue {
-  readonly #commons: Commons;
+  readonly #readings: ClockReadings;
   readonly #tracker: ActionTracker;
   #waiting: Waiting[] = [];
 
-  constructor(commons: Commons, tracker: ActionTracker) {
-    this.#commons = commons;
+  constructor(readings: ClockReadings, tracker: ActionTracker) {
+    this.#readings = readings;
     this.#tracker = tracker;
   }
 
@@ -33,13 +33,13 @@ export class ControlQueue {
     epoch: number,
     duringPause: boolean,
   ): void {
-    const { stamp, latest } = arrive(this.#commons, timeStamp);
+    const { stamp, nextReading } = this.#readings.arrive(timeStamp);
     const count = this.#waiting.push({
       control,
       value,
       alreadyDown,
       stamp,
-      latest,
+      nextReading,
       epoch,
       duringPause,
     });
@@ -48,7 +48,7 @@ export class ControlQueue {
 
   /** Applies the events that belong to the tick which fell due at `timestamp`. */
   flush(timestamp: number, isMuted: boolean): void {
-    this.#applyWhile((event) => isDue(this.#commons, event, timestamp), isMuted);
+    this.#applyWhile((event) => this.#readings.isDue(event, timestamp), isMuted);
   }
 
   /** Applies all that has arrived, whichever tick it belongs to. */

@@ -1,11 +1,5 @@
-import { map, Observable, startWith, Subject, Subscription } from 'rxjs';
-import {
-  COMPLETED,
-  type CloseReason,
-  join,
-  Lifetime,
-  reportUnhandledError,
-} from '../../internal/emitter';
+import { map, type Observable, startWith, Subject, Subscription } from 'rxjs';
+import { type CloseReason, COMPLETED, Lifetime } from '../../internal/emitter';
 import {
   describe,
   requireFinite,
@@ -13,8 +7,8 @@ import {
   requireOneOf,
   requireString,
 } from '../../internal/validate';
-import { isHalted, realTimeOf, rootOf, type TimelineNode, type TimeNode } from '../../loop/core';
-import type { Slot, TickPhase } from '../../loop/schedule';
+import { type LoopRunner, runnerOf, type TimelineNode } from '../../loop/core';
+import { type Slot, type TickPhase, tickSlot } from '../../loop/schedule';
 import { announcing, claim, type ControlEvent, refuseNearMiss } from '../controls';
 import { ActionTracker } from './action-tracker';
 import type { ActionState, Binding, Bindings } from './bindings';
@@ -29,9 +23,9 @@ import type { TickInput } from './tick-input';
 export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   /** Carries the input's error to `withActions`. */
   readonly lifetime = new Lifetime();
-  readonly #node: TimeNode;
-  readonly #root: TimeNode;
-  readonly #real: TimeNode;
+  readonly #node: TimelineNode;
+  readonly #loop: LoopRunner;
+  readonly #root: TimelineNode;
   readonly #tracker = new ActionTracker();
   readonly #queue: ControlQueue;
   readonly #gate: PauseGate;
@@ -49,29 +43,29 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   /** The event during which `rebind` was last called. */
   #choice: EventMark | undefined;
 
-  constructor(node: TimeNode, bindings: B, onlyDevices: boolean) {
+  constructor(node: TimelineNode, bindings: B, onlyDevices: boolean) {
     this.#node = node;
-    this.#root = rootOf(node);
-    this.#real = realTimeOf(node);
+    this.#loop = runnerOf(node);
+    this.#root = node.root;
     this.#onlyDevices = onlyDevices;
-    this.#queue = new ControlQueue(node.group.commons, this.#tracker);
+    this.#queue = new ControlQueue(this.#loop.readings, this.#tracker);
     this.#gate = new PauseGate(node);
     for (const name of Object.keys(bindings) as (keyof B & string)[]) {
       this.#tracker.bind(name, this.#read('createActions', name, bindings[name]));
     }
     this.#input = this.#tracker.peek();
-    this.#index = this.#root.counter.index - Number(node.group.firing);
-    this.#connection = node.group.commons.clock;
+    this.#index = this.#root.counter.index - Number(node.group.isFiringTimers);
+    this.#connection = this.#loop.connection;
   }
 
   get current(): ActionState<B> {
-    const { ticking, runningNode = this.#node } = this.#node.group;
+    const { ticking, runningTimeline = this.#node } = this.#node.group;
     if (!ticking) return this.#input.stateFrom(this.#firstEpoch) as ActionState<B>;
 
     // A timer, or a slot that runs before ours, must not see the tick before.
     this.#update();
-    const isClosed = this.#gate.isClosedTo(runningNode);
-    const firstEpoch = Math.max(this.#firstEpoch, this.#gate.firstEpochOf(runningNode));
+    const isClosed = this.#gate.isClosedTo(runningTimeline);
+    const firstEpoch = Math.max(this.#firstEpoch, this.#gate.firstEpochOf(runningTimeline));
     return this.#input.stateFrom(isClosed ? Infinity : firstEpoch) as ActionState<B>;
   }
 
@@ -113,18 +107,18 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     if (running.closed) return;
 
     const error = (cause: unknown): void => this.#end({ error: cause });
-    const run = (time: TimeNode, slot: Slot<TickPhase>, next: () => void): void =>
-      running.add(time.ticks(slot, 'createActions', 'input').subscribe({ next, error }));
+    const run = (time: TimelineNode, slot: Slot<TickPhase>, next: () => void): void =>
+      running.add(
+        time.ticks(tickSlot('createActions', slot, { phase: 'input' })).subscribe({ next, error }),
+      );
 
     // The root's ticks go on while a child is paused, and tell which events fell in the pause.
     run(this.#root, { name: 'actions' }, () => this.#update());
-    run(this.#real, { name: 'actions paused', order: -1 }, () => {
+    run(this.#loop.real, { name: 'actions paused', order: -1 }, () => {
       this.#noticeRestart();
-      if (isHalted(this.#root)) this.#input = this.#tracker.peek();
+      if (this.#root.isHalted) this.#input = this.#tracker.peek();
     });
-    const pauseChange$ = new Observable<TimelineNode>((subscriber) => {
-      join(node.group.pauseWatchers, subscriber);
-    });
+    const pauseChange$ = node.group.pauseChanges.asObservable();
     running.add(pauseChange$.subscribe((timeline) => this.#followPause(timeline)));
     const bound$ = this.#rebound.pipe(
       startWith(undefined),
@@ -153,7 +147,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     requireFinite('createActions', `the value of ${event.control}`, event.value);
     if (preventDefault && this.#tracker.isBound(event.control)) claim(event);
     const queued = isMarked(event, this.#choice) ? { ...event, alreadyDown: true } : event;
-    this.#queue.add(queued, this.#gate.admit(event), isHalted(this.#node));
+    this.#queue.add(queued, this.#gate.admit(event), this.#node.isHalted);
   }
 
   #followPause(timeline: TimelineNode): void {
@@ -161,7 +155,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     const isInTick = this.#node.group.ticking || this.#root.counter.index !== this.#index;
     if (timeline.paused) this.#gate.notePause(timeline);
     else if (!isInTick) this.#gate.noteResumeOutsideTick(timeline);
-    else if (!isHalted(this.#node)) this.#queue.unmute();
+    else if (!this.#node.isHalted) this.#queue.unmute();
   }
 
   #update(): void {
@@ -178,19 +172,18 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
   /** What came while the loop was stopped, or before its start, came during a pause. */
   #noticeRestart(): void {
-    const { clock: connection, now } = this.#node.group.commons;
+    const { connection, readings } = this.#loop;
     if (!connection || connection === this.#connection) return;
     this.#connection = connection;
-    this.#queue.muteBefore(now);
+    this.#queue.muteBefore(readings.latest);
   }
 
   #end(ending: CloseReason): void {
-    if (this.lifetime.closeReason) return;
-    this.lifetime.closeReason = ending;
-    this.#running.unsubscribe();
-    this.#queue.clear();
-    this.#tracker.clear();
-    this.#input = this.#tracker.peek();
-    if (!this.lifetime.close() && ending !== COMPLETED) reportUnhandledError(ending.error);
+    this.lifetime.end(ending, () => {
+      this.#running.unsubscribe();
+      this.#queue.clear();
+      this.#tracker.clear();
+      this.#input = this.#tracker.peek();
+    });
   }
 }

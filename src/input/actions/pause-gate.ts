@@ -1,4 +1,4 @@
-import { realTimeOf, TimelineNode, type TimeNode } from '../../loop/core';
+import { runnerOf, type TimelineNode } from '../../loop/core';
 import type { ControlEvent } from '../controls';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
 
@@ -18,20 +18,20 @@ import { type EventMark, isMarked, markCurrentEvent } from './current-event';
  * also pauses inside a tick, which the timeline still runs: that tick gives it no presses.
  */
 export class PauseGate {
-  readonly #real: TimeNode;
+  readonly #real: TimelineNode;
   #epoch = 0;
   /** The epoch that each timeline's latest resume started. */
-  readonly #firstEpochs = new WeakMap<TimeNode, number>();
+  readonly #firstEpochs = new WeakMap<TimelineNode, number>();
   /** The event or the tick of real time that made the latest resume, and the epoch before it. */
   #cause: { event?: EventMark; realTick?: number; epoch: number } = { epoch: 0 };
   #eventCount = 0;
   /** What `progress` was when each timeline was paused. */
-  readonly #pausedAt = new WeakMap<TimeNode, number>();
+  readonly #pausedAt = new WeakMap<TimelineNode, number>();
   /** Whether each timeline was paused when it, or one below it, first read this tick's input. */
-  readonly #pausedAtFirstRead = new Map<TimeNode, boolean>();
+  readonly #pausedAtFirstRead = new Map<TimelineNode, boolean>();
 
-  constructor(node: TimeNode) {
-    this.#real = realTimeOf(node);
+  constructor(node: TimelineNode) {
+    this.#real = runnerOf(node).real;
   }
 
   /** Counts an event that arrives, and returns its epoch. */
@@ -40,11 +40,11 @@ export class PauseGate {
     return this.#epochOf(event);
   }
 
-  notePause(timeline: TimeNode): void {
+  notePause(timeline: TimelineNode): void {
     this.#pausedAt.set(timeline, this.#progress());
   }
 
-  noteResumeOutsideTick(timeline: TimeNode): void {
+  noteResumeOutsideTick(timeline: TimelineNode): void {
     // A pause with no frame and no event in it is no menu, and must not cost the player a press.
     if (this.#pausedAt.get(timeline) === this.#progress()) return;
     const event = markCurrentEvent();
@@ -59,9 +59,9 @@ export class PauseGate {
   }
 
   /** The earliest epoch whose presses and movement a timeline gets. */
-  firstEpochOf(timeline: TimeNode): number {
+  firstEpochOf(timeline: TimelineNode): number {
     let first = 0;
-    for (let node: TimeNode | undefined = timeline; node; node = node.parent) {
+    for (let node: TimelineNode | undefined = timeline; node; node = node.parent) {
       first = Math.max(first, this.#firstEpochs.get(node) ?? 0);
     }
     return first;
@@ -71,11 +71,10 @@ export class PauseGate {
    * Whether a timeline was paused before it first read this tick's input. The answer holds for the
    * whole tick, so that a reader which pauses its own timeline takes no press from the others.
    */
-  isClosedTo(timeline: TimeNode): boolean {
+  isClosedTo(timeline: TimelineNode): boolean {
     let isClosed = false;
-    for (let node: TimeNode | undefined = timeline; node; node = node.parent) {
-      const paused =
-        this.#pausedAtFirstRead.get(node) ?? (node instanceof TimelineNode && node.paused);
+    for (let node: TimelineNode | undefined = timeline; node; node = node.parent) {
+      const paused = this.#pausedAtFirstRead.get(node) ?? node.paused;
       this.#pausedAtFirstRead.set(node, paused);
       isClosed ||= paused;
     }

@@ -1,6 +1,7 @@
 import { defer, Observable, takeUntil } from 'rxjs';
 import { requireKnownOptions, requireWhole } from '../../internal/validate';
-import { realTimeOf, requireTimeSource, type TimeSource } from '../../loop/core';
+import { requireTimeSource, runnerOf, type TimeSource } from '../../loop/core';
+import { tickSlot } from '../../loop/schedule';
 import type { ControlEvent } from '../controls';
 import { asDevice } from './device';
 import { PadReader } from './pad-reader';
@@ -30,7 +31,7 @@ export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observ
   if (index !== undefined) requireWhole('gamepads', 'index', index, 0);
 
   const frame$ = defer(() =>
-    realTimeOf(node).ticks({ name: 'gamepads', phase: 'input', order: -2 }),
+    runnerOf(node).real.ticks(tickSlot('gamepads', { phase: 'input', order: -2 })),
   );
   return asDevice(pollGamepads(frame$.pipe(takeUntil(node.disposal.at('release'))), index));
 }

@@ -1,6 +1,6 @@
 import { Subscription } from 'rxjs';
 import { fail, requireKnownOptions, requireOneOf } from '../../internal/validate';
-import { afterDisposal, type Timeline, TimelineNode } from '../../loop/core';
+import { afterDisposal, isTimeline, type Timeline } from '../../loop/core';
 import { findWindow, listen } from './page';
 
 export interface PauseOnBlurOptions {
@@ -19,7 +19,7 @@ let calls = 0;
  * const watching = pauseOnBlur(world);
  */
 export function pauseOnBlur(timeline: Timeline, options: PauseOnBlurOptions = {}): Subscription {
-  if (!(timeline instanceof TimelineNode)) {
+  if (!isTimeline(timeline)) {
     fail('pauseOnBlur', 'timeline', 'a loop or a timeline', timeline);
   }
   requireKnownOptions('pauseOnBlur', options, ['when']);

@@ -1,28 +1,46 @@
-import type { Subscriber } from 'rxjs';
-import { reportUnhandledError } from './report';
+import { Observable, type Subscriber, type TeardownLogic } from 'rxjs';
+import { forEachOrReport, reportUnhandledError } from './report';
+
+/** Something that makes streams and later ends them: a `Lifetime`. */
+export interface StreamOwner {
+  stream<T>(connect: (subscriber: Subscriber<T>) => TeardownLogic): Observable<T>;
+}
 
 /**
- * The fan-out of a `Subject`, without its costs: emitting allocates nothing, and leaving takes
- * constant time, because those who left are swept out in batches.
+ * Sends values to many subscribers, as a `Subject` does, but without its costs. Emitting allocates
+ * nothing. Unsubscribing takes constant time, because closed subscribers are removed in batches.
  */
 export class Emitter<T> {
+  readonly #owner: StreamOwner | undefined;
   #subscribers: Subscriber<T>[] = [];
-  #left = 0;
+  #openCount = 0;
 
-  get empty(): boolean {
-    return !this.#subscribers.length;
+  /** @param owner - The lifetime that ends this emitter's streams. */
+  constructor(owner?: StreamOwner) {
+    this.#owner = owner;
   }
 
-  /** Lists a subscriber until it closes. One added during `emit` does not get that value. */
+  /** Whether any subscriber is open. */
+  get observed(): boolean {
+    return this.#openCount > 0;
+  }
+
+  asObservable(): Observable<T> {
+    const connect = (subscriber: Subscriber<T>): void => this.add(subscriber);
+    return this.#owner?.stream(connect) ?? new Observable(connect);
+  }
+
+  /** Lists a subscriber until it closes. A subscriber added during `emit` misses that value. */
   add(subscriber: Subscriber<T>): void {
     this.#subscribers.push(subscriber);
+    this.#openCount++;
     subscriber.add(() => {
-      if (++this.#left * 2 > this.#subscribers.length) this.#sweep();
+      if (--this.#openCount * 2 < this.#subscribers.length) this.#removeClosed();
     });
   }
 
   emit(value: T): void {
-    if (this.#left) this.#sweep();
+    if (this.#openCount < this.#subscribers.length) this.#removeClosed();
     const subscribers = this.#subscribers;
     for (let i = 0, count = subscribers.length; i < count; i++) {
       try {
@@ -33,9 +51,14 @@ export class Emitter<T> {
     }
   }
 
+  /** Calls `notify` with each open subscriber, for what `emit` cannot say, such as an end. */
+  forEach(notify: (subscriber: Subscriber<T>) => void): void {
+    this.#removeClosed();
+    forEachOrReport(this.#subscribers, notify);
+  }
+
   /** Makes a new array, so that an `emit` in progress keeps its place in the old one. */
-  #sweep(): void {
+  #removeClosed(): void {
     this.#subscribers = this.#subscribers.filter((subscriber) => !subscriber.closed);
-    this.#left = 0;
   }
 }

@@ -5,11 +5,16 @@ export function reportUnhandledError(error: unknown): void {
   new Observable((subscriber) => subscriber.error(error)).subscribe();
 }
 
-/** Runs code that may reach a user's, so that what it throws cannot stop the caller. */
+/** Runs an action that may reach a user's code, and reports its error instead of throwing it. */
 export function tryOrReport(action: () => void): void {
   try {
     action();
   } catch (error) {
     reportUnhandledError(error);
   }
+}
+
+/** Runs `action` for each item that is listed now. An error for one item does not stop the rest. */
+export function forEachOrReport<T>(items: Iterable<T>, action: (item: T) => void): void {
+  for (const item of Array.from(items)) tryOrReport(() => action(item));
 }

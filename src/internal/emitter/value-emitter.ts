@@ -1,40 +1,41 @@
 import type { Subscriber } from 'rxjs';
+import { Emitter, type StreamOwner } from './emitter';
 import { ReentrancyQueue } from './reentrancy-queue';
-import { Emitter } from './emitter';
 
-/** A value and its subscribers. All of them see its changes in order, re-entrant ones too. */
-export class ValueEmitter<T> {
-  value: T;
-  readonly #subscribers = new Emitter<T>();
-  readonly #serial = new ReentrancyQueue();
+/**
+ * An emitter that keeps its latest value, as a `BehaviorSubject` does. Every subscriber sees the
+ * values in order, even if one of them emits while it is being notified.
+ */
+export class ValueEmitter<T> extends Emitter<T> {
+  #value: T;
+  readonly #queue = new ReentrancyQueue();
 
-  constructor(value: T) {
-    this.value = value;
+  constructor(value: T, owner?: StreamOwner) {
+    super(owner);
+    this.#value = value;
   }
 
-  /** Gives the subscriber the value now, and each later one. */
-  add(subscriber: Subscriber<T>): void {
-    const greet = (): void => subscriber.next(this.value);
-    this.#subscribers.add(subscriber);
-    if (this.#serial.busy) greet();
-    else this.#serial.run(greet);
+  get value(): T {
+    return this.#value;
   }
 
-  set(value: T): void {
-    const serial = this.#serial;
-    if (serial.busy) return serial.run(this.#deliver.bind(this, value));
-    serial.busy = true;
-    this.#deliver(value);
-    serial.finish();
+  /** Gives the subscriber the current value, and each later one. */
+  override add(subscriber: Subscriber<T>): void {
+    super.add(subscriber);
+    this.#queue.runNow(() => subscriber.next(this.#value));
   }
 
-  /** Runs `action` once every value set so far has been delivered. */
+  override emit(value: T): void {
+    this.#queue.run(this.#deliver, value);
+  }
+
+  /** Runs `action` once every value emitted so far has been delivered. */
   afterDelivery(action: () => void): void {
-    this.#serial.run(action);
+    this.#queue.run(action);
   }
 
-  #deliver(value: T): void {
-    this.value = value;
-    this.#subscribers.emit(value);
-  }
+  readonly #deliver = (value: T): void => {
+    this.#value = value;
+    super.emit(value);
+  };
 }

@@ -3,6 +3,5 @@ export { easeIn, easeInOut, easeOut, type Easing, linear } from './easing';
 export { intercept } from './intercept';
 export { median } from './median';
 export { inherited, override, setInherited } from './override';
-export { replace } from './replace';
 export { isReservedKey, reserveKeys } from './reserved-keys';
 export { RingBuffer } from './ring-buffer';

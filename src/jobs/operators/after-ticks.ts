@@ -1,8 +1,9 @@
-import { dematerialize, materialize, type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { dematerialize, materialize, type MonoTypeOperatorFunction, noop, Observable } from 'rxjs';
 import { type ObservableNotification, pipe } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { fail, requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
-import { isHalted, realTimeOf, requireTimeSource, rootOf, type TimeSource } from '../../loop/core';
-import { type Slot, SLOT_OPTIONS, type TickPhase } from '../../loop/schedule';
+import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
+import { type Slot, SLOT_OPTIONS, type TickPhase, tickSlot } from '../../loop/schedule';
 import { JobError } from '../definition';
 
 const CALL = 'afterTicks';
@@ -39,12 +40,11 @@ export function afterTicks<T>(
   options: AfterTicksOptions = {},
 ): MonoTypeOperatorFunction<T> {
   const node = requireTimeSource(CALL, time);
-  const real = realTimeOf(node);
-  if (rootOf(node) === real)
-    fail(CALL, 'time', 'game time, since real time cannot wait', time.name);
+  const { real, holds } = loopOf(time);
+  if (node.root === real) fail(CALL, 'time', 'game time, since real time cannot wait', time.name);
   requireWhole(CALL, 'ticks', ticks, 1);
   requireKnownOptions(CALL, options, ['timeout', ...SLOT_OPTIONS]);
-  const slot = node.ticks({ ...options, name: options.name ?? CALL }, CALL, 'input');
+  const slot = node.ticks(tickSlot(CALL, options, { phase: 'input' }));
   const { timeout = 5000 } = options;
   requirePositive(CALL, 'timeout', timeout);
   const longestFrame = Math.min(MAX_COUNTED_FRAME_MS, timeout / 2);
@@ -52,35 +52,29 @@ export function afterTicks<T>(
   const deliver: MonoTypeOperatorFunction<ObservableNotification<T>> = (source) =>
     new Observable((subscriber) => {
       const due = node.counter.index + ticks;
-      let news: ObservableNotification<T>[] = [];
+      let results: ObservableNotification<T>[] = [];
       let heldFor = 0;
       let lastHeldAt: number | undefined;
 
       const isHolding = (): boolean => {
-        const hasEnded = (news.at(-1)?.kind ?? 'N') !== 'N';
-        if (hasEnded || node.counter.index + 1 < due || (node.parent && isHalted(node)))
+        const hasEnded = (results.at(-1)?.kind ?? 'N') !== 'N';
+        if (hasEnded || node.counter.index + 1 < due || (node.parent && node.isHalted))
           return false;
-        heldFor += Math.min(real.time - (lastHeldAt ?? real.time), longestFrame);
-        lastHeldAt = real.time;
+        heldFor += Math.min(real.counter.time - (lastHeldAt ?? real.counter.time), longestFrame);
+        lastHeldAt = real.counter.time;
         if (heldFor < timeout) return true;
         const text = `${CALL}: no result after holding tick ${due} for ${timeout} ms`;
-        news = [{ kind: 'E', error: new JobError('timeout', text) }];
+        results = [{ kind: 'E', error: new JobError('timeout', text) }];
         return false;
       };
 
-      subscriber.add(
-        slot.subscribe({
-          next: ({ index }) => {
-            if (index >= due) for (const item of news.splice(0)) subscriber.next(item);
-          },
-          error: (error: unknown) => subscriber.error(error),
-          complete: () => subscriber.complete(),
-        }),
-      );
-      if (subscriber.closed) return undefined;
+      subscribeFor(subscriber, slot, ({ index }) => {
+        if (index >= due) for (const item of results.splice(0)) subscriber.next(item);
+      });
+      if (subscriber.closed) return;
       const reason = `${CALL} is waiting for a result that is due in tick ${due} of "${node.name}"`;
-      subscriber.add(node.group.commons.holds.add(() => (isHolding() ? reason : undefined)));
-      return source.subscribe((item) => news.push(item));
+      subscriber.add(holds.add(() => (isHolding() ? reason : undefined)));
+      subscribeFor(subscriber, source, (item) => results.push(item), noop);
     });
 
   return pipe(materialize(), deliver, dematerialize());

@@ -2,7 +2,7 @@ import { Observable } from 'rxjs';
 import { tryOrReport } from '../../internal/emitter';
 import { requireFunction } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
-import { requireKnownSlot, type Slot, type TickPhase } from '../../loop/schedule';
+import { requireKnownSlot, type Slot, type TickPhase, tickSlot } from '../../loop/schedule';
 import type { Tick } from '../../time/frames';
 import { type HandleNode, type JobHandle, joinOnThrow, readHandles } from '../pool';
 
@@ -32,10 +32,9 @@ export function workerTask(
 ): Observable<Tick> {
   const node = requireTimeSource(CALL, time);
   requireKnownSlot(CALL, slot);
-  const named = { ...slot, name: slot.name ?? CALL };
-  const starts = node.ticks(named, CALL);
+  const starts = node.ticks(tickSlot(CALL, slot));
   // A second slot of the same name, as late as can be: whatever needs that name pulls it forward.
-  const joins = node.ticks({ ...named, order: Number.MAX_VALUE }, CALL);
+  const joins = node.ticks(tickSlot(CALL, { ...slot, order: Number.MAX_VALUE }));
   requireFunction(CALL, 'start', start);
 
   return new Observable((subscriber) => {

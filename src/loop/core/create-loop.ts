@@ -1,4 +1,5 @@
-import { Observable, Subject } from 'rxjs';
+import { Observable } from 'rxjs';
+import { Emitter } from '../../internal/emitter';
 import {
   requireFinite,
   requireFunction,
@@ -9,8 +10,9 @@ import {
 import { deadlines, frameTimestamps } from '../../time/clocks';
 import { type Clock, type Frame, type FrameCounter, readStepOptions } from '../../time/frames';
 import { toFrames } from '../../time/operators';
-import { LoopNode } from './loop';
-import type { Loop, LoopOptions } from './types';
+import { LoopHandle } from './handles';
+import { type FrameSource, LoopRunner } from './loop';
+import type { Loop, LoopOptions } from './time-source';
 
 /**
  * Makes a loop: one clock and one fixed step, shared by many pipelines in a declared order.
@@ -31,18 +33,23 @@ export function createLoop(options: LoopOptions = {}): Loop {
   const settings = readStepOptions('createLoop', options);
   const { clock = defaultClock(settings.step), pace } = options;
   requireObservable('createLoop', 'clock', clock);
-  const extraReadings = new Subject<number>();
-  const readings = new Observable<number>((subscriber) => {
-    subscriber.add(extraReadings.subscribe((reading) => subscriber.next(reading)));
+  if (pace !== undefined) requireFunction('createLoop', 'pace', pace);
+  return new LoopHandle(new LoopRunner(createFrameSource(clock, pace), settings));
+}
+
+function createFrameSource(clock: Clock, pace: LoopOptions['pace']): FrameSource {
+  const injected = new Emitter<number>();
+  const inject = (reading: number): void => injected.emit(reading);
+  const reading$ = new Observable<number>((subscriber) => {
+    injected.add(subscriber);
     return clock.subscribe(subscriber);
   });
   // Without a pace, nobody needs the clock's frames as objects.
-  if (pace === undefined) return new LoopNode(readings, countReading, settings, extraReadings);
+  if (!pace) return { value$: reading$, count: countReading, inject };
 
-  requireFunction('createLoop', 'pace', pace);
-  const paced = pace(toFrames()(readings));
-  requireObservable('createLoop', 'what pace returns', paced);
-  return new LoopNode(paced, countPaced, settings, extraReadings);
+  const paced$ = pace(toFrames()(reading$));
+  requireObservable('createLoop', 'what pace returns', paced$);
+  return { value$: paced$, count: countPaced, inject };
 }
 
 function defaultClock(step: number): Clock {

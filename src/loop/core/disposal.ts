@@ -48,7 +48,7 @@ export class Disposal {
     if (!isOutermost) return;
     const completions = postponed;
     postponed = undefined;
-    forEachOrReport(completions, (complete) => complete());
+    forEachOrReport(completions ?? [], (complete) => complete());
   }
 }
 

@@ -1,9 +1,16 @@
-export { type Arrival, arrive, isDue } from './clock-readings';
+export { type Arrival, ClockReadings } from './clock-readings';
 export { createLoop } from './create-loop';
 export { afterCancellation } from './disposal';
-export { LoopNode, requireLoop } from './loop';
-export { realTimeOf, rootOf } from './roots';
-export { type Commons, TickGroup } from './tick-group';
-export { afterDisposal, requireTimeSource, TimeNode } from './timeline';
-export { isHalted, TimelineNode } from './timeline-node';
-export type { Loop, LoopOptions, Timeline, TimeSource } from './types';
+export {
+  afterDisposal,
+  isLoop,
+  isTimeline,
+  loopOf,
+  nodeOf,
+  requireLoop,
+  requireTimeSource,
+} from './handles';
+export { LoopRunner, runnerOf } from './loop';
+export { TickGroup } from './tick-group';
+export type { Loop, LoopOptions, Timeline, TimeSource } from './time-source';
+export { TimelineNode } from './timeline';

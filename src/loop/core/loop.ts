@@ -1,35 +1,41 @@
-import { Observable, type Subject, type Subscription } from 'rxjs';
+import { Observable, type Subscription } from 'rxjs';
 import {
-  type Audience,
-  COMPLETED,
   type CloseReason,
-  tryOrReport,
-  join,
-  reportUnhandledError,
+  COMPLETED,
+  Emitter,
   ReentrancyQueue,
-  forEachOrReport,
+  reportUnhandledError,
+  tryOrReport,
 } from '../../internal/emitter';
-import { fail, requireWhole } from '../../internal/validate';
-import { FrameCounter, FixedTimestep, type StepSettings } from '../../time/frames';
+import {
+  FixedTimestep,
+  FrameCounter,
+  type RenderFrame,
+  type StepSettings,
+} from '../../time/frames';
 import {
   FRAME_PHASES,
   frameEnded,
   frameStarted,
-  type LoopObserver,
   LoopObservers,
   Schedule,
   tickEnded,
   tickHeld,
   tickStarted,
 } from '../schedule';
-import { type Commons, TickGroup } from './tick-group';
+import { ClockReadings } from './clock-readings';
+import { TickGroup } from './tick-group';
 import { TickHolds } from './tick-holds';
-import { TimeNode } from './timeline';
-import { TimelineNode } from './timeline-node';
-import type { Loop } from './types';
+import { TimelineNode } from './timeline';
 
-/** Counts one of the source's values as a frame. It throws if the value is bad. */
-type Count<T> = (frames: FrameCounter, value: T) => void;
+/** Where a loop's frames come from: a clock's readings, or the frames that a `pace` makes of them. */
+export interface FrameSource<Value = unknown> {
+  readonly value$: Observable<Value>;
+  /** Counts one value as a frame. Throws if the value is bad. */
+  count(frames: FrameCounter, value: Value): void;
+  /** Adds a reading as if the clock had given it. An online match does so while its page is hidden. */
+  inject(reading: number): void;
+}
 
 /**
  * A longer frame is taken for a sleep or a hidden tab. Real time has no `maxDelta`, so its periodic
@@ -37,154 +43,136 @@ type Count<T> = (frames: FrameCounter, value: T) => void;
  */
 const SLEEP_MS = 1000;
 
-/** The root timeline: it turns each of the clock's frames into real time, ticks and a drawing. */
-export class LoopNode<T> extends TimelineNode implements Loop {
+const runnersByRoot = /* @__PURE__ */ new WeakMap<TimelineNode, LoopRunner>();
+
+/** The loop that a timeline belongs to. */
+export function runnerOf(timeline: TimelineNode): LoopRunner {
+  return runnersByRoot.get(timeline.root)!;
+}
+
+/** Runs a loop: turns each of the clock's readings into a tick of real time, game ticks and a frame. */
+export class LoopRunner {
+  /** The length of a tick. */
   readonly step: number;
-  readonly dropped$: Observable<number>;
-  /** Readings that count as the clock's own. An online match sends them while the page is hidden. */
-  readonly extraReadings: Subject<number>;
+  readonly source: FrameSource;
+  /** The root of game time. */
+  readonly game: TimelineNode;
+  readonly observers = new LoopObservers();
+  readonly readings = new ClockReadings();
+  readonly holds = new TickHolds();
+  /** Emits the game time that a stall has cost. */
+  readonly drops: Emitter<number>;
   /**
    * Factors on the loop's speed, read once a frame, by which online matches keep in step. Unlike an
    * effect they do not show in `rate`, where their trembling would bend the pitch of sounds.
    */
   readonly pacers = new Set<() => number>();
 
-  readonly #source: Observable<T>;
-  readonly #count: Count<T>;
-  readonly #real: TimeNode;
-  /** Until somebody asks for real time, nothing can be on it, and it is only counted. */
-  #realInUse = false;
-  readonly #stepper: FixedTimestep;
-  readonly #dropWatchers: Audience<number> = new Set();
-  /** Keeps ticks and frames from nesting. */
-  readonly #serial = new ReentrancyQueue();
-  #started = false;
+  readonly #real: TimelineNode;
+  /** Until somebody asks for real time, nothing can be on it, so it is only counted. */
+  #isRealInUse = false;
+  readonly #timestep: FixedTimestep;
+  /** Keeps frames, and the ticks of `advance`, from running inside each other. */
+  readonly #queue = new ReentrancyQueue();
+  #isStarted = false;
+  #connection: Subscription | undefined;
 
-  constructor(
-    source: Observable<T>,
-    count: Count<T>,
-    settings: StepSettings,
-    extraReadings: Subject<number>,
-  ) {
-    const observers = new LoopObservers();
-    const commons: Commons = {
-      frames: new Schedule(FRAME_PHASES, observers),
-      news: new ReentrancyQueue(),
-      observers,
-      holds: new TickHolds(),
-      now: 0,
-      child: (name, parent) => new TimelineNode(name, parent.group, parent),
+  constructor(source: FrameSource, settings: StepSettings) {
+    const notifications = new ReentrancyQueue();
+    const frameSchedule = new Schedule<RenderFrame>(FRAME_PHASES, this.observers);
+    const createRoot = (name: string): TimelineNode => {
+      const root = new TimelineNode(
+        name,
+        new TickGroup(this.observers, notifications),
+        frameSchedule,
+      );
+      runnersByRoot.set(root, this);
+      return root;
     };
-    super('loop', new TickGroup(commons));
     this.step = settings.step;
-    this.#real = new TimeNode('real', new TickGroup(commons));
-    this.dropped$ = this.lifetime.stream((subscriber) => join(this.#dropWatchers, subscriber));
-    this.extraReadings = extraReadings;
-    this.#source = source;
-    this.#count = count;
-    this.#stepper = new FixedTimestep(settings, this.counter);
+    this.source = source;
+    this.game = createRoot('loop');
+    this.#real = createRoot('real');
+    this.drops = new Emitter(this.game.lifetime);
+    this.#timestep = new FixedTimestep(settings, this.game.counter);
   }
 
-  get real(): TimeNode {
-    this.#realInUse = true;
+  /** The root of real time. */
+  get real(): TimelineNode {
+    this.#isRealInUse = true;
     return this.#real;
   }
 
-  /** Tells an observer of each frame, tick and slot, until the returned function is called. */
-  observe(observer: LoopObserver): () => void {
-    return this.group.commons.observers.add(observer);
+  /** The subscription to the clock: a new one after each `start`, and none while the loop is stopped. */
+  get connection(): Subscription | undefined {
+    return this.#connection;
   }
 
   start(): void {
-    const serial = this.#serial;
-    this.#started = true;
-    if (!serial.busy) return this.#connect();
-    serial.run(() => {
-      // Between frames, a synchronous clock's readings need not pile up.
-      serial.busy = false;
-      this.#connect();
-      serial.busy = true;
-    });
+    this.#isStarted = true;
+    // Outside any job, each reading of a synchronous clock runs at once instead of piling up.
+    this.#queue.runBetweenJobs(() => this.#connect());
   }
 
   stop(): void {
-    const { commons } = this.group;
-    const { clock } = commons;
-    this.#started = false;
-    commons.clock = undefined;
-    clock?.unsubscribe();
+    const connection = this.#connection;
+    this.#isStarted = false;
+    this.#connection = undefined;
+    connection?.unsubscribe();
   }
 
-  advance(ticks = 1): void {
-    requireWhole('advance', 'ticks', ticks, 0);
-    this.#serial.run(() => {
-      const { commons } = this.group;
-      commons.forced = true;
-      while (ticks-- && !this.lifetime.closeReason && !this.#isHeld()) {
-        this.#stepper.force();
-        this.unrenderedTime += this.step;
+  advance(ticks: number): void {
+    const runTicks = (): void => {
+      while (ticks-- && !this.game.lifetime.closeReason && !this.#isHeld()) {
+        this.#timestep.force();
+        this.game.unrenderedTime += this.step;
         this.#runTick();
       }
-      commons.forced = false;
-    });
+    };
+    this.#queue.run(() => this.readings.bypass(runTicks));
   }
 
-  override dispose(): void {
-    this.#end(COMPLETED);
-  }
-
-  #end(ending: CloseReason): void {
+  end(reason: CloseReason): void {
     tryOrReport(() => this.stop());
-    if (!TimeNode.end([this, this.#real], ending) && ending !== COMPLETED)
-      reportUnhandledError(ending.error);
+    const wasHeard = TimelineNode.end([this.game, this.#real], reason);
+    if (!wasHeard && reason !== COMPLETED) reportUnhandledError(reason.error);
   }
 
   #connect(): void {
-    const { commons } = this.group;
-    if (!this.#started || commons.clock || this.lifetime.closeReason) return;
-    const serial = this.#serial;
+    if (!this.#isStarted || this.#connection || this.game.lifetime.closeReason) return;
     const frames = new FrameCounter();
     let connection: Subscription;
 
-    const runFrame = (value: T): void => {
-      // What was left waiting when the loop stopped belongs to the gap.
-      if (commons.clock !== connection) return;
+    const receive = (value: unknown): void => {
+      // A reading that was still waiting when the loop stopped belongs to the gap.
+      if (this.#connection !== connection) return;
       try {
-        this.#count(frames, value);
+        this.source.count(frames, value);
       } catch (error) {
-        return this.#end({ error });
+        return this.end({ error });
       }
       this.#runFrame(frames);
     };
-    const next = (value: T): void => {
-      if (serial.busy) return serial.run(runFrame.bind(undefined, value));
-      serial.busy = true;
-      runFrame(value);
-      serial.finish();
-    };
-    const end = (ending: CloseReason): void => serial.run(() => this.#end(ending));
+    const end = (reason: CloseReason): void => this.#queue.run(() => this.end(reason));
 
     // The wrapper gets hold of the subscription first, so that `stop` can halt a synchronous clock.
-    new Observable<T>((subscriber) => {
-      commons.clock = connection = subscriber;
-      return this.#source.subscribe(subscriber);
+    new Observable((subscriber) => {
+      this.#connection = connection = subscriber;
+      return this.source.value$.subscribe(subscriber);
     }).subscribe({
-      next,
+      next: (value) => this.#queue.run(receive, value),
       error: (error: unknown) => end({ error }),
       complete: () => end(COMPLETED),
     });
   }
 
-  #runFrame({ index, delta, timestamp }: FrameCounter): void {
-    const { group: family } = this;
-    const { commons } = family;
-    const { observers } = commons;
+  #runFrame(frame: FrameCounter): void {
+    const { index, delta, timestamp } = frame;
+    const { game, observers, readings } = this;
     const real = this.#real;
-    const stepper = this.#stepper;
-    const elapsed = index ? Math.max(0, timestamp - commons.now) : delta;
-    if (commons.next) commons.next.value = timestamp;
-    commons.next = undefined;
-    commons.now = timestamp;
+    const timestep = this.#timestep;
+    const elapsed = index ? Math.max(0, timestamp - readings.latest) : delta;
+    readings.record(timestamp);
     if (observers.all.length) {
       observers.notify(observers.all, frameStarted, real.counter.index + 1, elapsed);
     }
@@ -192,25 +180,27 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
     real.unrenderedTime = delta;
     real.group.overslept = delta > Math.max(SLEEP_MS, 2 * this.step);
-    if (this.#realInUse) real.group.tick(real);
+    if (this.#isRealInUse) real.group.runTick(real);
 
-    commons.news.busy = true;
-    if (this.paused) stepper.idle(timestamp);
-    else
-      this.unrenderedTime += stepper.feed(
-        this.scaled(delta, timestamp) * this.#pacing(),
-        timestamp,
-      );
-    commons.news.finish();
-    if (stepper.dropped)
-      forEachOrReport(this.#dropWatchers, (watcher) => watcher.next(stepper.dropped));
-    while (commons.clock && !this.paused && !this.#isHeld() && stepper.next()) this.#runTick();
+    game.group.notifications.deferDuring(this.#feedTimestep, frame);
+    if (timestep.dropped) this.drops.emit(timestep.dropped);
+    while (this.#connection && !game.paused && !this.#isHeld() && timestep.next()) this.#runTick();
 
-    real.group.draw(real, 1, timestamp);
-    family.draw(this, stepper.alpha, timestamp);
-    commons.frames.dispatch();
+    real.group.advanceFrame(real, 1, timestamp);
+    game.group.advanceFrame(game, timestep.alpha, timestamp);
+    game.frameSchedule.dispatch();
     observers.notify(observers.all, frameEnded);
   }
+
+  /** Gives the fixed timestep a frame's time, scaled by the loop's scale, effects and pacers. */
+  readonly #feedTimestep = ({ delta, timestamp }: FrameCounter): void => {
+    const { game } = this;
+    if (game.paused) return this.#timestep.idle(timestamp);
+    game.unrenderedTime += this.#timestep.feed(
+      game.scaleDelta(delta, timestamp) * this.#pacing(),
+      timestamp,
+    );
+  };
 
   #pacing(): number {
     let factor = 1;
@@ -218,27 +208,21 @@ export class LoopNode<T> extends TimelineNode implements Loop {
     return factor;
   }
 
-  /** Runs the tick that the stepper has just counted. */
+  /** Runs the tick that the fixed timestep has just counted. */
   #runTick(): void {
-    const { observers } = this.group.commons;
-    this.group.timersPending = true;
+    const { game, observers } = this;
+    game.group.timersPending = true;
     observers.notify(observers.all, tickStarted);
-    this.group.tick(this);
+    game.group.runTick(game);
     observers.notify(observers.all, tickEnded);
   }
 
-  /** Whether the next tick has to wait. If it is due already, observers are told why. */
+  /** Whether the next tick has to wait. If that tick is due already, observers are told why. */
   #isHeld(): boolean {
-    const { holds, observers, forced } = this.group.commons;
-    const reason = holds.reason();
+    const reason = this.holds.reason();
     if (reason === undefined) return false;
-    if (forced || this.#stepper.isDue) observers.notify(observers.all, tickHeld, reason);
+    const isDue = this.readings.isBypassed || this.#timestep.isDue;
+    if (isDue) this.observers.notify(this.observers.all, tickHeld, reason);
     return true;
   }
-}
-
-/** Checks an argument that should be a loop, and opens it up. */
-export function requireLoop(call: string, loop: Loop): LoopNode<unknown> {
-  if (!(loop instanceof LoopNode)) fail(call, 'loop', 'a loop', loop);
-  return loop;
 }

@@ -1,104 +1,120 @@
-import type { Subscription } from 'rxjs';
-import type { Audience, ReentrancyQueue } from '../../internal/emitter';
-import type { RenderFrame, Tick } from '../../time/frames';
-import { TickProgress } from '../../time/scheduler';
-import { type LoopObservers, slotEnded, Schedule, slotStarted, TICK_PHASES } from '../schedule';
-import type { TickHolds } from './tick-holds';
-import type { TimeNode } from './timeline';
-import type { TimelineNode } from './timeline-node';
+import { Emitter, type ReentrancyQueue } from '../../internal/emitter';
+import type { FrameCounter, Tick } from '../../time/frames';
+import { TickProgress, type TickScheduler } from '../../time/scheduler';
+import {
+  type LoopObservers,
+  Schedule,
+  slotEnded,
+  slotStarted,
+  TICK_PHASES,
+  type TickChannel,
+} from '../schedule';
 
-/** What a loop's two families, game time and real time, have in common. */
-export interface Commons {
-  readonly frames: Schedule<RenderFrame>;
-  /** What `rate$` and `warp` emit: kept in order, and held back while time is moving. */
-  readonly news: ReentrancyQueue;
-  readonly observers: LoopObservers;
-  readonly holds: TickHolds;
-  child(name: string, parent: TimeNode): TimelineNode;
-  /** The subscription to the clock: a new one for each `start`. */
-  clock?: Subscription;
-  /** For `onTick`: the clock's latest reading. */
-  now: number;
-  /** For `onTick`: the clock's next reading will be written here. */
-  next?: { value: number };
-  /** For `onTick`: whether ticks come from `advance` at present, and have no instant of their own. */
-  forced?: boolean;
+/** What a tick group needs of each of its timelines. */
+export interface TickMember<Member> {
+  readonly counter: FrameCounter;
+  readonly tickChannel: TickChannel<Tick, Member>;
+  readonly ticked: boolean;
+  readonly timers: TickScheduler | undefined;
+  subtree(): Member[];
+  advanceTick(): void;
+  advanceFrame(alpha: number, timestamp: number): void;
 }
 
-const NO_NODES: readonly TimeNode[] = [];
+const NO_MEMBERS: readonly never[] = [];
 
-/** A root and the timelines below it. They tick together, in one order. */
-export class TickGroup extends TickProgress {
-  readonly commons: Commons;
-  readonly ticks: Schedule<Tick, TimeNode>;
-  /** Whether a tick's timers are running. */
-  firing = false;
-  /** The root and everyone below it, in the order of `subtree`. Unset when that changes. */
-  nodes: TimeNode[] | undefined;
-  /** Told at once of each timeline whose `paused` changes. */
-  readonly pauseWatchers: Audience<TimelineNode> = new Set();
-  /** The timeline whose timers are running. */
-  #firingNode: TimeNode | undefined;
-  /** `nodes` as they were when the tick under way began. */
-  #ticked: readonly TimeNode[] = NO_NODES;
+/**
+ * A root timeline and all the timelines below it, which tick together and in one order. A loop has
+ * two groups: game time and real time. A tick has three stages:
+ *
+ *     1. every timeline advances    no user's code runs, except for effects
+ *     2. due timers fire            timeline by timeline, parents first
+ *     3. the slots run              in the order of the schedule
+ */
+export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
+  readonly schedule: Schedule<Tick, Member>;
+  /** Delivers what `rate$` and `warp` emit: in order, and never while timelines are advancing. */
+  readonly notifications: ReentrancyQueue;
+  /** Emits a timeline at once when its `paused` changes. */
+  readonly pauseChanges = new Emitter<Member>();
 
-  constructor(commons: Commons) {
+  readonly #observers: LoopObservers;
+  /** The timelines in the order of `subtree`. Undefined after one has been added or disposed. */
+  #members: Member[] | undefined;
+  /** The timelines as they were when the running tick began. */
+  #tickMembers: readonly Member[] = NO_MEMBERS;
+  #isFiringTimers = false;
+  #timerOwner: Member | undefined;
+
+  constructor(observers: LoopObservers, notifications: ReentrancyQueue) {
     super();
-    this.commons = commons;
-    this.ticks = new Schedule(TICK_PHASES, commons.observers);
+    this.schedule = new Schedule(TICK_PHASES, observers);
+    this.notifications = notifications;
+    this.#observers = observers;
+  }
+
+  /** Whether the running tick is in its second stage. */
+  get isFiringTimers(): boolean {
+    return this.#isFiringTimers;
   }
 
   /** In a tick, the timeline whose timer or slot is running. */
-  get runningNode(): TimeNode | undefined {
-    return this.#firingNode ?? this.ticks.runningNode;
+  get runningTimeline(): Member | undefined {
+    return this.#timerOwner ?? this.schedule.runningOwner;
+  }
+
+  membersChanged(): void {
+    this.#members = undefined;
   }
 
   /** Runs the tick that `root` has just counted. */
-  tick(root: TimeNode): void {
-    const nodes = (this.nodes ??= root.subtree());
-    const { length } = nodes;
-    const { news, observers } = this.commons;
+  runTick(root: Member): void {
+    const members = (this.#members ??= root.subtree());
+    const observers = this.#observers;
     const { ofSlots } = observers;
-    const isObserved = ofSlots.length > 0 && nodes.some((node) => node.timers);
+    const isObserved = ofSlots.length > 0 && members.some((member) => member.timers);
     if (isObserved) observers.notify(ofSlots, slotStarted, 'timers', 'timers');
-    // All time moves before any user's code runs, so what that changes waits for the next tick.
-    this.timersPending = news.busy = true;
-    for (let i = 0; i < length; i++) nodes[i]!.follow();
-    news.finish();
+    // All time moves before any user's code runs, so a change of scale waits for the next tick.
+    this.timersPending = true;
+    this.notifications.deferDuring(advanceAll, members);
 
-    this.ticking = this.firing = this.hasDueTimers = true;
-    this.#ticked = nodes;
+    this.ticking = this.#isFiringTimers = this.hasDueTimers = true;
+    this.#tickMembers = members;
     this.fireDueTimers();
-    this.firing = this.timersPending = false;
+    this.#isFiringTimers = this.timersPending = false;
     if (isObserved) observers.notify(ofSlots, slotEnded);
 
-    for (let i = 0; i < length; i++) {
-      const { counter, outlet, ticked } = nodes[i]!;
-      outlet.value = ticked && outlet.readers ? counter.frame() : undefined;
+    for (let i = 0; i < members.length; i++) {
+      const { counter, tickChannel, ticked } = members[i]!;
+      tickChannel.value = ticked && tickChannel.readers ? counter.frame() : undefined;
     }
-    this.ticks.dispatch();
+    this.schedule.dispatch();
     this.ticking = false;
-    this.#ticked = NO_NODES;
+    this.#tickMembers = NO_MEMBERS;
   }
 
-  /** Fires the timers that the tick under way has reached, and those that these start in turn. */
+  /** Fires the timers that the running tick has reached, and the timers that these start in turn. */
   fireDueTimers(): void {
-    const nodes = this.#ticked;
+    const members = this.#tickMembers;
     while (this.hasDueTimers) {
       this.hasDueTimers = false;
-      for (let i = 0; i < nodes.length; i++) {
-        const node = nodes[i]!;
-        if (!node.ticked || !node.timers) continue;
-        this.#firingNode = node;
-        node.timers.fire();
+      for (let i = 0; i < members.length; i++) {
+        const member = members[i]!;
+        if (!member.ticked || !member.timers) continue;
+        this.#timerOwner = member;
+        member.timers.fire();
       }
     }
-    this.#firingNode = undefined;
+    this.#timerOwner = undefined;
   }
 
-  /** Makes everyone's next frame. The loop dispatches both families' frames together. */
-  draw(root: TimeNode, alpha: number, timestamp: number): void {
-    const nodes = (this.nodes ??= root.subtree());
-    for (let i = 0; i < nodes.length; i++) nodes[i]!.draw(alpha, timestamp);
+  /** Makes each timeline's next frame. The loop then dispatches both groups' frames together. */
+  advanceFrame(root: Member, alpha: number, timestamp: number): void {
+    const members = (this.#members ??= root.subtree());
+    for (let i = 0; i < members.length; i++) members[i]!.advanceFrame(alpha, timestamp);
   }
+}
+
+function advanceAll(members: readonly TickMember<unknown>[]): void {
+  for (let i = 0; i < members.length; i++) members[i]!.advanceTick();
 }

@@ -1,82 +1,118 @@
 import { distinctUntilChanged, type Observable } from 'rxjs';
-import {
-  type Audience,
-  COMPLETED,
-  type CloseReason,
-  join,
-  Lifetime,
-  forEachOrReport,
-} from '../../internal/emitter';
-import { fail, requireString } from '../../internal/validate';
+import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
+import { EffectStack, type TimeEffect } from '../../time/effects';
 import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
 import { TickScheduler } from '../../time/scheduler';
-import {
-  FRAME_PHASES,
-  type FramePhase,
-  type TickChannel,
-  readSlot,
-  requireKnownSlot,
-  type Slot,
-  TICK_PHASES,
-  type TickPhase,
-} from '../schedule';
+import type { ResolvedSlot, Schedule, TickChannel } from '../schedule';
 import { afterCancellation, Disposal } from './disposal';
-import type { TickGroup } from './tick-group';
-import type { TimelineNode } from './timeline-node';
-import type { TimeSource } from './types';
+import type { TickGroup, TickMember } from './tick-group';
 
 /**
- * A `TimeSource` as the loop sees it: its place in a family, its counters and its streams. Real
- * time is a bare one. What few timelines need is made on first use.
+ * A node in the tree of timelines: its time, its speed, its timers and its streams. The loop and real
+ * time are the two roots. Users hold a handle to a node, and never the node itself. Parts that few
+ * timelines need are made on first use.
  */
-export class TimeNode implements TimeSource {
+export class TimelineNode implements TickMember<TimelineNode> {
   readonly name: string;
-  readonly group: TickGroup;
-  readonly parent: TimeNode | undefined;
+  readonly group: TickGroup<TimelineNode>;
+  readonly frameSchedule: Schedule<RenderFrame>;
+  readonly parent: TimelineNode | undefined;
+  readonly root: TimelineNode;
   readonly lifetime = new Lifetime();
   readonly disposal = new Disposal(this.lifetime);
-  /** The latest tick. */
+  /** Describes the latest tick. */
   readonly counter = new FrameCounter();
-  /** The latest frame. */
+  /** Describes the latest frame. */
   readonly frameCounter = new FrameCounter();
-  readonly outlet: TickChannel<Tick, TimeNode> = { owner: this, value: undefined, readers: 0 };
-  /** Whether it took part in its family's latest tick. */
+  readonly tickChannel: TickChannel<Tick, TimelineNode> = {
+    owner: this,
+    value: undefined,
+    readers: 0,
+  };
+  /** Whether this timeline took part in its group's latest tick. */
   ticked = false;
-  /** Time that has passed, and that frames have not covered yet. */
+  /** Time that has passed, and that no frame has covered yet. */
   unrenderedTime = 0;
   timers: TickScheduler | undefined;
 
-  readonly tick$ = this.ticks({});
-  readonly frame$ = this.frames({});
-  readonly rate$ = this.lifetime
-    .stream<number>((subscriber) => {
-      join((this.#rateWatchers ??= new Set()), subscriber);
-      this.group.commons.news.run(() => subscriber.next(this.rate));
-    })
-    .pipe(distinctUntilChanged());
-  readonly disposed$ = this.disposal.at('cancel');
-
-  readonly #frameOutlet: TickChannel<RenderFrame> = { owner: this, value: undefined, readers: 0 };
+  readonly #frameChannel: TickChannel<RenderFrame> = { owner: this, value: undefined, readers: 0 };
   readonly #children = new Map<string, TimelineNode>();
-  /** The children as `subtree` last sorted them, then newcomers. */
-  #sorted: TimeNode[] = [];
-  #rateWatchers: Audience<number> | undefined;
+  /** The children as `subtree` last sorted them, followed by newer ones. */
+  #sortedChildren: TimelineNode[] = [];
+  #scale = 1;
+  #pauseReasons: Set<string> | undefined;
+  #effects: EffectStack | undefined;
+  #rates: Emitter<number> | undefined;
 
-  constructor(name: string, family: TickGroup, parent?: TimeNode) {
+  constructor(
+    name: string,
+    group: TickGroup<TimelineNode>,
+    frameSchedule: Schedule<RenderFrame>,
+    parent?: TimelineNode,
+  ) {
     this.name = name;
-    this.group = family;
+    this.group = group;
+    this.frameSchedule = frameSchedule;
     this.parent = parent;
-    this.lifetime.closeReason = parent?.lifetime.closeReason;
+    this.root = parent?.root ?? this;
+    if (parent?.lifetime.closeReason) this.lifetime.beginEnd(parent.lifetime.closeReason);
   }
 
-  get time(): number {
-    return this.counter.time;
+  // The tree
+
+  get children(): TimelineNode[] {
+    return [...this.#children.values()];
   }
 
-  get rate(): number {
-    let rate = this.speed();
-    for (let node = this.parent; node; node = node.parent) rate *= node.speed();
-    return rate;
+  /** The child of that name, which is made if there is none. */
+  child(name: string): TimelineNode {
+    let child = this.#children.get(name);
+    if (child) return child;
+    child = new TimelineNode(name, this.group, this.frameSchedule, this);
+    if (!this.lifetime.closeReason) {
+      this.#children.set(name, child);
+      // A stopped loop never calls `subtree`, which is what drops the disposed children.
+      if (this.#sortedChildren.push(child) > 2 * this.#children.size) this.subtree();
+    }
+    this.group.membersChanged();
+    return child;
+  }
+
+  /** This timeline and all those below it: parents first, and siblings by name. */
+  subtree(): TimelineNode[] {
+    const found: TimelineNode[] = [];
+    for (let stack: TimelineNode[] = [this], node; (node = stack.pop());) {
+      found.push(node);
+      // The stack needs the last name first. Only new children are out of order, so this is a merge.
+      node.#sortedChildren = node.#sortedChildren
+        .filter((child) => !child.lifetime.closeReason)
+        .sort((a, b) => (a.name < b.name ? 1 : -1));
+      for (const child of node.#sortedChildren) stack.push(child);
+    }
+    return found;
+  }
+
+  // Streams and timers
+
+  ticks(slot: ResolvedSlot): Observable<Tick> {
+    return this.lifetime.stream((subscriber) =>
+      this.group.schedule.add(slot, this.tickChannel, subscriber),
+    );
+  }
+
+  frames(slot: ResolvedSlot): Observable<RenderFrame> {
+    return this.lifetime.stream((subscriber) =>
+      this.frameSchedule.add(slot, this.#frameChannel, subscriber),
+    );
+  }
+
+  rates(): Observable<number> {
+    return this.lifetime
+      .stream<number>((subscriber) => {
+        (this.#rates ??= new Emitter()).add(subscriber);
+        this.group.notifications.run(() => subscriber.next(this.rate));
+      })
+      .pipe(distinctUntilChanged());
   }
 
   get scheduler(): TickScheduler {
@@ -85,139 +121,123 @@ export class TimeNode implements TimeSource {
     return this.timers;
   }
 
-  get children(): TimelineNode[] {
-    return [...this.#children.values()];
+  // Speed
+
+  get scale(): number {
+    return this.#scale;
   }
 
-  /** @param call - The operator that wants the slot, and has checked its own options. It names the slot by default. */
-  ticks(slot: Slot<TickPhase>, call?: string, phase: TickPhase = 'logic'): Observable<Tick> {
-    if (!call) requireKnownSlot('ticks', slot);
-    const place = readSlot(call ?? 'ticks', slot, TICK_PHASES, { phase, name: call });
+  set scale(scale: number) {
+    this.#scale = scale;
+    this.#announceRates();
+  }
+
+  get paused(): boolean {
+    return !!this.#pauseReasons?.size;
+  }
+
+  /** Whether a pause, here or on a timeline above, keeps this timeline from ticking. */
+  get isHalted(): boolean {
+    let isHalted = this.paused;
+    for (let node = this.parent; node && !isHalted; node = node.parent) isHalted = node.paused;
+    return isHalted;
+  }
+
+  get rate(): number {
+    let rate = this.#ownRate();
+    for (let node = this.parent; node; node = node.parent) rate *= node.#ownRate();
+    return rate;
+  }
+
+  setPaused(reason: string, isPaused: boolean): void {
+    const wasPaused = this.paused;
+    if (isPaused) (this.#pauseReasons ??= new Set()).add(reason);
+    else this.#pauseReasons?.delete(reason);
+    if (this.paused !== wasPaused) this.group.pauseChanges.emit(this);
+    this.#announceRates();
+  }
+
+  warp(effect: TimeEffect): Observable<number> {
     return this.lifetime.stream((subscriber) => {
-      this.group.ticks.add(place, this.outlet, subscriber);
+      this.#effects ??= new EffectStack();
+      this.#effects.add(effect, subscriber, this.group.notifications, () => this.#announceRates());
     });
   }
 
-  /** @param call - As for `ticks`. */
-  frames(
-    slot: Slot<FramePhase>,
-    call?: string,
-    phase: FramePhase = 'update',
-  ): Observable<RenderFrame> {
-    if (!call) requireKnownSlot('frames', slot);
-    const place = readSlot(call ?? 'frames', slot, FRAME_PHASES, { phase, name: call });
-    return this.lifetime.stream((subscriber) => {
-      this.group.commons.frames.add(place, this.#frameOutlet, subscriber);
+  /** Runs the effects for one of the parent's deltas, and returns this timeline's share of it. */
+  scaleDelta(delta: number, timestamp: number): number {
+    return delta * this.#scale * (this.#effects?.advance(delta, timestamp) ?? 1);
+  }
+
+  #ownRate(): number {
+    return this.paused ? 0 : this.#scale * (this.#effects?.factor ?? 1);
+  }
+
+  /** Tells `rate$`, here and below, that the rate may have changed. */
+  #announceRates(): void {
+    this.group.notifications.run(() => {
+      for (const node of this.subtree()) node.#rates?.emit(node.rate);
     });
   }
 
-  timeline(name: string): TimelineNode {
-    requireString('timeline', 'name', name);
-    let child = this.#children.get(name);
-    if (!child) {
-      child = this.group.commons.child(name, this);
-      if (!this.lifetime.closeReason) {
-        this.#children.set(name, child);
-        // A stopped loop never sweeps out the disposed.
-        if (this.#sorted.push(child) > 2 * this.#children.size) this.subtree();
-      }
-      this.group.nodes = undefined;
+  // Advancing
+
+  /** Enters the group's tick. A child takes its share of its parent's delta, or sits the tick out. */
+  advanceTick(): void {
+    const { parent } = this;
+    if (parent) {
+      this.ticked = false;
+      if (!parent.ticked || this.paused) return;
+      const { delta, timestamp } = parent.counter;
+      this.unrenderedTime += this.counter.add(this.scaleDelta(delta, timestamp), timestamp).delta;
     }
-    return child;
-  }
-
-  /** Its own share of `rate`. */
-  speed(): number {
-    return 1;
-  }
-
-  /** Itself and everyone below, parents first and siblings by name. */
-  subtree(): TimeNode[] {
-    const found: TimeNode[] = [];
-    for (let stack: TimeNode[] = [this], node; (node = stack.pop());) {
-      found.push(node);
-      // Last name first, for the stack. All but newcomers are in order, so this is a merge.
-      node.#sorted = node.#sorted
-        .filter((child) => !child.lifetime.closeReason)
-        .sort((a, b) => (a.name < b.name ? 1 : -1));
-      for (const child of node.#sorted) stack.push(child);
-    }
-    return found;
-  }
-
-  /** Enters the family's tick. */
-  follow(): void {
     this.ticked = true;
     this.timers?.prepare();
   }
 
   /**
-   * Makes the next frame. A child's frames follow what is drawn, `alpha` of the way through its
-   * latest tick, so that whatever moves by their deltas keeps in step with what is interpolated.
+   * Makes the next frame. A child's frame time is that of the picture, `alpha` of the way through the
+   * latest tick. So what moves by frames' deltas keeps in step with what is interpolated.
    */
-  draw(alpha: number, timestamp: number): void {
-    const outlet = this.#frameOutlet;
-    let ahead = 0;
+  advanceFrame(alpha: number, timestamp: number): void {
+    const channel = this.#frameChannel;
+    let aheadOfPicture = 0;
     if (this.parent) {
       if (!this.ticked) alpha = 1;
-      ahead = Math.min(this.unrenderedTime, (1 - alpha) * this.counter.delta);
+      aheadOfPicture = Math.min(this.unrenderedTime, (1 - alpha) * this.counter.delta);
     }
-    this.frameCounter.add(this.unrenderedTime - ahead, timestamp);
-    this.unrenderedTime = ahead;
-    outlet.value = outlet.readers ? this.frameCounter.renderFrame(alpha) : undefined;
-  }
-
-  /** Tells `rate$`, here and below, that the rate may have changed. */
-  protected announce(): void {
-    this.group.commons.news.run(() => {
-      for (const node of this.subtree()) {
-        const rate = node.#rateWatchers && node.rate;
-        forEachOrReport(node.#rateWatchers, (watcher) => watcher.next(rate!));
-      }
-    });
+    this.frameCounter.add(this.unrenderedTime - aheadOfPicture, timestamp);
+    this.unrenderedTime = aheadOfPicture;
+    channel.value = channel.readers ? this.frameCounter.renderFrame(alpha) : undefined;
   }
 
   /**
-   * Ends these roots and everything below them, in the stages of a disposal. For an error, it
-   * tells whether any stream was open to hear of it.
+   * Ends these timelines and all those below them, in the stages that disposal.ts describes. For an
+   * error, returns whether any stream was open to hear of it.
    */
-  static end(roots: readonly TimeNode[], ending: CloseReason): boolean {
+  static end(roots: readonly TimelineNode[], reason: CloseReason): boolean {
     const nodes = roots.flatMap((root) => (root.lifetime.closeReason ? [] : root.subtree()));
-    // Users' handlers run last, and find every timeline gone and its name free.
+    // Users' handlers run last, so they find every timeline gone and its name free.
     for (const node of nodes) {
-      node.lifetime.closeReason = ending;
+      node.lifetime.beginEnd(reason);
       if (node.parent) node.parent.#children.delete(node.name);
-      node.group.nodes = undefined;
-      node.outlet.value = node.#frameOutlet.value = undefined;
+      node.group.membersChanged();
+      node.tickChannel.value = node.#frameChannel.value = undefined;
     }
     for (const node of nodes) node.timers?.close();
 
-    let heard = false;
+    let wasHeard = false;
     const disposals = nodes.map(({ disposal }) => disposal);
     const closeStreams = (): void =>
-      nodes.forEach((node) => (heard = node.lifetime.close() || heard));
+      nodes.forEach((node) => (wasHeard = node.lifetime.closeStreams() || wasHeard));
     // An error goes first, or a `takeUntil` would hide it.
-    if (ending !== COMPLETED) closeStreams();
+    if (reason !== COMPLETED) closeStreams();
     Disposal.reach('cancel', disposals);
-    // This disposal may come from a guard of another one, whose later guards have yet to run.
+    // A `disposed$` handler may have started this disposal, and the other handlers have yet to run.
     afterCancellation(() => {
-      if (ending === COMPLETED) closeStreams();
+      if (reason === COMPLETED) closeStreams();
       Disposal.reach('release', disposals);
     });
-    return heard;
+    return wasHeard;
   }
-}
-
-/**
- * Emits at the very end of a time source's disposal. The library's bindings wait for this and not
- * for `disposed$`, so that their streams complete only after every `takeUntil` has had its turn.
- */
-export function afterDisposal(time: TimeSource): Observable<void> {
-  return requireTimeSource('afterDisposal', time).disposal.at('release');
-}
-
-/** Checks an argument that should be a loop, a timeline or real time, and opens it up. */
-export function requireTimeSource(call: string, time: TimeSource): TimeNode {
-  if (!(time instanceof TimeNode)) fail(call, 'time', 'a loop or a timeline', time);
-  return time;
 }

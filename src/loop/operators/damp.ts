@@ -1,9 +1,10 @@
-import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { requireFunction, requireKnownOptions, requireNonNegative } from '../../internal/validate';
 import type { Frame } from '../../time/frames';
 import type { Lerp } from '../../time/operators';
 import { requireTimeSource, type TimeSource } from '../core';
-import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
+import { type FramePhase, frameSlot, type Slot, SLOT_OPTIONS } from '../schedule';
 import { Damper } from './damper';
 
 /** How quickly `damp` follows, and where. The phase is 'late' by default. */
@@ -34,7 +35,7 @@ export function damp<T>(
 ): MonoTypeOperatorFunction<T> {
   const node = requireTimeSource('damp', time);
   requireKnownOptions('damp', options, ['halfLife', 'teleport', ...SLOT_OPTIONS]);
-  const frames = node.frames(options, 'damp', 'late');
+  const frames = node.frames(frameSlot('damp', options, { phase: 'late' }));
   requireFunction('damp', 'lerp', lerp);
   const { halfLife, teleport = () => false } = options;
   requireNonNegative('damp', 'halfLife', halfLife);
@@ -42,25 +43,23 @@ export function damp<T>(
 
   return (targets) =>
     new Observable((subscriber) => {
-      const follower = new Damper(lerp, halfLife, teleport);
+      const damper = new Damper(lerp, halfLife, teleport);
       let targetsDone = false;
 
       const draw = ({ delta }: Frame): void => {
-        if (!follower.started) return;
-        subscriber.next(follower.advance(delta));
-        if (targetsDone && follower.settled) subscriber.complete();
+        if (!damper.started) return;
+        subscriber.next(damper.advance(delta));
+        if (targetsDone && damper.settled) subscriber.complete();
       };
-      const error = (cause: unknown): void => subscriber.error(cause);
-      subscriber.add(
-        frames.pipe(tap(draw)).subscribe({ error, complete: () => subscriber.complete() }),
-      );
-      if (subscriber.closed) return undefined;
-      return targets.pipe(tap((target) => follower.aim(target))).subscribe({
-        error,
-        complete: () => {
+      subscribeFor(subscriber, frames, draw);
+      subscribeFor(
+        subscriber,
+        targets,
+        (target) => damper.aim(target),
+        () => {
           targetsDone = true;
-          if (!follower.started) subscriber.complete();
+          if (!damper.started) subscriber.complete();
         },
-      });
+      );
     });
 }

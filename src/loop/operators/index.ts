@@ -2,4 +2,5 @@ export { damp, type DampOptions } from './damp';
 export { interpolate, type InterpolateOptions } from './interpolate';
 export { onFrame, type OnFrameOptions } from './on-frame';
 export { onTick, type OnTickOptions } from './on-tick';
+export { TickBlend } from './tick-blend';
 export { withEvents } from './with-events';

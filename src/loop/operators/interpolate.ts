@@ -1,17 +1,17 @@
-import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { requireFunction, requireKnownOptions } from '../../internal/validate';
 import type { RenderFrame } from '../../time/frames';
 import type { Lerp } from '../../time/operators';
 import { requireTimeSource, type TimeSource } from '../core';
-import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
+import { type FramePhase, frameSlot, type Slot, SLOT_OPTIONS } from '../schedule';
+import { TickBlend } from './tick-blend';
 
 /** How `interpolate` blends, and where. The phase is 'blend' by default. */
 export interface InterpolateOptions<T> extends Slot<FramePhase> {
   /** Whether a change is a jump, which is never drawn half-way. */
   teleport?: (from: T, to: T) => boolean;
 }
-
-const NO_TICK = -2;
 
 /**
  * States made on ticks in, one blended state per frame out. The picture runs one tick behind the
@@ -32,50 +32,42 @@ export function interpolate<T>(
 ): MonoTypeOperatorFunction<T> {
   const node = requireTimeSource('interpolate', time);
   requireKnownOptions('interpolate', options, ['teleport', ...SLOT_OPTIONS]);
-  const frames = node.frames(options, 'interpolate', 'blend');
+  const frames = node.frames(frameSlot('interpolate', options, { phase: 'blend' }));
   const { teleport = () => false } = options;
   requireFunction('interpolate', 'lerp', lerp);
   requireFunction('interpolate', 'teleport', teleport);
 
   return (states) =>
     new Observable((subscriber) => {
+      const blend = new TickBlend(time);
       let previous: T;
       let current: T;
       let hasState = false;
-      /** The tick that made `current`. */
-      let madeIn = NO_TICK;
-      /** Whether frames have reached `current`. */
-      let caughtUp = true;
-      let statesDone = false;
+      /** Whether the picture has reached `current`. */
+      let isCaughtUp = true;
+      let areStatesDone = false;
 
       const receive = (state: T): void => {
-        const tick = node.group.ticking && node.ticked ? node.counter.index : NO_TICK;
-        if (!hasState || tick === NO_TICK || teleport(current, state)) previous = state;
-        else if (tick !== madeIn) previous = current;
+        if (!hasState || !time.ticking || teleport(current, state)) previous = state;
+        // Of several states in one tick, only the last counts.
+        else if (!blend.isMoving) previous = current;
         current = state;
-        madeIn = tick;
+        blend.noteState();
         hasState = true;
-        caughtUp = false;
+        isCaughtUp = false;
       };
-      const draw = ({ alpha }: RenderFrame): void => {
+      const draw = (frame: RenderFrame): void => {
         if (!hasState) return;
-        caughtUp = madeIn !== node.counter.index || alpha === 1 || previous === current;
-        subscriber.next(caughtUp ? current : lerp(previous, current, alpha));
-        if (statesDone && caughtUp) subscriber.complete();
+        const alpha = blend.alphaAt(frame.alpha);
+        isCaughtUp = alpha === 1 || previous === current;
+        subscriber.next(isCaughtUp ? current : lerp(previous, current, alpha));
+        if (areStatesDone && isCaughtUp) subscriber.complete();
       };
 
-      // `tap` turns what the user's functions throw into an error of this stream.
-      const error = (cause: unknown): void => subscriber.error(cause);
-      subscriber.add(
-        frames.pipe(tap(draw)).subscribe({ error, complete: () => subscriber.complete() }),
-      );
-      if (subscriber.closed) return undefined;
-      return states.pipe(tap(receive)).subscribe({
-        error,
-        complete: () => {
-          statesDone = true;
-          if (caughtUp) subscriber.complete();
-        },
+      subscribeFor(subscriber, frames, draw);
+      subscribeFor(subscriber, states, receive, () => {
+        areStatesDone = true;
+        if (isCaughtUp) subscriber.complete();
       });
     });
 }

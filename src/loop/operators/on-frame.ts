@@ -1,7 +1,7 @@
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { requireKnownOptions, requireWhole } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../core';
-import { type FramePhase, type Slot, SLOT_OPTIONS } from '../schedule';
+import { type FramePhase, frameSlot, type Slot, SLOT_OPTIONS } from '../schedule';
 import { type QueueLimit, queueUntil } from './queue-until';
 
 /** Higher than `onTick`'s limit, since a long list that `budget` works off is a normal use. */
@@ -30,7 +30,7 @@ export function onFrame<E>(
 ): MonoTypeOperatorFunction<E> {
   const node = requireTimeSource('onFrame', time);
   requireKnownOptions('onFrame', options, ['budget', ...SLOT_OPTIONS]);
-  const frames = node.frames(options, 'onFrame');
+  const frames = node.frames(frameSlot('onFrame', options));
   const { budget = Infinity } = options;
   if (budget !== Infinity) requireWhole('onFrame', 'budget', budget, 1);
   const limit: QueueLimit = {

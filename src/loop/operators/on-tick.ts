@@ -1,7 +1,7 @@
 import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
 import { fail, requireFunction, requireKnownOptions, requireOneOf } from '../../internal/validate';
-import { type Arrival, arrive, isDue, isHalted, requireTimeSource, type TimeSource } from '../core';
-import { type Slot, SLOT_OPTIONS, type TickPhase } from '../schedule';
+import { type Arrival, loopOf, requireTimeSource, type TimeSource } from '../core';
+import { type Slot, SLOT_OPTIONS, type TickPhase, tickSlot } from '../schedule';
 import { type QueueLimit, queueUntil } from './queue-until';
 
 /** The most events that `onTick` and `withEvents` keep for a tick that has not come. */
@@ -35,16 +35,16 @@ export function onTick<E>(
 ): MonoTypeOperatorFunction<E> {
   const node = requireTimeSource('onTick', time);
   requireKnownOptions('onTick', options, ['at', 'whilePaused', ...SLOT_OPTIONS]);
-  const ticks = node.ticks(options, 'onTick', 'input');
+  const ticks = node.ticks(tickSlot('onTick', options, { phase: 'input' }));
   const { at = timeStampOf, whilePaused = 'keep' } = options;
   requireFunction('onTick', 'at', at);
   requireOneOf('onTick', 'whilePaused', whilePaused, ['keep', 'drop']);
-  const { commons } = node.group;
+  const { readings } = loopOf(time);
 
   const toStamped = (event: E): Arrival & { readonly event: E } => {
     const stamp = at(event) ?? NaN;
     if (typeof stamp !== 'number') fail('onTick', 'what at returns', 'a number', stamp);
-    return { ...arrive(commons, stamp), event };
+    return { ...readings.arrive(stamp), event };
   };
 
   const limit: QueueLimit = {
@@ -57,9 +57,9 @@ export function onTick<E>(
   };
 
   return pipe(
-    filter(() => whilePaused === 'keep' || !isHalted(node)),
+    filter(() => whilePaused === 'keep' || !node.isHalted),
     map(toStamped),
-    queueUntil(ticks, limit, (stamped, tick) => isDue(commons, stamped, tick.timestamp)),
+    queueUntil(ticks, limit, (stamped, tick) => readings.isDue(stamped, tick.timestamp)),
     map(({ event }) => event),
   );
 }

@@ -1,4 +1,5 @@
 import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 
 /** How many values may wait, and the error that ends the stream when one more comes. */
 export interface QueueLimit {
@@ -45,22 +46,17 @@ export function queueUntil<T, Run>(
         completeIfDrained();
       };
 
-      const error = (cause: unknown): void => subscriber.error(cause);
-      const complete = (): void => {
+      const enqueue = (value: T): void => {
+        if (queue.push(value) - head > limit.size) throw limit.error();
+      };
+
+      subscribeFor(subscriber, runs, flush, () => {
         for (const value of queue.slice(sent)) subscriber.next(value);
         subscriber.complete();
-      };
-      subscriber.add(runs.subscribe({ next: flush, error, complete }));
-      if (subscriber.closed) return undefined;
-      return source.subscribe({
-        next: (value) => {
-          if (queue.push(value) - head > limit.size) subscriber.error(limit.error());
-        },
-        error,
-        complete: () => {
-          sourceDone = true;
-          completeIfDrained();
-        },
+      });
+      subscribeFor(subscriber, source, enqueue, () => {
+        sourceDone = true;
+        completeIfDrained();
       });
     });
 }

@@ -1,7 +1,8 @@
-import { map, Observable, type OperatorFunction } from 'rxjs';
+import { noop, Observable, type OperatorFunction } from 'rxjs';
 import { requireObservable } from '../../internal/validate';
 import type { Tick } from '../../time/frames';
 import { MAX_WAITING_EVENTS } from './on-tick';
+import { subscribeFor } from '../../internal/emitter';
 
 /**
  * Pairs each tick with the events that came since the one before, each once and in order. Send
@@ -19,17 +20,11 @@ export function withEvents<E>(events: Observable<E>): OperatorFunction<Tick, [Ti
   return (ticks) =>
     new Observable((subscriber) => {
       const waiting: E[] = [];
-      subscriber.add(
-        events.subscribe({
-          next: (event) => {
-            if (waiting.push(event) > MAX_WAITING_EVENTS) subscriber.error(overflowError());
-          },
-          error: (error: unknown) => subscriber.error(error),
-        }),
-      );
-      return ticks
-        .pipe(map((tick): [Tick, E[]] => [tick, waiting.splice(0)]))
-        .subscribe(subscriber);
+      const keep = (event: E): void => {
+        if (waiting.push(event) > MAX_WAITING_EVENTS) throw overflowError();
+      };
+      subscribeFor(subscriber, events, keep, noop);
+      subscribeFor(subscriber, ticks, (tick) => subscriber.next([tick, waiting.splice(0)]));
     });
 }
 

@@ -1,7 +1,6 @@
 export {
   frameEnded,
   frameStarted,
-  type LoopObserver,
   LoopObservers,
   slotEnded,
   slotStarted,
@@ -14,10 +13,12 @@ export { Schedule, type TickChannel } from './schedule';
 export {
   FRAME_PHASES,
   type FramePhase,
-  readSlot,
+  frameSlot,
+  requireKnownSlot,
   type ResolvedSlot,
   type Slot,
+  SLOT_OPTIONS,
   TICK_PHASES,
   type TickPhase,
+  tickSlot,
 } from './slot';
-export { requireKnownSlot, SLOT_OPTIONS } from './slot-options';

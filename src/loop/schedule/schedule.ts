@@ -45,7 +45,7 @@ export class Schedule<T, Owner = unknown> {
   }
 
   /** The timeline whose slot is being called. */
-  get runningNode(): Owner | undefined {
+  get runningOwner(): Owner | undefined {
     return this.#dispatching?.[this.#cursor]?.outlet.owner;
   }
 

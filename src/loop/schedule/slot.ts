@@ -1,6 +1,7 @@
 import {
   fail,
   requireFinite,
+  requireKnownOptions,
   requireObject,
   requireOneOf,
   requireString,
@@ -43,13 +44,40 @@ export interface ResolvedSlot {
   readonly order: number;
 }
 
-export function readSlot<Phase extends string>(
+export const SLOT_OPTIONS = ['name', 'phase', 'after', 'before', 'order'] as const;
+
+/** Refuses a key that a slot does not have. */
+export function requireKnownSlot(call: string, slot: Slot<string>): void {
+  requireObject(call, 'slot', slot);
+  requireKnownOptions(call, slot, SLOT_OPTIONS);
+}
+
+type SlotDefaults<Phase> = { readonly name?: string | undefined; readonly phase?: Phase };
+
+/** Checks the slot that a public call was given for ticks. The slot takes the call's name by default. */
+export function tickSlot(
+  call: string,
+  slot: Slot<TickPhase>,
+  defaults?: SlotDefaults<TickPhase>,
+): ResolvedSlot {
+  return resolveSlot(call, slot, TICK_PHASES, { name: call, phase: 'logic', ...defaults });
+}
+
+/** Checks the slot that a public call was given for frames. The slot takes the call's name by default. */
+export function frameSlot(
+  call: string,
+  slot: Slot<FramePhase>,
+  defaults?: SlotDefaults<FramePhase>,
+): ResolvedSlot {
+  return resolveSlot(call, slot, FRAME_PHASES, { name: call, phase: 'update', ...defaults });
+}
+
+function resolveSlot<Phase extends string>(
   call: string,
   slot: Slot<Phase>,
   phases: readonly Phase[],
   defaults: { readonly phase: Phase; readonly name: string | undefined },
 ): ResolvedSlot {
-  requireObject(call, 'slot', slot);
   const { name = defaults.name, phase = defaults.phase, after = [], before = [], order = 0 } = slot;
   requireOneOf(call, 'phase', phase, phases);
   requireFinite(call, 'order', order);

@@ -1,17 +1,18 @@
 import type { Observable, Subscription } from 'rxjs';
-import { type Audience, join, forEachOrReport } from '../../internal/emitter';
+import { Emitter } from '../../internal/emitter';
 import { requireFinite } from '../../internal/validate';
-import { requireTimeSource, type TimeNode, type TimeSource } from '../core';
+import { requireTimeSource, type TimelineNode, type TimeSource } from '../core';
 
-interface Appointment {
-  /** Whether its time had come when it was made. */
-  readonly overdue: boolean;
-  readonly audience: Audience<number>;
-  readonly timer: Subscription;
+/** One timer of the scheduler's, for all the subscribers that wait for one instant. */
+interface SharedTimer {
+  /** Whether the instant had already come when the timer was made. */
+  readonly isOverdue: boolean;
+  readonly emitter: Emitter<number>;
+  readonly action: Subscription;
 }
 
 /** Events at one instant share a timer. With one each, rounding of their delays could swap them. */
-const diaries = new WeakMap<TimeNode, Map<number, Appointment>>();
+const timersByTimeline = new WeakMap<TimelineNode, Map<number, SharedTimer>>();
 
 /**
  * Emits once, when a timeline reaches a time, and completes. Events fire in the order of their
@@ -31,42 +32,45 @@ export function timerAt(time: TimeSource, instant: number): Observable<number> {
   requireFinite('timerAt', 'instant', instant);
 
   return node.lifetime.stream((subscriber) => {
-    const diary = diaries.get(node) ?? new Map<number, Appointment>();
-    diaries.set(node, diary);
-    const appointment = diary.get(instant) ?? book(node, diary, instant);
-    join(appointment.audience, subscriber);
+    const timersByTime = timersByTimeline.get(node) ?? new Map<number, SharedTimer>();
+    timersByTimeline.set(node, timersByTime);
+    const timer = timersByTime.get(instant) ?? createTimer(node, timersByTime, instant);
+    timer.emitter.add(subscriber);
     return () => {
-      if (appointment.audience.size) return;
-      appointment.timer.unsubscribe();
-      if (diary.get(instant) === appointment) diary.delete(instant);
+      if (timer.emitter.observed) return;
+      timer.action.unsubscribe();
+      if (timersByTime.get(instant) === timer) timersByTime.delete(instant);
     };
   });
 }
 
-function book(
-  { scheduler }: TimeNode,
-  diary: Map<number, Appointment>,
+function createTimer(
+  { scheduler }: TimelineNode,
+  timersByTime: Map<number, SharedTimer>,
   instant: number,
-): Appointment {
-  const audience: Audience<number> = new Set();
+): SharedTimer {
   const delay = instant - scheduler.origin();
-  const overdue = delay <= 0;
+  const isOverdue = delay <= 0;
 
   const fire = (): void => {
-    // Overdue timers are all due at once, and run as scheduled. The first fires them all in order.
-    const batch = overdue
-      ? [...diary].filter(([, other]) => other.overdue).sort(([a], [b]) => a - b)
-      : [[instant, appointment] as const];
+    // The scheduler would run overdue timers as they were made, so the first fires them all by time.
+    const batch = isOverdue
+      ? [...timersByTime].filter(([, other]) => other.isOverdue).sort(([a], [b]) => a - b)
+      : [[instant, timer] as const];
     for (const [time, due] of batch) {
-      if (diary.get(time) !== due) continue;
-      diary.delete(time);
-      forEachOrReport(due.audience, (subscriber) => {
+      if (timersByTime.get(time) !== due) continue;
+      timersByTime.delete(time);
+      due.emitter.forEach((subscriber) => {
         subscriber.next(time);
         subscriber.complete();
       });
     }
   };
-  const appointment: Appointment = { overdue, audience, timer: scheduler.schedule(fire, delay) };
-  diary.set(instant, appointment);
-  return appointment;
+  const timer: SharedTimer = {
+    isOverdue,
+    emitter: new Emitter(),
+    action: scheduler.schedule(fire, delay),
+  };
+  timersByTime.set(instant, timer);
+  return timer;
 }

@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
 import { tryOrReport } from '../../internal/emitter';
 import { type Frame, TOLERANCE_MS } from '../../time/frames';
-import type { TickGroup, TimeNode } from '../core';
+import type { TickGroup, TimelineNode } from '../core';
 
 export type TweenOn = 'frames' | 'ticks';
 
@@ -13,7 +13,7 @@ interface Sequel {
 }
 
 /** Set while a tween is ending in its slot. */
-const sequels = new WeakMap<TickGroup, Sequel>();
+const sequels = new WeakMap<TickGroup<TimelineNode>, Sequel>();
 
 /**
  * The time since subscription, from 0 until it reaches `duration`.
@@ -26,14 +26,14 @@ const sequels = new WeakMap<TickGroup, Sequel>();
  *     second tween                     0    5      both 0 and 5 come in the tick at 20
  */
 export function elapsedTime(
-  node: TimeNode,
+  node: TimelineNode,
   on: TweenOn,
   advances: Observable<Frame>,
   duration: number,
 ): Observable<number> {
   return new Observable((subscriber) => {
-    const { group: family, scheduler } = node;
-    const exact = on === 'ticks' || family.cause ? scheduler.origin() : undefined;
+    const { group, scheduler } = node;
+    const exact = on === 'ticks' || group.cause ? scheduler.origin() : undefined;
     const lag = on === 'frames' && exact !== undefined ? drawingLag(node, exact) : 0;
     // A tween on frames that nothing has set off counts from the frame that was last drawn.
     let start = exact === undefined ? undefined : exact + lag;
@@ -47,7 +47,7 @@ export function elapsedTime(
       if (subscriber.closed || time - from <= elapsed + TOLERANCE_MS) return;
       elapsed = time - from;
       if (elapsed < duration - TOLERANCE_MS) subscriber.next(elapsed);
-      else withSequel(family, on, () => scheduler.runAt(from + duration, lag, finish));
+      else withSequel(group, on, () => scheduler.runAt(from + duration, lag, finish));
     };
 
     subscriber.add(
@@ -61,7 +61,7 @@ export function elapsedTime(
     subscriber.next(0);
 
     // A subscription made in a slot misses the advance under way, so the tween takes it by hand.
-    const sequel = sequels.get(family);
+    const sequel = sequels.get(group);
     const from = start;
     if (sequel?.on !== on || from === undefined) return;
     const { time } = on === 'ticks' ? node.counter : node.frameCounter;
@@ -74,23 +74,23 @@ export function elapsedTime(
  * frames run up to a tick ahead of its timers. What follows the tween makes up for the lag.
  */
 function drawingLag(
-  { group: family, scheduler, counter, frameCounter }: TimeNode,
+  { group, scheduler, counter, frameCounter }: TimelineNode,
   exact: number,
 ): number {
-  const { cause, ticking } = family;
+  const { cause, ticking } = group;
   const drawn = ticking ? frameCounter.time : cause?.scheduler === scheduler ? cause.due : exact;
   return Math.min(Math.max(drawn - exact, 0), counter.delta);
 }
 
 /** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */
-function withSequel(family: TickGroup, on: TweenOn, end: () => void): void {
-  if (sequels.has(family)) return end();
+function withSequel(group: TickGroup<TimelineNode>, on: TweenOn, end: () => void): void {
+  if (sequels.has(group)) return end();
   const steps = [end];
-  sequels.set(family, { on, steps });
+  sequels.set(group, { on, steps });
   for (const step of steps) {
     tryOrReport(step);
     // Timers are part of the rules, so they never fire in a frame.
-    if (on === 'ticks') family.fireDueTimers();
+    if (on === 'ticks') group.fireDueTimers();
   }
-  sequels.delete(family);
+  sequels.delete(group);
 }

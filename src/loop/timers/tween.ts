@@ -9,7 +9,14 @@ import {
 } from '../../internal/validate';
 import type { Lerp } from '../../time/operators';
 import { requireTimeSource, type TimeSource } from '../core';
-import { type FramePhase, type Slot, SLOT_OPTIONS, type TickPhase } from '../schedule';
+import {
+  type FramePhase,
+  frameSlot,
+  type Slot,
+  SLOT_OPTIONS,
+  type TickPhase,
+  tickSlot,
+} from '../schedule';
 import { elapsedTime } from './tween-clock';
 
 /**
@@ -69,8 +76,8 @@ export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable
   const slot = { ...options, order };
   const advances =
     on === 'ticks'
-      ? node.ticks(slot as Slot<TickPhase>, 'tween')
-      : node.frames(slot as Slot<FramePhase>, 'tween');
+      ? node.ticks(tickSlot('tween', slot as Slot<TickPhase>))
+      : node.frames(frameSlot('tween', slot as Slot<FramePhase>));
 
   const valueAt = (elapsed: number): T => {
     if (elapsed === duration) return to;

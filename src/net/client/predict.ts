@@ -1,11 +1,12 @@
 import { map, type Observable, type OperatorFunction } from 'rxjs';
-import { ValueEmitter, Emitter } from '../../internal/emitter';
+import { Emitter, ValueEmitter } from '../../internal/emitter';
+import { nodeOf } from '../../loop/core';
 import {
-  type ValidatedSimulation,
   type GameEvent,
   requireSeat,
   requireSimulation,
   type Simulation,
+  type ValidatedSimulation,
 } from '../../sim/definition';
 import { BaseMatch, requireMatchLoop, type TickStates } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
@@ -17,8 +18,8 @@ import { fromServer, type RoomMessage } from '../room';
 import {
   afterFrameTicks,
   beforeFrameTicks,
-  type DownloadProgress,
   ClientConnection,
+  type DownloadProgress,
   type HostMessage,
   isStarted,
   keepAwake,
@@ -57,14 +58,14 @@ class ClientNode<State, Input, Event extends GameEvent>
   readonly run: OperatorFunction<Input, TickStates<State>>;
   readonly serverTime: SyncedTime;
 
-  readonly #claim = new ValueEmitter<SeatClaim | undefined>(undefined);
-  readonly #snapshots = new Emitter<{ tick: number; state: State }>();
-  readonly #mispredictions = new Emitter<Misprediction>();
-  readonly #downloads = new Emitter<DownloadProgress>();
-  readonly snapshot$ = this.listen(this.#snapshots);
-  readonly misprediction$ = this.listen(this.#mispredictions);
-  readonly download$ = this.listen(this.#downloads);
-  readonly seat$ = streamClaims(this.lifetime, this.#claim);
+  readonly #claim = new ValueEmitter<SeatClaim | undefined>(undefined, this.lifetime);
+  readonly #snapshots = new Emitter<{ tick: number; state: State }>(this.lifetime);
+  readonly #mispredictions = new Emitter<Misprediction>(this.lifetime);
+  readonly #downloads = new Emitter<DownloadProgress>(this.lifetime);
+  readonly snapshot$ = this.#snapshots.asObservable();
+  readonly misprediction$ = this.#mispredictions.asObservable();
+  readonly download$ = this.#downloads.asObservable();
+  readonly seat$ = streamClaims(this.#claim);
 
   readonly #settings: PredictSettings;
   readonly #runner: SimulationRunner<State, Input, Event>;
@@ -94,7 +95,7 @@ class ClientNode<State, Input, Event extends GameEvent>
       welcome: (welcome, start) => this.#sitDown(welcome, start),
       receive: (message) => this.#receive(message),
       cursor: () => this.#session!.eventsRead,
-      claimed: (claim) => this.#claim.set(claim),
+      claimed: (claim) => this.#claim.emit(claim),
     });
     this.run = this.feed(this.#latch);
     this.serverTime = this.#link.clock;
@@ -174,7 +175,7 @@ class ClientNode<State, Input, Event extends GameEvent>
   }
 
   #endFrame({ alpha }: RenderFrame): void {
-    this.#session?.endFrame(this.loop.real.counter.delta, alpha, this.#link.transport);
+    this.#session?.endFrame(nodeOf(this.loop.real).counter.delta, alpha, this.#link.transport);
   }
 }
 

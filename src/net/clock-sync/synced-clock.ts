@@ -1,5 +1,5 @@
 import { filter, map, type Observable } from 'rxjs';
-import { ValueEmitter, COMPLETED, Lifetime } from '../../internal/emitter';
+import { ValueEmitter, Lifetime } from '../../internal/emitter';
 import { ClockEstimator, type Estimate } from './clock-estimator';
 import { offsetAt } from './clock-fit';
 import { ClockSlew } from './clock-slew';
@@ -17,15 +17,15 @@ export class SyncedClock implements SyncedTime {
   readonly #estimator = new ClockEstimator();
   readonly #slew = new ClockSlew();
   readonly #lifetime = new Lifetime();
-  readonly #ready = new ValueEmitter(false);
-  readonly #estimate = new ValueEmitter<Estimate | undefined>(undefined);
+  readonly #ready = new ValueEmitter(false, this.#lifetime);
+  readonly #estimate = new ValueEmitter<Estimate | undefined>(undefined, this.#lifetime);
 
   #localNow: (() => number) | undefined;
   #pending: number[] = [];
   #burst = 0;
   #pingedAt = -Infinity;
 
-  readonly ready$ = this.#lifetime.stream<boolean>((subscriber) => this.#ready.add(subscriber));
+  readonly ready$ = this.#ready.asObservable();
   readonly roundTrip$ = this.#watch(({ roundTrip }) => roundTrip);
   readonly offset$ = this.#watch(({ offset }) => offset);
   readonly drift$ = this.#watch(({ drift }) => drift * 1e6);
@@ -63,20 +63,17 @@ export class SyncedClock implements SyncedTime {
     const estimate = this.#estimator.add({ sent, time, received });
     if (!estimate) return;
     this.#slew.aim(estimate, received);
-    this.#estimate.set({ ...estimate, at: received, offset: offsetAt(estimate, received) });
-    if (!this.#ready.value) this.#ready.set(true);
+    this.#estimate.emit({ ...estimate, at: received, offset: offsetAt(estimate, received) });
+    if (!this.#ready.value) this.#ready.emit(true);
   }
 
   /** Completes the streams. `now` runs on from the last estimate. */
   close(): void {
     this.#pending = [];
-    this.#lifetime.closeReason = COMPLETED;
-    this.#lifetime.close();
+    this.#lifetime.end();
   }
 
   #watch(pick: (estimate: Estimate) => number): Observable<number> {
-    return this.#lifetime
-      .stream<Estimate | undefined>((subscriber) => this.#estimate.add(subscriber))
-      .pipe(filter(Boolean), map(pick));
+    return this.#estimate.asObservable().pipe(filter(Boolean), map(pick));
   }
 }

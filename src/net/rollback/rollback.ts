@@ -1,10 +1,11 @@
 import { defer, finalize, map, type Observable, type OperatorFunction } from 'rxjs';
-import { ValueEmitter, COMPLETED, Emitter } from '../../internal/emitter';
+import { COMPLETED, Emitter, ValueEmitter } from '../../internal/emitter';
+import { nodeOf } from '../../loop/core';
 import {
-  type ValidatedSimulation,
   type GameEvent,
   requireSimulation,
   type Simulation,
+  type ValidatedSimulation,
 } from '../../sim/definition';
 import { BaseMatch, requireMatchLoop, type TickStates } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
@@ -40,15 +41,15 @@ class PeerNode<State, Input, Event extends GameEvent>
   implements PeerMatch<State, Input, Event>
 {
   readonly run: OperatorFunction<Input, TickStates<State>>;
-  readonly #claim = new ValueEmitter<SeatClaim | undefined>(undefined);
-  readonly #confirmed = new Emitter<{ tick: number; state: State }>();
-  readonly #desyncs = new Emitter<Desync>();
-  readonly #downloads = new Emitter<DownloadProgress>();
-  readonly download$ = this.listen(this.#downloads);
-  readonly desync$ = this.listen(this.#desyncs);
-  readonly seat$ = streamClaims(this.lifetime, this.#claim);
+  readonly #claim = new ValueEmitter<SeatClaim | undefined>(undefined, this.lifetime);
+  readonly #confirmed = new Emitter<{ tick: number; state: State }>(this.lifetime);
+  readonly #desyncs = new Emitter<Desync>(this.lifetime);
+  readonly #downloads = new Emitter<DownloadProgress>(this.lifetime);
+  readonly download$ = this.#downloads.asObservable();
+  readonly desync$ = this.#desyncs.asObservable();
+  readonly seat$ = streamClaims(this.#claim);
   readonly confirmed$ = defer(() => {
-    if (!this.game.save) return this.listen(this.#confirmed);
+    if (!this.game.save) return this.#confirmed.asObservable();
     throw new Error(`${CALL}: confirmed$ needs plain data or tables. With hooks, use event$`);
   });
 
@@ -75,7 +76,7 @@ class PeerNode<State, Input, Event extends GameEvent>
 
     const driving: Driving<State, Input, Event> = {
       begin: (claim, seed) => this.#begin(claim, seed),
-      claim: (claim) => this.#claim.set(claim),
+      claim: (claim) => this.#claim.emit(claim),
       download: (progress) => this.#downloads.emit(progress),
       desync: (desync) => this.#desyncs.emit(desync),
       fail: (error) => this.end({ error }),
@@ -181,13 +182,13 @@ class PeerNode<State, Input, Event extends GameEvent>
         events: new EventReporter<Event>(this.game.hz, claim.seat, (report) => this.tell(report)),
         ease: (correct) => this.#ease(correct),
         onConfirmed: (snapshot) => {
-          if (this.#confirmed.empty) return;
+          if (!this.#confirmed.observed) return;
           this.#confirmed.emit({ tick: snapshot.tick, state: runner.read(snapshot) });
         },
       }),
     ]);
     this.#history = history;
-    this.#claim.set(claim);
+    this.#claim.emit(claim);
     return history;
   }
 
@@ -199,7 +200,7 @@ class PeerNode<State, Input, Event extends GameEvent>
   }
 
   #endFrame(): void {
-    this.#smoother?.advance(this.loop.real.counter.delta);
+    this.#smoother?.advance(nodeOf(this.loop.real).counter.delta);
     this.#side.send();
   }
 

@@ -1,5 +1,5 @@
 import { noop, Subscription } from 'rxjs';
-import { type Loop, type LoopNode, requireLoop } from '../../loop/core';
+import { type Loop, loopOf } from '../../loop/core';
 import type { RenderFrame } from '../../time/frames';
 
 /** The most that one frame counts towards a timeout. Our own stall is not the other end's silence. */
@@ -22,12 +22,13 @@ export function afterFrameTicks(loop: Loop, send: (frame: RenderFrame) => void):
 }
 
 /** Multiplies the loop's speed by `factor`, which is read once a frame. */
-export function steerLoop(loop: LoopNode<unknown>, factor: () => number): Subscription {
-  loop.pacers.add(factor);
-  return new Subscription(() => loop.pacers.delete(factor));
+export function steerLoop(loop: Loop, factor: () => number): Subscription {
+  const { pacers } = loopOf(loop);
+  pacers.add(factor);
+  return new Subscription(() => pacers.delete(factor));
 }
 
 /** Whether a loop is listening to its clock. */
 export function isStarted(loop: Loop): boolean {
-  return requireLoop('isStarted', loop).group.commons.clock !== undefined;
+  return loopOf(loop).connection !== undefined;
 }

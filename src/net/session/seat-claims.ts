@@ -1,5 +1,5 @@
 import { distinctUntilKeyChanged, filter, type Observable } from 'rxjs';
-import type { ValueEmitter, Lifetime } from '../../internal/emitter';
+import type { ValueEmitter } from '../../internal/emitter';
 
 /** The seat that a player has been given. */
 export interface SeatClaim {
@@ -14,11 +14,6 @@ export interface SeatClaim {
 }
 
 /** A match's `seat$`: the claim once there is one, and each change of its token. Being let back into the same seat is no news. */
-export function streamClaims(
-  lifetime: Lifetime,
-  claim: ValueEmitter<SeatClaim | undefined>,
-): Observable<SeatClaim> {
-  return lifetime
-    .stream<SeatClaim | undefined>((subscriber) => claim.add(subscriber))
-    .pipe(filter(Boolean), distinctUntilKeyChanged('token'));
+export function streamClaims(claim: ValueEmitter<SeatClaim | undefined>): Observable<SeatClaim> {
+  return claim.asObservable().pipe(filter(Boolean), distinctUntilKeyChanged('token'));
 }

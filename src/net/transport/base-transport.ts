@@ -1,6 +1,6 @@
 import { COMPLETED, type CloseReason, Lifetime, Emitter } from '../../internal/emitter';
 import type { Transport } from './transport';
-import { Observable } from 'rxjs';
+import { noop, Observable } from 'rxjs';
 
 /** What carries a transport's bytes. */
 export interface Wire extends Pick<Transport, 'reliable' | 'address'> {
@@ -25,16 +25,14 @@ const MAX_EARLY = 1024;
 export class BaseTransport implements Transport {
   monitor: Monitor | undefined;
   readonly #wire: Wire;
-  readonly #lifetime = new Lifetime();
-  readonly #subscribers = new Emitter<Uint8Array>();
+  readonly #lifetime = new Lifetime(noop);
+  readonly #subscribers = new Emitter<Uint8Array>(this.#lifetime);
   #early: Uint8Array[] | undefined = [];
 
   readonly message$ = new Observable<Uint8Array>((subscriber) => {
     for (const bytes of this.#early ?? []) subscriber.next(bytes);
     this.#early = undefined;
-    return this.#lifetime
-      .stream<Uint8Array>((listener) => this.#subscribers.add(listener))
-      .subscribe(subscriber);
+    return this.#subscribers.asObservable().subscribe(subscriber);
   });
 
   constructor(wire: Wire) {
@@ -75,10 +73,9 @@ export class BaseTransport implements Transport {
   }
 
   end(ending: CloseReason): void {
-    if (this.#lifetime.closeReason) return;
-    this.#lifetime.closeReason = ending;
-    this.monitor?.ended();
-    this.#wire.close();
-    this.#lifetime.close();
+    this.#lifetime.end(ending, () => {
+      this.monitor?.ended();
+      this.#wire.close();
+    });
   }
 }

@@ -1,7 +1,9 @@
-import { Observable, type OperatorFunction, tap } from 'rxjs';
+import { Observable, type OperatorFunction } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { requireFunction } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
-import type { RenderFrame } from '../../time/frames';
+import { TickBlend } from '../../loop/operators';
+import { frameSlot } from '../../loop/schedule';
 import type { StatePair } from '../../time/operators';
 
 /**
@@ -21,27 +23,19 @@ export function blendStates<State, Drawn = State>(
 ): OperatorFunction<StatePair<State>, Drawn> {
   const node = requireTimeSource('blendStates', time);
   requireFunction('blendStates', 'lerp', lerp);
-  const frames = node.frames({}, 'blendStates', 'blend');
+  const frames = node.frames(frameSlot('blendStates', {}, { phase: 'blend' }));
 
   return (pairs) =>
     new Observable((subscriber) => {
+      const blend = new TickBlend(time);
       let pair: StatePair<State> | undefined;
-      let madeIn: number | undefined;
-      const receive = (latest: StatePair<State>): void => {
-        pair = latest;
-        madeIn = node.group.ticking ? node.counter.index : undefined;
-      };
-      const draw = ({ alpha }: RenderFrame): void => {
-        if (!pair) return;
-        const isMoving = madeIn === node.counter.index;
-        subscriber.next(lerp(pair.previous, pair.current, isMoving ? alpha : 1));
-      };
 
-      const ends = {
-        error: (error: unknown) => subscriber.error(error),
-        complete: () => subscriber.complete(),
-      };
-      subscriber.add(frames.pipe(tap(draw)).subscribe(ends));
-      return subscriber.closed ? undefined : pairs.pipe(tap(receive)).subscribe(ends);
+      subscribeFor(subscriber, frames, ({ alpha }) => {
+        if (pair) subscriber.next(lerp(pair.previous, pair.current, blend.alphaAt(alpha)));
+      });
+      subscribeFor(subscriber, pairs, (latest) => {
+        pair = latest;
+        blend.noteState();
+      });
     });
 }

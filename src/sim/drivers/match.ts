@@ -1,18 +1,18 @@
 import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
 import { map, share, Subscription } from 'rxjs';
 import {
-  ValueEmitter,
-  COMPLETED,
   type CloseReason,
-  tryOrReport,
-  Lifetime,
-  reportUnhandledError,
-  ReentrancyQueue,
+  COMPLETED,
   Emitter,
+  Lifetime,
+  ReentrancyQueue,
+  reportUnhandledError,
+  tryOrReport,
+  ValueEmitter,
 } from '../../internal/emitter';
 import { fail, requireObject } from '../../internal/validate';
-import { type Loop, LoopNode } from '../../loop/core';
-import type { ValidatedSimulation, GameEvent } from '../definition';
+import { isLoop, type Loop } from '../../loop/core';
+import type { GameEvent, ValidatedSimulation } from '../definition';
 import { blendEntities, type Entity } from '../entities';
 import type { InputLatch } from '../input';
 import type { Recorder, Replay } from '../replay';
@@ -28,37 +28,30 @@ export abstract class BaseMatch<
   Status,
   Stats,
 > implements Match<State, Event, Status, Stats> {
-  protected readonly lifetime = new Lifetime();
+  protected readonly lifetime = new Lifetime((error) => this.reportUnheard(error));
   /** What is released at the end, after the streams have closed. */
   protected readonly teardown = new Subscription();
-  readonly #states = new Emitter<TickStates<State>>();
-  readonly #events = new Emitter<EventReport<Event>>();
-  readonly #stats = new Emitter<Stats>();
+  readonly #states = new Emitter<TickStates<State>>(this.lifetime);
+  readonly #events = new Emitter<EventReport<Event>>(this.lifetime);
+  readonly #stats = new Emitter<Stats>(this.lifetime);
   readonly #status: ValueEmitter<Status>;
   readonly #serial = new ReentrancyQueue();
-  #watchers = 0;
+  #runsUnwatched = false;
 
-  readonly state$ = this.lifetime.stream<TickStates<State>>((subscriber) => {
-    this.#states.add(subscriber);
-    this.#watchers++;
-    return () => {
-      this.#watchers--;
-    };
-  });
-  readonly event$ = this.listen(this.#events);
-  readonly stats$ = this.listen(this.#stats);
+  readonly state$ = this.#states.asObservable();
+  readonly event$ = this.#events.asObservable();
+  readonly stats$ = this.#stats.asObservable();
   readonly entities$ = defer(() => this.drawEntities());
-  readonly status$ = this.lifetime
-    .stream<Status>((subscriber) => this.#status.add(subscriber))
-    .pipe(distinctUntilChanged());
+  readonly status$: Observable<Status>;
 
   constructor(
     protected readonly call: string,
     protected readonly game: ValidatedSimulation<State, Input, Event>,
-    protected readonly loop: LoopNode<unknown>,
+    protected readonly loop: Loop,
     status: Status,
   ) {
-    this.#status = new ValueEmitter(status);
+    this.#status = new ValueEmitter(status, this.lifetime);
+    this.status$ = this.#status.asObservable().pipe(distinctUntilChanged());
   }
 
   /** Runs in each of the loop's ticks while `state$` has subscribers. */
@@ -68,7 +61,11 @@ export abstract class BaseMatch<
 
   /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
   protected get isTicking(): boolean {
-    return this.loop.group.ticking && this.#watchers > 0;
+    return this.loop.ticking && this.#isRunning;
+  }
+
+  get #isRunning(): boolean {
+    return this.#runsUnwatched || this.#states.observed;
   }
 
   /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
@@ -93,12 +90,12 @@ export abstract class BaseMatch<
    * @param when - Whether it runs only while `state$` is subscribed.
    */
   protected attach(when: 'watched' | 'always' = 'watched'): void {
-    if (when === 'always') this.#watchers++;
-    const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' }, this.call);
+    this.#runsUnwatched = when === 'always';
+    const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' });
     this.teardown.add(
       ticks.subscribe({
         next: () => {
-          if (this.#watchers) this.attempt(() => this.onTick());
+          if (this.#isRunning) this.attempt(() => this.onTick());
         },
         error: (error: unknown) => this.end({ error }),
         complete: () => this.dispose(),
@@ -126,8 +123,7 @@ export abstract class BaseMatch<
 
   protected end(ending: CloseReason): void {
     if (this.lifetime.closeReason) return;
-    this.lifetime.closeReason = ending;
-    if (!this.lifetime.close() && ending !== COMPLETED) this.reportUnheard(ending.error);
+    this.lifetime.end(ending);
     this.#serial.run(() => tryOrReport(() => this.teardown.unsubscribe()));
   }
 
@@ -141,12 +137,12 @@ export abstract class BaseMatch<
   }
 
   protected set status(status: Status) {
-    if (status !== this.#status.value) this.#status.set(status);
+    if (status !== this.#status.value) this.#status.emit(status);
   }
 
   protected show(states: TickStates<State>): void {
     this.#states.emit(states);
-    if (!this.#stats.empty) this.#stats.emit(this.measure());
+    if (this.#stats.observed) this.#stats.emit(this.measure());
   }
 
   protected tell(report: EventReport<Event>): void {
@@ -168,10 +164,6 @@ export abstract class BaseMatch<
   ): Replay {
     if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
     return recorder.replay(this.lifetime.closeReason ? undefined : checksum);
-  }
-
-  protected listen<T>(subscribers: Emitter<T>): Observable<T> {
-    return this.lifetime.stream((subscriber) => subscribers.add(subscriber));
   }
 
   /** The operator that feeds `latch`. A bad input fails that pipeline, and not the match. */
@@ -207,10 +199,10 @@ export function requireMatchLoop(
   call: string,
   { hz }: { readonly hz: number },
   options: { readonly loop: Loop },
-): LoopNode<unknown> {
+): Loop {
   requireObject(call, 'options', options);
   const { loop } = options;
-  if (!(loop instanceof LoopNode)) fail(call, 'loop', 'a loop from createLoop', loop);
+  if (!isLoop(loop)) fail(call, 'loop', 'a loop from createLoop', loop);
   if (Math.abs(loop.step * hz - 1000) > 1e-6) {
     const found = Number((1000 / loop.step).toPrecision(9));
     fail(call, "the loop's hz", `the game's, ${hz}`, found);

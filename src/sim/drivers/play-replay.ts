@@ -68,13 +68,13 @@ class PlaybackNode<State, Input, Event extends GameEvent>
   readonly #ring: SnapshotRing<State, Input, Event>;
   /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
   readonly #events = new EventHistory<Event>();
-  readonly #mismatches = new Emitter<Mismatch>();
+  readonly #mismatches = new Emitter<Mismatch>(this.lifetime);
   /** Where the next tick has been asked to go. */
   #target: number | undefined;
 
   readonly mismatch$ = defer(() => {
     const { mismatch } = this.#cursor;
-    return mismatch ? of(mismatch) : this.listen(this.#mismatches).pipe(take(1));
+    return mismatch ? of(mismatch) : this.#mismatches.asObservable().pipe(take(1));
   });
 
   constructor(

@@ -1,4 +1,4 @@
-import { replace } from '../../internal/util';
+import { override } from '../../internal/util';
 import { createRandom, type Random } from '../../math/random';
 
 /** A game's call of a watched function, in the earliest tick that had one. */
@@ -43,7 +43,7 @@ export class Watch {
   over<T>(test: () => T): T {
     const restorers: (() => void)[] = [];
     try {
-      this.#install((owner, key, value) => restorers.push(replace(owner, key, value)));
+      this.#install((owner, key, value) => restorers.push(override(owner, key, { value })));
       return test();
     } finally {
       for (const restore of restorers) restore();

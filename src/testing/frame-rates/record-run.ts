@@ -96,10 +96,10 @@ export function* recordRun<T>(trial: Trial<T>, plan: FramePlan): Steps<Run<T>> {
 
 /** Throws if the game has brought its loop to a halt, after which the check has seen nothing. */
 function requireTicking(title: string, loop: Loop, duration: number): void {
-  const { group: family, lifetime } = requireLoop(CALL, loop);
+  const { game, connection } = requireLoop(CALL, loop);
   let cause: string;
-  if (lifetime.closeReason) cause = 'disposed';
-  else if (!family.commons.clock) cause = 'stopped';
+  if (game.lifetime.closeReason) cause = 'disposed';
+  else if (!connection) cause = 'stopped';
   else if (loop.paused) cause = 'paused';
   else if (loop.scale === 0) cause = 'at scale 0';
   else return;

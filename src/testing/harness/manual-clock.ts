@@ -1,4 +1,4 @@
-import { Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import { ValueEmitter, ReentrancyQueue } from '../../internal/emitter';
 import {
   fail,
@@ -36,17 +36,16 @@ export function manualClock(): ManualClock {
   const counter = new FrameCounter();
   const readings = new ValueEmitter(0);
   const heralds = new Set<Herald>();
-  const serial = new ReentrancyQueue();
+  const queue = new ReentrancyQueue();
 
   const announce = (reading: number): void => {
-    for (const herald of heralds) herald(reading);
-    readings.set(reading);
+    if (heralds.size) for (const herald of heralds) herald(reading);
+    readings.emit(reading);
   };
   const advance = (delta: number): void => {
     requireNonNegative('advance', 'delta', delta);
     const { time } = counter.add(delta, 0);
-    if (heralds.size || serial.busy) serial.run(announce.bind(undefined, time));
-    else readings.set(time);
+    queue.run(announce, time);
   };
   const run: ManualClock['run'] = (options) => {
     requireKnownOptions('run', options, ['fps', 'duration']);
@@ -62,14 +61,11 @@ export function manualClock(): ManualClock {
     }
   };
 
-  const clock = Object.defineProperties(
-    new Observable<number>((subscriber) => readings.add(subscriber)),
-    {
-      now: { get: () => readings.value },
-      advance: { value: advance },
-      run: { value: run },
-    },
-  ) as ManualClock;
+  const clock = Object.defineProperties(readings.asObservable(), {
+    now: { get: () => readings.value },
+    advance: { value: advance },
+    run: { value: run },
+  }) as ManualClock;
   heraldsByClock.set(clock, heralds);
   return clock;
 }

@@ -1,6 +1,6 @@
 import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
 import type { ControlEvent } from '../../input/controls';
-import { createLoop, type Loop, requireLoop } from '../../loop/core';
+import { createLoop, type Loop, loopOf } from '../../loop/core';
 import type { Frame, StepSettings, Tick } from '../../time/frames';
 import { showError } from '../values';
 import type { Agenda } from './event-queue';
@@ -46,12 +46,12 @@ export class Rig {
     const pace = map((frame: Frame) => (this.#skipping ? { ...frame, delta: INSTANT } : frame));
     this.loop = createLoop({ ...settings, clock: this.#clock, pace });
 
-    const loop = requireLoop(title, this.loop);
+    const { game, observers } = loopOf(this.loop);
     let frameTime = 0;
-    loop.observe({
+    observers.add({
       tickStarted: () => {
         frameTime = this.time;
-        this.tick = loop.counter.frame();
+        this.tick = game.counter.frame();
         this.time = this.tick.timestamp - this.#offset;
         this.beforeTick?.();
       },

@@ -1,5 +1,5 @@
 import { asyncScheduler, type SchedulerLike, Subscription } from 'rxjs';
-import { replace } from '../../internal/util';
+import { intercept, override } from '../../internal/util';
 
 // A test takes next to no time, so rules that lean on wall time would never show it. These functions
 // make wall time follow the test's clock instead.
@@ -7,15 +7,15 @@ import { replace } from '../../internal/util';
 /** Makes `Date.now` and `performance.now` follow `now`, until the returned function is called. */
 export function replaceClocks(now: () => number, epoch: number): () => void {
   const restorers = [
-    replace(Date, 'now', () => epoch + Math.floor(now())),
-    replace(performance, 'now', now),
+    override(Date, 'now', { value: () => epoch + Math.floor(now()) }),
+    override(performance, 'now', { value: now }),
   ];
   return () => restorers.forEach((restore) => restore());
 }
 
 /** Sends the work of RxJS's default scheduler to `scheduler`, until the returned function is called. */
 export function replaceScheduler(scheduler: SchedulerLike): () => void {
-  return replace(asyncScheduler, 'schedule', scheduler.schedule.bind(scheduler));
+  return override(asyncScheduler, 'schedule', { value: scheduler.schedule.bind(scheduler) });
 }
 
 /** The timers that a game's set-up starts on RxJS's default scheduler. */
@@ -27,8 +27,7 @@ export class WallTimers {
    * since an async set-up may be waiting for one.
    */
   watch(): () => void {
-    const schedule = asyncScheduler.schedule.bind(asyncScheduler);
-    return replace(asyncScheduler, 'schedule', (work, delay, state) => {
+    return intercept(asyncScheduler, 'schedule', (schedule, work, delay, state) => {
       const action = schedule(work, delay, state);
       this.#timers.push({ action, copyTo: (other) => other.schedule(work, delay, state) });
       return action;

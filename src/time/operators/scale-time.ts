@@ -1,7 +1,8 @@
-import { isObservable, type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { isObservable, type MonoTypeOperatorFunction, noop, Observable, tap } from 'rxjs';
 import { requireNonNegative } from '../../internal/validate';
 import type { Frame } from '../frames';
 import { mapDelta } from './map-delta';
+import { subscribeFor } from '../../internal/emitter';
 
 /**
  * Multiplies each frame's delta by a scale. Timestamps stay those of the clock.
@@ -23,12 +24,7 @@ export function scaleTime(scale: number | Observable<number>): MonoTypeOperatorF
   return (frames) =>
     new Observable((subscriber) => {
       let latest = 1;
-      subscriber.add(
-        checked.subscribe({
-          next: (value) => (latest = value),
-          error: (error: unknown) => subscriber.error(error),
-        }),
-      );
+      subscribeFor(subscriber, checked, (value) => (latest = value), noop);
       if (subscriber.closed) return;
       frames.pipe(mapDelta((delta) => delta * latest)).subscribe(subscriber);
     });

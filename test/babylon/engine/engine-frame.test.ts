@@ -5,7 +5,7 @@ import { bindAnimation, bindParticles, drawCommands, engineClock } from 'tickstr
 import { levelOfDetail, renderScene, resizeEngine } from 'tickstream/babylon';
 import { manualClock } from 'tickstream/testing';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { requireLoop } from '../../../src/loop/core/loop';
+import { requireLoop } from '../../../src/loop/core/handles';
 import { startLoop } from '../../support/loops';
 import { catchUnhandled, createStage, describeWithBabylon } from '../packages';
 
@@ -189,7 +189,7 @@ describeWithBabylon("the engine's frame", (babylon) => {
       .pipe(drawCommands(loop))
       .subscribe();
     const names = new Set<string | undefined>();
-    requireLoop('test', loop).observe({ slotStarted: (name) => names.add(name) });
+    requireLoop('test', loop).observers.add({ slotStarted: (name) => names.add(name) });
     tick();
     names.delete('timers');
     expect([...names]).toEqual([

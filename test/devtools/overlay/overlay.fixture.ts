@@ -1,6 +1,7 @@
 import { map, Subject } from 'rxjs';
 import { createLoop, keyboard } from 'tickstream';
 import { createOverlay } from 'tickstream/devtools';
+import { loopOf } from '../../../src/loop/core';
 
 const policy = { httpEquiv: 'Content-Security-Policy', content: "style-src 'self'" };
 document.head.append(Object.assign(document.createElement('meta'), policy));
@@ -10,7 +11,8 @@ const loop = createLoop({ hz: 60 });
 keyboard().subscribe(({ control, value }) => value && game.keys.push(control));
 const overlay = createOverlay(loop, { visible: false });
 const events = new Subject<unknown>();
-const game = { loop, overlay, createOverlay, ticks: 0, keys: [] as string[], events };
+const isObserved = () => loopOf(loop).observers.all.length > 0;
+const game = { loop, isObserved, overlay, createOverlay, ticks: 0, keys: [] as string[], events };
 
 loop.ticks({ name: 'pathfinding', after: ['senses', 'sensse'] }).subscribe(() => {
   for (const end = performance.now() + 6; performance.now() < end;);

@@ -248,8 +248,7 @@ describeInBrowser('the overlay', () => {
 
   it('probes only while it shows, and leaves nothing behind', async () => {
     const { page, errors, panel } = await openOverlay();
-    const isProbed = () =>
-      page.evaluate(() => Reflect.get(game.loop, 'family').commons.observers.all.length > 0);
+    const isProbed = () => page.evaluate(() => game.isObserved());
     expect(await isProbed()).toBe(true);
     await panel.getByRole('button', { name: 'Hide' }).click();
     expect(await isProbed()).toBe(false);

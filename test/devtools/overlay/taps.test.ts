@@ -3,7 +3,6 @@ import { createOverlay } from 'tickstream/devtools';
 import { describe, expect, it } from 'vitest';
 import { preview } from '../../../src/devtools/overlay/preview';
 import { Taps } from '../../../src/devtools/overlay/taps';
-import { requireLoop } from '../../../src/loop/core/loop';
 import { startLoop } from '../../support/loops';
 import { itKeepsTheOperatorRules } from '../../support/marbles';
 
@@ -32,7 +31,7 @@ describe('tap', () => {
     const source = new Subject<number>();
     source.pipe(taps.tap('x')).subscribe();
     loop.tick$.subscribe(({ time }) => source.next(time));
-    taps.record(requireLoop('test', loop));
+    taps.record(loop);
     clock.advance(20);
     loop.pause();
     tick(5);
@@ -53,7 +52,7 @@ describe('tap', () => {
     const menu = new Subject<string>();
     let isFrozen = false;
     menu.pipe(taps.tap('menu')).subscribe();
-    taps.record(requireLoop('test', loop), () => isFrozen);
+    taps.record(loop, () => isFrozen);
     loop.pause();
     for (const choice of ['up', 'down', 'unseen']) {
       isFrozen = choice === 'unseen';
@@ -70,7 +69,7 @@ describe('tap', () => {
   it('keeps a bounded number of marbles and lanes', () => {
     const { loop, tick } = startLoop();
     const taps = new Taps();
-    taps.record(requireLoop('test', loop));
+    taps.record(loop);
     loop.tick$.pipe(taps.tap('live')).subscribe();
     for (let i = 0; i < 100; i++)
       of(i)

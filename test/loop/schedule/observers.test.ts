@@ -1,14 +1,14 @@
 import { NEVER, timer } from 'rxjs';
 import { afterTicks } from 'tickstream/jobs';
 import { describe, expect, it } from 'vitest';
-import { requireLoop } from '../../../src/loop/core/loop';
+import { requireLoop } from '../../../src/loop/core/handles';
 import { startLoop } from '../../support/loops';
 import { collectUncaught } from '../../support/uncaught';
 
 function observeLoop() {
   const running = startLoop();
   const log: string[] = [];
-  const stop = requireLoop('test', running.loop).observe({
+  const stop = requireLoop('test', running.loop).observers.add({
     frameStarted: (index, elapsed) => log.push(`frame ${index} after ${elapsed}`),
     frameEnded: () => log.push('/frame'),
     tickStarted: () => log.push('tick'),
@@ -49,7 +49,7 @@ describe("a loop's observer", () => {
   it('is dropped if it throws, and stops neither the game nor the other observers', async () => {
     const uncaught = collectUncaught();
     const { loop, tick, log } = observeLoop();
-    requireLoop('test', loop).observe({
+    requireLoop('test', loop).observers.add({
       tickStarted: () => {
         throw new Error('broken');
       },

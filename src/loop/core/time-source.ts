@@ -8,6 +8,13 @@ export interface TimeSource {
   readonly name: string;
   /** The latest tick's `time`. */
   readonly time: number;
+  /** The latest tick's `index`, or -1 before the first tick. */
+  readonly tickIndex: number;
+  /**
+   * Whether one of this time source's ticks is running. An operator can tell from this and `tickIndex`
+   * which tick has made a value, as `interpolate` does.
+   */
+  readonly ticking: boolean;
   /**
    * Speed against wall time from now on, with parents, effects and pause counted in. A tick's time
    * has passed when its slots run, so in an effect's last tick `delta` has the effect and this does not.

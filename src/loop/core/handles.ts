@@ -1,0 +1,209 @@
+// The objects that users hold for a loop, a timeline and real time. A handle has the members of its
+// public interface and no others. It checks its arguments, and passes the work to a `TimelineNode`.
+// The rest of the library gets from a handle to its node with `requireTimeSource` or `requireLoop`.
+import type { Observable, SchedulerLike } from 'rxjs';
+import { COMPLETED } from '../../internal/emitter';
+import {
+  fail,
+  requireFunction,
+  requireNonNegative,
+  requireString,
+  requireWhole,
+} from '../../internal/validate';
+import type { TimeEffect } from '../../time/effects';
+import type { RenderFrame, Tick } from '../../time/frames';
+import {
+  type FramePhase,
+  frameSlot,
+  requireKnownSlot,
+  type Slot,
+  type TickPhase,
+  tickSlot,
+} from '../schedule';
+import { type LoopRunner, runnerOf } from './loop';
+import type { Loop, Timeline, TimeSource } from './time-source';
+import { TimelineNode } from './timeline';
+
+const nodes = /* @__PURE__ */ new WeakMap<TimeSource, TimelineNode>();
+const childHandles = /* @__PURE__ */ new WeakMap<TimelineNode, Timeline>();
+
+class TimeSourceHandle implements TimeSource {
+  readonly name: string;
+  readonly rate$: Observable<number>;
+  readonly tick$: Observable<Tick>;
+  readonly frame$: Observable<RenderFrame>;
+  readonly disposed$: Observable<void>;
+  readonly #node: TimelineNode;
+  #scheduler: SchedulerLike | undefined;
+
+  constructor(node: TimelineNode) {
+    this.#node = node;
+    nodes.set(this, node);
+    this.name = node.name;
+    this.rate$ = node.rates();
+    this.tick$ = this.ticks({});
+    this.frame$ = this.frames({});
+    this.disposed$ = node.disposal.at('cancel');
+  }
+
+  get time(): number {
+    return this.#node.counter.time;
+  }
+
+  get tickIndex(): number {
+    return this.#node.counter.index;
+  }
+
+  get ticking(): boolean {
+    return this.#node.group.ticking && this.#node.ticked;
+  }
+
+  get rate(): number {
+    return this.#node.rate;
+  }
+
+  get scheduler(): SchedulerLike {
+    const { scheduler } = this.#node;
+    return (this.#scheduler ??= {
+      now: scheduler.now.bind(scheduler),
+      schedule: scheduler.schedule.bind(scheduler),
+    });
+  }
+
+  get children(): Timeline[] {
+    return this.#node.children.map(handleOfChild);
+  }
+
+  ticks(slot: Slot<TickPhase>): Observable<Tick> {
+    requireKnownSlot('ticks', slot);
+    return this.#node.ticks(tickSlot('ticks', slot, { name: undefined }));
+  }
+
+  frames(slot: Slot<FramePhase>): Observable<RenderFrame> {
+    requireKnownSlot('frames', slot);
+    return this.#node.frames(frameSlot('frames', slot, { name: undefined }));
+  }
+
+  timeline(name: string): Timeline {
+    requireString('timeline', 'name', name);
+    return handleOfChild(this.#node.child(name));
+  }
+}
+
+class TimelineHandle extends TimeSourceHandle implements Timeline {
+  readonly #node: TimelineNode;
+
+  constructor(node: TimelineNode) {
+    super(node);
+    this.#node = node;
+  }
+
+  get scale(): number {
+    return this.#node.scale;
+  }
+
+  set scale(scale: number) {
+    requireNonNegative(this.name, 'scale', scale);
+    this.#node.scale = scale;
+  }
+
+  get paused(): boolean {
+    return this.#node.paused;
+  }
+
+  pause(reason = 'default'): void {
+    requireString('pause', 'reason', reason);
+    this.#node.setPaused(reason, true);
+  }
+
+  resume(reason = 'default'): void {
+    requireString('resume', 'reason', reason);
+    this.#node.setPaused(reason, false);
+  }
+
+  warp(effect: TimeEffect): Observable<number> {
+    requireFunction('warp', 'effect', effect);
+    return this.#node.warp(effect);
+  }
+
+  dispose(): void {
+    TimelineNode.end([this.#node], COMPLETED);
+  }
+}
+
+export class LoopHandle extends TimelineHandle implements Loop {
+  readonly step: number;
+  readonly dropped$: Observable<number>;
+  readonly #runner: LoopRunner;
+  #real: TimeSource | undefined;
+
+  constructor(runner: LoopRunner) {
+    super(runner.game);
+    this.#runner = runner;
+    this.step = runner.step;
+    this.dropped$ = runner.drops.asObservable();
+  }
+
+  get real(): TimeSource {
+    return (this.#real ??= new TimeSourceHandle(this.#runner.real));
+  }
+
+  start(): void {
+    this.#runner.start();
+  }
+
+  stop(): void {
+    this.#runner.stop();
+  }
+
+  advance(ticks = 1): void {
+    requireWhole('advance', 'ticks', ticks, 0);
+    this.#runner.advance(ticks);
+  }
+
+  override dispose(): void {
+    this.#runner.end(COMPLETED);
+  }
+}
+
+function handleOfChild(node: TimelineNode): Timeline {
+  if (!childHandles.has(node)) childHandles.set(node, new TimelineHandle(node));
+  return childHandles.get(node)!;
+}
+
+/** Whether a value is a timeline or a loop. Real time is neither, since it cannot be paused. */
+export function isTimeline(value: unknown): value is Timeline {
+  return value instanceof TimelineHandle;
+}
+
+export function isLoop(value: unknown): value is Loop {
+  return value instanceof LoopHandle;
+}
+
+/** The node behind a time source that has been checked. */
+export function nodeOf(time: TimeSource): TimelineNode {
+  return nodes.get(time)!;
+}
+
+/** The runner of the loop that a checked time source belongs to. */
+export function loopOf(time: TimeSource): LoopRunner {
+  return runnerOf(nodeOf(time));
+}
+
+/** Checks an argument that should be a loop, a timeline or real time, and returns its node. */
+export function requireTimeSource(call: string, time: TimeSource): TimelineNode {
+  return nodes.get(time) ?? fail(call, 'time', 'a loop or a timeline', time);
+}
+
+/** Checks an argument that should be a loop, and returns its runner. */
+export function requireLoop(call: string, loop: Loop): LoopRunner {
+  return isLoop(loop) ? loopOf(loop) : fail(call, 'loop', 'a loop', loop);
+}
+
+/**
+ * Emits at the very end of a time source's disposal. The library's bindings wait for this instead of
+ * `disposed$`, so that their streams complete only after every `takeUntil` has had its turn.
+ */
+export function afterDisposal(time: TimeSource): Observable<void> {
+  return nodeOf(time).disposal.at('release');
+}
