@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { layerRules } from '../../scripts/layers.mjs';
 import { Scratch, tool } from '../support/scratch';
 
 /** What each folder of src/ may import, besides `internal`. */
@@ -14,6 +16,7 @@ const layers: Record<string, string[]> = {
   sim: ['time', 'loop', 'input', 'math', 'columns'],
   net: ['time', 'loop', 'math', 'sim'],
   server: ['time', 'loop', 'math', 'sim', 'net'],
+  colyseus: ['time', 'loop', 'math', 'sim', 'net', 'server'],
   babylon: ['time', 'loop', 'input', 'math', 'columns'],
   devtools: ['time', 'loop'],
   testing: ['time', 'loop', 'input', 'math', 'sim', 'net'],
@@ -22,7 +25,7 @@ const folders = Object.keys(layers);
 
 /** Lints the files with the project's rules, and gives the faults. */
 async function lint(files: Record<string, string>) {
-  const project = Scratch.forTest().copy('.oxlintrc.json').write(files);
+  const project = Scratch.forTest().copy('.oxlintrc.json', '.oxlint-layers.json').write(files);
   const { stdout } = await project.attempt('node', [tool('oxlint/bin/oxlint'), '--format=json']);
   const report: { diagnostics: { code: string; labels: { span: { line: number } }[] }[] } =
     JSON.parse(stdout);
@@ -37,42 +40,72 @@ async function accepted(file: string, imports: string[]) {
 }
 
 describe('the linter', { timeout: 30_000 }, () => {
-  it.each(folders)('holds src/%s to its layer', async (folder) => {
-    const spellings = (name: string) => [`../${name}`, `../${name}/file`];
+  it('has the rules that the table of layers gives', () => {
+    const saved = readFileSync(new URL('../../.oxlint-layers.json', import.meta.url), 'utf8');
+    expect(JSON.parse(saved), 'Run `npm run layers`.').toEqual(layerRules);
+  });
+
+  it.each(folders)('holds src/%s to its layer, and to the doors of subsystems', async (folder) => {
     const others = folders.filter((name) => name !== folder);
     const allowed = others.filter((name) => name === 'internal' || layers[folder]!.includes(name));
-    const threads = ['jobs', 'server'].includes(folder) ? ['node:worker_threads'] : [];
-    const node = folder === 'server' ? ['node:fs', 'ws'] : [];
+    const isNode = ['server', 'colyseus'].includes(folder);
+    const packages = [
+      ...(isNode || folder === 'jobs' ? ['node:worker_threads'] : []),
+      ...(isNode ? ['node:fs'] : []),
+      ...(folder === 'server' ? ['ws'] : []),
+    ];
 
-    const result = await accepted(`src/${folder}/file.ts`, [
-      ...others.flatMap(spellings),
-      'rxjs',
-      './neighbour',
-      'node:worker_threads',
-      'node:fs',
-      'ws',
-      '../index',
-      'tickstream',
-      'babylonjs',
-      '@babylonjs/core',
-      '@babylonjs/core/scene',
-    ]);
-
-    expect(result).toEqual([
-      ...allowed.flatMap(spellings),
-      'rxjs',
-      './neighbour',
-      ...threads,
-      ...node,
-    ]);
+    for (const [file, up, near] of [
+      ['file.ts', '..', ['./neighbour']],
+      ['part/file.ts', '../..', ['./neighbour', '../sibling']],
+    ] as const) {
+      const result = await accepted(`src/${folder}/${file}`, [
+        ...others.flatMap((name) =>
+          ['', '/part', '/part/file', '/index'].map((path) => `${up}/${name}${path}`),
+        ),
+        'rxjs',
+        ...near,
+        'node:worker_threads',
+        'node:fs',
+        'ws',
+        '../sibling/part/file',
+        './part/file',
+        '..',
+        '../..',
+        '../index',
+        './index',
+        'tickstream',
+        'babylonjs',
+        '@babylonjs/core',
+        '@babylonjs/core/scene',
+        '@colyseus/core',
+      ]);
+      expect(result).toEqual([
+        ...allowed.map((name) => `${up}/${name}/part`),
+        'rxjs',
+        ...near,
+        ...packages,
+      ]);
+    }
   });
 
   it('keeps the other entry points out of the main one', async () => {
-    const imports = folders.map((name) => `./${name}/file`);
+    const imports = folders.map((name) => `./${name}`);
     expect(await accepted('src/index.ts', imports)).toEqual(
-      ['internal', 'time', 'loop', 'events', 'input'].map((name) => `./${name}/file`),
+      ['time', 'loop', 'events', 'input'].map((name) => `./${name}`),
     );
   });
+
+  it.each(['src/time/part', 'demos/any'])(
+    'forbids a cycle in %s, also of types',
+    async (folder) => {
+      const faults = await lint({
+        [`${folder}/a.ts`]: "import type { B } from './b';\nexport interface A { b: B }",
+        [`${folder}/b.ts`]: "import type { A } from './a';\nexport interface B { a: A }",
+      });
+      expect(faults.map(({ code }) => code)).toEqual(['import(no-cycle)', 'import(no-cycle)']);
+    },
+  );
 
   it('lets demos import the package by its public names only', async () => {
     const good = ['tickstream', 'tickstream/math', 'babylonjs', '../shared/panel'];
