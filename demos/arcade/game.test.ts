@@ -4,7 +4,7 @@ import { checkFrameRates, inputScript, marbles } from 'tickstream/testing';
 import { expect, it } from 'vitest';
 import type { Events } from './rules/arena';
 import { controls } from './rules/controls';
-import type { Spawn } from './rules/enemies';
+import type { Spawn } from './rules/entities';
 import { createGame } from './rules/game';
 import { waves } from './rules/waves';
 

@@ -1,9 +1,6 @@
 import type { Bus, Timeline } from 'tickstream';
 import type { Controls } from './controls';
-import type { Enemy, Spawn } from './enemies';
-import type { Gem } from './gems';
-import type { Player } from './player';
-import type { Shot } from './shots';
+import type { Enemy, Gem, Player, Shot, Spawn } from './entities';
 
 /** All that one pipeline can tell another. */
 export interface Events {

@@ -1,11 +1,9 @@
 import type { Subscription } from 'rxjs';
 import type { Held } from 'tickstream';
 import type { Arena } from './arena';
-import { arrived, type Enemy } from './enemies';
-import type { Gem } from './gems';
+import { arrived } from './enemies';
+import type { Enemy, Gem, Player, Shot } from './entities';
 import { touching } from './plane';
-import type { Player } from './player';
-import type { Shot } from './shots';
 
 export interface Bodies {
   readonly player: Held<Player>;

@@ -1,28 +1,15 @@
 import { filter, map, merge, mergeMap, scan } from 'rxjs';
 import { hold, withEvents, type Held } from 'tickstream';
 import type { Arena, Events } from './arena';
-import { add, bearing, ORIGIN, polar, steer, touching, TURN, type Body, type Point } from './plane';
-import type { Player } from './player';
+import type { Enemy, Kind, Player, Spawn } from './entities';
+import { add, bearing, ORIGIN, polar, steer, touching, TURN, type Point } from './plane';
 
 /** Drones follow, darts are fast and overshoot, and brutes are tough and break into drones. */
 export const KINDS = {
   drone: { radius: 0.55, health: 1, speed: 4, grip: 3, points: 10 },
   dart: { radius: 0.5, health: 1, speed: 10, grip: 0.9, points: 25 },
   brute: { radius: 1.15, health: 7, speed: 2.6, grip: 4, points: 100 },
-};
-export type Kind = keyof typeof KINDS;
-
-export interface Spawn {
-  readonly kind: Kind;
-  readonly at: Point;
-}
-
-export interface Enemy extends Spawn, Body {
-  readonly id: number;
-  readonly health: number;
-  /** Seconds until it has arrived. Until then it neither moves, hurts nor can be hit. */
-  readonly arriving: number;
-}
+} satisfies Record<Kind, object>;
 
 export const ARRIVAL = 0.7;
 export const arrived = (enemy: Enemy): boolean => enemy.arriving === 0;

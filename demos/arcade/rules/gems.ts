@@ -1,14 +1,8 @@
 import { map, merge, scan } from 'rxjs';
 import { hold, withEvents, type Held } from 'tickstream';
 import type { Arena } from './arena';
+import type { Gem, Player } from './entities';
 import { bearing, distance, ORIGIN, polar, steer, type Body, type Point } from './plane';
-import type { Player } from './player';
-
-export interface Gem extends Body {
-  readonly id: number;
-  /** Seconds until it is gone. */
-  readonly life: number;
-}
 
 const MAGNET_RANGE = 3.2;
 

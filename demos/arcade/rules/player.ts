@@ -1,13 +1,8 @@
 import { scan } from 'rxjs';
 import { hold, withEvents, type Held } from 'tickstream';
 import type { Arena } from './arena';
-import { ORIGIN, scale, steer, type Body } from './plane';
-
-export interface Player extends Body {
-  readonly lives: number;
-  /** Seconds for which nothing can hurt it. */
-  readonly shield: number;
-}
+import type { Player } from './entities';
+import { ORIGIN, scale, steer } from './plane';
 
 export const START: Player = { at: ORIGIN, velocity: ORIGIN, radius: 0.45, lives: 3, shield: 0 };
 /** Firing costs speed, so the player has to choose between fighting and running. */

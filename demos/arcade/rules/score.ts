@@ -1,7 +1,8 @@
 import { map, merge, scan, takeUntil } from 'rxjs';
 import { hold, type Held } from 'tickstream';
 import type { Arena } from './arena';
-import { KINDS, type Enemy } from './enemies';
+import { KINDS } from './enemies';
+import type { Enemy } from './entities';
 
 export interface Score {
   readonly points: number;

@@ -1,13 +1,8 @@
 import { map, merge, scan, type Observable } from 'rxjs';
 import { hold, withEvents, type Held } from 'tickstream';
 import type { Arena } from './arena';
-import { add, ARENA_RADIUS, distance, polar, type Body, type Point } from './plane';
-import type { Player } from './player';
-
-export interface Shot extends Body {
-  readonly id: number;
-  readonly from: Point;
-}
+import type { Player, Shot } from './entities';
+import { add, ARENA_RADIUS, distance, polar } from './plane';
 
 const SPEED = 26;
 const RANGE = 10;

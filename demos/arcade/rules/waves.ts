@@ -1,7 +1,7 @@
 import { from, map, mergeMap, take, takeUntil, timer, type Observable } from 'rxjs';
 import { publishTo } from 'tickstream';
 import type { Arena } from './arena';
-import type { Kind, Spawn } from './enemies';
+import type { Kind, Spawn } from './entities';
 import { ARENA_RADIUS, polar, TURN } from './plane';
 
 const FIRST_WAVE = 500;

@@ -1,9 +1,9 @@
 import { filter, map, merge, mergeAll, type Observable } from 'rxjs';
 import { createCooldown, publishTo, withActions, type Cooldown, type Held } from 'tickstream';
 import type { Arena } from './arena';
-import { arrived, type Enemy } from './enemies';
+import { arrived } from './enemies';
+import type { Enemy, Player } from './entities';
 import { bearing, distance, ORIGIN, TURN } from './plane';
-import type { Player } from './player';
 import type { Score } from './score';
 
 export interface Weapons {
