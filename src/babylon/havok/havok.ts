@@ -149,6 +149,7 @@ export interface Havok {
   HP_Body_GetGravityFactor(id: BodyId): [result: unknown, factor: number];
   HP_Body_SetGravityFactor(id: BodyId, factor: number): unknown;
   HP_Body_GetQTransform(id: BodyId): [result: unknown, HavokPose];
+  HP_Body_GetLinearVelocity(id: BodyId): [result: unknown, velocity: Triple];
   HP_Body_SetQTransform(id: BodyId, pose: HavokPose): unknown;
   HP_Body_GetShape(id: BodyId): [result: unknown, shapeId: [bigint]];
   HP_Body_GetWorldTransformOffset(id: BodyId): [result: unknown, offset: number];

@@ -1,11 +1,12 @@
 import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from '../havok';
 import { Slowdown, type Velocity } from './slowdown';
+import type { Recoil } from './recoil';
 
 /** Below this, dividing Havok's 32-bit velocities by the scale would turn noise into speed. */
 export const SLOWEST = 1e-4;
 
-/** Returns a body to its own time. */
-export type WayBack = () => void;
+/** Returns a body to its own time, and adds to `recoils` any bounce that is left to finish. */
+export type WayBack = (recoils: Recoil[]) => void;
 
 /**
  * Restates a body in the time of the world, whose clock it follows at a scale s. Havok has one
@@ -38,10 +39,10 @@ export class Dilation {
     const waysBack = partsOf(body).map((part, index) =>
       this.#enterPart(part, index, scale, seconds, share),
     );
-    return () => {
+    return (recoils) => {
       for (const [index, wayBack] of waysBack.entries()) {
         // One of Babylon's own collision observers may have removed it in mid-step.
-        if (!body.isDisposed && index < partsOf(body).length) wayBack?.();
+        if (!body.isDisposed && index < partsOf(body).length) wayBack?.(recoils);
       }
     };
   }
@@ -62,17 +63,37 @@ export class Dilation {
       motion === DYNAMIC ? dilateDynamics(body, part, index, scale, share) : undefined;
     setVelocity(body, index, before, scale);
 
-    return () => {
+    return (recoils) => {
       let after = scale ? velocityOf(body, index, 1 / scale) : before;
       restore?.();
       if (motion === DYNAMIC && scale && share === 1 && this.#slowdown.recent) {
         const gravity = before.linear.clone().set(...part.worldRegion.gravity);
         const free = inFreeFlight(body, index, before, gravity, scale * seconds);
-        after = this.#slowdown.correct(index, { before, free, actual: after, gravity });
+        const actual = after;
+        after = this.#slowdown.correct(index, { before, free, actual, gravity }, (share) =>
+          recoils.push(recoilOf(body, index, free.linear, actual.linear, share)),
+        );
       }
       setVelocity(body, index, after, 1);
     };
   }
+}
+
+function recoilOf(
+  body: HavokBody,
+  index: number,
+  free: Vector,
+  actual: Vector,
+  share: number,
+): Recoil {
+  return {
+    mass: body.getMassProperties(index).mass,
+    centre: body.getObjectCenterWorld(index),
+    share,
+    push: actual.subtract(free),
+    actual,
+    add: (velocity) => body.setLinearVelocity(body.getLinearVelocity(index).add(velocity), index),
+  };
 }
 
 function velocityOf(body: HavokBody, index: number, factor: number): Velocity {

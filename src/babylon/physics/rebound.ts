@@ -1,10 +1,10 @@
 // Havok stops a body in one step and bounces it in the next. In between, the contact holds the
-// rebound as a speed in the world's time, which is wrong if the body's scale has changed. So a body
-// that was struck takes one more step at its old scale, and its move is then cut or stretched to
-// the time that has really passed for it. A body that should hang takes that step on the spot.
+// rebound as a speed in the world's time, which is wrong if the body's scale has changed. So after an
+// impact a timeline's bodies step at their old scale, and each move is then cut or stretched to the
+// time that has really passed. A body that should hang takes that step on the spot.
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import { lerp, type Quat, slerp } from '../../math/geometry';
+import { type Quat, slerp } from '../../math/geometry';
 import {
   ANIMATED,
   DYNAMIC,
@@ -19,10 +19,10 @@ import {
 const IMPACT_METRES_PER_SECOND = 0.25;
 /** The heavier body of an impact may change its velocity by as little as this. */
 const NUDGE_METRES_PER_SECOND = 0.001;
-/** A body that is slower than this may be what a struck body rests on. */
-const STILL_METRES_PER_SECOND = 0.05;
 /** A scale that changes by less than this factor changes a bounce's height by under a twentieth. */
 const NOTICEABLE_SCALE_CHANGE = 1.02;
+/** After a touch, a stop and a rebound may both be left. A joint would count as an impact for ever. */
+const MAX_FINISHING_TICKS = 2;
 
 /** Notices the impacts of one bound body from its velocity, whether or not Havok reports them. */
 export class ImpactWatch {
@@ -31,6 +31,8 @@ export class ImpactWatch {
   scale = 1;
   /** How far that step left the velocity from both resting and falling freely, in m/s. */
   jolt = 0;
+  /** For how many ticks in a row the body has kept its old scale. */
+  ticksAtOldScale = 0;
   #share = 1;
   #before: Vector[] = [];
 
@@ -80,19 +82,18 @@ export class ImpactWatch {
 
 /** Of one timeline's bodies, those that take this tick at their old scale instead of `scale`. */
 export function finishingImpact(watches: readonly ImpactWatch[], scale: number): ImpactWatch[] {
-  // A rebound is relative to what was hit, so a heavy or kinematic bat must keep its speed too. A
-  // still body that sped up alone would press on the slow ones with many times its weight.
-  return watches.filter(
-    ({ jolt, body, scale: oldScale }) =>
-      oldScale > 0 &&
-      (jolt >= NUDGE_METRES_PER_SECOND || isKinematic(body) || (scale > oldScale && isStill(body))),
-  );
+  const moving = watches.filter((watch) => watch.scale > 0);
+  // A body at the new scale would be launched by one at the old, so the bodies change together.
+  if (scale > 0) return moving;
+  // A rebound is relative to what was hit, so a heavy or kinematic bat must keep its speed too.
+  return moving.filter(({ jolt, body }) => jolt >= NUDGE_METRES_PER_SECOND || isKinematic(body));
 }
 
 /** Whether a step at this scale would give the body the wrong rebound. */
 export function losesRebound(watch: ImpactWatch, scale: number): boolean {
   const ratio = Math.max(scale / watch.scale, watch.scale / scale);
   if (ratio < NOTICEABLE_SCALE_CHANGE) return false;
+  if (watch.ticksAtOldScale > 0) return watch.struck && watch.ticksAtOldScale < MAX_FINISHING_TICKS;
   // A slowdown multiplies a push by the ratio, so that a heavy body's nudge would become a jolt.
   return (
     watch.struck ||
@@ -115,7 +116,11 @@ export function partialMoves({ plugin }: World, lifetime: Subscription): Map<Hav
       const result = step(world, seconds);
       for (const { id, share, from } of moves) {
         const to = havok.HP_Body_GetQTransform(id)[1];
-        havok.HP_Body_SetQTransform(id, share ? blend(from, to, share) : from);
+        const velocity = havok.HP_Body_GetLinearVelocity(id)[1];
+        havok.HP_Body_SetQTransform(
+          id,
+          share ? cutMove({ from, to, velocity, seconds }, share) : from,
+        );
       }
       return result;
     }),
@@ -123,21 +128,28 @@ export function partialMoves({ plugin }: World, lifetime: Subscription): Map<Hav
   return shares;
 }
 
-function blend([p, q]: HavokPose, [toP, toQ]: HavokPose, share: number): HavokPose {
-  const quat = ([x, y, z, w]: HavokPose[1]): Quat => ({ x, y, z, w });
-  const { x, y, z, w } = slerp(quat(q), quat(toQ), share);
+/** What one step of Havok did to a body. */
+interface Move {
+  readonly from: HavokPose;
+  readonly to: HavokPose;
+  readonly velocity: HavokPose[0];
+  readonly seconds: number;
+}
+
+/**
+ * The pose after `share` of a move. The position goes back along the final velocity, not towards the
+ * start, so that two bodies that met in the step stay in touch and keep their rebound.
+ */
+function cutMove({ from, to, velocity, seconds }: Move, share: number): HavokPose {
+  const along = (axis: 0 | 1 | 2): number => to[0][axis] - velocity[axis] * seconds * (1 - share);
+  const rotationOf = ([, [x, y, z, w]]: HavokPose): Quat => ({ x, y, z, w });
+  const { x, y, z, w } = slerp(rotationOf(from), rotationOf(to), share);
   return [
-    [lerp(p[0], toP[0], share), lerp(p[1], toP[1], share), lerp(p[2], toP[2], share)],
+    [along(0), along(1), along(2)],
     [x, y, z, w],
   ];
 }
 
 function isKinematic(body: HavokBody): boolean {
   return partsOf(body).some((_, index) => body.getMotionType(index) === ANIMATED);
-}
-
-function isStill(body: HavokBody): boolean {
-  return partsOf(body).every(
-    (_, index) => body.getLinearVelocity(index).length() < STILL_METRES_PER_SECOND,
-  );
 }

@@ -1,6 +1,7 @@
-// A stack is pressed together by a few millimetres, which spring back once its weight is gone. That
-// push belongs to the time before a slowdown. Read in the slowed time it would be 1/s times as
-// strong, and throw the bodies into the air.
+// Contacts carry pushes over from one step to the next. A ball that is about to touch the ground has its
+// rebound ready, though rebound.ts has seen no impact yet, and a stack is pressed together by a few millimetres, which spring back
+// once its weight is gone. Those pushes belong to the time before a slowdown. Read in the slowed
+// time they would be 1/s times as strong, and throw the bodies into the air.
 import type { Vector } from '../havok';
 
 /** A scale that changes by more than this factor in one tick changes suddenly. */
@@ -33,7 +34,7 @@ interface Step {
   readonly gravity: Vector;
 }
 
-/** Follows one body's scale, and keeps it from jumping when its stack springs back after a slowdown. */
+/** Follows one body's scale, and takes the pushes that outlast a slowdown at their true strength. */
 export class Slowdown {
   #scale = 1;
   #scaleBefore = 1;
@@ -56,18 +57,21 @@ export class Slowdown {
     this.#scale = scale;
   }
 
-  /** The velocity to leave a body or thin instance with. */
-  correct(index: number, step: Step): Velocity {
+  /**
+   * The velocity to leave a body or thin instance with.
+   *
+   * @param onRecoil - Called if its push was scaled down, which leaves a bounce unfinished.
+   */
+  correct(index: number, step: Step, onRecoil: (share: number) => void): Velocity {
+    const firstTick = this.#ticksSince === 0;
     if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
-    else if (this.#ticksSince === 0) this.#resting.add(index);
+    else if (firstTick) this.#resting.add(index);
 
     // A stack that springs back takes up its room again, and keeps no speed from that.
     if (this.#resting.has(index) && this.#springsBack(step)) {
       return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
     }
-    return this.#ticksSince === 0 && this.#carriesOldWeight(step)
-      ? this.#atScaleBefore(step)
-      : step.actual;
+    return firstTick ? this.#atScaleBefore(step, onRecoil) : step.actual;
   }
 
   #springsBack({ actual, free, gravity }: Step): boolean {
@@ -79,16 +83,10 @@ export class Slowdown {
     return worldSpeed < SPRING_BACK_METRES_PER_SECOND && rises(actual.linear) && rises(push);
   }
 
-  /** Havok starts each step from the previous one's pushes, which carried the body's full weight. */
-  #carriesOldWeight({ actual, free, gravity }: Step): boolean {
-    const push = actual.linear.subtract(free.linear);
-    const isVertical = Math.abs(push.dot(gravity)) > UPRIGHT * push.length() * gravity.length();
-    return isVertical && push.length() * this.#scale < SPRING_BACK_METRES_PER_SECOND;
-  }
-
   /** Reads what contacts did in this step as if the scale had not changed yet. */
-  #atScaleBefore({ free, actual }: Step): Velocity {
+  #atScaleBefore({ free, actual }: Step, onRecoil: (share: number) => void): Velocity {
     const share = this.#scale / this.#scaleBefore;
+    onRecoil(share);
     return {
       linear: free.linear.add(actual.linear.subtract(free.linear).scale(share)),
       angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),

@@ -13,6 +13,7 @@ import {
 } from '../havok';
 import { type Dilation, SLOWEST, type WayBack } from './dilation';
 import { finishingImpact, type ImpactWatch, losesRebound, partialMoves } from './rebound';
+import { finishBounces, type Recoil } from './recoil';
 import { sleepGuard } from './sleep-guard';
 import { Targets } from './targets';
 import { WeakGravity } from './weak-gravity';
@@ -40,8 +41,6 @@ export class PhysicsStepper {
   readonly #guardSleep: (seconds: number) => void;
   /** What puts the bound bodies back in their own time. It is empty outside a step. */
   readonly #waysBack: WayBack[] = [];
-  /** The bodies that kept their old scale in the latest tick. None keeps it twice in a row. */
-  #finished = new Set<ImpactWatch>();
   #stepping = false;
 
   constructor(time: TimelineNode, world: World, substeps: number, lifetime: Subscription) {
@@ -123,6 +122,7 @@ export class PhysicsStepper {
       const share = finishing.has(impacts) ? impacts.shareAt(this.scaleOf(body)) : 1;
       if (share !== 1) this.#shares.set(body, share);
       impacts.beforeStep(scale, share);
+      impacts.ticksAtOldScale = finishing.has(impacts) ? impacts.ticksAtOldScale + 1 : 0;
       const wayBack = dilation.enter(scale, seconds, share);
       if (wayBack) this.#waysBack.push(wayBack);
       anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
@@ -135,7 +135,6 @@ export class PhysicsStepper {
     const scales = new Map<TimelineNode, number>();
     for (const [body, { timeline, impacts }] of this.bindings) {
       const scale = this.scaleOf(body);
-      if (scale > 0 && this.#finished.has(impacts)) continue;
       if (losesRebound(impacts, scale)) scales.set(timeline, scale);
     }
     const finishing = [...scales].flatMap(([timeline, scale]) => {
@@ -145,13 +144,14 @@ export class PhysicsStepper {
         scale,
       );
     });
-    this.#finished = new Set(finishing);
-    return this.#finished;
+    return new Set(finishing);
   }
 
   #undilate(): void {
     this.#shares.clear();
-    for (const wayBack of this.#waysBack.splice(0)) wayBack();
+    const recoils: Recoil[] = [];
+    for (const wayBack of this.#waysBack.splice(0)) wayBack(recoils);
+    if (recoils.length > 0) finishBounces(recoils);
   }
 
   /** The length of the current or latest tick for this body. Before any, Babylon's own step. */

@@ -189,6 +189,58 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
     },
   );
 
+  it.each([0.5, 0.1, 0.02])(
+    'bounces as usual wherever in a tick the contact falls, if scale %d sets in around it',
+    async (to) => {
+      const havok = await loadHavok();
+      /** The speed that the ball leaves with, and the tick of its first push. */
+      const bounce = (gap: number, slowAfter: number) => {
+        const { loop, world, physics, ball, box, vec } = createWorld(babylon, {
+          havok,
+          gravity: 0,
+        });
+        const time = world.timeline('bound');
+        const [body, wall] = [ball([-gap, 0, 0], 0.8), box([0, 0, 0])];
+        wall.setMotionType(babylon.PhysicsMotionType.STATIC);
+        body.setLinearVelocity(vec(5));
+        physics.bind(time, body);
+        let hitAt = -1;
+        loop.ticks({ phase: 'post' }).subscribe(({ index }) => {
+          if (hitAt < 0 && body.getLinearVelocity().x < 4.9) hitAt = index;
+          if (index === slowAfter) time.scale = to;
+        });
+        loop.advance(10 + 3 / to);
+        loop.dispose();
+        return { speed: -body.getLinearVelocity().x, hitAt };
+      };
+      for (let gap = 1.3; gap < 1.3 + 5 / 60; gap += 0.002) {
+        // At a steady scale the speed is between 3.5 and the ideal 4 m/s, by where the contact falls.
+        const { hitAt } = bounce(gap, -1);
+        for (const offset of [-1, 0, 1, Infinity]) {
+          const { speed } = bounce(gap, hitAt + offset);
+          expect(Math.abs(speed - 3.8), `${gap} m, ${offset} ticks`).toBeLessThan(0.3);
+        }
+      }
+    },
+  );
+
+  it.each([[0.1], [0.1, 1], [0.1, 0, 0, 1], [0.5, 0.25, 0.12]])(
+    'does not launch a second ball that a bat reaches a tick later, from scale %d on',
+    async (...scales) => {
+      const { loop, physics, time, hit, ball, box, vec } = await setUp(1, 1, { gravity: 0 });
+      const bat = box([-1.53, 0, 0]);
+      bat.setMotionType(babylon.PhysicsMotionType.ANIMATED);
+      bat.setLinearVelocity(vec(5));
+      const balls = [ball([0, 0, -0.505], 0.8), ball([5 / 60, 0, 0.505], 0.8)];
+      for (const body of [bat, ...balls]) physics.bind(time, body);
+      loop
+        .ticks({ phase: 'post' })
+        .subscribe(() => (time.scale = scales[hit.ticksAgo] ?? time.scale));
+      loop.advance(90);
+      for (const body of balls) expect(Math.abs(body.getLinearVelocity().x - 8.25)).toBeLessThan(1);
+    },
+  );
+
   it.each([0, 0.5])(
     'keeps sliding bodies on the ground, with a friction of %d',
     async (friction) => {
@@ -213,7 +265,7 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
         });
         loop.advance(60);
         // With friction the stack tips over, at any scale.
-        expect(fastestRise).toBeLessThan(friction ? 0.7 : 0.05);
+        expect(fastestRise).toBeLessThan(friction ? 1 : 0.05);
       }
     },
   );

@@ -1,7 +1,7 @@
 import { map, Subject } from 'rxjs';
 import { createLoop, keyboard } from 'tickstream';
 import { createOverlay } from 'tickstream/devtools';
-import { loopOf } from '../../../src/loop/core';
+import { loopOf } from '../../../src/loop/core/handles';
 
 const policy = { httpEquiv: 'Content-Security-Policy', content: "style-src 'self'" };
 document.head.append(Object.assign(document.createElement('meta'), policy));

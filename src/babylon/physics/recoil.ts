@@ -1,0 +1,59 @@
+// A bounce sets the speed at which two bodies part, however much of their approach was left. In
+// the first tick of a slowdown, contacts' pushes are scaled down, and with them the part that ends
+// the approach. This file gives that part back, shared between the two so that momentum is kept.
+import type { Vector } from '../havok';
+
+/** Partners' impulses may differ by this fraction, because the ground pushes them too. */
+const IMPULSE_TOLERANCE = 0.25;
+
+/** A body or thin instance in the first tick of a slowdown. Velocities are in its own time. */
+export interface Recoil {
+  readonly mass: number;
+  readonly centre: Vector;
+  /** The new scale divided by the old one. */
+  readonly share: number;
+  /** What contacts added to the velocity, as Havok gave it. */
+  readonly push: Vector;
+  /** The velocity that Havok gave the body. */
+  readonly actual: Vector;
+  /** Adds to the velocity that the body is left with. */
+  readonly add: (velocity: Vector) => void;
+}
+
+/** Ends the approach of each body that bounced, against its partner or else a still obstacle. */
+export function finishBounces(recoils: readonly Recoil[]): void {
+  // The lighter body of a pair goes first, because its push shows the direction more clearly.
+  const pushed = recoils.filter(({ push }) => push.length() > 0);
+  const waiting = new Set(pushed.sort((a, b) => a.mass - b.mass));
+  for (const body of waiting) {
+    waiting.delete(body);
+    const direction = body.push.clone().normalize();
+    const partner = partnerOf(body, direction, waiting);
+    if (partner) waiting.delete(partner);
+
+    const parting = body.actual.dot(direction) - (partner?.actual.dot(direction) ?? 0);
+    const approach = body.push.dot(direction) - (partner?.push.dot(direction) ?? 0) - parting;
+    if (parting <= 0 || approach <= 0) continue;
+
+    const shortfall = approach * (1 - body.share);
+    const portion = partner ? partner.mass / (body.mass + partner.mass) : 1;
+    body.add(direction.scale(shortfall * portion));
+    partner?.add(direction.scale(shortfall * (portion - 1)));
+  }
+}
+
+/** The nearest body that took the opposite impulse, on the side that the push came from. */
+function partnerOf(body: Recoil, direction: Vector, others: Iterable<Recoil>): Recoil | undefined {
+  const impulse = body.mass * body.push.length();
+  let partner: Recoil | undefined;
+  let nearest = Infinity;
+  for (const other of others) {
+    const mismatch = Math.abs(impulse + other.mass * other.push.dot(direction));
+    if (mismatch > IMPULSE_TOLERANCE * impulse) continue;
+    const offset = body.centre.subtract(other.centre);
+    if (offset.dot(direction) <= 0 || offset.length() >= nearest) continue;
+    partner = other;
+    nearest = offset.length();
+  }
+  return partner;
+}
