@@ -1,4 +1,5 @@
 import { Observable, type Subscriber } from 'rxjs';
+import { RateLimiter } from '../../internal/util';
 import {
   type ConnectionLimits,
   type NetError,
@@ -8,8 +9,6 @@ import {
 } from '../transport';
 import { isGoodbye } from './handshake';
 
-/** How many seconds' worth of messages may come at once, as they do after a stall. */
-const BURST = 5;
 /** The most that counts between two looks at a full buffer. Our stall is not the reader's fault. */
 const LONGEST_LOOK = 500;
 
@@ -25,9 +24,7 @@ export class LimitedTransport implements Transport {
   readonly #patience: number;
   #limits: ConnectionLimits;
   #subscriber: Subscriber<Uint8Array> | undefined;
-  /** The messages that time has not yet paid for. */
-  #debt = 0;
-  #heardAt = 0;
+  readonly #messageRate: RateLimiter;
   #full: { lookedAt: number; duration: number } | undefined;
 
   readonly message$ = new Observable<Uint8Array>((subscriber) => {
@@ -49,6 +46,7 @@ export class LimitedTransport implements Transport {
   constructor(inner: Transport, limits: ConnectionLimits, patience: number) {
     this.#inner = inner;
     this.#limits = limits;
+    this.#messageRate = new RateLimiter(limits.messageRate);
     this.#patience = patience;
   }
 
@@ -71,6 +69,7 @@ export class LimitedTransport implements Transport {
   /** Changes some limits, once it is known who is at the other end. */
   allow(limits: Partial<ConnectionLimits>): void {
     this.#limits = { ...this.#limits, ...limits };
+    this.#messageRate.perSecond = this.#limits.messageRate;
   }
 
   /** Whether a message would be sent now. Its size does not matter, only what waits before it. */
@@ -105,15 +104,11 @@ export class LimitedTransport implements Transport {
   }
 
   #admit({ length }: Uint8Array): void {
-    const { messageBytes, messageRate } = this.#limits;
+    const { messageBytes } = this.#limits;
     if (length > messageBytes) {
       throw this.#past(`a message has ${length} bytes`, 'messageBytes');
     }
-    const now = nowAt(this.#inner);
-    const paid = now > this.#heardAt ? ((now - this.#heardAt) * messageRate) / 1000 : 0;
-    this.#heardAt = now;
-    this.#debt = Math.max(this.#debt - paid, 0) + 1;
-    if (this.#debt > BURST * messageRate) {
+    if (!this.#messageRate.spend(1, nowAt(this.#inner))) {
       throw this.#past('too many messages came in a second', 'messageRate');
     }
   }
