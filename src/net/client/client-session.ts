@@ -50,6 +50,8 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   readonly #predicted: Prediction<State, Input, Event>;
   /** The presses that were made while the client stalled. */
   readonly #heldPresses: WaitingPresses<Input>;
+  /** How many ticks the loop has run, stalled ones included. A held press ages by this count. */
+  #loopTicks = 0;
   #chunks: ChunkReader;
   /** The batch of last events that has come in part. It outlives a connection. */
   #last: { readonly eventsBefore: number; readonly reader: FinalEventsReader } | undefined;
@@ -67,7 +69,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     this.picture = new ClientPicture(runner, settings, owner);
     this.pacer = new Pacer(1000 / game.hz, settings.spareTicks, owner.maxDelay);
     this.uplink = new Uplink(game.input, game.hz);
-    this.#heldPresses = new WaitingPresses(game.input);
+    this.#heldPresses = new WaitingPresses(game.input, game.hz);
     this.#reader = new SnapshotReader(owner.eventsRead);
     this.#ledger = new EventReconciler(game.hz, (report) => owner.event(report));
     this.#chunks = new ChunkReader((progress) => owner.download(progress));
@@ -126,10 +128,11 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     predicted.jumpTo(Math.min(pacer.floor, predicted.limit - 1));
     const lag = owner.switches.lagCompensation ? picture.lag : undefined;
     const presses = this.#heldPresses;
+    const now = ++this.#loopTicks;
     const isStalled = pacer.isHolding || predicted.tick >= predicted.limit;
-    if (!isStalled) return predicted.step(presses.apply({ bytes: takeInput(), lag }));
+    if (!isStalled) return predicted.step(presses.apply(now, { bytes: takeInput(), lag }));
     // Presses that are not taken stay in the latch, where those of one button count as one.
-    if (!presses.isFull) presses.add({ bytes: takeInput(), lag });
+    if (!presses.isFull) presses.add(now, { bytes: takeInput(), lag });
     return stillStates(this.runner);
   }
 

@@ -29,7 +29,7 @@ export class InputBuffer<Input> {
   constructor(layout: PackedInputLayout<Input>, hz: number) {
     this.#layout = layout;
     this.#hz = hz;
-    this.#latePresses = new WaitingPresses(layout);
+    this.#latePresses = new WaitingPresses(layout, hz);
     this.#waiting = Array.from({ length: Math.ceil(REACH_SECONDS * hz) });
     this.#last = { bytes: layout.packedNeutral };
   }
@@ -42,7 +42,7 @@ export class InputBuffer<Input> {
     this.spareTicks = Math.max(tick - serverTick - 1, 0);
     if (tick > serverTick) this.#waiting[tick % this.#waiting.length] = input;
     else {
-      this.#latePresses.add(input);
+      this.#latePresses.add(tick, input);
       if (tick <= serverTick - reach) return;
       this.#late = { bytes: this.#layout.withoutPresses(input.bytes), lag: input.lag };
     }
@@ -56,7 +56,7 @@ export class InputBuffer<Input> {
     this.#silentTicks = input ? 0 : this.#silentTicks + 1;
     if (this.#silentTicks > SILENCE_SECONDS * this.#hz) this.spareTicks = 0;
     this.#last = input ?? this.#guess(tick);
-    return this.#latePresses.apply(this.#last);
+    return this.#latePresses.apply(tick, this.#last);
   }
 
   #guess(tick: number): SeatInput {

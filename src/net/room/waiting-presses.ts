@@ -1,44 +1,53 @@
 import type { PackedInputLayout, SeatInput } from '../../sim/input';
 
+/** Up to this age a waiting press keeps the input that it was made with. */
+const MAX_OWN_INPUT_SECONDS = 0.5;
 /** How many ticks in a row may have a press before a waiting one stops looking for a free tick. */
-const PATIENCE_TICKS = 8;
-/** The most inputs with a press that wait. That is 8 a second for as long as a seat is kept by default. */
-const MAX_WAITING = 256;
+const MAX_BUSY_TICKS = 8;
+/** The most presses that wait. That is 8 a second for as long as a seat is kept by default. */
+const MAX_WAITING_PRESSES = 256;
 
 /**
- * Presses that have missed their tick, oldest first. Each gets a later one, so that each counts.
+ * Presses that have missed their tick, oldest first. Each gets a later tick, so that each counts.
  *
- * A press keeps its own aim and lag, so that a late shot still meets what it was aimed at. A tick
- * has only one aim, so the press waits for a tick that has no press of its own.
+ * A recent press is played with its own input and lag, so that a late shot still meets what it was
+ * aimed at. A tick has only one aim, so that press waits for a tick with no press of its own. An old
+ * press is added to the live input instead, so that a backlog never takes control from the player.
  */
 export class WaitingPresses<Input> {
-  readonly #waiting: SeatInput[] = [];
+  readonly #waiting: { readonly tick: number; readonly input: SeatInput }[] = [];
   /** How many ticks in a row have had a press of their own. */
   #busyTicks = 0;
 
-  constructor(private readonly layout: PackedInputLayout<Input>) {}
+  constructor(
+    private readonly layout: PackedInputLayout<Input>,
+    private readonly hz: number,
+  ) {}
 
   get isFull(): boolean {
-    return this.#waiting.length >= MAX_WAITING;
+    return this.#waiting.length >= MAX_WAITING_PRESSES;
   }
 
-  /** Keeps an input if it has a press, and there is room. */
-  add(input: SeatInput): void {
-    if (!this.isFull && this.layout.hasPress(input.bytes)) this.#waiting.push(input);
+  /** Keeps the input that was made for `tick`, if it has a press and the queue has room. */
+  add(tick: number, input: SeatInput): void {
+    if (!this.isFull && this.layout.hasPress(input.bytes)) this.#waiting.push({ tick, input });
   }
 
-  /** What a tick should take in place of `input`. Call it for every tick, in order. */
-  apply(input: SeatInput): SeatInput {
-    const waiting = this.#waiting;
-    this.#busyTicks = this.layout.hasPress(input.bytes) ? this.#busyTicks + 1 : 0;
-    if (!waiting[0]) return input;
-    if (!this.#busyTicks) return waiting.shift()!;
+  /** Returns the input that `tick` should take in place of `live`. Call it for every tick, in order. */
+  apply(tick: number, live: SeatInput): SeatInput {
+    const { layout } = this;
+    this.#busyTicks = layout.hasPress(live.bytes) ? this.#busyTicks + 1 : 0;
+    const oldest = this.#waiting[0];
+    if (!oldest) return live;
+    const isRecent = tick - oldest.tick <= MAX_OWN_INPUT_SECONDS * this.hz;
+    if (isRecent && !this.#busyTicks) return this.#waiting.shift()!.input;
 
     // A player who presses in every tick leaves none free. The press that is on time keeps its aim.
-    const { bytes } = waiting[0];
-    const isSameButton = this.layout.hasPress(bytes.map((byte, i) => byte & input.bytes[i]!));
-    if (this.#busyTicks <= PATIENCE_TICKS || isSameButton) return input;
-    waiting.shift();
-    return { ...input, bytes: this.layout.merge(bytes, input.bytes) };
+    if (isRecent && this.#busyTicks <= MAX_BUSY_TICKS) return live;
+    const { bytes } = oldest.input;
+    const isSameButton = layout.hasPress(bytes.map((byte, i) => byte & live.bytes[i]!));
+    if (isSameButton) return live;
+    this.#waiting.shift();
+    return { ...live, bytes: layout.merge(bytes, live.bytes) };
   }
 }

@@ -26,6 +26,21 @@ describe('a late press', () => {
     ]);
   });
 
+  it('is added to the live input once it is over half a second old', () => {
+    const buffer = new InputBuffer(layout, 60);
+    const pack = (input: Partial<Input>) => ({
+      bytes: layout.pack({ ...layout.neutral, ...input }),
+    });
+    buffer.add(70, pack({ aim: 5, jump: true }), 100);
+    buffer.add(72, pack({ aim: 6, jump: true }), 100);
+    for (const tick of [101, 102, 103]) buffer.add(tick, pack({ aim: 40 }), 100);
+    expect([101, 102, 103].map((tick) => layout.unpack(buffer.take(tick).bytes))).toEqual([
+      { aim: 40, fire: false, jump: true },
+      { aim: 6, fire: false, jump: true },
+      { aim: 40, fire: false, jump: false },
+    ]);
+  });
+
   it('counts once among shots in every tick, and leaves them their aims', () => {
     const shots = Array.from({ length: 20 }, (_, index) => ({ aim: 40 + index, fire: true }));
     const taken = afterLateJump(shots);
