@@ -1,32 +1,43 @@
-/** Trips that stay this much above the quickest, for this long, show a queue and not a stall. */
-const QUEUE_DELAY_MS = 150;
-const QUEUE_DURATION_MS = 300;
-/** How long a link counts as narrow after its first queue. Each relapse doubles that. */
-const FIRST_NARROW_MS = 30_000;
-/** The bytes of input messages that may be under way on a narrow link. */
+/** Trips that stay this much above their level, for this long, are a rise and not jitter or a stall. */
+const RISE_MS = 75;
+const RISE_DURATION_MS = 150;
+/** Two rises within this time, with no fall between them, show a growing queue. */
+const RISE_MEMORY_MS = 5000;
+/** How much each further rise adds to the throttle. */
+const THROTTLE_STEP = 0.3;
+/** The time in which a full throttle falls back to 0. */
+const RECOVERY_MS = 20_000;
+/** The bytes of input messages that may be in flight at full throttle. */
 const WINDOW_BYTES = 512;
 
 /**
- * Finds out whether a client's uplink is too narrow for its inputs, and is then their send window.
- * It goes by one-way trips, since a round trip would also show a queue on the way down.
+ * Decides how far a client must throttle its input messages to fit its uplink, and is their send
+ * window. It goes by one-way trips, since a round trip would also show a queue on the way down.
  *
- *     trip, in ms   30  31  280  30  90  190  260  330  200  40  30
- *     isNarrow      no      no                     yes
+ * A latency spike, a longer route or a stopped clock raises the trip once. Only a queue raises it
+ * again and again. The throttle then eases off gradually, so a link that is still narrow is
+ * overfilled only slightly before the next rise shows that.
+ *
+ *     trip, in ms   30  230  230  30  120  210  300  150  30   30   120  30
+ *     throttle      0   0    0    0   0    1    1    0.9  0.7  0.5  0.8  0.7
  */
 export class Congestion {
-  isNarrow = false;
-  #quickestTrip = Infinity;
-  /** When the first of the present run of slow messages arrived. */
-  #slowSince: number | undefined;
-  #narrowUntil = -Infinity;
-  #narrowDuration = FIRST_NARROW_MS;
+  /** From 0, for a message in every frame, to 1, for the fewest messages. */
+  throttle = 0;
+  /** The quickest trip since the latest rise. */
+  #level = Infinity;
+  /** The present run of slow trips: when its first message arrived, and its quickest trip. */
+  #slowRun: { readonly since: number; quickest: number } | undefined;
+  /** The latest rise, until trips fall back to the level that it started from. */
+  #rise: { readonly at: number; readonly from: number } | undefined;
+  #lastSentAt = 0;
   /** The messages that were sent after the latest one that is known to have arrived. */
   #inFlight: { readonly sentAt: number; readonly bytes: number }[] = [];
 
   /** Whether another message with inputs may go, whatever its size. */
   get isOpen(): boolean {
-    if (!this.isNarrow) return true;
-    return this.#inFlight.reduce((sum, { bytes }) => sum + bytes, 0) < WINDOW_BYTES;
+    if (!this.throttle) return true;
+    return this.#inFlight.reduce((sum, { bytes }) => sum + bytes, 0) < WINDOW_BYTES / this.throttle;
   }
 
   add(sentAt: number, bytes: number): void {
@@ -35,22 +46,28 @@ export class Congestion {
 
   /** Notes that a message has arrived. Each time is in milliseconds, on its own end's clock. */
   acknowledge(sentAt: number, arrivedAt: number): void {
+    if (sentAt <= this.#lastSentAt) return;
+    // An outage says nothing about bandwidth, so a gap between messages counts only in part.
+    const elapsed = Math.min(sentAt - this.#lastSentAt, RISE_DURATION_MS);
+    this.throttle = Math.max(this.throttle - elapsed / RECOVERY_MS, 0);
+    this.#lastSentAt = sentAt;
     this.#inFlight = this.#inFlight.filter((each) => each.sentAt > sentAt);
+
     const trip = arrivedAt - sentAt;
-    this.#quickestTrip = Math.min(this.#quickestTrip, trip);
-    if (trip <= this.#quickestTrip + QUEUE_DELAY_MS) this.#slowSince = undefined;
-    else {
-      this.#slowSince ??= arrivedAt;
-      if (arrivedAt - this.#slowSince >= QUEUE_DURATION_MS) this.#noteQueue(trip, arrivedAt);
-    }
-    this.isNarrow = arrivedAt < this.#narrowUntil;
+    this.#level = Math.min(this.#level, trip);
+    if (this.#rise && trip <= this.#rise.from + RISE_MS) this.#rise = undefined;
+    if (trip <= this.#level + RISE_MS) return void (this.#slowRun = undefined);
+
+    const run = (this.#slowRun ??= { since: arrivedAt, quickest: trip });
+    run.quickest = Math.min(run.quickest, trip);
+    if (arrivedAt - run.since >= RISE_DURATION_MS) this.#noteRise(run.quickest, arrivedAt);
   }
 
-  #noteQueue(trip: number, now: number): void {
-    // The route may only have become longer. A queue drains, and the quickest trip falls with it.
-    this.#quickestTrip = trip;
-    if (this.isNarrow) return;
-    this.#narrowUntil = now + this.#narrowDuration;
-    this.#narrowDuration *= 2;
+  #noteRise(level: number, now: number): void {
+    if (this.#rise && now - this.#rise.at <= RISE_MEMORY_MS) this.throttle = 1;
+    else if (this.throttle) this.throttle = Math.min(this.throttle + THROTTLE_STEP, 1);
+    this.#rise = { at: now, from: this.#level };
+    this.#level = level;
+    this.#slowRun = undefined;
   }
 }

@@ -38,7 +38,8 @@ interface Entry {
  * heartbeat, and a press until the room has it.
  *
  * Most of a message is its header, and its repeats. So on a narrow link the inputs wait and go
- * together, at the rate of the heartbeat, within a send window. Only presses are then repeated.
+ * together, within a send window. At full throttle they go at the rate of the heartbeat, and only
+ * presses are repeated.
  */
 export class Uplink<Input> {
   readonly #layout: PackedInputLayout<Input>;
@@ -65,7 +66,7 @@ export class Uplink<Input> {
 
   /** How many milliseconds an input may wait for others to share its message. */
   get batchDelay(): number {
-    return this.#congestion.isNarrow ? HEARTBEAT_MS : 0;
+    return this.#congestion.throttle * HEARTBEAT_MS;
   }
 
   /** Notes that the message with that stamp reached the room in the tick `arrival`. */
@@ -89,7 +90,8 @@ export class Uplink<Input> {
     if (!isUrgent && tick - this.#entryTick < this.#heartbeatTicks) return;
     this.#entryTick = tick;
     this.#entries.push({ tick, input, isUrgent, hasPress: this.#layout.hasPress(input.bytes) });
-    const oldest = tick - this.#keptTicks;
+    // Inputs that a closed window holds back would come late, and the room takes only the newest.
+    const oldest = tick - (this.#congestion.isOpen ? this.#keptTicks : this.#heartbeatTicks);
     if (this.#entries[0]!.tick > oldest) return;
     this.#entries = this.#entries.filter((each) => each.tick > oldest || each.hasPress);
   }
@@ -143,8 +145,8 @@ export class Uplink<Input> {
   #isToSend({ tick, hasPress }: Entry, { reliable }: LimitedTransport): boolean {
     if (tick > this.#sent.tick) return true;
     if (reliable) return false;
-    const isRecent = tick > this.#sent.tick - this.#heartbeatTicks;
-    return hasPress || (isRecent && !this.#congestion.isNarrow);
+    const repeatTicks = Math.floor(this.#heartbeatTicks * (1 - this.#congestion.throttle));
+    return hasPress || tick > this.#sent.tick - repeatTicks;
   }
 
   /** Packs the entries that fit in a message, which covers the ticks up to `tick` if they all do. */

@@ -51,6 +51,7 @@ function play<State>(
     route,
     room,
     roomLoop,
+    loop,
     match,
     player,
     down,
@@ -233,6 +234,69 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     player.input = () => input.neutral;
     run(4000);
     expect([made > 40, truth().current.presses]).toEqual([true, made]);
+  });
+
+  it.each([3000, 20_000])('presses from an outage of %i ms do not walk the old way', (outage) => {
+    const { run, route, player, truth } = play(counter, { ...kind, latency: 40 });
+    let made = 0;
+    run(3000);
+    route.set({ partitioned: true });
+    player.input = (tick) => ({ go: true, fire: tick % 10 === 0 && ++made > 0 });
+    run(outage - 600);
+    player.input = () => input.neutral;
+    run(600);
+    const { walked } = truth().current;
+    route.set({ partitioned: false });
+    run(8000);
+    expect(truth().current.presses).toBe(made);
+    // The last input from before the stall stands in for a round trip, until the live one arrives.
+    expect(truth().current.walked - walked).toBeLessThan(7);
+  });
+
+  it.each(['latency spike', 'stopped loop'])('a %s does not lengthen the lead', (incident) => {
+    const link = { ...kind, loss: 0, latency: 40 };
+    const { run, route, loop, player, ticks, truth } = play(counter, link);
+    const lead = () => ticks.values.at(-1)! - truth().tick;
+    player.input = (tick) => ({ go: tick % 2 === 0, fire: false });
+    run(3000);
+    const before = lead();
+    if (incident === 'stopped loop') loop.stop();
+    else route.set({ latency: 240 });
+    run(700);
+    if (incident === 'stopped loop') loop.start();
+    else route.set({ latency: 40 });
+    run(5000);
+    expect(lead()).toBeLessThanOrEqual(before + 1);
+  });
+
+  it('the lead and the rate of inputs recover when a narrow uplink widens', () => {
+    const link = { ...kind, loss: 0, latency: 40, bandwidth: 1000 };
+    const { run, route, player, ticks, truth, up } = play(counter, link);
+    player.input = (tick) => ({ go: tick % 2 === 0, fire: false });
+    run(40_000);
+    route.set({ bandwidth: Infinity });
+    run(35_000);
+    up.length = 0;
+    run(1000);
+    expect(up.length).toBeGreaterThanOrEqual(60);
+    expect(ticks.values.at(-1)! - truth().tick).toBeLessThan(8);
+  });
+
+  it('play stays steady for minutes at 1,000 bytes a second, once the limit is found', () => {
+    const aiming = inputLayout({ go: field.held(), fire: field.pressed(), aim: field.angle() });
+    const game = { ...counter, input: aiming } as unknown as typeof counter;
+    const { run, player, truth } = play(game, { ...kind, loss: 0, latency: 40, bandwidth: 1000 });
+    let made = 0;
+    player.input = (tick) => ({
+      go: true,
+      fire: tick % 10 === 0 && ++made > 0,
+      aim: (tick / 50) % 6,
+    });
+    run(15_000);
+    const { walked } = truth().current;
+    const waiting = Array.from({ length: 120 }, () => (run(1000), made - truth().current.presses));
+    expect(Math.max(...waiting)).toBeLessThanOrEqual(7);
+    expect(truth().current.walked - walked).toBe(120 * 60);
   });
 
   it('256 presses wait for a snapshot, and the rest count as one', () => {
