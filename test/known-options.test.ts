@@ -8,7 +8,7 @@ import { afterTicks, createPool, findPath, rowJob, workerTask } from 'tickstream
 import { lerp } from 'tickstream/math';
 import { inputScript } from 'tickstream/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { requireKnownOptions } from '../src/internal/validate/known-options';
+import { requireKnownOptions } from '../src/internal/validate/check';
 import { createStage } from './babylon/packages';
 import { createWorld } from './babylon/physics/physics-world';
 import { startLoop } from './support/loops';

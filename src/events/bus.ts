@@ -10,7 +10,7 @@ export interface Bus<Events> {
    * Delivers an event at once. First in, first out: an event published by a listener waits for the
    * current one to finish.
    *
-   * Listeners may add 1,000,000 events to one delivery. More is taken for an endless cycle: those
+   * Listeners may add 1,000,000 events to one delivery. More are taken for an endless cycle. They
    * are refused, and the `publish` that began the delivery throws an error that names the types.
    */
   publish<K extends keyof Events>(
@@ -19,7 +19,7 @@ export interface Bus<Events> {
   ): void;
 }
 
-const LIMIT = 1_000_000;
+const MAX_EVENTS_PER_DELIVERY = 1_000_000;
 
 /**
  * Makes a bus.
@@ -31,42 +31,43 @@ const LIMIT = 1_000_000;
  */
 export function createBus<Events>(): Bus<Events> {
   const listeners = new Map<PropertyKey, Emitter<unknown>>();
-  // What listeners have published during this delivery, side by side.
+  // The events that listeners have published during this delivery, as two parallel arrays.
   let types: PropertyKey[] = [];
   let events: unknown[] = [];
   let delivering = false;
 
   const deliverWaiting = (): void => {
-    for (let i = 0; i < types.length && i < LIMIT; i++) listeners.get(types[i]!)?.emit(events[i]);
+    for (let i = 0; i < types.length && i < MAX_EVENTS_PER_DELIVERY; i++)
+      listeners.get(types[i]!)?.emit(events[i]);
     const delivered = types;
     types = [];
     events = [];
     delivering = false;
-    if (delivered.length > LIMIT) throw cycleError(delivered);
+    if (delivered.length > MAX_EVENTS_PER_DELIVERY) throw cycleError(delivered);
   };
 
   return {
     on<K extends keyof Events>(type: K): Observable<Events[K]> {
       requireType('on', type);
       return new Observable((subscriber) => {
-        const list = listeners.get(type) ?? new Emitter();
-        listeners.set(type, list);
-        list.add(subscriber);
+        const emitter = listeners.get(type) ?? new Emitter();
+        listeners.set(type, emitter);
+        emitter.add(subscriber);
         return () => {
-          if (!list.observed && listeners.get(type) === list) listeners.delete(type);
+          if (!emitter.observed && listeners.get(type) === emitter) listeners.delete(type);
         };
       });
     },
 
     publish(type: PropertyKey, event?: unknown): void {
-      const list = listeners.get(type);
-      if (!list) requireType('publish', type);
+      const emitter = listeners.get(type);
+      if (!emitter) requireType('publish', type);
       if (!delivering) {
         delivering = true;
-        list?.emit(event);
+        emitter?.emit(event);
         if (types.length) deliverWaiting();
         delivering = false;
-      } else if (types.length <= LIMIT) {
+      } else if (types.length <= MAX_EVENTS_PER_DELIVERY) {
         types.push(type);
         events.push(event);
       }
@@ -87,6 +88,6 @@ function cycleError(types: readonly PropertyKey[]): Error {
   for (const type of types) (seen.has(type) ? repeated : seen).add(type);
   const names = [...(repeated.size ? repeated : seen)].slice(0, 20).map(describe).join(', ');
   return new Error(
-    `publish: listeners published more than ${LIMIT} events in one delivery; look for a cycle among ${names}`,
+    `publish: listeners published more than ${MAX_EVENTS_PER_DELIVERY} events in one delivery; look for a cycle among ${names}`,
   );
 }

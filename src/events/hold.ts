@@ -5,7 +5,7 @@ import { afterCancellation } from '../loop/core';
 
 /** One running pipeline that many can read. A new subscriber gets the current value first. */
 export interface Held<T> extends Observable<T> {
-  /** The latest value. It stays readable after the end. */
+  /** The latest value. The value stays readable after the pipeline's end. */
   readonly value: T;
   /** Stops the pipeline, and completes its readers. */
   dispose(): void;
@@ -13,7 +13,7 @@ export interface Held<T> extends Observable<T> {
 
 /**
  * Runs a pipeline once and shares its latest value: this is how one pipeline reads another's
- * state. It subscribes at once, so it takes its place in the order where it is written.
+ * state. `hold` subscribes at once, so the pipeline takes its place in the order at this call.
  *
  *     source             --a---b---c-
  *     hold(source, x)    x-a---b---c-

@@ -1,3 +1,4 @@
+// Ways for pipelines to talk to each other: a bus, a held value and a state machine.
 export { type Bus, createBus } from './bus';
 export { type Held, hold } from './hold';
 export { publishTo } from './publish-to';
@@ -6,6 +7,6 @@ export {
   type StateChange,
   type StateMachine,
   type StateMachineOptions,
+  type Transitions,
 } from './state-machine';
-export type { Transitions } from './transitions';
 export { whileIn } from './while-in';

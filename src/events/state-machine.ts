@@ -13,10 +13,16 @@ import {
   take,
   takeUntil,
 } from 'rxjs';
-import { Lifetime, ReentrancyQueue, Emitter } from '../internal/emitter';
-import { requireFunction, requireKnownOptions } from '../internal/validate';
+import { Emitter, Lifetime, ReentrancyQueue } from '../internal/emitter';
+import {
+  describe,
+  fail,
+  requireFunction,
+  requireKnownOptions,
+  requireObject,
+  requireOneOf,
+} from '../internal/validate';
 import { afterCancellation, requireTimeSource, type TimeSource } from '../loop/core';
-import { type Transitions, TransitionTable } from './transitions';
 
 /** A move of a {@link StateMachine} from one state to another. */
 export interface StateChange<State extends string> {
@@ -31,7 +37,7 @@ export interface StateMachineOptions<State extends string> {
   transitions: Transitions<State>;
 }
 
-/** A game's state. As a stream it gives the state now, and each new one. */
+/** A game's state. As a stream, the machine emits the current state and then each new one. */
 export interface StateMachine<State extends string> extends Observable<State> {
   readonly value: State;
   /** Each change from now on. */
@@ -39,9 +45,9 @@ export interface StateMachine<State extends string> extends Observable<State> {
   /** Whether the transitions allow `go(to)` now. */
   can(to: State): boolean;
   /**
-   * Changes the state, or throws if the transitions do not allow it. What is scoped to the old
-   * state ends before anybody hears of the new one. A change made by a listener waits for the
-   * current one to finish. Going to the present state does nothing, unless it lists itself.
+   * Changes the state, or throws if the transitions do not allow it. The pipelines that are scoped
+   * to the old state end before the new state is emitted. A change made by a listener waits for the
+   * current one to finish. Going to the present state does nothing, unless its transitions list it.
    */
   go(to: State): void;
   /** Emits once: on leaving these states or on disposal, or at once when outside them. */
@@ -53,14 +59,17 @@ export interface StateMachine<State extends string> extends Observable<State> {
    *     during('p', () => counting$)    -----0-1-2-----0-1-
    */
   during<T>(states: State | readonly State[], start: () => ObservableInput<T>): Observable<T>;
-  /** Ends what is scoped to it, and then completes its streams. `go` then does nothing. */
+  /**
+   * Ends the pipelines that are scoped to a state, and then completes the machine's streams. After
+   * that, `go` does nothing.
+   */
   dispose(): void;
 }
 
 /**
  * Makes a state machine, whose states are the keys of `transitions`.
  *
- * @param time - A loop or timeline. It stamps the changes, and its disposal disposes the machine.
+ * @param time - A loop or timeline. Its time stamps the changes, and its disposal disposes the machine.
  *
  * @example
  * const game = createStateMachine(loop, {
@@ -89,8 +98,8 @@ export function createStateMachine<State extends string>(
   const changes = new Emitter<StateChange<State>>(lifetime);
   const entries = new Emitter<State>();
   let value: State = options.initial;
-  /** Where it will be once the changes that are waiting have been made. */
-  let heading = value;
+  /** The state that the machine will be in once the changes that are waiting have been made. */
+  let pendingState = value;
 
   const state$ = lifetime
     .stream<State>((subscriber) => {
@@ -103,17 +112,17 @@ export function createStateMachine<State extends string>(
 
   const can = (to: State): boolean => {
     table.require('can', 'state', to);
-    return !scopes.closeReason && table.allows(heading, to);
+    return !scopes.closeReason && table.allows(pendingState, to);
   };
 
   const go = (to: State): void => {
     table.require('go', 'state', to);
     if (!can(to)) {
-      if (scopes.closeReason || to === heading) return;
-      throw table.refusal('go', heading, to);
+      if (scopes.closeReason || to === pendingState) return;
+      throw table.refusal('go', pendingState, to);
     }
-    const change = { from: heading, to, time: time.time };
-    heading = to;
+    const change = { from: pendingState, to, time: time.time };
+    pendingState = to;
     queue.run(() => {
       if (scopes.closeReason) return;
       value = to;
@@ -154,4 +163,43 @@ export function createStateMachine<State extends string>(
 
   const machine = Object.assign(state$, { change$, can, go, leaving, during, dispose });
   return Object.defineProperty(machine, 'value', { get: () => value }) as StateMachine<State>;
+}
+
+/** For each state, the states that may follow it. */
+export type Transitions<State extends string> = Readonly<Record<State, readonly NoInfer<State>[]>>;
+
+/** A checked copy of a machine's transitions. */
+class TransitionTable<State extends string> {
+  readonly #next = new Map<State, readonly State[]>();
+  readonly #states: readonly State[];
+
+  constructor(call: string, transitions: Transitions<State>) {
+    requireObject(call, 'transitions', transitions);
+    this.#states = Object.keys(transitions) as State[];
+    for (const state of this.#states) {
+      const [name, next] = [`transitions.${state}`, transitions[state]];
+      if (!Array.isArray(next)) fail(call, name, 'an array of states', next);
+      this.#next.set(state, this.read(call, name, next));
+    }
+  }
+
+  /** Checks one state or several, and gives them as a list. */
+  read(call: string, name: string, states: State | readonly State[]): readonly State[] {
+    const list = [states].flat() as State[];
+    for (const state of list) this.require(call, name, state);
+    return list;
+  }
+
+  require(call: string, name: string, state: State): void {
+    requireOneOf(call, name, state, this.#states);
+  }
+
+  allows(from: State, to: State): boolean {
+    return this.#next.get(from)!.includes(to);
+  }
+
+  refusal(call: string, from: State, to: State): Error {
+    const choices = this.#next.get(from)!.map(describe).join(', ') || 'no state';
+    return new Error(`${call}: ${describe(from)} leads to ${choices}, not to ${describe(to)}`);
+  }
 }

@@ -4,8 +4,8 @@ import { afterCancellation } from '../loop/core';
 import type { StateMachine } from './state-machine';
 
 /**
- * Scopes a pipeline to a state, or to any of several: it completes when the machine leaves them,
- * or at once if the machine is elsewhere. To start again on each entry, use `during`.
+ * Scopes a pipeline to a state, or to any of several: the pipeline completes when the machine
+ * leaves them, or at once if the machine is elsewhere. To start again on each entry, use `during`.
  *
  *     state                p-------m---p---
  *     source               --a--b----c---d-

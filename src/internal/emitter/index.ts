@@ -1,3 +1,5 @@
+// How the library notifies subscribers: `Emitter` sends values to many, `Lifetime` ends streams
+// together, and `subscribeFor` wires an operator to its sources.
 export { Emitter } from './emitter';
 export { type CloseReason, COMPLETED, Lifetime } from './lifetime';
 export { ReentrancyQueue } from './reentrancy-queue';

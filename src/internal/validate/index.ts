@@ -1,8 +1,10 @@
+// The checks that public functions run on their arguments, and the wording of their errors.
 export {
   describe,
   fail,
   requireFinite,
   requireFunction,
+  requireKnownOptions,
   requireNonNegative,
   requireObject,
   requireObservable,
@@ -11,4 +13,3 @@ export {
   requireString,
   requireWhole,
 } from './check';
-export { requireKnownOptions } from './known-options';

@@ -1,5 +1,5 @@
-// Disposal cancels. RxJS takes a completion as the cue for a script's next step, so every guard that
-// can stop a pipeline has to hear of the disposal before anything completes:
+// Disposal cancels. RxJS takes a completion as the cue for a script's next step, so every guard
+// that can stop a pipeline has to hear of the disposal before anything completes:
 //
 //     'cancel'    `disposed$` emits, and state machines end their scopes
 //                 the timeline's own streams complete
@@ -16,7 +16,7 @@ let subscriptions = 0;
 /** While a 'cancel' stage is running, the completions that wait for its end. */
 let postponed: (() => void)[] | undefined;
 
-/** Those who wait for a stage of one timeline's disposal. */
+/** The subscribers that wait for a stage of one timeline's disposal. */
 export class Disposal {
   readonly #lifetime: Lifetime;
   readonly #waiting: Partial<Record<DisposalStage, Map<Subscriber<void>, number>>> = {};
@@ -36,8 +36,9 @@ export class Disposal {
   }
 
   /**
-   * Takes timelines through a stage together, in the order of subscription. A pipeline's outer guard
-   * subscribes before any guard inside it, so it cancels first, whichever timelines the two are on.
+   * Takes timelines through a stage together, in the order of subscription. A pipeline's outer
+   * guard subscribes before any guard inside it, so it cancels first, whichever timelines the two
+   * are on.
    */
   static reach(stage: DisposalStage, disposals: readonly Disposal[]): void {
     const waiting = disposals.flatMap((disposal) => [...(disposal.#waiting[stage] ?? [])]);

@@ -201,8 +201,8 @@ export function requireLoop(call: string, loop: Loop): LoopRunner {
 }
 
 /**
- * Emits at the very end of a time source's disposal. The library's bindings wait for this instead of
- * `disposed$`, so that their streams complete only after every `takeUntil` has had its turn.
+ * Emits at the very end of a time source's disposal. The library's bindings wait for this instead
+ * of `disposed$`, so that their streams complete only after every `takeUntil` has had its turn.
  */
 export function afterDisposal(time: TimeSource): Observable<void> {
   return nodeOf(time).disposal.at('release');

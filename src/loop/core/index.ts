@@ -1,3 +1,6 @@
+// The loop and its tree of timelines. Start at `#runFrame` in loop.ts, which runs one frame. A tick
+// runs in tick-group.ts. handles.ts has the objects that users hold, and time-source.ts their
+// interfaces.
 export { type Arrival, ClockReadings } from './clock-readings';
 export { createLoop } from './create-loop';
 export { afterCancellation } from './disposal';

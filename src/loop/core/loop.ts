@@ -103,7 +103,10 @@ export class LoopRunner {
     return this.#real;
   }
 
-  /** The subscription to the clock: a new one after each `start`, and none while the loop is stopped. */
+  /**
+   * The subscription to the clock: a new one after each `start`, and none while the loop is
+   * stopped.
+   */
   get connection(): Subscription | undefined {
     return this.#connection;
   }

@@ -2,8 +2,8 @@
 export type TickHold = () => string | undefined;
 
 /**
- * What keeps a loop's next tick waiting. A hold is a stall and not a pause: time builds up to
- * `maxDelta`, and presses are kept.
+ * The conditions that keep a loop's next tick waiting. A hold is a stall and not a pause: time
+ * builds up to `maxDelta`, and presses are kept.
  */
 export class TickHolds {
   readonly #holds = new Set<TickHold>();

@@ -11,13 +11,14 @@ export interface TimeSource {
   /** The latest tick's `index`, or -1 before the first tick. */
   readonly tickIndex: number;
   /**
-   * Whether one of this time source's ticks is running. An operator can tell from this and `tickIndex`
-   * which tick has made a value, as `interpolate` does.
+   * Whether one of this time source's ticks is running. An operator can tell from this and
+   * `tickIndex` which tick has made a value, as `interpolate` does.
    */
   readonly ticking: boolean;
   /**
-   * Speed against wall time from now on, with parents, effects and pause counted in. A tick's time
-   * has passed when its slots run, so in an effect's last tick `delta` has the effect and this does not.
+   * The speed from now on, relative to wall time. It includes the parents' scales, effects and
+   * pauses. In an effect's last tick, `delta` is still slowed, but `rate` is already back to
+   * normal.
    */
   readonly rate: number;
   /** The rate now, and each change. */
@@ -27,8 +28,9 @@ export interface TimeSource {
   /** Every frame, in the 'update' phase, paused or not. */
   readonly frame$: Observable<RenderFrame>;
   /**
-   * Every tick, at a declared place. A subscription made in a timer gets the current tick; one made
-   * in a slot starts with the next. One that contradicts the order so far gets an error.
+   * Every tick, at a declared place. A subscription that is made in a timer gets the current tick.
+   * A subscription that is made in a slot starts with the next tick. If the slot contradicts the
+   * order of the other slots, the stream errors.
    *
    * @example
    * world.ticks({ name: 'ai', after: 'senses' }).subscribe(think);
@@ -50,8 +52,8 @@ export interface TimeSource {
    */
   readonly scheduler: SchedulerLike;
   /**
-   * The child of that name, made on first use and again after its disposal. It advances by
-   * `delta * scale` on each of our ticks.
+   * The child of that name, made on first use and again after its disposal. In each tick of this
+   * time source, the child advances by `delta * scale`.
    */
   timeline(name: string): Timeline;
   /** The live children, oldest first. */
@@ -68,16 +70,24 @@ export interface TimeSource {
 
 /** Time that can be scaled, paused and bent. On a child, each change applies from the next tick. */
 export interface Timeline extends TimeSource {
-  /** Its own setting, without effects: from 0 up. A child at 0 still ticks, with delta 0. */
+  /**
+   * The timeline's own speed, from 0 up, without effects or parents. A child at 0 still ticks, with
+   * delta 0.
+   */
   scale: number;
-  /** Whether it has a pause of its own. A parent's pause shows in `rate`. */
+  /** Whether this timeline itself is paused. A parent's pause shows in `rate`. */
   readonly paused: boolean;
-  /** Ticks and effects stop, here and below, until every reason is resumed. Frames go on. */
+  /**
+   * Stops ticks and effects, here and on the timelines below, until every reason is resumed. Frames
+   * go on.
+   */
   pause(reason?: string): void;
+  /** Ends the pause that has this reason. */
   resume(reason?: string): void;
   /**
-   * **Does nothing until subscribed.** While it is, multiplies the scale by the effect's latest
-   * factor, and emits the factors. One that is negative or not finite errors this effect alone.
+   * **Does nothing until subscribed.** While the result is subscribed, the scale is multiplied by
+   * the effect's latest factor, and the factors are emitted. A factor that is negative or not
+   * finite ends this effect with an error.
    *
    * @example
    * world.warp(slowMotion({ scale: 0.2, duration: 2000 })).subscribe();
@@ -94,7 +104,10 @@ export interface Timeline extends TimeSource {
 export interface Loop extends Timeline {
   /** A tick's length. */
   readonly step: number;
-  /** Wall time, after `pace`: never scaled or paused. It ticks once a frame, before the game does. */
+  /**
+   * Wall time, after `pace`: never scaled or paused. Real time ticks once a frame, before the game
+   * does.
+   */
   readonly real: TimeSource;
   /** Game time given up in a stall. */
   readonly dropped$: Observable<number>;
@@ -102,12 +115,15 @@ export interface Loop extends Timeline {
   start(): void;
   /** Releases the clock. A later `start` goes on from here and does not see the gap. */
   stop(): void;
-  /** Runs ticks (one by default) at once, for stepping through a paused game. It draws no frame. */
+  /** Runs ticks (one by default) at once, for stepping through a paused game. No frame is drawn. */
   advance(ticks?: number): void;
 }
 
 export interface LoopOptions extends StepOptions {
-  /** By default `displayClock()` where there is a display, else `timerClock` at the tick rate. */
+  /**
+   * The source of frames. The default is `displayClock()` in a page, and `timerClock` at the tick
+   * rate elsewhere.
+   */
   clock?: Clock;
   /** Reshapes frames before anything sees them: `snapDelta()`, `limitRate(30)`, ... */
   pace?: MonoTypeOperatorFunction<Frame>;

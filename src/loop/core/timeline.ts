@@ -8,9 +8,9 @@ import { afterCancellation, Disposal } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
 
 /**
- * A node in the tree of timelines: its time, its speed, its timers and its streams. The loop and real
- * time are the two roots. Users hold a handle to a node, and never the node itself. Parts that few
- * timelines need are made on first use.
+ * A node in the tree of timelines: its time, its speed, its timers and its streams. The loop and
+ * real time are the two roots. Users hold a handle to a node, and never the node itself. Parts that
+ * few timelines need are made on first use.
  */
 export class TimelineNode implements TickMember<TimelineNode> {
   readonly name: string;
@@ -83,7 +83,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
     const found: TimelineNode[] = [];
     for (let stack: TimelineNode[] = [this], node; (node = stack.pop());) {
       found.push(node);
-      // The stack needs the last name first. Only new children are out of order, so this is a merge.
+      // The stack needs the last name first. Only new children are out of order, so this is a
+      // merge.
       node.#sortedChildren = node.#sortedChildren
         .filter((child) => !child.lifetime.closeReason)
         .sort((a, b) => (a.name < b.name ? 1 : -1));
@@ -196,8 +197,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   /**
-   * Makes the next frame. A child's frame time is that of the picture, `alpha` of the way through the
-   * latest tick. So what moves by frames' deltas keeps in step with what is interpolated.
+   * Makes the next frame. A child's frame time is that of the picture, `alpha` of the way through
+   * the latest tick. So what moves by frames' deltas keeps in step with what is interpolated.
    */
   advanceFrame(alpha: number, timestamp: number): void {
     const channel = this.#frameChannel;

@@ -14,16 +14,16 @@ export interface InterpolateOptions<T> extends Slot<FramePhase> {
 }
 
 /**
- * States made on ticks in, one blended state per frame out. The picture runs one tick behind the
- * rules, and is smooth at any frame rate.
+ * Takes states that are made in ticks, and emits one blended state in each frame. The picture runs
+ * one tick behind the rules, and is smooth at any frame rate.
  *
  *     states, on ticks           0       10      20
  *     frames                     |   |   |   |   |   |   |   |
  *     interpolate(world, lerp)   0   0   0   5   10  15  20  20
  *
- * It holds still when a tick brings no state. The first state, a teleport, and a state emitted
- * outside a tick are drawn without blending. It completes after the last state has been drawn.
- * Each state must be a fresh value, since the one before is still drawn from.
+ * The picture holds still when a tick brings no state. The first state, a teleport, and a state
+ * emitted outside a tick are drawn without blending. The stream completes after the last state has
+ * been drawn. Each state must be a new value, since the previous state is still needed for drawing.
  */
 export function interpolate<T>(
   time: TimeSource,

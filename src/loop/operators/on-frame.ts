@@ -14,15 +14,16 @@ export interface OnFrameOptions extends Slot<FramePhase> {
 }
 
 /**
- * The door out of the game: emits waiting values in order at a slot of the frame. Past `budget`,
- * the rest wait a frame.
+ * Takes values out of the game's ticks: emits waiting values in order at a slot of the frame. Past
+ * `budget`, the rest wait a frame.
  *
  *     values                          -a-b-c-------d---
  *     frames                          -------1----2---3
  *     onFrame(world, { budget: 2 })   -------(ab)-c---d
  *
- * What is waiting is emitted before it completes: in its frames when the source completes, and at
- * once when the timeline is disposed. At most 1,000,000 values may wait; one more is an error.
+ * No waiting value is lost. If the source completes, they are still emitted in their frames. If the
+ * timeline is disposed, they are emitted at once. At most 1,000,000 values may wait; one more is an
+ * error.
  */
 export function onFrame<E>(
   time: TimeSource,

@@ -9,25 +9,27 @@ export const MAX_WAITING_EVENTS = 100_000;
 
 /** Where and when `onTick` emits. The phase is 'input' by default. */
 export interface OnTickOptions<E> extends Slot<TickPhase> {
-  /** When it happened, on the loop's clock; by default its `timeStamp`, as on DOM events. */
+  /** When an event happened, on the loop's clock. The default is its `timeStamp`, as on DOM events. */
   at?: (event: E) => number | undefined;
   /** What becomes of events that arrive during a pause; 'keep' by default. Scale 0 is no pause. */
   whilePaused?: 'keep' | 'drop';
 }
 
 /**
- * The door into the game: emits each event inside the tick that it belongs to, in arrival order.
+ * Brings outside events into the game: emits each event inside the tick that it belongs to, in
+ * arrival order.
  *
  * A stamped event goes to the first tick due at or after its stamp, so the frame rate does not
- * change what the rules see. A late or unstamped one goes to the next tick. A stamp beyond the
+ * change what the rules see. A late or unstamped event goes to the next tick. A stamp beyond the
  * next clock reading counts as that reading.
  *
  *     events, by stamp   --a-----b-c-----
  *     ticks fall due     ----1----2----3-
  *     onTick(world)      ----a----b----c-
  *
- * What is waiting is emitted before it completes: in its ticks when the source completes, and at
- * once when the timeline is disposed. At most 100,000 events may wait; one more is an error.
+ * No waiting event is lost. If the source completes, they are still emitted in their ticks. If the
+ * timeline is disposed, they are emitted at once. At most 100,000 events may wait; one more is an
+ * error.
  */
 export function onTick<E>(
   time: TimeSource,

@@ -9,8 +9,8 @@ export interface QueueLimit {
 
 /**
  * Holds values back, and emits them in order on each of `runs` for as long as they are ready.
- * A value that arrives meanwhile waits for the next run. It completes once its source has and
- * nothing is waiting, and when `runs` completes it emits the rest.
+ * A value that arrives meanwhile waits for the next run. The stream completes once the source has
+ * completed and the queue is empty. If `runs` completes, the rest of the queue is emitted at once.
  *
  * @param isReady - Asked of the oldest value, with the number that this run has emitted so far.
  */

@@ -1,8 +1,8 @@
 import type { TimeSource } from '../core';
 
 /**
- * Says how far a frame should blend between the two latest states of something that changes in ticks.
- * `interpolate` and `blendStates` both draw by it.
+ * Says how far a frame should blend between the two latest states of something that changes in
+ * ticks. `interpolate` and `blendStates` both draw by it.
  */
 export class TickBlend {
   readonly #time: TimeSource;

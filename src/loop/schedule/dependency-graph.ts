@@ -1,41 +1,45 @@
 import { describe } from '../../internal/validate';
 import type { ResolvedSlot } from './slot';
 
-/** A slot, and the groups of slots in its phase that it runs after: on its word or on theirs. */
-export interface Linked<S> {
+/** A slot, and the groups of slots in its phase that it runs after, whichever side declared that. */
+export interface GraphNode<S> {
   readonly place: ResolvedSlot;
-  needs: readonly Set<S>[];
+  prerequisites: readonly Set<S>[];
 }
 
-/** The slots of one phase that have a name, and those that run after or before it. */
-type Hub<S> = Record<Role, Set<S>>;
+/** For one name in one phase: the slots that have it, and the slots that run after or before it. */
+type NameGroups<S> = Record<Role, Set<S>>;
 type Direction = 'after' | 'before';
 type Role = 'name' | Direction;
 
 /**
- * Who must run before whom. Slots are filed in groups under the names they mention, so that n
- * slots after m others cost n + m, not n × m.
+ * Records which slots must run before which. Slots are filed in groups under the names they
+ * mention, so that n slots after m others cost n + m, not n × m.
  */
-export class DependencyGraph<S extends Linked<S>> {
+export class DependencyGraph<S extends GraphNode<S>> {
   readonly #phases: readonly string[];
-  /** By phase index and name, run together. */
-  readonly #hubs = new Map<string, Hub<S>>();
+  /** The key is the phase's index followed by the name. */
+  readonly #groupsByName = new Map<string, NameGroups<S>>();
 
   constructor(phases: readonly string[]) {
     this.#phases = phases;
   }
 
   /**
-   * Files a slot, and tells whether others run after it. If no order could satisfy it, throws and
-   * leaves everything as it was.
+   * Adds a slot, and returns whether other slots must run after it. If no order could satisfy it,
+   * throws and leaves everything as it was.
    */
   add(slot: S): boolean {
     for (const [key, role] of mentions(slot.place)) {
-      const hub = this.#hubs.get(key) ?? { name: new Set(), after: new Set(), before: new Set() };
-      this.#hubs.set(key, hub);
-      hub[role].add(slot);
+      const named = this.#groupsByName.get(key) ?? {
+        name: new Set(),
+        after: new Set(),
+        before: new Set(),
+      };
+      this.#groupsByName.set(key, named);
+      named[role].add(slot);
     }
-    slot.needs = this.#groups(slot, 'after');
+    slot.prerequisites = this.#groups(slot, 'after');
     const needed = this.#groups(slot, 'before').some((group) => group.size);
 
     const problem = this.#findPhaseClash(slot) ?? (needed && findCycle(slot));
@@ -48,17 +52,19 @@ export class DependencyGraph<S extends Linked<S>> {
 
   delete(slot: S): void {
     for (const [key, role] of mentions(slot.place)) {
-      const hub = this.#hubs.get(key);
-      hub?.[role].delete(slot);
-      if (hub && !(hub.name.size || hub.after.size || hub.before.size)) this.#hubs.delete(key);
+      const named = this.#groupsByName.get(key);
+      named?.[role].delete(slot);
+      if (named && !(named.name.size || named.after.size || named.before.size))
+        this.#groupsByName.delete(key);
     }
   }
 
   /** The groups, in one phase, that a slot runs after or before. */
   #groups({ place }: S, direction: Direction, phase = place.phase): Set<S>[] {
-    const hub = (name: string): Hub<S> | undefined => this.#hubs.get(phase + name);
-    const theirs = place.name && hub(place.name)?.[direction === 'after' ? 'before' : 'after'];
-    const groups = [...place[direction].map((name) => hub(name)?.name), theirs];
+    const named = (name: string): NameGroups<S> | undefined => this.#groupsByName.get(phase + name);
+    const declaredByOthers =
+      place.name && named(place.name)?.[direction === 'after' ? 'before' : 'after'];
+    const groups = [...place[direction].map((name) => named(name)?.name), declaredByOthers];
     return groups.filter((group) => group) as Set<S>[];
   }
 
@@ -76,15 +82,15 @@ export class DependencyGraph<S extends Linked<S>> {
   }
 }
 
-/** There was no cycle before, so any cycle passes through the newcomer. */
-function findCycle<S extends Linked<S>>(newcomer: S): string | undefined {
+/** There was no cycle before, so any cycle passes through the slot that was added. */
+function findCycle<S extends GraphNode<S>>(added: S): string | undefined {
   const searched = new Set<Set<S>>();
   // A breadth-first search: iterating a Map also visits what is added to it on the way.
-  const reachedFrom = new Map<S, S | undefined>([[newcomer, undefined]]);
+  const reachedFrom = new Map<S, S | undefined>([[added, undefined]]);
   for (const slot of reachedFrom.keys()) {
-    for (const group of slot.needs) {
-      if (group.has(newcomer)) {
-        const path = [newcomer];
+    for (const group of slot.prerequisites) {
+      if (group.has(added)) {
+        const path = [added];
         for (let at: S | undefined = slot; at; at = reachedFrom.get(at)) path.push(at);
         return `slots run after each other in a cycle (${path.map(label).join(' → ')})`;
       }
@@ -96,7 +102,7 @@ function findCycle<S extends Linked<S>>(newcomer: S): string | undefined {
   return undefined;
 }
 
-/** The hubs that a slot belongs to, and in which role. */
+/** The names that a slot mentions, and in which role. */
 function mentions(place: ResolvedSlot): [key: string, role: Role][] {
   return (['name', 'after', 'before'] as const).flatMap((role) =>
     [place[role] ?? []].flat().map((name): [string, Role] => [place.phase + name, role]),

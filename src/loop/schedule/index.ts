@@ -1,3 +1,5 @@
+// The order of the subscribers within a tick or a frame. A slot declares a place, `Schedule` sorts
+// the slots and calls them, and observers.ts is the seam through which tools watch.
 export {
   frameEnded,
   frameStarted,

@@ -1,13 +1,13 @@
-import type { Linked } from './dependency-graph';
+import type { GraphNode } from './dependency-graph';
 
-export interface Sortable<S> extends Linked<S> {
-  /** When it subscribed. */
+export interface Sortable<S> extends GraphNode<S> {
+  /** Counts up with each subscription. */
   readonly sequence: number;
-  /** For `runningOrder`'s own use. */
+  /** Whether `runningOrder` has placed the slot yet. */
   placed: boolean;
 }
 
-/** The order of slots before `after` and `before` have their say. */
+/** The order of slots by phase, `order` and subscription, without regard to `after` and `before`. */
 export function byOrder<S extends Sortable<S>>(a: S, b: S): number {
   return a.place.phase - b.place.phase || a.place.order - b.place.order || a.sequence - b.sequence;
 }
@@ -27,7 +27,7 @@ export function runningOrder<S extends Sortable<S>>(slots: readonly S[]): S[] {
   for (let slot; (slot = stack.pop());) {
     if (slot.placed) continue;
     const missing: S[] = [];
-    for (const group of slot.needs) {
+    for (const group of slot.prerequisites) {
       if (!group.size || placedGroups.has(group)) continue;
       for (const needed of group) if (!needed.placed) missing.push(needed);
       if (!missing.length) placedGroups.add(group);

@@ -8,15 +8,15 @@ import type { ResolvedSlot } from './slot';
 /** Where one timeline puts its tick or frame for its slots. */
 export interface TickChannel<T, Owner = unknown> {
   readonly owner: Owner;
-  /** Undefined when the timeline sits this one out. */
+  /** The tick or frame to dispatch. Undefined if the timeline takes no part in it. */
   value: T | undefined;
-  /** How many slots read it. With none, no value need be made. */
+  /** How many slots read the channel. With none, no value needs to be made. */
   readers: number;
 }
 
 interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
   readonly subscriber: Subscriber<T>;
-  readonly outlet: TickChannel<T, Owner>;
+  readonly channel: TickChannel<T, Owner>;
 }
 
 /**
@@ -26,14 +26,14 @@ interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
 export class Schedule<T, Owner = unknown> {
   readonly #phases: readonly Stage[];
   readonly #observers: LoopObservers;
-  readonly #links: DependencyGraph<Entry<T, Owner>>;
-  /** In `byOrder`, and then newcomers. */
+  readonly #dependencies: DependencyGraph<Entry<T, Owner>>;
+  /** The entries as `byOrder` last sorted them, followed by newer ones. */
   #sorted: Entry<T, Owner>[] = [];
   #running: Entry<T, Owner>[] = [];
   #sequence = 0;
-  #left = 0;
+  #closedCount = 0;
   /** Whether `running` must be worked out again. */
-  #stale = false;
+  #isStale = false;
   /** The slots of the dispatch in progress, and the index of the one that is being called. */
   #dispatching: readonly Entry<T, Owner>[] | undefined;
   #cursor = 0;
@@ -41,54 +41,54 @@ export class Schedule<T, Owner = unknown> {
   constructor(phases: readonly Stage[], observers: LoopObservers) {
     this.#phases = phases;
     this.#observers = observers;
-    this.#links = new DependencyGraph(phases);
+    this.#dependencies = new DependencyGraph(phases);
   }
 
   /** The timeline whose slot is being called. */
   get runningOwner(): Owner | undefined {
-    return this.#dispatching?.[this.#cursor]?.outlet.owner;
+    return this.#dispatching?.[this.#cursor]?.channel.owner;
   }
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
-  add(place: ResolvedSlot, outlet: TickChannel<T, Owner>, subscriber: Subscriber<T>): void {
+  add(place: ResolvedSlot, channel: TickChannel<T, Owner>, subscriber: Subscriber<T>): void {
     const sequence = this.#sequence++;
     const entry: Entry<T, Owner> = {
       subscriber,
-      outlet,
+      channel,
       place,
       sequence,
-      needs: [],
+      prerequisites: [],
       placed: false,
     };
-    const needed = this.#links.add(entry);
+    const needed = this.#dependencies.add(entry);
 
     const last = this.#sorted.at(-1);
-    if (needed || (last && byOrder(last, entry) > 0)) this.#stale = true;
+    if (needed || (last && byOrder(last, entry) > 0)) this.#isStale = true;
     this.#sorted.push(entry);
     this.#running.push(entry);
-    outlet.readers++;
+    channel.readers++;
 
     subscriber.add(() => {
-      outlet.readers--;
-      this.#links.delete(entry);
-      // What it pulled forward falls back.
-      if (entry.needs.some((group) => group.size)) this.#stale = true;
-      if (++this.#left * 2 > this.#sorted.length) this.#sweep();
+      channel.readers--;
+      this.#dependencies.delete(entry);
+      // The prerequisites that this slot pulled forward go back to their own places.
+      if (entry.prerequisites.some((group) => group.size)) this.#isStale = true;
+      if (++this.#closedCount * 2 > this.#sorted.length) this.#removeClosed();
     });
   }
 
   /** The slots in running order. */
   entries(): readonly Entry<T, Owner>[] {
-    if (this.#left) this.#sweep();
-    if (this.#stale) {
-      // All but newcomers are in order already, so this sort is a merge.
+    if (this.#closedCount) this.#removeClosed();
+    if (this.#isStale) {
+      // Only the new entries are out of order, so this sort is a merge.
       this.#running = runningOrder(this.#sorted.sort(byOrder));
-      this.#stale = false;
+      this.#isStale = false;
     }
     return this.#running;
   }
 
-  /** Gives each slot its outlet's value. A slot added meanwhile starts with the next dispatch. */
+  /** Gives each slot its channel's value. A slot added meanwhile starts with the next dispatch. */
   dispatch(): void {
     const entries = (this.#dispatching = this.entries());
     const observers = this.#observers;
@@ -96,7 +96,7 @@ export class Schedule<T, Owner = unknown> {
     const hasObservers = ofSlots.length > 0;
     for (let i = 0, count = entries.length; i < count; i++) {
       const entry = entries[i]!;
-      const { value } = entry.outlet;
+      const { value } = entry.channel;
       if (value === undefined) continue;
       this.#cursor = i;
       const isObserved = hasObservers && !entry.subscriber.closed;
@@ -114,10 +114,10 @@ export class Schedule<T, Owner = unknown> {
   }
 
   /** Makes new arrays, so that a dispatch in progress keeps its place in the old one. */
-  #sweep(): void {
+  #removeClosed(): void {
     const isOpen = (entry: Entry<T, Owner>): boolean => !entry.subscriber.closed;
     this.#sorted = this.#sorted.filter(isOpen);
     this.#running = this.#running.filter(isOpen);
-    this.#left = 0;
+    this.#closedCount = 0;
   }
 }

@@ -15,26 +15,33 @@ export type FramePhase = 'blend' | 'update' | 'late' | 'draw';
 export const TICK_PHASES: readonly TickPhase[] = ['input', 'logic', 'physics', 'post'];
 export const FRAME_PHASES: readonly FramePhase[] = ['blend', 'update', 'late', 'draw'];
 
-/** A place in the frame: by phase, then `after`/`before`, then `order`, then subscription. */
+/**
+ * A place in a tick or a frame. Slots run by phase, then by `after` and `before`, then by `order`,
+ * then as they subscribed.
+ */
 export interface Slot<Phase> {
   /**
-   * What other slots call this one. Several may share a name; a phase's name is refused. The slot of
-   * an operator, such as `interpolate`, has the operator's name by default.
+   * The name that other slots use in `after` and `before`. Several slots may share a name, but a
+   * phase's name is refused. The slot of an operator, such as `interpolate`, has the operator's
+   * name by default.
    */
   name?: string;
-  /** 'logic' for ticks and 'update' for frames by default. */
+  /** The phase to run in. The default is 'logic' for ticks, and 'update' for frames. */
   phase?: Phase;
   /** Names of slots that must run first. A name that no slot has is ignored. */
   after?: string | readonly string[];
   /** Names of slots that must run later. */
   before?: string | readonly string[];
-  /** Lower runs first; 0 by default. */
+  /** Within a phase, a lower number runs first. The default is 0. */
   order?: number;
 }
 
 /** A slot, checked and with its defaults filled in. */
 export interface ResolvedSlot {
-  /** The call that declared it, for errors. */
+  /**
+   * The public call that declared the slot. A conflict shows only on subscription, and its error
+   * names this.
+   */
   readonly call: string;
   readonly name: string | undefined;
   /** An index into the phases. */
@@ -54,7 +61,10 @@ export function requireKnownSlot(call: string, slot: Slot<string>): void {
 
 type SlotDefaults<Phase> = { readonly name?: string | undefined; readonly phase?: Phase };
 
-/** Checks the slot that a public call was given for ticks. The slot takes the call's name by default. */
+/**
+ * Checks the slot that a public call was given for ticks. The slot takes the call's name by
+ * default.
+ */
 export function tickSlot(
   call: string,
   slot: Slot<TickPhase>,
@@ -63,7 +73,10 @@ export function tickSlot(
   return resolveSlot(call, slot, TICK_PHASES, { name: call, phase: 'logic', ...defaults });
 }
 
-/** Checks the slot that a public call was given for frames. The slot takes the call's name by default. */
+/**
+ * Checks the slot that a public call was given for frames. The slot takes the call's name by
+ * default.
+ */
 export function frameSlot(
   call: string,
   slot: Slot<FramePhase>,

@@ -8,7 +8,7 @@ export interface Cooldown {
   readonly ready: boolean;
   /** From 0 when just used to 1 when ready, as of the latest tick. */
   readonly progress: number;
-  /** The progress now, and at each frame in which it changes. It is smooth between ticks. */
+  /** The progress now, and at each frame in which it changes. The values are smooth between ticks. */
   readonly progress$: Observable<number>;
   /**
    * An operator that lets a value through when ready, which starts the wait, and drops the others.
@@ -18,13 +18,13 @@ export interface Cooldown {
    *     reload.gate   -a-------d----f-
    */
   readonly gate: <T>(source: Observable<T>) => Observable<T>;
-  /** Makes it ready at once. */
+  /** Makes the cooldown ready at once. */
   reset(): void;
 }
 
 /**
- * Makes a cooldown, which starts ready. It is `throttleTime` with a state that rules and a HUD can
- * read. It runs nothing by itself, so it needs no disposal.
+ * Makes a cooldown, which starts ready. A cooldown is like `throttleTime`, with a state that rules
+ * and a HUD can read. It runs nothing by itself, so it needs no disposal.
  *
  * @param duration - The wait after each use, in milliseconds of `time`.
  *
@@ -47,7 +47,7 @@ export function createCooldown(time: TimeSource, duration: number): Cooldown {
     usedAt = now();
     return true;
   };
-  // Like all that is drawn, it runs up to one tick behind the rules.
+  // Like all that is drawn, the progress runs up to one tick behind the rules.
   const drawnAt = (alpha: number): number =>
     progressAt(time.time - (1 - alpha) * node.counter.delta);
   const drawn = time

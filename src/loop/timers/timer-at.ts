@@ -16,8 +16,8 @@ const timersByTimeline = new WeakMap<TimelineNode, Map<number, SharedTimer>>();
 
 /**
  * Emits once, when a timeline reaches a time, and completes. Events fire in the order of their
- * times, then of subscription; one whose time has passed fires in the next tick. Unsubscribing
- * cancels it, and the timeline's disposal completes it without a value.
+ * times, then of subscription; an event whose time has passed fires in the next tick. Unsubscribing
+ * cancels the timer. The timeline's disposal completes the stream without a value.
  *
  *     ticks' times          10   20   30
  *     timerAt(world, 25)              25|
@@ -53,7 +53,8 @@ function createTimer(
   const isOverdue = delay <= 0;
 
   const fire = (): void => {
-    // The scheduler would run overdue timers as they were made, so the first fires them all by time.
+    // The scheduler would run overdue timers as they were made, so the first fires them all by
+    // time.
     const batch = isOverdue
       ? [...timersByTime].filter(([, other]) => other.isOverdue).sort(([a], [b]) => a - b)
       : [[instant, timer] as const];

@@ -1,4 +1,5 @@
-import { map, type Observable } from 'rxjs';
+import { map, Observable } from 'rxjs';
+import { tryOrReport } from '../../internal/emitter';
 import { type Easing, linear } from '../../internal/util';
 import {
   requireFinite,
@@ -7,8 +8,9 @@ import {
   requireNonNegative,
   requireOneOf,
 } from '../../internal/validate';
+import { type Frame, TOLERANCE_MS } from '../../time/frames';
 import type { Lerp } from '../../time/operators';
-import { requireTimeSource, type TimeSource } from '../core';
+import { requireTimeSource, type TickGroup, type TimelineNode, type TimeSource } from '../core';
 import {
   type FramePhase,
   frameSlot,
@@ -17,7 +19,6 @@ import {
   type TickPhase,
   tickSlot,
 } from '../schedule';
-import { elapsedTime } from './tween-clock';
 
 /**
  * What a tween moves, and where. Its slot is named 'tween' and runs first in the 'update' phase, or
@@ -27,20 +28,23 @@ import { elapsedTime } from './tween-clock';
 export interface TweenOptions<T> extends Slot<TickPhase | FramePhase> {
   from: T;
   to: T;
-  /** In milliseconds of the time source. */
+  /** How long the tween takes, in milliseconds of the time source's time. */
   duration: number;
-  /** `linear` by default. */
+  /** The easing; `linear` by default. */
   easing?: Easing;
-  /** Needed for anything but numbers. */
+  /** Blends `from` and `to`. Required unless they are numbers. */
   lerp?: Lerp<T>;
-  /** 'frames' (default) is for what is drawn, and 'ticks' for what the rules depend on. */
+  /**
+   * When the tween emits. Use 'frames' (the default) for what is drawn, and 'ticks' for what rules
+   * read.
+   */
   on?: 'frames' | 'ticks';
 }
 
 /**
  * Goes from one value to another on a timeline's time. It emits `from` on subscription, a value
- * whenever that time has moved, and exactly `to` as it completes. A tween or a timer that follows it
- * counts from its exact end, so a chain of them does not drift.
+ * whenever that time has moved, and exactly `to` as it completes. A tween or a timer that follows
+ * it counts from its exact end, so a chain of them does not drift.
  *
  *     frames' deltas                                       10  10  10
  *     tween(ui, { from: 0, to: 100, duration: 25 })    0   40  80  100|
@@ -91,4 +95,96 @@ function numberLerp<T>(from: T, to: T): Lerp<T> {
   requireFinite('tween', 'to (without a lerp)', to as number);
   const lerp: Lerp<number> = (start, end, alpha) => start + (end - start) * alpha;
   return lerp as unknown as Lerp<T>;
+}
+
+type TweenOn = 'frames' | 'ticks';
+
+/** The work that a tween's end sets off, and that still belongs to the same tick or frame. */
+interface Continuation {
+  readonly on: TweenOn;
+  /** A queue, so that a long chain of short tweens does not deepen the call stack. */
+  readonly steps: (() => void)[];
+}
+
+/** Set while a tween is ending in its slot. */
+const continuations = new WeakMap<TickGroup<TimelineNode>, Continuation>();
+
+/**
+ * The time since subscription, from 0 until it reaches `duration`.
+ *
+ * A tween seldom ends exactly on a tick or a frame. The time that is left over goes to whatever
+ * starts as it ends, so a chain takes the same time at any tick rate or frame rate:
+ *
+ *     ticks             0         10        20
+ *     first tween       0         10   15|
+ *     second tween                     0    5      both 0 and 5 come in the tick at 20
+ */
+function elapsedTime(
+  node: TimelineNode,
+  on: TweenOn,
+  advances: Observable<Frame>,
+  duration: number,
+): Observable<number> {
+  return new Observable((subscriber) => {
+    const { group, scheduler } = node;
+    const exact = on === 'ticks' || group.cause ? scheduler.origin() : undefined;
+    const lag = on === 'frames' && exact !== undefined ? drawingLag(node, exact) : 0;
+    // A tween on frames that nothing has set off counts from the frame that was last drawn.
+    let start = exact === undefined ? undefined : exact + lag;
+    let elapsed = 0;
+
+    const finish = (): void => {
+      subscriber.next(duration);
+      subscriber.complete();
+    };
+    const advanceTo = (from: number, time: number): void => {
+      if (subscriber.closed || time - from <= elapsed + TOLERANCE_MS) return;
+      elapsed = time - from;
+      if (elapsed < duration - TOLERANCE_MS) subscriber.next(elapsed);
+      else runContinuation(group, on, () => scheduler.runAt(from + duration, lag, finish));
+    };
+
+    subscriber.add(
+      advances.subscribe({
+        next: ({ time, delta }) => advanceTo((start ??= time - delta), time),
+        error: (error: unknown) => subscriber.error(error),
+        complete: () => subscriber.complete(),
+      }),
+    );
+    if (duration <= TOLERANCE_MS) return finish();
+    subscriber.next(0);
+
+    // A subscription made in a slot misses the advance under way, so the tween takes it by hand.
+    const continuation = continuations.get(group);
+    const from = start;
+    if (continuation?.on !== on || from === undefined) return;
+    const { time } = on === 'ticks' ? node.counter : node.frameCounter;
+    continuation.steps.push(() => advanceTo(from, time));
+  });
+}
+
+/**
+ * How much later than `exact` a tween on frames starts, so that none of it is skipped. The loop's
+ * own frames run up to a tick ahead of its timers. What follows the tween makes up for the lag.
+ */
+function drawingLag(
+  { group, scheduler, counter, frameCounter }: TimelineNode,
+  exact: number,
+): number {
+  const { cause, ticking } = group;
+  const drawn = ticking ? frameCounter.time : cause?.scheduler === scheduler ? cause.due : exact;
+  return Math.min(Math.max(drawn - exact, 0), counter.delta);
+}
+
+/** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */
+function runContinuation(group: TickGroup<TimelineNode>, on: TweenOn, end: () => void): void {
+  if (continuations.has(group)) return end();
+  const steps = [end];
+  continuations.set(group, { on, steps });
+  for (const step of steps) {
+    tryOrReport(step);
+    // Timers are part of the rules, so they never fire in a frame.
+    if (on === 'ticks') group.fireDueTimers();
+  }
+  continuations.delete(group);
 }

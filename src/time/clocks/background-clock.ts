@@ -5,7 +5,6 @@ import { fail, requireKnownOptions, requireObservable } from '../../internal/val
 import type { Clock } from '../frames';
 import { displayClock } from './display-clock';
 import { deadlines } from './timer-clock';
-import { workerDeadlines } from './worker-deadlines';
 
 export interface BackgroundClockOptions {
   /** Readings a second while the tab is hidden, from 1 to 1,000. The default is 60. */
@@ -19,22 +18,24 @@ const OTHER_ORIGIN_MS = 1000;
 const MAX_RUNNING_GAP_MS = 100;
 
 /**
- * A clock that goes on in a hidden tab, where the display's stops. While the tab is hidden its
- * readings come from a worker's timer, on the same time origin, and they never go back across a
- * switch. Those frames run as any other, but `renderScene` and `drawCrowd` sit them out.
+ * A clock that goes on in a hidden tab, where the display's clock stops. While the tab is hidden,
+ * the readings come from a worker's timer. They have the same time origin, and never go back when
+ * the source changes. The frames of a hidden tab run as usual, but `renderScene` and `drawCrowd`
+ * skip them.
  *
  *     the tab            shown       hidden          shown
  *     clock              0  16  33                   116  133
  *     the worker                     40  57  73  90
  *     backgroundClock()  0  16  33   40  57  73  90  116  133
  *
- * The readings of `clock` always pass, and are drawn. A headset goes on giving them in a hidden tab,
- * and the timer stays silent for as long as it does.
+ * The readings of `clock` always pass, and are drawn. A headset goes on giving them in a hidden
+ * tab, and the timer stays silent for as long as it does.
  *
- * The worker lives only while the tab is hidden. Where it is refused, as by a content security
- * policy, the page's own timer stands in, which browsers slow down. Without a page this is `clock`.
+ * The worker lives only while the tab is hidden. If the worker is refused, as by a content security
+ * policy, the page's own timer is used, which browsers slow down. Outside a page, the result is the
+ * same as `clock`.
  *
- * @param clock - Any clock that keeps real time. Its end or its error is this one's, hidden or not.
+ * @param clock - Any clock that keeps real time. Its completion or error is passed on, also in a hidden tab.
  * @example
  * const loop = createLoop({ clock: backgroundClock(engineClock(engine)) });
  */
@@ -63,7 +64,8 @@ export function backgroundClock(
     const onClockFrame = (reading: number): void => {
       const now = performance.now();
       ahead = reading - now;
-      // It takes two readings, or a clock that the browser has slowed down would cause stalls.
+      // One reading does not prove that the clock is running: the browser may only have slowed it
+      // down.
       if (page.hidden && now - lastHiddenFrameAt < MAX_RUNNING_GAP_MS) {
         runningUntil = now + MAX_RUNNING_GAP_MS;
       }
@@ -95,4 +97,30 @@ function whileHidden(page: Document, timer: Clock): Clock {
     distinctUntilChanged(),
     switchMap((hidden) => (hidden ? timer : EMPTY)),
   );
+}
+
+/** The worker answers each request once, so a page that was frozen comes back to just one message. */
+const TIMER_SCRIPT = 'onmessage = ({ data }) => setTimeout(() => postMessage(0), data);';
+
+/**
+ * Like `deadlines`, but woken by a worker, whose timers a browser does not slow down in a hidden
+ * tab. The time is read on the page. The stream errors if a worker is missing or refused.
+ */
+function workerDeadlines(period: number): Clock {
+  return new Observable((subscriber) => {
+    const url = URL.createObjectURL(new Blob([TIMER_SCRIPT], { type: 'text/javascript' }));
+    subscriber.add(() => URL.revokeObjectURL(url));
+    const worker = new Worker(url, { name: 'backgroundClock' });
+    subscriber.add(() => worker.terminate());
+
+    const origin = performance.now();
+    let index = -1;
+    worker.addEventListener('message', () => {
+      index = Math.max(index + 1, Math.floor((performance.now() - origin) / period));
+      subscriber.next(origin + index * period);
+      worker.postMessage(Math.ceil(origin + (index + 1) * period - performance.now()));
+    });
+    worker.addEventListener('error', (event) => subscriber.error(event));
+    worker.postMessage(0);
+  });
 }

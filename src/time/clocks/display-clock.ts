@@ -2,10 +2,10 @@ import { animationFrames, catchError, map } from 'rxjs';
 import type { Clock } from '../frames';
 
 /**
- * The display's frames, by their own timestamps. These are evenly spaced, whereas
- * `performance.now()` in a frame's callback is late by a varying amount.
+ * A clock that reads the timestamp of each of the display's frames. Those are evenly spaced,
+ * whereas `performance.now()` in a frame's callback is late by a varying amount.
  *
- * Browsers stop it while the tab is hidden. Under `TestScheduler`, `animate` drives it.
+ * Browsers stop this clock while the tab is hidden. Under `TestScheduler`, `animate` drives it.
  *
  * @example
  * displayClock().pipe(toFrames()).subscribe(({ delta }) => spin(delta));

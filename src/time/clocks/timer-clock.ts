@@ -7,7 +7,7 @@ const MIN_HZ = 0.000001;
 
 /**
  * A clock on timers, for servers and workers. It aims at absolute deadlines, so lateness never
- * adds up, and each reading is its deadline, so a loop at the same rate gets one tick a frame.
+ * adds up. Each reading is its deadline, so a loop at the same rate gets exactly one tick a frame.
  * Deadlines missed in a stall are skipped.
  *
  *     ms               0   20   40   (busy until 105)   120
@@ -39,7 +39,7 @@ export function deadlines(period: number, scheduler: SchedulerLike = asyncSchedu
   });
 }
 
-/** RxJS's real-time schedulers tell the date, which jumps when it is set. Virtual time is fine. */
+/** A source of time that never jumps. RxJS's real-time schedulers read the date, which can be set. */
 function monotonic(scheduler: SchedulerLike): TimestampProvider {
   return Math.abs(scheduler.now() - Date.now()) < 1000 ? performance : scheduler;
 }

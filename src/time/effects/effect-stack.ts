@@ -4,12 +4,13 @@ import { requireNonNegative } from '../../internal/validate';
 import { type Frame, FrameCounter } from '../frames';
 
 /**
- * Turns the parent's advances, counted from the effect's start, into scale factors. Since it runs
- * on the parent's time, it never slows its own end.
+ * An operator that changes a timeline's speed. It gets one frame for each delta of the timeline's
+ * parent, with `time` counted from the effect's start, and emits factors on the scale. An effect
+ * runs on the parent's time, so it never slows its own end.
  */
 export type TimeEffect = OperatorFunction<Frame, number>;
 
-interface Running {
+interface RunningEffect {
   readonly counter: FrameCounter;
   readonly frames: Subject<Frame>;
   factor: number;
@@ -17,7 +18,7 @@ interface Running {
 
 /** The effects that run on one timeline. Their factors multiply. */
 export class EffectStack {
-  readonly #running = new Set<Running>();
+  readonly #running = new Set<RunningEffect>();
 
   get factor(): number {
     let product = 1;
@@ -28,16 +29,20 @@ export class EffectStack {
   /**
    * Runs an effect for as long as `subscriber` is open, and passes it the factors.
    *
-   * @param news - Holds back what the subscriber hears while timelines are half advanced.
+   * @param notifications - Holds the subscriber's values back until every timeline has advanced.
    * @param onChange - Called when `factor` may have changed.
    */
   add(
     effect: TimeEffect,
     subscriber: Subscriber<number>,
-    news: ReentrancyQueue,
+    notifications: ReentrancyQueue,
     onChange: () => void,
   ): void {
-    const running: Running = { counter: new FrameCounter(), frames: new Subject(), factor: 1 };
+    const running: RunningEffect = {
+      counter: new FrameCounter(),
+      frames: new Subject(),
+      factor: 1,
+    };
     const setFactor = (factor: number): void => {
       requireNonNegative('warp', "an effect's factor", factor);
       if (running.factor === factor) return;
@@ -51,17 +56,17 @@ export class EffectStack {
     });
     subscriber.add(
       running.frames.pipe(effect, tap(setFactor)).subscribe({
-        next: (factor) => news.run(() => subscriber.next(factor)),
+        next: (factor) => notifications.run(() => subscriber.next(factor)),
         error: (error: unknown) => {
           setFactor(1);
-          news.run(() => subscriber.error(error));
+          notifications.run(() => subscriber.error(error));
         },
-        complete: () => news.run(() => subscriber.complete()),
+        complete: () => notifications.run(() => subscriber.complete()),
       }),
     );
   }
 
-  /** Feeds one of the parent's advances to every effect, and returns the factor for it. */
+  /** Feeds one of the parent's deltas to every effect, and returns the factor for that delta. */
   advance(delta: number, timestamp: number): number {
     for (const { counter, frames } of this.#running) {
       frames.next(counter.add(delta, timestamp).frame());

@@ -7,13 +7,14 @@ export interface PulseOptions {
   hz: number;
   /** How far the factor swings from 1. Above 1, time stands still for part of each cycle. */
   amplitude: number;
-  /** How long it lasts, in milliseconds; by default until it is unsubscribed. */
+  /** How long the effect lasts, in milliseconds; by default until it is unsubscribed. */
   duration?: number;
 }
 
 /**
  * An effect that swings the speed along a sine, upwards first and never below 0. Each factor is
- * the mean over its advance, so with an amplitude up to 1 a whole cycle gains and loses nothing.
+ * the mean over one of the parent's deltas. With an amplitude of up to 1, a whole cycle therefore
+ * neither gains nor loses time.
  *
  *     parent's deltas                     250   250   250   250
  *     pulse({ hz: 1, amplitude: 0.5 })    1.32  1.32  0.68  0.68

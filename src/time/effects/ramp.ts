@@ -8,15 +8,15 @@ export interface RampOptions {
   from?: number;
   /** The factor to reach, and then hold. */
   to: number;
-  /** The time to get there, in milliseconds of the parent's time. */
+  /** The time to reach `to`, in milliseconds of the parent's time. */
   duration: number;
-  /** `easeInOut` by default. One that overshoots stops at a factor of 0. */
+  /** The easing; `easeInOut` by default. If it overshoots, the factor still stays at 0 or above. */
   easing?: Easing;
 }
 
 /**
- * An effect that eases to a factor, then holds exactly that until it is unsubscribed. Each factor
- * is the mean over its advance.
+ * An effect that eases to a factor, and then holds that factor until it is unsubscribed. Each
+ * factor is the mean over one of the parent's deltas.
  *
  *     parent's deltas                                  10    10    10   10
  *     ramp({ to: 0, duration: 20, easing: linear })    0.75  0.25  0    0

@@ -5,15 +5,15 @@ import type { TimeEffect } from './effect-stack';
 /** A factor as a function of the time since an effect's start. */
 export type Shape = (time: number) => number;
 
-/** Bounds the work that a stall causes. */
+/** The most samples for one delta, which bounds the work that a stall causes. */
 const MAX_SAMPLES = 1000;
 
 /**
- * An effect whose factors are a shape's mean over each advance. Sampling it once would make the
- * time gained or lost depend on where the advances happen to fall.
+ * An effect whose factors are a shape's mean over each delta. With one sample for each delta, the
+ * time gained or lost would depend on where the ticks happen to fall.
  *
  * @param duration - Where the shape ends.
- * @param afterwards - The factor held from then on. Without one the effect completes.
+ * @param afterwards - The factor to hold after `duration`. If it is undefined, the effect completes.
  */
 export function shapeEffect(shape: Shape, duration: number, afterwards?: number): TimeEffect {
   const rest = afterwards ?? 1;
@@ -29,7 +29,10 @@ export function shapeEffect(shape: Shape, duration: number, afterwards?: number)
   return pipe(takeWhile(lasts, true), map(factorOf));
 }
 
-/** The midpoint rule, a sample a millisecond. It is exact where the shape is level. */
+/**
+ * A shape's mean by the midpoint rule, with one sample a millisecond. A level shape gives an exact
+ * result.
+ */
 function mean(shape: Shape, start: number, span: number): number {
   const samples = Math.min(MAX_SAMPLES, Math.max(1, Math.round(span)));
   const at = (sample: number): number => shape(start + ((sample + 0.5) * span) / samples);

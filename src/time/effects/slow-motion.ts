@@ -6,15 +6,15 @@ import type { TimeEffect } from './effect-stack';
 export interface SlowMotionOptions {
   /** The factor at full strength; 0 is a hit-stop. */
   scale: number;
-  /** How long it lasts, in milliseconds of the parent's time. */
+  /** How long the effect lasts, in milliseconds of the parent's time. */
   duration: number;
   /** Time to ease in, and again to ease out, inside `duration`; 0 by default. */
   ease?: number;
 }
 
 /**
- * An effect that changes a timeline's speed for a while. Each factor is the mean over its advance,
- * so the time removed is exact even when `duration` ends between two ticks.
+ * An effect that changes a timeline's speed for a while. Each factor is the mean over one of the
+ * parent's deltas, so the time removed is exact even when `duration` ends between two ticks.
  *
  *     parent's deltas                            10   10   10
  *     slowMotion({ scale: 0, duration: 25 })      0    0   0.5|
@@ -39,7 +39,7 @@ export function slowMotion(options: SlowMotionOptions): TimeEffect {
   const factorOf = ({ time, delta }: Frame): number => {
     const start = time - delta;
     if (start >= ease - TOLERANCE_MS && time <= fall + TOLERANCE_MS && duration) return scale;
-    // An advance without length takes the strength at its instant.
+    // A delta of 0 takes the strength at its instant.
     const span = Math.max(delta, TOLERANCE_MS);
     const strength = Math.min(1, Math.max(0, (area(start + span) - area(start)) / span));
     return 1 + (scale - 1) * strength;

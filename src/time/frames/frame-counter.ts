@@ -1,13 +1,16 @@
 import { requireFinite } from '../../internal/validate';
 import type { Frame, RenderFrame } from './frame';
 
-/** Numbers the advances of one stream of time and adds them up. It makes a frame only on request. */
+/**
+ * Numbers the advances of one stream of time and adds them up. A `Frame` object is made only on
+ * request.
+ */
 export class FrameCounter {
   index = -1;
   time = 0;
   delta = 0;
   timestamp = -Infinity;
-  /** What rounding has left out of `time` so far (Kahan summation). */
+  /** The error that rounding has left out of `time` so far (Kahan summation). */
   #remainder = 0;
 
   add(delta: number, timestamp: number): this {
@@ -21,7 +24,10 @@ export class FrameCounter {
     return this;
   }
 
-  /** Adds the time since the clock's previous reading: none for the first, or for one that goes back. */
+  /**
+   * Adds the time since the clock's previous reading: 0 for the first reading, or one that goes
+   * back.
+   */
   read(reading: number): this {
     requireFinite('clock', 'reading', reading);
     return this.add(

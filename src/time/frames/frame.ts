@@ -3,7 +3,7 @@ import type { Observable } from 'rxjs';
 /** A reading of a monotonic clock in milliseconds, once per frame. Any such stream can drive a loop. */
 export type Clock = Observable<number>;
 
-/** One advance of time, in milliseconds. Never reused or changed, so subscribers may keep it. */
+/** One advance of time, in milliseconds. A frame is never reused or changed, so you may keep it. */
 export interface Frame {
   /** Counts from 0, without gaps. */
   readonly index: number;
@@ -11,7 +11,7 @@ export interface Frame {
   readonly time: number;
   readonly delta: number;
   readonly deltaSeconds: number;
-  /** The clock's reading; for a tick, when it fell due. For placing input, never for game rules. */
+  /** The clock's reading, or when a tick fell due. Use it to place input, and never in game rules. */
   readonly timestamp: number;
 }
 
@@ -24,7 +24,7 @@ export interface RenderFrame extends Frame {
 }
 
 /**
- * How close two instants must be to count as one, in milliseconds. It is above the float error of
+ * How close two instants must be to count as one, in milliseconds. This is above the float error of
  * a clock that counts from 1970, and below what any browser's clock resolves.
  */
 export const TOLERANCE_MS = 0.001;

@@ -21,7 +21,8 @@ export interface AdaptiveStepOptions extends SmoothDeltaOptions {
  *     deltas                                  4  4  4  4  50             900
  *     adaptiveStep({ hz: 100, samples: 1 })      8     8  16.7 16.7 16.7  20 20 20 20
  *
- * Put it on the update, not in a loop's `pace`: there each part of a split frame would be drawn.
+ * Use this operator on an update, not as a loop's `pace`. In a `pace`, each part of a split frame
+ * would be drawn.
  *
  * @example
  * loop.frame$.pipe(adaptiveStep({ hz: 60 })).subscribe(update);

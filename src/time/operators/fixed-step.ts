@@ -20,7 +20,7 @@ export interface StepWindow {
 }
 
 /**
- * Cuts frames of any length into ticks of one length, and emits one window of them a frame.
+ * Cuts frames of any length into ticks of one length, and emits each frame's ticks together.
  * Tick `n` has the time `(n + 1) * step` exactly, whatever the frames were.
  *
  *     deltas                    0    4    8    25
@@ -35,14 +35,14 @@ export function fixedStep(options: StepOptions = {}): OperatorFunction<Frame, St
   return (frames) =>
     defer(() => {
       const counter = new FrameCounter();
-      const stepper = new FixedTimestep(settings, counter);
+      const timestep = new FixedTimestep(settings, counter);
       return frames.pipe(
         map((frame) => {
           requireNonNegative('fixedStep', "a frame's delta", frame.delta);
-          stepper.feed(frame.delta, frame.timestamp);
+          timestep.feed(frame.delta, frame.timestamp);
           const ticks: Tick[] = [];
-          while (stepper.next()) ticks.push(counter.frame());
-          return { frame, ticks, alpha: stepper.alpha, dropped: stepper.dropped };
+          while (timestep.next()) ticks.push(counter.frame());
+          return { frame, ticks, alpha: timestep.alpha, dropped: timestep.dropped };
         }),
       );
     });

@@ -1,3 +1,5 @@
+// The plain operators over frames. They need no loop: a clock, `toFrames`, `fixedStep`, `scanSteps`
+// and `blend` make a whole game loop as one pipeline.
 export { adaptiveStep, type AdaptiveStepOptions } from './adaptive-step';
 export { blend, type Lerp } from './blend';
 export { clampDelta } from './clamp-delta';

@@ -30,7 +30,8 @@ export function limitRate(fps: number): MonoTypeOperatorFunction<Frame> {
         previous = timestamp;
         gathered += delta;
         if (credit < period - slack) return false;
-        // At most a period is saved up, to absorb jitter; after a stall nothing, to avoid a burst.
+        // Up to one period is saved, to absorb jitter. A stall saves nothing, so no burst follows
+        // it.
         credit = elapsed > 2 * period ? 0 : Math.min(credit - period, period);
         return true;
       };

@@ -14,9 +14,12 @@ export interface FramePrediction {
 }
 
 /** The guess until a frame has been measured. */
-const FIRST_GUESS = 1000 / 60;
-/** A frame longer than this, and than four usual ones, is a stall and no sign of what is to come. */
-const STALL = 250;
+const FIRST_GUESS_MS = 1000 / 60;
+/**
+ * A frame longer than this, and than four typical frames, is a stall. It says nothing about the
+ * next.
+ */
+const STALL_MS = 250;
 
 /**
  * Predicts the next frame's length as the mean of recent ones, stalls left out.
@@ -40,16 +43,16 @@ export function predictFrames(
         map((frame) => {
           // A clock's first frame has no length.
           if ((recent.length || frame.delta) && recent.push(frame.delta) > samples) recent.shift();
-          return predict(frame, recent.length ? meanWithoutStalls(recent) : FIRST_GUESS);
+          return predict(frame, recent.length ? meanWithoutStalls(recent) : FIRST_GUESS_MS);
         }),
       );
     });
 }
 
 function meanWithoutStalls(deltas: readonly number[]): number {
-  const longest = Math.max(STALL, 4 * median(deltas));
-  const usual = deltas.filter((delta) => delta <= longest);
-  return usual.reduce((sum, delta) => sum + delta) / usual.length;
+  const longest = Math.max(STALL_MS, 4 * median(deltas));
+  const typical = deltas.filter((delta) => delta <= longest);
+  return typical.reduce((sum, delta) => sum + delta) / typical.length;
 }
 
 function predict(frame: Frame, nextDelta: number): FramePrediction {

@@ -17,7 +17,7 @@ export interface StatePair<T> {
  *       previous                   0    0    0    2
  *       current                    0    1    1    3
  *
- * @param reduce - The rules. It returns a fresh state, since the one before is still drawn from.
+ * @param reduce - The rules. Return a new state, since the previous state is still needed for drawing.
  */
 export function scanSteps<T>(
   reduce: (state: T, tick: Tick) => T,

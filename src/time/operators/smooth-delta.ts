@@ -7,7 +7,7 @@ import { mapDelta } from './map-delta';
 export interface SmoothDeltaOptions {
   /** How many deltas to average, at most 1,000; 10 by default. */
   samples?: number;
-  /** Each delta's weight against the one after it, above 0 and up to 1; 0.9 by default. */
+  /** The weight of each delta relative to the next newer one, above 0 and up to 1; 0.9 by default. */
   decay?: number;
 }
 
@@ -15,8 +15,8 @@ const MAX_SAMPLES = 1000;
 
 /**
  * Evens out deltas with a weighted moving average, and loses no time. A spike is spread over the
- * frames that follow. After a change of frame rate, what the average lagged by is paid back. A frame
- * without length stays so, which keeps a pause still.
+ * frames that follow. After a change of frame rate, the time by which the average lagged is paid
+ * back. A delta of 0 stays 0, so nothing moves in a pause.
  *
  *     deltas                                    10  10  40  10  10
  *     smoothDelta({ samples: 2, decay: 0.5 })   10  10  30  20  10
@@ -57,13 +57,13 @@ function createSmoother(weights: readonly number[]): (delta: number) => number {
     if (!delta) return 0;
     recent = [delta, ...(recent ?? weights.map(() => delta)).slice(0, -1)];
 
-    const usual = median(recent);
-    let average = usual;
-    // What the average will still give out by itself, if frames go on as usual.
+    const typical = median(recent);
+    let average = typical;
+    // The time that the average will still give out by itself, if frames stay typical.
     let coming = 0;
     let weightLeft = 1;
     for (const [age, weight] of weights.entries()) {
-      const excess = recent[age]! - usual;
+      const excess = recent[age]! - typical;
       average += weight * excess;
       weightLeft -= weight;
       coming += weightLeft * excess;

@@ -82,16 +82,19 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
  * An RxJS scheduler on a timeline's time. The loop fires its timers at the start of each tick.
  *
  * A tick covers a span of time, and timers fall due anywhere inside that span. So the scheduler
- * keeps two times. `origin()` is the exact moment that new timers count from, which keeps a chain of
- * timers and tweens from drifting. `now()` is what RxJS reads, and it never goes back.
+ * keeps two times. `origin()` is the exact moment that new timers count from, which keeps a chain
+ * of timers and tweens from drifting. `now()` is what RxJS reads, and it never goes back.
  */
 export class TickScheduler implements SchedulerLike {
   readonly #host: TimerHost;
   readonly #tick: TickProgress;
   readonly #heap = new TimerHeap<Timer>();
-  /** Zero delays from inside a tick. They sit that tick out, or `interval(0)` would spin. */
+  /**
+   * Timers with no delay that were scheduled inside a tick. They wait for the next, or
+   * `interval(0)` would spin.
+   */
   readonly #postponed = new Set<Timer>();
-  /** When the running timer fell due. It is reused, so that firing allocates nothing. */
+  /** When the running timer fell due. The object is reused, so that firing allocates nothing. */
   readonly #firing = { scheduler: this, due: 0, remainder: 0 };
   /** The least that `now()` may give from here on. */
   #now = 0;
@@ -113,7 +116,7 @@ export class TickScheduler implements SchedulerLike {
     if (cause?.scheduler === this) {
       if (ticking) now = timersPending ? cause.due : Math.max(now, cause.due);
     } else if (timersPending && !overslept) {
-      // Timers of ours that have yet to fire will report their due times, so stay behind those.
+      // The timers that have yet to fire will report their due times, so `now` stays behind them.
       now = Math.min(now, this.#heap.items[0]?.due ?? now, cause ? this.#translate(cause) : now);
     }
     return (this.#now = Math.max(this.#now, now));

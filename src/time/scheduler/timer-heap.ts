@@ -1,8 +1,8 @@
 export interface HeapItem {
   due: number;
-  /** Breaks ties: lower comes first. */
+  /** Of two items that are due together, the lower sequence number comes first. */
   sequence: number;
-  /** Its index in the heap, or -1. Only the heap writes it. */
+  /** The item's index in the heap, or -1. Only the heap writes this. */
   position: number;
 }
 
