@@ -16,20 +16,28 @@ export interface EventRecord<Event extends GameEvent> {
   readonly events: readonly DatedEvent<Event>[];
 }
 
+/** A seat that a player has lost, with the first and last ticks in which it was theirs. */
+export type FormerSeat = readonly [seat: number, since: number, until: number];
+
 /** A player, as far as an event's `audience` is concerned. */
 export interface Listener {
   readonly seat: number;
   /** The first tick that this player played in the seat, or null until there is one. */
   readonly since: number | null;
+  /** The seats that this player held earlier in the match, and lost by staying away. */
+  readonly formerSeats: readonly FormerSeat[];
 }
 
 /** Whether a player is told of an event. What was meant for a seat's earlier holder is not told. */
 export function isToldTo(
-  { seat, since }: Listener,
+  { seat, since, formerSeats }: Listener,
   tick: number,
   audience: GameEvent['audience'],
 ): boolean {
-  return !audience || (since !== null && tick >= since && audience.includes(seat));
+  if (!audience || (since !== null && tick >= since && audience.includes(seat))) return true;
+  return formerSeats.some(
+    ([former, first, last]) => tick >= first && tick <= last && audience.includes(former),
+  );
 }
 
 /** An event and its tick, as they are sent. Fields that are not plain data cannot be, and are left out. */

@@ -1,7 +1,13 @@
 import type { GameEvent } from '../../sim/definition';
 import type { EventReport } from '../../sim/drivers';
 import { type Bookmark, writeBookmark } from './bookmark';
-import { type DatedEvent, encodeDated, type EventRecord, isToldTo } from './event-archive';
+import {
+  type DatedEvent,
+  encodeDated,
+  type EventRecord,
+  type FormerSeat,
+  isToldTo,
+} from './event-archive';
 import { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
 
 /**
@@ -17,6 +23,7 @@ import { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
 export class EventReporter<Event extends GameEvent> {
   /** The first tick that this player played in its seat, or null until there is one. */
   since: number | null = null;
+  formerSeats: readonly FormerSeat[] = [];
   /** The match's tick, as far as it is known. Events from long before it are `late`. */
   present = 0;
   /** What was told up to this tick is final. */
@@ -122,8 +129,7 @@ export class EventReporter<Event extends GameEvent> {
     let matched = 0;
     for (const dated of this.#unverified) {
       const next = events[matched];
-      // The host's record has none of the private events of a seat that has lapsed.
-      if (dated[0] <= after || !this.#isOurs(...dated)) standing.push(dated);
+      if (dated[0] <= after) standing.push(dated);
       else if (!next || identify(next) !== identify(dated)) wrong.push(dated);
       else {
         standing.push(dated);

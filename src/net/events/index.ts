@@ -2,6 +2,7 @@ export { type Bookmark, readBookmark } from './bookmark';
 export {
   EventArchive,
   type EventRecord,
+  type FormerSeat,
   joinBytes,
   MAX_ARCHIVE_BYTES,
   readRecord,

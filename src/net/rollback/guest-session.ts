@@ -162,6 +162,7 @@ export class GuestSession<State, Input, Event extends GameEvent> {
     this.update = update;
     this.#heardEnds.note(update.inputs);
     events.since = update.since;
+    events.formerSeats = update.formerSeats ?? [];
     events.present = update.tick;
 
     this.#repair.read(update);

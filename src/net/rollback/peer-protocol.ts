@@ -19,6 +19,7 @@ import {
   listOf,
   type MessageOf,
   Messages,
+  optional,
   orNull,
   tupleOf,
 } from '../wire';
@@ -86,6 +87,8 @@ const TO_GUEST = {
       checksums: listOf(tupleOf(isWhole, isWhole)),
       /** Answers a `need`: its number, the snapshot's tick, the bytes in all, and the snapshot's. */
       offer: orNull(tupleOf(isWhole, isTick, isWhole, isWhole)),
+      /** The seats that this guest has lost, while it may lack some of their private events. */
+      formerSeats: optional(listOf(tupleOf(isWhole, isWhole, isWhole))),
     },
   ],
   piece: [5, { request: isWhole, index: isWhole, bytes: isBytes }],

@@ -7,7 +7,7 @@ import type { Desync, PeerStatus } from './rollback-types';
 /** What the driver does for its side of the match. */
 export interface Driving<State, Input, Event extends GameEvent> {
   /** Starts the game, in place of any earlier one. */
-  begin(claim: SeatClaim, seed: number): History<State, Input, Event>;
+  begin(seat: number, seed: number): History<State, Input, Event>;
   claim(claim: SeatClaim): void;
   download(progress: DownloadProgress): void;
   desync(desync: Desync): void;

@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
-import { type EventArchive, joinBytes, MAX_ARCHIVE_BYTES } from '../events';
+import { type EventArchive, type FormerSeat, joinBytes, MAX_ARCHIVE_BYTES } from '../events';
 import {
   createSecretIn,
   type LimitedTransport,
@@ -38,6 +38,8 @@ export function writeLastWords(record: Uint8Array, isReliable: boolean): FinalEv
 
 /** A guest within so many seconds of the confirmed tick has caught up. */
 const CAUGHT_UP_SECONDS = 0.5;
+/** How many of one player's lost seats the host remembers. */
+const MAX_FORMER_SEATS = 8;
 
 /** What a host shares with all of its guests. */
 export interface Hosting<State, Input, Event extends GameEvent> {
@@ -91,6 +93,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Session<Fro
   constructor(
     private readonly hosting: Hosting<State, Input, Event>,
     readonly seat: number,
+    readonly formerSeats: readonly FormerSeat[],
   ) {
     this.token = createSecretIn(hosting.matchId);
     this.#speed = new SpeedCheck(1000 / hosting.history.runner.game.hz);
@@ -161,6 +164,14 @@ export class Guest<State, Input, Event extends GameEvent> implements Session<Fro
     if (this.#line?.report) this.#line.report = { ...this.#line.report, ready: false };
   }
 
+  /** Takes the guest out of the game for good, and returns every seat that its player has held. */
+  vacate(): readonly FormerSeat[] {
+    this.bench();
+    if (this.since === null) return this.formerSeats;
+    const held: FormerSeat = [this.seat, this.since, this.#log.last];
+    return [...this.formerSeats, held].slice(-MAX_FORMER_SEATS);
+  }
+
   /**
    * Counts one of the host's ticks, and benches a guest that has held the match up for too long.
    * If it keeps answering but never sends an input, each repeat suspends it for longer.
@@ -184,6 +195,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Session<Fro
   /** Sends what is due in this frame. */
   send(started: boolean): void {
     const { logs, tick, checkpoints } = this.hosting.history;
+    const formerSeats = this.formerSeats.filter(([, , until]) => until > this.#verified);
     this.#line?.send(this.hosting.now(), logs, () => ++this.#serial, {
       tick,
       lead: this.advantage.lead,
@@ -191,6 +203,7 @@ export class Guest<State, Input, Event extends GameEvent> implements Session<Fro
       from: this.#from,
       since: this.since,
       checksums: checkpoints.list.slice(-2).map(({ tick, checksum }) => [tick, checksum]),
+      formerSeats: formerSeats.length ? formerSeats : undefined,
     });
   }
 

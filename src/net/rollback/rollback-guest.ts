@@ -4,7 +4,6 @@ import {
   ClientConnection,
   isStarted,
   MAX_CHUNKS_PER_SECOND,
-  type SeatClaim,
   type SeatStart,
   type Welcome,
 } from '../session';
@@ -48,11 +47,11 @@ type Stage<State, Input, Event extends GameEvent> =
   | { readonly kind: 'unseated' }
   | {
       readonly kind: 'welcomed';
-      readonly welcome: Welcome;
+      readonly seat: number;
+      readonly seed: number;
       /** How far an earlier page or seat has told the events, and the same once it is read. */
       readonly bookmark: Bookmark;
       readonly told: EventRecord<Event>;
-      claim?: SeatClaim;
       knockAt: number;
     }
   | { readonly kind: 'seated'; readonly session: GuestSession<State, Input, Event> };
@@ -90,10 +89,8 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       isStarted: () => isStarted(settings.loop),
       cursor: () => this.#bookmark.cursor,
       unverified: () => this.#bookmark.unverified,
-      claimed: (claim) => {
-        if (this.#stage.kind === 'welcomed') this.#stage.claim = claim;
-        else driving.claim(claim);
-      },
+      // The player gets the token before the first report, which makes the host keep the seat for it.
+      claimed: (claim) => driving.claim(claim),
       read: (bytes) => toGuest.read(bytes),
       welcome: (welcome, start) => this.#takeWelcome(welcome, start),
       receive: (message) => {
@@ -183,18 +180,24 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     this.#link.leave();
   }
 
-  #takeWelcome(welcome: Welcome, { isNew, ...bookmark }: SeatStart): void {
+  #takeWelcome({ seat, seed }: Welcome, { isNew, ...bookmark }: SeatStart): void {
     if (!isNew && this.#session) return this.#session.reconnect();
+    if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
     this.#session?.history.events.end();
-    this.#stage = { kind: 'welcomed', welcome, bookmark, told: readBookmark(bookmark), knockAt: 0 };
+    this.#stage = {
+      kind: 'welcomed',
+      seat,
+      seed,
+      bookmark,
+      told: readBookmark(bookmark),
+      knockAt: 0,
+    };
   }
 
   #sitDown(update: Update): void {
     const stage = this.#stage;
     if (stage.kind !== 'welcomed') return;
-    const { seat, seed } = stage.welcome;
-    if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
-    const history = this.driving.begin(stage.claim!, seed);
+    const history = this.driving.begin(stage.seat, stage.seed);
     history.events.resume(stage.told);
     this.#stage = { kind: 'seated', session: new GuestSession(history, this.driving, update) };
   }

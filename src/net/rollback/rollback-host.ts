@@ -1,6 +1,6 @@
 import type { Observable, Subscription } from 'rxjs';
 import type { GameEvent } from '../../sim/definition';
-import { EventArchive } from '../events';
+import { EventArchive, type FormerSeat } from '../events';
 import { createToken, SessionManager } from '../session';
 import { NetError, type Transport } from '../transport';
 import type { InputLog } from './input-queue';
@@ -12,6 +12,9 @@ import type { History } from './rollback-buffer';
 import type { RollbackSettings } from './rollback-options';
 import type { PeerStatus } from './rollback-types';
 
+/** How many lapsed tokens the host remembers. The oldest are forgotten first. */
+const MAX_LAPSED_TOKENS = 1024;
+
 /**
  * The peer whose logs are the match. It alone says from which tick a guest plays, and at which it
  * has left, so however the links fail there is one history.
@@ -22,6 +25,8 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
   readonly #seating: SessionManager<Guest<State, Input, Event>, FromGuest>;
   readonly #subscription: Subscription;
   readonly #counter: TickCounter;
+  /** By lapsed token, the seats that its player has held. Their private events stay that player's. */
+  readonly #formerSeats = new Map<string | undefined, readonly FormerSeat[]>();
   #started = false;
   #now = 0;
 
@@ -30,7 +35,8 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     private readonly settings: RollbackSettings,
     private readonly driving: Driving<State, Input, Event>,
   ) {
-    const history = driving.begin({ seat: 0, token: createToken(), lapses: 0 }, settings.seed);
+    const history = driving.begin(0, settings.seed);
+    driving.claim({ seat: 0, token: createToken(), lapses: 0 });
     this.#history = history;
     const counter = (this.#counter = new TickCounter(settings));
     const archive = new EventArchive();
@@ -47,8 +53,9 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
       timeout: settings.linkTimeout,
       isPatient: true,
       read: (bytes) => toHost.read(bytes),
-      seat: (seat) => new Guest(hosting, seat),
-      unseat: (guest) => guest.bench(),
+      seat: (seat, _user, lapsedToken) =>
+        new Guest(hosting, seat, this.#formerSeats.get(lapsedToken) ?? []),
+      unseat: (guest) => this.#unseat(guest),
     });
     // A match outlives the means by which its peers met.
     this.#subscription = guests.subscribe({
@@ -121,6 +128,12 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
     this.#subscription.unsubscribe();
     const reason = hasFailed ? "the host's game has failed" : 'the host has left';
     this.#seating.closeAll(new NetError('host-lost', reason));
+  }
+
+  #unseat(guest: Guest<State, Input, Event>): void {
+    const [held, byToken] = [guest.vacate(), this.#formerSeats];
+    if (held.length) byToken.set(guest.token, held);
+    if (byToken.size > MAX_LAPSED_TOKENS) byToken.delete(byToken.keys().next().value);
   }
 
   #players(): Guest<State, Input, Event>[] {

@@ -75,7 +75,7 @@ class PeerNode<State, Input, Event extends GameEvent>
     this.run = this.feed(this.#latch);
 
     const driving: Driving<State, Input, Event> = {
-      begin: (claim, seed) => this.#begin(claim, seed),
+      begin: (seat, seed) => this.#begin(seat, seed),
       claim: (claim) => this.#claim.emit(claim),
       download: (progress) => this.#downloads.emit(progress),
       desync: (desync) => this.#desyncs.emit(desync),
@@ -172,14 +172,14 @@ class PeerNode<State, Input, Event extends GameEvent>
     }
   }
 
-  #begin(claim: SeatClaim, seed: number): History<State, Input, Event> {
+  #begin(seat: number, seed: number): History<State, Input, Event> {
     this.#history?.runner.dispose();
     this.#smoother = new CorrectionSmoother(this.#settings.halfLife, this.#settings.snap);
     const [history] = this.start(seed, (runner) => [
       new History(runner, {
         ...this.#settings,
-        seat: claim.seat,
-        events: new EventReporter<Event>(this.game.hz, claim.seat, (report) => this.tell(report)),
+        seat,
+        events: new EventReporter<Event>(this.game.hz, seat, (report) => this.tell(report)),
         ease: (correct) => this.#ease(correct),
         onConfirmed: (snapshot) => {
           if (!this.#confirmed.observed) return;
@@ -188,7 +188,6 @@ class PeerNode<State, Input, Event extends GameEvent>
       }),
     ]);
     this.#history = history;
-    this.#claim.emit(claim);
     return history;
   }
 

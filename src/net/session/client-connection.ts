@@ -178,7 +178,8 @@ export class ClientConnection<Message extends { readonly type: string }> {
   #givingUp(): NetError {
     const cause = this.#cause;
     if (this.#ending) return this.#ending;
-    if (isPastLimit(cause)) return cause;
+    if (cause instanceof NetError && (cause.fault === 'limit' || cause.fault === 'full'))
+      return cause;
     const words = this.status === 'connecting' ? 'cannot be reached' : 'has been lost';
     const detail = cause instanceof Error ? ` (${cause.message})` : '';
     return new NetError('timeout', `${this.#call}: the host ${words}${detail}`, { cause });

@@ -1,6 +1,7 @@
 import type { Subscription } from 'rxjs';
 import {
   isPastLimit,
+  markPassing,
   type MatchLimits,
   NetError,
   passingLimit,
@@ -47,7 +48,8 @@ export interface SessionConfig<Member, Message> {
   readonly isPatient?: boolean;
   readonly departures?: Departures | undefined;
   read(bytes: Uint8Array): GuestMessage | Message;
-  seat(seat: number, user: string | undefined): Member;
+  /** @param lapsedToken - The token that the newcomer came with, whose seat is not kept. */
+  seat(seat: number, user: string | undefined, lapsedToken: string | undefined): Member;
   unseat(member: Member): void;
 }
 
@@ -221,7 +223,7 @@ export class SessionManager<
       if (this.#farewell) throw this.#farewell;
       const returning = this.#returning(connection, hello, client);
       const kind = returning && this.hasAnswered(returning) ? 'connected' : 'offered';
-      connection.member = returning ?? this.#newcomer(connection);
+      connection.member = returning ?? this.#newcomer(connection, hello);
       this.#seats.set(connection.member, { kind, connection, client });
     }
     const { seat, token } = connection.member;
@@ -264,15 +266,25 @@ export class SessionManager<
     this.#close(connection, error, lastWords?.cursor);
   }
 
-  #newcomer({ user }: Connection<Member>): Member {
+  #newcomer({ user }: Connection<Member>, { token, claim }: Hello): Member {
     const { seats } = this.#house;
     const [overdue] = this.#seats.size === seats.length ? this.#overdue() : [];
     if (overdue) this.#unseat(overdue);
     const taken = new Set(Array.from(this.members, ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
-    if (seat === undefined)
-      throw new NetError('full', `every seat is taken${this.#describeKept()}`);
-    return this.#house.seat(seat, user);
+    if (seat === undefined) throw this.#fullError();
+    // A token that was copied from a page that may still be open is not this player's.
+    return this.#house.seat(seat, user, isText(token) && claim !== 'if-away' ? token : undefined);
+  }
+
+  /**
+   * The refusal is worth a retry while a seat is only offered. That offer may have gone to this very
+   * player's previous page, over a connection whose break the host has yet to notice.
+   */
+  #fullError(): NetError {
+    const error = new NetError('full', `every seat is taken${this.#describeKept()}`);
+    const hasOffer = [...this.#seats.values()].some(({ kind }) => kind === 'offered');
+    return hasOffer ? markPassing(error) : error;
   }
 
   /** Why a room that looks half empty may be full. */

@@ -4,7 +4,7 @@ import { createRandom } from 'tickstream/math';
 import type { EventReport, GameEvent } from 'tickstream/sim';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { brawl } from '../brawl';
-import { startPeers } from '../peer-rig';
+import { runOffline, startPeers } from '../peer-rig';
 
 /** A goal every half second, whose key shows a desync, and a secret for each seat in between. */
 const scoring = (slipAt = -1, extra: object = {}): typeof brawl => ({
@@ -115,6 +115,54 @@ describe.each([
     expect(new Set(keys).size).toBe(keys.length);
     const revoked = pages.flatMap(secrets).filter(({ wasConfirmed }) => wasConfirmed);
     expect(revoked.filter(({ tick }) => tick < 200)).toEqual([]);
+  });
+
+  // The host has the inputs from the start after the shorter absence, and a snapshot after the longer.
+  it.each([
+    ['the same page', 1000],
+    ['the same page', 12_000],
+    ['a new page', 1000],
+    ['a new page', 12_000],
+  ])('include the true secrets in %s after a desync and a lapse of %i ms', (page, time) => {
+    const dealing = (slipAt?: number): typeof brawl => ({
+      ...brawl,
+      seats: 2,
+      step(state, seats, context) {
+        const { tick, emit } = context;
+        const dealer = state.fighters[0]!;
+        if (tick === slipAt) dealer.x++;
+        if (tick % 15 === 0 && seats[1]!.status === 'present') {
+          emit({ type: 'card', key: `${tick}/${dealer.x}`, audience: [1] });
+        }
+        return brawl.step(state, seats, context);
+      },
+    });
+    const { host, join, run } = startPeers(dealing(), { reconnectWindow: 500 });
+    const pages = [join(link, { game: dealing(200) })];
+    const guest = pages[0]!;
+    while (!guest.told('card').includes('confirmed 210/1')) run(10);
+    guest.loop.stop();
+    guest.route.cut();
+    run(1000);
+    const standIn = join(link);
+    run(time);
+    standIn.match.dispose();
+    run(1000);
+    if (page === 'the same page') guest.loop.start();
+    else pages.push(join(link, { token: guest.seats.values.at(-1)!.token }));
+    run(3000);
+    host.match.dispose();
+    run(1000);
+
+    expect(pages.at(-1)!.seats.values.at(-1)!.lapses).toBe(1);
+    const [, lent, returned] = host.confirmed.values.at(-1)!.state.fighters[1]!.joined;
+    const cards = runOffline(dealing(), host.match.replay()).events.flatMap(({ type, key }) => {
+      const tick = parseInt(String(key));
+      return type === 'card' && (tick < lent! || tick >= returned!) ? key : [];
+    });
+    expect(cards).toContain('210/0');
+    const told = standing(...pages).filter(({ event }) => event.type === 'card');
+    expect(told.map(({ event }) => event.key)).toEqual(cards);
   });
 
   it('start from the beginning with the token of another match that has the same seed', () => {
@@ -242,6 +290,43 @@ describe.each([
     },
   );
 });
+
+describe.each([true, false])(
+  'a lapsed guest that reloads again (break noticed: %s)',
+  (isNoticed) => {
+    it.each([60, 100, 140, 180, 220, 260])('has the only seat, after %i ms', (time) => {
+      const { host, join, run } = startPeers({ ...scoring(), seats: 2 }, { reconnectWindow: 500 });
+      const link = { latency: 40, reliable: true };
+      const pages = [join(link)];
+      const reload = () => {
+        const { token } = pages.flatMap(({ seats }) => seats.values).at(-1)!;
+        pages.push(join(link, { token }));
+      };
+      run(1000);
+      pages[0]!.loop.stop();
+      pages[0]!.route.cut();
+      run(1000);
+      const standIn = join(link);
+      run(500);
+      standIn.match.dispose();
+      run(500);
+      reload();
+      run(time);
+      pages[1]!.loop.stop();
+      if (isNoticed) pages[1]!.route.cut();
+      else pages[1]!.route.set({ partitioned: true });
+      reload();
+      run(8000);
+      expect([pages[2]!.states.error, pages[2]!.statuses.values.at(-1)]).toEqual([
+        undefined,
+        'playing',
+      ]);
+      host.match.dispose();
+      run(500);
+      expect(publicEvents(...pages)).toEqual(publicEvents(host));
+    });
+  },
+);
 
 it('a page that reloads keeps its seat and its place in the events, with no code of its own', () => {
   const [items, page] = [new Map<string, string>(), new EventTarget()];

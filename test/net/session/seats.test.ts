@@ -96,6 +96,25 @@ describe('coming back', () => {
     expect(told.map(({ event }) => event)).toEqual(truth.pluck('event'));
   });
 
+  it.each([40, 60, 80, 100, 120, 140])(
+    'with a lapsed token gets the only seat, if a page was lost %i ms into taking it',
+    (time) => {
+      const { join, run } = openRoom({ ...vault, seats: 1 });
+      const first = join();
+      run(500);
+      first.vanish();
+      run(4000);
+      const second = join({ token: first.claim().token });
+      run(time);
+      second.loop.stop();
+      second.route.set({ partitioned: true });
+      const third = join({ token: (second.claim() ?? first.claim()).token });
+      const statuses = record(third.match.status$);
+      run(9000);
+      expect([statuses.error, statuses.values.at(-1)]).toEqual([undefined, 'playing']);
+    },
+  );
+
   it('as the same user takes the seat that they are away from, and no other', () => {
     const { join, run } = openRoom();
     const [ann, bob] = [join({ user: 'ann' }), join({ user: 'bob' })];
