@@ -1,5 +1,5 @@
 import type { GameEvent } from '../definition';
-import type { EventReport } from './driver-types';
+import type { EventReport } from './match';
 
 /**
  * The events that a local driver has confirmed, by tick. When the driver jumps, it gives the reports

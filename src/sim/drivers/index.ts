@@ -1,6 +1,6 @@
+export { BaseMatch, requireMatchLoop } from './base-match';
 export { blendStates } from './blend-states';
-export type { Driver, EventReport, Match, TickStates } from './driver-types';
-export { BaseMatch, requireMatchLoop } from './match';
+export type { Driver, EventReport, Match, TickStates } from './match';
 export {
   type Playback,
   type PlaybackOptions,

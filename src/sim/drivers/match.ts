@@ -1,211 +1,77 @@
-import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
-import { map, share, Subscription } from 'rxjs';
-import {
-  type CloseReason,
-  COMPLETED,
-  Emitter,
-  Lifetime,
-  ReentrancyQueue,
-  reportUnhandledError,
-  tryOrReport,
-  ValueEmitter,
-} from '../../internal/emitter';
-import { fail, requireObject } from '../../internal/validate';
-import { isLoop, type Loop } from '../../loop/core';
-import type { GameEvent, ValidatedSimulation } from '../definition';
-import { blendEntities, type Entity } from '../entities';
-import type { InputLatch } from '../input';
-import type { Recorder, Replay } from '../replay';
-import { SimulationRunner } from '../runner';
-import { blendStates } from './blend-states';
-import type { EventReport, Match, TickStates } from './driver-types';
+import type { Observable, OperatorFunction } from 'rxjs';
+import type { StatePair } from '../../time/operators';
+import type { GameEvent } from '../definition';
+import type { Entity } from '../entities';
 
-/** What every driver has: the streams, a place in the tick, and one way to end. */
-export abstract class BaseMatch<
+/** A game that runs on a loop. Its streams complete on disposal, and fail if the rules throw. */
+export interface Match<State, Event extends GameEvent, Status, Stats, Data = unknown> {
+  /**
+   * The states, in the slot 'simulation' of the 'physics' phase. It runs while this is subscribed.
+   * Unlike `status$`, it gives a new subscriber nothing until the next tick.
+   */
+  readonly state$: Observable<TickStates<State>>;
+  /** The game's `entities` as they should be drawn, once a frame. It subscribes to `state$`. */
+  readonly entities$: Observable<readonly Entity<Data>[]>;
+  readonly event$: Observable<EventReport<Event>>;
+  /** The status now, and each change. */
+  readonly status$: Observable<Status>;
+  /** Figures about the run, after each emission of `state$`. */
+  readonly stats$: Observable<Stats>;
+  /** Ends the run and frees its state. The loop's disposal does too. */
+  dispose(): void;
+}
+
+/** A match that the local player takes part in. */
+export interface Driver<
   State,
   Input,
   Event extends GameEvent,
   Status,
   Stats,
-> implements Match<State, Event, Status, Stats> {
-  protected readonly lifetime = new Lifetime((error) => this.reportUnheard(error));
-  /** What is released at the end, after the streams have closed. */
-  protected readonly teardown = new Subscription();
-  readonly #states = new Emitter<TickStates<State>>(this.lifetime);
-  readonly #events = new Emitter<EventReport<Event>>(this.lifetime);
-  readonly #stats = new Emitter<Stats>(this.lifetime);
-  readonly #status: ValueEmitter<Status>;
-  readonly #serial = new ReentrancyQueue();
-  #runsUnwatched = false;
-
-  readonly state$ = this.#states.asObservable();
-  readonly event$ = this.#events.asObservable();
-  readonly stats$ = this.#stats.asObservable();
-  readonly entities$ = defer(() => this.drawEntities());
-  readonly status$: Observable<Status>;
-
-  constructor(
-    protected readonly call: string,
-    protected readonly game: ValidatedSimulation<State, Input, Event>,
-    protected readonly loop: Loop,
-    status: Status,
-  ) {
-    this.#status = new ValueEmitter(status, this.lifetime);
-    this.status$ = this.#status.asObservable().pipe(distinctUntilChanged());
-  }
-
-  /** Runs in each of the loop's ticks while `state$` has subscribers. */
-  protected abstract onTick(): void;
-
-  protected abstract measure(): Stats;
-
-  /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
-  protected get isTicking(): boolean {
-    return this.loop.ticking && this.#isRunning;
-  }
-
-  get #isRunning(): boolean {
-    return this.#runsUnwatched || this.#states.observed;
-  }
-
-  /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
-  protected start<Parts extends [unknown, ...unknown[]]>(
-    seed: number,
-    setUp: (runner: SimulationRunner<State, Input, Event>) => Parts,
-  ): Parts {
-    const runner = new SimulationRunner(this.call, this.game, seed);
-    try {
-      const parts = setUp(runner);
-      this.teardown.add(() => runner.dispose());
-      return parts;
-    } catch (error) {
-      runner.dispose();
-      throw error;
-    }
-  }
-
+  Data = unknown,
+> extends Match<State, Event, Status, Stats, Data> {
   /**
-   * Takes its place in the loop. A subclass calls it last in its constructor.
+   * The player's input in, `state$` out. A tick uses the latest input, with every press that came
+   * since the last step. Subscribers share the input and the run, which outlasts the input's end.
    *
-   * @param when - Whether it runs only while `state$` is subscribed.
+   *     input        --a------b-------
+   *     ticks        ----1---2---3---4
+   *     match.run    ----a---a---b---b    (the state, after a step with that input)
    */
-  protected attach(when: 'watched' | 'always' = 'watched'): void {
-    this.#runsUnwatched = when === 'always';
-    const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' });
-    this.teardown.add(
-      ticks.subscribe({
-        next: () => {
-          if (this.#isRunning) this.attempt(() => this.onTick());
-        },
-        error: (error: unknown) => this.end({ error }),
-        complete: () => this.dispose(),
-      }),
-    );
-  }
-
-  dispose(): void {
-    this.end(COMPLETED);
-  }
-
-  /**
-   * Runs work that steps the game or tells subscribers; what it throws ends the match. Work that a
-   * subscriber asks for meanwhile waits, so that the state never changes under the others.
-   */
-  protected attempt(work: () => void): void {
-    this.#serial.run(() => {
-      try {
-        if (!this.lifetime.closeReason) work();
-      } catch (error) {
-        this.end({ error });
-      }
-    });
-  }
-
-  protected end(ending: CloseReason): void {
-    if (this.lifetime.closeReason) return;
-    this.lifetime.end(ending);
-    this.#serial.run(() => tryOrReport(() => this.teardown.unsubscribe()));
-  }
-
-  /** Reports the error that ended the match, if none of its streams had a subscriber. */
-  protected reportUnheard(error: unknown): void {
-    reportUnhandledError(error);
-  }
-
-  protected get status(): Status {
-    return this.#status.value;
-  }
-
-  protected set status(status: Status) {
-    if (status !== this.#status.value) this.#status.emit(status);
-  }
-
-  protected show(states: TickStates<State>): void {
-    this.#states.emit(states);
-    if (this.#stats.observed) this.#stats.emit(this.measure());
-  }
-
-  protected tell(report: EventReport<Event>): void {
-    this.#events.emit(report);
-  }
-
-  /** Reports the events of a tick that nothing can correct. */
-  protected tellCertain(tick: number, events: readonly Event[]): void {
-    for (const event of events) {
-      this.tell({ status: 'predicted', tick, event });
-      this.tell({ status: 'confirmed', tick, event });
-    }
-  }
-
-  /** Once the match has ended its state is gone, and the last few ticks go without a checksum. */
-  protected replayOf(
-    recorder: Recorder<State, Input, Event> | undefined,
-    checksum: () => number,
-  ): Replay {
-    if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
-    return recorder.replay(this.lifetime.closeReason ? undefined : checksum);
-  }
-
-  /** The operator that feeds `latch`. A bad input fails that pipeline, and not the match. */
-  protected feed(latch: InputLatch<Input>): OperatorFunction<Input, TickStates<State>> {
-    return (inputs) =>
-      new Observable<TickStates<State>>((subscriber) => {
-        this.state$.subscribe(subscriber);
-        if (subscriber.closed) return undefined;
-        return latch
-          .follow(inputs)
-          .subscribe({ error: (error: unknown) => subscriber.error(error) });
-      }).pipe(share());
-  }
-
-  protected drawEntities(): Observable<readonly Entity[]> {
-    const { game } = this;
-    if (!game.entities) throw new Error(`${this.call}: the game has no \`entities\` to draw`);
-    const toEntities = ({
-      tick,
-      previous,
-      current,
-    }: TickStates<State>): TickStates<readonly Entity[]> => ({
-      tick,
-      previous: game.entities!(previous),
-      current: game.entities!(current),
-    });
-    return this.state$.pipe(map(toEntities), blendStates(this.loop, blendEntities));
-  }
+  readonly run: OperatorFunction<Input, TickStates<State>>;
 }
 
-/** Checks a driver's options for a loop that ticks at the game's rate. */
-export function requireMatchLoop(
-  call: string,
-  { hz }: { readonly hz: number },
-  options: { readonly loop: Loop },
-): Loop {
-  requireObject(call, 'options', options);
-  const { loop } = options;
-  if (!isLoop(loop)) fail(call, 'loop', 'a loop from createLoop', loop);
-  if (Math.abs(loop.step * hz - 1000) > 1e-6) {
-    const found = Number((1000 / loop.step).toPrecision(9));
-    fail(call, "the loop's hz", `the game's, ${hz}`, found);
-  }
-  return loop;
+/**
+ * A game's last two states, once per loop tick; in a stall they are one and the same. They are for
+ * reading. Plain data may be kept, but tables are borrowed until the next tick: see `copyState`.
+ */
+export interface TickStates<State> extends StatePair<State> {
+  /** The simulation's own count, which `current` is the result of. */
+  readonly tick: number;
+}
+
+/**
+ * Under every driver, an event is reported as 'predicted' when it is first known, and later as
+ * 'confirmed' or 'cancelled'. Play sounds on the first unless it is `late`, and keep score on the second.
+ */
+export interface EventReport<Event extends GameEvent = GameEvent> {
+  readonly status: 'predicted' | 'confirmed' | 'cancelled';
+  /** The tick that emitted it. */
+  readonly tick: number;
+  readonly event: Event;
+  /**
+   * Set on an old event, which comes in a batch after a reload, a stall or a seek. It still counts
+   * for the score, but the moment for its sound has passed.
+   */
+  readonly late?: true;
+  /**
+   * Set on a 'cancelled' report that undoes a 'confirmed' one, after a rewind, a seek or the repair of
+   * a desync. Take back what the event scored.
+   */
+  readonly wasConfirmed?: true;
+  /**
+   * Set on an event that the player's earlier page may have been told already. That happens only when
+   * an authenticated user takes their seat in a room back without its token.
+   */
+  readonly mayRepeat?: true;
 }

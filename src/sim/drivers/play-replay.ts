@@ -3,10 +3,10 @@ import { Emitter } from '../../internal/emitter';
 import { fail, requireKnownOptions } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import {
-  type ValidatedSimulation,
   type GameEvent,
   requireSimulation,
   type Simulation,
+  type ValidatedSimulation,
 } from '../definition';
 import {
   Keyframes,
@@ -17,9 +17,9 @@ import {
   requireReplay,
 } from '../replay';
 import type { SimulationRunner } from '../runner';
-import type { Match } from './driver-types';
+import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
-import { BaseMatch, requireMatchLoop } from './match';
+import type { Match } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface PlaybackOptions {
@@ -56,6 +56,31 @@ export interface Playback<State, Event extends GameEvent = GameEvent, Data = unk
 }
 
 const CALL = 'playReplay';
+
+/**
+ * Plays a replay on a loop, one of its ticks in each of the loop's, while `state$` is subscribed.
+ *
+ *     ticks     --x---x---x---x-----x---x
+ *     seek      ----------------1--------
+ *     state$    --1---2---3---3-1---2---3    (a replay of three ticks)
+ *     status$   p---------e-----p-------e
+ *
+ * @example
+ * const playback = playReplay(race, parseReplay(race, text), { loop });
+ * playback.state$.pipe(blendStates(loop, lerpRace)).subscribe(draw);
+ */
+export function playReplay<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  replay: Replay,
+  options: PlaybackOptions,
+): Playback<State, Event, Data> {
+  const rules = requireSimulation(CALL, game);
+  return new PlaybackNode(rules, requireReplay(CALL, replay, rules), options) as Playback<
+    State,
+    Event,
+    Data
+  >;
+}
 
 class PlaybackNode<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, PlaybackStatus, PlaybackStats>
@@ -143,29 +168,4 @@ class PlaybackNode<State, Input, Event extends GameEvent>
 function statusAt(tick: number, { ticks, whole }: Replay): PlaybackStatus {
   if (tick < ticks) return 'playing';
   return whole ? 'ended' : 'cut-off';
-}
-
-/**
- * Plays a replay on a loop, one of its ticks in each of the loop's, while `state$` is subscribed.
- *
- *     ticks     --x---x---x---x-----x---x
- *     seek      ----------------1--------
- *     state$    --1---2---3---3-1---2---3    (a replay of three ticks)
- *     status$   p---------e-----p-------e
- *
- * @example
- * const playback = playReplay(race, parseReplay(race, text), { loop });
- * playback.state$.pipe(blendStates(loop, lerpRace)).subscribe(draw);
- */
-export function playReplay<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
-  replay: Replay,
-  options: PlaybackOptions,
-): Playback<State, Event, Data> {
-  const rules = requireSimulation(CALL, game);
-  return new PlaybackNode(rules, requireReplay(CALL, replay, rules), options) as Playback<
-    State,
-    Event,
-    Data
-  >;
 }

@@ -2,18 +2,18 @@ import type { OperatorFunction } from 'rxjs';
 import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import {
-  type ValidatedSimulation,
   type GameEvent,
   requireSeat,
   requireSimulation,
   type Simulation,
+  type ValidatedSimulation,
 } from '../definition';
 import { InputLatch } from '../input';
 import { Recorder, type Replay } from '../replay';
 import type { SimulationRunner } from '../runner';
-import type { Driver, TickStates } from './driver-types';
+import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
-import { BaseMatch, requireMatchLoop } from './match';
+import type { Driver, TickStates } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface SimulateOptions {
@@ -69,6 +69,25 @@ export interface LocalMatch<
 }
 
 const CALL = 'simulate';
+
+/**
+ * Runs a game on a loop, on this machine alone.
+ *
+ * @example
+ * const match = simulate(race, { loop, seed: 7 });
+ * input$.pipe(match.run, blendStates(loop, lerpRace)).subscribe(draw);
+ */
+export function simulate<State, Input, Event extends GameEvent, Data = unknown>(
+  game: Simulation<State, Input, Event, Data>,
+  options: SimulateOptions,
+): LocalMatch<State, Input, Event, Data> {
+  return new LocalMatchNode(requireSimulation(CALL, game), options) as LocalMatch<
+    State,
+    Input,
+    Event,
+    Data
+  >;
+}
 
 class LocalMatchNode<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, LocalStatus, LocalStats>
@@ -157,23 +176,4 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
     this.status = 'rewinding';
     for (const report of this.#events.reportJump(tick, target)) this.tell(report);
   }
-}
-
-/**
- * Runs a game on a loop, on this machine alone.
- *
- * @example
- * const match = simulate(race, { loop, seed: 7 });
- * input$.pipe(match.run, blendStates(loop, lerpRace)).subscribe(draw);
- */
-export function simulate<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
-  options: SimulateOptions,
-): LocalMatch<State, Input, Event, Data> {
-  return new LocalMatchNode(requireSimulation(CALL, game), options) as LocalMatch<
-    State,
-    Input,
-    Event,
-    Data
-  >;
 }

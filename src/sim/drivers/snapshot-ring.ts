@@ -1,6 +1,6 @@
 import type { GameEvent } from '../definition';
-import type { SimulationRunner, RunnerSnapshot } from '../runner';
-import type { TickStates } from './driver-types';
+import type { RunnerSnapshot, SimulationRunner } from '../runner';
+import type { TickStates } from './match';
 
 /** A runner's snapshots of its latest ticks. Each takes over the memory of the one that it ousts. */
 export class SnapshotRing<State, Input, Event extends GameEvent> {

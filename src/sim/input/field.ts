@@ -1,5 +1,5 @@
 import { describe, fail, requireWhole } from '../../internal/validate';
-import { type Field, FieldNode } from './field-node';
+import { type Field, FieldNode } from './field-codec';
 
 const TAU = 2 * Math.PI;
 /** The tangent of 22.5°, where one of eight directions gives way to the next. */

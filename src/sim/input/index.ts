@@ -1,4 +1,4 @@
-export type { Field } from './field-node';
+export type { Field } from './field-codec';
 export { InputLatch } from './input-latch';
 export {
   type InputLayout,

@@ -1,5 +1,5 @@
 import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
-import { type Coding, type Field, FieldNode } from './field-node';
+import { type Coding, type Field, FieldNode } from './field-codec';
 
 /** How one player's input for one tick is packed. */
 export interface InputLayout<Input> {
@@ -24,6 +24,34 @@ export interface InputLayoutOptions<Input> {
 export type InputOf<Layout extends { readonly neutral: unknown }> = Layout['neutral'];
 
 export const MAX_INPUT_BYTES = 64;
+
+/**
+ * Declares what a player can do in a tick. The fields are packed in this order, bit after bit, so a
+ * change to them is a new version of the game. `step` always gets what was packed, and never the
+ * finer value that went in.
+ *
+ * @example
+ * const input = inputLayout({ move: field.direction(), aim: field.angle(), jump: field.pressed() });
+ */
+export function inputLayout<Input extends object>(
+  fields: { readonly [Name in keyof Input]: Field<Input[Name]> },
+  options: InputLayoutOptions<NoInfer<Input>> = {},
+): InputLayout<Input> {
+  requireObject('inputLayout', 'fields', fields);
+  requireKnownOptions('inputLayout', options, ['predict']);
+  const { predict } = options;
+  if (predict !== undefined) requireFunction('inputLayout', 'predict', predict);
+  const nodes = Object.entries(fields).map(([name, value]): [string, FieldNode<unknown>] => {
+    if (value instanceof FieldNode) return [name, value];
+    return fail('inputLayout', name, 'a field, such as field.held()', value);
+  });
+
+  const layout = new PackedInputLayout(nodes, predict);
+  if (layout.bytes > MAX_INPUT_BYTES) {
+    fail('inputLayout', "the fields' bytes", `at most ${MAX_INPUT_BYTES}`, layout.bytes);
+  }
+  return layout;
+}
 
 interface Place {
   readonly name: string;
@@ -146,32 +174,4 @@ function readBits(bytes: Uint8Array, start: number, bits: number): number {
   let word = 0;
   for (let i = (start + bits - 1) >> 3; i >= start >> 3; i--) word = (word << 8) | bytes[i]!;
   return (word >>> (start & 7)) & ((1 << bits) - 1);
-}
-
-/**
- * Declares what a player can do in a tick. The fields are packed in this order, bit after bit, so a
- * change to them is a new version of the game. `step` always gets what was packed, and never the
- * finer value that went in.
- *
- * @example
- * const input = inputLayout({ move: field.direction(), aim: field.angle(), jump: field.pressed() });
- */
-export function inputLayout<Input extends object>(
-  fields: { readonly [Name in keyof Input]: Field<Input[Name]> },
-  options: InputLayoutOptions<NoInfer<Input>> = {},
-): InputLayout<Input> {
-  requireObject('inputLayout', 'fields', fields);
-  requireKnownOptions('inputLayout', options, ['predict']);
-  const { predict } = options;
-  if (predict !== undefined) requireFunction('inputLayout', 'predict', predict);
-  const nodes = Object.entries(fields).map(([name, value]): [string, FieldNode<unknown>] => {
-    if (value instanceof FieldNode) return [name, value];
-    return fail('inputLayout', name, 'a field, such as field.held()', value);
-  });
-
-  const layout = new PackedInputLayout(nodes, predict);
-  if (layout.bytes > MAX_INPUT_BYTES) {
-    fail('inputLayout', "the fields' bytes", `at most ${MAX_INPUT_BYTES}`, layout.bytes);
-  }
-  return layout;
 }

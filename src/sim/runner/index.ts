@@ -5,5 +5,11 @@ export {
   findSnapshotDifference,
   showSide,
 } from './find-difference';
-export { createRunner, RunnerSnapshot, SimulationRunner } from './runner';
-export type { Runner, RunnerOptions, Snapshot } from './runner-types';
+export {
+  createRunner,
+  type Runner,
+  type RunnerOptions,
+  RunnerSnapshot,
+  SimulationRunner,
+  type Snapshot,
+} from './runner';

@@ -8,18 +8,67 @@ import {
 import { hashTree } from '../../math/hash';
 import { createRandom, type RandomState, restoreRandom } from '../../math/random';
 import {
-  type ValidatedSimulation,
   type GameEvent,
   requireSeat,
   requireSimulation,
   type Seat,
   type SeatStatus,
   type Simulation,
+  type ValidatedSimulation,
 } from '../definition';
 import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
 import type { Lag, TickInput } from '../input';
 import { HookKeeper, type Keeper, PlainKeeper } from '../state';
-import type { Runner, RunnerOptions, Snapshot } from './runner-types';
+
+/** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
+export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
+  /** How many ticks have run. */
+  readonly tick: number;
+  /** For reading. Its tables change with the next `step` or `load`. */
+  readonly state: State;
+  /**
+   * Runs one tick, and returns the events that it emitted.
+   *
+   * @param inputs - By seat. A seat without one is empty.
+   */
+  step(inputs?: readonly (Input | undefined)[]): readonly Event[];
+  /** @param reuse - A snapshot that is no longer needed. Its memory is taken over. */
+  save(reuse?: Snapshot): Snapshot;
+  /** Goes back, or forward, to a snapshot of this runner's. It can be loaded any number of times. */
+  load(snapshot: Snapshot): void;
+  /** A 32-bit hash of the state, the generator and who is seated. */
+  checksum(): number;
+  /** Frees the state's tables, and calls the game's `dispose`. */
+  dispose(): void;
+}
+
+/** All of a run at one tick: the state, the generator, who is seated and the hitboxes. */
+export interface Snapshot {
+  readonly tick: number;
+}
+
+export interface RunnerOptions {
+  /** A whole number from 0 up, for `create` and the generator; 0 by default. */
+  seed?: number;
+}
+
+/**
+ * Starts a game at tick 0, to be stepped by hand.
+ *
+ * @example
+ * const runner = createRunner(race, { seed: 7 });
+ * const start = runner.save();
+ * runner.step([{ run: true }]);
+ * runner.load(start);
+ */
+export function createRunner<State, Input, Event extends GameEvent>(
+  game: Simulation<State, Input, Event>,
+  options: RunnerOptions = {},
+): Runner<State, Input, Event> {
+  requireKnownOptions('createRunner', options, ['seed']);
+  const { seed = 0 } = options;
+  return new SimulationRunner('createRunner', requireSimulation('createRunner', game), seed);
+}
 
 /** Keeps the context's numbers apart from those of a `createRandom(seed)` in `create`. */
 const RANDOM_STREAM = 1;
@@ -235,22 +284,4 @@ function requireEvent<Event extends GameEvent>(event: Event): Event {
     fail('emit', 'event.audience', 'an array of seats', event.audience);
   }
   return event;
-}
-
-/**
- * Starts a game at tick 0, to be stepped by hand.
- *
- * @example
- * const runner = createRunner(race, { seed: 7 });
- * const start = runner.save();
- * runner.step([{ run: true }]);
- * runner.load(start);
- */
-export function createRunner<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
-  options: RunnerOptions = {},
-): Runner<State, Input, Event> {
-  requireKnownOptions('createRunner', options, ['seed']);
-  const { seed = 0 } = options;
-  return new SimulationRunner('createRunner', requireSimulation('createRunner', game), seed);
 }

@@ -2,7 +2,16 @@ import { findSymbolKey, isPlainArray, isPlainObject, typedArrayKind } from '../.
 import { cloneTable, hashTable, isTable, type ReadableTable } from '../../columns/table';
 import { hashTree, MAX_DEPTH } from '../../math/hash';
 
-class NotPlain extends Error {}
+/**
+ * A state to keep. The tables in what a driver emits are borrowed until its next tick; those in the
+ * copy are yours, and go when they are garbage collected.
+ *
+ * @example
+ * match.state$.pipe(map(({ current }) => copyState(current)), bufferCount(10));
+ */
+export function copyState<State>(state: State): State {
+  return mapState('copyState', state, cloneTable);
+}
 
 /** The hash of plain data that may hold tables. Anything else is an error that names its path. */
 export function hashState(
@@ -27,16 +36,7 @@ export function mapState<T>(call: string, state: T, onTable: (table: ReadableTab
   }
 }
 
-/**
- * A state to keep. The tables in what a driver emits are borrowed until its next tick; those in the
- * copy are yours, and go when they are garbage collected.
- *
- * @example
- * match.state$.pipe(map(({ current }) => copyState(current)), bufferCount(10));
- */
-export function copyState<State>(state: State): State {
-  return mapState('copyState', state, cloneTable);
-}
+class NotPlain extends Error {}
 
 function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth: number): unknown {
   if (typeof value === 'number' && !Number.isNaN(value)) return value === 0 ? 0 : value;

@@ -1,10 +1,10 @@
 import { describe } from '../../internal/validate';
-import type { ValidatedSimulation, GameEvent } from '../definition';
+import type { GameEvent, ValidatedSimulation } from '../definition';
 import type { Entity } from '../entities';
 import type { TickInput } from '../input';
 import { SimulationRunner } from '../runner';
-import { CALL } from './run';
-import type { SyncWarning } from './sync-test';
+import { CALL } from './checked-runner';
+import type { SyncWarning } from './sync-error';
 
 /** How far a client is taken to predict: the round trip of a slow link. */
 const PREDICTION_MS = 250;

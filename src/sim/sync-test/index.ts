@@ -1,2 +1,2 @@
-export { SyncError, type SyncFault } from './sync-error';
-export { type SyncReport, syncTest, type SyncTestOptions, type SyncWarning } from './sync-test';
+export { SyncError, type SyncFault, type SyncWarning } from './sync-error';
+export { type SyncReport, syncTest, type SyncTestOptions } from './sync-test';

@@ -1,9 +1,8 @@
 import type { GameEvent } from '../definition';
-import { type Conflict, impureFault, outsideFault, type Storage } from './faults';
+import { compareOutcomes, type Outcome, SyncRun, type Trial } from './checked-runner';
 import { IMPURE_NAMES } from './globals-sandbox';
-import { repeatRest, type Rest } from './rest-checks';
-import { compareOutcomes, type Outcome, SyncRun, type Trial } from './run';
-import { SyncError } from './sync-error';
+import { repeatRest, type Rest } from './idle-pass';
+import { type Conflict, impureFault, outsideFault, type Storage, SyncError } from './sync-error';
 
 /** Creates the game twice, the second time with chance and the clocks skewed. */
 export function checkCreate<State, Input, Event extends GameEvent>(

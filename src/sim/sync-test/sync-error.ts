@@ -1,3 +1,6 @@
+import { type Difference, showSide } from '../runner';
+import type { Sighting } from './globals-sandbox';
+
 /**
  * What is wrong with a game:
  *
@@ -28,4 +31,107 @@ export class SyncError extends Error {
   ) {
     super(`syncTest: at tick ${tick}, ${problem}`, options);
   }
+}
+
+/** Something that did no harm here, but may elsewhere. */
+export interface SyncWarning {
+  /** The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap places. */
+  readonly name: string;
+  /** The tick in which it was first seen; 0 for `create`. */
+  readonly tick: number;
+  readonly message: string;
+}
+
+/** Who may have changed what should have stayed as it was. */
+export type Mutator = keyof typeof MUTATORS;
+
+const MUTATORS = {
+  step: 'Keep no reference to a state, and put no object in it that outlives the tick',
+  save: 'Have save return a copy that shares nothing with the state',
+  load: 'Have load copy what it takes from the saved data',
+  entities: 'Have entities return new objects, which share nothing that will change',
+  emit: 'Emit new objects, which share nothing that will change',
+};
+
+/** How a game's state is saved, which decides what a snapshot can miss. */
+export type Storage = keyof typeof STORAGES;
+
+const STORAGES = {
+  plain: '',
+  tables: ", and read no row at or past a table's count",
+  hooks: ', and have save and load cover all of it',
+};
+
+const UNEQUAL = 'two runs with the same inputs differ';
+
+const IMPURE = {
+  random: 'Use context.random in step, and createRandom(seed) in create',
+  clock: 'Count time in ticks, with context.tick',
+};
+
+/** How two runs of a tick disagreed: by a difference, or because the second threw. */
+export type Conflict = Difference | { readonly path: string | undefined; readonly error: unknown };
+
+export function impureFault(tick: number, conflict: Conflict, call: Sighting): SyncError {
+  const { name, site } = call;
+  const fault = name === 'Math.random' ? 'random' : 'clock';
+  const problem = `${showConflict(conflict)}, because the game calls ${name}. ${IMPURE[fault]}`;
+  return new SyncError(fault, tick, conflict.path, problem, { cause: site });
+}
+
+export function idleRandomFault({ name, hook, tick, site }: Sighting): SyncError {
+  const problem = `${hook} calls ${name}, though no field was seen to depend on it. ${IMPURE.random}`;
+  return new SyncError('random', tick, undefined, problem, { cause: site });
+}
+
+export function outsideFault(
+  tick: number,
+  conflict: Conflict | undefined,
+  storage: Storage,
+): SyncError {
+  const problem = `${conflict ? showConflict(conflict) : UNEQUAL}, ${showOutside(storage)}`;
+  const options = conflict && 'error' in conflict ? { cause: conflict.error } : undefined;
+  return new SyncError('outside', tick, conflict?.path, problem, options);
+}
+
+/** @param later - The tick in which `difference` was taken, at or after the first wrong one. */
+export function leftoverFault(
+  tick: number,
+  later: number,
+  difference: Difference | undefined,
+  storage: Storage,
+): SyncError {
+  const detail = difference ? ` (at tick ${later}, ${showConflict(difference)})` : '';
+  const problem = `a play at rest differs once other inputs have been undone${detail}, ${showOutside(storage)}`;
+  return new SyncError('outside', tick, difference?.path, problem);
+}
+
+export function mutationFault(tick: number, change: Difference, by: Mutator): SyncError {
+  const problem = `${change.path} was kept, and later changed ${showChange(change)}. ${MUTATORS[by]}`;
+  return new SyncError('mutation', tick, change.path, problem);
+}
+
+export function readerFault(tick: number, change: Difference, hook: string): SyncError {
+  const problem =
+    `${hook} changed ${change.path} ${showChange(change)}. ` +
+    'It may only read the state: copy what it sorts or edits';
+  return new SyncError('mutation', tick, change.path, problem);
+}
+
+function showConflict(conflict: Conflict): string {
+  if ('error' in conflict) return `one run passed and another threw (${String(conflict.error)})`;
+  const { path, left, right } = conflict;
+  const name = path === 'random' ? 'the place of context.random' : path;
+  return `${name} is ${showSide(left)} in one run and ${showSide(right)} in another`;
+}
+
+function showOutside(storage: Storage): string {
+  return (
+    'so the game depends on something that no snapshot holds. ' +
+    `Move what changes in closures and module variables into the state${STORAGES[storage]}`
+  );
+}
+
+function showChange({ left, right }: Difference): string {
+  return `from ${showSide(left)} to ${showSide(right)}`;
 }

@@ -1,20 +1,20 @@
 import { fail, requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import {
-  type ValidatedSimulation,
   type GameEvent,
   requireSimulation,
   type Simulation,
+  type ValidatedSimulation,
 } from '../definition';
 import type { TickInput } from '../input';
 import { type Replay, ReplayData, requireReplay } from '../replay';
-import { idleRandomFault } from './faults';
-import { watchGame } from './game-checks';
+import { CALL } from './checked-runner';
 import { type Sighting, Watch } from './globals-sandbox';
 import { findSwappedIds } from './id-checks';
+import { faultBehind, recordRest } from './idle-pass';
 import { randomInputs, recordedInputs, scriptedInputs } from './inputs';
 import { checkCreate, playStraight, playWithRollbacks } from './passes';
-import { faultBehind, recordRest } from './rest-checks';
-import { CALL } from './run';
+import { watchGame } from './sandbox-game';
+import { idleRandomFault, type SyncWarning } from './sync-error';
 
 export interface SyncTestOptions<Input> {
   /** How many ticks to play; 600 by default, or all of a replay. */
@@ -30,15 +30,6 @@ export interface SyncTestOptions<Input> {
   inputs?: ((tick: number, seat: number) => Input | undefined) | Replay;
   /** Whether to warn of entity ids that would swap places under prediction; true by default. */
   online?: boolean;
-}
-
-/** Something that did no harm here, but may elsewhere. */
-export interface SyncWarning {
-  /** The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap places. */
-  readonly name: string;
-  /** The tick in which it was first seen; 0 for `create`. */
-  readonly tick: number;
-  readonly message: string;
 }
 
 /** What a test that passed saw. */

@@ -1,8 +1,8 @@
-import type { ValidatedSimulation, GameEvent } from '../definition';
+import type { GameEvent, ValidatedSimulation } from '../definition';
 import { findDifference } from '../runner';
 import { checkedCopy } from './data-checks';
-import { readerFault } from './faults';
 import type { Watch } from './globals-sandbox';
+import { readerFault } from './sync-error';
 
 /** The same game, with its code under the watch, and a check that what may only read does. */
 export function watchGame<State, Input, Event extends GameEvent>(

@@ -1,9 +1,8 @@
 import type { GameEvent } from '../definition';
 import type { TickInput } from '../input';
-import { leftoverFault } from './faults';
+import { compareOutcomes, type Outcome, SyncRun, type Trial } from './checked-runner';
 import { restingInputs } from './inputs';
-import { compareOutcomes, type Outcome, SyncRun, type Trial } from './run';
-import { SyncError } from './sync-error';
+import { leftoverFault, SyncError } from './sync-error';
 
 /** How many whole outcomes are kept, since all of them could take too much memory. */
 const SAMPLES = 120;

@@ -1,18 +1,17 @@
 import type { ColumnTable } from '../../columns/table';
-import type { ValidatedSimulation, GameEvent } from '../definition';
+import type { GameEvent, ValidatedSimulation } from '../definition';
 import { hasLag, type TickInput } from '../input';
 import {
   contentsOf,
   type Difference,
   findDifference,
-  SimulationRunner,
   type RunnerSnapshot,
+  SimulationRunner,
 } from '../runner';
 import { hashState } from '../state';
 import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './data-checks';
-import { mutationFault, type Mutator, outsideFault, type Storage } from './faults';
 import type { Watch } from './globals-sandbox';
-import { SyncError } from './sync-error';
+import { mutationFault, type Mutator, outsideFault, type Storage, SyncError } from './sync-error';
 
 export const CALL = 'syncTest';
 /** How long a snapshot is watched for changes: as long as `simulate` keeps one by default. */

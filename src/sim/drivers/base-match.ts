@@ -1,0 +1,211 @@
+import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
+import { map, share, Subscription } from 'rxjs';
+import {
+  type CloseReason,
+  COMPLETED,
+  Emitter,
+  Lifetime,
+  ReentrancyQueue,
+  reportUnhandledError,
+  tryOrReport,
+  ValueEmitter,
+} from '../../internal/emitter';
+import { fail, requireObject } from '../../internal/validate';
+import { isLoop, type Loop } from '../../loop/core';
+import type { GameEvent, ValidatedSimulation } from '../definition';
+import { blendEntities, type Entity } from '../entities';
+import type { InputLatch } from '../input';
+import type { Recorder, Replay } from '../replay';
+import { SimulationRunner } from '../runner';
+import { blendStates } from './blend-states';
+import type { EventReport, Match, TickStates } from './match';
+
+/** What every driver has: the streams, a place in the tick, and one way to end. */
+export abstract class BaseMatch<
+  State,
+  Input,
+  Event extends GameEvent,
+  Status,
+  Stats,
+> implements Match<State, Event, Status, Stats> {
+  protected readonly lifetime = new Lifetime((error) => this.reportUnheard(error));
+  /** What is released at the end, after the streams have closed. */
+  protected readonly teardown = new Subscription();
+  readonly #states = new Emitter<TickStates<State>>(this.lifetime);
+  readonly #events = new Emitter<EventReport<Event>>(this.lifetime);
+  readonly #stats = new Emitter<Stats>(this.lifetime);
+  readonly #status: ValueEmitter<Status>;
+  readonly #serial = new ReentrancyQueue();
+  #runsUnwatched = false;
+
+  readonly state$ = this.#states.asObservable();
+  readonly event$ = this.#events.asObservable();
+  readonly stats$ = this.#stats.asObservable();
+  readonly entities$ = defer(() => this.drawEntities());
+  readonly status$: Observable<Status>;
+
+  constructor(
+    protected readonly call: string,
+    protected readonly game: ValidatedSimulation<State, Input, Event>,
+    protected readonly loop: Loop,
+    status: Status,
+  ) {
+    this.#status = new ValueEmitter(status, this.lifetime);
+    this.status$ = this.#status.asObservable().pipe(distinctUntilChanged());
+  }
+
+  /** Runs in each of the loop's ticks while `state$` has subscribers. */
+  protected abstract onTick(): void;
+
+  protected abstract measure(): Stats;
+
+  /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
+  protected get isTicking(): boolean {
+    return this.loop.ticking && this.#isRunning;
+  }
+
+  get #isRunning(): boolean {
+    return this.#runsUnwatched || this.#states.observed;
+  }
+
+  /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
+  protected start<Parts extends [unknown, ...unknown[]]>(
+    seed: number,
+    setUp: (runner: SimulationRunner<State, Input, Event>) => Parts,
+  ): Parts {
+    const runner = new SimulationRunner(this.call, this.game, seed);
+    try {
+      const parts = setUp(runner);
+      this.teardown.add(() => runner.dispose());
+      return parts;
+    } catch (error) {
+      runner.dispose();
+      throw error;
+    }
+  }
+
+  /**
+   * Takes its place in the loop. A subclass calls it last in its constructor.
+   *
+   * @param when - Whether it runs only while `state$` is subscribed.
+   */
+  protected attach(when: 'watched' | 'always' = 'watched'): void {
+    this.#runsUnwatched = when === 'always';
+    const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' });
+    this.teardown.add(
+      ticks.subscribe({
+        next: () => {
+          if (this.#isRunning) this.attempt(() => this.onTick());
+        },
+        error: (error: unknown) => this.end({ error }),
+        complete: () => this.dispose(),
+      }),
+    );
+  }
+
+  dispose(): void {
+    this.end(COMPLETED);
+  }
+
+  /**
+   * Runs work that steps the game or tells subscribers; what it throws ends the match. Work that a
+   * subscriber asks for meanwhile waits, so that the state never changes under the others.
+   */
+  protected attempt(work: () => void): void {
+    this.#serial.run(() => {
+      try {
+        if (!this.lifetime.closeReason) work();
+      } catch (error) {
+        this.end({ error });
+      }
+    });
+  }
+
+  protected end(ending: CloseReason): void {
+    if (this.lifetime.closeReason) return;
+    this.lifetime.end(ending);
+    this.#serial.run(() => tryOrReport(() => this.teardown.unsubscribe()));
+  }
+
+  /** Reports the error that ended the match, if none of its streams had a subscriber. */
+  protected reportUnheard(error: unknown): void {
+    reportUnhandledError(error);
+  }
+
+  protected get status(): Status {
+    return this.#status.value;
+  }
+
+  protected set status(status: Status) {
+    if (status !== this.#status.value) this.#status.emit(status);
+  }
+
+  protected show(states: TickStates<State>): void {
+    this.#states.emit(states);
+    if (this.#stats.observed) this.#stats.emit(this.measure());
+  }
+
+  protected tell(report: EventReport<Event>): void {
+    this.#events.emit(report);
+  }
+
+  /** Reports the events of a tick that nothing can correct. */
+  protected tellCertain(tick: number, events: readonly Event[]): void {
+    for (const event of events) {
+      this.tell({ status: 'predicted', tick, event });
+      this.tell({ status: 'confirmed', tick, event });
+    }
+  }
+
+  /** Once the match has ended its state is gone, and the last few ticks go without a checksum. */
+  protected replayOf(
+    recorder: Recorder<State, Input, Event> | undefined,
+    checksum: () => number,
+  ): Replay {
+    if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
+    return recorder.replay(this.lifetime.closeReason ? undefined : checksum);
+  }
+
+  /** The operator that feeds `latch`. A bad input fails that pipeline, and not the match. */
+  protected feed(latch: InputLatch<Input>): OperatorFunction<Input, TickStates<State>> {
+    return (inputs) =>
+      new Observable<TickStates<State>>((subscriber) => {
+        this.state$.subscribe(subscriber);
+        if (subscriber.closed) return undefined;
+        return latch
+          .follow(inputs)
+          .subscribe({ error: (error: unknown) => subscriber.error(error) });
+      }).pipe(share());
+  }
+
+  protected drawEntities(): Observable<readonly Entity[]> {
+    const { game } = this;
+    if (!game.entities) throw new Error(`${this.call}: the game has no \`entities\` to draw`);
+    const toEntities = ({
+      tick,
+      previous,
+      current,
+    }: TickStates<State>): TickStates<readonly Entity[]> => ({
+      tick,
+      previous: game.entities!(previous),
+      current: game.entities!(current),
+    });
+    return this.state$.pipe(map(toEntities), blendStates(this.loop, blendEntities));
+  }
+}
+
+/** Checks a driver's options for a loop that ticks at the game's rate. */
+export function requireMatchLoop(
+  call: string,
+  { hz }: { readonly hz: number },
+  options: { readonly loop: Loop },
+): Loop {
+  requireObject(call, 'options', options);
+  const { loop } = options;
+  if (!isLoop(loop)) fail(call, 'loop', 'a loop from createLoop', loop);
+  if (Math.abs(loop.step * hz - 1000) > 1e-6) {
+    const found = Number((1000 / loop.step).toPrecision(9));
+    fail(call, "the loop's hz", `the game's, ${hz}`, found);
+  }
+  return loop;
+}
