@@ -89,17 +89,17 @@ export interface SimulationDefinition<
 }
 
 /** A simulation that has been checked. */
-export interface ValidatedSimulation<State, Input, Event extends GameEvent> extends Simulation<
-  State,
-  Input,
-  Event
-> {
+export interface ValidatedSimulation<
+  State = unknown,
+  Input = unknown,
+  Event extends GameEvent = GameEvent,
+> extends Simulation<State, Input, Event> {
   readonly input: PackedInputLayout<Input>;
 }
 
 export const MAX_SEATS = 64;
-const REQUIRED = ['id', 'version', 'hz', 'seats', 'input', 'create', 'step'] as const;
-const OPTIONAL = ['save', 'load', 'checksum', 'dispose', 'view', 'entities'] as const;
+const REQUIRED_MEMBERS = ['id', 'version', 'hz', 'seats', 'input', 'create', 'step'] as const;
+const OPTIONAL_MEMBERS = ['save', 'load', 'checksum', 'dispose', 'view', 'entities'] as const;
 
 /**
  * Checks a simulation and infers its types. It refuses a member that it does not know, since a
@@ -123,7 +123,7 @@ export function defineSimulation<
   game: SimulationDefinition<State, Input, Event, Data, Saved>,
 ): Simulation<State, Input, Event, Data> {
   requireSimulation('defineSimulation', game);
-  requireKnownOptions('defineSimulation', game, [...REQUIRED, ...OPTIONAL]);
+  requireKnownOptions('defineSimulation', game, [...REQUIRED_MEMBERS, ...OPTIONAL_MEMBERS]);
   return game;
 }
 
@@ -141,9 +141,15 @@ export function requireSimulation<State, Input, Event extends GameEvent>(
     fail(call, 'game.input', 'a layout from inputLayout', game.input);
   }
 
-  const given = OPTIONAL.filter((name) => game[name] !== undefined);
-  const isOpaque = given.some((name) => name === 'save' || name === 'load' || name === 'checksum');
-  const needed = ['create', 'step', ...(isOpaque ? (['save', 'load'] as const) : [])] as const;
+  const given = OPTIONAL_MEMBERS.filter((name) => game[name] !== undefined);
+  const hasCustomState = given.some(
+    (name) => name === 'save' || name === 'load' || name === 'checksum',
+  );
+  const needed = [
+    'create',
+    'step',
+    ...(hasCustomState ? (['save', 'load'] as const) : []),
+  ] as const;
   for (const name of [...needed, ...given]) requireFunction(call, `game.${name}`, game[name]);
   return game as ValidatedSimulation<State, Input, Event>;
 }

@@ -35,8 +35,8 @@ export abstract class BaseMatch<
   readonly #events = new Emitter<EventReport<Event>>(this.lifetime);
   readonly #stats = new Emitter<Stats>(this.lifetime);
   readonly #status: ValueEmitter<Status>;
-  readonly #serial = new ReentrancyQueue();
-  #runsUnwatched = false;
+  readonly #queue = new ReentrancyQueue();
+  #runsWithoutSubscribers = false;
 
   readonly state$ = this.#states.asObservable();
   readonly event$ = this.#events.asObservable();
@@ -65,7 +65,7 @@ export abstract class BaseMatch<
   }
 
   get #isRunning(): boolean {
-    return this.#runsUnwatched || this.#states.observed;
+    return this.#runsWithoutSubscribers || this.#states.observed;
   }
 
   /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
@@ -90,7 +90,7 @@ export abstract class BaseMatch<
    * @param when - Whether it runs only while `state$` is subscribed.
    */
   protected attach(when: 'watched' | 'always' = 'watched'): void {
-    this.#runsUnwatched = when === 'always';
+    this.#runsWithoutSubscribers = when === 'always';
     const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' });
     this.teardown.add(
       ticks.subscribe({
@@ -112,7 +112,7 @@ export abstract class BaseMatch<
    * subscriber asks for meanwhile waits, so that the state never changes under the others.
    */
   protected attempt(work: () => void): void {
-    this.#serial.run(() => {
+    this.#queue.run(() => {
       try {
         if (!this.lifetime.closeReason) work();
       } catch (error) {
@@ -121,10 +121,10 @@ export abstract class BaseMatch<
     });
   }
 
-  protected end(ending: CloseReason): void {
+  protected end(reason: CloseReason): void {
     if (this.lifetime.closeReason) return;
-    this.lifetime.end(ending);
-    this.#serial.run(() => tryOrReport(() => this.teardown.unsubscribe()));
+    this.lifetime.end(reason);
+    this.#queue.run(() => tryOrReport(() => this.teardown.unsubscribe()));
   }
 
   /** Reports the error that ended the match, if none of its streams had a subscriber. */

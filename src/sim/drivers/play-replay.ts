@@ -74,41 +74,35 @@ export function playReplay<State, Input, Event extends GameEvent, Data = unknown
   replay: Replay,
   options: PlaybackOptions,
 ): Playback<State, Event, Data> {
-  const rules = requireSimulation(CALL, game);
-  return new PlaybackNode(rules, requireReplay(CALL, replay, rules), options) as Playback<
-    State,
-    Event,
-    Data
-  >;
+  const validated = requireSimulation(CALL, game);
+  const recorded = requireReplay(CALL, replay, validated);
+  const loop = requireMatchLoop(CALL, validated, options);
+  requireKnownOptions(CALL, options, ['loop']);
+  return new ReplayPlayer(validated, recorded, loop) as Playback<State, Event, Data>;
 }
 
-class PlaybackNode<State, Input, Event extends GameEvent>
+class ReplayPlayer<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, PlaybackStatus, PlaybackStats>
   implements Playback<State, Event>
 {
   readonly #replay: ReplayData;
   readonly #runner: SimulationRunner<State, Input, Event>;
-  readonly #cursor: ReplayCursor<State, Input, Event>;
-  readonly #keyframes: Keyframes<State, Input, Event>;
+  readonly #cursor: ReplayCursor<Event>;
+  readonly #keyframes: Keyframes;
   readonly #ring: SnapshotRing<State, Input, Event>;
   /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
   readonly #events = new EventHistory<Event>();
   readonly #mismatches = new Emitter<Mismatch>(this.lifetime);
   /** Where the next tick has been asked to go. */
-  #target: number | undefined;
+  #pendingSeekTick: number | undefined;
 
   readonly mismatch$ = defer(() => {
     const { mismatch } = this.#cursor;
     return mismatch ? of(mismatch) : this.#mismatches.asObservable().pipe(take(1));
   });
 
-  constructor(
-    game: ValidatedSimulation<State, Input, Event>,
-    replay: ReplayData,
-    options: PlaybackOptions,
-  ) {
-    super(CALL, game, requireMatchLoop(CALL, game, options), statusAt(0, replay));
-    requireKnownOptions(CALL, options, ['loop']);
+  constructor(game: ValidatedSimulation<State, Input, Event>, replay: ReplayData, loop: Loop) {
+    super(CALL, game, loop, statusAt(0, replay));
     this.#replay = replay;
     [this.#runner, this.#cursor, this.#keyframes, this.#ring] = this.start(
       replay.seed,
@@ -125,13 +119,13 @@ class PlaybackNode<State, Input, Event extends GameEvent>
   seek(tick: number): void {
     if (!Number.isInteger(tick)) fail('seek', 'tick', 'a whole number', tick);
     const target = Math.min(Math.max(tick, 0), this.#replay.ticks);
-    if (this.isTicking) this.#target = target;
-    else this.attempt(() => this.#goTo(target));
+    if (this.isTicking) this.#pendingSeekTick = target;
+    else this.attempt(() => this.#seekTo(target));
   }
 
   protected onTick(): void {
     const runner = this.#runner;
-    if (this.#target !== undefined) return this.#goTo(this.#target);
+    if (this.#pendingSeekTick !== undefined) return this.#seekTo(this.#pendingSeekTick);
     if (this.#cursor.isAtEnd) return this.show(stillStates(runner));
     const events = this.#step();
     this.#ring.save();
@@ -147,16 +141,16 @@ class PlaybackNode<State, Input, Event extends GameEvent>
   #step(): readonly Event[] {
     const events = this.#cursor.step();
     this.#events.set(this.#runner.tick, events);
-    this.#keyframes.keep();
+    this.#keyframes.saveIfDue();
     // At once, since rules that have gone astray may throw before a seek is over.
     if (this.#cursor.mismatch) this.#mismatches.emit(this.#cursor.mismatch);
     return events;
   }
 
-  #goTo(tick: number): void {
-    this.#target = undefined;
+  #seekTo(tick: number): void {
+    this.#pendingSeekTick = undefined;
     const from = this.#runner.tick;
-    this.#keyframes.approach(tick);
+    this.#keyframes.loadNearest(tick);
     while (this.#runner.tick < tick) this.#step();
     this.#ring.restart();
     for (const report of this.#events.reportJump(from, tick)) this.tell(report);

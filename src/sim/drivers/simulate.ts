@@ -81,15 +81,17 @@ export function simulate<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,
   options: SimulateOptions,
 ): LocalMatch<State, Input, Event, Data> {
-  return new LocalMatchNode(requireSimulation(CALL, game), options) as LocalMatch<
-    State,
-    Input,
-    Event,
-    Data
-  >;
+  const validated = requireSimulation(CALL, game);
+  const loop = requireMatchLoop(CALL, validated, options);
+  requireKnownOptions(CALL, options, ['loop', 'seed', 'historyTicks', 'record']);
+  const { seed = 0, historyTicks = 120, record = false } = options;
+  requireWhole(CALL, 'historyTicks', historyTicks, 0);
+  requireOneOf(CALL, 'record', record, [true, false]);
+  const match = new LocalDriver(validated, { loop, seed, historyTicks, record });
+  return match as LocalMatch<State, Input, Event, Data>;
 }
 
-class LocalMatchNode<State, Input, Event extends GameEvent>
+class LocalDriver<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, LocalStatus, LocalStats>
   implements LocalMatch<State, Input, Event>
 {
@@ -100,18 +102,14 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   readonly #recorder: Recorder<State, Input, Event> | undefined;
   /** The events of the ticks that can still be rewound. */
   readonly #events = new EventHistory<Event>();
-  readonly #history: number;
+  readonly #maxHistoryTicks: number;
   /** How far the next tick has been asked to go back. */
-  #rewinds = 0;
+  #pendingRewindTicks = 0;
 
-  constructor(game: ValidatedSimulation<State, Input, Event>, options: SimulateOptions) {
-    super(CALL, game, requireMatchLoop(CALL, game, options), 'playing');
-    requireKnownOptions(CALL, options, ['loop', 'seed', 'historyTicks', 'record']);
-    const { seed = 0, historyTicks = 120, record = false } = options;
-    requireWhole(CALL, 'historyTicks', historyTicks, 0);
-    requireOneOf(CALL, 'record', record, [true, false]);
-
-    this.#history = historyTicks;
+  constructor(game: ValidatedSimulation<State, Input, Event>, options: Required<SimulateOptions>) {
+    const { loop, seed, historyTicks, record } = options;
+    super(CALL, game, loop, 'playing');
+    this.#maxHistoryTicks = historyTicks;
     [this.#runner, this.#ring, this.#recorder] = this.start(seed, (runner) => [
       runner,
       new SnapshotRing(runner, Math.max(historyTicks, 1)),
@@ -130,10 +128,10 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   rewind(ticks = 1): void {
     requireWhole('rewind', 'ticks', ticks, 0);
     if (!ticks) return;
-    if (this.isTicking) this.#rewinds += ticks;
+    if (this.isTicking) this.#pendingRewindTicks += ticks;
     else {
       this.attempt(() => {
-        this.#goBack(ticks);
+        this.#rewindBy(ticks);
         this.show(stillStates(this.#runner));
       });
     }
@@ -146,10 +144,10 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
   protected onTick(): void {
     const runner = this.#runner;
     const from = runner.tick;
-    if (this.#rewinds) {
-      const ticks = this.#rewinds;
-      this.#rewinds = 0;
-      this.#goBack(ticks);
+    if (this.#pendingRewindTicks) {
+      const ticks = this.#pendingRewindTicks;
+      this.#pendingRewindTicks = 0;
+      this.#rewindBy(ticks);
     } else {
       const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
       const events = runner.advance(input);
@@ -165,10 +163,10 @@ class LocalMatchNode<State, Input, Event extends GameEvent>
 
   protected measure(): LocalStats {
     const { tick } = this.#runner;
-    return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#history) };
+    return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#maxHistoryTicks) };
   }
 
-  #goBack(ticks: number): void {
+  #rewindBy(ticks: number): void {
     const { tick, historyTicks } = this.measure();
     const target = tick - Math.min(ticks, historyTicks);
     if (target < tick) this.#runner.load(this.#ring.at(target));

@@ -53,9 +53,7 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
 }
 
 /** The runner's state, with nothing to blend from. */
-export function stillStates<State, Input, Event extends GameEvent>(
-  runner: SimulationRunner<State, Input, Event>,
-): TickStates<State> {
+export function stillStates<State>(runner: SimulationRunner<State>): TickStates<State> {
   runner.keeper.holdStill();
   return { tick: runner.tick, previous: runner.state, current: runner.state };
 }

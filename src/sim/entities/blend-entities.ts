@@ -16,8 +16,8 @@ export function blendEntities(
 ): readonly Entity[] {
   if (alpha === 1 || from === to) return to;
   if (alpha === 0) return from;
-  const isPast = alpha > 1;
-  const [present, others] = isPast ? [to, from] : [from, to];
+  const isExtrapolating = alpha > 1;
+  const [present, others] = isExtrapolating ? [to, from] : [from, to];
 
   let byId: Map<Entity['id'], Entity> | undefined;
   return present.map((entity, index) => {
@@ -27,7 +27,7 @@ export function blendEntities(
       other = (byId ??= new Map(others.map((each) => [each.id, each]))).get(entity.id);
     }
     if (!other || hasTeleported(entity, other)) return entity;
-    const pose = isPast
+    const pose = isExtrapolating
       ? blendPose(other.pose, entity.pose, alpha)
       : blendPose(entity.pose, other.pose, alpha);
     return { ...entity, pose };

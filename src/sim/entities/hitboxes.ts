@@ -70,7 +70,7 @@ export class Hitboxes {
    * The shaped entities as a player with that lag saw them. A tick outside the history counts as the
    * nearest one inside it.
    */
-  seen(lag: Lag | undefined): readonly Entity[] {
+  seenWith(lag: Lag | undefined): readonly Entity[] {
     if (!lag) return this.#at(this.tick).shaped;
     const { alpha } = lag;
     const from = this.#at(lag.from);

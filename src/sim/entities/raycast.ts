@@ -6,9 +6,9 @@ const AXES = ['x', 'y', 'z'] as const;
 
 /** The nearest hit; of two as near, the earlier in the list. The same bits in every engine. */
 export function raycast(entities: readonly Entity[], ray: Ray): Hit | undefined {
-  const { origin, distance: reach = Infinity, mask = -1, seat } = ray;
-  const direction = readRay(ray);
-  if (!(reach >= 0)) fail('raycast', 'distance', 'a number from 0 up', reach);
+  const { origin, distance: maxDistance = Infinity, mask = -1, seat } = ray;
+  const direction = readRayDirection(ray);
+  if (!(maxDistance >= 0)) fail('raycast', 'distance', 'a number from 0 up', maxDistance);
 
   let nearest: Entity | undefined;
   let distance = Infinity;
@@ -18,15 +18,19 @@ export function raycast(entities: readonly Entity[], ray: Ray): Hit | undefined 
     const start = addScaled(origin, pose.position, -1);
     const found =
       'radius' in shape
-        ? meetSphere(start, direction, shape.radius)
-        : meetBox(unturn(start, pose.rotation), unturn(direction, pose.rotation), shape.size);
-    if (found <= reach && found < distance) [nearest, distance] = [entity, found];
+        ? intersectSphere(start, direction, shape.radius)
+        : intersectBox(
+            rotateInverse(start, pose.rotation),
+            rotateInverse(direction, pose.rotation),
+            shape.size,
+          );
+    if (found <= maxDistance && found < distance) [nearest, distance] = [entity, found];
   }
   return nearest && { entity: nearest, distance, point: addScaled(origin, direction, distance) };
 }
 
 /** Checks the ray's vectors, and returns its direction at length 1. */
-function readRay(ray: Ray): Vec3 {
+function readRayDirection(ray: Ray): Vec3 {
   for (const name of ['origin', 'direction'] as const) {
     requireObject('raycast', name, ray[name]);
     for (const axis of AXES) requireFinite('raycast', `${name}.${axis}`, ray[name][axis]);
@@ -38,7 +42,7 @@ function readRay(ray: Ray): Vec3 {
 }
 
 /** How far a ray goes before it meets a sphere at the origin. A miss is Infinity. */
-function meetSphere(start: Vec3, direction: Vec3, radius: number): number {
+function intersectSphere(start: Vec3, direction: Vec3, radius: number): number {
   const toClosest = -dot(start, direction);
   const closest = addScaled(start, direction, toClosest);
   // NaN for a line that passes the sphere by.
@@ -47,7 +51,7 @@ function meetSphere(start: Vec3, direction: Vec3, radius: number): number {
 }
 
 /** The same for an upright box: the ray is inside it while it is between all three pairs of faces. */
-function meetBox(start: Vec3, direction: Vec3, size: Vec3): number {
+function intersectBox(start: Vec3, direction: Vec3, size: Vec3): number {
   let enter = 0;
   let leave = Infinity;
   for (const axis of AXES) {
@@ -65,7 +69,7 @@ function meetBox(start: Vec3, direction: Vec3, size: Vec3): number {
 }
 
 /** A vector as seen from something with that rotation. */
-function unturn(vector: Vec3, rotation: Quat | undefined): Vec3 {
+function rotateInverse(vector: Vec3, rotation: Quat | undefined): Vec3 {
   if (!rotation) return vector;
   const once = cross(vector, rotation);
   return addScaled(addScaled(vector, once, 2 * rotation.w), cross(once, rotation), 2);

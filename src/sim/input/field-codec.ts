@@ -6,7 +6,7 @@ export interface Field<Value> {
 }
 
 /** How a field's values map to whole numbers from 0. */
-export interface Coding<Value> {
+export interface FieldCodec<Value> {
   /** How many codes there are. */
   readonly codes: number;
   /** The neutral value's code; 0 by default. */
@@ -20,12 +20,12 @@ export interface Coding<Value> {
   readonly decode: (code: number) => Value;
 }
 
-export class FieldNode<Value> implements Field<Value> {
+export class PackedField<Value> implements Field<Value> {
   readonly bits: number;
   readonly neutral: Value;
 
-  constructor(readonly coding: Coding<Value>) {
-    this.bits = 32 - Math.clz32(coding.codes - 1);
-    this.neutral = Object.freeze(coding.decode(coding.neutral ?? 0));
+  constructor(readonly codec: FieldCodec<Value>) {
+    this.bits = 32 - Math.clz32(codec.codes - 1);
+    this.neutral = Object.freeze(codec.decode(codec.neutral ?? 0));
   }
 }

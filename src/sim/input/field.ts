@@ -1,9 +1,9 @@
 import { describe, fail, requireWhole } from '../../internal/validate';
-import { type Field, FieldNode } from './field-codec';
+import { type Field, PackedField } from './field-codec';
 
 const TAU = 2 * Math.PI;
 /** The tangent of 22.5°, where one of eight directions gives way to the next. */
-const SECTOR_EDGE = Math.SQRT2 - 1;
+const TAN_HALF_SECTOR = Math.SQRT2 - 1;
 const MAX_BITS = 24;
 
 /** A button that is down or up. It is expected to stay as it is. One bit. */
@@ -19,9 +19,9 @@ export function pressed(): Field<boolean> {
 /** A stick, as the nearest of eight directions or idle: `x` and `y` are -1, 0 or 1. Four bits. */
 export function direction(): Field<{ readonly x: number; readonly y: number }> {
   const toCode = (along: number, across: number): number =>
-    Math.abs(along) > SECTOR_EDGE * Math.abs(across) ? (along > 0 ? 1 : 2) : 0;
+    Math.abs(along) > TAN_HALF_SECTOR * Math.abs(across) ? (along > 0 ? 1 : 2) : 0;
   const toSign = (code: number): number => (code === 2 ? -1 : code);
-  return new FieldNode({
+  return new PackedField({
     codes: 9,
     expected: 'an object with a finite x and y',
     accepts: (value) => Number.isFinite(value?.x) && Number.isFinite(value.y),
@@ -33,7 +33,7 @@ export function direction(): Field<{ readonly x: number; readonly y: number }> {
 /** Radians, as the nearest of `2 ** bits` angles from 0 up to a full turn. */
 export function angle(bits = 16): Field<number> {
   const codes = 2 ** readBits('field.angle', bits, 1);
-  return new FieldNode<number>({
+  return new PackedField<number>({
     codes,
     expected: 'a finite number of radians',
     accepts: Number.isFinite,
@@ -44,14 +44,15 @@ export function angle(bits = 16): Field<number> {
 
 /** An analog value, clamped to -1 to 1 and rounded. -1, 0 and 1 are exact. */
 export function axis(bits = 8): Field<number> {
-  const most = 2 ** (readBits('field.axis', bits, 2) - 1) - 1;
-  return new FieldNode<number>({
-    codes: 2 * most + 1,
-    neutral: most,
+  const maxLevel = 2 ** (readBits('field.axis', bits, 2) - 1) - 1;
+  return new PackedField<number>({
+    codes: 2 * maxLevel + 1,
+    neutral: maxLevel,
     expected: 'a finite number',
     accepts: Number.isFinite,
-    encode: (value) => most + Math.sign(value) * Math.round(Math.min(Math.abs(value), 1) * most),
-    decode: (code) => (code - most) / most,
+    encode: (value) =>
+      maxLevel + Math.sign(value) * Math.round(Math.min(Math.abs(value), 1) * maxLevel),
+    decode: (code) => (code - maxLevel) / maxLevel,
   });
 }
 
@@ -60,7 +61,7 @@ export function int(min: number, max: number): Field<number> {
   if (!Number.isSafeInteger(min)) fail('field.int', 'min', 'a whole number', min);
   requireWhole('field.int', 'max', max, min + 1);
   if (max - min >= 2 ** MAX_BITS) fail('field.int', 'max', `below min + 2^${MAX_BITS}`, max);
-  return new FieldNode({
+  return new PackedField({
     codes: max - min + 1,
     neutral: Math.min(Math.max(0, min), max) - min,
     expected: `a whole number from ${min} to ${max}`,
@@ -76,7 +77,7 @@ export function choice<const Name extends string>(names: readonly Name[]): Field
   if (list.length < 2 || list.some((name) => typeof name !== 'string')) {
     fail('field.choice', 'names', 'an array of two or more different strings', names);
   }
-  return new FieldNode({
+  return new PackedField({
     codes: list.length,
     expected: `one of ${list.map(describe).join(', ')}`,
     accepts: (value) => list.includes(value),
@@ -86,7 +87,7 @@ export function choice<const Name extends string>(names: readonly Name[]): Field
 }
 
 function button(isPress: boolean): Field<boolean> {
-  return new FieldNode<boolean>({
+  return new PackedField<boolean>({
     codes: 2,
     isPress,
     expected: 'true or false',
@@ -96,7 +97,7 @@ function button(isPress: boolean): Field<boolean> {
   });
 }
 
-function readBits(call: string, bits: number, least: number): number {
-  requireWhole(call, 'bits', bits, least);
+function readBits(call: string, bits: number, minBits: number): number {
+  requireWhole(call, 'bits', bits, minBits);
   return bits <= MAX_BITS ? bits : fail(call, 'bits', `at most ${MAX_BITS}`, bits);
 }

@@ -4,10 +4,10 @@ import type { PackedInputLayout } from './input-layout';
 /** A local player's input between ticks: the latest value, and every press that no tick has used. */
 export class InputLatch<Input> {
   readonly #layout: PackedInputLayout<Input>;
-  #waiting: Uint8Array | undefined;
+  #pending: Uint8Array | undefined;
   /** Whether `#waiting` has news. */
-  #isFresh = false;
-  #sources = 0;
+  #hasUnusedInput = false;
+  #sourceCount = 0;
 
   constructor(layout: PackedInputLayout<Input>) {
     this.#layout = layout;
@@ -17,10 +17,10 @@ export class InputLatch<Input> {
   follow(inputs: Observable<Input>): Observable<Input> {
     return defer(() => {
       let isComplete = false;
-      this.#sources++;
+      this.#sourceCount++;
       const finalize = (): void => {
-        if (--this.#sources || (isComplete && this.#isFresh)) return;
-        this.#waiting = undefined;
+        if (--this.#sourceCount || (isComplete && this.#hasUnusedInput)) return;
+        this.#pending = undefined;
       };
       const complete = (): void => void (isComplete = true);
       return inputs.pipe(tap({ next: (input) => this.#push(input), complete, finalize }));
@@ -29,15 +29,15 @@ export class InputLatch<Input> {
 
   #push(input: Input): void {
     const bytes = this.#layout.pack(input, 'run');
-    this.#waiting = this.#waiting ? this.#layout.merge(this.#waiting, bytes) : bytes;
-    this.#isFresh = true;
+    this.#pending = this.#pending ? this.#layout.merge(this.#pending, bytes) : bytes;
+    this.#hasUnusedInput = true;
   }
 
   /** The input for a tick; `undefined` before the first value, and once every source has ended. */
   take(): Uint8Array | undefined {
-    const bytes = this.#waiting;
-    this.#waiting = bytes && this.#sources ? this.#layout.withoutPresses(bytes) : undefined;
-    this.#isFresh = false;
+    const bytes = this.#pending;
+    this.#pending = bytes && this.#sourceCount ? this.#layout.withoutPresses(bytes) : undefined;
+    this.#hasUnusedInput = false;
     return bytes;
   }
 }

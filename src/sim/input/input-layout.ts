@@ -1,5 +1,5 @@
 import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
-import { type Coding, type Field, FieldNode } from './field-codec';
+import { type Field, type FieldCodec, PackedField } from './field-codec';
 
 /** How one player's input for one tick is packed. */
 export interface InputLayout<Input> {
@@ -41,61 +41,64 @@ export function inputLayout<Input extends object>(
   requireKnownOptions('inputLayout', options, ['predict']);
   const { predict } = options;
   if (predict !== undefined) requireFunction('inputLayout', 'predict', predict);
-  const nodes = Object.entries(fields).map(([name, value]): [string, FieldNode<unknown>] => {
-    if (value instanceof FieldNode) return [name, value];
-    return fail('inputLayout', name, 'a field, such as field.held()', value);
-  });
+  const packedFields = Object.entries(fields).map(
+    ([name, value]): [string, PackedField<unknown>] => {
+      if (value instanceof PackedField) return [name, value];
+      return fail('inputLayout', name, 'a field, such as field.held()', value);
+    },
+  );
 
-  const layout = new PackedInputLayout(nodes, predict);
+  const layout = new PackedInputLayout(packedFields, predict);
   if (layout.bytes > MAX_INPUT_BYTES) {
     fail('inputLayout', "the fields' bytes", `at most ${MAX_INPUT_BYTES}`, layout.bytes);
   }
   return layout;
 }
 
-interface Place {
+interface FieldPosition {
   readonly name: string;
-  readonly coding: Coding<unknown>;
+  readonly codec: FieldCodec<unknown>;
   /** In bits, from the lowest of the first byte. */
   readonly start: number;
   readonly bits: number;
 }
 
 /** A layout as the library sees it. Drivers work on packed inputs, and never change one. */
-export class PackedInputLayout<Input> implements InputLayout<Input> {
+export class PackedInputLayout<Input = unknown> implements InputLayout<Input> {
   readonly bytes: number;
   readonly neutral: Input;
   readonly packedNeutral: Uint8Array;
-  readonly #places: readonly Place[];
+  readonly #positions: readonly FieldPosition[];
   /** `neutral` before it was frozen, which is much quicker to copy. */
-  readonly #blank: Record<string, unknown>;
+  readonly #unfrozenNeutral: Record<string, unknown>;
   /** The bits of the `pressed` fields. */
-  readonly #presses: Uint8Array;
-  readonly #bits: number;
-  readonly #predict: ((last: Input) => Input) | undefined;
+  readonly #pressMask: Uint8Array;
+  readonly #totalBits: number;
+  /** Typed as a method, so that any layout is assignable to `PackedInputLayout<unknown>`. */
+  readonly #predict: InputLayout<Input>['predict'] | undefined;
 
-  constructor(fields: [string, FieldNode<unknown>][], predict?: (last: Input) => Input) {
+  constructor(fields: [string, PackedField<unknown>][], predict?: (last: Input) => Input) {
     let end = 0;
-    this.#places = fields.map(([name, { coding, bits }]) => {
+    this.#positions = fields.map(([name, { codec, bits }]) => {
       end += bits;
-      return { name, coding, start: end - bits, bits };
+      return { name, codec, start: end - bits, bits };
     });
-    this.#bits = end;
+    this.#totalBits = end;
     this.#predict = predict;
     this.bytes = Math.max(1, Math.ceil(end / 8));
-    this.#presses = this.#write(({ coding }) => (coding.isPress ? 1 : 0));
+    this.#pressMask = this.#write(({ codec }) => (codec.isPress ? 1 : 0));
     const neutrals = fields.map(([name, { neutral }]) => [name, neutral]);
-    this.#blank = Object.fromEntries(neutrals);
-    this.neutral = Object.freeze({ ...this.#blank }) as Input;
+    this.#unfrozenNeutral = Object.fromEntries(neutrals);
+    this.neutral = Object.freeze({ ...this.#unfrozenNeutral }) as Input;
     this.packedNeutral = this.pack(this.neutral);
   }
 
   pack(input: Input, call = 'pack'): Uint8Array {
     requireObject(call, 'input', input);
-    return this.#write(({ name, coding }) => {
+    return this.#write(({ name, codec }) => {
       const value = (input as Record<string, unknown>)[name];
-      if (!coding.accepts(value)) fail(call, `input.${name}`, coding.expected, value);
-      return coding.encode(value);
+      if (!codec.accepts(value)) fail(call, `input.${name}`, codec.expected, value);
+      return codec.encode(value);
     });
   }
 
@@ -113,19 +116,20 @@ export class PackedInputLayout<Input> implements InputLayout<Input> {
   /** Why `pack` could not have made these bytes, worded to follow "the input". */
   findFault(bytes: Uint8Array): string | undefined {
     if (bytes.length !== this.bytes) return `has ${bytes.length} bytes, not ${this.bytes}`;
-    if (readBits(bytes, this.#bits, 8 * this.bytes - this.#bits)) return 'has bits past its end';
-    for (const { name, coding, start, bits } of this.#places) {
+    if (readBits(bytes, this.#totalBits, 8 * this.bytes - this.#totalBits))
+      return 'has bits past its end';
+    for (const { name, codec, start, bits } of this.#positions) {
       const code = readBits(bytes, start, bits);
-      if (code >= coding.codes) return `has ${code} for ${name}, which ends at ${coding.codes - 1}`;
+      if (code >= codec.codes) return `has ${code} for ${name}, which ends at ${codec.codes - 1}`;
     }
     return undefined;
   }
 
   /** `unpack`, for bytes that are known to be good. */
   decode(bytes: Uint8Array): Input {
-    const input = { ...this.#blank };
-    for (const { name, coding, start, bits } of this.#places) {
-      input[name] = coding.decode(readBits(bytes, start, bits));
+    const input = { ...this.#unfrozenNeutral };
+    for (const { name, codec, start, bits } of this.#positions) {
+      input[name] = codec.decode(readBits(bytes, start, bits));
     }
     return input as Input;
   }
@@ -138,9 +142,9 @@ export class PackedInputLayout<Input> implements InputLayout<Input> {
 
   /** The same bytes, if they have no press. */
   withoutPresses(bytes: Uint8Array): Uint8Array {
-    const presses = this.#presses;
+    const pressMask = this.#pressMask;
     for (let i = 0; i < bytes.length; i++) {
-      if (bytes[i]! & presses[i]!) return bytes.map((byte, each) => byte & ~presses[each]!);
+      if (bytes[i]! & pressMask[i]!) return bytes.map((byte, each) => byte & ~pressMask[each]!);
     }
     return bytes;
   }
@@ -151,20 +155,20 @@ export class PackedInputLayout<Input> implements InputLayout<Input> {
 
   /** The later input, with the presses of both. */
   merge(earlier: Uint8Array, later: Uint8Array): Uint8Array {
-    return later.map((byte, i) => byte | (earlier[i]! & this.#presses[i]!));
+    return later.map((byte, i) => byte | (earlier[i]! & this.#pressMask[i]!));
   }
 
   /** The input that has, in each field, the code that `pick` gives. */
-  choose(pick: (coding: Coding<unknown>) => number): Uint8Array {
-    return this.#write(({ coding }) => pick(coding));
+  choose(pick: (codec: FieldCodec<unknown>) => number): Uint8Array {
+    return this.#write(({ codec }) => pick(codec));
   }
 
-  #write(codeOf: (place: Place) => number): Uint8Array {
+  #write(codeOf: (position: FieldPosition) => number): Uint8Array {
     const bytes = new Uint8Array(this.bytes);
-    for (const place of this.#places) {
+    for (const position of this.#positions) {
       // A field has at most 24 bits, so that it fits in 31 wherever in a byte it starts.
-      let rest = codeOf(place) << (place.start & 7);
-      for (let i = place.start >> 3; rest; i++, rest >>= 8) bytes[i]! |= rest;
+      let rest = codeOf(position) << (position.start & 7);
+      for (let i = position.start >> 3; rest; i++, rest >>= 8) bytes[i]! |= rest;
     }
     return bytes;
   }

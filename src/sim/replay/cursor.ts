@@ -11,19 +11,19 @@ export interface Mismatch {
 }
 
 /** Steps a runner with a replay's inputs, from whatever tick it is at, and compares checksums. */
-export class ReplayCursor<State, Input, Event extends GameEvent> {
+export class ReplayCursor<Event extends GameEvent> {
   /** How many checksums have been compared. It stops at the first that differs. */
   checked = 0;
   mismatch: Mismatch | undefined;
-  readonly #runner: SimulationRunner<State, Input, Event>;
+  readonly #runner: SimulationRunner<unknown, unknown, Event>;
   readonly #replay: ReplayData;
 
   /** @param runner - At tick 0. */
-  constructor(runner: SimulationRunner<State, Input, Event>, replay: ReplayData) {
+  constructor(runner: SimulationRunner<unknown, unknown, Event>, replay: ReplayData) {
     this.#runner = runner;
     this.#replay = replay;
     runner.keepsPastHitboxes = replay.stretches.some(({ input }) => hasLag(input));
-    this.#compare();
+    this.#compareChecksum();
   }
 
   get isAtEnd(): boolean {
@@ -32,12 +32,12 @@ export class ReplayCursor<State, Input, Event extends GameEvent> {
 
   step(): readonly Event[] {
     const events = this.#runner.advance(inputAt(this.#replay, this.#runner.tick + 1));
-    this.#compare();
+    this.#compareChecksum();
     return events;
   }
 
   /** A tick can only be reached through all before it, so checksums come up in their order. */
-  #compare(): void {
+  #compareChecksum(): void {
     const { tick } = this.#runner;
     const next = this.#replay.checkpoints[this.checked];
     if (this.mismatch || next?.tick !== tick) return;

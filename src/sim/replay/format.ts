@@ -8,14 +8,14 @@ import {
   type Stretch,
 } from './replay';
 
-export const MARKER = 'tickstream';
-export const FORMAT = 1;
+export const FILE_MARKER = 'tickstream';
+export const FORMAT_VERSION = 1;
 
 // Every later release must open a format 1 file, so these limits may rise but never fall.
 export const MAX_TICKS = 1_000_000;
-export const MAX_CHARACTERS = 32_000_000;
+export const MAX_FILE_CHARACTERS = 32_000_000;
 /** The longest stretch takes a fifth of it. `JSON.parse` can take seconds over far longer lines. */
-export const MAX_LINE = 65_536;
+export const MAX_LINE_CHARACTERS = 65_536;
 
 const HEX = /* @__PURE__ */ Array.from({ length: 256 }, (_, n) => n.toString(16).padStart(2, '0'));
 
@@ -46,7 +46,7 @@ export function formatReplay(replay: Replay): string {
 }
 
 export function formatHeader(header: ReplayHeader): string {
-  return JSON.stringify({ replay: MARKER, format: FORMAT, ...header });
+  return JSON.stringify({ replay: FILE_MARKER, format: FORMAT_VERSION, ...header });
 }
 
 export function formatCheckpoint({ tick, checksum }: Checkpoint): string {

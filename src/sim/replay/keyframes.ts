@@ -1,44 +1,44 @@
-import type { GameEvent } from '../definition';
 import { type SimulationRunner, RunnerSnapshot } from '../runner';
 import { inputAt, type ReplayData } from './replay';
 
 /** As many snapshots as `simulate` keeps by default. */
 const MAX_KEYFRAMES = 120;
-const MIN_SPACING = 30;
+const MIN_SPACING_TICKS = 30;
 
 /** Snapshots spread evenly over a replay. Each is taken when the runner first gets there. */
-export class Keyframes<State, Input, Event extends GameEvent> {
-  readonly #runner: SimulationRunner<State, Input, Event>;
+export class Keyframes {
+  readonly #runner: SimulationRunner;
   readonly #replay: ReplayData;
-  readonly #spacing: number;
+  readonly #spacingTicks: number;
   readonly #snapshots: RunnerSnapshot[] = [];
 
   /** @param runner - At tick 0. */
-  constructor(runner: SimulationRunner<State, Input, Event>, replay: ReplayData) {
+  constructor(runner: SimulationRunner, replay: ReplayData) {
     this.#runner = runner;
     this.#replay = replay;
-    this.#spacing = Math.max(MIN_SPACING, Math.ceil((replay.ticks + 1) / MAX_KEYFRAMES));
-    this.keep();
+    this.#spacingTicks = Math.max(MIN_SPACING_TICKS, Math.ceil((replay.ticks + 1) / MAX_KEYFRAMES));
+    this.saveIfDue();
   }
 
   /** Call it after each step. */
-  keep(): void {
-    const isDue = this.#runner.tick === this.#snapshots.length * this.#spacing;
+  saveIfDue(): void {
+    const isDue = this.#runner.tick === this.#snapshots.length * this.#spacingTicks;
     if (!isDue) return;
     const { around, saved } = this.#runner.save();
-    const hitboxes = around.hitboxes?.keepOnly(this.#ticksSeenLater());
+    const hitboxes = around.hitboxes?.keepOnly(this.#ticksNeededByLags());
     this.#snapshots.push(new RunnerSnapshot(this.#runner, { ...around, hitboxes }, saved));
   }
 
   /** Leaves the runner as near to `tick` as it can be without a step, and not past it. */
-  approach(tick: number): void {
-    const nearest = this.#snapshots[Math.floor(tick / this.#spacing)] ?? this.#snapshots.at(-1)!;
+  loadNearest(tick: number): void {
+    const nearest =
+      this.#snapshots[Math.floor(tick / this.#spacingTicks)] ?? this.#snapshots.at(-1)!;
     const now = this.#runner.tick;
     if (now > tick || now < nearest.tick) this.#runner.load(nearest);
   }
 
   /** The ticks that the replay's coming lags look back at. A keyframe needs no others' hitboxes. */
-  #ticksSeenLater(): Set<number> {
+  #ticksNeededByLags(): Set<number> {
     const { tick: now, pastHitboxTicks } = this.#runner;
     const last = Math.min(now + 1 + pastHitboxTicks, this.#replay.ticks);
     const seen = new Set<number>();

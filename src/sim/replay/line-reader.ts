@@ -1,5 +1,5 @@
 import { isPlainObject } from '../../internal/data';
-import { MAX_LINE } from './format';
+import { MAX_LINE_CHARACTERS } from './format';
 import { quote } from './replay';
 
 /** Why `parseReplay` refused a file. Its message gives the line and the cause. */
@@ -35,11 +35,11 @@ export function refuseAt(text: string, index: number, cause: string): never {
 export function* linesOf(text: string): Generator<Line, undefined> {
   for (const { 0: found, index } of text.matchAll(/\S[^\r\n]*/g)) {
     const content = found.trimEnd();
-    if (content.length > MAX_LINE) {
+    if (content.length > MAX_LINE_CHARACTERS) {
       refuseAt(
         text,
         index,
-        `the line has ${content.length} characters, and the limit is ${MAX_LINE}`,
+        `the line has ${content.length} characters, and the limit is ${MAX_LINE_CHARACTERS}`,
       );
     }
     yield new Line(text, index, content);
@@ -75,21 +75,21 @@ export class Line {
     return refuseAt(this.#text, this.#index, cause);
   }
 
-  expected(name: string, kind: string, value: unknown): never {
+  refuseValue(name: string, kind: string, value: unknown): never {
     return this.refuse(`${name} must be ${kind}, got ${quote(value)}`);
   }
 
-  whole(name: string, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  readWhole(name: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
     const value = this.fields[name] as number;
-    if (Number.isInteger(value) && value >= least && value <= most) return value + 0;
-    const range = most === Number.MAX_SAFE_INTEGER ? 'up' : `to ${most}`;
-    return this.expected(name, `a whole number from ${least} ${range}`, value);
+    if (Number.isInteger(value) && value >= min && value <= max) return value + 0;
+    const range = max === Number.MAX_SAFE_INTEGER ? 'up' : `to ${max}`;
+    return this.refuseValue(name, `a whole number from ${min} ${range}`, value);
   }
 
-  bySeat(name: string, seats: number): readonly unknown[] {
+  readBySeat(name: string, seats: number): readonly unknown[] {
     const value = this.fields[name];
-    if (!Array.isArray(value)) return this.expected(name, 'an array, by seat', value);
-    if (value.length !== seats) this.expected(`${name}.length`, `${seats}`, value.length);
+    if (!Array.isArray(value)) return this.refuseValue(name, 'an array, by seat', value);
+    if (value.length !== seats) this.refuseValue(`${name}.length`, `${seats}`, value.length);
     return value;
   }
 

@@ -5,14 +5,14 @@ import {
   formatCheckpoint,
   formatHeader,
   formatStretch,
-  MAX_CHARACTERS,
-  MAX_LINE,
+  MAX_FILE_CHARACTERS,
+  MAX_LINE_CHARACTERS,
   MAX_TICKS,
 } from './format';
 import {
   type Checkpoint,
   lastTickOf,
-  marksOf,
+  identityOf,
   type ReplayHeader,
   ReplayData,
   type Stretch,
@@ -22,7 +22,7 @@ import {
 export const CHECKSUM_INTERVAL_TICKS = 60;
 
 /** A file must still open once an editor has given it CRLF and a byte-order mark. */
-const LINE_BREAK = 2;
+const LINE_BREAK_CHARACTERS = 2;
 
 /**
  * Collects a match's inputs, tick by tick from 1, for a replay. It stops where the file would pass
@@ -35,24 +35,24 @@ export class Recorder<State, Input, Event extends GameEvent> {
   /** The match's tick, which may be past the last that was recorded. */
   #tick = 0;
   /** How many more characters the stretches may take. */
-  #room: number;
+  #charactersLeft: number;
 
   /** @param checksum - That of tick 0. */
   constructor(game: ValidatedSimulation<State, Input, Event>, seed: number, checksum: number) {
-    this.#header = { ...marksOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
+    this.#header = { ...identityOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
     this.#checkpoints = [{ tick: 0, checksum }];
-    this.#room = roomForStretches(this.#header);
+    this.#charactersLeft = charactersForStretches(this.#header);
   }
 
   /** @param checksum - Gives that of the tick which `input` made. It is called now and then. */
   add(input: TickInput, checksum: () => number): void {
     const tick = this.#tick + 1;
-    const isKept = this.#isWhole && tick <= MAX_TICKS;
+    const isRecorded = this.#isWhole && tick <= MAX_TICKS;
     // First, since it may throw, and a tick without its checksum would not open.
-    const checkpoint = isKept &&
+    const checkpoint = isRecorded &&
       tick % CHECKSUM_INTERVAL_TICKS === 0 && { tick, checksum: checksum() };
     this.#tick = tick;
-    if (!isKept) return;
+    if (!isRecorded) return;
 
     const stretches = this.#stretches;
     const last = stretches.at(-1);
@@ -60,9 +60,9 @@ export class Recorder<State, Input, Event extends GameEvent> {
       stretches[stretches.length - 1] = { ...last, ticks: last.ticks + 1 };
     } else {
       const stretch = { tick, ticks: 1, input };
-      const size = sizeOf(stretch);
-      if (size > this.#room) return;
-      this.#room -= size;
+      const size = lineLengthOf(stretch);
+      if (size > this.#charactersLeft) return;
+      this.#charactersLeft -= size;
       stretches.push(stretch);
     }
     if (checkpoint) this.#checkpoints.push(checkpoint);
@@ -81,7 +81,7 @@ export class Recorder<State, Input, Event extends GameEvent> {
     while (this.#checkpoints.at(-1)!.tick > tick) this.#checkpoints.pop();
     for (let last; (last = stretches.at(-1)) && lastTickOf(last) > tick;) {
       stretches.pop();
-      if (last.tick > tick) this.#room += sizeOf(last);
+      if (last.tick > tick) this.#charactersLeft += lineLengthOf(last);
       else stretches.push({ ...last, ticks: tick + 1 - last.tick });
     }
   }
@@ -103,16 +103,19 @@ export class Recorder<State, Input, Event extends GameEvent> {
 }
 
 /** The length of its line, however long the stretch grows. */
-function sizeOf(stretch: Stretch): number {
-  return formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL_TICKS }).length + LINE_BREAK;
+function lineLengthOf(stretch: Stretch): number {
+  return (
+    formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL_TICKS }).length + LINE_BREAK_CHARACTERS
+  );
 }
 
 /** What is left of a file after its header, and after all the checksums and the end that it may get. */
-function roomForStretches(header: ReplayHeader): number {
+function charactersForStretches(header: ReplayHeader): number {
   const { length } = formatHeader(header);
-  if (length > MAX_LINE)
-    fail('replay', "the header's length, with game.id,", `at most ${MAX_LINE}`, length);
-  const longest = formatCheckpoint({ tick: MAX_TICKS, checksum: 2 ** 32 - 1 }).length + LINE_BREAK;
+  if (length > MAX_LINE_CHARACTERS)
+    fail('replay', "the header's length, with game.id,", `at most ${MAX_LINE_CHARACTERS}`, length);
+  const longest =
+    formatCheckpoint({ tick: MAX_TICKS, checksum: 2 ** 32 - 1 }).length + LINE_BREAK_CHARACTERS;
   const others = Math.ceil(MAX_TICKS / CHECKSUM_INTERVAL_TICKS) + 2;
-  return MAX_CHARACTERS - (length + LINE_BREAK) - others * longest;
+  return MAX_FILE_CHARACTERS - (length + LINE_BREAK_CHARACTERS) - others * longest;
 }

@@ -27,7 +27,7 @@ export interface Checkpoint {
 }
 
 /** What a game and a replay must agree on. */
-export interface GameMarks {
+export interface GameIdentity {
   readonly id: string;
   readonly version: number;
   readonly hz: number;
@@ -36,7 +36,7 @@ export interface GameMarks {
 }
 
 /** What a replay says of its game and its start. */
-export interface ReplayHeader extends GameMarks {
+export interface ReplayHeader extends GameIdentity {
   readonly seed: number;
   /** Tick 0 and each multiple of this has a checksum. No stretch runs past one. */
   readonly checksumEvery: number;
@@ -78,22 +78,27 @@ export function lastTickOf({ tick, ticks }: Stretch): number {
   return tick + ticks - 1;
 }
 
-type Marked = Omit<GameMarks, 'inputBytes'> & { readonly input: { readonly bytes: number } };
+type IdentifiedGame = Omit<GameIdentity, 'inputBytes'> & {
+  readonly input: { readonly bytes: number };
+};
 
-export function marksOf({ id, version, hz, seats, input }: Marked): GameMarks {
+export function identityOf({ id, version, hz, seats, input }: IdentifiedGame): GameIdentity {
   return { id, version, hz, seats, inputBytes: input.bytes };
 }
 
 /** Why a replay with this header is not one of that game. */
-export function findMisfit(header: GameMarks, game: Marked): string | undefined {
-  const marks = marksOf(game);
-  const name = describe(marks.id);
-  if (header.id !== marks.id) return `the replay is of the game ${quote(header.id)}, not ${name}`;
-  if (header.version !== marks.version) {
-    return `the replay is of version ${header.version} of ${name}, and this is version ${marks.version}`;
+export function findGameMismatch(header: GameIdentity, game: IdentifiedGame): string | undefined {
+  const identity = identityOf(game);
+  const name = describe(identity.id);
+  if (header.id !== identity.id)
+    return `the replay is of the game ${quote(header.id)}, not ${name}`;
+  if (header.version !== identity.version) {
+    return `the replay is of version ${header.version} of ${name}, and this is version ${identity.version}`;
   }
-  const key = (['hz', 'seats', 'inputBytes'] as const).find((each) => header[each] !== marks[each]);
-  return key && `the replay has ${header[key]} for ${key}, and the game has ${marks[key]}`;
+  const key = (['hz', 'seats', 'inputBytes'] as const).find(
+    (each) => header[each] !== identity[each],
+  );
+  return key && `the replay has ${header[key]} for ${key}, and the game has ${identity[key]}`;
 }
 
 /** `describe`, for a value from a file, which may be of any length. */
@@ -104,11 +109,11 @@ export function quote(value: unknown): string {
 }
 
 /** Checks that it is a replay, and one of `game` if that is given. */
-export function requireReplay(call: string, replay: Replay, game?: Marked): ReplayData {
+export function requireReplay(call: string, replay: Replay, game?: IdentifiedGame): ReplayData {
   if (!(replay instanceof ReplayData)) {
     fail(call, 'replay', "one from parseReplay or a match's replay()", replay);
   }
-  const misfit = game && findMisfit(replay.header, game);
-  if (misfit) throw new Error(`${call}: ${misfit}`);
+  const mismatch = game && findGameMismatch(replay.header, game);
+  if (mismatch) throw new Error(`${call}: ${mismatch}`);
   return replay;
 }

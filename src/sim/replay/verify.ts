@@ -27,9 +27,9 @@ export function verifyReplay<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
   replay: Replay,
 ): ReplayVerdict {
-  const rules = requireSimulation(CALL, game);
-  const recorded = requireReplay(CALL, replay, rules);
-  const runner = new SimulationRunner(CALL, rules, recorded.seed);
+  const validated = requireSimulation(CALL, game);
+  const recorded = requireReplay(CALL, replay, validated);
+  const runner = new SimulationRunner(CALL, validated, recorded.seed);
   try {
     const cursor = new ReplayCursor(runner, recorded);
     while (!cursor.isAtEnd) cursor.step();

@@ -1,7 +1,6 @@
 import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../internal/data';
 import { describe } from '../../internal/validate';
 import { allIdsOf, isTable, type ReadableTable, sameLayout } from '../../columns/table';
-import type { GameEvent } from '../definition';
 import type { SimulationRunner, RunnerSnapshot } from './runner';
 
 /** Where two values first differ, and what each has there: `undefined` if it has nothing. */
@@ -13,7 +12,7 @@ export interface Difference {
 }
 
 /** What a snapshot's checksum covers. */
-export interface Contents {
+export interface SnapshotContents {
   /** For a game with hooks, what `save` gave. */
   readonly state: unknown;
   /** The generator's place in its sequence. */
@@ -22,7 +21,7 @@ export interface Contents {
   readonly seats: readonly boolean[];
 }
 
-type Numbers = ArrayBufferView & ArrayLike<number | bigint>;
+type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
 
 /**
  * Compares plain data and tables as the checksum does. The order of keys does not count, -0 is 0
@@ -34,31 +33,29 @@ export function findDifference(
   right: unknown,
   root = 'state',
 ): Difference | undefined {
-  return under(root, compare(left, right));
+  return prefixPath(root, compare(left, right));
 }
 
 /** The first difference between two of a runner's snapshots: under `state`, `random` or `seats`. */
-export function findSnapshotDifference<State, Input, Event extends GameEvent>(
-  runner: SimulationRunner<State, Input, Event>,
+export function findSnapshotDifference(
+  runner: SimulationRunner,
   left: RunnerSnapshot,
   right: RunnerSnapshot,
 ): Difference | undefined {
   const { game, keeper } = runner;
   const [a, b] = [contentsOf(runner, left), contentsOf(runner, right)];
   // A game's own checksum may leave out a part that differs.
-  const isExcused = game.checksum && keeper.checksum(left.saved) === keeper.checksum(right.saved);
+  const hasSameCustomChecksum =
+    game.checksum && keeper.checksum(left.saved) === keeper.checksum(right.saved);
   return (
-    (isExcused ? undefined : findDifference(a.state, b.state)) ??
+    (hasSameCustomChecksum ? undefined : findDifference(a.state, b.state)) ??
     findDifference(a.random, b.random, 'random') ??
     findDifference(a.seats, b.seats, 'seats')
   );
 }
 
 /** Its state is borrowed from the snapshot. */
-export function contentsOf<State, Input, Event extends GameEvent>(
-  runner: SimulationRunner<State, Input, Event>,
-  snapshot: RunnerSnapshot,
-): Contents {
+export function contentsOf(runner: SimulationRunner, snapshot: RunnerSnapshot): SnapshotContents {
   const { random, seated } = snapshot.around;
   return {
     state: runner.game.save ? runner.keeper.toData(snapshot.saved) : runner.read(snapshot),
@@ -68,11 +65,11 @@ export function contentsOf<State, Input, Event extends GameEvent>(
 }
 
 /** One side of a difference, for a message. */
-export function showSide(value: unknown): string {
+export function describeSide(value: unknown): string {
   if (value === undefined) return 'absent';
   if (isTable(value)) return 'a table';
   const kind = typedArrayKind(value);
-  if (kind) return `${kind}(${(value as Numbers).length})`;
+  if (kind) return `${kind}(${(value as TypedArray).length})`;
   return Object.is(value, -0) ? '-0' : describe(value);
 }
 
@@ -86,8 +83,8 @@ function compare(left: unknown, right: unknown): Difference | undefined {
   }
   const kind = typedArrayKind(left);
   if (kind && kind === typedArrayKind(right)) {
-    const [a, b] = [left as Numbers, right as Numbers];
-    return under('.length', compare(a.length, b.length)) ?? compareBits(a, b, a.length);
+    const [a, b] = [left as TypedArray, right as TypedArray];
+    return prefixPath('.length', compare(a.length, b.length)) ?? compareBits(a, b, a.length);
   }
   return { path: '', left, right };
 }
@@ -95,7 +92,7 @@ function compare(left: unknown, right: unknown): Difference | undefined {
 function compareItems(left: unknown[], right: unknown[]): Difference | undefined {
   for (let i = 0; i < Math.max(left.length, right.length); i++) {
     const found = compare(left[i], right[i]);
-    if (found) return under(pathStep(i), found);
+    if (found) return prefixPath(pathStep(i), found);
   }
   return undefined;
 }
@@ -106,7 +103,7 @@ function compareFields(
 ): Difference | undefined {
   for (const key of Object.keys(left)) {
     const found = compare(left[key], Object.hasOwn(right, key) ? right[key] : undefined);
-    if (found) return under(pathStep(key), found);
+    if (found) return prefixPath(pathStep(key), found);
   }
   const added = Object.keys(right).find(
     (key) => !Object.hasOwn(left, key) && right[key] !== undefined,
@@ -120,13 +117,13 @@ function compareTables(left: ReadableTable, right: ReadableTable): Difference | 
   if (count !== right.count) return { path: '.count', left: count, right: right.count };
   for (const [name, column] of Object.entries(left.columns)) {
     const found = compareBits(column, right.columns[name]!, count);
-    if (found) return under(`.columns${pathStep(name)}`, found);
+    if (found) return prefixPath(`.columns${pathStep(name)}`, found);
   }
   if (left.idPages === right.idPages) return undefined;
-  return under('.ids', compareBits(allIdsOf(left), allIdsOf(right), left.capacity));
+  return prefixPath('.ids', compareBits(allIdsOf(left), allIdsOf(right), left.capacity));
 }
 
-function compareBits(left: Numbers, right: Numbers, length: number): Difference | undefined {
+function compareBits(left: TypedArray, right: TypedArray, length: number): Difference | undefined {
   if (!length) return undefined;
   const width = left.byteLength / left.length;
   const a = new Uint8Array(left.buffer, left.byteOffset, length * width);
@@ -139,6 +136,6 @@ function compareBits(left: Numbers, right: Numbers, length: number): Difference 
   return undefined;
 }
 
-function under(step: string, found: Difference | undefined): Difference | undefined {
+function prefixPath(step: string, found: Difference | undefined): Difference | undefined {
   return found && { ...found, path: step + found.path };
 }

@@ -1,9 +1,9 @@
 export {
   contentsOf,
+  describeSide,
   type Difference,
   findDifference,
   findSnapshotDifference,
-  showSide,
 } from './find-difference';
 export {
   createRunner,

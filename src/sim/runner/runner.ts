@@ -18,7 +18,7 @@ import {
 } from '../definition';
 import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
 import type { Lag, TickInput } from '../input';
-import { HookKeeper, type Keeper, PlainKeeper } from '../state';
+import { CustomStateStore, type StateStore, PlainKeeper } from '../state';
 
 /** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
 export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
@@ -71,10 +71,10 @@ export function createRunner<State, Input, Event extends GameEvent>(
 }
 
 /** Keeps the context's numbers apart from those of a `createRandom(seed)` in `create`. */
-const RANDOM_STREAM = 1;
+const CONTEXT_RANDOM_STREAM = 1;
 
 /** All that a run holds besides the game's own state. It never changes. */
-export interface Surroundings {
+export interface TickMeta {
   readonly tick: number;
   readonly random: RandomState;
   /** Which seats had a player in the latest tick. */
@@ -89,7 +89,7 @@ export class RunnerSnapshot implements Snapshot {
   constructor(
     /** Unset once a later snapshot has taken over its memory. */
     public owner: object | undefined,
-    readonly around: Surroundings,
+    readonly around: TickMeta,
     readonly saved: unknown,
   ) {
     this.tick = around.tick;
@@ -97,19 +97,19 @@ export class RunnerSnapshot implements Snapshot {
 }
 
 /** A runner as drivers see it. Each of them steps its game through one of these. */
-export class SimulationRunner<State, Input, Event extends GameEvent> implements Runner<
-  State,
-  Input,
-  Event
-> {
-  readonly keeper: Keeper<State>;
-  around: Surroundings;
+export class SimulationRunner<
+  State = unknown,
+  Input = unknown,
+  Event extends GameEvent = GameEvent,
+> implements Runner<State, Input, Event> {
+  readonly keeper: StateStore<State>;
+  around: TickMeta;
   /** Gives what a ray meets in place of the run's own past, which a client does not draw. */
   sight: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
   /** Whether inputs may have lags, as on a server. If not, a ray needs only the latest hitboxes. */
   keepsPastHitboxes = false;
   /** What each seat's rays have met in the latest tick. Only seats that cast one with a lag are here. */
-  readonly #laggedSights = new Map<number, readonly Entity[]>();
+  readonly #lagCompensatedBySeat = new Map<number, readonly Entity[]>();
   #disposed = false;
 
   constructor(
@@ -121,10 +121,10 @@ export class SimulationRunner<State, Input, Event extends GameEvent> implements 
     const state = game.create(seed);
     if (state === undefined) fail(call, 'what create returns', 'a state', state);
     this.keeper = game.save
-      ? new HookKeeper(call, state, game)
+      ? new CustomStateStore(call, state, game)
       : new PlainKeeper(call, state, (last) => game.dispose?.(last));
     const seated = Array.from({ length: game.seats }, () => false);
-    const random = createRandom(seed, RANDOM_STREAM).state;
+    const random = createRandom(seed, CONTEXT_RANDOM_STREAM).state;
     try {
       this.around = this.#withHitboxes({ tick: 0, random, seated });
     } catch (error) {
@@ -161,7 +161,7 @@ export class SimulationRunner<State, Input, Event extends GameEvent> implements 
 
   /** `step`, on packed inputs that are known to be good: one entry for each seat. */
   advance(inputs: TickInput): readonly Event[] {
-    this.#requireLive('runner.step');
+    this.#requireNotDisposed('runner.step');
     const { game, around } = this;
     const tick = around.tick + 1;
     const random = restoreRandom(around.random);
@@ -171,13 +171,13 @@ export class SimulationRunner<State, Input, Event extends GameEvent> implements 
       input: input ? game.input.decode(input.bytes) : game.input.neutral,
     }));
 
-    if (this.#laggedSights.size) this.#laggedSights.clear();
+    if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();
     this.keeper.advance((state) => {
       const next = game.step(state, seats, {
         tick,
         random,
         emit: (event) => void events.push(requireEvent(event)),
-        raycast: (ray) => raycast(this.#seenBy(ray, inputs), ray),
+        raycast: (ray) => raycast(this.#targetsOf(ray, inputs), ray),
       });
       return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
     });
@@ -193,20 +193,20 @@ export class SimulationRunner<State, Input, Event extends GameEvent> implements 
   /** The inputs of the latest tick, without the lags that no ray used. They make the same tick. */
   withoutUnusedLags(inputs: TickInput): TickInput {
     return inputs.map((input, seat) =>
-      input?.lag && !this.#laggedSights.has(seat) ? { bytes: input.bytes } : input,
+      input?.lag && !this.#lagCompensatedBySeat.has(seat) ? { bytes: input.bytes } : input,
     );
   }
 
   save(reuse?: Snapshot): RunnerSnapshot {
-    this.#requireLive('runner.save');
-    const spent = reuse === undefined ? undefined : this.#requireOwn('runner.save', reuse);
-    if (spent) spent.owner = undefined;
-    return new RunnerSnapshot(this, this.around, this.keeper.save(spent?.saved));
+    this.#requireNotDisposed('runner.save');
+    const reused = reuse === undefined ? undefined : this.#requireOwnSnapshot('runner.save', reuse);
+    if (reused) reused.owner = undefined;
+    return new RunnerSnapshot(this, this.around, this.keeper.save(reused?.saved));
   }
 
   load(snapshot: Snapshot): void {
-    this.#requireLive('runner.load');
-    const { around, saved } = this.#requireOwn('runner.load', snapshot);
+    this.#requireNotDisposed('runner.load');
+    const { around, saved } = this.#requireOwnSnapshot('runner.load', snapshot);
     this.keeper.load(saved);
     this.around = this.#withHitboxes(around);
   }
@@ -218,7 +218,7 @@ export class SimulationRunner<State, Input, Event extends GameEvent> implements 
 
   /** Of a snapshot, or else of the present. */
   checksum(snapshot?: RunnerSnapshot): number {
-    this.#requireLive('runner.checksum');
+    this.#requireNotDisposed('runner.checksum');
     const { random, seated } = snapshot?.around ?? this.around;
     return hashTree(this.call, 'run', [this.keeper.checksum(snapshot?.saved), random, seated]);
   }
@@ -235,35 +235,35 @@ export class SimulationRunner<State, Input, Event extends GameEvent> implements 
     return entities;
   }
 
-  #withHitboxes(around: Surroundings): Surroundings {
+  #withHitboxes(around: TickMeta): TickMeta {
     if (around.hitboxes || !this.game.entities) return around;
     return { ...around, hitboxes: Hitboxes.start(around.tick, this.#entities()) };
   }
 
-  #seenBy(ray: Ray, inputs: TickInput): readonly Entity[] {
+  #targetsOf(ray: Ray, inputs: TickInput): readonly Entity[] {
     requireObject('raycast', 'ray', ray);
     const { hitboxes } = this.around;
     if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
     const { seat } = ray;
-    if (seat === undefined) return hitboxes.seen(undefined);
+    if (seat === undefined) return hitboxes.seenWith(undefined);
     requireSeat('raycast', this.game, seat);
     const lag = inputs[seat]?.lag;
-    if (!lag) return hitboxes.seen(undefined);
+    if (!lag) return hitboxes.seenWith(undefined);
 
-    let seen = this.#laggedSights.get(seat);
-    if (!seen) {
+    let targets = this.#lagCompensatedBySeat.get(seat);
+    if (!targets) {
       const drawn = this.sight?.(lag);
-      seen = drawn ? withShape(drawn) : hitboxes.seen(lag);
-      this.#laggedSights.set(seat, seen);
+      targets = drawn ? withShape(drawn) : hitboxes.seenWith(lag);
+      this.#lagCompensatedBySeat.set(seat, targets);
     }
-    return seen;
+    return targets;
   }
 
-  #requireLive(call: string): void {
+  #requireNotDisposed(call: string): void {
     if (this.#disposed) throw new Error(`${call}: the runner has been disposed`);
   }
 
-  #requireOwn(call: string, snapshot: Snapshot): RunnerSnapshot {
+  #requireOwnSnapshot(call: string, snapshot: Snapshot): RunnerSnapshot {
     if (snapshot instanceof RunnerSnapshot && snapshot.owner === this) return snapshot;
     return fail(call, 'snapshot', 'one that this runner saved, and has not reused', snapshot);
   }

@@ -31,18 +31,19 @@ export function mapState<T>(call: string, state: T, onTable: (table: ReadableTab
     return copy(state, onTable, 0) as T;
   } catch (error) {
     // The copy keeps no path, for speed. The hash finds the same fault, and says where it is.
-    if (error instanceof NotPlain) hashState(call, state);
+    if (error instanceof NotPlainError) hashState(call, state);
     throw error;
   }
 }
 
-class NotPlain extends Error {}
+class NotPlainError extends Error {}
 
 function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth: number): unknown {
   if (typeof value === 'number' && !Number.isNaN(value)) return value === 0 ? 0 : value;
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
-  if (typeof value !== 'object') throw new NotPlain();
-  if (depth === MAX_DEPTH && (isPlainArray(value) || isPlainObject(value))) throw new NotPlain();
+  if (typeof value !== 'object') throw new NotPlainError();
+  if (depth === MAX_DEPTH && (isPlainArray(value) || isPlainObject(value)))
+    throw new NotPlainError();
 
   if (isPlainArray(value)) {
     const items: unknown[] = [];
@@ -50,19 +51,19 @@ function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth:
     return items;
   }
   if (isPlainObject(value)) {
-    if (findSymbolKey(value)) throw new NotPlain();
+    if (findSymbolKey(value)) throw new NotPlainError();
     // A spread keeps the object's shape, so only the fields that need it are written again.
     const fields: Record<string, unknown> = { ...value };
     for (const key in fields) {
       const field = fields[key];
       // NaN and the two zeros are the numbers that are not true.
-      const isFinal = typeof field === 'number' ? Boolean(field) : field === undefined;
-      if (!isFinal) fields[key] = copy(field, onTable, depth + 1);
+      const needsNoCopy = typeof field === 'number' ? Boolean(field) : field === undefined;
+      if (!needsNoCopy) fields[key] = copy(field, onTable, depth + 1);
     }
     return fields;
   }
   if (isTable(value)) return onTable(value);
-  if (!typedArrayKind(value)) throw new NotPlain();
+  if (!typedArrayKind(value)) throw new NotPlainError();
   // A Node Buffer's own `slice` would share its memory.
   return value instanceof Uint8Array ? new Uint8Array(value) : (value as Int8Array).slice();
 }

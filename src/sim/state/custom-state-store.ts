@@ -1,22 +1,22 @@
 import { fail } from '../../internal/validate';
 import type { Simulation } from '../definition';
 import { hashState } from './copy-state';
-import type { Keeper } from './state-store';
+import type { StateStore } from './state-store';
 
 type Hooks<State> = Pick<Simulation<State, unknown>, 'save' | 'load' | 'checksum' | 'dispose'>;
 
 interface Saved<State> {
   readonly data: unknown;
   /** What `step` returned, and the load that it came after. A later load frees what it holds. */
-  source?: { readonly state: State; readonly loads: number };
+  source?: { readonly state: State; readonly loadCount: number };
 }
 
 /** Keeps a state that only the game's own hooks understand, such as a physics engine's world. */
-export class HookKeeper<State> implements Keeper<State, Saved<State>> {
+export class CustomStateStore<State> implements StateStore<State, Saved<State>> {
   state: State;
   readonly #call: string;
   readonly #hooks: Hooks<State>;
-  #loads = 0;
+  #loadCount = 0;
 
   constructor(call: string, state: State, hooks: Hooks<State>) {
     this.state = state;
@@ -33,7 +33,7 @@ export class HookKeeper<State> implements Keeper<State, Saved<State>> {
   save(): Saved<State> {
     const data = this.#hooks.save!(this.state);
     if (data === undefined) fail(this.#call, 'what save returns', 'plain data', data);
-    return { data, source: { state: this.state, loads: this.#loads } };
+    return { data, source: { state: this.state, loadCount: this.#loadCount } };
   }
 
   load(saved: Saved<State>): void {
@@ -41,12 +41,12 @@ export class HookKeeper<State> implements Keeper<State, Saved<State>> {
     const state = this.#hooks.load!(saved.data);
     if (state === undefined) fail(this.#call, 'what load returns', 'a state', state);
     this.state = state;
-    saved.source = { state, loads: ++this.#loads };
+    saved.source = { state, loadCount: ++this.#loadCount };
     if (old !== state) this.#hooks.dispose?.(old);
   }
 
   read({ source }: Saved<State>): State {
-    return source?.loads === this.#loads ? source.state : this.state;
+    return source?.loadCount === this.#loadCount ? source.state : this.state;
   }
 
   checksum({ data }: Saved<State> = this.save()): number {

@@ -1,4 +1,4 @@
 export { copyState, hashState, mapState } from './copy-state';
-export { HookKeeper } from './custom-state-store';
+export { CustomStateStore } from './custom-state-store';
 export { PlainKeeper } from './plain-state-store';
-export type { Keeper } from './state-store';
+export type { StateStore } from './state-store';

@@ -9,7 +9,7 @@ import {
   tableToData,
 } from '../../columns/table';
 import { hashState, mapState } from './copy-state';
-import type { Keeper } from './state-store';
+import type { StateStore } from './state-store';
 
 interface Saved<State> {
   /** Its tables are the live ones. */
@@ -22,7 +22,7 @@ interface Saved<State> {
  * Keeps plain data and tables. `step` gets a copy of the plain data, so to save that is to keep a
  * reference. Tables change in place, and are saved by copying their live rows.
  */
-export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
+export class PlainKeeper<State> implements StateStore<State, Saved<State>> {
   state: State;
   readonly #call: string;
   readonly #tables: readonly ColumnTable[];
@@ -34,7 +34,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
     this.#tables = findTables(state);
     this.#dispose = dispose;
     try {
-      this.state = this.#withTables(state, this.#tables);
+      this.state = this.#copyWithTables(state, this.#tables);
     } catch (error) {
       this.dispose();
       throw error;
@@ -43,7 +43,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
 
   advance(step: (state: State) => State): void {
     this.holdStill();
-    this.state = step(this.#withTables(this.state, this.#tables));
+    this.state = step(this.#copyWithTables(this.state, this.#tables));
   }
 
   holdStill(): void {
@@ -62,7 +62,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
   }
 
   read({ state, snapshots }: Saved<State>): State {
-    return snapshots.length ? this.#withTables(state, snapshots) : state;
+    return snapshots.length ? this.#copyWithTables(state, snapshots) : state;
   }
 
   checksum(saved?: Saved<State>): number {
@@ -95,7 +95,7 @@ export class PlainKeeper<State> implements Keeper<State, Saved<State>> {
     }
   }
 
-  #withTables(state: State, tables: readonly ReadableTable[]): State {
+  #copyWithTables(state: State, tables: readonly ReadableTable[]): State {
     return mapState(this.#call, state, (table) => tables[this.#indexOf(table)]);
   }
 
@@ -120,7 +120,7 @@ function findTables(state: unknown): ColumnTable[] {
 }
 
 /** The field that marks a table's stand-in. No game's own field starts with a NUL. */
-const TABLE = '\0table';
+const TABLE_KEY = '\0table';
 
 /** A state as plain data alone: each table becomes its number and the data of `contents`. */
 function stateToData(
@@ -131,7 +131,7 @@ function stateToData(
 ): unknown {
   return mapState(call, state, (table) => {
     const index = indexOf(table);
-    return { [TABLE]: index, data: tableToData(contents[index]!) };
+    return { [TABLE_KEY]: index, data: tableToData(contents[index]!) };
   });
 }
 
@@ -145,10 +145,10 @@ function dataToState(
   const revive = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(revive);
     if (!isPlainObject(value)) return value;
-    if (!Object.hasOwn(value, TABLE)) {
+    if (!Object.hasOwn(value, TABLE_KEY)) {
       return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, revive(part)]));
     }
-    const { [TABLE]: index, data: table } = value;
+    const { [TABLE_KEY]: index, data: table } = value;
     if (typeof index !== 'number' || !tables[index]) {
       throw new TypeError(`${call}: the state names a table that this game does not have`);
     }

@@ -1,5 +1,5 @@
 /** Looks after a running game's state: one kind for plain data and tables, one for hooks. */
-export interface Keeper<State, Saved = unknown> {
+export interface StateStore<State, Saved = unknown> {
   readonly state: State;
   /** Makes the next state with `step`. No state that was saved is changed. */
   advance(step: (state: State) => State): void;

@@ -10,26 +10,32 @@ import {
 } from '../runner';
 import { hashState } from '../state';
 import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './data-checks';
-import type { Watch } from './globals-sandbox';
-import { mutationFault, type Mutator, outsideFault, type Storage, SyncError } from './sync-error';
+import type { GlobalsSandbox } from './globals-sandbox';
+import {
+  mutationFault,
+  type Mutator,
+  outsideFault,
+  type StorageKind,
+  SyncError,
+} from './sync-error';
 
 export const CALL = 'syncTest';
 /** How long a snapshot is watched for changes: as long as `simulate` keeps one by default. */
-const HISTORY = 120;
+const WATCHED_TICKS = 120;
 
 /** All that a run of the test depends on. */
-export interface Trial<State, Input, Event extends GameEvent> {
-  readonly game: ValidatedSimulation<State, Input, Event>;
-  readonly watch: Watch;
+export interface SyncTestSetup {
+  readonly game: ValidatedSimulation;
+  readonly sandbox: GlobalsSandbox;
   readonly seed: number;
   /** Those of tick 1 first. */
   readonly inputs: readonly TickInput[];
   /** How far each rollback goes. */
-  readonly depth: number;
+  readonly rollbackTicks: number;
 }
 
 /** What came of a tick, in copies that the game cannot reach. */
-export interface Outcome {
+export interface TickResult {
   readonly state: unknown;
   readonly random: string;
   readonly events: unknown;
@@ -41,84 +47,81 @@ export interface Outcome {
 }
 
 /** An outcome, with the originals that a driver would keep. */
-interface Kept {
-  readonly outcome: Outcome;
+interface TickRecord {
+  readonly result: TickResult;
   readonly snapshot: RunnerSnapshot;
   readonly events: readonly GameEvent[];
 }
 
 /** A runner that checks each tick's data, and that nothing changes it afterwards. */
-export class SyncRun<State, Input, Event extends GameEvent> {
-  readonly storage: Storage;
-  readonly #trial: Trial<State, Input, Event>;
-  readonly #runner: SimulationRunner<State, Input, Event>;
+export class CheckedRunner {
+  readonly storage: StorageKind;
+  readonly #setup: SyncTestSetup;
+  readonly #runner: SimulationRunner;
   readonly #tables: readonly ColumnTable[];
-  readonly #kept = new Map<number, Kept>();
+  readonly #records = new Map<number, TickRecord>();
   #inputs: readonly TickInput[];
   #start: RunnerSnapshot | undefined;
   /** The furthest tick so far. */
-  #reached = 0;
+  #furthestTick = 0;
   /** The snapshot that the live state came from. */
   #loaded: RunnerSnapshot | undefined;
 
   /** Lends a run at tick 0 to `use`, and frees it afterwards. */
-  static with<State, Input, Event extends GameEvent, T>(
-    trial: Trial<State, Input, Event>,
-    use: (run: SyncRun<State, Input, Event>, start: Outcome) => T,
-  ): T {
-    trial.watch.tick = 0;
-    const run = new SyncRun(trial);
+  static with<T>(setup: SyncTestSetup, use: (run: CheckedRunner, start: TickResult) => T): T {
+    setup.sandbox.tick = 0;
+    const run = new CheckedRunner(setup);
     try {
-      return use(run, run.#keep([]));
+      return use(run, run.#recordTick([]));
     } finally {
       run.#runner.dispose();
     }
   }
 
-  private constructor(trial: Trial<State, Input, Event>) {
-    this.#trial = trial;
-    this.#runner = new SimulationRunner(CALL, trial.game, trial.seed);
-    this.#runner.keepsPastHitboxes = trial.inputs.some(hasLag);
-    this.#inputs = trial.inputs;
+  private constructor(setup: SyncTestSetup) {
+    this.#setup = setup;
+    this.#runner = new SimulationRunner(CALL, setup.game, setup.seed);
+    this.#runner.keepsPastHitboxes = setup.inputs.some(hasLag);
+    this.#inputs = setup.inputs;
     // Hooks may save dead rows too.
-    this.#tables = trial.game.save ? [] : tablesIn(this.#runner.state);
-    this.storage = trial.game.save ? 'hooks' : this.#tables.length ? 'tables' : 'plain';
+    this.#tables = setup.game.save ? [] : tablesIn(this.#runner.state);
+    this.storage = setup.game.save ? 'hooks' : this.#tables.length ? 'tables' : 'plain';
   }
 
-  step(): Outcome {
+  step(): TickResult {
     const { tick } = this.#runner;
-    this.#trial.watch.tick = tick + 1;
-    this.#reached = Math.max(this.#reached, tick + 1);
-    return this.#keep(this.#runner.advance(this.#inputs[tick]!));
+    this.#setup.sandbox.tick = tick + 1;
+    this.#furthestTick = Math.max(this.#furthestTick, tick + 1);
+    return this.#recordTick(this.#runner.advance(this.#inputs[tick]!));
   }
 
   /** `step`, for a tick that has passed in another play, and so has no reason to throw. */
-  stepAgain(): Outcome {
+  stepAgain(): TickResult {
     try {
       return this.step();
     } catch (error) {
       if (error instanceof SyncError) throw error;
-      throw outsideFault(this.#trial.watch.tick, { path: undefined, error }, this.storage);
+      throw outsideFault(this.#setup.sandbox.tick, { path: undefined, error }, this.storage);
     }
   }
 
   /** Loads a recent tick's snapshot, and runs the tick after it. */
-  stepFrom(tick: number): Outcome {
-    this.#load(this.#kept.get(tick)!.snapshot);
+  stepFrom(tick: number): TickResult {
+    this.#load(this.#records.get(tick)!.snapshot);
     return this.step();
   }
 
   /** Goes back to tick 0 as a rewind would, without `create`, to play these inputs. */
   restart(inputs: readonly TickInput[]): void {
     this.requireUnchanged();
-    this.#kept.clear();
+    this.#records.clear();
     this.#inputs = inputs;
     this.#load(this.#start!);
   }
 
   /** That of the latest run of a recent tick. */
-  outcomeAt(tick: number): Outcome {
-    return this.#kept.get(tick)!.outcome;
+  resultAt(tick: number): TickResult {
+    return this.#records.get(tick)!.result;
   }
 
   /** Takes each seat's view, as a server would. */
@@ -128,20 +131,20 @@ export class SyncRun<State, Input, Event extends GameEvent> {
   }
 
   /** Throws if what is kept of these ticks has changed; of any, by default. */
-  requireUnchanged(ticks: Iterable<number> = this.#kept.keys()): void {
+  requireUnchanged(ticks: Iterable<number> = this.#records.keys()): void {
     for (const tick of ticks) {
-      const kept = this.#kept.get(tick);
-      if (kept) this.#requireIntact(kept);
+      const record = this.#records.get(tick);
+      if (record) this.#requireIntact(record);
     }
   }
 
   #load(snapshot: RunnerSnapshot): void {
     this.#loaded = snapshot;
     this.#runner.load(snapshot);
-    for (const table of this.#tables) scrambleDeadRows(table, this.#reached);
+    for (const table of this.#tables) scrambleDeadRows(table, this.#furthestTick);
   }
 
-  #keep(events: readonly GameEvent[]): Outcome {
+  #recordTick(events: readonly GameEvent[]): TickResult {
     const runner = this.#runner;
     const { tick, game } = runner;
     const snapshot = runner.save();
@@ -155,29 +158,29 @@ export class SyncRun<State, Input, Event extends GameEvent> {
     };
     const checksum = runner.checksum(snapshot);
     const digest = hashState(CALL, [checksum, copies.events, copies.entities]);
-    const outcome = { ...copies, random, checksum, digest };
+    const result = { ...copies, random, checksum, digest };
 
-    const expired = tick - Math.max(HISTORY, this.#trial.depth) - 1;
+    const expired = tick - Math.max(WATCHED_TICKS, this.#setup.rollbackTicks) - 1;
     this.requireUnchanged([expired, tick]);
-    this.#kept.delete(expired);
-    this.#kept.set(tick, { outcome, snapshot, events });
-    return outcome;
+    this.#records.delete(expired);
+    this.#records.set(tick, { result, snapshot, events });
+    return result;
   }
 
-  #requireIntact({ outcome, snapshot, events }: Kept): void {
+  #requireIntact({ result, snapshot, events }: TickRecord): void {
     const refuse = (change: Difference | undefined, by: Mutator): void => {
       if (change) throw mutationFault(snapshot.tick, change, by);
     };
     const hook = snapshot === this.#loaded ? 'load' : 'save';
     const { state } = contentsOf(this.#runner, snapshot);
-    refuse(findDifference(outcome.state, state), this.#runner.game.save ? hook : 'step');
-    refuse(findDifference(outcome.events, events, 'events'), 'emit');
-    refuse(findDifference(outcome.entities, hitboxesOf(snapshot), 'entities'), 'entities');
+    refuse(findDifference(result.state, state), this.#runner.game.save ? hook : 'step');
+    refuse(findDifference(result.events, events, 'events'), 'emit');
+    refuse(findDifference(result.entities, hitboxesOf(snapshot), 'entities'), 'entities');
   }
 }
 
 /** The first difference that counts between two outcomes of a tick. */
-export function compareOutcomes(a: Outcome, b: Outcome): Difference | undefined {
+export function compareResults(a: TickResult, b: TickResult): Difference | undefined {
   if (a.digest === b.digest) return undefined;
   // A game's own checksum may leave out a part that differs.
   const parts = a.checksum === b.checksum ? [] : (['state', 'random'] as const);

@@ -7,7 +7,7 @@ import { mapState } from '../state';
 import { SyncError } from './sync-error';
 
 /** Zero and both signs, so that a mere test of a value changes too. */
-const JUNK = [0, 101, -37];
+const JUNK_VALUES = [0, 101, -37];
 
 /**
  * A deep copy of something that a game made, which must be plain data without a NaN.
@@ -41,7 +41,8 @@ export function tablesIn(state: unknown): ColumnTable[] {
 
 /** Fills the rows that no snapshot holds, with another value than in the round before. */
 export function scrambleDeadRows({ columns, count }: ColumnTable, round: number): void {
-  for (const column of Object.values(columns)) column.fill(JUNK[round % JUNK.length]!, count);
+  for (const column of Object.values(columns))
+    column.fill(JUNK_VALUES[round % JUNK_VALUES.length]!, count);
 }
 
 /** What `raycast` reads of an entity, as plain data: its vectors may be an engine's own. */
@@ -62,12 +63,12 @@ function xyz({ x, y, z }: Vec3): Vec3 {
 
 /** @param seen - For a value that may have a cycle. */
 function refuseNaN(tick: number, root: string, value: unknown, seen?: Set<object>): void {
-  const toNaN = findNaN(value, seen);
-  if (toNaN === undefined) return;
+  const nanPath = findNaN(value, seen);
+  if (nanPath === undefined) return;
   const problem =
-    `${root}${toNaN} is NaN, whose bits differ between machines. ` +
+    `${root}${nanPath} is NaN, whose bits differ between machines. ` +
     'Look for 0 / 0, or arithmetic on a missing field';
-  throw new SyncError('nan', tick, root + toNaN, problem);
+  throw new SyncError('nan', tick, root + nanPath, problem);
 }
 
 /** The path to the first NaN. The checksum lets one pass in a typed array or a column. */

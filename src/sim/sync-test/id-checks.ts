@@ -1,5 +1,5 @@
 import { describe } from '../../internal/validate';
-import type { GameEvent, ValidatedSimulation } from '../definition';
+import type { ValidatedSimulation } from '../definition';
 import type { Entity } from '../entities';
 import type { TickInput } from '../input';
 import { SimulationRunner } from '../runner';
@@ -26,28 +26,28 @@ interface Spawn {
  * The check plays each stretch of ticks as it really went, and again as each seat would predict it.
  * An id that merely depends on the others, such as one that counts a player's deaths, is not reported.
  */
-export function findSwappedIds<State, Input, Event extends GameEvent>(
-  game: ValidatedSimulation<State, Input, Event>,
+export function findSwappedIds(
+  game: ValidatedSimulation,
   seed: number,
   inputs: readonly TickInput[],
 ): SyncWarning | undefined {
   if (!game.entities || game.seats < 2) return undefined;
-  const length = Math.max(Math.ceil((PREDICTION_MS * game.hz) / 1000), 1);
+  const windowTicks = Math.max(Math.ceil((PREDICTION_MS * game.hz) / 1000), 1);
   const idle = { bytes: game.input.packedNeutral };
   const runner = new SimulationRunner(CALL, game, seed);
   try {
     runner.keepsPastHitboxes = true;
     while (runner.tick < inputs.length) {
-      const stretch = inputs.slice(runner.tick, runner.tick + length);
+      const windowInputs = inputs.slice(runner.tick, runner.tick + windowTicks);
       const start = runner.save();
-      const real = listSpawns(runner, stretch);
+      const real = listSpawns(runner, windowInputs);
       const owners = new Set(real.map(({ owner }) => owner));
       if (owners.size < 2) continue;
 
       const end = runner.save();
       for (const seat of owners) {
         if (seat === undefined) continue;
-        const guesses = stretch.map((input) =>
+        const guesses = windowInputs.map((input) =>
           start.around.seated.map((isSeated, each) =>
             each === seat ? input[each] : isSeated ? idle : undefined,
           ),
@@ -65,10 +65,7 @@ export function findSwappedIds<State, Input, Event extends GameEvent>(
 }
 
 /** Runs some ticks, and lists the entities that appear in them. */
-function listSpawns<State, Input, Event extends GameEvent>(
-  runner: SimulationRunner<State, Input, Event>,
-  inputs: readonly TickInput[],
-): Spawn[] {
+function listSpawns(runner: SimulationRunner, inputs: readonly TickInput[]): Spawn[] {
   const known = new Set(runner.around.hitboxes!.newest.map(({ id }) => id));
   const spawns: Spawn[] = [];
   for (const input of inputs) {

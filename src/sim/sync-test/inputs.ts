@@ -3,46 +3,41 @@ import type { PackedInputLayout, SeatInput, TickInput } from '../input';
 import type { ReplayData } from '../replay';
 
 /** Past the streams of `create` and of the context. Each seat has its own. */
-const FIRST_STREAM = 2;
-const LONGEST_HOLD = 12;
+const FIRST_PLAYER_STREAM = 2;
+const MAX_HOLD_TICKS = 12;
 /** A seat is empty for one stretch in so many. */
-const ABSENCE = 12;
+const HOLDS_PER_ABSENCE = 12;
 
 /** What a game says of its players. */
-interface Seating<Input> {
+interface SeatLayout {
   readonly seats: number;
-  readonly input: PackedInputLayout<Input>;
+  readonly input: PackedInputLayout;
 }
 
 /** Players who hold any input for a few ticks, and now and then leave and come back. */
-export function randomInputs<Input>(
-  game: Seating<Input>,
-  seed: number,
-  ticks: number,
-): TickInput[] {
+export function randomInputs(game: SeatLayout, seed: number, ticks: number): TickInput[] {
   const players = Array.from({ length: game.seats }, (_, seat) =>
-    playAtRandom(game.input, createRandom(seed, FIRST_STREAM + seat)),
+    playAtRandom(game.input, createRandom(seed, FIRST_PLAYER_STREAM + seat)),
   );
   return Array.from({ length: ticks }, () => players.map((player) => player.next().value));
 }
 
 /** A player in every seat, and none touches a control. */
-export function restingInputs<Input>(game: Seating<Input>, ticks: number): TickInput[] {
+export function idleInputs(game: SeatLayout, ticks: number): TickInput[] {
   const input = Array.from({ length: game.seats }, () => ({ bytes: game.input.packedNeutral }));
   return Array.from({ length: ticks }, () => input);
 }
 
 /** Asks once for each tick and seat, so that a script need not repeat itself. */
-export function scriptedInputs<Input>(
-  call: string,
-  game: Seating<Input>,
-  script: (tick: number, seat: number) => Input | undefined,
+export function scriptedInputs(
+  game: SeatLayout,
+  script: (tick: number, seat: number) => unknown,
   ticks: number,
 ): TickInput[] {
   return Array.from({ length: ticks }, (_, index) =>
     Array.from({ length: game.seats }, (_, seat) => {
       const input = script(index + 1, seat);
-      const where = `${call}: inputs(${index + 1}, ${seat})`;
+      const where = `syncTest: inputs(${index + 1}, ${seat})`;
       return input === undefined ? undefined : { bytes: game.input.pack(input, where) };
     }),
   );
@@ -56,12 +51,12 @@ export function recordedInputs({ stretches }: ReplayData, ticks: number): TickIn
   return inputs;
 }
 
-function* playAtRandom<Input>(
-  layout: PackedInputLayout<Input>,
+function* playAtRandom(
+  layout: PackedInputLayout,
   random: Random,
 ): Generator<SeatInput | undefined, never> {
   for (;;) {
-    const isAway = random.int(1, ABSENCE) === 1;
+    const isAway = random.int(1, HOLDS_PER_ABSENCE) === 1;
     // Rules break at rest and at the ends of a range, which even chances would seldom reach.
     const bytes = layout.choose(({ codes, neutral = 0 }) => {
       const edges = [neutral, neutral, 0, codes - 1];
@@ -69,6 +64,6 @@ function* playAtRandom<Input>(
     });
     const held = { bytes: layout.withoutPresses(bytes) };
     yield isAway ? undefined : { bytes };
-    for (let left = random.int(1, LONGEST_HOLD); --left;) yield isAway ? undefined : held;
+    for (let left = random.int(1, MAX_HOLD_TICKS); --left;) yield isAway ? undefined : held;
   }
 }

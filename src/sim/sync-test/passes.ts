@@ -1,18 +1,28 @@
-import type { GameEvent } from '../definition';
-import { compareOutcomes, type Outcome, SyncRun, type Trial } from './checked-runner';
+import {
+  compareResults,
+  type TickResult,
+  CheckedRunner,
+  type SyncTestSetup,
+} from './checked-runner';
 import { IMPURE_NAMES } from './globals-sandbox';
-import { repeatRest, type Rest } from './idle-pass';
-import { type Conflict, impureFault, outsideFault, type Storage, SyncError } from './sync-error';
+import { repeatIdlePass, type IdlePass } from './idle-pass';
+import {
+  type Conflict,
+  impureFault,
+  outsideFault,
+  type StorageKind,
+  SyncError,
+} from './sync-error';
 
 /** Creates the game twice, the second time with chance and the clocks skewed. */
-export function checkCreate<State, Input, Event extends GameEvent>(
-  trial: Trial<State, Input, Event>,
-): void {
-  const create = (): Outcome => SyncRun.with(trial, (_, start) => start);
+export function checkCreate(setup: SyncTestSetup): void {
+  const create = (): TickResult => CheckedRunner.with(setup, (_, start) => start);
   const expected = create();
-  const conflict = repeat(trial, IMPURE_NAMES, expected, create);
+  const conflict = repeat(setup, IMPURE_NAMES, expected, create);
   if (conflict)
-    throw blame(trial, 0, conflict, 'plain', (skewed) => repeat(trial, skewed, expected, create));
+    throw diagnoseConflict(setup, 0, conflict, 'plain', (skewed) =>
+      repeat(setup, skewed, expected, create),
+    );
 }
 
 /**
@@ -22,22 +32,22 @@ export function checkCreate<State, Input, Event extends GameEvent>(
  * @param onTick - Gets the outcome of each tick's first run, from tick 0.
  * @returns The last of them.
  */
-export function playWithRollbacks<State, Input, Event extends GameEvent>(
-  trial: Trial<State, Input, Event>,
-  onTick?: (outcome: Outcome) => void,
-): Outcome {
-  return SyncRun.with(trial, (run, start) => {
-    let outcome = start;
+export function playWithRollbacks(
+  setup: SyncTestSetup,
+  onTick?: (result: TickResult) => void,
+): TickResult {
+  return CheckedRunner.with(setup, (run, start) => {
+    let result = start;
     onTick?.(start);
     run.takeViews();
-    for (let tick = 1; tick <= trial.inputs.length; tick++) {
-      outcome = run.step();
-      onTick?.(outcome);
+    for (let tick = 1; tick <= setup.inputs.length; tick++) {
+      result = run.step();
+      onTick?.(result);
       run.takeViews();
-      rollBack(trial, run, Math.max(tick - trial.depth, 0), tick);
+      rollBack(setup, run, Math.max(tick - setup.rollbackTicks, 0), tick);
     }
     run.requireUnchanged();
-    return outcome;
+    return result;
   });
 }
 
@@ -46,86 +56,81 @@ export function playWithRollbacks<State, Input, Event extends GameEvent>(
  * every tick of that run alike, so only this one can miss it. Then it goes back to tick 0 for
  * the same inputs, and again for those at rest, with whatever the game still holds outside.
  */
-export function playStraight<State, Input, Event extends GameEvent>(
-  trial: Trial<State, Input, Event>,
+export function playStraight(
+  setup: SyncTestSetup,
   digests: readonly number[],
-  rest: Rest,
+  idlePass: IdlePass,
 ): void {
-  const odd = SyncRun.with(trial, (run, start) => {
-    const play = (): { tick: number; outcome: Outcome; storage: Storage } | undefined => {
+  const divergence = CheckedRunner.with(setup, (run, start) => {
+    const play = (): { tick: number; result: TickResult; storage: StorageKind } | undefined => {
       let tick = 0;
-      let outcome = start;
-      for (; outcome.digest === digests[tick] && tick < trial.inputs.length; tick++) {
-        outcome = run.stepAgain();
+      let result = start;
+      for (; result.digest === digests[tick] && tick < setup.inputs.length; tick++) {
+        result = run.stepAgain();
       }
       run.requireUnchanged();
-      return outcome.digest === digests[tick] ? undefined : { tick, outcome, storage: run.storage };
+      return result.digest === digests[tick] ? undefined : { tick, result, storage: run.storage };
     };
     const fresh = play();
     if (fresh) return fresh;
-    run.restart(trial.inputs);
+    run.restart(setup.inputs);
     const rewound = play();
-    if (!rewound) repeatRest(run, rest);
+    if (!rewound) repeatIdlePass(run, idlePass);
     return rewound;
   });
-  if (!odd) return;
+  if (!divergence) return;
   // To keep every state would take too much memory, so the one that is needed is made again.
-  const other = playWithRollbacks({ ...trial, inputs: trial.inputs.slice(0, odd.tick) });
-  throw outsideFault(odd.tick, compareOutcomes(odd.outcome, other), odd.storage);
+  const other = playWithRollbacks({ ...setup, inputs: setup.inputs.slice(0, divergence.tick) });
+  throw outsideFault(divergence.tick, compareResults(divergence.result, other), divergence.storage);
 }
 
-function rollBack<State, Input, Event extends GameEvent>(
-  trial: Trial<State, Input, Event>,
-  run: SyncRun<State, Input, Event>,
-  from: number,
-  to: number,
-): void {
+function rollBack(setup: SyncTestSetup, run: CheckedRunner, from: number, to: number): void {
   // The live state came from the snapshot before this one, and may have changed that.
   // Later ones are checked as they are replaced.
   run.requireUnchanged([from - 1, from]);
   for (let tick = from + 1; tick <= to; tick++) {
-    const expected = run.outcomeAt(tick);
-    const step = (): Outcome => run.step();
-    const reload = (): Outcome => run.stepFrom(tick - 1);
-    const conflict = repeat(trial, IMPURE_NAMES, expected, tick === from + 1 ? reload : step);
+    const expected = run.resultAt(tick);
+    const step = (): TickResult => run.step();
+    const reload = (): TickResult => run.stepFrom(tick - 1);
+    const conflict = repeat(setup, IMPURE_NAMES, expected, tick === from + 1 ? reload : step);
     if (!conflict) continue;
     run.requireUnchanged();
-    throw blame(trial, tick, conflict, run.storage, (skewed) =>
-      repeat(trial, skewed, expected, reload),
+    throw diagnoseConflict(setup, tick, conflict, run.storage, (skewed) =>
+      repeat(setup, skewed, expected, reload),
     );
   }
 }
 
 /** Runs a tick that has run before, with some of the watched functions skewed. */
-function repeat<State, Input, Event extends GameEvent>(
-  { watch }: Trial<State, Input, Event>,
+function repeat(
+  { sandbox }: SyncTestSetup,
   skewed: readonly string[],
-  expected: Outcome,
-  play: () => Outcome,
+  expected: TickResult,
+  play: () => TickResult,
 ): Conflict | undefined {
-  watch.skewed = skewed;
+  sandbox.skewed = skewed;
   try {
-    return compareOutcomes(expected, play());
+    return compareResults(expected, play());
   } catch (error) {
     if (!(error instanceof SyncError)) return { path: undefined, error };
     if (error.fault === 'mutation') throw error;
     return { path: error.path, error };
   } finally {
-    watch.skewed = [];
+    sandbox.skewed = [];
   }
 }
 
 /** A watched function is the cause if the tick repeats while it does, and not when it alone differs. */
-function blame<State, Input, Event extends GameEvent>(
-  { watch }: Trial<State, Input, Event>,
+function diagnoseConflict(
+  { sandbox }: SyncTestSetup,
   tick: number,
   conflict: Conflict,
-  storage: Storage,
+  storage: StorageKind,
   retry: (skewed: readonly string[]) => Conflict | undefined,
 ): SyncError {
-  const unskewed = watch.impure.size ? retry([]) : conflict;
+  const unskewed = sandbox.impureCalls.size ? retry([]) : conflict;
   if (!unskewed) {
-    for (const call of watch.impure.values()) {
+    for (const call of sandbox.impureCalls.values()) {
       const effect = retry([call.name]);
       if (effect) return impureFault(tick, effect, call);
     }

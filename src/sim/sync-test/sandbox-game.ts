@@ -1,25 +1,25 @@
-import type { GameEvent, ValidatedSimulation } from '../definition';
+import type { ValidatedSimulation } from '../definition';
 import { findDifference } from '../runner';
 import { checkedCopy } from './data-checks';
-import type { Watch } from './globals-sandbox';
+import type { GlobalsSandbox } from './globals-sandbox';
 import { readerFault } from './sync-error';
 
 /** The same game, with its code under the watch, and a check that what may only read does. */
-export function watchGame<State, Input, Event extends GameEvent>(
-  game: ValidatedSimulation<State, Input, Event>,
-  watch: Watch,
-): ValidatedSimulation<State, Input, Event> {
+export function sandboxGame(
+  game: ValidatedSimulation,
+  sandbox: GlobalsSandbox,
+): ValidatedSimulation {
   const { id, version, hz, seats, input } = game;
-  const save = (state: State): unknown => watch.during('save', () => game.save!(state));
-  const dataOf = game.save ? save : (state: State): unknown => state;
+  const save = (state: unknown): unknown => sandbox.runHook('save', () => game.save!(state));
+  const dataOf = game.save ? save : (state: unknown): unknown => state;
 
-  const reading = <T>(hook: string, state: State, read: () => T): T => {
+  const runReadOnly = <T>(hook: string, state: unknown, read: () => T): T => {
     // Skewed runs are repeats, and this check has been made in the first.
-    if (watch.skewed.length) return read();
-    const before = checkedCopy(watch.tick, 'state', dataOf(state));
+    if (sandbox.skewed.length) return read();
+    const before = checkedCopy(sandbox.tick, 'state', dataOf(state));
     const result = read();
     const change = findDifference(before, dataOf(state));
-    if (change) throw readerFault(watch.tick, change, hook);
+    if (change) throw readerFault(sandbox.tick, change, hook);
     return result;
   };
 
@@ -30,23 +30,25 @@ export function watchGame<State, Input, Event extends GameEvent>(
     seats,
     input,
     create(seed) {
-      const state = watch.during('create', () => game.create(seed));
+      const state = sandbox.runHook('create', () => game.create(seed));
       // The runner would refuse it too, but not with a SyncError.
       if (!game.save && state !== undefined) checkedCopy(0, 'state', state);
       return state;
     },
-    step: (...args) => watch.during('step', () => game.step(...args)),
+    step: (...args) => sandbox.runHook('step', () => game.step(...args)),
     dispose: (state) => game.dispose?.(state),
-    ...(game.save && { save, load: (saved) => watch.during('load', () => game.load!(saved)) }),
+    ...(game.save && { save, load: (saved) => sandbox.runHook('load', () => game.load!(saved)) }),
     ...(game.checksum && {
-      checksum: (saved) => watch.during('checksum', () => game.checksum!(saved)),
+      checksum: (saved) => sandbox.runHook('checksum', () => game.checksum!(saved)),
     }),
     ...(game.view && {
-      view: (state, seat) => reading('view', state, () => game.view!(state, seat)),
+      view: (state, seat) => runReadOnly('view', state, () => game.view!(state, seat)),
     }),
     ...(game.entities && {
       entities: (state) =>
-        reading('entities', state, () => watch.during('entities', () => game.entities!(state))),
+        runReadOnly('entities', state, () =>
+          sandbox.runHook('entities', () => game.entities!(state)),
+        ),
     }),
   };
 }

@@ -1,5 +1,5 @@
-import { type Difference, showSide } from '../runner';
-import type { Sighting } from './globals-sandbox';
+import { type Difference, describeSide } from '../runner';
+import type { GlobalCall } from './globals-sandbox';
 
 /**
  * What is wrong with a game:
@@ -43,9 +43,9 @@ export interface SyncWarning {
 }
 
 /** Who may have changed what should have stayed as it was. */
-export type Mutator = keyof typeof MUTATORS;
+export type Mutator = keyof typeof MUTATION_ADVICE;
 
-const MUTATORS = {
+const MUTATION_ADVICE = {
   step: 'Keep no reference to a state, and put no object in it that outlives the tick',
   save: 'Have save return a copy that shares nothing with the state',
   load: 'Have load copy what it takes from the saved data',
@@ -54,17 +54,17 @@ const MUTATORS = {
 };
 
 /** How a game's state is saved, which decides what a snapshot can miss. */
-export type Storage = keyof typeof STORAGES;
+export type StorageKind = keyof typeof STORAGE_ADVICE;
 
-const STORAGES = {
+const STORAGE_ADVICE = {
   plain: '',
   tables: ", and read no row at or past a table's count",
   hooks: ', and have save and load cover all of it',
 };
 
-const UNEQUAL = 'two runs with the same inputs differ';
+const RUNS_DIFFER = 'two runs with the same inputs differ';
 
-const IMPURE = {
+const IMPURE_ADVICE = {
   random: 'Use context.random in step, and createRandom(seed) in create',
   clock: 'Count time in ticks, with context.tick',
 };
@@ -72,24 +72,24 @@ const IMPURE = {
 /** How two runs of a tick disagreed: by a difference, or because the second threw. */
 export type Conflict = Difference | { readonly path: string | undefined; readonly error: unknown };
 
-export function impureFault(tick: number, conflict: Conflict, call: Sighting): SyncError {
+export function impureFault(tick: number, conflict: Conflict, call: GlobalCall): SyncError {
   const { name, site } = call;
   const fault = name === 'Math.random' ? 'random' : 'clock';
-  const problem = `${showConflict(conflict)}, because the game calls ${name}. ${IMPURE[fault]}`;
+  const problem = `${describeConflict(conflict)}, because the game calls ${name}. ${IMPURE_ADVICE[fault]}`;
   return new SyncError(fault, tick, conflict.path, problem, { cause: site });
 }
 
-export function idleRandomFault({ name, hook, tick, site }: Sighting): SyncError {
-  const problem = `${hook} calls ${name}, though no field was seen to depend on it. ${IMPURE.random}`;
+export function unusedRandomFault({ name, hook, tick, site }: GlobalCall): SyncError {
+  const problem = `${hook} calls ${name}, though no field was seen to depend on it. ${IMPURE_ADVICE.random}`;
   return new SyncError('random', tick, undefined, problem, { cause: site });
 }
 
 export function outsideFault(
   tick: number,
   conflict: Conflict | undefined,
-  storage: Storage,
+  storage: StorageKind,
 ): SyncError {
-  const problem = `${conflict ? showConflict(conflict) : UNEQUAL}, ${showOutside(storage)}`;
+  const problem = `${conflict ? describeConflict(conflict) : RUNS_DIFFER}, ${describeOutsideState(storage)}`;
   const options = conflict && 'error' in conflict ? { cause: conflict.error } : undefined;
   return new SyncError('outside', tick, conflict?.path, problem, options);
 }
@@ -99,39 +99,39 @@ export function leftoverFault(
   tick: number,
   later: number,
   difference: Difference | undefined,
-  storage: Storage,
+  storage: StorageKind,
 ): SyncError {
-  const detail = difference ? ` (at tick ${later}, ${showConflict(difference)})` : '';
-  const problem = `a play at rest differs once other inputs have been undone${detail}, ${showOutside(storage)}`;
+  const detail = difference ? ` (at tick ${later}, ${describeConflict(difference)})` : '';
+  const problem = `a play at rest differs once other inputs have been undone${detail}, ${describeOutsideState(storage)}`;
   return new SyncError('outside', tick, difference?.path, problem);
 }
 
 export function mutationFault(tick: number, change: Difference, by: Mutator): SyncError {
-  const problem = `${change.path} was kept, and later changed ${showChange(change)}. ${MUTATORS[by]}`;
+  const problem = `${change.path} was kept, and later changed ${describeChange(change)}. ${MUTATION_ADVICE[by]}`;
   return new SyncError('mutation', tick, change.path, problem);
 }
 
 export function readerFault(tick: number, change: Difference, hook: string): SyncError {
   const problem =
-    `${hook} changed ${change.path} ${showChange(change)}. ` +
+    `${hook} changed ${change.path} ${describeChange(change)}. ` +
     'It may only read the state: copy what it sorts or edits';
   return new SyncError('mutation', tick, change.path, problem);
 }
 
-function showConflict(conflict: Conflict): string {
+function describeConflict(conflict: Conflict): string {
   if ('error' in conflict) return `one run passed and another threw (${String(conflict.error)})`;
   const { path, left, right } = conflict;
   const name = path === 'random' ? 'the place of context.random' : path;
-  return `${name} is ${showSide(left)} in one run and ${showSide(right)} in another`;
+  return `${name} is ${describeSide(left)} in one run and ${describeSide(right)} in another`;
 }
 
-function showOutside(storage: Storage): string {
+function describeOutsideState(storage: StorageKind): string {
   return (
     'so the game depends on something that no snapshot holds. ' +
-    `Move what changes in closures and module variables into the state${STORAGES[storage]}`
+    `Move what changes in closures and module variables into the state${STORAGE_ADVICE[storage]}`
   );
 }
 
-function showChange({ left, right }: Difference): string {
-  return `from ${showSide(left)} to ${showSide(right)}`;
+function describeChange({ left, right }: Difference): string {
+  return `from ${describeSide(left)} to ${describeSide(right)}`;
 }

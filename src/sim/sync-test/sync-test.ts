@@ -8,13 +8,13 @@ import {
 import type { TickInput } from '../input';
 import { type Replay, ReplayData, requireReplay } from '../replay';
 import { CALL } from './checked-runner';
-import { type Sighting, Watch } from './globals-sandbox';
+import { type GlobalCall, GlobalsSandbox } from './globals-sandbox';
 import { findSwappedIds } from './id-checks';
-import { faultBehind, recordRest } from './idle-pass';
+import { diagnoseThrow, recordIdlePass } from './idle-pass';
 import { randomInputs, recordedInputs, scriptedInputs } from './inputs';
 import { checkCreate, playStraight, playWithRollbacks } from './passes';
-import { watchGame } from './sandbox-game';
-import { idleRandomFault, type SyncWarning } from './sync-error';
+import { sandboxGame } from './sandbox-game';
+import { unusedRandomFault, type SyncWarning } from './sync-error';
 
 export interface SyncTestOptions<Input> {
   /** How many ticks to play; 600 by default, or all of a replay. */
@@ -42,8 +42,9 @@ export interface SyncReport {
 }
 
 const OPTIONS = ['ticks', 'seed', 'rollbackTicks', 'inputs', 'online'] as const;
-const INEXACT = 'Engines disagree on its last bits: use fixed point, or arithmetic and Math.sqrt';
-const CLOCK = 'No field was seen to depend on it, and none may';
+const INEXACT_ADVICE =
+  'Engines disagree on its last bits: use fixed point, or arithmetic and Math.sqrt';
+const CLOCK_ADVICE = 'No field was seen to depend on it, and none may';
 
 /**
  * Plays a game with a forced rollback after every tick, and throws a `SyncError` with the tick and
@@ -58,39 +59,42 @@ export function syncTest<State, Input, Event extends GameEvent>(
   game: Simulation<State, Input, Event>,
   options: SyncTestOptions<NoInfer<Input>> = {},
 ): SyncReport {
-  const checked = requireSimulation(CALL, game);
+  const validated = requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, OPTIONS);
-  const { rollbackTicks: depth = 8, online = true } = options;
-  requireWhole(CALL, 'rollbackTicks', depth, 1);
+  const { rollbackTicks = 8, online = true } = options;
+  requireWhole(CALL, 'rollbackTicks', rollbackTicks, 1);
   requireOneOf(CALL, 'online', online, [true, false]);
-  const { seed, inputs } = readInputs(checked, options);
+  const { seed, inputs } = readInputs(validated, options);
 
-  const watch = new Watch();
-  const trial = { game: watchGame(checked, watch), watch, seed, inputs, depth };
-  const { checksum } = watch.over(() => {
+  const sandbox = new GlobalsSandbox();
+  const setup = { game: sandboxGame(validated, sandbox), sandbox, seed, inputs, rollbackTicks };
+  const { checksum } = sandbox.runInstalled(() => {
     const digests: number[] = [];
-    checkCreate(trial);
-    const rest = recordRest(trial);
+    checkCreate(setup);
+    const idlePass = recordIdlePass(setup);
     try {
-      const last = playWithRollbacks(trial, ({ digest }) => digests.push(digest));
-      playStraight(trial, digests, rest);
+      const last = playWithRollbacks(setup, ({ digest }) => digests.push(digest));
+      playStraight(setup, digests, idlePass);
       return last;
     } catch (error) {
-      throw faultBehind(trial, rest, error) ?? error;
+      throw diagnoseThrow(setup, idlePass, error) ?? error;
     }
   });
 
-  const roll = watch.impure.get('Math.random');
-  if (roll) throw idleRandomFault(roll);
-  const warnings = [...warn(watch.inexact, INEXACT), ...warn(watch.impure, CLOCK)];
-  const swap = online && findSwappedIds(checked, seed, inputs);
+  const randomCall = sandbox.impureCalls.get('Math.random');
+  if (randomCall) throw unusedRandomFault(randomCall);
+  const warnings = [
+    ...toWarnings(sandbox.inexactCalls, INEXACT_ADVICE),
+    ...toWarnings(sandbox.impureCalls, CLOCK_ADVICE),
+  ];
+  const swap = online && findSwappedIds(validated, seed, inputs);
   if (swap) warnings.push(swap);
   return { ticks: inputs.length, checksum, warnings: warnings.sort((a, b) => a.tick - b.tick) };
 }
 
-function readInputs<State, Input, Event extends GameEvent>(
-  game: ValidatedSimulation<State, Input, Event>,
-  options: SyncTestOptions<Input>,
+function readInputs(
+  game: ValidatedSimulation,
+  options: SyncTestOptions<unknown>,
 ): { seed: number; inputs: TickInput[] } {
   const { inputs } = options;
   const replay = inputs instanceof ReplayData ? requireReplay(CALL, inputs, game) : undefined;
@@ -105,11 +109,11 @@ function readInputs<State, Input, Event extends GameEvent>(
   }
   if (inputs === undefined) return { seed, inputs: randomInputs(game, seed, ticks) };
   if (typeof inputs !== 'function') fail(CALL, 'inputs', 'a function or a replay', inputs);
-  return { seed, inputs: scriptedInputs(CALL, game, inputs, ticks) };
+  return { seed, inputs: scriptedInputs(game, inputs, ticks) };
 }
 
-function warn(sightings: ReadonlyMap<string, Sighting>, advice: string): SyncWarning[] {
-  return Array.from(sightings.values(), ({ name, hook, tick }) => ({
+function toWarnings(calls: ReadonlyMap<string, GlobalCall>, advice: string): SyncWarning[] {
+  return Array.from(calls.values(), ({ name, hook, tick }) => ({
     name,
     tick,
     message: `${hook} calls ${name}, first at tick ${tick}. ${advice}`,

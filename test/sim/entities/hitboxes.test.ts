@@ -49,7 +49,7 @@ describe('a lagged ray', () => {
     const world = fc.uniqueArray(entity, { selector: ({ id }) => id, maxLength: 6 });
     const alphas = fc.constantFrom(0, 0.3, 1, 1.2);
     const property = fc.property(world, world, alphas, (from, to, alpha) => {
-      const seen = Hitboxes.start(0, from).add(to, 1).seen({ from: 0, to: 1, alpha });
+      const seen = Hitboxes.start(0, from).add(to, 1).seenWith({ from: 0, to: 1, alpha });
       expect(seen).toEqual(blendEntities(from, to, alpha).filter((each) => each.shape));
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
@@ -99,10 +99,10 @@ describe('past hitboxes', () => {
     const keyframes = new Keyframes(runner, replay);
     while (!cursor.isAtEnd) {
       cursor.step();
-      keyframes.keep();
+      keyframes.saveIfDue();
     }
     const { state } = runner;
-    keyframes.approach(60);
+    keyframes.loadNearest(60);
     expect(runner.around.hitboxes!.size).toBe(size);
     while (!cursor.isAtEnd) cursor.step();
     expect([runner.state, cursor.mismatch]).toEqual([state, undefined]);
