@@ -1,3 +1,6 @@
+// Deterministic simulations: rules that can be saved, replayed and rolled back.
+// definition/ says what a game is, runner/ steps one, and drivers/ runs one on a loop.
+
 export {
   type Context,
   defineSimulation,

@@ -1,3 +1,6 @@
+// The contract between a game and the library: a `Simulation`, and what its `step` receives. Start
+// at `defineSimulation` in simulation.ts.
+
 export {
   type Context,
   defineSimulation,

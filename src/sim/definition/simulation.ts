@@ -14,68 +14,92 @@ import { type InputLayout, PackedInputLayout } from '../input';
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
 export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
 
-/** One place at the game, in one tick. Without a player, its input is the neutral one. */
+/** One player's place in the game, in one tick. A seat without a player has the neutral input. */
 export interface Seat<Input> {
   readonly status: SeatStatus;
   readonly input: Input;
 }
 
 /**
- * Something that the rules tell the outside of, as plain data. Its type and key say which event it
- * is: one that a correction moves by a tick or two must keep them, and no other may share them.
+ * An event that the rules emit, as plain data. `type` and `key` together identify the event, so no
+ * other event may share them. They must stay the same when a correction moves the event by a tick
+ * or two.
  */
 export interface GameEvent {
   readonly type: string;
   readonly key: string | number;
-  /** The seat that caused it. Clients in other seats do not predict it, but wait for the server. */
+  /**
+   * The seat that caused the event. Clients in other seats do not predict the event, but wait for
+   * the server.
+   */
   readonly owner?: number | undefined;
-  /** The seats whose players are told of it online; all by default. */
+  /** The seats whose players receive the event online; all seats by default. */
   readonly audience?: readonly number[] | undefined;
 }
 
-/** All that `step` may use besides its state and the seats. It is valid during that call only. */
+/**
+ * Everything that `step` may use besides its state and the seats. A context is valid only during
+ * that call of `step`.
+ */
 export interface Context<Event extends GameEvent = GameEvent> {
-  /** The tick being made, from 1. */
+  /** The tick that this step produces. The first is 1. */
   readonly tick: number;
-  /** Seeded, and saved with the state. */
+  /** A seeded random generator, which is saved and restored with the state. */
   readonly random: Random;
   readonly emit: (event: Event) => void;
-  /** The nearest of the `entities` on a ray, as they stood before this tick or as a seat saw them. */
+  /**
+   * Finds the nearest of the game's `entities` on a ray. The ray meets the entities as they stood
+   * before this tick, or as `ray.seat` saw them.
+   */
   readonly raycast: (ray: Ray) => Hit | undefined;
 }
 
 /** A game's rules, in a form that can be saved, replayed, rolled back and served. */
 export interface Simulation<State, Input, Event extends GameEvent = GameEvent, Data = unknown> {
-  /** With `version`, it tells replays and peers of other games, or of other rules, from ours. */
+  /** The game's name. A replay or a peer is refused unless its `id` and `version` match. */
   readonly id: string;
   readonly version: number;
-  /** Ticks a second. */
+  /** Ticks per second. */
   readonly hz: number;
-  /** How many can play, up to 64. */
+  /** How many players the game has room for, up to 64. */
   readonly seats: number;
   readonly input: InputLayout<Input>;
 
-  /** The state at tick 0: plain data, which may hold tables. Anything else needs `save` and `load`. */
+  /**
+   * Creates the state at tick 0: plain data, which may hold tables. Any other state needs `save`
+   * and `load`.
+   */
   create(seed: number): State;
-  /** Makes the next state. It may change the one that it is given, and return that. */
+  /** Returns the next state. `step` may change the state that it is given, and return that. */
   step(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
 
-  /** Gives the state as plain data that shares nothing with it. */
+  /** Returns the state as plain data that shares no object with the state. */
   save?(state: State): unknown;
-  /** Makes a new state from what `save` gave, and leaves that unchanged. */
+  /** Creates a new state from the result of `save`, which must be left unchanged. */
   load?(saved: unknown): State;
-  /** A 32-bit hash of what `save` gave, where not all of it should count. */
+  /**
+   * Hashes the result of `save` to 32 bits. Define it if only part of the saved data should count.
+   */
   checksum?(saved: unknown): number;
-  /** Frees a state that `create` or `load` made. Without hooks, tables are freed for you. */
+  /**
+   * Frees a state that `create` or `load` made. A game without `save` and `load` has its tables
+   * freed automatically.
+   */
   dispose?(state: State): void;
 
-  /** What a server lets one seat see; by default, everything. It must not change `state`. */
+  /**
+   * Returns the part of the state that a server sends to one seat; by default, the whole state.
+   * `view` must not change `state`.
+   */
   view?(state: State, seat: number): State;
-  /** The bodies in a state, for `raycast` and for drawing. */
+  /** Lists the bodies in a state, for `raycast` and for drawing. */
   entities?(state: State): readonly Entity<Data>[];
 }
 
-/** A simulation as it is written: `load` and `checksum` are typed by the `save` that stands above them. */
+/**
+ * The argument of `defineSimulation`. The parameters of `load` and `checksum` are inferred from
+ * `save`, so write `save` above them.
+ */
 export interface SimulationDefinition<
   State,
   Input,
@@ -88,7 +112,10 @@ export interface SimulationDefinition<
   checksum?(saved: Saved): number;
 }
 
-/** A simulation that has been checked. */
+/**
+ * A simulation that `requireSimulation` has checked. Code that never touches a game's state, input
+ * or events leaves out the type arguments.
+ */
 export interface ValidatedSimulation<
   State = unknown,
   Input = unknown,
@@ -102,8 +129,8 @@ const REQUIRED_MEMBERS = ['id', 'version', 'hz', 'seats', 'input', 'create', 'st
 const OPTIONAL_MEMBERS = ['save', 'load', 'checksum', 'dispose', 'view', 'entities'] as const;
 
 /**
- * Checks a simulation and infers its types. It refuses a member that it does not know, since a
- * misspelt `view` would send every seat the whole state.
+ * Checks a simulation and infers its types. An unknown member is an error, since a misspelt `view`
+ * would send every seat the whole state.
  *
  * @example
  * const race = defineSimulation({

@@ -20,7 +20,10 @@ import { SimulationRunner } from '../runner';
 import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './match';
 
-/** What every driver has: the streams, a place in the tick, and one way to end. */
+/**
+ * The base class of every driver. It owns the streams of a `Match`, the slot in the loop's tick,
+ * and the clean-up.
+ */
 export abstract class BaseMatch<
   State,
   Input,
@@ -29,7 +32,7 @@ export abstract class BaseMatch<
   Stats,
 > implements Match<State, Event, Status, Stats> {
   protected readonly lifetime = new Lifetime((error) => this.reportUnheard(error));
-  /** What is released at the end, after the streams have closed. */
+  /** The resources to release when the match ends, after its streams have closed. */
   protected readonly teardown = new Subscription();
   readonly #states = new Emitter<TickStates<State>>(this.lifetime);
   readonly #events = new Emitter<EventReport<Event>>(this.lifetime);
@@ -59,7 +62,9 @@ export abstract class BaseMatch<
 
   protected abstract measure(): Stats;
 
-  /** Whether a request should wait for `onTick`: a tick is running, and the game with it. */
+  /**
+   * Whether the game is inside a loop tick, so that a seek or a rewind should wait for `onTick`.
+   */
   protected get isTicking(): boolean {
     return this.loop.ticking && this.#isRunning;
   }
@@ -68,7 +73,10 @@ export abstract class BaseMatch<
     return this.#runsWithoutSubscribers || this.#states.observed;
   }
 
-  /** Starts the game, and frees it at the end. So does a throw from `setUp`, which is passed on. */
+  /**
+   * Creates the runner, and passes it to `setUp`. The runner is disposed when the match ends, or at
+   * once if `setUp` throws. That error is rethrown.
+   */
   protected start<Parts extends [unknown, ...unknown[]]>(
     seed: number,
     setUp: (runner: SimulationRunner<State, Input, Event>) => Parts,
@@ -85,9 +93,9 @@ export abstract class BaseMatch<
   }
 
   /**
-   * Takes its place in the loop. A subclass calls it last in its constructor.
+   * Subscribes the match to the loop's ticks. A subclass calls `attach` last in its constructor.
    *
-   * @param when - Whether it runs only while `state$` is subscribed.
+   * @param when - 'watched' runs the game only while `state$` is subscribed.
    */
   protected attach(when: 'watched' | 'always' = 'watched'): void {
     this.#runsWithoutSubscribers = when === 'always';
@@ -108,8 +116,9 @@ export abstract class BaseMatch<
   }
 
   /**
-   * Runs work that steps the game or tells subscribers; what it throws ends the match. Work that a
-   * subscriber asks for meanwhile waits, so that the state never changes under the others.
+   * Runs work that steps the game or notifies subscribers. An error from the work ends the match.
+   * Work that a subscriber requests meanwhile is queued, so that every subscriber sees the same
+   * state.
    */
   protected attempt(work: () => void): void {
     this.#queue.run(() => {
@@ -149,7 +158,10 @@ export abstract class BaseMatch<
     this.#events.emit(report);
   }
 
-  /** Reports the events of a tick that nothing can correct. */
+  /**
+   * Reports a tick's events as predicted and at once as confirmed, for a tick that nothing can
+   * correct.
+   */
   protected tellCertain(tick: number, events: readonly Event[]): void {
     for (const event of events) {
       this.tell({ status: 'predicted', tick, event });
@@ -157,7 +169,10 @@ export abstract class BaseMatch<
     }
   }
 
-  /** Once the match has ended its state is gone, and the last few ticks go without a checksum. */
+  /**
+   * Returns the recording so far. An ended match has no state left to hash, so its replay has no
+   * final checksum.
+   */
   protected replayOf(
     recorder: Recorder<State, Input, Event> | undefined,
     checksum: () => number,
@@ -166,7 +181,10 @@ export abstract class BaseMatch<
     return recorder.replay(this.lifetime.closeReason ? undefined : checksum);
   }
 
-  /** The operator that feeds `latch`. A bad input fails that pipeline, and not the match. */
+  /**
+   * Creates a `run` operator that feeds `latch`. An invalid input fails that pipeline, and not the
+   * match.
+   */
   protected feed(latch: InputLatch<Input>): OperatorFunction<Input, TickStates<State>> {
     return (inputs) =>
       new Observable<TickStates<State>>((subscriber) => {

@@ -7,15 +7,15 @@ import { frameSlot } from '../../loop/schedule';
 import type { StatePair } from '../../time/operators';
 
 /**
- * A driver's pairs of states in, one blended value per frame out. Unlike `interpolate` it keeps no
- * state from the tick before, so after a rollback it blends within the corrected history.
+ * Blends a driver's pairs of states into one value per frame. Unlike `interpolate`, `blendStates`
+ * keeps no state from the tick before, so after a rollback it blends within the corrected history.
  *
  *     previous, current          0,10            12,22
  *     frames                     |   |   |   |   |   |
  *     blendStates(loop, lerp)    0   2.5 5   7.5 12  14.5
  *
- * A pair that came outside a tick, or before the latest, is drawn at alpha 1. It completes with its
- * source, whose tables are gone by then.
+ * A pair that came outside a tick, or before the latest tick, is drawn at alpha 1. The output
+ * completes with its source, because the source's tables are freed by then.
  */
 export function blendStates<State, Drawn = State>(
   time: TimeSource,

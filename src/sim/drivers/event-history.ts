@@ -2,14 +2,14 @@ import type { GameEvent } from '../definition';
 import type { EventReport } from './match';
 
 /**
- * The events that a local driver has confirmed, by tick. When the driver jumps, it gives the reports
- * that make a listener's count agree with the new present.
+ * The events that a local driver has confirmed, by tick. After a rewind or a seek, the history
+ * gives the reports that bring a subscriber's score into line with the new tick.
  */
 export class EventHistory<Event extends GameEvent> {
-  /** Only the ticks that had events. */
+  /** Ticks without events have no entry. */
   readonly #byTick = new Map<number, readonly Event[]>();
 
-  /** Keeps a tick's events, in place of those of an earlier run of that tick. */
+  /** Stores a tick's events, replacing those of an earlier run of that tick. */
   set(tick: number, events: readonly Event[]): void {
     if (events.length) this.#byTick.set(tick, events);
     else this.forget(tick);
@@ -20,8 +20,8 @@ export class EventHistory<Event extends GameEvent> {
   }
 
   /**
-   * The reports for a jump between two ticks. A jump back cancels the events that it undoes, newest
-   * first. A jump ahead tells the events on the way, as late ones.
+   * Yields the reports for a jump between two ticks. A jump back cancels the events that it undoes,
+   * newest first. A jump ahead reports the skipped events as `late`.
    */
   *reportJump(from: number, to: number): Generator<EventReport<Event>> {
     for (let tick = from; tick > to; tick--) {

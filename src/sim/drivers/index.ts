@@ -1,3 +1,7 @@
+// A driver runs a simulation on a loop. match.ts has the streams that every driver gives, and
+// base-match.ts implements them. The offline drivers are here: start at simulate.ts. The online
+// drivers are in src/net.
+
 export { BaseMatch, requireMatchLoop } from './base-match';
 export { blendStates } from './blend-states';
 export type { Driver, EventReport, Match, TickStates } from './match';

@@ -3,21 +3,28 @@ import type { StatePair } from '../../time/operators';
 import type { GameEvent } from '../definition';
 import type { Entity } from '../entities';
 
-/** A game that runs on a loop. Its streams complete on disposal, and fail if the rules throw. */
+/**
+ * A game that runs on a loop. The match's streams complete on disposal, and fail if the rules
+ * throw.
+ */
 export interface Match<State, Event extends GameEvent, Status, Stats, Data = unknown> {
   /**
-   * The states, in the slot 'simulation' of the 'physics' phase. It runs while this is subscribed.
-   * Unlike `status$`, it gives a new subscriber nothing until the next tick.
+   * The last two states, once per tick, in the slot 'simulation' of the 'physics' phase. The game
+   * runs while `state$` is subscribed. Unlike `status$`, `state$` gives a new subscriber nothing
+   * until the next tick.
    */
   readonly state$: Observable<TickStates<State>>;
-  /** The game's `entities` as they should be drawn, once a frame. It subscribes to `state$`. */
+  /**
+   * The game's `entities` as they should be drawn, once per frame. Subscribing to `entities$` also
+   * subscribes to `state$`.
+   */
   readonly entities$: Observable<readonly Entity<Data>[]>;
   readonly event$: Observable<EventReport<Event>>;
-  /** The status now, and each change. */
+  /** The current status, and then each change. */
   readonly status$: Observable<Status>;
-  /** Figures about the run, after each emission of `state$`. */
+  /** Statistics about the run, after each emission of `state$`. */
   readonly stats$: Observable<Stats>;
-  /** Ends the run and frees its state. The loop's disposal does too. */
+  /** Ends the run and frees its state. Disposing of the loop does the same. */
   dispose(): void;
 }
 
@@ -31,8 +38,9 @@ export interface Driver<
   Data = unknown,
 > extends Match<State, Event, Status, Stats, Data> {
   /**
-   * The player's input in, `state$` out. A tick uses the latest input, with every press that came
-   * since the last step. Subscribers share the input and the run, which outlasts the input's end.
+   * Takes the player's input and emits `state$`. A tick uses the latest input, with every press
+   * that came since the last step. Subscribers share the input and the run. The run continues after
+   * the input ends.
    *
    *     input        --a------b-------
    *     ticks        ----1---2---3---4
@@ -42,26 +50,28 @@ export interface Driver<
 }
 
 /**
- * A game's last two states, once per loop tick; in a stall they are one and the same. They are for
- * reading. Plain data may be kept, but tables are borrowed until the next tick: see `copyState`.
+ * A game's last two states, for reading only. A driver emits a pair in each loop tick, and during a
+ * stall `previous` is `current`. Plain data may be kept, but tables are borrowed until the next
+ * tick: see `copyState`.
  */
 export interface TickStates<State> extends StatePair<State> {
-  /** The simulation's own count, which `current` is the result of. */
+  /** The simulation's tick that produced `current`, which need not be the loop's tick. */
   readonly tick: number;
 }
 
 /**
- * Under every driver, an event is reported as 'predicted' when it is first known, and later as
- * 'confirmed' or 'cancelled'. Play sounds on the first unless it is `late`, and keep score on the second.
+ * A change in an event's status. Every driver reports an event as 'predicted' when it is first
+ * known, and later as 'confirmed' or 'cancelled'. Play a sound on 'predicted', unless the report is
+ * `late`. Keep score on 'confirmed'.
  */
 export interface EventReport<Event extends GameEvent = GameEvent> {
   readonly status: 'predicted' | 'confirmed' | 'cancelled';
-  /** The tick that emitted it. */
+  /** The tick that emitted the event. */
   readonly tick: number;
   readonly event: Event;
   /**
-   * Set on an old event, which comes in a batch after a reload, a stall or a seek. It still counts
-   * for the score, but the moment for its sound has passed.
+   * Set on an old event, which comes in a batch after a reload, a stall or a seek. The event still
+   * counts for the score, but the moment for its sound has passed.
    */
   readonly late?: true;
   /**
@@ -70,8 +80,8 @@ export interface EventReport<Event extends GameEvent = GameEvent> {
    */
   readonly wasConfirmed?: true;
   /**
-   * Set on an event that the player's earlier page may have been told already. That happens only when
-   * an authenticated user takes their seat in a room back without its token.
+   * Set on an event that the player's earlier page may have received already. That happens only
+   * when an authenticated user reclaims their seat in a room without the seat's token.
    */
   readonly mayRepeat?: true;
 }

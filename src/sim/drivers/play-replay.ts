@@ -23,21 +23,23 @@ import type { Match } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface PlaybackOptions {
-  /** It must tick at the game's `hz`. Its `scale` is the speed. */
+  /** The loop to play on, which must tick at the game's `hz`. The loop's `scale` sets the speed. */
   loop: Loop;
 }
 
-/** At the last tick it is 'ended', or 'cut-off' if the replay is not whole. */
+/** At the replay's last tick the status is 'ended', or 'cut-off' if the replay is not `whole`. */
 export type PlaybackStatus = 'playing' | 'ended' | 'cut-off';
 
 /** How far a {@link Playback} has come. */
 export interface PlaybackStats {
   readonly tick: number;
-  /** The replay's length. */
+  /** The replay's length, in ticks. */
   readonly ticks: number;
 }
 
-/** A replay that plays on a loop. At the end it holds the last state, and can still seek. */
+/**
+ * A replay that plays on a loop. At the end, a playback holds the last state and can still seek.
+ */
 export interface Playback<State, Event extends GameEvent = GameEvent, Data = unknown> extends Match<
   State,
   Event,
@@ -45,12 +47,16 @@ export interface Playback<State, Event extends GameEvent = GameEvent, Data = unk
   PlaybackStats,
   Data
 > {
-  /** The first checksum that differs, once play or a seek has passed it, however long ago. */
+  /**
+   * Emits the first checksum that differs, once playing or seeking has passed it. A late subscriber
+   * gets it too.
+   */
   readonly mismatch$: Observable<Mismatch>;
   /**
-   * Goes to a tick, or to the nearer end for one outside the replay. A seek back cancels the events
-   * that it undoes, newest first. A seek ahead tells the events on the way, marked as `late`.
-   * Between ticks, the state is emitted at once. Called in a tick, it takes the place of the next step.
+   * Jumps to a tick, clamped to the replay's length. A seek back cancels the events that it undoes,
+   * newest first. A seek ahead reports the skipped events as `late`.
+   *
+   * Between ticks, a seek emits the state at once. During a tick, a seek replaces the next step.
    */
   seek(tick: number): void;
 }
@@ -58,7 +64,7 @@ export interface Playback<State, Event extends GameEvent = GameEvent, Data = unk
 const CALL = 'playReplay';
 
 /**
- * Plays a replay on a loop, one of its ticks in each of the loop's, while `state$` is subscribed.
+ * Plays a replay on a loop, one replay tick per loop tick, while `state$` is subscribed.
  *
  *     ticks     --x---x---x---x-----x---x
  *     seek      ----------------1--------
@@ -93,7 +99,7 @@ class ReplayPlayer<State, Input, Event extends GameEvent>
   /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
   readonly #events = new EventHistory<Event>();
   readonly #mismatches = new Emitter<Mismatch>(this.lifetime);
-  /** Where the next tick has been asked to go. */
+  /** The target of a `seek` that was called during a tick, and waits for `onTick`. */
   #pendingSeekTick: number | undefined;
 
   readonly mismatch$ = defer(() => {
@@ -142,7 +148,8 @@ class ReplayPlayer<State, Input, Event extends GameEvent>
     const events = this.#cursor.step();
     this.#events.set(this.#runner.tick, events);
     this.#keyframes.saveIfDue();
-    // At once, since rules that have gone astray may throw before a seek is over.
+    // The mismatch is emitted at once, because rules that have diverged may throw before a seek
+    // ends.
     if (this.#cursor.mismatch) this.#mismatches.emit(this.#cursor.mismatch);
     return events;
   }

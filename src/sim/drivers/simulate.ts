@@ -17,27 +17,29 @@ import type { Driver, TickStates } from './match';
 import { SnapshotRing, stillStates } from './snapshot-ring';
 
 export interface SimulateOptions {
-  /** It must tick at the game's `hz`. */
+  /** The loop to run on, which must tick at the game's `hz`. */
   loop: Loop;
-  /** For `create` and the generator; 0 by default. */
+  /** The seed for `create` and the random generator; 0 by default. */
   seed?: number;
-  /** How many ticks `rewind` can go back; 120 by default. Each keeps a snapshot. */
+  /** How many ticks `rewind` can go back; 120 by default. Each of those ticks keeps a snapshot. */
   historyTicks?: number;
-  /** Whether to keep the inputs for `replay`; false by default, since they pile up. */
+  /**
+   * Whether to record the inputs for `replay`; false by default, since a recording keeps growing.
+   */
   record?: boolean;
 }
 
-/** Which way a {@link LocalMatch} is going. */
+/** Whether a {@link LocalMatch} last went forward or back. */
 export type LocalStatus = 'playing' | 'rewinding';
 
-/** Where a {@link LocalMatch} is, and how much of its past it holds. */
+/** The current tick of a {@link LocalMatch}, and how much history the match holds. */
 export interface LocalStats {
   readonly tick: number;
   /** How many ticks `rewind` can go back now. */
   readonly historyTicks: number;
 }
 
-/** A game on this machine alone. `run` plays seat 0, from its first input until its last. */
+/** A game on this machine alone. `run` occupies seat 0 from the first input until the last. */
 export interface LocalMatch<
   State,
   Input,
@@ -45,8 +47,8 @@ export interface LocalMatch<
   Data = unknown,
 > extends Driver<State, Input, Event, LocalStatus, LocalStats, Data> {
   /**
-   * `run` for another seat, for players who share a screen. Each seat has its own input, and all get
-   * the states of the one run.
+   * Like `run`, for any seat, so that players can share a screen. Each seat has its own input, and
+   * every seat gets the states of the same run.
    *
    *     input 0           -a---------------
    *     input 1           ------b-------c--
@@ -59,12 +61,17 @@ export interface LocalMatch<
    */
   runAs(seat: number): OperatorFunction<Input, TickStates<State>>;
   /**
-   * Goes back by `ticks` (1 by default), or as far as the history allows; play goes on from there.
-   * Called in a tick, it takes the place of the next step, so a call in each tick plays backwards.
-   * Between ticks, the state is emitted at once. The events that it undoes are cancelled, newest first.
+   * Goes back by `ticks` (1 by default), or as far as the history allows. Play continues from
+   * there. The events that a rewind undoes are cancelled, newest first.
+   *
+   * Between ticks, a rewind emits the state at once. During a tick, a rewind replaces the next
+   * step, so one call in each tick plays the game backwards.
    */
   rewind(ticks?: number): void;
-  /** The match so far, without what was rewound. It needs `record: true`. */
+  /**
+   * Returns the match so far as a replay, without the ticks that were rewound. Needs
+   * `record: true`.
+   */
   replay(): Replay;
 }
 
@@ -103,7 +110,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
   /** The events of the ticks that can still be rewound. */
   readonly #events = new EventHistory<Event>();
   readonly #maxHistoryTicks: number;
-  /** How far the next tick has been asked to go back. */
+  /** The sum of the `rewind` calls that were made during a tick, and wait for `onTick`. */
   #pendingRewindTicks = 0;
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: Required<SimulateOptions>) {

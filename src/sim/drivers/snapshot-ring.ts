@@ -2,14 +2,21 @@ import type { GameEvent } from '../definition';
 import type { RunnerSnapshot, SimulationRunner } from '../runner';
 import type { TickStates } from './match';
 
-/** A runner's snapshots of its latest ticks. Each takes over the memory of the one that it ousts. */
+/**
+ * A ring buffer of a runner's latest snapshots. A new snapshot reuses the memory of the one that it
+ * replaces.
+ */
 export class SnapshotRing<State, Input, Event extends GameEvent> {
   readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #size: number;
   readonly #snapshots: RunnerSnapshot[] = [];
   #oldest = 0;
 
-  /** @param depth - How many ticks it can go back, from 1 up. It starts with the runner's tick. */
+  /**
+   * Saves the runner's current tick as the first snapshot.
+   *
+   * @param depth - How many ticks the ring can go back, from 1 up.
+   */
   constructor(runner: SimulationRunner<State, Input, Event>, depth: number) {
     this.#runner = runner;
     this.#size = depth + 1;
@@ -29,20 +36,20 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
     return (this.#snapshots[index] = this.#runner.save(this.#snapshots[index]));
   }
 
-  /** Forgets the past, for a runner that has loaded a snapshot from elsewhere. */
+  /** Drops the history. Call it after the runner has loaded a snapshot from outside the ring. */
   restart(): void {
     this.#oldest = this.#runner.tick;
     this.save();
   }
 
-  /** The snapshot of a tick from `oldest` on, as it was last saved. */
+  /** Returns the latest snapshot of a tick. Throws unless the ring holds that tick. */
   at(tick: number): RunnerSnapshot {
     const snapshot = this.#snapshots[tick % this.#size];
     if (snapshot?.tick === tick && tick >= this.#oldest) return snapshot;
     throw new RangeError(`${this.#runner.call}: tick ${tick} is not among the snapshots`);
   }
 
-  /** The runner's state, blended from that of the tick before unless `from` names another. */
+  /** Pairs the runner's state with the state of tick `from`, by default the tick before. */
   states(from = this.#runner.tick - 1): TickStates<State> {
     const { tick, state } = this.#runner;
     if (from === tick || from < this.#oldest) return stillStates(this.#runner);
@@ -52,7 +59,7 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
   }
 }
 
-/** The runner's state, with nothing to blend from. */
+/** Pairs the runner's state with itself, so that it is drawn without blending. */
 export function stillStates<State>(runner: SimulationRunner<State>): TickStates<State> {
   runner.keeper.holdStill();
   return { tick: runner.tick, previous: runner.state, current: runner.state };

@@ -2,12 +2,12 @@ import { lerpVec3, type Pose, type Quat } from '../../math/geometry';
 import type { Entity } from './entity';
 
 /**
- * The entities `alpha` of the way between two ticks. Those of `from` are there until alpha is 1,
- * and those of `to` from then on; past 1, poses are extrapolated. An entity that has teleported
- * between the ticks stands still.
+ * Blends the entities `alpha` of the way between two ticks. The result lists the entities of `from`
+ * while alpha is below 1, and the entities of `to` from then on. Past 1, poses are extrapolated. An
+ * entity that has teleported between the ticks stands still.
  *
- * What is drawn and what a ray meets both come from here, so it uses only arithmetic and `sqrt`,
- * which give the same bits in every engine.
+ * Drawing and raycasts both use this blend, so it uses only arithmetic and `sqrt`, which give the
+ * same bits in every engine.
  */
 export function blendEntities(
   from: readonly Entity[],
@@ -21,7 +21,7 @@ export function blendEntities(
 
   let byId: Map<Entity['id'], Entity> | undefined;
   return present.map((entity, index) => {
-    // In most ticks nobody comes or goes, and no index is needed.
+    // In most ticks no entity is added or removed, so the map is built only on demand.
     let other = others[index];
     if (other?.id !== entity.id) {
       other = (byId ??= new Map(others.map((each) => [each.id, each]))).get(entity.id);
@@ -47,7 +47,10 @@ export function blendPose(from: Pose, to: Pose, alpha: number): Pose {
   return to.scale ? { ...pose, scale: lerpVec3(from.scale ?? to.scale, to.scale, alpha) } : pose;
 }
 
-/** The short way round, like `slerp`, though not at quite an even speed. */
+/**
+ * A normalised linear blend. It takes the shortest arc, like `slerp`, but at a slightly uneven
+ * speed.
+ */
 function nlerp(from: Quat, to: Quat, alpha: number): Quat {
   const dot = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
   const a = 1 - alpha;

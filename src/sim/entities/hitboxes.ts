@@ -7,7 +7,7 @@ export function withShape(entities: readonly Entity[]): readonly Entity[] {
   return entities.filter(({ shape }) => shape);
 }
 
-/** One tick's entities. Nothing is sorted out until a ray needs it. */
+/** One tick's entities. They are filtered and indexed only when a ray needs them. */
 class HitboxFrame {
   #shaped: readonly Entity[] | undefined;
   #byId: Map<Entity['id'], Entity> | undefined;
@@ -18,22 +18,28 @@ class HitboxFrame {
     return (this.#shaped ??= withShape(this.entities));
   }
 
-  /** This tick's version of each shaped entity of another tick. It may have no shape in this one. */
+  /**
+   * Finds this tick's version of each entity that has a shape in another tick. That version may
+   * have no shape.
+   */
   counterpartsOf({ shaped }: HitboxFrame): readonly Entity[] {
     const own = this.shaped;
-    // In most ticks no shape comes or goes.
+    // In most ticks no hitbox is added or removed.
     if (shaped.every(({ id }, index) => own[index]?.id === id)) return own;
     const byId = (this.#byId ??= new Map(this.entities.map((entity) => [entity.id, entity])));
     return shaped.flatMap(({ id }) => byId.get(id) ?? []);
   }
 }
 
-/** The entities of the latest ticks. It never changes, so a snapshot keeps it without copying. */
+/**
+ * The entities of the latest ticks, for lag compensation. The history is immutable, so a snapshot
+ * keeps it without copying.
+ */
 export class Hitboxes {
   private constructor(
     /** The newest tick. */
     readonly tick: number,
-    /** Oldest first. `keepOnly` leaves gaps. */
+    /** One frame per tick, oldest first. `keepOnly` leaves gaps. */
     private readonly frames: readonly (HitboxFrame | undefined)[],
   ) {}
 
@@ -46,19 +52,22 @@ export class Hitboxes {
     return this.#at(this.tick).entities;
   }
 
-  /** How many ticks' entities it holds. */
+  /** How many ticks the history holds. */
   get size(): number {
     return this.frames.filter(Boolean).length;
   }
 
-  /** With the next tick's entities, and those of at most `pastTicks` ticks before. */
+  /** Returns a history with the next tick's entities, and at most `pastTicks` ticks before it. */
   add(entities: readonly Entity[], pastTicks: number): Hitboxes {
     const frames = pastTicks ? this.frames.slice(-pastTicks) : [];
     frames.push(new HitboxFrame(entities));
     return new Hitboxes(this.tick + 1, frames);
   }
 
-  /** Without the past ticks that are not listed. No ray may ask for one of those afterwards. */
+  /**
+   * Returns a history with only the newest tick and the listed ticks. No ray may ask for a dropped
+   * tick afterwards.
+   */
   keepOnly(ticks: ReadonlySet<number>): Hitboxes {
     const oldest = this.tick + 1 - this.frames.length;
     const isKept = (tick: number): boolean => tick === this.tick || ticks.has(tick);
@@ -67,8 +76,8 @@ export class Hitboxes {
   }
 
   /**
-   * The shaped entities as a player with that lag saw them. A tick outside the history counts as the
-   * nearest one inside it.
+   * Returns the entities with a shape, as a player with that lag saw them. A tick outside the
+   * history is clamped to it.
    */
   seenWith(lag: Lag | undefined): readonly Entity[] {
     if (!lag) return this.#at(this.tick).shaped;

@@ -4,7 +4,10 @@ import type { Entity, Hit, Ray } from './entity';
 
 const AXES = ['x', 'y', 'z'] as const;
 
-/** The nearest hit; of two as near, the earlier in the list. The same bits in every engine. */
+/**
+ * Finds the nearest hit. In a tie, the entity earlier in the list wins. The result has the same
+ * bits in every engine.
+ */
 export function raycast(entities: readonly Entity[], ray: Ray): Hit | undefined {
   const { origin, distance: maxDistance = Infinity, mask = -1, seat } = ray;
   const direction = readRayDirection(ray);
@@ -45,12 +48,15 @@ function readRayDirection(ray: Ray): Vec3 {
 function intersectSphere(start: Vec3, direction: Vec3, radius: number): number {
   const toClosest = -dot(start, direction);
   const closest = addScaled(start, direction, toClosest);
-  // NaN for a line that passes the sphere by.
+  // The half chord is NaN if the line misses the sphere.
   const halfChord = Math.sqrt(radius * radius - dot(closest, closest));
   return toClosest + halfChord >= 0 ? Math.max(toClosest - halfChord, 0) : Infinity;
 }
 
-/** The same for an upright box: the ray is inside it while it is between all three pairs of faces. */
+/**
+ * How far a ray goes before it meets an axis-aligned box at the origin, by the slab method. A miss
+ * is Infinity.
+ */
 function intersectBox(start: Vec3, direction: Vec3, size: Vec3): number {
   let enter = 0;
   let leave = Infinity;
@@ -68,7 +74,7 @@ function intersectBox(start: Vec3, direction: Vec3, size: Vec3): number {
   return enter <= leave ? enter : Infinity;
 }
 
-/** A vector as seen from something with that rotation. */
+/** Rotates a world vector into the local space of a body with that rotation. */
 function rotateInverse(vector: Vec3, rotation: Quat | undefined): Vec3 {
   if (!rotation) return vector;
   const once = cross(vector, rotation);

@@ -1,25 +1,26 @@
 /** One part of a player's input, from `field`. */
 export interface Field<Value> {
   readonly bits: number;
-  /** Its value when nobody is playing. */
+  /** The field's value when nobody is playing. */
   readonly neutral: Value;
 }
 
-/** How a field's values map to whole numbers from 0. */
+/** Maps a field's values to codes, which are whole numbers from 0, and back. */
 export interface FieldCodec<Value> {
   /** How many codes there are. */
   readonly codes: number;
   /** The neutral value's code; 0 by default. */
   readonly neutral?: number;
-  /** Whether it is a bit that is set for one tick only. */
+  /** Whether the field is a press: a bit that is set for one tick only. */
   readonly isPress?: boolean;
-  /** What `accepts` takes, in words. */
+  /** Describes the values that `accepts` takes, for an error message. */
   readonly expected: string;
   readonly accepts: (value: Value) => boolean;
   readonly encode: (value: Value) => number;
   readonly decode: (code: number) => Value;
 }
 
+/** The `Field` implementation, with the codec that a layout packs it by. */
 export class PackedField<Value> implements Field<Value> {
   readonly bits: number;
   readonly neutral: Value;

@@ -6,12 +6,12 @@ const TAU = 2 * Math.PI;
 const TAN_HALF_SECTOR = Math.SQRT2 - 1;
 const MAX_BITS = 24;
 
-/** A button that is down or up. It is expected to stay as it is. One bit. */
+/** A button that is down or up. By default, prediction assumes that it stays as it is. One bit. */
 export function held(): Field<boolean> {
   return button(false);
 }
 
-/** A button that has just gone down. It waits for a tick to use it, and counts once. One bit. */
+/** A button that has just gone down. A press waits for the next tick, and counts once. One bit. */
 export function pressed(): Field<boolean> {
   return button(true);
 }
@@ -30,7 +30,7 @@ export function direction(): Field<{ readonly x: number; readonly y: number }> {
   });
 }
 
-/** Radians, as the nearest of `2 ** bits` angles from 0 up to a full turn. */
+/** An angle in radians, rounded to the nearest of `2 ** bits` angles from 0 up to a full turn. */
 export function angle(bits = 16): Field<number> {
   const codes = 2 ** readBits('field.angle', bits, 1);
   return new PackedField<number>({
@@ -56,7 +56,7 @@ export function axis(bits = 8): Field<number> {
   });
 }
 
-/** A whole number from `min` to `max`, both included. The neutral one is the nearest to 0. */
+/** A whole number from `min` to `max`, both included. The neutral value is the nearest to 0. */
 export function int(min: number, max: number): Field<number> {
   if (!Number.isSafeInteger(min)) fail('field.int', 'min', 'a whole number', min);
   requireWhole('field.int', 'max', max, min + 1);
@@ -71,7 +71,7 @@ export function int(min: number, max: number): Field<number> {
   });
 }
 
-/** One of some names. The first is the neutral one. */
+/** One name from a list. The first name is the neutral value. */
 export function choice<const Name extends string>(names: readonly Name[]): Field<Name> {
   const list: Name[] = Array.isArray(names) ? [...new Set<Name>(names)] : [];
   if (list.length < 2 || list.some((name) => typeof name !== 'string')) {

@@ -1,3 +1,6 @@
+// A player's input: its fields, how they are packed into bytes, and how a local player's input
+// waits for the next tick. Start at `inputLayout` in input-layout.ts.
+
 export type { Field } from './field-codec';
 export { InputLatch } from './input-latch';
 export {

@@ -1,11 +1,14 @@
 import { defer, type Observable, tap } from 'rxjs';
 import type { PackedInputLayout } from './input-layout';
 
-/** A local player's input between ticks: the latest value, and every press that no tick has used. */
+/**
+ * Holds a local player's input between ticks: the latest value, and every press that no tick has
+ * used yet.
+ */
 export class InputLatch<Input> {
   readonly #layout: PackedInputLayout<Input>;
   #pending: Uint8Array | undefined;
-  /** Whether `#waiting` has news. */
+  /** Whether an input has arrived since the last `take`. */
   #hasUnusedInput = false;
   #sourceCount = 0;
 
@@ -13,7 +16,9 @@ export class InputLatch<Input> {
     this.#layout = layout;
   }
 
-  /** Takes input from a stream. If that completes, its last value still gets a tick. */
+  /**
+   * Feeds the latch from a stream. If the stream completes, its last value still reaches a tick.
+   */
   follow(inputs: Observable<Input>): Observable<Input> {
     return defer(() => {
       let isComplete = false;
@@ -33,7 +38,10 @@ export class InputLatch<Input> {
     this.#hasUnusedInput = true;
   }
 
-  /** The input for a tick; `undefined` before the first value, and once every source has ended. */
+  /**
+   * Takes the input for one tick. Returns `undefined` before the first value, and once every source
+   * has ended.
+   */
   take(): Uint8Array | undefined {
     const bytes = this.#pending;
     this.#pending = bytes && this.#sourceCount ? this.#layout.withoutPresses(bytes) : undefined;

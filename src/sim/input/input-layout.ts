@@ -3,20 +3,23 @@ import { type Field, type FieldCodec, PackedField } from './field-codec';
 
 /** How one player's input for one tick is packed. */
 export interface InputLayout<Input> {
-  /** The length of a packed input. */
+  /** The length of a packed input, in bytes. */
   readonly bytes: number;
   /** The input of a player who does nothing. */
   readonly neutral: Input;
-  /** Rounds each field to what its bits can hold. A value that it cannot hold is an error. */
+  /**
+   * Packs an input, rounding each field to what its bits can hold. Throws if a field cannot hold
+   * its value.
+   */
   pack(input: Input): Uint8Array;
-  /** Bytes that `pack` could not have made are an error. */
+  /** Unpacks an input. Throws on bytes that `pack` could not have made. */
   unpack(bytes: Uint8Array): Input;
-  /** The guess at a player's next input, while it has not arrived. */
+  /** Predicts a player's next input, for use until the real input arrives. */
   predict(last: Input): Input;
 }
 
 export interface InputLayoutOptions<Input> {
-  /** By default the last input again, without its presses. */
+  /** Predicts a player's next input. The default repeats the last input, without its presses. */
   predict?: (last: Input) => Input;
 }
 
@@ -26,9 +29,9 @@ export type InputOf<Layout extends { readonly neutral: unknown }> = Layout['neut
 export const MAX_INPUT_BYTES = 64;
 
 /**
- * Declares what a player can do in a tick. The fields are packed in this order, bit after bit, so a
- * change to them is a new version of the game. `step` always gets what was packed, and never the
- * finer value that went in.
+ * Declares what a player can do in a tick. The fields are packed bit after bit in the order given,
+ * so changing them makes a new version of the game. `step` always gets the rounded value that was
+ * packed, and never the original.
  *
  * @example
  * const input = inputLayout({ move: field.direction(), aim: field.angle(), jump: field.pressed() });
@@ -58,18 +61,21 @@ export function inputLayout<Input extends object>(
 interface FieldPosition {
   readonly name: string;
   readonly codec: FieldCodec<unknown>;
-  /** In bits, from the lowest of the first byte. */
+  /** The field's offset in bits, from the lowest bit of the first byte. */
   readonly start: number;
   readonly bits: number;
 }
 
-/** A layout as the library sees it. Drivers work on packed inputs, and never change one. */
+/**
+ * The `InputLayout` implementation, with operations on packed inputs. Drivers work on packed
+ * inputs, and treat them as immutable.
+ */
 export class PackedInputLayout<Input = unknown> implements InputLayout<Input> {
   readonly bytes: number;
   readonly neutral: Input;
   readonly packedNeutral: Uint8Array;
   readonly #positions: readonly FieldPosition[];
-  /** `neutral` before it was frozen, which is much quicker to copy. */
+  /** An unfrozen copy of `neutral`, which is much quicker to spread than a frozen object. */
   readonly #unfrozenNeutral: Record<string, unknown>;
   /** The bits of the `pressed` fields. */
   readonly #pressMask: Uint8Array;
@@ -113,7 +119,10 @@ export class PackedInputLayout<Input = unknown> implements InputLayout<Input> {
     return this.decode(this.guess(this.pack(last, 'predict')));
   }
 
-  /** Why `pack` could not have made these bytes, worded to follow "the input". */
+  /**
+   * Says why `pack` could not have made these bytes, in words that follow "the input". Returns
+   * `undefined` for valid bytes.
+   */
   findFault(bytes: Uint8Array): string | undefined {
     if (bytes.length !== this.bytes) return `has ${bytes.length} bytes, not ${this.bytes}`;
     if (readBits(bytes, this.#totalBits, 8 * this.bytes - this.#totalBits))
@@ -125,7 +134,7 @@ export class PackedInputLayout<Input = unknown> implements InputLayout<Input> {
     return undefined;
   }
 
-  /** `unpack`, for bytes that are known to be good. */
+  /** Unpacks bytes that are known to be valid. */
   decode(bytes: Uint8Array): Input {
     const input = { ...this.#unfrozenNeutral };
     for (const { name, codec, start, bits } of this.#positions) {
@@ -134,13 +143,13 @@ export class PackedInputLayout<Input = unknown> implements InputLayout<Input> {
     return input as Input;
   }
 
-  /** `predict`, on bytes. */
+  /** Predicts the next packed input from the last one. */
   guess(last: Uint8Array): Uint8Array {
     if (!this.#predict) return this.withoutPresses(last);
     return this.pack(this.#predict(this.decode(last)), 'predict');
   }
 
-  /** The same bytes, if they have no press. */
+  /** Clears the `pressed` fields. Returns the same array if none is set. */
   withoutPresses(bytes: Uint8Array): Uint8Array {
     const pressMask = this.#pressMask;
     for (let i = 0; i < bytes.length; i++) {
@@ -153,12 +162,12 @@ export class PackedInputLayout<Input = unknown> implements InputLayout<Input> {
     return this.withoutPresses(bytes) !== bytes;
   }
 
-  /** The later input, with the presses of both. */
+  /** Returns the later input, with the presses of both inputs. */
   merge(earlier: Uint8Array, later: Uint8Array): Uint8Array {
     return later.map((byte, i) => byte | (earlier[i]! & this.#pressMask[i]!));
   }
 
-  /** The input that has, in each field, the code that `pick` gives. */
+  /** Builds a packed input from the code that `pick` chooses for each field. */
   choose(pick: (codec: FieldCodec<unknown>) => number): Uint8Array {
     return this.#write(({ codec }) => pick(codec));
   }

@@ -1,18 +1,23 @@
-/** What a player was looking at: `alpha` of the way between the states of two past ticks. */
+/**
+ * The moment that a player was looking at, for lag compensation: `alpha` of the way between two
+ * past ticks.
+ */
 export interface Lag {
   readonly from: number;
   readonly to: number;
   readonly alpha: number;
 }
 
-/** What one player gave to one tick. */
+/** One player's packed input for one tick. */
 export interface SeatInput {
   readonly bytes: Uint8Array;
-  /** Only a server has any. */
+  /** The moment that the player was looking at. Only a server receives lags. */
   readonly lag?: Lag | undefined;
 }
 
-/** All that a tick takes from outside: for each seat, its input, or `undefined` if it is empty. */
+/**
+ * Everything that a tick takes from outside: each seat's input, or `undefined` for an empty seat.
+ */
 export type TickInput = readonly (SeatInput | undefined)[];
 
 export function hasLag(input: TickInput): boolean {

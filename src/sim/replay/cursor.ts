@@ -3,22 +3,27 @@ import { hasLag } from '../input';
 import type { SimulationRunner } from '../runner';
 import { inputAt, type ReplayData } from './replay';
 
-/** A checksum that playing does not give again. The fault lies between it and the one before. */
+/**
+ * A recorded checksum that playback did not reproduce. The game diverged between the previous
+ * checksum and this one.
+ */
 export interface Mismatch {
   readonly tick: number;
   readonly recorded: number;
   readonly found: number;
 }
 
-/** Steps a runner with a replay's inputs, from whatever tick it is at, and compares checksums. */
+/**
+ * Steps a runner with a replay's inputs, from the runner's current tick, and compares checksums.
+ */
 export class ReplayCursor<Event extends GameEvent> {
-  /** How many checksums have been compared. It stops at the first that differs. */
+  /** How many checksums have been compared. Comparing stops at the first mismatch. */
   checked = 0;
   mismatch: Mismatch | undefined;
   readonly #runner: SimulationRunner<unknown, unknown, Event>;
   readonly #replay: ReplayData;
 
-  /** @param runner - At tick 0. */
+  /** @param runner - A runner at tick 0. */
   constructor(runner: SimulationRunner<unknown, unknown, Event>, replay: ReplayData) {
     this.#runner = runner;
     this.#replay = replay;
@@ -36,7 +41,7 @@ export class ReplayCursor<Event extends GameEvent> {
     return events;
   }
 
-  /** A tick can only be reached through all before it, so checksums come up in their order. */
+  /** A tick is first reached only through all earlier ticks, so the checksums come up in order. */
   #compareChecksum(): void {
     const { tick } = this.#runner;
     const next = this.#replay.checkpoints[this.checked];

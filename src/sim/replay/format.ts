@@ -14,13 +14,16 @@ export const FORMAT_VERSION = 1;
 // Every later release must open a format 1 file, so these limits may rise but never fall.
 export const MAX_TICKS = 1_000_000;
 export const MAX_FILE_CHARACTERS = 32_000_000;
-/** The longest stretch takes a fifth of it. `JSON.parse` can take seconds over far longer lines. */
+/**
+ * Five times the line of the longest stretch. `JSON.parse` can take seconds over far longer lines.
+ */
 export const MAX_LINE_CHARACTERS = 65_536;
 
 const HEX = /* @__PURE__ */ Array.from({ length: 256 }, (_, n) => n.toString(16).padStart(2, '0'));
 
 /**
- * A replay as the text of a JSON Lines file, for `parseReplay`. One that is not whole has no end line.
+ * Writes a replay as the text of a JSON Lines file, which `parseReplay` reads. A replay that is not
+ * `whole` has no end line.
  *
  *     {"replay":"tickstream","format":1,"id":"race","version":1,"hz":60,"seats":2,…}
  *     {"tick":0,"checksum":1846950362}

@@ -5,14 +5,17 @@ import { inputAt, type ReplayData } from './replay';
 const MAX_KEYFRAMES = 120;
 const MIN_SPACING_TICKS = 30;
 
-/** Snapshots spread evenly over a replay. Each is taken when the runner first gets there. */
+/**
+ * Snapshots spread evenly over a replay, for seeking. Each snapshot is taken when the runner first
+ * reaches its tick.
+ */
 export class Keyframes {
   readonly #runner: SimulationRunner;
   readonly #replay: ReplayData;
   readonly #spacingTicks: number;
   readonly #snapshots: RunnerSnapshot[] = [];
 
-  /** @param runner - At tick 0. */
+  /** @param runner - A runner at tick 0. */
   constructor(runner: SimulationRunner, replay: ReplayData) {
     this.#runner = runner;
     this.#replay = replay;
@@ -20,7 +23,9 @@ export class Keyframes {
     this.saveIfDue();
   }
 
-  /** Call it after each step. */
+  /**
+   * Saves a keyframe if the runner has reached the next keyframe's tick. Call it after each step.
+   */
   saveIfDue(): void {
     const isDue = this.#runner.tick === this.#snapshots.length * this.#spacingTicks;
     if (!isDue) return;
@@ -29,7 +34,10 @@ export class Keyframes {
     this.#snapshots.push(new RunnerSnapshot(this.#runner, { ...around, hitboxes }, saved));
   }
 
-  /** Leaves the runner as near to `tick` as it can be without a step, and not past it. */
+  /**
+   * Loads the last keyframe at or before `tick`, unless the runner is already between that keyframe
+   * and `tick`.
+   */
   loadNearest(tick: number): void {
     const nearest =
       this.#snapshots[Math.floor(tick / this.#spacingTicks)] ?? this.#snapshots.at(-1)!;
@@ -37,7 +45,10 @@ export class Keyframes {
     if (now > tick || now < nearest.tick) this.#runner.load(nearest);
   }
 
-  /** The ticks that the replay's coming lags look back at. A keyframe needs no others' hitboxes. */
+  /**
+   * The ticks that the replay's upcoming lags look back at. A keyframe keeps only those ticks'
+   * hitboxes.
+   */
   #ticksNeededByLags(): Set<number> {
     const { tick: now, pastHitboxTicks } = this.#runner;
     const last = Math.min(now + 1 + pastHitboxTicks, this.#replay.ticks);

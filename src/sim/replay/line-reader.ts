@@ -2,12 +2,12 @@ import { isPlainObject } from '../../internal/data';
 import { MAX_LINE_CHARACTERS } from './format';
 import { quote } from './replay';
 
-/** Why `parseReplay` refused a file. Its message gives the line and the cause. */
+/** The error with which `parseReplay` refuses a file. The message gives the line and the cause. */
 export class ReplayError extends Error {
   override readonly name = 'ReplayError';
 
   constructor(
-    /** From 1, as an editor counts: blank lines are included. */
+    /** The line number as an editor counts it: from 1, with blank lines included. */
     readonly line: number,
     cause: string,
   ) {
@@ -22,7 +22,9 @@ function escapeControls(text: string): string {
   });
 }
 
-/** Refuses a file for what is at `index` in its text. Only now are its lines counted. */
+/**
+ * Throws a `ReplayError` for the line at `index` in the text. Lines are counted only on failure.
+ */
 export function refuseAt(text: string, index: number, cause: string): never {
   let line = 1;
   for (let i = 0; i < index; i++) {
@@ -31,7 +33,7 @@ export function refuseAt(text: string, index: number, cause: string): never {
   throw new ReplayError(line, cause);
 }
 
-/** The lines that are not blank. A byte-order mark counts as a space. */
+/** Yields the lines that are not blank. A byte-order mark counts as a space. */
 export function* linesOf(text: string): Generator<Line, undefined> {
   for (const { 0: found, index } of text.matchAll(/\S[^\r\n]*/g)) {
     const content = found.trimEnd();
@@ -46,11 +48,11 @@ export function* linesOf(text: string): Generator<Line, undefined> {
   }
 }
 
-/** One line of a file, with checks that refuse the file in its name. */
+/** One parsed line of a replay file. Each check throws a `ReplayError` that names this line. */
 export class Line {
-  /** None if the line is not a JSON object. */
+  /** The line's fields. Empty if the line is not a JSON object. */
   readonly fields: Readonly<Record<string, unknown>>;
-  /** Why it is not. */
+  /** Why the line is not a JSON object, or `undefined` if it is one. */
   readonly fault: string | undefined;
   readonly #text: string;
   readonly #index: number;
@@ -63,7 +65,7 @@ export class Line {
     this.#content = content;
   }
 
-  /** Whether it may be the start of a line, at the end of a file that was cut off. */
+  /** Whether this may be the incomplete last line of a file that was cut off. */
   get isCutOff(): boolean {
     const content = this.#content;
     // No line after the header has a brace inside it.
@@ -93,7 +95,9 @@ export class Line {
     return value;
   }
 
-  /** An optional field whose name was damaged must not pass for one that was left out. */
+  /**
+   * Refuses unknown fields, so that an optional field with a damaged name does not pass as absent.
+   */
   allowOnly(...names: string[]): void {
     const other = Object.keys(this.fields).find((name) => !names.includes(name));
     if (other !== undefined) this.refuse(`the field ${quote(other)} does not belong here`);

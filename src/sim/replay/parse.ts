@@ -21,9 +21,11 @@ const CALL = 'parseReplay';
 const MAX_CHECKSUM = 2 ** 32 - 1;
 
 /**
- * Reads what `formatReplay` wrote. A file that was cut off gives a replay up to its last whole line,
- * with `whole: false`. One that is damaged, too long, or of another game, version or a newer format
- * is a `ReplayError`.
+ * Reads the text that `formatReplay` wrote. A file that was cut off gives a replay up to its last
+ * complete line, with `whole: false`.
+ *
+ * Throws a `ReplayError` if the file is damaged or too long, is of another game or version, or has
+ * a newer format.
  *
  * @example
  * const replay = parseReplay(race, await file.text());
@@ -52,7 +54,7 @@ export function parseReplay<State, Input, Event extends GameEvent>(
   return new ReplayData(header, body.stretches, body.checkpoints, body.hasEnded);
 }
 
-/** Fields that it does not know are passed over, so that a header can carry notes. */
+/** Reads the header line. Unknown fields are ignored, so that a header can carry notes. */
 function readHeader(line: Line, game: ValidatedSimulation): ReplayHeader {
   const { replay: marker, id, hz } = line.fields;
   if (line.fault) line.refuse(`expected a replay's header, but ${line.fault}`);
@@ -81,7 +83,10 @@ function readHeader(line: Line, game: ValidatedSimulation): ReplayHeader {
   };
 }
 
-/** The lines after the header. Only one can come next, so any that is lost or moved shows. */
+/**
+ * Reads the lines after the header. Their order is fixed, so a line that is lost or moved is
+ * detected.
+ */
 class BodyReader {
   readonly stretches: Stretch[] = [];
   readonly checkpoints: Checkpoint[] = [];
@@ -106,7 +111,6 @@ class BodyReader {
     else this.#readStretch(line);
   }
 
-  /** The tick whose checksum comes next. */
   get #nextChecksumTick(): number {
     return this.checkpoints.length * this.#checksumIntervalTicks;
   }
@@ -158,7 +162,7 @@ class BodyReader {
 class InputReader {
   readonly #layout: PackedInputLayout;
   readonly #seats: number;
-  /** Players repeat themselves, so each input is checked and kept once. */
+  /** Players repeat their inputs, so each distinct input is checked and stored only once. */
   readonly #bytesByHex = new Map<unknown, Uint8Array>();
 
   constructor(layout: PackedInputLayout, seats: number) {

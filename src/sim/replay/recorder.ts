@@ -21,34 +21,42 @@ import {
 /** How many ticks lie between checksums. */
 export const CHECKSUM_INTERVAL_TICKS = 60;
 
-/** A file must still open once an editor has given it CRLF and a byte-order mark. */
+/**
+ * The characters to allow for each line break. A file must still open after an editor has given it
+ * CRLF and a byte-order mark.
+ */
 const LINE_BREAK_CHARACTERS = 2;
 
 /**
- * Collects a match's inputs, tick by tick from 1, for a replay. It stops where the file would pass
- * a limit, and goes on if the match is rewound to there.
+ * Records a match's inputs, tick by tick from 1, for a replay. Recording stops where the file would
+ * pass a size limit, and resumes if the match is rewound to that tick.
  */
 export class Recorder<State, Input, Event extends GameEvent> {
   readonly #header: ReplayHeader;
   readonly #stretches: Stretch[] = [];
   readonly #checkpoints: Checkpoint[];
-  /** The match's tick, which may be past the last that was recorded. */
+  /** The match's tick, which may be past the last recorded tick. Infinity after `abandon`. */
   #tick = 0;
   /** How many more characters the stretches may take. */
   #charactersLeft: number;
 
-  /** @param checksum - That of tick 0. */
+  /** @param checksum - The checksum of tick 0. */
   constructor(game: ValidatedSimulation<State, Input, Event>, seed: number, checksum: number) {
     this.#header = { ...identityOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
     this.#checkpoints = [{ tick: 0, checksum }];
     this.#charactersLeft = charactersForStretches(this.#header);
   }
 
-  /** @param checksum - Gives that of the tick which `input` made. It is called now and then. */
+  /**
+   * Records the next tick.
+   *
+   * @param checksum - Returns that tick's checksum. Called once in `CHECKSUM_INTERVAL_TICKS`.
+   */
   add(input: TickInput, checksum: () => number): void {
     const tick = this.#tick + 1;
     const isRecorded = this.#isWhole && tick <= MAX_TICKS;
-    // First, since it may throw, and a tick without its checksum would not open.
+    // The checksum is taken before anything changes: it may throw, and a file with a missing
+    // checksum would not open.
     const checkpoint = isRecorded &&
       tick % CHECKSUM_INTERVAL_TICKS === 0 && { tick, checksum: checksum() };
     this.#tick = tick;
@@ -68,12 +76,12 @@ export class Recorder<State, Input, Event extends GameEvent> {
     if (checkpoint) this.#checkpoints.push(checkpoint);
   }
 
-  /** Keeps what it has, and takes no more: the match has gone on through ticks that it did not see. */
+  /** Stops recording for good, and keeps the ticks so far. Call it when the match skips ticks. */
   abandon(): void {
     this.#tick = Infinity;
   }
 
-  /** Forgets all that came after `tick`. */
+  /** Discards everything after `tick`. */
   cut(tick: number): void {
     const stretches = this.#stretches;
     if (this.#tick === Infinity) return;
@@ -86,7 +94,7 @@ export class Recorder<State, Input, Event extends GameEvent> {
     }
   }
 
-  /** @param checksum - Gives that of the last tick that was added, if it is still to be had. */
+  /** @param checksum - Returns the last added tick's checksum. Omit it if that state is gone. */
   replay(checksum?: () => number): ReplayData {
     const tick = this.#tick;
     const whole = this.#isWhole;
@@ -102,14 +110,17 @@ export class Recorder<State, Input, Event extends GameEvent> {
   }
 }
 
-/** The length of its line, however long the stretch grows. */
+/** The most characters that a stretch's line can take, however long the stretch grows. */
 function lineLengthOf(stretch: Stretch): number {
   return (
     formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL_TICKS }).length + LINE_BREAK_CHARACTERS
   );
 }
 
-/** What is left of a file after its header, and after all the checksums and the end that it may get. */
+/**
+ * The characters that a file has left for stretches, after its header, the most checksums that it
+ * can get, and its end line.
+ */
 function charactersForStretches(header: ReplayHeader): number {
   const { length } = formatHeader(header);
   if (length > MAX_LINE_CHARACTERS)

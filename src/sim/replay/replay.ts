@@ -1,19 +1,22 @@
 import { describe, fail } from '../../internal/validate';
 import type { TickInput } from '../input';
 
-/** A recorded match: its seed and inputs, with checksums along the way. It never changes. */
+/** A recorded match: its seed and inputs, with checksums along the way. A replay is immutable. */
 export interface Replay {
-  /** The `id` and `version` of the game that it was recorded in. */
+  /** The `id` and `version` of the game that was recorded. */
   readonly gameId: string;
   readonly gameVersion: number;
   readonly seed: number;
-  /** How many ticks it holds. */
+  /** The replay's length, in ticks. */
   readonly ticks: number;
-  /** False if the match went on for longer: its file was cut off, or it reached the size limit. */
+  /**
+   * False if the match outlasted the replay: the file was cut off, or the recording reached the
+   * size limit.
+   */
   readonly whole: boolean;
 }
 
-/** Ticks in a row, from `tick` on, that had the same input. */
+/** Consecutive ticks, from `tick` on, that had the same input: the unit of run-length encoding. */
 export interface Stretch {
   readonly tick: number;
   readonly ticks: number;
@@ -26,7 +29,7 @@ export interface Checkpoint {
   readonly checksum: number;
 }
 
-/** What a game and a replay must agree on. */
+/** The properties that a game and a replay must agree on. */
 export interface GameIdentity {
   readonly id: string;
   readonly version: number;
@@ -35,14 +38,14 @@ export interface GameIdentity {
   readonly inputBytes: number;
 }
 
-/** What a replay says of its game and its start. */
+/** A replay's first line: the game that was recorded, and how the match started. */
 export interface ReplayHeader extends GameIdentity {
   readonly seed: number;
-  /** Tick 0 and each multiple of this has a checksum. No stretch runs past one. */
+  /** The ticks between checksums, which start at tick 0. No stretch runs past a checksum. */
   readonly checksumEvery: number;
 }
 
-/** A replay as the library sees it. */
+/** The `Replay` implementation, with the inputs and checksums that users do not see. */
 export class ReplayData implements Replay {
   readonly gameId: string;
   readonly gameVersion: number;
@@ -51,9 +54,9 @@ export class ReplayData implements Replay {
 
   constructor(
     readonly header: ReplayHeader,
-    /** From tick 1 on, without gaps. */
+    /** The inputs, from tick 1 on, without gaps. */
     readonly stretches: readonly Stretch[],
-    /** In order. Besides the regular ones, the last tick of a whole replay may have one. */
+    /** The checksums, in order of tick. The last tick of a whole replay may have an extra one. */
     readonly checkpoints: readonly Checkpoint[],
     readonly whole: boolean,
   ) {
@@ -63,7 +66,7 @@ export class ReplayData implements Replay {
   }
 }
 
-/** What the seats gave to one of a replay's ticks. */
+/** Finds the input of one tick, by binary search. */
 export function inputAt({ stretches }: ReplayData, tick: number): TickInput {
   let low = 0;
   for (let high = stretches.length - 1; low < high;) {
@@ -86,7 +89,9 @@ export function identityOf({ id, version, hz, seats, input }: IdentifiedGame): G
   return { id, version, hz, seats, inputBytes: input.bytes };
 }
 
-/** Why a replay with this header is not one of that game. */
+/**
+ * Says why a replay with this header does not belong to `game`, or returns `undefined` if it does.
+ */
 export function findGameMismatch(header: GameIdentity, game: IdentifiedGame): string | undefined {
   const identity = identityOf(game);
   const name = describe(identity.id);
@@ -101,14 +106,14 @@ export function findGameMismatch(header: GameIdentity, game: IdentifiedGame): st
   return key && `the replay has ${header[key]} for ${key}, and the game has ${identity[key]}`;
 }
 
-/** `describe`, for a value from a file, which may be of any length. */
+/** Describes a value from a file for an error message, and shortens a long string. */
 export function quote(value: unknown): string {
   return describe(
     typeof value === 'string' && value.length > 140 ? `${value.slice(0, 140)}…` : value,
   );
 }
 
-/** Checks that it is a replay, and one of `game` if that is given. */
+/** Checks that `replay` is a replay, and that it belongs to `game` if that is given. */
 export function requireReplay(call: string, replay: Replay, game?: IdentifiedGame): ReplayData {
   if (!(replay instanceof ReplayData)) {
     fail(call, 'replay', "one from parseReplay or a match's replay()", replay);

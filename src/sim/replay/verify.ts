@@ -3,13 +3,13 @@ import { SimulationRunner } from '../runner';
 import { type Mismatch, ReplayCursor } from './cursor';
 import { type Replay, requireReplay } from './replay';
 
-/** What {@link verifyReplay} found. */
+/** The result of {@link verifyReplay}. */
 export interface ReplayVerdict {
-  /** How many ticks were played: all of the replay's, also after a mismatch. */
+  /** How many ticks were played. The whole replay is played, even after a mismatch. */
   readonly ticks: number;
-  /** How many checksums were compared, up to and with the first that differs. */
+  /** How many checksums were compared, up to and including the first mismatch. */
   readonly checked: number;
-  /** That of the last tick, as it was played here. */
+  /** The checksum of the last tick, as it was played here. */
   readonly checksum: number;
   readonly mismatch?: Mismatch;
 }

@@ -3,7 +3,7 @@ import { describe } from '../../internal/validate';
 import { allIdsOf, isTable, type ReadableTable, sameLayout } from '../../columns/table';
 import type { SimulationRunner, RunnerSnapshot } from './runner';
 
-/** Where two values first differ, and what each has there: `undefined` if it has nothing. */
+/** The first place where two values differ. A side that has nothing there is `undefined`. */
 export interface Difference {
   /** Such as `state.players[2].x` or `state.birds.columns.vx[17]`. */
   readonly path: string;
@@ -11,11 +11,11 @@ export interface Difference {
   readonly right: unknown;
 }
 
-/** What a snapshot's checksum covers. */
+/** The parts of a snapshot that its checksum covers. */
 export interface SnapshotContents {
-  /** For a game with hooks, what `save` gave. */
+  /** The state, or the result of `save` for a game that has that hook. */
   readonly state: unknown;
-  /** The generator's place in its sequence. */
+  /** The random generator's state, in hex. */
   readonly random: string;
   /** Which seats have a player. */
   readonly seats: readonly boolean[];
@@ -25,8 +25,8 @@ type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
 
 /**
  * Compares plain data and tables as the checksum does. The order of keys does not count, -0 is 0
- * and an `undefined` field is absent, but typed arrays and columns must have the same bits. One of
- * the two must be free of cycles.
+ * and an `undefined` field is absent. Typed arrays and columns must have the same bits. At least
+ * one of the two values must be free of cycles.
  */
 export function findDifference(
   left: unknown,
@@ -36,7 +36,10 @@ export function findDifference(
   return prefixPath(root, compare(left, right));
 }
 
-/** The first difference between two of a runner's snapshots: under `state`, `random` or `seats`. */
+/**
+ * Finds the first difference between two of a runner's snapshots. The path starts with `state`,
+ * `random` or `seats`.
+ */
 export function findSnapshotDifference(
   runner: SimulationRunner,
   left: RunnerSnapshot,
@@ -54,7 +57,7 @@ export function findSnapshotDifference(
   );
 }
 
-/** Its state is borrowed from the snapshot. */
+/** Unpacks a snapshot for comparison. The returned state is borrowed from the snapshot. */
 export function contentsOf(runner: SimulationRunner, snapshot: RunnerSnapshot): SnapshotContents {
   const { random, seated } = snapshot.around;
   return {
@@ -64,7 +67,7 @@ export function contentsOf(runner: SimulationRunner, snapshot: RunnerSnapshot): 
   };
 }
 
-/** One side of a difference, for a message. */
+/** Describes one side of a difference, for an error message. */
 export function describeSide(value: unknown): string {
   if (value === undefined) return 'absent';
   if (isTable(value)) return 'a table';
@@ -73,7 +76,7 @@ export function describeSide(value: unknown): string {
   return Object.is(value, -0) ? '-0' : describe(value);
 }
 
-/** The path is built on the way back, so that values which agree cost no strings. */
+/** Builds the path as the recursion unwinds, so that equal values allocate no strings. */
 function compare(left: unknown, right: unknown): Difference | undefined {
   if (left === right) return undefined;
   if (isPlainArray(left) && isPlainArray(right)) return compareItems(left, right);

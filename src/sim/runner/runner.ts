@@ -24,31 +24,40 @@ import { CustomStateStore, type StateStore, PlainKeeper } from '../state';
 export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
   /** How many ticks have run. */
   readonly tick: number;
-  /** For reading. Its tables change with the next `step` or `load`. */
+  /** The current state, for reading only. Its tables change with the next `step` or `load`. */
   readonly state: State;
   /**
    * Runs one tick, and returns the events that it emitted.
    *
-   * @param inputs - By seat. A seat without one is empty.
+   * @param inputs - The inputs, by seat. A seat without an input is empty.
    */
   step(inputs?: readonly (Input | undefined)[]): readonly Event[];
-  /** @param reuse - A snapshot that is no longer needed. Its memory is taken over. */
+  /**
+   * Saves the current tick.
+   *
+   * @param reuse - A snapshot that is no longer needed. The new snapshot takes over its memory.
+   */
   save(reuse?: Snapshot): Snapshot;
-  /** Goes back, or forward, to a snapshot of this runner's. It can be loaded any number of times. */
+  /**
+   * Restores a snapshot that this runner saved, whether earlier or later than the current tick. A
+   * snapshot can be loaded any number of times.
+   */
   load(snapshot: Snapshot): void;
-  /** A 32-bit hash of the state, the generator and who is seated. */
+  /** A 32-bit hash of the state, the random generator and the occupied seats. */
   checksum(): number;
   /** Frees the state's tables, and calls the game's `dispose`. */
   dispose(): void;
 }
 
-/** All of a run at one tick: the state, the generator, who is seated and the hitboxes. */
+/**
+ * A saved run at one tick: the state, the random generator, the occupied seats and the hitboxes.
+ */
 export interface Snapshot {
   readonly tick: number;
 }
 
 export interface RunnerOptions {
-  /** A whole number from 0 up, for `create` and the generator; 0 by default. */
+  /** The seed for `create` and the random generator: a whole number from 0 up; 0 by default. */
   seed?: number;
 }
 
@@ -70,16 +79,19 @@ export function createRunner<State, Input, Event extends GameEvent>(
   return new SimulationRunner('createRunner', requireSimulation('createRunner', game), seed);
 }
 
-/** Keeps the context's numbers apart from those of a `createRandom(seed)` in `create`. */
+/**
+ * The PCG stream of `context.random`. A `createRandom(seed)` in `create` uses stream 0, and so
+ * gives different numbers.
+ */
 const CONTEXT_RANDOM_STREAM = 1;
 
-/** All that a run holds besides the game's own state. It never changes. */
+/** Everything that a run holds at one tick besides the game's own state. Immutable. */
 export interface TickMeta {
   readonly tick: number;
   readonly random: RandomState;
   /** Which seats had a player in the latest tick. */
   readonly seated: readonly boolean[];
-  /** Absent in what came from another machine, and for a game without `entities`. */
+  /** Absent in a snapshot from another machine, and for a game without `entities`. */
   readonly hitboxes?: Hitboxes | undefined;
 }
 
@@ -87,7 +99,9 @@ export class RunnerSnapshot implements Snapshot {
   readonly tick: number;
 
   constructor(
-    /** Unset once a later snapshot has taken over its memory. */
+    /**
+     * The runner that may load this snapshot. Unset once a later snapshot has reused the memory.
+     */
     public owner: object | undefined,
     readonly around: TickMeta,
     readonly saved: unknown,
@@ -96,7 +110,7 @@ export class RunnerSnapshot implements Snapshot {
   }
 }
 
-/** A runner as drivers see it. Each of them steps its game through one of these. */
+/** The `Runner` implementation, with the extra members that drivers need. */
 export class SimulationRunner<
   State = unknown,
   Input = unknown,
@@ -104,14 +118,23 @@ export class SimulationRunner<
 > implements Runner<State, Input, Event> {
   readonly keeper: StateStore<State>;
   around: TickMeta;
-  /** Gives what a ray meets in place of the run's own past, which a client does not draw. */
+  /**
+   * Supplies the entities that a lag-compensated ray meets, in place of this runner's hitbox
+   * history. A client sets it, because a client draws the server's past and not its own.
+   */
   sight: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
-  /** Whether inputs may have lags, as on a server. If not, a ray needs only the latest hitboxes. */
+  /**
+   * Whether inputs may carry a `Lag`, as on a server. If not, rays need only the latest hitboxes.
+   */
   keepsPastHitboxes = false;
-  /** What each seat's rays have met in the latest tick. Only seats that cast one with a lag are here. */
+  /**
+   * The entities that each seat's rays were tested against in the latest tick. A seat is listed
+   * only if it cast a ray while its input had a lag.
+   */
   readonly #lagCompensatedBySeat = new Map<number, readonly Entity[]>();
   #disposed = false;
 
+  /** @param call - The public call to name when the game's code returns something invalid. */
   constructor(
     readonly call: string,
     readonly game: ValidatedSimulation<State, Input, Event>,
@@ -159,7 +182,7 @@ export class SimulationRunner<
     );
   }
 
-  /** `step`, on packed inputs that are known to be good: one entry for each seat. */
+  /** Runs one tick like `step`, from packed and validated inputs: one entry for each seat. */
   advance(inputs: TickInput): readonly Event[] {
     this.#requireNotDisposed('runner.step');
     const { game, around } = this;
@@ -190,7 +213,10 @@ export class SimulationRunner<
     return events;
   }
 
-  /** The inputs of the latest tick, without the lags that no ray used. They make the same tick. */
+  /**
+   * Strips the lags that no ray used from the latest tick's inputs. The stripped inputs produce the
+   * same tick.
+   */
   withoutUnusedLags(inputs: TickInput): TickInput {
     return inputs.map((input, seat) =>
       input?.lag && !this.#lagCompensatedBySeat.has(seat) ? { bytes: input.bytes } : input,
@@ -211,12 +237,12 @@ export class SimulationRunner<
     this.around = this.#withHitboxes(around);
   }
 
-  /** The state in a snapshot, for reading. Its tables are borrowed from the snapshot. */
+  /** Returns a snapshot's state, for reading only. Its tables are borrowed from the snapshot. */
   read(snapshot: RunnerSnapshot): State {
     return this.keeper.read(snapshot.saved);
   }
 
-  /** Of a snapshot, or else of the present. */
+  /** The checksum of a snapshot, or by default of the current tick. */
   checksum(snapshot?: RunnerSnapshot): number {
     this.#requireNotDisposed('runner.checksum');
     const { random, seated } = snapshot?.around ?? this.around;

@@ -3,8 +3,9 @@ import { cloneTable, hashTable, isTable, type ReadableTable } from '../../column
 import { hashTree, MAX_DEPTH } from '../../math/hash';
 
 /**
- * A state to keep. The tables in what a driver emits are borrowed until its next tick; those in the
- * copy are yours, and go when they are garbage collected.
+ * Copies a state so that it can be kept. The tables in a state that a driver emits are borrowed
+ * until the driver's next tick. The tables in the copy are yours, and are freed by garbage
+ * collection.
  *
  * @example
  * match.state$.pipe(map(({ current }) => copyState(current)), bufferCount(10));
@@ -13,7 +14,7 @@ export function copyState<State>(state: State): State {
   return mapState('copyState', state, cloneTable);
 }
 
-/** The hash of plain data that may hold tables. Anything else is an error that names its path. */
+/** Hashes plain data that may hold tables. Any other value is an error that names its path. */
 export function hashState(
   call: string,
   state: unknown,
@@ -23,8 +24,8 @@ export function hashState(
 }
 
 /**
- * A deep copy, with what `onTable` gives in place of each table. It turns -0 into 0, as a network
- * does, and a part that was reached by two paths into two parts.
+ * Deep-copies a state, replacing each table with the result of `onTable`. As on a network, -0
+ * becomes 0, and an object that was reached by two paths becomes two objects.
  */
 export function mapState<T>(call: string, state: T, onTable: (table: ReadableTable) => unknown): T {
   try {
@@ -56,7 +57,7 @@ function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth:
     const fields: Record<string, unknown> = { ...value };
     for (const key in fields) {
       const field = fields[key];
-      // NaN and the two zeros are the numbers that are not true.
+      // The falsy numbers are NaN and the two zeros, which `copy` must refuse or normalise.
       const needsNoCopy = typeof field === 'number' ? Boolean(field) : field === undefined;
       if (!needsNoCopy) fields[key] = copy(field, onTable, depth + 1);
     }

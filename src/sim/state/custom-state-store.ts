@@ -7,11 +7,17 @@ type Hooks<State> = Pick<Simulation<State, unknown>, 'save' | 'load' | 'checksum
 
 interface Saved<State> {
   readonly data: unknown;
-  /** What `step` returned, and the load that it came after. A later load frees what it holds. */
+  /**
+   * The live state that `data` matches, and the store's load count at that time. A later load
+   * disposes of that state, so `read` returns it only while the count is unchanged.
+   */
   source?: { readonly state: State; readonly loadCount: number };
 }
 
-/** Keeps a state that only the game's own hooks understand, such as a physics engine's world. */
+/**
+ * Stores a state that only the game's own `save` and `load` understand, such as a physics engine's
+ * world.
+ */
 export class CustomStateStore<State> implements StateStore<State, Saved<State>> {
   state: State;
   readonly #call: string;

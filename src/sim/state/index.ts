@@ -1,3 +1,6 @@
+// Holds a running game's state, and saves, loads and hashes it for the runner. Start at
+// state-store.ts. One store handles plain data and tables, and the other calls the game's hooks.
+
 export { copyState, hashState, mapState } from './copy-state';
 export { CustomStateStore } from './custom-state-store';
 export { PlainKeeper } from './plain-state-store';

@@ -12,15 +12,16 @@ import { hashState, mapState } from './copy-state';
 import type { StateStore } from './state-store';
 
 interface Saved<State> {
-  /** Its tables are the live ones. */
+  /** The plain data. It refers to the live tables, whose rows have changed since. */
   readonly state: State;
-  /** What was in each of them. */
+  /** The rows of each table at the time of saving. */
   readonly snapshots: readonly TableSnapshot[];
 }
 
 /**
- * Keeps plain data and tables. `step` gets a copy of the plain data, so to save that is to keep a
- * reference. Tables change in place, and are saved by copying their live rows.
+ * Stores a state of plain data and tables. `step` gets a copy of the plain data, so saving the
+ * plain data only keeps a reference. Tables change in place, and are saved by copying their live
+ * rows.
  */
 export class PlainKeeper<State> implements StateStore<State, Saved<State>> {
   state: State;
@@ -76,13 +77,16 @@ export class PlainKeeper<State> implements StateStore<State, Saved<State>> {
     return stateToData(this.#call, state, (table) => this.#indexOf(table), snapshots);
   }
 
-  /** The same for a state that holds the live tables, such as a seat's view of the present one. */
+  /**
+   * Like `toData`, for a state that holds the live tables, such as a seat's view of the current
+   * state.
+   */
   liveToData(state: State): unknown {
     return stateToData(this.#call, state, (table) => this.#indexOf(table), this.#tables);
   }
 
   fromData(data: unknown): Saved<State> {
-    // A view may leave a table out, and then nothing of it is known.
+    // A view may leave a table out. That table then loads as empty.
     const snapshots = this.#tables.map((table) => new TableSnapshot(table).reset(0, []));
     return { state: dataToState(this.#call, data, this.#tables, snapshots) as State, snapshots };
   }
@@ -108,21 +112,24 @@ export class PlainKeeper<State> implements StateStore<State, Saved<State>> {
   }
 }
 
-/** It refuses nothing, so that the tables of a state that is refused can still be freed. */
+/**
+ * Lists the tables in a state. Never throws, so that the tables of an invalid state can still be
+ * freed.
+ */
 function findTables(state: unknown): ColumnTable[] {
   const parts = new Set([state]);
   for (const part of parts) {
     if (!Array.isArray(part) && !isPlainObject(part)) continue;
-    // By name, since peers number the tables alike whatever the order of their keys.
+    // Keys are sorted so that all peers number the tables alike, whatever the order of their keys.
     for (const key of Object.keys(part).sort()) parts.add((part as Record<string, unknown>)[key]);
   }
   return [...parts].filter((part) => part instanceof ColumnTable);
 }
 
-/** The field that marks a table's stand-in. No game's own field starts with a NUL. */
+/** The key that marks a table's placeholder in plain data. No game's own key starts with a NUL. */
 const TABLE_KEY = '\0table';
 
-/** A state as plain data alone: each table becomes its number and the data of `contents`. */
+/** Converts a state to plain data. Each table becomes its index, with its rows from `contents`. */
 function stateToData(
   call: string,
   state: unknown,
@@ -135,7 +142,10 @@ function stateToData(
   });
 }
 
-/** The reverse: the state holds `tables`, and a snapshot of each is put into `contents`. */
+/**
+ * Reverses `stateToData`. The returned state refers to `tables`, and each table's rows are put into
+ * `contents`.
+ */
 function dataToState(
   call: string,
   data: unknown,
@@ -156,7 +166,7 @@ function dataToState(
     return tables[index];
   };
 
-  // This refuses all that is not plain, and bounds the depth.
+  // `mapState` refuses anything that is not plain data, and bounds the depth for `revive`.
   const checked = mapState(call, data, (table) => table);
   return tables.length ? revive(checked) : checked;
 }

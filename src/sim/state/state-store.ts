@@ -1,22 +1,28 @@
-/** Looks after a running game's state: one kind for plain data and tables, one for hooks. */
+/**
+ * Holds a running game's state, and saves and restores it. `Saved` is the store's own form of a
+ * saved state.
+ */
 export interface StateStore<State, Saved = unknown> {
   readonly state: State;
-  /** Makes the next state with `step`. No state that was saved is changed. */
+  /** Replaces the state with the result of `step`. Saved states are not affected. */
   advance(step: (state: State) => State): void;
-  /** Has the present state drawn without blending, where that is part of it. */
+  /**
+   * Makes the previous poses of the state's tables equal the current ones, so that they are drawn
+   * without blending.
+   */
   holdStill(): void;
 
-  /** @param reuse - One that is no longer needed, whose memory is taken over. */
+  /** @param reuse - A saved state that is no longer needed. The new one takes over its memory. */
   save(reuse?: Saved): Saved;
   load(saved: Saved): void;
-  /** The state as it was saved, for reading. */
+  /** Returns the state as it was saved, for reading only. */
   read(saved: Saved): State;
-  /** Of what was saved, or else of the present state. */
+  /** The checksum of a saved state, or by default of the current state. */
   checksum(saved?: Saved): number;
 
-  /** As plain data, to be sent or compared. */
+  /** Converts a saved state to plain data, to be sent or compared. */
   toData(saved: Saved): unknown;
-  /** Throws if the data cannot be a state of this game. */
+  /** Reverses `toData`. Throws if the data cannot be a state of this game. */
   fromData(data: unknown): Saved;
   dispose(): void;
 }

@@ -20,40 +20,48 @@ import {
 } from './sync-error';
 
 export const CALL = 'syncTest';
-/** How long a snapshot is watched for changes: as long as `simulate` keeps one by default. */
+/**
+ * How long a snapshot is watched for changes: as long as `simulate` keeps a snapshot by default.
+ */
 const WATCHED_TICKS = 120;
 
-/** All that a run of the test depends on. */
+/** Everything that a pass of the sync test depends on. */
 export interface SyncTestSetup {
   readonly game: ValidatedSimulation;
   readonly sandbox: GlobalsSandbox;
   readonly seed: number;
-  /** Those of tick 1 first. */
+  /** The input of each tick, starting with tick 1. */
   readonly inputs: readonly TickInput[];
-  /** How far each rollback goes. */
+  /** How many ticks each rollback goes back. */
   readonly rollbackTicks: number;
 }
 
-/** What came of a tick, in copies that the game cannot reach. */
+/** Everything that a tick produced, in copies that the game cannot reach. */
 export interface TickResult {
   readonly state: unknown;
   readonly random: string;
   readonly events: unknown;
   readonly entities: unknown;
-  /** The runner's. */
+  /** The runner's checksum. */
   readonly checksum: number;
   /** A hash of all of the above. */
   readonly digest: number;
 }
 
-/** An outcome, with the originals that a driver would keep. */
+/**
+ * A tick's result, with the originals that a driver would keep. Comparing the two reveals a
+ * mutation.
+ */
 interface TickRecord {
   readonly result: TickResult;
   readonly snapshot: RunnerSnapshot;
   readonly events: readonly GameEvent[];
 }
 
-/** A runner that checks each tick's data, and that nothing changes it afterwards. */
+/**
+ * A runner that checks that each tick's data is plain, and that nothing changes the data
+ * afterwards.
+ */
 export class CheckedRunner {
   readonly storage: StorageKind;
   readonly #setup: SyncTestSetup;
@@ -62,12 +70,11 @@ export class CheckedRunner {
   readonly #records = new Map<number, TickRecord>();
   #inputs: readonly TickInput[];
   #start: RunnerSnapshot | undefined;
-  /** The furthest tick so far. */
   #furthestTick = 0;
   /** The snapshot that the live state came from. */
   #loaded: RunnerSnapshot | undefined;
 
-  /** Lends a run at tick 0 to `use`, and frees it afterwards. */
+  /** Creates a runner at tick 0, passes it to `use`, and disposes of it afterwards. */
   static with<T>(setup: SyncTestSetup, use: (run: CheckedRunner, start: TickResult) => T): T {
     setup.sandbox.tick = 0;
     const run = new CheckedRunner(setup);
@@ -83,7 +90,7 @@ export class CheckedRunner {
     this.#runner = new SimulationRunner(CALL, setup.game, setup.seed);
     this.#runner.keepsPastHitboxes = setup.inputs.some(hasLag);
     this.#inputs = setup.inputs;
-    // Hooks may save dead rows too.
+    // A game's own `save` may cover dead rows too, so its tables are not scrambled.
     this.#tables = setup.game.save ? [] : tablesIn(this.#runner.state);
     this.storage = setup.game.save ? 'hooks' : this.#tables.length ? 'tables' : 'plain';
   }
@@ -95,7 +102,10 @@ export class CheckedRunner {
     return this.#recordTick(this.#runner.advance(this.#inputs[tick]!));
   }
 
-  /** `step`, for a tick that has passed in another play, and so has no reason to throw. */
+  /**
+   * Like `step`, for a tick that succeeded in an earlier pass. An error here means that the game
+   * has hidden state.
+   */
   stepAgain(): TickResult {
     try {
       return this.step();
@@ -119,7 +129,7 @@ export class CheckedRunner {
     this.#load(this.#start!);
   }
 
-  /** That of the latest run of a recent tick. */
+  /** The result of the latest run of a recent tick. */
   resultAt(tick: number): TickResult {
     return this.#records.get(tick)!.result;
   }
@@ -130,7 +140,10 @@ export class CheckedRunner {
     for (let seat = 0; seat < game.seats; seat++) game.view?.(state, seat);
   }
 
-  /** Throws if what is kept of these ticks has changed; of any, by default. */
+  /**
+   * Throws if the snapshot, events or entities of these ticks have changed. Checks every recorded
+   * tick by default.
+   */
   requireUnchanged(ticks: Iterable<number> = this.#records.keys()): void {
     for (const tick of ticks) {
       const record = this.#records.get(tick);
@@ -179,7 +192,7 @@ export class CheckedRunner {
   }
 }
 
-/** The first difference that counts between two outcomes of a tick. */
+/** Finds the first difference between two results of a tick that would cause a desync. */
 export function compareResults(a: TickResult, b: TickResult): Difference | undefined {
   if (a.digest === b.digest) return undefined;
   // A game's own checksum may leave out a part that differs.

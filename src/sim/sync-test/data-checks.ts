@@ -6,13 +6,16 @@ import type { Entity } from '../entities';
 import { mapState } from '../state';
 import { SyncError } from './sync-error';
 
-/** Zero and both signs, so that a mere test of a value changes too. */
+/**
+ * Values for dead rows. They cover zero and both signs, so that even a test of the sign changes.
+ */
 const JUNK_VALUES = [0, 101, -37];
 
 /**
- * A deep copy of something that a game made, which must be plain data without a NaN.
+ * Deep-copies a value that a game made. Throws a `SyncError` unless the value is plain data without
+ * a NaN.
  *
- * @param root - Its name in paths.
+ * @param root - The value's name in an error's path.
  */
 export function checkedCopy(
   tick: number,
@@ -39,13 +42,19 @@ export function tablesIn(state: unknown): ColumnTable[] {
   return tables;
 }
 
-/** Fills the rows that no snapshot holds, with another value than in the round before. */
+/**
+ * Overwrites the rows past `count`, which no snapshot holds, with a value that changes in each
+ * round.
+ */
 export function scrambleDeadRows({ columns, count }: ColumnTable, round: number): void {
   for (const column of Object.values(columns))
     column.fill(JUNK_VALUES[round % JUNK_VALUES.length]!, count);
 }
 
-/** What `raycast` reads of an entity, as plain data: its vectors may be an engine's own. */
+/**
+ * Copies the fields that `raycast` reads into plain data. An entity's vectors may be instances of
+ * an engine's class.
+ */
 export function hitboxOf({ id, owner, layer, pose, shape }: Entity): unknown {
   const { position, rotation } = pose;
   return {
@@ -61,7 +70,7 @@ function xyz({ x, y, z }: Vec3): Vec3 {
   return { x, y, z };
 }
 
-/** @param seen - For a value that may have a cycle. */
+/** @param seen - The objects visited so far. Pass a set if the value may have a cycle. */
 function refuseNaN(tick: number, root: string, value: unknown, seen?: Set<object>): void {
   const nanPath = findNaN(value, seen);
   if (nanPath === undefined) return;
@@ -71,7 +80,10 @@ function refuseNaN(tick: number, root: string, value: unknown, seen?: Set<object
   throw new SyncError('nan', tick, root + nanPath, problem);
 }
 
-/** The path to the first NaN. The checksum lets one pass in a typed array or a column. */
+/**
+ * Finds the path to the first NaN. The checksum alone would miss a NaN in a typed array or a
+ * column.
+ */
 function findNaN(value: unknown, seen: Set<object> | undefined): string | undefined {
   if (typeof value !== 'object' || !value) return Number.isNaN(value) ? '' : undefined;
   if (seen?.has(value)) return undefined;

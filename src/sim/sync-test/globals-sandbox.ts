@@ -1,13 +1,13 @@
 import { override } from '../../internal/util';
 import { createRandom, type Random } from '../../math/random';
 
-/** A game's call of a watched function, in the earliest tick that had one. */
+/** A game's call of a sandboxed global, in the earliest tick that made such a call. */
 export interface GlobalCall {
   readonly name: string;
   /** Which of the game's functions was running. */
   readonly hook: string;
   readonly tick: number;
-  /** Its stack leads to the call. */
+  /** An error whose stack trace leads to the call. */
   readonly site: Error;
 }
 
@@ -26,8 +26,9 @@ const CLOCK_SKEW_MS = 401 * 86_400_000 + 3_661_001;
 const NEARLY_ZERO = 2 ** -32;
 
 /**
- * Stands in for the globals that a game must not rely on. While its code runs, chance and the clocks
- * give the same answers in every run of a tick, or, if they are `skewed`, answers far from those.
+ * Replaces the globals that a game must not rely on, and records their calls. While the game's code
+ * runs, `Math.random` and the clocks give the same answers in every run of a tick. A global that is
+ * listed in `skewed` gives very different answers, which exposes any state that depends on it.
  */
 export class GlobalsSandbox {
   tick = 0;
@@ -35,7 +36,7 @@ export class GlobalsSandbox {
   readonly impureCalls = new Map<string, GlobalCall>();
   readonly inexactCalls = new Map<string, GlobalCall>();
   #hook: string | undefined;
-  /** These two start again with each call of the game's. */
+  /** The count of readings and the generator restart with each call of a game's function. */
   #clockReadings = 0;
   #generator: Random | undefined;
 
@@ -50,7 +51,7 @@ export class GlobalsSandbox {
     }
   }
 
-  /** Runs one of the game's functions. Outside these calls, the globals behave as ever. */
+  /** Runs one of the game's functions. Outside these calls, the globals behave normally. */
   runHook<T>(hook: string, call: () => T): T {
     this.#hook = hook;
     this.#clockReadings = 0;
@@ -88,7 +89,7 @@ export class GlobalsSandbox {
     }
   }
 
-  /** It moves on with each reading, so that a loop which waits for it ends. */
+  /** Creates a fake clock. The clock advances with each reading, so that a busy-wait on it ends. */
   #fakeClock(now: () => number): (name: string) => number {
     const start = now();
     return (name) => {
@@ -100,7 +101,10 @@ export class GlobalsSandbox {
     };
   }
 
-  /** The first roll is extreme, to take a rare branch. The rest vary, so that a retry ends. */
+  /**
+   * The fake `Math.random`. The first value is extreme, to take a rare branch. Later values vary,
+   * so that a retry loop ends.
+   */
   #nextRandom(): number {
     this.#recordCall(this.impureCalls, 'Math.random');
     const value = Math.max(this.#generator?.float() ?? 0, NEARLY_ZERO);

@@ -18,13 +18,14 @@ interface Spawn {
 
 /**
  * Looks for spawns that would swap places online. A client predicts its own spawns before it knows
- * what the others did, so with one counter for all seats it picks an id that is really another's:
+ * what the other players did. With one id counter for all seats, it picks an id that really belongs
+ * to another seat's entity:
  *
  *     server    seat 1 fires: id 7     seat 0 fires: id 8
  *     client 0                         seat 0 fires: id 7, which the server then gives to seat 1
  *
- * The check plays each stretch of ticks as it really went, and again as each seat would predict it.
- * An id that merely depends on the others, such as one that counts a player's deaths, is not reported.
+ * The check plays each window of ticks as it really went, and again as each seat would predict it.
+ * An id that merely depends on other players, such as one that counts deaths, is not reported.
  */
 export function findSwappedIds(
   game: ValidatedSimulation,

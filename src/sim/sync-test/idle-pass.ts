@@ -8,18 +8,19 @@ import {
 import { idleInputs } from './inputs';
 import { leftoverFault, SyncError } from './sync-error';
 
-/** How many whole outcomes are kept, since all of them could take too much memory. */
+/** How many full tick results are kept. Keeping every result could take too much memory. */
 const MAX_SAMPLES = 120;
 
 /**
- * A play in which nobody touches a control, made before the inputs can leave a mark anywhere. A
- * rollback to the same inputs would not show a flag that they set for good.
+ * A pass in which no player touches a control. It is recorded first, before any input can leave a
+ * trace outside the state, and repeated last. A rollback to the same inputs would not reveal a
+ * hidden flag that those inputs set for good.
  */
 export interface IdlePass {
   readonly inputs: readonly TickInput[];
-  /** By tick. */
+  /** The digest of each tick, from tick 0. */
   readonly digests: readonly number[];
-  /** The outcomes of evenly spaced ticks, up to the last. */
+  /** The results of evenly spaced ticks, up to the last tick. */
   readonly samples: ReadonlyMap<number, TickResult>;
 }
 
@@ -40,8 +41,8 @@ export function recordIdlePass(setup: SyncTestSetup): IdlePass {
 }
 
 /**
- * The fault behind an error that the rules threw, if the play at rest now throws it too: something
- * of that play has outlived `create`.
+ * Checks whether hidden state explains an error that the rules threw. Returns a `SyncError` if the
+ * idle pass, which succeeded before, throws the same error: some state has outlived `create`.
  */
 export function diagnoseThrow(
   setup: SyncTestSetup,
@@ -57,7 +58,10 @@ export function diagnoseThrow(
   return undefined;
 }
 
-/** Takes a run back to tick 0, and plays at rest again. What it played before must not show. */
+/**
+ * Rewinds a runner to tick 0, and repeats the idle pass. Throws if the earlier inputs have left a
+ * trace.
+ */
 export function repeatIdlePass(run: CheckedRunner, { inputs, digests, samples }: IdlePass): void {
   let first: number | undefined;
   run.restart(inputs);

@@ -1,2 +1,6 @@
+// `syncTest` proves a game deterministic by running each tick many times and comparing the results.
+// Start at sync-test.ts. passes.ts and idle-pass.ts play the game, checked-runner.ts checks each
+// tick, and globals-sandbox.ts replaces `Math.random` and the clocks meanwhile.
+
 export { SyncError, type SyncFault, type SyncWarning } from './sync-error';
 export { type SyncReport, syncTest, type SyncTestOptions } from './sync-test';

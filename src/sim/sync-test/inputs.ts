@@ -2,19 +2,23 @@ import { createRandom, type Random } from '../../math/random';
 import type { PackedInputLayout, SeatInput, TickInput } from '../input';
 import type { ReplayData } from '../replay';
 
-/** Past the streams of `create` and of the context. Each seat has its own. */
+/**
+ * Each random player has its own PCG stream, after the streams of `create` and `context.random`.
+ */
 const FIRST_PLAYER_STREAM = 2;
 const MAX_HOLD_TICKS = 12;
-/** A seat is empty for one stretch in so many. */
+/** A random player is away for one hold in this many, on average. */
 const HOLDS_PER_ABSENCE = 12;
 
-/** What a game says of its players. */
+/** The parts of a simulation that generating inputs needs. */
 interface SeatLayout {
   readonly seats: number;
   readonly input: PackedInputLayout;
 }
 
-/** Players who hold any input for a few ticks, and now and then leave and come back. */
+/**
+ * Generates players who hold a random input for a few ticks, and now and then leave and come back.
+ */
 export function randomInputs(game: SeatLayout, seed: number, ticks: number): TickInput[] {
   const players = Array.from({ length: game.seats }, (_, seat) =>
     playAtRandom(game.input, createRandom(seed, FIRST_PLAYER_STREAM + seat)),
@@ -22,13 +26,13 @@ export function randomInputs(game: SeatLayout, seed: number, ticks: number): Tic
   return Array.from({ length: ticks }, () => players.map((player) => player.next().value));
 }
 
-/** A player in every seat, and none touches a control. */
+/** Generates a player in every seat, who never touches a control. */
 export function idleInputs(game: SeatLayout, ticks: number): TickInput[] {
   const input = Array.from({ length: game.seats }, () => ({ bytes: game.input.packedNeutral }));
   return Array.from({ length: ticks }, () => input);
 }
 
-/** Asks once for each tick and seat, so that a script need not repeat itself. */
+/** Calls the script once for each tick and seat, so that the script need not be deterministic. */
 export function scriptedInputs(
   game: SeatLayout,
   script: (tick: number, seat: number) => unknown,
@@ -57,7 +61,8 @@ function* playAtRandom(
 ): Generator<SeatInput | undefined, never> {
   for (;;) {
     const isAway = random.int(1, HOLDS_PER_ABSENCE) === 1;
-    // Rules break at rest and at the ends of a range, which even chances would seldom reach.
+    // Rules tend to break at the neutral value and at the ends of a range, which a uniform draw
+    // would seldom reach.
     const bytes = layout.choose(({ codes, neutral = 0 }) => {
       const edges = [neutral, neutral, 0, codes - 1];
       return edges[random.int(0, 2 * edges.length - 1)] ?? random.int(0, codes - 1);

@@ -14,7 +14,7 @@ import {
   SyncError,
 } from './sync-error';
 
-/** Creates the game twice, the second time with chance and the clocks skewed. */
+/** Creates the game twice, the second time with `Math.random` and the clocks skewed. */
 export function checkCreate(setup: SyncTestSetup): void {
   const create = (): TickResult => CheckedRunner.with(setup, (_, start) => start);
   const expected = create();
@@ -26,11 +26,11 @@ export function checkCreate(setup: SyncTestSetup): void {
 }
 
 /**
- * Plays with a rollback after every tick. Each tick must come out as it did before, though chance
- * and the clocks are skewed.
+ * Plays with a rollback after every tick. Each repeated tick must give the same result, although
+ * `Math.random` and the clocks are skewed.
  *
- * @param onTick - Gets the outcome of each tick's first run, from tick 0.
- * @returns The last of them.
+ * @param onTick - Gets the result of each tick's first run, from tick 0.
+ * @returns The result of the last tick.
  */
 export function playWithRollbacks(
   setup: SyncTestSetup,
@@ -52,9 +52,13 @@ export function playWithRollbacks(
 }
 
 /**
- * Plays without a rollback, and must match the run that had them. What `save` leaves out is lost in
- * every tick of that run alike, so only this one can miss it. Then it goes back to tick 0 for
- * the same inputs, and again for those at rest, with whatever the game still holds outside.
+ * Plays without rollbacks, and compares each tick with the pass that had them. Only this comparison
+ * reveals state that `save` leaves out, because the other pass loses that state in every tick
+ * alike.
+ *
+ * The game is then rewound to tick 0 twice, to play the same inputs and then the idle inputs. Any
+ * state that the game holds outside its snapshots survives those rewinds, and shows as a
+ * difference.
  */
 export function playStraight(
   setup: SyncTestSetup,
@@ -79,14 +83,14 @@ export function playStraight(
     return rewound;
   });
   if (!divergence) return;
-  // To keep every state would take too much memory, so the one that is needed is made again.
+  // Keeping every state would take too much memory, so the state to compare with is computed again.
   const other = playWithRollbacks({ ...setup, inputs: setup.inputs.slice(0, divergence.tick) });
   throw outsideFault(divergence.tick, compareResults(divergence.result, other), divergence.storage);
 }
 
 function rollBack(setup: SyncTestSetup, run: CheckedRunner, from: number, to: number): void {
-  // The live state came from the snapshot before this one, and may have changed that.
-  // Later ones are checked as they are replaced.
+  // The live state was loaded from the snapshot of `from - 1`, and may have changed that snapshot.
+  // Later snapshots are checked as they are replaced.
   run.requireUnchanged([from - 1, from]);
   for (let tick = from + 1; tick <= to; tick++) {
     const expected = run.resultAt(tick);
@@ -101,7 +105,10 @@ function rollBack(setup: SyncTestSetup, run: CheckedRunner, from: number, to: nu
   }
 }
 
-/** Runs a tick that has run before, with some of the watched functions skewed. */
+/**
+ * Repeats a tick with some of the sandboxed globals skewed, and returns any conflict with the
+ * expected result.
+ */
 function repeat(
   { sandbox }: SyncTestSetup,
   skewed: readonly string[],
@@ -120,7 +127,10 @@ function repeat(
   }
 }
 
-/** A watched function is the cause if the tick repeats while it does, and not when it alone differs. */
+/**
+ * Finds the cause of a conflict. A sandboxed global is the cause if the tick repeats with nothing
+ * skewed, and differs when that global alone is skewed. Otherwise the game has hidden state.
+ */
 function diagnoseConflict(
   { sandbox }: SyncTestSetup,
   tick: number,

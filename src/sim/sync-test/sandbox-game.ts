@@ -4,7 +4,10 @@ import { checkedCopy } from './data-checks';
 import type { GlobalsSandbox } from './globals-sandbox';
 import { readerFault } from './sync-error';
 
-/** The same game, with its code under the watch, and a check that what may only read does. */
+/**
+ * Wraps a game so that its functions run inside the sandbox. The wrapper also checks that `view`
+ * and `entities` leave the state unchanged.
+ */
 export function sandboxGame(
   game: ValidatedSimulation,
   sandbox: GlobalsSandbox,
@@ -14,7 +17,7 @@ export function sandboxGame(
   const dataOf = game.save ? save : (state: unknown): unknown => state;
 
   const runReadOnly = <T>(hook: string, state: unknown, read: () => T): T => {
-    // Skewed runs are repeats, and this check has been made in the first.
+    // A skewed run repeats a tick, whose first run has made this check.
     if (sandbox.skewed.length) return read();
     const before = checkedCopy(sandbox.tick, 'state', dataOf(state));
     const result = read();
@@ -31,7 +34,7 @@ export function sandboxGame(
     input,
     create(seed) {
       const state = sandbox.runHook('create', () => game.create(seed));
-      // The runner would refuse it too, but not with a SyncError.
+      // The runner would refuse an invalid state too, but not with a SyncError.
       if (!game.save && state !== undefined) checkedCopy(0, 'state', state);
       return state;
     },

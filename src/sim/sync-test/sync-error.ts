@@ -2,18 +2,18 @@ import { type Difference, describeSide } from '../runner';
 import type { GlobalCall } from './globals-sandbox';
 
 /**
- * What is wrong with a game:
+ * The kind of fault that a {@link SyncError} reports:
  *
- *     random     it calls Math.random
- *     clock      it depends on Date or performance.now
- *     outside    it depends on state that no snapshot holds
+ *     random     the game calls Math.random
+ *     clock      the game depends on Date or performance.now
+ *     outside    the game depends on state that no snapshot holds
  *     mutation   a snapshot was changed, or a state that was given for reading
- *     nan        it made a NaN
- *     data       its state or an event is not plain data
+ *     nan        the game made a NaN
+ *     data       the state or an event is not plain data
  */
 export type SyncFault = 'random' | 'clock' | 'outside' | 'mutation' | 'nan' | 'data';
 
-/** What `syncTest` throws for a game that would not stay in sync. */
+/** The error that `syncTest` throws for a game that would not stay in sync. */
 export class SyncError extends Error {
   override readonly name = 'SyncError';
 
@@ -22,8 +22,8 @@ export class SyncError extends Error {
     /** The first tick that was found wrong; 0 for `create`. */
     readonly tick: number,
     /**
-     * Such as `state.players[2].x`, `events[0].key`, `entities[1].pose` or `random`, the generator.
-     * It is `undefined` if no one field is to blame.
+     * The faulty field, such as `state.players[2].x`, `events[0].key` or `entities[1].pose`, or
+     * `random` for the generator. The path is `undefined` if no single field is to blame.
      */
     readonly path: string | undefined,
     problem: string,
@@ -33,16 +33,16 @@ export class SyncError extends Error {
   }
 }
 
-/** Something that did no harm here, but may elsewhere. */
+/** A risk that did not break this test, but may cause trouble in another engine or online. */
 export interface SyncWarning {
   /** The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap places. */
   readonly name: string;
-  /** The tick in which it was first seen; 0 for `create`. */
+  /** The tick in which the risk was first seen; 0 for `create`. */
   readonly tick: number;
   readonly message: string;
 }
 
-/** Who may have changed what should have stayed as it was. */
+/** The game's function that is suspected of changing data that should have stayed as it was. */
 export type Mutator = keyof typeof MUTATION_ADVICE;
 
 const MUTATION_ADVICE = {

@@ -19,25 +19,29 @@ import { unusedRandomFault, type SyncWarning } from './sync-error';
 export interface SyncTestOptions<Input> {
   /** How many ticks to play; 600 by default, or all of a replay. */
   ticks?: number;
-  /** For `create`, the generator and the random players; 0 by default, or a replay's own. */
+  /**
+   * The seed for `create`, the random generator and the random players; 0 by default, or a replay's
+   * own seed.
+   */
   seed?: number;
   /** How many ticks are run again after every tick; 8 by default. */
   rollbackTicks?: number;
   /**
-   * A seat's input in a tick, or `undefined` if it is empty; or a replay. By default, players hold
-   * random inputs for a few ticks each, and now and then leave and join.
+   * A replay, or a function that gives a seat's input in a tick, with `undefined` for an empty
+   * seat. By default, players hold random inputs for a few ticks each, and now and then leave and
+   * join.
    */
   inputs?: ((tick: number, seat: number) => Input | undefined) | Replay;
   /** Whether to warn of entity ids that would swap places under prediction; true by default. */
   online?: boolean;
 }
 
-/** What a test that passed saw. */
+/** The result of a {@link syncTest} that passed. */
 export interface SyncReport {
   readonly ticks: number;
-  /** After the last tick, as a runner gives it. */
+  /** The checksum after the last tick, as `runner.checksum()` gives it. */
   readonly checksum: number;
-  /** One for each name, in order of tick. */
+  /** At most one warning for each `name`, in order of tick. */
   readonly warnings: readonly SyncWarning[];
 }
 
@@ -47,9 +51,11 @@ const INEXACT_ADVICE =
 const CLOCK_ADVICE = 'No field was seen to depend on it, and none may';
 
 /**
- * Plays a game with a forced rollback after every tick, and throws a `SyncError` with the tick and
- * the field unless each tick comes out the same every time. It catches `Math.random`, the clocks,
- * NaN, state that no snapshot holds and snapshots that change. What the rules throw is passed on.
+ * Plays a game with a forced rollback after every tick. Throws a `SyncError` with the tick and the
+ * field unless each tick comes out the same every time.
+ *
+ * The test catches `Math.random`, the clocks, NaN, state that no snapshot holds, and snapshots that
+ * change. An error from the rules is rethrown.
  *
  * @example
  * const { warnings } = syncTest(race, { ticks: 1000 });
