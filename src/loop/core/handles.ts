@@ -24,9 +24,6 @@ import { type LoopRunner, runnerOf } from './loop';
 import type { Loop, Timeline, TimeSource } from './time-source';
 import { TimelineNode } from './timeline';
 
-const nodes = /* @__PURE__ */ new WeakMap<TimeSource, TimelineNode>();
-const childHandles = /* @__PURE__ */ new WeakMap<TimelineNode, Timeline>();
-
 class TimeSourceHandle implements TimeSource {
   readonly name: string;
   readonly rate$: Observable<number>;
@@ -38,12 +35,15 @@ class TimeSourceHandle implements TimeSource {
 
   constructor(node: TimelineNode) {
     this.#node = node;
-    nodes.set(this, node);
     this.name = node.name;
     this.rate$ = node.rates();
     this.tick$ = this.ticks({});
     this.frame$ = this.frames({});
     this.disposed$ = node.disposal.at('cancel');
+  }
+
+  static nodeOf(time: TimeSourceHandle): TimelineNode {
+    return time.#node;
   }
 
   get time(): number {
@@ -167,8 +167,7 @@ export class LoopHandle extends TimelineHandle implements Loop {
 }
 
 function handleOfChild(node: TimelineNode): Timeline {
-  if (!childHandles.has(node)) childHandles.set(node, new TimelineHandle(node));
-  return childHandles.get(node)!;
+  return (node.handle ??= new TimelineHandle(node));
 }
 
 /** Whether a value is a timeline or a loop. Real time is neither, since it cannot be paused. */
@@ -182,7 +181,7 @@ export function isLoop(value: unknown): value is Loop {
 
 /** The node behind a time source that has been checked. */
 export function nodeOf(time: TimeSource): TimelineNode {
-  return nodes.get(time)!;
+  return TimeSourceHandle.nodeOf(time as TimeSourceHandle);
 }
 
 /** The runner of the loop that a checked time source belongs to. */
@@ -192,7 +191,8 @@ export function loopOf(time: TimeSource): LoopRunner {
 
 /** Checks an argument that should be a loop, a timeline or real time, and returns its node. */
 export function requireTimeSource(call: string, time: TimeSource): TimelineNode {
-  return nodes.get(time) ?? fail(call, 'time', 'a loop or a timeline', time);
+  if (!(time instanceof TimeSourceHandle)) fail(call, 'time', 'a loop or a timeline', time);
+  return nodeOf(time);
 }
 
 /** Checks an argument that should be a loop, and returns its runner. */

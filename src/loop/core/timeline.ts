@@ -6,6 +6,7 @@ import { TickScheduler } from '../../time/scheduler';
 import type { ResolvedSlot, Schedule, TickChannel } from '../schedule';
 import { afterCancellation, Disposal } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
+import type { Timeline } from './time-source';
 
 /**
  * A node in the tree of timelines: its time, its speed, its timers and its streams. The loop and
@@ -34,6 +35,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
   /** Time that has passed, and that no frame has covered yet. */
   unrenderedTime = 0;
   timers: TickScheduler | undefined;
+  /** The object that users hold for a child timeline. */
+  handle: Timeline | undefined;
 
   readonly #frameChannel: TickChannel<RenderFrame> = { owner: this, value: undefined, readers: 0 };
   readonly #children = new Map<string, TimelineNode>();
