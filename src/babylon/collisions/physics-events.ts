@@ -2,12 +2,12 @@ import type { Observable, Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
 import { type HavokBody, partsOf, type World } from '../havok';
 import { fromBabylon } from '../observables';
-import { collisionSwitch } from './callbacks';
 import { Contacts } from './contacts';
+import { collisionSwitch } from './event-masks';
 import { Overlaps } from './overlaps';
 import { PairStream } from './pair-stream';
 import type { Collision, Trigger } from './pairs';
-import { guardReshaping } from './reshape';
+import { guardReshaping } from './reshape-guard';
 
 /** Collects what Havok reports during a step, and emits it afterwards, for each pair of bodies. */
 export class PhysicsEvents {

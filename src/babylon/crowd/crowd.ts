@@ -1,11 +1,30 @@
 import type { Subscriber } from 'rxjs';
 import { type Batch, type Batcher, createBatcher, LastMove } from '../../columns/instancing';
-import type { RowId, ColumnTable } from '../../columns/table';
-import type { CrowdPlan } from './crowd-options';
-import type { CrowdFrame, PickLike } from './crowd-types';
+import type { ColumnTable, RowId } from '../../columns/table';
+import { type CrowdPlan, requireNoSnapshot } from './config';
 import { CrowdLevel } from './level';
-import { requireNoSnapshot } from './snapshot-rendering';
 import { CrowdView } from './view';
+
+/** What we need of a `PickingInfo`. */
+export interface PickLike {
+  readonly pickedMesh: unknown;
+  readonly thinInstanceIndex: number;
+}
+
+/** What one frame drew of a crowd. */
+export interface CrowdFrame {
+  /** The instances that were handed to Babylon. Occlusion may yet skip a whole level. */
+  readonly drawn: number;
+  /** The same for each level. */
+  readonly levels: readonly number[];
+  /** Whether WebAssembly SIMD did the work. */
+  readonly simd: boolean;
+  /**
+   * The id of the row that `scene.pick` has just hit, or `undefined` if it hit something else or
+   * the row has been removed. Every frame's `idOf` answers for the latest frame.
+   */
+  readonly idOf: (pick: PickLike | null | undefined) => RowId | undefined;
+}
 
 interface Shown {
   readonly table: ColumnTable;

@@ -2,14 +2,12 @@ import { concatWith, defer, EMPTY, filter, map, merge, NEVER, Observable } from 
 import { type OperatorFunction, takeUntil, takeWhile, tap } from 'rxjs';
 import { isBackgroundFrame } from '../../internal/util';
 import { fail } from '../../internal/validate';
-import { type PoseTable, ColumnTable } from '../../columns/table';
+import { ColumnTable, type PoseTable } from '../../columns/table';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { interpolate } from '../../loop/operators';
 import { disposed } from '../observables';
-import { Crowd } from './crowd';
-import { readCrowdOptions } from './crowd-options';
-import type { CrowdFrame, CrowdOptions } from './crowd-types';
-import { requireNoSnapshot } from './snapshot-rendering';
+import { type CrowdOptions, readCrowdOptions, requireNoSnapshot } from './config';
+import { Crowd, type CrowdFrame } from './crowd';
 
 /** A table, and how far to go from its previous poses to its current ones. */
 interface Moment {

@@ -1,8 +1,4 @@
-export type {
-  CrowdCameraLike,
-  CrowdFrame,
-  CrowdMeshLike,
-  CrowdOptions,
-  PickLike,
-} from './crowd-types';
+export type { CrowdOptions } from './config';
+export type { CrowdFrame, PickLike } from './crowd';
 export { drawCrowd } from './draw-crowd';
+export type { CrowdCameraLike, CrowdMeshLike } from './internals';

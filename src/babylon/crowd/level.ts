@@ -1,8 +1,8 @@
 import { describe } from '../../internal/validate';
 import type { Batch } from '../../columns/instancing';
 import { setThinMatrices } from '../rendering';
-import type { Bounds, Corner, CrowdMesh } from './crowd-types';
-import { MirroredInstances } from './mirrored-rows';
+import type { Bounds, Corner, CrowdMesh } from './internals';
+import { MirroredInstances } from './mirrored-instances';
 
 const MATRIX_KINDS = ['world0', 'world1', 'world2', 'world3'];
 

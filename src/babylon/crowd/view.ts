@@ -1,10 +1,9 @@
 import type { BatchView } from '../../columns/instancing';
 import type { Vec3 } from '../../math/geometry';
 import { sceneCameras } from '../engine';
-import type { CrowdPlan } from './crowd-options';
-import type { CrowdCameraLike } from './crowd-types';
+import type { CrowdPlan } from './config';
 import { holdsEdges, writePlanes } from './frustum';
-import { isSeenElsewhere } from './passes';
+import type { CrowdCameraLike, CrowdMesh, CrowdScene, ObjectRenderer } from './internals';
 
 const ORIGIN = { x: 0, y: 0, z: 0 };
 
@@ -85,4 +84,31 @@ function refresh(camera: CrowdCameraLike): void {
   camera.parent?.computeWorldMatrix(true);
   camera.getViewMatrix();
   camera.getProjectionMatrix();
+}
+
+/**
+ * Whether `mesh` is also drawn from a viewpoint other than `camera`: into a shadow map, a mirror, a
+ * reflection probe or another camera's texture. Such a pass needs rows that the camera cannot see.
+ *
+ * Babylon has an object renderer for each render target, and for each task of a frame graph that
+ * draws meshes. In doubt the answer is yes, which costs time but loses no row.
+ */
+export function isSeenElsewhere(
+  scene: CrowdScene,
+  mesh: CrowdMesh,
+  camera: CrowdCameraLike,
+): boolean {
+  return scene.objectRenderers.some((renderer) => {
+    if (!scene.frameGraph) return listsMesh(renderer, mesh) ?? false;
+    return renderer.activeCamera !== camera && (listsMesh(renderer, mesh) ?? true);
+  });
+}
+
+/**
+ * `undefined` for a renderer without a list. That one draws the meshes in the camera's view, or
+ * under a frame graph all meshes.
+ */
+function listsMesh(renderer: ObjectRenderer, mesh: CrowdMesh): boolean | undefined {
+  if (renderer.getCustomRenderList) return true;
+  return renderer.renderListPredicate?.(mesh) ?? renderer.renderList?.includes(mesh);
 }

@@ -13,7 +13,7 @@ import type { Subscription } from 'rxjs';
 import { tryOrReport } from '../../internal/emitter';
 import { isBackgroundFrame, override } from '../../internal/util';
 import type { LoopObservers } from '../../loop/schedule';
-import type { FramedEngine } from './engine-types';
+import type { FramedEngine } from './internals';
 import { type Drawing, LoopScenes, render } from './loop-scenes';
 
 const frames = /* @__PURE__ */ new WeakMap<FramedEngine, EngineFrame>();

@@ -1,4 +1,4 @@
-import type { EngineView, FramedEngine, RenderedScene } from './engine-types';
+import type { EngineView, FramedEngine, RenderedScene } from './internals';
 import { isShownIn } from './scene-camera';
 
 /** The number of frames over which `engine.getFps()` is smoothed, as in Babylon. */

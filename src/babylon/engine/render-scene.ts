@@ -4,7 +4,7 @@ import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
 import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../loop/schedule';
 import { type DisposableLike, disposed, isDisposable } from '../observables';
 import { engineFrameOf } from './engine-frame';
-import type { RenderedScene } from './engine-types';
+import type { RenderedScene } from './internals';
 
 /** What we need of Babylon's `Scene`. */
 export interface SceneLike extends DisposableLike {

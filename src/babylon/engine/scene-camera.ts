@@ -1,4 +1,4 @@
-import type { EngineView, FramedEngine } from './engine-types';
+import type { EngineView, FramedEngine } from './internals';
 
 /** What we need of a scene, to tell which cameras it is drawn through. */
 export interface CameraScene<Camera> {

@@ -1,7 +1,7 @@
-import { Observable, tap, type Observer } from 'rxjs';
-import type { Pose } from '../../math/geometry';
-import { disposed } from '../observables';
-import { type NodeLike, requireNode, writePose } from './set-pose';
+import { Observable, type Observer, tap } from 'rxjs';
+import { fail } from '../../internal/validate';
+import type { Pose, Vec3 } from '../../math/geometry';
+import { type DisposableLike, disposed, isDisposable } from '../observables';
 
 /**
  * An observer that writes each pose to the node, in its parent's space. Parts that the pose or the
@@ -24,4 +24,84 @@ export function applyPose(node: NodeLike): Observer<Pose> {
     .pipe(tap((pose) => writePose('applyPose', node, pose)))
     .subscribe();
   return observer;
+}
+
+interface VectorLike {
+  set(x: number, y: number, z: number): unknown;
+}
+
+interface QuaternionLike {
+  set(x: number, y: number, z: number, w: number): unknown;
+  clone(): QuaternionLike;
+}
+
+/** What we need of a mesh, transform node, camera or light. */
+export interface NodeLike extends DisposableLike {
+  readonly position: VectorLike;
+  readonly scaling?: VectorLike;
+  rotationQuaternion?: QuaternionLike | null;
+  /** Meshes and transform nodes. */
+  readonly absoluteRotationQuaternion?: QuaternionLike;
+  /** Cameras. */
+  readonly absoluteRotation?: QuaternionLike;
+  updateUpVectorFromRotation?: boolean;
+  /** Orbiting cameras. */
+  rebuildAnglesAndRadius?(): void;
+}
+
+/**
+ * Writes one pose to the node, as `applyPose` does with each. It fits `bindEntities`' `update`.
+ *
+ *     setPose(crate, { position: { x: 0, y: 1, z: 0 } });
+ */
+export function setPose(node: NodeLike, pose: Pose): void {
+  requireNode('setPose', node);
+  writePose('setPose', node, pose);
+}
+
+export function requireNode(call: string, node: NodeLike): void {
+  if (typeof node?.position?.set !== 'function' || !isDisposable(node)) {
+    fail(call, 'node', 'a Babylon node with a position', node);
+  }
+}
+
+export function writePose(call: string, node: NodeLike, pose: Pose): void {
+  if (!pose?.position) fail(call, 'pose', 'a pose with a position', pose);
+  const { position, rotation, scale } = pose;
+  requireFiniteParts(call, 'position', position);
+  if (scale) requireFiniteParts(call, 'scale', scale);
+  if (rotation) {
+    requireFiniteParts(call, 'rotation', rotation);
+    requireFinitePart(call, 'rotation', 'w', rotation.w);
+  }
+
+  node.position.set(position.x, position.y, position.z);
+  node.rebuildAnglesAndRadius?.();
+  if (scale) node.scaling?.set(scale.x, scale.y, scale.z);
+  if (rotation) {
+    quaternionOf(node)?.set(rotation.x, rotation.y, rotation.z, rotation.w);
+    // Without this a camera keeps an old up vector, and rolls as it turns.
+    if (node.updateUpVectorFromRotation === false) node.updateUpVectorFromRotation = true;
+  }
+}
+
+/** Nodes start without a quaternion. Cloning one of theirs makes it without importing Babylon. */
+function quaternionOf(node: NodeLike): QuaternionLike | undefined {
+  if (node.rotationQuaternion) return node.rotationQuaternion;
+  // An orbiting camera faces its target, whatever its rotation says.
+  if (node.rebuildAnglesAndRadius) return undefined;
+  const quaternion = (node.absoluteRotationQuaternion ?? node.absoluteRotation)?.clone();
+  if (quaternion) node.rotationQuaternion = quaternion;
+  return quaternion;
+}
+
+/** Babylon takes NaN without a word, and the node just vanishes. */
+function requireFiniteParts(call: string, name: string, { x, y, z }: Vec3): void {
+  requireFinitePart(call, name, 'x', x);
+  requireFinitePart(call, name, 'y', y);
+  requireFinitePart(call, name, 'z', z);
+}
+
+function requireFinitePart(call: string, name: string, part: string, value: number): void {
+  if (!Number.isFinite(value)) fail(call, `pose.${name}.${part}`, 'a finite number', value);
 }

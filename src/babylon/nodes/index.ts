@@ -1,3 +1,2 @@
-export { applyPose } from './apply-pose';
+export { applyPose, type NodeLike, setPose, writePose } from './apply-pose';
 export { bindEntities, type EntityBinding } from './bind-entities';
-export { type NodeLike, setPose, writePose } from './set-pose';

@@ -1,9 +1,7 @@
 import { fail } from '../../internal/validate';
 import { type DisposableLike, isDisposable } from '../observables';
-import { listAlongside, meshLists } from './mesh-lists';
-import type { OccludableLike } from './occlusion-types';
-import { mergeStatic } from './static-merge';
-import { animatedNodes, canMerge, canMove, SETTINGS, type StaticMesh } from './static-mesh';
+import { listAlongside, type ListingScene, meshLists } from './mesh-lists';
+import type { OccludableLike } from './occlusion-internals';
 
 /** What we need of a mesh of any kind, instances included. */
 export interface SceneryLike extends DisposableLike {
@@ -104,4 +102,181 @@ function splitToFit(meshes: StaticMesh[]): StaticMesh[][] {
     room -= mesh.getTotalVertices();
   }
   return runs;
+}
+
+/** How a mesh is drawn, beside its material: equal within a batch, and copied to it. */
+export const SETTINGS = [
+  'sideOrientation',
+  'layerMask',
+  'renderingGroupId',
+  'receiveShadows',
+  'applyFog',
+  'useVertexColors',
+  'isPickable',
+  'alwaysSelectAsActiveMesh',
+] as const;
+
+/** Any of these makes a mesh more than triangles that stand still. */
+const FEATURES = [
+  'hasThinInstances',
+  'hasLODLevels',
+  'skeleton',
+  'morphTargetManager',
+  'bakedVertexAnimationManager',
+  'billboardMode',
+  'infiniteDistance',
+  'actionManager',
+  'edgesRenderer',
+  'renderOutline',
+  'renderOverlay',
+  'hasVertexAlpha',
+  'isUnIndexed',
+  'isBlocked',
+] as const;
+
+/** The vertex attributes that Babylon's merge keeps. */
+const MERGED_KINDS = /^(position|normal|tangent|color|uv[2-6]?)$/;
+
+type Keys = (typeof SETTINGS)[number] | (typeof FEATURES)[number];
+
+export interface WorldMatrix {
+  readonly m: ArrayLike<number>;
+  determinant(): number;
+  clone(): { invert(): WorldMatrix };
+}
+
+/** Babylon's `PhysicsMotionType.STATIC`. */
+const STATIC_BODY = 0;
+
+/** A mesh or one of its ancestors, with what may move it. */
+interface MovableNode {
+  readonly parent: MovableNode | null;
+  readonly animations: readonly unknown[];
+  readonly physicsBody?: { getMotionType(): number } | null;
+}
+
+/** A `Mesh` as static batching uses it. */
+export interface StaticMesh extends Record<Keys, unknown>, MovableNode {
+  name: string;
+  isVisible: boolean;
+  checkCollisions: boolean;
+  doNotSyncBoundingInfo: boolean;
+  readonly uniqueId: number;
+  readonly visibility: number;
+  readonly inheritVisibility: boolean;
+  readonly instances: readonly unknown[];
+  readonly subMeshes: readonly { readonly indexCount: number }[] | undefined;
+  readonly material: {
+    readonly uniqueId: number;
+    readonly fillMode: number;
+    readonly subMaterials?: unknown;
+    needAlphaBlendingForMesh(mesh: unknown): boolean;
+  } | null;
+  getClassName(): string;
+  getScene(): ListingScene & {
+    readonly uid: string;
+    readonly animatables?: readonly { readonly target: unknown }[];
+    readonly animationGroups: readonly {
+      readonly targetedAnimations: readonly { readonly target: unknown }[];
+    }[];
+    getEngine(): { getCaps(): { readonly uintIndices: boolean } };
+  };
+  getChildren(): readonly StaticMesh[];
+  isEnabled(): boolean;
+  isDisposed(): boolean;
+  getTotalVertices(): number;
+  getTotalIndices(): number;
+  getVerticesDataKinds(): string[];
+  getVerticesData(kind: string, copyWhenShared: true, forceCopy: true): Float32Array | null;
+  setVerticesData(kind: string, data: Float32Array): unknown;
+  computeWorldMatrix(force: boolean): WorldMatrix;
+  freezeWorldMatrix(): unknown;
+  dispose(): void;
+}
+
+/** The nodes that a scene's animation groups and running animations act on. */
+export function animatedNodes(scene: ReturnType<StaticMesh['getScene']>): unknown[] {
+  const grouped = scene.animationGroups.flatMap((group) => group.targetedAnimations);
+  return [...grouped, ...(scene.animatables ?? [])].flatMap(({ target }) => target);
+}
+
+/** Whether an animation or a physics body can move the node, by itself or through an ancestor. */
+export function canMove(node: MovableNode, animated: ReadonlySet<unknown>): boolean {
+  const motionType = node.physicsBody?.getMotionType() ?? STATIC_BODY;
+  if (node.animations.length || animated.has(node) || motionType !== STATIC_BODY) return true;
+  return node.parent ? canMove(node.parent, animated) : false;
+}
+
+/** Whether the mesh would look and act the same as a part of a larger one. */
+export function canMerge(mesh: StaticMesh): boolean {
+  if (!['Mesh', 'GroundMesh'].includes(mesh.getClassName()) || mesh.isDisposed()) return false;
+  const { material, subMeshes } = mesh;
+  const isShown = mesh.isEnabled() && mesh.isVisible && mesh.visibility === 1;
+  const isWhole = subMeshes?.length === 1 && subMeshes[0]!.indexCount === mesh.getTotalIndices();
+  // Transparent meshes are sorted one by one. Fill modes past 2 are strips, fans and lines.
+  const isPlain =
+    !material ||
+    !(material.subMaterials || material.fillMode > 2 || material.needAlphaBlendingForMesh(mesh));
+  return (
+    isShown &&
+    isWhole &&
+    isPlain &&
+    mesh.getTotalIndices() > 0 &&
+    !mesh.instances.length &&
+    !FEATURES.some((feature) => mesh[feature]) &&
+    !mesh.getChildren().some((child) => child.inheritVisibility) &&
+    mesh.getVerticesDataKinds().every((kind) => MERGED_KINDS.test(kind)) &&
+    mesh.computeWorldMatrix(true).determinant() !== 0
+  );
+}
+
+interface MeshClass {
+  MergeMeshes(meshes: StaticMesh[], disposeSource: false, allow32Bits: true): StaticMesh;
+}
+
+/** One frozen mesh that looks like `parts` do where they stand. The parts are not changed. */
+export function mergeStatic(parts: StaticMesh[]): StaticMesh {
+  const first = parts[0]!;
+  const merged = (first.constructor as unknown as MeshClass).MergeMeshes(parts, false, true);
+  for (const setting of SETTINGS) merged[setting] = first[setting];
+  // The hidden parts go on colliding.
+  merged.checkCollisions = false;
+  correctNormals(merged, parts);
+  correctTangents(merged, parts);
+  merged.freezeWorldMatrix();
+  merged.doNotSyncBoundingInfo = true;
+  return merged;
+}
+
+/** Babylon's merge stretches normals along with the mesh, which tilts them the wrong way. */
+function correctNormals(merged: StaticMesh, parts: StaticMesh[]): void {
+  const normals = merged.getVerticesData('normal', true, true);
+  if (!normals) return;
+  let at = 0;
+  for (const part of parts) {
+    const own = part.getVerticesData('normal', true, true)!;
+    const { m } = part.computeWorldMatrix(true).clone().invert();
+    for (let i = 0; i < own.length; i += 3) {
+      const along = (row: number): number =>
+        own[i]! * m[row]! + own[i + 1]! * m[row + 1]! + own[i + 2]! * m[row + 2]!;
+      const [x, y, z] = [along(0), along(4), along(8)];
+      const length = Math.hypot(x, y, z) || 1;
+      normals[at++] = x / length;
+      normals[at++] = y / length;
+      normals[at++] = z / length;
+    }
+  }
+  merged.setVerticesData('normal', normals);
+}
+
+/** A tangent's fourth number is its handedness, which a mirror reverses. */
+function correctTangents(merged: StaticMesh, parts: StaticMesh[]): void {
+  const tangents = merged.getVerticesData('tangent', true, true);
+  if (!tangents) return;
+  let at = 3;
+  for (const part of parts) {
+    const sign = Math.sign(part.computeWorldMatrix(true).determinant());
+    for (let left = part.getTotalVertices(); left > 0; left--, at += 4) tangents[at]! *= sign;
+  }
+  merged.setVerticesData('tangent', tangents);
 }

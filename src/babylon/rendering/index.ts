@@ -1,6 +1,12 @@
 export { batchStatic, type SceneryLike, type StaticBatch } from './batch-static';
-export { drawCommands, type RenderCommand } from './draw-commands';
-export { type Draw, type DrawableLike, drawOnce, type MatrixLike } from './draw-once';
+export {
+  type Draw,
+  type DrawableLike,
+  drawCommands,
+  drawOnce,
+  type MatrixLike,
+  type RenderCommand,
+} from './draw-commands';
 export {
   levelOfDetail,
   type LevelOfDetailOptions,
@@ -8,7 +14,6 @@ export {
   type ViewpointLike,
 } from './level-of-detail';
 export { occlusion } from './occlusion';
-export type { OccludableLike } from './occlusion-types';
-export { requirePlainMesh } from './require-mesh';
+export type { OccludableLike } from './occlusion-internals';
+export { requirePlainMesh, setThinMatrices } from './require-mesh';
 export { showLevel, type SwitchableLike } from './show-level';
-export { setThinMatrices } from './thin-matrices';

@@ -1,8 +1,19 @@
-import { filter, merge, type Observable, share, Subject, Subscription, tap } from 'rxjs';
-import { fromBabylon } from '../observables';
-import { drawPhases } from './occlusion-phases';
+import {
+  distinctUntilChanged,
+  filter,
+  map,
+  merge,
+  type Observable,
+  share,
+  startWith,
+  Subject,
+  Subscription,
+  switchMap,
+  tap,
+} from 'rxjs';
+import { type BabylonObservable, fromBabylon } from '../observables';
+import type { DrawOrder, QueriedMesh, QueriedScene, RenderingManager } from './occlusion-internals';
 import { distanceToBox, OcclusionQuery } from './occlusion-query';
-import type { DrawOrder, QueriedMesh, QueriedScene, RenderingManager } from './occlusion-types';
 
 const passes = new WeakMap<QueriedScene, OcclusionPass>();
 
@@ -147,4 +158,41 @@ function takeBoxIndices(scene: QueriedScene): unknown {
   const buffer = renderer?._fillIndexBuffer;
   if (renderer) renderer._fillIndexBuffer = null;
   return buffer;
+}
+
+/**
+ * Emits a rendering manager as it starts to draw a camera's meshes, and `undefined` when it has
+ * finished. Under a frame graph the scene's own draw phase never runs, and the graph's main object
+ * renderer has one instead. A scene may gain, change or lose its graph between any two renders.
+ */
+export function drawPhases(scene: QueriedScene): Observable<RenderingManager | undefined> {
+  return fromBabylon(scene.onBeforeRenderObservable).pipe(
+    startWith(undefined),
+    map(() => scene.frameGraph?.findMainObjectRenderer()?.objectRenderer),
+    distinctUntilChanged(),
+    switchMap((renderer) =>
+      renderer
+        ? phasesOf(
+            renderer.renderingManager,
+            renderer.onBeforeRenderingManagerRenderObservable,
+            renderer.onAfterRenderingManagerRenderObservable,
+          )
+        : phasesOf(
+            scene.renderingManager,
+            scene.onBeforeDrawPhaseObservable,
+            scene.onAfterDrawPhaseObservable,
+          ),
+    ),
+  );
+}
+
+function phasesOf(
+  manager: RenderingManager,
+  started: BabylonObservable<unknown>,
+  finished: BabylonObservable<unknown>,
+): Observable<RenderingManager | undefined> {
+  return merge(
+    fromBabylon(started).pipe(map(() => manager)),
+    fromBabylon(finished).pipe(map(() => undefined)),
+  );
 }

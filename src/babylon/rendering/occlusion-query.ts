@@ -1,5 +1,5 @@
 import { override } from '../../internal/util';
-import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlusion-types';
+import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlusion-internals';
 
 /** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
 const STRICT = 2;

@@ -1,8 +1,8 @@
 import { distinctUntilChanged, forkJoin, map, Observable, skipUntil, takeUntil } from 'rxjs';
 import { fail } from '../../internal/validate';
 import { disposed } from '../observables';
+import type { OccludableLike, QueriedMesh } from './occlusion-internals';
 import { occlusionPassOf } from './occlusion-pass';
-import type { OccludableLike, QueriedMesh } from './occlusion-types';
 import { requirePlainMesh } from './require-mesh';
 
 const HINTS = { instances: 'its box does not cover them', levels: 'use showLevel' };

@@ -1,5 +1,3 @@
-import type { LevelOptions } from '../../columns/instancing';
-import type { RowId } from '../../columns/table';
 import type { Vec3 } from '../../math/geometry';
 import type { CameraScene } from '../engine';
 import type { DisposableLike } from '../observables';
@@ -19,55 +17,6 @@ export interface CrowdCameraLike extends ViewpointLike {
   readonly rigCameras: readonly unknown[];
   getProjectionMatrix(): unknown;
   getTransformationMatrix(): { readonly m: ArrayLike<number> };
-}
-
-/** What we need of a `PickingInfo`. */
-export interface PickLike {
-  readonly pickedMesh: unknown;
-  readonly thinInstanceIndex: number;
-}
-
-/** @inline */
-interface CrowdSettings extends LevelOptions {
-  /**
-   * Gives each instance a colour, from `f32` columns (0 to 1) or `u8` ones (0 to 255). Name three or
-   * four; `true` means `r`, `g`, `b`, and `a` if the table has it.
-   */
-  color?: boolean | readonly string[];
-  /**
-   * Whether to leave out instances that the camera cannot see. True by default. None is left out
-   * while a mesh is also drawn from elsewhere, as for a shadow or a mirror.
-   */
-  cull?: boolean;
-  /** `false` forces the JavaScript kernels. Otherwise SIMD is used if the heap has it. */
-  simd?: boolean;
-  /** By default the scene's active camera, or that of its frame graph. */
-  camera?: CrowdCameraLike;
-}
-
-/**
- * One `mesh` for the whole crowd, or one for each of its `levels` of detail, the nearest first. A
- * level that is `null` draws nothing, and the last serves all farther ones.
- */
-export type CrowdOptions = CrowdSettings &
-  (
-    | { mesh: CrowdMeshLike; levels?: undefined }
-    | { levels: readonly (CrowdMeshLike | null)[]; mesh?: undefined }
-  );
-
-/** What one frame drew of a crowd. */
-export interface CrowdFrame {
-  /** The instances that were handed to Babylon. Occlusion may yet skip a whole level. */
-  readonly drawn: number;
-  /** The same for each level. */
-  readonly levels: readonly number[];
-  /** Whether WebAssembly SIMD did the work. */
-  readonly simd: boolean;
-  /**
-   * The id of the row that `scene.pick` has just hit, or `undefined` if it hit something else or
-   * the row has been removed. Every frame's `idOf` answers for the latest frame.
-   */
-  readonly idOf: (pick: PickLike | null | undefined) => RowId | undefined;
 }
 
 // The rest is how Babylon's objects look from inside.

@@ -1,6 +1,6 @@
 import { override } from '../../internal/util';
 import type { Batch } from '../../columns/instancing';
-import type { CrowdEngine, CrowdMesh, GpuBuffer } from './crowd-types';
+import type { CrowdEngine, CrowdMesh, GpuBuffer } from './internals';
 
 /** Kinds of vertex data that no shader reads. As the mesh's own, Babylon restores and frees them. */
 const MATRICES = 'mirroredMatrix';

@@ -1,5 +1,5 @@
 import { listAlongside, type ListingScene } from './mesh-lists';
-import { setThinMatrices } from './thin-matrices';
+import { setThinMatrices } from './require-mesh';
 
 /** A `Mesh` as `Copies` uses it. */
 export interface CopiedMesh {

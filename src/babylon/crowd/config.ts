@@ -1,7 +1,35 @@
 import { fail, requireKnownOptions, requireOneOf } from '../../internal/validate';
-import { type Levels, readLevels } from '../../columns/instancing';
+import { type LevelOptions, type Levels, readLevels } from '../../columns/instancing';
 import { requirePlainMesh } from '../rendering';
-import type { CrowdCameraLike, CrowdMesh, CrowdOptions, CrowdScene } from './crowd-types';
+import type { CrowdCameraLike, CrowdMesh, CrowdMeshLike, CrowdScene } from './internals';
+
+/** @inline */
+interface CrowdSettings extends LevelOptions {
+  /**
+   * Gives each instance a colour, from `f32` columns (0 to 1) or `u8` ones (0 to 255). Name three or
+   * four; `true` means `r`, `g`, `b`, and `a` if the table has it.
+   */
+  color?: boolean | readonly string[];
+  /**
+   * Whether to leave out instances that the camera cannot see. True by default. None is left out
+   * while a mesh is also drawn from elsewhere, as for a shadow or a mirror.
+   */
+  cull?: boolean;
+  /** `false` forces the JavaScript kernels. Otherwise SIMD is used if the heap has it. */
+  simd?: boolean;
+  /** By default the scene's active camera, or that of its frame graph. */
+  camera?: CrowdCameraLike;
+}
+
+/**
+ * One `mesh` for the whole crowd, or one for each of its `levels` of detail, the nearest first. A
+ * level that is `null` draws nothing, and the last serves all farther ones.
+ */
+export type CrowdOptions = CrowdSettings &
+  (
+    | { mesh: CrowdMeshLike; levels?: undefined }
+    | { levels: readonly (CrowdMeshLike | null)[]; mesh?: undefined }
+  );
 
 const CALL = 'drawCrowd';
 const OPTIONS = [
@@ -70,4 +98,16 @@ function readMesh(name: string, value: unknown): CrowdMesh {
   const mesh = value as CrowdMesh;
   requirePlainMesh(CALL, name, mesh, { instances: 'clone it', levels: 'use levels' });
   return mesh;
+}
+
+/**
+ * Refuses a crowd that WebGPU's snapshot rendering cannot show. A snapshot replays recorded draw
+ * calls with their instance counts, and culling and levels of detail change those in every frame.
+ */
+export function requireNoSnapshot({ scene, cull, meshes }: CrowdPlan): void {
+  if (!scene.getEngine().snapshotRendering || (!cull && meshes.length === 1)) return;
+  throw new Error(
+    'drawCrowd: engine.snapshotRendering replays a fixed number of instances, so it cannot show a ' +
+      'crowd that is culled or has levels. Turn it off, or give drawCrowd one mesh and cull: false',
+  );
 }
