@@ -11,32 +11,32 @@ import {
   type HavokEvent,
   isAwake,
 } from '../havok';
-import { type Collision, isGone, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
+import { type Collision, hasLostBody, type Pair, type PairEvent, pairOf, PairTable } from './pairs';
 
 /** A collision that is still being added up, over the contact points and substeps of a tick. */
-type Draft = { -readonly [Field in keyof Collision]: Collision<HavokBody>[Field] };
+type PendingCollision = { -readonly [Field in keyof Collision]: Collision<HavokBody>[Field] };
 
 interface Contact extends Pair {
   /** The pair's 'start' or 'stay' in this tick, once Havok has reported it. */
-  draft: Draft | undefined;
+  pending: PendingCollision | undefined;
   /** The impulse at the draft's `point`. */
-  strongest: number;
+  maxImpulse: number;
   /** Whether Havok has reported a touching point in this substep. */
   touched: boolean;
   /** Whether Havok has let go of a point since the pair last touched. */
   released: boolean;
   /** How long the pair has not touched, in substeps of its own time. */
-  stepsApart: number;
+  substepsApart: number;
 }
 
 /** Turns Havok's reports of contact points into the starts, stays and ends of pairs. */
-export class Contacts {
+export class ContactTracker {
   readonly #havok: Havok;
   readonly #scaleOf: (body: HavokBody) => number;
   readonly #table = new PairTable<Contact>();
   /** The pairs to check after each substep. Those that sleep are left out, and cost nothing. */
-  readonly #watched = new Set<Contact>();
-  #events: (PairEvent<Draft> & { pair: Contact })[] = [];
+  readonly #active = new Set<Contact>();
+  #events: (PairEvent<PendingCollision> & { pair: Contact })[] = [];
   /** The `time` of the events that are made. */
   time = 0;
 
@@ -52,17 +52,17 @@ export class Contacts {
     const contact = known ?? this.#add(report);
     if (!contact) return;
     contact.touched = true;
-    this.#watched.add(contact);
+    this.#active.add(contact);
 
-    const draft = (contact.draft ??= this.#emit(contact, known ? 'stay' : 'start'));
+    const pending = (contact.pending ??= this.#queueEvent(contact, known ? 'stay' : 'start'));
     const { impulse = 0, point, normal } = report;
-    draft.impulse += impulse;
-    if (draft.point && impulse <= contact.strongest) return;
-    contact.strongest = impulse;
+    pending.impulse += impulse;
+    if (pending.point && impulse <= contact.maxImpulse) return;
+    contact.maxImpulse = impulse;
     // Babylon reuses its vectors, and may name the two bodies the other way round than before.
-    const sameWayRound = report.collider === contact.a && report.colliderIndex === contact.aIndex;
-    draft.point = scaled(point!, 1);
-    draft.normal = scaled(normal!, sameWayRound ? 1 : -1);
+    const isSameOrder = report.collider === contact.a && report.colliderIndex === contact.aIndex;
+    pending.point = scaled(point!, 1);
+    pending.normal = scaled(normal!, isSameOrder ? 1 : -1);
   }
 
   /** Havok reports a point that has finished. Others of the pair may still touch. */
@@ -70,7 +70,7 @@ export class Contacts {
     const contact = this.#table.find(report);
     if (!contact) return;
     contact.released = true;
-    this.#watched.add(contact);
+    this.#active.add(contact);
   }
 
   /** The body has been taken out of its region, and Havok drops its contacts without a word. */
@@ -82,37 +82,37 @@ export class Contacts {
   /** The body may have lost its contacts. Each ends as soon as a step fails to report it. */
   disturb(id: BodyId): void {
     for (const contact of this.#table.of(id)) {
-      contact.stepsApart = Infinity;
-      this.#watched.add(contact);
+      contact.substepsApart = Infinity;
+      this.#active.add(contact);
     }
   }
 
   afterSubstep(): void {
-    for (const contact of this.#watched) {
+    for (const contact of this.#active) {
       if (contact.touched) {
         contact.touched = contact.released = false;
-        contact.stepsApart = 0;
-      } else if (isGone(contact)) this.#end(contact);
+        contact.substepsApart = 0;
+      } else if (hasLostBody(contact)) this.#end(contact);
       else this.#checkUntouched(contact);
     }
   }
 
   /** Ends the pairs that have lost a body. */
-  endGone(): void {
-    for (const contact of this.#watched) if (isGone(contact)) this.#end(contact);
+  endRemovedPairs(): void {
+    for (const contact of this.#active) if (hasLostBody(contact)) this.#end(contact);
   }
 
   /** Hands over the events so far, which are never changed afterwards. */
   take(): PairEvent<Collision<HavokBody>>[] {
     const events = this.#events;
     this.#events = [];
-    for (const { pair } of events) pair.draft = undefined;
+    for (const { pair } of events) pair.pending = undefined;
     return events;
   }
 
   clear(): void {
     this.#table.clear();
-    this.#watched.clear();
+    this.#active.clear();
     this.#events = [];
   }
 
@@ -124,14 +124,14 @@ export class Contacts {
   #checkUntouched(contact: Contact): void {
     const scale = this.#scaleOfPair(contact);
     if (scale === 0) return;
-    if (!contact.released && this.#sleeps(contact)) {
-      contact.stepsApart = 0;
-      this.#watched.delete(contact);
+    if (!contact.released && this.#isAsleep(contact)) {
+      contact.substepsApart = 0;
+      this.#active.delete(contact);
       return;
     }
-    contact.stepsApart += scale;
+    contact.substepsApart += scale;
     // A pair that is woken in the middle of a step is silent in that step, so silence needs two.
-    if (contact.stepsApart >= (contact.released ? 1 : 2)) this.#end(contact);
+    if (contact.substepsApart >= (contact.released ? 1 : 2)) this.#end(contact);
   }
 
   /** How fast time runs for the faster of the bodies that a contact can move. */
@@ -142,7 +142,7 @@ export class Contacts {
     return scales.length > 0 ? Math.max(...scales) : 1;
   }
 
-  #sleeps({ a, b, aIndex, bIndex, aId, bId }: Contact): boolean {
+  #isAsleep({ a, b, aIndex, bIndex, aId, bId }: Contact): boolean {
     const moves = (body: HavokBody, index: number, id: BodyId): boolean =>
       body.getMotionType(index) === DYNAMIC && isAwake(this.#havok, id);
     return !moves(a, aIndex, aId) && !moves(b, bIndex, bId);
@@ -153,11 +153,11 @@ export class Contacts {
     if (!pair) return undefined;
     const contact: Contact = {
       ...pair,
-      draft: undefined,
-      strongest: 0,
+      pending: undefined,
+      maxImpulse: 0,
       touched: false,
       released: false,
-      stepsApart: 0,
+      substepsApart: 0,
     };
     this.#table.add(contact);
     return contact;
@@ -165,11 +165,11 @@ export class Contacts {
 
   #end(contact: Contact): void {
     this.#table.delete(contact);
-    this.#watched.delete(contact);
-    this.#emit(contact, 'end');
+    this.#active.delete(contact);
+    this.#queueEvent(contact, 'end');
   }
 
-  #emit(pair: Contact, type: Collision['type']): Draft {
+  #queueEvent(pair: Contact, type: Collision['type']): PendingCollision {
     const { a, b, aIndex, bIndex } = pair;
     const { time } = this;
     const event = {

@@ -6,7 +6,7 @@ import { type HavokBody, partsOf, type World } from '../havok';
 const COLLISION_EVENTS = 1 | 2 | 4;
 
 /** What reads or changes a body's event mask on the user's behalf. */
-const MASK_USERS = [
+const MASK_METHODS = [
   'setEventMask',
   'setCollisionCallbackEnabled',
   'setCollisionEndedCallbackEnabled',
@@ -26,24 +26,24 @@ export function collisionSwitch(
   onSwitchedOn: (body: HavokBody) => void,
 ): (on: boolean) => void {
   const setMask = plugin.setEventMask.bind(plugin);
-  const ownMasks = new Map<HavokBody, number[]>();
+  const userMasks = new Map<HavokBody, number[]>();
 
   const switchOn = (body: HavokBody): void => {
     const masks = partsOf(body).map((_, index) => plugin.getEventMask(body, index));
     masks.forEach((mask, index) => setMask(body, mask | COLLISION_EVENTS, index));
-    ownMasks.set(body, masks);
+    userMasks.set(body, masks);
     onSwitchedOn(body);
   };
   const switchOff = (body: HavokBody): void => {
-    ownMasks.get(body)?.forEach((mask, index) => setMask(body, mask, index));
-    ownMasks.delete(body);
+    userMasks.get(body)?.forEach((mask, index) => setMask(body, mask, index));
+    userMasks.delete(body);
   };
   const set = (on: boolean): void => {
-    if (!on) for (const body of ownMasks.keys()) switchOff(body);
-    else for (const body of bodies) if (!ownMasks.has(body)) switchOn(body);
+    if (!on) for (const body of userMasks.keys()) switchOff(body);
+    else for (const body of bodies) if (!userMasks.has(body)) switchOn(body);
   };
 
-  for (const name of MASK_USERS) {
+  for (const name of MASK_METHODS) {
     lifetime.add(
       intercept(plugin, name, (original, ...args) => {
         switchOff(args[0]);

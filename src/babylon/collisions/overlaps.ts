@@ -1,9 +1,9 @@
 import type { BodyId, HavokBody, HavokEvent } from '../havok';
-import { isGone, type Pair, type PairEvent, pairOf, PairTable, type Trigger } from './pairs';
+import { hasLostBody, type Pair, type PairEvent, pairOf, PairTable, type Trigger } from './pairs';
 
 interface Overlap extends Pair {
   /** How many pairs of triangles or child shapes overlap. */
-  shapes: number;
+  shapeCount: number;
 }
 
 /**
@@ -11,7 +11,7 @@ interface Overlap extends Pair {
  * triangle or child shape once as it enters and once as it exits, so a pair overlaps while more
  * have entered than exited.
  */
-export class Overlaps {
+export class OverlapTracker {
   readonly #table = new PairTable<Overlap>();
   /** The pairs whose count has fallen in this substep. Another shape may yet enter in it. */
   readonly #leaving = new Set<Overlap>();
@@ -22,10 +22,10 @@ export class Overlaps {
   report(report: HavokEvent): void {
     const overlap = this.#table.find(report);
     if (report.type !== 'TRIGGER_EXITED') {
-      if (overlap) overlap.shapes++;
+      if (overlap) overlap.shapeCount++;
       else this.#enter(report);
     } else if (overlap) {
-      overlap.shapes--;
+      overlap.shapeCount--;
       this.#leaving.add(overlap);
     }
   }
@@ -33,7 +33,7 @@ export class Overlaps {
   /** The body has been taken out of its region, and Havok drops its overlaps without a word. */
   remove(id: BodyId): void {
     for (const overlap of this.#table.of(id)) {
-      overlap.shapes = 0;
+      overlap.shapeCount = 0;
       this.#leaving.add(overlap);
     }
   }
@@ -44,13 +44,13 @@ export class Overlaps {
   }
 
   afterSubstep(): void {
-    for (const overlap of this.#leaving) if (overlap.shapes <= 0) this.#exit(overlap);
+    for (const overlap of this.#leaving) if (overlap.shapeCount <= 0) this.#exit(overlap);
     this.#leaving.clear();
   }
 
   /** Ends the pairs that have lost a body. */
-  endGone(): void {
-    for (const overlap of this.#leaving) if (isGone(overlap)) this.#exit(overlap);
+  endRemovedPairs(): void {
+    for (const overlap of this.#leaving) if (hasLostBody(overlap)) this.#exit(overlap);
   }
 
   /** Hands over the events so far. */
@@ -67,18 +67,18 @@ export class Overlaps {
   #enter(report: HavokEvent): void {
     const pair = pairOf(report);
     if (!pair) return;
-    const overlap = { ...pair, shapes: 1 };
+    const overlap = { ...pair, shapeCount: 1 };
     this.#table.add(overlap);
-    this.#emit(overlap, 'enter');
+    this.#queueEvent(overlap, 'enter');
   }
 
   #exit(overlap: Overlap): void {
     this.#table.delete(overlap);
     this.#leaving.delete(overlap);
-    this.#emit(overlap, 'exit');
+    this.#queueEvent(overlap, 'exit');
   }
 
-  #emit(pair: Overlap, type: Trigger['type']): void {
+  #queueEvent(pair: Overlap, type: Trigger['type']): void {
     const { a, b, aIndex, bIndex } = pair;
     this.#events.push({ pair, event: { type, a, b, aIndex, bIndex, time: this.time } });
   }

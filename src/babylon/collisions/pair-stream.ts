@@ -1,6 +1,6 @@
-import { Observable, type Subscriber, type Subscription } from 'rxjs';
-import { Emitter, forEachOrReport } from '../../internal/emitter';
-import { isGone, type Pair, type PairEvent } from './pairs';
+import type { Observable, Subscriber } from 'rxjs';
+import { Emitter, forEachOrReport, Lifetime } from '../../internal/emitter';
+import { hasLostBody, type Pair, type PairEvent } from './pairs';
 
 /** What the stream needs to know about its kind of event. */
 export interface PairEventKind<Event> {
@@ -20,22 +20,22 @@ export class PairStream<Event> {
   readonly event$: Observable<Event>;
 
   readonly #kind: PairEventKind<Event>;
+  readonly #lifetime = new Lifetime();
   readonly #subscribers = new Emitter<Event>();
   /** Those who have subscribed since the latest emission. */
-  readonly #newcomers = new Set<Subscriber<Event>>();
+  readonly #lateSubscribers = new Set<Subscriber<Event>>();
   /** The pairs whose start has been emitted and whose end has not, with their latest events. */
-  readonly #open = new Map<Pair, Event>();
+  readonly #openPairs = new Map<Pair, Event>();
   /** For each late subscriber, the open pairs whose start it has not been given. */
   readonly #unseen = new Map<Subscriber<Event>, Set<Pair>>();
   #emitting = false;
 
-  constructor(kind: PairEventKind<Event>, lifetime: Subscription) {
+  constructor(kind: PairEventKind<Event>) {
     this.#kind = kind;
-    this.event$ = new Observable((subscriber) => {
-      if (lifetime.closed) return subscriber.complete();
+    this.event$ = this.#lifetime.stream((subscriber) => {
       this.#subscribers.add(subscriber);
-      if (!this.#emitting) this.#newcomers.add(subscriber);
-      return () => this.#newcomers.delete(subscriber);
+      if (!this.#emitting) this.#lateSubscribers.add(subscriber);
+      return () => this.#lateSubscribers.delete(subscriber);
     });
   }
 
@@ -44,10 +44,11 @@ export class PairStream<Event> {
   }
 
   emit(events: readonly PairEvent<Event>[]): void {
-    if (events.length === 0 && this.#newcomers.size === 0) return;
+    if (events.length === 0 && this.#lateSubscribers.size === 0) return;
     const unseen = this.#unseen;
-    for (const newcomer of this.#newcomers) unseen.set(newcomer, new Set(this.#open.keys()));
-    this.#newcomers.clear();
+    for (const lateSubscriber of this.#lateSubscribers)
+      unseen.set(lateSubscriber, new Set(this.#openPairs.keys()));
+    this.#lateSubscribers.clear();
 
     this.#emitting = true;
     for (const { pair, event } of events) {
@@ -57,36 +58,36 @@ export class PairStream<Event> {
         else if (!this.#kind.isEnd(event)) subscriber.next(this.#kind.lateStart(event));
       });
     }
-    for (const [newcomer, pairs] of unseen) {
-      forEachOrReport(pairs, (pair) => this.#introduce(pair, newcomer));
-      if (pairs.size === 0 || newcomer.closed) unseen.delete(newcomer);
+    for (const [lateSubscriber, pairs] of unseen) {
+      forEachOrReport(pairs, (pair) => this.#emitLateStart(pair, lateSubscriber));
+      if (pairs.size === 0 || lateSubscriber.closed) unseen.delete(lateSubscriber);
     }
     this.#emitting = false;
   }
 
   clear(): void {
-    this.#open.clear();
+    this.#openPairs.clear();
     this.#unseen.clear();
   }
 
   complete(): void {
-    this.#subscribers.forEach((subscriber) => subscriber.complete());
+    this.#lifetime.end();
   }
 
   /** Notes an event, and says whether to emit it. A disposed body only ends what it has started. */
   #record(pair: Pair, event: Event): boolean {
-    if (this.#kind.isEnd(event)) return this.#open.delete(pair);
-    if (isGone(pair)) return false;
-    this.#open.set(pair, event);
+    if (this.#kind.isEnd(event)) return this.#openPairs.delete(pair);
+    if (hasLostBody(pair)) return false;
+    this.#openPairs.set(pair, event);
     return true;
   }
 
   /** Tells a late subscriber of a pair that had no event in this tick, as when it sleeps. */
-  #introduce(pair: Pair, newcomer: Subscriber<Event>): void {
-    const latest = this.#open.get(pair);
+  #emitLateStart(pair: Pair, lateSubscriber: Subscriber<Event>): void {
+    const latest = this.#openPairs.get(pair);
     // A pair that has lost a body stays unseen, so that its end is left out too.
-    if (!latest || isGone(pair)) return;
-    this.#unseen.get(newcomer)?.delete(pair);
-    newcomer.next(this.#kind.lateStart(latest));
+    if (!latest || hasLostBody(pair)) return;
+    this.#unseen.get(lateSubscriber)?.delete(pair);
+    lateSubscriber.next(this.#kind.lateStart(latest));
   }
 }

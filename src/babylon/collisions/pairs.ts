@@ -96,6 +96,6 @@ export function pairOf(report: HavokEvent): Pair | undefined {
 }
 
 /** Whether either body has been disposed, or either thin instance removed. */
-export function isGone({ a, b, aIndex, bIndex, aId, bId }: Pair): boolean {
+export function hasLostBody({ a, b, aIndex, bIndex, aId, bId }: Pair): boolean {
   return idOf(a, aIndex) !== aId || idOf(b, bIndex) !== bId;
 }

@@ -2,17 +2,17 @@ import type { Observable, Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
 import { type HavokBody, partsOf, type World } from '../havok';
 import { fromBabylon } from '../observables';
-import { Contacts } from './contacts';
+import { ContactTracker } from './contacts';
 import { collisionSwitch } from './event-masks';
-import { Overlaps } from './overlaps';
+import { OverlapTracker } from './overlaps';
 import { PairStream } from './pair-stream';
 import type { Collision, Trigger } from './pairs';
 import { guardReshaping } from './reshape-guard';
 
 /** Collects what Havok reports during a step, and emits it afterwards, for each pair of bodies. */
 export class PhysicsEvents {
-  readonly #contacts: Contacts;
-  readonly #overlaps = new Overlaps();
+  readonly #contacts: ContactTracker;
+  readonly #overlaps = new OverlapTracker();
   readonly #collisions: PairStream<Collision<HavokBody>>;
   readonly #triggers: PairStream<Trigger<HavokBody>>;
   readonly #reportCollisions: (on: boolean) => void;
@@ -23,27 +23,21 @@ export class PhysicsEvents {
 
   /** @param scaleOf - How fast a body's time runs against the world's. */
   constructor(world: World, lifetime: Subscription, scaleOf: (body: HavokBody) => number) {
-    const contacts = new Contacts(world.plugin._hknp, scaleOf);
+    const contacts = new ContactTracker(world.plugin._hknp, scaleOf);
     this.#contacts = contacts;
-    this.#collisions = new PairStream(
-      {
-        isEnd: ({ type }) => type === 'end',
-        lateStart: (latest) => {
-          const { time } = contacts;
-          // The latest event of a pair that sleeps or hangs is from an earlier tick.
-          const impulse = latest.time === time ? latest.impulse : 0;
-          return { ...latest, type: 'start', impulse, time };
-        },
+    this.#collisions = new PairStream({
+      isEnd: ({ type }) => type === 'end',
+      lateStart: (latest) => {
+        const { time } = contacts;
+        // The latest event of a pair that sleeps or hangs is from an earlier tick.
+        const impulse = latest.time === time ? latest.impulse : 0;
+        return { ...latest, type: 'start', impulse, time };
       },
-      lifetime,
-    );
-    this.#triggers = new PairStream(
-      {
-        isEnd: ({ type }) => type === 'exit',
-        lateStart: (latest) => ({ ...latest, time: this.#overlaps.time }),
-      },
-      lifetime,
-    );
+    });
+    this.#triggers = new PairStream({
+      isEnd: ({ type }) => type === 'exit',
+      lateStart: (latest) => ({ ...latest, time: this.#overlaps.time }),
+    });
     // Havok forgets a body's contacts when its event mask changes.
     this.#reportCollisions = collisionSwitch(world, lifetime, (body) => this.disturb(body));
     this.#listen(world, lifetime);
@@ -68,7 +62,7 @@ export class PhysicsEvents {
 
   beforeStep(): void {
     // A new thin instance may have taken a removed one's index, and must start after that has ended.
-    this.#endGone();
+    this.#endRemovedPairs();
     if (this.#collisions.observed) this.#listening = true;
     else if (this.#listening) this.#stopListening();
     this.#reportCollisions(this.#listening);
@@ -87,7 +81,7 @@ export class PhysicsEvents {
   /** Emits the tick's events, and then the ends of the bodies that their handlers dispose. */
   emit(): void {
     do {
-      this.#endGone();
+      this.#endRemovedPairs();
       this.#collisions.emit(this.#contacts.take());
       this.#triggers.emit(this.#overlaps.take());
     } while (this.#bodyRemoved);
@@ -122,11 +116,11 @@ export class PhysicsEvents {
     for (const teardown of teardowns) lifetime.add(teardown);
   }
 
-  #endGone(): void {
+  #endRemovedPairs(): void {
     if (!this.#bodyRemoved) return;
     this.#bodyRemoved = false;
-    this.#contacts.endGone();
-    this.#overlaps.endGone();
+    this.#contacts.endRemovedPairs();
+    this.#overlaps.endRemovedPairs();
   }
 
   #stopListening(): void {

@@ -2,7 +2,7 @@ import { intercept } from '../../internal/util';
 import { type BodyId, partsOf, type World } from '../havok';
 
 /** From Babylon's `PhysicsShapeType`. The types before it are convex, and have no pieces. */
-const CONTAINER = 5;
+const CONTAINER_SHAPE = 5;
 
 /**
  * Havok's next step never returns if a mesh or container shape is replaced while it is part of a
@@ -12,15 +12,15 @@ const CONTAINER = 5;
 export function guardReshaping({ plugin }: World, overlaps: (id: BodyId) => boolean): () => void {
   const havok = plugin._hknp;
 
-  const hasPieces = (id: BodyId): boolean => {
+  const isCompound = (id: BodyId): boolean => {
     const [, [shapeId]] = havok.HP_Body_GetShape(id);
     // A shape that has been disposed is not listed, and may have been of any type.
-    return (plugin._shapes.get(shapeId)?.type ?? CONTAINER) >= CONTAINER;
+    return (plugin._shapes.get(shapeId)?.type ?? CONTAINER_SHAPE) >= CONTAINER_SHAPE;
   };
 
   return intercept(plugin, 'setShape', (setShape, body, shape) => {
     const leaving = [...partsOf(body).entries()]
-      .filter(([, { hpBodyId }]) => overlaps(hpBodyId) && hasPieces(hpBodyId))
+      .filter(([, { hpBodyId }]) => overlaps(hpBodyId) && isCompound(hpBodyId))
       .map(([index, part]) => ({
         index,
         part,

@@ -44,7 +44,7 @@ const OPTIONS = [
 ] as const;
 
 /** The options of `drawCrowd`, checked and with their defaults. */
-export interface CrowdPlan extends Levels {
+export interface CrowdConfig extends Levels {
   readonly meshes: readonly (CrowdMesh | null)[];
   readonly scene: CrowdScene;
   readonly camera: CrowdCameraLike | undefined;
@@ -53,7 +53,7 @@ export interface CrowdPlan extends Levels {
   readonly simd: boolean;
 }
 
-export function readCrowdOptions(options: CrowdOptions): CrowdPlan {
+export function readCrowdOptions(options: CrowdOptions): CrowdConfig {
   requireKnownOptions(CALL, options, OPTIONS);
   const { color = false, cull = true, simd = true, camera } = options;
   const meshes = readMeshes(options);
@@ -104,7 +104,7 @@ function readMesh(name: string, value: unknown): CrowdMesh {
  * Refuses a crowd that WebGPU's snapshot rendering cannot show. A snapshot replays recorded draw
  * calls with their instance counts, and culling and levels of detail change those in every frame.
  */
-export function requireNoSnapshot({ scene, cull, meshes }: CrowdPlan): void {
+export function requireNoSnapshot({ scene, cull, meshes }: CrowdConfig): void {
   if (!scene.getEngine().snapshotRendering || (!cull && meshes.length === 1)) return;
   throw new Error(
     'drawCrowd: engine.snapshotRendering replays a fixed number of instances, so it cannot show a ' +

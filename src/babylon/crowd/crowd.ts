@@ -1,7 +1,7 @@
 import type { Subscriber } from 'rxjs';
 import { type Batch, type Batcher, createBatcher, LastMove } from '../../columns/instancing';
 import type { ColumnTable, RowId } from '../../columns/table';
-import { type CrowdPlan, requireNoSnapshot } from './config';
+import { type CrowdConfig, requireNoSnapshot } from './config';
 import { CrowdLevel } from './level';
 import { CrowdView } from './view';
 
@@ -26,7 +26,7 @@ export interface CrowdFrame {
   readonly idOf: (pick: PickLike | null | undefined) => RowId | undefined;
 }
 
-interface Shown {
+interface BoundTable {
   readonly table: ColumnTable;
   readonly batcher: Batcher;
   readonly lastMove: LastMove;
@@ -34,87 +34,90 @@ interface Shown {
 
 /** A table on screen: its batcher, and the meshes that show the batches. */
 export class Crowd {
-  readonly #plan: CrowdPlan;
+  readonly #config: CrowdConfig;
   readonly #levels: readonly (CrowdLevel | null)[];
   readonly #radius: number;
   readonly #view: CrowdView;
-  readonly #beforeRender: object;
-  #current: Shown | undefined;
+  readonly #beforeRenderObserver: object;
+  #current: BoundTable | undefined;
   #alpha = 1;
   #tick = -1;
   #batches: readonly Batch[] = [];
 
   /** @param owner - When it ends, the meshes and the heap get back what was taken. */
-  constructor(plan: CrowdPlan, owner: Subscriber<unknown>) {
-    this.#plan = plan;
-    this.#view = new CrowdView(plan);
-    this.#levels = plan.meshes.map((mesh) => {
+  constructor(config: CrowdConfig, owner: Subscriber<unknown>) {
+    this.#config = config;
+    this.#view = new CrowdView(config);
+    this.#levels = config.meshes.map((mesh) => {
       const level = mesh && new CrowdLevel(mesh);
       owner.add(() => level?.dispose());
       return level;
     });
     this.#radius = Math.max(...this.#levels.map((level) => level?.radius ?? 0));
-    owner.add(() => this.#release());
+    owner.add(() => this.#releaseTable());
 
-    const { onBeforeRenderObservable } = plan.scene;
-    this.#beforeRender = onBeforeRenderObservable.add(() => {
+    const { onBeforeRenderObservable } = config.scene;
+    this.#beforeRenderObserver = onBeforeRenderObservable.add(() => {
       try {
-        this.#followCamera();
+        this.#recullIfStale();
       } catch (error) {
         owner.error(error);
       }
     });
-    owner.add(() => onBeforeRenderObservable.remove(this.#beforeRender));
+    owner.add(() => onBeforeRenderObservable.remove(this.#beforeRenderObserver));
   }
 
   /** @param tick - The index of the latest tick. */
   draw(table: ColumnTable, alpha: number, tick: number): CrowdFrame {
-    requireNoSnapshot(this.#plan);
-    const { batcher, lastMove } = this.#adopt(table);
+    requireNoSnapshot(this.#config);
+    const { batcher, lastMove } = this.#bindTable(table);
     this.#alpha = lastMove.alphaFor(alpha, tick !== this.#tick);
     this.#tick = tick;
-    this.#show(batcher);
+    this.#cullAndUpload(batcher);
     // The game's own observers may move the camera too.
-    this.#plan.scene.onBeforeRenderObservable.makeObserverBottomPriority(this.#beforeRender);
+    this.#config.scene.onBeforeRenderObservable.makeObserverBottomPriority(
+      this.#beforeRenderObserver,
+    );
 
     const levels = this.#batches.map(({ count }, index) => (this.#levels[index] ? count : 0));
     const drawn = levels.reduce((sum, count) => sum + count);
     return { drawn, levels, simd: batcher.simd, idOf: this.#idOf };
   }
 
-  #show(batcher: Batcher): void {
-    const { distances, hysteresis } = this.#plan;
-    const { eye, planes } = this.#view.look();
+  #cullAndUpload(batcher: Batcher): void {
+    const { distances, hysteresis } = this.#config;
+    const { eye, planes } = this.#view.update();
     const [alpha, radius] = [this.#alpha, this.#radius];
     this.#batches = batcher.run({ alpha, planes, eye, radius, distances, hysteresis });
     this.#batches.forEach((batch, index) => this.#levels[index]?.show(batch));
   }
 
   /** Culls again inside `scene.render()`, if the camera has left the view that was culled for. */
-  #followCamera(): void {
+  #recullIfStale(): void {
     const current = this.#current;
-    if (current && !current.table.disposed && this.#view.isOutgrown()) this.#show(current.batcher);
+    if (current && !current.table.disposed && this.#view.isStale())
+      this.#cullAndUpload(current.batcher);
   }
 
   readonly #idOf = (pick: PickLike | null | undefined): RowId | undefined => {
     const table = this.#current?.table;
     if (!pick?.pickedMesh || !table || table.disposed) return undefined;
     const { pickedMesh, thinInstanceIndex: index } = pick;
-    const batch = this.#batches[this.#plan.meshes.findIndex((mesh) => mesh === pickedMesh)];
+    const batch = this.#batches[this.#config.meshes.findIndex((mesh) => mesh === pickedMesh)];
     if (!batch || !(index >= 0 && index < batch.count)) return undefined;
     const id = batch.ids[index] as RowId;
     return table.has(id) ? id : undefined;
   };
 
-  #adopt(table: ColumnTable): Shown {
+  #bindTable(table: ColumnTable): BoundTable {
     if (this.#current?.table === table) return this.#current;
-    this.#release();
-    const { meshes, color, simd } = this.#plan;
+    this.#releaseTable();
+    const { meshes, color, simd } = this.#config;
     const batcher = createBatcher('drawCrowd', table, { levels: meshes.length, color, simd });
     return (this.#current = { table, batcher, lastMove: new LastMove(table) });
   }
 
-  #release(): void {
+  #releaseTable(): void {
     this.#current?.batcher.dispose();
     this.#current = undefined;
     this.#batches = [];

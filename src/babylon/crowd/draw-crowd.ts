@@ -10,7 +10,7 @@ import { type CrowdOptions, readCrowdOptions, requireNoSnapshot } from './config
 import { Crowd, type CrowdFrame } from './crowd';
 
 /** A table, and how far to go from its previous poses to its current ones. */
-interface Moment {
+interface TableBlend {
   readonly table: ColumnTable;
   readonly alpha: number;
 }
@@ -38,12 +38,12 @@ export function drawCrowd(
   options: CrowdOptions,
 ): OperatorFunction<PoseTable, CrowdFrame> {
   const node = requireTimeSource('drawCrowd', time);
-  const plan = readCrowdOptions(options);
-  requireNoSnapshot(plan);
-  const meshes = plan.meshes.filter((mesh) => mesh !== null);
+  const config = readCrowdOptions(options);
+  requireNoSnapshot(config);
+  const meshes = config.meshes.filter((mesh) => mesh !== null);
 
   // The kernel does the blending, so all that is left to interpolate is how far.
-  const onFrames = interpolate<Moment>(time, (_, { table }, alpha) => ({ table, alpha }), {
+  const onFrames = interpolate<TableBlend>(time, (_, { table }, alpha) => ({ table, alpha }), {
     name: 'drawCrowd',
     phase: 'draw',
     before: 'render',
@@ -53,7 +53,7 @@ export function drawCrowd(
   return (tables) =>
     new Observable((subscriber) => {
       if (meshes.some((mesh) => mesh.isDisposed())) return subscriber.complete();
-      const crowd = new Crowd(plan, subscriber);
+      const crowd = new Crowd(config, subscriber);
       let hasTable = false;
       return tables
         .pipe(

@@ -6,7 +6,7 @@ const LEFT_AND_RIGHT = [0, 4];
 const BOTTOM_AND_TOP = [8, 12];
 const SIDES = [0, 4, 8, 12];
 
-const ROUNDING = 1e-6;
+const EPSILON = 1e-6;
 
 /**
  * Writes the planes of a view-projection matrix. A point is in view while -w ≤ x, y, z ≤ w in clip
@@ -18,7 +18,7 @@ const ROUNDING = 1e-6;
 export function writePlanes(
   m: ArrayLike<number>,
   overscan: number,
-  slack: number,
+  margin: number,
   planes: Float32Array,
 ): void {
   for (let plane = 0; plane < 6; plane++) {
@@ -29,12 +29,12 @@ export function writePlanes(
     const length = Math.hypot(part(0), part(4), part(8));
     // A far plane at infinity has no normal, and all zeros keep everything.
     for (let i = 0; i < 4; i++) planes[4 * plane + i] = length && part(4 * i) / length;
-    planes[4 * plane + 3]! += slack;
+    planes[4 * plane + 3]! += margin;
   }
 }
 
 /** Whether each of the four edges of `inner` runs in a direction that stays inside `outer`. */
-export function holdsEdges(outer: Float32Array, inner: Float32Array): boolean {
+export function containsEdges(outer: Float32Array, inner: Float32Array): boolean {
   for (const a of LEFT_AND_RIGHT) {
     for (const b of BOTTOM_AND_TOP) {
       // An edge lies in two planes, so it runs along the cross product of their normals.
@@ -45,7 +45,7 @@ export function holdsEdges(outer: Float32Array, inner: Float32Array): boolean {
         x * planes[at]! + y * planes[at + 1]! + z * planes[at + 2]!;
       // Away from the eye, the edge gets deeper into the plane opposite to `a`.
       const sign = depthIn(inner, 4 - a) < 0 ? -1 : 1;
-      if (SIDES.some((side) => sign * depthIn(outer, side) < -ROUNDING)) return false;
+      if (SIDES.some((side) => sign * depthIn(outer, side) < -EPSILON)) return false;
     }
   }
   return true;

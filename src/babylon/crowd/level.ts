@@ -1,6 +1,6 @@
 import { describe } from '../../internal/validate';
 import type { Batch } from '../../columns/instancing';
-import { setThinMatrices } from '../rendering';
+import { requireThinInstances } from '../rendering';
 import type { Bounds, Corner, CrowdMesh } from './internals';
 import { MirroredInstances } from './mirrored-instances';
 
@@ -13,8 +13,8 @@ export class CrowdLevel {
   /** Of a sphere about the mesh's origin that holds its bounding box. */
   readonly radius: number;
   readonly #mesh: CrowdMesh;
-  readonly #before: Partial<CrowdMesh>;
-  readonly #ownBounds: Bounds;
+  readonly #savedSettings: Partial<CrowdMesh>;
+  readonly #savedBounds: Bounds;
   readonly #corners: [Corner, Corner];
   /** The array that the mesh's buffer was made for. */
   #matrices: Float32Array | undefined;
@@ -24,7 +24,7 @@ export class CrowdLevel {
   readonly #counts = { count: 0, mirrored: 0 };
 
   constructor(mesh: CrowdMesh) {
-    requireFree(mesh);
+    requireUnused(mesh);
     requireAtOrigin(mesh);
     borrowed.add(mesh);
     // Thin instances keep their buffers in the geometry, which clones share.
@@ -32,8 +32,13 @@ export class CrowdLevel {
     const { isVisible, doNotSyncBoundingInfo, thinInstanceEnablePicking, rawBoundingInfo } = mesh;
     const bounds = mesh.getBoundingInfo();
     this.#mesh = mesh;
-    this.#before = { isVisible, doNotSyncBoundingInfo, thinInstanceEnablePicking, rawBoundingInfo };
-    this.#ownBounds = bounds;
+    this.#savedSettings = {
+      isVisible,
+      doNotSyncBoundingInfo,
+      thinInstanceEnablePicking,
+      rawBoundingInfo,
+    };
+    this.#savedBounds = bounds;
     this.#corners = [bounds.minimum.clone(), bounds.maximum.clone()];
     this.radius = radiusOf(bounds);
 
@@ -50,7 +55,7 @@ export class CrowdLevel {
     requireAtOrigin(mesh);
     const counts = this.#counts;
     if (matrices !== this.#matrices || count !== counts.count || mirrored !== counts.mirrored) {
-      this.#recordAgain();
+      this.#resetSnapshot();
     }
     counts.count = count;
     counts.mirrored = mirrored;
@@ -78,18 +83,18 @@ export class CrowdLevel {
     const mesh = this.#mesh;
     borrowed.delete(mesh);
     if (this.#matrices) {
-      this.#recordAgain();
+      this.#resetSnapshot();
       this.#mirrored?.dispose();
       mesh.thinInstanceSetBuffer?.('matrix', null);
       mesh.thinInstanceSetBuffer?.('color', null);
       for (const kind of MATRIX_KINDS) mesh.removeVerticesData(kind);
     }
-    mesh.setBoundingInfo(this.#ownBounds);
-    Object.assign(mesh, this.#before);
+    mesh.setBoundingInfo(this.#savedBounds);
+    Object.assign(mesh, this.#savedSettings);
   }
 
   /** A WebGPU snapshot replays its draw calls with the buffers and counts that they had. */
-  #recordAgain(): void {
+  #resetSnapshot(): void {
     const engine = this.#mesh.getScene().getEngine();
     if (engine.snapshotRendering) engine.snapshotRenderingReset();
   }
@@ -98,7 +103,8 @@ export class CrowdLevel {
     const mesh = this.#mesh;
     this.#mirrored?.dispose();
     this.#mirrored = undefined;
-    setThinMatrices('drawCrowd', mesh, matrices);
+    mesh.thinInstanceSetBuffer?.('matrix', matrices, 16, false);
+    requireThinInstances('drawCrowd', mesh);
     this.#matrices = matrices;
     mesh.thinInstanceSetBuffer?.('color', colors ?? null, 4, false);
   }
@@ -109,7 +115,7 @@ function radiusOf({ minimum, maximum }: Bounds): number {
   return Math.hypot(reach('x'), reach('y'), reach('z'));
 }
 
-function requireFree(mesh: CrowdMesh): void {
+function requireUnused(mesh: CrowdMesh): void {
   if (!borrowed.has(mesh) && !mesh.hasThinInstances) return;
   throw new Error(
     `drawCrowd: the mesh ${describe(mesh.name)} already draws a crowd or other thin instances. ` +

@@ -1,13 +1,13 @@
-import { override } from '../../internal/util';
+import { intercept } from '../../internal/util';
 import type { Batch } from '../../columns/instancing';
 import type { CrowdEngine, CrowdMesh, GpuBuffer } from './internals';
 
 /** Kinds of vertex data that no shader reads. As the mesh's own, Babylon restores and frees them. */
-const MATRICES = 'mirroredMatrix';
-const COLORS = 'mirroredColor';
+const MATRIX_KIND = 'mirroredMatrix';
+const COLOR_KIND = 'mirroredColor';
 
 /** Babylon's fill modes for triangles, strips and fans. Points and lines have no inside. */
-const FILLED = [0, 7, 8];
+const TRIANGLE_FILL_MODES = [0, 7, 8];
 
 /** The opposite of each winding: WebGL's `CW` and `CCW`, and Babylon's two codes for WebGPU. */
 const OPPOSITE_WINDING: Readonly<Record<number, number>> = { 2304: 2305, 2305: 2304, 1: 2, 2: 1 };
@@ -35,31 +35,33 @@ export class MirroredInstances {
   /** @param batch - Its arrays give the size of the buffers. */
   constructor(mesh: CrowdMesh, { matrices, colors }: Batch) {
     this.#mesh = mesh;
-    this.#matrices = addBuffer(mesh, MATRICES, matrices, 16);
-    this.#colors = colors && addBuffer(mesh, COLORS, colors, 4);
+    this.#matrices = addBuffer(mesh, MATRIX_KIND, matrices, 16);
+    this.#colors = colors && addBuffer(mesh, COLOR_KIND, colors, 4);
     for (const kind of ['world', 'previousWorld']) {
       for (let row = 0; row < 4; row++) {
         this.#attributes[kind + row] = this.#matrices.createVertexBuffer(kind + row, row * 4, 4);
       }
     }
-    if (colors) this.#attributes['instanceColor'] = mesh.getVertexBuffer(COLORS);
+    if (colors) this.#attributes['instanceColor'] = mesh.getVertexBuffer(COLOR_KIND);
 
-    const drawAll = mesh._renderWithThinInstances.bind(mesh);
-    const draw: CrowdMesh['_renderWithThinInstances'] = (subMesh, fillMode, effect, engine) => {
-      if (!this.#count || !FILLED.includes(fillMode)) {
-        return drawAll(subMesh, fillMode, effect, engine);
-      }
-      this.#drawMirrored(subMesh, fillMode, effect, engine);
-      const { thinInstanceCount, forcedInstanceCount } = mesh;
-      if (thinInstanceCount === this.#count) return;
-      mesh.forcedInstanceCount = thinInstanceCount - this.#count;
-      try {
-        drawAll(subMesh, fillMode, effect, engine);
-      } finally {
-        mesh.forcedInstanceCount = forcedInstanceCount;
-      }
-    };
-    this.#restoreDraw = override(mesh, '_renderWithThinInstances', { value: draw });
+    this.#restoreDraw = intercept(
+      mesh,
+      '_renderWithThinInstances',
+      (drawAll, subMesh, fillMode, effect, engine) => {
+        if (!this.#count || !TRIANGLE_FILL_MODES.includes(fillMode)) {
+          return drawAll(subMesh, fillMode, effect, engine);
+        }
+        this.#drawMirrored(subMesh, fillMode, effect, engine);
+        const { thinInstanceCount, forcedInstanceCount } = mesh;
+        if (thinInstanceCount === this.#count) return;
+        mesh.forcedInstanceCount = thinInstanceCount - this.#count;
+        try {
+          drawAll(subMesh, fillMode, effect, engine);
+        } finally {
+          mesh.forcedInstanceCount = forcedInstanceCount;
+        }
+      },
+    );
   }
 
   /** Uploads the mirrored instances, which are the batch's last. */
@@ -74,7 +76,7 @@ export class MirroredInstances {
   dispose(): void {
     this.#count = 0;
     this.#restoreDraw();
-    for (const kind of [MATRICES, COLORS]) this.#mesh.thinInstanceSetBuffer?.(kind, null);
+    for (const kind of [MATRIX_KIND, COLOR_KIND]) this.#mesh.thinInstanceSetBuffer?.(kind, null);
   }
 
   #drawMirrored(subMesh: unknown, fillMode: number, effect: unknown, engine: CrowdEngine): void {

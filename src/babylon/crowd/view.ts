@@ -1,8 +1,8 @@
 import type { BatchView } from '../../columns/instancing';
 import type { Vec3 } from '../../math/geometry';
 import { sceneCameras } from '../engine';
-import type { CrowdPlan } from './config';
-import { holdsEdges, writePlanes } from './frustum';
+import type { CrowdConfig } from './config';
+import { containsEdges, writePlanes } from './frustum';
 import type { CrowdCameraLike, CrowdMesh, CrowdScene, ObjectRenderer } from './internals';
 
 const ORIGIN = { x: 0, y: 0, z: 0 };
@@ -10,7 +10,7 @@ const ORIGIN = { x: 0, y: 0, z: 0 };
 /** How much wider and taller than the picture the culled view is: about 2° on each side. */
 const OVERSCAN = 1.1;
 /** How many times its last move inside `scene.render()` the camera may move in the next. */
-const MOVES_OF_SLACK = 2;
+const MARGIN_PER_MOVE = 2;
 
 /**
  * The part of the world that a crowd is culled to.
@@ -19,68 +19,68 @@ const MOVES_OF_SLACK = 2;
  * view has margins for a turn and a move, and `isOutgrown` tells when the camera has gone past them.
  */
 export class CrowdView {
-  readonly #plan: CrowdPlan;
+  readonly #config: CrowdConfig;
   readonly #planes = new Float32Array(6 * 4);
   readonly #latestPlanes = new Float32Array(6 * 4);
   /** The camera that the planes were made for, and where it was. Unset while nothing is culled. */
   #culledFor: { readonly camera: CrowdCameraLike; readonly eye: Vec3 } | undefined;
   /** How far the planes stand back from the camera's own, in world units. */
-  #slack = 0;
-  #lastMove = 0;
+  #margin = 0;
+  #lastMoveDistance = 0;
 
-  constructor(plan: CrowdPlan) {
-    this.#plan = plan;
+  constructor(config: CrowdConfig) {
+    this.#config = config;
   }
 
   /**
    * Where the camera is now, and what it sees. Nothing is culled unless that camera is the only
    * viewpoint: not on a split screen, in a headset, or for a mesh that casts shadows.
    */
-  look(): Pick<BatchView, 'eye' | 'planes'> {
-    const { scene, meshes, cull } = this.#plan;
+  update(): Pick<BatchView, 'eye' | 'planes'> {
+    const { scene, meshes, cull } = this.#config;
     const cameras = this.#cameras();
     const camera = cameras[0];
     this.#culledFor = undefined;
     if (!camera) return { eye: ORIGIN, planes: undefined };
 
-    refresh(camera);
+    refreshMatrices(camera);
     const { x, y, z } = camera.globalPosition;
     const eye = { x, y, z };
     const canCull =
       cull &&
       cameras.length === 1 &&
       !camera.rigCameras.length &&
-      !meshes.some((mesh) => mesh && isSeenElsewhere(scene, mesh, camera));
+      !meshes.some((mesh) => mesh && isDrawnInOtherPass(scene, mesh, camera));
     if (!canCull) return { eye, planes: undefined };
 
     this.#culledFor = { camera, eye };
-    this.#slack = this.#lastMove * MOVES_OF_SLACK;
-    writePlanes(camera.getTransformationMatrix().m, OVERSCAN, this.#slack, this.#planes);
+    this.#margin = this.#lastMoveDistance * MARGIN_PER_MOVE;
+    writePlanes(camera.getTransformationMatrix().m, OVERSCAN, this.#margin, this.#planes);
     return { eye, planes: this.#planes };
   }
 
   /** Whether the camera may see something that the latest `look` has culled. */
-  isOutgrown(): boolean {
+  isStale(): boolean {
     if (!this.#culledFor) return false;
     const { camera, eye } = this.#culledFor;
     if (this.#cameras().some((other) => other !== camera)) return true;
 
-    refresh(camera);
+    refreshMatrices(camera);
     const { x, y, z } = camera.globalPosition;
-    this.#lastMove = Math.hypot(x - eye.x, y - eye.y, z - eye.z);
-    if (this.#lastMove > this.#slack) return true;
+    this.#lastMoveDistance = Math.hypot(x - eye.x, y - eye.y, z - eye.z);
+    if (this.#lastMoveDistance > this.#margin) return true;
     writePlanes(camera.getTransformationMatrix().m, 1, 0, this.#latestPlanes);
-    return !holdsEdges(this.#planes, this.#latestPlanes);
+    return !containsEdges(this.#planes, this.#latestPlanes);
   }
 
   #cameras(): readonly CrowdCameraLike[] {
-    const { scene, camera } = this.#plan;
+    const { scene, camera } = this.#config;
     return camera ? [camera] : sceneCameras(scene);
   }
 }
 
 /** Until it renders again, Babylon would answer with the last frame's view. */
-function refresh(camera: CrowdCameraLike): void {
+function refreshMatrices(camera: CrowdCameraLike): void {
   camera.parent?.computeWorldMatrix(true);
   camera.getViewMatrix();
   camera.getProjectionMatrix();
@@ -93,11 +93,7 @@ function refresh(camera: CrowdCameraLike): void {
  * Babylon has an object renderer for each render target, and for each task of a frame graph that
  * draws meshes. In doubt the answer is yes, which costs time but loses no row.
  */
-export function isSeenElsewhere(
-  scene: CrowdScene,
-  mesh: CrowdMesh,
-  camera: CrowdCameraLike,
-): boolean {
+function isDrawnInOtherPass(scene: CrowdScene, mesh: CrowdMesh, camera: CrowdCameraLike): boolean {
   return scene.objectRenderers.some((renderer) => {
     if (!scene.frameGraph) return listsMesh(renderer, mesh) ?? false;
     return renderer.activeCamera !== camera && (listsMesh(renderer, mesh) ?? true);

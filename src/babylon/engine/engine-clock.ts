@@ -1,8 +1,8 @@
 import { Observable, type Subscriber, takeUntil } from 'rxjs';
-import { override } from '../../internal/util';
+import { intercept, override } from '../../internal/util';
 import { fail } from '../../internal/validate';
 import type { Clock } from '../../time/frames';
-import { afterDisposed, type DisposableLike, isDisposable, Relay } from '../observables';
+import { afterDisposed, type DisposableLike, isDisposable, SharedObserver } from '../observables';
 import { type EngineFrame, engineFrameOf } from './engine-frame';
 import type { FramedEngine, FrameRequester } from './internals';
 
@@ -32,7 +32,7 @@ export function engineClock(engine: EngineLike): Clock {
 
 const renderLoops = /* @__PURE__ */ new WeakMap<FramedEngine, RenderLoop>();
 
-export function renderLoopOf(engine: FramedEngine): RenderLoop {
+function renderLoopOf(engine: FramedEngine): RenderLoop {
   if (!renderLoops.has(engine)) renderLoops.set(engine, new RenderLoop(engine));
   return renderLoops.get(engine)!;
 }
@@ -48,14 +48,14 @@ export function renderLoopOf(engine: FramedEngine): RenderLoop {
 class RenderLoop {
   readonly #engine: FramedEngine;
   readonly #frame: EngineFrame;
-  readonly #time = new FrameTime();
+  readonly #timestamps = new FrameTimestamps();
   // A callback that removes itself in mid-frame makes Babylon skip the one after it.
-  readonly #relay = new Relay<number>((inCallback) =>
+  readonly #observer = new SharedObserver<number>((inCallback) =>
     inCallback ? queueMicrotask(() => this.#stopIfIdle()) : this.#stopIfIdle(),
   );
   /** The reading of the frame under way, until it is sent. */
-  #reading: number | undefined;
-  #unhook: (() => void) | undefined;
+  #pendingReading: number | undefined;
+  #restoreFrames: (() => void) | undefined;
 
   constructor(engine: FramedEngine) {
     this.#engine = engine;
@@ -64,49 +64,47 @@ class RenderLoop {
   }
 
   add(subscriber: Subscriber<number>): void {
-    this.#unhook ??= this.#hook();
+    this.#restoreFrames ??= this.#interceptFrames();
     this.#engine.runRenderLoop(this.#callback); // Babylon ignores a callback that it already has.
-    this.#relay.add(subscriber);
+    this.#observer.add(subscriber);
   }
 
-  #hook(): () => void {
+  #interceptFrames(): () => void {
     const engine = this.#engine;
-    const isOverFrameTime = engine._isOverFrameTime;
-    const value = (timestamp?: number): boolean => {
-      if (isOverFrameTime.call(engine, timestamp)) return true;
-      this.#reading = this.#time.read(timestamp, engine.customAnimationFrameRequester);
+    return intercept(engine, '_isOverFrameTime', (isOverFrameTime, timestamp): boolean => {
+      if (isOverFrameTime(timestamp)) return true;
+      this.#pendingReading = this.#timestamps.read(timestamp, engine.customAnimationFrameRequester);
       if (!this.#canReplaceFrame()) return false;
-      this.#frame.share(this.#send);
+      this.#frame.emitBetweenFrames(this.#emitReading);
       return true;
-    };
-    return override(engine, '_isOverFrameTime', { value });
+    });
   }
 
   /** Whether Babylon's frame would do nothing but send the reading, to loops that draw scenes. */
   #canReplaceFrame(): boolean {
     const engine = this.#engine;
     const { activeRenderLoops: callbacks } = engine;
-    const isHeldBack =
+    const isSuspended =
       engine.skipFrameRender || (engine._windowIsBackground && !engine.renderEvenInBackground);
     const isOnlyCallback = callbacks.length === 1 && callbacks[0] === this.#callback;
-    return this.#frame.hasScenes && isOnlyCallback && !isHeldBack;
+    return this.#frame.hasScenes && isOnlyCallback && !isSuspended;
   }
 
   /** Babylon calls this once for each view. */
-  readonly #callback = (): void => this.#frame.join(this.#send);
+  readonly #callback = (): void => this.#frame.emitInBabylonFrame(this.#emitReading);
 
-  readonly #send = (): void => {
-    const reading = this.#reading;
-    this.#reading = undefined;
-    if (reading !== undefined) this.#relay.next(reading);
+  readonly #emitReading = (): void => {
+    const reading = this.#pendingReading;
+    this.#pendingReading = undefined;
+    if (reading !== undefined) this.#observer.emit(reading);
   };
 
   #stopIfIdle(): void {
-    if (!this.#relay.idle) return;
+    if (this.#observer.observed) return;
     this.#engine.stopRenderLoop(this.#callback);
-    this.#time.watch(null);
-    this.#unhook?.();
-    this.#unhook = undefined;
+    this.#timestamps.watchRequester(null);
+    this.#restoreFrames?.();
+    this.#restoreFrames = undefined;
   }
 }
 
@@ -117,11 +115,11 @@ const MAX_TIMESTAMP_SKEW_MS = 100;
  * The time of each of an engine's frames. It is the frame's timestamp wherever there is one, since
  * timestamps are evenly spaced and `performance.now()` runs late by an uneven few milliseconds.
  */
-export class FrameTime {
-  #latest = -Infinity;
+class FrameTimestamps {
+  #latestMs = -Infinity;
   #requester: FrameRequester | null = null;
   #requesterTimestamp: number | undefined;
-  #unwatch: (() => void) | undefined;
+  #restoreRequester: (() => void) | undefined;
 
   /**
    * The time of the frame that is about to begin. It is never less than the one before.
@@ -131,20 +129,20 @@ export class FrameTime {
   read(timestamp: number | undefined, requester: FrameRequester | null): number {
     const stamp = timestamp ?? this.#requesterTimestamp ?? NaN;
     this.#requesterTimestamp = undefined;
-    if (requester !== this.#requester) this.watch(requester);
+    if (requester !== this.#requester) this.watchRequester(requester);
 
     const now = performance.now();
-    const isUsable = stamp > this.#latest && Math.abs(now - stamp) < MAX_TIMESTAMP_SKEW_MS;
-    return (this.#latest = isUsable ? stamp : Math.max(now, this.#latest));
+    const isUsable = stamp > this.#latestMs && Math.abs(now - stamp) < MAX_TIMESTAMP_SKEW_MS;
+    return (this.#latestMs = isUsable ? stamp : Math.max(now, this.#latestMs));
   }
 
   /**
    * Listens in on a requester's frames, in place of the previous requester's. In WebXR, Babylon
    * gives the headset's timestamp to `renderFunction`, and does not pass it on to the render loop.
    */
-  watch(requester: FrameRequester | null): void {
-    this.#unwatch?.();
-    this.#unwatch = undefined;
+  watchRequester(requester: FrameRequester | null): void {
+    this.#restoreRequester?.();
+    this.#restoreRequester = undefined;
     this.#requester = requester;
     const render = requester?.renderFunction;
     if (!render) return;
@@ -153,6 +151,6 @@ export class FrameTime {
       this.#requesterTimestamp = timestamp;
       render(timestamp, ...rest);
     };
-    this.#unwatch = override(requester, 'renderFunction', { value });
+    this.#restoreRequester = override(requester, 'renderFunction', { value });
   }
 }

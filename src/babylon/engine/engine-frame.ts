@@ -11,10 +11,10 @@
 // and goes through the views. The scenes then join those frames, and bring only their own delta.
 import type { Subscription } from 'rxjs';
 import { tryOrReport } from '../../internal/emitter';
-import { isBackgroundFrame, override } from '../../internal/util';
+import { intercept, isBackgroundFrame } from '../../internal/util';
 import type { LoopObservers } from '../../loop/schedule';
 import type { FramedEngine } from './internals';
-import { type Drawing, LoopScenes, render } from './loop-scenes';
+import { type SceneRender, LoopScenes, render } from './loop-scenes';
 
 const frames = /* @__PURE__ */ new WeakMap<FramedEngine, EngineFrame>();
 
@@ -28,9 +28,9 @@ export class EngineFrame {
   clockCallback: unknown;
   readonly #engine: FramedEngine;
   /** The scenes of each loop, by that loop's observers. */
-  readonly #loops = new Map<LoopObservers, { scenes: LoopScenes; leave: () => void }>();
+  readonly #loops = new Map<LoopObservers, { scenes: LoopScenes; detach: () => void }>();
   /** Where the reading under way comes from, if it is `engineClock`'s. */
-  #source: 'between frames' | "in Babylon's frame" | undefined;
+  #readingSource: 'between frames' | "in Babylon's frame" | undefined;
   /** Whether we have begun a frame, and so have to end it. */
   #isOpen = false;
   /** How many loops are in a frame. One loop may be driven from inside another's frame. */
@@ -40,8 +40,8 @@ export class EngineFrame {
   /** Whether Babylon is at a view that the scenes have not been rendered into. */
   #isViewWaiting = false;
   /** Babylon's own timing, while a loop's is in its place in a frame of Babylon's. */
-  #ownTiming: Pick<FramedEngine, '_deltaTime' | '_fps'> | undefined;
-  #unhookViews: (() => void) | undefined;
+  #babylonTiming: Pick<FramedEngine, '_deltaTime' | '_fps'> | undefined;
+  #restoreViews: (() => void) | undefined;
 
   constructor(engine: FramedEngine) {
     this.#engine = engine;
@@ -52,80 +52,80 @@ export class EngineFrame {
   }
 
   /** Follows a loop's frames for a drawing, until `owner` is unsubscribed. */
-  add(observers: LoopObservers, drawing: Drawing, owner: Subscription): LoopScenes {
-    if (!this.#loops.has(observers)) this.#follow(observers);
-    const { scenes, leave } = this.#loops.get(observers)!;
+  add(observers: LoopObservers, sceneRender: SceneRender, owner: Subscription): LoopScenes {
+    if (!this.#loops.has(observers)) this.#attach(observers);
+    const { scenes, detach } = this.#loops.get(observers)!;
     scenes.count++;
     owner.add(() => {
-      scenes.delete(drawing);
+      scenes.delete(sceneRender);
       // A frame that has begun must end, so in mid-frame the loop is left at the frame's end.
-      if (!scenes.count && !scenes.isInFrame) leave();
+      if (!scenes.count && !scenes.isInFrame) detach();
     });
     return scenes;
   }
 
   /** Runs a drawing's slot. */
-  draw(scenes: LoopScenes, drawing: Drawing): void {
+  draw(scenes: LoopScenes, sceneRender: SceneRender): void {
     // The loop's first drawing may have been added after the frame started.
-    if (!scenes.isInFrame) this.#start(scenes, 0);
+    if (!scenes.isInFrame) this.#onLoopFrameStart(scenes, 0);
     if (isBackgroundFrame() || this.#engine._contextWasLost) return;
 
     scenes.applyTiming();
-    drawing.isDue = true;
-    if (!this.#engine.views?.length) return render(drawing);
-    scenes.queue(drawing);
+    sceneRender.isDue = true;
+    if (!this.#engine.views?.length) return render(sceneRender);
+    scenes.queue(sceneRender);
     this.#areViewsStale = true;
-    const mayOtherLoopsFollow = this.#source !== undefined && this.#loops.size > 1;
+    const mayOtherLoopsFollow = this.#readingSource !== undefined && this.#loops.size > 1;
     if (scenes.isAllQueued && !mayOtherLoopsFollow) this.#drawViews();
   }
 
   /** Sends a reading between Babylon's frames. All the loops that run on it share one frame. */
-  share(send: () => void): void {
-    this.#source = 'between frames';
+  emitBetweenFrames(emit: () => void): void {
+    this.#readingSource = 'between frames';
     try {
-      send();
+      emit();
     } finally {
-      this.#source = undefined;
-      this.#close();
+      this.#readingSource = undefined;
+      this.#endEngineFrame();
     }
   }
 
   /** Sends a reading from a callback of the render loop, and draws the view that Babylon is at. */
-  join(send: () => void): void {
-    const outer = this.#source;
-    this.#source ??= "in Babylon's frame";
+  emitInBabylonFrame(emit: () => void): void {
+    const outer = this.#readingSource;
+    this.#readingSource ??= "in Babylon's frame";
     try {
-      send();
+      emit();
     } finally {
-      this.#source = outer;
+      this.#readingSource = outer;
     }
     this.#renderView();
   }
 
-  #follow(observers: LoopObservers): void {
+  #attach(observers: LoopObservers): void {
     const scenes = new LoopScenes(this.#engine);
     const stopObserving = observers.add({
-      frameStarted: (_index, elapsedMs) => this.#start(scenes, elapsedMs),
+      frameStarted: (_index, elapsedMs) => this.#onLoopFrameStart(scenes, elapsedMs),
       frameEnded: () => {
-        if (scenes.isInFrame) this.#end(scenes);
-        if (!scenes.count) leave();
+        if (scenes.isInFrame) this.#onLoopFrameEnd(scenes);
+        if (!scenes.count) detach();
       },
     });
-    const leave = (): void => {
+    const detach = (): void => {
       stopObserving();
       this.#loops.delete(observers);
-      if (!this.hasScenes) this.#unhookViews?.();
+      if (!this.hasScenes) this.#restoreViews?.();
     };
-    if (!this.hasScenes) this.#unhookViews = this.#hookViews();
-    this.#loops.set(observers, { scenes, leave });
+    if (!this.hasScenes) this.#restoreViews = this.#interceptViews();
+    this.#loops.set(observers, { scenes, detach });
   }
 
-  #start(scenes: LoopScenes, elapsedMs: number): void {
+  #onLoopFrameStart(scenes: LoopScenes, elapsedMs: number): void {
     const engine = this.#engine;
     scenes.startFrame(elapsedMs);
     this.#loopsInFrame++;
     if (this.#doesBabylonRunFrames()) {
-      this.#ownTiming ??= { _deltaTime: engine._deltaTime, _fps: engine._fps };
+      this.#babylonTiming ??= { _deltaTime: engine._deltaTime, _fps: engine._fps };
     } else if (!this.#isOpen && this.#canBegin()) {
       this.#isOpen = true;
       tryOrReport(() => engine.beginFrame());
@@ -133,15 +133,15 @@ export class EngineFrame {
     scenes.applyTiming();
   }
 
-  #end(scenes: LoopScenes): void {
+  #onLoopFrameEnd(scenes: LoopScenes): void {
     scenes.isInFrame = false;
     if (--this.#loopsInFrame) return;
-    if (this.#ownTiming) Object.assign(this.#engine, this.#ownTiming);
-    this.#ownTiming = undefined;
-    if (this.#source !== 'between frames') this.#close();
+    if (this.#babylonTiming) Object.assign(this.#engine, this.#babylonTiming);
+    this.#babylonTiming = undefined;
+    if (this.#readingSource !== 'between frames') this.#endEngineFrame();
   }
 
-  #close(): void {
+  #endEngineFrame(): void {
     if (!this.#isOpen) return;
     if (this.#areViewsStale) this.#drawViews();
     this.#isOpen = false;
@@ -149,7 +149,7 @@ export class EngineFrame {
   }
 
   #doesBabylonRunFrames(): boolean {
-    if (this.#source) return this.#source === "in Babylon's frame";
+    if (this.#readingSource) return this.#readingSource === "in Babylon's frame";
     return this.#engine.activeRenderLoops.some((callback) => callback !== this.clockCallback);
   }
 
@@ -171,15 +171,12 @@ export class EngineFrame {
   }
 
   /** Has the scenes rendered into each view that Babylon comes to, whoever goes through them. */
-  #hookViews(): () => void {
-    const engine = this.#engine;
-    const callBack = engine._renderFrame;
-    const value = (): void => {
+  #interceptViews(): () => void {
+    return intercept(this.#engine, '_renderFrame', (runCallbacks) => {
       this.#isViewWaiting = true;
-      if (!this.#isOpen) callBack.call(engine);
+      if (!this.#isOpen) runCallbacks();
       this.#renderView();
-    };
-    return override(engine, '_renderFrame', { value });
+    });
   }
 
   #renderView(): void {

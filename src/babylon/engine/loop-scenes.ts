@@ -5,7 +5,7 @@ import { isShownIn } from './scene-camera';
 const FPS_WINDOW_FRAMES = 30;
 
 /** One subscription of `renderScene`. */
-export interface Drawing {
+export interface SceneRender {
   readonly scene: RenderedScene;
   /** True from the scene's slot until it is next rendered. */
   isDue: boolean;
@@ -21,11 +21,11 @@ export class LoopScenes {
   isInFrame = false;
   readonly #engine: FramedEngine;
   /** In the order of their slots. */
-  readonly #drawings = new Set<Drawing>();
-  #queued = 0;
+  readonly #renders = new Set<SceneRender>();
+  #queuedCount = 0;
   #elapsedMs = 0;
   #averageMs = 0;
-  #samples = 0;
+  #sampleCount = 0;
 
   constructor(engine: FramedEngine) {
     this.#engine = engine;
@@ -33,41 +33,41 @@ export class LoopScenes {
 
   /** Whether every drawing has had its slot in this frame. */
   get isAllQueued(): boolean {
-    return this.#queued >= this.count;
+    return this.#queuedCount >= this.count;
   }
 
   startFrame(elapsedMs: number): void {
     this.isInFrame = true;
-    this.#queued = 0;
+    this.#queuedCount = 0;
     this.#elapsedMs = elapsedMs;
     if (!elapsedMs) return;
-    this.#samples = Math.min(this.#samples + 1, FPS_WINDOW_FRAMES);
-    this.#averageMs += (elapsedMs - this.#averageMs) / this.#samples;
+    this.#sampleCount = Math.min(this.#sampleCount + 1, FPS_WINDOW_FRAMES);
+    this.#averageMs += (elapsedMs - this.#averageMs) / this.#sampleCount;
   }
 
   /** Makes the engine's delta and frame rate those of this loop. Cameras move by both. */
   applyTiming(): void {
     this.#engine._deltaTime = this.#elapsedMs;
-    if (this.#samples) this.#engine._fps = 1000 / this.#averageMs;
+    if (this.#sampleCount) this.#engine._fps = 1000 / this.#averageMs;
   }
 
   /** Keeps a drawing for the engine's views. */
-  queue(drawing: Drawing): void {
-    this.#queued++;
-    this.#drawings.delete(drawing);
-    this.#drawings.add(drawing);
+  queue(sceneRender: SceneRender): void {
+    this.#queuedCount++;
+    this.#renders.delete(sceneRender);
+    this.#renders.add(sceneRender);
   }
 
-  delete(drawing: Drawing): void {
+  delete(sceneRender: SceneRender): void {
     this.count--;
-    this.#drawings.delete(drawing);
+    this.#renders.delete(sceneRender);
   }
 
   /** Renders the queued scenes that `view` shows. */
   renderView(view: EngineView | null | undefined, views: readonly EngineView[]): void {
     this.applyTiming();
-    for (const drawing of this.#drawings) {
-      if (!view || isShownIn(view, drawing.scene, views)) render(drawing);
+    for (const sceneRender of this.#renders) {
+      if (!view || isShownIn(view, sceneRender.scene, views)) render(sceneRender);
     }
   }
 }
@@ -76,14 +76,14 @@ export class LoopScenes {
  * Renders a scene. Only its first render after its slot moves time on, so that every view shows the
  * same moment. An error ends the drawing alone, and lets Babylon finish the view and the frame.
  */
-export function render(drawing: Drawing): void {
-  const { scene, isDue } = drawing;
-  drawing.isDue = false;
+export function render(sceneRender: SceneRender): void {
+  const { scene, isDue } = sceneRender;
+  sceneRender.isDue = false;
   try {
     if (isDue) scene.render();
     else renderSameMoment(scene);
   } catch (error) {
-    drawing.fail(error);
+    sceneRender.fail(error);
   }
 }
 

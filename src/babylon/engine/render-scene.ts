@@ -1,4 +1,5 @@
 import { Observable, takeUntil, type Subscription } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
 import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../loop/schedule';
@@ -43,14 +44,10 @@ export function renderScene(
 
   return new Observable<never>((subscriber) => {
     const error = (cause: unknown): void => subscriber.error(cause);
-    const drawing = { scene: rendered, isDue: false, fail: error };
+    const sceneRender = { scene: rendered, isDue: false, fail: error };
     const frame = engineFrameOf(rendered.getEngine());
-    const loop = frame.add(loopOf(time).observers, drawing, subscriber);
-    return frames.subscribe({
-      next: () => frame.draw(loop, drawing),
-      error,
-      complete: () => subscriber.complete(),
-    });
+    const scenes = frame.add(loopOf(time).observers, sceneRender, subscriber);
+    subscribeFor(subscriber, frames, () => frame.draw(scenes, sceneRender));
   })
     .pipe(takeUntil(disposed(scene)))
     .subscribe();

@@ -59,7 +59,7 @@ export function setPose(node: NodeLike, pose: Pose): void {
   writePose('setPose', node, pose);
 }
 
-export function requireNode(call: string, node: NodeLike): void {
+function requireNode(call: string, node: NodeLike): void {
   if (typeof node?.position?.set !== 'function' || !isDisposable(node)) {
     fail(call, 'node', 'a Babylon node with a position', node);
   }

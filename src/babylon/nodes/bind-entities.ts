@@ -49,66 +49,68 @@ export function bindEntities<T, View>(
   requireObject('bindEntities', 'binding', binding);
   requireKnownOptions('bindEntities', binding, ['key', 'create', 'update', 'dispose']);
   const { key, create, update, dispose = disposeView } = binding;
-  const steps = { key, create, update, dispose };
-  for (const [name, step] of Object.entries(steps)) requireFunction('bindEntities', name, step);
+  const callbacks = { key, create, update, dispose };
+  for (const [name, callback] of Object.entries(callbacks))
+    requireFunction('bindEntities', name, callback);
 
   return (lists) =>
     defer(() => {
-      const views = new Views(steps);
+      const views = new EntityViews(callbacks);
       return lists.pipe(
-        tap((entities) => views.show(entities)),
+        tap((entities) => views.sync(entities)),
         takeUntil(disposed(scene)),
         finalize(() => views.close()),
       );
     });
 }
 
-class Views<T, View> {
+class EntityViews<T, View> {
   readonly #binding: Required<EntityBinding<T, View>>;
-  readonly #bound = new Map<unknown, { readonly view: View; entity: T; seenIn: number }>();
-  #round = 0;
+  readonly #entries = new Map<unknown, { readonly view: View; entity: T; lastSeen: number }>();
+  #generation = 0;
   #closed = false;
 
   constructor(binding: Required<EntityBinding<T, View>>) {
     this.#binding = binding;
   }
 
-  show(entities: readonly T[]): void {
+  sync(entities: readonly T[]): void {
     if (!Array.isArray(entities)) fail('bindEntities', 'each value', 'an array', entities);
-    const round = ++this.#round;
+    const generation = ++this.#generation;
     for (const entity of entities) {
-      this.#showOne(entity, round);
+      this.#syncEntity(entity, generation);
       // A callback has ended the pipeline, perhaps while making a view.
       if (this.#closed) return this.close();
     }
-    if (this.#bound.size === entities.length) return;
-    for (const [id, { seenIn }] of this.#bound) if (seenIn < round) this.#remove(id);
+    if (this.#entries.size === entities.length) return;
+    for (const [id, { lastSeen }] of this.#entries) if (lastSeen < generation) this.#remove(id);
   }
 
   close(): void {
     this.#closed = true;
-    forEachOrReport(this.#bound.keys(), (id) => this.#remove(id));
+    forEachOrReport(this.#entries.keys(), (id) => this.#remove(id));
   }
 
-  #showOne(entity: T, round: number): void {
+  #syncEntity(entity: T, generation: number): void {
     const { key, create, update } = this.#binding;
     const id = key(entity);
     if (id === undefined) fail('bindEntities', "an entity's key", 'defined', id);
-    let bound = this.#bound.get(id);
-    if (bound?.seenIn === round) {
+    let entry = this.#entries.get(id);
+    if (entry?.lastSeen === generation) {
       throw new Error(`bindEntities: two entities have the key ${describe(id)}`);
     }
-    if (!bound) this.#bound.set(id, (bound = { view: create(entity), entity, seenIn: round }));
-    bound.entity = entity;
-    bound.seenIn = round;
-    if (!this.#closed) update(bound.view, entity);
+    if (!entry)
+      this.#entries.set(id, (entry = { view: create(entity), entity, lastSeen: generation }));
+    entry.entity = entity;
+    entry.lastSeen = generation;
+    if (!this.#closed) update(entry.view, entity);
   }
 
   #remove(id: unknown): void {
-    const bound = this.#bound.get(id);
-    if (!bound) return;
-    this.#bound.delete(id);
-    this.#binding.dispose(bound.view, bound.entity);
+    const entry = this.#entries.get(id);
+    if (!entry) return;
+    this.#entries.delete(id);
+    this.#binding.dispose(entry.view, entry.entity);
   }
 }
 

@@ -1,7 +1,7 @@
 import { defaultIfEmpty, defer, map, of, take, type Observable } from 'rxjs';
 import { fail } from '../../internal/validate';
 import { type BabylonObservable, isBabylonObservable, observeBabylon } from './from-babylon';
-import type { Turn } from './shared-observer';
+import type { Priority } from './shared-observer';
 
 /** A node, scene or engine, or whatever else reports its disposal as they do. */
 export interface DisposableLike {
@@ -17,7 +17,7 @@ export interface DisposableLike {
  */
 export function disposed(owner: DisposableLike): Observable<void> {
   if (!isDisposable(owner)) fail('disposed', 'owner', 'a Babylon node, scene or engine', owner);
-  return onDisposal(owner, 'in order');
+  return onDisposal(owner, 'normal');
 }
 
 /**
@@ -28,11 +28,11 @@ export function afterDisposed(owner: DisposableLike): Observable<void> {
   return onDisposal(owner, 'last');
 }
 
-function onDisposal(owner: DisposableLike, turn: Turn): Observable<void> {
+function onDisposal(owner: DisposableLike, priority: Priority): Observable<void> {
   return defer(() =>
     isDisposed(owner)
       ? of(undefined)
-      : observeBabylon(owner.onDisposeObservable, turn).pipe(
+      : observeBabylon(owner.onDisposeObservable, priority).pipe(
           take(1),
           map(() => undefined),
           // Halfway through its disposal a scene has notified, but `isDisposed` is still false.

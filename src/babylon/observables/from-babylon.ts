@@ -1,6 +1,6 @@
 import { Observable } from 'rxjs';
 import { fail } from '../../internal/validate';
-import { Relay, type Turn } from './shared-observer';
+import { SharedObserver, type Priority } from './shared-observer';
 import { intercept } from '../../internal/util';
 
 /** What we need of Babylon's `Observable`. */
@@ -12,7 +12,7 @@ export interface BabylonObservable<T> {
   readonly notifyIfTriggered?: boolean;
 }
 
-const relays = new WeakMap<object, unknown>();
+const sharedObservers = new WeakMap<object, unknown>();
 
 /**
  * One of Babylon's observables as an RxJS one. It completes when the observable is cleared, which
@@ -26,14 +26,15 @@ const relays = new WeakMap<object, unknown>();
  */
 export function fromBabylon<T>(source: BabylonObservable<T>): Observable<T> {
   if (!isBabylonObservable(source)) fail('fromBabylon', 'source', 'a Babylon observable', source);
-  return observeBabylon(source, 'in order');
+  return observeBabylon(source, 'normal');
 }
 
 /** `fromBabylon`, for a source that has been checked, at a turn among its other subscribers. */
-export function observeBabylon<T>(source: BabylonObservable<T>, turn: Turn): Observable<T> {
+export function observeBabylon<T>(source: BabylonObservable<T>, priority: Priority): Observable<T> {
   return new Observable<T>((subscriber) => {
-    const relay = (relays.get(source) as Relay<T> | undefined) ?? connect(source);
-    relay.add(subscriber, turn);
+    const shared =
+      (sharedObservers.get(source) as SharedObserver<T> | undefined) ?? connect(source);
+    shared.add(subscriber, priority);
     // Such an observable repeats its last value to each new observer, from inside `add`.
     if (source.notifyIfTriggered) source.remove(source.add((value) => subscriber.next(value)));
   });
@@ -43,22 +44,22 @@ export function isBabylonObservable(value: BabylonObservable<unknown> | undefine
   return typeof value?.add === 'function' && typeof value.hasObservers === 'function';
 }
 
-function connect<T>(source: BabylonObservable<T>): Relay<T> {
-  const relay = new Relay<T>(release);
-  const observer = source.add((value) => relay.next(value));
+function connect<T>(source: BabylonObservable<T>): SharedObserver<T> {
+  const shared = new SharedObserver<T>(release);
+  const observer = source.add((value) => shared.emit(value));
   // Babylon does not announce `clear`, so it is wrapped on this one object.
-  const unwatch = intercept(source, 'clear', (clear) => {
+  const restoreClear = intercept(source, 'clear', (clear) => {
     clear();
     release();
-    relay.complete();
+    shared.complete();
   });
-  relays.set(source, relay);
-  return relay;
+  sharedObservers.set(source, shared);
+  return shared;
 
   function release(): void {
-    if (relays.get(source) !== relay) return;
-    relays.delete(source);
-    unwatch();
+    if (sharedObservers.get(source) !== shared) return;
+    sharedObservers.delete(source);
+    restoreClear();
     // This silences the observer now and unlists it later. `observer.remove()` unlists it at once,
     // which makes a notification that is under way skip someone else's observer.
     source.remove(observer);

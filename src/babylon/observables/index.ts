@@ -1,3 +1,3 @@
 export { afterDisposed, type DisposableLike, disposed, isDisposable } from './disposed';
 export { type BabylonObservable, fromBabylon, isBabylonObservable } from './from-babylon';
-export { Relay } from './shared-observer';
+export { SharedObserver } from './shared-observer';

@@ -1,55 +1,52 @@
 import type { Subscriber } from 'rxjs';
+import { Emitter } from '../../internal/emitter';
 
-/** When a subscriber gets each value: in the order of subscription, or after all of those. */
-export type Turn = 'in order' | 'last';
+/** A 'last' subscriber gets each value after every 'normal' subscriber. */
+export type Priority = 'normal' | 'last';
 
 /**
- * Hands the values of one Babylon callback to many subscribers.
+ * Shares one Babylon callback among many subscribers.
  *
- * Babylon walks its callback lists while they change. With a callback for each subscriber,
- * `take(1), repeat()` would join the walk that it just left, and never let it end.
+ * Babylon iterates over its callback lists while they change. With a callback for each subscriber,
+ * `take(1), repeat()` would rejoin the iteration that it just left, and never let it end.
  */
-export class Relay<T> {
-  private readonly subscribers = new Set<Subscriber<T>>();
-  private readonly lastSubscribers = new Set<Subscriber<T>>();
-  private readonly onIdle: (inCallback: boolean) => void;
-  private depth = 0;
+export class SharedObserver<T> {
+  readonly #emitters = { normal: new Emitter<T>(), last: new Emitter<T>() };
+  readonly #onIdle: (inCallback: boolean) => void;
+  #emitDepth = 0;
 
-  /** @param onIdle - Called when the last subscriber has left and no value is on its way. */
+  /**
+   * @param onIdle - Called when the last subscriber has left and no value is being emitted.
+   * `inCallback` is true if Babylon's callback is still on the stack.
+   */
   constructor(onIdle: (inCallback: boolean) => void) {
-    this.onIdle = onIdle;
+    this.#onIdle = onIdle;
   }
 
-  get idle(): boolean {
-    return this.subscribers.size === 0 && this.lastSubscribers.size === 0;
+  get observed(): boolean {
+    return this.#emitters.normal.observed || this.#emitters.last.observed;
   }
 
-  add(subscriber: Subscriber<T>, turn: Turn = 'in order'): void {
-    const subscribers = turn === 'last' ? this.lastSubscribers : this.subscribers;
-    subscribers.add(subscriber);
-    subscriber.add(() => {
-      subscribers.delete(subscriber);
-      if (this.idle && this.depth === 0) this.onIdle(false);
-    });
+  add(subscriber: Subscriber<T>, priority: Priority = 'normal'): void {
+    this.#emitters[priority].add(subscriber);
+    subscriber.add(() => this.#notifyIfIdle(false));
   }
 
-  /** Whoever subscribes meanwhile starts with the next value. */
-  next(value: T): void {
-    if (this.idle) return;
-    this.depth++;
-    try {
-      for (const subscriber of this.inTurn()) subscriber.next(value);
-    } finally {
-      this.depth--;
-      if (this.idle && this.depth === 0) this.onIdle(true);
-    }
+  emit(value: T): void {
+    if (!this.observed) return;
+    this.#emitDepth++;
+    this.#emitters.normal.emit(value);
+    this.#emitters.last.emit(value);
+    this.#emitDepth--;
+    this.#notifyIfIdle(true);
   }
 
   complete(): void {
-    for (const subscriber of this.inTurn()) subscriber.complete();
+    this.#emitters.normal.forEach((subscriber) => subscriber.complete());
+    this.#emitters.last.forEach((subscriber) => subscriber.complete());
   }
 
-  private inTurn(): Subscriber<T>[] {
-    return [...this.subscribers, ...this.lastSubscribers];
+  #notifyIfIdle(inCallback: boolean): void {
+    if (!this.observed && this.#emitDepth === 0) this.#onIdle(inCallback);
   }
 }

@@ -1,57 +1,58 @@
-import { concat, defer, type Observable, Subject, Subscription, throwError } from 'rxjs';
+import { concat, defer, type Observable, Subscription, throwError } from 'rxjs';
 import {
   COMPLETED,
   type CloseReason,
+  Emitter,
   Lifetime,
   reportUnhandledError,
 } from '../../internal/emitter';
-import { type FromPage, type FromWorker, on, post } from './protocol';
+import { type PageMessage, type WorkerMessage, listenUntilClosed, post } from './protocol';
 
 /** The most messages that are kept for the first subscriber of `message$`. */
-const MAX_WAITING_MESSAGES = 100_000;
+const MAX_BACKLOG_MESSAGES = 100_000;
 
 /** One end of the port between a page and its worker, and the user's messages on it. */
 export class Link<Received> {
   readonly lifetime = new Lifetime();
   /** What stops when the link ends. */
-  readonly running = new Subscription();
+  readonly resources = new Subscription();
   readonly message$: Observable<Received>;
   readonly #port: MessagePort;
-  readonly #messages = new Subject<Received>();
+  readonly #messages = new Emitter<Received>();
   /** The messages that came before anyone listened. */
-  #early: Received[] | undefined = [];
+  #backlog: Received[] | undefined = [];
   /** Set once too many messages have waited. `message$` then has only this error to give. */
-  #overflow: Error | undefined;
+  #overflowError: Error | undefined;
 
   constructor(port: MessagePort) {
     this.#port = port;
-    this.running.add(() => port.close());
+    this.resources.add(() => port.close());
     const live$ = this.lifetime.stream<Received>((subscriber) => {
       // Not at once, or the first of several subscribers would get them all to itself.
-      if (this.#early) queueMicrotask(() => this.#deliverEarly());
-      return this.#messages.subscribe((message) => subscriber.next(message));
+      if (this.#backlog) queueMicrotask(() => this.#flushBacklog());
+      this.#messages.add(subscriber);
     });
     this.message$ = defer(() => {
-      if (this.#overflow) return throwError(() => this.#overflow);
+      if (this.#overflowError) return throwError(() => this.#overflowError);
       // The other side may have said all it had to say, and left, before anyone listened.
-      return this.lifetime.closeReason ? concat(this.#takeEarly(), live$) : live$;
+      return this.lifetime.closeReason ? concat(this.#takeBacklog(), live$) : live$;
     });
   }
 
   /** Starts to receive. All but the user's messages go to `handle`. */
-  open<Data extends FromWorker | FromPage>(call: string, handle: (data: Data) => void): void {
-    on<{ data: Data }>(this.running, this.#port, 'message', ({ data }) => {
+  open<Data extends WorkerMessage | PageMessage>(call: string, handle: (data: Data) => void): void {
+    listenUntilClosed<{ data: Data }>(this.resources, this.#port, 'message', ({ data }) => {
       if (data.type !== 'message') handle(data);
-      else if (this.#early) this.#keep(call, data.message as Received);
-      else this.#messages.next(data.message as Received);
+      else if (this.#backlog) this.#addToBacklog(call, data.message as Received);
+      else this.#messages.emit(data.message as Received);
     });
-    on(this.running, this.#port, 'messageerror', () => {
+    listenUntilClosed(this.resources, this.#port, 'messageerror', () => {
       reportUnhandledError(new Error(`${call}: a message arrived that this thread cannot read`));
     });
     this.#port.start();
   }
 
-  post(data: FromWorker | FromPage, transfer?: readonly object[]): void {
+  post(data: WorkerMessage | PageMessage, transfer?: readonly object[]): void {
     if (!this.lifetime.closeReason) post(this.#port, data, transfer);
   }
 
@@ -65,31 +66,31 @@ export class Link<Received> {
   };
 
   /** An error that no stream takes is reported as uncaught. */
-  end(ending: CloseReason = COMPLETED): void {
-    this.lifetime.end(ending, () => {
-      this.#deliverEarly();
-      this.running.unsubscribe();
+  end(reason: CloseReason = COMPLETED): void {
+    this.lifetime.end(reason, () => {
+      this.#flushBacklog();
+      this.resources.unsubscribe();
     });
   }
 
   /** Nobody is subscribed to take the error of an overflow, so it is reported as uncaught. */
-  #keep(call: string, message: Received): void {
-    if (this.#early!.push(message) <= MAX_WAITING_MESSAGES) return;
-    this.#early = undefined;
-    this.#overflow = new RangeError(
-      `${call}: more than ${MAX_WAITING_MESSAGES} messages are waiting for message$ to have a subscriber; subscribe to it, or stop sending them`,
+  #addToBacklog(call: string, message: Received): void {
+    if (this.#backlog!.push(message) <= MAX_BACKLOG_MESSAGES) return;
+    this.#backlog = undefined;
+    this.#overflowError = new RangeError(
+      `${call}: more than ${MAX_BACKLOG_MESSAGES} messages are waiting for message$ to have a subscriber; subscribe to it, or stop sending them`,
     );
-    reportUnhandledError(this.#overflow);
+    reportUnhandledError(this.#overflowError);
   }
 
-  #deliverEarly(): void {
+  #flushBacklog(): void {
     if (!this.#messages.observed) return;
-    for (const message of this.#takeEarly()) this.#messages.next(message);
+    for (const message of this.#takeBacklog()) this.#messages.emit(message);
   }
 
-  #takeEarly(): Received[] {
-    const early = this.#early ?? [];
-    this.#early = undefined;
-    return early;
+  #takeBacklog(): Received[] {
+    const backlog = this.#backlog ?? [];
+    this.#backlog = undefined;
+    return backlog;
   }
 }

@@ -10,11 +10,11 @@ import { keyboard, type PageElement, pointer, pollGamepads } from '../../input/d
 import { Link } from './link';
 import {
   type CanvasSize,
-  type FromWorker,
+  type WorkerMessage,
   isMessageScope,
   type MessageScopeLike,
-  on,
-  onGreeting,
+  listenUntilClosed,
+  onHandshake,
   post,
   type Presence,
 } from './protocol';
@@ -45,7 +45,7 @@ export interface WorkerLink<ToWorker = unknown, ToPage = unknown> {
   readonly dispose: () => void;
 }
 
-const taken = /* @__PURE__ */ new WeakSet<WorkerLike>();
+const usedWorkers = /* @__PURE__ */ new WeakSet<WorkerLike>();
 
 /**
  * Hands a canvas to a worker that calls `connectToPage`, and forwards input, size and focus to it.
@@ -64,7 +64,7 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   if (!isMessageScope(worker) || typeof worker.terminate !== 'function') {
     fail('runOnWorker', 'worker', 'a Worker', worker);
   }
-  if (taken.has(worker))
+  if (usedWorkers.has(worker))
     throw new Error('runOnWorker: this worker has had a canvas; make a new one');
   const element = canvas as HTMLCanvasElement | undefined;
   const view = element?.ownerDocument?.defaultView;
@@ -75,15 +75,15 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   requireControls('runOnWorker', 'preventDefault', preventDefault);
 
   const offscreen = takeControl(element);
-  taken.add(worker);
+  usedWorkers.add(worker);
   const { port1, port2: port } = new MessageChannel();
   const link = new Link<ToPage>(port1);
-  const { running } = link;
-  running.add(() => worker.terminate());
+  const { resources } = link;
+  resources.add(() => worker.terminate());
 
   const failWith = (text: string, cause?: unknown): void =>
     link.end({ error: new Error(`runOnWorker: the worker ${text}`, { cause }) });
-  on<ErrorEvent>(running, worker, 'error', (event) => {
+  listenUntilClosed<ErrorEvent>(resources, worker, 'error', (event) => {
     event.preventDefault(); // Or the browser would report it as well.
     if (!event.message)
       failWith("could not be loaded; check its URL, imports and { type: 'module' }");
@@ -91,43 +91,43 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   });
 
   let claims = new Set(preventDefault);
-  link.open<FromWorker>('runOnWorker', (data) => {
+  link.open<WorkerMessage>('runOnWorker', (data) => {
     if (data.type === 'claims') claims = new Set([...preventDefault, ...data.controls]);
     else if (data.type === 'error') failWith(`failed: ${data.text}`);
     else link.end();
   });
 
-  const greeting = new Subscription();
-  running.add(greeting);
+  const handshake = new Subscription();
+  resources.add(handshake);
   let size: CanvasSize;
   let presence: Presence;
   // Until the start, which carries the latest of each, changes need not be posted.
-  running.add(
+  resources.add(
     watchSize(element).subscribe((value) => {
       size = value;
-      if (greeting.closed) link.post({ type: 'size', size });
+      if (handshake.closed) link.post({ type: 'size', size });
     }),
   );
-  running.add(
+  resources.add(
     watchPresence(view).subscribe((value) => {
       presence = value;
-      if (greeting.closed) link.post({ type: 'presence', presence });
+      if (handshake.closed) link.post({ type: 'presence', presence });
     }),
   );
-  onGreeting(greeting, worker, () => {
-    greeting.unsubscribe();
+  onHandshake(handshake, worker, () => {
+    handshake.unsubscribe();
     const clock = { timeOrigin: performance.timeOrigin, now: performance.now() };
     const start = { canvas: offscreen, port, size, presence, ...clock };
     post(worker, { tickstream: 'start', ...start }, [offscreen, port]);
   });
-  post(worker, { tickstream: 'knock' });
+  post(worker, { tickstream: 'ping' });
 
   const forward = (event: ControlEvent): void => {
     requireObject('runOnWorker', 'an input event', event);
     if (claims.has(event.control)) claim(event);
     link.post({ type: 'input', event });
   };
-  running.add(input.subscribe({ next: forward, error: (error: unknown) => link.end({ error }) }));
+  resources.add(input.subscribe({ next: forward, error: (error: unknown) => link.end({ error }) }));
 
   return { message$: link.message$, send: link.send, dispose: () => link.end() };
 }

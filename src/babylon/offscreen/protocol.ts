@@ -1,6 +1,6 @@
 // What a page and its worker say to each other.
 //
-//     page    --knock--.       .--start(canvas, port)--.
+//     page    --ping---.       .--start(canvas, port)--.
 //     worker           '-ready-'                       '-- from here on, all goes through the port
 //
 // A message to a thread that is not listening yet is lost, and either side may be the later one. So
@@ -28,7 +28,7 @@ export interface MessageScopeLike {
   removeEventListener(type: string, listener: (event: unknown) => void): void;
 }
 
-export interface Start {
+export interface StartMessage {
   readonly tickstream: 'start';
   readonly canvas: unknown;
   readonly port: MessagePort;
@@ -39,15 +39,15 @@ export interface Start {
   readonly now: number;
 }
 
-export type Greeting = { readonly tickstream: 'knock' | 'ready' } | Start;
+export type HandshakeMessage = { readonly tickstream: 'ping' | 'ready' } | StartMessage;
 
-export type FromPage =
+export type PageMessage =
   | { readonly type: 'message'; readonly message: unknown }
   | { readonly type: 'input'; readonly event: ControlEvent }
   | { readonly type: 'size'; readonly size: CanvasSize }
   | { readonly type: 'presence'; readonly presence: Presence };
 
-export type FromWorker =
+export type WorkerMessage =
   | { readonly type: 'message'; readonly message: unknown }
   | { readonly type: 'claims'; readonly controls: readonly string[] }
   | { readonly type: 'error'; readonly text: string }
@@ -59,14 +59,14 @@ export function isMessageScope(value: Partial<MessageScopeLike> | undefined): bo
 
 export function post(
   target: MessageScopeLike,
-  data: Greeting | FromPage | FromWorker,
+  data: HandshakeMessage | PageMessage | WorkerMessage,
   transfer: readonly object[] = [],
 ): void {
   target.postMessage(data, transfer as never[]);
 }
 
 /** Listens until `owner` closes. */
-export function on<E>(
+export function listenUntilClosed<E>(
   owner: Subscription,
   target: MessageScopeLike,
   type: string,
@@ -78,12 +78,12 @@ export function on<E>(
 }
 
 /** Listens for greetings, and leaves the user's own messages alone. */
-export function onGreeting(
+export function onHandshake(
   owner: Subscription,
   target: MessageScopeLike,
-  handle: (greeting: Greeting) => void,
+  handle: (handshake: HandshakeMessage) => void,
 ): void {
-  on<{ data?: Greeting }>(owner, target, 'message', ({ data }) => {
+  listenUntilClosed<{ data?: HandshakeMessage }>(owner, target, 'message', ({ data }) => {
     if (data?.tickstream) handle(data);
   });
 }

@@ -1,18 +1,18 @@
-import { type Observable, Subject, Subscription } from 'rxjs';
+import { type Observable, Subscription } from 'rxjs';
 import { dispatchAsCurrent } from '../../input/actions';
 import { announcedClaims, type ControlEvent, isRelative } from '../../input/controls';
 import { Link } from './link';
-import { ValueEmitter } from '../../internal/emitter';
+import { Emitter, ValueEmitter } from '../../internal/emitter';
 import {
   type CanvasSize,
-  type FromPage,
+  type PageMessage,
   isMessageScope,
   type MessageScopeLike,
-  on,
-  onGreeting,
+  listenUntilClosed,
+  onHandshake,
   post,
   type Presence,
-  type Start,
+  type StartMessage,
 } from './protocol';
 
 /** `OffscreenCanvas`, in a program that has the types of a page or a worker. */
@@ -35,7 +35,7 @@ export interface PageLink<ToWorker = unknown, ToPage = unknown> {
   readonly dispose: () => void;
 }
 
-const connected = /* @__PURE__ */ new WeakSet<MessageScopeLike>();
+const connectedScopes = /* @__PURE__ */ new WeakSet<MessageScopeLike>();
 
 /**
  * The worker's side of `runOnWorker`. Call it once, as early or as late as suits the worker.
@@ -53,25 +53,25 @@ export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
   if (!isMessageScope(scope) || 'document' in scope) {
     throw new Error('connectToPage: this is not a worker; a page calls runOnWorker');
   }
-  if (connected.has(scope)) {
+  if (connectedScopes.has(scope)) {
     throw new Error('connectToPage: this worker has connected before; share the first result');
   }
-  connected.add(scope);
+  connectedScopes.add(scope);
 
-  const asked = performance.now();
+  const askedAt = performance.now();
   const start = await awaitStart(scope);
   const link = new Link<ToWorker>(start.port);
-  const input = createRemoteInput(link, clockOffset(start, asked, performance.now()));
+  const input = createRemoteInput(link, clockOffset(start, askedAt, performance.now()));
   const size = new ValueEmitter(start.size, link.lifetime);
   const presence = new ValueEmitter(start.presence, link.lifetime);
 
-  link.open<FromPage>('connectToPage', (data) => {
+  link.open<PageMessage>('connectToPage', (data) => {
     if (data.type === 'input') input.receive(data.event);
     else if (data.type === 'size') size.emit(data.size);
     else if (data.type === 'presence') presence.emit(data.presence);
   });
   // The browser tells the page of an exception, but not of a rejection.
-  on<PromiseRejectionEvent>(link.running, scope, 'unhandledrejection', (event) => {
+  listenUntilClosed<PromiseRejectionEvent>(link.resources, scope, 'unhandledrejection', (event) => {
     // A later listener may yet deal with it.
     setTimeout(() => {
       if (!event.defaultPrevented) link.post({ type: 'error', text: String(event.reason) });
@@ -92,13 +92,13 @@ export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
   };
 }
 
-function awaitStart(scope: MessageScopeLike): Promise<Start> {
+function awaitStart(scope: MessageScopeLike): Promise<StartMessage> {
   return new Promise((resolve) => {
     const waiting = new Subscription();
-    onGreeting(waiting, scope, (greeting) => {
-      if (greeting.tickstream !== 'start') return post(scope, { tickstream: 'ready' });
+    onHandshake(waiting, scope, (handshake) => {
+      if (handshake.tickstream !== 'start') return post(scope, { tickstream: 'ready' });
       waiting.unsubscribe();
-      resolve(greeting);
+      resolve(handshake);
     });
     post(scope, { tickstream: 'ready' });
   });
@@ -109,19 +109,23 @@ function awaitStart(scope: MessageScopeLike): Promise<Start> {
  * stood still while the device slept. The page read its clock between our question and its answer,
  * and that bounds the error.
  */
-function clockOffset({ timeOrigin, now }: Start, asked: number, answered: number): number {
-  return Math.min(Math.max(timeOrigin - performance.timeOrigin, asked - now), answered - now);
+function clockOffset(
+  { timeOrigin, now }: StartMessage,
+  askedAt: number,
+  answeredAt: number,
+): number {
+  return Math.min(Math.max(timeOrigin - performance.timeOrigin, askedAt - now), answeredAt - now);
 }
 
 /** The page's input, as a worker sees it. */
-export interface RemoteInput {
+interface RemoteInput {
   readonly input$: Observable<ControlEvent>;
   receive(event: ControlEvent): void;
 }
 
 /** @param offset - What turns a time on the page's clock into one on ours. */
-export function createRemoteInput<Received>(link: Link<Received>, offset: number): RemoteInput {
-  const events = new Subject<ControlEvent>();
+function createRemoteInput(link: Link<unknown>, clockOffsetMs: number): RemoteInput {
+  const events = new Emitter<ControlEvent>();
   /** The latest event of each control that is not at rest. */
   const held = new Map<string, ControlEvent>();
   /** The controls that each reader keeps from the browser. */
@@ -140,15 +144,16 @@ export function createRemoteInput<Received>(link: Link<Received>, offset: number
       if (claims.delete(subscriber)) postClaims();
     });
     for (const event of held.values()) subscriber.next({ ...event, alreadyDown: true });
-    return events.subscribe((event) => subscriber.next(event));
+    events.add(subscriber);
   });
 
   const receive = (sent: ControlEvent): void => {
     const { control, value, timeStamp } = sent;
-    const event = timeStamp === undefined ? sent : { ...sent, timeStamp: timeStamp + offset };
+    const event =
+      timeStamp === undefined ? sent : { ...sent, timeStamp: timeStamp + clockOffsetMs };
     if (value === 0 || isRelative(control)) held.delete(control);
     else held.set(control, event);
-    dispatchAsCurrent(event, () => events.next(event));
+    dispatchAsCurrent(event, () => events.emit(event));
   };
 
   return { input$, receive };

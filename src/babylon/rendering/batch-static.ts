@@ -1,6 +1,6 @@
 import { fail } from '../../internal/validate';
 import { type DisposableLike, isDisposable } from '../observables';
-import { listAlongside, type ListingScene, meshLists } from './mesh-lists';
+import { addToSameLists, type ListingScene, meshLists } from './mesh-lists';
 import type { OccludableLike } from './occlusion-internals';
 
 /** What we need of a mesh of any kind, instances included. */
@@ -33,15 +33,17 @@ export function batchStatic<M extends SceneryLike>(meshes: readonly M[]): Static
   const given = readMeshes(meshes);
   const scenes = new Set(given.map((mesh) => mesh.getScene()));
   const animated = new Set([...scenes].flatMap(animatedNodes));
-  const groups = groupAlike(given.filter((mesh) => canMerge(mesh) && !canMove(mesh, animated)))
-    .flatMap(splitToFit)
+  const groups = groupByDrawState(
+    given.filter((mesh) => canMerge(mesh) && !canMove(mesh, animated)),
+  )
+    .flatMap(splitByVertexLimit)
     .filter((parts) => parts.length > 1);
 
-  const undo: (() => void)[] = [];
-  const dispose = (): void => undo.splice(0).forEach((step) => step());
+  const restorers: (() => void)[] = [];
+  const dispose = (): void => restorers.splice(0).forEach((restore) => restore());
   const replace = (parts: StaticMesh[]): StaticMesh => {
     const merged = mergeStatic(parts);
-    undo.push(listAlongside(merged.getScene(), parts[0], merged), () => {
+    restorers.push(addToSameLists(merged.getScene(), parts[0], merged), () => {
       merged.dispose();
       for (const part of parts) part.isVisible = true;
     });
@@ -71,7 +73,7 @@ function readMeshes(meshes: readonly SceneryLike[]): StaticMesh[] {
   return [...new Set(meshes as readonly StaticMesh[])];
 }
 
-function groupAlike(meshes: StaticMesh[]): StaticMesh[][] {
+function groupByDrawState(meshes: StaticMesh[]): StaticMesh[][] {
   const scenes = new Set(meshes.map((mesh) => mesh.getScene()));
   const lists = [...scenes].flatMap(meshLists).map((list) => new Set(list));
   const groups = new Map<string, StaticMesh[]>();
@@ -80,7 +82,7 @@ function groupAlike(meshes: StaticMesh[]): StaticMesh[][] {
       mesh.getScene().uid,
       mesh.material?.uniqueId,
       [...mesh.getVerticesDataKinds()].sort(),
-      SETTINGS.map((setting) => mesh[setting]),
+      DRAW_SETTINGS.map((setting) => mesh[setting]),
       lists.map((list) => list.has(mesh)),
     ]);
     if (!groups.has(key)) groups.set(key, []);
@@ -89,23 +91,23 @@ function groupAlike(meshes: StaticMesh[]): StaticMesh[][] {
   return [...groups.values()];
 }
 
-function splitToFit(meshes: StaticMesh[]): StaticMesh[][] {
+function splitByVertexLimit(meshes: StaticMesh[]): StaticMesh[][] {
   if (meshes[0]!.getScene().getEngine().getCaps().uintIndices) return [meshes];
   const runs: StaticMesh[][] = [];
-  let room = -1;
+  let verticesLeft = -1;
   for (const mesh of meshes) {
-    if (mesh.getTotalVertices() > room) {
+    if (mesh.getTotalVertices() > verticesLeft) {
       runs.push([]);
-      room = MAX_16_BIT_VERTICES;
+      verticesLeft = MAX_16_BIT_VERTICES;
     }
     runs.at(-1)!.push(mesh);
-    room -= mesh.getTotalVertices();
+    verticesLeft -= mesh.getTotalVertices();
   }
   return runs;
 }
 
 /** How a mesh is drawn, beside its material: equal within a batch, and copied to it. */
-export const SETTINGS = [
+const DRAW_SETTINGS = [
   'sideOrientation',
   'layerMask',
   'renderingGroupId',
@@ -117,7 +119,7 @@ export const SETTINGS = [
 ] as const;
 
 /** Any of these makes a mesh more than triangles that stand still. */
-const FEATURES = [
+const UNMERGEABLE_FEATURES = [
   'hasThinInstances',
   'hasLODLevels',
   'skeleton',
@@ -137,9 +139,9 @@ const FEATURES = [
 /** The vertex attributes that Babylon's merge keeps. */
 const MERGED_KINDS = /^(position|normal|tangent|color|uv[2-6]?)$/;
 
-type Keys = (typeof SETTINGS)[number] | (typeof FEATURES)[number];
+type CheckedKey = (typeof DRAW_SETTINGS)[number] | (typeof UNMERGEABLE_FEATURES)[number];
 
-export interface WorldMatrix {
+interface WorldMatrix {
   readonly m: ArrayLike<number>;
   determinant(): number;
   clone(): { invert(): WorldMatrix };
@@ -156,7 +158,7 @@ interface MovableNode {
 }
 
 /** A `Mesh` as static batching uses it. */
-export interface StaticMesh extends Record<Keys, unknown>, MovableNode {
+interface StaticMesh extends Record<CheckedKey, unknown>, MovableNode {
   name: string;
   isVisible: boolean;
   checkCollisions: boolean;
@@ -195,20 +197,20 @@ export interface StaticMesh extends Record<Keys, unknown>, MovableNode {
 }
 
 /** The nodes that a scene's animation groups and running animations act on. */
-export function animatedNodes(scene: ReturnType<StaticMesh['getScene']>): unknown[] {
+function animatedNodes(scene: ReturnType<StaticMesh['getScene']>): unknown[] {
   const grouped = scene.animationGroups.flatMap((group) => group.targetedAnimations);
   return [...grouped, ...(scene.animatables ?? [])].flatMap(({ target }) => target);
 }
 
 /** Whether an animation or a physics body can move the node, by itself or through an ancestor. */
-export function canMove(node: MovableNode, animated: ReadonlySet<unknown>): boolean {
+function canMove(node: MovableNode, animated: ReadonlySet<unknown>): boolean {
   const motionType = node.physicsBody?.getMotionType() ?? STATIC_BODY;
   if (node.animations.length || animated.has(node) || motionType !== STATIC_BODY) return true;
   return node.parent ? canMove(node.parent, animated) : false;
 }
 
 /** Whether the mesh would look and act the same as a part of a larger one. */
-export function canMerge(mesh: StaticMesh): boolean {
+function canMerge(mesh: StaticMesh): boolean {
   if (!['Mesh', 'GroundMesh'].includes(mesh.getClassName()) || mesh.isDisposed()) return false;
   const { material, subMeshes } = mesh;
   const isShown = mesh.isEnabled() && mesh.isVisible && mesh.visibility === 1;
@@ -223,7 +225,7 @@ export function canMerge(mesh: StaticMesh): boolean {
     isPlain &&
     mesh.getTotalIndices() > 0 &&
     !mesh.instances.length &&
-    !FEATURES.some((feature) => mesh[feature]) &&
+    !UNMERGEABLE_FEATURES.some((feature) => mesh[feature]) &&
     !mesh.getChildren().some((child) => child.inheritVisibility) &&
     mesh.getVerticesDataKinds().every((kind) => MERGED_KINDS.test(kind)) &&
     mesh.computeWorldMatrix(true).determinant() !== 0
@@ -235,10 +237,10 @@ interface MeshClass {
 }
 
 /** One frozen mesh that looks like `parts` do where they stand. The parts are not changed. */
-export function mergeStatic(parts: StaticMesh[]): StaticMesh {
+function mergeStatic(parts: StaticMesh[]): StaticMesh {
   const first = parts[0]!;
   const merged = (first.constructor as unknown as MeshClass).MergeMeshes(parts, false, true);
-  for (const setting of SETTINGS) merged[setting] = first[setting];
+  for (const setting of DRAW_SETTINGS) merged[setting] = first[setting];
   // The hidden parts go on colliding.
   merged.checkCollisions = false;
   correctNormals(merged, parts);

@@ -1,11 +1,12 @@
-import { type MonoTypeOperatorFunction, Observable, tap } from 'rxjs';
+import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { isBackgroundFrame } from '../../internal/util';
 import { fail } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { onFrame } from '../../loop/operators';
 import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../loop/schedule';
 import { type DisposableLike, isDisposable } from '../observables';
-import { type CopiedMesh, Copies, mirrors } from './mesh-copies';
+import { type CopiedMesh, MeshCopies, isMirroring } from './mesh-copies';
 
 /** Work for just before a render: a function to call, or what `drawOnce` returns. */
 export type RenderCommand = (() => void) | Draw;
@@ -30,15 +31,15 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
   const node = requireTimeSource('drawCommands', time);
   requireKnownSlot('drawCommands', slot);
   const { name = 'draw-commands', phase = 'draw', before = 'render' } = slot;
-  const place = { ...slot, name, phase, before };
-  const frames = node.frames(frameSlot('drawCommands', place));
+  const slotOptions = { ...slot, name, phase, before };
+  const frames = node.frames(frameSlot('drawCommands', slotOptions));
 
   return (source) =>
     new Observable((subscriber) => {
-      const batches = new Batches();
+      const batches = new CopyBatches();
       let sourceDone = false;
       const run = (command: Command): void => {
-        if (command instanceof DrawNode) {
+        if (command instanceof DrawCommand) {
           if (!isBackgroundFrame()) batches.add(command);
         } else if (typeof command === 'function') command();
         else fail('drawCommands', 'a command', 'a function or a result of drawOnce', command);
@@ -46,41 +47,41 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
       const completeIfDone = (): void => {
         if (sourceDone && !batches.busy) subscriber.complete();
       };
-      const error = (cause: unknown): void => subscriber.error(cause);
 
-      subscriber.add(
-        source.pipe(onFrame(time, place), tap(run)).subscribe({
-          next: (command) => subscriber.next(command),
-          error,
-          complete: () => {
-            sourceDone = true;
-            completeIfDone();
-          },
-        }),
+      subscribeFor(
+        subscriber,
+        source.pipe(onFrame(time, slotOptions)),
+        (command) => {
+          run(command);
+          subscriber.next(command);
+        },
+        () => {
+          sourceDone = true;
+          completeIfDone();
+        },
       );
-      // In the same place and subscribed later, so it runs after the frame's commands.
-      subscriber.add(
-        frames
-          .pipe(tap(() => batches.show()))
-          .subscribe({ next: completeIfDone, error, complete: () => subscriber.complete() }),
-      );
+      // This shares the commands' slot and subscribes later, so it runs after the frame's commands.
+      subscribeFor(subscriber, frames, () => {
+        batches.show();
+        completeIfDone();
+      });
       return () => batches.dispose();
     });
 }
 
 /** The copies of every mesh that has been drawn. */
-class Batches {
+class CopyBatches {
   /** Whether copies are waiting for their frame, or having it. */
   busy = false;
-  readonly #plain = new Map<CopiedMesh, Copies>();
-  readonly #mirrored = new Map<CopiedMesh, Copies>();
+  readonly #plain = new Map<CopiedMesh, MeshCopies>();
+  readonly #mirrored = new Map<CopiedMesh, MeshCopies>();
 
   add(draw: Draw): void {
     const mesh = draw.mesh as unknown as CopiedMesh;
     if (mesh.isDisposed()) return;
-    const mirrored = mirrors(draw.matrix);
+    const mirrored = isMirroring(draw.matrix);
     const byMesh = mirrored ? this.#mirrored : this.#plain;
-    if (!byMesh.has(mesh)) byMesh.set(mesh, new Copies(mesh, mirrored));
+    if (!byMesh.has(mesh)) byMesh.set(mesh, new MeshCopies(mesh, mirrored));
     byMesh.get(mesh)!.add(draw.matrix);
     this.busy = true;
   }
@@ -118,7 +119,7 @@ export interface Draw {
   readonly matrix: readonly number[];
 }
 
-export class DrawNode implements Draw {
+class DrawCommand implements Draw {
   readonly mesh: DrawableLike;
   readonly #matrix: readonly number[];
 
@@ -153,5 +154,5 @@ export function drawOnce(mesh: DrawableLike, matrix: MatrixLike): Draw {
       fail('drawOnce', `matrix[${i}]`, 'a finite number', numbers[i]);
     copy.push(numbers[i]!);
   }
-  return new DrawNode(mesh, copy);
+  return new DrawCommand(mesh, copy);
 }

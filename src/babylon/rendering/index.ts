@@ -15,5 +15,5 @@ export {
 } from './level-of-detail';
 export { occlusion } from './occlusion';
 export type { OccludableLike } from './occlusion-internals';
-export { requirePlainMesh, setThinMatrices } from './require-mesh';
+export { requirePlainMesh, requireThinInstances } from './require-mesh';
 export { showLevel, type SwitchableLike } from './show-level';

@@ -1,5 +1,5 @@
-import { listAlongside, type ListingScene } from './mesh-lists';
-import { setThinMatrices } from './require-mesh';
+import { addToSameLists, type ListingScene } from './mesh-lists';
+import { requireThinInstances } from './require-mesh';
 
 /** A `Mesh` as `Copies` uses it. */
 export interface CopiedMesh {
@@ -27,7 +27,7 @@ export interface CopiedMesh {
 }
 
 /** Whether a matrix turns a mesh inside out: its determinant is negative. */
-export function mirrors(m: readonly number[]): boolean {
+export function isMirroring(m: readonly number[]): boolean {
   const x = m[5]! * m[10]! - m[6]! * m[9]!;
   const y = m[6]! * m[8]! - m[4]! * m[10]!;
   const z = m[4]! * m[9]! - m[5]! * m[8]!;
@@ -38,11 +38,11 @@ export function mirrors(m: readonly number[]): boolean {
  * One frame's copies of a mesh, as thin instances of a clone. Babylon picks the front of a face
  * once a draw call, so mirrored copies have a clone of their own, which is itself mirrored in x.
  */
-export class Copies {
+export class MeshCopies {
   readonly #original: CopiedMesh;
   readonly #mirrored: boolean;
   readonly #clone: CopiedMesh;
-  readonly #unlist: () => void;
+  readonly #removeFromLists: () => void;
   #matrices = new Float32Array(16 * 16);
   #uploaded: Float32Array | undefined;
   #count = 0;
@@ -51,7 +51,7 @@ export class Copies {
     this.#original = original;
     this.#mirrored = mirrored;
     this.#clone = cloneAtOrigin(original, mirrored);
-    this.#unlist = listAlongside(original.getScene(), original, this.#clone);
+    this.#removeFromLists = addToSameLists(original.getScene(), original, this.#clone);
   }
 
   add(matrix: readonly number[]): void {
@@ -81,18 +81,19 @@ export class Copies {
   }
 
   dispose(): void {
-    this.#unlist();
+    this.#removeFromLists();
     this.#clone.dispose();
   }
 
   #upload(): void {
     this.#uploaded = this.#matrices;
-    setThinMatrices('drawCommands', this.#clone, this.#matrices);
+    this.#clone.thinInstanceSetBuffer?.('matrix', this.#matrices, 16, false);
+    requireThinInstances('drawCommands', this.#clone);
   }
 }
 
 /** Without children, physics or particle systems. Babylon has no option for the last. */
-function cloneAlone(original: CopiedMesh): CopiedMesh {
+function cloneMeshOnly(original: CopiedMesh): CopiedMesh {
   const systems = original.getScene().particleSystems.filter(({ emitter }) => emitter === original);
   for (const system of systems) system.emitter = null;
   try {
@@ -103,7 +104,7 @@ function cloneAlone(original: CopiedMesh): CopiedMesh {
 }
 
 function cloneAtOrigin(original: CopiedMesh, mirrored: boolean): CopiedMesh {
-  const clone = cloneAlone(original);
+  const clone = cloneMeshOnly(original);
   // A query would test the box at the origin, and hide copies that are elsewhere.
   if (clone.occlusionType) clone.occlusionType = 0;
   // Thin instances keep their buffers in the geometry.

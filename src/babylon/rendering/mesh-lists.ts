@@ -31,14 +31,15 @@ function frameGraphLists(scene: ListingScene): unknown[][] {
 }
 
 /** Puts `standIn` on every list that `original` is on, and returns the way back. */
-export function listAlongside(
+export function addToSameLists(
   scene: ListingScene,
   original: unknown,
-  standIn: unknown,
+  substitute: unknown,
 ): () => void {
   const lists = meshLists(scene).filter((list) => list.includes(original));
-  for (const list of lists) if (!list.includes(standIn)) list.push(standIn);
+  for (const list of lists) if (!list.includes(substitute)) list.push(substitute);
   return () => {
-    for (const list of lists) if (list.includes(standIn)) list.splice(list.indexOf(standIn), 1);
+    for (const list of lists)
+      if (list.includes(substitute)) list.splice(list.indexOf(substitute), 1);
   };
 }

@@ -19,7 +19,7 @@ export interface QueriedMesh extends OccludableLike {
   isOcclusionQueryInProgress: boolean;
   _occlusionQuery: unknown;
   /** Called before each draw: reads the last answer, may ask again, and tells whether to skip. */
-  _checkOcclusionQuery: (this: QueriedMesh, readOnly: boolean) => boolean;
+  _checkOcclusionQuery: (readOnly: boolean) => boolean;
   readonly isDisposed: () => boolean;
   getScene(): QueriedScene;
   readonly alwaysSelectAsActiveMesh: boolean;

@@ -6,11 +6,11 @@ import {
   type Observable,
   share,
   startWith,
-  Subject,
   Subscription,
   switchMap,
   tap,
 } from 'rxjs';
+import { Emitter } from '../../internal/emitter';
 import { type BabylonObservable, fromBabylon } from '../observables';
 import type { DrawOrder, QueriedMesh, QueriedScene, RenderingManager } from './occlusion-internals';
 import { distanceToBox, OcclusionQuery } from './occlusion-query';
@@ -26,12 +26,13 @@ export function occlusionPassOf(scene: QueriedScene): OcclusionPass {
 class OcclusionPass {
   /** Emits after each frame's rendering. While it has subscribers, queried meshes are drawn last. */
   readonly rendered$: Observable<unknown>;
+  readonly #drawing = new Emitter<void>();
   /** Emits as the main camera starts to draw, while `rendered$` has subscribers. */
-  readonly drawing$ = new Subject<void>();
+  readonly drawing$ = this.#drawing.asObservable();
   readonly #scene: QueriedScene;
-  readonly #queries = new Map<QueriedMesh, { query: OcclusionQuery; users: number }>();
+  readonly #queries = new Map<QueriedMesh, { query: OcclusionQuery; refCount: number }>();
   /** Set during the main camera's draw phase: the way back to the scene's own order. */
-  #sorted: Subscription | undefined;
+  #sortOverride: Subscription | undefined;
   /** Whether the scene has been rendered into one of the engine's views in this frame. */
   #isPastFirstView = false;
 
@@ -50,7 +51,7 @@ class OcclusionPass {
     this.rendered$ = frameOver$.pipe(
       tap({
         subscribe: () => (hooks = this.#hook()),
-        next: () => this.#settle(),
+        next: () => this.#endFrame(),
         finalize: () => hooks.unsubscribe(),
       }),
       share(),
@@ -58,15 +59,15 @@ class OcclusionPass {
   }
 
   /** The mesh's query, which lasts until every `user` of it is unsubscribed. */
-  query(mesh: QueriedMesh, user: Subscription): OcclusionQuery {
+  query(mesh: QueriedMesh, owner: Subscription): OcclusionQuery {
     const entry = this.#queries.get(mesh) ?? {
-      query: new OcclusionQuery(mesh, () => this.#sorted !== undefined),
-      users: 0,
+      query: new OcclusionQuery(mesh, () => this.#sortOverride !== undefined),
+      refCount: 0,
     };
     this.#queries.set(mesh, entry);
-    entry.users++;
-    user.add(() => {
-      if (--entry.users) return;
+    entry.refCount++;
+    owner.add(() => {
+      if (--entry.refCount) return;
       this.#queries.delete(mesh);
       entry.query.dispose();
     });
@@ -76,12 +77,12 @@ class OcclusionPass {
   #hook(): Subscription {
     const scene = this.#scene;
     const hooks = new Subscription(() => {
-      this.#unsort();
+      this.#restoreSort();
       this.#isPastFirstView = false;
     });
     const restored$ = fromBabylon(scene.getEngine().onContextRestoredObservable);
     hooks.add(drawPhases(scene).subscribe((manager) => this.#enterPhase(manager)));
-    hooks.add(restored$.subscribe(() => this.#recover()));
+    hooks.add(restored$.subscribe(() => this.#onContextRestored()));
     // The context may have been lost since an earlier query, while nobody here was listening.
     const boxIndices = takeBoxIndices(scene);
     if (boxIndices) scene.getEngine()._releaseBuffer(boxIndices);
@@ -90,32 +91,32 @@ class OcclusionPass {
 
   /** One query cannot answer for two cameras, so all but the first draw whatever they face. */
   #enterPhase(manager: RenderingManager | undefined): void {
-    this.#unsort();
+    this.#restoreSort();
     if (!manager) return;
     const scene = this.#scene;
     const { activeCamera, activeCameras } = scene;
     const isFirstCamera = (activeCameras?.length ?? 0) < 2 || activeCamera === activeCameras![0];
     if (isFirstCamera && !this.#isPastFirstView) {
-      this.#sort(manager);
-      this.drawing$.next();
+      this.#sortQueriedLast(manager);
+      this.#drawing.emit();
       return;
     }
     for (const [mesh, { query }] of this.#queries) if (scene.isActiveMesh(mesh)) query.markDrawn();
   }
 
-  #settle(): void {
+  #endFrame(): void {
     this.#isPastFirstView = false;
-    for (const { query } of this.#queries.values()) query.settle();
+    for (const { query } of this.#queries.values()) query.endFrame();
   }
 
   /** A query that was under way when the context was lost is never answered. */
-  #recover(): void {
-    for (const { query } of this.#queries.values()) query.forget();
+  #onContextRestored(): void {
+    for (const { query } of this.#queries.values()) query.reset();
     takeBoxIndices(this.#scene);
   }
 
   /** A query sees only what is drawn before it: so queried meshes go last, the nearest first. */
-  #sort(renderingManager: RenderingManager): void {
+  #sortQueriedLast(renderingManager: RenderingManager): void {
     const { activeCamera } = this.#scene;
     const ranks = new Map<QueriedMesh, number>();
     const groupIds = new Set<number>();
@@ -128,22 +129,22 @@ class OcclusionPass {
       (a, b) =>
         (ranks.get(a.getMesh()) ?? -1) - (ranks.get(b.getMesh()) ?? -1) || otherwise(a, b);
 
-    this.#sorted = new Subscription();
+    this.#sortOverride = new Subscription();
     for (const id of groupIds) {
       const group = renderingManager.getRenderingGroup(id);
       const { _opaqueSortCompareFn: opaque, _alphaTestSortCompareFn: alphaTest } = group;
       group.opaqueSortCompareFn = queriedLast(opaque);
       group.alphaTestSortCompareFn = queriedLast(alphaTest);
-      this.#sorted.add(() => {
+      this.#sortOverride.add(() => {
         group.opaqueSortCompareFn = opaque;
         group.alphaTestSortCompareFn = alphaTest;
       });
     }
   }
 
-  #unsort(): void {
-    this.#sorted?.unsubscribe();
-    this.#sorted = undefined;
+  #restoreSort(): void {
+    this.#sortOverride?.unsubscribe();
+    this.#sortOverride = undefined;
   }
 }
 
@@ -165,7 +166,7 @@ function takeBoxIndices(scene: QueriedScene): unknown {
  * finished. Under a frame graph the scene's own draw phase never runs, and the graph's main object
  * renderer has one instead. A scene may gain, change or lose its graph between any two renders.
  */
-export function drawPhases(scene: QueriedScene): Observable<RenderingManager | undefined> {
+function drawPhases(scene: QueriedScene): Observable<RenderingManager | undefined> {
   return fromBabylon(scene.onBeforeRenderObservable).pipe(
     startWith(undefined),
     map(() => scene.frameGraph?.findMainObjectRenderer()?.objectRenderer),

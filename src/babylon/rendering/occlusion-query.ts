@@ -1,13 +1,13 @@
-import { override } from '../../internal/util';
+import { intercept } from '../../internal/util';
 import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlusion-internals';
 
 /** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
-const STRICT = 2;
+const OCCLUSION_TYPE_STRICT = 2;
 
 // The fewest renders from one query to the next. Each is a draw call, so asking in every render
 // would save none. Hiding a mesh late does no harm, but showing it late does.
-const RENDERS_WHILE_HIDDEN = 2;
-const RENDERS_WHILE_SHOWN = 4;
+const HIDDEN_INTERVAL_RENDERS = 2;
+const VISIBLE_INTERVAL_RENDERS = 4;
 
 /**
  * Pulls a query's box towards the camera. An earlier task of a frame graph may have put the mesh in
@@ -24,26 +24,25 @@ export class OcclusionQuery {
   /** Whether the frame under way has drawn the mesh. */
   #drawn = false;
   /** Renders since the last query. */
-  #age = Infinity;
+  #rendersSinceQuery = Infinity;
   readonly #mesh: QueriedMesh;
-  readonly #undo: (() => void)[] = [];
+  readonly #restorers: (() => void)[] = [];
 
   /** @param isMainPass - False while Babylon draws a render target, or through a further camera. */
   constructor(mesh: QueriedMesh, isMainPass: () => boolean) {
     this.#mesh = mesh;
     const supported = mesh.getScene().getEngine().getCaps().supportOcclusionQuery;
-    if (supported) this.#turnOn();
+    if (supported) this.#enableQueries();
 
-    const check = mesh._checkOcclusionQuery;
-    const value = (): boolean => {
+    const restore = intercept(mesh, '_checkOcclusionQuery', (check): boolean => {
       if (!isMainPass()) return false;
       if (isMissedByCulling(mesh)) return true;
-      const hidden = supported && this.#ask(check);
+      const hidden = supported && this.#poll(check);
       this.#drawn ||= !hidden;
       this.#reached = true;
       return hidden;
-    };
-    this.#undo.push(override(mesh, '_checkOcclusionQuery', { value }));
+    });
+    this.#restorers.push(restore);
   }
 
   /** Notes that a camera other than the main one draws the mesh. */
@@ -52,39 +51,40 @@ export class OcclusionQuery {
   }
 
   /** Ends a frame. A mesh that was out of view starts afresh, so that it comes back at once. */
-  settle(): void {
-    if (!this.#reached) this.forget();
+  endFrame(): void {
+    if (!this.#reached) this.reset();
     this.visible = this.#drawn;
     this.#reached = this.#drawn = false;
-    this.#age++;
+    this.#rendersSinceQuery++;
   }
 
   dispose(): void {
-    this.forget();
-    for (const undo of this.#undo) undo();
+    this.reset();
+    for (const restore of this.#restorers) restore();
   }
 
-  #turnOn(): void {
+  #enableQueries(): void {
     const mesh = this.#mesh;
     requireQueries(mesh);
     const { occlusionType, occlusionRetryCount } = mesh;
-    Object.assign(mesh, { occlusionType: STRICT, occlusionRetryCount: -1 });
-    this.#undo.push(() => {
+    Object.assign(mesh, { occlusionType: OCCLUSION_TYPE_STRICT, occlusionRetryCount: -1 });
+    this.#restorers.push(() => {
       Object.assign(mesh, { occlusionType, occlusionRetryCount });
       if (mesh._occlusionQuery) mesh.getScene().getEngine().deleteQuery(mesh._occlusionQuery);
       mesh._occlusionQuery = null;
     });
   }
 
-  #ask(check: QueriedMesh['_checkOcclusionQuery']): boolean {
+  #poll(check: QueriedMesh['_checkOcclusionQuery']): boolean {
     const mesh = this.#mesh;
     const scene = mesh.getScene();
     const camera = scene.activeCamera;
     // One answer cannot serve two eyes, nor instances that are elsewhere.
-    if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.forget();
+    if (camera.isRigCamera || mesh.instances.length || isAtBox(camera, mesh)) return this.reset();
 
-    const hidden = check.call(mesh, true);
-    const isDue = this.#age >= (hidden ? RENDERS_WHILE_HIDDEN : RENDERS_WHILE_SHOWN);
+    const hidden = check(true);
+    const isDue =
+      this.#rendersSinceQuery >= (hidden ? HIDDEN_INTERVAL_RENDERS : VISIBLE_INTERVAL_RENDERS);
     if (mesh.isOcclusionQueryInProgress || !isDue) return hidden;
 
     const engine = scene.getEngine();
@@ -93,19 +93,19 @@ export class OcclusionQuery {
     // Babylon would test the far sides of a mirrored box.
     engine.cullBackFaces = mesh.getWorldMatrix().determinant() < 0 === scene.useRightHandedSystem;
     const removeBias = scene.frameGraph ? biasBoxes(scene) : undefined;
-    check.call(mesh, false);
+    check(false);
     removeBias?.();
     engine.cullBackFaces = cullBackFaces;
-    this.#age = 0;
+    this.#rendersSinceQuery = 0;
     // Until its shader has compiled, Babylon draws no box, and so the answer would be "hidden".
-    return engine._drawCalls.current === drawCalls ? this.forget() : hidden;
+    return engine._drawCalls.current === drawCalls ? this.reset() : hidden;
   }
 
   /** Drops the last answer and any that is awaited, so that the mesh counts as not hidden. */
-  forget(): false {
+  reset(): false {
     const mesh = this.#mesh;
     if (mesh.occlusionType) mesh.isOccluded = mesh.isOcclusionQueryInProgress = false;
-    this.#age = Infinity;
+    this.#rendersSinceQuery = Infinity;
     return false;
   }
 }

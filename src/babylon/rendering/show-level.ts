@@ -22,14 +22,14 @@ export function showLevel(
 
   return (source) =>
     defer(() => {
-      const before = nodes.map((node) => node.isEnabled(false));
+      const wasEnabled = nodes.map((node) => node.isEnabled(false));
       return source.pipe(
         tap((level) => {
           requireWhole('showLevel', 'level', level, 0);
           const shown = levels[Math.min(level, levels.length - 1)];
           for (const node of nodes) node.setEnabled(node === shown);
         }),
-        finalize(() => nodes.forEach((node, index) => node.setEnabled(before[index]!))),
+        finalize(() => nodes.forEach((node, index) => node.setEnabled(wasEnabled[index]!))),
       );
     });
 }
@@ -44,10 +44,10 @@ function readMeshes(meshes: readonly (SwitchableLike | null)[]): (SwitchableLike
     if (typeof node?.setEnabled !== 'function') {
       fail('showLevel', `meshes[${index}]`, 'a Babylon node or null', node);
     }
-    for (let above = node.parent; above; above = above.parent) {
-      if (!levels.includes(above)) continue;
+    for (let ancestor = node.parent; ancestor; ancestor = ancestor.parent) {
+      if (!levels.includes(ancestor)) continue;
       throw new Error(
-        `showLevel: meshes[${index}] is under meshes[${levels.indexOf(above)}] and would be hidden with it; give them a common parent`,
+        `showLevel: meshes[${index}] is under meshes[${levels.indexOf(ancestor)}] and would be hidden with it; give them a common parent`,
       );
     }
   }

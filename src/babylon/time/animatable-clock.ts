@@ -1,4 +1,4 @@
-import { override } from '../../internal/util';
+import { intercept, override } from '../../internal/util';
 
 /**
  * The private side of Babylon's `Animatable`, which has no public way to run on another clock.
@@ -25,7 +25,7 @@ export interface Animatable {
  * position anew on a clock that stands still, rounding can be such a step, so we lean forward by
  * this many milliseconds.
  */
-const LEAN_MS = 1e-6;
+const ROUNDING_MARGIN_MS = 1e-6;
 
 /**
  * Makes an animatable read `now` in place of the scene's clock, and returns the way back. It keeps
@@ -39,21 +39,19 @@ export function replaceClock(
   now: () => number,
   onPose: () => void,
 ): () => void {
-  const animate = animatable._animate;
   let speedOffset = speedOffsetOf(animatable);
-  let active = true;
   let hasPosed = false;
   let posedAt = now();
-  const blends = new Blends();
-  const pose = (): boolean => animate.call(animatable, now());
+  const blends = new TimedBlends();
 
-  const animateOnOurClock = (reading: number): boolean => {
-    if (!active) return animate.call(animatable, reading);
+  const animateOnNewClock = (animate: Animatable['_animate']): boolean => {
+    const pose = (): boolean => animate(now());
     onPose();
-    const before = speedOffset;
+    const previousSpeedOffset = speedOffset;
     speedOffset = speedOffsetOf(animatable);
-    const moved = animatable._pausedDelay !== null || animatable._manualJumpDelay !== null;
-    if (speedOffset !== before || (moved && !animatable.paused)) rebase(animatable, 0);
+    const hasJumped = animatable._pausedDelay !== null || animatable._manualJumpDelay !== null;
+    if (speedOffset !== previousSpeedOffset || (hasJumped && !animatable.paused))
+      rebase(animatable, 0);
 
     const elapsedMs = now() - posedAt;
     posedAt = now();
@@ -62,8 +60,8 @@ export function replaceClock(
   };
 
   rebase(animatable, now() - sceneNow());
-  const undo = [
-    override(animatable, '_animate', { value: animateOnOurClock }),
+  const restorers = [
+    intercept(animatable, '_animate', animateOnNewClock),
     override(animatable, 'elapsedTime', {
       get: () => now() - (animatable._localDelayOffset ?? now()),
     }),
@@ -73,16 +71,16 @@ export function replaceClock(
       .map((animation) => fireEventsAtWrap(animation, animatable, () => hasPosed)),
   ];
   return () => {
-    active = false;
-    for (const restore of undo) restore();
+    for (const restore of restorers) restore();
     rebase(animatable, sceneNow() - now());
   };
 }
 
 /** Carries the readings that it remembers over to a clock that is `ahead` of their own. */
-function rebase(animatable: Animatable, ahead: number): void {
-  if (animatable._localDelayOffset !== null) animatable._localDelayOffset += ahead - LEAN_MS;
-  if (animatable._pausedDelay !== null) animatable._pausedDelay += ahead;
+function rebase(animatable: Animatable, offsetMs: number): void {
+  if (animatable._localDelayOffset !== null)
+    animatable._localDelayOffset += offsetMs - ROUNDING_MARGIN_MS;
+  if (animatable._pausedDelay !== null) animatable._pausedDelay += offsetMs;
 }
 
 /** What Babylon adds to the position so that a change of `speedRatio` makes no jump. */
@@ -114,7 +112,7 @@ interface AnimationEvent {
 }
 
 /** Runs the blends of `enableBlending` by elapsed time. Babylon adds a fixed step at each pose. */
-export class Blends {
+class TimedBlends {
   /** Babylon's step at the latest pose, for each animation that is blending in. */
   readonly #steps = new Map<RuntimeAnimation, number>();
 
@@ -148,24 +146,22 @@ function isBlending(animation: RuntimeAnimation): boolean {
  *
  * @param hasPosed - False in the first pose, which Babylon may take for a wrap.
  */
-export function fireEventsAtWrap(
+function fireEventsAtWrap(
   animation: RuntimeAnimation,
   range: { readonly fromFrame: number; readonly toFrame: number },
   hasPosed: () => boolean,
 ): () => void {
-  const onLoop = animation._onLoop;
-  const value = (): void => {
+  return intercept(animation, '_onLoop', (onLoop) => {
     const { currentFrame, _events: events } = animation;
     const direction = Math.sign(range.toFrame - range.fromFrame);
-    const isLeft = ({ frame, isDone }: AnimationEvent): boolean =>
+    const isMissed = ({ frame, isDone }: AnimationEvent): boolean =>
       !isDone && direction * (frame - currentFrame) > 0 && direction * (range.toFrame - frame) >= 0;
 
-    for (const event of hasPosed() ? events.filter(isLeft) : []) {
+    for (const event of hasPosed() ? events.filter(isMissed) : []) {
       if (event.onlyOnce) events.splice(events.indexOf(event), 1);
       event.isDone = true;
       event.action(range.toFrame);
     }
-    onLoop.call(animation);
-  };
-  return override(animation, '_onLoop', { value });
+    onLoop();
+  });
 }

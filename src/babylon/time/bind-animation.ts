@@ -61,8 +61,8 @@ export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subs
 
   return bindToTime(time, group, merge(disposed(scene), groupDisposed$), (binding) => {
     const clock = new GroupClock(group);
-    clock.adopt();
-    binding.add(play$.subscribe(() => clock.adopt()));
+    clock.attachAnimatables();
+    binding.add(play$.subscribe(() => clock.attachAnimatables()));
     const frames = time.frames({ name: 'bind-animation' });
     binding.add(frames.subscribe(({ delta }) => clock.advance(delta)));
     binding.add(() => clock.release());
@@ -73,10 +73,10 @@ export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subs
 class GroupClock {
   readonly #group: AnimationGroupLike & VirtualTimeline;
   readonly #scene: ReturnType<AnimationGroupLike['getScene']>;
-  readonly #adopted = new Map<object, () => void>();
-  #time = 0;
+  readonly #restorers = new Map<object, () => void>();
+  #timeMs = 0;
   /** How far the scene's clock was ahead of ours at the latest pose. */
-  #lag = 0;
+  #lagMs = 0;
 
   constructor(group: AnimationGroupLike) {
     this.#group = group;
@@ -84,38 +84,39 @@ class GroupClock {
   }
 
   advance(delta: number): void {
-    if (this.#scene.animationsEnabled) this.#time += delta;
+    if (this.#scene.animationsEnabled) this.#timeMs += delta;
   }
 
-  adopt(): void {
+  attachAnimatables(): void {
     // The scene is asked, since a group that is started from its end callback forgets what it runs.
-    const running = new Set(this.#adopted.size ? this.#scene.animatables : []);
-    for (const [animatable, restore] of this.#adopted) {
+    const running = new Set(this.#restorers.size ? this.#scene.animatables : []);
+    for (const [animatable, restore] of this.#restorers) {
       if (running.has(animatable)) continue;
-      this.#adopted.delete(animatable);
+      this.#restorers.delete(animatable);
       restore();
     }
-    this.#lag = this.#sceneNow() - this.#time;
+    this.#lagMs = this.#sceneNow() - this.#timeMs;
     for (const animatable of this.#group.animatables as Animatable[]) {
-      if (this.#adopted.has(animatable)) continue;
-      const restore = replaceClock(animatable, this.#sceneNow, this.#now, this.#holdVirtualFrames);
-      this.#adopted.set(animatable, restore);
+      if (this.#restorers.has(animatable)) continue;
+      const restore = replaceClock(animatable, this.#sceneNow, this.#now, this.#shiftVirtualFrames);
+      this.#restorers.set(animatable, restore);
     }
   }
 
   release(): void {
-    for (const restore of this.#adopted.values()) restore();
-    this.#adopted.clear();
+    for (const restore of this.#restorers.values()) restore();
+    this.#restorers.clear();
   }
 
-  readonly #now = (): number => this.#time;
+  readonly #now = (): number => this.#timeMs;
 
   readonly #sceneNow = (): number => (this.#scene as object as SceneClock)._animationTime;
 
-  readonly #holdVirtualFrames = (): void => {
+  readonly #shiftVirtualFrames = (): void => {
     const group = this.#group;
-    const lag = this.#sceneNow() - this.#time;
-    if (group._virtualFrameStartTime !== undefined) group._virtualFrameStartTime += lag - this.#lag;
-    this.#lag = lag;
+    const lagMs = this.#sceneNow() - this.#timeMs;
+    if (group._virtualFrameStartTime !== undefined)
+      group._virtualFrameStartTime += lagMs - this.#lagMs;
+    this.#lagMs = lagMs;
   };
 }

@@ -1,5 +1,5 @@
 import { EMPTY, merge, of, type Subscription } from 'rxjs';
-import { override } from '../../internal/util';
+import { intercept } from '../../internal/util';
 import { fail } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import {
@@ -23,7 +23,7 @@ export interface ParticleSystemLike {
 }
 
 /** A CPU system's sub-emitters. Those on particles are private, and pinned by a browser test. */
-interface Parent {
+interface ParentSystem {
   readonly subEmitters?: readonly unknown[] | null;
   readonly activeSubSystems?: readonly ParticleSystemLike[];
   readonly particles?: readonly {
@@ -59,63 +59,64 @@ export function bindParticles(time: TimeSource, system: ParticleSystemLike): Sub
   ) {
     fail('bindParticles', 'system', 'a Babylon particle system', system);
   }
-  return follow(time, system, 0);
+  return bindSystem(time, system, 0);
 }
 
 /** @param owed - Time that has passed and that the system has not been stepped by. */
-function follow(time: TimeSource, system: ParticleSystemLike, owed: number): Subscription {
+function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: number): Subscription {
   const scene = system.getScene();
-  const gone$ = merge(
+  const disposed$ = merge(
     system.isDisposed ? of(undefined) : fromBabylon(system.onDisposeObservable),
     scene ? disposed(scene) : EMPTY,
   );
 
-  return bindToTime(time, system, gone$, (binding) => {
-    const { animate } = system;
-    let rendering = scene?.getFrameId();
+  return bindToTime(time, system, disposed$, (binding) => {
+    let frameId = scene?.getFrameId();
 
-    const pass = (delta: number): void => {
+    const accumulate = (delta: number): void => {
       // A rendering that left the system out (paused, disabled, not ready) is not made up for.
-      if (scene?.getFrameId() !== rendering || !system.isStarted()) owed = 0;
-      rendering = scene?.getFrameId();
-      owed = Math.min(owed, MAX_BACKLOG_MS) + delta;
+      if (scene?.getFrameId() !== frameId || !system.isStarted()) backlogMs = 0;
+      frameId = scene?.getFrameId();
+      backlogMs = Math.min(backlogMs, MAX_BACKLOG_MS) + delta;
     };
 
-    const followSubSystems = (delta: number): void => {
-      for (const child of subSystemsOf(system as Parent)) {
-        if (!isBound(child)) binding.add(follow(time, child, delta));
+    const bindSubSystems = (delta: number): void => {
+      for (const child of subSystemsOf(system as ParentSystem)) {
+        if (!isBound(child)) binding.add(bindSystem(time, child, delta));
       }
     };
 
     // Babylon steps by `updateSpeed` times the scene's ratio, so the speed is ours for this call.
-    const animateOnTime = (preWarm = false): void => {
-      if (preWarm || binding.closed) return animate.call(system, preWarm);
-      const delta = owed;
+    const animateOnTime = (animate: ParticleSystemLike['animate'], preWarm = false): void => {
+      if (preWarm) return animate(preWarm);
+      const delta = backlogMs;
       const { updateSpeed, limitVelocityDamping } = system;
       const scaled = (updateSpeed * delta) / NOMINAL_FRAME_MS / (scene?.getAnimationRatio() || 1);
       // Babylon damps once for each step, however long the step is.
       const damping = limitVelocityDamping ** (delta / NOMINAL_FRAME_MS);
-      owed = 0;
+      backlogMs = 0;
       system.updateSpeed = scaled;
       system.limitVelocityDamping = damping;
       try {
-        animate.call(system);
+        animate();
       } finally {
         // Unless one of the user's callbacks has set a new one.
         if (system.updateSpeed === scaled) system.updateSpeed = updateSpeed;
         if (system.limitVelocityDamping === damping)
           system.limitVelocityDamping = limitVelocityDamping;
       }
-      if (!binding.closed) followSubSystems(delta);
+      if (!binding.closed) bindSubSystems(delta);
     };
 
-    binding.add(override(system, 'animate', { value: animateOnTime }));
-    binding.add(time.frames({ name: 'bind-particles' }).subscribe(({ delta }) => pass(delta)));
-    followSubSystems(0);
+    binding.add(intercept(system, 'animate', animateOnTime));
+    binding.add(
+      time.frames({ name: 'bind-particles' }).subscribe(({ delta }) => accumulate(delta)),
+    );
+    bindSubSystems(0);
   });
 }
 
-function subSystemsOf(system: Parent): readonly ParticleSystemLike[] {
+function subSystemsOf(system: ParentSystem): readonly ParticleSystemLike[] {
   if (!system.subEmitters?.length) return [];
   const found = [...(system.activeSubSystems ?? [])];
   for (const { _properties } of system.particles ?? []) {

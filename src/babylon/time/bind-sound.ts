@@ -1,5 +1,5 @@
 import type { Subscription } from 'rxjs';
-import { inherited, override, setInherited } from '../../internal/util';
+import { inherited, intercept, override, setInherited } from '../../internal/util';
 import { fail } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { type BabylonObservable, fromBabylon, isBabylonObservable } from '../observables';
@@ -38,26 +38,24 @@ export function bindSound(time: TimeSource, sound: SoundLike): Subscription {
 
   return bindToTime(time, source, fromBabylon(source.onDisposeObservable), (binding) => {
     const voices = new Map<Voice, VoiceRate>();
-    const beforePlay = source._beforePlay;
-
     const forgetEnded = (): void => {
       for (const voice of voices.keys()) if (!source._instances.has(voice)) voices.delete(voice);
     };
-    const adopt = (voice: Voice): void => {
+    const attachVoice = (voice: Voice): void => {
       forgetEnded();
-      if (!binding.closed) voices.set(voice, new VoiceRate(voice, source, time.rate));
+      voices.set(voice, new VoiceRate(voice, source, time.rate));
     };
     const setRate = (rate: number): void => {
       forgetEnded();
       for (const voice of voices.values()) voice.set(rate);
     };
-    const adoptAndPlay = (voice: Voice): void => {
-      adopt(voice);
-      beforePlay.call(source, voice);
-    };
-
-    for (const voice of source._instances) adopt(voice);
-    binding.add(override(source, '_beforePlay', { value: adoptAndPlay }));
+    for (const voice of source._instances) attachVoice(voice);
+    binding.add(
+      intercept(source, '_beforePlay', (beforePlay, voice) => {
+        attachVoice(voice);
+        beforePlay(voice);
+      }),
+    );
     binding.add(time.rate$.subscribe(setRate));
     binding.add(() => {
       forgetEnded();
@@ -80,7 +78,7 @@ function requireStaticSound(sound: SoundLike): StaticSound {
 }
 
 /** One playing of a sound. The whole class is private to Babylon; bind-sound.test.ts pins it. */
-export interface Voice {
+interface Voice {
   readonly engine: { readonly currentTime: number };
   readonly state: number;
   /** Write-only. */
@@ -95,74 +93,70 @@ export interface Voice {
 }
 
 /** Babylon's `SoundState.Started`. */
-const STARTED = 3;
+const SOUND_STARTED = 3;
 
 /** Keeps a voice at its sound's playback rate times a rate of ours, until it is released. */
-export class VoiceRate {
+class VoiceRate {
   readonly #voice: Voice;
   readonly #sound: { playbackRate: number };
-  readonly #undo: (() => void)[];
+  readonly #restorers: (() => void)[];
   #rate = 1;
   /** The engine's time up to which the voice's position allows for our rate. */
-  #settled = 0;
+  #correctedUntilSeconds = 0;
 
   constructor(voice: Voice, sound: { playbackRate: number }, rate: number) {
     this.#voice = voice;
     this.#sound = sound;
-    const { play, pause } = voice;
-    this.#undo = [
+    this.#restorers = [
       override(voice, 'playbackRate', {
         set: (own: number) => setInherited(voice, 'playbackRate', own * this.#rate),
       }),
-      override(voice, 'play', {
-        // Each start, resume and seek makes an audio node, which takes its rate from the sound.
-        value: (options?: unknown) => {
-          const value = sound.playbackRate * this.#rate;
-          const restore = override(sound, 'playbackRate', { value });
-          try {
-            play.call(voice, options);
-          } finally {
-            restore();
-          }
-        },
+      // Each start, resume and seek makes an audio node, which takes its rate from the sound.
+      intercept(voice, 'play', (play, options) => {
+        const value = sound.playbackRate * this.#rate;
+        const restore = override(sound, 'playbackRate', { value });
+        try {
+          play(options);
+        } finally {
+          restore();
+        }
       }),
-      override(voice, 'pause', {
-        value: () => {
-          this.#settle();
-          pause.call(voice);
-        },
+      intercept(voice, 'pause', (pause) => {
+        this.#correctPosition();
+        pause();
       }),
       override(voice, 'currentTime', {
         get: () => {
-          this.#settle();
+          this.#correctPosition();
           return inherited(voice, 'currentTime');
         },
         set: (seconds: number) => setInherited(voice, 'currentTime', seconds),
       }),
     ];
     // A voice that has yet to play gets its rate as it starts, without a ramp.
-    if (voice.state === STARTED) this.set(rate);
+    if (voice.state === SOUND_STARTED) this.set(rate);
     else this.#rate = rate;
   }
 
   set(rate: number): void {
     if (rate === this.#rate) return;
-    this.#settle();
+    this.#correctPosition();
     this.#rate = rate;
     this.#voice.playbackRate = this.#sound.playbackRate;
   }
 
   release(): void {
     this.set(1);
-    for (const restore of this.#undo) restore();
+    for (const restore of this.#restorers) restore();
   }
 
   /** Babylon counts a voice's position in wall time, and would resume a slowed one too far on. */
-  #settle(): void {
+  #correctPosition(): void {
     const voice = this.#voice;
     const now = voice.engine.currentTime;
-    const played = now - Math.max(this.#settled, voice._enginePlayTime);
-    if (voice.state === STARTED && played > 0) voice._enginePauseTime += played * (this.#rate - 1);
-    this.#settled = now;
+    const played = now - Math.max(this.#correctedUntilSeconds, voice._enginePlayTime);
+    if (voice.state === SOUND_STARTED && played > 0)
+      voice._enginePauseTime += played * (this.#rate - 1);
+    this.#correctedUntilSeconds = now;
   }
 }

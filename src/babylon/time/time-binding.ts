@@ -11,18 +11,18 @@ const bindings = new WeakMap<object, Subscription>();
  */
 export function bindToTime(
   time: TimeSource,
-  thing: object,
-  gone$: Observable<unknown>,
+  target: object,
+  targetDisposed$: Observable<unknown>,
   attach: (binding: Subscription) => void,
 ): Subscription {
-  bindings.get(thing)?.unsubscribe();
-  const binding = new Subscription(() => bindings.delete(thing));
-  bindings.set(thing, binding);
-  binding.add(merge(afterDisposal(time), gone$).subscribe(() => binding.unsubscribe()));
+  bindings.get(target)?.unsubscribe();
+  const binding = new Subscription(() => bindings.delete(target));
+  bindings.set(target, binding);
+  binding.add(merge(afterDisposal(time), targetDisposed$).subscribe(() => binding.unsubscribe()));
   if (!binding.closed) attach(binding);
   return binding;
 }
 
-export function isBound(thing: object): boolean {
-  return bindings.has(thing);
+export function isBound(target: object): boolean {
+  return bindings.has(target);
 }

@@ -4,7 +4,7 @@ import { type CanvasSize, connectToPage, resizeEngine, runOnWorker } from 'ticks
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Link } from '../../../src/babylon/offscreen/link';
-import type { FromWorker } from '../../../src/babylon/offscreen/protocol';
+import type { WorkerMessage } from '../../../src/babylon/offscreen/protocol';
 import { record, startLoop } from '../../support/loops';
 import { collectUncaught } from '../../support/uncaught';
 
@@ -15,7 +15,7 @@ async function connect({ ahead = 0, slept = 0, early = [] as string[] } = {}) {
   const [scope, line] = [new MessageChannel(), new MessageChannel()];
   const link = new Link(line.port1);
   const claims: (readonly string[])[] = [];
-  link.open<FromWorker>('test', (data) =>
+  link.open<WorkerMessage>('test', (data) =>
     data.type === 'claims' ? claims.push(data.controls) : link.end(),
   );
   onTestFinished(() => {
