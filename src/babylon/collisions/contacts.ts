@@ -19,11 +19,11 @@ type PendingCollision = { -readonly [Field in keyof Collision]: Collision<HavokB
 interface Contact extends Pair {
   /** The pair's 'start' or 'stay' in this tick, once Havok has reported it. */
   pending: PendingCollision | undefined;
-  /** The impulse at the draft's `point`. */
+  /** The impulse at the pending collision's `point`. */
   maxImpulse: number;
   /** Whether Havok has reported a touching point in this substep. */
   touched: boolean;
-  /** Whether Havok has let go of a point since the pair last touched. */
+  /** Whether Havok has reported a finished point since the pair last touched. */
   released: boolean;
   /** How long the pair has not touched, in substeps of its own time. */
   substepsApart: number;
@@ -34,10 +34,10 @@ export class ContactTracker {
   readonly #havok: Havok;
   readonly #scaleOf: (body: HavokBody) => number;
   readonly #table = new PairTable<Contact>();
-  /** The pairs to check after each substep. Those that sleep are left out, and cost nothing. */
+  /** The pairs to check after each substep. Sleeping pairs are left out, and cost nothing. */
   readonly #active = new Set<Contact>();
   #events: (PairEvent<PendingCollision> & { pair: Contact })[] = [];
-  /** The `time` of the events that are made. */
+  /** The `time` to stamp on new events. */
   time = 0;
 
   /** @param scaleOf - How fast a body's time runs against the world's. */
@@ -46,7 +46,7 @@ export class ContactTracker {
     this.#scaleOf = scaleOf;
   }
 
-  /** Havok reports a point that has started or continues to touch. */
+  /** Handles Havok's report of a point that has started or continues to touch. */
   touch(report: HavokEvent): void {
     const known = this.#table.find(report);
     const contact = known ?? this.#add(report);
@@ -65,7 +65,7 @@ export class ContactTracker {
     pending.normal = scaled(normal!, isSameOrder ? 1 : -1);
   }
 
-  /** Havok reports a point that has finished. Others of the pair may still touch. */
+  /** Handles Havok's report of a finished point. The pair's other points may still touch. */
   release(report: HavokEvent): void {
     const contact = this.#table.find(report);
     if (!contact) return;
@@ -73,13 +73,16 @@ export class ContactTracker {
     this.#active.add(contact);
   }
 
-  /** The body has been taken out of its region, and Havok drops its contacts without a word. */
+  /** Handles a body's removal from its region, where Havok drops its contacts silently. */
   remove(id: BodyId): void {
     for (const contact of this.#table.of(id)) contact.released = true;
     this.disturb(id);
   }
 
-  /** The body may have lost its contacts. Each ends as soon as a step fails to report it. */
+  /**
+   * Marks a body that may have lost its contacts. Each contact ends as soon as a step fails to
+   * report it.
+   */
   disturb(id: BodyId): void {
     for (const contact of this.#table.of(id)) {
       contact.substepsApart = Infinity;
@@ -102,7 +105,7 @@ export class ContactTracker {
     for (const contact of this.#active) if (hasLostBody(contact)) this.#end(contact);
   }
 
-  /** Hands over the events so far, which are never changed afterwards. */
+  /** Returns and clears the queued events, which are never changed afterwards. */
   take(): PairEvent<Collision<HavokBody>>[] {
     const events = this.#events;
     this.#events = [];
@@ -119,7 +122,7 @@ export class ContactTracker {
   /**
    * A pair ends once it has been apart for a substep of its own time. At normal speed that is at
    * once. In slow motion a resting contact may come loose for a step without parting, and Havok
-   * drops the contacts of a hanging body altogether.
+   * drops the contacts of a frozen body altogether.
    */
   #checkUntouched(contact: Contact): void {
     const scale = this.#scaleOfPair(contact);

@@ -5,7 +5,7 @@ import { type HavokBody, partsOf, type World } from '../havok';
 /** Havok's event bits for a collision that has started, continued or finished. */
 const COLLISION_EVENTS = 1 | 2 | 4;
 
-/** What reads or changes a body's event mask on the user's behalf. */
+/** The plugin methods that read or change a body's event mask on the user's behalf. */
 const MASK_METHODS = [
   'setEventMask',
   'setCollisionCallbackEnabled',
@@ -15,8 +15,9 @@ const MASK_METHODS = [
 ] as const;
 
 /**
- * Havok reports the collisions only of bodies that ask for it. This returns a switch that asks for
- * all of them, to be set before each step. Switching off leaves each body as its user last set it.
+ * Havok reports the collisions only of bodies that ask for it. The returned switch turns reports on
+ * for all bodies, and must be set before each step. Switching off leaves each body as its user last
+ * set it.
  *
  * @param onSwitchedOn - Called when a body's mask is changed to ask for collisions.
  */

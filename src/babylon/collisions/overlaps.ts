@@ -13,10 +13,13 @@ interface Overlap extends Pair {
  */
 export class OverlapTracker {
   readonly #table = new PairTable<Overlap>();
-  /** The pairs whose count has fallen in this substep. Another shape may yet enter in it. */
+  /**
+   * The pairs whose count has fallen in this substep. Another shape may still enter in the same
+   * substep.
+   */
   readonly #leaving = new Set<Overlap>();
   #events: PairEvent<Trigger<HavokBody>>[] = [];
-  /** The `time` of the events that are made. */
+  /** The `time` to stamp on new events. */
   time = 0;
 
   report(report: HavokEvent): void {
@@ -30,7 +33,7 @@ export class OverlapTracker {
     }
   }
 
-  /** The body has been taken out of its region, and Havok drops its overlaps without a word. */
+  /** Handles a body's removal from its region, where Havok drops its overlaps silently. */
   remove(id: BodyId): void {
     for (const overlap of this.#table.of(id)) {
       overlap.shapeCount = 0;
@@ -53,7 +56,7 @@ export class OverlapTracker {
     for (const overlap of this.#leaving) if (hasLostBody(overlap)) this.#exit(overlap);
   }
 
-  /** Hands over the events so far. */
+  /** Returns and clears the queued events. */
   take(): PairEvent<Trigger<HavokBody>>[] {
     return this.#events.splice(0);
   }

@@ -2,7 +2,7 @@ import type { Observable, Subscriber } from 'rxjs';
 import { Emitter, forEachOrReport, Lifetime } from '../../internal/emitter';
 import { hasLostBody, type Pair, type PairEvent } from './pairs';
 
-/** What the stream needs to know about its kind of event. */
+/** Tells a `PairStream` how to read its events: collisions or triggers. */
 export interface PairEventKind<Event> {
   isEnd(event: Event): boolean;
   /** The event that starts a pair for a late subscriber, made from the pair's latest event. */
@@ -12,9 +12,10 @@ export interface PairEventKind<Event> {
 /**
  * Emits the events of pairs so that each start has exactly one end, for every subscriber.
  *
- * A late subscriber is first told of the pairs that are still together. One that subscribes from
- * inside a handler of this stream is not late: it carries on from the event that is being handled.
- * So `switchMap` can wait for the end of a start, and `repeat` does not see the same start again.
+ * A late subscriber first gets a start for each pair that is still together. A subscriber that is
+ * added inside a handler of this stream is not late: it continues from the event that is being
+ * handled. So `switchMap` can wait for the end of a start, and `repeat` does not see the same start
+ * again.
  */
 export class PairStream<Event> {
   readonly event$: Observable<Event>;
@@ -22,7 +23,7 @@ export class PairStream<Event> {
   readonly #kind: PairEventKind<Event>;
   readonly #lifetime = new Lifetime();
   readonly #subscribers = new Emitter<Event>();
-  /** Those who have subscribed since the latest emission. */
+  /** The subscribers that were added since the latest emission. */
   readonly #lateSubscribers = new Set<Subscriber<Event>>();
   /** The pairs whose start has been emitted and whose end has not, with their latest events. */
   readonly #openPairs = new Map<Pair, Event>();
@@ -74,7 +75,10 @@ export class PairStream<Event> {
     this.#lifetime.end();
   }
 
-  /** Notes an event, and says whether to emit it. A disposed body only ends what it has started. */
+  /**
+   * Records an event, and returns whether to emit it. A disposed body only ends what it has
+   * started.
+   */
   #record(pair: Pair, event: Event): boolean {
     if (this.#kind.isEnd(event)) return this.#openPairs.delete(pair);
     if (hasLostBody(pair)) return false;
@@ -82,7 +86,10 @@ export class PairStream<Event> {
     return true;
   }
 
-  /** Tells a late subscriber of a pair that had no event in this tick, as when it sleeps. */
+  /**
+   * Gives a late subscriber the start of a pair that had no event in this tick, such as a sleeping
+   * pair.
+   */
   #emitLateStart(pair: Pair, lateSubscriber: Subscriber<Event>): void {
     const latest = this.#openPairs.get(pair);
     // A pair that has lost a body stays unseen, so that its end is left out too.

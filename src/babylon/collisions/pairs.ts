@@ -5,21 +5,21 @@ import { type BodyId, type BodyLike, type HavokBody, type HavokEvent, idOf } fro
 export interface Meeting<Body> {
   readonly a: Body;
   readonly b: Body;
-  /** Which thin instance of `a` it was; 0 for a body that has none. */
+  /** The index of the thin instance of `a`, or 0 for a body without thin instances. */
   readonly aIndex: number;
   readonly bIndex: number;
   /** The tick's `time`, on the timeline that steps the physics. */
   readonly time: number;
 }
 
-/** What the contact of two bodies did in one tick. Never reused or changed. */
+/** The contact of two bodies in one tick. The object is never reused or changed. */
 export interface Collision<Body = BodyLike> extends Meeting<Body> {
   readonly type: 'start' | 'stay' | 'end';
-  /** Where they pressed hardest, in world space. An 'end' has none. */
+  /** The point where the bodies pressed hardest, in world space. An 'end' has none. */
   readonly point: Vec3 | undefined;
   /** The unit vector at `point`, from `a` towards `b`. An 'end' has none. */
   readonly normal: Vec3 | undefined;
-  /** The sum over all contact points and substeps, in newton seconds. */
+  /** The impulse summed over all contact points and substeps, in newton seconds. */
   readonly impulse: number;
 }
 

@@ -16,7 +16,7 @@ export class PhysicsEvents {
   readonly #collisions: PairStream<Collision<HavokBody>>;
   readonly #triggers: PairStream<Trigger<HavokBody>>;
   readonly #reportCollisions: (on: boolean) => void;
-  /** Whether collisions are followed. Triggers always are: Havok reports each entry only once. */
+  /** Whether collisions are tracked. Triggers always are: Havok reports each entry only once. */
   #listening = false;
   /** Whether Havok has lost a body since the pairs were last checked for that. */
   #bodyRemoved = false;
@@ -29,7 +29,7 @@ export class PhysicsEvents {
       isEnd: ({ type }) => type === 'end',
       lateStart: (latest) => {
         const { time } = contacts;
-        // The latest event of a pair that sleeps or hangs is from an earlier tick.
+        // The latest event of a pair that is asleep or frozen is from an earlier tick.
         const impulse = latest.time === time ? latest.impulse : 0;
         return { ...latest, type: 'start', impulse, time };
       },
@@ -73,7 +73,7 @@ export class PhysicsEvents {
     this.#overlaps.afterSubstep();
   }
 
-  /** The body may have lost its contacts, as by a teleport. */
+  /** Marks a body that may have lost its contacts, for example by a teleport. */
   disturb(body: HavokBody): void {
     for (const { hpBodyId } of partsOf(body)) this.#contacts.disturb(hpBodyId);
   }

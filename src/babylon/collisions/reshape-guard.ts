@@ -1,13 +1,16 @@
 import { intercept } from '../../internal/util';
 import { type BodyId, partsOf, type World } from '../havok';
 
-/** From Babylon's `PhysicsShapeType`. The types before it are convex, and have no pieces. */
+/**
+ * From Babylon's `PhysicsShapeType`. The types before it are convex, and have no child shapes or
+ * triangles.
+ */
 const CONTAINER_SHAPE = 5;
 
 /**
  * Havok's next step never returns if a mesh or container shape is replaced while it is part of a
- * trigger's overlap. Until the result is called, such a body leaves its world for the change of
- * shape, which makes Havok forget the pieces of the old one.
+ * trigger's overlap. This guard takes such a body out of its world for the change of shape, which
+ * makes Havok forget the old shape's pieces. Returns a function that removes the guard.
  */
 export function guardReshaping({ plugin }: World, overlaps: (id: BodyId) => boolean): () => void {
   const havok = plugin._hknp;

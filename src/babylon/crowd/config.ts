@@ -6,24 +6,24 @@ import type { CrowdCameraLike, CrowdMesh, CrowdMeshLike, CrowdScene } from './in
 /** @inline */
 interface CrowdSettings extends LevelOptions {
   /**
-   * Gives each instance a colour, from `f32` columns (0 to 1) or `u8` ones (0 to 255). Name three or
-   * four; `true` means `r`, `g`, `b`, and `a` if the table has it.
+   * Gives each instance a colour, from `f32` columns (0 to 1) or `u8` ones (0 to 255). Name three
+   * or four columns; `true` means `r`, `g`, `b`, and `a` if the table has it.
    */
   color?: boolean | readonly string[];
   /**
-   * Whether to leave out instances that the camera cannot see. True by default. None is left out
-   * while a mesh is also drawn from elsewhere, as for a shadow or a mirror.
+   * Whether to leave out instances that the camera cannot see. True by default. No instance is left
+   * out while a mesh is also drawn from another viewpoint, as for a shadow or a mirror.
    */
   cull?: boolean;
   /** `false` forces the JavaScript kernels. Otherwise SIMD is used if the heap has it. */
   simd?: boolean;
-  /** By default the scene's active camera, or that of its frame graph. */
+  /** The camera to cull for. By default the scene's active camera, or that of its frame graph. */
   camera?: CrowdCameraLike;
 }
 
 /**
  * One `mesh` for the whole crowd, or one for each of its `levels` of detail, the nearest first. A
- * level that is `null` draws nothing, and the last serves all farther ones.
+ * level that is `null` draws nothing, and the last level serves all greater distances.
  */
 export type CrowdOptions = CrowdSettings &
   (

@@ -5,17 +5,17 @@ import { type CrowdConfig, requireNoSnapshot } from './config';
 import { CrowdLevel } from './level';
 import { CrowdView } from './view';
 
-/** What we need of a `PickingInfo`. */
+/** The part of a `PickingInfo` that `CrowdFrame.idOf` reads. */
 export interface PickLike {
   readonly pickedMesh: unknown;
   readonly thinInstanceIndex: number;
 }
 
-/** What one frame drew of a crowd. */
+/** A report on one frame of a crowd. */
 export interface CrowdFrame {
-  /** The instances that were handed to Babylon. Occlusion may yet skip a whole level. */
+  /** The number of instances handed to Babylon. Occlusion may still skip a whole level. */
   readonly drawn: number;
-  /** The same for each level. */
+  /** The number of instances in each level of detail. */
   readonly levels: readonly number[];
   /** Whether WebAssembly SIMD did the work. */
   readonly simd: boolean;
@@ -44,7 +44,7 @@ export class Crowd {
   #tick = -1;
   #batches: readonly Batch[] = [];
 
-  /** @param owner - When it ends, the meshes and the heap get back what was taken. */
+  /** @param owner - When this subscriber ends, the meshes are restored and the batcher is freed. */
   constructor(config: CrowdConfig, owner: Subscriber<unknown>) {
     this.#config = config;
     this.#view = new CrowdView(config);

@@ -16,17 +16,18 @@ interface TableBlend {
 }
 
 /**
- * A table on ticks in, thin instances on screen, and a report of each frame out. Just before
- * 'render' it blends the poses, leaves out rows that the camera cannot see, and sorts the rest by
- * distance into one draw call for each level. Its slot is named 'drawCrowd'.
+ * Draws a table as thin instances, and emits a report on each frame. The source emits the table on
+ * ticks. In the slot 'drawCrowd', just before 'render', the operator blends the poses, culls the
+ * rows that the camera cannot see, and sorts the rest by distance into one draw call for each
+ * level.
  *
  *     the row's x, on ticks        0       10      20
  *     frames                       |   |   |   |   |   |   |
  *     drawCrowd(world, { mesh })   0   0   0   5   10  15  20
  *
- * It borrows the meshes while subscribed, and gives them back as they were. The last table stays on
- * screen after its source completes, so `of(trees)` is a crowd that never moves. It completes when
- * the table, one of the meshes or the time source is disposed.
+ * The operator takes over the meshes while subscribed, and restores them afterwards. The last table
+ * stays on screen after its source completes, so `of(trees)` is a crowd that never moves. The
+ * stream completes when the table, one of the meshes or the time source is disposed.
  *
  * @example
  * world.tick$
@@ -42,7 +43,7 @@ export function drawCrowd(
   requireNoSnapshot(config);
   const meshes = config.meshes.filter((mesh) => mesh !== null);
 
-  // The kernel does the blending, so all that is left to interpolate is how far.
+  // The kernel does the blending, so all that is left to interpolate is the blend factor.
   const onFrames = interpolate<TableBlend>(time, (_, { table }, alpha) => ({ table, alpha }), {
     name: 'drawCrowd',
     phase: 'draw',
@@ -70,7 +71,7 @@ export function drawCrowd(
     });
 }
 
-/** One that has been disposed is no error: it ends the crowd on the next frame. */
+/** A disposed table is not an error: it ends the crowd on the next frame. */
 function readTable(value: unknown): ColumnTable {
   if (value instanceof ColumnTable) return value;
   return fail('drawCrowd', 'table', 'a table from createTable', value);

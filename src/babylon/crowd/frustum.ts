@@ -10,10 +10,10 @@ const EPSILON = 1e-6;
 
 /**
  * Writes the planes of a view-projection matrix. A point is in view while -w ≤ x, y, z ≤ w in clip
- * space, and each of those six is a plane.
+ * space, and each of those six bounds is a plane.
  *
  * @param overscan - Multiplies the width and the height of the view.
- * @param slack - Moves every plane outwards, in world units.
+ * @param margin - Moves every plane outwards, in world units.
  */
 export function writePlanes(
   m: ArrayLike<number>,

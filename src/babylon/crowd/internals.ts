@@ -3,7 +3,7 @@ import type { CameraScene } from '../engine';
 import type { DisposableLike } from '../observables';
 import type { ViewpointLike } from '../rendering';
 
-/** What we need of a `Mesh`, to draw a crowd with it. */
+/** The part of a `Mesh` that `drawCrowd` uses. */
 export interface CrowdMeshLike extends DisposableLike {
   readonly name: string;
   readonly instances: readonly unknown[];
@@ -12,14 +12,14 @@ export interface CrowdMeshLike extends DisposableLike {
   getScene(): unknown;
 }
 
-/** What we need of the camera that a crowd is culled for. */
+/** The part of a camera that `drawCrowd` culls with. */
 export interface CrowdCameraLike extends ViewpointLike {
   readonly rigCameras: readonly unknown[];
   getProjectionMatrix(): unknown;
   getTransformationMatrix(): { readonly m: ArrayLike<number> };
 }
 
-// The rest is how Babylon's objects look from inside.
+// The types below describe Babylon's objects from inside, private members included.
 
 export interface CrowdMesh extends CrowdMeshLike {
   isVisible: boolean;
@@ -75,7 +75,7 @@ export interface ObjectRenderer {
 export interface CrowdEngine {
   readonly snapshotRendering?: boolean;
   readonly depthCullingState: { frontFace: number | null };
-  /** Only WebGPU has one. */
+  /** Only the WebGPU engine has a draw context. */
   readonly _currentDrawContext?: { fastBundle?: unknown; indirectDrawBuffer?: unknown };
   snapshotRenderingReset(): void;
   bindBuffers(vertexBuffers: object, indexBuffer: unknown, effect: unknown): void;

@@ -10,7 +10,7 @@ const borrowed = /* @__PURE__ */ new WeakSet<CrowdMesh>();
 
 /** A user's mesh, borrowed to show one batch as its thin instances. */
 export class CrowdLevel {
-  /** Of a sphere about the mesh's origin that holds its bounding box. */
+  /** The radius of a sphere about the mesh's origin that holds its bounding box. */
   readonly radius: number;
   readonly #mesh: CrowdMesh;
   readonly #savedSettings: Partial<CrowdMesh>;
@@ -18,7 +18,7 @@ export class CrowdLevel {
   readonly #corners: [Corner, Corner];
   /** The array that the mesh's buffer was made for. */
   #matrices: Float32Array | undefined;
-  /** Made for the first mirrored row, so that other crowds do not pay for it. */
+  /** Created at the first mirrored row, so that other crowds do not pay for it. */
   #mirrored: MirroredInstances | undefined;
   /** The counts of the latest draw calls. */
   readonly #counts = { count: 0, mirrored: 0 };
@@ -66,8 +66,8 @@ export class CrowdLevel {
     const [min, max] = this.#corners;
     mesh.getBoundingInfo().reConstruct(min.fromArray(bounds, 0), max.fromArray(bounds, 3));
     mesh.isVisible = count > 0;
-    // With no instances Babylon would take it for a plain mesh: pick it at the origin, and compile
-    // its shader without colours. So an empty level keeps one, which has no size.
+    // With no instances Babylon would treat the mesh as a plain one: pick it at the origin, and
+    // compile its shader without colours. So an empty level keeps one instance of zero size.
     mesh.thinInstanceCount = Math.max(count, 1);
     if (!count) return void matrices.fill(0, 0, 16);
 
@@ -78,7 +78,7 @@ export class CrowdLevel {
     }
   }
 
-  /** Gives the mesh back as it was. */
+  /** Restores the mesh to its state before the crowd. */
   dispose(): void {
     const mesh = this.#mesh;
     borrowed.delete(mesh);

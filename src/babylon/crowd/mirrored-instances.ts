@@ -2,7 +2,10 @@ import { intercept } from '../../internal/util';
 import type { Batch } from '../../columns/instancing';
 import type { CrowdEngine, CrowdMesh, GpuBuffer } from './internals';
 
-/** Kinds of vertex data that no shader reads. As the mesh's own, Babylon restores and frees them. */
+/**
+ * Kinds of vertex data that no shader reads. They belong to the mesh, so Babylon restores and frees
+ * them.
+ */
 const MATRIX_KIND = 'mirroredMatrix';
 const COLOR_KIND = 'mirroredColor';
 
@@ -32,7 +35,7 @@ export class MirroredInstances {
   readonly #attributes: Record<string, unknown> = {};
   #count = 0;
 
-  /** @param batch - Its arrays give the size of the buffers. */
+  /** @param batch - The batch whose arrays set the size of the buffers. */
   constructor(mesh: CrowdMesh, { matrices, colors }: Batch) {
     this.#mesh = mesh;
     this.#matrices = addBuffer(mesh, MATRIX_KIND, matrices, 16);

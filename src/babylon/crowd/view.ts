@@ -9,14 +9,14 @@ const ORIGIN = { x: 0, y: 0, z: 0 };
 
 /** How much wider and taller than the picture the culled view is: about 2° on each side. */
 const OVERSCAN = 1.1;
-/** How many times its last move inside `scene.render()` the camera may move in the next. */
+/** The culling margin, as a multiple of the camera's last move inside `scene.render()`. */
 const MARGIN_PER_MOVE = 2;
 
 /**
  * The part of the world that a crowd is culled to.
  *
  * Babylon's controls and animations move the camera inside `scene.render()`, after culling. So the
- * view has margins for a turn and a move, and `isOutgrown` tells when the camera has gone past them.
+ * view has margins for a turn and a move, and `isStale` says when the camera has gone past them.
  */
 export class CrowdView {
   readonly #config: CrowdConfig;
@@ -33,8 +33,8 @@ export class CrowdView {
   }
 
   /**
-   * Where the camera is now, and what it sees. Nothing is culled unless that camera is the only
-   * viewpoint: not on a split screen, in a headset, or for a mesh that casts shadows.
+   * Returns the camera's current position and culling planes. Nothing is culled unless that camera
+   * is the only viewpoint: not on a split screen, in a headset, or for a mesh that casts shadows.
    */
   update(): Pick<BatchView, 'eye' | 'planes'> {
     const { scene, meshes, cull } = this.#config;
@@ -59,7 +59,7 @@ export class CrowdView {
     return { eye, planes: this.#planes };
   }
 
-  /** Whether the camera may see something that the latest `look` has culled. */
+  /** Whether the camera may see something that the latest `update` has culled. */
   isStale(): boolean {
     if (!this.#culledFor) return false;
     const { camera, eye } = this.#culledFor;
@@ -101,8 +101,8 @@ function isDrawnInOtherPass(scene: CrowdScene, mesh: CrowdMesh, camera: CrowdCam
 }
 
 /**
- * `undefined` for a renderer without a list. That one draws the meshes in the camera's view, or
- * under a frame graph all meshes.
+ * Whether the renderer's list has the mesh, or `undefined` if it has no list. Such a renderer draws
+ * the meshes in the camera's view, or under a frame graph all meshes.
  */
 function listsMesh(renderer: ObjectRenderer, mesh: CrowdMesh): boolean | undefined {
   if (renderer.getCustomRenderList) return true;

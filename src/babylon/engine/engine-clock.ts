@@ -6,16 +6,17 @@ import { afterDisposed, type DisposableLike, isDisposable, SharedObserver } from
 import { type EngineFrame, engineFrameOf } from './engine-frame';
 import type { FramedEngine, FrameRequester } from './internals';
 
-/** What we need of Babylon's `Engine`, `WebGPUEngine` or `NullEngine`. */
+/** The part of Babylon's `Engine`, `WebGPUEngine` or `NullEngine` that `engineClock` uses. */
 export interface EngineLike extends DisposableLike {
   runRenderLoop(callback: () => void): void;
   stopRenderLoop(callback?: () => void): void;
 }
 
 /**
- * The engine's frames as a clock. They come from `runRenderLoop`, so WebXR, `maxFPS` and recovery
- * from a lost context work as usual. There is one reading a frame, however many views the engine
- * has. The clock completes when the engine is disposed, and that disposes a loop that runs on it.
+ * Returns a clock that follows the engine's frames. The frames come from `runRenderLoop`, so WebXR,
+ * `maxFPS` and recovery from a lost context work as usual. There is one reading a frame, however
+ * many views the engine has. The clock completes when the engine is disposed, which disposes any
+ * loop that runs on the clock.
  *
  *     const loop = createLoop({ clock: engineClock(engine) });
  */
@@ -90,7 +91,7 @@ class RenderLoop {
     return this.#frame.hasScenes && isOnlyCallback && !isSuspended;
   }
 
-  /** Babylon calls this once for each view. */
+  /** The render loop's callback. Babylon calls it once for each view. */
   readonly #callback = (): void => this.#frame.emitInBabylonFrame(this.#emitReading);
 
   readonly #emitReading = (): void => {
@@ -108,11 +109,11 @@ class RenderLoop {
   }
 }
 
-/** A timestamp this far from the wall clock is taken to have another origin, and is not used. */
+/** A timestamp this far from the wall clock is assumed to have another origin, and is ignored. */
 const MAX_TIMESTAMP_SKEW_MS = 100;
 
 /**
- * The time of each of an engine's frames. It is the frame's timestamp wherever there is one, since
+ * Finds the time of each engine frame. The frame's timestamp is used wherever there is one, since
  * timestamps are evenly spaced and `performance.now()` runs late by an uneven few milliseconds.
  */
 class FrameTimestamps {
@@ -122,9 +123,9 @@ class FrameTimestamps {
   #restoreRequester: (() => void) | undefined;
 
   /**
-   * The time of the frame that is about to begin. It is never less than the one before.
+   * Returns the time of the frame that is about to begin. The time never decreases.
    *
-   * @param timestamp - What Babylon's render loop was called with.
+   * @param timestamp - The argument that Babylon's render loop was called with.
    */
   read(timestamp: number | undefined, requester: FrameRequester | null): number {
     const stamp = timestamp ?? this.#requesterTimestamp ?? NaN;
@@ -137,8 +138,8 @@ class FrameTimestamps {
   }
 
   /**
-   * Listens in on a requester's frames, in place of the previous requester's. In WebXR, Babylon
-   * gives the headset's timestamp to `renderFunction`, and does not pass it on to the render loop.
+   * Records the timestamps of this requester, in place of the previous one. In WebXR, Babylon gives
+   * the headset's timestamp to `renderFunction`, and does not pass it on to the render loop.
    */
   watchRequester(requester: FrameRequester | null): void {
     this.#restoreRequester?.();

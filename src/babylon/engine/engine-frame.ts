@@ -24,14 +24,14 @@ export function engineFrameOf(engine: FramedEngine): EngineFrame {
 }
 
 export class EngineFrame {
-  /** The callback by which `engineClock` keeps the render loop going. Any other is the user's. */
+  /** The callback that `engineClock` puts in the render loop. Any other callback is the user's. */
   clockCallback: unknown;
   readonly #engine: FramedEngine;
   /** The scenes of each loop, by that loop's observers. */
   readonly #loops = new Map<LoopObservers, { scenes: LoopScenes; detach: () => void }>();
-  /** Where the reading under way comes from, if it is `engineClock`'s. */
+  /** Set while `engineClock` emits a reading: whether Babylon has begun a frame for it. */
   #readingSource: 'between frames' | "in Babylon's frame" | undefined;
-  /** Whether we have begun a frame, and so have to end it. */
+  /** Whether this class has begun an engine frame, and so has to end it. */
   #isOpen = false;
   /** How many loops are in a frame. One loop may be driven from inside another's frame. */
   #loopsInFrame = 0;
@@ -39,7 +39,9 @@ export class EngineFrame {
   #areViewsStale = false;
   /** Whether Babylon is at a view that the scenes have not been rendered into. */
   #isViewWaiting = false;
-  /** Babylon's own timing, while a loop's is in its place in a frame of Babylon's. */
+  /**
+   * Babylon's own timing, saved while a loop's timing replaces it in a frame that Babylon began.
+   */
   #babylonTiming: Pick<FramedEngine, '_deltaTime' | '_fps'> | undefined;
   #restoreViews: (() => void) | undefined;
 
@@ -51,22 +53,22 @@ export class EngineFrame {
     return this.#loops.size > 0;
   }
 
-  /** Follows a loop's frames for a drawing, until `owner` is unsubscribed. */
+  /** Follows a loop's frames on behalf of a scene, until `owner` is unsubscribed. */
   add(observers: LoopObservers, sceneRender: SceneRender, owner: Subscription): LoopScenes {
     if (!this.#loops.has(observers)) this.#attach(observers);
     const { scenes, detach } = this.#loops.get(observers)!;
     scenes.count++;
     owner.add(() => {
       scenes.delete(sceneRender);
-      // A frame that has begun must end, so in mid-frame the loop is left at the frame's end.
+      // A frame that has begun must end, so in mid-frame, detaching waits for the frame's end.
       if (!scenes.count && !scenes.isInFrame) detach();
     });
     return scenes;
   }
 
-  /** Runs a drawing's slot. */
+  /** Runs a scene's slot: renders the scene, or queues it for the engine's views. */
   draw(scenes: LoopScenes, sceneRender: SceneRender): void {
-    // The loop's first drawing may have been added after the frame started.
+    // The loop's first scene may have been added after the frame started.
     if (!scenes.isInFrame) this.#onLoopFrameStart(scenes, 0);
     if (isBackgroundFrame() || this.#engine._contextWasLost) return;
 
@@ -79,7 +81,7 @@ export class EngineFrame {
     if (scenes.isAllQueued && !mayOtherLoopsFollow) this.#drawViews();
   }
 
-  /** Sends a reading between Babylon's frames. All the loops that run on it share one frame. */
+  /** Emits a clock reading between Babylon's frames. All loops on the clock share one frame. */
   emitBetweenFrames(emit: () => void): void {
     this.#readingSource = 'between frames';
     try {
@@ -90,7 +92,10 @@ export class EngineFrame {
     }
   }
 
-  /** Sends a reading from a callback of the render loop, and draws the view that Babylon is at. */
+  /**
+   * Emits a clock reading from a callback of the render loop, and draws the view that Babylon is
+   * at.
+   */
   emitInBabylonFrame(emit: () => void): void {
     const outer = this.#readingSource;
     this.#readingSource ??= "in Babylon's frame";
@@ -154,8 +159,9 @@ export class EngineFrame {
   }
 
   /**
-   * A frame that draws nothing is begun too, since its end is when Babylon lets go of disposed
-   * shaders. WebGPU's snapshot rendering, though, might record it and show it from then on.
+   * A frame that draws nothing is begun too, since its end is when Babylon releases disposed
+   * shaders. The exception is WebGPU's snapshot rendering, which might record the empty frame and
+   * show it from then on.
    */
   #canBegin(): boolean {
     const engine = this.#engine;
@@ -170,7 +176,7 @@ export class EngineFrame {
     tryOrReport(() => engine._renderViews() || engine._renderFrame());
   }
 
-  /** Has the scenes rendered into each view that Babylon comes to, whoever goes through them. */
+  /** Renders the scenes into each view, whether Babylon or `#drawViews` iterates over the views. */
   #interceptViews(): () => void {
     return intercept(this.#engine, '_renderFrame', (runCallbacks) => {
       this.#isViewWaiting = true;

@@ -11,7 +11,9 @@ interface ViewCamera {
   getScene(): unknown;
 }
 
-/** What asks for frames in place of the display. WebXR sets one with a `renderFunction`. */
+/**
+ * An object that requests frames in place of the display. WebXR sets one with a `renderFunction`.
+ */
 export interface FrameRequester {
   renderFunction?: (timestamp?: number, ...rest: unknown[]) => void;
 }
@@ -31,10 +33,10 @@ export interface FramedEngine {
   endFrame(): void;
   readonly _contextWasLost: boolean;
   readonly _windowIsBackground: boolean;
-  /** What `getDeltaTime` and `getFps` give. `beginFrame` measures both by the wall clock. */
+  /** The results of `getDeltaTime` and `getFps`. `beginFrame` measures both by the wall clock. */
   _deltaTime: number;
   _fps: number;
-  /** The render loop asks this before it begins a frame. True skips the frame, for `maxFPS`. */
+  /** The render loop calls this method before each frame. True skips the frame, for `maxFPS`. */
   _isOverFrameTime: (timestamp?: number) => boolean;
   /** Calls `_renderFrame` for each view, and copies the picture to it. False if there is no view. */
   _renderViews(): boolean;

@@ -15,12 +15,12 @@ export interface SceneRender {
 
 /** The scenes that one loop draws on one engine, and the timing that they are drawn with. */
 export class LoopScenes {
-  /** How many drawings there are, including those whose slot has not run yet. */
+  /** The number of scenes, including those whose slot has not run yet. */
   count = 0;
   /** True from the start of the loop's frame to its end. */
   isInFrame = false;
   readonly #engine: FramedEngine;
-  /** In the order of their slots. */
+  /** The queued scenes, in the order of their slots. */
   readonly #renders = new Set<SceneRender>();
   #queuedCount = 0;
   #elapsedMs = 0;
@@ -31,7 +31,7 @@ export class LoopScenes {
     this.#engine = engine;
   }
 
-  /** Whether every drawing has had its slot in this frame. */
+  /** Whether every scene has had its slot in this frame. */
   get isAllQueued(): boolean {
     return this.#queuedCount >= this.count;
   }
@@ -51,7 +51,7 @@ export class LoopScenes {
     if (this.#sampleCount) this.#engine._fps = 1000 / this.#averageMs;
   }
 
-  /** Keeps a drawing for the engine's views. */
+  /** Queues a scene for the engine's views. */
   queue(sceneRender: SceneRender): void {
     this.#queuedCount++;
     this.#renders.delete(sceneRender);
@@ -74,7 +74,8 @@ export class LoopScenes {
 
 /**
  * Renders a scene. Only its first render after its slot moves time on, so that every view shows the
- * same moment. An error ends the drawing alone, and lets Babylon finish the view and the frame.
+ * same moment. An error ends only this subscription, and lets Babylon finish the view and the
+ * frame.
  */
 export function render(sceneRender: SceneRender): void {
   const { scene, isDue } = sceneRender;

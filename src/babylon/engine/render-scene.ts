@@ -7,7 +7,7 @@ import { type DisposableLike, disposed, isDisposable } from '../observables';
 import { engineFrameOf } from './engine-frame';
 import type { RenderedScene } from './internals';
 
-/** What we need of Babylon's `Scene`. */
+/** The part of Babylon's `Scene` that `renderScene` uses. */
 export interface SceneLike extends DisposableLike {
   render(): void;
   readonly activeCamera: unknown;
@@ -16,9 +16,9 @@ export interface SceneLike extends DisposableLike {
 
 /**
  * Renders the scene once a frame, after poses have been blended and applied. If the engine has
- * views, it renders the scene into each. It stops when it is unsubscribed, when the scene or the
- * time source is disposed, or when rendering throws. It skips the frames that a `backgroundClock`
- * makes in a hidden tab.
+ * views, the scene is rendered into each. Rendering stops on unsubscription, when the scene or the
+ * time source is disposed, or when a render throws. The frames that a `backgroundClock` makes in a
+ * hidden tab are skipped.
  *
  * Under any clock, the engine's frame begins and ends with the loop's, and `engine.getDeltaTime()`
  * is the clock's time since the loop's previous frame.
@@ -26,7 +26,7 @@ export interface SceneLike extends DisposableLike {
  *     renderScene(loop, scene);
  *     renderScene(loop, hud, { name: 'hud', after: 'render' });
  *
- * @param slot - Its place in the frame; by default the slot 'render' in the 'draw' phase.
+ * @param slot - Where in the frame to render; by default the slot 'render' in the 'draw' phase.
  */
 export function renderScene(
   time: TimeSource,

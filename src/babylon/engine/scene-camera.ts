@@ -1,6 +1,6 @@
 import type { EngineView, FramedEngine } from './internals';
 
-/** What we need of a scene, to tell which cameras it is drawn through. */
+/** The part of a scene that says which cameras it is drawn through. */
 export interface CameraScene<Camera> {
   readonly activeCamera: Camera | null;
   readonly activeCameras?: readonly Camera[] | null;

@@ -4,8 +4,9 @@ import type { Pose, Vec3 } from '../../math/geometry';
 import { type DisposableLike, disposed, isDisposable } from '../observables';
 
 /**
- * An observer that writes each pose to the node, in its parent's space. Parts that the pose or the
- * node lacks are left alone. Disposing the node unsubscribes the pipeline.
+ * Returns an observer that writes each pose to the node, in the space of the node's parent.
+ * Rotation and scale are skipped if the pose or the node has none. Disposing the node unsubscribes
+ * the pipeline.
  *
  *     states$.pipe(interpolate(loop, lerpPose)).subscribe(applyPose(ship));
  *
@@ -15,7 +16,8 @@ export function applyPose(node: NodeLike): Observer<Pose> {
   requireNode('applyPose', node);
 
   // A plain observer cannot end its own subscription, but a `Subscriber` can: `subscribe` adopts
-  // one as the subscription itself. The public way to get one is to be subscribed to.
+  // one as the subscription itself. The only public way to get a `Subscriber` is to be subscribed
+  // to.
   let observer!: Observer<Pose>;
   new Observable<Pose>((subscriber) => {
     observer = subscriber;
@@ -35,22 +37,23 @@ interface QuaternionLike {
   clone(): QuaternionLike;
 }
 
-/** What we need of a mesh, transform node, camera or light. */
+/** The part of a mesh, transform node, camera or light that a pose is written to. */
 export interface NodeLike extends DisposableLike {
   readonly position: VectorLike;
   readonly scaling?: VectorLike;
   rotationQuaternion?: QuaternionLike | null;
-  /** Meshes and transform nodes. */
+  /** Present on meshes and transform nodes. */
   readonly absoluteRotationQuaternion?: QuaternionLike;
-  /** Cameras. */
+  /** Present on cameras. */
   readonly absoluteRotation?: QuaternionLike;
   updateUpVectorFromRotation?: boolean;
-  /** Orbiting cameras. */
+  /** Present on orbiting cameras. */
   rebuildAnglesAndRadius?(): void;
 }
 
 /**
- * Writes one pose to the node, as `applyPose` does with each. It fits `bindEntities`' `update`.
+ * Writes one pose to the node, as `applyPose` does for a stream of poses. `setPose` can be passed
+ * as the `update` of `bindEntities`.
  *
  *     setPose(crate, { position: { x: 0, y: 1, z: 0 } });
  */
@@ -85,7 +88,10 @@ export function writePose(call: string, node: NodeLike, pose: Pose): void {
   }
 }
 
-/** Nodes start without a quaternion. Cloning one of theirs makes it without importing Babylon. */
+/**
+ * Nodes start without a quaternion. Cloning the node's absolute rotation makes one without
+ * importing Babylon.
+ */
 function quaternionOf(node: NodeLike): QuaternionLike | undefined {
   if (node.rotationQuaternion) return node.rotationQuaternion;
   // An orbiting camera faces its target, whatever its rotation says.
@@ -95,7 +101,7 @@ function quaternionOf(node: NodeLike): QuaternionLike | undefined {
   return quaternion;
 }
 
-/** Babylon takes NaN without a word, and the node just vanishes. */
+/** Babylon accepts NaN silently, and the node just vanishes. */
 function requireFiniteParts(call: string, name: string, { x, y, z }: Vec3): void {
   requireFinitePart(call, name, 'x', x);
   requireFinitePart(call, name, 'y', y);

@@ -11,12 +11,15 @@ import { type DisposableLike, disposed, isDisposable } from '../observables';
 
 /** How entities become views: meshes, or whatever else stands for them in the scene. */
 export interface EntityBinding<T, View> {
-  /** What tells an entity from the others, from one list to the next. */
+  /** Returns the entity's identity, which must stay the same from one list to the next. */
   key: (entity: T) => unknown;
   create: (entity: T) => View;
   /** Called for each entity of each list, also straight after `create`. */
   update: (view: View, entity: NoInfer<T>) => void;
-  /** Gets the entity as it was last drawn. By default it calls the view's own `dispose`. */
+  /**
+   * Disposes a view, and receives the entity as it was last drawn. The default calls the view's own
+   * `dispose`.
+   */
   dispose?: (view: View, entity: NoInfer<T>) => void;
 }
 

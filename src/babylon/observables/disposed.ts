@@ -3,7 +3,7 @@ import { fail } from '../../internal/validate';
 import { type BabylonObservable, isBabylonObservable, observeBabylon } from './from-babylon';
 import type { Priority } from './shared-observer';
 
-/** A node, scene or engine, or whatever else reports its disposal as they do. */
+/** A node, scene or engine, or any other object that reports its disposal in the same way. */
 export interface DisposableLike {
   readonly onDisposeObservable: BabylonObservable<unknown>;
   /** A method on nodes, a property on scenes and engines. */
@@ -11,7 +11,7 @@ export interface DisposableLike {
 }
 
 /**
- * Emits once and completes when `owner` is disposed, or at once if it already is.
+ * Emits once and completes when `owner` is disposed, or at once if `owner` is already disposed.
  *
  *     loop.tick$.pipe(takeUntil(disposed(turret))).subscribe(aim);
  */
@@ -21,8 +21,9 @@ export function disposed(owner: DisposableLike): Observable<void> {
 }
 
 /**
- * Like `disposed`, but it emits after all of that stream's subscribers. A binding that completes
- * streams of its own waits for this, so that a user's `takeUntil(disposed(owner))` cancels first.
+ * Like `disposed`, but emits after every subscriber of `disposed` has been notified. A binding that
+ * completes streams of its own waits for this stream, so that a user's `takeUntil(disposed(owner))`
+ * cancels first.
  */
 export function afterDisposed(owner: DisposableLike): Observable<void> {
   return onDisposal(owner, 'last');

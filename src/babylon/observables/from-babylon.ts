@@ -3,7 +3,7 @@ import { fail } from '../../internal/validate';
 import { SharedObserver, type Priority } from './shared-observer';
 import { intercept } from '../../internal/util';
 
-/** What we need of Babylon's `Observable`. */
+/** The part of Babylon's `Observable` that tickstream uses. */
 export interface BabylonObservable<T> {
   add(callback: (value: T) => void): unknown;
   remove(observer: unknown): unknown;
@@ -15,13 +15,13 @@ export interface BabylonObservable<T> {
 const sharedObservers = new WeakMap<object, unknown>();
 
 /**
- * One of Babylon's observables as an RxJS one. It completes when the observable is cleared, which
- * is all that Babylon does to it when its owner is disposed.
+ * Converts a Babylon observable to an RxJS observable. The stream completes when the source is
+ * cleared, which is all that Babylon does to an observable when its owner is disposed.
  *
  *     scene.onPointerObservable  --a--b--(scene.dispose())
  *     fromBabylon(...)           --a--b--|
  *
- * An observable does not know its owner. Where that may be gone already, add
+ * A Babylon observable does not know its owner. If the owner may already be disposed, add
  * `takeUntil(disposed(owner))`.
  */
 export function fromBabylon<T>(source: BabylonObservable<T>): Observable<T> {
@@ -29,13 +29,14 @@ export function fromBabylon<T>(source: BabylonObservable<T>): Observable<T> {
   return observeBabylon(source, 'normal');
 }
 
-/** `fromBabylon`, for a source that has been checked, at a turn among its other subscribers. */
+/** Like `fromBabylon`, for a source that is already checked, and with a priority. */
 export function observeBabylon<T>(source: BabylonObservable<T>, priority: Priority): Observable<T> {
   return new Observable<T>((subscriber) => {
     const shared =
       (sharedObservers.get(source) as SharedObserver<T> | undefined) ?? connect(source);
     shared.add(subscriber, priority);
-    // Such an observable repeats its last value to each new observer, from inside `add`.
+    // With `notifyIfTriggered`, Babylon repeats the last value to each new observer, from inside
+    // `add`.
     if (source.notifyIfTriggered) source.remove(source.add((value) => subscriber.next(value)));
   });
 }
@@ -60,8 +61,8 @@ function connect<T>(source: BabylonObservable<T>): SharedObserver<T> {
     if (sharedObservers.get(source) !== shared) return;
     sharedObservers.delete(source);
     restoreClear();
-    // This silences the observer now and unlists it later. `observer.remove()` unlists it at once,
-    // which makes a notification that is under way skip someone else's observer.
+    // `source.remove` silences the observer now and removes it later. `observer.remove()` would
+    // remove it at once, which makes a notification in progress skip another observer.
     source.remove(observer);
   }
 }

@@ -14,12 +14,12 @@ const MAX_BACKLOG_MESSAGES = 100_000;
 /** One end of the port between a page and its worker, and the user's messages on it. */
 export class Link<Received> {
   readonly lifetime = new Lifetime();
-  /** What stops when the link ends. */
+  /** The listeners and other resources that are released when the link ends. */
   readonly resources = new Subscription();
   readonly message$: Observable<Received>;
   readonly #port: MessagePort;
   readonly #messages = new Emitter<Received>();
-  /** The messages that came before anyone listened. */
+  /** The messages that arrived before `message$` had a subscriber. */
   #backlog: Received[] | undefined = [];
   /** Set once too many messages have waited. `message$` then has only this error to give. */
   #overflowError: Error | undefined;
@@ -28,13 +28,14 @@ export class Link<Received> {
     this.#port = port;
     this.resources.add(() => port.close());
     const live$ = this.lifetime.stream<Received>((subscriber) => {
-      // Not at once, or the first of several subscribers would get them all to itself.
+      // Delivery is deferred, or the first of several subscribers would get the whole backlog
+      // alone.
       if (this.#backlog) queueMicrotask(() => this.#flushBacklog());
       this.#messages.add(subscriber);
     });
     this.message$ = defer(() => {
       if (this.#overflowError) return throwError(() => this.#overflowError);
-      // The other side may have said all it had to say, and left, before anyone listened.
+      // The other side may have sent its messages and closed before `message$` had a subscriber.
       return this.lifetime.closeReason ? concat(this.#takeBacklog(), live$) : live$;
     });
   }
@@ -65,7 +66,7 @@ export class Link<Received> {
     }
   };
 
-  /** An error that no stream takes is reported as uncaught. */
+  /** Ends the link. An error that no subscriber receives is reported as uncaught. */
   end(reason: CloseReason = COMPLETED): void {
     this.lifetime.end(reason, () => {
       this.#flushBacklog();

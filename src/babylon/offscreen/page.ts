@@ -20,23 +20,29 @@ import {
 } from './protocol';
 import { watchPresence, watchSize } from './watch-canvas';
 
-/** What we need of a `Worker`. */
+/** The part of a `Worker` that `runOnWorker` uses. */
 export interface WorkerLike extends MessageScopeLike {
   terminate(): void;
 }
 
 export interface RunOnWorkerOptions {
-  /** What to forward. By default the keyboard, the pointer on the canvas, and all gamepads. */
+  /**
+   * The input to forward to the worker. By default the keyboard, the pointer on the canvas, and all
+   * gamepads.
+   */
   input?: Observable<ControlEvent>;
-  /** Controls that the browser should not act on. Those bound to an action need not be listed. */
+  /**
+   * Controls that the browser should not act on. Controls that are bound to an action need not be
+   * listed.
+   */
   preventDefault?: readonly string[];
 }
 
-/** The page's hold on a game that runs on a worker. */
+/** The page's handle on a game that runs on a worker. */
 export interface WorkerLink<ToWorker = unknown, ToPage = unknown> {
   /**
    * The worker's messages. Up to 100,000 wait for the first subscriber, and one more is an error.
-   * It also errors if the worker throws or cannot be loaded.
+   * The stream also errors if the worker throws or cannot be loaded.
    */
   readonly message$: Observable<ToPage>;
   /** Posts a copy of `message`, which waits for a worker that is still loading. */
@@ -101,7 +107,7 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   resources.add(handshake);
   let size: CanvasSize;
   let presence: Presence;
-  // Until the start, which carries the latest of each, changes need not be posted.
+  // The 'start' message carries the latest size and presence, so earlier changes are not posted.
   resources.add(
     watchSize(element).subscribe((value) => {
       size = value;

@@ -1,10 +1,4 @@
-// What a page and its worker say to each other.
-//
-//     page    --ping---.       .--start(canvas, port)--.
-//     worker           '-ready-'                       '-- from here on, all goes through the port
-//
-// A message to a thread that is not listening yet is lost, and either side may be the later one. So
-// the worker says 'ready' both unasked and when knocked on. The port keeps what is posted meanwhile.
+// The messages between a page and its worker. The index of this folder has the overview.
 import type { Subscription } from 'rxjs';
 import type { ControlEvent } from '../../input/controls';
 
@@ -18,10 +12,15 @@ export interface CanvasSize {
   readonly pixelRatio: number;
 }
 
-/** Whether the player is there: 'blurred' once the window loses focus, 'hidden' with its tab. */
+/**
+ * Whether the player is there: 'blurred' once the window loses focus, and 'hidden' while its tab is
+ * hidden.
+ */
 export type Presence = 'present' | 'blurred' | 'hidden';
 
-/** A worker, a worker's global scope or a port. It is described by shape, so Node needs no DOM types. */
+/**
+ * A worker, a worker's global scope or a port. The type is structural, so Node needs no DOM types.
+ */
 export interface MessageScopeLike {
   postMessage(message: unknown, transfer: never[]): void;
   addEventListener(type: string, listener: (event: unknown) => void): void;
@@ -34,7 +33,7 @@ export interface StartMessage {
   readonly port: MessagePort;
   readonly size: CanvasSize;
   readonly presence: Presence;
-  /** The page's `performance.timeOrigin`, and its `performance.now()` as it sent this. */
+  /** The page's `performance.timeOrigin`, and its `performance.now()` when it sent this message. */
   readonly timeOrigin: number;
   readonly now: number;
 }
@@ -65,7 +64,7 @@ export function post(
   target.postMessage(data, transfer as never[]);
 }
 
-/** Listens until `owner` closes. */
+/** Adds an event listener, and removes it when `owner` closes. */
 export function listenUntilClosed<E>(
   owner: Subscription,
   target: MessageScopeLike,
@@ -77,7 +76,7 @@ export function listenUntilClosed<E>(
   owner.add(() => target.removeEventListener(type, listener));
 }
 
-/** Listens for greetings, and leaves the user's own messages alone. */
+/** Listens for handshake messages, and leaves the user's own messages alone. */
 export function onHandshake(
   owner: Subscription,
   target: MessageScopeLike,

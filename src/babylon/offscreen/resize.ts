@@ -15,7 +15,7 @@ import {
 } from '../observables';
 import type { CanvasSize } from './protocol';
 
-/** What we need of an engine to resize it. */
+/** The part of an engine that `resizeEngine` uses. */
 export interface ResizableEngineLike extends DisposableLike {
   readonly onBeginFrameObservable: BabylonObservable<unknown>;
   readonly activeRenderLoops: readonly unknown[];
@@ -30,8 +30,9 @@ export interface ResizeEngineOptions {
 }
 
 /**
- * Keeps an engine at the size of its canvas on the page, until it is disposed. Picking then takes
- * CSS pixels, as pointer events give them. A canvas that is not displayed keeps its last size.
+ * Keeps an engine at the size of its canvas on the page, until the engine is disposed. Picking then
+ * takes CSS pixels, as pointer events give them. A canvas that is not displayed keeps its last
+ * size.
  *
  * @example
  * resizeEngine(engine, page.size$);

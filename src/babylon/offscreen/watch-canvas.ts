@@ -1,4 +1,4 @@
-// What a worker cannot see of its page. Each stream gives the value now, and then its changes.
+// The page's state that a worker cannot read. Each stream emits the current value, then changes.
 import { distinctUntilChanged, Observable } from 'rxjs';
 import { listen } from '../../input/devices';
 import type { CanvasSize, Presence } from './protocol';
@@ -32,15 +32,17 @@ export function watchSize(canvas: HTMLCanvasElement): Observable<CanvasSize> {
 }
 
 /**
- * Has the page lay a canvas out as if it had `width` by `height` pixels, whatever it is given later.
- * Where CSS leaves a side open, a canvas is as large as its pixels. The worker answers each size with
- * more pixels on a dense screen, so the canvas would grow without end. Sizes in CSS still apply.
+ * Makes the page lay a canvas out as if it had `width` by `height` pixels, whatever it is given
+ * later. Where CSS leaves a side open, a canvas is as large as its pixels. The worker answers each
+ * size with more pixels on a dense screen, so the canvas would grow without end. Sizes in CSS still
+ * apply.
  */
 function pinNaturalSize(canvas: HTMLCanvasElement, width: number, height: number): void {
   const { style } = canvas;
   style.contain = 'size';
   style.containIntrinsicSize = `${width}px ${height}px`;
-  // A ratio that starts with 'auto' follows the pixels. Any other is the page's, and has to win.
+  // A ratio that starts with 'auto' follows the pixels. Any other ratio is the page's, and has to
+  // win.
   if (style.aspectRatio.startsWith('auto')) style.aspectRatio = '';
   if (canvas.ownerDocument.defaultView!.getComputedStyle(canvas).aspectRatio.startsWith('auto')) {
     style.aspectRatio = `auto ${width} / ${height}`;

@@ -18,10 +18,13 @@ import {
 /** `OffscreenCanvas`, in a program that has the types of a page or a worker. */
 type Canvas = typeof globalThis extends { OffscreenCanvas: { prototype: infer C } } ? C : unknown;
 
-/** A worker's hold on the page that gave it a canvas. */
+/** A worker's handle on the page that gave it a canvas. */
 export interface PageLink<ToWorker = unknown, ToPage = unknown> {
   readonly canvas: Canvas;
-  /** The page's input on this worker's clock. What is held already comes first, as `alreadyDown`. */
+  /**
+   * The page's input, with timestamps on this worker's clock. Controls that are already held come
+   * first, marked `alreadyDown`.
+   */
   readonly input$: Observable<ControlEvent>;
   /** The canvas's size on the page: now, and at each change. */
   readonly size$: Observable<CanvasSize>;
@@ -72,7 +75,7 @@ export async function connectToPage<ToWorker = unknown, ToPage = unknown>(
   });
   // The browser tells the page of an exception, but not of a rejection.
   listenUntilClosed<PromiseRejectionEvent>(link.resources, scope, 'unhandledrejection', (event) => {
-    // A later listener may yet deal with it.
+    // A later listener may still handle the rejection.
     setTimeout(() => {
       if (!event.defaultPrevented) link.post({ type: 'error', text: String(event.reason) });
     });
@@ -105,9 +108,9 @@ function awaitStart(scope: MessageScopeLike): Promise<StartMessage> {
 }
 
 /**
- * What turns the page's times into ours. The origins give it exactly, unless the page's clock has
- * stood still while the device slept. The page read its clock between our question and its answer,
- * and that bounds the error.
+ * Returns the offset from the page's clock to the worker's. The two time origins give it exactly,
+ * unless the page's clock stopped while the device slept. The page read its clock between `askedAt`
+ * and `answeredAt`, which bounds the error.
  */
 function clockOffset(
   { timeOrigin, now }: StartMessage,
@@ -123,12 +126,12 @@ interface RemoteInput {
   receive(event: ControlEvent): void;
 }
 
-/** @param offset - What turns a time on the page's clock into one on ours. */
+/** @param clockOffsetMs - Added to a time on the page's clock to give the worker's time. */
 function createRemoteInput(link: Link<unknown>, clockOffsetMs: number): RemoteInput {
   const events = new Emitter<ControlEvent>();
   /** The latest event of each control that is not at rest. */
   const held = new Map<string, ControlEvent>();
-  /** The controls that each reader keeps from the browser. */
+  /** For each subscriber, the controls whose default action the page must prevent. */
   const claims = new Map<object, readonly string[]>();
   const postClaims = (): void =>
     link.post({ type: 'claims', controls: [...claims.values()].flat() });

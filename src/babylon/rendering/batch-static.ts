@@ -3,12 +3,12 @@ import { type DisposableLike, isDisposable } from '../observables';
 import { addToSameLists, type ListingScene, meshLists } from './mesh-lists';
 import type { OccludableLike } from './occlusion-internals';
 
-/** What we need of a mesh of any kind, instances included. */
+/** The part of a mesh of any kind, instances included, that `batchStatic` checks for. */
 export interface SceneryLike extends DisposableLike {
   getTotalVertices(): number;
 }
 
-/** The scenery that {@link batchStatic} has merged, and the way to undo that. */
+/** The scenery that {@link batchStatic} has merged, and a way to undo the merge. */
 export interface StaticBatch<M extends SceneryLike = SceneryLike> {
   /** The merged meshes, one draw call each. They are Babylon `Mesh`es. */
   readonly meshes: readonly (M & OccludableLike)[];
@@ -23,8 +23,8 @@ const MAX_16_BIT_VERTICES = 65_535;
 
 /**
  * Merges meshes that share a material and are drawn alike, and freezes the result. The originals
- * are hidden but stay in the scene, with their children, collisions and physics. What would look or
- * act differently when merged, or has nothing to merge with, is left as it is.
+ * are hidden but stay in the scene, with their children, collisions and physics. A mesh that would
+ * look or act differently when merged, or has nothing to merge with, is left as it is.
  *
  *     const town = batchStatic(root.getChildMeshes());
  *     occlusion(town.meshes).subscribe();
@@ -106,7 +106,10 @@ function splitByVertexLimit(meshes: StaticMesh[]): StaticMesh[][] {
   return runs;
 }
 
-/** How a mesh is drawn, beside its material: equal within a batch, and copied to it. */
+/**
+ * The settings, besides the material, that must be equal within a batch. The merged mesh gets a
+ * copy.
+ */
 const DRAW_SETTINGS = [
   'sideOrientation',
   'layerMask',
@@ -118,7 +121,7 @@ const DRAW_SETTINGS = [
   'alwaysSelectAsActiveMesh',
 ] as const;
 
-/** Any of these makes a mesh more than triangles that stand still. */
+/** A mesh with any of these features is more than static triangles, and is not merged. */
 const UNMERGEABLE_FEATURES = [
   'hasThinInstances',
   'hasLODLevels',
@@ -236,7 +239,10 @@ interface MeshClass {
   MergeMeshes(meshes: StaticMesh[], disposeSource: false, allow32Bits: true): StaticMesh;
 }
 
-/** One frozen mesh that looks like `parts` do where they stand. The parts are not changed. */
+/**
+ * Returns one frozen mesh that looks like `parts` in their current poses. The parts are not
+ * changed.
+ */
 function mergeStatic(parts: StaticMesh[]): StaticMesh {
   const first = parts[0]!;
   const merged = (first.constructor as unknown as MeshClass).MergeMeshes(parts, false, true);

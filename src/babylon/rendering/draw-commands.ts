@@ -8,21 +8,22 @@ import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../l
 import { type DisposableLike, isDisposable } from '../observables';
 import { type CopiedMesh, MeshCopies, isMirroring } from './mesh-copies';
 
-/** Work for just before a render: a function to call, or what `drawOnce` returns. */
+/** Work for just before a render: a function to call, or a result of `drawOnce`. */
 export type RenderCommand = (() => void) | Draw;
 
 /**
- * Carries out commands in order, just before the next render, and emits each when it is done. All
+ * Runs commands in order, just before the next render, and emits each command after it has run. All
  * of a frame's `drawOnce` commands for one mesh become one draw call.
  *
  *     commands             -a-b------c-|
  *     frames               -----1------2---3
  *     drawCommands(world)  -----(ab)---c---|
  *
- * It completes once its last copies have had their frame, and leaves nothing in the scene.
+ * After its source, the stream completes once the last copies have been drawn, and leaves nothing
+ * in the scene.
  *
- * @param slot - Its place in the frame; by default the slot 'draw-commands' in the 'draw' phase,
- * before 'render'.
+ * @param slot - Where in the frame the commands run; by default the slot 'draw-commands' in the
+ * 'draw' phase, before 'render'.
  */
 export function drawCommands<Command extends RenderCommand = RenderCommand>(
   time: TimeSource,
@@ -71,7 +72,7 @@ export function drawCommands<Command extends RenderCommand = RenderCommand>(
 
 /** The copies of every mesh that has been drawn. */
 class CopyBatches {
-  /** Whether copies are waiting for their frame, or having it. */
+  /** Whether any copies are queued or on screen. */
   busy = false;
   readonly #plain = new Map<CopiedMesh, MeshCopies>();
   readonly #mirrored = new Map<CopiedMesh, MeshCopies>();
@@ -103,7 +104,7 @@ class CopyBatches {
   }
 }
 
-/** What we need of a `Mesh`, to draw copies of it. */
+/** The part of a `Mesh` that `drawOnce` checks for. */
 export interface DrawableLike extends DisposableLike {
   makeGeometryUnique(): unknown;
 }
@@ -113,7 +114,7 @@ export type MatrixLike =
   | { asArray(): ArrayLike<number> & { readonly length: 16 } }
   | ArrayLike<number>;
 
-/** The command that `drawOnce` makes. It never changes, so it may be sent again and again. */
+/** The command that `drawOnce` makes. A command is immutable, so it may be sent many times. */
 export interface Draw {
   readonly mesh: DrawableLike;
   readonly matrix: readonly number[];

@@ -1,3 +1,6 @@
+// Four independent ways to draw less: batch-static.ts merges scenery, level-of-detail.ts picks a
+// mesh by distance, occlusion.ts skips hidden meshes, and draw-commands.ts batches one-frame
+// copies.
 export { batchStatic, type SceneryLike, type StaticBatch } from './batch-static';
 export {
   type Draw,

@@ -6,14 +6,14 @@ import type { Vec3 } from '../../math/geometry';
 import { type CameraScene, sceneCameras } from '../engine';
 import { type DisposableLike, disposed, isDisposable } from '../observables';
 
-/** What we need of the camera that distances are measured from. */
+/** The part of a camera that distances are measured from. */
 export interface ViewpointLike {
   readonly globalPosition: Vec3;
   readonly parent: { computeWorldMatrix(force: boolean): unknown } | null;
   getViewMatrix(): unknown;
 }
 
-/** What we need of a mesh or a transform node, to tell how far away it is. */
+/** The part of a mesh or transform node that `levelOfDetail` measures the distance to. */
 export interface PlacedLike extends DisposableLike {
   readonly absolutePosition: Vec3;
   computeWorldMatrix(force: boolean): { readonly m: ArrayLike<number> };
@@ -22,16 +22,20 @@ export interface PlacedLike extends DisposableLike {
 }
 
 export interface LevelOfDetailOptions extends LevelOptions {
-  /** By default the camera that the scene is drawn through, or the nearest of several. */
+  /**
+   * The camera to measure from. By default the camera that the scene is drawn through, or the
+   * nearest of several.
+   */
   camera?: ViewpointLike;
 }
 
 const ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
 
 /**
- * A mesh's level of detail, in the first frame and on each change: 0 when it is nearest, and one
- * more for each of `distances` that its centre is past. It is found in the slot 'level-of-detail',
- * before 'render'. The stream completes when the mesh is disposed.
+ * Emits a mesh's level of detail in the first frame and on each change. Level 0 is the nearest, and
+ * the level rises by one for each of `distances` that the mesh's centre is past. The level is
+ * computed in the slot 'level-of-detail', before 'render'. The stream completes when the mesh is
+ * disposed.
  *
  *     distance                    5  10.5  12  9.5  8  30
  *     levelOfDetail(world, tree)  0        1        0  2
@@ -71,12 +75,13 @@ function distanceToNearest(cameras: readonly ViewpointLike[], mesh: PlacedLike):
 }
 
 function distanceBetween(camera: ViewpointLike, mesh: PlacedLike): number {
-  // Until it renders again, Babylon would answer with the last frame's places.
+  // Until it renders again, Babylon would answer with the last frame's positions.
   camera.parent?.computeWorldMatrix(true);
   camera.getViewMatrix();
   const { m } = mesh.computeWorldMatrix(true);
 
-  // The world bounds of a mesh with `doNotSyncBoundingInfo` stay behind, so start from its own.
+  // The world bounds of a mesh with `doNotSyncBoundingInfo` stay behind, so start from its local
+  // bounds.
   const { x, y, z } = mesh.getBoundingInfo?.().boundingSphere.center ?? ORIGIN;
   const along = (axis: number): number =>
     x * m[axis]! + y * m[axis + 4]! + z * m[axis + 8]! + m[axis + 12]!;

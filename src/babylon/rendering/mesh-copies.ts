@@ -1,7 +1,7 @@
 import { addToSameLists, type ListingScene } from './mesh-lists';
 import { requireThinInstances } from './require-mesh';
 
-/** A `Mesh` as `Copies` uses it. */
+/** A `Mesh` as `MeshCopies` uses it. */
 export interface CopiedMesh {
   readonly name: string;
   readonly hasThinInstances: boolean;
@@ -65,7 +65,7 @@ export class MeshCopies {
     if (this.#mirrored) for (let i = at; i < at + 16; i += 4) this.#matrices[i]! *= -1;
   }
 
-  /** Shows what was added since the last call, and nothing else. Tells whether there was any. */
+  /** Shows only the copies added since the last call. Returns whether there were any. */
   show(): boolean {
     const [clone, count] = [this.#clone, this.#count];
     this.#count = 0;
@@ -92,7 +92,10 @@ export class MeshCopies {
   }
 }
 
-/** Without children, physics or particle systems. Babylon has no option for the last. */
+/**
+ * Clones a mesh without its children, physics or particle systems. Babylon has no option to leave
+ * particle systems out.
+ */
 function cloneMeshOnly(original: CopiedMesh): CopiedMesh {
   const systems = original.getScene().particleSystems.filter(({ emitter }) => emitter === original);
   for (const system of systems) system.emitter = null;

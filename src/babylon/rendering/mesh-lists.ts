@@ -30,7 +30,7 @@ function frameGraphLists(scene: ListingScene): unknown[][] {
     .filter((list) => !automatic.includes(list));
 }
 
-/** Puts `standIn` on every list that `original` is on, and returns the way back. */
+/** Adds `substitute` to every list that has `original`. Returns a function that removes it. */
 export function addToSameLists(
   scene: ListingScene,
   original: unknown,

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../math/geometry';
 import type { BabylonObservable, DisposableLike } from '../observables';
 
-/** What we need of a `Mesh`, to skip it while it is hidden. */
+/** The part of a `Mesh` that `occlusion` uses. */
 export interface OccludableLike extends DisposableLike {
   readonly name: string;
   readonly instances: readonly unknown[];
@@ -10,7 +10,7 @@ export interface OccludableLike extends DisposableLike {
   getScene(): unknown;
 }
 
-// The rest is how Babylon's objects look from inside, with members that their types keep private.
+// The types below describe Babylon's objects from inside, private members included.
 
 export interface QueriedMesh extends OccludableLike {
   occlusionType: number | undefined;
@@ -18,7 +18,10 @@ export interface QueriedMesh extends OccludableLike {
   isOccluded: boolean;
   isOcclusionQueryInProgress: boolean;
   _occlusionQuery: unknown;
-  /** Called before each draw: reads the last answer, may ask again, and tells whether to skip. */
+  /**
+   * Called before each draw: reads the last result, may start a query, and returns whether to skip
+   * the mesh.
+   */
   _checkOcclusionQuery: (readOnly: boolean) => boolean;
   readonly isDisposed: () => boolean;
   getScene(): QueriedScene;
@@ -46,7 +49,7 @@ export interface QueriedScene {
   getEngine(): QueryEngine;
 }
 
-/** What draws a scene's meshes under a frame graph. */
+/** The renderer that draws a scene's meshes under a frame graph. */
 export interface ObjectRenderer {
   readonly renderingManager: RenderingManager;
   readonly onBeforeRenderingManagerRenderObservable: BabylonObservable<unknown>;
@@ -57,7 +60,7 @@ export interface RenderingManager {
   getRenderingGroup(id: number): RenderingGroup;
 }
 
-/** What draws the boxes of queries. */
+/** The renderer that draws the queries' bounding boxes. */
 export interface BoxRenderer {
   /** Made on first use. */
   _fillIndexBuffer: unknown;

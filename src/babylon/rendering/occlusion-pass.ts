@@ -22,7 +22,10 @@ export function occlusionPassOf(scene: QueriedScene): OcclusionPass {
   return passes.get(scene)!;
 }
 
-/** A scene's queries, one a mesh however many streams watch it, and the order that they need. */
+/**
+ * Owns a scene's occlusion queries and the draw order that they need. A mesh has one query, however
+ * many streams watch it.
+ */
 class OcclusionPass {
   /** Emits after each frame's rendering. While it has subscribers, queried meshes are drawn last. */
   readonly rendered$: Observable<unknown>;
@@ -31,7 +34,7 @@ class OcclusionPass {
   readonly drawing$ = this.#drawing.asObservable();
   readonly #scene: QueriedScene;
   readonly #queries = new Map<QueriedMesh, { query: OcclusionQuery; refCount: number }>();
-  /** Set during the main camera's draw phase: the way back to the scene's own order. */
+  /** Set during the main camera's draw phase. Unsubscribing restores the scene's own draw order. */
   #sortOverride: Subscription | undefined;
   /** Whether the scene has been rendered into one of the engine's views in this frame. */
   #isPastFirstView = false;
@@ -58,7 +61,7 @@ class OcclusionPass {
     );
   }
 
-  /** The mesh's query, which lasts until every `user` of it is unsubscribed. */
+  /** The mesh's query, which lasts until every `owner` is unsubscribed. */
   query(mesh: QueriedMesh, owner: Subscription): OcclusionQuery {
     const entry = this.#queries.get(mesh) ?? {
       query: new OcclusionQuery(mesh, () => this.#sortOverride !== undefined),
@@ -83,7 +86,7 @@ class OcclusionPass {
     const restored$ = fromBabylon(scene.getEngine().onContextRestoredObservable);
     hooks.add(drawPhases(scene).subscribe((manager) => this.#enterPhase(manager)));
     hooks.add(restored$.subscribe(() => this.#onContextRestored()));
-    // The context may have been lost since an earlier query, while nobody here was listening.
+    // The context may have been lost since an earlier query, while this pass had no subscribers.
     const boxIndices = takeBoxIndices(scene);
     if (boxIndices) scene.getEngine()._releaseBuffer(boxIndices);
     return hooks;

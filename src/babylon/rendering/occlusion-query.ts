@@ -4,8 +4,8 @@ import type { DepthBias, QueriedMesh, QueriedScene, QueryCamera } from './occlus
 /** Babylon's `OCCLUSION_TYPE_STRICT`: the last answer stands until the next one comes. */
 const OCCLUSION_TYPE_STRICT = 2;
 
-// The fewest renders from one query to the next. Each is a draw call, so asking in every render
-// would save none. Hiding a mesh late does no harm, but showing it late does.
+// The fewest renders from one query to the next. Each query is a draw call, so a query in every
+// render would save none. Hiding a mesh late does no harm, but showing it late does.
 const HIDDEN_INTERVAL_RENDERS = 2;
 const VISIBLE_INTERVAL_RENDERS = 4;
 
@@ -15,7 +15,10 @@ const VISIBLE_INTERVAL_RENDERS = 4;
  */
 const BOX_BIAS: DepthBias = { zOffset: -1, zOffsetUnits: -4 };
 
-/** Babylon's occlusion query on one mesh, kept from the cases in which it hides what is in view. */
+/**
+ * Babylon's occlusion query on one mesh, guarded against the cases in which it hides a visible
+ * mesh.
+ */
 export class OcclusionQuery {
   /** Whether the latest frame drew the mesh, through any camera. */
   visible = false;
@@ -117,7 +120,7 @@ function isMissedByCulling(mesh: QueriedMesh): boolean {
   return !mesh.isInFrustum(scene.frustumPlanes);
 }
 
-/** Applies `BOX_BIAS` to the scene's queries, and returns the way back. */
+/** Applies `BOX_BIAS` to the scene's queries, and returns a function that removes the bias. */
 function biasBoxes(scene: QueriedScene): () => void {
   const renderer = scene.getBoundingBoxRenderer!()!;
   renderer._prepareResources();
@@ -127,7 +130,7 @@ function biasBoxes(scene: QueriedScene): () => void {
   return () => Object.assign(material, { zOffset, zOffsetUnits });
 }
 
-/** From the camera to the nearest point of the mesh's bounding box. */
+/** The distance from the camera to the nearest point of the mesh's bounding box. */
 export function distanceToBox(camera: QueryCamera, mesh: QueriedMesh): number {
   const { x, y, z } = camera.globalPosition;
   const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;

@@ -9,15 +9,15 @@ const HINTS = { instances: 'its box does not cover them', levels: 'use showLevel
 
 /**
  * While subscribed, skips each mesh whenever its bounding box is hidden behind other meshes. Emits
- * whether any of them was drawn, after the first render and on each change: a mesh that is disabled
- * or outside the frustum is not. The GPU's answers come a few frames late.
+ * whether any of the meshes was drawn, after the first render and on each change. A mesh that is
+ * disabled or outside the frustum counts as not drawn. The GPU's answers come a few frames late.
  *
  *     the door           open   shut      open
  *     occlusion(statue)  true ---- false ---- true
  *
- * A mesh with thin instances, or a merged one, is skipped as a whole. A query is itself a small draw
- * call, so this pays for heavy meshes. On an engine without queries nothing is skipped. It completes
- * when all of the meshes are disposed.
+ * A mesh with thin instances, or a merged one, is skipped as a whole. A query is itself a small
+ * draw call, so occlusion pays off for heavy meshes. On an engine without queries nothing is
+ * skipped. The stream completes when all of the meshes are disposed.
  */
 export function occlusion(meshes: OccludableLike | readonly OccludableLike[]): Observable<boolean> {
   const all = readMeshes(meshes);

@@ -7,13 +7,13 @@ interface PlainMesh extends DisposableLike {
   readonly hasLODLevels: boolean;
 }
 
-/** What an error says to do about a mesh that has instances, or Babylon's levels of detail. */
+/** The advice that an error gives for a mesh that has instances, or Babylon's levels of detail. */
 interface Hints {
   readonly instances: string;
   readonly levels: string;
 }
 
-/** Refuses all but a mesh that is drawn once, and as itself. */
+/** Refuses anything but a mesh without instances and without Babylon's own levels of detail. */
 export function requirePlainMesh(call: string, name: string, mesh: PlainMesh, hints: Hints): void {
   if (!isDisposable(mesh) || !Array.isArray(mesh.instances)) {
     fail(call, name, 'a Babylon mesh that is not an instance', mesh);

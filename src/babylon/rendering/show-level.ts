@@ -1,7 +1,7 @@
 import { defer, finalize, type MonoTypeOperatorFunction, tap } from 'rxjs';
 import { fail, requireWhole } from '../../internal/validate';
 
-/** What we need of a node, to switch it and its children on and off. */
+/** The part of a node that `showLevel` uses to switch it and its children on and off. */
 export interface SwitchableLike {
   readonly parent: SwitchableLike | null;
   isEnabled(checkAncestors: boolean): boolean;
@@ -10,7 +10,7 @@ export interface SwitchableLike {
 
 /**
  * Enables the mesh of each level and disables the others. `null` shows nothing, and the last entry
- * serves all farther levels. When the stream ends, the meshes are as they were.
+ * serves all farther levels. When the stream ends, each mesh gets its earlier enabled state back.
  *
  *     levelOfDetail(world, tree).pipe(showLevel([full, simple, card, null])).subscribe();
  */

@@ -13,7 +13,7 @@ export interface Animatable {
   getAnimations(): readonly RuntimeAnimation[];
   /** Poses the target for a reading of the scene's clock. */
   _animate: (now: number) => boolean;
-  /** The readings at which it began, and at which it was paused. */
+  /** The clock readings at which the animatable began, and at which it was paused. */
   _localDelayOffset: number | null;
   _pausedDelay: number | null;
   /** Set from `goToFrame` until the next pose. */
@@ -21,15 +21,15 @@ export interface Animatable {
 }
 
 /**
- * Babylon takes any step back for a loop, and fires every event again. Where it works out a
- * position anew on a clock that stands still, rounding can be such a step, so we lean forward by
- * this many milliseconds.
+ * Babylon treats any step back in time as a loop, and fires every event again. When Babylon
+ * recomputes a position on a stopped clock, rounding can cause such a step. This margin moves the
+ * position forward by more than the rounding error.
  */
 const ROUNDING_MARGIN_MS = 1e-6;
 
 /**
- * Makes an animatable read `now` in place of the scene's clock, and returns the way back. It keeps
- * its place across both changes.
+ * Makes an animatable read `now` in place of the scene's clock, and returns a function that undoes
+ * this. The animatable keeps its position across both changes.
  *
  * @param onPose - Called before each pose.
  */
@@ -76,14 +76,14 @@ export function replaceClock(
   };
 }
 
-/** Carries the readings that it remembers over to a clock that is `ahead` of their own. */
+/** Moves the animatable's stored readings to a clock that is `offsetMs` ahead of their own. */
 function rebase(animatable: Animatable, offsetMs: number): void {
   if (animatable._localDelayOffset !== null)
     animatable._localDelayOffset += offsetMs - ROUNDING_MARGIN_MS;
   if (animatable._pausedDelay !== null) animatable._pausedDelay += offsetMs;
 }
 
-/** What Babylon adds to the position so that a change of `speedRatio` makes no jump. */
+/** The offset that Babylon adds to the position so that a change of `speedRatio` makes no jump. */
 function speedOffsetOf(animatable: Animatable): number | undefined {
   return animatable.getAnimations()[0]?._absoluteFrameOffset;
 }
@@ -91,13 +91,15 @@ function speedOffsetOf(animatable: Animatable): number | undefined {
 /** Babylon's `blendingSpeed` is taken as the step for a frame of this length. */
 const NOMINAL_FRAME_MS = 1000 / 60;
 
-/** One animated property of a playing animatable. */
+/**
+ * One animated property of a playing animatable. bind-animation.test.ts pins its private members.
+ */
 export interface RuntimeAnimation {
   /** The frame of the latest pose. */
   readonly currentFrame: number;
   readonly _absoluteFrameOffset: number;
   readonly _enableBlending: boolean;
-  /** How far it has blended in, from 0. Past 1 the blend is over. */
+  /** How far the animation has blended in, from 0. Past 1 the blend is over. */
   _blendingFactor: number;
   readonly _events: AnimationEvent[];
   /** Called when the clip wraps around, before its events are armed again. */
@@ -111,7 +113,10 @@ interface AnimationEvent {
   action(frame: number): void;
 }
 
-/** Runs the blends of `enableBlending` by elapsed time. Babylon adds a fixed step at each pose. */
+/**
+ * Runs the blends of `enableBlending` by elapsed time. Babylon adds a fixed step at each pose,
+ * which ties a blend's speed to the frame rate.
+ */
 class TimedBlends {
   /** Babylon's step at the latest pose, for each animation that is blending in. */
   readonly #steps = new Map<RuntimeAnimation, number>();
@@ -142,7 +147,8 @@ function isBlending(animation: RuntimeAnimation): boolean {
 
 /**
  * Fires the events between a clip's latest pose and its end, when it wraps around. Babylon goes
- * straight to the next round, and so loses more of them the longer a frame is. Returns the way back.
+ * straight to the next round, and so loses more events the longer a frame is. Returns a function
+ * that removes the patch.
  *
  * @param hasPosed - False in the first pose, which Babylon may take for a wrap.
  */

@@ -11,7 +11,7 @@ import {
 import { type Animatable, replaceClock } from './animatable-clock';
 import { bindToTime } from './time-binding';
 
-/** What we need of Babylon's `AnimationGroup`. */
+/** The part of Babylon's `AnimationGroup` that `bindAnimation` uses. */
 export interface AnimationGroupLike {
   readonly animatables: readonly object[];
   readonly targetedAnimations: readonly object[];
@@ -23,26 +23,28 @@ export interface AnimationGroupLike {
   };
 }
 
-/** Private to Babylon, and pinned by bind-animation.test.ts. */
+/** The scene's animation clock. It is private to Babylon, and pinned by bind-animation.test.ts. */
 interface SceneClock {
   readonly _animationTime: number;
 }
 
-/** Likewise: the reading of the scene's clock from which a group counts its virtual frames. */
+/** The scene's clock reading from which a group counts its virtual frames. Also private. */
 interface VirtualTimeline {
   _virtualFrameStartTime?: number;
 }
 
 /**
- * Plays an animation group on a time source: it advances by that source's frame deltas, times its
- * own `speedRatio`. Start, pause, weight and seek it as ever. The scene's clock is left alone.
+ * Plays an animation group on a time source. The group advances by that source's frame deltas,
+ * times its own `speedRatio`. Start, pause, weight and seek the group as usual. The scene's clock
+ * is left alone.
  *
  *     bindAnimation(enemies, walk);
  *     walk.play(true);
  *     enemies.scale = 0.5;
  *
  * The binding ends when it is unsubscribed, when the group is bound again, or when the group, its
- * scene or the time source is disposed. The group then goes on from its place, at normal speed.
+ * scene or the time source is disposed. The group then continues from its position, at normal
+ * speed.
  */
 export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subscription {
   requireTimeSource('bindAnimation', time);
@@ -69,13 +71,13 @@ export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subs
   });
 }
 
-/** The clock that a bound group's animatables read. Babylon makes new ones at each start. */
+/** The clock that a bound group's animatables read. Babylon makes new animatables at each start. */
 class GroupClock {
   readonly #group: AnimationGroupLike & VirtualTimeline;
   readonly #scene: ReturnType<AnimationGroupLike['getScene']>;
   readonly #restorers = new Map<object, () => void>();
   #timeMs = 0;
-  /** How far the scene's clock was ahead of ours at the latest pose. */
+  /** How far the scene's clock was ahead of this clock at the latest pose. */
   #lagMs = 0;
 
   constructor(group: AnimationGroupLike) {
@@ -88,7 +90,8 @@ class GroupClock {
   }
 
   attachAnimatables(): void {
-    // The scene is asked, since a group that is started from its end callback forgets what it runs.
+    // The list comes from the scene, since a group that is started from its end callback forgets
+    // what it runs.
     const running = new Set(this.#restorers.size ? this.#scene.animatables : []);
     for (const [animatable, restore] of this.#restorers) {
       if (running.has(animatable)) continue;

@@ -11,7 +11,7 @@ import {
 } from '../observables';
 import { bindToTime, isBound } from './time-binding';
 
-/** What we need of Babylon's `ParticleSystem` or `GPUParticleSystem`. */
+/** The part of Babylon's `ParticleSystem` or `GPUParticleSystem` that `bindParticles` uses. */
 export interface ParticleSystemLike {
   updateSpeed: number;
   limitVelocityDamping: number;
@@ -22,7 +22,10 @@ export interface ParticleSystemLike {
   getScene(): (DisposableLike & { getAnimationRatio(): number; getFrameId(): number }) | null;
 }
 
-/** A CPU system's sub-emitters. Those on particles are private, and pinned by a browser test. */
+/**
+ * A CPU system's sub-emitters. The ones attached to particles are private to Babylon, and pinned by
+ * a browser test.
+ */
 interface ParentSystem {
   readonly subEmitters?: readonly unknown[] | null;
   readonly activeSubSystems?: readonly ParticleSystemLike[];
@@ -36,12 +39,12 @@ interface ParentSystem {
 /** Babylon's `updateSpeed` is the step for a frame of this many milliseconds. */
 const NOMINAL_FRAME_MS = 1000 / 60;
 
-/** The most that is made up for after frames without a rendering: Babylon's own longest step. */
+/** The most time to catch up on after frames without a render. This is Babylon's longest step. */
 const MAX_BACKLOG_MS = 1000;
 
 /**
  * Runs a CPU or GPU particle system, and its sub-emitters, on a time source: emission, motion and
- * ageing advance by that source's frame deltas. At rate 0 the particles hang and are still drawn.
+ * ageing advance by that source's frame deltas. At rate 0 the particles freeze and are still drawn.
  *
  *     bindParticles(world, sparks);
  *     sparks.start();
@@ -62,7 +65,7 @@ export function bindParticles(time: TimeSource, system: ParticleSystemLike): Sub
   return bindSystem(time, system, 0);
 }
 
-/** @param owed - Time that has passed and that the system has not been stepped by. */
+/** @param backlogMs - Time that has passed but that the system has not yet been stepped by. */
 function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: number): Subscription {
   const scene = system.getScene();
   const disposed$ = merge(
@@ -74,7 +77,7 @@ function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: num
     let frameId = scene?.getFrameId();
 
     const accumulate = (delta: number): void => {
-      // A rendering that left the system out (paused, disabled, not ready) is not made up for.
+      // If a render skipped the system (paused, disabled, not ready), that time is dropped.
       if (scene?.getFrameId() !== frameId || !system.isStarted()) backlogMs = 0;
       frameId = scene?.getFrameId();
       backlogMs = Math.min(backlogMs, MAX_BACKLOG_MS) + delta;
@@ -86,7 +89,8 @@ function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: num
       }
     };
 
-    // Babylon steps by `updateSpeed` times the scene's ratio, so the speed is ours for this call.
+    // Babylon steps by `updateSpeed` times the scene's ratio, so the speed is replaced for this
+    // call.
     const animateOnTime = (animate: ParticleSystemLike['animate'], preWarm = false): void => {
       if (preWarm) return animate(preWarm);
       const delta = backlogMs;
@@ -100,7 +104,7 @@ function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: num
       try {
         animate();
       } finally {
-        // Unless one of the user's callbacks has set a new one.
+        // A value that one of the user's callbacks has set during the step is kept.
         if (system.updateSpeed === scaled) system.updateSpeed = updateSpeed;
         if (system.limitVelocityDamping === damping)
           system.limitVelocityDamping = limitVelocityDamping;

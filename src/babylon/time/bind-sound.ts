@@ -5,7 +5,7 @@ import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { type BabylonObservable, fromBabylon, isBabylonObservable } from '../observables';
 import { bindToTime } from './time-binding';
 
-/** What we need of Babylon's `StaticSound`, or of its legacy `Sound`. */
+/** The part of Babylon's `StaticSound`, or of its legacy `Sound`, that `bindSound` uses. */
 export type SoundLike =
   | { playbackRate: number; readonly onDisposeObservable: BabylonObservable<unknown> }
   | { getPlaybackRate(): number; setPlaybackRate(rate: number): void };
@@ -23,7 +23,7 @@ interface StaticSound {
 
 /**
  * Plays a sound at its own playback rate times the time source's `rate`, so that its pitch bends
- * with time. At rate 0 it holds its place. Playing, pausing and stopping stay up to you.
+ * with time. At rate 0 the sound holds its position. Playing, pausing and stopping stay up to you.
  *
  *     bindSound(world, engineHum);
  *     engineHum.play({ loop: true });
@@ -77,7 +77,7 @@ function requireStaticSound(sound: SoundLike): StaticSound {
   return source;
 }
 
-/** One playing of a sound. The whole class is private to Babylon; bind-sound.test.ts pins it. */
+/** One playback of a sound. The whole class is private to Babylon; bind-sound.test.ts pins it. */
 interface Voice {
   readonly engine: { readonly currentTime: number };
   readonly state: number;
@@ -86,22 +86,22 @@ interface Voice {
   currentTime: number;
   play: (options?: unknown) => void;
   pause: () => void;
-  /** When it was last started or resumed, in the engine's seconds. */
+  /** When the voice was last started or resumed, in the engine's seconds. */
   readonly _enginePlayTime: number;
-  /** How many seconds it had played before that. */
+  /** How many seconds the voice had played before `_enginePlayTime`. */
   _enginePauseTime: number;
 }
 
 /** Babylon's `SoundState.Started`. */
 const SOUND_STARTED = 3;
 
-/** Keeps a voice at its sound's playback rate times a rate of ours, until it is released. */
+/** Keeps a voice at its sound's playback rate times the time source's rate, until `release`. */
 class VoiceRate {
   readonly #voice: Voice;
   readonly #sound: { playbackRate: number };
   readonly #restorers: (() => void)[];
   #rate = 1;
-  /** The engine's time up to which the voice's position allows for our rate. */
+  /** The engine's time up to which the voice's position has been corrected for the rate. */
   #correctedUntilSeconds = 0;
 
   constructor(voice: Voice, sound: { playbackRate: number }, rate: number) {
@@ -150,7 +150,7 @@ class VoiceRate {
     for (const restore of this.#restorers) restore();
   }
 
-  /** Babylon counts a voice's position in wall time, and would resume a slowed one too far on. */
+  /** Babylon counts a voice's position in wall time, and would resume a slowed voice too far on. */
   #correctPosition(): void {
     const voice = this.#voice;
     const now = voice.engine.currentTime;

@@ -4,10 +4,10 @@ import { afterDisposal, type TimeSource } from '../../loop/core';
 const bindings = new WeakMap<object, Subscription>();
 
 /**
- * Puts `thing` on `time`, in place of any earlier binding, until the result is unsubscribed, the
- * time source is disposed or `gone$` emits.
+ * Binds `target` to `time`, in place of any earlier binding. The binding lasts until it is
+ * unsubscribed, the time source is disposed or `targetDisposed$` emits.
  *
- * @param attach - Makes the changes, and adds their undoing to the binding.
+ * @param attach - Patches the target, and adds the teardown of each patch to the binding.
  */
 export function bindToTime(
   time: TimeSource,
