@@ -71,7 +71,7 @@ describe('the messages that wait for a subscriber', () => {
     const link = flood(100_002);
     const { values, error } = record(link.message$);
     expect(String(error)).toMatch(/runOnWorker: more than 100000 messages are waiting/);
-    expect([values, await uncaught(), link.running.closed]).toEqual([[], [error], false]);
+    expect([values, await uncaught(), link.resources.closed]).toEqual([[], [error], false]);
   });
 });
 
