@@ -61,9 +61,9 @@ export function decoders(): Properties {
 
   const [duelist, brawler] = [runnerOf(duel as Simulation<unknown, unknown>), runnerOf(brawl)];
   const flock = runnerOf(createFlock(createHeap({ megabytes: 1, simd: false })));
-  const flockBefore = new Viewpoint(flock, 0, true).take();
+  const flockBefore = new Viewpoint(flock, 0, true).snapshot();
   for (let i = 0; i < 5; i++) flock.step([jumping]);
-  const flockView = new Viewpoint(flock, 0, true).take();
+  const flockView = new Viewpoint(flock, 0, true).snapshot();
   const birds = flock.state.birds as unknown as ColumnTable;
   birds.remove(birds.idAt(1));
   const table = tableToData(birds);

@@ -2,30 +2,33 @@ import type { GameEvent } from '../../sim/definition';
 import type { Entity } from '../../sim/entities';
 import type { Lag } from '../../sim/input';
 import type { SimulationRunner } from '../../sim/runner';
-import { exceeds, Handovers, CorrectionSmoother, InterpolationBuffer } from '../smoothing';
+import { CorrectionSmoother, exceeds, Handovers, InterpolationBuffer } from '../smoothing';
 import { returnsIn } from '../snapshots';
 import { readForeign } from '../wire';
-import type { PredictSettings } from './predict-options';
-import type { Misprediction } from './predict-types';
+import type { Misprediction, PredictSettings } from './client';
 
-/** How much of its length one frame adds to the estimate of the usual frame. */
+/** The weight of each frame in the moving average of frame lengths. */
 const FRAME_WEIGHT = 1 / 8;
 
-/** What a picture needs to know of its client. */
-export interface Viewer {
+/** The seat and the settings that a `ClientPicture` draws for. */
+export interface PictureConfig {
   readonly seat: number;
-  /** The most that the room lets it draw behind its snapshots, in milliseconds. */
+  /** The most that the room lets a client draw behind its snapshots, in milliseconds. */
   readonly maxDelay: number;
-  /** The client's switches. */
+  /** The client's switches, which the user may change at any time. */
   readonly switches: { readonly prediction: boolean; readonly interpolation: boolean };
 }
 
-/** What a client draws from one seat: its own entities from the prediction, and the rest from snapshots. */
+/**
+ * Builds what a client draws: its own entities from the prediction, and the rest from snapshots.
+ */
 export class ClientPicture<State, Input, Event extends GameEvent> {
   readonly #remote: InterpolationBuffer;
   readonly #smoother: CorrectionSmoother;
   readonly #handovers: Handovers;
-  /** The entities that the room has seen come back, in ticks after the latest correction's snapshot. */
+  /**
+   * The entities that the room has seen come back, in ticks after the latest correction's snapshot.
+   */
   readonly #returned = new Set<Entity['id']>();
   #snapshotTick = 0;
   #frameMs = 0;
@@ -33,11 +36,11 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
   constructor(
     private readonly runner: SimulationRunner<State, Input, Event>,
     private readonly settings: PredictSettings,
-    private readonly viewer: Viewer,
+    private readonly config: PictureConfig,
   ) {
     this.#remote = new InterpolationBuffer(settings, this.#delayLimit());
     this.#smoother = new CorrectionSmoother(settings.halfLife, settings.snap);
-    this.#handovers = new Handovers(viewer.seat, this.#remote, this.#smoother);
+    this.#handovers = new Handovers(config.seat, this.#remote, this.#smoother);
   }
 
   get extrapolating(): boolean {
@@ -68,7 +71,7 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
   /** Runs `reconcile`, eases out what that moves, and returns the moves beyond the tolerance. */
   correct(reconcile: () => void): Misprediction[] {
     const { runner } = this;
-    const isOwn = ({ owner }: Entity): boolean => owner === this.viewer.seat;
+    const isOwn = ({ owner }: Entity): boolean => owner === this.config.seat;
     const isPredicted = (entity: Entity): boolean =>
       isOwn(entity) || this.#handovers.has(entity.id);
     const predicted = (): Entity[] =>
@@ -95,7 +98,7 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
   advance(delta: number): void {
     const remote = this.#remote;
     this.#frameMs += (delta - this.#frameMs) * FRAME_WEIGHT;
-    remote.isOn = this.viewer.switches.interpolation;
+    remote.isEnabled = this.config.switches.interpolation;
     remote.limitDelay(this.#delayLimit());
     remote.advance(delta);
     this.#smoother.advance(delta);
@@ -103,19 +106,19 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
     this.#handovers.advance(delta, (leadTicks * 1000) / this.settings.hz);
   }
 
-  /** What to draw, given the predicted entities as they are blended for this frame. */
+  /** Returns the entities to draw, given the predicted ones as they are blended for this frame. */
   draw(predicted: readonly Entity[]): readonly Entity[] {
-    if (this.viewer.switches.prediction) return this.#handovers.merge(this.runner.tick, predicted);
+    if (this.config.switches.prediction) return this.#handovers.merge(this.runner.tick, predicted);
     this.#handovers.clear();
     return this.#remote.entities;
   }
 
   /**
-   * The longest delay at which the room still honours a shot. Against `maxDelay` it also counts the
-   * waits of a snapshot and of an input for their frames, and it rounds both trips to ticks.
+   * Returns the longest delay at which the room still honours a shot. That is less than `maxDelay`,
+   * because a snapshot and an input each wait for a frame, and the room rounds both trips to ticks.
    */
   #delayLimit(): number {
-    const { maxDelay } = this.viewer;
+    const { maxDelay } = this.config;
     const overhead = 1.5 * this.#frameMs + 2000 / this.settings.hz;
     return maxDelay - Math.min(overhead, maxDelay / 3);
   }

@@ -1,9 +1,9 @@
 import type { GameEvent } from '../../sim/definition';
 import { type EventReport, stillStates, type TickStates } from '../../sim/drivers';
-import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
+import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { EventReconciler, LATE_EVENT_SECONDS } from '../events';
 import {
-  type Events,
+  type EventFields,
   fromServer,
   lastBatch,
   type LastMessage,
@@ -11,77 +11,75 @@ import {
   type SnapshotMessage,
   WaitingPresses,
 } from '../room';
-import { type DownloadProgress, type LimitedTransport, FinalEventsReader } from '../session';
+import { type DownloadProgress, FinalEventsReader, type LimitedTransport } from '../session';
 import { readView } from '../snapshots';
 import { malformed } from '../wire';
-import { ChunkReader } from './chunk-reader';
-import { ClientPicture, type Viewer } from './client-picture';
-import { Pacer } from './input-time-sync';
-import type { PredictSettings } from './predict-options';
-import type { ClientStats, Misprediction } from './predict-types';
+import type { ClientStats, Misprediction, PredictSettings } from './client';
+import { ClientPicture, type PictureConfig } from './client-picture';
+import { InputTimeSync } from './input-time-sync';
 import { Prediction } from './prediction';
-import { SnapshotReader } from './snapshot-reader';
+import { ChunkReader, SnapshotReader } from './snapshot-reader';
 import { Uplink } from './uplink';
 
-/** The client that a session plays for: its seat, and where its reports go. */
-export interface SessionOwner<State, Event extends GameEvent> extends Viewer {
-  readonly switches: Viewer['switches'] & { readonly lagCompensation: boolean };
-  /** How many of the seat's events an earlier page has been told. */
+/** A session's seat, clocks and switches, and the callbacks that it reports to. */
+export interface ClientSessionConfig<State, Event extends GameEvent> extends PictureConfig {
+  readonly switches: PictureConfig['switches'] & { readonly lagCompensation: boolean };
+  /** How many of the seat's events an earlier page has reported. */
   readonly eventsRead: number;
   /** The loop's real time, and the round trip to the room. */
   now(): number;
   roundTrip(): number;
-  event(report: EventReport<Event>): void;
-  snapshot(snapshot: { tick: number; state: State }): void;
-  misprediction(misprediction: Misprediction): void;
-  download(progress: DownloadProgress): void;
+  onEvent(report: EventReport<Event>): void;
+  onSnapshot(snapshot: { tick: number; state: State }): void;
+  onMisprediction(misprediction: Misprediction): void;
+  onDownload(progress: DownloadProgress): void;
 }
 
 /**
- * A client's play in one seat, over any number of connections. A client whose seat has lapsed starts
- * another session, since its new seat may be in another match, with other ticks.
+ * A client's play in one seat, over any number of connections. A client whose seat has lapsed
+ * starts another session, since its new seat may be in another match, with other ticks.
  */
 export class ClientSession<State, Input, Event extends GameEvent> {
   readonly picture: ClientPicture<State, Input, Event>;
-  readonly pacer: Pacer;
-  readonly uplink: Uplink<Input>;
+  readonly timeSync: InputTimeSync;
+  readonly uplink: Uplink;
   readonly #reader: SnapshotReader<Event>;
-  readonly #ledger: EventReconciler<Event>;
-  readonly #predicted: Prediction<State, Input, Event>;
+  readonly #reconciler: EventReconciler<Event>;
+  readonly #prediction: Prediction<State, Input, Event>;
   /** The presses that were made while the client stalled. */
-  readonly #heldPresses: WaitingPresses<Input>;
+  readonly #heldPresses: WaitingPresses;
   /** How many ticks the loop has run, stalled ones included. A held press ages by this count. */
   #loopTicks = 0;
   #chunks: ChunkReader;
   /** The batch of last events that has come in part. It outlives a connection. */
-  #last: { readonly eventsBefore: number; readonly reader: FinalEventsReader } | undefined;
+  #lastBatch: { readonly eventsBefore: number; readonly reader: FinalEventsReader } | undefined;
   /** The newest snapshot, until a tick starts again from it. */
-  #news: RunnerSnapshot | undefined;
+  #pendingSnapshot: RunnerSnapshot | undefined;
   /** Whether the rules have cast one of the player's rays since the latest input was sent on. */
   #hasCastRay = false;
 
   constructor(
     private readonly runner: SimulationRunner<State, Input, Event>,
     settings: PredictSettings,
-    private readonly owner: SessionOwner<State, Event>,
+    private readonly config: ClientSessionConfig<State, Event>,
   ) {
     const { game } = runner;
-    this.picture = new ClientPicture(runner, settings, owner);
-    this.pacer = new Pacer(1000 / game.hz, settings.spareTicks, owner.maxDelay);
+    this.picture = new ClientPicture(runner, settings, config);
+    this.timeSync = new InputTimeSync(1000 / game.hz, settings.spareTicks, config.maxDelay);
     this.uplink = new Uplink(game.input, game.hz);
     this.#heldPresses = new WaitingPresses(game.input, game.hz);
-    this.#reader = new SnapshotReader(owner.eventsRead);
-    this.#ledger = new EventReconciler(game.hz, (report) => owner.event(report));
-    this.#chunks = new ChunkReader((progress) => owner.download(progress));
-    this.#predicted = new Prediction(runner, owner.seat, {
-      event: (tick, event) => this.#ledger.predict(tick, event),
+    this.#reader = new SnapshotReader(config.eventsRead);
+    this.#reconciler = new EventReconciler(game.hz, (report) => config.onEvent(report));
+    this.#chunks = new ChunkReader((progress) => config.onDownload(progress));
+    this.#prediction = new Prediction(runner, config.seat, {
+      event: (tick, event) => this.#reconciler.predict(tick, event),
       input: (tick, input) => {
         this.uplink.add(tick, input, this.#hasCastRay);
         this.#hasCastRay = false;
       },
     });
     runner.sight = (lag) => {
-      this.#hasCastRay ||= runner.tick + 1 === this.#predicted.tick && !this.#news;
+      this.#hasCastRay ||= runner.tick + 1 === this.#prediction.tick && !this.#pendingSnapshot;
       return this.picture.seen(lag);
     };
   }
@@ -91,14 +89,14 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   }
 
   get stats(): ClientStats {
-    const { factor } = this.pacer;
-    return { tick: this.#predicted.tick, snapshotTick: this.#reader.tick, factor };
+    const { factor } = this.timeSync;
+    return { tick: this.#prediction.tick, snapshotTick: this.#reader.tick, factor };
   }
 
   /** Starts on a new connection to the same seat. */
   reconnect(): void {
     this.uplink.reconnect();
-    this.#chunks = new ChunkReader((progress) => this.owner.download(progress));
+    this.#chunks = new ChunkReader((progress) => this.config.onDownload(progress));
   }
 
   receive(message: RoomMessage): void {
@@ -113,24 +111,25 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     }
   }
 
-  /** Runs one of the loop's ticks. It gives nothing before the first snapshot. */
+  /** Runs one of the loop's ticks. Returns undefined before the first snapshot. */
   step(takeInput: () => Uint8Array): TickStates<State> | undefined {
-    const [predicted, { pacer, picture, owner }] = [this.#predicted, this];
+    const prediction = this.#prediction;
+    const { timeSync, picture, config } = this;
     if (!this.#reader.tick) return undefined;
-    predicted.isOn = owner.switches.prediction;
-    const news = this.#news;
-    if (news) {
-      for (const each of picture.correct(() => predicted.reconcile(news)))
-        owner.misprediction(each);
+    prediction.isEnabled = config.switches.prediction;
+    const snapshot = this.#pendingSnapshot;
+    if (snapshot) {
+      for (const each of picture.correct(() => prediction.reconcile(snapshot)))
+        config.onMisprediction(each);
     }
-    this.#news = undefined;
+    this.#pendingSnapshot = undefined;
 
-    predicted.jumpTo(Math.min(pacer.floor, predicted.limit - 1));
-    const lag = owner.switches.lagCompensation ? picture.lag : undefined;
+    prediction.jumpTo(Math.min(timeSync.jumpTick, prediction.maxTick - 1));
+    const lag = config.switches.lagCompensation ? picture.lag : undefined;
     const presses = this.#heldPresses;
     const now = ++this.#loopTicks;
-    const isStalled = pacer.isHolding || predicted.tick >= predicted.limit;
-    if (!isStalled) return predicted.step(presses.apply(now, { bytes: takeInput(), lag }));
+    const isStalled = timeSync.isHolding || prediction.tick >= prediction.maxTick;
+    if (!isStalled) return prediction.step(presses.apply(now, { bytes: takeInput(), lag }));
     // Presses that are not taken stay in the latch, where those of one button count as one.
     if (!presses.isFull) presses.add(now, { bytes: takeInput(), lag });
     return stillStates(this.runner);
@@ -138,8 +137,8 @@ export class ClientSession<State, Input, Event extends GameEvent> {
 
   /** Ends a frame of that much real time, and sends what is due. */
   endFrame(delta: number, alpha: number, transport: LimitedTransport | undefined): void {
-    const time = this.owner.now();
-    this.pacer.steer(time, delta, this.#predicted.tick + alpha, this.uplink.batchDelay);
+    const time = this.config.now();
+    this.timeSync.steer(time, delta, this.#prediction.tick + alpha, this.uplink.batchDelay);
     this.picture.advance(delta);
     if (!transport) return;
     const { tick: snapshot, events } = this.#reader;
@@ -149,7 +148,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
 
   /** Cancels the events that were predicted, and that the room will now never confirm. */
   end(): void {
-    this.#ledger.cancelPending();
+    this.#reconciler.cancelPending();
   }
 
   #readSnapshot(message: SnapshotMessage): void {
@@ -160,42 +159,47 @@ export class ClientSession<State, Input, Event extends GameEvent> {
       if (tick === this.#reader.tick) this.#readEvents(message, tick);
       return;
     }
-    this.#news = readView(this.runner, tick, view);
-    const state = this.runner.read(this.#news);
+    this.#pendingSnapshot = readView(this.runner, tick, view);
+    const state = this.runner.read(this.#pendingSnapshot);
     this.uplink.acknowledge(message.input);
     this.uplink.measure(message.stamp, message.arrival);
-    this.pacer.measure(message.stamp, message.arrival);
+    this.timeSync.measure(message.stamp, message.arrival);
     this.picture.add(tick, state, view);
 
     this.#readEvents(message, tick);
-    this.#ledger.settle(message.settled);
-    this.owner.snapshot({ tick, state });
+    this.#reconciler.settle(message.settled);
+    this.config.onSnapshot({ tick, state });
   }
 
   #readLast(part: LastMessage): void {
     const { eventsBefore, firstKept } = part;
-    // A batch that follows a lost one must wait. The room sends it again when the client comes back.
+    // A batch that follows a lost one must wait. The room sends it again when the client comes
+    // back.
     if (eventsBefore > Math.max(this.eventsRead, firstKept)) return;
-    if (this.#last?.eventsBefore !== eventsBefore) {
-      this.#last = { eventsBefore, reader: new FinalEventsReader() };
+    if (this.#lastBatch?.eventsBefore !== eventsBefore) {
+      this.#lastBatch = { eventsBefore, reader: new FinalEventsReader() };
     }
-    const bytes = this.#last.reader.read(part);
+    const bytes = this.#lastBatch.reader.read(part);
     if (!bytes) return;
-    this.#last = undefined;
+    this.#lastBatch = undefined;
     this.#readEvents(lastBatch.read(bytes), 0);
   }
 
-  /** @param sentAt - The room's tick when it sent them, if that is known. */
-  #readEvents(message: Events, sentAt: number): void {
+  /**
+   * Confirms a message's new events, and marks those that are late or may be repeats.
+   *
+   * @param sentAt - The room's tick when it sent them, or 0 if that is not known.
+   */
+  #readEvents(message: EventFields, sentAt: number): void {
     if (!message.events.length) return void this.#reader.readEvents(message);
-    const { owner } = this;
+    const { config } = this;
     // The message itself may be old, after a stall or in a tab that got no frames.
-    const present = Math.max(sentAt, this.pacer.arrivalTick(owner.now() - owner.roundTrip()));
+    const present = Math.max(sentAt, this.timeSync.arrivalTick(config.now() - config.roundTrip()));
     const oldest = present - LATE_EVENT_SECONDS * this.runner.game.hz;
     const unread = this.#reader.readEvents(message);
     const doubtful = (message.doubtful ?? 0) - (message.events.length - unread.length);
     for (const [index, [tick, event]] of unread.entries()) {
-      this.#ledger.confirm(tick, event, !present || tick < oldest, index < doubtful);
+      this.#reconciler.confirm(tick, event, !present || tick < oldest, index < doubtful);
     }
   }
 }

@@ -33,22 +33,24 @@ import {
 import { requirePlainState } from '../snapshots';
 import { defaultLimits } from '../transport';
 import { readForeign } from '../wire';
+import {
+  type Client,
+  type ClientStats,
+  type ClientStatus,
+  type Misprediction,
+  type PredictOptions,
+  type PredictSettings,
+  readPredictOptions,
+} from './client';
 import { ClientSession } from './client-session';
-import { type PredictSettings, readPredictOptions } from './predict-options';
-import type {
-  Client,
-  ClientStats,
-  ClientStatus,
-  Misprediction,
-  PredictOptions,
-} from './predict-types';
 
 const CALL = 'predict';
 
 /** A message from the room, with its size and its time of arrival on the transport's clock. */
-type Arrived = RoomMessage & { readonly size: number; readonly arrivedAt: number };
+type ReceivedMessage = RoomMessage & { readonly size: number; readonly arrivedAt: number };
 
-class ClientNode<State, Input, Event extends GameEvent>
+/** Joins a loop and a connection to the `ClientSession` that plays the present seat. */
+class PredictingClient<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, ClientStatus, ClientStats>
   implements Client<State, Input, Event>
 {
@@ -70,8 +72,8 @@ class ClientNode<State, Input, Event extends GameEvent>
   readonly #settings: PredictSettings;
   readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #latch: InputLatch<Input>;
-  readonly #link: ClientConnection<Arrived>;
-  /** Undefined until the first welcome. */
+  readonly #connection: ClientConnection<ReceivedMessage>;
+  /** The session is undefined until the first welcome. */
   #session: ClientSession<State, Input, Event> | undefined;
   #roundTrip = 0;
 
@@ -83,27 +85,27 @@ class ClientNode<State, Input, Event extends GameEvent>
     const { loop } = this;
     this.#latch = new InputLatch(game.input);
     const limits = defaultLimits(game, MAX_SNAPSHOT_BYTES);
-    this.#link = new ClientConnection<Arrived>({
+    this.#connection = new ClientConnection<ReceivedMessage>({
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
       rejoinTime: 2 * settings.timeout,
-      // A server answers all that it takes, and sends snapshots besides.
+      // A server answers each message, and sends snapshots besides.
       limits: { ...limits, messageRate: 2 * limits.messageRate },
       isStarted: () => isStarted(loop),
       read: (bytes, now) => this.#read(bytes, now),
-      welcome: (welcome, start) => this.#sitDown(welcome, start),
+      welcome: (welcome, start) => this.#onWelcome(welcome, start),
       receive: (message) => this.#receive(message),
       cursor: () => this.#session!.eventsRead,
       claimed: (claim) => this.#claim.emit(claim),
     });
     this.run = this.feed(this.#latch);
-    this.serverTime = this.#link.clock;
+    this.serverTime = this.#connection.clock;
     this.serverTime.roundTrip$.subscribe((time) => (this.#roundTrip = time));
 
-    this.teardown.add(() => this.#link.leave());
+    this.teardown.add(() => this.#connection.leave());
     this.teardown.add(keepAwake(loop));
-    this.teardown.add(steerLoop(loop, () => this.#session?.pacer.factor ?? 1));
+    this.teardown.add(steerLoop(loop, () => this.#session?.timeSync.factor ?? 1));
     this.teardown.add(
       beforeFrameTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))),
     );
@@ -128,25 +130,26 @@ class ClientNode<State, Input, Event extends GameEvent>
     return super.drawEntities().pipe(map((predicted) => this.#session!.picture.draw(predicted)));
   }
 
-  #read(bytes: Uint8Array, now: number): HostMessage | Arrived | undefined {
+  #read(bytes: Uint8Array, now: number): HostMessage | ReceivedMessage | undefined {
     const message = fromServer.read(bytes);
     if (message.type === 'welcome' || message.type === 'goodbye' || message.type === 'pong') {
       return message;
     }
-    const arrived = Object.assign(message, { size: bytes.length, arrivedAt: now });
+    const received = Object.assign(message, { size: bytes.length, arrivedAt: now });
     // A probe needs no frame. If it waited for one, a hidden tab's inbox would fill up.
-    if (arrived.type !== 'probe') return arrived;
-    if (this.#link.transport) this.#receive(arrived);
+    if (received.type !== 'probe') return received;
+    if (this.#connection.transport) this.#receive(received);
     return undefined;
   }
 
-  #receive(message: Arrived): void {
+  #receive(message: ReceivedMessage): void {
     const session = this.#session!;
-    if ('serial' in message) session.uplink.hear(message.serial, message.size, message.arrivedAt);
+    if ('serial' in message)
+      session.uplink.noteReceived(message.serial, message.size, message.arrivedAt);
     session.receive(message);
   }
 
-  #sitDown({ seat, maxDelay = 0 }: Welcome, { isNew, cursor }: SeatStart): void {
+  #onWelcome({ seat, maxDelay = 0 }: Welcome, { isNew, cursor }: SeatStart): void {
     if (!isNew) return this.#session!.reconnect();
     readForeign('a welcome', () => requireSeat(CALL, this.game, seat));
     this.#session?.end();
@@ -157,25 +160,29 @@ class ClientNode<State, Input, Event extends GameEvent>
       eventsRead: cursor,
       now: () => this.loop.real.time,
       roundTrip: () => this.#roundTrip,
-      event: (report) => this.tell(report),
-      snapshot: (snapshot) => this.#snapshots.emit(snapshot),
-      misprediction: (misprediction) => this.#mispredictions.emit(misprediction),
-      download: (progress) => this.#downloads.emit(progress),
+      onEvent: (report) => this.tell(report),
+      onSnapshot: (snapshot) => this.#snapshots.emit(snapshot),
+      onMisprediction: (misprediction) => this.#mispredictions.emit(misprediction),
+      onDownload: (progress) => this.#downloads.emit(progress),
     });
   }
 
   #startFrame(delta: number): void {
     try {
-      this.#link.pump(delta);
+      this.#connection.pump(delta);
     } catch (error) {
       this.#session?.end();
       throw error;
     }
-    this.status = this.#link.status;
+    this.status = this.#connection.status;
   }
 
   #endFrame({ alpha }: RenderFrame): void {
-    this.#session?.endFrame(nodeOf(this.loop.real).counter.delta, alpha, this.#link.transport);
+    this.#session?.endFrame(
+      nodeOf(this.loop.real).counter.delta,
+      alpha,
+      this.#connection.transport,
+    );
   }
 }
 
@@ -194,7 +201,7 @@ export function predict<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,
   options: PredictOptions,
 ): Client<State, Input, Event, Data> {
-  return new ClientNode(requireSimulation(CALL, game), options) as Client<
+  return new PredictingClient(requireSimulation(CALL, game), options) as Client<
     State,
     Input,
     Event,

@@ -3,13 +3,14 @@ import { SnapshotRing, type TickStates } from '../../sim/drivers';
 import type { SeatInput } from '../../sim/input';
 import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 
-/** How far a client goes past its newest snapshot before it stalls, in seconds. */
-const WINDOW = 1.5;
+/** How far a client goes past its newest snapshot before it stalls. */
+const MAX_PREDICTION_SECONDS = 1.5;
 
+/** Receives the events and inputs of predicted ticks. */
 export interface PredictionListener<Event> {
-  /** An event of the player's, each time that its tick is run. */
+  /** Called with each of the player's events, every time that its tick is run. */
   event(tick: number, event: Event): void;
-  /** The player's input for a new tick. */
+  /** Called with the player's input, once for each new tick. */
   input(tick: number, input: SeatInput): void;
 }
 
@@ -17,9 +18,9 @@ export interface PredictionListener<Event> {
 export class Prediction<State, Input, Event extends GameEvent> {
   /** The tick of the latest input. The runner is there too, unless prediction is off. */
   tick = 0;
-  isOn = true;
+  isEnabled = true;
   readonly #ring: SnapshotRing<State, Input, Event>;
-  /** Those of the ticks up to `tick`, without gaps. */
+  /** The player's inputs for the ticks up to `tick`, without gaps. */
   #inputs: SeatInput[] = [];
   #snapshotTick = 0;
 
@@ -32,8 +33,8 @@ export class Prediction<State, Input, Event extends GameEvent> {
   }
 
   /** The last tick that may be reached without another snapshot. */
-  get limit(): number {
-    return this.#snapshotTick + Math.ceil(WINDOW * this.runner.game.hz);
+  get maxTick(): number {
+    return this.#snapshotTick + Math.ceil(MAX_PREDICTION_SECONDS * this.runner.game.hz);
   }
 
   /** Starts again from a snapshot, and steps the inputs that came after it. */
@@ -41,7 +42,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
     this.runner.load(snapshot);
     this.#snapshotTick = snapshot.tick;
     if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];
-    // The latest is kept in any case, for a jump to repeat.
+    // The latest input is always kept, for a jump to repeat.
     const needed = Math.max(this.tick - snapshot.tick, 1);
     this.#inputs.splice(0, this.#inputs.length - needed);
     this.#catchUp();
@@ -72,9 +73,9 @@ export class Prediction<State, Input, Event extends GameEvent> {
 
   #catchUp(): void {
     const { runner, seat } = this;
-    // What the others do is not known here, so they do nothing.
+    // The other players' inputs are not known here, so they are neutral.
     const idle = { bytes: runner.game.input.packedNeutral };
-    while (this.isOn && runner.tick < this.tick) {
+    while (this.isEnabled && runner.tick < this.tick) {
       const own = this.#inputs.at(runner.tick - this.tick);
       const inputs = runner.around.seated.map((isSeated, each) =>
         each === seat ? own : isSeated ? idle : undefined,

@@ -1,21 +1,31 @@
 import type { GameEvent } from '../../sim/definition';
-import { type DatedEvent, type Events, MAX_BASELINES, type SnapshotMessage } from '../room';
-import { patch } from '../wire';
+import {
+  type ChunkMessage,
+  type DatedEvent,
+  type EventFields,
+  MAX_BASELINES,
+  MAX_CHUNK_BYTES,
+  MAX_CHUNKS_AHEAD,
+  type SnapshotMessage,
+} from '../room';
+import { type DownloadProgress, MAX_SNAPSHOT_BYTES } from '../session';
+import { pastLimit } from '../transport';
+import { malformed, patch } from '../wire';
 
 /** A client's side of the snapshots: it applies deltas, and passes each event on once. */
 export class SnapshotReader<Event extends GameEvent> {
-  /** The newest snapshot's tick, and how many events have come: what the client acknowledges. */
+  /** The newest snapshot's tick, and how many events have come. The client acknowledges both. */
   tick = 0;
   events: number;
   /** The views that the server may yet send a delta against, oldest first. */
   readonly #views = new Map<number, unknown>();
 
-  /** @param events - How many events an earlier page has been told. */
+  /** @param events - How many of the seat's events an earlier page has reported. */
   constructor(events: number) {
     this.events = events;
   }
 
-  /** The whole view, or undefined for a snapshot that was overtaken. */
+  /** Returns the whole view, or undefined for a snapshot that was overtaken. */
   read({ tick, base, data }: SnapshotMessage): unknown {
     const views = this.#views;
     if (tick <= this.tick || (base !== null && !views.has(base))) return undefined;
@@ -31,10 +41,60 @@ export class SnapshotReader<Event extends GameEvent> {
     return view;
   }
 
-  /** The message's events that are new. */
-  readEvents({ eventsBefore, events }: Events): DatedEvent<Event>[] {
+  /** Returns those of a message's events that have not been read before. */
+  readEvents({ eventsBefore, events }: EventFields): DatedEvent<Event>[] {
     const fresh = events.slice(Math.max(this.events - eventsBefore, 0));
     this.events = Math.max(this.events, eventsBefore + events.length);
     return fresh as DatedEvent<Event>[];
+  }
+}
+
+/** Reassembles one connection's chunks into the snapshot messages that they were cut from. */
+export class ChunkReader {
+  /** How many chunks have come without a gap: what the client acknowledges. */
+  count = 0;
+  /** The chunks that have overtaken a missing one, by index. */
+  readonly #early = new Map<number, ChunkMessage>();
+  #message: { readonly bytes: Uint8Array; received: number } | undefined;
+
+  constructor(private readonly onProgress: (progress: DownloadProgress) => void) {}
+
+  /** Bit n is set if the chunk `count + n` has come. */
+  get laterChunks(): number {
+    let bits = 0;
+    for (const index of this.#early.keys()) bits |= 1 << (index - this.count);
+    return bits;
+  }
+
+  /** Returns the messages that this chunk completes. */
+  read(chunk: ChunkMessage): Uint8Array[] {
+    const { index } = chunk;
+    if (index < this.count || index >= this.count + MAX_CHUNKS_AHEAD) return [];
+    if (chunk.bytes.length > MAX_CHUNK_BYTES) throw malformed('a chunk is too long');
+    this.#early.set(index, chunk);
+
+    const complete: Uint8Array[] = [];
+    for (let next; (next = this.#early.get(this.count));) {
+      this.#early.delete(this.count++);
+      const message = this.#append(next);
+      if (message) complete.push(message);
+    }
+    return complete;
+  }
+
+  #append({ total, bytes }: ChunkMessage): Uint8Array | undefined {
+    if (total > MAX_SNAPSHOT_BYTES) {
+      throw pastLimit(`predict: a snapshot has ${total} bytes`, 'on snapshots', MAX_SNAPSHOT_BYTES);
+    }
+    const message = (this.#message ??= { bytes: new Uint8Array(total), received: 0 });
+    if (total !== message.bytes.length || message.received + bytes.length > total) {
+      throw malformed('a chunk does not fit its snapshot');
+    }
+    message.bytes.set(bytes, message.received);
+    message.received += bytes.length;
+    this.onProgress({ received: message.received, total });
+    if (message.received < total) return undefined;
+    this.#message = undefined;
+    return message.bytes;
   }
 }

@@ -2,7 +2,10 @@ import { type LimitedTransport, split } from '../session';
 import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
 import { SendWindow } from './send-window';
 
-/** The longest silence towards a client: in general, and while a lost message could block the window. */
+/**
+ * The longest silence towards a client: in general, and while a lost message could block the
+ * window.
+ */
 const KEEP_ALIVE_MS = 1000;
 const LOSS_PROBE_MS = 200;
 
@@ -10,7 +13,7 @@ interface Chunk {
   readonly index: number;
   readonly total: number;
   readonly bytes: Uint8Array;
-  /** The serial under which it was last sent. */
+  /** The serial under which the chunk was last sent. */
   serial: number;
 }
 
@@ -18,20 +21,20 @@ interface Chunk {
  * A room's side of one connection: it sends snapshots no faster than the link carries them.
  *
  * A snapshot is never queued. While the link is busy `isReady` is false, and the room skips this
- * client, whose next snapshot then covers more ticks. One that is too large for the window goes in
- * chunks, each of which shows the client that the room is alive.
+ * client, whose next snapshot then covers more ticks. A snapshot too large for the window goes
+ * in chunks, each of which shows the client that the room is alive.
  */
 export class Downlink {
   readonly #window = new SendWindow();
   readonly #unsent: Chunk[] = [];
   /** Chunks that may have to go again. Over a reliable transport there are none. */
   #unacknowledged: Chunk[] = [];
-  #chunks = 0;
-  #acknowledged = 0;
-  #sentAt: number;
+  #chunkCount = 0;
+  #acknowledgedSerial = 0;
+  #lastSentAt: number;
 
   constructor(readonly transport: LimitedTransport) {
-    this.#sentAt = transport.now();
+    this.#lastSentAt = transport.now();
   }
 
   /** Whether a snapshot may be sent now. */
@@ -51,12 +54,16 @@ export class Downlink {
         ({ index }) => index >= chunks && !((laterChunks >> (index - chunks)) & 1),
       );
     }
-    if (serial <= this.#acknowledged) return;
-    this.#acknowledged = serial;
+    if (serial <= this.#acknowledgedSerial) return;
+    this.#acknowledgedSerial = serial;
     this.#window.acknowledge(serial, held, this.transport.now());
   }
 
-  /** @param write - Encodes the snapshot under that serial. */
+  /**
+   * Sends a snapshot, whole or in chunks.
+   *
+   * @param write - Encodes the snapshot under the given serial.
+   */
   send(write: (serial: number) => Uint8Array): void {
     const serial = this.#window.nextSerial();
     const message = write(serial);
@@ -64,7 +71,7 @@ export class Downlink {
     if (message.length <= size) return this.#send(serial, message);
 
     for (const { bytes } of split(message, Math.min(size, MAX_CHUNK_BYTES))) {
-      this.#unsent.push({ index: this.#chunks++, total: message.length, bytes, serial: 0 });
+      this.#unsent.push({ index: this.#chunkCount++, total: message.length, bytes, serial: 0 });
     }
     this.flush();
   }
@@ -74,7 +81,7 @@ export class Downlink {
     const { transport } = this;
     for (const chunk of this.#unacknowledged) {
       // A later message has arrived and this chunk has not, so it is lost.
-      if (chunk.serial <= this.#acknowledged) this.#sendChunk(chunk);
+      if (chunk.serial <= this.#acknowledgedSerial) this.#sendChunk(chunk);
     }
 
     while (this.#unsent[0] && this.#hasRoomFor(this.#unsent[0])) {
@@ -85,8 +92,8 @@ export class Downlink {
 
     const mayBeLost = !transport.reliable && !this.#window.isEmpty;
     const now = transport.now();
-    if (Math.abs(now - this.#sentAt) < (mayBeLost ? LOSS_PROBE_MS : KEEP_ALIVE_MS)) return;
-    this.#sentAt = now;
+    if (Math.abs(now - this.#lastSentAt) < (mayBeLost ? LOSS_PROBE_MS : KEEP_ALIVE_MS)) return;
+    this.#lastSentAt = now;
     transport.send(fromServer.write({ type: 'probe', serial: this.#window.nextSerial() }));
   }
 
@@ -101,8 +108,8 @@ export class Downlink {
   }
 
   #send(serial: number, message: Uint8Array): void {
-    this.#sentAt = this.transport.now();
-    this.#window.add(serial, message.length, this.#sentAt);
+    this.#lastSentAt = this.transport.now();
+    this.#window.add(serial, message.length, this.#lastSentAt);
     this.transport.send(message);
   }
 }

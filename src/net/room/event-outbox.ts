@@ -7,26 +7,29 @@ export const MAX_WAITING_EVENT_BYTES = 16 * 2 ** 20;
 /** The bytes in a batch of last events. */
 const LAST_BATCH_BYTES = 2 ** 16;
 /** The longest list that a message can hold. */
-const MAX_BATCH_COUNT = 2 ** 16 - 1;
+const MAX_BATCH_EVENTS = 2 ** 16 - 1;
 /**
  * The last events go in small parts, so that a narrow link never looks silent, but in about this
  * many at most, so that a wide one stays within the client's limit on messages.
  */
-const LAST_PARTS = 64;
+const MAX_LAST_PARTS = 64;
 const MIN_PART_BYTES = 2048;
 
 /** An event on its way to a room's clients. */
-export interface Post {
+export interface QueuedEvent {
   readonly tick: number;
-  /** A `DatedEvent`. */
+  /** The event as an encoded `DatedEvent`, shared by all clients. */
   readonly encoded: Encoded;
 }
 
 export interface EventBatch {
-  /** How many of the seat's events came before these. */
+  /** How many of the seat's events precede this batch. */
   readonly eventsBefore: number;
   readonly events: readonly Encoded[];
-  /** How many of these, from the first on, an earlier page may have been told. Undefined for none. */
+  /**
+   * How many events at the start of the batch an earlier page may have reported. Undefined for
+   * none.
+   */
   readonly doubtful: number | undefined;
   /** The tick of the first event that did not fit, if any. */
   readonly nextTick: number | undefined;
@@ -34,62 +37,69 @@ export interface EventBatch {
 
 /** The events of one seat, numbered from 0, and kept until its client has acknowledged them. */
 export class EventOutbox {
-  /** How many have been acknowledged. */
+  /** How many events the client has acknowledged. */
   acknowledged = 0;
-  /** The bytes of the events that are kept, and of all that there have been. */
+  /** The bytes of the unacknowledged events, and of all events ever added. */
   bytes = 0;
   totalBytes = 0;
-  readonly #posts: Post[] = [];
-  /** How many have been sent, on any connection. */
-  #sent = 0;
-  /** How many had been sent when the player last came back without a token. */
-  #doubtedBefore = 0;
+  readonly #queue: QueuedEvent[] = [];
+  /** How many events have been sent, on any connection. */
+  #sentCount = 0;
+  /** How many events had been sent when the player last came back without a token. */
+  #doubtfulCount = 0;
 
-  /** How many there have been. */
+  /** How many events have ever been added. */
   get count(): number {
-    return this.acknowledged + this.#posts.length;
+    return this.acknowledged + this.#queue.length;
   }
 
-  add(post: Post): void {
-    this.#posts.push(post);
-    this.bytes += post.encoded.bytes.length;
-    this.totalBytes += post.encoded.bytes.length;
+  add(event: QueuedEvent): void {
+    this.#queue.push(event);
+    this.bytes += event.encoded.bytes.length;
+    this.totalBytes += event.encoded.bytes.length;
   }
 
   acknowledge(count: number): void {
     if (count <= this.acknowledged) return;
-    for (const { encoded } of this.#posts.splice(0, count - this.acknowledged)) {
+    for (const { encoded } of this.#queue.splice(0, count - this.acknowledged)) {
       this.bytes -= encoded.bytes.length;
       this.acknowledged++;
     }
   }
 
   /**
-   * Notes that the player has come back without saying how far they had read. An event that was sent
-   * and not acknowledged may have been lost, or else only its acknowledgement was.
+   * Notes that the player has come back without saying how far they had read. An event that was
+   * sent and not acknowledged may have been lost, or else only its acknowledgement was.
    */
-  doubtSent(): void {
-    this.#doubtedBefore = this.#sent;
+  markSentAsDoubtful(): void {
+    this.#doubtfulCount = this.#sentCount;
   }
 
-  /** Gives the events to send: from that number on, or the first that is kept, up to about `maxBytes`. */
-  send(from: number, maxBytes: number): EventBatch {
-    const posts = this.#posts;
-    const start = Math.min(Math.max(from - this.acknowledged, 0), posts.length);
-    const end = Math.min(start + MAX_BATCH_COUNT, posts.length);
+  /**
+   * Returns about `maxBytes` of events from number `from` on, and counts them as sent. Acknowledged
+   * events are skipped.
+   */
+  takeBatch(from: number, maxBytes: number): EventBatch {
+    const queue = this.#queue;
+    const start = Math.min(Math.max(from - this.acknowledged, 0), queue.length);
+    const end = Math.min(start + MAX_BATCH_EVENTS, queue.length);
     const events: Encoded[] = [];
     let next = start;
-    for (let room = maxBytes; next < end && room > 0; next++) {
-      events.push(posts[next]!.encoded);
-      room -= posts[next]!.encoded.bytes.length;
+    for (let bytesLeft = maxBytes; next < end && bytesLeft > 0; next++) {
+      events.push(queue[next]!.encoded);
+      bytesLeft -= queue[next]!.encoded.bytes.length;
     }
     const eventsBefore = this.acknowledged + start;
-    this.#sent = Math.max(this.#sent, eventsBefore + events.length);
-    const doubtful = Math.min(Math.max(this.#doubtedBefore - eventsBefore, 0), events.length);
-    return { eventsBefore, events, doubtful: doubtful || undefined, nextTick: posts[next]?.tick };
+    this.#sentCount = Math.max(this.#sentCount, eventsBefore + events.length);
+    const doubtful = Math.min(Math.max(this.#doubtfulCount - eventsBefore, 0), events.length);
+    return { eventsBefore, events, doubtful: doubtful || undefined, nextTick: queue[next]?.tick };
   }
 
-  /** @param sent - How many the present connection need not be sent again. */
+  /**
+   * Returns the events that the client still lacks when the room ends.
+   *
+   * @param sent - How many events the present connection need not be sent again.
+   */
   lastWords(sent: number): FinalEvents {
     return {
       cursor: this.count,
@@ -97,14 +107,14 @@ export class EventOutbox {
       messages: (cursor = sent) => {
         const messages: Uint8Array[] = [];
         const firstKept = this.acknowledged;
-        const size = Math.max(MIN_PART_BYTES, Math.ceil(this.bytes / LAST_PARTS));
-        for (let batch = this.send(cursor, LAST_BATCH_BYTES); batch.events.length;) {
+        const size = Math.max(MIN_PART_BYTES, Math.ceil(this.bytes / MAX_LAST_PARTS));
+        for (let batch = this.takeBatch(cursor, LAST_BATCH_BYTES); batch.events.length;) {
           const { eventsBefore, events } = batch;
           const whole = lastBatch.write({ type: 'events', ...batch });
           for (const part of split(whole, size)) {
             messages.push(fromServer.write({ type: 'last', eventsBefore, firstKept, ...part }));
           }
-          batch = this.send(eventsBefore + events.length, LAST_BATCH_BYTES);
+          batch = this.takeBatch(eventsBefore + events.length, LAST_BATCH_BYTES);
         }
         return messages;
       },

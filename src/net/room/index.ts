@@ -1,11 +1,42 @@
-export { createRoom, host, HOST_OPTIONS, readRoomSettings, ROOM_MESSAGE_BYTES } from './host';
-export { batchCapacity, MAX_BATCH_TICKS, writeBatch } from './input-batch';
+// The authoritative side of a client-server match. A room runs the game, takes each client's inputs
+// and sends it snapshots and events. Start at host.ts; remote-client.ts holds one player's state,
+// and room-protocol.ts the messages. The other end is ../client, and the handshake is ../session.
+//
+//     client                                     room
+//       │ ── hello ─────────────────────────────▶ │
+//       │ ◀─────────────────────────── welcome ── │  a seat and its token
+//       │ ── input ─────────────────────────────▶ │  inputs by tick, and acknowledgements
+//       │ ◀────────────────────────── snapshot ── │  a delta of the seat's view, and new events
+//       │ ◀───────────────────── chunk, chunk… ── │  a snapshot that is too large for the window
+//       │ ◀───────────────────────────── probe ── │  in a silence, to find losses and stay alive
+//       │ ◀──────────────────── last…, goodbye ── │  at the end: the missing events, and the reason
+//
+// A snapshot is never resent, since the next one replaces it. Events and presses are kept until
+// they are acknowledged, so each counts once, over any number of connections.
+
+export { createRoom, host } from './host';
+export {
+  batchCapacity,
+  type ByteLayout,
+  MAX_BATCH_TICKS,
+  ROOM_MESSAGE_BYTES,
+  writeBatch,
+} from './input-batch';
 export { isolateErrors, isolateRoomErrors } from './isolate-errors';
 export { MAX_BASELINES } from './remote-client';
 export {
+  HOST_OPTIONS,
+  type HostOptions,
+  readRoomSettings,
+  type Room,
+  type RoomSettings,
+  type RoomStats,
+  type RoomStatus,
+} from './room';
+export {
   type ChunkMessage,
   type DatedEvent,
-  type Events,
+  type EventFields,
   fromClient,
   fromServer,
   lastBatch,
@@ -15,5 +46,4 @@ export {
   type RoomMessage,
   type SnapshotMessage,
 } from './room-protocol';
-export type { HostOptions, Room, RoomSettings, RoomStats, RoomStatus } from './room-types';
 export { WaitingPresses } from './waiting-presses';

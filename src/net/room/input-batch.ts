@@ -2,13 +2,34 @@ import type { PackedInputLayout, SeatInput } from '../../sim/input';
 import { ALPHA_STEPS } from '../smoothing';
 import { malformed } from '../wire';
 
-/** The most bytes of inputs in one message. With the rest, it stays within 4 kB. */
-const MAX_BATCH_BYTES = 3800;
+/** The part of an input layout that works on packed bytes, whatever the game's input type. */
+export type ByteLayout = Pick<
+  PackedInputLayout<unknown>,
+  'bytes' | 'packedNeutral' | 'findFault' | 'guess' | 'hasPress' | 'withoutPresses' | 'merge'
+>;
 
 /**
- * After an input's own bytes come four 16-bit numbers: how many ticks before the batch's last it is,
- * how many ticks before it the lag's `from` is (0 for no lag), the lag's span, and its alpha.
+ * The default limit on a client's message. The longest honest message is a full batch of inputs.
  */
+export const ROOM_MESSAGE_BYTES = 4096;
+/**
+ * The most bytes of inputs in one message. The rest of `ROOM_MESSAGE_BYTES` is for its other
+ * fields.
+ */
+const MAX_BATCH_BYTES = 3800;
+
+/** The four 16-bit numbers that follow each input's own bytes, in this order. */
+interface Trailer {
+  /** How many ticks the input precedes the batch's last tick. */
+  readonly ticksBefore: number;
+  /** How many ticks the lag's `from` precedes the input, or 0 for no lag. */
+  readonly lagAge: number;
+  /** The ticks between the lag's `from` and `to`. */
+  readonly lagSpan: number;
+  /** The lag's alpha, times `ALPHA_STEPS`. */
+  readonly lagAlpha: number;
+}
+
 const TRAILER_BYTES = 8;
 const MAX_U16 = 0xffff;
 /** The most ticks between a batch's first input and its last tick. */
@@ -19,7 +40,10 @@ export function batchCapacity(layout: { readonly bytes: number }): number {
   return Math.floor(MAX_BATCH_BYTES / (layout.bytes + TRAILER_BYTES));
 }
 
-/** Packs the inputs of the ticks up to `last`. An undefined one is left out, for the server to guess. */
+/**
+ * Packs the inputs of the ticks up to `last`. An undefined one is left out, for the server to
+ * guess.
+ */
 export function writeBatch(inputs: readonly (SeatInput | undefined)[], last: number): Uint8Array {
   const batch: number[] = [];
   inputs.forEach((input, index) => {
@@ -37,9 +61,12 @@ export function writeBatch(inputs: readonly (SeatInput | undefined)[], last: num
   return Uint8Array.from(batch);
 }
 
-/** Gives `receive` the inputs of the ticks after `known`, in order. Bad ones are a `NetError`. */
-export function readBatch<Input>(
-  layout: PackedInputLayout<Input>,
+/**
+ * Passes `receive` the inputs of the ticks after `known`, in order. Throws a `NetError` for a bad
+ * batch.
+ */
+export function readBatch(
+  layout: ByteLayout,
   { inputs: batch, tick: last }: { inputs: Uint8Array; tick: number },
   known: number,
   receive: (tick: number, input: SeatInput) => void,
@@ -53,18 +80,24 @@ export function readBatch<Input>(
 
   for (let start = 0, previous = 0; start < batch.length; start += size) {
     const end = start + layout.bytes;
-    const read = (i: number): number => batch[end + 2 * i]! | (batch[end + 2 * i + 1]! << 8);
-    const tick = last - read(0);
+    const { ticksBefore, lagAge, lagSpan, lagAlpha } = readTrailer(batch, end);
+    const tick = last - ticksBefore;
     if (tick <= previous) throw malformed('inputs are not in the order of their ticks');
     previous = tick;
     if (tick <= known) continue;
 
-    // A copy, so that a recording does not hold on to the whole message.
+    // The bytes are copied, so that a recording does not hold on to the whole message.
     const bytes = batch.slice(start, end);
     const fault = layout.findFault(bytes);
     if (fault) throw malformed(`an input ${fault}`);
-    const from = tick - read(1);
-    const alpha = Math.min(read(3) / ALPHA_STEPS, 1);
-    receive(tick, { bytes, lag: from < tick ? { from, to: from + read(2), alpha } : undefined });
+    const from = tick - lagAge;
+    const alpha = Math.min(lagAlpha / ALPHA_STEPS, 1);
+    receive(tick, { bytes, lag: from < tick ? { from, to: from + lagSpan, alpha } : undefined });
   }
+}
+
+function readTrailer(batch: Uint8Array, start: number): Trailer {
+  const u16 = (offset: number): number =>
+    batch[start + offset]! | (batch[start + offset + 1]! << 8);
+  return { ticksBefore: u16(0), lagAge: u16(2), lagSpan: u16(4), lagAlpha: u16(6) };
 }

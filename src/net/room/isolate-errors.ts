@@ -1,18 +1,19 @@
 import { Observable, type Observer, type Operator, Subscriber, type Subscription } from 'rxjs';
 import type { GameEvent } from '../../sim/definition';
-import type { Room } from './room-types';
+import type { Room } from './room';
 
 type Handlers<T> = Partial<Observer<T>>;
 
 /**
- * A stream, and all that is piped from it, whose subscribers cannot end the process. RxJS makes an
- * uncaught exception of what a handler throws, and of an error that has none. Here they are logged.
+ * Wraps a stream, and all that is piped from it, so that its subscribers cannot end the process.
+ * RxJS turns a handler's throw, or an error without a handler, into an uncaught exception. The
+ * wrapped stream logs both instead.
  */
 export function isolateErrors<T>(call: string, source: Observable<T>): Observable<T> {
-  return new Shielded(call, source);
+  return new IsolatedObservable(call, source);
 }
 
-/** The same room, with its streams shielded. */
+/** Returns the same room, with `isolateErrors` applied to each of its streams. */
 export function isolateRoomErrors<State, Event extends GameEvent, Data>(
   call: string,
   room: Room<State, Event, Data>,
@@ -29,7 +30,7 @@ export function isolateRoomErrors<State, Event extends GameEvent, Data>(
   };
 }
 
-class Shielded<T> extends Observable<T> {
+class IsolatedObservable<T> extends Observable<T> {
   constructor(
     private readonly call: string,
     private readonly inner: Observable<T>,
@@ -37,9 +38,9 @@ class Shielded<T> extends Observable<T> {
     super((subscriber) => inner.subscribe(subscriber));
   }
 
-  /** Every operator of RxJS 7 makes its result with this. */
+  /** Keeps piped streams isolated: every operator of RxJS 7 makes its result with `lift`. */
   override lift<R>(operator?: Operator<T, R>): Observable<R> {
-    return new Shielded(this.call, this.inner.lift(operator));
+    return new IsolatedObservable(this.call, this.inner.lift(operator));
   }
 
   override subscribe(
@@ -47,7 +48,7 @@ class Shielded<T> extends Observable<T> {
     error?: ((error: unknown) => void) | null,
     complete?: (() => void) | null,
   ): Subscription {
-    // That of an operator, which catches for itself.
+    // A `Subscriber` belongs to an operator, which catches errors itself.
     if (first instanceof Subscriber) return super.subscribe(first);
     const handlers = first && typeof first === 'object' ? first : { next: first, error, complete };
     const log = (thrown: unknown): void =>

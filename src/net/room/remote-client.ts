@@ -1,10 +1,8 @@
-import type { GameEvent } from '../../sim/definition';
-import type { SimulationRunner } from '../../sim/runner';
 import { createToken, type LimitedTransport, type FinalEvents, type Session } from '../session';
 import type { ClientSnapshot } from '../snapshots';
 import { Downlink } from './downlink';
 import { EventOutbox } from './event-outbox';
-import { readBatch } from './input-batch';
+import { type ByteLayout, readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
 import { fromServer, type InputMessage } from './room-protocol';
@@ -14,19 +12,25 @@ export const MAX_BASELINES = 64;
 /** The most bytes by which new events may make a snapshot outgrow its link. */
 const MAX_FRESH_EVENT_BYTES = 2 ** 16;
 
+/** The part of the room's simulation that a `RemoteClient` reads. */
+interface RunningGame {
+  readonly tick: number;
+  readonly game: { readonly hz: number; readonly input: ByteLayout };
+}
+
 /** An input message's stamp, and the room's tick when it came. */
 interface Trip {
   readonly stamp: number;
   readonly arrival: number;
 }
 
-/** What a room knows of one connection. It starts with that connection's first input message. */
-interface Stream {
+/** A room's state for one connection. It is created by that connection's first input message. */
+interface ConnectionState {
   readonly downlink: Downlink;
   /** The latest view that the client has or is sure to get, and those sent since, oldest first. */
   base: ClientSnapshot | undefined;
   readonly sent: ClientSnapshot[];
-  /** The tick of the newest snapshot that it has acknowledged. */
+  /** The tick of the newest snapshot that the client has acknowledged. */
   acknowledged: number;
   /** How many events need not be sent again. */
   eventsSent: number;
@@ -37,52 +41,55 @@ interface Stream {
   isEchoSent: boolean;
 }
 
-/** What a room knows of the player in one seat: messages and ticks in, inputs and snapshots out. */
-export class Member<State, Input, Event extends GameEvent> implements Session<InputMessage> {
+/**
+ * A room's state for the player in one seat. It turns messages into inputs, and ticks into
+ * snapshots.
+ */
+export class RemoteClient implements Session<InputMessage> {
   readonly token = createToken();
-  readonly lag: LagLimit;
-  readonly inputs: InputBuffer<Input>;
+  readonly lagLimit: LagLimit;
+  readonly inputs: InputBuffer;
   readonly events = new EventOutbox();
   /**
    * Whether the game has seen this player join. Until then the seat's events and its view are still
    * those of the player before, and must not reach this one.
    */
   isInGame = false;
-  #stream: Stream | undefined;
+  #connection: ConnectionState | undefined;
 
   constructor(
-    private readonly runner: SimulationRunner<State, Input, Event>,
+    private readonly runner: RunningGame,
     readonly seat: number,
     readonly user: string | undefined,
-    allowance: number,
+    maxDelayTicks: number,
   ) {
     const { game } = runner;
     this.inputs = new InputBuffer(game.input, game.hz);
-    this.lag = new LagLimit(game.hz, allowance);
+    this.lagLimit = new LagLimit(game.hz, maxDelayTicks);
   }
 
-  /** Whether it can be sent a snapshot now. */
-  get isListening(): boolean {
-    return this.isInGame && !!this.#stream?.downlink.isReady;
+  /** Whether the client can be sent a snapshot now. */
+  get canTakeSnapshot(): boolean {
+    return this.isInGame && !!this.#connection?.downlink.isReady;
   }
 
-  /** Whether its client may lack the present tick's snapshot, or an event. */
+  /** Whether the client may lack the present tick's snapshot, or an event. */
   get isBehind(): boolean {
-    const stream = this.#stream;
-    const told = Math.max(stream?.eventsSent ?? 0, this.events.acknowledged);
-    return stream?.base?.tick !== this.runner.tick || told < this.events.count;
+    const connection = this.#connection;
+    const delivered = Math.max(connection?.eventsSent ?? 0, this.events.acknowledged);
+    return connection?.base?.tick !== this.runner.tick || delivered < this.events.count;
   }
 
   /** Starts the snapshots afresh, for a new connection. Inputs and events carry over. */
   reconnect(hasToken: boolean): void {
-    this.#stream = undefined;
-    if (!hasToken) this.events.doubtSent();
+    this.#connection = undefined;
+    if (!hasToken) this.events.markSentAsDoubtful();
   }
 
   receive(message: InputMessage, transport: LimitedTransport): void {
     const { game, tick: now } = this.runner;
     const { stamp, snapshot, held = 0 } = message;
-    const stream = (this.#stream ??= {
+    const connection = (this.#connection ??= {
       downlink: new Downlink(transport),
       base: undefined,
       sent: [],
@@ -92,38 +99,42 @@ export class Member<State, Input, Event extends GameEvent> implements Session<In
       echo: { stamp, arrival: now },
       isEchoSent: false,
     });
-    stream.downlink.acknowledge(message);
+    connection.downlink.acknowledge(message);
     this.events.acknowledge(message.events);
-    this.#noteTrip(stream, stamp);
+    this.#noteTrip(connection, stamp);
 
-    if (snapshot > stream.acknowledged && snapshot <= now) {
-      stream.acknowledged = snapshot;
-      this.lag.measure(snapshot, Math.max(now - Math.floor((held * game.hz) / 1000), snapshot));
-      const index = stream.sent.findIndex(({ tick }) => tick === snapshot);
-      stream.base = stream.sent.splice(0, index + 1).at(-1) ?? stream.base;
+    if (snapshot > connection.acknowledged && snapshot <= now) {
+      connection.acknowledged = snapshot;
+      this.lagLimit.measure(
+        snapshot,
+        Math.max(now - Math.floor((held * game.hz) / 1000), snapshot),
+      );
+      const index = connection.sent.findIndex(({ tick }) => tick === snapshot);
+      connection.base = connection.sent.splice(0, index + 1).at(-1) ?? connection.base;
     }
 
     readBatch(game.input, message, this.inputs.newest, (tick, { bytes, lag }) => {
-      const made = now - Math.min(message.tick - tick, this.lag.roundTrip);
-      const allowed = lag && this.lag.clamp(lag, made, stream.acknowledged);
+      const made = now - Math.min(message.tick - tick, this.lagLimit.roundTrip);
+      const allowed = lag && this.lagLimit.clamp(lag, made, connection.acknowledged);
       this.inputs.add(tick, { bytes, lag: allowed }, now);
     });
   }
 
-  /** Call it only while `isListening`. */
+  /** Sends a snapshot with the events that fit. Call it only while `canTakeSnapshot` is true. */
   sendSnapshot(view: ClientSnapshot): void {
-    const stream = this.#stream!;
-    const { downlink, base, echo } = stream;
-    // A backlog gets only a share of the link in each snapshot, so that it does not hold the state up.
-    const freshBytes = this.events.totalBytes - stream.eventBytes;
+    const connection = this.#connection!;
+    const { downlink, base, echo } = connection;
+    // A backlog gets only a share of the link in each snapshot, so that it does not hold the state
+    // up.
+    const freshBytes = this.events.totalBytes - connection.eventBytes;
     const maxBytes = downlink.capacity / 4 + Math.min(freshBytes, MAX_FRESH_EVENT_BYTES);
-    const { nextTick, ...batch } = this.events.send(stream.eventsSent, maxBytes);
-    stream.eventBytes = this.events.totalBytes;
-    stream.isEchoSent = true;
+    const { nextTick, ...batch } = this.events.takeBatch(connection.eventsSent, maxBytes);
+    connection.eventBytes = this.events.totalBytes;
+    connection.isEchoSent = true;
     if (downlink.transport.reliable) {
-      stream.base = view;
-      stream.eventsSent = batch.eventsBefore + batch.events.length;
-    } else if (stream.sent.push(view) > MAX_BASELINES) stream.sent.shift();
+      connection.base = view;
+      connection.eventsSent = batch.eventsBefore + batch.events.length;
+    } else if (connection.sent.push(view) > MAX_BASELINES) connection.sent.shift();
 
     downlink.send((serial) =>
       fromServer.write({
@@ -131,7 +142,7 @@ export class Member<State, Input, Event extends GameEvent> implements Session<In
         serial,
         tick: view.tick,
         base: base?.tick ?? null,
-        data: base ? view.since(base) : view.data,
+        data: base ? view.deltaFrom(base) : view.data,
         input: this.inputs.newest,
         stamp: echo.stamp,
         arrival: echo.arrival,
@@ -143,20 +154,21 @@ export class Member<State, Input, Event extends GameEvent> implements Session<In
 
   /** Goes on with a snapshot that is being sent in chunks, and keeps the connection alive. */
   flush(): void {
-    this.#stream?.downlink.flush();
+    this.#connection?.downlink.flush();
   }
 
   lastWords(): FinalEvents {
-    return this.events.lastWords(this.#stream?.eventsSent ?? 0);
+    return this.events.lastWords(this.#connection?.eventsSent ?? 0);
   }
 
-  #noteTrip(stream: Stream, stamp: number): void {
+  /** Keeps the slowest trip since the last snapshot, for the next snapshot to echo. */
+  #noteTrip(connection: ConnectionState, stamp: number): void {
     const { game, tick: arrival } = this.runner;
-    const { echo } = stream;
+    const { echo } = connection;
     if (stamp <= echo.stamp) return;
     const isSlower = arrival - echo.arrival >= ((stamp - echo.stamp) * game.hz) / 1000;
-    if (!isSlower && !stream.isEchoSent) return;
-    stream.echo = { stamp, arrival };
-    stream.isEchoSent = false;
+    if (!isSlower && !connection.isEchoSent) return;
+    connection.echo = { stamp, arrival };
+    connection.isEchoSent = false;
   }
 }

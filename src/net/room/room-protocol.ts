@@ -13,7 +13,7 @@ import {
   orNull,
 } from '../wire';
 
-/** An event, after the tick that emitted it. */
+/** An event, paired with the tick that emitted it. */
 export type DatedEvent<Event extends GameEvent = GameEvent> = readonly [tick: number, event: Event];
 
 const isDatedEvent = (value: unknown): value is DatedEvent => {
@@ -22,25 +22,25 @@ const isDatedEvent = (value: unknown): value is DatedEvent => {
   return typeof type === 'string' && (typeof key === 'string' || isNumber(key));
 };
 
-const CLIENT = {
+const CLIENT_MESSAGES = {
   ...GUEST_MESSAGES,
   input: [
     3,
     {
       /** The client's real time, in whole milliseconds. A snapshot echoes it. */
       stamp: isWhole,
-      /** The tick of the newest snapshot that it has, or 0. */
+      /** The tick of the client's newest snapshot, or 0. */
       snapshot: isWhole,
-      /** How many events it has. */
+      /** How many of the seat's events the client has received. */
       events: isWhole,
       /** The latest tick that `inputs` covers. */
       tick: isWhole,
       /** The inputs that the room cannot guess and may lack: see `Uplink`. */
       inputs: isBytes,
-      /** The newest serial that has come on this connection, and how many milliseconds ago. */
+      /** The newest serial received on this connection, and how many milliseconds ago it came. */
       serial: optional(isWhole),
       held: optional(isWhole),
-      /** How many chunks have come on it without a gap, and a bit for each later one that has come. */
+      /** How many chunks have come without a gap, and a bit for each later chunk that has come. */
       chunks: optional(isWhole),
       laterChunks: optional(isWhole),
     },
@@ -52,16 +52,18 @@ export const MAX_CHUNKS_AHEAD = 31;
 
 export const MAX_CHUNK_BYTES = 2 ** 16;
 
-const EVENTS = {
-  /** How many of the seat's events came before these. */
+const EVENT_FIELDS = {
+  /** How many of the seat's events precede this batch. */
   eventsBefore: isWhole,
   events: listOf(isDatedEvent),
-  /** How many of these, from the first on, the player's earlier page may have been told. */
+  /**
+   * How many events at the start of the batch the player's earlier page may have reported already.
+   */
   doubtful: optional(isWhole),
 } as const;
 
 /** A `serial` counts a connection's snapshots, chunks and probes, for its `SendWindow`. */
-const SERVER = {
+const SERVER_MESSAGES = {
   ...HOST_MESSAGES,
   snapshot: [
     3,
@@ -73,22 +75,28 @@ const SERVER = {
       data: isData,
       /** The latest tick that the server has had an input for. */
       input: isWhole,
-      /** The stamp of the slowest input message since the last snapshot, and the server's tick when it came. */
+      /**
+       * The stamp of the slowest input message since the last snapshot, and the server's tick when
+       * it came.
+       */
       stamp: isWhole,
       arrival: isWhole,
       /** The tick up to which no event is missing. */
       settled: isWhole,
-      ...EVENTS,
+      ...EVENT_FIELDS,
     },
   ],
   /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */
   chunk: [4, { serial: isWhole, index: isWhole, total: isWhole, bytes: isBytes }],
-  /** Sent in a silence. Its acknowledgement shows that whatever else is missing was lost. */
+  /**
+   * A probe is sent in a silence. Its acknowledgement shows that any message still missing was
+   * lost.
+   */
   probe: [5, { serial: isWhole }],
   /**
    * One of the `count` parts of the `lastBatch` after `eventsBefore`. The room has no event before
-   * `firstKept`. Unlike chunks, these parts are not acknowledged, and add up over several connections,
-   * since a room that has ended only answers a greeting and hangs up.
+   * `firstKept`. Unlike chunks, these parts are not acknowledged, and add up over several
+   * connections, since a room that has ended only answers a greeting and hangs up.
    */
   last: [
     6,
@@ -97,19 +105,19 @@ const SERVER = {
 } as const;
 
 /** A batch of the last events of a room that has ended. It travels only in `last` parts. */
-const LAST_BATCH = { events: [0, EVENTS] } as const;
+const LAST_BATCH = { events: [0, EVENT_FIELDS] } as const;
 
-export const fromClient = /* @__PURE__ */ new Messages(CLIENT);
-export const fromServer = /* @__PURE__ */ new Messages(SERVER);
+export const fromClient = /* @__PURE__ */ new Messages(CLIENT_MESSAGES);
+export const fromServer = /* @__PURE__ */ new Messages(SERVER_MESSAGES);
 export const lastBatch = /* @__PURE__ */ new Messages(LAST_BATCH);
 
-export type ClientMessage = MessageOf<typeof CLIENT>;
-export type ServerMessage = MessageOf<typeof SERVER>;
+export type ClientMessage = MessageOf<typeof CLIENT_MESSAGES>;
+export type ServerMessage = MessageOf<typeof SERVER_MESSAGES>;
 export type InputMessage = Extract<ClientMessage, { type: 'input' }>;
 export type SnapshotMessage = Extract<ServerMessage, { type: 'snapshot' }>;
 export type ChunkMessage = Extract<ServerMessage, { type: 'chunk' }>;
 export type LastMessage = Extract<ServerMessage, { type: 'last' }>;
 /** The events in a snapshot, or in a last batch. */
-export type Events = Omit<MessageOf<typeof LAST_BATCH>, 'type'>;
-/** What a room says besides the handshake. */
+export type EventFields = Omit<MessageOf<typeof LAST_BATCH>, 'type'>;
+/** A room's messages, apart from the handshake. */
 export type RoomMessage = Exclude<ServerMessage, { type: keyof typeof HOST_MESSAGES }>;

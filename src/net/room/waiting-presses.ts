@@ -1,4 +1,5 @@
-import type { PackedInputLayout, SeatInput } from '../../sim/input';
+import type { SeatInput } from '../../sim/input';
+import type { ByteLayout } from './input-batch';
 
 /** Up to this age a waiting press keeps the input that it was made with. */
 const MAX_OWN_INPUT_SECONDS = 0.5;
@@ -11,16 +12,17 @@ const MAX_WAITING_PRESSES = 256;
  * Presses that have missed their tick, oldest first. Each gets a later tick, so that each counts.
  *
  * A recent press is played with its own input and lag, so that a late shot still meets what it was
- * aimed at. A tick has only one aim, so that press waits for a tick with no press of its own. An old
- * press is added to the live input instead, so that a backlog never takes control from the player.
+ * aimed at. A tick has only one aim, so that press waits for a tick with no press of its own. An
+ * old press is added to the live input instead, so that a backlog never takes control from the
+ * player.
  */
-export class WaitingPresses<Input> {
+export class WaitingPresses {
   readonly #waiting: { readonly tick: number; readonly input: SeatInput }[] = [];
   /** How many ticks in a row have had a press of their own. */
   #busyTicks = 0;
 
   constructor(
-    private readonly layout: PackedInputLayout<Input>,
+    private readonly layout: ByteLayout,
     private readonly hz: number,
   ) {}
 
@@ -33,7 +35,9 @@ export class WaitingPresses<Input> {
     if (!this.isFull && this.layout.hasPress(input.bytes)) this.#waiting.push({ tick, input });
   }
 
-  /** Returns the input that `tick` should take in place of `live`. Call it for every tick, in order. */
+  /**
+   * Returns the input that `tick` should take in place of `live`. Call it for every tick, in order.
+   */
   apply(tick: number, live: SeatInput): SeatInput {
     const { layout } = this;
     this.#busyTicks = layout.hasPress(live.bytes) ? this.#busyTicks + 1 : 0;

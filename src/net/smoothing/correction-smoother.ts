@@ -17,43 +17,18 @@ import {
 } from '../../math/geometry';
 import { type Entity, hasTeleported } from '../../sim/entities';
 
-/** Checks the options that say how corrections are eased, and fills in the defaults. */
-export function readEasing(
-  call: string,
-  { halfLife = 60, snap }: { halfLife?: number; snap?: Partial<PoseGap> },
-): { halfLife: number; snap: PoseGap } {
-  requireNonNegative(call, 'halfLife', halfLife);
-  return { halfLife, snap: readGap(call, 'snap', snap, { distance: 3, angle: Math.PI / 2 }) };
-}
-
-export function readGap(
-  call: string,
-  name: string,
-  given: Partial<PoseGap> = {},
-  usual: PoseGap,
-): PoseGap {
-  requireObject(call, name, given);
-  requireKnownOptions(`${call}: ${name}`, given, ['distance', 'angle']);
-  const read = (part: keyof PoseGap): number => {
-    const value = given[part] ?? usual[part];
-    return typeof value === 'number' && value >= 0
-      ? value
-      : fail(call, `${name}.${part}`, 'a number from 0 up', value);
-  };
-  return { distance: read('distance'), angle: read('angle') };
-}
-
 /** How far apart two poses are. */
 export interface PoseGap {
+  /** In the game's units. */
   readonly distance: number;
   /** In radians. */
   readonly angle: number;
 }
 
-/** Below this, in units and radians, what is left of a correction is dropped. */
-const SETTLED = 1e-4;
+/** The rest of a correction is dropped once it is this small. */
+const SETTLED_GAP: PoseGap = { distance: 1e-4, angle: 1e-4 };
 
-/** What to add to a corrected pose to get the one that was being drawn. */
+/** The difference from a corrected pose to the pose that was being drawn. */
 interface Offset {
   readonly position: Vec3;
   readonly rotation: Quat;
@@ -63,18 +38,18 @@ interface Offset {
 type Correction = Offset & Pick<Entity, 'teleports'>;
 
 /**
- * Hides corrections: an entity is drawn where it was, and eased to where it should be. A teleport is
- * never eased, however short it is.
+ * Hides corrections: an entity is drawn where it was, and eased to where it should be. A teleport
+ * is never eased, however short it is.
  */
 export class CorrectionSmoother {
-  readonly #offsets = new Map<Entity['id'], Correction>();
+  readonly #corrections = new Map<Entity['id'], Correction>();
 
   constructor(
     private readonly halfLife: number,
     private readonly snap: PoseGap,
   ) {}
 
-  /** Takes in the correction of one entity at one tick, and tells how large it was. */
+  /** Starts easing out one entity's correction at one tick, and returns the correction's size. */
   correct(predicted: Entity, corrected: Entity): PoseGap {
     const { id, pose: before } = predicted;
     const { teleports, pose: after } = corrected;
@@ -85,30 +60,29 @@ export class CorrectionSmoother {
     const earlier = this.#offsetOf(predicted);
     const offset = earlier ? combine(earlier, jump) : jump;
     if (hasTeleported(predicted, corrected) || exceeds(sizeOf(offset), this.snap)) this.forget(id);
-    else this.#offsets.set(id, { ...offset, teleports });
+    else this.#corrections.set(id, { ...offset, teleports });
     return sizeOf(jump);
   }
 
   /** Drops what is left of an entity's corrections, so that it is drawn where it is. */
   forget(id: Entity['id']): void {
-    this.#offsets.delete(id);
+    this.#corrections.delete(id);
   }
 
   advance(delta: number): void {
     const kept = this.halfLife ? 0.5 ** (delta / this.halfLife) : 0;
-    for (const [id, { position, rotation, teleports }] of this.#offsets) {
+    for (const [id, { position, rotation, teleports }] of this.#corrections) {
       const offset = {
         position: addScaled(position, position, kept - 1),
         rotation: slerp(IDENTITY, rotation, kept),
         teleports,
       };
-      if (exceeds(sizeOf(offset), { distance: SETTLED, angle: SETTLED }))
-        this.#offsets.set(id, offset);
-      else this.#offsets.delete(id);
+      if (exceeds(sizeOf(offset), SETTLED_GAP)) this.#corrections.set(id, offset);
+      else this.#corrections.delete(id);
     }
   }
 
-  /** The entity as it should be drawn. */
+  /** Returns the entity as it should be drawn. */
   apply(entity: Entity): Entity {
     const offset = this.#offsetOf(entity);
     if (!offset) return entity;
@@ -124,11 +98,12 @@ export class CorrectionSmoother {
   }
 
   #offsetOf(entity: Entity): Offset | undefined {
-    const offset = this.#offsets.get(entity.id);
+    const offset = this.#corrections.get(entity.id);
     return offset && !hasTeleported(offset, entity) ? offset : undefined;
   }
 }
 
+/** Whether a gap passes the limit in distance or in angle. */
 export function exceeds(gap: PoseGap, limit: PoseGap): boolean {
   return gap.distance > limit.distance || gap.angle > limit.angle;
 }
@@ -142,4 +117,31 @@ function combine(outer: Offset, inner: Offset): Offset {
 
 function sizeOf({ position, rotation }: Offset): PoseGap {
   return { distance: Math.sqrt(dot(position, position)), angle: angleOf(rotation) };
+}
+
+/** Checks the options that say how corrections are eased, and fills in the defaults. */
+export function readEasing(
+  call: string,
+  { halfLife = 60, snap }: { halfLife?: number; snap?: Partial<PoseGap> },
+): { halfLife: number; snap: PoseGap } {
+  requireNonNegative(call, 'halfLife', halfLife);
+  return { halfLife, snap: readGap(call, 'snap', snap, { distance: 3, angle: Math.PI / 2 }) };
+}
+
+/** Checks an option that is a `PoseGap`, and fills in its missing parts. */
+export function readGap(
+  call: string,
+  name: string,
+  given: Partial<PoseGap> = {},
+  defaults: PoseGap,
+): PoseGap {
+  requireObject(call, name, given);
+  requireKnownOptions(`${call}: ${name}`, given, ['distance', 'angle']);
+  const read = (part: keyof PoseGap): number => {
+    const value = given[part] ?? defaults[part];
+    return typeof value === 'number' && value >= 0
+      ? value
+      : fail(call, `${name}.${part}`, 'a number from 0 up', value);
+  };
+  return { distance: read('distance'), angle: read('angle') };
 }

@@ -3,23 +3,28 @@ import type { CorrectionSmoother } from './correction-smoother';
 import type { InterpolationBuffer } from './snapshot-buffer';
 
 /** How long an entity that the player takes needs to reach its predicted pose. */
-const TAKE_MS = 200;
+const FADE_IN_MS = 200;
 /** A released entity falls back to the snapshots over this many times the prediction's lead. */
-const RELEASE_LEADS = 2;
+const FADE_OUT_LEADS = 2;
 
 /** An entity that is drawn from the prediction, wholly or in part. */
 interface Claim {
-  /** As it was last predicted. */
+  /** The entity as it was last predicted. */
   predicted: Entity;
-  /** The latest predicted tick in which the player owned it. */
+  /** The latest predicted tick in which the player owned the entity. */
   ownedTick: number;
-  /** Whether the latest prediction has it. */
+  /** Whether the latest prediction has the entity. */
   isPredicted: boolean;
-  /** Whether the player owns it in the prediction, in the drawn snapshots, or in between. */
+  /**
+   * Whether the player owns the entity in the prediction, in the drawn snapshots, or in between.
+   */
   isHeld: boolean;
-  /** Whether it has been missing from the prediction, so that the two may be different lives. */
+  /**
+   * Whether the entity has been missing from the prediction, so that the snapshots may show an
+   * earlier life.
+   */
   wasAway: boolean;
-  /** From 0, where the snapshots have it, to 1, where the prediction has it. */
+  /** The blend from the snapshots' pose, at 0, to the predicted pose, at 1. */
   weight: number;
 }
 
@@ -55,16 +60,23 @@ export class Handovers {
     this.#previous = [];
   }
 
-  /** @param lead - How many milliseconds the prediction is ahead of the drawn snapshots. */
+  /**
+   * Advances the cross-fades by a frame.
+   *
+   * @param lead - How many milliseconds the prediction is ahead of the drawn snapshots.
+   */
   advance(delta: number, lead: number): void {
-    const releaseMs = Math.max(RELEASE_LEADS * lead, TAKE_MS);
+    const fadeOutMs = Math.max(FADE_OUT_LEADS * lead, FADE_IN_MS);
     for (const claim of this.#claims.values()) {
-      const change = claim.isHeld ? delta / TAKE_MS : -delta / releaseMs;
+      const change = claim.isHeld ? delta / FADE_IN_MS : -delta / fadeOutMs;
       claim.weight = Math.min(Math.max(claim.weight + change, 0), 1);
     }
   }
 
-  /** What to draw, given the predicted entities of that tick. It may be called twice in a frame. */
+  /**
+   * Returns the entities to draw, given the predicted ones of `tick`. It may be called twice in a
+   * frame.
+   */
   merge(tick: number, predicted: readonly Entity[]): Entity[] {
     const claims = this.#claims;
     this.#claimOwn(tick, predicted);
@@ -74,10 +86,10 @@ export class Handovers {
       if (claims.has(entity.id)) remote.set(entity.id, entity);
       else if (entity.owner !== this.seat) others.push(entity);
       else {
-        // The room gave it to the player for a moment that the prediction skipped.
-        const twin = predicted.find(({ id }) => id === entity.id);
-        if (!twin) continue;
-        this.#claim(twin);
+        // The room gave the entity to the player for a moment that the prediction skipped.
+        const counterpart = predicted.find(({ id }) => id === entity.id);
+        if (!counterpart) continue;
+        this.#claim(counterpart);
         remote.set(entity.id, entity);
       }
     }
@@ -86,9 +98,9 @@ export class Handovers {
     const drawn: Entity[] = [];
     const drawnTick = this.remote.lag?.from ?? 0;
     for (const [id, claim] of claims) {
-      const twin = remote.get(id);
-      claim.isHeld = twin?.owner === this.seat || drawnTick <= claim.ownedTick;
-      const entity = this.#fade(claim, twin);
+      const counterpart = remote.get(id);
+      claim.isHeld = counterpart?.owner === this.seat || drawnTick <= claim.ownedTick;
+      const entity = this.#fade(claim, counterpart);
       if (entity) drawn.push(entity);
       if (!claim.isHeld && !claim.weight) claims.delete(id);
     }
@@ -128,7 +140,7 @@ export class Handovers {
     const { id } = claim.predicted;
     claim.wasAway ||= !claim.isPredicted;
     if (claim.isHeld && !claim.isPredicted) {
-      // What the player has used up is gone at once, though the snapshots still have it.
+      // An entity that the player has used up vanishes at once, though the snapshots still have it.
       this.smoother.forget(id);
       return undefined;
     }

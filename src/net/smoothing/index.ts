@@ -1,3 +1,7 @@
+// Makes networked entities move smoothly. snapshot-buffer.ts interpolates the remote ones, a little
+// in the past. correction-smoother.ts eases out mispredictions, and handovers.ts cross-fades an
+// entity between prediction and snapshots when its owner changes.
+
 export {
   CorrectionSmoother,
   exceeds,

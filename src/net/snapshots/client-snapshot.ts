@@ -4,8 +4,9 @@ import type { Lag } from '../../sim/input';
 import { type SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 import type { PlainKeeper } from '../../sim/state';
 import { diff, Encoded, malformed, readForeign } from '../wire';
-import { readReturns, type Return, ReturnTracker } from './returns';
+import { readReturns, type Return, ReturnTracker } from './return-tracker';
 
+/** A snapshot on the wire. It is a list, so that field names cost no bytes. */
 type ViewData = readonly [
   state: unknown,
   seated: readonly boolean[],
@@ -13,9 +14,12 @@ type ViewData = readonly [
   returns?: readonly Return[],
 ];
 
-/** What one seat, or every seat, may see of one tick, as plain data. */
+/** One tick as plain data, cut to what one seat, or every seat, may see. */
 export class ClientSnapshot {
-  /** By the tick of the base. Seats that share a view mostly share a base too. */
+  /**
+   * Encoded deltas, keyed by the tick of their base. Seats that share a view mostly share a base
+   * too.
+   */
   readonly #deltas = new Map<number, Encoded>();
 
   constructor(
@@ -23,19 +27,19 @@ export class ClientSnapshot {
     readonly data: ViewData,
   ) {}
 
-  /** The delta from an earlier view of the same seat's. */
-  since(base: ClientSnapshot): Encoded {
+  /** Returns the delta from an earlier snapshot of the same viewpoint. */
+  deltaFrom(base: ClientSnapshot): Encoded {
     const delta = this.#deltas.get(base.tick) ?? new Encoded(diff(base.data, this.data));
     this.#deltas.set(base.tick, delta);
     return delta;
   }
 }
 
-/** One tick's state as a viewpoint sees it. The view is made only if it is to be sent. */
-interface Seen<State> {
+/** One tick's state as a viewpoint sees it. The snapshot is made only if it is to be sent. */
+interface VisibleState<State> {
   readonly tick: number;
   readonly state: State;
-  view?: ClientSnapshot;
+  snapshot?: ClientSnapshot;
 }
 
 /**
@@ -43,62 +47,65 @@ interface Seen<State> {
  * tick only through that view, so the returns that it reports give away nothing that is hidden.
  */
 export class Viewpoint<State, Input, Event extends GameEvent> {
-  readonly #tracker: ReturnTracker;
-  #seen: Seen<State> | undefined;
+  readonly #returnTracker: ReturnTracker;
+  #visible: VisibleState<State> | undefined;
 
   constructor(
     private readonly runner: SimulationRunner<State, Input, Event>,
     private readonly seat: number,
     private readonly revealRandom: boolean,
   ) {
-    this.#tracker = new ReturnTracker(runner.game.hz);
+    this.#returnTracker = new ReturnTracker(runner.game.hz);
   }
 
   /** Notes which entities have come and gone. Call it in every tick. */
-  follow(): void {
-    if (this.runner.game.entities) this.#look();
+  observeTick(): void {
+    if (this.runner.game.entities) this.#visibleState();
   }
 
-  /** The runner's present, to be sent. */
-  take(): ClientSnapshot {
+  /** Returns the snapshot of the runner's present tick. */
+  snapshot(): ClientSnapshot {
     const { keeper, around } = this.runner;
-    const seen = this.#look();
-    if (seen.view) return seen.view;
-    const state = (keeper as PlainKeeper<State>).liveToData(seen.state);
+    const visible = this.#visibleState();
+    if (visible.snapshot) return visible.snapshot;
+    const state = (keeper as PlainKeeper<State>).liveToData(visible.state);
     const data = [state, around.seated, this.revealRandom ? around.random : null] as const;
-    const { returns } = this.#tracker;
-    return (seen.view = new ClientSnapshot(
+    const { returns } = this.#returnTracker;
+    return (visible.snapshot = new ClientSnapshot(
       around.tick,
       returns.length ? [...data, returns] : data,
     ));
   }
 
-  /** The lag with which to cast the seat's rays. */
-  narrow(lag: Lag): Lag {
-    return this.#tracker.narrow(lag);
+  /** Returns the lag with which to cast the seat's rays: see `ReturnTracker.narrowLag`. */
+  narrowLag(lag: Lag): Lag {
+    return this.#returnTracker.narrowLag(lag);
   }
 
-  #look(): Seen<State> {
+  #visibleState(): VisibleState<State> {
     const { game, tick, state: whole } = this.runner;
-    if (this.#seen?.tick === tick) return this.#seen;
+    if (this.#visible?.tick === tick) return this.#visible;
     const state = game.view ? game.view(whole, this.seat) : whole;
-    if (game.entities) this.#tracker.add(tick, game.entities(state));
-    return (this.#seen = { tick, state });
+    if (game.entities) this.#returnTracker.add(tick, game.entities(state));
+    return (this.#visible = { tick, state });
   }
 }
 
 /** The entities that have lately come back, from a view that `readView` has accepted. */
 export function returnsIn(view: unknown): readonly Return[] {
-  return readReturns((view as readonly unknown[])[3]);
+  return readReturns(fieldsOf(view).returns);
 }
 
-/** A view that came from a server, as a snapshot to load. A hidden generator is left as it is. */
+/**
+ * Checks a view that came from a server, and makes it a snapshot that the runner can load. If the
+ * view hides the random generator, the runner's own is kept.
+ */
 export function readView<State, Input, Event extends GameEvent>(
   runner: SimulationRunner<State, Input, Event>,
   tick: number,
   data: unknown,
 ): RunnerSnapshot {
-  const [state, seated, random]: unknown[] = Array.isArray(data) ? data : [];
+  const { state, seated, random } = fieldsOf(data);
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");
   }
@@ -112,7 +119,16 @@ export function readView<State, Input, Event extends GameEvent>(
   });
 }
 
-/** Views are cut from the state and sent as deltas, which hooks do not allow. */
+/** Names the parts of a `ViewData` that has not been checked yet. */
+function fieldsOf(data: unknown): Record<'state' | 'seated' | 'random' | 'returns', unknown> {
+  const [state, seated, random, returns]: unknown[] = Array.isArray(data) ? data : [];
+  return { state, seated, random, returns };
+}
+
+/**
+ * Refuses a game with `save` and `load` hooks, since its state cannot be cut into views or sent as
+ * deltas.
+ */
 export function requirePlainState(call: string, game: Simulation<unknown, unknown>): void {
   if (!game.save) return;
   throw new TypeError(

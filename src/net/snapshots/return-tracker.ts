@@ -19,7 +19,7 @@ export type Return = readonly [id: Entity['id'], tick: number];
 export class ReturnTracker {
   readonly #memoryTicks: number;
   #present: readonly Entity[] = [];
-  /** Both maps are in the order of their ticks. */
+  /** When each entity left, and when each came back. Both maps are in the order of their ticks. */
   readonly #left = new Map<Entity['id'], { readonly tick: number }>();
   readonly #returned = new Map<Entity['id'], { readonly tick: number; readonly entity: Entity }>();
 
@@ -57,9 +57,9 @@ export class ReturnTracker {
 
   /**
    * Keeps a ray from meeting a hitbox on its way between two lives. A lag that spans the return of
-   * one is narrowed to the same moment between two adjacent ticks, which show the absence.
+   * its entity is narrowed to the same moment between two adjacent ticks, which show the absence.
    */
-  narrow(lag: Lag): Lag {
+  narrowLag(lag: Lag): Lag {
     if (lag.alpha === 0 || lag.alpha === 1) return lag;
     for (const { tick, entity } of this.#returned.values()) {
       if (!entity.shape || tick <= lag.from || tick > lag.to) continue;
