@@ -1,22 +1,22 @@
 import { createHeap } from 'tickstream/columns';
 import type { Random } from 'tickstream/math';
 import { formatReplay, parseReplay, ReplayError, type Simulation } from 'tickstream/sim';
-import type { ColumnTable } from '../../src/columns/table/table';
 import { copyTable } from '../../src/columns/table/copy';
 import { tableFromData, tableToData } from '../../src/columns/table/data';
-import { decode, encode } from '../../src/net/wire/codec';
-import { patch } from '../../src/net/wire/delta';
-import { readBatch } from '../../src/net/room/input-batch';
-import { readRecord } from '../../src/net/events/event-archive';
-import { InputLog } from '../../src/net/rollback/input-queue';
-import * as meeting from '../../src/net/signaling/signaling-protocol';
-import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
-import { fromClient, fromServer } from '../../src/net/room/room-protocol';
+import type { ColumnTable } from '../../src/columns/table/table';
 import { SnapshotReader } from '../../src/net/client/snapshot-reader';
+import { readRecord } from '../../src/net/events/event-record';
+import { InputLog } from '../../src/net/rollback/input-queue';
+import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
+import { readBatch } from '../../src/net/room/input-batch';
+import { fromClient, fromServer } from '../../src/net/room/room-protocol';
 import { Download } from '../../src/net/session/chunked-transfer';
 import { readView, Viewpoint } from '../../src/net/snapshots/client-snapshot';
-import { SimulationRunner } from '../../src/sim/runner/runner';
+import { decode, encode } from '../../src/net/wire/codec';
+import { patch } from '../../src/net/wire/delta';
 import { requireSimulation } from '../../src/sim/definition/simulation';
+import { SimulationRunner } from '../../src/sim/runner/runner';
+import * as meeting from '../../src/net/signaling/signaling-protocol';
 import { brawl } from '../net/brawl';
 import { duel } from '../net/duel';
 import { createFlock, jumping } from '../sim/games';
@@ -148,7 +148,7 @@ export function decoders(): Properties {
         60,
         pick(random, [bytes.length, bytes.length, 0, 2 ** 16, 2 ** 40]),
       );
-      download.ask(0, 100);
+      download.nextRequests(0, 100);
       download.receive({ ...piece, bytes, index: pick(random, [0, 0, 0, 1, 2 ** 53 - 1]) }, 0);
       if (!download.isDone) return;
       brawler.checksum(readView(brawler, 60, decode(download.bytes.subarray(0, snapshotBytes))));

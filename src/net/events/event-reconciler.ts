@@ -1,52 +1,52 @@
 import type { GameEvent } from '../../sim/definition';
 import type { EventReport } from '../../sim/drivers';
 
-/** How far a correction may move an event, in seconds, before it counts as another one. */
-const GRACE = 0.15;
-/** An event that is more seconds old than this when it is first told is marked as `late`. */
+/** How far a correction may move an event before it counts as another event. */
+const MAX_SHIFT_SECONDS = 0.15;
+/** An event that is older than this when it is first reported is marked as `late`. */
 export const LATE_EVENT_SECONDS = 0.5;
-/** How long a confirmed event is kept from being predicted again, in seconds. */
-const MEMORY = 2;
+/** How long a confirmed event is remembered, so that it is not predicted again. */
+const CONFIRMED_MEMORY_SECONDS = 2;
 
 /**
- * Turns the events of ticks that run many times into reports that come once. An event is predicted
- * when it is first seen; then confirmed, or cancelled once its tick is well behind the certain ones.
+ * Reports each event once, however often its tick is run. An event is `predicted` when it is first
+ * seen. Later it is `confirmed`, or `cancelled` once its tick is well behind the confirmed ticks.
  */
 export class EventReconciler<Event extends GameEvent> {
   readonly #hz: number;
-  readonly #tell: (report: EventReport<Event>) => void;
-  /** As each was last predicted. */
+  readonly #emit: (report: EventReport<Event>) => void;
+  /** The events that await confirmation, by id, each as it was last predicted. */
   readonly #pending = new Map<string, { tick: number; event: Event }>();
-  /** The tick of each, oldest first. */
+  /** The ticks of recently confirmed events, by id, oldest first. */
   readonly #confirmed = new Map<string, number>();
 
-  constructor(hz: number, tell: (report: EventReport<Event>) => void) {
+  constructor(hz: number, emit: (report: EventReport<Event>) => void) {
     this.#hz = hz;
-    this.#tell = tell;
+    this.#emit = emit;
   }
 
   predict(tick: number, event: Event, isLate = false): void {
-    const name = nameOf(event);
-    if (this.#confirmed.has(name)) return;
-    const isNew = !this.#pending.has(name);
-    this.#pending.set(name, { tick, event });
-    if (isNew) this.#tell({ status: 'predicted', tick, event, ...lateness(isLate) });
+    const id = idOf(event);
+    if (this.#confirmed.has(id)) return;
+    const isNew = !this.#pending.has(id);
+    this.#pending.set(id, { tick, event });
+    if (isNew) this.#emit({ status: 'predicted', tick, event, ...lateness(isLate) });
   }
 
-  /** Call it once for each event that did happen, in order. */
+  /** Confirms an event. Call this once for each event that did happen, in order. */
   confirm(tick: number, event: Event, isLate = false, mayRepeat = false): void {
-    const name = nameOf(event);
+    const id = idOf(event);
     const report = { tick, event, ...lateness(isLate), ...(mayRepeat && { mayRepeat }) };
-    if (!this.#pending.delete(name)) this.#tell({ status: 'predicted', ...report });
-    this.#confirmed.delete(name);
-    this.#confirmed.set(name, tick);
-    this.#tell({ status: 'confirmed', ...report });
+    if (!this.#pending.delete(id)) this.#emit({ status: 'predicted', ...report });
+    this.#confirmed.delete(id);
+    this.#confirmed.set(id, tick);
+    this.#emit({ status: 'confirmed', ...report });
   }
 
   /** Takes back a confirmed event, which a repair has shown not to have happened. */
   revoke(tick: number, event: Event): void {
-    this.#confirmed.delete(nameOf(event));
-    this.#tell({ status: 'cancelled', tick, event, wasConfirmed: true });
+    this.#confirmed.delete(idOf(event));
+    this.#emit({ status: 'cancelled', tick, event, wasConfirmed: true });
   }
 
   /** Cancels every prediction, since nothing more will be confirmed. */
@@ -54,16 +54,16 @@ export class EventReconciler<Event extends GameEvent> {
     this.settle(Infinity);
   }
 
-  /** Says that every event up to `tick` has been confirmed. */
+  /** Declares every event up to `tick` confirmed, and cancels the predictions that are overdue. */
   settle(tick: number): void {
-    for (const [name, predicted] of this.#pending) {
-      if (predicted.tick + GRACE * this.#hz > tick) continue;
-      this.#pending.delete(name);
-      this.#tell({ status: 'cancelled', ...predicted });
+    for (const [id, predicted] of this.#pending) {
+      if (predicted.tick + MAX_SHIFT_SECONDS * this.#hz > tick) continue;
+      this.#pending.delete(id);
+      this.#emit({ status: 'cancelled', ...predicted });
     }
-    for (const [name, confirmed] of this.#confirmed) {
-      if (confirmed + MEMORY * this.#hz > tick) break;
-      this.#confirmed.delete(name);
+    for (const [id, confirmed] of this.#confirmed) {
+      if (confirmed + CONFIRMED_MEMORY_SECONDS * this.#hz > tick) break;
+      this.#confirmed.delete(id);
     }
   }
 }
@@ -72,6 +72,6 @@ function lateness(isLate: boolean): { late?: true } {
   return isLate ? { late: true } : {};
 }
 
-function nameOf({ type, key }: GameEvent): string {
+function idOf({ type, key }: GameEvent): string {
   return JSON.stringify([type, key]);
 }

@@ -1,11 +1,8 @@
+// Makes each player's events add up to the match's true history. `EventReconciler` reports an event
+// once, however often its tick is run. Among peers, `EventReporter` also checks a guest's events
+// against the host's `EventArchive`, and a `Bookmark` carries the guest's place over a reload.
 export { type Bookmark, readBookmark } from './bookmark';
-export {
-  EventArchive,
-  type EventRecord,
-  type FormerSeat,
-  joinBytes,
-  MAX_ARCHIVE_BYTES,
-  readRecord,
-} from './event-archive';
+export { EventArchive, type FormerSeat, MAX_ARCHIVE_BYTES } from './event-archive';
 export { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
+export { type EventRecord, joinBytes, readRecord } from './event-record';
 export { EventReporter } from './event-reporter';

@@ -132,7 +132,7 @@ export class GuestSession<State, Input, Event extends GameEvent> {
       speed: pulse.speed,
       have: logs.map(({ last }) => last),
       room: this.#makeRoom(),
-      verified: events.verified,
+      verified: events.verifiedTick,
       ready,
       from,
       inputs,
@@ -163,7 +163,7 @@ export class GuestSession<State, Input, Event extends GameEvent> {
     this.#heardEnds.note(update.inputs);
     events.since = update.since;
     events.formerSeats = update.formerSeats ?? [];
-    events.present = update.tick;
+    events.presentTick = update.tick;
 
     this.#repair.read(update);
     const room = this.#makeRoom();

@@ -4,9 +4,9 @@ import {
   createSecretIn,
   type LimitedTransport,
   type FinalEvents,
-  MAX_PARTS,
+  MAX_FINAL_PARTS,
   type Session,
-  PART_BYTES,
+  FINAL_PART_BYTES,
   split,
 } from '../session';
 import { pastLimit } from '../transport';
@@ -22,11 +22,13 @@ import type { Desync } from './rollback-types';
 /** A host that has left cannot be asked again, so over an unreliable transport it sends copies. */
 const COPIES = 8;
 /** Fewer copies are sent of a long record, so that the messages fit a guest's inbox. */
-const MAX_MESSAGES = 2 * MAX_PARTS;
+const MAX_MESSAGES = 2 * MAX_FINAL_PARTS;
 
 /** The messages that carry a guest's last events, as the host leaves. */
 export function writeLastWords(record: Uint8Array, isReliable: boolean): FinalEvents {
-  const parts = split(record, PART_BYTES).map((part) => toGuest.write({ type: 'last', ...part }));
+  const parts = split(record, FINAL_PART_BYTES).map((part) =>
+    toGuest.write({ type: 'last', ...part }),
+  );
   const copies = isReliable ? 1 : Math.min(COPIES, Math.floor(MAX_MESSAGES / parts.length));
   // With a cursor of 0, no guest tries to come back for more.
   return {

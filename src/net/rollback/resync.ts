@@ -69,7 +69,7 @@ export class Repair<State, Input, Event extends GameEvent> {
   /** @param roundTrip - Undefined over a reliable transport. */
   pull(now: number, roundTrip: number | undefined): Pull | undefined {
     const need = this.#need;
-    const pieces = need?.download?.ask(now, roundTrip);
+    const pieces = need?.download?.nextRequests(now, roundTrip);
     return pieces?.length ? { type: 'pull', request: need!.request, pieces } : undefined;
   }
 

@@ -51,7 +51,7 @@ export class HostSide<State, Input, Event extends GameEvent> implements Side<Inp
       ...settings,
       seats: history.logs.map((_, seat) => seat).slice(1),
       timeout: settings.linkTimeout,
-      isPatient: true,
+      keepsSeatsUntilNeeded: true,
       read: (bytes) => toHost.read(bytes),
       seat: (seat, _user, lapsedToken) =>
         new Guest(hosting, seat, this.#formerSeats.get(lapsedToken) ?? []),

@@ -1,8 +1,20 @@
 import { joinBytes, MAX_ARCHIVE_BYTES } from '../events';
 import { malformed } from '../wire';
 
-export const PART_BYTES = 12_000;
-export const MAX_PARTS = Math.ceil(MAX_ARCHIVE_BYTES / PART_BYTES) + 1;
+/** The events that a guest has yet to be sent when its match ends. */
+export interface FinalEvents {
+  /** The guest's cursor once it has read every event. */
+  readonly cursor: number;
+  /** Roughly how much memory the events hold. */
+  readonly bytes: number;
+  /**
+   * Returns the messages for a guest at that cursor, or else for the guest's present connection.
+   */
+  messages(cursor?: number): readonly Uint8Array[];
+}
+
+export const FINAL_PART_BYTES = 12_000;
+export const MAX_FINAL_PARTS = Math.ceil(MAX_ARCHIVE_BYTES / FINAL_PART_BYTES) + 1;
 
 export interface Part {
   readonly index: number;
@@ -20,13 +32,14 @@ export function split(whole: Uint8Array, size: number): Part[] {
   }));
 }
 
-/** Puts the host's last words together again. */
+/** Joins the parts of a guest's final events, which may arrive in any order and more than once. */
 export class FinalEventsReader {
   readonly #parts = new Map<number, Uint8Array>();
 
-  /** Gives the record once, with the part that completes it. */
+  /** Takes one part. Returns the whole record with the part that completes it, and never again. */
   read({ index, count, bytes }: Part): Uint8Array | undefined {
-    if (index >= count || count > MAX_PARTS) throw malformed('the last words have too many parts');
+    if (index >= count || count > MAX_FINAL_PARTS)
+      throw malformed('the last words have too many parts');
     if (this.#parts.has(index)) return undefined;
     this.#parts.set(index, bytes);
     const parts = Array.from({ length: count }, (_, each) => this.#parts.get(each));

@@ -20,15 +20,15 @@ import {
   orNull,
 } from '../wire';
 
-/** Raised with any change to a message that an earlier release would misread. */
+/** The version goes up with any change to a message that an earlier release would misread. */
 export const PROTOCOL_VERSION = 2;
 
 /**
- * What every guest says, to a room or to a peer that hosts. The first three fields of `hello`, and
- * the first two of `goodbye`, stay in every protocol, so that a refusal is always clear.
+ * The messages that every guest sends, to a room or to a peer that hosts. The first three fields of
+ * `hello` and the first two of `goodbye` stay in every protocol, so that a refusal is always clear.
  */
 export const GUEST_MESSAGES = {
-  /** Over an unreliable transport, it is repeated until it is answered. */
+  /** Over an unreliable transport, the guest repeats its hello until the host answers. */
   hello: [
     0,
     {
@@ -36,13 +36,16 @@ export const GUEST_MESSAGES = {
       id: isText,
       version: isWhole,
       driver: isAnything,
-      /** The secret of the seat that it wants back. If no such seat is kept, it gets a free one. */
+      /**
+       * The secret of the seat that the guest wants back. If that seat has lapsed, it gets a free
+       * one.
+       */
       token: isAnything,
       /** A random id, the same over all of one client's connections. */
       client: isAnything,
       /** 'if-away' leaves the token's seat to a page that is connected to it. */
       claim: isAnything,
-      /** How far it has read that seat's events. */
+      /** How far the guest has read that seat's events. */
       cursor: isAnything,
     },
   ],
@@ -50,7 +53,7 @@ export const GUEST_MESSAGES = {
   ping: [2, { sent: isNumber }],
 } as const;
 
-/** What every host says. */
+/** The messages that every host sends. */
 export const HOST_MESSAGES = {
   welcome: [
     0,
@@ -58,10 +61,10 @@ export const HOST_MESSAGES = {
       seat: isWhole,
       token: isText,
       reconnectWindow: isNumber,
-      /** Only peers are told the seed, and only a room's clients its `maxDelay`. */
+      /** Only peers get the seed, and only a room's clients get `maxDelay`. */
       seed: orNull(isWhole),
       maxDelay: optional(isNumber),
-      /** Whether the match has ended, and only its last words and a goodbye follow. */
+      /** Whether the match has ended, so that only the final events and a goodbye follow. */
       isOver: optional(isBoolean),
     },
   ],
@@ -70,9 +73,9 @@ export const HOST_MESSAGES = {
     {
       fault: isText,
       reason: isText,
-      /** Whether to try again. */
+      /** Whether the guest should try again. */
       mayPass: optional(isBoolean),
-      /** How far the guest should have read. One that has missed some last words asks again. */
+      /** How far the guest should have read. A guest that is behind reconnects for the rest. */
       cursor: optional(isWhole),
     },
   ],
@@ -88,11 +91,11 @@ export type Hello = Extract<GuestMessage, { type: 'hello' }>;
 export type Welcome = Extract<HostMessage, { type: 'welcome' }>;
 export type Goodbye = Extract<HostMessage, { type: 'goodbye' }>;
 
-/** What the two ends must agree on. */
+/** The game and driver, on which host and guest must agree. */
 export interface Identity {
   readonly id: string;
   readonly version: number;
-  /** The call that a guest makes. */
+  /** The function with which a guest joins. */
   readonly driver: 'predict' | 'rollback';
 }
 
@@ -100,7 +103,7 @@ export function helloOf({ id, version, driver }: Identity, token: string | undef
   return { type: 'hello', protocol: PROTOCOL_VERSION, id, version, driver, token: token ?? null };
 }
 
-/** Throws unless a newcomer speaks our protocol and runs our game. The words are for the newcomer. */
+/** Throws unless a guest has the host's protocol and game. The error is worded for the guest. */
 export function requireIdentity(ours: Identity, hello: Hello): void {
   if (hello.protocol !== PROTOCOL_VERSION) {
     throw new NetError(
@@ -118,7 +121,7 @@ export function requireIdentity(ours: Identity, hello: Hello): void {
   }
 }
 
-/** Tells a guest why, and closes its connection. */
+/** Sends a guest a goodbye with the error, and closes the connection. */
 export function refuse(transport: Transport, error: NetError, cursor?: number): void {
   const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT_LENGTH)];
   const goodbye = {
@@ -131,12 +134,12 @@ export function refuse(transport: Transport, error: NetError, cursor?: number): 
   transport.close();
 }
 
-/** Tells a goodbye without decoding it: MessagePack for a short array, then the kind's number. */
+/** Recognises a goodbye without decoding it: MessagePack's short array, then the kind's number. */
 export function isGoodbye(bytes: Uint8Array): boolean {
   return bytes[0]! >> 4 === 0x9 && bytes[1] === HOST_MESSAGES.goodbye[0];
 }
 
-/** A fault that only a later release knows counts as 'closed'. */
+/** Turns a goodbye into an error. A fault that only a later release knows counts as 'closed'. */
 export function errorOf(call: string, goodbye: Goodbye): NetError {
   const fault: NetFault = NET_FAULTS.find((known) => known === goodbye.fault) ?? 'closed';
   const error = new NetError(fault, `${call}: ${goodbye.reason}`);

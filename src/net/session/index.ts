@@ -1,3 +1,17 @@
+// Seats and reconnection, shared by rooms and by rollback. A guest's `ClientConnection` talks to the
+// host's `SessionManager`; start at either. handshake.ts defines their messages.
+//
+//     guest                                     host
+//       ── hello: game, token, cursor ───────▶    finds the token's seat, or a free one
+//       ◀── welcome: seat, token ─────────────    the seat is offered
+//       ── the driver's first message ───────▶    the seat is kept through breaks
+//       ── ping ─────────────────────────────▶
+//       ◀── pong ─────────────────────────────    gives the round trip and the host's clock
+//       ── leave ────────────────────────────▶    frees the seat, or else
+//       ◀── final events, goodbye ────────────    the host ends the session
+//
+// After a break, the guest starts again with a hello. A page must have its token before it answers
+// the welcome, or a reload could not take the seat back.
 export {
   CHUNK_REQUEST_INTERVAL_MS,
   chunkOf,
@@ -9,8 +23,14 @@ export {
   MAX_SNAPSHOT_BYTES,
 } from './chunked-transfer';
 export { ClientConnection } from './client-connection';
-export { Departures, type FinalEvents } from './departures';
-export { FinalEventsReader, MAX_PARTS, PART_BYTES, split } from './final-events';
+export { Departures } from './departures';
+export {
+  FINAL_PART_BYTES,
+  type FinalEvents,
+  FinalEventsReader,
+  MAX_FINAL_PARTS,
+  split,
+} from './final-events';
 export {
   errorOf,
   fromHost,
@@ -27,7 +47,6 @@ export {
 export { keepAwake } from './keep-awake';
 export { LimitedTransport } from './limited-transport';
 export { afterFrameTicks, beforeFrameTicks, isStarted, steerLoop } from './loop-hooks';
-export { type SeatClaim, streamClaims } from './seat-claims';
-export { createSecretIn, type SeatStart } from './seat-token';
+export { createSecretIn, type SeatClaim, type SeatStart, streamClaims } from './seat-token';
 export { createSeed, createToken } from './secrets';
 export { type Session, SessionManager } from './session-manager';

@@ -2,8 +2,8 @@ import { filter, Observable, share, Subscription, tap } from 'rxjs';
 import { type Loop, loopOf } from '../../loop/core';
 import { backgroundClock } from '../../time/clocks';
 
-/** One stream for each loop, however many matches are on it. */
-const wakers = /* @__PURE__ */ new WeakMap<Loop, Observable<unknown>>();
+/** The matches on one loop share one stream of background frames. */
+const backgroundFramesByLoop = /* @__PURE__ */ new WeakMap<Loop, Observable<unknown>>();
 
 /**
  * Gives a loop frames while its page is hidden and its own clock is silent, as `backgroundClock`
@@ -11,13 +11,14 @@ const wakers = /* @__PURE__ */ new WeakMap<Loop, Observable<unknown>>();
  */
 export function keepAwake(loop: Loop): Subscription {
   if (!globalThis.document) return Subscription.EMPTY;
-  if (!wakers.has(loop)) wakers.set(loop, backgroundFrames(loop).pipe(share()));
-  return wakers.get(loop)!.subscribe();
+  if (!backgroundFramesByLoop.has(loop))
+    backgroundFramesByLoop.set(loop, backgroundFrames(loop).pipe(share()));
+  return backgroundFramesByLoop.get(loop)!.subscribe();
 }
 
 function backgroundFrames(loop: Loop): Observable<unknown> {
   const { observers, readings, source: frameSource } = loopOf(loop);
-  /** Where the reading under way has come from. */
+  /** The source of the clock reading that is being delivered, if any. */
   let source: 'clock' | 'timer' | undefined;
   const from = (origin: typeof source, pass: () => void): void => {
     source = origin;

@@ -9,30 +9,34 @@ import {
 } from '../transport';
 import { isGoodbye } from './handshake';
 
-/** The most that counts between two looks at a full buffer. Our stall is not the reader's fault. */
-const LONGEST_LOOK = 500;
+/**
+ * The most time that counts between two checks of a full buffer. A local stall is not the reader's
+ * fault.
+ */
+const MAX_CHECK_INTERVAL_MS = 500;
 
 /**
- * A transport held to limits, for one subscriber. Past a limit `message$` fails with a `NetError`,
- * and the transport stays open to be told why. Whatever the transport throws fails `message$` too.
+ * Enforces `ConnectionLimits` on a transport, for one subscriber. Past a limit, `message$` fails
+ * with a `NetError`, and the transport stays open for a goodbye. Whatever the inner transport
+ * throws fails `message$` too.
  */
 export class LimitedTransport implements Transport {
   /** The limit that the other end has passed, as opposed to an error of the transport's own. */
-  breach: NetError | undefined;
+  violation: NetError | undefined;
   readonly #inner: Transport;
-  /** How many milliseconds the send buffer may stay full. */
-  readonly #patience: number;
+  /** How long the send buffer may stay full. */
+  readonly #sendTimeoutMs: number;
   #limits: ConnectionLimits;
   #subscriber: Subscriber<Uint8Array> | undefined;
   readonly #messageRate: RateLimiter;
-  #full: { lookedAt: number; duration: number } | undefined;
+  #full: { checkedAt: number; duration: number } | undefined;
 
   readonly message$ = new Observable<Uint8Array>((subscriber) => {
     this.#subscriber = subscriber;
     return this.#inner.message$.subscribe({
       next: (bytes) => {
         try {
-          this.#admit(bytes);
+          this.#checkIncoming(bytes);
           subscriber.next(bytes);
         } catch (error) {
           subscriber.error(error);
@@ -43,11 +47,11 @@ export class LimitedTransport implements Transport {
     });
   });
 
-  constructor(inner: Transport, limits: ConnectionLimits, patience: number) {
+  constructor(inner: Transport, limits: ConnectionLimits, sendTimeoutMs: number) {
     this.#inner = inner;
     this.#limits = limits;
     this.#messageRate = new RateLimiter(limits.messageRate);
-    this.#patience = patience;
+    this.#sendTimeoutMs = sendTimeoutMs;
   }
 
   get reliable(): boolean {
@@ -72,24 +76,29 @@ export class LimitedTransport implements Transport {
     this.#messageRate.perSecond = this.#limits.messageRate;
   }
 
-  /** Whether a message would be sent now. Its size does not matter, only what waits before it. */
+  /**
+   * Whether a message would be sent now. Only the bytes that wait matter, not the message's size.
+   */
   hasRoom(): boolean {
     if (this.buffered <= this.#limits.sendBuffer) {
       this.#full = undefined;
       return true;
     }
     const now = this.now();
-    const full = (this.#full ??= { lookedAt: now, duration: 0 });
-    full.duration += Math.min(now - full.lookedAt, LONGEST_LOOK);
-    full.lookedAt = now;
-    if (full.duration >= this.#patience) {
-      const what = `what was sent has gone unread for ${this.#patience} ms`;
-      this.#subscriber?.error(this.#past(what, 'sendBuffer'));
+    const full = (this.#full ??= { checkedAt: now, duration: 0 });
+    full.duration += Math.min(now - full.checkedAt, MAX_CHECK_INTERVAL_MS);
+    full.checkedAt = now;
+    if (full.duration >= this.#sendTimeoutMs) {
+      const what = `what was sent has gone unread for ${this.#sendTimeoutMs} ms`;
+      this.#subscriber?.error(this.#recordViolation(what, 'sendBuffer'));
     }
     return false;
   }
 
-  /** Without room, all but a goodbye is lost. Ask `hasRoom` first for what will not be sent again. */
+  /**
+   * Sends a message, or drops it if there is no room. A goodbye is never dropped. Check `hasRoom`
+   * first for a message that will not be sent again.
+   */
   send(bytes: Uint8Array): void {
     if (isGoodbye(bytes) || this.hasRoom()) this.sendLast(bytes);
   }
@@ -103,18 +112,18 @@ export class LimitedTransport implements Transport {
     this.#attempt(() => this.#inner.close());
   }
 
-  #admit({ length }: Uint8Array): void {
+  #checkIncoming({ length }: Uint8Array): void {
     const { messageBytes } = this.#limits;
     if (length > messageBytes) {
-      throw this.#past(`a message has ${length} bytes`, 'messageBytes');
+      throw this.#recordViolation(`a message has ${length} bytes`, 'messageBytes');
     }
     if (!this.#messageRate.spend(1, nowAt(this.#inner))) {
-      throw this.#past('too many messages came in a second', 'messageRate');
+      throw this.#recordViolation('too many messages came in a second', 'messageRate');
     }
   }
 
-  #past(what: string, name: keyof ConnectionLimits): NetError {
-    return (this.breach = pastLimit(what, name, this.#limits[name]));
+  #recordViolation(what: string, name: keyof ConnectionLimits): NetError {
+    return (this.violation = pastLimit(what, name, this.#limits[name]));
   }
 
   #attempt<T>(action: () => T): T | undefined {

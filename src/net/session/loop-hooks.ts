@@ -2,15 +2,17 @@ import { noop, Subscription } from 'rxjs';
 import { type Loop, loopOf } from '../../loop/core';
 import type { RenderFrame } from '../../time/frames';
 
-/** The most that one frame counts towards a timeout. Our own stall is not the other end's silence. */
-const LONGEST_FRAME = 500;
+/**
+ * The most that one frame counts towards a timeout. A local stall is not the other end's silence.
+ */
+const MAX_FRAME_DELTA_MS = 500;
 
-// The loop's end is left to the driver's own slot, which hears of it too.
+// These hooks ignore the loop's errors, which the driver's own slot reports.
 
 /** Calls `receive` in each frame before its ticks, paused or not, with the time for timeouts. */
 export function beforeFrameTicks(loop: Loop, receive: (delta: number) => void): Subscription {
   return loop.real.ticks({ name: 'network', phase: 'input' }).subscribe({
-    next: ({ delta }) => receive(Math.min(delta, LONGEST_FRAME)),
+    next: ({ delta }) => receive(Math.min(delta, MAX_FRAME_DELTA_MS)),
     error: noop,
   });
 }

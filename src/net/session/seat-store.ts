@@ -8,9 +8,9 @@ export interface StoredSecret {
 }
 
 /** The version of the keys and values in `sessionStorage`. */
-const FORMAT = 1;
+const STORAGE_FORMAT = 1;
 /** How many matches of one page are searched for a secret that none of them has claimed. */
-const MAX_INDEX = 16;
+const MAX_MATCHES_SEARCHED = 16;
 
 /** For each kind of secret, the indexes that this page's live matches have. */
 const liveIndexes = new Map<string, Set<number>>();
@@ -26,7 +26,7 @@ const liveIndexes = new Map<string, Set<number>>();
  */
 export class SeatStore {
   readonly #kind: string;
-  readonly #live: Set<number>;
+  readonly #liveIndexes: Set<number>;
   readonly #index: number;
   #saved: { readonly key: string; readonly value: string } | undefined;
   #isPageOpen = true;
@@ -40,23 +40,27 @@ export class SeatStore {
   /** @param kind - What the secret is, such as 'seat'. */
   constructor(kind: string) {
     this.#kind = kind;
-    this.#live = liveIndexes.get(kind) ?? new Set();
-    liveIndexes.set(kind, this.#live);
+    this.#liveIndexes = liveIndexes.get(kind) ?? new Set();
+    liveIndexes.set(kind, this.#liveIndexes);
     let index = 0;
-    while (this.#live.has(index)) index++;
-    this.#live.add((this.#index = index));
+    while (this.#liveIndexes.has(index)) index++;
+    this.#liveIndexes.add((this.#index = index));
     for (const type of PAGE_EVENTS) globalThis.addEventListener?.(type, this.#onPageChange);
   }
 
-  /** Takes the secret that was left for this match, or else for one that the page has not made. */
+  /**
+   * Takes the secret that was left for this match, or else a secret that no live match has claimed.
+   */
   load(address: string): StoredSecret | undefined {
-    const unclaimed = [...Array(MAX_INDEX).keys()].filter((index) => !this.#live.has(index));
+    const unclaimed = [...Array(MAX_MATCHES_SEARCHED).keys()].filter(
+      (index) => !this.#liveIndexes.has(index),
+    );
     for (const index of [this.#index, ...unclaimed]) {
       const key = this.#keyOf(address, index);
       const [, state, value] =
-        /^(open|closed):(.+)$/.exec(use((it) => it.getItem(key)) ?? '') ?? [];
+        /^(open|closed):(.+)$/.exec(withStorage((it) => it.getItem(key)) ?? '') ?? [];
       if (value === undefined) continue;
-      use((storage) => storage.removeItem(key));
+      withStorage((storage) => storage.removeItem(key));
       this.save(address, value);
       return { value, isInUse: state === 'open' };
     }
@@ -75,37 +79,41 @@ export class SeatStore {
   forget(): void {
     const saved = this.#saved;
     this.#saved = undefined;
-    if (saved) use((storage) => storage.removeItem(saved.key));
+    if (saved) withStorage((storage) => storage.removeItem(saved.key));
   }
 
-  /** Ends the match's use of the store. A secret that was not forgotten is left for the next. */
+  /**
+   * Ends the match's use of the store. A secret that was not forgotten stays for the next match.
+   */
   release(): void {
     if (this.#isReleased) return;
     this.#isReleased = true;
     this.#isPageOpen = false;
     this.#write();
     this.#saved = undefined;
-    this.#live.delete(this.#index);
+    this.#liveIndexes.delete(this.#index);
     for (const type of PAGE_EVENTS) globalThis.removeEventListener?.(type, this.#onPageChange);
   }
 
   #write(): void {
     const saved = this.#saved;
     const state = this.#isPageOpen ? 'open' : 'closed';
-    if (saved) use((storage) => storage.setItem(saved.key, `${state}:${saved.value}`));
+    if (saved) withStorage((storage) => storage.setItem(saved.key, `${state}:${saved.value}`));
   }
 
-  /** A query may choose the room, but it may also hold a password. So only its hash is stored. */
+  /**
+   * Makes the storage key. A query may choose the room but also hold a password, so it is hashed.
+   */
   #keyOf(address: string, index: number): string {
     const place = address.replace(/\?.*/, (query) => `?${hashData(query).toString(16)}`);
-    return `tickstream/${FORMAT}/${this.#kind}/${index}/${place}`;
+    return `tickstream/${STORAGE_FORMAT}/${this.#kind}/${index}/${place}`;
   }
 }
 
 const PAGE_EVENTS = ['pagehide', 'pageshow'] as const;
 
-/** A sandboxed frame, blocked cookies or a full quota make the storage throw. */
-function use<T>(action: (storage: Storage) => T): T | undefined {
+/** Uses the storage if it can. A sandboxed frame, blocked cookies or a full quota make it throw. */
+function withStorage<T>(action: (storage: Storage) => T): T | undefined {
   try {
     return globalThis.sessionStorage && action(globalThis.sessionStorage);
   } catch {

@@ -1,10 +1,37 @@
+import { distinctUntilKeyChanged, filter, type Observable } from 'rxjs';
 import type { Bookmark } from '../events';
 import { type Hello, helloOf, type Identity, type Welcome } from './handshake';
-import type { SeatClaim } from './seat-claims';
 import { SeatStore } from './seat-store';
 import { createToken } from './secrets';
+import type { ValueEmitter } from '../../internal/emitter';
 
-/** Where a player starts after a welcome: past what an earlier page or seat has told, if any. */
+/** The seat that a player has been given. */
+export interface SeatClaim {
+  readonly seat: number;
+  /**
+   * A secret that takes the seat back. The token also says how far the player has read the events,
+   * so it changes as they arrive.
+   */
+  readonly token: string;
+  /**
+   * How often this player has come back too late for their seat, and been given a free one. The
+   * game then sees a newcomer. Only `rollback` reports the events of the absence.
+   */
+  readonly lapses: number;
+}
+
+/**
+ * Makes a match's `seat$`, which emits the first claim and each change of its token. A reconnection
+ * to the same seat emits nothing.
+ */
+export function streamClaims(claim: ValueEmitter<SeatClaim | undefined>): Observable<SeatClaim> {
+  return claim.asObservable().pipe(filter(Boolean), distinctUntilKeyChanged('token'));
+}
+
+/**
+ * Where a player starts to read events after a welcome: past those that an earlier page or seat has
+ * reported.
+ */
 export interface SeatStart extends Bookmark {
   /** False if this client had the same seat before its connection broke. */
   readonly isNew: boolean;
@@ -13,8 +40,9 @@ export interface SeatStart extends Bookmark {
 const UNREAD: Bookmark = { cursor: 0 };
 
 /**
- * A seat's secret that names its match. It is for a host whose cursors count the match's ticks, and
- * so hold in any of its seats. A room's cursors count one seat's events, and its secrets name no match.
+ * Makes a seat's secret that names its match. A rollback host uses this, because its cursors count
+ * the match's ticks and so hold in any seat. A room's cursors count one seat's events, so its
+ * secrets name no match.
  */
 export function createSecretIn(matchId: string): string {
   return `${matchId}-${createToken()}`;
@@ -34,7 +62,7 @@ function isSameMatch(secret: string, other: string | undefined): boolean {
  *     secret.cursor    or    secret.cursor.unverified
  */
 export class SeatToken {
-  /** Tells this client from another page that has the same token. */
+  /** The random id that distinguishes this client from another page with the same token. */
   readonly #client = createToken();
   readonly #store: SeatStore | undefined;
   #address: string | undefined;
@@ -43,18 +71,20 @@ export class SeatToken {
   #seat = 0;
   #lapses = 0;
   /**
-   * - 'inherited': the secret, if any, is an earlier page's. 'borrowed': that page may still be open.
-   * - 'offered': the host has welcomed this client. 'playing': it has also sent it the game.
+   * - 'inherited': the secret, if any, is an earlier page's.
+   * - 'borrowed': the secret is that of a page which may still be open.
+   * - 'offered': the host has welcomed this client.
+   * - 'playing': the host has also sent this client the game.
    */
-  #standing: 'inherited' | 'borrowed' | 'offered' | 'playing' = 'inherited';
+  #status: 'inherited' | 'borrowed' | 'offered' | 'playing' = 'inherited';
 
-  /** @param given - The `token` option. Unless that is undefined, nothing is stored. */
+  /** @param given - The `token` option. The token is stored only if the option is undefined. */
   constructor(given: string | null | undefined) {
     if (given === undefined) this.#store = new SeatStore('seat');
-    else if (given !== null) this.#adopt(given);
+    else if (given !== null) this.#parse(given);
   }
 
-  /** Undefined until the first welcome. */
+  /** The seat and its token, or undefined until the first welcome. */
   get claim(): SeatClaim | undefined {
     if (!this.#isWelcomed) return undefined;
     const { cursor, unverified } = this.#bookmark;
@@ -62,16 +92,16 @@ export class SeatToken {
     return { seat: this.#seat, token, lapses: this.#lapses };
   }
 
-  /** The greeting for a connection to that server and room. */
+  /** Makes the hello for a connection to that server and room. */
   hello(identity: Identity, address: string | undefined): Hello {
     if (address !== this.#address && this.#store && !this.#isWelcomed) {
       const stored = address === undefined ? undefined : this.#store.load(address);
       [this.#secret, this.#bookmark] = [undefined, UNREAD];
-      if (stored) this.#adopt(stored.value);
-      this.#standing = stored?.isInUse ? 'borrowed' : 'inherited';
+      if (stored) this.#parse(stored.value);
+      this.#status = stored?.isInUse ? 'borrowed' : 'inherited';
     }
     this.#address = address;
-    const claim = this.#standing === 'borrowed' ? 'if-away' : null;
+    const claim = this.#status === 'borrowed' ? 'if-away' : null;
     return {
       ...helloOf(identity, this.#secret),
       client: this.#client,
@@ -85,20 +115,20 @@ export class SeatToken {
     const isNew = !isSameSeat || !this.#isWelcomed;
     if (!isSameSeat) {
       // A seat that was only offered, or that is another open page's, was never this player's.
-      const wasOurs = this.#standing === 'playing' || this.#standing === 'inherited';
+      const wasOurs = this.#status === 'playing' || this.#status === 'inherited';
       if (this.#secret !== undefined && wasOurs) this.#lapses++;
-      const isSameReader = this.#standing !== 'borrowed' && isSameMatch(token, this.#secret);
+      const isSameReader = this.#status !== 'borrowed' && isSameMatch(token, this.#secret);
       if (!isSameReader) this.#bookmark = UNREAD;
       this.#secret = token;
     }
-    if (isNew) this.#standing = isSameSeat ? 'playing' : 'offered';
+    if (isNew) this.#status = isSameSeat ? 'playing' : 'offered';
     this.#seat = seat;
     this.#save();
     return { isNew, ...this.#bookmark };
   }
 
-  notePlaying(): void {
-    this.#standing = 'playing';
+  markPlaying(): void {
+    this.#status = 'playing';
   }
 
   /** Whether this player has a seat whose events go further than they have read. */
@@ -106,7 +136,7 @@ export class SeatToken {
     return this.#secret !== undefined && this.#bookmark.cursor < cursor;
   }
 
-  /** Moves the bookmark, and tells whether that changed the token. */
+  /** Moves the bookmark, and returns whether that changed the token. */
   moveTo(cursor: number, unverified: string | undefined): boolean {
     const isSame = cursor === this.#bookmark.cursor && unverified === this.#bookmark.unverified;
     if (!this.#isWelcomed || isSame) return false;
@@ -122,10 +152,10 @@ export class SeatToken {
   }
 
   get #isWelcomed(): boolean {
-    return this.#standing === 'offered' || this.#standing === 'playing';
+    return this.#status === 'offered' || this.#status === 'playing';
   }
 
-  #adopt(token: string): void {
+  #parse(token: string): void {
     const [, secret = token, cursor = 0, unverified] =
       /^([^.]+)\.(\d{1,15})(?:\.(.+))?$/.exec(token) ?? [];
     [this.#secret, this.#bookmark] = [secret, { cursor: Number(cursor), unverified }];

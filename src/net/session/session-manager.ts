@@ -8,7 +8,8 @@ import {
   type Transport,
 } from '../transport';
 import { isText, isWhole, malformed } from '../wire';
-import { type Departure, Departures, type FinalEvents } from './departures';
+import { type Departure, Departures } from './departures';
+import type { FinalEvents } from './final-events';
 import {
   fromHost,
   type GuestMessage,
@@ -20,22 +21,22 @@ import {
 } from './handshake';
 import { LimitedTransport } from './limited-transport';
 
-/** What a host keeps for the guest in one seat. */
+/** A host's record of the guest in one seat. */
 export interface Session<Message> {
   readonly seat: number;
   readonly token: string;
-  /** Whom its connection was accepted for. Nobody else can come back with its token. */
+  /** The authenticated user, if any. No other user can come back with this session's token. */
   readonly user?: string | undefined;
-  /** Throws a `NetError` to have the guest expelled. */
+  /** Handles a message from the guest. Throw a `NetError` to have the guest expelled. */
   receive(message: Message, transport: LimitedTransport): void;
-  /** A new connection has taken its seat: with the token, or else as its user. */
+  /** Called when a new connection takes the seat, with the token or else as the same user. */
   reconnect(hasToken: boolean): void;
-  /** What it still has to be told, as the match ends. */
+  /** Returns the events that the guest has yet to be sent, as the match ends. */
   lastWords?(): FinalEvents;
 }
 
-/** The host that a seating serves. Times are milliseconds. */
-export interface SessionConfig<Member, Message> {
+/** The settings and callbacks that a host gives its `SessionManager`. Times are milliseconds. */
+export interface SessionConfig<Guest, Message> {
   readonly identity: Identity;
   /** The seats for guests, in the order in which they are given out. */
   readonly seats: readonly number[];
@@ -44,22 +45,22 @@ export interface SessionConfig<Member, Message> {
   readonly timeout: number;
   readonly reconnectWindow: number;
   readonly limits: MatchLimits;
-  /** Whether a seat is kept after that window too, until a newcomer needs it. */
-  readonly isPatient?: boolean;
+  /** Whether a seat is kept after `reconnectWindow` too, until a newcomer needs it. */
+  readonly keepsSeatsUntilNeeded?: boolean;
   readonly departures?: Departures | undefined;
   read(bytes: Uint8Array): GuestMessage | Message;
   /** @param lapsedToken - The token that the newcomer came with, whose seat is not kept. */
-  seat(seat: number, user: string | undefined, lapsedToken: string | undefined): Member;
-  unseat(member: Member): void;
+  seat(seat: number, user: string | undefined, lapsedToken: string | undefined): Guest;
+  unseat(guest: Guest): void;
 }
 
-interface Connection<Member> {
+interface Connection<Guest> {
   readonly transport: LimitedTransport;
   readonly user: string | undefined;
   readonly serial: number;
   subscription?: Subscription;
-  member?: Member | undefined;
-  heardAt: number;
+  guest?: Guest | undefined;
+  receivedAt: number;
 }
 
 /**
@@ -68,33 +69,36 @@ interface Connection<Member> {
  *
  * A guest that has not answered its welcome may lack the token, so its seat is not kept.
  */
-type SeatState<Member> = { readonly client: string | undefined } & (
-  | { readonly kind: 'offered' | 'connected'; readonly connection: Connection<Member> }
+type SeatState<Guest> = { readonly client: string | undefined } & (
+  | { readonly kind: 'offered' | 'connected'; readonly connection: Connection<Guest> }
   | { readonly kind: 'away'; readonly since: number }
 );
 
 /** A cursor that no guest has reached. */
 const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
 
-/** A host's connections and seats: who may sit down, who has gone, and who has come back. */
+/**
+ * The host's end of every session: it accepts connections, gives out seats and keeps them for
+ * guests who may come back.
+ */
 export class SessionManager<
-  Member extends Session<Message>,
+  Guest extends Session<Message>,
   Message extends { readonly type: string },
 > {
-  readonly #house: SessionConfig<Member, Message>;
-  readonly #seats = new Map<Member, SeatState<Member>>();
-  readonly #connections = new Set<Connection<Member>>();
+  readonly #config: SessionConfig<Guest, Message>;
+  readonly #seats = new Map<Guest, SeatState<Guest>>();
+  readonly #connections = new Set<Connection<Guest>>();
   readonly #departures: Departures;
-  #farewell: NetError | undefined;
-  #accepted = 0;
+  #closeError: NetError | undefined;
+  #nextSerial = 0;
   #now = 0;
 
-  constructor(house: SessionConfig<Member, Message>) {
-    this.#house = house;
-    this.#departures = house.departures ?? new Departures();
+  constructor(config: SessionConfig<Guest, Message>) {
+    this.#config = config;
+    this.#departures = config.departures ?? new Departures();
   }
 
-  get members(): Iterable<Member> {
+  get members(): Iterable<Guest> {
     return this.#seats.keys();
   }
 
@@ -102,23 +106,23 @@ export class SessionManager<
     return !this.#seats.size;
   }
 
-  /** Whether the guest has answered its welcome. The game must not see one that has not. */
-  hasAnswered(member: Member): boolean {
-    return this.#seats.get(member)?.kind !== 'offered';
+  /** Whether a guest has answered its welcome. The game must not see a guest before that. */
+  hasAnswered(guest: Guest): boolean {
+    return this.#seats.get(guest)?.kind !== 'offered';
   }
 
-  transportOf(member: Member): LimitedTransport | undefined {
-    const state = this.#seats.get(member);
+  transportOf(guest: Guest): LimitedTransport | undefined {
+    const state = this.#seats.get(guest);
     return state && state.kind !== 'away' ? state.connection.transport : undefined;
   }
 
-  accept(unguarded: Transport, user?: string): void {
-    const transport = new LimitedTransport(unguarded, this.#house.limits, this.#house.timeout);
-    const serial = this.#accepted++;
-    const connection: Connection<Member> = { transport, user, serial, heardAt: this.#now };
+  accept(inner: Transport, user?: string): void {
+    const transport = new LimitedTransport(inner, this.#config.limits, this.#config.timeout);
+    const serial = this.#nextSerial++;
+    const connection: Connection<Guest> = { transport, user, serial, receivedAt: this.#now };
     this.#connections.add(connection);
     connection.subscription = transport.message$.subscribe({
-      next: (bytes) => this.#hear(connection, bytes),
+      next: (bytes) => this.#onMessage(connection, bytes),
       error: (error: unknown) =>
         isPastLimit(error) ? this.#refuse(connection, error) : this.#close(connection),
       complete: () => this.#close(connection),
@@ -127,49 +131,54 @@ export class SessionManager<
     this.#limitUnseated();
   }
 
-  /** Closes what has been silent for too long, and frees the seats of those who did not return. */
+  /**
+   * Closes connections that have been silent for too long, and frees the seats that have lapsed.
+   */
   sweep(delta: number): void {
-    const { timeout, isPatient } = this.#house;
+    const { timeout, keepsSeatsUntilNeeded } = this.#config;
     for (const connection of this.#connections) {
-      if (this.#now - connection.heardAt < timeout) continue;
+      if (this.#now - connection.receivedAt < timeout) continue;
       this.#close(connection, new NetError('timeout', `nothing came for ${timeout} ms`));
     }
     this.#now += delta;
-    if (!isPatient) for (const member of this.#overdue()) this.#unseat(member);
+    if (!keepsSeatsUntilNeeded) for (const guest of this.#expiredGuests()) this.#unseat(guest);
   }
 
-  /** Ends a member's stay. A connected one is told why, and does not come back by itself. */
-  expel(member: Member, error: NetError): void {
-    const state = this.#seats.get(member);
+  /** Ends a guest's session. A connected guest gets the error, and does not come back by itself. */
+  expel(guest: Guest, error: NetError): void {
+    const state = this.#seats.get(guest);
     if (state && state.kind !== 'away') {
-      this.#putOut(state, error);
+      this.#banClient(state, error);
       this.#close(state.connection, error);
     }
-    this.#unseat(member);
+    this.#unseat(guest);
   }
 
-  /** Tells every guest its last words and why it is over, and later ones too. The first call counts. */
+  /**
+   * Ends the match. Every guest gets its final events and the error, including guests that connect
+   * later. Only the first call counts.
+   */
   closeAll(error: NetError): void {
-    if (this.#farewell) return;
-    this.#farewell = error;
-    for (const [member, state] of this.#seats) {
-      const { seat: index, user } = member;
-      const lastWords = member.lastWords?.();
-      const seat = { index, user, lastWords, client: state.client, isInherited: false };
-      this.#departures.add(member.token, { error, seat });
-      if (state.kind !== 'away') this.#dismiss(state.connection, { error, seat });
+    if (this.#closeError) return;
+    this.#closeError = error;
+    for (const [guest, state] of this.#seats) {
+      const { seat: index, user } = guest;
+      const finalEvents = guest.lastWords?.();
+      const seat = { index, user, finalEvents, client: state.client, isInherited: false };
+      this.#departures.add(guest.token, { error, seat });
+      if (state.kind !== 'away') this.#sendFinalEvents(state.connection, { error, seat });
     }
-    // A guest that has yet to greet may have a seat, and so last words to ask for.
+    // A guest that has yet to say hello may have a seat, and so final events to come back for.
     for (const connection of this.#connections) this.#close(connection, error, UNKNOWN_CURSOR);
     this.#seats.clear();
   }
 
-  #hear(connection: Connection<Member>, bytes: Uint8Array): void {
+  #onMessage(connection: Connection<Guest>, bytes: Uint8Array): void {
     if (!this.#connections.has(connection)) return;
     try {
-      this.#answer(connection, this.#house.read(bytes));
-      // Nothing but a greeting keeps a connection without a seat alive.
-      if (connection.member) connection.heardAt = this.#now;
+      this.#dispatch(connection, this.#config.read(bytes));
+      // No message keeps a connection without a seat alive.
+      if (connection.guest) connection.receivedAt = this.#now;
     } catch (error) {
       this.#refuse(
         connection,
@@ -178,71 +187,76 @@ export class SessionManager<
     }
   }
 
-  #refuse(connection: Connection<Member>, error: NetError): void {
+  #refuse(connection: Connection<Guest>, error: NetError): void {
     if (!this.#connections.has(connection)) return;
-    if (connection.member) this.expel(connection.member, error);
+    if (connection.guest) this.expel(connection.guest, error);
     else this.#close(connection, error);
   }
 
-  /** The oldest goes: a guest greets at once, so idle connections cannot keep it out. */
+  /**
+   * Closes the oldest unseated connection if there are too many. A real guest says hello at once,
+   * so idle connections cannot keep it out.
+   */
   #limitUnseated(): void {
-    const { unseated } = this.#house.limits;
-    const waiting = [...this.#connections].filter(({ member }) => !member);
+    const { unseated } = this.#config.limits;
+    const waiting = [...this.#connections].filter(({ guest }) => !guest);
     if (waiting.length <= unseated) return;
     const limit = passingLimit('too many connections have no seat', 'unseated', unseated);
     this.#close(waiting[0]!, limit);
   }
 
-  #answer(connection: Connection<Member>, received: GuestMessage | Message): void {
-    const { transport, member } = connection;
+  #dispatch(connection: Connection<Guest>, received: GuestMessage | Message): void {
+    const { transport, guest } = connection;
     const message = received as GuestMessage;
     switch (message.type) {
       case 'hello':
-        return this.#welcome(connection, message);
+        return this.#onHello(connection, message);
       case 'ping':
         return transport.send(
           fromHost.write({ type: 'pong', sent: message.sent, time: transport.now() }),
         );
       case 'leave':
         this.#close(connection);
-        return member && this.#unseat(member);
+        return guest && this.#unseat(guest);
       default: {
-        if (!member) return;
-        const state = this.#seats.get(member)!;
-        if (state.kind === 'offered') this.#seats.set(member, { ...state, kind: 'connected' });
-        return member.receive(received as Message, transport);
+        if (!guest) return;
+        const state = this.#seats.get(guest)!;
+        if (state.kind === 'offered') this.#seats.set(guest, { ...state, kind: 'connected' });
+        return guest.receive(received as Message, transport);
       }
     }
   }
 
-  #welcome(connection: Connection<Member>, hello: Hello): void {
-    requireIdentity(this.#house.identity, hello);
-    if (!connection.member) {
+  #onHello(connection: Connection<Guest>, hello: Hello): void {
+    requireIdentity(this.#config.identity, hello);
+    if (!connection.guest) {
       const client = isText(hello.client) ? hello.client : undefined;
       if (this.#answerDeparted(connection, hello, client)) return;
-      if (this.#farewell) throw this.#farewell;
-      const returning = this.#returning(connection, hello, client);
+      if (this.#closeError) throw this.#closeError;
+      const returning = this.#reclaimSeat(connection, hello, client);
       const kind = returning && this.hasAnswered(returning) ? 'connected' : 'offered';
-      connection.member = returning ?? this.#newcomer(connection, hello);
-      this.#seats.set(connection.member, { kind, connection, client });
+      connection.guest = returning ?? this.#seatNewcomer(connection, hello);
+      this.#seats.set(connection.guest, { kind, connection, client });
     }
-    const { seat, token } = connection.member;
+    const { seat, token } = connection.guest;
     connection.transport.send(fromHost.write(this.#welcomeTo(seat, token)));
   }
 
   #welcomeTo(seat: number, token: string): Welcome {
-    const { reconnectWindow, seed, maxDelay } = this.#house;
+    const { reconnectWindow, seed, maxDelay } = this.#config;
     return { type: 'welcome', seat, token, reconnectWindow, seed, maxDelay };
   }
 
-  /** Repeats the goodbye of a guest that may have missed it, and tells whether there was one. */
+  /**
+   * Repeats the goodbye for a guest that may have missed it. Returns whether there was a goodbye.
+   */
   #answerDeparted(
-    connection: Connection<Member>,
+    connection: Connection<Guest>,
     hello: Hello,
     client: string | undefined,
   ): boolean {
-    const putOut = this.#departures.get(client);
-    if (putOut) throw putOut.error;
+    const ban = this.#departures.get(client);
+    if (ban) throw ban.error;
     const departure = this.#departures.get(hello.token);
     const seat = departure?.seat;
     if (!seat || seat.user !== connection.user) return false;
@@ -250,36 +264,40 @@ export class SessionManager<
     const cursor = isWhole(hello.cursor) ? hello.cursor : 0;
     if (client !== seat.client) {
       // A new page that has missed nothing has come for the next match.
-      if (seat.isInherited || cursor >= (seat.lastWords?.cursor ?? 0)) return false;
+      if (seat.isInherited || cursor >= (seat.finalEvents?.cursor ?? 0)) return false;
       [seat.client, seat.isInherited] = [client, true];
     }
     const welcome = { ...this.#welcomeTo(seat.index, hello.token as string), isOver: true };
     connection.transport.send(fromHost.write(welcome));
-    this.#dismiss(connection, departure, cursor);
+    this.#sendFinalEvents(connection, departure, cursor);
     return true;
   }
 
-  /** Sends a guest its last words, and then the goodbye, which says how far those go. */
-  #dismiss(connection: Connection<Member>, { error, seat }: Departure, cursor?: number): void {
-    const lastWords = seat?.lastWords;
-    for (const bytes of lastWords?.messages(cursor) ?? []) connection.transport.sendLast(bytes);
-    this.#close(connection, error, lastWords?.cursor);
+  /** Sends a guest its final events, and then the goodbye, which says how far those events go. */
+  #sendFinalEvents(
+    connection: Connection<Guest>,
+    { error, seat }: Departure,
+    cursor?: number,
+  ): void {
+    const finalEvents = seat?.finalEvents;
+    for (const bytes of finalEvents?.messages(cursor) ?? []) connection.transport.sendLast(bytes);
+    this.#close(connection, error, finalEvents?.cursor);
   }
 
-  #newcomer({ user }: Connection<Member>, { token, claim }: Hello): Member {
-    const { seats } = this.#house;
-    const [overdue] = this.#seats.size === seats.length ? this.#overdue() : [];
-    if (overdue) this.#unseat(overdue);
+  #seatNewcomer({ user }: Connection<Guest>, { token, claim }: Hello): Guest {
+    const { seats } = this.#config;
+    const [expired] = this.#seats.size === seats.length ? this.#expiredGuests() : [];
+    if (expired) this.#unseat(expired);
     const taken = new Set(Array.from(this.members, ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
     if (seat === undefined) throw this.#fullError();
     // A token that was copied from a page that may still be open is not this player's.
-    return this.#house.seat(seat, user, isText(token) && claim !== 'if-away' ? token : undefined);
+    return this.#config.seat(seat, user, isText(token) && claim !== 'if-away' ? token : undefined);
   }
 
   /**
-   * The refusal is worth a retry while a seat is only offered. That offer may have gone to this very
-   * player's previous page, over a connection whose break the host has yet to notice.
+   * Makes the refusal for a full match, which is worth a retry while a seat is only offered. That
+   * offer may have gone to the same player's previous page, whose break the host has yet to notice.
    */
   #fullError(): NetError {
     const error = new NetError('full', `every seat is taken${this.#describeKept()}`);
@@ -287,7 +305,7 @@ export class SessionManager<
     return hasOffer ? markPassing(error) : error;
   }
 
-  /** Why a room that looks half empty may be full. */
+  /** Explains why a room that looks half empty is full. */
   #describeKept(): string {
     const kept = [...this.#seats.values()].filter(({ kind }) => kind === 'away').length;
     if (!kept) return '';
@@ -295,14 +313,14 @@ export class SessionManager<
   }
 
   /** Hands a guest the seat that its token names, or else a seat that its user is away from. */
-  #returning(
-    { serial, user }: Connection<Member>,
+  #reclaimSeat(
+    { serial, user }: Connection<Guest>,
     { token, claim }: Hello,
     client: string | undefined,
-  ): Member | undefined {
+  ): Guest | undefined {
     const seats = [...this.#seats];
     const isStoredToken = claim === 'if-away';
-    const [member, state] =
+    const [guest, state] =
       seats.find(
         ([each, { kind }]) => each.token === token && (kind === 'away' || !isStoredToken),
       ) ??
@@ -310,45 +328,45 @@ export class SessionManager<
         ([each, { kind }]) => kind === 'away' && user !== undefined && each.user === user,
       ) ??
       [];
-    if (!member || !state) return undefined;
-    if (member.user !== user) throw new NetError('denied', "this token is another user's");
+    if (!guest || !state) return undefined;
+    if (guest.user !== user) throw new NetError('denied', "this token is another user's");
 
     const replaced = new NetError('replaced', 'another connection has taken over this seat');
     if (state.kind !== 'away') {
-      // A greeting may come late, over a connection that its guest has since given up.
+      // A hello may arrive late, over a connection that its guest has since given up.
       if (serial < state.connection.serial) throw replaced;
-      state.connection.member = undefined;
+      state.connection.guest = undefined;
       this.#close(state.connection, replaced);
     }
-    if (state.client !== client) this.#putOut(state, replaced);
-    member.reconnect(member.token === token);
-    return member;
+    if (state.client !== client) this.#banClient(state, replaced);
+    guest.reconnect(guest.token === token);
+    return guest;
   }
 
-  #putOut({ client }: SeatState<Member>, error: NetError): void {
+  #banClient({ client }: SeatState<Guest>, error: NetError): void {
     if (client !== undefined) this.#departures.add(client, { error });
   }
 
-  *#overdue(): Generator<Member> {
-    const { reconnectWindow } = this.#house;
-    for (const [member, state] of this.#seats) {
-      if (state.kind === 'away' && this.#now - state.since >= reconnectWindow) yield member;
+  *#expiredGuests(): Generator<Guest> {
+    const { reconnectWindow } = this.#config;
+    for (const [guest, state] of this.#seats) {
+      if (state.kind === 'away' && this.#now - state.since >= reconnectWindow) yield guest;
     }
   }
 
-  #close(connection: Connection<Member>, error?: NetError, cursor?: number): void {
+  #close(connection: Connection<Guest>, error?: NetError, cursor?: number): void {
     if (!this.#connections.delete(connection)) return;
-    const { transport, subscription, member } = connection;
+    const { transport, subscription, guest } = connection;
     subscription?.unsubscribe();
-    const state = member && this.#seats.get(member);
-    if (state?.kind === 'offered') this.#unseat(member!);
+    const state = guest && this.#seats.get(guest);
+    if (state?.kind === 'offered') this.#unseat(guest!);
     else if (state)
-      this.#seats.set(member, { kind: 'away', since: this.#now, client: state.client });
+      this.#seats.set(guest, { kind: 'away', since: this.#now, client: state.client });
     if (error) refuse(transport, error, cursor);
     else transport.close();
   }
 
-  #unseat(member: Member): void {
-    if (this.#seats.delete(member)) this.#house.unseat(member);
+  #unseat(guest: Guest): void {
+    if (this.#seats.delete(guest)) this.#config.unseat(guest);
   }
 }
