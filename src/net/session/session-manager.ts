@@ -60,6 +60,8 @@ interface Connection<Guest> {
   readonly serial: number;
   subscription?: Subscription;
   guest?: Guest | undefined;
+  /** The token that a newcomer came with, whose seat was not kept. */
+  lapsedToken?: string | undefined;
   receivedAt: number;
 }
 
@@ -284,20 +286,33 @@ export class SessionManager<
     this.#close(connection, error, finalEvents?.cursor);
   }
 
-  #seatNewcomer({ user }: Connection<Guest>, { token, claim }: Hello): Guest {
+  #seatNewcomer(connection: Connection<Guest>, { token, claim }: Hello): Guest {
+    // A token that was copied from a page that may still be open is not this player's.
+    connection.lapsedToken = isText(token) && claim !== 'if-away' ? token : undefined;
     const { seats } = this.#config;
-    const [expired] = this.#seats.size === seats.length ? this.#expiredGuests() : [];
-    if (expired) this.#unseat(expired);
+    if (this.#seats.size === seats.length) this.#freeSeatFor(connection);
     const taken = new Set(Array.from(this.members, ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
     if (seat === undefined) throw this.#fullError();
-    // A token that was copied from a page that may still be open is not this player's.
-    return this.#config.seat(seat, user, isText(token) && claim !== 'if-away' ? token : undefined);
+    return this.#config.seat(seat, connection.user, connection.lapsedToken);
+  }
+
+  /** Frees a seat that was only offered to the same player's previous page, or else an expired seat. */
+  #freeSeatFor({ lapsedToken, user, serial }: Connection<Guest>): void {
+    for (const state of this.#seats.values()) {
+      if (state.kind !== 'offered' || lapsedToken === undefined) continue;
+      const other = state.connection;
+      const isSamePlayer = other.lapsedToken === lapsedToken && other.user === user;
+      if (isSamePlayer && other.serial < serial) return this.#close(other);
+    }
+    const [expired] = this.#expiredGuests();
+    if (expired) this.#unseat(expired);
   }
 
   /**
    * Makes the refusal for a full match, which is worth a retry while a seat is only offered. That
-   * offer may have gone to the same player's previous page, whose break the host has yet to notice.
+   * offer may have gone to the previous page of a player who has no token yet, over a connection
+   * whose break the host has not noticed.
    */
   #fullError(): NetError {
     const error = new NetError('full', `every seat is taken${this.#describeKept()}`);

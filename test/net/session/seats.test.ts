@@ -110,10 +110,23 @@ describe('coming back', () => {
       second.route.set({ partitioned: true });
       const third = join({ token: (second.claim() ?? first.claim()).token });
       const statuses = record(third.match.status$);
-      run(9000);
+      run(1000);
       expect([statuses.error, statuses.values.at(-1)]).toEqual([undefined, 'playing']);
     },
   );
+
+  it('without a token waits for the only seat, if the last page never got its welcome', () => {
+    const { join, run } = openRoom({ ...vault, seats: 1 });
+    const first = join();
+    run(80);
+    first.loop.stop();
+    first.route.set({ partitioned: true });
+    const second = join();
+    run(1000);
+    expect([first.claim(), second.claim()]).toEqual([undefined, undefined]);
+    run(8000);
+    expect([second.events.error, second.claim().seat]).toEqual([undefined, 0]);
+  });
 
   it('as the same user takes the seat that they are away from, and no other', () => {
     const { join, run } = openRoom();
