@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { kernels } from './scripts/build/kernels.mjs';
-import { entryPoints } from './scripts/project.mjs';
+import { sourceAliases } from './scripts/project.mjs';
 
 /** Tests that need a fresh process, or are so slow that they should not be left until last. */
 const alone = [
@@ -12,13 +12,8 @@ const alone = [
 ];
 
 export default defineConfig({
-  plugins: [{ ...kernels(), enforce: 'pre' }],
-  resolve: {
-    alias: entryPoints.map(({ specifier, source }) => ({
-      find: new RegExp(`^${specifier}$`),
-      replacement: source,
-    })),
-  },
+  plugins: [kernels()],
+  resolve: { alias: sourceAliases },
   test: {
     projects: [
       { extends: true, test: { name: 'alone', include: alone } },

@@ -20,3 +20,9 @@ export const entryPoints = Object.keys(manifest.exports)
     name: subpath === '.' ? 'index' : subpath.slice(2),
     source: join(root, 'src', subpath, 'index.ts'),
   }));
+
+/** Leads each entry point's public name to its source, in Vite and Vitest. */
+export const sourceAliases = entryPoints.map(({ specifier, source }) => ({
+  find: new RegExp(`^${specifier}$`),
+  replacement: source,
+}));

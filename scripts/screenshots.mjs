@@ -1,15 +1,13 @@
 // Takes the gallery's thumbnails and the README's picture, from the demos as they run in Chromium.
 // `node scripts/screenshots.mjs` takes them all; `node scripts/screenshots.mjs jobs readme`, some.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { chromium } from 'playwright-core';
-import ts from 'typescript';
-import { demosFolder, findDemos } from './build/demos.mjs';
+import { createServer } from 'vite';
+import { demosConfig } from '../vite.config.mjs';
+import { demosFolder, findDemos } from './demos/catalog.mjs';
 import { root } from './project.mjs';
 import { play } from './screenshots/plays.mjs';
-import { serve } from './serve.mjs';
-import { watchSite } from './watch.mjs';
 
 /** @import { Page } from 'playwright-core' */
 
@@ -26,11 +24,12 @@ for (const name of wanted.filter((each) => !known.includes(each))) {
   process.exit(1);
 }
 
-const dir = mkdtempSync(join(tmpdir(), 'tickstream-screenshots-'));
-process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
-const { url, server } = await serve(dir);
-const { value: built } = await watchSite(dir, server).next();
-if (!built) process.exit(1);
+const config = demosConfig({ hasServer: true });
+// Nothing is watched, so that no page reloads while it is played.
+const server = { ...config.server, port: 0, watch: null };
+const vite = await createServer({ ...config, configFile: false, server });
+await vite.listen();
+const url = vite.resolvedUrls?.local[0];
 
 const browser = await chromium.launch({
   executablePath: await findChromium(),
@@ -38,7 +37,7 @@ const browser = await chromium.launch({
 });
 for (const name of wanted) await (name === 'readme' ? takePicture() : takeThumbnail(name));
 await browser.close();
-process.exit(0); // The demos' servers are still running.
+await vite.close();
 
 /** @param {string} name */
 async function takeThumbnail(name) {
@@ -72,7 +71,7 @@ async function open(name, viewport) {
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(180_000);
   await page.goto(`${url}${name}/?seed=1`);
-  await page.waitForFunction('BABYLON.EngineStore.LastCreatedScene?.getFrameId() > 10');
+  await page.waitForFunction('globalThis.BABYLON?.EngineStore.LastCreatedScene?.getFrameId() > 10');
   return page;
 }
 
@@ -100,8 +99,6 @@ async function save(page, file, { scale, quality, tries }) {
 
 /** The browser that the tests use. Their search is TypeScript, which Node 20 cannot import. */
 async function findChromium() {
-  const source = readFileSync(join(root, 'test/support/find-browser.ts'), 'utf8');
-  const code = ts.transpile(source, { target: ts.ScriptTarget.ES2022 });
-  const search = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const search = await vite.ssrLoadModule(join(root, 'test/support/find-browser.ts'));
   return search.requireBrowser(search.chromium);
 }

@@ -1,17 +1,10 @@
-// `npm start`: builds the demos, serves them and their servers, and rebuilds them on change.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { serve } from './serve.mjs';
-import { watchSite } from './watch.mjs';
+// `npm start`: Vite's server for the demos, on the port in PORT.
+import { createServer } from 'vite';
+import { demosConfig } from '../vite.config.mjs';
 
-const defaultPort = 8080;
+const PARENT_CHECK_MS = 200;
 
-// Not in site/, which is for publishing, and must not gain the demos that need a server.
-const siteFolder = mkdtempSync(join(tmpdir(), 'tickstream-demos-'));
-process.on('exit', () => rmSync(siteFolder, { recursive: true, force: true, maxRetries: 3 }));
-
-// Nothing outlives the process: the server and the watcher are both inside it.
+// Nothing outlives the process: the demos' servers and the watcher are all inside it.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
 
 // npm passes a signal on to the shell that it runs us in, and some shells die without telling us.
@@ -19,36 +12,29 @@ if (process.env.npm_lifecycle_event === 'start') {
   const shell = process.ppid;
   setInterval(() => {
     if (process.ppid !== shell) process.exit(0);
-  }, 200);
+  }, PARENT_CHECK_MS);
 }
 
-const { url, server } = await listen(process.env.PORT).catch((/** @type {Error} */ error) => {
-  console.error(`npm start: ${error.message}`);
-  process.exit(1);
+const { PORT } = process.env;
+if (PORT && (!/^\d+$/.test(PORT) || Number(PORT) > 65535)) {
+  fail(`PORT must be a whole number from 0 to 65535, got "${PORT}"`);
+}
+
+const config = demosConfig({ hasServer: true });
+// The default port gives way to a free one, but a port that was asked for does not.
+const port = PORT ? { port: Number(PORT), strictPort: true } : {};
+const vite = await createServer({
+  ...config,
+  configFile: false,
+  server: { ...config.server, ...port },
 });
+await vite.listen().catch((/** @type {Error} */ { message }) => {
+  fail(PORT ? `PORT ${PORT} cannot be used; choose another or unset it (${message})` : message);
+});
+console.log(`The demos are at ${vite.resolvedUrls?.local[0]} (Ctrl+C stops the server)`);
 
-console.log('Building the demos...');
-let announced = false;
-for await (const succeeded of watchSite(siteFolder, server)) {
-  if (!announced) console.log(`The demos are at ${url} (Ctrl+C stops the server)`);
-  else if (succeeded) console.log('Rebuilt. Reload the page to see the change.');
-  announced = true;
-}
-
-/**
- * Serves on the port that was asked for, and no other. The default port gives way to a free one.
- *
- * @param {string | undefined} setting
- */
-async function listen(setting) {
-  if (!setting) return serve(siteFolder, defaultPort).catch(() => serve(siteFolder));
-
-  if (!/^\d+$/.test(setting) || Number(setting) > 65535) {
-    throw new Error(`PORT must be a whole number from 0 to 65535, got "${setting}"`);
-  }
-  return serve(siteFolder, Number(setting)).catch((/** @type {Error} */ error) => {
-    throw new Error(
-      `PORT ${setting} cannot be used; choose another or unset it (${error.message})`,
-    );
-  });
+/** @param {string} message */
+function fail(message) {
+  console.error(`npm start: ${message}`);
+  process.exit(1);
 }

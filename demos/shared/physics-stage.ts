@@ -2,7 +2,7 @@ import HavokPhysics from '@babylonjs/havok';
 import { HavokPlugin, Vector3, type Scene } from 'babylonjs';
 import { showNotice, withStage } from './stage';
 
-/** As `withStage`, with Havok enabled. The page must load `vendor/HavokPhysics_umd.js`. */
+/** As `withStage`, with Havok enabled. */
 export function withPhysicsStage(play: (scene: Scene) => void): void {
   withStage((scene) => {
     void HavokPhysics().then(

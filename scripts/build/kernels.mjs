@@ -13,12 +13,13 @@ const flags = {
 };
 
 /**
- * Compiles AssemblyScript and inlines it, in Rollup and in Vitest. An import of `./name.kernel`
+ * Compiles AssemblyScript and inlines it, in Rollup, Vite and Vitest. An import of `./name.kernel`
  * gets the `Kernel` built from `./assembly/name.ts`, and its type from `./name.kernel.d.ts`.
  */
 export function kernels() {
   return {
     name: 'kernels',
+    enforce: /** @type {const} */ ('pre'),
 
     /**
      * @param {string} specifier

@@ -1,7 +1,6 @@
 import { isAbsolute, join } from 'node:path';
-import { runBuild } from '../build/run-build.mjs';
+import { rollup } from 'rollup';
 import { typescript } from '../build/typescript.mjs';
-import { onwarn } from '../build/warnings.mjs';
 import { root } from '../project.mjs';
 
 /**
@@ -18,11 +17,11 @@ export async function bundle(name, dir) {
     resolveId: (id) =>
       id.startsWith('.') || isAbsolute(id) ? null : { id: import.meta.resolve(id), external: true },
   };
-  await runBuild({
+  const build = await rollup({
     input: join(root, 'demos', 'arena-cluster', `${name}.ts`),
-    onwarn,
     plugins: [typescript(), packages],
-    output: { file, inlineDynamicImports: true },
   });
+  await build.write({ file, inlineDynamicImports: true });
+  await build.close();
   return file;
 }

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { demosFolder, readFacts } from '../../scripts/build/demos.mjs';
+import { demosFolder, readFacts } from '../../scripts/demos/catalog.mjs';
 import { describeWith, getSite, timeout } from '../support/browser-suite';
 import { chromium, requireBrowser } from '../support/find-browser';
 

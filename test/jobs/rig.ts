@@ -1,11 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { firstValueFrom, forkJoin } from 'rxjs';
 import { createHeap, createTable, type HeapOptions } from 'tickstream/columns';
 import { createPool, type Pool, type PoolOptions } from 'tickstream/jobs';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
-import { runBuild } from '../../scripts/build/run-build.mjs';
-import { script } from '../../scripts/build/site.mjs';
+import { bundleScript } from '../support/bundle';
 import { Scratch } from '../support/scratch';
 import * as jobs from './jobs.fixture';
 
@@ -16,8 +14,8 @@ export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_
 /** Builds the workers' script for this file's tests. */
 export function usePools() {
   const scratch = new Scratch().write({ 'package.json': '{ "type": "module" }' });
-  const entry = fileURLToPath(new URL('worker.fixture.ts', import.meta.url));
-  beforeAll(() => runBuild(script(entry, scratch.dir)).then(() => {}), 120_000);
+  const entry = new URL('worker.fixture.ts', import.meta.url);
+  beforeAll(() => bundleScript(entry, scratch.dir), 120_000);
   afterAll(() => scratch.remove());
 
   /** A pool that ends with the test. Its workers are still starting. */

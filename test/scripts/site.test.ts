@@ -1,23 +1,18 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runBuild } from '../../scripts/build/run-build.mjs';
-import { site } from '../../scripts/build/site.mjs';
 import { Scratch } from '../support/scratch';
+import { buildDemos } from '../support/test-site';
 import { facts } from './demo-facts';
 
 const serverless = ['arcade', 'arena', 'arena-p2p', 'bullet-time', 'jobs', 'step-lab', 'swarm'];
 
-describe('the static site', () => {
+describe('the static site', { timeout: 120_000 }, () => {
   it('holds the demos that need no server, and every link is relative and leads to a file', async () => {
     const { dir } = Scratch.forTest();
-    const [files, ...scripts] = site(dir);
-    await runBuild(files!);
-    // The demos' own tests bundle and run these.
-    const bundles = scripts.map(({ output }) => join(output.dir!, 'main.js'));
-    expect(bundles.map((file) => relative(dir, dirname(file))).sort()).toEqual(serverless);
+    await buildDemos(dir, { hasServer: false });
     expect(new Set(readdirSync(dir))).toEqual(
-      new Set([...serverless, 'index.html', '_headers', 'shared', 'thumbnails', 'vendor']),
+      new Set([...serverless, 'index.html', '_headers', 'assets']),
     );
 
     const read = (path: string) => readFileSync(join(dir, path), 'utf8');
@@ -29,9 +24,13 @@ describe('the static site', () => {
         }),
       ),
     );
-    expect(links.map(({ link }) => link)).toContain('thumbnails/arena-online.webp');
+    expect(links.map(({ link }) => link)).toContainEqual(
+      expect.stringMatching(/\/arena-online-.+\.webp$/),
+    );
     expect(links.filter(({ link }) => link.startsWith('/'))).toEqual([]);
-    expect(links.filter(({ file }) => !existsSync(file) && !bundles.includes(file))).toEqual([]);
+    expect(links.filter(({ file }) => !existsSync(file))).toEqual([]);
+
+    for (const name of serverless) expect(read(`${name}/index.html`)).toMatch(/ src="[^"]+\.js"/);
 
     expect(read('index.html').match(/npm start/g)).toHaveLength(1);
     expect(read('_headers')).toBe(
@@ -42,7 +41,7 @@ describe('the static site', () => {
 
 describe("a demo's page", () => {
   function render(files: Record<string, string>) {
-    const script = `import { demoPage } from './scripts/build/pages.mjs';
+    const script = `import { demoPage } from './scripts/demos/html.mjs';
       console.log(demoPage('lab', true));`;
     return Scratch.forTest()
       .copy('package.json', 'scripts', 'demos/shared/page.html')

@@ -22,6 +22,7 @@ export const tooling = [
   'rollup.config.mjs',
   'scripts',
   'tsconfig.json',
+  'vite.config.mjs',
 ];
 
 /** A temporary folder outside the checkout, for tests that must leave the checkout alone. */

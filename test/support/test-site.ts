@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:http';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findDemos } from '../../scripts/build/demos.mjs';
-import { runBuild } from '../../scripts/build/run-build.mjs';
-import { demo, script } from '../../scripts/build/site.mjs';
-import { staticFiles } from '../../scripts/build/static-files.mjs';
+import { build, mergeConfig, type Plugin, preview } from 'vite';
+import { findDemos } from '../../scripts/demos/catalog.mjs';
 import { root } from '../../scripts/project.mjs';
-import { serve } from '../../scripts/serve.mjs';
+import { demosConfig, isolation } from '../../vite.config.mjs';
+import { bundleScript } from './bundle';
 
 /** A page that is all canvas, with the given script tags. */
 export function blankPage(scripts: string): string {
@@ -17,65 +17,85 @@ export function blankPage(scripts: string): string {
 ${scripts}`;
 }
 
+/** Builds the demos into a folder as `npm run build` does. */
+export async function buildDemos(outDir: string, options: { hasServer: boolean }): Promise<void> {
+  await build(
+    mergeConfig(demosConfig(options), {
+      configFile: false,
+      logLevel: 'error',
+      build: { outDir, emptyOutDir: false },
+    }),
+  );
+}
+
 async function buildScriptPage(entry: string, folder: string) {
-  await runBuild(script(entry, folder));
-  // Babylon takes a second to load, which a script that does not import it is spared.
-  const usesBabylon = readFileSync(join(folder, 'main.js'), 'utf8').includes('globalThis.BABYLON');
-  const babylon = usesBabylon ? '<script src="../vendor/babylon.js"></script>' : '';
+  await bundleScript(entry, folder);
   const main = '<script type="module" src="./main.js"></script>';
-  writeFileSync(join(folder, 'index.html'), blankPage(babylon + main));
+  writeFileSync(join(folder, 'index.html'), blankPage(main));
+}
+
+/** Compressing Babylon for each page would take longer than sending it. */
+const uncompressed: Plugin = {
+  name: 'uncompressed',
+  configurePreviewServer({ middlewares }) {
+    middlewares.use((request, _, next) => {
+      delete request.headers['accept-encoding'];
+      next();
+    });
+  },
+};
+
+/** Serves a folder on a free port of the loopback address. Its `url` ends with a slash. */
+async function serve(outDir: string, headers: Record<string, string>) {
+  const { httpServer, resolvedUrls } = await preview({
+    configFile: false,
+    appType: 'mpa',
+    plugins: [uncompressed],
+    build: { outDir },
+    preview: { host: '127.0.0.1', port: 0, headers },
+  });
+  return { server: httpServer as Server, url: resolvedUrls!.local[0]! };
 }
 
 export type TestSite = Awaited<ReturnType<typeof createTestSite>>;
 
-/** The demo site in a new folder of `parent`, on a free port. Scripts are built as they are needed. */
+/** The demo site in a new folder of `parent`, on a free port. Pages are built as they are needed. */
 export async function createTestSite(parent: string) {
   const dir = mkdtempSync(join(parent, 'site-'));
-  const server = await serve(dir);
-  const demos = new Map<string, Promise<unknown>>();
+  // Browsers ask for an icon unbidden, and would log its absence as an error.
+  for (const file of ['empty.html', 'favicon.ico']) writeFileSync(join(dir, file), '');
+  const { server, url } = await serve(dir, isolation);
   const scripts = new Map<string, Promise<string>>();
-  let copying: Promise<unknown> | undefined;
+  let demos: Promise<void> | undefined;
+  let staticSite: Promise<string> | undefined;
   let plainServer: ReturnType<typeof serve> | undefined;
   let pages = 0;
 
-  const copyStaticFiles = () =>
-    (copying ??= runBuild(staticFiles(dir, { hasServer: true })).then(() =>
-      writeFileSync(join(dir, 'empty.html'), ''),
-    ));
-
   async function addPage(fill: (folder: string) => void | Promise<void>) {
-    await copyStaticFiles();
     const name = `test-page-${pages++}`;
     mkdirSync(join(dir, name));
     await fill(join(dir, name));
     return `/${name}/`;
   }
 
-  async function buildDemo(name: string) {
-    await copyStaticFiles();
-    if (!demos.has(name) && findDemos().includes(name)) demos.set(name, runBuild(demo(name, dir)));
-    await demos.get(name);
-  }
-
   return {
-    url: server.url,
+    url,
     /** For a demo's server.ts, which a test starts and closes itself. */
-    server: server.server,
+    server,
 
     /** The same site on another port, without the headers that isolate a page. */
-    plainUrl: async () => (await (plainServer ??= serve(dir, 0, { isolated: false }))).url,
+    plainUrl: async () => (await (plainServer ??= serve(dir, {}))).url,
 
-    /** Builds what a URL needs: the static files, and its demo if it lies in one. */
-    prepare: (url: URL) => buildDemo(url.pathname.split('/')[1] ?? ''),
+    /** Builds the demos, once, if a URL leads to the gallery or to one of them. */
+    async prepare({ pathname }: URL) {
+      if (!['', ...findDemos()].includes(pathname.split('/')[1] ?? '')) return;
+      await (demos ??= buildDemos(dir, { hasServer: true }));
+    },
 
-    /** The static site under a sub-path, with one demo's scripts, and gives that demo's path. */
+    /** Builds the static site under a sub-path, once, and gives a demo's path in it. */
     async addStaticSite(name: string) {
-      await buildDemo(name);
-      const path = await addPage(async (folder) => {
-        await runBuild(staticFiles(folder, { hasServer: false }));
-        cpSync(join(dir, name), join(folder, name), { recursive: true, force: false });
-      });
-      return `${path}${name}/`;
+      staticSite ??= addPage((folder) => buildDemos(folder, { hasServer: false }));
+      return `${await staticSite}${name}/`;
     },
 
     /** Bundles a TypeScript file into a page with a canvas, once, and gives its path. */

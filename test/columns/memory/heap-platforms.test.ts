@@ -1,18 +1,16 @@
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { createHeap, createTable } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
-import { runBuild } from '../../../scripts/build/run-build.mjs';
-import { script } from '../../../scripts/build/site.mjs';
 import { requireTable } from '../../../src/columns/table/table';
 import { describeInBrowser, openFolder } from '../../support/browser';
+import { bundleScript } from '../../support/bundle';
 import { Scratch } from '../../support/scratch';
 
 /** A folder with the fixture as its main.js. */
 async function bundle(fixture: string) {
   const scratch = Scratch.forTest().write({ 'package.json': '{ "type": "module" }' });
-  await runBuild(script(fileURLToPath(new URL(fixture, import.meta.url)), scratch.dir));
+  await bundleScript(new URL(fixture, import.meta.url), scratch.dir);
   return scratch;
 }
 

@@ -1,8 +1,6 @@
-import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { runBuild } from '../../../scripts/build/run-build.mjs';
-import { script } from '../../../scripts/build/site.mjs';
 import { describeInBrowser, openFolder } from '../../support/browser';
+import { bundleScript } from '../../support/bundle';
 import { Scratch } from '../../support/scratch';
 import { blankPage } from '../../support/test-site';
 import type { Rig } from './page.fixture';
@@ -15,7 +13,7 @@ describeInBrowser('jobs on Web Workers', () => {
   // Built once, and without Babylon, which would take longer to load than a test takes to run.
   beforeAll(async () => {
     built = new Scratch();
-    await runBuild(script(fileURLToPath(new URL('page.fixture.ts', import.meta.url)), built.dir));
+    await bundleScript(new URL('page.fixture.ts', import.meta.url), built.dir);
     built.write({ 'index.html': blankPage('<script type="module" src="./main.js"></script>') });
   }, 120_000);
   afterAll(() => built.remove());

@@ -1,17 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, it } from 'vitest';
-import { runBuild } from '../../../scripts/build/run-build.mjs';
-import { script } from '../../../scripts/build/site.mjs';
+import { bundleScript } from '../../support/bundle';
 import { Scratch } from '../../support/scratch';
 
 describe.skipIf(process.platform === 'win32')('a suspension longer than the timeout', () => {
   const scratch = new Scratch().write({ 'package.json': '{ "type": "module" }' });
-  const entry = fileURLToPath(new URL('suspended.fixture.ts', import.meta.url));
-  const config = { ...script(entry, scratch.dir), external: [/^node:/] };
-  beforeAll(() => runBuild(config).then(() => {}), 120_000);
+  const entry = new URL('suspended.fixture.ts', import.meta.url);
+  beforeAll(() => bundleScript(entry, scratch.dir), 120_000);
   afterAll(() => scratch.remove());
 
   it.concurrent.for(['run', 'complete', 'afterTicks'])(

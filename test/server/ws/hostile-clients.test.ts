@@ -1,11 +1,11 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { rollup } from 'rollup';
 import { fromEvent, map } from 'rxjs';
 import { connectWebSocket } from 'tickstream/net';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { runBuild } from '../../../scripts/build/run-build.mjs';
 import { typescript } from '../../../scripts/build/typescript.mjs';
 import { fromGuest } from '../../../src/net/session/handshake';
 import { idle } from '../../net/duel';
@@ -16,12 +16,13 @@ import { TRICKS } from '../fixtures/saboteur';
 
 async function startServer(disk: Scratch) {
   const file = disk.link('node_modules').path('server.mjs');
-  await runBuild({
+  const bundle = await rollup({
     input: join(import.meta.dirname, '../fixtures/careless-server.ts'),
     external: /^(node:|rxjs$|ws$|@msgpack)/,
     plugins: [typescript()],
-    output: { file },
   });
+  await bundle.write({ file });
+  await bundle.close();
   const child = fork(file, { execArgv: [], env: usersEnvironment(), silent: true });
   const log = record(fromEvent(child.stderr!, 'data'));
   const news = record(fromEvent<[object]>(child, 'message').pipe(map(([message]) => message)));

@@ -3,10 +3,9 @@ import hljs from 'highlight.js/lib/core';
 import typescript from 'highlight.js/lib/languages/typescript';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { demosFolder, findDemos, readFacts } from './demos.mjs';
-import { escape, fill } from './html.mjs';
+import { demosFolder, findDemos, readFacts } from './catalog.mjs';
 
-/** @import { Facts } from './demos.mjs' */
+/** @import { Facts } from './catalog.mjs' */
 
 hljs.registerLanguage('typescript', typescript);
 
@@ -102,4 +101,28 @@ function listing(source) {
 /** @param {string} code - highlight.js escapes it. */
 function highlight(code) {
   return `<pre><code>${hljs.highlight(code, { language: 'typescript' }).value}</code></pre>`;
+}
+
+/**
+ * Text, fit to stand in an element or between an attribute's quotes.
+ *
+ * @param {string} text
+ */
+function escape(text) {
+  return text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+}
+
+/**
+ * A file, with HTML in the place of each `{{slot}}`. What is put in is not searched for slots.
+ *
+ * @param {string} file
+ * @param {Record<string, string>} slots
+ */
+function fill(file, slots) {
+  const known = new Map(Object.entries(slots));
+  return readFileSync(file, 'utf8').replace(/\{\{(\w+)\}\}/g, (slot, name) => {
+    const html = known.get(name);
+    if (html !== undefined) return html;
+    throw new Error(`${file}: ${slot} is not one of its slots (${[...known.keys()].join(', ')})`);
+  });
 }
