@@ -6,7 +6,7 @@ import { tableFromData, tableToData } from '../../src/columns/table/data';
 import type { ColumnTable } from '../../src/columns/table/table';
 import { SnapshotReader } from '../../src/net/client/snapshot-reader';
 import { readRecord } from '../../src/net/events/event-record';
-import { InputLog } from '../../src/net/rollback/input-queue';
+import { InputQueue } from '../../src/net/rollback/input-queue';
 import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
 import { readBatch } from '../../src/net/room/input-batch';
 import { fromClient, fromServer } from '../../src/net/room/room-protocol';
@@ -47,7 +47,7 @@ export function decoders(): Properties {
   const snapshots = room.down.map((b) => fromServer.read(b)).filter((m) => m.type === 'snapshot');
   const fromHost = peers.down.map((bytes) => toGuest.read(bytes));
   const streams = fromHost.flatMap((message) => (message.type === 'update' ? message.inputs : []));
-  const piece = fromHost.find((message) => message.type === 'piece')!;
+  const piece = fromHost.find((message) => message.type === 'chunk')!;
   const [, , , snapshotBytes] = fromHost.flatMap((m) =>
     m.type === 'update' && m.offer ? [m.offer] : [],
   )[0]!;
@@ -104,7 +104,7 @@ export function decoders(): Properties {
     }),
     'input logs': each((random) => {
       const [first, bytes] = pick(random, streams);
-      const log = new InputLog(brawler.game);
+      const log = new InputQueue(brawler.game);
       log.restart(first);
       log.read([pick(random, [first, 0, first - 1, 2 ** 53 - 1]), damage(random, bytes)], Infinity);
       for (let tick = first; tick <= log.last; tick++) {

@@ -52,7 +52,7 @@ export function tell(stories: Story[], snapshot = SNAPSHOT): Wiretap {
         checksums: [[checked, 0]],
         offer: [request, offered, whole.length, snapshot.length],
       });
-      return [update, toGuest.write({ type: 'piece', request, index: 0, bytes: whole })];
+      return [update, toGuest.write({ type: 'chunk', request, index: 0, bytes: whole })];
     },
   };
 }

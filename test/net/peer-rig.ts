@@ -29,9 +29,9 @@ export function startPeers<State, Input, Event extends GameEvent>(
     const peer = {
       loop,
       match,
-      /** Whether its frames have stopped. */
+      /** Whether the peer's frames have stopped. */
       isFrozen: false,
-      /** Gives its input in each of the loop's ticks. */
+      /** Returns the peer's input in each of the loop's ticks. */
       play: (): Input => game.input.neutral,
       /** Gives that input in the next tick alone. */
       press(input: Input) {

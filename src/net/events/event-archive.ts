@@ -68,8 +68,9 @@ export class EventArchive {
     const after = Math.max(wantedAfter, this.forgottenTick);
     const events: Uint8Array[] = [];
     for (const { tick, audience, bytes } of this.#entries) {
-      if (tick > after && tick <= through && isRecipientOf(recipient, tick, audience))
+      if (tick > after && tick <= through && isRecipientOf(recipient, tick, audience)) {
         events.push(bytes);
+      }
     }
     return writeRecord(after, through, events);
   }

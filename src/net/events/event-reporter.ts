@@ -75,8 +75,9 @@ export class EventReporter<Event extends GameEvent> {
     }
     const review = this.#review;
     if (!review || tick <= review.after) return;
-    for (const event of events)
+    for (const event of events) {
       if (this.#isForPlayer(tick, event)) review.events.push([tick, event]);
+    }
     if (tick === this.#reportedTick) this.#finishReview();
   }
 

@@ -1,20 +1,21 @@
-import type { GameEvent } from '../../sim/definition';
 import { readRecord } from '../events';
-import { type LimitedTransport, FinalEventsReader, CHUNK_REQUEST_INTERVAL_MS } from '../session';
+import { CHUNK_REQUEST_INTERVAL_MS, FinalEventsReader, type LimitedTransport } from '../session';
 import { malformed } from '../wire';
-import { Advantage } from './frame-advantage';
-import type { InputLog } from './input-queue';
-import { Outflow, StreamEnds } from './peer-flow';
+import type { InputQueue } from './input-queue';
+import { InputSender, StreamEnds } from './input-sender';
 import { type FromHost, type Report, toHost, type Update } from './peer-protocol';
-import type { Driving } from './peer-role';
-import { Repair } from './resync';
-import type { History } from './rollback-buffer';
+import type { DriverCallbacks } from './peer-role';
+import { Resync } from './resync';
+import type { SyncLayer } from './sync-layer';
+import { TimeSync } from './time-sync';
 
-/** How many spans of inputs may gather while a snapshot comes: ten minutes' worth. */
-const GATHERED_SPANS = 60;
+/**
+ * While a snapshot downloads, this many times `keptTicks` of inputs may gather: ten minutes' worth.
+ */
+const DOWNLOAD_BACKLOG_FACTOR = 60;
 
-/** What a report says of the guest's loop and link, which outlive a session. */
-export interface Pulse extends Pick<Report, 'ping' | 'speed'> {
+/** The state of the guest's loop and connection, which outlive a session, as a report needs it. */
+export interface LocalStatus extends Pick<Report, 'ping' | 'speed'> {
   readonly now: number;
   readonly isRunning: boolean;
   nextSerial(): number;
@@ -24,114 +25,122 @@ export interface Pulse extends Pick<Report, 'ping' | 'speed'> {
  * A guest's play in one seat, over any number of connections. A guest whose seat has lapsed starts
  * another session, since its new seat may be in another match.
  */
-export class GuestSession<State, Input, Event extends GameEvent> {
-  readonly advantage = new Advantage();
-  /** The host's newest. */
+export class GuestSession {
+  readonly timeSync = new TimeSync();
+  /** The host's newest update. */
   update: Update;
-  readonly #repair: Repair<State, Input, Event>;
-  readonly #lastWords = new FinalEventsReader();
-  #heardEnds: StreamEnds;
-  #outflow: Outflow | undefined;
-  /** The last tick whose inputs it takes. The host may rely on that, so it never goes down. */
-  #room = 0;
+  readonly #resync: Resync;
+  readonly #finalEvents = new FinalEventsReader();
+  #receivedEnds: StreamEnds;
+  #sender: InputSender | undefined;
+  /**
+   * The last tick whose inputs the guest accepts. The host relies on this limit, so it never goes
+   * down.
+   */
+  #acceptedTick = 0;
   #sentTick = 0;
-  #pulledAt = -Infinity;
+  #chunksRequestedAt = -Infinity;
 
   constructor(
-    readonly history: History<State, Input, Event>,
-    private readonly driving: Driving<State, Input, Event>,
+    readonly syncLayer: SyncLayer,
+    private readonly driver: DriverCallbacks,
     first: Update,
   ) {
-    this.#repair = new Repair(history, (progress) => driving.download(progress));
-    this.#heardEnds = new StreamEnds(this.#inputBytes);
+    this.#resync = new Resync(syncLayer, (progress) => driver.download(progress));
+    this.#receivedEnds = new StreamEnds(this.#inputBytes);
     this.update = { ...first, serial: -1, from: null };
-    this.#read(first);
+    this.#onUpdate(first);
   }
 
-  /** Where the player's inputs go, while they count. */
-  get outbox(): InputLog<Input> | undefined {
-    return this.update.from === null ? undefined : this.history.own;
+  /** The queue for the player's inputs, while the host counts them. */
+  get outbox(): InputQueue | undefined {
+    return this.update.from === null ? undefined : this.syncLayer.localQueue;
   }
 
   get #inputBytes(): number {
-    return this.history.runner.game.input.bytes;
+    return this.syncLayer.runner.game.input.bytes;
   }
 
   /** Starts on a new connection to the same seat. */
   reconnect(): void {
-    this.#heardEnds = new StreamEnds(this.#inputBytes);
-    this.#repair.reconnect();
+    this.#receivedEnds = new StreamEnds(this.#inputBytes);
+    this.#resync.reconnect();
   }
 
   receive(message: FromHost, now: number): void {
-    if (message.type === 'update') this.#read(message);
-    else if (message.type === 'piece') this.#repair.receive(message, now);
+    if (message.type === 'update') this.#onUpdate(message);
+    else if (message.type === 'chunk') this.#resync.receive(message, now);
     else if (message.type === 'repeat') {
       const { update } = this;
-      const inputs = this.#heardEnds.expand(message.counts);
+      const inputs = this.#receivedEnds.expand(message.counts);
       const tick = update.tick + message.ticks;
-      this.#read({ ...update, serial: update.serial + 1, tick, inputs });
+      this.#onUpdate({ ...update, serial: update.serial + 1, tick, inputs });
     } else {
-      const record = this.#lastWords.read(message);
-      if (record) this.history.events.conclude(readRecord(record));
+      const record = this.#finalEvents.read(message);
+      if (record) this.syncLayer.events.conclude(readRecord(record));
     }
   }
 
-  /** Looks after the history before a tick, and tells whether the game may run. */
+  /** Checks for a desync or a gap before a tick, and returns whether the game may run. */
   prepare(): boolean {
-    const [{ history, update }, repair] = [this, this.#repair];
-    const { desync } = repair;
-    repair.check(history.logs.some(({ last }, seat) => update.inputs[seat]![0] > last + 1));
+    const [{ syncLayer, update }, resync] = [this, this.#resync];
+    const { desync } = resync;
+    const hasGap = update.inputs.some(([first], seat) => first > syncLayer.queues[seat]!.last + 1);
+    resync.check(hasGap);
     // Whatever the host says of `from`, no input is made up for a tick that is over.
-    if (history.own.last < history.confirmed) history.own.restart(history.confirmed + 1);
-    if (repair.desync && repair.desync !== desync) {
-      const [tick, path] = repair.desync;
-      this.driving.desync({ tick, seat: history.events.seat, path: path ?? undefined });
+    if (syncLayer.localQueue.last < syncLayer.confirmed) {
+      syncLayer.localQueue.restart(syncLayer.confirmed + 1);
     }
-    return update.started && !repair.isBlocking;
+    if (resync.desync && resync.desync !== desync) {
+      const [tick, path] = resync.desync;
+      this.driver.desync({ tick, seat: syncLayer.events.seat, path: path ?? undefined });
+    }
+    return update.started && !resync.isBlocking;
   }
 
-  send(transport: LimitedTransport, pulse: Pulse): void {
-    if (this.#outflow?.transport !== transport) {
-      this.#outflow = new Outflow(transport, this.#inputBytes);
+  send(transport: LimitedTransport, local: LocalStatus): void {
+    if (this.#sender?.transport !== transport) {
+      this.#sender = new InputSender(transport, this.#inputBytes);
     }
-    this.#report(this.#outflow, pulse);
-    const { now, ping } = pulse;
-    if (now < this.#pulledAt + CHUNK_REQUEST_INTERVAL_MS || !transport.hasRoom()) return;
-    const pull = this.#repair.pull(now, transport.reliable ? undefined : ping);
-    if (!pull) return;
-    transport.send(toHost.write(pull));
-    this.#pulledAt = now;
+    this.#sendReport(this.#sender, local);
+    const { now, ping } = local;
+    if (now < this.#chunksRequestedAt + CHUNK_REQUEST_INTERVAL_MS || !transport.hasRoom()) return;
+    const chunkRequest = this.#resync.nextChunkRequest(now, transport.reliable ? undefined : ping);
+    if (!chunkRequest) return;
+    transport.send(toHost.write(chunkRequest));
+    this.#chunksRequestedAt = now;
   }
 
-  #report(outflow: Outflow, pulse: Pulse): void {
-    const { own, logs, tick, events } = this.history;
+  #sendReport(sender: InputSender, local: LocalStatus): void {
+    const { localQueue, queues, tick, events } = this.syncLayer;
     const { started, from } = this.update;
-    const { need, desync, isBlocking } = this.#repair;
-    const ready = !started || (pulse.isRunning && !isBlocking);
-    const inputs = own.write(outflow.known(0, Math.max(logs[events.seat]!.last, own.first - 1)));
-    const decision = outflow.decide(pulse.now, {
+    const { need, desync, isBlocking } = this.#resync;
+    const ready = !started || (local.isRunning && !isBlocking);
+    const inputs = localQueue.write(
+      sender.known(0, Math.max(queues[events.seat]!.last, localQueue.first - 1)),
+    );
+    const decision = sender.decide(local.now, {
       streams: [inputs],
-      newest: own.last,
+      newest: localQueue.last,
       status: [ready, from, need, desync],
       mayRepeat: ([count]) => tick === this.#sentTick + count!,
     });
     if (!decision) return;
 
-    const serial = pulse.nextSerial();
+    const serial = local.nextSerial();
     this.#sentTick = tick;
     if (decision !== 'full') {
-      return outflow.transport.send(toHost.write({ type: 'repeat', count: decision[0]! }));
+      return sender.transport.send(toHost.write({ type: 'repeat', count: decision[0]! }));
     }
     const report = toHost.write({
       type: 'report',
       serial,
       tick,
-      lead: this.advantage.lead,
-      ping: Math.round(pulse.ping),
-      speed: pulse.speed,
-      have: logs.map(({ last }) => last),
-      room: this.#makeRoom(),
+      lead: this.timeSync.lead,
+      ping: Math.round(local.ping),
+      speed: local.speed,
+      have: queues.map(({ last }) => last),
+      room: this.#extendAcceptedTick(),
       verified: events.verifiedTick,
       ready,
       from,
@@ -139,35 +148,40 @@ export class GuestSession<State, Input, Event extends GameEvent> {
       need,
       desync,
     });
-    outflow.transport.send(report);
+    sender.transport.send(report);
   }
 
-  /** A paused guest takes in only so much. Beyond that a snapshot is the quicker way back. */
-  #makeRoom(): number {
-    const { logs, tick, span } = this.history;
-    const first = Math.max(...logs.map((log) => log.first));
-    const wanted = this.#repair.isBlocking ? first + GATHERED_SPANS * span : tick + span;
-    return (this.#room = Math.max(this.#room, wanted));
+  /**
+   * Moves the limit on accepted inputs. Past that limit, a paused guest catches up sooner from a
+   * snapshot.
+   */
+  #extendAcceptedTick(): number {
+    const { queues, tick, keptTicks } = this.syncLayer;
+    const first = Math.max(...queues.map((queue) => queue.first));
+    const wanted = this.#resync.isBlocking
+      ? first + DOWNLOAD_BACKLOG_FACTOR * keptTicks
+      : tick + keptTicks;
+    return (this.#acceptedTick = Math.max(this.#acceptedTick, wanted));
   }
 
-  #read(update: Update): void {
-    const { logs, own, events, tick } = this.history;
+  #onUpdate(update: Update): void {
+    const { queues, localQueue, events, tick } = this.syncLayer;
     if (update.serial <= this.update.serial) return;
-    if (update.inputs.length !== logs.length) throw malformed('an update has the wrong seats');
+    if (update.inputs.length !== queues.length) throw malformed('an update has the wrong seats');
     if (update.from !== this.update.from) {
-      own.restart(update.from ?? 1);
-      this.#outflow?.restart();
-      this.advantage.reset();
+      localQueue.restart(update.from ?? 1);
+      this.#sender?.restart();
+      this.timeSync.reset();
     }
     this.update = update;
-    this.#heardEnds.note(update.inputs);
+    this.#receivedEnds.note(update.inputs);
     events.since = update.since;
     events.formerSeats = update.formerSeats ?? [];
     events.presentTick = update.tick;
 
-    this.#repair.read(update);
-    const room = this.#makeRoom();
-    logs.forEach((log, seat) => log.read(update.inputs[seat]!, room));
-    if (update.from !== null) this.advantage.measure(tick, update);
+    this.#resync.read(update);
+    const room = this.#extendAcceptedTick();
+    queues.forEach((queue, seat) => queue.read(update.inputs[seat]!, room));
+    if (update.from !== null) this.timeSync.measure(tick, update);
   }
 }

@@ -1,10 +1,22 @@
+// Rollback between peers. Every peer runs the whole game in a `SyncLayer`, which guesses missing
+// inputs and runs ticks again when a guess was wrong. Guests send their inputs to the host, whose
+// queues are the match's only record. Start at `onTick` in rollback.ts.
+//
+//     RollbackGuest                           RollbackHost, with a RemotePeer for each guest
+//       ── report: its inputs, and acks ────▶
+//       ◀── update: all inputs, checksums ───     or `repeat`, either way, if no input has changed
+//
+// A guest that has desynced, or is too far behind, fetches a snapshot (resync.ts):
+//
+//       ── report with a `need` ────────────▶
+//       ◀── update with an `offer` ──────────
+//       ── chunkRequest ────────────────────▶
+//       ◀── chunk, chunk, ... ───────────────     the snapshot, and the guest's events up to it
+//
+// When the host leaves:
+//
+//       ◀── finalEvents, goodbye ────────────
 export { MAX_PEERS } from './peer-protocol';
-export { rollback } from './rollback';
-export type {
-  Desync,
-  PeerMatch,
-  Peers,
-  PeerStats,
-  PeerStatus,
-  RollbackOptions,
-} from './rollback-types';
+export type { Desync, PeerStatus } from './peer-role';
+export { type PeerMatch, type PeerStats, rollback } from './rollback';
+export type { Peers, RollbackOptions } from './rollback-settings';

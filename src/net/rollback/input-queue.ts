@@ -2,55 +2,64 @@ import { type PackedInputLayout, sameSeatInput, type SeatInput } from '../../sim
 import { malformed } from '../wire';
 
 /** The most ticks of one seat in a message, unless a second has more. */
-const RUN = 128;
+const MAX_STREAM_TICKS = 128;
+/** Old inputs are dropped in batches of at least this many ticks, since each drop moves the rest. */
+const FORGET_BATCH_TICKS = 128;
 
 /** The most ticks of one seat in a message. */
-export function longestRun(hz: number): number {
-  return Math.max(RUN, Math.ceil(hz));
+export function maxStreamTicks(hz: number): number {
+  return Math.max(MAX_STREAM_TICKS, Math.ceil(hz));
 }
 
 /** A stretch of one seat's inputs: the tick of the first, and the bytes that `writeRuns` gave. */
-export type Stream = readonly [first: number, bytes: Uint8Array];
+export type InputStream = readonly [first: number, bytes: Uint8Array];
 
 /** Ticks in a row with the same input. `undefined` stands for an empty seat. */
-export interface Run {
+export interface InputRun {
   ticks: number;
   readonly input: SeatInput | undefined;
 }
 
-/** A run's first byte has this bit if an input follows. Its other bits are the ticks, less one. */
-const SEATED = 0x80;
+/**
+ * A run's first byte has this bit if an input follows. The other bits count the ticks, less one.
+ */
+const SEATED_BIT = 0x80;
 const MAX_RUN_TICKS = 0x80;
 
-export function writeRuns(runs: readonly Run[]): Uint8Array {
+export function writeRuns(runs: readonly InputRun[]): Uint8Array {
   return Uint8Array.from(
-    runs.flatMap(({ ticks, input }) => (input ? [SEATED + ticks - 1, ...input.bytes] : ticks - 1)),
+    runs.flatMap(({ ticks, input }) =>
+      input ? [SEATED_BIT + ticks - 1, ...input.bytes] : ticks - 1,
+    ),
   );
 }
 
-export function runsOf(bytes: Uint8Array, inputBytes: number): Run[] {
-  const runs: Run[] = [];
+export function readRuns(bytes: Uint8Array, inputBytes: number): InputRun[] {
+  const runs: InputRun[] = [];
   for (let offset = 0; offset < bytes.length;) {
     const head = bytes[offset++]!;
     const input =
-      head & SEATED ? { bytes: bytes.slice(offset, (offset += inputBytes)) } : undefined;
+      head & SEATED_BIT ? { bytes: bytes.slice(offset, (offset += inputBytes)) } : undefined;
     if (offset > bytes.length) throw malformed(`${bytes.length} bytes are not inputs of this game`);
-    runs.push({ ticks: (head % SEATED) + 1, input });
+    runs.push({ ticks: (head % SEATED_BIT) + 1, input });
   }
   return runs;
 }
 
+/** The part of a game's input layout that a queue needs to check the inputs that it receives. */
+type InputLayout = Pick<PackedInputLayout<unknown>, 'bytes' | 'findFault'>;
+
 /** One seat's inputs, tick after tick without gaps. `undefined` stands for an empty seat. */
-export class InputLog<Input> {
+export class InputQueue {
   /** The earliest tick that is kept. */
   first = 1;
-  readonly #layout: PackedInputLayout<Input>;
-  readonly #run: number;
+  readonly #layout: InputLayout;
+  readonly #maxStreamTicks: number;
   #inputs: (SeatInput | undefined)[] = [];
 
-  constructor({ input, hz }: { readonly input: PackedInputLayout<Input>; readonly hz: number }) {
+  constructor({ input, hz }: { readonly input: InputLayout; readonly hz: number }) {
     this.#layout = input;
-    this.#run = longestRun(hz);
+    this.#maxStreamTicks = maxStreamTicks(hz);
   }
 
   get last(): number {
@@ -74,25 +83,27 @@ export class InputLog<Input> {
     while (this.last < tick) this.push(input);
   }
 
-  /** Empties it. The next input is that of `tick`. */
+  /** Empties the queue. The next input will be that of `tick`. */
   restart(tick: number): void {
     this.first = tick;
     this.#inputs = [];
   }
 
-  /** Lets go of the ticks before `tick`, some at a time. */
+  /** Drops the inputs before `tick`, once there is a batch of them. */
   forget(tick: number): void {
-    if (tick - this.first >= RUN) this.first += this.#inputs.splice(0, tick - this.first).length;
+    if (tick - this.first >= FORGET_BATCH_TICKS) {
+      this.first += this.#inputs.splice(0, tick - this.first).length;
+    }
   }
 
   /**
-   * What comes after `known`, up to the tick `limit`, as far as it fits in a message. If some of that
-   * has been forgotten, the stream is empty, and starts at the first tick that is kept.
+   * Encodes the inputs after the tick `known` and up to the tick `limit`, as far as they fit in a
+   * message. If some have been forgotten, the stream is empty and starts at the first kept tick.
    */
-  write(known: number, limit = Infinity): Stream {
+  write(known: number, limit = Infinity): InputStream {
     if (known + 1 < this.first) return [this.first, new Uint8Array()];
-    const runs: Run[] = [];
-    const end = Math.min(this.last, limit, known + this.#run);
+    const runs: InputRun[] = [];
+    const end = Math.min(this.last, limit, known + this.#maxStreamTicks);
     for (let tick = known + 1; tick <= end; tick++) {
       const [input, run] = [this.at(tick), runs.at(-1)];
       if (run && run.ticks < MAX_RUN_TICKS && sameSeatInput(run.input, input)) run.ticks++;
@@ -101,12 +112,14 @@ export class InputLog<Input> {
     return [known + 1, writeRuns(runs)];
   }
 
-  /** Adds what is new in a stream, up to the tick `limit`, unless that would leave a gap. */
-  read([first, bytes]: Stream, limit: number): void {
-    const runs = runsOf(bytes, this.#layout.bytes);
+  /** Adds a stream's new inputs, up to the tick `limit`, unless that would leave a gap. */
+  read([first, bytes]: InputStream, limit: number): void {
+    const runs = readRuns(bytes, this.#layout.bytes);
     const count = runs.reduce((sum, { ticks }) => sum + ticks, 0);
-    if (count > this.#run) throw malformed(`${count} inputs are more than ${this.#run}`);
-    // Counted from the stream's start, since ticks near 2^53 cannot be counted on.
+    if (count > this.#maxStreamTicks) {
+      throw malformed(`${count} inputs are more than ${this.#maxStreamTicks}`);
+    }
+    // Count from the stream's start, since arithmetic on ticks near 2^53 is not exact.
     let skipped = this.last + 1 - first;
     if (skipped < 0) return;
     for (const { ticks, input } of runs) {

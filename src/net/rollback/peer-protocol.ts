@@ -1,13 +1,4 @@
-// The messages between a rollback host and its guests, after the handshake.
-//
-//     guest                                  host
-//       ── report: my inputs, what I have ──▶
-//       ◀── update: every seat's inputs ─────     or `repeat`, either way, if no input has changed
-//       ── report with a `need` ────────────▶
-//       ◀── update with an `offer` ──────────
-//       ── pull ────────────────────────────▶
-//       ◀── piece, piece, ... ───────────────     a snapshot, and the events up to it
-//       ◀── last, goodbye ───────────────────     the events up to the host's leaving
+// The messages between a rollback host and its guests, after the handshake. index.ts has a diagram.
 import { GUEST_MESSAGES, HOST_MESSAGES } from '../session';
 import {
   isBoolean,
@@ -27,15 +18,18 @@ import {
 /** The most peers in a match. */
 export const MAX_PEERS = 4;
 
-/** Inputs of one seat: the tick of the first, and the bytes that `InputLog.write` gave. */
+/** Checks an `InputStream`: the tick of its first input, and its bytes. */
 const isStream = tupleOf(isWhole, isBytes);
 
-/** Over an unreliable transport, both ends repeat all that the other lacks, so no message matters. */
-const PACE = {
-  /** Counts the messages. An older one is dropped. */
+/** The fields that reports and updates share. */
+const TIMING_FIELDS = {
+  /**
+   * Counts the messages. An older message is dropped, since a newer one repeats all that is
+   * unacknowledged.
+   */
   serial: isWhole,
   tick: isWhole,
-  /** The sender's tick less the receiver's, as it sees them: see `Advantage`. */
+  /** The sender's tick less the receiver's, as the sender sees them. See `TimeSync`. */
   lead: isNumber,
 } as const;
 
@@ -44,29 +38,32 @@ const TO_HOST = {
   report: [
     4,
     {
-      ...PACE,
+      ...TIMING_FIELDS,
       ping: isNumber,
-      /** How many ticks its loop has had, and its clock: see `SpeedCheck`. */
+      /** How many ticks the guest's loop has had, and its clock. See `SpeedCheck`. */
       speed: tupleOf(isWhole, isNumber),
-      /** For each seat, the last tick that it has the input of. */
+      /** For each seat, the last tick whose input the guest has. */
       have: listOf(isWhole),
-      /** The last tick that it has room for the inputs of. */
+      /** The last tick whose inputs the guest has room for. */
       room: isWhole,
-      /** The last tick whose events it needs no more. */
+      /** The last tick whose events the guest has verified. */
       verified: isWhole,
-      /** Whether its game is running, and so could take part. */
+      /** Whether the guest's game is running, so that it could take part. */
       ready: isBoolean,
       /** The `from` that `inputs` were made under. */
       from: orNull(isWhole),
       inputs: isStream,
       /** Asks for a snapshot: a number for the request, and the tick wanted, or null for the latest. */
       need: orNull(tupleOf(isWhole, orNull(isWhole))),
-      /** Its latest desync, once repaired: the tick and the path. */
+      /** The guest's latest repaired desync: the tick and the path. */
       desync: orNull(tupleOf(isWhole, orNull(isText))),
     },
   ],
-  pull: [5, { request: isWhole, pieces: listOf(isWhole) }],
-  /** Over a reliable transport: the last report, so many ticks later, with its last input for each. */
+  chunkRequest: [5, { request: isWhole, indexes: listOf(isWhole) }],
+  /**
+   * Over a reliable transport: the last report, `count` ticks later, with its last input for each
+   * tick.
+   */
   repeat: [6, { count: isWhole }],
 } as const;
 
@@ -75,35 +72,41 @@ const TO_GUEST = {
   update: [
     4,
     {
-      ...PACE,
+      ...TIMING_FIELDS,
       started: isBoolean,
       /** The tick from which this guest's inputs count, or null while the match goes on without it. */
       from: orNull(isWhole),
       /** The first `from` that this guest was given. */
       since: orNull(isWhole),
-      /** By seat. A stream starts past what the guest has only if the rest has been forgotten. */
+      /**
+       * One stream for each seat. A stream leaves a gap only if the host has forgotten the earlier
+       * inputs.
+       */
       inputs: listOf(isStream),
       /** The latest confirmed checksums, each after its tick. */
       checksums: listOf(tupleOf(isWhole, isWhole)),
-      /** Answers a `need`: its number, the snapshot's tick, the bytes in all, and the snapshot's. */
+      /**
+       * Answers a `need`: the request's number, the snapshot's tick, the total length and the
+       * snapshot's length.
+       */
       offer: orNull(tupleOf(isWhole, isTick, isWhole, isWhole)),
       /** The seats that this guest has lost, while it may lack some of their private events. */
       formerSeats: optional(listOf(tupleOf(isWhole, isWhole, isWhole))),
     },
   ],
-  piece: [5, { request: isWhole, index: isWhole, bytes: isBytes }],
+  chunk: [5, { request: isWhole, index: isWhole, bytes: isBytes }],
   /** Over a reliable transport: the last update, `ticks` later, with each seat's last input again. */
   repeat: [6, { ticks: isWhole, counts: listOf(isWhole) }],
-  /** One of the `count` parts of the guest's last events. */
-  last: [7, { index: isWhole, count: isWhole, bytes: isBytes }],
+  /** One of the `count` parts of the guest's final events. */
+  finalEvents: [7, { index: isWhole, count: isWhole, bytes: isBytes }],
 } as const;
 
 export const toHost = /* @__PURE__ */ new Messages(TO_HOST);
 export const toGuest = /* @__PURE__ */ new Messages(TO_GUEST);
 
 export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
-export type Pull = Extract<MessageOf<typeof TO_HOST>, { type: 'pull' }>;
+export type ChunkRequest = Extract<MessageOf<typeof TO_HOST>, { type: 'chunkRequest' }>;
 export type Update = Extract<MessageOf<typeof TO_GUEST>, { type: 'update' }>;
 export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST_MESSAGES }>;
 export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST_MESSAGES }>;
-export type Piece = Extract<MessageOf<typeof TO_GUEST>, { type: 'piece' }>;
+export type Chunk = Extract<MessageOf<typeof TO_GUEST>, { type: 'chunk' }>;

@@ -1,13 +1,29 @@
-import type { GameEvent } from '../../sim/definition';
 import type { DownloadProgress, SeatClaim } from '../session';
-import type { InputLog } from './input-queue';
-import type { History } from './rollback-buffer';
-import type { Desync, PeerStatus } from './rollback-types';
+import type { InputQueue } from './input-queue';
+import type { SyncLayer } from './sync-layer';
 
-/** What the driver does for its side of the match. */
-export interface Driving<State, Input, Event extends GameEvent> {
-  /** Starts the game, in place of any earlier one. */
-  begin(seat: number, seed: number): History<State, Input, Event>;
+/**
+ * The state of a {@link PeerMatch}.
+ *
+ * - `waiting`: the match does not have enough players to start.
+ * - `interrupted`: stalled for over half a second, or cut off from the host.
+ * - `joining`: catching up with a match that is going on without this peer, or too slow to play.
+ */
+export type PeerStatus = 'connecting' | 'waiting' | 'playing' | 'interrupted' | 'joining';
+
+/** A guest's state differed from the host's at a confirmed tick, and has been replaced by it. */
+export interface Desync {
+  readonly tick: number;
+  /** The seat of the guest that differed. */
+  readonly seat: number;
+  /** The first field that differed, such as `state.players[2].x`, if both snapshots were still kept. */
+  readonly path: string | undefined;
+}
+
+/** The calls that a host or a guest makes to its match. */
+export interface DriverCallbacks {
+  /** Starts the game, in place of any earlier game. */
+  begin(seat: number, seed: number): SyncLayer;
   claim(claim: SeatClaim): void;
   download(progress: DownloadProgress): void;
   desync(desync: Desync): void;
@@ -15,22 +31,22 @@ export interface Driving<State, Input, Event extends GameEvent> {
 }
 
 /** The part of a peer that differs between the host and a guest: messages in, messages out. */
-export interface Side<Input> {
-  /** Not 'interrupted' for a stall, which the driver sees for itself. */
+export interface PeerRole {
+  /** A stall does not make this 'interrupted', since the match detects stalls itself. */
   readonly status: PeerStatus;
   readonly connected: readonly number[];
   readonly roundTrip: number;
   readonly advantage: number;
-  /** Where the player's inputs go, while they count. */
-  readonly outbox: InputLog<Input> | undefined;
-  /** The tick to hurry on to, for a peer that is behind the match. */
-  readonly goal: number;
+  /** The queue for the player's inputs, while the host counts them. */
+  readonly outbox: InputQueue | undefined;
+  /** The tick that a peer which is behind the match should catch up to. */
+  readonly catchUpTick: number;
 
-  /** At the start of each frame, paused or not. */
+  /** Takes in messages at the start of each frame, paused or not. */
   receive(delta: number): void;
-  /** In each tick, before the game is corrected. It tells whether the game may run. */
+  /** Runs in each tick, before the game is corrected. Returns whether the game may run. */
   prepare(): boolean;
-  /** At the end of each frame, paused or not. */
+  /** Sends messages at the end of each frame, paused or not. */
   send(): void;
   close(hasFailed: boolean): void;
 }

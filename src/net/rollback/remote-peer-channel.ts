@@ -5,18 +5,24 @@ import {
   chunkOf,
 } from '../session';
 import { malformed } from '../wire';
-import type { InputLog } from './input-queue';
-import { Outflow, StreamEnds } from './peer-flow';
-import { type FromGuest, type Pull, type Report, toGuest, type Update } from './peer-protocol';
+import type { InputQueue } from './input-queue';
+import { InputSender, StreamEnds } from './input-sender';
+import {
+  type FromGuest,
+  type ChunkRequest,
+  type Report,
+  toGuest,
+  type Update,
+} from './peer-protocol';
 
 /**
  * A guest that has not reported for this long gets one message in each such time. That keeps a
  * hidden page answering, and does not fill its inbox.
  */
 const QUIET_MS = 1000;
-/** The least time between two offers, since each is copied together for its guest. */
+/** The least time between two offers, since each offer copies a snapshot and its guest's events. */
 const OFFER_INTERVAL_MS = 250;
-/** No piece is sent while more bytes than this wait to leave. */
+/** No chunk is sent while more bytes than this wait to leave. */
 const MAX_BUFFERED_BYTES = 2 ** 16;
 
 /** A snapshot that a guest may fetch. In `bytes`, the guest's events follow the snapshot. */
@@ -27,41 +33,42 @@ interface Offer {
   readonly snapshotBytes: number;
 }
 
-/** The host's end of one connection to a guest: what has come over it, and what has been sent. */
-export class GuestLine {
-  /** The guest's newest. */
+/** The host's end of one connection to a guest. A guest that reconnects gets a new channel. */
+export class RemotePeerChannel {
+  /** The guest's newest report. */
   report: Report | undefined;
-  readonly #outflow: Outflow;
-  readonly #heardEnds: StreamEnds;
-  #heardAt = 0;
+  readonly #sender: InputSender;
+  readonly #receivedEnds: StreamEnds;
+  #receivedAt = 0;
   #sentTick = 0;
   #offer: Offer | undefined;
   #offeredAt = -Infinity;
-  /** The indexes of the pieces that wait to be sent. */
-  readonly #wanted = new Set<number>();
+  /** The indexes of the chunks that wait to be sent. */
+  readonly #requestedChunks = new Set<number>();
 
   constructor(
     readonly transport: LimitedTransport,
     inputBytes: number,
   ) {
-    this.#outflow = new Outflow(transport, inputBytes);
-    this.#heardEnds = new StreamEnds(inputBytes);
+    this.#sender = new InputSender(transport, inputBytes);
+    this.#receivedEnds = new StreamEnds(inputBytes);
   }
 
-  /** Gives the report that a message is or stands for, unless a newer one has come. */
+  /** Returns the report that a message is or stands for, unless a newer report has arrived. */
   receive(message: FromGuest, now: number): Report | undefined {
-    if (message.type === 'pull') {
-      this.#takePull(message);
+    if (message.type === 'chunkRequest') {
+      this.#onChunkRequest(message);
       return undefined;
     }
     const report = message.type === 'report' ? message : this.#expand(message.count);
     if (report.serial <= (this.report?.serial ?? 0)) return undefined;
-    if (this.transport.reliable) this.#heardEnds.note([report.inputs]);
-    if (report.need?.[0] !== this.#offer?.request) {
+    if (this.transport.reliable) this.#receivedEnds.note([report.inputs]);
+    const [request] = report.need ?? [];
+    if (request !== this.#offer?.request) {
       this.#offer = undefined;
-      this.#wanted.clear();
+      this.#requestedChunks.clear();
     }
-    this.#heardAt = now;
+    this.#receivedAt = now;
     return (this.report = report);
   }
 
@@ -73,26 +80,31 @@ export class GuestLine {
     [this.#offer, this.#offeredAt] = [offer, now];
   }
 
-  send<Input>(
+  send(
     now: number,
-    logs: readonly InputLog<Input>[],
+    queues: readonly InputQueue[],
     nextSerial: () => number,
     fields: Omit<Update, 'type' | 'serial' | 'inputs' | 'offer'>,
   ): void {
-    const [{ report, transport }, outflow] = [this, this.#outflow];
+    const [{ report, transport }, sender] = [this, this.#sender];
     if (!report) return;
-    if (now > this.#heardAt + QUIET_MS && now < outflow.sentAt + QUIET_MS) return;
+    if (now > this.#receivedAt + QUIET_MS && now < sender.sentAt + QUIET_MS) return;
 
-    const inputs = logs.map((log, seat) =>
-      log.write(outflow.known(seat, report.have[seat]!), report.room),
+    const inputs = queues.map((queue, seat) =>
+      queue.write(sender.known(seat, report.have[seat]!), report.room),
     );
-    const held = this.#offer;
-    const offer: Update['offer'] = held
-      ? [held.request, held.tick, held.bytes.length, held.snapshotBytes]
+    const currentOffer = this.#offer;
+    const offer: Update['offer'] = currentOffer
+      ? [
+          currentOffer.request,
+          currentOffer.tick,
+          currentOffer.bytes.length,
+          currentOffer.snapshotBytes,
+        ]
       : null;
-    const decision = outflow.decide(now, {
+    const decision = sender.decide(now, {
       streams: inputs,
-      newest: logs.reduce((sum, { last }) => sum + last, 0),
+      newest: queues.reduce((sum, { last }) => sum + last, 0),
       status: [fields.started, fields.from, offer],
       mayRepeat: () => true,
     });
@@ -105,30 +117,32 @@ export class GuestLine {
           : toGuest.write({ type: 'repeat', ticks, counts: decision }),
       );
     }
-    if (held) this.#sendPieces(held);
+    if (currentOffer) this.#sendChunks(currentOffer);
   }
 
   #expand(count: number): Report {
-    const [inputs] = this.#heardEnds.expand([count]);
+    const [inputs] = this.#receivedEnds.expand([count]);
     const report = this.report!;
     return { ...report, serial: report.serial + 1, tick: report.tick + count, inputs: inputs! };
   }
 
-  #takePull({ request, pieces }: Pull): void {
-    if (pieces.length > MAX_CHUNKS_PER_REQUEST)
+  #onChunkRequest({ request, indexes }: ChunkRequest): void {
+    if (indexes.length > MAX_CHUNKS_PER_REQUEST) {
       throw malformed(`over ${MAX_CHUNKS_PER_REQUEST} pieces were asked for`);
+    }
     if (request !== this.#offer?.request) return;
-    for (const index of pieces)
-      if (this.#wanted.size < MAX_CHUNKS_IN_FLIGHT) this.#wanted.add(index);
+    for (const index of indexes) {
+      if (this.#requestedChunks.size < MAX_CHUNKS_IN_FLIGHT) this.#requestedChunks.add(index);
+    }
   }
 
-  #sendPieces({ request, bytes }: Offer): void {
+  #sendChunks({ request, bytes }: Offer): void {
     const { transport } = this;
-    for (const index of [...this.#wanted].slice(0, 2 * MAX_CHUNKS_PER_REQUEST)) {
+    for (const index of [...this.#requestedChunks].slice(0, 2 * MAX_CHUNKS_PER_REQUEST)) {
       if (transport.buffered > MAX_BUFFERED_BYTES || !transport.hasRoom()) return;
-      this.#wanted.delete(index);
+      this.#requestedChunks.delete(index);
       transport.send(
-        toGuest.write({ type: 'piece', request, index, bytes: chunkOf(bytes, index) }),
+        toGuest.write({ type: 'chunk', request, index, bytes: chunkOf(bytes, index) }),
       );
     }
   }

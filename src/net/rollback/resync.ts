@@ -1,128 +1,138 @@
-import type { GameEvent } from '../../sim/definition';
 import { findSnapshotDifference } from '../../sim/runner';
 import { readRecord } from '../events';
 import { Download, type DownloadProgress } from '../session';
 import { readView } from '../snapshots';
 import { decode, malformed, MAX_TEXT_LENGTH, readForeign } from '../wire';
-import type { Checkpoint } from './checkpoints';
-import type { Piece, Pull, Report, Update } from './peer-protocol';
-import type { History } from './rollback-buffer';
+import type { Chunk, ChunkRequest, Report, Update } from './peer-protocol';
+import type { Checkpoint, SyncLayer } from './sync-layer';
 
-interface Need {
-  /** Our checkpoint that differs from the host's, if one does. */
-  readonly wrong: Checkpoint | undefined;
-  /** Whether we lack inputs that the host has forgotten. */
+interface SnapshotNeed {
+  /** The guest's checkpoint that differs from the host's, if any. */
+  readonly mismatch: Checkpoint | undefined;
+  /** Whether the guest lacks inputs that the host has forgotten. */
   readonly hasGap: boolean;
   readonly request: number;
   download?: Download | undefined;
 }
 
-/** A guest's watch on its own history: it finds that it needs the host's snapshot, and fetches it. */
-export class Repair<State, Input, Event extends GameEvent> {
+/**
+ * Detects that a guest needs the host's snapshot, because its checksum differs or it lacks inputs
+ * that the host has forgotten. Then fetches the snapshot and installs it.
+ */
+export class Resync {
   /** The latest desync that was repaired. */
   desync: Report['desync'] = null;
-  #need: Need | undefined;
-  #requests = 0;
-  /** The host's checksums that we have not compared yet, by tick. */
-  readonly #theirs = new Map<number, number>();
-  #compared = -1;
+  #need: SnapshotNeed | undefined;
+  #requestCount = 0;
+  /** The host's checksums that have yet to be compared, by tick. */
+  readonly #hostChecksums = new Map<number, number>();
+  #comparedTick = -1;
 
   constructor(
-    private readonly history: History<State, Input, Event>,
+    private readonly syncLayer: SyncLayer,
     private readonly onProgress: (progress: DownloadProgress) => void,
   ) {}
 
-  /** Whether the game has to wait for the snapshot. With a desync, it plays on meanwhile. */
+  /**
+   * Whether the game has to wait for the snapshot. After a mere desync, the game plays on
+   * meanwhile.
+   */
   get isBlocking(): boolean {
     return this.#need?.hasGap ?? false;
   }
 
   get need(): Report['need'] {
     const need = this.#need;
-    return need ? [need.request, need.hasGap ? null : need.wrong!.tick] : null;
+    return need ? [need.request, need.hasGap ? null : need.mismatch!.tick] : null;
   }
 
-  /** The host has forgotten its offer, with the old connection. */
+  /** Requests the snapshot again, since the host's offer went with the old connection. */
   reconnect(): void {
-    if (this.#need) this.#ask(this.#need.wrong, this.#need.hasGap);
+    if (this.#need) this.#requestSnapshot(this.#need.mismatch, this.#need.hasGap);
   }
 
   read({ checksums, offer }: Update): void {
-    const { tick: now, span, logs } = this.history;
+    const { tick: now, keptTicks, queues } = this.syncLayer;
     for (const [tick, checksum] of checksums.slice(-2)) {
-      if (tick > this.#compared && tick <= now + span) this.#theirs.set(tick, checksum);
+      if (tick > this.#comparedTick && tick <= now + keptTicks) {
+        this.#hostChecksums.set(tick, checksum);
+      }
     }
     const need = this.#need;
-    if (!need || need.download || offer?.[0] !== need.request) return;
-    const [, tick, length, snapshotBytes] = offer;
+    if (!need || need.download || !offer) return;
+    const [request, tick, length, snapshotBytes] = offer;
+    if (request !== need.request) return;
     need.download = new Download(tick, length, snapshotBytes);
     // The inputs that follow the snapshot gather while it comes.
-    if (need.hasGap) for (const log of logs) if (log.last < tick) log.restart(tick + 1);
+    if (need.hasGap) for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);
   }
 
-  receive(piece: Piece, now: number): void {
-    const download = piece.request === this.#need?.request ? this.#need.download : undefined;
-    if (!download?.receive(piece, now)) return;
+  receive(chunk: Chunk, now: number): void {
+    const download = chunk.request === this.#need?.request ? this.#need.download : undefined;
+    if (!download?.receive(chunk, now)) return;
     this.onProgress({ received: download.received, total: download.bytes.length });
   }
 
   /** @param roundTrip - Undefined over a reliable transport. */
-  pull(now: number, roundTrip: number | undefined): Pull | undefined {
+  nextChunkRequest(now: number, roundTrip: number | undefined): ChunkRequest | undefined {
     const need = this.#need;
-    const pieces = need?.download?.nextRequests(now, roundTrip);
-    return pieces?.length ? { type: 'pull', request: need!.request, pieces } : undefined;
+    const indexes = need?.download?.nextRequests(now, roundTrip);
+    return indexes?.length ? { type: 'chunkRequest', request: need!.request, indexes } : undefined;
   }
 
   /**
-   * Looks for a reason to ask, and installs a snapshot that has come.
+   * Requests a snapshot if one is needed, and installs a snapshot that has arrived.
    *
-   * @param hasGap - Whether the host no longer has the inputs that we lack.
+   * @param hasGap - Whether the host has forgotten inputs that the guest lacks.
    */
   check(hasGap: boolean): void {
     const need = this.#need;
     // A guest that can reach the snapshot's tick by itself does so first, and skips no tick.
     const isDue =
-      need?.download?.isDone && (need.hasGap || need.download.tick <= this.history.confirmed);
-    if (isDue) this.#install(need.download!, need.wrong);
-    else if (hasGap && !need?.hasGap) this.#ask(need?.wrong, true);
+      need?.download?.isDone && (need.hasGap || need.download.tick <= this.syncLayer.confirmed);
+    if (isDue) this.#install(need.download!, need.mismatch);
+    else if (hasGap && !need?.hasGap) this.#requestSnapshot(need?.mismatch, true);
     else if (!need) this.#compare();
   }
 
   #compare(): void {
-    for (const ours of this.history.checkpoints.list) {
-      const theirs = this.#theirs.get(ours.tick);
-      if (theirs === undefined || ours.tick <= this.#compared) continue;
-      if (theirs !== ours.checksum) return this.#ask(ours, false);
-      this.#compared = ours.tick;
-      this.history.events.verify(ours.tick);
+    for (const local of this.syncLayer.checkpoints.list) {
+      const hostChecksum = this.#hostChecksums.get(local.tick);
+      if (hostChecksum === undefined || local.tick <= this.#comparedTick) continue;
+      if (hostChecksum !== local.checksum) return this.#requestSnapshot(local, false);
+      this.#comparedTick = local.tick;
+      this.syncLayer.events.verify(local.tick);
     }
-    for (const tick of this.#theirs.keys()) if (tick <= this.#compared) this.#theirs.delete(tick);
+    for (const tick of this.#hostChecksums.keys()) {
+      if (tick <= this.#comparedTick) this.#hostChecksums.delete(tick);
+    }
   }
 
-  #ask(wrong: Checkpoint | undefined, hasGap: boolean): void {
-    this.#need = { wrong, hasGap, request: ++this.#requests };
-    this.history.keptFrom = wrong?.tick ?? Infinity;
+  #requestSnapshot(mismatch: Checkpoint | undefined, hasGap: boolean): void {
+    this.#need = { mismatch, hasGap, request: ++this.#requestCount };
+    this.syncLayer.keptFrom = mismatch?.tick ?? Infinity;
   }
 
-  #install({ tick, bytes, snapshotBytes }: Download, wrong: Checkpoint | undefined): void {
-    const { runner, checkpoints, logs } = this.history;
-    // The way back to the present would be guesswork, and of any length.
-    if (logs.some(({ first }) => first > tick + 1)) {
+  #install({ tick, bytes, snapshotBytes }: Download, mismatch: Checkpoint | undefined): void {
+    const { runner, checkpoints, queues } = this.syncLayer;
+    // Without the inputs that follow the snapshot, any number of ticks would have to be guessed.
+    if (queues.some(({ first }) => first > tick + 1)) {
       throw malformed(`a snapshot of tick ${tick} is older than the inputs that are kept`);
     }
     const snapshot = readView(runner, tick, decode(bytes.subarray(0, snapshotBytes)));
-    const record = readRecord<Event>(bytes.subarray(snapshotBytes));
-    if (wrong) {
-      const ours = wrong.tick === tick ? wrong : checkpoints.at(tick);
-      const own = ours && readView(runner, tick, ours.data);
+    const record = readRecord(bytes.subarray(snapshotBytes));
+    if (mismatch) {
+      const local = mismatch.tick === tick ? mismatch : checkpoints.at(tick);
+      const localSnapshot = local && readView(runner, tick, local.data);
       const difference =
-        own && readForeign('a snapshot', () => findSnapshotDifference(runner, own, snapshot));
-      this.desync = [wrong.tick, difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null];
+        localSnapshot &&
+        readForeign('a snapshot', () => findSnapshotDifference(runner, localSnapshot, snapshot));
+      this.desync = [mismatch.tick, difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null];
     }
-    for (const log of logs) if (log.last < tick) log.restart(tick + 1);
+    for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);
     this.#need = undefined;
-    this.#compared = tick;
-    this.history.install(snapshot, record);
-    this.history.keptFrom = Infinity;
+    this.#comparedTick = tick;
+    this.syncLayer.install(snapshot, record);
+    this.syncLayer.keptFrom = Infinity;
   }
 }

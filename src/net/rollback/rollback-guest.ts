@@ -10,18 +10,17 @@ import {
 import { type Connector, NetError, type NetFault } from '../transport';
 import { malformed } from '../wire';
 import { GuestSession } from './guest-session';
-import type { InputLog } from './input-queue';
+import type { InputQueue } from './input-queue';
 import { type FromHost, MAX_PEERS, toGuest, toHost, type Update } from './peer-protocol';
-import type { Driving, Side } from './peer-role';
-import { TickCounter } from './peer-speed';
-import type { RollbackSettings } from './rollback-options';
-import type { PeerStatus } from './rollback-types';
+import type { DriverCallbacks, PeerRole, PeerStatus } from './peer-role';
+import type { RollbackSettings } from './rollback-settings';
+import { TickCounter } from './speed-check';
 
-/** The faults that mean, once in a match, that its host has gone. */
-const LOSSES: readonly NetFault[] = ['timeout', 'closed'];
+/** The faults that mean that the host has gone, if the guest was in a match. */
+const HOST_LOST_FAULTS: readonly NetFault[] = ['timeout', 'closed'];
 
 /** How often the first report is repeated over an unreliable transport. */
-const KNOCK_INTERVAL_MS = 33;
+const FIRST_REPORT_INTERVAL_MS = 33;
 
 const FIRST_REPORT = {
   type: 'report',
@@ -38,30 +37,34 @@ const FIRST_REPORT = {
 } as const;
 
 /**
+ * A guest's way into the match.
+ *
  *     unseated ─ a welcome ─ welcomed ─ the first update ─ seated
  *                               └─── a welcome to another seat ──┘
  *
  * The game starts at the update: until the host has heard from a guest, a break may cost it the seat.
  */
-type Stage<State, Input, Event extends GameEvent> =
+type GuestState =
   | { readonly kind: 'unseated' }
   | {
       readonly kind: 'welcomed';
       readonly seat: number;
       readonly seed: number;
-      /** How far an earlier page or seat has told the events, and the same once it is read. */
+      /**
+       * How far an earlier page or seat has reported the events. `reported` is the same, decoded.
+       */
       readonly bookmark: Bookmark;
-      readonly told: EventRecord<Event>;
-      knockAt: number;
+      readonly reported: EventRecord<GameEvent>;
+      firstReportAt: number;
     }
-  | { readonly kind: 'seated'; readonly session: GuestSession<State, Input, Event> };
+  | { readonly kind: 'seated'; readonly session: GuestSession };
 
-/** A peer that takes the match's final inputs from the host, its own among them. */
-export class GuestSide<State, Input, Event extends GameEvent> implements Side<Input> {
+/** A guest's role. A guest takes every seat's final inputs from the host, including its own. */
+export class RollbackGuest implements PeerRole {
   roundTrip = 0;
-  readonly #link: ClientConnection<FromHost>;
+  readonly #connection: ClientConnection<FromHost>;
   readonly #counter: TickCounter;
-  #stage: Stage<State, Input, Event> = { kind: 'unseated' };
+  #state: GuestState = { kind: 'unseated' };
   /** When the game last had a tick. */
   #tickedAt = -Infinity;
   #serial = 0;
@@ -70,17 +73,17 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   constructor(
     host: Connector,
     private readonly settings: RollbackSettings,
-    private readonly driving: Driving<State, Input, Event>,
+    private readonly driver: DriverCallbacks,
   ) {
     const { messageBytes, messageRate, sendBuffer } = settings.limits;
     this.#counter = new TickCounter(settings);
-    this.#link = new ClientConnection<FromHost>({
+    this.#connection = new ClientConnection<FromHost>({
       ...settings,
       connector: host,
-      timeout: settings.linkTimeout,
+      timeout: settings.connectionTimeout,
       // A host that has been away for so long has gone, and its match with it.
       rejoinTime: 0,
-      // The host passes on the inputs of every seat, and sends the pieces that we ask for.
+      // The host passes on the inputs of every seat, and sends the chunks that the guest requests.
       limits: {
         messageBytes: MAX_PEERS * messageBytes,
         messageRate: MAX_PEERS * messageRate + MAX_CHUNKS_PER_SECOND,
@@ -90,37 +93,37 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
       cursor: () => this.#bookmark.cursor,
       unverified: () => this.#bookmark.unverified,
       // The player gets the token before the first report, which makes the host keep the seat for it.
-      claimed: (claim) => driving.claim(claim),
+      claimed: (claim) => driver.claim(claim),
       read: (bytes) => toGuest.read(bytes),
-      welcome: (welcome, start) => this.#takeWelcome(welcome, start),
+      welcome: (welcome, start) => this.#onWelcome(welcome, start),
       receive: (message) => {
         if (this.#session) this.#session.receive(message, this.#now);
-        else if (message.type === 'update') this.#sitDown(message);
+        else if (message.type === 'update') this.#startSession(message);
       },
     });
-    this.#link.clock.roundTrip$.subscribe((time) => (this.roundTrip = time));
+    this.#connection.clock.roundTrip$.subscribe((time) => (this.roundTrip = time));
   }
 
   get status(): PeerStatus {
-    if (this.#link.status === 'reconnecting') return 'interrupted';
+    if (this.#connection.status === 'reconnecting') return 'interrupted';
     if (!this.#session) return 'connecting';
     if (!this.#session.update.started) return 'waiting';
     return this.outbox ? 'playing' : 'joining';
   }
 
   get connected(): readonly number[] {
-    return this.#link.transport ? [0] : [];
+    return this.#connection.transport ? [0] : [];
   }
 
-  get outbox(): InputLog<Input> | undefined {
+  get outbox(): InputQueue | undefined {
     return this.#session?.outbox;
   }
 
   get advantage(): number {
-    return this.outbox ? this.#session!.advantage.ticks : 0;
+    return this.outbox ? this.#session!.timeSync.advantageTicks : 0;
   }
 
-  get goal(): number {
+  get catchUpTick(): number {
     const { tick, from } = this.#session!.update;
     return Math.min(
       tick + Math.floor(this.roundTrip / 2 / this.settings.step),
@@ -128,23 +131,24 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
     );
   }
 
-  get #session(): GuestSession<State, Input, Event> | undefined {
-    return this.#stage.kind === 'seated' ? this.#stage.session : undefined;
+  get #session(): GuestSession | undefined {
+    return this.#state.kind === 'seated' ? this.#state.session : undefined;
   }
 
   get #bookmark(): Bookmark {
-    const stage = this.#stage;
-    return stage.kind === 'welcomed' ? stage.bookmark : this.#session!.history.events.bookmark;
+    const state = this.#state;
+    return state.kind === 'welcomed' ? state.bookmark : this.#session!.syncLayer.events.bookmark;
   }
 
   receive(delta: number): void {
     this.#now += delta;
     this.#counter.startFrame();
     try {
-      this.#link.pump(delta);
+      this.#connection.pump(delta);
     } catch (error) {
-      this.#session?.history.events.end();
-      const isLost = this.#session && error instanceof NetError && LOSSES.includes(error.fault);
+      this.#session?.syncLayer.events.end();
+      const isLost =
+        this.#session && error instanceof NetError && HOST_LOST_FAULTS.includes(error.fault);
       throw isLost ? new NetError('host-lost', error.message, { cause: error }) : error;
     }
   }
@@ -156,49 +160,49 @@ export class GuestSide<State, Input, Event extends GameEvent> implements Side<In
   }
 
   send(): void {
-    this.#link.refreshClaim();
-    const [{ transport }, stage] = [this.#link, this.#stage];
+    this.#connection.refreshClaim();
+    const [{ transport }, state] = [this.#connection, this.#state];
     if (!transport) return;
-    if (stage.kind === 'seated') {
-      stage.session.send(transport, {
+    if (state.kind === 'seated') {
+      state.session.send(transport, {
         now: this.#now,
         ping: this.roundTrip,
         speed: [this.#counter.ticks, Math.round(transport.now())],
         isRunning: this.#now - this.#tickedAt <= 2 * this.settings.step,
         nextSerial: () => ++this.#serial,
       });
-    } else if (stage.kind === 'welcomed' && this.#now >= stage.knockAt) {
-      // The report of a guest that has nothing yet makes the host send updates.
-      stage.knockAt = transport.reliable ? Infinity : this.#now + KNOCK_INTERVAL_MS;
+    } else if (state.kind === 'welcomed' && this.#now >= state.firstReportAt) {
+      // The host sends updates only once it has had a report.
+      state.firstReportAt = transport.reliable ? Infinity : this.#now + FIRST_REPORT_INTERVAL_MS;
       const have = Array.from({ length: this.settings.seats }, () => 0);
-      const own = { serial: ++this.#serial, have, verified: stage.told.after };
-      transport.send(toHost.write({ ...FIRST_REPORT, ...own }));
+      const fields = { serial: ++this.#serial, have, verified: state.reported.after };
+      transport.send(toHost.write({ ...FIRST_REPORT, ...fields }));
     }
   }
 
   close(): void {
-    this.#link.leave();
+    this.#connection.leave();
   }
 
-  #takeWelcome({ seat, seed }: Welcome, { isNew, ...bookmark }: SeatStart): void {
+  #onWelcome({ seat, seed }: Welcome, { isNew, ...bookmark }: SeatStart): void {
     if (!isNew && this.#session) return this.#session.reconnect();
     if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
-    this.#session?.history.events.end();
-    this.#stage = {
+    this.#session?.syncLayer.events.end();
+    this.#state = {
       kind: 'welcomed',
       seat,
       seed,
       bookmark,
-      told: readBookmark(bookmark),
-      knockAt: 0,
+      reported: readBookmark(bookmark),
+      firstReportAt: 0,
     };
   }
 
-  #sitDown(update: Update): void {
-    const stage = this.#stage;
-    if (stage.kind !== 'welcomed') return;
-    const history = this.driving.begin(stage.seat, stage.seed);
-    history.events.resume(stage.told);
-    this.#stage = { kind: 'seated', session: new GuestSession(history, this.driving, update) };
+  #startSession(update: Update): void {
+    const state = this.#state;
+    if (state.kind !== 'welcomed') return;
+    const syncLayer = this.driver.begin(state.seat, state.seed);
+    syncLayer.events.resume(state.reported);
+    this.#state = { kind: 'seated', session: new GuestSession(syncLayer, this.driver, update) };
   }
 }

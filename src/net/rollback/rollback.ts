@@ -7,7 +7,7 @@ import {
   type Simulation,
   type ValidatedSimulation,
 } from '../../sim/definition';
-import { BaseMatch, requireMatchLoop, type TickStates } from '../../sim/drivers';
+import { BaseMatch, type Driver, requireMatchLoop, type TickStates } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
 import { InputLatch } from '../../sim/input';
 import type { Replay } from '../../sim/replay';
@@ -22,21 +22,72 @@ import {
   streamClaims,
 } from '../session';
 import { CorrectionSmoother } from '../smoothing';
-import { brakeFor } from './frame-advantage';
-import type { Driving, Side } from './peer-role';
-import { History } from './rollback-buffer';
-import { GuestSide } from './rollback-guest';
-import { HostSide } from './rollback-host';
-import { readRollbackOptions, type RollbackSettings } from './rollback-options';
-import type { Desync, PeerMatch, PeerStats, PeerStatus, RollbackOptions } from './rollback-types';
+import type { Desync, DriverCallbacks, PeerRole, PeerStatus } from './peer-role';
+import { RollbackGuest } from './rollback-guest';
+import { RollbackHost } from './rollback-host';
+import {
+  readRollbackOptions,
+  type RollbackOptions,
+  type RollbackSettings,
+} from './rollback-settings';
+import { SyncLayer } from './sync-layer';
+import { speedFactorFor } from './time-sync';
+
+/** A {@link PeerMatch}'s figures for its connections and its rollbacks. */
+export interface PeerStats {
+  readonly tick: number;
+  /** The latest tick that no input can change any more. */
+  readonly confirmedTick: number;
+  /** How many ticks were run again in this tick. */
+  readonly rollbackTicks: number;
+  /** The seats whose inputs a stall is waiting for; none while the match moves. */
+  readonly waitingFor: readonly number[];
+  /** How many of the loop's ticks have been stalls so far. */
+  readonly stalls: number;
+  /** The seats that this peer has a connection to: the guests' for the host, and 0 for a guest. */
+  readonly connected: readonly number[];
+  /** The round trip to the host in milliseconds; for the host, the longest to a guest. */
+  readonly roundTrip: number;
+  /**
+   * How many ticks this peer is ahead of the host. For the host, how far it is ahead of the guest
+   * furthest behind.
+   */
+  readonly advantageTicks: number;
+}
+
+/** A game played between peers. `state$` starts when the match does. */
+export interface PeerMatch<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Driver<State, Input, Event, PeerStatus, PeerStats, Data> {
+  /** The player's seat, as soon as there is one. The host has seat 0. */
+  readonly seat$: Observable<SeatClaim>;
+  /** The state of each tick once it is confirmed. For a state with hooks, this stream fails. */
+  readonly confirmed$: Observable<{ readonly tick: number; readonly state: State }>;
+  /**
+   * Each desync, once it is repaired. The host gets every guest's desyncs, and a guest gets its
+   * own.
+   */
+  readonly desync$: Observable<Desync>;
+  /** The progress of each snapshot that a guest fetches, to catch up or to repair a desync. */
+  readonly download$: Observable<DownloadProgress>;
+  /**
+   * Returns a replay of the confirmed ticks so far, which needs `record: true`. The host's replay
+   * is always whole. A guest's replay ends where the guest first caught up from a snapshot. A
+   * replay starts at tick 0, so this throws for a guest that joined from a snapshot.
+   */
+  replay(): Replay;
+}
 
 const CALL = 'rollback';
-/** A stall of more milliseconds than this is an interruption. */
-const INTERRUPTION = 500;
-/** How many ticks a peer that is catching up runs in one of the loop's. */
-const HURRY = 16;
+/** A stall that lasts longer than this sets the status to 'interrupted'. */
+const INTERRUPTION_MS = 500;
+/** The most ticks that a peer which is catching up runs in one tick of its loop. */
+const MAX_CATCH_UP_TICKS = 16;
 
-class PeerNode<State, Input, Event extends GameEvent>
+class RollbackMatch<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, PeerStatus, PeerStats>
   implements PeerMatch<State, Input, Event>
 {
@@ -55,17 +106,18 @@ class PeerNode<State, Input, Event extends GameEvent>
 
   readonly #settings: RollbackSettings;
   readonly #latch: InputLatch<Input>;
-  readonly #side: Side<Input>;
-  #history: History<State, Input, Event> | undefined;
+  readonly #role: PeerRole;
+  #syncLayer: SyncLayer<State, Input, Event> | undefined;
   #smoother: CorrectionSmoother | undefined;
   /** How many subscribers `entities$` has. Without any, corrections are not measured. */
-  #viewers = 0;
-  /** What the latest tick did. */
-  #rollback = 0;
+  #entitySubscribers = 0;
+  /** How many ticks were run again in the latest tick. */
+  #rollbackTicks = 0;
+  /** The seats whose inputs the latest tick was waiting for. */
   #waitingFor: readonly number[] = [];
-  /** The ticks stalled in all, and in a row. */
+  /** How many ticks have stalled, in total and in a row. */
   #stalls = 0;
-  #streak = 0;
+  #stallsInRow = 0;
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: RollbackOptions) {
     super(CALL, game, requireMatchLoop(CALL, game, options), 'connecting');
@@ -74,22 +126,22 @@ class PeerNode<State, Input, Event extends GameEvent>
     this.#latch = new InputLatch(game.input);
     this.run = this.feed(this.#latch);
 
-    const driving: Driving<State, Input, Event> = {
-      begin: (seat, seed) => this.#begin(seat, seed),
+    const driver: DriverCallbacks = {
+      begin: (seat, seed) => this.#begin(seat, seed) as unknown as SyncLayer,
       claim: (claim) => this.#claim.emit(claim),
       download: (progress) => this.#downloads.emit(progress),
       desync: (desync) => this.#desyncs.emit(desync),
       fail: (error) => this.end({ error }),
     };
-    const side =
+    const role =
       'guest$' in peers
-        ? new HostSide(peers.guest$, settings, driving)
-        : new GuestSide(peers.host, settings, driving);
-    this.#side = side;
-    this.status = side.status;
+        ? new RollbackHost(peers.guest$, settings, driver)
+        : new RollbackGuest(peers.host, settings, driver);
+    this.#role = role;
+    this.status = role.status;
 
-    this.teardown.add(() => side.close(this.lifetime.closeReason !== COMPLETED));
-    this.teardown.add(steerLoop(this.loop, () => brakeFor(side.advantage)));
+    this.teardown.add(() => role.close(this.lifetime.closeReason !== COMPLETED));
+    this.teardown.add(steerLoop(this.loop, () => speedFactorFor(role.advantage)));
     this.teardown.add(keepAwake(this.loop));
     this.teardown.add(
       beforeFrameTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))),
@@ -99,10 +151,11 @@ class PeerNode<State, Input, Event extends GameEvent>
   }
 
   replay(): Replay {
-    const history = this.#history;
-    if (!history && this.#settings.record)
+    const syncLayer = this.#syncLayer;
+    if (!syncLayer && this.#settings.record) {
       throw new Error('replay: the host has not been reached yet');
-    const replay = this.replayOf(history?.recorder, () => history!.checksum());
+    }
+    const replay = this.replayOf(syncLayer?.recorder, () => syncLayer!.checksum());
     if (replay.whole || replay.ticks) return replay;
     throw new Error(
       'replay: this guest joined from a snapshot, and a replay must start at tick 0. ' +
@@ -111,57 +164,61 @@ class PeerNode<State, Input, Event extends GameEvent>
   }
 
   protected onTick(): void {
-    const side = this.#side;
-    const mayRun = side.prepare();
-    const history = this.#history;
+    const role = this.#role;
+    const mayRun = role.prepare();
+    const syncLayer = this.#syncLayer;
     // A press made outside the match is not kept for it.
-    if (!mayRun || !side.outbox) this.#latch.take();
-    if (!history) return;
+    if (!mayRun || !role.outbox) this.#latch.take();
+    if (!syncLayer) return;
     if (!mayRun) {
-      if (history.tick) this.show(history.states(false));
+      if (syncLayer.tick) this.show(syncLayer.states(false));
       return;
     }
 
-    this.#takeInput(history);
-    this.#rollback = history.correct();
-    this.#waitingFor = history.waitingFor;
+    this.#takeInput(syncLayer);
+    this.#rollbackTicks = syncLayer.correct();
+    this.#waitingFor = syncLayer.waitingFor;
     const isStalled = this.#waitingFor.length > 0;
-    this.#streak = isStalled ? this.#streak + 1 : 0;
+    this.#stallsInRow = isStalled ? this.#stallsInRow + 1 : 0;
     if (isStalled) this.#stalls++;
-    else history.step();
-    for (let i = 1; i < HURRY && history.tick < side.goal && !history.waitingFor.length; i++) {
-      history.step();
+    else syncLayer.step();
+    for (
+      let i = 1;
+      i < MAX_CATCH_UP_TICKS && syncLayer.tick < role.catchUpTick && !syncLayer.waitingFor.length;
+      i++
+    ) {
+      syncLayer.step();
     }
-    this.show(history.states(!isStalled));
+    this.show(syncLayer.states(!isStalled));
   }
 
   protected measure(): PeerStats {
-    const { tick, confirmed } = this.#history!;
+    const { tick, confirmed } = this.#syncLayer!;
     return {
       tick,
       confirmedTick: confirmed,
-      rollbackTicks: this.#rollback,
+      rollbackTicks: this.#rollbackTicks,
       waitingFor: this.#waitingFor,
       stalls: this.#stalls,
-      connected: this.#side.connected,
-      roundTrip: this.#side.roundTrip,
-      advantageTicks: this.#side.advantage,
+      connected: this.#role.connected,
+      roundTrip: this.#role.roundTrip,
+      advantageTicks: this.#role.advantage,
     };
   }
 
   protected override drawEntities(): Observable<readonly Entity[]> {
     const blended = super.drawEntities();
-    this.#viewers++;
+    this.#entitySubscribers++;
     return blended.pipe(
       map((entities) => entities.map((entity) => this.#smoother!.apply(entity))),
-      finalize(() => this.#viewers--),
+      finalize(() => this.#entitySubscribers--),
     );
   }
 
   /** Runs a correction of the present state, and has the picture ease out what that moves. */
   #ease(correct: () => void): void {
-    if (!this.#viewers) return correct();
-    const { runner } = this.#history!;
+    if (!this.#entitySubscribers) return correct();
+    const { runner } = this.#syncLayer!;
     const { tick } = runner;
     const before = new Map(this.game.entities!(runner.state).map((each) => [each.id, each]));
     correct();
@@ -172,11 +229,11 @@ class PeerNode<State, Input, Event extends GameEvent>
     }
   }
 
-  #begin(seat: number, seed: number): History<State, Input, Event> {
-    this.#history?.runner.dispose();
+  #begin(seat: number, seed: number): SyncLayer<State, Input, Event> {
+    this.#syncLayer?.runner.dispose();
     this.#smoother = new CorrectionSmoother(this.#settings.halfLife, this.#settings.snap);
-    const [history] = this.start(seed, (runner) => [
-      new History(runner, {
+    const [syncLayer] = this.start(seed, (runner) => [
+      new SyncLayer(runner, {
         ...this.#settings,
         seat,
         events: new EventReporter<Event>(this.game.hz, seat, (report) => this.tell(report)),
@@ -187,25 +244,28 @@ class PeerNode<State, Input, Event extends GameEvent>
         },
       }),
     ]);
-    this.#history = history;
-    return history;
+    this.#syncLayer = syncLayer;
+    return syncLayer;
   }
 
   #startFrame(delta: number): void {
-    this.#side.receive(delta);
-    const { status } = this.#side;
-    const isStuck = status === 'playing' && this.#streak * this.loop.step > INTERRUPTION;
+    this.#role.receive(delta);
+    const { status } = this.#role;
+    const isStuck = status === 'playing' && this.#stallsInRow * this.loop.step > INTERRUPTION_MS;
     this.status = isStuck ? 'interrupted' : status;
   }
 
   #endFrame(): void {
     this.#smoother?.advance(nodeOf(this.loop.real).counter.delta);
-    this.#side.send();
+    this.#role.send();
   }
 
-  /** One input for each step, so that in a stall presses wait. Ticks that were missed get none. */
-  #takeInput({ tick }: History<State, Input, Event>): void {
-    const { outbox } = this.#side;
+  /**
+   * Queues one input for each step, so presses wait during a stall. Missed ticks get the neutral
+   * input.
+   */
+  #takeInput({ tick }: SyncLayer<State, Input, Event>): void {
+    const { outbox } = this.#role;
     const due = tick + 1 + this.#settings.inputDelayTicks;
     if (!outbox || outbox.last >= due) return;
     const idle = this.game.input.packedNeutral;
@@ -215,9 +275,9 @@ class PeerNode<State, Input, Event extends GameEvent>
 }
 
 /**
- * Plays a game between two to four peers. Each runs all of it, guesses the others' inputs, and runs
- * it again when a guess was wrong. A guest's streams fail with a `NetError` when the host refuses it
- * or is lost.
+ * Plays a game between two to four peers. Each peer runs the whole game, guesses the others'
+ * inputs, and runs ticks again when a guess was wrong. A guest's streams fail with a `NetError`
+ * when the host refuses the guest or is lost.
  *
  * @example
  * const loop = createLoop({ hz: arena.hz });
@@ -229,7 +289,7 @@ export function rollback<State, Input, Event extends GameEvent, Data = unknown>(
   game: Simulation<State, Input, Event, Data>,
   options: RollbackOptions,
 ): PeerMatch<State, Input, Event, Data> {
-  return new PeerNode(requireSimulation(CALL, game), options) as PeerMatch<
+  return new RollbackMatch(requireSimulation(CALL, game), options) as PeerMatch<
     State,
     Input,
     Event,

@@ -65,6 +65,8 @@ interface Attempt {
 }
 
 /**
+ * The life of a guest's connection.
+ *
  *     waiting ─ dial ─ dialling ─ open ─ greeting ─ welcome ─ seated
  *        └──────────────── a break or a passing refusal ────────┘
  */
@@ -181,8 +183,9 @@ export class ClientConnection<Message extends { readonly type: string }> {
   #giveUpError(): NetError {
     const cause = this.#cause;
     if (this.#endOfMatch) return this.#endOfMatch;
-    if (cause instanceof NetError && (cause.fault === 'limit' || cause.fault === 'full'))
+    if (cause instanceof NetError && (cause.fault === 'limit' || cause.fault === 'full')) {
       return cause;
+    }
     const problem = this.status === 'connecting' ? 'cannot be reached' : 'has been lost';
     const detail = cause instanceof Error ? ` (${cause.message})` : '';
     return new NetError('timeout', `${this.#driver}: the host ${problem}${detail}`, { cause });
@@ -326,7 +329,8 @@ export class ClientConnection<Message extends { readonly type: string }> {
     if ('transport' in state) state.transport.close();
     this.#inbox = [];
     this.#retryDelayMs = Math.min(2 * this.#retryDelayMs, MAX_RETRY_MS);
-    if (state.kind === 'seated' && !this.#endOfMatch)
+    if (state.kind === 'seated' && !this.#endOfMatch) {
       this.#giveUpAt = this.#now + this.#reconnectWindow + this.#config.rejoinTime;
+    }
   }
 }

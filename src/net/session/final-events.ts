@@ -13,9 +13,11 @@ export interface FinalEvents {
   messages(cursor?: number): readonly Uint8Array[];
 }
 
+/** The size of each part of a rollback guest's final events. */
 export const FINAL_PART_BYTES = 12_000;
 export const MAX_FINAL_PARTS = Math.ceil(MAX_ARCHIVE_BYTES / FINAL_PART_BYTES) + 1;
 
+/** One of the `count` parts into which `split` has cut some bytes. */
 export interface Part {
   readonly index: number;
   readonly count: number;
@@ -38,8 +40,9 @@ export class FinalEventsReader {
 
   /** Takes one part. Returns the whole record with the part that completes it, and never again. */
   read({ index, count, bytes }: Part): Uint8Array | undefined {
-    if (index >= count || count > MAX_FINAL_PARTS)
+    if (index >= count || count > MAX_FINAL_PARTS) {
       throw malformed('the last words have too many parts');
+    }
     if (this.#parts.has(index)) return undefined;
     this.#parts.set(index, bytes);
     const parts = Array.from({ length: count }, (_, each) => this.#parts.get(each));

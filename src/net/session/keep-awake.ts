@@ -11,8 +11,9 @@ const backgroundFramesByLoop = /* @__PURE__ */ new WeakMap<Loop, Observable<unkn
  */
 export function keepAwake(loop: Loop): Subscription {
   if (!globalThis.document) return Subscription.EMPTY;
-  if (!backgroundFramesByLoop.has(loop))
+  if (!backgroundFramesByLoop.has(loop)) {
     backgroundFramesByLoop.set(loop, backgroundFrames(loop).pipe(share()));
+  }
   return backgroundFramesByLoop.get(loop)!.subscribe();
 }
 

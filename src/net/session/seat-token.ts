@@ -21,14 +21,6 @@ export interface SeatClaim {
 }
 
 /**
- * Makes a match's `seat$`, which emits the first claim and each change of its token. A reconnection
- * to the same seat emits nothing.
- */
-export function streamClaims(claim: ValueEmitter<SeatClaim | undefined>): Observable<SeatClaim> {
-  return claim.asObservable().pipe(filter(Boolean), distinctUntilKeyChanged('token'));
-}
-
-/**
  * Where a player starts to read events after a welcome: past those that an earlier page or seat has
  * reported.
  */
@@ -164,4 +156,12 @@ export class SeatToken {
   #save(): void {
     if (this.#address !== undefined) this.#store?.save(this.#address, this.claim!.token);
   }
+}
+
+/**
+ * Makes a match's `seat$`, which emits the first claim and each change of its token. A reconnection
+ * to the same seat emits nothing.
+ */
+export function streamClaims(claim: ValueEmitter<SeatClaim | undefined>): Observable<SeatClaim> {
+  return claim.asObservable().pipe(filter(Boolean), distinctUntilKeyChanged('token'));
 }

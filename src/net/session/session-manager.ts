@@ -66,6 +66,8 @@ interface Connection<Guest> {
 }
 
 /**
+ * The life of a seat.
+ *
  *     offered ─ its first message ─ connected ─ a break ─ away ─ the window ends ─ (free)
  *        └─ a break ─ (free)            └──────── its token, or its user ─┘
  *

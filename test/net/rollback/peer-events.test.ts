@@ -316,7 +316,7 @@ describe.each([true, false])(
       if (isNoticed) pages[1]!.route.cut();
       else pages[1]!.route.set({ partitioned: true });
       reload();
-      run(8000);
+      run(2000);
       expect([pages[2]!.states.error, pages[2]!.statuses.values.at(-1)]).toEqual([
         undefined,
         'playing',

@@ -3,7 +3,7 @@ import { createLoop } from 'tickstream';
 import type { Transport } from 'tickstream/net';
 import type { GameEvent } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
-import { runsOf } from '../../../src/net/rollback/input-queue';
+import { readRuns } from '../../../src/net/rollback/input-queue';
 import { toGuest, toHost } from '../../../src/net/rollback/peer-protocol';
 import { record } from '../../support/loops';
 import { brawl, idle } from '../brawl';
@@ -53,7 +53,7 @@ describe('over a reliable link', () => {
     ];
     for (const sent of streams) {
       const sentTicks = sent.flatMap(([first, bytes]) =>
-        runsOf(bytes, brawl.input.bytes).flatMap((run) =>
+        readRuns(bytes, brawl.input.bytes).flatMap((run) =>
           Array.from({ length: run.ticks }, () => first++),
         ),
       );
@@ -93,7 +93,7 @@ it.each([true, false])('a large snapshot crosses a narrow link (reliable: %s)', 
   expect(guest.statuses.values).toEqual(['connecting', 'joining', 'playing']);
   const { received, total } = progress.values.at(-1)!;
   expect([received, progress.values.length]).toEqual([total, Math.ceil(total / 1100)]);
-  const pieces = down.filter((bytes) => toGuest.read(bytes).type === 'piece').length;
+  const pieces = down.filter((bytes) => toGuest.read(bytes).type === 'chunk').length;
   expect(pieces).toBeLessThanOrEqual(progress.values.length * (reliable ? 1 : 1.2));
 });
 

@@ -2,18 +2,17 @@ import type { GameEvent } from '../../sim/definition';
 import { SnapshotRing, type TickStates } from '../../sim/drivers';
 import { sameTickInput, type TickInput } from '../../sim/input';
 import { CHECKSUM_INTERVAL_TICKS, Recorder } from '../../sim/replay';
-import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
+import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { hashState } from '../../sim/state';
 import type { EventRecord, EventReporter } from '../events';
 import { readForeign } from '../wire';
-import { Checkpoints } from './checkpoints';
-import { InputLog } from './input-queue';
+import { InputQueue } from './input-queue';
 import { MAX_PEERS } from './peer-protocol';
 
 /** How many seconds of confirmed inputs are kept. A peer that lacks older ones needs a snapshot. */
 const KEPT_SECONDS = 10;
 
-export interface HistorySettings<Event extends GameEvent> {
+export interface SyncLayerSettings<Event extends GameEvent> {
   readonly seat: number;
   readonly inputDelayTicks: number;
   readonly rollbackTicks: number;
@@ -26,53 +25,60 @@ export interface HistorySettings<Event extends GameEvent> {
 }
 
 /**
- * One peer's run of the match: certain up to `confirmed`, and from there on made with guesses that
- * it corrects as inputs arrive. It knows nothing of messages or time.
+ * One peer's run of the match. The run is certain up to `confirmed`. Later ticks use guessed
+ * inputs, and are run again as the true inputs arrive. This class knows nothing of messages or
+ * time.
  *
- *     logs[0]    a a a b b b b
- *     logs[1]    c c d d
+ *     queues[0]  a a a b b b b
+ *     queues[1]  c c d d
  *     used       . . . . d? d? d?
  *                      ^ confirmed   ^ tick
  */
-export class History<State, Input, Event extends GameEvent> {
+export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent = GameEvent> {
   /** By seat, the inputs that the host has made final. */
-  readonly logs: readonly InputLog<Input>[];
-  /** A guest's own inputs, which it knows before the host does. */
-  readonly own: InputLog<Input>;
-  readonly checkpoints: Checkpoints<State, Input, Event>;
+  readonly queues: readonly InputQueue[];
+  /** A guest's own inputs, which the guest knows before the host does. */
+  readonly localQueue: InputQueue;
+  readonly checkpoints: Checkpoints;
   readonly recorder: Recorder<State, Input, Event> | undefined;
   readonly events: EventReporter<Event>;
-  /** Hears all the events of each confirmed tick, whoever they are for, before the player does. */
+  /**
+   * Called with all the events of each confirmed tick, whoever they are for, before the player gets
+   * them.
+   */
   onEvents: ((tick: number, events: readonly Event[]) => void) | undefined;
   /** How many ticks of confirmed inputs are kept. */
-  readonly span: number;
+  readonly keptTicks: number;
   confirmed = 0;
   /** Inputs from this tick on are kept however old they are, for a repair that is slow to come. */
   keptFrom = Infinity;
 
   readonly #ring: SnapshotRing<State, Input, Event>;
   /** How far the run may go past `confirmed`. */
-  readonly #depth: number;
-  /** What each tick from `confirmed` on was last run with, and what it emitted. */
+  readonly #maxPredictionTicks: number;
+  /** The input and the events of the latest run of each tick, from `confirmed` on. */
   readonly #runs = new Map<number, { input: TickInput; events: readonly Event[] }>();
-  /** The last tick that subscribers have been told is confirmed. A repair does not take it back. */
-  #told = 0;
+  /** The last tick that was passed to `onConfirmed`. A repair does not take this tick back. */
+  #reportedTick = 0;
 
   constructor(
     readonly runner: SimulationRunner<State, Input, Event>,
-    private readonly settings: HistorySettings<Event>,
+    private readonly settings: SyncLayerSettings<Event>,
   ) {
     const { game, seed } = runner;
-    this.logs = Array.from({ length: Math.min(game.seats, MAX_PEERS) }, () => new InputLog(game));
+    this.queues = Array.from(
+      { length: Math.min(game.seats, MAX_PEERS) },
+      () => new InputQueue(game),
+    );
     this.events = settings.events;
-    this.own = new InputLog(game);
-    this.span = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL_TICKS);
+    this.localQueue = new InputQueue(game);
+    this.keptTicks = Math.max(Math.ceil(KEPT_SECONDS * game.hz), 10 * CHECKSUM_INTERVAL_TICKS);
     // A guest's own inputs are confirmed a round trip after they are made.
-    this.#depth = 2 * (settings.rollbackTicks + settings.inputDelayTicks) + 2;
-    this.#ring = new SnapshotRing(runner, this.#depth);
+    this.#maxPredictionTicks = 2 * (settings.rollbackTicks + settings.inputDelayTicks) + 2;
+    this.#ring = new SnapshotRing(runner, this.#maxPredictionTicks);
     // A `checksum` hook would hide, until a guest needs it, that what is saved cannot be sent.
     if (game.checksum) hashState(runner.call, runner.keeper.toData(this.#ring.at(0).saved));
-    this.checkpoints = new Checkpoints(runner);
+    this.checkpoints = new Checkpoints(runner as SimulationRunner<unknown, unknown, GameEvent>);
     const { checksum } = this.#startFrom(this.#ring.at(0));
     this.recorder = settings.record ? new Recorder(game, seed, checksum) : undefined;
   }
@@ -83,42 +89,47 @@ export class History<State, Input, Event extends GameEvent> {
 
   /** The last tick for which every seat's input is final. */
   get complete(): number {
-    return this.logs.reduce((least, { last }) => Math.min(least, last), Infinity);
+    return this.queues.reduce((least, { last }) => Math.min(least, last), Infinity);
   }
 
   /** The seats whose inputs the next tick has to wait for. */
   get waitingFor(): number[] {
-    const { seat: ownSeat, rollbackTicks } = this.settings;
+    const { seat: localSeat, rollbackTicks } = this.settings;
     const seats: number[] = [];
-    this.logs.forEach(({ last }, seat) => {
-      const known = seat === ownSeat ? Math.max(last, this.own.last) : last;
-      if (this.tick >= Math.min(known + rollbackTicks, last + this.#depth)) seats.push(seat);
+    this.queues.forEach(({ last }, seat) => {
+      const known = seat === localSeat ? Math.max(last, this.localQueue.last) : last;
+      if (this.tick >= Math.min(known + rollbackTicks, last + this.#maxPredictionTicks)) {
+        seats.push(seat);
+      }
     });
     return seats;
   }
 
-  /** Runs again from the first tick whose input was guessed wrong, and tells how many ticks that was. */
+  /**
+   * Rolls back to the first wrong guess and runs up to the present. Returns how many ticks were run
+   * again.
+   */
   correct(): number {
     const { tick } = this;
-    let good = this.confirmed;
+    let lastCorrect = this.confirmed;
     while (
-      good < tick &&
-      sameTickInput(this.#inputFor(good + 1), this.#runs.get(good + 1)!.input)
+      lastCorrect < tick &&
+      sameTickInput(this.#inputFor(lastCorrect + 1), this.#runs.get(lastCorrect + 1)!.input)
     ) {
-      good++;
+      lastCorrect++;
     }
-    if (good === tick) this.#confirm();
+    if (lastCorrect === tick) this.#confirm();
     else {
       this.settings.ease(() => {
-        this.runner.load(this.#ring.at(good));
+        this.runner.load(this.#ring.at(lastCorrect));
         this.#confirm();
         while (this.tick < tick) this.step();
       });
     }
-    return tick - good;
+    return tick - lastCorrect;
   }
 
-  /** Runs the next tick. Every earlier one must be correct. */
+  /** Runs the next tick. Every earlier tick must be correct. */
   step(): void {
     const { runner } = this;
     const input = this.#inputFor(runner.tick + 1);
@@ -133,7 +144,10 @@ export class History<State, Input, Event extends GameEvent> {
     return this.#ring.states(hasStepped ? this.tick - 1 : this.tick);
   }
 
-  /** Replaces the run with the host's at a checkpoint, and goes on to where it was, if it can. */
+  /**
+   * Replaces the run with the host's at a checkpoint, and runs back up to the present as far as
+   * inputs allow.
+   */
   install(snapshot: RunnerSnapshot, record: EventRecord<Event>): void {
     this.settings.ease(() => this.#install(snapshot, record));
     this.events.verify(snapshot.tick);
@@ -142,7 +156,7 @@ export class History<State, Input, Event extends GameEvent> {
   #install(snapshot: RunnerSnapshot, record: EventRecord<Event>): void {
     const { tick: start } = snapshot;
     const { tick } = this;
-    const isRepair = start <= this.confirmed && this.logs.every((log) => log.has(start));
+    const isRepair = start <= this.confirmed && this.queues.every((queue) => queue.has(start));
     const { checksum } = readForeign('a snapshot', () => {
       this.runner.load(snapshot);
       this.#ring.restart();
@@ -153,9 +167,9 @@ export class History<State, Input, Event extends GameEvent> {
       this.recorder?.cut(start - 1);
       this.recorder?.add(this.#inputFor(start), () => checksum);
     } else this.recorder?.abandon();
-    this.#told = Math.max(this.#told, start);
+    this.#reportedTick = Math.max(this.#reportedTick, start);
     this.events.adopt(record);
-    while (this.tick < tick && this.tick < this.complete + this.#depth) this.step();
+    while (this.tick < tick && this.tick < this.complete + this.#maxPredictionTicks) this.step();
   }
 
   #startFrom(snapshot: RunnerSnapshot): { checksum: number } {
@@ -167,13 +181,13 @@ export class History<State, Input, Event extends GameEvent> {
     return this.checkpoints.add(snapshot);
   }
 
-  /** What is known of a tick, with guesses from the tick before for the rest. */
+  /** Returns a tick's known inputs, and guesses the others from the tick before. */
   #inputFor(tick: number): TickInput {
     const { game, around } = this.runner;
     return around.seated.map((_, seat) => {
-      const log = this.logs[seat];
-      if (!log || log.has(tick)) return log?.at(tick);
-      if (seat === this.settings.seat && this.own.has(tick)) return this.own.at(tick);
+      const queue = this.queues[seat];
+      if (!queue || queue.has(tick)) return queue?.at(tick);
+      if (seat === this.settings.seat && this.localQueue.has(tick)) return this.localQueue.at(tick);
       const before = this.#runs.get(tick - 1)!.input[seat];
       return before && { bytes: game.input.guess(before.bytes) };
     });
@@ -190,17 +204,58 @@ export class History<State, Input, Event extends GameEvent> {
       this.recorder?.add(input, () => checkpoint!.checksum);
       this.onEvents?.(tick, events);
       this.events.confirm(tick, events);
-      if (tick <= this.#told) continue;
+      if (tick <= this.#reportedTick) continue;
 
-      this.#told = tick;
+      this.#reportedTick = tick;
       this.settings.onConfirmed(snapshot);
     }
-    for (const log of this.logs) log.forget(Math.min(this.confirmed - this.span, this.keptFrom));
-    this.own.forget(this.confirmed);
+    for (const queue of this.queues) {
+      queue.forget(Math.min(this.confirmed - this.keptTicks, this.keptFrom));
+    }
+    this.localQueue.forget(this.confirmed);
   }
 
-  /** That of the last confirmed tick. */
+  /** Returns the checksum of the last confirmed tick. */
   checksum(): number {
     return this.runner.checksum(this.#ring.at(this.confirmed));
+  }
+}
+
+/** Enough checkpoints are kept for a guest to find a mismatch and ask for that tick's snapshot. */
+const MAX_CHECKPOINTS = 4;
+
+/** A confirmed tick that peers compare, and can start again from. */
+export interface Checkpoint {
+  readonly tick: number;
+  readonly checksum: number;
+  /** The snapshot of the tick, as plain data. */
+  readonly data: unknown;
+  /** The encoded snapshot, once a guest has asked for it. */
+  bytes?: Uint8Array;
+}
+
+/** The latest checkpoints, oldest first. */
+export class Checkpoints {
+  list: readonly Checkpoint[] = [];
+
+  constructor(private readonly runner: SimulationRunner<unknown, unknown, GameEvent>) {}
+
+  at(tick: number | null): Checkpoint | undefined {
+    return this.list.find((checkpoint) => checkpoint.tick === tick);
+  }
+
+  /**
+   * Adds a checkpoint. Any checkpoint at or after its tick belongs to a replaced run, and is
+   * dropped.
+   */
+  add(snapshot: RunnerSnapshot): Checkpoint {
+    const { runner } = this;
+    const { tick, seated, random } = snapshot.around;
+    const data = [runner.keeper.toData(snapshot.saved), seated, random];
+    const checkpoint = { tick, checksum: runner.checksum(snapshot), data };
+    this.list = [...this.list.filter((earlier) => earlier.tick < tick), checkpoint].slice(
+      -MAX_CHECKPOINTS,
+    );
+    return checkpoint;
   }
 }

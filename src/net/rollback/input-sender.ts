@@ -1,7 +1,7 @@
 import { sameBytes } from '../../sim/input';
 import type { LimitedTransport } from '../session';
 import { malformed } from '../wire';
-import { type Run, runsOf, type Stream, writeRuns } from './input-queue';
+import { type InputRun, readRuns, type InputStream, writeRuns } from './input-queue';
 
 /** The longest time between messages over an unreliable transport. */
 const HEARTBEAT_MS = 33;
@@ -11,14 +11,14 @@ const RELIABLE_HEARTBEAT_MS = 150;
 const CONGESTED_BYTES = 256;
 const CONGESTED_INTERVAL_MS = 100;
 /** The most ticks that a `repeat` message may stand for. */
-const MAX_REPEAT = 128;
+const MAX_REPEAT_TICKS = 128;
 
 /**
- * Where each input stream of one direction of a reliable connection has got to. Both ends keep one,
- * so that "the last input, for two more ticks" needs only the number 2.
+ * Tracks where each input stream of one direction of a reliable connection ends. Both peers track
+ * the same ends, so "the last input, for two more ticks" needs only the number 2.
  */
 export class StreamEnds {
-  readonly #ends: ({ readonly tick: number; readonly input: Run['input'] } | undefined)[] = [];
+  readonly #ends: ({ readonly tick: number; readonly input: InputRun['input'] } | undefined)[] = [];
 
   constructor(private readonly inputBytes: number) {}
 
@@ -27,17 +27,17 @@ export class StreamEnds {
     return this.#ends[index]?.tick ?? 0;
   }
 
-  note(streams: readonly Stream[]): void {
+  note(streams: readonly InputStream[]): void {
     streams.forEach(([first, bytes], index) => {
       let tick = first - 1;
-      for (const { ticks, input } of runsOf(bytes, this.inputBytes)) {
+      for (const { ticks, input } of readRuns(bytes, this.inputBytes)) {
         this.#ends[index] = { tick: (tick += ticks), input };
       }
     });
   }
 
   /** The streams that a `repeat` message stands for. */
-  expand(counts: readonly number[]): Stream[] {
+  expand(counts: readonly number[]): InputStream[] {
     return counts.map((count, index) => {
       const stream = this.#repeat(index, count);
       if (!stream) throw malformed('a repeat has no input to repeat, or too many');
@@ -45,9 +45,9 @@ export class StreamEnds {
     });
   }
 
-  /** How many ticks each stream has, if all of them only repeat their last input. */
-  abbreviate(streams: readonly Stream[]): number[] | undefined {
-    const counts = streams.map(([, bytes]) => runsOf(bytes, this.inputBytes)[0]?.ticks ?? 0);
+  /** Returns each stream's length in ticks, if every stream only repeats its last input. */
+  abbreviate(streams: readonly InputStream[]): number[] | undefined {
+    const counts = streams.map(([, bytes]) => readRuns(bytes, this.inputBytes)[0]?.ticks ?? 0);
     const isRepeat = streams.every(([first, bytes], index) => {
       const repeated = this.#repeat(index, counts[index]!);
       return repeated?.[0] === first && sameBytes(repeated[1], bytes);
@@ -55,16 +55,16 @@ export class StreamEnds {
     return isRepeat ? counts : undefined;
   }
 
-  #repeat(index: number, ticks: number): Stream | undefined {
+  #repeat(index: number, ticks: number): InputStream | undefined {
     const end = this.#ends[index];
-    if (!end || ticks > MAX_REPEAT) return undefined;
+    if (!end || ticks > MAX_REPEAT_TICKS) return undefined;
     return [end.tick + 1, writeRuns(ticks ? [{ ticks, input: end.input }] : [])];
   }
 }
 
-/** What a peer has to say in one frame. */
-export interface Draft {
-  readonly streams: readonly Stream[];
+/** The content that a peer could send in this frame. */
+export interface PendingMessage {
+  readonly streams: readonly InputStream[];
   /** A number that changes whenever the sender has a new input. */
   readonly newest: number;
   /** The other fields that must not wait for a heartbeat. */
@@ -74,10 +74,10 @@ export interface Draft {
 }
 
 /**
- * Decides what one end sends over one connection, and when. Over an unreliable transport, each
- * message has every input that is not acknowledged. Over a reliable one, each input is sent once.
+ * Decides what a peer sends over one connection, and when. Over an unreliable transport, each
+ * message has every unacknowledged input. Over a reliable transport, each input is sent once.
  */
-export class Outflow {
+export class InputSender {
   sentAt = -Infinity;
   #ends: StreamEnds;
   #fullAt = -Infinity;
@@ -101,26 +101,29 @@ export class Outflow {
     this.#ends = new StreamEnds(this.inputBytes);
   }
 
-  /** Gives 'full', the counts of a `repeat` message, or nothing. The caller must send what it gives. */
-  decide(now: number, draft: Draft): 'full' | number[] | undefined {
+  /**
+   * Returns 'full', the counts of a `repeat` message, or nothing. The caller must send that
+   * message.
+   */
+  decide(now: number, pending: PendingMessage): 'full' | number[] | undefined {
     const { transport } = this;
     const isCongested = transport.buffered > CONGESTED_BYTES;
     if (!transport.hasRoom() || (isCongested && now < this.sentAt + CONGESTED_INTERVAL_MS)) {
       return undefined;
     }
     if (!transport.reliable) {
-      if (draft.newest === this.#newest && now < this.sentAt + HEARTBEAT_MS) return undefined;
-      [this.#newest, this.sentAt] = [draft.newest, now];
+      if (pending.newest === this.#newest && now < this.sentAt + HEARTBEAT_MS) return undefined;
+      [this.#newest, this.sentAt] = [pending.newest, now];
       return 'full';
     }
 
-    const status = JSON.stringify(draft.status);
+    const status = JSON.stringify(pending.status);
     const needsFull = status !== this.#status || now >= this.#fullAt + RELIABLE_HEARTBEAT_MS;
-    if (!needsFull && draft.streams.every(([, bytes]) => !bytes.length)) return undefined;
-    const counts = needsFull ? undefined : this.#ends.abbreviate(draft.streams);
-    this.#ends.note(draft.streams);
+    if (!needsFull && pending.streams.every(([, bytes]) => !bytes.length)) return undefined;
+    const counts = needsFull ? undefined : this.#ends.abbreviate(pending.streams);
+    this.#ends.note(pending.streams);
     this.sentAt = now;
-    if (counts && draft.mayRepeat(counts)) return counts;
+    if (counts && pending.mayRepeat(counts)) return counts;
     [this.#status, this.#fullAt] = [status, now];
     return 'full';
   }
