@@ -1,12 +1,4 @@
 // A bundler for browsers is sent straight to connect-colyseus, by `exports` in package.json.
-export { connectColyseus } from './client';
-export { colyseusRoom } from './room';
-export type {
-  ColyseusConnectOptions,
-  ColyseusConnector,
-  ColyseusRoomLike,
-  ColyseusRoomOptions,
-  ColyseusRooms,
-  ColyseusSdkLike,
-  ColyseusSdkRoomLike,
-} from './sdk';
+export { type ColyseusConnectOptions, type ColyseusConnector, connectColyseus } from './client';
+export { colyseusRoom, type ColyseusRoomOptions, type ColyseusRooms } from './room';
+export type { ColyseusRoomLike, ColyseusSdkLike, ColyseusSdkRoomLike } from './sdk';

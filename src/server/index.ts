@@ -1,16 +1,16 @@
 export type { Refusal, ServerStats, SlowRoom } from './metrics';
-export { serveRooms } from './rooms';
-export { servePeers } from './signaling';
-export type {
-  ConnectionRequest,
-  EndpointLimits,
-  EndpointOptions,
-  NamedRoom,
-  PeerServer,
-  PeerServerLimits,
-  RoomFailure,
-  RoomServer,
-  RoomServerLimits,
-  ServePeersOptions,
-  ServeRoomsOptions,
-} from './ws';
+export {
+  type NamedRoom,
+  type RoomFailure,
+  type RoomServer,
+  type RoomServerLimits,
+  serveRooms,
+  type ServeRoomsOptions,
+} from './rooms';
+export {
+  type PeerServer,
+  type PeerServerLimits,
+  servePeers,
+  type ServePeersOptions,
+} from './signaling';
+export type { ConnectionRequest, EndpointLimits, EndpointOptions } from './ws';

@@ -1,15 +1,24 @@
 import { Observable, type Subscriber } from 'rxjs';
 import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
-import type { Transport } from '../../net/transport';
-import type {
-  ColyseusConnectOptions,
-  ColyseusConnector,
-  ColyseusSdkLike,
-  ColyseusSdkRoomLike,
-} from '../sdk';
+import type { Connector, Transport } from '../../net/transport';
+import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk';
 import { refusalOf } from './refusals';
 import { RoomFinder } from './room-finder';
 import { fromSdkRoom } from './room-transport';
+
+export interface ColyseusConnectOptions {
+  /**
+   * From `ticket$`: leads back to a room. If it has lapsed, `join` is called. By default a page
+   * stores its ticket for a reload. Giving this, even as `null`, turns that off.
+   */
+  ticket?: string | null | undefined;
+}
+
+/** One player's way to one room. */
+export interface ColyseusConnector extends Connector {
+  /** Colyseus's secret for coming back, as each connection opens. Only the newest works. */
+  readonly ticket$: Observable<string>;
+}
 
 const CALL = 'connectColyseus';
 

@@ -1,1 +1,5 @@
-export { connectColyseus } from './connect-colyseus';
+export {
+  type ColyseusConnectOptions,
+  type ColyseusConnector,
+  connectColyseus,
+} from './connect-colyseus';

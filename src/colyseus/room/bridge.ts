@@ -1,11 +1,11 @@
 import { noop, Subscription } from 'rxjs';
 import type { Room, RoomStats } from '../../net/room';
 import { refuse } from '../../net/session';
-import { NetError, type BaseTransport } from '../../net/transport';
+import { type BaseTransport, NetError } from '../../net/transport';
 import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk';
 import { fromClient } from './client-transport';
+import { SideDoor } from './rejoin-by-id';
 import { SeatKeeper } from './seat-reservations';
-import { SideDoor } from './side-door';
 import { type HeldPlace, UserPlaces } from './user-places';
 
 /** The state of a client that has acknowledged its join. Until then, what it is sent piles up. */

@@ -1,23 +1,40 @@
 import { fail, requireKnownOptions, requireObject, requireString } from '../../internal/validate';
-import { readRoomSettings, isolateErrors } from '../../net/room';
+import { isolateErrors, readRoomSettings } from '../../net/room';
 import { ServerMetrics } from '../../server/metrics';
-import { RoomRegistry } from '../../server/rooms';
+import {
+  DIRECTORY_OPTIONS,
+  RoomRegistry,
+  type RoomServer,
+  type RoomServerLimits,
+  type ServeRoomsOptions,
+  usualDirectoryLimits,
+} from '../../server/rooms';
 import {
   Addresses,
-  DIRECTORY_OPTIONS,
+  type EndpointLimits,
+  type EndpointOptions,
   readServerLimits,
-  usualDirectoryLimits,
 } from '../../server/ws';
 import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
-import {
-  CHANNEL,
-  type ClientLike,
-  type ColyseusRoomLike,
-  type ColyseusRoomOptions,
-  type ColyseusRooms,
-} from '../sdk';
+import { CHANNEL, type ClientLike, type ColyseusRoomLike } from '../sdk';
 import { Bridge } from './bridge';
 import { observeJoins } from './internals';
+
+export interface ColyseusRoomOptions extends Omit<
+  ServeRoomsOptions,
+  Exclude<keyof EndpointOptions, 'proxies'>
+> {
+  /** How many may connect is for Colyseus to say. */
+  limits?: Partial<Omit<RoomServerLimits, keyof EndpointLimits>>;
+  /** What players are told when Colyseus shuts down; 'the server has closed' by default. */
+  shutdownReason?: string;
+}
+
+/** The streams of `serveRooms`, for the rooms in this process. A room's name is its `roomId`. */
+export type ColyseusRooms<State, Event extends GameEvent = GameEvent, Data = unknown> = Omit<
+  RoomServer<State, Event, Data>,
+  'url' | 'close'
+>;
 
 const CALL = 'colyseusRoom';
 

@@ -1,1 +1,1 @@
-export { colyseusRoom } from './colyseus-room';
+export { colyseusRoom, type ColyseusRoomOptions, type ColyseusRooms } from './colyseus-room';

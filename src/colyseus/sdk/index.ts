@@ -7,10 +7,4 @@ export {
   type ColyseusSdkRoomLike,
   userOf,
 } from './colyseus-like';
-export { isEndOfMatch, welcomeIn } from './greetings';
-export type {
-  ColyseusConnectOptions,
-  ColyseusConnector,
-  ColyseusRoomOptions,
-  ColyseusRooms,
-} from './types';
+export { isEndOfMatch, welcomeIn } from './room-messages';

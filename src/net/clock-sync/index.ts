@@ -1,2 +1,1 @@
-export type { SyncedTime } from './clock-types';
-export { SyncedClock } from './synced-clock';
+export { SyncedClock, type SyncedTime } from './synced-clock';

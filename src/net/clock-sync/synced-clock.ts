@@ -1,9 +1,21 @@
 import { filter, map, type Observable } from 'rxjs';
-import { ValueEmitter, Lifetime } from '../../internal/emitter';
+import { Lifetime, ValueEmitter } from '../../internal/emitter';
 import { ClockEstimator, type Estimate } from './clock-estimator';
 import { offsetAt } from './clock-fit';
 import { ClockSlew } from './clock-slew';
-import type { SyncedTime } from './clock-types';
+
+/** Another machine's clock, as well as it can be known here. Times are milliseconds. */
+export interface SyncedTime {
+  /** Its time now. Once ready it never goes back: corrections are spread out over time. */
+  now(): number;
+  /** Whether enough is known to trust `now`: the value now, and each change. */
+  readonly ready$: Observable<boolean>;
+  /** The latest estimates, and each new one. `offset$` is its time less ours. */
+  readonly roundTrip$: Observable<number>;
+  readonly offset$: Observable<number>;
+  /** What it gains on ours, in parts per million. */
+  readonly drift$: Observable<number>;
+}
 
 /** The pings that open a connection, and the milliseconds between those and between later ones. */
 const BURST = 16;

@@ -1,5 +1,5 @@
 export { meetPeers } from './meet-peers';
-export type { IceServer, Meeting, MeetPeersOptions, Via } from './meeting-types';
+export type { IceServer, Meeting, MeetPeersOptions } from './meeting';
 export {
   fromServer,
   HOST_GRACE_MS,
@@ -8,4 +8,5 @@ export {
   type PeerMessage,
   type ServerMessage,
   toServer,
+  type Via,
 } from './signaling-protocol';

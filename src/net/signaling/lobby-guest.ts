@@ -1,9 +1,8 @@
 import { Observable, ReplaySubject, type Subscriber, type TeardownLogic } from 'rxjs';
 import { type Connector, NetError, type Transport } from '../transport';
-import type { MeetSettings } from './meeting-options';
-import type { Via } from './meeting-types';
-import { OutgoingLink } from './negotiation';
-import { MEET, type Ticket } from './signaling-protocol';
+import type { MeetSettings } from './meeting';
+import { OutgoingLink } from './peer-link';
+import { MEET, type Ticket, type Via } from './signaling-protocol';
 import { ServerLine } from './signaling-socket';
 
 /** A guest's part in a meeting. Each connection has its own socket, and between them none is open. */

@@ -1,10 +1,9 @@
 import { Observable, ReplaySubject, Subject } from 'rxjs';
 import type { Transport } from '../transport';
-import type { MeetSettings } from './meeting-options';
-import type { Via } from './meeting-types';
-import { IncomingLink } from './negotiation';
+import type { MeetSettings } from './meeting';
+import { IncomingLink } from './peer-link';
 import type { HostLine } from './reconnecting-socket';
-import { MEET, type ServerMessage } from './signaling-protocol';
+import { MEET, type ServerMessage, type Via } from './signaling-protocol';
 
 /** The host's part in a meeting. It lasts until `guest$` is let go and what that gave is closed. */
 export class MeetingHost {

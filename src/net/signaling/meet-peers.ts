@@ -2,8 +2,7 @@ import { Observable } from 'rxjs';
 import { NetError } from '../transport';
 import { MeetingGuest } from './lobby-guest';
 import { MeetingHost } from './lobby-host';
-import { readMeetOptions } from './meeting-options';
-import type { Meeting, MeetPeersOptions } from './meeting-types';
+import { type Meeting, type MeetPeersOptions, readMeetOptions } from './meeting';
 import { HostLine } from './reconnecting-socket';
 import { MEET } from './signaling-protocol';
 

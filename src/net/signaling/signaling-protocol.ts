@@ -10,7 +10,9 @@ import {
   orNull,
   tupleOf,
 } from '../wire';
-import type { Via } from './meeting-types';
+
+/** What carries a connection: a data channel, or the server's WebSockets. */
+export type Via = 'direct' | 'relay';
 
 /** The call that a peer makes, and so the `driver` of its greeting. */
 export const MEET = 'meetPeers';

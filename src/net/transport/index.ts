@@ -1,11 +1,5 @@
 export { BaseTransport } from './base-transport';
 export {
-  connectWebSocket,
-  dialWebSocket,
-  readAddress,
-  type WebSocketOptions,
-} from './connect-web-socket';
-export {
   type ConnectionLimits,
   defaultLimits,
   isPastLimit,
@@ -19,4 +13,11 @@ export {
 export { fromMessagePort, type MessagePortLike } from './message-port';
 export { NET_FAULTS, NetError, type NetFault } from './net-error';
 export { type Connector, nowAt, requireTransport, type Transport } from './transport';
-export { sendOverWebSocket, type WebSocketLike } from './web-socket';
+export {
+  connectWebSocket,
+  dialWebSocket,
+  readAddress,
+  sendOverWebSocket,
+  type WebSocketLike,
+  type WebSocketOptions,
+} from './web-socket';

@@ -1,2 +1,2 @@
 export { ServerMetrics, type Visitor } from './server-metrics';
-export type { Monitored, Refusal, ServerStats, SlowRoom } from './stats-types';
+export type { Monitored, Refusal, ServerStats, SlowRoom } from './stats';

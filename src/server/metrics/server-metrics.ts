@@ -3,10 +3,10 @@ import { defer, finalize, interval, map, merge, Observable, ReplaySubject, share
 import { ignoreElements, Subject, takeUntil } from 'rxjs';
 import { isolateErrors } from '../../net/room';
 import { errorOf, fromHost, type Goodbye, isGoodbye } from '../../net/session';
-import type { NetFault, BaseTransport } from '../../net/transport';
+import type { BaseTransport, NetFault } from '../../net/transport';
 import { timerClock } from '../../time/clocks';
 import type { Clock } from '../../time/frames';
-import type { Refusal, ServerStats, SlowRoom } from './stats-types';
+import type { Refusal, ServerStats, SlowRoom } from './stats';
 
 /** The milliseconds between reports. */
 const PERIOD = 1000;

@@ -1,2 +1,10 @@
-export { RoomRegistry } from './room-registry';
-export { serveRooms } from './serve-rooms';
+export {
+  DIRECTORY_OPTIONS,
+  type NamedRoom,
+  type RoomFailure,
+  RoomRegistry,
+  type RoomServerLimits,
+  type ServeRoomsOptions,
+  usualDirectoryLimits,
+} from './room-registry';
+export { type RoomServer, serveRooms } from './serve-rooms';

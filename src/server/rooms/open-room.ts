@@ -2,10 +2,9 @@ import { BehaviorSubject, combineLatest, distinctUntilChanged, EMPTY, endWith } 
 import { ignoreElements, noop, type Observable, switchMap, takeUntil, tap } from 'rxjs';
 import type { Room } from '../../net/room';
 import type { Transport } from '../../net/transport';
-import type { GameEvent } from '../../sim/definition';
 
 /** A room that ends itself once it has no seat taken, and nobody on the way to one. */
-export class OpenRoom<State, Event extends GameEvent, Data> {
+export class OpenRoom {
   /** Emits when the room ends, or fails with it. */
   readonly end$: Observable<null>;
   readonly #connections = new BehaviorSubject(0);
@@ -16,7 +15,7 @@ export class OpenRoom<State, Event extends GameEvent, Data> {
    * @param network - That of the client who opened it, for the limit by address.
    */
   constructor(
-    readonly room: Room<State, Event, Data>,
+    readonly room: Pick<Room<unknown>, 'status$' | 'accept' | 'dispose'>,
     linger$: Observable<unknown>,
     readonly network: string | undefined,
   ) {

@@ -1,30 +1,74 @@
 import { noop, Subject, type Subscription, timer } from 'rxjs';
 import { describe, requireNonNegative } from '../../internal/validate';
 import { createLoop, type Loop } from '../../loop/core';
-import { createRoom, readRoomSettings, type RoomSettings, isolateRoomErrors } from '../../net/room';
+import {
+  createRoom,
+  HOST_OPTIONS,
+  isolateRoomErrors,
+  readRoomSettings,
+  type Room,
+  ROOM_MESSAGE_BYTES,
+  type RoomSettings,
+} from '../../net/room';
 import { Departures, refuse } from '../../net/session';
-import { NetError, passingLimit, type Transport } from '../../net/transport';
+import {
+  defaultLimits,
+  type MatchLimits,
+  NetError,
+  passingLimit,
+  type Transport,
+} from '../../net/transport';
 import type { GameEvent, Simulation } from '../../sim/definition';
 import { requireMatchLoop } from '../../sim/drivers';
 import type { Clock } from '../../time/frames';
 import type { SlowRoom } from '../metrics';
-import {
-  type Client,
-  type DirectoryLimits,
-  type NamedRoom,
-  Quota,
-  type RoomFailure,
-  type ServeRoomsOptions,
-} from '../ws';
+import { type Client, type EndpointLimits, type EndpointOptions, Quota } from '../ws';
 import { OpenRoom } from './open-room';
 import { TickBudget } from './tick-budget';
+
+export interface RoomServerLimits extends MatchLimits, EndpointLimits {
+  /** The most rooms at once. One more ends the oldest that has no connection and no kept seat. */
+  rooms: number;
+  /** The most of those that one address opened: by default 25, or half of `rooms` if that is less. */
+  roomsPerAddress: number;
+}
+
+export interface ServeRoomsOptions extends EndpointOptions, RoomSettings {
+  /** A loop for all rooms, yours to start and end. By default, one that runs while there are any. */
+  loop?: Loop;
+  /** How long an empty room is kept, in milliseconds; 1,000 by default. */
+  linger?: number;
+  limits?: Partial<RoomServerLimits>;
+}
+
+/** A room, and the name that players ask for it by. */
+export interface NamedRoom<State, Event extends GameEvent = GameEvent, Data = unknown> {
+  readonly name: string;
+  readonly room: Room<State, Event, Data>;
+}
+
+/** The name of a room that has ended with an error, and that error. */
+export interface RoomFailure {
+  readonly name: string;
+  /** What the game threw. */
+  readonly error: unknown;
+}
+
+/** The names of the options for a game's rooms, whatever carries their connections. */
+export const DIRECTORY_OPTIONS = [...HOST_OPTIONS, 'linger'] as const;
+
+export type DirectoryLimits = Omit<RoomServerLimits, keyof EndpointLimits>;
+
+export function usualDirectoryLimits(game: Parameters<typeof defaultLimits>[0]): DirectoryLimits {
+  return { ...defaultLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
+}
 
 /** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
 export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
   readonly opened = new Subject<NamedRoom<State, Event, Data>>();
   readonly failed = new Subject<RoomFailure>();
 
-  readonly #rooms = new Map<string, OpenRoom<State, Event, Data>>();
+  readonly #rooms = new Map<string, OpenRoom>();
   readonly #loop: Loop;
   /** The same loop, if it is ours to start and stop. */
   readonly #ownLoop: Loop | undefined;
@@ -102,16 +146,17 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
     return this.#closeReason === undefined ? undefined : new NetError('closed', this.#closeReason);
   }
 
-  #endOldestEmpty(isCandidate: (open: OpenRoom<State, Event, Data>) => boolean): void {
+  #endOldestEmpty(isCandidate: (open: OpenRoom) => boolean): void {
     [...this.#rooms.values()].find((open) => open.isEmpty && isCandidate(open))?.room.dispose();
   }
 
-  #open(name: string, network: string | undefined): OpenRoom<State, Event, Data> | NetError {
+  #open(name: string, network: string | undefined): OpenRoom | NetError {
     const loop = this.#loop;
     const hooks = { departures: this.#departures, runTick: this.#budget.open(name) };
-    let open: OpenRoom<State, Event, Data>;
+    let room: Room<State, Event, Data>;
+    let open: OpenRoom;
     try {
-      const room = createRoom(this.game, { ...this.#settings, loop }, hooks);
+      room = createRoom(this.game, { ...this.#settings, loop }, hooks);
       open = new OpenRoom(room, timer(this.#linger, loop.real.scheduler), network);
     } catch (error) {
       this.#budget.close(name);
@@ -132,7 +177,7 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
         this.#report({ name, error });
       },
     });
-    this.opened.next({ name, room: isolateRoomErrors(this.call, open.room) });
+    this.opened.next({ name, room: isolateRoomErrors(this.call, room) });
     // A subscriber may have ended the room already, or closed the server.
     if (this.#rooms.has(name)) return open;
     return new NetError('closed', this.#closeReason ?? 'the room has closed');

@@ -1,18 +1,33 @@
+import type { Observable } from 'rxjs';
 import { requireKnownOptions } from '../../internal/validate';
 import { isolateErrors } from '../../net/room';
 import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
-import { ServerMetrics } from '../metrics';
+import { type Monitored, ServerMetrics } from '../metrics';
+import { ENDPOINT_OPTIONS, openEndpoint, readServerLimits, USUAL_ENDPOINT_LIMITS } from '../ws';
 import {
   DIRECTORY_OPTIONS,
-  ENDPOINT_OPTIONS,
-  openEndpoint,
-  readServerLimits,
-  type RoomServer,
+  type NamedRoom,
+  type RoomFailure,
+  RoomRegistry,
   type ServeRoomsOptions,
-  USUAL_ENDPOINT_LIMITS,
   usualDirectoryLimits,
-} from '../ws';
-import { RoomRegistry } from './room-registry';
+} from './room-registry';
+
+/** A running server of rooms. */
+export interface RoomServer<
+  State,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+> extends Monitored {
+  /** With `port`, the address that a room's name is added to: 'ws://127.0.0.1:8080/rooms'. */
+  readonly url: string | undefined;
+  /** Each room as it opens, before its first tick. */
+  readonly room$: Observable<NamedRoom<State, Event, Data>>;
+  /** Each room that has ended with an error. While nothing listens, they go to `console.error`. */
+  readonly failure$: Observable<RoomFailure>;
+  /** Tells the clients why, and ends every room. It resolves once their sockets have closed. */
+  close(reason?: string): Promise<void>;
+}
 
 const CALL = 'serveRooms';
 

@@ -1,1 +1,2 @@
-export { servePeers } from './serve-peers';
+export type { PeerServerLimits } from './lobby-registry';
+export { type PeerServer, servePeers, type ServePeersOptions } from './serve-peers';

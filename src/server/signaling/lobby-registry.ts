@@ -1,3 +1,4 @@
+import { RateLimiter } from '../../internal/util';
 import { MAX_PEERS } from '../../net/rollback';
 import {
   LimitedTransport,
@@ -7,6 +8,7 @@ import {
 } from '../../net/session';
 import { isTicket, MEET, type PeerMessage, toServer } from '../../net/signaling';
 import {
+  type ConnectionLimits,
   isPastLimit,
   NetError,
   passingLimit,
@@ -14,9 +16,17 @@ import {
   type Transport,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
-import { type Client, type EndpointLimits, type PeerServerLimits, Quota } from '../ws';
-import { ByteBudget } from './byte-budget';
+import { type Client, type EndpointLimits, Quota } from '../ws';
 import { Meeting, outOfTurn, type Role } from './lobby';
+
+export interface PeerServerLimits extends ConnectionLimits, EndpointLimits {
+  /** The most bytes that a socket may send in a second. Five seconds' worth may come at once. */
+  byteRate: number;
+  /** The most meetings at once. */
+  meetings: number;
+  /** The most of those that one address opened: by default 25, or half of `meetings` if less. */
+  meetingsPerAddress: number;
+}
 
 /** How many milliseconds a socket has to greet. */
 const GREETING_TIMEOUT = 5000;
@@ -47,7 +57,8 @@ export class Meetings {
 
   join(name: string, unguarded: Transport, { network }: Client = {}): void {
     const transport = new LimitedTransport(unguarded, this.limits, PATIENCE);
-    const budget = new ByteBudget(this.limits.byteRate);
+    const { byteRate } = this.limits;
+    const byteLimiter = new RateLimiter(byteRate);
     let role: Role | undefined;
     const timer = setTimeout(() => {
       refuse(transport, new NetError('timeout', `no greeting came in ${GREETING_TIMEOUT} ms`));
@@ -65,7 +76,9 @@ export class Meetings {
     transport.message$.subscribe({
       next: (bytes) => {
         try {
-          budget.spend(bytes.length, transport.now());
+          if (!byteLimiter.spend(bytes.length, transport.now())) {
+            throw pastLimit('too many bytes came in a second', 'byteRate', byteRate);
+          }
           const message = read(bytes);
           if (role) return role.hear(message);
           stopWaiting();

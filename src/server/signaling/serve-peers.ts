@@ -1,15 +1,26 @@
 import { requireKnownOptions } from '../../internal/validate';
-import { ServerMetrics } from '../metrics';
+import { type Monitored, ServerMetrics } from '../metrics';
 import {
   ENDPOINT_OPTIONS,
+  type EndpointOptions,
   openEndpoint,
-  type PeerServer,
-  type PeerServerLimits,
   readServerLimits,
-  type ServePeersOptions,
   USUAL_ENDPOINT_LIMITS,
 } from '../ws';
-import { Meetings } from './lobby-registry';
+import { Meetings, type PeerServerLimits } from './lobby-registry';
+
+export interface ServePeersOptions extends EndpointOptions {
+  /** `messageRate` is a guest's. A host may answer three guests, and send each a snapshot. */
+  limits?: Partial<PeerServerLimits>;
+}
+
+/** A running server at which peers meet. */
+export interface PeerServer extends Monitored {
+  /** With `port`, the address that a meeting's name is added to: 'ws://127.0.0.1:8080/peers'. */
+  readonly url: string | undefined;
+  /** Tells the peers why, and ends every meeting. It resolves once their sockets have closed. */
+  close(reason?: string): Promise<void>;
+}
 
 const CALL = 'servePeers';
 

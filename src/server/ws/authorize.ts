@@ -1,7 +1,7 @@
 import { defer, map, type Observable, throwError, timeout } from 'rxjs';
 import { describe, requireFunction, requirePositive } from '../../internal/validate';
 import { NetError } from '../../net/transport';
-import type { ConnectionRequest, EndpointOptions } from './types';
+import type { ConnectionRequest, EndpointOptions } from './endpoint-config';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** The longest delay that a timer takes. */

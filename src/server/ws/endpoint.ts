@@ -12,13 +12,13 @@ import {
   type Transport,
 } from '../../net/transport';
 import type { ServerMetrics, Visitor } from '../metrics';
+import { Quota } from './address-quota';
 import { Addresses } from './addresses';
 import { createGate, MAX_DELAY, toRefusal } from './authorize';
 import { ClientSocket, maxFragments } from './client-socket';
+import type { EndpointLimits, EndpointOptions } from './endpoint-config';
 import { listen } from './listen';
-import { Quota } from './quota';
 import { readRequest } from './request';
-import type { EndpointLimits, EndpointOptions } from './types';
 import { claimUpgrades, type Upgrade } from './upgrades';
 
 /** How long a client has to answer the closing of its socket, in milliseconds. */

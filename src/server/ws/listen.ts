@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { fail, requireString } from '../../internal/validate';
+import { Quota } from './address-quota';
 import type { Addresses } from './addresses';
-import { Quota } from './quota';
-import type { EndpointLimits, EndpointOptions } from './types';
+import type { EndpointLimits, EndpointOptions } from './endpoint-config';
 
 /** The sockets allowed beyond `limits.connections`: those yet to ask, or being told why not. */
 const HEADROOM = 256;

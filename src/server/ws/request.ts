@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { describe } from '../../internal/validate';
 import { NetError } from '../../net/transport';
 import { malformed } from '../../net/wire';
-import type { ConnectionRequest } from './types';
+import type { ConnectionRequest } from './endpoint-config';
 
 const MAX_NAME = 100;
 

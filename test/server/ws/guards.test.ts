@@ -8,7 +8,7 @@ import { type ClientOptions, WebSocket } from 'ws';
 import { fromHost, helloOf, fromGuest, isGoodbye } from '../../../src/net/session/handshake';
 import { Addresses } from '../../../src/server/ws/addresses';
 import { Backlog } from '../../../src/server/signaling/relay-quota';
-import { ByteBudget } from '../../../src/server/signaling/byte-budget';
+import { RateLimiter } from '../../../src/internal/util/rate-limiter';
 import { listen } from '../../../src/server/ws/listen';
 import { ServerMetrics } from '../../../src/server/metrics/server-metrics';
 import { duel } from '../../net/duel';
@@ -344,10 +344,11 @@ describe('the relay', () => {
   });
 
   it("takes bytes at the rate for ever, and five seconds' worth at once", () => {
-    const budget = new ByteBudget(100);
-    for (let second = 0; second < 20; second++) budget.spend(100, 1000 * second);
-    budget.spend(500, 60_000);
-    expect(() => budget.spend(1, 60_000)).toThrow('byteRate is 100');
+    const limiter = new RateLimiter(100);
+    for (let second = 0; second < 20; second++)
+      expect(limiter.spend(100, 1000 * second)).toBe(true);
+    expect(limiter.spend(500, 60_000)).toBe(true);
+    expect(limiter.spend(1, 60_000)).toBe(false);
   });
 
   it("cuts off a guest before it fills the host's buffer", async () => {
