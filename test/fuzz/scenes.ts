@@ -3,10 +3,10 @@ import { map, NEVER, type Observable } from 'rxjs';
 import type { Connector, Transport } from 'tickstream/net';
 import { copyState, type GameEvent, type Simulation } from 'tickstream/sim';
 import { createNetwork } from 'tickstream/testing';
-import { HostLine } from '../../src/net/signaling/reconnecting-socket';
-import { MeetingGuest } from '../../src/net/signaling/lobby-guest';
-import { MeetingHost } from '../../src/net/signaling/lobby-host';
-import { Meetings } from '../../src/server/signaling/lobby-registry';
+import { ReconnectingSignalingSocket } from '../../src/net/signaling/reconnecting-socket';
+import { LobbyGuest } from '../../src/net/signaling/lobby-guest';
+import { LobbyHost } from '../../src/net/signaling/lobby-host';
+import { LobbyRegistry } from '../../src/server/signaling/lobby-registry';
 import { brawl, idle } from '../net/brawl';
 import { duel } from '../net/duel';
 import { startPeers } from '../net/peer-rig';
@@ -102,7 +102,7 @@ const MEETING_LIMITS = {
  */
 export function playMeeting(wiretap: Wiretap, who: 'host' | 'guest') {
   const network = createNetwork();
-  const meetings = new Meetings(MEETING_LIMITS);
+  const meetings = new LobbyRegistry(MEETING_LIMITS);
   const closers = [() => meetings.close('it is over')];
   const errors: unknown[] = [];
   const fail = (error: unknown) => void errors.push(error);
@@ -111,20 +111,20 @@ export function playMeeting(wiretap: Wiretap, who: 'host' | 'guest') {
   function meet(tap: Wiretap, play: (peers: Partial<MeetingParts>) => void) {
     const server = tapped(network, (far) => meetings.join('table', far), tap);
     const settings = { server, timeout: 10_000, mayRelay: true, createConnection: undefined };
-    let part: MeetingHost | MeetingGuest | undefined;
-    const line: HostLine = new HostLine(server, {
-      hear(message) {
-        if (part instanceof MeetingHost) return part.hear(message);
+    let part: LobbyHost | LobbyGuest | undefined;
+    const socket: ReconnectingSignalingSocket = new ReconnectingSignalingSocket(server, {
+      receive(message) {
+        if (part instanceof LobbyHost) return part.receive(message);
         if (part) return;
-        if (message.type === 'hosting') play((part = new MeetingHost(settings, line)));
+        if (message.type === 'hosting') play((part = new LobbyHost(settings, socket)));
         if (message.type !== 'invited') return;
-        line.close();
-        play((part = new MeetingGuest(settings, message.ticket)));
+        socket.close();
+        play((part = new LobbyGuest(settings, message.ticket)));
       },
-      end: (error) => (part instanceof MeetingHost ? part.loseServer(error) : fail(error)),
+      end: (error) => (part instanceof LobbyHost ? part.onServerLost(error) : fail(error)),
     });
-    line.dial();
-    closers.push(() => (line.close(), part?.close()));
+    socket.connect();
+    closers.push(() => (socket.close(), part?.close()));
     network.run(100);
   }
 

@@ -48,7 +48,7 @@ export function connectColyseus(
 
   async function connect(subscriber: Subscriber<Transport>): Promise<void> {
     // A failure to come back says nothing of the player, so it is always tried again.
-    const ownRoom = await finder.comeBack();
+    const ownRoom = await finder.rejoin();
     if (ownRoom) return handOver(ownRoom, subscriber);
     if (subscriber.closed) return;
     try {

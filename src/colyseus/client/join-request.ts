@@ -3,7 +3,7 @@ import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk';
 
 const METHODS = ['joinOrCreate', 'join', 'create', 'joinById'] as const;
 
-type Ask = (target: string, ...rest: unknown[]) => PromiseLike<ColyseusSdkRoomLike>;
+type JoinMethod = (target: string, ...rest: unknown[]) => PromiseLike<ColyseusSdkRoomLike>;
 
 /** What a `join` function asks the matchmaker for. */
 export interface JoinRequest {
@@ -29,7 +29,7 @@ export function interceptJoin<Result>(
   join: () => Result,
   answer: (request: JoinRequest) => PromiseLike<ColyseusSdkRoomLike>,
 ): Result {
-  const methods = client as unknown as Record<(typeof METHODS)[number], Ask>;
+  const methods = client as unknown as Record<(typeof METHODS)[number], JoinMethod>;
   const own = METHODS.map(
     (method) => [method, Object.getOwnPropertyDescriptor(client, method)] as const,
   );
@@ -41,7 +41,7 @@ export function interceptJoin<Result>(
   }
 
   for (const method of METHODS) {
-    const standIn: Ask = (target, ...rest) => {
+    const interceptor: JoinMethod = (target, ...rest) => {
       restore();
       return answer({
         id: idOf([target, rest[0] ?? {}]),
@@ -51,7 +51,7 @@ export function interceptJoin<Result>(
         sendTo: (roomId) => methods.joinById(roomId, ...rest),
       });
     };
-    Reflect.set(client, method, standIn);
+    Reflect.set(client, method, interceptor);
   }
   try {
     return join();

@@ -15,13 +15,13 @@ const CONSENTED = 4000;
 const SERVER_SHUTDOWN = 4001;
 
 /** Words that only Colyseus gives with these codes. Cloudflare's error pages have the same codes. */
-const OWN_WORDS: Readonly<Record<number, RegExp>> = {
+const COLYSEUS_MESSAGES: Readonly<Record<number, RegExp>> = {
   [NO_HANDLER]: /^(provided room name|invalid method) /,
   [NO_MATCH]: /^no rooms found/,
   [BAD_ROOM_ID]: /^room "/,
 };
 /** Colyseus gives its own troubles the code of a hook that throws. Only the words differ. */
-const TROUBLE =
+const INTERNAL_ERRORS =
   /ipc_timeout|^remote room|^no processId|(not|no longer) available\.$|shutting down$/;
 /**
  * The SDK keeps nothing of a proxy's error page but its status and the phrase for that. These are
@@ -33,13 +33,13 @@ const STATUS_PHRASE =
 /** What a failure to join means. It is undefined if another try may succeed. */
 export function refusalOf(call: string, cause: unknown): NetError | undefined {
   const { code, message } = read(cause);
-  if (code === undefined || mayPass(code, message)) return undefined;
+  if (code === undefined || isRetryable(code, message)) return undefined;
   return new NetError(faultOf(code, message), `${call}: Colyseus refused: ${message}`, { cause });
 }
 
-function mayPass(code: number, message: string): boolean {
-  if (code in OWN_WORDS) return !OWN_WORDS[code]!.test(message);
-  if (code === UNHANDLED && TROUBLE.test(message)) return true;
+function isRetryable(code: number, message: string): boolean {
+  if (code in COLYSEUS_MESSAGES) return !COLYSEUS_MESSAGES[code]!.test(message);
+  if (code === UNHANDLED && INTERNAL_ERRORS.test(message)) return true;
   if (code === UNHANDLED || code === AUTH_FAILED || code === APPLICATION_ERROR || code === 404) {
     return STATUS_PHRASE.test(message);
   }
@@ -55,14 +55,14 @@ function faultOf(code: number, message: string): NetError['fault'] {
 }
 
 /** Whether a failure to come back means that the place, or its room, has gone for good. */
-export function isLapse(cause: unknown): boolean {
+export function isExpired(cause: unknown): boolean {
   const { code, message } = read(cause);
   if (code === BAD_ROOM_ID) return message.endsWith('has been disposed.');
   return code === EXPIRED && message.startsWith('reconnection token');
 }
 
 /** What the closing of a connection means. It is undefined if the player should try to come back. */
-export function farewellOf(code: number): NetError | undefined {
+export function closeErrorOf(code: number): NetError | undefined {
   if (code === SERVER_SHUTDOWN) return new NetError('closed', 'the server has closed');
   if (code === CONSENTED) return new NetError('closed', 'the server has sent this player away');
   if (code === TOO_BIG) return new NetError('limit', "a message was over Colyseus's maxPayload");

@@ -1,7 +1,7 @@
 import { ReplaySubject } from 'rxjs';
 import { CHANNEL, type ColyseusSdkLike, type ColyseusSdkRoomLike } from '../sdk';
 import { idOfUnseen, interceptJoin, type JoinRequest } from './join-request';
-import { isLapse } from './refusals';
+import { isExpired } from './refusals';
 import { type StoredTicket, TicketStore } from './ticket-store';
 
 /**
@@ -37,7 +37,7 @@ export class RoomFinder {
   }
 
   /** Returns to the player's place, and gives undefined if it has none. */
-  async comeBack(): Promise<ColyseusSdkRoomLike | undefined> {
+  async rejoin(): Promise<ColyseusSdkRoomLike | undefined> {
     const unseen = idOfUnseen(this.join);
     return this.#reconnect(this.#ticket ?? this.#claim(({ request }) => request === unseen));
   }
@@ -103,7 +103,7 @@ export class RoomFinder {
       return room;
     } catch (error) {
       // If the ticket has changed, an attempt that overlapped with this one has spent it.
-      if (!isLapse(error) || this.#ticket !== before) {
+      if (!isExpired(error) || this.#ticket !== before) {
         if (this.#ticket === undefined) this.#store?.release();
         throw error;
       }

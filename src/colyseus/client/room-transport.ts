@@ -2,10 +2,10 @@ import { describe } from '../../internal/validate';
 import { refuse } from '../../net/session';
 import { type NetError, type Transport, BaseTransport } from '../../net/transport';
 import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike, isEndOfMatch, welcomeIn } from '../sdk';
-import { farewellOf } from './refusals';
+import { closeErrorOf } from './refusals';
 
 /** A match stores its token as it reads its welcome, and sends little before. Some store none. */
-const SEATED_TRIES = 8;
+const MAX_STORE_ATTEMPTS = 8;
 
 export interface RoomHooks {
   /** The transport's `address`. */
@@ -22,7 +22,7 @@ export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: Room
   let isOpen = true;
   let isOver = false;
   let seatSecret: string | undefined;
-  let triesLeft = SEATED_TRIES;
+  let triesLeft = MAX_STORE_ATTEMPTS;
   const transport = new BaseTransport({
     reliable: true,
     address: hooks.address,
@@ -50,8 +50,8 @@ export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: Room
   });
   room.onLeave((code, reason) => {
     isOpen = false;
-    const farewell = farewellOf(code);
-    if (farewell) return sayGoodbye(transport, farewell);
+    const closeError = closeErrorOf(code);
+    if (closeError) return deliverGoodbye(transport, closeError);
     const detail = `code ${code}${reason ? `, ${describe(reason)}` : ''}`;
     transport.end({ error: new Error(`${call}: the connection broke (${detail})`) });
   });
@@ -59,7 +59,7 @@ export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: Room
 }
 
 /** Delivers a goodbye as if from the room. */
-function sayGoodbye(transport: BaseTransport, error: NetError): void {
+function deliverGoodbye(transport: BaseTransport, error: NetError): void {
   const { message$ } = transport;
   const send = (bytes: Uint8Array): void => transport.deliver(bytes);
   refuse({ message$, send, close: () => transport.close() }, error);

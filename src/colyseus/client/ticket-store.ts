@@ -2,7 +2,7 @@
 const SEAT_PREFIX = 'tickstream/1/seat/';
 const TICKET_PREFIX = 'tickstream/1/ticket/';
 /** `SeatStore` puts this before a token that no open page is using. */
-const UNUSED = 'closed:';
+const UNUSED_PREFIX = 'closed:';
 
 /** A ticket, and what it is for. */
 export interface StoredTicket {
@@ -35,7 +35,7 @@ export class TicketStore {
       for (const key of keysOf(storage, TICKET_PREFIX)) {
         const token = storage.getItem(key.replace(TICKET_PREFIX, SEAT_PREFIX));
         if (token === null) storage.removeItem(key);
-        if (!token?.startsWith(UNUSED) || claimedKeys.has(key)) continue;
+        if (!token?.startsWith(UNUSED_PREFIX) || claimedKeys.has(key)) continue;
         const stored = JSON.parse(storage.getItem(key)!) as StoredTicket;
         if (!isWanted(stored)) continue;
         claimedKeys.add((this.#key = key));

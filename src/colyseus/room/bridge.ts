@@ -4,8 +4,8 @@ import { refuse } from '../../net/session';
 import { type BaseTransport, NetError } from '../../net/transport';
 import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk';
 import { fromClient } from './client-transport';
-import { SideDoor } from './rejoin-by-id';
-import { SeatKeeper } from './seat-reservations';
+import { RejoinById } from './rejoin-by-id';
+import { SeatReservations } from './seat-reservations';
 import { type HeldPlace, UserPlaces } from './user-places';
 
 /** The state of a client that has acknowledged its join. Until then, what it is sent piles up. */
@@ -42,9 +42,9 @@ export class Bridge {
   readonly #connections = new WeakMap<ClientLike, Connection>();
   /** By session: the matchmaking request of a player whom any room would have suited. */
   readonly #searches = new Map<string, string>();
-  readonly #seats: SeatKeeper;
+  readonly #seats: SeatReservations;
   readonly #userPlaces: UserPlaces;
-  readonly #sideDoor: SideDoor;
+  readonly #rejoinById: RejoinById;
   #room: AnyRoom | undefined;
   /** Our room, once it has ended with seats taken. It still tells their players the last events. */
   #endedRoom: AnyRoom | undefined;
@@ -55,16 +55,16 @@ export class Bridge {
     private readonly times: { readonly timeout: number; readonly reconnectWindow: number },
     private readonly owner: BridgeOwner,
   ) {
-    this.#seats = new SeatKeeper(colyseus);
+    this.#seats = new SeatReservations(colyseus);
     this.#userPlaces = new UserPlaces(colyseus, times.reconnectWindow);
-    this.#sideDoor = new SideDoor(colyseus);
+    this.#rejoinById = new RejoinById(colyseus);
   }
 
   follow(room: AnyRoom): void {
     this.#room = room;
     const next = ({ players }: RoomStats): void => {
       this.#seats.follow(players);
-      this.#sideDoor.relock();
+      this.#rejoinById.relock();
     };
     room.stats$
       .subscribe({ next, error: noop })
@@ -73,17 +73,17 @@ export class Bridge {
 
   /** A newcomer has come. Colyseus lets it speak once this has resolved. */
   async join(client: ClientLike): Promise<void> {
-    const connection = this.arrive(client);
+    const connection = this.onConnect(client);
     const user = userOf(client);
     const held = user === undefined ? undefined : await this.#userPlaces.find(user);
     // In this room, the user gets the seat back without being sent anywhere.
     if (!held?.ticket.startsWith(`${this.colyseus.roomId}:`)) connection.elsewhere = held;
   }
 
-  arrive(client: ClientLike): Connection {
+  onConnect(client: ClientLike): Connection {
     const connection = { deadline: this.#kickAfter(client, this.times.timeout) };
     this.#connections.set(client, connection);
-    this.#seats.arrive(client);
+    this.#seats.onConnect(client);
     return connection;
   }
 
@@ -100,7 +100,7 @@ export class Bridge {
   }
 
   /** A newcomer says what it asked the matchmaker for. See `UserPlaces`. */
-  hearSearch(client: ClientLike, search: unknown): void {
+  receiveSearch(client: ClientLike, search: unknown): void {
     if (typeof search !== 'string' || search.length > MAX_SEARCH_LENGTH) return this.#kick(client);
     this.#searches.set(client.sessionId, search);
     const held = this.#connections.get(client)?.elsewhere;
@@ -109,35 +109,35 @@ export class Bridge {
     this.#kick(client);
   }
 
-  hear(client: ClientLike, bytes: unknown): void {
+  receive(client: ClientLike, bytes: unknown): void {
     if (client.state !== JOINED) return;
     // A client can address any value to a handler that is meant for bytes.
     if (!(bytes instanceof Uint8Array)) return this.#kick(client);
     // A subclass's `onJoin` may not have called ours.
-    const connection = this.#connections.get(client) ?? this.arrive(client);
+    const connection = this.#connections.get(client) ?? this.onConnect(client);
     if (connection.isWelcomed) this.#seats.confirm(client);
     (connection.transport ?? this.#open(client, connection)).deliver(bytes);
   }
 
   /** The connection has gone, and the player may come back. */
   drop(client: ClientLike): void {
-    this.#hangUp(client);
+    this.#disconnect(client);
     const user = userOf(client);
-    const waysBack = new Subscription();
-    const isHeld = this.#seats.hold(client, () => waysBack.unsubscribe());
+    const rejoinRoutes = new Subscription();
+    const isHeld = this.#seats.hold(client, () => rejoinRoutes.unsubscribe());
     if (!isHeld || user === undefined || this.#endedRoom) return;
 
-    waysBack.add(this.#sideDoor.openFor(user));
+    rejoinRoutes.add(this.#rejoinById.openFor(user));
     const search = this.#searches.get(client.sessionId);
     if (search === undefined) return;
     const ticket = `${this.colyseus.roomId}:${client.reconnectionToken}`;
     this.#userPlaces.add(user, { search, ticket });
-    waysBack.add(() => this.#userPlaces.remove(user));
+    rejoinRoutes.add(() => this.#userPlaces.remove(user));
   }
 
   /** The player has gone for good. */
   leave(client: ClientLike): void {
-    this.#hangUp(client);
+    this.#disconnect(client);
     this.#seats.forget(client);
     this.#searches.delete(client.sessionId);
   }
@@ -178,7 +178,7 @@ export class Bridge {
     this.colyseus.clock.setTimeout(() => this.#seats.releaseAll(), this.times.reconnectWindow);
   }
 
-  #hangUp(client: ClientLike): void {
+  #disconnect(client: ClientLike): void {
     const connection = this.#connections.get(client);
     connection?.transport?.close();
     connection?.deadline.clear();

@@ -2,12 +2,12 @@ import { fail, requireKnownOptions, requireObject, requireString } from '../../i
 import { isolateErrors, readRoomSettings } from '../../net/room';
 import { ServerMetrics } from '../../server/metrics';
 import {
-  DIRECTORY_OPTIONS,
+  REGISTRY_OPTIONS,
   RoomRegistry,
   type RoomServer,
   type RoomServerLimits,
   type ServeRoomsOptions,
-  usualDirectoryLimits,
+  defaultRegistryLimits,
 } from '../../server/rooms';
 import {
   Addresses,
@@ -70,17 +70,17 @@ export function colyseusRoom<
   requireOptions(options);
   const { shutdownReason = 'the server has closed', proxies, ...settings } = options;
   requireString(CALL, 'shutdownReason', shutdownReason);
-  const usual = usualDirectoryLimits(game);
-  const limits = readServerLimits(CALL, settings.limits, usual);
+  const defaults = defaultRegistryLimits(game);
+  const limits = readServerLimits(CALL, settings.limits, defaults);
   const addresses = new Addresses(CALL, proxies);
   const { timeout, reconnectWindow } = settings;
   const times = readRoomSettings(CALL, game, { timeout, reconnectWindow });
-  const meter: ServerMetrics = new ServerMetrics(
+  const metrics: ServerMetrics = new ServerMetrics(
     CALL,
     () => rooms.size,
     () => rooms.takeSlowRooms(),
   );
-  const rooms = new RoomRegistry(CALL, game, { ...settings, limits }, meter.clock(game.hz));
+  const rooms = new RoomRegistry(CALL, game, { ...settings, limits }, metrics.clock(game.hz));
   const bridges = new Map<string, Bridge>();
   rooms.opened.subscribe(({ name, room }) => bridges.get(name)?.follow(room));
 
@@ -90,7 +90,7 @@ export function colyseusRoom<
     readonly #clientAddresses = new WeakMap<ClientLike, string | undefined>();
     readonly #bridge: Bridge = new Bridge(this, times, {
       watch: (transport, client, user) => {
-        meter.watch(transport, {
+        metrics.watch(transport, {
           name: this.roomId,
           address: this.#clientAddresses.get(client),
           user,
@@ -105,8 +105,8 @@ export function colyseusRoom<
 
     constructor() {
       super();
-      this.onMessageBytes(CHANNEL, (client, bytes) => this.#bridge.hear(client, bytes));
-      this.onMessage(CHANNEL, (client, search) => this.#bridge.hearSearch(client, search));
+      this.onMessageBytes(CHANNEL, (client, bytes) => this.#bridge.receive(client, bytes));
+      this.onMessage(CHANNEL, (client, search) => this.#bridge.receiveSearch(client, search));
       observeJoins(this, (client, remoteAddress, forwardedFor) => {
         this.#clientAddresses.set(client, addresses.clientOf(remoteAddress, forwardedFor));
       });
@@ -117,7 +117,7 @@ export function colyseusRoom<
     }
 
     onReconnect(client: ClientLike): void {
-      this.#bridge.arrive(client);
+      this.#bridge.onConnect(client);
     }
 
     onDrop(client: ClientLike): void {
@@ -153,8 +153,8 @@ export function colyseusRoom<
   const streams: ColyseusRooms<State, Event, Data> = {
     room$: isolateErrors(CALL, rooms.opened),
     failure$: isolateErrors(CALL, rooms.failed),
-    stats$: meter.stats$,
-    refusal$: meter.refusal$,
+    stats$: metrics.stats$,
+    refusal$: metrics.refusal$,
   };
   return Object.assign(GameRoom as unknown as Class, streams);
 }
@@ -164,7 +164,7 @@ function requireOptions(options: ColyseusRoomOptions): void {
   const hook = ['authenticate', 'origin'].find((name) => name in options);
   if (hook)
     throw new TypeError(`${CALL}: it has no ${hook} option. Give the room's class an onAuth`);
-  requireKnownOptions(CALL, options, [...DIRECTORY_OPTIONS, 'proxies', 'shutdownReason']);
+  requireKnownOptions(CALL, options, [...REGISTRY_OPTIONS, 'proxies', 'shutdownReason']);
 }
 
 function requireRoomClass(Room: new () => ColyseusRoomLike): new () => ColyseusRoomLike {

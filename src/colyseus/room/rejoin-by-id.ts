@@ -15,7 +15,7 @@ interface Pass {
  * such a place is held, the room is listed as private instead. Searches still pass it by, but
  * `joinById` gets as far as `onAuth` and a reservation, which the room refuses to everyone else.
  */
-export class SideDoor {
+export class RejoinById {
   readonly #passes = new Set<Pass>();
   #isInstalled = false;
   /** Whether a user has come in beside their own held place, so that Colyseus counts them twice. */

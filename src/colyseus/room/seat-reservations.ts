@@ -21,11 +21,11 @@ interface Place {
  * Makes Colyseus's places follow our seats. Our room alone decides how long a seat is kept, and
  * Colyseus holds the player's place, and so the room, for just as long.
  */
-export class SeatKeeper {
+export class SeatReservations {
   /** By session. */
   readonly #places = new Map<string, Place>();
   /** How many seats are kept with no place to match, and so are taken off `maxClients`. */
-  #strays = 0;
+  #unmatchedSeats = 0;
 
   constructor(private readonly colyseus: ColyseusRoomLike) {}
 
@@ -34,7 +34,7 @@ export class SeatKeeper {
   }
 
   /** Takes note of a new connection, which may be to a place that was held. */
-  arrive(client: ClientLike): void {
+  onConnect(client: ClientLike): void {
     const place = this.#places.get(client.sessionId);
     if (!place) return;
     place.client = client;
@@ -98,14 +98,14 @@ export class SeatKeeper {
 
   /** Takes note of which seats our room has given out. */
   follow(players: RoomStats['players']): void {
-    let strays = players.length;
+    let unmatchedSeats = players.length;
     for (const place of this.#places.values()) {
-      if (players.some(({ seat }) => seat === place.seat)) strays--;
+      if (players.some(({ seat }) => seat === place.seat)) unmatchedSeats--;
       else vacate(place);
     }
-    if (strays === this.#strays) return;
-    const maxClients = this.colyseus.maxClients + this.#strays - strays;
-    this.#strays = strays;
+    if (unmatchedSeats === this.#unmatchedSeats) return;
+    const maxClients = this.colyseus.maxClients + this.#unmatchedSeats - unmatchedSeats;
+    this.#unmatchedSeats = unmatchedSeats;
     // If Redis is out of reach, only the listing is stale: the room itself checks each newcomer.
     this.colyseus.setMatchmaking({ maxClients }).catch(noop);
   }

@@ -6,7 +6,7 @@ export interface Sample {
 }
 
 /** The other clock's lead over ours: `offset` when ours reads `at`, gaining `drift` a millisecond. */
-export interface Line {
+export interface OffsetLine {
   readonly at: number;
   readonly offset: number;
   readonly drift: number;
@@ -20,14 +20,14 @@ export interface Fix {
 }
 
 /** Quartz is seldom further off than the first. The second is beyond any working clock. */
-const USUAL_DRIFT = 100e-6;
+const TYPICAL_DRIFT = 100e-6;
 export const MAX_DRIFT = 1000e-6;
 /** How many of the fastest trips show how sharp a bound is. */
-const FASTEST = 8;
+const FASTEST_SAMPLES = 8;
 /** No fix is trusted to less than this many milliseconds. */
-const LEAST_ERROR = 0.05;
+const MIN_ERROR_MS = 0.05;
 
-export function offsetAt(line: Line, local: number): number {
+export function offsetAt(line: OffsetLine, local: number): number {
   return line.offset + line.drift * (local - line.at);
 }
 
@@ -39,19 +39,19 @@ export function fixOf(samples: readonly Sample[], drift: number): Fix {
   const out = fastest(samples, ({ sent, time }) => time - sent - drift * sent);
   const back = fastest(samples, ({ received, time }) => received - time + drift * received);
   const at = (out.sample.sent + back.sample.received) / 2;
-  const error = Math.max((out.gap + back.gap) / 2, LEAST_ERROR);
+  const error = Math.max((out.gap + back.gap) / 2, MIN_ERROR_MS);
   return { at, offset: (out.sample.time + back.sample.time) / 2 - at, weight: 1 / error ** 2 };
 }
 
 /** Weighted least squares, with the drift held near 0 until the fixes span enough time to show it. */
-export function lineThrough(fixes: readonly Fix[]): Line {
+export function lineThrough(fixes: readonly Fix[]): OffsetLine {
   const sum = (term: (fix: Fix) => number): number =>
     fixes.reduce((total, fix) => total + fix.weight * term(fix), 0);
   const weight = sum(() => 1);
   const at = sum((fix) => fix.at) / weight;
   const offset = sum((fix) => fix.offset) / weight;
   const rise = sum((fix) => (fix.at - at) * (fix.offset - offset));
-  const run = sum((fix) => (fix.at - at) ** 2) + 1 / USUAL_DRIFT ** 2;
+  const run = sum((fix) => (fix.at - at) ** 2) + 1 / TYPICAL_DRIFT ** 2;
   return { at, offset, drift: Math.min(Math.max(rise / run, -MAX_DRIFT), MAX_DRIFT) };
 }
 
@@ -60,7 +60,7 @@ function fastest(
   samples: readonly Sample[],
   trip: (sample: Sample) => number,
 ): { sample: Sample; gap: number } {
-  const best = [...samples].sort((a, b) => trip(a) - trip(b)).slice(0, FASTEST);
+  const best = [...samples].sort((a, b) => trip(a) - trip(b)).slice(0, FASTEST_SAMPLES);
   const sample = best[0]!;
   return { sample, gap: (trip(best.at(-1)!) - trip(sample)) / best.length };
 }

@@ -18,11 +18,11 @@ export interface SyncedTime {
 }
 
 /** The pings that open a connection, and the milliseconds between those and between later ones. */
-const BURST = 16;
-const BURST_INTERVAL = 40;
-const INTERVAL = 500;
+const BURST_PINGS = 16;
+const BURST_INTERVAL_MS = 40;
+const PING_INTERVAL_MS = 500;
 /** The most pings that wait for a pong. */
-const MAX_PENDING = 32;
+const MAX_PENDING_PINGS = 32;
 
 /** A synchronised clock. Its owner carries the pings and pongs. */
 export class SyncedClock implements SyncedTime {
@@ -34,13 +34,13 @@ export class SyncedClock implements SyncedTime {
 
   #localNow: (() => number) | undefined;
   #pending: number[] = [];
-  #burst = 0;
+  #burstPingsLeft = 0;
   #pingedAt = -Infinity;
 
   readonly ready$ = this.#ready.asObservable();
-  readonly roundTrip$ = this.#watch(({ roundTrip }) => roundTrip);
-  readonly offset$ = this.#watch(({ offset }) => offset);
-  readonly drift$ = this.#watch(({ drift }) => drift * 1e6);
+  readonly roundTrip$ = this.#select(({ roundTrip }) => roundTrip);
+  readonly offset$ = this.#select(({ offset }) => offset);
+  readonly drift$ = this.#select(({ drift }) => drift * 1e6);
 
   now(): number {
     return this.#slew.read(this.#localNow?.() ?? 0);
@@ -49,7 +49,7 @@ export class SyncedClock implements SyncedTime {
   /** Starts a burst of pings, for a new connection. What is known already is kept. */
   follow(localNow: () => number): void {
     this.#localNow = localNow;
-    this.#burst = BURST;
+    this.#burstPingsLeft = BURST_PINGS;
     this.#pingedAt = -Infinity;
   }
 
@@ -59,10 +59,10 @@ export class SyncedClock implements SyncedTime {
     const local = this.#localNow();
     // A local clock that was set back must not stop the pings.
     const since = Math.abs(local - this.#pingedAt);
-    if (since < (this.#burst ? BURST_INTERVAL : INTERVAL)) return undefined;
-    this.#burst = Math.max(this.#burst - 1, 0);
+    if (since < (this.#burstPingsLeft ? BURST_INTERVAL_MS : PING_INTERVAL_MS)) return undefined;
+    this.#burstPingsLeft = Math.max(this.#burstPingsLeft - 1, 0);
     this.#pingedAt = local;
-    if (this.#pending.push(local) > MAX_PENDING) this.#pending.shift();
+    if (this.#pending.push(local) > MAX_PENDING_PINGS) this.#pending.shift();
     return local;
   }
 
@@ -74,7 +74,7 @@ export class SyncedClock implements SyncedTime {
     const received = this.#localNow!();
     const estimate = this.#estimator.add({ sent, time, received });
     if (!estimate) return;
-    this.#slew.aim(estimate, received);
+    this.#slew.setTarget(estimate, received);
     this.#estimate.emit({ ...estimate, at: received, offset: offsetAt(estimate, received) });
     if (!this.#ready.value) this.#ready.emit(true);
   }
@@ -85,7 +85,7 @@ export class SyncedClock implements SyncedTime {
     this.#lifetime.end();
   }
 
-  #watch(pick: (estimate: Estimate) => number): Observable<number> {
+  #select(pick: (estimate: Estimate) => number): Observable<number> {
     return this.#estimate.asObservable().pipe(filter(Boolean), map(pick));
   }
 }

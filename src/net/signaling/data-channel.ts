@@ -2,16 +2,16 @@ import { noop } from 'rxjs';
 import { MEET, type Signal } from './signaling-protocol';
 
 /** Both ends make the channel, so neither can impose order or retries on what the other sends. */
-const CHANNEL = { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 } as const;
+const CHANNEL_OPTIONS = { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 } as const;
 /** How many milliseconds the last messages have to leave, once the channel is closed. */
-const LINGER = 500;
+const CLOSE_TIMEOUT_MS = 500;
 /** With more bytes than this waiting, a message is dropped: it would come too late to matter. */
-const MAX_BUFFERED = 2 ** 20;
+const MAX_BUFFERED_BYTES = 2 ** 20;
 /** The most addresses that the other end may have us try. */
 const MAX_CANDIDATES = 64;
 
 export interface ChannelListener {
-  say(signal: Signal): void;
+  sendSignal(signal: Signal): void;
   open(): void;
   deliver(bytes: Uint8Array): void;
   /** The other end closed it, with no error, or it failed. */
@@ -27,14 +27,18 @@ export class DataChannel {
   #candidates = 0;
 
   constructor(connection: RTCPeerConnection, listener: ChannelListener) {
-    const channel = connection.createDataChannel('tickstream', CHANNEL);
+    const channel = connection.createDataChannel('tickstream', CHANNEL_OPTIONS);
     this.#connection = connection;
     this.#channel = channel;
     this.#listener = listener;
 
     connection.addEventListener('icecandidate', ({ candidate: found }) => {
       if (!found?.candidate) return;
-      this.#listener?.say({ type: 'candidate', candidate: found.candidate, sdpMid: found.sdpMid });
+      this.#listener?.sendSignal({
+        type: 'candidate',
+        candidate: found.candidate,
+        sdpMid: found.sdpMid,
+      });
     });
     connection.addEventListener('connectionstatechange', () => {
       if (connection.connectionState === 'failed') this.#fail('no route to the other peer works');
@@ -57,7 +61,7 @@ export class DataChannel {
   }
 
   /** WebRTC queues these operations, so a candidate cannot overtake its description. */
-  hear(signal: Extract<Signal, { type: 'offer' | 'answer' | 'candidate' }>): void {
+  receive(signal: Extract<Signal, { type: 'offer' | 'answer' | 'candidate' }>): void {
     if (signal.type !== 'candidate') {
       this.#connection
         .setRemoteDescription(signal)
@@ -70,7 +74,7 @@ export class DataChannel {
   }
 
   send(bytes: Uint8Array): void {
-    if (this.#channel.readyState !== 'open' || this.buffered > MAX_BUFFERED) return;
+    if (this.#channel.readyState !== 'open' || this.buffered > MAX_BUFFERED_BYTES) return;
     try {
       this.#channel.send(bytes as Uint8Array<ArrayBuffer>);
     } catch (cause) {
@@ -87,7 +91,7 @@ export class DataChannel {
       clearTimeout(timer);
       this.#connection.close();
     };
-    const timer = setTimeout(finish, LINGER);
+    const timer = setTimeout(finish, CLOSE_TIMEOUT_MS);
     this.#channel.addEventListener('close', finish);
     this.#channel.close();
   }
@@ -96,7 +100,7 @@ export class DataChannel {
     const connection = this.#connection;
     const made = await (type === 'offer' ? connection.createOffer() : connection.createAnswer());
     await connection.setLocalDescription(made);
-    this.#listener?.say({ type, sdp: made.sdp ?? '' });
+    this.#listener?.sendSignal({ type, sdp: made.sdp ?? '' });
   }
 
   readonly #fail = (cause: unknown): void =>

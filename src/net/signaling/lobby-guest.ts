@@ -3,16 +3,16 @@ import { type Connector, NetError, type Transport } from '../transport';
 import type { MeetSettings } from './meeting';
 import { OutgoingLink } from './peer-link';
 import { MEET, type Ticket, type Via } from './signaling-protocol';
-import { ServerLine } from './signaling-socket';
+import { SignalingSocket } from './signaling-socket';
 
 /** A guest's part in a meeting. Each connection has its own socket, and between them none is open. */
-export class MeetingGuest {
-  readonly host: Connector = new Observable((subscriber) => this.#dial(subscriber));
+export class LobbyGuest {
+  readonly host: Connector = new Observable((subscriber) => this.#connect(subscriber));
   readonly via = new ReplaySubject<Via>(1);
   #link: OutgoingLink | undefined;
   #hasConnected = false;
   /** Why no connection can be made any more. */
-  #over: NetError | undefined;
+  #finalError: NetError | undefined;
 
   constructor(
     private readonly settings: MeetSettings,
@@ -20,28 +20,28 @@ export class MeetingGuest {
   ) {}
 
   close(): void {
-    this.#over ??= new NetError('closed', `${MEET}: this peer has left the meeting`);
+    this.#finalError ??= new NetError('closed', `${MEET}: this peer has left the meeting`);
     this.#link?.end();
     this.via.complete();
   }
 
-  #dial(subscriber: Subscriber<Transport>): TeardownLogic {
-    if (this.#over) return subscriber.error(this.#over);
+  #connect(subscriber: Subscriber<Transport>): TeardownLogic {
+    if (this.#finalError) return subscriber.error(this.#finalError);
     let isOpen = false;
     this.#link?.end();
 
-    const line: ServerLine = new ServerLine({
+    const socket: SignalingSocket = new SignalingSocket({
       open: () => link.start(),
-      hear: (message) => message.type === 'fromHost' && link.hear(message.signal),
+      receive: (message) => message.type === 'fromHost' && link.receive(message.signal),
       end: (error) => {
         const isOver = error instanceof NetError && ['host-lost', 'closed'].includes(error.fault);
-        if (isOver) this.#over ??= error;
-        link.loseServer(error);
+        if (isOver) this.#finalError ??= error;
+        link.onServerLost(error);
       },
     });
     const link = new OutgoingLink(this.settings, {
-      pass: (signal) => line.send({ type: 'toHost', signal }),
-      buffered: () => line.buffered,
+      forward: (signal) => socket.send({ type: 'toHost', signal }),
+      buffered: () => socket.buffered,
       open: (via) => {
         isOpen = this.#hasConnected = true;
         subscriber.next(link.transport);
@@ -49,18 +49,18 @@ export class MeetingGuest {
         this.via.next(via);
       },
       end: (error) => {
-        line.close();
-        if (!isOpen) subscriber.error(this.#over ?? this.#explain(error));
+        socket.close();
+        if (!isOpen) subscriber.error(this.#finalError ?? this.#toConnectError(error));
       },
     });
 
     this.#link = link;
-    line.dial(this.settings.server, this.ticket);
+    socket.connect(this.settings.server, this.ticket);
     return () => isOpen || link.end();
   }
 
   /** A connector's `NetError` is final, so what may pass is given as a plain error. */
-  #explain(error: unknown): unknown {
+  #toConnectError(error: unknown): unknown {
     if (!(error instanceof NetError)) return error ?? new Error(`${MEET}: the attempt was cut off`);
     // Whoever has taken our place at the server will find no seat in the match, and go.
     const mayPass = error.fault === 'timeout' || (error.fault === 'full' && this.#hasConnected);

@@ -2,17 +2,17 @@ import { Observable, ReplaySubject, Subject } from 'rxjs';
 import type { Transport } from '../transport';
 import type { MeetSettings } from './meeting';
 import { IncomingLink } from './peer-link';
-import type { HostLine } from './reconnecting-socket';
+import type { ReconnectingSignalingSocket } from './reconnecting-socket';
 import { MEET, type ServerMessage, type Via } from './signaling-protocol';
 
 /** The host's part in a meeting. It lasts until `guest$` is let go and what that gave is closed. */
-export class MeetingHost {
+export class LobbyHost {
   readonly via = new ReplaySubject<Via>(1);
   readonly #guests = new Subject<Transport>();
   readonly #links = new Map<number, IncomingLink>();
   /** The open links that wait for a subscriber, and those that one has been given. */
   readonly #waiting = new Set<IncomingLink>();
-  readonly #given = new Set<IncomingLink>();
+  readonly #handedOver = new Set<IncomingLink>();
   #wasUsed = false;
 
   readonly guest$ = new Observable<Transport>((subscriber) => {
@@ -25,53 +25,55 @@ export class MeetingHost {
 
   constructor(
     private readonly settings: MeetSettings,
-    private readonly line: HostLine,
+    private readonly socket: ReconnectingSignalingSocket,
   ) {}
 
-  hear(message: ServerMessage): void {
+  receive(message: ServerMessage): void {
     switch (message.type) {
       case 'hosting':
-        return this.#catchUp(message.guests);
+        return this.#reconcileGuests(message.guests);
       case 'came':
-        return this.#answer(message.guest);
+        return this.#addLink(message.guest);
       case 'went':
-        return this.#links.get(message.guest)?.loseServer(message.broke ? broken() : undefined);
+        return this.#links
+          .get(message.guest)
+          ?.onServerLost(message.broke ? guestSocketError() : undefined);
       case 'fromGuest':
-        return this.#links.get(message.guest)?.hear(message.signal);
+        return this.#links.get(message.guest)?.receive(message.signal);
       default:
     }
   }
 
   /** Nobody else can come now, but those with a data channel stay. */
-  loseServer(error: unknown): void {
-    for (const link of this.#links.values()) link.loseServer(error);
+  onServerLost(error: unknown): void {
+    for (const link of this.#links.values()) link.onServerLost(error);
     this.#guests.error(error);
   }
 
   close(): void {
     // First, so that the server tells the guests that their host has left.
-    this.line.close();
+    this.socket.close();
     this.#wasUsed = false;
     for (const link of this.#links.values()) link.end();
     this.#guests.complete();
     this.via.complete();
   }
 
-  #answer(guest: number): void {
-    const { line } = this;
+  #addLink(guest: number): void {
+    const { socket } = this;
     const link: IncomingLink = new IncomingLink(this.settings, {
-      pass: (signal) => line.send({ type: 'toGuest', guest, signal }),
-      buffered: () => line.buffered,
+      forward: (signal) => socket.send({ type: 'toGuest', guest, signal }),
+      buffered: () => socket.buffered,
       open: (via) => {
         this.#waiting.add(link);
         this.#handOver();
         this.via.next(via);
       },
       end: () => {
-        line.send({ type: 'drop', guest });
+        socket.send({ type: 'drop', guest });
         this.#links.delete(guest);
         this.#waiting.delete(link);
-        this.#given.delete(link);
+        this.#handedOver.delete(link);
         this.#closeIfDone();
       },
     });
@@ -79,26 +81,27 @@ export class MeetingHost {
   }
 
   /** While our socket was broken, guests may have gone, or come and been left unanswered. */
-  #catchUp(guests: readonly number[]): void {
-    for (const [guest, link] of this.#links) if (!guests.includes(guest)) link.loseServer(broken());
+  #reconcileGuests(guests: readonly number[]): void {
+    for (const [guest, link] of this.#links)
+      if (!guests.includes(guest)) link.onServerLost(guestSocketError());
     for (const guest of guests)
-      if (!this.#links.has(guest)) this.line.send({ type: 'drop', guest });
+      if (!this.#links.has(guest)) this.socket.send({ type: 'drop', guest });
   }
 
   #handOver(): void {
     for (const link of this.#waiting) {
       if (!this.#guests.observed) return;
       this.#waiting.delete(link);
-      this.#given.add(link);
+      this.#handedOver.add(link);
       this.#guests.next(link.transport);
     }
   }
 
   #closeIfDone(): void {
-    if (this.#wasUsed && !this.#guests.observed && !this.#given.size) this.close();
+    if (this.#wasUsed && !this.#guests.observed && !this.#handedOver.size) this.close();
   }
 }
 
-function broken(): Error {
+function guestSocketError(): Error {
   return new Error(`${MEET}: the guest's connection to the server broke`);
 }

@@ -1,9 +1,9 @@
 import { Observable } from 'rxjs';
 import { NetError } from '../transport';
-import { MeetingGuest } from './lobby-guest';
-import { MeetingHost } from './lobby-host';
+import { LobbyGuest } from './lobby-guest';
+import { LobbyHost } from './lobby-host';
 import { type Meeting, type MeetPeersOptions, readMeetOptions } from './meeting';
-import { HostLine } from './reconnecting-socket';
+import { ReconnectingSignalingSocket } from './reconnecting-socket';
 import { MEET } from './signaling-protocol';
 
 /**
@@ -26,32 +26,35 @@ export function meetPeers(url: string | URL, options: MeetPeersOptions = {}): Ob
   const { server, timeout } = settings;
 
   return new Observable((subscriber) => {
-    let host: MeetingHost | undefined;
-    const emit = (part: MeetingHost | MeetingGuest): void => {
-      const peers = part instanceof MeetingHost ? { guest$: part.guest$ } : { host: part.host };
-      subscriber.next({ ...peers, via$: part.via.asObservable(), close: () => part.close() });
+    let host: LobbyHost | undefined;
+    const emit = (role: LobbyHost | LobbyGuest): void => {
+      const peers = role instanceof LobbyHost ? { guest$: role.guest$ } : { host: role.host };
+      subscriber.next({ ...peers, via$: role.via.asObservable(), close: () => role.close() });
       subscriber.complete();
     };
-    const line: HostLine = new HostLine(server, {
-      hear(message) {
-        if (host) host.hear(message);
-        else if (message.type === 'hosting') emit((host = new MeetingHost(settings, line)));
-        else if (message.type === 'invited') emit(new MeetingGuest(settings, message.ticket));
+    const socket: ReconnectingSignalingSocket = new ReconnectingSignalingSocket(server, {
+      receive(message) {
+        if (host) host.receive(message);
+        else if (message.type === 'hosting') emit((host = new LobbyHost(settings, socket)));
+        else if (message.type === 'invited') emit(new LobbyGuest(settings, message.ticket));
       },
-      end: (error) => (host ? host.loseServer(error) : subscriber.error(error)),
+      end: (error) => (host ? host.onServerLost(error) : subscriber.error(error)),
     });
-    const timer = setTimeout(() => subscriber.error(givingUp(line.lastFailure, timeout)), timeout);
+    const timer = setTimeout(
+      () => subscriber.error(timeoutError(socket.lastFailure, timeout)),
+      timeout,
+    );
 
-    line.dial();
+    socket.connect();
     return () => {
       clearTimeout(timer);
-      if (!host) line.close();
+      if (!host) socket.close();
     };
   });
 }
 
 /** The error of a newcomer whose time has run out. It names the last failure, if there was one. */
-function givingUp(cause: unknown, timeout: number): NetError {
+function timeoutError(cause: unknown, timeout: number): NetError {
   if (cause instanceof NetError) return cause;
   if (cause instanceof Error) return new NetError('timeout', cause.message, { cause });
   return new NetError('timeout', `${MEET}: no answer came in ${timeout} ms`);

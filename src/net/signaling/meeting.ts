@@ -46,13 +46,13 @@ export interface MeetSettings {
   readonly createConnection: (() => RTCPeerConnection) | undefined;
 }
 
-const NAMES = ['iceServers', 'relay', 'timeout', 'WebSocket', 'RTCPeerConnection'] as const;
+const OPTION_NAMES = ['iceServers', 'relay', 'timeout', 'WebSocket', 'RTCPeerConnection'] as const;
 /** The longest delay that a timer takes. */
-const MAX_TIMEOUT = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Checks the options, and fills in the defaults. */
 export function readMeetOptions(url: string | URL, options: MeetPeersOptions): MeetSettings {
-  requireKnownOptions(MEET, options, NAMES);
+  requireKnownOptions(MEET, options, OPTION_NAMES);
   const { iceServers = [], relay = 'fallback', timeout = 10_000, WebSocket } = options;
   const { RTCPeerConnection: Connection = globalThis.RTCPeerConnection } = options;
   const server = dialWebSocket(MEET, url, { WebSocket });
@@ -68,7 +68,7 @@ export function readMeetOptions(url: string | URL, options: MeetPeersOptions): M
   return {
     server,
     address: readAddress(MEET, url),
-    timeout: Math.min(timeout, MAX_TIMEOUT),
+    timeout: Math.min(timeout, MAX_TIMER_MS),
     mayRelay: relay !== 'never',
     createConnection: isDirect ? readIceServers(Connection, [...iceServers]) : undefined,
   };

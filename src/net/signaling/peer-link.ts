@@ -9,7 +9,7 @@ import { MEET, type Signal, signals, type Via } from './signaling-protocol';
 
 /** Whoever keeps a link, and is its way through the server to the other end. */
 export interface LinkOwner {
-  pass(signal: Uint8Array): void;
+  forward(signal: Uint8Array): void;
   buffered(): number;
   open(via: Via): void;
   /** Called once, whether it had opened or not. */
@@ -35,7 +35,7 @@ export abstract class PeerLink {
       address,
       send: (bytes) => {
         if (this.via === 'direct') this.channel?.send(bytes);
-        else this.say({ type: 'data', bytes });
+        else this.sendSignal({ type: 'data', bytes });
       },
       buffered: () => this.channel?.buffered ?? owner.buffered(),
       close: () => {
@@ -50,11 +50,11 @@ export abstract class PeerLink {
   }
 
   /** Takes a signal from the other end. */
-  hear(bytes: Uint8Array): void {
+  receive(bytes: Uint8Array): void {
     if (this.via === 'direct') return;
     try {
       const signal = signals.read(bytes);
-      if (signal.type === 'candidate') this.channel?.hear(signal);
+      if (signal.type === 'candidate') this.channel?.receive(signal);
       else if (signal.type === 'data' && this.via) this.transport.deliver(signal.bytes);
       else this.negotiate(signal);
     } catch (error) {
@@ -64,7 +64,7 @@ export abstract class PeerLink {
   }
 
   /** The way through the server has gone. An open data channel has no need of it. */
-  loseServer(error?: unknown): void {
+  onServerLost(error?: unknown): void {
     if (this.via !== 'direct') this.end(error);
   }
 
@@ -76,14 +76,14 @@ export abstract class PeerLink {
   /** Throws a `NetError` to refuse the other end. */
   protected abstract negotiate(signal: Signal): void;
   /** The data channel has come to nothing before the two ends agreed on it. */
-  protected abstract doWithoutChannel(cause: unknown): void;
+  protected abstract onChannelUnavailable(cause: unknown): void;
 
-  protected say(signal: Signal): void {
-    this.owner.pass(signals.write(signal));
+  protected sendSignal(signal: Signal): void {
+    this.owner.forward(signals.write(signal));
   }
 
   protected refuse({ fault, message }: NetError): void {
-    this.say({ type: 'goodbye', fault, reason: message });
+    this.sendSignal({ type: 'goodbye', fault, reason: message });
     this.end(new NetError(fault, `${MEET}: from the other peer, ${message}`));
   }
 
@@ -97,14 +97,15 @@ export abstract class PeerLink {
     const end = (error?: unknown): void => {
       this.dropChannel();
       if (this.via) this.end(error);
-      else this.doWithoutChannel(error);
+      else this.onChannelUnavailable(error);
     };
-    const say = (signal: Signal): void => this.say(signal);
+    const sendSignal = (signal: Signal): void => this.sendSignal(signal);
     const deliver = (bytes: Uint8Array): void => this.transport.deliver(bytes);
     let connection: RTCPeerConnection | undefined;
     try {
       connection = this.settings.createConnection?.();
-      if (connection) this.channel = new DataChannel(connection, { say, open, deliver, end });
+      if (connection)
+        this.channel = new DataChannel(connection, { sendSignal, open, deliver, end });
       else end();
     } catch (error) {
       // A browser whose user has turned WebRTC off may keep the class, and throw.
@@ -121,7 +122,7 @@ export abstract class PeerLink {
 }
 
 /** How many milliseconds a data channel has to open. `rollback` gives a connection 5,000 in all. */
-const PATIENCE = 3000;
+const CHANNEL_TIMEOUT_MS = 3000;
 
 /** The guest's end. It offers a data channel, and chooses between that and the relay. */
 export class OutgoingLink extends PeerLink {
@@ -130,20 +131,20 @@ export class OutgoingLink extends PeerLink {
 
   start(): void {
     const { mayRelay, timeout } = this.settings;
-    const patience = Math.min(PATIENCE, timeout / 2);
-    if (mayRelay) this.#timer = setTimeout(() => this.#choose('relay'), patience);
+    const channelTimeoutMs = Math.min(CHANNEL_TIMEOUT_MS, timeout / 2);
+    if (mayRelay) this.#timer = setTimeout(() => this.#choose('relay'), channelTimeoutMs);
     this.tryChannel(() => this.#choose('direct'))?.offer();
   }
 
   protected negotiate(signal: Signal): void {
     if (signal.type === 'goodbye') this.end(errorOf(MEET, signal));
-    else if (signal.type === 'answer') this.channel?.hear(signal);
-    else if (signal.type === 'decline') this.doWithoutChannel(undefined);
+    else if (signal.type === 'answer') this.channel?.receive(signal);
+    else if (signal.type === 'decline') this.onChannelUnavailable(undefined);
     else if (signal.type === 'accept' && this.#choice && !this.via) this.open(this.#choice);
     else throw malformed(`the ${signal.type} message is out of turn`);
   }
 
-  protected doWithoutChannel(cause: unknown): void {
+  protected onChannelUnavailable(cause: unknown): void {
     if (this.settings.mayRelay && this.#choice !== 'direct') return this.#choose('relay');
     this.end(cause ?? new Error(`${MEET}: the host has no data channel for us`));
   }
@@ -158,7 +159,7 @@ export class OutgoingLink extends PeerLink {
     this.#choice = via;
     clearTimeout(this.#timer);
     if (via === 'relay') this.dropChannel();
-    this.say({ type: 'choose', via });
+    this.sendSignal({ type: 'choose', via });
   }
 }
 
@@ -171,12 +172,12 @@ export class IncomingLink extends PeerLink {
     else if (signal.type === 'choose' && !this.via) this.#accept(signal.via);
     else if (signal.type === 'offer' && !this.via && !this.#wasOffered) {
       this.#wasOffered = true;
-      this.tryChannel(noop)?.hear(signal);
+      this.tryChannel(noop)?.receive(signal);
     } else throw malformed(`the ${signal.type} message is out of turn`);
   }
 
-  protected doWithoutChannel(): void {
-    this.say({ type: 'decline' });
+  protected onChannelUnavailable(): void {
+    this.sendSignal({ type: 'decline' });
   }
 
   #accept(via: Via): void {
@@ -184,7 +185,7 @@ export class IncomingLink extends PeerLink {
     if (via === 'relay' ? !this.settings.mayRelay : !this.channel) {
       throw new NetError('timeout', 'no data channel has opened, and the host takes no relay');
     }
-    this.say({ type: 'accept' });
+    this.sendSignal({ type: 'accept' });
     this.open(via);
   }
 }

@@ -19,14 +19,14 @@ export const MEET = 'meetPeers';
 /** How many milliseconds a meeting waits for a host whose socket broke. */
 export const HOST_GRACE_MS = 5000;
 /** The longest session description. One for a data channel alone has about 500 characters. */
-const MAX_SDP = 16_384;
+const MAX_SDP_LENGTH = 16_384;
 
 /** The way back to one meeting, and to no later one of its name: its id, and the peer's secret. */
 export type Ticket = readonly [meeting: string, secret: string];
 
 export const isTicket = /* @__PURE__ */ tupleOf(isText, isText);
 const isSdp = (value: unknown): value is string =>
-  typeof value === 'string' && value.length <= MAX_SDP;
+  typeof value === 'string' && value.length <= MAX_SDP_LENGTH;
 const isVia = (value: unknown): value is Via => value === 'direct' || value === 'relay';
 
 // `hello` and `goodbye` are those of a room, so that a wrong address is a clear refusal too.

@@ -10,20 +10,20 @@ import {
   toServer,
 } from './signaling-protocol';
 
-export interface LineListener {
+export interface SocketListener {
   open?(): void;
-  hear(message: ServerMessage): void;
+  receive(message: ServerMessage): void;
   /** The server closed it, with no error, or refused us, with a `NetError`; or else it broke. */
   end(error?: unknown): void;
 }
 
 /** One socket to the server of a meeting. It greets, and after `close` it tells nothing more. */
-export class ServerLine {
+export class SignalingSocket {
   readonly #subscription = new Subscription();
-  readonly #listener: LineListener;
+  readonly #listener: SocketListener;
   #transport: Transport | undefined;
 
-  constructor(listener: LineListener) {
+  constructor(listener: SocketListener) {
     this.#listener = listener;
   }
 
@@ -31,8 +31,8 @@ export class ServerLine {
     return this.#transport?.buffered ?? 0;
   }
 
-  dial(server: Connector, token: Ticket | null): void {
-    const greet = (transport: Transport): Observable<Uint8Array> => {
+  connect(server: Connector, token: Ticket | null): void {
+    const sendHello = (transport: Transport): Observable<Uint8Array> => {
       this.#transport = transport;
       this.send({
         type: 'hello',
@@ -46,8 +46,8 @@ export class ServerLine {
       return transport.message$;
     };
     this.#subscription.add(
-      server.pipe(switchMap(greet)).subscribe({
-        next: (bytes) => this.#hear(bytes),
+      server.pipe(switchMap(sendHello)).subscribe({
+        next: (bytes) => this.#receive(bytes),
         error: (error: unknown) => this.#end(error),
         complete: () => this.#end(),
       }),
@@ -63,7 +63,7 @@ export class ServerLine {
     this.#transport?.close();
   }
 
-  #hear(bytes: Uint8Array): void {
+  #receive(bytes: Uint8Array): void {
     let message: ServerMessage;
     try {
       message = fromServer.read(bytes);
@@ -72,7 +72,7 @@ export class ServerLine {
       return this.#end(new NetError(fault, `${MEET}: from the server, ${message}`));
     }
     if (message.type === 'goodbye') this.#end(errorOf(MEET, message));
-    else this.#listener.hear(message);
+    else this.#listener.receive(message);
   }
 
   #end(error?: unknown): void {

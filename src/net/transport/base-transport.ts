@@ -3,7 +3,7 @@ import type { Transport } from './transport';
 import { noop, Observable } from 'rxjs';
 
 /** What carries a transport's bytes. */
-export interface Wire extends Pick<Transport, 'reliable' | 'address'> {
+export interface Carrier extends Pick<Transport, 'reliable' | 'address'> {
   send(bytes: Uint8Array): void;
   /** Called once, whichever end closed. */
   close(): void;
@@ -12,52 +12,52 @@ export interface Wire extends Pick<Transport, 'reliable' | 'address'> {
 }
 
 /** Is shown all that passes through a transport. */
-export interface Monitor {
+export interface TrafficMonitor {
   received(bytes: Uint8Array): void;
   sent(bytes: Uint8Array): void;
   ended(): void;
 }
 
 /** The most messages that wait for a first subscriber. */
-const MAX_EARLY = 1024;
+const MAX_EARLY_MESSAGES = 1024;
 
 /** The part that all transports share. What comes before anybody listens waits for them. */
 export class BaseTransport implements Transport {
-  monitor: Monitor | undefined;
-  readonly #wire: Wire;
+  monitor: TrafficMonitor | undefined;
+  readonly #carrier: Carrier;
   readonly #lifetime = new Lifetime(noop);
-  readonly #subscribers = new Emitter<Uint8Array>(this.#lifetime);
-  #early: Uint8Array[] | undefined = [];
+  readonly #messages = new Emitter<Uint8Array>(this.#lifetime);
+  #earlyMessages: Uint8Array[] | undefined = [];
 
   readonly message$ = new Observable<Uint8Array>((subscriber) => {
-    for (const bytes of this.#early ?? []) subscriber.next(bytes);
-    this.#early = undefined;
-    return this.#subscribers.asObservable().subscribe(subscriber);
+    for (const bytes of this.#earlyMessages ?? []) subscriber.next(bytes);
+    this.#earlyMessages = undefined;
+    return this.#messages.asObservable().subscribe(subscriber);
   });
 
-  constructor(wire: Wire) {
-    this.#wire = wire;
+  constructor(carrier: Carrier) {
+    this.#carrier = carrier;
   }
 
   get reliable(): boolean {
-    return this.#wire.reliable ?? false;
+    return this.#carrier.reliable ?? false;
   }
 
   get address(): string | undefined {
-    return this.#wire.address;
+    return this.#carrier.address;
   }
 
   get buffered(): number {
-    return this.#wire.buffered?.() ?? 0;
+    return this.#carrier.buffered?.() ?? 0;
   }
 
   now(): number {
-    return this.#wire.now?.() ?? performance.now();
+    return this.#carrier.now?.() ?? performance.now();
   }
 
   send(bytes: Uint8Array): void {
     if (this.#lifetime.closeReason) return;
-    this.#wire.send(bytes);
+    this.#carrier.send(bytes);
     this.monitor?.sent(bytes);
   }
 
@@ -68,14 +68,14 @@ export class BaseTransport implements Transport {
   deliver(bytes: Uint8Array): void {
     if (this.#lifetime.closeReason) return;
     this.monitor?.received(bytes);
-    if (!this.#early) this.#subscribers.emit(bytes);
-    else if (this.#early.length < MAX_EARLY) this.#early.push(bytes);
+    if (!this.#earlyMessages) this.#messages.emit(bytes);
+    else if (this.#earlyMessages.length < MAX_EARLY_MESSAGES) this.#earlyMessages.push(bytes);
   }
 
-  end(ending: CloseReason): void {
-    this.#lifetime.end(ending, () => {
+  end(reason: CloseReason): void {
+    this.#lifetime.end(reason, () => {
       this.monitor?.ended();
-      this.#wire.close();
+      this.#carrier.close();
     });
   }
 }

@@ -33,14 +33,14 @@ export function defaultLimits(
 export function readLimits<All extends Record<keyof All, number>>(
   call: string,
   given: Partial<All> = {},
-  usual: All,
+  defaults: All,
 ): All {
-  const names = Object.keys(usual) as (keyof All & string)[];
+  const names = Object.keys(defaults) as (keyof All & string)[];
   requireObject(call, 'limits', given);
   requireKnownOptions<Partial<All>>(`${call}: limits`, given, names);
-  const limits = { ...usual };
+  const limits = { ...defaults };
   for (const name of names) {
-    const value = (limits[name] = given[name] ?? usual[name]);
+    const value = (limits[name] = given[name] ?? defaults[name]);
     if (value === Infinity || (Number.isInteger(value) && value > 0)) continue;
     fail(call, `limits.${name}`, 'a whole number from 1 up, or Infinity', value);
   }
@@ -52,7 +52,7 @@ export function pastLimit(what: string, name: string, value: number): NetError {
   return new NetError('limit', `${what} (the limit ${name} is ${value})`);
 }
 
-const passing = /* @__PURE__ */ new WeakSet<NetError>();
+const retryableErrors = /* @__PURE__ */ new WeakSet<NetError>();
 
 /** `pastLimit` for a limit that others have filled. A match that it refuses tries again. */
 export function passingLimit(what: string, name: string, value: number): NetError {
@@ -61,12 +61,12 @@ export function passingLimit(what: string, name: string, value: number): NetErro
 
 /** Marks a refusal as one that another attempt may not meet. */
 export function markPassing(error: NetError): NetError {
-  passing.add(error);
+  retryableErrors.add(error);
   return error;
 }
 
 export function mayPass(error: NetError): boolean {
-  return passing.has(error);
+  return retryableErrors.has(error);
 }
 
 export function isPastLimit(error: unknown): error is NetError {

@@ -6,7 +6,7 @@ import type { Transport } from './transport';
 const CALL = 'fromMessagePort';
 const METHODS = ['postMessage', 'addEventListener', 'start', 'close'] as const;
 /** A port's last message. Node tells one end that the other has closed, but browsers do not. */
-const GOODBYE = null;
+const CLOSE_SIGNAL = null;
 
 /** What we use of a `MessagePort`, in a browser or in Node. */
 export interface MessagePortLike {
@@ -39,7 +39,7 @@ export function fromMessagePort(port: MessagePortLike): Transport {
       port.postMessage(copy, [copy.buffer]);
     },
     close() {
-      port.postMessage(GOODBYE, []);
+      port.postMessage(CLOSE_SIGNAL, []);
       port.close();
     },
   });
@@ -48,7 +48,7 @@ export function fromMessagePort(port: MessagePortLike): Transport {
 
   port.addEventListener('message', ({ data }: { data?: unknown }) => {
     if (data instanceof Uint8Array) transport.deliver(data);
-    else if (data === GOODBYE) transport.close();
+    else if (data === CLOSE_SIGNAL) transport.close();
     else refuse(`${describe(data)}, not bytes`);
   });
   port.addEventListener('messageerror', () => refuse('a message that cannot be read here'));

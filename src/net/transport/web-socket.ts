@@ -30,7 +30,7 @@ export function dialWebSocket(
   options: WebSocketOptions,
 ): Connector {
   const address = readAddress(call, url);
-  const Socket = readClass(call, options);
+  const Socket = readSocketClass(call, options);
 
   return new Observable((subscriber) => {
     const socket = new Socket(address);
@@ -70,7 +70,10 @@ function resolve(text: string): string {
   }
 }
 
-function readClass(call: string, options: WebSocketOptions): new (url: string) => WebSocketLike {
+function readSocketClass(
+  call: string,
+  options: WebSocketOptions,
+): new (url: string) => WebSocketLike {
   requireKnownOptions(call, options, ['WebSocket']);
   const { WebSocket = globalThis.WebSocket } = options;
   if (WebSocket === undefined) {
@@ -90,17 +93,17 @@ export interface WebSocketLike {
   close(): void;
   addEventListener(type: 'open' | 'error', listener: (event: object) => void): void;
   addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
-  addEventListener(type: 'close', listener: (event: Closure) => void): void;
+  addEventListener(type: 'close', listener: (event: CloseEventLike) => void): void;
 }
 
-interface Closure {
+interface CloseEventLike {
   readonly code: number;
   readonly reason: string;
 }
 
 const OPEN = 1;
 /** The close codes of an end that was meant: normal, going away, and no code given. */
-const ORDERLY = [1000, 1001, 1005];
+const CLEAN_CLOSE_CODES = [1000, 1001, 1005];
 
 /** A transport on a socket that is open. */
 export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
@@ -108,8 +111,8 @@ export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
   socket.binaryType = 'arraybuffer';
   socket.addEventListener('message', ({ data }) => {
     if (typeof data !== 'string') return transport.deliver(new Uint8Array(data as ArrayBuffer));
-    const words = `${call}: the other end sent text, not bytes: ${describe(data.slice(0, 40))}`;
-    transport.end({ error: new NetError('malformed', words) });
+    const message = `${call}: the other end sent text, not bytes: ${describe(data.slice(0, 40))}`;
+    transport.end({ error: new NetError('malformed', message) });
   });
   return transport;
 }
@@ -126,14 +129,14 @@ export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTran
     close: () => socket.close(),
     buffered: () => socket.bufferedAmount,
   });
-  const breakOff = (detail: string): void =>
+  const endWithError = (detail: string): void =>
     transport.end({ error: new Error(`${call}: the connection broke${detail}`) });
 
   // This listener stays after the end: `ws` throws an error that nobody hears.
-  socket.addEventListener('error', (event) => breakOff(detailOf(event)));
+  socket.addEventListener('error', (event) => endWithError(detailOf(event)));
   socket.addEventListener('close', ({ code, reason }) => {
-    if (ORDERLY.includes(code)) transport.close();
-    else breakOff(` (code ${code}${reason && `, ${describe(reason)}`})`);
+    if (CLEAN_CLOSE_CODES.includes(code)) transport.close();
+    else endWithError(` (code ${code}${reason && `, ${describe(reason)}`})`);
   });
   return transport;
 }

@@ -22,26 +22,26 @@ import { MAX_NESTING } from './codec-framing';
 
 const UNDEFINED_FIELD = 126;
 const MINUS_ZERO = 127;
-const MARK = '\x01';
+const ESCAPE = '\x01';
 /** Marked text, a byte order mark, the one key that is refused, and a lone surrogate. */
 // oxlint-disable-next-line no-control-regex
-const AWKWARD = /^[\x01\ufeff]|^__proto__$|\p{Surrogate}/u;
+const NEEDS_ESCAPE = /^[\x01\ufeff]|^__proto__$|\p{Surrogate}/u;
 
-const isAwkward = (text: string): boolean => AWKWARD.test(text);
-const isMarked = (text: string): boolean => text[0] === MARK;
-const mark = (text: string): string => MARK + JSON.stringify(text);
-const writeText = (text: string): string => (isAwkward(text) ? mark(text) : text);
+const needsEscape = (text: string): boolean => NEEDS_ESCAPE.test(text);
+const isEscaped = (text: string): boolean => text[0] === ESCAPE;
+const escapeText = (text: string): string => ESCAPE + JSON.stringify(text);
+const writeText = (text: string): string => (needsEscape(text) ? escapeText(text) : text);
 
 function readText(text: string): string {
-  if (!isMarked(text)) return text;
-  if (text[1] !== '"') throw holds('a mark with no text');
+  if (!isEscaped(text)) return text;
+  if (text[1] !== '"') throw badContent('a mark with no text');
   return JSON.parse(text.slice(1)) as string;
 }
 
 /** Marks keys that look like indexes, to leave their objects to `objectOf`. */
 export function readKey(key: unknown): string {
-  if (typeof key !== 'string') throw holds('a key that is not a string');
-  return startsWithDigit(key) ? mark(key) : key;
+  if (typeof key !== 'string') throw badContent('a key that is not a string');
+  return startsWithDigit(key) ? escapeText(key) : key;
 }
 
 /** In place of the library's own, which makes dates. */
@@ -64,7 +64,7 @@ export function toWire(value: unknown, path: (string | number)[] = []): unknown 
     const keys = Object.keys(value);
     const parts = Object.values(value);
     const wire = partsToWire(parts, keys, path);
-    return wire === parts && !keys.some(isAwkward) ? value : objectOf(keys.map(writeText), wire);
+    return wire === parts && !keys.some(needsEscape) ? value : objectOf(keys.map(writeText), wire);
   }
   const kind = typedArrayKind(value);
   if (!kind) throw notData('encode', pathOf('value', path), value);
@@ -98,7 +98,7 @@ function partsToWire(
 /** The reverse, in place, for what the library has just decoded. */
 export function fromWire(wire: unknown): unknown {
   if (typeof wire === 'string') return readText(wire);
-  if (Number.isNaN(wire)) throw holds('NaN');
+  if (Number.isNaN(wire)) throw badContent('NaN');
   if (typeof wire !== 'object' || !wire) return wire;
   if (Array.isArray(wire)) {
     for (let index = 0; index < wire.length; index++) wire[index] = fromWire(wire[index]);
@@ -110,7 +110,7 @@ export function fromWire(wire: unknown): unknown {
   const object = wire as Record<string, unknown>;
   const keys = Object.keys(object);
   for (const key of keys) object[key] = readField(object[key]);
-  return keys.some(isMarked) ? objectOf(keys.map(readText), Object.values(object)) : object;
+  return keys.some(isEscaped) ? objectOf(keys.map(readText), Object.values(object)) : object;
 }
 
 /** Only a field may be `undefined`. Anywhere else, that extension is refused. */
@@ -122,10 +122,11 @@ function readField(wire: unknown): unknown {
 function readExtension(type: number, bytes: Uint8Array): unknown {
   if (type === MINUS_ZERO && !bytes.length) return -0;
   const array = typedArrayOf(TYPED_KINDS[type], new Uint8Array(bytes).buffer);
-  if (!array) throw holds(`${bytes.length} bytes of extension ${type}, which is no typed array`);
+  if (!array)
+    throw badContent(`${bytes.length} bytes of extension ${type}, which is no typed array`);
   return array;
 }
 
-function holds(what: string): NetError {
+function badContent(what: string): NetError {
   return new NetError('malformed', `a message holds ${what}`);
 }

@@ -7,7 +7,7 @@ export const NEW = -1;
 export function alignLabels(base: readonly unknown[], next: readonly unknown[]): Sources {
   const places = new Map<unknown, number>();
   base.forEach((label, place) => places.set(label, places.has(label) ? NEW : place));
-  return longestRise(next.map((label) => places.get(label) ?? NEW));
+  return longestIncreasingRun(next.map((label) => places.get(label) ?? NEW));
 }
 
 /** Pairs the elements of two lists, given as labels. An element may have changed its label. */
@@ -38,7 +38,7 @@ export function alignElements(base: readonly unknown[], next: readonly unknown[]
 }
 
 /** Keeps the longest rising run of places, by patience sorting. The others become `NEW`. */
-function longestRise(places: readonly number[]): Sources {
+function longestIncreasingRun(places: readonly number[]): Sources {
   /** Where the best run of each length ends, and what comes before each place in its run. */
   const ends: number[] = [];
   const before = places.map((place, index) => {

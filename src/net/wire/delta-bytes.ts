@@ -1,12 +1,12 @@
-import { applyEdits, CHANGE, EditWriter, INSERT, misfit, REMOVE } from './delta-edits';
+import { applyEdits, CHANGE, EditWriter, INSERT, badDelta, REMOVE } from './delta-edits';
 
 /** About what an edit costs on the wire, beside its bytes. */
 const EDIT_BYTES = 5;
 /** A run of changed bytes ends at this many equal ones. */
-const GAP = 8;
+const GAP_BYTES = 8;
 /** A shift is believed when this many bytes match, and is looked for this far. */
-const PROOF = 16;
-const MAX_SHIFT = 1024;
+const MATCH_BYTES = 16;
+const MAX_SHIFT_BYTES = 1024;
 
 /**
  * The edits from one run of bytes to another, unless `next` itself is shorter. A table that gains
@@ -48,7 +48,7 @@ function measureRun(
   const left = Math.min(base.length - from, next.length - to);
   const growth = next.length - to - (base.length - from);
   let changed = 0;
-  for (let seen = 0; seen < left && seen - changed < GAP; seen++) {
+  for (let seen = 0; seen < left && seen - changed < GAP_BYTES; seen++) {
     // Looking at 0, 1, 2, 4, 8... keeps a long run cheap.
     if (growth && (seen & (seen - 1)) === 0) {
       const shift = findShift(base, from + seen, next, to + seen, growth);
@@ -68,11 +68,11 @@ function findShift(
   growth: number,
 ): number {
   if (growth < 0) return -findShift(next, to, base, from, -growth);
-  if (countEqual(base, from, next, to, GAP) === GAP) return 0;
-  for (let shift = 1; shift <= Math.min(growth, MAX_SHIFT); shift++) {
-    if (countEqual(base, from, next, to + shift, PROOF) === PROOF) return shift;
+  if (countEqual(base, from, next, to, GAP_BYTES) === GAP_BYTES) return 0;
+  for (let shift = 1; shift <= Math.min(growth, MAX_SHIFT_BYTES); shift++) {
+    if (countEqual(base, from, next, to + shift, MATCH_BYTES) === MATCH_BYTES) return shift;
   }
-  return countEqual(base, from, next, to + growth, PROOF) === PROOF ? growth : 0;
+  return countEqual(base, from, next, to + growth, MATCH_BYTES) === MATCH_BYTES ? growth : 0;
 }
 
 function countEqual(a: Uint8Array, atA: number, b: Uint8Array, atB: number, most: number): number {
@@ -86,7 +86,7 @@ export function patchBytes(base: Uint8Array, edits: readonly unknown[]): Uint8Ar
   const pieces: Uint8Array[] = [];
   let length = 0;
   const append = (piece: unknown): number => {
-    if (!(piece instanceof Uint8Array)) throw misfit('an edit to a typed array has no bytes');
+    if (!(piece instanceof Uint8Array)) throw badDelta('an edit to a typed array has no bytes');
     pieces.push(piece);
     length += piece.length;
     return piece.length;

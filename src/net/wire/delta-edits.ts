@@ -14,12 +14,12 @@ const ACTIONS = 3;
  */
 export class EditWriter {
   readonly edits: unknown[] = [];
-  #done = 0;
+  #position = 0;
 
   /** An edit at that place in the base, which uses up `span` of its parts. */
   add(action: number, at: number, span: number, payload: unknown): void {
-    this.edits.push((at - this.#done) * ACTIONS + action, payload);
-    this.#done = at + span;
+    this.edits.push((at - this.#position) * ACTIONS + action, payload);
+    this.#position = at + span;
   }
 }
 
@@ -33,28 +33,28 @@ export interface Editor {
 
 /** Edits only go forwards, so the result is never more than the base and the payloads. */
 export function applyEdits(edits: readonly unknown[], length: number, editor: Editor): void {
-  if (edits.length % 2) throw misfit('an edit has no payload');
+  if (edits.length % 2) throw badDelta('an edit has no payload');
   let at = 0;
   for (let index = 0; index < edits.length; index += 2) {
     const code = edits[index];
     const payload = edits[index + 1];
-    if (!isCount(code)) throw misfit('an edit has no place');
+    if (!isCount(code)) throw badDelta('an edit has no place');
     const action = code % ACTIONS;
     const place = at + (code - action) / ACTIONS;
-    if (place > length - (action === INSERT ? 0 : 1)) throw misfit('an edit is past the end');
+    if (place > length - (action === INSERT ? 0 : 1)) throw badDelta('an edit is past the end');
     editor.keep(at, place);
     at = place;
 
     if (action === CHANGE) at += editor.change(at, payload);
     else if (action === INSERT) editor.insert(payload);
     else if (isCount(payload)) at += payload;
-    else throw misfit('a removal has no count');
+    else throw badDelta('a removal has no count');
   }
-  if (at > length) throw misfit('an edit is past the end');
+  if (at > length) throw badDelta('an edit is past the end');
   editor.keep(at, length);
 }
 
-export function misfit(cause: string): NetError {
+export function badDelta(cause: string): NetError {
   return new NetError('malformed', `a delta does not fit its base: ${cause}`);
 }
 

@@ -8,13 +8,13 @@ import {
 import { hashData } from '../../math/hash';
 import { alignElements, alignLabels, NEW, type Sources } from './delta-align';
 import { diffBytes, patchBytes } from './delta-bytes';
-import { applyEdits, CHANGE, EditWriter, INSERT, misfit, REMOVE } from './delta-edits';
+import { applyEdits, CHANGE, EditWriter, INSERT, badDelta, REMOVE } from './delta-edits';
 
 type Fields = Record<string, unknown>;
 
-const SAME: readonly unknown[] = /* @__PURE__ */ Object.freeze([]);
+const NO_CHANGE: readonly unknown[] = /* @__PURE__ */ Object.freeze([]);
 /** Lists up to this long that keep their length are tuples: nothing is looked for elsewhere. */
-const MAX_TUPLE = 4;
+const MAX_TUPLE_LENGTH = 4;
 
 /**
  * What `patch` needs to make `next` from `base`, as plain data that may share parts with `next`.
@@ -27,7 +27,7 @@ const MAX_TUPLE = 4;
  * Fields go by their place, so the base that is patched must have its keys in the same order.
  */
 export function diff(base: unknown, next: unknown): unknown {
-  if (Object.is(base, next)) return SAME;
+  if (Object.is(base, next)) return NO_CHANGE;
   if (typeof next !== 'object') return next;
   if (Array.isArray(next)) return Array.isArray(base) ? diffArrays(base, next) : [next];
   if (isPlainObject(next)) return isPlainObject(base) ? diffObjects(base, next) : next;
@@ -38,7 +38,7 @@ export function diff(base: unknown, next: unknown): unknown {
 }
 
 function diffArrays(base: readonly unknown[], next: readonly unknown[]): unknown {
-  const isTuple = base.length === next.length && next.length <= MAX_TUPLE;
+  const isTuple = base.length === next.length && next.length <= MAX_TUPLE_LENGTH;
   const sources = isTuple ? undefined : alignElements(base.map(labelOf), next.map(labelOf));
   const edits = diffParts(base, next, sources);
   const isAllNew =
@@ -95,7 +95,7 @@ function newField(key: string, value: unknown): unknown[] {
  * left as it is. A delta that does not fit is a `NetError`.
  */
 export function patch(base: unknown, delta: unknown): unknown {
-  if (delta === undefined) throw misfit('it is missing');
+  if (delta === undefined) throw badDelta('it is missing');
   if (!Array.isArray(delta)) return delta;
   if (!delta.length) return base;
   if (delta.length === 1 && Array.isArray(delta[0])) return delta[0];
@@ -103,9 +103,9 @@ export function patch(base: unknown, delta: unknown): unknown {
   if (isPlainObject(base)) return patchObject(base, delta);
 
   const kind = typedArrayKind(base);
-  if (!kind) throw misfit('it edits a value that has no parts');
+  if (!kind) throw badDelta('it edits a value that has no parts');
   const array = typedArrayOf(kind, patchBytes(bytesOf(base as ArrayBufferView), delta).buffer);
-  if (!array) throw misfit(`it leaves part of an element in the ${kind}`);
+  if (!array) throw badDelta(`it leaves part of an element in the ${kind}`);
   return array;
 }
 
@@ -128,7 +128,7 @@ function patchObject(base: Fields, edits: readonly unknown[]): object {
   const [baseKeys, baseParts] = fieldsOf(base);
   const fields = new Map<string, unknown>();
   const add = (key: string, part: unknown): number => {
-    if (fields.has(key)) throw misfit('it gives an object the same field twice');
+    if (fields.has(key)) throw badDelta('it gives an object the same field twice');
     fields.set(key, part);
     return 1;
   };
@@ -139,7 +139,7 @@ function patchObject(base: Fields, edits: readonly unknown[]): object {
     change: (at, delta) => add(baseKeys[at]!, patch(baseParts[at], delta)),
     insert(field) {
       const isField = Array.isArray(field) && field.length <= 2 && typeof field[0] === 'string';
-      if (!isField) throw misfit('a new field is not a key and a value');
+      if (!isField) throw badDelta('a new field is not a key and a value');
       add(field[0] as string, field[1]);
     },
   });

@@ -1,2 +1,2 @@
-export { ServerMetrics, type Visitor } from './server-metrics';
+export { ServerMetrics, type ConnectionInfo } from './server-metrics';
 export type { Monitored, Refusal, ServerStats, SlowRoom } from './stats';

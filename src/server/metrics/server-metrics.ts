@@ -9,12 +9,12 @@ import type { Clock } from '../../time/frames';
 import type { Refusal, ServerStats, SlowRoom } from './stats';
 
 /** The milliseconds between reports. */
-const PERIOD = 1000;
+const REPORT_INTERVAL_MS = 1000;
 /** The rate of the timer whose lateness stands in while no loop runs on the meter's clock. */
 const PROBE_HZ = 20;
 
 /** What is known of a connection, for its refusal. */
-export type Visitor = Omit<Refusal, 'fault' | 'reason'>;
+export type ConnectionInfo = Omit<Refusal, 'fault' | 'reason'>;
 
 /** Measures a server by its transports and its clock, whatever carries the bytes. */
 export class ServerMetrics {
@@ -22,15 +22,15 @@ export class ServerMetrics {
   readonly refusal$: Observable<Refusal>;
   readonly #refusals = new Subject<Refusal>();
   readonly #closed = new ReplaySubject<void>(1);
-  #tally = createTally();
+  #counters = createCounters();
   /** In microseconds. Its size is fixed, so it needs no reader. */
-  readonly #lateness: RecordableHistogram = createHistogram();
+  readonly #latenessUs: RecordableHistogram = createHistogram();
   #clients = 0;
   #clocks = 0;
 
   readonly #countReceived = ({ length }: Uint8Array): void => {
-    this.#tally.messagesIn++;
-    this.#tally.bytesIn += length;
+    this.#counters.messagesIn++;
+    this.#counters.bytesIn += length;
   };
 
   constructor(
@@ -39,11 +39,11 @@ export class ServerMetrics {
     /** Gives the rooms that were slow since it was last called. */
     private readonly takeSlowRooms: () => SlowRoom[] = () => [],
   ) {
-    const probe$ = this.#time(PROBE_HZ, () => !this.#clocks).pipe(ignoreElements());
+    const probe$ = this.#measuredClock(PROBE_HZ, () => !this.#clocks).pipe(ignoreElements());
     const stats$ = defer(() => {
       this.takeSlowRooms();
-      this.#startAfresh();
-      return merge(probe$, interval(PERIOD));
+      this.#reset();
+      return merge(probe$, interval(REPORT_INTERVAL_MS));
     }).pipe(
       map(() => this.#report()),
       takeUntil(this.#closed),
@@ -57,18 +57,18 @@ export class ServerMetrics {
   clock(hz: number): Clock {
     return defer(() => {
       this.#clocks++;
-      return this.#time(hz, () => true);
+      return this.#measuredClock(hz, () => true);
     }).pipe(finalize(() => this.#clocks--));
   }
 
   /** Counts an open transport as a client until it ends, and all that passes through it. */
-  watch(transport: BaseTransport, visitor: Visitor): void {
+  watch(transport: BaseTransport, connection: ConnectionInfo): void {
     this.#clients++;
     transport.monitor = {
       received: this.#countReceived,
       sent: (bytes) => {
-        this.#tally.bytesOut += bytes.length;
-        if (isGoodbye(bytes)) this.#refuse(fromHost.read(bytes) as Goodbye, visitor);
+        this.#counters.bytesOut += bytes.length;
+        if (isGoodbye(bytes)) this.#recordRefusal(fromHost.read(bytes) as Goodbye, connection);
       },
       ended: () => this.#clients--,
     };
@@ -79,16 +79,16 @@ export class ServerMetrics {
     this.#refusals.complete();
   }
 
-  #refuse(goodbye: Goodbye, visitor: Visitor): void {
+  #recordRefusal(goodbye: Goodbye, connection: ConnectionInfo): void {
     const { fault } = errorOf(this.call, goodbye);
-    const { refusals } = this.#tally;
+    const { refusals } = this.#counters;
     refusals[fault] = (refusals[fault] ?? 0) + 1;
-    this.#refusals.next({ ...visitor, fault, reason: goodbye.reason });
-    if (visitor.cause === undefined || this.#refusals.observed) return;
-    console.error('%s: a hook failed:', this.call, visitor.cause);
+    this.#refusals.next({ ...connection, fault, reason: goodbye.reason });
+    if (connection.cause === undefined || this.#refusals.observed) return;
+    console.error('%s: a hook failed:', this.call, connection.cause);
   }
 
-  #time(hz: number, counts: () => boolean): Clock {
+  #measuredClock(hz: number, counts: () => boolean): Clock {
     const step = 1000 / hz;
     return new Observable((subscriber) => {
       let last: number | undefined;
@@ -99,15 +99,15 @@ export class ServerMetrics {
         const ticks = last === undefined ? 1 : Math.round((deadline - last) / step);
         last = deadline;
         for (let i = 0; i < ticks && counts(); i++) {
-          this.#lateness.record(Math.max(Math.round(1000 * (lateness + i * step)), 1));
+          this.#latenessUs.record(Math.max(Math.round(1000 * (lateness + i * step)), 1));
         }
       });
     });
   }
 
   #report(): ServerStats {
-    const { since, ...counts } = this.#tally;
-    const at = (percentile: number): number => this.#lateness.percentile(percentile) / 1000;
+    const { since, ...counts } = this.#counters;
+    const at = (percentile: number): number => this.#latenessUs.percentile(percentile) / 1000;
     const stats = {
       duration: performance.now() - since,
       lateness: { p50: at(50), p99: at(99), max: at(100) },
@@ -116,17 +116,17 @@ export class ServerMetrics {
       clients: this.#clients,
       ...counts,
     };
-    this.#startAfresh();
+    this.#reset();
     return stats;
   }
 
-  #startAfresh(): void {
-    this.#tally = createTally();
-    this.#lateness.reset();
+  #reset(): void {
+    this.#counters = createCounters();
+    this.#latenessUs.reset();
   }
 }
 
-interface Tally {
+interface Counters {
   readonly since: number;
   messagesIn: number;
   bytesIn: number;
@@ -134,6 +134,6 @@ interface Tally {
   readonly refusals: Partial<Record<NetFault, number>>;
 }
 
-function createTally(): Tally {
+function createCounters(): Counters {
   return { since: performance.now(), messagesIn: 0, bytesIn: 0, bytesOut: 0, refusals: {} };
 }

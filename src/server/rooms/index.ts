@@ -1,10 +1,10 @@
 export {
-  DIRECTORY_OPTIONS,
+  REGISTRY_OPTIONS,
   type NamedRoom,
   type RoomFailure,
   RoomRegistry,
   type RoomServerLimits,
   type ServeRoomsOptions,
-  usualDirectoryLimits,
+  defaultRegistryLimits,
 } from './room-registry';
 export { type RoomServer, serveRooms } from './serve-rooms';

@@ -22,7 +22,12 @@ import type { GameEvent, Simulation } from '../../sim/definition';
 import { requireMatchLoop } from '../../sim/drivers';
 import type { Clock } from '../../time/frames';
 import type { SlowRoom } from '../metrics';
-import { type Client, type EndpointLimits, type EndpointOptions, Quota } from '../ws';
+import {
+  type ClientIdentity,
+  type EndpointLimits,
+  type EndpointOptions,
+  AddressQuota,
+} from '../ws';
 import { OpenRoom } from './open-room';
 import { TickBudget } from './tick-budget';
 
@@ -55,11 +60,11 @@ export interface RoomFailure {
 }
 
 /** The names of the options for a game's rooms, whatever carries their connections. */
-export const DIRECTORY_OPTIONS = [...HOST_OPTIONS, 'linger'] as const;
+export const REGISTRY_OPTIONS = [...HOST_OPTIONS, 'linger'] as const;
 
-export type DirectoryLimits = Omit<RoomServerLimits, keyof EndpointLimits>;
+export type RegistryLimits = Omit<RoomServerLimits, keyof EndpointLimits>;
 
-export function usualDirectoryLimits(game: Parameters<typeof defaultLimits>[0]): DirectoryLimits {
+export function defaultRegistryLimits(game: Parameters<typeof defaultLimits>[0]): RegistryLimits {
   return { ...defaultLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
 }
 
@@ -72,10 +77,10 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
   readonly #loop: Loop;
   /** The same loop, if it is ours to start and stop. */
   readonly #ownLoop: Loop | undefined;
-  readonly #linger: number;
+  readonly #lingerMs: number;
   readonly #maxRooms: number;
   readonly #settings: RoomSettings;
-  readonly #quota: Quota;
+  readonly #quota: AddressQuota;
   readonly #budget: TickBudget;
   /** All rooms share these, since a player may come back to a name that a new room has taken. */
   readonly #departures = new Departures();
@@ -91,7 +96,7 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
       loop,
       linger = 1000,
       ...options
-    }: Omit<ServeRoomsOptions, 'limits'> & { limits: DirectoryLimits },
+    }: Omit<ServeRoomsOptions, 'limits'> & { limits: RegistryLimits },
     clock: Clock,
   ) {
     const { rooms, roomsPerAddress, ...limits } = options.limits;
@@ -100,9 +105,9 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
     requireNonNegative(call, 'linger', linger);
     if (loop !== undefined) this.#loop = requireMatchLoop(call, game, { loop });
     else this.#loop = this.#ownLoop = createLoop({ clock, hz: game.hz });
-    this.#linger = linger;
+    this.#lingerMs = linger;
     this.#maxRooms = rooms;
-    this.#quota = new Quota(roomsPerAddress);
+    this.#quota = new AddressQuota(roomsPerAddress);
     this.#budget = new TickBudget(this.#loop.step);
     // Unless a seed was given, each room draws its own.
     this.#settings = { ...settings, seed: options.seed };
@@ -112,7 +117,7 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
     return this.#rooms.size;
   }
 
-  join(name: string, transport: Transport, { user, network }: Client): void {
+  join(name: string, transport: Transport, { user, network }: ClientIdentity): void {
     const found = this.#rooms.get(name) ?? this.#makeSpace(network) ?? this.#open(name, network);
     if (found instanceof NetError) refuse(transport, found);
     else found.accept(transport, user);
@@ -157,7 +162,7 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
     let open: OpenRoom;
     try {
       room = createRoom(this.game, { ...this.#settings, loop }, hooks);
-      open = new OpenRoom(room, timer(this.#linger, loop.real.scheduler), network);
+      open = new OpenRoom(room, timer(this.#lingerMs, loop.real.scheduler), network);
     } catch (error) {
       this.#budget.close(name);
       this.#report({ name, error });

@@ -3,14 +3,14 @@ import { requireKnownOptions } from '../../internal/validate';
 import { isolateErrors } from '../../net/room';
 import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
 import { type Monitored, ServerMetrics } from '../metrics';
-import { ENDPOINT_OPTIONS, openEndpoint, readServerLimits, USUAL_ENDPOINT_LIMITS } from '../ws';
+import { ENDPOINT_OPTIONS, openEndpoint, readServerLimits, DEFAULT_ENDPOINT_LIMITS } from '../ws';
 import {
-  DIRECTORY_OPTIONS,
+  REGISTRY_OPTIONS,
   type NamedRoom,
   type RoomFailure,
   RoomRegistry,
   type ServeRoomsOptions,
-  usualDirectoryLimits,
+  defaultRegistryLimits,
 } from './room-registry';
 
 /** A running server of rooms. */
@@ -45,12 +45,12 @@ export async function serveRooms<State, Input, Event extends GameEvent, Data = u
   options: ServeRoomsOptions,
 ): Promise<RoomServer<State, Event, Data>> {
   requireSimulation(CALL, game);
-  requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...DIRECTORY_OPTIONS]);
+  requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...REGISTRY_OPTIONS]);
   const { path = '/rooms' } = options;
-  const usual = { ...usualDirectoryLimits(game), ...USUAL_ENDPOINT_LIMITS };
-  const limits = readServerLimits(CALL, options.limits, usual);
+  const defaults = { ...defaultRegistryLimits(game), ...DEFAULT_ENDPOINT_LIMITS };
+  const limits = readServerLimits(CALL, options.limits, defaults);
   const { connections: _, connectionsPerAddress: __, ...roomLimits } = limits;
-  const meter: ServerMetrics = new ServerMetrics(
+  const metrics: ServerMetrics = new ServerMetrics(
     CALL,
     () => rooms.size,
     () => rooms.takeSlowRooms(),
@@ -59,17 +59,17 @@ export async function serveRooms<State, Input, Event extends GameEvent, Data = u
     CALL,
     game,
     { ...options, limits: roomLimits },
-    meter.clock(game.hz),
+    metrics.clock(game.hz),
   );
-  const owner = { limits, meter, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
+  const owner = { limits, metrics, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
   const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
 
   return {
     url: endpoint.url,
     room$: isolateErrors(CALL, rooms.opened),
     failure$: isolateErrors(CALL, rooms.failed),
-    stats$: meter.stats$,
-    refusal$: meter.refusal$,
+    stats$: metrics.stats$,
+    refusal$: metrics.refusal$,
     close: endpoint.close,
   };
 }

@@ -12,7 +12,7 @@ const LOAD_MEMORY_MS = 2000;
 const HEAVY_SHARE = 0.5;
 
 /** The time that one room spends on ticks. */
-interface Account {
+interface RoomLoad {
   /** The milliseconds that it has spent lately. They fade with each tick of the loop. */
   load: number;
   isHeldBack: boolean;
@@ -28,7 +28,7 @@ interface Account {
  * rooms run slowly and the others keep their pace.
  */
 export class TickBudget {
-  readonly #accounts = new Map<string, Account>();
+  readonly #loads = new Map<string, RoomLoad>();
   #overrunMs = 0;
 
   constructor(
@@ -38,28 +38,28 @@ export class TickBudget {
 
   /** Opens a room's account. The result runs one tick of that room, or skips it. */
   open(name: string): (step: () => void) => void {
-    const account = { load: 0, isHeldBack: false, spentMs: 0, ticks: 0, skippedTicks: 0 };
-    this.#accounts.set(name, account);
+    const room = { load: 0, isHeldBack: false, spentMs: 0, ticks: 0, skippedTicks: 0 };
+    this.#loads.set(name, room);
     return (step) => {
-      if (account.isHeldBack) {
-        account.skippedTicks++;
+      if (room.isHeldBack) {
+        room.skippedTicks++;
         return;
       }
       const start = this.now();
       step();
       const spentMs = this.now() - start;
-      account.load += spentMs;
-      account.spentMs += spentMs;
-      account.ticks++;
+      room.load += spentMs;
+      room.spentMs += spentMs;
+      room.ticks++;
       this.#overrunMs = Math.min(this.#overrunMs + spentMs, MAX_OVERRUN_MS);
     };
   }
 
   close(name: string): void {
-    const account = this.#accounts.get(name);
-    this.#accounts.delete(name);
+    const room = this.#loads.get(name);
+    this.#loads.delete(name);
     // The rooms that stay do not pay for the one that has gone.
-    this.#overrunMs = Math.max(this.#overrunMs - (account?.load ?? 0), 0);
+    this.#overrunMs = Math.max(this.#overrunMs - (room?.load ?? 0), 0);
   }
 
   /** Decides which rooms skip the coming tick. Call it once before each tick of the loop. */
@@ -68,29 +68,29 @@ export class TickBudget {
     const fade = Math.exp(-this.stepMs / LOAD_MEMORY_MS);
     let heaviest = 0;
     let lightest = Infinity;
-    for (const account of this.#accounts.values()) {
-      account.load *= fade;
-      heaviest = Math.max(heaviest, account.load);
-      lightest = Math.min(lightest, account.load);
+    for (const room of this.#loads.values()) {
+      room.load *= fade;
+      heaviest = Math.max(heaviest, room.load);
+      lightest = Math.min(lightest, room.load);
     }
     const heavy = HEAVY_SHARE * heaviest;
     // Where every room is heavy, holding them back would help nobody.
     const mustHoldBack = this.#overrunMs > ALLOWANCE_MS && lightest < heavy;
-    for (const account of this.#accounts.values()) {
-      account.isHeldBack = mustHoldBack && account.load >= heavy;
+    for (const room of this.#loads.values()) {
+      room.isHeldBack = mustHoldBack && room.load >= heavy;
     }
   }
 
   /** The rooms that skipped ticks since the last report, or whose ticks outlasted the step. */
   report(): SlowRoom[] {
     const slow: SlowRoom[] = [];
-    for (const [name, account] of this.#accounts) {
-      const { spentMs, ticks, skippedTicks } = account;
+    for (const [name, room] of this.#loads) {
+      const { spentMs, ticks, skippedTicks } = room;
       const tickDuration = ticks ? spentMs / ticks : 0;
       if (skippedTicks || tickDuration > this.stepMs) {
         slow.push({ name, tickDuration, skippedTicks });
       }
-      account.spentMs = account.ticks = account.skippedTicks = 0;
+      room.spentMs = room.ticks = room.skippedTicks = 0;
     }
     return slow;
   }

@@ -16,73 +16,78 @@ import {
   type Transport,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
-import { type Client, type EndpointLimits, Quota } from '../ws';
-import { Meeting, outOfTurn, type Role } from './lobby';
+import { type ClientIdentity, type EndpointLimits, AddressQuota } from '../ws';
+import { Lobby, outOfTurn, type SocketHandler } from './lobby';
 
 export interface PeerServerLimits extends ConnectionLimits, EndpointLimits {
   /** The most bytes that a socket may send in a second. Five seconds' worth may come at once. */
   byteRate: number;
-  /** The most meetings at once. */
+  /** The most meetings at once; 1,000 by default. */
   meetings: number;
-  /** The most of those that one address opened: by default 25, or half of `meetings` if less. */
+  /**
+   * The most meetings opened by one address: by default 25, or half of `meetings` if that is less.
+   */
   meetingsPerAddress: number;
 }
 
-/** How many milliseconds a socket has to greet. */
-const GREETING_TIMEOUT = 5000;
-/** How many milliseconds a socket's send buffer may stay full. */
-const PATIENCE = 5000;
-/** The most bytes of a message besides its signal. Those are costly to decode, and a signal is not. */
-const MAX_ENVELOPE = 1024;
+/** How long a socket has to send its `hello`. */
+const HELLO_TIMEOUT_MS = 5000;
+/** How long a socket's send buffer may stay full. */
+const FULL_BUFFER_TIMEOUT_MS = 5000;
+/**
+ * The most bytes of a message besides its signal. Other fields are costly to decode, but a signal
+ * is only passed on.
+ */
+const MAX_ENVELOPE_BYTES = 1024;
 
 /** The limit by address is optional, since only transports from an endpoint have an address. */
-type MeetingLimits = Omit<PeerServerLimits, keyof EndpointLimits | 'meetingsPerAddress'> & {
+type LobbyLimits = Omit<PeerServerLimits, keyof EndpointLimits | 'meetingsPerAddress'> & {
   readonly meetingsPerAddress?: number;
 };
 
-/** Meetings by name. It takes transports that keep order and lose nothing, as a WebSocket's do. */
-export class Meetings {
-  readonly #meetings = new Map<string, Meeting>();
-  /** The sockets that have not greeted yet. */
-  readonly #strangers = new Set<Transport>();
-  readonly #quota: Quota;
+/** The lobbies by name. Their transports must keep order and lose nothing, as WebSockets do. */
+export class LobbyRegistry {
+  readonly #lobbies = new Map<string, Lobby>();
+  /** The sockets that have not sent `hello` yet. */
+  readonly #awaitingHello = new Set<Transport>();
+  readonly #quota: AddressQuota;
 
-  constructor(private readonly limits: MeetingLimits) {
-    this.#quota = new Quota(limits.meetingsPerAddress ?? Infinity);
+  constructor(private readonly limits: LobbyLimits) {
+    this.#quota = new AddressQuota(limits.meetingsPerAddress ?? Infinity);
   }
 
   get size(): number {
-    return this.#meetings.size;
+    return this.#lobbies.size;
   }
 
-  join(name: string, unguarded: Transport, { network }: Client = {}): void {
-    const transport = new LimitedTransport(unguarded, this.limits, PATIENCE);
+  join(name: string, unlimited: Transport, { network }: ClientIdentity = {}): void {
+    const transport = new LimitedTransport(unlimited, this.limits, FULL_BUFFER_TIMEOUT_MS);
     const { byteRate } = this.limits;
     const byteLimiter = new RateLimiter(byteRate);
-    let role: Role | undefined;
+    let handler: SocketHandler | undefined;
     const timer = setTimeout(() => {
-      refuse(transport, new NetError('timeout', `no greeting came in ${GREETING_TIMEOUT} ms`));
-    }, GREETING_TIMEOUT);
+      refuse(transport, new NetError('timeout', `no greeting came in ${HELLO_TIMEOUT_MS} ms`));
+    }, HELLO_TIMEOUT_MS);
     const stopWaiting = (): void => {
       clearTimeout(timer);
-      this.#strangers.delete(transport);
+      this.#awaitingHello.delete(transport);
     };
-    const part = (broke: boolean): void => {
+    const onClose = (broke: boolean): void => {
       stopWaiting();
-      role?.part(broke);
+      handler?.onClose(broke);
     };
 
-    this.#strangers.add(transport);
+    this.#awaitingHello.add(transport);
     transport.message$.subscribe({
       next: (bytes) => {
         try {
           if (!byteLimiter.spend(bytes.length, transport.now())) {
             throw pastLimit('too many bytes came in a second', 'byteRate', byteRate);
           }
-          const message = read(bytes);
-          if (role) return role.hear(message);
+          const message = readMessage(bytes);
+          if (handler) return handler.receive(message);
           stopWaiting();
-          role = this.#admit(name, transport, message, network);
+          handler = this.#admit(name, transport, message, network);
         } catch (error) {
           if (error instanceof NetError) return refuse(transport, error);
           console.error('servePeers: a message could not be handled:', error);
@@ -92,16 +97,16 @@ export class Meetings {
       error: (error: unknown) => {
         if (isPastLimit(error)) refuse(transport, error);
         else transport.close();
-        part(!isPastLimit(error));
+        onClose(!isPastLimit(error));
       },
-      complete: () => part(false),
+      complete: () => onClose(false),
     });
   }
 
   close(reason: string): void {
     const closed = new NetError('closed', reason);
-    for (const meeting of this.#meetings.values()) meeting.end(closed);
-    for (const transport of this.#strangers) refuse(transport, closed);
+    for (const lobby of this.#lobbies.values()) lobby.end(closed);
+    for (const transport of this.#awaitingHello) refuse(transport, closed);
   }
 
   #admit(
@@ -109,7 +114,7 @@ export class Meetings {
     transport: LimitedTransport,
     hello: PeerMessage,
     network: string | undefined,
-  ): Role | undefined {
+  ): SocketHandler | undefined {
     if (hello.type !== 'hello') throw outOfTurn(hello);
     if (hello.protocol !== PROTOCOL_VERSION) {
       throw new NetError(
@@ -119,28 +124,31 @@ export class Meetings {
     }
     if (hello.driver !== MEET) throw new NetError('protocol', `this server is joined with ${MEET}`);
 
-    const meeting = this.#meetings.get(name);
+    const lobby = this.#lobbies.get(name);
     if (hello.token === null) {
-      if (!meeting) return this.#seatHost(this.#open(name, network), transport);
-      meeting.invite(transport);
+      if (!lobby) return this.#attachHost(this.#open(name, network), transport);
+      lobby.invite(transport);
       return undefined;
     }
     if (!isTicket(hello.token)) throw malformed('the hello message has a bad token');
     const [id, secret] = hello.token;
-    if (meeting?.id !== id) throw new NetError('host-lost', 'the meeting has lost its host');
-    if (secret === meeting.hostSecret) return this.#seatHost(meeting, transport);
-    return meeting.seatGuest(transport, secret);
+    if (lobby?.id !== id) throw new NetError('host-lost', 'the meeting has lost its host');
+    if (secret === lobby.hostSecret) return this.#attachHost(lobby, transport);
+    return lobby.attachGuest(transport, secret);
   }
 
-  /** All its relayed guests share its socket, and each may be fetching a snapshot. */
-  #seatHost(meeting: Meeting, transport: LimitedTransport): Role {
+  /**
+   * Raises the host's message rate: all relayed guests share its socket, and each may be fetching a
+   * snapshot.
+   */
+  #attachHost(lobby: Lobby, transport: LimitedTransport): SocketHandler {
     transport.allow({
       messageRate: (MAX_PEERS - 1) * (this.limits.messageRate + MAX_CHUNKS_PER_SECOND),
     });
-    return meeting.seatHost(transport);
+    return lobby.attachHost(transport);
   }
 
-  #open(name: string, network: string | undefined): Meeting {
+  #open(name: string, network: string | undefined): Lobby {
     const { meetings, sendBuffer } = this.limits;
     const quota = this.#quota;
     if (quota.isSpent(network)) {
@@ -150,18 +158,18 @@ export class Meetings {
       throw passingLimit('the server has too many meetings', 'meetings', meetings);
     }
     quota.take(network);
-    const meeting = new Meeting(sendBuffer, () => {
-      this.#meetings.delete(name);
+    const lobby = new Lobby(sendBuffer, () => {
+      this.#lobbies.delete(name);
       quota.release(network);
     });
-    this.#meetings.set(name, meeting);
-    return meeting;
+    this.#lobbies.set(name, lobby);
+    return lobby;
   }
 }
 
-function read(bytes: Uint8Array): PeerMessage {
+function readMessage(bytes: Uint8Array): PeerMessage {
   const message = toServer.read(bytes);
   const envelope = bytes.length - ('signal' in message ? message.signal.length : 0);
-  if (envelope <= MAX_ENVELOPE) return message;
-  throw pastLimit(`a message has ${envelope} bytes`, 'on all but its signal', MAX_ENVELOPE);
+  if (envelope <= MAX_ENVELOPE_BYTES) return message;
+  throw pastLimit(`a message has ${envelope} bytes`, 'on all but its signal', MAX_ENVELOPE_BYTES);
 }

@@ -8,91 +8,91 @@ import {
 } from '../../net/signaling';
 import { NetError, type Transport } from '../../net/transport';
 import { malformed } from '../../net/wire';
-import { Backlog } from './relay-quota';
+import { RelayQuota } from './relay-quota';
 
 /** What a meeting does with one socket. */
-export interface Role {
+export interface SocketHandler {
   /** Throws a `NetError` to have the socket refused. */
-  hear(message: PeerMessage): void;
+  receive(message: PeerMessage): void;
   /** The socket has ended, by whoever's doing. */
-  part(broke: boolean): void;
+  onClose(broke: boolean): void;
 }
 
 /** A host and its guests. Messages pass between the host and a guest, and no other way. */
-export class Meeting {
+export class Lobby {
   /** Tells it from every other meeting that has had its name. */
   readonly id = createToken();
   readonly hostSecret = createToken();
   /** Missing while the host is away. */
   #host: Transport | undefined;
-  #grace: ReturnType<typeof setTimeout> | undefined;
+  #graceTimer: ReturnType<typeof setTimeout> | undefined;
   /** By the number of the connection, which is never used again. */
   readonly #guests = new Map<number, { transport: Transport; secret: string }>();
-  #connections = 0;
-  readonly #backlog: Backlog;
+  #lastGuestId = 0;
+  readonly #relayQuota: RelayQuota;
 
   constructor(
     sendBuffer: number,
     private readonly onEnd: () => void,
   ) {
-    this.#backlog = new Backlog(sendBuffer, () => this.#host?.buffered ?? 0);
+    this.#relayQuota = new RelayQuota(sendBuffer, () => this.#host?.buffered ?? 0);
   }
 
   /** Gives a newcomer its ticket. That holds no place: only a connection does. */
   invite(transport: Transport): void {
-    this.#requirePlace();
+    this.#requireVacancy();
     send(transport, { type: 'invited', ticket: [this.id, createToken()] });
     transport.close();
   }
 
-  seatHost(transport: Transport): Role {
+  attachHost(transport: Transport): SocketHandler {
     const former = this.#host;
     this.#host = transport;
-    clearTimeout(this.#grace);
+    clearTimeout(this.#graceTimer);
     if (former) refuse(former, replaced());
     const guests = [...this.#guests.keys()];
     send(transport, { type: 'hosting', ticket: [this.id, this.hostSecret], guests });
 
     return {
-      hear: (message) => {
+      receive: (message) => {
         if (message.type === 'ping') return send(transport, { type: 'pong' });
         if (message.type !== 'toGuest' && message.type !== 'drop') throw outOfTurn(message);
         const guest = this.#guests.get(message.guest)?.transport;
         if (message.type === 'drop') guest?.close();
         else send(guest, { type: 'fromHost', signal: message.signal });
       },
-      part: (broke) => {
+      onClose: (broke) => {
         if (this.#host !== transport) return;
         this.#host = undefined;
         if (!broke) return this.end(new NetError('host-lost', 'the host has left'));
         const lost = new NetError('host-lost', 'the host has been lost');
-        this.#grace = setTimeout(() => this.end(lost), HOST_GRACE_MS);
+        this.#graceTimer = setTimeout(() => this.end(lost), HOST_GRACE_MS);
       },
     };
   }
 
-  seatGuest(transport: Transport, secret: string): Role {
+  attachGuest(transport: Transport, secret: string): SocketHandler {
     if (!this.#host) throw new NetError('timeout', 'the host is cut off from the server');
     // A guest often knows before we do that its last socket is dead.
     for (const other of this.#guests.values()) {
       if (other.secret === secret) refuse(other.transport, replaced());
     }
-    this.#requirePlace();
-    const guest = ++this.#connections;
+    this.#requireVacancy();
+    const guest = ++this.#lastGuestId;
     this.#guests.set(guest, { transport, secret });
     send(this.#host, { type: 'came', guest });
 
     return {
-      hear: (message) => {
+      receive: (message) => {
         if (message.type !== 'toHost') throw outOfTurn(message);
         const bytes = fromServer.write({ type: 'fromGuest', guest, signal: message.signal });
-        const refusal = this.#backlog.add(guest, bytes.length);
+        const refusal = this.#relayQuota.add(guest, bytes.length);
         if (refusal) throw refusal;
         this.#host?.send(bytes);
       },
-      part: (broke) => {
+      onClose: (broke) => {
         this.#guests.delete(guest);
-        this.#backlog.remove(guest);
+        this.#relayQuota.remove(guest);
         send(this.#host, { type: 'went', guest, broke });
       },
     };
@@ -102,13 +102,13 @@ export class Meeting {
   end(error: NetError): void {
     const host = this.#host;
     this.#host = undefined;
-    clearTimeout(this.#grace);
+    clearTimeout(this.#graceTimer);
     this.onEnd();
     if (host) refuse(host, error);
     for (const { transport } of this.#guests.values()) refuse(transport, error);
   }
 
-  #requirePlace(): void {
+  #requireVacancy(): void {
     if (1 + this.#guests.size < MAX_PEERS) return;
     throw new NetError('full', `the meeting has ${MAX_PEERS} peers already`);
   }

@@ -5,7 +5,7 @@ import { type NetError, pastLimit } from '../../net/transport';
  * Shares out the buffer of a host's one socket. It keeps for each guest the most bytes that can be
  * its own there, so that one who sends more than the host reads goes before the buffer is full.
  */
-export class Backlog {
+export class RelayQuota {
   readonly #shares = new Map<number, number>();
   /** What departed guests may have left there. A newcomer may be one of them, so it starts there. */
   #leftBehind = 0;

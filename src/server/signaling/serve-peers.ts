@@ -5,9 +5,9 @@ import {
   type EndpointOptions,
   openEndpoint,
   readServerLimits,
-  USUAL_ENDPOINT_LIMITS,
+  DEFAULT_ENDPOINT_LIMITS,
 } from '../ws';
-import { Meetings, type PeerServerLimits } from './lobby-registry';
+import { LobbyRegistry, type PeerServerLimits } from './lobby-registry';
 
 export interface ServePeersOptions extends EndpointOptions {
   /** `messageRate` is a guest's. A host may answer three guests, and send each a snapshot. */
@@ -24,14 +24,14 @@ export interface PeerServer extends Monitored {
 
 const CALL = 'servePeers';
 
-const LIMITS: PeerServerLimits = {
+const DEFAULT_LIMITS: PeerServerLimits = {
   // The inputs of four seats, 64 bytes each, for a second at 240 Hz; or a session description.
   messageBytes: 2 ** 16,
   messageRate: 1000,
   // Snapshots for three guests, as fast as they may ask, take about 13 MiB a second.
   byteRate: 2 ** 25,
   sendBuffer: 2 ** 20,
-  ...USUAL_ENDPOINT_LIMITS,
+  ...DEFAULT_ENDPOINT_LIMITS,
   meetings: 1000,
   meetingsPerAddress: 25,
 };
@@ -48,12 +48,12 @@ const LIMITS: PeerServerLimits = {
 export async function servePeers(options: ServePeersOptions): Promise<PeerServer> {
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, 'limits']);
   const { path = '/peers' } = options;
-  const limits = readServerLimits(CALL, options.limits, LIMITS);
-  const meetings = new Meetings(limits);
-  const meter = new ServerMetrics(CALL, () => meetings.size);
+  const limits = readServerLimits(CALL, options.limits, DEFAULT_LIMITS);
+  const meetings = new LobbyRegistry(limits);
+  const metrics = new ServerMetrics(CALL, () => meetings.size);
   const owner = {
     limits,
-    meter,
+    metrics,
     accept: meetings.join.bind(meetings),
     close: meetings.close.bind(meetings),
   };
@@ -61,8 +61,8 @@ export async function servePeers(options: ServePeersOptions): Promise<PeerServer
 
   return {
     url: endpoint.url,
-    stats$: meter.stats$,
-    refusal$: meter.refusal$,
+    stats$: metrics.stats$,
+    refusal$: metrics.refusal$,
     close: endpoint.close,
   };
 }

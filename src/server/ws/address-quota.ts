@@ -1,5 +1,5 @@
 /** Counts how many of something, such as connections or rooms, each network holds. */
-export class Quota {
+export class AddressQuota {
   readonly #counts = new Map<string, number>();
 
   constructor(readonly limit: number) {}

@@ -5,23 +5,23 @@ import type { ConnectionRequest, EndpointOptions } from './endpoint-config';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** The longest delay that a timer takes. */
-export const MAX_DELAY = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Emits the user, if one is named, or fails with what keeps the request out. */
-export type Gate = (request: ConnectionRequest) => Observable<string | undefined>;
+export type Authorize = (request: ConnectionRequest) => Observable<string | undefined>;
 
 /** Checks the hooks, and joins them into one. */
-export function createGate(call: string, options: EndpointOptions): Gate {
+export function createAuthorize(call: string, options: EndpointOptions): Authorize {
   const { origin: allows = isOwnOrigin, authenticate = () => true, hookTimeout = 4000 } = options;
   requireFunction(call, 'origin', allows);
   requireFunction(call, 'authenticate', authenticate);
   requirePositive(call, 'hookTimeout', hookTimeout);
 
-  async function ask(request: ConnectionRequest): Promise<unknown> {
+  async function runHooks(request: ConnectionRequest): Promise<unknown> {
     const { origin } = request.headers;
     if (origin === undefined || (await allows(origin, request))) return authenticate(request);
-    const words = `a page from ${describe(origin.slice(0, 200))} may not connect`;
-    throw new NetError('denied', `${words}. The server's origin option says which may`);
+    const text = `a page from ${describe(origin.slice(0, 200))} may not connect`;
+    throw new NetError('denied', `${text}. The server's origin option says which may`);
   }
 
   function readUser(answer: unknown): string | undefined {
@@ -29,16 +29,16 @@ export function createGate(call: string, options: EndpointOptions): Gate {
     if (answer === true) return undefined;
     if (typeof answer === 'string') return answer;
     if (typeof answer === 'number' || typeof answer === 'bigint') return String(answer);
-    const words = `authenticate's result must be a string, a number or a boolean`;
-    throw denied({ cause: new TypeError(`${call}: ${words}, got ${describe(answer)}`) });
+    const text = `authenticate's result must be a string, a number or a boolean`;
+    throw denied({ cause: new TypeError(`${call}: ${text}, got ${describe(answer)}`) });
   }
 
-  const late = (): NetError =>
+  const timeoutError = (): NetError =>
     new NetError('timeout', `the server could not check this connection in ${hookTimeout} ms`);
   return (request) =>
-    defer(() => ask(request)).pipe(
+    defer(() => runHooks(request)).pipe(
       map(readUser),
-      timeout({ first: Math.min(hookTimeout, MAX_DELAY), with: () => throwError(late) }),
+      timeout({ first: Math.min(hookTimeout, MAX_TIMER_MS), with: () => throwError(timeoutError) }),
     );
 }
 

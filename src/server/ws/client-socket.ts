@@ -11,14 +11,14 @@ import {
 import { malformed } from '../../net/wire';
 
 /** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
-const TOO_LONG = 1009;
+const CLOSE_TOO_LONG = 1009;
 /** That for a message in more frames than `maxFragments`, or a frame in very many reads. */
-const TOO_SCATTERED = 1008;
+const CLOSE_TOO_FRAGMENTED = 1008;
 /** The most pings and pongs of the WebSocket protocol that may come between two heartbeats. */
 const MAX_CONTROL_FRAMES = 100;
 /** How many more frames are read from a socket that is closing, in the hope of its answer. */
-const LAST_FRAMES = 256;
-const FRAMES = ['message', 'ping', 'pong'] as const;
+const MAX_FRAMES_WHILE_CLOSING = 256;
+const FRAME_EVENTS = ['message', 'ping', 'pong'] as const;
 
 /** The most frames of one message. No other limit counts an empty one. */
 export function maxFragments(messageBytes: number): number {
@@ -51,7 +51,7 @@ export class ClientSocket extends WebSocket {
   }
 
   /** Pings now and then, and breaks the socket off if not a byte has come since the last time. */
-  keepAlive(raw: Socket, period: number): void {
+  keepAlive(raw: Socket, periodMs: number): void {
     let read = -1;
     const beat = (): void => {
       if (raw.bytesRead === read) return this.terminate();
@@ -60,22 +60,22 @@ export class ClientSocket extends WebSocket {
       this.ping();
     };
     // After a stall of ours, the answer that has come is read first.
-    const timer = setInterval(() => setImmediate(beat), period);
+    const timer = setInterval(() => setImmediate(beat), periodMs);
     this.once('close', () => clearInterval(timer));
   }
 
   override close(code?: number, reason?: string | Buffer): void {
     // `ws` gives its own verdict on a client with a code alone, before it tells anyone, so this is
     // the last chance to say why. With a reason, even an empty one, it echoes the client's close.
-    if (reason === undefined && this.readyState === WebSocket.OPEN) this.#explain(code);
+    if (reason === undefined && this.readyState === WebSocket.OPEN) this.#sendRefusal(code);
     if (this.readyState === WebSocket.OPEN) this.#stopReadingSoon();
     super.close(code, reason);
   }
 
-  #explain(code: number | undefined): void {
-    if (code === TOO_LONG) {
+  #sendRefusal(code: number | undefined): void {
+    if (code === CLOSE_TOO_LONG) {
       this.#refuse(pastLimit('a message is too long', 'messageBytes', this.#messageBytes));
-    } else if (code === TOO_SCATTERED) {
+    } else if (code === CLOSE_TOO_FRAGMENTED) {
       const most = maxFragments(this.#messageBytes);
       this.#refuse(pastLimit('a message came in too many parts', 'on its frames', most));
     }
@@ -84,6 +84,7 @@ export class ClientSocket extends WebSocket {
   /** A flood would otherwise be parsed for as long as closing may take. */
   #stopReadingSoon(): void {
     let frames = 0;
-    for (const type of FRAMES) this.on(type, () => ++frames > LAST_FRAMES && this.pause());
+    for (const type of FRAME_EVENTS)
+      this.on(type, () => ++frames > MAX_FRAMES_WHILE_CLOSING && this.pause());
   }
 }

@@ -82,7 +82,7 @@ export const ENDPOINT_OPTIONS = [
   'heartbeat',
 ] as const;
 
-export const USUAL_ENDPOINT_LIMITS: EndpointLimits = {
+export const DEFAULT_ENDPOINT_LIMITS: EndpointLimits = {
   connections: 2000,
   connectionsPerAddress: 100,
 };
@@ -94,13 +94,13 @@ export const USUAL_ENDPOINT_LIMITS: EndpointLimits = {
 export function readServerLimits<All extends Record<keyof All, number>>(
   call: string,
   given: Partial<All> | undefined,
-  usual: All,
+  defaults: All,
 ): All {
-  const limits = readLimits(call, given, usual);
-  for (const total of Object.keys(usual) as (keyof All & string)[]) {
+  const limits = readLimits(call, given, defaults);
+  for (const total of Object.keys(defaults) as (keyof All & string)[]) {
     const share = `${total}PerAddress` as keyof All;
-    if (!(share in usual) || given?.[share] != null) continue;
-    limits[share] = Math.min(usual[share], Math.ceil(limits[total] / 2)) as All[keyof All];
+    if (!(share in defaults) || given?.[share] != null) continue;
+    limits[share] = Math.min(defaults[share], Math.ceil(limits[total] / 2)) as All[keyof All];
   }
   return limits;
 }

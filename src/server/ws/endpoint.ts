@@ -11,10 +11,10 @@ import {
   sendOverWebSocket,
   type Transport,
 } from '../../net/transport';
-import type { ServerMetrics, Visitor } from '../metrics';
-import { Quota } from './address-quota';
+import type { ServerMetrics, ConnectionInfo } from '../metrics';
+import { AddressQuota } from './address-quota';
 import { Addresses } from './addresses';
-import { createGate, MAX_DELAY, toRefusal } from './authorize';
+import { createAuthorize, MAX_TIMER_MS, toRefusal } from './authorize';
 import { ClientSocket, maxFragments } from './client-socket';
 import type { EndpointLimits, EndpointOptions } from './endpoint-config';
 import { listen } from './listen';
@@ -22,7 +22,7 @@ import { readRequest } from './request';
 import { claimUpgrades, type Upgrade } from './upgrades';
 
 /** How long a client has to answer the closing of its socket, in milliseconds. */
-const CLOSE_TIMEOUT = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
 
 /** WebSockets at `<path>/<name>`. What is said over them is not its business. */
 export interface Endpoint {
@@ -32,7 +32,7 @@ export interface Endpoint {
 }
 
 /** Who a connection is for. */
-export interface Client {
+export interface ClientIdentity {
   /** What `authenticate` returned. */
   readonly user?: string | undefined;
   /** What the limits by address count it under. It is undefined for a client that is exempt. */
@@ -40,10 +40,10 @@ export interface Client {
 }
 
 /** Whoever takes the connections that are let in. */
-export interface Owner {
+export interface EndpointOwner {
   readonly limits: ConnectionLimits & EndpointLimits;
-  readonly meter: ServerMetrics;
-  accept(name: string, transport: Transport, client: Client): void;
+  readonly metrics: ServerMetrics;
+  accept(name: string, transport: Transport, client: ClientIdentity): void;
   /** Tells its clients why, and closes their connections. */
   close(reason: string): void;
 }
@@ -51,13 +51,13 @@ export interface Owner {
 export async function openEndpoint(
   call: string,
   options: EndpointOptions & { path: string },
-  owner: Owner,
+  owner: EndpointOwner,
 ): Promise<Endpoint> {
-  const { limits, meter } = owner;
+  const { limits, metrics } = owner;
   const { heartbeat = 5000 } = options;
   requirePositive(call, 'heartbeat', heartbeat);
   const path = readPath(call, options.path);
-  const gate = createGate(call, options);
+  const authorize = createAuthorize(call, options);
   const addresses = new Addresses(call, options.proxies);
   const listener = await listen(call, options, limits, addresses);
   const sockets = createSockets(limits);
@@ -65,17 +65,21 @@ export async function openEndpoint(
   const waiting = new Set<(thrown: unknown) => void>();
   /** Emits when the endpoint closes, which stops the hooks' timers. */
   const closing = new ReplaySubject<void>(1);
-  const quota = new Quota(limits.connectionsPerAddress);
+  const quota = new AddressQuota(limits.connectionsPerAddress);
   let connections = 0;
 
   /** A page is not shown why an upgrade failed, so even a refusal comes after it. */
-  function upgrade([request, raw, head]: Upgrade, visitor: Visitor, use: Use): void {
+  function upgrade(
+    [request, raw, head]: Upgrade,
+    connection: ConnectionInfo,
+    onOpen: OnOpen,
+  ): void {
     sockets.handleUpgrade(request, raw, head, (socket) => {
       const transport = sendOverWebSocket(call, socket);
-      meter.watch(transport, visitor);
+      metrics.watch(transport, connection);
       socket.guard(limits, transport);
-      socket.keepAlive(raw as Socket, Math.min(heartbeat, MAX_DELAY));
-      use(transport);
+      socket.keepAlive(raw as Socket, Math.min(heartbeat, MAX_TIMER_MS));
+      onOpen(transport);
     });
   }
 
@@ -107,14 +111,14 @@ export async function openEndpoint(
     let name: string | undefined;
 
     // A request stops waiting before it is answered, since the answer may lead to `close`.
-    function letIn(user: string | undefined): void {
-      if (!waiting.delete(keepOut)) return;
+    function admit(user: string | undefined): void {
+      if (!waiting.delete(reject)) return;
       upgrade(parts, { name, address, user }, (transport) =>
         owner.accept(name!, transport, { user, network }),
       );
     }
-    function keepOut(thrown: unknown): void {
-      if (!waiting.delete(keepOut)) return;
+    function reject(thrown: unknown): void {
+      if (!waiting.delete(reject)) return;
       const error = toRefusal(thrown);
       upgrade(parts, { name, address, cause: error.cause }, (transport) =>
         refuse(transport, error),
@@ -122,15 +126,15 @@ export async function openEndpoint(
     }
 
     raw.on('error', noop);
-    waiting.add(keepOut);
+    waiting.add(reject);
     defer(() => {
       const request = readRequest(path, incoming, address);
       name = request.name;
       count(raw, network);
-      return gate(request);
+      return authorize(request);
     })
       .pipe(takeUntil(closing))
-      .subscribe({ next: letIn, error: keepOut });
+      .subscribe({ next: admit, error: reject });
   }
 
   const unclaim = claimUpgrades(call, listener, path, receive);
@@ -146,23 +150,23 @@ export async function openEndpoint(
       closed = Promise.all([once(sockets, 'close'), listener.release()]).then(noop);
       unclaim();
       closing.next();
-      for (const keepOut of waiting) keepOut(new NetError('closed', reason));
+      for (const reject of waiting) reject(new NetError('closed', reason));
       sockets.close();
       owner.close(reason);
-      meter.close();
+      metrics.close();
       return closed;
     },
   };
 }
 
-type Use = (transport: Transport) => void;
+type OnOpen = (transport: Transport) => void;
 
 function createSockets({ messageBytes }: ConnectionLimits): Server<typeof ClientSocket> {
   // The types of `ws` lack `closeTimeout`.
   const settings = {
     noServer: true,
     WebSocket: ClientSocket,
-    closeTimeout: CLOSE_TIMEOUT,
+    closeTimeout: CLOSE_TIMEOUT_MS,
     autoPong: false,
     maxFragments: maxFragments(messageBytes),
     // It is read as a 32-bit integer.

@@ -1,11 +1,11 @@
-export { Quota } from './address-quota';
+export { AddressQuota } from './address-quota';
 export { Addresses, type ForwardedFor } from './addresses';
-export { type Client, openEndpoint } from './endpoint';
+export { type ClientIdentity, openEndpoint } from './endpoint';
 export {
   type ConnectionRequest,
   ENDPOINT_OPTIONS,
   type EndpointLimits,
   type EndpointOptions,
   readServerLimits,
-  USUAL_ENDPOINT_LIMITS,
+  DEFAULT_ENDPOINT_LIMITS,
 } from './endpoint-config';

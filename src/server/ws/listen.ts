@@ -2,16 +2,20 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { fail, requireString } from '../../internal/validate';
-import { Quota } from './address-quota';
+import { AddressQuota } from './address-quota';
 import type { Addresses } from './addresses';
 import type { EndpointLimits, EndpointOptions } from './endpoint-config';
 
 /** The sockets allowed beyond `limits.connections`: those yet to ask, or being told why not. */
-const HEADROOM = 256;
+const SPARE_SOCKETS = 256;
 /** The same for one address, beyond `limits.connectionsPerAddress`. */
-const HEADROOM_PER_ADDRESS = 32;
+const SPARE_SOCKETS_PER_ADDRESS = 32;
 /** In milliseconds. A socket has that long for its request, which is checked that often. */
-const TIMEOUTS = { headersTimeout: 5000, requestTimeout: 5000, connectionsCheckingInterval: 1000 };
+const HTTP_TIMEOUTS_MS = {
+  headersTimeout: 5000,
+  requestTimeout: 5000,
+  connectionsCheckingInterval: 1000,
+};
 
 /** An HTTP server to take upgrades from. */
 export interface Listener {
@@ -31,7 +35,7 @@ export async function listen(
   addresses: Addresses,
 ): Promise<Listener> {
   const { server, port, hostname } = options;
-  if (server === undefined) return listenAlone(call, options, limits, addresses);
+  if (server === undefined) return listenOnPort(call, options, limits, addresses);
   if (port !== undefined || hostname !== undefined) {
     throw new TypeError(`${call}: give either a server, or a port and hostname, but not both`);
   }
@@ -50,7 +54,7 @@ function isHttpServer(server: unknown): boolean {
 
 /** Closes the sockets of an address that holds too many, even if they never send a request. */
 function limitSockets(server: Server, limit: number, addresses: Addresses): void {
-  const quota = new Quota(limit);
+  const quota = new AddressQuota(limit);
   // A socket that `serveAsRequest` hands in again is announced twice.
   const counted = new WeakSet<Socket>();
   server.on('connection', (socket) => {
@@ -64,7 +68,7 @@ function limitSockets(server: Server, limit: number, addresses: Addresses): void
   });
 }
 
-async function listenAlone(
+async function listenOnPort(
   call: string,
   options: EndpointOptions,
   limits: EndpointLimits,
@@ -77,13 +81,13 @@ async function listenAlone(
   }
   requireString(call, 'hostname', hostname);
 
-  const server = createServer(TIMEOUTS, (_, response) => {
+  const server = createServer(HTTP_TIMEOUTS_MS, (_, response) => {
     response
       .writeHead(426, { Upgrade: 'websocket', Connection: 'close' })
       .end('Only WebSockets are served here.');
   });
-  server.maxConnections = limits.connections + HEADROOM;
-  limitSockets(server, limits.connectionsPerAddress + HEADROOM_PER_ADDRESS, addresses);
+  server.maxConnections = limits.connections + SPARE_SOCKETS;
+  limitSockets(server, limits.connectionsPerAddress + SPARE_SOCKETS_PER_ADDRESS, addresses);
   await once(server.listen(port, hostname), 'listening').catch((cause: Error) => {
     throw new Error(`${call}: cannot listen on port ${port} (${cause.message})`, { cause });
   });

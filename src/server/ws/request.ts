@@ -4,7 +4,7 @@ import { NetError } from '../../net/transport';
 import { malformed } from '../../net/wire';
 import type { ConnectionRequest } from './endpoint-config';
 
-const MAX_NAME = 100;
+const MAX_NAME_LENGTH = 100;
 
 interface SplitPath {
   /** Without the query, which may hold a secret. */
@@ -22,7 +22,7 @@ export function readRequest(
   const { socket, headers } = upgrade;
   const { whole, folder, escapedName } = splitPath(upgrade);
   if (folder !== path) {
-    const got = describe(whole.slice(0, MAX_NAME));
+    const got = describe(whole.slice(0, MAX_NAME_LENGTH));
     throw malformed(`the path in the address must be ${path}/<name>, got ${got}`);
   }
   const url = `${'encrypted' in socket ? 'wss' : 'ws'}://${headers.host}${upgrade.url}`;
@@ -49,7 +49,7 @@ function readName(escaped: string): string {
   } catch {
     throw malformed('the name in the address must be escaped with encodeURIComponent');
   }
-  if (name && name.length <= MAX_NAME) return name;
-  const words = `the name in the address must have 1 to ${MAX_NAME} characters, got ${name.length}`;
-  throw new NetError(name ? 'limit' : 'malformed', words);
+  if (name && name.length <= MAX_NAME_LENGTH) return name;
+  const text = `the name in the address must have 1 to ${MAX_NAME_LENGTH} characters, got ${name.length}`;
+  throw new NetError(name ? 'limit' : 'malformed', text);
 }

@@ -7,7 +7,7 @@ import { WebSocket } from 'ws';
 import { encode } from '../../../src/net/wire/codec';
 import { PROTOCOL_VERSION } from '../../../src/net/session/handshake';
 import { fromServer, signals, toServer } from '../../../src/net/signaling/signaling-protocol';
-import { Meeting } from '../../../src/server/signaling/lobby';
+import { Lobby } from '../../../src/server/signaling/lobby';
 import { eventually, joinDuel } from '../../net/real-time';
 import { record } from '../../support/loops';
 import { meet, meetAsHost, play, serve } from './lobby-rig';
@@ -298,7 +298,7 @@ describe('servePeers', () => {
     const host = await meetAsHost(url);
     const log = vi.spyOn(console, 'error').mockImplementation(() => {});
     onTestFinished(() => void vi.restoreAllMocks());
-    vi.spyOn(Meeting.prototype, 'invite').mockImplementationOnce(() => expect.unreachable());
+    vi.spyOn(Lobby.prototype, 'invite').mockImplementationOnce(() => expect.unreachable());
     await expect(meet(url)).rejects.toMatchObject({ fault: 'failed' });
     expect(log).toHaveBeenCalledOnce();
     await host.admit();

@@ -7,7 +7,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { fromHost, helloOf, fromGuest, isGoodbye } from '../../../src/net/session/handshake';
 import { Addresses } from '../../../src/server/ws/addresses';
-import { Backlog } from '../../../src/server/signaling/relay-quota';
+import { RelayQuota } from '../../../src/server/signaling/relay-quota';
 import { RateLimiter } from '../../../src/internal/util/rate-limiter';
 import { listen } from '../../../src/server/ws/listen';
 import { ServerMetrics } from '../../../src/server/metrics/server-metrics';
@@ -238,11 +238,11 @@ describe('authenticate', () => {
     expect(log.mock.calls).toEqual([['%s: a hook failed:', 'serveRooms', cause]]);
   });
 
-  const usual = 'the server does not let this user in';
+  const defaults = 'the server does not let this user in';
   it.each<[string, () => unknown, string, unknown]>([
-    ['returns nothing', () => {}, usual, undefined],
-    ['returns 0', () => 0, usual, undefined],
-    ['returns an object', () => ({}), usual, expect.any(TypeError)],
+    ['returns nothing', () => {}, defaults, undefined],
+    ['returns 0', () => 0, defaults, undefined],
+    ['returns an object', () => ({}), defaults, expect.any(TypeError)],
     [
       'throws a NetError',
       () => {
@@ -367,14 +367,14 @@ describe('the relay', () => {
 
   it('gives a guest no fresh share of that buffer for coming back', () => {
     let buffered = 0;
-    const backlog = new Backlog(400, () => buffered);
+    const relayQuota = new RelayQuota(400, () => buffered);
     for (let guest = 0; guest < 10; guest++) {
-      while (!backlog.add(guest, 10)) buffered += 10;
-      backlog.remove(guest);
+      while (!relayQuota.add(guest, 10)) buffered += 10;
+      relayQuota.remove(guest);
     }
     expect(buffered).toBe(110);
     buffered = 0;
-    expect(backlog.add(10, 10)).toBeUndefined();
+    expect(relayQuota.add(10, 10)).toBeUndefined();
   });
 
   it("tells a guest's match of the limit", async () => {
@@ -435,12 +435,12 @@ describe('stats$', () => {
     const now = performance.now.bind(performance);
     let stall = 0;
     vi.spyOn(performance, 'now').mockImplementation(() => now() + stall);
-    const meter = new ServerMetrics('test', () => 0);
-    const stats = record(meter.stats$);
-    const clock = meter.clock(50).subscribe((time) => time === 200 && (stall = 610));
+    const metrics = new ServerMetrics('test', () => 0);
+    const stats = record(metrics.stats$);
+    const clock = metrics.clock(50).subscribe((time) => time === 200 && (stall = 610));
     vi.advanceTimersByTime(1000);
     clock.unsubscribe();
-    meter.close();
+    metrics.close();
     vi.restoreAllMocks();
 
     // Of 81 ticks, 31 are 10 to 610 ms late.
