@@ -8,13 +8,14 @@ import { fromSdkRoom } from './room-transport';
 
 export interface ColyseusConnectOptions {
   /**
-   * From `ticket$`: leads back to a room. If it has lapsed, `join` is called. By default a page
-   * stores its ticket for a reload. Giving this, even as `null`, turns that off.
+   * A value from `ticket$`, which leads back to a room. If the ticket has expired, `join` is
+   * called. By default a page stores its ticket for a reload. Giving this option, even as `null`,
+   * turns storing off.
    */
   ticket?: string | null | undefined;
 }
 
-/** One player's way to one room. */
+/** The connector for one player and one room. */
 export interface ColyseusConnector extends Connector {
   /** Colyseus's secret for coming back, as each connection opens. Only the newest works. */
   readonly ticket$: Observable<string>;

@@ -5,11 +5,11 @@ const METHODS = ['joinOrCreate', 'join', 'create', 'joinById'] as const;
 
 type JoinMethod = (target: string, ...rest: unknown[]) => PromiseLike<ColyseusSdkRoomLike>;
 
-/** What a `join` function asks the matchmaker for. */
+/** The request that a `join` function makes of the matchmaker. */
 export interface JoinRequest {
-  /** The same for the same name and options. It is a hash, since options may hold a password. */
+  /** Identifies the room name and options. The id is a hash, since options may hold a password. */
   readonly id: string;
-  /** The room that it asks for by id, if it does. */
+  /** The id of the requested room, for a `joinById`. */
   readonly roomId: string | undefined;
   /** Whether any room of that name and those options will do. */
   readonly isSearch: boolean;

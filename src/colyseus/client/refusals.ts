@@ -14,13 +14,16 @@ const TOO_BIG = 1009;
 const CONSENTED = 4000;
 const SERVER_SHUTDOWN = 4001;
 
-/** Words that only Colyseus gives with these codes. Cloudflare's error pages have the same codes. */
+/**
+ * The messages that only Colyseus gives with these codes. Cloudflare's error pages use the same
+ * codes.
+ */
 const COLYSEUS_MESSAGES: Readonly<Record<number, RegExp>> = {
   [NO_HANDLER]: /^(provided room name|invalid method) /,
   [NO_MATCH]: /^no rooms found/,
   [BAD_ROOM_ID]: /^room "/,
 };
-/** Colyseus gives its own troubles the code of a hook that throws. Only the words differ. */
+/** Colyseus gives its internal errors the code of a hook that throws. Only the messages differ. */
 const INTERNAL_ERRORS =
   /ipc_timeout|^remote room|^no processId|(not|no longer) available\.$|shutting down$/;
 /**
@@ -30,7 +33,7 @@ const INTERNAL_ERRORS =
 const STATUS_PHRASE =
   /^(|unknown|<none>|status code \d+|(error )?\d+(: .*)?|not found|origin is unreachable|ssl handshake failed|invalid ssl certificate)$/i;
 
-/** What a failure to join means. It is undefined if another try may succeed. */
+/** Turns a failure to join into a refusal. Returns undefined if another attempt may succeed. */
 export function refusalOf(call: string, cause: unknown): NetError | undefined {
   const { code, message } = read(cause);
   if (code === undefined || isRetryable(code, message)) return undefined;
@@ -61,7 +64,9 @@ export function isExpired(cause: unknown): boolean {
   return code === EXPIRED && message.startsWith('reconnection token');
 }
 
-/** What the closing of a connection means. It is undefined if the player should try to come back. */
+/**
+ * Turns a close code into a final error. Returns undefined if the player should try to reconnect.
+ */
 export function closeErrorOf(code: number): NetError | undefined {
   if (code === SERVER_SHUTDOWN) return new NetError('closed', 'the server has closed');
   if (code === CONSENTED) return new NetError('closed', 'the server has sent this player away');

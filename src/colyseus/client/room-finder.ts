@@ -5,7 +5,7 @@ import { isExpired } from './refusals';
 import { type StoredTicket, TicketStore } from './ticket-store';
 
 /**
- * Finds one player's room. It takes the first of these ways that is open:
+ * Finds one player's room. The finder takes the first of these ways that works:
  *
  * 1. The ticket of its last connection, or the one that it was given.
  * 2. A ticket that an earlier page stored for the same request.
@@ -15,7 +15,7 @@ import { type StoredTicket, TicketStore } from './ticket-store';
 export class RoomFinder {
   readonly tickets = new ReplaySubject<string>(1);
   readonly #server: string;
-  /** Undefined if the user keeps the ticket. */
+  /** The store for tickets, or undefined if the user keeps the ticket. */
   readonly #store: TicketStore | undefined;
   #ticket: string | undefined;
   #requestId: string;
@@ -47,7 +47,7 @@ export class RoomFinder {
     return interceptJoin(this.client, this.join, (request) => this.#answer(request));
   }
 
-  /** Takes note of the room that the player is in. */
+  /** Records the room that the player is in, and its ticket. */
   keep({ roomId, reconnectionToken }: ColyseusSdkRoomLike): void {
     if (reconnectionToken === this.#ticket) return;
     this.#lastRoomId = roomId;
@@ -66,7 +66,9 @@ export class RoomFinder {
     return this.#store && `${this.#server}/${roomId}`;
   }
 
-  /** Stores the ticket beside its seat's token, and says whether nothing is left to do. */
+  /**
+   * Stores the ticket beside its seat's token, and returns false if the token is not stored yet.
+   */
   store(seatSecret: string): boolean {
     return this.#store?.attach(seatSecret, this.#stored()) ?? true;
   }

@@ -4,7 +4,10 @@ import { type NetError, type Transport, BaseTransport } from '../../net/transpor
 import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike, isEndOfMatch, welcomeIn } from '../sdk';
 import { closeErrorOf } from './refusals';
 
-/** A match stores its token as it reads its welcome, and sends little before. Some store none. */
+/**
+ * How many sends after the welcome try to store the ticket. A match stores its token as it reads
+ * the welcome, and sends little before that. Some matches store no token.
+ */
 const MAX_STORE_ATTEMPTS = 8;
 
 export interface RoomHooks {
@@ -12,7 +15,7 @@ export interface RoomHooks {
   readonly address: string | undefined;
   /** Called as the match sends after its welcome, until it returns true or has had enough tries. */
   seated(seatSecret: string): boolean;
-  /** The room says that another holds this user's place, and gives the ticket for that. */
+  /** Called with a ticket when the room says that another room holds this user's place. */
   redirected(ticket: string): void;
   closed(): void;
 }

@@ -4,10 +4,10 @@ const TICKET_PREFIX = 'tickstream/1/ticket/';
 /** `SeatStore` puts this before a token that no open page is using. */
 const UNUSED_PREFIX = 'closed:';
 
-/** A ticket, and what it is for. */
+/** A ticket, with the server and request that it belongs to. */
 export interface StoredTicket {
   readonly server: string;
-  /** The id of the matchmaking request that led to it. */
+  /** The id of the matchmaking request that led to the ticket. */
   readonly request: string;
   readonly ticket: string;
 }
@@ -77,7 +77,9 @@ export class TicketStore {
   }
 }
 
-/** In the order of the page's matches, whose index follows the prefix. */
+/**
+ * The keys with a prefix, in the order of the page's matches. A match's index follows the prefix.
+ */
 function keysOf(storage: Storage, prefix: string): string[] {
   const indexOf = (key: string): number => parseInt(key.slice(prefix.length));
   return Array.from({ length: storage.length }, (_, i) => storage.key(i)!)
@@ -85,7 +87,10 @@ function keysOf(storage: Storage, prefix: string): string[] {
     .sort((a, b) => indexOf(a) - indexOf(b));
 }
 
-/** Gives undefined where there is no storage, or the browser refuses it. */
+/**
+ * Runs an action on `sessionStorage`. Returns undefined if there is none, or the browser refuses
+ * it.
+ */
 function withStorage<T>(action: (storage: Storage) => T): T | undefined {
   try {
     return typeof sessionStorage === 'undefined' ? undefined : action(sessionStorage);

@@ -8,16 +8,18 @@ import { RejoinById } from './rejoin-by-id';
 import { SeatReservations } from './seat-reservations';
 import { type HeldPlace, UserPlaces } from './user-places';
 
-/** The state of a client that has acknowledged its join. Until then, what it is sent piles up. */
+/**
+ * The state of a client that has acknowledged its join. Until then, Colyseus queues its messages.
+ */
 const JOINED = 1;
 /** A close code that Colyseus takes for a drop, and not for the player's own wish to leave. */
 const NORMAL_CLOSURE = 1000;
 /** How long a player has to leave by itself, which shows that it has heard the end of the match. */
 const LEAVE_TIMEOUT_MS = 1000;
-/** The longest search that a client may name. An honest one is a short hash. */
+/** The longest search that a client may name. An honest search is a short hash. */
 const MAX_SEARCH_LENGTH = 64;
 
-/** What we need of a room, whatever its game. */
+/** The members of a tickstream room that the bridge uses, whatever the game. */
 type AnyRoom = Pick<Room<unknown>, 'stats$' | 'accept' | 'dispose'>;
 
 /** The server's part in a new connection. */
@@ -27,7 +29,7 @@ export interface BridgeOwner {
   join(transport: BaseTransport, client: ClientLike, user: string | undefined): void;
 }
 
-/** What the bridge keeps for one connection. */
+/** The bridge's state for one connection. */
 interface Connection {
   /** Ends a connection that has said nothing yet, or that stays after the end of the match. */
   deadline: { clear(): void };
@@ -37,16 +39,19 @@ interface Connection {
   elsewhere?: HeldPlace | undefined;
 }
 
-/** Joins a room of Colyseus's to one of ours: each of its clients becomes a transport. */
+/** Joins a Colyseus room to a tickstream room. Each Colyseus client becomes a transport. */
 export class Bridge {
   readonly #connections = new WeakMap<ClientLike, Connection>();
-  /** By session: the matchmaking request of a player whom any room would have suited. */
+  /** The matchmaking request of each player whom any room would have suited, by session id. */
   readonly #searches = new Map<string, string>();
   readonly #seats: SeatReservations;
   readonly #userPlaces: UserPlaces;
   readonly #rejoinById: RejoinById;
   #room: AnyRoom | undefined;
-  /** Our room, once it has ended with seats taken. It still tells their players the last events. */
+  /**
+   * Our room, once it has ended with seats taken. The ended room still sends those players the last
+   * events.
+   */
   #endedRoom: AnyRoom | undefined;
 
   /** @param times - The room's settings of these names, in milliseconds. */
@@ -71,7 +76,7 @@ export class Bridge {
       .add(() => (this.#seats.hasSeats ? this.#retire(room) : this.#seats.follow([])));
   }
 
-  /** A newcomer has come. Colyseus lets it speak once this has resolved. */
+  /** Handles a newcomer. Colyseus delivers the newcomer's messages once this has resolved. */
   async join(client: ClientLike): Promise<void> {
     const connection = this.onConnect(client);
     const user = userOf(client);
@@ -99,7 +104,7 @@ export class Bridge {
     this.#kick(client);
   }
 
-  /** A newcomer says what it asked the matchmaker for. See `UserPlaces`. */
+  /** Handles a newcomer's report of what it asked the matchmaker for. See `UserPlaces`. */
   receiveSearch(client: ClientLike, search: unknown): void {
     if (typeof search !== 'string' || search.length > MAX_SEARCH_LENGTH) return this.#kick(client);
     this.#searches.set(client.sessionId, search);
@@ -119,7 +124,7 @@ export class Bridge {
     (connection.transport ?? this.#open(client, connection)).deliver(bytes);
   }
 
-  /** The connection has gone, and the player may come back. */
+  /** Handles a lost connection, whose player may come back. */
   drop(client: ClientLike): void {
     this.#disconnect(client);
     const user = userOf(client);
@@ -135,14 +140,14 @@ export class Bridge {
     rejoinRoutes.add(() => this.#userPlaces.remove(user));
   }
 
-  /** The player has gone for good. */
+  /** Handles a player who has left for good. */
   leave(client: ClientLike): void {
     this.#disconnect(client);
     this.#seats.forget(client);
     this.#searches.delete(client.sessionId);
   }
 
-  /** Colyseus's room is ending, so no place can be held for the last events. */
+  /** Ends the game. The Colyseus room is ending too, so no place is held for the last events. */
   close(reason?: string): void {
     this.#seats.releaseAll();
     this.#room?.dispose(reason);
@@ -188,7 +193,10 @@ export class Bridge {
     return this.colyseus.clock.setTimeout(() => this.#kick(client), delayMs);
   }
 
-  /** Unlike closing its socket, this does not wait for a client that has stopped reading. */
+  /**
+   * Removes a client. Unlike closing the socket, a kick does not wait for a client that has stopped
+   * reading.
+   */
   #kick({ sessionId }: ClientLike): void {
     this.colyseus.kickClient(sessionId, NORMAL_CLOSURE);
   }

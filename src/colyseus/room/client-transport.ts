@@ -2,7 +2,7 @@ import { BaseTransport } from '../../net/transport';
 import { bufferedIn, CHANNEL, type ClientLike, isEndOfMatch, welcomeIn } from '../sdk';
 
 export interface ClientHooks {
-  /** Told the seat in the room's welcome. */
+  /** Called with the seat that the room's welcome gives the player. */
   seated(seat: number): void;
   /** @param isOver - Whether the last message told the player that the match has ended. */
   close(isOver: boolean): void;

@@ -24,9 +24,9 @@ export interface ColyseusRoomOptions extends Omit<
   ServeRoomsOptions,
   Exclude<keyof EndpointOptions, 'proxies'>
 > {
-  /** How many may connect is for Colyseus to say. */
+  /** The limits of `serveRooms`, except those on connections, which are for Colyseus to set. */
   limits?: Partial<Omit<RoomServerLimits, keyof EndpointLimits>>;
-  /** What players are told when Colyseus shuts down; 'the server has closed' by default. */
+  /** The reason that players get when Colyseus shuts down; 'the server has closed' by default. */
   shutdownReason?: string;
 }
 
@@ -42,8 +42,8 @@ const CALL = 'colyseusRoom';
  * Makes a class of Colyseus room that hosts a game, for players who come by `connectColyseus`. Its
  * rooms share a loop, which stops while there is none.
  *
- * Extend it as you would any room. It has `onJoin`, `onReconnect`, `onDrop`, `onLeave`, `onDispose`
- * and `onBeforeShutdown` of its own, so call `super` from those.
+ * Extend the class as you would any room. The class has `onJoin`, `onReconnect`, `onDrop`,
+ * `onLeave`, `onDispose` and `onBeforeShutdown` of its own, so call `super` from those.
  *
  * @param Room - The class from `@colyseus/core`, or one of yours that has none of those hooks.
  *
@@ -173,7 +173,10 @@ function requireRoomClass(Room: new () => ColyseusRoomLike): new () => ColyseusR
   return fail(CALL, 'Room', 'the Room class of @colyseus/core 0.18', Room);
 }
 
-/** Colyseus reads it only as a player comes back, so its lack would otherwise show far too late. */
+/**
+ * Colyseus reads the global `WebSocket` only when a player reconnects, so its absence would
+ * otherwise show far too late.
+ */
 function requireWebSocket(): void {
   if (typeof WebSocket !== 'undefined') return;
   throw new Error(

@@ -6,7 +6,7 @@ interface RoomInternals {
   /** The held places, by reconnection token. */
   readonly _reconnections: Record<string, unknown>;
   _onJoin(client: ClientLike, context?: { headers?: Headers }, ...rest: unknown[]): unknown;
-  /** What the matchmaker knows of the room. */
+  /** The room's entry in the matchmaker. */
   readonly _listing: { locked: boolean; private: boolean };
   _reserveSeat(sessionId: string, ...rest: unknown[]): Promise<boolean>;
   hasReachedMaxClients: () => boolean;

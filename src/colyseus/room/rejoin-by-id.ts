@@ -2,7 +2,7 @@ import { noop } from 'rxjs';
 import { type ColyseusRoomLike, userOf } from '../sdk';
 import { interceptReservations, listAsPrivateWhile } from './internals';
 
-/** A place that is held for a user, and the session that last came for it by the side door. */
+/** A place that is held for a user, and the session that last claimed it through `joinById`. */
 interface Pass {
   readonly user: string;
   sessionId?: string;
@@ -42,7 +42,10 @@ export class RejoinById {
     this.#publish({ maxClients: this.colyseus.maxClients });
   }
 
-  /** This waits for the first pass, since a room has no listing while it is being constructed. */
+  /**
+   * Patches the room. This waits for the first pass, since a room has no listing during
+   * construction.
+   */
   #install(): void {
     this.#isInstalled = true;
     const isOpen = (): boolean => this.#passes.size > 0 && this.colyseus.locked;
@@ -63,7 +66,7 @@ export class RejoinById {
     return false;
   }
 
-  /** If Redis is out of reach, only the listing is stale. */
+  /** Updates the room's listing. If Redis is out of reach, only the listing goes stale. */
   #publish(updates: { maxClients?: number }): void {
     this.colyseus.setMatchmaking(updates).catch(noop);
   }

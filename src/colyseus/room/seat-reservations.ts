@@ -22,7 +22,7 @@ interface Place {
  * Colyseus holds the player's place, and so the room, for just as long.
  */
 export class SeatReservations {
-  /** By session. */
+  /** The places by session id. */
   readonly #places = new Map<string, Place>();
   /** How many seats are kept with no place to match, and so are taken off `maxClients`. */
   #unmatchedSeats = 0;
@@ -33,7 +33,7 @@ export class SeatReservations {
     return [...this.#places.values()].some(({ seat }) => seat !== undefined);
   }
 
-  /** Takes note of a new connection, which may be to a place that was held. */
+  /** Records a new connection, which may be to a place that was held. */
   onConnect(client: ClientLike): void {
     const place = this.#places.get(client.sessionId);
     if (!place) return;
@@ -55,7 +55,9 @@ export class SeatReservations {
     if (place) place.usedToken = undefined;
   }
 
-  /** Takes note that a player comes back with a token, and gives its latest connection. */
+  /**
+   * Records that a player is returning with a token, and returns the player's latest connection.
+   */
   expect(token: string): ClientLike | undefined {
     for (const place of this.#places.values()) {
       if (token !== place.client.reconnectionToken && token !== place.usedToken) continue;
@@ -66,7 +68,8 @@ export class SeatReservations {
   }
 
   /**
-   * Holds the place of a player whose connection has gone, if it has a seat, and says whether it has.
+   * Holds the place of a player whose connection has gone, if the player has a seat. Returns
+   * whether the place is held.
    *
    * @param onEnd - Called when the player is back, or the place has been given up.
    */
@@ -86,7 +89,7 @@ export class SeatReservations {
     return true;
   }
 
-  /** Colyseus has freed the place. */
+  /** Forgets a place that Colyseus has freed. */
   forget({ sessionId }: ClientLike): void {
     this.#places.delete(sessionId);
   }
@@ -96,7 +99,7 @@ export class SeatReservations {
     for (const place of this.#places.values()) vacate(place);
   }
 
-  /** Takes note of which seats our room has given out. */
+  /** Matches the places, and `maxClients`, to the seats that the tickstream room has given out. */
   follow(players: RoomStats['players']): void {
     let unmatchedSeats = players.length;
     for (const place of this.#places.values()) {

@@ -2,7 +2,7 @@ import type { ColyseusRoomLike } from '../sdk';
 
 /** A place that is held for a user who is away. */
 export interface HeldPlace {
-  /** Identifies the matchmaking request that led to it. */
+  /** Identifies the matchmaking request that led to the place. */
   readonly search: string;
   readonly ticket: string;
 }

@@ -1,4 +1,5 @@
-// What we use of Colyseus. Nothing is imported from it, so a page gets none of its server.
+// The members of Colyseus that the adapter uses. Nothing is imported from Colyseus, so a page gets
+// none of its server code.
 
 /**
  * The type of the Colyseus messages that carry ours. A small number takes one byte. Besides bytes,
@@ -8,14 +9,14 @@ export const CHANNEL = 116;
 
 /** A `Client` of `@colyseus/core`: one connection, on the server. */
 export interface ClientLike {
-  /** The same for a player's next connection. */
+  /** The session's id, which stays the same when a player reconnects. */
   readonly sessionId: string;
   readonly state: number;
-  /** What `onAuth` returned. */
+  /** The result of `onAuth`. */
   readonly auth?: unknown;
   /** The socket. */
   readonly ref: object;
-  /** The secret that leads back to its place. Each connection gets a new one. */
+  /** The secret that leads back to the client's place. Each connection gets a new one. */
   readonly reconnectionToken: string;
   send(type: number, value: string): void;
   sendBytes(type: number, bytes: Uint8Array): void;
@@ -36,7 +37,7 @@ export interface ColyseusRoomLike {
   readonly clock: { setTimeout(run: () => void, delay: number): { clear(): void } };
   onMessageBytes(type: number, listener: (client: ClientLike, bytes: Uint8Array) => void): unknown;
   onMessage(type: number, listener: (client: ClientLike, value: unknown) => void): unknown;
-  /** It has no `reject` if Colyseus declines. */
+  /** Holds a client's place. The result has no `reject` if Colyseus declines. */
   allowReconnection(
     client: ClientLike,
     seconds: 'manual',
@@ -70,7 +71,7 @@ export interface ColyseusSdkLike {
   reconnect(reconnectionToken: string): Promise<ColyseusSdkRoomLike>;
 }
 
-/** What waits in a socket. Colyseus's transports have no common way to tell. */
+/** The bytes that wait in a socket. Colyseus's transports have no common way to report them. */
 export function bufferedIn(socket: unknown): number {
   return (socket as { bufferedAmount?: number } | undefined)?.bufferedAmount ?? 0;
 }

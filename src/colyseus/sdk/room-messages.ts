@@ -12,7 +12,10 @@ export function isEndOfMatch(bytes: Uint8Array): boolean {
   return message?.type === 'goodbye' && (message.fault === 'closed' || message.fault === 'failed');
 }
 
-/** Any other message is for the match to read, or to refuse. */
+/**
+ * Returns undefined for a message that cannot be read here. The match reads or refuses that
+ * message.
+ */
 function read(bytes: Uint8Array): HostMessage | undefined {
   try {
     return fromHost.read(bytes);

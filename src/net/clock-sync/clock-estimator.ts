@@ -1,34 +1,42 @@
 import { median } from '../../internal/util';
 import { type Fix, fixOf, type OffsetLine, lineThrough, MAX_DRIFT, type Sample } from './clock-fit';
 
-/** How many samples must agree before they are believed, at the start or against older ones. */
+/** How many samples must agree before they are trusted, at the start or against older samples. */
 const QUORUM_SAMPLES = 5;
-/** The samples in a fix, those between kept fixes, and the fixes kept: two minutes' worth. */
+/**
+ * A fix is made from the latest 64 samples, and every 16th fix is kept. The 12 kept fixes cover
+ * about two minutes.
+ */
 const BATCH_SAMPLES = 64;
 const SAMPLES_PER_FIX = 16;
 const MAX_FIXES = 12;
-/** The round trip is the median of this many. */
+/** The reported round trip is the median of this many samples. */
 const ROUND_TRIP_SAMPLES = 9;
-/** In milliseconds. Browsers round their clocks, by up to one each. */
+/** The allowance for browsers, which round each of the two clocks by up to a millisecond. */
 const ROUNDING_MS = 2;
-/** After so long without a sample, a step could pass for drift, so the estimate starts afresh. */
+/**
+ * After this long without a sample, a clock step could pass for drift, so the estimate restarts.
+ */
 const STALE_AFTER_MS = 60_000;
 
 export interface Estimate extends OffsetLine {
   readonly roundTrip: number;
 }
 
-/** Works out another clock from samples of it. It reads no clock itself. */
+/** Estimates a remote clock from samples. The estimator reads no clock itself. */
 export class ClockEstimator {
-  /** The latest samples that agree with each other, and how many of them are in no kept fix. */
+  /** The latest samples that agree with each other. */
   #samples: Sample[] = [];
+  /** How many samples have come since the last kept fix. */
   #samplesSinceFix = 0;
-  /** An unbroken run that disagrees with those: outliers, or the first signs of a step. */
+  /**
+   * Consecutive samples that disagree with `#samples`: noise, or the first signs of a clock step.
+   */
   #outliers: Sample[] = [];
   #fixes: Fix[] = [];
   #drift = 0;
 
-  /** Gives a new estimate, unless the sample is an outlier or too few have come. */
+  /** Returns a new estimate, unless the sample is an outlier or there are too few samples. */
   add(sample: Sample): Estimate | undefined {
     const last = this.#samples.at(-1);
     if (last && Math.abs(sample.received - last.received) > STALE_AFTER_MS) this.#restart([]);
@@ -66,7 +74,10 @@ export class ClockEstimator {
   }
 }
 
-/** Whether one steady clock could have given both. A slow trip allows more, so it never dissents. */
+/**
+ * Whether one steady clock could have given both samples. A slow round trip has wider bounds, so
+ * slowness alone never makes an outlier.
+ */
 function agree(a: Sample, b: Sample): boolean {
   const slack = ROUNDING_MS + MAX_DRIFT * Math.abs(a.received - b.received);
   const passed = a.time - b.time;

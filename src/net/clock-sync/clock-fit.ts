@@ -1,30 +1,35 @@
-/** A ping and its pong: when it left and came back by our clock, and the `time` it was told. */
+/** A ping and its pong. `sent` and `received` are local times, and `time` is the remote clock's. */
 export interface Sample {
   readonly sent: number;
   readonly time: number;
   readonly received: number;
 }
 
-/** The other clock's lead over ours: `offset` when ours reads `at`, gaining `drift` a millisecond. */
+/**
+ * The remote clock's lead: `offset` at the local time `at`, growing by `drift` each millisecond.
+ */
 export interface OffsetLine {
   readonly at: number;
   readonly offset: number;
   readonly drift: number;
 }
 
-/** What a batch of samples says of the offset at one moment. `weight` is 1 / variance. */
+/** The offset at one moment, as estimated from a batch of samples. `weight` is 1 / variance. */
 export interface Fix {
   readonly at: number;
   readonly offset: number;
   readonly weight: number;
 }
 
-/** Quartz is seldom further off than the first. The second is beyond any working clock. */
+/**
+ * Drift is a ratio. A quartz clock seldom exceeds `TYPICAL_DRIFT`, and no working clock reaches
+ * `MAX_DRIFT`.
+ */
 const TYPICAL_DRIFT = 100e-6;
 export const MAX_DRIFT = 1000e-6;
-/** How many of the fastest trips show how sharp a bound is. */
+/** How many of the fastest trips are used to judge how tight a bound is. */
 const FASTEST_SAMPLES = 8;
-/** No fix is trusted to less than this many milliseconds. */
+/** The least error that a fix is assumed to have. */
 const MIN_ERROR_MS = 0.05;
 
 export function offsetAt(line: OffsetLine, local: number): number {
@@ -33,7 +38,8 @@ export function offsetAt(line: OffsetLine, local: number): number {
 
 /**
  * No message arrives before it is sent, so each ping puts a ceiling on the offset and each pong a
- * floor. The fastest trip each way gives the tightest, and the fix is midway between those two.
+ * floor. The fastest trip each way gives the tightest bound, and the fix is midway between the two
+ * bounds.
  */
 export function fixOf(samples: readonly Sample[], drift: number): Fix {
   const out = fastest(samples, ({ sent, time }) => time - sent - drift * sent);
@@ -55,7 +61,9 @@ export function lineThrough(fixes: readonly Fix[]): OffsetLine {
   return { at, offset, drift: Math.min(Math.max(rise / run, -MAX_DRIFT), MAX_DRIFT) };
 }
 
-/** The fastest trip, and the mean gap between the runners-up: about how much faster one could be. */
+/**
+ * The fastest trip, and the mean gap between the runners-up: about how much faster a trip could be.
+ */
 function fastest(
   samples: readonly Sample[],
   trip: (sample: Sample) => number,

@@ -6,25 +6,29 @@ import { ClockSlew } from './clock-slew';
 
 /** Another machine's clock, as well as it can be known here. Times are milliseconds. */
 export interface SyncedTime {
-  /** Its time now. Once ready it never goes back: corrections are spread out over time. */
+  /** The remote time. Once ready, the time never goes back: corrections are applied gradually. */
   now(): number;
-  /** Whether enough is known to trust `now`: the value now, and each change. */
+  /** Whether `now` can be trusted yet. Emits the current value, and each change. */
   readonly ready$: Observable<boolean>;
-  /** The latest estimates, and each new one. `offset$` is its time less ours. */
+  /** The round trip time. Emits the latest estimate, and each new one. */
   readonly roundTrip$: Observable<number>;
+  /** The remote time minus the local time. Emits the latest estimate, and each new one. */
   readonly offset$: Observable<number>;
-  /** What it gains on ours, in parts per million. */
+  /** How fast the remote clock gains on the local clock, in parts per million. */
   readonly drift$: Observable<number>;
 }
 
-/** The pings that open a connection, and the milliseconds between those and between later ones. */
+/** A connection opens with a quick burst of pings, so that the clock is ready soon. */
 const BURST_PINGS = 16;
 const BURST_INTERVAL_MS = 40;
 const PING_INTERVAL_MS = 500;
 /** The most pings that wait for a pong. */
 const MAX_PENDING_PINGS = 32;
 
-/** A synchronised clock. Its owner carries the pings and pongs. */
+/**
+ * Follows a remote clock. The owner sends the pings that `poll` asks for, and passes the pongs to
+ * `receive`.
+ */
 export class SyncedClock implements SyncedTime {
   readonly #estimator = new ClockEstimator();
   readonly #slew = new ClockSlew();
@@ -46,7 +50,7 @@ export class SyncedClock implements SyncedTime {
     return this.#slew.read(this.#localNow?.() ?? 0);
   }
 
-  /** Starts a burst of pings, for a new connection. What is known already is kept. */
+  /** Starts a burst of pings, for a new connection. The current estimate is kept. */
   follow(localNow: () => number): void {
     this.#localNow = localNow;
     this.#burstPingsLeft = BURST_PINGS;

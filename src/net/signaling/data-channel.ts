@@ -3,7 +3,7 @@ import { MEET, type Signal } from './signaling-protocol';
 
 /** Both ends make the channel, so neither can impose order or retries on what the other sends. */
 const CHANNEL_OPTIONS = { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 } as const;
-/** How many milliseconds the last messages have to leave, once the channel is closed. */
+/** How long the last messages have to leave, once the channel is closed. */
 const CLOSE_TIMEOUT_MS = 500;
 /** With more bytes than this waiting, a message is dropped: it would come too late to matter. */
 const MAX_BUFFERED_BYTES = 2 ** 20;
@@ -14,7 +14,9 @@ export interface ChannelListener {
   sendSignal(signal: Signal): void;
   open(): void;
   deliver(bytes: Uint8Array): void;
-  /** The other end closed it, with no error, or it failed. */
+  /**
+   * Called with no error if the other end closed the channel, and with one if the channel failed.
+   */
   end(error?: Error): void;
 }
 
@@ -22,7 +24,7 @@ export interface ChannelListener {
 export class DataChannel {
   readonly #connection: RTCPeerConnection;
   readonly #channel: RTCDataChannel;
-  /** Gone once it is closed. */
+  /** Undefined once the channel is closed. */
   #listener: ChannelListener | undefined;
   #candidates = 0;
 
@@ -68,7 +70,7 @@ export class DataChannel {
         .then(() => (signal.type === 'offer' ? this.#describe('answer') : undefined))
         .catch(this.#fail);
     } else if (++this.#candidates <= MAX_CANDIDATES) {
-      // One address that is of no use here leaves the others.
+      // An unusable candidate is no failure, since another may work.
       this.#connection.addIceCandidate(signal).catch(noop);
     }
   }
@@ -86,7 +88,7 @@ export class DataChannel {
     if (!this.#listener) return;
     this.#listener = undefined;
     if (this.#channel.readyState !== 'open') return this.#connection.close();
-    // Closing the connection at once would drop the last message, which is often a farewell.
+    // Closing the connection at once would drop the last message, which is often a goodbye.
     const finish = (): void => {
       clearTimeout(timer);
       this.#connection.close();

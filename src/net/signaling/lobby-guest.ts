@@ -5,7 +5,10 @@ import { OutgoingLink } from './peer-link';
 import { MEET, type Ticket, type Via } from './signaling-protocol';
 import { SignalingSocket } from './signaling-socket';
 
-/** A guest's part in a meeting. Each connection has its own socket, and between them none is open. */
+/**
+ * A guest's side of a lobby. Each connection to the host has a socket of its own, and no socket is
+ * open between connections.
+ */
 export class LobbyGuest {
   readonly host: Connector = new Observable((subscriber) => this.#connect(subscriber));
   readonly via = new ReplaySubject<Via>(1);
@@ -59,10 +62,13 @@ export class LobbyGuest {
     return () => isOpen || link.end();
   }
 
-  /** A connector's `NetError` is final, so what may pass is given as a plain error. */
+  /**
+   * A match takes a connector's `NetError` as final, so a temporary failure becomes a plain error.
+   */
   #toConnectError(error: unknown): unknown {
     if (!(error instanceof NetError)) return error ?? new Error(`${MEET}: the attempt was cut off`);
-    // Whoever has taken our place at the server will find no seat in the match, and go.
+    // A full lobby is temporary for a returning guest: the peer that took its place will find no
+    // seat in the match, and leave.
     const mayPass = error.fault === 'timeout' || (error.fault === 'full' && this.#hasConnected);
     return mayPass ? new Error(error.message, { cause: error }) : error;
   }

@@ -5,19 +5,22 @@ import { IncomingLink } from './peer-link';
 import type { ReconnectingSignalingSocket } from './reconnecting-socket';
 import { MEET, type ServerMessage, type Via } from './signaling-protocol';
 
-/** The host's part in a meeting. It lasts until `guest$` is let go and what that gave is closed. */
+/**
+ * The host's side of a lobby. The host stays until `guest$` has no subscriber and every transport
+ * that it emitted is closed.
+ */
 export class LobbyHost {
   readonly via = new ReplaySubject<Via>(1);
   readonly #guests = new Subject<Transport>();
   readonly #links = new Map<number, IncomingLink>();
-  /** The open links that wait for a subscriber, and those that one has been given. */
+  /** An open link is in `#waiting` until `guest$` has a subscriber, and then in `#handedOver`. */
   readonly #waiting = new Set<IncomingLink>();
   readonly #handedOver = new Set<IncomingLink>();
   #wasUsed = false;
 
   readonly guest$ = new Observable<Transport>((subscriber) => {
     this.#wasUsed = true;
-    // The subscriber leaves the subject first, and then counts as gone.
+    // The order matters: the subscriber must have left the subject before `#closeIfDone` runs.
     this.#guests.subscribe(subscriber);
     subscriber.add(() => this.#closeIfDone());
     this.#handOver();
@@ -44,14 +47,14 @@ export class LobbyHost {
     }
   }
 
-  /** Nobody else can come now, but those with a data channel stay. */
+  /** Handles the loss of the server. No new guest can come, but guests with a data channel stay. */
   onServerLost(error: unknown): void {
     for (const link of this.#links.values()) link.onServerLost(error);
     this.#guests.error(error);
   }
 
   close(): void {
-    // First, so that the server tells the guests that their host has left.
+    // The socket closes first, so that the server tells the guests that their host has left.
     this.socket.close();
     this.#wasUsed = false;
     for (const link of this.#links.values()) link.end();

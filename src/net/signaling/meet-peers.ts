@@ -7,13 +7,14 @@ import { ReconnectingSignalingSocket } from './reconnecting-socket';
 import { MEET } from './signaling-protocol';
 
 /**
- * Goes to a meeting on a `servePeers` server, emits the peers for `rollback`, and completes. The
- * first there is the host. Each guest connects to it over a WebRTC data channel, or else through
- * the server. It fails with a `NetError` if the server refuses. A server that is full, or cannot be
- * reached, is tried again until `timeout`.
+ * Joins a meeting on a `servePeers` server, emits the peers for `rollback`, and completes. The
+ * first peer to arrive is the host. Each guest connects to the host over a WebRTC data channel, or
+ * else through the server. The stream fails with a `NetError` if the server refuses. A server that
+ * is full, or cannot be reached, is tried again until `timeout`.
  *
- * A guest has nothing open but its connection. The host keeps a socket until `guest$` has been let
- * go and its transports closed, which disposing of the match does, or else until `close()`.
+ * A guest has nothing open but its connection. The host keeps a socket until `guest$` is
+ * unsubscribed and its transports are closed, or until `close()`. Disposing of the match closes the
+ * socket too.
  *
  * @param url - `<path>/<name>` on the server, in any form that `connectWebSocket` takes.
  *
@@ -53,7 +54,7 @@ export function meetPeers(url: string | URL, options: MeetPeersOptions = {}): Ob
   });
 }
 
-/** The error of a newcomer whose time has run out. It names the last failure, if there was one. */
+/** The error of a newcomer whose time has run out. The error names the last failure, if any. */
 function timeoutError(cause: unknown, timeout: number): NetError {
   if (cause instanceof NetError) return cause;
   if (cause instanceof Error) return new NetError('timeout', cause.message, { cause });

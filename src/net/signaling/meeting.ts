@@ -18,21 +18,24 @@ export interface IceServer {
 }
 
 export interface MeetPeersOptions extends WebSocketOptions {
-  /** None by default, so only peers on one network reach each other directly. */
+  /**
+   * The STUN and TURN servers. There are none by default, so only peers on one network reach each
+   * other directly.
+   */
   iceServers?: readonly IceServer[];
-  /** When the server carries the match; by default as a 'fallback' for the data channel. */
+  /** When the server relays the match. The default, 'fallback', relays if no data channel opens. */
   relay?: 'fallback' | 'always' | 'never';
-  /** How many milliseconds meeting, and then each connection, may take; 10,000 by default. */
+  /** The milliseconds allowed for joining, and then for each connection; 10,000 by default. */
   timeout?: number;
-  /** The class to connect directly with; the global one by default. Node has none. */
+  /** The WebRTC class for direct connections; the global one by default. Node has none. */
   RTCPeerConnection?: new (configuration: { iceServers: IceServer[] }) => object;
 }
 
 /** The peers that `rollback` takes. Disposing of their match closes all that they have open. */
 export type Meeting = Peers & {
-  /** What carries each connection, as it opens. A late subscriber is given the latest. */
+  /** The route of each connection, as it opens. A late subscriber receives the latest route. */
   readonly via$: Observable<Via>;
-  /** Leaves the meeting and closes its connections. A host that starts no match must call it. */
+  /** Leaves the meeting and closes its connections. A host that starts no match must call this. */
   close(): void;
 };
 
@@ -42,7 +45,7 @@ export interface MeetSettings {
   readonly address?: string;
   readonly timeout: number;
   readonly mayRelay: boolean;
-  /** Missing where no data channel is to be tried. */
+  /** Creates a WebRTC connection. Undefined if no data channel is to be tried. */
   readonly createConnection: (() => RTCPeerConnection) | undefined;
 }
 
@@ -80,7 +83,8 @@ function readIceServers(
 ): () => RTCPeerConnection {
   const create = (): RTCPeerConnection => new Connection({ iceServers }) as RTCPeerConnection;
   try {
-    // Later, the fallback would hide a mistake. A connection that offers nothing contacts nobody.
+    // Check the servers here, since later the relay would hide a mistake. A connection that makes
+    // no offer contacts nobody.
     if (iceServers.length) create().close();
   } catch (cause) {
     throw new TypeError(`${MEET}: WebRTC refuses these iceServers (${String(cause)})`, { cause });

@@ -7,19 +7,19 @@ import { DataChannel } from './data-channel';
 import type { MeetSettings } from './meeting';
 import { MEET, type Signal, signals, type Via } from './signaling-protocol';
 
-/** Whoever keeps a link, and is its way through the server to the other end. */
+/** The owner of a link, which forwards the link's signals through the server to the other end. */
 export interface LinkOwner {
   forward(signal: Uint8Array): void;
   buffered(): number;
   open(via: Via): void;
-  /** Called once, whether it had opened or not. */
+  /** Called once, whether or not the link had opened. */
   end(error: unknown): void;
 }
 
 /** One end of a connection between a guest and its host: a data channel, or else the relay. */
 export abstract class PeerLink {
   readonly transport: BaseTransport;
-  /** Set once both ends have agreed. */
+  /** The route, once both ends have agreed on it. */
   protected via: Via | undefined;
   protected channel: DataChannel | undefined;
   readonly #deadline: ReturnType<typeof setTimeout>;
@@ -30,7 +30,7 @@ export abstract class PeerLink {
     private readonly owner: LinkOwner,
   ) {
     const { timeout, address } = settings;
-    // It is not `reliable` even when relayed: the server drops what a full buffer has no room for.
+    // Even a relayed link is not `reliable`: the server drops messages when a buffer is full.
     this.transport = new BaseTransport({
       address,
       send: (bytes) => {
@@ -63,7 +63,7 @@ export abstract class PeerLink {
     }
   }
 
-  /** The way through the server has gone. An open data channel has no need of it. */
+  /** Ends the link, unless it runs over a data channel, which does not need the server. */
   onServerLost(error?: unknown): void {
     if (this.via !== 'direct') this.end(error);
   }
@@ -73,9 +73,12 @@ export abstract class PeerLink {
     this.transport.end(error ? { error } : COMPLETED);
   }
 
-  /** Throws a `NetError` to refuse the other end. */
+  /** Handles a signal of the negotiation. Throws a `NetError` to refuse the other end. */
   protected abstract negotiate(signal: Signal): void;
-  /** The data channel has come to nothing before the two ends agreed on it. */
+  /**
+   * Called if the data channel fails, or cannot be made, before the two ends have agreed on a
+   * route.
+   */
   protected abstract onChannelUnavailable(cause: unknown): void;
 
   protected sendSignal(signal: Signal): void {
@@ -121,10 +124,13 @@ export abstract class PeerLink {
   }
 }
 
-/** How many milliseconds a data channel has to open. `rollback` gives a connection 5,000 in all. */
+/** How long a data channel has to open. `rollback` gives a connection 5,000 ms in all. */
 const CHANNEL_TIMEOUT_MS = 3000;
 
-/** The guest's end. It offers a data channel, and chooses between that and the relay. */
+/**
+ * The guest's end of a link. The guest offers a data channel, and chooses between that and the
+ * relay.
+ */
 export class OutgoingLink extends PeerLink {
   #choice: Via | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -163,7 +169,10 @@ export class OutgoingLink extends PeerLink {
   }
 }
 
-/** The host's end. It answers an offer if it can, and takes the guest's choice if it may. */
+/**
+ * The host's end of a link. The host answers an offer if it can, and accepts the guest's choice if
+ * its settings allow.
+ */
 export class IncomingLink extends PeerLink {
   #wasOffered = false;
 

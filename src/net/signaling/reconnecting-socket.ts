@@ -8,30 +8,33 @@ import {
 } from './signaling-protocol';
 import { type SocketListener, SignalingSocket } from './signaling-socket';
 
-/** The wait after a failure. A newcomer's doubles each time, up to the longest. */
+/** The delay before a retry. A newcomer's delay doubles each time, up to `MAX_RETRY_MS`. */
 const RETRY_MS = 200;
 const MAX_RETRY_MS = 2000;
-/** How many milliseconds pass between pings. */
+/** How often a host pings the server. */
 const PING_INTERVAL_MS = 1000;
-/** How many may go unanswered. They are counted, not timed, so a stall of ours is no silence. */
+/** Pings are counted, not timed, so that a local stall is not mistaken for a silent server. */
 const MAX_UNANSWERED_PINGS = 3;
 
 /**
- * A newcomer's line to the server. It dials again after any failure that may pass: a newcomer until
- * its owner closes it, and a host for as long as the server keeps its meeting.
+ * The socket of a newcomer, which the host then keeps. The socket reconnects after any temporary
+ * failure: for a newcomer until it is closed, and for a host as long as the server keeps the lobby.
  */
 export class ReconnectingSignalingSocket {
   /** Why the latest attempt failed. */
   lastFailure: unknown;
   #newcomerRetryMs = RETRY_MS;
   #socket: SignalingSocket | undefined;
-  /** A line that fell silent. If it lives, closing it would tell the server that we have left. */
+  /**
+   * A socket that fell silent. It is kept open, since a clean close would tell the server that the
+   * host has left.
+   */
   #silentSocket: SignalingSocket | undefined;
   #pingTimer: ReturnType<typeof setInterval> | undefined;
   #unanswered = 0;
   #ticket: Ticket | null = null;
   #retryTimer: ReturnType<typeof setTimeout> | undefined;
-  /** Runs while the host is away. */
+  /** The timer that gives up on the server. It runs while the host is disconnected. */
   #deadline: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -52,7 +55,7 @@ export class ReconnectingSignalingSocket {
     socket.connect(this.server, this.#ticket);
   }
 
-  /** What is sent during a break is lost. */
+  /** Sends a message. A message that is sent while the socket is down is lost. */
   send(message: PeerMessage): void {
     this.#socket?.send(message);
   }

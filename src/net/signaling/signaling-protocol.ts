@@ -11,17 +11,22 @@ import {
   tupleOf,
 } from '../wire';
 
-/** What carries a connection: a data channel, or the server's WebSockets. */
+/** The route of a connection: a data channel, or the server's WebSockets. */
 export type Via = 'direct' | 'relay';
 
-/** The call that a peer makes, and so the `driver` of its greeting. */
+/** The name of the public function, which is also the `driver` in a peer's `hello`. */
 export const MEET = 'meetPeers';
-/** How many milliseconds a meeting waits for a host whose socket broke. */
+/** How long a lobby waits for a host whose socket broke. */
 export const HOST_GRACE_MS = 5000;
-/** The longest session description. One for a data channel alone has about 500 characters. */
+/**
+ * The longest session description. A description of a lone data channel has about 500 characters.
+ */
 const MAX_SDP_LENGTH = 16_384;
 
-/** The way back to one meeting, and to no later one of its name: its id, and the peer's secret. */
+/**
+ * Lets a peer return to one lobby, and to no later lobby of the same name. A ticket holds the
+ * lobby's id and the peer's secret.
+ */
 export type Ticket = readonly [meeting: string, secret: string];
 
 export const isTicket = /* @__PURE__ */ tupleOf(isText, isText);
@@ -32,21 +37,26 @@ const isVia = (value: unknown): value is Via => value === 'direct' || value === 
 // `hello` and `goodbye` are those of a room, so that a wrong address is a clear refusal too.
 
 const TO_SERVER = {
-  /** Its `token` is a ticket, or null from a newcomer. */
+  /** The `token` of this `hello` is a ticket, or null from a newcomer. */
   hello: GUEST_MESSAGES.hello,
   toHost: [8, { signal: isBytes }],
   toGuest: [9, { guest: isWhole, signal: isBytes }],
-  /** The host has done with that guest's connection. */
+  /** Asks the server to close that guest's socket. */
   drop: [10, { guest: isWhole }],
-  /** From the host. A page can neither send the pings of WebSocket nor see them. */
+  /** The host's heartbeat. A page can neither send nor see WebSocket's own pings. */
   ping: [11, {}],
 } as const;
 
 const FROM_SERVER = {
   goodbye: HOST_MESSAGES.goodbye,
-  /** To the host, with the connections that are there: it may have missed some news. */
+  /**
+   * Makes a peer the host. Lists the connected guests, since a returning host may have missed some.
+   */
   hosting: [8, { ticket: isTicket, guests: listOf(isWhole) }],
-  /** To any other newcomer. It comes back with the ticket, on a socket for each connection. */
+  /**
+   * Makes a newcomer a guest. The guest returns with the ticket, on a new socket for each
+   * connection.
+   */
   invited: [9, { ticket: isTicket }],
   came: [10, { guest: isWhole }],
   went: [11, { guest: isWhole, broke: isBoolean }],
@@ -55,7 +65,7 @@ const FROM_SERVER = {
   pong: [14, {}],
 } as const;
 
-/** What a guest and its host say through the server, which does not read it. */
+/** The signals that a guest and its host exchange through the server, which does not read them. */
 const SIGNALS = {
   goodbye: HOST_MESSAGES.goodbye,
   offer: [2, { sdp: isSdp }],

@@ -13,11 +13,17 @@ import {
 export interface SocketListener {
   open?(): void;
   receive(message: ServerMessage): void;
-  /** The server closed it, with no error, or refused us, with a `NetError`; or else it broke. */
+  /**
+   * Called with no error if the server closed the socket, with a `NetError` if the server refused,
+   * and with any other error if the socket broke.
+   */
   end(error?: unknown): void;
 }
 
-/** One socket to the server of a meeting. It greets, and after `close` it tells nothing more. */
+/**
+ * One socket to the signalling server, which opens with `hello`. The listener is not called after
+ * `close`.
+ */
 export class SignalingSocket {
   readonly #subscription = new Subscription();
   readonly #listener: SocketListener;

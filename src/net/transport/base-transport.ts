@@ -2,16 +2,16 @@ import { COMPLETED, type CloseReason, Lifetime, Emitter } from '../../internal/e
 import type { Transport } from './transport';
 import { noop, Observable } from 'rxjs';
 
-/** What carries a transport's bytes. */
+/** The socket, port or channel that carries a transport's bytes. */
 export interface Carrier extends Pick<Transport, 'reliable' | 'address'> {
   send(bytes: Uint8Array): void;
-  /** Called once, whichever end closed. */
+  /** Called once, whichever end closed the transport. */
   close(): void;
   buffered?(): number;
   now?(): number;
 }
 
-/** Is shown all that passes through a transport. */
+/** Observes a transport's traffic, for a server's statistics. */
 export interface TrafficMonitor {
   received(bytes: Uint8Array): void;
   sent(bytes: Uint8Array): void;
@@ -21,7 +21,10 @@ export interface TrafficMonitor {
 /** The most messages that wait for a first subscriber. */
 const MAX_EARLY_MESSAGES = 1024;
 
-/** The part that all transports share. What comes before anybody listens waits for them. */
+/**
+ * The part that all transports share. Messages that arrive before the first subscriber are queued
+ * for that subscriber.
+ */
 export class BaseTransport implements Transport {
   monitor: TrafficMonitor | undefined;
   readonly #carrier: Carrier;

@@ -1,3 +1,5 @@
+// Connections that carry bytes, with their limits and errors. Start at transport.ts, the interface
+// that every protocol is written against. web-socket.ts and message-port.ts implement it.
 export { BaseTransport } from './base-transport';
 export {
   type ConnectionLimits,

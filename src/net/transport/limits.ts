@@ -1,25 +1,29 @@
 import { fail, requireKnownOptions, requireObject } from '../../internal/validate';
 import { NetError } from './net-error';
 
-/** What one connection may cost. `Infinity` lifts a limit. */
+/** The limits on one connection. `Infinity` lifts a limit. */
 export interface ConnectionLimits {
   /** The longest message that is taken, in bytes. */
   messageBytes: number;
   /** The most messages that are taken in a second. Five seconds' worth may come at once. */
   messageRate: number;
-  /** With more bytes than this waiting to leave, nothing is added. If that lasts, it is dropped. */
+  /**
+   * The most bytes that may wait to be sent. While more are waiting, nothing is added. A connection
+   * whose buffer stays full is dropped.
+   */
   sendBuffer: number;
 }
 
-/** What a room, or a peer that hosts, allows its guests. `Infinity` lifts a limit. */
+/** The limits that a room, or a hosting peer, puts on its guests. `Infinity` lifts a limit. */
 export interface MatchLimits extends ConnectionLimits {
-  /** The most connections that have no seat yet. One more puts out the oldest. */
+  /** The most connections that have no seat yet. A further connection evicts the oldest. */
   unseated: number;
 }
 
 /**
- * Limits that no honest guest of a game comes near. In a second it sends a message a tick, at up to
- * 110% of the pace, and at most 185 others: heartbeats, pings, and requests for a snapshot's pieces.
+ * Limits that no honest guest of a game comes near. A guest sends one message a tick, at up to 110%
+ * of the tick rate. It also sends at most 185 other messages a second: heartbeats, pings, and
+ * requests for a snapshot's chunks.
  */
 export function defaultLimits(
   { hz, seats }: { readonly hz: number; readonly seats: number },
@@ -29,7 +33,7 @@ export function defaultLimits(
   return { messageBytes, messageRate, sendBuffer: 2 ** 18, unseated: seats + 32 };
 }
 
-/** Checks a user's limits, and fills in the others. */
+/** Checks a user's limits, and fills in the defaults. */
 export function readLimits<All extends Record<keyof All, number>>(
   call: string,
   given: Partial<All> = {},
@@ -54,12 +58,14 @@ export function pastLimit(what: string, name: string, value: number): NetError {
 
 const retryableErrors = /* @__PURE__ */ new WeakSet<NetError>();
 
-/** `pastLimit` for a limit that others have filled. A match that it refuses tries again. */
+/**
+ * `pastLimit` for a limit that other clients have filled. A match that is refused this way retries.
+ */
 export function passingLimit(what: string, name: string, value: number): NetError {
   return markPassing(pastLimit(what, name, value));
 }
 
-/** Marks a refusal as one that another attempt may not meet. */
+/** Marks a refusal as temporary, so that another attempt is worth making. */
 export function markPassing(error: NetError): NetError {
   retryableErrors.add(error);
   return error;

@@ -8,7 +8,7 @@ const METHODS = ['postMessage', 'addEventListener', 'start', 'close'] as const;
 /** A port's last message. Node tells one end that the other has closed, but browsers do not. */
 const CLOSE_SIGNAL = null;
 
-/** What we use of a `MessagePort`, in a browser or in Node. */
+/** The members of a `MessagePort` that tickstream uses, in a browser or in Node. */
 export interface MessagePortLike {
   postMessage(message: unknown, transfer: ArrayBuffer[]): void;
   addEventListener(type: string, listener: (event: object) => void): void;
@@ -17,8 +17,9 @@ export interface MessagePortLike {
 }
 
 /**
- * A transport on one port of a `MessageChannel`, for a room in a worker or a frame. It takes the
- * port over, and the other port needs the same. Closing either transport completes both.
+ * A transport on one port of a `MessageChannel`, for a room in a worker or a frame. The transport
+ * takes the port over. Call `fromMessagePort` on the other port too. Closing either transport
+ * completes both.
  *
  * @example
  * const server = defer(() => {

@@ -3,21 +3,27 @@ import { requireFunction, requireObject, requireObservable } from '../../interna
 
 /**
  * One end of an open connection. A message arrives whole or not at all. Unless the transport is
- * `reliable`, it may also come twice or out of order.
+ * `reliable`, a message may also come twice or out of order.
  */
 export interface Transport {
-  /** What arrives. It completes when either end closes, and fails when the connection does. */
+  /**
+   * The incoming messages. The stream completes when either end closes, and fails when the
+   * connection breaks.
+   */
   readonly message$: Observable<Uint8Array>;
-  /** Does nothing once it is closed. The caller leaves the bytes unchanged afterwards. */
+  /**
+   * Sends a message, or does nothing if the transport is closed. Do not change the bytes
+   * afterwards.
+   */
   send(bytes: Uint8Array): void;
-  /** What has been sent may still arrive. */
+  /** Closes the connection. Messages that were already sent may still arrive. */
   close(): void;
   /**
    * Whether every message arrives, once and in order, for as long as the connection lasts, as over a
    * WebSocket. Nothing is then sent twice.
    */
   readonly reliable?: boolean | undefined;
-  /** Names the server and room that it leads to. A page stores its seat's token under that name. */
+  /** Names the server and room at the other end. A page stores its seat's token under this name. */
   readonly address?: string | undefined;
   /** The bytes that were sent and have not left yet, where that is known. */
   readonly buffered?: number;

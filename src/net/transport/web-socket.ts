@@ -5,16 +5,19 @@ import { NetError } from './net-error';
 import type { Connector, Transport } from './transport';
 
 export interface WebSocketOptions {
-  /** The class to connect with; the global one by default. Node 20 has none: pass that of `ws`. */
+  /**
+   * The WebSocket class; the global one by default. Node 20 has none, so pass the class from `ws`.
+   */
   WebSocket?: new (url: string) => WebSocketLike;
 }
 
 /**
  * Opens a WebSocket for each subscription, emits its transport, and completes. Unsubscribing gives
- * up a socket that is still opening. One that has been emitted is the subscriber's to close.
+ * up a socket that is still opening. The subscriber must close a transport once it has been
+ * emitted.
  *
- * @param url - A `ws:` or `wss:` address. An `http:` or `https:` one stands for its twin, and in a
- * browser a relative one counts from the page.
+ * @param url - A `ws:` or `wss:` address. `http:` is read as `ws:`, and `https:` as `wss:`. In a
+ * browser, a relative address is resolved against the page's.
  *
  * @example
  * const match = predict(arena, { loop, server: connectWebSocket('/rooms/lobby') });
@@ -23,7 +26,7 @@ export function connectWebSocket(url: string | URL, options: WebSocketOptions = 
   return dialWebSocket('connectWebSocket', url, options);
 }
 
-/** The same, with errors in the name of `call`. */
+/** `connectWebSocket` for another public function, whose name `call` opens each error message. */
 export function dialWebSocket(
   call: string,
   url: string | URL,
@@ -61,7 +64,7 @@ export function readAddress(call: string, url: string | URL): string {
   return href.replace(/^http/, 'ws');
 }
 
-/** An address counted from the page's, or '' if the text is none. */
+/** Resolves an address against the page's. Returns '' if the text is not an address. */
 function resolve(text: string): string {
   try {
     return new URL(text, typeof location === 'undefined' ? undefined : location.href).href;
@@ -83,7 +86,9 @@ function readSocketClass(
   return WebSocket;
 }
 
-/** What we use of a WebSocket. A browser's has it, and so has that of `ws`. */
+/**
+ * The members of a WebSocket that tickstream uses. A browser's class has them, and so does `ws`.
+ */
 export interface WebSocketLike {
   readonly url?: string;
   binaryType: string;
@@ -102,7 +107,7 @@ interface CloseEventLike {
 }
 
 const OPEN = 1;
-/** The close codes of an end that was meant: normal, going away, and no code given. */
+/** The close codes of a deliberate close: normal, going away, and no code given. */
 const CLEAN_CLOSE_CODES = [1000, 1001, 1005];
 
 /** A transport on a socket that is open. */
@@ -123,7 +128,7 @@ export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTran
     reliable: true,
     address: socket.url,
     send(bytes) {
-      // A socket starts to close well before it tells us, and browsers log each send after that.
+      // A socket starts to close well before its `close` event, and browsers log each later send.
       if (socket.readyState === OPEN) socket.send(bytes as Uint8Array<ArrayBuffer>);
     },
     close: () => socket.close(),
@@ -132,7 +137,7 @@ export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTran
   const endWithError = (detail: string): void =>
     transport.end({ error: new Error(`${call}: the connection broke${detail}`) });
 
-  // This listener stays after the end: `ws` throws an error that nobody hears.
+  // This listener stays after the end, since `ws` throws an error that has no listener.
   socket.addEventListener('error', (event) => endWithError(detailOf(event)));
   socket.addEventListener('close', ({ code, reason }) => {
     if (CLEAN_CLOSE_CODES.includes(code)) transport.close();
@@ -141,7 +146,7 @@ export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTran
   return transport;
 }
 
-/** What an error event says, in brackets. In a browser it says nothing. */
+/** The message of an error event, in brackets. A browser's error events have no message. */
 export function detailOf(event: { message?: unknown }): string {
   return typeof event.message === 'string' && event.message ? ` (${event.message})` : '';
 }

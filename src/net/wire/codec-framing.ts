@@ -1,7 +1,7 @@
 import { MAX_DEPTH } from '../../internal/data';
 import { NetError } from '../transport';
 
-/** As deep as a state may be, and room for the message round it. */
+/** As deep as a state may be, plus room for the message that wraps the state. */
 export const MAX_NESTING = MAX_DEPTH + 8;
 
 /** After a type byte: how many bytes hold a count, then the bytes or values that are counted. */
@@ -24,7 +24,7 @@ const FORMATS: readonly Format[] = [
 
 /**
  * Throws unless the bytes hold one value, not too deep, with all that its headers promise. The
- * decoder limits no depth, and allocates an array as soon as it has read its length.
+ * library's decoder has no depth limit, and allocates an array as soon as it has read the length.
  */
 export function checkFraming(bytes: Uint8Array): void {
   if (skipValues(bytes, 0, 1, 0) < bytes.length) {
@@ -32,7 +32,7 @@ export function checkFraming(bytes: Uint8Array): void {
   }
 }
 
-/** Where `values` values that start at `at` end. */
+/** Skips that many values from the offset `at`, and returns the offset after the last. */
 function skipValues(bytes: Uint8Array, at: number, values: number, depth: number): number {
   if (depth > MAX_NESTING) {
     throw new NetError('limit', `a message is nested more than ${MAX_NESTING} deep`);

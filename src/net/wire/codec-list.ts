@@ -1,11 +1,13 @@
 import { decode, encode } from './codec';
 
-// A message is a list, mostly of whole numbers, and a server handles tens of thousands a second.
-// So this much of MessagePack is read and written here, and all the rest is left to the library.
+// A fast path for the outer list of a message, since a server handles tens of thousands a second.
+// The library cannot splice in bytes that are already encoded, so it would encode a shared snapshot
+// again for each seat. Reading a flat list here also saves the passes that `decode` adds: such a
+// list has no depth to check. Every other value goes through `encode` and `decode`.
 
 const [LIST, LIST_16, NIL, BYTES_8, BYTES_16] = [0x90, 0xdc, 0xc0, 0xc4, 0xc5];
 const [UINT_8, UINT_16, UINT_32] = [0xcc, 0xcd, 0xce];
-/** Below these, a number or a list's length is part of its type byte. */
+/** A number or a list's length below these bounds is stored in the type byte itself. */
 const [SMALL_NUMBER, SHORT_LIST] = [0x80, 16];
 
 /** A value that is encoded once, for the many messages that hold it. */
@@ -13,12 +15,12 @@ export class Encoded {
   readonly bytes: Uint8Array;
 
   constructor(value: unknown) {
-    // Inside a list, so that its depth counts as it will in a message.
+    // The value is wrapped in a list, so that its depth counts as it will in a message.
     this.bytes = encode([value]).subarray(1);
   }
 }
 
-/** `encode` for a list, whose parts may be `Encoded`, or lists of up to 65,535 that are. */
+/** `encode` for a list. A part may be an `Encoded`, or a list of up to 65,535 `Encoded` values. */
 export function encodeList(parts: readonly unknown[]): Uint8Array {
   if (!parts.some((part) => isEncoded(Array.isArray(part) ? part[0] : part))) return encode(parts);
   const pieces: Piece[] = [];
@@ -69,7 +71,10 @@ export function decodeList(bytes: Uint8Array): unknown {
   return readFlatList(bytes) ?? decode(bytes);
 }
 
-/** A short list of whole numbers, nulls and bytes. Anything else, or less, gives `undefined`. */
+/**
+ * Reads a short list of whole numbers, nulls and bytes. Returns `undefined` for any other message,
+ * including a truncated one.
+ */
 function readFlatList(bytes: Uint8Array): unknown[] | undefined {
   const count = bytes[0]! - LIST;
   if (!(count >= 0 && count < SHORT_LIST)) return undefined;

@@ -17,13 +17,17 @@ import {
 import { NetError } from '../transport';
 import { MAX_NESTING } from './codec-framing';
 
-// What the library would change or refuse travels in another form: typed arrays, -0 and a field that
-// is `undefined` as extensions, and awkward text as a mark followed by its JSON.
+// Values that the MessagePack library would change or refuse travel in another form. Typed arrays,
+// -0 and `undefined` fields become extensions. Unsafe text becomes an escape character and its
+// JSON.
 
 const UNDEFINED_FIELD = 126;
 const MINUS_ZERO = 127;
 const ESCAPE = '\x01';
-/** Marked text, a byte order mark, the one key that is refused, and a lone surrogate. */
+/**
+ * Matches text that starts with the escape character or a byte order mark, the key `__proto__`,
+ * which the library refuses, and text with a lone surrogate.
+ */
 // oxlint-disable-next-line no-control-regex
 const NEEDS_ESCAPE = /^[\x01\ufeff]|^__proto__$|\p{Surrogate}/u;
 
@@ -38,19 +42,21 @@ function readText(text: string): string {
   return JSON.parse(text.slice(1)) as string;
 }
 
-/** Marks keys that look like indexes, to leave their objects to `objectOf`. */
+/** Escapes keys that look like array indexes, so that `objectOf` builds their objects. */
 export function readKey(key: unknown): string {
   if (typeof key !== 'string') throw badContent('a key that is not a string');
   return startsWithDigit(key) ? escapeText(key) : key;
 }
 
-/** In place of the library's own, which makes dates. */
+/** Replaces the library's extension codec, which would decode dates. */
 export const extensionCodec: ExtensionCodecType<undefined> = {
   tryToEncode: (value) => (value instanceof ExtData ? value : null),
   decode: (data, type) => new ExtData(type, data),
 };
 
-/** Plain data as the library should see it. Only the parts that differ are copied. */
+/**
+ * Converts plain data to the form that the library encodes. Only the parts that change are copied.
+ */
 export function toWire(value: unknown, path: (string | number)[] = []): unknown {
   if (typeof value === 'number' && !Number.isNaN(value)) {
     return Object.is(value, -0) ? new ExtData(MINUS_ZERO, new Uint8Array()) : value;
@@ -95,7 +101,7 @@ function partsToWire(
   return wire;
 }
 
-/** The reverse, in place, for what the library has just decoded. */
+/** Reverses `toWire`, in place, on a value that the library has just decoded. */
 export function fromWire(wire: unknown): unknown {
   if (typeof wire === 'string') return readText(wire);
   if (Number.isNaN(wire)) throw badContent('NaN');

@@ -3,15 +3,17 @@ import { NetError } from '../transport';
 import { checkFraming } from './codec-framing';
 import { extensionCodec, fromWire, readKey, toWire } from './codec-values';
 
-/** An encoder or a decoder holds on to its buffer, so one whose buffer is longer is not kept. */
+/**
+ * An encoder or decoder retains its last buffer, so it is reused only if that is at most this long.
+ */
 const MAX_SPARE_BYTES = 2 ** 20;
 
 let spareEncoder: Encoder | undefined;
 let spareDecoder: Decoder | undefined;
 
 /**
- * Plain data as MessagePack, in bytes that are the caller's to keep. Anything else is a `TypeError`
- * that names its path.
+ * Encodes plain data as MessagePack, in bytes that the caller may keep. Any other value throws a
+ * `TypeError` that names its path.
  */
 export function encode(value: unknown): Uint8Array {
   const wire = toWire(value);
@@ -22,13 +24,13 @@ export function encode(value: unknown): Uint8Array {
 }
 
 /**
- * Plain data that shares no memory with `bytes`, or a `NetError`. Whoever wrote the bytes, they
- * cost time and memory in proportion to their length.
+ * Decodes plain data that shares no memory with `bytes`, or throws a `NetError`. Even hostile bytes
+ * cost time and memory only in proportion to their length.
  */
 export function decode(bytes: Uint8Array): unknown {
   try {
     checkFraming(bytes);
-    // It has no cache of keys, which a stranger could fill.
+    // The key cache is turned off, since a hostile sender could fill it.
     const decoder =
       spareDecoder ?? new Decoder({ extensionCodec, keyDecoder: null, mapKeyConverter: readKey });
     spareDecoder = undefined;

@@ -3,7 +3,7 @@ export type Sources = number[];
 
 export const NEW = -1;
 
-/** Pairs as many labels as can keep their order, among those that the base has once. */
+/** Pairs as many labels as can keep their order. A label that the base repeats is never paired. */
 export function alignLabels(base: readonly unknown[], next: readonly unknown[]): Sources {
   const places = new Map<unknown, number>();
   base.forEach((label, place) => places.set(label, places.has(label) ? NEW : place));
@@ -37,7 +37,7 @@ export function alignElements(base: readonly unknown[], next: readonly unknown[]
   return matches(aligned) > matches(inPlace) ? aligned : inPlace;
 }
 
-/** Keeps the longest rising run of places, by patience sorting. The others become `NEW`. */
+/** Keeps the longest increasing run of places, by patience sorting. Other places become `NEW`. */
 function longestIncreasingRun(places: readonly number[]): Sources {
   /** Where the best run of each length ends, and what comes before each place in its run. */
   const ends: number[] = [];

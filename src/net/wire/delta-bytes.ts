@@ -1,17 +1,19 @@
 import { applyEdits, CHANGE, EditWriter, INSERT, badDelta, REMOVE } from './delta-edits';
 
-/** About what an edit costs on the wire, beside its bytes. */
+/** The approximate size of an edit on the wire, without its payload. */
 const EDIT_BYTES = 5;
 /** A run of changed bytes ends at this many equal ones. */
 const GAP_BYTES = 8;
-/** A shift is believed when this many bytes match, and is looked for this far. */
+/**
+ * A shift is accepted when `MATCH_BYTES` bytes match, and is searched for up to `MAX_SHIFT_BYTES`.
+ */
 const MATCH_BYTES = 16;
 const MAX_SHIFT_BYTES = 1024;
 
 /**
- * The edits from one run of bytes to another, unless `next` itself is shorter. A table that gains
- * or loses rows shifts each of its columns a little further, so a change of length is spent
- * wherever it brings the two back into line.
+ * Returns the edits from `base` to `next`, or `undefined` if `next` itself is shorter. A table that
+ * gains or loses rows shifts each column a little further than the last. So bytes are inserted or
+ * removed wherever that brings the two arrays back into line.
  */
 export function diffBytes(base: Uint8Array, next: Uint8Array): unknown[] | undefined {
   const writer = new EditWriter();
@@ -59,7 +61,9 @@ function measureRun(
   return [changed, changed === left ? growth : 0];
 }
 
-/** The least part of `growth` after which the two match, or 0. */
+/**
+ * The smallest shift, up to `growth`, after which the two arrays match. Returns 0 if there is none.
+ */
 function findShift(
   base: Uint8Array,
   from: number,

@@ -9,14 +9,15 @@ export const REMOVE = 2;
 const ACTIONS = 3;
 
 /**
- * Edits to the elements, fields or bytes of a base, from its start to its end. Each is two values:
- * how many parts to keep first together with the action, then the payload.
+ * Edits to the elements, fields or bytes of a base, from its start to its end. Each edit is two
+ * values. The first packs the action with how many parts to keep before it. The second is the
+ * payload.
  */
 export class EditWriter {
   readonly edits: unknown[] = [];
   #position = 0;
 
-  /** An edit at that place in the base, which uses up `span` of its parts. */
+  /** Adds an edit at the index `at` of the base, which consumes `span` parts of the base. */
   add(action: number, at: number, span: number, payload: unknown): void {
     this.edits.push((at - this.#position) * ACTIONS + action, payload);
     this.#position = at + span;
@@ -26,7 +27,7 @@ export class EditWriter {
 /** Builds the result of edits. */
 export interface Editor {
   keep(from: number, to: number): void;
-  /** Gives how many parts of the base it used up. */
+  /** Returns how many parts of the base the change consumed. */
   change(at: number, payload: unknown): number;
   insert(payload: unknown): void;
 }

@@ -13,11 +13,14 @@ import { applyEdits, CHANGE, EditWriter, INSERT, badDelta, REMOVE } from './delt
 type Fields = Record<string, unknown>;
 
 const NO_CHANGE: readonly unknown[] = /* @__PURE__ */ Object.freeze([]);
-/** Lists up to this long that keep their length are tuples: nothing is looked for elsewhere. */
+/**
+ * A list up to this long that keeps its length is a tuple, whose elements are compared in place.
+ */
 const MAX_TUPLE_LENGTH = 4;
 
 /**
- * What `patch` needs to make `next` from `base`, as plain data that may share parts with `next`.
+ * Returns the delta with which `patch` makes `next` from `base`. The delta is plain data, and may
+ * share parts with `next`.
  *
  *     []                    no change
  *     [array]               this array instead
@@ -46,7 +49,7 @@ function diffArrays(base: readonly unknown[], next: readonly unknown[]): unknown
   return isAllNew && edits.length && base.length <= next.length ? [next] : edits;
 }
 
-/** What an element is known by: its `id` if it has one, or else its content. */
+/** The label that identifies an element: its `id` if it has one, or else a hash of its content. */
 function labelOf(element: unknown): unknown {
   if (typeof element !== 'object' || !element) return element;
   const { id } = element as Fields;
@@ -91,8 +94,8 @@ function newField(key: string, value: unknown): unknown[] {
 }
 
 /**
- * The value that `diff` was given as `next`. It shares what has not changed with `base`, which is
- * left as it is. A delta that does not fit is a `NetError`.
+ * Rebuilds the value that `diff` was given as `next`. The result shares unchanged parts with
+ * `base`, which is not modified. A delta that does not fit throws a `NetError`.
  */
 export function patch(base: unknown, delta: unknown): unknown {
   if (delta === undefined) throw badDelta('it is missing');

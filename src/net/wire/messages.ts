@@ -37,7 +37,10 @@ interface Field {
   readonly check: Check<unknown>;
 }
 
-/** Messages that go one way. Each is an array: the kind's number, then the fields. */
+/**
+ * The codec for one direction of a protocol. On the wire, a message is an array of its kind's
+ * number and then its fields. In code, a message is an object with named fields.
+ */
 export class Messages<K extends Kinds> {
   readonly #kinds: K;
   readonly #byNumber = new Map<unknown, { type: string; fields: Field[] }>();
@@ -59,8 +62,8 @@ export class Messages<K extends Kinds> {
   }
 
   /**
-   * Throws a `NetError` for anything else. Fields past the known ones are left to later releases.
-   * A field of bytes may be a view of the message.
+   * Decodes and checks a message, or throws a `NetError`. Extra fields are ignored, so that later
+   * releases can add some. A field of bytes may be a view of the message.
    */
   read(bytes: Uint8Array): MessageOf<K> {
     const parts = decodeList(bytes);
@@ -86,7 +89,7 @@ export function malformed(cause: string): NetError {
   return new NetError('malformed', cause);
 }
 
-/** Runs code that takes in what the other end sent, and blames that for whatever it throws. */
+/** Runs code that reads data from the other end, and reports any throw as a `malformed` message. */
 export function readForeign<T>(what: string, read: () => T): T {
   try {
     return read();
@@ -101,14 +104,14 @@ export const MAX_TEXT_LENGTH = 1024;
 
 export const isWhole = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
-/** Centuries of ticks, and still far from 2^53, where counting stops. */
+/** The bound allows centuries of ticks, and is still far from 2^53, where counting stops. */
 export const isTick = (value: unknown): value is number => isWhole(value) && value < 2 ** 48;
 export const isNumber = (value: unknown): value is number => Number.isFinite(value);
 export const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 export const isText = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= MAX_TEXT_LENGTH;
 export const isBytes = (value: unknown): value is Uint8Array => value instanceof Uint8Array;
-/** For a field that is checked later, if at all. */
+/** Accepts any value, for a field that is checked later, if at all. */
 export const isAnything = (() => true) as unknown as Check<unknown>;
 export const isData = (value: unknown): value is unknown => value !== undefined;
 
@@ -116,7 +119,7 @@ export function orNull<T>(check: Check<T>): Check<T | null> {
   return (value): value is T | null => value === null || check(value);
 }
 
-/** For a field that may be left out. Put it last, where it then costs nothing. */
+/** Lets a field be left out. Put such a field last, where leaving it out costs no bytes. */
 export function optional<T>(check: Check<T>): Check<T | undefined> {
   return (value): value is T | undefined => value === undefined || check(value);
 }

@@ -1,2 +1,3 @@
-export { ServerMetrics, type ConnectionInfo } from './server-metrics';
+// A server's `stats$` and `refusal$`. stats.ts has the reports, and server-metrics.ts measures them.
+export { type ConnectionInfo, ServerMetrics } from './server-metrics';
 export type { Monitored, Refusal, ServerStats, SlowRoom } from './stats';

@@ -8,12 +8,12 @@ import { timerClock } from '../../time/clocks';
 import type { Clock } from '../../time/frames';
 import type { Refusal, ServerStats, SlowRoom } from './stats';
 
-/** The milliseconds between reports. */
+/** How often `stats$` reports. */
 const REPORT_INTERVAL_MS = 1000;
-/** The rate of the timer whose lateness stands in while no loop runs on the meter's clock. */
+/** The rate of a probe timer, whose lateness is reported while no loop runs on `clock`. */
 const PROBE_HZ = 20;
 
-/** What is known of a connection, for its refusal. */
+/** The facts about a connection that are reported if it is refused. */
 export type ConnectionInfo = Omit<Refusal, 'fault' | 'reason'>;
 
 /** Measures a server by its transports and its clock, whatever carries the bytes. */
@@ -23,7 +23,7 @@ export class ServerMetrics {
   readonly #refusals = new Subject<Refusal>();
   readonly #closed = new ReplaySubject<void>(1);
   #counters = createCounters();
-  /** In microseconds. Its size is fixed, so it needs no reader. */
+  /** A histogram has a fixed size, so it does not grow while nobody reads `stats$`. */
   readonly #latenessUs: RecordableHistogram = createHistogram();
   #clients = 0;
   #clocks = 0;
@@ -36,7 +36,7 @@ export class ServerMetrics {
   constructor(
     private readonly call: string,
     private readonly countRooms: () => number,
-    /** Gives the rooms that were slow since it was last called. */
+    /** Returns the rooms that were slow since the last call. */
     private readonly takeSlowRooms: () => SlowRoom[] = () => [],
   ) {
     const probe$ = this.#measuredClock(PROBE_HZ, () => !this.#clocks).pipe(ignoreElements());
@@ -53,7 +53,7 @@ export class ServerMetrics {
     this.refusal$ = isolateErrors(call, this.#refusals);
   }
 
-  /** A `timerClock` for the rooms' loop. A tick is as late as the end of its work. */
+  /** A `timerClock` for the rooms' loop. A tick's lateness is measured when its work ends. */
   clock(hz: number): Clock {
     return defer(() => {
       this.#clocks++;
@@ -61,7 +61,7 @@ export class ServerMetrics {
     }).pipe(finalize(() => this.#clocks--));
   }
 
-  /** Counts an open transport as a client until it ends, and all that passes through it. */
+  /** Counts a transport as a client until it ends, and counts its traffic. */
   watch(transport: BaseTransport, connection: ConnectionInfo): void {
     this.#clients++;
     transport.monitor = {
@@ -95,7 +95,8 @@ export class ServerMetrics {
       return timerClock(hz).subscribe((deadline) => {
         subscriber.next(deadline);
         const lateness = performance.now() - deadline;
-        // After a stall the clock skips deadlines. Each of them was a tick, and later still.
+        // After a stall the clock skips deadlines. Each skipped deadline counts as an even later
+        // tick.
         const ticks = last === undefined ? 1 : Math.round((deadline - last) / step);
         last = deadline;
         for (let i = 0; i < ticks && counts(); i++) {

@@ -12,7 +12,7 @@ export class OpenRoom {
 
   /**
    * @param linger$ - Emits when an empty room has been kept for long enough.
-   * @param network - That of the client who opened it, for the limit by address.
+   * @param network - The network of the client who opened the room, for the limit by address.
    */
   constructor(
     readonly room: Pick<Room<unknown>, 'status$' | 'accept' | 'dispose'>,
@@ -30,7 +30,7 @@ export class OpenRoom {
       .subscribe({ next: () => room.dispose(), error: noop });
   }
 
-  /** Whether it only lingers: no connection is open, and no seat is kept. */
+  /** Whether the room is only lingering: no connection is open, and no seat is kept. */
   get isEmpty(): boolean {
     return this.#isEmpty;
   }

@@ -32,14 +32,20 @@ import { OpenRoom } from './open-room';
 import { TickBudget } from './tick-budget';
 
 export interface RoomServerLimits extends MatchLimits, EndpointLimits {
-  /** The most rooms at once. One more ends the oldest that has no connection and no kept seat. */
+  /**
+   * The most rooms at once; 250 by default. A further room ends the oldest one that has no
+   * connection and no kept seat.
+   */
   rooms: number;
-  /** The most of those that one address opened: by default 25, or half of `rooms` if that is less. */
+  /** The most rooms opened by one address: by default 25, or half of `rooms` if that is less. */
   roomsPerAddress: number;
 }
 
 export interface ServeRoomsOptions extends EndpointOptions, RoomSettings {
-  /** A loop for all rooms, yours to start and end. By default, one that runs while there are any. */
+  /**
+   * A loop for all rooms, which you start and dispose of. By default the server makes a loop that
+   * runs while any room is open.
+   */
   loop?: Loop;
   /** How long an empty room is kept, in milliseconds; 1,000 by default. */
   linger?: number;
@@ -55,11 +61,11 @@ export interface NamedRoom<State, Event extends GameEvent = GameEvent, Data = un
 /** The name of a room that has ended with an error, and that error. */
 export interface RoomFailure {
   readonly name: string;
-  /** What the game threw. */
+  /** The error that the game threw. */
   readonly error: unknown;
 }
 
-/** The names of the options for a game's rooms, whatever carries their connections. */
+/** The names of the options for a game's rooms, which `serveRooms` and `colyseusRoom` share. */
 export const REGISTRY_OPTIONS = [...HOST_OPTIONS, 'linger'] as const;
 
 export type RegistryLimits = Omit<RoomServerLimits, keyof EndpointLimits>;
@@ -68,21 +74,23 @@ export function defaultRegistryLimits(game: Parameters<typeof defaultLimits>[0])
   return { ...defaultLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
 }
 
-/** A game's rooms by name, on one loop. It takes transports, wherever they come from. */
+/** A game's rooms by name, on one loop. The registry accepts transports from any source. */
 export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
   readonly opened = new Subject<NamedRoom<State, Event, Data>>();
   readonly failed = new Subject<RoomFailure>();
 
   readonly #rooms = new Map<string, OpenRoom>();
   readonly #loop: Loop;
-  /** The same loop, if it is ours to start and stop. */
+  /** The same loop as `#loop`, if the registry made it and so starts and stops it. */
   readonly #ownLoop: Loop | undefined;
   readonly #lingerMs: number;
   readonly #maxRooms: number;
   readonly #settings: RoomSettings;
   readonly #quota: AddressQuota;
   readonly #budget: TickBudget;
-  /** All rooms share these, since a player may come back to a name that a new room has taken. */
+  /**
+   * All rooms share the departures, since a player may return to a name that a new room has taken.
+   */
   readonly #departures = new Departures();
   /** Plans each tick's budget, while there are rooms. */
   #planning: Subscription | undefined;
@@ -100,7 +108,7 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
     clock: Clock,
   ) {
     const { rooms, roomsPerAddress, ...limits } = options.limits;
-    // What is wrong is said now, and not when the first player comes.
+    // Bad settings throw here, and not when the first player comes.
     const settings = readRoomSettings(call, game, { ...options, limits });
     requireNonNegative(call, 'linger', linger);
     if (loop !== undefined) this.#loop = requireMatchLoop(call, game, { loop });

@@ -23,9 +23,15 @@ export interface RoomServer<
   readonly url: string | undefined;
   /** Each room as it opens, before its first tick. */
   readonly room$: Observable<NamedRoom<State, Event, Data>>;
-  /** Each room that has ended with an error. While nothing listens, they go to `console.error`. */
+  /**
+   * Each room that has ended with an error. While this has no subscriber, failures go to
+   * `console.error`.
+   */
   readonly failure$: Observable<RoomFailure>;
-  /** Tells the clients why, and ends every room. It resolves once their sockets have closed. */
+  /**
+   * Tells the clients why, and ends every room. The promise resolves once their sockets have
+   * closed.
+   */
   close(reason?: string): Promise<void>;
 }
 
@@ -33,7 +39,8 @@ const CALL = 'serveRooms';
 
 /**
  * Hosts a game over WebSockets. A connection to `<path>/<name>` joins the room of that name, which
- * opens for its first player and ends soon after its last. It resolves once players can connect.
+ * opens for its first player and ends soon after its last. The promise resolves once players can
+ * connect.
  *
  * @example
  * const rooms = await serveRooms(arena, { port: 8080 }); // ws://127.0.0.1:8080/rooms/<name>

@@ -13,10 +13,10 @@ const HEAVY_SHARE = 0.5;
 
 /** The time that one room spends on ticks. */
 interface RoomLoad {
-  /** The milliseconds that it has spent lately. They fade with each tick of the loop. */
+  /** The milliseconds that the room has spent lately. The load fades with each tick of the loop. */
   load: number;
   isHeldBack: boolean;
-  /** These three count from the last report. */
+  /** `spentMs`, `ticks` and `skippedTicks` count from the last report. */
   spentMs: number;
   ticks: number;
   skippedTicks: number;
@@ -36,7 +36,7 @@ export class TickBudget {
     private readonly now: () => number = () => performance.now(),
   ) {}
 
-  /** Opens a room's account. The result runs one tick of that room, or skips it. */
+  /** Starts to track a room. Returns a function that runs one tick of the room, or skips it. */
   open(name: string): (step: () => void) => void {
     const room = { load: 0, isHeldBack: false, spentMs: 0, ticks: 0, skippedTicks: 0 };
     this.#loads.set(name, room);

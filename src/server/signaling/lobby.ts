@@ -10,23 +10,23 @@ import { NetError, type Transport } from '../../net/transport';
 import { malformed } from '../../net/wire';
 import { RelayQuota } from './relay-quota';
 
-/** What a meeting does with one socket. */
+/** Handles one socket of a lobby, as the host's or as a guest's. */
 export interface SocketHandler {
-  /** Throws a `NetError` to have the socket refused. */
+  /** Handles a message. Throws a `NetError` to have the socket refused. */
   receive(message: PeerMessage): void;
-  /** The socket has ended, by whoever's doing. */
+  /** Called when the socket has ended, whichever end closed it. */
   onClose(broke: boolean): void;
 }
 
 /** A host and its guests. Messages pass between the host and a guest, and no other way. */
 export class Lobby {
-  /** Tells it from every other meeting that has had its name. */
+  /** Distinguishes this lobby from every other that has had the same name. */
   readonly id = createToken();
   readonly hostSecret = createToken();
-  /** Missing while the host is away. */
+  /** Undefined while the host is disconnected. */
   #host: Transport | undefined;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
-  /** By the number of the connection, which is never used again. */
+  /** The guests by connection number. A number is never used again. */
   readonly #guests = new Map<number, { transport: Transport; secret: string }>();
   #lastGuestId = 0;
   readonly #relayQuota: RelayQuota;
@@ -38,7 +38,7 @@ export class Lobby {
     this.#relayQuota = new RelayQuota(sendBuffer, () => this.#host?.buffered ?? 0);
   }
 
-  /** Gives a newcomer its ticket. That holds no place: only a connection does. */
+  /** Gives a newcomer its ticket. A ticket reserves no place: only a connection takes one. */
   invite(transport: Transport): void {
     this.#requireVacancy();
     send(transport, { type: 'invited', ticket: [this.id, createToken()] });
@@ -98,7 +98,7 @@ export class Lobby {
     };
   }
 
-  /** Tells everyone why. */
+  /** Ends the lobby, and sends the error to every peer. */
   end(error: NetError): void {
     const host = this.#host;
     this.#host = undefined;

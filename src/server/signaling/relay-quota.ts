@@ -2,12 +2,16 @@ import { MAX_PEERS } from '../../net/rollback';
 import { type NetError, pastLimit } from '../../net/transport';
 
 /**
- * Shares out the buffer of a host's one socket. It keeps for each guest the most bytes that can be
- * its own there, so that one who sends more than the host reads goes before the buffer is full.
+ * Shares the send buffer of a host's socket between its guests. The quota tracks an upper bound on
+ * each guest's bytes in the buffer. A guest who sends faster than the host reads is thus refused
+ * before the buffer fills.
  */
 export class RelayQuota {
   readonly #shares = new Map<number, number>();
-  /** What departed guests may have left there. A newcomer may be one of them, so it starts there. */
+  /**
+   * The most bytes that a departed guest may have left in the buffer. A newcomer may be that guest
+   * again, so its share starts at this amount.
+   */
   #leftBehind = 0;
 
   constructor(
@@ -15,7 +19,9 @@ export class RelayQuota {
     private readonly buffered: () => number,
   ) {}
 
-  /** Counts bytes that are about to be passed on, or says why their sender has to go. */
+  /**
+   * Counts bytes that are about to be relayed. Returns a refusal if the guest is over its share.
+   */
   add(guest: number, bytes: number): NetError | undefined {
     const buffered = this.buffered();
     this.#leftBehind = Math.min(this.#leftBehind, buffered);

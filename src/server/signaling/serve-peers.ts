@@ -10,7 +10,10 @@ import {
 import { LobbyRegistry, type PeerServerLimits } from './lobby-registry';
 
 export interface ServePeersOptions extends EndpointOptions {
-  /** `messageRate` is a guest's. A host may answer three guests, and send each a snapshot. */
+  /**
+   * `messageRate` applies to a guest. A host is allowed enough to answer three guests, and to send
+   * each a snapshot.
+   */
   limits?: Partial<PeerServerLimits>;
 }
 
@@ -18,14 +21,18 @@ export interface ServePeersOptions extends EndpointOptions {
 export interface PeerServer extends Monitored {
   /** With `port`, the address that a meeting's name is added to: 'ws://127.0.0.1:8080/peers'. */
   readonly url: string | undefined;
-  /** Tells the peers why, and ends every meeting. It resolves once their sockets have closed. */
+  /**
+   * Tells the peers why, and ends every meeting. The promise resolves once their sockets have
+   * closed.
+   */
   close(reason?: string): Promise<void>;
 }
 
 const CALL = 'servePeers';
 
 const DEFAULT_LIMITS: PeerServerLimits = {
-  // The inputs of four seats, 64 bytes each, for a second at 240 Hz; or a session description.
+  // A message must hold four seats' 64-byte inputs for a second at 240 Hz, or a session
+  // description.
   messageBytes: 2 ** 16,
   messageRate: 1000,
   // Snapshots for three guests, as fast as they may ask, take about 13 MiB a second.
@@ -37,9 +44,9 @@ const DEFAULT_LIMITS: PeerServerLimits = {
 };
 
 /**
- * Introduces peers to each other, and relays for those who cannot connect directly. It runs no
- * game. `<path>/<name>` is a meeting of up to four, which lasts as long as its host, the first to
- * come. The path is '/peers' by default. It resolves once `meetPeers` can connect.
+ * Introduces peers to each other, and relays for those who cannot connect directly. The server runs
+ * no game. `<path>/<name>` is a meeting of up to four, which lasts as long as its host, the first
+ * to come. The path is '/peers' by default. The promise resolves once `meetPeers` can connect.
  *
  * @example
  * const peers = await servePeers({ port: 8080 }); // ws://127.0.0.1:8080/peers/<name>

@@ -4,7 +4,7 @@ export class AddressQuota {
 
   constructor(readonly limit: number) {}
 
-  /** @param network - From `Addresses.networkOf`. An undefined one is exempt. */
+  /** @param network - From `Addresses.networkOf`. An undefined network is exempt. */
   isSpent(network: string | undefined): boolean {
     return network !== undefined && (this.#counts.get(network) ?? 0) >= this.limit;
   }

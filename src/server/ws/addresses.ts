@@ -17,7 +17,9 @@ const PRIVATE_RANGES = [
 /** The `X-Forwarded-For` header, as Node or the Fetch API gives it. */
 export type ForwardedFor = string | string[] | null | undefined;
 
-/** Knows whose a connection is, and which connections count as one address in the limits. */
+/**
+ * Finds the client address of a connection, and decides which addresses count as one in the limits.
+ */
 export class Addresses {
   readonly #private = new BlockList();
   readonly #proxies = new BlockList();
@@ -52,8 +54,8 @@ export class Addresses {
   }
 
   /**
-   * What the limits by address count a client under: its IPv4 address, or its IPv6 /64, since one
-   * subscriber gets all of that. It is undefined for an address that is exempt.
+   * The key under which the limits by address count a client: its IPv4 address, or its IPv6 /64,
+   * since one subscriber gets a whole /64. Returns undefined for an exempt address.
    */
   networkOf(address: string | undefined): string | undefined {
     if (address === undefined || includes(this.#private, address)) return undefined;

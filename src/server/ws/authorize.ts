@@ -7,10 +7,12 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** The longest delay that a timer takes. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Emits the user, if one is named, or fails with what keeps the request out. */
+/**
+ * Emits the user's id, or undefined for an anonymous client. Fails with the reason for a refusal.
+ */
 export type Authorize = (request: ConnectionRequest) => Observable<string | undefined>;
 
-/** Checks the hooks, and joins them into one. */
+/** Checks the `origin` and `authenticate` options, and combines them into one function. */
 export function createAuthorize(call: string, options: EndpointOptions): Authorize {
   const { origin: allows = isOwnOrigin, authenticate = () => true, hookTimeout = 4000 } = options;
   requireFunction(call, 'origin', allows);
@@ -42,7 +44,10 @@ export function createAuthorize(call: string, options: EndpointOptions): Authori
     );
 }
 
-/** What nobody meant to throw is no verdict on the client, so it gets the fault that is retried. */
+/**
+ * Turns a hook's error into a refusal. An unexpected error is no verdict on the client, so it gets
+ * the fault that clients retry.
+ */
 export function toRefusal(cause: unknown): NetError {
   if (cause instanceof NetError) return cause;
   return new NetError('timeout', 'the server could not check this connection', { cause });
@@ -52,7 +57,10 @@ function denied(options?: ErrorOptions): NetError {
   return new NetError('denied', 'the server does not let this user in', options);
 }
 
-/** Whether a page is from the host that it connects to, on any port. Loopback's names are one. */
+/**
+ * Whether a page is from the host that it connects to, on any port. All names for loopback count as
+ * one host.
+ */
 function isOwnOrigin(origin: string, { url }: ConnectionRequest): boolean {
   if (!URL.canParse(origin)) return false;
   const [theirs, ours] = [new URL(origin).hostname, new URL(url).hostname];

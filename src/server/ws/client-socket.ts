@@ -12,7 +12,9 @@ import { malformed } from '../../net/wire';
 
 /** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
 const CLOSE_TOO_LONG = 1009;
-/** That for a message in more frames than `maxFragments`, or a frame in very many reads. */
+/**
+ * The close code for a message in more frames than `maxFragments`, or a frame in very many reads.
+ */
 const CLOSE_TOO_FRAGMENTED = 1008;
 /** The most pings and pongs of the WebSocket protocol that may come between two heartbeats. */
 const MAX_CONTROL_FRAMES = 100;
@@ -20,18 +22,24 @@ const MAX_CONTROL_FRAMES = 100;
 const MAX_FRAMES_WHILE_CLOSING = 256;
 const FRAME_EVENTS = ['message', 'ping', 'pong'] as const;
 
-/** The most frames of one message. No other limit counts an empty one. */
+/** The most frames of one message. No other limit counts empty frames. */
 export function maxFragments(messageBytes: number): number {
   return Math.min(Math.max(Math.ceil(messageBytes / 1024), 16), 2 ** 14);
 }
 
-/** The server's end of a WebSocket. It guards against what never gets to be a message. */
+/**
+ * The server's end of a WebSocket. The socket limits the traffic that never becomes a message:
+ * pings, text, and oversized or fragmented frames.
+ */
 export class ClientSocket extends WebSocket {
   #messageBytes = 0;
   #refuse: (error: NetError) => void = noop;
   #controlFrames = 0;
 
-  /** Delivers messages to the transport, and refuses it for anything else that is too much. */
+  /**
+   * Delivers binary messages to the transport, and refuses a client that sends text or too many
+   * pings.
+   */
   guard(limits: ConnectionLimits, transport: BaseTransport): void {
     this.#messageBytes = limits.messageBytes;
     this.#refuse = (error) => refuse(transport, error);
@@ -50,7 +58,7 @@ export class ClientSocket extends WebSocket {
     });
   }
 
-  /** Pings now and then, and breaks the socket off if not a byte has come since the last time. */
+  /** Pings once a period, and terminates the socket if no byte has come since the last ping. */
   keepAlive(raw: Socket, periodMs: number): void {
     let read = -1;
     const beat = (): void => {
@@ -59,14 +67,15 @@ export class ClientSocket extends WebSocket {
       this.#controlFrames = 0;
       this.ping();
     };
-    // After a stall of ours, the answer that has come is read first.
+    // `setImmediate` lets a pong that came during a stall of the server be read first.
     const timer = setInterval(() => setImmediate(beat), periodMs);
     this.once('close', () => clearInterval(timer));
   }
 
   override close(code?: number, reason?: string | Buffer): void {
-    // `ws` gives its own verdict on a client with a code alone, before it tells anyone, so this is
-    // the last chance to say why. With a reason, even an empty one, it echoes the client's close.
+    // When `ws` rejects a client, it calls `close` with a code alone before it emits any event, so
+    // this is the last chance to tell the client why. A call with a reason, even an empty one, only
+    // echoes the client's own close.
     if (reason === undefined && this.readyState === WebSocket.OPEN) this.#sendRefusal(code);
     if (this.readyState === WebSocket.OPEN) this.#stopReadingSoon();
     super.close(code, reason);
@@ -81,7 +90,10 @@ export class ClientSocket extends WebSocket {
     }
   }
 
-  /** A flood would otherwise be parsed for as long as closing may take. */
+  /**
+   * Stops reading after a few more frames. A flood would otherwise be parsed until closing times
+   * out.
+   */
   #stopReadingSoon(): void {
     let frames = 0;
     for (const type of FRAME_EVENTS)

@@ -1,6 +1,6 @@
 import { readLimits } from '../../net/transport';
 
-// These are published, so they name no type of Node's or of `ws`.
+// The types in this file are published, so they name no type of Node's or of `ws`.
 
 /** A server from `node:http` or `node:https`, or a secure one from `node:http2` with `allowHTTP1`. */
 export interface HttpServer {
@@ -9,15 +9,17 @@ export interface HttpServer {
   listeners(event: 'upgrade'): unknown[];
 }
 
-/** A client that asks to connect. Its sender chose all of it but `address`. */
+/** A client that asks to connect. The client controls every field but `address`. */
 export interface ConnectionRequest {
-  /** The room or meeting that it asks for. */
+  /** The name of the room or meeting that the client asks for. */
   readonly name: string;
   /** The whole address, with its query: 'ws://example.com/rooms/lobby?key=123'. */
   readonly url: string;
-  /** By their names in lower case. */
+  /** The HTTP headers, by their names in lower case. */
   readonly headers: Readonly<Record<string, string | undefined>>;
-  /** Its IP address. Behind a proxy that is not in `proxies`, it is the proxy's. */
+  /**
+   * The client's IP address. Behind a proxy that is not in `proxies`, this is the proxy's address.
+   */
   readonly address: string | undefined;
 }
 
@@ -32,7 +34,7 @@ export interface EndpointOptions {
   hostname?: string;
   /** A server of yours to share. Its requests, and its upgrades on other paths, stay yours. */
   server?: HttpServer;
-  /** What comes before the name in an address; '/rooms' or '/peers' by default. */
+  /** The path before the name in an address; '/rooms' or '/peers' by default. */
   path?: string;
   /**
    * The addresses or ranges of your proxies, such as `['127.0.0.1', '10.0.0.0/8']`; none by default.
@@ -41,7 +43,7 @@ export interface EndpointOptions {
   proxies?: readonly string[];
   /**
    * Whether a page from that origin may connect; by default, only one from the server's own host
-   * name. A client that is no page has no origin, and this is not asked about it.
+   * name. A client that is not a page sends no origin, and skips this hook.
    */
   origin?: (origin: string, request: ConnectionRequest) => Answer<boolean>;
   /**
@@ -52,20 +54,25 @@ export interface EndpointOptions {
   authenticate?: (
     request: ConnectionRequest,
   ) => Answer<string | number | bigint | boolean | null | undefined>;
-  /** How many milliseconds the two hooks may take together; 4,000 by default. */
+  /** The milliseconds that `origin` and `authenticate` may take together; 4,000 by default. */
   hookTimeout?: number;
-  /** The milliseconds between pings; 5,000 by default. A socket silent from one to the next ends. */
+  /**
+   * The milliseconds between pings; 5,000 by default. A socket that stays silent from one ping to
+   * the next is closed.
+   */
   heartbeat?: number;
 }
 
 /**
- * How many may connect. In a limit by address, an IPv6 /64 is one address, and loopback and private
- * addresses are exempt.
+ * The limits on a server's connections. In a limit by address, an IPv6 /64 is one address, and
+ * loopback and private addresses are exempt.
  */
 export interface EndpointLimits {
-  /** The most WebSockets at once, with those that wait for a hook. */
+  /** The most WebSockets at once, including those that wait for a hook; 2,000 by default. */
   connections: number;
-  /** The most of those from one address: by default 100, or half of `connections` if that is less. */
+  /**
+   * The most WebSockets from one address: by default 100, or half of `connections` if that is less.
+   */
   connectionsPerAddress: number;
 }
 
@@ -88,7 +95,7 @@ export const DEFAULT_ENDPOINT_LIMITS: EndpointLimits = {
 };
 
 /**
- * Checks a server's limits, and fills in the others. A limit by address that is not given is at
+ * Checks a server's limits, and fills in the defaults. A limit by address that is not given is at
  * most half of its total, so that lowering the total never lets one address take it all.
  */
 export function readServerLimits<All extends Record<keyof All, number>>(

@@ -21,30 +21,32 @@ import { listen } from './listen';
 import { readRequest } from './request';
 import { claimUpgrades, type Upgrade } from './upgrades';
 
-/** How long a client has to answer the closing of its socket, in milliseconds. */
+/** How long a client has to answer the closing of its socket. */
 const CLOSE_TIMEOUT_MS = 1000;
 
-/** WebSockets at `<path>/<name>`. What is said over them is not its business. */
+/** Accepts WebSockets at `<path>/<name>`. The endpoint's owner handles their messages. */
 export interface Endpoint {
   readonly url: string | undefined;
   /** Takes no more connections, closes the owner, and resolves once every socket has closed. */
   readonly close: (reason?: string) => Promise<void>;
 }
 
-/** Who a connection is for. */
+/** The user and network behind a connection. */
 export interface ClientIdentity {
-  /** What `authenticate` returned. */
+  /** The user's id, as `authenticate` returned it. */
   readonly user?: string | undefined;
-  /** What the limits by address count it under. It is undefined for a client that is exempt. */
+  /**
+   * The key for the limits by address, from `Addresses.networkOf`. Undefined for an exempt client.
+   */
   readonly network?: string | undefined;
 }
 
-/** Whoever takes the connections that are let in. */
+/** The server that takes an endpoint's admitted connections. */
 export interface EndpointOwner {
   readonly limits: ConnectionLimits & EndpointLimits;
   readonly metrics: ServerMetrics;
   accept(name: string, transport: Transport, client: ClientIdentity): void;
-  /** Tells its clients why, and closes their connections. */
+  /** Sends the reason to every client, and closes their connections. */
   close(reason: string): void;
 }
 
@@ -68,7 +70,10 @@ export async function openEndpoint(
   const quota = new AddressQuota(limits.connectionsPerAddress);
   let connections = 0;
 
-  /** A page is not shown why an upgrade failed, so even a refusal comes after it. */
+  /**
+   * Completes the upgrade. Even a refused client is upgraded, since a page cannot see why an
+   * upgrade failed.
+   */
   function upgrade(
     [request, raw, head]: Upgrade,
     connection: ConnectionInfo,
@@ -100,7 +105,7 @@ export async function openEndpoint(
     });
   }
 
-  // Nothing is read from a socket while the hooks run, so a stranger costs no memory.
+  // Nothing is read from a socket while the hooks run, so an unauthorized client costs no memory.
   function receive(...parts: Upgrade): void {
     const [incoming, raw] = parts;
     const address = addresses.clientOf(
@@ -146,7 +151,7 @@ export async function openEndpoint(
     close(reason = 'the server has closed') {
       requireString('close', 'reason', reason);
       if (closed) return closed;
-      // This is set before anyone is told, since a subscriber may call `close` again.
+      // `closed` is set before anyone is notified, since a subscriber may call `close` again.
       closed = Promise.all([once(sockets, 'close'), listener.release()]).then(noop);
       unclaim();
       closing.next();
@@ -169,7 +174,7 @@ function createSockets({ messageBytes }: ConnectionLimits): Server<typeof Client
     closeTimeout: CLOSE_TIMEOUT_MS,
     autoPong: false,
     maxFragments: maxFragments(messageBytes),
-    // It is read as a 32-bit integer.
+    // `ws` reads `maxPayload` as a 32-bit integer.
     maxPayload: Math.min(messageBytes, 2 ** 31 - 1),
   } as ServerOptions<typeof ClientSocket>;
   return new WebSocketServer(settings);

@@ -1,11 +1,13 @@
+// The WebSocket endpoint under `serveRooms` and `servePeers`: listening, authorization and limits.
+// Start at endpoint.ts, which takes a request from its upgrade to a transport.
 export { AddressQuota } from './address-quota';
 export { Addresses, type ForwardedFor } from './addresses';
 export { type ClientIdentity, openEndpoint } from './endpoint';
 export {
   type ConnectionRequest,
+  DEFAULT_ENDPOINT_LIMITS,
   ENDPOINT_OPTIONS,
   type EndpointLimits,
   type EndpointOptions,
   readServerLimits,
-  DEFAULT_ENDPOINT_LIMITS,
 } from './endpoint-config';

@@ -6,11 +6,14 @@ import { AddressQuota } from './address-quota';
 import type { Addresses } from './addresses';
 import type { EndpointLimits, EndpointOptions } from './endpoint-config';
 
-/** The sockets allowed beyond `limits.connections`: those yet to ask, or being told why not. */
+/**
+ * The sockets allowed beyond `limits.connections`: those that have sent no request yet, or are
+ * being refused.
+ */
 const SPARE_SOCKETS = 256;
-/** The same for one address, beyond `limits.connectionsPerAddress`. */
+/** The sockets allowed to one address beyond `limits.connectionsPerAddress`. */
 const SPARE_SOCKETS_PER_ADDRESS = 32;
-/** In milliseconds. A socket has that long for its request, which is checked that often. */
+/** How long a socket has to send its request, and how often Node checks. */
 const HTTP_TIMEOUTS_MS = {
   headersTimeout: 5000,
   requestTimeout: 5000,
@@ -20,9 +23,9 @@ const HTTP_TIMEOUTS_MS = {
 /** An HTTP server to take upgrades from. */
 export interface Listener {
   readonly server: Server;
-  /** Whether it is ours, so that no path on it is anyone else's. */
+  /** Whether the endpoint made the server, and so answers on every path. */
   readonly isOwn: boolean;
-  /** Known only for a server of our own. */
+  /** The server's `ws://host:port`, which is known only if the endpoint made the server. */
   readonly origin?: string;
   /** Closes a server of our own, and leaves the user's alone. */
   release(): Promise<void>;
@@ -48,7 +51,7 @@ export async function listen(
 /** An Express or Koa app has `on` too, but is never told of upgrades. */
 function isHttpServer(server: unknown): boolean {
   const { closeAllConnections, updateSettings } = Object(server) as Record<string, unknown>;
-  // The second is a method of `node:http2`'s servers. Vite serves HTTPS with one of those.
+  // `updateSettings` marks a `node:http2` server, which Vite uses for HTTPS.
   return typeof closeAllConnections === 'function' || typeof updateSettings === 'function';
 }
 

@@ -7,13 +7,15 @@ import type { ConnectionRequest } from './endpoint-config';
 const MAX_NAME_LENGTH = 100;
 
 interface SplitPath {
-  /** Without the query, which may hold a secret. */
+  /** The path without the query, which may hold a secret. */
   readonly whole: string;
   readonly folder: string | undefined;
   readonly escapedName: string;
 }
 
-/** An upgrade as the hooks see it. It throws a `NetError` for one that makes no sense. */
+/**
+ * Reads an upgrade into the request that the hooks see. Throws a `NetError` for a malformed one.
+ */
 export function readRequest(
   path: string,
   upgrade: IncomingMessage,
