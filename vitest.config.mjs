@@ -11,23 +11,37 @@ const alone = [
   'test/net/**/{seats,peer-events}.test.ts',
 ];
 
-export default defineConfig({
+/**
+ * Tests that start a server, a child process or the compiler. `npm run test:unit` leaves them out,
+ * and browser suites skip themselves there.
+ */
+const integration = [
+  'test/{colyseus,docs,fuzz,package,scripts,server,soak}/**',
+  'test/**/{browser-support,suspension,types,web-socket}.test.ts',
+];
+
+/** @param {boolean} isUnitRun */
+function projects(isUnitRun) {
+  const exclude = ['**/node_modules/**', ...(isUnitRun ? integration : [])];
+  const provide = { isUnitRun };
+  return [
+    { name: 'alone', include: alone, exclude, provide },
+    {
+      name: 'together',
+      include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
+      exclude: [...exclude, ...alone],
+      provide,
+      // Loading Babylon and RxJS again for each file would take minutes in all.
+      isolate: false,
+    },
+  ];
+}
+
+export default defineConfig(({ mode }) => ({
   plugins: [kernels()],
   resolve: { alias: sourceAliases },
   test: {
-    projects: [
-      { extends: true, test: { name: 'alone', include: alone } },
-      {
-        extends: true,
-        test: {
-          name: 'together',
-          include: ['test/**/*.test.ts', 'demos/**/*.test.ts'],
-          exclude: alone,
-          // Loading Babylon and RxJS again for each file would take minutes in all.
-          isolate: false,
-        },
-      },
-    ],
+    projects: projects(mode === 'unit').map((test) => ({ extends: true, test })),
     unstubGlobals: true,
     globalSetup: ['test/support/global-setup.ts'],
     // More than there are cores, since a test that plays a demo or a sound mostly waits.
@@ -37,4 +51,4 @@ export default defineConfig({
     // Leak tests collect garbage by hand.
     execArgv: ['--expose-gc'],
   },
-});
+}));

@@ -8,9 +8,13 @@ export const timeout = 120_000;
 
 let site: Promise<TestSite> | undefined;
 
-/** A suite that needs a browser. Without it the suite is skipped, or under CI it fails. */
+/**
+ * A suite that needs a browser. Without it the suite is skipped, or under CI it fails.
+ * `npm run test:unit` always skips it.
+ */
 export function describeWith(kind: BrowserKind, name: string, define: () => void): void {
-  if (!isMissing(kind)) describe(name, { timeout }, define);
+  if (inject('isUnitRun')) describe.skip(name, define);
+  else if (!isMissing(kind)) describe(name, { timeout }, define);
   else if (!isBrowserRequired()) describe.skip(name, define);
   else describe(name, () => it(`has ${kind.name}`, () => void requireBrowser(kind)));
 }

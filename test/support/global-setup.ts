@@ -8,6 +8,8 @@ declare module 'vitest' {
   interface ProvidedContext {
     /** A temporary folder that lasts as long as the run. */
     runFolder: string;
+    /** Whether this is `npm run test:unit`, which opens no browser. */
+    isUnitRun: boolean;
   }
 }
 
