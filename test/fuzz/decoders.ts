@@ -2,7 +2,7 @@ import { createHeap } from 'tickstream/columns';
 import type { Random } from 'tickstream/math';
 import { formatReplay, parseReplay, ReplayError, type Simulation } from 'tickstream/sim';
 import { copyTable } from '../../src/columns/table/copy';
-import { tableFromData, tableToData } from '../../src/columns/table/data';
+import { tableFromData, tableToData } from '../../src/columns/table/serialize';
 import type { ColumnTable } from '../../src/columns/table/table';
 import { SnapshotReader } from '../../src/net/client/snapshot-reader';
 import { readRecord } from '../../src/net/events/event-record';

@@ -1,4 +1,15 @@
-import type { BatchView } from './batcher-types';
+import type { Levels } from './levels';
+
+/** What one frame sees. `distances` and `hysteresis` are as `readLevels` returns them. */
+export interface BatchView extends Levels {
+  /** From 0 to 1. */
+  readonly alpha: number;
+  /** Six planes as Babylon has them: a unit normal that points inwards, then `d`. Or no culling. */
+  readonly planes: Float32Array | undefined;
+  readonly eye: { readonly x: number; readonly y: number; readonly z: number };
+  /** Of a sphere about the mesh's origin that holds its bounding box, before scaling. */
+  readonly radius: number;
+}
 
 /** The bucket of a row that is culled. */
 export const HIDDEN = 255;

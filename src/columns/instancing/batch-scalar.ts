@@ -1,7 +1,6 @@
-import { type BatchKernel, HIDDEN, RADIUS_MARGIN } from './batch-kernel';
+import { type BatchKernel, type BatchView, HIDDEN, RADIUS_MARGIN } from './batch-kernel';
 import type { BatchSpace } from './batch-space';
-import type { BatchView } from './batcher-types';
-import type { Channel } from './channels';
+import type { Channel } from './color-channels';
 import { composeRows } from './compose-scalar';
 import { levelAt } from './levels';
 

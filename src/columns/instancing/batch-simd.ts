@@ -1,7 +1,7 @@
 import { kernelOn } from '../memory';
 import { type BatchKernel, RADIUS_MARGIN } from './batch-kernel';
 import type { BatchSpace } from './batch-space';
-import type { Channel } from './channels';
+import type { Channel } from './color-channels';
 import kernel from './batch.kernel';
 
 // The view, in floats, as assembly/view.ts reads it: six planes, and then these.

@@ -1,6 +1,6 @@
 import { ALIGNMENT_BYTES, type Block, roundUp } from '../memory';
-import { idSpan, type ColumnTable } from '../table';
-import { Blend, BLEND_BYTES } from './blend';
+import { type ColumnTable, idSpan } from '../table';
+import { Blend, BLEND_BYTES } from './pose-blend';
 
 /** Room for what only the SIMD kernels need. */
 const SIMD_BYTES = 512;

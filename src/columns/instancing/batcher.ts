@@ -1,14 +1,56 @@
 import { fail, requireOneOf } from '../../internal/validate';
 import type { Table } from '../table';
+import type { BatchView } from './batch-kernel';
 import { createScalarKernel } from './batch-scalar';
 import { createSimdKernel } from './batch-simd';
 import { BatchSpace } from './batch-space';
-import type { Batch, Batcher, BatcherOptions, BatchView } from './batcher-types';
-import { requirePoseTable } from './blend';
-import { readChannels } from './channels';
+import { readChannels } from './color-channels';
 import { MAX_DISTANCES } from './levels';
+import { requirePoseTable } from './pose-blend';
 
-export type { Batch, Batcher, BatcherOptions, BatchView };
+/** Blends, culls and sorts a table's rows into a batch for each level of detail. */
+export interface Batcher {
+  /** Whether it runs in WebAssembly SIMD. */
+  readonly simd: boolean;
+  /** The same array of the same batches each time. It throws once it or its table is disposed. */
+  run(view: BatchView): readonly Batch[];
+  /** Gives its space back to the heap. */
+  dispose(): void;
+}
+
+export interface BatcherOptions {
+  /** How many meshes there are, from 1 to 16. The last one also draws all levels beyond it. */
+  readonly levels: number;
+  /**
+   * The columns of red, green, blue and, if there is a fourth, alpha: `f32` from 0 to 1, or `u8`
+   * from 0 to 255. `true` means `r`, `g`, `b`, and `a` if the table has it.
+   */
+  readonly color: boolean | readonly string[];
+  /** `false` forces the JavaScript kernels. `true` uses SIMD if the heap has it. */
+  readonly simd: boolean;
+}
+
+/**
+ * The instances of one level: those that are not mirrored and then those that are, each in row order.
+ * The arrays are views into the heap that start at the batch's first instance and have room for more
+ * than `count`, and always for at least one.
+ *
+ * The levels share one run of memory, so when one outgrows its part, `run` replaces the views of
+ * all. That is rare, and never happens with one level: compare `matrices` by identity to tell.
+ */
+export interface Batch {
+  readonly count: number;
+  /** How many of them have a scale that mirrors them. */
+  readonly mirrored: number;
+  /** 16 numbers an instance. */
+  readonly matrices: Float32Array;
+  /** Red, green, blue and alpha for each instance. */
+  readonly colors: Float32Array | undefined;
+  /** The id of each instance's row. */
+  readonly ids: Float64Array;
+  /** The least x, y and z of the instances' spheres, then the greatest. Zeros if there are none. */
+  readonly bounds: Float32Array;
+}
 
 /** A batch, and where its part of the shared room starts. */
 type Part = { -readonly [Key in keyof Batch]: Batch[Key] } & { start: number };

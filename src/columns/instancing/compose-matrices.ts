@@ -2,9 +2,9 @@ import { defer, finalize, map, type OperatorFunction, takeWhile } from 'rxjs';
 import { fail } from '../../internal/validate';
 import { kernelOn } from '../memory';
 import type { PoseTable } from '../table';
-import { Blend, BLEND_BYTES, requirePoseTable } from './blend';
 import { composeRows } from './compose-scalar';
 import { LastMove } from './last-move';
+import { Blend, BLEND_BYTES, requirePoseTable } from './pose-blend';
 import kernel from './matrices.kernel';
 
 const CALL = 'composeMatrices';

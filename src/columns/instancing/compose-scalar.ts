@@ -1,4 +1,4 @@
-import type { Blend } from './blend';
+import type { Blend } from './pose-blend';
 
 /**
  * The twin of assembly/compose.ts, which explains the steps.

@@ -2,15 +2,6 @@ import { fail, requireKnownOptions, requireOneOf, requirePositive } from '../../
 import { ALIGNMENT_BYTES, Allocator, roundUp } from './allocator';
 import { canCompileSimd, canShareMemory } from './platform';
 
-export interface HeapOptions {
-  /** The size, up to 2048. It is fixed, since growing would detach every column. 64 by default. */
-  megabytes?: number;
-  /** Whether workers can share it. By default they can wherever the platform allows it. */
-  shared?: boolean;
-  /** `false` forces the JavaScript kernels. Otherwise WebAssembly is used wherever it compiles. */
-  simd?: boolean;
-}
-
 /** The memory that tables live in. */
 export interface Heap {
   /** In bytes. */
@@ -23,17 +14,61 @@ export interface Heap {
   readonly simd: boolean;
 }
 
+export interface HeapOptions {
+  /** The size, up to 2048. It is fixed, since growing would detach every column. 64 by default. */
+  megabytes?: number;
+  /** Whether workers can share it. By default they can wherever the platform allows it. */
+  shared?: boolean;
+  /** `false` forces the JavaScript kernels. Otherwise WebAssembly is used wherever it compiles. */
+  simd?: boolean;
+}
+
+const PAGE = 2 ** 16;
+
+const MEGABYTE = 2 ** 20;
+
+/** Keeps every offset a positive 32-bit integer. */
+const MAX_MEGABYTES = 2048;
+
+/**
+ * Makes the memory for tables. One heap serves a whole game: tables take space from it and give it
+ * back. The heap itself goes when it is garbage collected.
+ *
+ *     const heap = createHeap({ megabytes: 32 });
+ */
+export function createHeap(options: HeapOptions = {}): Heap {
+  requireKnownOptions('createHeap', options, ['megabytes', 'shared', 'simd']);
+  const { megabytes = 64, shared = canShareMemory(), simd = true } = options;
+  requirePositive('createHeap', 'megabytes', megabytes);
+  if (megabytes > MAX_MEGABYTES) {
+    fail('createHeap', 'megabytes', `at most ${MAX_MEGABYTES}`, megabytes);
+  }
+  requireOneOf('createHeap', 'shared', shared, [true, false]);
+  requireOneOf('createHeap', 'simd', simd, [true, false]);
+  if (shared && !canShareMemory()) {
+    throw new Error(
+      'createHeap: shared is true, but this page is not cross-origin isolated. ' +
+        'Serve it with COOP and COEP headers, or leave the option out',
+    );
+  }
+
+  try {
+    return new WasmHeap(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
+  } catch (cause) {
+    throw new RangeError(
+      `createHeap: could not allocate ${megabytes} megabytes. Ask for fewer, or share one heap ` +
+        'between tables: a platform allows only so many WebAssembly memories at once',
+      { cause },
+    );
+  }
+}
+
 /** A zeroed run of a heap. Releasing it a second time does nothing. */
 export interface Block {
   readonly offset: number;
   readonly bytes: number;
   release(): void;
 }
-
-const PAGE = 2 ** 16;
-const MEGABYTE = 2 ** 20;
-/** Keeps every offset a positive 32-bit integer. */
-const MAX_MEGABYTES = 2048;
 
 const heapBuffers = /* @__PURE__ */ new WeakSet<object>();
 
@@ -84,39 +119,6 @@ export class WasmHeap implements Heap {
     return new RangeError(
       `${call}: needs ${length} bytes, but the heap has ${free} of ${this.size} free${scattered}. ` +
         'Dispose of a table, or give createHeap more megabytes',
-    );
-  }
-}
-
-/**
- * Makes the memory for tables. One heap serves a whole game: tables take space from it and give it
- * back. The heap itself goes when it is garbage collected.
- *
- *     const heap = createHeap({ megabytes: 32 });
- */
-export function createHeap(options: HeapOptions = {}): Heap {
-  requireKnownOptions('createHeap', options, ['megabytes', 'shared', 'simd']);
-  const { megabytes = 64, shared = canShareMemory(), simd = true } = options;
-  requirePositive('createHeap', 'megabytes', megabytes);
-  if (megabytes > MAX_MEGABYTES) {
-    fail('createHeap', 'megabytes', `at most ${MAX_MEGABYTES}`, megabytes);
-  }
-  requireOneOf('createHeap', 'shared', shared, [true, false]);
-  requireOneOf('createHeap', 'simd', simd, [true, false]);
-  if (shared && !canShareMemory()) {
-    throw new Error(
-      'createHeap: shared is true, but this page is not cross-origin isolated. ' +
-        'Serve it with COOP and COEP headers, or leave the option out',
-    );
-  }
-
-  try {
-    return new WasmHeap(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
-  } catch (cause) {
-    throw new RangeError(
-      `createHeap: could not allocate ${megabytes} megabytes. Ask for fewer, or share one heap ` +
-        'between tables: a platform allows only so many WebAssembly memories at once',
-      { cause },
     );
   }
 }

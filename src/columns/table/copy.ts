@@ -1,5 +1,6 @@
 import { WasmHeap } from '../memory';
-import { copyRows, signatureOf } from './parts';
+import { signatureOf } from './layout';
+import { copyRows } from './live-rows';
 import type { ReadableTable } from './snapshot';
 import { ColumnTable } from './table';
 

@@ -1,7 +1,7 @@
 import kernel from './hash.kernel';
 import { kernelOn } from '../memory';
 import { hashRun } from './hash-scalar';
-import { liveBytes } from './parts';
+import { liveBytes } from './live-rows';
 import { allIdsOf, type ReadableTable } from './snapshot';
 
 const PAGE = 2 ** 16;

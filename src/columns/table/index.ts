@@ -1,5 +1,4 @@
 export { cloneTable, copyTable, sameLayout } from './copy';
-export { tableFromData, tableToData } from './data';
 export { hashTable } from './hash';
 export { idSpan } from './id-pages';
 export { columnBytes, type Layout, type Place, type Places, viewColumns } from './layout';
@@ -13,6 +12,7 @@ export {
   type RowValues,
   type Schema,
 } from './schema';
+export { tableFromData, tableToData } from './serialize';
 export { allIdsOf, isTable, type ReadableTable, snapshotTable, TableSnapshot } from './snapshot';
 export { stepTable } from './step-table';
 export {

@@ -63,6 +63,20 @@ export function viewColumns(
   );
 }
 
+const signatures = /* @__PURE__ */ new WeakMap<Layout, string>();
+
+/** A text that is equal for layouts of one capacity and schema, in whatever order they list the columns. */
+export function signatureOf(layout: Layout): string {
+  let signature = signatures.get(layout);
+  if (signature === undefined) {
+    const names = Object.keys(layout.columns).sort();
+    const types = names.map((name) => layout.columns[name]!.type);
+    signature = JSON.stringify([layout.capacity, !!layout.previous, names, types]);
+    signatures.set(layout, signature);
+  }
+  return signature;
+}
+
 function mapValues<From, To>(
   record: Readonly<Record<string, From>>,
   convert: (value: From) => To,

@@ -1,11 +1,11 @@
 import { fail } from '../../internal/validate';
-import { type WasmHeap, roundUp } from '../memory';
+import { roundUp, type WasmHeap } from '../memory';
 import { idInPages, type IdPages, idSpan, joinPages } from './id-pages';
 import { type Layout, layOut, ROW_PADDING, viewColumns } from './layout';
-import { copyRows } from './parts';
+import { copyRows } from './live-rows';
 import type { RowId } from './row-ids';
 import { type Columns, POSE_NAMES, type PoseSchema } from './schema';
-import { type Table, ColumnTable } from './table';
+import { ColumnTable, type Table } from './table';
 
 /** A table whose rows and ids can be read: a live one, or a snapshot. */
 export type ReadableTable = ColumnTable | TableSnapshot;

@@ -1,7 +1,7 @@
 import { fail, requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
-import { type Block, type Heap, type WasmHeap, requireHeap } from '../memory';
+import { type Block, type Heap, requireHeap, type WasmHeap } from '../memory';
 import type { IdPages } from './id-pages';
-import { type Layout, layOut, viewColumns } from './layout';
+import { layOut, type Layout, viewColumns } from './layout';
 import { type RowId, RowIds } from './row-ids';
 import { RowWriter } from './row-writer';
 import {
@@ -12,9 +12,71 @@ import {
   type RowValues,
   type Schema,
 } from './schema';
-import type { PoseTable, Table, TableOptions } from './table-types';
 
-export type { PoseTable, Table, TableOptions };
+/** Rows of numbers, stored as one typed array a column. Rows 0 to `count - 1` are in use. */
+export interface Table<S extends Schema = Schema> {
+  readonly heap: Heap;
+  readonly capacity: number;
+  readonly count: number;
+  /** Read and write them freely, by row, until `dispose`. They are longer than `count`. */
+  readonly columns: Columns<S>;
+  /** The poses as of the last `keepPoses`. A row whose `x` is NaN here is not blended. */
+  readonly previous: Columns<PoseSchema> | undefined;
+
+  /** Adds a last row. Columns left out are 0, and the pose is the identity. */
+  add(values?: RowValues<S>): RowId;
+  /** Removes a row, and moves the last one into its place. */
+  remove(id: RowId): void;
+  has(id: RowId): boolean;
+  /** Where a row is now. A `remove` may change that. */
+  rowOf(id: RowId): number;
+  idAt(row: number): RowId;
+  /** Removes every row. */
+  clear(): void;
+  /** Sets values, and has the row drawn without blending until the next `keepPoses`. */
+  teleport(id: RowId, values?: RowValues<S>): void;
+  /** Makes the current poses the previous ones. `stepTable` calls it on each tick. */
+  keepPoses(): void;
+  /** Gives the table's space back to the heap. Drop any column that you still hold. */
+  dispose(): void;
+}
+
+/** A table made with `pose: true`. `S` is its other columns. */
+export interface PoseTable<S extends Schema = {}> extends Table<S & PoseSchema> {
+  readonly previous: Columns<PoseSchema>;
+}
+
+export interface TableOptions<S extends Schema = Schema> {
+  /** The most rows that it can hold. */
+  capacity: number;
+  /** Adds the f32 columns `x y z`, `qx qy qz qw` and `sx sy sz`, and their previous values. */
+  pose?: boolean;
+  /** The type of each column, by name. */
+  columns?: S;
+}
+
+/**
+ * Makes a table in `heap`. Its columns are typed from the schema.
+ *
+ *     const birds = createTable(heap, { capacity: 10_000, pose: true, columns: { vx: 'f32' } });
+ *     const id = birds.add({ y: 20, vx: 3 });
+ *     birds.columns.vx[birds.rowOf(id)]; // 3
+ */
+export function createTable<S extends Schema = {}>(
+  heap: Heap,
+  options: TableOptions<S> & { pose: true },
+): PoseTable<S>;
+
+export function createTable<S extends Schema = {}>(heap: Heap, options: TableOptions<S>): Table<S>;
+
+export function createTable(heap: Heap, options: TableOptions): Table {
+  const node = requireHeap('createTable', heap);
+  requireKnownOptions('createTable', options, ['capacity', 'pose', 'columns']);
+  const { capacity, pose = false, columns = {} } = options;
+  requireWhole('createTable', 'capacity', capacity, 1);
+  requireOneOf('createTable', 'pose', pose, [true, false]);
+  return new ColumnTable(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
+}
 
 const NO_VALUES = {};
 
@@ -183,27 +245,6 @@ export class ColumnTable implements Table {
     this.#writer.write(row, values);
     if (this.#previous) this.#previous.x[row] = NaN;
   }
-}
-
-/**
- * Makes a table in `heap`. Its columns are typed from the schema.
- *
- *     const birds = createTable(heap, { capacity: 10_000, pose: true, columns: { vx: 'f32' } });
- *     const id = birds.add({ y: 20, vx: 3 });
- *     birds.columns.vx[birds.rowOf(id)]; // 3
- */
-export function createTable<S extends Schema = {}>(
-  heap: Heap,
-  options: TableOptions<S> & { pose: true },
-): PoseTable<S>;
-export function createTable<S extends Schema = {}>(heap: Heap, options: TableOptions<S>): Table<S>;
-export function createTable(heap: Heap, options: TableOptions): Table {
-  const node = requireHeap('createTable', heap);
-  requireKnownOptions('createTable', options, ['capacity', 'pose', 'columns']);
-  const { capacity, pose = false, columns = {} } = options;
-  requireWhole('createTable', 'capacity', capacity, 1);
-  requireOneOf('createTable', 'pose', pose, [true, false]);
-  return new ColumnTable(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
 }
 
 /** The node of a table that has not been disposed. */

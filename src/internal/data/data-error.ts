@@ -1,5 +1,3 @@
-import { pathStep } from './plain-data';
-
 /** How many arrays and objects may lie one inside another. */
 export const MAX_DEPTH = 64;
 
@@ -19,6 +17,12 @@ export type Keys = readonly (string | number)[];
 
 export function pathOf(root: string, keys: Keys): string {
   return root + keys.map(pathStep).join('');
+}
+
+/** One step of a path, as code would write it: `.x`, `[2]` or `["a b"]`. */
+export function pathStep(key: string | number): string {
+  if (typeof key === 'number') return `[${key}]`;
+  return /^[a-z_$][\w$]*$/i.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 
 /** The error for `part`, which is not plain data. */

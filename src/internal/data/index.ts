@@ -1,4 +1,10 @@
-export { DataError, MAX_DEPTH, notData, pathOf, symbolKey, tooDeep } from './data-error';
-export { bytesOf, objectOf, startsWithDigit, TYPED_KINDS, typedArrayOf } from './data-parts';
-export { findSymbolKey, isPlainArray, isPlainObject, pathStep, typedArrayKind } from './plain-data';
+export { DataError, MAX_DEPTH, notData, pathOf, pathStep, symbolKey, tooDeep } from './data-error';
+export {
+  findSymbolKey,
+  isPlainArray,
+  isPlainObject,
+  objectOf,
+  startsWithDigit,
+} from './plain-data';
 export { sortedKeys } from './sorted-keys';
+export { bytesOf, TYPED_KINDS, typedArrayKind, typedArrayOf } from './typed-arrays';

@@ -20,15 +20,28 @@ export function findSymbolKey(object: object): symbol | undefined {
   return undefined;
 }
 
-/** Such as `Float32Array`, for a typed array from any realm. A Node Buffer is a `Uint8Array`. */
-export function typedArrayKind(value: unknown): string | undefined {
-  if (!ArrayBuffer.isView(value)) return undefined;
-  const kind: string = (value as Uint8Array)[Symbol.toStringTag];
-  return kind === 'DataView' ? undefined : kind;
+const LAST_INDEX = 2 ** 32 - 2;
+
+const ORDINARY = { enumerable: true, writable: true, configurable: true };
+
+/** An object with these fields as its own, whatever their keys. */
+export function objectOf(keys: readonly string[], values: readonly unknown[]): object {
+  const object: Record<string, unknown> = {};
+  if (keys.some(startsWithDigit)) {
+    // V8 would give { 1000: 0 } a thousand slots. After a huge index it keeps a dictionary.
+    object[LAST_INDEX] = null;
+    delete object[LAST_INDEX];
+  }
+  keys.forEach((key, index) => {
+    const value = values[index];
+    if (key !== '__proto__') object[key] = value;
+    else Object.defineProperty(object, key, { value, ...ORDINARY });
+  });
+  return object;
 }
 
-/** One step of a path, as code would write it: `.x`, `[2]` or `["a b"]`. */
-export function pathStep(key: string | number): string {
-  if (typeof key === 'number') return `[${key}]`;
-  return /^[a-z_$][\w$]*$/i.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+/** Whether an engine may take this key for an index. */
+export function startsWithDigit(key: string): boolean {
+  const code = key.charCodeAt(0);
+  return code >= 48 && code <= 57;
 }

@@ -1,7 +1,7 @@
 import { requireObject } from '../../internal/validate';
 import type { Vec3 } from '../geometry';
 import { norm, product } from './exact';
-import { checked, type Fixed, type FixedVec3, ONE, toFixed } from './range';
+import { checked, type Fixed, type FixedVec3, ONE, toFixed } from './representation';
 
 /** The origin. It is frozen. */
 export const ZERO: FixedVec3 = /* @__PURE__ */ Object.freeze({

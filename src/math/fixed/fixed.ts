@@ -1,8 +1,8 @@
 import { fail } from '../../internal/validate';
 import { product, quotient, root } from './exact';
-import { checked, type Fixed, MAX, ONE, toFixed } from './range';
+import { checked, type Fixed, MAX, ONE, toFixed } from './representation';
 
-export { MAX, MIN, ONE, ZERO } from './range';
+export { MAX, MIN, ONE, ZERO } from './representation';
 export { atan2, cos, PI, sin, TAU } from './trig';
 
 // ONE and MAX for `mul`. V8 folds a module's own constants, but loads an import at every use.

@@ -1,4 +1,4 @@
-export { type Fixed, type FixedVec3, ONE, requireFixed, ZERO } from './range';
+export { type Fixed, type FixedVec3, ONE, requireFixed, ZERO } from './representation';
 /** Arithmetic on {@link Fixed} numbers, which gives the same bits in every engine. */
 export * as fixed from './fixed';
 /** Arithmetic on vectors of {@link Fixed} numbers. */

@@ -1,7 +1,7 @@
 // `Math.sin` and its kin differ between engines, but the language defines +, -, *, / and the square
 // root to the last bit. So these sum a series in doubles, and round once at the end.
 
-import { checked, type Fixed, ONE, ZERO } from './range';
+import { checked, type Fixed, ONE, ZERO } from './representation';
 
 /** The nearest value to π. */
 export const PI = 205_887 as Fixed;

@@ -12,8 +12,6 @@ import {
 } from '../../internal/data';
 import { ByteWriter } from './byte-writer';
 
-export { DataError, MAX_DEPTH } from '../../internal/data';
-
 /** The hash of an object that is not plain data, or `undefined` to refuse it. */
 type HashOther = (value: object) => number | undefined;
 

@@ -1,2 +1,2 @@
-export { DataError, hashData, hashTree, MAX_DEPTH } from './hash-data';
+export { hashData, hashTree } from './hash-data';
 export { xxHash32, xxHashRange } from './xx-hash';

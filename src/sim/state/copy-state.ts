@@ -1,6 +1,12 @@
-import { findSymbolKey, isPlainArray, isPlainObject, typedArrayKind } from '../../internal/data';
+import {
+  findSymbolKey,
+  isPlainArray,
+  isPlainObject,
+  MAX_DEPTH,
+  typedArrayKind,
+} from '../../internal/data';
 import { cloneTable, hashTable, isTable, type ReadableTable } from '../../columns/table';
-import { hashTree, MAX_DEPTH } from '../../math/hash';
+import { hashTree } from '../../math/hash';
 
 /**
  * Copies a state so that it can be kept. The tables in a state that a driver emits are borrowed

@@ -1,7 +1,12 @@
-import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../internal/data';
-import { isTable, type ReadableTable, snapshotTable, ColumnTable } from '../../columns/table';
+import {
+  DataError,
+  isPlainArray,
+  isPlainObject,
+  pathStep,
+  typedArrayKind,
+} from '../../internal/data';
+import { ColumnTable, isTable, type ReadableTable, snapshotTable } from '../../columns/table';
 import type { Vec3 } from '../../math/geometry';
-import { DataError } from '../../math/hash';
 import type { Entity } from '../entities';
 import { mapState } from '../state';
 import { SyncError } from './sync-error';

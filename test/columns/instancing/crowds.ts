@@ -1,7 +1,8 @@
 import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import fc from 'fast-check';
 import { createHeap, createTable, type Heap, type PoseTable } from 'tickstream/columns';
-import type { Batch, BatchView } from '../../../src/columns/instancing/batcher';
+import type { BatchView } from '../../../src/columns/instancing/batch-kernel';
+import type { Batch } from '../../../src/columns/instancing/batcher';
 
 export const heaps: [string, Heap][] = [
   ['SIMD, shared', createHeap({ megabytes: 4, shared: true })],

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { createHeap, type TableOptions } from 'tickstream/columns';
 import { describe, expect, it } from 'vitest';
-import type { ColumnTable } from '../../../src/columns/table/table';
 import { cloneTable, copyTable, sameLayout } from '../../../src/columns/table/copy';
-import { tableFromData, tableToData } from '../../../src/columns/table/data';
 import { hashTable } from '../../../src/columns/table/hash';
+import { tableFromData, tableToData } from '../../../src/columns/table/serialize';
 import { snapshotTable } from '../../../src/columns/table/snapshot';
+import type { ColumnTable } from '../../../src/columns/table/table';
 import { encode } from '../../../src/net/wire/codec';
 import { diff } from '../../../src/net/wire/delta';
 import { columns, createHerd, history, play, reversed, rowsOf } from './herds';

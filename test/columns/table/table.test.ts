@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { createHeap, createTable, stepTable } from 'tickstream/columns';
 import type { PoseTable, Table } from 'tickstream/columns';
 import { describe, expect, expectTypeOf, it } from 'vitest';
-import { requireTable } from '../../../src/columns/table/table';
-import { tableToData } from '../../../src/columns/table/data';
 import { copyTable } from '../../../src/columns/table/copy';
+import { tableToData } from '../../../src/columns/table/serialize';
+import { requireTable } from '../../../src/columns/table/table';
 
 const smallHeap = () => createHeap({ megabytes: 0.1, simd: false });
 const columns = { hp: 'u8', lean: 'i16', tint: 'u32', mass: 'f64' } as const;

@@ -2,7 +2,8 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import xxhash from 'xxhash-wasm';
-import { DataError, hashData, hashTree } from '../../../src/math/hash/hash-data';
+import { DataError } from '../../../src/internal/data/data-error';
+import { hashData, hashTree } from '../../../src/math/hash/hash-data';
 
 const reference = await xxhash();
 

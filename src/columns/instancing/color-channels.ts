@@ -1,6 +1,5 @@
 import { fail } from '../../internal/validate';
 import type { ColumnTable } from '../table';
-import type { BatcherOptions } from './batcher-types';
 
 /** The column of red, green, blue or alpha. */
 export type Channel = Float32Array | Uint8Array;
@@ -9,7 +8,7 @@ export type Channel = Float32Array | Uint8Array;
 export function readChannels(
   call: string,
   { columns }: ColumnTable,
-  color: BatcherOptions['color'],
+  color: boolean | readonly string[],
 ): Channel[] {
   if (color === false) return [];
   const names = color === true ? ['r', 'g', 'b', ...('a' in columns ? ['a'] : [])] : color;

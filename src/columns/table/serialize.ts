@@ -1,8 +1,8 @@
 import { isPlainObject, typedArrayKind } from '../../internal/data';
 import { hashData } from '../../math/hash';
 import { type IdPages, IDS_PER_PAGE, idSpan } from './id-pages';
-import type { Layout } from './layout';
-import { liveBytes, signatureOf } from './parts';
+import { type Layout, signatureOf } from './layout';
+import { liveBytes } from './live-rows';
 import { ARRAYS } from './schema';
 import { type ReadableTable, TableSnapshot } from './snapshot';
 

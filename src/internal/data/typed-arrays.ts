@@ -1,3 +1,10 @@
+/** Such as `Float32Array`, for a typed array from any realm. A Node Buffer is a `Uint8Array`. */
+export function typedArrayKind(value: unknown): string | undefined {
+  if (!ArrayBuffer.isView(value)) return undefined;
+  const kind: string = (value as Uint8Array)[Symbol.toStringTag];
+  return kind === 'DataView' ? undefined : kind;
+}
+
 /** A kind's place here is its number on the wire. Not every engine has the last. */
 export const TYPED_KINDS: readonly string[] = [
   'Uint8Array',
@@ -24,29 +31,3 @@ export function typedArrayOf(kind: string | undefined, buffer: ArrayBuffer): unk
   const Kind = kind && (Reflect.get(globalThis, kind) as Uint8ArrayConstructor | undefined);
   return Kind && buffer.byteLength % Kind.BYTES_PER_ELEMENT === 0 ? new Kind(buffer) : undefined;
 }
-
-/** Whether an engine may take this key for an index. */
-export function startsWithDigit(key: string): boolean {
-  const code = key.charCodeAt(0);
-  return code >= 48 && code <= 57;
-}
-
-const LAST_INDEX = 2 ** 32 - 2;
-
-/** An object with these fields as its own, whatever their keys. */
-export function objectOf(keys: readonly string[], values: readonly unknown[]): object {
-  const object: Record<string, unknown> = {};
-  if (keys.some(startsWithDigit)) {
-    // V8 would give { 1000: 0 } a thousand slots. After a huge index it keeps a dictionary.
-    object[LAST_INDEX] = null;
-    delete object[LAST_INDEX];
-  }
-  keys.forEach((key, index) => {
-    const value = values[index];
-    if (key !== '__proto__') object[key] = value;
-    else Object.defineProperty(object, key, { value, ...ORDINARY });
-  });
-  return object;
-}
-
-const ORDINARY = { enumerable: true, writable: true, configurable: true };

@@ -1,4 +1,3 @@
-import type { Layout } from './layout';
 import type { Columns } from './schema';
 
 /** What the functions here need of a table or a snapshot. */
@@ -13,7 +12,6 @@ interface LiveBytes {
 }
 
 const liveBytesCache = /* @__PURE__ */ new WeakMap<Columns, LiveBytes>();
-const signatures = /* @__PURE__ */ new WeakMap<Layout, string>();
 
 /** The bytes of each column's live rows, in order of name. The views are made anew only for a new count. */
 export function liveBytes({ count, columns }: Rows): readonly Uint8Array[] {
@@ -34,16 +32,4 @@ export function copyRows(from: Rows, to: Rows): void {
   const source = liveBytes(from);
   const target = liveBytes(to);
   for (let i = 0; i < source.length; i++) target[i]!.set(source[i]!);
-}
-
-/** A text that is equal for layouts of one capacity and schema, in whatever order they list the columns. */
-export function signatureOf(layout: Layout): string {
-  let signature = signatures.get(layout);
-  if (signature === undefined) {
-    const names = Object.keys(layout.columns).sort();
-    const types = names.map((name) => layout.columns[name]!.type);
-    signature = JSON.stringify([layout.capacity, !!layout.previous, names, types]);
-    signatures.set(layout, signature);
-  }
-  return signature;
 }
