@@ -1,11 +1,14 @@
 import { type BatchKernel, type BatchView, HIDDEN, RADIUS_MARGIN } from './batch-kernel';
 import type { BatchSpace } from './batch-space';
-import type { Channel } from './color-channels';
+import type { ColorChannel } from './color-channels';
 import { composeRows } from './compose-scalar';
 import { levelAt } from './levels';
 
 /** The twin of assembly/batch.ts. */
-export function createScalarKernel(space: BatchSpace, channels: readonly Channel[]): BatchKernel {
+export function createScalarKernel(
+  space: BatchSpace,
+  channels: readonly ColorChannel[],
+): BatchKernel {
   const { blend, buckets, cursors, rowIds, ids, matrices, colors } = space;
   const places = new Int32Array(buckets.length);
 
@@ -19,7 +22,7 @@ export function createScalarKernel(space: BatchSpace, channels: readonly Channel
         if (place >= 0) ids[place] = rowIds[row]!;
       }
       composeRows(blend, count, matrices, places);
-      if (colors) paint(channels, count, colors, places);
+      if (colors) writeColors(channels, count, colors, places);
     },
   };
 }
@@ -32,7 +35,7 @@ function classify(space: BatchSpace, count: number, view: BatchView): void {
   const { x: eyeX, y: eyeY, z: eyeZ } = view.eye;
   const weight = blend.weight[0]!;
   const radius = view.radius * RADIUS_MARGIN;
-  const lines = Math.min(view.distances.length, counts.length / 2 - 1);
+  const thresholds = Math.min(view.distances.length, counts.length / 2 - 1);
 
   buckets.fill(HIDDEN, 0, count);
   rows: for (let row = 0; row < count; row++) {
@@ -56,12 +59,12 @@ function classify(space: BatchSpace, count: number, view: BatchView): void {
     }
 
     let level = 0;
-    if (lines > 0) {
+    if (thresholds > 0) {
       const distance = Math.sqrt((px - eyeX) ** 2 + (py - eyeY) ** 2 + (pz - eyeZ) ** 2);
       const id = rowIds[row]!;
       const slot = id & slotMask;
       const last = lastIds[slot] === id ? lastLevels[slot]! : -1;
-      level = lastLevels[slot] = Math.min(levelAt(view, distance, last), lines);
+      level = lastLevels[slot] = Math.min(levelAt(view, distance, last), thresholds);
       lastIds[slot] = id;
     }
     const bucket = level * 2 + (+(width < 0) ^ +(height < 0) ^ +(depth < 0));
@@ -78,8 +81,8 @@ function classify(space: BatchSpace, count: number, view: BatchView): void {
   }
 }
 
-function paint(
-  channels: readonly Channel[],
+function writeColors(
+  channels: readonly ColorChannel[],
   count: number,
   colors: Float32Array,
   places: Int32Array,

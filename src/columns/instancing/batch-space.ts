@@ -1,6 +1,6 @@
 import { ALIGNMENT_BYTES, type Block, roundUp } from '../memory';
 import { type ColumnTable, idSpan } from '../table';
-import { Blend, BLEND_BYTES } from './pose-blend';
+import { PoseBlend, POSE_BLEND_BYTES } from './pose-blend';
 
 /** Room for what only the SIMD kernels need. */
 const SIMD_BYTES = 512;
@@ -8,7 +8,7 @@ const SIMD_BYTES = 512;
 /** All that a batcher keeps in the heap, as one block. */
 export class BatchSpace {
   readonly block: Block;
-  readonly blend: Blend;
+  readonly blend: PoseBlend;
   readonly simdAddress: number;
   /** The table's own ids, by row. */
   readonly rowIds: Float64Array;
@@ -28,7 +28,7 @@ export class BatchSpace {
   readonly bounds: Float32Array;
 
   /** How many instances the levels share. One more follows, for the kernels to scribble on. */
-  readonly room: number;
+  readonly instanceCapacity: number;
   readonly matrices: Float32Array;
   readonly colors: Float32Array | undefined;
   readonly ids: Float64Array;
@@ -37,8 +37,8 @@ export class BatchSpace {
     const { heap, layout, capacity } = table;
     const { buffer } = heap;
     // With a quarter to spare, counts can drift a long way before the levels have to move.
-    this.room = levels === 1 ? capacity : capacity + (capacity >> 2) + levels;
-    const instances = this.room + 1;
+    this.instanceCapacity = levels === 1 ? capacity : capacity + (capacity >> 2) + levels;
+    const instances = this.instanceCapacity + 1;
     const slots = levels === 1 ? 0 : capacity;
 
     let end = 0;
@@ -47,7 +47,7 @@ export class BatchSpace {
       end += roundUp(bytes, ALIGNMENT_BYTES);
       return start;
     };
-    const blend = reserve(BLEND_BYTES);
+    const blend = reserve(POSE_BLEND_BYTES);
     const simd = reserve(SIMD_BYTES);
     const lastIds = reserve(slots * 8);
     const lastLevels = reserve(slots);
@@ -61,7 +61,7 @@ export class BatchSpace {
 
     this.block = heap.allocate(call, end);
     const { offset } = this.block;
-    this.blend = new Blend(table, offset + blend);
+    this.blend = new PoseBlend(table, offset + blend);
     this.simdAddress = offset + simd;
     this.rowIds = new Float64Array(buffer, table.offset + layout.ids.offset, capacity);
     this.slotMask = idSpan(capacity) - 1;

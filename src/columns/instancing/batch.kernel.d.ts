@@ -4,7 +4,7 @@ import type { Kernel } from '../memory';
 // prettier-ignore
 declare const kernel: Kernel<{
   classify(
-    blend: number, count: number, view: number, planes: number, lines: number,
+    blend: number, count: number, view: number, planes: number, thresholds: number,
     ids: number, slotMask: number, lastIds: number, lastLevels: number,
     buckets: number, counts: number, bounds: number, scratch: number,
   ): void;

@@ -4,7 +4,7 @@ import type { BatchView } from './batch-kernel';
 import { createScalarKernel } from './batch-scalar';
 import { createSimdKernel } from './batch-simd';
 import { BatchSpace } from './batch-space';
-import { readChannels } from './color-channels';
+import { readColorChannels } from './color-channels';
 import { MAX_DISTANCES } from './levels';
 import { requirePoseTable } from './pose-blend';
 
@@ -53,30 +53,30 @@ export interface Batch {
 }
 
 /** A batch, and where its part of the shared room starts. */
-type Part = { -readonly [Key in keyof Batch]: Batch[Key] } & { start: number };
+type MutableBatch = { -readonly [Key in keyof Batch]: Batch[Key] } & { start: number };
 
 const MAX_LEVELS = MAX_DISTANCES + 1;
 
 /** @param call - The public call that errors name. */
 export function createBatcher(call: string, table: Table, options: BatcherOptions): Batcher {
-  const node = requirePoseTable(call, table);
+  const columnTable = requirePoseTable(call, table);
   const { levels, color, simd } = options;
   if (!(Number.isInteger(levels) && levels >= 1 && levels <= MAX_LEVELS)) {
     fail(call, 'the number of levels', `from 1 to ${MAX_LEVELS}`, levels);
   }
   requireOneOf(call, 'simd', simd, [true, false]);
-  const channels = readChannels(call, node, color);
+  const channels = readColorChannels(call, columnTable, color);
 
-  const memory = simd ? node.heap.memory : undefined;
-  const space = new BatchSpace(call, node, levels, channels.length > 0);
+  const memory = simd ? columnTable.heap.memory : undefined;
+  const space = new BatchSpace(call, columnTable, levels, channels.length > 0);
   const kernel = memory
     ? createSimdKernel(memory, space, channels)
     : createScalarKernel(space, channels);
   const { counts, cursors, bounds, matrices, colors, ids } = space;
-  const parts = Array.from({ length: levels }, (): Part => {
+  const batches = Array.from({ length: levels }, (): MutableBatch => {
     return { start: 0, count: 0, mirrored: 0, matrices, colors, ids, bounds: new Float32Array(6) };
   });
-  shareOut(space, parts);
+  partitionInstances(space, batches);
   let disposed = false;
 
   return {
@@ -84,25 +84,25 @@ export function createBatcher(call: string, table: Table, options: BatcherOption
 
     run(view) {
       if (disposed) throw new Error(`${call}: the batcher has been disposed`);
-      node.requireLive(call);
+      columnTable.requireLive(call);
       space.blend.setAlpha(view.alpha);
       counts.fill(0);
       for (let at = 0; at < bounds.length; at++) bounds[at] = at & 4 ? -Infinity : Infinity;
-      kernel.classify(node.count, view);
+      kernel.classify(columnTable.count, view);
 
       for (let level = 0; level < levels; level++) {
-        if (countOf(counts, level) > parts[level]!.ids.length) shareOut(space, parts);
+        if (countOf(counts, level) > batches[level]!.ids.length) partitionInstances(space, batches);
       }
       for (let level = 0; level < levels; level++) {
-        const part = parts[level]!;
-        cursors[level * 2] = part.start;
-        cursors[level * 2 + 1] = part.start + counts[level * 2]!;
-        part.count = countOf(counts, level);
-        part.mirrored = counts[level * 2 + 1]!;
-        copyBox(bounds, level * 8, part.bounds);
+        const batch = batches[level]!;
+        cursors[level * 2] = batch.start;
+        cursors[level * 2 + 1] = batch.start + counts[level * 2]!;
+        batch.count = countOf(counts, level);
+        batch.mirrored = counts[level * 2 + 1]!;
+        copyBox(bounds, level * 8, batch.bounds);
       }
-      kernel.gather(node.count);
-      return parts;
+      kernel.gather(columnTable.count);
+      return batches;
     },
 
     dispose() {
@@ -118,15 +118,20 @@ function countOf(counts: Uint32Array, level: number): number {
 }
 
 /** Gives each level room for its count, and an equal share of what is left. */
-function shareOut({ room, counts, matrices, colors, ids }: BatchSpace, parts: Part[]): void {
-  const spare = Math.floor(counts.reduce((left, count) => left - count, room) / parts.length);
+function partitionInstances(
+  { instanceCapacity, counts, matrices, colors, ids }: BatchSpace,
+  batches: MutableBatch[],
+): void {
+  const spare = Math.floor(
+    counts.reduce((left, count) => left - count, instanceCapacity) / batches.length,
+  );
   let start = 0;
-  for (const [level, part] of parts.entries()) {
+  for (const [level, batch] of batches.entries()) {
     const end = start + countOf(counts, level) + spare;
-    part.start = start;
-    part.matrices = matrices.subarray(start * 16, end * 16);
-    part.colors = colors?.subarray(start * 4, end * 4);
-    part.ids = ids.subarray(start, end);
+    batch.start = start;
+    batch.matrices = matrices.subarray(start * 16, end * 16);
+    batch.colors = colors?.subarray(start * 4, end * 4);
+    batch.ids = ids.subarray(start, end);
     start = end;
   }
 }

@@ -2,14 +2,14 @@ import { fail } from '../../internal/validate';
 import type { ColumnTable } from '../table';
 
 /** The column of red, green, blue or alpha. */
-export type Channel = Float32Array | Uint8Array;
+export type ColorChannel = Float32Array | Uint8Array;
 
 /** The three or four columns that `color` names, or none. */
-export function readChannels(
+export function readColorChannels(
   call: string,
   { columns }: ColumnTable,
   color: boolean | readonly string[],
-): Channel[] {
+): ColorChannel[] {
   if (color === false) return [];
   const names = color === true ? ['r', 'g', 'b', ...('a' in columns ? ['a'] : [])] : color;
   if (!Array.isArray(names) || names.length < 3 || names.length > 4) {

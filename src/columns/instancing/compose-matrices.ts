@@ -4,12 +4,12 @@ import { kernelOn } from '../memory';
 import type { PoseTable } from '../table';
 import { composeRows } from './compose-scalar';
 import { LastMove } from './last-move';
-import { Blend, BLEND_BYTES, requirePoseTable } from './pose-blend';
+import { PoseBlend, POSE_BLEND_BYTES, requirePoseTable } from './pose-blend';
 import kernel from './matrices.kernel';
 
 const CALL = 'composeMatrices';
 /** Two alphas that are this close differ only by rounding. */
-const SAME_ALPHA = 1e-9;
+const ALPHA_EPSILON = 1e-9;
 
 /**
  * Frames in, matrices out, for a renderer of your own. On each frame it blends every row's pose
@@ -27,31 +27,31 @@ const SAME_ALPHA = 1e-9;
 export function composeMatrices(
   table: PoseTable,
 ): OperatorFunction<{ readonly alpha: number; readonly delta?: number }, Float32Array> {
-  const node = requirePoseTable(CALL, table);
-  const { heap, layout } = node;
+  const columnTable = requirePoseTable(CALL, table);
+  const { heap, layout } = columnTable;
 
   return (frames) =>
     defer(() => {
-      node.requireLive(CALL);
+      columnTable.requireLive(CALL);
       const simd = heap.memory && kernelOn(heap.memory, kernel);
-      const block = heap.allocate(CALL, BLEND_BYTES + layout.rows * 64);
-      const blend = new Blend(node, block.offset);
-      const address = block.offset + BLEND_BYTES;
+      const block = heap.allocate(CALL, POSE_BLEND_BYTES + layout.rows * 64);
+      const blend = new PoseBlend(columnTable, block.offset);
+      const address = block.offset + POSE_BLEND_BYTES;
       let matrices = new Float32Array(heap.buffer, address, 0);
-      const lastMove = new LastMove(node);
+      const lastMove = new LastMove(columnTable);
       let lastAlpha = 0;
 
       return frames.pipe(
-        takeWhile(() => !node.disposed),
+        takeWhile(() => !columnTable.disposed),
         map(({ alpha, delta }) => {
           if (!(alpha >= 0 && alpha <= 1)) fail(CALL, 'alpha', 'a number from 0 to 1', alpha);
-          const { count } = node;
+          const { count } = columnTable;
           if (matrices.length !== count * 16) {
             matrices = new Float32Array(heap.buffer, address, count * 16);
           }
           // Between two ticks, alpha rises whenever time passes.
           const hasTicked =
-            delta !== undefined && alpha < lastAlpha + (delta > 0 ? SAME_ALPHA : -SAME_ALPHA);
+            delta !== undefined && alpha < lastAlpha + (delta > 0 ? ALPHA_EPSILON : -ALPHA_EPSILON);
           lastAlpha = alpha;
           blend.setAlpha(lastMove.alphaFor(alpha, hasTicked));
           if (simd) simd.composeRows(blend.address, count, address);

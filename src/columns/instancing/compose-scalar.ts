@@ -1,4 +1,4 @@
-import type { Blend } from './pose-blend';
+import type { PoseBlend } from './pose-blend';
 
 /**
  * The twin of assembly/compose.ts, which explains the steps.
@@ -6,7 +6,7 @@ import type { Blend } from './pose-blend';
  * @param places - Which matrix each row goes to, or -1 for none. By default, that of its own index.
  */
 export function composeRows(
-  blend: Blend,
+  blend: PoseBlend,
   count: number,
   out: Float32Array,
   places?: Int32Array,

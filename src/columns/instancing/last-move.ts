@@ -6,8 +6,8 @@ import type { ColumnTable } from '../table';
  */
 export class LastMove {
   readonly #table: ColumnTable;
-  #steps = -1;
-  #isOver = false;
+  #lastStepCount = -1;
+  #isMoveDrawn = false;
 
   constructor(table: ColumnTable) {
     this.#table = table;
@@ -20,8 +20,8 @@ export class LastMove {
    */
   alphaFor(alpha: number, hasTicked: boolean): number {
     const { steps } = this.#table;
-    this.#isOver = steps === this.#steps && (this.#isOver || hasTicked);
-    this.#steps = steps;
-    return this.#isOver ? 1 : alpha;
+    this.#isMoveDrawn = steps === this.#lastStepCount && (this.#isMoveDrawn || hasTicked);
+    this.#lastStepCount = steps;
+    return this.#isMoveDrawn ? 1 : alpha;
   }
 }

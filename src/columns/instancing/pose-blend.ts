@@ -10,14 +10,14 @@ import {
 const ARC_TERMS = 5;
 
 /** Room for a `Blend` in the heap. */
-export const BLEND_BYTES = 128;
+export const POSE_BLEND_BYTES = 128;
 
 /**
  * What a kernel needs to blend a table's poses. assembly/blend.ts reads it from the heap:
  *
  *     | addresses of the 10 columns | of the 10 previous ones | weight | the arc's terms |
  */
-export class Blend {
+export class PoseBlend {
   readonly current: Columns<PoseSchema>;
   readonly previous: Columns<PoseSchema>;
   /** Both as one array: pose columns are `stride` apart, and the previous ones `toPrevious` on. */
@@ -55,8 +55,8 @@ export class Blend {
 }
 
 export function requirePoseTable(call: string, table: unknown): ColumnTable {
-  const node = requireTable(call, table);
-  if (node.previous) return node;
+  const columnTable = requireTable(call, table);
+  if (columnTable.previous) return columnTable;
   throw new TypeError(`${call}: the table has no poses. Give createTable the option pose: true`);
 }
 

@@ -24,11 +24,11 @@ export class Allocator {
   }
 
   get largestGap(): number {
-    return this.#gaps.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+    return this.#gaps.reduce((largest, { start, end }) => Math.max(largest, end - start), 0);
   }
 
   /** The offset of `length` bytes, or `undefined` if no gap is that long. */
-  take(length: number): number | undefined {
+  allocate(length: number): number | undefined {
     const index = this.#gaps.findIndex(({ start, end }) => end - start >= length);
     const gap = this.#gaps[index];
     if (!gap) return undefined;
@@ -40,7 +40,7 @@ export class Allocator {
   }
 
   /** Frees what `take` returned, and joins it to the gaps on either side. */
-  giveBack(offset: number, length: number): void {
+  release(offset: number, length: number): void {
     const gaps = this.#gaps;
     const gap = { start: offset, end: offset + length };
     let index = gaps.findIndex(({ start }) => start > offset);

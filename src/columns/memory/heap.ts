@@ -23,9 +23,9 @@ export interface HeapOptions {
   simd?: boolean;
 }
 
-const PAGE = 2 ** 16;
+export const WASM_PAGE_BYTES = 2 ** 16;
 
-const MEGABYTE = 2 ** 20;
+const MEGABYTE_BYTES = 2 ** 20;
 
 /** Keeps every offset a positive 32-bit integer. */
 const MAX_MEGABYTES = 2048;
@@ -53,7 +53,11 @@ export function createHeap(options: HeapOptions = {}): Heap {
   }
 
   try {
-    return new WasmHeap(roundUp(megabytes * MEGABYTE, PAGE), shared, simd && canCompileSimd());
+    return new WasmHeap(
+      roundUp(megabytes * MEGABYTE_BYTES, WASM_PAGE_BYTES),
+      shared,
+      simd && canCompileSimd(),
+    );
   } catch (cause) {
     throw new RangeError(
       `createHeap: could not allocate ${megabytes} megabytes. Ask for fewer, or share one heap ` +
@@ -88,7 +92,7 @@ export class WasmHeap implements Heap {
     readonly shared: boolean,
     readonly simd: boolean,
   ) {
-    const pages = size / PAGE;
+    const pages = size / WASM_PAGE_BYTES;
     if (simd) this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
     this.buffer = this.memory?.buffer ?? new (shared ? SharedArrayBuffer : ArrayBuffer)(size);
     this.#allocator = new Allocator(size);
@@ -101,19 +105,19 @@ export class WasmHeap implements Heap {
 
   allocate(call: string, bytes: number): Block {
     const length = Math.max(roundUp(bytes, ALIGNMENT_BYTES), ALIGNMENT_BYTES);
-    const offset = this.#allocator.take(length);
-    if (offset === undefined) throw this.#full(call, length);
+    const offset = this.#allocator.allocate(length);
+    if (offset === undefined) throw this.#outOfMemoryError(call, length);
     new Uint8Array(this.buffer, offset, length).fill(0);
 
     let released = false;
     const release = (): void => {
-      if (!released) this.#allocator.giveBack(offset, length);
+      if (!released) this.#allocator.release(offset, length);
       released = true;
     };
     return { offset, bytes, release };
   }
 
-  #full(call: string, length: number): RangeError {
+  #outOfMemoryError(call: string, length: number): RangeError {
     const { free, largestGap } = this.#allocator;
     const scattered = largestGap < free ? `, at most ${largestGap} in one piece` : '';
     return new RangeError(

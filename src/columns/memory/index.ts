@@ -6,6 +6,7 @@ export {
   type HeapOptions,
   isHeapBuffer,
   requireHeap,
+  WASM_PAGE_BYTES,
   WasmHeap,
 } from './heap';
 export { type Kernel, kernelOn } from './kernel';

@@ -1,12 +1,12 @@
 import { WasmHeap } from '../memory';
-import { signatureOf } from './layout';
+import { layoutSignature } from './layout';
 import { copyRows } from './live-rows';
 import type { ReadableTable } from './snapshot';
 import { ColumnTable } from './table';
 
 /** Whether two tables have the same capacity, `pose` and columns, listed in any order. */
 export function sameLayout(a: ReadableTable, b: ReadableTable): boolean {
-  return a.layout === b.layout || signatureOf(a.layout) === signatureOf(b.layout);
+  return a.layout === b.layout || layoutSignature(a.layout) === layoutSignature(b.layout);
 }
 
 /**

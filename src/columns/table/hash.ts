@@ -1,10 +1,8 @@
 import kernel from './hash.kernel';
-import { kernelOn } from '../memory';
+import { kernelOn, WASM_PAGE_BYTES } from '../memory';
 import { hashRun } from './hash-scalar';
 import { liveBytes } from './live-rows';
 import { allIdsOf, type ReadableTable } from './snapshot';
-
-const PAGE = 2 ** 16;
 
 /** Where a run from a snapshot is copied for the kernel. It fits the longest so far. */
 let scratch: WebAssembly.Memory | undefined;
@@ -22,17 +20,17 @@ export function hashTable(table: ReadableTable): number {
   const fold = (hash: number, run: Uint8Array): number => {
     if (!heap.memory) return hashRun(run, hash);
     const isInHeap = run.buffer === heap.buffer;
-    const [memory, offset] = isInHeap ? [heap.memory, run.byteOffset] : [toScratch(run), 0];
+    const [memory, offset] = isInHeap ? [heap.memory, run.byteOffset] : [copyToScratch(run), 0];
     return kernelOn(memory, kernel).hashRun(offset, run.length, hash) >>> 0;
   };
   const { buffer, byteOffset, byteLength } = allIdsOf(table);
   return liveBytes(table).reduce(fold, fold(count, new Uint8Array(buffer, byteOffset, byteLength)));
 }
 
-function toScratch(run: Uint8Array): WebAssembly.Memory {
+function copyToScratch(run: Uint8Array): WebAssembly.Memory {
   // A larger one replaces it: growing would detach a buffer, which slows every typed array in V8.
   if (!scratch || scratch.buffer.byteLength < run.length) {
-    const pages = Math.ceil(run.length / PAGE);
+    const pages = Math.ceil(run.length / WASM_PAGE_BYTES);
     scratch = new WebAssembly.Memory({ initial: pages, maximum: pages });
   }
   new Uint8Array(scratch.buffer).set(run);

@@ -66,7 +66,7 @@ export function viewColumns(
 const signatures = /* @__PURE__ */ new WeakMap<Layout, string>();
 
 /** A text that is equal for layouts of one capacity and schema, in whatever order they list the columns. */
-export function signatureOf(layout: Layout): string {
+export function layoutSignature(layout: Layout): string {
   let signature = signatures.get(layout);
   if (signature === undefined) {
     const names = Object.keys(layout.columns).sort();

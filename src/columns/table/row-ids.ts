@@ -30,8 +30,8 @@ export class RowIds {
   }
 
   /** Fills the free list of a new table. */
-  format(): void {
-    for (let slot = 0; slot < this.#ids.length; slot++) this.#put(slot, this.#span + slot);
+  initFreeList(): void {
+    for (let slot = 0; slot < this.#ids.length; slot++) this.#setId(slot, this.#span + slot);
   }
 
   /** The ids as pages to keep. Only the pages that changed since the last save or load are copied. */
@@ -55,7 +55,7 @@ export class RowIds {
       if (!changed[index] && pages[index] === this.#pages[index]) continue;
       const end = Math.min((index + 1) * IDS_PER_PAGE, this.#ids.length);
       for (let row = index * IDS_PER_PAGE; row < end; row++) {
-        this.#put(row, idInPages(pages, row, this.#span));
+        this.#setId(row, idInPages(pages, row, this.#span));
       }
     }
     this.#markSaved(pages);
@@ -94,8 +94,8 @@ export class RowIds {
   remove(row: number): void {
     const id = this.idAt(row);
     const last = --this.#count[0]!;
-    this.#put(row, this.idAt(last));
-    this.#put(last, id + this.#span);
+    this.#setId(row, this.idAt(last));
+    this.#setId(last, id + this.#span);
     this.#changedPages[Math.floor(row / IDS_PER_PAGE)] = 1;
     this.#changedPages[Math.floor(last / IDS_PER_PAGE)] = 1;
     this.#hasChanged = true;
@@ -112,7 +112,7 @@ export class RowIds {
     this.#hasChanged = false;
   }
 
-  #put(row: number, id: RowId): void {
+  #setId(row: number, id: RowId): void {
     this.#ids[row] = id;
     this.#rowOfSlot[id & (this.#span - 1)] = row;
   }

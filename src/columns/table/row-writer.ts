@@ -9,22 +9,25 @@ import {
   valueRule,
 } from './schema';
 
-interface Field {
+interface CheckedColumn {
   readonly column: Column;
   readonly rule: ValueRule;
 }
 
 /** Writes single rows across a table's columns. */
 export class RowWriter {
-  readonly #fields = new Map<string, Field>();
-  readonly #current: Field[];
+  readonly #columnsByName = new Map<string, CheckedColumn>();
+  readonly #current: CheckedColumn[];
   readonly #previous: Column[];
 
   constructor(places: Places, columns: Columns, previous: Columns | undefined) {
     for (const [name, { type }] of Object.entries(places)) {
-      this.#fields.set(name, { column: columns[name]!, rule: valueRule(name, type, !!previous) });
+      this.#columnsByName.set(name, {
+        column: columns[name]!,
+        rule: valueRule(name, type, !!previous),
+      });
     }
-    this.#current = [...this.#fields.values()];
+    this.#current = [...this.#columnsByName.values()];
     this.#previous = Object.values(previous ?? {});
   }
 
@@ -32,20 +35,20 @@ export class RowWriter {
   check(call: string, values: RowValues): void {
     requireObject(call, 'values', values);
     for (const name in values) {
-      const field = this.#fields.get(name);
-      if (!field) {
-        const names = [...this.#fields.keys()].join(', ') || 'none';
+      const checked = this.#columnsByName.get(name);
+      if (!checked) {
+        const names = [...this.#columnsByName.keys()].join(', ') || 'none';
         throw new TypeError(`${call}: there is no column "${name}". The table has ${names}`);
       }
       const value = values[name];
-      if (value !== undefined) requireValue(call, name, value, field.rule);
+      if (value !== undefined) requireValue(call, name, value, checked.rule);
     }
   }
 
   write(row: number, values: RowValues): void {
     for (const name in values) {
       const value = values[name];
-      if (value !== undefined) this.#fields.get(name)!.column[row] = value;
+      if (value !== undefined) this.#columnsByName.get(name)!.column[row] = value;
     }
   }
 

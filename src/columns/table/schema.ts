@@ -67,9 +67,9 @@ export function readSchema(call: string, columns: Schema, pose: boolean): Schema
 /** Which numbers a column takes, and what a new row has there. */
 export interface ValueRule {
   readonly initial: number;
-  readonly least: number;
-  readonly most: number;
-  readonly whole: boolean;
+  readonly min: number;
+  readonly max: number;
+  readonly isInteger: boolean;
   /** The rule in words, for an error. */
   readonly expected: string;
 }
@@ -81,19 +81,19 @@ export function valueRule(name: string, type: ColumnType, pose: boolean): ValueR
   if (pose && POSE_NAMES.some((each) => each === name)) {
     const initial = name === 'qw' || name.startsWith('s') ? 1 : 0;
     const expected = 'a finite 32-bit float';
-    return { initial, least: -MAX_F32, most: MAX_F32, whole: false, expected };
+    return { initial, min: -MAX_F32, max: MAX_F32, isInteger: false, expected };
   }
   if (type.startsWith('f')) {
-    return { initial: 0, least: -Infinity, most: Infinity, whole: false, expected: 'a number' };
+    return { initial: 0, min: -Infinity, max: Infinity, isInteger: false, expected: 'a number' };
   }
   const range = 256 ** ARRAYS[type].BYTES_PER_ELEMENT;
-  const least = type.startsWith('u') ? 0 : -range / 2;
-  const most = least + range - 1;
-  const expected = `a whole number from ${least} to ${most}`;
-  return { initial: 0, least, most, whole: true, expected };
+  const min = type.startsWith('u') ? 0 : -range / 2;
+  const max = min + range - 1;
+  const expected = `a whole number from ${min} to ${max}`;
+  return { initial: 0, min, max, isInteger: true, expected };
 }
 
 export function requireValue(call: string, name: string, value: unknown, rule: ValueRule): void {
-  const fits = typeof value === 'number' && value >= rule.least && value <= rule.most;
-  if (!fits || (rule.whole && !Number.isInteger(value))) fail(call, name, rule.expected, value);
+  const fits = typeof value === 'number' && value >= rule.min && value <= rule.max;
+  if (!fits || (rule.isInteger && !Number.isInteger(value))) fail(call, name, rule.expected, value);
 }

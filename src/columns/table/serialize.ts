@@ -1,7 +1,7 @@
 import { isPlainObject, typedArrayKind } from '../../internal/data';
 import { hashData } from '../../math/hash';
 import { type IdPages, IDS_PER_PAGE, idSpan } from './id-pages';
-import { type Layout, signatureOf } from './layout';
+import { type Layout, layoutSignature } from './layout';
 import { liveBytes } from './live-rows';
 import { ARRAYS } from './schema';
 import { type ReadableTable, TableSnapshot } from './snapshot';
@@ -38,7 +38,7 @@ export function tableToData(table: ReadableTable): TableData {
     rows.set(run, at);
     at += run.length;
   }
-  return [hashData(signatureOf(layout)), count, pages, rows];
+  return [hashData(layoutSignature(layout)), count, pages, rows];
 }
 
 /** Reads what `tableToData` made of a table like `model`. Data that is not sound is a `RangeError`. */
@@ -48,7 +48,7 @@ export function tableFromData(data: unknown, model: ReadableTable): TableSnapsho
   if (typeof count !== 'number' || !isPlainObject(pages) || !(rows instanceof Uint8Array)) {
     refuse('the data is not that of a table');
   }
-  if (layoutHash !== hashData(signatureOf(layout))) {
+  if (layoutHash !== hashData(layoutSignature(layout))) {
     refuse('the data is not of a table with this capacity, pose and columns');
   }
   if (!(Number.isInteger(count) && count >= 0 && count <= capacity)) {

@@ -20,9 +20,9 @@ export function allIdsOf(table: ReadableTable): Float64Array {
 }
 
 /** Columns are made this much longer than their rows need, so that a growing table can reuse them. */
-const HEADROOM = 1.25;
+const GROWTH_FACTOR = 1.25;
 /** Columns that are this many times longer than their rows need are replaced by shorter ones. */
-const MAX_SLACK = 4;
+const MAX_OVERSIZE_FACTOR = 4;
 
 /**
  * A read-only copy of a table, whose memory follows the live rows and not the capacity. A driver
@@ -37,7 +37,7 @@ export class TableSnapshot implements Table {
   columns: Columns = {};
   readonly #span: number;
   /** The length of each column. */
-  #room = 0;
+  #allocatedRows = 0;
   #previous: Columns<PoseSchema> | undefined;
   /** By slot, the live rows that have left the place where they started. The first look-up fills it. */
   #movedRows: Map<number, number> | undefined;
@@ -65,14 +65,15 @@ export class TableSnapshot implements Table {
     this.idPages = idPages;
 
     const needed = Math.min(roundUp(count + 1, ROW_PADDING), this.layout.rows);
-    if (needed <= this.#room && this.#room <= needed * MAX_SLACK) return this;
+    if (needed <= this.#allocatedRows && this.#allocatedRows <= needed * MAX_OVERSIZE_FACTOR)
+      return this;
     const schema = Object.entries(this.layout.columns).map(
       ([name, { type }]) => [name, type] as const,
     );
-    const room = Math.min(Math.ceil(needed * HEADROOM), this.layout.rows);
-    const { bytes, columns, rows } = layOut(room, Object.fromEntries(schema), false);
+    const wantedRows = Math.min(Math.ceil(needed * GROWTH_FACTOR), this.layout.rows);
+    const { bytes, columns, rows } = layOut(wantedRows, Object.fromEntries(schema), false);
     this.columns = viewColumns(new ArrayBuffer(bytes), 0, columns, rows);
-    this.#room = rows;
+    this.#allocatedRows = rows;
     this.#previous = undefined;
     return this;
   }
@@ -81,7 +82,10 @@ export class TableSnapshot implements Table {
   get previous(): Columns<PoseSchema> | undefined {
     if (!this.layout.previous) return undefined;
     return (this.#previous ??= Object.fromEntries(
-      POSE_NAMES.map((name) => [name, new Float32Array(this.#room).fill(name === 'x' ? NaN : 0)]),
+      POSE_NAMES.map((name) => [
+        name,
+        new Float32Array(this.#allocatedRows).fill(name === 'x' ? NaN : 0),
+      ]),
     ) as Columns<PoseSchema>);
   }
 

@@ -3,12 +3,12 @@ import { requireFunction } from '../../internal/validate';
 import { requireTable, type Table, type ColumnTable } from './table';
 
 /** The latest tick on which a table was stepped, and the subscriptions that stepped it. */
-interface Round {
+interface LastStep {
   readonly tick: unknown;
-  readonly steppers: Set<symbol>;
+  readonly subscriptions: Set<symbol>;
 }
 
-const rounds = /* @__PURE__ */ new WeakMap<ColumnTable, Round>();
+const lastSteps = /* @__PURE__ */ new WeakMap<ColumnTable, LastStep>();
 
 /**
  * Ticks in, the table out. On each tick it keeps the poses as the previous ones, then lets `step`
@@ -26,17 +26,17 @@ export function stepTable<Rows extends Table, T>(
   table: Rows,
   step: (table: Rows, tick: T) => void = () => {},
 ): OperatorFunction<T, Rows> {
-  const node = requireTable('stepTable', table);
+  const columnTable = requireTable('stepTable', table);
   requireFunction('stepTable', 'step', step);
-  const isLive = (): boolean => !node.disposed;
+  const isLive = (): boolean => !columnTable.disposed;
 
   return (ticks) =>
     defer(() => {
-      const stepper = Symbol();
+      const subscription = Symbol();
       return ticks.pipe(
         takeWhile(isLive),
         map((tick) => {
-          keepPosesOnce(node, tick, stepper);
+          keepPosesOnce(columnTable, tick, subscription);
           step(table, tick);
           return table;
         }),
@@ -51,13 +51,13 @@ export function stepTable<Rows extends Table, T>(
  * step's move out of the blend. Every slot gets the same tick object, and a `stepTable` that follows
  * another gets the table.
  */
-function keepPosesOnce(table: ColumnTable, tick: unknown, stepper: symbol): void {
-  const round = rounds.get(table);
-  const isSameTick = tick === table || (tick instanceof Object && tick === round?.tick);
-  if (round && isSameTick && !round.steppers.has(stepper)) {
-    round.steppers.add(stepper);
+function keepPosesOnce(table: ColumnTable, tick: unknown, subscription: symbol): void {
+  const lastStep = lastSteps.get(table);
+  const isSameTick = tick === table || (tick instanceof Object && tick === lastStep?.tick);
+  if (lastStep && isSameTick && !lastStep.subscriptions.has(subscription)) {
+    lastStep.subscriptions.add(subscription);
     return;
   }
-  rounds.set(table, { tick, steppers: new Set([stepper]) });
+  lastSteps.set(table, { tick, subscriptions: new Set([subscription]) });
   table.keepPoses();
 }

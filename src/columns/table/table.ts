@@ -70,12 +70,15 @@ export function createTable<S extends Schema = {}>(
 export function createTable<S extends Schema = {}>(heap: Heap, options: TableOptions<S>): Table<S>;
 
 export function createTable(heap: Heap, options: TableOptions): Table {
-  const node = requireHeap('createTable', heap);
+  const wasmHeap = requireHeap('createTable', heap);
   requireKnownOptions('createTable', options, ['capacity', 'pose', 'columns']);
   const { capacity, pose = false, columns = {} } = options;
   requireWhole('createTable', 'capacity', capacity, 1);
   requireOneOf('createTable', 'pose', pose, [true, false]);
-  return new ColumnTable(node, layOut(capacity, readSchema('createTable', columns, pose), pose));
+  return new ColumnTable(
+    wasmHeap,
+    layOut(capacity, readSchema('createTable', columns, pose), pose),
+  );
 }
 
 const NO_VALUES = {};
@@ -96,7 +99,7 @@ export class ColumnTable implements Table {
   readonly #previous: Columns<PoseSchema> | undefined;
   #disposed = false;
   /** How many jobs are working on it. */
-  #loans = 0;
+  #activeJobs = 0;
   /** Whether a lost worker may still write to it. */
   #tainted = false;
 
@@ -115,7 +118,7 @@ export class ColumnTable implements Table {
       previous && (viewColumns(buffer, offset, previous, rows) as Columns<PoseSchema>);
     this.#writer = new RowWriter(columns, this.#columns, this.#previous);
     this.ids = new RowIds(buffer, offset, layout);
-    this.ids.format();
+    this.ids.initFreeList();
   }
 
   get disposed(): boolean {
@@ -154,7 +157,7 @@ export class ColumnTable implements Table {
     this.#writer.check('table.add', values);
     const id = this.ids.push();
     this.#writer.reset(row);
-    this.#jump(row, values);
+    this.#writeUnblended(row, values);
     return id;
   }
 
@@ -191,7 +194,7 @@ export class ColumnTable implements Table {
   teleport(id: RowId, values: RowValues = NO_VALUES): void {
     const row = this.locate('table.teleport', id);
     this.#writer.check('table.teleport', values);
-    this.#jump(row, values);
+    this.#writeUnblended(row, values);
   }
 
   keepPoses(): void {
@@ -206,7 +209,7 @@ export class ColumnTable implements Table {
 
   dispose(): void {
     this.#disposed = true;
-    if (this.#loans) return;
+    if (this.#activeJobs) return;
     if (!this.#tainted) this.#block.release();
     for (const listener of this.releaseListeners) listener();
   }
@@ -216,9 +219,9 @@ export class ColumnTable implements Table {
    * of a table that comes back 'tainted' is never used again.
    */
   lend(): (state: 'clean' | 'tainted') => void {
-    this.#loans++;
+    this.#activeJobs++;
     return (state) => {
-      this.#loans--;
+      this.#activeJobs--;
       this.#tainted ||= state === 'tainted';
       if (this.#disposed) this.dispose();
     };
@@ -232,7 +235,8 @@ export class ColumnTable implements Table {
   /** Throws while it is lent, too. */
   requireOwn(call: string): void {
     this.requireLive(call);
-    if (this.#loans) throw new Error(`${call}: a job is working on the table. Complete it first`);
+    if (this.#activeJobs)
+      throw new Error(`${call}: a job is working on the table. Complete it first`);
   }
 
   locate(call: string, id: RowId): number {
@@ -241,7 +245,7 @@ export class ColumnTable implements Table {
     return row >= 0 ? row : fail(call, 'id', 'the id of a row that is still in the table', id);
   }
 
-  #jump(row: number, values: RowValues): void {
+  #writeUnblended(row: number, values: RowValues): void {
     this.#writer.write(row, values);
     if (this.#previous) this.#previous.x[row] = NaN;
   }

@@ -27,8 +27,8 @@ export function pathStep(key: string | number): string {
 
 /** The error for `part`, which is not plain data. */
 export function notData(call: string, path: string, part: unknown): DataError {
-  const [what, wayOut] = diagnose(part);
-  return new DataError(call, path, `is ${what}, which is not plain data. ${wayOut}`);
+  const [what, advice] = diagnose(part);
+  return new DataError(call, path, `is ${what}, which is not plain data. ${advice}`);
 }
 
 /** The error for an object that has a symbol as a key. */
@@ -58,7 +58,7 @@ export function tooDeep(call: string, root: string, value: unknown, keys: Keys):
   return new DataError(call, pathOf(root, keys), problem);
 }
 
-function diagnose(part: unknown): [what: string, wayOut: string] {
+function diagnose(part: unknown): [what: string, advice: string] {
   switch (typeof part) {
     case 'number':
       return ['NaN', 'Look for 0 / 0, or arithmetic on a missing field'];

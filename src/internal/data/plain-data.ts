@@ -20,22 +20,22 @@ export function findSymbolKey(object: object): symbol | undefined {
   return undefined;
 }
 
-const LAST_INDEX = 2 ** 32 - 2;
+const MAX_ARRAY_INDEX = 2 ** 32 - 2;
 
-const ORDINARY = { enumerable: true, writable: true, configurable: true };
+const DATA_PROPERTY = { enumerable: true, writable: true, configurable: true };
 
 /** An object with these fields as its own, whatever their keys. */
 export function objectOf(keys: readonly string[], values: readonly unknown[]): object {
   const object: Record<string, unknown> = {};
   if (keys.some(startsWithDigit)) {
     // V8 would give { 1000: 0 } a thousand slots. After a huge index it keeps a dictionary.
-    object[LAST_INDEX] = null;
-    delete object[LAST_INDEX];
+    object[MAX_ARRAY_INDEX] = null;
+    delete object[MAX_ARRAY_INDEX];
   }
   keys.forEach((key, index) => {
     const value = values[index];
     if (key !== '__proto__') object[key] = value;
-    else Object.defineProperty(object, key, { value, ...ORDINARY });
+    else Object.defineProperty(object, key, { value, ...DATA_PROPERTY });
   });
   return object;
 }

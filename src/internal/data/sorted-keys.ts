@@ -1,20 +1,20 @@
-interface Order {
+interface KeyOrder {
   readonly listed: readonly string[];
   readonly sorted: readonly string[];
 }
 
 // The limits keep objects that serve as dictionaries from filling the cache.
-const MAX_KEYS = 64;
+const MAX_CACHED_KEYS = 64;
 const MAX_FIRST_KEYS = 256;
-const MAX_ORDERS = 8;
+const MAX_ORDERS_PER_FIRST_KEY = 8;
 
 /** The orders seen lately, by their first key. A game has many objects of few shapes. */
-const cache = new Map<string, Order[]>();
+const cache = new Map<string, KeyOrder[]>();
 
 /** An object's own enumerable string keys, in order of their UTF-16 code units. */
 export function sortedKeys(object: object): readonly string[] {
   const listed = Object.keys(object);
-  if (listed.length < 2 || listed.length > MAX_KEYS) return listed.sort();
+  if (listed.length < 2 || listed.length > MAX_CACHED_KEYS) return listed.sort();
 
   let orders = cache.get(listed[0]!);
   if (!orders) {
@@ -24,7 +24,7 @@ export function sortedKeys(object: object): readonly string[] {
   for (const order of orders) if (areSame(order.listed, listed)) return order.sorted;
 
   const sorted = [...listed].sort();
-  if (orders.unshift({ listed, sorted }) > MAX_ORDERS) orders.pop();
+  if (orders.unshift({ listed, sorted }) > MAX_ORDERS_PER_FIRST_KEY) orders.pop();
   return sorted;
 }
 

@@ -2,7 +2,7 @@
 // values or differences of two, and a result is exact whenever it is below 2^50.
 
 const SCALE = 0x1_0000;
-const HALF_WIDTH = 0x100_0000;
+const LIMB_BASE = 0x100_0000;
 const SAFE = Number.MAX_SAFE_INTEGER;
 
 /** `a * b / 2^16`, rounded down. */
@@ -45,17 +45,17 @@ export function norm(x: number, y: number, z: number): number {
 
 /** `x² + y² + z² − r²` by long multiplication in base 2^24. Exact, as the terms nearly cancel. */
 function excess(x: number, y: number, z: number, r: number): number {
-  const x1 = Math.trunc(x / HALF_WIDTH);
-  const y1 = Math.trunc(y / HALF_WIDTH);
-  const z1 = Math.trunc(z / HALF_WIDTH);
-  const r1 = Math.trunc(r / HALF_WIDTH);
-  const x0 = x - x1 * HALF_WIDTH;
-  const y0 = y - y1 * HALF_WIDTH;
-  const z0 = z - z1 * HALF_WIDTH;
-  const r0 = r - r1 * HALF_WIDTH;
+  const x1 = Math.trunc(x / LIMB_BASE);
+  const y1 = Math.trunc(y / LIMB_BASE);
+  const z1 = Math.trunc(z / LIMB_BASE);
+  const r1 = Math.trunc(r / LIMB_BASE);
+  const x0 = x - x1 * LIMB_BASE;
+  const y0 = y - y1 * LIMB_BASE;
+  const z0 = z - z1 * LIMB_BASE;
+  const r0 = r - r1 * LIMB_BASE;
 
   const high = x1 * x1 + y1 * y1 + z1 * z1 - r1 * r1;
   const middle = 2 * (x1 * x0 + y1 * y0 + z1 * z0 - r1 * r0);
   const low = x0 * x0 + y0 * y0 + z0 * z0 - r0 * r0;
-  return (high * HALF_WIDTH + middle) * HALF_WIDTH + low;
+  return (high * LIMB_BASE + middle) * LIMB_BASE + low;
 }

@@ -10,13 +10,13 @@ export const TAU = 411_775 as Fixed;
 
 /** The sine of an angle in radians, within 10⁻⁵ at any angle. `sin(-a)` is exactly `-sin(a)`. */
 export function sin(angle: Fixed): Fixed {
-  const size = wave(Math.abs(angle) / ONE / Math.PI);
+  const size = sinOfHalfTurns(Math.abs(angle) / ONE / Math.PI);
   return checked('fixed.sin', Math.sign(angle) * Math.round(size * ONE));
 }
 
 /** The cosine of an angle in radians, within 10⁻⁵ at any angle. `cos(-a)` is exactly `cos(a)`. */
 export function cos(angle: Fixed): Fixed {
-  const size = wave(Math.abs(angle) / ONE / Math.PI + 0.5);
+  const size = sinOfHalfTurns(Math.abs(angle) / ONE / Math.PI + 0.5);
   return checked('fixed.cos', Math.round(size * ONE));
 }
 
@@ -34,7 +34,7 @@ export function atan2(y: Fixed, x: Fixed): Fixed {
 }
 
 /** The sine of `halfTurns * π`, by Taylor's series around the nearest zero. */
-function wave(halfTurns: number): number {
+function sinOfHalfTurns(halfTurns: number): number {
   const zero = Math.round(halfTurns);
   const x = (halfTurns - zero) * Math.PI;
   const s = x * x;

@@ -30,7 +30,7 @@ export function lerpByKey<T extends object>(
 
   return (from, to, alpha) => {
     let byKey: Map<unknown, T> | undefined;
-    const earlierSelf = (id: unknown, index: number): T | undefined => {
+    const findEarlier = (id: unknown, index: number): T | undefined => {
       // In most ticks nobody comes or goes, and no index is needed.
       if (index < from.length && key(from[index]!) === id) return from[index];
       return (byKey ??= new Map(from.map((entity) => [key(entity), entity]))).get(id);
@@ -38,7 +38,7 @@ export function lerpByKey<T extends object>(
     return to.map((entity, index) => {
       const id = key(entity);
       if (id === undefined) fail('lerpByKey', "an entity's key", 'defined', id);
-      const earlier = earlierSelf(id, index);
+      const earlier = findEarlier(id, index);
       if (earlier === undefined || teleport(earlier, entity)) return entity;
       const blended = lerp(earlier, entity, alpha);
       requireObject('lerpByKey', 'what lerp returns', blended);

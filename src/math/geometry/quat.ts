@@ -10,7 +10,7 @@ export interface Quat {
 }
 
 /** Above this cosine a straight line matches the arc, and the arc's formula nears 0 / 0. */
-const NEARLY_PARALLEL = 1 - 1e-9;
+const NEARLY_PARALLEL_COSINE = 1 - 1e-9;
 
 /**
  * The rotation by `angle` around `axis`, in the same sense as Babylon's.
@@ -49,7 +49,7 @@ export function slerp(from: Quat, to: Quat, alpha: number): Quat {
 
   let fromWeight = 1 - alpha;
   let toWeight = alpha;
-  if (cosine < NEARLY_PARALLEL) {
+  if (cosine < NEARLY_PARALLEL_COSINE) {
     const arc = Math.acos(cosine);
     const sine = Math.sin(arc);
     fromWeight = Math.sin(fromWeight * arc) / sine;

@@ -8,39 +8,39 @@ export class ByteWriter {
   capacity = 1024;
   #view = new DataView(new ArrayBuffer(this.capacity));
 
-  byte(value: number): void {
-    const at = this.#take(1);
+  writeUint8(value: number): void {
+    const at = this.#reserve(1);
     this.#view.setUint8(at, value);
   }
 
-  word(value: number): void {
-    const at = this.#take(4);
+  writeInt32(value: number): void {
+    const at = this.#reserve(4);
     this.#view.setInt32(at, value, true);
   }
 
   /** Changes a word that is already written. */
-  wordAt(at: number, value: number): void {
+  patchInt32(at: number, value: number): void {
     this.#view.setInt32(at, value, true);
   }
 
-  double(value: number): void {
-    const at = this.#take(8);
+  writeFloat64(value: number): void {
+    const at = this.#reserve(8);
     this.#view.setFloat64(at, value, true);
   }
 
   /** Its length, then its UTF-16 code units. */
-  text(value: string): void {
+  writeString(value: string): void {
     const { length } = value;
-    const at = this.#take(4 + 2 * length);
+    const at = this.#reserve(4 + 2 * length);
     const view = this.#view;
     view.setInt32(at, length, true);
     for (let i = 0; i < length; i++) view.setUint16(at + 4 + 2 * i, value.charCodeAt(i), true);
   }
 
   /** Its length in bytes, then those bytes. */
-  bytes({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
-    this.word(byteLength);
-    const at = this.#take(byteLength);
+  writeBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
+    this.writeInt32(byteLength);
+    const at = this.#reserve(byteLength);
     new Uint8Array(this.#view.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), at);
   }
 
@@ -49,7 +49,7 @@ export class ByteWriter {
   }
 
   /** Where the next `count` bytes go. It may replace the view, so call it first. */
-  #take(count: number): number {
+  #reserve(count: number): number {
     const at = this.length;
     this.length += count;
     if (this.length > this.capacity) this.#grow();

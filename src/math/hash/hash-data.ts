@@ -31,7 +31,7 @@ const OTHER = 9;
 const MAX_SPARE_BYTES = 2 ** 23;
 
 /** A call takes it while it runs, so that a call from a getter or a hook makes its own. */
-let spare: ByteWriter | undefined;
+let spareWriter: ByteWriter | undefined;
 
 /**
  * An unsigned 32-bit hash of plain data, the same in every engine and every release. The order of
@@ -67,22 +67,22 @@ export function hashTree(
   value: unknown,
   hashOther?: HashOther,
 ): number {
-  const writer = spare ?? new ByteWriter();
-  spare = undefined;
+  const writer = spareWriter ?? new ByteWriter();
+  spareWriter = undefined;
   writer.length = 0;
-  new Encoder(call, root, value, hashOther, writer).write(value, 0);
-  if (writer.capacity <= MAX_SPARE_BYTES) spare = writer;
+  new HashEncoder(call, root, value, hashOther, writer).write(value, 0);
+  if (writer.capacity <= MAX_SPARE_BYTES) spareWriter = writer;
   return writer.hash();
 }
 
-class Encoder {
+class HashEncoder {
   /** The key taken at each depth, from which an error builds its path. */
   readonly #keys: (string | number)[] = [];
 
   constructor(
     private readonly call: string,
     private readonly root: string,
-    private readonly whole: unknown,
+    private readonly rootValue: unknown,
     private readonly hashOther: HashOther | undefined,
     private readonly out: ByteWriter,
   ) {}
@@ -91,68 +91,68 @@ class Encoder {
     const { out } = this;
     if (typeof value === 'number') {
       if ((value | 0) === value) {
-        out.byte(INTEGER);
-        out.word(value);
+        out.writeUint8(INTEGER);
+        out.writeInt32(value);
       } else {
         if (Number.isNaN(value)) this.#refuse(value, depth);
-        out.byte(DOUBLE);
-        out.double(value);
+        out.writeUint8(DOUBLE);
+        out.writeFloat64(value);
       }
     } else if (typeof value === 'string') {
-      out.byte(STRING);
-      out.text(value);
-    } else if (typeof value === 'boolean') out.byte(value ? TRUE : FALSE);
-    else if (value === null) out.byte(NULL);
+      out.writeUint8(STRING);
+      out.writeString(value);
+    } else if (typeof value === 'boolean') out.writeUint8(value ? TRUE : FALSE);
+    else if (value === null) out.writeUint8(NULL);
     else if (typeof value !== 'object') this.#refuse(value, depth);
-    else if (isPlainArray(value)) this.#array(value, depth);
-    else if (isPlainObject(value)) this.#object(value, depth);
-    else this.#instance(value, depth);
+    else if (isPlainArray(value)) this.#writeArray(value, depth);
+    else if (isPlainObject(value)) this.#writeObject(value, depth);
+    else this.#writeInstance(value, depth);
   }
 
-  #array(array: readonly unknown[], depth: number): void {
+  #writeArray(array: readonly unknown[], depth: number): void {
     this.#enter(ARRAY, depth);
-    this.out.word(array.length);
+    this.out.writeInt32(array.length);
     for (let index = 0; index < array.length; index++) {
       this.#keys[depth] = index;
       this.write(array[index], depth + 1);
     }
   }
 
-  #object(object: Record<string, unknown>, depth: number): void {
+  #writeObject(object: Record<string, unknown>, depth: number): void {
     const { out } = this;
     this.#enter(OBJECT, depth);
     const symbol = findSymbolKey(object);
     if (symbol) throw symbolKey(this.call, this.#pathTo(depth), symbol);
     const countAt = out.length;
     let count = 0;
-    out.word(0);
+    out.writeInt32(0);
     for (const key of sortedKeys(object)) {
       const field = object[key];
       if (field === undefined) continue;
       this.#keys[depth] = key;
-      out.text(key);
+      out.writeString(key);
       this.write(field, depth + 1);
       count++;
     }
-    out.wordAt(countAt, count);
+    out.patchInt32(countAt, count);
   }
 
-  #instance(value: object, depth: number): void {
+  #writeInstance(value: object, depth: number): void {
     const { out } = this;
     const kind = typedArrayKind(value);
     if (kind) {
-      out.byte(TYPED_ARRAY);
-      out.text(kind);
-      out.bytes(value as ArrayBufferView);
+      out.writeUint8(TYPED_ARRAY);
+      out.writeString(kind);
+      out.writeBytes(value as ArrayBufferView);
     } else {
-      out.byte(OTHER);
-      out.word(this.hashOther?.(value) ?? this.#refuse(value, depth));
+      out.writeUint8(OTHER);
+      out.writeInt32(this.hashOther?.(value) ?? this.#refuse(value, depth));
     }
   }
 
   #enter(tag: number, depth: number): void {
-    if (depth === MAX_DEPTH) throw tooDeep(this.call, this.root, this.whole, this.#keys);
-    this.out.byte(tag);
+    if (depth === MAX_DEPTH) throw tooDeep(this.call, this.root, this.rootValue, this.#keys);
+    this.out.writeUint8(tag);
   }
 
   #refuse(value: unknown, depth: number): never {

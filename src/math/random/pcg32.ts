@@ -1,4 +1,4 @@
-const WORD = 2 ** 32;
+const UINT32_RANGE = 2 ** 32;
 
 // The 64-bit multiplier, 6364136223846793005.
 const MULTIPLIER_HIGH = 0x5851f42d;
@@ -40,7 +40,7 @@ export class Pcg32 {
 
     // position = position * multiplier + increment
     const lowSum = (Math.imul(low, MULTIPLIER_LOW) >>> 0) + this.#incrementLow;
-    const carry = upperProduct(low, MULTIPLIER_LOW) + Math.floor(lowSum / WORD);
+    const carry = upperProduct(low, MULTIPLIER_LOW) + Math.floor(lowSum / UINT32_RANGE);
     const crossed = Math.imul(high, MULTIPLIER_LOW) + Math.imul(low, MULTIPLIER_HIGH);
     this.#low = lowSum >>> 0;
     this.#high = (crossed + carry + this.#incrementHigh) >>> 0;
@@ -49,8 +49,8 @@ export class Pcg32 {
     const mixedHigh = high ^ (high >>> 18);
     const mixedLow = low ^ ((high << 14) | (low >>> 18));
     const word = (mixedHigh << 5) | (mixedLow >>> 27);
-    const turn = high >>> 27;
-    return ((word >>> turn) | (word << -turn)) >>> 0;
+    const rotation = high >>> 27;
+    return ((word >>> rotation) | (word << -rotation)) >>> 0;
   }
 }
 

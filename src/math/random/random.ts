@@ -2,8 +2,8 @@ import { fail } from '../../internal/validate';
 import { type Fixed, ONE, requireFixed, ZERO } from '../fixed';
 import { Pcg32, type RandomState, seededState } from './pcg32';
 
-const WORD = 2 ** 32;
-const WIDEST = 2 ** 53;
+const UINT32_RANGE = 2 ** 32;
+const SAFE_INTEGER_RANGE = 2 ** 53;
 
 /** A seeded sequence of random numbers that is the same in every engine. Not for secrets. */
 export interface Random {
@@ -19,17 +19,17 @@ export interface Random {
   fixed(min?: Fixed, max?: Fixed): Fixed;
 }
 
-class Generator extends Pcg32 implements Random {
+class Pcg32Random extends Pcg32 implements Random {
   int(min: number, max: number): number {
     if (!Number.isSafeInteger(min)) fail('random.int', 'min', 'a whole number', min);
-    if (!(Number.isSafeInteger(max) && max >= min && max - min < WIDEST)) {
+    if (!(Number.isSafeInteger(max) && max >= min && max - min < SAFE_INTEGER_RANGE)) {
       fail('random.int', 'max', `a whole number from min (${min}) to min + 2^53 - 1`, max);
     }
     return min + this.#below(max - min + 1);
   }
 
   float(): number {
-    return this.uint32() / WORD;
+    return this.uint32() / UINT32_RANGE;
   }
 
   fixed(min: Fixed = ZERO, max: Fixed = ONE): Fixed {
@@ -41,10 +41,10 @@ class Generator extends Pcg32 implements Random {
 
   /** Rejects the lowest draws, so that those left divide evenly among the `count` results. */
   #below(count: number): number {
-    const wide = count > WORD;
-    const rejected = (wide ? WIDEST : WORD) % count;
+    const wide = count > UINT32_RANGE;
+    const rejected = (wide ? SAFE_INTEGER_RANGE : UINT32_RANGE) % count;
     for (;;) {
-      const draw = wide ? (this.uint32() >>> 11) * WORD + this.uint32() : this.uint32();
+      const draw = wide ? (this.uint32() >>> 11) * UINT32_RANGE + this.uint32() : this.uint32();
       if (draw >= rejected) return draw % count;
     }
   }
@@ -64,7 +64,7 @@ class Generator extends Pcg32 implements Random {
 export function createRandom(seed: number, stream: number = 0): Random {
   requireSeed('seed', seed);
   requireSeed('stream', stream);
-  return new Generator(seededState(seed, stream));
+  return new Pcg32Random(seededState(seed, stream));
 }
 
 /**
@@ -78,7 +78,7 @@ export function createRandom(seed: number, stream: number = 0): Random {
  */
 export function restoreRandom(state: RandomState): Random {
   requireState(state);
-  return new Generator(state);
+  return new Pcg32Random(state);
 }
 
 function requireSeed(name: string, value: number): void {

@@ -1,13 +1,22 @@
 // The twin of ../batch-scalar.ts. ../batch-kernel.ts says what the two passes do.
 import { add, blended, blendMask, mul, sub, SX, SY, SZ, X, Y, Z } from './blend';
 import { composeFour, put } from './compose';
-import { fromEye, INNER, linesPast, mirrored, OUTER, outside, PLAIN, reachOf } from './view';
+import {
+  distanceFromEye,
+  INNER,
+  thresholdsPassed,
+  mirrored,
+  OUTER,
+  outside,
+  PLAIN,
+  reachOf,
+} from './view';
 
 const HIDDEN: usize = 255;
 
 // prettier-ignore
 export function classify(
-  blend: usize, count: usize, view: usize, planes: usize, lines: usize,
+  blend: usize, count: usize, view: usize, planes: usize, thresholds: usize,
   ids: usize, slotMask: usize, lastIds: usize, lastLevels: usize,
   buckets: usize, counts: usize, bounds: usize, scratch: usize,
 ): void {
@@ -27,16 +36,16 @@ export function classify(
     if (!shown) continue;
 
     const mirrors = usize(mirrored(sx, sy, sz));
-    const distance = fromEye(view, x, y, z);
+    const distance = distanceFromEye(view, x, y, z);
     put(scratch, scratch + 16, scratch + 32, scratch + 48, 0, x, y, z, reach);
-    v128.store(scratch, linesPast(view, lines, PLAIN, distance), 64);
-    v128.store(scratch, linesPast(view, lines, OUTER, distance), 80);
-    v128.store(scratch, linesPast(view, lines, INNER, distance), 96);
+    v128.store(scratch, thresholdsPassed(view, thresholds, PLAIN, distance), 64);
+    v128.store(scratch, thresholdsPassed(view, thresholds, OUTER, distance), 80);
+    v128.store(scratch, thresholdsPassed(view, thresholds, INNER, distance), 96);
 
     for (; shown; shown &= shown - 1) {
       const lane = usize(ctz(shown));
       let level: usize = 0;
-      if (lines) {
+      if (thresholds) {
         // A row keeps its level while that lies between the counts of outer and inner lines.
         const id = load<f64>(ids + (row + lane) * 8);
         const slot = usize(i64(id)) & slotMask;

@@ -11,9 +11,9 @@ export const SX = 7;
 export const SY = 8;
 export const SZ = 9;
 
-const PREVIOUS = 40;
-const WEIGHT = 80;
-const ARC = 84;
+const PREVIOUS_OFFSET_BYTES = 40;
+const WEIGHT_OFFSET_BYTES = 80;
+const ARC_OFFSET_BYTES = 84;
 
 export function add(a: v128, b: v128): v128 {
   return f32x4.add(a, b);
@@ -37,7 +37,7 @@ export function current(blend: usize, column: usize, row: usize): v128 {
 }
 
 export function previous(blend: usize, column: usize, row: usize): v128 {
-  return v128.load(load<usize>(blend + column * 4, PREVIOUS) + row * 4);
+  return v128.load(load<usize>(blend + column * 4, PREVIOUS_OFFSET_BYTES) + row * 4);
 }
 
 /** All ones for the rows that are blended: those whose previous x is not NaN. */
@@ -53,14 +53,14 @@ export function towards(now: v128, before: v128, weight: v128, mask: v128): v128
 
 export function blended(blend: usize, column: usize, row: usize, mask: v128): v128 {
   const before = previous(blend, column, row);
-  return towards(current(blend, column, row), before, splat(blend + WEIGHT), mask);
+  return towards(current(blend, column, row), before, splat(blend + WEIGHT_OFFSET_BYTES), mask);
 }
 
 /** The weight that makes a straight blend of two rotations land where a slerp does. */
 export function arcWeight(blend: usize, cosine: v128): v128 {
-  let weight = splat(blend + ARC + 16);
-  weight = add(mul(weight, cosine), splat(blend + ARC + 12));
-  weight = add(mul(weight, cosine), splat(blend + ARC + 8));
-  weight = add(mul(weight, cosine), splat(blend + ARC + 4));
-  return add(mul(weight, cosine), splat(blend + ARC));
+  let weight = splat(blend + ARC_OFFSET_BYTES + 16);
+  weight = add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES + 12));
+  weight = add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES + 8));
+  weight = add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES + 4));
+  return add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES));
 }

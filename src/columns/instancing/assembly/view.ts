@@ -2,9 +2,9 @@
 // ../batch-simd.ts fills.
 import { add, mul, splat, sub } from './blend';
 
-const EYE = 96;
-const RADIUS = 108;
-const LINES = 112;
+const EYE_OFFSET_BYTES = 96;
+const RADIUS_OFFSET_BYTES = 108;
+const THRESHOLDS_OFFSET_BYTES = 112;
 
 /** Which of a line's three distances: as given, moved inwards, or moved outwards. */
 export const PLAIN = 0;
@@ -14,7 +14,7 @@ export const OUTER = 8;
 /** The radius of each row's sphere, with enough to spare for rounding. */
 export function reachOf(view: usize, sx: v128, sy: v128, sz: v128, far: v128): v128 {
   const scale = f32x4.pmax(f32x4.pmax(f32x4.abs(sx), f32x4.abs(sy)), f32x4.abs(sz));
-  return add(mul(scale, splat(view + RADIUS)), mul(far, f32x4.splat(1e-6)));
+  return add(mul(scale, splat(view + RADIUS_OFFSET_BYTES)), mul(far, f32x4.splat(1e-6)));
 }
 
 /** A bit for each row whose scale is negative on one axis, or on all three. */
@@ -35,18 +35,18 @@ export function outside(view: usize, count: usize, x: v128, y: v128, z: v128, re
   return i32x4.bitmask(behind);
 }
 
-export function fromEye(view: usize, x: v128, y: v128, z: v128): v128 {
-  const dx = sub(x, splat(view + EYE));
-  const dy = sub(y, splat(view + EYE + 4));
-  const dz = sub(z, splat(view + EYE + 8));
+export function distanceFromEye(view: usize, x: v128, y: v128, z: v128): v128 {
+  const dx = sub(x, splat(view + EYE_OFFSET_BYTES));
+  const dy = sub(y, splat(view + EYE_OFFSET_BYTES + 4));
+  const dz = sub(z, splat(view + EYE_OFFSET_BYTES + 8));
   return f32x4.sqrt(add(add(mul(dx, dx), mul(dy, dy)), mul(dz, dz)));
 }
 
 /** How many of the first `count` lines each distance is past. */
-export function linesPast(view: usize, count: usize, kind: usize, distance: v128): v128 {
+export function thresholdsPassed(view: usize, count: usize, kind: usize, distance: v128): v128 {
   let past = i32x4.splat(0);
-  for (let line = view; line < view + count * 12; line += 12) {
-    past = i32x4.sub(past, f32x4.ge(distance, splat(line + LINES + kind)));
+  for (let at = view; at < view + count * 12; at += 12) {
+    past = i32x4.sub(past, f32x4.ge(distance, splat(at + THRESHOLDS_OFFSET_BYTES + kind)));
   }
   return past;
 }
