@@ -1,3 +1,6 @@
+// Numbers for games: blending in geometry/, and fixed point, seeded random numbers and hashes that
+// give the same bits in every engine.
+
 export { easeIn, easeInOut, easeOut, type Easing, linear } from '../internal/util';
 export { type Fixed, fixed, type FixedVec3, fixedVec3 } from './fixed';
 export {

@@ -1,13 +1,18 @@
 import type { Levels } from './levels';
 
-/** What one frame sees. `distances` and `hysteresis` are as `readLevels` returns them. */
+/**
+ * The camera and blend of one frame. `distances` and `hysteresis` are as `readLevels` returns them.
+ */
 export interface BatchView extends Levels {
-  /** From 0 to 1. */
+  /** The frame's alpha, from 0 to 1. */
   readonly alpha: number;
-  /** Six planes as Babylon has them: a unit normal that points inwards, then `d`. Or no culling. */
+  /**
+   * The frustum's six planes as Babylon has them: a unit normal that points inwards, then `d`.
+   * Without planes, nothing is culled.
+   */
   readonly planes: Float32Array | undefined;
   readonly eye: { readonly x: number; readonly y: number; readonly z: number };
-  /** Of a sphere about the mesh's origin that holds its bounding box, before scaling. */
+  /** The radius of a sphere about the mesh's origin that holds its bounding box, before scaling. */
   readonly radius: number;
 }
 
@@ -24,6 +29,6 @@ export const RADIUS_MARGIN = 1.001;
 export interface BatchKernel {
   /** Culls each row and picks its bucket. Fills `buckets`, and adds to `counts` and `bounds`. */
   classify(count: number, view: BatchView): void;
-  /** Writes the matrix, colour and id of each row that is left, at its bucket's cursor. */
+  /** Writes the matrix, colour and id of each visible row, at its bucket's cursor. */
   gather(count: number): void;
 }

@@ -4,7 +4,7 @@ import type { ColorChannel } from './color-channels';
 import { composeRows } from './compose-scalar';
 import { levelAt } from './levels';
 
-/** The twin of assembly/batch.ts. */
+/** The JavaScript version of assembly/batch.ts. */
 export function createScalarKernel(
   space: BatchSpace,
   channels: readonly ColorChannel[],

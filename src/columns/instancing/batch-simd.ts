@@ -4,11 +4,11 @@ import type { BatchSpace } from './batch-space';
 import type { ColorChannel } from './color-channels';
 import kernel from './batch.kernel';
 
-// The view, in floats, as assembly/view.ts reads it: six planes, and then these.
+// Indexes into the view's floats, as assembly/view.ts reads them. The six planes come first.
 const EYE_INDEX = 24;
 const RADIUS_INDEX = 27;
 const THRESHOLDS_INDEX = 28;
-// What follows the view, in bytes.
+// The colour channels and the kernel's scratch space follow the view.
 const CHANNELS_OFFSET_BYTES = 320;
 const SCRATCH_OFFSET_BYTES = 384;
 

@@ -2,32 +2,35 @@ import { ALIGNMENT_BYTES, type Block, roundUp } from '../memory';
 import { type ColumnTable, idSpan } from '../table';
 import { PoseBlend, POSE_BLEND_BYTES } from './pose-blend';
 
-/** Room for what only the SIMD kernels need. */
+/** The space for the SIMD kernel's view, colour channels and scratch values. */
 const SIMD_BYTES = 512;
 
-/** All that a batcher keeps in the heap, as one block. */
+/** All of a batcher's arrays, allocated from the table's heap as one block. */
 export class BatchSpace {
   readonly block: Block;
   readonly blend: PoseBlend;
   readonly simdAddress: number;
   /** The table's own ids, by row. */
   readonly rowIds: Float64Array;
-  /** Finds an id's slot, which unlike its row stays the same for life. */
+  /** The mask that gives an id's slot. An id's row can change, but its slot cannot. */
   readonly slotMask: number;
 
-  /** By slot: who was last drawn from it, and at which level. */
+  /** By slot: the id that was last drawn, and its level, for hysteresis. */
   readonly lastIds: Float64Array;
   readonly lastLevels: Uint8Array;
-  /** By row: its bucket in this frame, or `HIDDEN`. */
+  /** By row: the row's bucket in this frame, or `HIDDEN`. */
   readonly buckets: Uint8Array;
 
-  /** By bucket: how many instances it has, and where its next one goes. */
+  /** By bucket: the number of instances, and the index for the next instance. */
   readonly counts: Uint32Array;
   readonly cursors: Uint32Array;
-  /** By level: `min, _, max, _`. */
+  /** By level: a bounding box, as the min corner and the max corner, each padded to four floats. */
   readonly bounds: Float32Array;
 
-  /** How many instances the levels share. One more follows, for the kernels to scribble on. */
+  /**
+   * How many instances the levels share. One spare instance follows, where the SIMD kernel writes
+   * hidden rows.
+   */
   readonly instanceCapacity: number;
   readonly matrices: Float32Array;
   readonly colors: Float32Array | undefined;

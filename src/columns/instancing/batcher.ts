@@ -10,16 +10,22 @@ import { requirePoseTable } from './pose-blend';
 
 /** Blends, culls and sorts a table's rows into a batch for each level of detail. */
 export interface Batcher {
-  /** Whether it runs in WebAssembly SIMD. */
+  /** Whether the batcher runs in WebAssembly SIMD. */
   readonly simd: boolean;
-  /** The same array of the same batches each time. It throws once it or its table is disposed. */
+  /**
+   * Fills the batches for one frame, and returns the same array of the same batches each time.
+   * Throws once the batcher or its table is disposed.
+   */
   run(view: BatchView): readonly Batch[];
-  /** Gives its space back to the heap. */
+  /** Returns the batcher's space to the heap. */
   dispose(): void;
 }
 
 export interface BatcherOptions {
-  /** How many meshes there are, from 1 to 16. The last one also draws all levels beyond it. */
+  /**
+   * How many levels of detail have a mesh, from 1 to 16. The last mesh also draws all further
+   * levels.
+   */
   readonly levels: number;
   /**
    * The columns of red, green, blue and, if there is a fourth, alpha: `f32` from 0 to 1, or `u8`
@@ -31,28 +37,32 @@ export interface BatcherOptions {
 }
 
 /**
- * The instances of one level: those that are not mirrored and then those that are, each in row order.
- * The arrays are views into the heap that start at the batch's first instance and have room for more
- * than `count`, and always for at least one.
+ * The instances of one level of detail: first the unmirrored, then the mirrored, each in row order.
+ * The arrays are views into the heap that start at the batch's first instance. They may have room
+ * for more than `count` instances, and always have room for one.
  *
- * The levels share one run of memory, so when one outgrows its part, `run` replaces the views of
- * all. That is rare, and never happens with one level: compare `matrices` by identity to tell.
+ * The levels share one range of memory. When a level outgrows its part, `run` replaces the views of
+ * every level. That is rare, and never happens with a single level. To detect it, compare
+ * `matrices` by identity.
  */
 export interface Batch {
   readonly count: number;
-  /** How many of them have a scale that mirrors them. */
+  /** How many of the instances have a scale that mirrors them. */
   readonly mirrored: number;
-  /** 16 numbers an instance. */
+  /** The world matrices, 16 numbers per instance. */
   readonly matrices: Float32Array;
   /** Red, green, blue and alpha for each instance. */
   readonly colors: Float32Array | undefined;
   /** The id of each instance's row. */
   readonly ids: Float64Array;
-  /** The least x, y and z of the instances' spheres, then the greatest. Zeros if there are none. */
+  /**
+   * The least x, y and z of the instances' bounding spheres, then the greatest. Zeros for an empty
+   * batch.
+   */
   readonly bounds: Float32Array;
 }
 
-/** A batch, and where its part of the shared room starts. */
+/** A batch, with the index of its first instance in the shared arrays. */
 type MutableBatch = { -readonly [Key in keyof Batch]: Batch[Key] } & { start: number };
 
 const MAX_LEVELS = MAX_DISTANCES + 1;
@@ -117,7 +127,10 @@ function countOf(counts: Uint32Array, level: number): number {
   return counts[level * 2]! + counts[level * 2 + 1]!;
 }
 
-/** Gives each level room for its count, and an equal share of what is left. */
+/**
+ * Divides the shared arrays among the levels. Each level gets its count, and an equal share of the
+ * spare room.
+ */
 function partitionInstances(
   { instanceCapacity, counts, matrices, colors, ids }: BatchSpace,
   batches: MutableBatch[],

@@ -4,7 +4,10 @@ import type { ColumnTable } from '../table';
 /** The column of red, green, blue or alpha. */
 export type ColorChannel = Float32Array | Uint8Array;
 
-/** The three or four columns that `color` names, or none. */
+/**
+ * Checks the `color` option, and returns the three or four columns that it names, or none for
+ * `false`.
+ */
 export function readColorChannels(
   call: string,
   { columns }: ColumnTable,

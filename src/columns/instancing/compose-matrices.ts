@@ -12,17 +12,18 @@ const CALL = 'composeMatrices';
 const ALPHA_EPSILON = 1e-9;
 
 /**
- * Frames in, matrices out, for a renderer of your own. On each frame it blends every row's pose
- * from its previous one by `alpha`, and emits 16 numbers a row, in row order.
+ * Turns frames into a table's matrices, for a renderer of your own. On each frame, the operator
+ * blends every row from its previous pose by `alpha`, and emits 16 numbers per row, in row order.
  *
  *     alpha                     0     0.5   1       (x went from 10 to 20)
  *     composeMatrices(table)    m     m     m
  *       m[12]                   10    15    20
  *
  * The layout is that of WebGL, Babylon and three.js. The array is a view into the heap: the next
- * frame overwrites it, and its space goes back when the subscription ends. It completes once the
- * table is disposed. Given a timeline's frames, it holds the table still through ticks that do not
- * step it.
+ * frame overwrites it, and its space is freed when the subscription ends.
+ *
+ * The output completes once the table is disposed. With a timeline's frames as the source, the
+ * table is held still through ticks that do not step it.
  */
 export function composeMatrices(
   table: PoseTable,

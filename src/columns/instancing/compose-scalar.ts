@@ -1,9 +1,10 @@
 import type { PoseBlend } from './pose-blend';
 
 /**
- * The twin of assembly/compose.ts, which explains the steps.
+ * The JavaScript version of assembly/compose.ts, which explains the steps.
  *
- * @param places - Which matrix each row goes to, or -1 for none. By default, that of its own index.
+ * @param places - The index of each row's matrix, or -1 to skip the row. By default, the row's own
+ * index.
  */
 export function composeRows(
   blend: PoseBlend,
@@ -41,7 +42,8 @@ export function composeRows(
     const cosine = size > 1 ? 1 : size;
     const square = cosine * cosine;
     const back = arc0 + arc1 * cosine + square * (arc2 + arc3 * cosine + arc4 * square);
-    // Without a branch, which a crowd's mixed signs would defeat.
+    // The sign is applied without a branch, because a crowd's mixed signs would defeat branch
+    // prediction.
     const signed = back * (1 - 2 * +(dot < 0));
     const i = i1 * (1 - back) + i0 * signed;
     const j = j1 * (1 - back) + j0 * signed;
@@ -49,7 +51,7 @@ export function composeRows(
     const w = w1 * (1 - back) + w0 * signed;
     const twice = 2 / (i * i + j * j + (k * k + w * w) + 1e-30);
 
-    // What does not wait for the division comes next, and runs beside it.
+    // Translation and scale do not depend on the division, so the CPU can compute them meanwhile.
     out[at + 12] = poses[row]! * stay + poses[old]! * weight;
     out[at + 13] = poses[row + y]! * stay + poses[old + y]! * weight;
     out[at + 14] = poses[row + z]! * stay + poses[old + z]! * weight;

@@ -1,8 +1,8 @@
 import type { ColumnTable } from '../table';
 
 /**
- * Sees to it that a table's last move is drawn once. A table that misses a step still holds its last
- * two poses, and blending them in the next tick would play the move again.
+ * Ensures that a table's last move is drawn only once. A table that misses a step still holds its
+ * last two poses, and blending them in the next tick would play the move again.
  */
 export class LastMove {
   readonly #table: ColumnTable;

@@ -2,11 +2,14 @@ import { fail } from '../../internal/validate';
 
 /** Where one level of detail gives way to the next. */
 export interface LevelOptions {
-  /** Rising distances from the camera; level 0 is nearer than the first. 10, 25, 50, 100 by default. */
+  /**
+   * The distances from the camera at which the level changes, in rising order; 10, 25, 50 and 100
+   * by default. Level 0 is nearer than the first distance.
+   */
   distances?: readonly number[];
   /**
-   * How far past a distance, as a fraction of it, something must go before its level changes, so
-   * that it does not flicker on the line. 0.1 by default.
+   * How far past a distance an object must go before its level changes, as a fraction of that
+   * distance; 0.1 by default. The margin stops an object from flickering between two levels.
    */
   hysteresis?: number;
 }
@@ -38,8 +41,8 @@ export function readLevels(call: string, options: LevelOptions): Levels {
 }
 
 /**
- * The level at `distance`, from 0 to `distances.length`: how many lines it is past. Each line is
- * moved away from the `current` level, which is -1 if there is none yet.
+ * The level at `distance`: how many thresholds it has passed, from 0 to `distances.length`.
+ * Hysteresis moves each threshold away from the `current` level. Pass -1 if there is no level yet.
  */
 export function levelAt(levels: Levels, distance: number, current: number): number {
   const { distances, hysteresis } = levels;

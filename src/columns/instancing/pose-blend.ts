@@ -6,25 +6,34 @@ import {
   requireTable,
 } from '../table';
 
-/** The terms of the polynomial. With five, a matrix is within 1e-4 of a slerp's. */
+/**
+ * The number of terms in `fitArc`'s polynomial. With five, a matrix is within 1e-4 of a slerp's.
+ */
 const ARC_TERMS = 5;
 
-/** Room for a `Blend` in the heap. */
+/** The space that a `PoseBlend` takes in the heap. */
 export const POSE_BLEND_BYTES = 128;
 
 /**
- * What a kernel needs to blend a table's poses. assembly/blend.ts reads it from the heap:
+ * The parameters with which a kernel blends a table's poses. assembly/blend.ts reads them from the
+ * heap:
  *
  *     | addresses of the 10 columns | of the 10 previous ones | weight | the arc's terms |
  */
 export class PoseBlend {
   readonly current: Columns<PoseSchema>;
   readonly previous: Columns<PoseSchema>;
-  /** Both as one array: pose columns are `stride` apart, and the previous ones `toPrevious` on. */
+  /**
+   * The current and previous poses as one array. Columns are `stride` floats apart, and each
+   * previous column lies `toPrevious` floats after its current column.
+   */
   readonly poses: Float32Array;
   readonly stride: number;
   readonly toPrevious: number;
-  /** One number: how far to go back from the current pose, which is exact at an alpha of 1. */
+  /**
+   * A single float, `1 - alpha`: the weight of the previous pose. Blending back from the current
+   * pose is exact at an alpha of 1.
+   */
   readonly weight: Float32Array;
   readonly arc: Float32Array;
 
@@ -69,11 +78,13 @@ const COSINES = /* @__PURE__ */ Float64Array.from(
 const terms = /* @__PURE__ */ new Float64Array(ARC_TERMS);
 
 /**
- * A straight blend of two rotations passes through the same points as a slerp, only at other times.
- * The weight that lands where a slerp by `weight` does depends on nothing but the cosine between
- * them, so it is fitted once a frame, and a row then needs no trigonometry.
+ * Fits a polynomial that corrects a linear blend of two rotations to match a slerp by `weight`.
  *
- * @param out - Gets the polynomial in that cosine, lowest power first.
+ * A linear blend passes through the same rotations as a slerp, but at other weights. The corrected
+ * weight depends only on the cosine between the two rotations. So the fit is made once per frame,
+ * and a row needs no trigonometry.
+ *
+ * @param out - Receives the coefficients of the polynomial in that cosine, lowest power first.
  */
 function fitArc(weight: number, out: Float32Array): void {
   for (let i = 0; i < ARC_TERMS; i++) {
@@ -81,7 +92,7 @@ function fitArc(weight: number, out: Float32Array): void {
     const part = Math.sin(weight * angle);
     terms[i] = part / (part + Math.sin((1 - weight) * angle));
   }
-  // Newton's divided differences, then his form multiplied out.
+  // Computes Newton's divided differences, and then expands the Newton form into coefficients.
   for (let order = 1; order < ARC_TERMS; order++) {
     for (let i = ARC_TERMS - 1; i >= order; i--) {
       terms[i] = (terms[i]! - terms[i - 1]!) / (COSINES[i]! - COSINES[i - order]!);

@@ -1,4 +1,4 @@
-/** Blocks start on a cache line, so that threads working on two of them never share one. */
+/** Blocks start on a cache line, so that threads working on different blocks never share a line. */
 export const ALIGNMENT_BYTES = 64;
 
 export function roundUp(value: number, multiple: number): number {
@@ -10,9 +10,9 @@ interface Gap {
   end: number;
 }
 
-/** Keeps track of which parts of a range are free. It takes from the first gap that fits. */
+/** A first-fit allocator over a range of offsets. */
 export class Allocator {
-  /** In order of address. No two touch. */
+  /** The free ranges, in order of address. No two gaps touch. */
   readonly #gaps: Gap[];
 
   constructor(size: number) {
@@ -27,7 +27,7 @@ export class Allocator {
     return this.#gaps.reduce((largest, { start, end }) => Math.max(largest, end - start), 0);
   }
 
-  /** The offset of `length` bytes, or `undefined` if no gap is that long. */
+  /** Reserves `length` bytes and returns their offset, or `undefined` if no gap is that long. */
   allocate(length: number): number | undefined {
     const index = this.#gaps.findIndex(({ start, end }) => end - start >= length);
     const gap = this.#gaps[index];
@@ -39,7 +39,7 @@ export class Allocator {
     return offset;
   }
 
-  /** Frees what `take` returned, and joins it to the gaps on either side. */
+  /** Frees a range that `allocate` returned, and merges it with the gaps on either side. */
   release(offset: number, length: number): void {
     const gaps = this.#gaps;
     const gap = { start: offset, end: offset + length };

@@ -4,20 +4,23 @@ import { canCompileSimd, canShareMemory } from './platform';
 
 /** The memory that tables live in. */
 export interface Heap {
-  /** In bytes. */
+  /** The heap's size, in bytes. */
   readonly size: number;
-  /** The bytes that nothing has taken. */
+  /** How many bytes are not allocated. */
   readonly free: number;
-  /** Whether workers can share it. */
+  /** Whether workers can share the heap. */
   readonly shared: boolean;
-  /** Whether its kernels run in WebAssembly SIMD rather than JavaScript. */
+  /** Whether the heap's kernels run in WebAssembly SIMD rather than JavaScript. */
   readonly simd: boolean;
 }
 
 export interface HeapOptions {
-  /** The size, up to 2048. It is fixed, since growing would detach every column. 64 by default. */
+  /**
+   * The heap's size in megabytes, up to 2048; 64 by default. A heap cannot grow, since growing
+   * would detach every column.
+   */
   megabytes?: number;
-  /** Whether workers can share it. By default they can wherever the platform allows it. */
+  /** Whether workers can share the heap; by default, true wherever the platform allows it. */
   shared?: boolean;
   /** `false` forces the JavaScript kernels. Otherwise WebAssembly is used wherever it compiles. */
   simd?: boolean;
@@ -31,8 +34,8 @@ const MEGABYTE_BYTES = 2 ** 20;
 const MAX_MEGABYTES = 2048;
 
 /**
- * Makes the memory for tables. One heap serves a whole game: tables take space from it and give it
- * back. The heap itself goes when it is garbage collected.
+ * Creates the memory for tables. One heap serves a whole game: tables take space from it and give
+ * the space back. The heap itself is freed by garbage collection.
  *
  *     const heap = createHeap({ megabytes: 32 });
  */
@@ -67,7 +70,7 @@ export function createHeap(options: HeapOptions = {}): Heap {
   }
 }
 
-/** A zeroed run of a heap. Releasing it a second time does nothing. */
+/** An allocated range of a heap, zeroed at first. A second `release` does nothing. */
 export interface Block {
   readonly offset: number;
   readonly bytes: number;
@@ -81,7 +84,7 @@ export function isHeapBuffer(value: object): boolean {
   return heapBuffers.has(value);
 }
 
-/** A heap as the library sees it. */
+/** The `Heap` implementation. Its buffer is a `WebAssembly.Memory` if the heap uses SIMD. */
 export class WasmHeap implements Heap {
   readonly buffer: ArrayBufferLike;
   readonly memory: WebAssembly.Memory | undefined;

@@ -1,3 +1,6 @@
+// The fixed-size heap that tables live in, and the loading of the WebAssembly kernels that work on
+// it. Start at heap.ts.
+
 export { ALIGNMENT_BYTES, roundUp } from './allocator';
 export {
   type Block,

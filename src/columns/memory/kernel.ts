@@ -1,17 +1,20 @@
 /**
- * A WebAssembly module as the build inlines it: in base64, once for each kind of memory. It has no
- * static data and no allocator, so any number of instances can work on one heap.
+ * A WebAssembly module as the build inlines it: in base64, once for each kind of memory. A kernel
+ * has no static data and no allocator, so any number of instances can work on one heap.
  */
 export interface Kernel<Exports> {
   readonly shared: string;
   readonly unshared: string;
-  /** Never present: it carries the type. */
+  /** Carries the type of the exports. Never present at run time. */
   readonly exports?: Exports;
 }
 
 const instances = new WeakMap<WebAssembly.Memory, Map<Kernel<unknown>, unknown>>();
 
-/** The kernel's functions, working on `memory`. It is instantiated once per memory and thread. */
+/**
+ * Returns the kernel's functions, bound to `memory`. A kernel is instantiated once per memory and
+ * thread.
+ */
 export function kernelOn<Exports>(memory: WebAssembly.Memory, kernel: Kernel<Exports>): Exports {
   let kernels = instances.get(memory);
   if (!kernels) instances.set(memory, (kernels = new Map()));

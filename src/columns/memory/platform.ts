@@ -6,7 +6,10 @@ const SIMD_PROBE = [
   10, 8, 1, 6, 0, 0x41, 0, 0xfd, 0x0f, 0x0b,   //     (i8x16.splat (i32.const 0))))
 ];
 
-/** Whether SIMD kernels can run here. Only compiling tells: `validate` ignores a page's policy. */
+/**
+ * Whether SIMD kernels can run here. The probe is compiled, because `WebAssembly.validate` ignores
+ * a page's content security policy.
+ */
 export function canCompileSimd(): boolean {
   try {
     new WebAssembly.Module(new Uint8Array(SIMD_PROBE));

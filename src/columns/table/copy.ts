@@ -10,8 +10,8 @@ export function sameLayout(a: ReadableTable, b: ReadableTable): boolean {
 }
 
 /**
- * Gives `to` the rows of `from`, in their order, and the ids that `from` will hand out next. Dead
- * rows are not copied, and `to` keeps its previous poses: call `keepPoses` before drawing it.
+ * Copies the live rows of `from` into `to`, in their order, with the ids that `from` will hand out
+ * next. `to` keeps its own previous poses, so call `keepPoses` before drawing it.
  */
 export function copyTable(from: ReadableTable, to: ColumnTable): void {
   from.requireOwn('copyTable');
@@ -24,8 +24,8 @@ export function copyTable(from: ReadableTable, to: ColumnTable): void {
 }
 
 /**
- * An equal table on a plain heap of its own, so it needs no `dispose`. Its rows are drawn without
- * blending until its first `keepPoses`.
+ * Copies a table onto a small heap of its own, so that the clone needs no `dispose`. The clone's
+ * rows are drawn without blending until its first `keepPoses`.
  */
 export function cloneTable(table: ReadableTable): ColumnTable {
   table.requireOwn('cloneTable');

@@ -1,4 +1,4 @@
-// The JavaScript twin of assembly/hash.ts.
+// The JavaScript version of assembly/hash.ts. The two must give the same hash.
 import { xxHashRange } from '../../math/hash';
 
 const digests = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(16));
@@ -7,7 +7,8 @@ const digests = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(16)
  * Cuts the bytes in four and takes the xxHash32 of each quarter, then that of the four digests with
  * `seed`. The first three quarters are whole 16-byte stripes, and the last has the rest.
  *
- * One xxHash waits on each multiply in turn. A kernel can run four at once.
+ * A single xxHash waits on each multiplication in turn. With quarters, the SIMD kernel runs four
+ * hashes at once.
  */
 export function hashRun({ buffer, byteOffset, length }: Uint8Array, seed: number): number {
   const view = new DataView(buffer, byteOffset, length);

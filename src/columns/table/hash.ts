@@ -4,14 +4,17 @@ import { hashRun } from './hash-scalar';
 import { liveBytes } from './live-rows';
 import { allIdsOf, type ReadableTable } from './snapshot';
 
-/** Where a run from a snapshot is copied for the kernel. It fits the longest so far. */
+/**
+ * A snapshot lies outside the heap, so its bytes are copied here for the kernel. The memory fits
+ * the longest run so far.
+ */
 let scratch: WebAssembly.Memory | undefined;
 
 /**
- * An unsigned 32-bit hash of what `copyTable` copies, the same on every kind of heap. Replay files
- * store it, so it can never change.
+ * An unsigned 32-bit hash of a table's live rows and ids, the same on every kind of heap. Replay
+ * files store the hash, so its value can never change.
  *
- * It starts as the count, and `hashRun` folds into it the ids, the free list included, and then the
+ * The hash starts as the count. `hashRun` folds in the ids, the free list included, and then the
  * raw bits of each column's live rows, in order of name.
  */
 export function hashTable(table: ReadableTable): number {
@@ -28,7 +31,8 @@ export function hashTable(table: ReadableTable): number {
 }
 
 function copyToScratch(run: Uint8Array): WebAssembly.Memory {
-  // A larger one replaces it: growing would detach a buffer, which slows every typed array in V8.
+  // The memory is replaced and never grown. Growing would detach a buffer, which slows every typed
+  // array in V8.
   if (!scratch || scratch.buffer.byteLength < run.length) {
     const pages = Math.ceil(run.length / WASM_PAGE_BYTES);
     scratch = new WebAssembly.Memory({ initial: pages, maximum: pages });

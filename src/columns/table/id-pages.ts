@@ -10,7 +10,10 @@ export const IDS_PER_PAGE = 64;
  */
 export type IdPages = readonly (Float64Array | undefined)[];
 
-/** What a generation adds to an id: a power of two, so that a mask finds an id's slot. */
+/**
+ * The amount that each generation adds to an id. The span is a power of two, so that a mask finds
+ * an id's slot.
+ */
 export function idSpan(capacity: number): number {
   return 1 << (32 - Math.clz32(capacity - 1));
 }

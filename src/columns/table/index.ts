@@ -1,3 +1,6 @@
+// A table stores rows as one typed array per column, and gives each row a stable id. Start at
+// table.ts. For simulations, snapshot.ts, hash.ts and serialize.ts save, hash and send a table.
+
 export { cloneTable, copyTable, sameLayout } from './copy';
 export { hashTable } from './hash';
 export { idSpan } from './id-pages';

@@ -6,14 +6,15 @@ export const ROW_PADDING = 16;
 
 export interface Place {
   readonly type: ColumnType;
-  /** In bytes, from the start of the table. */
+  /** The column's offset in bytes, from the start of the table. */
   readonly offset: number;
 }
 
 export type Places = Readonly<Record<string, Place>>;
 
 /**
- * Where the parts of a table lie. It is plain data, so that it can be posted to a worker.
+ * Where the parts of a table lie in memory. A layout is plain data, so that it can be posted to a
+ * worker.
  *
  *     | count | ids | row of each slot | columns ... | previous poses ... |
  *
@@ -30,7 +31,7 @@ export interface Layout {
   readonly bytes: number;
 }
 
-/** The room that a column takes, up to where the next may start. */
+/** The bytes that a column takes, with the padding that aligns the next column. */
 export function columnBytes(type: ColumnType, rows: number): number {
   return roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT_BYTES);
 }
@@ -65,7 +66,10 @@ export function viewColumns(
 
 const signatures = /* @__PURE__ */ new WeakMap<Layout, string>();
 
-/** A text that is equal for layouts of one capacity and schema, in whatever order they list the columns. */
+/**
+ * Returns a string that is equal for layouts with the same capacity and schema, whatever the order
+ * of their columns.
+ */
 export function layoutSignature(layout: Layout): string {
   let signature = signatures.get(layout);
   if (signature === undefined) {

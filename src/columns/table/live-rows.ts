@@ -1,6 +1,6 @@
 import type { Columns } from './schema';
 
-/** What the functions here need of a table or a snapshot. */
+/** The parts that a table and a snapshot have in common. */
 interface Rows {
   readonly count: number;
   readonly columns: Columns;
@@ -13,7 +13,10 @@ interface LiveBytes {
 
 const liveBytesCache = /* @__PURE__ */ new WeakMap<Columns, LiveBytes>();
 
-/** The bytes of each column's live rows, in order of name. The views are made anew only for a new count. */
+/**
+ * Returns a view of the bytes of each column's live rows, in order of name. The views are cached
+ * until the count changes.
+ */
 export function liveBytes({ count, columns }: Rows): readonly Uint8Array[] {
   const cached = liveBytesCache.get(columns);
   if (cached?.count === count) return cached.runs;

@@ -1,14 +1,17 @@
 import { idInPages, type IdPages, IDS_PER_PAGE, idSpan } from './id-pages';
 import type { Layout } from './layout';
 
-/** Names a row for as long as it lives, wherever it moves. It is never 0, and never used again. */
+/**
+ * Identifies a row for as long as it lives, wherever it moves. An id is never 0, and never reused.
+ */
 export type RowId = number;
 
 /**
- * Which id each row has, as a sparse set that lives wholly in the heap.
+ * Maps rows to ids and back, as a sparse set that lives wholly in the heap.
  *
- * An id is `generation * span + slot`. `ids` holds one for each slot: first those of the live rows,
- * in row order, then the free list, whose ids already have their next generation.
+ * An id is `generation * span + slot`. `#ids` holds one id for each slot: first the ids of the live
+ * rows, in row order, then the free list. Free ids already have their next generation. Checksums
+ * cover the order of the free list, so that order can never change.
  */
 export class RowIds {
   readonly #count: Uint32Array;
@@ -34,7 +37,10 @@ export class RowIds {
     for (let slot = 0; slot < this.#ids.length; slot++) this.#setId(slot, this.#span + slot);
   }
 
-  /** The ids as pages to keep. Only the pages that changed since the last save or load are copied. */
+  /**
+   * Returns the ids as immutable pages. Only the pages that changed since the last save or load are
+   * copied.
+   */
   save(): IdPages {
     if (!this.#hasChanged) return this.#pages;
     const changed = this.#changedPages;
@@ -46,7 +52,10 @@ export class RowIds {
     return pages;
   }
 
-  /** Takes a count and the ids of a table of this capacity. Only the pages that differ are written. */
+  /**
+   * Restores the count and ids of a table of the same capacity. Only the pages that differ are
+   * written.
+   */
   load(count: number, pages: IdPages): void {
     this.#count[0] = count;
     if (pages === this.#pages && !this.#hasChanged) return;
@@ -61,7 +70,10 @@ export class RowIds {
     this.#markSaved(pages);
   }
 
-  /** The ids of the live rows, then the free list. It is a view of the heap, for reading. */
+  /**
+   * The ids of the live rows, then the free list. The array is a view of the heap, for reading
+   * only.
+   */
   get all(): Float64Array {
     return this.#ids;
   }
@@ -80,7 +92,7 @@ export class RowIds {
     return row !== undefined && row < this.count && this.#ids[row] === id ? row : -1;
   }
 
-  /** Brings one more row to life, and returns its id. */
+  /** Appends a row with the first free id, and returns that id. */
   push(): RowId {
     const id = this.idAt(this.count);
     if (id > Number.MAX_SAFE_INTEGER) {
@@ -90,7 +102,7 @@ export class RowIds {
     return id;
   }
 
-  /** Ends the id of `row`, and moves that of the last row there. */
+  /** Frees the id of `row`, and moves the last row's id into its place. */
   remove(row: number): void {
     const id = this.idAt(row);
     const last = --this.#count[0]!;

@@ -11,7 +11,10 @@ interface ArrayOfType {
   u8: Uint8Array;
 }
 
-/** What a column holds: floats, or signed or unsigned integers, of so many bits. */
+/**
+ * A column's element type: a float (`f`), or a signed (`i`) or unsigned (`u`) integer, and its
+ * bits.
+ */
 export type ColumnType = keyof ArrayOfType;
 export type Column = ArrayOfType[ColumnType];
 
@@ -51,7 +54,7 @@ export function poseSchema(): PoseSchema {
   return Object.fromEntries(POSE_NAMES.map((name) => [name, 'f32'])) as PoseSchema;
 }
 
-/** Checks the user's columns, and returns them after the pose's, if there is one. */
+/** Checks the user's columns, and returns the full schema, with any pose columns first. */
 export function readSchema(call: string, columns: Schema, pose: boolean): Schema {
   requireObject(call, 'columns', columns);
   const added = pose ? poseSchema() : {};
@@ -64,7 +67,7 @@ export function readSchema(call: string, columns: Schema, pose: boolean): Schema
   return { ...added, ...columns };
 }
 
-/** Which numbers a column takes, and what a new row has there. */
+/** The values that a column accepts, and its value in a new row. */
 export interface ValueRule {
   readonly initial: number;
   readonly min: number;
@@ -76,7 +79,7 @@ export interface ValueRule {
 
 const MAX_F32 = 3.4028234663852886e38;
 
-/** The rule for a column. Those of a pose are finite, and start as the identity. */
+/** Returns the rule for a column. Pose columns must be finite, and start as the identity. */
 export function valueRule(name: string, type: ColumnType, pose: boolean): ValueRule {
   if (pose && POSE_NAMES.some((each) => each === name)) {
     const initial = name === 'qw' || name.startsWith('s') ? 1 : 0;

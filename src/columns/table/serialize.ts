@@ -7,7 +7,10 @@ import { ARRAYS } from './schema';
 import { type ReadableTable, TableSnapshot } from './snapshot';
 
 const CALL = 'tableFromData';
-/** Leaves an id room for its later generations, which would lose their slot past 2^53. */
+/**
+ * The largest id to accept. Later generations need room below 2^53, past which an id would lose its
+ * slot bits.
+ */
 const MAX_ID = 2 ** 52;
 
 /** A page of ids. Evenly spaced ids, such as `clear` leaves, are given by the first and the step. */
@@ -23,7 +26,10 @@ export type TableData = readonly [
   rows: Uint8Array,
 ];
 
-/** What `copyTable` copies, as plain data to send. It shares pages of ids with snapshots: do not change it. */
+/**
+ * Converts a table's live rows and ids to plain data, to be sent. The result shares pages of ids
+ * with snapshots, so it must not be changed.
+ */
 export function tableToData(table: ReadableTable): TableData {
   table.requireOwn('tableToData');
   const { layout, count } = table;
@@ -41,7 +47,9 @@ export function tableToData(table: ReadableTable): TableData {
   return [hashData(layoutSignature(layout)), count, pages, rows];
 }
 
-/** Reads what `tableToData` made of a table like `model`. Data that is not sound is a `RangeError`. */
+/**
+ * Reverses `tableToData`, for a table with the layout of `model`. Invalid data is a `RangeError`.
+ */
 export function tableFromData(data: unknown, model: ReadableTable): TableSnapshot {
   const { layout, capacity } = model;
   const [layoutHash, count, pages, rows]: unknown[] = Array.isArray(data) ? data : [];
@@ -99,7 +107,10 @@ function readPage(page: unknown, length: number): Float64Array | undefined {
   return new Float64Array(length).map((_, i) => first + i * step);
 }
 
-/** A page that is left out holds its own slots, so the other pages must share theirs among themselves. */
+/**
+ * Checks that no slot is used twice. An omitted page holds its own slots, so the pages that were
+ * sent may use only each other's slots.
+ */
 function requireEachSlotOnce(pages: IdPages, capacity: number): void {
   const span = idSpan(capacity);
   const taken = new Uint8Array(pages.length * IDS_PER_PAGE);

@@ -7,26 +7,27 @@ import type { RowId } from './row-ids';
 import { type Columns, POSE_NAMES, type PoseSchema } from './schema';
 import { ColumnTable, type Table } from './table';
 
-/** A table whose rows and ids can be read: a live one, or a snapshot. */
+/** A live table or a snapshot. The rows and ids of either can be read. */
 export type ReadableTable = ColumnTable | TableSnapshot;
 
 export function isTable(value: unknown): value is ReadableTable {
   return value instanceof ColumnTable || value instanceof TableSnapshot;
 }
 
-/** The ids of a table's live rows, then those that it will hand out. They are for reading. */
+/** The ids of a table's live rows, then its free list. The array is for reading only. */
 export function allIdsOf(table: ReadableTable): Float64Array {
   return table instanceof ColumnTable ? table.ids.all : joinPages(table.idPages, table.capacity);
 }
 
 /** Columns are made this much longer than their rows need, so that a growing table can reuse them. */
 const GROWTH_FACTOR = 1.25;
-/** Columns that are this many times longer than their rows need are replaced by shorter ones. */
+/** A column that is this many times longer than its rows need is replaced by a shorter one. */
 const MAX_OVERSIZE_FACTOR = 4;
 
 /**
- * A read-only copy of a table, whose memory follows the live rows and not the capacity. A driver
- * keeps one for each tick of its history, and lends them out in past states such as `previous`.
+ * A read-only copy of a table, whose memory grows with the live rows and not with the capacity. A
+ * driver keeps a snapshot for each tick of its history, and lends them out in past states such as
+ * `previous`.
  */
 export class TableSnapshot implements Table {
   readonly heap: WasmHeap;
@@ -39,10 +40,12 @@ export class TableSnapshot implements Table {
   /** The length of each column. */
   #allocatedRows = 0;
   #previous: Columns<PoseSchema> | undefined;
-  /** By slot, the live rows that have left the place where they started. The first look-up fills it. */
+  /**
+   * The row of each live slot whose row differs from its slot number. Built by the first look-up.
+   */
   #movedRows: Map<number, number> | undefined;
 
-  /** Makes a snapshot for tables like this one. Call `take` or `reset` before reading it. */
+  /** Creates an empty snapshot with a table's layout. Call `take` or `reset` before reading it. */
   constructor({ heap, layout }: ReadableTable) {
     this.heap = heap;
     this.layout = layout;
@@ -50,7 +53,7 @@ export class TableSnapshot implements Table {
     this.#span = idSpan(layout.capacity);
   }
 
-  /** Copies a table of its layout, over whatever it held. */
+  /** Overwrites the snapshot with a copy of a table that has the same layout. */
   take(table: ReadableTable): this {
     table.requireOwn('snapshot');
     this.reset(table.count, table.idPages);
@@ -58,7 +61,7 @@ export class TableSnapshot implements Table {
     return this;
   }
 
-  /** Takes a count and ids, and makes room for the rows. The caller fills the columns. */
+  /** Sets the count and ids, and makes room for the rows. The caller fills the columns. */
   reset(count: number, idPages: IdPages): this {
     if (count !== this.count || idPages !== this.idPages) this.#movedRows = undefined;
     this.count = count;
@@ -151,7 +154,7 @@ export class TableSnapshot implements Table {
   }
 }
 
-/** A new snapshot of the table as it is. */
+/** Takes a new snapshot of a table. */
 export function snapshotTable(table: ReadableTable): TableSnapshot {
   return new TableSnapshot(table).take(table);
 }

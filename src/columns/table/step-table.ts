@@ -11,16 +11,17 @@ interface LastStep {
 const lastSteps = /* @__PURE__ */ new WeakMap<ColumnTable, LastStep>();
 
 /**
- * Ticks in, the table out. On each tick it keeps the poses as the previous ones, then lets `step`
- * change the columns in place.
+ * Steps a table on each tick, and emits the table. The operator first copies the poses into
+ * `previous`, and then lets `step` change the columns in place.
  *
  *     ticks                      a       b       c
  *     stepTable(table, move)     table   table   table
  *       previous.x[0]            0       10      20
  *       columns.x[0]             10      20      30
  *
- * Several may step one table, in a row or in slots of their own on one timeline: only the first in
- * each tick keeps the poses. It completes once the table is disposed.
+ * Several `stepTable` operators may step one table, either in one pipe or in their own slots on one
+ * timeline. Only the first in each tick copies the poses. The output completes once the table is
+ * disposed.
  */
 export function stepTable<Rows extends Table, T>(
   table: Rows,
@@ -40,16 +41,18 @@ export function stepTable<Rows extends Table, T>(
           step(table, tick);
           return table;
         }),
-        // The step itself may dispose of it.
+        // `step` itself may dispose of the table.
         takeWhile(isLive),
       );
     });
 }
 
 /**
- * Keeps the poses, unless another `stepTable` has in this tick: keeping them again would take that
- * step's move out of the blend. Every slot gets the same tick object, and a `stepTable` that follows
- * another gets the table.
+ * Calls `keepPoses`, unless another `stepTable` already has in this tick. A second call would take
+ * the first step's move out of the blend.
+ *
+ * Two signs mark the same tick: every slot gets the same tick object, and a `stepTable` that
+ * follows another in a pipe gets the table as its tick.
  */
 function keepPosesOnce(table: ColumnTable, tick: unknown, subscription: symbol): void {
   const lastStep = lastSteps.get(table);

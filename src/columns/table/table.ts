@@ -13,41 +13,46 @@ import {
   type Schema,
 } from './schema';
 
-/** Rows of numbers, stored as one typed array a column. Rows 0 to `count - 1` are in use. */
+/** Rows of numbers, stored as one typed array per column. Rows 0 to `count - 1` are in use. */
 export interface Table<S extends Schema = Schema> {
   readonly heap: Heap;
   readonly capacity: number;
   readonly count: number;
-  /** Read and write them freely, by row, until `dispose`. They are longer than `count`. */
+  /**
+   * The typed array of each column, indexed by row. Read and write the arrays freely until
+   * `dispose`. An array may be longer than `count`.
+   */
   readonly columns: Columns<S>;
   /** The poses as of the last `keepPoses`. A row whose `x` is NaN here is not blended. */
   readonly previous: Columns<PoseSchema> | undefined;
 
-  /** Adds a last row. Columns left out are 0, and the pose is the identity. */
+  /**
+   * Appends a row, and returns its id. Omitted columns are 0, and an omitted pose is the identity.
+   */
   add(values?: RowValues<S>): RowId;
-  /** Removes a row, and moves the last one into its place. */
+  /** Removes a row, and moves the last row into its place. */
   remove(id: RowId): void;
   has(id: RowId): boolean;
-  /** Where a row is now. A `remove` may change that. */
+  /** The current index of the row with this id. Any `remove` may change the index. */
   rowOf(id: RowId): number;
   idAt(row: number): RowId;
   /** Removes every row. */
   clear(): void;
-  /** Sets values, and has the row drawn without blending until the next `keepPoses`. */
+  /** Sets a row's values. The row is drawn without blending until the next `keepPoses`. */
   teleport(id: RowId, values?: RowValues<S>): void;
-  /** Makes the current poses the previous ones. `stepTable` calls it on each tick. */
+  /** Copies the current poses into `previous`. `stepTable` calls this on each tick. */
   keepPoses(): void;
-  /** Gives the table's space back to the heap. Drop any column that you still hold. */
+  /** Returns the table's space to the heap. Drop any column that you still hold. */
   dispose(): void;
 }
 
-/** A table made with `pose: true`. `S` is its other columns. */
+/** A table made with `pose: true`. `S` is the schema of its other columns. */
 export interface PoseTable<S extends Schema = {}> extends Table<S & PoseSchema> {
   readonly previous: Columns<PoseSchema>;
 }
 
 export interface TableOptions<S extends Schema = Schema> {
-  /** The most rows that it can hold. */
+  /** The most rows that the table can hold. */
   capacity: number;
   /** Adds the f32 columns `x y z`, `qx qy qz qw` and `sx sy sz`, and their previous values. */
   pose?: boolean;
@@ -56,7 +61,7 @@ export interface TableOptions<S extends Schema = Schema> {
 }
 
 /**
- * Makes a table in `heap`. Its columns are typed from the schema.
+ * Creates a table in `heap`. The types of its columns are inferred from the schema.
  *
  *     const birds = createTable(heap, { capacity: 10_000, pose: true, columns: { vx: 'f32' } });
  *     const id = birds.add({ y: 20, vx: 3 });
@@ -83,7 +88,10 @@ export function createTable(heap: Heap, options: TableOptions): Table {
 
 const NO_VALUES = {};
 
-/** A table as the library sees it. All that changes, but for who may use it, is in the heap. */
+/**
+ * The `Table` implementation. The rows, ids and count are all in the heap, where workers can reach
+ * them.
+ */
 export class ColumnTable implements Table {
   readonly capacity: number;
   /** Where the table starts in the heap. The layout's offsets count from here. */
@@ -91,16 +99,19 @@ export class ColumnTable implements Table {
   readonly ids: RowIds;
   /** Called once the table has been disposed, and no job is working on it. */
   readonly releaseListeners = new Set<() => void>();
-  /** How often `keepPoses` has been called. Only drawing reads it: it is no part of the state. */
+  /**
+   * How often `keepPoses` has been called. Only drawing reads this count, which is not part of the
+   * game's state.
+   */
   steps = 0;
   readonly #block: Block;
   readonly #writer: RowWriter;
   readonly #columns: Columns;
   readonly #previous: Columns<PoseSchema> | undefined;
   #disposed = false;
-  /** How many jobs are working on it. */
+  /** How many jobs are working on the table. */
   #activeJobs = 0;
-  /** Whether a lost worker may still write to it. */
+  /** Whether a lost worker may still write to the table's space. */
   #tainted = false;
 
   constructor(
@@ -140,7 +151,7 @@ export class ColumnTable implements Table {
     return this.#previous;
   }
 
-  /** Its ids as they are, in a form that can be kept. */
+  /** The table's current ids, in an immutable form that a snapshot can keep. */
   get idPages(): IdPages {
     return this.ids.save();
   }
@@ -215,8 +226,9 @@ export class ColumnTable implements Table {
   }
 
   /**
-   * Keeps its rows in place and its space taken, until the returned function is called. The space
-   * of a table that comes back 'tainted' is never used again.
+   * Lends the table to a job. Until the returned function is called, rows cannot be added or
+   * removed, and the table's space stays allocated. The space of a table that comes back 'tainted'
+   * is never reused.
    */
   lend(): (state: 'clean' | 'tainted') => void {
     this.#activeJobs++;
@@ -227,12 +239,12 @@ export class ColumnTable implements Table {
     };
   }
 
-  /** Throws after `dispose`, when the space may be another table's. */
+  /** Throws after `dispose`, when the space may belong to another table. */
   requireLive(call: string): void {
     if (this.#disposed) throw new Error(`${call}: the table has been disposed`);
   }
 
-  /** Throws while it is lent, too. */
+  /** Throws after `dispose`, and also while the table is lent to a job. */
   requireOwn(call: string): void {
     this.requireLive(call);
     if (this.#activeJobs)
@@ -251,7 +263,7 @@ export class ColumnTable implements Table {
   }
 }
 
-/** The node of a table that has not been disposed. */
+/** Checks that `table` came from `createTable`, and has not been disposed. */
 export function requireTable(call: string, table: unknown): ColumnTable {
   if (!(table instanceof ColumnTable)) fail(call, 'table', 'a table from createTable', table);
   table.requireLive(call);

@@ -5,7 +5,7 @@ export const MAX_DEPTH = 64;
 export class DataError extends TypeError {
   constructor(
     call: string,
-    /** Such as `state.players[2].x`. */
+    /** The path to the offending part, such as `state.players[2].x`. */
     readonly path: string,
     problem: string,
   ) {
@@ -40,7 +40,7 @@ export function symbolKey(call: string, path: string, key: symbol): DataError {
   );
 }
 
-/** The error for `keys` that lead too deep into `value`: round a cycle, as a rule. */
+/** The error for `keys` that lead too deep into `value`, usually because of a cycle. */
 export function tooDeep(call: string, root: string, value: unknown, keys: Keys): DataError {
   const parts = [value];
   for (const key of keys) {

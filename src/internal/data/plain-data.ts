@@ -1,4 +1,4 @@
-/** Whether it is an object literal, from any realm, or an object with no prototype. */
+/** Whether a value is an object literal, from any realm, or an object with no prototype. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || !value) return false;
   const prototype = Object.getPrototypeOf(value) as object | null;
@@ -6,7 +6,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return Object.getPrototypeOf(prototype) === null && Object.hasOwn(prototype, 'isPrototypeOf');
 }
 
-/** Whether it is an array, from any realm, and not of a subclass. */
+/** Whether a value is an array, from any realm, and not an instance of a subclass. */
 export function isPlainArray(value: unknown): value is unknown[] {
   // `Array.prototype` is itself an array, and the prototype of a subclass is not.
   return Array.isArray(value) && Array.isArray(Object.getPrototypeOf(value));
@@ -24,7 +24,7 @@ const MAX_ARRAY_INDEX = 2 ** 32 - 2;
 
 const DATA_PROPERTY = { enumerable: true, writable: true, configurable: true };
 
-/** An object with these fields as its own, whatever their keys. */
+/** Creates an object with these own fields. Any key is safe, even `__proto__` or a large index. */
 export function objectOf(keys: readonly string[], values: readonly unknown[]): object {
   const object: Record<string, unknown> = {};
   if (keys.some(startsWithDigit)) {

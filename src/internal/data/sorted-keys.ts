@@ -8,7 +8,7 @@ const MAX_CACHED_KEYS = 64;
 const MAX_FIRST_KEYS = 256;
 const MAX_ORDERS_PER_FIRST_KEY = 8;
 
-/** The orders seen lately, by their first key. A game has many objects of few shapes. */
+/** Recently seen key orders, by their first key. A game has many objects of few shapes. */
 const cache = new Map<string, KeyOrder[]>();
 
 /** An object's own enumerable string keys, in order of their UTF-16 code units. */
@@ -28,6 +28,7 @@ export function sortedKeys(object: object): readonly string[] {
   return sorted;
 }
 
+/** Compares two lists of keys whose first keys are known to be equal. */
 function areSame(a: readonly string[], b: readonly string[]): boolean {
   if (a.length !== b.length) return false;
   for (let i = 1; i < a.length; i++) if (a[i] !== b[i]) return false;

@@ -1,11 +1,17 @@
-/** Such as `Float32Array`, for a typed array from any realm. A Node Buffer is a `Uint8Array`. */
+/**
+ * The kind of a typed array from any realm, such as `Float32Array`. A Node Buffer is a
+ * `Uint8Array`.
+ */
 export function typedArrayKind(value: unknown): string | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;
   const kind: string = (value as Uint8Array)[Symbol.toStringTag];
   return kind === 'DataView' ? undefined : kind;
 }
 
-/** A kind's place here is its number on the wire. Not every engine has the last. */
+/**
+ * The kinds of typed array. A kind's index here is its number on the wire. Not every engine has
+ * `Float16Array`.
+ */
 export const TYPED_KINDS: readonly string[] = [
   'Uint8Array',
   'Uint8ClampedArray',
@@ -26,7 +32,10 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** A typed array over the whole buffer, if there is such a kind and the length suits it. */
+/**
+ * Creates a typed array over the whole buffer. Returns `undefined` if the engine has no such kind,
+ * or the buffer's length does not suit it.
+ */
 export function typedArrayOf(kind: string | undefined, buffer: ArrayBuffer): unknown {
   const Kind = kind && (Reflect.get(globalThis, kind) as Uint8ArrayConstructor | undefined);
   return Kind && buffer.byteLength % Kind.BYTES_PER_ELEMENT === 0 ? new Kind(buffer) : undefined;

@@ -3,7 +3,7 @@ import type { Vec3 } from '../geometry';
 import { norm, product } from './exact';
 import { checked, type Fixed, type FixedVec3, ONE, toFixed } from './representation';
 
-/** The origin. It is frozen. */
+/** The origin, as a frozen object. */
 export const ZERO: FixedVec3 = /* @__PURE__ */ Object.freeze({
   x: 0 as Fixed,
   y: 0 as Fixed,
@@ -54,19 +54,20 @@ export function cross(a: FixedVec3, b: FixedVec3): FixedVec3 {
   );
 }
 
-/** The length, rounded down. Its square need not be in range. */
+/** The length, rounded down. The squared length need not be in range. */
 export function length(v: FixedVec3): Fixed {
   return checked('fixedVec3.length', norm(v.x, v.y, v.z));
 }
 
-/** The distance between two points, rounded down. Its square need not be in range. */
+/** The distance between two points, rounded down. The squared distance need not be in range. */
 export function distance(a: FixedVec3, b: FixedVec3): Fixed {
   return checked('fixedVec3.distance', norm(a.x - b.x, a.y - b.y, a.z - b.z));
 }
 
 /** The vector of length 1 that points the same way, to 2⁻¹⁶ a component. Zero stays zero. */
 export function normalize(v: FixedVec3): FixedVec3 {
-  // In doubles, since a short vector's length has too few bits once it is rounded.
+  // The length is computed in doubles, since a short vector's length has too few bits once it is
+  // rounded.
   const size = Math.sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
   if (size === 0) return ZERO;
   const unit = (component: Fixed): number => Math.trunc((component / size) * ONE);

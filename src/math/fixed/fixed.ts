@@ -9,7 +9,10 @@ export { atan2, cos, PI, sin, TAU } from './trig';
 const SCALE = 0x1_0000;
 const LIMIT = 0x8000_0000_0000;
 
-/** The nearest value to a number. A tie goes away from zero, so `from(-n)` is `neg(from(n))`. */
+/**
+ * The nearest fixed-point value to a number. A tie goes away from zero, so `from(-n)` is
+ * `neg(from(n))`.
+ */
 export function from(value: number): Fixed {
   return toFixed('fixed.from', 'value', value);
 }
@@ -62,12 +65,12 @@ export function abs(a: Fixed): Fixed {
   return Math.abs(a) as Fixed;
 }
 
-/** The lesser of the two. */
+/** The lesser of `a` and `b`. */
 export function min(a: Fixed, b: Fixed): Fixed {
   return Math.min(a, b) as Fixed;
 }
 
-/** The greater of the two. */
+/** The greater of `a` and `b`. */
 export function max(a: Fixed, b: Fixed): Fixed {
   return Math.max(a, b) as Fixed;
 }

@@ -3,8 +3,9 @@ import { fail } from '../../internal/validate';
 declare const brand: unique symbol;
 
 /**
- * A number with 16 fraction bits, from −2³¹ to 2³¹. It is held as its raw integer, the value times
- * 65,536, so it is plain data and compares with `<` and `===`. It is never −0.
+ * A fixed-point number with 16 fraction bits, from −2³¹ to 2³¹. A `Fixed` is held as its raw
+ * integer, the value times 65,536, so it is plain data and compares with `<` and `===`. A `Fixed`
+ * is never −0.
  */
 export type Fixed = number & { readonly [brand]: 'Fixed' };
 

@@ -1,5 +1,6 @@
-// `Math.sin` and its kin differ between engines, but the language defines +, -, *, / and the square
-// root to the last bit. So these sum a series in doubles, and round once at the end.
+// `Math.sin` and the like differ between engines, but the language defines +, -, *, / and the
+// square root to the last bit. So the functions here sum a series in doubles, and round once at the
+// end.
 
 import { checked, type Fixed, ONE, ZERO } from './representation';
 
@@ -43,7 +44,10 @@ function sinOfHalfTurns(halfTurns: number): number {
   return zero & 1 ? -sine : sine;
 }
 
-/** The arctangent of a slope from 0 to 1. The series is for half the angle, where it is short. */
+/**
+ * The arctangent of a slope from 0 to 1. The series is summed for half the angle, where it
+ * converges quickly.
+ */
 function arctangent(slope: number): number {
   const x = slope / (1 + Math.sqrt(1 + slope * slope));
   const s = x * x;

@@ -1,3 +1,6 @@
+// Vectors, quaternions and poses as plain data, and the functions that blend them. Start at
+// pose.ts.
+
 export { lerp } from './lerp';
 export { lerpByKey } from './lerp-by-key';
 export { lerpPose, type Pose } from './pose';

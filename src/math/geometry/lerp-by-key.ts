@@ -1,15 +1,15 @@
 import { fail, requireFunction, requireKnownOptions, requireObject } from '../../internal/validate';
 
 /**
- * Makes a lerp for lists, which blends each entity with its earlier self, in linear time. The result
- * has the entities of `to`, in its order: a new one is drawn where it is, and one that has gone is
- * not drawn.
+ * Makes a lerp for lists, which blends each entity with the earlier entity of the same key, in
+ * linear time. The result lists the entities of `to`, in their order. A new entity is drawn where
+ * it is, and a removed entity is not drawn.
  *
  *     from   a: 0   b: 10
  *     to            b: 20   c: 5
  *     half          b: 15   c: 5
  *
- * @param lerp - Gives the fields that it blends. The others come from `to`, so `lerpPose` will do.
+ * @param lerp - Returns the blended fields. Other fields come from `to`, so `lerpPose` will do.
  *
  * @example
  * enemies$.pipe(interpolate(world, lerpByKey((enemy) => enemy.id, lerpPose)));
@@ -31,7 +31,7 @@ export function lerpByKey<T extends object>(
   return (from, to, alpha) => {
     let byKey: Map<unknown, T> | undefined;
     const findEarlier = (id: unknown, index: number): T | undefined => {
-      // In most ticks nobody comes or goes, and no index is needed.
+      // In most ticks no entity is added or removed, so the map is built only on demand.
       if (index < from.length && key(from[index]!) === id) return from[index];
       return (byKey ??= new Map(from.map((entity) => [key(entity), entity]))).get(id);
     };

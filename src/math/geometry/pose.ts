@@ -2,7 +2,10 @@ import { fail } from '../../internal/validate';
 import { type Quat, slerp } from './quat';
 import { lerpVec3, type Vec3 } from './vec3';
 
-/** Where a body is. A game's state may extend it with fields of its own. */
+/**
+ * A body's position, with an optional rotation and scale. A game's state may extend a pose with
+ * fields of its own.
+ */
 export interface Pose {
   readonly position: Vec3;
   readonly rotation?: Quat;
@@ -11,8 +14,8 @@ export interface Pose {
 
 /**
  * A new pose, `alpha` of the way from `from` to `to`: position and scale along a straight line,
- * rotation along the shortest arc. It has the parts that `to` has; one that `from` lacks is taken
- * from `to` unblended.
+ * rotation along the shortest arc. The result has the parts that `to` has. A part that `from` lacks
+ * is taken from `to` unblended.
  *
  *     states$.pipe(interpolate(loop, lerpPose))
  */

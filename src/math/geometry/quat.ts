@@ -17,8 +17,8 @@ const NEARLY_PARALLEL_COSINE = 1 - 1e-9;
  *
  *     axisAngle({ x: 0, y: 1, z: 0 }, Math.PI / 2)  // turns +z to +x
  *
- * @param axis - Of any length but 0.
- * @param angle - In radians.
+ * @param axis - A vector of any length but 0.
+ * @param angle - The angle, in radians.
  */
 export function axisAngle(axis: Vec3, angle: number): Quat {
   requireObject('axisAngle', 'axis', axis);

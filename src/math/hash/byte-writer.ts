@@ -1,8 +1,8 @@
 import { xxHashRange } from './xx-hash';
 
-/** Gathers little-endian values to hash, in a buffer that grows. */
+/** Collects little-endian values to hash, in a buffer that grows. */
 export class ByteWriter {
-  /** How many bytes are written. Set it to 0 to start again. */
+  /** How many bytes have been written. Set `length` to 0 to start again. */
   length = 0;
   /** How many bytes the buffer has. */
   capacity = 1024;
@@ -18,7 +18,7 @@ export class ByteWriter {
     this.#view.setInt32(at, value, true);
   }
 
-  /** Changes a word that is already written. */
+  /** Overwrites a 32-bit integer that was written earlier. */
   patchInt32(at: number, value: number): void {
     this.#view.setInt32(at, value, true);
   }
@@ -28,7 +28,7 @@ export class ByteWriter {
     this.#view.setFloat64(at, value, true);
   }
 
-  /** Its length, then its UTF-16 code units. */
+  /** Writes a string's length, then its UTF-16 code units. */
   writeString(value: string): void {
     const { length } = value;
     const at = this.#reserve(4 + 2 * length);
@@ -37,7 +37,7 @@ export class ByteWriter {
     for (let i = 0; i < length; i++) view.setUint16(at + 4 + 2 * i, value.charCodeAt(i), true);
   }
 
-  /** Its length in bytes, then those bytes. */
+  /** Writes a view's length in bytes, then those bytes. */
   writeBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): void {
     this.writeInt32(byteLength);
     const at = this.#reserve(byteLength);
@@ -48,7 +48,10 @@ export class ByteWriter {
     return xxHashRange(this.#view, 0, this.length, 0);
   }
 
-  /** Where the next `count` bytes go. It may replace the view, so call it first. */
+  /**
+   * Reserves `count` bytes and returns their offset. Call it before reading `#view`, which it may
+   * replace.
+   */
   #reserve(count: number): number {
     const at = this.length;
     this.length += count;

@@ -12,7 +12,7 @@ import {
 } from '../../internal/data';
 import { ByteWriter } from './byte-writer';
 
-/** The hash of an object that is not plain data, or `undefined` to refuse it. */
+/** Hashes an object that is not plain data, or returns `undefined` to refuse the object. */
 type HashOther = (value: object) => number | undefined;
 
 // Replay files store these hashes, so the encoding can never change.
@@ -30,7 +30,10 @@ const OTHER = 9;
 /** A buffer that has grown past this is not kept for the next call. */
 const MAX_SPARE_BYTES = 2 ** 23;
 
-/** A call takes it while it runs, so that a call from a getter or a hook makes its own. */
+/**
+ * A writer to reuse. A running call removes the writer, so that a nested call from a getter or a
+ * hook creates its own.
+ */
 let spareWriter: ByteWriter | undefined;
 
 /**
@@ -58,8 +61,8 @@ export function hashData(value: unknown): number {
 }
 
 /**
- * `hashData`, with errors that name `call` and paths that start at `root`. An object that
- * `hashOther` takes is encoded as the tag 9 and the 32 bits that it gives.
+ * Like `hashData`, with errors that name `call` and paths that start at `root`. An object that
+ * `hashOther` accepts is encoded as the tag 9 and the 32 bits that `hashOther` returns.
  */
 export function hashTree(
   call: string,

@@ -8,7 +8,7 @@ const PRIME_4 = 0x27d4eb2f;
 const PRIME_5 = 0x165667b1;
 
 /**
- * The 32-bit xxHash (XXH32) of some bytes, as an unsigned number. It detects accidents, not
+ * The 32-bit xxHash (XXH32) of some bytes, as an unsigned number. The hash detects accidents, not
  * forgery.
  *
  *     xxHash32(new TextEncoder().encode('abc')); // 0x32d153ff
@@ -56,7 +56,10 @@ export function xxHashRange(view: DataView, start: number, end: number, seed: nu
   return (hash ^ (hash >>> 16)) >>> 0;
 }
 
-/** The primes 2 and 1 are written out: a bundler may turn a `const` into a slower `var`. */
+/**
+ * `PRIME_2` and `PRIME_1` are inlined here, because a bundler may turn a `const` into a slower
+ * `var`.
+ */
 function round(lane: number, word: number): number {
   const sum = (lane + Math.imul(word, 0x85ebca77)) | 0;
   return Math.imul((sum << 13) | (sum >>> 19), 0x9e3779b1);

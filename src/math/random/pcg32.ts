@@ -54,7 +54,10 @@ export class Pcg32 {
   }
 }
 
-/** Where the reference seeding starts a sequence: at increment + seed, then one step on. */
+/**
+ * The first state of a sequence, seeded as in the reference implementation: increment + seed,
+ * advanced by one step.
+ */
 export function seededState(seed: number, stream: number): RandomState {
   const increment = 2n * BigInt(stream) + 1n;
   const generator = new Pcg32([...toWords(increment + BigInt(seed)), ...toWords(increment)]);

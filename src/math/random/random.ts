@@ -7,7 +7,7 @@ const SAFE_INTEGER_RANGE = 2 ** 53;
 
 /** A seeded sequence of random numbers that is the same in every engine. Not for secrets. */
 export interface Random {
-  /** A copy of the place in the sequence, as plain data, for {@link restoreRandom}. */
+  /** A copy of the generator's place in its sequence, as plain data, for {@link restoreRandom}. */
   readonly state: RandomState;
   /** A whole number from 0 to 2³² − 1. */
   uint32(): number;
@@ -15,7 +15,10 @@ export interface Random {
   int(min: number, max: number): number;
   /** A multiple of 2⁻³² from 0 up to, but not including, 1. */
   float(): number;
-  /** A value from `min` (0) up to, but not including, `max` (1). Equal ends give that value. */
+  /**
+   * A fixed-point value from `min` (0 by default) up to, but not including, `max` (1 by default).
+   * If the two are equal, the result is `min`.
+   */
   fixed(min?: Fixed, max?: Fixed): Fixed;
 }
 
@@ -39,7 +42,10 @@ class Pcg32Random extends Pcg32 implements Random {
     return (min + this.#below(Math.max(max - min, 1))) as Fixed;
   }
 
-  /** Rejects the lowest draws, so that those left divide evenly among the `count` results. */
+  /**
+   * Draws a whole number below `count`. The lowest draws are rejected, so that the rest divide
+   * evenly among the results.
+   */
   #below(count: number): number {
     const wide = count > UINT32_RANGE;
     const rejected = (wide ? SAFE_INTEGER_RANGE : UINT32_RANGE) % count;
@@ -68,7 +74,8 @@ export function createRandom(seed: number, stream: number = 0): Random {
 }
 
 /**
- * Goes on from a saved `state`, which is left unchanged. Cheap enough to call on every tick.
+ * Continues a sequence from a saved `state`, which is left unchanged. Restoring is cheap enough to
+ * do on every tick.
  *
  * ```ts
  * const random = restoreRandom(game.random);

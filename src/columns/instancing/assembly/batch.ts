@@ -1,4 +1,4 @@
-// The twin of ../batch-scalar.ts. ../batch-kernel.ts says what the two passes do.
+// The SIMD version of ../batch-scalar.ts. ../batch-kernel.ts says what the two passes do.
 import { add, blended, blendMask, mul, sub, SX, SY, SZ, X, Y, Z } from './blend';
 import { composeFour, put } from './compose';
 import {
@@ -46,7 +46,8 @@ export function classify(
       const lane = usize(ctz(shown));
       let level: usize = 0;
       if (thresholds) {
-        // A row keeps its level while that lies between the counts of outer and inner lines.
+        // Hysteresis: a row keeps its level while that lies between the numbers of outer and inner
+        // thresholds that the row has passed.
         const id = load<f64>(ids + (row + lane) * 8);
         const slot = usize(i64(id)) & slotMask;
         const past = scratch + lane * 4;
@@ -90,14 +91,20 @@ export function gather(
   }
 }
 
-/** Grows a box, whose two corners take 16 bytes each, to hold a sphere. NaN leaves it as it is. */
+/**
+ * Grows a box, whose two corners take 16 bytes each, to hold a sphere. A NaN leaves the box
+ * unchanged.
+ */
 function enclose(box: usize, sphere: v128): void {
   const reach = v128.shuffle<f32>(sphere, sphere, 3, 3, 3, 3);
   v128.store(box, f32x4.pmin(v128.load(box), sub(sphere, reach)));
   v128.store(box, f32x4.pmax(v128.load(box, 16), add(sphere, reach)), 16);
 }
 
-/** Where a row goes. Hidden ones go to `spare`, which is quicker than leaving their lanes out. */
+/**
+ * Returns a row's output index, and advances its bucket's cursor. Hidden rows go to `spare`, which
+ * is quicker than leaving their lanes out.
+ */
 function nextPlace(bucketAddress: usize, cursors: usize, spare: usize): usize {
   const bucket = usize(load<u8>(bucketAddress));
   if (bucket === HIDDEN) return spare;
@@ -106,7 +113,10 @@ function nextPlace(bucketAddress: usize, cursors: usize, spare: usize): usize {
   return place;
 }
 
-/** Four rows of a channel, which is a column's address and the bytes of an element, or 0 for none. */
+/**
+ * Loads four rows of a colour channel. `at` points to the column's address and its bytes per
+ * element. A missing channel has 0 bytes, and reads as 1.
+ */
 function channel(at: usize, row: usize): v128 {
   const column = load<usize>(at);
   const bytes = load<usize>(at, 4);

@@ -1,4 +1,5 @@
-// Four rows at a time. `blend` is the address of a block that ../blend.ts fills.
+// Blends poses, four rows at a time. `blend` is the address of the block that ../pose-blend.ts
+// fills.
 
 export const X = 0;
 export const Y = 1;
@@ -27,7 +28,7 @@ export function mul(a: v128, b: v128): v128 {
   return f32x4.mul(a, b);
 }
 
-/** The number at an address, in every lane. */
+/** Loads the float at an address into every lane. */
 export function splat(address: usize): v128 {
   return v128.load32_splat(address);
 }
@@ -40,13 +41,13 @@ export function previous(blend: usize, column: usize, row: usize): v128 {
   return v128.load(load<usize>(blend + column * 4, PREVIOUS_OFFSET_BYTES) + row * 4);
 }
 
-/** All ones for the rows that are blended: those whose previous x is not NaN. */
+/** Returns a mask of all ones in the lanes to blend: the rows whose previous x is not NaN. */
 export function blendMask(blend: usize, row: usize): v128 {
   const x = previous(blend, X, row);
   return f32x4.eq(x, x);
 }
 
-/** From `now`, `weight` of the way back to `before`, in the lanes of `mask`. */
+/** Moves from `now` towards `before` by `weight`, in the lanes of `mask`. */
 export function towards(now: v128, before: v128, weight: v128, mask: v128): v128 {
   return add(now, v128.and(mul(sub(before, now), weight), mask));
 }

@@ -1,6 +1,9 @@
 import { composeFour } from './compose';
 
-/** Writes a matrix for each row, and for up to three more, since it goes by fours. */
+/**
+ * Writes a matrix for each row. Rows are processed in fours, so up to three extra matrices are
+ * written.
+ */
 export function composeRows(blend: usize, count: usize, matrices: usize): void {
   for (let row: usize = 0; row < count; row += 4) {
     const at = matrices + row * 64;

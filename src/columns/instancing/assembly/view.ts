@@ -1,17 +1,23 @@
-// Culling and levels, four rows at a time. `view` is the address of a block that
-// ../batch-simd.ts fills.
+// Frustum culling and levels of detail, four rows at a time. `view` is the address of the block
+// that ../batch-simd.ts fills.
 import { add, mul, splat, sub } from './blend';
 
 const EYE_OFFSET_BYTES = 96;
 const RADIUS_OFFSET_BYTES = 108;
 const THRESHOLDS_OFFSET_BYTES = 112;
 
-/** Which of a line's three distances: as given, moved inwards, or moved outwards. */
+/**
+ * The byte offsets of a threshold's three distances: as given, and moved inwards or outwards by the
+ * hysteresis.
+ */
 export const PLAIN = 0;
 export const INNER = 4;
 export const OUTER = 8;
 
-/** The radius of each row's sphere, with enough to spare for rounding. */
+/**
+ * The radius of each row's bounding sphere, with a margin for rounding that grows with `far`, the
+ * distance from the origin.
+ */
 export function reachOf(view: usize, sx: v128, sy: v128, sz: v128, far: v128): v128 {
   const scale = f32x4.pmax(f32x4.pmax(f32x4.abs(sx), f32x4.abs(sy)), f32x4.abs(sz));
   return add(mul(scale, splat(view + RADIUS_OFFSET_BYTES)), mul(far, f32x4.splat(1e-6)));
@@ -42,7 +48,7 @@ export function distanceFromEye(view: usize, x: v128, y: v128, z: v128): v128 {
   return f32x4.sqrt(add(add(mul(dx, dx), mul(dy, dy)), mul(dz, dz)));
 }
 
-/** How many of the first `count` lines each distance is past. */
+/** How many of the first `count` thresholds each distance has passed. */
 export function thresholdsPassed(view: usize, count: usize, kind: usize, distance: v128): v128 {
   let past = i32x4.splat(0);
   for (let at = view; at < view + count * 12; at += 12) {

@@ -43,7 +43,10 @@ function round(lanes: v128, stripe: v128): v128 {
   return i32x4.mul(v128.or(i32x4.shl(sum, 13), i32x4.shr_u(sum, 19)), i32x4.splat(PRIME_1));
 }
 
-/** Joins the lanes. Input shorter than a stripe has none, and here its seed is always 0. */
+/**
+ * Merges the lanes into one word. Input shorter than a stripe uses no lanes, and its seed here is
+ * always 0.
+ */
 function merge(lanes: v128, length: usize): u32 {
   const joined =
     rotl<u32>(i32x4.extract_lane(lanes, 0), 1) +
