@@ -1,2 +1,1 @@
-export { createPhysics } from './physics';
-export type { Physics, PhysicsOptions } from './physics-types';
+export { createPhysics, type Physics, type PhysicsOptions } from './physics';

@@ -1,10 +1,10 @@
-import { merge, Subscription } from 'rxjs';
+import { merge, type Observable, Subscription } from 'rxjs';
 import { intercept, override } from '../../internal/util';
 import { requireKnownOptions, requireWhole } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import type { Pose } from '../../math/geometry';
 import type { Tick } from '../../time/frames';
-import { PhysicsEvents } from '../collisions';
+import { type Collision, PhysicsEvents, type Trigger } from '../collisions';
 import {
   type BodyLike,
   type HavokBody,
@@ -19,13 +19,41 @@ import {
 } from '../havok';
 import { writePose } from '../nodes';
 import { afterDisposed } from '../observables';
-import { CharacterClock } from './character';
+import { CharacterClock } from './character-clock';
 import { Dilation } from './dilation';
-import { drawBlended } from './draw';
-import type { Physics, PhysicsOptions } from './physics-types';
-import { Poses } from './poses';
+import { drawBlended, Poses } from './poses';
 import { ImpactWatch } from './rebound';
 import { PhysicsStepper } from './stepper';
+
+export interface PhysicsOptions {
+  /** Into how many equal steps Havok splits a tick; 1 by default. */
+  substeps?: number;
+}
+
+/** A scene's Havok world, stepped by a timeline. */
+export interface Physics<Body = BodyLike> {
+  /**
+   * Moves the body in that timeline's time, until it is unsubscribed, bound anew or either is
+   * disposed. Its velocity, forces and impulses keep their meaning, in that time.
+   *
+   * @example
+   * physics.bind(enemies, crate.physicsBody);
+   * enemies.scale = 0.5; // the same arc, in twice the time
+   */
+  bind(time: TimeSource, body: Body): Subscription;
+  /** Puts the body there at once, in its parent's space. It keeps its velocity and is not smeared. */
+  teleport(body: Body, pose: Pose): void;
+  /**
+   * Emits inside the tick, after the step, so handlers may change the world. Events are for pairs
+   * of bodies, whatever their shapes. Each 'start' has exactly one 'end', also when a body is
+   * disposed. A late subscriber first gets a 'start' for each pair that touches already.
+   */
+  readonly collision$: Observable<Collision<Body>>;
+  /** Emits as `collision$` does, after it. */
+  readonly trigger$: Observable<Trigger<Body>>;
+  /** Completes the streams, ends the bindings and hands stepping back to Babylon. */
+  dispose(): void;
+}
 
 /** The plugins that a timeline steps at present. */
 const taken = new WeakSet<object>();

@@ -1,4 +1,5 @@
-import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
+import { catchError, EMPTY, Subscription } from 'rxjs';
+import type { TimeSource } from '../../loop/core';
 import {
   type BodyNode,
   DYNAMIC,
@@ -12,6 +13,8 @@ import {
   type World,
   writeWorldTransform,
 } from '../havok';
+import { fromBabylon } from '../observables';
+import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import { InstancePoses } from './instance-poses';
 
 /** A node's pose in the space of its parent. */
@@ -250,4 +253,34 @@ function sameRotation(a: Quat, b: Quat): boolean {
 
 function sameParts(a: Vec3, b: Vec3): boolean {
   return a.x === b.x && a.y === b.y && a.z === b.z;
+}
+
+/** Shows the blended poses for the length of each frame, and of a render outside the frames. */
+export function drawBlended(time: TimeSource, { scene }: World, poses: Poses): Subscription {
+  let inFrame = false;
+  const drawing = new Subscription(() => poses.settle());
+  // A clock's error reaches every slot. The one that steps reports it.
+  const subscriptions = [
+    time
+      .frames({ name: 'havok', phase: 'blend' })
+      .pipe(catchError(() => EMPTY))
+      .subscribe(({ alpha }) => {
+        inFrame = true;
+        poses.alpha = alpha;
+        poses.show();
+      }),
+    time
+      .frames({ name: 'havok-restore', phase: 'draw', order: Number.MAX_VALUE })
+      .pipe(catchError(() => EMPTY))
+      .subscribe(() => {
+        inFrame = false;
+        poses.hide();
+      }),
+    fromBabylon(scene.onBeforeAnimationsObservable).subscribe(() => poses.show()),
+    fromBabylon(scene.onAfterRenderObservable).subscribe(() => {
+      if (!inFrame) poses.hide();
+    }),
+  ];
+  for (const subscription of subscriptions) drawing.add(subscription);
+  return drawing;
 }
