@@ -76,14 +76,14 @@ export class ContactTracker {
   /** Handles a body's removal from its region, where Havok drops its contacts silently. */
   remove(id: BodyId): void {
     for (const contact of this.#table.of(id)) contact.released = true;
-    this.disturb(id);
+    this.recheckContacts(id);
   }
 
   /**
    * Marks a body that may have lost its contacts. Each contact ends as soon as a step fails to
    * report it.
    */
-  disturb(id: BodyId): void {
+  recheckContacts(id: BodyId): void {
     for (const contact of this.#table.of(id)) {
       contact.substepsApart = Infinity;
       this.#active.add(contact);

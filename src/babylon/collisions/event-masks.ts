@@ -1,6 +1,6 @@
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import { type HavokBody, partsOf, type World } from '../havok';
+import { type HavokBody, instancesOf, type World } from '../havok';
 
 /** Havok's event bits for a collision that has started, continued or finished. */
 const COLLISION_EVENTS = 1 | 2 | 4;
@@ -21,7 +21,7 @@ const MASK_METHODS = [
  *
  * @param onSwitchedOn - Called when a body's mask is changed to ask for collisions.
  */
-export function collisionSwitch(
+export function createCollisionSwitch(
   { plugin, bodies }: World,
   lifetime: Subscription,
   onSwitchedOn: (body: HavokBody) => void,
@@ -30,7 +30,7 @@ export function collisionSwitch(
   const userMasks = new Map<HavokBody, number[]>();
 
   const switchOn = (body: HavokBody): void => {
-    const masks = partsOf(body).map((_, index) => plugin.getEventMask(body, index));
+    const masks = instancesOf(body).map((_, index) => plugin.getEventMask(body, index));
     masks.forEach((mask, index) => setMask(body, mask | COLLISION_EVENTS, index));
     userMasks.set(body, masks);
     onSwitchedOn(body);

@@ -1,9 +1,9 @@
 import type { Observable, Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import { type HavokBody, partsOf, type World } from '../havok';
+import { type HavokBody, instancesOf, type World } from '../havok';
 import { fromBabylon } from '../observables';
 import { ContactTracker } from './contacts';
-import { collisionSwitch } from './event-masks';
+import { createCollisionSwitch } from './event-masks';
 import { OverlapTracker } from './overlaps';
 import { PairStream } from './pair-stream';
 import type { Collision, Trigger } from './pairs';
@@ -39,7 +39,9 @@ export class PhysicsEvents {
       lateStart: (latest) => ({ ...latest, time: this.#overlaps.time }),
     });
     // Havok forgets a body's contacts when its event mask changes.
-    this.#reportCollisions = collisionSwitch(world, lifetime, (body) => this.disturb(body));
+    this.#reportCollisions = createCollisionSwitch(world, lifetime, (body) =>
+      this.recheckContacts(body),
+    );
     this.#listen(world, lifetime);
     lifetime.add(() => {
       this.#stopListening();
@@ -74,8 +76,8 @@ export class PhysicsEvents {
   }
 
   /** Marks a body that may have lost its contacts, for example by a teleport. */
-  disturb(body: HavokBody): void {
-    for (const { hpBodyId } of partsOf(body)) this.#contacts.disturb(hpBodyId);
+  recheckContacts(body: HavokBody): void {
+    for (const { hpBodyId } of instancesOf(body)) this.#contacts.recheckContacts(hpBodyId);
   }
 
   /** Emits the tick's events, and then the ends of the bodies that their handlers dispose. */

@@ -1,5 +1,5 @@
 import { intercept } from '../../internal/util';
-import { type BodyId, partsOf, type World } from '../havok';
+import { type BodyId, instancesOf, type World } from '../havok';
 
 /**
  * From Babylon's `PhysicsShapeType`. The types before it are convex, and have no child shapes or
@@ -22,21 +22,21 @@ export function guardReshaping({ plugin }: World, overlaps: (id: BodyId) => bool
   };
 
   return intercept(plugin, 'setShape', (setShape, body, shape) => {
-    const leaving = [...partsOf(body).entries()]
+    const leaving = [...instancesOf(body).entries()]
       .filter(([, { hpBodyId }]) => overlaps(hpBodyId) && isCompound(hpBodyId))
-      .map(([index, part]) => ({
+      .map(([index, instance]) => ({
         index,
-        part,
+        instance,
         linear: body.getLinearVelocity(index),
         angular: body.getAngularVelocity(index),
       }));
 
-    for (const { part } of leaving)
-      havok.HP_World_RemoveBody(part.worldRegion.world, part.hpBodyId);
+    for (const { instance } of leaving)
+      havok.HP_World_RemoveBody(instance.worldRegion.world, instance.hpBodyId);
     setShape(body, shape);
-    for (const { index, part, linear, angular } of leaving) {
-      havok.HP_World_AddBody(part.worldRegion.world, part.hpBodyId, false);
-      part.worldTransformOffset = havok.HP_Body_GetWorldTransformOffset(part.hpBodyId)[1];
+    for (const { index, instance, linear, angular } of leaving) {
+      havok.HP_World_AddBody(instance.worldRegion.world, instance.hpBodyId, false);
+      instance.worldTransformOffset = havok.HP_Body_GetWorldTransformOffset(instance.hpBodyId)[1];
       body.setLinearVelocity(linear, index);
       body.setAngularVelocity(angular, index);
     }

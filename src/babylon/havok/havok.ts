@@ -1,17 +1,21 @@
-// The parts of Babylon's physics that we use inside. Users' compilers see physics-types.ts alone.
+// Babylon's Havok plugin as the physics code sees it, private members included. Only `BodyLike` and
+// `PhysicsSceneLike` are public.
 import { fail } from '../../internal/validate';
 import type { Quat, Vec3 } from '../../math/geometry';
 import type { NodeLike } from '../nodes';
 import { type BabylonObservable, type DisposableLike, isDisposable } from '../observables';
 
-/** What we need of Babylon's `PhysicsBody`. */
+/** The part of Babylon's `PhysicsBody` that tickstream's API names. */
 export interface BodyLike {
   readonly transformNode: NodeLike;
   readonly isDisposed: boolean;
   getPrestepType(): number;
 }
 
-/** What we need of a `Scene` with physics. Its nodes tell the compiler what type its bodies have. */
+/**
+ * The part of a `Scene` with physics that `createPhysics` needs. The scene's nodes tell the
+ * compiler what type its bodies have.
+ */
 export interface PhysicsSceneLike<Body extends BodyLike = BodyLike> extends DisposableLike {
   physicsEnabled: boolean;
   getPhysicsEngine(): unknown;
@@ -94,11 +98,11 @@ interface MassProperties {
   readonly inertia?: Vector;
 }
 
-/** What Havok knows as one body: a `PhysicsBody`, or one of its thin instances. */
-export interface Part {
+/** One body as Havok counts them: a `PhysicsBody`, or one of its thin instances. */
+export interface BodyInstance {
   readonly hpBodyId: BodyId;
   readonly worldRegion: Region;
-  /** Where its world keeps its matrix. */
+  /** The offset of the body's matrix in its world's transform buffer. */
   worldTransformOffset: number;
   /** The mass properties that the user set. The rest follow from the shape. */
   readonly userMassProps: MassProperties;
@@ -110,9 +114,9 @@ export interface HavokBody extends BodyLike {
   /** True for a static body, whose node Havok never writes. */
   readonly disableSync: boolean;
   readonly disablePreStep: boolean;
-  /** A body that was made with thin instances has none. */
-  readonly _pluginData: Part | undefined;
-  readonly _pluginDataInstances: readonly Part[];
+  /** Undefined for a body that was made with thin instances. */
+  readonly _pluginData: BodyInstance | undefined;
+  readonly _pluginDataInstances: readonly BodyInstance[];
   setPrestepType(type: number): void;
   getMotionType(index?: number): number;
   getObjectCenterWorld(index?: number): Vector;
@@ -211,7 +215,7 @@ interface PhysicsEngine {
   getBodies?(): HavokBody[];
 }
 
-/** Checks an argument that should be a scene with Havok, and opens it up. */
+/** Checks an argument that should be a scene with Havok, and returns its internals. */
 export function requireWorld(call: string, scene: PhysicsSceneLike): World {
   if (!isDisposable(scene) || !('physicsEnabled' in scene)) {
     fail(call, 'scene', 'a Babylon scene', scene);
@@ -227,7 +231,9 @@ export function requireWorld(call: string, scene: PhysicsSceneLike): World {
   return { scene: scene as HavokScene, plugin, bodies: engine.getBodies() };
 }
 
-/** Checks an argument that should be a body of this world, and opens it up. */
+/**
+ * Checks an argument that should be a body of this world, and returns it with its internal type.
+ */
 export function requireBody(call: string, world: World, body: BodyLike): HavokBody {
   if (typeof body?.getPrestepType !== 'function') fail(call, 'body', 'a PhysicsBody', body);
   const opened = body as HavokBody;
@@ -237,12 +243,12 @@ export function requireBody(call: string, world: World, body: BodyLike): HavokBo
   return opened;
 }
 
-/** The body's thin instances, or else the body itself as its only part. */
-export function partsOf(body: HavokBody): readonly Part[] {
+/** The body's thin instances, or else the body itself as its only instance. */
+export function instancesOf(body: HavokBody): readonly BodyInstance[] {
   return body.numInstances || !body._pluginData ? body._pluginDataInstances : [body._pluginData];
 }
 
-/** Havok's handle of a body or thin instance, for as long as that exists. */
+/** Havok's handle of a body or thin instance, or `undefined` once it has been removed. */
 export function idOf(body: HavokBody, index: number): BodyId | undefined {
   if (body.isDisposed) return undefined;
   return (body.numInstances ? body._pluginDataInstances[index] : body._pluginData)?.hpBodyId;
@@ -252,8 +258,11 @@ export function isAwake(havok: Havok, id: BodyId): boolean {
   return havok.HP_Body_GetActivationState(id)[1] === havok.ActivationState.ACTIVE;
 }
 
-/** Babylon keeps world matrices until it next renders, which would tie ticks to frames. */
-export function refresh(node: BodyNode): void {
+/**
+ * Recomputes the world matrices of a node and its descendants. Babylon caches them until it next
+ * renders, which would tie ticks to frames.
+ */
+export function refreshWorldMatrices(node: BodyNode): void {
   node.computeWorldMatrix(true);
   for (const descendant of node.getDescendants()) descendant.computeWorldMatrix(true);
 }

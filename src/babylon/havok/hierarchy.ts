@@ -1,6 +1,12 @@
 // Havok keeps every body in world space, while a node's position and rotation are in its parent's.
 import type { Quat, Vec3 } from '../../math/geometry';
-import { type BodyNode, type HavokBody, refresh, type SceneNode, type World } from './havok';
+import {
+  type BodyNode,
+  type HavokBody,
+  refreshWorldMatrices,
+  type SceneNode,
+  type World,
+} from './havok';
 
 export interface Transform {
   readonly position: Vec3;
@@ -8,20 +14,21 @@ export interface Transform {
 }
 
 /**
- * The bodies whose nodes hang below another body's node, parents first. Babylon writes nodes in the
- * order in which their bodies were made, so it may place one against where its parent was before.
+ * The bodies whose nodes are descendants of another body's node, parents first. Babylon writes
+ * nodes in the order in which their bodies were made, so it may place a child relative to its
+ * parent's old pose.
  */
 export function nestedBodies({ bodies }: World): HavokBody[] {
   const nested = bodies.filter(
-    (body) => !body.disableSync && !body.numInstances && hasBodyAbove(body.transformNode),
+    (body) => !body.disableSync && !body.numInstances && hasAncestorBody(body.transformNode),
   );
   return nested.sort(parentsFirst);
 }
 
-/** Writes the nodes of these bodies anew, each against where its parent is by now. */
+/** Writes the nodes of these bodies again, each relative to its parent's current pose. */
 export function syncNested({ plugin }: World, nested: readonly HavokBody[]): void {
   for (const body of nested) {
-    // One of Babylon's own collision observers may have disposed it in mid-step.
+    // One of Babylon's own collision observers may have disposed the body in mid-step.
     if (body.isDisposed) continue;
     body.transformNode.parent?.computeWorldMatrix(true);
     plugin.syncTransform(body, body.transformNode);
@@ -37,8 +44,9 @@ export function refreshParents({ bodies }: World): void {
   for (const parent of parents) parent.computeWorldMatrix(true);
 }
 
-export function hasBodyAbove(node: SceneNode): boolean {
-  for (let above = node.parent; above; above = above.parent) if (above.physicsBody) return true;
+export function hasAncestorBody(node: SceneNode): boolean {
+  for (let ancestor = node.parent; ancestor; ancestor = ancestor.parent)
+    if (ancestor.physicsBody) return true;
   return false;
 }
 
@@ -52,7 +60,7 @@ export function readWorldTransform(node: BodyNode): Transform {
   return { position: { x: p.x, y: p.y, z: p.z }, rotation: { x: q.x, y: q.y, z: q.z, w: q.w } };
 }
 
-/** Puts the node there in world space, whatever its parent. */
+/** Gives the node a pose in world space, whatever its parent. */
 export function writeWorldTransform(node: BodyNode, { position: p, rotation: q }: Transform): void {
   const { parent, position, rotationQuaternion } = node;
   if (!rotationQuaternion) return;
@@ -65,7 +73,7 @@ export function writeWorldTransform(node: BodyNode, { position: p, rotation: q }
       .multiply(Matrix.Invert(parent.getWorldMatrix()))
       .decompose(undefined, rotationQuaternion, position);
   }
-  refresh(node);
+  refreshWorldMatrices(node);
 }
 
 function depthOf(node: SceneNode): number {

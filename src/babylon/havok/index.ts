@@ -1,7 +1,10 @@
+// The types and small helpers through which physics/ and collisions/ reach into Babylon's Havok
+// plugin. havok.ts describes the plugin, and hierarchy.ts converts between world and parent space.
 export {
   ACTION,
   ANIMATED,
   type BodyId,
+  type BodyInstance,
   type BodyLike,
   type BodyNode,
   DYNAMIC,
@@ -10,12 +13,11 @@ export {
   type HavokEvent,
   type HavokPose,
   idOf,
+  instancesOf,
   isAwake,
-  type Part,
-  partsOf,
   type PhysicsSceneLike,
   type Quaternion,
-  refresh,
+  refreshWorldMatrices,
   type Region,
   requireBody,
   requireWorld,
@@ -27,7 +29,7 @@ export {
   type World,
 } from './havok';
 export {
-  hasBodyAbove,
+  hasAncestorBody,
   nestedBodies,
   parentsFirst,
   readWorldTransform,

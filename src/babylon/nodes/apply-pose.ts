@@ -23,7 +23,12 @@ export function applyPose(node: NodeLike): Observer<Pose> {
     observer = subscriber;
     return disposed(node).subscribe(() => subscriber.complete());
   })
-    .pipe(tap((pose) => writePose('applyPose', node, pose)))
+    .pipe(
+      tap((pose) => {
+        requirePose('applyPose', pose);
+        writePose(node, pose);
+      }),
+    )
     .subscribe();
   return observer;
 }
@@ -59,7 +64,8 @@ export interface NodeLike extends DisposableLike {
  */
 export function setPose(node: NodeLike, pose: Pose): void {
   requireNode('setPose', node);
-  writePose('setPose', node, pose);
+  requirePose('setPose', pose);
+  writePose(node, pose);
 }
 
 function requireNode(call: string, node: NodeLike): void {
@@ -68,7 +74,7 @@ function requireNode(call: string, node: NodeLike): void {
   }
 }
 
-export function writePose(call: string, node: NodeLike, pose: Pose): void {
+export function requirePose(call: string, pose: Pose): void {
   if (!pose?.position) fail(call, 'pose', 'a pose with a position', pose);
   const { position, rotation, scale } = pose;
   requireFiniteParts(call, 'position', position);
@@ -77,7 +83,10 @@ export function writePose(call: string, node: NodeLike, pose: Pose): void {
     requireFiniteParts(call, 'rotation', rotation);
     requireFinitePart(call, 'rotation', 'w', rotation.w);
   }
+}
 
+/** Writes a pose that `requirePose` has checked. */
+export function writePose(node: NodeLike, { position, rotation, scale }: Pose): void {
   node.position.set(position.x, position.y, position.z);
   node.rebuildAnglesAndRadius?.();
   if (scale) node.scaling?.set(scale.x, scale.y, scale.z);

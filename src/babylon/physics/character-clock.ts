@@ -1,8 +1,8 @@
 // Babylon's `PhysicsCharacterController` assumes that it is stepped once for each rendered frame:
 //
-// - It measures a kinematic platform's velocity from the platform's world matrix, and only if
-//   `scene.getFrameId()` has risen by exactly 1 since it last looked.
-// - Its `moveWithCollisions` takes the length of the move from `scene.deltaTime`.
+// - The controller measures a kinematic platform's velocity from the platform's world matrix, and
+//   only if `scene.getFrameId()` has risen by exactly 1 since it last looked.
+// - The controller's `moveWithCollisions` takes the length of the move from `scene.deltaTime`.
 //
 // A scene keeps no list of its controllers, so the scene itself gives other answers during a tick.
 import type { Subscription } from 'rxjs';
@@ -15,12 +15,12 @@ import { fromBabylon } from '../observables';
 const FIRST_STEP_ID = -(2 ** 30);
 
 /** A tick that is this many times shorter than the previous step measures no platform velocity. */
-const SUDDEN_SLOWDOWN = 1.5;
+const SUDDEN_SLOWDOWN_RATIO = 1.5;
 
 interface Platform {
   /** Stands in for the frame id. It rises by 1 in each step in which the platform's time passes. */
   stepId: number;
-  /** The length of the latest such step, in the platform's own time. */
+  /** The length of the latest step that raised `stepId`, in the platform's own time. */
   stepSeconds: number;
 }
 
@@ -30,7 +30,7 @@ export class CharacterClock {
   readonly #secondsOf: (body: HavokBody) => number;
   readonly #platforms = new Map<HavokBody, Platform>();
   /** A controller asks for a platform's motion type just before it asks for the frame id. */
-  #askedAbout: HavokBody | undefined;
+  #queriedPlatform: HavokBody | undefined;
   #rendering = false;
 
   /** @param secondsOf - The length of the current tick in a body's own time. */
@@ -61,7 +61,7 @@ export class CharacterClock {
 
   forget(body: HavokBody): void {
     this.#platforms.delete(body);
-    if (this.#askedAbout === body) this.#askedAbout = undefined;
+    if (this.#queriedPlatform === body) this.#queriedPlatform = undefined;
   }
 
   get #inTick(): boolean {
@@ -84,21 +84,21 @@ export class CharacterClock {
     lifetime.add(
       intercept(plugin, 'getMotionType', (getMotionType, body, index) => {
         const type = getMotionType(body, index);
-        this.#askedAbout = type === ANIMATED ? body : undefined;
+        this.#queriedPlatform = type === ANIMATED ? body : undefined;
         return type;
       }),
     );
-    const realFrameId = scene.getFrameId.bind(scene);
-    const getFrameId = (): number => {
-      const platform = this.#askedAbout;
-      this.#askedAbout = undefined;
-      return platform && this.#inTick ? this.#lookAt(platform) : realFrameId();
-    };
-    lifetime.add(override(scene, 'getFrameId', { value: getFrameId }));
+    lifetime.add(
+      intercept(scene, 'getFrameId', (realFrameId) => {
+        const platform = this.#queriedPlatform;
+        this.#queriedPlatform = undefined;
+        return platform && this.#inTick ? this.#updatePlatform(platform) : realFrameId();
+      }),
+    );
   }
 
   /** Brings a platform up to date for a controller, and returns its step id. */
-  #lookAt(body: HavokBody): number {
+  #updatePlatform(body: HavokBody): number {
     // Babylon would keep the matrix until the next render, though a rule may have moved the node.
     body.transformNode.computeWorldMatrix(true);
 
@@ -111,7 +111,7 @@ export class CharacterClock {
     // sets in, a lift would seem many times as fast and throw its rider. Skipping an id leaves the
     // rider with the velocity that it has.
     const seconds = this.#secondsOf(body);
-    if (seconds > 0 && platform.stepSeconds > SUDDEN_SLOWDOWN * seconds) {
+    if (seconds > 0 && platform.stepSeconds > SUDDEN_SLOWDOWN_RATIO * seconds) {
       platform.stepId++;
       platform.stepSeconds = seconds;
     }

@@ -1,16 +1,25 @@
-import { DYNAMIC, type HavokBody, type Part, partsOf, STATIC, type Vector } from '../havok';
-import { Slowdown, type Velocity } from './slowdown';
+import {
+  DYNAMIC,
+  type HavokBody,
+  type BodyInstance,
+  instancesOf,
+  STATIC,
+  type Vector,
+} from '../havok';
+import { SlowdownCorrector, type Velocity } from './slowdown';
 import type { Recoil } from './recoil';
 
-/** Below this, dividing Havok's 32-bit velocities by the scale would turn noise into speed. */
-export const SLOWEST = 1e-4;
+/**
+ * Below this scale, dividing Havok's 32-bit velocities by the scale would turn noise into speed.
+ */
+export const MIN_TIME_SCALE = 1e-4;
 
 /** Returns a body to its own time, and adds to `recoils` any bounce that is left to finish. */
-export type WayBack = (recoils: Recoil[]) => void;
+export type Restorer = (recoils: Recoil[]) => void;
 
 /**
  * Restates a body in the time of the world, whose clock it follows at a scale s. Havok has one
- * clock, so the body is like this for the length of a step; between steps all its numbers are in
+ * clock, so the body is converted for the length of each step. Between steps all its numbers are in
  * its own time, and the user's code needs no conversions.
  *
  *     velocity × s    gravity × s²    damping × s    mass ÷ s
@@ -20,54 +29,55 @@ export type WayBack = (recoils: Recoil[]) => void;
  */
 export class Dilation {
   readonly #body: HavokBody;
-  readonly #slowdown = new Slowdown();
+  readonly #slowdown = new SlowdownCorrector();
 
   constructor(body: HavokBody) {
     this.#body = body;
   }
 
   /**
-   * Enters the world's time for a tick of that many seconds, and returns the way back, if any.
+   * Converts the body to the world's time for a tick of `seconds`. Returns the function that
+   * converts it back, unless nothing was changed.
    *
    * @param share - How much of the tick passes for the body. Gravity and damping act for that long.
    */
-  enter(scale: number, seconds: number, share: number): WayBack | undefined {
+  enter(scale: number, seconds: number, share: number): Restorer | undefined {
     const body = this.#body;
-    if (scale > 0) this.#slowdown.note(scale);
+    if (scale > 0) this.#slowdown.recordScale(scale);
     if (scale === 1 && share === 1) return undefined;
 
-    const waysBack = partsOf(body).map((part, index) =>
-      this.#enterPart(part, index, scale, seconds, share),
+    const restorers = instancesOf(body).map((instance, index) =>
+      this.#dilateInstance(instance, index, scale, seconds, share),
     );
     return (recoils) => {
-      for (const [index, wayBack] of waysBack.entries()) {
-        // One of Babylon's own collision observers may have removed it in mid-step.
-        if (!body.isDisposed && index < partsOf(body).length) wayBack?.(recoils);
+      for (const [index, restorer] of restorers.entries()) {
+        // One of Babylon's own collision observers may have removed the instance in mid-step.
+        if (!body.isDisposed && index < instancesOf(body).length) restorer?.(recoils);
       }
     };
   }
 
-  #enterPart(
-    part: Part,
+  #dilateInstance(
+    instance: BodyInstance,
     index: number,
     scale: number,
     seconds: number,
     share: number,
-  ): WayBack | undefined {
+  ): Restorer | undefined {
     const body = this.#body;
     const motion = body.getMotionType(index);
     if (motion === STATIC) return undefined;
     const before = velocityOf(body, index, 1);
 
     const restore =
-      motion === DYNAMIC ? dilateDynamics(body, part, index, scale, share) : undefined;
+      motion === DYNAMIC ? dilateDynamics(body, instance, index, scale, share) : undefined;
     setVelocity(body, index, before, scale);
 
     return (recoils) => {
       let after = scale ? velocityOf(body, index, 1 / scale) : before;
       restore?.();
-      if (motion === DYNAMIC && scale && share === 1 && this.#slowdown.recent) {
-        const gravity = before.linear.clone().set(...part.worldRegion.gravity);
+      if (motion === DYNAMIC && scale && share === 1 && this.#slowdown.isCorrecting) {
+        const gravity = before.linear.clone().set(...instance.worldRegion.gravity);
         const free = inFreeFlight(body, index, before, gravity, scale * seconds);
         const actual = after;
         after = this.#slowdown.correct(index, { before, free, actual, gravity }, (share) =>
@@ -108,7 +118,7 @@ function setVelocity(body: HavokBody, index: number, velocity: Velocity, factor:
   body.setAngularVelocity(velocity.angular.scale(factor), index);
 }
 
-/** What gravity and damping alone make of a velocity in that many seconds. */
+/** The velocity after `seconds` of gravity and damping alone. */
 function inFreeFlight(
   body: HavokBody,
   index: number,
@@ -126,7 +136,7 @@ function inFreeFlight(
 
 function dilateDynamics(
   body: HavokBody,
-  part: Part,
+  instance: BodyInstance,
   index: number,
   scale: number,
   share: number,
@@ -136,7 +146,7 @@ function dilateDynamics(
   const angularDamping = body.getAngularDamping(index);
   const { mass, inertia } = body.getMassProperties(index);
   // Setting what `getMassProperties` gives would stop the inertia from following the shape.
-  const { userMassProps } = part;
+  const { userMassProps } = instance;
 
   const restate = (factor: number, duration: number): void => {
     body.setGravityFactor(gravity * factor * factor * duration, index);

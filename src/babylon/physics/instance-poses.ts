@@ -1,7 +1,7 @@
 import { DYNAMIC, type HavokBody, type ThinMesh } from '../havok';
 
 /** The numbers in one instance's matrix. */
-const STRIDE = 16;
+const MATRIX_FLOATS = 16;
 
 type Matrices = Float32Array;
 
@@ -9,39 +9,42 @@ interface Track {
   readonly mesh: ThinMesh;
   readonly from: Matrices;
   readonly to: Matrices;
-  /** What `show` wrote, by which `hide` tells it from what users have written since. */
+  /**
+   * The matrices that `applyBlend` wrote. A matrix that differs has been written by the user since.
+   */
   readonly drawn: Matrices;
-  /** Where each instance that the latest tick moved begins in the matrices. */
-  readonly moving: number[];
-  /** Where each instance that holds a blended matrix begins. */
-  readonly shown: number[];
+  /** The offset in the matrices of each instance that the latest tick moved. */
+  readonly movingOffsets: number[];
+  /** The offset of each instance that holds a blended matrix. */
+  readonly blendedOffsets: number[];
   /** Whether the GPU's copy of the matrices is a blended one. */
   gpuBlended: boolean;
   /** Whether `from` was taken for the step that is under way. */
   stepping: boolean;
 }
 
-/** What `Poses` does for nodes, for the matrices of thin instances. */
-export class InstancePoses {
+/** Blends the matrices of thin instances, as `PoseInterpolator` blends the poses of nodes. */
+export class InstanceInterpolator {
   readonly #tracks = new Map<HavokBody, Track>();
 
-  settle(): void {
+  beginTick(): void {
     for (const track of this.#tracks.values()) {
-      track.moving.length = 0;
+      track.movingOffsets.length = 0;
       uploadTruePoses(track);
     }
   }
 
   beforeStep(body: HavokBody): void {
     const mesh = body.transformNode as unknown as ThinMesh;
-    const length = body.numInstances * STRIDE;
+    const length = body.numInstances * MATRIX_FLOATS;
     const matrices = matricesOf(mesh, length);
     if (!matrices) return;
 
     const known = this.#tracks.get(body);
     const track = known?.to.length === length ? known : createTrack(mesh, length);
     this.#tracks.set(body, track);
-    // A kinematic instance that follows its matrix is blended to it. Any other starts from there.
+    // A kinematic instance that follows its matrix is blended to it. Any other instance starts from
+    // its matrix.
     const followsMatrix =
       track === known && !body.disablePreStep && body.getMotionType() !== DYNAMIC;
     track.from.set(followsMatrix ? track.to : matrices.subarray(0, length));
@@ -50,7 +53,7 @@ export class InstancePoses {
 
   afterStep(): void {
     for (const [body, track] of this.#tracks) {
-      const { mesh, from, to, moving } = track;
+      const { mesh, from, to, movingOffsets } = track;
       const matrices = matricesOf(mesh, to.length);
       if (!track.stepping || !matrices) {
         this.#tracks.delete(body);
@@ -58,7 +61,8 @@ export class InstancePoses {
       }
       track.stepping = false;
       to.set(matrices.subarray(0, to.length));
-      for (let at = 0; at < to.length; at += STRIDE) if (!same(from, to, at)) moving.push(at);
+      for (let at = 0; at < to.length; at += MATRIX_FLOATS)
+        if (!sameMatrix(from, to, at)) movingOffsets.push(at);
     }
   }
 
@@ -66,29 +70,29 @@ export class InstancePoses {
     const track = this.#tracks.get(body);
     if (!track) return;
     this.#tracks.delete(body);
-    reveal(track);
+    restoreMatrices(track);
     uploadTruePoses(track);
   }
 
-  show(alpha: number): void {
+  applyBlend(alpha: number): void {
     for (const track of this.#tracks.values()) {
-      const { mesh, from, to, drawn, moving, shown } = track;
+      const { mesh, from, to, drawn, movingOffsets, blendedOffsets } = track;
       const matrices = matricesOf(mesh, 0);
-      if (!matrices || moving.length === 0) continue;
-      for (const at of moving) {
-        // Somebody else has placed the instance since the step, and it is drawn where they put it.
-        if (!same(matrices, to, at)) continue;
+      if (!matrices || movingOffsets.length === 0) continue;
+      for (const at of movingOffsets) {
+        // If other code has moved the instance since the step, it is drawn where it was put.
+        if (!sameMatrix(matrices, to, at)) continue;
         blend(from, to, alpha, drawn, at);
-        copy(drawn, matrices, at);
-        shown.push(at);
+        copyMatrix(drawn, matrices, at);
+        blendedOffsets.push(at);
       }
       mesh.thinInstanceBufferUpdated('matrix');
       track.gpuBlended = true;
     }
   }
 
-  hide(): void {
-    for (const track of this.#tracks.values()) reveal(track);
+  restoreTruePoses(): void {
+    for (const track of this.#tracks.values()) restoreMatrices(track);
   }
 }
 
@@ -99,8 +103,8 @@ function createTrack(mesh: ThinMesh, length: number): Track {
     from: create(),
     to: create(),
     drawn: create(),
-    moving: [],
-    shown: [],
+    movingOffsets: [],
+    blendedOffsets: [],
     gpuBlended: false,
     stepping: false,
   };
@@ -112,13 +116,17 @@ function matricesOf(mesh: ThinMesh, length: number): Matrices | undefined {
   return matrixData && matrixData.length >= length ? matrixData : undefined;
 }
 
-function reveal({ mesh, to, drawn, shown }: Track): void {
+function restoreMatrices({ mesh, to, drawn, blendedOffsets }: Track): void {
   const matrices = matricesOf(mesh, 0);
-  for (const at of shown) if (matrices && same(matrices, drawn, at)) copy(to, matrices, at);
-  shown.length = 0;
+  for (const at of blendedOffsets)
+    if (matrices && sameMatrix(matrices, drawn, at)) copyMatrix(to, matrices, at);
+  blendedOffsets.length = 0;
 }
 
-/** This is left until no blend follows, which saves an upload in every frame. */
+/**
+ * Uploads the true matrices to the GPU. The upload waits until no blend follows, which saves an
+ * upload in every frame.
+ */
 function uploadTruePoses(track: Track): void {
   if (!track.gpuBlended) return;
   track.gpuBlended = false;
@@ -127,13 +135,13 @@ function uploadTruePoses(track: Track): void {
 
 /** Blends one matrix. Havok's matrices have no scale, so the axes are made unit and square again. */
 function blend(from: Matrices, to: Matrices, alpha: number, out: Matrices, at: number): void {
-  for (let i = at; i < at + STRIDE; i++) out[i] = from[i]! + (to[i]! - from[i]!) * alpha;
+  for (let i = at; i < at + MATRIX_FLOATS; i++) out[i] = from[i]! + (to[i]! - from[i]!) * alpha;
   const x = at;
   const y = at + 4;
   const z = at + 8;
-  if (!normalize(out, x)) return copy(to, out, at);
+  if (!normalize(out, x)) return copyMatrix(to, out, at);
   cross(out, x, y, z);
-  if (!normalize(out, z)) return copy(to, out, at);
+  if (!normalize(out, z)) return copyMatrix(to, out, at);
   cross(out, z, x, y);
 }
 
@@ -150,11 +158,11 @@ function cross(m: Matrices, a: number, b: number, out: number): void {
   m[out + 2] = m[a]! * m[b + 1]! - m[a + 1]! * m[b]!;
 }
 
-function same(a: Matrices, b: Matrices, at: number): boolean {
-  for (let i = at; i < at + STRIDE; i++) if (a[i] !== b[i]) return false;
+function sameMatrix(a: Matrices, b: Matrices, at: number): boolean {
+  for (let i = at; i < at + MATRIX_FLOATS; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
-function copy(source: Matrices, target: Matrices, at: number): void {
-  for (let i = at; i < at + STRIDE; i++) target[i] = source[i]!;
+function copyMatrix(source: Matrices, target: Matrices, at: number): void {
+  for (let i = at; i < at + MATRIX_FLOATS; i++) target[i] = source[i]!;
 }

@@ -10,58 +10,62 @@ import {
   type HavokBody,
   nestedBodies,
   type PhysicsSceneLike,
-  refresh,
+  refreshWorldMatrices,
   requireBody,
   requireWorld,
   syncNested,
   TELEPORT,
   type World,
 } from '../havok';
-import { writePose } from '../nodes';
+import { requirePose, writePose } from '../nodes';
 import { afterDisposed } from '../observables';
 import { CharacterClock } from './character-clock';
 import { Dilation } from './dilation';
-import { drawBlended, Poses } from './poses';
-import { ImpactWatch } from './rebound';
+import { drawBlended, PoseInterpolator } from './poses';
+import { ImpactDetector } from './rebound';
 import { PhysicsStepper } from './stepper';
 
 export interface PhysicsOptions {
-  /** Into how many equal steps Havok splits a tick; 1 by default. */
+  /** The number of equal steps that Havok splits a tick into; 1 by default. */
   substeps?: number;
 }
 
 /** A scene's Havok world, stepped by a timeline. */
 export interface Physics<Body = BodyLike> {
   /**
-   * Moves the body in that timeline's time, until it is unsubscribed, bound anew or either is
-   * disposed. Its velocity, forces and impulses keep their meaning, in that time.
+   * Moves the body in the time of `time`. The binding lasts until it is unsubscribed, the body is
+   * bound again, or the body or `time` is disposed. The body's velocity, forces and impulses keep
+   * their meaning, measured in that time.
    *
    * @example
    * physics.bind(enemies, crate.physicsBody);
    * enemies.scale = 0.5; // the same arc, in twice the time
    */
   bind(time: TimeSource, body: Body): Subscription;
-  /** Puts the body there at once, in its parent's space. It keeps its velocity and is not smeared. */
+  /**
+   * Moves the body to `pose` at once, in its parent's space. The body keeps its velocity, and the
+   * jump is not interpolated.
+   */
   teleport(body: Body, pose: Pose): void;
   /**
-   * Emits inside the tick, after the step, so handlers may change the world. Events are for pairs
-   * of bodies, whatever their shapes. Each 'start' has exactly one 'end', also when a body is
-   * disposed. A late subscriber first gets a 'start' for each pair that touches already.
+   * Emits collisions inside the tick, after the step, so handlers may change the world. Events are
+   * for pairs of bodies, whatever their shapes. Each 'start' has exactly one 'end', also when a
+   * body is disposed. A late subscriber first gets a 'start' for each pair that touches already.
    */
   readonly collision$: Observable<Collision<Body>>;
-  /** Emits as `collision$` does, after it. */
+  /** Emits trigger entries and exits by the same rules as `collision$`, and after its events. */
   readonly trigger$: Observable<Trigger<Body>>;
   /** Completes the streams, ends the bindings and hands stepping back to Babylon. */
   dispose(): void;
 }
 
 /** The plugins that a timeline steps at present. */
-const taken = new WeakSet<object>();
+const steppedPlugins = new WeakSet<object>();
 
 /**
  * Takes the stepping of the scene's Havok world over from Babylon. Every body moves in the slot
- * 'havok' of the 'physics' phase of `time`, and is drawn interpolated. It ends when it, `time` or
- * the scene is disposed.
+ * 'havok' of the 'physics' phase of `time`, and is drawn interpolated. Stepping ends when the
+ * result, `time` or the scene is disposed.
  *
  * @example
  * scene.enablePhysics(gravity, new HavokPlugin(true, await HavokPhysics()));
@@ -85,15 +89,15 @@ export function createPhysics(
   const { substeps = 1 } = options;
   requireWhole('createPhysics', 'substeps', substeps, 1);
   const { plugin } = world;
-  if (taken.has(plugin)) {
+  if (steppedPlugins.has(plugin)) {
     throw new Error(
       'createPhysics: a timeline steps this scene already; dispose its physics first',
     );
   }
 
   const lifetime = takeOver(world);
-  const poses = new Poses(world);
-  // First, so that it is undone last: others wrap the same method.
+  const poses = new PoseInterpolator(world);
+  // This wrap is installed first and removed last, because others wrap the same method.
   const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
     stepper.bindings.get(body)?.subscription.unsubscribe();
     stepper.targets.forget(body);
@@ -106,7 +110,7 @@ export function createPhysics(
   const characters = new CharacterClock(node, world, lifetime, (body) => stepper.secondsOf(body));
 
   const step = ({ deltaSeconds, time: now }: Tick): void => {
-    poses.settle();
+    poses.beginTick();
     events.beginTick(now);
     if (deltaSeconds > 0) {
       world.scene.onBeforePhysicsObservable.notifyObservers(scene);
@@ -137,7 +141,7 @@ export function createPhysics(
     stepper.bindings.set(body, {
       timeline,
       dilation: new Dilation(body),
-      impacts: new ImpactWatch(body),
+      impacts: new ImpactDetector(body),
       subscription,
     });
     subscription.add(timeline.disposal.at('release').subscribe(() => subscription.unsubscribe()));
@@ -151,29 +155,32 @@ export function createPhysics(
     if (body.numInstances) {
       throw new Error('physics.teleport: the body has thin instances, and so no single pose');
     }
+    requirePose('physics.teleport', pose);
     // The pose is in the space of a parent that may be blended too.
-    poses.unblended(() => {
-      writePose('physics.teleport', body.transformNode, pose);
-      refresh(body.transformNode);
+    poses.withTruePoses(() => {
+      writePose(body.transformNode, pose);
+      refreshWorldMatrices(body.transformNode);
       const prestep = body.getPrestepType();
       body.setPrestepType(TELEPORT);
       plugin.setPhysicsBodyTransformation(body, body.transformNode);
       body.setPrestepType(prestep);
       stepper.targets.forget(body);
-      events.disturb(body);
-      poses.jump(body);
+      events.recheckContacts(body);
+      poses.resetTrack(body);
       keepBodiesBelow(body);
     });
   };
 
-  /** Havok leaves the bodies below a teleported one where they are, and so must their nodes be. */
+  /**
+   * Havok leaves the bodies below a teleported one where they are, so their nodes must stay too.
+   */
   const keepBodiesBelow = ({ transformNode }: HavokBody): void => {
     const below = new Set(transformNode.getDescendants().map(({ physicsBody }) => physicsBody));
     if (below.size === 0) return;
-    const staying = nestedBodies(world).filter((body) => below.has(body) && body.disablePreStep);
-    syncNested(world, staying);
-    refresh(transformNode);
-    for (const body of staying) poses.parentJumped(body);
+    const unmoved = nestedBodies(world).filter((body) => below.has(body) && body.disablePreStep);
+    syncNested(world, unmoved);
+    refreshWorldMatrices(transformNode);
+    for (const body of unmoved) poses.parentJumped(body);
   };
 
   const dispose = (): void => lifetime.unsubscribe();
@@ -207,11 +214,11 @@ function takeOver({ scene, plugin }: World): Subscription {
   const restoreRegions = override(plugin, '_areFloatingOriginWorldRegionsEnabled', {
     value: () => scene.floatingOriginMode && !plugin._disableWorldRegions,
   });
-  taken.add(plugin);
+  steppedPlugins.add(plugin);
   return new Subscription(() => {
     scene.physicsEnabled = physicsEnabled;
     restoreHavok();
     restoreRegions();
-    taken.delete(plugin);
+    steppedPlugins.delete(plugin);
   });
 }

@@ -3,11 +3,11 @@ import type { TimeSource } from '../../loop/core';
 import {
   type BodyNode,
   DYNAMIC,
-  hasBodyAbove,
+  hasAncestorBody,
   type HavokBody,
   parentsFirst,
   readWorldTransform,
-  refresh,
+  refreshWorldMatrices,
   TELEPORT,
   type Transform,
   type World,
@@ -15,15 +15,15 @@ import {
 } from '../havok';
 import { fromBabylon } from '../observables';
 import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
-import { InstancePoses } from './instance-poses';
+import { InstanceInterpolator } from './instance-poses';
 
 /** A node's pose in the space of its parent. */
-interface Placement extends Transform {
+interface LocalPose extends Transform {
   readonly parent: unknown;
 }
 
-/** Where a tick left a node. */
-interface Keyframe extends Placement {
+/** A node's pose at the end of a tick. */
+interface Keyframe extends LocalPose {
   /** The pose in world space, if the node has a parent. */
   readonly world?: Transform;
 }
@@ -33,10 +33,10 @@ interface Track {
   to: Keyframe;
 }
 
-/** What a node holds while it is being drawn, and what it held before. */
-interface Swap {
-  readonly drawn: Placement;
-  readonly held: Placement;
+/** The blended pose that a node has while it is drawn, and the pose to restore afterwards. */
+interface BlendedNode {
+  readonly drawn: LocalPose;
+  readonly original: LocalPose;
 }
 
 const NO_ROTATION: Quat = { x: 0, y: 0, z: 0, w: 1 };
@@ -45,34 +45,35 @@ const NO_ROTATION: Quat = { x: 0, y: 0, z: 0, w: 1 };
 const REPARENT_TOLERANCE = 1e-5;
 
 /**
- * The last two poses of each body that can move. Nodes hold the true pose, and a blended one only
- * from `show` to `hide`, so that nothing in a tick can see how the last frame fell.
+ * Keeps the last two poses of each body that can move, and blends between them. A node holds a
+ * blended pose only from `applyBlend` to `restoreTruePoses`, so that no tick depends on the timing
+ * of frames.
  */
-export class Poses {
+export class PoseInterpolator {
   readonly #world: World;
-  readonly #instances = new InstancePoses();
+  readonly #instances = new InstanceInterpolator();
   readonly #tracks = new Map<HavokBody, Track>();
-  /** Those that the latest tick moved. A frame leaves the others' nodes alone. */
+  /** The bodies that the latest tick moved. A frame leaves the nodes of other bodies alone. */
   readonly #moving = new Map<HavokBody, Track>();
-  readonly #swaps = new Map<HavokBody, Swap>();
-  #showing = false;
-  /** The latest frame's. */
+  readonly #blendedNodes = new Map<HavokBody, BlendedNode>();
+  #isBlended = false;
+  /** The blend factor of the latest frame. */
   alpha = 1;
 
   constructor(world: World) {
     this.#world = world;
   }
 
-  /** Begins a tick, from where the last one left each body. */
-  settle(): void {
+  /** Makes each body's latest pose the start of the next blend. */
+  beginTick(): void {
     // A render that threw has left its poses behind.
-    this.hide();
+    this.restoreTruePoses();
     for (const track of this.#tracks.values()) track.from = track.to;
     this.#moving.clear();
-    this.#instances.settle();
+    this.#instances.beginTick();
   }
 
-  /** Takes note of bodies that are new, or that the step is about to put somewhere else. */
+  /** Resets the tracks of bodies that are new, or that the step is about to teleport. */
   beforeStep(): void {
     for (const body of this.#world.bodies) {
       if (body.disableSync || body.numInstances) {
@@ -80,9 +81,9 @@ export class Poses {
         if (!body.disableSync) this.#instances.beforeStep(body);
       } else if (!this.#tracks.has(body)) {
         if (body.disablePreStep) this.#world.plugin.syncTransform(body, body.transformNode);
-        this.jump(body);
+        this.resetTrack(body);
       } else if (body.getPrestepType() === TELEPORT && body.getMotionType() === DYNAMIC) {
-        this.jump(body);
+        this.resetTrack(body);
       }
     }
   }
@@ -90,48 +91,48 @@ export class Poses {
   afterStep(): void {
     for (const [body, track] of this.#tracks) {
       track.to = readKeyframe(body.transformNode);
-      if (same(track.from, track.to)) continue;
-      refresh(body.transformNode);
+      if (samePose(track.from, track.to)) continue;
+      refreshWorldMatrices(body.transformNode);
       this.#moving.set(body, track);
     }
     this.#instances.afterStep();
   }
 
-  /** The body is where its node is, and has not come from anywhere. */
-  jump(body: HavokBody): void {
+  /** Restarts a body's track at its node's pose, so that a jump is not blended. */
+  resetTrack(body: HavokBody): void {
     const keyframe = readKeyframe(body.transformNode);
     this.#tracks.set(body, { from: keyframe, to: keyframe });
     this.#moving.delete(body);
   }
 
-  /** The body is still on its way, but its node has a new place in a parent that has jumped. */
+  /** Keeps blending a body whose node has a new local pose because its parent was teleported. */
   parentJumped(body: HavokBody): void {
     const track = this.#tracks.get(body);
     if (track) this.#moving.set(body, track);
   }
 
   forget(body: HavokBody): void {
-    this.#reveal(body);
+    this.#restoreNode(body);
     this.#tracks.delete(body);
     this.#moving.delete(body);
     this.#instances.forget(body);
   }
 
   /** Runs `action` on the true poses, also in the middle of a frame. */
-  unblended(action: () => void): void {
-    const wasShowing = this.#showing;
-    this.hide();
+  withTruePoses(action: () => void): void {
+    const wasBlended = this.#isBlended;
+    this.restoreTruePoses();
     try {
       action();
     } finally {
-      if (wasShowing) this.show();
+      if (wasBlended) this.applyBlend();
     }
   }
 
-  show(): void {
+  applyBlend(): void {
     const { alpha } = this;
-    if (this.#showing) return;
-    this.#showing = true;
+    if (this.#isBlended) return;
+    this.#isBlended = true;
 
     // This is decided on the true poses, before any parent is blended.
     const inWorldSpace = new Set<HavokBody>();
@@ -142,39 +143,39 @@ export class Poses {
     for (const [body, { from, to }] of this.#moving) {
       if (alpha === 1 || inWorldSpace.has(body) || from.parent !== to.parent) continue;
       const node = body.transformNode;
-      // Somebody else has placed the node since the step, and it is drawn where they put it.
-      if (!same(read(node), to)) continue;
+      // If other code has moved the node since the step, the node is drawn where it was put.
+      if (!samePose(readLocalPose(node), to)) continue;
       const drawn = { ...blend(from, to, alpha), parent: to.parent };
-      write(node, drawn);
-      this.#swaps.set(body, { drawn, held: to });
+      writeLocalPose(node, drawn);
+      this.#blendedNodes.set(body, { drawn, original: to });
     }
 
     for (const body of [...inWorldSpace].sort(parentsFirst)) {
       const { from, to } = this.#tracks.get(body)!;
       const node = body.transformNode;
-      const held = read(node);
+      const original = readLocalPose(node);
       writeWorldTransform(node, blend(from.world ?? from, to.world ?? to, alpha));
-      this.#swaps.set(body, { drawn: read(node), held });
+      this.#blendedNodes.set(body, { drawn: readLocalPose(node), original });
     }
-    this.#instances.show(alpha);
+    this.#instances.applyBlend(alpha);
   }
 
-  hide(): void {
-    if (!this.#showing) return;
-    this.#showing = false;
+  restoreTruePoses(): void {
+    if (!this.#isBlended) return;
+    this.#isBlended = false;
 
     // `setParent` in a frame works from blended poses, so its result is not the true pose.
     const reparented: HavokBody[] = [];
     for (const [body, { to }] of this.#tracks) {
-      const { parent } = this.#swaps.get(body)?.drawn ?? to;
+      const { parent } = this.#blendedNodes.get(body)?.drawn ?? to;
       if (body.transformNode.parent !== parent && body.disablePreStep) reparented.push(body);
     }
-    for (const body of this.#swaps.keys()) this.#reveal(body);
+    for (const body of this.#blendedNodes.keys()) this.#restoreNode(body);
     for (const body of reparented.sort(parentsFirst)) {
       const { to } = this.#tracks.get(body)!;
       writeWorldTransform(body.transformNode, to.world ?? to);
     }
-    this.#instances.hide();
+    this.#instances.restoreTruePoses();
   }
 
   /**
@@ -185,25 +186,27 @@ export class Poses {
     const node = body.transformNode;
     const reparented = node.parent !== to.parent || from.parent !== to.parent;
     if (!reparented) {
-      return !!node.parent && body.disablePreStep && this.#moving.has(body) && hasBodyAbove(node);
+      return (
+        !!node.parent && body.disablePreStep && this.#moving.has(body) && hasAncestorBody(node)
+      );
     }
-    // With a prestep the node leads, and somebody may have given it a new place with its new parent.
+    // With a prestep the node leads, and the game may have moved the node as it changed its parent.
     return body.disablePreStep || isNear(readWorldTransform(node), to.world ?? to);
   }
 
-  /** Gives one node its true pose back, but for the parts that were written over meanwhile. */
-  #reveal(body: HavokBody): void {
-    const swap = this.#swaps.get(body);
-    if (!swap) return;
-    this.#swaps.delete(body);
-    const { drawn, held } = swap;
-    const now = read(body.transformNode);
+  /** Restores one node's true pose, except for components that were overwritten meanwhile. */
+  #restoreNode(body: HavokBody): void {
+    const blended = this.#blendedNodes.get(body);
+    if (!blended) return;
+    this.#blendedNodes.delete(body);
+    const { drawn, original } = blended;
+    const now = readLocalPose(body.transformNode);
     if (now.parent !== drawn.parent) return;
     const axis = (name: keyof Vec3): number =>
-      (now.position[name] === drawn.position[name] ? held : now).position[name];
-    write(body.transformNode, {
+      (now.position[name] === drawn.position[name] ? original : now).position[name];
+    writeLocalPose(body.transformNode, {
       position: { x: axis('x'), y: axis('y'), z: axis('z') },
-      rotation: (sameRotation(now.rotation, drawn.rotation) ? held : now).rotation,
+      rotation: (sameRotation(now.rotation, drawn.rotation) ? original : now).rotation,
     });
   }
 }
@@ -215,7 +218,7 @@ function blend(from: Transform, to: Transform, alpha: number): Transform {
   };
 }
 
-function read({ position, rotationQuaternion, parent }: BodyNode): Placement {
+function readLocalPose({ position, rotationQuaternion, parent }: BodyNode): LocalPose {
   const { x, y, z, w } = rotationQuaternion ?? NO_ROTATION;
   return {
     position: { x: position.x, y: position.y, z: position.z },
@@ -225,13 +228,15 @@ function read({ position, rotationQuaternion, parent }: BodyNode): Placement {
 }
 
 function readKeyframe(node: BodyNode): Keyframe {
-  return node.parent ? { ...read(node), world: readWorldTransform(node) } : read(node);
+  return node.parent
+    ? { ...readLocalPose(node), world: readWorldTransform(node) }
+    : readLocalPose(node);
 }
 
-function write(node: BodyNode, { position, rotation }: Transform): void {
+function writeLocalPose(node: BodyNode, { position, rotation }: Transform): void {
   node.position.set(position.x, position.y, position.z);
   node.rotationQuaternion?.set(rotation.x, rotation.y, rotation.z, rotation.w);
-  refresh(node);
+  refreshWorldMatrices(node);
 }
 
 function isNear({ position: a }: Transform, { position: b }: Transform): boolean {
@@ -239,27 +244,31 @@ function isNear({ position: a }: Transform, { position: b }: Transform): boolean
   return distance <= REPARENT_TOLERANCE * (100 + Math.hypot(b.x, b.y, b.z));
 }
 
-function same(a: Placement, b: Placement): boolean {
+function samePose(a: LocalPose, b: LocalPose): boolean {
   return (
     a.parent === b.parent &&
-    sameParts(a.position, b.position) &&
+    sameVector(a.position, b.position) &&
     sameRotation(a.rotation, b.rotation)
   );
 }
 
 function sameRotation(a: Quat, b: Quat): boolean {
-  return sameParts(a, b) && a.w === b.w;
+  return sameVector(a, b) && a.w === b.w;
 }
 
-function sameParts(a: Vec3, b: Vec3): boolean {
+function sameVector(a: Vec3, b: Vec3): boolean {
   return a.x === b.x && a.y === b.y && a.z === b.z;
 }
 
-/** Shows the blended poses for the length of each frame, and of a render outside the frames. */
-export function drawBlended(time: TimeSource, { scene }: World, poses: Poses): Subscription {
+/** Applies the blended poses for the length of each frame, and of a render outside the frames. */
+export function drawBlended(
+  time: TimeSource,
+  { scene }: World,
+  poses: PoseInterpolator,
+): Subscription {
   let inFrame = false;
-  const drawing = new Subscription(() => poses.settle());
-  // A clock's error reaches every slot. The one that steps reports it.
+  const drawing = new Subscription(() => poses.beginTick());
+  // A clock's error reaches every slot. Only the slot that steps the world reports it.
   const subscriptions = [
     time
       .frames({ name: 'havok', phase: 'blend' })
@@ -267,18 +276,18 @@ export function drawBlended(time: TimeSource, { scene }: World, poses: Poses): S
       .subscribe(({ alpha }) => {
         inFrame = true;
         poses.alpha = alpha;
-        poses.show();
+        poses.applyBlend();
       }),
     time
       .frames({ name: 'havok-restore', phase: 'draw', order: Number.MAX_VALUE })
       .pipe(catchError(() => EMPTY))
       .subscribe(() => {
         inFrame = false;
-        poses.hide();
+        poses.restoreTruePoses();
       }),
-    fromBabylon(scene.onBeforeAnimationsObservable).subscribe(() => poses.show()),
+    fromBabylon(scene.onBeforeAnimationsObservable).subscribe(() => poses.applyBlend()),
     fromBabylon(scene.onAfterRenderObservable).subscribe(() => {
-      if (!inFrame) poses.hide();
+      if (!inFrame) poses.restoreTruePoses();
     }),
   ];
   for (const subscription of subscriptions) drawing.add(subscription);

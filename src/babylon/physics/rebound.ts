@@ -1,7 +1,7 @@
 // Havok stops a body in one step and bounces it in the next. In between, the contact holds the
-// rebound as a speed in the world's time, which is wrong if the body's scale has changed. So after an
-// impact a timeline's bodies step at their old scale, and each move is then cut or stretched to the
-// time that has really passed. A body that should hang takes that step on the spot.
+// rebound as a speed in the world's time, which is wrong if the body's scale has changed. So after
+// an impact a timeline's bodies step at their old scale, and each move is then cut or stretched to
+// the time that has really passed. A body that should be frozen takes that step without moving.
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
 import { type Quat, slerp } from '../../math/geometry';
@@ -10,7 +10,7 @@ import {
   DYNAMIC,
   type HavokBody,
   type HavokPose,
-  partsOf,
+  instancesOf,
   type Vector,
   type World,
 } from '../havok';
@@ -25,12 +25,12 @@ const NOTICEABLE_SCALE_CHANGE = 1.02;
 const MAX_FINISHING_TICKS = 2;
 
 /** Notices the impacts of one bound body from its velocity, whether or not Havok reports them. */
-export class ImpactWatch {
+export class ImpactDetector {
   readonly body: HavokBody;
   /** The scale of the body's latest step. */
   scale = 1;
-  /** How far that step left the velocity from both resting and falling freely, in m/s. */
-  jolt = 0;
+  /** The latest step's change of velocity that neither rest nor free fall explains, in m/s. */
+  velocityJump = 0;
   /** For how many ticks in a row the body has kept its old scale. */
   ticksAtOldScale = 0;
   #share = 1;
@@ -41,18 +41,18 @@ export class ImpactWatch {
   }
 
   /** Whether the latest step had an impact, whose rebound may be pending. */
-  get struck(): boolean {
-    return this.jolt >= IMPACT_METRES_PER_SECOND;
+  get hadImpact(): boolean {
+    return this.velocityJump >= IMPACT_METRES_PER_SECOND;
   }
 
   /** How much of a step at the old scale passes for the body in a tick at the new `scale`. */
   shareAt(scale: number): number {
     // A rebound overrides gravity for its step, so a stretched one would carry the body too high.
-    return this.struck ? Math.min(1, scale / this.scale) : scale / this.scale;
+    return this.hadImpact ? Math.min(1, scale / this.scale) : scale / this.scale;
   }
 
   /**
-   * Call this and `afterStep` while the body is in its own time.
+   * Call this method and `afterStep` while the body is in its own time.
    *
    * @param scale - The scale at which the body meets others.
    * @param share - How much of that step really passes for the body.
@@ -62,54 +62,72 @@ export class ImpactWatch {
     this.scale = scale;
     this.#share = share;
     this.#before =
-      scale * share ? partsOf(body).map((_, index) => body.getLinearVelocity(index)) : [];
+      scale * share ? instancesOf(body).map((_, index) => body.getLinearVelocity(index)) : [];
   }
 
   /** @param seconds - The length of the step in the world's time. */
   afterStep(seconds: number): void {
     const { body } = this;
-    this.jolt = 0;
-    for (const [index, { worldRegion }] of partsOf(body).entries()) {
+    this.velocityJump = 0;
+    for (const [index, { worldRegion }] of instancesOf(body).entries()) {
       const before = this.#before[index];
       if (!before || body.getMotionType(index) !== DYNAMIC) continue;
       const change = body.getLinearVelocity(index).subtract(before);
       const gravity = before.clone().set(...worldRegion.gravity);
       const fall = gravity.scale(body.getGravityFactor(index) * this.scale * this.#share * seconds);
-      this.jolt = Math.max(this.jolt, Math.min(change.length(), change.subtract(fall).length()));
+      this.velocityJump = Math.max(
+        this.velocityJump,
+        Math.min(change.length(), change.subtract(fall).length()),
+      );
     }
   }
 }
 
-/** Of one timeline's bodies, those that take this tick at their old scale instead of `scale`. */
-export function finishingImpact(watches: readonly ImpactWatch[], scale: number): ImpactWatch[] {
-  const moving = watches.filter((watch) => watch.scale > 0);
+/** Selects the bodies of one timeline that take this tick at their old scale instead of `scale`. */
+export function bodiesFinishingImpact(
+  detectors: readonly ImpactDetector[],
+  scale: number,
+): ImpactDetector[] {
+  const moving = detectors.filter((detector) => detector.scale > 0);
   // A body at the new scale would be launched by one at the old, so the bodies change together.
   if (scale > 0) return moving;
   // A rebound is relative to what was hit, so a heavy or kinematic bat must keep its speed too.
-  return moving.filter(({ jolt, body }) => jolt >= NUDGE_METRES_PER_SECOND || isKinematic(body));
-}
-
-/** Whether a step at this scale would give the body the wrong rebound. */
-export function losesRebound(watch: ImpactWatch, scale: number): boolean {
-  const ratio = Math.max(scale / watch.scale, watch.scale / scale);
-  if (ratio < NOTICEABLE_SCALE_CHANGE) return false;
-  if (watch.ticksAtOldScale > 0) return watch.struck && watch.ticksAtOldScale < MAX_FINISHING_TICKS;
-  // A slowdown multiplies a push by the ratio, so that a heavy body's nudge would become a jolt.
-  return (
-    watch.struck ||
-    (scale > 0 && scale < watch.scale && watch.jolt * ratio >= IMPACT_METRES_PER_SECOND)
+  return moving.filter(
+    ({ velocityJump, body }) => velocityJump >= NUDGE_METRES_PER_SECOND || isKinematic(body),
   );
 }
 
-/** Returns a map of bodies that every step of Havok moves by only that share of its result. */
-export function partialMoves({ plugin }: World, lifetime: Subscription): Map<HavokBody, number> {
+/** Whether a step at this scale would give the body the wrong rebound. */
+export function losesRebound(detector: ImpactDetector, scale: number): boolean {
+  const ratio = Math.max(scale / detector.scale, detector.scale / scale);
+  if (ratio < NOTICEABLE_SCALE_CHANGE) return false;
+  if (detector.ticksAtOldScale > 0)
+    return detector.hadImpact && detector.ticksAtOldScale < MAX_FINISHING_TICKS;
+  // A slowdown multiplies a push by the ratio, so that a heavy body's nudge would become a jolt.
+  return (
+    detector.hadImpact ||
+    (scale > 0 &&
+      scale < detector.scale &&
+      detector.velocityJump * ratio >= IMPACT_METRES_PER_SECOND)
+  );
+}
+
+/**
+ * Returns a map for the caller to fill. Each step of Havok moves a body in the map by only its
+ * share of the full move.
+ */
+export function interceptPartialMoves(
+  { plugin }: World,
+  lifetime: Subscription,
+): Map<HavokBody, number> {
   const havok = plugin._hknp;
   const shares = new Map<HavokBody, number>();
-  // This runs after Babylon's prestep and before it writes the nodes, which so never see the rest.
+  // This runs after Babylon's prestep and before Babylon writes the nodes, so nodes never see the
+  // full move.
   lifetime.add(
     intercept(havok, 'HP_World_Step', (step, world, seconds) => {
       const moves = [...shares].flatMap(([body, share]) =>
-        (body.isDisposed ? [] : partsOf(body))
+        (body.isDisposed ? [] : instancesOf(body))
           .filter(({ worldRegion }) => worldRegion.world === world)
           .map(({ hpBodyId: id }) => ({ id, share, from: havok.HP_Body_GetQTransform(id)[1] })),
       );
@@ -128,7 +146,7 @@ export function partialMoves({ plugin }: World, lifetime: Subscription): Map<Hav
   return shares;
 }
 
-/** What one step of Havok did to a body. */
+/** A body's movement in one step of Havok. */
 interface Move {
   readonly from: HavokPose;
   readonly to: HavokPose;
@@ -151,5 +169,5 @@ function cutMove({ from, to, velocity, seconds }: Move, share: number): HavokPos
 }
 
 function isKinematic(body: HavokBody): boolean {
-  return partsOf(body).some((_, index) => body.getMotionType(index) === ANIMATED);
+  return instancesOf(body).some((_, index) => body.getMotionType(index) === ANIMATED);
 }

@@ -12,7 +12,7 @@ export interface Recoil {
   readonly centre: Vector;
   /** The new scale divided by the old one. */
   readonly share: number;
-  /** What contacts added to the velocity, as Havok gave it. */
+  /** The velocity that contacts added, before it is scaled down. */
   readonly push: Vector;
   /** The velocity that Havok gave the body. */
   readonly actual: Vector;

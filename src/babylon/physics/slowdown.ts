@@ -1,21 +1,22 @@
-// Contacts carry pushes over from one step to the next. A ball that is about to touch the ground has its
-// rebound ready, though rebound.ts has seen no impact yet, and a stack is pressed together by a few millimetres, which spring back
-// once its weight is gone. Those pushes belong to the time before a slowdown. Read in the slowed
-// time they would be 1/s times as strong, and throw the bodies into the air.
+// Contacts carry pushes over from one step to the next. A ball that is about to touch the ground
+// has its rebound ready, though rebound.ts has seen no impact yet. A stack is pressed together by a
+// few millimetres, and springs back once its weight is gone. Those pushes belong to the time before
+// a slowdown. Read in the slowed time they would be 1/s times as strong, and throw the bodies into
+// the air.
 import type { Vector } from '../havok';
 
 /** A scale that changes by more than this factor in one tick changes suddenly. */
-const SUDDEN = 1.5;
-/** A tall stack springs back by a sixth in each step, so after this many nothing is left. */
+const SUDDEN_SLOWDOWN_RATIO = 1.5;
+/** A tall stack springs back by a sixth in each step, so after this many ticks nothing is left. */
 const SPRING_BACK_TICKS = 60;
 /** A stack springs back more slowly than this, in the world's time. */
 const SPRING_BACK_METRES_PER_SECOND = 0.5;
-/** It also shakes in any direction, more slowly than this in the world's time. */
+/** A stack also shakes in any direction, more slowly than this in the world's time. */
 const SHAKE_METRES_PER_SECOND = 0.02;
 /** A smaller push than this, in the body's own time, is just the ground that carries it. */
-const JOLT_METRES_PER_SECOND = 0.05;
+const MIN_PUSH_METRES_PER_SECOND = 0.05;
 /** The cosine of the largest angle between a spring back and straight up. */
-const UPRIGHT = 0.8;
+const MIN_UPRIGHT_COSINE = 0.8;
 /** A body that is slower than this, in its own time, counts as resting. */
 const RESTING_METRES_PER_SECOND = 0.5;
 
@@ -24,46 +25,46 @@ export interface Velocity {
   readonly angular: Vector;
 }
 
-/** What a step did to a body's velocity, in the body's own time. */
+/** A body's velocity around one step, in the body's own time. */
 interface Step {
   readonly before: Velocity;
-  /** What the body would have had afterwards if nothing had touched it. */
+  /** The velocity after the step, had nothing touched the body. */
   readonly free: Velocity;
-  /** What Havok gave it. */
+  /** The velocity that Havok gave the body. */
   readonly actual: Velocity;
   readonly gravity: Vector;
 }
 
 /** Follows one body's scale, and takes the pushes that outlast a slowdown at their true strength. */
-export class Slowdown {
+export class SlowdownCorrector {
   #scale = 1;
   #scaleBefore = 1;
-  #ticksSince = Infinity;
+  #ticksSinceSlowdown = Infinity;
   /** The thin instances, or the body at index 0, that have rested ever since the slowdown. */
   readonly #resting = new Set<number>();
 
   /** Whether `correct` has work to do in this tick. */
-  get recent(): boolean {
-    return this.#ticksSince < SPRING_BACK_TICKS && this.#scale < this.#scaleBefore;
+  get isCorrecting(): boolean {
+    return this.#ticksSinceSlowdown < SPRING_BACK_TICKS && this.#scale < this.#scaleBefore;
   }
 
-  /** Notes the scale of a tick in which the body moves. */
-  note(scale: number): void {
-    this.#ticksSince++;
-    if (this.#scale > SUDDEN * scale) {
+  /** Records the scale of a tick in which the body moves. */
+  recordScale(scale: number): void {
+    this.#ticksSinceSlowdown++;
+    if (this.#scale > SUDDEN_SLOWDOWN_RATIO * scale) {
       this.#scaleBefore = this.#scale;
-      this.#ticksSince = 0;
+      this.#ticksSinceSlowdown = 0;
     }
     this.#scale = scale;
   }
 
   /**
-   * The velocity to leave a body or thin instance with.
+   * Returns the velocity to leave a body or thin instance with.
    *
-   * @param onRecoil - Called if its push was scaled down, which leaves a bounce unfinished.
+   * @param onRecoil - Called if the body's push was scaled down, which leaves a bounce unfinished.
    */
   correct(index: number, step: Step, onRecoil: (share: number) => void): Velocity {
-    const firstTick = this.#ticksSince === 0;
+    const firstTick = this.#ticksSinceSlowdown === 0;
     if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
     else if (firstTick) this.#resting.add(index);
 
@@ -76,10 +77,11 @@ export class Slowdown {
 
   #springsBack({ actual, free, gravity }: Step): boolean {
     const rises = (velocity: Vector): boolean =>
-      -velocity.dot(gravity) > UPRIGHT * velocity.length() * gravity.length();
+      -velocity.dot(gravity) > MIN_UPRIGHT_COSINE * velocity.length() * gravity.length();
     const push = actual.linear.subtract(free.linear);
     const worldSpeed = actual.linear.length() * this.#scale;
-    if (worldSpeed < SHAKE_METRES_PER_SECOND && push.length() > JOLT_METRES_PER_SECOND) return true;
+    if (worldSpeed < SHAKE_METRES_PER_SECOND && push.length() > MIN_PUSH_METRES_PER_SECOND)
+      return true;
     return worldSpeed < SPRING_BACK_METRES_PER_SECOND && rises(actual.linear) && rises(push);
   }
 

@@ -5,23 +5,28 @@ import {
   type HavokBody,
   isAwake,
   nestedBodies,
-  partsOf,
+  instancesOf,
   refreshParents,
   syncNested,
   type World,
 } from '../havok';
 import { intercept } from '../../internal/util';
 import type { TimelineNode } from '../../loop/core';
-import { type Dilation, SLOWEST, type WayBack } from './dilation';
-import { finishingImpact, type ImpactWatch, losesRebound, partialMoves } from './rebound';
+import { type Dilation, MIN_TIME_SCALE, type Restorer } from './dilation';
+import {
+  bodiesFinishingImpact,
+  type ImpactDetector,
+  losesRebound,
+  interceptPartialMoves,
+} from './rebound';
 import { finishBounces, type Recoil } from './recoil';
-import { Targets } from './targets';
+import { KinematicTargets } from './targets';
 import { WeakGravity } from './weak-gravity';
 
 interface Binding {
   readonly timeline: TimelineNode;
   readonly dilation: Dilation;
-  readonly impacts: ImpactWatch;
+  readonly impacts: ImpactDetector;
   readonly subscription: Subscription;
 }
 
@@ -29,7 +34,7 @@ interface Binding {
 export class PhysicsStepper {
   /** The bodies that follow another timeline than the one that steps. */
   readonly bindings = new Map<HavokBody, Binding>();
-  readonly targets: Targets;
+  readonly targets: KinematicTargets;
 
   readonly #time: TimelineNode;
   readonly #world: World;
@@ -39,8 +44,8 @@ export class PhysicsStepper {
   /** The bodies that finish an impact at their old scale, and how much of its move each keeps. */
   readonly #shares: Map<HavokBody, number>;
   readonly #guardSleep: (seconds: number) => void;
-  /** What puts the bound bodies back in their own time. It is empty outside a step. */
-  readonly #waysBack: WayBack[] = [];
+  /** The functions that return the bound bodies to their own time. Empty outside a step. */
+  readonly #restorers: Restorer[] = [];
   #stepping = false;
 
   constructor(time: TimelineNode, world: World, substeps: number, lifetime: Subscription) {
@@ -49,10 +54,10 @@ export class PhysicsStepper {
     this.#world = world;
     this.#substeps = substeps;
     this.#lifetime = lifetime;
-    this.targets = new Targets(world, plugin.setTargetTransform.bind(plugin));
+    this.targets = new KinematicTargets(world, plugin.setTargetTransform.bind(plugin));
     this.#weakGravity = new WeakGravity(world, lifetime);
-    this.#shares = partialMoves(world, lifetime);
-    this.#guardSleep = sleepGuard(world);
+    this.#shares = interceptPartialMoves(world, lifetime);
+    this.#guardSleep = createSleepGuard(world);
 
     lifetime.add(() => this.targets.release());
     lifetime.add(() => this.#undilate());
@@ -67,7 +72,7 @@ export class PhysicsStepper {
       // Babylon makes an impulse of these at once, by multiplying with the plugin's time step.
       lifetime.add(
         intercept(plugin, name, (original, ...args) => {
-          const seconds = this.#tickSeconds(args[0]);
+          const seconds = this.#forceSeconds(args[0]);
           this.#withTimeStep(seconds, () => Reflect.apply(original, plugin, args));
         }),
       );
@@ -79,7 +84,7 @@ export class PhysicsStepper {
     const timeline = this.bindings.get(body)?.timeline;
     if (!timeline) return 1;
     const scale = deltaOf(timeline) / deltaOf(this.#time);
-    return Number.isFinite(scale) && scale >= SLOWEST ? scale : 0;
+    return Number.isFinite(scale) && scale >= MIN_TIME_SCALE ? scale : 0;
   }
 
   /** The length of the current or latest tick in the body's own time. */
@@ -123,15 +128,15 @@ export class PhysicsStepper {
       if (share !== 1) this.#shares.set(body, share);
       impacts.beforeStep(scale, share);
       impacts.ticksAtOldScale = finishing.has(impacts) ? impacts.ticksAtOldScale + 1 : 0;
-      const wayBack = dilation.enter(scale, seconds, share);
-      if (wayBack) this.#waysBack.push(wayBack);
+      const restorer = dilation.enter(scale, seconds, share);
+      if (restorer) this.#restorers.push(restorer);
       anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
     }
     this.#weakGravity.enable(anySlowed);
   }
 
   /** The bodies that keep their old scale for this tick, so that no rebound is lost. */
-  #finishingImpacts(): Set<ImpactWatch> {
+  #finishingImpacts(): Set<ImpactDetector> {
     const scales = new Map<TimelineNode, number>();
     for (const [body, { timeline, impacts }] of this.bindings) {
       const scale = this.scaleOf(body);
@@ -139,7 +144,7 @@ export class PhysicsStepper {
     }
     const finishing = [...scales].flatMap(([timeline, scale]) => {
       const bindings = [...this.bindings.values()].filter((each) => each.timeline === timeline);
-      return finishingImpact(
+      return bodiesFinishingImpact(
         bindings.map(({ impacts }) => impacts),
         scale,
       );
@@ -150,12 +155,15 @@ export class PhysicsStepper {
   #undilate(): void {
     this.#shares.clear();
     const recoils: Recoil[] = [];
-    for (const wayBack of this.#waysBack.splice(0)) wayBack(recoils);
+    for (const restorer of this.#restorers.splice(0)) restorer(recoils);
     if (recoils.length > 0) finishBounces(recoils);
   }
 
-  /** The length of the current or latest tick for this body. Before any, Babylon's own step. */
-  #tickSeconds(body: HavokBody): number {
+  /**
+   * How long a force acts on the body: its current or latest tick, or Babylon's own step before the
+   * first tick.
+   */
+  #forceSeconds(body: HavokBody): number {
     const time = this.#time;
     if (!time.group.ticking) {
       // No tick will come to use the force up, and those of many frames would add up.
@@ -167,18 +175,18 @@ export class PhysicsStepper {
 
   #withTimeStep(seconds: number, action: () => void): void {
     const { plugin } = this.#world;
-    const own = plugin.getTimeStep();
+    const savedTimeStep = plugin.getTimeStep();
     plugin.setTimeStep(seconds);
     try {
       action();
     } finally {
-      plugin.setTimeStep(own);
+      plugin.setTimeStep(savedTimeStep);
     }
   }
 }
 
 function isDynamic(body: HavokBody): boolean {
-  return partsOf(body).some((_, index) => body.getMotionType(index) === DYNAMIC);
+  return instancesOf(body).some((_, index) => body.getMotionType(index) === DYNAMIC);
 }
 
 /** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
@@ -186,26 +194,29 @@ function deltaOf(time: TimelineNode): number {
   return time.ticked ? time.counter.delta : 0;
 }
 
-/** Four substeps at 60 Hz are just longer than this, so such a world still sleeps. */
+/**
+ * A shorter step needs the sleep guard. A quarter of a 60 Hz tick is just longer, so such a world
+ * still sleeps.
+ */
 const SHORT_STEP_SECONDS = 0.004;
 
-/** Havok puts a body to sleep after about 20 idle steps. This is well within that. */
-const STEPS_BETWEEN_WAKINGS = 4;
+/** Havok puts a body to sleep after about 20 idle steps. This interval is well within that. */
+const WAKE_INTERVAL_STEPS = 4;
 
 /**
- * In very short steps a flying body gets nowhere, and Havok puts it to sleep in mid-air. This
- * returns a guard, to be told the length of each substep. While substeps are short, the guard keeps
- * restarting Havok's count of idle steps for every body that is awake. It does not touch a body's
- * activation control, which Havok cannot be asked for and so could not be put back.
+ * In very short steps a flying body gets nowhere, and Havok puts it to sleep in mid-air. The
+ * returned guard must be called with the length of each substep. While substeps are short, the
+ * guard keeps restarting Havok's count of idle steps for every body that is awake. It does not
+ * touch a body's activation control, which Havok cannot be asked for and so could not be put back.
  */
-export function sleepGuard({ plugin, bodies }: World): (seconds: number) => void {
+function createSleepGuard({ plugin, bodies }: World): (seconds: number) => void {
   const havok = plugin._hknp;
   let shortSteps = 0;
 
   return (seconds) => {
-    if (seconds >= SHORT_STEP_SECONDS || shortSteps++ % STEPS_BETWEEN_WAKINGS !== 0) return;
+    if (seconds >= SHORT_STEP_SECONDS || shortSteps++ % WAKE_INTERVAL_STEPS !== 0) return;
     for (const body of bodies) {
-      for (const { hpBodyId: id } of partsOf(body)) {
+      for (const { hpBodyId: id } of instancesOf(body)) {
         if (isAwake(havok, id)) havok.HP_Body_SetActivationState(id, havok.ActivationState.ACTIVE);
       }
     }

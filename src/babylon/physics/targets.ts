@@ -2,30 +2,31 @@ import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   ACTION,
   type HavokBody,
-  type Part,
-  partsOf,
+  type BodyInstance,
+  instancesOf,
   type Quaternion,
   type Transform,
   type Vector,
   type World,
 } from '../havok';
 
-type Aim = (body: HavokBody, position: Vector, rotation: Quaternion, index: number) => void;
+type SetTarget = (body: HavokBody, position: Vector, rotation: Quaternion, index: number) => void;
 
 /**
- * Where bodies are to be at the end of the tick. Havok reaches a target in one step and then keeps
- * that speed, so with substeps it would overshoot: we hand it a share of the way for each.
+ * The poses that bodies must reach by the end of the tick. Havok reaches a target in one step and
+ * then keeps that speed, so with substeps it would overshoot. Each substep therefore gets a target
+ * that is part of the way there.
  */
-export class Targets {
+export class KinematicTargets {
   readonly #world: World;
-  readonly #aim: Aim;
+  readonly #setTarget: SetTarget;
   /** For each body, the targets by the index of the thin instance. */
   readonly #targets = new Map<HavokBody, Map<number, Transform>>();
 
-  /** @param aim - The plugin's own `setTargetTransform`. */
-  constructor(world: World, aim: Aim) {
+  /** @param setTarget - The plugin's own `setTargetTransform`. */
+  constructor(world: World, setTarget: SetTarget) {
     this.#world = world;
-    this.#aim = aim;
+    this.#setTarget = setTarget;
   }
 
   /** As in Babylon, a target without an index is for every thin instance. */
@@ -37,7 +38,7 @@ export class Targets {
     const targets = this.#targets.get(body) ?? new Map<number, Transform>();
     this.#targets.set(body, targets);
     if (body.numInstances && index !== undefined) targets.set(index, target);
-    else for (const each of partsOf(body).keys()) targets.set(each, target);
+    else for (const each of instancesOf(body).keys()) targets.set(each, target);
   }
 
   forget(body: HavokBody): void {
@@ -57,23 +58,24 @@ export class Targets {
   /**
    * Aims for the next of the tick's `remaining` substeps.
    *
-   * @param shareOf - How much of a step's move a body keeps. At 0 it hangs, and keeps its target.
+   * @param shareOf - How much of a step's move a body keeps. At 0 the body is frozen, and keeps its
+   * target.
    */
   approach(remaining: number, shareOf: (body: HavokBody) => number): void {
     for (const [body, targets] of this.#targets) {
       const share = shareOf(body);
       if (share === 0) continue;
       const fraction = 1 / (remaining * share);
-      const parts = partsOf(body);
+      const instances = instancesOf(body);
       const position = body.transformNode.position.clone();
       const rotation = body.transformNode.absoluteRotationQuaternion.clone();
       for (const [index, target] of targets) {
-        const part = parts[index];
-        if (!part) continue;
-        const now = this.#transformOf(part);
+        const instance = instances[index];
+        if (!instance) continue;
+        const now = this.#transformOf(instance);
         const p = lerpVec3(now.position, target.position, fraction);
         const q = slerp(now.rotation, target.rotation, fraction);
-        this.#aim(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w), index);
+        this.#setTarget(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w), index);
       }
       if (remaining === 1) this.#targets.delete(body);
     }
@@ -84,8 +86,8 @@ export class Targets {
     this.approach(1, () => 1);
   }
 
-  /** Where Havok has a body or thin instance, in world space. */
-  #transformOf({ hpBodyId, worldRegion: { floatingOrigin: origin } }: Part): Transform {
+  /** Havok's pose of a body or thin instance, in world space. */
+  #transformOf({ hpBodyId, worldRegion: { floatingOrigin: origin } }: BodyInstance): Transform {
     const [, [p, [x, y, z, w]]] = this.#world.plugin._hknp.HP_Body_GetQTransform(hpBodyId);
     return {
       position: { x: p[0] + origin.x, y: p[1] + origin.y, z: p[2] + origin.z },

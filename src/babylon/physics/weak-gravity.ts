@@ -1,8 +1,8 @@
 // Havok tunes two things by the strength of the world's gravity g, whatever a body's gravity factor:
 //
-// - It takes g × step off the speed of every impact before it applies restitution, so that a body
-//   at rest does not hop. At 60 Hz that is 0.16 m/s.
-// - It brakes whatever moves at less than about 0.1 m/s, by 0.03 g.
+// - Havok takes g × step off the speed of every impact before it applies restitution, so that a
+//   body at rest does not hop. At 60 Hz that is 0.16 m/s.
+// - Havok brakes any body that moves at less than about 0.1 m/s, by 0.03 g.
 //
 // A body at scale 0.1 moves at a tenth of its speed, so it would lose most of its bounce, and one
 // that is let go would never fall. While any body is slowed, Havok is therefore given a gravity of
@@ -13,14 +13,17 @@ import {
   type BodyId,
   type Havok,
   isAwake,
-  partsOf,
+  instancesOf,
   type Region,
   type Triple,
   type World,
 } from '../havok';
 
-/** How much weaker gravity gets, and stronger each factor. A power of two causes no rounding. */
-const BOOST = 2 ** 40;
+/**
+ * Gravity is divided by this number, and each body's factor multiplied. A power of two causes no
+ * rounding.
+ */
+const GRAVITY_BOOST = 2 ** 40;
 
 /** Havok tunes a world without gravity as if it had the Earth's. This pull moves nothing. */
 const NEARLY_WEIGHTLESS: Triple = [0, -1e-15, 0];
@@ -29,7 +32,7 @@ const NEARLY_WEIGHTLESS: Triple = [0, -1e-15, 0];
 export class WeakGravity {
   readonly #world: World;
   readonly #havok: Havok;
-  /** The bodies whose factor in Havok is `BOOST` times the one that was set. */
+  /** The bodies whose factor in Havok is `GRAVITY_BOOST` times the one that was set. */
   readonly #boosted = new Set<BodyId>();
   #enabled = false;
 
@@ -40,13 +43,13 @@ export class WeakGravity {
     this.#havok = havok;
 
     lifetime.add(() => this.enable(false));
-    const restores = [
+    const restorers = [
       intercept(havok, 'HP_Body_GetGravityFactor', (getFactor, id) => {
         const [result, factor] = getFactor(id);
-        return [result, boosted.has(id) ? factor / BOOST : factor];
+        return [result, boosted.has(id) ? factor / GRAVITY_BOOST : factor];
       }),
       intercept(havok, 'HP_Body_SetGravityFactor', (setFactor, id, factor) =>
-        setFactor(id, boosted.has(id) ? factor * BOOST : factor),
+        setFactor(id, boosted.has(id) ? factor * GRAVITY_BOOST : factor),
       ),
       intercept(havok, 'HP_Body_Release', (release, id) => {
         boosted.delete(id);
@@ -54,10 +57,10 @@ export class WeakGravity {
       }),
       // Babylon makes regions, and moves bodies between them, just before it steps them.
       intercept(havok, 'HP_World_Step', (step, id, seconds) =>
-        this.#enabled ? this.#weakened(id, () => step(id, seconds)) : step(id, seconds),
+        this.#enabled ? this.#stepWithWeakGravity(id, () => step(id, seconds)) : step(id, seconds),
       ),
     ];
-    for (const restore of restores) lifetime.add(restore);
+    for (const restore of restorers) lifetime.add(restore);
   }
 
   /** Says whether the coming steps need weak gravity. */
@@ -66,13 +69,15 @@ export class WeakGravity {
     if (!enabled) for (const id of this.#boosted) this.#setBoosted(id, false);
   }
 
-  #weakened(worldId: unknown, step: () => void): void {
+  #stepWithWeakGravity(worldId: unknown, step: () => void): void {
     const regions = this.#world.plugin._worldRegions;
     const region = regions.find(({ world }) => world === worldId)!;
     if (region === regions[0]) this.#boostBodies();
 
     const [x, y, z] = region.gravity;
-    const weak: Triple = hasGravity(region) ? [x / BOOST, y / BOOST, z / BOOST] : NEARLY_WEIGHTLESS;
+    const weak: Triple = hasGravity(region)
+      ? [x / GRAVITY_BOOST, y / GRAVITY_BOOST, z / GRAVITY_BOOST]
+      : NEARLY_WEIGHTLESS;
     this.#setGravity(worldId, weak);
     step();
     this.#setGravity(worldId, region.gravity);
@@ -86,7 +91,7 @@ export class WeakGravity {
 
   #boostBodies(): void {
     for (const body of this.#world.bodies) {
-      for (const { hpBodyId: id, worldRegion } of partsOf(body)) {
+      for (const { hpBodyId: id, worldRegion } of instancesOf(body)) {
         const boosted = this.#boosted.has(id);
         if (boosted === hasGravity(worldRegion)) continue;
         // Setting a factor wakes a body. A sleeper needs no gravity, and gets its boost on waking.
