@@ -121,7 +121,7 @@ export function decoders(): Properties {
       encode(patch(views.get(base!), spoilData(random, data)));
     }),
     'deltas of tables': each((random) => {
-      const delta = decode(flockView.since(flockBefore).bytes);
+      const delta = decode(flockView.deltaFrom(flockBefore).bytes);
       readView(flock, 5, patch(flockBefore.data, spoilData(random, delta)));
     }),
     views: each((random) => {

@@ -262,7 +262,7 @@ it('limits the rooms of an address that a proxy names', async () => {
 describeInBrowser('a reload', () => {
   async function openGame() {
     const { page } = await openScript(new URL('page.fixture.ts', import.meta.url));
-    const sdk = new URL('../../node_modules/@colyseus/sdk/dist/colyseus.js', import.meta.url);
+    const sdk = new URL('../../../node_modules/@colyseus/sdk/dist/colyseus.js', import.meta.url);
     return {
       stored: () => page.evaluate(() => Object.keys(sessionStorage)),
       /** Reloads the page, and starts these matches in it. */
