@@ -2,7 +2,7 @@ import type { Vec3 } from '../../math/geometry';
 import { type BodyId, type BodyLike, type HavokBody, type HavokEvent, idOf } from '../havok';
 
 /** Two bodies that met or parted in a tick. In an 'end' or 'exit', either may be disposed. */
-export interface Meeting<Body> {
+export interface BodyPairEvent<Body> {
   readonly a: Body;
   readonly b: Body;
   /** The index of the thin instance of `a`, or 0 for a body without thin instances. */
@@ -13,7 +13,7 @@ export interface Meeting<Body> {
 }
 
 /** The contact of two bodies in one tick. The object is never reused or changed. */
-export interface Collision<Body = BodyLike> extends Meeting<Body> {
+export interface Collision<Body = BodyLike> extends BodyPairEvent<Body> {
   readonly type: 'start' | 'stay' | 'end';
   /** The point where the bodies pressed hardest, in world space. An 'end' has none. */
   readonly point: Vec3 | undefined;
@@ -24,7 +24,7 @@ export interface Collision<Body = BodyLike> extends Meeting<Body> {
 }
 
 /** A body crossing the border of a trigger shape. Either of the two may be the trigger. */
-export interface Trigger<Body = BodyLike> extends Meeting<Body> {
+export interface Trigger<Body = BodyLike> extends BodyPairEvent<Body> {
   readonly type: 'enter' | 'exit';
 }
 

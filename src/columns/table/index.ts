@@ -4,10 +4,16 @@
 export { cloneTable, copyTable, sameLayout } from './copy';
 export { hashTable } from './hash';
 export { idSpan } from './id-pages';
-export { columnBytes, type Layout, type Place, type Places, viewColumns } from './layout';
+export {
+  columnBytes,
+  type ColumnLocation,
+  type ColumnLocations,
+  type Layout,
+  viewColumns,
+} from './layout';
 export type { RowId } from './row-ids';
 export {
-  ARRAYS,
+  ARRAY_CONSTRUCTORS,
   type Columns,
   type ColumnType,
   POSE_NAMES,

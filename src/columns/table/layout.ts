@@ -1,16 +1,22 @@
 import { ALIGNMENT_BYTES, roundUp } from '../memory';
-import { ARRAYS, type Columns, type ColumnType, poseSchema, type Schema } from './schema';
+import {
+  ARRAY_CONSTRUCTORS,
+  type Columns,
+  type ColumnType,
+  poseSchema,
+  type Schema,
+} from './schema';
 
 /** Columns are padded to a multiple of this many rows, so that a kernel needs no tail loop. */
 export const ROW_PADDING = 16;
 
-export interface Place {
+export interface ColumnLocation {
   readonly type: ColumnType;
   /** The column's offset in bytes, from the start of the table. */
   readonly offset: number;
 }
 
-export type Places = Readonly<Record<string, Place>>;
+export type ColumnLocations = Readonly<Record<string, ColumnLocation>>;
 
 /**
  * Where the parts of a table lie in memory. A layout is plain data, so that it can be posted to a
@@ -24,22 +30,22 @@ export interface Layout {
   readonly capacity: number;
   /** The length of each column: the capacity, padded. */
   readonly rows: number;
-  readonly ids: Place;
-  readonly slots: Place;
-  readonly columns: Places;
-  readonly previous: Places | undefined;
+  readonly ids: ColumnLocation;
+  readonly slots: ColumnLocation;
+  readonly columns: ColumnLocations;
+  readonly previous: ColumnLocations | undefined;
   readonly bytes: number;
 }
 
 /** The bytes that a column takes, with the padding that aligns the next column. */
 export function columnBytes(type: ColumnType, rows: number): number {
-  return roundUp(rows * ARRAYS[type].BYTES_PER_ELEMENT, ALIGNMENT_BYTES);
+  return roundUp(rows * ARRAY_CONSTRUCTORS[type].BYTES_PER_ELEMENT, ALIGNMENT_BYTES);
 }
 
 export function layOut(capacity: number, schema: Schema, pose: boolean): Layout {
   const rows = roundUp(capacity, ROW_PADDING);
   let end = ALIGNMENT_BYTES;
-  const place = (type: ColumnType): Place => {
+  const place = (type: ColumnType): ColumnLocation => {
     const offset = end;
     end += columnBytes(type, rows);
     return { type, offset };
@@ -56,11 +62,14 @@ export function layOut(capacity: number, schema: Schema, pose: boolean): Layout 
 export function viewColumns(
   buffer: ArrayBufferLike,
   base: number,
-  places: Places,
+  places: ColumnLocations,
   rows: number,
 ): Columns {
   return Object.freeze(
-    mapValues(places, ({ type, offset }) => new ARRAYS[type](buffer, base + offset, rows)),
+    mapValues(
+      places,
+      ({ type, offset }) => new ARRAY_CONSTRUCTORS[type](buffer, base + offset, rows),
+    ),
   );
 }
 

@@ -1,5 +1,5 @@
 import { requireObject } from '../../internal/validate';
-import type { Places } from './layout';
+import type { ColumnLocations } from './layout';
 import {
   type Column,
   type Columns,
@@ -20,7 +20,7 @@ export class RowWriter {
   readonly #current: CheckedColumn[];
   readonly #previous: Column[];
 
-  constructor(places: Places, columns: Columns, previous: Columns | undefined) {
+  constructor(places: ColumnLocations, columns: Columns, previous: Columns | undefined) {
     for (const [name, { type }] of Object.entries(places)) {
       this.#columnsByName.set(name, {
         column: columns[name]!,

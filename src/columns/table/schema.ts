@@ -39,7 +39,7 @@ interface ColumnConstructor {
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): Column;
 }
 
-export const ARRAYS: Readonly<Record<ColumnType, ColumnConstructor>> = {
+export const ARRAY_CONSTRUCTORS: Readonly<Record<ColumnType, ColumnConstructor>> = {
   f32: Float32Array,
   f64: Float64Array,
   i32: Int32Array,
@@ -59,7 +59,7 @@ export function readSchema(call: string, columns: Schema, pose: boolean): Schema
   requireObject(call, 'columns', columns);
   const added = pose ? poseSchema() : {};
   for (const [name, type] of Object.entries(columns)) {
-    requireOneOf<string>(call, `columns.${name}`, type, Object.keys(ARRAYS));
+    requireOneOf<string>(call, `columns.${name}`, type, Object.keys(ARRAY_CONSTRUCTORS));
     if (Object.hasOwn(added, name)) {
       fail(call, `columns.${name}`, 'left out, since pose: true adds it', type);
     }
@@ -89,7 +89,7 @@ export function valueRule(name: string, type: ColumnType, pose: boolean): ValueR
   if (type.startsWith('f')) {
     return { initial: 0, min: -Infinity, max: Infinity, isInteger: false, expected: 'a number' };
   }
-  const range = 256 ** ARRAYS[type].BYTES_PER_ELEMENT;
+  const range = 256 ** ARRAY_CONSTRUCTORS[type].BYTES_PER_ELEMENT;
   const min = type.startsWith('u') ? 0 : -range / 2;
   const max = min + range - 1;
   const expected = `a whole number from ${min} to ${max}`;

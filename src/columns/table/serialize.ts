@@ -3,7 +3,7 @@ import { hashData } from '../../math/hash';
 import { type IdPages, IDS_PER_PAGE, idSpan } from './id-pages';
 import { type Layout, layoutSignature } from './layout';
 import { liveBytes } from './live-rows';
-import { ARRAYS } from './schema';
+import { ARRAY_CONSTRUCTORS } from './schema';
 import { type ReadableTable, TableSnapshot } from './snapshot';
 
 const CALL = 'tableFromData';
@@ -75,7 +75,10 @@ export function tableFromData(data: unknown, model: ReadableTable): TableSnapsho
 }
 
 function rowBytesOf({ columns }: Layout): number {
-  return Object.values(columns).reduce((sum, { type }) => sum + ARRAYS[type].BYTES_PER_ELEMENT, 0);
+  return Object.values(columns).reduce(
+    (sum, { type }) => sum + ARRAY_CONSTRUCTORS[type].BYTES_PER_ELEMENT,
+    0,
+  );
 }
 
 function pageToData(page: Float64Array): PageData {

@@ -1,5 +1,5 @@
 // The adapter reads two of a room's messages as they pass: the welcome and the goodbye.
-import { fromHost, type HostMessage, isGoodbye, type Welcome } from '../../net/session';
+import { hostMessages, type HostMessage, isGoodbye, type Welcome } from '../../net/session';
 
 export function welcomeIn(bytes: Uint8Array): Welcome | undefined {
   const message = read(bytes);
@@ -18,7 +18,7 @@ export function isEndOfMatch(bytes: Uint8Array): boolean {
  */
 function read(bytes: Uint8Array): HostMessage | undefined {
   try {
-    return fromHost.read(bytes);
+    return hostMessages.read(bytes);
   } catch {
     return undefined;
   }

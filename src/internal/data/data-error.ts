@@ -26,13 +26,13 @@ export function pathStep(key: string | number): string {
 }
 
 /** The error for `part`, which is not plain data. */
-export function notData(call: string, path: string, part: unknown): DataError {
+export function notDataError(call: string, path: string, part: unknown): DataError {
   const [what, advice] = diagnose(part);
   return new DataError(call, path, `is ${what}, which is not plain data. ${advice}`);
 }
 
 /** The error for an object that has a symbol as a key. */
-export function symbolKey(call: string, path: string, key: symbol): DataError {
+export function symbolKeyError(call: string, path: string, key: symbol): DataError {
   return new DataError(
     call,
     path,
@@ -41,7 +41,7 @@ export function symbolKey(call: string, path: string, key: symbol): DataError {
 }
 
 /** The error for `keys` that lead too deep into `value`, usually because of a cycle. */
-export function tooDeep(call: string, root: string, value: unknown, keys: Keys): DataError {
+export function tooDeepError(call: string, root: string, value: unknown, keys: Keys): DataError {
   const parts = [value];
   for (const key of keys) {
     const part = (parts.at(-1) as Record<string | number, unknown> | undefined)?.[key];

@@ -1,7 +1,15 @@
 // Plain data is the set of values that can be hashed, copied and sent. Start at plain-data.ts,
 // which recognises those values. data-error.ts explains to users why another value was refused.
 
-export { DataError, MAX_DEPTH, notData, pathOf, pathStep, symbolKey, tooDeep } from './data-error';
+export {
+  DataError,
+  MAX_DEPTH,
+  notDataError,
+  pathOf,
+  pathStep,
+  symbolKeyError,
+  tooDeepError,
+} from './data-error';
 export {
   findSymbolKey,
   isPlainArray,

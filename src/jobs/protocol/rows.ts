@@ -1,8 +1,8 @@
 import {
-  ARRAYS,
+  ARRAY_CONSTRUCTORS,
   type Columns,
   type Layout,
-  type Places,
+  type ColumnLocations,
   type Schema,
   viewColumns,
 } from '../../columns/table';
@@ -16,7 +16,7 @@ export interface TablePlace {
 }
 
 /** The back buffer of each buffered column. Offsets count from the start of the heap. */
-export type Backs = Places;
+export type Backs = ColumnLocations;
 
 /** One thread's way into a table. */
 export class TableView {
@@ -63,7 +63,7 @@ export class TableView {
     const copies = Object.entries(backs).map(([name, { type, offset: back }]) => {
       const front = this.columns[name]!.byteOffset;
       const [target, source] = into === 'back' ? [back, front] : [front, back];
-      return { target, source, width: ARRAYS[type].BYTES_PER_ELEMENT };
+      return { target, source, width: ARRAY_CONSTRUCTORS[type].BYTES_PER_ELEMENT };
     });
     return (from, to) => {
       for (const { target, source, width } of copies) {

@@ -3,11 +3,11 @@ import {
   isPlainArray,
   isPlainObject,
   MAX_DEPTH,
-  notData,
+  notDataError,
   pathOf,
   sortedKeys,
-  symbolKey,
-  tooDeep,
+  symbolKeyError,
+  tooDeepError,
   typedArrayKind,
 } from '../../internal/data';
 import { ByteWriter } from './byte-writer';
@@ -125,7 +125,7 @@ class HashEncoder {
     const { out } = this;
     this.#enter(OBJECT, depth);
     const symbol = findSymbolKey(object);
-    if (symbol) throw symbolKey(this.call, this.#pathTo(depth), symbol);
+    if (symbol) throw symbolKeyError(this.call, this.#pathTo(depth), symbol);
     const countAt = out.length;
     let count = 0;
     out.writeInt32(0);
@@ -154,12 +154,12 @@ class HashEncoder {
   }
 
   #enter(tag: number, depth: number): void {
-    if (depth === MAX_DEPTH) throw tooDeep(this.call, this.root, this.rootValue, this.#keys);
+    if (depth === MAX_DEPTH) throw tooDeepError(this.call, this.root, this.rootValue, this.#keys);
     this.out.writeUint8(tag);
   }
 
   #refuse(value: unknown, depth: number): never {
-    throw notData(this.call, this.#pathTo(depth), value);
+    throw notDataError(this.call, this.#pathTo(depth), value);
   }
 
   #pathTo(depth: number): string {

@@ -4,7 +4,7 @@ import type { Lag } from '../../sim/input';
 import type { SimulationRunner } from '../../sim/runner';
 import { CorrectionSmoother, exceeds, Handovers, InterpolationBuffer } from '../smoothing';
 import { returnsIn } from '../snapshots';
-import { readForeign } from '../wire';
+import { readUntrusted } from '../wire';
 import type { Misprediction, PredictSettings } from './client';
 
 /** The weight of each frame in the moving average of frame lengths. */
@@ -60,7 +60,7 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
   /** Takes a snapshot: its state, and the view that it was read from. */
   add(tick: number, state: State, view: unknown): void {
     const returns = returnsIn(view);
-    readForeign('a snapshot', () =>
+    readUntrusted('a snapshot', () =>
       this.#remote.add(tick, this.runner.game.entities?.(state) ?? [], returns),
     );
     for (const [id, returnedAt] of returns)

@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
-import { type EventReport, stillStates, type TickStates } from '../../sim/drivers';
+import { type EventReport, unblendedStates, type TickStates } from '../../sim/drivers';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { EventReconciler, LATE_EVENT_SECONDS } from '../events';
 import {
@@ -78,7 +78,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
         this.#hasCastRay = false;
       },
     });
-    runner.sight = (lag) => {
+    runner.lagCompensatedEntities = (lag) => {
       this.#hasCastRay ||= runner.tick + 1 === this.#prediction.tick && !this.#pendingSnapshot;
       return this.picture.seen(lag);
     };
@@ -132,7 +132,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
     if (!isStalled) return prediction.step(presses.apply(now, { bytes: takeInput(), lag }));
     // Presses that are not taken stay in the latch, where those of one button count as one.
     if (!presses.isFull) presses.add(now, { bytes: takeInput(), lag });
-    return stillStates(this.runner);
+    return unblendedStates(this.runner);
   }
 
   /** Ends a frame of that much real time, and sends what is due. */

@@ -32,7 +32,7 @@ import {
 } from '../session';
 import { requirePlainState } from '../snapshots';
 import { defaultLimits } from '../transport';
-import { readForeign } from '../wire';
+import { readUntrusted } from '../wire';
 import {
   type Client,
   type ClientStats,
@@ -89,17 +89,17 @@ class PredictingClient<State, Input, Event extends GameEvent>
       ...settings,
       identity: { id: game.id, version: game.version, driver: CALL },
       connector: settings.server,
-      rejoinTime: 2 * settings.timeout,
+      rejoinTimeMs: 2 * settings.timeout,
       // A server answers each message, and sends snapshots besides.
       limits: { ...limits, messageRate: 2 * limits.messageRate },
       isStarted: () => isStarted(loop),
       read: (bytes, now) => this.#read(bytes, now),
-      welcome: (welcome, start) => this.#onWelcome(welcome, start),
-      receive: (message) => this.#receive(message),
+      onWelcome: (welcome, start) => this.#onWelcome(welcome, start),
+      onMessage: (message) => this.#receive(message),
       cursor: () => this.#session!.eventsRead,
-      claimed: (claim) => this.#claim.emit(claim),
+      onClaim: (claim) => this.#claim.emit(claim),
     });
-    this.run = this.feed(this.#latch);
+    this.run = this.createRunOperator(this.#latch);
     this.serverTime = this.#connection.clock;
     this.serverTime.roundTrip$.subscribe((time) => (this.#roundTrip = time));
 
@@ -107,9 +107,11 @@ class PredictingClient<State, Input, Event extends GameEvent>
     this.teardown.add(keepAwake(loop));
     this.teardown.add(steerLoop(loop, () => this.#session?.timeSync.factor ?? 1));
     this.teardown.add(
-      beforeFrameTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))),
+      beforeFrameTicks(loop, (delta) => this.runOrFail(() => this.#startFrame(delta))),
     );
-    this.teardown.add(afterFrameTicks(loop, (frame) => this.attempt(() => this.#endFrame(frame))));
+    this.teardown.add(
+      afterFrameTicks(loop, (frame) => this.runOrFail(() => this.#endFrame(frame))),
+    );
     this.attach();
   }
 
@@ -119,10 +121,10 @@ class PredictingClient<State, Input, Event extends GameEvent>
 
   protected onTick(): void {
     const states = this.#session?.step(() => this.#latch.take() ?? this.game.input.packedNeutral);
-    if (states) this.show(states);
+    if (states) this.emitStates(states);
   }
 
-  protected measure(): ClientStats {
+  protected collectStats(): ClientStats {
     return this.#session!.stats;
   }
 
@@ -151,7 +153,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
 
   #onWelcome({ seat, maxDelay = 0 }: Welcome, { isNew, cursor }: SeatStart): void {
     if (!isNew) return this.#session!.reconnect();
-    readForeign('a welcome', () => requireSeat(CALL, this.game, seat));
+    readUntrusted('a welcome', () => requireSeat(CALL, this.game, seat));
     this.#session?.end();
     this.#session = new ClientSession(this.#runner, this.#settings, {
       seat,
@@ -160,7 +162,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
       eventsRead: cursor,
       now: () => this.loop.real.time,
       roundTrip: () => this.#roundTrip,
-      onEvent: (report) => this.tell(report),
+      onEvent: (report) => this.emitEvent(report),
       onSnapshot: (snapshot) => this.#snapshots.emit(snapshot),
       onMisprediction: (misprediction) => this.#mispredictions.emit(misprediction),
       onDownload: (progress) => this.#downloads.emit(progress),
@@ -169,7 +171,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
 
   #startFrame(delta: number): void {
     try {
-      this.#connection.pump(delta);
+      this.#connection.poll(delta);
     } catch (error) {
       this.#session?.end();
       throw error;

@@ -77,7 +77,7 @@ export class Prediction<State, Input, Event extends GameEvent> {
     const idle = { bytes: runner.game.input.packedNeutral };
     while (this.isEnabled && runner.tick < this.tick) {
       const own = this.#inputs.at(runner.tick - this.tick);
-      const inputs = runner.around.seated.map((isSeated, each) =>
+      const inputs = runner.meta.seated.map((isSeated, each) =>
         each === seat ? own : isSeated ? idle : undefined,
       );
       for (const event of runner.advance(inputs)) {

@@ -9,7 +9,7 @@ import {
   type SnapshotMessage,
 } from '../room';
 import { type DownloadProgress, MAX_SNAPSHOT_BYTES } from '../session';
-import { pastLimit } from '../transport';
+import { limitError } from '../transport';
 import { malformed, patch } from '../wire';
 
 /** A client's side of the snapshots: it applies deltas, and passes each event on once. */
@@ -84,7 +84,11 @@ export class ChunkReader {
 
   #append({ total, bytes }: ChunkMessage): Uint8Array | undefined {
     if (total > MAX_SNAPSHOT_BYTES) {
-      throw pastLimit(`predict: a snapshot has ${total} bytes`, 'on snapshots', MAX_SNAPSHOT_BYTES);
+      throw limitError(
+        `predict: a snapshot has ${total} bytes`,
+        'on snapshots',
+        MAX_SNAPSHOT_BYTES,
+      );
     }
     const message = (this.#message ??= { bytes: new Uint8Array(total), received: 0 });
     if (total !== message.bytes.length || message.received + bytes.length > total) {

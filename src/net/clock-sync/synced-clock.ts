@@ -51,7 +51,7 @@ export class SyncedClock implements SyncedTime {
   }
 
   /** Starts a burst of pings, for a new connection. The current estimate is kept. */
-  follow(localNow: () => number): void {
+  startBurst(localNow: () => number): void {
     this.#localNow = localNow;
     this.#burstPingsLeft = BURST_PINGS;
     this.#pingedAt = -Infinity;

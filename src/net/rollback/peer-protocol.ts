@@ -9,7 +9,7 @@ import {
   isWhole,
   listOf,
   type MessageOf,
-  Messages,
+  MessageCodec,
   optional,
   orNull,
   tupleOf,
@@ -101,8 +101,8 @@ const TO_GUEST = {
   finalEvents: [7, { index: isWhole, count: isWhole, bytes: isBytes }],
 } as const;
 
-export const toHost = /* @__PURE__ */ new Messages(TO_HOST);
-export const toGuest = /* @__PURE__ */ new Messages(TO_GUEST);
+export const toHost = /* @__PURE__ */ new MessageCodec(TO_HOST);
+export const toGuest = /* @__PURE__ */ new MessageCodec(TO_GUEST);
 
 export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
 export type ChunkRequest = Extract<MessageOf<typeof TO_HOST>, { type: 'chunkRequest' }>;

@@ -6,9 +6,9 @@ import {
   type LimitedTransport,
   MAX_FINAL_PARTS,
   type Session,
-  split,
+  splitIntoParts,
 } from '../session';
-import { pastLimit } from '../transport';
+import { limitError } from '../transport';
 import { encode, malformed } from '../wire';
 import type { InputQueue } from './input-queue';
 import { type FromGuest, type Report, toGuest } from './peer-protocol';
@@ -25,7 +25,7 @@ const MAX_FINAL_MESSAGES = 2 * MAX_FINAL_PARTS;
 
 /** Makes the messages that carry a guest's final events, as the host leaves. */
 export function writeFinalEvents(record: Uint8Array, isReliable: boolean): FinalEvents {
-  const parts = split(record, FINAL_PART_BYTES).map((part) =>
+  const parts = splitIntoParts(record, FINAL_PART_BYTES).map((part) =>
     toGuest.write({ type: 'finalEvents', ...part }),
   );
   const copies = isReliable
@@ -227,7 +227,7 @@ export class RemotePeer implements Session<FromGuest> {
     });
   }
 
-  lastWords(): FinalEvents {
+  finalEvents(): FinalEvents {
     const { archive, syncLayer } = this.host;
     const record = archive.write(this, this.#verifiedTick, syncLayer.confirmed);
     return writeFinalEvents(record, this.#channel?.transport.reliable ?? false);
@@ -262,7 +262,7 @@ export class RemotePeer implements Session<FromGuest> {
     const { archive, syncLayer } = this.host;
     if (archive.forgottenTick > Math.max(this.#verifiedTick, this.#seatedAtTick)) {
       const what = 'this guest has missed more events than the host keeps';
-      throw pastLimit(what, 'on bytes of events', MAX_ARCHIVE_BYTES);
+      throw limitError(what, 'on bytes of events', MAX_ARCHIVE_BYTES);
     }
     const [request, wantedTick] = need!;
     const checkpoint = syncLayer.checkpoints.at(wantedTick) ?? syncLayer.checkpoints.list.at(-1)!;

@@ -2,7 +2,7 @@ import { findSnapshotDifference } from '../../sim/runner';
 import { readRecord } from '../events';
 import { Download, type DownloadProgress } from '../session';
 import { readView } from '../snapshots';
-import { decode, malformed, MAX_TEXT_LENGTH, readForeign } from '../wire';
+import { decode, malformed, MAX_TEXT_LENGTH, readUntrusted } from '../wire';
 import type { Chunk, ChunkRequest, Report, Update } from './peer-protocol';
 import type { Checkpoint, SyncLayer } from './sync-layer';
 
@@ -126,7 +126,7 @@ export class Resync {
       const localSnapshot = local && readView(runner, tick, local.data);
       const difference =
         localSnapshot &&
-        readForeign('a snapshot', () => findSnapshotDifference(runner, localSnapshot, snapshot));
+        readUntrusted('a snapshot', () => findSnapshotDifference(runner, localSnapshot, snapshot));
       this.desync = [mismatch.tick, difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null];
     }
     for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);

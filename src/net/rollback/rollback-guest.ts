@@ -82,7 +82,7 @@ export class RollbackGuest implements PeerRole {
       connector: host,
       timeout: settings.connectionTimeout,
       // A host that has been away for so long has gone, and its match with it.
-      rejoinTime: 0,
+      rejoinTimeMs: 0,
       // The host passes on the inputs of every seat, and sends the chunks that the guest requests.
       limits: {
         messageBytes: MAX_PEERS * messageBytes,
@@ -93,10 +93,10 @@ export class RollbackGuest implements PeerRole {
       cursor: () => this.#bookmark.cursor,
       unverified: () => this.#bookmark.unverified,
       // The player gets the token before the first report, which makes the host keep the seat for it.
-      claimed: (claim) => driver.claim(claim),
+      onClaim: (claim) => driver.claim(claim),
       read: (bytes) => toGuest.read(bytes),
-      welcome: (welcome, start) => this.#onWelcome(welcome, start),
-      receive: (message) => {
+      onWelcome: (welcome, start) => this.#onWelcome(welcome, start),
+      onMessage: (message) => {
         if (this.#session) this.#session.receive(message, this.#now);
         else if (message.type === 'update') this.#startSession(message);
       },
@@ -144,7 +144,7 @@ export class RollbackGuest implements PeerRole {
     this.#now += delta;
     this.#counter.startFrame();
     try {
-      this.#connection.pump(delta);
+      this.#connection.poll(delta);
     } catch (error) {
       this.#session?.syncLayer.events.end();
       const isLost =

@@ -68,7 +68,7 @@ export class RollbackHost implements PeerRole {
 
   get connected(): readonly number[] {
     const sessions = this.#sessions;
-    const seats = [...sessions.members]
+    const seats = [...sessions.sessions]
       .filter((guest) => sessions.hasAnswered(guest) && sessions.transportOf(guest))
       .map(({ seat }) => seat);
     return this.#syncLayer.queues.map((_, seat) => seat).filter((seat) => seats.includes(seat));
@@ -90,8 +90,8 @@ export class RollbackHost implements PeerRole {
   receive(delta: number): void {
     this.#now += delta;
     this.#counter.startFrame();
-    this.#sessions.sweep(delta);
-    for (const guest of this.#sessions.members) {
+    this.#sessions.update(delta);
+    for (const guest of this.#sessions.sessions) {
       if (guest.desync) this.driver.desync(guest.desync);
       guest.desync = undefined;
       const isConnected = this.#sessions.transportOf(guest) !== undefined;
@@ -117,7 +117,7 @@ export class RollbackHost implements PeerRole {
   }
 
   send(): void {
-    for (const guest of this.#sessions.members) {
+    for (const guest of this.#sessions.sessions) {
       if (this.#sessions.transportOf(guest)) guest.send(this.#started);
     }
   }
@@ -135,6 +135,6 @@ export class RollbackHost implements PeerRole {
   }
 
   #players(): RemotePeer[] {
-    return [...this.#sessions.members].filter(({ isPlaying }) => isPlaying);
+    return [...this.#sessions.sessions].filter(({ isPlaying }) => isPlaying);
   }
 }

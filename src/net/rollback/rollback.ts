@@ -124,7 +124,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     const settings = (this.#settings = readRollbackOptions(game, options));
     const { loop, peers } = settings;
     this.#latch = new InputLatch(game.input);
-    this.run = this.feed(this.#latch);
+    this.run = this.createRunOperator(this.#latch);
 
     const driver: DriverCallbacks = {
       begin: (seat, seed) => this.#begin(seat, seed) as unknown as SyncLayer,
@@ -144,9 +144,9 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     this.teardown.add(steerLoop(this.loop, () => speedFactorFor(role.advantage)));
     this.teardown.add(keepAwake(this.loop));
     this.teardown.add(
-      beforeFrameTicks(loop, (delta) => this.attempt(() => this.#startFrame(delta))),
+      beforeFrameTicks(loop, (delta) => this.runOrFail(() => this.#startFrame(delta))),
     );
-    this.teardown.add(afterFrameTicks(loop, () => this.attempt(() => this.#endFrame())));
+    this.teardown.add(afterFrameTicks(loop, () => this.runOrFail(() => this.#endFrame())));
     this.attach();
   }
 
@@ -171,7 +171,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     if (!mayRun || !role.outbox) this.#latch.take();
     if (!syncLayer) return;
     if (!mayRun) {
-      if (syncLayer.tick) this.show(syncLayer.states(false));
+      if (syncLayer.tick) this.emitStates(syncLayer.states(false));
       return;
     }
 
@@ -189,10 +189,10 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     ) {
       syncLayer.step();
     }
-    this.show(syncLayer.states(!isStalled));
+    this.emitStates(syncLayer.states(!isStalled));
   }
 
-  protected measure(): PeerStats {
+  protected collectStats(): PeerStats {
     const { tick, confirmed } = this.#syncLayer!;
     return {
       tick,
@@ -236,7 +236,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
       new SyncLayer(runner, {
         ...this.#settings,
         seat,
-        events: new EventReporter<Event>(this.game.hz, seat, (report) => this.tell(report)),
+        events: new EventReporter<Event>(this.game.hz, seat, (report) => this.emitEvent(report)),
         ease: (correct) => this.#ease(correct),
         onConfirmed: (snapshot) => {
           if (!this.#confirmed.observed) return;

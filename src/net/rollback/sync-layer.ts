@@ -5,7 +5,7 @@ import { CHECKSUM_INTERVAL_TICKS, Recorder } from '../../sim/replay';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { hashState } from '../../sim/state';
 import type { EventRecord, EventReporter } from '../events';
-import { readForeign } from '../wire';
+import { readUntrusted } from '../wire';
 import { InputQueue } from './input-queue';
 import { MAX_PEERS } from './peer-protocol';
 
@@ -77,7 +77,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     this.#maxPredictionTicks = 2 * (settings.rollbackTicks + settings.inputDelayTicks) + 2;
     this.#ring = new SnapshotRing(runner, this.#maxPredictionTicks);
     // A `checksum` hook would hide, until a guest needs it, that what is saved cannot be sent.
-    if (game.checksum) hashState(runner.call, runner.keeper.toData(this.#ring.at(0).saved));
+    if (game.checksum) hashState(runner.call, runner.store.toData(this.#ring.at(0).saved));
     this.checkpoints = new Checkpoints(runner as SimulationRunner<unknown, unknown, GameEvent>);
     const { checksum } = this.#startFrom(this.#ring.at(0));
     this.recorder = settings.record ? new Recorder(game, seed, checksum) : undefined;
@@ -157,14 +157,14 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     const { tick: start } = snapshot;
     const { tick } = this;
     const isRepair = start <= this.confirmed && this.queues.every((queue) => queue.has(start));
-    const { checksum } = readForeign('a snapshot', () => {
+    const { checksum } = readUntrusted('a snapshot', () => {
       this.runner.load(snapshot);
       this.#ring.restart();
       return this.#startFrom(this.#ring.at(start));
     });
 
     if (isRepair) {
-      this.recorder?.cut(start - 1);
+      this.recorder?.truncate(start - 1);
       this.recorder?.add(this.#inputFor(start), () => checksum);
     } else this.recorder?.abandon();
     this.#reportedTick = Math.max(this.#reportedTick, start);
@@ -174,7 +174,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
 
   #startFrom(snapshot: RunnerSnapshot): { checksum: number } {
     const idle = { bytes: this.runner.game.input.packedNeutral };
-    const input = snapshot.around.seated.map((isSeated) => (isSeated ? idle : undefined));
+    const input = snapshot.meta.seated.map((isSeated) => (isSeated ? idle : undefined));
     this.confirmed = snapshot.tick;
     this.#runs.clear();
     this.#runs.set(snapshot.tick, { input, events: [] });
@@ -183,8 +183,8 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
 
   /** Returns a tick's known inputs, and guesses the others from the tick before. */
   #inputFor(tick: number): TickInput {
-    const { game, around } = this.runner;
-    return around.seated.map((_, seat) => {
+    const { game, meta } = this.runner;
+    return meta.seated.map((_, seat) => {
       const queue = this.queues[seat];
       if (!queue || queue.has(tick)) return queue?.at(tick);
       if (seat === this.settings.seat && this.localQueue.has(tick)) return this.localQueue.at(tick);
@@ -250,8 +250,8 @@ export class Checkpoints {
    */
   add(snapshot: RunnerSnapshot): Checkpoint {
     const { runner } = this;
-    const { tick, seated, random } = snapshot.around;
-    const data = [runner.keeper.toData(snapshot.saved), seated, random];
+    const { tick, seated, random } = snapshot.meta;
+    const data = [runner.store.toData(snapshot.saved), seated, random];
     const checkpoint = { tick, checksum: runner.checksum(snapshot), data };
     this.list = [...this.list.filter((earlier) => earlier.tick < tick), checkpoint].slice(
       -MAX_CHECKPOINTS,

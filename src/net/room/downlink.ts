@@ -1,4 +1,4 @@
-import { type LimitedTransport, split } from '../session';
+import { type LimitedTransport, splitIntoParts } from '../session';
 import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
 import { SendWindow } from './send-window';
 
@@ -70,7 +70,7 @@ export class Downlink {
     const size = Math.floor(this.#window.size / 2);
     if (message.length <= size) return this.#send(serial, message);
 
-    for (const { bytes } of split(message, Math.min(size, MAX_CHUNK_BYTES))) {
+    for (const { bytes } of splitIntoParts(message, Math.min(size, MAX_CHUNK_BYTES))) {
       this.#unsent.push({ index: this.#chunkCount++, total: message.length, bytes, serial: 0 });
     }
     this.flush();

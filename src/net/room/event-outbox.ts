@@ -1,4 +1,4 @@
-import { type FinalEvents, split } from '../session';
+import { type FinalEvents, splitIntoParts } from '../session';
 import type { Encoded } from '../wire';
 import { fromServer, lastBatch } from './room-protocol';
 
@@ -111,7 +111,7 @@ export class EventOutbox {
         for (let batch = this.takeBatch(cursor, LAST_BATCH_BYTES); batch.events.length;) {
           const { eventsBefore, events } = batch;
           const whole = lastBatch.write({ type: 'events', ...batch });
-          for (const part of split(whole, size)) {
+          for (const part of splitIntoParts(whole, size)) {
             messages.push(fromServer.write({ type: 'last', eventsBefore, firstKept, ...part }));
           }
           batch = this.takeBatch(eventsBefore + events.length, LAST_BATCH_BYTES);

@@ -14,7 +14,7 @@ import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
 import { beforeFrameTicks, type Departures, keepAwake, SessionManager } from '../session';
 import { Viewpoint } from '../snapshots';
-import { NetError, pastLimit, requireTransport, type Transport } from '../transport';
+import { NetError, limitError, requireTransport, type Transport } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
 import { isolateRoomErrors } from './isolate-errors';
@@ -92,7 +92,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     this.#revealRandom = settings.revealRandom;
     this.#snapshotIntervalTicks = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
     this.teardown.add(
-      beforeFrameTicks(this.loop, (delta) => this.attempt(() => this.#startFrame(delta))),
+      beforeFrameTicks(this.loop, (delta) => this.runOrFail(() => this.#startFrame(delta))),
     );
     this.teardown.add(keepAwake(this.loop));
     this.attach('always');
@@ -140,15 +140,15 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     this.#ring.save();
     this.#recorder?.add(runner.withoutUnusedLags(input), () => runner.checksum());
     for (const event of events) this.#queueEvent(event);
-    for (const client of this.#sessions.members)
+    for (const client of this.#sessions.sessions)
       if (client.isInGame) this.#viewpointOf(client).observeTick();
     if (runner.tick % this.#snapshotIntervalTicks === 0) this.#sendSnapshots();
-    this.tellCertain(runner.tick, events);
-    this.show(this.#ring.states());
+    this.emitConfirmedEvents(runner.tick, events);
+    this.emitStates(this.#ring.states());
   }
 
-  protected measure(): RoomStats {
-    const players = Array.from(this.#sessions.members, (client) => ({
+  protected collectStats(): RoomStats {
+    const players = Array.from(this.#sessions.sessions, (client) => ({
       seat: client.seat,
       user: client.user,
       connected: this.#sessions.transportOf(client) !== undefined,
@@ -159,9 +159,9 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   }
 
   #startFrame(delta: number): void {
-    this.#sessions.sweep(delta);
+    this.#sessions.update(delta);
     this.#sendWhilePaused(delta);
-    for (const client of this.#sessions.members)
+    for (const client of this.#sessions.sessions)
       if (this.#sessions.transportOf(client)) client.flush();
     this.status = this.#sessions.isEmpty ? 'empty' : 'occupied';
   }
@@ -181,8 +181,8 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   }
 
   #takeInput(): TickInput {
-    const input = this.#runner.around.seated.map((): SeatInput | undefined => undefined);
-    for (const client of this.#sessions.members) {
+    const input = this.#runner.meta.seated.map((): SeatInput | undefined => undefined);
+    for (const client of this.#sessions.sessions) {
       const taken = client.inputs.take(this.#runner.tick + 1);
       client.isInGame ||= this.#sessions.hasAnswered(client) && !this.#vacated.has(client.seat);
       if (!client.isInGame) continue;
@@ -196,17 +196,17 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   #queueEvent(event: Event): void {
     const { tick } = this.#runner;
     const queued = { tick, encoded: encodeEvent(tick, event) };
-    for (const client of this.#sessions.members) {
+    for (const client of this.#sessions.sessions) {
       if (!client.isInGame || (event.audience && !event.audience.includes(client.seat))) continue;
       client.events.add(queued);
       if (client.events.bytes <= MAX_WAITING_EVENT_BYTES) continue;
       const what = 'too many events wait for this client';
-      this.#sessions.expel(client, pastLimit(what, 'on their bytes', MAX_WAITING_EVENT_BYTES));
+      this.#sessions.expel(client, limitError(what, 'on their bytes', MAX_WAITING_EVENT_BYTES));
     }
   }
 
   #sendSnapshots(): void {
-    for (const client of this.#sessions.members) {
+    for (const client of this.#sessions.sessions) {
       if (!this.#sessions.transportOf(client) || !client.canTakeSnapshot || !client.isBehind)
         continue;
       client.sendSnapshot(this.#viewpointOf(client).snapshot());

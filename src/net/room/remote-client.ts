@@ -157,7 +157,7 @@ export class RemoteClient implements Session<InputMessage> {
     this.#connection?.downlink.flush();
   }
 
-  lastWords(): FinalEvents {
+  finalEvents(): FinalEvents {
     return this.events.lastWords(this.#connection?.eventsSent ?? 0);
   }
 

@@ -8,7 +8,7 @@ import {
   isWhole,
   listOf,
   type MessageOf,
-  Messages,
+  MessageCodec,
   optional,
   orNull,
 } from '../wire';
@@ -107,9 +107,9 @@ const SERVER_MESSAGES = {
 /** A batch of the last events of a room that has ended. It travels only in `last` parts. */
 const LAST_BATCH = { events: [0, EVENT_FIELDS] } as const;
 
-export const fromClient = /* @__PURE__ */ new Messages(CLIENT_MESSAGES);
-export const fromServer = /* @__PURE__ */ new Messages(SERVER_MESSAGES);
-export const lastBatch = /* @__PURE__ */ new Messages(LAST_BATCH);
+export const fromClient = /* @__PURE__ */ new MessageCodec(CLIENT_MESSAGES);
+export const fromServer = /* @__PURE__ */ new MessageCodec(SERVER_MESSAGES);
+export const lastBatch = /* @__PURE__ */ new MessageCodec(LAST_BATCH);
 
 export type ClientMessage = MessageOf<typeof CLIENT_MESSAGES>;
 export type ServerMessage = MessageOf<typeof SERVER_MESSAGES>;

@@ -3,16 +3,16 @@ import { SyncedClock } from '../clock-sync';
 import {
   type ConnectionLimits,
   type Connector,
-  isPastLimit,
-  mayPass,
+  isLimitError,
+  isRetryable,
   NetError,
   nowAt,
   requireTransport,
   type Transport,
 } from '../transport';
 import {
-  errorOf,
-  fromGuest,
+  goodbyeToError,
+  guestMessages,
   type Goodbye,
   type HostMessage,
   type Identity,
@@ -38,7 +38,7 @@ export interface ConnectionConfig<Message> {
   /** How long the host may be silent. */
   readonly timeout: number;
   /** How long the guest goes on trying for a free seat, once its own seat has lapsed. */
-  readonly rejoinTime: number;
+  readonly rejoinTimeMs: number;
   readonly limits: ConnectionLimits;
   /** Whether the guest's loop is started. A started loop may still get no frames. */
   isStarted(): boolean;
@@ -48,14 +48,14 @@ export interface ConnectionConfig<Message> {
    */
   read(bytes: Uint8Array, now: number): HostMessage | Message | undefined;
   /** Called for each connection that gets a seat, before its messages. */
-  welcome(welcome: Welcome, start: SeatStart): void;
-  receive(message: Message): void;
+  onWelcome(welcome: Welcome, start: SeatStart): void;
+  onMessage(message: Message): void;
   /** How far the player has read the seat's events. The token carries the cursor over a reload. */
   cursor(): number;
   /** The rest of a `Bookmark`, for a guest whose events may yet prove wrong. */
   unverified?(): string | undefined;
   /** Called after each welcome, and whenever the cursor has changed the token. */
-  claimed(claim: SeatClaim): void;
+  onClaim(claim: SeatClaim): void;
 }
 
 /** One attempt to reach the host, from dialling to the end of its messages. */
@@ -126,7 +126,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
   /**
    * Delivers the inbox and keeps the connection up. Throws once the connection is lost for good.
    */
-  pump(delta: number): void {
+  poll(delta: number): void {
     try {
       for (const item of this.#inbox.splice(0)) this.#handle(item);
       this.refreshClaim();
@@ -143,7 +143,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
       this.#token.claim &&
       this.#token.moveTo(this.#config.cursor(), this.#config.unverified?.())
     ) {
-      this.#config.claimed(this.#token.claim);
+      this.#config.onClaim(this.#token.claim);
     }
   }
 
@@ -153,7 +153,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
 
   /** Gives up the seat. */
   leave(): void {
-    this.send(fromGuest.write({ type: 'leave' }));
+    this.send(guestMessages.write({ type: 'leave' }));
     this.#disconnect();
     this.#state = { kind: 'closed' };
     this.#token.release(false);
@@ -174,7 +174,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
     if (state.kind === 'seated') {
       this.#activeAt = state.transport.now();
       const sent = this.clock.poll();
-      if (sent !== undefined) this.send(fromGuest.write({ type: 'ping', sent }));
+      if (sent !== undefined) this.send(guestMessages.write({ type: 'ping', sent }));
     } else if (state.kind !== 'closed' && now >= this.#giveUpAt) throw this.#giveUpError();
     else if (state.kind === 'waiting' && now >= state.retryAt) this.#dial();
     else if (state.kind === 'greeting' && now >= state.helloAt) this.#sendHello();
@@ -219,9 +219,9 @@ export class ClientConnection<Message extends { readonly type: string }> {
   /** Returns an error if a retry cannot help: past a limit, or after a connector's own refusal. */
   #finalError(cause: unknown): NetError | undefined {
     const state = this.#state;
-    if (!(cause instanceof NetError) || mayPass(cause)) return undefined;
+    if (!(cause instanceof NetError) || isRetryable(cause)) return undefined;
     if (!('transport' in state)) return this.#endOfMatch ?? cause;
-    if (!isPastLimit(cause)) return undefined;
+    if (!isLimitError(cause)) return undefined;
     return cause === state.transport.violation ? this.#blameHost(cause) : cause;
   }
 
@@ -230,7 +230,9 @@ export class ClientConnection<Message extends { readonly type: string }> {
     if (state.kind !== 'greeting') return;
     const { transport } = state;
     state.helloAt = transport.reliable ? Infinity : this.#now + HELLO_INTERVAL_MS;
-    transport.send(fromGuest.write(this.#token.hello(this.#config.identity, transport.address)));
+    transport.send(
+      guestMessages.write(this.#token.hello(this.#config.identity, transport.address)),
+    );
   }
 
   #onMessage(attempt: Attempt, bytes: Uint8Array): void {
@@ -264,7 +266,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
   #keepAlive(now: number): void {
     if (this.#state.kind !== 'seated' || now - this.#activeAt < KEEP_ALIVE_MS) return;
     this.#activeAt = now;
-    if (this.#config.isStarted()) this.send(fromGuest.write({ type: 'ping', sent: now }));
+    if (this.#config.isStarted()) this.send(guestMessages.write({ type: 'ping', sent: now }));
   }
 
   #blameHost({ fault, message }: NetError): NetError {
@@ -282,12 +284,12 @@ export class ClientConnection<Message extends { readonly type: string }> {
       this.#token.markPlaying();
       // The final events may take any time, as long as they keep coming.
       if (this.#endOfMatch) this.#giveUpAt = this.#now + this.#config.timeout;
-      this.#config.receive(item as Message);
+      this.#config.onMessage(item as Message);
     }
   }
 
   #onGoodbye(goodbye: Goodbye): void {
-    const error = errorOf(this.#driver, goodbye);
+    const error = goodbyeToError(this.#driver, goodbye);
     this.refreshClaim();
     // The fault 'token' means that a connector could not resume. Its next connection starts afresh.
     const isPassing = goodbye.mayPass || error.fault === 'timeout' || error.fault === 'token';
@@ -316,9 +318,9 @@ export class ClientConnection<Message extends { readonly type: string }> {
     this.#reconnectWindow = welcome.reconnectWindow;
     this.#retryDelayMs = FIRST_RETRY_MS;
     this.#cause = undefined;
-    this.clock.follow(() => nowAt(transport));
-    this.#config.welcome(welcome, this.#token.welcome(welcome));
-    this.#config.claimed(this.#token.claim!);
+    this.clock.startBurst(() => nowAt(transport));
+    this.#config.onWelcome(welcome, this.#token.welcome(welcome));
+    this.#config.onClaim(this.#token.claim!);
   }
 
   #disconnect(): void {
@@ -330,7 +332,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
     this.#inbox = [];
     this.#retryDelayMs = Math.min(2 * this.#retryDelayMs, MAX_RETRY_MS);
     if (state.kind === 'seated' && !this.#endOfMatch) {
-      this.#giveUpAt = this.#now + this.#reconnectWindow + this.#config.rejoinTime;
+      this.#giveUpAt = this.#now + this.#reconnectWindow + this.#config.rejoinTimeMs;
     }
   }
 }

@@ -25,7 +25,7 @@ export interface Part {
 }
 
 /** Cuts bytes into parts of that size. */
-export function split(whole: Uint8Array, size: number): Part[] {
+export function splitIntoParts(whole: Uint8Array, size: number): Part[] {
   const count = Math.ceil(whole.length / size);
   return Array.from({ length: count }, (_, index) => ({
     index,

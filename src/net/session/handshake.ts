@@ -1,7 +1,7 @@
 import { describe } from '../../internal/validate';
 import {
-  markPassing,
-  mayPass,
+  markRetryable,
+  isRetryable,
   NET_FAULTS,
   NetError,
   type NetFault,
@@ -15,7 +15,7 @@ import {
   isWhole,
   MAX_TEXT_LENGTH,
   type MessageOf,
-  Messages,
+  MessageCodec,
   optional,
   orNull,
 } from '../wire';
@@ -82,8 +82,8 @@ export const HOST_MESSAGES = {
   pong: [2, { sent: isNumber, time: isNumber }],
 } as const;
 
-export const fromGuest = /* @__PURE__ */ new Messages(GUEST_MESSAGES);
-export const fromHost = /* @__PURE__ */ new Messages(HOST_MESSAGES);
+export const guestMessages = /* @__PURE__ */ new MessageCodec(GUEST_MESSAGES);
+export const hostMessages = /* @__PURE__ */ new MessageCodec(HOST_MESSAGES);
 
 export type GuestMessage = MessageOf<typeof GUEST_MESSAGES>;
 export type HostMessage = MessageOf<typeof HOST_MESSAGES>;
@@ -127,10 +127,10 @@ export function refuse(transport: Transport, error: NetError, cursor?: number): 
   const goodbye = {
     fault,
     reason,
-    mayPass: mayPass(error) || undefined,
+    mayPass: isRetryable(error) || undefined,
     cursor: cursor || undefined,
   };
-  transport.send(fromHost.write({ type: 'goodbye', ...goodbye }));
+  transport.send(hostMessages.write({ type: 'goodbye', ...goodbye }));
   transport.close();
 }
 
@@ -140,8 +140,8 @@ export function isGoodbye(bytes: Uint8Array): boolean {
 }
 
 /** Turns a goodbye into an error. A fault that only a later release knows counts as 'closed'. */
-export function errorOf(call: string, goodbye: Goodbye): NetError {
+export function goodbyeToError(call: string, goodbye: Goodbye): NetError {
   const fault: NetFault = NET_FAULTS.find((known) => known === goodbye.fault) ?? 'closed';
   const error = new NetError(fault, `${call}: ${goodbye.reason}`);
-  return goodbye.mayPass ? markPassing(error) : error;
+  return goodbye.mayPass ? markRetryable(error) : error;
 }

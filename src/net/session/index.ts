@@ -29,15 +29,15 @@ export {
   type FinalEvents,
   FinalEventsReader,
   MAX_FINAL_PARTS,
-  split,
+  splitIntoParts,
 } from './final-events';
 export {
-  errorOf,
-  fromHost,
   type Goodbye,
+  goodbyeToError,
   GUEST_MESSAGES,
   HOST_MESSAGES,
   type HostMessage,
+  hostMessages,
   type Identity,
   isGoodbye,
   PROTOCOL_VERSION,

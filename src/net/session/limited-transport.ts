@@ -4,7 +4,7 @@ import {
   type ConnectionLimits,
   type NetError,
   nowAt,
-  pastLimit,
+  limitError,
   type Transport,
 } from '../transport';
 import { isGoodbye } from './handshake';
@@ -71,7 +71,7 @@ export class LimitedTransport implements Transport {
   }
 
   /** Changes some limits, once it is known who is at the other end. */
-  allow(limits: Partial<ConnectionLimits>): void {
+  setLimits(limits: Partial<ConnectionLimits>): void {
     this.#limits = { ...this.#limits, ...limits };
     this.#messageRate.perSecond = this.#limits.messageRate;
   }
@@ -123,7 +123,7 @@ export class LimitedTransport implements Transport {
   }
 
   #recordViolation(what: string, name: keyof ConnectionLimits): NetError {
-    return (this.violation = pastLimit(what, name, this.#limits[name]));
+    return (this.violation = limitError(what, name, this.#limits[name]));
   }
 
   #attempt<T>(action: () => T): T | undefined {

@@ -1,17 +1,17 @@
 import type { Subscription } from 'rxjs';
 import {
-  isPastLimit,
-  markPassing,
+  isLimitError,
+  markRetryable,
   type MatchLimits,
   NetError,
-  passingLimit,
+  retryableLimitError,
   type Transport,
 } from '../transport';
 import { isText, isWhole, malformed } from '../wire';
 import { type Departure, Departures } from './departures';
 import type { FinalEvents } from './final-events';
 import {
-  fromHost,
+  hostMessages,
   type GuestMessage,
   type Hello,
   type Identity,
@@ -32,7 +32,7 @@ export interface Session<Message> {
   /** Called when a new connection takes the seat, with the token or else as the same user. */
   reconnect(hasToken: boolean): void;
   /** Returns the events that the guest has yet to be sent, as the match ends. */
-  lastWords?(): FinalEvents;
+  finalEvents?(): FinalEvents;
 }
 
 /** The settings and callbacks that a host gives its `SessionManager`. Times are milliseconds. */
@@ -102,7 +102,7 @@ export class SessionManager<
     this.#departures = config.departures ?? new Departures();
   }
 
-  get members(): Iterable<Guest> {
+  get sessions(): Iterable<Guest> {
     return this.#seats.keys();
   }
 
@@ -128,7 +128,7 @@ export class SessionManager<
     connection.subscription = transport.message$.subscribe({
       next: (bytes) => this.#onMessage(connection, bytes),
       error: (error: unknown) =>
-        isPastLimit(error) ? this.#refuse(connection, error) : this.#close(connection),
+        isLimitError(error) ? this.#refuse(connection, error) : this.#close(connection),
       complete: () => this.#close(connection),
     });
     if (!this.#connections.has(connection)) connection.subscription.unsubscribe();
@@ -138,7 +138,7 @@ export class SessionManager<
   /**
    * Closes connections that have been silent for too long, and frees the seats that have lapsed.
    */
-  sweep(delta: number): void {
+  update(delta: number): void {
     const { timeout, keepsSeatsUntilNeeded } = this.#config;
     for (const connection of this.#connections) {
       if (this.#now - connection.receivedAt < timeout) continue;
@@ -167,7 +167,7 @@ export class SessionManager<
     this.#closeError = error;
     for (const [guest, state] of this.#seats) {
       const { seat: index, user } = guest;
-      const finalEvents = guest.lastWords?.();
+      const finalEvents = guest.finalEvents?.();
       const seat = { index, user, finalEvents, client: state.client, isInherited: false };
       this.#departures.add(guest.token, { error, seat });
       if (state.kind !== 'away') this.#sendFinalEvents(state.connection, { error, seat });
@@ -205,7 +205,7 @@ export class SessionManager<
     const { unseated } = this.#config.limits;
     const waiting = [...this.#connections].filter(({ guest }) => !guest);
     if (waiting.length <= unseated) return;
-    const limit = passingLimit('too many connections have no seat', 'unseated', unseated);
+    const limit = retryableLimitError('too many connections have no seat', 'unseated', unseated);
     this.#close(waiting[0]!, limit);
   }
 
@@ -217,7 +217,7 @@ export class SessionManager<
         return this.#onHello(connection, message);
       case 'ping':
         return transport.send(
-          fromHost.write({ type: 'pong', sent: message.sent, time: transport.now() }),
+          hostMessages.write({ type: 'pong', sent: message.sent, time: transport.now() }),
         );
       case 'leave':
         this.#close(connection);
@@ -243,7 +243,7 @@ export class SessionManager<
       this.#seats.set(connection.guest, { kind, connection, client });
     }
     const { seat, token } = connection.guest;
-    connection.transport.send(fromHost.write(this.#welcomeTo(seat, token)));
+    connection.transport.send(hostMessages.write(this.#welcomeTo(seat, token)));
   }
 
   #welcomeTo(seat: number, token: string): Welcome {
@@ -272,7 +272,7 @@ export class SessionManager<
       [seat.client, seat.isInherited] = [client, true];
     }
     const welcome = { ...this.#welcomeTo(seat.index, hello.token as string), isOver: true };
-    connection.transport.send(fromHost.write(welcome));
+    connection.transport.send(hostMessages.write(welcome));
     this.#sendFinalEvents(connection, departure, cursor);
     return true;
   }
@@ -293,7 +293,7 @@ export class SessionManager<
     connection.lapsedToken = isText(token) && claim !== 'if-away' ? token : undefined;
     const { seats } = this.#config;
     if (this.#seats.size === seats.length) this.#freeSeatFor(connection);
-    const taken = new Set(Array.from(this.members, ({ seat }) => seat));
+    const taken = new Set(Array.from(this.sessions, ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
     if (seat === undefined) throw this.#fullError();
     return this.#config.seat(seat, connection.user, connection.lapsedToken);
@@ -319,7 +319,7 @@ export class SessionManager<
   #fullError(): NetError {
     const error = new NetError('full', `every seat is taken${this.#describeKept()}`);
     const hasOffer = [...this.#seats.values()].some(({ kind }) => kind === 'offered');
-    return hasOffer ? markPassing(error) : error;
+    return hasOffer ? markRetryable(error) : error;
   }
 
   /** Explains why a room that looks half empty is full. */

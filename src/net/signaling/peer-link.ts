@@ -1,6 +1,6 @@
 import { noop } from 'rxjs';
 import { COMPLETED } from '../../internal/emitter';
-import { errorOf } from '../session';
+import { goodbyeToError } from '../session';
 import { BaseTransport, NetError } from '../transport';
 import { malformed } from '../wire';
 import { DataChannel } from './data-channel';
@@ -143,7 +143,7 @@ export class OutgoingLink extends PeerLink {
   }
 
   protected negotiate(signal: Signal): void {
-    if (signal.type === 'goodbye') this.end(errorOf(MEET, signal));
+    if (signal.type === 'goodbye') this.end(goodbyeToError(MEET, signal));
     else if (signal.type === 'answer') this.channel?.receive(signal);
     else if (signal.type === 'decline') this.onChannelUnavailable(undefined);
     else if (signal.type === 'accept' && this.#choice && !this.via) this.open(this.#choice);
@@ -177,7 +177,7 @@ export class IncomingLink extends PeerLink {
   #wasOffered = false;
 
   protected negotiate(signal: Signal): void {
-    if (signal.type === 'goodbye') this.end(errorOf(MEET, signal));
+    if (signal.type === 'goodbye') this.end(goodbyeToError(MEET, signal));
     else if (signal.type === 'choose' && !this.via) this.#accept(signal.via);
     else if (signal.type === 'offer' && !this.via && !this.#wasOffered) {
       this.#wasOffered = true;

@@ -1,4 +1,4 @@
-import { type Connector, mayPass, NetError } from '../transport';
+import { type Connector, isRetryable, NetError } from '../transport';
 import {
   HOST_GRACE_MS,
   MEET,
@@ -111,5 +111,5 @@ export class ReconnectingSignalingSocket {
 }
 
 function isFinal(cause: unknown): boolean {
-  return cause instanceof NetError && cause.fault !== 'timeout' && !mayPass(cause);
+  return cause instanceof NetError && cause.fault !== 'timeout' && !isRetryable(cause);
 }

@@ -6,7 +6,7 @@ import {
   isWhole,
   listOf,
   type MessageOf,
-  Messages,
+  MessageCodec,
   orNull,
   tupleOf,
 } from '../wire';
@@ -79,9 +79,9 @@ const SIGNALS = {
   data: [8, { bytes: isBytes }],
 } as const;
 
-export const toServer = /* @__PURE__ */ new Messages(TO_SERVER);
-export const fromServer = /* @__PURE__ */ new Messages(FROM_SERVER);
-export const signals = /* @__PURE__ */ new Messages(SIGNALS);
+export const toServer = /* @__PURE__ */ new MessageCodec(TO_SERVER);
+export const fromServer = /* @__PURE__ */ new MessageCodec(FROM_SERVER);
+export const signals = /* @__PURE__ */ new MessageCodec(SIGNALS);
 
 export type PeerMessage = MessageOf<typeof TO_SERVER>;
 export type ServerMessage = MessageOf<typeof FROM_SERVER>;

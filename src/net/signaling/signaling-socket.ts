@@ -1,5 +1,5 @@
 import { type Observable, Subscription, switchMap } from 'rxjs';
-import { errorOf, PROTOCOL_VERSION } from '../session';
+import { goodbyeToError, PROTOCOL_VERSION } from '../session';
 import { type Connector, NetError, type Transport } from '../transport';
 import {
   fromServer,
@@ -77,7 +77,7 @@ export class SignalingSocket {
       const { fault, message } = error as NetError;
       return this.#end(new NetError(fault, `${MEET}: from the server, ${message}`));
     }
-    if (message.type === 'goodbye') this.#end(errorOf(MEET, message));
+    if (message.type === 'goodbye') this.#end(goodbyeToError(MEET, message));
     else this.#listener.receive(message);
   }
 

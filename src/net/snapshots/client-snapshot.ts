@@ -2,8 +2,8 @@ import { type RandomState, restoreRandom } from '../../math/random';
 import type { GameEvent, Simulation } from '../../sim/definition';
 import type { Lag } from '../../sim/input';
 import { type SimulationRunner, RunnerSnapshot } from '../../sim/runner';
-import type { PlainKeeper } from '../../sim/state';
-import { diff, Encoded, malformed, readForeign } from '../wire';
+import type { PlainStateStore } from '../../sim/state';
+import { diff, Encoded, malformed, readUntrusted } from '../wire';
 import { readReturns, type Return, ReturnTracker } from './return-tracker';
 
 /** A snapshot on the wire. It is a list, so that field names cost no bytes. */
@@ -65,14 +65,14 @@ export class Viewpoint<State, Input, Event extends GameEvent> {
 
   /** Returns the snapshot of the runner's present tick. */
   snapshot(): ClientSnapshot {
-    const { keeper, around } = this.runner;
+    const { store, meta } = this.runner;
     const visible = this.#visibleState();
     if (visible.snapshot) return visible.snapshot;
-    const state = (keeper as PlainKeeper<State>).liveToData(visible.state);
-    const data = [state, around.seated, this.revealRandom ? around.random : null] as const;
+    const state = (store as PlainStateStore<State>).liveToData(visible.state);
+    const data = [state, meta.seated, this.revealRandom ? meta.random : null] as const;
     const { returns } = this.#returnTracker;
     return (visible.snapshot = new ClientSnapshot(
-      around.tick,
+      meta.tick,
       returns.length ? [...data, returns] : data,
     ));
   }
@@ -109,13 +109,13 @@ export function readView<State, Input, Event extends GameEvent>(
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");
   }
-  return readForeign('a snapshot', () => {
-    const around = {
+  return readUntrusted('a snapshot', () => {
+    const meta = {
       tick,
       seated: seated.map(Boolean),
-      random: random ? restoreRandom(random as RandomState).state : runner.around.random,
+      random: random ? restoreRandom(random as RandomState).state : runner.meta.random,
     };
-    return new RunnerSnapshot(runner, around, runner.keeper.fromData(state));
+    return new RunnerSnapshot(runner, meta, runner.store.fromData(state));
   });
 }
 

@@ -4,13 +4,13 @@ export { BaseTransport } from './base-transport';
 export {
   type ConnectionLimits,
   defaultLimits,
-  isPastLimit,
-  markPassing,
+  isLimitError,
+  isRetryable,
+  limitError,
+  markRetryable,
   type MatchLimits,
-  mayPass,
-  passingLimit,
-  pastLimit,
   readLimits,
+  retryableLimitError,
 } from './limits';
 export { fromMessagePort, type MessagePortLike } from './message-port';
 export { NET_FAULTS, NetError, type NetFault } from './net-error';

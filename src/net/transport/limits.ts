@@ -52,7 +52,7 @@ export function readLimits<All extends Record<keyof All, number>>(
 }
 
 /** An error such as `a message is too long (the limit messageBytes is 4096)`. */
-export function pastLimit(what: string, name: string, value: number): NetError {
+export function limitError(what: string, name: string, value: number): NetError {
   return new NetError('limit', `${what} (the limit ${name} is ${value})`);
 }
 
@@ -61,20 +61,20 @@ const retryableErrors = /* @__PURE__ */ new WeakSet<NetError>();
 /**
  * `pastLimit` for a limit that other clients have filled. A match that is refused this way retries.
  */
-export function passingLimit(what: string, name: string, value: number): NetError {
-  return markPassing(pastLimit(what, name, value));
+export function retryableLimitError(what: string, name: string, value: number): NetError {
+  return markRetryable(limitError(what, name, value));
 }
 
 /** Marks a refusal as temporary, so that another attempt is worth making. */
-export function markPassing(error: NetError): NetError {
+export function markRetryable(error: NetError): NetError {
   retryableErrors.add(error);
   return error;
 }
 
-export function mayPass(error: NetError): boolean {
+export function isRetryable(error: NetError): boolean {
   return retryableErrors.has(error);
 }
 
-export function isPastLimit(error: unknown): error is NetError {
+export function isLimitError(error: unknown): error is NetError {
   return error instanceof NetError && error.fault === 'limit';
 }

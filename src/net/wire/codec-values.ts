@@ -5,11 +5,11 @@ import {
   findSymbolKey,
   isPlainArray,
   isPlainObject,
-  notData,
+  notDataError,
   objectOf,
   pathOf,
   startsWithDigit,
-  symbolKey,
+  symbolKeyError,
   TYPED_KINDS,
   typedArrayKind,
   typedArrayOf,
@@ -66,14 +66,14 @@ export function toWire(value: unknown, path: (string | number)[] = []): unknown 
   if (isPlainArray(value)) return partsToWire(value, undefined, path);
   if (isPlainObject(value)) {
     const symbol = findSymbolKey(value);
-    if (symbol) throw symbolKey('encode', pathOf('value', path), symbol);
+    if (symbol) throw symbolKeyError('encode', pathOf('value', path), symbol);
     const keys = Object.keys(value);
     const parts = Object.values(value);
     const wire = partsToWire(parts, keys, path);
     return wire === parts && !keys.some(needsEscape) ? value : objectOf(keys.map(writeText), wire);
   }
   const kind = typedArrayKind(value);
-  if (!kind) throw notData('encode', pathOf('value', path), value);
+  if (!kind) throw notDataError('encode', pathOf('value', path), value);
   if (kind === 'Uint8Array') return value;
   return new ExtData(TYPED_KINDS.indexOf(kind), bytesOf(value as ArrayBufferView));
 }

@@ -15,10 +15,10 @@ export {
   listOf,
   malformed,
   MAX_TEXT_LENGTH,
+  MessageCodec,
   type MessageOf,
-  Messages,
   optional,
   orNull,
-  readForeign,
+  readUntrusted,
   tupleOf,
 } from './messages';

@@ -41,7 +41,7 @@ interface Field {
  * The codec for one direction of a protocol. On the wire, a message is an array of its kind's
  * number and then its fields. In code, a message is an object with named fields.
  */
-export class Messages<K extends Kinds> {
+export class MessageCodec<K extends Kinds> {
   readonly #kinds: K;
   readonly #byNumber = new Map<unknown, { type: string; fields: Field[] }>();
 
@@ -90,7 +90,7 @@ export function malformed(cause: string): NetError {
 }
 
 /** Runs code that reads data from the other end, and reports any throw as a `malformed` message. */
-export function readForeign<T>(what: string, read: () => T): T {
+export function readUntrusted<T>(what: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {

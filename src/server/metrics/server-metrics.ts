@@ -2,7 +2,7 @@ import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
 import { defer, finalize, interval, map, merge, Observable, ReplaySubject, share } from 'rxjs';
 import { ignoreElements, Subject, takeUntil } from 'rxjs';
 import { isolateErrors } from '../../net/room';
-import { errorOf, fromHost, type Goodbye, isGoodbye } from '../../net/session';
+import { goodbyeToError, hostMessages, type Goodbye, isGoodbye } from '../../net/session';
 import type { BaseTransport, NetFault } from '../../net/transport';
 import { timerClock } from '../../time/clocks';
 import type { Clock } from '../../time/frames';
@@ -68,7 +68,7 @@ export class ServerMetrics {
       received: this.#countReceived,
       sent: (bytes) => {
         this.#counters.bytesOut += bytes.length;
-        if (isGoodbye(bytes)) this.#recordRefusal(fromHost.read(bytes) as Goodbye, connection);
+        if (isGoodbye(bytes)) this.#recordRefusal(hostMessages.read(bytes) as Goodbye, connection);
       },
       ended: () => this.#clients--,
     };
@@ -80,7 +80,7 @@ export class ServerMetrics {
   }
 
   #recordRefusal(goodbye: Goodbye, connection: ConnectionInfo): void {
-    const { fault } = errorOf(this.call, goodbye);
+    const { fault } = goodbyeToError(this.call, goodbye);
     const { refusals } = this.#counters;
     refusals[fault] = (refusals[fault] ?? 0) + 1;
     this.#refusals.next({ ...connection, fault, reason: goodbye.reason });

@@ -15,7 +15,7 @@ import {
   defaultLimits,
   type MatchLimits,
   NetError,
-  passingLimit,
+  retryableLimitError,
   type Transport,
 } from '../../net/transport';
 import type { GameEvent, Simulation } from '../../sim/definition';
@@ -149,11 +149,11 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
     const quota = this.#quota;
     if (quota.isSpent(network)) this.#endOldestEmpty((open) => open.network === network);
     if (quota.isSpent(network)) {
-      return passingLimit('this address has too many rooms', 'roomsPerAddress', quota.limit);
+      return retryableLimitError('this address has too many rooms', 'roomsPerAddress', quota.limit);
     }
     if (this.size >= this.#maxRooms) this.#endOldestEmpty(() => true);
     if (this.size >= this.#maxRooms) {
-      return passingLimit('the server has too many rooms', 'rooms', this.#maxRooms);
+      return retryableLimitError('the server has too many rooms', 'rooms', this.#maxRooms);
     }
     // A subscriber to the room that made way may have closed the server.
     return this.#closeReason === undefined ? undefined : new NetError('closed', this.#closeReason);

@@ -9,10 +9,10 @@ import {
 import { isTicket, MEET, type PeerMessage, toServer } from '../../net/signaling';
 import {
   type ConnectionLimits,
-  isPastLimit,
+  isLimitError,
   NetError,
-  passingLimit,
-  pastLimit,
+  retryableLimitError,
+  limitError,
   type Transport,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
@@ -82,7 +82,7 @@ export class LobbyRegistry {
       next: (bytes) => {
         try {
           if (!byteLimiter.spend(bytes.length, transport.now())) {
-            throw pastLimit('too many bytes came in a second', 'byteRate', byteRate);
+            throw limitError('too many bytes came in a second', 'byteRate', byteRate);
           }
           const message = readMessage(bytes);
           if (handler) return handler.receive(message);
@@ -95,9 +95,9 @@ export class LobbyRegistry {
         }
       },
       error: (error: unknown) => {
-        if (isPastLimit(error)) refuse(transport, error);
+        if (isLimitError(error)) refuse(transport, error);
         else transport.close();
-        onClose(!isPastLimit(error));
+        onClose(!isLimitError(error));
       },
       complete: () => onClose(false),
     });
@@ -142,7 +142,7 @@ export class LobbyRegistry {
    * snapshot.
    */
   #attachHost(lobby: Lobby, transport: LimitedTransport): SocketHandler {
-    transport.allow({
+    transport.setLimits({
       messageRate: (MAX_PEERS - 1) * (this.limits.messageRate + MAX_CHUNKS_PER_SECOND),
     });
     return lobby.attachHost(transport);
@@ -152,10 +152,14 @@ export class LobbyRegistry {
     const { meetings, sendBuffer } = this.limits;
     const quota = this.#quota;
     if (quota.isSpent(network)) {
-      throw passingLimit('this address has too many meetings', 'meetingsPerAddress', quota.limit);
+      throw retryableLimitError(
+        'this address has too many meetings',
+        'meetingsPerAddress',
+        quota.limit,
+      );
     }
     if (this.size >= meetings) {
-      throw passingLimit('the server has too many meetings', 'meetings', meetings);
+      throw retryableLimitError('the server has too many meetings', 'meetings', meetings);
     }
     quota.take(network);
     const lobby = new Lobby(sendBuffer, () => {
@@ -171,5 +175,5 @@ function readMessage(bytes: Uint8Array): PeerMessage {
   const message = toServer.read(bytes);
   const envelope = bytes.length - ('signal' in message ? message.signal.length : 0);
   if (envelope <= MAX_ENVELOPE_BYTES) return message;
-  throw pastLimit(`a message has ${envelope} bytes`, 'on all but its signal', MAX_ENVELOPE_BYTES);
+  throw limitError(`a message has ${envelope} bytes`, 'on all but its signal', MAX_ENVELOPE_BYTES);
 }

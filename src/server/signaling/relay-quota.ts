@@ -1,5 +1,5 @@
 import { MAX_PEERS } from '../../net/rollback';
-import { type NetError, pastLimit } from '../../net/transport';
+import { type NetError, limitError } from '../../net/transport';
 
 /**
  * Shares the send buffer of a host's socket between its guests. The quota tracks an upper bound on
@@ -28,7 +28,7 @@ export class RelayQuota {
     const share = Math.min(this.#shares.get(guest) ?? this.#leftBehind, buffered);
     if (share > this.sendBuffer / MAX_PEERS) {
       const what = "this guest has filled its quarter of the host's buffer";
-      return pastLimit(what, 'sendBuffer', this.sendBuffer);
+      return limitError(what, 'sendBuffer', this.sendBuffer);
     }
     this.#shares.set(guest, share + bytes);
     return undefined;

@@ -5,7 +5,7 @@ import { refuse } from '../../net/session';
 import {
   type ConnectionLimits,
   type NetError,
-  pastLimit,
+  limitError,
   type BaseTransport,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
@@ -46,7 +46,7 @@ export class ClientSocket extends WebSocket {
     const count = (): void => {
       if (++this.#controlFrames !== MAX_CONTROL_FRAMES + 1) return;
       const limit = 'on pings between heartbeats';
-      this.#refuse(pastLimit('too many pings came', limit, MAX_CONTROL_FRAMES));
+      this.#refuse(limitError('too many pings came', limit, MAX_CONTROL_FRAMES));
     };
     this.on('pong', count).on('ping', (data) => {
       count();
@@ -83,10 +83,10 @@ export class ClientSocket extends WebSocket {
 
   #sendRefusal(code: number | undefined): void {
     if (code === CLOSE_TOO_LONG) {
-      this.#refuse(pastLimit('a message is too long', 'messageBytes', this.#messageBytes));
+      this.#refuse(limitError('a message is too long', 'messageBytes', this.#messageBytes));
     } else if (code === CLOSE_TOO_FRAGMENTED) {
       const most = maxFragments(this.#messageBytes);
-      this.#refuse(pastLimit('a message came in too many parts', 'on its frames', most));
+      this.#refuse(limitError('a message came in too many parts', 'on its frames', most));
     }
   }
 

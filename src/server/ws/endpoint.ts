@@ -7,7 +7,7 @@ import { refuse } from '../../net/session';
 import {
   type ConnectionLimits,
   NetError,
-  passingLimit,
+  retryableLimitError,
   sendOverWebSocket,
   type Transport,
 } from '../../net/transport';
@@ -92,10 +92,14 @@ export async function openEndpoint(
   function count(raw: Upgrade[1], network: string | undefined): void {
     if (quota.isSpent(network)) {
       const what = 'this address has too many connections';
-      throw passingLimit(what, 'connectionsPerAddress', quota.limit);
+      throw retryableLimitError(what, 'connectionsPerAddress', quota.limit);
     }
     if (connections >= limits.connections) {
-      throw passingLimit('the server has too many connections', 'connections', limits.connections);
+      throw retryableLimitError(
+        'the server has too many connections',
+        'connections',
+        limits.connections,
+      );
     }
     connections++;
     quota.take(network);

@@ -60,7 +60,7 @@ export abstract class BaseMatch<
   /** Runs in each of the loop's ticks while `state$` has subscribers. */
   protected abstract onTick(): void;
 
-  protected abstract measure(): Stats;
+  protected abstract collectStats(): Stats;
 
   /**
    * Whether the game is inside a loop tick, so that a seek or a rewind should wait for `onTick`.
@@ -103,7 +103,7 @@ export abstract class BaseMatch<
     this.teardown.add(
       ticks.subscribe({
         next: () => {
-          if (this.#isRunning) this.attempt(() => this.onTick());
+          if (this.#isRunning) this.runOrFail(() => this.onTick());
         },
         error: (error: unknown) => this.end({ error }),
         complete: () => this.dispose(),
@@ -120,7 +120,7 @@ export abstract class BaseMatch<
    * Work that a subscriber requests meanwhile is queued, so that every subscriber sees the same
    * state.
    */
-  protected attempt(work: () => void): void {
+  protected runOrFail(work: () => void): void {
     this.#queue.run(() => {
       try {
         if (!this.lifetime.closeReason) work();
@@ -149,12 +149,12 @@ export abstract class BaseMatch<
     if (status !== this.#status.value) this.#status.emit(status);
   }
 
-  protected show(states: TickStates<State>): void {
+  protected emitStates(states: TickStates<State>): void {
     this.#states.emit(states);
-    if (this.#stats.observed) this.#stats.emit(this.measure());
+    if (this.#stats.observed) this.#stats.emit(this.collectStats());
   }
 
-  protected tell(report: EventReport<Event>): void {
+  protected emitEvent(report: EventReport<Event>): void {
     this.#events.emit(report);
   }
 
@@ -162,10 +162,10 @@ export abstract class BaseMatch<
    * Reports a tick's events as predicted and at once as confirmed, for a tick that nothing can
    * correct.
    */
-  protected tellCertain(tick: number, events: readonly Event[]): void {
+  protected emitConfirmedEvents(tick: number, events: readonly Event[]): void {
     for (const event of events) {
-      this.tell({ status: 'predicted', tick, event });
-      this.tell({ status: 'confirmed', tick, event });
+      this.emitEvent({ status: 'predicted', tick, event });
+      this.emitEvent({ status: 'confirmed', tick, event });
     }
   }
 
@@ -185,7 +185,9 @@ export abstract class BaseMatch<
    * Creates a `run` operator that feeds `latch`. An invalid input fails that pipeline, and not the
    * match.
    */
-  protected feed(latch: InputLatch<Input>): OperatorFunction<Input, TickStates<State>> {
+  protected createRunOperator(
+    latch: InputLatch<Input>,
+  ): OperatorFunction<Input, TickStates<State>> {
     return (inputs) =>
       new Observable<TickStates<State>>((subscriber) => {
         this.state$.subscribe(subscriber);

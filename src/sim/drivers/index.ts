@@ -19,4 +19,4 @@ export {
   simulate,
   type SimulateOptions,
 } from './simulate';
-export { SnapshotRing, stillStates } from './snapshot-ring';
+export { SnapshotRing, unblendedStates } from './snapshot-ring';

@@ -20,7 +20,7 @@ import type { SimulationRunner } from '../runner';
 import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
 import type { Match } from './match';
-import { SnapshotRing, stillStates } from './snapshot-ring';
+import { SnapshotRing, unblendedStates } from './snapshot-ring';
 
 export interface PlaybackOptions {
   /** The loop to play on, which must tick at the game's `hz`. The loop's `scale` sets the speed. */
@@ -126,21 +126,21 @@ class ReplayPlayer<State, Input, Event extends GameEvent>
     if (!Number.isInteger(tick)) fail('seek', 'tick', 'a whole number', tick);
     const target = Math.min(Math.max(tick, 0), this.#replay.ticks);
     if (this.isTicking) this.#pendingSeekTick = target;
-    else this.attempt(() => this.#seekTo(target));
+    else this.runOrFail(() => this.#seekTo(target));
   }
 
   protected onTick(): void {
     const runner = this.#runner;
     if (this.#pendingSeekTick !== undefined) return this.#seekTo(this.#pendingSeekTick);
-    if (this.#cursor.isAtEnd) return this.show(stillStates(runner));
+    if (this.#cursor.isAtEnd) return this.emitStates(unblendedStates(runner));
     const events = this.#step();
     this.#ring.save();
-    this.tellCertain(runner.tick, events);
+    this.emitConfirmedEvents(runner.tick, events);
     this.status = statusAt(runner.tick, this.#replay);
-    this.show(this.#ring.states());
+    this.emitStates(this.#ring.states());
   }
 
-  protected measure(): PlaybackStats {
+  protected collectStats(): PlaybackStats {
     return { tick: this.#runner.tick, ticks: this.#replay.ticks };
   }
 
@@ -160,9 +160,9 @@ class ReplayPlayer<State, Input, Event extends GameEvent>
     this.#keyframes.loadNearest(tick);
     while (this.#runner.tick < tick) this.#step();
     this.#ring.restart();
-    for (const report of this.#events.reportJump(from, tick)) this.tell(report);
+    for (const report of this.#events.reportJump(from, tick)) this.emitEvent(report);
     this.status = statusAt(tick, this.#replay);
-    this.show(stillStates(this.#runner));
+    this.emitStates(unblendedStates(this.#runner));
   }
 }
 

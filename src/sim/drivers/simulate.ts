@@ -14,7 +14,7 @@ import type { SimulationRunner } from '../runner';
 import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
 import type { Driver, TickStates } from './match';
-import { SnapshotRing, stillStates } from './snapshot-ring';
+import { SnapshotRing, unblendedStates } from './snapshot-ring';
 
 export interface SimulateOptions {
   /** The loop to run on, which must tick at the game's `hz`. */
@@ -129,7 +129,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
 
   runAs(seat: number): OperatorFunction<Input, TickStates<State>> {
     requireSeat('runAs', this.game, seat);
-    return this.feed(this.#latches[seat]!);
+    return this.createRunOperator(this.#latches[seat]!);
   }
 
   rewind(ticks = 1): void {
@@ -137,9 +137,9 @@ class LocalDriver<State, Input, Event extends GameEvent>
     if (!ticks) return;
     if (this.isTicking) this.#pendingRewindTicks += ticks;
     else {
-      this.attempt(() => {
+      this.runOrFail(() => {
         this.#rewindBy(ticks);
-        this.show(stillStates(this.#runner));
+        this.emitStates(unblendedStates(this.#runner));
       });
     }
   }
@@ -163,22 +163,22 @@ class LocalDriver<State, Input, Event extends GameEvent>
       this.#events.forget(this.#ring.oldest);
       this.#recorder?.add(input, () => runner.checksum());
       this.status = 'playing';
-      this.tellCertain(runner.tick, events);
+      this.emitConfirmedEvents(runner.tick, events);
     }
-    this.show(this.#ring.states(from));
+    this.emitStates(this.#ring.states(from));
   }
 
-  protected measure(): LocalStats {
+  protected collectStats(): LocalStats {
     const { tick } = this.#runner;
     return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#maxHistoryTicks) };
   }
 
   #rewindBy(ticks: number): void {
-    const { tick, historyTicks } = this.measure();
+    const { tick, historyTicks } = this.collectStats();
     const target = tick - Math.min(ticks, historyTicks);
     if (target < tick) this.#runner.load(this.#ring.at(target));
-    this.#recorder?.cut(target);
+    this.#recorder?.truncate(target);
     this.status = 'rewinding';
-    for (const report of this.#events.reportJump(tick, target)) this.tell(report);
+    for (const report of this.#events.reportJump(tick, target)) this.emitEvent(report);
   }
 }

@@ -52,15 +52,15 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
   /** Pairs the runner's state with the state of tick `from`, by default the tick before. */
   states(from = this.#runner.tick - 1): TickStates<State> {
     const { tick, state } = this.#runner;
-    if (from === tick || from < this.#oldest) return stillStates(this.#runner);
+    if (from === tick || from < this.#oldest) return unblendedStates(this.#runner);
     // A table keeps its own previous poses, and only a step sets them.
-    if (from !== tick - 1) this.#runner.keeper.holdStill();
+    if (from !== tick - 1) this.#runner.store.holdStill();
     return { tick, previous: this.#runner.read(this.at(from)), current: state };
   }
 }
 
 /** Pairs the runner's state with itself, so that it is drawn without blending. */
-export function stillStates<State>(runner: SimulationRunner<State>): TickStates<State> {
-  runner.keeper.holdStill();
+export function unblendedStates<State>(runner: SimulationRunner<State>): TickStates<State> {
+  runner.store.holdStill();
   return { tick: runner.tick, previous: runner.state, current: runner.state };
 }

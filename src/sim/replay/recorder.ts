@@ -82,7 +82,7 @@ export class Recorder<State, Input, Event extends GameEvent> {
   }
 
   /** Discards everything after `tick`. */
-  cut(tick: number): void {
+  truncate(tick: number): void {
     const stretches = this.#stretches;
     if (this.#tick === Infinity) return;
     this.#tick = tick;

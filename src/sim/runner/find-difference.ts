@@ -45,11 +45,11 @@ export function findSnapshotDifference(
   left: RunnerSnapshot,
   right: RunnerSnapshot,
 ): Difference | undefined {
-  const { game, keeper } = runner;
+  const { game, store } = runner;
   const [a, b] = [contentsOf(runner, left), contentsOf(runner, right)];
   // A game's own checksum may leave out a part that differs.
   const hasSameCustomChecksum =
-    game.checksum && keeper.checksum(left.saved) === keeper.checksum(right.saved);
+    game.checksum && store.checksum(left.saved) === store.checksum(right.saved);
   return (
     (hasSameCustomChecksum ? undefined : findDifference(a.state, b.state)) ??
     findDifference(a.random, b.random, 'random') ??
@@ -59,9 +59,9 @@ export function findSnapshotDifference(
 
 /** Unpacks a snapshot for comparison. The returned state is borrowed from the snapshot. */
 export function contentsOf(runner: SimulationRunner, snapshot: RunnerSnapshot): SnapshotContents {
-  const { random, seated } = snapshot.around;
+  const { random, seated } = snapshot.meta;
   return {
-    state: runner.game.save ? runner.keeper.toData(snapshot.saved) : runner.read(snapshot),
+    state: runner.game.save ? runner.store.toData(snapshot.saved) : runner.read(snapshot),
     random: random.map((word) => word.toString(16).padStart(8, '0')).join(''),
     seats: seated,
   };

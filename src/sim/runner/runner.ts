@@ -18,7 +18,7 @@ import {
 } from '../definition';
 import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
 import type { Lag, TickInput } from '../input';
-import { CustomStateStore, type StateStore, PlainKeeper } from '../state';
+import { CustomStateStore, type StateStore, PlainStateStore } from '../state';
 
 /** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
 export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
@@ -103,10 +103,10 @@ export class RunnerSnapshot implements Snapshot {
      * The runner that may load this snapshot. Unset once a later snapshot has reused the memory.
      */
     public owner: object | undefined,
-    readonly around: TickMeta,
+    readonly meta: TickMeta,
     readonly saved: unknown,
   ) {
-    this.tick = around.tick;
+    this.tick = meta.tick;
   }
 }
 
@@ -116,13 +116,13 @@ export class SimulationRunner<
   Input = unknown,
   Event extends GameEvent = GameEvent,
 > implements Runner<State, Input, Event> {
-  readonly keeper: StateStore<State>;
-  around: TickMeta;
+  readonly store: StateStore<State>;
+  meta: TickMeta;
   /**
    * Supplies the entities that a lag-compensated ray meets, in place of this runner's hitbox
    * history. A client sets it, because a client draws the server's past and not its own.
    */
-  sight: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
+  lagCompensatedEntities: ((lag: Lag) => readonly Entity[] | undefined) | undefined;
   /**
    * Whether inputs may carry a `Lag`, as on a server. If not, rays need only the latest hitboxes.
    */
@@ -143,13 +143,13 @@ export class SimulationRunner<
     requireWhole(call, 'seed', seed, 0);
     const state = game.create(seed);
     if (state === undefined) fail(call, 'what create returns', 'a state', state);
-    this.keeper = game.save
+    this.store = game.save
       ? new CustomStateStore(call, state, game)
-      : new PlainKeeper(call, state, (last) => game.dispose?.(last));
+      : new PlainStateStore(call, state, (last) => game.dispose?.(last));
     const seated = Array.from({ length: game.seats }, () => false);
     const random = createRandom(seed, CONTEXT_RANDOM_STREAM).state;
     try {
-      this.around = this.#withHitboxes({ tick: 0, random, seated });
+      this.meta = this.#withHitboxes({ tick: 0, random, seated });
     } catch (error) {
       this.dispose();
       throw error;
@@ -157,16 +157,16 @@ export class SimulationRunner<
   }
 
   get tick(): number {
-    return this.around.tick;
+    return this.meta.tick;
   }
 
   /** How many ticks before the latest a ray can look back. */
   get pastHitboxTicks(): number {
-    return this.keepsPastHitboxes || this.sight ? Math.ceil(this.game.hz) : 0;
+    return this.keepsPastHitboxes || this.lagCompensatedEntities ? Math.ceil(this.game.hz) : 0;
   }
 
   get state(): State {
-    return this.keeper.state;
+    return this.store.state;
   }
 
   step(inputs: readonly (Input | undefined)[] = []): readonly Event[] {
@@ -185,17 +185,17 @@ export class SimulationRunner<
   /** Runs one tick like `step`, from packed and validated inputs: one entry for each seat. */
   advance(inputs: TickInput): readonly Event[] {
     this.#requireNotDisposed('runner.step');
-    const { game, around } = this;
-    const tick = around.tick + 1;
-    const random = restoreRandom(around.random);
+    const { game, meta } = this;
+    const tick = meta.tick + 1;
+    const random = restoreRandom(meta.random);
     const events: Event[] = [];
     const seats = inputs.map((input, seat): Seat<Input> => ({
-      status: statusOf(around.seated[seat]!, input !== undefined),
+      status: statusOf(meta.seated[seat]!, input !== undefined),
       input: input ? game.input.decode(input.bytes) : game.input.neutral,
     }));
 
     if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();
-    this.keeper.advance((state) => {
+    this.store.advance((state) => {
       const next = game.step(state, seats, {
         tick,
         random,
@@ -204,11 +204,11 @@ export class SimulationRunner<
       });
       return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
     });
-    this.around = {
+    this.meta = {
       tick,
       random: random.state,
       seated: inputs.map((input) => input !== undefined),
-      hitboxes: around.hitboxes?.add(this.#entities(), this.pastHitboxTicks),
+      hitboxes: meta.hitboxes?.add(this.#entities(), this.pastHitboxTicks),
     };
     return events;
   }
@@ -227,32 +227,32 @@ export class SimulationRunner<
     this.#requireNotDisposed('runner.save');
     const reused = reuse === undefined ? undefined : this.#requireOwnSnapshot('runner.save', reuse);
     if (reused) reused.owner = undefined;
-    return new RunnerSnapshot(this, this.around, this.keeper.save(reused?.saved));
+    return new RunnerSnapshot(this, this.meta, this.store.save(reused?.saved));
   }
 
   load(snapshot: Snapshot): void {
     this.#requireNotDisposed('runner.load');
-    const { around, saved } = this.#requireOwnSnapshot('runner.load', snapshot);
-    this.keeper.load(saved);
-    this.around = this.#withHitboxes(around);
+    const { meta, saved } = this.#requireOwnSnapshot('runner.load', snapshot);
+    this.store.load(saved);
+    this.meta = this.#withHitboxes(meta);
   }
 
   /** Returns a snapshot's state, for reading only. Its tables are borrowed from the snapshot. */
   read(snapshot: RunnerSnapshot): State {
-    return this.keeper.read(snapshot.saved);
+    return this.store.read(snapshot.saved);
   }
 
   /** The checksum of a snapshot, or by default of the current tick. */
   checksum(snapshot?: RunnerSnapshot): number {
     this.#requireNotDisposed('runner.checksum');
-    const { random, seated } = snapshot?.around ?? this.around;
-    return hashTree(this.call, 'run', [this.keeper.checksum(snapshot?.saved), random, seated]);
+    const { random, seated } = snapshot?.meta ?? this.meta;
+    return hashTree(this.call, 'run', [this.store.checksum(snapshot?.saved), random, seated]);
   }
 
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
-    this.keeper.dispose();
+    this.store.dispose();
   }
 
   #entities(): readonly Entity[] {
@@ -261,14 +261,14 @@ export class SimulationRunner<
     return entities;
   }
 
-  #withHitboxes(around: TickMeta): TickMeta {
-    if (around.hitboxes || !this.game.entities) return around;
-    return { ...around, hitboxes: Hitboxes.start(around.tick, this.#entities()) };
+  #withHitboxes(meta: TickMeta): TickMeta {
+    if (meta.hitboxes || !this.game.entities) return meta;
+    return { ...meta, hitboxes: Hitboxes.start(meta.tick, this.#entities()) };
   }
 
   #targetsOf(ray: Ray, inputs: TickInput): readonly Entity[] {
     requireObject('raycast', 'ray', ray);
-    const { hitboxes } = this.around;
+    const { hitboxes } = this.meta;
     if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
     const { seat } = ray;
     if (seat === undefined) return hitboxes.seenWith(undefined);
@@ -278,7 +278,7 @@ export class SimulationRunner<
 
     let targets = this.#lagCompensatedBySeat.get(seat);
     if (!targets) {
-      const drawn = this.sight?.(lag);
+      const drawn = this.lagCompensatedEntities?.(lag);
       targets = drawn ? withShape(drawn) : hitboxes.seenWith(lag);
       this.#lagCompensatedBySeat.set(seat, targets);
     }

@@ -23,7 +23,7 @@ interface Saved<State> {
  * plain data only keeps a reference. Tables change in place, and are saved by copying their live
  * rows.
  */
-export class PlainKeeper<State> implements StateStore<State, Saved<State>> {
+export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
   state: State;
   readonly #call: string;
   readonly #tables: readonly ColumnTable[];

@@ -204,6 +204,6 @@ export function compareResults(a: TickResult, b: TickResult): Difference | undef
   return { path: 'checksum', left: a.checksum, right: b.checksum };
 }
 
-function hitboxesOf({ around }: RunnerSnapshot): unknown[] {
-  return around.hitboxes?.newest.map(hitboxOf) ?? [];
+function hitboxesOf({ meta }: RunnerSnapshot): unknown[] {
+  return meta.hitboxes?.newest.map(hitboxOf) ?? [];
 }

@@ -49,7 +49,7 @@ export function findSwappedIds(
       for (const seat of owners) {
         if (seat === undefined) continue;
         const guesses = windowInputs.map((input) =>
-          start.around.seated.map((isSeated, each) =>
+          start.meta.seated.map((isSeated, each) =>
             each === seat ? input[each] : isSeated ? idle : undefined,
           ),
         );
@@ -67,11 +67,11 @@ export function findSwappedIds(
 
 /** Runs some ticks, and lists the entities that appear in them. */
 function listSpawns(runner: SimulationRunner, inputs: readonly TickInput[]): Spawn[] {
-  const known = new Set(runner.around.hitboxes!.newest.map(({ id }) => id));
+  const known = new Set(runner.meta.hitboxes!.newest.map(({ id }) => id));
   const spawns: Spawn[] = [];
   for (const input of inputs) {
     runner.advance(input);
-    for (const { id, owner } of runner.around.hitboxes!.newest) {
+    for (const { id, owner } of runner.meta.hitboxes!.newest) {
       if (!known.has(id)) spawns.push({ tick: runner.tick, id, owner });
       known.add(id);
     }

@@ -9,7 +9,7 @@ import { colyseusRoom, connectColyseus } from 'tickstream/colyseus';
 import { defineSimulation } from 'tickstream/sim';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CHANNEL } from '../../../src/colyseus/sdk/colyseus-like';
-import { fromGuest } from '../../../src/net/session/handshake';
+import { guestMessages } from '../../../src/net/session/handshake';
 import { duel } from '../../net/duel';
 import { eventually, joinDuel } from '../../net/real-time';
 import { describeInBrowser, openScript } from '../../support/browser';
@@ -128,7 +128,7 @@ it('gives a player whose place has lapsed a free seat in the same room', async (
   const [connection] = room.clients as never as [{ ref: { emit: Function } }];
   connection.ref.emit(
     'message',
-    Buffer.of(Protocol.ROOM_DATA_BYTES, CHANNEL, ...fromGuest.write({ type: 'leave' })),
+    Buffer.of(Protocol.ROOM_DATA_BYTES, CHANNEL, ...guestMessages.write({ type: 'leave' })),
   );
   await eventually(() => player.seats.values.at(-1)).toMatchObject({ lapses: 1 });
   expect(player.roomId()).toBe(roomId);

@@ -6,7 +6,7 @@ import { colyseusRoom, connectColyseus } from 'tickstream/colyseus';
 import { defineSimulation } from 'tickstream/sim';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CHANNEL } from '../../../src/colyseus/sdk/colyseus-like';
-import { fromGuest, helloOf } from '../../../src/net/session/handshake';
+import { guestMessages, helloOf } from '../../../src/net/session/handshake';
 import { duel, idle } from '../../net/duel';
 import { eventually } from '../../net/real-time';
 import { record } from '../../support/loops';
@@ -259,7 +259,7 @@ describe('trouble', () => {
   it('survives any frame from a client', async () => {
     const { name, join } = serve();
     const bystander = await join();
-    const hello = fromGuest.write(helloOf({ ...duel, driver: 'predict' }, undefined));
+    const hello = guestMessages.write(helloOf({ ...duel, driver: 'predict' }, undefined));
     const frame = fc.tuple(
       fc.integer({ min: 10, max: 22 }),
       fc.oneof(fc.constant(CHANNEL), fc.integer({ min: 0xa0, max: 0xdf })),

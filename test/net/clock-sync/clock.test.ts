@@ -26,7 +26,7 @@ function startClock(
 
   far.message$.subscribe((bytes) => far.send(write(read(bytes)[0], network.now + lie(pongs++))));
   near.message$.subscribe((bytes) => clock.receive(...read(bytes)));
-  const follow = () => clock.follow(() => near.now!());
+  const follow = () => clock.startBurst(() => near.now!());
   follow();
   network.clock(50).subscribe(() => {
     const sent = clock.poll();
@@ -190,7 +190,7 @@ describe('pongs', () => {
   function byHand() {
     const clock = new SyncedClock();
     let local = 0;
-    clock.follow(() => local);
+    clock.startBurst(() => local);
     const ping = () => {
       local += 500;
       return clock.poll()!;

@@ -3,7 +3,12 @@ import { createLoop } from 'tickstream';
 import { host, predict, type Transport } from 'tickstream/net';
 import { defineSimulation, field, inputLayout } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
-import { fromGuest, fromHost, helloOf, isGoodbye } from '../../../src/net/session/handshake';
+import {
+  guestMessages,
+  hostMessages,
+  helloOf,
+  isGoodbye,
+} from '../../../src/net/session/handshake';
 import { LimitedTransport } from '../../../src/net/session/limited-transport';
 import { BaseTransport } from '../../../src/net/transport/base-transport';
 import { record } from '../../support/loops';
@@ -13,7 +18,7 @@ import { duel } from '../duel';
 import { startPeers } from '../peer-rig';
 import { right, startRoom } from '../room-rig';
 
-const ping = fromGuest.write({ type: 'ping', sent: 0 });
+const ping = guestMessages.write({ type: 'ping', sent: 0 });
 
 describe('a guard', () => {
   function guard(messageRate = 10) {
@@ -71,7 +76,7 @@ describe('a guard', () => {
     expect([wire.waiting, heard.error]).toEqual([120, undefined]);
     send(60, 100);
     expect(heard.error).toMatchObject({ fault: 'limit' });
-    guarded.send(fromHost.write({ type: 'goodbye', fault: 'limit', reason: '' }));
+    guarded.send(hostMessages.write({ type: 'goodbye', fault: 'limit', reason: '' }));
     expect(wire.waiting).toBeGreaterThan(120);
   });
 
@@ -144,7 +149,7 @@ describe('a room', () => {
     const idlers = [0, 1].map(() => {
       const [near, far] = network.route().pair();
       room.accept(far);
-      return record(near.message$.pipe(map((bytes) => fromHost.read(bytes))));
+      return record(near.message$.pipe(map((bytes) => hostMessages.read(bytes))));
     });
     const player = join();
     run(200);
@@ -204,10 +209,10 @@ describe('between peers', () => {
     const [near, far] = other.route.pair();
     const heard = record(near.message$);
     accept(far);
-    near.send(fromGuest.write(helloOf({ ...brawl, driver: 'rollback' }, undefined)));
+    near.send(guestMessages.write(helloOf({ ...brawl, driver: 'rollback' }, undefined)));
     for (let i = 0; i < 1700; i++) near.send(ping);
     run(500);
-    expect(heard.values.filter(isGoodbye).map((bytes) => fromHost.read(bytes))).toMatchObject([
+    expect(heard.values.filter(isGoodbye).map((bytes) => hostMessages.read(bytes))).toMatchObject([
       { reason: 'too many messages came in a second (the limit messageRate is 320)' },
     ]);
     expect(Math.min(host.now().confirmedTick, other.now().confirmedTick)).toBeGreaterThan(15);

@@ -5,7 +5,7 @@ import { defer, throwError } from 'rxjs';
 import { connectWebSocket } from 'tickstream/net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { fromGuest, fromHost, helloOf } from '../../../src/net/session/handshake';
+import { guestMessages, hostMessages, helloOf } from '../../../src/net/session/handshake';
 import { Addresses } from '../../../src/server/ws/addresses';
 import { listen } from '../../../src/server/ws/listen';
 import { duel } from '../../net/duel';
@@ -29,8 +29,8 @@ function forwardedFor(address: string) {
 async function knock(url: string, address: string) {
   const socket = new (forwardedFor(address))(url);
   const hello = helloOf({ ...duel, driver: 'predict' }, undefined);
-  socket.once('open', () => socket.send(fromGuest.write(hello)));
-  const answer = fromHost.read(((await once(socket, 'message')) as [Buffer])[0]);
+  socket.once('open', () => socket.send(guestMessages.write(hello)));
+  const answer = hostMessages.read(((await once(socket, 'message')) as [Buffer])[0]);
   return answer.type === 'goodbye' ? answer.reason : answer.type;
 }
 

@@ -5,7 +5,12 @@ import { connectWebSocket, NetError, type Transport } from 'tickstream/net';
 import { type ConnectionRequest, type ServeRoomsOptions, serveRooms } from 'tickstream/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
-import { fromHost, helloOf, fromGuest, isGoodbye } from '../../../src/net/session/handshake';
+import {
+  hostMessages,
+  helloOf,
+  guestMessages,
+  isGoodbye,
+} from '../../../src/net/session/handshake';
 import { Addresses } from '../../../src/server/ws/addresses';
 import { RelayQuota } from '../../../src/server/signaling/relay-quota';
 import { RateLimiter } from '../../../src/internal/util/rate-limiter';
@@ -17,12 +22,12 @@ import { record } from '../../support/loops';
 import { meet, meetAsHost, play, serve } from '../signaling/lobby-rig';
 import { dial, open, serveDuel } from '../server-rig';
 
-const hello = fromGuest.write(helloOf({ ...duel, driver: 'predict' }, undefined));
+const hello = guestMessages.write(helloOf({ ...duel, driver: 'predict' }, undefined));
 const goodbyeOn = ({ message$ }: Transport) =>
   firstValueFrom(
     message$.pipe(
       filter(isGoodbye),
-      map((bytes) => fromHost.read(bytes)),
+      map((bytes) => hostMessages.read(bytes)),
     ),
   );
 
@@ -39,7 +44,7 @@ function socketWith(options: ClientOptions) {
 async function greet(url: string, options: ClientOptions = {}) {
   const socket = new (socketWith(options))(url);
   socket.once('open', () => socket.send(hello));
-  const next = async () => fromHost.read(((await once(socket, 'message')) as [Buffer])[0]);
+  const next = async () => hostMessages.read(((await once(socket, 'message')) as [Buffer])[0]);
   return { socket, next, answer: await next() };
 }
 
@@ -392,7 +397,7 @@ describe('the relay', () => {
   it('takes little besides a signal', async () => {
     const stranger = await open((await serve()).url);
     const identity = { id: 'x'.repeat(1024), version: 1, driver: 'rollback' } as const;
-    stranger.send(fromGuest.write(helloOf(identity, undefined)));
+    stranger.send(guestMessages.write(helloOf(identity, undefined)));
     expect(await goodbyeOn(stranger)).toMatchObject({ fault: 'limit' });
   });
 });
@@ -414,7 +419,7 @@ describe('stats$', () => {
     vi.advanceTimersByTime(2000);
     await rooms.close();
 
-    const bytesOut = answers.reduce((sum, answer) => sum + fromHost.write(answer).length, 0);
+    const bytesOut = answers.reduce((sum, answer) => sum + hostMessages.write(answer).length, 0);
     const both = {
       duration: 1000,
       rooms: 1,

@@ -7,7 +7,7 @@ import { connectWebSocket } from 'tickstream/net';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { typescript } from '../../../scripts/build/typescript.mjs';
-import { fromGuest } from '../../../src/net/session/handshake';
+import { guestMessages } from '../../../src/net/session/handshake';
 import { idle } from '../../net/duel';
 import { eventually, joinDuel } from '../../net/real-time';
 import { record } from '../../support/loops';
@@ -68,7 +68,7 @@ describe('a server in a process of its own', () => {
 
   it('cuts off a client that floods, and frees its seat', async () => {
     const [other, flooder] = [await enter('flood'), await enter('flood')];
-    const ping = fromGuest.write({ type: 'ping', sent: 0 });
+    const ping = guestMessages.write({ type: 'ping', sent: 0 });
     for (let i = 0; i < 5000; i++) flooder.sockets[0]!.send(ping);
 
     await eventually(() => flooder.states.error).toMatchObject({

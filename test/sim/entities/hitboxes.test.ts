@@ -83,7 +83,7 @@ describe('past hitboxes', () => {
   it('are not kept by a runner whose inputs have no lags', () => {
     const runner = run(createRange(1));
     for (let tick = 0; tick < 30; tick++) runner.step();
-    expect(runner.around.hitboxes!.size).toBe(1);
+    expect(runner.meta.hitboxes!.size).toBe(1);
   });
 
   it.each([
@@ -103,7 +103,7 @@ describe('past hitboxes', () => {
     }
     const { state } = runner;
     keyframes.loadNearest(60);
-    expect(runner.around.hitboxes!.size).toBe(size);
+    expect(runner.meta.hitboxes!.size).toBe(size);
     while (!cursor.isAtEnd) cursor.step();
     expect([runner.state, cursor.mismatch]).toEqual([state, undefined]);
   });

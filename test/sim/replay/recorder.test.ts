@@ -26,9 +26,9 @@ describe('the recorder', { timeout: 60_000 }, () => {
     add(100);
     expectReplay(1e6, false);
     expect(parseReplay(counter, formatReplay(recorder.replay(checksum))).ticks).toBe(1e6);
-    recorder.cut(1e6 + 1);
+    recorder.truncate(1e6 + 1);
     expectReplay(1e6, false);
-    recorder.cut(1e6 - 5);
+    recorder.truncate(1e6 - 5);
     add(2);
     expectReplay(1e6 - 3, true);
   });
@@ -52,9 +52,9 @@ describe('the recorder', { timeout: 60_000 }, () => {
     expect(text.length).toBeGreaterThan(31e6);
     expect(parseReplay(game, text).ticks).toBe(ticks);
 
-    recorder.cut(ticks + 1);
+    recorder.truncate(ticks + 1);
     expect(recorder.replay().whole).toBe(false);
-    recorder.cut(ticks - 10);
+    recorder.truncate(ticks - 10);
     expect(recorder.replay().whole).toBe(true);
     expect(play(ticks - 10).ticks).toBe(ticks);
   });

@@ -40,8 +40,8 @@ function churn(capacity: number, simd: boolean) {
     if (action < 4) snapshots[index] = runner.save(snapshot);
     else if (action === 4) runner.load(snapshot);
     else if (action === 5) {
-      const sent = decode(encode(runner.keeper.toData(snapshot.saved)));
-      runner.load(new RunnerSnapshot(runner, snapshot.around, runner.keeper.fromData(sent)));
+      const sent = decode(encode(runner.store.toData(snapshot.saved)));
+      runner.load(new RunnerSnapshot(runner, snapshot.meta, runner.store.fromData(sent)));
     }
     checksums.push(runner.checksum(), runner.checksum(snapshots[index]));
   }

@@ -28,8 +28,8 @@ it('a peer that loads a state with an undefined field stays in step', () => {
     new SimulationRunner('test', game, 0),
   ];
   host.step();
-  const sent = decode(encode(host.keeper.toData(host.save().saved)));
-  guest.load(new RunnerSnapshot(guest, host.around, guest.keeper.fromData(sent)));
+  const sent = decode(encode(host.store.toData(host.save().saved)));
+  guest.load(new RunnerSnapshot(guest, host.meta, guest.store.fromData(sent)));
   host.step();
   guest.step();
   expect([guest.state.points, guest.checksum()]).toEqual([4, host.checksum()]);
