@@ -11,13 +11,16 @@ const alone = [
   'test/net/**/{seats,peer-events}.test.ts',
 ];
 
-/**
- * Tests that start a server, a child process or the compiler. `npm run test:unit` leaves them out,
- * and browser suites skip themselves there.
- */
+/** What `npm run test:unit` leaves out, besides browser suites, which skip themselves. */
 const integration = [
-  'test/{colyseus,docs,fuzz,package,scripts,server,soak}/**',
-  'test/**/{browser-support,suspension,types,web-socket}.test.ts',
+  // These start a server, a child process, worker threads or the compiler.
+  'test/{colyseus,docs,fuzz,jobs/pool,package,scripts,server,soak}/**',
+  'test/**/{browser-support,types,web-socket}.test.ts',
+  // These play whole games, networked matches or Havok worlds, which takes minutes in all.
+  '{demos,test/demos}/**',
+  'test/babylon/{collisions,physics}/**',
+  'test/net/{client,rollback,room,smoothing}/**',
+  'test/**/{comings-and-goings,whole-game}.test.ts',
 ];
 
 /** @param {boolean} isUnitRun */
