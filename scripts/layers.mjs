@@ -21,6 +21,7 @@ const LAYERS = {
     packages: ['node:worker_threads', 'node:os'],
   },
   sim: { layers: ['time', 'loop', 'input', 'math', 'columns'] },
+  rules: { layers: ['time', 'loop'] },
   net: { layers: ['time', 'loop', 'math', 'sim'], packages: ['@msgpack/msgpack'] },
   server: {
     layers: ['time', 'loop', 'math', 'sim', 'net'],

@@ -1,4 +1,5 @@
 import { Observable } from 'rxjs';
+import { pieceStream, requireCallback, runningHost } from '../internal/cells';
 import { Emitter } from '../internal/emitter';
 import { describe, fail } from '../internal/validate';
 
@@ -30,6 +31,8 @@ const MAX_EVENTS_PER_DELIVERY = 1_000_000;
  * bus.publish('hit', { damage: 3 });
  */
 export function createBus<Events>(): Bus<Events> {
+  // Between ticks a bus holds no events, so only its listeners have anything to save.
+  const host = runningHost();
   const listeners = new Map<PropertyKey, Emitter<unknown>>();
   // The events that listeners have published during this delivery, as two parallel arrays.
   let types: PropertyKey[] = [];
@@ -49,7 +52,7 @@ export function createBus<Events>(): Bus<Events> {
   return {
     on<K extends keyof Events>(type: K): Observable<Events[K]> {
       requireType('on', type);
-      return new Observable((subscriber) => {
+      const event$ = new Observable<Events[K]>((subscriber) => {
         const emitter = listeners.get(type) ?? new Emitter();
         listeners.set(type, emitter);
         emitter.add(subscriber);
@@ -57,9 +60,11 @@ export function createBus<Events>(): Bus<Events> {
           if (!emitter.observed && listeners.get(type) === emitter) listeners.delete(type);
         };
       });
+      return pieceStream(host, `on(${String(type)})`, event$);
     },
 
     publish(type: PropertyKey, event?: unknown): void {
+      requireCallback(host, 'bus.publish');
       const emitter = listeners.get(type);
       if (!emitter) requireType('publish', type);
       if (!delivering) {

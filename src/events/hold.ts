@@ -1,5 +1,6 @@
-import { Observable } from 'rxjs';
-import { ValueEmitter, COMPLETED, type CloseReason, Lifetime } from '../internal/emitter';
+import { NEVER, Observable } from 'rxjs';
+import { changeOnce, createPiece, pieceStream, requireCallback } from '../internal/cells';
+import { type CloseReason, COMPLETED, Lifetime, ValueEmitter } from '../internal/emitter';
 import { requireObservable } from '../internal/validate';
 import { afterCancellation } from '../loop/core';
 
@@ -9,6 +10,11 @@ export interface Held<T> extends Observable<T> {
   readonly value: T;
   /** Stops the pipeline, and completes its readers. */
   dispose(): void;
+}
+
+interface SavedHold<T> {
+  readonly value: T;
+  readonly end: CloseReason | undefined;
 }
 
 /**
@@ -25,28 +31,40 @@ export interface Held<T> extends Observable<T> {
  */
 export function hold<T>(source: Observable<T>, initial: T): Held<T> {
   requireObservable('hold', 'source', source);
+  const cell = createPiece('hold');
+  const { host } = cell;
   const lifetime = new Lifetime();
-  const latest = new ValueEmitter(initial, lifetime);
-  const live = latest.asObservable();
+  const saved = cell.track((): SavedHold<T> => ({
+    value: latest.value,
+    end: lifetime.closeReason,
+  }));
+  const latest = new ValueEmitter(saved ? saved.value : initial, lifetime);
+  if (saved?.end) lifetime.beginEnd('error' in saved.end ? saved.end : COMPLETED);
 
   const end = (reason: CloseReason): void => latest.afterDelivery(() => lifetime.end(reason));
   const complete = (): void => afterCancellation(() => end(COMPLETED));
-  const subscription = source.subscribe({
+  const subscription = cell.subscribe(saved?.end ? NEVER : source, {
     next: (value) => latest.emit(value),
     error: (error: unknown) => end({ error }),
     complete,
   });
 
-  const held = new Observable<T>((subscriber) => {
+  const live = latest.asObservable();
+  const values = new Observable<T>((subscriber) => {
     if (lifetime.closeReason === COMPLETED) subscriber.next(latest.value);
     return live.subscribe(subscriber);
   });
-  const dispose = (): void => {
-    complete();
-    subscription.unsubscribe();
+  const read = (): T => {
+    requireCallback(host, 'held.value');
+    return latest.value;
   };
-  return Object.defineProperties(held, {
-    value: { get: () => latest.value },
+  const dispose = (): void =>
+    changeOnce(host, 'held.dispose', () => {
+      complete();
+      subscription.unsubscribe();
+    });
+  return Object.defineProperties(pieceStream(host, 'held', values), {
+    value: { get: read },
     dispose: { value: dispose },
   }) as Held<T>;
 }

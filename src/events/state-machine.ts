@@ -1,6 +1,6 @@
 import {
   defaultIfEmpty,
-  defer,
+  defer as stockDefer,
   distinctUntilChanged,
   EMPTY,
   filter,
@@ -9,10 +9,17 @@ import {
   type ObservableInput,
   of,
   Subscription,
-  switchMap,
   take,
   takeUntil,
 } from 'rxjs';
+import {
+  changeOnce,
+  createPiece,
+  defer,
+  pieceStream,
+  requireCallback,
+  switchMap,
+} from '../internal/cells';
 import { Emitter, Lifetime, ReentrancyQueue } from '../internal/emitter';
 import {
   describe,
@@ -66,6 +73,11 @@ export interface StateMachine<State extends string> extends Observable<State> {
   dispose(): void;
 }
 
+interface SavedMachine<State> {
+  readonly value: State;
+  readonly isDisposed: boolean;
+}
+
 /**
  * Makes a state machine, whose states are the keys of `transitions`.
  *
@@ -84,7 +96,7 @@ export function createStateMachine<State extends string>(
   options: StateMachineOptions<State>,
 ): StateMachine<State> {
   const call = 'createStateMachine';
-  const { disposal } = requireTimeSource(call, time);
+  const node = requireTimeSource(call, time);
   requireKnownOptions(call, options, ['initial', 'transitions']);
   const table = new TransitionTable(call, options.transitions);
   table.require(call, 'initial', options.initial);
@@ -97,7 +109,15 @@ export function createStateMachine<State extends string>(
   const exits = new Emitter<State>(scopes);
   const changes = new Emitter<StateChange<State>>(lifetime);
   const entries = new Emitter<State>();
-  let value: State = options.initial;
+  const cell = createPiece('stateMachine');
+  const { host } = cell;
+  const saved = cell.track((): SavedMachine<State> => ({
+    value,
+    isDisposed: !!scopes.closeReason,
+  }));
+  if (saved) table.require(call, 'the saved state', saved.value);
+  if (saved?.isDisposed) for (const part of [scopes, lifetime]) part.end();
+  let value: State = saved?.value ?? options.initial;
   /** The state that the machine will be in once the changes that are waiting have been made. */
   let pendingState = value;
 
@@ -107,15 +127,17 @@ export function createStateMachine<State extends string>(
       queue.runNow(() => subscriber.next(value));
     })
     .pipe(distinctUntilChanged());
-  const exit$ = exits.asObservable().pipe(takeUntil(time.disposed$));
-  const change$ = changes.asObservable();
+  const exit$ = exits.asObservable().pipe(takeUntil(node.disposal.at('cancel')));
+  const change$ = pieceStream(host, 'change$', changes.asObservable());
 
   const can = (to: State): boolean => {
+    requireCallback(host, 'machine.can');
     table.require('can', 'state', to);
     return !scopes.closeReason && table.allows(pendingState, to);
   };
 
   const go = (to: State): void => {
+    requireCallback(host, 'machine.go');
     table.require('go', 'state', to);
     if (!can(to)) {
       if (scopes.closeReason || to === pendingState) return;
@@ -134,35 +156,50 @@ export function createStateMachine<State extends string>(
 
   const leaving: StateMachine<State>['leaving'] = (states) => {
     const scope = table.read('leaving', 'state', states);
-    return defer(() => (scope.includes(value) ? exit$ : of(value))).pipe(
+    const leaving$ = stockDefer(() => (scope.includes(value) ? exit$ : of(value))).pipe(
       filter((state) => !scope.includes(state)),
       take(1),
       map(() => undefined),
       defaultIfEmpty(undefined),
     );
+    return pieceStream(host, 'leaving', leaving$);
   };
 
   const during: StateMachine<State>['during'] = (states, start) => {
     const scope = table.read('during', 'state', states);
     requireFunction('during', 'start', start);
     const scoped = defer(start).pipe(takeUntil(leaving(scope)));
-    return state$.pipe(
+    const isInside$ = state$.pipe(
       map((state) => scope.includes(state)),
       distinctUntilChanged(),
-      switchMap((inside) => (inside ? scoped : EMPTY)),
+    );
+    return pieceStream(host, 'during', isInside$).pipe(
+      switchMap((isInside) => (isInside ? scoped : EMPTY)),
     );
   };
 
-  const dispose = (): void =>
+  const end = (): void =>
     queue.run(() => {
       watch.unsubscribe();
       scopes.end();
       afterCancellation(() => lifetime.end());
     });
-  watch.add(disposal.at('release').subscribe(dispose));
+  watch.add(cell.subscribe(node.disposals('release'), { next: end }));
+  const dispose = (): void => changeOnce(host, 'machine.dispose', end);
+  const read = (): State => {
+    requireCallback(host, 'machine.value');
+    return value;
+  };
 
-  const machine = Object.assign(state$, { change$, can, go, leaving, during, dispose });
-  return Object.defineProperty(machine, 'value', { get: () => value }) as StateMachine<State>;
+  const machine = Object.assign(pieceStream(host, 'states', state$), {
+    change$,
+    can,
+    go,
+    leaving,
+    during,
+    dispose,
+  });
+  return Object.defineProperty(machine, 'value', { get: read }) as StateMachine<State>;
 }
 
 /** For each state, the states that may follow it. */

@@ -14,6 +14,7 @@ const layers: Record<string, string[]> = {
   columns: ['math'],
   jobs: ['time', 'loop', 'math', 'columns'],
   sim: ['time', 'loop', 'input', 'math', 'columns'],
+  rules: ['time', 'loop'],
   net: ['time', 'loop', 'math', 'sim'],
   server: ['time', 'loop', 'math', 'sim', 'net'],
   colyseus: ['time', 'loop', 'math', 'sim', 'net', 'server'],

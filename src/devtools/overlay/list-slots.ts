@@ -20,7 +20,7 @@ export function listSlots({ game, real }: LoopRunner): ListedSlot[] {
   return [
     ...list('real ticks', real.group.schedule, TICK_PHASES),
     ...list('ticks', game.group.schedule, TICK_PHASES),
-    ...list('frames', game.frameSchedule, FRAME_PHASES),
+    ...list('frames', game.frameSchedule!, FRAME_PHASES),
   ];
 }
 

@@ -4,5 +4,6 @@ export { Emitter } from './emitter';
 export { type CloseReason, COMPLETED, Lifetime } from './lifetime';
 export { ReentrancyQueue } from './reentrancy-queue';
 export { forEachOrReport, reportUnhandledError, tryOrReport } from './report';
-export { subscribeFor } from './subscribe-for';
+export { throwUnhandled } from './rethrow-unhandled';
+export { OperatorSubscriber, type SourceObserver, subscribeFor } from './subscribe-for';
 export { ValueEmitter } from './value-emitter';

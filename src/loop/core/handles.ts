@@ -1,7 +1,8 @@
 // The objects that users hold for a loop, a timeline and real time. A handle has the members of its
 // public interface and no others. It checks its arguments, and passes the work to a `TimelineNode`.
 // The rest of the library gets from a handle to its node with `requireTimeSource` or `requireLoop`.
-import type { Observable, SchedulerLike } from 'rxjs';
+import type { Observable, SchedulerAction, SchedulerLike } from 'rxjs';
+import { changeOnce, requireCallback, requireOwner } from '../../internal/cells';
 import { COMPLETED } from '../../internal/emitter';
 import {
   fail,
@@ -24,7 +25,9 @@ import { type LoopRunner, runnerOf } from './loop';
 import type { Loop, Timeline, TimeSource } from './time-source';
 import { TimelineNode } from './timeline';
 
-class TimeSourceHandle implements TimeSource {
+const nodesByScheduler = /* @__PURE__ */ new WeakMap<SchedulerLike, TimelineNode>();
+
+export class TimeSourceHandle implements TimeSource {
   readonly name: string;
   readonly rate$: Observable<number>;
   readonly tick$: Observable<Tick>;
@@ -39,7 +42,7 @@ class TimeSourceHandle implements TimeSource {
     this.rate$ = node.rates();
     this.tick$ = this.ticks({});
     this.frame$ = this.frames({});
-    this.disposed$ = node.disposal.at('cancel');
+    this.disposed$ = node.disposals('cancel');
   }
 
   static nodeOf(time: TimeSourceHandle): TimelineNode {
@@ -47,31 +50,27 @@ class TimeSourceHandle implements TimeSource {
   }
 
   get time(): number {
-    return this.#node.counter.time;
+    return readable(this.#node, 'time').counter.time;
   }
 
   get tickIndex(): number {
-    return this.#node.counter.index;
+    return readable(this.#node, 'tickIndex').counter.index;
   }
 
   get ticking(): boolean {
-    return this.#node.group.ticking && this.#node.ticked;
+    return readable(this.#node, 'ticking').group.ticking && this.#node.ticked;
   }
 
   get rate(): number {
-    return this.#node.rate;
+    return readable(this.#node, 'rate').rate;
   }
 
   get scheduler(): SchedulerLike {
-    const { scheduler } = this.#node;
-    return (this.#scheduler ??= {
-      now: scheduler.now.bind(scheduler),
-      schedule: scheduler.schedule.bind(scheduler),
-    });
+    return (this.#scheduler ??= createSchedulerHandle(this.#node));
   }
 
   get children(): Timeline[] {
-    return this.#node.children.map(handleOfChild);
+    return readable(this.#node, 'children').children.map(handleOfChild);
   }
 
   ticks(slot: Slot<TickPhase>): Observable<Tick> {
@@ -86,7 +85,10 @@ class TimeSourceHandle implements TimeSource {
 
   timeline(name: string): Timeline {
     requireString('timeline', 'name', name);
-    return handleOfChild(this.#node.child(name));
+    const node = this.#node;
+    const { host } = node.group;
+    requireOwner(host, node.name);
+    return handleOfChild(host?.isInScopeBody ? node.childInScope(name) : node.child(name));
   }
 }
 
@@ -99,26 +101,26 @@ class TimelineHandle extends TimeSourceHandle implements Timeline {
   }
 
   get scale(): number {
-    return this.#node.scale;
+    return readable(this.#node, 'scale').scale;
   }
 
   set scale(scale: number) {
     requireNonNegative(this.name, 'scale', scale);
-    this.#node.scale = scale;
+    this.#change(() => (this.#node.scale = scale));
   }
 
   get paused(): boolean {
-    return this.#node.paused;
+    return readable(this.#node, 'paused').paused;
   }
 
   pause(reason = 'default'): void {
     requireString('pause', 'reason', reason);
-    this.#node.setPaused(reason, true);
+    this.#change(() => this.#node.setPaused(reason, true));
   }
 
   resume(reason = 'default'): void {
     requireString('resume', 'reason', reason);
-    this.#node.setPaused(reason, false);
+    this.#change(() => this.#node.setPaused(reason, false));
   }
 
   warp(effect: TimeEffect): Observable<number> {
@@ -127,7 +129,11 @@ class TimelineHandle extends TimeSourceHandle implements Timeline {
   }
 
   dispose(): void {
-    TimelineNode.end([this.#node], COMPLETED);
+    this.#change(() => TimelineNode.end([this.#node], COMPLETED));
+  }
+
+  #change(action: () => void): void {
+    changeOnce(this.#node.group.host, this.name, action);
   }
 }
 
@@ -166,6 +172,33 @@ export class LoopHandle extends TimelineHandle implements Loop {
   }
 }
 
+/** The node, for a read that the body of a scope in a match's rules must not make. */
+function readable(node: TimelineNode, what: string): TimelineNode {
+  requireCallback(node.group.host, what);
+  return node;
+}
+
+function createSchedulerHandle(node: TimelineNode): SchedulerLike {
+  const { host } = node.group;
+  const handle: SchedulerLike = {
+    now: () => readable(node, 'scheduler.now').scheduler.now(),
+    schedule<T>(work: (this: SchedulerAction<T>, state: T) => void, delay?: number, state?: T) {
+      requireOwner(host, 'scheduler');
+      host?.refuse(
+        "scheduler: this timer cannot be saved. Import timer, delay and the other time operators from 'tickstream/rules', not from 'rxjs'",
+      );
+      return node.scheduler.schedule(work, delay, state);
+    },
+  };
+  nodesByScheduler.set(handle, node);
+  return handle;
+}
+
+/** The timeline whose `scheduler` this is, if it is a timeline's. */
+export function timelineOfScheduler(scheduler: SchedulerLike): TimelineNode | undefined {
+  return nodesByScheduler.get(scheduler);
+}
+
 function handleOfChild(node: TimelineNode): Timeline {
   return (node.handle ??= new TimelineHandle(node));
 }
@@ -192,6 +225,7 @@ export function loopOf(time: TimeSource): LoopRunner {
 /** Checks an argument that should be a loop, a timeline or real time, and returns its node. */
 export function requireTimeSource(call: string, time: TimeSource): TimelineNode {
   if (!(time instanceof TimeSourceHandle)) fail(call, 'time', 'a loop or a timeline', time);
+  requireOwner(nodeOf(time).group.host, `${call}: ${time.name}`);
   return nodeOf(time);
 }
 
@@ -205,5 +239,5 @@ export function requireLoop(call: string, loop: Loop): LoopRunner {
  * of `disposed$`, so that their streams complete only after every `takeUntil` has had its turn.
  */
 export function afterDisposal(time: TimeSource): Observable<void> {
-  return nodeOf(time).disposal.at('release');
+  return nodeOf(time).disposals('release');
 }

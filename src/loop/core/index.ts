@@ -12,8 +12,10 @@ export {
   nodeOf,
   requireLoop,
   requireTimeSource,
+  timelineOfScheduler,
+  TimeSourceHandle,
 } from './handles';
 export { LoopRunner, runnerOf } from './loop';
 export { TickGroup } from './tick-group';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './time-source';
-export { TimelineNode } from './timeline';
+export { type SavedTimeline, TimelineNode } from './timeline';

@@ -47,7 +47,12 @@ const runnersByRoot = /* @__PURE__ */ new WeakMap<TimelineNode, LoopRunner>();
 
 /** The loop that a timeline belongs to. */
 export function runnerOf(timeline: TimelineNode): LoopRunner {
-  return runnersByRoot.get(timeline.root)!;
+  return (
+    runnersByRoot.get(timeline.root) ??
+    timeline.group.host!.refuse(
+      `"${timeline.name}" is a match's time, which has no clock, frames or devices. Use game.input$`,
+    )
+  );
 }
 
 /** Runs a loop: turns each of the clock's readings into a tick of real time, game ticks and a frame. */
@@ -191,7 +196,7 @@ export class LoopRunner {
 
     real.group.advanceFrame(real, 1, timestamp);
     game.group.advanceFrame(game, timestep.alpha, timestamp);
-    game.frameSchedule.dispatch();
+    game.frameSchedule!.dispatch();
     observers.notify(observers.all, frameEnded);
   }
 

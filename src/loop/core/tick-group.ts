@@ -1,3 +1,4 @@
+import type { CellHost } from '../../internal/cells';
 import { Emitter, type ReentrancyQueue } from '../../internal/emitter';
 import type { FrameCounter, Tick } from '../../time/frames';
 import { TickProgress, type TickScheduler } from '../../time/scheduler';
@@ -38,6 +39,9 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
   /** Emits a timeline at once when its `paused` changes. */
   readonly pauseChanges = new Emitter<Member>();
 
+  /** The rules of the match that these timelines belong to. Undefined for a loop's timelines. */
+  readonly host: CellHost | undefined;
+
   readonly #observers: LoopObservers;
   /** The timelines in the order of `subtree`. Undefined after one has been added or disposed. */
   #members: Member[] | undefined;
@@ -46,10 +50,11 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
   #isFiringTimers = false;
   #timerOwner: Member | undefined;
 
-  constructor(observers: LoopObservers, notifications: ReentrancyQueue) {
+  constructor(observers: LoopObservers, notifications: ReentrancyQueue, host?: CellHost) {
     super();
     this.schedule = new Schedule(TICK_PHASES, observers);
     this.notifications = notifications;
+    this.host = host;
     this.#observers = observers;
   }
 

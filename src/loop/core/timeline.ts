@@ -1,12 +1,22 @@
-import { distinctUntilChanged, type Observable } from 'rxjs';
+import { distinctUntilChanged, type Observable, type Subscriber, type TeardownLogic } from 'rxjs';
+import { cellStream, createPiece, pieceStream } from '../../internal/cells';
 import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
-import { EffectStack, type TimeEffect } from '../../time/effects';
-import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
-import { TickScheduler } from '../../time/scheduler';
+import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
+import { FrameCounter, type RenderFrame, type SavedCounter, type Tick } from '../../time/frames';
+import { type SavedScheduler, TickScheduler } from '../../time/scheduler';
 import type { ResolvedSlot, Schedule, TickChannel } from '../schedule';
-import { afterCancellation, Disposal } from './disposal';
+import { afterCancellation, Disposal, type DisposalStage } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
 import type { Timeline } from './time-source';
+
+/** A timeline's own state between two ticks. Its timers and effects are saved by their subscriptions. */
+export interface SavedTimeline {
+  readonly counter: SavedCounter;
+  readonly ticked: boolean;
+  readonly scale: number;
+  readonly pauses: readonly string[];
+  readonly scheduler: SavedScheduler;
+}
 
 /**
  * A node in the tree of timelines: its time, its speed, its timers and its streams. The loop and
@@ -16,7 +26,8 @@ import type { Timeline } from './time-source';
 export class TimelineNode implements TickMember<TimelineNode> {
   readonly name: string;
   readonly group: TickGroup<TimelineNode>;
-  readonly frameSchedule: Schedule<RenderFrame>;
+  /** Undefined in a match's rules, which have no frames. */
+  readonly frameSchedule: Schedule<RenderFrame> | undefined;
   readonly parent: TimelineNode | undefined;
   readonly root: TimelineNode;
   readonly lifetime = new Lifetime();
@@ -50,7 +61,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   constructor(
     name: string,
     group: TickGroup<TimelineNode>,
-    frameSchedule: Schedule<RenderFrame>,
+    frameSchedule: Schedule<RenderFrame> | undefined,
     parent?: TimelineNode,
   ) {
     this.name = name;
@@ -58,6 +69,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
     this.frameSchedule = frameSchedule;
     this.parent = parent;
     this.root = parent?.root ?? this;
+    // Whether a scheduler exists would otherwise depend on when the match was saved.
+    if (group.host) this.timers = new TickScheduler(this, group);
     if (parent?.lifetime.closeReason) this.lifetime.beginEnd(parent.lifetime.closeReason);
   }
 
@@ -81,6 +94,22 @@ export class TimelineNode implements TickMember<TimelineNode> {
     return child;
   }
 
+  /**
+   * As `child`, for a scope's body. When a load runs the body again, this gives the same timeline as the
+   * first time: a disposed one, if it has been disposed since.
+   */
+  childInScope(name: string): TimelineNode {
+    const saved = createPiece('timeline').track(() => child.lifetime.closeReason && child.save());
+    const child: TimelineNode = saved
+      ? new TimelineNode(name, this.group, undefined, this)
+      : this.child(name);
+    if (saved) {
+      child.restore(saved);
+      child.lifetime.beginEnd(COMPLETED);
+    }
+    return child;
+  }
+
   /** This timeline and all those below it: parents first, and siblings by name. */
   subtree(): TimelineNode[] {
     const found: TimelineNode[] = [];
@@ -98,25 +127,41 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   // Streams and timers
 
+  /** A stream that `connect` feeds until this timeline is disposed. */
+  stream<T>(kind: string, connect: (subscriber: Subscriber<T>) => TeardownLogic): Observable<T> {
+    return pieceStream(this.group.host, kind, this.lifetime.stream(connect));
+  }
+
   ticks(slot: ResolvedSlot): Observable<Tick> {
-    return this.lifetime.stream((subscriber) =>
+    // In a match's saves and errors, the slot's name stands for its whole pipeline.
+    const kind = slot.call === 'ticks' && slot.name ? `ticks "${slot.name}"` : slot.call;
+    return this.stream(kind, (subscriber) =>
       this.group.schedule.add(slot, this.tickChannel, subscriber),
     );
   }
 
   frames(slot: ResolvedSlot): Observable<RenderFrame> {
-    return this.lifetime.stream((subscriber) =>
-      this.frameSchedule.add(slot, this.#frameChannel, subscriber),
-    );
+    return this.stream(slot.call, (subscriber) => {
+      const schedule =
+        this.frameSchedule ??
+        this.group.host!.refuse(
+          `${slot.call}: a match's rules have no frames. Use ticks, and give a tween on: 'ticks'`,
+        );
+      schedule.add(slot, this.#frameChannel, subscriber);
+    });
   }
 
   rates(): Observable<number> {
-    return this.lifetime
-      .stream<number>((subscriber) => {
-        (this.#rates ??= new Emitter()).add(subscriber);
-        this.group.notifications.run(() => subscriber.next(this.rate));
-      })
-      .pipe(distinctUntilChanged());
+    const rates = this.lifetime.stream<number>((subscriber) => {
+      (this.#rates ??= new Emitter()).add(subscriber);
+      this.group.notifications.run(() => subscriber.next(this.rate));
+    });
+    return pieceStream(this.group.host, 'rate$', rates.pipe(distinctUntilChanged()));
+  }
+
+  /** Emits once, at a stage of this timeline's disposal. */
+  disposals(stage: DisposalStage): Observable<void> {
+    return pieceStream(this.group.host, 'disposed$', this.disposal.at(stage));
   }
 
   get scheduler(): TickScheduler {
@@ -162,9 +207,13 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   warp(effect: TimeEffect): Observable<number> {
-    return this.lifetime.stream((subscriber) => {
-      this.#effects ??= new EffectStack();
-      this.#effects.add(effect, subscriber, this.group.notifications, () => this.#announceRates());
+    return cellStream('warp', (subscriber, cell) => {
+      const running = new RunningEffect(cell, () => this.#announceRates());
+      const inStack = this.stream<never>('effects', () =>
+        (this.#effects ??= new EffectStack()).add(running),
+      );
+      cell.subscribe(inStack, subscriber);
+      if (!subscriber.closed) running.start(effect, subscriber, this.group.notifications);
     });
   }
 
@@ -182,6 +231,27 @@ export class TimelineNode implements TickMember<TimelineNode> {
     this.group.notifications.run(() => {
       for (const node of this.subtree()) node.#rates?.emit(node.rate);
     });
+  }
+
+  // Saving
+
+  save(): SavedTimeline {
+    const pauses = [...(this.#pauseReasons ?? [])];
+    return {
+      counter: this.counter.save(),
+      ticked: this.ticked,
+      scale: this.#scale,
+      pauses,
+      scheduler: this.scheduler.save(),
+    };
+  }
+
+  restore({ counter, ticked, scale, pauses, scheduler }: SavedTimeline): void {
+    this.counter.restore(counter);
+    this.ticked = ticked;
+    this.#scale = scale;
+    this.#pauseReasons = new Set(pauses);
+    this.scheduler.restore(scheduler);
   }
 
   // Advancing

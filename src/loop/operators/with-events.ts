@@ -1,8 +1,9 @@
-import { noop, Observable, type OperatorFunction } from 'rxjs';
+import { noop, type Observable, type OperatorFunction } from 'rxjs';
+import { cellStream } from '../../internal/cells';
+import { OperatorSubscriber } from '../../internal/emitter';
 import { requireObservable } from '../../internal/validate';
 import type { Tick } from '../../time/frames';
 import { MAX_WAITING_EVENTS } from './on-tick';
-import { subscribeFor } from '../../internal/emitter';
 
 /**
  * Pairs each tick with the events that came since the one before, each once and in order. Send
@@ -18,13 +19,15 @@ export function withEvents<E>(events: Observable<E>): OperatorFunction<Tick, [Ti
   requireObservable('withEvents', 'events', events);
 
   return (ticks) =>
-    new Observable((subscriber) => {
-      const waiting: E[] = [];
+    cellStream('withEvents', (subscriber, cell) => {
+      const waiting = cell.keep<E[]>([]);
       const keep = (event: E): void => {
         if (waiting.push(event) > MAX_WAITING_EVENTS) throw overflowError();
       };
-      subscribeFor(subscriber, events, keep, noop);
-      subscribeFor(subscriber, ticks, (tick) => subscriber.next([tick, waiting.splice(0)]));
+      const pair = (tick: Tick): void => subscriber.next([tick, waiting.splice(0)]);
+      cell.subscribe(events, new OperatorSubscriber(subscriber, { next: keep, complete: noop }));
+      if (!subscriber.closed)
+        cell.subscribe(ticks, new OperatorSubscriber(subscriber, { next: pair }));
     });
 }
 

@@ -1,4 +1,5 @@
 import { defer, distinctUntilChanged, filter, map, type Observable, startWith } from 'rxjs';
+import { createPiece, requireCallback } from '../../internal/cells';
 import { requirePositive } from '../../internal/validate';
 import { TOLERANCE_MS } from '../../time/frames';
 import { requireTimeSource, type TimeSource } from '../core';
@@ -36,15 +37,21 @@ export interface Cooldown {
 export function createCooldown(time: TimeSource, duration: number): Cooldown {
   const node = requireTimeSource('createCooldown', time);
   requirePositive('createCooldown', 'duration', duration);
-  let usedAt = -Infinity;
+  const cell = createPiece('cooldown');
+  const state = cell.keep({ usedAt: -Infinity });
 
   // Inside a timer this is its due time, so a period that is no whole number of ticks still fits.
-  const now = (): number => time.scheduler.now();
+  const now = (): number => {
+    requireCallback(cell.host, 'cooldown');
+    return node.scheduler.now();
+  };
   const progressAt = (instant: number): number =>
-    instant - usedAt >= duration - TOLERANCE_MS ? 1 : Math.max(0, (instant - usedAt) / duration);
+    instant - state.usedAt >= duration - TOLERANCE_MS
+      ? 1
+      : Math.max(0, (instant - state.usedAt) / duration);
   const use = (): boolean => {
     if (progressAt(now()) < 1) return false;
-    usedAt = now();
+    state.usedAt = now();
     return true;
   };
   // Like all that is drawn, the progress runs up to one tick behind the rules.
@@ -64,7 +71,8 @@ export function createCooldown(time: TimeSource, duration: number): Cooldown {
     progress$: defer(() => drawn.pipe(startWith(drawnAt(0)), distinctUntilChanged())),
     gate: (source) => source.pipe(filter(use)),
     reset(): void {
-      usedAt = -Infinity;
+      requireCallback(cell.host, 'cooldown');
+      state.usedAt = -Infinity;
     },
   };
 }

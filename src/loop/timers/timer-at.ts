@@ -1,6 +1,8 @@
 import type { Observable, Subscription } from 'rxjs';
+import { cellStream } from '../../internal/cells';
 import { Emitter } from '../../internal/emitter';
 import { requireFinite } from '../../internal/validate';
+import type { SavedTimer } from '../../time/scheduler';
 import { requireTimeSource, type TimelineNode, type TimeSource } from '../core';
 
 /** One timer of the scheduler's, for all the subscribers that wait for one instant. */
@@ -10,6 +12,8 @@ interface SharedTimer {
   readonly emitter: Emitter<number>;
   readonly action: Subscription;
 }
+
+type SavedSharedTimer = readonly [isOverdue: boolean, timer: SavedTimer];
 
 /** Events at one instant share a timer. With one each, rounding of their delays could swap them. */
 const timersByTimeline = new WeakMap<TimelineNode, Map<number, SharedTimer>>();
@@ -31,16 +35,24 @@ export function timerAt(time: TimeSource, instant: number): Observable<number> {
   const node = requireTimeSource('timerAt', time);
   requireFinite('timerAt', 'instant', instant);
 
-  return node.lifetime.stream((subscriber) => {
-    const timersByTime = timersByTimeline.get(node) ?? new Map<number, SharedTimer>();
-    timersByTimeline.set(node, timersByTime);
-    const timer = timersByTime.get(instant) ?? createTimer(node, timersByTime, instant);
-    timer.emitter.add(subscriber);
-    return () => {
-      if (timer.emitter.observed) return;
-      timer.action.unsubscribe();
-      if (timersByTime.get(instant) === timer) timersByTime.delete(instant);
-    };
+  return cellStream('timerAt', (subscriber, cell) => {
+    let timer: SharedTimer;
+    const saved = cell.track((): SavedSharedTimer => [
+      timer.isOverdue,
+      node.scheduler.saveTimer(timer.action)!,
+    ]);
+    const waiting = node.stream<number>('timers', (waiter) => {
+      const timersByTime = timersByTimeline.get(node) ?? new Map<number, SharedTimer>();
+      timersByTimeline.set(node, timersByTime);
+      timer = timersByTime.get(instant) ?? createTimer(node, timersByTime, instant, saved);
+      timer.emitter.add(waiter);
+      return () => {
+        if (timer.emitter.observed) return;
+        timer.action.unsubscribe();
+        if (timersByTime.get(instant) === timer) timersByTime.delete(instant);
+      };
+    });
+    cell.subscribe(waiting, subscriber);
   });
 }
 
@@ -48,9 +60,10 @@ function createTimer(
   { scheduler }: TimelineNode,
   timersByTime: Map<number, SharedTimer>,
   instant: number,
+  saved: SavedSharedTimer | undefined,
 ): SharedTimer {
-  const delay = instant - scheduler.origin();
-  const isOverdue = delay <= 0;
+  const delay = saved ? 0 : instant - scheduler.origin();
+  const isOverdue = saved ? saved[0] : delay <= 0;
 
   const fire = (): void => {
     // The scheduler would run overdue timers as they were made, so the first fires them all by
@@ -70,7 +83,7 @@ function createTimer(
   const timer: SharedTimer = {
     isOverdue,
     emitter: new Emitter(),
-    action: scheduler.schedule(fire, delay),
+    action: saved ? scheduler.restoreTimer(fire, saved[1]) : scheduler.schedule(fire, delay),
   };
   timersByTime.set(instant, timer);
   return timer;

@@ -1,5 +1,6 @@
-import { map, Observable } from 'rxjs';
-import { tryOrReport } from '../../internal/emitter';
+import { map, type Observable } from 'rxjs';
+import { cellStream } from '../../internal/cells';
+import { OperatorSubscriber, tryOrReport } from '../../internal/emitter';
 import { type Easing, linear } from '../../internal/util';
 import {
   requireFinite,
@@ -125,38 +126,34 @@ function elapsedTime(
   advances: Observable<Frame>,
   duration: number,
 ): Observable<number> {
-  return new Observable((subscriber) => {
+  return cellStream('tween', (subscriber, cell) => {
     const { group, scheduler } = node;
-    const exact = on === 'ticks' || group.cause ? scheduler.origin() : undefined;
+    const exact =
+      !cell.isRestored && (on === 'ticks' || group.cause) ? scheduler.origin() : undefined;
     const lag = on === 'frames' && exact !== undefined ? drawingLag(node, exact) : 0;
     // A tween on frames that nothing has set off counts from the frame that was last drawn.
-    let start = exact === undefined ? undefined : exact + lag;
-    let elapsed = 0;
+    const state = cell.keep({ start: exact === undefined ? undefined : exact + lag, elapsed: 0 });
 
     const finish = (): void => {
       subscriber.next(duration);
       subscriber.complete();
     };
     const advanceTo = (from: number, time: number): void => {
-      if (subscriber.closed || time - from <= elapsed + TOLERANCE_MS) return;
-      elapsed = time - from;
-      if (elapsed < duration - TOLERANCE_MS) subscriber.next(elapsed);
+      if (subscriber.closed || time - from <= state.elapsed + TOLERANCE_MS) return;
+      state.elapsed = time - from;
+      if (state.elapsed < duration - TOLERANCE_MS) subscriber.next(state.elapsed);
       else runContinuation(group, on, () => scheduler.runAt(from + duration, lag, finish));
     };
 
-    subscriber.add(
-      advances.subscribe({
-        next: ({ time, delta }) => advanceTo((start ??= time - delta), time),
-        error: (error: unknown) => subscriber.error(error),
-        complete: () => subscriber.complete(),
-      }),
-    );
+    const next = ({ time, delta }: Frame): void => advanceTo((state.start ??= time - delta), time);
+    cell.subscribe(advances, new OperatorSubscriber(subscriber, { next }));
+    if (cell.isRestored) return;
     if (duration <= TOLERANCE_MS) return finish();
     subscriber.next(0);
 
     // A subscription made in a slot misses the advance under way, so the tween takes it by hand.
     const continuation = continuations.get(group);
-    const from = start;
+    const from = state.start;
     if (continuation?.on !== on || from === undefined) return;
     const { time } = on === 'ticks' ? node.counter : node.frameCounter;
     continuation.steps.push(() => advanceTo(from, time));

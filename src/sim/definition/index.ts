@@ -1,10 +1,11 @@
 // The contract between a game and the library: a `Simulation`, and what its `step` receives. Start
 // at `defineSimulation` in simulation.ts.
 
+export type { Game } from './game';
+export type { GameEvent } from './game-event';
 export {
   type Context,
   defineSimulation,
-  type GameEvent,
   requireSeat,
   requireSimulation,
   type Seat,

@@ -1,3 +1,4 @@
+import type { Observable } from 'rxjs';
 import {
   fail,
   requireFunction,
@@ -10,6 +11,8 @@ import {
 import type { Random } from '../../math/random';
 import type { Entity, Hit, Ray } from '../entities';
 import { type InputLayout, PackedInputLayout } from '../input';
+import type { Game } from './game';
+import type { GameEvent } from './game-event';
 
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
 export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
@@ -18,23 +21,6 @@ export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
 export interface Seat<Input> {
   readonly status: SeatStatus;
   readonly input: Input;
-}
-
-/**
- * An event that the rules emit, as plain data. `type` and `key` together identify the event, so no
- * other event may share them. They must stay the same when a correction moves the event by a tick
- * or two.
- */
-export interface GameEvent {
-  readonly type: string;
-  readonly key: string | number;
-  /**
-   * The seat that caused the event. Clients in other seats do not predict the event, but wait for
-   * the server.
-   */
-  readonly owner?: number | undefined;
-  /** The seats whose players receive the event online; all seats by default. */
-  readonly audience?: readonly number[] | undefined;
 }
 
 /**
@@ -55,7 +41,13 @@ export interface Context<Event extends GameEvent = GameEvent> {
 }
 
 /** A game's rules, in a form that can be saved, replayed, rolled back and served. */
-export interface Simulation<State, Input, Event extends GameEvent = GameEvent, Data = unknown> {
+export interface Simulation<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+  Shared = unknown,
+> {
   /** The game's name. A replay or a peer is refused unless its `id` and `version` match. */
   readonly id: string;
   readonly version: number;
@@ -70,8 +62,17 @@ export interface Simulation<State, Input, Event extends GameEvent = GameEvent, D
    * and `load`.
    */
   create(seed: number): State;
-  /** Returns the next state. `step` may change the state that it is given, and return that. */
-  step(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
+  /**
+   * Returns the next state. `step` may change the state that it is given, and return that. In a game
+   * that also has pipelines, `step` runs in the 'physics' phase, in the slot named 'step'.
+   */
+  step?(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
+  /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
+  shared?(game: Game<State, Input, Event>): Shared;
+  /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
+  rules?(game: Game<State, Input, Event, Shared>): Observable<unknown> | void;
+  /** The pipelines of one player. Subscribed when a player takes the seat, and unsubscribed when they leave. */
+  seatRules?(game: Game<State, Input, Event, Shared>, seat: number): Observable<unknown> | void;
 
   /** Returns the state as plain data that shares no object with the state. */
   save?(state: State): unknown;
@@ -106,7 +107,8 @@ export interface SimulationDefinition<
   Event extends GameEvent = GameEvent,
   Data = unknown,
   Saved = unknown,
-> extends Simulation<State, Input, Event, Data> {
+  Shared = unknown,
+> extends Simulation<State, Input, Event, Data, Shared> {
   save?(state: State): Saved;
   load?(saved: Saved): State;
   checksum?(saved: Saved): number;
@@ -125,8 +127,19 @@ export interface ValidatedSimulation<
 }
 
 export const MAX_SEATS = 64;
-const REQUIRED_MEMBERS = ['id', 'version', 'hz', 'seats', 'input', 'create', 'step'] as const;
-const OPTIONAL_MEMBERS = ['save', 'load', 'checksum', 'dispose', 'view', 'entities'] as const;
+const REQUIRED_MEMBERS = ['id', 'version', 'hz', 'seats', 'input', 'create'] as const;
+const OPTIONAL_MEMBERS = [
+  'step',
+  'shared',
+  'rules',
+  'seatRules',
+  'save',
+  'load',
+  'checksum',
+  'dispose',
+  'view',
+  'entities',
+] as const;
 
 /**
  * Checks a simulation and infers its types. An unknown member is an error, since a misspelt `view`
@@ -146,8 +159,9 @@ export function defineSimulation<
   Event extends GameEvent = GameEvent,
   Data = unknown,
   Saved = unknown,
+  Shared = unknown,
 >(
-  game: SimulationDefinition<State, Input, Event, Data, Saved>,
+  game: SimulationDefinition<State, Input, Event, Data, Saved, Shared>,
 ): Simulation<State, Input, Event, Data> {
   requireSimulation('defineSimulation', game);
   requireKnownOptions('defineSimulation', game, [...REQUIRED_MEMBERS, ...OPTIONAL_MEMBERS]);
@@ -174,7 +188,7 @@ export function requireSimulation<State, Input, Event extends GameEvent>(
   );
   const needed = [
     'create',
-    'step',
+    ...((game.rules ?? game.seatRules) ? [] : (['step'] as const)),
     ...(hasCustomState ? (['save', 'load'] as const) : []),
   ] as const;
   for (const name of [...needed, ...given]) requireFunction(call, `game.${name}`, game[name]);

@@ -5,9 +5,11 @@ import {
   requireString,
   requireWhole,
 } from '../../internal/validate';
+import { LoopObservers } from '../../loop/schedule';
 import { hashTree } from '../../math/hash';
-import { createRandom, type RandomState, restoreRandom } from '../../math/random';
+import { createRandom, type Random, type RandomState, restoreRandom } from '../../math/random';
 import {
+  type Context,
   type GameEvent,
   requireSeat,
   requireSimulation,
@@ -18,7 +20,8 @@ import {
 } from '../definition';
 import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
 import type { Lag, TickInput } from '../input';
-import { CustomStateStore, type StateStore, PlainStateStore } from '../state';
+import { hasRules, RulesRunner, type SavedRules } from '../rules';
+import { CustomStateStore, PlainStateStore, type StateStore } from '../state';
 
 /** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
 export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
@@ -105,6 +108,8 @@ export class RunnerSnapshot implements Snapshot {
     public owner: object | undefined,
     readonly meta: TickMeta,
     readonly saved: unknown,
+    /** Undefined for a game that has only a `step`. */
+    readonly rules?: SavedRules,
   ) {
     this.tick = meta.tick;
   }
@@ -132,6 +137,11 @@ export class SimulationRunner<
    * only if it cast a ray while its input had a lag.
    */
   readonly #lagCompensatedBySeat = new Map<number, readonly Entity[]>();
+  /** Hear of each slot that runs inside the game's pipelines. */
+  readonly observers = new LoopObservers();
+  #rules: RulesRunner<State> | undefined;
+  /** The pipelines as of the current tick, once something has needed them saved. */
+  #savedRules: SavedRules | undefined;
   #disposed = false;
 
   /** @param call - The public call to name when the game's code returns something invalid. */
@@ -150,6 +160,7 @@ export class SimulationRunner<
     const random = createRandom(seed, CONTEXT_RANDOM_STREAM).state;
     try {
       this.meta = this.#withHitboxes({ tick: 0, random, seated });
+      if (hasRules(game)) this.#startRules();
     } catch (error) {
       this.dispose();
       throw error;
@@ -195,13 +206,12 @@ export class SimulationRunner<
     }));
 
     if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();
+    this.#savedRules = undefined;
     this.store.advance((state) => {
-      const next = game.step(state, seats, {
-        tick,
-        random,
-        emit: (event) => void events.push(requireEvent(event)),
-        raycast: (ray) => raycast(this.#targetsOf(ray, inputs), ray),
-      });
+      const context = this.#createContext(tick, random, inputs, events);
+      const next = this.#rules
+        ? this.#rules.advance(state, seats, context)
+        : game.step!(state, seats, context);
       return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
     });
     this.meta = {
@@ -226,14 +236,24 @@ export class SimulationRunner<
   save(reuse?: Snapshot): RunnerSnapshot {
     this.#requireNotDisposed('runner.save');
     const reused = reuse === undefined ? undefined : this.#requireOwnSnapshot('runner.save', reuse);
+    const rules = this.saveRules();
     if (reused) reused.owner = undefined;
-    return new RunnerSnapshot(this, this.meta, this.store.save(reused?.saved));
+    return new RunnerSnapshot(this, this.meta, this.store.save(reused?.saved), rules);
+  }
+
+  /** The game's pipelines as plain data, or undefined if it has none. */
+  saveRules(): SavedRules | undefined {
+    return (this.#savedRules ??= this.#rules?.save(this.state));
   }
 
   load(snapshot: Snapshot): void {
     this.#requireNotDisposed('runner.load');
-    const { meta, saved } = this.#requireOwnSnapshot('runner.load', snapshot);
+    const { meta, saved, rules } = this.#requireOwnSnapshot('runner.load', snapshot);
+    // The pipelines are rebuilt first, so that rules which do not fit leave the run as it was.
+    const rebuilt = rules && rules !== this.#savedRules ? this.#rebuildRules(rules) : this.#rules;
     this.store.load(saved);
+    this.#rules = rebuilt;
+    this.#savedRules = rules;
     this.meta = this.#withHitboxes(meta);
   }
 
@@ -246,13 +266,41 @@ export class SimulationRunner<
   checksum(snapshot?: RunnerSnapshot): number {
     this.#requireNotDisposed('runner.checksum');
     const { random, seated } = snapshot?.meta ?? this.meta;
-    return hashTree(this.call, 'run', [this.store.checksum(snapshot?.saved), random, seated]);
+    const parts = [this.store.checksum(snapshot?.saved), random, seated];
+    const rules = snapshot ? snapshot.rules : this.saveRules();
+    return hashTree(this.call, 'run', rules ? [...parts, rules] : parts);
   }
 
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
+    this.#rules = undefined;
     this.store.dispose();
+  }
+
+  #createContext(tick: number, random: Random, inputs: TickInput, events: Event[]): Context {
+    return {
+      tick,
+      random,
+      emit: (event) => void events.push(requireEvent(event as Event)),
+      raycast: (ray) => raycast(this.#targetsOf(ray, inputs), ray),
+    };
+  }
+
+  /** Subscribes the game's pipelines. What they emit at once is part of the state at tick 0. */
+  #startRules(): void {
+    const { seated, random: seeded } = this.meta;
+    const random = restoreRandom(seeded);
+    const rules = (this.#rules = new RulesRunner(this.game, this.observers));
+    const events: Event[] = [];
+    rules.start(this.state, this.#createContext(0, random, [], events), events);
+    this.meta = this.#withHitboxes({ tick: 0, random: random.state, seated });
+  }
+
+  #rebuildRules(saved: SavedRules): RulesRunner<State> {
+    const rules = new RulesRunner(this.game, this.observers);
+    rules.load(saved);
+    return rules;
   }
 
   #entities(): readonly Entity[] {

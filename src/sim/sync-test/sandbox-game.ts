@@ -38,7 +38,7 @@ export function sandboxGame(
       if (!game.save && state !== undefined) checkedCopy(0, 'state', state);
       return state;
     },
-    step: (...args) => sandbox.runHook('step', () => game.step(...args)),
+    step: game.step && ((...args) => sandbox.runHook('step', () => game.step!(...args))),
     dispose: (state) => game.dispose?.(state),
     ...(game.save && { save, load: (saved) => sandbox.runHook('load', () => game.load!(saved)) }),
     ...(game.checksum && {

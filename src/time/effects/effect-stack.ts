@@ -1,5 +1,6 @@
-import { type OperatorFunction, Subject, type Subscriber, tap } from 'rxjs';
-import type { ReentrancyQueue } from '../../internal/emitter';
+import { type OperatorFunction, type Subscriber, tap } from 'rxjs';
+import { type Cell, pieceStream } from '../../internal/cells';
+import { Emitter, type ReentrancyQueue } from '../../internal/emitter';
 import { requireNonNegative } from '../../internal/validate';
 import { type Frame, FrameCounter } from '../frames';
 
@@ -10,10 +11,57 @@ import { type Frame, FrameCounter } from '../frames';
  */
 export type TimeEffect = OperatorFunction<Frame, number>;
 
-interface RunningEffect {
-  readonly counter: FrameCounter;
-  readonly frames: Subject<Frame>;
-  factor: number;
+/** One effect, as it runs on one timeline. */
+export class RunningEffect {
+  factor = 1;
+  readonly #counter = new FrameCounter();
+  readonly #frames = new Emitter<Frame>();
+  readonly #cell: Cell;
+  readonly #onChange: () => void;
+
+  /** @param onChange - Called when `factor` has changed. */
+  constructor(cell: Cell, onChange: () => void) {
+    this.#cell = cell;
+    this.#onChange = onChange;
+    const saved = cell.track(() => ({ counter: this.#counter.save(), factor: this.factor }));
+    if (!saved) return;
+    this.#counter.restore(saved.counter);
+    this.factor = saved.factor;
+  }
+
+  /**
+   * Runs an effect for as long as `subscriber` is open, and passes it the factors.
+   *
+   * @param notifications - Holds the subscriber's values back until every timeline has advanced.
+   */
+  start(effect: TimeEffect, subscriber: Subscriber<number>, notifications: ReentrancyQueue): void {
+    const frames = pieceStream(this.#cell.host, 'frames', this.#frames.asObservable());
+    const factors = frames.pipe(
+      effect,
+      tap((factor) => this.setFactor(factor)),
+    );
+    subscriber.add(
+      this.#cell.subscribe(factors, {
+        next: (factor) => notifications.run(() => subscriber.next(factor)),
+        error: (error: unknown) => {
+          this.setFactor(1);
+          notifications.run(() => subscriber.error(error));
+        },
+        complete: () => notifications.run(() => subscriber.complete()),
+      }),
+    );
+  }
+
+  setFactor(factor: number): void {
+    requireNonNegative('warp', "an effect's factor", factor);
+    if (this.factor === factor) return;
+    this.factor = factor;
+    this.#onChange();
+  }
+
+  advance(delta: number, timestamp: number): void {
+    this.#frames.emit(this.#counter.add(delta, timestamp).frame());
+  }
 }
 
 /** The effects that run on one timeline. Their factors multiply. */
@@ -26,51 +74,18 @@ export class EffectStack {
     return product;
   }
 
-  /**
-   * Runs an effect for as long as `subscriber` is open, and passes it the factors.
-   *
-   * @param notifications - Holds the subscriber's values back until every timeline has advanced.
-   * @param onChange - Called when `factor` may have changed.
-   */
-  add(
-    effect: TimeEffect,
-    subscriber: Subscriber<number>,
-    notifications: ReentrancyQueue,
-    onChange: () => void,
-  ): void {
-    const running: RunningEffect = {
-      counter: new FrameCounter(),
-      frames: new Subject(),
-      factor: 1,
+  /** Counts an effect in, until the returned function is called. */
+  add(effect: RunningEffect): () => void {
+    this.#running.add(effect);
+    return () => {
+      this.#running.delete(effect);
+      effect.setFactor(1);
     };
-    const setFactor = (factor: number): void => {
-      requireNonNegative('warp', "an effect's factor", factor);
-      if (running.factor === factor) return;
-      running.factor = factor;
-      onChange();
-    };
-    this.#running.add(running);
-    subscriber.add(() => {
-      this.#running.delete(running);
-      setFactor(1);
-    });
-    subscriber.add(
-      running.frames.pipe(effect, tap(setFactor)).subscribe({
-        next: (factor) => notifications.run(() => subscriber.next(factor)),
-        error: (error: unknown) => {
-          setFactor(1);
-          notifications.run(() => subscriber.error(error));
-        },
-        complete: () => notifications.run(() => subscriber.complete()),
-      }),
-    );
   }
 
   /** Feeds one of the parent's deltas to every effect, and returns the factor for that delta. */
   advance(delta: number, timestamp: number): number {
-    for (const { counter, frames } of this.#running) {
-      frames.next(counter.add(delta, timestamp).frame());
-    }
+    for (const effect of this.#running) effect.advance(delta, timestamp);
     return this.factor;
   }
 }

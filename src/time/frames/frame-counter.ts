@@ -1,6 +1,14 @@
 import { requireFinite } from '../../internal/validate';
 import type { Frame, RenderFrame } from './frame';
 
+export type SavedCounter = readonly [
+  index: number,
+  time: number,
+  delta: number,
+  timestamp: number,
+  remainder: number,
+];
+
 /**
  * Numbers the advances of one stream of time and adds them up. A `Frame` object is made only on
  * request.
@@ -41,6 +49,14 @@ export class FrameCounter {
     this.time = (++this.index + 1) * step;
     this.delta = step;
     this.timestamp = timestamp;
+  }
+
+  save(): SavedCounter {
+    return [this.index, this.time, this.delta, this.timestamp, this.#remainder];
+  }
+
+  restore(saved: SavedCounter): void {
+    [this.index, this.time, this.delta, this.timestamp, this.#remainder] = saved;
   }
 
   frame(): Frame {

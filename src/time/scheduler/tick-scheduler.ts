@@ -4,6 +4,14 @@ import { fail } from '../../internal/validate';
 import { TOLERANCE_MS } from '../frames';
 import { TimerHeap, type HeapItem } from './timer-heap';
 
+export type SavedTimer = readonly [
+  due: number,
+  remainder: number,
+  sequence: number,
+  isPostponed: boolean,
+];
+export type SavedScheduler = readonly [now: number, tickTime: number, sequence: number];
+
 type Work<T> = (this: SchedulerAction<T>, state: T) => void;
 
 /** An exact moment on one scheduler's time, at which a timer falls due or a tween ends. */
@@ -212,6 +220,34 @@ export class TickScheduler implements SchedulerLike {
       }
       tick.cause = undefined;
     }
+  }
+
+  /** The scheduler's own state. Each timer is saved by the subscription that waits for it. */
+  save(): SavedScheduler {
+    return [this.#now, this.#tickTime, this.#sequence];
+  }
+
+  restore(saved: SavedScheduler): void {
+    [this.#now, this.#tickTime, this.#sequence] = saved;
+  }
+
+  /** Describes what `schedule` returned. Undefined if that timer has been cancelled. */
+  saveTimer(action: Subscription): SavedTimer | undefined {
+    const timer = action as Timer;
+    return timer.closed
+      ? undefined
+      : [timer.due, timer.remainder, timer.sequence, this.#postponed.has(timer)];
+  }
+
+  /** Schedules work exactly as a saved timer was, also among the timers that are due with it. */
+  restoreTimer(
+    work: Work<unknown>,
+    [due, remainder, sequence, isPostponed]: SavedTimer,
+  ): Subscription {
+    const timer = Object.assign(new Timer(this, work), { due, remainder, sequence });
+    if (isPostponed) this.#postponed.add(timer);
+    else this.#heap.add(timer);
+    return timer;
   }
 
   /** Cancels every timer, and those scheduled from now on. */

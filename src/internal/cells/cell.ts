@@ -1,0 +1,134 @@
+import {
+  Observable,
+  type Subscriber,
+  type Subscription,
+  type ObservableInput,
+  type Observer,
+  noop,
+  from as stockFrom,
+} from 'rxjs';
+import { subscribeFor } from '../emitter';
+
+/** Where one subscription, or one piece, keeps its state. */
+export interface Cell {
+  /** The rules that this cell belongs to. Undefined on a plain loop. */
+  readonly host: CellHost | undefined;
+  /** Whether a load is rebuilding this cell. What was done on the first subscription is not redone. */
+  readonly isRestored: boolean;
+  /** Returns the record to change in place, which is saved: `initial`, or its saved successor. */
+  keep<State extends object>(initial: State): State;
+  /** Saves what `read` gives at each save. Returns the saved data if the cell is being restored. */
+  track<Data>(read: () => Data): Data | undefined;
+  /** Subscribes to a source, whose cells then belong to this cell and are found again by position. */
+  subscribe<T>(source: Observable<T>, observer: Partial<Observer<T>>): Subscription;
+  /**
+   * Joins a list of listeners. A load postpones `join` until the tree is whole, and then runs every
+   * cell's `join` in the original order. Listeners are therefore called in the same order as before.
+   */
+  inOrder(join: () => void): void;
+  /**
+   * Runs `body` as a scope, and subscribes to its result. A branch's cells are dropped when it ends.
+   *
+   * @param tag - Plain data from which `reopenBranches` can open the branch again after a load.
+   */
+  openBranch<T>(tag: unknown, body: () => ObservableInput<T>, subscriber: Subscriber<T>): void;
+  /** Calls `open` with the tag of each saved branch. `open` must call `openBranch`. */
+  reopenBranches(open: (tag: never) => void): void;
+}
+
+/** The running rules of one match, as operators and pieces see them. */
+export interface CellHost {
+  /** Whether the tree is being rebuilt. Nothing is emitted meanwhile. */
+  readonly isLoading: boolean;
+  /** Whether the code that is running is a scope's own body, which a load runs again. */
+  readonly isInScopeBody: boolean;
+  /** Gives a subscription its cell and calls `setUp`, unless the subscription had ended when saved. */
+  runInCell<T>(kind: string, subscriber: Subscriber<T>, setUp: CellSetUp<T>): void;
+  /** Gives a piece a cell in the running scope. */
+  createPiece(kind: string): Cell;
+  /** Runs a change to a piece as if from a callback. A load skips it, since the piece is as saved. */
+  change(action: () => void): void;
+  /** Fails the match for a mistake in its rules, which no `catchError` can hide. */
+  refuse(message: string): never;
+  /** Fails for a use of `what` from the wrong place: across the match's edge, or in a scope's body. */
+  refuseUse(what: string, owner: CellHost | undefined): never;
+}
+
+export type CellSetUp<T> = (subscriber: Subscriber<T>, cell: Cell) => void;
+
+/** The cell of everything outside a match's rules. */
+const PLAIN_CELL: Cell = {
+  host: undefined,
+  isRestored: false,
+  keep: (initial) => initial,
+  track: () => undefined,
+  subscribe: (source, observer) => source.subscribe(observer),
+  inOrder: (join) => join(),
+  openBranch: (_tag, body, subscriber) => void stockFrom(body()).subscribe(subscriber),
+  reopenBranches: noop,
+};
+
+let running: CellHost | undefined;
+
+/** The rules whose code is running, if any. */
+export function runningHost(): CellHost | undefined {
+  return running;
+}
+
+export function runAsHost(host: CellHost, action: () => void): void {
+  const outer = running;
+  running = host;
+  try {
+    action();
+  } finally {
+    running = outer;
+  }
+}
+
+/** A stream that gives each of its subscriptions a cell. `kind` names the cell in saves and errors. */
+export function cellStream<T>(kind: string, setUp: CellSetUp<T>): Observable<T> {
+  return new Observable((subscriber) =>
+    running ? running.runInCell(kind, subscriber, setUp) : setUp(subscriber, PLAIN_CELL),
+  );
+}
+
+/** The cell for a piece that is being made, such as a bus or a held value. */
+export function createPiece(kind: string): Cell {
+  return running?.createPiece(kind) ?? PLAIN_CELL;
+}
+
+/**
+ * One of a piece's streams, which remembers a subscriber's place among the others. After a load,
+ * `source` is subscribed anew and whatever it emits at once is dropped. So `source` may keep no state but
+ * what it can get back from its piece.
+ */
+export function pieceStream<T>(
+  owner: CellHost | undefined,
+  kind: string,
+  source: Observable<T>,
+): Observable<T> {
+  return cellStream(kind, (subscriber, cell) => {
+    requireOwner(owner, kind);
+    if (!owner) return void source.subscribe(subscriber);
+    cell.inOrder(() =>
+      subscribeFor(subscriber, source, (value) => owner.isLoading || subscriber.next(value)),
+    );
+  });
+}
+
+/** Refuses a piece that was made in a match and is used outside it, or the other way round. */
+export function requireOwner(owner: CellHost | undefined, what: string): void {
+  if (owner !== running) (running ?? owner)!.refuseUse(what, owner);
+}
+
+/** As `requireOwner`, for a read or a side effect, which a scope's own body must not make. */
+export function requireCallback(owner: CellHost | undefined, what: string): void {
+  if (owner !== running || running?.isInScopeBody) (running ?? owner)!.refuseUse(what, owner);
+}
+
+/** Changes a piece in a way that a scope's body may ask for, and that a load must not repeat. */
+export function changeOnce(owner: CellHost | undefined, what: string, action: () => void): void {
+  requireOwner(owner, what);
+  if (owner) owner.change(action);
+  else action();
+}

@@ -1,0 +1,59 @@
+// The two operators that a state machine's `during` is made of. `tickstream/rules` exports them.
+import type { Observable, OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
+import { requireFunction } from '../validate';
+import { branching, noState } from './primitives';
+
+/**
+ * RxJS's `defer`, for rules: calls `factory` for each subscription. The factory is a scope, so it may
+ * make pieces and subscribe, and it runs again on a load.
+ *
+ * @example
+ * const burst$ = defer(() => trigger$.pipe(createCooldown(game, 200).gate, take(3)));
+ */
+export function defer<Input extends ObservableInput<unknown>>(
+  factory: () => Input,
+): Observable<ObservedValueOf<Input>> {
+  requireFunction('defer', 'factory', factory);
+  return branching('defer', noState, (_state, _subscriber, branches) => branches(factory).open);
+}
+
+/**
+ * RxJS's `switchMap`, for rules: follows the stream of the latest value only. The projection is a
+ * scope. A load calls it again with the saved value, so that value must be plain data.
+ *
+ *     source                       a-----b------
+ *     switchMap(() => -1--2--3|)   -1--2--1--2--3
+ */
+export function switchMap<T, Input extends ObservableInput<unknown>>(
+  project: (value: T, index: number) => Input,
+): OperatorFunction<T, ObservedValueOf<Input>> {
+  requireFunction('switchMap', 'project', project);
+  return (source) =>
+    branching(
+      'switchMap',
+      () => ({ index: 0, hasInner: false, isDone: false }),
+      (state, subscriber, branches) => {
+        const completeIfDone = (): void => {
+          if (state.isDone && !state.hasInner) subscriber.complete();
+        };
+        const inner = branches(project, {
+          complete: () => {
+            state.hasInner = false;
+            completeIfDone();
+          },
+        });
+        const outer = branches(() => source, {
+          next: (value) => {
+            inner.close();
+            state.hasInner = true;
+            inner.open(value, state.index++);
+          },
+          complete: () => {
+            state.isDone = true;
+            completeIfDone();
+          },
+        });
+        return outer.open;
+      },
+    );
+}

@@ -1,0 +1,44 @@
+import { branching } from '../../internal/cells';
+import { timer } from '../time';
+import { trackOpening } from './opening';
+import { type MonoTypeOperatorFunction, EMPTY, type RepeatConfig } from 'rxjs';
+
+/**
+ * RxJS's `repeat`, for rules: subscribes to the source again each time that it completes. In a match, give
+ * a `delay` as a function, such as `() => timer(500, game.scheduler)`. A number would count wall time.
+ *
+ *     source      -1-2|
+ *     repeat(2)   -1-2-1-2|
+ *
+ * @param config - How many times the source runs in all, alone or with a `delay`. By default, for ever.
+ */
+export function repeat<T>(config?: number | RepeatConfig): MonoTypeOperatorFunction<T> {
+  const { count = Infinity, delay } = typeof config === 'object' ? config : { count: config };
+  if (count <= 0) return () => EMPTY;
+  return (source) =>
+    branching(
+      'repeat',
+      () => ({ runs: 0 }),
+      (state, subscriber, branches) => {
+        const pause = branches(
+          (runs: number) => (typeof delay === 'function' ? delay(runs) : timer(delay!)),
+          {
+            next: () => {
+              pause.close();
+              run();
+            },
+          },
+        );
+        const main = branches(() => source, {
+          complete: () => (++state.runs < count ? afterOpening(again) : subscriber.complete()),
+        });
+        const [run, afterOpening] = trackOpening(main);
+        const again = (): void => {
+          main.close();
+          if (delay === undefined) run();
+          else pause.open(state.runs);
+        };
+        return run;
+      },
+    );
+}

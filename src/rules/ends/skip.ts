@@ -1,0 +1,18 @@
+import { linear } from '../../internal/cells';
+import type { MonoTypeOperatorFunction } from 'rxjs';
+
+/**
+ * RxJS's `skip`, for rules: drops the first `count` values.
+ *
+ *     source    -1--2--3-
+ *     skip(2)   -------3-
+ */
+export function skip<T>(count: number): MonoTypeOperatorFunction<T> {
+  return linear(
+    'skip',
+    () => ({ skipped: 0 }),
+    (state, subscriber) => ({
+      next: (value) => (state.skipped >= count ? subscriber.next(value) : void state.skipped++),
+    }),
+  );
+}

@@ -1,0 +1,50 @@
+import {
+  type Observable,
+  type ObservableInput,
+  from as stockFrom,
+  type ObservableInputTuple,
+} from 'rxjs';
+import { flatten } from '../flattening';
+
+/**
+ * RxJS's `merge`, for rules: follows several streams at once. A number after the streams is the most that
+ * are followed at a time.
+ *
+ *     a$              -a---a|
+ *     b$              --b-----b|
+ *     merge(a$, b$)   -ab--a--b|
+ */
+export function merge<Values extends readonly unknown[]>(
+  ...sources:
+    | [...ObservableInputTuple<Values>]
+    | [...ObservableInputTuple<Values>, concurrent: number]
+): Observable<Values[number]>;
+export function merge(...sources: (ObservableInput<unknown> | number)[]): Observable<unknown> {
+  const concurrent = typeof sources.at(-1) === 'number' ? (sources.pop() as number) : Infinity;
+  return mergeAs('merge', sources as ObservableInput<unknown>[], concurrent);
+}
+
+/**
+ * RxJS's `concat`, for rules: follows several streams, one after another. A load goes on with the stream
+ * that was running, so this is how to write a script.
+ *
+ *     a$               -a-a|
+ *     b$                   --b|
+ *     concat(a$, b$)   -a-a--b|
+ */
+export function concat<Values extends readonly unknown[]>(
+  ...sources: [...ObservableInputTuple<Values>]
+): Observable<Values[number]> {
+  return mergeAs('concat', sources, 1) as Observable<Values[number]>;
+}
+
+/** The values that are flattened are the streams' positions, which can be saved. */
+function mergeAs(
+  kind: string,
+  sources: readonly ObservableInput<unknown>[],
+  concurrent: number,
+): Observable<unknown> {
+  return stockFrom([...sources.keys()]).pipe(
+    flatten(kind, (position) => sources[position]!, concurrent),
+  );
+}

@@ -1,0 +1,17 @@
+import { type MonoTypeOperatorFunction, type SchedulerLike, map as stockMap } from 'rxjs';
+import { flatten } from '../flattening';
+import { schedule } from './timer';
+
+/**
+ * RxJS's `delay`, for rules: emits each value later. The values that wait are saved.
+ *
+ *     source                      -a-b-----
+ *     delay(30, game.scheduler)   ----a-b--
+ */
+export function delay<T>(
+  due: number | Date,
+  scheduler?: SchedulerLike,
+): MonoTypeOperatorFunction<T> {
+  const wait = schedule('delay', due, -1, scheduler);
+  return flatten('delay', (value: T) => wait.pipe(stockMap(() => value)), Infinity);
+}

@@ -1,0 +1,20 @@
+import type { OperatorFunction } from 'rxjs';
+import { cellStream } from '../../internal/cells';
+
+/**
+ * RxJS's `startWith`, for rules: emits some values before those of the source. A load does not emit them
+ * again.
+ *
+ *     source         --1--2-
+ *     startWith(0)   0-1--2-
+ */
+export function startWith<T, Values extends readonly unknown[] = T[]>(
+  ...values: Values
+): OperatorFunction<T, T | Values[number]> {
+  return (source) =>
+    cellStream('startWith', (subscriber, cell) => {
+      if (!cell.isRestored)
+        for (let i = 0; i < values.length && !subscriber.closed; i++) subscriber.next(values[i]);
+      if (!subscriber.closed) cell.subscribe(source, subscriber);
+    });
+}

@@ -1,0 +1,32 @@
+import type { Observable } from 'rxjs';
+import type { TimeSource } from '../../loop/core';
+import type { Random } from '../../math/random';
+import type { Hit, Ray } from '../entities';
+import type { GameEvent } from './game-event';
+
+/**
+ * What `rules` and `seatRules` are given: the match's time, and the way to its state, input and events.
+ * A match has ticks, timers and child timelines, but no frames.
+ *
+ * Read `state` and `random`, and call `emit` and `raycast`, in a callback such as `map` or `tap`. The body
+ * of the rules runs again on each load, so it may only build pipelines.
+ */
+export interface Game<
+  State = unknown,
+  Input = unknown,
+  Event extends GameEvent = GameEvent,
+  Shared = unknown,
+> extends TimeSource {
+  /** The state that `create` made. Change it in place. */
+  readonly state: State;
+  /** What the definition's `shared` returned: the pieces that `rules` and `seatRules` both use. */
+  readonly shared: Shared;
+  /** A seat's input, once in each tick, in the 'input' phase. An empty seat has the neutral input. */
+  input$(this: void, seat: number): Observable<Input>;
+  /** The seeded generator, which is saved with the state. */
+  readonly random: Random;
+  /** Reports an event of this tick to the outside. */
+  emit(this: void, event: Event): void;
+  /** The nearest of the `entities` on a ray, as they stood before this tick or as a seat saw them. */
+  raycast(this: void, ray: Ray): Hit | undefined;
+}

@@ -1,0 +1,74 @@
+// The saved form of a tree of cells: one flat list, parents first, with three entries for each cell.
+//
+//     kind, data, size        size is how many entries the cell's descendants take up after it
+//
+// A flat list is as shallow for a long pipeline as for a short one, and lets a load skip a subtree.
+
+export type CellList = readonly unknown[];
+
+export const ENTRIES_PER_CELL = 3;
+/** The size of a cell whose subscription has ended. The cell stays, to keep its siblings' positions. */
+export const ENDED = -1;
+export const BRANCH = 'branch';
+
+/** Kinds whose branches are separate systems, so that a name in one says nothing about another. */
+const FORKS = new Set(['merge', 'concat', 'race']);
+
+export function kindAt(list: CellList, at: number): string {
+  return list[at] as string;
+}
+
+export function dataAt(list: CellList, at: number): unknown {
+  return list[at + 1];
+}
+
+export function hasEnded(list: CellList, at: number): boolean {
+  return list[at + 2] === ENDED;
+}
+
+/** The position after a cell and its descendants. */
+export function endOf(list: CellList, at: number): number {
+  return at + ENTRIES_PER_CELL + Math.max(0, list[at + 2] as number);
+}
+
+/** Whether foreign data has the shape of a list with one root. */
+export function isCellList(list: unknown): list is CellList {
+  if (!Array.isArray(list) || !list.length) return false;
+  const ends = [list.length];
+  for (let at = 0; at < list.length; at += ENTRIES_PER_CELL) {
+    const size: unknown = list[at + 2];
+    const isSize =
+      size === ENDED || (typeof size === 'number' && size >= 0 && size % ENTRIES_PER_CELL === 0);
+    while (ends.at(-1) === at) ends.pop();
+    if (typeof list[at] !== 'string' || !isSize || endOf(list, at) > ends.at(-1)!) return false;
+    ends.push(endOf(list, at));
+  }
+  return endOf(list, 0) === list.length;
+}
+
+/**
+ * Names the system that a cell belongs to, as in `"player" of rules`. A pipeline's name is that of its
+ * slot, so this looks for the named slot that is nearest to the cell.
+ */
+export function systemAt(list: CellList, at: number): string {
+  const root = kindAt(list, 0);
+  for (let above = at; above > 0; above -= ENTRIES_PER_CELL) {
+    if (endOf(list, above) <= at) continue;
+    if (above < at && FORKS.has(kindAt(list, above))) break;
+    for (let below = above; below < endOf(list, above); below += ENTRIES_PER_CELL) {
+      const name = /^ticks (".*")$/.exec(kindAt(list, below))?.[1];
+      if (name) return `${name} of ${root}`;
+    }
+  }
+  return root;
+}
+
+/** Names a cell by its operator and its system, as in `scan in "player" of rules`. */
+export function describeCell(list: CellList, at: number): string {
+  if (at === 0) return kindAt(list, 0);
+  // A branch holds what its operator has to keep, such as the value that `mergeMap` projected.
+  let operator = at;
+  while (kindAt(list, operator) === BRANCH || endOf(list, operator) <= at)
+    operator -= ENTRIES_PER_CELL;
+  return `${kindAt(list, operator)} in ${systemAt(list, operator)}`;
+}

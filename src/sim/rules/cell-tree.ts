@@ -1,0 +1,358 @@
+import { type Cell, type CellHost, type CellSetUp, runningHost } from '../../internal/cells';
+import { describe } from '../../internal/validate';
+import {
+  BRANCH,
+  type CellList,
+  dataAt,
+  describeCell,
+  ENDED,
+  endOf,
+  ENTRIES_PER_CELL,
+  hasEnded,
+  kindAt,
+  systemAt,
+} from './cell-list';
+import { loadValue, saveValue, UnsavableValue } from './cell-values';
+import {
+  type Observable,
+  type Subscriber,
+  Subscription,
+  Subject,
+  type ObservableInput,
+  type Observer,
+  NEVER,
+  isObservable,
+  from as stockFrom,
+} from 'rxjs';
+
+/** Saved rules that the code cannot rebuild, because the code has changed or the data is damaged. */
+export class MisfitError extends Error {
+  constructor(system: string, detail: string) {
+    super(`the saved rules do not fit the code of ${system}: ${detail}`);
+  }
+}
+
+const IMPORT_HINT = "Check that every operator comes from 'tickstream/rules', not from 'rxjs'";
+
+/** Where a load has found a cell in its list, and where that cell's next child will be. */
+interface SavedPlace {
+  readonly list: CellList;
+  readonly at: number;
+  nextChild: number;
+}
+
+/** The cells of one match. The tree knows which cell is subscribing, and hands out the next one. */
+export class CellTree implements CellHost {
+  isLoading = false;
+  isInScopeBody = false;
+  /** Counts the subscriptions to pieces, which gives each its place among a piece's listeners. */
+  nextOrder = 0;
+  /** The first mistake or unhandled error. The match fails with it at the end of the tick. */
+  failure: { readonly error: unknown } | undefined;
+  /** Whether pieces are made with their first values and subscribe to nothing. See `runInert`. */
+  #isInert = false;
+  /** The cell whose subscriptions are being made. Undefined in a user's callback. */
+  #parent: TreeCell | undefined;
+  /** During a load: the cells so far, the branches to open, and the listeners to add at the end. */
+  #restored: TreeCell[] = [];
+  #postponed: (() => void)[] = [];
+  #joins: { readonly order: number; readonly join: () => void }[] = [];
+
+  /** Runs one of the definition's functions as a root scope, from its saved cells if there are any. */
+  openRoot(kind: string, body: () => ObservableInput<unknown> | void, saved?: CellList): TreeCell {
+    const root = new TreeCell(this, kind, new Subscription(), saved && placeOf(saved, 0));
+    if (saved) this.#restored.push(root);
+    root.runScope(() => body() ?? NEVER, { error: (error: unknown) => this.fail(error) });
+    return root;
+  }
+
+  /** Runs `build`, in which roots are opened from their saved cells, and then connects what it made. */
+  load(build: () => void): void {
+    this.isLoading = true;
+    build();
+    for (const open of this.#postponed) open();
+    for (const cell of this.#restored) cell.requireAllRebuilt();
+    for (const { join } of this.#joins.sort((a, b) => a.order - b.order)) join();
+    [this.#restored, this.#postponed, this.#joins] = [[], [], []];
+    this.isLoading = false;
+  }
+
+  /** Runs a scope whose cells a client was not sent, so that its pieces exist but nothing in it runs. */
+  runInert(body: () => void): void {
+    this.#isInert = true;
+    this.openRoot('shared', body);
+    this.#isInert = false;
+  }
+
+  runInCell<T>(kind: string, subscriber: Subscriber<T>, setUp: CellSetUp<T>): void {
+    const cell = this.#adopt(kind, subscriber);
+    if (!cell.wasEnded && !this.#isInert)
+      this.within(undefined, false, () => setUp(subscriber, cell));
+    // A subscription that had ended when it was saved stays silent, and is saved as ended again.
+    else cell.wasEnded = true;
+  }
+
+  createPiece(kind: string): TreeCell {
+    const cell = this.#adopt(kind, new Subscription());
+    cell.subscription.add(() => cell.endChildren());
+    return cell;
+  }
+
+  change(action: () => void): void {
+    if (!this.isLoading) this.within(undefined, false, action);
+  }
+
+  /** Runs `action` with `parent` as the owner of the cells that it makes. */
+  within<T>(parent: TreeCell | undefined, isBody: boolean, action: () => T): T {
+    const outer = this.#parent;
+    const wasInBody = this.isInScopeBody;
+    this.#parent = parent;
+    this.isInScopeBody = isBody;
+    try {
+      return action();
+    } finally {
+      this.#parent = outer;
+      this.isInScopeBody = wasInBody;
+    }
+  }
+
+  /** Makes a cell under `parent`. During a load, the cell must match the next one that was saved. */
+  createChild(parent: TreeCell, kind: string, subscription: Subscription): TreeCell {
+    const cell = new TreeCell(this, kind, subscription, parent.takeSavedChild(kind));
+    if (cell.isRestored) this.#restored.push(cell);
+    parent.children.add(cell);
+    return cell;
+  }
+
+  /** Waits with a branch until the scopes around it have finished, since it may use their last lines. */
+  postpone(open: () => void): void {
+    this.#postponed.push(open);
+  }
+
+  joinLater(order: number, join: () => void): void {
+    this.#joins.push({ order, join });
+  }
+
+  fail(error: unknown): void {
+    this.failure ??= { error };
+  }
+
+  refuse(message: string): never {
+    return this.throwFailure(new Error(message));
+  }
+
+  throwFailure(error: Error): never {
+    this.fail(error);
+    throw error;
+  }
+
+  refuseUse(what: string, owner: CellHost | undefined): never {
+    if (runningHost() !== this) {
+      throw new Error(
+        `${what}: this belongs to a match's rules, and only they may use it. Read the match's state$ or event$ instead`,
+      );
+    }
+    return this.refuse(
+      owner === this
+        ? `${what}: the body of a scope runs again on each load, so it cannot read or change the game. Do that in map or tap`
+        : `${what}: this was made outside the match, so it cannot be saved. Make it in rules, seatRules or shared`,
+    );
+  }
+
+  #adopt(kind: string, subscription: Subscription): TreeCell {
+    if (this.#parent) return this.createChild(this.#parent, kind, subscription);
+    return this.refuse(
+      `${kind}: this was made or subscribed in a callback, where a load cannot do it again. ` +
+        `Do it in the rules' body, or in a projection such as mergeMap's. ${IMPORT_HINT}`,
+    );
+  }
+}
+
+/** A cell in a match's tree: of a subscription, a piece, a branch or a root scope. */
+export class TreeCell implements Cell {
+  readonly host: CellTree;
+  readonly kind: string;
+  /** The cell ends when this closes. */
+  readonly subscription: Subscription;
+  /** In the order of their making. A branch leaves when it ends, and any other child stays. */
+  readonly children = new Set<TreeCell>();
+  /** Whether the cell had ended when it was saved. */
+  wasEnded: boolean;
+  #data: unknown;
+  #read: (() => unknown) | undefined;
+  /** Set until the load that restores this cell has finished. */
+  #saved: SavedPlace | undefined;
+
+  constructor(
+    host: CellTree,
+    kind: string,
+    subscription: Subscription,
+    saved: SavedPlace | undefined,
+  ) {
+    this.host = host;
+    this.kind = kind;
+    this.subscription = subscription;
+    this.#saved = saved;
+    this.wasEnded = !!saved && hasEnded(saved.list, saved.at);
+  }
+
+  get isRestored(): boolean {
+    return !!this.#saved;
+  }
+
+  /** What a save writes for this cell. */
+  get data(): unknown {
+    return this.#read ? this.#read() : (this.#data ?? null);
+  }
+
+  keep<State extends object>(initial: State): State {
+    return (this.#data = this.#saved ? this.#savedData() : initial) as State;
+  }
+
+  track<Data>(read: () => Data): Data | undefined {
+    this.#read = read;
+    return this.#saved && (this.#savedData() as Data);
+  }
+
+  subscribe<T>(source: Observable<T>, observer: Partial<Observer<T>>): Subscription {
+    const origin = originOf(source);
+    if (origin instanceof Subject)
+      this.#refuseSource('a Subject, whose listeners cannot be saved. Use createBus');
+    const count = this.children.size;
+    const subscription = this.host.within(this, false, () => source.subscribe(observer));
+    if (this.children.size === count && !subscription.closed && origin !== NEVER) {
+      this.#refuseSource('a stream from outside the match, which cannot be saved');
+    }
+    return subscription;
+  }
+
+  inOrder(join: () => void): void {
+    if (this.#saved) return this.host.joinLater((this.#data = this.#savedData()) as number, join);
+    this.#data = this.host.nextOrder++;
+    join();
+  }
+
+  openBranch<T>(tag: unknown, body: () => ObservableInput<T>, subscriber: Subscriber<T>): void {
+    const branch = this.host.createChild(this, BRANCH, subscriber);
+    branch.#data = tag;
+    branch.runScope(body, subscriber, this.kind);
+    subscriber.add(() => this.children.delete(branch));
+  }
+
+  reopenBranches(open: (tag: never) => void): void {
+    const saved = this.#saved!;
+    const { list, at } = saved;
+    this.host.postpone(() => {
+      for (
+        let branch = at + ENTRIES_PER_CELL;
+        branch < endOf(list, at);
+        branch = endOf(list, branch)
+      ) {
+        try {
+          open(loadValue(dataAt(list, branch)) as never);
+        } catch (cause) {
+          throw (
+            this.host.failure?.error ??
+            new MisfitError(systemAt(list, at), `${this.kind} failed: ${String(cause)}`)
+          );
+        }
+      }
+    });
+  }
+
+  /** Runs `body` as this cell's scope, and subscribes to its result. What it makes ends with the cell. */
+  runScope<T>(
+    body: () => ObservableInput<T>,
+    observer: Partial<Observer<T>>,
+    call = this.kind,
+  ): void {
+    try {
+      const input = this.host.within(this, true, body);
+      if (!isObservable(input) && !(Symbol.iterator in Object(input))) {
+        this.host.refuse(
+          `${call}: the stream must be an Observable or an array, got ${describe(input)}. A promise cannot be saved: use timer`,
+        );
+      }
+      this.subscription.add(this.subscribe(stockFrom(input), observer));
+    } finally {
+      this.subscription.add(() => this.endChildren());
+    }
+  }
+
+  endChildren(): void {
+    for (const child of this.children) child.subscription.unsubscribe();
+  }
+
+  /** During a load, finds the saved cell for this cell's next child. */
+  takeSavedChild(kind: string): SavedPlace | undefined {
+    if (!this.#saved) return undefined;
+    const { list, at, nextChild } = this.#saved;
+    const isLeft = nextChild < endOf(list, at);
+    if (!isLeft || kindAt(list, nextChild) !== kind) {
+      const found = isLeft ? kindAt(list, nextChild) : 'nothing';
+      this.host.throwFailure(
+        new MisfitError(
+          systemAt(list, isLeft ? nextChild : at),
+          `the code has ${kind} where the save has ${found}`,
+        ),
+      );
+    }
+    this.#saved.nextChild = endOf(list, nextChild);
+    return placeOf(list, nextChild);
+  }
+
+  /** Ends this cell's part in a load. Throws if the code has left out a saved child that was live. */
+  requireAllRebuilt(): void {
+    const { list, at, nextChild } = this.#saved!;
+    this.#saved = undefined;
+    for (let child = nextChild; child < endOf(list, at); child = endOf(list, child)) {
+      if (hasEnded(list, child)) continue;
+      this.host.throwFailure(
+        new MisfitError(
+          systemAt(list, child),
+          `the code has nothing where the save has ${kindAt(list, child)}`,
+        ),
+      );
+    }
+  }
+
+  #savedData(): unknown {
+    return loadValue(dataAt(this.#saved!.list, this.#saved!.at));
+  }
+
+  #refuseSource(what: string): never {
+    return this.host.refuse(`the rules subscribe to ${what}. ${IMPORT_HINT}`);
+  }
+}
+
+/** Writes a root and all its descendants as a list. Throws if a cell keeps what cannot be saved. */
+export function saveCells(root: TreeCell, isOfState: (object: object) => boolean): CellList {
+  const list: unknown[] = [];
+  let fault: { readonly at: number; readonly message: string } | undefined;
+  const write = (cell: TreeCell): void => {
+    if (cell.wasEnded || cell.subscription.closed) return void list.push(cell.kind, null, ENDED);
+    const at = list.push(cell.kind, null, 0) - ENTRIES_PER_CELL;
+    try {
+      list[at + 1] = saveValue(cell.data, isOfState);
+    } catch (error) {
+      if (!(error instanceof UnsavableValue)) throw error;
+      // The system's name may lie further on in the list, so the error waits for the end.
+      fault ??= { at, message: error.message };
+    }
+    if (cell.children.size) for (const child of cell.children) write(child);
+    list[at + 2] = list.length - at - ENTRIES_PER_CELL;
+  };
+  write(root);
+  if (fault) throw new TypeError(`${describeCell(list, fault.at)} ${fault.message}`);
+  return list;
+}
+
+function placeOf(list: CellList, at: number): SavedPlace {
+  return { list, at, nextChild: at + ENTRIES_PER_CELL };
+}
+
+/** The stream at the head of a chain of RxJS's own operators. */
+function originOf(stream: Observable<unknown>): Observable<unknown> {
+  while (stream.source) stream = stream.source;
+  return stream;
+}

@@ -1,0 +1,90 @@
+// A cell may keep values that checksums, the wire and JSON would each lose: undefined, -0, NaN and the
+// infinities. In the saved form every array starts with a tag, which leaves room to write those too.
+import { EmptyError, TimeoutError } from 'rxjs';
+import {
+  bytesOf,
+  isPlainArray,
+  isPlainObject,
+  typedArrayKind,
+  typedArrayOf,
+} from '../../internal/data';
+import { describe } from '../../internal/validate';
+
+const ARRAY = 0;
+const ERROR = 1;
+const BYTES = 2;
+/** A special value's tag is its index here plus this. */
+const FIRST_SPECIAL = 3;
+const SPECIALS = [undefined, -0, NaN, Infinity, -Infinity] as const;
+const SAVED_SPECIALS = SPECIALS.map((_, index) => Object.freeze([FIRST_SPECIAL + index]));
+
+/** The errors that `catchError` can keep. A load could not find any other class. */
+const ERROR_CLASSES = [Error, TypeError, RangeError, EmptyError, TimeoutError] as const;
+
+/** The most levels of arrays and objects in a kept value, which also stops a value that holds itself. */
+const MAX_VALUE_DEPTH = 32;
+
+/** A value that a cell cannot keep. The message says what the value is, and what to do instead. */
+export class UnsavableValue extends Error {}
+
+/** Copies a value into its saved form. `isOfState` says whether an object is a part of `game.state`. */
+export function saveValue(
+  value: unknown,
+  isOfState: (object: object) => boolean,
+  depth = 0,
+): unknown {
+  if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
+  if (typeof value === 'number' && Number.isFinite(value) && !Object.is(value, -0)) return value;
+  if (typeof value !== 'object') {
+    const special = SPECIALS.findIndex((each) => Object.is(each, value));
+    return (
+      SAVED_SPECIALS[special] ?? refuse(`a ${typeof value}`, 'Keep plain data that says what to do')
+    );
+  }
+  if (depth > MAX_VALUE_DEPTH)
+    refuse(`data that is over ${MAX_VALUE_DEPTH} levels deep`, 'It may hold itself');
+  // The outermost object is the operator's own record.
+  if (depth > 0 && isOfState(value))
+    refuse('a part of game.state, which a load would turn into a copy', 'Keep an id');
+
+  if (isPlainArray(value)) {
+    const saved: unknown[] = [ARRAY];
+    for (let i = 0; i < value.length; i++) saved.push(saveValue(value[i], isOfState, depth + 1));
+    return saved;
+  }
+  if (isPlainObject(value))
+    return mapFields(value, (field) => saveValue(field, isOfState, depth + 1));
+  const kind = typedArrayKind(value);
+  if (kind !== undefined) return [BYTES, kind, bytesOf(value as Uint8Array).slice()];
+  const errorClass = ERROR_CLASSES.findIndex(
+    ({ prototype }) => prototype === Object.getPrototypeOf(value),
+  );
+  if (errorClass >= 0) return [ERROR, errorClass, (value as Error).message];
+  return refuse(`an instance of ${value.constructor?.name ?? 'a class'}`, 'Keep plain data');
+}
+
+/** Makes a new value from a saved one. Throws if `saveValue` cannot have written it. */
+export function loadValue(saved: unknown): unknown {
+  if (isPlainObject(saved)) return mapFields(saved, loadValue);
+  if (!Array.isArray(saved)) return saved;
+  const [tag, ...rest] = saved as [number, ...unknown[]];
+  if (tag === ARRAY) return rest.map(loadValue);
+  if (tag === BYTES)
+    return typedArrayOf(rest[0] as string, new Uint8Array(rest[1] as Uint8Array).buffer);
+  const ErrorClass = tag === ERROR ? ERROR_CLASSES[rest[0] as number] : undefined;
+  if (ErrorClass) return Object.assign(new ErrorClass(), { message: String(rest[1]) });
+  if (!Number.isInteger(tag) || !(tag - FIRST_SPECIAL in SPECIALS))
+    throw new TypeError(`a saved value has the tag ${describe(tag)}`);
+  return SPECIALS[tag - FIRST_SPECIAL];
+}
+
+function mapFields(object: Record<string, unknown>, project: (field: unknown) => unknown): object {
+  // A spread keeps a key named __proto__ as a field, where an assignment to a new object would not.
+  const copy = { ...object };
+  for (const key in copy) copy[key] = project(copy[key]);
+  return copy;
+}
+
+function refuse(what: string, advice: string): never {
+  throw new UnsavableValue(`keeps ${what}. ${advice}`);
+}
