@@ -1,3 +1,7 @@
+// Tools for testing a game in virtual time: a manual clock and scripted input (harness/), marble
+// diagrams (marbles/), a check of frame-rate independence (frame-rates/) and a simulated network
+// (network/).
+
 export { checkFrameRates, type FrameRateOptions, type FrameRateReport } from './frame-rates';
 export { type InputScript, inputScript, type ManualClock, manualClock } from './harness';
 export { type MarbleContext, type MarbleOptions, marbles } from './marbles';

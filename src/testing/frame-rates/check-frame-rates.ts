@@ -12,47 +12,55 @@ import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/fram
 import {
   type InputScript,
   inputScript,
-  milliseconds,
-  readScript,
-  runSteps,
-  type Steps,
+  formatMs,
+  requireScript,
+  scheduleScript,
+  runCoroutine,
+  type Coroutine,
 } from '../harness';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
 import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
-import { recordRun, type Run, type Trial } from './record-run';
+import { recordRun, type Run, type CheckSetup } from './record-run';
 
 export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
-  /** What the player does; nothing by default. */
+  /** The player's scripted input. By default there is none. */
   input?: InputScript;
-  /** The length of each run; by default, until 2,000 ms after the last input. */
+  /**
+   * The length of each run, in milliseconds. By default a run ends 2,000 ms after the last input.
+   */
   duration?: number;
   /** The frame rates to try; 30, 60 and 144 by default. */
   fps?: readonly number[];
-  /** Chooses the jitter and the stalls; 1 by default. */
+  /** The seed for the jitter and the stalls; 1 by default. */
   seed?: number;
 }
 
-/** What a check that passed saw. */
+/** The summary of a check that passed. */
 export interface FrameRateReport<T> {
   /** A description of each run. */
   readonly runs: readonly string[];
   /** How many values each run emitted. */
   readonly count: number;
-  /** The last of them, for checking that the script did play the game. */
+  /** The last value emitted. Use it to check that the script really played the game. */
   readonly last: T;
 }
 
 const CALL = 'checkFrameRates';
 const OPTIONS = ['input', 'duration', 'fps', 'seed', 'hz', 'step', 'maxDelta'] as const;
-/** How many ticks later a script is played again if it starts within the first. */
+/** A script with input in the first tick is played again, this many ticks later. */
 const DELAY_TICKS = 3;
+/** By default, a run goes on for this long after the last input. */
+const RUN_OUT_MS = 2000;
 
 /**
  * Plays a game at several frame rates, with jitter and stalls, and throws unless every tick has the
- * same results in every run. It also throws if the pipeline fails, emits outside a tick, emits
- * in none or never subscribes to the script's input, and if ticks are held back.
+ * same results in every run.
  *
- * @param game - Builds the rules afresh on a loop that it need not start, and returns their results.
+ * The check also throws if the pipeline fails, emits outside a tick, emits in no tick, or never
+ * subscribes to the script's input, and if ticks are held back.
+ *
+ * @param game - Builds a fresh game on the given loop, and returns the stream of its results. The
+ * check starts the loop.
  * @example
  * const input = inputScript().hold('KeyD', { from: 100, to: 900 }).tap('Space', 400);
  * const { last } = checkFrameRates((loop, input$) => createGame(loop, input$).state$, { input });
@@ -73,37 +81,44 @@ export function checkFrameRates<T>(
   options?: FrameRateOptions,
 ): Promise<FrameRateReport<T>>;
 export function checkFrameRates<T>(
-  game: Trial<T>['game'],
+  game: CheckSetup<T>['game'],
   options: FrameRateOptions = {},
 ): FrameRateReport<T> | Promise<FrameRateReport<T>> {
-  return runSteps(check(game, options));
+  return runCoroutine(check(game, options));
 }
 
-function* check<T>(game: Trial<T>['game'], options: FrameRateOptions): Steps<FrameRateReport<T>> {
+function* check<T>(
+  game: CheckSetup<T>['game'],
+  options: FrameRateOptions,
+): Coroutine<FrameRateReport<T>> {
   requireFunction(CALL, 'game', game);
   requireKnownOptions(CALL, options, OPTIONS);
   const settings = readStepOptions(CALL, options);
   const { input = inputScript(), fps = [30, 60, 144], seed = 1 } = options;
-  const inputTimes = readScript(CALL, input, noop).map(({ time }) => time);
+  requireScript(CALL, input);
+  const inputTimes = scheduleScript(input, noop).map(({ time }) => time);
   const lastInput = inputTimes.reduce((a, b) => Math.max(a, b), 0);
-  const { duration = lastInput + 2000 } = options;
+  const { duration = lastInput + RUN_OUT_MS } = options;
   requirePositive(CALL, 'duration', duration);
   if (duration < lastInput) fail(CALL, 'duration', `at least the script's ${lastInput}`, duration);
   requireWhole(CALL, 'seed', seed, 0);
   requireRates(options.fps, settings.maxDelta);
 
-  const trial = { game, settings, input, delay: 0, duration };
-  const reference = yield* recordRun(trial, referencePlan(settings));
+  const setup = { game, settings, input, delay: 0, duration };
+  const reference = yield* recordRun(setup, referencePlan(settings));
   if (!reference.results.some(({ tick, completes }) => tick >= 0 && !completes)) {
-    const span = milliseconds(duration);
-    throw new Error(`${CALL}: no tick emitted a value in ${span}, so there is nothing to compare`);
+    const columnMs = formatMs(duration);
+    throw new Error(
+      `${CALL}: no tick emitted a value in ${columnMs}, so there is nothing to compare`,
+    );
   }
 
   const plans = otherPlans(settings, fps, seed, inputTimes);
-  yield* requireAgreement(trial, reference, plans);
-  // No frame can bring input ahead of the first tick, so there a handler outside ticks looks sound.
+  yield* requireAgreement(setup, reference, plans);
+  // No frame can deliver input ahead of the first tick. Input in that tick would therefore hide a
+  // handler that runs outside ticks.
   const startsEarly = inputTimes.some((time) => time <= settings.step + TOLERANCE_MS);
-  const delayed = startsEarly ? yield* checkDelayed(trial, inputTimes) : [];
+  const delayed = startsEarly ? yield* checkDelayed(setup, inputTimes) : [];
   return {
     runs: [reference, ...plans, ...delayed].map(({ name }) => name),
     count: reference.results.filter(({ completes }) => !completes).length,
@@ -111,11 +126,14 @@ function* check<T>(game: Trial<T>['game'], options: FrameRateOptions): Steps<Fra
   };
 }
 
-/** Compares two runs of a later script with each other, and returns their plans. */
-function* checkDelayed<T>(trial: Trial<T>, inputTimes: readonly number[]): Steps<FramePlan[]> {
-  const { settings, duration } = trial;
+/** Delays the script, compares an even run with a stalling one, and returns their plans. */
+function* checkDelayed<T>(
+  setup: CheckSetup<T>,
+  inputTimes: readonly number[],
+): Coroutine<FramePlan[]> {
+  const { settings, duration } = setup;
   const delay = DELAY_TICKS * settings.step;
-  const later = { ...trial, delay, duration: duration + delay };
+  const later = { ...setup, delay, duration: duration + delay };
   const laterTimes = inputTimes.map((time) => time + delay);
   const rename = (plan: FramePlan): FramePlan => ({
     ...plan,
@@ -129,18 +147,18 @@ function* checkDelayed<T>(trial: Trial<T>, inputTimes: readonly number[]): Steps
 
 /** Plays each plan, and throws for the earliest tick at which any differs from the reference. */
 function* requireAgreement<T>(
-  trial: Trial<T>,
+  setup: CheckSetup<T>,
   reference: Run<T>,
   plans: readonly FramePlan[],
-): Steps<void> {
-  const { settings } = trial;
+): Coroutine<void> {
+  const { settings } = setup;
   let first: Divergence | undefined;
   for (const plan of plans) {
-    const divergence = compareRuns(reference, yield* recordRun(trial, plan));
+    const divergence = compareRuns(reference, yield* recordRun(setup, plan));
     if (divergence && (!first || divergence.tick < first.tick)) first = divergence;
   }
   if (!first) return;
-  const repeats = !compareRuns(reference, yield* recordRun(trial, referencePlan(settings)));
+  const repeats = !compareRuns(reference, yield* recordRun(setup, referencePlan(settings)));
   const hint = repeats
     ? 'Look for state that changes outside a tick, and for rules that read a timestamp or wall time.'
     : 'Two runs with the same frames differ too. Look for Math.random, dates and state that outlives a run.';

@@ -1,8 +1,8 @@
-import { milliseconds } from '../harness';
+import { formatMs } from '../harness';
 import { type Difference, findDifference, show } from '../values';
 import type { Result, Run } from './record-run';
 
-/** The first thing that two runs disagree on. */
+/** The first difference between two runs. */
 export interface Divergence extends Difference {
   readonly tick: number;
   readonly names: readonly [string, string];
@@ -29,8 +29,7 @@ function showResult(result: Result | undefined, tick: number): string {
 
 export function showDivergence(divergence: Divergence, step: number): string {
   const { tick, path, left, right, names } = divergence;
-  const when =
-    tick < 0 ? 'on subscription' : `at tick ${tick} (${milliseconds((tick + 1) * step)})`;
+  const when = tick < 0 ? 'on subscription' : `at tick ${tick} (${formatMs((tick + 1) * step)})`;
   const width = Math.max(names[0].length, names[1].length);
   return [
     `results first differ ${when}, in result${path}`,

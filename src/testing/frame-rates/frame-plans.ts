@@ -1,40 +1,40 @@
 import type { StepSettings } from '../../time/frames';
-import { milliseconds } from '../harness';
+import { formatMs } from '../harness';
 
-/** How the frames of one run fall. */
+/** The timing of one run's frames. */
 export interface FramePlan {
   readonly name: string;
   /** The clock's first reading. */
   readonly origin: number;
-  /** The time of the frame after the one at `time`. */
+  /** Returns the time of the frame that follows the frame at `time`. */
   next(time: number): number;
   /** Whether the clock now and then jumps by time that the loop never sees. */
   readonly skips?: boolean;
 }
 
 /** A stall lasts at most this long, however much `maxDelta` allows. */
-const LONGEST_STALL = 1000;
-const MEAN_TIME_BETWEEN_STALLS = 700;
+const MAX_STALL_MS = 1000;
+const MEAN_STALL_INTERVAL_MS = 700;
 
-/** The run that the others are compared with. */
+/** One frame for each tick: the run that the others are compared with. */
 export function referencePlan({ step }: StepSettings): FramePlan {
   return { name: 'one frame a tick', origin: 0, next: (time) => time + step };
 }
 
-/** Each rate even, each rate rough, and a run that stalls up to every input. */
+/** An even run and a jittery run for each frame rate, and a run that stalls before every input. */
 export function otherPlans(
   settings: StepSettings,
   rates: readonly number[],
   seed: number,
   inputTimes: readonly number[],
 ): FramePlan[] {
-  const stall = Math.min(settings.maxDelta, LONGEST_STALL);
+  const stall = Math.min(settings.maxDelta, MAX_STALL_MS);
   const even = (fps: number): FramePlan => ({
     name: `${fps} fps`,
     origin: 1000,
     next: (time) => time + 1000 / fps,
   });
-  const rough = (fps: number): FramePlan => {
+  const jittery = (fps: number): FramePlan => {
     const random = seededRandom(seed + Math.round(fps * 7919));
     const period = 1000 / fps;
     return {
@@ -42,26 +42,26 @@ export function otherPlans(
       origin: 2000,
       skips: true,
       next: (time) => {
-        const stalls = random() < period / MEAN_TIME_BETWEEN_STALLS;
+        const stalls = random() < period / MEAN_STALL_INTERVAL_MS;
         return time + (stalls ? stall * (0.5 + random() / 2) : period * (0.5 + random()));
       },
     };
   };
-  return [...rates.map(even), ...rates.map(rough), stallingPlan(settings, inputTimes)];
+  return [...rates.map(even), ...rates.map(jittery), stallingPlan(settings, inputTimes)];
 }
 
-/** Input that comes last in a long frame is as far ahead of its tick as it can be. */
+/** Ends a long frame at each input, which puts the input as far ahead of its tick as it can be. */
 export function stallingPlan({ maxDelta }: StepSettings, inputTimes: readonly number[]): FramePlan {
-  const stall = Math.min(maxDelta, LONGEST_STALL);
+  const stall = Math.min(maxDelta, MAX_STALL_MS);
   const stops = [...inputTimes].sort((a, b) => b - a);
   return {
-    name: `stalls of up to ${milliseconds(stall)}`,
+    name: `stalls of up to ${formatMs(stall)}`,
     origin: 3000,
     skips: true,
     next: (time) => {
       while (stops.length && stops.at(-1)! <= time) stops.pop();
       const stop = stops.at(-1) ?? Infinity;
-      // Halving what is left keeps the frame before an input from being a short one.
+      // Halving the remaining time keeps the frame before an input from being a short one.
       return stop - time <= stall ? stop : time + Math.min(stall, (stop - time) / 2);
     },
   };

@@ -1,28 +1,35 @@
 import type { Observable } from 'rxjs';
 import { requireObservable } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
-import { type Loop, requireLoop } from '../../loop/core';
+import { type Loop, loopOf } from '../../loop/core';
 import type { StepSettings } from '../../time/frames';
-import { Agenda, type InputScript, milliseconds, readScript, Rig, type Steps } from '../harness';
+import {
+  EventQueue,
+  type InputScript,
+  formatMs,
+  scheduleScript,
+  TestHarness,
+  type Coroutine,
+} from '../harness';
 import { show, showError, type Snapshot, snapshot } from '../values';
 import type { FramePlan } from './frame-plans';
 
-/** What every run of a check has in common. */
-export interface Trial<T> {
+/** The game, script and settings that every run of a check shares. */
+export interface CheckSetup<T> {
   readonly game: (
     loop: Loop,
     input$: Observable<ControlEvent>,
   ) => Observable<T> | PromiseLike<Observable<T>>;
   readonly settings: StepSettings;
   readonly input: InputScript;
-  /** How much later than written the script is played. */
+  /** The milliseconds by which the whole script is delayed. */
   readonly delay: number;
   readonly duration: number;
 }
 
-/** A value, or the completion. */
+/** A value that the game emitted, or its completion. */
 export interface Result {
-  /** The index of the loop's tick; -1 for what came on subscription. */
+  /** The index of the loop's tick, or -1 for a result that came on subscription. */
   readonly tick: number;
   readonly value?: Snapshot;
   readonly completes?: true;
@@ -36,26 +43,28 @@ export interface Run<T> {
 }
 
 const CALL = 'checkFrameRates';
-/** The clock jumps this far, this many times in a run that skips. */
-const [GAP, GAPS] = [5000, 8];
+/** In a run that skips, the clock jumps this far, this many times. */
+const SKIP_MS = 5000;
+const SKIPS_PER_RUN = 8;
 
-/** Plays the game once. It throws if the game fails, emits outside a tick or is kept from ticking. */
-export function* recordRun<T>(trial: Trial<T>, plan: FramePlan): Steps<Run<T>> {
-  const { game, settings, input, delay, duration } = trial;
+/** Plays the game once. Throws if the game fails, emits outside a tick or is kept from ticking. */
+export function* recordRun<T>(setup: CheckSetup<T>, plan: FramePlan): Coroutine<Run<T>> {
+  const { game, settings, input, delay, duration } = setup;
   const title = `${CALL} at ${plan.name}`;
-  const rig = new Rig(title, settings, plan.origin);
-  const cues = readScript(CALL, input, (step) => rig.send(step.control, step.value));
-  const agenda = new Agenda(cues.map((cue) => ({ ...cue, time: cue.time + delay })));
+  const harness = new TestHarness(title, settings, plan.origin);
+  const events = scheduleScript(input, (step) => harness.send(step.control, step.value));
+  const queue = new EventQueue(events.map((event) => ({ ...event, time: event.time + delay })));
   const results: Result[] = [];
   let last: T | undefined;
   let failure: Error | undefined;
   let started = false;
 
   const record = (result: Omit<Result, 'tick'>): void => {
-    if (rig.tick || !started) return void results.push({ tick: rig.tick?.index ?? -1, ...result });
+    if (harness.tick || !started)
+      return void results.push({ tick: harness.tick?.index ?? -1, ...result });
     const what = result.completes ? 'completed' : `emitted ${show(result.value)}`;
     failure ??= new Error(
-      `${title}: the pipeline ${what} outside a tick, at ${milliseconds(rig.time)}. ` +
+      `${title}: the pipeline ${what} outside a tick, at ${formatMs(harness.time)}. ` +
         'Bring input in with onTick or actions, and leave frames and real time out of the results.',
     );
   };
@@ -63,40 +72,40 @@ export function* recordRun<T>(trial: Trial<T>, plan: FramePlan): Steps<Run<T>> {
     next: (value: T) => record({ value: snapshot((last = value)) }),
     complete: () => record({ completes: true }),
     error: (cause: unknown) => {
-      const when = rig.tick ? `in tick ${rig.tick.index}` : `at ${milliseconds(rig.time)}`;
+      const when = harness.tick ? `in tick ${harness.tick.index}` : `at ${formatMs(harness.time)}`;
       failure ??= new Error(`${title}: the pipeline failed ${when}: ${showError(cause)}`, {
         cause,
       });
     },
   };
 
-  const result$ = (yield* rig.setUp(() => game(rig.loop, rig.input$))) as Observable<T>;
-  rig.run(() => {
+  const result$ = (yield* harness.setUp(() => game(harness.loop, harness.input$))) as Observable<T>;
+  harness.run(() => {
     requireObservable(CALL, 'what game returns', result$);
-    rig.guard(() => rig.watchers.add(result$.subscribe(observer)), 'in set-up');
+    harness.runUserCode(() => harness.subscriptions.add(result$.subscribe(observer)), 'in set-up');
     started = true;
 
-    rig.frame(0, agenda);
-    for (let time = 0, gaps = 0; time < duration && !failure;) {
+    harness.frame(0, queue);
+    for (let time = 0, skipCount = 0; time < duration && !failure;) {
       // A frame that dropped time would move later input to another tick.
-      const longest = settings.maxDelta / Math.max(1, rig.loop.rate);
+      const longest = settings.maxDelta / Math.max(1, harness.loop.rate);
       time = Math.min(plan.next(time), time + longest, duration);
-      rig.frame(time, agenda);
-      if (plan.skips && time > (duration * gaps) / GAPS) {
-        rig.skip(GAP);
-        gaps++;
+      harness.frame(time, queue);
+      if (plan.skips && time > (duration * skipCount) / SKIPS_PER_RUN) {
+        harness.skip(SKIP_MS);
+        skipCount++;
       }
     }
     if (failure) throw failure;
-    rig.requireInputHeard();
-    if (!results.at(-1)?.completes) requireTicking(title, rig.loop, duration);
+    harness.requireInputSubscribed();
+    if (!results.at(-1)?.completes) requireTicking(title, harness.loop, duration);
   });
   return { name: plan.name, results, last };
 }
 
-/** Throws if the game has brought its loop to a halt, after which the check has seen nothing. */
+/** Throws if the game has halted its loop, because the rest of the run was then not checked. */
 function requireTicking(title: string, loop: Loop, duration: number): void {
-  const { game, connection } = requireLoop(CALL, loop);
+  const { game, connection } = loopOf(loop);
   let cause: string;
   if (game.lifetime.closeReason) cause = 'disposed';
   else if (!connection) cause = 'stopped';
@@ -104,8 +113,8 @@ function requireTicking(title: string, loop: Loop, duration: number): void {
   else if (loop.scale === 0) cause = 'at scale 0';
   else return;
   throw new Error(
-    `${title}: ticks were held back after ${milliseconds(loop.time)} of game time, because the ` +
-      `loop was ${cause} when the run ended at ${milliseconds(duration)}. ` +
+    `${title}: ticks were held back after ${formatMs(loop.time)} of game time, because the ` +
+      `loop was ${cause} when the run ended at ${formatMs(duration)}. ` +
       'Pause a child timeline instead, or complete the results when the game is over.',
   );
 }

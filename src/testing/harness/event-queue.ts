@@ -1,28 +1,30 @@
 import { TOLERANCE_MS } from '../../time/frames';
 
-/** Something to do at a time. */
-export interface Cue {
+/** An action, and the time at which to run it. */
+export interface ScheduledEvent {
   readonly time: number;
   readonly run: () => void;
 }
 
-/** Cues, handed out once each: by time, then in the order given. */
-export class Agenda {
-  readonly #cues: readonly Cue[];
+/** Hands out each event once, in order of time. Events at the same time keep their given order. */
+export class EventQueue {
+  readonly #events: readonly ScheduledEvent[];
   #next = 0;
 
-  constructor(cues: readonly Cue[]) {
-    this.#cues = [...cues].sort((a, b) => a.time - b.time);
+  constructor(events: readonly ScheduledEvent[]) {
+    this.#events = [...events].sort((a, b) => a.time - b.time);
   }
 
   get done(): boolean {
-    return this.#next === this.#cues.length;
+    return this.#next === this.#events.length;
   }
 
-  /** The cues up to `time`, with the tolerance that ticks have, so that none misses its tick. */
-  *due(time: number): Generator<Cue> {
-    while (!this.done && this.#cues[this.#next]!.time <= time + TOLERANCE_MS) {
-      yield this.#cues[this.#next++]!;
+  /**
+   * Takes the events due by `time`. The tolerance is that of ticks, so no event misses its tick.
+   */
+  *due(time: number): Generator<ScheduledEvent> {
+    while (!this.done && this.#events[this.#next]!.time <= time + TOLERANCE_MS) {
+      yield this.#events[this.#next++]!;
     }
   }
 }

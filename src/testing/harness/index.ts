@@ -1,5 +1,8 @@
-export { Agenda, type Cue } from './event-queue';
-export { type InputScript, inputScript, readScript } from './input-script';
+// Drives a loop from a test. Users get `manualClock` and `inputScript`. `marbles` and
+// `checkFrameRates` are built on `TestHarness`: start at test-harness.ts.
+
+export { type Coroutine, runCoroutine } from './coroutine';
+export { EventQueue, type ScheduledEvent } from './event-queue';
+export { type InputScript, inputScript, requireScript, scheduleScript } from './input-script';
 export { type ManualClock, manualClock } from './manual-clock';
-export { runSteps, type Steps } from './steps';
-export { milliseconds, Rig } from './test-harness';
+export { formatMs, TestHarness } from './test-harness';

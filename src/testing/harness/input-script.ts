@@ -7,21 +7,22 @@ import {
   requireString,
 } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
-import { Agenda, type Cue } from './event-queue';
-import { heraldsOf, type ManualClock } from './manual-clock';
+import { EventQueue, type ScheduledEvent } from './event-queue';
+import { requireManualClock, type ManualClock } from './manual-clock';
 
 /**
- * What a player does, and when, in milliseconds from the start. Each method returns a longer script
- * and leaves this one as it is. Steps may come in any order; those at one time keep theirs.
+ * A player's input, timed in milliseconds from the start. A script is immutable: each method
+ * returns a longer script. Steps may be added in any order, and steps at the same time play in the
+ * order in which they were added.
  */
 export interface InputScript {
-  /** The control goes down, and stays down. */
+  /** Presses a control, which stays down until it is released. */
   press(control: string, at: number): InputScript;
   release(control: string, at: number): InputScript;
-  /** Down and up in one instant, so within one tick. */
+  /** Presses and releases a control in one instant, and so within one tick. */
   tap(control: string, at: number): InputScript;
   hold(control: string, when: { from: number; to: number }): InputScript;
-  /** An analogue control takes a value, or a relative one moves by it. */
+  /** Sets an analogue control to a value, or moves a relative control by that value. */
   set(control: string, change: { value: number; at: number }): InputScript;
   /**
    * Starts the script at the clock's present reading. Each event is stamped, and comes just before
@@ -36,6 +37,7 @@ interface Step {
   readonly time: number;
 }
 
+/** A linked list of steps, newest first, so that scripts can share their beginnings. */
 class Script implements InputScript {
   readonly #earlier: Script | undefined;
   readonly #step: Step | undefined;
@@ -74,23 +76,23 @@ class Script implements InputScript {
   }
 
   play(clock: ManualClock): Observable<ControlEvent> {
-    const heralds = heraldsOf('play', clock);
+    const listeners = requireManualClock('play', clock);
     const start = clock.now;
     const events = new Subject<ControlEvent>();
-    const agenda = new Agenda(
-      Script.cues(this, ({ control, value, time }) => {
+    const queue = new EventQueue(
+      Script.schedule(this, ({ control, value, time }) => {
         events.next({ control, value, timeStamp: start + time });
       }),
     );
     const deliver = (reading: number): void => {
-      for (const cue of agenda.due(reading - start)) cue.run();
-      if (agenda.done) heralds.delete(deliver);
+      for (const event of queue.due(reading - start)) event.run();
+      if (queue.done) listeners.delete(deliver);
     };
-    heralds.add(deliver);
+    listeners.add(deliver);
     return events.asObservable();
   }
 
-  static cues(script: Script, perform: (step: Step) => void): Cue[] {
+  static schedule(script: Script, perform: (step: Step) => void): ScheduledEvent[] {
     const steps: Step[] = [];
     for (; script.#earlier; script = script.#earlier) steps.push(script.#step!);
     return steps.reverse().map((step) => ({ time: step.time, run: () => perform(step) }));
@@ -114,8 +116,15 @@ export function inputScript(): InputScript {
   return new Script();
 }
 
-/** Checks an `input` option, and turns each of its steps into a cue. */
-export function readScript(call: string, input: InputScript, perform: (step: Step) => void): Cue[] {
+/** Checks an `input` option. */
+export function requireScript(call: string, input: InputScript): void {
   if (!(input instanceof Script)) fail(call, 'input', 'an inputScript()', input);
-  return Script.cues(input, perform);
+}
+
+/** Turns each step of a checked script into an event that calls `perform`. */
+export function scheduleScript(
+  script: InputScript,
+  perform: (step: Step) => void,
+): ScheduledEvent[] {
+  return Script.schedule(script as Script, perform);
 }

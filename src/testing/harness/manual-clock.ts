@@ -8,20 +8,25 @@ import {
 } from '../../internal/validate';
 import { FrameCounter } from '../../time/frames';
 
-/** A clock moved by hand, without drift. It starts at 0 and gives a new subscriber its reading at once. */
+/**
+ * A clock that a test moves by hand, without drift. The clock starts at 0, and gives a new
+ * subscriber its reading at once.
+ */
 export interface ManualClock extends Observable<number> {
   /** The latest reading. */
   readonly now: number;
-  /** One frame, `delta` later. Called during a frame, it waits for that frame's end. */
+  /**
+   * Runs one frame, `delta` milliseconds later. A call during a frame waits for that frame's end.
+   */
   advance(delta: number): void;
-  /** Even frames for exactly `duration`; the last may be short. */
+  /** Runs evenly spaced frames for exactly `duration` milliseconds. The last may be short. */
   run(options: { fps: number; duration: number }): void;
 }
 
-/** Hears of each reading before the clock's subscribers do. */
-type Herald = (reading: number) => void;
+/** Gets each reading before the clock's subscribers do. Input scripts send their events here. */
+type EarlyListener = (reading: number) => void;
 
-const heraldsByClock = new WeakMap<ManualClock, Set<Herald>>();
+const earlyListenersByClock = new WeakMap<ManualClock, Set<EarlyListener>>();
 
 /**
  * Makes a clock for tests. Everything that it drives has run by the time a call returns.
@@ -35,11 +40,11 @@ const heraldsByClock = new WeakMap<ManualClock, Set<Herald>>();
 export function manualClock(): ManualClock {
   const counter = new FrameCounter();
   const readings = new ValueEmitter(0);
-  const heralds = new Set<Herald>();
+  const earlyListeners = new Set<EarlyListener>();
   const queue = new ReentrancyQueue();
 
   const announce = (reading: number): void => {
-    if (heralds.size) for (const herald of heralds) herald(reading);
+    if (earlyListeners.size) for (const listener of earlyListeners) listener(reading);
     readings.emit(reading);
   };
   const advance = (delta: number): void => {
@@ -66,11 +71,11 @@ export function manualClock(): ManualClock {
     advance: { value: advance },
     run: { value: run },
   }) as ManualClock;
-  heraldsByClock.set(clock, heralds);
+  earlyListenersByClock.set(clock, earlyListeners);
   return clock;
 }
 
-/** Checks an argument that should be a manual clock, and returns its heralds. */
-export function heraldsOf(call: string, clock: ManualClock): Set<Herald> {
-  return heraldsByClock.get(clock) ?? fail(call, 'clock', 'a manualClock()', clock);
+/** Checks that an argument is a manual clock, and returns the clock's early listeners. */
+export function requireManualClock(call: string, clock: ManualClock): Set<EarlyListener> {
+  return earlyListenersByClock.get(clock) ?? fail(call, 'clock', 'a manualClock()', clock);
 }

@@ -1,49 +1,59 @@
-import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
+import { BehaviorSubject, config, defer, map, Observable, Subject, Subscription } from 'rxjs';
 import type { ControlEvent } from '../../input/controls';
 import { createLoop, type Loop, loopOf } from '../../loop/core';
 import type { Frame, StepSettings, Tick } from '../../time/frames';
 import { showError } from '../values';
-import type { Agenda } from './event-queue';
-import { trap } from './rethrow-unhandled';
-import { isPromiseLike, type Steps } from './steps';
+import { type Coroutine, isPromiseLike } from './coroutine';
+import type { EventQueue } from './event-queue';
 import { replaceClocks, replaceScheduler, WallTimers } from './wall-time';
 
-/** Too short to move a tick. A frame with no time at all would look like a restart to actions. */
-const INSTANT = 1e-9;
+/**
+ * The delta of a frame that skips time: too short to move a tick. Actions would take a delta of 0
+ * for a restart.
+ */
+const INSTANT_MS = 1e-9;
 
-/** A fresh loop under a test's control. Its times count from the start, whatever the clock reads. */
-export class Rig {
+/**
+ * A fresh loop under a test's control. Times count from the test's start, whatever the clock reads.
+ */
+export class TestHarness {
   readonly loop: Loop;
   readonly input$: Observable<ControlEvent> = defer(() => {
-    this.#inputHeard = true;
+    this.#inputSubscribed = true;
     return this.#input;
   });
-  /** Ended before the loop is, so that a test does not see its own clean-up. */
-  readonly watchers = new Subscription();
-  /** The loop's tick that is running, which includes the news of its effects. */
+  /**
+   * The test's own subscriptions. They end before the loop, so a test never records its clean-up.
+   */
+  readonly subscriptions = new Subscription();
+  /**
+   * The loop's current tick. It stays set while the tick's time effects send their notifications.
+   */
   tick: Tick | undefined;
-  /** When the cue, tick or frame that is running happens. */
+  /** The time of the current event, tick or frame. */
   time = 0;
   beforeTick: (() => void) | undefined;
 
   readonly #input = new Subject<ControlEvent>();
   #inputSent = false;
-  #inputHeard = false;
+  #inputSubscribed = false;
   readonly #clock: BehaviorSubject<number>;
-  /** What the clock reads, less `time`. */
+  /** The clock's reading minus `time`. */
   #offset: number;
   #skipping = false;
   readonly #title: string;
   readonly #epoch = Date.now();
-  /** Why a tick had to wait. Nothing can arrive while a test runs, so it would wait in vain. */
-  #heldFor: string | undefined;
+  /**
+   * The reason why a tick was held. Nothing can arrive during a test, so the hold would never end.
+   */
+  #holdReason: string | undefined;
 
-  /** @param title - What its errors begin with. */
+  /** @param title - The prefix of the harness's error messages. */
   constructor(title: string, settings: StepSettings, origin = 0) {
     this.#title = title;
     this.#offset = origin;
     this.#clock = new BehaviorSubject(origin);
-    const pace = map((frame: Frame) => (this.#skipping ? { ...frame, delta: INSTANT } : frame));
+    const pace = map((frame: Frame) => (this.#skipping ? { ...frame, delta: INSTANT_MS } : frame));
     this.loop = createLoop({ ...settings, clock: this.#clock, pace });
 
     const { game, observers } = loopOf(this.loop);
@@ -59,28 +69,28 @@ export class Rig {
         this.tick = undefined;
         this.time = frameTime;
       },
-      tickHeld: (reason) => (this.#heldFor ??= reason),
+      tickHeld: (reason) => (this.#holdReason ??= reason),
     });
   }
 
   /** Builds a game, and waits for it if `build` is async. A failure disposes of everything. */
-  *setUp(build: () => unknown): Steps<unknown> {
+  *setUp(build: () => unknown): Coroutine<unknown> {
     const timers = new WallTimers();
     let built: unknown;
     let failure: Error | undefined;
     const restorers = [this.#replaceClocks(), timers.watch()];
     try {
       try {
-        trap(() => (built = build()));
+        rethrowUnhandled(() => (built = build()));
       } finally {
-        // Other code runs while this waits, and must find the real clocks and scheduler.
+        // Other code runs during an async set-up, and must find the real clocks and scheduler.
         for (const restore of restorers) restore();
       }
       if (isPromiseLike(built)) built = yield built;
     } catch (cause) {
       failure = this.#uncaught('in set-up', cause);
     }
-    this.watchers.add(timers.moveTo(this.loop.real.scheduler));
+    this.subscriptions.add(timers.moveTo(this.loop.real.scheduler));
     if (!failure) return built;
     return this.run(() => {
       throw failure;
@@ -92,11 +102,14 @@ export class Rig {
     const restorers = [this.#replaceClocks(), replaceScheduler(this.loop.real.scheduler)];
     const failures: unknown[] = [];
     const cleanUp = [
-      () => this.watchers.unsubscribe(),
+      () => this.subscriptions.unsubscribe(),
       () => this.loop.dispose(),
       () => this.#input.complete(),
     ];
-    for (const step of [test, ...cleanUp.map((end) => () => this.guard(end, 'in clean-up'))]) {
+    for (const step of [
+      test,
+      ...cleanUp.map((end) => () => this.runUserCode(end, 'in clean-up')),
+    ]) {
       try {
         step();
       } catch (error) {
@@ -107,16 +120,16 @@ export class Rig {
     if (failures.length) throw failures[0];
   }
 
-  /** Runs the user's code. What that throws or leaves uncaught fails the test. */
-  guard(action: () => void, when?: string): void {
+  /** Runs the user's code. An error that the code throws or leaves unhandled fails the test. */
+  runUserCode(action: () => void, when?: string): void {
     try {
-      trap(action);
+      rethrowUnhandled(action);
     } catch (cause) {
-      throw this.#uncaught(when ?? `by ${milliseconds(this.time)}`, cause);
+      throw this.#uncaught(when ?? `by ${formatMs(this.time)}`, cause);
     }
-    if (this.#heldFor === undefined) return;
+    if (this.#holdReason === undefined) return;
     throw new Error(
-      `${this.#title}: ticks were held back at ${milliseconds(this.time)}, because ${this.#heldFor}. ` +
+      `${this.#title}: ticks were held back at ${formatMs(this.time)}, because ${this.#holdReason}. ` +
         'The test is synchronous, so nothing from a worker or a promise can arrive. ' +
         'Give the game a pool from createPool(jobs, { inline: true }), with jobs that are not async.',
     );
@@ -128,37 +141,39 @@ export class Rig {
     this.#input.next({ control, value, timeStamp: this.time + this.#offset });
   }
 
-  /** Throws if input was sent to a game that never listened, which would pass without being played. */
-  requireInputHeard(): void {
-    if (!this.#inputSent || this.#inputHeard) return;
+  /** Throws if the game never subscribed to the input sent. Such a test would pass unplayed. */
+  requireInputSubscribed(): void {
+    if (!this.#inputSent || this.#inputSubscribed) return;
     throw new Error(
       `${this.#title}: input was sent, but nothing subscribed to input$. ` +
         'Pass it to the game, as in createActions(loop, controls, { input: input$ }).',
     );
   }
 
-  /** Runs what is due by `time`, each cue at its own time. */
-  perform(agenda: Agenda, time: number): void {
+  /** Runs the events that are due by `time`, each at its own time. */
+  perform(queue: EventQueue, time: number): void {
     const now = this.time;
-    for (const cue of agenda.due(time)) {
-      this.time = cue.time;
-      cue.run();
+    for (const event of queue.due(time)) {
+      this.time = event.time;
+      event.run();
     }
     this.time = now;
   }
 
-  /** Runs the cues that a frame at `time` covers, and then the frame. The first starts the loop. */
-  frame(time: number, agenda: Agenda): void {
+  /** Runs the events that a frame at `time` covers, then the frame. Time 0 starts the loop. */
+  frame(time: number, queue: EventQueue): void {
     this.time = time;
-    this.guard(() => this.perform(agenda, time));
-    this.guard(() => (time === 0 ? this.loop.start() : this.#clock.next(time + this.#offset)));
+    this.runUserCode(() => this.perform(queue, time));
+    this.runUserCode(() =>
+      time === 0 ? this.loop.start() : this.#clock.next(time + this.#offset),
+    );
   }
 
-  /** Moves the clock on by time that the loop never sees. Later stamps move with it. */
+  /** Moves the clock on by time that the loop never sees. Later timestamps move with the clock. */
   skip(gap: number): void {
     this.#offset += gap;
     this.#skipping = true;
-    this.guard(() => this.#clock.next(this.time + this.#offset));
+    this.runUserCode(() => this.#clock.next(this.time + this.#offset));
     this.#skipping = false;
   }
 
@@ -171,6 +186,26 @@ export class Rig {
   }
 }
 
-export function milliseconds(time: number): string {
+/** Formats a time for an error message, such as "16.67 ms". */
+export function formatMs(time: number): string {
   return `${Number(time.toFixed(2))} ms`;
+}
+
+/**
+ * Runs `action`, and then throws any error that it threw or left unhandled in a stream. RxJS
+ * normally reports unhandled errors from a timeout, by which time the test has passed. In RxJS's
+ * synchronous mode, the outermost `subscribe` throws them instead.
+ */
+function rethrowUnhandled(action: () => void): void {
+  const mode = config.useDeprecatedSynchronousErrorHandling;
+  config.useDeprecatedSynchronousErrorHandling = true;
+  try {
+    new Observable(() => {
+      action();
+    })
+      .subscribe()
+      .unsubscribe();
+  } finally {
+    config.useDeprecatedSynchronousErrorHandling = mode;
+  }
 }

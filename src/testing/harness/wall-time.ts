@@ -1,8 +1,8 @@
 import { asyncScheduler, type SchedulerLike, Subscription } from 'rxjs';
 import { intercept, override } from '../../internal/util';
 
-// A test takes next to no time, so rules that lean on wall time would never show it. These functions
-// make wall time follow the test's clock instead.
+// A test takes almost no real time, which would hide rules that depend on wall time. These
+// functions make wall time follow the test's clock instead.
 
 /** Makes `Date.now` and `performance.now` follow `now`, until the returned function is called. */
 export function replaceClocks(now: () => number, epoch: number): () => void {
@@ -23,8 +23,8 @@ export class WallTimers {
   readonly #timers: { action: Subscription; copyTo(scheduler: SchedulerLike): Subscription }[] = [];
 
   /**
-   * Notes each timer, until the returned function is called. The timers run on real time meanwhile,
-   * since an async set-up may be waiting for one.
+   * Records each new timer, until the returned function is called. The timers run on real time
+   * meanwhile, since an async set-up may be waiting for one.
    */
   watch(): () => void {
     return intercept(asyncScheduler, 'schedule', (schedule, work, delay, state) => {

@@ -1,25 +1,29 @@
-import { milliseconds } from '../harness';
+import { formatMs } from '../harness';
 import { findDifference, show, showError } from '../values';
 import type { Row } from './diagram';
-import type { Legend, Notice } from './legend';
+import type { Legend, StreamEvent } from './legend';
 
-/** What really happened in a row. */
+/** The notifications that a row's stream really sent, by column. */
 export interface Recording {
   readonly legend: Legend;
-  readonly columns: Notice[][];
+  readonly columns: StreamEvent[][];
 }
 
 interface Mismatch {
   readonly row: Row;
   readonly column: number;
   readonly mark: string | undefined;
-  readonly notice: Notice | undefined;
+  readonly event: StreamEvent | undefined;
 }
 
 type Line = readonly [label: string, text: string];
 
-/** Throws unless each recording is as its row was drawn. */
-export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, span: number): void {
+/** Throws an error with both diagrams, unless each recording matches its row. */
+export function assertRows(
+  rows: readonly Row[],
+  recordings: Map<Row, Recording>,
+  columnMs: number,
+): void {
   const lines: Line[] = [];
   const notes: string[] = [];
   const errors: unknown[] = [];
@@ -33,11 +37,11 @@ export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, spa
     if (!first || mismatch.column < first.column) first = mismatch;
 
     const { legend, columns } = recording;
-    const actual = columns.map((notices, column) =>
-      notices.map((notice, i) => legend.draw(notice, row.columns[column]![i])),
+    const actual = columns.map((events, column) =>
+      events.map((event, i) => legend.draw(event, row.columns[column]![i])),
     );
     lines.push(...draw('  actual', actual), ['', `${' '.repeat(mismatch.column)}^`]);
-    for (const notice of columns.flat()) if (notice.kind === 'error') errors.push(notice.error);
+    for (const event of columns.flat()) if (event.kind === 'error') errors.push(event.error);
     notes.push(...[...legend.notes].map((note) => `  ${row.name}: ${note}`));
   }
   if (!first) return;
@@ -45,7 +49,7 @@ export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, spa
   const margin = Math.max(...lines.map(([label]) => label.length));
   const paragraphs = [
     `marbles: "${first.row.label}" differs at column ${first.column} ` +
-      `(${milliseconds(first.column * span)}): ${explain(first, recordings.get(first.row)!.legend)}`,
+      `(${formatMs(first.column * columnMs)}): ${explain(first, recordings.get(first.row)!.legend)}`,
     lines.map(([label, text]) => `  ${label.padEnd(margin)}  ${text}`.trimEnd()).join('\n'),
     notes.join('\n'),
   ];
@@ -57,16 +61,16 @@ export function judge(rows: readonly Row[], recordings: Map<Row, Recording>, spa
 
 function findMismatch(row: Row, { legend, columns }: Recording): Mismatch | undefined {
   for (const [column, marks] of row.columns.entries()) {
-    const notices = columns[column]!;
-    for (let i = 0; i < Math.max(marks.length, notices.length); i++) {
-      const [mark, notice] = [marks[i], notices[i]];
-      if (!legend.matches(mark, notice)) return { row, column, mark, notice };
+    const events = columns[column]!;
+    for (let i = 0; i < Math.max(marks.length, events.length); i++) {
+      const [mark, event] = [marks[i], events[i]];
+      if (!legend.matches(mark, event)) return { row, column, mark, event };
     }
   }
   return undefined;
 }
 
-/** A row's lines: its own, and one more for each further mark in its fullest column. */
+/** Draws a row as lines of text. Marks that share a column are stacked on further lines. */
 function draw(label: string, columns: readonly (readonly string[])[]): Line[] {
   const height = columns.reduce((most, { length }) => Math.max(most, length), 1);
   return Array.from({ length: height }, (_, i) => [
@@ -75,19 +79,19 @@ function draw(label: string, columns: readonly (readonly string[])[]): Line[] {
   ]);
 }
 
-function explain({ row, mark, notice }: Mismatch, legend: Legend): string {
+function explain({ row, mark, event }: Mismatch, legend: Legend): string {
   if (row.kind === 'ticks') return mark ? 'a tick is missing' : 'there is a tick too many';
   const isValue = mark !== undefined && mark !== '|' && mark !== '#';
   const ending = mark === '|' ? 'completion' : mark ? 'an error' : 'nothing';
   let expected = isValue ? show(legend.meaning(mark)) : ending;
-  if (!notice) return `expected ${expected}, got nothing`;
-  if (notice.kind === 'complete') return `expected ${expected}, got completion`;
-  if (notice.kind === 'error') {
+  if (!event) return `expected ${expected}, got nothing`;
+  if (event.kind === 'complete') return `expected ${expected}, got completion`;
+  if (event.kind === 'error') {
     if (mark === '#') expected = show(legend.meaning(mark));
-    return `expected ${expected}, got the error ${showError(notice.error)}`;
+    return `expected ${expected}, got the error ${showError(event.error)}`;
   }
-  const part = isValue ? findDifference(legend.meaning(mark), notice.value) : undefined;
+  const part = isValue ? findDifference(legend.meaning(mark), event.value) : undefined;
   return part?.path
     ? `expected value${part.path} to be ${part.left}, got ${part.right}`
-    : `expected ${expected}, got ${show(notice.value)}`;
+    : `expected ${expected}, got ${show(event.value)}`;
 }

@@ -22,7 +22,7 @@ export interface Row {
   readonly columns: string[][];
 }
 
-/** Throws the error for a fault in a diagram. Columns count from 0, like the time they stand for. */
+/** Throws the error for a fault in a diagram. Columns count from 0, as time does. */
 export function malformed(label: string, column: number | undefined, problem: string): never {
   const place = column === undefined ? '' : `, column ${column}`;
   throw new SyntaxError(`marbles: row "${label}"${place}: ${problem}`);

@@ -1,16 +1,18 @@
 import { findDifference, show, showError, type Snapshot, snapshot } from '../values';
 import { malformed, type Row } from './diagram';
 
-/** What a row's marks stand for. */
+/** The value that each of a row's marks stands for. */
 export type Table<T> = Readonly<Record<string, T>>;
 
-/** Something that a stream did. */
-export type Notice =
+/** A value, error or completion that a stream sent. */
+export type StreamEvent =
   | { readonly kind: 'value'; readonly value: Snapshot }
   | { readonly kind: 'error'; readonly value: Snapshot; readonly error: unknown }
   | { readonly kind: 'complete' };
 
-/** A mark's entry in the table. Without one, a digit is its number and any other mark itself. */
+/**
+ * Looks a mark up in the table. Without an entry, a digit is its number and any other mark itself.
+ */
 export function valueOf(mark: string, table: Table<unknown> | undefined): unknown {
   if (table && Object.hasOwn(table, mark)) return table[mark];
   return /\d/.test(mark) ? Number(mark) : mark;
@@ -24,52 +26,54 @@ export function requireEntries({ label, columns }: Row, table: Table<unknown>): 
   });
 }
 
-/** Translates between an output row's marks and what its stream did. */
+/** Translates between an output row's marks and its stream's notifications. */
 export class Legend {
-  /** What the marks stand for that the table does not explain. */
+  /** Footnotes for a failure's diagram, which explain the marks that are not in the table. */
   readonly notes = new Set<string>();
   readonly #entries: Map<string, Snapshot>;
-  /** Values without a mark, which `draw` has lent one. */
-  readonly #lent = new Map<string, Snapshot>();
-  readonly #spare: string[];
+  /** The marks that `draw` has assigned to values that had none. */
+  readonly #assigned = new Map<string, Snapshot>();
+  readonly #freeMarks: string[];
 
   /** @param taken - Marks that the diagram uses. */
   constructor(table: Table<unknown> = {}, taken: readonly string[] = []) {
     this.#entries = new Map(Object.entries(table).map(([mark, entry]) => [mark, snapshot(entry)]));
-    this.#spare = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
+    this.#freeMarks = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
       .split('')
       .filter((mark) => !this.#entries.has(mark) && !taken.includes(mark));
   }
 
-  matches(mark: string | undefined, notice: Notice | undefined): boolean {
-    if (mark === undefined || !notice) return false;
-    if (notice.kind === 'complete') return mark === '|';
-    if (notice.kind === 'error' && !this.#entries.has('#')) return mark === '#';
-    if (mark === '|' || (mark === '#') !== (notice.kind === 'error')) return false;
-    return !findDifference(this.meaning(mark), notice.value);
+  matches(mark: string | undefined, event: StreamEvent | undefined): boolean {
+    if (mark === undefined || !event) return false;
+    if (event.kind === 'complete') return mark === '|';
+    if (event.kind === 'error' && !this.#entries.has('#')) return mark === '#';
+    if (mark === '|' || (mark === '#') !== (event.kind === 'error')) return false;
+    return !findDifference(this.meaning(mark), event.value);
   }
 
   meaning(mark: string): Snapshot {
     return this.#entries.has(mark) ? this.#entries.get(mark) : snapshot(valueOf(mark, undefined));
   }
 
-  /** The mark for a notice: the expected one if that fits. */
-  draw(notice: Notice, expected: string | undefined): string {
-    if (this.matches(expected, notice)) return expected!;
-    if (notice.kind === 'complete') return '|';
-    if (notice.kind === 'error') {
-      this.notes.add(`# = ${showError(notice.error)}`);
+  /** Chooses a mark for a notification, and prefers the expected mark if that matches. */
+  draw(event: StreamEvent, expected: string | undefined): string {
+    if (this.matches(expected, event)) return expected!;
+    if (event.kind === 'complete') return '|';
+    if (event.kind === 'error') {
+      this.notes.add(`# = ${showError(event.error)}`);
       return '#';
     }
-    const { value } = notice;
+    const { value } = event;
     const known = [...this.#entries.keys(), show(value).replaceAll('"', '')].find(
-      (mark) => /^[^-\s]$/u.test(mark) && !this.#spare.includes(mark) && this.matches(mark, notice),
+      (mark) =>
+        /^[^-\s]$/u.test(mark) && !this.#freeMarks.includes(mark) && this.matches(mark, event),
     );
     if (known) return known;
 
-    for (const [mark, lent] of this.#lent) if (!findDifference(lent, value)) return mark;
-    const mark = this.#spare[this.#lent.size];
-    if (mark) this.#lent.set(mark, value);
+    for (const [mark, assigned] of this.#assigned)
+      if (!findDifference(assigned, value)) return mark;
+    const mark = this.#freeMarks[this.#assigned.size];
+    if (mark) this.#assigned.set(mark, value);
     this.notes.add(mark ? `${mark} = ${show(value)}` : '? = further values');
     return mark ?? '?';
   }

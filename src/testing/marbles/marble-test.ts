@@ -3,48 +3,48 @@ import { requireObject, requireObservable, requireString } from '../../internal/
 import { afterDisposal } from '../../loop/core';
 import { onTick } from '../../loop/operators';
 import { TOLERANCE_MS } from '../../time/frames';
-import { Agenda, type Cue, type Rig } from '../harness';
+import { EventQueue, type ScheduledEvent, type TestHarness } from '../harness';
 import { snapshot } from '../values';
 import type { Recording } from './assert-rows';
 import { type Kind, malformed, type Row } from './diagram';
-import { Legend, type Notice, requireEntries, type Table } from './legend';
-import { isGameChild, keyCues, sourceCues, speedCues } from './scheduled-events';
+import { Legend, type StreamEvent, requireEntries, type Table } from './legend';
+import { isGameChild, keyEvents, sourceEvents, speedEvents } from './scheduled-events';
 import { TimelinePaths } from './timeline-paths';
 
 /** Ties a diagram's rows to a test's streams, and plays them. */
 export class MarbleTest {
   readonly recordings = new Map<Row, Recording>();
   readonly #rows: readonly Row[];
-  /** A column's length. */
-  readonly #span: number;
-  readonly #rig: Rig;
+  /** A column's length, in milliseconds. */
+  readonly #columnMs: number;
+  readonly #harness: TestHarness;
   readonly #paths: TimelinePaths;
-  readonly #sourceCues = new Map<Row, Cue[]>();
+  readonly #sourceEvents = new Map<Row, ScheduledEvent[]>();
   #playing = false;
 
-  constructor(rows: readonly Row[], span: number, rig: Rig) {
+  constructor(rows: readonly Row[], columnMs: number, harness: TestHarness) {
     this.#rows = rows;
-    this.#span = span;
-    this.#rig = rig;
-    this.#paths = new TimelinePaths(rig.loop);
+    this.#columnMs = columnMs;
+    this.#harness = harness;
+    this.#paths = new TimelinePaths(harness.loop);
   }
 
   source<T>(name: string, table?: Table<T>): Observable<{ value: T; timeStamp: number }> {
     const row = this.#row('source', name, table);
     const events = new Subject<{ value: T; timeStamp: number }>();
-    const cues = sourceCues(row, this.#span, table, events);
-    this.#sourceCues.set(row, [...(this.#sourceCues.get(row) ?? []), ...cues]);
-    afterDisposal(this.#rig.loop).subscribe(() => events.complete());
+    const scheduled = sourceEvents(row, this.#columnMs, table, events);
+    this.#sourceEvents.set(row, [...(this.#sourceEvents.get(row) ?? []), ...scheduled]);
+    afterDisposal(this.#harness.loop).subscribe(() => events.complete());
     return events.asObservable();
   }
 
   inTicks<T>(name: string, table?: Table<T>): Observable<T> {
-    const rig = this.#rig;
+    const harness = this.#harness;
     return this.source(name, table).pipe(
       map(({ value }) => value),
-      // So that an end waits for its tick, too.
+      // Materialized, so that an error or a completion waits for its tick too.
       materialize(),
-      onTick(rig.loop, { at: () => rig.time }),
+      onTick(harness.loop, { at: () => harness.time }),
       dematerialize(),
     );
   }
@@ -54,50 +54,50 @@ export class MarbleTest {
     const row = this.#row('output', name, table);
     requireObservable('output', 'stream', stream);
     if (this.recordings.has(row)) malformed(row.label, undefined, 'the test gives it two streams');
-    const note = this.#recorder(row, table);
-    // Not a `map`: what a projection throws must not pass for the stream's own error.
+    const record = this.#recorder(row, table);
+    // The projection is not a `map`, where its error would pass for the stream's own.
     const project = typeof as === 'function' ? as : (value: T) => value;
-    this.#rig.watchers.add(
+    this.#harness.subscriptions.add(
       stream.subscribe({
-        next: (value) => note({ kind: 'value', value: snapshot(project(value)) }),
-        error: (error: unknown) => note({ kind: 'error', value: snapshot(error), error }),
-        complete: () => note({ kind: 'complete' }),
+        next: (value) => record({ kind: 'value', value: snapshot(project(value)) }),
+        error: (error: unknown) => record({ kind: 'error', value: snapshot(error), error }),
+        complete: () => record({ kind: 'complete' }),
       }),
     );
   }
 
   /** Runs every frame. */
-  play(script: readonly Cue[]): void {
-    const [rows, span, rig] = [this.#rows, this.#span, this.#rig];
-    const forFrames: Cue[][] = [];
-    const forTicks: Cue[][] = [];
+  play(script: readonly ScheduledEvent[]): void {
+    const [rows, columnMs, harness] = [this.#rows, this.#columnMs, this.#harness];
+    const forFrames: ScheduledEvent[][] = [];
+    const forTicks: ScheduledEvent[][] = [];
     this.#playing = true;
 
     for (const row of rows) {
       const { kind, name } = row;
       if (kind === 'ticks') this.#watchTicks(row);
-      if (kind === 'key') forFrames.push(keyCues(row, span, rig));
-      if (kind === 'source') forFrames.push(this.#sourceCues.get(row) ?? unused(row));
+      if (kind === 'key') forFrames.push(keyEvents(row, columnMs, harness));
+      if (kind === 'source') forFrames.push(this.#sourceEvents.get(row) ?? unused(row));
       if (kind === 'output' && !this.recordings.has(row)) unused(row);
       if (kind === 'pause' || kind === 'scale') {
-        (isGameChild(name) ? forTicks : forFrames).push(speedCues(row, span, this.#paths));
+        (isGameChild(name) ? forTicks : forFrames).push(speedEvents(row, columnMs, this.#paths));
       }
     }
-    const input = new Agenda([...forFrames.flat(), ...script]);
-    const speeds = new Agenda(forTicks.flat());
-    rig.beforeTick = () => rig.perform(speeds, this.#column() * span);
+    const input = new EventQueue([...forFrames.flat(), ...script]);
+    const speeds = new EventQueue(forTicks.flat());
+    harness.beforeTick = () => harness.perform(speeds, this.#column() * columnMs);
 
     const frames = rows.find(({ kind }) => kind === 'frames');
     for (const column of rows[0]!.columns.keys()) {
       if (frames && !frames.columns[column]!.length) continue;
-      rig.frame(column * span, input);
-      rig.guard(() => rig.perform(speeds, column * span));
+      harness.frame(column * columnMs, input);
+      harness.runUserCode(() => harness.perform(speeds, column * columnMs));
     }
     this.#requireTimelines();
-    rig.requireInputHeard();
+    harness.requireInputSubscribed();
   }
 
-  /** For the end of the run, since a game may make a timeline at any time. */
+  /** Checks that the rows' timelines exist. Runs last, since a game may make one at any time. */
   #requireTimelines(): void {
     for (const { kind, name, label } of this.#rows) {
       if (!['ticks', 'pause', 'scale'].includes(kind) || this.#paths.wasAskedFor(name)) continue;
@@ -106,9 +106,9 @@ export class MarbleTest {
     }
   }
 
-  /** A column covers the time since the one before, up to its own. */
+  /** The current column. A column covers the time after the previous column's, up to its own. */
   #column(): number {
-    return Math.max(0, Math.ceil((this.#rig.time - TOLERANCE_MS) / this.#span));
+    return Math.max(0, Math.ceil((this.#harness.time - TOLERANCE_MS) / this.#columnMs));
   }
 
   #row(kind: Kind, name: string, table: Table<unknown> | undefined): Row {
@@ -123,19 +123,19 @@ export class MarbleTest {
     return row;
   }
 
-  #recorder(row: Row, table?: Table<unknown>): (notice: Notice) => void {
-    const columns = row.columns.map((): Notice[] => []);
+  #recorder(row: Row, table?: Table<unknown>): (event: StreamEvent) => void {
+    const columns = row.columns.map((): StreamEvent[] => []);
     this.recordings.set(row, { legend: new Legend(table, row.columns.flat()), columns });
-    return (notice) => void columns[this.#column()]!.push(notice);
+    return (event) => void columns[this.#column()]!.push(event);
   }
 
   #watchTicks(row: Row): void {
-    const note = this.#recorder(row);
+    const record = this.#recorder(row);
     const marks = this.#paths
       .find(row.name)
       .ticks({ name: 'marbles' })
-      .pipe(map((): Notice => ({ kind: 'value', value: 't' })));
-    this.#rig.watchers.add(marks.subscribe(note));
+      .pipe(map((): StreamEvent => ({ kind: 'value', value: 't' })));
+    this.#harness.subscriptions.add(marks.subscribe(record));
   }
 }
 

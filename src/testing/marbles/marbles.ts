@@ -8,20 +8,30 @@ import {
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
 import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
-import { type InputScript, inputScript, milliseconds, readScript, Rig } from '../harness';
-import { judge } from './assert-rows';
+import {
+  type InputScript,
+  inputScript,
+  formatMs,
+  requireScript,
+  scheduleScript,
+  TestHarness,
+} from '../harness';
+import { assertRows } from './assert-rows';
 import { parseDiagram, type Row } from './diagram';
 import type { Table } from './legend';
 import { MarbleTest } from './marble-test';
 
 export interface MarbleOptions extends StepOptions {
-  /** A column's length. By default it fits the first tick of the `ticks` row, or is one step. */
+  /**
+   * A column's length, in milliseconds. By default the first tick of the `ticks` row sets the
+   * length. Without that row, a column is one step.
+   */
   column?: number;
-  /** More for `input$`, such as a stick's values. */
+  /** Further input for `input$`, such as a stick's values. */
   input?: InputScript;
 }
 
-/** What a marble test builds its pipelines from. */
+/** The loop, sources and expectations that a marble test builds its pipelines from. */
 export interface MarbleContext {
   /** A fresh loop, which is started and disposed for you. */
   readonly loop: Loop;
@@ -32,9 +42,12 @@ export interface MarbleContext {
     name: string,
     values?: Table<T>,
   ) => Observable<{ value: T; timeStamp: number }>;
-  /** A `source` row as events of the game: bare values and its end, in the loop's ticks. */
+  /** A `source` row as game events: its bare values and its end arrive in the loop's ticks. */
   readonly inTicks: <T = string | number>(name: string, values?: Table<T>) => Observable<T>;
-  /** Expects a stream to match an `output` row, by a table of values or a function to marks. */
+  /**
+   * Expects a stream to match an `output` row. `as` is a table of the marks' values, or a function
+   * that turns a value into a mark.
+   */
   readonly output: <T>(
     name: string,
     stream: Observable<T>,
@@ -45,9 +58,9 @@ export interface MarbleContext {
 const OPTIONS = ['input', 'column', 'hz', 'step', 'maxDelta', 'stall'] as const;
 
 /**
- * Plays a diagram on a fresh loop, and throws unless its ticks and outputs are as drawn. A column is
- * a fixed span of clock time. What a tick emits is drawn where that tick falls due, whichever frame
- * runs it, and values that share a column are stacked.
+ * Plays a diagram on a fresh loop, and throws unless its ticks and outputs are as drawn. A column
+ * is a fixed span of clock time. A tick's values are drawn where that tick falls due, whichever
+ * frame runs it. Values that share a column are stacked.
  *
  * @example
  * marbles(
@@ -75,24 +88,25 @@ export function marbles(
   const { column = settings.step / columnsPerTick(rows), input = inputScript() } = options;
   requirePositive('marbles', 'column', column);
   const end = (rows[0]!.columns.length - 1) * column;
-  const late = readScript('marbles', input, noop).find(({ time }) => time > end + TOLERANCE_MS);
-  if (late) fail('marbles', 'input', `within the diagram's ${milliseconds(end)}`, late.time);
+  requireScript('marbles', input);
+  const late = scheduleScript(input, noop).find(({ time }) => time > end + TOLERANCE_MS);
+  if (late) fail('marbles', 'input', `within the diagram's ${formatMs(end)}`, late.time);
 
-  const rig = new Rig('marbles', settings);
-  const test = new MarbleTest(rows, column, rig);
+  const harness = new TestHarness('marbles', settings);
+  const test = new MarbleTest(rows, column, harness);
   const context: MarbleContext = {
-    loop: rig.loop,
-    input$: rig.input$,
+    loop: harness.loop,
+    input$: harness.input$,
     source: (name, values) => test.source(name, values),
     inTicks: (name, values) => test.inTicks(name, values),
     output: (name, stream, as) => test.output(name, stream, as),
   };
-  rig.run(() => {
+  harness.run(() => {
     let returned: unknown;
-    rig.guard(() => (returned = setUp(context)), 'in set-up');
+    harness.runUserCode(() => (returned = setUp(context)), 'in set-up');
     if (returned instanceof Promise) throw new TypeError('marbles: setUp must not be async');
-    test.play(readScript('marbles', input, ({ control, value }) => rig.send(control, value)));
-    judge(rows, test.recordings, column);
+    test.play(scheduleScript(input, ({ control, value }) => harness.send(control, value)));
+    assertRows(rows, test.recordings, column);
   });
 }
 

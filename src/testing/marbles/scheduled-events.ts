@@ -1,6 +1,6 @@
 import type { Observer } from 'rxjs';
 import type { Timeline } from '../../loop/core';
-import type { Cue, Rig } from '../harness';
+import type { ScheduledEvent, TestHarness } from '../harness';
 import { malformed, type Row } from './diagram';
 import { type Table, valueOf } from './legend';
 import type { TimelinePaths } from './timeline-paths';
@@ -12,42 +12,43 @@ export function isGameChild(path: string): boolean {
   return !/^(loop$|real(\/|$))/.test(path);
 }
 
-/** A cue for each mark that `read` has something to do for. */
-function cuesOf(
+/** Makes an event of each mark for which `read` returns an action. An empty column reads as "-". */
+function eventsOf(
   { columns }: Row,
-  span: number,
+  columnMs: number,
   read: (mark: string, column: number) => (() => void) | undefined,
-): Cue[] {
+): ScheduledEvent[] {
   return columns.flatMap((marks, column) =>
     (marks.length ? marks : ['-']).flatMap((mark) => {
       const run = read(mark, column);
-      return run ? [{ time: column * span, run }] : [];
+      return run ? [{ time: column * columnMs, run }] : [];
     }),
   );
 }
 
-export function keyCues(row: Row, span: number, rig: Rig): Cue[] {
+/** The presses and releases of a `key` row. */
+export function keyEvents(row: Row, columnMs: number, harness: TestHarness): ScheduledEvent[] {
   let isDown = false;
-  return cuesOf(row, span, (mark, column) => {
+  return eventsOf(row, columnMs, (mark, column) => {
     if (mark === '-') return undefined;
     if (isDown !== (mark === '=' || mark === '^')) {
       malformed(row.label, column, `got "${mark}", but the key is ${isDown ? 'down' : 'up'}`);
     }
     isDown = mark === 'v' || mark === '=';
     return () => {
-      if (mark === 'v' || mark === 'x') rig.send(row.name, 1);
-      if (mark === '^' || mark === 'x') rig.send(row.name, 0);
+      if (mark === 'v' || mark === 'x') harness.send(row.name, 1);
+      if (mark === '^' || mark === 'x') harness.send(row.name, 0);
     };
   });
 }
 
-/** The cues of a `pause` or a `scale` row. */
-export function speedCues(row: Row, span: number, paths: TimelinePaths): Cue[] {
+/** The changes of speed in a `pause` or a `scale` row. */
+export function speedEvents(row: Row, columnMs: number, paths: TimelinePaths): ScheduledEvent[] {
   if (row.name === 'real') malformed(row.label, undefined, 'real time has one speed');
-  // Looked up each time, because a restart makes a fresh child.
+  // The timeline is looked up each time, because a restart makes a fresh child.
   const timeline = (): Timeline => paths.find(row.name) as Timeline;
   let previous = '-';
-  return cuesOf(row, span, (mark) => {
+  return eventsOf(row, columnMs, (mark) => {
     if (row.kind === 'scale') {
       return mark === '-' ? undefined : () => (timeline().scale = FRACTIONS[mark] ?? Number(mark));
     }
@@ -57,16 +58,17 @@ export function speedCues(row: Row, span: number, paths: TimelinePaths): Cue[] {
   });
 }
 
-export function sourceCues<T>(
+/** The values and the end of a `source` row. */
+export function sourceEvents<T>(
   row: Row,
-  span: number,
+  columnMs: number,
   table: Table<T> | undefined,
   observer: Observer<{ value: T; timeStamp: number }>,
-): Cue[] {
-  return cuesOf(row, span, (mark, column) => {
+): ScheduledEvent[] {
+  return eventsOf(row, columnMs, (mark, column) => {
     if (mark === '-') return undefined;
     if (mark === '|') return () => observer.complete();
     if (mark === '#') return () => observer.error(table?.['#'] ?? new Error(`${row.label} failed`));
-    return () => observer.next({ value: valueOf(mark, table) as T, timeStamp: column * span });
+    return () => observer.next({ value: valueOf(mark, table) as T, timeStamp: column * columnMs });
   });
 }

@@ -1,9 +1,10 @@
-import type { Loop, Timeline, TimeSource } from '../../loop/core';
+import { intercept } from '../../internal/util';
+import type { Loop, TimeSource } from '../../loop/core';
 
 /** Finds timelines by path for a diagram, and knows which of them the test's code has asked for. */
 export class TimelinePaths {
   readonly #loop: Loop;
-  /** Paths in full, from `loop` or `real`. They outlast a timeline that is disposed. */
+  /** Full paths, from `loop` or `real`. A path stays here after its timeline is disposed. */
   readonly #asked = new Set(['loop', 'real']);
   readonly #watched = new WeakSet<TimeSource>();
   #finding = false;
@@ -15,8 +16,8 @@ export class TimelinePaths {
   }
 
   /**
-   * Finds `loop`, `real`, `world`, `world/enemies` or `real/menu`. What is missing is made, so that
-   * a row holds for a timeline that the test asks for later.
+   * Finds `loop`, `real`, `world`, `world/enemies` or `real/menu`. A missing timeline is made, so
+   * that a row applies to a timeline that the test asks for later.
    */
   find(path: string): TimeSource {
     const [first, ...names] = namesIn(path);
@@ -36,18 +37,18 @@ export class TimelinePaths {
     return [...this.#asked].map((path) => path.replace(/^loop\//, ''));
   }
 
-  /** Asking for a timeline that a row has already made leaves no trace, so the call is wrapped. */
+  /**
+   * Wraps `timeline()`, because asking for a timeline that a row has made leaves no other trace.
+   */
   #watch(source: TimeSource, path: string): void {
     if (this.#watched.has(source)) return;
     this.#watched.add(source);
-    const timeline = source.timeline.bind(source);
-    const value = (name: string): Timeline => {
+    intercept(source, 'timeline', (timeline, name) => {
       const child = timeline(name);
       if (!this.#finding) this.#asked.add(`${path}/${name}`);
       this.#watch(child, `${path}/${name}`);
       return child;
-    };
-    Object.defineProperty(source, 'timeline', { value, configurable: true, writable: true });
+    });
   }
 }
 

@@ -1,14 +1,14 @@
 import type { SchedulerLike, Unsubscribable } from 'rxjs';
 import { TimerHeap, type HeapItem } from '../../time/scheduler';
 
-/** What a network needs of time. */
+/** A network's source of time: virtual time, or the user's scheduler. */
 export interface NetworkTime {
   now(): number;
-  /** Runs `work` at that time, and never during this call. */
+  /** Runs `work` at the time `due`, and never during this call. */
   at(due: number, work: () => void): Unsubscribable;
 }
 
-export function timeOf(scheduler: SchedulerLike): NetworkTime {
+export function schedulerTime(scheduler: SchedulerLike): NetworkTime {
   return {
     now: () => scheduler.now(),
     at: (due, work) => scheduler.schedule(() => work(), Math.max(due - scheduler.now(), 0)),
@@ -16,8 +16,8 @@ export function timeOf(scheduler: SchedulerLike): NetworkTime {
 }
 
 /**
- * Time that moves only in `run`. RxJS's `VirtualTimeScheduler` sorts its whole queue for each new
- * timer, and empties it when one throws.
+ * Time that moves only in `run`. RxJS's `VirtualTimeScheduler` will not do: it sorts its whole
+ * queue for each new timer, and empties the queue when a timer throws.
  */
 export class VirtualTime implements NetworkTime {
   readonly #heap = new TimerHeap<HeapItem & { work(): void }>();
@@ -35,7 +35,7 @@ export class VirtualTime implements NetworkTime {
     return { unsubscribe: () => this.#heap.delete(timer) };
   }
 
-  /** A timer that throws stops time there. The others wait for the next call. */
+  /** A timer that throws stops time at that point. The remaining timers wait for the next call. */
   run(duration: number): void {
     if (this.#isRunning) throw new Error('network.run: called from inside another run');
     const end = this.#now + duration;

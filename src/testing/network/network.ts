@@ -1,4 +1,4 @@
-import { Observable, type Unsubscribable } from 'rxjs';
+import { Observable, type SchedulerLike, type Unsubscribable } from 'rxjs';
 import {
   requireFunction,
   requireKnownOptions,
@@ -8,9 +8,29 @@ import {
 } from '../../internal/validate';
 import { createRandom } from '../../math/random';
 import type { Clock } from '../../time/frames';
-import { type NetworkTime, timeOf, VirtualTime } from './network-time';
-import type { Network, NetworkOptions } from './network-types';
-import { RouteNode } from './route';
+import { type NetworkTime, schedulerTime, VirtualTime } from './network-time';
+import { changeConditions, type Conditions, IDEAL_CONDITIONS } from './conditions';
+import { type Route, SimulatedRoute } from './route';
+
+export interface NetworkOptions {
+  /**
+   * The seed that picks which messages are delayed, lost, duplicated or reordered; 1 by default.
+   */
+  seed?: number;
+  /** Keeps the time in place of `run`. Pass `asyncScheduler` to degrade a real connection. */
+  scheduler?: SchedulerLike;
+}
+
+/** Machines and the routes between them, in virtual time. */
+export interface Network {
+  /** The network's time, in milliseconds. */
+  readonly now: number;
+  route(conditions?: Conditions): Route;
+  /** A clock for a machine's loop, at 60 frames a second by default. */
+  clock(fps?: number): Clock;
+  /** Lets `duration` milliseconds pass, and runs their frames and messages in order. */
+  run(duration: number): void;
+}
 
 /**
  * A seeded network whose time moves only in `run`, so that a whole match is a quick and repeatable
@@ -33,15 +53,25 @@ export function createNetwork(options: NetworkOptions = {}): Network {
       requireFunction('createNetwork', `scheduler.${name}`, scheduler?.[name]);
     }
   }
-  const time = scheduler ? timeOf(scheduler) : new VirtualTime();
+  const time = scheduler ? schedulerTime(scheduler) : new VirtualTime();
   let routes = 0;
 
   return {
     get now() {
       return time.now();
     },
-    route: (conditions = {}) => new RouteNode(time, createRandom(seed, routes++), conditions),
-    clock: (fps = 60) => frameClock(time, fps),
+    route(conditions = {}) {
+      const random = createRandom(seed, routes++);
+      return new SimulatedRoute(
+        time,
+        random,
+        changeConditions('network.route', IDEAL_CONDITIONS, conditions),
+      );
+    },
+    clock(fps = 60) {
+      requirePositive('network.clock', 'fps', fps);
+      return frameClock(time, fps);
+    },
     run(duration) {
       requireNonNegative('network.run', 'duration', duration);
       if (time instanceof VirtualTime) time.run(duration);
@@ -51,14 +81,13 @@ export function createNetwork(options: NetworkOptions = {}): Network {
 }
 
 function frameClock(time: NetworkTime, fps: number): Clock {
-  requirePositive('network.clock', 'fps', fps);
   return new Observable((subscriber) => {
     const start = time.now();
     let frame = 0;
     let next: Unsubscribable;
     const read = (): void => {
       const now = time.now();
-      // A real scheduler may be late. Like a display, this skips the frames that it has missed.
+      // A real scheduler may be late. Like a display, the clock skips the frames that it missed.
       frame = Math.max(frame + 1, Math.round(((now - start) * fps) / 1000) + 1);
       next = time.at(start + (frame * 1000) / fps, read);
       subscriber.next(now);

@@ -1,9 +1,9 @@
 import { show } from './show';
-import { Copy, type Snapshot } from './snapshot';
+import { ObjectSnapshot, type Snapshot } from './snapshot';
 
 /** Where two snapshots first differ, and what each has there, as text. */
 export interface Difference {
-  /** Such as `.enemies[2].x`; empty for the values themselves. */
+  /** A path such as `.enemies[2].x`, or empty if the values themselves differ. */
   readonly path: string;
   readonly left: string;
   readonly right: string;
@@ -14,27 +14,27 @@ const ABSENT = Symbol('absent');
 type Pair = readonly [path: string, left: Snapshot, right: Snapshot];
 
 /**
- * Compares in depth, and exactly: NaN is NaN, and -0 is not 0. The order of a map or a set counts,
- * since rules iterate over them; that of an object's fields does not.
+ * Compares two snapshots deeply and exactly: NaN equals NaN, and -0 differs from 0. The order of a
+ * map or a set counts, since rules iterate over them. The order of an object's fields does not.
  */
 export function findDifference(left: Snapshot, right: Snapshot): Difference | undefined {
-  const compared = new Map<Copy, Set<Copy>>();
+  const compared = new Map<ObjectSnapshot, Set<ObjectSnapshot>>();
   const stack: Pair[] = [['', left, right]];
   for (let pair; (pair = stack.pop());) {
     const [path, a, b] = pair;
     if (Object.is(a, b)) continue;
-    if (!(a instanceof Copy && b instanceof Copy && a.kind === b.kind)) {
+    if (!(a instanceof ObjectSnapshot && b instanceof ObjectSnapshot && a.kind === b.kind)) {
       return { path, left: showPart(a), right: showPart(b) };
     }
     const partners = compared.get(a) ?? new Set();
     if (partners.has(b)) continue;
     compared.set(a, partners.add(b));
-    for (const part of unlikeParts(path, a, b).reverse()) stack.push(part);
+    for (const part of differingParts(path, a, b).reverse()) stack.push(part);
   }
   return undefined;
 }
 
-function unlikeParts(path: string, a: Copy, b: Copy): Pair[] {
+function differingParts(path: string, a: ObjectSnapshot, b: ObjectSnapshot): Pair[] {
   const parts: Pair[] = [];
   const list = a.kind === 'Map' ? `${path}.keys()` : path;
   for (let i = 0; i < Math.max(a.items.length, b.items.length); i++) {

@@ -1,3 +1,5 @@
+// Copies, compares and prints the values that a test records. Start at snapshot.ts.
+
 export { type Difference, findDifference } from './difference';
 export { show, showError } from './show';
 export { type Snapshot, snapshot } from './snapshot';

@@ -1,17 +1,17 @@
-import { Copy, type Snapshot, snapshot } from './snapshot';
+import { ObjectSnapshot, type Snapshot, snapshot } from './snapshot';
 
-const MOST_PARTS = 8;
+const MAX_PARTS = 8;
 
 /** A snapshot on one line, cut short where it is long or deep. */
 export function show(value: Snapshot, depth = 3): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'bigint') return `${value}n`;
-  if (!(value instanceof Copy)) return Object.is(value, -0) ? '-0' : String(value);
+  if (!(value instanceof ObjectSnapshot)) return Object.is(value, -0) ? '-0' : String(value);
 
   const { kind, items, fields } = value;
   const isList = kind === 'Array' || (items.length > 0 && !fields.size);
   const size = isList ? items.length : fields.size;
-  const length = depth ? Math.min(size, MOST_PARTS) : 0;
+  const length = depth ? Math.min(size, MAX_PARTS) : 0;
   const parts = isList
     ? Array.from({ length }, (_, i) => show(items[i], depth - 1))
     : [...fields]

@@ -1,12 +1,12 @@
 import { pathStep } from '../../internal/data';
 
-/** What an object held at one moment. */
-export class Copy {
-  /** Its class's name. */
+/** An object's contents at one moment. */
+export class ObjectSnapshot {
+  /** The name of the object's class. */
   readonly kind: string;
   /** The elements of an array, a set or binary data; a map's keys. */
   items: ArrayLike<Snapshot> = [];
-  /** Everything else, under the step that a path takes to it, such as `.x`. */
+  /** All other contents, keyed by their step in a path, such as `.x`. */
   readonly fields = new Map<string, Snapshot>();
 
   constructor(kind: string) {
@@ -14,19 +14,29 @@ export class Copy {
   }
 }
 
-export type Snapshot = Copy | string | number | bigint | boolean | symbol | null | undefined;
+export type Snapshot =
+  | ObjectSnapshot
+  | string
+  | number
+  | bigint
+  | boolean
+  | symbol
+  | null
+  | undefined;
 
-/** Copies a value in depth, cycles included, so that changing it later changes nothing here. */
+/**
+ * Copies a value deeply, cycles included, so that later changes to the value leave the copy alone.
+ */
 export function snapshot(value: unknown): Snapshot {
-  const copies = new Map<object, Copy>();
+  const copies = new Map<object, ObjectSnapshot>();
   const take = (part: unknown): Snapshot => {
     if (Object(part) !== part) return part as Snapshot;
     const object = part as object;
-    if (!copies.has(object)) copies.set(object, new Copy(kindOf(object)));
+    if (!copies.has(object)) copies.set(object, new ObjectSnapshot(kindOf(object)));
     return copies.get(object);
   };
   const root = take(value);
-  // A map's iterator reaches what is added on the way, so depth costs no stack.
+  // A map's iterator visits entries that are added on the way, so depth costs no stack.
   for (const [object, copy] of copies) fill(copy, object, take);
   return root;
 }
@@ -36,7 +46,7 @@ function kindOf(object: object): string {
   return prototype?.constructor?.name || 'Object';
 }
 
-function fill(copy: Copy, object: object, take: (part: unknown) => Snapshot): void {
+function fill(copy: ObjectSnapshot, object: object, take: (part: unknown) => Snapshot): void {
   const { fields } = copy;
   if (Array.isArray(object) || object instanceof Set) {
     copy.items = Array.from(object as Iterable<unknown>, take);
