@@ -1,3 +1,6 @@
+// Tools for seeing where a loop's time goes: statistics as streams (stats/), a profiler (profiler/)
+// and an overlay on the page (overlay/).
+
 export type { Stage } from '../loop/schedule';
 export { createOverlay, type Overlay, type OverlayOptions } from './overlay';
 export {

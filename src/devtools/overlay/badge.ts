@@ -1,5 +1,5 @@
 import { interval, Subscription, takeWhile } from 'rxjs';
-import { button, make, REFRESH_MS, setText } from './dom';
+import { button, createElement, REFRESH_MS, setText } from './dom';
 import type { Pauses } from './pauses';
 import { clip } from './preview';
 
@@ -17,19 +17,26 @@ export interface Badge {
 }
 
 /**
- * What stays on the page while the panel is hidden. If the overlay has stopped a timeline, that is
- * a notice with a way to resume. Otherwise it is the button for touch screens, or nothing.
+ * Makes the badge, which stays on the page while the panel is hidden. If the overlay has stopped a
+ * timeline, the badge is a notice with a Resume button. Otherwise it is the button that opens the
+ * overlay on a touch screen, or nothing.
  */
 export function createBadge({ pauses, hasButton, openPanel }: BadgeParts): Badge {
-  const message = make('span', { role: 'status' });
+  const message = createElement('span', { role: 'status' });
   const resume = button('Resume', () => {
     pauses.releaseAll();
     refresh();
   });
-  const notice = make('div', { class: 'notice row' }, message, resume, button('Show', openPanel));
+  const notice = createElement(
+    'div',
+    { class: 'notice row' },
+    message,
+    resume,
+    button('Show', openPanel),
+  );
   const opener = button('Overlay', openPanel);
   opener.className = 'opener';
-  const element = make('div', { hidden: '' }, notice, opener);
+  const element = createElement('div', { hidden: '' }, notice, opener);
   // A click on the badge leaves the focus with the game.
   element.addEventListener('mousedown', (event) => event.preventDefault());
 

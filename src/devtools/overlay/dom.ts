@@ -2,7 +2,7 @@
 export const REFRESH_MS = 250;
 
 /** Makes an element. Strings among its children become text, never markup. */
-export function make<Tag extends keyof HTMLElementTagNameMap>(
+export function createElement<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Readonly<Record<string, string>> = {},
   ...children: (Node | string)[]
@@ -14,7 +14,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function button(label: string, press: () => void): HTMLButtonElement {
-  const element = make('button', { type: 'button' }, label);
+  const element = createElement('button', { type: 'button' }, label);
   element.addEventListener('click', press);
   // Browsers make no click of a tap while another finger is down, as on the game's stick.
   element.addEventListener('touchend', (event) => {
@@ -26,16 +26,19 @@ export function button(label: string, press: () => void): HTMLButtonElement {
 }
 
 export function section(title: string, ...children: Node[]): HTMLElement {
-  return make('details', { open: '' }, make('summary', {}, title), ...children);
+  return createElement('details', { open: '' }, createElement('summary', {}, title), ...children);
 }
 
-/** Leaves equal text alone, so that a selection survives. */
+/** Sets an element's text. Unchanged text is left alone, so that the user's selection survives. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Keeps one row for each item. Rows that stay are not moved, which would take their focus. */
-export function keepRows<Item>(
+/**
+ * Returns a function that keeps one row in `list` for each item. Rows that stay are never moved,
+ * because a moved row loses the focus.
+ */
+export function keyedRows<Item>(
   list: HTMLElement,
   create: (item: Item) => { element: HTMLElement; update(): void },
 ): (items: readonly Item[]) => void {
@@ -64,16 +67,18 @@ export function keepRows<Item>(
 /** Clears a canvas and fits it to the screen's pixels. `paint` works in CSS pixels. */
 export function repaint(
   canvas: HTMLCanvasElement,
-  paint: (pen: CanvasRenderingContext2D, width: number, height: number) => void,
+  paint: (context: CanvasRenderingContext2D, width: number, height: number) => void,
 ): void {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const pen = canvas.getContext('2d');
-  if (!pen || !width) return;
-  const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-  if (canvas.width !== across) canvas.width = across!;
-  if (canvas.height !== down) canvas.height = down!;
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  pen.font = '10px ui-monospace, Menlo, Consolas, monospace';
-  paint(pen, width, height);
+  const context = canvas.getContext('2d');
+  if (!context || !width) return;
+  const [pixelWidth, pixelHeight] = [width, height].map((size) =>
+    Math.round(size * devicePixelRatio),
+  );
+  if (canvas.width !== pixelWidth) canvas.width = pixelWidth!;
+  if (canvas.height !== pixelHeight) canvas.height = pixelHeight!;
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, width, height);
+  context.font = '10px ui-monospace, Menlo, Consolas, monospace';
+  paint(context, width, height);
 }

@@ -8,13 +8,13 @@ const TEXT_FIELD = `textarea, select, input:not(${NOT_FOR_TEXT})`;
 const PRESS_KEY = /^(Space|Enter|NumpadEnter)$/;
 
 /**
- * Calls `toggle` on the overlay's key, and keeps from the game the keys that work its controls.
- * Releases always go through, so that no key sticks.
+ * Calls `toggle` on the overlay's key, and hides from the game the keys that operate the overlay's
+ * controls. Releases always reach the game, so that no key sticks.
  */
 export function watchKeys(host: HTMLElement, key: string, toggle: () => void): Subscription {
   const isToggle = (event: KeyboardEvent): boolean =>
     event.code === key && !isTyping(event) && !(event.ctrlKey || event.metaKey || event.altKey);
-  const worksControl = (event: KeyboardEvent): boolean => {
+  const operatesControl = (event: KeyboardEvent): boolean => {
     const isPress = PRESS_KEY.test(event.code) && focusOf(event)?.matches?.('button, summary');
     const isUsed = isTyping(event) || !!isPress || event.code === 'Tab';
     return isUsed && event.composedPath().includes(host);
@@ -26,9 +26,10 @@ export function watchKeys(host: HTMLElement, key: string, toggle: () => void): S
         event.preventDefault();
         event.stopImmediatePropagation();
         if (!event.repeat) toggle();
-      } else if (worksControl(event)) {
+      } else if (operatesControl(event)) {
         event.stopImmediatePropagation();
-        // That hides the key from the overlay's field too. This copy stays inside the shadow root.
+        // Stopping the event hides it from the overlay's text field too. The field gets a copy,
+        // which stays inside the shadow root.
         const copy = new KeyboardEvent('keydown', {
           key: event.key,
           isComposing: event.isComposing,
@@ -37,11 +38,11 @@ export function watchKeys(host: HTMLElement, key: string, toggle: () => void): S
       }
     },
   );
-  watch.add(reserveKeys((event) => isToggle(event) || worksControl(event)));
+  watch.add(reserveKeys((event) => isToggle(event) || operatesControl(event)));
   return watch;
 }
 
-/** Unlike `target`, the event's path leads into open shadow roots. */
+/** The focused element. Unlike `target`, the event's path leads into open shadow roots. */
 function focusOf(event: KeyboardEvent): Partial<HTMLElement> | undefined {
   return event.composedPath()[0];
 }

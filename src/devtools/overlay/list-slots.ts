@@ -11,7 +11,7 @@ export interface ListedSlot {
   readonly order: 'real ticks' | 'ticks' | 'frames';
   readonly name: string | undefined;
   readonly stage: Stage;
-  /** The names in its `after` and `before` that no slot of its order has. */
+  /** The names in the slot's `after` and `before` that match no slot of the same schedule. */
   readonly unmatched: readonly string[];
 }
 
@@ -29,9 +29,9 @@ function list<T>(
   slots: Schedule<T>,
   phases: readonly Stage[],
 ): ListedSlot[] {
-  const places: ResolvedSlot[] = slots.entries().map(({ place }) => place);
-  const names = new Set(places.map(({ name }) => name));
-  return places.map(({ name, phase, after, before }) => ({
+  const resolved: ResolvedSlot[] = slots.entries().map(({ place }) => place);
+  const names = new Set(resolved.map(({ name }) => name));
+  return resolved.map(({ name, phase, after, before }) => ({
     order,
     name,
     stage: phases[phase]!,

@@ -1,28 +1,34 @@
-import { keepRows, make, repaint, section, setText } from './dom';
+import { keyedRows, createElement, repaint, section, setText } from './dom';
 import { clip, preview } from './preview';
-import { INK } from './style';
-import type { Lane, Taps } from './taps';
+import { COLOURS } from './style';
+import type { MarbleTrack, Taps } from './taps';
 
-const BEAT_WIDTH = 5;
-const LINE = 20;
+const BEAT_WIDTH_PX = 5;
+const AXIS_Y_PX = 20;
 
 /** A marble diagram for each tapped stream, with the present on the right. */
 export function marbleView(taps: Taps): { element: HTMLElement; refresh(): void; draw(): void } {
-  const list = make('div');
-  const note = make('p', { class: 'dim' });
-  const canvases = new WeakMap<Lane, HTMLCanvasElement>();
-  const showLanes = keepRows(list, (lane: Lane) => {
-    const name = clip(lane.name);
-    const latest = make('span', { class: 'value' });
-    const status = make('span', { class: 'status dim' });
-    const canvas = make('canvas', { role: 'img', 'aria-label': `Marbles of ${name}` });
-    canvases.set(lane, canvas);
-    const caption = make('div', { class: 'row' }, make('b', {}, name), latest, status);
+  const list = createElement('div');
+  const note = createElement('p', { class: 'dim' });
+  const canvases = new WeakMap<MarbleTrack, HTMLCanvasElement>();
+  const showTracks = keyedRows(list, (track: MarbleTrack) => {
+    const name = clip(track.name);
+    const latest = createElement('span', { class: 'value' });
+    const status = createElement('span', { class: 'status dim' });
+    const canvas = createElement('canvas', { role: 'img', 'aria-label': `Marbles of ${name}` });
+    canvases.set(track, canvas);
+    const caption = createElement(
+      'div',
+      { class: 'row' },
+      createElement('b', {}, name),
+      latest,
+      status,
+    );
     return {
-      element: make('div', { class: 'lane' }, caption, canvas),
+      element: createElement('div', { class: 'lane' }, caption, canvas),
       update(): void {
-        setText(latest, lane.latest ? preview(lane.latest.value) : '');
-        setText(status, lane.subscribers ? '' : lane.status);
+        setText(latest, track.latest ? preview(track.latest.value) : '');
+        setText(status, track.subscribers ? '' : track.status);
       },
     };
   });
@@ -30,59 +36,67 @@ export function marbleView(taps: Taps): { element: HTMLElement; refresh(): void;
   return {
     element: section('Streams', list, note),
     refresh(): void {
-      showLanes([...taps.lanes.values()]);
-      const more = taps.unshown ? ` · ${taps.unshown} more not shown` : '';
+      showTracks([...taps.tracks.values()]);
+      const more = taps.hiddenCount ? ` · ${taps.hiddenCount} more not shown` : '';
       const legend = `tall marks: frames · short marks: ticks${more}`;
-      setText(note, taps.lanes.size ? legend : "Add overlay.tap('name') to a pipe to see it here.");
+      setText(
+        note,
+        taps.tracks.size ? legend : "Add overlay.tap('name') to a pipe to see it here.",
+      );
     },
     draw(): void {
-      for (const lane of taps.lanes.values()) {
-        const canvas = canvases.get(lane);
-        if (canvas) repaint(canvas, (pen, width) => paintLane(pen, width, taps, lane));
+      for (const track of taps.tracks.values()) {
+        const canvas = canvases.get(track);
+        if (canvas) repaint(canvas, (context, width) => paintTrack(context, width, taps, track));
       }
     },
   };
 }
 
-function paintLane(pen: CanvasRenderingContext2D, width: number, taps: Taps, lane: Lane): void {
-  const xOf = (beat: number): number => width - 2 - (taps.beat - beat) * BEAT_WIDTH;
-  pen.fillStyle = INK.rule;
-  pen.fillRect(0, LINE, width, 1);
+function paintTrack(
+  context: CanvasRenderingContext2D,
+  width: number,
+  taps: Taps,
+  track: MarbleTrack,
+): void {
+  const xOf = (beat: number): number => width - 2 - (taps.beat - beat) * BEAT_WIDTH_PX;
+  context.fillStyle = COLOURS.rule;
+  context.fillRect(0, AXIS_Y_PX, width, 1);
   taps.beats.toArray().forEach((kind, i, { length }) => {
     const reach = kind === 'frame' ? 6 : 2;
-    pen.fillRect(xOf(taps.beat - length + i), LINE - reach, 1, 2 * reach + 1);
+    context.fillRect(xOf(taps.beat - length + i), AXIS_Y_PX - reach, 1, 2 * reach + 1);
   });
 
-  // Newest first, so that where labels would collide the newest is the one that shows.
+  // Marbles are drawn newest first, so that the newest label wins where labels would collide.
   let free = Infinity;
-  for (const { beat, count, text, end } of lane.marbles.toArray().reverse()) {
+  for (const { beat, count, text, end } of track.marbles.toArray().reverse()) {
     const x = xOf(beat) + 0.5;
     if (x < 0) break;
     if (count) {
-      pen.fillStyle = INK.marble;
-      pen.beginPath();
-      pen.arc(x, LINE + 0.5, 4, 0, 2 * Math.PI);
-      pen.fill();
+      context.fillStyle = COLOURS.marble;
+      context.beginPath();
+      context.arc(x, AXIS_Y_PX + 0.5, 4, 0, 2 * Math.PI);
+      context.fill();
     }
     if (count && x < free) {
       const label = clip(text, 18) + (count > 1 ? ` ×${count}` : '');
-      const { width: length } = pen.measureText(label);
+      const { width: length } = context.measureText(label);
       const left = Math.min(x - length / 2, width - length);
       if (left >= 0 && left + length < free) {
-        pen.fillStyle = INK.text;
-        pen.fillText(label, left, 10);
+        context.fillStyle = COLOURS.text;
+        context.fillText(label, left, 10);
         free = left - 10;
       }
     }
     if (!end) continue;
     const lean = end === 'error' ? 5 : 0;
-    pen.strokeStyle = end === 'error' ? INK.error : INK.text;
-    pen.lineWidth = 2;
-    pen.beginPath();
+    context.strokeStyle = end === 'error' ? COLOURS.error : COLOURS.text;
+    context.lineWidth = 2;
+    context.beginPath();
     for (const side of [-lean, lean]) {
-      pen.moveTo(x - side, LINE - 7);
-      pen.lineTo(x + side, LINE + 8);
+      context.moveTo(x - side, AXIS_Y_PX - 7);
+      context.lineTo(x + side, AXIS_Y_PX + 8);
     }
-    pen.stroke();
+    context.stroke();
   }
 }

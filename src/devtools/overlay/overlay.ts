@@ -9,27 +9,30 @@ import {
 import { type Loop, requireLoop } from '../../loop/core';
 import { type Badge, createBadge } from './badge';
 import { cornerTaps } from './corner-taps';
-import { make } from './dom';
+import { createElement } from './dom';
 import { watchKeys } from './keys';
 import { createPanel, type Panel } from './panel';
 import { Pauses } from './pauses';
 import { styleSheet } from './style';
 import { Taps } from './taps';
 
-/** What every `KeyboardEvent.code` looks like, and no character that a key writes. */
+/** Matches the form of every `KeyboardEvent.code`, and no character that a key types. */
 const KEY_CODE = /^[A-Z][A-Za-z\d]+$/;
 
 export interface OverlayOptions {
-  /** The `KeyboardEvent.code` that shows and hides it; 'Backquote' by default. */
+  /** The `KeyboardEvent.code` that shows and hides the overlay; 'Backquote' by default. */
   key?: string;
-  /** Whether it starts on show; true by default. */
+  /** Whether the overlay is visible at the start; true by default. */
   visible?: boolean;
   /**
    * Whether a touch screen shows a button that opens the hidden overlay; the same as `visible` by
    * default. Tapping the four corners, clockwise from the top right, opens it either way.
    */
   button?: boolean;
-  /** The element to add it to; the page's body by default. Typed by shape, for Node's sake. */
+  /**
+   * The element that holds the overlay; the page's body by default. The type is structural, so that
+   * it compiles without the DOM's types.
+   */
   parent?: { append(...nodes: never[]): void };
   /** The time that a frame should take, for the budget line; 1000 / 60 ms by default. */
   target?: number;
@@ -39,7 +42,7 @@ export interface OverlayOptions {
 export interface Overlay {
   readonly visible: boolean;
   /**
-   * An operator that changes nothing, and draws what passes as a live marble diagram.
+   * An operator that passes a stream through unchanged, and draws it as a live marble diagram.
    * Subscriptions under one name share a diagram.
    *
    *     source                -a--b-|
@@ -53,7 +56,10 @@ export interface Overlay {
    */
   hide(): void;
   toggle(): void;
-  /** Removes it and takes back its pauses, as the loop's disposal does. Taps go on passing values. */
+  /**
+   * Removes the overlay and releases its pauses, as the loop's disposal does. Tapped streams go on
+   * passing values.
+   */
   dispose(): void;
 }
 
@@ -79,12 +85,12 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   const { parent = document.body ?? document.documentElement } = options;
   if (!(parent instanceof Element)) fail(call, 'parent', 'an element', parent);
 
-  const life = new Subscription();
+  const teardown = new Subscription();
   const taps = new Taps();
   const pauses = new Pauses();
   const panel = createPanel({ loop, taps, pauses, target, close: hide });
   const badge = createBadge({ pauses, hasButton: button, openPanel: showAndFocus });
-  const host = make('div', { 'data-tickstream-overlay': '' });
+  const host = createElement('div', { 'data-tickstream-overlay': '' });
   const root = host.attachShadow({ mode: 'open' });
   root.adoptedStyleSheets = [styleSheet()];
   root.append(panel.element, badge.element);
@@ -92,7 +98,7 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   let current: { view: Panel | Badge; showing: Subscription } | undefined;
 
   function switchTo(view: Panel | Badge): void {
-    if (life.closed || current?.view === view) return;
+    if (teardown.closed || current?.view === view) return;
     current?.showing.unsubscribe();
     current = { view, showing: view.open() };
   }
@@ -112,26 +118,29 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
   }
 
   parent.append(host);
-  life.add(watchKeys(host, key, () => (isVisible() ? hide() : showAndFocus())));
-  life.add(cornerTaps().subscribe(show));
-  life.add(() => {
+  teardown.add(watchKeys(host, key, () => (isVisible() ? hide() : showAndFocus())));
+  teardown.add(cornerTaps().subscribe(show));
+  teardown.add(() => {
     current?.showing.unsubscribe();
     current = undefined;
     host.remove();
     taps.dispose();
     pauses.releaseAll();
   });
-  life.add(loop.disposed$.subscribe(() => life.unsubscribe()));
+  teardown.add(loop.disposed$.subscribe(() => teardown.unsubscribe()));
   switchTo(visible ? panel : badge);
 
   return {
     get visible(): boolean {
       return isVisible();
     },
-    tap: (name) => taps.tap(name),
+    tap(name) {
+      requireString('tap', 'name', name);
+      return taps.tap(name);
+    },
     show,
     hide,
     toggle: () => (isVisible() ? hide() : show()),
-    dispose: () => life.unsubscribe(),
+    dispose: () => teardown.unsubscribe(),
   };
 }

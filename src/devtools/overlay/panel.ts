@@ -1,7 +1,7 @@
 import { animationFrames, interval, Subscription } from 'rxjs';
-import type { Loop } from '../../loop/core';
+import { type Loop, loopOf } from '../../loop/core';
 import { frameCosts, type FrameStats, frameStats } from '../stats';
-import { button, make, REFRESH_MS, setText } from './dom';
+import { button, createElement, REFRESH_MS, setText } from './dom';
 import { graphView } from './graph';
 import { marbleView } from './marbles';
 import type { Pauses } from './pauses';
@@ -19,9 +19,9 @@ interface PanelParts {
 
 export interface Panel {
   readonly element: HTMLElement;
-  /** Shows it, and measures and draws until unsubscribed. */
+  /** Shows the panel, and measures and draws until unsubscribed. */
   open(): Subscription;
-  /** Takes the focus, which goes back when it closes. */
+  /** Takes the focus. Closing the panel gives the focus back. */
   focus(): void;
 }
 
@@ -34,17 +34,17 @@ const HEADLINES: readonly [label: string, read: (stats: FrameStats) => string][]
   ['dropped ms', ({ dropped }) => dropped.toFixed(0)],
 ];
 
-/** The overlay's panel, and what keeps it up to date while it is open. */
+/** Makes the overlay's panel, which keeps itself up to date while it is open. */
 export function createPanel({ loop, taps, pauses, target, close }: PanelParts): Panel {
   const graph = graphView(target);
   const slots = slotView(loop, target);
   const timelines = timelineView(loop, pauses, refresh);
   const marbles = marbleView(taps);
-  const figures = HEADLINES.map(() => make('dd', {}, '–'));
+  const figures = HEADLINES.map(() => createElement('dd', {}, '–'));
   const headlines = HEADLINES.map(([label], i) =>
-    make('div', {}, make('dt', {}, label), figures[i]!),
+    createElement('div', {}, createElement('dt', {}, label), figures[i]!),
   );
-  const time = make('span', { class: 'time dim' });
+  const time = createElement('span', { class: 'time dim' });
   const pause = button('Pause', () => {
     pauses.toggle(loop);
     refresh();
@@ -54,16 +54,17 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     loop.advance();
     refresh();
   });
-  const title = make('b', {}, 'tickstream');
-  const panel = make(
+  const title = createElement('b', {}, 'tickstream');
+  const panel = createElement(
     'section',
     { 'aria-label': 'tickstream overlay', hidden: '', tabindex: '-1' },
-    make('header', { class: 'row' }, title, time, pause, step, button('Hide', close)),
-    make('dl', {}, ...headlines),
-    // The list of slots keeps changing length, so it comes last and pushes no control about.
+    createElement('header', { class: 'row' }, title, time, pause, step, button('Hide', close)),
+    createElement('dl', {}, ...headlines),
+    // The list of slots keeps changing length, so it comes last, where it moves no control.
     ...[graph, timelines, marbles, slots].map(({ element }) => element),
   );
-  // A game's Space or Enter must not press a control that the mouse has used. Keys give no `detail`.
+  // After a mouse click the control gives up the focus, so that the game's Space or Enter cannot
+  // press it again. A click made with a key has a `detail` of 0.
   panel.addEventListener('click', ({ detail, target }) => {
     if (detail && (target as Element).closest('button, summary'))
       panel.focus({ preventScroll: true });
@@ -86,16 +87,16 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
       focusedBefore = null;
       panel.hidden = true;
     });
-    // A loop that fails reports it itself, and its disposal closes the panel.
+    // A loop reports its own failure, so the panel only has to close.
     const watch = <T>(next: (value: T) => void): { next: typeof next; error(): void } => ({
       next,
       error: close,
     });
     showing.add(frameStats(loop, { every: 5 }).subscribe(watch((next) => (stats = next))));
     showing.add(
-      frameCosts('createOverlay', loop, {}).subscribe(
+      frameCosts(loopOf(loop), performance.now.bind(performance)).subscribe(
         watch((cost) => {
-          // The overlay's pause keeps on show the frames that led up to it.
+          // While the overlay pauses the loop, the frames that led up to the pause stay on show.
           if (pauses.has(loop) && !cost.ticks) return;
           graph.add(cost);
           slots.add(cost);

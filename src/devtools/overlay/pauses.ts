@@ -1,34 +1,34 @@
 import type { Subscription } from 'rxjs';
 import type { Timeline } from '../../loop/core';
 
-let made = 0;
+let overlayCount = 0;
 
 /**
- * The timelines that one overlay has stopped, by a pause or by a scale of 0. Its pauses have a
- * reason of their own, so the game's are left alone.
+ * The timelines that one overlay has stopped, by a pause or by a scale of 0. The overlay pauses
+ * under a reason of its own, so the game's pauses are left alone.
  */
 export class Pauses {
-  readonly #reason = `overlay ${++made}`;
-  /** The paused timelines, each with a watch for its disposal. */
-  readonly #held = new Map<Timeline, Subscription>();
+  readonly #reason = `overlay ${++overlayCount}`;
+  /** The paused timelines, each with a subscription to its disposal. */
+  readonly #paused = new Map<Timeline, Subscription>();
   /** The timelines that were scaled to 0, each with the scale that it had before. */
   readonly #zeroed = new Map<Timeline, { scale: number; watch: Subscription }>();
 
   /** The timelines that stand still because of the overlay. The game may have undone a scale of 0. */
   get stopped(): Timeline[] {
     const zeroed = [...this.#zeroed.keys()].filter(({ scale }) => scale === 0);
-    return [...new Set([...this.#held.keys(), ...zeroed])];
+    return [...new Set([...this.#paused.keys(), ...zeroed])];
   }
 
   has(timeline: Timeline): boolean {
-    return this.#held.has(timeline);
+    return this.#paused.has(timeline);
   }
 
   hold(timeline: Timeline): void {
     if (this.has(timeline)) return;
-    const watch = timeline.disposed$.subscribe(() => this.#held.delete(timeline));
+    const watch = timeline.disposed$.subscribe(() => this.#paused.delete(timeline));
     if (watch.closed) return;
-    this.#held.set(timeline, watch);
+    this.#paused.set(timeline, watch);
     timeline.pause(this.#reason);
   }
 
@@ -53,12 +53,12 @@ export class Pauses {
       this.#forgetScale(timeline);
       if (timeline.scale === 0) timeline.scale = scale;
     }
-    for (const timeline of this.#held.keys()) this.#release(timeline);
+    for (const timeline of this.#paused.keys()) this.#release(timeline);
   }
 
   #release(timeline: Timeline): void {
-    this.#held.get(timeline)?.unsubscribe();
-    this.#held.delete(timeline);
+    this.#paused.get(timeline)?.unsubscribe();
+    this.#paused.delete(timeline);
     timeline.resume(this.#reason);
   }
 

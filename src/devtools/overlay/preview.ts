@@ -6,7 +6,7 @@ export function clip(text: string, length = MAX_LENGTH): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
-/** Any value as a short line. It calls no getter, `toString` or `toJSON`, and never throws. */
+/** Formats any value as a short line. Calls no getter, `toString` or `toJSON`, and never throws. */
 export function preview(value: unknown): string {
   try {
     return clip(show(value, 0));
@@ -35,11 +35,11 @@ function show(value: unknown, depth: number): string {
     const found = Object.getOwnPropertyDescriptor(value, key);
     return found?.get ? '(getter)' : show(found?.value, depth + 1);
   };
-  if (Array.isArray(value)) return `[${some(value.length, (i) => field(`${i}`))}]`;
+  if (Array.isArray(value)) return `[${joinFirst(value.length, (i) => field(`${i}`))}]`;
   // A mesh and its like have hundreds of fields, and are known by their name.
   if (kind && Object.hasOwn(value, 'name')) return `${kind} ${field('name')}`;
   const keys = keysOf(value);
-  const fields = some(keys.length, (i) => `${clip(keys[i]!)}: ${field(keys[i]!)}`);
+  const fields = joinFirst(keys.length, (i) => `${clip(keys[i]!)}: ${field(keys[i]!)}`);
   return `${kind} {${fields}}`.trimStart();
 }
 
@@ -52,7 +52,7 @@ function keysOf(value: object): string[] {
   return keys;
 }
 
-function some(count: number, item: (index: number) => string): string {
+function joinFirst(count: number, item: (index: number) => string): string {
   const items = Array.from({ length: Math.min(count, MAX_ITEMS) }, (_, i) => item(i));
   return [...items, ...(count > MAX_ITEMS ? ['…'] : [])].join(', ');
 }

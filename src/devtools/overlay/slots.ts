@@ -1,6 +1,6 @@
 import { type Loop, loopOf } from '../../loop/core';
 import type { FrameCost, SlotCost } from '../stats';
-import { make, section, setText } from './dom';
+import { createElement, section, setText } from './dom';
 import { type ListedSlot, listSlots } from './list-slots';
 import { clip } from './preview';
 import { swatch } from './style';
@@ -8,10 +8,12 @@ import { swatch } from './style';
 const MAX_ROWS = 100;
 const MAX_UNMATCHED = 5;
 
-/** Neighbouring slots that are alike. */
-interface Run extends ListedSlot {
+/** One row of the table: neighbouring slots with the same name, phase and unmatched names. */
+interface SlotGroup extends ListedSlot {
   count: number;
-  /** Unset where an earlier run has the time of this name and phase. */
+  /**
+   * The mean milliseconds a frame. Undefined if an earlier row shows this name and phase's time.
+   */
   cost: number | undefined;
 }
 
@@ -24,18 +26,26 @@ export interface SlotView {
 const keyOf = ({ stage, name = '' }: Pick<SlotCost, 'stage' | 'name'>): string =>
   `${stage} ${name}`;
 
-/** The slots in running order, with their mean cost a frame since the refresh before. */
+/** Lists the slots in running order, with their mean cost a frame since the previous refresh. */
 export function slotView(loop: Loop, target: number): SlotView {
   const titles = ['slot', 'runs on', 'phase', 'ms/frame'];
-  const head = make('tr', {}, ...titles.map((title) => make('th', { scope: 'col' }, title)));
-  const body = make('tbody');
-  const note = make('p', { class: 'dim' });
+  const head = createElement(
+    'tr',
+    {},
+    ...titles.map((title) => createElement('th', { scope: 'col' }, title)),
+  );
+  const body = createElement('tbody');
+  const note = createElement('p', { class: 'dim' });
   let totals = new Map<string, number>();
   let means = new Map<string, number>();
   let frames = 0;
 
   return {
-    element: section('Slots', make('table', {}, make('thead', {}, head), body), note),
+    element: section(
+      'Slots',
+      createElement('table', {}, createElement('thead', {}, head), body),
+      note,
+    ),
     add({ slots }): void {
       frames++;
       for (const slot of slots) totals.set(keyOf(slot), (totals.get(keyOf(slot)) ?? 0) + slot.work);
@@ -49,21 +59,21 @@ export function slotView(loop: Loop, target: number): SlotView {
       const slots = listSlots(loopOf(loop));
       const firstTick = slots.findIndex(({ order }) => order !== 'real ticks');
       if (means.has(keyOf(timers))) slots.splice(Math.max(0, firstTick), 0, timers);
-      const runs = toRuns(slots, means);
-      const shown = mostTelling(runs);
-      body.replaceChildren(...shown.map((run) => toRow(run, target)));
-      const left = runs.length - shown.length;
+      const groups = groupSlots(slots, means);
+      const shown = limitRows(groups);
+      body.replaceChildren(...shown.map((group) => toRow(group, target)));
+      const left = groups.length - shown.length;
       setText(note, left ? `${left} cheaper rows not shown` : '');
     },
   };
 }
 
-function toRuns(slots: readonly ListedSlot[], means: ReadonlyMap<string, number>): Run[] {
-  const runs: Run[] = [];
+function groupSlots(slots: readonly ListedSlot[], means: ReadonlyMap<string, number>): SlotGroup[] {
+  const groups: SlotGroup[] = [];
   const costed = new Set<string>();
   for (const slot of slots) {
     const { order, name, stage, unmatched } = slot;
-    const last = runs.at(-1);
+    const last = groups.at(-1);
     const isAlike = last?.order === order && last.name === name && last.stage === stage;
     if (isAlike && last.unmatched.join() === unmatched.join()) {
       last.count++;
@@ -72,35 +82,38 @@ function toRuns(slots: readonly ListedSlot[], means: ReadonlyMap<string, number>
     const key = keyOf(slot);
     const cost = costed.has(key) ? undefined : (means.get(key) ?? 0);
     costed.add(key);
-    runs.push({ order, name, stage, unmatched, count: 1, cost });
+    groups.push({ order, name, stage, unmatched, count: 1, cost });
   }
-  return runs;
+  return groups;
 }
 
-/** Of too long a list, the costliest and those with unmatched names, still in running order. */
-function mostTelling(runs: readonly Run[]): readonly Run[] {
-  if (runs.length <= MAX_ROWS) return runs;
-  const kept = new Set(runs.filter(({ unmatched }) => unmatched.length).slice(0, MAX_ROWS / 2));
-  for (const run of [...runs].sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0))) {
-    if (kept.add(run).size >= MAX_ROWS) break;
+/** Cuts a long list to the costliest rows and those with unmatched names, in running order. */
+function limitRows(groups: readonly SlotGroup[]): readonly SlotGroup[] {
+  if (groups.length <= MAX_ROWS) return groups;
+  const kept = new Set(groups.filter(({ unmatched }) => unmatched.length).slice(0, MAX_ROWS / 2));
+  for (const group of [...groups].sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0))) {
+    if (kept.add(group).size >= MAX_ROWS) break;
   }
-  return runs.filter((run) => kept.has(run));
+  return groups.filter((group) => kept.has(group));
 }
 
-function toRow({ order, name, stage, unmatched, count, cost }: Run, target: number): HTMLElement {
+function toRow(
+  { order, name, stage, unmatched, count, cost }: SlotGroup,
+  target: number,
+): HTMLElement {
   const label = clip(name ?? '(unnamed)') + (count > 1 ? ` ×${count}` : '');
-  const title = make('td', name ? {} : { class: 'dim' }, label);
+  const title = createElement('td', name ? {} : { class: 'dim' }, label);
   if (unmatched.length) {
     const names = unmatched.slice(0, MAX_UNMATCHED).map((other) => `"${clip(other)}"`);
     if (unmatched.length > MAX_UNMATCHED) names.push('…');
-    title.append(make('div', { class: 'error' }, `no slot named ${names.join(', ')}`));
+    title.append(createElement('div', { class: 'error' }, `no slot named ${names.join(', ')}`));
   }
-  return make(
+  return createElement(
     'tr',
     (cost ?? 0) > target / 4 ? { class: 'slow' } : {},
     title,
-    make('td', { class: 'dim' }, order),
-    make('td', { class: 'dim' }, swatch(stage), stage),
-    make('td', {}, cost?.toFixed(2) ?? 'above'),
+    createElement('td', { class: 'dim' }, order),
+    createElement('td', { class: 'dim' }, swatch(stage), stage),
+    createElement('td', {}, cost?.toFixed(2) ?? 'above'),
   );
 }

@@ -1,5 +1,5 @@
 import { FRAME_PHASES, type Stage, TICK_PHASES } from '../../loop/schedule';
-import { make } from './dom';
+import { createElement } from './dom';
 
 export const STAGES: readonly Stage[] = /* @__PURE__ */ (() => [
   'timers' as const,
@@ -20,10 +20,10 @@ export const STAGE_COLOURS: Readonly<Record<Stage | 'outside', string>> = {
   outside: '#323a50',
 };
 
-export const INK = { text: '#e8ecf6', rule: '#566180', marble: '#3ee0b0', error: '#ff8585' };
+export const COLOURS = { text: '#e8ecf6', rule: '#566180', marble: '#3ee0b0', error: '#ff8585' };
 
 export function swatch(stage: Stage | 'outside'): HTMLElement {
-  const element = make('i');
+  const element = createElement('i');
   element.style.background = STAGE_COLOURS[stage];
   return element;
 }
@@ -36,7 +36,7 @@ export function styleSheet(): CSSStyleSheet {
     * { box-sizing: border-box; }
     [hidden] { display: none !important; }
     section, .notice, .opener {
-      position: fixed; z-index: 2147483647; top: 8px; color: ${INK.text}; color-scheme: dark;
+      position: fixed; z-index: 2147483647; top: 8px; color: ${COLOURS.text}; color-scheme: dark;
       font: 11px/1.45 ui-monospace, Menlo, Consolas, monospace; pointer-events: auto;
     }
     section, .notice { border: 1px solid #323a50; border-radius: 10px; background: #0d111c; }
@@ -55,7 +55,7 @@ export function styleSheet(): CSSStyleSheet {
       writing-mode: vertical-rl; opacity: 0.75;
     }
     header { position: sticky; top: 0; padding: 8px 0; background: #0d111c; }
-    header b { color: ${INK.marble}; font-size: 13px; }
+    header b { color: ${COLOURS.marble}; font-size: 13px; }
     p, dl, dd { margin: 0; }
     dl { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 8px; }
     dd { font-size: 15px; font-weight: bold; }
@@ -72,7 +72,7 @@ export function styleSheet(): CSSStyleSheet {
     tr > :first-child { width: 100%; padding: 0; white-space: normal; overflow-wrap: anywhere; }
     tr > :last-child { text-align: right; }
     .slow { color: #ffc266; font-weight: bold; }
-    .error { color: ${INK.error}; font-weight: normal; overflow-wrap: anywhere; }
+    .error { color: ${COLOURS.error}; font-weight: normal; overflow-wrap: anywhere; }
     .row { display: flex; align-items: center; gap: 0 6px; }
     .name, .time, .value { flex: 1; }
     .row > :is(span, b) { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
@@ -81,13 +81,13 @@ export function styleSheet(): CSSStyleSheet {
     .timeline .error { width: 100%; }
     .lane { margin-top: 3px; }
     button, input {
-      width: 58px; height: 24px; padding: 0 4px; border: 1px solid ${INK.rule}; border-radius: 5px;
-      background: #1d2438; color: ${INK.text}; font: inherit;
+      width: 58px; height: 24px; padding: 0 4px; border: 1px solid ${COLOURS.rule}; border-radius: 5px;
+      background: #1d2438; color: ${COLOURS.text}; font: inherit;
     }
     button { flex: none; cursor: pointer; touch-action: manipulation; }
     button:hover { background: #323a50; }
     input { width: 48px; background: none; text-align: right; }
-    [aria-invalid='true'] { border-color: ${INK.error}; }
+    [aria-invalid='true'] { border-color: ${COLOURS.error}; }
     [tabindex='-1']:focus-visible { outline: none; }
     :focus-visible { outline: 2px solid #5fd4ff; outline-offset: 1px; }
     @media (any-pointer: coarse) { button.opener { display: block; } }

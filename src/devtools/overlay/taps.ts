@@ -1,34 +1,34 @@
 import { defer, type MonoTypeOperatorFunction, tap } from 'rxjs';
 import { RingBuffer } from '../../internal/util';
-import { requireString } from '../../internal/validate';
 import { type Loop, loopOf } from '../../loop/core';
 import { preview } from './preview';
 
 /** The diagrams' unit of time: one tick, or the drawing of one frame. */
 export type Beat = 'tick' | 'frame';
 
-/** All that a stream did in one beat. */
+/** Everything that a stream sent in one beat. */
 export interface Marble {
   readonly beat: number;
   readonly count: number;
-  /** The last of its values. */
+  /** A preview of the beat's last value. */
   readonly text: string;
   readonly end: 'complete' | 'error' | undefined;
 }
 
 const MAX_BEATS = 160;
-const MAX_LANES = 24;
+const MAX_TRACKS = 24;
 
-/** What has passed through the taps of one name. */
-export class Lane {
+/** The marbles of all the taps that share one name. */
+export class MarbleTrack {
   readonly name: string;
   readonly marbles = new RingBuffer<Marble>(MAX_BEATS);
   subscribers = 0;
   latest: { value: unknown } | undefined;
   /** How the latest subscription ended, in words. */
   status = '';
-  /** This and `end` are of the beat in progress. */
+  /** The number of values in the current beat. */
   count = 0;
+  /** How the stream ended, if it did so in the current beat. */
   end: Marble['end'];
 
   constructor(name: string) {
@@ -49,85 +49,86 @@ export class Lane {
 
 /** The tapped streams' recent past, in bounded memory. */
 export class Taps {
-  readonly lanes = new Map<string, Lane>();
+  readonly tracks = new Map<string, MarbleTrack>();
   readonly beats = new RingBuffer<Beat>(MAX_BEATS);
   /** The number of the beat in progress. */
   beat = 0;
-  /** Subscriptions that found every lane in use. */
-  unshown = 0;
+  /** The number of subscriptions that found every track in use. */
+  hiddenCount = 0;
   #disposed = false;
 
   tap<T>(name: string): MonoTypeOperatorFunction<T> {
-    requireString('tap', 'name', name);
     return (source) =>
       defer(() => {
         if (this.#disposed) return source;
-        const lane = this.#laneOf(name);
-        if (!lane) {
+        const track = this.#trackOf(name);
+        if (!track) {
           return source.pipe(
-            tap({ subscribe: () => this.unshown++, finalize: () => this.unshown-- }),
+            tap({ subscribe: () => this.hiddenCount++, finalize: () => this.hiddenCount-- }),
           );
         }
-        lane.subscribers++;
-        lane.status = '';
+        track.subscribers++;
+        track.status = '';
         return source.pipe(
           tap({
             next: (value) => {
-              lane.latest = { value };
-              lane.count++;
+              track.latest = { value };
+              track.count++;
             },
-            complete: () => ([lane.end, lane.status] = ['complete', 'complete']),
-            error: (error: unknown) => ([lane.end, lane.status] = ['error', `✕ ${preview(error)}`]),
-            unsubscribe: () => (lane.status = 'unsubscribed'),
-            finalize: () => lane.subscribers--,
+            complete: () => ([track.end, track.status] = ['complete', 'complete']),
+            error: (error: unknown) =>
+              ([track.end, track.status] = ['error', `✕ ${preview(error)}`]),
+            unsubscribe: () => (track.status = 'unsubscribed'),
+            finalize: () => track.subscribers--,
           }),
         );
       });
   }
 
   /**
-   * Follows a loop until the returned function is called. While the loop stands still, a frame is a
-   * beat only if a tapped stream did something in it, as a pause menu's may.
+   * Records a loop's beats until the returned function is called. While the loop stands still, a
+   * frame is a beat only if a tapped stream sent something in it, as a pause menu's stream may.
    *
-   * @param isFrozen - Whether the diagrams must hold still even then, to be read.
+   * @param isFrozen - Whether the diagrams must hold still even then, so that the user can read
+   * them.
    */
   record(loop: Loop, isFrozen: () => boolean = () => false): () => void {
     this.beats.clear();
-    for (const lane of this.lanes.values()) {
-      lane.marbles.clear();
-      lane.forgetBeat();
+    for (const track of this.tracks.values()) {
+      track.marbles.clear();
+      track.forgetBeat();
     }
     let stepped = false;
     const close = (kind: Beat): void => {
-      for (const lane of this.lanes.values()) lane.closeBeat(this.beat);
+      for (const track of this.tracks.values()) track.closeBeat(this.beat);
       this.beats.add(kind);
       this.beat++;
       stepped = kind === 'tick';
     };
-    const hasNews = (): boolean =>
-      !isFrozen() && [...this.lanes.values()].some(({ count, end }) => count || end);
+    const hasActivity = (): boolean =>
+      !isFrozen() && [...this.tracks.values()].some(({ count, end }) => count || end);
     return loopOf(loop).observers.add({
       tickEnded: () => close('tick'),
-      frameEnded: () => (stepped || loop.rate > 0 || hasNews()) && close('frame'),
+      frameEnded: () => (stepped || loop.rate > 0 || hasActivity()) && close('frame'),
     });
   }
 
   dispose(): void {
     this.#disposed = true;
-    this.lanes.clear();
+    this.tracks.clear();
   }
 
-  /** When all lanes are taken, the oldest that nobody feeds gives way. */
-  #laneOf(name: string): Lane | undefined {
-    const { lanes } = this;
-    if (lanes.has(name)) return lanes.get(name);
-    if (lanes.size >= MAX_LANES) {
-      const idle = [...lanes.values()].find(({ subscribers }) => !subscribers);
+  /** Finds or makes a name's track. If all are taken, the oldest without subscribers is dropped. */
+  #trackOf(name: string): MarbleTrack | undefined {
+    const { tracks } = this;
+    if (tracks.has(name)) return tracks.get(name);
+    if (tracks.size >= MAX_TRACKS) {
+      const idle = [...tracks.values()].find(({ subscribers }) => !subscribers);
       if (!idle) return undefined;
-      lanes.delete(idle.name);
+      tracks.delete(idle.name);
     }
-    const lane = new Lane(name);
-    lanes.set(name, lane);
-    return lane;
+    const track = new MarbleTrack(name);
+    tracks.set(name, track);
+    return track;
   }
 }

@@ -2,24 +2,28 @@
 export interface ProfileRow {
   readonly name: string;
   readonly count: number;
-  /** With all that ran inside. Where a name nests in itself, only the outermost run counts here. */
+  /**
+   * The time with nested scopes included. If a name nests in itself, only the outermost run counts.
+   */
   readonly total: number;
-  /** Without the scopes that ran inside. */
+  /** The time without nested scopes. */
   readonly self: number;
-  /** This and what follows are of single runs. */
+  /** The shortest run. */
   readonly min: number;
+  /** The longest run. */
   readonly max: number;
+  /** The mean of all runs. */
   readonly mean: number;
   /** The mean of the last 100 runs. */
   readonly recentMean: number;
 }
 
-const RECENT = 100;
+const RECENT_RUNS = 100;
 
 /** Adds up the runs of one name, in constant memory. */
-export class Section {
+export class ProfileEntry {
   readonly name: string;
-  /** How many of its runs are open. */
+  /** The number of this name's runs that are open. */
   depth = 0;
   count = 0;
   #total = 0;
@@ -27,16 +31,16 @@ export class Section {
   #sum = 0;
   #min = Infinity;
   #max = 0;
-  /** A ring, by `count`. With a `Ring`, profiling costs a tenth more. */
+  /** A ring, indexed by `count`. With a `RingBuffer`, profiling costs a tenth more. */
   readonly #recent: number[] = [];
 
   constructor(name: string) {
     this.name = name;
   }
 
-  /** Counts a run that has just closed, of which `inner` was spent in other scopes. */
+  /** Counts a run that has just closed. `inner` is the part of it spent in nested scopes. */
   add(duration: number, inner: number): void {
-    this.#recent[this.count++ % RECENT] = duration;
+    this.#recent[this.count++ % RECENT_RUNS] = duration;
     if (!this.depth) this.#total += duration;
     this.#self += duration - inner;
     this.#sum += duration;
@@ -57,4 +61,27 @@ export class Section {
       recentMean: recent.reduce((sum, duration) => sum + duration, 0) / recent.length,
     };
   }
+}
+
+const TIMES = ['total', 'self', 'min', 'max', 'mean', 'recentMean'] as const;
+const HEADER = ['name', 'count', 'total ms', 'self', 'min', 'max', 'mean', 'last 100'];
+
+/** Rows as aligned text, a line each. */
+export function textTable(rows: readonly ProfileRow[]): string {
+  const lines = [
+    HEADER,
+    ...rows.map((row) => [
+      // A line break or an escape code in a name must not act on the terminal.
+      row.name.replace(
+        /\p{Cc}/gu,
+        (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`,
+      ),
+      `${row.count}`,
+      ...TIMES.map((column) => row[column].toFixed(3)),
+    ]),
+  ];
+  const widths = HEADER.map((_, i) => Math.max(...lines.map((cells) => cells[i]!.length)));
+  const align = (cell: string, i: number): string =>
+    i ? cell.padStart(widths[i]!) : cell.padEnd(widths[i]!);
+  return lines.map((cells) => cells.map(align).join('  ')).join('\n');
 }

@@ -7,21 +7,19 @@ import {
 } from '../../internal/validate';
 import { type Loop, requireLoop } from '../../loop/core';
 import { readNow, type TimingOptions } from '../stats';
-import type { ProfileRow } from './profile-entry';
+import { type ProfileRow, textTable } from './profile-entry';
 import { type OpenScope, ScopeStack, type Span } from './scope-stack';
-import { SpanLog } from './span-log';
-import { textTable } from './text-table';
-import { traceFile } from './trace-file';
+import { SpanLog, traceFile } from './span-log';
 import { UserTiming } from './user-timing';
 
 declare global {
-  // So that these types stand without TypeScript's `esnext.disposable` library.
+  // Declared so that these types compile without TypeScript's `esnext.disposable` library.
   interface SymbolConstructor {
     readonly dispose: unique symbol;
   }
 }
 
-/** A running timing. Ending it also ends those that were left open inside it. */
+/** A timing in progress. Ending a scope also ends any scope that was left open inside it. */
 export interface Scope {
   end(): void;
   [Symbol.dispose](): void;
@@ -44,7 +42,7 @@ export interface Profiler {
    */
   scope(name: string): Scope;
   /**
-   * An operator that passes each value on, and times all that it causes downstream.
+   * An operator that passes each value on, and times the work that the value causes downstream.
    *
    *     source                     -a--b-|
    *     profiler.measure('draw')   -a--b-|    (2 runs of 'draw')
@@ -73,7 +71,7 @@ const MAX_SPANS = 50_000;
  * setTimeout(() => console.log(profiler.table()), 5000);
  */
 export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profiler {
-  const node = requireLoop('createProfiler', loop);
+  const runner = requireLoop('createProfiler', loop);
   requireKnownOptions('createProfiler', options, ['now', 'userTiming']);
   const now = readNow('createProfiler', options);
   const { userTiming = false } = options;
@@ -81,21 +79,21 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
 
   const spans = new SpanLog(MAX_SPANS);
   const measures = userTiming ? new UserTiming() : undefined;
-  let isOn = true;
+  let isEnabled = true;
   const keep = (span: Span): void => {
     spans.add(span);
-    if (isOn) measures?.add(span);
+    if (isEnabled) measures?.add(span);
   };
   const scopes = new ScopeStack(now, keep);
 
   let slot: OpenScope;
   let frameStart = NaN;
-  const stopListening = node.observers.add({
+  const stopListening = runner.observers.add({
     frameStarted: () => {
-      scopes.dropStrays();
+      scopes.dropUnended();
       frameStart = now();
     },
-    slotStarted: (name, stage) => isOn && (slot = scopes.open(name ?? stage, stage)),
+    slotStarted: (name, stage) => isEnabled && (slot = scopes.open(name ?? stage, stage)),
     slotEnded: () => slot && scopes.close(slot),
     frameEnded: () => {
       const duration = now() - frameStart;
@@ -103,14 +101,14 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
     },
   });
   const stop = (): void => {
-    isOn = false;
+    isEnabled = false;
     stopListening();
     measures?.clear();
   };
   const watch = loop.disposed$.subscribe(stop);
 
-  const open = (name: string, byHand = false): (() => void) => {
-    const opened = isOn && scopes.open(name, 'scope', byHand);
+  const open = (name: string, isManual = false): (() => void) => {
+    const opened = isEnabled && scopes.open(name, 'scope', isManual);
     return () => {
       if (opened) scopes.close(opened);
     };

@@ -1,6 +1,6 @@
-import { type ProfileRow, Section } from './profile-entry';
+import { type ProfileRow, ProfileEntry } from './profile-entry';
 
-/** A closed run. */
+/** One finished run of a slot, a scope or a frame. */
 export interface Span {
   readonly name: string;
   /** A slot's stage, 'scope' or 'frame'. */
@@ -10,27 +10,27 @@ export interface Span {
 }
 
 export interface OpenScope {
-  readonly section: Section;
+  readonly entry: ProfileEntry;
   readonly category: string;
   readonly start: number;
-  /** Time spent in the scopes that have closed inside it. */
+  /** The time spent in nested scopes that have closed. */
   inner: number;
   isOpen: boolean;
-  /** Whether its end is up to the user, who may forget it or `await` first. */
-  readonly byHand: boolean;
+  /** Whether the user must end the scope. A user may forget to, or may `await` first. */
+  readonly isManual: boolean;
 }
 
-/** Names made at run time, one for each enemy, must not fill the heap. */
+/** The limit keeps names that are made at run time, such as one an enemy, from filling the heap. */
 const MAX_NAMES = 10_000;
-/** Deeper than the call stack lets real nesting go. */
+/** More than the call stack allows, so only scopes that were never ended can reach this depth. */
 const MAX_DEPTH = 20_000;
-const OVERFLOW = '(other names)';
+const OVERFLOW_NAME = '(other names)';
 
 /** The scopes that are open, and the timings of those that have closed. */
 export class ScopeStack {
   readonly #now: () => number;
   readonly #onClose: (span: Span) => void;
-  readonly #sections = new Map<string, Section>();
+  readonly #entries = new Map<string, ProfileEntry>();
   #stack: OpenScope[] = [];
 
   constructor(now: () => number, onClose: (span: Span) => void) {
@@ -38,11 +38,11 @@ export class ScopeStack {
     this.#onClose = onClose;
   }
 
-  open(name: string, category: string, byHand = false): OpenScope {
-    if (this.#stack.length >= MAX_DEPTH) this.dropStrays();
-    const section = this.#sectionOf(name);
-    section.depth++;
-    const scope = { section, category, start: this.#now(), inner: 0, isOpen: true, byHand };
+  open(name: string, category: string, isManual = false): OpenScope {
+    if (this.#stack.length >= MAX_DEPTH) this.dropUnended();
+    const entry = this.#entryOf(name);
+    entry.depth++;
+    const scope = { entry, category, start: this.#now(), inner: 0, isOpen: true, isManual };
     this.#stack.push(scope);
     return scope;
   }
@@ -52,44 +52,45 @@ export class ScopeStack {
     const end = this.#now();
     while (scope.isOpen) {
       const top = this.#stack.pop()!;
-      const { section, category, start, inner } = top;
+      const { entry, category, start, inner } = top;
       const duration = Math.max(0, end - start);
       top.isOpen = false;
-      section.depth--;
-      section.add(duration, inner);
+      entry.depth--;
+      entry.add(duration, inner);
       const parent = this.#stack.at(-1);
       if (parent) parent.inner += duration;
-      this.#onClose({ name: section.name, category, start, duration });
+      this.#onClose({ name: entry.name, category, start, duration });
     }
   }
 
-  /** Forgets the scopes that the user has left open. They are not counted. */
-  dropStrays(): void {
+  /** Discards the manual scopes that the user has left open, without counting them. */
+  dropUnended(): void {
     for (const scope of this.#stack) {
-      if (!scope.byHand) continue;
+      if (!scope.isManual) continue;
       scope.isOpen = false;
-      scope.section.depth--;
+      scope.entry.depth--;
     }
     this.#stack = this.#stack.filter(({ isOpen }) => isOpen);
   }
 
-  /** The largest total first. */
+  /** One row for each name, the largest total first. */
   rows(): ProfileRow[] {
-    const used = [...this.#sections.values()].filter(({ count }) => count);
-    return used.map((section) => section.row()).sort((a, b) => b.total - a.total);
+    const used = [...this.#entries.values()].filter(({ count }) => count);
+    return used.map((entry) => entry.row()).sort((a, b) => b.total - a.total);
   }
 
   /** Forgets the timings. Scopes that are open close uncounted. */
   clear(): void {
     for (const scope of this.#stack.splice(0)) scope.isOpen = false;
-    this.#sections.clear();
+    this.#entries.clear();
   }
 
-  #sectionOf(name: string): Section {
-    let section = this.#sections.get(name);
-    if (section) return section;
-    if (this.#sections.size >= MAX_NAMES && name !== OVERFLOW) return this.#sectionOf(OVERFLOW);
-    this.#sections.set(name, (section = new Section(name)));
-    return section;
+  #entryOf(name: string): ProfileEntry {
+    let entry = this.#entries.get(name);
+    if (entry) return entry;
+    if (this.#entries.size >= MAX_NAMES && name !== OVERFLOW_NAME)
+      return this.#entryOf(OVERFLOW_NAME);
+    this.#entries.set(name, (entry = new ProfileEntry(name)));
+    return entry;
   }
 }

@@ -21,7 +21,7 @@ export class SpanLog {
     this.#durations[at] = duration;
   }
 
-  /** Oldest first. */
+  /** Returns the spans, oldest first. */
   toArray(): Span[] {
     const length = Math.min(this.#added, this.#capacity);
     return Array.from({ length }, (_, index) => {
@@ -38,4 +38,34 @@ export class SpanLog {
   clear(): void {
     this.#added = 0;
   }
+}
+
+const THREAD = { pid: 1, tid: 1 };
+
+/**
+ * Writes spans as a file in the Trace Event Format. The spans come in the order that they closed.
+ */
+export function traceFile(spans: readonly Span[]): string {
+  // Times are whole microseconds. Both ends are rounded, because rounding a duration could push a
+  // child past its parent's end.
+  const events = spans.map(({ name, category, start, duration }) => {
+    const ts = Math.round(start * 1000);
+    const dur = Math.round((start + duration) * 1000) - ts;
+    return { name, cat: category, ph: 'X', ts, dur, ...THREAD };
+  });
+  // Viewers want a parent before its children, but a parent closes after them.
+  events.reverse().sort((a, b) => a.ts - b.ts || b.dur - a.dur);
+
+  const label = (name: string, value: string): object => ({
+    name,
+    cat: '__metadata',
+    ph: 'M',
+    ts: 0,
+    ...THREAD,
+    args: { name: value },
+  });
+  return JSON.stringify({
+    traceEvents: [label('process_name', 'tickstream'), label('thread_name', 'loop'), ...events],
+    displayTimeUnit: 'ms',
+  });
 }

@@ -18,7 +18,7 @@ export class UserTiming {
     performance.measure(PREFIX + name, { start: Math.max(0, start), duration });
   }
 
-  /** Removes our measures, and nobody else's. */
+  /** Removes this profiler's measures, and leaves those of other names. */
   clear(): void {
     for (const name of this.#names) performance.clearMeasures(PREFIX + name);
     this.#names.clear();

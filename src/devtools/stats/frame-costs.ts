@@ -1,17 +1,17 @@
 import { filter, map, type Observable } from 'rxjs';
 import { tryOrReport } from '../../internal/emitter';
 import { requireKnownOptions, requirePositive } from '../../internal/validate';
-import { type Loop, requireLoop } from '../../loop/core';
+import { type Loop, type LoopRunner, requireLoop } from '../../loop/core';
 import type { Stage } from '../../loop/schedule';
 import { TOLERANCE_MS } from '../../time/frames';
 import { readNow, type TimingOptions } from './stopwatch';
 
-/** What the slots of one name, in one stage, took over a whole frame. */
+/** The time that the slots of one name, in one stage, took over a whole frame. */
 export interface SlotCost {
   /** Undefined for all the unnamed slots of the stage together. */
   readonly name: string | undefined;
   readonly stage: Stage;
-  /** Their share of the frame's `work`. */
+  /** The milliseconds that these slots added to the frame's `work`. */
   readonly work: number;
 }
 
@@ -20,10 +20,12 @@ export interface FrameCost {
   readonly index: number;
   /** The time until the next frame, or `work` if that is more. */
   readonly duration: number;
-  /** The time from its start to the end of its last slot. The rest was spent outside the loop. */
+  /**
+   * The time from the frame's start to its last slot's end. The rest was spent outside the loop.
+   */
   readonly work: number;
   readonly ticks: number;
-  /** Those that took any time, the slowest first. */
+  /** The slots that took any time, the slowest first. */
   readonly slots: readonly SlotCost[];
 }
 
@@ -32,11 +34,11 @@ export interface SpikeOptions extends TimingOptions {
   target?: number;
 }
 
-const SPIKE = 1.5;
+const SPIKE_FACTOR = 1.5;
 
 /**
- * The frames that took over 1.5 times the target, with the slots that took the time. A frame's
- * length shows only when the next one starts, so that is when it is reported.
+ * Emits the frames that took over 1.5 times the target, with the slots that took the time. A frame
+ * is reported when the next one starts, because only then is its length known.
  *
  *     frames' lengths                  10  15  40  10
  *     spikes(loop, { target: 10 })                 40
@@ -46,24 +48,20 @@ const SPIKE = 1.5;
  */
 export function spikes(loop: Loop, options: SpikeOptions = {}): Observable<FrameCost> {
   requireKnownOptions('spikes', options, ['target', 'now']);
-  const costs = frameCosts('spikes', loop, options);
+  const costs = frameCosts(requireLoop('spikes', loop), readNow('spikes', options));
   const { target = 1000 / 60 } = options;
   requirePositive('spikes', 'target', target);
   return costs.pipe(
-    filter(({ duration }) => duration > SPIKE * target + TOLERANCE_MS),
+    filter(({ duration }) => duration > SPIKE_FACTOR * target + TOLERANCE_MS),
     map((cost) => ({ ...cost, slots: [...cost.slots].sort((a, b) => b.work - a.work) })),
   );
 }
 
-/** Every frame's cost, as the next one starts. Its slots are not sorted. */
+/** Emits every frame's cost, as the next frame starts. The cost's slots are not sorted. */
 export function frameCosts(
-  call: string,
-  loop: Loop,
-  options: TimingOptions,
+  { game, observers }: LoopRunner,
+  now: () => number,
 ): Observable<FrameCost> {
-  const { game, observers } = requireLoop(call, loop);
-  const now = readNow(call, options);
-
   return game.lifetime.stream((subscriber) => {
     let tally = new SlotTally();
     let [index, ticks, startedAt, enteredAt, work] = [-1, 0, 0, 0, 0];

@@ -1,16 +1,19 @@
 import { Observable } from 'rxjs';
-import { tryOrReport } from '../../internal/emitter';
+import { subscribeFor, tryOrReport } from '../../internal/emitter';
 import { RingBuffer } from '../../internal/util';
 import { fail, requireKnownOptions, requireWhole } from '../../internal/validate';
 import { type Loop, requireLoop } from '../../loop/core';
 
-/** How a loop's recent frames went. A frame's time is the wall time since the one before, in ms. */
+/**
+ * Statistics of a loop's recent frames. A frame's time is the wall time since the previous frame,
+ * in milliseconds. All figures but `frames` and `dropped` cover the window.
+ */
 export interface FrameStats {
   /** Frames measured since subscription. */
   readonly frames: number;
   /** Game time given up in stalls since subscription. */
   readonly dropped: number;
-  /** This and what follows are over the window. */
+  /** The mean frame rate. */
   readonly fps: number;
   readonly min: number;
   readonly mean: number;
@@ -45,7 +48,7 @@ const MAX_WINDOW = 100_000;
  *     frameStats(loop, { window: 2 })       100  50   40     (fps)
  */
 export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observable<FrameStats> {
-  const node = requireLoop('frameStats', loop);
+  const runner = requireLoop('frameStats', loop);
   requireKnownOptions('frameStats', options, ['window', 'every']);
   const { window = 300, every = 1 } = options;
   requireWhole('frameStats', 'window', window, 1);
@@ -55,14 +58,8 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
   return new Observable((subscriber) => {
     const samples = new RingBuffer<Sample>(window);
     let [frames, dropped, delta, ticks] = [0, 0, 0, 0];
-    subscriber.add(
-      loop.dropped$.subscribe({
-        next: (time) => (dropped += time),
-        error: (error: unknown) => subscriber.error(error),
-        complete: () => subscriber.complete(),
-      }),
-    );
-    return node.observers.add({
+    subscribeFor(subscriber, loop.dropped$, (time) => (dropped += time));
+    return runner.observers.add({
       frameStarted: (_index, length) => (delta = length),
       tickEnded: () => ticks++,
       frameEnded: () => {

@@ -1,3 +1,6 @@
+// Measurements that need no page: frame rates (frame-stats.ts), the cost of slow frames
+// (frame-costs.ts) and a stopwatch.
+
 export {
   type FrameCost,
   frameCosts,

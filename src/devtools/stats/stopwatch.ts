@@ -7,10 +7,10 @@ export interface TimingOptions {
 
 /** Adds up the time between each `start` and `stop`. */
 export interface Stopwatch {
-  /** The time it has run since it was made or reset, in milliseconds. */
+  /** The milliseconds that the stopwatch has run since it was made or reset. */
   readonly elapsed: number;
   readonly running: boolean;
-  /** Goes on from `elapsed`. Does nothing if it is running. */
+  /** Resumes from `elapsed`. Does nothing if the stopwatch is running. */
   start(): void;
   stop(): void;
   /** Sets `elapsed` to 0. A running stopwatch runs on. */
@@ -27,33 +27,35 @@ export interface Stopwatch {
 export function createStopwatch(options: TimingOptions = {}): Stopwatch {
   requireKnownOptions('createStopwatch', options, ['now']);
   const now = readNow('createStopwatch', options);
-  let banked = 0;
-  let since: number | undefined;
-  const elapsed = (): number => (since === undefined ? banked : banked + (now() - since));
+  let accumulated = 0;
+  let startedAt: number | undefined;
+  const elapsed = (): number =>
+    startedAt === undefined ? accumulated : accumulated + (now() - startedAt);
 
   return {
     get elapsed(): number {
       return elapsed();
     },
     get running(): boolean {
-      return since !== undefined;
+      return startedAt !== undefined;
     },
     start(): void {
-      since ??= now();
+      startedAt ??= now();
     },
     stop(): void {
-      banked = elapsed();
-      since = undefined;
+      accumulated = elapsed();
+      startedAt = undefined;
     },
     reset(): void {
-      banked = 0;
-      if (since !== undefined) since = now();
+      accumulated = 0;
+      if (startedAt !== undefined) startedAt = now();
     },
   };
 }
 
+/** Checks the `now` option, and returns the clock to read. */
 export function readNow(call: string, options: TimingOptions): () => number {
-  // Bound once, since in Node looking the global up costs as much as reading it.
+  // The default is bound once, since in Node looking up `performance` costs as much as reading it.
   const { now = performance.now.bind(performance) } = options;
   requireFunction(call, 'now', now);
   // A clock that fails should do so here, and not in the middle of a frame.

@@ -39,7 +39,7 @@ describe('tap', () => {
     loop.advance();
     tick(5);
     expect(taps.beats.toArray()).toEqual(['tick', 'tick', 'frame', 'tick', 'frame']);
-    expect(taps.lanes.get('x')!.marbles.toArray()).toMatchObject([
+    expect(taps.tracks.get('x')!.marbles.toArray()).toMatchObject([
       { beat: 0, count: 1, text: '10' },
       { beat: 1, count: 1, text: '20' },
       { beat: 3, count: 0, end: 'complete' },
@@ -60,13 +60,13 @@ describe('tap', () => {
       tick(3);
     }
     expect(taps.beats.toArray()).toEqual(['frame', 'frame']);
-    expect(taps.lanes.get('menu')!.marbles.toArray()).toMatchObject([
+    expect(taps.tracks.get('menu')!.marbles.toArray()).toMatchObject([
       { beat: 0, count: 1, text: '"up"' },
       { beat: 1, count: 1, text: '"down"' },
     ]);
   });
 
-  it('keeps a bounded number of marbles and lanes', () => {
+  it('keeps a bounded number of marbles and tracks', () => {
     const { loop, tick } = startLoop();
     const taps = new Taps();
     taps.record(loop);
@@ -77,8 +77,8 @@ describe('tap', () => {
         .subscribe();
     for (let i = 0; i < 30; i++) NEVER.pipe(taps.tap(`open ${i}`)).subscribe();
     tick(500);
-    expect([taps.lanes.size, taps.unshown]).toEqual([24, 7]);
-    expect(taps.lanes.get('live')!.marbles.toArray()).toHaveLength(160);
+    expect([taps.tracks.size, taps.hiddenCount]).toEqual([24, 7]);
+    expect(taps.tracks.get('live')!.marbles.toArray()).toHaveLength(160);
   });
 });
 
