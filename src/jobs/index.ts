@@ -1,3 +1,7 @@
+// Work on other threads. A module defines jobs (definition/), a pool runs them (pool/) on workers
+// that serve them (worker/), and operators bring the results into ticks (operators/). protocol/
+// holds what both sides share, and builtin/ some ready-made jobs.
+
 export {
   actInOrder,
   agentJob,

@@ -4,9 +4,9 @@ import { requireTable, type RowId, type Schema, type Table } from '../../columns
 import { type RowJob, rowJob, type Rows } from '../definition';
 
 /**
- * A row job in which each agent thinks for itself. It may look at any row of `columns`, and writes
- * what it means to do to its own row of `next`. No agent sees another's new intent, so it makes no
- * difference who thinks first, or on which thread.
+ * Makes a row job in which each agent decides for itself. An agent may read any row of `columns`,
+ * and writes its intent to its own row of `next`. No agent sees another's new intent, so the result
+ * does not depend on the agents' order or on their threads.
  *
  *     export const chase = agentJob<Wolves, { x: number }>(['dx'], ({ columns, next }, row, prey) => {
  *       next.dx[row] = Math.sign(prey.x - columns.x[row]);
@@ -38,7 +38,7 @@ export function agentJob<S extends Schema, Senses = undefined>(
  *     thinking done               a                 b
  *     actInOrder(wolves, act)     act 0, 1, 2 → a   act 0, 1, 2 → b
  *
- * It completes once the table is disposed.
+ * The stream completes once the table is disposed.
  */
 export function actInOrder<T>(
   table: Table,

@@ -6,8 +6,8 @@ import { requireVector } from './body-step';
 const CALL = 'applyForce';
 
 /**
- * Adds a force to a body for its next step. One that acts at a point adds a torque too, and needs
- * the `spinColumns`. To push many bodies, add to `fx`, `fy` and `fz` in a loop or a row job.
+ * Adds a force to a body for its next step. A force that acts at a point adds a torque too, and
+ * needs the `spinColumns`. To push many bodies, add to `fx`, `fy` and `fz` in a loop or a row job.
  *
  *     applyForce(crates, id, { x: 0, y: 400, z: 0 }, corner);
  *

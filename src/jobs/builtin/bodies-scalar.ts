@@ -1,23 +1,29 @@
-// The twin of assembly/bodies.ts. Rounding after each operation makes the two agree bit for bit.
+// The JavaScript version of assembly/bodies.ts. Rounding after each operation makes the two agree
+// bit for bit.
 import type { Columns } from '../../columns/table';
 import type { Moving, Predicted, Turning } from './body-columns';
-import type { Settings } from './body-step';
+import type { KernelSettings } from './body-step';
 
 const f = Math.fround;
 
-function over(dividend: number, divisor: number): number {
+function divideOrZero(dividend: number, divisor: number): number {
   return divisor > 0 ? f(dividend / divisor) : 0;
 }
 
-export function move(bodies: Columns<Moving>, from: number, to: number, settings: Settings): void {
+export function move(
+  bodies: Columns<Moving>,
+  from: number,
+  to: number,
+  settings: KernelSettings,
+): void {
   const { x, y, z, vx, vy, vz, fx, fy, fz, mass, radius } = bodies;
   const [dt, gx, gy, gz, ground, bounce] = settings;
   for (let row = from; row < to; row++) {
     const hasMass = mass[row]! > 0;
-    const give = over(dt, mass[row]!);
-    vx[row]! += f(f(fx[row]! * give) + (hasMass ? gx : 0));
-    vy[row]! += f(f(fy[row]! * give) + (hasMass ? gy : 0));
-    vz[row]! += f(f(fz[row]! * give) + (hasMass ? gz : 0));
+    const dtOverMass = divideOrZero(dt, mass[row]!);
+    vx[row]! += f(f(fx[row]! * dtOverMass) + (hasMass ? gx : 0));
+    vy[row]! += f(f(fy[row]! * dtOverMass) + (hasMass ? gy : 0));
+    vz[row]! += f(f(fz[row]! * dtOverMass) + (hasMass ? gz : 0));
     fx[row] = fy[row] = fz[row] = 0;
     x[row]! += f(vx[row]! * dt);
     y[row]! += f(vy[row]! * dt);
@@ -34,16 +40,22 @@ export function predict(
   bodies: Columns<Predicted>,
   from: number,
   to: number,
-  settings: Settings,
+  settings: KernelSettings,
   ticks: number,
 ): void {
   const { x, y, z, vx, vy, vz, fx, fy, fz, mass, radius, aheadX, aheadY, aheadZ } = bodies;
   const [dt, gx, gy, gz, ground, bounce] = settings;
 
-  /** Where a body gets to along one axis. */
-  const follow = (at: number, speed: number, push: number, pull: number, floor: number): number => {
-    for (let tick = 0; tick < ticks; tick++, push = 0) {
-      speed = f(speed + f(push + pull));
+  /** Returns a body's final position along one axis. */
+  const integrate = (
+    at: number,
+    speed: number,
+    impulse: number,
+    gravity: number,
+    floor: number,
+  ): number => {
+    for (let tick = 0; tick < ticks; tick++, impulse = 0) {
+      speed = f(speed + f(impulse + gravity));
       at = f(at + f(speed * dt));
       if (!(at < floor)) continue;
       at = floor;
@@ -54,11 +66,23 @@ export function predict(
 
   for (let row = from; row < to; row++) {
     const hasMass = mass[row]! > 0;
-    const give = over(dt, mass[row]!);
+    const dtOverMass = divideOrZero(dt, mass[row]!);
     const floor = hasMass ? f(ground + radius[row]!) : -Infinity;
-    aheadX[row] = follow(x[row]!, vx[row]!, f(fx[row]! * give), hasMass ? gx : 0, -Infinity);
-    aheadY[row] = follow(y[row]!, vy[row]!, f(fy[row]! * give), hasMass ? gy : 0, floor);
-    aheadZ[row] = follow(z[row]!, vz[row]!, f(fz[row]! * give), hasMass ? gz : 0, -Infinity);
+    aheadX[row] = integrate(
+      x[row]!,
+      vx[row]!,
+      f(fx[row]! * dtOverMass),
+      hasMass ? gx : 0,
+      -Infinity,
+    );
+    aheadY[row] = integrate(y[row]!, vy[row]!, f(fy[row]! * dtOverMass), hasMass ? gy : 0, floor);
+    aheadZ[row] = integrate(
+      z[row]!,
+      vz[row]!,
+      f(fz[row]! * dtOverMass),
+      hasMass ? gz : 0,
+      -Infinity,
+    );
   }
 }
 
@@ -66,10 +90,10 @@ export function turn(bodies: Columns<Turning>, from: number, to: number, dt: num
   const { qx, qy, qz, qw, wx, wy, wz, tx, ty, tz, inertia } = bodies;
   const half = f(dt * 0.5);
   for (let row = from; row < to; row++) {
-    const give = over(dt, inertia[row]!);
-    wx[row]! += f(tx[row]! * give);
-    wy[row]! += f(ty[row]! * give);
-    wz[row]! += f(tz[row]! * give);
+    const dtOverInertia = divideOrZero(dt, inertia[row]!);
+    wx[row]! += f(tx[row]! * dtOverInertia);
+    wy[row]! += f(ty[row]! * dtOverInertia);
+    wz[row]! += f(tz[row]! * dtOverInertia);
     tx[row] = ty[row] = tz[row] = 0;
 
     // For a half angle h, the turn is (h, h / tan h) before scaling, and h / tan h ≈ 1 - h² / 3.
@@ -86,7 +110,7 @@ export function turn(bodies: Columns<Turning>, from: number, to: number, dt: num
     const z1 = f(f(f(d * z0) + f(c * w0)) + f(f(a * y0) - f(b * x0)));
     const w1 = f(f(f(d * w0) - f(a * x0)) - f(f(b * y0) + f(c * z0)));
     const squared = f(f(f(x1 * x1) + f(y1 * y1)) + f(f(z1 * z1) + f(w1 * w1)));
-    const shrink = over(1, f(Math.sqrt(squared)));
+    const shrink = divideOrZero(1, f(Math.sqrt(squared)));
     qx[row] = x1 * shrink;
     qy[row] = y1 * shrink;
     qz[row] = z1 * shrink;

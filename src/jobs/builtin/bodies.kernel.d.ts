@@ -1,8 +1,11 @@
 import type { Kernel } from '../../columns/memory';
 
-/** Takes rows, in a multiple of four, then settings and the addresses of columns. */
-type OverRows = (from: number, to: number, ...rest: number[]) => void;
+/**
+ * A kernel's parameters: a range of rows, a multiple of four long, then settings and column
+ * addresses.
+ */
+type RowKernel = (from: number, to: number, ...rest: number[]) => void;
 
 /** Built from assembly/bodies.ts. */
-declare const kernel: Kernel<Record<'move' | 'predict' | 'turn', OverRows>>;
+declare const kernel: Kernel<Record<'move' | 'predict' | 'turn', RowKernel>>;
 export default kernel;

@@ -13,8 +13,8 @@ import {
 import {
   type BodyPrediction,
   type BodyStep,
-  checkPrediction,
-  checkStep,
+  requirePrediction,
+  requireStep,
   settingsOf,
 } from './body-step';
 import * as scalar from './bodies-scalar';
@@ -26,23 +26,24 @@ const turning = (): Turning => ({ qx: 'f32', qy: 'f32', qz: 'f32', qw: 'f32', ..
 const predicted = (): Predicted => ({ ...moving(), ...aheadColumns });
 
 /**
- * A row job that moves bodies by one step: force over mass and gravity change the velocity, the
- * velocity changes the position, and the ground bounces them. It clears the force. A body of mass
- * 0 just keeps its velocity.
+ * A row job that moves bodies by one step. Force over mass and gravity change the velocity, the
+ * velocity changes the position, and bodies bounce on the ground. The job clears the force. A body
+ * of mass 0 just keeps its velocity.
  *
  *     const balls = createTable(heap, { capacity: 100_000, pose: true, columns: bodyColumns });
  *     pool.schedule('moveBodies', balls, tick).complete();
  */
 export const moveBodies: RowJob<Moving, BodyStep> = /* @__PURE__ */ bodyJob(moving, {
   batch: 4096,
-  check: (step) => checkStep('moveBodies', step),
+  check: (step) => requireStep('moveBodies', step),
   simd: (step, addresses) => ['move', ...settingsOf(step), ...addresses],
   scalar: ({ columns }, from, to, step) => scalar.move(columns, from, to, settingsOf(step)),
 });
 
 /**
- * A row job that turns bodies by one step: torque over inertia changes the spin, and the spin the
- * rotation. It clears the torque. It shares no column with `moveBodies`, so the two can overlap.
+ * A row job that turns bodies by one step. Torque over inertia changes the spin, and the spin
+ * changes the rotation. The job clears the torque. It shares no column with `moveBodies`, so the
+ * two can run at the same time.
  *
  *     workerTask(world, { name: 'bodies' }, (tick) => [
  *       pool.schedule('moveBodies', crates, tick),
@@ -51,21 +52,21 @@ export const moveBodies: RowJob<Moving, BodyStep> = /* @__PURE__ */ bodyJob(movi
  */
 export const turnBodies: RowJob<Turning, BodyStep> = /* @__PURE__ */ bodyJob(turning, {
   batch: 4096,
-  check: (step) => checkStep('turnBodies', step),
+  check: (step) => requireStep('turnBodies', step),
   simd: ({ deltaSeconds }, addresses) => ['turn', deltaSeconds, ...addresses],
   scalar: ({ columns }, from, to, { deltaSeconds }) =>
     scalar.turn(columns, from, to, Math.fround(deltaSeconds)),
 });
 
 /**
- * A row job that writes `aheadX`, `aheadY` and `aheadZ`: exactly where so many calls of
+ * A row job that writes `aheadX`, `aheadY` and `aheadZ`: exactly where `ticks` calls of
  * `moveBodies` would put each body, bounces included, if no new force came.
  *
  *     pool.schedule('predictBodies', balls, { deltaSeconds, ticks: 30 }, { after: moving });
  */
 export const predictBodies: RowJob<Predicted, BodyPrediction> = /* @__PURE__ */ bodyJob(predicted, {
   batch: 512,
-  check: (prediction) => checkPrediction('predictBodies', prediction),
+  check: (prediction) => requirePrediction('predictBodies', prediction),
   simd: (step, addresses) => ['predict', ...settingsOf(step), ...addresses, step.ticks],
   scalar: ({ columns }, from, to, step) =>
     scalar.predict(columns, from, to, settingsOf(step), step.ticks),
@@ -73,24 +74,27 @@ export const predictBodies: RowJob<Predicted, BodyPrediction> = /* @__PURE__ */ 
 
 type KernelCall = [name: 'move' | 'turn' | 'predict', ...parameters: number[]];
 
-interface Twins<S extends Schema, Args> extends Pick<RowJob<S, Args>, 'batch' | 'check'> {
+interface Implementations<S extends Schema, Args> extends Pick<RowJob<S, Args>, 'batch' | 'check'> {
   simd(args: Args, addresses: number[]): KernelCall;
   scalar: RowJob<S, Args>['work'];
 }
 
-/** Runs a batch by fours in SIMD where there is any, and the rest in JavaScript. */
-function bodyJob<S extends Schema, Args>(schema: () => S, twins: Twins<S, Args>): RowJob<S, Args> {
-  const { batch, check } = twins;
+/** Makes a job that runs rows four at a time in SIMD, if available, and the rest in JavaScript. */
+function bodyJob<S extends Schema, Args>(
+  schema: () => S,
+  implementations: Implementations<S, Args>,
+): RowJob<S, Args> {
+  const { batch, check } = implementations;
   const needs = schema();
   const names = Object.keys(needs);
   const work = (rows: KernelRows<S>, from: number, to: number, args: Args): void => {
     const split = rows.memory ? to - ((to - from) % 4) : from;
     if (split > from) {
       const addresses = names.map((name) => rows.columns[name]!.byteOffset);
-      const [name, ...parameters] = twins.simd(args, addresses);
+      const [name, ...parameters] = implementations.simd(args, addresses);
       kernelOn(rows.memory!, kernel)[name](from, split, ...parameters);
     }
-    if (split < to) twins.scalar(rows, split, to, args);
+    if (split < to) implementations.scalar(rows, split, to, args);
   };
   return rowJob<S, Args>(work, { needs, batch, check });
 }

@@ -7,7 +7,7 @@ import {
 } from '../../internal/validate';
 import type { Vec3 } from '../../math/geometry';
 
-/** One step for bodies. A tick will do as it is. */
+/** The arguments of `moveBodies` and `turnBodies`. A tick can be passed as it is. */
 export interface BodyStep {
   readonly deltaSeconds: number;
   /** An acceleration; 9.81 down by default. */
@@ -23,8 +23,11 @@ export interface BodyPrediction extends BodyStep {
   readonly ticks: number;
 }
 
-/** A step as the kernels take it, in 32-bit floats. `gx`, `gy`, `gz` are what gravity adds to a velocity. */
-export type Settings = [
+/**
+ * A step as the kernels take it, in 32-bit floats. `gx`, `gy` and `gz` are the velocity that
+ * gravity adds in the step.
+ */
+export type KernelSettings = [
   dt: number,
   gx: number,
   gy: number,
@@ -33,28 +36,28 @@ export type Settings = [
   bounce: number,
 ];
 
-const EARTH: Vec3 = { x: 0, y: -9.81, z: 0 };
-const MAX_TICKS = 10_000;
+const EARTH_GRAVITY: Vec3 = { x: 0, y: -9.81, z: 0 };
+const MAX_PREDICTION_TICKS = 10_000;
 
-export function settingsOf(step: BodyStep): Settings {
-  const { deltaSeconds: dt, gravity: { x, y, z } = EARTH, ground = 0, bounce = 0.8 } = step;
-  return [dt, x * dt, y * dt, z * dt, ground, bounce].map(Math.fround) as Settings;
+export function settingsOf(step: BodyStep): KernelSettings {
+  const { deltaSeconds: dt, gravity: { x, y, z } = EARTH_GRAVITY, ground = 0, bounce = 0.8 } = step;
+  return [dt, x * dt, y * dt, z * dt, ground, bounce].map(Math.fround) as KernelSettings;
 }
 
-export function checkStep(call: string, step: BodyStep): void {
+export function requireStep(call: string, step: BodyStep): void {
   requireObject(call, 'the arguments', step);
-  const { deltaSeconds, gravity = EARTH, ground = 0, bounce = 0 } = step;
+  const { deltaSeconds, gravity = EARTH_GRAVITY, ground = 0, bounce = 0 } = step;
   requireNonNegative(call, 'deltaSeconds', deltaSeconds);
   requireVector(call, 'gravity', gravity);
   if (ground !== -Infinity) requireFinite(call, 'ground', ground);
   requireNonNegative(call, 'bounce', bounce);
 }
 
-export function checkPrediction(call: string, prediction: BodyPrediction): void {
-  checkStep(call, prediction);
+export function requirePrediction(call: string, prediction: BodyPrediction): void {
+  requireStep(call, prediction);
   const { ticks } = prediction;
   requireWhole(call, 'ticks', ticks, 0);
-  if (ticks > MAX_TICKS) fail(call, 'ticks', `at most ${MAX_TICKS}`, ticks);
+  if (ticks > MAX_PREDICTION_TICKS) fail(call, 'ticks', `at most ${MAX_PREDICTION_TICKS}`, ticks);
 }
 
 export function requireVector(call: string, name: string, vector: Vec3): void {

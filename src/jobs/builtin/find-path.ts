@@ -1,15 +1,28 @@
-import { fail, requireKnownOptions, requireObject } from '../../internal/validate';
-import { type Cell, type Grid, indexOf, requireGrid } from './grid';
+import { fail, requireKnownOptions, requireObject, requireWhole } from '../../internal/validate';
 import { OpenList } from './open-list';
 
-/** What {@link findPath} is asked. */
+/** A map of square cells, each open or a wall. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  /** One number a cell, at `y * width + x`: 0 is open, and anything else a wall. */
+  readonly walls: ArrayLike<number>;
+}
+
+/** A place on a {@link Grid}: its column and its row, from 0. */
+export interface Cell {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The argument of {@link findPath}. */
 export interface PathRequest {
   readonly grid: Grid;
   readonly start: Cell;
   readonly goal: Cell;
   /**
-   * What the heuristic is multiplied by. Up to the default of 1 the path is a shortest one. Above
-   * it the search is greedier, and the path at most that many times as long.
+   * The heuristic's multiplier; 1 by default. Up to 1, the path is a shortest one. Above 1, the
+   * search is greedier, and the path is at most `weight` times as long as a shortest one.
    */
   readonly weight?: number;
 }
@@ -29,7 +42,7 @@ export type PathResult =
 const DX = [1, 0, -1, 0, 1, -1, -1, 1];
 const DY = [0, 1, 0, -1, 1, 1, -1, -1];
 
-// A cell's mark holds the step that reached it, in its low three bits, and these.
+// A cell's mark holds these flags, and in its low three bits the step that reached the cell.
 const REACHED = 8;
 const CLOSED = 16;
 
@@ -47,8 +60,8 @@ export function findPath(request: PathRequest): PathResult {
   requireKnownOptions(call, request, ['grid', 'start', 'goal', 'weight']);
   const { grid, weight = 1 } = request;
   requireGrid(call, grid);
-  const start = indexOf(call, 'start', request.start, grid);
-  const goal = indexOf(call, 'goal', request.goal, grid);
+  const start = readCell(call, 'start', request.start, grid);
+  const goal = readCell(call, 'goal', request.goal, grid);
   if (!(Number.isFinite(weight) && weight >= 0)) fail(call, 'weight', 'a number from 0 up', weight);
 
   if (grid.walls[start]) return { found: false, reason: 'start-blocked' };
@@ -57,7 +70,7 @@ export function findPath(request: PathRequest): PathResult {
   return marks ? retrace(marks, grid.width, start, goal) : { found: false, reason: 'unreachable' };
 }
 
-/** Each cell's mark, if the goal can be reached. */
+/** Runs A*, and returns every cell's mark, or undefined if the goal cannot be reached. */
 function search(grid: Grid, start: number, goal: number, weight: number): Uint8Array | undefined {
   const { width, height, walls } = grid;
   const marks = new Uint8Array(width * height);
@@ -69,7 +82,7 @@ function search(grid: Grid, start: number, goal: number, weight: number): Uint8A
   const reach = (x: number, y: number, step: number, cost: number): void => {
     const cell = y * width + x;
     const mark = marks[cell]!;
-    // Sums of the same steps in another order differ in their last bits, and are no better.
+    // Sums of the same steps in another order differ in their last bits. Such a path is no better.
     if (mark && (mark >= CLOSED || cost > costs[cell]! - 1e-7)) return;
     marks[cell] = REACHED | step;
     costs[cell] = cost;
@@ -117,4 +130,31 @@ function retrace(marks: Uint8Array, width: number, start: number, goal: number):
   }
   const straights = path.length - 1 - diagonals;
   return { found: true, path: path.reverse(), length: straights + diagonals * Math.SQRT2 };
+}
+
+/** 4,096 × 4,096. A search takes 9 bytes a cell. */
+const MAX_CELLS = 2 ** 24;
+
+function requireGrid(call: string, grid: Grid): void {
+  requireObject(call, 'grid', grid);
+  const { width, height, walls } = grid;
+  requireWhole(call, 'grid.width', width, 1);
+  requireWhole(call, 'grid.height', height, 1);
+  const cells = width * height;
+  if (cells > MAX_CELLS) fail(call, "the grid's cells", `at most ${MAX_CELLS}`, cells);
+  if (typeof walls?.[0] !== 'number') fail(call, 'grid.walls', 'a flat array of numbers', walls);
+  if (walls.length !== cells) {
+    fail(call, 'grid.walls.length', `${cells} (${width} × ${height})`, walls.length);
+  }
+}
+
+/** Checks a cell, and returns its index. */
+function readCell(call: string, name: string, cell: Cell, { width, height }: Grid): number {
+  requireObject(call, name, cell);
+  const along = (axis: 'x' | 'y', size: number): number => {
+    const value = cell[axis];
+    if (Number.isInteger(value) && value >= 0 && value < size) return value;
+    return fail(call, `${name}.${axis}`, `a whole number from 0 to ${size - 1}`, value);
+  };
+  return along('x', width) + along('y', height) * width;
 }

@@ -9,7 +9,7 @@ export class OpenList {
     const costs = this.#costs;
     const cells = this.#cells;
     let at = this.size++;
-    // Passing equals makes the newest go first, which follows one of several ties to its end.
+    // A new cell goes ahead of equal costs, so the search follows one of several ties to its end.
     for (let parent; at > 0 && costs[(parent = (at - 1) >> 1)]! >= cost; at = parent) {
       costs[at] = costs[parent]!;
       cells[at] = cells[parent]!;
@@ -18,7 +18,7 @@ export class OpenList {
     cells[at] = cell;
   }
 
-  /** Removes and returns the cheapest. */
+  /** Removes and returns the cheapest cell. */
   pop(): number {
     const costs = this.#costs;
     const cells = this.#cells;

@@ -1,3 +1,6 @@
+// The two kinds of job: a function that runs on one worker (job.ts), and a row job, whose rows all
+// threads share (row-job.ts).
+
 export type {
   ArgsOf,
   Job,

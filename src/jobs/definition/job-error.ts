@@ -1,7 +1,10 @@
-/** The queue had no room; time ran out; or the worker ended, or never started. */
+/**
+ * Why a job could not run: the queue had no room ('full'), time ran out ('timeout'), or the worker
+ * ended or never started ('died').
+ */
 export type JobFault = 'full' | 'timeout' | 'died';
 
-/** A job could not be run to its end. What a job itself throws arrives as that error instead. */
+/** The pool could not run a job to its end. An error that a job throws is not wrapped in this. */
 export class JobError extends Error {
   override readonly name = 'JobError';
 

@@ -3,11 +3,15 @@ import type { RowJob } from './row-job';
 
 /** A job's second argument. */
 export interface JobContext {
-  /** Whether its subscriber has left. Where memory is shared, a busy loop sees this change too. */
+  /**
+   * Whether the job's subscriber has left. With shared memory, even a busy loop sees the change.
+   */
   readonly cancelled: boolean;
-  /** The same news, for `fetch` and its kin. It arrives when the job awaits. */
+  /**
+   * Aborts on cancellation, for `fetch` and similar calls. The abort arrives when the job awaits.
+   */
   readonly signal: AbortSignal;
-  /** Has these parts of the result, such as `ArrayBuffer`s, moved rather than copied. */
+  /** Marks parts of the result, such as `ArrayBuffer`s, to be moved rather than copied. */
   transfer(...parts: object[]): void;
 }
 

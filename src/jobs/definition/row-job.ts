@@ -11,7 +11,9 @@ import type { Columns, ColumnType, Schema } from '../../columns/table';
 export interface Rows<S extends Schema = Schema> {
   readonly count: number;
   readonly columns: Columns<S>;
-  /** Where to write: the back buffers of the `buffered` columns, and the others as they are. */
+  /**
+   * The columns to write: the back buffers of the `buffered` columns, and the others as they are.
+   */
   readonly next: Columns<S>;
 }
 
@@ -24,13 +26,16 @@ export type RowWork<S extends Schema, Args> = (
 ) => void;
 
 export interface RowJobOptions<S extends Schema = Schema, Args = unknown> {
-  /** Columns that it writes in `next`. They keep their values in `columns` until it completes. */
+  /** The columns that the job writes in `next`. `columns` keeps the old values until completion. */
   buffered?: readonly (keyof S & string)[];
   /** The rows that a thread claims at a time. 64 by default. */
   batch?: number;
-  /** Columns that the table must have, with their types. `schedule` refuses one that lacks any. */
+  /** The columns that a table must have, with their types. `schedule` refuses any other table. */
   needs?: { readonly [Name in keyof S]?: ColumnType };
-  /** Runs once in `schedule`, before any row has changed. It refuses arguments by throwing. */
+  /**
+   * Checks the arguments, and throws to refuse them. Runs once in `schedule`, before any row
+   * changes.
+   */
   check?: (args: Args) => void;
 }
 
@@ -43,8 +48,8 @@ export interface RowJob<S extends Schema = Schema, Args = unknown> extends Reado
 }
 
 /**
- * Makes a job that threads share, a batch of rows each. It may write only its batch's rows. It may
- * read any row of a column that is `buffered`, or that nothing writes.
+ * Makes a job that threads share, a batch of rows at a time. `work` may write only its batch's
+ * rows. It may read any row of a column that is `buffered`, or that nothing writes.
  *
  *     export const fall = rowJob<{ y: 'f32' }, number>(({ columns: { y } }, from, to, drop) => {
  *       for (let row = from; row < to; row++) y[row] -= drop;
@@ -71,7 +76,7 @@ export function isRowJob(value: unknown): value is RowJob {
 /** The jobs of a module by name, each with its kind. */
 export type JobKinds = ReadonlyMap<string, 'function' | 'row job'>;
 
-/** Lists all that a pool can run in a module, which may export other things too. */
+/** Lists the jobs among a module's exports, which may include other things too. */
 export function jobKinds(jobs: object): JobKinds {
   return new Map(
     Object.entries(jobs)

@@ -1,5 +1,12 @@
-import { dematerialize, materialize, type MonoTypeOperatorFunction, noop, Observable } from 'rxjs';
-import { type ObservableNotification, pipe } from 'rxjs';
+import {
+  dematerialize,
+  materialize,
+  type MonoTypeOperatorFunction,
+  noop,
+  Observable,
+  type ObservableNotification,
+  pipe,
+} from 'rxjs';
 import { subscribeFor } from '../../internal/emitter';
 import { fail, requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
 import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
@@ -11,8 +18,8 @@ const CALL = 'afterTicks';
 const MAX_COUNTED_FRAME_MS = 250;
 
 /**
- * Where `afterTicks` emits, and how long it waits. By default the slot's name is 'afterTicks', and
- * its phase is 'input'.
+ * The slot in which `afterTicks` emits, and how long it waits. By default the slot's name is
+ * 'afterTicks', and its phase is 'input'.
  */
 export interface AfterTicksOptions extends Slot<TickPhase> {
   /**
@@ -23,9 +30,9 @@ export interface AfterTicksOptions extends Slot<TickPhase> {
 }
 
 /**
- * Delivers all that its source does in one tick, exactly `ticks` after the subscription, so that a
- * game plays the same however fast the workers are. If the source has not ended by then, the loop
- * holds that tick back while frames and input go on.
+ * Delivers the source's values and its end in one tick, exactly `ticks` after the subscription, so
+ * that a game plays the same however fast the workers are. If the source has not ended by then, the
+ * loop holds that tick back while frames and input go on.
  *
  *     ticks                   1   2   3   4          1   2   3 · · · 4
  *     job                     ^-r|                   ^--------------r|
@@ -47,22 +54,22 @@ export function afterTicks<T>(
   const slot = node.ticks(tickSlot(CALL, options, { phase: 'input' }));
   const { timeout = 5000 } = options;
   requirePositive(CALL, 'timeout', timeout);
-  const longestFrame = Math.min(MAX_COUNTED_FRAME_MS, timeout / 2);
+  const maxFrameMs = Math.min(MAX_COUNTED_FRAME_MS, timeout / 2);
 
   const deliver: MonoTypeOperatorFunction<ObservableNotification<T>> = (source) =>
     new Observable((subscriber) => {
       const due = node.counter.index + ticks;
       let results: ObservableNotification<T>[] = [];
-      let heldFor = 0;
+      let heldMs = 0;
       let lastHeldAt: number | undefined;
 
       const isHolding = (): boolean => {
         const hasEnded = (results.at(-1)?.kind ?? 'N') !== 'N';
         if (hasEnded || node.counter.index + 1 < due || (node.parent && node.isHalted))
           return false;
-        heldFor += Math.min(real.counter.time - (lastHeldAt ?? real.counter.time), longestFrame);
+        heldMs += Math.min(real.counter.time - (lastHeldAt ?? real.counter.time), maxFrameMs);
         lastHeldAt = real.counter.time;
-        if (heldFor < timeout) return true;
+        if (heldMs < timeout) return true;
         const text = `${CALL}: no result after holding tick ${due} for ${timeout} ms`;
         results = [{ kind: 'E', error: new JobError('timeout', text) }];
         return false;

@@ -1,12 +1,12 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
 import { fail } from '../../internal/validate';
-import { type Pool, PoolNode, type ThreadWork } from '../pool';
+import { type Pool, JobPool, type ThreadWork } from '../pool';
 
 const NONE: ThreadWork = { busy: 0, jobs: 0, batches: 0 };
 
 /**
- * For each value, what every thread has finished since the one before: this thread first, and then
- * the workers.
+ * For each value, emits the work that every thread has finished since the previous value. The
+ * calling thread comes first, and then the workers.
  *
  *     frames              a             b
  *     threadWork(pool)    [us, worker]  [us, worker]
@@ -18,10 +18,10 @@ const NONE: ThreadWork = { busy: 0, jobs: 0, batches: 0 };
 export function threadWork<Jobs extends object>(
   pool: Pool<Jobs>,
 ): OperatorFunction<unknown, ThreadWork[]> {
-  if (!(pool instanceof PoolNode)) fail('threadWork', 'pool', 'a pool from createPool', pool);
-  const { parallelFor, crew } = pool as PoolNode;
+  if (!(pool instanceof JobPool)) fail('threadWork', 'pool', 'a pool from createPool', pool);
+  const { parallelFor, executor } = pool as JobPool;
   const read = (): Map<object, ThreadWork> =>
-    new Map([parallelFor, ...crew.threads].map((thread) => [thread, { ...thread.work }]));
+    new Map([parallelFor, ...executor.workers].map((worker) => [worker, { ...worker.work }]));
 
   return (source) =>
     defer(() => {
@@ -30,7 +30,7 @@ export function threadWork<Jobs extends object>(
         map(() => {
           const earlier = totals;
           totals = read();
-          return [...totals].map(([thread, now]) => minus(now, earlier.get(thread) ?? NONE));
+          return [...totals].map(([worker, now]) => minus(now, earlier.get(worker) ?? NONE));
         }),
       );
     });

@@ -1,4 +1,13 @@
-export { HandleNode, type JobHandle, joinOnThrow, readHandles } from './handle';
-export { createPool, PoolNode } from './pool';
-export type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
+// The calling thread's side of a pool. Start at pool.ts. `pool.run` goes to an `Executor`, usually
+// the `WorkerSet`. `pool.schedule` goes to `ParallelFor`, which returns a `ScheduledJob`.
+
+export { type JobHandle, joinOnThrow, readHandles, ScheduledJob } from './job-handle';
+export {
+  createPool,
+  JobPool,
+  type Pool,
+  type PoolOptions,
+  type RunOptions,
+  type ScheduleOptions,
+} from './pool';
 export type { ThreadWork } from './pool-worker';

@@ -1,12 +1,12 @@
 export interface Queued {
   readonly priority: number;
-  /** Rises with each request. */
+  /** A number that rises with each request. */
   readonly id: number;
 }
 
 /** Jobs that wait for a worker: the highest priority first, and equals in the order of request. */
 export class JobQueue<T extends Queued> {
-  /** Sorted, with the next to run last. */
+  /** Sorted, with the next job to run at the end. */
   readonly #items: T[] = [];
 
   get length(): number {
@@ -14,7 +14,7 @@ export class JobQueue<T extends Queued> {
   }
 
   add(item: T): void {
-    this.#items.splice(this.#placeOf(item), 0, item);
+    this.#items.splice(this.#indexOf(item), 0, item);
   }
 
   take(): T | undefined {
@@ -27,12 +27,12 @@ export class JobQueue<T extends Queued> {
   }
 
   remove(item: T): void {
-    const index = this.#placeOf(item);
+    const index = this.#indexOf(item);
     if (this.#items[index] === item) this.#items.splice(index, 1);
   }
 
-  /** How many items run later than this one. */
-  #placeOf({ priority, id }: T): number {
+  /** An item's index in the queue, which is the number of items that run later. */
+  #indexOf({ priority, id }: T): number {
     let [low, high] = [0, this.#items.length];
     while (low < high) {
       const middle = (low + high) >>> 1;

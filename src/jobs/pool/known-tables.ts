@@ -1,15 +1,15 @@
 import type { ColumnTable } from '../../columns/table';
-import { type TablePlace, TableView } from '../protocol';
-import type { Executor } from './task';
+import { type TableLocation, TableView } from '../protocol';
+import type { Executor } from './executor';
 
 /** A table that has been scheduled. Workers know it by its id. */
 export interface KnownTable {
   readonly id: number;
-  readonly place: TablePlace;
+  readonly place: TableLocation;
   readonly view: TableView;
 }
 
-/** How many known tables a heap has. It holds no reference to the heap. */
+/** The number of known tables in a heap. This record must not refer to the heap itself. */
 interface HeapUse {
   tables: number;
 }
@@ -19,7 +19,7 @@ interface HeapUse {
  * whole heap alive, so workers are told when a table is disposed or collected.
  */
 export class KnownTables {
-  readonly #crew: Executor;
+  readonly #executor: Executor;
   readonly #tables = new WeakMap<ColumnTable, KnownTable>();
   readonly #heaps = new WeakMap<ArrayBufferLike, HeapUse>();
   readonly #live = new Map<number, { heap: HeapUse; unwatch(): void }>();
@@ -27,8 +27,8 @@ export class KnownTables {
   readonly #collectedHeaps = new FinalizationRegistry<void>(() => this.#releaseHeaps());
   #lastId = 0;
 
-  constructor(crew: Executor) {
-    this.#crew = crew;
+  constructor(executor: Executor) {
+    this.#executor = executor;
   }
 
   get(table: ColumnTable): KnownTable {
@@ -74,11 +74,11 @@ export class KnownTables {
     if (!table) return;
     this.#live.delete(id);
     table.unwatch();
-    for (const thread of this.#crew.threads) thread.forget(id);
+    for (const worker of this.#executor.workers) worker.forget(id);
     if (--table.heap.tables === 0) this.#releaseHeaps();
   }
 
   #releaseHeaps(): void {
-    for (const thread of this.#crew.threads) thread.releaseHeaps();
+    for (const worker of this.#executor.workers) worker.releaseHeaps();
   }
 }

@@ -1,53 +1,59 @@
 import { canShareMemory } from '../../columns/memory';
-import type { ColumnTable } from '../../columns/table';
+import { columnBytes, type ColumnTable, type ColumnLocation } from '../../columns/table';
 import { JobError, type RowJob } from '../definition';
-import { Batches, packParcel, type Parcel, type Ticket } from '../protocol';
-import { takeBackBuffers } from './back-buffers';
-import { type Assignment, HandleNode } from './handle';
+import {
+  type BackBuffers,
+  BatchCounter,
+  type BatchRequest,
+  packParcel,
+  type Parcel,
+} from '../protocol';
+import type { Executor } from './executor';
+import { type ParallelRun, ScheduledJob } from './job-handle';
 import { KnownTables } from './known-tables';
-import { type Executor, unpostable } from './task';
+import { unpostableError } from './task';
 
 const CALL = 'pool.schedule';
-const MAX_OPEN = 1024;
+const MAX_OPEN_HANDLES = 1024;
 
-/** A call of `schedule`, checked and with its defaults filled in. */
-export interface Order {
+/** A call of `pool.schedule`, checked and with its defaults filled in. */
+export interface ScheduleRequest {
   readonly name: string;
   readonly job: RowJob;
   readonly table: ColumnTable;
   readonly args: unknown;
   readonly batch: number;
   readonly inline: number;
-  readonly after: readonly HandleNode[];
+  readonly after: readonly ScheduledJob[];
 }
 
-/** Shares row jobs between this thread and a crew. */
+/** Shares row jobs between this thread and a pool's workers. */
 export class ParallelFor {
-  /** What this thread has done so far. */
+  /** This thread's totals so far. */
   readonly work = { busy: 0, jobs: 0, batches: 0 };
-  readonly #crew: Executor;
+  readonly #executor: Executor;
   readonly #isInline: boolean;
   readonly #batchTimeout: number;
-  readonly #open = new Set<HandleNode>();
+  readonly #open = new Set<ScheduledJob>();
   readonly #tables: KnownTables;
   #lastId = 0;
   #hasWarned = false;
 
-  constructor(crew: Executor, options: { inline: boolean; batchTimeout: number }) {
-    this.#crew = crew;
-    this.#tables = new KnownTables(crew);
+  constructor(executor: Executor, options: { inline: boolean; batchTimeout: number }) {
+    this.#executor = executor;
+    this.#tables = new KnownTables(executor);
     this.#isInline = options.inline;
     this.#batchTimeout = options.batchTimeout;
   }
 
-  schedule(order: Order): HandleNode {
-    if (this.#open.size >= MAX_OPEN) {
-      const text = `no room for "${order.name}", with ${MAX_OPEN} handles open. Complete each one`;
+  schedule(call: ScheduleRequest): ScheduledJob {
+    if (this.#open.size >= MAX_OPEN_HANDLES) {
+      const text = `no room for "${call.name}", with ${MAX_OPEN_HANDLES} handles open. Complete each one`;
       throw new JobError('full', `${CALL}: ${text}`);
     }
     this.#warnUnlessIsolated();
-    const assignment = this.#assign(order, () => this.#open.delete(handle));
-    const handle = new HandleNode(assignment, order.after);
+    const run = this.#prepare(call, () => this.#open.delete(handle));
+    const handle = new ScheduledJob(run, call.after);
     this.#open.add(handle);
     handle.start();
     return handle;
@@ -59,32 +65,35 @@ export class ParallelFor {
     this.#tables.dispose();
   }
 
-  #assign({ name, job, table, args, batch, inline }: Order, ended: () => void): Assignment {
+  #prepare(
+    { name, job, table, args, batch, inline }: ScheduleRequest,
+    ended: () => void,
+  ): ParallelRun {
     const { count } = table;
     const { id: tableId, place, view } = this.#tables.get(table);
-    const { backs, release } = takeBackBuffers(CALL, table, job.buffered);
-    const giveBack = table.lend();
+    const { backBuffers, release } = allocateBackBuffers(table, job.buffered);
+    const unlock = table.lend();
     const isShared = table.heap.shared && count > inline;
-    const batches = Batches.create(count, batch, isShared);
+    const batches = BatchCounter.create(count, batch, isShared);
     const batchTimeout = this.#batchTimeout;
     const id = this.#nextId();
 
-    const invite = (earlier: readonly Batches[]): void => {
-      const ticket: Ticket = {
+    const postBatches = (earlier: readonly BatchCounter[]): void => {
+      const request: BatchRequest = {
         type: 'rows',
         id,
         name,
         args: this.pack(args).value,
         table: tableId,
-        backs,
+        backBuffers,
         batches: batches.buffer,
         after: earlier.map(({ buffer }) => buffer),
         batchTimeout,
       };
       try {
-        for (const thread of this.#crew.threads) thread.invite(ticket, place);
+        for (const worker of this.#executor.workers) worker.postBatches(request, place);
       } catch (error) {
-        throw unpostable(CALL, name, error);
+        throw unpostableError(CALL, name, error);
       }
     };
 
@@ -93,7 +102,7 @@ export class ParallelFor {
       batches,
       batchTimeout,
       isBuffered: job.buffered.length > 0,
-      invite: isShared && !this.#isInline ? invite : undefined,
+      postBatches: isShared && !this.#isInline ? postBatches : undefined,
       work: (onError) => {
         if (batches.allClaimed) return;
         const start = performance.now();
@@ -102,18 +111,18 @@ export class ParallelFor {
           // An inline pool does the workers' part, so it works on the copy that they would get.
           if (isShared && this.#isInline) ownArgs = structuredClone(this.pack(args).value);
         } catch (error) {
-          return onError(unpostable(CALL, name, error));
+          return onError(unpostableError(CALL, name, error));
         }
-        this.work.batches += batches.work(view.runner(job, count, backs, ownArgs), onError);
+        this.work.batches += batches.work(view.runner(job, count, backBuffers, ownArgs), onError);
         this.work.busy += performance.now() - start;
       },
       end: (how) => {
         ended();
-        if (how === 'done') view.commit(backs, count);
-        giveBack(how === 'stuck' ? 'tainted' : 'clean');
+        if (how === 'done') view.commit(backBuffers, count);
+        unlock(how === 'stuck' ? 'tainted' : 'clean');
         if (how !== 'stuck') return release();
-        for (const thread of this.#crew.threads) {
-          if (thread.isOn(id)) thread.abandon(`hung in a batch of "${name}"`);
+        for (const worker of this.#executor.workers) {
+          if (worker.isOnRequest(id)) worker.abandon(`hung in a batch of "${name}"`);
         }
       },
     };
@@ -124,7 +133,7 @@ export class ParallelFor {
     return packParcel(args, transfer, (heap) => this.#tables.addHeap(heap));
   }
 
-  /** Counts in 31 bits, and skips 0. */
+  /** Returns a request's id. Ids fit a positive 32-bit integer, since 0 means "no request". */
   #nextId(): number {
     return (this.#lastId = (this.#lastId % (2 ** 31 - 1)) + 1);
   }
@@ -138,4 +147,26 @@ export class ParallelFor {
         '"Cross-Origin-Embedder-Policy: require-corp"',
     );
   }
+}
+
+/** Allocates a second copy of the named columns in the table's heap. */
+function allocateBackBuffers(
+  { heap, layout }: ColumnTable,
+  names: readonly string[],
+): { readonly backBuffers: BackBuffers; release(this: void): void } {
+  if (!names.length) return { backBuffers: {}, release() {} };
+  const typeOf = (name: string): ColumnLocation['type'] => layout.columns[name]!.type;
+  const bytesOf = (name: string): number => columnBytes(typeOf(name), layout.rows);
+
+  const block = heap.allocate(
+    CALL,
+    names.reduce((sum, name) => sum + bytesOf(name), 0),
+  );
+  const backBuffers: Record<string, ColumnLocation> = {};
+  let { offset } = block;
+  for (const name of names) {
+    backBuffers[name] = { type: typeOf(name), offset };
+    offset += bytesOf(name);
+  }
+  return { backBuffers, release: () => block.release() };
 }

@@ -7,65 +7,75 @@ import {
   type Outcome,
   type Port,
   portOf,
-  Status,
-  type TablePlace,
-  type Ticket,
+  SharedWorkerState,
+  type TableLocation,
+  type BatchRequest,
   type ToWorker,
-  unpackError,
+  deserializeError,
   watchWorker,
   type WorkerLike,
 } from '../protocol';
 import type { Task } from './task';
-import { Alarm } from './watchdog';
+import { Watchdog } from './watchdog';
 
-/** What one thread has finished in some span of time. */
+/** The work that one thread has finished in some span of time. */
 export interface ThreadWork {
-  /** The milliseconds that it took. */
+  /** The milliseconds that the work took. */
   readonly busy: number;
   readonly jobs: number;
   readonly batches: number;
 }
 
-/** A browser does not tell a script that is still loading from one that will never serve. */
+/**
+ * A worker that takes this long to start gets only a warning. In a browser, a script that is still
+ * loading looks the same as one that will never call `serveJobs`.
+ */
 const SLOW_START_MS = 3000;
 const START_TIMEOUT_MS = 30_000;
-/** How long a cancelled job may go on. Most end by themselves, which is cheaper than a new worker. */
+/** How long a cancelled job may go on. Most jobs end in time, which saves starting a new worker. */
 const CANCEL_GRACE_MS = 250;
-/** A worker that is this far behind is on a long job, and gets no more tickets. */
-const MAX_UNREAD = 32;
+/** A worker with this many unread batch requests is on a long job, and is sent no more. */
+const MAX_UNREAD_REQUESTS = 32;
+/** How often a worker that is about to be terminated is checked for the end of its batch. */
+const RETIRE_POLL_MS = 10;
+/** The time that one such check really takes: the watchdog adds a grace period of its own. */
+const RETIRE_POLL_COST_MS = 20;
 
-/** Those that a thread reports to. */
-export interface Employer {
+/** The callbacks through which a worker reports to its pool. */
+export interface WorkerEvents {
   /** The jobs that the worker must have. */
   readonly jobs: JobKinds;
-  slowToStart(): void;
-  freed(thread: Thread): void;
+  onSlowStart(): void;
+  /** The worker has started or has finished a task, and can take another. */
+  onIdle(worker: PoolWorker): void;
   /**
-   * @param why - What became of the worker, such as 'exited with code 1'.
-   * @param isUnheard - Whether it died with no job that could fail in its name.
+   * The worker has died or hung.
+   *
+   * @param why - The worker's fate, such as 'exited with code 1'.
+   * @param wasIdle - Whether the worker died between jobs, so that no job's error reports it.
    */
-  lost(thread: Thread, why: string, cause: unknown, isUnheard: boolean): void;
+  onLost(worker: PoolWorker, why: string, cause: unknown, wasIdle: boolean): void;
 }
 
-/** One worker, as its pool sees it. It runs one task at a time. */
-export class Thread {
+/** The pool's end of one worker, which runs one task at a time. */
+export class PoolWorker {
   state: 'starting' | 'serving' | 'gone' = 'starting';
-  /** Whether it has been given any work. */
-  used = false;
+  /** Whether the worker has ever been given work. */
+  hasHadWork = false;
   task: Task | undefined;
 
   readonly #worker: WorkerLike;
   readonly #port: Port<FromWorker, ToWorker>;
-  readonly #employer: Employer;
-  readonly #status = canShareMemory() ? new Status() : undefined;
-  readonly #alarm = new Alarm();
+  readonly #events: WorkerEvents;
+  readonly #sharedState = canShareMemory() ? new SharedWorkerState() : undefined;
+  readonly #watchdog = new Watchdog();
   readonly #tables = new Set<number>();
   #jobs = 0;
   #busy = 0;
 
-  constructor(worker: WorkerLike, employer: Employer) {
+  constructor(worker: WorkerLike, events: WorkerEvents) {
     this.#worker = worker;
-    this.#employer = employer;
+    this.#events = events;
     this.#port = portOf(worker);
     this.#port.listen((message) => this.#receive(message));
     watchWorker(worker, (how, cause) => {
@@ -73,9 +83,9 @@ export class Thread {
         this.state === 'starting' ? `${how} before it called serveJobs. ${ENTRY_HINT}` : how;
       this.#lose('died', why, cause);
     });
-    this.#alarm.set(SLOW_START_MS, () => {
-      employer.slowToStart();
-      this.#alarm.set(START_TIMEOUT_MS - SLOW_START_MS, () =>
+    this.#watchdog.set(SLOW_START_MS, () => {
+      events.onSlowStart();
+      this.#watchdog.set(START_TIMEOUT_MS - SLOW_START_MS, () =>
         this.#lose(
           'timeout',
           `did not call serveJobs within ${START_TIMEOUT_MS} ms. ${ENTRY_HINT}`,
@@ -84,13 +94,13 @@ export class Thread {
     });
   }
 
-  get isFree(): boolean {
+  get isIdle(): boolean {
     return this.state === 'serving' && !this.task;
   }
 
-  /** All that it has done so far. */
+  /** The worker's totals so far. */
   get work(): ThreadWork {
-    const { busy = 0, batches = 0 } = this.#status ?? {};
+    const { busy = 0, batches = 0 } = this.#sharedState ?? {};
     return { busy: this.#busy + busy, jobs: this.#jobs, batches };
   }
 
@@ -99,45 +109,48 @@ export class Thread {
     const { id, name, args, transfer, timeout } = task;
     this.#port.send({ type: 'run', id, name, args }, transfer);
     this.task = task;
-    this.used = true;
-    this.#alarm.set(timeout, () => this.#lose('timeout', `gave no answer within ${timeout} ms`));
+    this.hasHadWork = true;
+    this.#watchdog.set(timeout, () => this.#lose('timeout', `gave no answer within ${timeout} ms`));
   }
 
   cancel(): void {
-    this.#status?.cancel(this.task!.id);
+    this.#sharedState?.cancel(this.task!.id);
     this.#port.send({ type: 'cancel' });
-    this.#alarm.set(CANCEL_GRACE_MS, () => this.#lose('timeout', 'went on with a cancelled job'));
+    this.#watchdog.set(CANCEL_GRACE_MS, () =>
+      this.#lose('timeout', 'went on with a cancelled job'),
+    );
   }
 
-  /** Throws if the ticket's arguments cannot be posted. */
-  invite(ticket: Ticket, place: TablePlace): void {
-    const status = this.#status;
-    if (this.state !== 'serving' || !status || status.unread >= MAX_UNREAD) return;
-    if (!this.#tables.has(ticket.table)) {
-      this.#port.send({ type: 'table', id: ticket.table, place });
-      this.#tables.add(ticket.table);
+  /** Offers a parallel-for's batches to the worker. Throws if the arguments cannot be posted. */
+  postBatches(request: BatchRequest, place: TableLocation): void {
+    const sharedState = this.#sharedState;
+    if (this.state !== 'serving' || !sharedState || sharedState.unread >= MAX_UNREAD_REQUESTS)
+      return;
+    if (!this.#tables.has(request.table)) {
+      this.#port.send({ type: 'table', id: request.table, place });
+      this.#tables.add(request.table);
     }
-    this.#port.send(ticket);
-    status.countUnread(1);
-    this.used = true;
+    this.#port.send(request);
+    sharedState.countUnread(1);
+    this.hasHadWork = true;
   }
 
-  isOn(ticket: number): boolean {
-    return this.#status?.ticket === ticket;
+  isOnRequest(request: number): boolean {
+    return this.#sharedState?.request === request;
   }
 
   forget(table: number): void {
     if (this.#tables.delete(table)) this.#port.send({ type: 'forget', id: table });
   }
 
-  /** Has the worker let go of the heaps that it has no more use for. */
+  /** Asks the worker to collect the heaps that it has no more use for. */
   releaseHeaps(): void {
     if (this.state === 'serving') this.#port.send({ type: 'release-heaps' });
   }
 
   /** Gives up on a worker that is stuck in a batch, and ends it without waiting. */
   abandon(why: string): void {
-    this.#status?.leave(0, 0);
+    this.#sharedState?.leave(0, 0);
     this.#lose('timeout', why);
   }
 
@@ -146,21 +159,23 @@ export class Thread {
     if (this.state === 'gone') return;
     const { task } = this;
     this.task = undefined;
-    const isUnheard = fault === 'died' && !task && !this.#status?.ticket;
-    this.#employer.lost(this, why, cause, isUnheard);
+    const wasIdle = fault === 'died' && !task && !this.#sharedState?.request;
+    this.#events.onLost(this, why, cause, wasIdle);
     const text = `pool.run: the worker that ran "${task?.name}" ${why}`;
     task?.subscriber.error(new JobError(fault, text, { cause }));
   }
 
   /**
-   * Ends the worker. Cutting off a batch would fail a parallel-for that has done nothing wrong, so
-   * one that is running gets up to `patience` ms.
+   * Terminates the worker. Cutting off a batch would fail a sound parallel-for, so a running batch
+   * gets up to `graceMs` to finish.
    */
-  end(patience: number, ended: () => void): void {
+  end(graceMs: number, ended: () => void): void {
     this.state = 'gone';
-    this.#alarm.clear();
-    if (this.#status?.retire() === false && patience > 0) {
-      return this.#alarm.set(10, () => this.end(patience - 20, ended));
+    this.#watchdog.clear();
+    if (this.#sharedState?.retire() === false && graceMs > 0) {
+      return this.#watchdog.set(RETIRE_POLL_MS, () =>
+        this.end(graceMs - RETIRE_POLL_COST_MS, ended),
+      );
     }
     void this.#worker.terminate();
     ended();
@@ -169,28 +184,28 @@ export class Thread {
   #receive(message: FromWorker | null | undefined): void {
     if (this.state === 'gone') return;
     // The user's script may post messages of its own.
-    if (message?.type === 'tickstream:ready') this.#greet(message.jobs);
-    else if (message?.type === 'tickstream:done') this.#finish(message.outcome, message.busy);
+    if (message?.type === 'tickstream:ready') this.#onReady(message.jobs);
+    else if (message?.type === 'tickstream:done') this.#onDone(message.outcome, message.busy);
   }
 
-  #greet(served: JobKinds): void {
-    const mismatch = findMismatch(this.#employer.jobs, served);
+  #onReady(served: JobKinds): void {
+    const mismatch = findMismatch(this.#events.jobs, served);
     if (mismatch) return this.#lose('died', mismatch);
-    this.#alarm.clear();
-    if (this.#status) this.#port.send({ type: 'status', buffer: this.#status.buffer });
+    this.#watchdog.clear();
+    if (this.#sharedState) this.#port.send({ type: 'status', buffer: this.#sharedState.buffer });
     this.state = 'serving';
-    this.#employer.freed(this);
+    this.#events.onIdle(this);
   }
 
-  #finish(outcome: Outcome, busy: number): void {
+  #onDone(outcome: Outcome, busy: number): void {
     const subscriber = this.task?.subscriber;
-    this.#alarm.clear();
+    this.#watchdog.clear();
     this.task = undefined;
     this.#jobs++;
     this.#busy += busy;
-    // The worker gets its next task before the subscriber has had its say.
-    this.#employer.freed(this);
-    if ('thrown' in outcome) return subscriber?.error(unpackError(outcome.thrown));
+    // The worker gets its next task before the subscriber's code runs.
+    this.#events.onIdle(this);
+    if ('thrown' in outcome) return subscriber?.error(deserializeError(outcome.thrown));
     subscriber?.next(outcome.value);
     subscriber?.complete();
   }

@@ -9,27 +9,119 @@ import {
   requirePositive,
   requireWhole,
 } from '../../internal/validate';
-import { requireTable, type Table, type ColumnTable } from '../../columns/table';
-import { isRowJob, jobKinds, type RowJob } from '../definition';
-import { coreCount, refuseOwnWorker } from '../protocol';
-import { type JobHandle, readHandles } from './handle';
-import { InlineCrew } from './inline-workers';
+import { type Columns, type ColumnTable, requireTable, type Table } from '../../columns/table';
+import {
+  type ArgsOf,
+  isRowJob,
+  jobKinds,
+  type JobName,
+  type ResultOf,
+  type RowArgsOf,
+  type RowJob,
+  type RowJobName,
+  type SchemaOf,
+} from '../definition';
+import { coreCount, refuseOwnWorker, type WorkerLike } from '../protocol';
+import type { Executor } from './executor';
+import { InlineExecutor } from './inline-executor';
+import { type JobHandle, readHandles } from './job-handle';
 import { ParallelFor } from './parallel-for';
-import type { Pool, PoolOptions, RunOptions, ScheduleOptions } from './pool-types';
 import { requireSameOnWorkers } from './row-args';
-import type { Executor } from './task';
-import { Crew } from './worker-set';
+import { WorkerSet } from './worker-set';
 
-const MAX_SIZE = 256;
+export interface PoolOptions {
+  /**
+   * Starts one worker, whose script calls `serveJobs`. Write `new Worker` in this function, where
+   * bundlers look for it.
+   */
+  spawn?: () => WorkerLike;
+  /**
+   * For tests: starts no worker, and runs every job at once on the calling thread. Arguments and
+   * results are copied as they are for workers. Only an inline pool may leave `spawn` out. False by
+   * default.
+   */
+  inline?: boolean;
+  /** How many workers, up to 256. By default the cores minus one, and at least one. */
+  size?: number;
+  /** How many jobs may wait for a worker. 1,024 by default. */
+  maxQueue?: number;
+  /** How long a job may run before its worker counts as hung. 30,000 ms by default. */
+  timeout?: number;
+  /** How long `complete` waits for batches that workers have claimed. 1,000 ms by default. */
+  batchTimeout?: number;
+}
+
+export interface RunOptions {
+  /**
+   * A job with a higher priority starts first; 0 by default. Ties start in the order of request.
+   */
+  priority?: number;
+  /** Parts of the arguments, such as `ArrayBuffer`s, to move rather than copy. */
+  transfer?: readonly object[];
+  /** Overrides the pool's `timeout` for this job. `Infinity` means no limit. */
+  timeout?: number;
+}
+
+export interface ScheduleOptions {
+  /** The jobs that must be done before this job starts. */
+  after?: JobHandle | readonly JobHandle[];
+  /** Overrides the job's `batch`: the number of rows that a thread claims at a time. */
+  batch?: number;
+  /** A table of up to this many rows runs on the calling thread alone. Four batches by default. */
+  inline?: number;
+}
+
+/** Arguments may be left out for a job that takes none. */
+type Rest<Args, Options> = undefined extends Args
+  ? [args?: Args, options?: Options]
+  : [args: Args, options?: Options];
+
+/** Worker threads that run the jobs of one module. */
+export interface Pool<Jobs extends object = object> {
+  /** The number of workers. An inline pool gives the number that it would have. */
+  readonly size: number;
+  /**
+   * Each subscription runs the job once on a worker, emits the result and completes. Unsubscribing
+   * cancels the job.
+   *
+   * @example
+   * pool.run('findPath', { grid, start, goal }).pipe(afterTicks(world, 3)).subscribe(follow);
+   */
+  run<Name extends JobName<Jobs>>(
+    name: Name,
+    ...rest: Rest<ArgsOf<Jobs[Name]>, RunOptions>
+  ): Observable<ResultOf<Jobs[Name]>>;
+  /**
+   * Starts a parallel-for over a table's rows. Until `complete`, leave the arguments and the job's
+   * columns alone; adding or removing a row throws. Workers get copies of the arguments, so
+   * functions and a class's getters are refused.
+   *
+   * @example
+   * const moving = pool.schedule('moveBodies', bodies, { deltaSeconds });
+   * playSounds();
+   * moving.complete();
+   */
+  schedule<Name extends RowJobName<Jobs>>(
+    name: Name,
+    table: Table & { readonly columns: Columns<SchemaOf<Jobs[Name]>> },
+    ...rest: Rest<RowArgsOf<Jobs[Name]>, ScheduleOptions>
+  ): JobHandle;
+  /** Changes the number of workers. A surplus worker finishes its job before it ends. */
+  resize(size: number): void;
+  /** Completes open handles, ends the workers, and completes the streams of unfinished jobs. */
+  dispose(): void;
+}
+
+const MAX_WORKERS = 256;
 const POOL_OPTIONS = ['spawn', 'inline', 'size', 'maxQueue', 'timeout', 'batchTimeout'] as const;
 const RUN_OPTIONS = ['priority', 'transfer', 'timeout'] as const;
 const SCHEDULE_OPTIONS = ['after', 'batch', 'inline'] as const;
 
 type PoolSettings = Required<Pick<PoolOptions, 'inline' | 'timeout' | 'batchTimeout'>>;
 
-/** A pool as the library sees it. It checks each call, and passes it on. */
-export class PoolNode {
-  readonly crew: Executor;
+/** The object behind a `Pool`. It checks each call's arguments, and passes the call on. */
+export class JobPool {
+  readonly executor: Executor;
   readonly parallelFor: ParallelFor;
   readonly #jobs: object;
   readonly #names: readonly string[];
@@ -37,16 +129,16 @@ export class PoolNode {
   #requests = 0;
   #disposed = false;
 
-  constructor(jobs: object, crew: Executor, options: PoolSettings) {
+  constructor(jobs: object, executor: Executor, options: PoolSettings) {
     this.#jobs = jobs;
     this.#names = [...jobKinds(jobs).keys()];
     this.#timeout = options.timeout;
-    this.crew = crew;
-    this.parallelFor = new ParallelFor(crew, options);
+    this.executor = executor;
+    this.parallelFor = new ParallelFor(executor, options);
   }
 
   get size(): number {
-    return this.crew.size;
+    return this.executor.size;
   }
 
   run(name: string, args?: unknown, options?: RunOptions): Observable<unknown> {
@@ -58,10 +150,10 @@ export class PoolNode {
     if (!Array.isArray(transfer)) fail(call, 'transfer', 'an array', transfer);
     requireTimeout(call, timeout);
 
-    let isSpent = false;
+    let hasTransferred = false;
     return new Observable((subscriber) => {
       this.#requireLive(call);
-      if (isSpent) {
+      if (hasTransferred) {
         throw new Error(
           `${call}: "${name}" has given its transfer away. Make new arguments in defer`,
         );
@@ -69,11 +161,19 @@ export class PoolNode {
       const id = ++this.#requests;
       const { value, transfer: moved } = this.parallelFor.pack(args, transfer);
       // An inline pool answers inside `submit`, where `repeat` may subscribe again.
-      isSpent = transfer.length > 0;
+      hasTransferred = transfer.length > 0;
       try {
-        this.crew.submit({ id, name, args: value, transfer: moved, priority, timeout, subscriber });
+        this.executor.submit({
+          id,
+          name,
+          args: value,
+          transfer: moved,
+          priority,
+          timeout,
+          subscriber,
+        });
       } catch (error) {
-        isSpent = false;
+        hasTransferred = false;
         throw error;
       }
     });
@@ -98,13 +198,13 @@ export class PoolNode {
   resize(size: number): void {
     this.#requireLive('pool.resize');
     requireSize('pool.resize', size);
-    this.crew.resize(size);
+    this.executor.resize(size);
   }
 
   dispose(): void {
     this.#disposed = true;
     this.parallelFor.dispose();
-    this.crew.dispose();
+    this.executor.dispose();
   }
 
   #find(call: string, name: string, isRightKind: (job: unknown) => boolean): unknown {
@@ -137,7 +237,7 @@ export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions
   requireObject(call, 'jobs', jobs);
   requireKnownOptions(call, options, POOL_OPTIONS);
   const { spawn, inline = false, maxQueue = 1024, timeout = 30_000, batchTimeout = 1000 } = options;
-  const { size = Math.min(Math.max(coreCount() - 1, 1), MAX_SIZE) } = options;
+  const { size = Math.min(Math.max(coreCount() - 1, 1), MAX_WORKERS) } = options;
   requireOneOf(call, 'inline', inline, [true, false]);
   if (!inline || spawn !== undefined) requireFunction(call, 'spawn', spawn);
   requireSize(call, size);
@@ -147,10 +247,10 @@ export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions
 
   if (!inline) refuseOwnWorker(jobKinds(jobs));
 
-  const crew = inline
-    ? new InlineCrew(jobs)
-    : new Crew({ spawn: spawn!, jobs: jobKinds(jobs), maxQueue, batchTimeout });
-  const pool = new PoolNode(jobs, crew, { inline, timeout, batchTimeout });
+  const executor = inline
+    ? new InlineExecutor(jobs)
+    : new WorkerSet({ spawn: spawn!, jobs: jobKinds(jobs), maxQueue, batchTimeout });
+  const pool = new JobPool(jobs, executor, { inline, timeout, batchTimeout });
   try {
     pool.resize(size);
   } catch (error) {
@@ -162,7 +262,7 @@ export function createPool<Jobs extends object>(jobs: Jobs, options: PoolOptions
 
 function requireSize(call: string, size: number): void {
   requireWhole(call, 'size', size, 1);
-  if (size > MAX_SIZE) fail(call, 'size', `at most ${MAX_SIZE}`, size);
+  if (size > MAX_WORKERS) fail(call, 'size', `at most ${MAX_WORKERS}`, size);
 }
 
 function requireTimeout(call: string, timeout: number): void {

@@ -1,3 +1,4 @@
+/** A part of a job's arguments that a structured clone would drop. */
 interface Loss {
   readonly path: string[];
   readonly what: string;
@@ -6,8 +7,9 @@ interface Loss {
 const gettersByClass = new WeakMap<object, string | undefined>();
 
 /**
- * This thread runs a row job on its arguments, and the workers on copies. What a copy would lack is
- * refused for any number of rows, or else the result would depend on who claimed which batch.
+ * Refuses arguments that would lose something in a structured clone. This thread runs a row job on
+ * the original arguments and the workers on copies, so the result would depend on who claimed which
+ * batch. The check applies to any number of rows.
  */
 export function requireSameOnWorkers(call: string, name: string, args: unknown): void {
   const loss = findLoss(args);

@@ -1,22 +1,25 @@
-import { sliceOf } from '../protocol';
-
-/** If this thread was blocked, the answer may be waiting behind the timer. This wait lets it in. */
-const LAST_CALL_MS = 10;
+import { maxSliceMs } from '../protocol';
 
 /**
- * One timeout at a time, for an answer from a worker. It waits in slices, and a slice that ends late
- * counts only as its own length, so a suspended process does not use the timeout up.
+ * A last wait after the timeout. If this thread was blocked, the worker's answer may be queued
+ * behind the timer, and this wait lets it in.
  */
-export class Alarm {
+const GRACE_MS = 10;
+
+/**
+ * Times one wait at a time for a worker's answer. The watchdog waits in slices, and a slice that
+ * ends late counts only as its own length, so a suspended process does not use the timeout up.
+ */
+export class Watchdog {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  set(delay: number, ring: () => void): void {
+  set(delay: number, onTimeout: () => void): void {
     this.clear();
     if (delay === Infinity) return;
     const wait = (left: number): void => {
-      const slice = Math.min(left, sliceOf(delay));
+      const slice = Math.min(left, maxSliceMs(delay));
       this.#timer =
-        left > 0 ? setTimeout(() => wait(left - slice), slice) : setTimeout(ring, LAST_CALL_MS);
+        left > 0 ? setTimeout(() => wait(left - slice), slice) : setTimeout(onTimeout, GRACE_MS);
     };
     wait(delay);
   }

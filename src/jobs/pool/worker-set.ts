@@ -1,44 +1,45 @@
 import { fail } from '../../internal/validate';
 import { JobError, type JobKinds } from '../definition';
 import { ENTRY_HINT, isWorker, spawnMarked, toText, type WorkerLike } from '../protocol';
+import type { Executor } from './executor';
 import { JobQueue } from './job-queue';
-import { type Employer, Thread } from './pool-worker';
-import { detach, type Executor, type Task, unpostable } from './task';
+import { PoolWorker, type WorkerEvents } from './pool-worker';
+import { cloneTask, type Task, unpostableError } from './task';
 
-export interface CrewSettings {
+export interface WorkerSetSettings {
   readonly spawn: () => WorkerLike;
   readonly jobs: JobKinds;
   readonly maxQueue: number;
   readonly batchTimeout: number;
 }
 
-/** Two threads on one worker would each take the other's results. */
-const hired = new WeakSet<WorkerLike>();
+/** Every worker that a pool has taken. Two users of one worker would take each other's results. */
+const spawnedWorkers = new WeakSet<WorkerLike>();
 
-/** A pool's workers and the tasks that wait for them. It keeps their number up. */
-export class Crew implements Employer, Executor {
-  /** Replaced on each change, so that a loop over it keeps its own. */
-  threads: readonly Thread[] = [];
+/** A pool's workers and the tasks that wait for them. The set replaces workers that are lost. */
+export class WorkerSet implements WorkerEvents, Executor {
+  /** The array is replaced on each change, so that a loop over it is not disturbed. */
+  workers: readonly PoolWorker[] = [];
   size = 0;
   readonly jobs: JobKinds;
-  readonly #settings: CrewSettings;
+  readonly #settings: WorkerSetSettings;
   readonly #queue = new JobQueue<Task>();
-  /** Dismissed, but in the middle of a batch. */
-  readonly #leaving = new Set<Thread>();
+  /** Workers that have left the set, but are finishing a batch before they are terminated. */
+  readonly #retiring = new Set<PoolWorker>();
   readonly #warned = new Set<string>();
 
-  constructor(settings: CrewSettings) {
+  constructor(settings: WorkerSetSettings) {
     this.#settings = settings;
     this.jobs = settings.jobs;
   }
 
-  /** A worker too many goes once it has no task. Throws what `spawn` throws. */
+  /** A surplus worker is terminated once it has no task. Throws what `spawn` throws. */
   resize(size: number): void {
     this.size = size;
-    for (const thread of [...this.threads].reverse()) {
-      if (this.threads.length > size && !thread.task) this.#dismiss(thread);
+    for (const worker of [...this.workers].reverse()) {
+      if (this.workers.length > size && !worker.task) this.#terminate(worker);
     }
-    this.#hire();
+    this.#spawnMissing();
   }
 
   /** Runs or queues a task, until its subscriber closes. */
@@ -47,12 +48,12 @@ export class Crew implements Employer, Executor {
     const { maxQueue } = this.#settings;
     try {
       // Workers that could not start get another try.
-      this.#hire();
+      this.#spawnMissing();
     } catch (error) {
-      if (!this.threads.length) throw error;
+      if (!this.workers.length) throw error;
     }
-    const free = this.threads.find((thread) => thread.isFree);
-    if (!free && this.#queue.length >= maxQueue) {
+    const idle = this.workers.find((worker) => worker.isIdle);
+    if (!idle && this.#queue.length >= maxQueue) {
       throw new JobError(
         'full',
         `pool.run: no room for "${name}", with ${maxQueue} jobs waiting. ` +
@@ -62,76 +63,78 @@ export class Crew implements Employer, Executor {
 
     let task = request;
     try {
-      if (free) free.run(task);
-      else this.#queue.add((task = detach(request)));
+      if (idle) idle.run(task);
+      else this.#queue.add((task = cloneTask(request)));
     } catch (error) {
-      throw unpostable('pool.run', name, error);
+      throw unpostableError('pool.run', name, error);
     }
     subscriber.add(() => {
       this.#queue.remove(task);
-      this.threads.find((thread) => thread.task === task)?.cancel();
+      this.workers.find((worker) => worker.task === task)?.cancel();
     });
   }
 
-  freed(thread: Thread): void {
-    if (this.threads.length > this.size) return this.#dismiss(thread);
-    for (let task; thread.isFree && (task = this.#queue.take());) {
+  onIdle(worker: PoolWorker): void {
+    if (this.workers.length > this.size) return this.#terminate(worker);
+    for (let task; worker.isIdle && (task = this.#queue.take());) {
       try {
-        thread.run(task);
+        worker.run(task);
       } catch (error) {
-        task.subscriber.error(unpostable('pool.run', task.name, error));
+        task.subscriber.error(unpostableError('pool.run', task.name, error));
       }
     }
   }
 
-  lost(thread: Thread, why: string, cause: unknown, isUnheard: boolean): void {
-    this.#dismiss(thread);
-    // One that failed without being given work would fail again, and again.
-    if (!thread.used) return this.#goWithout(why, cause);
+  onLost(worker: PoolWorker, why: string, cause: unknown, wasIdle: boolean): void {
+    this.#terminate(worker);
+    // A worker that failed before it got any work is not replaced: its successors would fail too.
+    if (!worker.hasHadWork) return this.#continueWithout(why, cause);
     try {
-      this.#hire();
-      if (isUnheard) this.#warnOnce('replaced', `${why} between jobs, and has been replaced`);
+      this.#spawnMissing();
+      if (wasIdle) this.#warnOnce('replaced', `${why} between jobs, and has been replaced`);
     } catch (error) {
-      this.#goWithout(`could not be replaced (${toText(error)})`, error);
+      this.#continueWithout(`could not be replaced (${toText(error)})`, error);
     }
   }
 
-  slowToStart(): void {
+  onSlowStart(): void {
     this.#warnOnce('slow', `has yet to call serveJobs. ${ENTRY_HINT}`);
   }
 
   /** Ends every worker at once, and completes the tasks that are left. */
   dispose(): void {
-    const { threads } = this;
-    const tasks = [...threads.map(({ task }) => task), ...this.#queue.takeAll()];
-    this.threads = [];
-    for (const thread of [...threads, ...this.#leaving]) this.#dismiss(thread, 0);
+    const { workers } = this;
+    const tasks = [...workers.map(({ task }) => task), ...this.#queue.takeAll()];
+    this.workers = [];
+    for (const worker of [...workers, ...this.#retiring]) this.#terminate(worker, 0);
     for (const task of tasks) task?.subscriber.complete();
   }
 
-  #hire(): void {
-    while (this.threads.length < this.size) {
+  #spawnMissing(): void {
+    while (this.workers.length < this.size) {
       const worker = spawnMarked(this.#settings.spawn, this.jobs);
       if (!isWorker(worker)) fail('createPool', 'what spawn returns', 'a new Worker', worker);
-      if (hired.has(worker)) {
+      if (spawnedWorkers.has(worker)) {
         throw new TypeError(
           'createPool: spawn returned a worker that it had returned before. Call new Worker inside it',
         );
       }
-      hired.add(worker);
-      this.threads = [...this.threads, new Thread(worker, this)];
+      spawnedWorkers.add(worker);
+      this.workers = [...this.workers, new PoolWorker(worker, this)];
     }
   }
 
-  #dismiss(thread: Thread, patience = this.#settings.batchTimeout): void {
-    this.threads = this.threads.filter((other) => other !== thread);
-    this.#leaving.add(thread);
-    thread.end(patience, () => this.#leaving.delete(thread));
+  #terminate(worker: PoolWorker, graceMs = this.#settings.batchTimeout): void {
+    this.workers = this.workers.filter((other) => other !== worker);
+    this.#retiring.add(worker);
+    worker.end(graceMs, () => this.#retiring.delete(worker));
   }
 
-  /** With no worker left, nothing that waits would ever run. */
-  #goWithout(why: string, cause: unknown): void {
-    const stranded = this.threads.length ? [] : this.#queue.takeAll();
+  /**
+   * Goes on without a lost worker. If it was the last, the queued tasks fail, as none could run.
+   */
+  #continueWithout(why: string, cause: unknown): void {
+    const stranded = this.workers.length ? [] : this.#queue.takeAll();
     for (const { name, subscriber } of stranded) {
       const text = `pool.run: no worker is left for "${name}". The last one ${why}`;
       subscriber.error(new JobError('died', text, { cause }));

@@ -1,44 +1,47 @@
-import { packError, type Thrown, unpackError } from './thrown';
-import { sliceOf } from './time-slice';
+import { deserializeError, type SerializedError, serializeError } from './serialized-error';
+import { maxSliceMs } from './time-slice';
 
-/** The first row that nobody has claimed. */
-const NEXT = 0;
-const COUNT = 1;
-const SIZE = 2;
+// Indexes into the shared header.
+/** The first row that no thread has claimed. */
+const NEXT_ROW = 0;
+const ROW_COUNT = 1;
+const BATCH_SIZE = 2;
 /** How many threads are claiming or running batches. */
-const ACTIVE = 3;
+const ACTIVE_THREADS = 3;
 const FAILED = 4;
 const REPORT_LENGTH = 5;
 
 const HEADER_BYTES = 24;
-/** Room for a worker's error. A thread that is spinning cannot take it as a message. */
+/**
+ * Room for a worker's error. A thread that is spinning could not receive the error as a message.
+ */
 const REPORT_BYTES = 4096;
-/** Most waits are for one short batch, and going to sleep would take longer. */
+/** How long to spin before sleeping. Most waits are for one short batch, and sleep takes longer. */
 const SPIN_MS = 0.2;
 
 /** The progress of one parallel-for, in memory that all of its threads see. */
-export class Batches {
+export class BatchCounter {
   readonly #state: Int32Array;
 
   constructor(readonly buffer: ArrayBufferLike) {
     this.#state = new Int32Array(buffer, 0, HEADER_BYTES / 4);
   }
 
-  static create(count: number, size: number, shared: boolean): Batches {
-    const batches = new Batches(
+  static create(count: number, size: number, shared: boolean): BatchCounter {
+    const batches = new BatchCounter(
       shared ? new SharedArrayBuffer(HEADER_BYTES + REPORT_BYTES) : new ArrayBuffer(HEADER_BYTES),
     );
-    batches.#state[COUNT] = count;
-    batches.#state[SIZE] = Math.min(size, count);
+    batches.#state[ROW_COUNT] = count;
+    batches.#state[BATCH_SIZE] = Math.min(size, count);
     return batches;
   }
 
   get count(): number {
-    return this.#state[COUNT]!;
+    return this.#state[ROW_COUNT]!;
   }
 
   get allClaimed(): boolean {
-    return Atomics.load(this.#state, NEXT) >= this.count;
+    return Atomics.load(this.#state, NEXT_ROW) >= this.count;
   }
 
   get failed(): boolean {
@@ -46,21 +49,21 @@ export class Batches {
   }
 
   get succeeded(): boolean {
-    return this.allClaimed && !Atomics.load(this.#state, ACTIVE) && !this.failed;
+    return this.allClaimed && !Atomics.load(this.#state, ACTIVE_THREADS) && !this.failed;
   }
 
-  /** Claims and runs batches until none is left or one throws, and returns how many it ran. */
+  /** Claims and runs batches until none is left or one throws. Returns the number that it ran. */
   work(run: (from: number, to: number) => void, onError: (error: unknown) => void): number {
     const state = this.#state;
     const { count } = this;
-    const size = state[SIZE]!;
+    const size = state[BATCH_SIZE]!;
     let ran = 0;
-    Atomics.add(state, ACTIVE, 1);
+    Atomics.add(state, ACTIVE_THREADS, 1);
     try {
-      // Looking first keeps latecomers from pushing the counter past 32 bits.
+      // Reading before the add keeps late threads from pushing the counter past 32 bits.
       for (
         let from;
-        state[NEXT]! < count && (from = Atomics.add(state, NEXT, size)) < count;
+        state[NEXT_ROW]! < count && (from = Atomics.add(state, NEXT_ROW, size)) < count;
         ran++
       ) {
         run(from, Math.min(from + size, count));
@@ -68,7 +71,7 @@ export class Batches {
     } catch (error) {
       onError(error);
     } finally {
-      if (Atomics.sub(state, ACTIVE, 1) === 1) Atomics.notify(state, ACTIVE);
+      if (Atomics.sub(state, ACTIVE_THREADS, 1) === 1) Atomics.notify(state, ACTIVE_THREADS);
     }
     return ran;
   }
@@ -76,15 +79,16 @@ export class Batches {
   /** Stops further claims, and tells whether this is the first failure. */
   fail(): boolean {
     const isFirst = !Atomics.exchange(this.#state, FAILED, 1);
-    Atomics.store(this.#state, NEXT, this.count);
+    Atomics.store(this.#state, NEXT_ROW, this.count);
     return isFirst;
   }
 
   /** Fails, and leaves the error for the thread that joins. */
   report(error: unknown): void {
     if (!this.fail()) return;
-    const encode = (thrown: Thrown): Uint8Array => new TextEncoder().encode(JSON.stringify(thrown));
-    const thrown = packError(error);
+    const encode = (thrown: SerializedError): Uint8Array =>
+      new TextEncoder().encode(JSON.stringify(thrown));
+    const thrown = serializeError(error);
     let bytes = encode(thrown);
     for (let keep = REPORT_BYTES / 2; bytes.length > REPORT_BYTES; keep >>= 1) {
       const cut = (text = ''): string => text.slice(0, keep);
@@ -102,7 +106,7 @@ export class Batches {
     if (!length) return undefined;
     // `TextDecoder` refuses a view of shared memory, so it gets a copy.
     const bytes = new Uint8Array(this.buffer, HEADER_BYTES, length).slice();
-    return unpackError(JSON.parse(new TextDecoder().decode(bytes)) as Thrown);
+    return deserializeError(JSON.parse(new TextDecoder().decode(bytes)) as SerializedError);
   }
 
   /**
@@ -111,17 +115,17 @@ export class Batches {
    */
   wait(timeout: number): boolean {
     const state = this.#state;
-    const slice = sliceOf(timeout);
+    const slice = maxSliceMs(timeout);
     let waited = 0;
     let then = performance.now();
-    for (let active, canSleep = true; (active = Atomics.load(state, ACTIVE));) {
+    for (let active, canSleep = true; (active = Atomics.load(state, ACTIVE_THREADS));) {
       const now = performance.now();
       waited += Math.min(now - then, slice);
       then = now;
-      if (waited > timeout) return !Atomics.load(state, ACTIVE);
+      if (waited > timeout) return !Atomics.load(state, ACTIVE_THREADS);
       if (!canSleep || waited < SPIN_MS) continue;
       try {
-        Atomics.wait(state, ACTIVE, active, Math.min(timeout - waited, slice));
+        Atomics.wait(state, ACTIVE_THREADS, active, Math.min(timeout - waited, slice));
       } catch {
         // A page's main thread may only spin.
         canSleep = false;

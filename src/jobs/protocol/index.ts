@@ -1,6 +1,26 @@
-export { Batches } from './batch-counter';
-export { cloneParcel, packParcel, type Parcel } from './column-copies';
-export type { FromWorker, Outcome, Ticket, ToWorker } from './messages';
+// The messages (messages.ts) and the shared memory between a pool and a worker.
+//
+// A function job is one request and one answer. A row job gets no answer: threads claim its rows
+// from a `BatchCounter`, and the pool waits on that counter. `SharedWorkerState` carries what
+// cannot wait for a busy worker to read its messages, such as a cancellation.
+//
+//     pool                              worker
+//       |<----- tickstream:ready ---------|   the jobs that it serves
+//       |------ status ------------------>|   its SharedWorkerState, if memory can be shared
+//       |                                 |
+//       |------ run --------------------->|   pool.run
+//       |------ cancel ------------------>|   if the subscriber leaves
+//       |<----- tickstream:done ----------|   the result or the error
+//       |                                 |
+//       |------ table ------------------->|   pool.schedule, once for each table
+//       |------ rows -------------------->|   both sides claim batches
+//       |                                 |
+//       |------ forget ------------------>|   a table was disposed or collected
+//       |------ release-heaps ----------->|   a heap is out of use: collect garbage
+
+export { BatchCounter } from './batch-counter';
+export type { BatchRequest, FromWorker, Outcome, ToWorker } from './messages';
+export { cloneParcel, packParcel, type Parcel } from './parcel';
 export {
   coreCount,
   isWorker,
@@ -10,11 +30,11 @@ export {
   watchWorker,
   type WorkerLike,
 } from './platform';
-export { type Backs, type KernelRows, type TablePlace, TableView } from './rows';
 export { runJob } from './run-job';
-export { Status } from './shared-worker-state';
-export { toText, unpackError } from './thrown';
-export { sliceOf } from './time-slice';
+export { deserializeError, toText } from './serialized-error';
+export { SharedWorkerState } from './shared-worker-state';
+export { type BackBuffers, type KernelRows, type TableLocation, TableView } from './table-view';
+export { maxSliceMs } from './time-slice';
 export {
   allowOwnPool,
   ENTRY_HINT,

@@ -1,17 +1,17 @@
-/** One end of the line between two threads. */
+/** One end of the message channel between two threads. */
 export interface Port<In, Out> {
   send(message: Out, transfer?: readonly object[]): void;
   listen(receive: (message: In) => void): void;
 }
 
-/** What we need of a Web Worker. */
+/** The part of a Web Worker that a pool uses. */
 export interface WebWorkerLike {
   postMessage(message: unknown, transfer?: unknown): void;
   addEventListener(type: string, listener: (event: object) => void): void;
   terminate(): unknown;
 }
 
-/** What we need of a `Worker` from `node:worker_threads`. */
+/** The part of a `Worker` from `node:worker_threads` that a pool uses. */
 export interface NodeWorkerLike {
   postMessage(message: unknown, transfer?: unknown): void;
   on(type: string, listener: (value: unknown) => void): unknown;
@@ -54,7 +54,7 @@ export function portOf<In, Out>(endpoint: Endpoint): Port<In, Out> {
   };
 }
 
-/** The way to the thread that started this one, if any did. */
+/** The port to the thread that started this one. Undefined on a main thread. */
 export function parentPort<In, Out>(): Port<In, Out> | undefined {
   const web = 'WorkerGlobalScope' in globalThis ? (globalThis as Endpoint) : undefined;
   const endpoint = builtin('node:worker_threads')?.parentPort ?? web;
@@ -64,12 +64,12 @@ export function parentPort<In, Out>(): Port<In, Out> | undefined {
 /** Calls `lost` with each sign that a worker can no longer be trusted. */
 export function watchWorker(
   worker: WorkerLike,
-  lost: (how: string, cause?: unknown) => void,
+  onLost: (how: string, cause?: unknown) => void,
 ): void {
-  const unreadable = (): void => lost('sent a message that could not be read');
+  const unreadable = (): void => onLost('sent a message that could not be read');
   if ('on' in worker) {
-    worker.on('error', (error) => lost(`crashed (${String(error)})`, error));
-    worker.on('exit', (code) => lost(`exited with code ${String(code)}`));
+    worker.on('error', (error) => onLost(`crashed (${String(error)})`, error));
+    worker.on('exit', (code) => onLost(`exited with code ${String(code)}`));
     worker.on('messageerror', unreadable);
     return;
   }
@@ -78,7 +78,9 @@ export function watchWorker(
     (event as Event).preventDefault();
     // A script that fails to load gives an event with no message.
     const { message, filename, lineno } = event as Partial<ErrorEvent>;
-    lost(message ? `crashed (${message}, at ${filename}:${lineno})` : 'could not load its script');
+    onLost(
+      message ? `crashed (${message}, at ${filename}:${lineno})` : 'could not load its script',
+    );
   });
 }
 

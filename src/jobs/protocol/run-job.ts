@@ -1,6 +1,6 @@
 import type { Job, JobContext } from '../definition';
-import { packParcel, type Parcel } from './column-copies';
-import { packError, type Thrown, toText } from './thrown';
+import { packParcel, type Parcel } from './parcel';
+import { type SerializedError, serializeError, toText } from './serialized-error';
 
 /** One run of a job, on whichever thread. Exactly one of `resolve` and `reject` succeeds. */
 export interface JobRun {
@@ -10,7 +10,7 @@ export interface JobRun {
   isCancelled(): boolean;
   /** Sends the result to the job's caller. Throws if the result cannot be posted. */
   resolve(result: Parcel): void;
-  reject(thrown: Thrown): void;
+  reject(thrown: SerializedError): void;
 }
 
 /** Runs a job and reports its outcome: before returning, unless the job returns a promise. */
@@ -23,7 +23,7 @@ export function runJob(job: Job<unknown>, run: JobRun): void {
     signal: run.signal,
     transfer: (...parts) => parts.forEach((part) => moved.add(part)),
   };
-  const reject = (error: unknown): void => run.reject(packError(error));
+  const reject = (error: unknown): void => run.reject(serializeError(error));
   const resolve = (value: unknown): void => {
     try {
       run.resolve(packParcel(value, [...moved]));

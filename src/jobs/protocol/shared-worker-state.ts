@@ -1,10 +1,11 @@
+// Indexes into the shared flags.
 const CANCELLED = 0;
 const RETIRED = 1;
-const TICKET = 2;
+const REQUEST_ID = 2;
 const UNREAD = 3;
 
-/** What a pool and one of its workers tell each other while either is too busy for messages. */
-export class Status {
+/** Shared memory through which a pool and one worker communicate while too busy for messages. */
+export class SharedWorkerState {
   readonly #flags: Int32Array;
   readonly #totals: Float64Array;
 
@@ -21,7 +22,7 @@ export class Status {
     return Atomics.load(this.#flags, CANCELLED) === (job | 0);
   }
 
-  /** The tickets that wait in the worker's mailbox. */
+  /** The number of batch requests in the worker's message queue. */
   get unread(): number {
     return Atomics.load(this.#flags, UNREAD);
   }
@@ -30,30 +31,31 @@ export class Status {
     Atomics.add(this.#flags, UNREAD, change);
   }
 
-  /** The ticket that the worker is on, or 0. */
-  get ticket(): number {
-    return Atomics.load(this.#flags, TICKET);
+  /** The id of the batch request that the worker is on, or 0. */
+  get request(): number {
+    return Atomics.load(this.#flags, REQUEST_ID);
   }
 
   /**
-   * Tells whether the worker may claim batches. It writes and then reads, and so does `retire`, so
-   * at least one of the two sees the other.
+   * Marks the worker as on a request, and returns whether it may claim batches. Both `enter` and
+   * `retire` write and then read, so at least one of the two sees the other.
    */
-  enter(ticket: number): boolean {
-    Atomics.store(this.#flags, TICKET, ticket);
+  enter(request: number): boolean {
+    Atomics.store(this.#flags, REQUEST_ID, request);
     return !Atomics.load(this.#flags, RETIRED);
   }
 
+  /** Marks the worker as off its request, and adds the work to its totals. */
   leave(batches: number, busy: number): void {
     this.#totals[0]! += batches;
     this.#totals[1]! += busy;
-    Atomics.store(this.#flags, TICKET, 0);
+    Atomics.store(this.#flags, REQUEST_ID, 0);
   }
 
-  /** Bars the worker from further tickets, and tells whether it has left its last one. */
+  /** Bars the worker from further requests, and returns whether it has left its last one. */
   retire(): boolean {
     Atomics.store(this.#flags, RETIRED, 1);
-    return !this.ticket;
+    return !this.request;
   }
 
   get batches(): number {

@@ -2,12 +2,12 @@ const MIN_SLICES = 8;
 const MAX_SLICE_MS = 1000;
 
 /**
- * The most that one gap between two looks at the clock may count towards `timeout`.
+ * The most milliseconds that one gap between two clock readings may count towards `timeout`.
  *
  * Clocks run on while a process is suspended: by sleep, Ctrl-Z, a debugger or a frozen tab. Its
  * workers are stopped too, so that time says nothing about them. No platform reports a suspension,
  * but it always shows as one long gap.
  */
-export function sliceOf(timeout: number): number {
+export function maxSliceMs(timeout: number): number {
   return Math.min(Math.ceil(timeout / MIN_SLICES), MAX_SLICE_MS);
 }

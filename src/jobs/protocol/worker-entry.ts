@@ -4,10 +4,10 @@ import { builtin } from './platform';
 
 export const ENTRY_HINT = 'Check that spawn starts the script that calls serveJobs(jobs)';
 
-/** In Node, a worker finds here which jobs the pool that started it has. */
+/** The key of the environment data in which a Node worker finds the job names of its pool. */
 const POOL_KEY = 'tickstream:pool';
 
-/** What is wrong with the jobs that a worker serves, if anything. It may serve more than needed. */
+/** Describes a job that a worker lacks, if there is one. A worker may serve extra jobs. */
 export function findMismatch(wanted: JobKinds, served: JobKinds): string | undefined {
   for (const [name, kind] of wanted) {
     const found = served.get(name);
@@ -18,7 +18,7 @@ export function findMismatch(wanted: JobKinds, served: JobKinds): string | undef
   return undefined;
 }
 
-/** Calls `spawn`, and leaves the new worker a note for `refuseOwnWorker`. */
+/** Calls `spawn`, and marks the new worker with its pool's jobs for `refuseOwnWorker`. */
 export function spawnMarked<Worker>(spawn: () => Worker, jobs: JobKinds): Worker {
   const threads = builtin('node:worker_threads');
   const inherited = threads?.getEnvironmentData(POOL_KEY);
@@ -30,7 +30,7 @@ export function spawnMarked<Worker>(spawn: () => Worker, jobs: JobKinds): Worker
   }
 }
 
-/** Throws in a worker whose script makes its own pool again: that would start threads without end. */
+/** Throws in a worker whose script makes its own pool again, which would spawn without end. */
 export function refuseOwnWorker(jobs: JobKinds): void {
   if (builtin('node:worker_threads')?.getEnvironmentData(POOL_KEY) !== signatureOf(jobs)) return;
   throw new Error(

@@ -2,23 +2,27 @@ import { requireObject } from '../../internal/validate';
 import { type Job, jobKinds, type RowJob } from '../definition';
 import {
   allowOwnPool,
+  BatchCounter,
+  type BatchRequest,
   type FromWorker,
   type Outcome,
   parentPort,
   runJob,
-  Status,
+  SharedWorkerState,
   TableView,
   type ToWorker,
 } from '../protocol';
 import { createCollector } from './collect-garbage';
-import { serveRows } from './serve-rows';
 
-/** A second listener would answer each job again, and the pool take that for the next job's result. */
+/**
+ * A second listener would answer each job twice, and the pool would take the second answer for the
+ * next job's result.
+ */
 let isServing = false;
 
 /**
- * Makes this thread a worker of a pool. With the import of the jobs, it is the whole of a worker's
- * script, on the web and in Node.
+ * Makes this thread a worker of a pool. A worker's script needs only this call and the import of
+ * the jobs, on the web and in Node.
  *
  *     import * as jobs from './jobs';
  *     serveJobs(jobs);
@@ -39,13 +43,13 @@ export function serveJobs(jobs: object): void {
   isServing = true;
   const tables = new Map<number, TableView>();
   const collectGarbage = createCollector();
-  let status: Status | undefined;
+  let sharedState: SharedWorkerState | undefined;
   let running: AbortController | undefined;
 
   port.listen((message) => {
     switch (message.type) {
       case 'status':
-        status = new Status(message.buffer);
+        sharedState = new SharedWorkerState(message.buffer);
         return;
       case 'table':
         tables.set(message.id, new TableView(message.place));
@@ -57,7 +61,7 @@ export function serveJobs(jobs: object): void {
         return collectGarbage();
       case 'rows': {
         const job = Reflect.get(jobs, message.name) as RowJob;
-        return serveRows(message, job, tables.get(message.table)!, status!);
+        return serveRows(message, job, tables.get(message.table)!, sharedState!);
       }
       case 'cancel':
         return running?.abort();
@@ -75,7 +79,7 @@ export function serveJobs(jobs: object): void {
           name,
           args,
           signal,
-          isCancelled: () => signal.aborted || !!status?.isCancelled(id),
+          isCancelled: () => signal.aborted || !!sharedState?.isCancelled(id),
           resolve: ({ value, transfer }) => send({ value }, transfer),
           reject: (thrown) => send({ thrown }),
         });
@@ -83,4 +87,29 @@ export function serveJobs(jobs: object): void {
     }
   });
   port.send({ type: 'tickstream:ready', jobs: jobKinds(jobs) });
+}
+
+/** Does a worker's part in a parallel-for. `complete` runs any batches that stay unclaimed. */
+function serveRows(
+  request: BatchRequest,
+  job: RowJob,
+  table: TableView,
+  sharedState: SharedWorkerState,
+): void {
+  sharedState.countUnread(-1);
+  const batches = new BatchCounter(request.batches);
+  const hasSucceeded = (buffer: ArrayBufferLike): boolean => {
+    // Requests come in order, so if an earlier job has batches left, this worker never got its
+    // request.
+    const earlier = new BatchCounter(buffer);
+    return earlier.allClaimed && earlier.wait(request.batchTimeout) && earlier.succeeded;
+  };
+  if (batches.allClaimed || !request.after.every(hasSucceeded)) return;
+
+  const run = table.runner(job, batches.count, request.backBuffers, request.args);
+  const start = performance.now();
+  const ran = sharedState.enter(request.id)
+    ? batches.work(run, (error) => batches.report(error))
+    : 0;
+  sharedState.leave(ran, performance.now() - start);
 }

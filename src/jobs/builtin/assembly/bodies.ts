@@ -3,24 +3,24 @@
 import { add, mul, sub } from '../../../columns/instancing/assembly/blend';
 
 /** `dividend / divisor`, or 0 in the lanes where the divisor is not positive. */
-function over(dividend: v128, divisor: v128): v128 {
+function divideOrZero(dividend: v128, divisor: v128): v128 {
   return v128.and(f32x4.div(dividend, divisor), f32x4.gt(divisor, f32x4.splat(0)));
 }
 
-/** Reads what has accumulated, and clears it. Writing over zeros would only cost memory traffic. */
+/** Reads an accumulator and clears it. Zeros are not overwritten, which saves memory traffic. */
 function drain(address: usize): v128 {
   const sum = v128.load(address);
   if (v128.any_true(sum)) v128.store(address, f32x4.splat(0));
   return sum;
 }
 
-/** The vertical speed after the ground has had its say. */
+/** The vertical speed after any bounce on the ground. */
 function rebound(y: v128, vy: v128, floor: v128, bounce: v128): v128 {
   const hits = v128.and(f32x4.lt(y, floor), f32x4.lt(vy, f32x4.splat(0)));
   return v128.bitselect(mul(f32x4.neg(vy), bounce), vy, hits);
 }
 
-/** The height under which a body's centre may not go. One without mass has none. */
+/** The lowest height that a body's centre may have. A body without mass has no such limit. */
 function floorOf(ground: f32, radius: v128, hasMass: v128): v128 {
   return v128.bitselect(add(f32x4.splat(ground), radius), f32x4.splat(-Infinity), hasMass);
 }
@@ -35,10 +35,10 @@ export function move(
   for (let at = from * 4; at < to * 4; at += 16) {
     const m = v128.load(mass + at);
     const hasMass = f32x4.gt(m, f32x4.splat(0));
-    const give = over(dt, m);
-    const u = add(v128.load(vx + at), add(mul(drain(fx + at), give), v128.and(f32x4.splat(gx), hasMass)));
-    const v = add(v128.load(vy + at), add(mul(drain(fy + at), give), v128.and(f32x4.splat(gy), hasMass)));
-    const w = add(v128.load(vz + at), add(mul(drain(fz + at), give), v128.and(f32x4.splat(gz), hasMass)));
+    const dtOverMass = divideOrZero(dt, m);
+    const u = add(v128.load(vx + at), add(mul(drain(fx + at), dtOverMass), v128.and(f32x4.splat(gx), hasMass)));
+    const v = add(v128.load(vy + at), add(mul(drain(fy + at), dtOverMass), v128.and(f32x4.splat(gy), hasMass)));
+    const w = add(v128.load(vz + at), add(mul(drain(fz + at), dtOverMass), v128.and(f32x4.splat(gz), hasMass)));
     const height = add(v128.load(y + at), mul(v, dt));
     const floor = floorOf(ground, v128.load(radius + at), hasMass);
     v128.store(x + at, add(v128.load(x + at), mul(u, dt)));
@@ -62,10 +62,10 @@ export function predict(
     const m = v128.load(mass + at);
     const hasMass = f32x4.gt(m, f32x4.splat(0));
     const floor = floorOf(ground, v128.load(radius + at), hasMass);
-    const give = over(dt, m);
-    let pushX = mul(v128.load(fx + at), give);
-    let pushY = mul(v128.load(fy + at), give);
-    let pushZ = mul(v128.load(fz + at), give);
+    const dtOverMass = divideOrZero(dt, m);
+    let pushX = mul(v128.load(fx + at), dtOverMass);
+    let pushY = mul(v128.load(fy + at), dtOverMass);
+    let pushZ = mul(v128.load(fz + at), dtOverMass);
     let px = v128.load(x + at), py = v128.load(y + at), pz = v128.load(z + at);
     let u = v128.load(vx + at), v = v128.load(vy + at), w = v128.load(vz + at);
 
@@ -96,10 +96,10 @@ export function turn(
   const half = f32x4.splat(seconds * 0.5);
   const one = f32x4.splat(1);
   for (let at = from * 4; at < to * 4; at += 16) {
-    const give = over(dt, v128.load(inertia + at));
-    const u = add(v128.load(wx + at), mul(drain(tx + at), give));
-    const v = add(v128.load(wy + at), mul(drain(ty + at), give));
-    const w = add(v128.load(wz + at), mul(drain(tz + at), give));
+    const dtOverInertia = divideOrZero(dt, v128.load(inertia + at));
+    const u = add(v128.load(wx + at), mul(drain(tx + at), dtOverInertia));
+    const v = add(v128.load(wy + at), mul(drain(ty + at), dtOverInertia));
+    const w = add(v128.load(wz + at), mul(drain(tz + at), dtOverInertia));
     v128.store(wx + at, u);
     v128.store(wy + at, v);
     v128.store(wz + at, w);
@@ -113,7 +113,7 @@ export function turn(
     const z1 = add(add(mul(d, z0), mul(c, w0)), sub(mul(a, y0), mul(b, x0)));
     const w1 = sub(sub(mul(d, w0), mul(a, x0)), add(mul(b, y0), mul(c, z0)));
     const squared = add(add(mul(x1, x1), mul(y1, y1)), add(mul(z1, z1), mul(w1, w1)));
-    const shrink = over(one, f32x4.sqrt(squared));
+    const shrink = divideOrZero(one, f32x4.sqrt(squared));
     v128.store(qx + at, mul(x1, shrink));
     v128.store(qy + at, mul(y1, shrink));
     v128.store(qz + at, mul(z1, shrink));

@@ -1,15 +1,18 @@
 import { type Job, JobError } from '../definition';
-import { cloneParcel, runJob, unpackError } from '../protocol';
-import { detach, type Executor, type Task, unpostable } from './task';
-import { Alarm } from './watchdog';
+import { cloneParcel, deserializeError, runJob } from '../protocol';
+import type { Executor } from './executor';
+import { cloneTask, type Task, unpostableError } from './task';
+import { Watchdog } from './watchdog';
 
 /**
- * Stands in for a crew in an inline pool. It starts no worker, and runs each task on the calling
- * thread as soon as it is submitted. Arguments, results and errors are copied as for a worker.
+ * The executor of an inline pool. It starts no worker, and runs each task on the calling thread as
+ * soon as the task is submitted. Arguments, results and errors are copied as for a worker.
  */
-export class InlineCrew implements Executor {
-  readonly threads = [];
-  /** The number of workers that was asked for. A game that splits its work by it plays the same. */
+export class InlineExecutor implements Executor {
+  readonly workers = [];
+  /**
+   * The number of workers that was asked for, so that a game that splits work by it plays the same.
+   */
   size = 0;
   readonly #jobs: object;
   /** Tasks whose async jobs have not settled. */
@@ -27,16 +30,16 @@ export class InlineCrew implements Executor {
     const { name, timeout, subscriber } = task;
     let args: unknown;
     try {
-      ({ args } = detach(task));
+      ({ args } = cloneTask(task));
     } catch (error) {
-      throw unpostable('pool.run', name, error);
+      throw unpostableError('pool.run', name, error);
     }
 
     const controller = new AbortController();
-    const alarm = new Alarm();
+    const watchdog = new Watchdog();
     this.#running.add(task);
     subscriber.add(() => {
-      alarm.clear();
+      watchdog.clear();
       if (this.#running.delete(task)) controller.abort();
     });
 
@@ -53,12 +56,12 @@ export class InlineCrew implements Executor {
       },
       reject: (thrown) => {
         this.#running.delete(task);
-        subscriber.error(unpackError(thrown));
+        subscriber.error(deserializeError(thrown));
       },
     });
 
     if (subscriber.closed) return;
-    alarm.set(timeout, () => {
+    watchdog.set(timeout, () => {
       const text = `pool.run: "${name}" gave no answer within ${timeout} ms`;
       subscriber.error(new JobError('timeout', text));
     });

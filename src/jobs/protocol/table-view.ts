@@ -8,24 +8,24 @@ import {
 } from '../../columns/table';
 import type { RowJob, Rows } from '../definition';
 
-/** Where a table is, as data that can be posted. */
-export interface TablePlace {
+/** A table's location in memory, as data that can be posted. */
+export interface TableLocation {
   readonly store: WebAssembly.Memory | ArrayBufferLike;
   readonly offset: number;
   readonly layout: Layout;
 }
 
 /** The back buffer of each buffered column. Offsets count from the start of the heap. */
-export type Backs = ColumnLocations;
+export type BackBuffers = ColumnLocations;
 
-/** One thread's way into a table. */
+/** One thread's view of a table's columns. */
 export class TableView {
   readonly memory: WebAssembly.Memory | undefined;
   readonly bytes: Uint8Array;
   readonly columns: Columns;
   readonly #length: number;
 
-  constructor({ store, offset, layout }: TablePlace) {
+  constructor({ store, offset, layout }: TableLocation) {
     const buffer = 'buffer' in store ? store.buffer : store;
     this.memory = 'buffer' in store ? store : undefined;
     this.bytes = new Uint8Array(buffer);
@@ -33,19 +33,19 @@ export class TableView {
     this.#length = layout.rows;
   }
 
-  /** What runs one batch of `job`. */
+  /** Returns the function that runs one batch of `job`. */
   runner(
     job: RowJob,
     count: number,
-    backs: Backs,
+    backBuffers: BackBuffers,
     args: unknown,
   ): (from: number, to: number) => void {
     const { columns, memory } = this;
     const next = job.buffered.length
-      ? { ...columns, ...viewColumns(this.bytes.buffer, 0, backs, this.#length) }
+      ? { ...columns, ...viewColumns(this.bytes.buffer, 0, backBuffers, this.#length) }
       : columns;
     const rows: KernelRows = { count, columns, next, memory };
-    const copy = this.#copier(backs, 'back');
+    const copy = this.#copier(backBuffers, 'back');
     return (from, to) => {
       // A row that the job does not write keeps its value.
       copy(from, to);
@@ -54,13 +54,13 @@ export class TableView {
     };
   }
 
-  /** Makes the back buffers' values the table's own. It copies, so that `table.columns` stay valid. */
-  commit(backs: Backs, count: number): void {
-    this.#copier(backs, 'front')(0, count);
+  /** Copies the back buffers into the table. Swapping them would invalidate `table.columns`. */
+  commit(backBuffers: BackBuffers, count: number): void {
+    this.#copier(backBuffers, 'front')(0, count);
   }
 
-  #copier(backs: Backs, into: 'back' | 'front'): (from: number, to: number) => void {
-    const copies = Object.entries(backs).map(([name, { type, offset: back }]) => {
+  #copier(backBuffers: BackBuffers, into: 'back' | 'front'): (from: number, to: number) => void {
+    const copies = Object.entries(backBuffers).map(([name, { type, offset: back }]) => {
       const front = this.columns[name]!.byteOffset;
       const [target, source] = into === 'back' ? [back, front] : [front, back];
       return { target, source, width: ARRAY_CONSTRUCTORS[type].BYTES_PER_ELEMENT };
@@ -73,7 +73,7 @@ export class TableView {
   }
 }
 
-/** What our own jobs find in their `rows`: the memory for kernels too, where there is one. */
+/** The `rows` that the built-in jobs get, which include the kernels' memory if there is any. */
 export interface KernelRows<S extends Schema = Schema> extends Rows<S> {
   readonly memory?: WebAssembly.Memory | undefined;
 }

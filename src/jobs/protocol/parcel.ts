@@ -10,7 +10,7 @@ export interface Parcel<T = unknown> {
  * Packs a job's arguments or its result. A column is a view of a heap, so posting it as it is would
  * copy a whole unshared heap. Such a column is replaced by a copy of itself alone.
  *
- * @param onShared - Told of each shared heap, whose columns stay the same memory.
+ * @param onShared - Called with each shared heap. Columns of a shared heap are not copied.
  */
 export function packParcel(
   value: unknown,
@@ -34,7 +34,7 @@ export function packParcel(
   };
 }
 
-/** What another thread would receive. Throws if the parcel cannot be posted. */
+/** Returns the copy that another thread would receive. Throws if the parcel cannot be posted. */
 export function cloneParcel({ value, transfer }: Parcel): Parcel {
   return structuredClone({ value, transfer }, { transfer: transfer as Transferable[] });
 }
