@@ -1,3 +1,6 @@
+// The player's input. Devices emit control events (devices/, controls/), and actions turn those
+// events into one state for each tick (actions/).
+
 export {
   type Actions,
   type ActionsOptions,

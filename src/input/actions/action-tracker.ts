@@ -1,31 +1,32 @@
 import { isRelative } from '../controls';
-import type { Binding } from './bindings';
+import { type Binding, controlsOf } from './bindings';
 import { type ButtonEdges, ButtonLatch } from './button-latch';
-import { controlsOf } from './read-binding';
 import { type DistancesByEpoch, TickInput } from './tick-input';
 
-/** Turns changes of controls into the state of actions. It knows nothing of time. */
+/** Turns changes of controls into the state of actions. The tracker knows nothing of time. */
 export class ActionTracker {
   readonly bindings = new Map<string, Binding>();
   readonly #latches = new Map<string, ButtonLatch>();
-  /** Unbound controls are here too, since they may be bound while they are held. */
+  /**
+   * Each control's value, unless it is at rest. Unbound controls may be bound while they are held.
+   */
   readonly #positions = new Map<string, number>();
   /** How far each relative control has moved since `take`, by epoch. */
   #distances = new Map<number, Map<string, number>>();
   #bound: Set<string> | undefined;
 
-  /** A control that is down already holds its new action, and does not press it. */
+  /** Sets an action's binding. A control that is already down holds the action without a press. */
   bind(name: string, binding: Binding): void {
     this.bindings.set(name, binding);
     this.#bound = undefined;
-    if (binding.kind === 'button') this.#latch(name).follow(binding, this.#positions, undefined);
+    if (binding.kind === 'button') this.#latch(name).update(binding, this.#positions, undefined);
   }
 
   isBound(control: string): boolean {
     return (this.#bound ??= new Set([...this.bindings.values()].flatMap(controlsOf))).has(control);
   }
 
-  /** A muted change counts for what is held and released, but presses and moves nothing. */
+  /** Applies a control's change. A muted change can hold or release, but not press or move. */
   apply(control: string, value: number, epoch: number, isMuted: boolean): void {
     const isMove = isRelative(control);
     if (isMove && isMuted) return;
@@ -37,11 +38,11 @@ export class ActionTracker {
     for (const [name, binding] of this.bindings) {
       if (binding.kind !== 'button') continue;
       if (isMove) this.#latch(name).tap(binding, control, value, epoch);
-      else this.#latch(name).follow(binding, this.#positions, isMuted ? undefined : epoch);
+      else this.#latch(name).update(binding, this.#positions, isMuted ? undefined : epoch);
     }
   }
 
-  /** Mutes, after the fact, all that was applied since `take`. */
+  /** Mutes, after the fact, every change that was applied since `take`. */
   mute(): void {
     this.#distances.clear();
     for (const latch of this.#latches.values()) latch.forgetPress();
@@ -54,14 +55,14 @@ export class ActionTracker {
     this.#latches.clear();
   }
 
-  /** The input of a tick, which uses up the edges and distances. */
+  /** Returns a tick's input, and uses up the edges and distances. */
   take(): TickInput {
     const distances = this.#distances;
     this.#distances = new Map();
     return this.#read(distances, (latch) => latch.take());
   }
 
-  /** What is held, without edges or distances. */
+  /** Returns the held state alone, without edges or distances. */
   peek(): TickInput {
     return this.#read(new Map(), ({ held }) => ({
       held,

@@ -1,25 +1,36 @@
 import type { AxisBinding, AxisSource, StickBinding, StickSource, StickState } from './bindings';
 
-const DEAD_ZONE = 0.15;
+const DEFAULT_DEAD_ZONE = 0.15;
 
-/** Values by control. One that is at rest is absent. */
-export type Values = ReadonlyMap<string, number>;
+/** Values by control. A control that is at rest is absent. */
+export type ControlValues = ReadonlyMap<string, number>;
 
 /** An axis is a stick that has only `x`. */
-export function readAxis(binding: AxisBinding, positions: Values, distances: Values): number {
+export function readAxis(
+  binding: AxisBinding,
+  positions: ControlValues,
+  distances: ControlValues,
+): number {
   return combine(binding, deflectAxis, positions, distances).x;
 }
 
-export function readStick(binding: StickBinding, positions: Values, distances: Values): StickState {
+export function readStick(
+  binding: StickBinding,
+  positions: ControlValues,
+  distances: ControlValues,
+): StickState {
   return combine(binding, deflectStick, positions, distances);
 }
 
-/** Only `sqrt` and arithmetic are used, since they give the same bits in every engine. */
+/**
+ * Adds up a binding's sources. Uses only `sqrt` and arithmetic, which give the same bits in every
+ * engine.
+ */
 function combine<Source extends AxisSource | StickSource>(
-  { sources, deadZone = DEAD_ZONE }: { sources: readonly Source[]; deadZone?: number },
-  deflect: (source: Source, values: Values) => StickState,
-  positions: Values,
-  distances: Values,
+  { sources, deadZone = DEFAULT_DEAD_ZONE }: { sources: readonly Source[]; deadZone?: number },
+  deflect: (source: Source, values: ControlValues) => StickState,
+  positions: ControlValues,
+  distances: ControlValues,
 ): StickState {
   let [x, y, movedX, movedY] = [0, 0, 0, 0];
   for (const source of sources) {
@@ -40,19 +51,19 @@ function combine<Source extends AxisSource | StickSource>(
   return { x: x / excess + movedX, y: y / excess + movedY };
 }
 
-function deflectAxis(source: AxisSource, values: Values): StickState {
+function deflectAxis(source: AxisSource, values: ControlValues): StickState {
   if (typeof source === 'string') return { x: values.get(source) ?? 0, y: 0 };
   if ('control' in source) return deflectAxis(source.control, values);
   return { x: difference(values, source.positive, source.negative), y: 0 };
 }
 
-function deflectStick(source: StickSource, values: Values): StickState {
+function deflectStick(source: StickSource, values: ControlValues): StickState {
   const isAxes = 'x' in source;
   const x = isAxes ? (values.get(source.x) ?? 0) : difference(values, source.right, source.left);
   const y = isAxes ? (values.get(source.y) ?? 0) : difference(values, source.up, source.down);
   return { x, y: source.invertY ? -y : y };
 }
 
-function difference(values: Values, positive: string, negative: string): number {
+function difference(values: ControlValues, positive: string, negative: string): number {
   return (values.get(positive) ?? 0) - (values.get(negative) ?? 0);
 }

@@ -1,8 +1,14 @@
-import { requireKnownOptions } from '../../internal/validate';
+import {
+  fail,
+  requireFinite,
+  requireKnownOptions,
+  requireObject,
+  requireOneOf,
+  requireString,
+} from '../../internal/validate';
 import { POINTER_AXES } from '../controls';
-import { controlsOf, readBinding } from './read-binding';
 
-/** A control, or one with a factor: -1 turns it round, and 0.01 tames a mouse. */
+/** A control's name, or a control with a scale: -1 inverts it, and 0.01 suits a mouse. */
 export type ButtonSource = string | { readonly control: string; readonly scale?: number };
 
 /** One control, or two that pull against each other. */
@@ -16,15 +22,15 @@ export type StickSource = (
   | { readonly up: string; readonly down: string; readonly left: string; readonly right: string }
 ) & { readonly scale?: number; readonly invertY?: boolean };
 
-/** What {@link button} makes: the controls of an action that is held or not. */
+/** The controls of an action that is either held or not. Made by {@link button}. */
 export interface ButtonBinding {
   readonly kind: 'button';
   readonly sources: readonly ButtonSource[];
-  /** How far an analog control must go to press it: above 0 and up to 1; 0.5 by default. */
+  /** The value at which an analog control presses the button: above 0, up to 1; 0.5 by default. */
   readonly threshold?: number;
 }
 
-/** What {@link axis} makes: the controls of an action that is one number. */
+/** The controls of an action that is one number. Made by {@link axis}. */
 export interface AxisBinding {
   readonly kind: 'axis';
   readonly sources: readonly AxisSource[];
@@ -32,7 +38,7 @@ export interface AxisBinding {
   readonly deadZone?: number;
 }
 
-/** What {@link stick} makes: the controls of an action that has an `x` and a `y`. */
+/** The controls of an action that has an `x` and a `y`. Made by {@link stick}. */
 export interface StickBinding {
   readonly kind: 'stick';
   readonly sources: readonly StickSource[];
@@ -40,7 +46,7 @@ export interface StickBinding {
   readonly deadZone?: number;
 }
 
-/** The controls behind one action. It is plain data, and survives JSON. */
+/** The controls behind one action. A binding is plain data, and survives JSON. */
 export type Binding = ButtonBinding | AxisBinding | StickBinding;
 
 /** Bindings by their actions' names. */
@@ -48,11 +54,11 @@ export type Bindings<B> = { readonly [Name in keyof B]: Binding };
 
 /** A button in one tick. A tap that is shorter than the tick is both pressed and released. */
 export interface ButtonState {
-  /** Whether it is down at the tick. */
+  /** Whether the button is down at this tick. */
   readonly held: boolean;
-  /** Whether it went down since the tick before. */
+  /** Whether the button went down since the previous tick. */
   readonly pressed: boolean;
-  /** Whether it came up since the tick before. */
+  /** Whether the button came up since the previous tick. */
   readonly released: boolean;
 }
 
@@ -62,7 +68,7 @@ export interface StickState {
   readonly y: number;
 }
 
-/** What the player did in one tick, by action. */
+/** The state of every action in one tick, by the action's name. */
 export type ActionState<B extends Bindings<B>> = {
   readonly [Name in keyof B]: {
     button: ButtonState;
@@ -123,8 +129,8 @@ export function stick(
 }
 
 /**
- * A pointer's position is exact, so a binding of nothing else needs no dead zone. The 0 is written
- * into the binding, because saved data without a `deadZone` means 0.15.
+ * Gives a binding of pointer positions alone a dead zone of 0, since a position is exact. The 0 is
+ * written into the binding, because saved data without a `deadZone` means 0.15.
  */
 function withPointerDeadZone<B extends AxisBinding | StickBinding>(binding: B): B {
   const controls = controlsOf(binding);
@@ -134,4 +140,80 @@ function withPointerDeadZone<B extends AxisBinding | StickBinding>(binding: B): 
 
 function listOf<Source>(sources: Source | readonly Source[]): readonly Source[] {
   return Array.isArray(sources) ? sources : [sources as Source];
+}
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/** For each kind of binding, the sets of fields with which a source may name its controls. */
+const SHAPES: Record<Binding['kind'], readonly (readonly string[])[]> = {
+  button: [['control']],
+  axis: [['control'], ['negative', 'positive']],
+  stick: [
+    ['x', 'y'],
+    ['up', 'down', 'left', 'right'],
+  ],
+};
+
+/**
+ * Checks a binding, which may have come from a saved file, and returns a frozen copy.
+ *
+ * @param action - The action's name, for errors. Empty if the binding has no action yet.
+ */
+export function readBinding<B extends Binding>(call: string, action: string, binding: B): B {
+  const path = action && `${action}.`;
+  requireObject(call, action, binding);
+  const { kind, sources } = binding;
+  requireOneOf(call, `${path}kind`, kind, ['button', 'axis', 'stick']);
+  if (!Array.isArray(sources)) fail(call, `${path}sources`, 'an array', sources);
+
+  const option = kind === 'button' ? 'threshold' : 'deadZone';
+  const limit = (binding as unknown as Fields)[option];
+  requireKnownFields(call, action || 'options', binding, ['kind', 'sources', option]);
+  if (limit !== undefined) {
+    const [excluded, range] = kind === 'button' ? [0, 'above 0, up to 1'] : [1, 'from 0, below 1'];
+    const isValid = typeof limit === 'number' && limit >= 0 && limit <= 1 && limit !== excluded;
+    if (!isValid) fail(call, path + option, `a number ${range}`, limit);
+  }
+
+  const copies = Array.from(sources, (source, i) =>
+    readSource(call, `${path}sources[${i}]`, kind, source),
+  );
+  return Object.freeze({ ...binding, sources: Object.freeze(copies) }) as unknown as B;
+}
+
+/** The names of all the controls in a binding. */
+export function controlsOf({ sources }: Binding): string[] {
+  return sources.flatMap((source) =>
+    typeof source === 'string'
+      ? source
+      : Object.values(source).filter((each) => typeof each === 'string'),
+  );
+}
+
+function readSource(call: string, path: string, kind: Binding['kind'], source: unknown): unknown {
+  const isStick = kind === 'stick';
+  if (typeof source === 'string' && source && !isStick) return source;
+
+  const fields = Object(source) as Fields;
+  const shape = SHAPES[kind].find((names) => names.some((name) => name in fields));
+  if (!shape) {
+    const shapes = SHAPES[kind].map((names) => `{ ${names.join(', ')} }`).join(' or ');
+    fail(call, path, isStick ? shapes : `a control's name or ${shapes}`, source);
+  }
+  for (const name of shape) requireString(call, `${path}.${name}`, fields[name]);
+  requireKnownFields(call, path, fields, [...shape, 'scale', ...(isStick ? ['invertY'] : [])]);
+  const { scale = 1, invertY = false } = fields;
+  requireFinite(call, `${path}.scale`, scale as number);
+  requireOneOf(call, `${path}.invertY`, invertY, [true, false]);
+  return Object.freeze({ ...fields });
+}
+
+/** Refuses unknown fields. A misspelt field would otherwise be ignored in silence. */
+function requireKnownFields(
+  call: string,
+  path: string,
+  value: object,
+  known: readonly string[],
+): void {
+  for (const name of Object.keys(value)) requireOneOf(call, `each field of ${path}`, name, known);
 }

@@ -1,26 +1,29 @@
-import type { Values } from './analog';
+import type { ControlValues } from './analog';
 import type { ButtonBinding, ButtonSource, ButtonState } from './bindings';
 
-const THRESHOLD = 0.5;
-/** A held button lets go at this share of its threshold, so that a trembling trigger is one press. */
+const DEFAULT_THRESHOLD = 0.5;
+/**
+ * A held button is released below this share of its threshold, so that a trembling trigger is one
+ * press.
+ */
 const RELEASE_SHARE = 0.9;
 
-/** A button in one tick, before it is known which reader gets it. */
+/** A button in one tick, before `readButton` filters its press for a particular reader. */
 export interface ButtonEdges {
   readonly held: boolean;
   readonly wasHeld: boolean;
   readonly released: boolean;
-  /** The epoch of its latest press (see `PauseGate`), if it was pressed. */
+  /** The epoch of the button's latest press (see `PauseGate`), if it was pressed. */
   readonly pressEpoch: number | undefined;
 }
 
-/** The button for a reader that gets no presses from before `firstEpoch`. */
+/** A button's state for a reader that gets no presses from before `firstEpoch`. */
 export function readButton(
   { held, wasHeld, released, pressEpoch }: ButtonEdges,
   firstEpoch: number,
 ): ButtonState {
   const pressed = pressEpoch !== undefined && pressEpoch >= firstEpoch;
-  // The game hears of a release only if it hears of the hold.
+  // A reader gets a release only if it also got the hold or the press.
   return { held, pressed, released: released && (wasHeld || pressed) };
 }
 
@@ -29,18 +32,20 @@ export class ButtonLatch {
   held = false;
   #pressEpoch: number | undefined;
   #released = false;
-  /** Whether the latest tick saw it held. */
+  /** Whether the button was held in the latest tick. */
   #wasHeld = false;
 
-  /** Follows its controls. Without an `epoch`, going down is no press. */
-  follow(
-    { sources, threshold = THRESHOLD }: ButtonBinding,
-    positions: Values,
+  /**
+   * Updates the button from its controls. Without an `epoch`, going down does not count as a press.
+   */
+  update(
+    { sources, threshold = DEFAULT_THRESHOLD }: ButtonBinding,
+    positions: ControlValues,
     epoch: number | undefined,
   ): void {
-    const least = this.held ? threshold * RELEASE_SHARE : threshold;
+    const minimum = this.held ? threshold * RELEASE_SHARE : threshold;
     const held = sources.some(
-      (source) => (positions.get(controlOf(source)) ?? 0) * scaleOf(source) >= least,
+      (source) => (positions.get(controlOf(source)) ?? 0) * scaleOf(source) >= minimum,
     );
     if (held && !this.held && epoch !== undefined) this.#pressEpoch = epoch;
     if (!held && this.held && (this.#wasHeld || this.#pressEpoch !== undefined))

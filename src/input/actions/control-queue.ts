@@ -3,25 +3,26 @@ import type { ControlEvent } from '../controls';
 import type { ActionTracker } from './action-tracker';
 
 /** Enough for a second of an 8 kHz mouse, whose every report is four events. */
-const CAPACITY = 32_768;
+const MAX_QUEUED_EVENTS = 32_768;
 
-interface Waiting extends Arrival {
+interface QueuedEvent extends Arrival {
   readonly control: string;
   readonly value: number;
   readonly alreadyDown: boolean;
-  /** See `PauseGate`. */
+  /** The epoch in which the event arrived. See `PauseGate`. */
   readonly epoch: number;
   duringPause: boolean;
 }
 
 /**
- * Holds events until their tick, by the rules of `onTick`. Unlike that queue it is bounded: while
- * no ticks come, the oldest events go to the tracker early, where they add up and take no room.
+ * Holds events until their tick, by the rules of `onTick`. Unlike `onTick`'s queue, this one is
+ * bounded: while no ticks come, the oldest events go to the tracker early, where they add up and
+ * take no room.
  */
 export class ControlQueue {
   readonly #readings: ClockReadings;
   readonly #tracker: ActionTracker;
-  #waiting: Waiting[] = [];
+  #events: QueuedEvent[] = [];
 
   constructor(readings: ClockReadings, tracker: ActionTracker) {
     this.#readings = readings;
@@ -34,7 +35,7 @@ export class ControlQueue {
     duringPause: boolean,
   ): void {
     const { stamp, nextReading } = this.#readings.arrive(timeStamp);
-    const count = this.#waiting.push({
+    const count = this.#events.push({
       control,
       value,
       alreadyDown,
@@ -43,7 +44,7 @@ export class ControlQueue {
       epoch,
       duringPause,
     });
-    if (count >= CAPACITY) this.#apply(CAPACITY / 2, false);
+    if (count >= MAX_QUEUED_EVENTS) this.#apply(MAX_QUEUED_EVENTS / 2, false);
   }
 
   /** Applies the events that belong to the tick which fell due at `timestamp`. */
@@ -51,36 +52,37 @@ export class ControlQueue {
     this.#applyWhile((event) => this.#readings.isDue(event, timestamp), isMuted);
   }
 
-  /** Applies all that has arrived, whichever tick it belongs to. */
+  /** Applies every queued event, whichever tick it belongs to. */
   drain(): void {
-    this.#apply(this.#waiting.length, false);
+    this.#apply(this.#events.length, false);
   }
 
-  /** Mutes all that no tick has taken and that happened before this clock reading. */
+  /** Mutes every event that no tick has taken and that happened before this clock reading. */
   muteBefore(reading: number): void {
     this.#tracker.mute();
     this.#applyWhile(({ stamp }) => stamp < reading, true);
   }
 
-  /** A tick has ended the pause. Events of later ticks, which a slow frame brought early, count. */
+  /**
+   * Unmutes the queue when a tick ends a pause. Its events belong to later ticks, and are here only
+   * because a slow frame brought them early.
+   */
   unmute(): void {
-    for (const event of this.#waiting) event.duringPause = false;
+    for (const event of this.#events) event.duringPause = false;
   }
 
   clear(): void {
-    this.#waiting = [];
+    this.#events = [];
   }
 
-  #applyWhile(test: (event: Waiting) => boolean, isMuted: boolean): void {
-    const end = this.#waiting.findIndex((event) => !test(event));
-    this.#apply(end < 0 ? this.#waiting.length : end, isMuted);
+  #applyWhile(test: (event: QueuedEvent) => boolean, isMuted: boolean): void {
+    const end = this.#events.findIndex((event) => !test(event));
+    this.#apply(end < 0 ? this.#events.length : end, isMuted);
   }
 
   #apply(count: number, isMuted: boolean): void {
-    for (const { control, value, alreadyDown, epoch, duringPause } of this.#waiting.splice(
-      0,
-      count,
-    )) {
+    const events = this.#events.splice(0, count);
+    for (const { control, value, alreadyDown, epoch, duringPause } of events) {
       this.#tracker.apply(control, value, epoch, isMuted || duringPause || alreadyDown);
     }
   }

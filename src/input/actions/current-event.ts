@@ -6,7 +6,7 @@ import type { ControlEvent } from '../controls';
 /** Enough of a DOM event or a control event to recognise it. */
 export type EventMark = Pick<ControlEvent, 'timeStamp'>;
 
-/** Set only for the length of a call to `dispatchAsCurrent`. */
+/** Set only during a call to `dispatchAsCurrent`. */
 let dispatching: ControlEvent | undefined;
 
 /** Makes `event` the current event while `dispatch` runs. A worker has no `window.event`. */

@@ -6,16 +6,17 @@ import { type EventMark, isMarked, markCurrentEvent } from './current-event';
  * Keeps the presses that open and close a pause menu from the timeline that the menu pauses.
  *
  * A menu on real time, or in a DOM listener, acts on a press before the game's tick for that press
- * has come. So every resume from outside a tick starts a new **epoch**, every event carries the epoch
- * in which it arrived, and the resumed timeline gets no presses from earlier epochs.
+ * has come. So every resume from outside a tick starts a new **epoch**. Every event carries the
+ * epoch in which it arrived, and the resumed timeline gets no presses from earlier epochs.
  *
  *     events            --A----------A----A--
  *     world             ---pause------resume-
  *     epoch               0          0    1
  *     world is given    ------------------A--
  *
- * A menu on the loop resumes inside the tick of the press, which the paused timeline sits out. It
- * also pauses inside a tick, which the timeline still runs: that tick gives it no presses.
+ * A menu on the loop resumes inside the tick of the press, which the paused timeline skips. Such a
+ * menu also pauses inside a tick that the timeline still runs. That tick gives the timeline no
+ * presses.
  */
 export class PauseGate {
   readonly #real: TimelineNode;
@@ -25,7 +26,7 @@ export class PauseGate {
   /** The event or the tick of real time that made the latest resume, and the epoch before it. */
   #cause: { event?: EventMark; realTick?: number; epoch: number } = { epoch: 0 };
   #eventCount = 0;
-  /** What `progress` was when each timeline was paused. */
+  /** The value of `#progress()` when each timeline was paused. */
   readonly #pausedAt = new WeakMap<TimelineNode, number>();
   /** Whether each timeline was paused when it, or one below it, first read this tick's input. */
   readonly #pausedAtFirstRead = new Map<TimelineNode, boolean>();

@@ -1,9 +1,9 @@
-import { readAxis, readStick, type Values } from './analog';
+import { readAxis, readStick, type ControlValues } from './analog';
 import type { AxisBinding, StickBinding } from './bindings';
 import { type ButtonEdges, readButton } from './button-latch';
 
 /** How far each relative control moved, by epoch (see `PauseGate`). */
-export type DistancesByEpoch = ReadonlyMap<number, Values>;
+export type DistancesByEpoch = ReadonlyMap<number, ControlValues>;
 
 interface Action {
   readonly name: string;
@@ -13,25 +13,26 @@ interface Action {
 type State = Record<string, unknown>;
 
 /**
- * What the player did in one tick. Nearly always every reader gets one state. A timeline that has
- * just been paused or resumed gets a state of its own, without the presses that were not for it.
+ * The input of one tick. Nearly always, every reader gets the same state. A timeline that has just
+ * been paused or resumed gets its own state, without the presses that were meant for the menu.
  */
 export class TickInput {
   readonly #actions: readonly Action[];
-  readonly #positions: Values;
+  readonly #positions: ControlValues;
   readonly #distances: DistancesByEpoch;
   /** The earliest epoch of any press or movement; Infinity if there is none. */
   readonly #oldestEpoch: number;
   readonly #wholeState: State;
   #partialStates: Map<number, State> | undefined;
 
-  constructor(actions: readonly Action[], positions: Values, distances: DistancesByEpoch) {
+  constructor(actions: readonly Action[], positions: ControlValues, distances: DistancesByEpoch) {
     let oldestEpoch = Math.min(...distances.keys());
     for (const { source } of actions) {
       if ('held' in source) oldestEpoch = Math.min(oldestEpoch, source.pressEpoch ?? Infinity);
     }
     this.#actions = actions;
-    // Only a tick with a press or movement can be read again, when the controls may have moved on.
+    // Only a tick with a press or movement is read again later, so only it needs a copy of the
+    // positions.
     this.#positions = oldestEpoch < Infinity ? new Map(positions) : positions;
     this.#distances = distances;
     this.#oldestEpoch = oldestEpoch;

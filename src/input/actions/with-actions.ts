@@ -1,13 +1,13 @@
-import { map, Observable, type OperatorFunction } from 'rxjs';
+import { map, noop, Observable, type OperatorFunction } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import type { Tick } from '../../time/frames';
 import type { ActionState, Bindings, ButtonState } from './bindings';
-import type { Actions } from './create-actions';
-import { LiveActions } from './live-actions';
+import { type Actions, LiveActions } from './create-actions';
 
 /**
- * Pairs each tick with what the player did in it. The ticks are those of the actions' timeline,
- * or of one below it; others are an error. An error of the input is passed on.
+ * Pairs each tick with the state of the actions in that tick. The ticks must come from the actions'
+ * timeline or from one below it, and any others are an error. An error of the input is passed on.
  *
  *     Space                  -down-----------up-----
  *     ticks                  ------1-------2----3---
@@ -29,14 +29,15 @@ export function withActions<B extends Bindings<B>>(
         seen = matchReleases(seen, live.forTick());
         return [tick, seen];
       };
-      subscriber.add(end$.subscribe({ error: (error: unknown) => subscriber.error(error) }));
+      subscribeFor(subscriber, end$, noop, noop);
       return ticks.pipe(map(pair)).subscribe(subscriber);
     });
 }
 
 /**
- * A reader on a paused child misses ticks. It must still hear that a button it saw held is up, and
- * must not hear the release of a button that it never saw down, such as the one that closed a menu.
+ * Corrects the releases for a reader on a paused child, which misses ticks. The reader must get the
+ * release of a button that it saw held. It must not get the release of a button that it never saw
+ * down, such as the one that closed a menu.
  */
 function matchReleases<State extends object>(seen: State | undefined, state: State): State {
   for (const [name, before] of Object.entries(seen ?? {}) as [keyof State, ButtonState][]) {

@@ -3,7 +3,7 @@ import { fail } from '../../internal/validate';
 import type { ControlEvent } from './control-event';
 import { refuseNearMiss } from './near-miss';
 
-/** The event that a device is emitting. Set only for the length of a call to `offer`. */
+/** The event that a device is emitting. Set only during a call to `offer`. */
 let offered: { readonly control: string; isClaimed: boolean } | undefined;
 
 /**
@@ -14,7 +14,7 @@ export function claim({ control }: ControlEvent): void {
   if (offered?.control === control) offered.isClaimed = true;
 }
 
-/** Emits an event, and tells whether it was claimed or its control is among `always`. */
+/** Emits an event, and returns whether a reader claimed it or its control is among `always`. */
 export function offer<E extends ControlEvent>(
   observer: Observer<E>,
   event: E,
@@ -30,13 +30,13 @@ export function offer<E extends ControlEvent>(
   return current.isClaimed;
 }
 
-/** Set only for the length of a call to `announcing`. */
+/** Set only during a call to `announcing`. */
 let announced: Observable<readonly string[]> | undefined;
 
 /**
  * Tells the sources that `subscribe` reaches which controls their reader will claim. A source on
- * another thread must know beforehand: its browser cannot wait for an answer. Like a claim, this
- * survives `merge` and `filter`.
+ * another thread must know beforehand, because the browser cannot wait for an answer. Like a claim,
+ * the announcement survives `merge` and `filter`.
  */
 export function announcing<T>(
   controls$: Observable<readonly string[]> | undefined,
@@ -51,7 +51,10 @@ export function announcing<T>(
   }
 }
 
-/** For a source that is being subscribed to: what its reader will claim, if it has said. */
+/**
+ * The controls that the subscribing reader has announced, if any. A source calls this on
+ * subscription.
+ */
 export function announcedClaims(): Observable<readonly string[]> | undefined {
   return announced;
 }

@@ -1,10 +1,10 @@
-/** A change of one control. It is plain data, so it can be recorded, or posted to a worker. */
+/** A change of one control. An event is plain data, so it can be recorded or posted to a worker. */
 export interface ControlEvent {
   /** A key's `code`, a control of the pointer or a gamepad, or a name of your own. */
   readonly control: string;
   /** The new value: 0 to 1 for a button, -1 to 1 for an axis, the distance for a relative control. */
   readonly value: number;
-  /** When it happened, on the loop's clock. Without one, it goes to the next tick. */
+  /** The time of the change, on the loop's clock. An event without a time goes to the next tick. */
   readonly timeStamp?: number;
   /** The control was down already when the stream found it, so it is held but not pressed. */
   readonly alreadyDown?: boolean;

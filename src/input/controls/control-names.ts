@@ -1,4 +1,4 @@
-/** In the order of the bits of `PointerEvent.buttons`. */
+/** The mouse's buttons, in the order of the bits of `PointerEvent.buttons`. */
 export const MOUSE_BUTTONS = ['MouseLeft', 'MouseRight', 'MouseMiddle'];
 
 /** The pointer's position across its element. */
@@ -21,14 +21,15 @@ export function padAxis(index: number): string {
 }
 
 /**
- * Names an axis of a pad without the standard mapping. Its first two axes are the left stick. The
- * next two are the right stick only if it has no others: among more, they are often triggers.
+ * Names an axis of a pad without the standard mapping. The first two axes are the left stick. The
+ * next two are the right stick only on a pad with four axes. On a pad with more, they are often
+ * triggers.
  */
 export function rawPadAxis(index: number, axisCount: number): string {
   return index < 2 || axisCount === PAD_AXES.length ? padAxis(index) : `PadAxis${index}`;
 }
 
-/** The keys that write punctuation on a US keyboard, by what they write. */
+/** The punctuation keys of a US keyboard, by the character that each types. */
 // prettier-ignore
 export const PUNCTUATION: Readonly<Record<string, string>> = {
   ' ': 'Space', '`': 'Backquote', '-': 'Minus', '=': 'Equal', '[': 'BracketLeft',

@@ -1,17 +1,17 @@
 import { describe } from '../../internal/validate';
 import { commonControls, padButton, PUNCTUATION, rawPadAxis } from './control-names';
 
-/** What labels, other engines and `KeyboardEvent.key` call a control. */
+/** Other names for controls, from key labels, other engines and `KeyboardEvent.key`. */
 // prettier-ignore
-const NICKNAMES = [
+const ALTERNATIVE_NAMES = [
   ['esc', 'escape'], ['return', 'enter'], ['spacebar', 'space'], ['del', 'delete'],
   ['ctrl', 'control'], ['option', 'alt'], ['altgraph', 'altright'], ['cmd', 'meta'],
   ['command', 'meta'], ['click', 'mouseleft'], ['mousewheel', 'wheel'],
 ] as const;
 
 /**
- * Refuses a name that looks like a slip for a device's control. Other unknown names pass: no list
- * of `KeyboardEvent.code`s is complete, and a player may choose any key.
+ * Refuses a name that looks like a misspelling of a device's control. Other unknown names pass,
+ * because no list of `KeyboardEvent.code`s is complete, and a player may choose any key.
  *
  * @param subject - The start of the error, such as `rebind: "fire" is bound to`.
  */
@@ -44,7 +44,8 @@ function controlsLike(name: string): string[] {
 /** Ways to finish a name, in lower case: 'w' as 'keyw', and 'leftctrl' as 'controlleft'. */
 function spellingsOf(plain: string): string[] {
   const [, side = '', rest = ''] = /^(?:key)?(left|right|up|down)?(.*)$/.exec(plain)!;
-  const word = (NICKNAMES.find(([nickname]) => nickname === rest)?.[1] ?? rest) + side;
+  const word =
+    (ALTERNATIVE_NAMES.find(([alternative]) => alternative === rest)?.[1] ?? rest) + side;
   return [
     ...['', 'key', 'digit', 'arrow', 'pad'].map((prefix) => prefix + word),
     ...['left', 'right'].map((suffix) => word + suffix),

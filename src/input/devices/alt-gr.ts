@@ -6,9 +6,10 @@ const ALT_GR_WAIT_MS = 8;
 const ALT_GR_SPAN_MS = 50;
 
 /**
- * Drops the press of ControlLeft that Windows invents before each press and repeat of AltGr. Only
- * the next event tells it from a real press, so every press of ControlLeft waits a moment. That
- * holds on every system, since a remote desktop or a virtual machine passes the invented press on.
+ * Drops the phantom press of ControlLeft that Windows sends before each press and repeat of AltGr.
+ * Only the next event tells a phantom from a real press, so every press of ControlLeft waits a
+ * moment. The filter runs on every system, since a remote desktop or a virtual machine passes the
+ * phantom on.
  *
  *     the page   -ControlLeft-AltGr------ControlLeft-----------
  *     pressed    -------------AltGr-----------------ControlLeft
@@ -19,7 +20,7 @@ export class PhantomControlFilter {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #pressedAt = -Infinity;
 
-  /** @param press - Gets each press of ControlLeft that is taken for real. */
+  /** @param press - Gets each real press of ControlLeft. */
   constructor(owner: Subscription, press: (event: KeyboardEvent) => void) {
     this.#press = press;
     owner.add(() => this.#take());
@@ -33,8 +34,8 @@ export class PhantomControlFilter {
   }
 
   /**
-   * Settles the waiting press by the next keydown, and tells whether that exposes the latest press
-   * of ControlLeft as invented. If the keydown came late, that press has gone out already.
+   * Uses the next keydown to decide on the waiting press. Returns whether the latest press of
+   * ControlLeft was a phantom. If the keydown came late, that press has been emitted already.
    */
   settle({ key, timeStamp }: KeyboardEvent): boolean {
     const isPhantom = key === 'AltGraph' && timeStamp - this.#pressedAt < ALT_GR_SPAN_MS;
@@ -43,7 +44,7 @@ export class PhantomControlFilter {
     return isPhantom;
   }
 
-  /** Takes the waiting press for real. */
+  /** Emits the waiting press as a real one. */
   flush(): void {
     const event = this.#take();
     if (event) this.#press(event);

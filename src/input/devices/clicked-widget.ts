@@ -2,14 +2,16 @@ import type { Subscription } from 'rxjs';
 import { listen } from './page';
 import { clickedWidgetOf, innermostTarget } from './widgets';
 
-// It is kept between subscriptions, since a click on "Restart" may outlast one level's keyboard.
+// Each page's clicked widget is kept between subscriptions, since a click on "Restart" may outlast
+// one level's keyboard.
 const clickedWidgets = /* @__PURE__ */ new WeakMap<Document, WeakRef<EventTarget>>();
 
 /**
  * Follows which widget has the focus only because it was clicked or tapped, until `owner` closes.
  * `:focus-visible` cannot tell, because browsers switch it on at the first key press.
  *
- * @returns A function to call with every keydown. It tells whether the key goes to such a widget.
+ * @returns A function to call with every keydown, which returns whether the key goes to such a
+ * widget.
  */
 export function watchClickedWidget(
   owner: Subscription,
@@ -28,7 +30,7 @@ export function watchClickedWidget(
     clickedWidgets.set(page, new WeakRef(focused));
 
   listen(owner, view, 'pointerdown', remember);
-  // A label focuses its field at the click. A click that a key made has no count.
+  // A label focuses its field at the click. A click made with a key has a `detail` of 0.
   listen(owner, view, 'click', (event) => {
     if (event.detail > 0) remember(event);
   });

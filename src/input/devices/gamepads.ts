@@ -16,10 +16,10 @@ export interface GamepadOptions {
 }
 
 /**
- * Changes of the gamepads' buttons and sticks. It reads them at the start of each frame, paused
- * or not, and completes with `time`. Completion, an unplugged pad and a loss of focus release what
- * is held. An untouched pad gives nothing, even one whose pedals or triggers rest off centre.
- * Without the Gamepad API the stream is empty.
+ * Emits the changes of the gamepads' buttons and sticks. The pads are polled at the start of each
+ * frame, paused or not, and the stream completes with `time`. Completion, an unplugged pad and a
+ * loss of focus release the held controls. An untouched pad emits nothing, even if its pedals or
+ * triggers rest off centre. Without the Gamepad API the stream is empty.
  *
  * @example
  * const second = createActions(world, controls, { input: gamepads(world, { index: 1 }) });
@@ -36,7 +36,7 @@ export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observ
   return asDevice(pollGamepads(frame$.pipe(takeUntil(node.disposal.at('release'))), index));
 }
 
-/** The gamepads' changes, looked for at once and at each value of `poll$`, until that completes. */
+/** Polls the gamepads for changes: at once, and at each value of `poll$` until that completes. */
 export function pollGamepads(
   poll$: Observable<{ timestamp: number }>,
   index?: number,
@@ -95,7 +95,7 @@ function createPadsReader(index: number | undefined): (elapsedMs: number) => Map
   let readers = new Map<string, PadReader>();
   return (elapsedMs) => {
     const values = new Map<string, number>();
-    const note = (control: string, value: number): void => {
+    const report = (control: string, value: number): void => {
       if (Math.abs(value) > Math.abs(values.get(control) ?? 0)) values.set(control, value);
     };
     // An unplugged pad is forgotten, since another may get its index.
@@ -106,7 +106,7 @@ function createPadsReader(index: number | undefined): (elapsedMs: number) => Map
       const key = `${pad.index} ${pad.id}`;
       const reader = earlier.get(key) ?? new PadReader();
       readers.set(key, reader);
-      reader.read(pad, elapsedMs, note);
+      reader.read(pad, elapsedMs, report);
     }
     return values;
   };

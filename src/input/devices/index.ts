@@ -1,3 +1,6 @@
+// Turns the browser's events into control events. Start at keyboard.ts, pointer.ts or gamepads.ts.
+// Most other files deal with a browser's quirks, or with the page's own widgets.
+
 export { asDevice, isDevice } from './device';
 export { type GamepadOptions, gamepads, pollGamepads } from './gamepads';
 export { keyboard, type KeyboardOptions } from './keyboard';

@@ -1,18 +1,17 @@
-import { Observable, type Subscription } from 'rxjs';
+import { Observable, type Observer, type Subscription } from 'rxjs';
 import { isReservedKey } from '../../internal/util';
 import { requireKnownOptions } from '../../internal/validate';
-import { type ControlEvent, requireControls } from '../controls';
+import { type ControlEvent, offer, requireControls } from '../controls';
 import { PhantomControlFilter } from './alt-gr';
 import { watchClickedWidget } from './clicked-widget';
 import { asDevice } from './device';
-import { HeldKeys } from './held-keys';
-import { markGameChord, modifierOf } from './modifiers';
+import { isModifierUp, markGameChord, modifierOf, shortcutModifiersOf } from './modifiers';
 import { findWindow, listen } from './page';
 import { onTakeover } from './takeover';
 import { isKeyForWidget } from './widgets';
 
 export interface KeyboardOptions {
-  /** Keys that the browser should not act on. Those bound to an action need not be listed. */
+  /** Keys that the browser should not act on. Keys bound to an action need not be listed. */
   preventDefault?: readonly string[];
 }
 
@@ -56,7 +55,8 @@ function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
     keys.releaseLiftedModifiers(event);
     // A fresh press of a held key means that its release was lost.
     if (!repeat) keys.release(code, event);
-    // A key that went down in the game stays the game's, though it opens a menu that takes the focus.
+    // A key that went down in the game stays the game's, even if it opens a menu that takes the
+    // focus.
     if (isKeyForWidget(event, goesToClickedWidget(event)) && !keys.has(code)) return;
     if (isReservedKey(event)) return;
 
@@ -93,4 +93,72 @@ function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
     phantomControl.flush();
     keys.releaseAll(event);
   });
+}
+
+interface HeldKey {
+  /** Whether the key is kept from the browser. */
+  readonly isClaimed: boolean;
+  readonly modifier: string | undefined;
+}
+
+/** The keys that are down. Emits each press and each release once. */
+class HeldKeys {
+  readonly #observer: Observer<ControlEvent>;
+  readonly #alwaysClaimed: readonly string[];
+  readonly #keys = new Map<string, HeldKey>();
+
+  constructor(observer: Observer<ControlEvent>, alwaysClaimed: readonly string[]) {
+    this.#observer = observer;
+    this.#alwaysClaimed = alwaysClaimed;
+  }
+
+  has(control: string): boolean {
+    return this.#keys.has(control);
+  }
+
+  /** Whether a key is down, and kept from the browser. */
+  isClaimed(control: string): boolean {
+    return !!this.#keys.get(control)?.isClaimed;
+  }
+
+  /** Whether an event has Control, Alt or Meta down, and the game has not bound that key. */
+  isShortcut(event: KeyboardEvent | MouseEvent): boolean {
+    const keys = [...this.#keys.values()];
+    return shortcutModifiersOf(event).some(
+      (name) => !keys.some(({ isClaimed, modifier }) => isClaimed && modifier === name),
+    );
+  }
+
+  press(event: KeyboardEvent): void {
+    const { code: control, timeStamp, repeat } = event;
+    if (this.#keys.has(control)) return;
+    const press = { control, value: 1, timeStamp, ...(repeat && { alreadyDown: true }) };
+    const isClaimed = offer(this.#observer, press, this.#alwaysClaimed);
+    this.#keys.set(control, { isClaimed, modifier: modifierOf(event) });
+  }
+
+  release(control: string, { timeStamp }: Event): void {
+    if (this.#keys.delete(control)) this.#observer.next({ control, value: 0, timeStamp });
+  }
+
+  releaseAll(event: Event): void {
+    for (const control of this.#keys.keys()) this.release(control, event);
+  }
+
+  /**
+   * Releases each modifier that the event shows to be up. A modifier's keyup may never come:
+   * Windows sends one for two Shift keys, and the system's own shortcuts swallow others.
+   */
+  releaseLiftedModifiers(event: KeyboardEvent | MouseEvent): void {
+    for (const [control, { modifier }] of this.#keys) {
+      if (!modifier || !isModifierUp(event, modifier)) continue;
+      this.release(control, event);
+      if (modifier === 'Meta') this.releaseOrdinaryKeys(event);
+    }
+  }
+
+  /** Call on Meta's release, because macOS reports no ordinary key's release while Meta is down. */
+  releaseOrdinaryKeys(event: Event): void {
+    for (const [control, { modifier }] of this.#keys) if (!modifier) this.release(control, event);
+  }
 }

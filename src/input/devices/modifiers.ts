@@ -3,7 +3,7 @@
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'AltGraph', 'Meta'];
 
 /**
- * The modifier that this keydown switches on, if any. The key's meaning counts before its place,
+ * The modifier that this keydown switches on, if any. The event's `key` counts before its `code`,
  * since a player may have made Caps Lock a Control key.
  */
 export function modifierOf(event: KeyboardEvent): string | undefined {
@@ -25,7 +25,8 @@ export function shortcutModifiersOf(event: KeyboardEvent | MouseEvent): string[]
   return ['Control', 'Alt', 'Meta'].filter((name) => event.getModifierState(name));
 }
 
-// The keyboard knows which modifiers the game has bound, and the pointer reads the wheel.
+// Wheel events whose modifiers are bound in the game. The keyboard adds them, since it knows the
+// bound modifiers, and the pointer reads them.
 const gameChords = /* @__PURE__ */ new WeakSet<Event>();
 
 /** Notes that the modifiers of this wheel event are the game's own controls, such as "crouch". */
@@ -33,7 +34,7 @@ export function markGameChord(event: WheelEvent): void {
   gameChords.add(event);
 }
 
-/** With Control or Meta, the wheel or a pinch zooms the page. */
+/** Whether a wheel event zooms the page, as the wheel or a pinch does with Control or Meta. */
 export function isZoom(event: WheelEvent): boolean {
   return (event.ctrlKey || event.metaKey) && !gameChords.has(event);
 }

@@ -13,8 +13,8 @@ const PEDAL_EVIDENCE_MS = 2000;
 /** A raw pad's first buttons are face buttons. Later ones may be switches that stay on. */
 const FACE_BUTTON_COUNT = 4;
 
-/** Takes the value of one control. */
-export type NoteValue = (control: string, value: number) => void;
+/** Receives the value of one control. */
+export type ReportValue = (control: string, value: number) => void;
 
 /**
  * Turns the readings of one connected pad into controls that are 0 at rest.
@@ -28,7 +28,7 @@ export class PadReader {
   #switchesOn: Set<number> | undefined;
 
   /** @param elapsedMs - The time since the previous reading. */
-  read({ mapping, buttons, axes }: Gamepad, elapsedMs: number, note: NoteValue): void {
+  read({ mapping, buttons, axes }: Gamepad, elapsedMs: number, report: ReportValue): void {
     const isRaw = mapping === '' || mapping === 'xr-standard';
     const switchesOn = (this.#switchesOn ??= new Set(
       isRaw ? [...buttons.keys()].slice(FACE_BUTTON_COUNT) : [],
@@ -36,21 +36,22 @@ export class PadReader {
     buttons.forEach((button, i) => {
       const value = button.value || Number(button.pressed);
       if (!value) switchesOn.delete(i);
-      else if (!switchesOn.has(i)) note(padButton(i), value);
+      else if (!switchesOn.has(i)) report(padButton(i), value);
     });
     axes.forEach((reading, i) => {
       const control = isRaw ? rawPadAxis(i, axes.length) : padAxis(i);
       const value = isRaw
         ? (this.#axes[i] ??= new RawAxis(i >= 2)).read(reading, elapsedMs)
         : reading;
-      note(control, control === 'PadLeftY' || control === 'PadRightY' ? -value : value);
+      report(control, control === 'PadLeftY' || control === 'PadRightY' ? -value : value);
     });
   }
 }
 
 /**
- * One axis of a raw pad. If it is found off centre, it is either a pedal at rest or a stick that the
- * player is holding. Until time tells which, both possible rests and all between them count as 0.
+ * One axis of a raw pad. An axis that is first seen off centre is either a pedal at rest or a stick
+ * that the player is holding. Until time tells which, both possible rest positions and everything
+ * between them count as 0.
  *
  *     reading, of an axis found at -1    -1   -0.5   0    0.5   1
  *     value while in doubt                0    0     0    0.5   1
@@ -60,7 +61,7 @@ export class PadReader {
 class RawAxis {
   /** False for the first two axes: a player may well hold the main stick for seconds. */
   readonly #mayBePedal: boolean;
-  /** Where it was found; 0 once it is known to rest at its centre. */
+  /** The axis's first position, or 0 once it is known to rest at its centre. */
   #origin: number | undefined;
   /** The time spent at the origin, less the time spent at the centre. */
   #originLeadMs = 0;

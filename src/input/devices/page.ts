@@ -1,7 +1,10 @@
 import type { Subscription } from 'rxjs';
 import { fail } from '../../internal/validate';
 
-/** An element, such as a canvas. It is described by shape, so that Node needs no DOM types. */
+/**
+ * An element, such as a canvas. The type is structural, so that it compiles without the DOM's
+ * types.
+ */
 export interface PageElement {
   getBoundingClientRect(): { left: number; top: number; width: number; height: number };
 }
@@ -19,7 +22,9 @@ export function requireElement(call: string, element: PageElement): HTMLElement 
   return found;
 }
 
-/** Listens until `owner` closes. It captures, so that no handler below can hide an event. */
+/**
+ * Listens until `owner` closes, in the capture phase, so that no handler below can hide an event.
+ */
 export function listen<Type extends keyof PageEvents>(
   owner: Subscription,
   target: EventTarget,

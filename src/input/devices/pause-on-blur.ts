@@ -4,16 +4,20 @@ import { afterDisposal, isTimeline, type Timeline } from '../../loop/core';
 import { findWindow, listen } from './page';
 
 export interface PauseOnBlurOptions {
-  /** 'blur', the default, pauses for lost focus or a hidden tab; 'hidden' only for a hidden tab. */
+  /**
+   * With 'blur', the default, lost focus or a hidden tab pauses. With 'hidden', only a hidden tab
+   * does.
+   */
   when?: 'blur' | 'hidden';
 }
 
 /** Numbers the pause reasons, so that no call resumes another's. */
-let calls = 0;
+let callCount = 0;
 
 /**
- * Pauses a timeline while the player is away. It has a pause reason of its own, so coming back
- * leaves a pause menu paused. Unsubscribing resumes. Without a page it does nothing.
+ * Pauses a timeline while the player is away. The pause has a reason of its own, so a game with an
+ * open pause menu stays paused when the player returns. Unsubscribing resumes. Without a page the
+ * call does nothing.
  *
  * @example
  * const watching = pauseOnBlur(world);
@@ -28,7 +32,7 @@ export function pauseOnBlur(timeline: Timeline, options: PauseOnBlurOptions = {}
 
   const view = findWindow();
   if (!view) return new Subscription();
-  const reason = `pauseOnBlur ${++calls}`;
+  const reason = `pauseOnBlur ${++callCount}`;
   const watching = new Subscription(() => timeline.resume(reason));
   // An embedded game starts without focus, and should not look frozen.
   let isBlurred = false;

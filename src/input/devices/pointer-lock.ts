@@ -11,7 +11,9 @@ import { type PageElement, requireElement } from './page';
 
 /** Whether the pointer is locked to an element: now, and at each change. */
 export interface PointerLock extends Observable<boolean> {
-  /** Asks for the lock, and tells whether it was given. Call it from a click or a key press. */
+  /**
+   * Asks for the lock, and resolves to whether it was given. Call this from a click or a key press.
+   */
   request(): Promise<boolean>;
   /** Gives the lock up, if this element has it. */
   exit(): void;
@@ -34,7 +36,7 @@ export function pointerLock(element: PageElement): PointerLock {
   const request = async (): Promise<boolean> => {
     try {
       // Browsers that return no promise answer with an event.
-      await (surface.requestPointerLock() ?? answerFrom(page));
+      await (surface.requestPointerLock() ?? lockOutcome(page));
     } catch {
       // A refusal is ordinary: phones have no lock, and there is a wait after Escape.
     }
@@ -49,7 +51,7 @@ export function pointerLock(element: PageElement): PointerLock {
   return Object.assign(locked$, { request, exit });
 }
 
-function answerFrom(page: Document): Promise<unknown> {
+function lockOutcome(page: Document): Promise<unknown> {
   return firstValueFrom(
     merge(fromEvent(page, 'pointerlockchange'), fromEvent(page, 'pointerlockerror')),
   );

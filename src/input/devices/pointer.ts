@@ -1,15 +1,22 @@
-import { Observable } from 'rxjs';
+import { Observable, type Subscription } from 'rxjs';
 import { requireKnownOptions } from '../../internal/validate';
-import { type ControlEvent, MOUSE_BUTTONS, offer, requireControls } from '../controls';
+import {
+  type ControlEvent,
+  MOUSE_BUTTONS,
+  offer,
+  POINTER_AXES,
+  requireControls,
+} from '../controls';
 import { asDevice } from './device';
 import { isZoom } from './modifiers';
 import { listen, type PageElement, requireElement } from './page';
-import { keepFromBrowser } from './pointer-gestures';
 import { onTakeover } from './takeover';
-import { isOnWidget } from './widgets';
+import { isOnDraggable, isOnScroller, isOnWidget } from './widgets';
 
 export interface PointerOptions {
-  /** Controls that the browser should not act on. Those bound to an action need not be listed. */
+  /**
+   * Controls that the browser should not act on. Controls bound to an action need not be listed.
+   */
   preventDefault?: readonly string[];
 }
 
@@ -139,7 +146,7 @@ export function pointer(
       const unit = [1, PIXELS_PER_LINE, boxOf(surface).height][event.deltaMode] ?? 1;
       if (emit('Wheel', -event.deltaY * unit, event, locate(event, false))) event.preventDefault();
     });
-    keepFromBrowser(subscriber, surface, {
+    preventBrowserGestures(subscriber, surface, {
       isClaimed: (control) => claimed.has(control),
       isTouching: () => fingers.size > 0,
     });
@@ -157,4 +164,48 @@ function boxOf(surface: HTMLElement): ReturnType<PageElement['getBoundingClientR
   const { documentElement, defaultView } = surface.ownerDocument;
   if (surface !== documentElement) return surface.getBoundingClientRect();
   return { left: 0, top: 0, width: defaultView!.innerWidth, height: defaultView!.innerHeight };
+}
+
+/** The controls that follow a pointer's movement, which ends when the browser takes the pointer. */
+const DRAG_CONTROLS = ['MouseLeft', 'MouseX', 'MouseY', ...POINTER_AXES];
+
+interface PointerClaims {
+  /** Whether the game kept this control's latest press or movement from the browser. */
+  isClaimed(control: string): boolean;
+  isTouching(): boolean;
+}
+
+/**
+ * Keeps the browser's own gestures from taking a pointer that the game uses: the context menu, the
+ * drag of an image or a selection, the middle button's autoscroll, and the pan of a finger or a pen.
+ */
+function preventBrowserGestures(
+  owner: Subscription,
+  surface: HTMLElement,
+  claims: PointerClaims,
+): void {
+  const claimsAny = (...controls: string[]): boolean =>
+    controls.some((control) => claims.isClaimed(control));
+  const preventIf = <Type extends 'contextmenu' | 'dragstart' | 'mousedown' | 'touchmove'>(
+    type: Type,
+    isClaimed: (event: WindowEventMap[Type]) => boolean,
+  ): void =>
+    listen(owner, surface, type, (event) => {
+      if (event.cancelable && !isOnWidget(event, surface) && isClaimed(event))
+        event.preventDefault();
+    });
+
+  preventIf('dragstart', (event) => claimsAny(...DRAG_CONTROLS) && !isOnDraggable(event));
+  preventIf('mousedown', ({ button }) => button === 1 && claimsAny('MouseMiddle'));
+  // A finger that rests opens the context menu too.
+  preventIf(
+    'contextmenu',
+    () => claimsAny('MouseRight') || (claims.isTouching() && claimsAny('Touch', ...POINTER_AXES)),
+  );
+  preventIf('touchmove', (event) => {
+    if (claims.isTouching() && claimsAny('Touch')) return true;
+    // A touch without a finger is a pen, which counts as a mouse.
+    const controls = claims.isTouching() ? POINTER_AXES : DRAG_CONTROLS;
+    return claimsAny(...controls) && !isOnScroller(event, surface);
+  });
 }

@@ -35,7 +35,8 @@ function afterListeners(owner: Subscription, view: Window, event: Event, done: (
     stopWaiting();
     done();
   };
-  // The newest listener on the window runs last. The timer is for an event that is stopped below.
+  // The newest listener on the window runs last. The timer covers an event that is stopped before
+  // it bubbles there.
   view.addEventListener(event.type, finish);
   const timer = setTimeout(finish);
   owner.add(stopWaiting);

@@ -1,4 +1,4 @@
-// Which events are meant for the page's own fields and buttons, and not for the game.
+// Decides which events are meant for the page's own fields and buttons, and not for the game.
 
 const BUTTON =
   'button, summary, [role=button], input:is([type=button], [type=submit], [type=reset], ' +
@@ -7,10 +7,10 @@ const STEPPER = 'input:is([type=range], [type=radio])';
 const FIELD = 'input, textarea, select';
 const LINK = 'a[href]';
 
-/** What an event's path may hold: an element, a text node, the document or the window. */
+/** A member of an event's path: an element, a text node, the document or the window. */
 type PathNode = Partial<HTMLElement> & EventTarget;
 
-/** Unlike `target`, the path leads into open shadow roots. */
+/** The event's real target. Unlike `target`, the event's path leads into open shadow roots. */
 export function innermostTarget(event: Event): PathNode | undefined {
   return event.composedPath()[0];
 }
@@ -18,7 +18,8 @@ export function innermostTarget(event: Event): PathNode | undefined {
 /**
  * Whether the focused element has its own use for this key.
  *
- * @param wasClicked - Whether a pointer gave it the focus. Then it takes keys only for typing text.
+ * @param wasClicked - Whether a pointer focused the element. If so, it takes keys only for typing
+ * text.
  */
 export function isKeyForWidget(event: KeyboardEvent, wasClicked: boolean): boolean {
   if (event.isComposing || event.key === 'Process') return true;
