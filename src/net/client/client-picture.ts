@@ -1,4 +1,3 @@
-import type { GameEvent } from '../../sim/definition';
 import type { Entity } from '../../sim/entities';
 import type { Lag } from '../../sim/input';
 import type { SimulationRunner } from '../../sim/runner';
@@ -22,7 +21,7 @@ export interface PictureConfig {
 /**
  * Builds what a client draws: its own entities from the prediction, and the rest from snapshots.
  */
-export class ClientPicture<State, Input, Event extends GameEvent> {
+export class ClientPicture<State> {
   readonly #remote: InterpolationBuffer;
   readonly #smoother: CorrectionSmoother;
   readonly #handovers: Handovers;
@@ -34,7 +33,7 @@ export class ClientPicture<State, Input, Event extends GameEvent> {
   #frameMs = 0;
 
   constructor(
-    private readonly runner: SimulationRunner<State, Input, Event>,
+    private readonly runner: SimulationRunner<State>,
     private readonly settings: PredictSettings,
     private readonly config: PictureConfig,
   ) {

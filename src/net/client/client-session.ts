@@ -39,13 +39,13 @@ export interface ClientSessionConfig<State, Event extends GameEvent> extends Pic
  * A client's play in one seat, over any number of connections. A client whose seat has lapsed
  * starts another session, since its new seat may be in another match, with other ticks.
  */
-export class ClientSession<State, Input, Event extends GameEvent> {
-  readonly picture: ClientPicture<State, Input, Event>;
+export class ClientSession<State, Event extends GameEvent> {
+  readonly picture: ClientPicture<State>;
   readonly timeSync: InputTimeSync;
   readonly uplink: Uplink;
   readonly #reader: SnapshotReader<Event>;
   readonly #reconciler: EventReconciler<Event>;
-  readonly #prediction: Prediction<State, Input, Event>;
+  readonly #prediction: Prediction<State, Event>;
   /** The presses that were made while the client stalled. */
   readonly #heldPresses: WaitingPresses;
   /** How many ticks the loop has run, stalled ones included. A held press ages by this count. */
@@ -59,7 +59,7 @@ export class ClientSession<State, Input, Event extends GameEvent> {
   #hasCastRay = false;
 
   constructor(
-    private readonly runner: SimulationRunner<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, unknown, Event>,
     settings: PredictSettings,
     private readonly config: ClientSessionConfig<State, Event>,
   ) {

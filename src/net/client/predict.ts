@@ -74,7 +74,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
   readonly #latch: InputLatch<Input>;
   readonly #connection: ClientConnection<ReceivedMessage>;
   /** The session is undefined until the first welcome. */
-  #session: ClientSession<State, Input, Event> | undefined;
+  #session: ClientSession<State, Event> | undefined;
   #roundTrip = 0;
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: PredictOptions) {

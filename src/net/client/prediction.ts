@@ -15,17 +15,17 @@ export interface PredictionListener<Event> {
 }
 
 /** A client's game: the newest snapshot, with the player's later inputs stepped on top of it. */
-export class Prediction<State, Input, Event extends GameEvent> {
+export class Prediction<State, Event extends GameEvent> {
   /** The tick of the latest input. The runner is there too, unless prediction is off. */
   tick = 0;
   isEnabled = true;
-  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #ring: SnapshotRing<State>;
   /** The player's inputs for the ticks up to `tick`, without gaps. */
   #inputs: SeatInput[] = [];
   #snapshotTick = 0;
 
   constructor(
-    private readonly runner: SimulationRunner<State, Input, Event>,
+    private readonly runner: SimulationRunner<State, unknown, Event>,
     private readonly seat: number,
     private readonly listener: PredictionListener<Event>,
   ) {

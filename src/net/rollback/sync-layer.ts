@@ -40,7 +40,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   /** A guest's own inputs, which the guest knows before the host does. */
   readonly localQueue: InputQueue;
   readonly checkpoints: Checkpoints;
-  readonly recorder: Recorder<State, Input, Event> | undefined;
+  readonly recorder: Recorder | undefined;
   readonly events: EventReporter<Event>;
   /**
    * Called with all the events of each confirmed tick, whoever they are for, before the player gets
@@ -53,7 +53,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   /** Inputs from this tick on are kept however old they are, for a repair that is slow to come. */
   keptFrom = Infinity;
 
-  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #ring: SnapshotRing<State>;
   /** How far the run may go past `confirmed`. */
   readonly #maxPredictionTicks: number;
   /** The input and the events of the latest run of each tick, from `confirmed` on. */

@@ -49,17 +49,17 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   implements Room<State, Event>
 {
   readonly #runner: SimulationRunner<State, Input, Event>;
-  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #ring: SnapshotRing<State>;
   readonly #sessions: SessionManager<RemoteClient, InputMessage>;
   /** The seats given up since the last tick. The game must see each empty, if only once. */
   readonly #vacated = new Set<number>();
-  readonly #recorder: Recorder<State, Input, Event> | undefined;
+  readonly #recorder: Recorder | undefined;
   readonly #revealRandom: boolean;
   /**
    * Keyed by client, so that a seat's next holder starts afresh. Without a `view`, all clients
    * share one.
    */
-  readonly #viewpoints = new WeakMap<object, Viewpoint<State, Input, Event>>();
+  readonly #viewpoints = new WeakMap<object, Viewpoint>();
   readonly #snapshotIntervalTicks: number;
   /** The tick at the start of the latest frame, and for how many milliseconds none has followed. */
   readonly #pause = { tick: 0, durationMs: 0 };
@@ -213,7 +213,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     }
   }
 
-  #viewpointOf(client: RemoteClient): Viewpoint<State, Input, Event> {
+  #viewpointOf(client: RemoteClient): Viewpoint {
     const key = this.game.view ? client : this;
     let viewpoint = this.#viewpoints.get(key);
     if (!viewpoint) {

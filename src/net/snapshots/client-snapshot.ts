@@ -1,5 +1,5 @@
 import { type RandomState, restoreRandom } from '../../math/random';
-import type { GameEvent, Simulation } from '../../sim/definition';
+import type { Simulation } from '../../sim/definition';
 import type { Lag } from '../../sim/input';
 import { type SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 import type { PlainStateStore } from '../../sim/state';
@@ -36,9 +36,9 @@ export class ClientSnapshot {
 }
 
 /** One tick's state as a viewpoint sees it. The snapshot is made only if it is to be sent. */
-interface VisibleState<State> {
+interface VisibleState {
   readonly tick: number;
-  readonly state: State;
+  readonly state: unknown;
   snapshot?: ClientSnapshot;
 }
 
@@ -46,12 +46,12 @@ interface VisibleState<State> {
  * Follows a game as one seat may see it, or as all may if the game has no `view`. It looks at each
  * tick only through that view, so the returns that it reports give away nothing that is hidden.
  */
-export class Viewpoint<State, Input, Event extends GameEvent> {
+export class Viewpoint {
   readonly #returnTracker: ReturnTracker;
-  #visible: VisibleState<State> | undefined;
+  #visible: VisibleState | undefined;
 
   constructor(
-    private readonly runner: SimulationRunner<State, Input, Event>,
+    private readonly runner: SimulationRunner,
     private readonly seat: number,
     private readonly revealRandom: boolean,
   ) {
@@ -68,7 +68,7 @@ export class Viewpoint<State, Input, Event extends GameEvent> {
     const { store, meta } = this.runner;
     const visible = this.#visibleState();
     if (visible.snapshot) return visible.snapshot;
-    const state = (store as PlainStateStore<State>).liveToData(visible.state);
+    const state = (store as PlainStateStore<unknown>).liveToData(visible.state);
     const data = [state, meta.seated, this.revealRandom ? meta.random : null] as const;
     const { returns } = this.#returnTracker;
     return (visible.snapshot = new ClientSnapshot(
@@ -82,7 +82,7 @@ export class Viewpoint<State, Input, Event extends GameEvent> {
     return this.#returnTracker.narrowLag(lag);
   }
 
-  #visibleState(): VisibleState<State> {
+  #visibleState(): VisibleState {
     const { game, tick, state: whole } = this.runner;
     if (this.#visible?.tick === tick) return this.#visible;
     const state = game.view ? game.view(whole, this.seat) : whole;
@@ -100,11 +100,7 @@ export function returnsIn(view: unknown): readonly Return[] {
  * Checks a view that came from a server, and makes it a snapshot that the runner can load. If the
  * view hides the random generator, the runner's own is kept.
  */
-export function readView<State, Input, Event extends GameEvent>(
-  runner: SimulationRunner<State, Input, Event>,
-  tick: number,
-  data: unknown,
-): RunnerSnapshot {
+export function readView(runner: SimulationRunner, tick: number, data: unknown): RunnerSnapshot {
   const { state, seated, random } = fieldsOf(data);
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");

@@ -75,7 +75,7 @@ export function defaultRegistryLimits(game: Parameters<typeof defaultLimits>[0])
 }
 
 /** A game's rooms by name, on one loop. The registry accepts transports from any source. */
-export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
+export class RoomRegistry<State, Event extends GameEvent, Data> {
   readonly opened = new Subject<NamedRoom<State, Event, Data>>();
   readonly failed = new Subject<RoomFailure>();
 
@@ -99,7 +99,7 @@ export class RoomRegistry<State, Input, Event extends GameEvent, Data> {
 
   constructor(
     private readonly call: string,
-    private readonly game: Simulation<State, Input, Event, Data>,
+    private readonly game: Simulation<State, unknown, Event, Data>,
     {
       loop,
       linger = 1000,

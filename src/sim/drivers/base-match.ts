@@ -173,10 +173,7 @@ export abstract class BaseMatch<
    * Returns the recording so far. An ended match has no state left to hash, so its replay has no
    * final checksum.
    */
-  protected replayOf(
-    recorder: Recorder<State, Input, Event> | undefined,
-    checksum: () => number,
-  ): Replay {
+  protected replayOf(recorder: Recorder | undefined, checksum: () => number): Replay {
     if (!recorder) throw new Error(`replay: nothing was recorded. Give ${this.call} record: true`);
     return recorder.replay(this.lifetime.closeReason ? undefined : checksum);
   }

@@ -95,7 +95,7 @@ class ReplayPlayer<State, Input, Event extends GameEvent>
   readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #cursor: ReplayCursor<Event>;
   readonly #keyframes: Keyframes;
-  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #ring: SnapshotRing<State>;
   /** The events up to the furthest tick so far. A seek passes most ticks without running them. */
   readonly #events = new EventHistory<Event>();
   readonly #mismatches = new Emitter<Mismatch>(this.lifetime);

@@ -104,9 +104,9 @@ class LocalDriver<State, Input, Event extends GameEvent>
 {
   readonly run: OperatorFunction<Input, TickStates<State>>;
   readonly #runner: SimulationRunner<State, Input, Event>;
-  readonly #ring: SnapshotRing<State, Input, Event>;
+  readonly #ring: SnapshotRing<State>;
   readonly #latches: readonly InputLatch<Input>[];
-  readonly #recorder: Recorder<State, Input, Event> | undefined;
+  readonly #recorder: Recorder | undefined;
   /** The events of the ticks that can still be rewound. */
   readonly #events = new EventHistory<Event>();
   readonly #maxHistoryTicks: number;

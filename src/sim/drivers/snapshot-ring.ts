@@ -1,4 +1,3 @@
-import type { GameEvent } from '../definition';
 import type { RunnerSnapshot, SimulationRunner } from '../runner';
 import type { TickStates } from './match';
 
@@ -6,8 +5,8 @@ import type { TickStates } from './match';
  * A ring buffer of a runner's latest snapshots. A new snapshot reuses the memory of the one that it
  * replaces.
  */
-export class SnapshotRing<State, Input, Event extends GameEvent> {
-  readonly #runner: SimulationRunner<State, Input, Event>;
+export class SnapshotRing<State> {
+  readonly #runner: SimulationRunner<State>;
   readonly #size: number;
   readonly #snapshots: RunnerSnapshot[] = [];
   #oldest = 0;
@@ -17,7 +16,7 @@ export class SnapshotRing<State, Input, Event extends GameEvent> {
    *
    * @param depth - How many ticks the ring can go back, from 1 up.
    */
-  constructor(runner: SimulationRunner<State, Input, Event>, depth: number) {
+  constructor(runner: SimulationRunner<State>, depth: number) {
     this.#runner = runner;
     this.#size = depth + 1;
     this.restart();

@@ -1,5 +1,5 @@
 import { fail } from '../../internal/validate';
-import type { ValidatedSimulation, GameEvent } from '../definition';
+import type { ValidatedSimulation } from '../definition';
 import { sameTickInput, type TickInput } from '../input';
 import {
   formatCheckpoint,
@@ -31,7 +31,7 @@ const LINE_BREAK_CHARACTERS = 2;
  * Records a match's inputs, tick by tick from 1, for a replay. Recording stops where the file would
  * pass a size limit, and resumes if the match is rewound to that tick.
  */
-export class Recorder<State, Input, Event extends GameEvent> {
+export class Recorder {
   readonly #header: ReplayHeader;
   readonly #stretches: Stretch[] = [];
   readonly #checkpoints: Checkpoint[];
@@ -41,7 +41,7 @@ export class Recorder<State, Input, Event extends GameEvent> {
   #charactersLeft: number;
 
   /** @param checksum - The checksum of tick 0. */
-  constructor(game: ValidatedSimulation<State, Input, Event>, seed: number, checksum: number) {
+  constructor(game: ValidatedSimulation, seed: number, checksum: number) {
     this.#header = { ...identityOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
     this.#checkpoints = [{ tick: 0, checksum }];
     this.#charactersLeft = charactersForStretches(this.#header);
