@@ -1,6 +1,7 @@
-// Numbers for games: blending in geometry/, and fixed point, seeded random numbers and hashes that
-// give the same bits in every engine.
+// Numbers for games: blending in geometry/, and trigonometry, fixed point, seeded random numbers
+// and hashes that give the same bits in every engine.
 
+export { atan2, cos, exp, hypot, log, pow, sin, tan } from '../internal/portable-math';
 export { easeIn, easeInOut, easeOut, type Easing, linear } from '../internal/util';
 export { type Fixed, fixed, type FixedVec3, fixedVec3 } from './fixed';
 export {
@@ -11,6 +12,7 @@ export {
   lerpVec3,
   type Pose,
   type Quat,
+  rotationAround,
   slerp,
   type Vec3,
 } from './geometry';

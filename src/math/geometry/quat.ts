@@ -1,3 +1,4 @@
+import { cos, hypot, sin } from '../../internal/portable-math';
 import { fail, requireFinite, requireObject } from '../../internal/validate';
 import { addScaled, cross, dot, type Vec3 } from './vec3';
 
@@ -13,7 +14,8 @@ export interface Quat {
 const NEARLY_PARALLEL_COSINE = 1 - 1e-9;
 
 /**
- * The rotation by `angle` around `axis`, in the same sense as Babylon's.
+ * The rotation by `angle` around `axis`, in the same sense as Babylon's. Its last bits differ
+ * between engines, so a simulation uses {@link rotationAround}.
  *
  *     axisAngle({ x: 0, y: 1, z: 0 }, Math.PI / 2)  // turns +z to +x
  *
@@ -21,21 +23,43 @@ const NEARLY_PARALLEL_COSINE = 1 - 1e-9;
  * @param angle - The angle, in radians.
  */
 export function axisAngle(axis: Vec3, angle: number): Quat {
-  requireObject('axisAngle', 'axis', axis);
-  const { x, y, z } = axis;
-  requireFinite('axisAngle', 'axis.x', x);
-  requireFinite('axisAngle', 'axis.y', y);
-  requireFinite('axisAngle', 'axis.z', z);
-  requireFinite('axisAngle', 'angle', angle);
-  const length = Math.hypot(x, y, z);
-  if (length === 0) fail('axisAngle', "axis's length", 'more than 0', length);
+  return fromAxisAngle('axisAngle', Math, axis, angle);
+}
 
-  const sine = Math.sin(angle / 2);
+/**
+ * The rotation that {@link axisAngle} gives, with the same bits in every engine. Use it in a
+ * simulation.
+ *
+ *     rotationAround({ x: 0, y: 1, z: 0 }, Math.PI / 2)  // turns +z to +x
+ *
+ * @param axis - A vector of any length but 0.
+ * @param angle - The angle, in radians.
+ */
+export function rotationAround(axis: Vec3, angle: number): Quat {
+  return fromAxisAngle('rotationAround', { sin, cos, hypot }, axis, angle);
+}
+
+function fromAxisAngle(
+  call: string,
+  math: Pick<Math, 'sin' | 'cos' | 'hypot'>,
+  axis: Vec3,
+  angle: number,
+): Quat {
+  requireObject(call, 'axis', axis);
+  const { x, y, z } = axis;
+  requireFinite(call, 'axis.x', x);
+  requireFinite(call, 'axis.y', y);
+  requireFinite(call, 'axis.z', z);
+  requireFinite(call, 'angle', angle);
+  const length = math.hypot(x, y, z);
+  if (length === 0) fail(call, "axis's length", 'more than 0', length);
+
+  const sine = math.sin(angle / 2);
   return {
     x: (x / length) * sine,
     y: (y / length) * sine,
     z: (z / length) * sine,
-    w: Math.cos(angle / 2),
+    w: math.cos(angle / 2),
   };
 }
 

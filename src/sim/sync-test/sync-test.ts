@@ -47,7 +47,8 @@ export interface SyncReport {
 
 const OPTIONS = ['ticks', 'seed', 'rollbackTicks', 'inputs', 'online'] as const;
 const INEXACT_ADVICE =
-  'Engines disagree on its last bits: use fixed point, or arithmetic and Math.sqrt';
+  'Engines disagree on its last bits: use sin, cos, tan, atan2, exp, log, pow, hypot or ' +
+  'rotationAround from tickstream/math';
 const CLOCK_ADVICE = 'No field was seen to depend on it, and none may';
 
 /**

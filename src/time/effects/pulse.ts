@@ -1,3 +1,4 @@
+import { sin } from '../../internal/portable-math';
 import { requireKnownOptions, requireNonNegative, requirePositive } from '../../internal/validate';
 import type { TimeEffect } from './effect-stack';
 import { shapeEffect } from './shape-effect';
@@ -26,8 +27,5 @@ export function pulse(options: PulseOptions): TimeEffect {
   requireNonNegative('pulse', 'amplitude', amplitude);
   if (duration !== Infinity) requireNonNegative('pulse', 'duration', duration);
   const radiansPerMs = (2 * Math.PI * hz) / 1000;
-  return shapeEffect(
-    (time) => Math.max(0, 1 + amplitude * Math.sin(radiansPerMs * time)),
-    duration,
-  );
+  return shapeEffect((time) => Math.max(0, 1 + amplitude * sin(radiansPerMs * time)), duration);
 }
