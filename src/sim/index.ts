@@ -46,6 +46,7 @@ export {
   verifyReplay,
 } from './replay';
 export { createRunner, type Runner, type RunnerOptions, type Snapshot } from './runner';
+export { SaveError } from './saves';
 export { copyState } from './state';
 export {
   SyncError,

@@ -19,6 +19,10 @@ export class EventHistory<Event extends GameEvent> {
     this.#byTick.delete(tick);
   }
 
+  clear(): void {
+    this.#byTick.clear();
+  }
+
   /**
    * Yields the reports for a jump between two ticks. A jump back cancels the events that it undoes,
    * newest first. A jump ahead reports the skipped events as `late`.

@@ -1,4 +1,5 @@
 import type { OperatorFunction } from 'rxjs';
+import { reportUnhandledError } from '../../internal/emitter';
 import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import {
@@ -8,9 +9,10 @@ import {
   type Simulation,
   type ValidatedSimulation,
 } from '../definition';
-import { InputLatch } from '../input';
+import { InputLatch, type TickInput } from '../input';
 import { Recorder, type Replay } from '../replay';
-import type { SimulationRunner } from '../runner';
+import type { RunnerSnapshot, SimulationRunner } from '../runner';
+import { formatSave, loadSave, parseSave, type SavedMatch, SaveError } from '../saves';
 import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
 import type { Driver, TickStates } from './match';
@@ -29,8 +31,8 @@ export interface SimulateOptions {
   record?: boolean;
 }
 
-/** Whether a {@link LocalMatch} last went forward or back. */
-export type LocalStatus = 'playing' | 'rewinding';
+/** Whether a {@link LocalMatch} last went forward, went back or loaded a save. */
+export type LocalStatus = 'playing' | 'rewinding' | 'loaded';
 
 /** The current tick of a {@link LocalMatch}, and how much history the match holds. */
 export interface LocalStats {
@@ -73,6 +75,25 @@ export interface LocalMatch<
    * `record: true`.
    */
   replay(): Replay;
+  /**
+   * Returns the latest finished tick as text, which `load` reads in any process. With `record: true` the
+   * text also holds the recording.
+   *
+   * @example
+   * localStorage.setItem('slot 1', match.save());
+   */
+  save(): string;
+  /**
+   * Continues from the text that `save` gave. Throws a `SaveError`, and changes nothing, if the text is
+   * damaged, is of another game or version, or does not fit the rules' code.
+   *
+   * A load starts a new history: `rewind` stops at the loaded tick, no event is reported or cancelled, and
+   * the status is 'loaded'. The save's recording replaces the match's. If the save has none, the match's
+   * recording stops. A saved player keeps their seat, at rest, until that seat gets an input.
+   *
+   * Between ticks, a load emits the state at once. During a tick, a load replaces the next step.
+   */
+  load(text: string): void;
 }
 
 const CALL = 'simulate';
@@ -106,12 +127,18 @@ class LocalDriver<State, Input, Event extends GameEvent>
   readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #ring: SnapshotRing<State>;
   readonly #latches: readonly InputLatch<Input>[];
-  readonly #recorder: Recorder | undefined;
+  #recorder: Recorder | undefined;
   /** The events of the ticks that can still be rewound. */
   readonly #events = new EventHistory<Event>();
   readonly #maxHistoryTicks: number;
   /** The sum of the `rewind` calls that were made during a tick, and wait for `onTick`. */
   #pendingRewindTicks = 0;
+  /** The save that `load` was given during a tick, which waits for `onTick`. */
+  #pendingLoad: SavedMatch | undefined;
+  /** The seats that a load filled, and that have had no input since. */
+  readonly #restoredSeats = new Set<number>();
+  /** The latest finished tick. In a tick, or after an error, the runner itself may be part way through. */
+  #current: RunnerSnapshot;
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: Required<SimulateOptions>) {
     const { loop, seed, historyTicks, record } = options;
@@ -122,6 +149,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
       new SnapshotRing(runner, Math.max(historyTicks, 1)),
       record ? new Recorder(game, seed, runner.checksum()) : undefined,
     ]);
+    this.#current = this.#ring.at(0);
     this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
     this.run = this.runAs(0);
     this.attach();
@@ -148,7 +176,35 @@ class LocalDriver<State, Input, Event extends GameEvent>
     return this.replayOf(this.#recorder, () => this.#runner.checksum());
   }
 
+  save(): string {
+    if (this.#pendingLoad) return formatSave(this.#runner, this.#pendingLoad);
+    const snapshot = this.#current;
+    const replay = this.#recorder?.replay();
+    const isRecorded = replay?.whole && replay.ticks === snapshot.tick;
+    return formatSave(this.#runner, { snapshot, replay: isRecorded ? replay : undefined });
+  }
+
+  load(text: string): void {
+    if (this.lifetime.closeReason)
+      throw new Error('match.load: the match has ended. Load the text into a new one');
+    const save = parseSave(this.#runner, text);
+    this.#pendingRewindTicks = 0;
+    this.#pendingLoad = this.isTicking ? save : undefined;
+    if (this.#pendingLoad) return;
+
+    let refusal: SaveError | undefined;
+    let onRefusal = (error: SaveError): void => void (refusal = error);
+    this.runOrFail(() => this.#load(save, (error) => onRefusal(error)));
+    // A load that a subscriber asked for is still waiting, and will have no caller to throw to.
+    onRefusal = reportUnhandledError;
+    if (refusal) throw refusal;
+  }
+
   protected onTick(): void {
+    const save = this.#pendingLoad;
+    this.#pendingLoad = undefined;
+    if (save && this.#load(save, reportUnhandledError)) return;
+
     const runner = this.#runner;
     const from = runner.tick;
     if (this.#pendingRewindTicks) {
@@ -156,9 +212,9 @@ class LocalDriver<State, Input, Event extends GameEvent>
       this.#pendingRewindTicks = 0;
       this.#rewindBy(ticks);
     } else {
-      const input = this.#latches.map((latch) => latch.take()).map((bytes) => bytes && { bytes });
+      const input = this.#takeInput();
       const events = runner.advance(input);
-      this.#ring.save();
+      this.#current = this.#ring.save();
       this.#events.set(runner.tick, events);
       this.#events.forget(this.#ring.oldest);
       this.#recorder?.add(input, () => runner.checksum());
@@ -173,10 +229,46 @@ class LocalDriver<State, Input, Event extends GameEvent>
     return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#maxHistoryTicks) };
   }
 
+  #takeInput(): TickInput {
+    return this.#latches.map((latch, seat) => {
+      const bytes = latch.take();
+      if (bytes) this.#restoredSeats.delete(seat);
+      // Without an input a loaded player would leave at once, and lose what their `seatRules` held.
+      else if (this.#restoredSeats.has(seat)) return { bytes: this.game.input.packedNeutral };
+      return bytes && { bytes };
+    });
+  }
+
+  /** Loads a save and emits its state. Returns false if the game's own hooks refused the save. */
+  #load(save: SavedMatch, onRefusal: (error: SaveError) => void): boolean {
+    try {
+      loadSave(this.#runner, save, this.#current);
+    } catch (error) {
+      if (!(error instanceof SaveError)) throw error;
+      onRefusal(error);
+      return false;
+    }
+    const { tick, seated } = save.snapshot.meta;
+    this.#ring.restart();
+    this.#current = this.#ring.at(tick);
+    this.#events.clear();
+    if (this.#recorder && save.replay) this.#recorder = Recorder.resume(this.game, save.replay);
+    else this.#recorder?.abandon();
+    this.#restoredSeats.clear();
+    seated.forEach((isSeated, seat) => isSeated && this.#restoredSeats.add(seat));
+
+    // `status$` gives only changes, and whoever counts events has to hear of every load.
+    if (this.status === 'loaded') this.status = 'playing';
+    this.status = 'loaded';
+    this.emitStates(unblendedStates(this.#runner));
+    return true;
+  }
+
   #rewindBy(ticks: number): void {
     const { tick, historyTicks } = this.collectStats();
     const target = tick - Math.min(ticks, historyTicks);
-    if (target < tick) this.#runner.load(this.#ring.at(target));
+    this.#current = this.#ring.at(target);
+    if (target < tick) this.#runner.load(this.#current);
     this.#recorder?.truncate(target);
     this.status = 'rewinding';
     for (const report of this.#events.reportJump(tick, target)) this.emitEvent(report);

@@ -2,10 +2,18 @@
 // Start at replay.ts for the data, and at format.ts for the file. Every release must open format 1.
 
 export { type Mismatch, ReplayCursor } from './cursor';
-export { formatReplay } from './format';
+export { FILE_MARKER, formatReplay } from './format';
 export { Keyframes } from './keyframes';
-export { ReplayError } from './line-reader';
+export { escapeControls, ReplayError } from './line-reader';
 export { parseReplay } from './parse';
 export { CHECKSUM_INTERVAL_TICKS, Recorder } from './recorder';
-export { type Replay, ReplayData, requireReplay } from './replay';
+export {
+  findGameMismatch,
+  type GameIdentity,
+  identityOf,
+  quote,
+  type Replay,
+  ReplayData,
+  requireReplay,
+} from './replay';
 export { type ReplayVerdict, verifyReplay } from './verify';

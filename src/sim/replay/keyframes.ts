@@ -29,9 +29,9 @@ export class Keyframes {
   saveIfDue(): void {
     const isDue = this.#runner.tick === this.#snapshots.length * this.#spacingTicks;
     if (!isDue) return;
-    const { meta, saved } = this.#runner.save();
+    const { meta, saved, rules } = this.#runner.save();
     const hitboxes = meta.hitboxes?.keepOnly(this.#ticksNeededByLags());
-    this.#snapshots.push(new RunnerSnapshot(this.#runner, { ...meta, hitboxes }, saved));
+    this.#snapshots.push(new RunnerSnapshot(this.#runner, { ...meta, hitboxes }, saved, rules));
   }
 
   /**

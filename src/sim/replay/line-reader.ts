@@ -16,7 +16,7 @@ export class ReplayError extends Error {
 }
 
 /** A cause may quote the file, whose control characters must not reach a page or a terminal. */
-function escapeControls(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (control) => {
     return `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });

@@ -11,10 +11,10 @@ import {
 } from './format';
 import {
   type Checkpoint,
-  lastTickOf,
   identityOf,
-  type ReplayHeader,
+  lastTickOf,
   ReplayData,
+  type ReplayHeader,
   type Stretch,
 } from './replay';
 
@@ -45,6 +45,22 @@ export class Recorder {
     this.#header = { ...identityOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
     this.#checkpoints = [{ tick: 0, checksum }];
     this.#charactersLeft = charactersForStretches(this.#header);
+  }
+
+  /** Continues a whole replay that a recorder of this game made. */
+  static resume(
+    game: ValidatedSimulation,
+    { seed, stretches, checkpoints, ticks }: ReplayData,
+  ): Recorder {
+    const recorder = new Recorder(game, seed, checkpoints[0]!.checksum);
+    for (const stretch of stretches) {
+      recorder.#stretches.push(stretch);
+      recorder.#charactersLeft -= lineLengthOf(stretch);
+    }
+    for (const checkpoint of checkpoints.slice(1))
+      if (checkpoint.tick % CHECKSUM_INTERVAL_TICKS === 0) recorder.#checkpoints.push(checkpoint);
+    recorder.#tick = ticks;
+    return recorder;
   }
 
   /**

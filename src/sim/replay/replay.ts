@@ -90,20 +90,24 @@ export function identityOf({ id, version, hz, seats, input }: IdentifiedGame): G
 }
 
 /**
- * Says why a replay with this header does not belong to `game`, or returns `undefined` if it does.
+ * Says why a file with this header does not belong to `game`, or returns `undefined` if it does.
  */
-export function findGameMismatch(header: GameIdentity, game: IdentifiedGame): string | undefined {
+export function findGameMismatch(
+  header: GameIdentity,
+  game: IdentifiedGame,
+  file: 'replay' | 'save' = 'replay',
+): string | undefined {
   const identity = identityOf(game);
   const name = describe(identity.id);
   if (header.id !== identity.id)
-    return `the replay is of the game ${quote(header.id)}, not ${name}`;
+    return `the ${file} is of the game ${quote(header.id)}, not ${name}`;
   if (header.version !== identity.version) {
-    return `the replay is of version ${header.version} of ${name}, and this is version ${identity.version}`;
+    return `the ${file} is of version ${header.version} of ${name}, and this is version ${identity.version}`;
   }
   const key = (['hz', 'seats', 'inputBytes'] as const).find(
     (each) => header[each] !== identity[each],
   );
-  return key && `the replay has ${header[key]} for ${key}, and the game has ${identity[key]}`;
+  return key && `the ${file} has ${header[key]} for ${key}, and the game has ${identity[key]}`;
 }
 
 /** Describes a value from a file for an error message, and shortens a long string. */

@@ -12,4 +12,4 @@
 // A save writes that tree as plain data. A load runs the rules' code again on new timelines, and each
 // subscription finds its saved cell by position. The old tree is dropped, so no teardown runs.
 
-export { hasRules, RulesRunner, type SavedRules } from './rules-runner';
+export { hasRules, readSavedRules, RulesRunner, type SavedRules } from './rules-runner';

@@ -15,4 +15,5 @@ export {
   RunnerSnapshot,
   SimulationRunner,
   type Snapshot,
+  type TickMeta,
 } from './runner';

@@ -257,6 +257,15 @@ export class SimulationRunner<
     this.meta = this.#withHitboxes(meta);
   }
 
+  /**
+   * Throws if a snapshot from elsewhere does not fit the game's code, and leaves the run as it is. A
+   * game's own `load` hook is not tried, since it may write into the live state.
+   */
+  requireLoadable(snapshot: RunnerSnapshot): void {
+    if (snapshot.rules) this.#rebuildRules(snapshot.rules);
+    if (!this.game.save) this.game.entities?.(this.read(snapshot));
+  }
+
   /** Returns a snapshot's state, for reading only. Its tables are borrowed from the snapshot. */
   read(snapshot: RunnerSnapshot): State {
     return this.store.read(snapshot.saved);

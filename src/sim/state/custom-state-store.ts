@@ -20,6 +20,7 @@ interface Saved<State> {
  */
 export class CustomStateStore<State> implements StateStore<State, Saved<State>> {
   state: State;
+  readonly tableCount = null;
   readonly #call: string;
   readonly #hooks: Hooks<State>;
   #loadCount = 0;

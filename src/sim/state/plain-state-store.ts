@@ -42,6 +42,10 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
     }
   }
 
+  get tableCount(): number {
+    return this.#tables.length;
+  }
+
   advance(step: (state: State) => State): void {
     this.holdStill();
     this.state = step(this.#copyWithTables(this.state, this.#tables));

@@ -4,6 +4,8 @@
  */
 export interface StateStore<State, Saved = unknown> {
   readonly state: State;
+  /** How many tables the state has. Null if only the game's hooks understand the state. */
+  readonly tableCount: number | null;
   /** Replaces the state with the result of `step`. Saved states are not affected. */
   advance(step: (state: State) => State): void;
   /**
