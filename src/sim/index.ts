@@ -4,7 +4,12 @@
 export {
   type Context,
   defineSimulation,
+  type EventTypes,
+  eventTypes,
+  type Game,
   type GameEvent,
+  type ReportedEvent,
+  type UndeclaredEvent,
   type Seat,
   type SeatStatus,
   type Simulation,

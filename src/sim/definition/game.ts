@@ -2,7 +2,7 @@ import type { Observable } from 'rxjs';
 import type { TimeSource } from '../../loop/core';
 import type { Random } from '../../math/random';
 import type { Hit, Ray } from '../entities';
-import type { GameEvent } from './game-event';
+import type { GameEvent, UndeclaredEvent } from './game-event';
 
 /**
  * What `rules` and `seatRules` are given: the match's time, and the way to its state, input and events.
@@ -14,7 +14,7 @@ import type { GameEvent } from './game-event';
 export interface Game<
   State = unknown,
   Input = unknown,
-  Event extends GameEvent = GameEvent,
+  Event extends GameEvent = UndeclaredEvent,
   Shared = unknown,
 > extends TimeSource {
   /** The state that `create` made. Change it in place. */

@@ -2,10 +2,17 @@
 // at `defineSimulation` in simulation.ts.
 
 export type { Game } from './game';
-export type { GameEvent } from './game-event';
+export {
+  type EventTypes,
+  eventTypes,
+  type GameEvent,
+  type ReportedEvent,
+  type UndeclaredEvent,
+} from './game-event';
 export {
   type Context,
   defineSimulation,
+  hasStep,
   requireSeat,
   requireSimulation,
   type Seat,

@@ -12,7 +12,7 @@ import type { Random } from '../../math/random';
 import type { Entity, Hit, Ray } from '../entities';
 import { type InputLayout, PackedInputLayout } from '../input';
 import type { Game } from './game';
-import type { GameEvent } from './game-event';
+import type { EventTypes, GameEvent, ReportedEvent, UndeclaredEvent } from './game-event';
 
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
 export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
@@ -27,7 +27,7 @@ export interface Seat<Input> {
  * Everything that `step` may use besides its state and the seats. A context is valid only during
  * that call of `step`.
  */
-export interface Context<Event extends GameEvent = GameEvent> {
+export interface Context<Event extends GameEvent = UndeclaredEvent> {
   /** The tick that this step produces. The first is 1. */
   readonly tick: number;
   /** A seeded random generator, which is saved and restored with the state. */
@@ -64,9 +64,10 @@ export interface Simulation<
   create(seed: number): State;
   /**
    * Returns the next state. `step` may change the state that it is given, and return that. In a game
-   * that also has pipelines, `step` runs in the 'physics' phase, in the slot named 'step'.
+   * that also has pipelines, `step` runs in the 'physics' phase, in the slot named 'step'. A game
+   * that was defined with pipelines alone has a `step` that returns the state as it is.
    */
-  step?(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
+  step(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
   /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
   shared?(game: Game<State, Input, Event>): Shared;
   /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
@@ -98,17 +99,21 @@ export interface Simulation<
 }
 
 /**
- * The argument of `defineSimulation`. The parameters of `load` and `checksum` are inferred from
- * `save`, so write `save` above them.
+ * The argument of `defineSimulation`. Types are inferred from the top down: write `create` first, `shared`
+ * above `rules` and `seatRules`, and `save` above `load` and `checksum`.
  */
 export interface SimulationDefinition<
   State,
   Input,
-  Event extends GameEvent = GameEvent,
+  Event extends GameEvent = UndeclaredEvent,
   Data = unknown,
   Saved = unknown,
   Shared = unknown,
-> extends Simulation<State, Input, Event, Data, Shared> {
+> extends Omit<Simulation<State, Input, Event, Data, Shared>, 'step'> {
+  /** The type of the game's events, from `eventTypes`. Without it, an event may have any payload. */
+  readonly events?: EventTypes<Event>;
+  /** Returns the next state. A game with `rules` or `seatRules` may leave `step` out. */
+  step?(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
   save?(state: State): Saved;
   load?(saved: Saved): State;
   checksum?(saved: Saved): number;
@@ -156,16 +161,32 @@ const OPTIONAL_MEMBERS = [
 export function defineSimulation<
   State,
   Input,
-  Event extends GameEvent = GameEvent,
+  Event extends GameEvent = UndeclaredEvent,
   Data = unknown,
   Saved = unknown,
   Shared = unknown,
 >(
   game: SimulationDefinition<State, Input, Event, Data, Saved, Shared>,
-): Simulation<State, Input, Event, Data> {
-  requireSimulation('defineSimulation', game);
-  requireKnownOptions('defineSimulation', game, [...REQUIRED_MEMBERS, ...OPTIONAL_MEMBERS]);
-  return game;
+): Simulation<State, Input, ReportedEvent<Event>, Data, Shared> {
+  const simulation = game as Simulation<State, Input, ReportedEvent<Event>, Data, Shared>;
+  requireSimulation('defineSimulation', simulation);
+  requireKnownOptions('defineSimulation', game, [
+    ...REQUIRED_MEMBERS,
+    'events',
+    ...OPTIONAL_MEMBERS,
+  ]);
+  if (game.events !== undefined) requireObject('defineSimulation', 'game.events', game.events);
+  return game.step ? simulation : { ...simulation, step: keepState };
+}
+
+/** The `step` of a game that has only pipelines. */
+function keepState<State>(state: State): State {
+  return state;
+}
+
+/** Whether a game has a `step` of its own, which needs a slot among its pipelines. */
+export function hasStep(game: ValidatedSimulation): boolean {
+  return game.step !== undefined && game.step !== keepState;
 }
 
 export function requireSimulation<State, Input, Event extends GameEvent>(

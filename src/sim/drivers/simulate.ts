@@ -1,5 +1,5 @@
-import type { OperatorFunction } from 'rxjs';
-import { reportUnhandledError } from '../../internal/emitter';
+import type { Observable, OperatorFunction } from 'rxjs';
+import { Emitter, reportUnhandledError } from '../../internal/emitter';
 import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import {
@@ -31,8 +31,8 @@ export interface SimulateOptions {
   record?: boolean;
 }
 
-/** Whether a {@link LocalMatch} last went forward, went back or loaded a save. */
-export type LocalStatus = 'playing' | 'rewinding' | 'loaded';
+/** Whether a {@link LocalMatch} last went forward or back. */
+export type LocalStatus = 'playing' | 'rewinding';
 
 /** The current tick of a {@link LocalMatch}, and how much history the match holds. */
 export interface LocalStats {
@@ -87,13 +87,18 @@ export interface LocalMatch<
    * Continues from the text that `save` gave. Throws a `SaveError`, and changes nothing, if the text is
    * damaged, is of another game or version, or does not fit the rules' code.
    *
-   * A load starts a new history: `rewind` stops at the loaded tick, no event is reported or cancelled, and
-   * the status is 'loaded'. The save's recording replaces the match's. If the save has none, the match's
-   * recording stops. A saved player keeps their seat, at rest, until that seat gets an input.
+   * A load starts a new history: `rewind` stops at the loaded tick, and no event is reported or cancelled.
+   * The save's recording replaces the match's. If the save has none, the match's recording stops. A saved
+   * player keeps their seat, at rest, until that seat gets an input.
    *
    * Between ticks, a load emits the state at once. During a tick, a load replaces the next step.
    */
   load(text: string): void;
+  /**
+   * Emits the loaded state for each `load`, just before `state$` does. Whatever was counted from `event$`
+   * belongs to the old history, so start it again from this state.
+   */
+  readonly load$: Observable<TickStates<State>>;
 }
 
 const CALL = 'simulate';
@@ -139,6 +144,9 @@ class LocalDriver<State, Input, Event extends GameEvent>
   readonly #restoredSeats = new Set<number>();
   /** The latest finished tick. In a tick, or after an error, the runner itself may be part way through. */
   #current: RunnerSnapshot;
+  readonly #loads = new Emitter<TickStates<State>>(this.lifetime);
+
+  readonly load$ = this.#loads.asObservable();
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: Required<SimulateOptions>) {
     const { loop, seed, historyTicks, record } = options;
@@ -257,10 +265,10 @@ class LocalDriver<State, Input, Event extends GameEvent>
     this.#restoredSeats.clear();
     seated.forEach((isSeated, seat) => isSeated && this.#restoredSeats.add(seat));
 
-    // `status$` gives only changes, and whoever counts events has to hear of every load.
-    if (this.status === 'loaded') this.status = 'playing';
-    this.status = 'loaded';
-    this.emitStates(unblendedStates(this.#runner));
+    const states = unblendedStates(this.#runner);
+    this.status = 'playing';
+    this.#loads.emit(states);
+    this.emitStates(states);
     return true;
   }
 

@@ -10,6 +10,7 @@ import {
   type Context,
   type Game,
   type GameEvent,
+  hasStep,
   requireSeat,
   type Seat,
   type ValidatedSimulation,
@@ -71,7 +72,7 @@ export class RulesRunner<State = unknown> {
     );
     this.#game = new GameHandle(this.#root, definition);
     this.#seats = Array.from({ length: definition.seats }, () => undefined);
-    if (definition.step) this.#addStep();
+    if (hasStep(definition)) this.#addStep();
   }
 
   /**
@@ -159,7 +160,7 @@ export class RulesRunner<State = unknown> {
     const definition = this.#definition;
     this.#root.ticks(tickSlot('step', { phase: 'physics' })).subscribe(() => {
       const turn = this.#game.turn;
-      const next = definition.step!(turn.state, turn.seats, turn.context);
+      const next = definition.step(turn.state, turn.seats, turn.context);
       turn.state = next !== undefined ? next : fail('step', 'the result', 'a state', next);
     });
   }

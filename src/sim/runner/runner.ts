@@ -211,7 +211,7 @@ export class SimulationRunner<
       const context = this.#createContext(tick, random, inputs, events);
       const next = this.#rules
         ? this.#rules.advance(state, seats, context)
-        : game.step!(state, seats, context);
+        : game.step(state, seats, context);
       return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
     });
     this.meta = {

@@ -116,7 +116,7 @@ describe('a load', () => {
   it('starts a new history, and reports no event', () => {
     const { match, play, latest } = startMatch(duel);
     play(40, busy);
-    const [events, statuses] = [record(match.event$), record(match.status$)];
+    const [events, loads] = [record(match.event$), record(match.load$)];
     match.load(saveOf(duel, 20));
     match.load(saveOf(duel, 25));
     expect(latest().previous).toBe(latest().current);
@@ -129,7 +129,10 @@ describe('a load', () => {
       'confirmed 4',
       'cancelled 4',
     ]);
-    expect(statuses.values.join()).toBe('playing,loaded,playing,loaded,playing,rewinding');
+    expect(loads.values.map(({ tick, current }) => [tick, current.waves])).toEqual([
+      [20, 2],
+      [25, 3],
+    ]);
   });
 
   it('keeps a player in mid-dash who has given no input yet', () => {
