@@ -81,7 +81,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
     super(CALL, game, requireMatchLoop(CALL, game, options), 'connecting');
     requirePlainState(CALL, game);
     const settings = (this.#settings = readPredictOptions(options, game.hz));
-    [this.#runner] = this.start(0, (runner) => [runner]);
+    [this.#runner] = this.start(0, (runner) => [runner], false);
     const { loop } = this;
     this.#latch = new InputLatch(game.input);
     const limits = defaultLimits(game, MAX_SNAPSHOT_BYTES);

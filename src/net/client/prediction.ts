@@ -2,6 +2,7 @@ import type { GameEvent } from '../../sim/definition';
 import { SnapshotRing, type TickStates } from '../../sim/drivers';
 import type { SeatInput } from '../../sim/input';
 import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
+import { readUntrusted } from '../wire';
 
 /** How far a client goes past its newest snapshot before it stalls. */
 const MAX_PREDICTION_SECONDS = 1.5;
@@ -39,7 +40,7 @@ export class Prediction<State, Event extends GameEvent> {
 
   /** Starts again from a snapshot, and steps the inputs that came after it. */
   reconcile(snapshot: RunnerSnapshot): void {
-    this.runner.load(snapshot);
+    readUntrusted('a snapshot', () => this.runner.load(snapshot));
     this.#snapshotTick = snapshot.tick;
     if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];
     // The latest input is always kept, for a jump to repeat.

@@ -5,6 +5,7 @@ import { CHECKSUM_INTERVAL_TICKS, Recorder } from '../../sim/replay';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { hashState } from '../../sim/state';
 import type { EventRecord, EventReporter } from '../events';
+import { wholeView } from '../snapshots';
 import { readUntrusted } from '../wire';
 import { InputQueue } from './input-queue';
 import { MAX_PEERS } from './peer-protocol';
@@ -250,8 +251,8 @@ export class Checkpoints {
    */
   add(snapshot: RunnerSnapshot): Checkpoint {
     const { runner } = this;
-    const { tick, seated, random } = snapshot.meta;
-    const data = [runner.store.toData(snapshot.saved), seated, random];
+    const { tick } = snapshot;
+    const data = wholeView(runner, snapshot);
     const checkpoint = { tick, checksum: runner.checksum(snapshot), data };
     this.list = [...this.list.filter((earlier) => earlier.tick < tick), checkpoint].slice(
       -MAX_CHECKPOINTS,

@@ -1,3 +1,4 @@
+import { isPlainObject } from '../../internal/data';
 import { type RandomState, restoreRandom } from '../../math/random';
 import type { Simulation } from '../../sim/definition';
 import type { Lag } from '../../sim/input';
@@ -5,13 +6,17 @@ import { type SimulationRunner, RunnerSnapshot } from '../../sim/runner';
 import type { PlainStateStore } from '../../sim/state';
 import { diff, Encoded, malformed, readUntrusted } from '../wire';
 import { readReturns, type Return, ReturnTracker } from './return-tracker';
+import { packRules, unpackRules } from './rules-data';
 
-/** A snapshot on the wire. It is a list, so that field names cost no bytes. */
+/**
+ * A snapshot on the wire. It is a list, so that field names cost no bytes. With a fifth element,
+ * `diff` would no longer take it for a tuple, so a game's rules share the fourth.
+ */
 type ViewData = readonly [
   state: unknown,
   seated: readonly boolean[],
   random: RandomState | null,
-  returns?: readonly Return[],
+  rest?: readonly Return[] | { readonly returns: readonly Return[]; readonly rules: unknown },
 ];
 
 /** One tick as plain data, cut to what one seat, or every seat, may see. */
@@ -65,16 +70,15 @@ export class Viewpoint {
 
   /** Returns the snapshot of the runner's present tick. */
   snapshot(): ClientSnapshot {
-    const { store, meta } = this.runner;
+    const { game, store, meta } = this.runner;
     const visible = this.#visibleState();
     if (visible.snapshot) return visible.snapshot;
     const state = (store as PlainStateStore<unknown>).liveToData(visible.state);
     const data = [state, meta.seated, this.revealRandom ? meta.random : null] as const;
     const { returns } = this.#returnTracker;
-    return (visible.snapshot = new ClientSnapshot(
-      meta.tick,
-      returns.length ? [...data, returns] : data,
-    ));
+    const saved = game.view ? undefined : this.runner.saveRules();
+    const rules = saved && packRules(saved, meta.tick, game.hz);
+    return (visible.snapshot = new ClientSnapshot(meta.tick, withRest(data, returns, rules)));
   }
 
   /** Returns the lag with which to cast the seat's rays: see `ReturnTracker.narrowLag`. */
@@ -91,6 +95,24 @@ export class Viewpoint {
   }
 }
 
+/** A snapshot with nothing left out, for a peer that runs the whole game. `readView` reads it. */
+export function wholeView(
+  runner: SimulationRunner,
+  { meta, saved, rules }: RunnerSnapshot,
+): unknown {
+  const data = [runner.store.toData(saved), meta.seated, meta.random] as const;
+  return withRest(data, [], rules && packRules(rules, meta.tick, runner.game.hz));
+}
+
+function withRest(
+  data: readonly [unknown, readonly boolean[], RandomState | null],
+  returns: readonly Return[],
+  rules: unknown,
+): ViewData {
+  if (rules) return [...data, { returns, rules }];
+  return returns.length ? [...data, returns] : data;
+}
+
 /** The entities that have lately come back, from a view that `readView` has accepted. */
 export function returnsIn(view: unknown): readonly Return[] {
   return readReturns(fieldsOf(view).returns);
@@ -101,7 +123,7 @@ export function returnsIn(view: unknown): readonly Return[] {
  * view hides the random generator, the runner's own is kept.
  */
 export function readView(runner: SimulationRunner, tick: number, data: unknown): RunnerSnapshot {
-  const { state, seated, random } = fieldsOf(data);
+  const { state, seated, random, rules } = fieldsOf(data);
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");
   }
@@ -111,14 +133,18 @@ export function readView(runner: SimulationRunner, tick: number, data: unknown):
       seated: seated.map(Boolean),
       random: random ? restoreRandom(random as RandomState).state : runner.meta.random,
     };
-    return new RunnerSnapshot(runner, meta, runner.store.fromData(state));
+    const savedRules = unpackRules(rules, runner.game, meta);
+    return new RunnerSnapshot(runner, meta, runner.store.fromData(state), savedRules);
   });
 }
 
 /** Names the parts of a `ViewData` that has not been checked yet. */
-function fieldsOf(data: unknown): Record<'state' | 'seated' | 'random' | 'returns', unknown> {
-  const [state, seated, random, returns]: unknown[] = Array.isArray(data) ? data : [];
-  return { state, seated, random, returns };
+function fieldsOf(
+  data: unknown,
+): Record<'state' | 'seated' | 'random' | 'returns' | 'rules', unknown> {
+  const [state, seated, random, rest]: unknown[] = Array.isArray(data) ? data : [];
+  const { returns, rules } = isPlainObject(rest) ? rest : { returns: rest, rules: undefined };
+  return { state, seated, random, returns, rules };
 }
 
 /**

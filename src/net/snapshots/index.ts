@@ -8,5 +8,6 @@ export {
   requirePlainState,
   returnsIn,
   Viewpoint,
+  wholeView,
 } from './client-snapshot';
 export type { Return } from './return-tracker';

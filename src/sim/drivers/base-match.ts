@@ -80,8 +80,9 @@ export abstract class BaseMatch<
   protected start<Parts extends [unknown, ...unknown[]]>(
     seed: number,
     setUp: (runner: SimulationRunner<State, Input, Event>) => Parts,
+    startsRules = true,
   ): Parts {
-    const runner = new SimulationRunner(this.call, this.game, seed);
+    const runner = new SimulationRunner(this.call, this.game, seed, startsRules);
     try {
       const parts = setUp(runner);
       this.teardown.add(() => runner.dispose());

@@ -12,4 +12,11 @@
 // A save writes that tree as plain data. A load runs the rules' code again on new timelines, and each
 // subscription finds its saved cell by position. The old tree is dropped, so no teardown runs.
 
-export { hasRules, readSavedRules, RulesRunner, type SavedRules } from './rules-runner';
+export { loadValue, saveValue } from './cell-values';
+export {
+  hasRules,
+  readSavedRules,
+  RulesRunner,
+  type SavedRules,
+  type SavedTimelineEntry,
+} from './rules-runner';

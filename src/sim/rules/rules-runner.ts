@@ -34,7 +34,7 @@ export interface SavedRules {
   readonly earlyEvents: unknown;
 }
 
-type SavedTimelineEntry = [parent: number, name: string, timeline: SavedTimeline];
+export type SavedTimelineEntry = [parent: number, name: string, timeline: SavedTimeline];
 
 /** What the rules work on during one tick, or while they start. */
 interface Turn<State> {

@@ -144,11 +144,15 @@ export class SimulationRunner<
   #savedRules: SavedRules | undefined;
   #disposed = false;
 
-  /** @param call - The public call to name when the game's code returns something invalid. */
+  /**
+   * @param call - The public call to name when the game's code returns something invalid.
+   * @param startsRules - False for a client, whose pipelines come with its first snapshot.
+   */
   constructor(
     readonly call: string,
     readonly game: ValidatedSimulation<State, Input, Event>,
     readonly seed: number,
+    startsRules = true,
   ) {
     requireWhole(call, 'seed', seed, 0);
     const state = game.create(seed);
@@ -160,7 +164,7 @@ export class SimulationRunner<
     const random = createRandom(seed, CONTEXT_RANDOM_STREAM).state;
     try {
       this.meta = this.#withHitboxes({ tick: 0, random, seated });
-      if (hasRules(game)) this.#startRules();
+      if (startsRules && hasRules(game)) this.#startRules();
     } catch (error) {
       this.dispose();
       throw error;
