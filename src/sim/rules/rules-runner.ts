@@ -1,4 +1,4 @@
-import { type Observable, map as stockMap } from 'rxjs';
+import { Observable, map as stockMap } from 'rxjs';
 import { requireCallback, runAsHost } from '../../internal/cells';
 import { isPlainObject } from '../../internal/data';
 import { ReentrancyQueue, throwUnhandled } from '../../internal/emitter';
@@ -158,7 +158,11 @@ export class RulesRunner<State = unknown> {
 
   #addStep(): void {
     const definition = this.#definition;
-    this.#root.ticks(tickSlot('step', { phase: 'physics' })).subscribe(() => {
+    const { group, tickChannel } = this.#root;
+    // The step keeps nothing between ticks, so it joins the schedule without a cell.
+    new Observable((subscriber) => {
+      group.schedule.add(tickSlot('step', { phase: 'physics' }), tickChannel, subscriber);
+    }).subscribe(() => {
       const turn = this.#game.turn;
       const next = definition.step(turn.state, turn.seats, turn.context);
       turn.state = next !== undefined ? next : fail('step', 'the result', 'a state', next);

@@ -216,3 +216,8 @@ describe('a bad game', () => {
     ],
   ])('gets an error that names the cause (%#)', (call, message) => expect(call).toThrow(message));
 });
+
+it('throws the error of a step that runs among pipelines', () => {
+  const runner = createRunner({ ...race, rules: () => {}, step: () => expect.fail('broken') });
+  expect(() => runner.step()).toThrow('broken');
+});
