@@ -1,11 +1,10 @@
-import { map, NEVER, switchMap, type Observable } from 'rxjs';
-import { createActions, createBus, createLoop, type ControlEvent, type Loop } from 'tickstream';
+import { NEVER, Subject, switchMap, take, type Observable } from 'rxjs';
+import { createBus, createLoop, type ControlEvent, type Loop } from 'tickstream';
 import { checkFrameRates, inputScript, marbles } from 'tickstream/testing';
 import { expect, it } from 'vitest';
+import { createGame } from './game';
 import type { Events } from './rules/arena';
-import { controls } from './rules/controls';
 import type { Spawn } from './rules/entities';
-import { createGame } from './rules/game';
 import { waves } from './rules/waves';
 
 it('starts with Enter, and pauses with P or the pad’s Start', () =>
@@ -18,7 +17,7 @@ it('starts with Enter, and pauses with P or the pad’s Start', () =>
     output state  m-P---z-P-z-P-
     `,
     ({ loop, input$, output }) => {
-      const { state } = createGame(loop, input$, 1);
+      const { state } = createGame(loop, input$, { seed: 1 });
       output('state', state, { m: 'menu', P: 'playing', z: 'paused' });
     },
   ));
@@ -31,7 +30,7 @@ it('stays paused after the loop itself has been, as by a lost focus', () =>
     output state  mP--z----P-
     `,
     ({ loop, input$, output }) => {
-      const { state } = createGame(loop, input$, 1);
+      const { state } = createGame(loop, input$, { seed: 1 });
       output('state', state, { m: 'menu', P: 'playing', z: 'paused' });
     },
   ));
@@ -48,28 +47,16 @@ it('plays the same at any frame rate: through a loss, a restart, a pause and a f
     .hold('ArrowUp', { from: 16_333, to: 17_100 })
     .tap('KeyX', 18_250);
 
-  // Everything that the rules hold, at the end of each tick.
+  // Everything that the rules report, in each tick.
   const states = new Set<string>();
   const everything = (loop: Loop, input$: Observable<ControlEvent>) => {
-    const { state, level$ } = createGame(loop, input$, 1);
+    const { state, showing$ } = createGame(loop, input$, { seed: 1 });
     state.change$.subscribe(({ from, to }) => states.add(`${from} → ${to}`));
-    return level$.pipe(
-      switchMap(({ world, player, enemies, shots, gems, score, weapons }) =>
-        loop.ticks({ phase: 'post' }).pipe(
-          map(() => ({
-            state: state.value,
-            time: world.time,
-            bodies: [player.value, enemies.value, shots.value, gems.value],
-            reload: [weapons.gun.progress, weapons.nova.progress],
-            points: score.value.points,
-          })),
-        ),
-      ),
-    );
+    return showing$.pipe(switchMap(({ state$ }) => state$));
   };
 
   const { last } = checkFrameRates(everything, { input, duration: 24_000, fps: [10, 60, 144] });
-  expect(last.points).toBeGreaterThan(0);
+  expect(last.score.points).toBeGreaterThan(0);
   expect([...states]).toEqual([
     'menu → playing',
     'playing → over',
@@ -81,14 +68,17 @@ it('plays the same at any frame rate: through a loss, a restart, a pause and a f
 
 it('leaves nothing of a lost level behind', async () => {
   const loop = createLoop({ clock: NEVER });
-  const { state, level$ } = createGame(loop, NEVER, 1);
+  const input$ = new Subject<ControlEvent>();
+  const { state, showing$ } = createGame(loop, input$, { seed: 1 });
   const parts: WeakRef<object>[] = [];
-  level$.subscribe(({ world, bus, player, enemies, score }) =>
-    parts.push(...[world, bus, player, enemies, score].map((part) => new WeakRef(part))),
-  );
+  showing$.subscribe(({ world, state$, event$ }) => {
+    parts.push(...[world, state$, event$].map((part) => new WeakRef(part)));
+    state$.pipe(take(1)).subscribe((first) => parts.push(new WeakRef(first)));
+  });
 
   for (let game = 0; game < 3; game++) {
-    state.go('playing');
+    for (const value of [1, 0]) input$.next({ control: 'Enter', value });
+    loop.advance(1);
     expect(loop.children).toHaveLength(1);
     loop.advance(20 * 60);
     expect([state.value, loop.children]).toEqual(['over', []]);
@@ -96,16 +86,15 @@ it('leaves nothing of a lost level behind', async () => {
   // A weak reference holds its target until the current task ends.
   await new Promise((resolve) => setTimeout(resolve));
   globalThis.gc!();
-  expect(parts.map((part) => part.deref() === undefined)).toEqual(Array(15).fill(true));
+  expect(parts.map((part) => part.deref() === undefined)).toEqual(Array(12).fill(true));
   loop.dispose();
 });
 
 it('makes its waves from the seed, and presses harder as they go', () => {
   const halfMinutes = (seed: number) => {
     const loop = createLoop({ clock: NEVER, hz: 10 });
-    const actions = createActions(loop, controls, { input: NEVER });
     const spawns: Spawn[][] = [[], [], [], []];
-    waves({ world: loop, bus: createBus<Events>(), actions }, seed).subscribe((spawn) =>
+    waves({ world: loop, bus: createBus<Events>() }, () => seed).subscribe((spawn) =>
       spawns[Math.floor(loop.time / 30_000)]!.push(spawn),
     );
     loop.advance(1199);

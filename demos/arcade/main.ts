@@ -1,11 +1,11 @@
-import { filter, map, merge, switchMap } from 'rxjs';
-import { createLoop, gamepads, keyboard, pauseOnBlur } from 'tickstream';
+import { distinctUntilChanged, filter, map, merge, switchMap } from 'rxjs';
+import { createLoop, gamepads, hold, keyboard, pauseOnBlur } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
 import { createOverlay } from 'tickstream/devtools';
 import { element } from '../shared/dom';
 import { withStage } from '../shared/stage';
 import { screenButton, screenClick, screenStick } from '../shared/touch-controls';
-import { createGame } from './rules/game';
+import { createGame } from './game';
 import { drawLevel, parade } from './view/bodies';
 import { followCamera } from './view/camera';
 import { buildExplosions } from './view/explosions';
@@ -18,33 +18,46 @@ withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
   const overlay = createOverlay(loop, { visible: false, button: true });
 
-  // Every device is a stream of the same events, so the rules cannot tell them apart.
+  // A shortcut such as Ctrl+C or Ctrl+L is for the browser, and must not start or load a game.
+  const modifier$ = keyboard().pipe(filter(({ control }) => /^(Control|Meta)/.test(control)));
+  const isShortcut = hold(modifier$.pipe(map(({ value }) => value === 1)), false);
+
+  // Every device is a stream of the same events, so the game cannot tell them apart.
   const byId = (id: string): HTMLElement => element(`#${id}`, HTMLElement);
   const input = merge(
-    keyboard(),
+    keyboard().pipe(filter(({ value }) => value === 0 || !isShortcut.value)),
     gamepads(loop.real),
     screenStick(byId('stick'), { x: 'ScreenX', y: 'ScreenY' }),
     screenButton(byId('fire-button'), 'ScreenFire'),
     screenButton(byId('nova-button'), 'ScreenNova'),
+    screenButton(byId('rewind-button'), 'ScreenRewind'),
     screenClick(byId('pause-button'), 'ScreenPause'),
+    screenClick(byId('co-op-button'), 'ScreenCoOp'),
+    screenClick(byId('save-button'), 'ScreenSave'),
+    screenClick(byId('load-button'), 'ScreenLoad'),
+    screenClick(byId('replay-button'), 'ScreenReplay'),
+    screenClick(byId('quit-button'), 'ScreenQuit'),
     screenClick(byId('menu'), 'ScreenStart'),
   );
+  // A click anywhere on the menu starts the game, unless it is on one of the other choices.
+  byId('choices').onclick = (click) => click.stopPropagation();
 
-  // The rules: read on in rules/game.ts, then rules/level.ts. `?seed=7` fixes the waves.
+  // Read on in rules/arcade.ts for the rules, and in modes.ts for the ways to play them.
+  // `?seed=7` fixes the waves.
   const seed = Number(new URLSearchParams(location.search).get('seed') ?? Date.now());
-  const game = createGame(loop, input, seed | 0, () => overlay.visible);
+  const game = createGame(loop, input, { seed, isInspected: () => overlay.visible });
   pauseOnBlur(loop);
 
-  // The view only reads. What it starts for a level ends with that level's timeline.
+  // The view reads a match's states and events. What it starts ends with the showing's timeline.
   buildScenery(scene);
   const models = buildModels(scene);
   const drawExplosions = buildExplosions(scene);
-  game.level$.subscribe((level) => {
-    drawLevel(scene, models, level);
-    drawExplosions(level);
-    showHud(level);
+  game.showing$.subscribe((showing) => {
+    drawLevel(scene, models, showing);
+    drawExplosions(showing);
+    showHud(showing);
   });
-  followCamera(scene, loop.real, game.level$);
+  followCamera(scene, loop.real, game.showing$);
   showMenu(loop.real, game);
   game.state.during(['menu', 'over'], () => parade(scene, models, loop.real)).subscribe();
 
@@ -56,10 +69,11 @@ withStage((scene) => {
     )
     .subscribe();
   game.state.pipe(overlay.tap('state')).subscribe();
-  game.level$
+  game.showing$
     .pipe(
-      switchMap(({ score }) => score),
-      map(({ points }) => points),
+      switchMap(({ state$ }) => state$),
+      map(({ score }) => score.points),
+      distinctUntilChanged(),
       overlay.tap('score'),
     )
     .subscribe();

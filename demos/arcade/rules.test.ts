@@ -1,12 +1,13 @@
 import { distinctUntilChanged, map, of, type Observable } from 'rxjs';
-import { createActions, createBus, hold, publishTo, type Held } from 'tickstream';
+import { createActions, createBus, hold, publishTo, withActions, type Held } from 'tickstream';
 import { marbles, type MarbleContext } from 'tickstream/testing';
 import { describe, it } from 'vitest';
+import { arcade } from './rules/arcade';
 import type { Arena, Events } from './rules/arena';
 import { detectCollisions } from './rules/collisions';
-import { controls } from './rules/controls';
+import { controls, onlyPlayer } from './controls';
 import { createEnemies, KINDS } from './rules/enemies';
-import type { Enemy, Kind } from './rules/entities';
+import type { Enemy, Input, Kind } from './rules/entities';
 import { createGems } from './rules/gems';
 import { hitStop } from './rules/hit-stop';
 import { ORIGIN } from './rules/plane';
@@ -19,9 +20,13 @@ import { createWeapons } from './rules/weapons';
 // Each rule is tested alone: the diagram plays the keyboard and the bus, and what the rule reads of
 // other pipelines is a fixed value. A column is one tick, whose length `step` sets.
 
-function arenaOf({ loop, input$ }: MarbleContext): Arena {
+function arenaOf({ loop }: MarbleContext): Arena {
+  return { world: loop.timeline('level'), bus: createBus<Events>() };
+}
+function inputOf({ loop, input$ }: MarbleContext): Held<Input> {
   const actions = createActions(loop, controls, { input: input$ });
-  return { world: loop.timeline('level'), bus: createBus<Events>(), actions };
+  const pressed$ = loop.ticks({ phase: 'input' }).pipe(withActions(actions));
+  return hold(pressed$.pipe(map(([, pressed]) => onlyPlayer(pressed))), arcade.input.neutral);
 }
 const fixed = <T>(value: T): Held<T> => hold(of(value), value);
 const changes = <T, U>(source: Observable<T>, pick: (value: T) => U) =>
@@ -39,7 +44,7 @@ describe('the gun', () => {
       const score = fixed({ points: 0, gems: 0, multiplier });
       // The nearer enemy lies at an angle of 0, and the other behind the ship.
       const enemies = fixed([enemy('brute', -9), enemy('drone', 5)]);
-      const { angle$ } = createWeapons(arenaOf(test), fixed(START), enemies, score);
+      const { angle$ } = createWeapons(arenaOf(test), inputOf(test), fixed(START), enemies, score);
       test.output('shots', angle$.pipe(map((a) => (a === 0 ? 'o' : a > 0 ? 'L' : 'R'))));
     };
 
@@ -100,7 +105,7 @@ describe('the player', () => {
       (test) => {
         const arena = arenaOf(test);
         test.inTicks('hurt', { h: START }).pipe(publishTo(arena.bus, 'hurt')).subscribe();
-        const player = createPlayer(arena);
+        const player = createPlayer(arena, 0, inputOf(test));
         test.output(
           'lives',
           changes(player, ({ lives }) => lives),
@@ -121,7 +126,7 @@ describe('the player', () => {
       output speed  0F6F0--
       `,
       (test) => {
-        const speed$ = changes(createPlayer(arenaOf(test)), ({ velocity }) =>
+        const speed$ = changes(createPlayer(arenaOf(test), 0, inputOf(test)), ({ velocity }) =>
           Math.round(velocity.x),
         );
         test.output('speed', speed$, { F: 10 });
@@ -135,11 +140,15 @@ describe('collisions', () => {
   const duel = (kind: Kind) => (test: MarbleContext) => {
     const arena = arenaOf(test);
     const { bus } = arena;
-    const player = fixed(START);
-    const enemies = createEnemies(arena, player);
-    const shots = createShots(arena, player, test.inTicks('fire', { f: 0 }));
-    const gems = createGems(arena, player);
-    detectCollisions(arena, { player, enemies, shots, gems });
+    const players = fixed([START]);
+    const enemies = createEnemies(arena, players);
+    const shots = createShots(arena);
+    test
+      .inTicks('fire', { f: { at: ORIGIN, angle: 0 } })
+      .pipe(publishTo(bus, 'fire'))
+      .subscribe();
+    const gems = createGems(arena, players);
+    detectCollisions(arena, { players, enemies, shots, gems });
     bus.publish('spawn', { kind, at: { x: 3, y: 0 } });
 
     test.output(
@@ -247,7 +256,7 @@ it('sends a wave every 10 s of the level’s time', () =>
     (test) => {
       const arena = arenaOf(test);
       test.output('wave', arena.bus.on('wave'));
-      waves(arena, 1).subscribe();
+      waves(arena, () => 1).subscribe();
     },
     { step: 1000 },
   ));

@@ -65,6 +65,88 @@ describeInBrowser('arcade', () => {
     expect(errors).toEqual([]);
   });
 
+  it('rewinds, saves, loads after a reload, refuses a bad save, and replays', async () => {
+    const { page, errors, look, state, score, shipAt } = await openArcade();
+    const { keyboard } = page;
+    const text = (id: string) => () => page.textContent(`#${id}`);
+    const choose = (name: string) => page.getByRole('button', { name, exact: true }).click();
+
+    await keyboard.press('Enter');
+    await keyboard.down('Space');
+    await keyboard.down('d');
+    await eventually(shipAt('x')).toBeGreaterThan(3);
+    await keyboard.up('d');
+    await keyboard.down('r');
+    await eventually(text('caption')).toContain('Rewinding');
+    await eventually(shipAt('x')).toBe(0);
+    await keyboard.up('r');
+    await eventually(text('caption')).toBe('');
+
+    await keyboard.down('a');
+    await eventually(shipAt('x')).toBeLessThan(-3);
+    await keyboard.up('a');
+    await eventually(score).toBeGreaterThan(0);
+    await keyboard.up('Space');
+    await keyboard.press('p');
+    await choose('Save');
+    await eventually(text('message')).toBe('Saved.');
+    expect(await state()).toBe('paused');
+    const saved = await score();
+
+    await page.reload();
+    await choose('Load');
+    await eventually(text('message')).toBe('Loaded.');
+    await eventually(shipAt('x')).toBeLessThan(-3);
+    expect(await score()).toBeGreaterThanOrEqual(saved);
+    await keyboard.press('p');
+    await choose('Quit');
+    await eventually(state).toBe('over');
+    const final = await score();
+
+    await page.evaluate(() => localStorage.setItem(localStorage.key(0)!, '<b>junk</b>'));
+    await keyboard.press('l');
+    await eventually(text('message')).toMatch(/^The saved game could not be loaded: the text/);
+    expect(await state()).toBe('over');
+
+    // The replay has the ticks from before the save, and none of those that were rewound.
+    await choose('Replay');
+    await eventually(text('caption')).toContain('Replay');
+    await eventually(async () => {
+      const x = (await look()).ship?.x ?? 0;
+      if (x > 0) errors.push('the replay shows a flight that was rewound');
+      return x;
+    }).toBeLessThan(-3);
+    await eventually(state).toBe('over');
+    expect(await score()).toBe(final);
+    expect(errors).toEqual([]);
+  });
+
+  it('is played by two at one keyboard, under rollback', async () => {
+    const { page, errors, look, state, score, shipAt, bar } = await openArcade();
+    const { keyboard } = page;
+    const wingman = async () => (await look()).nodes.find(({ name }) => name === 'wingman');
+
+    await keyboard.press('Control+c');
+    await look(5);
+    expect(await state()).toBe('menu');
+
+    await page.getByRole('button', { name: 'Co-op' }).click();
+    await eventually(() => page.textContent('#lives2')).toBe('▲▲▲');
+    for (const key of ['m', 'a', 'ArrowUp']) await keyboard.down(key);
+    await eventually(shipAt('x')).toBeLessThan(-2);
+    await eventually(async () => (await wingman())?.z).toBeGreaterThan(2);
+    for (const key of ['a', 'ArrowUp']) await keyboard.up(key);
+    await eventually(score).toBeGreaterThan(0);
+    expect(await bar('gun')).toBe(1);
+    expect(await page.textContent('#caption')).toMatch(/ [1-9]\d* ticks run again/);
+
+    await keyboard.press('p');
+    await keyboard.press('q');
+    await eventually(state).toBe('over');
+    await eventually(wingman).toBeUndefined();
+    expect(errors).toEqual([]);
+  });
+
   it('is played on a phone, with two thumbs at once', async () => {
     const { page, errors, state, shipAt, bar } = await openArcade({
       viewport: { width: 340, height: 600 },
@@ -93,6 +175,11 @@ describeInBrowser('arcade', () => {
     await eventually(() => bar('gun')).toBeLessThan(1);
     await touch('touchEnd');
     await eventually(() => bar('gun')).toBe(1);
+
+    await touch('touchStart', await middle('#rewind-button', 2));
+    await eventually(shipAt('x')).toBeGreaterThan(-1);
+    expect(await page.textContent('#caption')).toContain('Rewinding');
+    await touch('touchEnd');
 
     await page.getByRole('button', { name: 'Pause' }).tap();
     await eventually(state).toBe('paused');

@@ -1,11 +1,13 @@
 import type { Bus, Timeline } from 'tickstream';
-import type { Controls } from './controls';
 import type { Enemy, Gem, Player, Shot, Spawn } from './entities';
+import type { Point } from './plane';
 
 /** All that one pipeline can tell another. */
 export interface Events {
   wave: number;
   spawn: Spawn;
+  moved: Player;
+  fire: { at: Point; angle: number };
   nova: Player;
   hit: { shot: Shot; enemy: Enemy };
   kill: Enemy;
@@ -13,9 +15,8 @@ export interface Events {
   pickup: Gem;
 }
 
-/** What each rule is given. The time and the bus last for one level; the actions outlive it. */
+/** What each rule is given. The time and the bus last for one level. */
 export interface Arena {
   readonly world: Timeline;
   readonly bus: Bus<Events>;
-  readonly actions: Controls;
 }

@@ -6,7 +6,7 @@ import type { Enemy, Gem, Player, Shot } from './entities';
 import { touching } from './plane';
 
 export interface Bodies {
-  readonly player: Held<Player>;
+  readonly players: Held<readonly Player[]>;
   readonly enemies: Held<readonly Enemy[]>;
   readonly shots: Held<readonly Shot[]>;
   readonly gems: Held<readonly Gem[]>;
@@ -18,9 +18,9 @@ export interface Bodies {
  */
 export function detectCollisions({ world, bus }: Arena, bodies: Bodies): Subscription {
   return world.ticks({ name: 'collisions', phase: 'physics' }).subscribe(() => {
-    const player = bodies.player.value;
+    const alive = bodies.players.value.filter(({ lives }) => lives > 0);
     const unspent = new Set(bodies.shots.value);
-    let rammed = false;
+    const survivors: Enemy[] = [];
 
     for (const enemy of bodies.enemies.value.filter(arrived)) {
       const hits = [...unspent].filter((shot) => touching(shot, enemy)).slice(0, enemy.health);
@@ -29,11 +29,14 @@ export function detectCollisions({ world, bus }: Arena, bodies: Bodies): Subscri
         bus.publish('hit', { shot, enemy });
       }
       if (hits.length === enemy.health) bus.publish('kill', enemy);
-      else if (touching(enemy, player)) rammed = true;
+      else survivors.push(enemy);
     }
 
-    if (player.lives === 0) return;
-    if (rammed && player.shield === 0) bus.publish('hurt', player);
-    for (const gem of bodies.gems.value) if (touching(gem, player)) bus.publish('pickup', gem);
+    for (const player of alive) {
+      const rammed = survivors.some((enemy) => touching(enemy, player));
+      if (rammed && player.shield === 0) bus.publish('hurt', player);
+    }
+    for (const gem of bodies.gems.value)
+      if (alive.some((player) => touching(gem, player))) bus.publish('pickup', gem);
   });
 }

@@ -1,8 +1,9 @@
-import { filter, map, merge, mergeMap, scan } from 'rxjs';
 import { hold, withEvents, type Held } from 'tickstream';
+import { filter, map, merge, mergeMap, scan } from 'tickstream/rules';
 import type { Arena, Events } from './arena';
 import type { Enemy, Kind, Player, Spawn } from './entities';
 import { add, bearing, ORIGIN, polar, steer, touching, TURN, type Point } from './plane';
+import { nearestShip } from './player';
 
 /** Drones follow, darts are fast and overshoot, and brutes are tough and break into drones. */
 export const KINDS = {
@@ -15,7 +16,10 @@ export const ARRIVAL = 0.7;
 export const arrived = (enemy: Enemy): boolean => enemy.arriving === 0;
 
 /** All the enemies, as one list. Each event becomes a change to it, which the next tick applies. */
-export function createEnemies({ world, bus }: Arena, player: Held<Player>): Held<readonly Enemy[]> {
+export function createEnemies(
+  { world, bus }: Arena,
+  players: Held<readonly Player[]>,
+): Held<readonly Enemy[]> {
   const fragment$ = bus.on('kill').pipe(
     filter(({ kind }) => kind === 'brute'),
     mergeMap(({ at }) =>
@@ -23,43 +27,51 @@ export function createEnemies({ world, bus }: Arena, player: Held<Player>): Held
     ),
   );
   const change$ = merge(
-    merge(bus.on('spawn'), fragment$).pipe(map(enter)),
-    bus.on('hit').pipe(map(wound)),
-    bus.on('hurt').pipe(map(scatter)),
+    merge(bus.on('spawn'), fragment$).pipe(map((spawn, id) => ({ spawn, id }))),
+    bus.on('hit').pipe(map((hit) => ({ hit }))),
+    bus.on('hurt').pipe(map((hurt) => ({ hurt }))),
   );
 
-  const enemies$ = world.ticks({ name: 'enemies', after: 'player' }).pipe(
+  const enemies$ = world.ticks({ name: 'enemies', after: 'players' }).pipe(
     withEvents(change$),
     scan(
       (enemies: readonly Enemy[], [{ deltaSeconds }, changes]) =>
         changes
-          .reduce((all, change) => change(all), enemies)
-          .map((enemy, _, all) => chase(enemy, player.value.at, all, deltaSeconds)),
+          .reduce(apply, enemies)
+          .map((enemy, _, all) =>
+            chase(enemy, nearestShip(players.value, enemy), all, deltaSeconds),
+          ),
       [],
     ),
   );
   return hold(enemies$, []);
 }
 
-type Change = (enemies: readonly Enemy[]) => readonly Enemy[];
+/** A change may be saved while it waits for its tick, so it is data and not a function. */
+type Change = { spawn: Spawn; id: number } | { hit: Events['hit'] } | { hurt: Player };
 
-function enter({ kind, at }: Spawn, id: number): Change {
-  const { radius, health } = KINDS[kind];
-  return (all) => [...all, { id, kind, at, radius, health, velocity: ORIGIN, arriving: ARRIVAL }];
+function apply(all: readonly Enemy[], change: Change): readonly Enemy[] {
+  if ('spawn' in change) return enter(all, change.spawn, change.id);
+  return 'hit' in change ? wound(all, change.hit) : scatter(all, change.hurt);
 }
 
-function wound({ shot, enemy: { id } }: Events['hit']): Change {
+function enter(all: readonly Enemy[], { kind, at }: Spawn, id: number): Enemy[] {
+  const { radius, health } = KINDS[kind];
+  return [...all, { id, kind, at, radius, health, velocity: ORIGIN, arriving: ARRIVAL }];
+}
+
+function wound(all: readonly Enemy[], { shot, enemy: { id } }: Events['hit']): Enemy[] {
   const struck = (enemy: Enemy): Enemy => ({
     ...enemy,
     health: enemy.health - 1,
     velocity: add(enemy.velocity, shot.velocity, 0.1),
   });
-  return (all) => all.map((e) => (e.id === id ? struck(e) : e)).filter(({ health }) => health > 0);
+  return all.map((e) => (e.id === id ? struck(e) : e)).filter(({ health }) => health > 0);
 }
 
 /** A lost life throws every enemy back, which gives the player room. */
-function scatter({ at }: Player): Change {
-  return (all) => all.map((enemy) => ({ ...enemy, velocity: polar(bearing(at, enemy.at), 14) }));
+function scatter(all: readonly Enemy[], { at }: Player): Enemy[] {
+  return all.map((enemy) => ({ ...enemy, velocity: polar(bearing(at, enemy.at), 14) }));
 }
 
 function chase(enemy: Enemy, target: Point, all: readonly Enemy[], seconds: number): Enemy {

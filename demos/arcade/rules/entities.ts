@@ -1,7 +1,14 @@
 // What the things in the arena are made of. Each one's rules are in the file of its name.
 import type { Body, Point } from './plane';
 
+/** What a player asks of a ship in one tick. `x` and `y` are the stick. */
+export interface Input extends Point {
+  readonly fire: boolean;
+  readonly nova: boolean;
+}
+
 export interface Player extends Body {
+  readonly seat: number;
   readonly lives: number;
   /** Seconds for which nothing can hurt it. */
   readonly shield: number;

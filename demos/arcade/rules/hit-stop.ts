@@ -1,5 +1,6 @@
-import { filter, map, merge, mergeMap, takeUntil, type Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import { slowMotion } from 'tickstream';
+import { filter, map, merge, mergeMap } from 'tickstream/rules';
 import type { Arena } from './arena';
 
 /**
@@ -10,12 +11,9 @@ export function hitStop({ world, bus }: Arena): Observable<number> {
   return merge(
     bus.on('kill').pipe(
       filter(({ kind }) => kind === 'brute'),
-      map(() => slowMotion({ scale: 0, duration: 70 })),
+      map(() => ({ scale: 0, duration: 70 })),
     ),
-    bus.on('hurt').pipe(map(() => slowMotion({ scale: 0, duration: 150 }))),
-    bus.on('nova').pipe(map(() => slowMotion({ scale: 0.35, duration: 500, ease: 100 }))),
-  ).pipe(
-    mergeMap((effect) => world.warp(effect)),
-    takeUntil(world.disposed$),
-  );
+    bus.on('hurt').pipe(map(() => ({ scale: 0, duration: 150 }))),
+    bus.on('nova').pipe(map(() => ({ scale: 0.35, duration: 500, ease: 100 }))),
+  ).pipe(mergeMap((effect) => world.warp(slowMotion(effect))));
 }

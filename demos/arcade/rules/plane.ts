@@ -1,3 +1,6 @@
+// Unlike `Math`'s, these functions give the same bits in every browser, as replays and peers need.
+import { atan2, cos, exp, hypot, sin } from 'tickstream/math';
+
 /** A point or a direction on the arena's floor. Up the screen is +y, as it is for a stick. */
 export interface Point {
   readonly x: number;
@@ -21,18 +24,17 @@ export const add = (a: Point, b: Point, times = 1): Point => ({
   y: a.y + b.y * times,
 });
 export const scale = (point: Point, times: number): Point => add(ORIGIN, point, times);
-export const distance = (a: Point, b = ORIGIN): number =>
-  Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
-export const bearing = (from: Point, to: Point): number => Math.atan2(to.y - from.y, to.x - from.x);
+export const distance = (a: Point, b = ORIGIN): number => hypot(a.x - b.x, a.y - b.y);
+export const bearing = (from: Point, to: Point): number => atan2(to.y - from.y, to.x - from.x);
 export const polar = (angle: number, length: number): Point => ({
-  x: Math.cos(angle) * length,
-  y: Math.sin(angle) * length,
+  x: cos(angle) * length,
+  y: sin(angle) * length,
 });
 export const touching = (a: Body, b: Body): boolean => distance(a.at, b.at) < a.radius + b.radius;
 
 /** The body after `seconds` of easing towards the `wanted` velocity. The wall holds it in. */
 export function steer<T extends Body>(body: T, wanted: Point, grip: number, seconds: number): T {
-  const velocity = add(wanted, add(body.velocity, wanted, -1), Math.exp(-grip * seconds));
+  const velocity = add(wanted, add(body.velocity, wanted, -1), exp(-grip * seconds));
   const at = add(body.at, velocity, seconds);
   return {
     ...body,

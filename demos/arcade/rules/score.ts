@@ -1,5 +1,5 @@
-import { map, merge, scan, takeUntil } from 'rxjs';
 import { hold, type Held } from 'tickstream';
+import { map, merge, scan } from 'tickstream/rules';
 import type { Arena } from './arena';
 import { KINDS } from './enemies';
 import type { Enemy } from './entities';
@@ -10,20 +10,17 @@ export interface Score {
   readonly multiplier: number;
 }
 
-const NOTHING: Score = { points: 0, gems: 0, multiplier: 1 };
+export const NOTHING: Score = { points: 0, gems: 0, multiplier: 1 };
 const GEMS_PER_STEP = 5;
 const MAX_MULTIPLIER = 9;
 
 /** The score knows the bus and nothing else. Gems raise the multiplier; a lost life resets it. */
-export function createScore({ world, bus }: Arena): Held<Score> {
+export function createScore({ bus }: Arena): Held<Score> {
   const score$ = merge(
     bus.on('kill').pipe(map((enemy) => (score: Score) => award(score, enemy))),
     bus.on('pickup').pipe(map(() => (score: Score) => withGems(score, score.gems + 1))),
     bus.on('hurt').pipe(map(() => (score: Score) => withGems(score, 0))),
-  ).pipe(
-    scan((score, change) => change(score), NOTHING),
-    takeUntil(world.disposed$),
-  );
+  ).pipe(scan((score, change) => change(score), NOTHING));
   return hold(score$, NOTHING);
 }
 

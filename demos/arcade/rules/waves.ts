@@ -1,5 +1,6 @@
-import { from, map, mergeMap, take, takeUntil, timer, type Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import { publishTo } from 'tickstream';
+import { from, map, mergeMap, take, timer } from 'tickstream/rules';
 import type { Arena } from './arena';
 import type { Kind, Spawn } from './entities';
 import { ARENA_RADIUS, polar, TURN } from './plane';
@@ -19,12 +20,12 @@ const PACKS: readonly { kind: Kind; size: number }[] = [
   { kind: 'drone', size: 9 },
 ];
 
-/** Stock RxJS timers on the level's scheduler, so a pause or a hit-stop holds the waves back too. */
-export function waves({ world, bus }: Arena, seed: number): Observable<Spawn> {
+/** Timers on the level's scheduler, so a pause or a hit-stop holds the waves back too. */
+export function waves({ world, bus }: Arena, seed: () => number): Observable<Spawn> {
   const packsOf = (wave: number): Observable<Spawn[]> =>
     timer(0, ASSAULT / (wave + 3), world.scheduler).pipe(
       take(wave + 3),
-      map((index) => pack(seed, wave, index)),
+      map((index) => pack(seed(), wave, index)),
     );
 
   return timer(FIRST_WAVE, WAVE_LENGTH, world.scheduler).pipe(
@@ -33,7 +34,6 @@ export function waves({ world, bus }: Arena, seed: number): Observable<Spawn> {
     mergeMap(packsOf),
     mergeMap((spawns) => from(spawns)),
     publishTo(bus, 'spawn'),
-    takeUntil(world.disposed$),
   );
 }
 

@@ -1,8 +1,9 @@
-import { filter, map, merge, mergeAll, type Observable } from 'rxjs';
-import { createCooldown, publishTo, withActions, type Cooldown, type Held } from 'tickstream';
+import type { Observable } from 'rxjs';
+import { createCooldown, publishTo, type Cooldown, type Held } from 'tickstream';
+import { filter, map, merge, mergeMap } from 'tickstream/rules';
 import type { Arena } from './arena';
 import { arrived } from './enemies';
-import type { Enemy, Player } from './entities';
+import type { Enemy, Input, Player } from './entities';
 import { bearing, distance, ORIGIN, TURN } from './plane';
 import type { Score } from './score';
 
@@ -18,7 +19,8 @@ const RING = Array.from({ length: 36 }, (_, i) => (i * TURN) / 36);
 
 /** A gun that aims itself and widens with the multiplier, and a nova that fires all around. */
 export function createWeapons(
-  { world, bus, actions }: Arena,
+  { world, bus }: Arena,
+  input: Held<Input>,
   player: Held<Player>,
   enemies: Held<readonly Enemy[]>,
   score: Held<Score>,
@@ -27,9 +29,7 @@ export function createWeapons(
   const nova = createCooldown(world, RELOAD.nova);
   const trigger = (name: 'fire' | 'nova'): Observable<Player> =>
     world.ticks({ name: 'weapons', after: 'enemies' }).pipe(
-      withActions(actions),
-      // `pressed` catches a tap that is over within one tick.
-      filter(([, state]) => state[name].held || state[name].pressed),
+      filter(() => input.value[name]),
       map(() => player.value),
       filter(({ lives }) => lives > 0),
     );
@@ -43,7 +43,7 @@ export function createWeapons(
     publishTo(bus, 'nova'),
     map(() => RING),
   );
-  return { gun, nova, angle$: merge(volley$, ring$).pipe(mergeAll()) };
+  return { gun, nova, angle$: merge(volley$, ring$).pipe(mergeMap((angles) => angles)) };
 }
 
 /** At the nearest enemy, or without one straight ahead. */

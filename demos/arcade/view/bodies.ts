@@ -3,10 +3,11 @@ import { map, type Observable } from 'rxjs';
 import { interpolate, type TimeSource } from 'tickstream';
 import { bindEntities, setPose } from 'tickstream/babylon';
 import { axisAngle, lerpByKey, lerpPose, type Pose, type Vec3 } from 'tickstream/math';
+import type { Showing } from '../game';
 import { ARRIVAL, KINDS } from '../rules/enemies';
-import type { Level } from '../rules/level';
 import { bearing, distance, ORIGIN, polar, TURN, type Body, type Point } from '../rules/plane';
-import type { Model, Models } from './models';
+import type { State } from '../rules/report';
+import { shipModel, type Model, type Models } from './models';
 
 /** One thing to draw. */
 interface Sprite extends Pose {
@@ -38,24 +39,41 @@ function draw(scene: Scene, models: Models, time: TimeSource, list$: Observable<
 }
 
 /** Draws a level until its timeline is disposed, which takes its nodes out of the scene too. */
-export function drawLevel(scene: Scene, models: Models, level: Level): void {
-  const { world, player, enemies, shots, gems } = level;
-  const show = <T>(list$: Observable<readonly T[]>, look: (item: T) => Sprite): void => {
-    draw(scene, models, world, list$.pipe(map((list) => list.map(look)))).subscribe();
+export function drawLevel(scene: Scene, models: Models, { world, state$ }: Showing): void {
+  const show = <T>(
+    list: (state: State) => readonly T[],
+    look: (item: T, state: State) => Sprite,
+  ): void => {
+    const sprites$ = state$.pipe(map((state) => list(state).map((item) => look(item, state))));
+    draw(scene, models, world, sprites$).subscribe();
   };
-  const spin = (id: number, speed: number): number => id + (world.time / 1000) * speed;
+  // The angle comes from the state's time, so a rewind turns things back too.
+  const spin = ({ time }: State, id: number, speed: number): number => id + (time / 1000) * speed;
 
-  show(player.pipe(map((ship) => (ship.lives > 0 ? [ship] : []))), (ship) =>
-    sprite('ship', 0, ship.at, course(ship), 1 - 0.3 * Math.abs(Math.sin(ship.shield * 14))),
+  show(
+    ({ players }) => players.filter(({ lives }) => lives > 0),
+    (ship) => {
+      const size = 1 - 0.3 * Math.abs(Math.sin(ship.shield * 14));
+      return sprite(shipModel(ship.seat), ship.seat, ship.at, course(ship), size);
+    },
   );
-  show(shots, (shot) => sprite('shot', shot.id, shot.at, course(shot)));
-  show(gems, ({ id, at, life }) => sprite('gem', id, at, spin(id, 4), Math.min(1, life)));
-  show(enemies, (enemy) => {
-    const { id, kind, at, health, arriving } = enemy;
-    const angle = kind === 'dart' ? course(enemy) : spin(id, kind === 'drone' ? 3 : -1);
-    const size = (1 - arriving / ARRIVAL) * (0.75 + (0.25 * health) / KINDS[kind].health);
-    return sprite(kind, id, at, angle, size);
-  });
+  show(
+    ({ shots }) => shots,
+    (shot) => sprite('shot', shot.id, shot.at, course(shot)),
+  );
+  show(
+    ({ gems }) => gems,
+    ({ id, at, life }, state) => sprite('gem', id, at, spin(state, id, 4), Math.min(1, life)),
+  );
+  show(
+    ({ enemies }) => enemies,
+    (enemy, state) => {
+      const { id, kind, at, health, arriving } = enemy;
+      const angle = kind === 'dart' ? course(enemy) : spin(state, id, kind === 'drone' ? 3 : -1);
+      const size = (1 - arriving / ARRIVAL) * (0.75 + (0.25 * health) / KINDS[kind].health);
+      return sprite(kind, id, at, angle, size);
+    },
+  );
 }
 
 /** Enemies circling the arena, as a backdrop for the menu, for as long as it is subscribed. */

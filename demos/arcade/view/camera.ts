@@ -2,8 +2,9 @@ import { FreeCamera, Vector3, type Scene } from 'babylonjs';
 import { endWith, map, merge, scan, startWith, switchMap, type Observable } from 'rxjs';
 import { damp, hold, interpolate, withEvents, type TimeSource } from 'tickstream';
 import { lerpVec3, type Vec3 } from 'tickstream/math';
-import type { Level } from '../rules/level';
-import { add, scale } from '../rules/plane';
+import { eventsOf, type Showing } from '../game';
+import { add, distance, ORIGIN, scale } from '../rules/plane';
+import type { State } from '../rules/report';
 import { inSpace } from './bodies';
 
 /** The spot that the camera looks at, with its distance from there as y. */
@@ -12,24 +13,17 @@ const CLOSE = 28;
 /** A tilted camera sees less of the near side, so it aims a little short. */
 const SOUTH = 2;
 
-/** Trails the ship, a little ahead of its course, and between levels pulls back over the arena. */
-export function followCamera(scene: Scene, real: TimeSource, level$: Observable<Level>): void {
+/** Trails the ships, and between levels pulls back over the arena. */
+export function followCamera(scene: Scene, real: TimeSource, showing$: Observable<Showing>): void {
   const camera = new FreeCamera('camera', new Vector3(0, 0.85, -0.53), scene);
   camera.setTarget(Vector3.Zero());
   const back = camera.position.clone();
-  const shake = hold(shaking(real, level$), 0);
+  const shake = hold(shaking(real, showing$), 0);
 
-  level$
+  showing$
     .pipe(
-      switchMap(({ world, player }) =>
-        player.pipe(
-          map(({ at, velocity }) => ({
-            ...inSpace(add(scale(at, 0.75), velocity, 0.2)),
-            y: CLOSE,
-          })),
-          interpolate(world, lerpVec3),
-          endWith(OVERVIEW),
-        ),
+      switchMap(({ world, state$ }) =>
+        state$.pipe(map(framing), interpolate(world, lerpVec3), endWith(OVERVIEW)),
       ),
       startWith(OVERVIEW),
       damp(real, lerpVec3, { halfLife: 160 }),
@@ -44,15 +38,24 @@ export function followCamera(scene: Scene, real: TimeSource, level$: Observable<
     });
 }
 
+/** A little ahead of the ships' course, and far enough back to show them all. */
+function framing({ players }: State): Vec3 {
+  const alive = players.filter(({ lives }) => lives > 0);
+  const ships = alive.length > 0 ? alive : players;
+  const spots = ships.map(({ at, velocity }) => add(scale(at, 0.75), velocity, 0.2));
+  const middle = spots.reduce((sum, spot) => add(sum, spot, 1 / spots.length), ORIGIN);
+  return { ...inSpace(middle), y: CLOSE + 1.5 * distance(spots[0] ?? middle, middle) };
+}
+
 /** How hard the picture shakes. It is on real time, so it goes on through a hit-stop. */
-function shaking(real: TimeSource, level$: Observable<Level>): Observable<number> {
+function shaking(real: TimeSource, showing$: Observable<Showing>): Observable<number> {
   const calm = matchMedia('(prefers-reduced-motion: reduce)');
-  const blow$ = level$.pipe(
-    switchMap(({ bus }) =>
+  const blow$ = showing$.pipe(
+    switchMap((showing) =>
       merge(
-        bus.on('kill').pipe(map(({ radius }) => 0.3 * radius ** 2)),
-        bus.on('nova').pipe(map(() => 0.3)),
-        bus.on('hurt').pipe(map(() => 0.9)),
+        eventsOf(showing, 'kill').pipe(map(({ radius }) => 0.3 * radius ** 2)),
+        eventsOf(showing, 'nova').pipe(map(() => 0.3)),
+        eventsOf(showing, 'hurt').pipe(map(() => 0.9)),
       ),
     ),
   );

@@ -1,9 +1,9 @@
 import { Color3, MeshBuilder, type Mesh, type Scene } from 'babylonjs';
 import { finalize, map, merge, scan, type Observable } from 'rxjs';
 import { withEvents } from 'tickstream';
-import type { Level } from '../rules/level';
+import { eventsOf, type Showing } from '../game';
 import { add, polar, TURN, type Point } from '../rules/plane';
-import type { Model } from './models';
+import { shipModel, type Model } from './models';
 import { COLORS } from './palette';
 import { additive, radialTexture } from './scenery';
 
@@ -20,7 +20,7 @@ interface Burst {
 const CAPACITY = 800;
 
 /** Builds the meshes once. The result draws a level's sparks and shock waves on that level's time. */
-export function buildExplosions(scene: Scene): (level: Level) => void {
+export function buildExplosions(scene: Scene): (showing: Showing) => void {
   const [sparks, rings] = [quads(scene, 'sparks'), quads(scene, 'rings')];
   sparks.mesh.material = additive(scene, '#ffffff');
   rings.mesh.material = additive(
@@ -49,10 +49,10 @@ export function buildExplosions(scene: Scene): (level: Level) => void {
     rings.flush();
   };
 
-  return (level) =>
-    level.world.frame$
+  return (showing) =>
+    showing.world.frame$
       .pipe(
-        withEvents(burstsOf(level)),
+        withEvents(burstsOf(showing)),
         scan(
           (bursts: readonly Burst[], [{ delta }, fresh]) =>
             [...bursts, ...fresh]
@@ -65,7 +65,7 @@ export function buildExplosions(scene: Scene): (level: Level) => void {
       .subscribe(draw);
 }
 
-function burstsOf({ bus }: Level): Observable<Burst> {
+function burstsOf(showing: Showing): Observable<Burst> {
   const burst = (at: Point, model: Model, reach: number, sparks = 7 * reach): Burst => ({
     at,
     color: Color3.FromHexString(COLORS[model]),
@@ -74,12 +74,12 @@ function burstsOf({ bus }: Level): Observable<Burst> {
     age: 0.05,
   });
   return merge(
-    bus.on('spawn').pipe(map(({ at, kind }) => burst(at, kind, 2, 0))),
-    bus.on('hit').pipe(map(({ shot }) => burst(shot.at, 'shot', 0.8))),
-    bus.on('kill').pipe(map(({ at, kind, radius }) => burst(at, kind, 5 * radius))),
-    bus.on('pickup').pipe(map(({ at }) => burst(at, 'gem', 1.3, 0))),
-    bus.on('nova').pipe(map(({ at }) => burst(at, 'shot', 9, 0))),
-    bus.on('hurt').pipe(map(({ at }) => burst(at, 'ship', 9))),
+    eventsOf(showing, 'spawn').pipe(map(({ at, kind }) => burst(at, kind, 2, 0))),
+    eventsOf(showing, 'hit').pipe(map(({ at }) => burst(at, 'shot', 0.8))),
+    eventsOf(showing, 'kill').pipe(map(({ at, kind, radius }) => burst(at, kind, 5 * radius))),
+    eventsOf(showing, 'pickup').pipe(map(({ at }) => burst(at, 'gem', 1.3, 0))),
+    eventsOf(showing, 'nova').pipe(map(({ at }) => burst(at, 'shot', 9, 0))),
+    eventsOf(showing, 'hurt').pipe(map(({ at, seat }) => burst(at, shipModel(seat), 9))),
   );
 }
 

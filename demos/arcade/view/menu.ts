@@ -1,7 +1,10 @@
-import { filter, map, scan, switchMap } from 'rxjs';
+import { filter, map, scan, startWith, switchMap, timer } from 'rxjs';
 import type { TimeSource } from 'tickstream';
 import { element, readout } from '../../shared/dom';
-import type { Game } from '../rules/game';
+import type { Game } from '../game';
+
+/** How long a message, such as why a save cannot be loaded, stays up. */
+const NOTICE_MS = 6000;
 
 const WORDS = {
   menu: { title: 'Overrun', action: 'Play' },
@@ -10,7 +13,7 @@ const WORDS = {
 };
 
 /** The title, pause and game-over screens. They move on real time, which no pause stops. */
-export function showMenu(real: TimeSource, { state, level$ }: Game): void {
+export function showMenu(real: TimeSource, { state, showing$, notice$ }: Game): void {
   const title = element('#menu h1', HTMLHeadingElement);
   const height = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0.01 : 0.08;
 
@@ -33,9 +36,22 @@ export function showMenu(real: TimeSource, { state, level$ }: Game): void {
       }),
     );
 
-  level$
+  showing$.subscribe(({ mode }) => (document.body.dataset.mode = mode));
+  notice$
     .pipe(
-      switchMap(({ score }) => score),
+      switchMap((text) =>
+        timer(NOTICE_MS, real.scheduler).pipe(
+          map(() => ''),
+          startWith(text),
+        ),
+      ),
+    )
+    .subscribe(readout('message'));
+
+  showing$
+    .pipe(
+      switchMap(({ state$ }) => state$),
+      map(({ score }) => score),
       scan(({ best }, { points }) => ({ points, best: Math.max(best, points) }), {
         points: 0,
         best: 0,

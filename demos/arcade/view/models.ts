@@ -7,6 +7,8 @@ export type Model = Exclude<keyof typeof COLORS, 'space'>;
 /** Makes a node that faces +x. Its parts are instances, so a crowd takes few draw calls. */
 export type Models = (model: Model) => TransformNode;
 
+export const shipModel = (seat: number): Model => (seat === 0 ? 'ship' : 'wingman');
+
 export function buildModels(scene: Scene): Models {
   const soft = radialTexture(scene, [
     [0, 0.75],
@@ -50,20 +52,22 @@ export function buildModels(scene: Scene): Models {
       thorn.rotation.y = (i * TURN) / count;
       return thorn;
     });
+  const ship = (model: Model): Mesh[] => [
+    solid(
+      model,
+      spike(1.7, 0.7, 0.6, 0.25),
+      spike(1, 1.7, 0.2, -0.15),
+      spike(1.1, 0.25, 0.25, -0.15, 0, 0.72),
+      spike(1.1, 0.25, 0.25, -0.15, 0, -0.72),
+    ),
+    bright('#ffffff', spike(0.7, 0.28, 0.3, 0.1, 0.22)),
+    bright(COLORS.shot, spike(-0.7, 0.4, 0.3, -0.95)),
+    halo(model, 4.5),
+  ];
 
   const parts: Record<Model, Mesh[]> = {
-    ship: [
-      solid(
-        'ship',
-        spike(1.7, 0.7, 0.6, 0.25),
-        spike(1, 1.7, 0.2, -0.15),
-        spike(1.1, 0.25, 0.25, -0.15, 0, 0.72),
-        spike(1.1, 0.25, 0.25, -0.15, 0, -0.72),
-      ),
-      bright('#ffffff', spike(0.7, 0.28, 0.3, 0.1, 0.22)),
-      bright(COLORS.shot, spike(-0.7, 0.4, 0.3, -0.95)),
-      halo('ship', 4.5),
-    ],
+    ship: ship('ship'),
+    wingman: ship('wingman'),
     shot: [bright(COLORS.shot, spike(-1, 0.24, 0.24, -0.3)), halo('shot', 2.4, 1.1)],
     gem: [solid('gem', crystal(1, 0.2)), halo('gem', 1.6)],
     drone: [solid('drone', crystal(1, 0.36), ...thorns(4, 0.55, 0.4, 0.52)), halo('drone', 3)],
