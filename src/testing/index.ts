@@ -4,7 +4,12 @@
 
 export { checkFrameRates, type FrameRateOptions, type FrameRateReport } from './frame-rates';
 export { type InputScript, inputScript, type ManualClock, manualClock } from './harness';
-export { type MarbleContext, type MarbleOptions, marbles } from './marbles';
+export {
+  type MarbleContext,
+  type MarbleMatchOptions,
+  type MarbleOptions,
+  marbles,
+} from './marbles';
 export {
   type Conditions,
   createNetwork,

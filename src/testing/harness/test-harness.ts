@@ -1,4 +1,5 @@
-import { BehaviorSubject, config, defer, map, Observable, Subject, Subscription } from 'rxjs';
+import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
+import { throwUnhandled } from '../../internal/emitter';
 import type { ControlEvent } from '../../input/controls';
 import { createLoop, type Loop, loopOf } from '../../loop/core';
 import type { Frame, StepSettings, Tick } from '../../time/frames';
@@ -81,7 +82,7 @@ export class TestHarness {
     const restorers = [this.#replaceClocks(), timers.watch()];
     try {
       try {
-        rethrowUnhandled(() => (built = build()));
+        throwUnhandled(() => (built = build()));
       } finally {
         // Other code runs during an async set-up, and must find the real clocks and scheduler.
         for (const restore of restorers) restore();
@@ -123,7 +124,7 @@ export class TestHarness {
   /** Runs the user's code. An error that the code throws or leaves unhandled fails the test. */
   runUserCode(action: () => void, when?: string): void {
     try {
-      rethrowUnhandled(action);
+      throwUnhandled(action);
     } catch (cause) {
       throw this.#uncaught(when ?? `by ${formatMs(this.time)}`, cause);
     }
@@ -189,23 +190,4 @@ export class TestHarness {
 /** Formats a time for an error message, such as "16.67 ms". */
 export function formatMs(time: number): string {
   return `${Number(time.toFixed(2))} ms`;
-}
-
-/**
- * Runs `action`, and then throws any error that it threw or left unhandled in a stream. RxJS
- * normally reports unhandled errors from a timeout, by which time the test has passed. In RxJS's
- * synchronous mode, the outermost `subscribe` throws them instead.
- */
-function rethrowUnhandled(action: () => void): void {
-  const mode = config.useDeprecatedSynchronousErrorHandling;
-  config.useDeprecatedSynchronousErrorHandling = true;
-  try {
-    new Observable(() => {
-      action();
-    })
-      .subscribe()
-      .unsubscribe();
-  } finally {
-    config.useDeprecatedSynchronousErrorHandling = mode;
-  }
 }

@@ -9,6 +9,7 @@ const KINDS = {
   scale: { name: 'must', marks: /[\dhq]/, hint: 'a digit, h (half) or q (quarter)' },
   source: { name: 'must', marks: /[^()]/, hint: 'values stacked in a column, not groups' },
   output: { name: 'must', marks: /[^()]/, hint: 'values stacked in a column, not groups' },
+  seat: { name: 'must', marks: /[^()|#]/, hint: 'inputs, ^ (join) or ! (leave)' },
 } as const;
 
 export type Kind = keyof typeof KINDS;

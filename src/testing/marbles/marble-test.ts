@@ -2,12 +2,14 @@ import { dematerialize, map, materialize, type Observable, Subject } from 'rxjs'
 import { requireObject, requireObservable, requireString } from '../../internal/validate';
 import { afterDisposal } from '../../loop/core';
 import { onTick } from '../../loop/operators';
+import type { GameEvent, Simulation } from '../../sim/definition';
 import { TOLERANCE_MS } from '../../time/frames';
 import { EventQueue, type ScheduledEvent, type TestHarness } from '../harness';
 import { snapshot } from '../values';
 import type { Recording } from './assert-rows';
 import { type Kind, malformed, type Row } from './diagram';
 import { Legend, type StreamEvent, requireEntries, type Table } from './legend';
+import { MarbleMatch, type MarbleMatchOptions } from './marble-match';
 import { isGameChild, keyEvents, sourceEvents, speedEvents } from './scheduled-events';
 import { TimelinePaths } from './timeline-paths';
 
@@ -20,9 +22,12 @@ export class MarbleTest {
   readonly #harness: TestHarness;
   readonly #paths: TimelinePaths;
   readonly #sourceEvents = new Map<Row, ScheduledEvent[]>();
+  readonly #rollback: boolean;
   #playing = false;
+  #hasMatch = false;
 
-  constructor(rows: readonly Row[], columnMs: number, harness: TestHarness) {
+  constructor(rows: readonly Row[], columnMs: number, harness: TestHarness, rollback: boolean) {
+    this.#rollback = rollback;
     this.#rows = rows;
     this.#columnMs = columnMs;
     this.#harness = harness;
@@ -49,6 +54,20 @@ export class MarbleTest {
     );
   }
 
+  simulate<State, Input, Event extends GameEvent>(
+    game: Simulation<State, Input, Event>,
+    options: MarbleMatchOptions<State, Input> = {},
+  ): MarbleMatch<State, Input, Event> {
+    if (this.#playing) throw new Error('simulate: call it before the loop starts');
+    this.#hasMatch = true;
+    return new MarbleMatch(game, options, {
+      loop: this.#harness.loop,
+      seatRows: this.#rows.filter(({ kind }) => kind === 'seat'),
+      rollback: this.#rollback,
+      reachedColumn: () => Math.floor((this.#harness.time + TOLERANCE_MS) / this.#columnMs),
+    });
+  }
+
   output<T>(name: string, stream: Observable<T>, as?: Table<T> | ((value: T) => unknown)): void {
     const table = typeof as === 'function' ? undefined : as;
     const row = this.#row('output', name, table);
@@ -72,6 +91,9 @@ export class MarbleTest {
     const forFrames: ScheduledEvent[][] = [];
     const forTicks: ScheduledEvent[][] = [];
     this.#playing = true;
+    if (this.#rollback && !this.#hasMatch) {
+      throw new Error('marbles: only a match can roll back, and the test never calls simulate');
+    }
 
     for (const row of rows) {
       const { kind, name } = row;
@@ -79,6 +101,9 @@ export class MarbleTest {
       if (kind === 'key') forFrames.push(keyEvents(row, columnMs, harness));
       if (kind === 'source') forFrames.push(this.#sourceEvents.get(row) ?? unused(row));
       if (kind === 'output' && !this.recordings.has(row)) unused(row);
+      if (kind === 'seat' && !this.#hasMatch) {
+        malformed(row.label, undefined, 'the test never calls simulate');
+      }
       if (kind === 'pause' || kind === 'scale') {
         (isGameChild(name) ? forTicks : forFrames).push(speedEvents(row, columnMs, this.#paths));
       }

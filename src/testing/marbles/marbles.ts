@@ -3,10 +3,13 @@ import {
   fail,
   requireFunction,
   requireKnownOptions,
+  requireOneOf,
   requirePositive,
 } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
+import type { GameEvent, Simulation } from '../../sim/definition';
+import type { Match } from '../../sim/drivers';
 import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
 import {
   type InputScript,
@@ -19,6 +22,7 @@ import {
 import { assertRows } from './assert-rows';
 import { parseDiagram, type Row } from './diagram';
 import type { Table } from './legend';
+import type { MarbleMatchOptions } from './marble-match';
 import { MarbleTest } from './marble-test';
 
 export interface MarbleOptions extends StepOptions {
@@ -29,6 +33,11 @@ export interface MarbleOptions extends StepOptions {
   column?: number;
   /** Further input for `input$`, such as a stick's values. */
   input?: InputScript;
+  /**
+   * Whether the test's match rolls back before each tick: it saves, runs a stray step with random
+   * input, and loads. Rules that can be saved draw the same diagram either way. Off by default.
+   */
+  rollback?: boolean;
 }
 
 /** The loop, sources and expectations that a marble test builds its pipelines from. */
@@ -45,6 +54,25 @@ export interface MarbleContext {
   /** A `source` row as game events: its bare values and its end arrive in the loop's ticks. */
   readonly inTicks: <T = string | number>(name: string, values?: Table<T>) => Observable<T>;
   /**
+   * Runs a simulation on the loop, with the `seat` rows as its players.
+   *
+   * @example
+   * marbles(
+   *   `
+   *   seat 0    -rr-r
+   *   output x  -1223
+   *   `,
+   *   ({ simulate, output }) => {
+   *     const { state$ } = simulate(race, { inputs: { r: { run: true } } });
+   *     output('x', state$, ({ current }) => current[0]);
+   *   },
+   * );
+   */
+  readonly simulate: <State, Input, Event extends GameEvent, Data = unknown>(
+    game: Simulation<State, Input, Event, Data>,
+    options?: MarbleMatchOptions<NoInfer<State>, NoInfer<Input>>,
+  ) => Match<State, Event, 'playing', { readonly tick: number }, Data>;
+  /**
    * Expects a stream to match an `output` row. `as` is a table of the marks' values, or a function
    * that turns a value into a mark.
    */
@@ -55,7 +83,7 @@ export interface MarbleContext {
   ) => void;
 }
 
-const OPTIONS = ['input', 'column', 'hz', 'step', 'maxDelta', 'stall'] as const;
+const OPTIONS = ['input', 'column', 'rollback', 'hz', 'step', 'maxDelta', 'stall'] as const;
 
 /**
  * Plays a diagram on a fresh loop, and throws unless its ticks and outputs are as drawn. A column
@@ -87,18 +115,21 @@ export function marbles(
   const settings = readStepOptions('marbles', options);
   const { column = settings.step / columnsPerTick(rows), input = inputScript() } = options;
   requirePositive('marbles', 'column', column);
+  const { rollback = false } = options;
+  requireOneOf('marbles', 'rollback', rollback, [true, false]);
   const end = (rows[0]!.columns.length - 1) * column;
   requireScript('marbles', input);
   const late = scheduleScript(input, noop).find(({ time }) => time > end + TOLERANCE_MS);
   if (late) fail('marbles', 'input', `within the diagram's ${formatMs(end)}`, late.time);
 
   const harness = new TestHarness('marbles', settings);
-  const test = new MarbleTest(rows, column, harness);
+  const test = new MarbleTest(rows, column, harness, rollback);
   const context: MarbleContext = {
     loop: harness.loop,
     input$: harness.input$,
     source: (name, values) => test.source(name, values),
     inTicks: (name, values) => test.inTicks(name, values),
+    simulate: test.simulate.bind(test) as MarbleContext['simulate'],
     output: (name, stream, as) => test.output(name, stream, as),
   };
   harness.run(() => {
