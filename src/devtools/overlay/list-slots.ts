@@ -8,7 +8,8 @@ import {
 } from '../../loop/schedule';
 
 export interface ListedSlot {
-  readonly order: 'real ticks' | 'ticks' | 'frames';
+  /** What the slot runs on. 'rules' is a system: a slot inside a match. */
+  readonly order: 'real ticks' | 'ticks' | 'frames' | 'rules';
   readonly name: string | undefined;
   readonly stage: Stage;
   /** The names in the slot's `after` and `before` that match no slot of the same schedule. */

@@ -3,7 +3,7 @@ import type { FrameCost, SlotCost } from '../stats';
 import { createElement, section, setText } from './dom';
 import { type ListedSlot, listSlots } from './list-slots';
 import { clip } from './preview';
-import { swatch } from './style';
+import { STAGES, swatch } from './style';
 
 const MAX_ROWS = 100;
 const MAX_UNMATCHED = 5;
@@ -23,8 +23,9 @@ export interface SlotView {
   refresh(): void;
 }
 
-const keyOf = ({ stage, name = '' }: Pick<SlotCost, 'stage' | 'name'>): string =>
-  `${stage} ${name}`;
+/** A system's key differs from that of a loop's slot with the same name and stage. */
+const keyOf = ({ stage, name = '' }: Pick<SlotCost, 'stage' | 'name'>, order = ''): string =>
+  `${order === 'rules' ? 'system' : 'slot'} ${stage} ${name}`;
 
 /** Lists the slots in running order, with their mean cost a frame since the previous refresh. */
 export function slotView(loop: Loop, target: number): SlotView {
@@ -39,6 +40,11 @@ export function slotView(loop: Loop, target: number): SlotView {
   let totals = new Map<string, number>();
   let means = new Map<string, number>();
   let frames = 0;
+  /** The systems that have run since the previous refresh, and those that are on show. */
+  const heard = new Map<string, SlotCost>();
+  let systems: ListedSlot[] = [];
+  const addTo = (key: string, work: number): void =>
+    void totals.set(key, (totals.get(key) ?? 0) + work);
 
   return {
     element: section(
@@ -46,9 +52,14 @@ export function slotView(loop: Loop, target: number): SlotView {
       createElement('table', {}, createElement('thead', {}, head), body),
       note,
     ),
-    add({ slots }): void {
+    add(cost): void {
       frames++;
-      for (const slot of slots) totals.set(keyOf(slot), (totals.get(keyOf(slot)) ?? 0) + slot.work);
+      for (const slot of cost.slots) addTo(keyOf(slot), slot.work);
+      for (const system of cost.systems) {
+        const key = keyOf(system, 'rules');
+        addTo(key, system.work);
+        heard.set(key, system);
+      }
     },
     refresh(): void {
       if (frames) {
@@ -59,6 +70,11 @@ export function slotView(loop: Loop, target: number): SlotView {
       const slots = listSlots(loopOf(loop));
       const firstTick = slots.findIndex(({ order }) => order !== 'real ticks');
       if (means.has(keyOf(timers))) slots.splice(Math.max(0, firstTick), 0, timers);
+      const lastMatch = slots.map(({ name }) => name).lastIndexOf('simulation');
+      // A match that has not stepped, as in a pause, keeps its rows.
+      if (heard.size || lastMatch < 0) systems = listSystems(heard.values());
+      heard.clear();
+      if (lastMatch >= 0) slots.splice(lastMatch + 1, 0, ...systems);
       const groups = groupSlots(slots, means);
       const shown = limitRows(groups);
       body.replaceChildren(...shown.map((group) => toRow(group, target)));
@@ -66,6 +82,16 @@ export function slotView(loop: Loop, target: number): SlotView {
       setText(note, left ? `${left} cheaper rows not shown` : '');
     },
   };
+}
+
+/** Puts systems in running order. Within a phase, that is the order in which they were heard. */
+function listSystems(costs: Iterable<SlotCost>): ListedSlot[] {
+  return Array.from(costs, ({ name, stage }): ListedSlot => ({
+    order: 'rules',
+    name,
+    stage,
+    unmatched: [],
+  })).sort((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
 }
 
 function groupSlots(slots: readonly ListedSlot[], means: ReadonlyMap<string, number>): SlotGroup[] {
@@ -79,7 +105,7 @@ function groupSlots(slots: readonly ListedSlot[], means: ReadonlyMap<string, num
       last.count++;
       continue;
     }
-    const key = keyOf(slot);
+    const key = keyOf(slot, order);
     const cost = costed.has(key) ? undefined : (means.get(key) ?? 0);
     costed.add(key);
     groups.push({ order, name, stage, unmatched, count: 1, cost });
@@ -103,6 +129,7 @@ function toRow(
 ): HTMLElement {
   const label = clip(name ?? '(unnamed)') + (count > 1 ? ` ×${count}` : '');
   const title = createElement('td', name ? {} : { class: 'dim' }, label);
+  title.classList.toggle('system', order === 'rules');
   if (unmatched.length) {
     const names = unmatched.slice(0, MAX_UNMATCHED).map((other) => `"${clip(other)}"`);
     if (unmatched.length > MAX_UNMATCHED) names.push('…');

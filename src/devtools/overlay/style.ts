@@ -71,6 +71,7 @@ export function styleSheet(): CSSStyleSheet {
     th, td { padding: 0 0 0 8px; text-align: left; vertical-align: top; white-space: nowrap; }
     tr > :first-child { width: 100%; padding: 0; white-space: normal; overflow-wrap: anywhere; }
     tr > :last-child { text-align: right; }
+    tr > .system { padding-left: 14px; }
     .slow { color: #ffc266; font-weight: bold; }
     .error { color: ${COLOURS.error}; font-weight: normal; overflow-wrap: anywhere; }
     .row { display: flex; align-items: center; gap: 0 6px; }

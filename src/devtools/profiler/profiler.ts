@@ -64,7 +64,8 @@ const MAX_SPANS = 50_000;
 
 /**
  * Starts timing a loop. Slots appear under their names, unnamed ones under their phase's, and each
- * tick's timers together as 'timers'.
+ * tick's timers together as 'timers'. A slot inside a match's rules appears as 'simulation/' and its
+ * name.
  *
  * @example
  * const profiler = createProfiler(loop);
@@ -87,6 +88,7 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
   const scopes = new ScopeStack(now, keep);
 
   let slot: OpenScope;
+  let system: OpenScope;
   let frameStart = NaN;
   const stopListening = runner.observers.add({
     frameStarted: () => {
@@ -95,6 +97,8 @@ export function createProfiler(loop: Loop, options: ProfilerOptions = {}): Profi
     },
     slotStarted: (name, stage) => isEnabled && (slot = scopes.open(name ?? stage, stage)),
     slotEnded: () => slot && scopes.close(slot),
+    systemStarted: (name, stage) => (system = scopes.open(`simulation/${name ?? stage}`, stage)),
+    systemEnded: () => scopes.close(system),
     frameEnded: () => {
       const duration = now() - frameStart;
       if (duration >= 0) keep({ name: 'frame', category: 'frame', start: frameStart, duration });

@@ -27,6 +27,11 @@ export interface FrameCost {
   readonly ticks: number;
   /** The slots that took any time, the slowest first. */
   readonly slots: readonly SlotCost[];
+  /**
+   * The slots that ran inside the rules of the loop's matches, the slowest first. Their time is a
+   * part of the time of the match's own slots.
+   */
+  readonly systems: readonly SlotCost[];
 }
 
 export interface SpikeOptions extends TimingOptions {
@@ -53,61 +58,85 @@ export function spikes(loop: Loop, options: SpikeOptions = {}): Observable<Frame
   requirePositive('spikes', 'target', target);
   return costs.pipe(
     filter(({ duration }) => duration > SPIKE_FACTOR * target + TOLERANCE_MS),
-    map((cost) => ({ ...cost, slots: [...cost.slots].sort((a, b) => b.work - a.work) })),
+    map((cost) => ({
+      ...cost,
+      slots: slowestFirst(cost.slots),
+      systems: slowestFirst(cost.systems),
+    })),
   );
 }
 
-/** Emits every frame's cost, as the next frame starts. The cost's slots are not sorted. */
+function slowestFirst(costs: readonly SlotCost[]): SlotCost[] {
+  return [...costs].sort((a, b) => b.work - a.work);
+}
+
+/** Emits every frame's cost, as the next frame starts. Its slots and systems are not sorted. */
 export function frameCosts(
   { game, observers }: LoopRunner,
   now: () => number,
 ): Observable<FrameCost> {
   return game.lifetime.stream((subscriber) => {
-    let tally = new SlotTally();
-    let [index, ticks, startedAt, enteredAt, work] = [-1, 0, 0, 0, 0];
-    let slotName: string | undefined;
-    let slotStage: Stage;
+    const slotTally = new SlotTally(now);
+    const systemTally = new SlotTally(now);
+    let [index, ticks, startedAt, work] = [-1, 0, 0, 0];
 
     return observers.add({
       frameStarted(next, delta) {
-        const { slots, total } = tally;
+        const slots = slotTally.take().filter((slot) => slot.work > 0);
+        const systems = systemTally.take();
+        const total = slots.reduce((sum, slot) => sum + slot.work, 0);
         // Ticks from `advance` run between frames.
         work = Math.max(work, total);
-        const cost = { index, duration: Math.max(delta, work), work, ticks, slots };
-        tally = new SlotTally();
+        const cost = { index, duration: Math.max(delta, work), work, ticks, slots, systems };
         [index, ticks, work] = [next, 0, 0];
         if (cost.index >= 0) tryOrReport(() => subscriber.next(cost));
         startedAt = now();
       },
-      slotStarted(name, stage) {
-        slotName = name;
-        slotStage = stage;
-        enteredAt = now();
-      },
-      slotEnded() {
-        const time = now() - enteredAt;
-        if (time > 0) tally.add(slotName, slotStage, time);
-      },
+      slotStarted: (name, stage) => slotTally.start(name, stage),
+      slotEnded: () => slotTally.end(),
+      systemStarted: (name, stage) => systemTally.start(name, stage),
+      systemEnded: () => systemTally.end(),
       tickEnded: () => ticks++,
       frameEnded: () => (work = now() - startedAt),
     });
   });
 }
 
-/** One frame's runs, added up by name and stage. */
+/** Times runs that do not nest, and adds them up by name and stage. */
 class SlotTally {
-  readonly slots: SlotCost[] = [];
-  total = 0;
+  readonly #now: () => number;
   readonly #byStage = new Map<Stage, Map<string | undefined, { work: number }>>();
+  #costs: SlotCost[] = [];
+  #name: string | undefined;
+  #stage: Stage = 'timers';
+  #startedAt = 0;
 
-  add(name: string | undefined, stage: Stage, work: number): void {
-    this.total += work;
-    let byName = this.#byStage.get(stage);
-    if (!byName) this.#byStage.set(stage, (byName = new Map()));
-    const known = byName.get(name);
+  constructor(now: () => number) {
+    this.#now = now;
+  }
+
+  start(name: string | undefined, stage: Stage): void {
+    this.#name = name;
+    this.#stage = stage;
+    this.#startedAt = this.#now();
+  }
+
+  end(): void {
+    const work = Math.max(0, this.#now() - this.#startedAt);
+    let byName = this.#byStage.get(this.#stage);
+    if (!byName) this.#byStage.set(this.#stage, (byName = new Map()));
+    const known = byName.get(this.#name);
     if (known) return void (known.work += work);
-    const slot = { name, stage, work };
-    byName.set(name, slot);
-    this.slots.push(slot);
+    const cost = { name: this.#name, stage: this.#stage, work };
+    byName.set(this.#name, cost);
+    this.#costs.push(cost);
+  }
+
+  /** Returns the sums so far, in the order of their first runs, and starts anew. */
+  take(): SlotCost[] {
+    const costs = this.#costs;
+    this.#costs = [];
+    this.#byStage.clear();
+    return costs;
   }
 }

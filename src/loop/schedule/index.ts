@@ -11,6 +11,7 @@ export {
   tickHeld,
   tickStarted,
 } from './observers';
+export { relaySystems } from './relay-systems';
 export { Schedule, type TickChannel } from './schedule';
 export {
   FRAME_PHASES,

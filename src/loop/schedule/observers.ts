@@ -11,6 +11,7 @@ export type Stage = 'timers' | TickPhase | FramePhase;
  *       slotStarted, slotEnded      real time's timers and slots
  *       tickStarted                 for each tick of the loop
  *         slotStarted, slotEnded    the tick's timers, then each of its slots
+ *           systemStarted, systemEnded    inside a match's slot, each slot of its rules
  *       tickEnded
  *       slotStarted, slotEnded      each slot of the frame
  *     frameEnded
@@ -30,6 +31,12 @@ export interface LoopObserver {
   /** Slots never nest. All the timers of a tick count as one slot, named 'timers'. */
   slotStarted?(name: string | undefined, stage: Stage): void;
   slotEnded?(): void;
+  /**
+   * A system is a slot inside the rules of a match on this loop. Systems run wherever the match
+   * steps: in its own slot, and again in a correction or a seek, which may be outside every slot.
+   */
+  systemStarted?(name: string | undefined, stage: Stage): void;
+  systemEnded?(): void;
 }
 
 /** The observers of one loop. The lists are replaced on each change, so a walk keeps its own. */
@@ -37,6 +44,8 @@ export class LoopObservers {
   all: readonly LoopObserver[] = [];
   /** The observers that follow slots. While there are none, a slot costs nothing extra. */
   ofSlots: readonly LoopObserver[] = [];
+  /** Called after an observer has been added or removed. */
+  readonly changeListeners = new Set<() => void>();
 
   /** Adds an observer until the returned function is called. */
   add(observer: LoopObserver): () => void {
@@ -69,6 +78,7 @@ export class LoopObservers {
   #set(observers: readonly LoopObserver[]): void {
     this.all = observers;
     this.ofSlots = observers.filter((each) => 'slotStarted' in each || 'slotEnded' in each);
+    for (const listener of this.changeListeners) listener();
   }
 }
 

@@ -11,7 +11,8 @@ import {
   ValueEmitter,
 } from '../../internal/emitter';
 import { fail, requireObject } from '../../internal/validate';
-import { isLoop, type Loop } from '../../loop/core';
+import { isLoop, type Loop, loopOf } from '../../loop/core';
+import { relaySystems } from '../../loop/schedule';
 import type { GameEvent, ValidatedSimulation } from '../definition';
 import { blendEntities, type Entity } from '../entities';
 import type { InputLatch } from '../input';
@@ -86,6 +87,7 @@ export abstract class BaseMatch<
     try {
       const parts = setUp(runner);
       this.teardown.add(() => runner.dispose());
+      this.teardown.add(relaySystems(runner.observers, loopOf(this.loop).observers));
       return parts;
     } catch (error) {
       runner.dispose();

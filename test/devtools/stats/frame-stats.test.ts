@@ -110,6 +110,7 @@ describe('spikes', () => {
         duration: 50,
         work: 38,
         ticks: 2,
+        systems: [],
         slots: [
           { name: 'ai', stage: 'logic', work: 31 },
           { name: 'timers', stage: 'timers', work: 4 },

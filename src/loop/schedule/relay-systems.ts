@@ -1,0 +1,30 @@
+import type { LoopObserver, LoopObservers, Stage } from './observers';
+
+/**
+ * Reports the slots inside a simulation to a loop's observers, as systems, until the returned
+ * function is called. `inner` is observed only while one of those observers follows systems.
+ */
+export function relaySystems(inner: LoopObservers, outer: LoopObservers): () => void {
+  /** The observers that heard the running system start, and so are to hear it end. */
+  let hearing: readonly LoopObserver[] = [];
+  const relay: LoopObserver = {
+    slotStarted: (name, stage) => outer.notify((hearing = outer.all), systemStarted, name, stage),
+    slotEnded: () => outer.notify(hearing, systemEnded),
+  };
+  let stop: (() => void) | undefined;
+  const update = (): void => {
+    stop?.();
+    const isFollowed = outer.all.some((each) => 'systemStarted' in each || 'systemEnded' in each);
+    stop = isFollowed ? inner.add(relay) : undefined;
+  };
+  update();
+  outer.changeListeners.add(update);
+  return () => {
+    outer.changeListeners.delete(update);
+    stop?.();
+  };
+}
+
+const systemStarted = (observer: LoopObserver, name: string | undefined, stage: Stage): void =>
+  observer.systemStarted?.(name, stage);
+const systemEnded = (observer: LoopObserver): void => observer.systemEnded?.();
