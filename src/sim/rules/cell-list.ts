@@ -31,6 +31,14 @@ export function endOf(list: CellList, at: number): number {
   return at + ENTRIES_PER_CELL + Math.max(0, list[at + 2] as number);
 }
 
+/** The positions of a cell's children. */
+export function childrenOf(list: CellList, at: number): number[] {
+  const children: number[] = [];
+  for (let child = at + ENTRIES_PER_CELL; child < endOf(list, at); child = endOf(list, child))
+    children.push(child);
+  return children;
+}
+
 /** Whether foreign data has the shape of a list with one root. */
 export function isCellList(list: unknown): list is CellList {
   if (!Array.isArray(list) || !list.length) return false;

@@ -1,11 +1,22 @@
 import { isPlainArray, isPlainObject, pathStep, typedArrayKind } from '../../internal/data';
 import { describe } from '../../internal/validate';
 import { allIdsOf, isTable, type ReadableTable, sameLayout } from '../../columns/table';
+import {
+  type CellList,
+  childrenOf,
+  dataAt,
+  describeCell,
+  hasEnded,
+  kindAt,
+  loadValue,
+  type SavedRules,
+  type SavedTimelineEntry,
+} from '../rules';
 import type { SimulationRunner, RunnerSnapshot } from './runner';
 
 /** The first place where two values differ. A side that has nothing there is `undefined`. */
 export interface Difference {
-  /** Such as `state.players[2].x` or `state.birds.columns.vx[17]`. */
+  /** Such as `state.players[2].x`, `state.birds.columns.vx[17]` or `scan in "score" of rules`. */
   readonly path: string;
   readonly left: unknown;
   readonly right: unknown;
@@ -19,6 +30,8 @@ export interface SnapshotContents {
   readonly random: string;
   /** Which seats have a player. */
   readonly seats: readonly boolean[];
+  /** Undefined for a game that has only a `step`. */
+  readonly rules: SavedRules | undefined;
 }
 
 type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
@@ -38,7 +51,7 @@ export function findDifference(
 
 /**
  * Finds the first difference between two of a runner's snapshots. The path starts with `state`,
- * `random` or `seats`.
+ * `random` or `seats`, or names a part of the pipelines.
  */
 export function findSnapshotDifference(
   runner: SimulationRunner,
@@ -53,7 +66,25 @@ export function findSnapshotDifference(
   return (
     (hasSameCustomChecksum ? undefined : findDifference(a.state, b.state)) ??
     findDifference(a.random, b.random, 'random') ??
-    findDifference(a.seats, b.seats, 'seats')
+    findDifference(a.seats, b.seats, 'seats') ??
+    findRulesDifference(a.rules, b.rules)
+  );
+}
+
+/** Finds the first difference between two runs' pipelines, and names it by operator and system. */
+export function findRulesDifference(
+  left: SavedRules | undefined,
+  right: SavedRules | undefined,
+): Difference | undefined {
+  if (!left || !right) return findDifference(left, right, 'rules');
+  const [a, b] = [rootsOf(left), rootsOf(right)];
+  const cells = a.flatMap((list, index) => [...compareRoots(list, b[index] ?? null)]);
+  // One subscription too many renumbers all later ones, so a place among listeners is seldom the cause.
+  return (
+    cells.find(({ isOrder }) => !isOrder)?.difference ??
+    compareTimelines(left.timelines, right.timelines) ??
+    cells[0]?.difference ??
+    findDifference(left, right, 'rules')
   );
 }
 
@@ -64,6 +95,7 @@ export function contentsOf(runner: SimulationRunner, snapshot: RunnerSnapshot): 
     state: runner.game.save ? runner.store.toData(snapshot.saved) : runner.read(snapshot),
     random: random.map((word) => word.toString(16).padStart(8, '0')).join(''),
     seats: seated,
+    rules: snapshot.rules,
   };
 }
 
@@ -74,6 +106,73 @@ export function describeSide(value: unknown): string {
   const kind = typedArrayKind(value);
   if (kind) return `${kind}(${(value as TypedArray).length})`;
   return Object.is(value, -0) ? '-0' : describe(value);
+}
+
+interface CellDifference {
+  readonly difference: Difference;
+  /** Whether the cells hold only their place among a piece's listeners. */
+  readonly isOrder: boolean;
+}
+
+/** A cell in a saved list. */
+type CellPlace = readonly [list: CellList, at: number];
+
+function rootsOf({ shared, rules, seats }: SavedRules): (CellList | null)[] {
+  return [shared, rules, ...seats];
+}
+
+function compareRoots(left: CellList | null, right: CellList | null): Iterable<CellDifference> {
+  return compareCells(left ? [left, 0] : undefined, right ? [right, 0] : undefined);
+}
+
+/** Yields the differences in two cells and their descendants, sources first, as values flow. */
+function* compareCells(
+  left: CellPlace | undefined,
+  right: CellPlace | undefined,
+): Generator<CellDifference> {
+  const place = left ?? right;
+  if (!place) return;
+  const [leftStatus, rightStatus] = [left && statusOf(left), right && statusOf(right)];
+  if (!left || !right || leftStatus !== rightStatus) {
+    const difference = { path: describeCell(...place), left: leftStatus, right: rightStatus };
+    return yield { difference, isOrder: false };
+  }
+
+  const [a, b] = [childrenOf(...left), childrenOf(...right)];
+  for (let i = 0; i < Math.max(a.length, b.length); i++) {
+    yield* compareCells(
+      i < a.length ? [left[0], a[i]!] : undefined,
+      i < b.length ? [right[0], b[i]!] : undefined,
+    );
+  }
+  const found = compareSaved(dataAt(...left), dataAt(...right));
+  if (!found) return;
+  const isOrder = typeof dataAt(...left) === 'number';
+  yield { difference: { ...found, path: describeCell(...left) }, isOrder };
+}
+
+function statusOf(place: CellPlace): string {
+  return `${hasEnded(...place) ? 'an ended' : 'a live'} ${kindAt(...place)}`;
+}
+
+function compareTimelines(
+  left: readonly unknown[],
+  right: readonly unknown[],
+): Difference | undefined {
+  for (let i = 0; i < Math.max(left.length, right.length); i++) {
+    const found = compareSaved(left[i], right[i]);
+    if (!found) continue;
+    const [, name] = loadValue(left[i] ?? right[i]) as SavedTimelineEntry;
+    return { ...found, path: `the timeline ${describe(name)}` };
+  }
+  return undefined;
+}
+
+/** Compares two values in a cell's saved form, and gives the sides as the rules saw them. */
+function compareSaved(left: unknown, right: unknown): Difference | undefined {
+  const found = compare(left, right);
+  // Only the saved form tells -0 from 0, and has a NaN that equals itself.
+  return found && (compare(loadValue(left), loadValue(right)) ?? found);
 }
 
 /** Builds the path as the recursion unwinds, so that equal values allocate no strings. */

@@ -6,6 +6,7 @@ export {
   describeSide,
   type Difference,
   findDifference,
+  findRulesDifference,
   findSnapshotDifference,
 } from './find-difference';
 export {

@@ -261,6 +261,12 @@ export class SimulationRunner<
     this.meta = this.#withHitboxes(meta);
   }
 
+  /** Like `load`, but always builds the pipelines anew, as another process would have to. */
+  loadAfresh(snapshot: Snapshot): void {
+    this.#savedRules = undefined;
+    this.load(snapshot);
+  }
+
   /**
    * Throws if a snapshot from elsewhere does not fit the game's code, and leaves the run as it is. A
    * game's own `load` hook is not tried, since it may write into the live state.

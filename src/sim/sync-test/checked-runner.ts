@@ -5,9 +5,11 @@ import {
   contentsOf,
   type Difference,
   findDifference,
+  findRulesDifference,
   type RunnerSnapshot,
   SimulationRunner,
 } from '../runner';
+import { hasRules, type SavedRules } from '../rules';
 import { hashState } from '../state';
 import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './data-checks';
 import type { GlobalsSandbox } from './globals-sandbox';
@@ -15,7 +17,7 @@ import {
   mutationFault,
   type Mutator,
   outsideFault,
-  type StorageKind,
+  type GameStorage,
   SyncError,
 } from './sync-error';
 
@@ -40,6 +42,7 @@ export interface SyncTestSetup {
 export interface TickResult {
   readonly state: unknown;
   readonly random: string;
+  readonly rules: SavedRules | undefined;
   readonly events: unknown;
   readonly entities: unknown;
   /** The runner's checksum. */
@@ -63,7 +66,7 @@ interface TickRecord {
  * afterwards.
  */
 export class CheckedRunner {
-  readonly storage: StorageKind;
+  readonly storage: GameStorage;
   readonly #setup: SyncTestSetup;
   readonly #runner: SimulationRunner;
   readonly #tables: readonly ColumnTable[];
@@ -76,7 +79,7 @@ export class CheckedRunner {
 
   /** Creates a runner at tick 0, passes it to `use`, and disposes of it afterwards. */
   static with<T>(setup: SyncTestSetup, use: (run: CheckedRunner, start: TickResult) => T): T {
-    setup.sandbox.tick = 0;
+    setup.sandbox.startTick(0);
     const run = new CheckedRunner(setup);
     try {
       return use(run, run.#recordTick([]));
@@ -92,12 +95,13 @@ export class CheckedRunner {
     this.#inputs = setup.inputs;
     // A game's own `save` may cover dead rows too, so its tables are not scrambled.
     this.#tables = setup.game.save ? [] : tablesIn(this.#runner.state);
-    this.storage = setup.game.save ? 'hooks' : this.#tables.length ? 'tables' : 'plain';
+    const kind = setup.game.save ? 'hooks' : this.#tables.length ? 'tables' : 'plain';
+    this.storage = { kind, hasPipelines: hasRules(setup.game) };
   }
 
   step(): TickResult {
     const { tick } = this.#runner;
-    this.#setup.sandbox.tick = tick + 1;
+    this.#setup.sandbox.startTick(tick + 1);
     this.#furthestTick = Math.max(this.#furthestTick, tick + 1);
     return this.#recordTick(this.#runner.advance(this.#inputs[tick]!));
   }
@@ -153,7 +157,8 @@ export class CheckedRunner {
 
   #load(snapshot: RunnerSnapshot): void {
     this.#loaded = snapshot;
-    this.#runner.load(snapshot);
+    this.#setup.sandbox.startTick(snapshot.tick);
+    this.#runner.loadAfresh(snapshot);
     for (const table of this.#tables) scrambleDeadRows(table, this.#furthestTick);
   }
 
@@ -162,7 +167,7 @@ export class CheckedRunner {
     const { tick, game } = runner;
     const snapshot = runner.save();
     this.#start ??= snapshot;
-    const { state, random } = contentsOf(runner, snapshot);
+    const { state, random, rules } = contentsOf(runner, snapshot);
     const copies = {
       // Without hooks, a snapshot's tables are copies already.
       state: checkedCopy(tick, 'state', state, game.save ? undefined : (table) => table),
@@ -171,7 +176,7 @@ export class CheckedRunner {
     };
     const checksum = runner.checksum(snapshot);
     const digest = hashState(CALL, [checksum, copies.events, copies.entities]);
-    const result = { ...copies, random, checksum, digest };
+    const result = { ...copies, random, rules, checksum, digest };
 
     const expired = tick - Math.max(WATCHED_TICKS, this.#setup.rollbackTicks) - 1;
     this.requireUnchanged([expired, tick]);
@@ -201,7 +206,13 @@ export function compareResults(a: TickResult, b: TickResult): Difference | undef
     const difference = findDifference(a[part], b[part], part);
     if (difference) return difference;
   }
-  return { path: 'checksum', left: a.checksum, right: b.checksum };
+  return (
+    findRulesDifference(a.rules, b.rules) ?? {
+      path: 'checksum',
+      left: a.checksum,
+      right: b.checksum,
+    }
+  );
 }
 
 function hitboxesOf({ meta }: RunnerSnapshot): unknown[] {

@@ -1,3 +1,4 @@
+import { runningHost } from '../../internal/cells';
 import { override } from '../../internal/util';
 import { createRandom, type Random } from '../../math/random';
 
@@ -17,8 +18,10 @@ const INEXACT_FUNCTIONS = [
   'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh',
   'atanh', 'exp', 'expm1', 'log', 'log1p', 'log2', 'log10', 'pow', 'cbrt', 'hypot',
 ] as const;
+/** Stands for the game's function in a call that its pipelines made, in a callback or a scope's body. */
+export const PIPELINE = 'a pipeline';
 /** The game's functions whose arithmetic reaches the state. */
-const STATE_HOOKS = ['create', 'step', 'entities'];
+const STATE_HOOKS = ['create', 'step', 'entities', PIPELINE];
 
 export const IMPURE_NAMES = ['Math.random', 'Date.now', 'new Date()', 'Date()', 'performance.now'];
 /** 401 days, an hour, a minute, a second and a millisecond: every field of a date changes. */
@@ -31,14 +34,30 @@ const NEARLY_ZERO = 2 ** -32;
  * listed in `skewed` gives very different answers, which exposes any state that depends on it.
  */
 export class GlobalsSandbox {
-  tick = 0;
   skewed: readonly string[] = [];
   readonly impureCalls = new Map<string, GlobalCall>();
   readonly inexactCalls = new Map<string, GlobalCall>();
-  #hook: string | undefined;
-  /** The count of readings and the generator restart with each call of a game's function. */
+  #tick = 0;
+  #runningHook: string | undefined;
+  /** The count of readings and the generator restart with each tick and each of a game's functions. */
   #clockReadings = 0;
   #generator: Random | undefined;
+
+  get tick(): number {
+    return this.#tick;
+  }
+
+  /** The game's code that is running, if any. */
+  get #hook(): string | undefined {
+    return this.#runningHook ?? (runningHost() && PIPELINE);
+  }
+
+  /** Call it before each run of a tick, so that every run gets the same answers. */
+  startTick(tick: number): void {
+    this.#tick = tick;
+    this.#clockReadings = 0;
+    this.#generator = undefined;
+  }
 
   /** Runs a test with the globals replaced. */
   runInstalled<T>(test: () => T): T {
@@ -51,15 +70,14 @@ export class GlobalsSandbox {
     }
   }
 
-  /** Runs one of the game's functions. Outside these calls, the globals behave normally. */
+  /** Runs one of the game's functions. Outside these calls and the pipelines, the globals behave normally. */
   runHook<T>(hook: string, call: () => T): T {
-    this.#hook = hook;
-    this.#clockReadings = 0;
-    this.#generator = undefined;
+    this.#runningHook = hook;
+    this.startTick(this.#tick);
     try {
       return call();
     } finally {
-      this.#hook = undefined;
+      this.#runningHook = undefined;
     }
   }
 

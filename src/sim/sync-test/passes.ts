@@ -1,16 +1,17 @@
+import { hasRules } from '../rules';
 import {
   compareResults,
   type TickResult,
   CheckedRunner,
   type SyncTestSetup,
 } from './checked-runner';
-import { IMPURE_NAMES } from './globals-sandbox';
+import { IMPURE_NAMES, PIPELINE } from './globals-sandbox';
 import { repeatIdlePass, type IdlePass } from './idle-pass';
 import {
   type Conflict,
   impureFault,
   outsideFault,
-  type StorageKind,
+  type GameStorage,
   SyncError,
 } from './sync-error';
 
@@ -20,8 +21,12 @@ export function checkCreate(setup: SyncTestSetup): void {
   const expected = create();
   const conflict = repeat(setup, IMPURE_NAMES, expected, create);
   if (conflict)
-    throw diagnoseConflict(setup, 0, conflict, 'plain', (skewed) =>
-      repeat(setup, skewed, expected, create),
+    throw diagnoseConflict(
+      setup,
+      0,
+      conflict,
+      { kind: 'plain', hasPipelines: hasRules(setup.game) },
+      (skewed) => repeat(setup, skewed, expected, create),
     );
 }
 
@@ -66,7 +71,7 @@ export function playStraight(
   idlePass: IdlePass,
 ): void {
   const divergence = CheckedRunner.with(setup, (run, start) => {
-    const play = (): { tick: number; result: TickResult; storage: StorageKind } | undefined => {
+    const play = (): { tick: number; result: TickResult; storage: GameStorage } | undefined => {
       let tick = 0;
       let result = start;
       for (; result.digest === digests[tick] && tick < setup.inputs.length; tick++) {
@@ -135,7 +140,7 @@ function diagnoseConflict(
   { sandbox }: SyncTestSetup,
   tick: number,
   conflict: Conflict,
-  storage: StorageKind,
+  storage: GameStorage,
   retry: (skewed: readonly string[]) => Conflict | undefined,
 ): SyncError {
   const unskewed = sandbox.impureCalls.size ? retry([]) : conflict;
@@ -145,5 +150,8 @@ function diagnoseConflict(
       if (effect) return impureFault(tick, effect, call);
     }
   }
+  // A scope's body runs again in each load, where the sandbox cannot repeat the rolls of its first run.
+  const roll = sandbox.impureCalls.get('Math.random');
+  if (roll?.hook === PIPELINE) return impureFault(tick, unskewed ?? conflict, roll);
   return outsideFault(tick, unskewed ?? conflict, storage);
 }

@@ -1,4 +1,4 @@
-import type { ValidatedSimulation } from '../definition';
+import { hasStep, type ValidatedSimulation } from '../definition';
 import { findDifference } from '../runner';
 import { checkedCopy } from './data-checks';
 import type { GlobalsSandbox } from './globals-sandbox';
@@ -6,7 +6,7 @@ import { readerFault } from './sync-error';
 
 /**
  * Wraps a game so that its functions run inside the sandbox. The wrapper also checks that `view`
- * and `entities` leave the state unchanged.
+ * and `entities` leave the state unchanged. Pipelines need no wrapper: the sandbox sees when they run.
  */
 export function sandboxGame(
   game: ValidatedSimulation,
@@ -38,7 +38,11 @@ export function sandboxGame(
       if (!game.save && state !== undefined) checkedCopy(0, 'state', state);
       return state;
     },
-    step: game.step && ((...args) => sandbox.runHook('step', () => game.step!(...args))),
+    step: (state, ...rest) =>
+      hasStep(game) ? sandbox.runHook('step', () => game.step(state, ...rest)) : state,
+    ...(game.shared && { shared: game.shared.bind(game) }),
+    ...(game.rules && { rules: game.rules.bind(game) }),
+    ...(game.seatRules && { seatRules: game.seatRules.bind(game) }),
     dispose: (state) => game.dispose?.(state),
     ...(game.save && { save, load: (saved) => sandbox.runHook('load', () => game.load!(saved)) }),
     ...(game.checksum && {

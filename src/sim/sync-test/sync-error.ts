@@ -1,5 +1,5 @@
 import { type Difference, describeSide } from '../runner';
-import type { GlobalCall } from './globals-sandbox';
+import { type GlobalCall, PIPELINE } from './globals-sandbox';
 
 /**
  * The kind of fault that a {@link SyncError} reports:
@@ -23,7 +23,8 @@ export class SyncError extends Error {
     readonly tick: number,
     /**
      * The faulty field, such as `state.players[2].x`, `events[0].key` or `entities[1].pose`, or
-     * `random` for the generator. The path is `undefined` if no single field is to blame.
+     * `random` for the generator. A cell is named by operator and system: `scan in "score" of rules`.
+     * The path is `undefined` if no single field is to blame.
      */
     readonly path: string | undefined,
     problem: string,
@@ -54,7 +55,10 @@ const MUTATION_ADVICE = {
 };
 
 /** How a game's state is saved, which decides what a snapshot can miss. */
-export type StorageKind = keyof typeof STORAGE_ADVICE;
+export interface GameStorage {
+  readonly kind: keyof typeof STORAGE_ADVICE;
+  readonly hasPipelines: boolean;
+}
 
 const STORAGE_ADVICE = {
   plain: '',
@@ -69,25 +73,35 @@ const IMPURE_ADVICE = {
   clock: 'Count time in ticks, with context.tick',
 };
 
+const IMPURE_PIPELINE_ADVICE = {
+  random: 'Use game.random, in a callback such as map or tap',
+  clock: "Use game.time, and give each timer and time operator the game's scheduler",
+};
+
+const IMPORT_ADVICE =
+  "The likely cause is an import from 'rxjs': take operators such as scan, take and pairwise from " +
+  "'tickstream/rules', and use createBus or hold in place of a Subject. ";
+
 /** How two runs of a tick disagreed: by a difference, or because the second threw. */
 export type Conflict = Difference | { readonly path: string | undefined; readonly error: unknown };
 
 export function impureFault(tick: number, conflict: Conflict, call: GlobalCall): SyncError {
   const { name, site } = call;
   const fault = name === 'Math.random' ? 'random' : 'clock';
-  const problem = `${describeConflict(conflict)}, because the game calls ${name}. ${IMPURE_ADVICE[fault]}`;
+  const problem = `${describeConflict(conflict)}, because the game calls ${name}. ${adviceFor(call)[fault]}`;
   return new SyncError(fault, tick, conflict.path, problem, { cause: site });
 }
 
-export function unusedRandomFault({ name, hook, tick, site }: GlobalCall): SyncError {
-  const problem = `${hook} calls ${name}, though no field was seen to depend on it. ${IMPURE_ADVICE.random}`;
+export function unusedRandomFault(call: GlobalCall): SyncError {
+  const { name, hook, tick, site } = call;
+  const problem = `${hook} calls ${name}, though no field was seen to depend on it. ${adviceFor(call).random}`;
   return new SyncError('random', tick, undefined, problem, { cause: site });
 }
 
 export function outsideFault(
   tick: number,
   conflict: Conflict | undefined,
-  storage: StorageKind,
+  storage: GameStorage,
 ): SyncError {
   const problem = `${conflict ? describeConflict(conflict) : RUNS_DIFFER}, ${describeOutsideState(storage)}`;
   const options = conflict && 'error' in conflict ? { cause: conflict.error } : undefined;
@@ -99,7 +113,7 @@ export function leftoverFault(
   tick: number,
   later: number,
   difference: Difference | undefined,
-  storage: StorageKind,
+  storage: GameStorage,
 ): SyncError {
   const detail = difference ? ` (at tick ${later}, ${describeConflict(difference)})` : '';
   const problem = `a play at rest differs once other inputs have been undone${detail}, ${describeOutsideState(storage)}`;
@@ -118,6 +132,10 @@ export function readerFault(tick: number, change: Difference, hook: string): Syn
   return new SyncError('mutation', tick, change.path, problem);
 }
 
+function adviceFor({ hook }: GlobalCall): typeof IMPURE_ADVICE {
+  return hook === PIPELINE ? IMPURE_PIPELINE_ADVICE : IMPURE_ADVICE;
+}
+
 function describeConflict(conflict: Conflict): string {
   if ('error' in conflict) return `one run passed and another threw (${String(conflict.error)})`;
   const { path, left, right } = conflict;
@@ -125,10 +143,11 @@ function describeConflict(conflict: Conflict): string {
   return `${name} is ${describeSide(left)} in one run and ${describeSide(right)} in another`;
 }
 
-function describeOutsideState(storage: StorageKind): string {
+function describeOutsideState({ kind, hasPipelines }: GameStorage): string {
   return (
     'so the game depends on something that no snapshot holds. ' +
-    `Move what changes in closures and module variables into the state${STORAGE_ADVICE[storage]}`
+    (hasPipelines ? IMPORT_ADVICE : '') +
+    `Move what changes in closures and module variables into the state${STORAGE_ADVICE[kind]}`
   );
 }
 

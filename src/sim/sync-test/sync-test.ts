@@ -56,7 +56,7 @@ const CLOCK_ADVICE = 'No field was seen to depend on it, and none may';
  * field unless each tick comes out the same every time.
  *
  * The test catches `Math.random`, the clocks, NaN, state that no snapshot holds, and snapshots that
- * change. An error from the rules is rethrown.
+ * change. Each rollback builds the pipelines anew, so an operator from `rxjs` loses its state. An error from the rules is rethrown.
  *
  * @example
  * const { warnings } = syncTest(race, { ticks: 1000 });
