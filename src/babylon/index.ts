@@ -1,3 +1,6 @@
+// The Babylon.js adapter. It imports nothing from Babylon, and takes your objects. Start at engine/,
+// which drives a loop and renders its scenes.
+
 export type { Collision, Trigger } from './collisions';
 export {
   type CrowdCameraLike,

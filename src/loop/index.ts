@@ -1,3 +1,6 @@
+// The loop and its timelines (core/), the order of their subscribers (schedule/), and the operators
+// and timers that run on them. Start at core/loop.ts.
+
 export { createLoop, type Loop, type LoopOptions, type Timeline, type TimeSource } from './core';
 export {
   damp,

@@ -1,3 +1,6 @@
+// Network play. On a server, room/ runs the match and client/ predicts it. Between peers, rollback/
+// runs the match and signaling/ connects them. Both rest on session/, wire/ and transport/.
+
 export {
   type Client,
   type ClientStats,

@@ -1,3 +1,6 @@
+// Servers for Node: many rooms (rooms/) or signalling for peers (signaling/), behind a WebSocket
+// endpoint (ws/).
+
 export type { Refusal, ServerStats, SlowRoom } from './metrics';
 export {
   type NamedRoom,

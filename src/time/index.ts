@@ -1,3 +1,6 @@
+// Time without a loop: clocks, frames and the fixed timestep, the scheduler of timers, time effects
+// and the operators on frames. The loop is built from these.
+
 export { backgroundClock, type BackgroundClockOptions, displayClock, timerClock } from './clocks';
 export {
   curve,

@@ -8,7 +8,7 @@ import type { CrowdCameraLike, CrowdMesh, CrowdScene, ObjectRenderer } from './i
 const ORIGIN = { x: 0, y: 0, z: 0 };
 
 /** How much wider and taller than the picture the culled view is: about 2° on each side. */
-const OVERSCAN = 1.1;
+const OVERSCAN_FACTOR = 1.1;
 /** The culling margin, as a multiple of the camera's last move inside `scene.render()`. */
 const MARGIN_PER_MOVE = 2;
 
@@ -55,7 +55,7 @@ export class CrowdView {
 
     this.#culledFor = { camera, eye };
     this.#margin = this.#lastMoveDistance * MARGIN_PER_MOVE;
-    writePlanes(camera.getTransformationMatrix().m, OVERSCAN, this.#margin, this.#planes);
+    writePlanes(camera.getTransformationMatrix().m, OVERSCAN_FACTOR, this.#margin, this.#planes);
     return { eye, planes: this.#planes };
   }
 

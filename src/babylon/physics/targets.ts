@@ -45,7 +45,7 @@ export class KinematicTargets {
     this.#targets.delete(body);
   }
 
-  /** The target of a body whose prestep is ACTION is its node. */
+  /** Takes the node's pose as the target of each body whose prestep type is ACTION. */
   readNodes(): void {
     for (const body of this.#world.bodies) {
       if (body.getPrestepType() !== ACTION) continue;

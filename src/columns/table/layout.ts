@@ -8,7 +8,7 @@ import {
 } from './schema';
 
 /** Columns are padded to a multiple of this many rows, so that a kernel needs no tail loop. */
-export const ROW_PADDING = 16;
+export const PADDING_MULTIPLE_ROWS = 16;
 
 export interface ColumnLocation {
   readonly type: ColumnType;
@@ -43,7 +43,7 @@ export function columnBytes(type: ColumnType, rows: number): number {
 }
 
 export function layOut(capacity: number, schema: Schema, pose: boolean): Layout {
-  const rows = roundUp(capacity, ROW_PADDING);
+  const rows = roundUp(capacity, PADDING_MULTIPLE_ROWS);
   let end = ALIGNMENT_BYTES;
   const place = (type: ColumnType): ColumnLocation => {
     const offset = end;

@@ -1,7 +1,7 @@
 import { fail } from '../../internal/validate';
 import { roundUp, type WasmHeap } from '../memory';
 import { idInPages, type IdPages, idSpan, joinPages } from './id-pages';
-import { type Layout, layOut, ROW_PADDING, viewColumns } from './layout';
+import { type Layout, layOut, PADDING_MULTIPLE_ROWS, viewColumns } from './layout';
 import { copyRows } from './live-rows';
 import type { RowId } from './row-ids';
 import { type Columns, POSE_NAMES, type PoseSchema } from './schema';
@@ -67,7 +67,7 @@ export class TableSnapshot implements Table {
     this.count = count;
     this.idPages = idPages;
 
-    const needed = Math.min(roundUp(count + 1, ROW_PADDING), this.layout.rows);
+    const needed = Math.min(roundUp(count + 1, PADDING_MULTIPLE_ROWS), this.layout.rows);
     if (needed <= this.#allocatedRows && this.#allocatedRows <= needed * MAX_OVERSIZE_FACTOR)
       return this;
     const schema = Object.entries(this.layout.columns).map(

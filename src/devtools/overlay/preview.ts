@@ -1,3 +1,4 @@
+/** The longest preview, in characters. */
 const MAX_LENGTH = 120;
 const MAX_ITEMS = 5;
 const MAX_DEPTH = 2;

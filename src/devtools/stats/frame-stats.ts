@@ -38,6 +38,7 @@ interface Sample {
   readonly ticks: number;
 }
 
+/** The longest window, in frames. */
 const MAX_WINDOW = 100_000;
 
 /**

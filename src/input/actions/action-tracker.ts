@@ -1,7 +1,7 @@
 import { isRelative } from '../controls';
 import { type Binding, controlsOf } from './bindings';
 import { type ButtonEdges, ButtonLatch } from './button-latch';
-import { type DistancesByEpoch, TickInput } from './tick-input';
+import { type DistancesByEpoch, TickActions } from './tick-actions';
 
 /** Turns changes of controls into the state of actions. The tracker knows nothing of time. */
 export class ActionTracker {
@@ -56,14 +56,14 @@ export class ActionTracker {
   }
 
   /** Returns a tick's input, and uses up the edges and distances. */
-  take(): TickInput {
+  take(): TickActions {
     const distances = this.#distances;
     this.#distances = new Map();
     return this.#read(distances, (latch) => latch.take());
   }
 
   /** Returns the held state alone, without edges or distances. */
-  peek(): TickInput {
+  peek(): TickActions {
     return this.#read(new Map(), ({ held }) => ({
       held,
       wasHeld: held,
@@ -72,12 +72,12 @@ export class ActionTracker {
     }));
   }
 
-  #read(distances: DistancesByEpoch, edgesOf: (latch: ButtonLatch) => ButtonEdges): TickInput {
+  #read(distances: DistancesByEpoch, edgesOf: (latch: ButtonLatch) => ButtonEdges): TickActions {
     const actions = Array.from(this.bindings, ([name, binding]) => ({
       name,
       source: binding.kind === 'button' ? edgesOf(this.#latch(name)) : binding,
     }));
-    return new TickInput(actions, this.#positions, distances);
+    return new TickActions(actions, this.#positions, distances);
   }
 
   #move(control: string, distance: number, epoch: number): void {

@@ -24,7 +24,7 @@ import { type ActionState, type Binding, type Bindings, controlsOf, readBinding 
 import { ControlQueue } from './control-queue';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
 import { PauseGate } from './pause-gate';
-import type { TickInput } from './tick-input';
+import type { TickActions } from './tick-actions';
 
 export interface ActionsOptions {
   /**
@@ -108,7 +108,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #rebound = new Subject<void>();
   /** Whether the input is known to have no controls of the user's own. */
   readonly #onlyDevices: boolean;
-  #input: TickInput;
+  #input: TickActions;
   /** The index of the root's tick that `#input` belongs to. */
   #index: number;
   /** The earliest epoch whose presses the actions' own timeline gets in that tick. */

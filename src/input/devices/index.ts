@@ -1,4 +1,5 @@
 // Turns the browser's events into control events. Start at keyboard.ts, pointer.ts or gamepads.ts.
+// takeover.ts tells the keyboard and the pointer to release what is held, as on a loss of focus.
 // Most other files deal with a browser's quirks, or with the page's own widgets.
 
 export { asDevice, isDevice } from './device';

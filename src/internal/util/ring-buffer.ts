@@ -13,7 +13,7 @@ export class RingBuffer<T> {
     this.#next = (this.#next + 1) % this.#capacity;
   }
 
-  /** Oldest first. */
+  /** Returns the values, oldest first. */
   toArray(): T[] {
     return this.#values.slice(this.#next).concat(this.#values.slice(0, this.#next));
   }

@@ -43,7 +43,7 @@ export class EventReconciler<Event extends GameEvent> {
     this.#emit({ status: 'confirmed', ...report });
   }
 
-  /** Takes back a confirmed event, which a repair has shown not to have happened. */
+  /** Takes back a confirmed event, which a resync has shown not to have happened. */
   revoke(tick: number, event: Event): void {
     this.#confirmed.delete(idOf(event));
     this.#emit({ status: 'cancelled', tick, event, wasConfirmed: true });

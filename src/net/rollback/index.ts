@@ -1,6 +1,7 @@
 // Rollback between peers. Every peer runs the whole game in a `SyncLayer`, which guesses missing
 // inputs and runs ticks again when a guess was wrong. Guests send their inputs to the host, whose
-// queues are the match's only record. Start at `onTick` in rollback.ts.
+// queues are the match's only record. Start at `onTick` in rollback.ts. A late input takes effect
+// in `correct`, in sync-layer.ts.
 //
 //     RollbackGuest                           RollbackHost, with a RemotePeer for each guest
 //       ── report: its inputs, and acks ────▶

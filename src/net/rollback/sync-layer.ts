@@ -50,7 +50,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   /** How many ticks of confirmed inputs are kept. */
   readonly keptTicks: number;
   confirmed = 0;
-  /** Inputs from this tick on are kept however old they are, for a repair that is slow to come. */
+  /** Inputs from this tick on are kept however old they are, for a resync that is slow to come. */
   keptFrom = Infinity;
 
   readonly #ring: SnapshotRing<State>;
@@ -58,7 +58,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   readonly #maxPredictionTicks: number;
   /** The input and the events of the latest run of each tick, from `confirmed` on. */
   readonly #runs = new Map<number, { input: TickInput; events: readonly Event[] }>();
-  /** The last tick that was passed to `onConfirmed`. A repair does not take this tick back. */
+  /** The last tick that was passed to `onConfirmed`. A resync does not take this tick back. */
   #reportedTick = 0;
 
   constructor(

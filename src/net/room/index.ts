@@ -1,6 +1,7 @@
 // The authoritative side of a client-server match. A room runs the game, takes each client's inputs
 // and sends it snapshots and events. Start at host.ts; remote-client.ts holds one player's state,
-// and room-protocol.ts the messages. The other end is ../client, and the handshake is ../session.
+// input-buffer.ts deals with late and missing inputs, and room-protocol.ts has the messages. The
+// other end is ../client, and the handshake is ../session.
 //
 //     client                                     room
 //       │ ── hello ─────────────────────────────▶ │

@@ -96,7 +96,7 @@ const SERVER_MESSAGES = {
   /**
    * One of the `count` parts of the `lastBatch` after `eventsBefore`. The room has no event before
    * `firstKept`. Unlike chunks, these parts are not acknowledged, and add up over several
-   * connections, since a room that has ended only answers a greeting and hangs up.
+   * connections, since a room that has ended only answers a hello and disconnects.
    */
   last: [
     6,

@@ -11,7 +11,8 @@
 //       ◀── final events, goodbye ────────────    the host ends the session
 //
 // After a break, the guest starts again with a hello. A page must have its token before it answers
-// the welcome, or a reload could not take the seat back.
+// the welcome, or a reload could not take the seat back. seat-token.ts holds the token, and
+// seat-store.ts keeps it over a reload.
 export {
   CHUNK_REQUEST_INTERVAL_MS,
   chunkOf,

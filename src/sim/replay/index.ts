@@ -1,5 +1,6 @@
 // Records a match as its seed and inputs, writes and reads the replay file, and plays it back.
 // Start at replay.ts for the data, and at format.ts for the file. Every release must open format 1.
+// parse.ts reads a file, and refuses a bad line through line-reader.ts.
 
 export { type Mismatch, ReplayCursor } from './cursor';
 export { formatReplay } from './format';

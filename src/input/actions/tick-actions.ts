@@ -13,10 +13,10 @@ interface Action {
 type State = Record<string, unknown>;
 
 /**
- * The input of one tick. Nearly always, every reader gets the same state. A timeline that has just
+ * The actions of one tick. Nearly always, every reader gets the same state. A timeline that has just
  * been paused or resumed gets its own state, without the presses that were meant for the menu.
  */
-export class TickInput {
+export class TickActions {
   readonly #actions: readonly Action[];
   readonly #positions: ControlValues;
   readonly #distances: DistancesByEpoch;
