@@ -1,9 +1,9 @@
 /** The longest preview, in characters. */
-const MAX_LENGTH = 120;
+const MAX_CHARACTERS = 120;
 const MAX_ITEMS = 5;
 const MAX_DEPTH = 2;
 
-export function clip(text: string, length = MAX_LENGTH): string {
+export function clip(text: string, length = MAX_CHARACTERS): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 

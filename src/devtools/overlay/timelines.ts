@@ -11,7 +11,7 @@ import type { Pauses } from './pauses';
 import { clip } from './preview';
 
 const MAX_ROWS = 100;
-const MAX_INDENT = 8;
+const MAX_INDENT_LEVELS = 8;
 
 /** The game's timelines and those on real time, as a tree with controls. */
 export function timelineView(
@@ -60,7 +60,7 @@ function flattenTree(root: TimeSource): TimeSource[] {
 }
 
 function indentOf(node: TimelineNode): number {
-  return node.parent ? Math.min(MAX_INDENT, indentOf(node.parent) + 1) : 0;
+  return node.parent ? Math.min(MAX_INDENT_LEVELS, indentOf(node.parent) + 1) : 0;
 }
 
 /** Adds a scale field and a pause button to a row, and returns the function that refreshes them. */

@@ -39,7 +39,7 @@ interface Sample {
 }
 
 /** The longest window, in frames. */
-const MAX_WINDOW = 100_000;
+const MAX_WINDOW_FRAMES = 100_000;
 
 /**
  * A loop's frame statistics, at the end of its frames. A frame without length, such as the first
@@ -53,7 +53,8 @@ export function frameStats(loop: Loop, options: FrameStatsOptions = {}): Observa
   requireKnownOptions('frameStats', options, ['window', 'every']);
   const { window = 300, every = 1 } = options;
   requireWhole('frameStats', 'window', window, 1);
-  if (window > MAX_WINDOW) fail('frameStats', 'window', `at most ${MAX_WINDOW}`, window);
+  if (window > MAX_WINDOW_FRAMES)
+    fail('frameStats', 'window', `at most ${MAX_WINDOW_FRAMES}`, window);
   requireWhole('frameStats', 'every', every, 1);
 
   return new Observable((subscriber) => {

@@ -3,6 +3,7 @@ export { isBackgroundFrame, runBackgroundFrame } from './background-frame';
 export { easeIn, easeInOut, easeOut, type Easing, linear } from './easing';
 export { median } from './median';
 export { inherited, intercept, override, setInherited } from './override';
+export { isPromiseLike } from './promise-like';
 export { RateLimiter } from './rate-limiter';
 export { isReservedKey, reserveKeys } from './reserved-keys';
 export { RingBuffer } from './ring-buffer';

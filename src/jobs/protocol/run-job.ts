@@ -1,3 +1,4 @@
+import { isPromiseLike } from '../../internal/util';
 import type { Job, JobContext } from '../definition';
 import { packParcel, type Parcel } from './parcel';
 import { type SerializedError, serializeError, toText } from './serialized-error';
@@ -35,13 +36,9 @@ export function runJob(job: Job<unknown>, run: JobRun): void {
 
   try {
     const result = job(run.args, context);
-    if (isThenable(result)) Promise.resolve(result).then(resolve, reject);
+    if (isPromiseLike(result)) Promise.resolve(result).then(resolve, reject);
     else resolve(result);
   } catch (error) {
     reject(error);
   }
-}
-
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
 }

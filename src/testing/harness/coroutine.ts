@@ -17,7 +17,3 @@ export function runCoroutine<T>(coroutine: Coroutine<T>): T | Promise<T> {
   };
   return resume(coroutine.next());
 }
-
-export function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
-}

@@ -1,9 +1,10 @@
 import { BehaviorSubject, config, defer, map, Observable, Subject, Subscription } from 'rxjs';
+import { isPromiseLike } from '../../internal/util';
 import type { ControlEvent } from '../../input/controls';
 import { createLoop, type Loop, loopOf } from '../../loop/core';
 import type { Frame, StepSettings, Tick } from '../../time/frames';
 import { showError } from '../values';
-import { type Coroutine, isPromiseLike } from './coroutine';
+import type { Coroutine } from './coroutine';
 import type { EventQueue } from './event-queue';
 import { replaceClocks, replaceScheduler, WallTimers } from './wall-time';
 
