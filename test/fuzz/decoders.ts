@@ -48,7 +48,7 @@ export function decoders(): Properties {
   const fromHost = peers.down.map((bytes) => toGuest.read(bytes));
   const streams = fromHost.flatMap((message) => (message.type === 'update' ? message.inputs : []));
   const piece = fromHost.find((message) => message.type === 'chunk')!;
-  const [, , , snapshotBytes] = fromHost.flatMap((m) =>
+  const { snapshotBytes } = fromHost.flatMap((m) =>
     m.type === 'update' && m.offer ? [m.offer] : [],
   )[0]!;
   const signals = toServer
@@ -103,10 +103,11 @@ export function decoders(): Properties {
       readBatch(input, batch, 0, (_, { bytes }) => input.unpack(bytes));
     }),
     'input logs': each((random) => {
-      const [first, bytes] = pick(random, streams);
+      const { first, bytes } = pick(random, streams);
       const log = new InputQueue(brawler.game);
       log.restart(first);
-      log.read([pick(random, [first, 0, first - 1, 2 ** 53 - 1]), damage(random, bytes)], Infinity);
+      const claimed = pick(random, [first, 0, first - 1, 2 ** 53 - 1]);
+      log.read({ first: claimed, bytes: damage(random, bytes) }, Infinity);
       for (let tick = first; tick <= log.last; tick++) {
         const input = log.at(tick);
         if (input) brawl.input.unpack(input.bytes);

@@ -33,7 +33,7 @@ export function tell(stories: Story[], snapshot = SNAPSHOT): Wiretap {
   return {
     up(bytes) {
       const message = toHost.read(bytes);
-      if (message.type === 'report') [request, have] = [message.need?.[0] ?? 0, message.have];
+      if (message.type === 'report') [request, have] = [message.need?.request ?? 0, message.have];
       return [bytes];
     },
     down(bytes) {
@@ -48,9 +48,9 @@ export function tell(stories: Story[], snapshot = SNAPSHOT): Wiretap {
         ...message,
         tick: 2 ** 50,
         from,
-        inputs: have.map((last) => [Math.max(last + 1, start), empty]),
-        checksums: [[checked, 0]],
-        offer: [request, offered, whole.length, snapshot.length],
+        inputs: have.map((last) => ({ first: Math.max(last + 1, start), bytes: empty })),
+        checksums: [{ tick: checked, checksum: 0 }],
+        offer: { request, tick: offered, totalBytes: whole.length, snapshotBytes: snapshot.length },
       });
       return [update, toGuest.write({ type: 'chunk', request, index: 0, bytes: whole })];
     },

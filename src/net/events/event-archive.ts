@@ -5,7 +5,11 @@ import { encodeDated, writeRecord } from './event-record';
 export const MAX_ARCHIVE_BYTES = 4 * 2 ** 20;
 
 /** A seat that a player has lost, with the first and last ticks in which it was theirs. */
-export type FormerSeat = readonly [seat: number, since: number, until: number];
+export interface FormerSeat {
+  readonly seat: number;
+  readonly since: number;
+  readonly until: number;
+}
 
 /** A player, as far as an event's `audience` is concerned. */
 export interface Recipient {
@@ -26,7 +30,7 @@ export function isRecipientOf(
 ): boolean {
   if (!audience || (since !== null && tick >= since && audience.includes(seat))) return true;
   return formerSeats.some(
-    ([former, first, last]) => tick >= first && tick <= last && audience.includes(former),
+    (former) => tick >= former.since && tick <= former.until && audience.includes(former.seat),
   );
 }
 

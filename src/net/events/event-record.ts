@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
-import { decode, Encoded, isTick, malformed } from '../wire';
+import { decode, Encoded, isTick, joinBytes, malformed } from '../wire';
 
 /** MessagePack's mark for a list whose length follows in four bytes. */
 const LIST_32 = 0xdd;
@@ -58,14 +58,4 @@ function isDated([tick, event]: unknown[]): boolean {
   const { type, key, audience = [] } = (event ?? {}) as Partial<GameEvent>;
   const hasKey = typeof key === 'string' || typeof key === 'number';
   return isTick(tick) && typeof type === 'string' && hasKey && Array.isArray(audience);
-}
-
-export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
 }

@@ -4,5 +4,5 @@
 export { type Bookmark, readBookmark } from './bookmark';
 export { EventArchive, type FormerSeat, MAX_ARCHIVE_BYTES } from './event-archive';
 export { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
-export { type EventRecord, joinBytes, readRecord } from './event-record';
+export { type EventRecord, readRecord } from './event-record';
 export { EventReporter } from './event-reporter';

@@ -85,14 +85,16 @@ export class GuestSession {
   prepare(): boolean {
     const [{ syncLayer, update }, resync] = [this, this.#resync];
     const { desync } = resync;
-    const hasGap = update.inputs.some(([first], seat) => first > syncLayer.queues[seat]!.last + 1);
+    const hasGap = update.inputs.some(
+      ({ first }, seat) => first > syncLayer.queues[seat]!.last + 1,
+    );
     resync.check(hasGap);
     // Whatever the host says of `from`, no input is made up for a tick that is over.
     if (syncLayer.localQueue.last < syncLayer.confirmed) {
       syncLayer.localQueue.restart(syncLayer.confirmed + 1);
     }
     if (resync.desync && resync.desync !== desync) {
-      const [tick, path] = resync.desync;
+      const { tick, path } = resync.desync;
       this.driver.desync({ tick, seat: syncLayer.events.seat, path: path ?? undefined });
     }
     return update.started && !resync.isBlocking;

@@ -11,8 +11,13 @@ export function maxStreamTicks(hz: number): number {
   return Math.max(MAX_STREAM_TICKS, Math.ceil(hz));
 }
 
-/** A stretch of one seat's inputs: the tick of the first, and the bytes that `writeRuns` gave. */
-export type InputStream = readonly [first: number, bytes: Uint8Array];
+/** A stretch of one seat's inputs. */
+export interface InputStream {
+  /** The tick of the first input. */
+  readonly first: number;
+  /** The inputs, as `writeRuns` encodes them. */
+  readonly bytes: Uint8Array;
+}
 
 /** Ticks in a row with the same input. `undefined` stands for an empty seat. */
 export interface InputRun {
@@ -101,7 +106,7 @@ export class InputQueue {
    * message. If some have been forgotten, the stream is empty and starts at the first kept tick.
    */
   write(known: number, limit = Infinity): InputStream {
-    if (known + 1 < this.first) return [this.first, new Uint8Array()];
+    if (known + 1 < this.first) return { first: this.first, bytes: new Uint8Array() };
     const runs: InputRun[] = [];
     const end = Math.min(this.last, limit, known + this.#maxStreamTicks);
     for (let tick = known + 1; tick <= end; tick++) {
@@ -109,11 +114,11 @@ export class InputQueue {
       if (run && run.ticks < MAX_RUN_TICKS && sameSeatInput(run.input, input)) run.ticks++;
       else runs.push({ ticks: 1, input });
     }
-    return [known + 1, writeRuns(runs)];
+    return { first: known + 1, bytes: writeRuns(runs) };
   }
 
   /** Adds a stream's new inputs, up to the tick `limit`, unless that would leave a gap. */
-  read([first, bytes]: InputStream, limit: number): void {
+  read({ first, bytes }: InputStream, limit: number): void {
     const runs = readRuns(bytes, this.#layout.bytes);
     const count = runs.reduce((sum, { ticks }) => sum + ticks, 0);
     if (count > this.#maxStreamTicks) {

@@ -28,7 +28,7 @@ export class StreamEnds {
   }
 
   note(streams: readonly InputStream[]): void {
-    streams.forEach(([first, bytes], index) => {
+    streams.forEach(({ first, bytes }, index) => {
       let tick = first - 1;
       for (const { ticks, input } of readRuns(bytes, this.inputBytes)) {
         this.#ends[index] = { tick: (tick += ticks), input };
@@ -47,10 +47,10 @@ export class StreamEnds {
 
   /** Returns each stream's length in ticks, if every stream only repeats its last input. */
   abbreviate(streams: readonly InputStream[]): number[] | undefined {
-    const counts = streams.map(([, bytes]) => readRuns(bytes, this.inputBytes)[0]?.ticks ?? 0);
-    const isRepeat = streams.every(([first, bytes], index) => {
+    const counts = streams.map(({ bytes }) => readRuns(bytes, this.inputBytes)[0]?.ticks ?? 0);
+    const isRepeat = streams.every(({ first, bytes }, index) => {
       const repeated = this.#repeat(index, counts[index]!);
-      return repeated?.[0] === first && sameBytes(repeated[1], bytes);
+      return repeated?.first === first && sameBytes(repeated.bytes, bytes);
     });
     return isRepeat ? counts : undefined;
   }
@@ -58,7 +58,7 @@ export class StreamEnds {
   #repeat(index: number, ticks: number): InputStream | undefined {
     const end = this.#ends[index];
     if (!end || ticks > MAX_REPEAT_TICKS) return undefined;
-    return [end.tick + 1, writeRuns(ticks ? [{ ticks, input: end.input }] : [])];
+    return { first: end.tick + 1, bytes: writeRuns(ticks ? [{ ticks, input: end.input }] : []) };
   }
 }
 
@@ -119,7 +119,7 @@ export class InputSender {
 
     const status = JSON.stringify(pending.status);
     const needsFull = status !== this.#status || now >= this.#fullAt + RELIABLE_HEARTBEAT_MS;
-    if (!needsFull && pending.streams.every(([, bytes]) => !bytes.length)) return undefined;
+    if (!needsFull && pending.streams.every(({ bytes }) => !bytes.length)) return undefined;
     const counts = needsFull ? undefined : this.#ends.abbreviate(pending.streams);
     this.#ends.note(pending.streams);
     this.sentAt = now;

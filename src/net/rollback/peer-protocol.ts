@@ -12,14 +12,14 @@ import {
   MessageCodec,
   optional,
   orNull,
-  tupleOf,
+  structOf,
 } from '../wire';
 
 /** The most peers in a match. */
 export const MAX_PEERS = 4;
 
-/** Checks an `InputStream`: the tick of its first input, and its bytes. */
-const isStream = tupleOf(isWhole, isBytes);
+/** An `InputStream`. */
+const STREAM = structOf({ first: isWhole, bytes: isBytes });
 
 /** The fields that reports and updates share. */
 const TIMING_FIELDS = {
@@ -41,7 +41,7 @@ const TO_HOST = {
       ...TIMING_FIELDS,
       ping: isNumber,
       /** How many ticks the guest's loop has had, and its clock. See `SpeedCheck`. */
-      speed: tupleOf(isWhole, isNumber),
+      speed: structOf({ ticks: isWhole, time: isNumber }),
       /** For each seat, the last tick whose input the guest has. */
       have: listOf(isWhole),
       /** The last tick whose inputs the guest has room for. */
@@ -52,11 +52,11 @@ const TO_HOST = {
       ready: isBoolean,
       /** The `from` that `inputs` were made under. */
       from: orNull(isWhole),
-      inputs: isStream,
-      /** Asks for a snapshot: a number for the request, and the tick wanted, or null for the latest. */
-      need: orNull(tupleOf(isWhole, orNull(isWhole))),
-      /** The guest's latest repaired desync: the tick and the path. */
-      desync: orNull(tupleOf(isWhole, orNull(isText))),
+      inputs: STREAM,
+      /** Asks for the snapshot of `tick`, or the latest if that is null. Requests are numbered. */
+      need: orNull(structOf({ request: isWhole, tick: orNull(isWhole) })),
+      /** The guest's latest repaired desync. */
+      desync: orNull(structOf({ tick: isWhole, path: orNull(isText) })),
     },
   ],
   chunkRequest: [5, { request: isWhole, indexes: listOf(isWhole) }],
@@ -82,16 +82,15 @@ const TO_GUEST = {
        * One stream for each seat. A stream leaves a gap only if the host has forgotten the earlier
        * inputs.
        */
-      inputs: listOf(isStream),
-      /** The latest confirmed checksums, each after its tick. */
-      checksums: listOf(tupleOf(isWhole, isWhole)),
-      /**
-       * Answers a `need`: the request's number, the snapshot's tick, the total length and the
-       * snapshot's length.
-       */
-      offer: orNull(tupleOf(isWhole, isTick, isWhole, isWhole)),
+      inputs: listOf(STREAM),
+      /** The latest confirmed checksums. */
+      checksums: listOf(structOf({ tick: isWhole, checksum: isWhole })),
+      /** Answers a `need`. In the offered bytes, the guest's events follow the snapshot. */
+      offer: orNull(
+        structOf({ request: isWhole, tick: isTick, totalBytes: isWhole, snapshotBytes: isWhole }),
+      ),
       /** The seats that this guest has lost, while it may lack some of their private events. */
-      formerSeats: optional(listOf(tupleOf(isWhole, isWhole, isWhole))),
+      formerSeats: optional(listOf(structOf({ seat: isWhole, since: isWhole, until: isWhole }))),
     },
   ],
   chunk: [5, { request: isWhole, index: isWhole, bytes: isBytes }],

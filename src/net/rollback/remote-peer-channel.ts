@@ -63,8 +63,7 @@ export class RemotePeerChannel {
     const report = message.type === 'report' ? message : this.#expand(message.count);
     if (report.serial <= (this.report?.serial ?? 0)) return undefined;
     if (this.transport.reliable) this.#receivedEnds.note([report.inputs]);
-    const [request] = report.need ?? [];
-    if (request !== this.#offer?.request) {
+    if (report.need?.request !== this.#offer?.request) {
       this.#offer = undefined;
       this.#requestedChunks.clear();
     }
@@ -95,12 +94,12 @@ export class RemotePeerChannel {
     );
     const currentOffer = this.#offer;
     const offer: Update['offer'] = currentOffer
-      ? [
-          currentOffer.request,
-          currentOffer.tick,
-          currentOffer.bytes.length,
-          currentOffer.snapshotBytes,
-        ]
+      ? {
+          request: currentOffer.request,
+          tick: currentOffer.tick,
+          totalBytes: currentOffer.bytes.length,
+          snapshotBytes: currentOffer.snapshotBytes,
+        }
       : null;
     const decision = sender.decide(now, {
       streams: inputs,

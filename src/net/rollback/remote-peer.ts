@@ -1,4 +1,4 @@
-import { type EventArchive, type FormerSeat, joinBytes, MAX_ARCHIVE_BYTES } from '../events';
+import { type EventArchive, type FormerSeat, MAX_ARCHIVE_BYTES } from '../events';
 import {
   createSecretIn,
   FINAL_PART_BYTES,
@@ -9,7 +9,7 @@ import {
   splitIntoParts,
 } from '../session';
 import { limitError } from '../transport';
-import { encode, malformed } from '../wire';
+import { encode, joinBytes, malformed } from '../wire';
 import type { InputQueue } from './input-queue';
 import { type FromGuest, type Report, toGuest } from './peer-protocol';
 import type { Desync } from './peer-role';
@@ -187,7 +187,7 @@ export class RemotePeer implements Session<FromGuest> {
   vacate(): readonly FormerSeat[] {
     this.deactivate();
     if (this.since === null) return this.formerSeats;
-    const held: FormerSeat = [this.seat, this.since, this.#queue.last];
+    const held: FormerSeat = { seat: this.seat, since: this.since, until: this.#queue.last };
     return [...this.formerSeats, held].slice(-MAX_FORMER_SEATS);
   }
 
@@ -215,14 +215,14 @@ export class RemotePeer implements Session<FromGuest> {
   /** Sends the guest the update and the chunks that are due in this frame. */
   send(started: boolean): void {
     const { queues, tick, checkpoints } = this.host.syncLayer;
-    const formerSeats = this.formerSeats.filter(([, , until]) => until > this.#verifiedTick);
+    const formerSeats = this.formerSeats.filter(({ until }) => until > this.#verifiedTick);
     this.#channel?.send(this.host.now(), queues, () => ++this.#serial, {
       tick,
       lead: this.timeSync.lead,
       started,
       from: this.#from,
       since: this.since,
-      checksums: checkpoints.list.slice(-2).map(({ tick, checksum }) => [tick, checksum]),
+      checksums: checkpoints.list.slice(-2),
       formerSeats: formerSeats.length ? formerSeats : undefined,
     });
   }
@@ -236,15 +236,14 @@ export class RemotePeer implements Session<FromGuest> {
   #onReport(report: Report, transport: LimitedTransport): void {
     const { syncLayer, counter } = this.host;
     this.#verifiedTick = Math.min(report.verified, syncLayer.confirmed);
-    const [tick = -1, path] = report.desync ?? [];
+    const { tick = -1, path } = report.desync ?? {};
     if (tick > this.#desyncTick && tick <= syncLayer.confirmed) {
       this.#desyncTick = tick;
       this.desync = { tick, seat: this.seat, path: path ?? undefined };
     }
 
-    const [ticks, time] = report.speed;
     if (!report.ready || !syncLayer.tick) this.#speed.skip();
-    else this.#speed.measure({ ticks, time }, { ticks: counter.ticks, time: transport.now() });
+    else this.#speed.measure(report.speed, { ticks: counter.ticks, time: transport.now() });
     if (this.#speed.isSlow) this.deactivate();
 
     const [state, queue] = [this.#state, this.#queue];
@@ -264,7 +263,7 @@ export class RemotePeer implements Session<FromGuest> {
       const what = 'this guest has missed more events than the host keeps';
       throw limitError(what, 'on bytes of events', MAX_ARCHIVE_BYTES);
     }
-    const [request, wantedTick] = need!;
+    const { request, tick: wantedTick } = need!;
     const checkpoint = syncLayer.checkpoints.at(wantedTick) ?? syncLayer.checkpoints.list.at(-1)!;
     const { tick } = checkpoint;
     const snapshot = (checkpoint.bytes ??= encode(checkpoint.data));

@@ -43,7 +43,7 @@ export class Resync {
 
   get need(): Report['need'] {
     const need = this.#need;
-    return need ? [need.request, need.hasGap ? null : need.mismatch!.tick] : null;
+    return need ? { request: need.request, tick: need.hasGap ? null : need.mismatch!.tick } : null;
   }
 
   /** Requests the snapshot again, since the host's offer went with the old connection. */
@@ -53,16 +53,16 @@ export class Resync {
 
   read({ checksums, offer }: Update): void {
     const { tick: now, keptTicks, queues } = this.syncLayer;
-    for (const [tick, checksum] of checksums.slice(-2)) {
+    for (const { tick, checksum } of checksums.slice(-2)) {
       if (tick > this.#comparedTick && tick <= now + keptTicks) {
         this.#hostChecksums.set(tick, checksum);
       }
     }
     const need = this.#need;
     if (!need || need.download || !offer) return;
-    const [request, tick, length, snapshotBytes] = offer;
+    const { request, tick, totalBytes, snapshotBytes } = offer;
     if (request !== need.request) return;
-    need.download = new Download(tick, length, snapshotBytes);
+    need.download = new Download(tick, totalBytes, snapshotBytes);
     // The inputs that follow the snapshot gather while it comes.
     if (need.hasGap) for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);
   }
@@ -127,7 +127,8 @@ export class Resync {
       const difference =
         localSnapshot &&
         readUntrusted('a snapshot', () => findSnapshotDifference(runner, localSnapshot, snapshot));
-      this.desync = [mismatch.tick, difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null];
+      const path = difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null;
+      this.desync = { tick: mismatch.tick, path };
     }
     for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);
     this.#need = undefined;

@@ -27,11 +27,11 @@ const FIRST_REPORT = {
   tick: 0,
   lead: 0,
   ping: 0,
-  speed: [0, 0],
+  speed: { ticks: 0, time: 0 },
   room: 0,
   ready: false,
   from: null,
-  inputs: [1, /* @__PURE__ */ new Uint8Array()],
+  inputs: { first: 1, bytes: /* @__PURE__ */ new Uint8Array() },
   need: null,
   desync: null,
 } as const;
@@ -167,7 +167,7 @@ export class RollbackGuest implements PeerRole {
       state.session.send(transport, {
         now: this.#now,
         ping: this.roundTrip,
-        speed: [this.#counter.ticks, Math.round(transport.now())],
+        speed: { ticks: this.#counter.ticks, time: Math.round(transport.now()) },
         isRunning: this.#now - this.#tickedAt <= 2 * this.settings.step,
         nextSerial: () => ++this.#serial,
       });

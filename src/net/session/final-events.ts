@@ -1,5 +1,5 @@
-import { joinBytes, MAX_ARCHIVE_BYTES } from '../events';
-import { malformed } from '../wire';
+import { MAX_ARCHIVE_BYTES } from '../events';
+import { joinBytes, malformed } from '../wire';
 
 /** The events that a guest has yet to be sent when its match ends. */
 export interface FinalEvents {

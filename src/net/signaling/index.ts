@@ -25,10 +25,10 @@ export type { IceServer, Meeting, MeetPeersOptions } from './meeting';
 export {
   fromServer,
   HOST_GRACE_MS,
-  isTicket,
   MEET,
   type PeerMessage,
   type ServerMessage,
+  TICKET,
   toServer,
   type Via,
 } from './signaling-protocol';

@@ -8,7 +8,7 @@ import {
   type MessageOf,
   MessageCodec,
   orNull,
-  tupleOf,
+  structOf,
 } from '../wire';
 
 /** The route of a connection: a data channel, or the server's WebSockets. */
@@ -23,13 +23,13 @@ export const HOST_GRACE_MS = 5000;
  */
 const MAX_SDP_LENGTH = 16_384;
 
-/**
- * Lets a peer return to one lobby, and to no later lobby of the same name. A ticket holds the
- * lobby's id and the peer's secret.
- */
-export type Ticket = readonly [meeting: string, secret: string];
+/** Lets a peer return to one lobby, and to no later lobby of the same name. */
+export interface Ticket {
+  readonly lobbyId: string;
+  readonly secret: string;
+}
 
-export const isTicket = /* @__PURE__ */ tupleOf(isText, isText);
+export const TICKET = /* @__PURE__ */ structOf({ lobbyId: isText, secret: isText });
 const isSdp = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= MAX_SDP_LENGTH;
 const isVia = (value: unknown): value is Via => value === 'direct' || value === 'relay';
@@ -52,12 +52,12 @@ const FROM_SERVER = {
   /**
    * Makes a peer the host. Lists the connected guests, since a returning host may have missed some.
    */
-  hosting: [8, { ticket: isTicket, guests: listOf(isWhole) }],
+  hosting: [8, { ticket: TICKET, guests: listOf(isWhole) }],
   /**
    * Makes a newcomer a guest. The guest returns with the ticket, on a new socket for each
    * connection.
    */
-  invited: [9, { ticket: isTicket }],
+  invited: [9, { ticket: TICKET }],
   came: [10, { guest: isWhole }],
   went: [11, { guest: isWhole, broke: isBoolean }],
   fromHost: [12, { signal: isBytes }],

@@ -6,6 +6,7 @@ import {
   MEET,
   type PeerMessage,
   type ServerMessage,
+  TICKET,
   type Ticket,
   toServer,
 } from './signaling-protocol';
@@ -37,7 +38,7 @@ export class SignalingSocket {
     return this.#transport?.buffered ?? 0;
   }
 
-  connect(server: Connector, token: Ticket | null): void {
+  connect(server: Connector, ticket: Ticket | null): void {
     const sendHello = (transport: Transport): Observable<Uint8Array> => {
       this.#transport = transport;
       this.send({
@@ -46,7 +47,7 @@ export class SignalingSocket {
         id: '',
         version: 0,
         driver: MEET,
-        token,
+        token: ticket && TICKET.toWire(ticket),
       });
       this.#listener.open?.();
       return transport.message$;

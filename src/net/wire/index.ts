@@ -1,5 +1,6 @@
 // The bytes of messages. Start at messages.ts, which turns a protocol's table into a checked codec.
-// codec.ts encodes plain data as MessagePack, and delta.ts finds the difference between two states.
+// field-types.ts has the types for such a table, codec.ts encodes plain data as MessagePack, and
+// delta.ts finds the difference between two states.
 export { decode, encode } from './codec';
 export { Encoded } from './codec-list';
 export { diff, patch } from './delta';
@@ -13,12 +14,10 @@ export {
   isTick,
   isWhole,
   listOf,
-  malformed,
   MAX_TEXT_LENGTH,
-  MessageCodec,
-  type MessageOf,
   optional,
   orNull,
-  readUntrusted,
-  tupleOf,
-} from './messages';
+  structOf,
+} from './field-types';
+export { joinBytes } from './join-bytes';
+export { malformed, MessageCodec, type MessageOf, readUntrusted } from './messages';

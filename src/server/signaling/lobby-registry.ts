@@ -6,7 +6,7 @@ import {
   PROTOCOL_VERSION,
   refuse,
 } from '../../net/session';
-import { isTicket, MEET, type PeerMessage, toServer } from '../../net/signaling';
+import { MEET, type PeerMessage, TICKET, toServer } from '../../net/signaling';
 import {
   type ConnectionLimits,
   isLimitError,
@@ -130,9 +130,9 @@ export class LobbyRegistry {
       lobby.invite(transport);
       return undefined;
     }
-    if (!isTicket(hello.token)) throw malformed('the hello message has a bad token');
-    const [id, secret] = hello.token;
-    if (lobby?.id !== id) throw new NetError('host-lost', 'the meeting has lost its host');
+    if (!TICKET.accepts(hello.token)) throw malformed('the hello message has a bad token');
+    const { lobbyId, secret } = TICKET.fromWire(hello.token);
+    if (lobby?.id !== lobbyId) throw new NetError('host-lost', 'the meeting has lost its host');
     if (secret === lobby.hostSecret) return this.#attachHost(lobby, transport);
     return lobby.attachGuest(transport, secret);
   }

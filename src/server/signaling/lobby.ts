@@ -41,7 +41,7 @@ export class Lobby {
   /** Gives a newcomer its ticket. A ticket reserves no place: only a connection takes one. */
   invite(transport: Transport): void {
     this.#requireVacancy();
-    send(transport, { type: 'invited', ticket: [this.id, createToken()] });
+    send(transport, { type: 'invited', ticket: { lobbyId: this.id, secret: createToken() } });
     transport.close();
   }
 
@@ -51,7 +51,8 @@ export class Lobby {
     clearTimeout(this.#graceTimer);
     if (former) refuse(former, replaced());
     const guests = [...this.#guests.keys()];
-    send(transport, { type: 'hosting', ticket: [this.id, this.hostSecret], guests });
+    const ticket = { lobbyId: this.id, secret: this.hostSecret };
+    send(transport, { type: 'hosting', ticket, guests });
 
     return {
       receive: (message) => {

@@ -52,7 +52,7 @@ describe('over a reliable link', () => {
       down.map((b) => toGuest.read(b)).flatMap((m) => (m.type === 'update' ? [m.inputs[1]!] : [])),
     ];
     for (const sent of streams) {
-      const sentTicks = sent.flatMap(([first, bytes]) =>
+      const sentTicks = sent.flatMap(({ first, bytes }) =>
         readRuns(bytes, brawl.input.bytes).flatMap((run) =>
           Array.from({ length: run.ticks }, () => first++),
         ),

@@ -6,7 +6,12 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { encode } from '../../../src/net/wire/codec';
 import { PROTOCOL_VERSION } from '../../../src/net/session/handshake';
-import { fromServer, signals, toServer } from '../../../src/net/signaling/signaling-protocol';
+import {
+  fromServer,
+  signals,
+  TICKET,
+  toServer,
+} from '../../../src/net/signaling/signaling-protocol';
 import { Lobby } from '../../../src/server/signaling/lobby';
 import { eventually, joinDuel } from '../../net/real-time';
 import { record } from '../../support/loops';
@@ -39,7 +44,7 @@ async function say(url: string, ...messages: Uint8Array[]) {
 async function getTicket(url: string) {
   const heard = await say(url, greeting());
   await eventually(() => heard.completed).toBe(true);
-  return Reflect.get(heard.read()[0]!, 'ticket');
+  return TICKET.toWire(Reflect.get(heard.read()[0]!, 'ticket'));
 }
 
 describe('a meeting', () => {
