@@ -2,6 +2,7 @@ import { fail, requireKnownOptions, requireObject, requireString } from '../../i
 import { isolateErrors, readRoomSettings } from '../../net/room';
 import { ServerMetrics } from '../../server/metrics';
 import {
+  readRegistryOptions,
   REGISTRY_OPTIONS,
   RoomRegistry,
   type RoomServer,
@@ -75,14 +76,15 @@ export function colyseusRoom<
   const addresses = new Addresses(CALL, proxies);
   const { timeout, reconnectWindow } = settings;
   const times = readRoomSettings(CALL, game, { timeout, reconnectWindow });
+  const registrySettings = readRegistryOptions(CALL, game, { ...settings, limits });
   const metrics: ServerMetrics = new ServerMetrics(
     CALL,
     () => rooms.size,
     () => rooms.takeSlowRooms(),
   );
-  const rooms = new RoomRegistry(CALL, game, { ...settings, limits }, metrics.clock(game.hz));
+  const rooms = new RoomRegistry(game, registrySettings, metrics.clock(game.hz));
   const bridges = new Map<string, Bridge>();
-  rooms.opened.subscribe(({ name, room }) => bridges.get(name)?.follow(room));
+  rooms.opened$.subscribe(({ name, room }) => bridges.get(name)?.follow(room));
 
   class GameRoom extends Base {
     override maxClients = game.seats;
@@ -151,8 +153,8 @@ export function colyseusRoom<
   }
 
   const streams: ColyseusRooms<State, Event, Data> = {
-    room$: isolateErrors(CALL, rooms.opened),
-    failure$: isolateErrors(CALL, rooms.failed),
+    room$: isolateErrors(CALL, rooms.opened$),
+    failure$: isolateErrors(CALL, rooms.failed$),
     stats$: metrics.stats$,
     refusal$: metrics.refusal$,
   };

@@ -1,4 +1,5 @@
-import { Observable, ReplaySubject, Subject } from 'rxjs';
+import { noop, Observable, ReplaySubject } from 'rxjs';
+import { Emitter, Lifetime } from '../../internal/emitter';
 import type { Transport } from '../transport';
 import type { MeetSettings } from './meeting';
 import { IncomingLink } from './peer-link';
@@ -11,7 +12,9 @@ import { MEET, type ServerMessage, type Via } from './signaling-protocol';
  */
 export class LobbyHost {
   readonly via = new ReplaySubject<Via>(1);
-  readonly #guests = new Subject<Transport>();
+  /** Ends `guest$`. An error that nobody hears is not reported, since a later subscriber gets it. */
+  readonly #lifetime = new Lifetime(noop);
+  readonly #guests = new Emitter<Transport>(this.#lifetime);
   readonly #links = new Map<number, IncomingLink>();
   /** An open link is in `#waiting` until `guest$` has a subscriber, and then in `#handedOver`. */
   readonly #waiting = new Set<IncomingLink>();
@@ -20,8 +23,8 @@ export class LobbyHost {
 
   readonly guest$ = new Observable<Transport>((subscriber) => {
     this.#wasUsed = true;
-    // The order matters: the subscriber must have left the subject before `#closeIfDone` runs.
-    this.#guests.subscribe(subscriber);
+    // The order matters: the subscriber must have left the emitter before `#closeIfDone` runs.
+    this.#guests.asObservable().subscribe(subscriber);
     subscriber.add(() => this.#closeIfDone());
     this.#handOver();
   });
@@ -50,7 +53,7 @@ export class LobbyHost {
   /** Handles the loss of the server. No new guest can come, but guests with a data channel stay. */
   onServerLost(error: unknown): void {
     for (const link of this.#links.values()) link.onServerLost(error);
-    this.#guests.error(error);
+    this.#lifetime.end({ error });
   }
 
   close(): void {
@@ -58,7 +61,7 @@ export class LobbyHost {
     this.socket.close();
     this.#wasUsed = false;
     for (const link of this.#links.values()) link.end();
-    this.#guests.complete();
+    this.#lifetime.end();
     this.via.complete();
   }
 
@@ -96,7 +99,7 @@ export class LobbyHost {
       if (!this.#guests.observed) return;
       this.#waiting.delete(link);
       this.#handedOver.add(link);
-      this.#guests.next(link.transport);
+      this.#guests.emit(link.transport);
     }
   }
 

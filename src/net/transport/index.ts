@@ -17,6 +17,7 @@ export { NET_FAULTS, NetError, type NetFault } from './net-error';
 export { type Connector, nowAt, requireTransport, type Transport } from './transport';
 export {
   connectWebSocket,
+  type CreateError,
   dialWebSocket,
   readAddress,
   sendOverWebSocket,

@@ -112,7 +112,7 @@ const CLEAN_CLOSE_CODES = [1000, 1001, 1005];
 
 /** A transport on a socket that is open. */
 export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
-  const transport = sendOverWebSocket(call, socket);
+  const transport = sendOverWebSocket(socket, (text) => new Error(`${call}: ${text}`));
   socket.binaryType = 'arraybuffer';
   socket.addEventListener('message', ({ data }) => {
     if (typeof data !== 'string') return transport.deliver(new Uint8Array(data as ArrayBuffer));
@@ -122,8 +122,11 @@ export function fromWebSocket(call: string, socket: WebSocketLike): Transport {
   return transport;
 }
 
+/** Makes an error whose message opens with the public function's name. */
+export type CreateError = (text: string, options?: ErrorOptions) => Error;
+
 /** A transport that sends over the socket and ends with it. The caller delivers what arrives. */
-export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTransport {
+export function sendOverWebSocket(socket: WebSocketLike, createError: CreateError): BaseTransport {
   const transport = new BaseTransport({
     reliable: true,
     address: socket.url,
@@ -135,7 +138,7 @@ export function sendOverWebSocket(call: string, socket: WebSocketLike): BaseTran
     buffered: () => socket.bufferedAmount,
   });
   const endWithError = (detail: string): void =>
-    transport.end({ error: new Error(`${call}: the connection broke${detail}`) });
+    transport.end({ error: createError(`the connection broke${detail}`) });
 
   // This listener stays after the end, since `ws` throws an error that has no listener.
   socket.addEventListener('error', (event) => endWithError(detailOf(event)));

@@ -1,6 +1,6 @@
 import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
-import { defer, finalize, interval, map, merge, Observable, ReplaySubject, share } from 'rxjs';
-import { ignoreElements, Subject, takeUntil } from 'rxjs';
+import { defer, finalize, ignoreElements, interval, map, merge, Observable, share } from 'rxjs';
+import { Emitter, Lifetime } from '../../internal/emitter';
 import { isolateErrors } from '../../net/room';
 import { goodbyeToError, hostMessages, type Goodbye, isGoodbye } from '../../net/session';
 import type { BaseTransport, NetFault } from '../../net/transport';
@@ -20,8 +20,8 @@ export type ConnectionInfo = Omit<Refusal, 'fault' | 'reason'>;
 export class ServerMetrics {
   readonly stats$: Observable<ServerStats>;
   readonly refusal$: Observable<Refusal>;
-  readonly #refusals = new Subject<Refusal>();
-  readonly #closed = new ReplaySubject<void>(1);
+  readonly #lifetime = new Lifetime();
+  readonly #refusals = new Emitter<Refusal>(this.#lifetime);
   #counters = createCounters();
   /** A histogram has a fixed size, so it does not grow while nobody reads `stats$`. */
   readonly #latenessUs: RecordableHistogram = createHistogram();
@@ -40,17 +40,17 @@ export class ServerMetrics {
     private readonly takeSlowRooms: () => SlowRoom[] = () => [],
   ) {
     const probe$ = this.#measuredClock(PROBE_HZ, () => !this.#clocks).pipe(ignoreElements());
-    const stats$ = defer(() => {
+    const due$ = this.#lifetime.stream<number>((subscriber) => {
       this.takeSlowRooms();
       this.#reset();
-      return merge(probe$, interval(REPORT_INTERVAL_MS));
-    }).pipe(
+      return merge(probe$, interval(REPORT_INTERVAL_MS)).subscribe(subscriber);
+    });
+    const stats$ = due$.pipe(
       map(() => this.#report()),
-      takeUntil(this.#closed),
       share(),
     );
     this.stats$ = isolateErrors(call, stats$);
-    this.refusal$ = isolateErrors(call, this.#refusals);
+    this.refusal$ = isolateErrors(call, this.#refusals.asObservable());
   }
 
   /** A `timerClock` for the rooms' loop. A tick's lateness is measured when its work ends. */
@@ -75,15 +75,14 @@ export class ServerMetrics {
   }
 
   close(): void {
-    this.#closed.next();
-    this.#refusals.complete();
+    this.#lifetime.end();
   }
 
   #recordRefusal(goodbye: Goodbye, connection: ConnectionInfo): void {
     const { fault } = goodbyeToError(this.call, goodbye);
     const { refusals } = this.#counters;
     refusals[fault] = (refusals[fault] ?? 0) + 1;
-    this.#refusals.next({ ...connection, fault, reason: goodbye.reason });
+    this.#refusals.emit({ ...connection, fault, reason: goodbye.reason });
     if (connection.cause === undefined || this.#refusals.observed) return;
     console.error('%s: a hook failed:', this.call, connection.cause);
   }

@@ -3,6 +3,7 @@
 export {
   defaultRegistryLimits,
   type NamedRoom,
+  readRegistryOptions,
   REGISTRY_OPTIONS,
   type RoomFailure,
   RoomRegistry,

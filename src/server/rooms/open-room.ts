@@ -1,5 +1,6 @@
-import { BehaviorSubject, combineLatest, distinctUntilChanged, EMPTY, endWith } from 'rxjs';
+import { combineLatest, distinctUntilChanged, EMPTY, endWith } from 'rxjs';
 import { ignoreElements, noop, type Observable, switchMap, takeUntil, tap } from 'rxjs';
+import { ValueEmitter } from '../../internal/emitter';
 import type { Room } from '../../net/room';
 import type { Transport } from '../../net/transport';
 
@@ -7,7 +8,7 @@ import type { Transport } from '../../net/transport';
 export class OpenRoom {
   /** Emits when the room ends, or fails with it. */
   readonly end$: Observable<null>;
-  readonly #connections = new BehaviorSubject(0);
+  readonly #connections = new ValueEmitter(0);
   #isEmpty = true;
 
   /**
@@ -20,7 +21,10 @@ export class OpenRoom {
     readonly network: string | undefined,
   ) {
     this.end$ = room.status$.pipe(ignoreElements(), endWith(null));
-    combineLatest([room.status$, this.#connections], (status, open) => status === 'empty' && !open)
+    combineLatest(
+      [room.status$, this.#connections.asObservable()],
+      (status, open) => status === 'empty' && !open,
+    )
       .pipe(
         distinctUntilChanged(),
         tap((isEmpty) => (this.#isEmpty = isEmpty)),
@@ -37,7 +41,7 @@ export class OpenRoom {
 
   accept(transport: Transport, user: string | undefined): void {
     const count = (change: number): void =>
-      this.#connections.next(this.#connections.value + change);
+      this.#connections.emit(this.#connections.value + change);
     count(1);
     // The room listens first, and so gets any message that has been waiting.
     this.room.accept(transport, user);

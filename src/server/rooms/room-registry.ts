@@ -1,4 +1,5 @@
-import { noop, Subject, type Subscription, timer } from 'rxjs';
+import { noop, type Observable, type Subscription, timer } from 'rxjs';
+import { Emitter, Lifetime } from '../../internal/emitter';
 import { describe, requireNonNegative } from '../../internal/validate';
 import { createLoop, type Loop } from '../../loop/core';
 import {
@@ -74,18 +75,60 @@ export function defaultRegistryLimits(game: Parameters<typeof defaultLimits>[0])
   return { ...defaultLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
 }
 
+/** The checked options for a game's rooms, with their defaults filled in. */
+export interface RegistrySettings {
+  /** The user's loop, if there is one. */
+  readonly loop: Loop | undefined;
+  readonly lingerMs: number;
+  readonly maxRooms: number;
+  readonly maxRoomsPerAddress: number;
+  readonly room: RoomSettings;
+  /** Wraps a room for the user, so that its subscribers' errors are logged and not thrown. */
+  isolate<State, Event extends GameEvent, Data>(
+    room: Room<State, Event, Data>,
+  ): Room<State, Event, Data>;
+  /** Logs a failure that has no subscriber. */
+  logFailure(failure: RoomFailure): void;
+}
+
+/** Checks the options for a game's rooms, so that a bad one throws before any player comes. */
+export function readRegistryOptions<State, Event extends GameEvent>(
+  call: string,
+  game: Simulation<State, unknown, Event>,
+  {
+    loop,
+    linger = 1000,
+    ...options
+  }: Omit<ServeRoomsOptions, 'limits'> & { limits: RegistryLimits },
+): RegistrySettings {
+  const { rooms, roomsPerAddress, ...limits } = options.limits;
+  const roomSettings = readRoomSettings(call, game, { ...options, limits });
+  requireNonNegative(call, 'linger', linger);
+  return {
+    loop: loop === undefined ? undefined : requireMatchLoop(call, game, { loop }),
+    lingerMs: linger,
+    maxRooms: rooms,
+    maxRoomsPerAddress: roomsPerAddress,
+    // Unless a seed was given, each room draws its own.
+    room: { ...roomSettings, seed: options.seed },
+    isolate: (room) => isolateRoomErrors(call, room),
+    logFailure: ({ name, error }) =>
+      console.error('%s: room %s failed:', call, describe(name), error),
+  };
+}
+
 /** A game's rooms by name, on one loop. The registry accepts transports from any source. */
 export class RoomRegistry<State, Event extends GameEvent, Data> {
-  readonly opened = new Subject<NamedRoom<State, Event, Data>>();
-  readonly failed = new Subject<RoomFailure>();
+  readonly #lifetime = new Lifetime();
+  readonly #opened = new Emitter<NamedRoom<State, Event, Data>>(this.#lifetime);
+  readonly #failed = new Emitter<RoomFailure>(this.#lifetime);
+  readonly opened$: Observable<NamedRoom<State, Event, Data>> = this.#opened.asObservable();
+  readonly failed$: Observable<RoomFailure> = this.#failed.asObservable();
 
   readonly #rooms = new Map<string, OpenRoom>();
   readonly #loop: Loop;
   /** The same loop as `#loop`, if the registry made it and so starts and stops it. */
   readonly #ownLoop: Loop | undefined;
-  readonly #lingerMs: number;
-  readonly #maxRooms: number;
-  readonly #settings: RoomSettings;
   readonly #quota: AddressQuota;
   readonly #budget: TickBudget;
   /**
@@ -98,27 +141,13 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
   #closeReason: string | undefined;
 
   constructor(
-    private readonly call: string,
     private readonly game: Simulation<State, unknown, Event, Data>,
-    {
-      loop,
-      linger = 1000,
-      ...options
-    }: Omit<ServeRoomsOptions, 'limits'> & { limits: RegistryLimits },
+    private readonly settings: RegistrySettings,
     clock: Clock,
   ) {
-    const { rooms, roomsPerAddress, ...limits } = options.limits;
-    // Bad settings throw here, and not when the first player comes.
-    const settings = readRoomSettings(call, game, { ...options, limits });
-    requireNonNegative(call, 'linger', linger);
-    if (loop !== undefined) this.#loop = requireMatchLoop(call, game, { loop });
-    else this.#loop = this.#ownLoop = createLoop({ clock, hz: game.hz });
-    this.#lingerMs = linger;
-    this.#maxRooms = rooms;
-    this.#quota = new AddressQuota(roomsPerAddress);
+    this.#loop = settings.loop ?? (this.#ownLoop = createLoop({ clock, hz: game.hz }));
+    this.#quota = new AddressQuota(settings.maxRoomsPerAddress);
     this.#budget = new TickBudget(this.#loop.step);
-    // Unless a seed was given, each room draws its own.
-    this.#settings = { ...settings, seed: options.seed };
   }
 
   get size(): number {
@@ -140,20 +169,20 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
     this.#closeReason = reason;
     for (const { room } of this.#rooms.values()) room.dispose(reason);
     this.#ownLoop?.dispose();
-    this.opened.complete();
-    this.failed.complete();
+    this.#lifetime.end();
   }
 
   /** Makes space for a new room, or says why there is none. Only an empty room makes way. */
   #makeSpace(network: string | undefined): NetError | undefined {
     const quota = this.#quota;
+    const { maxRooms } = this.settings;
     if (quota.isSpent(network)) this.#endOldestEmpty((open) => open.network === network);
     if (quota.isSpent(network)) {
       return retryableLimitError('this address has too many rooms', 'roomsPerAddress', quota.limit);
     }
-    if (this.size >= this.#maxRooms) this.#endOldestEmpty(() => true);
-    if (this.size >= this.#maxRooms) {
-      return retryableLimitError('the server has too many rooms', 'rooms', this.#maxRooms);
+    if (this.size >= maxRooms) this.#endOldestEmpty(() => true);
+    if (this.size >= maxRooms) {
+      return retryableLimitError('the server has too many rooms', 'rooms', maxRooms);
     }
     // A subscriber to the room that made way may have closed the server.
     return this.#closeReason === undefined ? undefined : new NetError('closed', this.#closeReason);
@@ -169,8 +198,8 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
     let room: Room<State, Event, Data>;
     let open: OpenRoom;
     try {
-      room = createRoom(this.game, { ...this.#settings, loop }, hooks);
-      open = new OpenRoom(room, timer(this.#lingerMs, loop.real.scheduler), network);
+      room = createRoom(this.game, { ...this.settings.room, loop }, hooks);
+      open = new OpenRoom(room, timer(this.settings.lingerMs, loop.real.scheduler), network);
     } catch (error) {
       this.#budget.close(name);
       this.#report({ name, error });
@@ -190,7 +219,7 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
         this.#report({ name, error });
       },
     });
-    this.opened.next({ name, room: isolateRoomErrors(this.call, room) });
+    this.#opened.emit({ name, room: this.settings.isolate(room) });
     // A subscriber may have ended the room already, or closed the server.
     if (this.#rooms.has(name)) return open;
     return new NetError('closed', this.#closeReason ?? 'the room has closed');
@@ -207,7 +236,7 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
   }
 
   #report(failure: RoomFailure): void {
-    if (this.failed.observed) this.failed.next(failure);
-    else console.error('%s: room %s failed:', this.call, describe(failure.name), failure.error);
+    if (this.#failed.observed) this.#failed.emit(failure);
+    else this.settings.logFailure(failure);
   }
 }

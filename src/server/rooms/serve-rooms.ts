@@ -3,10 +3,17 @@ import { requireKnownOptions } from '../../internal/validate';
 import { isolateErrors } from '../../net/room';
 import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
 import { type Monitored, ServerMetrics } from '../metrics';
-import { ENDPOINT_OPTIONS, openEndpoint, readServerLimits, DEFAULT_ENDPOINT_LIMITS } from '../ws';
+import {
+  ENDPOINT_OPTIONS,
+  openEndpoint,
+  readEndpointOptions,
+  readServerLimits,
+  DEFAULT_ENDPOINT_LIMITS,
+} from '../ws';
 import {
   REGISTRY_OPTIONS,
   type NamedRoom,
+  readRegistryOptions,
   type RoomFailure,
   RoomRegistry,
   type ServeRoomsOptions,
@@ -53,28 +60,24 @@ export async function serveRooms<State, Input, Event extends GameEvent, Data = u
 ): Promise<RoomServer<State, Event, Data>> {
   requireSimulation(CALL, game);
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, ...REGISTRY_OPTIONS]);
-  const { path = '/rooms' } = options;
   const defaults = { ...defaultRegistryLimits(game), ...DEFAULT_ENDPOINT_LIMITS };
   const limits = readServerLimits(CALL, options.limits, defaults);
   const { connections: _, connectionsPerAddress: __, ...roomLimits } = limits;
+  const registrySettings = readRegistryOptions(CALL, game, { ...options, limits: roomLimits });
+  const endpointSettings = readEndpointOptions(CALL, options, '/rooms');
   const metrics: ServerMetrics = new ServerMetrics(
     CALL,
     () => rooms.size,
     () => rooms.takeSlowRooms(),
   );
-  const rooms = new RoomRegistry(
-    CALL,
-    game,
-    { ...options, limits: roomLimits },
-    metrics.clock(game.hz),
-  );
+  const rooms = new RoomRegistry(game, registrySettings, metrics.clock(game.hz));
   const owner = { limits, metrics, accept: rooms.join.bind(rooms), close: rooms.close.bind(rooms) };
-  const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
+  const endpoint = await openEndpoint(endpointSettings, owner);
 
   return {
     url: endpoint.url,
-    room$: isolateErrors(CALL, rooms.opened),
-    failure$: isolateErrors(CALL, rooms.failed),
+    room$: isolateErrors(CALL, rooms.opened$),
+    failure$: isolateErrors(CALL, rooms.failed$),
     stats$: metrics.stats$,
     refusal$: metrics.refusal$,
     close: endpoint.close,

@@ -4,6 +4,7 @@ import {
   ENDPOINT_OPTIONS,
   type EndpointOptions,
   openEndpoint,
+  readEndpointOptions,
   readServerLimits,
   DEFAULT_ENDPOINT_LIMITS,
 } from '../ws';
@@ -54,8 +55,8 @@ const DEFAULT_LIMITS: PeerServerLimits = {
  */
 export async function servePeers(options: ServePeersOptions): Promise<PeerServer> {
   requireKnownOptions(CALL, options, [...ENDPOINT_OPTIONS, 'limits']);
-  const { path = '/peers' } = options;
   const limits = readServerLimits(CALL, options.limits, DEFAULT_LIMITS);
+  const endpointSettings = readEndpointOptions(CALL, options, '/peers');
   const meetings = new LobbyRegistry(limits);
   const metrics = new ServerMetrics(CALL, () => meetings.size);
   const owner = {
@@ -64,7 +65,7 @@ export async function servePeers(options: ServePeersOptions): Promise<PeerServer
     accept: meetings.join.bind(meetings),
     close: meetings.close.bind(meetings),
   };
-  const endpoint = await openEndpoint(CALL, { ...options, path }, owner);
+  const endpoint = await openEndpoint(endpointSettings, owner);
 
   return {
     url: endpoint.url,

@@ -13,7 +13,7 @@ export const MAX_TIMER_MS = 2 ** 31 - 1;
 export type Authorize = (request: ConnectionRequest) => Observable<string | undefined>;
 
 /** Checks the `origin` and `authenticate` options, and combines them into one function. */
-export function createAuthorize(call: string, options: EndpointOptions): Authorize {
+export function readAuthorizeOptions(call: string, options: EndpointOptions): Authorize {
   const { origin: allows = isOwnOrigin, authenticate = () => true, hookTimeout = 4000 } = options;
   requireFunction(call, 'origin', allows);
   requireFunction(call, 'authenticate', authenticate);

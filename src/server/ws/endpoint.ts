@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { defer, noop, ReplaySubject, takeUntil } from 'rxjs';
+import { defer, noop } from 'rxjs';
 import { type Server, type ServerOptions, WebSocketServer } from 'ws';
-import { fail, requirePositive, requireString } from '../../internal/validate';
+import { Lifetime } from '../../internal/emitter';
+import { requireString } from '../../internal/validate';
 import { refuse } from '../../net/session';
 import {
   type ConnectionLimits,
@@ -13,10 +14,10 @@ import {
 } from '../../net/transport';
 import type { ServerMetrics, ConnectionInfo } from '../metrics';
 import { AddressQuota } from './address-quota';
-import { Addresses } from './addresses';
-import { createAuthorize, MAX_TIMER_MS, toRefusal } from './authorize';
+import { toRefusal } from './authorize';
 import { ClientSocket, maxFragments } from './client-socket';
-import type { EndpointLimits, EndpointOptions } from './endpoint-config';
+import type { EndpointLimits } from './endpoint-config';
+import type { EndpointSettings } from './endpoint-settings';
 import { listen } from './listen';
 import { readRequest } from './request';
 import { claimUpgrades, type Upgrade } from './upgrades';
@@ -51,22 +52,17 @@ export interface EndpointOwner {
 }
 
 export async function openEndpoint(
-  call: string,
-  options: EndpointOptions & { path: string },
+  settings: EndpointSettings,
   owner: EndpointOwner,
 ): Promise<Endpoint> {
+  const { path, heartbeatMs, authorize, addresses, createError } = settings;
   const { limits, metrics } = owner;
-  const { heartbeat = 5000 } = options;
-  requirePositive(call, 'heartbeat', heartbeat);
-  const path = readPath(call, options.path);
-  const authorize = createAuthorize(call, options);
-  const addresses = new Addresses(call, options.proxies);
-  const listener = await listen(call, options, limits, addresses);
+  const listener = await listen(settings, limits);
   const sockets = createSockets(limits);
   /** For each request that waits for a hook, the function that refuses it. */
   const waiting = new Set<(thrown: unknown) => void>();
-  /** Emits when the endpoint closes, which stops the hooks' timers. */
-  const closing = new ReplaySubject<void>(1);
+  /** Ends when the endpoint closes, which stops the hooks' timers. */
+  const lifetime = new Lifetime();
   const quota = new AddressQuota(limits.connectionsPerAddress);
   let connections = 0;
 
@@ -80,10 +76,10 @@ export async function openEndpoint(
     onOpen: OnOpen,
   ): void {
     sockets.handleUpgrade(request, raw, head, (socket) => {
-      const transport = sendOverWebSocket(call, socket);
+      const transport = sendOverWebSocket(socket, createError);
       metrics.watch(transport, connection);
       socket.guard(limits, transport);
-      socket.keepAlive(raw as Socket, Math.min(heartbeat, MAX_TIMER_MS));
+      socket.keepAlive(raw as Socket, heartbeatMs);
       onOpen(transport);
     });
   }
@@ -136,17 +132,18 @@ export async function openEndpoint(
 
     raw.on('error', noop);
     waiting.add(reject);
-    defer(() => {
+    const user$ = defer(() => {
       const request = readRequest(path, incoming, address);
       name = request.name;
       count(raw, network);
       return authorize(request);
-    })
-      .pipe(takeUntil(closing))
+    });
+    lifetime
+      .stream<string | undefined>((subscriber) => user$.subscribe(subscriber))
       .subscribe({ next: admit, error: reject });
   }
 
-  const unclaim = claimUpgrades(call, listener, path, receive);
+  const unclaim = claimUpgrades(listener, settings, receive);
 
   let closed: Promise<void> | undefined;
 
@@ -158,7 +155,7 @@ export async function openEndpoint(
       // `closed` is set before anyone is notified, since a subscriber may call `close` again.
       closed = Promise.all([once(sockets, 'close'), listener.release()]).then(noop);
       unclaim();
-      closing.next();
+      lifetime.end();
       for (const reject of waiting) reject(new NetError('closed', reason));
       sockets.close();
       owner.close(reason);
@@ -182,12 +179,4 @@ function createSockets({ messageBytes }: ConnectionLimits): Server<typeof Client
     maxPayload: Math.min(messageBytes, 2 ** 31 - 1),
   } as ServerOptions<typeof ClientSocket>;
   return new WebSocketServer(settings);
-}
-
-/** The path as a client would send it, without a slash at its end. */
-function readPath(call: string, path: string): string {
-  if (typeof path !== 'string' || !/^\/[^?#]*$/.test(path)) {
-    fail(call, 'path', 'a path such as "/rooms"', path);
-  }
-  return new URL(`ws://host${path}`).pathname.replace(/\/$/, '');
 }

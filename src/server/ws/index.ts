@@ -11,3 +11,4 @@ export {
   type EndpointOptions,
   readServerLimits,
 } from './endpoint-config';
+export { readEndpointOptions } from './endpoint-settings';

@@ -2,6 +2,7 @@ import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Server as TlsServer } from 'node:tls';
 import { describe } from '../../internal/validate';
+import type { EndpointSettings } from './endpoint-settings';
 import type { Listener } from './listen';
 import { splitPath } from './request';
 
@@ -17,15 +18,14 @@ export type Upgrade = [request: IncomingMessage, socket: Duplex, head: Buffer];
  * @returns A function that stops this.
  */
 export function claimUpgrades(
-  call: string,
   { server, isOwn }: Listener,
-  path: string,
+  { path, createError }: EndpointSettings,
   accept: (...upgrade: Upgrade) => void,
 ): () => void {
   const claims = (): unknown[] =>
     server.listeners('upgrade').map((listener) => Reflect.get(listener, PATH));
   if (claims().includes(path)) {
-    throw new Error(`${call}: ${describe(path || '/')} is served already. Give another path`);
+    throw createError(`${describe(path || '/')} is served already. Give another path`);
   }
 
   const listener = (...[request, socket, head]: Upgrade): void => {

@@ -7,6 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { guestMessages, hostMessages, helloOf } from '../../../src/net/session/handshake';
 import { Addresses } from '../../../src/server/ws/addresses';
+import { readEndpointOptions } from '../../../src/server/ws/endpoint-settings';
 import { listen } from '../../../src/server/ws/listen';
 import { duel } from '../../net/duel';
 import { eventually, joinDuel } from '../../net/real-time';
@@ -121,7 +122,7 @@ describe('one public address', () => {
 
   it('cannot hold every socket by sending no request', async () => {
     const limits = { connections: 2000, connectionsPerAddress: 1 };
-    const listener = await listen('test', { port: 0 }, limits, new Addresses('test'));
+    const listener = await listen(readEndpointOptions('test', { port: 0 }, '/'), limits);
     onTestFinished(() => listener.release());
     const wasClosed: boolean[] = [];
     listener.server

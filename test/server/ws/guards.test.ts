@@ -11,9 +11,9 @@ import {
   guestMessages,
   isGoodbye,
 } from '../../../src/net/session/handshake';
-import { Addresses } from '../../../src/server/ws/addresses';
 import { RelayQuota } from '../../../src/server/signaling/relay-quota';
 import { RateLimiter } from '../../../src/internal/util/rate-limiter';
+import { readEndpointOptions } from '../../../src/server/ws/endpoint-settings';
 import { listen } from '../../../src/server/ws/listen';
 import { ServerMetrics } from '../../../src/server/metrics/server-metrics';
 import { duel } from '../../net/duel';
@@ -106,7 +106,7 @@ describe('the limits of a server', () => {
 
   it('bound the sockets that ask for nothing, on a server of our own', async () => {
     const limits = { connections: 1, connectionsPerAddress: 1 };
-    const listener = await listen('test', { port: 0 }, limits, new Addresses('test'));
+    const listener = await listen(readEndpointOptions('test', { port: 0 }, '/'), limits);
     onTestFinished(() => listener.release());
     const { server } = listener;
     const { port } = server.address() as AddressInfo;
