@@ -1,3 +1,4 @@
+import { intercept } from '../../internal/util';
 import { hashData } from '../../math/hash';
 import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk';
 
@@ -30,18 +31,10 @@ export function interceptJoin<Result>(
   answer: (request: JoinRequest) => PromiseLike<ColyseusSdkRoomLike>,
 ): Result {
   const methods = client as unknown as Record<(typeof METHODS)[number], JoinMethod>;
-  const own = METHODS.map(
-    (method) => [method, Object.getOwnPropertyDescriptor(client, method)] as const,
-  );
-  function restore(): void {
-    for (const [method, descriptor] of own) {
-      if (descriptor) Object.defineProperty(client, method, descriptor);
-      else Reflect.deleteProperty(client, method);
-    }
-  }
-
-  for (const method of METHODS) {
-    const interceptor: JoinMethod = (target, ...rest) => {
+  // A frozen client cannot be intercepted, so its request is not seen either.
+  const names = METHODS.filter((method) => Object.isExtensible(client) && method in client);
+  const restorers = names.map((method) =>
+    intercept(methods, method, (_, target, ...rest) => {
       restore();
       return answer({
         id: idOf([target, rest[0] ?? {}]),
@@ -50,9 +43,12 @@ export function interceptJoin<Result>(
         send: () => methods[method](target, ...rest),
         sendTo: (roomId) => methods.joinById(roomId, ...rest),
       });
-    };
-    Reflect.set(client, method, interceptor);
+    }),
+  );
+  function restore(): void {
+    for (const restoreMethod of restorers) restoreMethod();
   }
+
   try {
     return join();
   } finally {

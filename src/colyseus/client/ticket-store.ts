@@ -1,8 +1,7 @@
-/** The keys under which `SeatStore` keeps seats' tokens start with this. */
-const SEAT_PREFIX = 'tickstream/1/seat/';
-const TICKET_PREFIX = 'tickstream/1/ticket/';
-/** `SeatStore` puts this before a token that no open page is using. */
-const UNUSED_PREFIX = 'closed:';
+import { CLOSED_MARKER, storageKeyPrefix, withStorage } from '../../net/session';
+
+const SEAT_PREFIX = /* @__PURE__ */ storageKeyPrefix('seat');
+const TICKET_PREFIX = /* @__PURE__ */ storageKeyPrefix('ticket');
 
 /** A ticket, with the server and request that it belongs to. */
 export interface StoredTicket {
@@ -35,7 +34,7 @@ export class TicketStore {
       for (const key of keysOf(storage, TICKET_PREFIX)) {
         const token = storage.getItem(key.replace(TICKET_PREFIX, SEAT_PREFIX));
         if (token === null) storage.removeItem(key);
-        if (!token?.startsWith(UNUSED_PREFIX) || claimedKeys.has(key)) continue;
+        if (!token?.startsWith(CLOSED_MARKER) || claimedKeys.has(key)) continue;
         const stored = JSON.parse(storage.getItem(key)!) as StoredTicket;
         if (!isWanted(stored)) continue;
         claimedKeys.add((this.#key = key));
@@ -85,16 +84,4 @@ function keysOf(storage: Storage, prefix: string): string[] {
   return Array.from({ length: storage.length }, (_, i) => storage.key(i)!)
     .filter((key) => key.startsWith(prefix))
     .sort((a, b) => indexOf(a) - indexOf(b));
-}
-
-/**
- * Runs an action on `sessionStorage`. Returns undefined if there is none, or the browser refuses
- * it.
- */
-function withStorage<T>(action: (storage: Storage) => T): T | undefined {
-  try {
-    return typeof sessionStorage === 'undefined' ? undefined : action(sessionStorage);
-  } catch {
-    return undefined;
-  }
 }

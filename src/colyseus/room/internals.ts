@@ -1,4 +1,5 @@
 // The few private members of Colyseus 0.18 that the adapter relies on. Each has a test on a real server.
+import { intercept, override } from '../../internal/util';
 import type { ForwardedFor } from '../../server/ws';
 import type { ClientLike, ColyseusRoomLike } from '../sdk';
 
@@ -43,13 +44,11 @@ export function observeJoins(
     forwardedFor: ForwardedFor,
   ) => void,
 ): void {
-  const internals = room as unknown as RoomInternals;
-  const join = internals._onJoin.bind(room);
-  internals._onJoin = (client, context, ...rest) => {
+  intercept(room as unknown as RoomInternals, '_onJoin', (join, client, context, ...rest) => {
     const { _socket: socket } = client.ref as { _socket?: { remoteAddress?: string } };
     observe(client, socket?.remoteAddress, context?.headers?.get('x-forwarded-for'));
     return join(client, context, ...rest);
-  };
+  });
 }
 
 /** Shows the matchmaker a room as private and unlocked while `isActive`, and otherwise as it is. */
@@ -59,7 +58,7 @@ export function listAsPrivateWhile(room: ColyseusRoomLike, isActive: () => boole
   const actual = { locked: listing.locked, private: listing.private };
   const shown = { locked: false, private: true };
   for (const key of ['locked', 'private'] as const) {
-    Object.defineProperty(listing, key, {
+    override(listing, key, {
       enumerable: true,
       get: () => (isActive() ? shown : actual)[key],
       set(value: boolean) {
@@ -68,11 +67,10 @@ export function listAsPrivateWhile(room: ColyseusRoomLike, isActive: () => boole
     });
   }
   // Colyseus ignores a call that asks for what the listing already shows.
-  const setPrivate = internals.setPrivate.bind(room);
-  internals.setPrivate = (isPrivate = true, ...rest) => {
+  intercept(internals, 'setPrivate', (setPrivate, isPrivate = true, ...rest) => {
     if (isActive()) actual.private = isPrivate;
     return setPrivate(isPrivate, ...rest);
-  };
+  });
 }
 
 /**
@@ -84,17 +82,15 @@ export function interceptReservations(
   decide: (sessionId: string, auth: unknown) => boolean | undefined,
 ): void {
   const internals = room as unknown as RoomInternals;
-  const reserve = internals._reserveSeat.bind(room);
-  internals._reserveSeat = async (...request) => {
+  intercept(internals, '_reserveSeat', async (reserve, ...request) => {
     const [sessionId, , auth, , isHeldPlace] = request;
     const isGranted = isHeldPlace ? undefined : decide(sessionId, auth);
     if (isGranted === undefined) return reserve(...request);
     if (!isGranted) return false;
     // Colyseus asks this before its first `await`, so no other request sees the answer.
-    const { hasReachedMaxClients } = internals;
-    internals.hasReachedMaxClients = () => false;
+    const restore = override(internals, 'hasReachedMaxClients', { value: () => false });
     const reserved = reserve(...request);
-    internals.hasReachedMaxClients = hasReachedMaxClients;
+    restore();
     return reserved;
-  };
+  });
 }

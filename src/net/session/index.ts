@@ -48,6 +48,7 @@ export {
 export { keepAwake } from './keep-awake';
 export { LimitedTransport } from './limited-transport';
 export { afterFrameTicks, beforeFrameTicks, isStarted, steerLoop } from './loop-hooks';
+export { CLOSED_MARKER, storageKeyPrefix, withStorage } from './seat-store';
 export { createSecretIn, type SeatClaim, type SeatStart, streamClaims } from './seat-token';
 export { createSeed, createToken } from './secrets';
 export { type Session, SessionManager } from './session-manager';

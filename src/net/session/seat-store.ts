@@ -9,6 +9,9 @@ export interface StoredSecret {
 
 /** The version of the keys and values in `sessionStorage`. */
 const STORAGE_FORMAT = 1;
+/** A stored secret has one of these before it, which says whether its page is still using it. */
+const OPEN_MARKER = 'open:';
+export const CLOSED_MARKER = 'closed:';
 /** How many matches of one page are searched for a secret that none of them has claimed. */
 const MAX_MATCHES_SEARCHED = 16;
 
@@ -57,12 +60,13 @@ export class SeatStore {
     );
     for (const index of [this.#index, ...unclaimed]) {
       const key = this.#keyOf(address, index);
-      const [, state, value] =
-        /^(open|closed):(.+)$/.exec(withStorage((it) => it.getItem(key)) ?? '') ?? [];
-      if (value === undefined) continue;
+      const stored = withStorage((storage) => storage.getItem(key)) ?? '';
+      const marker = [OPEN_MARKER, CLOSED_MARKER].find((each) => stored.startsWith(each));
+      const value = marker && stored.slice(marker.length);
+      if (!value) continue;
       withStorage((storage) => storage.removeItem(key));
       this.save(address, value);
-      return { value, isInUse: state === 'open' };
+      return { value, isInUse: marker === OPEN_MARKER };
     }
     return undefined;
   }
@@ -97,8 +101,8 @@ export class SeatStore {
 
   #write(): void {
     const saved = this.#saved;
-    const state = this.#isPageOpen ? 'open' : 'closed';
-    if (saved) withStorage((storage) => storage.setItem(saved.key, `${state}:${saved.value}`));
+    const marker = this.#isPageOpen ? OPEN_MARKER : CLOSED_MARKER;
+    if (saved) withStorage((storage) => storage.setItem(saved.key, marker + saved.value));
   }
 
   /**
@@ -106,14 +110,19 @@ export class SeatStore {
    */
   #keyOf(address: string, index: number): string {
     const place = address.replace(/\?.*/, (query) => `?${hashData(query).toString(16)}`);
-    return `tickstream/${STORAGE_FORMAT}/${this.#kind}/${index}/${place}`;
+    return `${storageKeyPrefix(this.#kind)}${index}/${place}`;
   }
 }
 
 const PAGE_EVENTS = ['pagehide', 'pageshow'] as const;
 
+/** The start of every storage key for one kind of secret. */
+export function storageKeyPrefix(kind: string): string {
+  return `tickstream/${STORAGE_FORMAT}/${kind}/`;
+}
+
 /** Uses the storage if it can. A sandboxed frame, blocked cookies or a full quota make it throw. */
-function withStorage<T>(action: (storage: Storage) => T): T | undefined {
+export function withStorage<T>(action: (storage: Storage) => T): T | undefined {
   try {
     return globalThis.sessionStorage && action(globalThis.sessionStorage);
   } catch {
