@@ -18,7 +18,7 @@ const unexported = [
   'Turning',
   // What we use of other libraries' objects
   'ClientLike',
-  'Closure',
+  'CloseEventLike',
   'HttpServer',
   'QuaternionLike',
   'VectorLike',

@@ -1,3 +1,8 @@
+/**
+ * Arithmetic on vectors of {@link Fixed} numbers.
+ *
+ * @module
+ */
 import { requireObject } from '../../internal/validate';
 import type { Vec3 } from '../geometry';
 import { norm, product } from './exact';

@@ -1,3 +1,8 @@
+/**
+ * Arithmetic on {@link Fixed} numbers, which gives the same bits in every engine.
+ *
+ * @module
+ */
 import { fail } from '../../internal/validate';
 import { product, quotient, root } from './exact';
 import { checked, type Fixed, MAX, ONE, toFixed } from './representation';

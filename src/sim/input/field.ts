@@ -1,3 +1,8 @@
+/**
+ * The kinds of field that an {@link inputLayout} is made of.
+ *
+ * @module
+ */
 import { describe, fail, requireWhole } from '../../internal/validate';
 import { type Field, PackedField } from './field-codec';
 

@@ -19,5 +19,4 @@ export {
   type SeatInput,
   type TickInput,
 } from './tick-input';
-/** The kinds of field that an {@link inputLayout} is made of. */
 export * as field from './field';
