@@ -139,6 +139,7 @@ export function createStateMachine<State extends string>(
   const go = (to: State): void => {
     requireCallback(host, 'machine.go');
     table.require('go', 'state', to);
+    if (cell.isInert) return;
     if (!can(to)) {
       if (scopes.closeReason || to === pendingState) return;
       throw table.refusal('go', pendingState, to);
@@ -156,7 +157,9 @@ export function createStateMachine<State extends string>(
 
   const leaving: StateMachine<State>['leaving'] = (states) => {
     const scope = table.read('leaving', 'state', states);
-    const leaving$ = stockDefer(() => (scope.includes(value) ? exit$ : of(value))).pipe(
+    const leaving$ = stockDefer(() =>
+      cell.isInert || scope.includes(value) ? exit$ : of(value),
+    ).pipe(
       filter((state) => !scope.includes(state)),
       take(1),
       map(() => undefined),

@@ -15,6 +15,8 @@ export interface Cell {
   readonly host: CellHost | undefined;
   /** Whether a load is rebuilding this cell. What was done on the first subscription is not redone. */
   readonly isRestored: boolean;
+  /** Whether this is a client's stand-in for a cell that stays on the server, and so must do nothing. */
+  readonly isInert: boolean;
   /** Returns the record to change in place, which is saved: `initial`, or its saved successor. */
   keep<State extends object>(initial: State): State;
   /** Saves what `read` gives at each save. Returns the saved data if the cell is being restored. */
@@ -60,6 +62,7 @@ export type CellSetUp<T> = (subscriber: Subscriber<T>, cell: Cell) => void;
 const PLAIN_CELL: Cell = {
   host: undefined,
   isRestored: false,
+  isInert: false,
   keep: (initial) => initial,
   track: () => undefined,
   subscribe: (source, observer) => source.subscribe(observer),

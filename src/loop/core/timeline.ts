@@ -1,4 +1,4 @@
-import { distinctUntilChanged, type Observable, type Subscriber, type TeardownLogic } from 'rxjs';
+import { distinctUntilChanged, type Observable, Subscriber, type TeardownLogic } from 'rxjs';
 import { cellStream, createPiece, pieceStream } from '../../internal/cells';
 import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
 import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
@@ -107,6 +107,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
       child.restore(saved);
       child.lifetime.beginEnd(COMPLETED);
     }
+    this.group.onUse?.(child);
     return child;
   }
 
@@ -129,7 +130,13 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   /** A stream that `connect` feeds until this timeline is disposed. */
   stream<T>(kind: string, connect: (subscriber: Subscriber<T>) => TeardownLogic): Observable<T> {
-    return pieceStream(this.group.host, kind, this.lifetime.stream(connect));
+    const { group } = this;
+    group.onUse?.(this);
+    const source = this.lifetime.stream<T>((subscriber) => {
+      group.onUse?.(this);
+      return connect(subscriber);
+    });
+    return pieceStream(group.host, kind, source);
   }
 
   ticks(slot: ResolvedSlot): Observable<Tick> {
@@ -153,6 +160,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   rates(): Observable<number> {
     const rates = this.lifetime.stream<number>((subscriber) => {
+      this.group.onUse?.(this);
       (this.#rates ??= new Emitter()).add(subscriber);
       this.group.notifications.run(() => subscriber.next(this.rate));
     });
@@ -165,6 +173,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   get scheduler(): TickScheduler {
+    this.group.onUse?.(this);
     this.timers ??= new TickScheduler(this, this.group);
     if (this.lifetime.closeReason) this.timers.close();
     return this.timers;
@@ -215,6 +224,18 @@ export class TimelineNode implements TickMember<TimelineNode> {
       cell.subscribe(inStack, subscriber);
       if (!subscriber.closed) running.start(effect, subscriber, this.group.notifications);
     });
+  }
+
+  get effects(): RunningEffect[] {
+    return this.#effects?.running ?? [];
+  }
+
+  /** Runs an effect that has no cell, and so is never saved. Call it outside a match's own code. */
+  addUnsavedEffect(effect: TimeEffect): void {
+    const running = new RunningEffect(createPiece('effect'), () => this.#announceRates());
+    const subscriber = new Subscriber<number>();
+    subscriber.add((this.#effects ??= new EffectStack()).add(running));
+    running.start(effect, subscriber, this.group.notifications);
   }
 
   /** Runs the effects for one of the parent's deltas, and returns this timeline's share of it. */

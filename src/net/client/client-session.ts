@@ -159,7 +159,7 @@ export class ClientSession<State, Event extends GameEvent> {
       if (tick === this.#reader.tick) this.#readEvents(message, tick);
       return;
     }
-    this.#pendingSnapshot = readView(this.runner, tick, view);
+    this.#pendingSnapshot = readView(this.runner, tick, view, this.config.seat);
     const state = this.runner.read(this.#pendingSnapshot);
     this.uplink.acknowledge(message.input);
     this.uplink.measure(message.stamp, message.arrival);

@@ -76,7 +76,7 @@ export class Viewpoint {
     const state = (store as PlainStateStore<unknown>).liveToData(visible.state);
     const data = [state, meta.seated, this.revealRandom ? meta.random : null] as const;
     const { returns } = this.#returnTracker;
-    const saved = game.view ? undefined : this.runner.saveRules();
+    const saved = this.runner.saveRulesFor(this.seat);
     const rules = saved && packRules(saved, meta.tick, game.hz);
     return (visible.snapshot = new ClientSnapshot(meta.tick, withRest(data, returns, rules)));
   }
@@ -121,8 +121,15 @@ export function returnsIn(view: unknown): readonly Return[] {
 /**
  * Checks a view that came from a server, and makes it a snapshot that the runner can load. If the
  * view hides the random generator, the runner's own is kept.
+ *
+ * @param seat - A client's seat. Undefined for a peer, which runs the whole game.
  */
-export function readView(runner: SimulationRunner, tick: number, data: unknown): RunnerSnapshot {
+export function readView(
+  runner: SimulationRunner,
+  tick: number,
+  data: unknown,
+  seat?: number,
+): RunnerSnapshot {
   const { state, seated, random, rules } = fieldsOf(data);
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
     throw malformed("a snapshot does not have this game's seats");
@@ -133,7 +140,7 @@ export function readView(runner: SimulationRunner, tick: number, data: unknown):
       seated: seated.map(Boolean),
       random: random ? restoreRandom(random as RandomState).state : runner.meta.random,
     };
-    const savedRules = unpackRules(rules, runner.game, meta);
+    const savedRules = unpackRules(rules, runner.game, meta, seat);
     return new RunnerSnapshot(runner, meta, runner.store.fromData(state), savedRules);
   });
 }

@@ -3,7 +3,13 @@ import { isPlainObject } from '../../internal/data';
 import type { ValidatedSimulation } from '../../sim/definition';
 import { hasRules, readSavedRules, type SavedRules } from '../../sim/rules';
 import type { TickMeta } from '../../sim/runner';
+import { isNumber, isWhole, listOf, orNull, tupleOf } from '../wire';
 import { packTimeline, unpackTimeline } from './timeline-data';
+
+const isFactor = (value: unknown): value is number => isNumber(value) && value >= 0;
+const isRuns = /* @__PURE__ */ listOf(/* @__PURE__ */ tupleOf(isFactor, isWhole));
+const isForecast = /* @__PURE__ */ tupleOf(isFactor, isRuns, isFactor);
+const isForecasts = /* @__PURE__ */ listOf(/* @__PURE__ */ orNull(isForecast));
 
 export function packRules(rules: SavedRules, tick: number, hz: number): unknown {
   const timelines = rules.timelines.map((timeline) => packTimeline(timeline, tick, 1000 / hz));
@@ -18,6 +24,7 @@ export function unpackRules(
   data: unknown,
   game: ValidatedSimulation,
   { tick, seated }: TickMeta,
+  clientSeat: number | undefined,
 ): SavedRules | undefined {
   if (!hasRules(game)) {
     if (data === undefined) return undefined;
@@ -29,10 +36,18 @@ export function unpackRules(
   const timelines = data.timelines.map((timeline, place) =>
     unpackTimeline(timeline, place, tick, 1000 / game.hz),
   );
-  const rules = readSavedRules({ ...data, timelines }, game.seats);
+  const { forecasts, ...fields } = data;
+  const rules = readSavedRules({ ...fields, timelines }, game.seats);
+
   // A scope without cells would load, and then never run.
-  const isWhole =
-    rules.shared && rules.rules && rules.seats.every((cells, seat) => !!cells === seated[seat]);
-  if (!isWhole) throw new TypeError('its rules are not those of the match and its players');
-  return rules;
+  const runsAll = clientSeat === undefined || !game.view;
+  const runs = (seat: number): boolean => (runsAll ? seated[seat]! : seat === clientSeat);
+  const hasScopes =
+    !!rules.shared === runsAll &&
+    !!rules.rules === runsAll &&
+    rules.seats.every((cells, seat) => !!cells === runs(seat));
+  if (!hasScopes) throw new TypeError('its rules are not those that this player should run');
+  if (runsAll) return rules;
+  if (!isForecasts(forecasts)) throw new TypeError("its timelines' effects are damaged");
+  return { ...rules, forecasts };
 }

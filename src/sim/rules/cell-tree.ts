@@ -86,7 +86,7 @@ export class CellTree implements CellHost {
 
   runInCell<T>(kind: string, subscriber: Subscriber<T>, setUp: CellSetUp<T>): void {
     const cell = this.#adopt(kind, subscriber);
-    if (!cell.wasEnded && !this.#isInert)
+    if (!cell.wasEnded && !cell.isInert)
       this.within(undefined, false, () => setUp(subscriber, cell));
     // A subscription that had ended when it was saved stays silent, and is saved as ended again.
     else cell.wasEnded = true;
@@ -121,6 +121,7 @@ export class CellTree implements CellHost {
     const cell = new TreeCell(this, kind, subscription, parent.takeSavedChild(kind));
     if (cell.isRestored) this.#restored.push(cell);
     parent.children.add(cell);
+    cell.isInert = parent.isInert || this.#isInert;
     return cell;
   }
 
@@ -178,6 +179,7 @@ export class TreeCell implements Cell {
   readonly children = new Set<TreeCell>();
   /** Whether the cell had ended when it was saved. */
   wasEnded: boolean;
+  isInert = false;
   #data: unknown;
   #read: (() => unknown) | undefined;
   /** Set until the load that restores this cell has finished. */

@@ -3,8 +3,15 @@ import { requireCallback, runAsHost } from '../../internal/cells';
 import { isPlainObject } from '../../internal/data';
 import { ReentrancyQueue, throwUnhandled } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
-import { type SavedTimeline, TickGroup, TimelineNode, TimeSourceHandle } from '../../loop/core';
-import { type LoopObservers, tickSlot } from '../../loop/schedule';
+import {
+  nodeOf,
+  type SavedTimeline,
+  TickGroup,
+  type Timeline,
+  TimelineNode,
+  TimeSourceHandle,
+} from '../../loop/core';
+import { LoopObservers, tickSlot } from '../../loop/schedule';
 import type { Random } from '../../math/random';
 import {
   type Context,
@@ -19,6 +26,8 @@ import type { Hit, Ray } from '../entities';
 import { type CellList, isCellList } from './cell-list';
 import { CellTree, saveCells, type TreeCell } from './cell-tree';
 import { loadValue, saveValue } from './cell-values';
+import { followForecast, type Forecast } from './forecast';
+import { renumberListeners, SeatView } from './seat-view';
 
 /** Everything that a match's pipelines hold between two ticks, as plain data. Never changed. */
 export interface SavedRules {
@@ -32,6 +41,8 @@ export interface SavedRules {
   readonly seats: readonly (CellList | null)[];
   /** The events that the rules emitted at tick 0, which are reported with tick 1. */
   readonly earlyEvents: unknown;
+  /** Only in what `saveSeat` gives: by timeline, what the effects will do whose cells are left out. */
+  readonly forecasts?: readonly (Forecast | null)[];
 }
 
 export type SavedTimelineEntry = [parent: number, name: string, timeline: SavedTimeline];
@@ -60,6 +71,8 @@ export class RulesRunner<State = unknown> {
   #shared: TreeCell | undefined;
   #rules: TreeCell | undefined;
   readonly #seats: (TreeCell | undefined)[];
+  /** By seat, for a game with a `view`. */
+  readonly #seatViews: (SeatView | undefined)[] = [];
   #earlyEvents: GameEvent[] = [];
 
   /** @param observers - Hear of each slot that runs inside the rules. */
@@ -88,22 +101,28 @@ export class RulesRunner<State = unknown> {
     });
   }
 
-  /** Rebuilds the rules as they were saved, in place of `start`. */
-  load(saved: SavedRules): void {
+  /**
+   * Rebuilds the rules as they were saved, in place of `start`.
+   *
+   * @param onUse - Hears of the timelines that are used by any scope but `shared`.
+   */
+  load(saved: SavedRules, onUse?: (timeline: TimelineNode) => void): void {
     const tree = this.#tree;
     tree.nextOrder = saved.nextOrder;
     this.#earlyEvents = loadValue(saved.earlyEvents) as GameEvent[];
-    this.#loadTimelines(saved.timelines);
+    this.#loadTimelines(saved);
     this.#run(undefined, () =>
       tree.load(() => {
         if (saved.shared) this.#shared = this.#openShared(saved.shared);
         else tree.runInert(() => this.#makeShared());
+        this.#root.group.onUse = onUse;
         if (saved.rules) this.#rules = this.#openRules(saved.rules);
         saved.seats.forEach((cells, seat) => {
           if (cells) this.#seats[seat] = this.#openSeat(seat, cells);
         });
       }),
     );
+    this.#root.group.onUse = undefined;
   }
 
   /** Runs one tick, and returns the next state. */
@@ -138,6 +157,40 @@ export class RulesRunner<State = unknown> {
       rules: cellsOf(this.#rules),
       seats: this.#seats.map(cellsOf),
       earlyEvents: saveValue(this.#earlyEvents, () => false),
+    };
+  }
+
+  /**
+   * Cuts the rules down to what one player of a game with a `view` may know. See seat-view.ts.
+   *
+   * @param whole - What `save` gave for this tick.
+   */
+  saveSeat(whole: SavedRules, seat: number): SavedRules {
+    const only = (cells: CellList | null): Pick<SavedRules, 'shared' | 'rules' | 'seats'> => ({
+      shared: null,
+      rules: null,
+      seats: whole.seats.map((_, each) => (each === seat ? cells : null)),
+    });
+    const replica = new RulesRunner(this.#definition, new LoopObservers());
+    const used = new Set<TimelineNode>();
+    replica.load({ ...whole, ...only(whole.seats[seat]!) }, (timeline) => used.add(timeline));
+
+    const view = this.#seatViews[seat]!;
+    view.noteTwins(this.#root, used);
+    const visible = view.timelines(
+      this.#root,
+      replica.#root,
+      this.#seats[seat]!,
+      this.#definition.hz,
+    );
+    for (const twin of [...used, ...visible.map(({ twin }) => twin)]) twin.timers!.forgetHistory();
+    const { cells, count } = renumberListeners(saveCells(replica.#seats[seat]!, () => false));
+    return {
+      nextOrder: count,
+      timelines: visible.map(({ parent, twin }) => saveTimeline(twin, parent)),
+      ...only(cells),
+      earlyEvents: saveValue([], () => false),
+      forecasts: visible.map(({ forecast }) => forecast),
     };
   }
 
@@ -182,9 +235,12 @@ export class RulesRunner<State = unknown> {
   }
 
   #openSeat(seat: number, saved?: CellList): TreeCell {
+    const game = this.#definition.view
+      ? this.#game.watchedBy((this.#seatViews[seat] = new SeatView()))
+      : this.#game;
     return this.#tree.openRoot(
       `seatRules(${seat})`,
-      () => this.#definition.seatRules?.(this.#game, seat),
+      () => this.#definition.seatRules?.(game, seat),
       saved,
     );
   }
@@ -197,23 +253,29 @@ export class RulesRunner<State = unknown> {
   #saveTimelines(): unknown[] {
     const saved: unknown[] = [];
     const write = (node: TimelineNode, parent: number): void => {
-      const entry: SavedTimelineEntry = [parent, node.name, node.save()];
-      const index = saved.push(saveValue(entry, () => false)) - 1;
+      const index = saved.push(saveTimeline(node, parent)) - 1;
       for (const child of node.children) write(child, index);
     };
     write(this.#root, -1);
     return saved;
   }
 
-  #loadTimelines(saved: readonly unknown[]): void {
+  #loadTimelines({ timelines, forecasts }: SavedRules): void {
     const nodes: TimelineNode[] = [];
-    for (const entry of saved) {
+    for (const entry of timelines) {
       const [parent, name, timeline] = loadValue(entry) as SavedTimelineEntry;
       const node = nodes[parent]?.child(name) ?? this.#root;
       node.restore(timeline);
+      const forecast = forecasts?.[nodes.length];
+      if (forecast) node.addUnsavedEffect(followForecast(forecast));
       nodes.push(node);
     }
   }
+}
+
+function saveTimeline(node: TimelineNode, parent: number): unknown {
+  const entry: SavedTimelineEntry = [parent, node.name, node.save()];
+  return saveValue(entry, () => false);
 }
 
 /** The `game` that the rules are given. */
@@ -221,7 +283,9 @@ class GameHandle<State> extends TimeSourceHandle implements Game<State> {
   shared: unknown;
   readonly #root: TimelineNode;
   readonly #definition: ValidatedSimulation<State>;
-  #turn: Turn<State> | undefined;
+  /** All of a match's handles share this record. */
+  #current: { turn: Turn<State> | undefined } = { turn: undefined };
+  #seatView: SeatView | undefined;
 
   constructor(root: TimelineNode, definition: ValidatedSimulation<State>) {
     super(root);
@@ -230,11 +294,26 @@ class GameHandle<State> extends TimeSourceHandle implements Game<State> {
   }
 
   get turn(): Turn<State> {
-    return this.#turn!;
+    return this.#current.turn!;
   }
 
   enter(turn: Turn<State> | undefined): void {
-    this.#turn = turn;
+    this.#current.turn = turn;
+  }
+
+  /** Another handle to the same game, which tells `view` of each timeline that is got through it. */
+  watchedBy(view: SeatView): GameHandle<State> {
+    const game = new GameHandle(this.#root, this.#definition);
+    game.#current = this.#current;
+    game.#seatView = view;
+    game.shared = view.watch(this.shared);
+    return game;
+  }
+
+  override timeline(name: string): Timeline {
+    const timeline = super.timeline(name);
+    this.#seatView?.noteUse(nodeOf(timeline));
+    return timeline;
   }
 
   get state(): State {
@@ -259,7 +338,7 @@ class GameHandle<State> extends TimeSourceHandle implements Game<State> {
     const { host } = this.#root.group;
     requireCallback(host, what);
     return (
-      this.#turn ??
+      this.#current.turn ??
       host!.refuse(
         `${what}: a stream emitted while the rules were being loaded. Check that every operator comes from 'tickstream/rules', not from 'rxjs'`,
       )
@@ -286,7 +365,8 @@ export function readSavedRules(data: unknown, seats: number): SavedRules {
   const isWhole =
     Number.isSafeInteger(saved.nextOrder) &&
     Array.isArray(saved.timelines) &&
-    Array.isArray(saved.earlyEvents);
+    Array.isArray(saved.earlyEvents) &&
+    saved.forecasts === undefined;
   if (!isWhole || !lists || !lists.every((list) => list === null || isCellList(list))) {
     throw new TypeError('the saved rules are damaged');
   }

@@ -250,6 +250,12 @@ export class SimulationRunner<
     return (this.#savedRules ??= this.#rules?.save(this.state));
   }
 
+  /** As `saveRules`, but for a game with a `view` only what the player in that seat may know. */
+  saveRulesFor(seat: number): SavedRules | undefined {
+    const whole = this.saveRules();
+    return whole && this.game.view ? this.#rules!.saveSeat(whole, seat) : whole;
+  }
+
   load(snapshot: Snapshot): void {
     this.#requireNotDisposed('runner.load');
     const { meta, saved, rules } = this.#requireOwnSnapshot('runner.load', snapshot);

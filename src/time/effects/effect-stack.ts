@@ -14,18 +14,20 @@ export type TimeEffect = OperatorFunction<Frame, number>;
 /** One effect, as it runs on one timeline. */
 export class RunningEffect {
   factor = 1;
-  readonly #counter = new FrameCounter();
+  /** Undefined until the effect has been started. */
+  effect: TimeEffect | undefined;
+  readonly counter = new FrameCounter();
   readonly #frames = new Emitter<Frame>();
-  readonly #cell: Cell;
+  readonly cell: Cell;
   readonly #onChange: () => void;
 
   /** @param onChange - Called when `factor` has changed. */
   constructor(cell: Cell, onChange: () => void) {
-    this.#cell = cell;
+    this.cell = cell;
     this.#onChange = onChange;
-    const saved = cell.track(() => ({ counter: this.#counter.save(), factor: this.factor }));
+    const saved = cell.track(() => ({ counter: this.counter.save(), factor: this.factor }));
     if (!saved) return;
-    this.#counter.restore(saved.counter);
+    this.counter.restore(saved.counter);
     this.factor = saved.factor;
   }
 
@@ -35,13 +37,14 @@ export class RunningEffect {
    * @param notifications - Holds the subscriber's values back until every timeline has advanced.
    */
   start(effect: TimeEffect, subscriber: Subscriber<number>, notifications: ReentrancyQueue): void {
-    const frames = pieceStream(this.#cell.host, 'frames', this.#frames.asObservable());
+    this.effect = effect;
+    const frames = pieceStream(this.cell.host, 'frames', this.#frames.asObservable());
     const factors = frames.pipe(
       effect,
       tap((factor) => this.setFactor(factor)),
     );
     subscriber.add(
-      this.#cell.subscribe(factors, {
+      this.cell.subscribe(factors, {
         next: (factor) => notifications.run(() => subscriber.next(factor)),
         error: (error: unknown) => {
           this.setFactor(1);
@@ -60,13 +63,17 @@ export class RunningEffect {
   }
 
   advance(delta: number, timestamp: number): void {
-    this.#frames.emit(this.#counter.add(delta, timestamp).frame());
+    this.#frames.emit(this.counter.add(delta, timestamp).frame());
   }
 }
 
 /** The effects that run on one timeline. Their factors multiply. */
 export class EffectStack {
   readonly #running = new Set<RunningEffect>();
+
+  get running(): RunningEffect[] {
+    return [...this.#running];
+  }
 
   get factor(): number {
     let product = 1;

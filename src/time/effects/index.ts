@@ -2,6 +2,7 @@
 // speed. `EffectStack` runs the effects of one timeline.
 export { curve, type CurveKey, type CurveOptions } from './curve';
 export { EffectStack, RunningEffect, type TimeEffect } from './effect-stack';
+export { comingFactors } from './forecast';
 export { pulse, type PulseOptions } from './pulse';
 export { ramp, type RampOptions } from './ramp';
 export { slowMotion, type SlowMotionOptions } from './slow-motion';

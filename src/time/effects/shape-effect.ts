@@ -1,6 +1,7 @@
 import { map, pipe, takeWhile } from 'rxjs';
 import { type Frame, TOLERANCE_MS } from '../frames';
 import type { TimeEffect } from './effect-stack';
+import { pureEffect } from './forecast';
 
 /** A factor as a function of the time since an effect's start. */
 export type Shape = (time: number) => number;
@@ -26,7 +27,7 @@ export function shapeEffect(shape: Shape, duration: number, afterwards?: number)
   };
   const lasts = ({ time }: Frame): boolean =>
     afterwards !== undefined || time < duration - TOLERANCE_MS;
-  return pipe(takeWhile(lasts, true), map(factorOf));
+  return pureEffect(pipe(takeWhile(lasts, true), map(factorOf)));
 }
 
 /**

@@ -2,6 +2,7 @@ import { map, pipe, takeWhile } from 'rxjs';
 import { fail, requireKnownOptions, requireNonNegative } from '../../internal/validate';
 import { type Frame, TOLERANCE_MS } from '../frames';
 import type { TimeEffect } from './effect-stack';
+import { pureEffect } from './forecast';
 
 export interface SlowMotionOptions {
   /** The factor at full strength; 0 is a hit-stop. */
@@ -44,10 +45,8 @@ export function slowMotion(options: SlowMotionOptions): TimeEffect {
     const strength = Math.min(1, Math.max(0, (area(start + span) - area(start)) / span));
     return 1 + (scale - 1) * strength;
   };
-  return pipe(
-    takeWhile<Frame>(({ time }) => time < duration - TOLERANCE_MS, true),
-    map(factorOf),
-  );
+  const lasts = ({ time }: Frame): boolean => time < duration - TOLERANCE_MS;
+  return pureEffect(pipe(takeWhile(lasts, true), map(factorOf)));
 }
 
 /** The integral, up to `time`, of a smoothstep that rises from 0 to 1 over `length` and stays. */

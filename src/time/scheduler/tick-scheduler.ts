@@ -231,6 +231,16 @@ export class TickScheduler implements SchedulerLike {
     [this.#now, this.#tickTime, this.#sequence] = saved;
   }
 
+  /** Drops every trace of the timers that are gone, between ticks. The others keep their order. */
+  forgetHistory(): void {
+    const timers = [...this.#heap.items, ...this.#postponed];
+    timers
+      .sort((a, b) => a.sequence - b.sequence)
+      .forEach((timer, rank) => (timer.sequence = rank));
+    const { time } = this.#host.counter;
+    this.restore([time, time, timers.length]);
+  }
+
   /** Describes what `schedule` returned. Undefined if that timer has been cancelled. */
   saveTimer(action: Subscription): SavedTimer | undefined {
     const timer = action as Timer;

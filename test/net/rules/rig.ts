@@ -39,6 +39,7 @@ export function startRoom<State, Input, Event extends GameEvent>(
     const seats = record(match.seat$);
     const events = record(match.event$);
     const mispredictions = record(match.misprediction$);
+    const snapshots = record(match.snapshot$);
     loop.start();
     return {
       route,
@@ -48,6 +49,8 @@ export function startRoom<State, Input, Event extends GameEvent>(
       states,
       events,
       mispredictions,
+      snapshots,
+      seat: () => seats.values.at(-1)!.seat,
       press: (input: Partial<Input>) => void (pressed = input),
       state: () => states.values.at(-1)!.current,
       /** Ends the page without a goodbye, and returns its token. */

@@ -48,7 +48,7 @@ describe.each(LINKS_AND_RATES)('pipelines under rollback, on a %s link at %i fps
 });
 
 describe('pipelines under rollback', () => {
-  it('report a desync that is only in a cell, and repair it', () => {
+  it('report a desync that is only in a cell by its operator and system, and repair it', () => {
     let bonus = 1;
     const { host, join, run } = startPeers(dash, { players: 2 });
     const guest = join(LINKS.lossy, { game: createDash({ bonus: () => bonus }) });
@@ -59,6 +59,7 @@ describe('pipelines under rollback', () => {
     run(6000);
     for (const { desyncs } of [host, guest]) {
       expect(desyncs.values).toHaveLength(1);
+      expect(desyncs.values[0]!.path).toContain('scan in "tally" of rules');
     }
   });
 

@@ -1,0 +1,62 @@
+// A client cannot rebuild an effect whose cells it was not sent. The server tells it what such
+// effects will do instead.
+//
+//     slowMotion({ scale: 0, duration: 60 }), just started, at 60 Hz
+//     coming factors    0  0  0  0.4  1  1  1 …
+//     forecast          [1, [[0, 3], [0.4, 1]], 1]
+import { map, pipe, startWith, takeWhile } from 'rxjs';
+import type { TimelineNode } from '../../loop/core';
+import { comingFactors, type RunningEffect, type TimeEffect } from '../../time/effects';
+import type { Frame } from '../../time/frames';
+
+/** The joint factor of some effects: at present, in runs of the coming ticks, and after those. */
+export type Forecast = readonly [
+  present: number,
+  runs: readonly (readonly [factor: number, ticks: number])[],
+  afterwards: number,
+];
+
+/**
+ * Forecasts some of a timeline's effects. Returns null if they leave its speed alone. A tick in which
+ * the timeline is paused does not count, so a forecast still holds after a pause.
+ */
+export function forecastEffects(
+  node: TimelineNode,
+  effects: readonly RunningEffect[],
+  ticks: number,
+): Forecast | null {
+  if (!effects.length) return null;
+  const runs: [factor: number, ticks: number][] = [];
+  for (const factor of jointFactors(effects, comingDeltas(node.parent!, ticks))) {
+    const last = runs.at(-1);
+    if (last?.[0] === factor) last[1]++;
+    else runs.push([factor, 1]);
+  }
+  const present = effects.reduce((product, { factor }) => product * factor, 1);
+  const [afterwards] = runs.pop()!;
+  return present === 1 && afterwards === 1 && !runs.length ? null : [present, runs, afterwards];
+}
+
+/** An effect that does as a forecast says. */
+export function followForecast([present, runs, afterwards]: Forecast): TimeEffect {
+  const ticks = runs.reduce((sum, [, count]) => sum + count, 0);
+  const factorOf = ({ index }: Frame): number => {
+    let end = 0;
+    return runs.find(([, count]) => index < (end += count))?.[0] ?? afterwards;
+  };
+  // The effect completes in its last tick, as the real one does, so that `rate` agrees too.
+  const lasts = ({ index }: Frame): boolean => afterwards !== 1 || index + 1 < ticks;
+  return pipe(takeWhile(lasts, true), map(factorOf), startWith(present));
+}
+
+function comingDeltas(node: TimelineNode, ticks: number): number[] {
+  if (!node.parent) return Array.from({ length: ticks }, () => node.counter.delta);
+  const deltas = comingDeltas(node.parent, ticks);
+  const factors = jointFactors(node.effects, deltas);
+  return deltas.map((delta, tick) => delta * node.scale * factors[tick]!);
+}
+
+function jointFactors(effects: readonly RunningEffect[], deltas: readonly number[]): number[] {
+  const factors = effects.map((effect) => comingFactors(effect, deltas));
+  return deltas.map((_, tick) => factors.reduce((product, each) => product * each[tick]!, 1));
+}
