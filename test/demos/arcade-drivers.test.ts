@@ -67,7 +67,7 @@ it('is lost only when both ships are, and then stands still', () => {
     livesSeen.add(
       runner.state.players
         .map(({ lives }) => Math.sign(lives))
-        .sort()
+        .sort((a, b) => a - b)
         .join(),
     );
   }
