@@ -1,7 +1,7 @@
 // A timeline on the wire. A saved timeline has six numbers that change in every tick, and most of
 // them follow from the tick. Leaving those out keeps them out of every delta. No bit is lost.
 import { loadValue, type SavedTimelineEntry, saveValue } from '../../sim/rules';
-import { isBoolean, isNumber, isWhole, listOf, tupleOf } from '../wire';
+import { isBoolean, isNumber, isWhole, listOf, structOf } from '../wire';
 
 /** A number, or the flag for a guess that equals it: false for the first guess, true for the second. */
 type Guessed = number | boolean;
@@ -11,21 +11,21 @@ const isString = (value: unknown): value is string => typeof value === 'string';
 const isGuessed = (value: unknown): value is Guessed =>
   isBoolean(value) || isNumber(value) || value === -Infinity;
 
-const isTimelineData = /* @__PURE__ */ tupleOf(
-  isNumber,
-  isString,
-  isBoolean,
-  isNumber,
-  /* @__PURE__ */ listOf(isString),
-  isWhole,
-  isNumber,
-  isNumber,
-  isNumber,
-  isGuessed,
-  isGuessed,
-  isGuessed,
-  isGuessed,
-);
+const TIMELINE = /* @__PURE__ */ structOf({
+  parent: isNumber,
+  name: isString,
+  ticked: isBoolean,
+  scale: isNumber,
+  pauses: /* @__PURE__ */ listOf(isString),
+  sequence: isWhole,
+  count: isNumber,
+  delta: isNumber,
+  remainder: isNumber,
+  time: isGuessed,
+  timestamp: isGuessed,
+  now: isGuessed,
+  tickTime: isGuessed,
+});
 
 /** @param stepMs - The length of one of the game's ticks. */
 export function packTimeline(saved: unknown, tick: number, stepMs: number): unknown {
@@ -37,7 +37,7 @@ export function packTimeline(saved: unknown, tick: number, stepMs: number): unkn
   const earlierTime = parent < 0 ? (tick - 1) * stepMs : time - delta;
   // A timeline that ticks stays the same number of ticks behind the game. A paused one keeps its index.
   const count = ticked ? tick - index : index;
-  const data = [
+  const data = TIMELINE.toWire({
     parent,
     name,
     ticked,
@@ -47,11 +47,11 @@ export function packTimeline(saved: unknown, tick: number, stepMs: number): unkn
     count,
     delta,
     remainder,
-    abbreviate(time, gameTime),
-    abbreviate(timestamp, gameTime),
-    abbreviate(now, time, earlierTime),
-    abbreviate(tickTime, time),
-  ];
+    time: abbreviate(time, gameTime),
+    timestamp: abbreviate(timestamp, gameTime),
+    now: abbreviate(now, time, earlierTime),
+    tickTime: abbreviate(tickTime, time),
+  });
   return saveValue(data, () => false);
 }
 
@@ -66,24 +66,31 @@ export function unpackTimeline(
   tick: number,
   stepMs: number,
 ): unknown {
-  const data = loadValue(packed);
-  if (!isTimelineData(data)) throw new TypeError('a timeline is damaged');
-  const [parent, name, ticked, scale, pauses, sequence, count, delta, remainder, ...times] = data;
+  const wire = loadValue(packed);
+  if (!TIMELINE.accepts(wire)) throw new TypeError('a timeline is damaged');
+  const data = TIMELINE.fromWire(wire);
+  const { parent, name, ticked, scale, pauses, sequence, count, delta, remainder } = data;
   if (place ? !isWhole(parent) || parent >= place : parent !== -1) {
     throw new TypeError('a timeline has no parent');
   }
   const gameTime = tick * stepMs;
-  const time = expand(times[0], gameTime);
+  const time = expand(data.time, gameTime);
   const earlierTime = parent < 0 ? (tick - 1) * stepMs : time - delta;
   const entry: SavedTimelineEntry = [
     parent,
     name,
     {
-      counter: [ticked ? tick - count : count, time, delta, expand(times[1], gameTime), remainder],
+      counter: [
+        ticked ? tick - count : count,
+        time,
+        delta,
+        expand(data.timestamp, gameTime),
+        remainder,
+      ],
       ticked,
       scale,
       pauses,
-      scheduler: [expand(times[2], time, earlierTime), expand(times[3], time), sequence],
+      scheduler: [expand(data.now, time, earlierTime), expand(data.tickTime, time), sequence],
     },
   ];
   return saveValue(entry, () => false);
