@@ -1,4 +1,5 @@
-import { concatWith, type MonoTypeOperatorFunction, Observable, pipe, takeUntil } from 'rxjs';
+import { concatWith, type MonoTypeOperatorFunction, Observable, takeUntil } from 'rxjs';
+import { cellStream } from '../internal/cells';
 import { fail } from '../internal/validate';
 import { afterCancellation } from '../loop/core';
 import type { StateMachine } from './state-machine';
@@ -21,5 +22,9 @@ export function whileIn<T, State extends string>(
   const end$ = new Observable<never>((subscriber) =>
     afterCancellation(() => subscriber.complete()),
   );
-  return pipe(takeUntil(machine.leaving(states)), concatWith(end$));
+  const leaving$ = machine.leaving(states);
+  return (source) =>
+    cellStream('whileIn', (subscriber, cell) => {
+      cell.subscribe(source.pipe(takeUntil(leaving$), concatWith(end$)), subscriber);
+    });
 }

@@ -1,5 +1,6 @@
 import {
   Observable,
+  Subject,
   type Subscriber,
   type Subscription,
   type ObservableInput,
@@ -7,7 +8,7 @@ import {
   noop,
   from as stockFrom,
 } from 'rxjs';
-import { subscribeFor } from '../emitter';
+import { OperatorSubscriber } from '../emitter';
 
 /** Where one subscription, or one piece, keeps its state. */
 export interface Cell {
@@ -29,12 +30,16 @@ export interface Cell {
    */
   inOrder(join: () => void): void;
   /**
-   * Runs `body` as a scope, and subscribes to its result. A branch's cells are dropped when it ends.
+   * Runs `body` as the scope of a new branch. A branch's cells are dropped when it ends.
    *
    * @param tag - Plain data from which `reopenBranches` can open the branch again after a load.
+   * @returns A function that subscribes to the body's result. Call it once, in the same tick.
    */
-  openBranch<T>(tag: unknown, body: () => ObservableInput<T>, subscriber: Subscriber<T>): void;
-  /** Calls `open` with the tag of each saved branch. `open` must call `openBranch`. */
+  prepareBranch<T>(
+    tag: unknown,
+    body: () => ObservableInput<T>,
+  ): (subscriber: Subscriber<T>) => void;
+  /** Calls `open` with the tag of each saved branch. `open` must call `prepareBranch`. */
   reopenBranches(open: (tag: never) => void): void;
 }
 
@@ -67,9 +72,19 @@ const PLAIN_CELL: Cell = {
   track: () => undefined,
   subscribe: (source, observer) => source.subscribe(observer),
   inOrder: (join) => join(),
-  openBranch: (_tag, body, subscriber) => void stockFrom(body()).subscribe(subscriber),
+  prepareBranch: (_tag, body) => {
+    const stream = stockFrom(body());
+    return (subscriber) => void stream.subscribe(subscriber);
+  },
   reopenBranches: noop,
 };
+
+/** Ends each message about a stream that a match cannot save. */
+export const IMPORT_HINT =
+  "Check that every operator comes from 'tickstream/rules', not from 'rxjs'";
+
+/** A stream whose subscriptions have cells. An operator from `rxjs` makes a plain `Observable` of it. */
+export class CellStream<T> extends Observable<T> {}
 
 let running: CellHost | undefined;
 
@@ -90,7 +105,7 @@ export function runAsHost(host: CellHost, action: () => void): void {
 
 /** A stream that gives each of its subscriptions a cell. `kind` names the cell in saves and errors. */
 export function cellStream<T>(kind: string, setUp: CellSetUp<T>): Observable<T> {
-  return new Observable((subscriber) =>
+  return new CellStream((subscriber) =>
     running ? running.runInCell(kind, subscriber, setUp) : setUp(subscriber, PLAIN_CELL),
   );
 }
@@ -113,10 +128,27 @@ export function pieceStream<T>(
   return cellStream(kind, (subscriber, cell) => {
     requireOwner(owner, kind);
     if (!owner) return void source.subscribe(subscriber);
-    cell.inOrder(() =>
-      subscribeFor(subscriber, source, (value) => owner.isLoading || subscriber.next(value)),
-    );
+    // The listener is made before a load postpones the join, to keep its place in the teardown.
+    const listener = new OperatorSubscriber<T>(subscriber, {
+      next: (value) => owner.isLoading || subscriber.next(value),
+    });
+    cell.inOrder(() => source.subscribe(listener));
   });
+}
+
+/** The stream at the head of a chain of RxJS's own operators. */
+export function originOf(stream: Observable<unknown>): Observable<unknown> {
+  while (stream.source) stream = stream.source;
+  return stream;
+}
+
+/** In a match's rules, refuses a stream that comes from a `Subject`. */
+export function refuseSubject(stream: Observable<unknown>): void {
+  if (running && originOf(stream) instanceof Subject) {
+    running.refuse(
+      `the rules subscribe to a Subject, whose listeners cannot be saved. Use createBus from 'tickstream'. ${IMPORT_HINT}`,
+    );
+  }
 }
 
 /** Refuses a piece that was made in a match and is used outside it, or the other way round. */

@@ -6,14 +6,24 @@ export {
   type Cell,
   type CellHost,
   type CellSetUp,
+  CellStream,
   cellStream,
   changeOnce,
   createPiece,
+  IMPORT_HINT,
+  originOf,
   pieceStream,
+  refuseSubject,
   requireCallback,
   requireOwner,
   runAsHost,
   runningHost,
 } from './cell';
+export {
+  refuseExtra,
+  refuseResultSelector,
+  refuseScheduler,
+  refuseThisArgument,
+} from './deprecated';
 export { type Branches, branching, linear, noState } from './primitives';
 export { defer, switchMap } from './scopes';

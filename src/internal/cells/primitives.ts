@@ -1,6 +1,12 @@
 // The two shapes of operator that keep their state in a cell. Neither has any code for loading: an
 // operator says what its state is and how each subscription is made, and a load does the same again.
-import type { Observable, Subscriber, Subscription, OperatorFunction, ObservableInput } from 'rxjs';
+import {
+  type Observable,
+  type ObservableInput,
+  type OperatorFunction,
+  type Subscriber,
+  Subscription,
+} from 'rxjs';
 import { OperatorSubscriber, type SourceObserver } from '../emitter';
 import { cellStream } from './cell';
 
@@ -25,8 +31,15 @@ export interface Branches<Args extends unknown[]> {
   readonly live: ReadonlyMap<Subscription, Args>;
   /** Subscribes once more. The arguments are saved for as long as the branch is open. */
   open(...args: Args): void;
+  /** `open` in two steps: this runs the branch's scope, and the result subscribes. */
+  prepare(...args: Args): () => void;
   close(): void;
+  /** Closes the branches whose arguments pass a test. */
+  closeWhere(test: (...args: Args) => boolean): void;
 }
+
+/** What a branch saves. An early branch is one that was opened on subscription. */
+type BranchTag = [sort: number, args: unknown[], isEarly: boolean];
 
 /** Declares a sort of branch: the stream that it subscribes to, and what it does with that stream. */
 export type DeclareBranches = <Args extends unknown[], T>(
@@ -45,28 +58,47 @@ export function branching<Out, State extends object>(
 ): Observable<Out> {
   return cellStream(kind, (subscriber, cell) => {
     const openers: ((...args: never) => void)[] = [];
+    let isEarly = true;
+    // RxJS tears down in the order of adding: early branches, then a `finalize` downstream, then later
+    // branches. A load opens them all late, so this keeps the place of the early ones.
+    const earlyPlace = cell.isRestored ? new Subscription() : undefined;
+    subscriber.add(earlyPlace);
+
     const declare: DeclareBranches = (source, observer = {}) => {
       type Args = Parameters<typeof source>;
       const sort = openers.length;
       const live = new Map<Subscription, Args>();
-      const open = (...args: Args): void => {
-        const branch = new OperatorSubscriber(
-          subscriber,
-          typeof observer === 'function' ? observer(...args) : observer,
-        );
-        live.set(branch, args);
-        branch.add(() => live.delete(branch));
-        cell.openBranch([sort, args], () => source(...args), branch);
+      const prepare = (...args: Args): (() => void) => {
+        const tag: BranchTag = [sort, args, isEarly];
+        const subscribe = cell.prepareBranch(tag, () => source(...args));
+        return () => {
+          const branch = new OperatorSubscriber(
+            subscriber,
+            typeof observer === 'function' ? observer(...args) : observer,
+          );
+          if (isEarly) earlyPlace?.add(branch);
+          live.set(branch, args);
+          branch.add(() => live.delete(branch));
+          subscribe(branch);
+        };
       };
-      const close = (): void => Array.from(live.keys()).forEach((branch) => branch.unsubscribe());
+      const open = (...args: Args): void => prepare(...args)();
+      const closeWhere = (test: (...args: Args) => boolean): void => {
+        for (const [branch, args] of Array.from(live)) if (test(...args)) branch.unsubscribe();
+      };
       openers.push(open);
-      return { live, open, close };
+      return { live, open, prepare, close: () => closeWhere(() => true), closeWhere };
     };
 
     const start = define(cell.keep(create()), subscriber, declare);
-    if (cell.isRestored)
-      cell.reopenBranches(([sort, args]: [number, never]) => openers[sort]!(...args));
-    else start();
+    if (cell.isRestored) {
+      cell.reopenBranches(([sort, args, wasEarly]: BranchTag) => {
+        isEarly = wasEarly;
+        openers[sort]!(...(args as never));
+        isEarly = false;
+      });
+    } else start();
+    isEarly = false;
   });
 }
 

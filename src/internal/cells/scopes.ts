@@ -1,6 +1,7 @@
 // The two operators that a state machine's `during` is made of. `tickstream/rules` exports them.
 import type { Observable, OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
 import { requireFunction } from '../validate';
+import { refuseResultSelector } from './deprecated';
 import { branching, noState } from './primitives';
 
 /**
@@ -26,27 +27,36 @@ export function defer<Input extends ObservableInput<unknown>>(
  */
 export function switchMap<T, Input extends ObservableInput<unknown>>(
   project: (value: T, index: number) => Input,
-): OperatorFunction<T, ObservedValueOf<Input>> {
+): OperatorFunction<T, ObservedValueOf<Input>>;
+export function switchMap<T>(
+  project: (value: T, index: number) => ObservableInput<unknown>,
+  ...extra: unknown[]
+): OperatorFunction<T, unknown> {
   requireFunction('switchMap', 'project', project);
+  refuseResultSelector('switchMap', extra);
   return (source) =>
     branching(
       'switchMap',
-      () => ({ index: 0, hasInner: false, isDone: false }),
+      // `current` is the index of the inner stream that the next value replaces, or -1.
+      () => ({ index: 0, current: -1, isDone: false }),
       (state, subscriber, branches) => {
         const completeIfDone = (): void => {
-          if (state.isDone && !state.hasInner) subscriber.complete();
+          if (state.isDone && state.current < 0) subscriber.complete();
         };
         const inner = branches(project, {
           complete: () => {
-            state.hasInner = false;
+            state.current = -1;
             completeIfDone();
           },
         });
         const outer = branches(() => source, {
           next: (value) => {
-            inner.close();
-            state.hasInner = true;
-            inner.open(value, state.index++);
+            const { current } = state;
+            inner.closeWhere((_, index) => index === current);
+            const index = state.index++;
+            const subscribe = inner.prepare(value, index);
+            state.current = index;
+            subscribe();
           },
           complete: () => {
             state.isDone = true;

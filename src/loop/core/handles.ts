@@ -1,7 +1,7 @@
 // The objects that users hold for a loop, a timeline and real time. A handle has the members of its
 // public interface and no others. It checks its arguments, and passes the work to a `TimelineNode`.
 // The rest of the library gets from a handle to its node with `requireTimeSource` or `requireLoop`.
-import type { Observable, SchedulerAction, SchedulerLike } from 'rxjs';
+import { noop, type Observable, type SchedulerAction, type SchedulerLike } from 'rxjs';
 import { changeOnce, requireCallback, requireOwner } from '../../internal/cells';
 import { COMPLETED } from '../../internal/emitter';
 import {
@@ -133,7 +133,9 @@ class TimelineHandle extends TimeSourceHandle implements Timeline {
   }
 
   #change(action: () => void): void {
-    changeOnce(this.#node.group.host, this.name, action);
+    const { group, lifetime } = this.#node;
+    // In a match, each scope saves its own copy of a disposed timeline, so no copy may change.
+    changeOnce(group.host, this.name, group.host && lifetime.closeReason ? noop : action);
   }
 }
 

@@ -218,9 +218,12 @@ export class TimelineNode implements TickMember<TimelineNode> {
   warp(effect: TimeEffect): Observable<number> {
     return cellStream('warp', (subscriber, cell) => {
       const running = new RunningEffect(cell, () => this.#announceRates());
-      const inStack = this.stream<never>('effects', () =>
-        (this.#effects ??= new EffectStack()).add(running),
-      );
+      const inStack = this.stream<never>('effects', () => {
+        const remove = (this.#effects ??= new EffectStack()).add(running);
+        // A load may have joined `rate$` before this effect, and `rate$` has to know the whole rate.
+        if (cell.host?.isLoading) this.#announceRates();
+        return remove;
+      });
       cell.subscribe(inStack, subscriber);
       if (!subscriber.closed) running.start(effect, subscriber, this.group.notifications);
     });

@@ -1,4 +1,5 @@
-import { branching } from '../../internal/cells';
+import { branching, runningHost } from '../../internal/cells';
+import { requireKnownOptions } from '../../internal/validate';
 import { timer } from '../time';
 import { trackOpening } from './opening';
 import { type MonoTypeOperatorFunction, EMPTY, type RepeatConfig } from 'rxjs';
@@ -13,6 +14,7 @@ import { type MonoTypeOperatorFunction, EMPTY, type RepeatConfig } from 'rxjs';
  * @param config - How many times the source runs in all, alone or with a `delay`. By default, for ever.
  */
 export function repeat<T>(config?: number | RepeatConfig): MonoTypeOperatorFunction<T> {
+  if (typeof config === 'object') requireKnownOptions('repeat', config, ['count', 'delay']);
   const { count = Infinity, delay } = typeof config === 'object' ? config : { count: config };
   if (count <= 0) return () => EMPTY;
   return (source) =>
@@ -20,6 +22,11 @@ export function repeat<T>(config?: number | RepeatConfig): MonoTypeOperatorFunct
       'repeat',
       () => ({ runs: 0 }),
       (state, subscriber, branches) => {
+        if (typeof delay === 'number') {
+          runningHost()?.refuse(
+            `repeat: a number as the delay would count wall time. Give delay: () => timer(${delay}, game.scheduler)`,
+          );
+        }
         const pause = branches(
           (runs: number) => (typeof delay === 'function' ? delay(runs) : timer(delay!)),
           {

@@ -1,60 +1,134 @@
 import {
-  Observable,
-  Subscriber,
   type MonoTypeOperatorFunction,
+  noop,
+  Observable,
+  type ObservableInput,
   type ShareConfig,
   share as stockShare,
+  Subscriber,
+  type Subscription,
 } from 'rxjs';
-import { createPiece, pieceStream, runningHost } from '../../internal/cells';
-import { Emitter, OperatorSubscriber } from '../../internal/emitter';
+import { type Cell, createPiece, pieceStream, runningHost } from '../../internal/cells';
+import {
+  type CloseReason,
+  Emitter,
+  OperatorSubscriber,
+  reportUnhandledError,
+} from '../../internal/emitter';
+import { requireKnownOptions } from '../../internal/validate';
+
+const RESETS = ['resetOnError', 'resetOnComplete', 'resetOnRefCountZero'] as const;
+
+/** A reason to reset: the option that says whether and when, and that option's arguments. */
+type ResetCause = [option: (typeof RESETS)[number], ...args: unknown[]];
 
 /**
  * RxJS's `share`, for rules: runs the source once for all subscribers. The source's state belongs to the
- * scope that applied `share`, and ends with that scope. A match takes no config but the default.
+ * scope that applied `share`, and ends with that scope. A match refuses a `connector`, which is a `Subject`.
  *
  *     source              -1--2--3-
  *     a subscriber        -1--2--3-
  *     a late subscriber      -2--3-
  */
-export function share<T>(settings?: ShareConfig<T>): MonoTypeOperatorFunction<T> {
+export function share<T>(settings: ShareConfig<T> = {}): MonoTypeOperatorFunction<T> {
+  requireKnownOptions('share', settings, ['connector', ...RESETS]);
   return (source) => {
-    if (settings && Object.keys(settings).length) {
+    if (settings.connector) {
       runningHost()?.refuse(
-        'share: a match cannot save a share that has a config. To keep the latest value, use hold',
+        "share: a connector's Subject cannot be saved. To keep the latest value, use hold",
       );
       return source.pipe(stockShare(settings));
     }
     const cell = createPiece('share');
-    /** The subscribers of the present run. A run that ends leaves its subscribers behind. */
-    let subscribers = new Emitter<T>();
-    let connection: Subscriber<T> | undefined;
-
-    const connect = (): void => {
-      const audience = subscribers;
-      const end = (notify: (subscriber: Subscriber<T>) => void): void => {
-        [subscribers, connection] = [new Emitter(), undefined];
-        audience.forEach(notify);
-      };
-      connection = new OperatorSubscriber<T>(new Subscriber(), {
-        next: (value) => audience.emit(value),
-        error: (error) => end((subscriber) => subscriber.error(error)),
-        complete: () => end((subscriber) => subscriber.complete()),
-      });
-      cell.openBranch(null, () => source, connection);
-    };
-    if (cell.isRestored) cell.reopenBranches(connect);
-
-    const shared = new Observable<T>((subscriber) => {
-      const audience = subscribers;
-      audience.add(subscriber);
-      subscriber.add(() => {
-        if (audience !== subscribers || audience.observed) return;
-        const ending = connection;
-        [subscribers, connection] = [new Emitter(), undefined];
-        ending?.unsubscribe();
-      });
-      if (!connection && audience.observed) connect();
-    });
-    return pieceStream(cell.host, 'shared', shared);
+    const shared = new SharedSource(cell, source, settings);
+    return pieceStream(cell.host, 'shared', new Observable((subscriber) => shared.add(subscriber)));
   };
+}
+
+/** One source and its subscribers. Each run of the source lasts until a reset. */
+class SharedSource<T> {
+  readonly #cell: Cell;
+  readonly #source: Observable<T>;
+  readonly #settings: ShareConfig<T>;
+  /** How the present run ended, for the subscribers that come before the reset. */
+  readonly #state: { end: CloseReason | null };
+  /** The subscribers of the present run. A reset leaves them behind. */
+  #audience = new Emitter<T>();
+  #subscriberCount = 0;
+  #connection: Subscription | undefined;
+  #pendingReset: Subscription | undefined;
+
+  constructor(cell: Cell, source: Observable<T>, settings: ShareConfig<T>) {
+    this.#cell = cell;
+    this.#source = source;
+    this.#settings = settings;
+    this.#state = cell.keep({ end: null });
+    if (cell.isRestored)
+      cell.reopenBranches((cause: ResetCause | null) =>
+        cause ? this.#requestReset(cause) : this.#connect(),
+      );
+  }
+
+  add(subscriber: Subscriber<T>): void {
+    const { end } = this.#state;
+    this.#subscriberCount++;
+    if (!end) this.#cancelReset();
+    subscriber.add(() => {
+      if (!--this.#subscriberCount && !this.#state.end) this.#requestReset(['resetOnRefCountZero']);
+    });
+    if (end) return close(subscriber, end);
+    this.#audience.add(subscriber);
+    if (!this.#connection && this.#subscriberCount) this.#connect();
+  }
+
+  #connect(): void {
+    const audience = this.#audience;
+    const finish = (end: CloseReason, cause: ResetCause): void => {
+      this.#state.end = end;
+      this.#cancelReset();
+      this.#requestReset(cause);
+      audience.forEach((subscriber) => close(subscriber, end));
+    };
+    const connection = new OperatorSubscriber<T>(new Subscriber(), {
+      next: (value) => audience.emit(value),
+      error: (error) => finish({ error }, ['resetOnError', error]),
+      complete: () => finish({}, ['resetOnComplete']),
+    });
+    this.#connection = connection;
+    this.#cell.prepareBranch(null, () => this.#source)(connection);
+  }
+
+  #requestReset(cause: ResetCause): void {
+    const [option, ...args] = cause;
+    const when = (this.#settings[option] ?? true) as
+      | boolean
+      | ((...args: unknown[]) => ObservableInput<unknown>);
+    const reset = (): void => {
+      const connection = this.#connection;
+      this.#cancelReset();
+      this.#audience = new Emitter();
+      this.#connection = undefined;
+      this.#state.end = null;
+      if (option === 'resetOnRefCountZero') connection?.unsubscribe();
+    };
+    if (when === true) reset();
+    if (typeof when !== 'function') return;
+    const notifier = new OperatorSubscriber(new Subscriber(), {
+      next: reset,
+      error: reportUnhandledError,
+      complete: noop,
+    });
+    this.#pendingReset = notifier;
+    this.#cell.prepareBranch(cause, () => when(...args))(notifier);
+  }
+
+  #cancelReset(): void {
+    this.#pendingReset?.unsubscribe();
+    this.#pendingReset = undefined;
+  }
+}
+
+function close(subscriber: Subscriber<never>, end: CloseReason): void {
+  if ('error' in end) subscriber.error(end.error);
+  else subscriber.complete();
 }

@@ -1,6 +1,6 @@
 import { linear } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
-import type { OperatorFunction, MonoTypeOperatorFunction } from 'rxjs';
+import type { OperatorFunction, MonoTypeOperatorFunction, TruthyTypesOf } from 'rxjs';
 
 /**
  * RxJS's `takeWhile`, for rules: emits values until one fails the predicate, and then completes.
@@ -14,6 +14,11 @@ export function takeWhile<T, Kept extends T>(
   predicate: (value: T, index: number) => value is Kept,
   inclusive?: false,
 ): OperatorFunction<T, Kept>;
+/** `takeWhile(Boolean)` narrows the type to its truthy values. */
+export function takeWhile<T>(
+  predicate: BooleanConstructor,
+  inclusive?: false,
+): OperatorFunction<T, TruthyTypesOf<T>>;
 /** With a plain predicate, the type stays as it is. */
 export function takeWhile<T>(
   predicate: (value: T, index: number) => boolean,

@@ -1,5 +1,5 @@
 import type { OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
-import { branching } from '../../internal/cells';
+import { branching, refuseResultSelector } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
 
 /**
@@ -11,8 +11,13 @@ import { requireFunction } from '../../internal/validate';
  */
 export function exhaustMap<T, Input extends ObservableInput<unknown>>(
   project: (value: T, index: number) => Input,
-): OperatorFunction<T, ObservedValueOf<Input>> {
+): OperatorFunction<T, ObservedValueOf<Input>>;
+export function exhaustMap<T>(
+  project: (value: T, index: number) => ObservableInput<unknown>,
+  ...extra: unknown[]
+): OperatorFunction<T, unknown> {
   requireFunction('exhaustMap', 'project', project);
+  refuseResultSelector('exhaustMap', extra);
   return (source) =>
     branching(
       'exhaustMap',

@@ -1,5 +1,5 @@
 import type { OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
-import { branching } from '../../internal/cells';
+import { branching, refuseResultSelector } from '../../internal/cells';
 import { requireFunction, requireWhole } from '../../internal/validate';
 
 /**
@@ -16,6 +16,7 @@ export function mergeMap<T, Input extends ObservableInput<unknown>>(
   concurrent = Infinity,
 ): OperatorFunction<T, ObservedValueOf<Input>> {
   requireFunction('mergeMap', 'project', project);
+  if (typeof concurrent === 'function') refuseResultSelector('mergeMap', [concurrent]);
   if (concurrent !== Infinity) requireWhole('mergeMap', 'concurrent', concurrent, 1);
   return flatten('mergeMap', project, concurrent);
 }
@@ -29,16 +30,26 @@ export function mergeMap<T, Input extends ObservableInput<unknown>>(
  */
 export function concatMap<T, Input extends ObservableInput<unknown>>(
   project: (value: T, index: number) => Input,
-): OperatorFunction<T, ObservedValueOf<Input>> {
+): OperatorFunction<T, ObservedValueOf<Input>>;
+export function concatMap<T>(
+  project: (value: T, index: number) => ObservableInput<unknown>,
+  ...extra: unknown[]
+): OperatorFunction<T, unknown> {
   requireFunction('concatMap', 'project', project);
+  refuseResultSelector('concatMap', extra);
   return flatten('concatMap', project, 1);
 }
 
-/** `mergeMap` under another name, for the operators that are made of it. */
+/**
+ * `mergeMap` under another name, for the operators that are made of it.
+ *
+ * @param check - Called on each subscription, to refuse what a match cannot save.
+ */
 export function flatten<T, Input extends ObservableInput<unknown>>(
   kind: string,
   project: (value: T, index: number) => Input,
   concurrent: number,
+  check?: () => void,
 ): OperatorFunction<T, ObservedValueOf<Input>> {
   const create = (): { index: number; active: number; waiting: T[]; isDone: boolean } => ({
     index: 0,
@@ -48,6 +59,7 @@ export function flatten<T, Input extends ObservableInput<unknown>>(
   });
   return (source) =>
     branching(kind, create, (state, subscriber, branches) => {
+      check?.();
       const completeIfDone = (): void => {
         if (state.isDone && !state.waiting.length && !state.active) subscriber.complete();
       };

@@ -1,5 +1,5 @@
 import type { Observable, ObservableInput, ObservedValueOf, ObservableInputTuple } from 'rxjs';
-import { branching } from '../../internal/cells';
+import { branching, refuseScheduler } from '../../internal/cells';
 import { isPlainObject } from '../../internal/data';
 import { fail } from '../../internal/validate';
 
@@ -26,9 +26,11 @@ export function combineLatest<Sources extends Record<string, ObservableInput<unk
 export function combineLatest(
   sources: object,
   project?: (...values: unknown[]) => unknown,
+  ...extra: unknown[]
 ): Observable<unknown> {
   if (!Array.isArray(sources) && !isPlainObject(sources))
     fail('combineLatest', 'sources', 'an array or an object of streams', sources);
+  refuseScheduler('combineLatest', [project, ...extra]);
   const keys = Object.keys(sources);
   const streams = Object.values(sources) as ObservableInput<unknown>[];
   const combine = (values: unknown[]): unknown => {

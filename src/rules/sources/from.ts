@@ -1,5 +1,5 @@
 import type { Observable, ObservableInput, ObservedValueOf } from 'rxjs';
-import { branching, cellStream, noState } from '../../internal/cells';
+import { branching, cellStream, noState, refuseScheduler } from '../../internal/cells';
 
 /**
  * RxJS's `from`, for rules: emits the items of an array, and completes. A load does not emit them again.
@@ -9,7 +9,9 @@ import { branching, cellStream, noState } from '../../internal/cells';
  */
 export function from<Input extends ObservableInput<unknown>>(
   input: Input,
-): Observable<ObservedValueOf<Input>> {
+): Observable<ObservedValueOf<Input>>;
+export function from(input: ObservableInput<unknown>, ...extra: unknown[]): Observable<unknown> {
+  refuseScheduler('from', extra);
   return branching('from', noState, (_state, _subscriber, branches) => branches(() => input).open);
 }
 
@@ -18,9 +20,15 @@ export function from<Input extends ObservableInput<unknown>>(
  *
  *     of(1, 2, 3)   (123|)
  */
+export function of<T>(value: T): Observable<T>;
+/** With no values, the stream only completes. */
+export function of(): Observable<never>;
+/** With several values, the stream's type is their union. */
 export function of<Values extends readonly unknown[]>(
   ...values: Values
-): Observable<Values[number]> {
+): Observable<Values[number]>;
+export function of(...values: unknown[]): Observable<unknown> {
+  refuseScheduler('of', values);
   return cellStream('of', (subscriber) => {
     for (let i = 0; i < values.length && !subscriber.closed; i++) subscriber.next(values[i]);
     subscriber.complete();

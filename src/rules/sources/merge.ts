@@ -1,10 +1,7 @@
-import {
-  type Observable,
-  type ObservableInput,
-  from as stockFrom,
-  type ObservableInputTuple,
-} from 'rxjs';
+import type { Observable, ObservableInput, ObservableInputTuple } from 'rxjs';
+import { refuseScheduler } from '../../internal/cells';
 import { flatten } from '../flattening';
+import { from, of } from './from';
 
 /**
  * RxJS's `merge`, for rules: follows several streams at once. A number after the streams is the most that
@@ -20,7 +17,9 @@ export function merge<Values extends readonly unknown[]>(
     | [...ObservableInputTuple<Values>, concurrent: number]
 ): Observable<Values[number]>;
 export function merge(...sources: (ObservableInput<unknown> | number)[]): Observable<unknown> {
+  refuseScheduler('merge', sources);
   const concurrent = typeof sources.at(-1) === 'number' ? (sources.pop() as number) : Infinity;
+  if (sources.length === 1) return from(sources[0] as ObservableInput<unknown>);
   return mergeAs('merge', sources as ObservableInput<unknown>[], concurrent);
 }
 
@@ -35,6 +34,7 @@ export function merge(...sources: (ObservableInput<unknown> | number)[]): Observ
 export function concat<Values extends readonly unknown[]>(
   ...sources: [...ObservableInputTuple<Values>]
 ): Observable<Values[number]> {
+  refuseScheduler('concat', sources);
   return mergeAs('concat', sources, 1) as Observable<Values[number]>;
 }
 
@@ -44,7 +44,5 @@ function mergeAs(
   sources: readonly ObservableInput<unknown>[],
   concurrent: number,
 ): Observable<unknown> {
-  return stockFrom([...sources.keys()]).pipe(
-    flatten(kind, (position) => sources[position]!, concurrent),
-  );
+  return of(...sources.keys()).pipe(flatten(kind, (position) => sources[position]!, concurrent));
 }

@@ -19,21 +19,23 @@ export function race(...args: unknown[]): Observable<unknown> {
     'race',
     () => ({ isWon: false }),
     (state, subscriber, branches) => {
+      /** The position of the stream that is being subscribed, which RxJS's `race` cannot stop yet. */
+      let opening = -1;
       const runners = branches(
         (position: number) => sources[position]!,
         (position) => ({
           next: (value) => {
             if (!state.isWon)
-              for (const [runner, [other]] of runners.live)
-                if (other !== position) runner.unsubscribe();
+              runners.closeWhere((other) => other !== position && other !== opening);
             state.isWon = true;
             subscriber.next(value);
           },
         }),
       );
       return () => {
-        for (let i = 0; i < sources.length && !state.isWon && !subscriber.closed; i++)
-          runners.open(i);
+        for (opening = 0; opening < sources.length && !state.isWon && !subscriber.closed; opening++)
+          runners.open(opening);
+        opening = -1;
       };
     },
   );

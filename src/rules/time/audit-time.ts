@@ -1,6 +1,6 @@
 import { type MonoTypeOperatorFunction, type SchedulerLike, noop } from 'rxjs';
 import { branching } from '../../internal/cells';
-import { schedule } from './timer';
+import { requireGameScheduler, schedule } from './timer';
 
 /**
  * RxJS's `auditTime`, for rules: a value starts a wait, and the latest value is emitted when it ends.
@@ -18,6 +18,7 @@ export function auditTime<T>(
       'auditTime',
       () => ({ latest: [] as T[], isDone: false }),
       (state, subscriber, branches) => {
+        requireGameScheduler('auditTime', scheduler);
         const audit = branches(() => wait, {
           next: () => {
             audit.close();

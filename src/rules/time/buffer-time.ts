@@ -1,6 +1,6 @@
 import { type OperatorFunction, type SchedulerLike, noop } from 'rxjs';
 import { branching, noState } from '../../internal/cells';
-import { schedule } from './timer';
+import { requireGameScheduler, schedule } from './timer';
 
 /**
  * RxJS's `bufferTime`, for rules: collects values for a while, and emits them as an array.
@@ -32,8 +32,9 @@ export function bufferTime<T>(span: number, ...rest: unknown[]): OperatorFunctio
 
   return (source) =>
     branching('bufferTime', noState, (_state, subscriber, branches) => {
+      requireGameScheduler('bufferTime', scheduler);
       const emit = (buffer: T[]): void => {
-        for (const [branch, [each]] of buffers.live) if (each === buffer) branch.unsubscribe();
+        buffers.closeWhere((each) => each === buffer);
         subscriber.next(buffer);
         if (startEvery < 0 && !subscriber.closed) buffers.open([]);
       };

@@ -17,6 +17,7 @@ export function debounceTime<T>(
       'debounceTime',
       () => ({ latest: [] as T[], latestAt: 0 }),
       (state, subscriber, branches) => {
+        requireGameScheduler('debounceTime', scheduler);
         const emit = (): void => {
           silence.close();
           if (state.latest.length) subscriber.next(state.latest.pop()!);
@@ -36,7 +37,6 @@ export function debounceTime<T>(
         );
         const main = branches(() => source, {
           next: (value) => {
-            requireGameScheduler('debounceTime', scheduler);
             state.latest = [value];
             state.latestAt = scheduler.now();
             if (!silence.live.size) silence.open(duration);

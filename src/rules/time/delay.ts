@@ -1,6 +1,11 @@
-import { type MonoTypeOperatorFunction, type SchedulerLike, map as stockMap } from 'rxjs';
+import {
+  type MonoTypeOperatorFunction,
+  type Observable,
+  type SchedulerLike,
+  map as stockMap,
+} from 'rxjs';
 import { flatten } from '../flattening';
-import { schedule } from './timer';
+import { requireGameScheduler, schedule } from './timer';
 
 /**
  * RxJS's `delay`, for rules: emits each value later. The values that wait are saved.
@@ -13,5 +18,6 @@ export function delay<T>(
   scheduler?: SchedulerLike,
 ): MonoTypeOperatorFunction<T> {
   const wait = schedule('delay', due, -1, scheduler);
-  return flatten('delay', (value: T) => wait.pipe(stockMap(() => value)), Infinity);
+  const waited = (value: T): Observable<T> => wait.pipe(stockMap(() => value));
+  return flatten('delay', waited, Infinity, () => requireGameScheduler('delay', scheduler));
 }

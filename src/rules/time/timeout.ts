@@ -11,8 +11,8 @@ import {
   type TimeoutInfo,
 } from 'rxjs';
 import { branching } from '../../internal/cells';
-import { fail } from '../../internal/validate';
-import { schedule } from './timer';
+import { fail, requireKnownOptions } from '../../internal/validate';
+import { requireGameScheduler, schedule } from './timer';
 
 /**
  * RxJS's `timeout`, for rules: errors with a `TimeoutError` if a value takes too long to come.
@@ -34,6 +34,7 @@ export function timeout<T>(
 ): OperatorFunction<T, unknown> {
   const settings =
     given instanceof Date ? { first: given } : typeof given === 'number' ? { each: given } : given;
+  requireKnownOptions('timeout', settings, ['first', 'each', 'scheduler', 'with', 'meta']);
   const {
     first,
     each,
@@ -46,12 +47,14 @@ export function timeout<T>(
   return (source) =>
     branching(
       'timeout',
-      () => ({ seen: 0 }),
+      // A value that causes another starts two timers. As in RxJS, only the latest can be cancelled.
+      () => ({ seen: 0, timers: 0 }),
       (state, subscriber, branches) => {
+        requireGameScheduler('timeout', scheduler);
         // RxJS has let go of the last value by the time that it calls `with`.
-        const fallback = branches((seen: number) => fallBack({ meta, seen, lastValue: null }));
+        const fallback = branches((seen: number) => fallBack({ meta, lastValue: null, seen }));
         const deadline = branches(
-          (isFirst: boolean) =>
+          (_id: number, isFirst: boolean) =>
             schedule('timeout', (isFirst ? first : each) ?? each!, -1, scheduler),
           {
             next: () => {
@@ -61,18 +64,19 @@ export function timeout<T>(
             complete: noop,
           },
         );
+        const cancel = (): void => deadline.closeWhere((id) => id === state.timers);
         const main = branches(() => source, {
           next: (value) => {
-            deadline.close();
+            cancel();
             state.seen++;
             subscriber.next(value);
-            if (each! > 0) deadline.open(false);
+            if (each! > 0) deadline.open(++state.timers, false);
           },
-          finalize: () => deadline.close(),
+          finalize: cancel,
         });
         return () => {
           main.open();
-          if (!state.seen) deadline.open(true);
+          if (!state.seen) deadline.open(++state.timers, true);
         };
       },
     );

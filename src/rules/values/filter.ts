@@ -1,4 +1,4 @@
-import { linear } from '../../internal/cells';
+import { linear, refuseThisArgument } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
 import type { OperatorFunction, MonoTypeOperatorFunction, TruthyTypesOf } from 'rxjs';
 
@@ -19,7 +19,9 @@ export function filter<T>(
 ): MonoTypeOperatorFunction<T>;
 export function filter<T>(
   predicate: (value: T, index: number) => boolean,
+  ...extra: unknown[]
 ): MonoTypeOperatorFunction<T> {
+  refuseThisArgument('filter', extra);
   requireFunction('filter', 'predicate', predicate);
   return linear(
     'filter',

@@ -1,4 +1,4 @@
-import { linear } from '../../internal/cells';
+import { linear, refuseThisArgument } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
 import type { OperatorFunction } from 'rxjs';
 
@@ -10,7 +10,12 @@ import type { OperatorFunction } from 'rxjs';
  */
 export function map<T, Result>(
   project: (value: T, index: number) => Result,
+): OperatorFunction<T, Result>;
+export function map<T, Result>(
+  project: (value: T, index: number) => Result,
+  ...extra: unknown[]
 ): OperatorFunction<T, Result> {
+  refuseThisArgument('map', extra);
   requireFunction('map', 'project', project);
   return linear(
     'map',

@@ -1,5 +1,6 @@
 import type { OperatorFunction } from 'rxjs';
-import { cellStream } from '../../internal/cells';
+import { cellStream, refuseScheduler } from '../../internal/cells';
+import { OperatorSubscriber } from '../../internal/emitter';
 
 /**
  * RxJS's `startWith`, for rules: emits some values before those of the source. A load does not emit them
@@ -11,10 +12,18 @@ import { cellStream } from '../../internal/cells';
 export function startWith<T, Values extends readonly unknown[] = T[]>(
   ...values: Values
 ): OperatorFunction<T, T | Values[number]> {
+  refuseScheduler('startWith', values);
   return (source) =>
     cellStream('startWith', (subscriber, cell) => {
       if (!cell.isRestored)
         for (let i = 0; i < values.length && !subscriber.closed; i++) subscriber.next(values[i]);
-      if (!subscriber.closed) cell.subscribe(source, subscriber);
+      if (subscriber.closed) return;
+      // RxJS's is a `concat`, which completes only after the source's teardown has run.
+      let hasCompleted = false;
+      const observer = {
+        complete: (): void => void (hasCompleted = true),
+        finalize: (): void => void (hasCompleted && subscriber.complete()),
+      };
+      cell.subscribe(source, new OperatorSubscriber(subscriber, observer));
     });
 }

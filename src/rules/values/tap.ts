@@ -1,5 +1,5 @@
 import { type MonoTypeOperatorFunction, type TapObserver, tap as stockTap } from 'rxjs';
-import { cellStream } from '../../internal/cells';
+import { cellStream, refuseExtra, refuseSubject } from '../../internal/cells';
 
 /**
  * RxJS's `tap`, for rules: the place to change `game.state`, and to emit or publish. A load calls none of
@@ -10,8 +10,19 @@ import { cellStream } from '../../internal/cells';
  */
 export function tap<T>(
   observer?: Partial<TapObserver<T>> | ((value: T) => void),
+): MonoTypeOperatorFunction<T>;
+export function tap<T>(
+  observer?: Partial<TapObserver<T>> | ((value: T) => void),
+  ...extra: unknown[]
 ): MonoTypeOperatorFunction<T> {
-  if (typeof observer !== 'object') return stockTap(observer);
+  refuseExtra('tap', extra, 'separate callbacks are not supported. Give { next, error, complete }');
+  // A plain callback needs no cell, so adding one does not outdate a game's saves.
+  if (typeof observer !== 'object' || !observer) {
+    return (source) => {
+      refuseSubject(source);
+      return source.pipe(stockTap(observer));
+    };
+  }
   return (source) =>
     cellStream('tap', (subscriber, cell) => {
       const handlers: Partial<TapObserver<T>> = cell.isRestored

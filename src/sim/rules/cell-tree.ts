@@ -1,4 +1,13 @@
-import { type Cell, type CellHost, type CellSetUp, runningHost } from '../../internal/cells';
+import {
+  type Cell,
+  type CellHost,
+  type CellSetUp,
+  CellStream,
+  IMPORT_HINT,
+  originOf,
+  refuseSubject,
+  runningHost,
+} from '../../internal/cells';
 import { describe } from '../../internal/validate';
 import {
   BRANCH,
@@ -17,7 +26,7 @@ import {
   type Observable,
   type Subscriber,
   Subscription,
-  Subject,
+  filter as stockFilter,
   type ObservableInput,
   type Observer,
   NEVER,
@@ -32,7 +41,11 @@ export class MisfitError extends Error {
   }
 }
 
-const IMPORT_HINT = "Check that every operator comes from 'tickstream/rules', not from 'rxjs'";
+/**
+ * A stream that subscribes to itself nests deeper with each round. This limit comes before the call
+ * stack's, which differs between engines.
+ */
+const MAX_TREE_DEPTH = 2000;
 
 /** Where a load has found a cell in its list, and where that cell's next child will be. */
 interface SavedPlace {
@@ -58,11 +71,17 @@ export class CellTree implements CellHost {
   #postponed: (() => void)[] = [];
   #joins: { readonly order: number; readonly join: () => void }[] = [];
 
+  /** Whether `cell` is subscribing, and no cell below it has taken over. */
+  isSubscribing(cell: TreeCell): boolean {
+    return this.#parent === cell;
+  }
+
   /** Runs one of the definition's functions as a root scope, from its saved cells if there are any. */
   openRoot(kind: string, body: () => ObservableInput<unknown> | void, saved?: CellList): TreeCell {
     const root = new TreeCell(this, kind, new Subscription(), saved && placeOf(saved, 0));
     if (saved) this.#restored.push(root);
-    root.runScope(() => body() ?? NEVER, { error: (error: unknown) => this.fail(error) });
+    const input = root.runScope(() => body() ?? NEVER, kind);
+    root.subscribeScope(input, { error: (error: unknown) => this.fail(error) });
     return root;
   }
 
@@ -119,6 +138,12 @@ export class CellTree implements CellHost {
   /** Makes a cell under `parent`. During a load, the cell must match the next one that was saved. */
   createChild(parent: TreeCell, kind: string, subscription: Subscription): TreeCell {
     const cell = new TreeCell(this, kind, subscription, parent.takeSavedChild(kind));
+    cell.depth = parent.depth + 1;
+    if (cell.depth > MAX_TREE_DEPTH) {
+      this.refuse(
+        `${kind}: the rules' streams are nested over ${MAX_TREE_DEPTH} deep. A stream that subscribes to itself grows with each round: use repeat`,
+      );
+    }
     if (cell.isRestored) this.#restored.push(cell);
     parent.children.add(cell);
     cell.isInert = parent.isInert || this.#isInert;
@@ -150,13 +175,16 @@ export class CellTree implements CellHost {
   refuseUse(what: string, owner: CellHost | undefined): never {
     if (runningHost() !== this) {
       throw new Error(
-        `${what}: this belongs to a match's rules, and only they may use it. Read the match's state$ or event$ instead`,
+        `${what}: this belongs to a match's rules, and only they may use it. Read the match's state$ or event$ instead. If the rules made this call, then a Subject, a promise or a timer from outside the match set it off`,
       );
     }
     return this.refuse(
       owner === this
         ? `${what}: the body of a scope runs again on each load, so it cannot read or change the game. Do that in map or tap`
-        : `${what}: this was made outside the match, so it cannot be saved. Make it in rules, seatRules or shared`,
+        : `${what}: this was made outside the match, so it cannot be saved. Make it in rules, seatRules or shared` +
+            (owner
+              ? '. If the rules did make it, then a Subject or a variable outside them has kept it over a load'
+              : ''),
     );
   }
 
@@ -173,8 +201,9 @@ export class CellTree implements CellHost {
 export class TreeCell implements Cell {
   readonly host: CellTree;
   readonly kind: string;
-  /** The cell ends when this closes. */
-  readonly subscription: Subscription;
+  /** The cell ends when this closes. A branch gets it once its scope has run. */
+  subscription: Subscription;
+  depth = 0;
   /** In the order of their making. A branch leaves when it ends, and any other child stays. */
   readonly children = new Set<TreeCell>();
   /** Whether the cell had ended when it was saved. */
@@ -217,14 +246,32 @@ export class TreeCell implements Cell {
   }
 
   subscribe<T>(source: Observable<T>, observer: Partial<Observer<T>>): Subscription {
-    const origin = originOf(source);
-    if (origin instanceof Subject)
-      this.#refuseSource('a Subject, whose listeners cannot be saved. Use createBus');
+    // Most sources are the library's own, which need no watching.
+    if (source instanceof CellStream)
+      return this.host.within(this, false, () => source.subscribe(observer));
+
+    refuseSubject(source);
+    const { host } = this;
     const count = this.children.size;
-    const subscription = this.host.within(this, false, () => source.subscribe(observer));
-    if (this.children.size === count && !subscription.closed && origin !== NEVER) {
-      this.#refuseSource('a stream from outside the match, which cannot be saved');
-    }
+    let hasEmitted = false;
+    const isInTurn = (): boolean => {
+      hasEmitted ||= host.isSubscribing(this);
+      if (runningHost() === host && !host.isLoading) return true;
+      const when = host.isLoading ? 'during a load' : "outside the match's ticks";
+      host.fail(new Error(this.#describeSource(`a stream that emitted ${when}`)));
+      return false;
+    };
+    const watched = source.pipe(stockFilter(isInTurn));
+    const subscription = host.within(this, false, () => watched.subscribe(observer));
+    if (subscription.closed) return subscription;
+    if (this.children.size === count && originOf(source) !== NEVER)
+      host.refuse(this.#describeSource('a stream from outside the match, which cannot be saved'));
+    if (hasEmitted)
+      host.refuse(
+        this.#describeSource(
+          "a stream that would emit again on each load, as RxJS's startWith does",
+        ),
+      );
     return subscription;
   }
 
@@ -234,11 +281,22 @@ export class TreeCell implements Cell {
     join();
   }
 
-  openBranch<T>(tag: unknown, body: () => ObservableInput<T>, subscriber: Subscriber<T>): void {
-    const branch = this.host.createChild(this, BRANCH, subscriber);
+  prepareBranch<T>(
+    tag: unknown,
+    body: () => ObservableInput<T>,
+  ): (subscriber: Subscriber<T>) => void {
+    const branch = this.host.createChild(this, BRANCH, Subscription.EMPTY);
     branch.#data = tag;
-    branch.runScope(body, subscriber, this.kind);
-    subscriber.add(() => this.children.delete(branch));
+    // Branches are saved in the order of subscription, and the scope may set off another one first.
+    this.children.delete(branch);
+    const input = branch.runScope(body, this.kind);
+    return (subscriber) => {
+      branch.subscription = subscriber;
+      if (this.subscription.closed) subscriber.unsubscribe();
+      this.children.add(branch);
+      subscriber.add(() => this.children.delete(branch));
+      branch.subscribeScope(input, subscriber);
+    };
   }
 
   reopenBranches(open: (tag: never) => void): void {
@@ -262,20 +320,27 @@ export class TreeCell implements Cell {
     });
   }
 
-  /** Runs `body` as this cell's scope, and subscribes to its result. What it makes ends with the cell. */
-  runScope<T>(
-    body: () => ObservableInput<T>,
-    observer: Partial<Observer<T>>,
-    call = this.kind,
-  ): void {
+  /** Runs `body` as this cell's scope. What it makes ends with the cell, or at once if it throws. */
+  runScope<T>(body: () => ObservableInput<T>, call: string): ObservableInput<T> {
     try {
       const input = this.host.within(this, true, body);
-      if (!isObservable(input) && !(Symbol.iterator in Object(input))) {
-        this.host.refuse(
-          `${call}: the stream must be an Observable or an array, got ${describe(input)}. A promise cannot be saved: use timer`,
-        );
-      }
-      this.subscription.add(this.subscribe(stockFrom(input), observer));
+      if (isObservable(input) || Symbol.iterator in Object(input)) return input;
+      return this.host.refuse(
+        `${call}: the stream must be an Observable or an array, got ${describe(input)}. A promise cannot be saved: use timer`,
+      );
+    } catch (error) {
+      this.endChildren();
+      throw error;
+    }
+  }
+
+  /** Subscribes to what this cell's scope returned. */
+  subscribeScope<T>(input: ObservableInput<T>, observer: Partial<Observer<T>>): void {
+    try {
+      if (isObservable(input))
+        this.subscription.add(this.subscribe(input as Observable<T>, observer));
+      else if (!this.isRestored)
+        this.host.within(undefined, false, () => stockFrom(input).subscribe(observer));
     } finally {
       this.subscription.add(() => this.endChildren());
     }
@@ -308,7 +373,13 @@ export class TreeCell implements Cell {
     const { list, at, nextChild } = this.#saved!;
     this.#saved = undefined;
     for (let child = nextChild; child < endOf(list, at); child = endOf(list, child)) {
-      if (hasEnded(list, child)) continue;
+      if (hasEnded(list, child)) {
+        // The cell stays in later saves, or their checksums would depend on this load.
+        this.children.add(
+          new TreeCell(this.host, kindAt(list, child), Subscription.EMPTY, undefined),
+        );
+        continue;
+      }
       this.host.throwFailure(
         new MisfitError(
           systemAt(list, child),
@@ -322,8 +393,9 @@ export class TreeCell implements Cell {
     return loadValue(dataAt(this.#saved!.list, this.#saved!.at));
   }
 
-  #refuseSource(what: string): never {
-    return this.host.refuse(`the rules subscribe to ${what}. ${IMPORT_HINT}`);
+  #describeSource(what: string): string {
+    const listener = this.kind === BRANCH ? 'an operator' : this.kind;
+    return `${listener} subscribes to ${what}. ${IMPORT_HINT}`;
   }
 }
 
@@ -351,10 +423,4 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
 
 function placeOf(list: CellList, at: number): SavedPlace {
   return { list, at, nextChild: at + ENTRIES_PER_CELL };
-}
-
-/** The stream at the head of a chain of RxJS's own operators. */
-function originOf(stream: Observable<unknown>): Observable<unknown> {
-  while (stream.source) stream = stream.source;
-  return stream;
 }

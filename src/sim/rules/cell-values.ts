@@ -59,7 +59,10 @@ export function saveValue(
   const errorClass = ERROR_CLASSES.findIndex(
     ({ prototype }) => prototype === Object.getPrototypeOf(value),
   );
-  if (errorClass >= 0) return [ERROR, errorClass, (value as Error).message];
+  if (errorClass >= 0) {
+    const fields = saveValue(fieldsOfError(value as Error), isOfState, depth + 1);
+    return [ERROR, errorClass, (value as Error).message, fields];
+  }
   return refuse(`an instance of ${value.constructor?.name ?? 'a class'}`, 'Keep plain data');
 }
 
@@ -72,10 +75,18 @@ export function loadValue(saved: unknown): unknown {
   if (tag === BYTES)
     return typedArrayOf(rest[0] as string, new Uint8Array(rest[1] as Uint8Array).buffer);
   const ErrorClass = tag === ERROR ? ERROR_CLASSES[rest[0] as number] : undefined;
-  if (ErrorClass) return Object.assign(new ErrorClass(), { message: String(rest[1]) });
+  if (ErrorClass)
+    return Object.assign(new ErrorClass(), loadValue(rest[2]), { message: String(rest[1]) });
   if (!Number.isInteger(tag) || !(tag - FIRST_SPECIAL in SPECIALS))
     throw new TypeError(`a saved value has the tag ${describe(tag)}`);
   return SPECIALS[tag - FIRST_SPECIAL];
+}
+
+/** What was put on an error, such as a `cause` or a timeout's `info`. The stack differs between engines. */
+function fieldsOfError(error: Error): object {
+  const keys = [...Object.keys(error), ...('cause' in error ? ['cause'] : [])];
+  const kept = keys.filter((key) => key !== 'stack' && key !== 'message');
+  return Object.fromEntries(kept.map((key) => [key, Reflect.get(error, key)]));
 }
 
 function mapFields(object: Record<string, unknown>, project: (field: unknown) => unknown): object {

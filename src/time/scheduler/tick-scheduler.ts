@@ -121,6 +121,7 @@ export class TickScheduler implements SchedulerLike {
   now(): number {
     const { cause, timersPending, ticking, overslept } = this.#tick;
     let now = this.#host.counter.time;
+    if (this.#closed) return Math.max(this.#now, now);
     if (cause?.scheduler === this) {
       if (ticking) now = timersPending ? cause.due : Math.max(now, cause.due);
     } else if (timersPending && !overslept) {
