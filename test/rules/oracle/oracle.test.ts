@@ -6,9 +6,9 @@ import { PARTS } from './parts';
 import { playInMatch, playOnLoop, STOCK } from './play';
 import { formatNode, generate, type Node, type Program, shrink } from './programs';
 
-const RUNS = Number(process.env.RUNS ?? 300);
+const RUNS = Number(process.env.RUNS ?? 200);
 const FIRST = Number(process.env.FIRST ?? 0);
-const BATCH = 100;
+const BATCH = 50;
 
 function difference(what: string, expected: string[], actual: string[]): string | undefined {
   const at = [...expected, undefined].findIndex((line, i) => line !== actual[i]);

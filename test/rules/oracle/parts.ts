@@ -254,8 +254,13 @@ const simple: Record<string, Operator> = {
   skipWhile: (s) => s.R.skipWhile(predicate(s)),
   repeat: (s) => s.R.repeat(s.pick(1, 2, 4)),
   retry: (s) =>
-    s.R.catchError((error, caught) =>
-      error instanceof TypeError || error instanceof RangeError ? caught : s.R.EMPTY,
+    Rx.pipe(
+      Rx.tap({
+        error: () => {
+          if (!s.hasFuel()) throw new Error('no fuel');
+        },
+      }),
+      s.R.catchError((error, caught) => (error.message === 'no fuel' ? s.R.EMPTY : caught)),
     ),
   finalize: (s) => s.R.finalize(() => s.log('finalize')),
   publishAtEnd: (s) => s.R.finalize(() => s.hasFuel() && s.bus.publish(0, 13)),
