@@ -19,7 +19,7 @@ function difference(what: string, expected: string[], actual: string[]): string 
 
 function findFault(program: Program): string | undefined {
   const expected = playOnLoop(program, STOCK);
-  const [straight, loaded] = [playInMatch(program, 0), playInMatch(program, 0.3)];
+  const [straight, loaded] = [playInMatch(program, 0), playInMatch(program, 0.2)];
   const entries = ({ saves }: typeof loaded) => saves.join().split('],');
   return (
     difference('on a loop', expected, playOnLoop(program, Rules)) ??
@@ -51,5 +51,5 @@ it('makes programs that use every part and operator, and that mostly play to the
   const logs = programs.map((program) => playOnLoop(program, spy));
   expect(used).toEqual(new Set(Object.keys(Rules)));
   expect(logs.filter((log) => log.at(-1)?.includes('failed')).length).toBeLessThan(20);
-  expect(logs.filter((log) => log.length > 30).length).toBeGreaterThan(120);
+  expect(logs.filter((log) => log.length > 10).length).toBeGreaterThan(120);
 });

@@ -194,7 +194,7 @@ const sources: Record<string, Part> = {
   rate: (s) => numbers(s, time(s).rate$),
   disposed: (s) => numbers(s, timeline(s).disposed$),
   warp: (s) => numbers(s, timeline(s).warp(effect(s))),
-  timerAt: (s) => timerAt(time(s), s.pick(0, 100, 100, 110, 250, 400)),
+  timerAt: (s) => timerAt(time(s), s.pick(0, 100, 100, 110, 250, 300)),
   tween: (s) => numbers(s, tween(time(s), { from: 0, to: 9, duration: ms(s), on: 'ticks' })),
 };
 
@@ -264,7 +264,7 @@ const simple: Record<string, Operator> = {
     ),
   finalize: (s) => s.R.finalize(() => s.log('finalize')),
   publishAtEnd: (s) => s.R.finalize(() => s.hasFuel() && s.bus.publish(0, 13)),
-  delay: (s) => s.R.delay(s.pick<number | Date>(ms(s), ms(s), new Date(300)), time(s).scheduler),
+  delay: (s) => s.R.delay(s.pick<number | Date>(ms(s), ms(s), new Date(220)), time(s).scheduler),
   throttleTime: (s) =>
     s.R.throttleTime(ms(s), time(s).scheduler, {
       leading: s.pick(true, true, false),

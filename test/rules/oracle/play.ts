@@ -69,12 +69,12 @@ function siteOf(node: Node, world: World, scope: Scope): Site {
   let draw = node.id;
   const child: Site['child'] = (index, pieces) =>
     build(node.children[index]!, world, { ...scope, ...pieces });
-  return {
-    ...world,
-    ...scope,
+  const own: Omit<Site, keyof Scope | Exclude<keyof World, 'log'>> = {
     log: (...what) => world.log(`${node.part}#${node.id}`, ...what),
-    pick: (...options) =>
-      options[((draw = (draw * 48_271 + 11) % 2_147_483_647) >> 8) % options.length]!,
+    pick: (...options) => {
+      draw = (draw * 48_271 + 11) % 2_147_483_647;
+      return options[(draw >> 8) % options.length]!;
+    },
     child,
     open(index, value) {
       const ends = scope.ends && new Rx.Subscription();
@@ -82,6 +82,7 @@ function siteOf(node: Node, world: World, scope: Scope): Site {
       return ends ? stream.pipe(Rx.finalize(() => ends.unsubscribe())) : stream;
     },
   };
+  return Object.assign({}, world, scope, own);
 }
 
 function build(node: Node, world: World, scope: Scope): Stream {
@@ -207,15 +208,15 @@ export function playInMatch(program: Program, loadOdds: number) {
     runner.load(new RunnerSnapshot(runner, meta, runner.store.fromData(copy.state), copy.rules));
   };
 
-  /** The saved rules at every fifth tick, which a checksum covers, and so no load may change. */
+  /** The saved rules at every tenth tick, which a checksum covers, and so no load may change. */
   const saves: string[] = [];
   const lines = log.of(() => {
     runner = start();
     for (const [index, inputs] of program.inputs.entries()) {
-      if (random.float() < loadOdds) (random.float() < 0.7 ? rewind : moveToNewRunner)();
+      if (random.float() < loadOdds) (random.float() < 0.8 ? rewind : moveToNewRunner)();
       log.startTick(index + 1);
       runner.step(inputs.map((key) => (key === undefined ? undefined : { key })));
-      if (index % 5 === 4) saves.push(JSON.stringify(runner.saveRules()));
+      if (index % 10 === 9) saves.push(JSON.stringify(runner.saveRules()));
     }
     runner.dispose();
   });

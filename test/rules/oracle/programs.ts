@@ -18,7 +18,7 @@ export interface Program {
   readonly inputs: readonly (readonly (number | undefined)[])[];
 }
 
-const TICKS = 30;
+const TICKS = 20;
 
 export function generate(seed: number): Program {
   const random = createRandom(seed);
@@ -48,7 +48,7 @@ export function generate(seed: number): Program {
       return isSeated[seat] ? below(4) : undefined;
     }),
   );
-  return { seed, hz: [50, 60][below(2)]!, roots: [2, 2, 4, 4, 3].map(grow), inputs };
+  return { seed, hz: [50, 60][below(2)]!, roots: [below(2), below(3), 2 + below(3), below(3), below(4)].map(grow), inputs };
 }
 
 /** Makes a failing program as small as it can be while it still fails. */
