@@ -76,17 +76,17 @@ describe('the systems inside a match', () => {
     const network = createNetwork({ seed: 1 });
     const loops = [60, 144, 30].map((fps) => createLoop({ clock: network.clock(fps), hz: 100 }));
     const profiles = loops.map((loop) => profile(loop, now));
-    const room = host(game, { loop: loops[0] });
+    const room = host(game, { loop: loops[0]! });
     const server = network.route({ latency: 30 }).to((far) => room.accept(far));
-    const client = predict(game, { loop: loops[1], server });
-    loops[1].tick$
+    const client = predict(game, { loop: loops[1]!, server });
+    loops[1]!.tick$
       .pipe(
         map(({ index }) => ({ run: index % 5 === 0 })),
         client.run,
       )
       .subscribe();
     of({ run: true })
-      .pipe(rollback(game, { loop: loops[2], peers: { guest$: NEVER }, players: 1 }).run)
+      .pipe(rollback(game, { loop: loops[2]!, peers: { guest$: NEVER }, players: 1 }).run)
       .subscribe();
     for (const loop of loops) loop.start();
     network.run(1500);

@@ -29,7 +29,7 @@ export interface FrameCost {
   readonly slots: readonly SlotCost[];
   /**
    * The slots that ran inside the rules of the loop's matches, the slowest first. Their time is a
-   * part of the time of the match's own slots.
+   * part of the time of the slot 'simulation'.
    */
   readonly systems: readonly SlotCost[];
 }

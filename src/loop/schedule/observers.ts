@@ -33,7 +33,7 @@ export interface LoopObserver {
   slotEnded?(): void;
   /**
    * A system is a slot inside the rules of a match on this loop. Systems run wherever the match
-   * steps: in its own slot, and again in a correction or a seek, which may be outside every slot.
+   * steps: usually in its own slot, but a seek between ticks runs them outside every slot.
    */
   systemStarted?(name: string | undefined, stage: Stage): void;
   systemEnded?(): void;

@@ -27,7 +27,7 @@ function ulpsBetween(actual: number, expected: number): number {
   if (Object.is(actual, expected)) return 0;
   if (expected === 0 || !Number.isFinite(actual - expected)) return Infinity;
   const [a, b] = new BigInt64Array(Float64Array.of(actual, expected).buffer);
-  return Math.abs(Number(a - b));
+  return Math.abs(Number(a! - b!));
 }
 
 describe.each(NAMES)('%s', (name) => {
@@ -76,7 +76,8 @@ it("uses only those of the engine's functions that the language defines exactly"
 
 describe('rotationAround', () => {
   it('agrees with axisAngle', () => {
-    for (const [x, y, angle] of samplesOf('hypot', 100).filter((args) => args.length === 3)) {
+    for (let angle = -10; angle < 10; angle += 0.37) {
+      const [x, y] = [angle % 3, 2 - angle];
       const expected = Object.values(axisAngle({ x, y, z: 1 }, angle));
       expect(Object.values(rotationAround({ x, y, z: 1 }, angle))).toEqual(
         expected.map((part) => expect.closeTo(part, 14)),

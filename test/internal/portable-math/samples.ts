@@ -66,7 +66,7 @@ export default function hashResults(): Record<string, number> {
     return [name, hash(samplesOf(name, 5000).map((args) => run(...args)))];
   });
   const rotations = samplesOf('atan2', 500).flatMap(([x, angle]) =>
-    Object.values(rotationAround({ x, y: 1, z: -2 }, angle)),
+    Object.values(rotationAround({ x: x!, y: 1, z: -2 }, angle!)),
   );
   return { ...Object.fromEntries(hashes), rotationAround: hash(rotations) };
 }

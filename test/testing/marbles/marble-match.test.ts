@@ -31,7 +31,7 @@ const duel = defineSimulation({
   create: () => ({ x: [0, 0], left: 0 }),
   seatRules: (game, seat) =>
     dash(game, game.input$(seat).pipe(filter((each) => each.dash))).pipe(
-      tap(() => game.state.x[seat]++),
+      tap(() => game.state.x[seat]!++),
       finalize(() => game.state.left++),
     ),
 });
@@ -41,9 +41,9 @@ const echo = defineSimulation({
   ...basics,
   create: (seed) => ({ marks: [] as (string | number)[], seed }),
   step: ({ seed }, seats, { tick, emit }) => {
-    if (seats[0].input.dash) emit({ type: 'dash', key: tick });
+    if (seats[0]!.input.dash) emit({ type: 'dash', key: tick });
     const marks = seats.map(({ status, input }) =>
-      status === 'present' ? +input.run + 2 * +input.dash : status[0],
+      status === 'present' ? +input.run + 2 * +input.dash : status[0]!,
     );
     return { marks, seed };
   },
@@ -51,7 +51,7 @@ const echo = defineSimulation({
 
 function echoSeats({ simulate, output }: MarbleContext) {
   const { state$ } = simulate(echo, { inputs });
-  output('a', state$, ({ current }) => current.marks[0]);
+  output('a', state$, ({ current }) => current.marks[0]!);
 }
 
 describe.each([false, true])('a match in marbles, with rollback: %s', (rollback) => {
@@ -68,8 +68,8 @@ describe.each([false, true])('a match in marbles, with rollback: %s', (rollback)
       `,
       ({ simulate, output }) => {
         const { state$ } = simulate(echo, { inputs });
-        output('a', state$, ({ current }) => current.marks[0]);
-        output('b', state$, ({ current }) => current.marks[1]);
+        output('a', state$, ({ current }) => current.marks[0]!);
+        output('b', state$, ({ current }) => current.marks[1]!);
       },
       options,
     );
@@ -128,7 +128,7 @@ describe.each([false, true])('a match in marbles, with rollback: %s', (rollback)
         output('loop', dash(loop, inTicks('press')), () => 'x');
         const { state$ } = simulate(duel, { inputs });
         const moves = stockFilter<{ previous: { x: number[] }; current: { x: number[] } }>(
-          ({ previous, current }) => current.x[0] > previous.x[0],
+          ({ previous, current }) => current.x[0]! > previous.x[0]!,
         );
         output('match', state$.pipe(moves), () => 'x');
       },
@@ -146,7 +146,7 @@ describe.each([false, true])('a match in marbles, with rollback: %s', (rollback)
       `,
       ({ simulate, output }) => {
         const { state$ } = simulate(duel, { inputs, state });
-        output('x', state$, ({ current }) => current.x[1]);
+        output('x', state$, ({ current }) => current.x[1]!);
         output('left', state$, ({ current }) => current.left);
       },
       options,
