@@ -43,12 +43,17 @@ export function formatSave(runner: SimulationRunner, { snapshot, replay }: Saved
     rules: toJsonValue(CALL, 'rules', snapshot.rules ?? null),
     replay: replay ? formatReplay(replay) : null,
   };
-  const text = JSON.stringify({
+  const json = JSON.stringify({
     save: FILE_MARKER,
     format: SAVE_FORMAT_VERSION,
     ...fields,
     checksum: checksumOfSave(fields),
   });
+  // ASCII survives a tool that changes a file's encoding or normalises its accents.
+  const text = json.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
   if (text.length <= MAX_SAVE_CHARACTERS) return text;
   throw new RangeError(
     `${CALL}: the save has ${text.length} characters, and the limit is ${MAX_SAVE_CHARACTERS}`,

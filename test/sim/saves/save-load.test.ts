@@ -65,7 +65,7 @@ describe('a saved match', () => {
     const step = (state: object) => state;
     const text = saveOf(defineSimulation({ ...basics, create, step }), 1);
     const { match, latest } = startMatch(defineSimulation({ ...basics, create: () => ({}), step }));
-    match.load(text);
+    match.load(text.normalize('NFD'));
     expect(latest().current).toStrictEqual(create());
     expect(Object.keys(latest().current)).toEqual(Object.keys(create()));
   });
