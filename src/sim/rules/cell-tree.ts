@@ -66,6 +66,8 @@ export class CellTree implements CellHost {
   #isInert = false;
   /** The cell whose subscriptions are being made. Undefined in a user's callback. */
   #parent: TreeCell | undefined;
+  /** The branches with an object to keep that have been opened since `hasUnsavableBranch` last looked. */
+  readonly newBranches = new Set<TreeCell>();
   /** During a load: the cells so far, the branches to open, and the listeners to add at the end. */
   #restored: TreeCell[] = [];
   #postponed: (() => void)[] = [];
@@ -101,6 +103,22 @@ export class CellTree implements CellHost {
     this.#isInert = true;
     this.openRoot('shared', body);
     this.#isInert = false;
+  }
+
+  /**
+   * Whether a new branch that is still open keeps what cannot be saved. This is asked after each tick,
+   * since the state is copied for the next, and a later save could not tell a part of the old one.
+   */
+  hasUnsavableBranch(isOfState: (object: object) => boolean): boolean {
+    try {
+      for (const { data } of this.newBranches) saveValue(data, isOfState);
+      return false;
+    } catch (error) {
+      if (error instanceof UnsavableValue) return true;
+      throw error;
+    } finally {
+      this.newBranches.clear();
+    }
   }
 
   runInCell<T>(kind: string, subscriber: Subscriber<T>, setUp: CellSetUp<T>): void {
@@ -294,7 +312,11 @@ export class TreeCell implements Cell {
       branch.subscription = subscriber;
       if (this.subscription.closed) subscriber.unsubscribe();
       this.children.add(branch);
-      subscriber.add(() => this.children.delete(branch));
+      if (!branch.isRestored && holdsObject(tag)) this.host.newBranches.add(branch);
+      subscriber.add(() => {
+        this.children.delete(branch);
+        this.host.newBranches.delete(branch);
+      });
       branch.subscribeScope(input, subscriber);
     };
   }
@@ -419,6 +441,15 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
   write(root);
   if (fault) throw new TypeError(`${describeCell(list, fault.at)} ${fault.message}`);
   return list;
+}
+
+/** Whether a branch's tag, a list that may have lists of arguments in it, holds more than primitives. */
+function holdsObject(tag: unknown): boolean {
+  const isObject = (value: unknown): boolean => Object(value) === value;
+  return (
+    Array.isArray(tag) &&
+    tag.some((part) => (Array.isArray(part) ? part.some(isObject) : isObject(part)))
+  );
 }
 
 function placeOf(list: CellList, at: number): SavedPlace {

@@ -146,8 +146,7 @@ export class RulesRunner<State = unknown> {
 
   /** @param state - The game's current state, of which no cell may keep a part. */
   save(state: State): SavedRules {
-    let parts: Set<unknown> | undefined;
-    const isOfState = (object: object): boolean => (parts ??= partsOfState(state)).has(object);
+    const isOfState = partTestOf(state);
     const cellsOf = (root: TreeCell | undefined): CellList | null =>
       root ? saveCells(root, isOfState) : null;
     return {
@@ -207,6 +206,9 @@ export class RulesRunner<State = unknown> {
     const { failure } = tree;
     tree.failure = undefined;
     if (failure) throw failure.error;
+    // The save throws, with the names of the operator and the system.
+    if (turn && tree.newBranches.size && tree.hasUnsavableBranch(partTestOf(turn.state)))
+      this.save(turn.state);
   }
 
   #addStep(): void {
@@ -344,6 +346,12 @@ class GameHandle<State> extends TimeSourceHandle implements Game<State> {
       )
     );
   }
+}
+
+/** Tells whether an object is a part of a state. The state is searched only if that is asked. */
+function partTestOf(state: unknown): (object: object) => boolean {
+  let parts: Set<unknown> | undefined;
+  return (object) => (parts ??= partsOfState(state)).has(object);
 }
 
 /** Every array and plain object in a state. */

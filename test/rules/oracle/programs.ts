@@ -48,7 +48,12 @@ export function generate(seed: number): Program {
       return isSeated[seat] ? below(4) : undefined;
     }),
   );
-  return { seed, hz: [50, 60][below(2)]!, roots: [below(2), below(3), 2 + below(3), below(3), below(4)].map(grow), inputs };
+  return {
+    seed,
+    hz: [50, 60][below(2)]!,
+    roots: [below(2), below(3), 2 + below(3), below(3), below(4)].map(grow),
+    inputs,
+  };
 }
 
 /** Makes a failing program as small as it can be while it still fails. */
