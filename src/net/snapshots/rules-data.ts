@@ -1,19 +1,23 @@
 // The saved rules of a game with pipelines, as a part of a snapshot on the wire.
 import { isPlainObject } from '../../internal/data';
 import type { ValidatedSimulation } from '../../sim/definition';
-import { hasRules, readSavedRules, type SavedRules } from '../../sim/rules';
+import { type Forecast, hasRules, readSavedRules, type SavedRules } from '../../sim/rules';
 import type { TickMeta } from '../../sim/runner';
-import { isNumber, isWhole, listOf, orNull, tupleOf } from '../wire';
+import { isNumber, isWhole, listOf, structOf } from '../wire';
 import { packTimeline, unpackTimeline } from './timeline-data';
 
 const isFactor = (value: unknown): value is number => isNumber(value) && value >= 0;
-const isRuns = /* @__PURE__ */ listOf(/* @__PURE__ */ tupleOf(isFactor, isWhole));
-const isForecast = /* @__PURE__ */ tupleOf(isFactor, isRuns, isFactor);
-const isForecasts = /* @__PURE__ */ listOf(/* @__PURE__ */ orNull(isForecast));
+const RUN = /* @__PURE__ */ structOf({ factor: isFactor, ticks: isWhole });
+const FORECAST = /* @__PURE__ */ structOf({
+  present: isFactor,
+  runs: /* @__PURE__ */ listOf(RUN),
+  afterwards: isFactor,
+});
 
 export function packRules(rules: SavedRules, tick: number, hz: number): unknown {
   const timelines = rules.timelines.map((timeline) => packTimeline(timeline, tick, 1000 / hz));
-  return { ...rules, timelines };
+  const forecasts = rules.forecasts?.map((forecast) => forecast && FORECAST.toWire(forecast));
+  return { ...rules, timelines, ...(forecasts && { forecasts }) };
 }
 
 /**
@@ -48,6 +52,12 @@ export function unpackRules(
     rules.seats.every((cells, seat) => !!cells === runs(seat));
   if (!hasScopes) throw new TypeError('its rules are not those that this player should run');
   if (runsAll) return rules;
-  if (!isForecasts(forecasts)) throw new TypeError("its timelines' effects are damaged");
-  return { ...rules, forecasts };
+  if (!Array.isArray(forecasts)) throw new TypeError("it lacks its timelines' effects");
+  return { ...rules, forecasts: forecasts.map(readForecast) };
+}
+
+function readForecast(wire: unknown): Forecast | null {
+  if (wire === null) return null;
+  if (!FORECAST.accepts(wire)) throw new TypeError("a timeline's effects are damaged");
+  return FORECAST.fromWire(wire);
 }

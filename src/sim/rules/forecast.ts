@@ -3,18 +3,18 @@
 //
 //     slowMotion({ scale: 0, duration: 60 }), just started, at 60 Hz
 //     coming factors    0  0  0  0.4  1  1  1 …
-//     forecast          [1, [[0, 3], [0.4, 1]], 1]
+//     forecast          1 at present, then 0 for three ticks, 0.4 for one, and 1 afterwards
 import { map, pipe, startWith, takeWhile } from 'rxjs';
 import type { TimelineNode } from '../../loop/core';
 import { comingFactors, type RunningEffect, type TimeEffect } from '../../time/effects';
 import type { Frame } from '../../time/frames';
 
 /** The joint factor of some effects: at present, in runs of the coming ticks, and after those. */
-export type Forecast = readonly [
-  present: number,
-  runs: readonly (readonly [factor: number, ticks: number])[],
-  afterwards: number,
-];
+export interface Forecast {
+  readonly present: number;
+  readonly runs: readonly { readonly factor: number; readonly ticks: number }[];
+  readonly afterwards: number;
+}
 
 /**
  * Forecasts some of a timeline's effects. Returns null if they leave its speed alone. A tick in which
@@ -26,23 +26,23 @@ export function forecastEffects(
   ticks: number,
 ): Forecast | null {
   if (!effects.length) return null;
-  const runs: [factor: number, ticks: number][] = [];
+  const runs: { factor: number; ticks: number }[] = [];
   for (const factor of jointFactors(effects, comingDeltas(node.parent!, ticks))) {
     const last = runs.at(-1);
-    if (last?.[0] === factor) last[1]++;
-    else runs.push([factor, 1]);
+    if (last?.factor === factor) last.ticks++;
+    else runs.push({ factor, ticks: 1 });
   }
   const present = effects.reduce((product, { factor }) => product * factor, 1);
-  const [afterwards] = runs.pop()!;
-  return present === 1 && afterwards === 1 && !runs.length ? null : [present, runs, afterwards];
+  const afterwards = runs.pop()!.factor;
+  return present === 1 && afterwards === 1 && !runs.length ? null : { present, runs, afterwards };
 }
 
 /** An effect that does as a forecast says. */
-export function followForecast([present, runs, afterwards]: Forecast): TimeEffect {
-  const ticks = runs.reduce((sum, [, count]) => sum + count, 0);
+export function followForecast({ present, runs, afterwards }: Forecast): TimeEffect {
+  const ticks = runs.reduce((sum, run) => sum + run.ticks, 0);
   const factorOf = ({ index }: Frame): number => {
     let end = 0;
-    return runs.find(([, count]) => index < (end += count))?.[0] ?? afterwards;
+    return runs.find((run) => index < (end += run.ticks))?.factor ?? afterwards;
   };
   // The effect completes in its last tick, as the real one does, so that `rate` agrees too.
   const lasts = ({ index }: Frame): boolean => afterwards !== 1 || index + 1 < ticks;

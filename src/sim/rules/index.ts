@@ -14,6 +14,7 @@
 
 export { type CellList, childrenOf, dataAt, describeCell, hasEnded, kindAt } from './cell-list';
 export { loadValue, saveValue } from './cell-values';
+export type { Forecast } from './forecast';
 export {
   hasRules,
   readSavedRules,
