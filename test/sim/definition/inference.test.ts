@@ -61,7 +61,7 @@ describe('without annotations', () => {
         expectTypeOf(seat!.input.fire).toEqualTypeOf<boolean>();
         emit({ type: 'hit', key: 1, damage: 5 });
         // @ts-expect-error: every event has a key.
-        void (() => emit({ type: 'hit', damage: 5 }));
+        expectTypeOf(() => emit({ type: 'hit', damage: 5 })).toBeFunction();
         return state;
       },
     });
@@ -109,7 +109,7 @@ describe('eventTypes', () => {
       step(state, _, { emit }) {
         emit({ type: 'hit', key: state.health, damage: 1 });
         // @ts-expect-error: a hit has a damage.
-        void (() => emit({ type: 'hit', key: 1 }));
+        expectTypeOf(() => emit({ type: 'hit', key: 1 })).toBeFunction();
         return state;
       },
       rules: (game) =>
@@ -118,7 +118,7 @@ describe('eventTypes', () => {
             game.emit({ type: 'hit', key: game.state.health + 1, damage: game.shared.damage });
             announce(game);
             // @ts-expect-error: no such event was declared.
-            void (() => game.emit({ type: 'miss', key: 1 }));
+            expectTypeOf(() => game.emit({ type: 'miss', key: 1 })).toBeFunction();
           }),
         ),
     });

@@ -58,7 +58,7 @@ export function startMatch<State, Input, Event extends GameEvent>(
     tick,
     latest: () => states.values.at(-1)!,
     /** Runs `count` ticks. The input is a function of the match's tick, so that two matches agree. */
-    play(count: number, inputAt: (tick: number) => Input) {
+    play: (count: number, inputAt: (tick: number) => Input) => {
       for (let i = 0; i < count; i++) {
         input$.next(inputAt((states.values.at(-1)?.tick ?? 0) + 1));
         tick();

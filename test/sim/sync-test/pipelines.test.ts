@@ -60,7 +60,6 @@ describe('syncTest with pipelines', () => {
     ['skip', rx.skip(3)],
     ['pairwise', rx.pairwise()],
     ['bufferCount', rx.bufferCount(20)],
-    ['startWith', rx.startWith(-1)],
     ['map, with its index', rx.map((_, index) => index)],
   ])("finds RxJS's own %s, and names the import", (_, operator) => {
     for (const rollbackTicks of [1, 8]) {
@@ -71,6 +70,11 @@ describe('syncTest with pipelines', () => {
       expect(fault).toBe('outside');
       expect(message).toMatch(/import from 'rxjs'.*from 'tickstream\/rules'/);
     }
+  });
+
+  it("refuses RxJS's own startWith, which would emit in each load", () => {
+    const game = showing((game) => counts(game).pipe(rx.startWith(-1)));
+    expect(() => syncTest(game)).toThrow(/startWith.*not from 'rxjs'/);
   });
 
   it('finds a Subject that holds a value, and refuses one that is subscribed', () => {
@@ -134,7 +138,7 @@ describe('syncTest with pipelines', () => {
       seatRules: (game) => game.tick$.pipe(R.tap(() => (game.state.x = Math.sin(game.state.x)))),
     });
     const { warnings } = syncTest(game, { ticks: 5, inputs: () => idle });
-    expect(warnings.map(({ message }) => message.split(',')[0]).sort()).toEqual([
+    expect(warnings.map(({ message }) => message.split(',')[0]!).sort()).toEqual([
       'a pipeline calls Math.sin',
       'step calls Math.cos',
     ]);
