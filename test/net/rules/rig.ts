@@ -1,10 +1,13 @@
 import { map } from 'rxjs';
 import { createLoop } from 'tickstream';
-import { host, predict, type RoomSettings } from 'tickstream/net';
+import { type Connector, host, predict, type RoomSettings } from 'tickstream/net';
 import type { GameEvent, Simulation } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
+import { onTestFinished } from 'vitest';
 import { record } from '../../support/loops';
+import { eventually, startRealLoop } from '../real-time';
 import { watchSends } from '../room-rig';
+import { type createDash, DASH_TICKS } from './dash';
 
 /** A room of any game on a simulated network, which keeps every message that it sends to each client. */
 export function startRoom<State, Input, Event extends GameEvent>(
@@ -69,4 +72,16 @@ export function startRoom<State, Input, Event extends GameEvent>(
     state: () => states.values.at(-1)!.current,
     stateAt: (tick: number) => states.values.find((each) => each.tick === tick)?.current,
   };
+}
+
+/** Dashes once over a real connection, and resolves when the server has the whole dash. */
+export async function dashOver(server: Connector, game: ReturnType<typeof createDash>) {
+  const loop = startRealLoop();
+  const match = predict(game, { loop, server, token: null });
+  onTestFinished(() => match.dispose());
+  const snapshots = record(match.snapshot$);
+  const takeInput = () => ({ dash: snapshots.values.at(-1)?.state.dashes[0] === 0, strike: false });
+  const states = record(loop.tick$.pipe(map(takeInput), match.run));
+  await eventually(() => snapshots.values.at(-1)?.state.x[0]).toBeCloseTo(DASH_TICKS);
+  return states;
 }
