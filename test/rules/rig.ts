@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
 import { createRunner, defineSimulation, field, inputLayout } from 'tickstream/sim';
-import type { Game } from '../../src/sim/definition';
+import type { Game } from '../../src/sim/definition/game';
 
 const createState = () => ({ log: [] as unknown[], enemies: [{ id: 1 }], score: 0 });
 export type TestGame = Game<ReturnType<typeof createState>, { fire: boolean }>;

@@ -4,7 +4,7 @@ import * as Rules from 'tickstream/rules';
 import { expect, it } from 'vitest';
 import { PARTS } from './parts';
 import { playInMatch, playOnLoop, STOCK } from './play';
-import { formatNode, generate, type Node, type Program, shrink } from './programs';
+import { formatNode, generate, generateCycle, type Node, type Program, shrink } from './programs';
 
 const RUNS = Number(process.env.RUNS ?? 200);
 const FIRST = Number(process.env.FIRST ?? 0);
@@ -31,12 +31,20 @@ function findFault(program: Program): string | undefined {
 
 const batches = Array.from({ length: Math.ceil(RUNS / BATCH) }, (_, i) => FIRST + i * BATCH);
 
-it.each(batches)('matches RxJS in the random programs from seed %i', (first) => {
+function check(make: (seed: number) => Program, first: number): void {
   for (let seed = first; seed < first + BATCH; seed++) {
-    if (!findFault(generate(seed))) continue;
-    const small = shrink(generate(seed), (program) => !!findFault(program));
+    if (!findFault(make(seed))) continue;
+    const small = shrink(make(seed), (program) => !!findFault(program));
     expect.fail(`seed ${seed}: ${small.roots.map(formatNode).join('; ')}\n${findFault(small)}`);
   }
+}
+
+it.each(batches)('matches RxJS in the random programs from seed %i', (first) => {
+  check(generate, first);
+});
+
+it.each(batches.slice(0, 40))('matches RxJS in the cycles from seed %i', (first) => {
+  check(generateCycle, first);
 });
 
 it('makes programs that use every part and operator, and that mostly play to their end', () => {

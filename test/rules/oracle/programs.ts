@@ -56,6 +56,24 @@ export function generate(seed: number): Program {
   };
 }
 
+/**
+ * A program in which a part's output comes back to its input while it is still emitting, beside a
+ * `rate$` that effects keep changing. Programs from `generate` seldom have either.
+ */
+export function generateCycle(seed: number): Program {
+  let id = seed * 7919;
+  const node = (part: string, ...children: Node[]): Node => ({ part, id: (id += 104_729), children });
+  const parts = PARTS.flatMap((named, arity) => Object.keys(named).map((part) => ({ part, arity })));
+  const operators = parts.filter(({ arity }) => arity);
+  const { part, arity } = operators[seed % operators.length]!;
+  const source = node('merge', node('onFirst'), node('interval'));
+  const other = node('publishAtEnd', node('startWith', node('periodicTimer')));
+  const cycle = node('feedback', node('tap', node(part, ...[source, other].slice(0, arity))));
+  const rates = node('subscribe', node('rate'), node('switchMap', node('input'), node('warp')));
+  const never = node('NEVER');
+  return { ...generate(seed), roots: [never, never, cycle, rates, never] };
+}
+
 /** Makes a failing program as small as it can be while it still fails. */
 export function shrink(program: Program, fails: (program: Program) => boolean): Program {
   for (const roots of simplerLists(program.roots)) {
