@@ -62,8 +62,14 @@ export function generate(seed: number): Program {
  */
 export function generateCycle(seed: number): Program {
   let id = seed * 7919;
-  const node = (part: string, ...children: Node[]): Node => ({ part, id: (id += 104_729), children });
-  const parts = PARTS.flatMap((named, arity) => Object.keys(named).map((part) => ({ part, arity })));
+  const node = (part: string, ...children: Node[]): Node => ({
+    part,
+    id: (id += 104_729),
+    children,
+  });
+  const parts = PARTS.flatMap((named, arity) =>
+    Object.keys(named).map((part) => ({ part, arity })),
+  );
   const operators = parts.filter(({ arity }) => arity);
   const { part, arity } = operators[seed % operators.length]!;
   const source = node('merge', node('onFirst'), node('interval'));
