@@ -9,7 +9,7 @@ import { startRules, type TestGame } from './rig';
 const logTo = (game: TestGame, ...label: unknown[]) =>
   R.tap((value: unknown) => void game.state.log.push([...label, value].join(' ')));
 const times = (game: Pick<TestGame, 'tick$'>) => game.tick$.pipe(R.map(({ time }) => time));
-const count = () => R.scan((sum: number, _: unknown) => sum + 1, 0);
+const count = () => R.scan((sum: number) => sum + 1, 0);
 
 describe('scopes', () => {
   const scopes: Record<

@@ -232,10 +232,9 @@ describe('a promise or a foreign scheduler', () => {
     'refuses a scheduler of %s on subscription',
     (name) => {
       for (const scheduler of [undefined, Rx.asapScheduler, ofLoop]) {
-        const made = (R[name] as (ms: number, scheduler?: Rx.SchedulerLike) => unknown)(
-          10,
-          scheduler,
-        );
+        const made = (
+          Reflect.get(R, name) as (ms: number, scheduler?: Rx.SchedulerLike) => unknown
+        )(10, scheduler);
         const stream = Rx.isObservable(made)
           ? made
           : R.NEVER.pipe(made as Rx.OperatorFunction<never, unknown>);

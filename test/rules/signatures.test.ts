@@ -62,7 +62,7 @@ it.each<[keyof typeof R, unknown[], string]>([
   ['timeout', [{ each: 1, every: 2 }], 'unknown option'],
   ['throttleTime', [1, scheduler, { trail: true }], 'unknown option'],
 ])('refuses a deprecated or unknown argument of %s (%#)', (name, args, problem) => {
-  expect(() => Reflect.apply(R[name] as () => void, undefined, args)).toThrow(
+  expect(() => Reflect.apply(Reflect.get(R, name) as () => void, undefined, args)).toThrow(
     `${name}: ${problem}`,
   );
 });

@@ -30,7 +30,7 @@ export interface Branches<Args extends unknown[]> {
   /** The branches that are open, oldest first, with the arguments that opened each. */
   readonly live: ReadonlyMap<Subscription, Args>;
   /** Subscribes once more. The arguments are saved for as long as the branch is open. */
-  open(...args: Args): void;
+  open(this: void, ...args: Args): void;
   /** `open` in two steps: this runs the branch's scope, and the result subscribes. */
   prepare(...args: Args): () => void;
   close(): void;

@@ -12,7 +12,10 @@ export function skip<T>(count: number): MonoTypeOperatorFunction<T> {
     'skip',
     () => ({ skipped: 0 }),
     (state, subscriber) => ({
-      next: (value) => (state.skipped >= count ? subscriber.next(value) : void state.skipped++),
+      next: (value) => {
+        if (state.skipped < count) state.skipped++;
+        else subscriber.next(value);
+      },
     }),
   );
 }

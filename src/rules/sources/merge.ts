@@ -12,9 +12,11 @@ import { from, of } from './from';
  *     merge(a$, b$)   -ab--a--b|
  */
 export function merge<Values extends readonly unknown[]>(
-  ...sources:
-    | [...ObservableInputTuple<Values>]
-    | [...ObservableInputTuple<Values>, concurrent: number]
+  ...sources: [...ObservableInputTuple<Values>]
+): Observable<Values[number]>;
+/** With a limit, further streams wait for their turn. */
+export function merge<Values extends readonly unknown[]>(
+  ...sources: [...ObservableInputTuple<Values>, concurrent: number]
 ): Observable<Values[number]>;
 export function merge(...sources: (ObservableInput<unknown> | number)[]): Observable<unknown> {
   refuseScheduler('merge', sources);

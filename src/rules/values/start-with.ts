@@ -22,7 +22,9 @@ export function startWith<T, Values extends readonly unknown[] = T[]>(
       let hasCompleted = false;
       const observer = {
         complete: (): void => void (hasCompleted = true),
-        finalize: (): void => void (hasCompleted && subscriber.complete()),
+        finalize: (): void => {
+          if (hasCompleted) subscriber.complete();
+        },
       };
       cell.subscribe(source, new OperatorSubscriber(subscriber, observer));
     });

@@ -32,9 +32,9 @@ export interface World {
   readonly game: TimeSource;
   input$(seat: number): Stream;
   state(): { sums: number[]; list: number[] };
-  log(...what: unknown[]): void;
+  log(this: void, ...what: unknown[]): void;
   /** Whether this tick may do more work. This ends cycles, and keeps a program small. */
-  hasFuel(): boolean;
+  hasFuel(this: void): boolean;
 }
 
 /** The pieces that a scope can reach. */
@@ -102,7 +102,7 @@ function effect(s: Site) {
     pulse({ hz: 7, amplitude: 0.5, duration }),
     curve((at) => 0.5 + at / 200, { duration, end: s.pick('hold', 'loop', 'complete') }),
     Rx.pipe(
-      s.R.scan((factor: number, _: unknown) => factor * 0.75, 2),
+      s.R.scan((factor: number) => factor * 0.75, 2),
       s.R.take(4),
     ),
   );
@@ -110,7 +110,7 @@ function effect(s: Site) {
 
 /** A side effect for each value, which may feed any other pipeline or this one. */
 function act(s: Site, action: (value: number) => unknown) {
-  return s.R.tap((value: number) => void (s.hasFuel() && action(value)));
+  return s.R.tap((value: number) => s.hasFuel() && action(value));
 }
 
 function flattening(name: 'switchMap' | 'mergeMap' | 'concatMap' | 'exhaustMap'): Operator {
@@ -174,11 +174,11 @@ const sources: Record<string, Part> = {
   input: (s) => s.input$(s.pick(0, 1)).pipe(s.R.filter((value) => value > 1)),
   tick: (s) => time(s).tick$.pipe(s.R.map(({ index, delta }) => digest([index, delta]))),
   slot: (s) => {
-    const slot = s.pick(
+    const slot = s.pick<Parameters<TimeSource['ticks']>[0]>(
       { name: 'early', order: s.pick(-1, 0, 1) },
       { name: 'second', after: 'early', order: s.pick(-1, 0) },
       { before: 'early', order: 2 },
-      { phase: s.pick('input', 'physics') },
+      { phase: s.pick<'input' | 'physics'>('input', 'physics') },
     );
     return time(s)
       .ticks(slot)
