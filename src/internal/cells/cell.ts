@@ -8,7 +8,6 @@ import {
   noop,
   from as stockFrom,
 } from 'rxjs';
-import { OperatorSubscriber } from '../emitter';
 
 /** Where one subscription, or one piece, keeps its state. */
 export interface Cell {
@@ -51,6 +50,8 @@ export interface CellHost {
   readonly isInScopeBody: boolean;
   /** Gives a subscription its cell and calls `setUp`, unless the subscription had ended when saved. */
   runInCell<T>(kind: string, subscriber: Subscriber<T>, setUp: CellSetUp<T>): void;
+  /** Subscribes to a piece's stream in the cell's place among the listeners. */
+  listen<T>(cell: Cell, source: Observable<T>, subscriber: Subscriber<T>): void;
   /** Gives a piece a cell in the running scope. */
   createPiece(kind: string): Cell;
   /** Runs a change to a piece as if from a callback. A load skips it, since the piece is as saved. */
@@ -127,12 +128,8 @@ export function pieceStream<T>(
 ): Observable<T> {
   return cellStream(kind, (subscriber, cell) => {
     requireOwner(owner, kind);
-    if (!owner) return void source.subscribe(subscriber);
-    // The listener is made before a load postpones the join, to keep its place in the teardown.
-    const listener = new OperatorSubscriber<T>(subscriber, {
-      next: (value) => owner.isLoading || subscriber.next(value),
-    });
-    cell.inOrder(() => source.subscribe(listener));
+    if (owner) owner.listen(cell, source, subscriber);
+    else source.subscribe(subscriber);
   });
 }
 

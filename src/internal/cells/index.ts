@@ -25,5 +25,6 @@ export {
   refuseScheduler,
   refuseThisArgument,
 } from './deprecated';
+export { OperatorSubscriber } from './operator-subscriber';
 export { type Branches, branching, linear, noState } from './primitives';
 export { defer, switchMap } from './scopes';

@@ -7,8 +7,8 @@ import {
   type Subscriber,
   Subscription,
 } from 'rxjs';
-import { OperatorSubscriber, type SourceObserver } from '../emitter';
 import { cellStream } from './cell';
+import { OperatorSubscriber, type SourceObserver } from './operator-subscriber';
 
 /** An operator with one source, and a record of plain data that its observer changes in place. */
 export function linear<In, Out, State extends object>(

@@ -5,5 +5,5 @@ export { type CloseReason, COMPLETED, Lifetime } from './lifetime';
 export { ReentrancyQueue } from './reentrancy-queue';
 export { forEachOrReport, reportUnhandledError, tryOrReport } from './report';
 export { throwUnhandled } from './rethrow-unhandled';
-export { OperatorSubscriber, type SourceObserver, subscribeFor } from './subscribe-for';
+export { subscribeFor } from './subscribe-for';
 export { ValueEmitter } from './value-emitter';

@@ -1,68 +1,4 @@
-import { type Observable, Subscriber } from 'rxjs';
-
-/** What an operator does with one of its sources. A notification without a handler is passed on. */
-export interface SourceObserver<T> {
-  next?(this: void, value: T): void;
-  error?(this: void, error: unknown): void;
-  complete?(this: void): void;
-  /** Runs after the source has been unsubscribed, for whatever reason. */
-  finalize?(this: void): void;
-}
-
-/**
- * An operator's subscriber to one of its sources. It closes with the operator's own subscriber, the
- * destination, which also gets whatever a handler throws. RxJS has a class like this, but keeps it private.
- */
-export class OperatorSubscriber<T> extends Subscriber<T> {
-  /** Unset during `super`, which unsubscribes at once if the destination is closed. */
-  declare private readonly observer: SourceObserver<T> | undefined;
-  /** RxJS clears `destination` on unsubscribing, and a handler may throw after that. */
-  readonly #downstream: Subscriber<never>;
-
-  constructor(destination: Subscriber<never>, observer: SourceObserver<T>) {
-    super(destination);
-    this.observer = observer;
-    this.#downstream = destination;
-  }
-
-  protected override _next(value: T): void {
-    const { next } = this.observer!;
-    if (!next) return this.destination.next(value);
-    try {
-      next(value);
-    } catch (error) {
-      this.#downstream.error(error);
-    }
-  }
-
-  protected override _error(error: unknown): void {
-    const handle = this.observer!.error;
-    if (!handle) return super._error(error);
-    this.#attempt(() => handle(error));
-    this.unsubscribe();
-  }
-
-  protected override _complete(): void {
-    const handle = this.observer!.complete;
-    if (!handle) return super._complete();
-    this.#attempt(handle);
-    this.unsubscribe();
-  }
-
-  override unsubscribe(): void {
-    if (this.closed) return;
-    super.unsubscribe();
-    if (this.observer?.finalize) this.#attempt(this.observer.finalize);
-  }
-
-  #attempt(handle: () => void): void {
-    try {
-      handle();
-    } catch (error) {
-      this.#downstream.error(error);
-    }
-  }
-}
+import type { Observable, Subscriber } from 'rxjs';
 
 /**
  * Subscribes to one of an operator's sources, for as long as the operator's own subscriber is open.
@@ -79,7 +15,16 @@ export function subscribeFor<T>(
   subscriber: Subscriber<never>,
   source: Observable<T>,
   next: (value: T) => void,
-  complete?: () => void,
+  complete: () => void = () => subscriber.complete(),
 ): void {
-  if (!subscriber.closed) source.subscribe(new OperatorSubscriber(subscriber, { next, complete }));
+  if (subscriber.closed) return;
+  const error = (cause: unknown): void => subscriber.error(cause);
+  const tryNext = (value: T): void => {
+    try {
+      next(value);
+    } catch (cause) {
+      error(cause);
+    }
+  };
+  subscriber.add(source.subscribe({ next: tryNext, error, complete }));
 }

@@ -88,7 +88,7 @@ export class TimeSourceHandle implements TimeSource {
     const node = this.#node;
     const { host } = node.group;
     requireOwner(host, node.name);
-    return handleOfChild(host?.isInScopeBody ? node.childInScope(name) : node.child(name));
+    return handleOfChild(node.lookUp(name));
   }
 }
 
@@ -186,10 +186,7 @@ function createSchedulerHandle(node: TimelineNode): SchedulerLike {
     now: () => readable(node, 'scheduler.now').scheduler.now(),
     schedule<T>(work: (this: SchedulerAction<T>, state: T) => void, delay?: number, state?: T) {
       requireOwner(host, 'scheduler');
-      host?.refuse(
-        "scheduler: this timer cannot be saved. Import timer, delay and the other time operators from 'tickstream/rules', not from 'rxjs'",
-      );
-      return node.scheduler.schedule(work, delay, state);
+      return node.schedule(work, delay, state);
     },
   };
   nodesByScheduler.set(handle, node);

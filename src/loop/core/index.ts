@@ -18,4 +18,4 @@ export {
 export { LoopRunner, runnerOf } from './loop';
 export { TickGroup } from './tick-group';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './time-source';
-export { type SavedTimeline, TimelineNode } from './timeline';
+export { TimelineNode } from './timeline';

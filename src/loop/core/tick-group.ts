@@ -41,8 +41,6 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
 
   /** The rules of the match that these timelines belong to. Undefined for a loop's timelines. */
   readonly host: CellHost | undefined;
-  /** While set, hears of each timeline that is named in a scope, subscribed to or given a timer. */
-  onUse: ((member: Member) => void) | undefined;
 
   readonly #observers: LoopObservers;
   /** The timelines in the order of `subtree`. Undefined after one has been added or disposed. */

@@ -1,22 +1,19 @@
-import { distinctUntilChanged, type Observable, Subscriber, type TeardownLogic } from 'rxjs';
+import {
+  distinctUntilChanged,
+  type Observable,
+  Subscriber,
+  type Subscription,
+  type TeardownLogic,
+} from 'rxjs';
 import { cellStream, createPiece, pieceStream } from '../../internal/cells';
 import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
 import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
-import { FrameCounter, type RenderFrame, type SavedCounter, type Tick } from '../../time/frames';
-import { type SavedScheduler, TickScheduler } from '../../time/scheduler';
+import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
+import { TickScheduler, type Work } from '../../time/scheduler';
 import type { ResolvedSlot, Schedule, TickChannel } from '../schedule';
 import { afterCancellation, Disposal, type DisposalStage } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
 import type { Timeline } from './time-source';
-
-/** A timeline's own state between two ticks. Its timers and effects are saved by their subscriptions. */
-export interface SavedTimeline {
-  readonly counter: SavedCounter;
-  readonly ticked: boolean;
-  readonly scale: number;
-  readonly pauses: readonly string[];
-  readonly scheduler: SavedScheduler;
-}
 
 /**
  * A node in the tree of timelines: its time, its speed, its timers and its streams. The loop and
@@ -53,8 +50,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
   readonly #children = new Map<string, TimelineNode>();
   /** The children as `subtree` last sorted them, followed by newer ones. */
   #sortedChildren: TimelineNode[] = [];
-  #scale = 1;
-  #pauseReasons: Set<string> | undefined;
+  protected ownScale = 1;
+  protected pauseReasons: Set<string> | undefined;
   #effects: EffectStack | undefined;
   #rates: Emitter<number> | undefined;
 
@@ -69,8 +66,6 @@ export class TimelineNode implements TickMember<TimelineNode> {
     this.frameSchedule = frameSchedule;
     this.parent = parent;
     this.root = parent?.root ?? this;
-    // Whether a scheduler exists would otherwise depend on when the match was saved.
-    if (group.host) this.timers = new TickScheduler(this, group);
     if (parent?.lifetime.closeReason) this.lifetime.beginEnd(parent.lifetime.closeReason);
   }
 
@@ -84,7 +79,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   child(name: string): TimelineNode {
     let child = this.#children.get(name);
     if (child) return child;
-    child = new TimelineNode(name, this.group, this.frameSchedule, this);
+    child = this.createChild(name);
     if (!this.lifetime.closeReason) {
       this.#children.set(name, child);
       // A stopped loop never calls `subtree`, which is what drops the disposed children.
@@ -94,21 +89,13 @@ export class TimelineNode implements TickMember<TimelineNode> {
     return child;
   }
 
-  /**
-   * As `child`, for a scope's body. When a load runs the body again, this gives the same timeline as the
-   * first time: a disposed one, if it has been disposed since.
-   */
-  childInScope(name: string): TimelineNode {
-    const saved = createPiece('timeline').track(() => child.lifetime.closeReason && child.save());
-    const child: TimelineNode = saved
-      ? new TimelineNode(name, this.group, undefined, this)
-      : this.child(name);
-    if (saved) {
-      child.restore(saved);
-      child.lifetime.beginEnd(COMPLETED);
-    }
-    this.group.onUse?.(child);
-    return child;
+  /** `child`, as a user asks for it. */
+  lookUp(name: string): TimelineNode {
+    return this.child(name);
+  }
+
+  protected createChild(name: string): TimelineNode {
+    return new TimelineNode(name, this.group, this.frameSchedule, this);
   }
 
   /** This timeline and all those below it: parents first, and siblings by name. */
@@ -130,41 +117,34 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   /** A stream that `connect` feeds until this timeline is disposed. */
   stream<T>(kind: string, connect: (subscriber: Subscriber<T>) => TeardownLogic): Observable<T> {
-    const { group } = this;
-    group.onUse?.(this);
-    const source = this.lifetime.stream<T>((subscriber) => {
-      group.onUse?.(this);
-      return connect(subscriber);
-    });
-    return pieceStream(group.host, kind, source);
+    return pieceStream(this.group.host, kind, this.lifetime.stream(connect));
   }
 
   ticks(slot: ResolvedSlot): Observable<Tick> {
-    // In a match's saves and errors, the slot's name stands for its whole pipeline.
-    const kind = slot.call === 'ticks' && slot.name ? `ticks "${slot.name}"` : slot.call;
-    return this.stream(kind, (subscriber) =>
+    return this.stream(this.kindOf(slot), (subscriber) =>
       this.group.schedule.add(slot, this.tickChannel, subscriber),
     );
   }
 
   frames(slot: ResolvedSlot): Observable<RenderFrame> {
-    return this.stream(slot.call, (subscriber) => {
-      const schedule =
-        this.frameSchedule ??
-        this.group.host!.refuse(
-          `${slot.call}: a match's rules have no frames. Use ticks, and give a tween on: 'ticks'`,
-        );
-      schedule.add(slot, this.#frameChannel, subscriber);
-    });
+    return this.stream(slot.call, (subscriber) =>
+      this.frameSchedule!.add(slot, this.#frameChannel, subscriber),
+    );
+  }
+
+  /** The name of a slot's cell, in saves and errors. */
+  protected kindOf(slot: ResolvedSlot): string {
+    return slot.call;
   }
 
   rates(): Observable<number> {
-    const rates = this.lifetime.stream<number>((subscriber) => {
-      this.group.onUse?.(this);
-      (this.#rates ??= new Emitter()).add(subscriber);
-      this.group.notifications.run(() => subscriber.next(this.rate));
-    });
+    const rates = this.lifetime.stream<number>((subscriber) => this.watchRate(subscriber));
     return pieceStream(this.group.host, 'rate$', rates.pipe(distinctUntilChanged()));
+  }
+
+  protected watchRate(subscriber: Subscriber<number>): void {
+    (this.#rates ??= new Emitter()).add(subscriber);
+    this.group.notifications.run(() => subscriber.next(this.rate));
   }
 
   /** Emits once, at a stage of this timeline's disposal. */
@@ -173,25 +153,29 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   get scheduler(): TickScheduler {
-    this.group.onUse?.(this);
     this.timers ??= new TickScheduler(this, this.group);
     if (this.lifetime.closeReason) this.timers.close();
     return this.timers;
   }
 
+  /** What `scheduler.schedule` does for a user. */
+  schedule<T>(work: Work<T>, delay?: number, state?: T): Subscription {
+    return this.scheduler.schedule(work, delay, state);
+  }
+
   // Speed
 
   get scale(): number {
-    return this.#scale;
+    return this.ownScale;
   }
 
   set scale(scale: number) {
-    this.#scale = scale;
+    this.ownScale = scale;
     this.#announceRates();
   }
 
   get paused(): boolean {
-    return !!this.#pauseReasons?.size;
+    return !!this.pauseReasons?.size;
   }
 
   /** Whether a pause, here or on a timeline above, keeps this timeline from ticking. */
@@ -209,8 +193,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   setPaused(reason: string, isPaused: boolean): void {
     const wasPaused = this.paused;
-    if (isPaused) (this.#pauseReasons ??= new Set()).add(reason);
-    else this.#pauseReasons?.delete(reason);
+    if (isPaused) (this.pauseReasons ??= new Set()).add(reason);
+    else this.pauseReasons?.delete(reason);
     if (this.paused !== wasPaused) this.group.pauseChanges.emit(this);
     this.#announceRates();
   }
@@ -243,11 +227,11 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   /** Runs the effects for one of the parent's deltas, and returns this timeline's share of it. */
   scaleDelta(delta: number, timestamp: number): number {
-    return delta * this.#scale * (this.#effects?.advance(delta, timestamp) ?? 1);
+    return delta * this.ownScale * (this.#effects?.advance(delta, timestamp) ?? 1);
   }
 
   #ownRate(): number {
-    return this.paused ? 0 : this.#scale * (this.#effects?.factor ?? 1);
+    return this.paused ? 0 : this.ownScale * (this.#effects?.factor ?? 1);
   }
 
   /** Tells `rate$`, here and below, that the rate may have changed. */
@@ -255,27 +239,6 @@ export class TimelineNode implements TickMember<TimelineNode> {
     this.group.notifications.run(() => {
       for (const node of this.subtree()) node.#rates?.emit(node.rate);
     });
-  }
-
-  // Saving
-
-  save(): SavedTimeline {
-    const pauses = [...(this.#pauseReasons ?? [])];
-    return {
-      counter: this.counter.save(),
-      ticked: this.ticked,
-      scale: this.#scale,
-      pauses,
-      scheduler: this.scheduler.save(),
-    };
-  }
-
-  restore({ counter, ticked, scale, pauses, scheduler }: SavedTimeline): void {
-    this.counter.restore(counter);
-    this.ticked = ticked;
-    this.#scale = scale;
-    this.#pauseReasons = new Set(pauses);
-    this.scheduler.restore(scheduler);
   }
 
   // Advancing

@@ -1,6 +1,5 @@
 import { noop, type Observable, type OperatorFunction } from 'rxjs';
-import { cellStream } from '../../internal/cells';
-import { OperatorSubscriber } from '../../internal/emitter';
+import { cellStream, OperatorSubscriber } from '../../internal/cells';
 import { requireObservable } from '../../internal/validate';
 import type { Tick } from '../../time/frames';
 import { MAX_WAITING_EVENTS } from './on-tick';

@@ -2,7 +2,7 @@ import type { Observable, Subscription } from 'rxjs';
 import { cellStream } from '../../internal/cells';
 import { Emitter } from '../../internal/emitter';
 import { requireFinite } from '../../internal/validate';
-import type { SavedTimer } from '../../time/scheduler';
+import type { SavableScheduler, SavedTimer } from '../../time/scheduler';
 import { requireTimeSource, type TimelineNode, type TimeSource } from '../core';
 
 /** One timer of the scheduler's, for all the subscribers that wait for one instant. */
@@ -39,7 +39,7 @@ export function timerAt(time: TimeSource, instant: number): Observable<number> {
     let timer: SharedTimer;
     const saved = cell.track((): SavedSharedTimer => [
       timer.isOverdue,
-      node.scheduler.saveTimer(timer.action)!,
+      (node.scheduler as SavableScheduler).saveTimer(timer.action)!,
     ]);
     const waiting = node.stream<number>('timers', (waiter) => {
       const timersByTime = timersByTimeline.get(node) ?? new Map<number, SharedTimer>();
@@ -83,7 +83,9 @@ function createTimer(
   const timer: SharedTimer = {
     isOverdue,
     emitter: new Emitter(),
-    action: saved ? scheduler.restoreTimer(fire, saved[1]) : scheduler.schedule(fire, delay),
+    action: saved
+      ? (scheduler as SavableScheduler).restoreTimer(fire, saved[1])
+      : scheduler.schedule(fire, delay),
   };
   timersByTime.set(instant, timer);
   return timer;

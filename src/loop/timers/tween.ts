@@ -1,6 +1,6 @@
 import { map, type Observable } from 'rxjs';
-import { cellStream } from '../../internal/cells';
-import { OperatorSubscriber, tryOrReport } from '../../internal/emitter';
+import { cellStream, OperatorSubscriber } from '../../internal/cells';
+import { tryOrReport } from '../../internal/emitter';
 import { type Easing, linear } from '../../internal/util';
 import {
   requireFinite,

@@ -8,13 +8,14 @@ import {
   Subscriber,
   type Subscription,
 } from 'rxjs';
-import { type Cell, createPiece, pieceStream, runningHost } from '../../internal/cells';
 import {
-  type CloseReason,
-  Emitter,
+  type Cell,
+  createPiece,
   OperatorSubscriber,
-  reportUnhandledError,
-} from '../../internal/emitter';
+  pieceStream,
+  runningHost,
+} from '../../internal/cells';
+import { type CloseReason, Emitter, reportUnhandledError } from '../../internal/emitter';
 import { requireKnownOptions } from '../../internal/validate';
 
 const RESETS = ['resetOnError', 'resetOnComplete', 'resetOnRefCountZero'] as const;

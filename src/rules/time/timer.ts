@@ -7,7 +7,7 @@ import {
 } from 'rxjs';
 import { cellStream, requireOwner, runningHost } from '../../internal/cells';
 import { timelineOfScheduler } from '../../loop/core';
-import type { SavedTimer } from '../../time/scheduler';
+import type { SavableScheduler, SavedTimer } from '../../time/scheduler';
 
 /**
  * RxJS's `timer`, for rules: emits 0 after a delay, and completes. In a match, the scheduler must be that
@@ -56,6 +56,7 @@ export function schedule(
   const timeline = timelineOfScheduler(scheduler);
   return cellStream(kind, (subscriber, cell) => {
     requireGameScheduler(kind, scheduler);
+    const savable = (): SavableScheduler => timeline!.scheduler as SavableScheduler;
     let count = 0;
     function fire(this: SchedulerAction<unknown>): void {
       if (subscriber.closed) return;
@@ -64,12 +65,12 @@ export function schedule(
       else subscriber.complete();
     }
 
-    const saved = cell.track((): SavedCount => [count, timeline!.scheduler.saveTimer(action)]);
+    const saved = cell.track((): SavedCount => [count, savable().saveTimer(action)]);
     let action = Subscription.EMPTY;
     if (saved) {
       count = saved[0];
       // The timer of a disposed timeline is cancelled, but its stream stays open.
-      if (saved[1]) action = timeline!.scheduler.restoreTimer(fire, saved[1]);
+      if (saved[1]) action = savable().restoreTimer(fire, saved[1]);
     } else {
       const delay = due instanceof Date ? +due - scheduler.now() : due;
       action = (timeline?.scheduler ?? scheduler).schedule(fire, Math.max(0, delay));

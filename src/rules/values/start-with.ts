@@ -1,6 +1,5 @@
 import type { OperatorFunction } from 'rxjs';
-import { cellStream, refuseScheduler } from '../../internal/cells';
-import { OperatorSubscriber } from '../../internal/emitter';
+import { cellStream, OperatorSubscriber, refuseScheduler } from '../../internal/cells';
 
 /**
  * RxJS's `startWith`, for rules: emits some values before those of the source. A load does not emit them

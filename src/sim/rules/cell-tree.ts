@@ -4,6 +4,7 @@ import {
   type CellSetUp,
   CellStream,
   IMPORT_HINT,
+  OperatorSubscriber,
   originOf,
   refuseSubject,
   runningHost,
@@ -127,6 +128,14 @@ export class CellTree implements CellHost {
       this.within(undefined, false, () => setUp(subscriber, cell));
     // A subscription that had ended when it was saved stays silent, and is saved as ended again.
     else cell.wasEnded = true;
+  }
+
+  listen<T>(cell: Cell, source: Observable<T>, subscriber: Subscriber<T>): void {
+    // The listener is made before a load postpones the join, to keep its place in the teardown.
+    const listener = new OperatorSubscriber<T>(subscriber, {
+      next: (value) => this.isLoading || subscriber.next(value),
+    });
+    cell.inOrder(() => source.subscribe(listener));
   }
 
   createPiece(kind: string): TreeCell {

@@ -3,14 +3,7 @@ import { requireCallback, runAsHost } from '../../internal/cells';
 import { isPlainObject } from '../../internal/data';
 import { ReentrancyQueue, throwUnhandled } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
-import {
-  nodeOf,
-  type SavedTimeline,
-  TickGroup,
-  type Timeline,
-  TimelineNode,
-  TimeSourceHandle,
-} from '../../loop/core';
+import { nodeOf, TickGroup, type Timeline, TimeSourceHandle } from '../../loop/core';
 import { LoopObservers, tickSlot } from '../../loop/schedule';
 import type { Random } from '../../math/random';
 import {
@@ -27,6 +20,7 @@ import { type CellList, isCellList } from './cell-list';
 import { CellTree, saveCells, type TreeCell } from './cell-tree';
 import { loadValue, saveValue } from './cell-values';
 import { followForecast, type Forecast } from './forecast';
+import { RulesTimeline, type SavedTimeline } from './rules-timeline';
 import { renumberListeners, SeatView } from './seat-view';
 
 /** Everything that a match's pipelines hold between two ticks, as plain data. Never changed. */
@@ -66,7 +60,7 @@ export function hasRules(game: ValidatedSimulation): boolean {
 export class RulesRunner<State = unknown> {
   readonly #definition: ValidatedSimulation<State>;
   readonly #tree = new CellTree();
-  readonly #root: TimelineNode;
+  readonly #root: RulesTimeline;
   readonly #game: GameHandle<State>;
   #shared: TreeCell | undefined;
   #rules: TreeCell | undefined;
@@ -78,10 +72,9 @@ export class RulesRunner<State = unknown> {
   /** @param observers - Hear of each slot that runs inside the rules. */
   constructor(definition: ValidatedSimulation<State>, observers: LoopObservers) {
     this.#definition = definition;
-    this.#root = new TimelineNode(
+    this.#root = new RulesTimeline(
       'game',
       new TickGroup(observers, new ReentrancyQueue(), this.#tree),
-      undefined,
     );
     this.#game = new GameHandle(this.#root, definition);
     this.#seats = Array.from({ length: definition.seats }, () => undefined);
@@ -106,7 +99,7 @@ export class RulesRunner<State = unknown> {
    *
    * @param onUse - Hears of the timelines that are used by any scope but `shared`.
    */
-  load(saved: SavedRules, onUse?: (timeline: TimelineNode) => void): void {
+  load(saved: SavedRules, onUse?: (timeline: RulesTimeline) => void): void {
     const tree = this.#tree;
     tree.nextOrder = saved.nextOrder;
     this.#earlyEvents = loadValue(saved.earlyEvents) as GameEvent[];
@@ -115,14 +108,14 @@ export class RulesRunner<State = unknown> {
       tree.load(() => {
         if (saved.shared) this.#shared = this.#openShared(saved.shared);
         else tree.runInert(() => this.#makeShared());
-        this.#root.group.onUse = onUse;
+        this.#root.onUse = onUse;
         if (saved.rules) this.#rules = this.#openRules(saved.rules);
         saved.seats.forEach((cells, seat) => {
           if (cells) this.#seats[seat] = this.#openSeat(seat, cells);
         });
       }),
     );
-    this.#root.group.onUse = undefined;
+    this.#root.onUse = undefined;
   }
 
   /** Runs one tick, and returns the next state. */
@@ -171,7 +164,7 @@ export class RulesRunner<State = unknown> {
       seats: whole.seats.map((_, each) => (each === seat ? cells : null)),
     });
     const replica = new RulesRunner(this.#definition, new LoopObservers());
-    const used = new Set<TimelineNode>();
+    const used = new Set<RulesTimeline>();
     replica.load({ ...whole, ...only(whole.seats[seat]!) }, (timeline) => used.add(timeline));
 
     const view = this.#seatViews[seat]!;
@@ -182,7 +175,7 @@ export class RulesRunner<State = unknown> {
       this.#seats[seat]!,
       this.#definition.hz,
     );
-    for (const twin of [...used, ...visible.map(({ twin }) => twin)]) twin.timers!.forgetHistory();
+    for (const twin of [...used, ...visible.map(({ twin }) => twin)]) twin.timers.forgetHistory();
     const { cells, count } = renumberListeners(saveCells(replica.#seats[seat]!, () => false));
     return {
       nextOrder: count,
@@ -254,7 +247,7 @@ export class RulesRunner<State = unknown> {
 
   #saveTimelines(): unknown[] {
     const saved: unknown[] = [];
-    const write = (node: TimelineNode, parent: number): void => {
+    const write = (node: RulesTimeline, parent: number): void => {
       const index = saved.push(saveTimeline(node, parent)) - 1;
       for (const child of node.children) write(child, index);
     };
@@ -263,7 +256,7 @@ export class RulesRunner<State = unknown> {
   }
 
   #loadTimelines({ timelines, forecasts }: SavedRules): void {
-    const nodes: TimelineNode[] = [];
+    const nodes: RulesTimeline[] = [];
     for (const entry of timelines) {
       const [parent, name, timeline] = loadValue(entry) as SavedTimelineEntry;
       const node = nodes[parent]?.child(name) ?? this.#root;
@@ -275,7 +268,7 @@ export class RulesRunner<State = unknown> {
   }
 }
 
-function saveTimeline(node: TimelineNode, parent: number): unknown {
+function saveTimeline(node: RulesTimeline, parent: number): unknown {
   const entry: SavedTimelineEntry = [parent, node.name, node.save()];
   return saveValue(entry, () => false);
 }
@@ -283,13 +276,13 @@ function saveTimeline(node: TimelineNode, parent: number): unknown {
 /** The `game` that the rules are given. */
 class GameHandle<State> extends TimeSourceHandle implements Game<State> {
   shared: unknown;
-  readonly #root: TimelineNode;
+  readonly #root: RulesTimeline;
   readonly #definition: ValidatedSimulation<State>;
   /** All of a match's handles share this record. */
   #current: { turn: Turn<State> | undefined } = { turn: undefined };
   #seatView: SeatView | undefined;
 
-  constructor(root: TimelineNode, definition: ValidatedSimulation<State>) {
+  constructor(root: RulesTimeline, definition: ValidatedSimulation<State>) {
     super(root);
     this.#root = root;
     this.#definition = definition;
@@ -314,7 +307,7 @@ class GameHandle<State> extends TimeSourceHandle implements Game<State> {
 
   override timeline(name: string): Timeline {
     const timeline = super.timeline(name);
-    this.#seatView?.noteUse(nodeOf(timeline));
+    this.#seatView?.noteUse(nodeOf(timeline) as RulesTimeline);
     return timeline;
   }
 

@@ -5,10 +5,11 @@
 // load touches is the seat's own. So the replica shows which timelines are in use, and can number
 // the seat's timers without regard to anyone else's.
 import { isPlainArray, isPlainObject } from '../../internal/data';
-import { isTimeline, nodeOf, type TimelineNode } from '../../loop/core';
+import { isTimeline, nodeOf } from '../../loop/core';
 import { type CellList, dataAt, ENTRIES_PER_CELL } from './cell-list';
 import type { TreeCell } from './cell-tree';
 import { type Forecast, forecastEffects } from './forecast';
+import type { RulesTimeline } from './rules-timeline';
 
 /** How far ahead a client is told what others' effects will do. */
 const FORECAST_SECONDS = 1;
@@ -21,18 +22,18 @@ export interface VisibleTimeline {
   /** The parent's place in the list, or -1 for the game itself. */
   readonly parent: number;
   /** The timeline in the replica, which has none but the seat's timers. */
-  readonly twin: TimelineNode;
+  readonly twin: RulesTimeline;
   /** What the effects will do that the seat's own rules did not start. */
   readonly forecast: Forecast | null;
 }
 
 /** Remembers which timelines one player's rules have used. The seat's next holder starts afresh. */
 export class SeatView {
-  readonly #used = new WeakSet<TimelineNode>();
+  readonly #used = new WeakSet<RulesTimeline>();
 
   /** Notes a use of a timeline. Its time follows from its ancestors', so those are in use too. */
-  noteUse(timeline: TimelineNode): void {
-    for (let node: TimelineNode | undefined = timeline; node; node = node.parent)
+  noteUse(timeline: RulesTimeline): void {
+    for (let node: RulesTimeline | undefined = timeline; node; node = node.parent)
       this.#used.add(node);
   }
 
@@ -41,7 +42,7 @@ export class SeatView {
    * A replica cannot show a timeline that is only read in a callback, or kept for a later projection.
    */
   watch(shared: unknown): unknown {
-    if (isTimeline(shared)) this.noteUse(nodeOf(shared));
+    if (isTimeline(shared)) this.noteUse(nodeOf(shared) as RulesTimeline);
     if (isTimeline(shared) || !holdsTimeline(shared, MAX_SHARED_DEPTH)) return shared;
     const mirror = Array.isArray(shared) ? [] : {};
     for (const key of Object.keys(shared as object)) {
@@ -53,8 +54,8 @@ export class SeatView {
   }
 
   /** Notes the match's timelines whose twins in a replica are among `twins`. */
-  noteTwins(root: TimelineNode, twins: Iterable<TimelineNode>): void {
-    const find = ({ parent, name }: TimelineNode): TimelineNode | undefined =>
+  noteTwins(root: RulesTimeline, twins: Iterable<RulesTimeline>): void {
+    const find = ({ parent, name }: RulesTimeline): RulesTimeline | undefined =>
       parent ? find(parent)?.children.find((child) => child.name === name) : root;
     for (const twin of twins) {
       const node = twin.lifetime.closeReason ? undefined : find(twin);
@@ -68,8 +69,8 @@ export class SeatView {
    * @param scope - The root cell of the seat's rules in the match.
    */
   timelines(
-    root: TimelineNode,
-    replicaRoot: TimelineNode,
+    root: RulesTimeline,
+    replicaRoot: RulesTimeline,
     scope: TreeCell,
     hz: number,
   ): VisibleTimeline[] {
@@ -78,7 +79,7 @@ export class SeatView {
       for (const child of (cell as TreeCell).children) ownCells.add(child);
 
     const visible: VisibleTimeline[] = [];
-    const add = (node: TimelineNode, twin: TimelineNode, parent: number): void => {
+    const add = (node: RulesTimeline, twin: RulesTimeline, parent: number): void => {
       const foreign = node.effects.filter(({ cell }) => !ownCells.has(cell));
       const forecast = forecastEffects(node, foreign, Math.ceil(FORECAST_SECONDS * hz));
       const place = visible.push({ parent, twin, forecast }) - 1;

@@ -4,15 +4,7 @@ import { fail } from '../../internal/validate';
 import { TOLERANCE_MS } from '../frames';
 import { TimerHeap, type HeapItem } from './timer-heap';
 
-export type SavedTimer = readonly [
-  due: number,
-  remainder: number,
-  sequence: number,
-  isPostponed: boolean,
-];
-export type SavedScheduler = readonly [now: number, tickTime: number, sequence: number];
-
-type Work<T> = (this: SchedulerAction<T>, state: T) => void;
+export type Work<T> = (this: SchedulerAction<T>, state: T) => void;
 
 /** An exact moment on one scheduler's time, at which a timer falls due or a tween ends. */
 interface Moment {
@@ -49,7 +41,7 @@ interface TimerHost {
   readonly ticked: boolean;
 }
 
-class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, HeapItem {
+export class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, HeapItem {
   readonly #scheduler: TickScheduler;
   due = 0;
   remainder = 0;
@@ -94,41 +86,41 @@ class Timer<T = unknown> extends Subscription implements SchedulerAction<T>, Hea
  * of timers and tweens from drifting. `now()` is what RxJS reads, and it never goes back.
  */
 export class TickScheduler implements SchedulerLike {
-  readonly #host: TimerHost;
+  protected readonly host: TimerHost;
   readonly #tick: TickProgress;
-  readonly #heap = new TimerHeap<Timer>();
+  protected readonly heap = new TimerHeap<Timer>();
   /**
    * Timers with no delay that were scheduled inside a tick. They wait for the next, or
    * `interval(0)` would spin.
    */
-  readonly #postponed = new Set<Timer>();
+  protected readonly postponed = new Set<Timer>();
   /** When the running timer fell due. The object is reused, so that firing allocates nothing. */
   readonly #firing = { scheduler: this, due: 0, remainder: 0 };
   /** The least that `now()` may give from here on. */
-  #now = 0;
+  protected earliest = 0;
   /** The time of the latest tick that the scheduler has seen. */
-  #tickTime: number;
-  #sequence = 0;
+  protected tickTime: number;
+  protected sequence = 0;
   #closed = false;
 
   constructor(host: TimerHost, tick: TickProgress) {
-    this.#host = host;
+    this.host = host;
     this.#tick = tick;
-    this.#tickTime = host.counter.time;
+    this.tickTime = host.counter.time;
   }
 
   /** The timeline's time. While a tick's timers fire, it is how far into the tick they have come. */
   now(): number {
     const { cause, timersPending, ticking, overslept } = this.#tick;
-    let now = this.#host.counter.time;
-    if (this.#closed) return Math.max(this.#now, now);
+    let now = this.host.counter.time;
+    if (this.#closed) return Math.max(this.earliest, now);
     if (cause?.scheduler === this) {
       if (ticking) now = timersPending ? cause.due : Math.max(now, cause.due);
     } else if (timersPending && !overslept) {
       // The timers that have yet to fire will report their due times, so `now` stays behind them.
-      now = Math.min(now, this.#heap.items[0]?.due ?? now, cause ? this.#translate(cause) : now);
+      now = Math.min(now, this.heap.items[0]?.due ?? now, cause ? this.#translate(cause) : now);
     }
-    return (this.#now = Math.max(this.#now, now));
+    return (this.earliest = Math.max(this.earliest, now));
   }
 
   /** The exact moment from which a timer or a tween counts if it starts now. */
@@ -147,7 +139,7 @@ export class TickScheduler implements SchedulerLike {
     const tick = this.#tick;
     const outer = tick.cause;
     tick.cause = tick.overslept
-      ? { scheduler: this, due: this.#host.counter.time, remainder: 0 }
+      ? { scheduler: this, due: this.host.counter.time, remainder: 0 }
       : { scheduler: this, due: moment, remainder: -lag };
     tryOrReport(action);
     tick.cause = outer;
@@ -162,12 +154,12 @@ export class TickScheduler implements SchedulerLike {
     this.delete(timer);
     const tick = this.#tick;
     const { cause } = tick;
-    const { time } = this.#host.counter;
-    timer.sequence = this.#sequence++;
+    const { time } = this.host.counter;
+    timer.sequence = this.sequence++;
     if (tick.ticking && (cause ? time + delay === time : delay <= TOLERANCE_MS)) {
       timer.due = time + delay;
       timer.remainder = 0;
-      this.#postponed.add(timer);
+      this.postponed.add(timer);
       return;
     }
     if (cause?.scheduler === this) {
@@ -181,34 +173,34 @@ export class TickScheduler implements SchedulerLike {
       timer.due = (tick.timersPending ? this.now() : origin) + delay;
       timer.remainder = delay - (timer.due - origin);
     }
-    this.#heap.add(timer);
+    this.heap.add(timer);
     if (timer.due <= time + TOLERANCE_MS) tick.hasDueTimers = true;
   }
 
   delete(timer: Timer): void {
-    this.#heap.delete(timer);
-    this.#postponed.delete(timer);
+    this.heap.delete(timer);
+    this.postponed.delete(timer);
   }
 
   /** Enters a new tick, and lets postponed timers back in. Call it before any timer fires. */
   prepare(): void {
     // This keeps `now()` the same whether or not a frame has read it since the last tick.
-    this.#now = Math.max(this.#now, this.#tickTime);
-    this.#tickTime = this.#host.counter.time;
-    for (const timer of this.#postponed) {
-      this.#postponed.delete(timer);
-      this.#heap.add(timer);
+    this.earliest = Math.max(this.earliest, this.tickTime);
+    this.tickTime = this.host.counter.time;
+    for (const timer of this.postponed) {
+      this.postponed.delete(timer);
+      this.heap.add(timer);
     }
   }
 
   /** Fires the timers that are due by the latest tick, in order. */
   fire(): void {
     const tick = this.#tick;
-    const { items } = this.#heap;
-    const { time } = this.#host.counter;
+    const { items } = this.heap;
+    const { time } = this.host.counter;
     while (items.length && items[0]!.due <= time + TOLERANCE_MS) {
       const timer = items[0]!;
-      this.#heap.delete(timer);
+      this.heap.delete(timer);
       // A copy, since a periodic timer gets its next due time while it is still running.
       const moment = (tick.cause = this.#firing);
       moment.due = tick.overslept ? Math.max(timer.due, time) : timer.due;
@@ -223,54 +215,16 @@ export class TickScheduler implements SchedulerLike {
     }
   }
 
-  /** The scheduler's own state. Each timer is saved by the subscription that waits for it. */
-  save(): SavedScheduler {
-    return [this.#now, this.#tickTime, this.#sequence];
-  }
-
-  restore(saved: SavedScheduler): void {
-    [this.#now, this.#tickTime, this.#sequence] = saved;
-  }
-
-  /** Drops every trace of the timers that are gone, between ticks. The others keep their order. */
-  forgetHistory(): void {
-    const timers = [...this.#heap.items, ...this.#postponed];
-    timers
-      .sort((a, b) => a.sequence - b.sequence)
-      .forEach((timer, rank) => (timer.sequence = rank));
-    const { time } = this.#host.counter;
-    this.restore([time, time, timers.length]);
-  }
-
-  /** Describes what `schedule` returned. Undefined if that timer has been cancelled. */
-  saveTimer(action: Subscription): SavedTimer | undefined {
-    const timer = action as Timer;
-    return timer.closed
-      ? undefined
-      : [timer.due, timer.remainder, timer.sequence, this.#postponed.has(timer)];
-  }
-
-  /** Schedules work exactly as a saved timer was, also among the timers that are due with it. */
-  restoreTimer(
-    work: Work<unknown>,
-    [due, remainder, sequence, isPostponed]: SavedTimer,
-  ): Subscription {
-    const timer = Object.assign(new Timer(this, work), { due, remainder, sequence });
-    if (isPostponed) this.#postponed.add(timer);
-    else this.#heap.add(timer);
-    return timer;
-  }
-
   /** Cancels every timer, and those scheduled from now on. */
   close(): void {
     this.#closed = true;
-    forEachOrReport([...this.#heap.items, ...this.#postponed], (timer) => timer.unsubscribe());
+    forEachOrReport([...this.heap.items, ...this.postponed], (timer) => timer.unsubscribe());
   }
 
   /** A moment of another timeline, on this timeline's time. */
   #translate({ scheduler, due, remainder }: Moment): number {
-    const { counter, frameCounter, ticked } = this.#host;
-    const other = scheduler.#host;
+    const { counter, frameCounter, ticked } = this.host;
+    const other = scheduler.host;
     if (!ticked || !other.ticked || !other.counter.delta) return counter.time;
     const ticksAgo = (other.counter.time - due - remainder) / other.counter.delta;
     // The two speeds are known only for the latest tick, so their ratio is not trusted any further.
