@@ -13,3 +13,4 @@ export * from 'tickstream/sim';
 export * from 'tickstream/testing';
 export { Engine, Matrix, PointerEventTypes, Scene, Vector3 } from '@babylonjs/core';
 export { default as assert } from 'node:assert';
+export { scanInto, withCell } from 'tickstream/rules';
