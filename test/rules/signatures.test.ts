@@ -38,6 +38,24 @@ it("infers RxJS's types", () => {
   gives(R.combineLatest([]));
 });
 
+it("completes startWith after its source's teardown, as RxJS does", () => {
+  const orderWith = ({
+    of,
+    finalize,
+    startWith,
+  }: Pick<typeof R, 'of' | 'finalize' | 'startWith'>) => {
+    const order: string[] = [];
+    of(1)
+      .pipe(
+        finalize(() => order.push('finalize')),
+        startWith(0),
+      )
+      .subscribe({ complete: () => order.push('complete') });
+    return order;
+  };
+  expect(orderWith(R)).toEqual(orderWith(Rx));
+});
+
 const scheduler = Rx.asyncScheduler;
 const project = () => one$;
 

@@ -17,14 +17,18 @@ export function startWith<T, Values extends readonly unknown[] = T[]>(
       if (!cell.isRestored)
         for (let i = 0; i < values.length && !subscriber.closed; i++) subscriber.next(values[i]);
       if (subscriber.closed) return;
-      // RxJS's is a `concat`, which completes only after the source's teardown has run.
-      let hasCompleted = false;
+      // RxJS's is a `concat`, which completes only after the source's teardown has run. For a source
+      // that completes at once, that is when `subscribe` returns.
+      let [isSubscribed, hasCompleted] = [false, false];
+      const completeIfDone = (): void => {
+        if (isSubscribed && hasCompleted) subscriber.complete();
+      };
       const observer = {
         complete: (): void => void (hasCompleted = true),
-        finalize: (): void => {
-          if (hasCompleted) subscriber.complete();
-        },
+        finalize: completeIfDone,
       };
       cell.subscribe(source, new OperatorSubscriber(subscriber, observer));
+      isSubscribed = true;
+      completeIfDone();
     });
 }
