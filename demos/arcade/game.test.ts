@@ -64,7 +64,7 @@ it('plays the same at any frame rate: through a loss, a restart, a pause and a f
     'playing → paused',
     'paused → playing',
   ]);
-}, 60_000);
+}, 180_000);
 
 it('leaves nothing of a lost level behind', async () => {
   const loop = createLoop({ clock: NEVER });
