@@ -27,7 +27,7 @@ export function createDash({ bonus = (): number => 1, isChanged = false } = {}) 
     seats: 3,
     input,
     create: () => ({ x: [0, 0, 0], dashes: [0, 0, 0], waves: 0, log: [] as string[] }),
-    entities,
+    entities: (state) => entities(state),
     shared: (game) => ({ bus: createBus<{ strike: number }>(), world: game.timeline('world') }),
     rules: (game) => {
       const { bus, world } = game.shared;

@@ -89,7 +89,8 @@ describe('pipelines under predict', () => {
     expect(player.states.values).toEqual([]);
   });
 
-  const { id, version, hz, seats, create } = dash;
+  const { id, version, hz, seats } = dash;
+  const create = (seed: number) => dash.create(seed);
   const stepped = defineSimulation({
     id,
     version,
@@ -97,7 +98,7 @@ describe('pipelines under predict', () => {
     seats,
     input,
     create,
-    entities,
+    entities: (state) => entities(state),
     step: (state) => state,
   });
 

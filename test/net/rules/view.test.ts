@@ -16,7 +16,7 @@ import { describe, expect, it } from 'vitest';
 import { DASH_TICKS, entities, input, LINKS, LINKS_AND_RATES } from './dash';
 import { startRoom } from './rig';
 
-const base = { id: 'hidden', version: 1, hz: 60, seats: 3, input, entities };
+const base = { id: 'hidden', version: 1, hz: 60, seats: 3, input };
 const textOf = (messages: Uint8Array[]) => Buffer.concat(messages).toString('latin1');
 
 /**
@@ -33,6 +33,7 @@ function createSecrets(word: string, number: number, { hasView = true } = {}) {
     ...base,
     create: () => ({ x: [0, 0, 0] }),
     ...(hasView && { view: (state: { x: number[] }) => state }),
+    entities,
     shared: (game) => ({
       world: game.timeline('world'),
       vault: game.timeline(`timeline-${word}`),
@@ -107,6 +108,7 @@ describe('the secrets of a game with a view', () => {
         ...base,
         create: () => ({ x: [0, 0, 0] }),
         view: (state) => state,
+        entities: (state) => entities(state),
         seatRules: (game, seat) =>
           game.input$(seat).pipe(
             R.filter(({ strike }) => strike),
@@ -139,11 +141,12 @@ interface StopState {
 }
 
 /** The server's rules start an effect on the world at 3 s. Players dash on a timeline below the world. */
-function createStop(effect: () => TimeEffect, onRules = () => {}) {
+function createStop(effect: () => TimeEffect, onRules: () => unknown = () => {}) {
   return defineSimulation({
     ...base,
     create: (): StopState => ({ x: [0, 0, 0], rates: [0, 0, 0], log: [] }),
     view: (state) => state,
+    entities: (state) => entities(state),
     shared: (game) => {
       const world = game.timeline('world');
       return { world, bodies: [0, 1, 2].map((seat) => world.timeline(`body ${seat}`)) };
@@ -247,7 +250,7 @@ describe('the client of a game with a view', () => {
   it('never runs the rules of the match', () => {
     let runs = 0;
     const { join, run } = startRoom(createStop(hitStop));
-    const player = join({}, { game: createStop(hitStop, () => void runs++) });
+    const player = join({}, { game: createStop(hitStop, () => runs++) });
     run(1000);
     expect(player.states.values.length).toBeGreaterThan(30);
     expect(runs).toBe(0);
@@ -265,6 +268,7 @@ describe('the client of a game with a view', () => {
       ...base,
       create: () => ({ x: [0, 0, 0] }),
       view: (state) => state,
+      entities: (state) => entities(state),
       shared: (game) => {
         const world = game.timeline('world');
         world.scale = 0.25;
@@ -289,6 +293,7 @@ describe('the client of a game with a view', () => {
       ...base,
       create: () => ({ x: [0, 0, 0], beats: 0, left: 0 }),
       view: (state) => state,
+      entities: (state) => entities(state),
       shared: (game) => ({
         bus: createBus<{ strike: undefined }>(),
         phase: createStateMachine(game, {
@@ -308,7 +313,7 @@ describe('the client of a game with a view', () => {
           phase.during('play', () => game.tick$.pipe(R.tap(() => game.state.x[seat]!++))),
           phase.leaving('play').pipe(R.finalize(() => game.state.left++)),
           bus.on('strike').pipe(R.tap(() => phase.go('over'))),
-          game.input$(seat).pipe(R.tap(({ strike }) => strike && bus.publish('strike', undefined))),
+          game.input$(seat).pipe(R.tap(({ strike }) => strike && bus.publish('strike'))),
         );
       },
     });
