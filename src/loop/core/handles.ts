@@ -1,7 +1,13 @@
 // The objects that users hold for a loop, a timeline and real time. A handle has the members of its
 // public interface and no others. It checks its arguments, and passes the work to a `TimelineNode`.
 // The rest of the library gets from a handle to its node with `requireTimeSource` or `requireLoop`.
-import { noop, type Observable, type SchedulerAction, type SchedulerLike } from 'rxjs';
+import {
+  noop,
+  type Observable,
+  type SchedulerAction,
+  type SchedulerLike,
+  type Subscription,
+} from 'rxjs';
 import { changeOnce, requireCallback, requireOwner } from '../../internal/cells';
 import { COMPLETED } from '../../internal/emitter';
 import {
@@ -24,8 +30,6 @@ import {
 import { type LoopRunner, runnerOf } from './loop';
 import type { Loop, Timeline, TimeSource } from './time-source';
 import { TimelineNode } from './timeline';
-
-const nodesByScheduler = /* @__PURE__ */ new WeakMap<SchedulerLike, TimelineNode>();
 
 export class TimeSourceHandle implements TimeSource {
   readonly name: string;
@@ -66,7 +70,7 @@ export class TimeSourceHandle implements TimeSource {
   }
 
   get scheduler(): SchedulerLike {
-    return (this.#scheduler ??= createSchedulerHandle(this.#node));
+    return (this.#scheduler ??= new SchedulerHandle(this.#node));
   }
 
   get children(): Timeline[] {
@@ -180,22 +184,34 @@ function readable(node: TimelineNode, what: string): TimelineNode {
   return node;
 }
 
-function createSchedulerHandle(node: TimelineNode): SchedulerLike {
-  const { host } = node.group;
-  const handle: SchedulerLike = {
-    now: () => readable(node, 'scheduler.now').scheduler.now(),
-    schedule<T>(work: (this: SchedulerAction<T>, state: T) => void, delay?: number, state?: T) {
-      requireOwner(host, 'scheduler');
-      return node.schedule(work, delay, state);
-    },
-  };
-  nodesByScheduler.set(handle, node);
-  return handle;
+class SchedulerHandle implements SchedulerLike {
+  readonly #node: TimelineNode;
+
+  constructor(node: TimelineNode) {
+    this.#node = node;
+  }
+
+  static nodeOf(scheduler: SchedulerHandle): TimelineNode {
+    return scheduler.#node;
+  }
+
+  now(): number {
+    return readable(this.#node, 'scheduler.now').scheduler.now();
+  }
+
+  schedule<T>(
+    work: (this: SchedulerAction<T>, state: T) => void,
+    delay?: number,
+    state?: T,
+  ): Subscription {
+    requireOwner(this.#node.group.host, 'scheduler');
+    return this.#node.schedule(work, delay, state);
+  }
 }
 
 /** The timeline whose `scheduler` this is, if it is a timeline's. */
 export function timelineOfScheduler(scheduler: SchedulerLike): TimelineNode | undefined {
-  return nodesByScheduler.get(scheduler);
+  return scheduler instanceof SchedulerHandle ? SchedulerHandle.nodeOf(scheduler) : undefined;
 }
 
 function handleOfChild(node: TimelineNode): Timeline {

@@ -43,6 +43,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
   /** Time that has passed, and that no frame has covered yet. */
   unrenderedTime = 0;
   timers: TickScheduler | undefined;
+  /** The timers of `timerAt`, by instant. A weak map would make each load's dropped timelines slow to collect. */
+  sharedTimers: Map<number, unknown> | undefined;
   /** The object that users hold for a child timeline. */
   handle: Timeline | undefined;
 

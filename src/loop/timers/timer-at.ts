@@ -15,9 +15,6 @@ interface SharedTimer {
 
 type SavedSharedTimer = readonly [isOverdue: boolean, timer: SavedTimer];
 
-/** Events at one instant share a timer. With one each, rounding of their delays could swap them. */
-const timersByTimeline = new WeakMap<TimelineNode, Map<number, SharedTimer>>();
-
 /**
  * Emits once, when a timeline reaches a time, and completes. Events fire in the order of their
  * times, then of subscription; an event whose time has passed fires in the next tick. Unsubscribing
@@ -42,8 +39,8 @@ export function timerAt(time: TimeSource, instant: number): Observable<number> {
       (node.scheduler as SavableScheduler).saveTimer(timer.action)!,
     ]);
     const waiting = node.stream<number>('timers', (waiter) => {
-      const timersByTime = timersByTimeline.get(node) ?? new Map<number, SharedTimer>();
-      timersByTimeline.set(node, timersByTime);
+      // Events at one instant share a timer. With one each, rounding of their delays could swap them.
+      const timersByTime = (node.sharedTimers ??= new Map()) as Map<number, SharedTimer>;
       timer = timersByTime.get(instant) ?? createTimer(node, timersByTime, instant, saved);
       timer.emitter.add(waiter);
       return () => {

@@ -238,6 +238,9 @@ export class TreeCell implements Cell {
   isInert = false;
   #data: unknown;
   #read: (() => unknown) | undefined;
+  /** Whether `data` can never change, as a branch's tag of primitives cannot. */
+  #isConstant = false;
+  #savedConstant: unknown;
   /** Set until the load that restores this cell has finished. */
   #saved: SavedPlace | undefined;
 
@@ -261,6 +264,12 @@ export class TreeCell implements Cell {
   /** What a save writes for this cell. */
   get data(): unknown {
     return this.#read ? this.#read() : (this.#data ?? null);
+  }
+
+  /** `data` in its saved form. */
+  save(isOfState: (object: object) => boolean): unknown {
+    if (this.#isConstant) return (this.#savedConstant ??= saveValue(this.data, isOfState));
+    return saveValue(this.data, isOfState);
   }
 
   keep<State extends object>(initial: State): State {
@@ -314,6 +323,7 @@ export class TreeCell implements Cell {
   ): (subscriber: Subscriber<T>) => void {
     const branch = this.host.createChild(this, BRANCH, Subscription.EMPTY);
     branch.#data = tag;
+    branch.#isConstant = !holdsObject(tag);
     // Branches are saved in the order of subscription, and the scope may set off another one first.
     this.children.delete(branch);
     const input = branch.runScope(body, this.kind);
@@ -321,7 +331,7 @@ export class TreeCell implements Cell {
       branch.subscription = subscriber;
       if (this.subscription.closed) subscriber.unsubscribe();
       this.children.add(branch);
-      if (!branch.isRestored && holdsObject(tag)) this.host.newBranches.add(branch);
+      if (!branch.isRestored && !branch.#isConstant) this.host.newBranches.add(branch);
       subscriber.add(() => {
         this.children.delete(branch);
         this.host.newBranches.delete(branch);
@@ -438,7 +448,7 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
     if (cell.wasEnded || cell.subscription.closed) return void list.push(cell.kind, null, ENDED);
     const at = list.push(cell.kind, null, 0) - ENTRIES_PER_CELL;
     try {
-      list[at + 1] = saveValue(cell.data, isOfState);
+      list[at + 1] = cell.save(isOfState);
     } catch (error) {
       if (!(error instanceof UnsavableValue)) throw error;
       // The system's name may lie further on in the list, so the error waits for the end.

@@ -33,9 +33,8 @@ export function saveValue(
   isOfState: (object: object) => boolean,
   depth = 0,
 ): unknown {
-  if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
-  if (typeof value === 'number' && Number.isFinite(value) && !Object.is(value, -0)) return value;
-  if (typeof value !== 'object') {
+  if (isSavedAsItIs(value)) return value;
+  if (typeof value !== 'object' || !value) {
     const special = SPECIALS.findIndex((each) => Object.is(each, value));
     return (
       SAVED_SPECIALS[special] ?? refuse(`a ${typeof value}`, 'Keep plain data that says what to do')
@@ -52,8 +51,15 @@ export function saveValue(
     for (let i = 0; i < value.length; i++) saved.push(saveValue(value[i], isOfState, depth + 1));
     return saved;
   }
-  if (isPlainObject(value))
-    return mapFields(value, (field) => saveValue(field, isOfState, depth + 1));
+  if (isPlainObject(value)) {
+    // A spread keeps a key named __proto__ as a field, where an assignment to a new object would not.
+    const saved = { ...value };
+    for (const key in saved) {
+      const field = saved[key];
+      if (!isSavedAsItIs(field)) saved[key] = saveValue(field, isOfState, depth + 1);
+    }
+    return saved;
+  }
   const kind = typedArrayKind(value);
   if (kind !== undefined) return [BYTES, kind, bytesOf(value as Uint8Array).slice()];
   const errorClass = ERROR_CLASSES.findIndex(
@@ -68,10 +74,14 @@ export function saveValue(
 
 /** Makes a new value from a saved one. Throws if `saveValue` cannot have written it. */
 export function loadValue(saved: unknown): unknown {
-  if (isPlainObject(saved)) return mapFields(saved, loadValue);
-  if (!Array.isArray(saved)) return saved;
+  if (typeof saved !== 'object') return saved;
+  if (!Array.isArray(saved)) return isPlainObject(saved) ? loadFields(saved) : saved;
+  if (saved[0] === ARRAY) {
+    const items: unknown[] = [];
+    for (let i = 1; i < saved.length; i++) items.push(loadValue(saved[i]));
+    return items;
+  }
   const [tag, ...rest] = saved as [number, ...unknown[]];
-  if (tag === ARRAY) return rest.map(loadValue);
   if (tag === BYTES)
     return typedArrayOf(rest[0] as string, new Uint8Array(rest[1] as Uint8Array).buffer);
   const ErrorClass = tag === ERROR ? ERROR_CLASSES[rest[0] as number] : undefined;
@@ -89,11 +99,16 @@ function fieldsOfError(error: Error): object {
   return Object.fromEntries(kept.map((key) => [key, Reflect.get(error, key)]));
 }
 
-function mapFields(object: Record<string, unknown>, project: (field: unknown) => unknown): object {
-  // A spread keeps a key named __proto__ as a field, where an assignment to a new object would not.
-  const copy = { ...object };
-  for (const key in copy) copy[key] = project(copy[key]);
-  return copy;
+function isSavedAsItIs(value: unknown): boolean {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0);
+  return typeof value === 'string' || typeof value === 'boolean' || value === null;
+}
+
+function loadFields(saved: Record<string, unknown>): object {
+  const fields = { ...saved };
+  for (const key in fields)
+    if (typeof fields[key] === 'object') fields[key] = loadValue(fields[key]);
+  return fields;
 }
 
 function refuse(what: string, advice: string): never {
