@@ -114,3 +114,20 @@ function loadFields(saved: Record<string, unknown>): object {
 function refuse(what: string, advice: string): never {
   throw new UnsavableValue(`keeps ${what}. ${advice}`);
 }
+
+/** Tells whether an object is a part of a state. The state is searched only if that is asked. */
+export function partTestOf(state: unknown): (object: object) => boolean {
+  let parts: Set<unknown> | undefined;
+  return (object) => (parts ??= partsOfState(state)).has(object);
+}
+
+/** Every array and plain object in a state. */
+function partsOfState(state: unknown): Set<unknown> {
+  const parts = new Set([state]);
+  for (const part of parts) {
+    if (!Array.isArray(part) && !isPlainObject(part)) continue;
+    for (const inner of Object.values(part))
+      if (typeof inner === 'object' && inner) parts.add(inner);
+  }
+  return parts;
+}

@@ -15,10 +15,5 @@
 export { type CellList, childrenOf, dataAt, describeCell, hasEnded, kindAt } from './cell-list';
 export { loadValue, saveValue } from './cell-values';
 export type { Forecast } from './forecast';
-export {
-  hasRules,
-  readSavedRules,
-  RulesRunner,
-  type SavedRules,
-  type SavedTimelineEntry,
-} from './rules-runner';
+export { hasRules, RulesRunner } from './rules-runner';
+export { readSavedRules, type SavedRules, type SavedTimelineEntry } from './saved-rules';

@@ -1,52 +1,24 @@
-import { Observable, map as stockMap } from 'rxjs';
-import { requireCallback, runAsHost } from '../../internal/cells';
-import { isPlainObject } from '../../internal/data';
+import { Observable } from 'rxjs';
+import { runAsHost } from '../../internal/cells';
 import { ReentrancyQueue, throwUnhandled } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
-import { nodeOf, TickGroup, type Timeline, TimeSourceHandle } from '../../loop/core';
+import { TickGroup } from '../../loop/core';
 import { LoopObservers, tickSlot } from '../../loop/schedule';
-import type { Random } from '../../math/random';
 import {
   type Context,
-  type Game,
   type GameEvent,
   hasStep,
-  requireSeat,
   type Seat,
   type ValidatedSimulation,
 } from '../definition';
-import type { Hit, Ray } from '../entities';
-import { type CellList, isCellList } from './cell-list';
+import type { CellList } from './cell-list';
 import { CellTree, saveCells, type TreeCell } from './cell-tree';
-import { loadValue, saveValue } from './cell-values';
-import { followForecast, type Forecast } from './forecast';
-import { RulesTimeline, type SavedTimeline } from './rules-timeline';
+import { loadValue, partTestOf, saveValue } from './cell-values';
+import { followForecast } from './forecast';
+import { RulesTimeline } from './rules-timeline';
 import { renumberListeners, SeatView } from './seat-view';
-
-/** Everything that a match's pipelines hold between two ticks, as plain data. Never changed. */
-export interface SavedRules {
-  readonly nextOrder: number;
-  /** The live timelines, parents first. */
-  readonly timelines: readonly unknown[];
-  /** The cells of the definition's `shared` and `rules`. Null for what is not to run. */
-  readonly shared: CellList | null;
-  readonly rules: CellList | null;
-  /** The cells of `seatRules`, by seat. Null for a seat whose rules are not to run. */
-  readonly seats: readonly (CellList | null)[];
-  /** The events that the rules emitted at tick 0, which are reported with tick 1. */
-  readonly earlyEvents: unknown;
-  /** Only in what `saveSeat` gives: by timeline, what the effects will do whose cells are left out. */
-  readonly forecasts?: readonly (Forecast | null)[];
-}
-
-export type SavedTimelineEntry = [parent: number, name: string, timeline: SavedTimeline];
-
-/** What the rules work on during one tick, or while they start. */
-interface Turn<State> {
-  state: State;
-  readonly seats: readonly Seat<unknown>[];
-  readonly context: Context;
-}
+import type { SavedRules, SavedTimelineEntry } from './saved-rules';
+import { GameHandle, type Turn } from './game-handle';
 
 /** Whether a game has any pipelines. A game with only a `step` needs no `RulesRunner`. */
 export function hasRules(game: ValidatedSimulation): boolean {
@@ -271,105 +243,4 @@ export class RulesRunner<State = unknown> {
 function saveTimeline(node: RulesTimeline, parent: number): unknown {
   const entry: SavedTimelineEntry = [parent, node.name, node.save()];
   return saveValue(entry, () => false);
-}
-
-/** The `game` that the rules are given. */
-class GameHandle<State> extends TimeSourceHandle implements Game<State> {
-  shared: unknown;
-  readonly #root: RulesTimeline;
-  readonly #definition: ValidatedSimulation<State>;
-  /** All of a match's handles share this record. */
-  #current: { turn: Turn<State> | undefined } = { turn: undefined };
-  #seatView: SeatView | undefined;
-
-  constructor(root: RulesTimeline, definition: ValidatedSimulation<State>) {
-    super(root);
-    this.#root = root;
-    this.#definition = definition;
-  }
-
-  get turn(): Turn<State> {
-    return this.#current.turn!;
-  }
-
-  enter(turn: Turn<State> | undefined): void {
-    this.#current.turn = turn;
-  }
-
-  /** Another handle to the same game, which tells `view` of each timeline that is got through it. */
-  watchedBy(view: SeatView): GameHandle<State> {
-    const game = new GameHandle(this.#root, this.#definition);
-    game.#current = this.#current;
-    game.#seatView = view;
-    game.shared = view.watch(this.shared);
-    return game;
-  }
-
-  override timeline(name: string): Timeline {
-    const timeline = super.timeline(name);
-    this.#seatView?.noteUse(nodeOf(timeline) as RulesTimeline);
-    return timeline;
-  }
-
-  get state(): State {
-    return this.#use('game.state').state;
-  }
-
-  get random(): Random {
-    return this.#use('game.random').context.random;
-  }
-
-  readonly emit = (event: GameEvent): void => this.#use('game.emit').context.emit(event);
-
-  readonly raycast = (ray: Ray): Hit | undefined => this.#use('game.raycast').context.raycast(ray);
-
-  readonly input$ = (seat: number): Observable<unknown> => {
-    requireSeat('game.input$', this.#definition, seat);
-    const ticks = this.#root.ticks(tickSlot('input$', { phase: 'input' }));
-    return ticks.pipe(stockMap(() => this.turn.seats[seat]!.input));
-  };
-
-  #use(what: string): Turn<State> {
-    const { host } = this.#root.group;
-    requireCallback(host, what);
-    return (
-      this.#current.turn ??
-      host!.refuse(
-        `${what}: a stream emitted while the rules were being loaded. Check that every operator comes from 'tickstream/rules', not from 'rxjs'`,
-      )
-    );
-  }
-}
-
-/** Tells whether an object is a part of a state. The state is searched only if that is asked. */
-function partTestOf(state: unknown): (object: object) => boolean {
-  let parts: Set<unknown> | undefined;
-  return (object) => (parts ??= partsOfState(state)).has(object);
-}
-
-/** Every array and plain object in a state. */
-function partsOfState(state: unknown): Set<unknown> {
-  const parts = new Set([state]);
-  for (const part of parts) {
-    if (!Array.isArray(part) && !isPlainObject(part)) continue;
-    for (const inner of Object.values(part))
-      if (typeof inner === 'object' && inner) parts.add(inner);
-  }
-  return parts;
-}
-
-/** Checks the shape of saved rules that came from a file or another machine. */
-export function readSavedRules(data: unknown, seats: number): SavedRules {
-  const saved = (isPlainObject(data) ? data : {}) as Partial<SavedRules>;
-  const lists = Array.isArray(saved.seats) &&
-    saved.seats.length === seats && [saved.shared, saved.rules, ...saved.seats];
-  const isWhole =
-    Number.isSafeInteger(saved.nextOrder) &&
-    Array.isArray(saved.timelines) &&
-    Array.isArray(saved.earlyEvents) &&
-    saved.forecasts === undefined;
-  if (!isWhole || !lists || !lists.every((list) => list === null || isCellList(list))) {
-    throw new TypeError('the saved rules are damaged');
-  }
-  return saved as SavedRules;
 }

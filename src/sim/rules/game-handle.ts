@@ -1,0 +1,89 @@
+import { map as stockMap, type Observable } from 'rxjs';
+import { IMPORT_HINT, requireCallback } from '../../internal/cells';
+import { nodeOf, type Timeline, TimeSourceHandle } from '../../loop/core';
+import { tickSlot } from '../../loop/schedule';
+import type { Random } from '../../math/random';
+import {
+  type Context,
+  type Game,
+  type GameEvent,
+  requireSeat,
+  type Seat,
+  type ValidatedSimulation,
+} from '../definition';
+import type { Hit, Ray } from '../entities';
+import type { RulesTimeline } from './rules-timeline';
+import type { SeatView } from './seat-view';
+
+/** What the rules work on during one tick, or while they start. */
+export interface Turn<State> {
+  state: State;
+  readonly seats: readonly Seat<unknown>[];
+  readonly context: Context;
+}
+
+/** The `game` that the rules are given. */
+export class GameHandle<State> extends TimeSourceHandle implements Game<State> {
+  shared: unknown;
+  readonly #root: RulesTimeline;
+  readonly #definition: ValidatedSimulation<State>;
+  /** All of a match's handles share this record. */
+  #current: { turn: Turn<State> | undefined } = { turn: undefined };
+  #seatView: SeatView | undefined;
+
+  constructor(root: RulesTimeline, definition: ValidatedSimulation<State>) {
+    super(root);
+    this.#root = root;
+    this.#definition = definition;
+  }
+
+  get turn(): Turn<State> {
+    return this.#current.turn!;
+  }
+
+  enter(turn: Turn<State> | undefined): void {
+    this.#current.turn = turn;
+  }
+
+  /** Another handle to the same game, which tells `view` of each timeline that is got through it. */
+  watchedBy(view: SeatView): GameHandle<State> {
+    const game = new GameHandle(this.#root, this.#definition);
+    game.#current = this.#current;
+    game.#seatView = view;
+    game.shared = view.watch(this.shared);
+    return game;
+  }
+
+  override timeline(name: string): Timeline {
+    const timeline = super.timeline(name);
+    this.#seatView?.noteUse(nodeOf(timeline) as RulesTimeline);
+    return timeline;
+  }
+
+  get state(): State {
+    return this.#use('game.state').state;
+  }
+
+  get random(): Random {
+    return this.#use('game.random').context.random;
+  }
+
+  readonly emit = (event: GameEvent): void => this.#use('game.emit').context.emit(event);
+
+  readonly raycast = (ray: Ray): Hit | undefined => this.#use('game.raycast').context.raycast(ray);
+
+  readonly input$ = (seat: number): Observable<unknown> => {
+    requireSeat('game.input$', this.#definition, seat);
+    const ticks = this.#root.ticks(tickSlot('input$', { phase: 'input' }));
+    return ticks.pipe(stockMap(() => this.turn.seats[seat]!.input));
+  };
+
+  #use(what: string): Turn<State> {
+    const { host } = this.#root.group;
+    requireCallback(host, what);
+    return (
+      this.#current.turn ??
+      host!.refuse(`${what}: a stream emitted while the rules were being loaded. ${IMPORT_HINT}`)
+    );
+  }
+}
