@@ -1,5 +1,5 @@
-// The Babylon.js adapter. It imports nothing from Babylon, and takes your objects. Start at engine/,
-// which drives a loop and renders its scenes.
+// The Babylon.js adapter. It imports nothing from Babylon, and takes your objects. Start at
+// engine/, which drives a loop and renders its scenes.
 
 export type { Collision, Trigger } from './collisions';
 export {

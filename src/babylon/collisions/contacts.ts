@@ -1,7 +1,7 @@
 // Havok reports contact points, not pairs of bodies. Each triangle or child shape starts and
-// finishes by itself, and the numbers of starts and finishes do not match, so they cannot be counted.
-// But Havok reports every point that touches in every step, unless the bodies sleep. So a pair
-// touches for as long as it is reported, or sleeps.
+// finishes by itself, and the numbers of starts and finishes do not match, so they cannot be
+// counted. But Havok reports every point that touches in every step, unless the bodies sleep. So a
+// pair touches for as long as it is reported, or sleeps.
 import type { Vec3 } from '../../math/geometry';
 import {
   type BodyId,

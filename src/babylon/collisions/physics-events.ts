@@ -63,7 +63,8 @@ export class PhysicsEvents {
   }
 
   beforeStep(): void {
-    // A new thin instance may have taken a removed one's index, and must start after that has ended.
+    // A new thin instance may have taken a removed one's index, and must start after that has
+    // ended.
     this.#endRemovedPairs();
     if (this.#collisions.observed) this.#listening = true;
     else if (this.#listening) this.#stopListening();

@@ -23,8 +23,8 @@ const OPPOSITE_WINDING: Readonly<Record<number, number>> = { 2304: 2305, 2305: 2
  * opposite winding. Splitting the call, and not the mesh, serves every pass that the mesh is in,
  * such as shadows and glow, and leaves picking and occlusion as they are.
  *
- * WebGL cannot start a draw call at an instance other than 0, so these instances have GPU buffers of
- * their own.
+ * WebGL cannot start a draw call at an instance other than 0, so these instances have GPU buffers
+ * of their own.
  */
 export class MirroredInstances {
   readonly #mesh: CrowdMesh;

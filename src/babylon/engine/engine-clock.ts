@@ -41,10 +41,10 @@ function renderLoopOf(engine: FramedEngine): RenderLoop {
 /**
  * Babylon's render loop as a source of readings, shared by all of an engine's `engineClock`s.
  *
- * Babylon begins a frame before it calls back, but a loop's `pace` may yet skip that frame. An empty
- * frame would blank the views and cut the next delta short. So where `renderScene` is in charge,
- * the reading goes out at the point where Babylon applies `maxFPS`, and Babylon is told to skip its
- * frame. The loop then begins and ends one itself, as it does under any other clock.
+ * Babylon begins a frame before it calls back, but a loop's `pace` may yet skip that frame. An
+ * empty frame would blank the views and cut the next delta short. So where `renderScene` is in
+ * charge, the reading goes out at the point where Babylon applies `maxFPS`, and Babylon is told to
+ * skip its frame. The loop then begins and ends one itself, as it does under any other clock.
  */
 class RenderLoop {
   readonly #engine: FramedEngine;

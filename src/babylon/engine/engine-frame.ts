@@ -14,7 +14,7 @@ import { tryOrReport } from '../../internal/emitter';
 import { intercept, isBackgroundFrame } from '../../internal/util';
 import type { LoopObservers } from '../../loop/schedule';
 import type { FramedEngine } from './internals';
-import { type SceneRender, LoopScenes, render } from './loop-scenes';
+import { LoopScenes, render, type SceneRender } from './loop-scenes';
 
 const frames = /* @__PURE__ */ new WeakMap<FramedEngine, EngineFrame>();
 

@@ -1,4 +1,4 @@
-import { Observable, takeUntil, type Subscription } from 'rxjs';
+import { Observable, type Subscription, takeUntil } from 'rxjs';
 import { subscribeFor } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';

@@ -1,4 +1,4 @@
-import { defaultIfEmpty, defer, map, of, take, type Observable } from 'rxjs';
+import { defaultIfEmpty, defer, map, type Observable, of, take } from 'rxjs';
 import { fail } from '../../internal/validate';
 import { type BabylonObservable, isBabylonObservable, observeBabylon } from './from-babylon';
 import type { Priority } from './shared-observer';

@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
-import { fail } from '../../internal/validate';
-import { SharedObserver, type Priority } from './shared-observer';
 import { intercept } from '../../internal/util';
+import { fail } from '../../internal/validate';
+import { type Priority, SharedObserver } from './shared-observer';
 
 /** The part of Babylon's `Observable` that tickstream uses. */
 export interface BabylonObservable<T> {

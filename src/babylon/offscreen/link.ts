@@ -1,12 +1,12 @@
 import { concat, defer, type Observable, Subscription, throwError } from 'rxjs';
 import {
-  COMPLETED,
   type CloseReason,
+  COMPLETED,
   Emitter,
   Lifetime,
   reportUnhandledError,
 } from '../../internal/emitter';
-import { type PageMessage, type WorkerMessage, listenUntilClosed, post } from './protocol';
+import { listenUntilClosed, type PageMessage, post, type WorkerMessage } from './protocol';
 
 /** The most messages that are kept for the first subscriber of `message$`. */
 const MAX_BACKLOG_MESSAGES = 100_000;

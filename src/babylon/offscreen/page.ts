@@ -10,13 +10,13 @@ import { keyboard, type PageElement, pointer, pollGamepads } from '../../input/d
 import { Link } from './link';
 import {
   type CanvasSize,
-  type WorkerMessage,
   isMessageScope,
-  type MessageScopeLike,
   listenUntilClosed,
+  type MessageScopeLike,
   onHandshake,
   post,
   type Presence,
+  type WorkerMessage,
 } from './protocol';
 import { watchPresence, watchSize } from './watch-canvas';
 

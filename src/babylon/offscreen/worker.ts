@@ -1,15 +1,15 @@
 import { type Observable, Subscription } from 'rxjs';
+import { Emitter, ValueEmitter } from '../../internal/emitter';
 import { dispatchAsCurrent } from '../../input/actions';
 import { announcedClaims, type ControlEvent, isRelative } from '../../input/controls';
 import { Link } from './link';
-import { Emitter, ValueEmitter } from '../../internal/emitter';
 import {
   type CanvasSize,
-  type PageMessage,
   isMessageScope,
-  type MessageScopeLike,
   listenUntilClosed,
+  type MessageScopeLike,
   onHandshake,
+  type PageMessage,
   post,
   type Presence,
   type StartMessage,

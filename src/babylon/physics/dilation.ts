@@ -1,13 +1,13 @@
 import {
+  type BodyInstance,
   DYNAMIC,
   type HavokBody,
-  type BodyInstance,
   instancesOf,
   STATIC,
   type Vector,
 } from '../havok';
-import { SlowdownCorrector, type Velocity } from './slowdown';
 import type { Recoil } from './recoil';
+import { SlowdownCorrector, type Velocity } from './slowdown';
 
 /**
  * Below this scale, dividing Havok's 32-bit velocities by the scale would turn noise into speed.

@@ -204,13 +204,17 @@ export function createPhysics(
   return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
 }
 
-/** Keeps Babylon from stepping the world, and makes the plugin this scene's alone, until unsubscribed. */
+/**
+ * Keeps Babylon from stepping the world, and makes the plugin this scene's alone, until
+ * unsubscribed.
+ */
 function takeOver({ scene, plugin }: World): Subscription {
   const { physicsEnabled } = scene;
   scene.physicsEnabled = false;
   // Plugins may share one Havok. What we intercept in it must concern this plugin only.
   const restoreHavok = override(plugin, '_hknp', { value: Object.create(plugin._hknp) });
-  // Babylon asks whichever scene rendered last whether this is a large world, and that may be a HUD.
+  // Babylon asks whichever scene rendered last whether this is a large world, and that may be a
+  // HUD.
   const restoreRegions = override(plugin, '_areFloatingOriginWorldRegionsEnabled', {
     value: () => scene.floatingOriginMode && !plugin._disableWorldRegions,
   });

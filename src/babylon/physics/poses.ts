@@ -1,5 +1,6 @@
 import { catchError, EMPTY, Subscription } from 'rxjs';
 import type { TimeSource } from '../../loop/core';
+import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   type BodyNode,
   DYNAMIC,
@@ -14,7 +15,6 @@ import {
   writeWorldTransform,
 } from '../havok';
 import { fromBabylon } from '../observables';
-import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import { InstanceInterpolator } from './instance-poses';
 
 /** A node's pose in the space of its parent. */

@@ -155,8 +155,8 @@ interface Move {
 }
 
 /**
- * The pose after `share` of a move. The position goes back along the final velocity, not towards the
- * start, so that two bodies that met in the step stay in touch and keep their rebound.
+ * The pose after `share` of a move. The position goes back along the final velocity, not towards
+ * the start, so that two bodies that met in the step stay in touch and keep their rebound.
  */
 function cutMove({ from, to, velocity, seconds }: Move, share: number): HavokPose {
   const along = (axis: 0 | 1 | 2): number => to[0][axis] - velocity[axis] * seconds * (1 - share);

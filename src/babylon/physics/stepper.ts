@@ -1,23 +1,23 @@
 import type { Subscription } from 'rxjs';
+import { intercept } from '../../internal/util';
+import type { TimelineNode } from '../../loop/core';
 import {
   ACTION,
   DYNAMIC,
   type HavokBody,
+  instancesOf,
   isAwake,
   nestedBodies,
-  instancesOf,
   refreshParents,
   syncNested,
   type World,
 } from '../havok';
-import { intercept } from '../../internal/util';
-import type { TimelineNode } from '../../loop/core';
 import { type Dilation, MIN_TIME_SCALE, type Restorer } from './dilation';
 import {
   bodiesFinishingImpact,
   type ImpactDetector,
-  losesRebound,
   interceptPartialMoves,
+  losesRebound,
 } from './rebound';
 import { finishBounces, type Recoil } from './recoil';
 import { KinematicTargets } from './targets';

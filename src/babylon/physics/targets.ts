@@ -1,8 +1,8 @@
 import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   ACTION,
-  type HavokBody,
   type BodyInstance,
+  type HavokBody,
   instancesOf,
   type Quaternion,
   type Transform,

@@ -1,4 +1,5 @@
-// Havok tunes two things by the strength of the world's gravity g, whatever a body's gravity factor:
+// Havok tunes two things by the strength of the world's gravity g, whatever a body's gravity
+// factor:
 //
 // - Havok takes g × step off the speed of every impact before it applies restitution, so that a
 //   body at rest does not hop. At 60 Hz that is 0.16 m/s.
@@ -12,8 +13,8 @@ import { intercept } from '../../internal/util';
 import {
   type BodyId,
   type Havok,
-  isAwake,
   instancesOf,
+  isAwake,
   type Region,
   type Triple,
   type World,

@@ -6,7 +6,7 @@ import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { onFrame } from '../../loop/operators';
 import { type FramePhase, frameSlot, requireKnownSlot, type Slot } from '../../loop/schedule';
 import { type DisposableLike, isDisposable } from '../observables';
-import { type CopiedMesh, MeshCopies, isMirroring } from './mesh-copies';
+import { type CopiedMesh, isMirroring, MeshCopies } from './mesh-copies';
 
 /** Work for just before a render: a function to call, or a result of `drawOnce`. */
 export type RenderCommand = (() => void) | Draw;

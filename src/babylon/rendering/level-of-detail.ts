@@ -1,4 +1,4 @@
-import { distinctUntilChanged, filter, map, scan, takeUntil, type Observable } from 'rxjs';
+import { distinctUntilChanged, filter, map, type Observable, scan, takeUntil } from 'rxjs';
 import { fail, requireKnownOptions } from '../../internal/validate';
 import { levelAt, type LevelOptions, readLevels } from '../../columns/instancing';
 import { requireTimeSource, type TimeSource } from '../../loop/core';

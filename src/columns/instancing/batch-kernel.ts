@@ -23,8 +23,8 @@ export const HIDDEN = 255;
 export const RADIUS_MARGIN = 1.001;
 
 /**
- * A counting sort of rows, in two passes over a `BatchSpace`. A row's bucket is twice its level, plus
- * one if its scale mirrors it.
+ * A counting sort of rows, in two passes over a `BatchSpace`. A row's bucket is twice its level,
+ * plus one if its scale mirrors it.
  */
 export interface BatchKernel {
   /** Culls each row and picks its bucket. Fills `buckets`, and adds to `counts` and `bounds`. */

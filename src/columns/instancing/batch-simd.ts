@@ -1,8 +1,8 @@
 import { kernelOn } from '../memory';
 import { type BatchKernel, RADIUS_MARGIN } from './batch-kernel';
 import type { BatchSpace } from './batch-space';
-import type { ColorChannel } from './color-channels';
 import kernel from './batch.kernel';
+import type { ColorChannel } from './color-channels';
 
 // Indexes into the view's floats, as assembly/view.ts reads them. The six planes come first.
 const EYE_INDEX = 24;

@@ -1,6 +1,6 @@
 import { ALIGNMENT_BYTES, type Block, roundUp } from '../memory';
 import { type ColumnTable, idSpan } from '../table';
-import { PoseBlend, POSE_BLEND_BYTES } from './pose-blend';
+import { POSE_BLEND_BYTES, PoseBlend } from './pose-blend';
 
 /** The space for the SIMD kernel's view, colour channels and scratch values. */
 const SIMD_BYTES = 512;

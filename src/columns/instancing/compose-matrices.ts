@@ -4,8 +4,8 @@ import { kernelOn } from '../memory';
 import type { PoseTable } from '../table';
 import { composeRows } from './compose-scalar';
 import { LastMove } from './last-move';
-import { PoseBlend, POSE_BLEND_BYTES, requirePoseTable } from './pose-blend';
 import kernel from './matrices.kernel';
+import { POSE_BLEND_BYTES, PoseBlend, requirePoseTable } from './pose-blend';
 
 const CALL = 'composeMatrices';
 /** Two alphas that are this close differ only by rounding. */

@@ -1,6 +1,6 @@
-import kernel from './hash.kernel';
 import { kernelOn, WASM_PAGE_BYTES } from '../memory';
 import { hashRun } from './hash-scalar';
+import kernel from './hash.kernel';
 import { liveBytes } from './live-rows';
 import { allIdsOf, type ReadableTable } from './snapshot';
 

@@ -16,7 +16,10 @@ const MAX_ID = 2 ** 52;
 /** A page of ids. Evenly spaced ids, such as `clear` leaves, are given by the first and the step. */
 type PageData = Float64Array | readonly [first: number, step: number];
 
-/** A table as plain data, for the wire and for saves. Saves are stored, so a change needs a new format. */
+/**
+ * A table as plain data, for the wire and for saves. Saves are stored, so a change needs a new
+ * format.
+ */
 export type TableData = readonly [
   layoutHash: number,
   count: number,

@@ -1,6 +1,6 @@
 import { defer, map, type OperatorFunction, takeWhile } from 'rxjs';
 import { requireFunction } from '../../internal/validate';
-import { requireTable, type Table, type ColumnTable } from './table';
+import { type ColumnTable, requireTable, type Table } from './table';
 
 /** The latest tick on which a table was stepped, and the subscriptions that stepped it. */
 interface LastStep {

@@ -22,8 +22,9 @@ export interface JoinRequest {
 
 /**
  * Calls `join`, and lets `answer` stand in for the first request that it makes of `client`. Only
- * this tells which room a page is after, and so whether a stored ticket is for that room. The client
- * is as it was when this returns, so a request that `join` makes after an `await` is not seen.
+ * this tells which room a page is after, and so whether a stored ticket is for that room. The
+ * client is as it was when this returns, so a request that `join` makes after an `await` is not
+ * seen.
  */
 export function interceptJoin<Result>(
   client: ColyseusSdkLike,

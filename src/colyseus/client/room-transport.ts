@@ -1,6 +1,6 @@
 import { describe } from '../../internal/validate';
 import { refuse } from '../../net/session';
-import { type NetError, type Transport, BaseTransport } from '../../net/transport';
+import { BaseTransport, type NetError, type Transport } from '../../net/transport';
 import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike, isEndOfMatch, welcomeIn } from '../sdk';
 import { closeErrorOf } from './refusals';
 

@@ -2,13 +2,13 @@ import { fail, requireKnownOptions, requireObject, requireString } from '../../i
 import { isolateErrors, readRoomSettings } from '../../net/room';
 import { ServerMetrics } from '../../server/metrics';
 import {
+  defaultRegistryLimits,
   readRegistryOptions,
   REGISTRY_OPTIONS,
   RoomRegistry,
   type RoomServer,
   type RoomServerLimits,
   type ServeRoomsOptions,
-  defaultRegistryLimits,
 } from '../../server/rooms';
 import {
   Addresses,

@@ -1,4 +1,5 @@
-// The few private members of Colyseus 0.18 that the adapter relies on. Each has a test on a real server.
+// The few private members of Colyseus 0.18 that the adapter relies on. Each has a test on a real
+// server.
 import { intercept, override } from '../../internal/util';
 import type { ForwardedFor } from '../../server/ws';
 import type { ClientLike, ColyseusRoomLike } from '../sdk';
@@ -74,8 +75,8 @@ export function listAsPrivateWhile(room: ColyseusRoomLike, isActive: () => boole
 }
 
 /**
- * Lets `decide` answer each newcomer's request for a place: true grants it even in a full room, false
- * refuses it, and undefined leaves it to Colyseus.
+ * Lets `decide` answer each newcomer's request for a place: true grants it even in a full room,
+ * false refuses it, and undefined leaves it to Colyseus.
  */
 export function interceptReservations(
   room: ColyseusRoomLike,

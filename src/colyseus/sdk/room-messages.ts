@@ -1,5 +1,5 @@
 // The adapter reads two of a room's messages as they pass: the welcome and the goodbye.
-import { hostMessages, type HostMessage, isGoodbye, type Welcome } from '../../net/session';
+import { type HostMessage, hostMessages, isGoodbye, type Welcome } from '../../net/session';
 
 export function welcomeIn(bytes: Uint8Array): Welcome | undefined {
   const message = read(bytes);

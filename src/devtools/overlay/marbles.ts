@@ -1,4 +1,4 @@
-import { keyedRows, createElement, repaint, section, setText } from './dom';
+import { createElement, keyedRows, repaint, section, setText } from './dom';
 import { clip, preview } from './preview';
 import { COLOURS } from './style';
 import type { MarbleTrack, Taps } from './taps';

@@ -64,8 +64,8 @@ const MAX_SPANS = 50_000;
 
 /**
  * Starts timing a loop. Slots appear under their names, unnamed ones under their phase's, and each
- * tick's timers together as 'timers'. A slot inside a match's rules appears as 'simulation/' and its
- * name.
+ * tick's timers together as 'timers'. A slot inside a match's rules appears as 'simulation/' and
+ * its name.
  *
  * @example
  * const profiler = createProfiler(loop);

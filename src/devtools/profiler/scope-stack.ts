@@ -1,4 +1,4 @@
-import { type ProfileRow, ProfileEntry } from './profile-entry';
+import { ProfileEntry, type ProfileRow } from './profile-entry';
 
 /** One finished run of a slot, a scope or a frame. */
 export interface Span {

@@ -1,6 +1,6 @@
 // Named actions, such as "jump", with one state for each tick. Start at create-actions.ts. An event
-// waits in the `ControlQueue` for its tick, and then changes the `ActionTracker`. The tick takes its
-// `TickActions` from the tracker, and `withActions` gives them to the game.
+// waits in the `ControlQueue` for its tick, and then changes the `ActionTracker`. The tick takes
+// its `TickActions` from the tracker, and `withActions` gives them to the game.
 
 export {
   type ActionState,

@@ -1,4 +1,4 @@
-import { readAxis, readStick, type ControlValues } from './analog';
+import { type ControlValues, readAxis, readStick } from './analog';
 import type { AxisBinding, StickBinding } from './bindings';
 import { type ButtonEdges, readButton } from './button-latch';
 
@@ -13,8 +13,8 @@ interface Action {
 type State = Record<string, unknown>;
 
 /**
- * The actions of one tick. Nearly always, every reader gets the same state. A timeline that has just
- * been paused or resumed gets its own state, without the presses that were meant for the menu.
+ * The actions of one tick. Nearly always, every reader gets the same state. A timeline that has
+ * just been paused or resumed gets its own state, without the presses that were meant for the menu.
  */
 export class TickActions {
   readonly #actions: readonly Action[];

@@ -39,7 +39,8 @@ export function keyboard(options: KeyboardOptions = {}): Observable<ControlEvent
 function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
   const goesToClickedWidget = watchClickedWidget(owner, view);
   const phantomControl = new PhantomControlFilter(owner, (event) => keys.press(event));
-  // Apple's systems report Caps Lock's light, not its key: down as it goes on, and up as it goes off.
+  // Apple's systems report Caps Lock's light, not its key: down as it goes on, and up as it goes
+  // off.
   const isToggle = ({ code, key }: KeyboardEvent): boolean =>
     code === 'CapsLock' && key === 'CapsLock' && /^(Mac|iP)/.test(view.navigator.platform);
   const tap = (event: KeyboardEvent): void => {

@@ -15,7 +15,8 @@ export function modifierOf(event: KeyboardEvent): string | undefined {
 /** Whether an event proves that no key for this modifier is down. */
 export function isModifierUp(event: KeyboardEvent | MouseEvent, modifier: string): boolean {
   if (event.getModifierState(modifier)) return false;
-  // Browsers report AltGr as itself, or as Control or Alt. While it is down they may hide those two.
+  // Browsers report AltGr as itself, or as Control or Alt. While it is down they may hide those
+  // two.
   if (modifier === 'AltGraph') return !event.altKey && !event.ctrlKey;
   return !((modifier === 'Control' || modifier === 'Alt') && event.getModifierState('AltGraph'));
 }

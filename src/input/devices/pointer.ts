@@ -177,7 +177,8 @@ interface PointerClaims {
 
 /**
  * Keeps the browser's own gestures from taking a pointer that the game uses: the context menu, the
- * drag of an image or a selection, the middle button's autoscroll, and the pan of a finger or a pen.
+ * drag of an image or a selection, the middle button's autoscroll, and the pan of a finger or a
+ * pen.
  */
 function preventBrowserGestures(
   owner: Subscription,

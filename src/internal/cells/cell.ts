@@ -1,12 +1,12 @@
 import {
+  from as stockFrom,
+  noop,
   Observable,
+  type ObservableInput,
+  type Observer,
   Subject,
   type Subscriber,
   type Subscription,
-  type ObservableInput,
-  type Observer,
-  noop,
-  from as stockFrom,
 } from 'rxjs';
 
 /** Where one subscription, or one piece, keeps its state. */
@@ -15,7 +15,10 @@ export interface Cell {
   readonly host: CellHost | undefined;
   /** Whether a load is rebuilding this cell. What was done on the first subscription is not redone. */
   readonly isRestored: boolean;
-  /** Whether this is a client's stand-in for a cell that stays on the server, and so must do nothing. */
+  /**
+   * Whether this is a client's stand-in for a cell that stays on the server, and so must do
+   * nothing.
+   */
   readonly isInert: boolean;
   /** Returns the record to change in place, which is saved: `initial`, or its saved successor. */
   keep<State extends object>(initial: State): State;
@@ -25,7 +28,8 @@ export interface Cell {
   subscribe<T>(source: Observable<T>, observer: Partial<Observer<T>>): Subscription;
   /**
    * Joins a list of listeners. A load postpones `join` until the tree is whole, and then runs every
-   * cell's `join` in the original order. Listeners are therefore called in the same order as before.
+   * cell's `join` in the original order. Listeners are therefore called in the same order as
+   * before.
    */
   inOrder(join: () => void): void;
   /**
@@ -84,7 +88,10 @@ const PLAIN_CELL: Cell = {
 export const IMPORT_HINT =
   "Check that every operator comes from 'tickstream/rules', not from 'rxjs'";
 
-/** A stream whose subscriptions have cells. An operator from `rxjs` makes a plain `Observable` of it. */
+/**
+ * A stream whose subscriptions have cells. An operator from `rxjs` makes a plain `Observable` of
+ * it.
+ */
 export class CellStream<T> extends Observable<T> {}
 
 let running: CellHost | undefined;
@@ -118,8 +125,8 @@ export function createPiece(kind: string): Cell {
 
 /**
  * One of a piece's streams, which remembers a subscriber's place among the others. After a load,
- * `source` is subscribed anew and whatever it emits at once is dropped. So `source` may keep no state but
- * what it can get back from its piece.
+ * `source` is subscribed anew and whatever it emits at once is dropped. So `source` may keep no
+ * state but what it can get back from its piece.
  */
 export function pieceStream<T>(
   owner: CellHost | undefined,

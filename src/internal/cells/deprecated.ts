@@ -1,5 +1,5 @@
-// RxJS 7 still takes some arguments that it has deprecated. The operators for rules refuse those, since
-// code that is ported by a change of import would otherwise go wrong silently.
+// RxJS 7 still takes some arguments that it has deprecated. The operators for rules refuse those,
+// since code that is ported by a change of import would otherwise go wrong silently.
 import type { SchedulerLike } from 'rxjs';
 
 const RESULT_SELECTOR = 'a result selector is not supported. Use map inside the projection';

@@ -1,6 +1,7 @@
 // Cells, in which a pipeline keeps the state that a match must save. Each stateful subscription and
-// each piece, such as a bus or a state machine, asks for a cell. Inside a match's rules it gets one from
-// the tree in sim/rules. Anywhere else it gets `PLAIN_CELL`, which keeps nothing. Start at cell.ts.
+// each piece, such as a bus or a state machine, asks for a cell. Inside a match's rules it gets one
+// from the tree in sim/rules. Anywhere else it gets `PLAIN_CELL`, which keeps nothing. Start at
+// cell.ts.
 
 export {
   type Cell,

@@ -11,7 +11,8 @@ export interface SourceObserver<T> {
 
 /**
  * An operator's subscriber to one of its sources. It closes with the operator's own subscriber, the
- * destination, which also gets whatever a handler throws. RxJS has a class like this, but keeps it private.
+ * destination, which also gets whatever a handler throws. RxJS has a class like this, but keeps it
+ * private.
  */
 export class OperatorSubscriber<T> extends Subscriber<T> {
   /** Unset during `super`, which unsubscribes at once if the destination is closed. */

@@ -1,5 +1,6 @@
 // The two shapes of operator that keep their state in a cell. Neither has any code for loading: an
-// operator says what its state is and how each subscription is made, and a load does the same again.
+// operator says what its state is and how each subscription is made, and a load does the same
+// again.
 import {
   type Observable,
   type ObservableInput,
@@ -59,8 +60,8 @@ export function branching<Out, State extends object>(
   return cellStream(kind, (subscriber, cell) => {
     const openers: ((...args: never) => void)[] = [];
     let isEarly = true;
-    // RxJS tears down in the order of adding: early branches, then a `finalize` downstream, then later
-    // branches. A load opens them all late, so this keeps the place of the early ones.
+    // RxJS tears down in the order of adding: early branches, then a `finalize` downstream, then
+    // later branches. A load opens them all late, so this keeps the place of the early ones.
     const earlyPlace = cell.isRestored ? new Subscription() : undefined;
     subscriber.add(earlyPlace);
 

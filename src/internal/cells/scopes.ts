@@ -1,12 +1,12 @@
 // The two operators that a state machine's `during` is made of. `tickstream/rules` exports them.
-import type { Observable, OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
+import type { Observable, ObservableInput, ObservedValueOf, OperatorFunction } from 'rxjs';
 import { requireFunction } from '../validate';
 import { refuseResultSelector } from './deprecated';
 import { branching, noState } from './primitives';
 
 /**
- * RxJS's `defer`, for rules: calls `factory` for each subscription. The factory is a scope, so it may
- * make pieces and subscribe, and it runs again on a load.
+ * RxJS's `defer`, for rules: calls `factory` for each subscription. The factory is a scope, so it
+ * may make pieces and subscribe, and it runs again on a load.
  *
  * @example
  * const burst$ = defer(() => trigger$.pipe(createCooldown(game, 200).gate, take(3)));

@@ -1,4 +1,4 @@
-import { Observable, config } from 'rxjs';
+import { config, Observable } from 'rxjs';
 
 /**
  * Runs `action`, and then throws what it threw or left unhandled in a stream. RxJS normally reports

@@ -2,6 +2,8 @@ import { kernelOn } from '../../columns/memory';
 import type { Schema } from '../../columns/table';
 import { type RowJob, rowJob } from '../definition';
 import type { KernelRows } from '../protocol';
+import * as scalar from './bodies-scalar';
+import kernel from './bodies.kernel';
 import {
   aheadColumns,
   bodyColumns,
@@ -17,8 +19,6 @@ import {
   requireStep,
   settingsOf,
 } from './body-step';
-import * as scalar from './bodies-scalar';
-import kernel from './bodies.kernel';
 
 // The kernels take columns in these orders.
 const moving = (): Moving => ({ x: 'f32', y: 'f32', z: 'f32', ...bodyColumns });

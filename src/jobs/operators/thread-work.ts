@@ -1,6 +1,6 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
 import { fail } from '../../internal/validate';
-import { type Pool, JobPool, type ThreadWork } from '../pool';
+import { JobPool, type Pool, type ThreadWork } from '../pool';
 
 const NONE: ThreadWork = { busy: 0, jobs: 0, batches: 0 };
 

@@ -4,7 +4,7 @@ import { requireFunction } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import { requireKnownSlot, type Slot, type TickPhase, tickSlot } from '../../loop/schedule';
 import type { Tick } from '../../time/frames';
-import { type ScheduledJob, type JobHandle, joinOnThrow, readHandles } from '../pool';
+import { type JobHandle, joinOnThrow, readHandles, type ScheduledJob } from '../pool';
 
 const CALL = 'workerTask';
 

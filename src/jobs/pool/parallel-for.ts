@@ -1,5 +1,5 @@
 import { canShareMemory } from '../../columns/memory';
-import { columnBytes, type ColumnTable, type ColumnLocation } from '../../columns/table';
+import { columnBytes, type ColumnLocation, type ColumnTable } from '../../columns/table';
 import { JobError, type RowJob } from '../definition';
 import {
   type BackBuffers,

@@ -1,6 +1,8 @@
 import { canShareMemory } from '../../columns/memory';
 import { JobError, type JobFault, type JobKinds } from '../definition';
 import {
+  type BatchRequest,
+  deserializeError,
   ENTRY_HINT,
   findMismatch,
   type FromWorker,
@@ -9,9 +11,7 @@ import {
   portOf,
   SharedWorkerState,
   type TableLocation,
-  type BatchRequest,
   type ToWorker,
-  deserializeError,
   watchWorker,
   type WorkerLike,
 } from '../protocol';

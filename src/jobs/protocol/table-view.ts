@@ -1,8 +1,8 @@
 import {
   ARRAY_CONSTRUCTORS,
+  type ColumnLocations,
   type Columns,
   type Layout,
-  type ColumnLocations,
   type Schema,
   viewColumns,
 } from '../../columns/table';

@@ -7,7 +7,7 @@
 //
 // Each stage reaches all the timelines that are being disposed before the next one starts.
 import { Observable, type Subscriber, take } from 'rxjs';
-import { type Lifetime, forEachOrReport } from '../../internal/emitter';
+import { forEachOrReport, type Lifetime } from '../../internal/emitter';
 
 export type DisposalStage = 'cancel' | 'release';
 

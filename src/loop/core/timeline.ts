@@ -43,7 +43,10 @@ export class TimelineNode implements TickMember<TimelineNode> {
   /** Time that has passed, and that no frame has covered yet. */
   unrenderedTime = 0;
   timers: TickScheduler | undefined;
-  /** The timers of `timerAt`, by instant. A weak map would make each load's dropped timelines slow to collect. */
+  /**
+   * The timers of `timerAt`, by instant. A weak map would make each load's dropped timelines slow
+   * to collect.
+   */
   sharedTimers: Map<number, unknown> | undefined;
   /** The object that users hold for a child timeline. */
   handle: Timeline | undefined;
@@ -206,7 +209,8 @@ export class TimelineNode implements TickMember<TimelineNode> {
       const running = new RunningEffect(cell, () => this.#announceRates());
       const inStack = this.stream<never>('effects', () => {
         const remove = (this.#effects ??= new EffectStack()).add(running);
-        // A load may have joined `rate$` before this effect, and `rate$` has to know the whole rate.
+        // A load may have joined `rate$` before this effect, and `rate$` has to know the whole
+        // rate.
         if (cell.host?.isLoading) this.#announceRates();
         return remove;
       });

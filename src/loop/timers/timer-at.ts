@@ -39,7 +39,8 @@ export function timerAt(time: TimeSource, instant: number): Observable<number> {
       (node.scheduler as SavableScheduler).saveTimer(timer.action)!,
     ]);
     const waiting = node.stream<number>('timers', (waiter) => {
-      // Events at one instant share a timer. With one each, rounding of their delays could swap them.
+      // Events at one instant share a timer. With one each, rounding of their delays could swap
+      // them.
       const timersByTime = (node.sharedTimers ??= new Map()) as Map<number, SharedTimer>;
       timer = timersByTime.get(instant) ?? createTimer(node, timersByTime, instant, saved);
       timer.emitter.add(waiter);

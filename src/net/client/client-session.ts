@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
-import { type EventReport, unblendedStates, type TickStates } from '../../sim/drivers';
+import { type EventReport, type TickStates, unblendedStates } from '../../sim/drivers';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { EventReconciler, LATE_EVENT_SECONDS } from '../events';
 import {

@@ -1,7 +1,7 @@
 import type { GameEvent } from '../../sim/definition';
 import { SnapshotRing, type TickStates } from '../../sim/drivers';
 import type { SeatInput } from '../../sim/input';
-import type { SimulationRunner, RunnerSnapshot } from '../../sim/runner';
+import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { readUntrusted } from '../wire';
 
 /** How far a client goes past its newest snapshot before it stalls. */

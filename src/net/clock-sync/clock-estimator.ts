@@ -1,5 +1,5 @@
 import { median } from '../../internal/util';
-import { type Fix, fixOf, type OffsetLine, lineThrough, MAX_DRIFT, type Sample } from './clock-fit';
+import { type Fix, fixOf, lineThrough, MAX_DRIFT, type OffsetLine, type Sample } from './clock-fit';
 
 /** How many samples must agree before they are trusted, at the start or against older samples. */
 const QUORUM_SAMPLES = 5;

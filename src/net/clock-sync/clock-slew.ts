@@ -1,4 +1,4 @@
-import { type OffsetLine, offsetAt } from './clock-fit';
+import { offsetAt, type OffsetLine } from './clock-fit';
 
 /** The usual length of a correction, which is short enough to end before the next sample. */
 const MIN_SLEW_MS = 400;

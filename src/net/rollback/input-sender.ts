@@ -1,7 +1,7 @@
 import { sameBytes } from '../../sim/input';
 import type { LimitedTransport } from '../session';
 import { malformed } from '../wire';
-import { type InputRun, readRuns, type InputStream, writeRuns } from './input-queue';
+import { type InputRun, type InputStream, readRuns, writeRuns } from './input-queue';
 
 /** The longest time between messages over an unreliable transport. */
 const HEARTBEAT_MS = 33;

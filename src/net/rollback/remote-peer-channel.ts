@@ -1,15 +1,15 @@
 import {
+  chunkOf,
   type LimitedTransport,
   MAX_CHUNKS_IN_FLIGHT,
   MAX_CHUNKS_PER_REQUEST,
-  chunkOf,
 } from '../session';
 import { malformed } from '../wire';
 import type { InputQueue } from './input-queue';
 import { InputSender, StreamEnds } from './input-sender';
 import {
-  type FromGuest,
   type ChunkRequest,
+  type FromGuest,
   type Report,
   toGuest,
   type Update,

@@ -42,7 +42,8 @@ const FIRST_REPORT = {
  *     unseated ─ a welcome ─ welcomed ─ the first update ─ seated
  *                               └─── a welcome to another seat ──┘
  *
- * The game starts at the update: until the host has heard from a guest, a break may cost it the seat.
+ * The game starts at the update: until the host has heard from a guest, a break may cost it the
+ * seat.
  */
 type GuestState =
   | { readonly kind: 'unseated' }
@@ -92,7 +93,8 @@ export class RollbackGuest implements PeerRole {
       isStarted: () => isStarted(settings.loop),
       cursor: () => this.#bookmark.cursor,
       unverified: () => this.#bookmark.unverified,
-      // The player gets the token before the first report, which makes the host keep the seat for it.
+      // The player gets the token before the first report, which makes the host keep the seat for
+      // it.
       onClaim: (claim) => driver.claim(claim),
       read: (bytes) => toGuest.read(bytes),
       onWelcome: (welcome, start) => this.#onWelcome(welcome, start),

@@ -10,6 +10,7 @@ import {
   requireString,
   requireWhole,
 } from '../../internal/validate';
+import type { Loop } from '../../loop/core';
 import type { Simulation } from '../../sim/definition';
 import { createSeed, type Identity } from '../session';
 import { type PoseGap, readEasing } from '../smoothing';
@@ -22,7 +23,6 @@ import {
 } from '../transport';
 import { maxStreamTicks } from './input-queue';
 import { MAX_PEERS } from './peer-protocol';
-import type { Loop } from '../../loop/core';
 
 /**
  * A peer's connections. One peer hosts, and has a connection from each of the others. `meetPeers`

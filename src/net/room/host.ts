@@ -14,12 +14,11 @@ import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
 import { beforeFrameTicks, type Departures, keepAwake, SessionManager } from '../session';
 import { Viewpoint } from '../snapshots';
-import { NetError, limitError, requireTransport, type Transport } from '../transport';
+import { limitError, NetError, requireTransport, type Transport } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
 import { isolateRoomErrors } from './isolate-errors';
 import { RemoteClient } from './remote-client';
-import { fromClient, type InputMessage } from './room-protocol';
 import {
   HOST_OPTIONS,
   type HostOptions,
@@ -28,6 +27,7 @@ import {
   type RoomStats,
   type RoomStatus,
 } from './room';
+import { fromClient, type InputMessage } from './room-protocol';
 
 const CALL = 'host';
 

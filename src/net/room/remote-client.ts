@@ -1,4 +1,4 @@
-import { createToken, type LimitedTransport, type FinalEvents, type Session } from '../session';
+import { createToken, type FinalEvents, type LimitedTransport, type Session } from '../session';
 import type { ClientSnapshot } from '../snapshots';
 import { Downlink } from './downlink';
 import { EventOutbox } from './event-outbox';

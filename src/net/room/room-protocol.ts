@@ -7,8 +7,8 @@ import {
   isTick,
   isWhole,
   listOf,
-  type MessageOf,
   MessageCodec,
+  type MessageOf,
   optional,
   orNull,
 } from '../wire';

@@ -11,9 +11,9 @@ import {
   type Transport,
 } from '../transport';
 import {
+  type Goodbye,
   goodbyeToError,
   guestMessages,
-  type Goodbye,
   type HostMessage,
   type Identity,
   type Welcome,

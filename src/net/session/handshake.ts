@@ -1,7 +1,7 @@
 import { describe } from '../../internal/validate';
 import {
-  markRetryable,
   isRetryable,
+  markRetryable,
   NET_FAULTS,
   NetError,
   type NetFault,
@@ -14,8 +14,8 @@ import {
   isText,
   isWhole,
   MAX_TEXT_LENGTH,
-  type MessageOf,
   MessageCodec,
+  type MessageOf,
   optional,
   orNull,
 } from '../wire';

@@ -1,5 +1,5 @@
-// Seats and reconnection, shared by rooms and by rollback. A guest's `ClientConnection` talks to the
-// host's `SessionManager`; start at either. handshake.ts defines their messages.
+// Seats and reconnection, shared by rooms and by rollback. A guest's `ClientConnection` talks to
+// the host's `SessionManager`; start at either. handshake.ts defines their messages.
 //
 //     guest                                     host
 //       ── hello: game, token, cursor ───────▶    finds the token's seat, or a free one

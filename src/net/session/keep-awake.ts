@@ -7,7 +7,8 @@ const backgroundFramesByLoop = /* @__PURE__ */ new WeakMap<Loop, Observable<unkn
 
 /**
  * Gives a loop frames while its page is hidden and its own clock is silent, as `backgroundClock`
- * would. Without them a hidden client would lose its seat, and a hidden host would stall its guests.
+ * would. Without them a hidden client would lose its seat, and a hidden host would stall its
+ * guests.
  */
 export function keepAwake(loop: Loop): Subscription {
   if (!globalThis.document) return Subscription.EMPTY;

@@ -2,9 +2,9 @@ import { Observable, type Subscriber } from 'rxjs';
 import { RateLimiter } from '../../internal/util';
 import {
   type ConnectionLimits,
+  limitError,
   type NetError,
   nowAt,
-  limitError,
   type Transport,
 } from '../transport';
 import { isGoodbye } from './handshake';

@@ -1,9 +1,9 @@
 import { distinctUntilKeyChanged, filter, type Observable } from 'rxjs';
+import type { ValueEmitter } from '../../internal/emitter';
 import type { Bookmark } from '../events';
 import { type Hello, helloOf, type Identity, type Welcome } from './handshake';
 import { SeatStore } from './seat-store';
 import { createToken } from './secrets';
-import type { ValueEmitter } from '../../internal/emitter';
 
 /** The seat that a player has been given. */
 export interface SeatClaim {

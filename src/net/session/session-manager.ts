@@ -11,9 +11,9 @@ import { isText, isWhole, malformed } from '../wire';
 import { type Departure, Departures } from './departures';
 import type { FinalEvents } from './final-events';
 import {
-  hostMessages,
   type GuestMessage,
   type Hello,
+  hostMessages,
   type Identity,
   refuse,
   requireIdentity,

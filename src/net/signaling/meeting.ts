@@ -6,9 +6,9 @@ import {
   requireOneOf,
   requirePositive,
 } from '../../internal/validate';
+import type { Peers } from '../rollback';
 import { type Connector, dialWebSocket, readAddress, type WebSocketOptions } from '../transport';
 import { MEET, type Via } from './signaling-protocol';
-import type { Peers } from '../rollback';
 
 /** A STUN or TURN server, as WebRTC takes it. */
 export interface IceServer {

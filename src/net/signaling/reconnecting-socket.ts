@@ -6,7 +6,7 @@ import {
   type ServerMessage,
   type Ticket,
 } from './signaling-protocol';
-import { type SocketListener, SignalingSocket } from './signaling-socket';
+import { SignalingSocket, type SocketListener } from './signaling-socket';
 
 /** The delay before a retry. A newcomer's delay doubles each time, up to `MAX_RETRY_MS`. */
 const RETRY_MS = 200;

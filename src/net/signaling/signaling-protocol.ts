@@ -5,8 +5,8 @@ import {
   isText,
   isWhole,
   listOf,
-  type MessageOf,
   MessageCodec,
+  type MessageOf,
   orNull,
   structOf,
 } from '../wire';

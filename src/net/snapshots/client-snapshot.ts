@@ -2,7 +2,7 @@ import { isPlainObject } from '../../internal/data';
 import { type RandomState, restoreRandom } from '../../math/random';
 import type { Simulation } from '../../sim/definition';
 import type { Lag } from '../../sim/input';
-import { type SimulationRunner, RunnerSnapshot } from '../../sim/runner';
+import { RunnerSnapshot, type SimulationRunner } from '../../sim/runner';
 import type { PlainStateStore } from '../../sim/state';
 import { diff, Encoded, malformed, readUntrusted } from '../wire';
 import { readReturns, type Return, ReturnTracker } from './return-tracker';

@@ -35,7 +35,8 @@ export function packTimeline(saved: unknown, tick: number, stepMs: number): unkn
   const [now, tickTime, sequence] = timeline.scheduler;
   const gameTime = tick * stepMs;
   const earlierTime = parent < 0 ? (tick - 1) * stepMs : time - delta;
-  // A timeline that ticks stays the same number of ticks behind the game. A paused one keeps its index.
+  // A timeline that ticks stays the same number of ticks behind the game. A paused one keeps its
+  // index.
   const count = ticked ? tick - index : index;
   const data = TIMELINE.toWire({
     parent,

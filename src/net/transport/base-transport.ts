@@ -1,6 +1,6 @@
-import { COMPLETED, type CloseReason, Lifetime, Emitter } from '../../internal/emitter';
-import type { Transport } from './transport';
 import { noop, Observable } from 'rxjs';
+import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
+import type { Transport } from './transport';
 
 /** The socket, port or channel that carries a transport's bytes. */
 export interface Carrier extends Pick<Transport, 'reliable' | 'address'> {

@@ -59,7 +59,8 @@ export function limitError(what: string, name: string, value: number): NetError 
 const retryableErrors = /* @__PURE__ */ new WeakSet<NetError>();
 
 /**
- * `limitError` for a limit that other clients have filled. A match that is refused this way retries.
+ * `limitError` for a limit that other clients have filled. A match that is refused this way
+ * retries.
  */
 export function retryableLimitError(what: string, name: string, value: number): NetError {
   return markRetryable(limitError(what, name, value));

@@ -19,8 +19,8 @@ export interface Transport {
   /** Closes the connection. Messages that were already sent may still arrive. */
   close(): void;
   /**
-   * Whether every message arrives, once and in order, for as long as the connection lasts, as over a
-   * WebSocket. Nothing is then sent twice.
+   * Whether every message arrives, once and in order, for as long as the connection lasts, as over
+   * a WebSocket. Nothing is then sent twice.
    */
   readonly reliable?: boolean | undefined;
   /** Names the server and room at the other end. A page stores its seat's token under this name. */

@@ -1,4 +1,4 @@
-import { applyEdits, CHANGE, EditWriter, INSERT, badDelta, REMOVE } from './delta-edits';
+import { applyEdits, badDelta, CHANGE, EditWriter, INSERT, REMOVE } from './delta-edits';
 
 /** The approximate size of an edit on the wire, without its payload. */
 const EDIT_BYTES = 5;

@@ -8,7 +8,7 @@ import {
 import { hashData } from '../../math/hash';
 import { alignElements, alignLabels, NEW, type Sources } from './delta-align';
 import { diffBytes, patchBytes } from './delta-bytes';
-import { applyEdits, CHANGE, EditWriter, INSERT, badDelta, REMOVE } from './delta-edits';
+import { applyEdits, badDelta, CHANGE, EditWriter, INSERT, REMOVE } from './delta-edits';
 
 type Fields = Record<string, unknown>;
 

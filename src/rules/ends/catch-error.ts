@@ -1,20 +1,21 @@
 import {
+  type catchError as stockCatchError,
   NEVER,
   type Observable,
   type ObservableInput,
   type ObservedValueOf,
   type OperatorFunction,
-  type catchError as stockCatchError,
 } from 'rxjs';
 import { branching, noState } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
 import { trackOpening } from './opening';
 
 /**
- * RxJS's `catchError`, for rules: follows another stream in place of an error. The selector is a scope. A
- * load calls it again with the saved error, which must be plain data, a plain `Error`, `TypeError` or
- * `RangeError`, or RxJS's `EmptyError` or `TimeoutError`. An error keeps all but its stack.
- * Returning `caught` tries again, as often as need be, and ends the selector's scope at once.
+ * RxJS's `catchError`, for rules: follows another stream in place of an error. The selector is a
+ * scope. A load calls it again with the saved error, which must be plain data, a plain `Error`,
+ * `TypeError` or `RangeError`, or RxJS's `EmptyError` or `TimeoutError`. An error keeps all but its
+ * stack. Returning `caught` tries again, as often as need be, and ends the selector's scope at
+ * once.
  *
  *     source                    -1-#
  *     catchError(() => of(0))   -1-(0|)

@@ -3,8 +3,8 @@ import { cellStream } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
 
 /**
- * RxJS's `finalize`, for rules: calls back when the stream ends or is unsubscribed, as when a player leaves.
- * A load does not call back, and neither does the match's disposal.
+ * RxJS's `finalize`, for rules: calls back when the stream ends or is unsubscribed, as when a
+ * player leaves. A load does not call back, and neither does the match's disposal.
  *
  * @example
  * dash$.pipe(finalize(() => (game.state.isDashing[seat] = false)));

@@ -1,11 +1,11 @@
+import { EmptyError, type Observable, type OperatorFunction, type TruthyTypesOf } from 'rxjs';
 import { linear } from '../../internal/cells';
-import { type Observable, type OperatorFunction, EmptyError, type TruthyTypesOf } from 'rxjs';
 
 type Predicate<T> = (value: T, index: number, source: Observable<T>) => boolean;
 
 /**
- * RxJS's `first`, for rules: emits the first value that passes, and completes. If the source ends without
- * such a value, this emits `fallback`, or errors with an `EmptyError` if there is none.
+ * RxJS's `first`, for rules: emits the first value that passes, and completes. If the source ends
+ * without such a value, this emits `fallback`, or errors with an `EmptyError` if there is none.
  *
  *     source                -1--2--3-
  *     first((x) => x > 1)   ----(2|)

@@ -1,12 +1,13 @@
+import { EMPTY, type MonoTypeOperatorFunction, type RepeatConfig } from 'rxjs';
 import { branching, runningHost } from '../../internal/cells';
 import { requireKnownOptions } from '../../internal/validate';
 import { timer } from '../time';
 import { trackOpening } from './opening';
-import { type MonoTypeOperatorFunction, EMPTY, type RepeatConfig } from 'rxjs';
 
 /**
- * RxJS's `repeat`, for rules: subscribes to the source again each time that it completes. In a match, give
- * a `delay` as a function, such as `() => timer(500, game.scheduler)`. A number would count wall time.
+ * RxJS's `repeat`, for rules: subscribes to the source again each time that it completes. In a
+ * match, give a `delay` as a function, such as `() => timer(500, game.scheduler)`. A number would
+ * count wall time.
  *
  *     source      -1-2|
  *     repeat(2)   -1-2-1-2|

@@ -3,8 +3,8 @@ import {
   noop,
   Observable,
   type ObservableInput,
-  type ShareConfig,
   share as stockShare,
+  type ShareConfig,
   Subscriber,
   type Subscription,
 } from 'rxjs';
@@ -24,8 +24,9 @@ const RESETS = ['resetOnError', 'resetOnComplete', 'resetOnRefCountZero'] as con
 type ResetCause = [option: (typeof RESETS)[number], ...args: unknown[]];
 
 /**
- * RxJS's `share`, for rules: runs the source once for all subscribers. The source's state belongs to the
- * scope that applied `share`, and ends with that scope. A match refuses a `connector`, which is a `Subject`.
+ * RxJS's `share`, for rules: runs the source once for all subscribers. The source's state belongs
+ * to the scope that applied `share`, and ends with that scope. A match refuses a `connector`, which
+ * is a `Subject`.
  *
  *     source              -1--2--3-
  *     a subscriber        -1--2--3-

@@ -1,9 +1,10 @@
+import type { MonoTypeOperatorFunction } from 'rxjs';
 import { linear } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
-import type { MonoTypeOperatorFunction } from 'rxjs';
 
 /**
- * RxJS's `skipWhile`, for rules: drops values until one fails the predicate, and emits all from there on.
+ * RxJS's `skipWhile`, for rules: drops values until one fails the predicate, and emits all from
+ * there on.
  *
  *     source                    -1--2--3--1-
  *     skipWhile((x) => x < 3)   -------3--1-

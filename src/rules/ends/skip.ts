@@ -1,5 +1,5 @@
-import { linear } from '../../internal/cells';
 import type { MonoTypeOperatorFunction } from 'rxjs';
+import { linear } from '../../internal/cells';
 
 /**
  * RxJS's `skip`, for rules: drops the first `count` values.

@@ -1,4 +1,4 @@
-import { type MonoTypeOperatorFunction, type ObservableInput, noop } from 'rxjs';
+import { type MonoTypeOperatorFunction, noop, type ObservableInput } from 'rxjs';
 import { branching, noState } from '../../internal/cells';
 
 /**

@@ -1,6 +1,6 @@
+import type { MonoTypeOperatorFunction, OperatorFunction, TruthyTypesOf } from 'rxjs';
 import { linear } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
-import type { OperatorFunction, MonoTypeOperatorFunction, TruthyTypesOf } from 'rxjs';
 
 /**
  * RxJS's `takeWhile`, for rules: emits values until one fails the predicate, and then completes.

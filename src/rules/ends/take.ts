@@ -1,5 +1,5 @@
+import { EMPTY, type MonoTypeOperatorFunction } from 'rxjs';
 import { linear } from '../../internal/cells';
-import { type MonoTypeOperatorFunction, EMPTY } from 'rxjs';
 
 /**
  * RxJS's `take`, for rules: emits the first `count` values, and completes.

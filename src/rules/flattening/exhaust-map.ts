@@ -1,10 +1,10 @@
-import type { OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
+import type { ObservableInput, ObservedValueOf, OperatorFunction } from 'rxjs';
 import { branching, refuseResultSelector } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
 
 /**
- * RxJS's `exhaustMap`, for rules: follows the stream of a value, and drops the values that come before
- * that stream ends. The projection is a scope, as for `mergeMap`.
+ * RxJS's `exhaustMap`, for rules: follows the stream of a value, and drops the values that come
+ * before that stream ends. The projection is a scope, as for `mergeMap`.
  *
  *     source                     a--b----c----
  *     exhaustMap(() => -1---2|)  -1---2---1---2

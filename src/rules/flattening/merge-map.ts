@@ -1,10 +1,10 @@
-import type { OperatorFunction, ObservableInput, ObservedValueOf } from 'rxjs';
+import type { ObservableInput, ObservedValueOf, OperatorFunction } from 'rxjs';
 import { branching, refuseResultSelector } from '../../internal/cells';
 import { requireFunction, requireWhole } from '../../internal/validate';
 
 /**
- * RxJS's `mergeMap`, for rules: follows the stream of every value at once. The projection is a scope. A
- * load calls it again with the saved value, so that value must be plain data.
+ * RxJS's `mergeMap`, for rules: follows the stream of every value at once. The projection is a
+ * scope. A load calls it again with the saved value, so that value must be plain data.
  *
  *     source                   a--b------
  *     mergeMap(() => -1---2|)  -1--12--2-
@@ -22,8 +22,8 @@ export function mergeMap<T, Input extends ObservableInput<unknown>>(
 }
 
 /**
- * RxJS's `concatMap`, for rules: follows the stream of each value in turn. The projection is a scope, as
- * for `mergeMap`.
+ * RxJS's `concatMap`, for rules: follows the stream of each value in turn. The projection is a
+ * scope, as for `mergeMap`.
  *
  *     source                    a--b-------
  *     concatMap(() => -1---2|)  -1---2-1---2

@@ -1,11 +1,11 @@
-import type { Observable, ObservableInput, ObservedValueOf, ObservableInputTuple } from 'rxjs';
+import type { Observable, ObservableInput, ObservableInputTuple, ObservedValueOf } from 'rxjs';
 import { branching, refuseScheduler } from '../../internal/cells';
 import { isPlainObject } from '../../internal/data';
 import { fail } from '../../internal/validate';
 
 /**
- * RxJS's `combineLatest`, for rules: emits the latest values of all the streams whenever one of them
- * emits. The values come as an array, or as an object if the streams were given as one.
+ * RxJS's `combineLatest`, for rules: emits the latest values of all the streams whenever one of
+ * them emits. The values come as an array, or as an object if the streams were given as one.
  *
  *     a$                        -1-----2-----
  *     b$                        ---x------y--

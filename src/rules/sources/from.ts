@@ -2,8 +2,8 @@ import type { Observable, ObservableInput, ObservedValueOf } from 'rxjs';
 import { branching, cellStream, noState, refuseScheduler } from '../../internal/cells';
 
 /**
- * RxJS's `from`, for rules: emits the items of an array, and completes. A load does not emit them again.
- * A match refuses a promise, which cannot be saved.
+ * RxJS's `from`, for rules: emits the items of an array, and completes. A load does not emit them
+ * again. A match refuses a promise, which cannot be saved.
  *
  *     from([1, 2, 3])   (123|)
  */

@@ -4,8 +4,8 @@ import { flatten } from '../flattening';
 import { from, of } from './from';
 
 /**
- * RxJS's `merge`, for rules: follows several streams at once. A number after the streams is the most that
- * are followed at a time.
+ * RxJS's `merge`, for rules: follows several streams at once. A number after the streams is the
+ * most that are followed at a time.
  *
  *     a$              -a---a|
  *     b$              --b-----b|
@@ -26,8 +26,8 @@ export function merge(...sources: (ObservableInput<unknown> | number)[]): Observ
 }
 
 /**
- * RxJS's `concat`, for rules: follows several streams, one after another. A load goes on with the stream
- * that was running, so this is how to write a script.
+ * RxJS's `concat`, for rules: follows several streams, one after another. A load goes on with the
+ * stream that was running, so this is how to write a script.
  *
  *     a$               -a-a|
  *     b$                   --b|

@@ -1,9 +1,10 @@
-import { type MonoTypeOperatorFunction, type SchedulerLike, noop } from 'rxjs';
+import { type MonoTypeOperatorFunction, noop, type SchedulerLike } from 'rxjs';
 import { branching } from '../../internal/cells';
 import { requireGameScheduler, schedule } from './timer';
 
 /**
- * RxJS's `auditTime`, for rules: a value starts a wait, and the latest value is emitted when it ends.
+ * RxJS's `auditTime`, for rules: a value starts a wait, and the latest value is emitted when it
+ * ends.
  *
  *     source                          -a-b-----c----
  *     auditTime(40, game.scheduler)   -----b-------c

@@ -1,4 +1,4 @@
-import { type OperatorFunction, type SchedulerLike, noop } from 'rxjs';
+import { noop, type OperatorFunction, type SchedulerLike } from 'rxjs';
 import { branching, noState } from '../../internal/cells';
 import { requireGameScheduler, schedule } from './timer';
 

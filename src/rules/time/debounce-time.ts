@@ -1,4 +1,4 @@
-import { type MonoTypeOperatorFunction, type SchedulerLike, noop, asyncScheduler } from 'rxjs';
+import { asyncScheduler, type MonoTypeOperatorFunction, noop, type SchedulerLike } from 'rxjs';
 import { branching } from '../../internal/cells';
 import { requireGameScheduler, schedule } from './timer';
 
@@ -22,7 +22,8 @@ export function debounceTime<T>(
           silence.close();
           if (state.latest.length) subscriber.next(state.latest.pop()!);
         };
-        // As in RxJS, a new value does not move the timer. The timer finds the value, and waits for the rest.
+        // As in RxJS, a new value does not move the timer. The timer finds the value, and waits for
+        // the rest.
         const silence = branches(
           (delay: number) => schedule('debounceTime', delay, -1, scheduler),
           {

@@ -1,8 +1,8 @@
 import {
+  map as stockMap,
   type MonoTypeOperatorFunction,
   type Observable,
   type SchedulerLike,
-  map as stockMap,
 } from 'rxjs';
 import { flatten } from '../flattening';
 import { requireGameScheduler, schedule } from './timer';

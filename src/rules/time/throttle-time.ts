@@ -22,7 +22,8 @@ export function throttleTime<T>(
   return (source) =>
     branching(
       'throttleTime',
-      // A value that causes another starts two waits. As in RxJS, the `current` one is the later, or 0.
+      // A value that causes another starts two waits. As in RxJS, the `current` one is the later,
+      // or 0.
       () => ({ latest: [] as T[], isDone: false, waits: 0, current: 0 }),
       (state, subscriber, branches) => {
         requireGameScheduler('throttleTime', scheduler);

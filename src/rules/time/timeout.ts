@@ -1,13 +1,13 @@
 import {
-  type Observable,
-  type OperatorFunction,
   type MonoTypeOperatorFunction,
+  noop,
+  type Observable,
   type ObservableInput,
   type ObservedValueOf,
+  type OperatorFunction,
   type SchedulerLike,
-  noop,
-  TimeoutError,
   type TimeoutConfig,
+  TimeoutError,
   type TimeoutInfo,
 } from 'rxjs';
 import { branching } from '../../internal/cells';
@@ -24,7 +24,10 @@ export function timeout<T>(
   due: number | Date,
   scheduler?: SchedulerLike,
 ): MonoTypeOperatorFunction<T>;
-/** The config can time the `first` value and `each` later one apart, and give a stream to follow `with`. */
+/**
+ * The config can time the `first` value and `each` later one apart, and give a stream to follow
+ * `with`.
+ */
 export function timeout<T, Input extends ObservableInput<unknown> = Observable<T>, Meta = unknown>(
   settings: TimeoutConfig<T, Input, Meta>,
 ): OperatorFunction<T, T | ObservedValueOf<Input>>;
@@ -47,7 +50,8 @@ export function timeout<T>(
   return (source) =>
     branching(
       'timeout',
-      // A value that causes another starts two timers. As in RxJS, only the latest can be cancelled.
+      // A value that causes another starts two timers. As in RxJS, only the latest can be
+      // cancelled.
       () => ({ seen: 0, timers: 0 }),
       (state, subscriber, branches) => {
         requireGameScheduler('timeout', scheduler);

@@ -1,17 +1,17 @@
 import {
-  type Observable,
-  Subscription,
-  type SchedulerLike,
-  type SchedulerAction,
   asyncScheduler,
+  type Observable,
+  type SchedulerAction,
+  type SchedulerLike,
+  Subscription,
 } from 'rxjs';
 import { cellStream, requireOwner, runningHost } from '../../internal/cells';
 import { timelineOfScheduler } from '../../loop/core';
 import type { SavableScheduler, SavedTimer } from '../../time/scheduler';
 
 /**
- * RxJS's `timer`, for rules: emits 0 after a delay, and completes. In a match, the scheduler must be that
- * of the game or of one of its timelines.
+ * RxJS's `timer`, for rules: emits 0 after a delay, and completes. In a match, the scheduler must
+ * be that of the game or of one of its timelines.
  *
  *     timer(30, game.scheduler)   ---(0|)
  */

@@ -1,6 +1,6 @@
+import type { OperatorFunction } from 'rxjs';
 import { linear } from '../../internal/cells';
 import { requireWhole } from '../../internal/validate';
-import type { OperatorFunction } from 'rxjs';
 
 /**
  * RxJS's `bufferCount`, for rules: collects values into arrays of one size.

@@ -1,9 +1,10 @@
+import { identity, type MonoTypeOperatorFunction } from 'rxjs';
 import { linear, runningHost } from '../../internal/cells';
-import { type MonoTypeOperatorFunction, identity } from 'rxjs';
 
 /**
- * RxJS's `distinctUntilChanged`, for rules: drops a value that equals the one before it. A load turns an
- * object into a copy, so a match refuses to compare objects by identity. Give a comparator or a key.
+ * RxJS's `distinctUntilChanged`, for rules: drops a value that equals the one before it. A load
+ * turns an object into a copy, so a match refuses to compare objects by identity. Give a comparator
+ * or a key.
  *
  *     source                   -1-1-2-2-1-
  *     distinctUntilChanged()   -1---2---1-

@@ -1,6 +1,6 @@
+import type { MonoTypeOperatorFunction, OperatorFunction, TruthyTypesOf } from 'rxjs';
 import { linear, refuseThisArgument } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
-import type { OperatorFunction, MonoTypeOperatorFunction, TruthyTypesOf } from 'rxjs';
 
 /**
  * RxJS's `filter`, for rules. The index that `predicate` gets goes on counting after a load.

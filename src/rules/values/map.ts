@@ -1,6 +1,6 @@
+import type { OperatorFunction } from 'rxjs';
 import { linear, refuseThisArgument } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
-import type { OperatorFunction } from 'rxjs';
 
 /**
  * RxJS's `map`, for rules. The index that `project` gets goes on counting after a load.

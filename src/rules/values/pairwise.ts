@@ -1,5 +1,5 @@
-import { linear } from '../../internal/cells';
 import type { OperatorFunction } from 'rxjs';
+import { linear } from '../../internal/cells';
 
 /**
  * RxJS's `pairwise`, for rules: emits each value together with the one before it.

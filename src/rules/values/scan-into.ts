@@ -1,12 +1,13 @@
+import type { OperatorFunction } from 'rxjs';
 import { linear } from '../../internal/cells';
 import { isPlainArray, isPlainObject, typedArrayKind } from '../../internal/data';
 import { requireFunction } from '../../internal/validate';
-import type { OperatorFunction } from 'rxjs';
 
 /**
- * A `scan` that keeps its value in a field of the game's state, where `view`, `entities` and the other
- * pipelines see it. The field's value is the seed, and a change that anything else makes to it counts.
- * The field gets a copy of an array or object, so operators downstream may keep what this emits.
+ * A `scan` that keeps its value in a field of the game's state, where `view`, `entities` and the
+ * other pipelines see it. The field's value is the seed, and a change that anything else makes to
+ * it counts. The field gets a copy of an array or object, so operators downstream may keep what
+ * this emits.
  *
  * @param owner - Gives the object or array that has the field. It is called for each value.
  *

@@ -1,10 +1,10 @@
+import type { OperatorFunction } from 'rxjs';
 import { linear } from '../../internal/cells';
 import { requireFunction } from '../../internal/validate';
-import type { OperatorFunction } from 'rxjs';
 
 /**
- * RxJS's `scan`, for rules. The accumulated value is saved, so it must be plain data. To keep that value
- * where `view` and `entities` see it, use `scanInto`.
+ * RxJS's `scan`, for rules. The accumulated value is saved, so it must be plain data. To keep that
+ * value where `view` and `entities` see it, use `scanInto`.
  *
  *     source                         -1--2--3-
  *     scan((sum, x) => sum + x, 0)   -1--3--6-

@@ -2,8 +2,8 @@ import type { OperatorFunction } from 'rxjs';
 import { cellStream, OperatorSubscriber, refuseScheduler } from '../../internal/cells';
 
 /**
- * RxJS's `startWith`, for rules: emits some values before those of the source. A load does not emit them
- * again.
+ * RxJS's `startWith`, for rules: emits some values before those of the source. A load does not emit
+ * them again.
  *
  *     source         --1--2-
  *     startWith(0)   0-1--2-
@@ -17,8 +17,8 @@ export function startWith<T, Values extends readonly unknown[] = T[]>(
       if (!cell.isRestored)
         for (let i = 0; i < values.length && !subscriber.closed; i++) subscriber.next(values[i]);
       if (subscriber.closed) return;
-      // RxJS's is a `concat`, which completes only after the source's teardown has run. For a source
-      // that completes at once, that is when `subscribe` returns.
+      // RxJS's is a `concat`, which completes only after the source's teardown has run. For a
+      // source that completes at once, that is when `subscribe` returns.
       let [isSubscribed, hasCompleted] = [false, false];
       const completeIfDone = (): void => {
         if (isSubscribed && hasCompleted) subscriber.complete();

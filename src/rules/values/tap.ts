@@ -1,9 +1,9 @@
-import { type MonoTypeOperatorFunction, type TapObserver, tap as stockTap } from 'rxjs';
+import { type MonoTypeOperatorFunction, tap as stockTap, type TapObserver } from 'rxjs';
 import { cellStream, refuseExtra, refuseSubject } from '../../internal/cells';
 
 /**
- * RxJS's `tap`, for rules: the place to change `game.state`, and to emit or publish. A load calls none of
- * an observer's handlers, `subscribe` and `finalize` included.
+ * RxJS's `tap`, for rules: the place to change `game.state`, and to emit or publish. A load calls
+ * none of an observer's handlers, `subscribe` and `finalize` included.
  *
  * @example
  * game.tick$.pipe(tap(({ deltaSeconds }) => (game.state.x += 3 * deltaSeconds)));

@@ -3,8 +3,9 @@ import { branching } from '../../internal/cells';
 import { requireFunction, requireString } from '../../internal/validate';
 
 /**
- * Gives an operator of your own a cell: a record of plain data, which is saved and loaded with the match.
- * Each subscription has its own record. Change it in place, in the callbacks of the operator that you return.
+ * Gives an operator of your own a cell: a record of plain data, which is saved and loaded with the
+ * match. Each subscription has its own record. Change it in place, in the callbacks of the operator
+ * that you return.
  *
  * @param name - Names the operator in saves and errors.
  *

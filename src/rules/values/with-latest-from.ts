@@ -1,10 +1,10 @@
-import { type OperatorFunction, type ObservableInput, noop, type ObservableInputTuple } from 'rxjs';
+import { noop, type ObservableInput, type ObservableInputTuple, type OperatorFunction } from 'rxjs';
 import { branching } from '../../internal/cells';
 import { noLatest, setLatest } from '../sources';
 
 /**
- * RxJS's `withLatestFrom`, for rules: emits each value together with the latest values of other streams.
- * A value is dropped until each of those has emitted.
+ * RxJS's `withLatestFrom`, for rules: emits each value together with the latest values of other
+ * streams. A value is dropped until each of those has emitted.
  *
  *     source               -1----2-----3--
  *     a$                   ---x-----y-----

@@ -1,3 +1,4 @@
-// A server's `stats$` and `refusal$`. stats.ts has the reports, and server-metrics.ts measures them.
+// A server's `stats$` and `refusal$`. stats.ts has the reports, and server-metrics.ts measures
+// them.
 export { type ConnectionInfo, ServerMetrics } from './server-metrics';
 export type { Monitored, Refusal, ServerStats, SlowRoom } from './stats';

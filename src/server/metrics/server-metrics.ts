@@ -2,7 +2,7 @@ import { createHistogram, type RecordableHistogram } from 'node:perf_hooks';
 import { defer, finalize, ignoreElements, interval, map, merge, Observable, share } from 'rxjs';
 import { Emitter, Lifetime } from '../../internal/emitter';
 import { isolateErrors } from '../../net/room';
-import { goodbyeToError, hostMessages, type Goodbye, isGoodbye } from '../../net/session';
+import { type Goodbye, goodbyeToError, hostMessages, isGoodbye } from '../../net/session';
 import type { BaseTransport, NetFault } from '../../net/transport';
 import { timerClock } from '../../time/clocks';
 import type { Clock } from '../../time/frames';

@@ -24,10 +24,10 @@ import { requireMatchLoop } from '../../sim/drivers';
 import type { Clock } from '../../time/frames';
 import type { SlowRoom } from '../metrics';
 import {
+  AddressQuota,
   type ClientIdentity,
   type EndpointLimits,
   type EndpointOptions,
-  AddressQuota,
 } from '../ws';
 import { OpenRoom } from './open-room';
 import { TickBudget } from './tick-budget';

@@ -4,20 +4,20 @@ import { isolateErrors } from '../../net/room';
 import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
 import { type Monitored, ServerMetrics } from '../metrics';
 import {
+  DEFAULT_ENDPOINT_LIMITS,
   ENDPOINT_OPTIONS,
   openEndpoint,
   readEndpointOptions,
   readServerLimits,
-  DEFAULT_ENDPOINT_LIMITS,
 } from '../ws';
 import {
-  REGISTRY_OPTIONS,
+  defaultRegistryLimits,
   type NamedRoom,
   readRegistryOptions,
+  REGISTRY_OPTIONS,
   type RoomFailure,
   RoomRegistry,
   type ServeRoomsOptions,
-  defaultRegistryLimits,
 } from './room-registry';
 
 /** A running server of rooms. */

@@ -24,8 +24,8 @@ interface RoomLoad {
 
 /**
  * Shares one thread's time between rooms. While their ticks fit in the loop's step, every room runs
- * every tick. Once they overrun, the heavy rooms skip ticks until the overrun is paid back, so those
- * rooms run slowly and the others keep their pace.
+ * every tick. Once they overrun, the heavy rooms skip ticks until the overrun is paid back, so
+ * those rooms run slowly and the others keep their pace.
  */
 export class TickBudget {
   readonly #loads = new Map<string, RoomLoad>();

@@ -10,13 +10,13 @@ import { MEET, type PeerMessage, TICKET, toServer } from '../../net/signaling';
 import {
   type ConnectionLimits,
   isLimitError,
+  limitError,
   NetError,
   retryableLimitError,
-  limitError,
   type Transport,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
-import { type ClientIdentity, type EndpointLimits, AddressQuota } from '../ws';
+import { AddressQuota, type ClientIdentity, type EndpointLimits } from '../ws';
 import { Lobby, outOfTurn, type SocketHandler } from './lobby';
 
 export interface PeerServerLimits extends ConnectionLimits, EndpointLimits {

@@ -1,5 +1,5 @@
 import { MAX_PEERS } from '../../net/rollback';
-import { type NetError, limitError } from '../../net/transport';
+import { limitError, type NetError } from '../../net/transport';
 
 /**
  * Shares the send buffer of a host's socket between its guests. The quota tracks an upper bound on

@@ -1,12 +1,12 @@
 import { requireKnownOptions } from '../../internal/validate';
 import { type Monitored, ServerMetrics } from '../metrics';
 import {
+  DEFAULT_ENDPOINT_LIMITS,
   ENDPOINT_OPTIONS,
   type EndpointOptions,
   openEndpoint,
   readEndpointOptions,
   readServerLimits,
-  DEFAULT_ENDPOINT_LIMITS,
 } from '../ws';
 import { LobbyRegistry, type PeerServerLimits } from './lobby-registry';
 

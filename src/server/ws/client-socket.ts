@@ -3,10 +3,10 @@ import { noop } from 'rxjs';
 import { WebSocket } from 'ws';
 import { refuse } from '../../net/session';
 import {
-  type ConnectionLimits,
-  type NetError,
-  limitError,
   type BaseTransport,
+  type ConnectionLimits,
+  limitError,
+  type NetError,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
 

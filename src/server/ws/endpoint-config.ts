@@ -37,8 +37,8 @@ export interface EndpointOptions {
   /** The path before the name in an address; '/rooms' or '/peers' by default. */
   path?: string;
   /**
-   * The addresses or ranges of your proxies, such as `['127.0.0.1', '10.0.0.0/8']`; none by default.
-   * `X-Forwarded-For` counts only from these.
+   * The addresses or ranges of your proxies, such as `['127.0.0.1', '10.0.0.0/8']`; none by
+   * default. `X-Forwarded-For` counts only from these.
    */
   proxies?: readonly string[];
   /**

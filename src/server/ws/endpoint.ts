@@ -12,7 +12,7 @@ import {
   sendOverWebSocket,
   type Transport,
 } from '../../net/transport';
-import type { ServerMetrics, ConnectionInfo } from '../metrics';
+import type { ConnectionInfo, ServerMetrics } from '../metrics';
 import { AddressQuota } from './address-quota';
 import { toRefusal } from './authorize';
 import { ClientSocket, maxFragments } from './client-socket';

@@ -19,8 +19,8 @@ export interface GameEvent {
 type AnyPayload = Readonly<Record<string, unknown>>;
 
 /**
- * What a game may emit if it declares no events: any event, with any payload. The first member takes a value
- * whose type is an interface, and the second takes a literal with further fields.
+ * What a game may emit if it declares no events: any event, with any payload. The first member
+ * takes a value whose type is an interface, and the second takes a literal with further fields.
  */
 export type UndeclaredEvent = GameEvent | (GameEvent & AnyPayload);
 
@@ -35,8 +35,8 @@ export interface EventTypes<Event extends GameEvent> {
 }
 
 /**
- * Declares a game's events, and leaves its other types inferred. `emit` then takes only those events, and
- * `event$` gives them with their payloads' types.
+ * Declares a game's events, and leaves its other types inferred. `emit` then takes only those
+ * events, and `event$` gives them with their payloads' types.
  *
  * @example
  * defineSimulation({

@@ -5,11 +5,11 @@ import type { Hit, Ray } from '../entities';
 import type { GameEvent, UndeclaredEvent } from './game-event';
 
 /**
- * What `rules` and `seatRules` are given: the match's time, and the way to its state, input and events.
- * A match has ticks, timers and child timelines, but no frames.
+ * What `rules` and `seatRules` are given: the match's time, and the way to its state, input and
+ * events. A match has ticks, timers and child timelines, but no frames.
  *
- * Read `state` and `random`, and call `emit` and `raycast`, in a callback such as `map` or `tap`. The body
- * of the rules runs again on each load, so it may only build pipelines.
+ * Read `state` and `random`, and call `emit` and `raycast`, in a callback such as `map` or `tap`.
+ * The body of the rules runs again on each load, so it may only build pipelines.
  */
 export interface Game<
   State = unknown,

@@ -63,16 +63,19 @@ export interface Simulation<
    */
   create(seed: number): State;
   /**
-   * Returns the next state. `step` may change the state that it is given, and return that. In a game
-   * that also has pipelines, `step` runs in the 'physics' phase, in the slot named 'step'. A game
-   * that was defined with pipelines alone has a `step` that returns the state as it is.
+   * Returns the next state. `step` may change the state that it is given, and return that. In a
+   * game that also has pipelines, `step` runs in the 'physics' phase, in the slot named 'step'. A
+   * game that was defined with pipelines alone has a `step` that returns the state as it is.
    */
   step(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
   /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
   shared?(game: Game<State, Input, Event>): Shared;
   /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
   rules?(game: Game<State, Input, Event, Shared>): Observable<unknown> | void;
-  /** The pipelines of one player. Subscribed when a player takes the seat, and unsubscribed when they leave. */
+  /**
+   * The pipelines of one player. Subscribed when a player takes the seat, and unsubscribed when
+   * they leave.
+   */
   seatRules?(game: Game<State, Input, Event, Shared>, seat: number): Observable<unknown> | void;
 
   /** Returns the state as plain data that shares no object with the state. */
@@ -99,8 +102,8 @@ export interface Simulation<
 }
 
 /**
- * The argument of `defineSimulation`. Types are inferred from the top down: write `create` first, `shared`
- * above `rules` and `seatRules`, and `save` above `load` and `checksum`.
+ * The argument of `defineSimulation`. Types are inferred from the top down: write `create` first,
+ * `shared` above `rules` and `seatRules`, and `save` above `load` and `checksum`.
  */
 export interface SimulationDefinition<
   State,

@@ -75,8 +75,8 @@ export interface EventReport<Event extends GameEvent = GameEvent> {
    */
   readonly late?: true;
   /**
-   * Set on a 'cancelled' report that undoes a 'confirmed' one, after a rewind, a seek or the repair of
-   * a desync. Take back what the event scored.
+   * Set on a 'cancelled' report that undoes a 'confirmed' one, after a rewind, a seek or the repair
+   * of a desync. Take back what the event scored.
    */
   readonly wasConfirmed?: true;
   /**

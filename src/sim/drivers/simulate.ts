@@ -76,27 +76,27 @@ export interface LocalMatch<
    */
   replay(): Replay;
   /**
-   * Returns the latest finished tick as text, which `load` reads in any process. With `record: true` the
-   * text also holds the recording.
+   * Returns the latest finished tick as text, which `load` reads in any process. With `record:
+   * true` the text also holds the recording.
    *
    * @example
    * localStorage.setItem('slot 1', match.save());
    */
   save(): string;
   /**
-   * Continues from the text that `save` gave. Throws a `SaveError`, and changes nothing, if the text is
-   * damaged, is of another game or version, or does not fit the rules' code.
+   * Continues from the text that `save` gave. Throws a `SaveError`, and changes nothing, if the
+   * text is damaged, is of another game or version, or does not fit the rules' code.
    *
-   * A load starts a new history: `rewind` stops at the loaded tick, and no event is reported or cancelled.
-   * The save's recording replaces the match's. If the save has none, the match's recording stops. A saved
-   * player keeps their seat, at rest, until that seat gets an input.
+   * A load starts a new history: `rewind` stops at the loaded tick, and no event is reported or
+   * cancelled. The save's recording replaces the match's. If the save has none, the match's
+   * recording stops. A saved player keeps their seat, at rest, until that seat gets an input.
    *
    * Between ticks, a load emits the state at once. During a tick, a load replaces the next step.
    */
   load(text: string): void;
   /**
-   * Emits the loaded state for each `load`, just before `state$` does. Whatever was counted from `event$`
-   * belongs to the old history, so start it again from this state.
+   * Emits the loaded state for each `load`, just before `state$` does. Whatever was counted from
+   * `event$` belongs to the old history, so start it again from this state.
    */
   readonly load$: Observable<TickStates<State>>;
 }
@@ -142,7 +142,10 @@ class LocalDriver<State, Input, Event extends GameEvent>
   #pendingLoad: SavedMatch | undefined;
   /** The seats that a load filled, and that have had no input since. */
   readonly #restoredSeats = new Set<number>();
-  /** The latest finished tick. In a tick, or after an error, the runner itself may be part way through. */
+  /**
+   * The latest finished tick. In a tick, or after an error, the runner itself may be part way
+   * through.
+   */
   #current: RunnerSnapshot;
   readonly #loads = new Emitter<TickStates<State>>(this.lifetime);
 

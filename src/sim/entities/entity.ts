@@ -1,6 +1,9 @@
 import type { Pose, Vec3 } from '../../math/geometry';
 
-/** A hitbox, centred on its entity: a sphere, or a box of that full size. The pose's scale is ignored. */
+/**
+ * A hitbox, centred on its entity: a sphere, or a box of that full size. The pose's scale is
+ * ignored.
+ */
 export type Shape = { readonly radius: number } | { readonly size: Vec3 };
 
 /**

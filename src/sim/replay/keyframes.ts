@@ -1,4 +1,4 @@
-import { type SimulationRunner, RunnerSnapshot } from '../runner';
+import { RunnerSnapshot, type SimulationRunner } from '../runner';
 import { inputAt, type ReplayData } from './replay';
 
 /** As many snapshots as `simulate` keeps by default. */

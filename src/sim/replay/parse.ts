@@ -5,7 +5,8 @@ import {
   type Simulation,
   type ValidatedSimulation,
 } from '../definition';
-import { FORMAT_VERSION, FILE_MARKER, MAX_FILE_CHARACTERS, MAX_TICKS } from './format';
+import type { Lag, PackedInputLayout, TickInput } from '../input';
+import { FILE_MARKER, FORMAT_VERSION, MAX_FILE_CHARACTERS, MAX_TICKS } from './format';
 import { type Line, linesOf, refuseAt } from './line-reader';
 import {
   type Checkpoint,
@@ -15,7 +16,6 @@ import {
   type ReplayHeader,
   type Stretch,
 } from './replay';
-import type { Lag, PackedInputLayout, TickInput } from '../input';
 
 const CALL = 'parseReplay';
 const MAX_CHECKSUM = 2 ** 32 - 1;

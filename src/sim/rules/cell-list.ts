@@ -1,4 +1,5 @@
-// The saved form of a tree of cells: one flat list, parents first, with three entries for each cell.
+// The saved form of a tree of cells: one flat list, parents first, with three entries for each
+// cell.
 //
 //     kind, data, size        size is how many entries the cell's descendants take up after it
 //
@@ -55,8 +56,8 @@ export function isCellList(list: unknown): list is CellList {
 }
 
 /**
- * Names the system that a cell belongs to, as in `"player" of rules`. A pipeline's name is that of its
- * slot, so this looks for the named slot that is nearest to the cell.
+ * Names the system that a cell belongs to, as in `"player" of rules`. A pipeline's name is that of
+ * its slot, so this looks for the named slot that is nearest to the cell.
  */
 export function systemAt(list: CellList, at: number): string {
   const root = kindAt(list, 0);

@@ -1,4 +1,15 @@
 import {
+  filter as stockFilter,
+  from as stockFrom,
+  isObservable,
+  NEVER,
+  type Observable,
+  type ObservableInput,
+  type Observer,
+  type Subscriber,
+  Subscription,
+} from 'rxjs';
+import {
   type Cell,
   type CellHost,
   type CellSetUp,
@@ -23,17 +34,6 @@ import {
   systemAt,
 } from './cell-list';
 import { loadValue, saveValue, UnsavableValue } from './cell-values';
-import {
-  type Observable,
-  type Subscriber,
-  Subscription,
-  filter as stockFilter,
-  type ObservableInput,
-  type Observer,
-  NEVER,
-  isObservable,
-  from as stockFrom,
-} from 'rxjs';
 
 /** Saved rules that the code cannot rebuild, because the code has changed or the data is damaged. */
 export class MisfitError extends Error {
@@ -67,7 +67,10 @@ export class CellTree implements CellHost {
   #isInert = false;
   /** The cell whose subscriptions are being made. Undefined in a user's callback. */
   #parent: TreeCell | undefined;
-  /** The branches with an object to keep that have been opened since `hasUnsavableBranch` last looked. */
+  /**
+   * The branches with an object to keep that have been opened since `hasUnsavableBranch` last
+   * looked.
+   */
   readonly newBranches = new Set<TreeCell>();
   /** During a load: the cells so far, the branches to open, and the listeners to add at the end. */
   #restored: TreeCell[] = [];
@@ -99,7 +102,10 @@ export class CellTree implements CellHost {
     this.isLoading = false;
   }
 
-  /** Runs a scope whose cells a client was not sent, so that its pieces exist but nothing in it runs. */
+  /**
+   * Runs a scope whose cells a client was not sent, so that its pieces exist but nothing in it
+   * runs.
+   */
   runInert(body: () => void): void {
     this.#isInert = true;
     this.openRoot('shared', body);
@@ -107,8 +113,9 @@ export class CellTree implements CellHost {
   }
 
   /**
-   * Whether a new branch that is still open keeps what cannot be saved. This is asked after each tick,
-   * since the state is copied for the next, and a later save could not tell a part of the old one.
+   * Whether a new branch that is still open keeps what cannot be saved. This is asked after each
+   * tick, since the state is copied for the next, and a later save could not tell a part of the old
+   * one.
    */
   hasUnsavableBranch(isOfState: (object: object) => boolean): boolean {
     try {
@@ -177,7 +184,10 @@ export class CellTree implements CellHost {
     return cell;
   }
 
-  /** Waits with a branch until the scopes around it have finished, since it may use their last lines. */
+  /**
+   * Waits with a branch until the scopes around it have finished, since it may use their last
+   * lines.
+   */
   postpone(open: () => void): void {
     this.#postponed.push(open);
   }
@@ -462,7 +472,10 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
   return list;
 }
 
-/** Whether a branch's tag, a list that may have lists of arguments in it, holds more than primitives. */
+/**
+ * Whether a branch's tag, a list that may have lists of arguments in it, holds more than
+ * primitives.
+ */
 function holdsObject(tag: unknown): boolean {
   const isObject = (value: unknown): boolean => Object(value) === value;
   return (

@@ -1,5 +1,6 @@
-// A cell may keep values that checksums, the wire and JSON would each lose: undefined, -0, NaN and the
-// infinities. In the saved form every array starts with a tag, which leaves room to write those too.
+// A cell may keep values that checksums, the wire and JSON would each lose: undefined, -0, NaN and
+// the infinities. In the saved form every array starts with a tag, which leaves room to write those
+// too.
 import { EmptyError, TimeoutError } from 'rxjs';
 import {
   bytesOf,
@@ -21,7 +22,10 @@ const SAVED_SPECIALS = SPECIALS.map((_, index) => Object.freeze([FIRST_SPECIAL +
 /** The errors that `catchError` can keep. A load could not find any other class. */
 const ERROR_CLASSES = [Error, TypeError, RangeError, EmptyError, TimeoutError] as const;
 
-/** The most levels of arrays and objects in a kept value, which also stops a value that holds itself. */
+/**
+ * The most levels of arrays and objects in a kept value, which also stops a value that holds
+ * itself.
+ */
 const MAX_VALUE_DEPTH = 32;
 
 /** A value that a cell cannot keep. The message says what the value is, and what to do instead. */
@@ -52,7 +56,8 @@ export function saveValue(
     return saved;
   }
   if (isPlainObject(value)) {
-    // A spread keeps a key named __proto__ as a field, where an assignment to a new object would not.
+    // A spread keeps a key named __proto__ as a field, where an assignment to a new object would
+    // not.
     const saved = { ...value };
     for (const key in saved) {
       const field = saved[key];
@@ -92,7 +97,10 @@ export function loadValue(saved: unknown): unknown {
   return SPECIALS[tag - FIRST_SPECIAL];
 }
 
-/** What was put on an error, such as a `cause` or a timeout's `info`. The stack differs between engines. */
+/**
+ * What was put on an error, such as a `cause` or a timeout's `info`. The stack differs between
+ * engines.
+ */
 function fieldsOfError(error: Error): object {
   const keys = [...Object.keys(error), ...('cause' in error ? ['cause'] : [])];
   const kept = keys.filter((key) => key !== 'stack' && key !== 'message');

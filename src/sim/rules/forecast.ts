@@ -17,8 +17,8 @@ export interface Forecast {
 }
 
 /**
- * Forecasts some of a timeline's effects. Returns null if they leave its speed alone. A tick in which
- * the timeline is paused does not count, so a forecast still holds after a pause.
+ * Forecasts some of a timeline's effects. Returns null if they leave its speed alone. A tick in
+ * which the timeline is paused does not count, so a forecast still holds after a pause.
  */
 export function forecastEffects(
   node: TimelineNode,

@@ -9,8 +9,8 @@
 //                               └ branch ─ takeUntil ┬ timer
 //                                                    └ ticks
 //
-// A save writes that tree as plain data. A load runs the rules' code again on new timelines, and each
-// subscription finds its saved cell by position. The old tree is dropped, so no teardown runs.
+// A save writes that tree as plain data. A load runs the rules' code again on new timelines, and
+// each subscription finds its saved cell by position. The old tree is dropped, so no teardown runs.
 
 export { type CellList, childrenOf, dataAt, describeCell, hasEnded, kindAt } from './cell-list';
 export { loadValue, saveValue } from './cell-values';

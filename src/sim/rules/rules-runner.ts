@@ -15,10 +15,10 @@ import type { CellList } from './cell-list';
 import { CellTree, saveCells, type TreeCell } from './cell-tree';
 import { loadValue, partTestOf, saveValue } from './cell-values';
 import { followForecast } from './forecast';
-import { RulesTimeline } from './rules-timeline';
-import { renumberListeners, SeatView } from './seat-view';
-import type { SavedRules, SavedTimelineEntry } from './saved-rules';
 import { GameHandle, type Turn } from './game-handle';
+import { RulesTimeline } from './rules-timeline';
+import type { SavedRules, SavedTimelineEntry } from './saved-rules';
+import { renumberListeners, SeatView } from './seat-view';
 
 /** Whether a game has any pipelines. A game with only a `step` needs no `RulesRunner`. */
 export function hasRules(game: ValidatedSimulation): boolean {
@@ -26,8 +26,8 @@ export function hasRules(game: ValidatedSimulation): boolean {
 }
 
 /**
- * The running pipelines of one match. A load makes a new runner and drops the old one, so a load that
- * fails leaves the match as it was.
+ * The running pipelines of one match. A load makes a new runner and drops the old one, so a load
+ * that fails leaves the match as it was.
  */
 export class RulesRunner<State = unknown> {
   readonly #definition: ValidatedSimulation<State>;

@@ -6,7 +6,10 @@ import type { ResolvedSlot } from '../../loop/schedule';
 import type { SavedCounter } from '../../time/frames';
 import { SavableScheduler, type SavedScheduler } from '../../time/scheduler';
 
-/** A timeline's own state between two ticks. Its timers and effects are saved by their subscriptions. */
+/**
+ * A timeline's own state between two ticks. Its timers and effects are saved by their
+ * subscriptions.
+ */
 export interface SavedTimeline {
   readonly counter: SavedCounter;
   readonly ticked: boolean;
@@ -15,12 +18,18 @@ export interface SavedTimeline {
   readonly scheduler: SavedScheduler;
 }
 
-/** A timeline in a match's rules. It can be saved, has no frames, and takes only timers that can be saved. */
+/**
+ * A timeline in a match's rules. It can be saved, has no frames, and takes only timers that can be
+ * saved.
+ */
 export class RulesTimeline extends TimelineNode {
   declare readonly parent: RulesTimeline | undefined;
   declare readonly root: RulesTimeline;
   override readonly timers: SavableScheduler;
-  /** While set on the root, hears of each timeline that is named in a scope, subscribed to or given a timer. */
+  /**
+   * While set on the root, hears of each timeline that is named in a scope, subscribed to or given
+   * a timer.
+   */
   onUse: ((timeline: RulesTimeline) => void) | undefined;
 
   constructor(name: string, group: TickGroup<TimelineNode>, parent?: RulesTimeline) {
@@ -56,8 +65,8 @@ export class RulesTimeline extends TimelineNode {
   }
 
   /**
-   * When a load runs a scope's body again, the body gets the same timeline as the first time: a disposed
-   * one, if it has been disposed since.
+   * When a load runs a scope's body again, the body gets the same timeline as the first time: a
+   * disposed one, if it has been disposed since.
    */
   override lookUp(name: string): RulesTimeline {
     if (!this.group.host!.isInScopeBody) return this.child(name);

@@ -1,9 +1,9 @@
-// What the client of a game with a `view` gets of the rules: the cells of its own `seatRules`, and the
-// timelines that those use. Any other cell or timeline could hold a secret.
+// What the client of a game with a `view` gets of the rules: the cells of its own `seatRules`, and
+// the timelines that those use. Any other cell or timeline could hold a secret.
 //
-// The server first loads the seat's cells alone into a replica, just as the client will. Whatever that
-// load touches is the seat's own. So the replica shows which timelines are in use, and can number
-// the seat's timers without regard to anyone else's.
+// The server first loads the seat's cells alone into a replica, just as the client will. Whatever
+// that load touches is the seat's own. So the replica shows which timelines are in use, and can
+// number the seat's timers without regard to anyone else's.
 import { isPlainArray, isPlainObject } from '../../internal/data';
 import { isTimeline, nodeOf } from '../../loop/core';
 import { type CellList, dataAt, ENTRIES_PER_CELL } from './cell-list';
@@ -39,7 +39,8 @@ export class SeatView {
 
   /**
    * Mirrors what `shared` returned, so as to note each timeline that the seat's rules take from it.
-   * A replica cannot show a timeline that is only read in a callback, or kept for a later projection.
+   * A replica cannot show a timeline that is only read in a callback, or kept for a later
+   * projection.
    */
   watch(shared: unknown): unknown {
     if (isTimeline(shared)) this.noteUse(nodeOf(shared) as RulesTimeline);
@@ -101,7 +102,8 @@ function holdsTimeline(value: unknown, depth: number): boolean {
  * how much the rest of the match has subscribed.
  */
 export function renumberListeners(list: CellList): { cells: CellList; count: number } {
-  // A listener's cell keeps its order as a bare number. Every other cell keeps a record, or nothing.
+  // A listener's cell keeps its order as a bare number. Every other cell keeps a record, or
+  // nothing.
   const places: number[] = [];
   for (let at = 0; at < list.length; at += ENTRIES_PER_CELL)
     if (typeof dataAt(list, at) === 'number') places.push(at);

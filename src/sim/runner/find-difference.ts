@@ -12,7 +12,7 @@ import {
   type SavedRules,
   type SavedTimelineEntry,
 } from '../rules';
-import type { SimulationRunner, RunnerSnapshot } from './runner';
+import type { RunnerSnapshot, SimulationRunner } from './runner';
 
 /** The first place where two values differ. A side that has nothing there is `undefined`. */
 export interface Difference {
@@ -79,7 +79,8 @@ export function findRulesDifference(
   if (!left || !right) return findDifference(left, right, 'rules');
   const [a, b] = [rootsOf(left), rootsOf(right)];
   const cells = a.flatMap((list, index) => [...compareRoots(list, b[index] ?? null)]);
-  // One subscription too many renumbers all later ones, so a place among listeners is seldom the cause.
+  // One subscription too many renumbers all later ones, so a place among listeners is seldom the
+  // cause.
   return (
     cells.find(({ isOrder }) => !isOrder)?.difference ??
     compareTimelines(left.timelines, right.timelines) ??

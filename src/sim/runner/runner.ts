@@ -274,8 +274,8 @@ export class SimulationRunner<
   }
 
   /**
-   * Throws if a snapshot from elsewhere does not fit the game's code, and leaves the run as it is. A
-   * game's own `load` hook is not tried, since it may write into the live state.
+   * Throws if a snapshot from elsewhere does not fit the game's code, and leaves the run as it is.
+   * A game's own `load` hook is not tried, since it may write into the live state.
    */
   requireLoadable(snapshot: RunnerSnapshot): void {
     if (snapshot.rules) this.#rebuildRules(snapshot.rules);

@@ -61,8 +61,8 @@ export function formatSave(runner: SimulationRunner, { snapshot, replay }: Saved
 }
 
 /**
- * Hashes a save's fields, however its text was laid out. The runner's checksum would not do: it leaves
- * out the tick, and a game's own `checksum` may leave out more.
+ * Hashes a save's fields, however its text was laid out. The runner's checksum would not do: it
+ * leaves out the tick, and a game's own `checksum` may leave out more.
  */
 export function checksumOfSave(fields: Readonly<Record<string, unknown>>): number {
   const canonical = JSON.stringify(CHECKED_FIELDS.map((name) => fields[name]));

@@ -1,11 +1,12 @@
-// Plain data as JSON that any tool may reformat. Arrays, strings, booleans, null and ordinary numbers
-// stand for themselves. Every other value is an object with one key:
+// Plain data as JSON that any tool may reformat. Arrays, strings, booleans, null and ordinary
+// numbers stand for themselves. Every other value is an object with one key:
 //
 //     { x: 1, y: 2 }         {"fields":["x",1,"y",2]}
 //     Uint8Array.of(1, 2)    {"Uint8Array":"AQI="}
 //     -Infinity              {"special":"-Infinity"}
 //
-// Fields are a list because the rules can see their order, and a formatter may sort an object's keys.
+// Fields are a list because the rules can see their order, and a formatter may sort an object's
+// keys.
 import {
   bytesOf,
   isPlainArray,

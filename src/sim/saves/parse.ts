@@ -60,8 +60,8 @@ export function parseSave(runner: SimulationRunner, text: string): SavedMatch {
 }
 
 /**
- * Loads what `parseSave` gave. Only a game's own `load` hook, or its `entities` after that hook, can still
- * refuse it. The runner then goes back to `current`, the snapshot of its present tick.
+ * Loads what `parseSave` gave. Only a game's own `load` hook, or its `entities` after that hook,
+ * can still refuse it. The runner then goes back to `current`, the snapshot of its present tick.
  */
 export function loadSave(
   runner: SimulationRunner,

@@ -1,6 +1,7 @@
 import type { ColumnTable } from '../../columns/table';
 import type { GameEvent, ValidatedSimulation } from '../definition';
 import { hasLag, type TickInput } from '../input';
+import { hasRules, type SavedRules } from '../rules';
 import {
   contentsOf,
   type Difference,
@@ -9,15 +10,14 @@ import {
   type RunnerSnapshot,
   SimulationRunner,
 } from '../runner';
-import { hasRules, type SavedRules } from '../rules';
 import { hashState } from '../state';
 import { checkedCopy, hitboxOf, scrambleDeadRows, tablesIn } from './data-checks';
 import type { GlobalsSandbox } from './globals-sandbox';
 import {
+  type GameStorage,
   mutationFault,
   type Mutator,
   outsideFault,
-  type GameStorage,
   SyncError,
 } from './sync-error';
 

@@ -18,7 +18,10 @@ const INEXACT_FUNCTIONS = [
   'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh',
   'atanh', 'exp', 'expm1', 'log', 'log1p', 'log2', 'log10', 'pow', 'cbrt', 'hypot',
 ] as const;
-/** Stands for the game's function in a call that its pipelines made, in a callback or a scope's body. */
+/**
+ * Stands for the game's function in a call that its pipelines made, in a callback or a scope's
+ * body.
+ */
 export const PIPELINE = 'a pipeline';
 /** The game's functions whose arithmetic reaches the state. */
 const STATE_HOOKS = ['create', 'step', 'entities', PIPELINE];
@@ -70,7 +73,10 @@ export class GlobalsSandbox {
     }
   }
 
-  /** Runs one of the game's functions. Outside these calls and the pipelines, the globals behave normally. */
+  /**
+   * Runs one of the game's functions. Outside these calls and the pipelines, the globals behave
+   * normally.
+   */
   runHook<T>(hook: string, call: () => T): T {
     this.#runningHook = hook;
     this.startTick(this.#tick);

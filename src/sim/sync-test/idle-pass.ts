@@ -1,9 +1,9 @@
 import type { TickInput } from '../input';
 import {
-  compareResults,
-  type TickResult,
   CheckedRunner,
+  compareResults,
   type SyncTestSetup,
+  type TickResult,
 } from './checked-runner';
 import { idleInputs } from './inputs';
 import { leftoverFault, SyncError } from './sync-error';

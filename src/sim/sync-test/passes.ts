@@ -1,17 +1,17 @@
 import { hasRules } from '../rules';
 import {
-  compareResults,
-  type TickResult,
   CheckedRunner,
+  compareResults,
   type SyncTestSetup,
+  type TickResult,
 } from './checked-runner';
 import { IMPURE_NAMES, PIPELINE } from './globals-sandbox';
-import { repeatIdlePass, type IdlePass } from './idle-pass';
+import { type IdlePass, repeatIdlePass } from './idle-pass';
 import {
   type Conflict,
+  type GameStorage,
   impureFault,
   outsideFault,
-  type GameStorage,
   SyncError,
 } from './sync-error';
 
@@ -150,7 +150,8 @@ function diagnoseConflict(
       if (effect) return impureFault(tick, effect, call);
     }
   }
-  // A scope's body runs again in each load, where the sandbox cannot repeat the rolls of its first run.
+  // A scope's body runs again in each load, where the sandbox cannot repeat the rolls of its first
+  // run.
   const roll = sandbox.impureCalls.get('Math.random');
   if (roll?.hook === PIPELINE) return impureFault(tick, unskewed ?? conflict, roll);
   return outsideFault(tick, unskewed ?? conflict, storage);

@@ -6,7 +6,8 @@ import { readerFault } from './sync-error';
 
 /**
  * Wraps a game so that its functions run inside the sandbox. The wrapper also checks that `view`
- * and `entities` leave the state unchanged. Pipelines need no wrapper: the sandbox sees when they run.
+ * and `entities` leave the state unchanged. Pipelines need no wrapper: the sandbox sees when they
+ * run.
  */
 export function sandboxGame(
   game: ValidatedSimulation,

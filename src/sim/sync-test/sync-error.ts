@@ -1,4 +1,4 @@
-import { type Difference, describeSide } from '../runner';
+import { describeSide, type Difference } from '../runner';
 import { type GlobalCall, PIPELINE } from './globals-sandbox';
 
 /**
@@ -23,8 +23,8 @@ export class SyncError extends Error {
     readonly tick: number,
     /**
      * The faulty field, such as `state.players[2].x`, `events[0].key` or `entities[1].pose`, or
-     * `random` for the generator. A cell is named by operator and system: `scan in "score" of rules`.
-     * The path is `undefined` if no single field is to blame.
+     * `random` for the generator. A cell is named by operator and system: `scan in "score" of
+     * rules`. The path is `undefined` if no single field is to blame.
      */
     readonly path: string | undefined,
     problem: string,
@@ -36,7 +36,10 @@ export class SyncError extends Error {
 
 /** A risk that did not break this test, but may cause trouble in another engine or online. */
 export interface SyncWarning {
-  /** The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap places. */
+  /**
+   * The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap
+   * places.
+   */
   readonly name: string;
   /** The tick in which the risk was first seen; 0 for `create`. */
   readonly tick: number;

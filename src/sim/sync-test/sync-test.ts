@@ -14,7 +14,7 @@ import { diagnoseThrow, recordIdlePass } from './idle-pass';
 import { randomInputs, recordedInputs, scriptedInputs } from './inputs';
 import { checkCreate, playStraight, playWithRollbacks } from './passes';
 import { sandboxGame } from './sandbox-game';
-import { unusedRandomFault, type SyncWarning } from './sync-error';
+import { type SyncWarning, unusedRandomFault } from './sync-error';
 
 export interface SyncTestOptions<Input> {
   /** How many ticks to play; 600 by default, or all of a replay. */
@@ -56,7 +56,8 @@ const CLOCK_ADVICE = 'No field was seen to depend on it, and none may';
  * field unless each tick comes out the same every time.
  *
  * The test catches `Math.random`, the clocks, NaN, state that no snapshot holds, and snapshots that
- * change. Each rollback builds the pipelines anew, so an operator from `rxjs` loses its state. An error from the rules is rethrown.
+ * change. Each rollback builds the pipelines anew, so an operator from `rxjs` loses its state. An
+ * error from the rules is rethrown.
  *
  * @example
  * const { warnings } = syncTest(race, { ticks: 1000 });

@@ -10,17 +10,17 @@ import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
 import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
 import {
+  type Coroutine,
+  formatMs,
   type InputScript,
   inputScript,
-  formatMs,
   requireScript,
-  scheduleScript,
   runCoroutine,
-  type Coroutine,
+  scheduleScript,
 } from '../harness';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
 import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
-import { recordRun, type Run, type CheckSetup } from './record-run';
+import { type CheckSetup, recordRun, type Run } from './record-run';
 
 export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
   /** The player's scripted input. By default there is none. */

@@ -4,12 +4,12 @@ import type { ControlEvent } from '../../input/controls';
 import { type Loop, loopOf } from '../../loop/core';
 import type { StepSettings } from '../../time/frames';
 import {
+  type Coroutine,
   EventQueue,
-  type InputScript,
   formatMs,
+  type InputScript,
   scheduleScript,
   TestHarness,
-  type Coroutine,
 } from '../harness';
 import { show, showError, type Snapshot, snapshot } from '../values';
 import type { FramePlan } from './frame-plans';

@@ -8,7 +8,7 @@ import {
 } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import { EventQueue, type ScheduledEvent } from './event-queue';
-import { requireManualClock, type ManualClock } from './manual-clock';
+import { type ManualClock, requireManualClock } from './manual-clock';
 
 /**
  * A player's input, timed in milliseconds from the start. A script is immutable: each method

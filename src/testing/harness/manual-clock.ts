@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import { ValueEmitter, ReentrancyQueue } from '../../internal/emitter';
+import { ReentrancyQueue, ValueEmitter } from '../../internal/emitter';
 import {
   fail,
   requireKnownOptions,

@@ -8,7 +8,7 @@ import { EventQueue, type ScheduledEvent, type TestHarness } from '../harness';
 import { snapshot } from '../values';
 import type { Recording } from './assert-rows';
 import { type Kind, malformed, type Row } from './diagram';
-import { Legend, type StreamEvent, requireEntries, type Table } from './legend';
+import { Legend, requireEntries, type StreamEvent, type Table } from './legend';
 import { MarbleMatch, type MarbleMatchOptions } from './marble-match';
 import { isGameChild, keyEvents, sourceEvents, speedEvents } from './scheduled-events';
 import { TimelinePaths } from './timeline-paths';

@@ -12,9 +12,9 @@ import type { GameEvent, Simulation } from '../../sim/definition';
 import type { Match } from '../../sim/drivers';
 import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
 import {
+  formatMs,
   type InputScript,
   inputScript,
-  formatMs,
   requireScript,
   scheduleScript,
   TestHarness,

@@ -11,8 +11,8 @@ import {
 export interface Conditions {
   /**
    * Whether the connections that open from now on are like TCP, and so like a WebSocket. Nothing is
-   * lost, doubled or overtaken. A message that `loss` or a partition hits is sent again, and holds up
-   * all those behind it.
+   * lost, doubled or overtaken. A message that `loss` or a partition hits is sent again, and holds
+   * up all those behind it.
    */
   reliable?: boolean;
   /** How many milliseconds a reliable connection takes to send a lost message again; 200 by default. */

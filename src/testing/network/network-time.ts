@@ -1,5 +1,5 @@
 import type { SchedulerLike, Unsubscribable } from 'rxjs';
-import { TimerHeap, type HeapItem } from '../../time/scheduler';
+import { type HeapItem, TimerHeap } from '../../time/scheduler';
 
 /** A network's source of time: virtual time, or the user's scheduler. */
 export interface NetworkTime {

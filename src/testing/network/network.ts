@@ -8,8 +8,8 @@ import {
 } from '../../internal/validate';
 import { createRandom } from '../../math/random';
 import type { Clock } from '../../time/frames';
-import { type NetworkTime, schedulerTime, VirtualTime } from './network-time';
 import { changeConditions, type Conditions, IDEAL_CONDITIONS } from './conditions';
+import { type NetworkTime, schedulerTime, VirtualTime } from './network-time';
 import { type Route, SimulatedRoute } from './route';
 
 export interface NetworkOptions {

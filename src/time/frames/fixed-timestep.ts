@@ -1,6 +1,6 @@
+import { fail, requireObject, requireOneOf, requirePositive } from '../../internal/validate';
 import { TOLERANCE_MS } from './frame';
 import type { FrameCounter } from './frame-counter';
-import { fail, requireObject, requireOneOf, requirePositive } from '../../internal/validate';
 
 /** The length of a fixed step, and what happens in a stall. */
 export interface StepOptions {

@@ -1,11 +1,11 @@
 import { defer, map, type OperatorFunction } from 'rxjs';
 import { requireKnownOptions, requireNonNegative } from '../../internal/validate';
 import {
+  FixedTimestep,
   type Frame,
   FrameCounter,
   readStepOptions,
   type StepOptions,
-  FixedTimestep,
   type Tick,
 } from '../frames';
 

@@ -1,8 +1,8 @@
 import { isObservable, type MonoTypeOperatorFunction, noop, Observable, tap } from 'rxjs';
+import { subscribeFor } from '../../internal/emitter';
 import { requireNonNegative } from '../../internal/validate';
 import type { Frame } from '../frames';
 import { mapDelta } from './map-delta';
-import { subscribeFor } from '../../internal/emitter';
 
 /**
  * Multiplies each frame's delta by a scale. Timestamps stay those of the clock.

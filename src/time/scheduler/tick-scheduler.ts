@@ -1,8 +1,8 @@
 import { type SchedulerAction, type SchedulerLike, Subscription } from 'rxjs';
-import { tryOrReport, reportUnhandledError, forEachOrReport } from '../../internal/emitter';
+import { forEachOrReport, reportUnhandledError, tryOrReport } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import { TOLERANCE_MS } from '../frames';
-import { TimerHeap, type HeapItem } from './timer-heap';
+import { type HeapItem, TimerHeap } from './timer-heap';
 
 export type Work<T> = (this: SchedulerAction<T>, state: T) => void;
 
