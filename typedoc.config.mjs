@@ -19,6 +19,7 @@ const unexported = [
   // What we use of other libraries' objects
   'ClientLike',
   'CloseEventLike',
+  'AnyPayload',
   'HttpServer',
   'QuaternionLike',
   'VectorLike',
