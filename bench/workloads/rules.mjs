@@ -80,7 +80,7 @@ export function createRollback(depth) {
   return {
     expected: runner.state,
     /** Loads the saved tick, and runs and saves each tick after it again. */
-    rollBack() {
+    rollBack: () => {
       runner.load(saved);
       for (let tick = 0; tick < depth; tick++) {
         runner.step();
