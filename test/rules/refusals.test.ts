@@ -10,6 +10,7 @@ import {
   withEvents,
 } from 'tickstream';
 import * as R from 'tickstream/rules';
+import { defineSimulation, field, inputLayout, simulate, syncTest } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { startLoop } from '../support/loops';
 import { startRules, type TestGame, type TestRules } from './rig';
@@ -53,9 +54,11 @@ describe('an operator from rxjs, or a Subject', () => {
   it('fails the match for a value that comes between ticks, and drops the value', () => {
     const outside = new Rx.Subject<number>();
     const seen: unknown[] = [];
-    const { runner } = startRules((game) =>
-      Rx.merge(game.tick$, outside).pipe(R.map((value) => seen.push(value))),
-    );
+    const { runner } = startRules({
+      seatRules: (game) => Rx.merge(game.tick$, outside).pipe(R.map((value) => seen.push(value))),
+    });
+    runner.step([{ fire: false }]);
+    seen.length = 0;
     outside.next(1);
     expect(seen).toEqual([]);
     expect(() => runner.step()).toThrow("emitted outside the match's ticks");
@@ -63,12 +66,17 @@ describe('an operator from rxjs, or a Subject', () => {
 
   it('names a Subject that has kept a bare subscription over a load', () => {
     const outside = new Rx.Subject<unknown>();
-    const { runner, reload } = startRules((game) => {
-      outside.subscribe(() => game.state.score++);
-      return game.tick$.pipe(R.tap((tick) => outside.next(tick)));
+    const { runner, reload } = startRules({
+      seatRules: (game) => {
+        outside.subscribe(() => game.state.score++);
+        return game.tick$.pipe(R.tap((tick) => outside.next(tick)));
+      },
     });
+    runner.step([{ fire: false }]);
     reload();
-    expect(() => runner.step()).toThrow('a Subject or a variable outside them has kept it');
+    expect(() => runner.step([{ fire: false }])).toThrow(
+      'a Subject or a variable outside them has kept it',
+    );
   });
 
   it('takes the operators of rxjs that keep no state', () => {
@@ -246,6 +254,100 @@ describe('a promise or a foreign scheduler', () => {
   it("refuses repeat's delay on wall time", () => {
     expect(() => startRules(() => R.NEVER.pipe(R.repeat({ delay: 50 })))).toThrow(
       'timer(50, game.scheduler)',
+    );
+  });
+});
+
+describe('what no operator of ours can see', () => {
+  const define = (rules: TestRules) =>
+    defineSimulation({
+      id: 'test',
+      version: 1,
+      hz: 100,
+      seats: 2,
+      input: inputLayout({ fire: field.held() }),
+      create: () => ({ log: [] as unknown[], enemies: [{ id: 1 }], score: 0 }),
+      ...rules,
+    });
+
+  it.each<[string, Rx.OperatorFunction<unknown, unknown>]>([
+    ['takeUntil(timer)', Rx.takeUntil(Rx.timer(200))],
+    ['delay', Rx.delay(50)],
+    ['throttleTime', Rx.throttleTime(200)],
+    ['debounceTime', Rx.debounceTime(200)],
+    ['bufferTime', Rx.bufferTime(200)],
+  ])('refuses %s on wall time, and leaves that scheduler as it was', (_, operator) => {
+    const play = () => startRules((game) => game.tick$.pipe(operator)).runner.step();
+    expect(play).toThrow(/timer on wall time.*'tickstream\/rules'/);
+    expect(Object.hasOwn(Rx.asyncScheduler, 'schedule')).toBe(false);
+  });
+
+  it('refuses a Subject behind an operator from rxjs, as the rules start or in the sync test', () => {
+    const quit$ = new Rx.Subject();
+    const untilQuit = (game: TestGame) => game.tick$.pipe(Rx.takeUntil(quit$));
+    expect(() => startRules(untilQuit)).toThrow('subscribe to a Subject');
+    expect(() => startRules(() => void quit$.subscribe())).toThrow('subscribe to a Subject');
+    expect(() => syncTest(define({ seatRules: untilQuit }))).toThrow('subscribe to a Subject');
+    expect(quit$.observed).toBe(false);
+    expect(Object.hasOwn(Rx.Subject.prototype, 'subscribe')).toBe(false);
+  });
+
+  it('refuses a part of an earlier state, in a run that nobody saves', () => {
+    const { runner } = startRules((game) =>
+      hold(
+        game.tick$.pipe(
+          R.take(1),
+          R.map(() => game.state.enemies[0]),
+        ),
+        undefined,
+      ),
+    );
+    const play = () => Array.from({ length: 64 }, () => runner.step());
+    expect(play).toThrow('hold in rules keeps a part of game.state');
+  });
+
+  it('refuses an array of streams, and a piece that is added to shared', () => {
+    expect(() => startRules((game) => [game.tick$] as never)).toThrow('Combine streams with merge');
+    const rules = (game: TestGame) => void Object.assign(game.shared as object, { late: 1 });
+    expect(() => startRules({ shared: () => ({}), rules })).toThrow(TypeError);
+  });
+
+  it('keeps the operators of a shared stream out of a seat, in a game with a view', () => {
+    const join = (end: Rx.MonoTypeOperatorFunction<unknown>) => {
+      const rules: TestRules = {
+        shared: (game) => ({ dealt$: game.tick$.pipe(R.delay(200, game.scheduler), end) }),
+        seatRules: (game) => (game.shared as { dealt$: Rx.Observable<unknown> }).dealt$,
+      };
+      return startRules({ ...rules, view: (state: unknown) => state } as TestRules).play(2, true);
+    };
+    expect(() => join(Rx.identity)).toThrow('End that stream with share()');
+    expect(join(R.share())).toEqual([]);
+  });
+
+  type Streams = Rx.Observable<unknown>[];
+  it.each<[string, (streams: Streams) => Rx.Observable<unknown>]>([
+    ['merge', (streams) => R.merge(...streams)],
+    ['concat', (streams) => R.concat(...streams)],
+    ['race', (streams) => R.race(streams)],
+    ['combineLatest', (streams) => R.combineLatest(streams)],
+    ['withLatestFrom', (streams) => R.NEVER.pipe(R.withLatestFrom(...streams))],
+  ])('refuses a save after %s has gained a stream', (name, combine) => {
+    const start = (count: number) =>
+      simulate(define({ rules: (game) => combine(Array(count).fill(game.tick$)) }), {
+        loop: startLoop({ hz: 100 }).loop,
+      });
+    expect(() => start(3).load(start(2).save())).toThrow(
+      `the code has ${name}(3) where the save has ${name}(2)`,
+    );
+  });
+
+  it('refuses a save after a timeline has been renamed', () => {
+    const start = (name: string) =>
+      simulate(define({ rules: (game) => game.timeline(name).tick$ }), {
+        loop: startLoop({ hz: 100 }).loop,
+      });
+    expect(() => start('level').load(start('world').save())).toThrow(
+      'the save has timeline "world"',
     );
   });
 });

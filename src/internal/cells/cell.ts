@@ -92,7 +92,10 @@ export const IMPORT_HINT =
  * A stream whose subscriptions have cells. An operator from `rxjs` makes a plain `Observable` of
  * it.
  */
-export class CellStream<T> extends Observable<T> {}
+export class CellStream<T> extends Observable<T> {
+  /** Whether this is a `pieceStream`, whose subscribers keep nothing of what it emits. */
+  isOfPiece = false;
+}
 
 let running: CellHost | undefined;
 
@@ -112,7 +115,7 @@ export function runAsHost(host: CellHost, action: () => void): void {
 }
 
 /** A stream that gives each of its subscriptions a cell. `kind` names the cell in saves and errors. */
-export function cellStream<T>(kind: string, setUp: CellSetUp<T>): Observable<T> {
+export function cellStream<T>(kind: string, setUp: CellSetUp<T>): CellStream<T> {
   return new CellStream((subscriber) =>
     running ? running.runInCell(kind, subscriber, setUp) : setUp(subscriber, PLAIN_CELL),
   );
@@ -133,11 +136,13 @@ export function pieceStream<T>(
   kind: string,
   source: Observable<T>,
 ): Observable<T> {
-  return cellStream(kind, (subscriber, cell) => {
+  const stream = cellStream<T>(kind, (subscriber, cell) => {
     requireOwner(owner, kind);
     if (owner) owner.listen(cell, source, subscriber);
     else source.subscribe(subscriber);
   });
+  stream.isOfPiece = true;
+  return stream;
 }
 
 /** The stream at the head of a chain of RxJS's own operators. */

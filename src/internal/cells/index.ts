@@ -27,5 +27,5 @@ export {
   refuseThisArgument,
 } from './deprecated';
 export { OperatorSubscriber } from './operator-subscriber';
-export { type Branches, branching, linear, noState } from './primitives';
+export { type Branches, branching, countedKind, linear, noState } from './primitives';
 export { defer, switchMap } from './scopes';

@@ -107,3 +107,11 @@ export function branching<Out, State extends object>(
 export function noState(): object {
   return {};
 }
+
+/**
+ * The kind of an operator that has a list of streams, such as `merge(3)`. A load opens only the
+ * saved branches, so without the count it would miss that the code has gained a stream.
+ */
+export function countedKind(operator: string, streams: readonly unknown[]): string {
+  return `${operator}(${streams.length})`;
+}

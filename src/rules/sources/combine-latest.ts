@@ -1,5 +1,5 @@
 import type { Observable, ObservableInput, ObservableInputTuple, ObservedValueOf } from 'rxjs';
-import { branching, refuseScheduler } from '../../internal/cells';
+import { branching, countedKind, refuseScheduler } from '../../internal/cells';
 import { isPlainObject } from '../../internal/data';
 import { fail } from '../../internal/validate';
 
@@ -41,7 +41,7 @@ export function combineLatest(
   };
 
   return branching(
-    'combineLatest',
+    countedKind('combineLatest', streams),
     () => ({ ...noLatest(streams), active: streams.length }),
     (state, subscriber, branches) => {
       const inputs = branches(

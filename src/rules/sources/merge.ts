@@ -1,5 +1,5 @@
 import type { Observable, ObservableInput, ObservableInputTuple } from 'rxjs';
-import { refuseScheduler } from '../../internal/cells';
+import { countedKind, refuseScheduler } from '../../internal/cells';
 import { flatten } from '../flattening';
 import { from, of } from './from';
 
@@ -46,5 +46,7 @@ function mergeAs(
   sources: readonly ObservableInput<unknown>[],
   concurrent: number,
 ): Observable<unknown> {
-  return of(...sources.keys()).pipe(flatten(kind, (position) => sources[position]!, concurrent));
+  return of(...sources.keys()).pipe(
+    flatten(countedKind(kind, sources), (position) => sources[position]!, concurrent),
+  );
 }

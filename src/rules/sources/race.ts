@@ -1,5 +1,5 @@
 import type { Observable, ObservableInput, ObservableInputTuple } from 'rxjs';
-import { branching } from '../../internal/cells';
+import { branching, countedKind } from '../../internal/cells';
 
 /**
  * RxJS's `race`, for rules: follows the stream that emits first, and unsubscribes the others.
@@ -16,7 +16,7 @@ export function race(...args: unknown[]): Observable<unknown> {
     args.length === 1 && Array.isArray(args[0]) ? args[0] : args
   ) as ObservableInput<unknown>[];
   return branching(
-    'race',
+    countedKind('race', sources),
     () => ({ isWon: false }),
     (state, subscriber, branches) => {
       /** The position of the stream that is being subscribed, which RxJS's `race` cannot stop yet. */

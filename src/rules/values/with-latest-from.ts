@@ -1,5 +1,5 @@
 import { noop, type ObservableInput, type ObservableInputTuple, type OperatorFunction } from 'rxjs';
-import { branching } from '../../internal/cells';
+import { branching, countedKind } from '../../internal/cells';
 import { noLatest, setLatest } from '../sources';
 
 /**
@@ -25,7 +25,7 @@ export function withLatestFrom(...args: unknown[]): OperatorFunction<unknown, un
   const others = args as ObservableInput<unknown>[];
   return (source) =>
     branching(
-      'withLatestFrom',
+      countedKind('withLatestFrom', others),
       () => noLatest(others),
       (state, subscriber, branches) => {
         const inputs = branches(

@@ -13,7 +13,7 @@ export const ENDED = -1;
 export const BRANCH = 'branch';
 
 /** Kinds whose branches are separate systems, so that a name in one says nothing about another. */
-const FORKS = new Set(['merge', 'concat', 'race']);
+const FORKS = /^(merge|concat|race)\(/;
 
 export function kindAt(list: CellList, at: number): string {
   return list[at] as string;
@@ -63,7 +63,7 @@ export function systemAt(list: CellList, at: number): string {
   const root = kindAt(list, 0);
   for (let above = at; above > 0; above -= ENTRIES_PER_CELL) {
     if (endOf(list, above) <= at) continue;
-    if (above < at && FORKS.has(kindAt(list, above))) break;
+    if (above < at && FORKS.test(kindAt(list, above))) break;
     for (let below = above; below < endOf(list, above); below += ENTRIES_PER_CELL) {
       const name = /^ticks (".*")$/.exec(kindAt(list, below))?.[1];
       if (name) return `${name} of ${root}`;

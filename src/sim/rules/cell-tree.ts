@@ -87,6 +87,10 @@ export class CellTree implements CellHost {
     const root = new TreeCell(this, kind, new Subscription(), saved && placeOf(saved, 0));
     if (saved) this.#restored.push(root);
     const input = root.runScope(() => body() ?? NEVER, kind);
+    if (!isObservable(input))
+      this.refuse(
+        `${kind}: the result must be one Observable, got ${describe(input)}. Combine streams with merge`,
+      );
     root.subscribeScope(input, { error: (error: unknown) => this.fail(error) });
     return root;
   }

@@ -17,3 +17,4 @@ export { loadValue, saveValue } from './cell-values';
 export type { Forecast } from './forecast';
 export { hasRules, RulesRunner } from './rules-runner';
 export { readSavedRules, type SavedRules, type SavedTimelineEntry } from './saved-rules';
+export { trapSubjects } from './traps';

@@ -1,5 +1,6 @@
 import { Observable } from 'rxjs';
 import { runAsHost } from '../../internal/cells';
+import { isPlainArray, isPlainObject } from '../../internal/data';
 import { ReentrancyQueue, throwUnhandled } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import { TickGroup } from '../../loop/core';
@@ -19,6 +20,10 @@ import { GameHandle, type Turn } from './game-handle';
 import { RulesTimeline } from './rules-timeline';
 import type { SavedRules, SavedTimelineEntry } from './saved-rules';
 import { renumberListeners, SeatView } from './seat-view';
+import { trapSubjects, trapWallTimers } from './traps';
+
+/** A run that nobody saves is saved this often anyway, which refuses what its cells must not keep. */
+const MAX_UNCHECKED_TICKS = 64;
 
 /** Whether a game has any pipelines. A game with only a `step` needs no `RulesRunner`. */
 export function hasRules(game: ValidatedSimulation): boolean {
@@ -40,6 +45,8 @@ export class RulesRunner<State = unknown> {
   /** By seat, for a game with a `view`. */
   readonly #seatViews: (SeatView | undefined)[] = [];
   #earlyEvents: GameEvent[] = [];
+  /** The states since the latest save. Each tick has a copy, and a cell may keep a part of any. */
+  readonly #uncheckedStates: State[] = [];
 
   /** @param observers - Hear of each slot that runs inside the rules. */
   constructor(definition: ValidatedSimulation<State>, observers: LoopObservers) {
@@ -60,10 +67,16 @@ export class RulesRunner<State = unknown> {
    */
   start(state: State, context: Context, events: GameEvent[]): void {
     this.#earlyEvents = events;
-    this.#run({ state, seats: [], context }, () => {
-      this.#shared = this.#openShared();
-      this.#rules = this.#openRules();
-    });
+    const release = trapSubjects();
+    try {
+      this.#run({ state, seats: [], context }, () => {
+        this.#shared = this.#openShared();
+        this.#rules = this.#openRules();
+      });
+    } finally {
+      release();
+    }
+    this.#uncheckedStates.push(state);
   }
 
   /**
@@ -106,12 +119,14 @@ export class RulesRunner<State = unknown> {
       root.counter.step(step, context.tick * step);
       root.group.runTick(root);
     });
+    if (this.#uncheckedStates.push(state, turn.state) >= 2 * MAX_UNCHECKED_TICKS)
+      this.save(turn.state);
     return turn.state;
   }
 
   /** @param state - The game's current state, of which no cell may keep a part. */
   save(state: State): SavedRules {
-    const isOfState = partTestOf(state);
+    const isOfState = partTestOf([state, ...this.#uncheckedStates.splice(0)]);
     const cellsOf = (root: TreeCell | undefined): CellList | null =>
       root ? saveCells(root, isOfState) : null;
     return {
@@ -162,11 +177,13 @@ export class RulesRunner<State = unknown> {
   #run(turn: Turn<State> | undefined, action: () => void): void {
     const tree = this.#tree;
     this.#game.enter(turn);
+    const release = trapWallTimers();
     try {
       throwUnhandled(() => runAsHost(tree, action));
     } catch (error) {
       tree.fail(error);
     }
+    release();
     this.#game.enter(undefined);
     const { failure } = tree;
     tree.failure = undefined;
@@ -190,7 +207,10 @@ export class RulesRunner<State = unknown> {
   }
 
   #makeShared(): void {
-    this.#game.shared = this.#definition.shared?.(this.#game);
+    const shared = this.#definition.shared?.(this.#game);
+    // A piece that one scope added would be missing wherever that scope does not run.
+    this.#game.shared =
+      isPlainObject(shared) || isPlainArray(shared) ? Object.freeze(shared) : shared;
   }
 
   #openShared(saved?: CellList): TreeCell {

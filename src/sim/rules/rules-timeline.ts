@@ -70,7 +70,9 @@ export class RulesTimeline extends TimelineNode {
    */
   override lookUp(name: string): RulesTimeline {
     if (!this.group.host!.isInScopeBody) return this.child(name);
-    const saved = createPiece('timeline').track(() => child.lifetime.closeReason && child.save());
+    const saved = createPiece(`timeline "${name}"`).track(
+      () => child.lifetime.closeReason && child.save(),
+    );
     const child: RulesTimeline = saved ? this.createChild(name) : this.child(name);
     if (saved) {
       child.restore(saved);

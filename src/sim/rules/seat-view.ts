@@ -4,6 +4,8 @@
 // The server first loads the seat's cells alone into a replica, just as the client will. Whatever
 // that load touches is the seat's own. So the replica shows which timelines are in use, and can
 // number the seat's timers without regard to anyone else's.
+import { isObservable } from 'rxjs';
+import { CellStream, originOf, runningHost } from '../../internal/cells';
 import { isPlainArray, isPlainObject } from '../../internal/data';
 import { isTimeline, nodeOf } from '../../loop/core';
 import { type CellList, dataAt, ENTRIES_PER_CELL } from './cell-list';
@@ -14,7 +16,7 @@ import type { RulesTimeline } from './rules-timeline';
 /** How far ahead a client is told what others' effects will do. */
 const FORECAST_SECONDS = 1;
 
-/** How many levels of arrays and objects in `game.shared` are searched for timelines. */
+/** How many levels of arrays and objects in `game.shared` are searched for timelines and streams. */
 const MAX_SHARED_DEPTH = 4;
 
 /** A timeline that a seat is sent. */
@@ -43,15 +45,21 @@ export class SeatView {
    * projection.
    */
   watch(shared: unknown): unknown {
+    if (isColdStream(shared)) {
+      runningHost()?.refuse(
+        'game.shared: seatRules take a stream whose operators would keep their values in this seat, and so send them past the view. End that stream with share() in shared',
+      );
+    }
     if (isTimeline(shared)) this.noteUse(nodeOf(shared) as RulesTimeline);
-    if (isTimeline(shared) || !holdsTimeline(shared, MAX_SHARED_DEPTH)) return shared;
+    if (isTimeline(shared) || isColdStream(shared) || !needsWatching(shared, MAX_SHARED_DEPTH))
+      return shared;
     const mirror = Array.isArray(shared) ? [] : {};
     for (const key of Object.keys(shared as object)) {
       let part: unknown;
       const get = (): unknown => (part ??= this.watch((shared as Record<string, unknown>)[key]));
       Object.defineProperty(mirror, key, { get, enumerable: true });
     }
-    return mirror;
+    return Object.freeze(mirror);
   }
 
   /** Notes the match's timelines whose twins in a replica are among `twins`. */
@@ -92,9 +100,16 @@ export class SeatView {
   }
 }
 
-function holdsTimeline(value: unknown, depth: number): boolean {
-  if (!isPlainObject(value) && !isPlainArray(value)) return isTimeline(value);
-  return depth > 0 && Object.values(value).some((part) => holdsTimeline(part, depth - 1));
+/** Whether each subscriber of a value would run operators of its own, with cells of its own. */
+function isColdStream(value: unknown): boolean {
+  const origin = isObservable(value) ? originOf(value) : undefined;
+  return origin instanceof CellStream && !origin.isOfPiece;
+}
+
+function needsWatching(value: unknown, depth: number): boolean {
+  if (!isPlainObject(value) && !isPlainArray(value))
+    return isTimeline(value) || isColdStream(value);
+  return depth > 0 && Object.values(value).some((part) => needsWatching(part, depth - 1));
 }
 
 /**

@@ -1,6 +1,7 @@
 import { runningHost } from '../../internal/cells';
 import { override } from '../../internal/util';
 import { createRandom, type Random } from '../../math/random';
+import { trapSubjects } from '../rules';
 
 /** A game's call of a sandboxed global, in the earliest tick that made such a call. */
 export interface GlobalCall {
@@ -64,7 +65,7 @@ export class GlobalsSandbox {
 
   /** Runs a test with the globals replaced. */
   runInstalled<T>(test: () => T): T {
-    const restorers: (() => void)[] = [];
+    const restorers = [trapSubjects()];
     try {
       this.#install((owner, key, value) => restorers.push(override(owner, key, { value })));
       return test();
