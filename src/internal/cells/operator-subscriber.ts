@@ -19,18 +19,22 @@ export class OperatorSubscriber<T> extends Subscriber<T> {
   declare private readonly observer: SourceObserver<T> | undefined;
   /** RxJS clears `destination` on unsubscribing, and a handler may throw after that. */
   readonly #downstream: Subscriber<never>;
+  readonly #onNext: SourceObserver<T>['next'];
 
   constructor(destination: Subscriber<never>, observer: SourceObserver<T>) {
     super(destination);
     this.observer = observer;
     this.#downstream = destination;
+    this.#onNext = observer.next;
   }
 
-  protected override _next(value: T): void {
-    const { next } = this.observer!;
-    if (!next) return this.destination.next(value);
+  /** Replaces `next` and not `_next`, which saves a call for each operator that a value passes. */
+  override next(value: T): void {
+    if (this.isStopped) return super.next(value);
+    const onNext = this.#onNext;
+    if (!onNext) return this.#downstream.next(value as never);
     try {
-      next(value);
+      onNext(value);
     } catch (error) {
       this.#downstream.error(error);
     }

@@ -1,5 +1,11 @@
 import { type MonoTypeOperatorFunction, tap as stockTap, type TapObserver } from 'rxjs';
-import { cellStream, refuseExtra, refuseSubject } from '../../internal/cells';
+import {
+  CellStream,
+  cellStream,
+  OperatorSubscriber,
+  refuseExtra,
+  refuseSubject,
+} from '../../internal/cells';
 
 /**
  * RxJS's `tap`, for rules: the place to change `game.state`, and to emit or publish. A load calls
@@ -20,7 +26,15 @@ export function tap<T>(
   if (typeof observer !== 'object' || !observer) {
     return (source) => {
       refuseSubject(source);
-      return source.pipe(stockTap(observer));
+      if (!observer || !(source instanceof CellStream)) return source.pipe(stockTap(observer));
+      // A match watches each value of a stream that is not a `CellStream`, which takes time.
+      return new CellStream((subscriber) => {
+        const next = (value: T): void => {
+          observer(value);
+          subscriber.next(value);
+        };
+        source.subscribe(new OperatorSubscriber(subscriber, { next }));
+      });
     };
   }
   return (source) =>

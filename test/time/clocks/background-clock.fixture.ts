@@ -41,6 +41,8 @@ function startPeer(clock: Clock, peers: Peers) {
 }
 
 export default async function play() {
+  // On a busy machine the first frame can take seconds, and the host would play on without the guest.
+  await new Promise(requestAnimationFrame);
   const readings: number[] = [];
   const { port1, port2 } = new MessageChannel();
   const host = startPeer(timerClock(60), { guest$: of(fromMessagePort(port1)) });
