@@ -1,11 +1,11 @@
 import {
   distinctUntilChanged,
-  type Observable,
-  Subscriber,
+  Observable,
+  type Subscriber,
   type Subscription,
   type TeardownLogic,
 } from 'rxjs';
-import { cellStream, createPiece, pieceStream } from '../../internal/cells';
+import { requireOwner } from '../../internal/cells';
 import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
 import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
 import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
@@ -57,7 +57,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   #sortedChildren: TimelineNode[] = [];
   protected ownScale = 1;
   protected pauseReasons: Set<string> | undefined;
-  #effects: EffectStack | undefined;
+  protected effectStack: EffectStack | undefined;
   #rates: Emitter<number> | undefined;
 
   constructor(
@@ -122,7 +122,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   /** A stream that `connect` feeds until this timeline is disposed. */
   stream<T>(kind: string, connect: (subscriber: Subscriber<T>) => TeardownLogic): Observable<T> {
-    return pieceStream(this.group.host, kind, this.lifetime.stream(connect));
+    return this.expose(kind, this.lifetime.stream(connect));
   }
 
   ticks(slot: ResolvedSlot): Observable<Tick> {
@@ -137,6 +137,14 @@ export class TimelineNode implements TickMember<TimelineNode> {
     );
   }
 
+  /** One of this timeline's streams as users get it. A match's rules may not subscribe to a loop's. */
+  protected expose<T>(kind: string, source: Observable<T>): Observable<T> {
+    return new Observable((subscriber) => {
+      requireOwner(undefined, kind);
+      source.subscribe(subscriber);
+    });
+  }
+
   /** The name of a slot's cell, in saves and errors. */
   protected kindOf(slot: ResolvedSlot): string {
     return slot.call;
@@ -144,7 +152,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   rates(): Observable<number> {
     const rates = this.lifetime.stream<number>((subscriber) => this.watchRate(subscriber));
-    return pieceStream(this.group.host, 'rate$', rates.pipe(distinctUntilChanged()));
+    return this.expose('rate$', rates.pipe(distinctUntilChanged()));
   }
 
   protected watchRate(subscriber: Subscriber<number>): void {
@@ -154,7 +162,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   /** Emits once, at a stage of this timeline's disposal. */
   disposals(stage: DisposalStage): Observable<void> {
-    return pieceStream(this.group.host, 'disposed$', this.disposal.at(stage));
+    return this.expose('disposed$', this.disposal.at(stage));
   }
 
   get scheduler(): TickScheduler {
@@ -176,7 +184,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   set scale(scale: number) {
     this.ownScale = scale;
-    this.#announceRates();
+    this.announceRates();
   }
 
   get paused(): boolean {
@@ -201,47 +209,34 @@ export class TimelineNode implements TickMember<TimelineNode> {
     if (isPaused) (this.pauseReasons ??= new Set()).add(reason);
     else this.pauseReasons?.delete(reason);
     if (this.paused !== wasPaused) this.group.pauseChanges.emit(this);
-    this.#announceRates();
+    this.announceRates();
   }
 
   warp(effect: TimeEffect): Observable<number> {
-    return cellStream('warp', (subscriber, cell) => {
-      const running = new RunningEffect(cell, () => this.#announceRates());
-      const inStack = this.stream<never>('effects', () => {
-        const remove = (this.#effects ??= new EffectStack()).add(running);
-        // A load may have joined `rate$` before this effect, and `rate$` has to know the whole
-        // rate.
-        if (cell.host?.isLoading) this.#announceRates();
-        return remove;
-      });
-      cell.subscribe(inStack, subscriber);
-      if (!subscriber.closed) running.start(effect, subscriber, this.group.notifications);
-    });
+    return this.stream('warp', (subscriber) => this.runEffect(effect, subscriber));
   }
 
-  get effects(): RunningEffect[] {
-    return this.#effects?.running ?? [];
-  }
-
-  /** Runs an effect that has no cell, and so is never saved. Call it outside a match's own code. */
-  addUnsavedEffect(effect: TimeEffect): void {
-    const running = new RunningEffect(createPiece('effect'), () => this.#announceRates());
-    const subscriber = new Subscriber<number>();
-    subscriber.add((this.#effects ??= new EffectStack()).add(running));
+  /**
+   * Runs an effect for as long as `subscriber` is open. No cell keeps the effect, so it is never
+   * saved.
+   */
+  runEffect(effect: TimeEffect, subscriber: Subscriber<number>): void {
+    const running = new RunningEffect(() => this.announceRates());
+    subscriber.add((this.effectStack ??= new EffectStack()).add(running));
     running.start(effect, subscriber, this.group.notifications);
   }
 
   /** Runs the effects for one of the parent's deltas, and returns this timeline's share of it. */
   scaleDelta(delta: number, timestamp: number): number {
-    return delta * this.ownScale * (this.#effects?.advance(delta, timestamp) ?? 1);
+    return delta * this.ownScale * (this.effectStack?.advance(delta, timestamp) ?? 1);
   }
 
   #ownRate(): number {
-    return this.paused ? 0 : this.ownScale * (this.#effects?.factor ?? 1);
+    return this.paused ? 0 : this.ownScale * (this.effectStack?.factor ?? 1);
   }
 
   /** Tells `rate$`, here and below, that the rate may have changed. */
-  #announceRates(): void {
+  protected announceRates(): void {
     this.group.notifications.run(() => {
       for (const node of this.subtree()) node.#rates?.emit(node.rate);
     });

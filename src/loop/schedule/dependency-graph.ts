@@ -31,7 +31,8 @@ export class DependencyGraph<S extends GraphNode<S>> {
    */
   add(slot: S): boolean {
     // Most slots mention no name, so nothing can depend on them or they on anything.
-    if (isIndependent(slot.place)) return false;
+    const { name, after, before } = slot.place;
+    if (!name && !after.length && !before.length) return false;
     for (const [key, role] of mentions(slot.place)) {
       const named = this.#groupsByName.get(key) ?? {
         name: new Set(),
@@ -53,7 +54,6 @@ export class DependencyGraph<S extends GraphNode<S>> {
   }
 
   delete(slot: S): void {
-    if (isIndependent(slot.place)) return;
     for (const [key, role] of mentions(slot.place)) {
       const named = this.#groupsByName.get(key);
       named?.[role].delete(slot);
@@ -110,10 +110,6 @@ function mentions(place: ResolvedSlot): [key: string, role: Role][] {
   return (['name', 'after', 'before'] as const).flatMap((role) =>
     [place[role] ?? []].flat().map((name): [string, Role] => [place.phase + name, role]),
   );
-}
-
-function isIndependent({ name, after, before }: ResolvedSlot): boolean {
-  return name === undefined && !after.length && !before.length;
 }
 
 function label({ place }: { readonly place: ResolvedSlot }): string {

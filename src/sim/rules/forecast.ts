@@ -5,9 +5,9 @@
 //     coming factors    0  0  0  0.4  1  1  1 …
 //     forecast          1 at present, then 0 for three ticks, 0.4 for one, and 1 afterwards
 import { map, pipe, startWith, takeWhile } from 'rxjs';
-import type { TimelineNode } from '../../loop/core';
 import { comingFactors, type RunningEffect, type TimeEffect } from '../../time/effects';
 import type { Frame } from '../../time/frames';
+import type { RulesTimeline } from './rules-timeline';
 
 /** The joint factor of some effects: at present, in runs of the coming ticks, and after those. */
 export interface Forecast {
@@ -21,7 +21,7 @@ export interface Forecast {
  * which the timeline is paused does not count, so a forecast still holds after a pause.
  */
 export function forecastEffects(
-  node: TimelineNode,
+  node: RulesTimeline,
   effects: readonly RunningEffect[],
   ticks: number,
 ): Forecast | null {
@@ -49,7 +49,7 @@ export function followForecast({ present, runs, afterwards }: Forecast): TimeEff
   return pipe(takeWhile(lasts, true), map(factorOf), startWith(present));
 }
 
-function comingDeltas(node: TimelineNode, ticks: number): number[] {
+function comingDeltas(node: RulesTimeline, ticks: number): number[] {
   if (!node.parent) return Array.from({ length: ticks }, () => node.counter.delta);
   const deltas = comingDeltas(node.parent, ticks);
   const factors = jointFactors(node.effects, deltas);

@@ -1,4 +1,4 @@
-import { Observable } from 'rxjs';
+import { Observable, Subscriber } from 'rxjs';
 import { runAsHost } from '../../internal/cells';
 import { isPlainArray, isPlainObject } from '../../internal/data';
 import { ReentrancyQueue, throwUnhandled } from '../../internal/emitter';
@@ -254,7 +254,7 @@ export class RulesRunner<State = unknown> {
       const node = nodes[parent]?.child(name) ?? this.#root;
       node.restore(timeline);
       const forecast = forecasts?.[nodes.length];
-      if (forecast) node.addUnsavedEffect(followForecast(forecast));
+      if (forecast) node.runEffect(followForecast(forecast), new Subscriber());
       nodes.push(node);
     }
   }

@@ -1,10 +1,12 @@
 import type { Observable, Subscriber, TeardownLogic } from 'rxjs';
-import { createPiece } from '../../internal/cells';
+import { cellStream, createPiece, pieceStream } from '../../internal/cells';
 import { COMPLETED } from '../../internal/emitter';
 import { type TickGroup, TimelineNode } from '../../loop/core';
 import type { ResolvedSlot } from '../../loop/schedule';
-import type { SavedCounter } from '../../time/frames';
+import { EffectStack, type RunningEffect, type TimeEffect } from '../../time/effects';
+import { restoreCounter, saveCounter, type SavedCounter } from '../../time/frames';
 import { SavableScheduler, type SavedScheduler } from '../../time/scheduler';
+import { SavedEffect } from './saved-effect';
 
 /**
  * A timeline's own state between two ticks. Its timers and effects are saved by their
@@ -40,7 +42,7 @@ export class RulesTimeline extends TimelineNode {
   save(): SavedTimeline {
     const pauses = [...(this.pauseReasons ?? [])];
     return {
-      counter: this.counter.save(),
+      counter: saveCounter(this.counter),
       ticked: this.ticked,
       scale: this.ownScale,
       pauses,
@@ -49,7 +51,7 @@ export class RulesTimeline extends TimelineNode {
   }
 
   restore({ counter, ticked, scale, pauses, scheduler }: SavedTimeline): void {
-    this.counter.restore(counter);
+    restoreCounter(this.counter, counter);
     this.ticked = ticked;
     this.ownScale = scale;
     this.pauseReasons = new Set(pauses);
@@ -101,6 +103,24 @@ export class RulesTimeline extends TimelineNode {
     );
   }
 
+  override warp(effect: TimeEffect): Observable<number> {
+    return cellStream('warp', (subscriber, cell) => {
+      const running = new SavedEffect(cell, () => this.announceRates());
+      const inStack = this.stream<never>('effects', () => {
+        const remove = (this.effectStack ??= new EffectStack()).add(running);
+        // A load may have joined `rate$` before this effect, and `rate$` must know the whole rate.
+        if (cell.host!.isLoading) this.announceRates();
+        return remove;
+      });
+      cell.subscribe(inStack, subscriber);
+      if (!subscriber.closed) running.start(effect, subscriber, this.group.notifications);
+    });
+  }
+
+  get effects(): RunningEffect[] {
+    return [...(this.effectStack?.running ?? [])];
+  }
+
   override get scheduler(): SavableScheduler {
     this.#noteUse();
     return super.scheduler as SavableScheduler;
@@ -110,6 +130,10 @@ export class RulesTimeline extends TimelineNode {
     return this.group.host!.refuse(
       "scheduler: this timer cannot be saved. Import timer, delay and the other time operators from 'tickstream/rules', not from 'rxjs'",
     );
+  }
+
+  protected override expose<T>(kind: string, source: Observable<T>): Observable<T> {
+    return pieceStream(this.group.host, kind, source);
   }
 
   protected override createChild(name: string): RulesTimeline {

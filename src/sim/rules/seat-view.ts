@@ -12,6 +12,7 @@ import { type CellList, dataAt, ENTRIES_PER_CELL } from './cell-list';
 import type { TreeCell } from './cell-tree';
 import { type Forecast, forecastEffects } from './forecast';
 import type { RulesTimeline } from './rules-timeline';
+import { SavedEffect } from './saved-effect';
 
 /** How far ahead a client is told what others' effects will do. */
 const FORECAST_SECONDS = 1;
@@ -89,7 +90,9 @@ export class SeatView {
 
     const visible: VisibleTimeline[] = [];
     const add = (node: RulesTimeline, twin: RulesTimeline, parent: number): void => {
-      const foreign = node.effects.filter(({ cell }) => !ownCells.has(cell));
+      const foreign = node.effects.filter(
+        (each) => !(each instanceof SavedEffect && ownCells.has(each.cell)),
+      );
       const forecast = forecastEffects(node, foreign, Math.ceil(FORECAST_SECONDS * hz));
       const place = visible.push({ parent, twin, forecast }) - 1;
       for (const child of node.children)

@@ -1,5 +1,11 @@
-import { type OperatorFunction, type Subscriber, tap } from 'rxjs';
-import { type Cell, pieceStream } from '../../internal/cells';
+import {
+  type Observable,
+  type Observer,
+  type OperatorFunction,
+  type Subscriber,
+  type Subscription,
+  tap,
+} from 'rxjs';
 import { Emitter, type ReentrancyQueue } from '../../internal/emitter';
 import { requireNonNegative } from '../../internal/validate';
 import { type Frame, FrameCounter } from '../frames';
@@ -18,17 +24,11 @@ export class RunningEffect {
   effect: TimeEffect | undefined;
   readonly counter = new FrameCounter();
   readonly #frames = new Emitter<Frame>();
-  readonly cell: Cell;
   readonly #onChange: () => void;
 
   /** @param onChange - Called when `factor` has changed. */
-  constructor(cell: Cell, onChange: () => void) {
-    this.cell = cell;
+  constructor(onChange: () => void) {
     this.#onChange = onChange;
-    const saved = cell.track(() => ({ counter: this.counter.save(), factor: this.factor }));
-    if (!saved) return;
-    this.counter.restore(saved.counter);
-    this.factor = saved.factor;
   }
 
   /**
@@ -38,13 +38,12 @@ export class RunningEffect {
    */
   start(effect: TimeEffect, subscriber: Subscriber<number>, notifications: ReentrancyQueue): void {
     this.effect = effect;
-    const frames = pieceStream(this.cell.host, 'frames', this.#frames.asObservable());
-    const factors = frames.pipe(
+    const factors = this.frames().pipe(
       effect,
       tap((factor) => this.setFactor(factor)),
     );
     subscriber.add(
-      this.cell.subscribe(factors, {
+      this.subscribe(factors, {
         next: (factor) => notifications.run(() => subscriber.next(factor)),
         error: (error: unknown) => {
           this.setFactor(1);
@@ -53,6 +52,14 @@ export class RunningEffect {
         complete: () => notifications.run(() => subscriber.complete()),
       }),
     );
+  }
+
+  protected frames(): Observable<Frame> {
+    return this.#frames.asObservable();
+  }
+
+  protected subscribe(factors: Observable<number>, observer: Observer<number>): Subscription {
+    return factors.subscribe(observer);
   }
 
   setFactor(factor: number): void {
@@ -69,30 +76,26 @@ export class RunningEffect {
 
 /** The effects that run on one timeline. Their factors multiply. */
 export class EffectStack {
-  readonly #running = new Set<RunningEffect>();
-
-  get running(): RunningEffect[] {
-    return [...this.#running];
-  }
+  readonly running = new Set<RunningEffect>();
 
   get factor(): number {
     let product = 1;
-    for (const { factor } of this.#running) product *= factor;
+    for (const { factor } of this.running) product *= factor;
     return product;
   }
 
   /** Counts an effect in, until the returned function is called. */
   add(effect: RunningEffect): () => void {
-    this.#running.add(effect);
+    this.running.add(effect);
     return () => {
-      this.#running.delete(effect);
+      this.running.delete(effect);
       effect.setFactor(1);
     };
   }
 
   /** Feeds one of the parent's deltas to every effect, and returns the factor for that delta. */
   advance(delta: number, timestamp: number): number {
-    for (const effect of this.#running) effect.advance(delta, timestamp);
+    for (const effect of this.running) effect.advance(delta, timestamp);
     return this.factor;
   }
 }

@@ -1,5 +1,5 @@
 import { from, map, noop, takeWhile } from 'rxjs';
-import { FrameCounter } from '../frames';
+import { FrameCounter, restoreCounter, saveCounter } from '../frames';
 import type { RunningEffect, TimeEffect } from './effect-stack';
 
 const pureEffects = /* @__PURE__ */ new WeakSet<TimeEffect>();
@@ -19,7 +19,7 @@ export function comingFactors(running: RunningEffect, deltas: readonly number[])
   if (!effect || !pureEffects.has(effect)) return deltas.map(() => running.factor);
 
   const counter = new FrameCounter();
-  counter.restore(running.counter.save());
+  restoreCounter(counter, saveCounter(running.counter));
   const factors: number[] = [];
   from(deltas)
     .pipe(

@@ -19,12 +19,12 @@ export class FrameCounter {
   delta = 0;
   timestamp = -Infinity;
   /** The error that rounding has left out of `time` so far (Kahan summation). */
-  #remainder = 0;
+  remainder = 0;
 
   add(delta: number, timestamp: number): this {
-    const amount = delta + this.#remainder;
+    const amount = delta + this.remainder;
     const time = this.time + amount;
-    this.#remainder = amount - (time - this.time);
+    this.remainder = amount - (time - this.time);
     this.index++;
     this.time = time;
     this.delta = delta;
@@ -51,14 +51,6 @@ export class FrameCounter {
     this.timestamp = timestamp;
   }
 
-  save(): SavedCounter {
-    return [this.index, this.time, this.delta, this.timestamp, this.#remainder];
-  }
-
-  restore(saved: SavedCounter): void {
-    [this.index, this.time, this.delta, this.timestamp, this.#remainder] = saved;
-  }
-
   frame(): Frame {
     const { index, time, delta, timestamp } = this;
     return { index, time, delta, deltaSeconds: delta / 1000, timestamp };
@@ -68,4 +60,18 @@ export class FrameCounter {
     const { index, time, delta, timestamp } = this;
     return { index, time, delta, deltaSeconds: delta / 1000, timestamp, alpha };
   }
+}
+
+export function saveCounter({
+  index,
+  time,
+  delta,
+  timestamp,
+  remainder,
+}: FrameCounter): SavedCounter {
+  return [index, time, delta, timestamp, remainder];
+}
+
+export function restoreCounter(counter: FrameCounter, saved: SavedCounter): void {
+  [counter.index, counter.time, counter.delta, counter.timestamp, counter.remainder] = saved;
 }

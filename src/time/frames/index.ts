@@ -7,4 +7,4 @@ export {
   type StepSettings,
 } from './fixed-timestep';
 export { type Clock, type Frame, type RenderFrame, type Tick, TOLERANCE_MS } from './frame';
-export { FrameCounter, type SavedCounter } from './frame-counter';
+export { FrameCounter, restoreCounter, saveCounter, type SavedCounter } from './frame-counter';

@@ -41,8 +41,6 @@ function startPeer(clock: Clock, peers: Peers) {
 }
 
 export default async function play() {
-  // On a busy machine the first frame can take seconds, and the host would play on without the guest.
-  await new Promise(requestAnimationFrame);
   const readings: number[] = [];
   const { port1, port2 } = new MessageChannel();
   const host = startPeer(timerClock(60), { guest$: of(fromMessagePort(port1)) });
@@ -55,7 +53,12 @@ export default async function play() {
     activeCamera: null,
     getEngine: () => ({ activeRenderLoops: [], beginFrame() {}, endFrame() {} }),
     isDisposed: false,
-    onDisposeObservable: { add: () => null, remove: () => true, hasObservers: () => false },
+    onDisposeObservable: {
+      add: () => null,
+      remove: () => true,
+      clear() {},
+      hasObservers: () => false,
+    },
   };
   renderScene(guest.loop, scene as unknown as SceneLike);
 
