@@ -12,7 +12,8 @@ export function intercept<T extends object, Name extends MethodName<T>>(
   handle: (original: T[Name], ...args: ArgumentsOf<T[Name]>) => unknown,
 ): () => void {
   const method = target[name] as T[Name] & Method;
-  const original = method.bind(target) as T[Name];
+  // A stand-in for a Babylon object, as in a test, may lack a method that nobody calls.
+  const original = method?.bind(target) as T[Name];
   let active = true;
   const wrapper = (...args: ArgumentsOf<T[Name]>): unknown =>
     active ? handle(original, ...args) : Reflect.apply(method, target, args);

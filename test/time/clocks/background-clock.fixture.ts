@@ -53,12 +53,7 @@ export default async function play() {
     activeCamera: null,
     getEngine: () => ({ activeRenderLoops: [], beginFrame() {}, endFrame() {} }),
     isDisposed: false,
-    onDisposeObservable: {
-      add: () => null,
-      remove: () => true,
-      clear() {},
-      hasObservers: () => false,
-    },
+    onDisposeObservable: { add: () => null, remove: () => true, hasObservers: () => false },
   };
   renderScene(guest.loop, scene as unknown as SceneLike);
 
