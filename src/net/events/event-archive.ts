@@ -1,7 +1,7 @@
-import type { GameEvent } from '../../sim/definition';
+import { type GameEvent, MAX_SEATS } from '../../sim/definition';
 import { encodeDated, writeRecord } from './event-record';
 
-/** The most bytes of events that a host keeps for its guests: about 100,000 small ones. */
+/** The most bytes of events that a host keeps for its guests: about 80,000 small ones. */
 export const MAX_ARCHIVE_BYTES = 4 * 2 ** 20;
 
 /** A seat that a player has lost, with the first and last ticks in which it was theirs. */
@@ -34,34 +34,47 @@ export function isRecipientOf(
   );
 }
 
-interface Entry {
-  readonly tick: number;
-  readonly audience: GameEvent['audience'];
-  readonly bytes: Uint8Array;
-}
+// An entry is its size (4 bytes), its tick (8), the size of its audience (1), those seats, and the
+// event.
+const TICK_OFFSET = 4;
+const AUDIENCE_OFFSET = 12;
+const HEADER_BYTES = 13;
+/** The size of the audience of an event that is for everyone. */
+const EVERYONE = 255;
+/** Room past the limit, so that the entries are moved to the front only now and then. */
+const SLACK_BYTES = MAX_ARCHIVE_BYTES / 8;
 
-/** The host's confirmed events, kept for guests that skip ticks or run them wrongly. */
+/**
+ * The host's confirmed events, kept for guests that skip ticks or run them wrongly. The entries
+ * share one buffer, since an object for each would take ten times the memory of a small event.
+ */
 export class EventArchive {
   /** The tick of the newest event that has been dropped to make room. */
   forgottenTick = 0;
-  readonly #entries: Entry[] = [];
-  /** The index of the oldest entry that is kept. Earlier entries are removed in bulk. */
+  readonly #bytes = new Uint8Array(MAX_ARCHIVE_BYTES + SLACK_BYTES);
+  readonly #view = new DataView(this.#bytes.buffer);
+  /** Where the oldest entry starts, and where the newest ends. */
   #start = 0;
-  #bytes = 0;
+  #end = 0;
 
   add(tick: number, event: GameEvent): void {
-    const bytes = encodeDated([tick, event]);
-    this.#entries.push({ tick, audience: event.audience?.slice(), bytes });
-    this.#bytes += bytes.length;
-    while (this.#bytes > MAX_ARCHIVE_BYTES) {
-      const oldest = this.#entries[this.#start++]!;
-      this.#bytes -= oldest.bytes.length;
-      this.forgottenTick = oldest.tick;
+    const encoded = encodeDated([tick, event]);
+    const seats = [...new Set(event.audience)].filter(
+      (seat) => Number.isInteger(seat) && seat >= 0 && seat < MAX_SEATS,
+    );
+    const size = HEADER_BYTES + seats.length + encoded.length;
+    this.#makeRoom(size);
+    if (size > MAX_ARCHIVE_BYTES) {
+      this.forgottenTick = tick;
+      return;
     }
-    if (this.#start > this.#entries.length / 8) {
-      this.#entries.splice(0, this.#start);
-      this.#start = 0;
-    }
+    const at = this.#end;
+    this.#view.setUint32(at, size);
+    this.#view.setFloat64(at + TICK_OFFSET, tick);
+    this.#view.setUint8(at + AUDIENCE_OFFSET, event.audience ? seats.length : EVERYONE);
+    this.#bytes.set(seats, at + HEADER_BYTES);
+    this.#bytes.set(encoded, at + HEADER_BYTES + seats.length);
+    this.#end += size;
   }
 
   /**
@@ -71,11 +84,29 @@ export class EventArchive {
   write(recipient: Recipient, wantedAfter: number, through: number): Uint8Array {
     const after = Math.max(wantedAfter, this.forgottenTick);
     const events: Uint8Array[] = [];
-    for (const { tick, audience, bytes } of this.#entries) {
-      if (tick > after && tick <= through && isRecipientOf(recipient, tick, audience)) {
-        events.push(bytes);
-      }
+    for (let at = this.#start, next: number; at < this.#end; at = next) {
+      next = at + this.#view.getUint32(at);
+      const tick = this.#view.getFloat64(at + TICK_OFFSET);
+      if (tick <= after || tick > through) continue;
+      const count = this.#view.getUint8(at + AUDIENCE_OFFSET);
+      const eventAt = at + HEADER_BYTES + (count === EVERYONE ? 0 : count);
+      const audience =
+        count === EVERYONE ? undefined : [...this.#bytes.subarray(at + HEADER_BYTES, eventAt)];
+      if (isRecipientOf(recipient, tick, audience))
+        events.push(this.#bytes.subarray(eventAt, next));
     }
     return writeRecord(after, through, events);
+  }
+
+  /** Drops the oldest entries until one more of this size fits, or none is left. */
+  #makeRoom(size: number): void {
+    while (this.#start < this.#end && this.#end - this.#start + size > MAX_ARCHIVE_BYTES) {
+      this.forgottenTick = this.#view.getFloat64(this.#start + TICK_OFFSET);
+      this.#start += this.#view.getUint32(this.#start);
+    }
+    if (this.#end + size <= this.#bytes.length) return;
+    this.#bytes.copyWithin(0, this.#start, this.#end);
+    this.#end -= this.#start;
+    this.#start = 0;
   }
 }

@@ -13,6 +13,7 @@ export {
   type Context,
   defineSimulation,
   hasStep,
+  MAX_SEATS,
   requireSeat,
   requireSimulation,
   type Seat,
