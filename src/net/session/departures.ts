@@ -35,7 +35,7 @@ export class Departures {
   add(secret: string, departure: Departure): void {
     // Until its stack is read, an error holds on to the calls that made it, and so to the whole
     // guest.
-    void departure.error.stack;
+    Reflect.get(departure.error, 'stack');
     this.#delete(secret);
     this.#bySecret.set(secret, departure);
     this.#bytes += departure.seat?.finalEvents?.bytes ?? 0;
