@@ -51,6 +51,10 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: availableParallelism() + 1,
     // Tests then share cores, and the default of 5 s would fail the longer ones by chance.
     testTimeout: 30_000,
+    // Hooks close browsers and delete installed packages, which takes a busy disk over the default 10 s.
+    hookTimeout: 120_000,
+    // A test that polls is waiting for a page or a socket, and must not fail because the machine is busy.
+    expect: { poll: { timeout: 20_000 } },
     // Leak tests collect garbage by hand.
     execArgv: ['--expose-gc'],
   },

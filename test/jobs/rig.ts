@@ -15,7 +15,7 @@ export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_
 export function usePools() {
   const scratch = new Scratch().write({ 'package.json': '{ "type": "module" }' });
   const entry = new URL('worker.fixture.ts', import.meta.url);
-  beforeAll(() => bundleScript(entry, scratch.dir), 120_000);
+  beforeAll(() => bundleScript(entry, scratch.dir));
   afterAll(() => scratch.remove());
 
   /** A pool that ends with the test. Its workers are still starting. */

@@ -24,7 +24,7 @@ describeWithBabylon('fromBabylon', (babylon) => {
     });
   });
 
-  it('touches the source only while subscribed', () => {
+  it('touches the source only while subscribed', async () => {
     const source = new babylon.Observable<number>();
     const stream = fromBabylon(source);
     expect(source.hasObservers()).toBe(false);
@@ -34,7 +34,7 @@ describeWithBabylon('fromBabylon', (babylon) => {
     second.unsubscribe();
     expect(source.hasObservers()).toBe(false);
     expect(Object.hasOwn(source, 'clear')).toBe(false);
-    return vi.waitFor(() => expect(source.observers).toEqual([]));
+    await expect.poll(() => source.observers).toEqual([]);
   });
 
   it('does not cost another observer its turn by leaving in mid-notification', () => {

@@ -137,7 +137,7 @@ describe('connectToPage', () => {
     const actions = createActions(loop, { fire: button(['Space']) }, { input });
     actions.rebind('fire', button(['KeyF']));
     actions.dispose();
-    await vi.waitFor(() => expect(claims).toEqual([['Space'], ['KeyF'], []]));
+    await expect.poll(() => claims).toEqual([['Space'], ['KeyF'], []]);
   });
 
   it('ends both sides on disposal, after what was sent', async () => {
@@ -153,7 +153,7 @@ describe('connectToPage', () => {
     page.dispose();
     page.send('too late');
     expect(ours.map((seen) => seen.completed)).toEqual([true, true, true, true]);
-    await vi.waitFor(() => expect(theirs).toMatchObject({ values: ['bye'], completed: true }));
+    await expect.poll(() => theirs).toMatchObject({ values: ['bye'], completed: true });
   });
 
   it('refuses misuse', async () => {

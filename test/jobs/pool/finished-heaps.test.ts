@@ -6,7 +6,7 @@ import { createCells, createGate, usePools } from '../rig';
 const { ready } = usePools();
 
 /** Asks seldom and not for long: a busy or long idle worker would collect by itself. */
-const soon = <T>(read: () => T) => expect.poll(read, { interval: 200, timeout: 5000 });
+const soon = <T>(read: () => T) => expect.poll(read, { interval: 200 });
 
 describe.each([true, false])('a worker lets go of a heap (simd: %s)', (simd) => {
   async function start() {

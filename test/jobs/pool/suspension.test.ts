@@ -8,7 +8,7 @@ import { Scratch } from '../../support/scratch';
 describe.skipIf(process.platform === 'win32')('a suspension longer than the timeout', () => {
   const scratch = new Scratch().write({ 'package.json': '{ "type": "module" }' });
   const entry = new URL('suspended.fixture.ts', import.meta.url);
-  beforeAll(() => bundleScript(entry, scratch.dir), 120_000);
+  beforeAll(() => bundleScript(entry, scratch.dir));
   afterAll(() => scratch.remove());
 
   it.concurrent.for(['run', 'complete', 'afterTicks'])(

@@ -33,7 +33,7 @@ async function startServer(disk: Scratch) {
 describe('a server in a process of its own', () => {
   const disk = new Scratch();
   let server: Awaited<ReturnType<typeof startServer>>;
-  beforeAll(async () => void (server = await startServer(disk)), 120_000);
+  beforeAll(async () => void (server = await startServer(disk)));
   afterAll(() => {
     server?.child.kill();
     disk.remove();
