@@ -32,11 +32,17 @@ const SEATED_BIT = 0x80;
 const MAX_RUN_TICKS = 0x80;
 
 export function writeRuns(runs: readonly InputRun[]): Uint8Array {
-  return Uint8Array.from(
-    runs.flatMap(({ ticks, input }) =>
-      input ? [SEATED_BIT + ticks - 1, ...input.bytes] : ticks - 1,
-    ),
-  );
+  let length = runs.length;
+  for (const { input } of runs) length += input?.bytes.length ?? 0;
+  const bytes = new Uint8Array(length);
+  let offset = 0;
+  for (const { ticks, input } of runs) {
+    bytes[offset++] = (input ? SEATED_BIT : 0) + ticks - 1;
+    if (!input) continue;
+    bytes.set(input.bytes, offset);
+    offset += input.bytes.length;
+  }
+  return bytes;
 }
 
 export function readRuns(bytes: Uint8Array, inputBytes: number): InputRun[] {

@@ -52,7 +52,8 @@ export function structOf<F extends Fields>(
       Array.isArray(wire) && list.every(({ type }, index) => accepts(type, wire[index])),
     fromWire(wire: unknown[]) {
       const struct: Record<string, unknown> = {};
-      list.forEach(({ name, type }, index) => (struct[name] = fromWire(type, wire[index])));
+      let index = 0;
+      for (const { name, type } of list) struct[name] = fromWire(type, wire[index++]);
       return struct as { [Name in keyof F]: ValueOf<F[Name]> };
     },
     toWire: (struct) => list.map(({ name, type }) => toWire(type, struct[name])),

@@ -35,9 +35,10 @@ type Outgoing<Message> = {
     : Message[Name];
 };
 
-interface Field {
-  readonly name: string;
-  readonly fieldType: FieldType<unknown>;
+interface Kind {
+  readonly type: string;
+  readonly number: number;
+  readonly fields: readonly { readonly name: string; readonly fieldType: FieldType<unknown> }[];
 }
 
 /**
@@ -45,25 +46,29 @@ interface Field {
  * number and then its fields. In code, a message is an object with named fields.
  */
 export class MessageCodec<K extends Kinds> {
-  readonly #kinds: K;
-  readonly #byNumber = new Map<unknown, { type: string; fields: Field[] }>();
+  readonly #byType = new Map<unknown, Kind>();
+  readonly #byNumber = new Map<unknown, Kind>();
 
   constructor(kinds: K) {
-    this.#kinds = kinds;
     for (const [type, [number, fields]] of Object.entries(kinds)) {
       const list = Object.entries(fields).map(([name, fieldType]) => ({ name, fieldType }));
-      this.#byNumber.set(number, { type, fields: list });
+      const kind = { type, number, fields: list };
+      this.#byType.set(type, kind);
+      this.#byNumber.set(number, kind);
     }
   }
 
   write(message: Outgoing<MessageOf<K>>): Uint8Array {
-    const [number, fields] = this.#kinds[message.type as keyof K]!;
+    const { number, fields } = this.#byType.get(message.type)!;
     const parts: unknown[] = [number];
-    for (const name in fields) {
-      parts.push(toWire(fields[name]!, (message as Record<string, unknown>)[name]));
+    let length = 1;
+    for (const { name, fieldType } of fields) {
+      const part = toWire(fieldType, (message as Record<string, unknown>)[name]);
+      parts.push(part ?? null);
+      if (part !== undefined) length = parts.length;
     }
-    while (parts.at(-1) === undefined) parts.pop();
-    return encodeList(parts.map((part) => part ?? null));
+    // Optional fields at the end are left out.
+    return encodeList(length < parts.length ? parts.slice(0, length) : parts);
   }
 
   /**
