@@ -10,6 +10,7 @@ import {
   typedArrayOf,
 } from '../../internal/data';
 import { describe } from '../../internal/validate';
+import { partsOfState } from '../state';
 
 const ARRAY = 0;
 const ERROR = 1;
@@ -127,15 +128,4 @@ function refuse(what: string, advice: string): never {
 export function partTestOf(state: unknown): (object: object) => boolean {
   let parts: Set<unknown> | undefined;
   return (object) => (parts ??= partsOfState(state)).has(object);
-}
-
-/** Every array and plain object in a state. */
-function partsOfState(state: unknown): Set<unknown> {
-  const parts = new Set([state]);
-  for (const part of parts) {
-    if (!Array.isArray(part) && !isPlainObject(part)) continue;
-    for (const inner of Object.values(part))
-      if (typeof inner === 'object' && inner) parts.add(inner);
-  }
-  return parts;
 }

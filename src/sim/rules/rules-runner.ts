@@ -13,11 +13,12 @@ import {
   type ValidatedSimulation,
 } from '../definition';
 import type { CellList } from './cell-list';
-import { CellTree, saveCells, type TreeCell } from './cell-tree';
+import { CellTree, type TreeCell } from './cell-tree';
 import { loadValue, partTestOf, saveValue } from './cell-values';
 import { followForecast } from './forecast';
 import { GameHandle, type Turn } from './game-handle';
 import { RulesTimeline } from './rules-timeline';
+import { saveCells } from './save-cells';
 import type { SavedRules, SavedTimelineEntry } from './saved-rules';
 import { renumberListeners, SeatView } from './seat-view';
 import { trapSubjects, trapWallTimers } from './traps';

@@ -1,5 +1,5 @@
 import type { Observable, Subscriber, TeardownLogic } from 'rxjs';
-import { cellStream, createPiece, pieceStream } from '../../internal/cells';
+import { cellStream, createPiece, IMPORT_HINT, pieceStream } from '../../internal/cells';
 import { COMPLETED } from '../../internal/emitter';
 import { type TickGroup, TimelineNode } from '../../loop/core';
 import type { ResolvedSlot } from '../../loop/schedule';
@@ -127,9 +127,7 @@ export class RulesTimeline extends TimelineNode {
   }
 
   override schedule(): never {
-    return this.group.host!.refuse(
-      "scheduler: this timer cannot be saved. Import timer, delay and the other time operators from 'tickstream/rules', not from 'rxjs'",
-    );
+    return this.group.host!.refuse(`scheduler: this timer cannot be saved. ${IMPORT_HINT}`);
   }
 
   protected override expose<T>(kind: string, source: Observable<T>): Observable<T> {

@@ -3,16 +3,29 @@
 // through.
 import { asyncScheduler, Subject } from 'rxjs';
 import { IMPORT_HINT, refuseSubject, runningHost } from '../../internal/cells';
-import { intercept, override } from '../../internal/util';
+import { override } from '../../internal/util';
 
-/** Refuses the timers that rules start on wall time, until the returned function is called. */
+/**
+ * Refuses the timers that rules start on wall time, until the returned function is called. An
+ * operator such as `delay` starts its timer on a value, so this trap is set in every tick. It
+ * therefore assigns the method, which is several times quicker than `intercept`.
+ */
 export function trapWallTimers(): () => void {
-  return intercept(asyncScheduler, 'schedule', (schedule, ...args) => {
+  const scheduler: { schedule?: (...args: never[]) => unknown } = asyncScheduler;
+  const isOwn = Object.hasOwn(scheduler, 'schedule');
+  const schedule = scheduler.schedule!;
+  const trap = (...args: never[]): unknown => {
     runningHost()?.refuse(
       `the rules start a timer on wall time, which cannot be saved. Give it game.scheduler. ${IMPORT_HINT}`,
     );
-    return schedule(...args);
-  });
+    return schedule.apply(scheduler, args);
+  };
+  scheduler.schedule = trap;
+  return () => {
+    if (scheduler.schedule !== trap) return;
+    if (isOwn) scheduler.schedule = schedule;
+    else delete scheduler.schedule;
+  };
 }
 
 /**

@@ -3,5 +3,6 @@
 
 export { copyState, hashState, mapState } from './copy-state';
 export { CustomStateStore } from './custom-state-store';
+export { partsOfState } from './parts-of-state';
 export { PlainStateStore } from './plain-state-store';
 export type { StateStore } from './state-store';

@@ -9,6 +9,7 @@ import {
   tableToData,
 } from '../../columns/table';
 import { hashState, mapState } from './copy-state';
+import { partsOfState } from './parts-of-state';
 import type { StateStore } from './state-store';
 
 interface Saved<State> {
@@ -116,18 +117,13 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
   }
 }
 
-/**
- * Lists the tables in a state. Never throws, so that the tables of an invalid state can still be
- * freed.
- */
 function findTables(state: unknown): ColumnTable[] {
-  const parts = new Set([state]);
-  for (const part of parts) {
-    if (!Array.isArray(part) && !isPlainObject(part)) continue;
-    // Keys are sorted so that all peers number the tables alike, whatever the order of their keys.
-    for (const key of Object.keys(part).sort()) parts.add((part as Record<string, unknown>)[key]);
-  }
-  return [...parts].filter((part) => part instanceof ColumnTable);
+  // Keys are sorted so that all peers number the tables alike, whatever the order of their keys.
+  const valuesByKey = (part: object): unknown[] =>
+    Object.keys(part)
+      .sort()
+      .map((key) => (part as Record<string, unknown>)[key]);
+  return [...partsOfState(state, valuesByKey)].filter((part) => part instanceof ColumnTable);
 }
 
 /** The key that marks a table's placeholder in plain data. No game's own key starts with a NUL. */
