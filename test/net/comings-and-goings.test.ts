@@ -235,14 +235,15 @@ describe('joins, leaves, reloads, hidden tabs and stalls, on both kinds of link'
   // Every peer holds the whole state, so only events can be kept from one. A guest that sits out
   // leaves and joins again in the game's eyes, and so may be several holders.
   // In seed 222 a guest outruns the host's end, and in 931 one reloads before its first input.
-  it.each([...seeds, 222, 931])(
+  // In 805 and 937 a guest whose seat has lapsed takes another, and is told what it missed in the first.
+  it.each([...seeds, 222, 805, 931, 937])(
     'among peers, leak no event and tell each once (seed %i)',
     (seed) => {
       const { players, truth } = playMatch(seed, openPeerMatch);
       const publicOf = (reports: Report[]) =>
         reports.filter(({ event }) => !event.audience).map(describeEvent);
       const history = publicOf(truth);
-      const claimed = new Map<number, Stay>();
+      const claimed = new Map<number, Stay[]>();
       for (const { stays, page, hasLeft } of players) {
         const error = page.reports.error as { name: string } | undefined;
         if (error || !hasLeft) expect([error?.name, [...page.predicted]]).toEqual(['NetError', []]);
@@ -250,15 +251,15 @@ describe('joins, leaves, reloads, hidden tabs and stalls, on both kinds of link'
         const told = publicOf(stays.flatMap(({ confirmed }) => confirmed));
         expect(told).toEqual(history.slice(0, told.length));
 
-        for (const stay of stays) {
-          const secrets = stay.confirmed.filter(({ event }) => event.audience);
-          expect(new Set(secrets.map(describeEvent)).size).toBe(secrets.length);
-          for (const { event } of secrets) {
-            // A holder's first event is their joining, so one that starts later is somebody else's.
-            if (event.type === 'dealt') expect(claimed.has(event.holder!)).toBe(false);
-            else expect(claimed.get(event.holder!)).toBe(stay);
-            claimed.set(event.holder!, stay);
-          }
+        const secrets = stays
+          .flatMap(({ confirmed }) => confirmed)
+          .filter(({ event }) => event.audience);
+        expect(new Set(secrets.map(describeEvent)).size).toBe(secrets.length);
+        for (const { event } of secrets) {
+          // A holder's first event is their joining, so one that starts later is somebody else's.
+          if (event.type === 'dealt') expect(claimed.has(event.holder!)).toBe(false);
+          else expect(claimed.get(event.holder!)).toBe(stays);
+          claimed.set(event.holder!, stays);
         }
       }
     },
