@@ -20,6 +20,7 @@ import {
   refuseSubject,
   runningHost,
 } from '../../internal/cells';
+import { isPlainObject } from '../../internal/data';
 import { describe } from '../../internal/validate';
 import {
   BRANCH,
@@ -31,7 +32,7 @@ import {
   kindAt,
   systemAt,
 } from './cell-list';
-import { loadValue, saveValue, UnsavableValue } from './cell-values';
+import { loadValue, saveFields, saveValue, UnsavableValue } from './cell-values';
 
 /** Saved rules that the code cannot rebuild, because the code has changed or the data is damaged. */
 export class MisfitError extends Error {
@@ -171,7 +172,10 @@ export class CellTree implements CellHost {
     }
   }
 
-  /** Makes a cell under `parent`. During a load, the cell must match the next one that was saved. */
+  /**
+   * Makes a cell for `parent` to append. During a load, the cell must match the next one that was
+   * saved.
+   */
   createChild(parent: TreeCell, kind: string, subscription: Subscription): TreeCell {
     const cell = new TreeCell(this, kind, subscription, parent.takeSavedChild(kind));
     cell.depth = parent.depth + 1;
@@ -181,7 +185,6 @@ export class CellTree implements CellHost {
       );
     }
     if (cell.isRestored) this.#restored.push(cell);
-    parent.children.add(cell);
     cell.isInert = parent.isInert || this.#isInert;
     return cell;
   }
@@ -228,7 +231,8 @@ export class CellTree implements CellHost {
   }
 
   #adopt(kind: string, subscription: Subscription): TreeCell {
-    if (this.#parent) return this.createChild(this.#parent, kind, subscription);
+    const parent = this.#parent;
+    if (parent) return parent.append(this.createChild(parent, kind, subscription));
     return this.refuse(
       `${kind}: this was made or subscribed in a callback, where a load cannot do it again. ` +
         `Do it in the rules' body, or in a projection such as mergeMap's. ${IMPORT_HINT}`,
@@ -243,8 +247,15 @@ export class TreeCell implements Cell {
   /** The cell ends when this closes. A branch gets it once its scope has run. */
   subscription: Subscription;
   depth = 0;
-  /** In the order of their making. A branch leaves when it ends, and any other child stays. */
-  readonly children = new Set<TreeCell>();
+  /**
+   * The children are a linked list in the order of their making, which is quicker to build and to
+   * walk than a set. A branch leaves when it ends, and any other child stays.
+   */
+  firstChild: TreeCell | undefined;
+  nextSibling: TreeCell | undefined;
+  #lastChild: TreeCell | undefined;
+  #previousSibling: TreeCell | undefined;
+  #childCount = 0;
   /** Whether the cell had ended when it was saved. */
   wasEnded: boolean;
   isInert = false;
@@ -253,6 +264,8 @@ export class TreeCell implements Cell {
   /** Whether `data` can never change, as a branch's tag of primitives cannot. */
   #isConstant = false;
   #savedConstant: unknown;
+  /** Whether `data` is a plain object that is changed in place, so that a save need not ask again. */
+  #isRecord = false;
   /** Set until the load that restores this cell has finished. */
   #saved: SavedPlace | undefined;
 
@@ -273,6 +286,20 @@ export class TreeCell implements Cell {
     return !!this.#saved;
   }
 
+  get children(): TreeCell[] {
+    const children: TreeCell[] = [];
+    for (let child = this.firstChild; child; child = child.nextSibling) children.push(child);
+    return children;
+  }
+
+  append(child: TreeCell): TreeCell {
+    child.#previousSibling = this.#lastChild;
+    if (this.#lastChild) this.#lastChild.nextSibling = child;
+    else this.firstChild = child;
+    this.#childCount++;
+    return (this.#lastChild = child);
+  }
+
   /** What a save writes for this cell. */
   get data(): unknown {
     return this.#read ? this.#read() : (this.#data ?? null);
@@ -280,12 +307,16 @@ export class TreeCell implements Cell {
 
   /** `data` in its saved form. */
   save(isOfState: (object: object) => boolean): unknown {
-    if (this.#isConstant) return (this.#savedConstant ??= saveValue(this.data, isOfState));
-    return saveValue(this.data, isOfState);
+    if (this.#read) return saveValue(this.#read(), isOfState);
+    const data = this.#data ?? null;
+    if (this.#isConstant) return (this.#savedConstant ??= saveValue(data, isOfState));
+    return this.#isRecord ? saveFields(data as object, isOfState, 0) : saveValue(data, isOfState);
   }
 
   keep<State extends object>(initial: State): State {
-    return (this.#data = this.#saved ? this.#savedData() : initial) as State;
+    this.#data = this.#saved ? this.#savedData() : initial;
+    this.#isRecord = isPlainObject(this.#data);
+    return this.#data as State;
   }
 
   track<Data>(read: () => Data): Data | undefined {
@@ -300,7 +331,7 @@ export class TreeCell implements Cell {
 
     refuseSubject(source);
     const { host } = this;
-    const count = this.children.size;
+    const count = this.#childCount;
     let hasEmitted = false;
     const isInTurn = (): boolean => {
       hasEmitted ||= host.isSubscribing(this);
@@ -312,7 +343,7 @@ export class TreeCell implements Cell {
     const watched = source.pipe(stockFilter(isInTurn));
     const subscription = host.within(this, false, () => watched.subscribe(observer));
     if (subscription.closed) return subscription;
-    if (this.children.size === count && originOf(source) !== NEVER)
+    if (this.#childCount === count && originOf(source) !== NEVER)
       host.refuse(this.#describeSource('a stream from outside the match, which cannot be saved'));
     if (hasEmitted)
       host.refuse(
@@ -336,17 +367,17 @@ export class TreeCell implements Cell {
     const branch = this.host.createChild(this, BRANCH, Subscription.EMPTY);
     branch.#data = tag;
     branch.#isConstant = !holdsObject(tag);
-    // Branches are saved in the order of subscription, and the scope may set off another one first.
-    this.children.delete(branch);
     const input = branch.runScope(body, this.kind);
     return (subscriber) => {
       branch.subscription = subscriber;
       if (this.subscription.closed) subscriber.unsubscribe();
-      this.children.add(branch);
-      if (!branch.isRestored && !branch.#isConstant) this.host.newBranches.add(branch);
+      // Branches are saved in the order of subscription, and the scope may set off another one first.
+      this.append(branch);
+      const needsCheck = !branch.isRestored && !branch.#isConstant;
+      if (needsCheck) this.host.newBranches.add(branch);
       subscriber.add(() => {
-        this.children.delete(branch);
-        this.host.newBranches.delete(branch);
+        this.#remove(branch);
+        if (needsCheck) this.host.newBranches.delete(branch);
       });
       branch.subscribeScope(input, subscriber);
     };
@@ -428,9 +459,7 @@ export class TreeCell implements Cell {
     for (let child = nextChild; child < endOf(list, at); child = endOf(list, child)) {
       if (hasEnded(list, child)) {
         // The cell stays in later saves, or their checksums would depend on this load.
-        this.children.add(
-          new TreeCell(this.host, kindAt(list, child), Subscription.EMPTY, undefined),
-        );
+        this.append(new TreeCell(this.host, kindAt(list, child), Subscription.EMPTY, undefined));
         continue;
       }
       this.host.throwFailure(
@@ -440,6 +469,17 @@ export class TreeCell implements Cell {
         ),
       );
     }
+  }
+
+  #remove(child: TreeCell): void {
+    const previous = child.#previousSibling;
+    const next = child.nextSibling;
+    if (previous) previous.nextSibling = next;
+    else this.firstChild = next;
+    if (next) next.#previousSibling = previous;
+    else this.#lastChild = previous;
+    child.#previousSibling = child.nextSibling = undefined;
+    this.#childCount--;
   }
 
   #savedData(): unknown {
@@ -457,11 +497,14 @@ export class TreeCell implements Cell {
  * primitives.
  */
 function holdsObject(tag: unknown): boolean {
-  const isObject = (value: unknown): boolean => Object(value) === value;
-  return (
-    Array.isArray(tag) &&
-    tag.some((part) => (Array.isArray(part) ? part.some(isObject) : isObject(part)))
-  );
+  if (!Array.isArray(tag)) return false;
+  for (const part of tag)
+    if (Array.isArray(part) ? part.some(isObject) : isObject(part)) return true;
+  return false;
+}
+
+function isObject(value: unknown): boolean {
+  return typeof value === 'function' || (typeof value === 'object' && value !== null);
 }
 
 function placeOf(list: CellList, at: number): SavedPlace {

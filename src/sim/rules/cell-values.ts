@@ -52,20 +52,15 @@ export function saveValue(
     refuse('a part of game.state, which a load would turn into a copy', 'Keep an id');
 
   if (isPlainArray(value)) {
-    const saved: unknown[] = [ARRAY];
-    for (let i = 0; i < value.length; i++) saved.push(saveValue(value[i], isOfState, depth + 1));
-    return saved;
-  }
-  if (isPlainObject(value)) {
-    // A spread keeps a key named __proto__ as a field, where an assignment to a new object would
-    // not.
-    const saved = { ...value };
-    for (const key in saved) {
-      const field = saved[key];
-      if (!isSavedAsItIs(field)) saved[key] = saveValue(field, isOfState, depth + 1);
+    const saved = new Array<unknown>(value.length + 1);
+    saved[0] = ARRAY;
+    for (let i = 0; i < value.length; i++) {
+      const item = value[i];
+      saved[i + 1] = isSavedAsItIs(item) ? item : saveValue(item, isOfState, depth + 1);
     }
     return saved;
   }
+  if (isPlainObject(value)) return saveFields(value, isOfState, depth);
   const kind = typedArrayKind(value);
   if (kind !== undefined) return [BYTES, kind, bytesOf(value as Uint8Array).slice()];
   const errorClass = ERROR_CLASSES.findIndex(
@@ -78,13 +73,29 @@ export function saveValue(
   return refuse(`an instance of ${value.constructor?.name ?? 'a class'}`, 'Keep plain data');
 }
 
+/** `saveValue` for what is known to be a plain object. */
+export function saveFields(
+  object: object,
+  isOfState: (object: object) => boolean,
+  depth: number,
+): object {
+  // A spread keeps a key named __proto__ as a field, where an assignment to a new object would not.
+  const saved: Record<string, unknown> = { ...object };
+  for (const key in saved) {
+    const field = saved[key];
+    if (!isSavedAsItIs(field)) saved[key] = saveValue(field, isOfState, depth + 1);
+  }
+  return saved;
+}
+
 /** Makes a new value from a saved one. Throws if `saveValue` cannot have written it. */
 export function loadValue(saved: unknown): unknown {
   if (typeof saved !== 'object') return saved;
   if (!Array.isArray(saved)) return isPlainObject(saved) ? loadFields(saved) : saved;
   if (saved[0] === ARRAY) {
-    const items: unknown[] = [];
-    for (let i = 1; i < saved.length; i++) items.push(loadValue(saved[i]));
+    const items: unknown[] = saved.slice(1);
+    for (let i = 0; i < items.length; i++)
+      if (typeof items[i] === 'object') items[i] = loadValue(items[i]);
     return items;
   }
   const [tag, ...rest] = saved as [number, ...unknown[]];

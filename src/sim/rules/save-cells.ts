@@ -16,7 +16,7 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
       // The system's name may lie further on in the list, so the error waits for the end.
       fault ??= { at, message: error.message };
     }
-    if (cell.children.size) for (const child of cell.children) write(child);
+    for (let child = cell.firstChild; child; child = child.nextSibling) write(child);
     list[at + 2] = list.length - at - ENTRIES_PER_CELL;
   };
   write(root);
