@@ -85,6 +85,7 @@ export class CellTree implements CellHost {
   openRoot(kind: string, body: () => ObservableInput<unknown> | void, saved?: CellList): TreeCell {
     const root = new TreeCell(this, kind, new Subscription(), saved && placeOf(saved, 0));
     if (saved) this.#restored.push(root);
+    root.savedLength = saved?.length ?? 0;
     const input = root.runScope(() => body() ?? NEVER, kind);
     if (!isObservable(input))
       this.refuse(
@@ -247,6 +248,8 @@ export class TreeCell implements Cell {
   /** The cell ends when this closes. A branch gets it once its scope has run. */
   subscription: Subscription;
   depth = 0;
+  /** For a root: the length of the list that it was last saved as. */
+  savedLength = 0;
   /**
    * The children are a linked list in the order of their making, which is quicker to build and to
    * walk than a set. A branch leaves when it ends, and any other child stays.

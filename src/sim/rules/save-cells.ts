@@ -4,11 +4,16 @@ import { UnsavableValue } from './cell-values';
 
 /** Writes a root and all its descendants as a list. Throws if a cell keeps what cannot be saved. */
 export function saveCells(root: TreeCell, isOfState: (object: object) => boolean): CellList {
-  const list: unknown[] = [];
+  // A tree seldom changes much between two saves, and a list that need not grow is quicker to fill.
+  const list = new Array<unknown>(root.savedLength);
   let fault: { readonly at: number; readonly message: string } | undefined;
-  const write = (cell: TreeCell): void => {
-    if (cell.wasEnded || cell.subscription.closed) return void list.push(cell.kind, null, ENDED);
-    const at = list.push(cell.kind, null, 0) - ENTRIES_PER_CELL;
+  /** Returns the position after the cell and its descendants. */
+  const write = (cell: TreeCell, at: number): number => {
+    let end = at + ENTRIES_PER_CELL;
+    list[at] = cell.kind;
+    list[at + 1] = null;
+    list[at + 2] = ENDED;
+    if (cell.wasEnded || cell.subscription.closed) return end;
     try {
       list[at + 1] = cell.save(isOfState);
     } catch (error) {
@@ -16,10 +21,11 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
       // The system's name may lie further on in the list, so the error waits for the end.
       fault ??= { at, message: error.message };
     }
-    for (let child = cell.firstChild; child; child = child.nextSibling) write(child);
-    list[at + 2] = list.length - at - ENTRIES_PER_CELL;
+    for (let child = cell.firstChild; child; child = child.nextSibling) end = write(child, end);
+    list[at + 2] = end - at - ENTRIES_PER_CELL;
+    return end;
   };
-  write(root);
+  root.savedLength = list.length = write(root, 0);
   if (fault) throw new TypeError(`${describeCell(list, fault.at)} ${fault.message}`);
   return list;
 }
