@@ -52,7 +52,7 @@ export function saveValue(
     refuse('a part of game.state, which a load would turn into a copy', 'Keep an id');
 
   if (isPlainArray(value)) {
-    const saved = new Array<unknown>(value.length + 1);
+    const saved = Array<unknown>(value.length + 1);
     saved[0] = ARRAY;
     for (let i = 0; i < value.length; i++) {
       const item = value[i];
@@ -93,9 +93,8 @@ export function loadValue(saved: unknown): unknown {
   if (typeof saved !== 'object') return saved;
   if (!Array.isArray(saved)) return isPlainObject(saved) ? loadFields(saved) : saved;
   if (saved[0] === ARRAY) {
-    const items: unknown[] = saved.slice(1);
-    for (let i = 0; i < items.length; i++)
-      if (typeof items[i] === 'object') items[i] = loadValue(items[i]);
+    const items: unknown[] = [];
+    for (let i = 1; i < saved.length; i++) items.push(loadValue(saved[i]));
     return items;
   }
   const [tag, ...rest] = saved as [number, ...unknown[]];

@@ -5,7 +5,7 @@ import { UnsavableValue } from './cell-values';
 /** Writes a root and all its descendants as a list. Throws if a cell keeps what cannot be saved. */
 export function saveCells(root: TreeCell, isOfState: (object: object) => boolean): CellList {
   // A tree seldom changes much between two saves, and a list that need not grow is quicker to fill.
-  const list = new Array<unknown>(root.savedLength);
+  const list = Array<unknown>(root.savedLength);
   let fault: { readonly at: number; readonly message: string } | undefined;
   /** Returns the position after the cell and its descendants. */
   const write = (cell: TreeCell, at: number): number => {
