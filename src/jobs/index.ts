@@ -1,6 +1,6 @@
 // Work on other threads. A module defines jobs (definition/), a pool runs them (pool/) on workers
 // that serve them (worker/), and operators bring the results into ticks (operators/). protocol/
-// holds what both sides share, and builtin/ some ready-made jobs.
+// holds what both sides share, thread/ the platforms' workers, and builtin/ some ready-made jobs.
 
 export {
   actInOrder,
@@ -41,5 +41,5 @@ export {
   type ScheduleOptions,
   type ThreadWork,
 } from './pool';
-export type { WorkerLike } from './protocol';
+export type { WorkerLike } from './thread';
 export { serveJobs } from './worker';

@@ -3,18 +3,20 @@ import { JobError, type JobFault, type JobKinds } from '../definition';
 import {
   type BatchRequest,
   deserializeError,
-  ENTRY_HINT,
-  findMismatch,
   type FromWorker,
   type Outcome,
-  type Port,
-  portOf,
   SharedWorkerState,
   type TableLocation,
   type ToWorker,
+} from '../protocol';
+import {
+  ENTRY_HINT,
+  findMismatch,
+  type Port,
+  portOf,
   watchWorker,
   type WorkerLike,
-} from '../protocol';
+} from '../thread';
 import type { Task } from './task';
 import { Watchdog } from './watchdog';
 
@@ -27,8 +29,8 @@ export interface ThreadWork {
 }
 
 /**
- * A worker that takes this long to start gets only a warning. In a browser, a script that is still
- * loading looks the same as one that will never call `serveJobs`.
+ * A worker that takes this long to start gets only a warning. A script that is still loading looks
+ * the same as most that will never call `serveJobs`.
  */
 const SLOW_START_MS = 3000;
 const START_TIMEOUT_MS = 30_000;
@@ -83,6 +85,9 @@ export class PoolWorker {
         this.state === 'starting' ? `${how} before it called serveJobs. ${ENTRY_HINT}` : how;
       this.#lose('died', why, cause);
     });
+    // A Node worker has the names already, from `spawnMarked`.
+    if (!('on' in worker))
+      this.#port.send({ type: 'tickstream:probe', names: [...events.jobs.keys()] });
     this.#watchdog.set(SLOW_START_MS, () => {
       events.onSlowStart();
       this.#watchdog.set(START_TIMEOUT_MS - SLOW_START_MS, () =>
@@ -186,6 +191,11 @@ export class PoolWorker {
     // The user's script may post messages of its own.
     if (message?.type === 'tickstream:ready') this.#onReady(message.jobs);
     else if (message?.type === 'tickstream:done') this.#onDone(message.outcome, message.busy);
+    else if (message?.type === 'tickstream:unserved')
+      this.#lose(
+        'died',
+        `ran a script that exports the jobs but does not serve them. ${ENTRY_HINT}`,
+      );
   }
 
   #onReady(served: JobKinds): void {

@@ -21,7 +21,7 @@ import {
   type RowJobName,
   type SchemaOf,
 } from '../definition';
-import { coreCount, refuseOwnWorker, type WorkerLike } from '../protocol';
+import { coreCount, refuseOwnWorker, type WorkerLike } from '../thread';
 import type { Executor } from './executor';
 import { InlineExecutor } from './inline-executor';
 import { type JobHandle, readHandles } from './job-handle';

@@ -1,6 +1,7 @@
 import { fail } from '../../internal/validate';
 import { JobError, type JobKinds } from '../definition';
-import { ENTRY_HINT, isWorker, spawnMarked, toText, type WorkerLike } from '../protocol';
+import { toText } from '../protocol';
+import { ENTRY_HINT, isWorker, spawnMarked, type WorkerLike } from '../thread';
 import type { Executor } from './executor';
 import { JobQueue } from './job-queue';
 import { PoolWorker, type WorkerEvents } from './pool-worker';

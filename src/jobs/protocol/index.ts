@@ -5,6 +5,8 @@
 // cannot wait for a busy worker to read its messages, such as a cancellation.
 //
 //     pool                              worker
+//       |------ tickstream:probe -------->|   on the web: the names of the pool's jobs
+//       |<----- tickstream:unserved ------|   if its script is the module of jobs itself
 //       |<----- tickstream:ready ---------|   the jobs that it serves
 //       |------ status ------------------>|   its SharedWorkerState, if memory can be shared
 //       |                                 |
@@ -21,24 +23,8 @@
 export { BatchCounter } from './batch-counter';
 export type { BatchRequest, FromWorker, Outcome, ToWorker } from './messages';
 export { cloneParcel, packParcel, type Parcel } from './parcel';
-export {
-  coreCount,
-  isWorker,
-  parentPort,
-  type Port,
-  portOf,
-  watchWorker,
-  type WorkerLike,
-} from './platform';
 export { runJob } from './run-job';
 export { deserializeError, toText } from './serialized-error';
 export { SharedWorkerState } from './shared-worker-state';
 export { type BackBuffers, type KernelRows, type TableLocation, TableView } from './table-view';
 export { maxSliceMs } from './time-slice';
-export {
-  allowOwnPool,
-  ENTRY_HINT,
-  findMismatch,
-  refuseOwnWorker,
-  spawnMarked,
-} from './worker-entry';

@@ -1,4 +1,5 @@
 import type { JobKinds } from '../definition';
+import type { Probe, Unserved } from '../thread';
 import type { SerializedError } from './serialized-error';
 import type { BackBuffers, TableLocation } from './table-view';
 
@@ -19,6 +20,7 @@ export interface BatchRequest {
 }
 
 export type ToWorker =
+  | Probe
   | { readonly type: 'status'; readonly buffer: ArrayBufferLike }
   | { readonly type: 'run'; readonly id: number; readonly name: string; readonly args: unknown }
   | { readonly type: 'cancel' }
@@ -30,5 +32,6 @@ export type ToWorker =
 export type Outcome = { readonly value: unknown } | { readonly thrown: SerializedError };
 
 export type FromWorker =
+  | Unserved
   | { readonly type: 'tickstream:ready'; readonly jobs: JobKinds }
   | { readonly type: 'tickstream:done'; readonly outcome: Outcome; readonly busy: number };

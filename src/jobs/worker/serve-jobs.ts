@@ -1,24 +1,17 @@
 import { requireObject } from '../../internal/validate';
 import { type Job, jobKinds, type RowJob } from '../definition';
 import {
-  allowOwnPool,
   BatchCounter,
   type BatchRequest,
   type FromWorker,
   type Outcome,
-  parentPort,
   runJob,
   SharedWorkerState,
   TableView,
   type ToWorker,
 } from '../protocol';
+import { allowOwnPool, claimWorker, parentPort } from '../thread';
 import { createCollector } from './collect-garbage';
-
-/**
- * A second listener would answer each job twice, and the pool would take the second answer for the
- * next job's result.
- */
-let isServing = false;
 
 /**
  * Makes this thread a worker of a pool. A worker's script needs only this call and the import of
@@ -35,12 +28,7 @@ export function serveJobs(jobs: object): void {
       "serveJobs: this is not a worker. Call it in the script that the pool's spawn starts",
     );
   }
-  if (isServing) {
-    throw new Error(
-      'serveJobs: this worker is serving already. Call it once, as serveJobs({ ...some, ...more })',
-    );
-  }
-  isServing = true;
+  if (!claimWorker()) return;
   const tables = new Map<number, TableView>();
   const collectGarbage = createCollector();
   let sharedState: SharedWorkerState | undefined;

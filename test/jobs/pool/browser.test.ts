@@ -14,6 +14,23 @@ describeInBrowser('jobs on Web Workers', () => {
   beforeAll(async () => {
     built = new Scratch();
     await bundleScript(new URL('page.fixture.ts', import.meta.url), built.dir);
+    await bundleScript(new URL('web-jobs.fixture.ts', import.meta.url), built.path('jobs'));
+    await bundleScript(
+      new URL('../../../src/jobs/index.ts', import.meta.url),
+      built.path('library'),
+    );
+    const loads = `
+      import { serveJobs } from './library/main.js';
+      import * as jobs from './jobs/main.js';
+      globalThis.runs = (globalThis.runs ?? 0) + 1;
+      const loading = new Promise((resolve) => setTimeout(resolve, 100));
+      const serve = () => serveJobs({ ...jobs, whoAmI: () => globalThis.runs });`;
+    built.write({
+      'awaits.js': `${loads} export * from './jobs/main.js'; await loading; serve();`,
+      'calls-back.js': `${loads} loading.then(serve);`,
+      'unrelated.js': `${loads} export * from './jobs/main.js';
+        onmessage = ({ data }) => loading.then(() => postMessage([data, runs]));`,
+    });
     built.write({ 'index.html': blankPage('<script type="module" src="./main.js"></script>') });
   }, 120_000);
   afterAll(() => built.remove());
@@ -125,6 +142,36 @@ describeInBrowser('jobs on Web Workers', () => {
       expect.stringContaining('could not load its script'),
       expect.stringContaining('Give serveJobs the same jobs as createPool'),
     ]);
+  });
+
+  it('fails a job without waiting for a timer when the entry is the jobs module', async () => {
+    const { result } = await play(true, ({ start, failureOf, stopTimers }) => {
+      stopTimers();
+      const spawn = () => new Worker('./jobs/main.js', { type: 'module' });
+      return failureOf(start({ spawn }).run('whoAmI'));
+    });
+    expect(result?.fault).toBe('died');
+    expect(result?.message).toContain('exports the jobs but does not serve them');
+  });
+
+  it('waits for an entry that loads something first, and runs it once', async () => {
+    const runs = await run(true, ({ start, first }) =>
+      Promise.all(
+        ['./awaits.js', './calls-back.js'].map((url) =>
+          first(start({ spawn: () => new Worker(url, { type: 'module' }) }).run('whoAmI')),
+        ),
+      ),
+    );
+    expect(runs).toEqual([1, 1]);
+  });
+
+  it("leaves alone a worker that imports jobs but is no pool's", async () => {
+    const answer = await run(true, () => {
+      const worker = new Worker('./unrelated.js', { type: 'module' });
+      worker.postMessage('hello');
+      return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    });
+    expect(answer).toEqual(['hello', 1]);
   });
 
   describe('in an isolated page', () => {

@@ -1,7 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { firstValueFrom } from 'rxjs';
 import { createPool, JobError } from 'tickstream/jobs';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { bundleScript } from '../../support/bundle';
 import { record } from '../../support/loops';
 import * as jobs from '../jobs.fixture';
 import { createCells, createGate, eventually, meetWorkers, usePools } from '../rig';
@@ -126,6 +127,48 @@ describe('a worker that cannot start', () => {
     vi.advanceTimersByTime(27_010);
     expect(String(seen.error)).toContain('did not call serveJobs within 30000 ms');
     expect(vi.getTimerCount()).toBe(0);
+  });
+
+  describe('whose script stays alive', () => {
+    const library = new URL('../../../src/jobs/index.ts', import.meta.url);
+    beforeAll(() => bundleScript(library, scratch.path('library')));
+    const exportsJobs = `
+      import { serveJobs } from './library/main.js';
+      import { parentPort } from 'node:worker_threads';
+      setInterval(() => {}, 1000);
+      const loading = new Promise((resolve) => setTimeout(resolve, 100));
+      const runs = (globalThis.runs = (globalThis.runs ?? 0) + 1);
+      export const echo = () => globalThis.runs;`;
+    const spawning = (code: string) => () => {
+      scratch.write({ 'entry.js': code });
+      return new Worker(scratch.path('entry.js'), { execArgv: [] });
+    };
+    const poolOf = (code: string) => startBroken(spawning(code), { echo: jobs.echo }).pool;
+
+    it.each(['', 'await loading;'])('fails at once if it is the jobs module: %s', async (rest) => {
+      vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+      onTestFinished(() => void vi.useRealTimers());
+      expect(await failureOf(poolOf(exportsJobs + rest).run('echo', 0))).toMatchObject({
+        fault: 'died',
+        message: expect.stringContaining('exports the jobs but does not serve them'),
+      });
+    });
+
+    it.each([
+      ['after an await', `${exportsJobs} await loading; serveJobs({ echo });`],
+      [
+        'from a callback',
+        `${exportsJobs.replace('export ', '')} loading.then(() => serveJobs({ echo }));`,
+      ],
+    ])('runs once and is not failed if it serves %s', async (_, code) => {
+      expect(await firstValueFrom(poolOf(code).run('echo', 0))).toBe(1);
+    });
+
+    it("is left alone if it is no pool's worker", async () => {
+      const worker = spawning(`${exportsJobs} loading.then(() => parentPort.postMessage(runs));`)();
+      onTestFinished(() => void worker.terminate());
+      expect(await new Promise((resolve) => worker.once('message', resolve))).toBe(1);
+    });
   });
 
   it('is named when it serves other jobs', async () => {

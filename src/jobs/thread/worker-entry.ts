@@ -1,6 +1,8 @@
 // Checks that a pool's `spawn` starts the right script.
-import type { JobKinds } from '../definition';
 import { builtin } from './platform';
+
+/** The kind of each job, by its name. */
+type JobKinds = ReadonlyMap<string, string>;
 
 export const ENTRY_HINT = 'Check that spawn starts the script that calls serveJobs(jobs)';
 
@@ -28,6 +30,12 @@ export function spawnMarked<Worker>(spawn: () => Worker, jobs: JobKinds): Worker
   } finally {
     threads?.setEnvironmentData(POOL_KEY, inherited);
   }
+}
+
+/** In a Node worker that a pool has started, the names of that pool's jobs. */
+export function markedJobNames(): string[] | undefined {
+  const signature = builtin('node:worker_threads')?.getEnvironmentData(POOL_KEY);
+  return typeof signature === 'string' ? (JSON.parse(signature) as string[]) : undefined;
 }
 
 /** Throws in a worker whose script makes its own pool again, which would spawn without end. */

@@ -25,6 +25,8 @@ type Endpoint = Omit<WebWorkerLike, 'terminate'> | Omit<NodeWorkerLike, 'termina
 
 interface Builtins {
   'node:os': { availableParallelism(): number };
+  'node:process': { readonly argv: readonly string[] };
+  'node:url': { pathToFileURL(path: string): { readonly href: string } };
   'node:worker_threads': {
     parentPort: Endpoint | null;
     getEnvironmentData(key: string): unknown;

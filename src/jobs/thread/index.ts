@@ -1,0 +1,19 @@
+// Threads on the web and in Node (platform.ts), and the checks that a worker runs the right script.
+
+export { claimWorker, type Probe, type Unserved, watchEntry } from './entry-probe';
+export {
+  coreCount,
+  isWorker,
+  parentPort,
+  type Port,
+  portOf,
+  watchWorker,
+  type WorkerLike,
+} from './platform';
+export {
+  allowOwnPool,
+  ENTRY_HINT,
+  findMismatch,
+  refuseOwnWorker,
+  spawnMarked,
+} from './worker-entry';
