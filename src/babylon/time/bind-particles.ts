@@ -1,4 +1,4 @@
-import { EMPTY, merge, of, type Subscription } from 'rxjs';
+import { EMPTY, merge, of, type Subscription, tap } from 'rxjs';
 import { intercept } from '../../internal/util';
 import { fail } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
@@ -9,6 +9,7 @@ import {
   fromBabylon,
   isBabylonObservable,
 } from '../observables';
+import { StartDelay } from './start-delay';
 import { bindToTime, isBound } from './time-binding';
 
 /** The part of Babylon's `ParticleSystem` or `GPUParticleSystem` that `bindParticles` uses. */
@@ -16,6 +17,8 @@ export interface ParticleSystemLike {
   updateSpeed: number;
   limitVelocityDamping: number;
   animate: (preWarm?: boolean) => void;
+  startDelay: number;
+  start: (delay?: number) => void;
   isStarted(): boolean;
   readonly isDisposed?: boolean;
   readonly onDisposeObservable: BabylonObservable<unknown>;
@@ -43,8 +46,9 @@ const NOMINAL_FRAME_MS = 1000 / 60;
 const MAX_BACKLOG_MS = 1000;
 
 /**
- * Runs a CPU or GPU particle system, and its sub-emitters, on a time source: emission, motion and
- * ageing advance by that source's frame deltas. At rate 0 the particles freeze and are still drawn.
+ * Runs a CPU or GPU particle system, and its sub-emitters, on a time source: the start delay,
+ * emission, motion and ageing advance by that source's frame deltas.
+ * At rate 0 the particles freeze and are still drawn.
  *
  *     bindParticles(world, sparks);
  *     sparks.start();
@@ -62,28 +66,34 @@ export function bindParticles(time: TimeSource, system: ParticleSystemLike): Sub
   ) {
     fail('bindParticles', 'system', 'a Babylon particle system', system);
   }
-  return bindSystem(time, system, 0);
+  return bindSystem(time, system);
 }
 
-/** @param backlogMs - Time that has passed but that the system has not yet been stepped by. */
-function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: number): Subscription {
+/** @param bornMs - For a sub-emitter that was started in its parent's latest step, that step's length. */
+function bindSystem(time: TimeSource, system: ParticleSystemLike, bornMs?: number): Subscription {
+  let startDelay: StartDelay | undefined;
   const scene = system.getScene();
   const disposed$ = merge(
     system.isDisposed ? of(undefined) : fromBabylon(system.onDisposeObservable),
     scene ? disposed(scene) : EMPTY,
-  );
+  ).pipe(tap(() => startDelay?.cancel()));
 
   return bindToTime(time, system, disposed$, (binding) => {
     let frameId = scene?.getFrameId();
+    /** Time that has passed but that the system has not yet been stepped by. */
+    let backlogMs = bornMs ?? 0;
+    startDelay = new StartDelay(system, binding);
+    if (bornMs !== undefined && system.startDelay > 0 && !system.isStarted()) startDelay.adopt();
 
     const accumulate = (delta: number): void => {
       // If a render skipped the system (paused, disabled, not ready), that time is dropped.
       if (scene?.getFrameId() !== frameId || !system.isStarted()) backlogMs = 0;
       frameId = scene?.getFrameId();
       backlogMs = Math.min(backlogMs, MAX_BACKLOG_MS) + delta;
+      backlogMs = startDelay?.advance(delta) ?? backlogMs;
     };
 
-    const bindSubSystems = (delta: number): void => {
+    const bindSubSystems = (delta?: number): void => {
       for (const child of subSystemsOf(system as ParentSystem)) {
         if (!isBound(child)) binding.add(bindSystem(time, child, delta));
       }
@@ -116,7 +126,7 @@ function bindSystem(time: TimeSource, system: ParticleSystemLike, backlogMs: num
     binding.add(
       time.frames({ name: 'bind-particles' }).subscribe(({ delta }) => accumulate(delta)),
     );
-    bindSubSystems(0);
+    bindSubSystems();
   });
 }
 

@@ -1,5 +1,5 @@
 import { bindParticles, renderScene } from 'tickstream/babylon';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { describeInBrowser, openScript } from '../../support/browser';
 import { startLoop } from '../../support/loops';
 import type { Kind, Race, Rig } from './bind-particles.fixture';
@@ -122,6 +122,22 @@ describeInBrowser('bindParticles in a browser', () => {
       expect(Math.abs(seen.gone - 1000)).toBeLessThanOrEqual(40);
     });
 
+    it('counts a start delay in game time', async () => {
+      const seen = await run(kind, async ({ system, frames, scale, reached }) => {
+        scale(0);
+        system.manualEmitCount = 1;
+        system.start(25);
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        scale(0.5);
+        frames(1);
+        const early = system.isStarted();
+        frames(11);
+        return { early, started: system.isStarted(), flown: reached() };
+      });
+      expect(seen).toMatchObject({ early: false, started: true });
+      expect(Math.abs(seen.flown - 100)).toBeLessThanOrEqual(10);
+    });
+
     it('warms up in full at scale 0, and ends with its system', async () => {
       const seen = await run(kind, ({ system, binding, frames, scale, flown }) => {
         Object.assign(system, { emitRate: 120, preWarmCycles: 30 });
@@ -189,6 +205,70 @@ describeWithBabylon('bindParticles', (babylon) => {
     clock.run({ fps, duration: 1000 });
     expect(direction.length() / speed).toBeCloseTo(0.99 ** 60, 3);
     expect(system.limitVelocityDamping).toBe(0.99);
+  });
+
+  describe('with a start delay', () => {
+    function setUpDelay() {
+      vi.useFakeTimers({ toFake: ['setTimeout'] });
+      onTestFinished(() => void vi.useRealTimers());
+      const { scene } = createStage(babylon);
+      const { loop, clock } = startLoop();
+      const world = loop.timeline('world');
+      world.scale = 0.5;
+      const system = new babylon.ParticleSystem('sparks', 1, scene);
+      Object.assign(system, { isReady: () => true, render: () => 0, manualEmitCount: 1 });
+      Object.assign(system, { minLifeTime: 99, maxLifeTime: 99, updateSpeed: 1 / 60 });
+      const binding = bindParticles(world, system);
+      renderScene(loop, scene);
+      return { scene, clock, world, system, binding };
+    }
+
+    it.each([30, 60, 144])('starts at the exact time, at %i fps', (fps) => {
+      const { clock, world, system } = setUpDelay();
+      system.startDelay = 310;
+      system.start();
+      vi.advanceTimersByTime(1000);
+      expect(system.isStarted()).toBe(false);
+      let stepped = 0;
+      system.updateFunction = () => (stepped += system._scaledUpdateSpeed * 1000);
+      let elapsed = 0;
+      world.frame$.subscribe(({ delta }) => (elapsed += delta));
+      clock.run({ fps, duration: 1000 });
+      expect(stepped).toBeCloseTo(elapsed - 310, 6);
+    });
+
+    it('waits out the rest in wall time once unbound, but not once disposed', () => {
+      const { clock, system, binding } = setUpDelay();
+      system.start(700);
+      clock.run({ fps: 60, duration: 1000 });
+      binding.unsubscribe();
+      vi.advanceTimersByTime(180);
+      expect(system.isStarted()).toBe(false);
+      vi.advanceTimersByTime(40);
+      expect(system.isStarted()).toBe(true);
+
+      const doomed = setUpDelay().system;
+      doomed.start(700);
+      doomed.dispose();
+      vi.advanceTimersByTime(1000);
+      expect(doomed.isStarted()).toBe(false);
+    });
+
+    it("counts a sub-emitter's delay in game time too", () => {
+      const { scene, clock, system } = setUpDelay();
+      const template = new babylon.ParticleSystem('smoke', 1, scene);
+      Object.assign(template, { emitter: new babylon.Mesh('emitter', scene), startDelay: 300 });
+      const subEmitter = new babylon.SubEmitter(template);
+      subEmitter.type = babylon.SubEmitterType.ATTACHED;
+      system.subEmitters = [subEmitter];
+      system.start();
+      clock.run({ fps: 60, duration: 550 });
+      const child = scene.particleSystems.at(-1)!;
+      vi.advanceTimersByTime(1000);
+      expect([child === template, child.isStarted()]).toEqual([false, false]);
+      clock.run({ fps: 60, duration: 100 });
+      expect(child.isStarted()).toBe(true);
+    });
   });
 
   function setUp() {

@@ -20,6 +20,9 @@ async function createSound(kind: Kind, audioContext: AudioContext, buffer: Audio
     return {
       sound,
       owner: engine,
+      playIn: (waitTime: number) => sound.play({ waitTime }),
+      stopIn: (waitTime: number) => sound.stop({ waitTime }),
+      fade: (volume: number, duration: number) => sound.setVolume(volume, { duration }),
       ownRate: () => sound.playbackRate,
       setOwnRate: (rate: number) => (sound.playbackRate = rate),
     };
@@ -34,6 +37,9 @@ async function createSound(kind: Kind, audioContext: AudioContext, buffer: Audio
   return {
     sound,
     owner: scene,
+    playIn: (seconds: number) => sound.play(seconds),
+    stopIn: (seconds: number) => sound.stop(seconds),
+    fade: (volume: number, seconds: number) => sound.setVolume(volume, seconds),
     ownRate: () => sound.getPlaybackRate(),
     setOwnRate: (rate: number) => sound.setPlaybackRate(rate),
   };

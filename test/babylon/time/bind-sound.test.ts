@@ -76,6 +76,69 @@ describeInBrowser('bindSound in a browser', () => {
       expect(going.position).toBeLessThan(heard.resumed.position + heard.passed / 2 + 0.05);
     });
 
+    it("waits to start and to stop in the timeline's seconds", async () => {
+      const heard = await run(kind, async ({ sound, world, bind, listen, context, ...own }) => {
+        bind(world);
+        own.playIn(0.3);
+        world.pause();
+        const held = await listen(0.5);
+        const reported = sound.currentTime;
+        world.scale = 0.5;
+        world.resume();
+        const since = context.currentTime;
+        const { position } = await listen(1);
+        const waited = (context.currentTime - since) * 0.5 - position;
+
+        own.stopIn(0.3);
+        world.pause();
+        await listen(0.8);
+        world.scale = 0.01;
+        world.resume();
+        const going = await listen();
+        world.scale = 4;
+        return { held, reported, waited, going, stopped: await listen(0.3) };
+      });
+      expect(heard.held).toEqual({ position: 0, rate: 0 });
+      expect(Math.abs(heard.reported + 0.3)).toBeLessThan(0.05);
+      expect(Math.abs(heard.waited - 0.3)).toBeLessThan(0.1);
+      expect(heard.going.rate).toBe(0.01);
+      expect(heard.stopped).toEqual({ position: 0, rate: 0 });
+    });
+
+    it("fades in the timeline's seconds, but takes a plain volume at once", async () => {
+      const heard = await run(
+        kind,
+        async ({ sound, world, bind, listen, context, fade, ...own }) => {
+          const binding = bind(world);
+          sound.play();
+          await listen(0.3);
+          // The sound now holds one sample, so what is heard tells the volume.
+          own.setOwnRate(0);
+          const full = (await listen()).position;
+          const volume = async (seconds?: number) => (await listen(seconds)).position / full;
+
+          world.scale = 0.25;
+          const since = context.currentTime;
+          fade(0, 0.5);
+          await listen(0.6);
+          world.pause();
+          const expected = 1 - ((context.currentTime - since) * 0.25) / 0.5;
+          const held = [await volume(), await volume(0.5)];
+          fade(0.9, 0);
+          const plain = await volume();
+          fade(0.2, 0.2);
+          const waiting = await volume(0.4);
+          binding.unsubscribe();
+          return { expected, held, plain, waiting, unbound: await volume(0.4) };
+        },
+      );
+      expect(heard.held[0]).toBeCloseTo(Math.max(0, heard.expected), 1);
+      expect(heard.held[1]).toBe(heard.held[0]);
+      expect(heard.plain).toBeCloseTo(0.9, 3);
+      expect(heard.waiting).toBeCloseTo(0.9, 3);
+      expect(heard.unbound).toBeCloseTo(0.2, 3);
+    });
+
     it('does not resume what the user paused or stopped', async () => {
       const heard = await run(kind, async ({ sound, world, bind, listen, until }) => {
         const heard = [];
