@@ -35,6 +35,11 @@ export class Dilation {
     this.#body = body;
   }
 
+  /** Whether the latest tick in which the body moved was the first of a sudden slowdown. */
+  get hasJustSlowed(): boolean {
+    return this.#slowdown.hasJustSlowed;
+  }
+
   /**
    * Converts the body to the world's time for a tick of `seconds`. Returns the function that
    * converts it back, unless nothing was changed.
@@ -80,8 +85,14 @@ export class Dilation {
         const gravity = before.linear.clone().set(...instance.worldRegion.gravity);
         const free = inFreeFlight(body, index, before, gravity, scale * seconds);
         const actual = after;
-        after = this.#slowdown.correct(index, { before, free, actual, gravity }, (share) =>
-          recoils.push(recoilOf(body, index, free.linear, actual.linear, share)),
+        after = this.#slowdown.correct(
+          index,
+          { before, free, actual, gravity },
+          (share, isAbsorbed) =>
+            recoils.push({
+              ...recoilOf(body, index, free.linear, actual.linear, scale, share),
+              isAbsorbed,
+            }),
         );
       }
       setVelocity(body, index, after, 1);
@@ -89,16 +100,38 @@ export class Dilation {
   }
 }
 
+/**
+ * Measures what contacts do in this tick to a body that keeps its scale, in case it bounces off one
+ * that slows down. Call it with the body in the world's time, and the result with it in its own.
+ */
+export function watchBystander(body: HavokBody, scale: number, seconds: number): Restorer {
+  const velocities = instancesOf(body).map((_, index) =>
+    body.getMotionType(index) === DYNAMIC ? velocityOf(body, index, 1 / scale) : undefined,
+  );
+  return (recoils) => {
+    if (body.isDisposed) return;
+    for (const [index, { worldRegion }] of instancesOf(body).entries()) {
+      const before = velocities[index];
+      if (!before) continue;
+      const gravity = before.linear.clone().set(...worldRegion.gravity);
+      const free = inFreeFlight(body, index, before, gravity, scale * seconds);
+      recoils.push(recoilOf(body, index, free.linear, body.getLinearVelocity(index), scale, 1));
+    }
+  };
+}
+
 function recoilOf(
   body: HavokBody,
   index: number,
   free: Vector,
   actual: Vector,
+  scale: number,
   share: number,
 ): Recoil {
   return {
     mass: body.getMassProperties(index).mass,
     centre: body.getObjectCenterWorld(index),
+    scale,
     share,
     push: actual.subtract(free),
     actual,

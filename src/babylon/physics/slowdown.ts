@@ -48,6 +48,11 @@ export class SlowdownCorrector {
     return this.#ticksSinceSlowdown < SPRING_BACK_TICKS && this.#scale < this.#scaleBefore;
   }
 
+  /** Whether this is the first tick of a sudden slowdown. */
+  get hasJustSlowed(): boolean {
+    return this.#ticksSinceSlowdown === 0;
+  }
+
   /** Records the scale of a tick in which the body moves. */
   recordScale(scale: number): void {
     this.#ticksSinceSlowdown++;
@@ -61,18 +66,24 @@ export class SlowdownCorrector {
   /**
    * Returns the velocity to leave a body or thin instance with.
    *
-   * @param onRecoil - Called if the body's push was scaled down, which leaves a bounce unfinished.
+   * @param onRecoil - Called in the first tick, in which a bounce may be left unfinished.
    */
-  correct(index: number, step: Step, onRecoil: (share: number) => void): Velocity {
-    const firstTick = this.#ticksSinceSlowdown === 0;
+  correct(
+    index: number,
+    step: Step,
+    onRecoil: (share: number, isAbsorbed: boolean) => void,
+  ): Velocity {
+    const firstTick = this.hasJustSlowed;
     if (step.before.linear.length() > RESTING_METRES_PER_SECOND) this.#resting.delete(index);
     else if (firstTick) this.#resting.add(index);
 
     // A stack that springs back takes up its room again, and keeps no speed from that.
-    if (this.#resting.has(index) && this.#springsBack(step)) {
+    const isAbsorbed = this.#resting.has(index) && this.#springsBack(step);
+    const share = this.#scale / this.#scaleBefore;
+    if (firstTick) onRecoil(share, isAbsorbed);
+    if (isAbsorbed)
       return { linear: step.actual.linear.scale(0), angular: step.actual.angular.scale(0) };
-    }
-    return firstTick ? this.#atScaleBefore(step, onRecoil) : step.actual;
+    return firstTick ? this.#atScaleBefore(step, share) : step.actual;
   }
 
   #springsBack({ actual, free, gravity }: Step): boolean {
@@ -86,9 +97,7 @@ export class SlowdownCorrector {
   }
 
   /** Reads what contacts did in this step as if the scale had not changed yet. */
-  #atScaleBefore({ free, actual }: Step, onRecoil: (share: number) => void): Velocity {
-    const share = this.#scale / this.#scaleBefore;
-    onRecoil(share);
+  #atScaleBefore({ free, actual }: Step, share: number): Velocity {
     return {
       linear: free.linear.add(actual.linear.subtract(free.linear).scale(share)),
       angular: free.angular.add(actual.angular.subtract(free.angular).scale(share)),

@@ -12,7 +12,7 @@ import {
   syncNested,
   type World,
 } from '../havok';
-import { type Dilation, MIN_TIME_SCALE, type Restorer } from './dilation';
+import { type Dilation, MIN_TIME_SCALE, type Restorer, watchBystander } from './dilation';
 import {
   bodiesFinishingImpact,
   type ImpactDetector,
@@ -121,6 +121,7 @@ export class PhysicsStepper {
 
   #dilate(seconds: number): void {
     let anySlowed = false;
+    let anyJustSlowed = false;
     const finishing = this.#finishingImpacts();
     for (const [body, { dilation, impacts }] of this.bindings) {
       const scale = finishing.has(impacts) ? impacts.scale : this.scaleOf(body);
@@ -131,8 +132,19 @@ export class PhysicsStepper {
       const restorer = dilation.enter(scale, seconds, share);
       if (restorer) this.#restorers.push(restorer);
       anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
+      anyJustSlowed ||= scale > 0 && dilation.hasJustSlowed;
     }
     this.#weakGravity.enable(anySlowed);
+    if (anyJustSlowed) this.#watchBystanders(seconds);
+  }
+
+  #watchBystanders(seconds: number): void {
+    for (const body of this.#world.bodies) {
+      const binding = this.bindings.get(body);
+      const scale = binding?.impacts.scale ?? 1;
+      if (scale === 0 || binding?.dilation.hasJustSlowed || this.#shares.has(body)) continue;
+      this.#restorers.push(watchBystander(body, scale, seconds));
+    }
   }
 
   /** The bodies that keep their old scale for this tick, so that no rebound is lost. */

@@ -110,6 +110,37 @@ describeWithBabylon('a character controller in ticks', (babylon) => {
     },
   );
 
+  it.each(['pause', 'scale 0'])('goes on with its jump after a %s', async (how) => {
+    const jump = (interrupted: boolean) =>
+      commonPath(({ loop, world, hero, stand, vec }) => {
+        hero.setPosition(vec(0, 3));
+        hero.setVelocity(vec(2, 12));
+        world.tick$.pipe(filter(({ delta }) => delta > 0)).subscribe(stand);
+        loop.tick$.subscribe(({ index }) => {
+          if (!interrupted || (index !== 20 && index !== 50)) return;
+          if (how === 'scale 0') world.scale = index === 20 ? 0 : 1;
+          else if (index === 20) world.pause();
+          else world.resume();
+        });
+      });
+    const [steady, interrupted] = [await jump(false), await jump(true)];
+    expect(steady[119]![0]).toBeCloseTo(4, 1);
+    expect(interrupted[45]).toEqual(interrupted[25]);
+    expect(interrupted.slice(60)).toEqual(steady.slice(30, 120));
+  });
+
+  it("needs the manual's filter, as Babylon's controller cannot take a step of no time", async () => {
+    const { loop, world, hero, stand, vec } = await setUp();
+    world.tick$.subscribe(stand);
+    loop.advance(30);
+    const support = (seconds: number) => hero.checkSupport(seconds, vec(0, -1));
+    expect(support(1 / 60).supportedState).toBe(babylon.CharacterSupportedState.SUPPORTED);
+    expect(support(0).supportedState).toBe(babylon.CharacterSupportedState.UNSUPPORTED);
+    hero.setVelocity(vec(2, 5));
+    hero.integrate(0, support(0), vec(0, -10));
+    expect(hero.getVelocity().length()).toBe(0);
+  });
+
   it('is carried by a platform that is faster than its own timeline', async () => {
     const path = await commonPath(({ world, platform, stand, vec }) => {
       const slow = world.timeline('slow');

@@ -224,6 +224,54 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
     },
   );
 
+  it.each([
+    ['hitter', 1],
+    ['hitter', 0.1],
+    ['hitter', 10],
+    ['target', 1],
+    ['target', 0.1],
+    ['target', 10],
+  ])(
+    'keeps momentum wherever the contact falls, if only the %s slows down, for a %d kg hitter',
+    async (slowed, mass) => {
+      const havok = await loadHavok();
+      const collide = (gap: number, slowAfter: number, to: number) => {
+        const { loop, world, physics, ball, vec } = createWorld(babylon, { havok, gravity: 0 });
+        const time = world.timeline('bound');
+        const [hitter, target] = [ball([-gap, 0, 0], 0.8), ball([0, 0, 0], 0.8)];
+        hitter.setMassProperties({ mass });
+        hitter.setLinearVelocity(vec(5));
+        physics.bind(time, slowed === 'hitter' ? hitter : target);
+        let hitAt = -1;
+        loop.ticks({ phase: 'post' }).subscribe(({ index }) => {
+          if (hitAt < 0 && target.getLinearVelocity().x > 0.01) hitAt = index;
+          if (index === slowAfter) time.scale = to;
+        });
+        loop.advance(30);
+        const speed = target.getLinearVelocity().x;
+        const momentum = mass * hitter.getLinearVelocity().x + speed;
+        loop.dispose();
+        return { hitAt, speed, momentum };
+      };
+      // The ball ends a step just short of contact at about 1.335 m.
+      for (const gap of [1.3, 1.33, 1.332, 1.334, 1.336, 1.338, 1.34, 1.346, 1.36]) {
+        const { hitAt } = collide(gap, -1, 1);
+        for (const to of [0.5, 0.1]) {
+          for (const offset of [-1, 0, 1]) {
+            const { speed, momentum } = collide(gap, hitAt + offset, to);
+            const where = `${gap} m, ${offset} ticks, scale ${to}`;
+            expect(Math.abs(momentum / (5 * mass) - 1), where).toBeLessThan(0.01);
+            // The fastest that an elastic hit at the new scale could send the target.
+            const limit = (10 * mass) / (1 + mass * (slowed === 'target' ? to : 1));
+            expect(speed, where).toBeGreaterThan(0.4 * Math.min(mass, 1));
+            expect(speed, where).toBeLessThan(limit);
+          }
+        }
+      }
+    },
+    30_000,
+  );
+
   it.each([[0.1], [0.1, 1], [0.1, 0, 0, 1], [0.5, 0.25, 0.12]])(
     'does not launch a second ball that a bat reaches a tick later, from scale %d on',
     async (...scales) => {
