@@ -20,13 +20,22 @@ export interface Unserved {
 /** The part of a Web Worker's global scope that the probe uses. */
 interface WorkerScope {
   readonly location: { readonly href: string };
-  importScripts(): void;
+  importScripts(...urls: string[]): void;
   addEventListener(type: 'message', listener: (event: MessageEvent<unknown>) => void): void;
 }
 
+interface EntryState {
+  hasProbed: boolean;
+  isServing: boolean;
+}
+
 let isWatching = false;
-let hasProbed = false;
-let isServing = false;
+
+/** The state is the thread's, because a bundled script that runs again has a new copy of this file. */
+function entryState(): EntryState {
+  const states = globalThis as Record<symbol, EntryState | undefined>;
+  return (states[Symbol.for('tickstream:entry')] ??= { hasProbed: false, isServing: false });
+}
 
 /** Probes this thread's script once, if the thread is a pool's worker. Other threads see nothing. */
 export function watchEntry(): void {
@@ -42,9 +51,10 @@ export function watchEntry(): void {
  * would answer each job twice, and the pool would take the second answer for the next job's result.
  */
 export function claimWorker(): boolean {
-  if (!isServing) return (isServing = true);
+  const state = entryState();
+  if (!state.isServing) return (state.isServing = true);
   // A script that came through a redirect has another address, so the probe has run it again.
-  if (hasProbed) return (hasProbed = false);
+  if (state.hasProbed) return (state.hasProbed = false);
   throw new Error(
     'serveJobs: this worker is serving already. Call it once, as serveJobs({ ...some, ...more })',
   );
@@ -63,11 +73,13 @@ function awaitProbe(scope: WorkerScope): void {
 function webEntry(scope: WorkerScope): string | undefined {
   try {
     scope.importScripts();
-    return undefined;
-  } catch {
-    // Only a module worker refuses `importScripts`.
-    return scope.location.href;
+    // Firefox refuses only a call with an argument. This one is no URL, so nothing is fetched.
+    scope.importScripts('http://[');
+  } catch (error) {
+    // A module worker refuses `importScripts` as such, and a classic one only the argument.
+    if (error instanceof TypeError && /module/i.test(error.message)) return scope.location.href;
   }
+  return undefined;
 }
 
 function nodeEntry(): string | undefined {
@@ -76,11 +88,12 @@ function nodeEntry(): string | undefined {
 }
 
 async function probe(entry: string | undefined, names: readonly string[]): Promise<void> {
-  if (isServing || !entry || !names.length) return;
-  hasProbed = true;
+  const state = entryState();
+  if (state.isServing || !entry || !names.length) return;
+  state.hasProbed = true;
   try {
     const exported = (await import(/* @vite-ignore */ /* webpackIgnore: true */ entry)) as object;
-    if (isServing || !names.every((name) => name in exported)) return;
+    if (state.isServing || !names.every((name) => name in exported)) return;
     parentPort<Probe, Unserved>()?.send({ type: 'tickstream:unserved' });
   } catch {
     // The platform itself reports a script that throws.

@@ -164,6 +164,16 @@ describe('a worker that cannot start', () => {
       expect(await firstValueFrom(poolOf(code).run('echo', 0))).toBe(1);
     });
 
+    it('answers each job once if a second copy of its bundle runs, as after a redirect', async () => {
+      const pool = poolOf(`${exportsJobs}
+        const again = await import('./library/main.js?again');
+        await loading;
+        let answers = 0;
+        for (const serve of [serveJobs, again.serveJobs]) serve({ echo: () => ++answers });`);
+      const next = () => firstValueFrom(pool.run('echo', 0));
+      expect([await next(), await next(), await next()]).toEqual([1, 2, 3]);
+    });
+
     it("is left alone if it is no pool's worker", async () => {
       const worker = spawning(`${exportsJobs} loading.then(() => parentPort.postMessage(runs));`)();
       onTestFinished(() => void worker.terminate());
