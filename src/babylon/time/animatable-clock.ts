@@ -1,4 +1,5 @@
 import { intercept, override } from '../../internal/util';
+import { fireEventsAtWrap, poseWithSkippedRounds, type RuntimeAnimation } from './animation-events';
 
 /**
  * The private side of Babylon's `Animatable`, which has no public way to run on another clock.
@@ -8,6 +9,8 @@ import { intercept, override } from '../../internal/util';
 export interface Animatable {
   readonly paused: boolean;
   readonly elapsedTime: number;
+  readonly loopAnimation: boolean;
+  readonly speedRatio: number;
   readonly fromFrame: number;
   readonly toFrame: number;
   getAnimations(): readonly RuntimeAnimation[];
@@ -26,6 +29,9 @@ export interface Animatable {
  * position forward by more than the rounding error.
  */
 const ROUNDING_MARGIN_MS = 1e-6;
+
+/** A longer gap between poses is a sleep or a hidden tab, whose rounds are not made up for. */
+const MAX_CATCH_UP_MS = 1000;
 
 /**
  * Makes an animatable read `now` in place of the scene's clock, and returns a function that undoes
@@ -56,7 +62,14 @@ export function replaceClock(
     const elapsedMs = now() - posedAt;
     posedAt = now();
     hasPosed = animatable._localDelayOffset !== null;
-    return animatable.paused ? pose() : blends.pose(animatable.getAnimations(), elapsedMs, pose);
+    if (animatable.paused) return pose();
+
+    const animations = animatable.getAnimations();
+    const blend = (): boolean => blends.pose(animations, elapsedMs, pose);
+    const isContinuous = hasPosed && !hasJumped && elapsedMs <= MAX_CATCH_UP_MS;
+    return isContinuous && mayJumpRound(animatable, elapsedMs)
+      ? poseWithSkippedRounds(animations, animatable, blend)
+      : blend();
   };
 
   rebase(animatable, now() - sceneNow());
@@ -76,6 +89,14 @@ export function replaceClock(
   };
 }
 
+/** Whether so much time can hold a whole round. Half a round counts, to allow for rounding. */
+function mayJumpRound(animatable: Animatable, elapsedMs: number): boolean {
+  const { loopAnimation, speedRatio, fromFrame, toFrame } = animatable;
+  const framesPerSecond = animatable.getAnimations()[0]?.animation.framePerSecond ?? 0;
+  const frames = Math.abs(speedRatio * framesPerSecond * elapsedMs) / 1000;
+  return loopAnimation && 2 * frames >= Math.abs(toFrame - fromFrame);
+}
+
 /** Moves the animatable's stored readings to a clock that is `offsetMs` ahead of their own. */
 function rebase(animatable: Animatable, offsetMs: number): void {
   if (animatable._localDelayOffset !== null)
@@ -90,28 +111,6 @@ function speedOffsetOf(animatable: Animatable): number | undefined {
 
 /** Babylon's `blendingSpeed` is taken as the step for a frame of this length. */
 const NOMINAL_FRAME_MS = 1000 / 60;
-
-/**
- * One animated property of a playing animatable. bind-animation.test.ts pins its private members.
- */
-export interface RuntimeAnimation {
-  /** The frame of the latest pose. */
-  readonly currentFrame: number;
-  readonly _absoluteFrameOffset: number;
-  readonly _enableBlending: boolean;
-  /** How far the animation has blended in, from 0. Past 1 the blend is over. */
-  _blendingFactor: number;
-  readonly _events: AnimationEvent[];
-  /** Called when the clip wraps around, before its events are armed again. */
-  _onLoop: () => void;
-}
-
-interface AnimationEvent {
-  readonly frame: number;
-  readonly onlyOnce?: boolean;
-  isDone: boolean;
-  action(frame: number): void;
-}
 
 /**
  * Runs the blends of `enableBlending` by elapsed time. Babylon adds a fixed step at each pose,
@@ -143,31 +142,4 @@ class TimedBlends {
 
 function isBlending(animation: RuntimeAnimation): boolean {
   return animation._enableBlending && animation._blendingFactor <= 1;
-}
-
-/**
- * Fires the events between a clip's latest pose and its end, when it wraps around. Babylon goes
- * straight to the next round, and so loses more events the longer a frame is. Returns a function
- * that removes the patch.
- *
- * @param hasPosed - False in the first pose, which Babylon may take for a wrap.
- */
-function fireEventsAtWrap(
-  animation: RuntimeAnimation,
-  range: { readonly fromFrame: number; readonly toFrame: number },
-  hasPosed: () => boolean,
-): () => void {
-  return intercept(animation, '_onLoop', (onLoop) => {
-    const { currentFrame, _events: events } = animation;
-    const direction = Math.sign(range.toFrame - range.fromFrame);
-    const isMissed = ({ frame, isDone }: AnimationEvent): boolean =>
-      !isDone && direction * (frame - currentFrame) > 0 && direction * (range.toFrame - frame) >= 0;
-
-    for (const event of hasPosed() ? events.filter(isMissed) : []) {
-      if (event.onlyOnce) events.splice(events.indexOf(event), 1);
-      event.isDone = true;
-      event.action(range.toFrame);
-    }
-    onLoop();
-  });
 }

@@ -65,6 +65,29 @@ describeWithBabylon('bindAnimation', (babylon) => {
     }
   });
 
+  it.each([10, 30, 60, 144])(
+    'fires every round of a clip that is shorter than a frame, at %i fps',
+    (fps) => {
+      for (const [from, to] of [
+        [0, 6],
+        [6, 0],
+      ] as const) {
+        const { world, clock, tick, clip } = setUp();
+        const { group, seen } = clip();
+        const { animation } = group.targetedAnimations[0]!;
+        let once = 0;
+        animation.addEvent(new babylon.AnimationEvent(4, () => once++, true));
+        bindAnimation(world, group);
+        // A round takes 12.5 ms, and its event comes halfway.
+        group.start(true, 8, from, to);
+        tick();
+        Object.assign(seen, { loops: 0, events: 0 });
+        clock.run({ fps, duration: 1010 });
+        expect({ ...seen, once }).toEqual({ loops: 80, events: 81, once: 1 });
+      }
+    },
+  );
+
   it.each([30, 60, 144])('blends a clip in by its own time, at %i fps', (fps) => {
     const { world, clock, tick, clip } = setUp();
     const { group, x } = clip();
