@@ -64,7 +64,7 @@ export function joinLightly(server, { loop, phase, tally, fail }) {
     if (message[0] === GOODBYE) return fail(new Error(`a client was thrown out: ${message[2]}`));
     ticking ??= loop.tick$.subscribe(play);
     if (message[0] !== SNAPSHOT) return;
-    const [, number, at, base, , , , , eventsBefore, news] = message;
+    const [, number, at, base, , , , , , eventsBefore, news] = message;
     [serial, snapshot, events, heardAt] = [
       number,
       at,
