@@ -29,8 +29,9 @@ const LAYERS = {
   },
   colyseus: { layers: ['time', 'loop', 'math', 'sim', 'net', 'server'], packages: ['node:*'] },
   babylon: { layers: ['time', 'loop', 'input', 'math', 'columns'] },
-  devtools: { layers: ['time', 'loop'] },
-  testing: { layers: ['time', 'loop', 'input', 'math', 'sim', 'net'] },
+  recording: { layers: ['time', 'loop', 'input', 'math'] },
+  testing: { layers: ['time', 'loop', 'input', 'math', 'sim', 'net', 'recording'] },
+  devtools: { layers: ['time', 'loop', 'sim', 'net', 'recording', 'testing'] },
 };
 
 /** The layers that make up the entry point `tickstream`. */

@@ -1,7 +1,8 @@
 // Tools for testing a game in virtual time: a manual clock and scripted input (harness/), marble
-// diagrams (marbles/), a check of frame-rate independence (frame-rates/) and a simulated network
-// (network/).
+// diagrams (marbles/), a check of frame-rate independence (frame-rates/), a player of
+// recordings (playback/) and a simulated network (network/).
 
+export { RecordingError } from '../recording/format';
 export { checkFrameRates, type FrameRateOptions, type FrameRateReport } from './frame-rates';
 export { type InputScript, inputScript, type ManualClock, manualClock } from './harness';
 export {
@@ -17,3 +18,4 @@ export {
   type NetworkOptions,
   type Route,
 } from './network';
+export { type PlayOptions, playRecording } from './playback';

@@ -200,7 +200,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       startWith(undefined),
       map(() => [...this.#tracker.bindings.values()].flatMap(controlsOf)),
     );
-    announcing(preventDefault ? bound$ : undefined, () =>
+    announcing(preventDefault ? bound$ : EMPTY, () =>
       subscriptions.add(
         input.subscribe({ next: (event) => this.#receive(event, preventDefault), error }),
       ),

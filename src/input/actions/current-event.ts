@@ -7,10 +7,10 @@ import type { ControlEvent } from '../controls';
 export type EventMark = Pick<ControlEvent, 'timeStamp'>;
 
 /** Set only during a call to `dispatchAsCurrent`. */
-let dispatching: ControlEvent | undefined;
+let dispatching: EventMark | undefined;
 
 /** Makes `event` the current event while `dispatch` runs. A worker has no `window.event`. */
-export function dispatchAsCurrent(event: ControlEvent, dispatch: () => void): void {
+export function dispatchAsCurrent(event: EventMark, dispatch: () => void): void {
   const outer = dispatching;
   dispatching = event;
   try {

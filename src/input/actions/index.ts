@@ -19,5 +19,5 @@ export {
   type StickState,
 } from './bindings';
 export { type Actions, type ActionsOptions, createActions } from './create-actions';
-export { dispatchAsCurrent } from './current-event';
+export { dispatchAsCurrent, type EventMark, markCurrentEvent } from './current-event';
 export { withActions } from './with-actions';

@@ -38,10 +38,7 @@ let announced: Observable<readonly string[]> | undefined;
  * another thread must know beforehand, because the browser cannot wait for an answer. Like a claim,
  * the announcement survives `merge` and `filter`.
  */
-export function announcing<T>(
-  controls$: Observable<readonly string[]> | undefined,
-  subscribe: () => T,
-): T {
+export function announcing<T>(controls$: Observable<readonly string[]>, subscribe: () => T): T {
   const outer = announced;
   announced = controls$;
   try {

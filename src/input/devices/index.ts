@@ -9,3 +9,4 @@ export { findWindow, listen, type PageElement } from './page';
 export { pauseOnBlur, type PauseOnBlurOptions } from './pause-on-blur';
 export { pointer, type PointerControlEvent, type PointerOptions } from './pointer';
 export { type PointerLock, pointerLock } from './pointer-lock';
+export { isTyping } from './widgets';

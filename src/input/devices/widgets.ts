@@ -34,6 +34,14 @@ export function isKeyForWidget(event: KeyboardEvent, wasClicked: boolean): boole
   return focused.matches(FIELD) || !!focused.isContentEditable;
 }
 
+/** Whether an event is the typing, pasting or changing of a field's contents. */
+export function isTyping(event: Event): boolean {
+  if (!/^(key|composition|(before)?input$|change$|paste$)/.test(event.type)) return false;
+  const target = innermostTarget(event);
+  if (target?.isContentEditable) return true;
+  return !!target?.matches?.('input, textarea') && !target.matches(`${BUTTON}, ${STEPPER}`);
+}
+
 /** The field, button or link that a click focuses. */
 export function clickedWidgetOf(event: MouseEvent): EventTarget | undefined {
   const path: PathNode[] = event.composedPath();

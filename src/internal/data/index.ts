@@ -1,5 +1,6 @@
 // Plain data is the set of values that can be hashed, copied and sent. Start at plain-data.ts,
 // which recognises those values. data-error.ts explains to users why another value was refused.
+// json-values.ts spells what JSON lacks, for the stored formats.
 
 export {
   DataError,
@@ -10,6 +11,7 @@ export {
   symbolKeyError,
   tooDeepError,
 } from './data-error';
+export { fromJsonValue, toJsonValue } from './json-values';
 export {
   findSymbolKey,
   isPlainArray,

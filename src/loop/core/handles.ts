@@ -152,7 +152,7 @@ export class LoopHandle extends TimelineHandle implements Loop {
   constructor(runner: LoopRunner) {
     super(runner.game);
     this.#runner = runner;
-    this.step = runner.step;
+    this.step = runner.settings.step;
     this.dropped$ = runner.drops.asObservable();
   }
 

@@ -15,7 +15,7 @@ export {
   timelineOfScheduler,
   TimeSourceHandle,
 } from './handles';
-export { LoopRunner, runnerOf } from './loop';
+export { type FrameSource, LoopRunner, runnerOf } from './loop';
 export { TickGroup } from './tick-group';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './time-source';
 export { TimelineNode } from './timeline';

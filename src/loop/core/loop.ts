@@ -57,9 +57,9 @@ export function runnerOf(timeline: TimelineNode): LoopRunner {
 
 /** Runs a loop: turns each of the clock's readings into a tick of real time, game ticks and a frame. */
 export class LoopRunner {
-  /** The length of a tick. */
-  readonly step: number;
-  readonly source: FrameSource;
+  readonly settings: StepSettings;
+  /** Read on each `start`. A recording's player puts its own source here. */
+  source: FrameSource;
   /** The root of game time. */
   readonly game: TimelineNode;
   readonly observers = new LoopObservers();
@@ -94,7 +94,7 @@ export class LoopRunner {
       runnersByRoot.set(root, this);
       return root;
     };
-    this.step = settings.step;
+    this.settings = settings;
     this.source = source;
     this.game = createRoot('loop');
     this.#real = createRoot('real');
@@ -133,7 +133,7 @@ export class LoopRunner {
     const runTicks = (): void => {
       while (ticks-- && !this.game.lifetime.closeReason && !this.#isHeld()) {
         this.#timestep.force();
-        this.game.unrenderedTime += this.step;
+        this.game.unrenderedTime += this.settings.step;
         this.#runTick();
       }
     };
@@ -181,13 +181,13 @@ export class LoopRunner {
     const timestep = this.#timestep;
     const elapsed = index ? Math.max(0, timestamp - readings.latest) : delta;
     readings.record(timestamp);
+    real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
     if (observers.all.length) {
-      observers.notify(observers.all, frameStarted, real.counter.index + 1, elapsed);
+      observers.notify(observers.all, frameStarted, real.counter.index, elapsed);
     }
 
-    real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
     real.unrenderedTime = delta;
-    real.group.overslept = delta > Math.max(SLEEP_MS, 2 * this.step);
+    real.group.overslept = delta > Math.max(SLEEP_MS, 2 * this.settings.step);
     if (this.#isRealInUse) real.group.runTick(real);
 
     game.group.notifications.deferDuring(this.#feedTimestep, frame);

@@ -41,8 +41,8 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
 
   /** The rules of the match that these timelines belong to. Undefined for a loop's timelines. */
   readonly host: CellHost | undefined;
+  readonly observers: LoopObservers;
 
-  readonly #observers: LoopObservers;
   /** The timelines in the order of `subtree`. Undefined after one has been added or disposed. */
   #members: Member[] | undefined;
   /** The timelines as they were when the running tick began. */
@@ -55,7 +55,7 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
     this.schedule = new Schedule(TICK_PHASES, observers);
     this.notifications = notifications;
     this.host = host;
-    this.#observers = observers;
+    this.observers = observers;
   }
 
   /** Whether the running tick is in its second stage. */
@@ -65,7 +65,7 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
 
   /** In a tick, the timeline whose timer or slot is running. */
   get runningTimeline(): Member | undefined {
-    return this.#timerOwner ?? this.schedule.runningOwner;
+    return this.#timerOwner ?? this.schedule.current?.channel.owner;
   }
 
   membersChanged(): void {
@@ -75,7 +75,7 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
   /** Runs the tick that `root` has just counted. */
   runTick(root: Member): void {
     const members = (this.#members ??= root.subtree());
-    const observers = this.#observers;
+    const { observers } = this;
     const { ofSlots } = observers;
     const isObserved = ofSlots.length > 0 && members.some((member) => member.timers);
     if (isObserved) observers.notify(ofSlots, slotStarted, 'timers', 'timers');

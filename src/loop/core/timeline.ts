@@ -10,7 +10,7 @@ import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/e
 import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
 import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
 import { TickScheduler, type Work } from '../../time/scheduler';
-import type { ResolvedSlot, Schedule, TickChannel } from '../schedule';
+import { type ResolvedSlot, type Schedule, speedChanged, type TickChannel } from '../schedule';
 import { afterCancellation, Disposal, type DisposalStage } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
 import type { Timeline } from './time-source';
@@ -50,13 +50,13 @@ export class TimelineNode implements TickMember<TimelineNode> {
   sharedTimers: Map<number, unknown> | undefined;
   /** The object that users hold for a child timeline. */
   handle: Timeline | undefined;
+  pauseReasons: Set<string> | undefined;
 
   readonly #frameChannel: TickChannel<RenderFrame> = { owner: this, value: undefined, readers: 0 };
   readonly #children = new Map<string, TimelineNode>();
   /** The children as `subtree` last sorted them, followed by newer ones. */
   #sortedChildren: TimelineNode[] = [];
   protected ownScale = 1;
-  protected pauseReasons: Set<string> | undefined;
   protected effectStack: EffectStack | undefined;
   #rates: Emitter<number> | undefined;
 
@@ -184,7 +184,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
 
   set scale(scale: number) {
     this.ownScale = scale;
-    this.announceRates();
+    this.#speedChanged();
   }
 
   get paused(): boolean {
@@ -209,6 +209,12 @@ export class TimelineNode implements TickMember<TimelineNode> {
     if (isPaused) (this.pauseReasons ??= new Set()).add(reason);
     else this.pauseReasons?.delete(reason);
     if (this.paused !== wasPaused) this.group.pauseChanges.emit(this);
+    this.#speedChanged(reason);
+  }
+
+  #speedChanged(pauseReason?: string): void {
+    const { observers } = this.group;
+    observers.notify(observers.all, speedChanged, this, pauseReason);
     this.announceRates();
   }
 

@@ -3,9 +3,11 @@
 export {
   frameEnded,
   frameStarted,
+  type LoopObserver,
   LoopObservers,
   slotEnded,
   slotStarted,
+  speedChanged,
   type Stage,
   tickEnded,
   tickHeld,

@@ -37,6 +37,11 @@ export interface LoopObserver {
    */
   systemStarted?(name: string | undefined, stage: Stage): void;
   systemEnded?(): void;
+  /**
+   * A `TimelineNode` has been paused or resumed for a reason or, without a reason, given a scale.
+   * Its `rate$` has not been told yet.
+   */
+  speedChanged?(timeline: object, pauseReason: string | undefined): void;
 }
 
 /** The observers of one loop. The lists are replaced on each change, so a walk keeps its own. */
@@ -93,4 +98,6 @@ export const tickHeld = (observer: LoopObserver, reason: string): void =>
   observer.tickHeld?.(reason);
 export const slotStarted = (observer: LoopObserver, name: string | undefined, stage: Stage): void =>
   observer.slotStarted?.(name, stage);
+export const speedChanged = (observer: LoopObserver, timeline: object, reason?: string): void =>
+  observer.speedChanged?.(timeline, reason);
 export const slotEnded = (observer: LoopObserver): void => observer.slotEnded?.();

@@ -44,9 +44,9 @@ export class Schedule<T, Owner = unknown> {
     this.#dependencies = new DependencyGraph(phases);
   }
 
-  /** The timeline whose slot is being called. */
-  get runningOwner(): Owner | undefined {
-    return this.#dispatching?.[this.#cursor]?.channel.owner;
+  /** The slot that is being called. */
+  get current(): Entry<T, Owner> | undefined {
+    return this.#dispatching?.[this.#cursor];
   }
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */

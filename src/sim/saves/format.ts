@@ -1,7 +1,7 @@
+import { toJsonValue } from '../../internal/data';
 import { xxHash32 } from '../../math/hash';
 import { FILE_MARKER, formatReplay, identityOf, type ReplayData } from '../replay';
 import type { RunnerSnapshot, SimulationRunner } from '../runner';
-import { toJsonValue } from './json-values';
 
 export const SAVE_FORMAT_VERSION = 1;
 

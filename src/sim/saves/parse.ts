@@ -1,4 +1,4 @@
-import { isPlainObject } from '../../internal/data';
+import { fromJsonValue, isPlainObject } from '../../internal/data';
 import { fail } from '../../internal/validate';
 import { type RandomState, restoreRandom } from '../../math/random';
 import type { ValidatedSimulation } from '../definition';
@@ -19,7 +19,6 @@ import {
   SAVE_FORMAT_VERSION,
   type SavedMatch,
 } from './format';
-import { fromJsonValue } from './json-values';
 import { refuseOnError, SaveError } from './save-error';
 
 type Fields = Readonly<Record<string, unknown>>;

@@ -1,4 +1,4 @@
-import { noop, type Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import {
   fail,
   requireFunction,
@@ -9,22 +9,18 @@ import {
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
 import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
-import {
-  type Coroutine,
-  formatMs,
-  type InputScript,
-  inputScript,
-  requireScript,
-  runCoroutine,
-  scheduleScript,
-} from '../harness';
+import { type Coroutine, formatMs, type InputScript, inputScript, runCoroutine } from '../harness';
+import { readCheckInput } from './check-input';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
 import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
 import { type CheckSetup, recordRun, type Run } from './record-run';
 
 export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
-  /** The player's scripted input. By default there is none. */
-  input?: InputScript;
+  /**
+   * The player's input: a script, or the text of a recording. By default there is none. A recording
+   * also gives the defaults for `duration` and the loop's settings.
+   */
+  input?: InputScript | string;
   /**
    * The length of each run, in milliseconds. By default a run ends 2,000 ms after the last input.
    */
@@ -93,18 +89,24 @@ function* check<T>(
 ): Coroutine<FrameRateReport<T>> {
   requireFunction(CALL, 'game', game);
   requireKnownOptions(CALL, options, OPTIONS);
-  const settings = readStepOptions(CALL, options);
-  const { input = inputScript(), fps = [30, 60, 144], seed = 1 } = options;
-  requireScript(CALL, input);
-  const inputTimes = scheduleScript(input, noop).map(({ time }) => time);
+  const { input: given = inputScript(), fps = [30, 60, 144], seed = 1 } = options;
+  const input = readCheckInput(CALL, given);
+  const { times: inputTimes, recorded } = input;
+  const hasOwnStep = options.hz !== undefined || options.step !== undefined;
+  const settings = readStepOptions(
+    CALL,
+    hasOwnStep ? options : { ...recorded?.settings, ...options },
+  );
   const lastInput = inputTimes.reduce((a, b) => Math.max(a, b), 0);
-  const { duration = lastInput + RUN_OUT_MS } = options;
+  const { duration = recorded?.duration ?? lastInput + RUN_OUT_MS } = options;
   requirePositive(CALL, 'duration', duration);
-  if (duration < lastInput) fail(CALL, 'duration', `at least the script's ${lastInput}`, duration);
+  // A long recording may be checked in part.
+  if (!recorded && duration < lastInput)
+    fail(CALL, 'duration', `at least the script's ${lastInput}`, duration);
   requireWhole(CALL, 'seed', seed, 0);
   requireRates(options.fps, settings.maxDelta);
 
-  const setup = { game, settings, input, delay: 0, duration };
+  const setup = { game, settings, input, delayTicks: 0, duration };
   const reference = yield* recordRun(setup, referencePlan(settings));
   if (!reference.results.some(({ tick, completes }) => tick >= 0 && !completes)) {
     const columnMs = formatMs(duration);
@@ -133,7 +135,7 @@ function* checkDelayed<T>(
 ): Coroutine<FramePlan[]> {
   const { settings, duration } = setup;
   const delay = DELAY_TICKS * settings.step;
-  const later = { ...setup, delay, duration: duration + delay };
+  const later = { ...setup, delayTicks: DELAY_TICKS, duration: duration + delay };
   const laterTimes = inputTimes.map((time) => time + delay);
   const rename = (plan: FramePlan): FramePlan => ({
     ...plan,

@@ -1,29 +1,19 @@
 import type { Observable } from 'rxjs';
 import { requireObservable } from '../../internal/validate';
-import type { ControlEvent } from '../../input/controls';
 import { type Loop, loopOf } from '../../loop/core';
 import type { StepSettings } from '../../time/frames';
-import {
-  type Coroutine,
-  EventQueue,
-  formatMs,
-  type InputScript,
-  scheduleScript,
-  TestHarness,
-} from '../harness';
+import { type Coroutine, EventQueue, formatMs, type GameFunction, TestHarness } from '../harness';
 import { show, showError, type Snapshot, snapshot } from '../values';
+import type { CheckInput } from './check-input';
 import type { FramePlan } from './frame-plans';
 
 /** The game, script and settings that every run of a check shares. */
 export interface CheckSetup<T> {
-  readonly game: (
-    loop: Loop,
-    input$: Observable<ControlEvent>,
-  ) => Observable<T> | PromiseLike<Observable<T>>;
+  readonly game: GameFunction<T>;
   readonly settings: StepSettings;
-  readonly input: InputScript;
-  /** The milliseconds by which the whole script is delayed. */
-  readonly delay: number;
+  readonly input: CheckInput;
+  /** The number of ticks by which all input is delayed. */
+  readonly delayTicks: number;
   readonly duration: number;
 }
 
@@ -49,11 +39,10 @@ const SKIPS_PER_RUN = 8;
 
 /** Plays the game once. Throws if the game fails, emits outside a tick or is kept from ticking. */
 export function* recordRun<T>(setup: CheckSetup<T>, plan: FramePlan): Coroutine<Run<T>> {
-  const { game, settings, input, delay, duration } = setup;
+  const { game, settings, input, delayTicks, duration } = setup;
   const title = `${CALL} at ${plan.name}`;
   const harness = new TestHarness(title, settings, plan.origin);
-  const events = scheduleScript(input, (step) => harness.send(step.control, step.value));
-  const queue = new EventQueue(events.map((event) => ({ ...event, time: event.time + delay })));
+  const queue = new EventQueue(input.schedule(harness, delayTicks));
   const results: Result[] = [];
   let last: T | undefined;
   let failure: Error | undefined;

@@ -3,6 +3,12 @@
 
 export { type Coroutine, runCoroutine } from './coroutine';
 export { EventQueue, type ScheduledEvent } from './event-queue';
-export { type InputScript, inputScript, requireScript, scheduleScript } from './input-script';
+export {
+  type InputScript,
+  inputScript,
+  isScript,
+  requireScript,
+  scheduleScript,
+} from './input-script';
 export { type ManualClock, manualClock } from './manual-clock';
-export { formatMs, TestHarness } from './test-harness';
+export { formatMs, type GameFunction, TestHarness } from './test-harness';

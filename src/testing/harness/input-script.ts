@@ -116,9 +116,13 @@ export function inputScript(): InputScript {
   return new Script();
 }
 
+export function isScript(input: unknown): input is InputScript {
+  return input instanceof Script;
+}
+
 /** Checks an `input` option. */
 export function requireScript(call: string, input: InputScript): void {
-  if (!(input instanceof Script)) fail(call, 'input', 'an inputScript()', input);
+  if (!isScript(input)) fail(call, 'input', 'an inputScript()', input);
 }
 
 /** Turns each step of a checked script into an event that calls `perform`. */

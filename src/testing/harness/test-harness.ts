@@ -1,8 +1,18 @@
-import { BehaviorSubject, defer, map, type Observable, Subject, Subscription } from 'rxjs';
+import {
+  BehaviorSubject,
+  defer,
+  map,
+  type Observable,
+  ReplaySubject,
+  Subscription,
+  takeUntil,
+} from 'rxjs';
 import { throwUnhandled } from '../../internal/emitter';
 import { isPromiseLike } from '../../internal/util';
 import type { ControlEvent } from '../../input/controls';
 import { createLoop, type Loop, loopOf } from '../../loop/core';
+import { SharedInput } from '../../recording/channels';
+import { RECORDED_HOLD } from '../../recording/player';
 import type { Frame, StepSettings, Tick } from '../../time/frames';
 import { showError } from '../values';
 import type { Coroutine } from './coroutine';
@@ -15,6 +25,12 @@ import { replaceClocks, replaceScheduler, WallTimers } from './wall-time';
  */
 const INSTANT_MS = 1e-9;
 
+/** Builds a fresh game on a loop, and returns the stream of its results or a promise of that. */
+export type GameFunction<T> = (
+  loop: Loop,
+  input$: Observable<ControlEvent>,
+) => Observable<T> | PromiseLike<Observable<T>>;
+
 /**
  * A fresh loop under a test's control. Times count from the test's start, whatever the clock reads.
  */
@@ -22,7 +38,7 @@ export class TestHarness {
   readonly loop: Loop;
   readonly input$: Observable<ControlEvent> = defer(() => {
     this.#inputSubscribed = true;
-    return this.#input;
+    return this.#input.asObservable().pipe(takeUntil(this.#inputEnd));
   });
   /**
    * The test's own subscriptions. They end before the loop, so a test never records its clean-up.
@@ -36,7 +52,8 @@ export class TestHarness {
   time = 0;
   beforeTick: (() => void) | undefined;
 
-  readonly #input = new Subject<ControlEvent>();
+  readonly #input = new SharedInput();
+  readonly #inputEnd = new ReplaySubject<void>();
   #inputSent = false;
   #inputSubscribed = false;
   readonly #clock: BehaviorSubject<number>;
@@ -71,8 +88,13 @@ export class TestHarness {
         this.tick = undefined;
         this.time = frameTime;
       },
-      tickHeld: (reason) => (this.#holdReason ??= reason),
+      tickHeld: (reason) => reason === RECORDED_HOLD || (this.#holdReason ??= reason),
     });
+  }
+
+  /** The present `time`, on the loop's clock. */
+  get now(): number {
+    return this.time + this.#offset;
   }
 
   /** Builds a game, and waits for it if `build` is async. A failure disposes of everything. */
@@ -106,7 +128,7 @@ export class TestHarness {
     const cleanUp = [
       () => this.subscriptions.unsubscribe(),
       () => this.loop.dispose(),
-      () => this.#input.complete(),
+      () => this.#inputEnd.next(),
     ];
     for (const step of [
       test,
@@ -139,8 +161,12 @@ export class TestHarness {
 
   /** Sends a control's value, stamped with the present time. */
   send(control: string, value: number): void {
+    this.sendEvent({ control, value, timeStamp: this.now });
+  }
+
+  sendEvent(event: ControlEvent): void {
     this.#inputSent = true;
-    this.#input.next({ control, value, timeStamp: this.time + this.#offset });
+    this.#input.emit(event);
   }
 
   /** Throws if the game never subscribed to the input sent. Such a test would pass unplayed. */
@@ -169,6 +195,12 @@ export class TestHarness {
     this.runUserCode(() =>
       time === 0 ? this.loop.start() : this.#clock.next(time + this.#offset),
     );
+  }
+
+  /** Sets the clock's reading, for a loop whose frames come from a recording. */
+  follow(reading: number): void {
+    this.time = reading - this.#offset;
+    this.#clock.next(reading);
   }
 
   /** Moves the clock on by time that the loop never sees. Later timestamps move with the clock. */

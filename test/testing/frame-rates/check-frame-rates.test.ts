@@ -261,7 +261,7 @@ Look for state that changes outside a tick, and for rules that read a timestamp 
     [{ fps: [] }, 'fps must be a list of frame rates, got an array'],
     [{ fps: [2] }, 'fps must be at least 4, or frames outlast maxDelta, got 2'],
     [{ input, duration: 10 }, "duration must be at least the script's 1500, got 10"],
-    [{ input: NEVER as never }, 'input must be an inputScript(), got an object'],
+    [{ input: NEVER as never }, 'input must be an inputScript() or a recording, got an object'],
     [
       { script: input } as never,
       'unknown option "script"; it takes input, duration, fps, seed, hz, step, maxDelta',

@@ -7,19 +7,10 @@
 //
 // Fields are a list because the rules can see their order, and a formatter may sort an object's
 // keys.
-import {
-  bytesOf,
-  isPlainArray,
-  isPlainObject,
-  MAX_DEPTH,
-  notDataError,
-  objectOf,
-  pathOf,
-  TYPED_KINDS,
-  typedArrayKind,
-  typedArrayOf,
-} from '../../internal/data';
-import { describe } from '../../internal/validate';
+import { describe } from '../validate';
+import { MAX_DEPTH, notDataError, pathOf } from './data-error';
+import { isPlainArray, isPlainObject, objectOf } from './plain-data';
+import { bytesOf, TYPED_KINDS, typedArrayKind, typedArrayOf } from './typed-arrays';
 
 const SPECIALS = /* @__PURE__ */ new Map<unknown, unknown>([
   ['undefined', undefined],

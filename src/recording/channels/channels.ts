@@ -1,0 +1,32 @@
+import type { Observable, ObservableNotification } from 'rxjs';
+import type { LoopRunner } from '../../loop/core';
+
+/** Stands between the game and the things that it takes from outside by name. */
+export interface Boundary {
+  /** What one subscription to a `recorded` stream gets. */
+  stream<T>(name: string, source: Observable<T>): Observable<T>;
+  /** The result of a call to `recordedValue`. */
+  read<T>(name: string, read: () => T): T;
+}
+
+/** Hears a `traced` stream being subscribed, with no notification, and then each notification. */
+export type TraceListener = (name: string, notification?: ObservableNotification<unknown>) => void;
+
+/** Where a game's named streams meet the tools that are attached to its loop. */
+export interface Channels {
+  /** Takes the place of the real sources. */
+  player?: Boundary | undefined;
+  /** Writes down what the sources give, or what the player does. */
+  recorder?: Boundary | undefined;
+  readonly traceListeners: Set<TraceListener>;
+}
+
+const channelsByLoop = /* @__PURE__ */ new WeakMap<LoopRunner, Channels>();
+
+export function channelsOf(loop: LoopRunner): Channels {
+  let channels = channelsByLoop.get(loop);
+  if (!channels) {
+    channelsByLoop.set(loop, (channels = { traceListeners: new Set() }));
+  }
+  return channels;
+}

@@ -1,0 +1,6 @@
+// Plays a recording on a loop. Start at player.ts, which runs the frames. recorded-world.ts gives
+// the game what came from outside, and checksums.ts finds where the game first differs.
+
+export type { Divergence } from './checksums';
+export { Player, RECORDED_HOLD } from './player';
+export { RecordedWorld, TOOL_PAUSE } from './recorded-world';

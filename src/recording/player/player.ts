@@ -1,0 +1,192 @@
+import { Observable, Subscription } from 'rxjs';
+import { Emitter } from '../../internal/emitter';
+import type { ControlEvent } from '../../input/controls';
+import type { FrameSource, LoopRunner } from '../../loop/core';
+import type { Stage } from '../../loop/schedule';
+import { channelsOf, type TraceListener } from '../channels';
+import { type Entry, type FrameEntry, isOutside, MOMENTS, type Recording } from '../format';
+import { ChecksumVerifier, type Divergence } from './checksums';
+import { RecordedWorld } from './recorded-world';
+
+/** The reason with which a player holds the ticks that were held when they were recorded. */
+export const RECORDED_HOLD = 'the recording has no further tick in this frame';
+
+export interface PlayerOptions {
+  /** Gives the game an input event. */
+  readonly sendInput: (event: ControlEvent) => void;
+  /** Whether playing stops where the ticks or the checksums first differ from the recording. */
+  readonly verify: boolean;
+  /** The tick to stop after. By default the whole recording plays. */
+  readonly lastTick?: number | undefined;
+  /** Called whenever the loop is started. */
+  readonly onStart?: () => void;
+}
+
+/**
+ * Drives a loop from a recording, in place of its clock. Its owner calls `playFrame` until
+ * `isFinished`. Entries that came inside a frame are given back as their stage begins.
+ */
+export class Player {
+  /** Set where a verified game first leaves the recording. */
+  divergence: Divergence | undefined;
+  readonly #loop: LoopRunner;
+  readonly #clock: FrameSource;
+  readonly #frames = new Emitter<FrameEntry>();
+  /** The entries that happen in turn. Reads and checksums are looked up by name instead. */
+  readonly #entries: readonly Entry[];
+  #next = 0;
+  #framesLeft: number;
+  #isInFrame = false;
+  /** The loop's subscription to the frames, as the previous frame found it. */
+  #connection: Subscription | undefined;
+  readonly #lastTick: number;
+  readonly #world: RecordedWorld;
+  readonly #verifier: ChecksumVerifier | undefined;
+  readonly #hooks = new Subscription();
+
+  /** Make the player before the game, and before the loop is started. */
+  constructor(loop: LoopRunner, { entries }: Pick<Recording, 'entries'>, options: PlayerOptions) {
+    this.#loop = loop;
+    this.#entries = entries.filter((entry) =>
+      isOutside(entry)
+        ? entry.moment !== 'subscription'
+        : entry.kind !== 'read' && entry.kind !== 'checksum',
+    );
+    this.#framesLeft = entries.filter(({ kind }) => kind === 'frame').length;
+    this.#lastTick = options.lastTick ?? Infinity;
+    this.#world = new RecordedWorld(loop, entries, options.sendInput);
+    this.#verifier = options.verify ? new ChecksumVerifier(entries) : undefined;
+
+    this.#clock = loop.source;
+    loop.source = {
+      value$: new Observable<FrameEntry>((subscriber) => {
+        this.#frames.add(subscriber);
+        options.onStart?.();
+      }),
+      count: (frames, { delta, timestamp }: FrameEntry) => void frames.add(delta, timestamp),
+      inject: (reading) => this.#clock.inject(reading),
+    };
+    this.#attach();
+  }
+
+  get isFinished(): boolean {
+    const { lifetime, counter } = this.#loop.game;
+    const hasRunOut = this.#next === this.#entries.length || counter.index >= this.#lastTick;
+    return hasRunOut || !!this.divergence || !!lifetime.closeReason;
+  }
+
+  /** The frame that `playFrame` will play, if any is left. */
+  get nextFrame(): FrameEntry | undefined {
+    for (let i = this.#next, entry; (entry = this.#entries[i]); i++) {
+      if (entry.kind === 'frame') return entry;
+    }
+    return undefined;
+  }
+
+  /** Gives the game what came before the next frame, and then runs that frame. */
+  playFrame(): void {
+    while (!this.isFinished) {
+      const position = this.#next;
+      const entry = this.#entries[position]!;
+      if (entry.kind === 'step') this.#loop.advance(1);
+      // A step that has run has moved on by itself.
+      if (this.#next === position) this.#next++;
+      if (isOutside(entry)) this.#world.give(entry);
+      if (entry.kind === 'frame') return this.#runFrame(entry);
+    }
+  }
+
+  /** Looks for recorded values that never came. Call this once the player has finished. */
+  verifyEnd(): void {
+    const isCutShort = this.#loop.game.counter.index >= this.#lastTick;
+    if (!isCutShort) this.divergence ??= this.#verifier?.findMissing(Infinity);
+  }
+
+  /** Gives the loop its clock back for its next start, and the game its real sources. */
+  release(): void {
+    this.#hooks.unsubscribe();
+    this.#loop.source = this.#clock;
+    this.#world.release();
+  }
+
+  #attach(): void {
+    const { game, holds, observers } = this.#loop;
+    const { traceListeners } = channelsOf(this.#loop);
+    const verify: TraceListener = (name, notification) => {
+      if (!notification) return this.#verifier?.noteTraced(name);
+      if (notification.kind !== 'N') return;
+      const [tick, isLastFrame] = [game.counter.index, !this.#framesLeft];
+      this.divergence ??= this.#verifier?.check(name, notification.value, tick, isLastFrame);
+    };
+    traceListeners.add(verify);
+    this.#hooks.add(() => traceListeners.delete(verify));
+    this.#hooks.add(holds.add(() => (this.#isHolding() ? RECORDED_HOLD : undefined)));
+    this.#hooks.add(
+      observers.add({
+        frameStarted: () => (this.#isInFrame = true),
+        tickStarted: () => this.#startTick(),
+        slotStarted: (_, stage) => this.#giveThrough(stage),
+        tickEnded: () => this.#giveThrough('post'),
+        frameEnded: () => this.#endFrame(),
+      }),
+    );
+  }
+
+  #runFrame(frame: FrameEntry): void {
+    const loop = this.#loop;
+    // If the game has restarted the loop itself, the connection is new already.
+    if (frame.restarts && loop.connection === this.#connection) loop.stop();
+    loop.start();
+    this.#connection = loop.connection;
+    this.#framesLeft--;
+    this.#frames.emit(frame);
+  }
+
+  #isHolding(): boolean {
+    if (this.divergence || this.#loop.game.counter.index >= this.#lastTick) return true;
+    this.#giveThrough('post');
+    if (this.#entries[this.#next]?.kind !== 'hold') return false;
+    this.#next++;
+    return true;
+  }
+
+  #startTick(): void {
+    const tick = this.#loop.game.counter.index;
+    this.divergence ??= this.#verifier?.findMissing(tick);
+    if (this.#entries[this.#next]?.kind === (this.#isInFrame ? 'tick' : 'step')) this.#next++;
+    // A recording may have been saved in the middle of its last frame.
+    else if (this.#framesLeft) this.#noteTicksDiffer(tick, 'earlier');
+  }
+
+  #endFrame(): void {
+    this.#isInFrame = false;
+    const { index } = this.#loop.game.counter;
+    for (let entry; index < this.#lastTick; this.#next++) {
+      this.#giveThrough('draw');
+      entry = this.#entries[this.#next];
+      if (entry?.kind === 'tick') this.#noteTicksDiffer(index + 1, 'later');
+      else if (entry?.kind !== 'hold') return;
+    }
+  }
+
+  /** Gives the game the next entries that came in this stage, or in an earlier one. */
+  #giveThrough(stage: Stage): void {
+    for (let entry; (entry = this.#entries[this.#next]) && isOutside(entry);) {
+      const isDue =
+        entry.moment !== 'between' && MOMENTS.indexOf(entry.moment) <= MOMENTS.indexOf(stage);
+      if (!isDue) return;
+      this.#next++;
+      this.#world.give(entry);
+    }
+  }
+
+  #noteTicksDiffer(tick: number, when: 'earlier' | 'later'): void {
+    if (!this.#verifier) return;
+    this.divergence ??= {
+      tick,
+      message:
+        `tick ${tick} comes in ${when === 'earlier' ? 'an earlier' : 'a later'} frame than in the recording. ` +
+        'Something has paused, scaled or held the loop in one run and not in the other',
+    };
+  }
+}

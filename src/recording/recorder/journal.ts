@@ -1,0 +1,239 @@
+import { Observable, Subscription } from 'rxjs';
+import { reportUnhandledError } from '../../internal/emitter';
+import { describe } from '../../internal/validate';
+import { markCurrentEvent } from '../../input/actions';
+import type { ControlEvent } from '../../input/controls';
+import type { Arrival, LoopRunner, TimelineNode } from '../../loop/core';
+import { FRAME_PHASES, TICK_PHASES } from '../../loop/schedule';
+import { type Boundary, channelsOf, type TraceListener } from '../channels';
+import {
+  checksumOf,
+  type EmissionEntry,
+  encodeValue,
+  type Entry,
+  type Moment,
+  type Occasion,
+  type Outcome,
+  outcomeOfError,
+  RecordingWriter,
+} from '../format';
+import { TraceLog } from './trace-log';
+
+/** Watches a loop, and writes down everything that comes into it from outside. */
+export class Journal implements Boundary {
+  readonly traces = new TraceLog();
+  readonly #loop: LoopRunner;
+  readonly #writer: RecordingWriter;
+  readonly #maxLength: number;
+  readonly #onFailure: (reason: string) => void;
+  readonly #hooks = new Subscription();
+  /** The loop's subscription to its clock, as the previous frame found it. */
+  #connection: Subscription | undefined;
+  #isInFrame = false;
+  #isInTick = false;
+  /** Above 0 while the game reacts to something that has been written down. */
+  #reactionDepth = 0;
+  /** The input events that no tick has taken yet. */
+  readonly #waiting: Arrival[] = [];
+  readonly #subscriptionCounts = new Map<string, number>();
+  /** Whether each traced stream still gets checksums. */
+  readonly #isChecksummed = new Map<string, boolean>();
+
+  /** @param onFailure - Called with a sentence if the journal has to stop. */
+  constructor(loop: LoopRunner, maxLength: number, onFailure: (reason: string) => void) {
+    this.#loop = loop;
+    this.#writer = new RecordingWriter(loop.settings, maxLength);
+    this.#maxLength = maxLength;
+    this.#onFailure = onFailure;
+
+    const channels = channelsOf(loop);
+    channels.recorder = this;
+    channels.traceListeners.add(this.#noteTrace);
+    this.#hooks.add(() => {
+      channels.recorder = undefined;
+      channels.traceListeners.delete(this.#noteTrace);
+    });
+    this.#hooks.add(
+      loop.observers.add({
+        frameStarted: () => this.#startFrame(),
+        frameEnded: () => (this.#isInFrame = false),
+        tickStarted: () => this.#startTick(),
+        tickEnded: () => (this.#isInTick = false),
+        tickHeld: () => this.#isInFrame && this.#write({ kind: 'hold' }),
+        speedChanged: (timeline, reason) => this.#noteSpeed(timeline as TimelineNode, reason),
+      }),
+    );
+  }
+
+  text(): string {
+    return this.#writer.text();
+  }
+
+  stop(): void {
+    this.#hooks.unsubscribe();
+  }
+
+  /** Writes an input event down, and calls `send` to give it to the game. */
+  input(event: ControlEvent, send: () => void): void {
+    if (!this.#hooks.closed) {
+      this.#attempt(() => this.#write({ kind: 'input', event, ...this.#occasion() }));
+      this.#waiting.push(this.#loop.readings.arrive(event.timeStamp));
+    }
+    this.#react(send);
+  }
+
+  stream<T>(name: string, source: Observable<T>): Observable<T> {
+    return new Observable((subscriber) => {
+      const subscription = this.#subscriptionCounts.get(name) ?? 0;
+      this.#subscriptionCounts.set(name, subscription + 1);
+      let isSubscribing = true;
+      const pass = (outcome: () => EmissionEntry['outcome'], send: () => void): void => {
+        this.#attempt(() => {
+          const occasion = this.#occasion(isSubscribing ? 'subscription' : undefined);
+          this.#write({ kind: 'emission', name, subscription, outcome: outcome(), ...occasion });
+        });
+        this.#react(send);
+      };
+      // The wrapper gets hold of the subscription first, so that it can halt a synchronous source.
+      new Observable<T>((inner) => {
+        subscriber.add(inner);
+        source.subscribe(inner);
+      }).subscribe({
+        next: (value) =>
+          pass(
+            () => outcomeOf('recorded', name, value),
+            () => subscriber.next(value),
+          ),
+        error: (error: unknown) =>
+          pass(
+            () => outcomeOfError(error),
+            () => subscriber.error(error),
+          ),
+        complete: () =>
+          pass(
+            () => ({ kind: 'complete' }),
+            () => subscriber.complete(),
+          ),
+      });
+      isSubscribing = false;
+    });
+  }
+
+  read<T>(name: string, read: () => T): T {
+    let value: T;
+    try {
+      value = read();
+    } catch (error) {
+      this.#write({ kind: 'read', name, outcome: outcomeOfError(error) });
+      throw error;
+    }
+    this.#attempt(() => {
+      this.#write({ kind: 'read', name, outcome: outcomeOf('recordedValue', name, value) });
+    });
+    return value;
+  }
+
+  #startFrame(): void {
+    const { connection, readings, real } = this.#loop;
+    const restarts = connection !== this.#connection;
+    this.#connection = connection;
+    this.#isInFrame = true;
+    this.#write({ kind: 'frame', timestamp: readings.latest, delta: real.counter.delta, restarts });
+  }
+
+  #startTick(): void {
+    const { game, readings } = this.#loop;
+    const waiting = this.#waiting;
+    if (waiting.length) {
+      const kept = waiting.findIndex((event) => !readings.isDue(event, game.counter.timestamp));
+      waiting.splice(0, kept < 0 ? waiting.length : kept);
+    }
+    this.#isInTick = true;
+    this.#write({ kind: this.#isInFrame ? 'tick' : 'step', waiting: waiting.length });
+  }
+
+  /** Writes down a change of speed, unless the game will make it again when it is played. */
+  #noteSpeed(timeline: TimelineNode, reason: string | undefined): void {
+    if (this.#isInFrame || this.#isInTick || this.#reactionDepth) return;
+    // A job waits if a `rate$` handler is running, which is then what made the change.
+    let isHandlerRunning = true;
+    timeline.group.notifications.run(() => (isHandlerRunning = false));
+    if (isHandlerRunning) return;
+
+    const path: string[] = [];
+    for (let node: TimelineNode | undefined = timeline; node; node = node.parent) {
+      path.unshift(node.name);
+    }
+    const change =
+      reason === undefined
+        ? ({ kind: 'scale', scale: timeline.scale } as const)
+        : ({ kind: timeline.pauseReasons?.has(reason) ? 'pause' : 'resume', reason } as const);
+    this.#write({ kind: 'speed', path, change, ...this.#occasion() });
+  }
+
+  readonly #noteTrace: TraceListener = (name, notification) => {
+    if (!this.#isChecksummed.has(name)) {
+      this.#isChecksummed.set(name, true);
+      this.traces.names.add(name);
+      this.#write({ kind: 'checksum', name, checksum: undefined });
+    }
+    if (notification?.kind !== 'N' || !this.#isChecksummed.get(name)) return;
+    try {
+      const text = encodeValue(`traced(${describe(name)})`, notification.value);
+      this.traces.add({ tick: this.#loop.game.counter.index, name, text });
+      this.#write({ kind: 'checksum', name, checksum: checksumOf(text) });
+    } catch (error) {
+      // The recording still plays without this stream's checksums.
+      this.#isChecksummed.set(name, false);
+      this.traces.names.delete(name);
+      reportUnhandledError(error);
+    }
+  };
+
+  #occasion(moment = this.#moment()): Occasion {
+    return { moment, cause: markCurrentEvent()?.timeStamp };
+  }
+
+  #moment(): Moment {
+    if (!this.#isInFrame && !this.#isInTick) return 'between';
+    const { game, real } = this.#loop;
+    const tickSlot = (this.#isInTick ? game : real).group.schedule.current;
+    if (tickSlot) return TICK_PHASES[tickSlot.place.phase]!;
+    const frameSlot = game.frameSchedule!.current;
+    return frameSlot ? FRAME_PHASES[frameSlot.place.phase]! : 'timers';
+  }
+
+  #react(send: () => void): void {
+    this.#reactionDepth++;
+    try {
+      send();
+    } finally {
+      this.#reactionDepth--;
+    }
+  }
+
+  /** A value that cannot be written ends the recording, and not the game. */
+  #attempt(write: () => void): void {
+    if (this.#hooks.closed) return;
+    try {
+      write();
+    } catch (error) {
+      this.#fail((error as Error).message);
+      reportUnhandledError(error);
+    }
+  }
+
+  #write(entry: Entry): void {
+    if (this.#hooks.closed || this.#writer.add(entry)) return;
+    this.#fail(`the recording has reached its limit of ${this.#maxLength} characters`);
+  }
+
+  #fail(reason: string): void {
+    this.stop();
+    this.#onFailure(reason);
+  }
+}
+
+function outcomeOf(call: string, name: string, value: unknown): Outcome {
+  return { kind: 'value', text: encodeValue(`${call}(${describe(name)})`, value) };
+}

@@ -1,0 +1,86 @@
+import { noop } from 'rxjs';
+import { fail } from '../../internal/validate';
+import { loopOf } from '../../loop/core';
+import {
+  type OutsideEntry,
+  parseRecording,
+  type Recording,
+  ticksOfEntries,
+} from '../../recording/format';
+import { RecordedWorld } from '../../recording/player';
+import type { StepOptions } from '../../time/frames';
+import {
+  type InputScript,
+  isScript,
+  type ScheduledEvent,
+  scheduleScript,
+  type TestHarness,
+} from '../harness';
+
+/** What a check gives the game in each of its runs: a script, or a recording. */
+export interface CheckInput {
+  /** When each input event comes, in milliseconds from the start. */
+  readonly times: readonly number[];
+  /** A recording's settings and length, which are the check's defaults. */
+  readonly recorded?: { readonly settings: StepOptions; readonly duration: number };
+  /** Prepares a run, before its game is built, and returns the events to send in that run. */
+  schedule(harness: TestHarness, delayTicks: number): ScheduledEvent[];
+}
+
+/** Checks an `input` option. */
+export function readCheckInput(call: string, input: InputScript | string): CheckInput {
+  if (typeof input === 'string') return recordingInput(parseRecording(call, input));
+  if (!isScript(input)) fail(call, 'input', 'an inputScript() or a recording', input);
+  return {
+    times: scheduleScript(input, noop).map(({ time }) => time),
+    schedule: (harness, delayTicks) =>
+      scheduleScript(input, ({ control, value }) => harness.send(control, value)).map((event) => ({
+        ...event,
+        time: event.time + delayTicks * harness.loop.step,
+      })),
+  };
+}
+
+/**
+ * A recording without its frames. Each input event is stamped with the middle of its tick, and the
+ * other entries come as their tick begins. Changes to the loop's own speed are left out, since they
+ * only move ticks between frames.
+ */
+function recordingInput({ settings, entries, ticks }: Recording): CheckInput {
+  const { step, maxDelta } = settings;
+  const input: { time: number; entry: OutsideEntry }[] = [];
+  const othersByTick = new Map<number, OutsideEntry[]>();
+  const loopPauses = new Set<string>();
+
+  for (const [entry, tick] of ticksOfEntries(entries)) {
+    if (tick >= ticks) continue;
+    if (entry.kind === 'input') {
+      // A press that came while the loop was paused never acted.
+      const event = loopPauses.size ? { ...entry.event, alreadyDown: true } : entry.event;
+      input.push({ time: (tick + 0.5) * step, entry: { ...entry, event, cause: undefined } });
+    } else if (entry.kind !== 'speed' || entry.path.join() !== 'loop') {
+      if (!othersByTick.has(tick)) othersByTick.set(tick, []);
+      othersByTick.get(tick)!.push({ ...entry, cause: undefined });
+    } else if (entry.change.kind !== 'scale') {
+      loopPauses[entry.change.kind === 'pause' ? 'add' : 'delete'](entry.change.reason);
+    }
+  }
+
+  return {
+    times: input.map(({ time }) => time),
+    recorded: { settings: { step, maxDelta }, duration: Math.max(1, ticks) * step },
+    schedule(harness, delayTicks) {
+      const world = new RecordedWorld(loopOf(harness.loop), entries, (event) =>
+        harness.sendEvent({ ...event, timeStamp: harness.now }),
+      );
+      harness.beforeTick = () => {
+        const due = othersByTick.get(harness.tick!.index - delayTicks);
+        for (const entry of due ?? []) world.give(entry);
+      };
+      return input.map(({ time, entry }) => ({
+        time: time + delayTicks * step,
+        run: () => world.give(entry),
+      }));
+    },
+  };
+}
