@@ -11,7 +11,7 @@ import { afterTicks, createPool, type Pool } from 'tickstream/jobs';
 import { lerp } from 'tickstream/math';
 import { checkFrameRates, inputScript, manualClock } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
-import { listSlots } from '../src/devtools/overlay/list-slots';
+import { listSlots } from '../src/devtools/order/list-slots';
 import { requireLoop } from '../src/loop/core/handles';
 import { createStage } from './babylon/packages';
 import { loadHavok } from './babylon/physics/physics-world';

@@ -1,7 +1,6 @@
 import { interval, Subscription, takeWhile } from 'rxjs';
-import { button, createElement, REFRESH_MS, setText } from './dom';
+import { button, clip, createElement, REFRESH_MS, setText } from '../widgets';
 import type { Pauses } from './pauses';
-import { clip } from './preview';
 
 interface BadgeParts {
   readonly pauses: Pauses;

@@ -1,7 +1,6 @@
 import { RingBuffer } from '../../internal/util';
 import type { FrameCost } from '../stats';
-import { createElement, repaint } from './dom';
-import { COLOURS, STAGE_COLOURS, STAGES, swatch } from './style';
+import { COLOURS, createElement, repaint, STAGE_COLOURS, STAGES, swatch } from '../widgets';
 
 const GRAPH_FRAMES = 120;
 

@@ -1,6 +1,13 @@
-import { createElement, keyedRows, repaint, section, setText } from './dom';
-import { clip, preview } from './preview';
-import { COLOURS } from './style';
+import {
+  clip,
+  COLOURS,
+  createElement,
+  keyedRows,
+  preview,
+  repaint,
+  section,
+  setText,
+} from '../widgets';
 import type { MarbleTrack, Taps } from './taps';
 
 const BEAT_WIDTH_PX = 5;

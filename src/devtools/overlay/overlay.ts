@@ -7,9 +7,9 @@ import {
   requireString,
 } from '../../internal/validate';
 import { type Loop, requireLoop } from '../../loop/core';
+import { createElement } from '../widgets';
 import { type Badge, createBadge } from './badge';
 import { cornerTaps } from './corner-taps';
-import { createElement } from './dom';
 import { watchKeys } from './keys';
 import { createPanel, type Panel } from './panel';
 import { Pauses } from './pauses';

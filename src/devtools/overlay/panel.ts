@@ -1,7 +1,7 @@
 import { animationFrames, interval, Subscription } from 'rxjs';
 import { type Loop, loopOf } from '../../loop/core';
 import { frameCosts, type FrameStats, frameStats } from '../stats';
-import { button, createElement, REFRESH_MS, setText } from './dom';
+import { button, createElement, REFRESH_MS, setText } from '../widgets';
 import { graphView } from './graph';
 import { marbleView } from './marbles';
 import type { Pauses } from './pauses';

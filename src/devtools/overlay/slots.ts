@@ -1,9 +1,7 @@
 import { type Loop, loopOf } from '../../loop/core';
 import type { FrameCost, SlotCost } from '../stats';
-import { createElement, section, setText } from './dom';
-import { type ListedSlot, listSlots } from './list-slots';
-import { clip } from './preview';
-import { STAGES, swatch } from './style';
+import { type ListedSlot, listSlots } from '../order';
+import { clip, createElement, section, setText, STAGES, swatch } from '../widgets';
 
 const MAX_ROWS = 100;
 const MAX_UNMATCHED = 5;

@@ -1,7 +1,7 @@
 import { defer, type MonoTypeOperatorFunction, tap } from 'rxjs';
 import { RingBuffer } from '../../internal/util';
 import { type Loop, loopOf } from '../../loop/core';
-import { preview } from './preview';
+import { preview } from '../widgets';
 
 /** The diagrams' unit of time: one tick, or the drawing of one frame. */
 export type Beat = 'tick' | 'frame';

@@ -6,9 +6,8 @@ import {
   type TimelineNode,
   type TimeSource,
 } from '../../loop/core';
-import { button, createElement, keyedRows, section, setText } from './dom';
+import { button, clip, createElement, keyedRows, section, setText } from '../widgets';
 import type { Pauses } from './pauses';
-import { clip } from './preview';
 
 const MAX_ROWS = 100;
 const MAX_INDENT_LEVELS = 8;

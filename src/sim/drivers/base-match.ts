@@ -20,6 +20,7 @@ import type { Recorder, Replay } from '../replay';
 import { SimulationRunner } from '../runner';
 import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './match';
+import { listMatch } from './open-matches';
 
 /**
  * The base class of every driver. It owns the streams of a `Match`, the slot in the loop's tick,
@@ -112,6 +113,7 @@ export abstract class BaseMatch<
         complete: () => this.dispose(),
       }),
     );
+    this.teardown.add(listMatch(this.loop, this));
   }
 
   dispose(): void {

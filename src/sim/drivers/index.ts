@@ -5,6 +5,7 @@
 export { BaseMatch, requireMatchLoop } from './base-match';
 export { blendStates } from './blend-states';
 export type { Driver, EventReport, Match, TickStates } from './match';
+export { type AnyMatch, openMatches } from './open-matches';
 export {
   type Playback,
   type PlaybackOptions,

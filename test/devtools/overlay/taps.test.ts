@@ -1,7 +1,7 @@
 import { NEVER, of, Subject } from 'rxjs';
 import { createOverlay } from 'tickstream/devtools';
 import { describe, expect, it } from 'vitest';
-import { preview } from '../../../src/devtools/overlay/preview';
+import { preview } from '../../../src/devtools/widgets/preview';
 import { Taps } from '../../../src/devtools/overlay/taps';
 import { startLoop } from '../../support/loops';
 import { itKeepsTheOperatorRules } from '../../support/marbles';
