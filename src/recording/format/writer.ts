@@ -32,6 +32,8 @@ export class RecordingWriter {
   #sealedLength = 0;
   /** Maps each encoded value to its index, as that is written. */
   readonly #dictionary = new Map<string, string>();
+  /** The indexes of names and numbers, which are found here without being encoded. */
+  readonly #primitives = new Map<unknown, string>();
   #moment: Moment = 'between';
   #latestFrame = 0;
   #previousInput: { timeStamp: number | undefined; fields: string } = {
@@ -96,18 +98,18 @@ export class RecordingWriter {
   }
 
   #input({ event, moment, cause }: InputEntry): string {
-    const { control, value, timeStamp, ...others }: ControlEvent = event;
-    const fields =
-      Object.entries(others)
-        .flat()
-        .map((part) => this.#refer(part))
-        .join('.') || NONE;
-    const stamp = timeStamp === undefined ? NONE : writeTime(timeStamp, this.#latestFrame);
+    const { control, value, timeStamp } = event;
+    let fields = NONE;
+    for (const key of Object.keys(event)) {
+      if (key === 'control' || key === 'value' || key === 'timeStamp') continue;
+      const field = `${this.#refer(key)}.${this.#refer(event[key as keyof ControlEvent])}`;
+      fields = fields === NONE ? field : `${fields}.${field}`;
+    }
     const previous = this.#previousInput;
     const parts = [
       this.#refer(control),
       this.#refer(value),
-      Object.is(timeStamp, previous.timeStamp) ? '' : stamp,
+      Object.is(timeStamp, previous.timeStamp) ? '' : this.#stamp(timeStamp),
       fields === previous.fields ? '' : fields,
     ];
     while (!parts.at(-1)) parts.pop();
@@ -116,6 +118,10 @@ export class RecordingWriter {
     const isOwnCause = cause !== undefined && cause === timeStamp;
     this.#occasion({ moment, cause: isOwnCause ? undefined : cause });
     return (isOwnCause ? 'I' : 'i') + parts.join();
+  }
+
+  #stamp(timeStamp: number | undefined): string {
+    return timeStamp === undefined ? NONE : writeTime(timeStamp, this.#latestFrame);
   }
 
   #emission(entry: EmissionEntry): string {
@@ -154,7 +160,12 @@ export class RecordingWriter {
 
   /** A value's index in the dictionary. A new value is defined first. */
   #refer(value: unknown): string {
-    return this.#referToText(encodeValue('recorder.input', value));
+    let index = this.#primitives.get(value);
+    if (index !== undefined) return index;
+    index = this.#referToText(encodeValue('recorder.input', value));
+    // A map takes -0 for 0.
+    if (value && typeof value !== 'object') this.#primitives.set(value, index);
+    return index;
   }
 
   #referToText(text: string): string {
