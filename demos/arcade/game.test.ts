@@ -2,7 +2,7 @@ import { NEVER, Subject, switchMap, take, type Observable } from 'rxjs';
 import { createBus, createLoop, type ControlEvent, type Loop } from 'tickstream';
 import { checkFrameRates, inputScript, marbles } from 'tickstream/testing';
 import { expect, it } from 'vitest';
-import { createGame } from './game';
+import { createArcade } from './game';
 import type { Events } from './rules/arena';
 import type { Spawn } from './rules/entities';
 import { waves } from './rules/waves';
@@ -17,7 +17,7 @@ it('starts with Enter, and pauses with P or the pad’s Start', () =>
     output state  m-P---z-P-z-P-
     `,
     ({ loop, input$, output }) => {
-      const { state } = createGame(loop, input$, { seed: 1 });
+      const { state } = createArcade(loop, input$, { seed: 1 });
       output('state', state, { m: 'menu', P: 'playing', z: 'paused' });
     },
   ));
@@ -30,7 +30,7 @@ it('stays paused after the loop itself has been, as by a lost focus', () =>
     output state  mP--z----P-
     `,
     ({ loop, input$, output }) => {
-      const { state } = createGame(loop, input$, { seed: 1 });
+      const { state } = createArcade(loop, input$, { seed: 1 });
       output('state', state, { m: 'menu', P: 'playing', z: 'paused' });
     },
   ));
@@ -50,7 +50,7 @@ it('plays the same at any frame rate: through a loss, a restart, a pause and a f
   // Everything that the rules report, in each tick.
   const states = new Set<string>();
   const everything = (loop: Loop, input$: Observable<ControlEvent>) => {
-    const { state, showing$ } = createGame(loop, input$, { seed: 1 });
+    const { state, showing$ } = createArcade(loop, input$, { seed: 1 });
     state.change$.subscribe(({ from, to }) => states.add(`${from} → ${to}`));
     return showing$.pipe(switchMap(({ state$ }) => state$));
   };
@@ -69,7 +69,7 @@ it('plays the same at any frame rate: through a loss, a restart, a pause and a f
 it('leaves nothing of a lost level behind', async () => {
   const loop = createLoop({ clock: NEVER });
   const input$ = new Subject<ControlEvent>();
-  const { state, showing$ } = createGame(loop, input$, { seed: 1 });
+  const { state, showing$ } = createArcade(loop, input$, { seed: 1 });
   const parts: WeakRef<object>[] = [];
   showing$.subscribe(({ world, state$, event$ }) => {
     parts.push(...[world, state$, event$].map((part) => new WeakRef(part)));

@@ -1,5 +1,5 @@
-import { catchError, EMPTY, filter, map, Observable, share, Subject, switchMap } from 'rxjs';
-import { takeUntil, takeWhile } from 'rxjs';
+import { catchError, EMPTY, filter, map, merge, Observable, share, Subject } from 'rxjs';
+import { switchMap, takeUntil, takeWhile } from 'rxjs';
 import {
   createActions,
   createStateMachine,
@@ -9,10 +9,12 @@ import {
   type StateMachine,
   type Timeline,
 } from 'tickstream';
+import { recordedValue } from 'tickstream/devtools';
 import type { Replay } from 'tickstream/sim';
 import { controls } from './controls';
 import { type Cabinet, coOp, type Play, solo, watch } from './modes';
 import type { ArcadeEvent, State } from './rules/report';
+import { traceGame } from './traces';
 
 export type Screen = 'menu' | 'playing' | 'paused' | 'over';
 
@@ -26,31 +28,42 @@ export interface Showing {
   readonly caption$: Observable<string>;
 }
 
-export interface Game {
+export interface Arcade {
   readonly state: StateMachine<Screen>;
-  /** Each game, as it begins. Games are played while this is subscribed. */
+  /** What the rules report in each tick. Games are played while this is subscribed. */
+  readonly report$: Observable<State>;
+  /** Each game, as it begins. */
   readonly showing$: Observable<Showing>;
   /** Messages for the player. */
   readonly notice$: Observable<string>;
 }
 
 export interface GameOptions {
-  /** The first game's seed. Each later game takes the next number. */
-  seed: number;
+  /** The first game's seed; 1 by default. Each later game takes the next number. */
+  seed?: number;
+  /** Whether the overlay is open. */
   isInspected?: () => boolean;
 }
 
 const SAVE_KEY = 'tickstream arcade save';
 
+/** The arcade without its view, in the form that `playRecording` and the checks take. */
+export function createGame(loop: Loop, input: Observable<ControlEvent>): Observable<State> {
+  return createArcade(loop, input).report$;
+}
+
 /**
  * All that is around the rules, as a function of a loop and input: the menus, the pause and the saved
  * game. Pausing stops the match and not the loop, so the same actions work the menus.
+ *
+ * The options and the browser's storage are read through `recordedValue`, so a recording has them.
  */
-export function createGame(
+export function createArcade(
   loop: Loop,
   input: Observable<ControlEvent>,
-  { seed, isInspected = () => false }: GameOptions,
-): Game {
+  { seed = 1, isInspected = () => false }: GameOptions = {},
+): Arcade {
+  const firstSeed = recordedValue(loop, 'seed', () => seed);
   const actions = createActions(loop, controls, { input });
   const state = createStateMachine<Screen>(loop, {
     initial: 'menu',
@@ -72,7 +85,7 @@ export function createGame(
   let lastGame: Replay | undefined;
   let played = 0;
 
-  const nextSeed = (): number => (seed + played++) >>> 0;
+  const nextSeed = (): number => (firstSeed + played++) >>> 0;
   const begin = (play: Play): void => {
     state.go('playing');
     play$.next(play);
@@ -86,7 +99,9 @@ export function createGame(
   const saveGame = (): void => {
     if (!current?.save) return notice$.next('Only a single player’s game can be saved.');
     try {
-      localStorage.setItem(SAVE_KEY, current.save());
+      // A recording that plays gets the outcome, and leaves the stored game alone.
+      const text = current.save();
+      recordedValue(loop, 'saving', () => localStorage.setItem(SAVE_KEY, text));
       notice$.next('Saved.');
     } catch (error) {
       tellFailure('The game could not be saved', error);
@@ -95,7 +110,7 @@ export function createGame(
   // A save is loaded into a new match, so a bad one costs the game in progress nothing.
   const loadGame = (): void => {
     try {
-      const saved = localStorage.getItem(SAVE_KEY);
+      const saved = recordedValue(loop, 'saved game', () => localStorage.getItem(SAVE_KEY));
       if (saved === null) return notice$.next('There is no saved game yet.');
       begin(solo(cabinet, 0, saved));
       notice$.next('Loaded.');
@@ -123,7 +138,10 @@ export function createGame(
   // When something else stops the loop, such as a lost focus, the game waits for the player.
   // Under the overlay it does not, or there would be nothing to step through.
   loop.rate$
-    .pipe(filter((rate) => rate === 0 && !isInspected() && state.can('paused')))
+    .pipe(
+      filter((rate) => rate === 0 && state.can('paused')),
+      filter(() => !recordedValue(loop, 'inspected', isInspected)),
+    )
     .subscribe(() => state.go('paused'));
 
   const show = (play: Play): Observable<Showing> =>
@@ -165,7 +183,12 @@ export function createGame(
       });
     }).pipe(takeUntil(state.leaving(['playing', 'paused'])));
 
-  return { state, showing$: play$.pipe(switchMap(show), share()), notice$ };
+  const showing$ = play$.pipe(switchMap(show), share());
+  const report$ = merge(
+    traceGame(loop, state, showing$),
+    showing$.pipe(switchMap(({ state$ }) => state$)),
+  );
+  return { state, report$, showing$, notice$ };
 }
 
 /** The events of one type. */

@@ -1,11 +1,11 @@
-import { distinctUntilChanged, filter, map, merge, switchMap } from 'rxjs';
+import { filter, map, merge } from 'rxjs';
 import { createLoop, gamepads, hold, keyboard, pauseOnBlur } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
-import { createOverlay } from 'tickstream/devtools';
+import { createOverlay, createRecorder } from 'tickstream/devtools';
 import { element } from '../shared/dom';
 import { withStage } from '../shared/stage';
 import { screenButton, screenClick, screenStick } from '../shared/touch-controls';
-import { createGame } from './game';
+import { createArcade } from './game';
 import { drawLevel, parade } from './view/bodies';
 import { followCamera } from './view/camera';
 import { buildExplosions } from './view/explosions';
@@ -16,6 +16,7 @@ import { buildScenery } from './view/scenery';
 
 withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
+  const recorder = createRecorder(loop);
   const overlay = createOverlay(loop, { visible: false, button: true });
 
   // A shortcut such as Ctrl+C or Ctrl+L is for the browser, and must not start or load a game.
@@ -24,7 +25,7 @@ withStage((scene) => {
 
   // Every device is a stream of the same events, so the game cannot tell them apart.
   const byId = (id: string): HTMLElement => element(`#${id}`, HTMLElement);
-  const input = merge(
+  const devices$ = merge(
     keyboard().pipe(filter(({ value }) => value === 0 || !isShortcut.value)),
     gamepads(loop.real),
     screenStick(byId('stick'), { x: 'ScreenX', y: 'ScreenY' }),
@@ -45,7 +46,9 @@ withStage((scene) => {
   // Read on in rules/arcade.ts for the rules, and in modes.ts for the ways to play them.
   // `?seed=7` fixes the waves.
   const seed = Number(new URLSearchParams(location.search).get('seed') ?? Date.now());
-  const game = createGame(loop, input, { seed, isInspected: () => overlay.visible });
+  const input$ = devices$.pipe(recorder.input);
+  const game = createArcade(loop, input$, { seed, isInspected: () => overlay.visible });
+  game.report$.subscribe();
   pauseOnBlur(loop);
 
   // The view reads a match's states and events. What it starts ends with the showing's timeline.
@@ -66,15 +69,6 @@ withStage((scene) => {
       filter(({ value }) => value === 1),
       map(({ control }) => control),
       overlay.tap('keys'),
-    )
-    .subscribe();
-  game.state.pipe(overlay.tap('state')).subscribe();
-  game.showing$
-    .pipe(
-      switchMap(({ state$ }) => state$),
-      map(({ score }) => score.points),
-      distinctUntilChanged(),
-      overlay.tap('score'),
     )
     .subscribe();
 

@@ -2,7 +2,7 @@ import { NEVER, Subject, switchMap } from 'rxjs';
 import { createLoop, type ControlEvent } from 'tickstream';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { stageTab } from '../../test/support/hidden-tab';
-import { createGame } from './game';
+import { createArcade } from './game';
 import type { State } from './rules/report';
 
 /** The game without its view, with a keyboard to type on and a store for its save. */
@@ -15,7 +15,7 @@ function startGame() {
   const loop = createLoop({ clock: NEVER, hz: 60 });
   onTestFinished(() => loop.dispose());
   const input$ = new Subject<ControlEvent>();
-  const { state, showing$, notice$ } = createGame(loop, input$, { seed: 1 });
+  const { state, showing$, notice$ } = createArcade(loop, input$, { seed: 1 });
   const [states, notices]: [State[], string[]] = [[], []];
   showing$.pipe(switchMap(({ state$ }) => state$)).subscribe((now) => states.push(now));
   notice$.subscribe((notice) => notices.push(notice));

@@ -1,7 +1,7 @@
 import { filter, map, scan, startWith, switchMap, timer } from 'rxjs';
 import type { TimeSource } from 'tickstream';
 import { element, readout } from '../../shared/dom';
-import type { Game } from '../game';
+import type { Arcade } from '../game';
 
 /** How long a message, such as why a save cannot be loaded, stays up. */
 const NOTICE_MS = 6000;
@@ -13,7 +13,7 @@ const WORDS = {
 };
 
 /** The title, pause and game-over screens. They move on real time, which no pause stops. */
-export function showMenu(real: TimeSource, { state, showing$, notice$ }: Game): void {
+export function showMenu(real: TimeSource, { state, showing$, notice$ }: Arcade): void {
   const title = element('#menu h1', HTMLHeadingElement);
   const height = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0.01 : 0.08;
 
