@@ -46,6 +46,11 @@ export class ClientPicture<State> {
     return this.#remote.extrapolating;
   }
 
+  /** How many milliseconds behind their snapshots the others' entities are drawn. */
+  get delay(): number {
+    return this.config.switches.interpolation ? this.#remote.delay : 0;
+  }
+
   /** Where the latest frame lies among the snapshots. */
   get lag(): Lag | undefined {
     return this.#remote.lag;

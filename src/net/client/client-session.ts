@@ -2,6 +2,7 @@ import type { GameEvent } from '../../sim/definition';
 import { type EventReport, type TickStates, unblendedStates } from '../../sim/drivers';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { EventReconciler, LATE_EVENT_SECONDS } from '../events';
+import type { NetworkProbe } from '../probe';
 import {
   type EventFields,
   fromServer,
@@ -26,6 +27,7 @@ export interface ClientSessionConfig<State, Event extends GameEvent> extends Pic
   readonly switches: PictureConfig['switches'] & { readonly lagCompensation: boolean };
   /** How many of the seat's events an earlier page has reported. */
   readonly eventsRead: number;
+  readonly probe: NetworkProbe;
   /** The loop's real time, and the round trip to the room. */
   now(): number;
   roundTrip(): number;
@@ -119,8 +121,10 @@ export class ClientSession<State, Event extends GameEvent> {
     prediction.isEnabled = config.switches.prediction;
     const snapshot = this.#pendingSnapshot;
     if (snapshot) {
-      for (const each of picture.correct(() => prediction.reconcile(snapshot)))
-        config.onMisprediction(each);
+      const mispredictions = picture.correct(() => prediction.reconcile(snapshot));
+      config.probe.noteRollback(this.runner.tick - snapshot.tick);
+      if (mispredictions.length) config.probe.corrections++;
+      for (const each of mispredictions) config.onMisprediction(each);
     }
     this.#pendingSnapshot = undefined;
 

@@ -14,6 +14,7 @@ import { InputLatch } from '../../sim/input';
 import type { SimulationRunner } from '../../sim/runner';
 import type { RenderFrame } from '../../time/frames';
 import type { SyncedTime } from '../clock-sync';
+import { NetworkProbe } from '../probe';
 import { fromServer, type RoomMessage } from '../room';
 import {
   afterFrameTicks,
@@ -75,7 +76,11 @@ class PredictingClient<State, Input, Event extends GameEvent>
   readonly #connection: ClientConnection<ReceivedMessage>;
   /** The session is undefined until the first welcome. */
   #session: ClientSession<State, Event> | undefined;
-  #roundTrip = 0;
+  #roundTrip: number | undefined;
+  readonly #probe: NetworkProbe = new NetworkProbe(this, CALL, {
+    roundTrip: () => this.#connection.transport && this.#roundTrip,
+    interpolationDelay: () => this.#session?.picture.delay,
+  });
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: PredictOptions) {
     super(CALL, game, requireMatchLoop(CALL, game, options), 'connecting');
@@ -92,6 +97,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
       rejoinTimeMs: 2 * settings.timeout,
       // A server answers each message, and sends snapshots besides.
       limits: { ...limits, messageRate: 2 * limits.messageRate },
+      probe: this.#probe,
       isStarted: () => isStarted(loop),
       read: (bytes, now) => this.#read(bytes, now),
       onWelcome: (welcome, start) => this.#onWelcome(welcome, start),
@@ -161,7 +167,8 @@ class PredictingClient<State, Input, Event extends GameEvent>
       switches: this,
       eventsRead: cursor,
       now: () => this.loop.real.time,
-      roundTrip: () => this.#roundTrip,
+      roundTrip: () => this.#roundTrip ?? 0,
+      probe: this.#probe,
       onEvent: (report) => this.emitEvent(report),
       onSnapshot: (snapshot) => this.#snapshots.emit(snapshot),
       onMisprediction: (misprediction) => this.#mispredictions.emit(misprediction),

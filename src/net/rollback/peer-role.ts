@@ -1,3 +1,4 @@
+import type { NetworkProbe } from '../probe';
 import type { DownloadProgress, SeatClaim } from '../session';
 import type { InputQueue } from './input-queue';
 import type { SyncLayer } from './sync-layer';
@@ -22,6 +23,7 @@ export interface Desync {
 
 /** The calls that a host or a guest makes to its match. */
 export interface DriverCallbacks {
+  readonly probe: NetworkProbe;
   /** Starts the game, in place of any earlier game. */
   begin(seat: number, seed: number): SyncLayer;
   claim(claim: SeatClaim): void;

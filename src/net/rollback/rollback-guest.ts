@@ -90,6 +90,7 @@ export class RollbackGuest implements PeerRole {
         messageRate: MAX_PEERS * messageRate + MAX_CHUNKS_PER_SECOND,
         sendBuffer,
       },
+      probe: driver.probe,
       isStarted: () => isStarted(settings.loop),
       cursor: () => this.#bookmark.cursor,
       unverified: () => this.#bookmark.unverified,

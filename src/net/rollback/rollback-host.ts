@@ -57,7 +57,7 @@ export class RollbackHost implements PeerRole {
     });
     // A match that has started goes on if the signalling that brought its guests fails.
     this.#subscription = guests.subscribe({
-      next: (transport) => this.#sessions.accept(transport),
+      next: (transport) => this.#sessions.accept(driver.probe.watch(transport)),
       error: (error: unknown) => this.#started || driver.fail(error),
     });
   }

@@ -12,6 +12,7 @@ import type { Entity } from '../../sim/entities';
 import { InputLatch } from '../../sim/input';
 import type { Replay } from '../../sim/replay';
 import { EventReporter } from '../events';
+import { NetworkProbe } from '../probe';
 import {
   afterFrameTicks,
   beforeFrameTicks,
@@ -107,6 +108,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
   readonly #settings: RollbackSettings;
   readonly #latch: InputLatch<Input>;
   readonly #role: PeerRole;
+  readonly #probe: NetworkProbe;
   #syncLayer: SyncLayer<State, Input, Event> | undefined;
   #smoother: CorrectionSmoother | undefined;
   /** How many subscribers `entities$` has. Without any, corrections are not measured. */
@@ -115,8 +117,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
   #rollbackTicks = 0;
   /** The seats whose inputs the latest tick was waiting for. */
   #waitingFor: readonly number[] = [];
-  /** How many ticks have stalled, in total and in a row. */
-  #stalls = 0;
+  /** How many ticks have stalled in a row. */
   #stallsInRow = 0;
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: RollbackOptions) {
@@ -126,7 +127,11 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     this.#latch = new InputLatch(game.input);
     this.run = this.createRunOperator(this.#latch);
 
+    this.#probe = new NetworkProbe(this, 'guest$' in peers ? 'rollback host' : 'rollback guest', {
+      roundTrip: () => (this.#role.connected.length ? this.#role.roundTrip : undefined),
+    });
     const driver: DriverCallbacks = {
+      probe: this.#probe,
       begin: (seat, seed) => this.#begin(seat, seed) as unknown as SyncLayer,
       claim: (claim) => this.#claim.emit(claim),
       download: (progress) => this.#downloads.emit(progress),
@@ -177,10 +182,14 @@ class RollbackMatch<State, Input, Event extends GameEvent>
 
     this.#takeInput(syncLayer);
     this.#rollbackTicks = syncLayer.correct();
+    if (this.#rollbackTicks) {
+      this.#probe.corrections++;
+      this.#probe.noteRollback(this.#rollbackTicks);
+    }
     this.#waitingFor = syncLayer.waitingFor;
     const isStalled = this.#waitingFor.length > 0;
     this.#stallsInRow = isStalled ? this.#stallsInRow + 1 : 0;
-    if (isStalled) this.#stalls++;
+    if (isStalled) this.#probe.stalls++;
     else syncLayer.step();
     for (
       let i = 1;
@@ -199,7 +208,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
       confirmedTick: confirmed,
       rollbackTicks: this.#rollbackTicks,
       waitingFor: this.#waitingFor,
-      stalls: this.#stalls,
+      stalls: this.#probe.stalls,
       connected: this.#role.connected,
       roundTrip: this.#role.roundTrip,
       advantageTicks: this.#role.advantage,

@@ -1,5 +1,6 @@
 import { type Observable, Subscription, switchMap, take } from 'rxjs';
 import { SyncedClock } from '../clock-sync';
+import type { NetworkProbe } from '../probe';
 import {
   type ConnectionLimits,
   type Connector,
@@ -40,6 +41,7 @@ export interface ConnectionConfig<Message> {
   /** How long the guest goes on trying for a free seat, once its own seat has lapsed. */
   readonly rejoinTimeMs: number;
   readonly limits: ConnectionLimits;
+  readonly probe: NetworkProbe;
   /** Whether the guest's loop is started. A started loop may still get no frames. */
   isStarted(): boolean;
   /**
@@ -199,8 +201,9 @@ export class ClientConnection<Message extends { readonly type: string }> {
     };
     const open = (inner: Transport): Observable<Uint8Array> => {
       requireTransport(this.#driver, inner);
+      const { probe, limits } = this.#config;
       // A full send buffer needs no timeout: a host that does not read also stops answering.
-      const transport = new LimitedTransport(inner, this.#config.limits, Infinity);
+      const transport = new LimitedTransport(probe.watch(inner), limits, Infinity);
       this.#state = { kind: 'greeting', attempt, transport, helloAt: 0 };
       attempt.receivedAt = this.#now;
       this.#sendHello();

@@ -102,6 +102,11 @@ export class InterpolationBuffer implements SnapshotBuffer {
     this.#maxExtrapolationTicks = maxExtrapolation * this.#ticksPerMs;
   }
 
+  /** The present delay, in milliseconds. */
+  get delay(): number {
+    return typeof this.#delay === 'number' ? this.#delay : this.#delay.value;
+  }
+
   /** Moves the limit of an adaptive delay, in milliseconds. */
   limitDelay(limit: number): void {
     if (this.#adaptive) this.#adaptive.limit = limit;
@@ -169,7 +174,7 @@ export class InterpolationBuffer implements SnapshotBuffer {
   }
 
   get #delayTicks(): number {
-    return (typeof this.#delay === 'number' ? this.#delay : this.#delay.value) * this.#ticksPerMs;
+    return this.delay * this.#ticksPerMs;
   }
 
   #movePlayhead(delta: number): void {
