@@ -12,7 +12,6 @@ import { lerp } from 'tickstream/math';
 import { checkFrameRates, inputScript, manualClock } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { listSlots } from '../src/devtools/order/list-slots';
-import { requireLoop } from '../src/loop/core/handles';
 import { createStage } from './babylon/packages';
 import { loadHavok } from './babylon/physics/physics-world';
 import * as jobs from './jobs/jobs.fixture';
@@ -168,7 +167,7 @@ async function play(fps: number, pool: Pool<typeof jobs>) {
     // Virtual time would outrun the worker, and the wait for it would count as a stall.
     if (running.game.isPlanning) await firstValueFrom(running.planned);
   }
-  const slots = listSlots(requireLoop('play', loop));
+  const slots = listSlots(loop);
   loop.dispose();
   const { door, camera, profiler } = running;
   return {

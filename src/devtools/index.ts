@@ -10,6 +10,7 @@ export {
   type RecorderOptions,
   type RecorderStatus,
 } from '../recording/recorder';
+export { listSlots, type SlotInfo } from './order';
 export { createOverlay, type Overlay, type OverlayOptions } from './overlay';
 export {
   createProfiler,

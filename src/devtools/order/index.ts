@@ -1,3 +1,4 @@
-// The order in which a loop's slots run.
+// The order in which a loop's slots run: listing it, and stepping through it.
 
-export { type ListedSlot, listSlots } from './list-slots';
+export { listSlots, type SlotInfo } from './list-slots';
+export { createSlotStepper, type SlotStepper } from './slot-stepper';

@@ -1,41 +1,52 @@
-import type { LoopRunner } from '../../loop/core';
+import { type Loop, requireLoop, type TimelineNode } from '../../loop/core';
 import {
+  type Entry,
   FRAME_PHASES,
-  type ResolvedSlot,
-  type Schedule,
-  type Stage,
+  type FramePhase,
   TICK_PHASES,
+  type TickPhase,
 } from '../../loop/schedule';
 
-export interface ListedSlot {
-  /** What the slot runs on. 'rules' is a system: a slot inside a match. */
-  readonly order: 'real ticks' | 'ticks' | 'frames' | 'rules';
+/** One subscription to a tick or a frame. */
+export interface SlotInfo {
   readonly name: string | undefined;
-  readonly stage: Stage;
-  /** The names in the slot's `after` and `before` that match no slot of the same schedule. */
+  readonly phase: TickPhase | FramePhase;
+  /** The name of the slot's timeline. The loop's own name is 'loop', and real time's is 'real'. */
+  readonly timeline: string;
+  /** Which of the loop's three orders the slot is in. `after` and `before` work within one. */
+  readonly runsOn: 'real ticks' | 'ticks' | 'frames';
+  /** The names in the slot's `after` and `before` that no slot in that order has at present. */
   readonly unmatched: readonly string[];
 }
 
-/** A loop's slots in running order. */
-export function listSlots({ game, real }: LoopRunner): ListedSlot[] {
+/**
+ * Lists a loop's slots in the order in which a frame runs them: real time's ticks, the game's
+ * ticks, and then the frame's own slots. A match is one slot, named 'simulation'.
+ *
+ * @example
+ * console.table(listSlots(loop));
+ */
+export function listSlots(loop: Loop): SlotInfo[] {
+  const { game, real } = requireLoop('listSlots', loop);
   return [
-    ...list('real ticks', real.group.schedule, TICK_PHASES),
-    ...list('ticks', game.group.schedule, TICK_PHASES),
-    ...list('frames', game.frameSchedule!, FRAME_PHASES),
+    ...describeSlots('real ticks', real.group.schedule.entries()),
+    ...describeSlots('ticks', game.group.schedule.entries()),
+    ...describeSlots('frames', game.frameSchedule!.entries()),
   ];
 }
 
-function list<T>(
-  order: ListedSlot['order'],
-  slots: Schedule<T>,
-  phases: readonly Stage[],
-): ListedSlot[] {
-  const resolved: ResolvedSlot[] = slots.entries().map(({ place }) => place);
-  const names = new Set(resolved.map(({ name }) => name));
-  return resolved.map(({ name, phase, after, before }) => ({
-    order,
+/** Describes all the slots of one order. */
+export function describeSlots(
+  runsOn: SlotInfo['runsOn'],
+  slots: readonly Entry<unknown, unknown>[],
+): SlotInfo[] {
+  const phases = runsOn === 'frames' ? FRAME_PHASES : TICK_PHASES;
+  const names = new Set(slots.map(({ place }) => place.name));
+  return slots.map(({ place: { name, phase, after, before }, channel }) => ({
     name,
-    stage: phases[phase]!,
+    phase: phases[phase]!,
+    timeline: (channel.owner as TimelineNode).name,
+    runsOn,
     unmatched: [...after, ...before].filter((other) => !names.has(other)),
   }));
 }

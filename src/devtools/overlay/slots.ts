@@ -1,10 +1,17 @@
-import { type Loop, loopOf } from '../../loop/core';
+import type { Loop } from '../../loop/core';
+import type { Stage } from '../../loop/schedule';
 import type { FrameCost, SlotCost } from '../stats';
-import { type ListedSlot, listSlots } from '../order';
+import { listSlots, type SlotInfo } from '../order';
 import { clip, createElement, section, setText, STAGES, swatch } from '../widgets';
 
 const MAX_ROWS = 100;
 const MAX_UNMATCHED = 5;
+
+interface ListedSlot extends Pick<SlotInfo, 'name' | 'unmatched'> {
+  /** What the slot runs on. 'rules' is a system: a slot inside a match. */
+  readonly order: SlotInfo['runsOn'] | 'rules';
+  readonly stage: Stage;
+}
 
 /** One row of the table: neighbouring slots with the same name, phase and unmatched names. */
 interface SlotGroup extends ListedSlot {
@@ -65,7 +72,11 @@ export function slotView(loop: Loop, target: number): SlotView {
         [means, totals, frames] = [totals, new Map<string, number>(), 0];
       }
       const timers = { order: 'ticks', name: 'timers', stage: 'timers', unmatched: [] } as const;
-      const slots = listSlots(loopOf(loop));
+      const slots = listSlots(loop).map((slot): ListedSlot => ({
+        ...slot,
+        order: slot.runsOn,
+        stage: slot.phase,
+      }));
       const firstTick = slots.findIndex(({ order }) => order !== 'real ticks');
       if (means.has(keyOf(timers))) slots.splice(Math.max(0, firstTick), 0, timers);
       const lastMatch = slots.map(({ name }) => name).lastIndexOf('simulation');

@@ -192,7 +192,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     run(this.#root, { name: 'actions' }, () => this.#update());
     run(this.#loop.real, { name: 'actions paused', order: -1 }, () => {
       this.#muteIfRestarted();
-      if (this.#root.isHalted) this.#input = this.#tracker.peek();
+      // The rest of a tick that is being stepped through still needs that tick's input.
+      if (this.#root.isHalted && !node.group.suspended) this.#input = this.#tracker.peek();
     });
     const pauseChange$ = node.group.pauseChanges.asObservable();
     subscriptions.add(pauseChange$.subscribe((timeline) => this.#onPauseChange(timeline)));

@@ -16,6 +16,6 @@ export {
   TimeSourceHandle,
 } from './handles';
 export { type FrameSource, LoopRunner, runnerOf } from './loop';
-export { TickGroup } from './tick-group';
+export { type SuspendedTick, TickGroup } from './tick-group';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './time-source';
 export { TimelineNode } from './timeline';

@@ -12,8 +12,10 @@ import {
   FrameCounter,
   type RenderFrame,
   type StepSettings,
+  type Tick,
 } from '../../time/frames';
 import {
+  type Entry,
   FRAME_PHASES,
   frameEnded,
   frameStarted,
@@ -65,6 +67,8 @@ export class LoopRunner {
   readonly observers = new LoopObservers();
   readonly readings = new ClockReadings();
   readonly holds = new TickHolds();
+  /** Keeps frames, and the ticks of `advance`, from running inside each other. */
+  readonly queue = new ReentrancyQueue();
   /** Emits the game time that a stall has cost. */
   readonly drops: Emitter<number>;
   /**
@@ -77,8 +81,6 @@ export class LoopRunner {
   /** Until somebody asks for real time, nothing can be on it, so it is only counted. */
   #isRealInUse = false;
   readonly #timestep: FixedTimestep;
-  /** Keeps frames, and the ticks of `advance`, from running inside each other. */
-  readonly #queue = new ReentrancyQueue();
   #isStarted = false;
   #connection: Subscription | undefined;
 
@@ -119,7 +121,7 @@ export class LoopRunner {
   start(): void {
     this.#isStarted = true;
     // Outside any job, each reading of a synchronous clock runs at once instead of piling up.
-    this.#queue.runBetweenJobs(() => this.#connect());
+    this.queue.runBetweenJobs(() => this.#connect());
   }
 
   stop(): void {
@@ -129,15 +131,34 @@ export class LoopRunner {
     connection?.unsubscribe();
   }
 
-  advance(ticks: number): void {
+  /** @param runTick - Runs each tick once it is counted. A tool may only begin the tick here. */
+  advance(ticks: number, runTick = () => this.#runTick()): void {
     const runTicks = (): void => {
       while (ticks-- && !this.game.lifetime.closeReason && !this.#isHeld()) {
         this.#timestep.force();
         this.game.unrenderedTime += this.settings.step;
-        this.#runTick();
+        runTick();
       }
     };
-    this.#queue.run(() => this.readings.bypass(runTicks));
+    this.queue.run(() => {
+      this.game.group.suspended?.finish();
+      this.readings.bypass(runTicks);
+    });
+  }
+
+  /** Runs the tick that the fixed timestep has just counted, up to its first slot. */
+  beginTick(): void {
+    const { game, observers } = this;
+    game.group.timersPending = true;
+    observers.notify(observers.all, tickStarted);
+    game.group.beginTick(game);
+  }
+
+  /** Runs the slots of the tick that has begun, or those that are left, and ends the tick. */
+  finishTick(slots?: readonly Entry<Tick, TimelineNode>[]): void {
+    const { game, observers } = this;
+    game.group.finishTick(slots);
+    observers.notify(observers.all, tickEnded);
   }
 
   end(reason: CloseReason): void {
@@ -161,14 +182,14 @@ export class LoopRunner {
       }
       this.#runFrame(frames);
     };
-    const end = (reason: CloseReason): void => this.#queue.run(() => this.end(reason));
+    const end = (reason: CloseReason): void => this.queue.run(() => this.end(reason));
 
     // The wrapper gets hold of the subscription first, so that `stop` can halt a synchronous clock.
     new Observable((subscriber) => {
       this.#connection = connection = subscriber;
       return this.source.value$.subscribe(subscriber);
     }).subscribe({
-      next: (value) => this.#queue.run(receive, value),
+      next: (value) => this.queue.run(receive, value),
       error: (error: unknown) => end({ error }),
       complete: () => end(COMPLETED),
     });
@@ -216,13 +237,9 @@ export class LoopRunner {
     return factor;
   }
 
-  /** Runs the tick that the fixed timestep has just counted. */
   #runTick(): void {
-    const { game, observers } = this;
-    game.group.timersPending = true;
-    observers.notify(observers.all, tickStarted);
-    game.group.runTick(game);
-    observers.notify(observers.all, tickEnded);
+    this.beginTick();
+    this.finishTick();
   }
 
   /** Whether the next tick has to wait. If that tick is due already, observers are told why. */

@@ -3,6 +3,7 @@ import { Emitter, type ReentrancyQueue } from '../../internal/emitter';
 import type { FrameCounter, Tick } from '../../time/frames';
 import { TickProgress, type TickScheduler } from '../../time/scheduler';
 import {
+  type Entry,
   type LoopObservers,
   Schedule,
   slotEnded,
@@ -20,6 +21,14 @@ export interface TickMember<Member> {
   subtree(): Member[];
   advanceTick(): void;
   advanceFrame(alpha: number, timestamp: number): void;
+}
+
+/** A tick that a tool has stopped between two slots. */
+export interface SuspendedTick<Member> {
+  /** Runs the rest of the tick. This is called before whatever must not happen in its middle. */
+  finish(): void;
+  /** Called before a timeline is paused or resumed. Finishes the tick if `paused` will change. */
+  beforePause(timeline: Member, reason: string, isPaused: boolean): void;
 }
 
 const NO_MEMBERS: readonly never[] = [];
@@ -42,6 +51,8 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
   /** The rules of the match that these timelines belong to. Undefined for a loop's timelines. */
   readonly host: CellHost | undefined;
   readonly observers: LoopObservers;
+  /** Set while a tick has begun, and waits for a tool to run its next slot. */
+  declare suspended: SuspendedTick<Member> | undefined;
 
   /** The timelines in the order of `subtree`. Undefined after one has been added or disposed. */
   #members: Member[] | undefined;
@@ -74,6 +85,12 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
 
   /** Runs the tick that `root` has just counted. */
   runTick(root: Member): void {
+    this.beginTick(root);
+    this.finishTick();
+  }
+
+  /** The first two stages of `runTick`. */
+  beginTick(root: Member): void {
     const members = (this.#members ??= root.subtree());
     const { observers } = this;
     const { ofSlots } = observers;
@@ -93,7 +110,12 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
       const { counter, tickChannel, ticked } = members[i]!;
       tickChannel.value = ticked && tickChannel.readers ? counter.frame() : undefined;
     }
-    this.schedule.dispatch();
+  }
+
+  /** The third stage of `runTick`. A tool that has run some of the slots passes the rest. */
+  finishTick(slots?: readonly Entry<Tick, Member>[]): void {
+    const { schedule, observers } = this;
+    schedule.dispatch(slots ?? observers.arranger?.arrange(schedule.entries()));
     this.ticking = false;
     this.#tickMembers = NO_MEMBERS;
   }

@@ -183,6 +183,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   set scale(scale: number) {
+    if (scale !== this.ownScale) this.group.suspended?.finish();
     this.ownScale = scale;
     this.#speedChanged();
   }
@@ -205,6 +206,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   setPaused(reason: string, isPaused: boolean): void {
+    this.group.suspended?.beforePause(this, reason, isPaused);
     const wasPaused = this.paused;
     if (isPaused) (this.pauseReasons ??= new Set()).add(reason);
     else this.pauseReasons?.delete(reason);
@@ -284,6 +286,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
    * error, returns whether any stream was open to hear of it.
    */
   static end(roots: readonly TimelineNode[], reason: CloseReason): boolean {
+    for (const root of roots) root.group.suspended?.finish();
     const nodes = roots.flatMap((root) => (root.lifetime.closeReason ? [] : root.subtree()));
     // Users' handlers run last, so they find every timeline gone and its name free.
     for (const node of nodes) {

@@ -5,6 +5,7 @@ export {
   frameStarted,
   type LoopObserver,
   LoopObservers,
+  type SlotArranger,
   slotEnded,
   slotStarted,
   speedChanged,
@@ -14,7 +15,8 @@ export {
   tickStarted,
 } from './observers';
 export { relaySystems } from './relay-systems';
-export { Schedule, type TickChannel } from './schedule';
+export { byOrder, runningOrder, type Sortable } from './running-order';
+export { type Entry, Schedule, type TickChannel } from './schedule';
 export {
   FRAME_PHASES,
   type FramePhase,

@@ -1,4 +1,5 @@
 import { reportUnhandledError } from '../../internal/emitter';
+import type { Entry } from './schedule';
 import type { FramePhase, TickPhase } from './slot';
 
 /** A part of the frame: a tick's timers, or a phase of slots. */
@@ -44,11 +45,20 @@ export interface LoopObserver {
   speedChanged?(timeline: object, pauseReason: string | undefined): void;
 }
 
+/** Chooses the order of each tick's slots, in place of the schedule. `checkOrder` is the only one. */
+export interface SlotArranger {
+  /** Called while a slot is being subscribed, to ticks or to frames. */
+  slotAdded(slot: Entry<unknown, unknown>): void;
+  /** Gets a tick's slots in running order, and returns them in the order in which to run them. */
+  arrange<Slot extends Entry<unknown, unknown>>(slots: readonly Slot[]): readonly Slot[];
+}
+
 /** The observers of one loop. The lists are replaced on each change, so a walk keeps its own. */
 export class LoopObservers {
   all: readonly LoopObserver[] = [];
   /** The observers that follow slots. While there are none, a slot costs nothing extra. */
   ofSlots: readonly LoopObserver[] = [];
+  declare arranger: SlotArranger | undefined;
   /** Called after an observer has been added or removed. */
   readonly changeListeners = new Set<() => void>();
 

@@ -3,6 +3,7 @@ import type { LoopObserver, LoopObservers, Stage } from './observers';
 /**
  * Reports the slots inside a simulation to a loop's observers, as systems, until the returned
  * function is called. `inner` is observed only while one of those observers follows systems.
+ * The loop's arranger, if it has one, arranges the systems too.
  */
 export function relaySystems(inner: LoopObservers, outer: LoopObservers): () => void {
   /** The observers that heard the running system start, and so are to hear it end. */
@@ -18,6 +19,7 @@ export function relaySystems(inner: LoopObservers, outer: LoopObservers): () => 
     stop = isFollowed ? inner.add(relay) : undefined;
   };
   update();
+  inner.arranger = outer.arranger;
   outer.changeListeners.add(update);
   return () => {
     outer.changeListeners.delete(update);

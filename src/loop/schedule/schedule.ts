@@ -14,7 +14,8 @@ export interface TickChannel<T, Owner = unknown> {
   readers: number;
 }
 
-interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
+/** One subscription to a slot. */
+export interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
   readonly subscriber: Subscriber<T>;
   readonly channel: TickChannel<T, Owner>;
 }
@@ -67,6 +68,7 @@ export class Schedule<T, Owner = unknown> {
     this.#sorted.push(entry);
     this.#running.push(entry);
     channel.readers++;
+    this.#observers.arranger?.slotAdded(entry);
 
     subscriber.add(() => {
       channel.readers--;
@@ -89,8 +91,8 @@ export class Schedule<T, Owner = unknown> {
   }
 
   /** Gives each slot its channel's value. A slot added meanwhile starts with the next dispatch. */
-  dispatch(): void {
-    const entries = (this.#dispatching = this.entries());
+  dispatch(entries: readonly Entry<T, Owner>[] = this.entries()): void {
+    this.#dispatching = entries;
     const observers = this.#observers;
     const { ofSlots } = observers;
     const hasObservers = ofSlots.length > 0;

@@ -1,5 +1,5 @@
 import { Observable, Subscription } from 'rxjs';
-import { reportUnhandledError } from '../../internal/emitter';
+import { reportUnhandledError, tryOrReport } from '../../internal/emitter';
 import { describe } from '../../internal/validate';
 import { markCurrentEvent } from '../../input/actions';
 import type { ControlEvent } from '../../input/controls';
@@ -30,7 +30,13 @@ export class Journal implements Boundary {
   /** The loop's subscription to its clock, as the previous frame found it. */
   #connection: Subscription | undefined;
   #isInFrame = false;
-  #isInTick = false;
+  #isTickOpen = false;
+  /**
+   * What has happened while a tick was suspended between two slots. A recording has only whole
+   * ticks, so these entries are written, and then these arrivals reach the game, after that tick.
+   */
+  readonly #postponedEntries: Entry[] = [];
+  readonly #postponedArrivals: (() => void)[] = [];
   /** Above 0 while the game reacts to something that has been written down. */
   #reactionDepth = 0;
   /** The input events that no tick has taken yet. */
@@ -58,7 +64,7 @@ export class Journal implements Boundary {
         frameStarted: () => this.#startFrame(),
         frameEnded: () => (this.#isInFrame = false),
         tickStarted: () => this.#startTick(),
-        tickEnded: () => (this.#isInTick = false),
+        tickEnded: () => this.#endTick(),
         tickHeld: () => this.#isInFrame && this.#write({ kind: 'hold' }),
         speedChanged: (timeline, reason) => this.#noteSpeed(timeline as TimelineNode, reason),
       }),
@@ -71,10 +77,12 @@ export class Journal implements Boundary {
 
   stop(): void {
     this.#hooks.unsubscribe();
+    this.#endTick();
   }
 
   /** Writes an input event down, and calls `send` to give it to the game. */
   input(event: ControlEvent, send: () => void): void {
+    if (this.#isSuspended) return void this.#postponedArrivals.push(() => this.input(event, send));
     if (!this.#hooks.closed) {
       this.#attempt(() => this.#write({ kind: 'input', event, ...this.#occasion() }));
       this.#waiting.push(this.#loop.readings.arrive(event.timeStamp));
@@ -88,6 +96,9 @@ export class Journal implements Boundary {
       this.#subscriptionCounts.set(name, subscription + 1);
       let isSubscribing = true;
       const pass = (outcome: () => EmissionEntry['outcome'], send: () => void): void => {
+        if (this.#isSuspended && !isSubscribing) {
+          return void this.#postponedArrivals.push(() => pass(outcome, send));
+        }
         this.#attempt(() => {
           const occasion = this.#occasion(isSubscribing ? 'subscription' : undefined);
           this.#write({ kind: 'emission', name, subscription, outcome: outcome(), ...occasion });
@@ -133,6 +144,14 @@ export class Journal implements Boundary {
     return value;
   }
 
+  get #isSuspended(): boolean {
+    return !!this.#loop.game.group.suspended && !this.#hooks.closed;
+  }
+
+  get #isInTick(): boolean {
+    return this.#isTickOpen && !this.#isSuspended;
+  }
+
   #startFrame(): void {
     const { connection, readings, real } = this.#loop;
     const restarts = connection !== this.#connection;
@@ -148,8 +167,15 @@ export class Journal implements Boundary {
       const kept = waiting.findIndex((event) => !readings.isDue(event, game.counter.timestamp));
       waiting.splice(0, kept < 0 ? waiting.length : kept);
     }
-    this.#isInTick = true;
+    this.#isTickOpen = true;
     this.#write({ kind: this.#isInFrame ? 'tick' : 'step', waiting: waiting.length });
+  }
+
+  #endTick(): void {
+    this.#isTickOpen = false;
+    for (let i = 0; i < this.#postponedEntries.length; i++) this.#write(this.#postponedEntries[i]!);
+    this.#postponedEntries.length = 0;
+    if (this.#postponedArrivals.length) this.#postponedArrivals.splice(0).forEach(tryOrReport);
   }
 
   /** Writes down a change of speed, unless the game will make it again when it is played. */
@@ -224,6 +250,7 @@ export class Journal implements Boundary {
   }
 
   #write(entry: Entry): void {
+    if (this.#isSuspended) return void this.#postponedEntries.push(entry);
     if (this.#hooks.closed || this.#writer.add(entry)) return;
     this.#fail(`the recording has reached its limit of ${this.#maxLength} characters`);
   }
