@@ -28,7 +28,7 @@ export function linkControls(conditioner: LinkConditioner): LinkControls {
   cut.ariaLabel = 'Cut the connection';
   const normal = button('Normal', reset);
   normal.ariaLabel = 'Back to a normal link';
-  const title = createElement('span', { class: 'name' }, 'Worsen the link, each way');
+  const title = createElement('span', { class: 'name' }, 'Worsen the link');
   const element = createElement(
     'div',
     { class: 'network-controls', role: 'group', 'aria-label': 'Worsen the link' },

@@ -86,7 +86,7 @@ describeInBrowser("the overlay's network view", () => {
 
   it('fits a narrow phone', async () => {
     const viewport = { width: 320, height: 640 };
-    const { view, join } = await open({ viewport, hasTouch: true, isMobile: true });
+    const { view, join } = await open({ viewport, hasTouch: true });
     await join();
     await view.getByLabel('bandwidth').fill('1000');
     const clipped = await view.evaluate((root) =>
