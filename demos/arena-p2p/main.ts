@@ -4,6 +4,7 @@ import { asyncScheduler, distinctUntilKeyChanged, EMPTY, finalize, map, merge } 
 import { type Observable, of, retry, Subject, switchMap, tap, timer } from 'rxjs';
 import { createLoop } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
+import { createOverlay } from 'tickstream/devtools';
 import { NetError, type Peers, rollback, type Transport } from 'tickstream/net';
 import { createNetwork } from 'tickstream/testing';
 import { arena } from '../arena/rules/arena';
@@ -80,6 +81,7 @@ function startPeer(pane: Pane, peers$: Observable<Peers>): void {
     };
 
     peers$.pipe(switchMap(playMatches), retry({ delay: recover })).subscribe();
+    if (pane.isYours) createOverlay(loop, { visible: false, button: true });
     renderScene(loop, scene);
     loop.start();
   }, pane.canvas);
