@@ -1,6 +1,6 @@
 // Tools for testing a game in virtual time: a manual clock and scripted input (harness/), marble
 // diagrams (marbles/), a check of frame-rate independence (frame-rates/), a player of
-// recordings (playback/) and a simulated network (network/).
+// recordings (playback/), a writer of tests from recordings (test-writer/) and a simulated network (network/).
 
 export { RecordingError } from '../recording/format';
 export { checkFrameRates, type FrameRateOptions, type FrameRateReport } from './frame-rates';
@@ -19,3 +19,4 @@ export {
   type Route,
 } from './network';
 export { type PlayOptions, playRecording } from './playback';
+export { writeTest, type WriteTestOptions } from './test-writer';

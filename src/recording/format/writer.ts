@@ -29,6 +29,8 @@ export class RecordingWriter {
   /** The words of the line in progress. */
   #words: string[] = [];
   #lineLength = 0;
+  /** How many of the line's words come before the latest frame. */
+  #frameStart = 0;
   #sealedLength = 0;
   /** Maps each encoded value to its index, as that is written. */
   readonly #dictionary = new Map<string, string>();
@@ -49,14 +51,15 @@ export class RecordingWriter {
 
   /**
    * Adds an entry, and returns whether it fitted. Throws if an input event is not plain data. After
-   * either failure the text is whole, but nothing more may be added.
+   * either failure the text is whole, but nothing more may be added. An entry that does not fit takes
+   * its frame with it, so that a full recording does not end in the middle of a tick.
    */
   add(entry: Entry): boolean {
     if (entry.kind === 'frame' && this.#lineLength >= LINE_CHARACTERS) this.#endLine();
-    const wordCount = this.#words.length;
+    if (entry.kind === 'frame') this.#frameStart = this.#words.length;
     this.#push(this.#wordOf(entry));
     if (this.#sealedLength + this.#lineLength + LINE_END_CHARACTERS <= this.#maxLength) return true;
-    this.#words.length = wordCount;
+    this.#words.length = this.#frameStart;
     return false;
   }
 

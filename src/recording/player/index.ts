@@ -3,4 +3,4 @@
 
 export type { Divergence } from './checksums';
 export { Player, RECORDED_HOLD } from './player';
-export { RecordedWorld, TOOL_PAUSE } from './recorded-world';
+export { RecordedWorld, type SendInput, TOOL_PAUSE } from './recorded-world';

@@ -1,19 +1,17 @@
 import { Observable, Subscription } from 'rxjs';
 import { Emitter } from '../../internal/emitter';
-import type { ControlEvent } from '../../input/controls';
 import type { FrameSource, LoopRunner } from '../../loop/core';
 import type { Stage } from '../../loop/schedule';
 import { channelsOf, type TraceListener } from '../channels';
 import { type Entry, type FrameEntry, isOutside, MOMENTS, type Recording } from '../format';
 import { ChecksumVerifier, type Divergence } from './checksums';
-import { RecordedWorld } from './recorded-world';
+import { RecordedWorld, type SendInput } from './recorded-world';
 
 /** The reason with which a player holds the ticks that were held when they were recorded. */
 export const RECORDED_HOLD = 'the recording has no further tick in this frame';
 
 export interface PlayerOptions {
-  /** Gives the game an input event. */
-  readonly sendInput: (event: ControlEvent) => void;
+  readonly sendInput: SendInput;
   /** Whether playing stops where the ticks or the checksums first differ from the recording. */
   readonly verify: boolean;
   /** The tick to stop after. By default the whole recording plays. */
@@ -96,6 +94,12 @@ export class Player {
     }
   }
 
+  /** Runs a frame that the recording does not have. Call this once the player has finished. */
+  playExtraFrame(timestamp: number, delta: number): void {
+    this.#world.endToolPauses();
+    this.#runFrame({ kind: 'frame', timestamp, delta, restarts: false });
+  }
+
   /** Looks for recorded values that never came. Call this once the player has finished. */
   verifyEnd(): void {
     const isCutShort = this.#loop.game.counter.index >= this.#lastTick;
@@ -138,7 +142,7 @@ export class Player {
     if (frame.restarts && loop.connection === this.#connection) loop.stop();
     loop.start();
     this.#connection = loop.connection;
-    this.#framesLeft--;
+    if (this.#framesLeft) this.#framesLeft--;
     this.#frames.emit(frame);
   }
 

@@ -9,6 +9,7 @@ import {
   type EmissionEntry,
   type Entry,
   errorOf,
+  type InputEntry,
   type Outcome,
   type OutsideEntry,
   type SpeedEntry,
@@ -18,6 +19,9 @@ import {
 export const TOOL_PAUSE = /^(overlay|pauseOnBlur) \d+$/;
 /** Keeps a recorded tool's pause apart from that of the same tool on the page that plays it. */
 const RECORDED_PREFIX = 'recorded ';
+
+/** Gives the game an input event, which is a copy of the entry's. */
+export type SendInput = (event: ControlEvent, entry: InputEntry) => void;
 
 interface Receiver {
   readonly subscriber: Subscriber<unknown>;
@@ -30,7 +34,7 @@ interface Receiver {
  */
 export class RecordedWorld implements Boundary {
   readonly #loop: LoopRunner;
-  readonly #sendInput: (event: ControlEvent) => void;
+  readonly #sendInput: SendInput;
   /** Each name's results of `recordedValue`, last first. */
   readonly #reads = new Map<string, Outcome[]>();
   /** What streams sent while they were being subscribed, by `keyOf`. */
@@ -41,11 +45,7 @@ export class RecordedWorld implements Boundary {
   /** Each pause that has been given back for a tool, as a function that undoes it. */
   readonly #resumers: (() => void)[] = [];
 
-  constructor(
-    loop: LoopRunner,
-    entries: readonly Entry[],
-    sendInput: (event: ControlEvent) => void,
-  ) {
+  constructor(loop: LoopRunner, entries: readonly Entry[], sendInput: SendInput) {
     this.#loop = loop;
     this.#sendInput = sendInput;
     for (const entry of entries) {
@@ -85,17 +85,22 @@ export class RecordedWorld implements Boundary {
     else dispatchAsCurrent({ timeStamp: entry.cause }, () => this.#give(entry));
   }
 
+  /** Ends the pauses of the overlay and of `pauseOnBlur`, which no game would ever end. */
+  endToolPauses(): void {
+    for (const resume of this.#resumers.splice(0)) resume();
+  }
+
   /** Hands the game over to the real world. Streams that are still open subscribe to their sources. */
   release(): void {
     channelsOf(this.#loop).player = undefined;
-    for (const resume of this.#resumers.splice(0)) resume();
+    this.endToolPauses();
     for (const { subscriber, source } of Array.from(this.#receivers.values())) {
       source.subscribe(subscriber);
     }
   }
 
   #give(entry: OutsideEntry): void {
-    if (entry.kind === 'input') this.#sendInput({ ...entry.event });
+    if (entry.kind === 'input') this.#sendInput({ ...entry.event }, entry);
     else if (entry.kind === 'speed') this.#changeSpeed(entry);
     else if (entry.moment !== 'subscription') this.#emit(entry);
   }

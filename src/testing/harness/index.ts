@@ -11,4 +11,4 @@ export {
   scheduleScript,
 } from './input-script';
 export { type ManualClock, manualClock } from './manual-clock';
-export { formatMs, type GameFunction, TestHarness } from './test-harness';
+export { END_HOLD, formatMs, type GameFunction, TestHarness } from './test-harness';

@@ -25,6 +25,9 @@ import { replaceClocks, replaceScheduler, WallTimers } from './wall-time';
  */
 const INSTANT_MS = 1e-9;
 
+/** The reason with which a test holds the ticks after its last. */
+export const END_HOLD = 'the test has had its last tick';
+
 /** Builds a fresh game on a loop, and returns the stream of its results or a promise of that. */
 export type GameFunction<T> = (
   loop: Loop,
@@ -51,6 +54,8 @@ export class TestHarness {
   /** The time of the current event, tick or frame. */
   time = 0;
   beforeTick: (() => void) | undefined;
+  /** Names the present moment for an error message. */
+  describeNow = (): string => formatMs(this.time);
 
   readonly #input = new SharedInput();
   readonly #inputEnd = new ReplaySubject<void>();
@@ -88,7 +93,9 @@ export class TestHarness {
         this.tick = undefined;
         this.time = frameTime;
       },
-      tickHeld: (reason) => reason === RECORDED_HOLD || (this.#holdReason ??= reason),
+      tickHeld: (reason) => {
+        if (reason !== RECORDED_HOLD && reason !== END_HOLD) this.#holdReason ??= reason;
+      },
     });
   }
 
@@ -149,11 +156,11 @@ export class TestHarness {
     try {
       throwUnhandled(action);
     } catch (cause) {
-      throw this.#uncaught(when ?? `by ${formatMs(this.time)}`, cause);
+      throw this.#uncaught(when ?? `by ${this.describeNow()}`, cause);
     }
     if (this.#holdReason === undefined) return;
     throw new Error(
-      `${this.#title}: ticks were held back at ${formatMs(this.time)}, because ${this.#holdReason}. ` +
+      `${this.#title}: ticks were held back at ${this.describeNow()}, because ${this.#holdReason}. ` +
         'The test is synchronous, so nothing from a worker or a promise can arrive. ' +
         'Give the game a pool from createPool(jobs, { inline: true }), with jobs that are not async.',
     );

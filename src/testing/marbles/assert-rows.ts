@@ -1,4 +1,3 @@
-import { formatMs } from '../harness';
 import { findDifference, show, showError } from '../values';
 import type { Row } from './diagram';
 import type { Legend, StreamEvent } from './legend';
@@ -6,6 +5,8 @@ import type { Legend, StreamEvent } from './legend';
 /** The notifications that a row's stream really sent, by column. */
 export interface Recording {
   readonly legend: Legend;
+  /** The row's marks, as the legend knows them. */
+  readonly expected: readonly (readonly string[])[];
   readonly columns: StreamEvent[][];
 }
 
@@ -18,11 +19,15 @@ interface Mismatch {
 
 type Line = readonly [label: string, text: string];
 
-/** Throws an error with both diagrams, unless each recording matches its row. */
+/**
+ * Throws an error with both diagrams, unless each recording matches its row.
+ *
+ * @param placeOf - Names a column for the error's message.
+ */
 export function assertRows(
   rows: readonly Row[],
   recordings: Map<Row, Recording>,
-  columnMs: number,
+  placeOf: (column: number) => string,
 ): void {
   const lines: Line[] = [];
   const notes: string[] = [];
@@ -36,9 +41,9 @@ export function assertRows(
     if (!mismatch) continue;
     if (!first || mismatch.column < first.column) first = mismatch;
 
-    const { legend, columns } = recording;
+    const { legend, expected, columns } = recording;
     const actual = columns.map((events, column) =>
-      events.map((event, i) => legend.draw(event, row.columns[column]![i])),
+      events.map((event, i) => legend.draw(event, expected[column]![i])),
     );
     lines.push(...draw('  actual', actual), ['', `${' '.repeat(mismatch.column)}^`]);
     for (const event of columns.flat()) if (event.kind === 'error') errors.push(event.error);
@@ -48,8 +53,8 @@ export function assertRows(
 
   const margin = Math.max(...lines.map(([label]) => label.length));
   const paragraphs = [
-    `marbles: "${first.row.label}" differs at column ${first.column} ` +
-      `(${formatMs(first.column * columnMs)}): ${explain(first, recordings.get(first.row)!.legend)}`,
+    `marbles: "${first.row.label}" differs at ${placeOf(first.column)}: ` +
+      explain(first, recordings.get(first.row)!.legend),
     lines.map(([label, text]) => `  ${label.padEnd(margin)}  ${text}`.trimEnd()).join('\n'),
     notes.join('\n'),
   ];
@@ -59,8 +64,8 @@ export function assertRows(
   );
 }
 
-function findMismatch(row: Row, { legend, columns }: Recording): Mismatch | undefined {
-  for (const [column, marks] of row.columns.entries()) {
+function findMismatch(row: Row, { legend, expected, columns }: Recording): Mismatch | undefined {
+  for (const [column, marks] of expected.entries()) {
     const events = columns[column]!;
     for (let i = 0; i < Math.max(marks.length, events.length); i++) {
       const [mark, event] = [marks[i], events[i]];

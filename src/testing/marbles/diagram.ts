@@ -5,12 +5,17 @@ const KINDS = {
   frames: { name: 'never', marks: /f/, hint: 'f' },
   ticks: { name: 'may', marks: /t/, hint: 't' },
   key: { name: 'must', marks: /[v^x=]/, hint: 'v (down), = (held), ^ (up) or x (tap)' },
+  axis: { name: 'must', marks: /[^()|#]/, hint: '<, >, digits or the marks of its table' },
+  stick: { name: 'must', marks: /[^()|#]/, hint: 'directions, digits or the marks of its table' },
   pause: { name: 'must', marks: /=/, hint: '=' },
   scale: { name: 'must', marks: /[\dhq]/, hint: 'a digit, h (half) or q (quarter)' },
   source: { name: 'must', marks: /[^()]/, hint: 'values stacked in a column, not groups' },
   output: { name: 'must', marks: /[^()]/, hint: 'values stacked in a column, not groups' },
   seat: { name: 'must', marks: /[^()|#]/, hint: 'inputs, ^ (join) or ! (leave)' },
 } as const;
+
+/** A row's kind and a name in double quotes, which is a JSON string and may hold anything. */
+const QUOTED_LABEL = /^\s*\w+\s+"(?:[^"\\]|\\.)*"(?=\s)/;
 
 export type Kind = keyof typeof KINDS;
 
@@ -32,7 +37,7 @@ export function malformed(label: string, column: number | undefined, problem: st
 /** Reads a diagram's rows, and checks what can be checked without the test. */
 export function parseDiagram(diagram: string): Row[] {
   requireString('marbles', 'diagram', diagram);
-  const lines = diagram.split(/\r?\n/).map((line) => line.replace(/(^|\s)\/\/.*/, '').trimEnd());
+  const lines = diagram.split(/\r?\n/).map(withoutComment);
   const rows: Row[] = [];
   let margin: number | undefined;
 
@@ -61,8 +66,27 @@ export function parseDiagram(diagram: string): Row[] {
   return rows;
 }
 
+/** A row's label. A name that is not one plain word is quoted. */
+export function labelOf(kind: Kind, name: string): string {
+  return `${kind} ${/[\s"]|^\/\//.test(name) ? JSON.stringify(name) : name}`.trim();
+}
+
+function withoutComment(line: string): string {
+  const [label = ''] = QUOTED_LABEL.exec(line) ?? [];
+  return (label + line.slice(label.length).replace(/(^|\s)\/\/.*/, '')).trimEnd();
+}
+
+function readName(kind: Kind, word: string): string {
+  if (!word.startsWith('"')) return word;
+  try {
+    return JSON.parse(word) as string;
+  } catch {
+    return malformed(`${kind} ${word}`, undefined, 'a name in quotes must be a JSON string');
+  }
+}
+
 function readLabel(line: string): { row: Row; start: number } {
-  const words = [...line.matchAll(/\S+/g)];
+  const words = [...line.matchAll(/"(?:[^"\\]|\\.)*"(?=\s)|\S+/g)];
   const [first, second = ''] = words.map(([word]) => word) as [string, string?];
   if (!Object.hasOwn(KINDS, first)) {
     const kinds = Object.keys(KINDS).join(', ');
@@ -72,12 +96,12 @@ function readLabel(line: string): { row: Row; start: number } {
   const rule = KINDS[kind].name;
   const isNamed =
     rule === 'must' || (rule === 'may' && !/^[-t]+$/.test(second) && words.length > 2);
-  const name = isNamed ? second : '';
+  const name = isNamed ? readName(kind, second) : '';
   const start = words[isNamed ? 2 : 1]?.index;
   if (start === undefined) {
     malformed(first, undefined, `it needs ${isNamed ? 'a name, and then ' : ''}its columns`);
   }
-  return { row: { kind, name, label: `${kind} ${name}`.trim(), columns: [] }, start };
+  return { row: { kind, name, label: labelOf(kind, name), columns: [] }, start };
 }
 
 function addMarks({ kind, label, columns }: Row, text: string): void {

@@ -26,6 +26,28 @@ export function requireEntries({ label, columns }: Row, table: Table<unknown>): 
   });
 }
 
+/** The mark that stands for the next value of a row's list. */
+export const LISTED = '*';
+
+/** Gives each `*` of a row a number, and makes the list a table of those numbered marks. */
+export function numberListed(
+  { label, columns }: Row,
+  list: readonly unknown[],
+): { marks: string[][]; table: Table<unknown> } {
+  let count = 0;
+  const marks = columns.map((stack) =>
+    stack.map((mark) => (mark === LISTED ? mark + count++ : mark)),
+  );
+  if (count !== list.length) {
+    malformed(
+      label,
+      undefined,
+      `it has ${count} of "${LISTED}", but its list has ${list.length} values`,
+    );
+  }
+  return { marks, table: Object.fromEntries(list.map((value, i) => [LISTED + i, value])) };
+}
+
 /** Translates between an output row's marks and its stream's notifications. */
 export class Legend {
   /** Footnotes for a failure's diagram, which explain the marks that are not in the table. */
@@ -57,7 +79,7 @@ export class Legend {
 
   /** Chooses a mark for a notification, and prefers the expected mark if that matches. */
   draw(event: StreamEvent, expected: string | undefined): string {
-    if (this.matches(expected, event)) return expected!;
+    if (this.matches(expected, event)) return expected!.startsWith(LISTED) ? LISTED : expected!;
     if (event.kind === 'complete') return '|';
     if (event.kind === 'error') {
       this.notes.add(`# = ${showError(event.error)}`);

@@ -6,23 +6,21 @@ import {
   requireOneOf,
   requirePositive,
 } from '../../internal/validate';
-import type { ControlEvent } from '../../input/controls';
-import type { Loop } from '../../loop/core';
-import type { GameEvent, Simulation } from '../../sim/definition';
-import type { Match } from '../../sim/drivers';
 import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
 import {
   formatMs,
   type InputScript,
   inputScript,
   requireScript,
+  runCoroutine,
   scheduleScript,
   TestHarness,
 } from '../harness';
+import { type AfterRecording, playAfterRecording } from './after-recording';
 import { assertRows } from './assert-rows';
+import type { MarbleContext } from './context';
+import { type ControlTables, requireControlRows } from './control-rows';
 import { parseDiagram, type Row } from './diagram';
-import type { Table } from './legend';
-import type { MarbleMatchOptions } from './marble-match';
 import { MarbleTest } from './marble-test';
 
 export interface MarbleOptions extends StepOptions {
@@ -31,8 +29,10 @@ export interface MarbleOptions extends StepOptions {
    * length. Without that row, a column is one step.
    */
   column?: number;
-  /** Further input for `input$`, such as a stick's values. */
+  /** Further input for `input$`. */
   input?: InputScript;
+  /** Exact values for the marks of `axis` and `stick` rows, under each row's name. */
+  values?: ControlTables;
   /**
    * Whether the test's match rolls back before each tick: it saves, runs a stray step with random
    * input, and loads. Rules that can be saved draw the same diagram either way. Off by default.
@@ -40,51 +40,42 @@ export interface MarbleOptions extends StepOptions {
   rollback?: boolean;
 }
 
-/** The loop, sources and expectations that a marble test builds its pipelines from. */
-export interface MarbleContext {
-  /** A fresh loop, which is started and disposed for you. */
-  readonly loop: Loop;
-  /** The `key` rows and the `input` option, for `createActions`. */
-  readonly input$: Observable<ControlEvent>;
-  /** A `source` row as input from outside: stamped by its column, and sent between frames. */
-  readonly source: <T = string | number>(
-    name: string,
-    values?: Table<T>,
-  ) => Observable<{ value: T; timeStamp: number }>;
-  /** A `source` row as game events: its bare values and its end arrive in the loop's ticks. */
-  readonly inTicks: <T = string | number>(name: string, values?: Table<T>) => Observable<T>;
-  /**
-   * Runs a simulation on the loop, with the `seat` rows as its players.
-   *
-   * @example
-   * marbles(
-   *   `
-   *   seat 0    -rr-r
-   *   output x  -1223
-   *   `,
-   *   ({ simulate, output }) => {
-   *     const { state$ } = simulate(race, { inputs: { r: { run: true } } });
-   *     output('x', state$, ({ current }) => current[0]);
-   *   },
-   * );
-   */
-  readonly simulate: <State, Input, Event extends GameEvent, Data = unknown>(
-    game: Simulation<State, Input, Event, Data>,
-    options?: MarbleMatchOptions<NoInfer<State>, NoInfer<Input>>,
-  ) => Match<State, Event, 'playing', { readonly tick: number }, Data>;
-  /**
-   * Expects a stream to match an `output` row. `as` is a table of the marks' values, or a function
-   * that turns a value into a mark.
-   */
-  readonly output: <T>(
-    name: string,
-    stream: Observable<T>,
-    as?: Table<NoInfer<T>> | ((value: T) => string | number),
-  ) => void;
-}
+const OPTIONS = [
+  'input',
+  'values',
+  'column',
+  'rollback',
+  'hz',
+  'step',
+  'maxDelta',
+  'stall',
+] as const;
 
-const OPTIONS = ['input', 'column', 'rollback', 'hz', 'step', 'maxDelta', 'stall'] as const;
-
+/**
+ * Plays a recording up to a tick, and goes on with a diagram in which each column is one tick. The
+ * diagram's input rows replace the recorded input wherever the two differ.
+ *
+ * @example
+ * marbles(
+ *   `
+ *   key Space     -v=^-
+ *   output jumps  -3---
+ *   `,
+ *   ({ output, traced }) => output('jumps', traced('jumps')),
+ *   { after: { recording, game: createGame, tick: 412 } },
+ * );
+ */
+export function marbles(
+  diagram: string,
+  setUp: (context: MarbleContext) => void,
+  options: { after: AfterRecording<Observable<unknown>>; values?: ControlTables },
+): void;
+/** The same for a game whose set-up is async. Await the result. */
+export function marbles(
+  diagram: string,
+  setUp: (context: MarbleContext) => void,
+  options: { after: AfterRecording<PromiseLike<Observable<unknown>>>; values?: ControlTables },
+): Promise<void>;
 /**
  * Plays a diagram on a fresh loop, and throws unless its ticks and outputs are as drawn. A column
  * is a fixed span of clock time. A tick's values are drawn where that tick falls due, whichever
@@ -107,11 +98,30 @@ const OPTIONS = ['input', 'column', 'rollback', 'hz', 'step', 'maxDelta', 'stall
 export function marbles(
   diagram: string,
   setUp: (context: MarbleContext) => void,
-  options: MarbleOptions = {},
-): void {
+  options?: MarbleOptions,
+): void;
+export function marbles(
+  diagram: string,
+  setUp: (context: MarbleContext) => void,
+  options: MarbleOptions & { after?: AfterRecording } = {},
+): void | Promise<void> {
   const rows = parseDiagram(diagram);
   requireFunction('marbles', 'setUp', setUp);
-  requireKnownOptions('marbles', options, OPTIONS);
+  requireKnownOptions('marbles', options, [...OPTIONS, 'after']);
+  const { after, values = {} } = options;
+  requireControlRows(rows, values);
+  if (after === undefined) return playAlone(rows, setUp, options);
+
+  const stray = OPTIONS.find((name) => name !== 'values' && options[name] !== undefined);
+  if (stray) fail('marbles', stray, 'left out after a recording', options[stray]);
+  return runCoroutine(playAfterRecording(rows, setUp, after, values));
+}
+
+function playAlone(
+  rows: readonly Row[],
+  setUp: (context: MarbleContext) => void,
+  options: MarbleOptions,
+): void {
   const settings = readStepOptions('marbles', options);
   const { column = settings.step / columnsPerTick(rows), input = inputScript() } = options;
   requirePositive('marbles', 'column', column);
@@ -124,20 +134,26 @@ export function marbles(
 
   const harness = new TestHarness('marbles', settings);
   const test = new MarbleTest(rows, column, harness, rollback);
+  const { bindings } = test;
   const context: MarbleContext = {
     loop: harness.loop,
     input$: harness.input$,
     source: (name, values) => test.source(name, values),
     inTicks: (name, values) => test.inTicks(name, values),
     simulate: test.simulate.bind(test) as MarbleContext['simulate'],
-    output: (name, stream, as) => test.output(name, stream, as),
+    traced: (name) => bindings.traced(name),
+    output: (name, stream, as) => bindings.output(name, stream, as),
   };
   harness.run(() => {
-    let returned: unknown;
-    harness.runUserCode(() => (returned = setUp(context)), 'in set-up');
-    if (returned instanceof Promise) throw new TypeError('marbles: setUp must not be async');
-    test.play(scheduleScript(input, ({ control, value }) => harness.send(control, value)));
-    assertRows(rows, test.recordings, column);
+    bindings.runSetUp(() => setUp(context));
+    const script = scheduleScript(input, ({ control, value }) => harness.send(control, value));
+    test.play(script, options.values ?? {});
+    bindings.requireTraced();
+    assertRows(
+      rows,
+      bindings.recordings,
+      (index) => `column ${index} (${formatMs(index * column)})`,
+    );
   });
 }
 

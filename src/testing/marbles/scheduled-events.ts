@@ -1,6 +1,7 @@
 import type { Observer } from 'rxjs';
 import type { Timeline } from '../../loop/core';
 import type { ScheduledEvent, TestHarness } from '../harness';
+import type { ColumnEdit } from './control-rows';
 import { malformed, type Row } from './diagram';
 import { type Table, valueOf } from './legend';
 import type { TimelinePaths } from './timeline-paths';
@@ -26,20 +27,18 @@ function eventsOf(
   );
 }
 
-/** The presses and releases of a `key` row. */
-export function keyEvents(row: Row, columnMs: number, harness: TestHarness): ScheduledEvent[] {
-  let isDown = false;
-  return eventsOf(row, columnMs, (mark, column) => {
-    if (mark === '-') return undefined;
-    if (isDown !== (mark === '=' || mark === '^')) {
-      malformed(row.label, column, `got "${mark}", but the key is ${isDown ? 'down' : 'up'}`);
-    }
-    isDown = mark === 'v' || mark === '=';
-    return () => {
-      if (mark === 'v' || mark === 'x') harness.send(row.name, 1);
-      if (mark === '^' || mark === 'x') harness.send(row.name, 0);
-    };
-  });
+/** The events of the `key`, `axis` and `stick` rows. */
+export function controlEvents(
+  edits: readonly ColumnEdit[],
+  columnMs: number,
+  harness: TestHarness,
+): ScheduledEvent[] {
+  return edits.flatMap(({ events }, column) =>
+    events.map(({ control, value }) => ({
+      time: column * columnMs,
+      run: () => harness.send(control, value),
+    })),
+  );
 }
 
 /** The changes of speed in a `pause` or a `scale` row. */

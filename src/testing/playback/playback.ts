@@ -1,48 +1,130 @@
-import { type Observable, tap } from 'rxjs';
+import { noop, type Observable, tap } from 'rxjs';
 import { requireObservable } from '../../internal/validate';
-import { loopOf } from '../../loop/core';
+import { type LoopRunner, loopOf } from '../../loop/core';
 import type { FrameEntry, Recording } from '../../recording/format';
-import { Player } from '../../recording/player';
-import { type Coroutine, type GameFunction, TestHarness } from '../harness';
+import { Player, type SendInput } from '../../recording/player';
+import { type Coroutine, END_HOLD, type GameFunction, TestHarness } from '../harness';
+
+/** How long a run waits for a tick, once the recording has run out, before it fails. */
+const MAX_TICKLESS_MS = 60_000;
 
 /** One run of a game on a harness whose frames and input come from a recording. */
 export class Playback {
   readonly harness: TestHarness;
+  /** Gets each recorded input event at its moment. */
+  sendInput: SendInput = (event) => this.harness.sendEvent(event);
   readonly #title: string;
+  readonly #loop: LoopRunner;
   readonly #player: Player;
+  /** Whether the tick after the run's last has fallen due, or the run is over. */
+  #isPastEnd = false;
 
   /** @param title - The prefix of the run's error messages. */
   constructor(title: string, recording: Omit<Recording, 'ticks'>, verify: boolean) {
     const first = recording.entries.find((entry): entry is FrameEntry => entry.kind === 'frame');
-    const harness = new TestHarness(title, recording.settings, first?.timestamp);
-    this.harness = harness;
+    this.harness = new TestHarness(title, recording.settings, first?.timestamp);
     this.#title = title;
-    this.#player = new Player(loopOf(harness.loop), recording, {
-      sendInput: (event) => harness.sendEvent(event),
+    this.#loop = loopOf(this.harness.loop);
+    this.#player = new Player(this.#loop, recording, {
+      sendInput: (event, entry) => this.sendInput(event, entry),
       verify,
     });
   }
 
+  /** The index of the loop's latest tick: -1 before the first, and Infinity after the run's end. */
+  get tick(): number {
+    return this.#isPastEnd ? Infinity : this.#loop.game.counter.index;
+  }
+
   /** Builds the game, plays the whole recording, and disposes of everything however that ends. */
   *run<T>(game: GameFunction<T>, next: (value: T) => void): Coroutine<void> {
+    yield* this.#withGame(game, noop, next, () => {
+      this.#playRecordedFrames();
+      this.harness.requireInputSubscribed();
+      this.#player.verifyEnd();
+      this.#requireNoDivergence();
+    });
+  }
+
+  /**
+   * Like `run`, but plays until the tick after `lastTick` falls due. If the recording ends before
+   * `lastTick`, even frames follow.
+   *
+   * @param prepare - Called once the game is built, and before its results are subscribed.
+   */
+  *runThrough(lastTick: number, game: GameFunction<unknown>, prepare = noop): Coroutine<void> {
+    const { counter } = this.#loop.game;
+    this.harness.describeNow = () =>
+      counter.index < 0 ? 'the first tick' : `tick ${counter.index}`;
+    this.#loop.holds.add(() => (counter.index >= lastTick ? END_HOLD : undefined));
+    let divergence: string | undefined;
+    this.#loop.observers.add({
+      tickHeld: (reason) => {
+        if (reason !== END_HOLD || this.#isPastEnd) return;
+        this.#isPastEnd = true;
+        // The player takes the held tick for a difference.
+        divergence = this.#player.divergence?.message;
+      },
+    });
+    yield* this.#withGame(game, prepare, noop, () => {
+      this.#playRecordedFrames();
+      if (!this.#isPastEnd) this.#requireNoDivergence();
+      if (divergence) throw new Error(`${this.#title}: ${divergence}`);
+      this.#playEvenFrames(lastTick);
+      this.#isPastEnd = true;
+      this.harness.requireInputSubscribed();
+    });
+  }
+
+  *#withGame<T>(
+    game: GameFunction<T>,
+    prepare: () => void,
+    next: (value: T) => void,
+    play: () => void,
+  ): Coroutine<void> {
     const { harness } = this;
-    const player = this.#player;
     const result$ = (yield* harness.setUp(() =>
       game(harness.loop, harness.input$),
     )) as Observable<T>;
     harness.run(() => {
       requireObservable(this.#title, 'what game returns', result$);
+      prepare();
       // With no handler, the stream's error fails the run as any uncaught error does.
       const subscribe = (): void => harness.subscriptions.add(result$.pipe(tap(next)).subscribe());
       harness.runUserCode(subscribe, 'in set-up');
-      while (!player.isFinished) {
-        const frame = player.nextFrame;
-        if (frame) harness.follow(frame.timestamp);
-        harness.runUserCode(() => player.playFrame());
-      }
-      harness.requireInputSubscribed();
-      player.verifyEnd();
-      if (player.divergence) throw new Error(`${this.#title}: ${player.divergence.message}`);
+      play();
     });
+  }
+
+  #playRecordedFrames(): void {
+    const player = this.#player;
+    while (!player.isFinished && !this.#isPastEnd) {
+      const frame = player.nextFrame;
+      if (frame) this.harness.follow(frame.timestamp);
+      this.harness.runUserCode(() => player.playFrame());
+    }
+  }
+
+  #playEvenFrames(lastTick: number): void {
+    const { game, readings, settings } = this.#loop;
+    for (let ticklessMs = 0; this.tick < lastTick && !game.lifetime.closeReason;) {
+      const [tick, timestamp] = [this.tick, readings.latest + settings.step];
+      this.harness.follow(timestamp);
+      this.harness.runUserCode(() => this.#player.playExtraFrame(timestamp, settings.step));
+      ticklessMs = this.tick > tick ? 0 : ticklessMs + settings.step;
+      if (ticklessMs < MAX_TICKLESS_MS) continue;
+      throw new Error(
+        `${this.#title}: tick ${tick + 1} never comes, because the loop itself is paused or at scale 0`,
+      );
+    }
+    if (this.tick >= lastTick) return;
+    throw new Error(
+      `${this.#title}: tick ${this.tick + 1} never comes, because the loop has ended`,
+    );
+  }
+
+  #requireNoDivergence(): void {
+    const { divergence } = this.#player;
+    if (divergence) throw new Error(`${this.#title}: ${divergence.message}`);
   }
 }

@@ -130,7 +130,7 @@ describe('a malformed marble test', () => {
     ['output y  ---', `row "output y": the test never calls output('y')`],
     ['output x  ---', 'row "output x": there are two rows with this label'],
     ['output    ---', 'row "output": it needs a name, and then its columns'],
-    ['clicks    -a-', 'row "clicks": a row starts with one of frames, ticks, key, pause, scale'],
+    ['clicks    -a-', 'row "clicks": a row starts with one of frames, ticks, key, axis, stick'],
   ])('rejects %j', (row, problem) => {
     expect(messageOf(`output x  ---\n${row}`, silent)).toContain(`marbles: ${problem}`);
   });

@@ -20,7 +20,7 @@ describe('a marble test that is not wired to its diagram', () => {
 
   it('refuses an unknown option', () => {
     expect(() => marbles('output o --', idle, { script: inputScript() } as never)).toThrow(
-      'marbles: unknown option "script"; it takes input, column, rollback, hz, step, maxDelta, stall',
+      'marbles: unknown option "script"; it takes input, values, column, rollback, hz, step, maxDelta, stall, after',
     );
   });
 
