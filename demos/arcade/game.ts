@@ -9,7 +9,7 @@ import {
   type StateMachine,
   type Timeline,
 } from 'tickstream';
-import { recordedValue } from 'tickstream/devtools';
+import { recorded, recordedValue } from 'tickstream/devtools';
 import type { Replay } from 'tickstream/sim';
 import { controls } from './controls';
 import { type Cabinet, coOp, type Play, solo, watch } from './modes';
@@ -56,7 +56,7 @@ export function createGame(loop: Loop, input: Observable<ControlEvent>): Observa
  * All that is around the rules, as a function of a loop and input: the menus, the pause and the saved
  * game. Pausing stops the match and not the loop, so the same actions work the menus.
  *
- * The options and the browser's storage are read through `recordedValue`, so a recording has them.
+ * All else that comes from the page passes `recorded` or `recordedValue`, so a recording has it too.
  */
 export function createArcade(
   loop: Loop,
@@ -139,8 +139,9 @@ export function createArcade(
   // Under the overlay it does not, or there would be nothing to step through.
   loop.rate$
     .pipe(
-      filter((rate) => rate === 0 && state.can('paused')),
-      filter(() => !recordedValue(loop, 'inspected', isInspected)),
+      filter((rate) => rate === 0 && !isInspected()),
+      recorded(loop, 'interruption'),
+      filter(() => state.can('paused')),
     )
     .subscribe(() => state.go('paused'));
 

@@ -1,4 +1,4 @@
-import { Subject } from 'rxjs';
+import { NEVER, Subject } from 'rxjs';
 import { type ControlEvent, createLoop, type Loop } from 'tickstream';
 import { createRecorder } from 'tickstream/devtools';
 import { manualClock, playRecording } from 'tickstream/testing';
@@ -45,8 +45,9 @@ function expectToPlayBack(fps: number, play: (player: Player) => void, stored?: 
 
   // Playing needs no storage, and leaves it alone.
   vi.stubGlobal('localStorage', undefined);
-  expect(playRecording(recorder.save(), createGame)).toEqual(states);
-  return { states, screens, notices, stored };
+  const recording = recorder.save();
+  expect(playRecording(recording, createGame)).toEqual(states);
+  return { recording, states, screens, notices, stored };
 }
 
 it.each([30, 60, 144])('plays back a solo game, its rewind and its replay, at %i fps', (fps) => {
@@ -99,4 +100,23 @@ it('plays back a pause from outside, which opens the menu unless the overlay is 
     tap('Enter');
   });
   expect(screens).toEqual(['menu', 'playing', 'paused', 'playing']);
+});
+
+it('is not disturbed by a pause of the page that plays a recording', () => {
+  const { recording, states } = expectToPlayBack(60, ({ hold, tap }) => {
+    tap('Enter');
+    hold(1000, 'KeyA');
+  });
+  const clock = manualClock();
+  const loop = createLoop({ clock, hz: 60 });
+  onTestFinished(() => loop.dispose());
+  const recorder = createRecorder(loop, { play: recording });
+  const played: State[] = [];
+  createGame(loop, NEVER.pipe(recorder.input)).subscribe((state) => played.push(state));
+  loop.start();
+  clock.run({ fps: 60, duration: 500 });
+  loop.pause('outside');
+  loop.resume('outside');
+  clock.run({ fps: 60, duration: 1000 });
+  expect(played.slice(0, states.length)).toEqual(states);
 });

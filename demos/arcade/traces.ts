@@ -1,7 +1,7 @@
 import { distinctUntilChanged, ignoreElements, map, merge, type Observable, switchMap } from 'rxjs';
 import type { Loop } from 'tickstream';
 import { traced } from 'tickstream/devtools';
-import type { Screen, Showing } from './game';
+import type { ArcadeEvent, State } from './rules/report';
 
 /**
  * Names the game's outputs, while subscribed. The overlay draws these streams, a recording has their
@@ -9,8 +9,8 @@ import type { Screen, Showing } from './game';
  */
 export function traceGame(
   loop: Loop,
-  screen$: Observable<Screen>,
-  showing$: Observable<Showing>,
+  screen$: Observable<string>,
+  showing$: Observable<{ state$: Observable<State>; event$: Observable<ArcadeEvent> }>,
 ): Observable<never> {
   const state$ = showing$.pipe(switchMap((showing) => showing.state$));
   return merge(
