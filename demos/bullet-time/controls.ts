@@ -1,16 +1,6 @@
-import { filter, merge, type Observable } from 'rxjs';
-import {
-  button,
-  createActions,
-  keyboard,
-  stick,
-  withActions,
-  type Actions,
-  type StickBinding,
-  type TimeSource,
-} from 'tickstream';
-import { element } from '../shared/dom';
-import { screenButton, screenStick } from '../shared/touch-controls';
+import { filter, type Observable } from 'rxjs';
+import { button, createActions, stick, withActions } from 'tickstream';
+import type { Actions, ControlEvent, StickBinding, TimeSource } from 'tickstream';
 
 export type Steering = Actions<{ move: StickBinding }>;
 
@@ -21,9 +11,11 @@ export interface Controls {
 }
 
 /** Steering belongs to the world. The pause key is read on the loop, which ticks through a pause. */
-export function createControls(loop: TimeSource, world: TimeSource): Controls {
-  const screenStick$ = screenStick(element('#stick', HTMLElement), { x: 'ScreenX', y: 'ScreenY' });
-  const screenButton$ = screenButton(element('#bullet-time', HTMLElement), 'ScreenSlow');
+export function createControls(
+  loop: TimeSource,
+  world: TimeSource,
+  input: Observable<ControlEvent>,
+): Controls {
   const move = stick([
     { up: 'KeyW', down: 'KeyS', left: 'KeyA', right: 'KeyD' },
     { up: 'ArrowUp', down: 'ArrowDown', left: 'ArrowLeft', right: 'ArrowRight' },
@@ -32,16 +24,16 @@ export function createControls(loop: TimeSource, world: TimeSource): Controls {
   const buttons = createActions(
     loop,
     { slow: button(['Space', 'ScreenSlow']), pause: button(['KeyP']) },
-    { input: merge(keyboard(), screenButton$) },
+    { input },
   );
   const presses = (name: 'slow' | 'pause'): Observable<unknown> =>
-    loop.ticks({ name: 'buttons', phase: 'input' }).pipe(
+    loop.ticks({ name: `${name} button`, phase: 'input' }).pipe(
       withActions(buttons),
       filter(([, state]) => state[name].pressed),
     );
 
   return {
-    steering: createActions(world, { move }, { input: merge(keyboard(), screenStick$) }),
+    steering: createActions(world, { move }, { input }),
     bulletTime$: presses('slow'),
     pause$: presses('pause'),
   };

@@ -1,21 +1,15 @@
-import { distinctUntilChanged, finalize, map, type Observable, repeat } from 'rxjs';
-import { switchMap, takeUntil, tap } from 'rxjs';
-import { tween, type SlowMotionOptions, type Timeline, type TimeSource } from 'tickstream';
+import { distinctUntilChanged, finalize, map, repeat, switchMap, takeUntil, tap } from 'rxjs';
+import { tween } from 'tickstream';
 import { easeOut, linear } from 'tickstream/math';
 import { element, readout } from '../shared/dom';
-
-export interface Hud {
-  /** While subscribed, shows a bullet time run out. */
-  drain(bulletTime: SlowMotionOptions): Observable<unknown>;
-}
+import { BULLET_TIME } from './effects';
+import type { Game } from './game';
 
 /** What is drawn over the stage. It is tweened on `ui`, and so moves while the world is paused. */
 export function showHud(
-  ui: TimeSource,
-  world: Timeline,
-  hit$: Observable<unknown>,
+  { timelines: { ui, world }, fight: { hit$ }, bulletTime$ }: Game,
   tint: (strength: number) => void,
-): Hud {
+): void {
   const turn = style('#dial', '--turn');
   const letters = [...document.querySelectorAll<HTMLElement>('#banner b')];
   tween(ui, { from: 0, to: 1, duration: 1400, easing: linear })
@@ -49,13 +43,8 @@ export function showHud(
     charge(left);
     tint(Math.min(1, 10 * left, 10 * (1 - left)));
   };
-  return {
-    drain: ({ duration }) =>
-      tween(world, { from: 1, to: 0, duration, easing: linear }).pipe(
-        tap(show),
-        finalize(() => show(1)),
-      ),
-  };
+  const drain$ = tween(world, { from: 1, to: 0, duration: BULLET_TIME.duration, easing: linear });
+  bulletTime$.pipe(switchMap(() => drain$.pipe(finalize(() => show(1))))).subscribe(show);
 }
 
 /** An observer that writes each number to a CSS variable of an element. */

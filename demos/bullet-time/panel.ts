@@ -1,53 +1,34 @@
-import {
-  filter,
-  fromEvent,
-  map,
-  merge,
-  switchMap,
-  take,
-  tap,
-  type MonoTypeOperatorFunction,
-  type Observable,
-} from 'rxjs';
-import type { TimeEffect, Timeline, TimeSource } from 'tickstream';
-import { element, readout } from '../shared/dom';
+import { fromEvent, map, merge, type Observable, switchMap, take, tap } from 'rxjs';
+import type { Timeline, TimeSource } from 'tickstream';
+import { element, fieldValues, readout } from '../shared/dom';
 import { scaleSlider } from '../shared/slider';
+import { type EffectName, effects, type Panel, type TimelineName } from './effects';
 import { graphRate } from './graph';
 
-export interface Panel {
-  /** Each press of an effect's button, with the timeline that was chosen for it. */
-  readonly effect$: Observable<{ target: Timeline; effect: TimeEffect }>;
-  readonly clear$: Observable<unknown>;
-  /** Lets values through while the box is ticked. */
-  readonly ifStopOnHit: MonoTypeOperatorFunction<unknown>;
+/** What the player asks for on the panel. Each effect has the button with its name. */
+export function readPanel(): Panel {
+  const choice = element('#target', HTMLSelectElement);
+  const stopOnHit = element('#stop-on-hit', HTMLInputElement);
+  for (const field of [choice, stopOnHit]) releaseKeys(field);
+
+  return {
+    effect$: merge(
+      ...(Object.keys(effects) as EffectName[]).map((effect) =>
+        clicks(effect).pipe(map(() => ({ target: choice.value as TimelineName, effect }))),
+      ),
+    ),
+    clear$: clicks('clear').pipe(map(() => null)),
+    stopOnHit$: fieldValues(stopOnHit, 'change', () => stopOnHit.checked),
+  };
 }
 
-/** Wires each timeline to the row with its name, and each effect to the button with its key. */
-export function connectPanel(
-  real: TimeSource,
-  timelines: readonly Timeline[],
-  effects: Record<string, TimeEffect>,
-): Panel {
-  const choice = element('#target', HTMLSelectElement);
-  for (const option of choice.options) addRow(option.value, option.text);
+/** Gives each timeline a row. A recorder notes the scales and pauses that are set there by itself. */
+export function showTimelines(real: TimeSource, timelines: readonly Timeline[]): void {
+  for (const { value, text } of element('#target', HTMLSelectElement).options) addRow(value, text);
   for (const timeline of timelines) {
     connectRow(real, timeline);
     graphRate(real, timeline);
   }
-
-  const stopOnHit = element('#stop-on-hit', HTMLInputElement);
-  for (const field of [choice, stopOnHit]) releaseKeys(field);
-  const chosen = (): Timeline => timelines.find(({ name }) => name === choice.value)!;
-
-  return {
-    effect$: merge(
-      ...Object.entries(effects).map(([id, effect]) =>
-        clicks(id).pipe(map(() => ({ target: chosen(), effect }))),
-      ),
-    ),
-    clear$: clicks('clear'),
-    ifStopOnHit: filter(() => stopOnHit.checked),
-  };
 }
 
 function addRow(name: string, title: string): void {

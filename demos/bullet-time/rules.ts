@@ -1,8 +1,11 @@
 import type { StickState, Tick } from 'tickstream';
-import { axisAngle, slerp, type Pose, type Quat, type Vec3 } from 'tickstream/math';
+// Unlike those of `Math`, these functions agree in every engine, so a recording plays in Node too.
+import { atan2, cos, exp, hypot, rotationAround, sin } from 'tickstream/math';
+import type { Pose, Quat, Vec3 } from 'tickstream/math';
 
 export interface Runner extends Pose {
-  readonly rotation: Quat;
+  /** The angle that it faces, about the vertical. */
+  readonly heading: number;
   /** How hard it runs, from 0 to 1. */
   readonly effort: number;
   /** How long nobody has steered it, in seconds. */
@@ -16,15 +19,18 @@ export interface Bullet extends Pose {
 /** The radius of the ring in which the player runs. The robots walk around it. */
 export const RING = 5.2;
 export const PATROL = 6.5;
+export const ROBOTS = 3;
 /** Units a second. */
-const SPEED = { runner: 4.5, robot: 1.3, bullet: 9 };
+export const SPEED = { runner: 4.5, robot: 1.3, bullet: 9 };
 /** Seconds without steering, after which the runner goes jogging by itself. */
 const PATIENCE = 8;
 const MUZZLE = { height: 1.55, reach: 1.2 };
 const HIT_RADIUS = 0.45;
+const UP = { x: 0, y: 1, z: 0 };
 
 export const START: Runner = {
   position: { x: 0, y: 0, z: -2 },
+  heading: Math.PI / 2,
   rotation: facing(1, 0),
   effort: 0,
   unattended: PATIENCE,
@@ -34,14 +40,17 @@ export const START: Runner = {
 export function run(runner: Runner, stick: StickState, { time, deltaSeconds }: Tick): Runner {
   const unattended = stick.x || stick.y ? 0 : runner.unattended + deltaSeconds;
   const course = unattended < PATIENCE ? stick : jog(runner.position, time / 1000);
-  const effort = Math.hypot(course.x, course.y);
+  const effort = hypot(course.x, course.y);
   const x = runner.position.x + course.x * SPEED.runner * deltaSeconds;
   const z = runner.position.z + course.y * SPEED.runner * deltaSeconds;
-  const inside = Math.min(1, RING / Math.hypot(x, z));
-  const agility = 1 - Math.exp(-14 * deltaSeconds);
+  const inside = Math.min(1, RING / hypot(x, z));
+  const agility = 1 - exp(-14 * deltaSeconds);
+  const turn = effort && atan2(course.x, course.y) - runner.heading;
+  const heading = runner.heading + atan2(sin(turn), cos(turn)) * agility; // The short way round.
   return {
     position: deltaSeconds ? { x: x * inside, y: 0, z: z * inside } : runner.position,
-    rotation: slerp(runner.rotation, facing(course.x, course.y), effort && agility),
+    heading,
+    rotation: rotationAround(UP, heading),
     effort: runner.effort + (effort - runner.effort) * agility,
     unattended,
   };
@@ -50,7 +59,7 @@ export function run(runner: Runner, stick: StickState, { time, deltaSeconds }: T
 /** Where a robot is at a time of its timeline, having started `share` of the way round. */
 export function patrol(share: number, time: number): Pose {
   const angle = 2 * Math.PI * share + (SPEED.robot / PATROL) * (time / 1000);
-  const [x, z] = [Math.cos(angle), Math.sin(angle)];
+  const [x, z] = [cos(angle), sin(angle)];
   return { position: { x: x * PATROL, y: 0, z: z * PATROL }, rotation: facing(-z, x) };
 }
 
@@ -82,22 +91,22 @@ export function hits(bullet: Bullet, runner: Runner): boolean {
 }
 
 export function isInPlay({ position }: Bullet): boolean {
-  return Math.hypot(position.x, position.z) < PATROL + 1.5;
+  return hypot(position.x, position.z) < PATROL + 1.5;
 }
 
 /** Steers after a point that draws a figure of eight. */
 function jog(from: Vec3, seconds: number): StickState {
-  const x = 4 * Math.sin(seconds * 0.7) - from.x;
-  const y = 2.6 * Math.sin(seconds * 1.4) - from.z;
-  const length = Math.max(1, Math.hypot(x, y));
+  const x = 4 * sin(seconds * 0.7) - from.x;
+  const y = 2.6 * sin(seconds * 1.4) - from.z;
+  const length = Math.max(1, hypot(x, y));
   return { x: x / length, y: y / length };
 }
 
 function facing(x: number, z: number): Quat {
-  return axisAngle({ x: 0, y: 1, z: 0 }, Math.atan2(x, z));
+  return rotationAround(UP, atan2(x, z));
 }
 
 /** Along the ground. */
 function distance(a: Vec3, b: Vec3): number {
-  return Math.hypot(a.x - b.x, a.z - b.z);
+  return hypot(a.x - b.x, a.z - b.z);
 }

@@ -11,9 +11,9 @@ export const eventually = <T>(read: () => Promise<T>) =>
   expect.poll(read, { timeout: 60_000, interval: 30 });
 
 /** Opens the demo in a small window, since every pixel is drawn in software. */
-export async function openBulletTime(options?: BrowserContextOptions) {
+export async function openBulletTime(options?: BrowserContextOptions, query = '') {
   const viewport = { width: 400, height: 900 };
-  const { page, errors, whileDrawing } = await openPage('/bullet-time/', {
+  const { page, errors, whileDrawing } = await openPage(`/bullet-time/${query}`, {
     viewport,
     draw: false,
     ...options,

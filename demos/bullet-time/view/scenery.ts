@@ -9,12 +9,11 @@ import {
   MeshBuilder,
   Vector3,
   type ParticleSystem,
-  type PhysicsBody,
   type Scene,
   type TransformNode,
 } from 'babylonjs';
 import type { Vec3 } from 'tickstream/math';
-import { PATROL, RING } from '../rules';
+import { PATROL, RING, ROBOTS } from '../rules';
 import { buildBay } from './bay';
 import { buildRobot, buildRunner, type RobotView, type RunnerView } from './cast';
 import { glow, matte, paint } from './materials';
@@ -24,7 +23,6 @@ import { buildBurst, buildVent } from './particles';
 export interface Scenery {
   readonly runner: RunnerView;
   readonly robots: readonly RobotView[];
-  readonly crates: readonly PhysicsBody[];
   readonly vents: readonly ParticleSystem[];
   readonly sparks: ParticleSystem;
   /** Makes `sparks` fly from a point. */
@@ -38,7 +36,7 @@ const FLOOR = PATROL + 1;
 const NIGHT = Color4.FromHexString('#0b1020');
 const GREEN = Color4.FromHexString('#0a2c30');
 
-export function buildScenery(scene: Scene): Scenery {
+export function buildScenery(scene: Scene, crates: readonly Mesh[]): Scenery {
   scene.clearColor = NIGHT;
   scene.detachControl();
   const sky = new HemisphericLight('sky', Vector3.Up(), scene);
@@ -47,14 +45,14 @@ export function buildScenery(scene: Scene): Scenery {
   new DirectionalLight('sun', new Vector3(0.6, -0.5, 0.7), scene).intensity = 0.6;
   addCamera(scene);
   addFloor(scene);
+  buildBay(scene, crates);
 
   const tracer = buildTracer(scene);
   const impact = Vector3.Zero();
   const sparks = buildBurst(scene, impact);
   return {
     runner: buildRunner(scene),
-    robots: [0, 1, 2].map((index) => buildRobot(scene, `robot ${index}`)),
-    crates: buildBay(scene),
+    robots: Array.from({ length: ROBOTS }, (_, index) => buildRobot(scene, `robot ${index}`)),
     vents: [-1, 1].map((side) => addVent(scene, new Vector3(side * 8.3, 0, 5))),
     sparks,
     burst({ x, y, z }) {
