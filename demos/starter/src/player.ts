@@ -11,19 +11,22 @@ const controls = {
   slow: button(['Space', 'PadA']),
 };
 
-/** What the player does to the world. A test passes its own `input`, in place of the devices. */
-export function createPlayer(loop: Loop, world: Timeline, input?: Observable<ControlEvent>) {
+/** What the player does to the world. `input` is the devices, a recording or a test's keys. */
+export function createPlayer(loop: Loop, world: Timeline, input: Observable<ControlEvent>) {
   const actions = createActions(loop, controls, { input });
-  const action$ = world.tick$.pipe(withActions(actions));
   // On the loop's time, so that slow motion does not slow its own recharge.
   const recharge = createCooldown(loop, 3000);
 
   return {
     /** The force on the ball, in each tick. */
-    push$: action$.pipe(map(([, { roll }]) => ({ x: roll.x * 60, y: 0, z: roll.y * 60 }))),
+    push$: world.ticks({ name: 'push' }).pipe(
+      withActions(actions),
+      map(([, { roll }]) => ({ x: roll.x * 60, y: 0, z: roll.y * 60 })),
+    ),
 
     /** While this is subscribed, a press slows the world. */
-    slowMotion$: action$.pipe(
+    slowMotion$: world.ticks({ name: 'slow motion' }).pipe(
+      withActions(actions),
       filter(([, { slow }]) => slow.pressed),
       recharge.gate,
       switchMap(() => world.warp(slowMotion({ scale: 0.2, duration: 2000, ease: 250 }))),
