@@ -6,6 +6,7 @@ import { createLoop, timerClock } from 'tickstream';
 import { connectColyseus } from 'tickstream/colyseus';
 import { predict } from 'tickstream/net';
 import { arena } from '../arena/rules/arena';
+import { walkInCircles } from './walk';
 
 const client = new Client(process.argv.at(-1));
 const server = connectColyseus(client, async () => {
@@ -17,9 +18,6 @@ const server = connectColyseus(client, async () => {
 const loop = createLoop({ clock: timerClock(arena.hz), hz: arena.hz });
 const match = predict(arena, { loop, server });
 
-const input$ = loop.tick$.pipe(
-  map((_, tick) => ({ ...arena.input.neutral, move: { x: 0, y: 1 }, aim: tick / 30 })),
-);
 const company$ = match.snapshot$.pipe(
   map(({ state }) => state.players.filter(({ isBot }) => !isBot).map(({ seat }) => seat)),
   map((seats) => `Seats taken: ${seats.join(', ') || 'none'}`),
@@ -27,7 +25,7 @@ const company$ = match.snapshot$.pipe(
 );
 
 merge(
-  input$.pipe(match.run, ignoreElements()),
+  walkInCircles(loop).pipe(match.run, ignoreElements()),
   match.status$.pipe(map((status) => `Status: ${status}`)),
   match.seat$.pipe(
     map(({ seat }) => `Our seat: ${seat}`),

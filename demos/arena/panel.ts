@@ -1,9 +1,10 @@
-import { filter, fromEvent, map, merge, type Observable, tap } from 'rxjs';
-import { button, createActions, gamepads, keyboard, type Loop, withActions } from 'tickstream';
+import { filter, fromEvent, map, merge, tap } from 'rxjs';
+import { gamepads, keyboard, type Loop } from 'tickstream';
 import type { LocalStatus, Mismatch, PlaybackStatus } from 'tickstream/sim';
 import { element, readout } from '../shared/dom';
 import { screenButton } from '../shared/touch-controls';
 import { arena } from './rules/arena';
+import { readRewind } from './view/controls';
 
 const LIVE: Record<LocalStatus, string> = { playing: 'Live', rewinding: 'Rewinding' };
 const PLAYBACK: Record<PlaybackStatus, string> = {
@@ -33,7 +34,10 @@ export function createPanel(loop: Loop) {
 
   return {
     /** Each tick in which rewind is held. */
-    rewind$: whileHeld(loop, byId('rewind')),
+    rewind$: readRewind(
+      loop,
+      merge(keyboard(), gamepads(loop), screenButton(byId('rewind'), 'ScreenRewind')),
+    ),
     /** The tick that the bar is moved to. */
     scrub$,
     /** The same, during live play only. */
@@ -67,15 +71,6 @@ export function createPanel(loop: Loop) {
       showClock(`${toClock(tick)} / ${toClock(ticks)}`);
     },
   };
-}
-
-function whileHeld(loop: Loop, target: HTMLElement): Observable<unknown> {
-  const input = merge(keyboard(), gamepads(loop), screenButton(target, 'ScreenRewind'));
-  const rewind = button(['KeyR', 'PadLB', 'ScreenRewind']);
-  return loop.ticks({ name: 'rewind', phase: 'input' }).pipe(
-    withActions(createActions(loop, { rewind }, { input })),
-    filter(([, actions]) => actions.rewind.held),
-  );
 }
 
 function toClock(tick: number): string {

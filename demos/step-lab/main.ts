@@ -1,25 +1,14 @@
-import { combineLatest, filter, merge, Observable, scan, skip, switchMap } from 'rxjs';
-import {
-  blend,
-  createLoop,
-  fixedStep,
-  hold,
-  interpolate,
-  limitRate,
-  scaleTime,
-  scanSteps,
-  toFrames,
-  type Tick,
-} from 'tickstream';
+// The ships' pipelines are in ships.ts. This file gives them a loop, and the page's controls.
+import { combineLatest, Observable, skip, switchMap } from 'rxjs';
+import { createLoop, hold, limitRate, toFrames } from 'tickstream';
 import { applyPose, engineClock, renderScene } from 'tickstream/babylon';
-import { lerpPose, type Pose } from 'tickstream/math';
 import { createOverlay } from 'tickstream/devtools';
 import { scaleSlider, slider } from '../shared/slider';
 import { withStage } from '../shared/stage';
 import { connectPauseButtons } from './pause-buttons';
 import { showReadouts } from './readouts';
-import { move } from './rules';
 import { buildScenery, poseOf } from './scenery';
+import { flyShips } from './ships';
 import { stallEvery } from './stalls';
 import { steering } from './steering';
 
@@ -27,35 +16,21 @@ withStage((scene) => {
   const ships = buildScenery(scene);
   const clock = engineClock(scene.getEngine());
   const stick = hold(steering(), { x: 0, z: 0 });
-  const steer = (ship: Pose, tick: Tick): Pose => move(ship, stick.value, tick.deltaSeconds);
 
   // What each loop hands on to the next.
   let last = { scale: 1, paused: false, overlayVisible: false };
 
   const play = (hz: number, fps: number) =>
     new Observable((run) => {
-      const start = poseOf(ships.blended);
-
-      // With a loop: fixed steps, shared by any number of pipelines.
       const loop = createLoop({ clock, hz, pace: limitRate(fps) });
       loop.scale = last.scale;
       const overlay = createOverlay(loop, { visible: last.overlayVisible, button: true });
 
-      const ship$ = loop.ticks({ name: 'ship' }).pipe(scan(steer, start), overlay.tap('ship'));
-      const ship = hold(ship$, start);
-      ship.pipe(skip(1)).subscribe(applyPose(ships.stepped)); // Moves on ticks alone.
-      ship.pipe(interpolate(loop, lerpPose)).subscribe(applyPose(ships.blended)); // On every frame.
-
-      // With plain operators: readings become frames, frames ticks, ticks states, and states poses.
-      // The loop only lends its controls. Its rate is 0 in a pause, when any tick is a Step.
-      const frame$ = clock.pipe(toFrames(), limitRate(fps), scaleTime(loop.rate$));
-      const step$ = loop.ticks({ name: 'plain ship' }).pipe(filter(() => loop.paused));
-      const pose$ = merge(frame$, step$).pipe(
-        fixedStep({ hz }),
-        scanSteps(steer, start),
-        blend(lerpPose),
-      );
-      run.add(pose$.subscribe(applyPose(ships.plain)));
+      const frame$ = clock.pipe(toFrames(), limitRate(fps));
+      const { stepped, blended$, plain$ } = flyShips(loop, frame$, stick, poseOf(ships.blended));
+      stepped.pipe(skip(1), overlay.tap('ship')).subscribe(applyPose(ships.stepped));
+      blended$.subscribe(applyPose(ships.blended));
+      run.add(plain$.subscribe(applyPose(ships.plain)));
 
       scaleSlider('time-scale', loop);
       connectPauseButtons(loop, last.paused);

@@ -23,7 +23,12 @@ export function steering(): Observable<Stick> {
       pad(button, 'pointerup', 0),
       pad(button, 'pointerleave', 0),
     ]),
-  ).pipe(
+  ).pipe(readStick);
+}
+
+/** The stick that the held keys add up to. */
+export function readStick(input$: Observable<ControlEvent>): Observable<Stick> {
+  return input$.pipe(
     scan((held: readonly string[], { control, value }) => {
       const others = held.filter((key) => key !== control);
       return value ? [...others, control] : others;

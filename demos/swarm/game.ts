@@ -2,10 +2,10 @@ import type { Scene } from 'babylonjs';
 import { combineLatest, distinctUntilChanged, map, type Observable, of, switchMap } from 'rxjs';
 import { createLoop, hold, type Loop } from 'tickstream';
 import { drawCrowd, engineClock, occlusion, renderScene } from 'tickstream/babylon';
-import { createHeap, stepTable } from 'tickstream/columns';
+import { createHeap } from 'tickstream/columns';
 import { type Counters, count } from './counters';
-import { resize } from './hatch';
-import { createBirds, FLOCKS, fly } from './rules';
+import { flyFlock } from './flock';
+import { FLOCKS } from './rules';
 import { buildBirds, buildScenery } from './scenery';
 
 export interface Settings {
@@ -32,17 +32,8 @@ export function play(
     );
 
   const flocks = FLOCKS.map((flock) => {
-    const birds = createBirds(heap, flock);
     const meshes = buildBirds(scene, flock.name);
-    const birds$ = hold(
-      loop.ticks({ name: flock.name }).pipe(
-        stepTable(birds, (_, tick) => {
-          resize(birds, flock, settings.value?.count ?? 0);
-          fly(birds, flock, tick);
-        }),
-      ),
-      birds,
-    );
+    const birds$ = flyFlock(loop, heap, flock, () => settings.value?.count ?? 0);
 
     // One stream draws the flock. A switch replaces it, and the old one gives the meshes back.
     const frame$ = combineLatest([setting('simd'), setting('cull'), setting('lod')]).pipe(

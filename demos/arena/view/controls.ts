@@ -1,6 +1,11 @@
-import { defer, finalize, map, merge, type Observable, tap } from 'rxjs';
+import { defer, filter, finalize, map, merge, type Observable, tap } from 'rxjs';
 import { button, createActions, gamepads, keyboard, pointer, stick } from 'tickstream';
-import { type PointerControlEvent, type TimeSource, withActions } from 'tickstream';
+import {
+  type ControlEvent,
+  type PointerControlEvent,
+  type TimeSource,
+  withActions,
+} from 'tickstream';
 import type { Input } from '../rules/state';
 import type { ScreenPoint } from './camera';
 import type { ArenaView } from './view';
@@ -31,26 +36,33 @@ const FIRING_TILT = 0.8;
  */
 export function controls(time: TimeSource, view: ArenaView): Observable<Input> {
   return defer(() => {
+    const { canvas } = view;
+    const devices$ = merge(keyboard(), gamepads(time), pointer(canvas), touchControls(canvas));
+    return readControls(time, devices$, (point) => view.angleTo(point));
+  });
+}
+
+/** The same from any stream of input, with the way from the player to a point of the screen. */
+export function readControls(
+  time: TimeSource,
+  input$: Observable<ControlEvent>,
+  angleTo: (point: ScreenPoint) => number | undefined,
+): Observable<Input> {
+  return defer(() => {
     /** Where the mouse is, unless a stick has aimed since it moved. */
     let mouse: ScreenPoint | undefined;
     let angle = Math.PI / 4;
-    const follow = (event: PointerControlEvent): void => {
-      if (event.control.startsWith('Mouse')) mouse = event;
+    const follow = (event: ControlEvent): void => {
+      if (event.control.startsWith('Mouse')) mouse = event as PointerControlEvent;
     };
-    const input = merge(
-      keyboard(),
-      gamepads(time),
-      pointer(view.canvas).pipe(tap(follow)),
-      touchControls(view.canvas),
-    );
-    const actions = createActions(time, bindings, { input });
+    const actions = createActions(time, bindings, { input: input$.pipe(tap(follow)) });
 
     return time.ticks({ name: 'controls', phase: 'input' }).pipe(
       withActions(actions),
       map(([, { move, aim, jump, fire }]) => {
         const tilt = Math.hypot(aim.x, aim.y);
         if (tilt > 0) [mouse, angle] = [undefined, Math.atan2(aim.y, aim.x)];
-        if (mouse) angle = view.angleTo(mouse) ?? angle;
+        if (mouse) angle = angleTo(mouse) ?? angle;
         // `pressed` keeps a click that was shorter than a tick.
         const isFiring = fire.held || fire.pressed || tilt > FIRING_TILT;
         return { move, aim: angle, jump: jump.pressed, fire: isFiring };
@@ -58,4 +70,13 @@ export function controls(time: TimeSource, view: ArenaView): Observable<Input> {
       finalize(() => actions.dispose()),
     );
   });
+}
+
+/** Emits in each tick in which rewind is held. */
+export function readRewind(time: TimeSource, input: Observable<ControlEvent>): Observable<unknown> {
+  const rewind = button(['KeyR', 'PadLB', 'ScreenRewind']);
+  return time.ticks({ name: 'rewind', phase: 'input' }).pipe(
+    withActions(createActions(time, { rewind }, { input })),
+    filter(([, actions]) => actions.rewind.held),
+  );
 }
