@@ -1,5 +1,5 @@
 // Tools for testing a game in virtual time: a manual clock and scripted input (harness/), marble
-// diagrams (marbles/), a check of frame-rate independence (frame-rates/), a player of
+// diagrams (marbles/), checks of frame rates (frame-rates/) and of order (order/), a player of
 // recordings (playback/), a writer of tests from recordings (test-writer/) and a simulated network (network/).
 
 export { RecordingError } from '../recording/format';
@@ -18,5 +18,6 @@ export {
   type NetworkOptions,
   type Route,
 } from './network';
+export { checkOrder } from './order';
 export { type PlayOptions, playRecording } from './playback';
 export { writeTest, type WriteTestOptions } from './test-writer';

@@ -1,52 +1,23 @@
 import type { Observable } from 'rxjs';
-import {
-  fail,
-  requireFunction,
-  requireKnownOptions,
-  requirePositive,
-  requireWhole,
-} from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
-import { readStepOptions, type StepOptions, TOLERANCE_MS } from '../../time/frames';
-import { type Coroutine, formatMs, type InputScript, inputScript, runCoroutine } from '../harness';
-import { readCheckInput } from './check-input';
+import { TOLERANCE_MS } from '../../time/frames';
+import { type Coroutine, runCoroutine } from '../harness';
+import {
+  type FrameRateOptions,
+  type FrameRateReport,
+  readCheck,
+  reportOf,
+  requireResults,
+  UNREPEATABLE_HINT,
+} from './check';
 import { compareRuns, type Divergence, showDivergence } from './compare-runs';
 import { type FramePlan, otherPlans, referencePlan, stallingPlan } from './frame-plans';
 import { type CheckSetup, recordRun, type Run } from './record-run';
 
-export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
-  /**
-   * The player's input: a script, or the text of a recording. By default there is none. A recording
-   * also gives the defaults for `duration` and the loop's settings.
-   */
-  input?: InputScript | string;
-  /**
-   * The length of each run, in milliseconds. By default a run ends 2,000 ms after the last input.
-   */
-  duration?: number;
-  /** The frame rates to try; 30, 60 and 144 by default. */
-  fps?: readonly number[];
-  /** The seed for the jitter and the stalls; 1 by default. */
-  seed?: number;
-}
-
-/** The summary of a check that passed. */
-export interface FrameRateReport<T> {
-  /** A description of each run. */
-  readonly runs: readonly string[];
-  /** How many values each run emitted. */
-  readonly count: number;
-  /** The last value emitted. Use it to check that the script really played the game. */
-  readonly last: T;
-}
-
 const CALL = 'checkFrameRates';
-const OPTIONS = ['input', 'duration', 'fps', 'seed', 'hz', 'step', 'maxDelta'] as const;
 /** A script with input in the first tick is played again, this many ticks later. */
 const DELAY_TICKS = 3;
-/** By default, a run goes on for this long after the last input. */
-const RUN_OUT_MS = 2000;
 
 /**
  * Plays a game at several frame rates, with jitter and stalls, and throws unless every tick has the
@@ -87,33 +58,11 @@ function* check<T>(
   game: CheckSetup<T>['game'],
   options: FrameRateOptions,
 ): Coroutine<FrameRateReport<T>> {
-  requireFunction(CALL, 'game', game);
-  requireKnownOptions(CALL, options, OPTIONS);
-  const { input: given = inputScript(), fps = [30, 60, 144], seed = 1 } = options;
-  const input = readCheckInput(CALL, given);
-  const { times: inputTimes, recorded } = input;
-  const hasOwnStep = options.hz !== undefined || options.step !== undefined;
-  const settings = readStepOptions(
-    CALL,
-    hasOwnStep ? options : { ...recorded?.settings, ...options },
-  );
-  const lastInput = inputTimes.reduce((a, b) => Math.max(a, b), 0);
-  const { duration = recorded?.duration ?? lastInput + RUN_OUT_MS } = options;
-  requirePositive(CALL, 'duration', duration);
-  // A long recording may be checked in part.
-  if (!recorded && duration < lastInput)
-    fail(CALL, 'duration', `at least the script's ${lastInput}`, duration);
-  requireWhole(CALL, 'seed', seed, 0);
-  requireRates(options.fps, settings.maxDelta);
-
-  const setup = { game, settings, input, delayTicks: 0, duration };
+  const { setup, fps = [30, 60, 144], seed } = readCheck(CALL, game, options);
+  const { settings } = setup;
+  const inputTimes = setup.input.times;
   const reference = yield* recordRun(setup, referencePlan(settings));
-  if (!reference.results.some(({ tick, completes }) => tick >= 0 && !completes)) {
-    const columnMs = formatMs(duration);
-    throw new Error(
-      `${CALL}: no tick emitted a value in ${columnMs}, so there is nothing to compare`,
-    );
-  }
+  requireResults(setup, reference);
 
   const plans = otherPlans(settings, fps, seed, inputTimes);
   yield* requireAgreement(setup, reference, plans);
@@ -121,11 +70,10 @@ function* check<T>(
   // handler that runs outside ticks.
   const startsEarly = inputTimes.some((time) => time <= settings.step + TOLERANCE_MS);
   const delayed = startsEarly ? yield* checkDelayed(setup, inputTimes) : [];
-  return {
-    runs: [reference, ...plans, ...delayed].map(({ name }) => name),
-    count: reference.results.filter(({ completes }) => !completes).length,
-    last: reference.last as T,
-  };
+  return reportOf(
+    reference,
+    [reference, ...plans, ...delayed].map(({ name }) => name),
+  );
 }
 
 /** Delays the script, compares an even run with a stalling one, and returns their plans. */
@@ -163,17 +111,6 @@ function* requireAgreement<T>(
   const repeats = !compareRuns(reference, yield* recordRun(setup, referencePlan(settings)));
   const hint = repeats
     ? 'Look for state that changes outside a tick, and for rules that read a timestamp or wall time.'
-    : 'Two runs with the same frames differ too. Look for Math.random, dates and state that outlives a run.';
+    : UNREPEATABLE_HINT;
   throw new Error(`${CALL}: ${showDivergence(first, settings.step)}\n\n${hint}`);
-}
-
-function requireRates(rates: readonly number[] | undefined, maxDelta: number): void {
-  if (rates === undefined) return;
-  if (!Array.isArray(rates) || !rates.length) fail(CALL, 'fps', 'a list of frame rates', rates);
-  for (const rate of rates as readonly number[]) {
-    requirePositive(CALL, 'fps', rate);
-    if (1000 / rate > maxDelta) {
-      fail(CALL, 'fps', `at least ${1000 / maxDelta}, or frames outlast maxDelta`, rate);
-    }
-  }
 }

@@ -8,7 +8,9 @@ export interface Divergence extends Difference {
   readonly names: readonly [string, string];
 }
 
-export function compareRuns(left: Run<unknown>, right: Run<unknown>): Divergence | undefined {
+type NamedResults = Pick<Run<unknown>, 'name' | 'results'>;
+
+export function compareRuns(left: NamedResults, right: NamedResults): Divergence | undefined {
   const names = [left.name, right.name] as const;
   for (let i = 0; i < Math.max(left.results.length, right.results.length); i++) {
     const [a, b] = [left.results[i], right.results[i]];

@@ -21,6 +21,10 @@ export function referencePlan({ step }: StepSettings): FramePlan {
   return { name: 'one frame a tick', origin: 0, next: (time) => time + step };
 }
 
+export function evenPlan(fps: number): FramePlan {
+  return { name: `${fps} fps`, origin: 1000, next: (time) => time + 1000 / fps };
+}
+
 /** An even run and a jittery run for each frame rate, and a run that stalls before every input. */
 export function otherPlans(
   settings: StepSettings,
@@ -29,11 +33,6 @@ export function otherPlans(
   inputTimes: readonly number[],
 ): FramePlan[] {
   const stall = Math.min(settings.maxDelta, MAX_STALL_MS);
-  const even = (fps: number): FramePlan => ({
-    name: `${fps} fps`,
-    origin: 1000,
-    next: (time) => time + 1000 / fps,
-  });
   const jittery = (fps: number): FramePlan => {
     const random = seededRandom(seed + Math.round(fps * 7919));
     const period = 1000 / fps;
@@ -47,7 +46,7 @@ export function otherPlans(
       },
     };
   };
-  return [...rates.map(even), ...rates.map(jittery), stallingPlan(settings, inputTimes)];
+  return [...rates.map(evenPlan), ...rates.map(jittery), stallingPlan(settings, inputTimes)];
 }
 
 /** Ends a long frame at each input, which puts the input as far ahead of its tick as it can be. */

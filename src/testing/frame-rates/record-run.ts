@@ -9,6 +9,8 @@ import type { FramePlan } from './frame-plans';
 
 /** The game, script and settings that every run of a check shares. */
 export interface CheckSetup<T> {
+  /** The public call, for error messages. */
+  readonly call: string;
   readonly game: GameFunction<T>;
   readonly settings: StepSettings;
   readonly input: CheckInput;
@@ -23,6 +25,8 @@ export interface Result {
   readonly tick: number;
   readonly value?: Snapshot;
   readonly completes?: true;
+  /** What the run's probe gave as the source of this result. */
+  readonly source?: number | undefined;
 }
 
 export interface Run<T> {
@@ -32,17 +36,31 @@ export interface Run<T> {
   readonly last: T | undefined;
 }
 
-const CALL = 'checkFrameRates';
+/** A check's own part in one run. */
+export interface RunProbe {
+  /** The tick after which the run may be cut short. */
+  readonly lastTick: number;
+  /** Called before the game is built. */
+  attach(loop: Loop): void;
+  /** Identifies what is emitting a result at this moment. */
+  source(): number | undefined;
+}
+
 /** In a run that skips, the clock jumps this far, this many times. */
 const SKIP_MS = 5000;
 const SKIPS_PER_RUN = 8;
 
 /** Plays the game once. Throws if the game fails, emits outside a tick or is kept from ticking. */
-export function* recordRun<T>(setup: CheckSetup<T>, plan: FramePlan): Coroutine<Run<T>> {
-  const { game, settings, input, delayTicks, duration } = setup;
-  const title = `${CALL} at ${plan.name}`;
+export function* recordRun<T>(
+  setup: CheckSetup<T>,
+  plan: FramePlan,
+  probe?: RunProbe,
+): Coroutine<Run<T>> {
+  const { call, game, settings, input, delayTicks, duration } = setup;
+  const title = `${call} at ${plan.name}`;
   const harness = new TestHarness(title, settings, plan.origin);
   const queue = new EventQueue(input.schedule(harness, delayTicks));
+  probe?.attach(harness.loop);
   const results: Result[] = [];
   let last: T | undefined;
   let failure: Error | undefined;
@@ -50,7 +68,11 @@ export function* recordRun<T>(setup: CheckSetup<T>, plan: FramePlan): Coroutine<
 
   const record = (result: Omit<Result, 'tick'>): void => {
     if (harness.tick || !started)
-      return void results.push({ tick: harness.tick?.index ?? -1, ...result });
+      return void results.push({
+        tick: harness.tick?.index ?? -1,
+        source: probe?.source(),
+        ...result,
+      });
     const what = result.completes ? 'completed' : `emitted ${show(result.value)}`;
     failure ??= new Error(
       `${title}: the pipeline ${what} outside a tick, at ${formatMs(harness.time)}. ` +
@@ -70,12 +92,13 @@ export function* recordRun<T>(setup: CheckSetup<T>, plan: FramePlan): Coroutine<
 
   const result$ = (yield* harness.setUp(() => game(harness.loop, harness.input$))) as Observable<T>;
   harness.run(() => {
-    requireObservable(CALL, 'what game returns', result$);
+    requireObservable(call, 'what game returns', result$);
     harness.runUserCode(() => harness.subscriptions.add(result$.subscribe(observer)), 'in set-up');
     started = true;
 
     harness.frame(0, queue);
     for (let time = 0, skipCount = 0; time < duration && !failure;) {
+      if (probe && harness.loop.tickIndex >= probe.lastTick) return;
       // A frame that dropped time would move later input to another tick.
       const longest = settings.maxDelta / Math.max(1, harness.loop.rate);
       time = Math.min(plan.next(time), time + longest, duration);

@@ -2,4 +2,4 @@
 
 export { type Difference, findDifference } from './difference';
 export { show, showError } from './show';
-export { type Snapshot, snapshot } from './snapshot';
+export { ObjectSnapshot, type Snapshot, snapshot } from './snapshot';
