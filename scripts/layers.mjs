@@ -20,7 +20,7 @@ const LAYERS = {
     layers: ['time', 'loop', 'math', 'columns'],
     packages: ['node:worker_threads', 'node:os'],
   },
-  sim: { layers: ['time', 'loop', 'input', 'math', 'columns'] },
+  sim: { layers: ['time', 'loop', 'input', 'math', 'columns', 'recording'] },
   rules: { layers: ['time', 'loop'] },
   net: { layers: ['time', 'loop', 'math', 'sim'], packages: ['@msgpack/msgpack'] },
   server: {

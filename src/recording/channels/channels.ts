@@ -18,6 +18,8 @@ export interface Channels {
   player?: Boundary | undefined;
   /** Writes down what the sources give, or what the player does. */
   recorder?: Boundary | undefined;
+  /** Set while a match emits a past state for the overlay. What follows from that is no output. */
+  isShowingPast?: boolean;
   readonly traceListeners: Set<TraceListener>;
 }
 

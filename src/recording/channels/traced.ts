@@ -15,7 +15,8 @@ import { channelsOf } from './channels';
  * const score$ = hit$.pipe(scan((score) => score + 10, 0), traced(loop, 'score'));
  */
 export function traced<T>(time: TimeSource, name: string): MonoTypeOperatorFunction<T> {
-  const { traceListeners } = channelsOf(runnerOf(requireTimeSource('traced', time)));
+  const channels = channelsOf(runnerOf(requireTimeSource('traced', time)));
+  const { traceListeners } = channels;
   requireString('traced', 'name', name);
 
   return (source) => {
@@ -30,7 +31,8 @@ export function traced<T>(time: TimeSource, name: string): MonoTypeOperatorFunct
       tell();
       return source.pipe(
         tap({
-          next: (value) => traceListeners.size && tell({ kind: 'N', value }),
+          next: (value) =>
+            traceListeners.size && !channels.isShowingPast && tell({ kind: 'N', value }),
           error: (error: unknown) => tell({ kind: 'E', error }),
           complete: () => tell({ kind: 'C' }),
           finalize: () => open.splice(open.indexOf(self), 1),

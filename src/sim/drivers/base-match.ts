@@ -20,6 +20,7 @@ import type { Recorder, Replay } from '../replay';
 import { SimulationRunner } from '../runner';
 import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './match';
+import type { MatchHistory } from './match-history';
 import { listMatch } from './open-matches';
 
 /**
@@ -42,6 +43,7 @@ export abstract class BaseMatch<
   readonly #status: ValueEmitter<Status>;
   readonly #queue = new ReentrancyQueue();
   #runsWithoutSubscribers = false;
+  #latestState: State | undefined;
 
   readonly state$ = this.#states.asObservable();
   readonly event$ = this.#events.asObservable();
@@ -100,8 +102,9 @@ export abstract class BaseMatch<
    * Subscribes the match to the loop's ticks. A subclass calls `attach` last in its constructor.
    *
    * @param when - 'watched' runs the game only while `state$` is subscribed.
+   * @param history - The match's past, if the overlay can look through it.
    */
-  protected attach(when: 'watched' | 'always' = 'watched'): void {
+  protected attach(when: 'watched' | 'always' = 'watched', history?: MatchHistory): void {
     this.#runsWithoutSubscribers = when === 'always';
     const ticks = this.loop.ticks({ name: 'simulation', phase: 'physics' });
     this.teardown.add(
@@ -113,7 +116,14 @@ export abstract class BaseMatch<
         complete: () => this.dispose(),
       }),
     );
-    this.teardown.add(listMatch(this.loop, this));
+    this.teardown.add(
+      listMatch(this.loop, this, {
+        gameId: this.game.id,
+        history,
+        latestState: () => this.#latestState,
+        isWatched: () => this.#states.observed,
+      }),
+    );
   }
 
   dispose(): void {
@@ -155,8 +165,14 @@ export abstract class BaseMatch<
   }
 
   protected emitStates(states: TickStates<State>): void {
-    this.#states.emit(states);
+    this.#latestState = states.current;
+    this.showStates(states);
     if (this.#stats.observed) this.#stats.emit(this.collectStats());
+  }
+
+  /** Emits states that are only to be drawn, and are no news of the run. */
+  protected showStates(states: TickStates<State>): void {
+    this.#states.emit(states);
   }
 
   protected emitEvent(report: EventReport<Event>): void {

@@ -5,7 +5,8 @@
 export { BaseMatch, requireMatchLoop } from './base-match';
 export { blendStates } from './blend-states';
 export type { Driver, EventReport, Match, TickStates } from './match';
-export { type AnyMatch, openMatches } from './open-matches';
+export type { MatchHistory } from './match-history';
+export { type AnyMatch, inspectorOf, type MatchInspector, openMatches } from './open-matches';
 export {
   type Playback,
   type PlaybackOptions,

@@ -16,6 +16,7 @@ import { formatSave, loadSave, parseSave, type SavedMatch, SaveError } from '../
 import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
 import type { Driver, TickStates } from './match';
+import { MatchHistory } from './match-history';
 import { SnapshotRing, unblendedStates } from './snapshot-ring';
 
 export interface SimulateOptions {
@@ -135,7 +136,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
   #recorder: Recorder | undefined;
   /** The events of the ticks that can still be rewound. */
   readonly #events = new EventHistory<Event>();
-  readonly #maxHistoryTicks: number;
+  readonly #history: MatchHistory;
   /** The sum of the `rewind` calls that were made during a tick, and wait for `onTick`. */
   #pendingRewindTicks = 0;
   /** The save that `load` was given during a tick, which waits for `onTick`. */
@@ -154,7 +155,6 @@ class LocalDriver<State, Input, Event extends GameEvent>
   constructor(game: ValidatedSimulation<State, Input, Event>, options: Required<SimulateOptions>) {
     const { loop, seed, historyTicks, record } = options;
     super(CALL, game, loop, 'playing');
-    this.#maxHistoryTicks = historyTicks;
     [this.#runner, this.#ring, this.#recorder] = this.start(seed, (runner) => [
       runner,
       new SnapshotRing(runner, Math.max(historyTicks, 1)),
@@ -163,7 +163,17 @@ class LocalDriver<State, Input, Event extends GameEvent>
     this.#current = this.#ring.at(0);
     this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
     this.run = this.runAs(0);
-    this.attach();
+    this.#history = new MatchHistory({
+      loop,
+      runner: this.#runner,
+      ring: this.#ring,
+      maxTicks: historyTicks,
+      run: (work) => this.runOrFail(work),
+      showStates: (states) => this.showStates(states as TickStates<State>),
+      rewind: (ticks) => this.rewind(ticks),
+    });
+    this.teardown.add(this.#history.listen());
+    this.attach('watched', this.#history);
   }
 
   runAs(seat: number): OperatorFunction<Input, TickStates<State>> {
@@ -184,7 +194,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
   }
 
   replay(): Replay {
-    return this.replayOf(this.#recorder, () => this.#runner.checksum());
+    return this.replayOf(this.#recorder, () => this.#runner.checksum(this.#current));
   }
 
   save(): string {
@@ -212,6 +222,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
   }
 
   protected onTick(): void {
+    this.#history.endLook();
     const save = this.#pendingLoad;
     this.#pendingLoad = undefined;
     if (save && this.#load(save, reportUnhandledError)) return;
@@ -226,6 +237,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
       const input = this.#takeInput();
       const events = runner.advance(input);
       this.#current = this.#ring.save();
+      this.#history.noteTick();
       this.#events.set(runner.tick, events);
       this.#events.forget(this.#ring.oldest);
       this.#recorder?.add(input, () => runner.checksum());
@@ -237,7 +249,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
 
   protected collectStats(): LocalStats {
     const { tick } = this.#runner;
-    return { tick, historyTicks: Math.min(tick - this.#ring.oldest, this.#maxHistoryTicks) };
+    return { tick, historyTicks: tick - this.#history.oldest };
   }
 
   #takeInput(): TickInput {
@@ -252,6 +264,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
 
   /** Loads a save and emits its state. Returns false if the game's own hooks refused the save. */
   #load(save: SavedMatch, onRefusal: (error: SaveError) => void): boolean {
+    this.#history.endLook();
     try {
       loadSave(this.#runner, save, this.#current);
     } catch (error) {
@@ -262,6 +275,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
     const { tick, seated } = save.snapshot.meta;
     this.#ring.restart();
     this.#current = this.#ring.at(tick);
+    this.#history.noteTick();
     this.#events.clear();
     if (this.#recorder && save.replay) this.#recorder = Recorder.resume(this.game, save.replay);
     else this.#recorder?.abandon();
@@ -276,10 +290,12 @@ class LocalDriver<State, Input, Event extends GameEvent>
   }
 
   #rewindBy(ticks: number): void {
+    this.#history.endLook();
     const { tick, historyTicks } = this.collectStats();
     const target = tick - Math.min(ticks, historyTicks);
     this.#current = this.#ring.at(target);
     if (target < tick) this.#runner.load(this.#current);
+    this.#history.noteRewind();
     this.#recorder?.truncate(target);
     this.status = 'rewinding';
     for (const report of this.#events.reportJump(tick, target)) this.emitEvent(report);

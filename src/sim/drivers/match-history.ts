@@ -1,0 +1,157 @@
+import { Subject, type Subscription } from 'rxjs';
+import { type Loop, loopOf } from '../../loop/core';
+import { channelsOf, recorded } from '../../recording/channels';
+import type { SimulationRunner } from '../runner';
+import type { TickStates } from './match';
+import type { SnapshotRing } from './snapshot-ring';
+
+/** What a {@link MatchHistory} needs of its driver. */
+export interface HistoryOwner {
+  readonly loop: Loop;
+  readonly runner: SimulationRunner;
+  readonly ring: SnapshotRing<unknown>;
+  /** How many ticks the match can go back at most. */
+  readonly maxTicks: number;
+  /** Runs work in its turn, and never in the middle of a step. */
+  run(work: () => void): void;
+  /** Gives states to the subscribers of `state$`, and to nobody else. */
+  showStates(states: TickStates<unknown>): void;
+  rewind(ticks: number): void;
+}
+
+/** Recordings store these, so their meanings can never change. A look at null is at the present. */
+type Command = readonly ['look', number | null] | readonly ['rewind', number];
+
+/**
+ * The kept ticks of a local match, for the overlay to look through.
+ *
+ * A look loads a past state into the store and emits it. The runner's tick, its pipelines, the
+ * events and the replay all stay at the present.
+ *
+ * The game's subscribers may remember what a look showed them. So looks and rewinds go through the
+ * loop's recording, as anything else from outside does, and happen again when it is played.
+ */
+export class MatchHistory {
+  readonly #owner: HistoryOwner;
+  readonly #commands = new Subject<Command>();
+  /** For each kept tick, the loop's tick that made it. */
+  readonly #madeIn: number[] = [];
+  /** For each kept tick, the loop's tick at which a rewind last ended there. */
+  readonly #rewoundIn: number[] = [];
+  /** The past tick that is in the store, if any. */
+  #shownTick: number | undefined;
+
+  constructor(owner: HistoryOwner) {
+    this.#owner = owner;
+    this.noteTick();
+  }
+
+  get newest(): number {
+    return this.#owner.runner.tick;
+  }
+
+  get oldest(): number {
+    return Math.max(this.#owner.ring.oldest, this.newest - this.#owner.maxTicks);
+  }
+
+  /** The loop's tick that made a kept tick. */
+  loopTickOf(tick: number): number {
+    return this.#madeIn[this.#indexOf(tick)]!;
+  }
+
+  /** The latest kept tick that had been made by the end of a tick of the loop, if any. */
+  tickAt(loopTick: number): number | undefined {
+    let [low, high] = [this.oldest, this.newest];
+    if (loopTick < this.loopTickOf(low)) return undefined;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.loopTickOf(middle) <= loopTick) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /** Whether a rewind has undone what the match did in a tick of the loop. */
+  wasUndone(loopTick: number): boolean {
+    const tick = this.tickAt(loopTick);
+    if (tick === undefined || loopTick === this.loopTickOf(tick)) return false;
+    return loopTick <= this.#rewoundIn[this.#indexOf(tick)]!;
+  }
+
+  /** A kept tick's state, for reading only. Of a game with its own `save`, what that gave. */
+  dataAt(tick: number): unknown {
+    const { runner, ring } = this.#owner;
+    const snapshot = ring.at(tick);
+    return runner.game.save ? runner.store.toData(snapshot.saved) : runner.read(snapshot);
+  }
+
+  /** Shows a kept tick through `state$`, or without one the present. */
+  look(tick?: number): void {
+    const past = tick === this.newest ? undefined : tick;
+    if (past !== this.#shownTick) this.#send(['look', past ?? null]);
+  }
+
+  /** Makes a kept tick the present, as `rewind` does. */
+  rewindTo(tick: number): void {
+    this.look();
+    this.#send(['rewind', tick]);
+  }
+
+  /** Carries out the commands of the overlay, or of a recording, until unsubscribed. */
+  listen(): Subscription {
+    const { loop, runner } = this.#owner;
+    return this.#commands
+      .pipe(recorded(loop, `overlay on ${runner.game.id}`))
+      .subscribe((command) => this.#carryOut(command));
+  }
+
+  /** The driver calls this after each step or load. */
+  noteTick(): void {
+    const index = this.#indexOf(this.newest);
+    this.#madeIn[index] = this.#owner.loop.tickIndex;
+    this.#rewoundIn[index] = -1;
+  }
+
+  /** The driver calls this after each rewind. */
+  noteRewind(): void {
+    this.#rewoundIn[this.#indexOf(this.newest)] = this.#owner.loop.tickIndex;
+  }
+
+  /** Puts the present back into the store. The driver calls this before it uses the runner. */
+  endLook(): void {
+    if (this.#shownTick !== undefined) this.#load(this.newest);
+  }
+
+  #send(command: Command): void {
+    // While a recording plays, that recording has taken the place of the commands.
+    if (this.#commands.observed) this.#commands.next(command);
+    else this.#carryOut(command);
+  }
+
+  #carryOut([kind, wanted]: Command): void {
+    const owner = this.#owner;
+    // Under changed rules, a recorded command may name a tick that is not kept.
+    const keptTick = (): number => Math.min(Math.max(wanted ?? Infinity, this.oldest), this.newest);
+    if (kind === 'rewind') owner.rewind(this.newest - keptTick());
+    else owner.run(() => this.#show(keptTick()));
+  }
+
+  #show(tick: number): void {
+    const { loop, runner } = this.#owner;
+    const channels = channelsOf(loopOf(loop));
+    this.#load(tick);
+    runner.store.holdStill();
+    channels.isShowingPast = true;
+    this.#owner.showStates({ tick, previous: runner.state, current: runner.state });
+    channels.isShowingPast = false;
+  }
+
+  #load(tick: number): void {
+    this.#owner.runner.store.load(this.#owner.ring.at(tick).saved);
+    this.#shownTick = tick === this.newest ? undefined : tick;
+  }
+
+  #indexOf(tick: number): number {
+    return tick % (this.#owner.maxTicks + 1);
+  }
+}
