@@ -8,11 +8,14 @@ export interface Point {
 /** Several fingers on a page with `hasTouch`. Playwright's own touch screen has only one. */
 export async function fingersOn(page: Page) {
   const session = await page.context().newCDPSession(page);
-  const send = (type: 'touchStart' | 'touchEnd', touchPoints: (Point & { id: number })[]) =>
-    session.send('Input.dispatchTouchEvent', { type, touchPoints });
+  const send = (
+    type: 'touchStart' | 'touchMove' | 'touchEnd',
+    touchPoints: (Point & { id: number })[],
+  ) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
   const down = new Map<number, Point & { id: number }>();
   return {
     press: (id: number, at: Point) => send('touchStart', [...down.set(id, { ...at, id }).values()]),
+    move: (id: number, at: Point) => send('touchMove', [...down.set(id, { ...at, id }).values()]),
     async lift(id: number) {
       await send('touchEnd', [down.get(id)!]);
       down.delete(id);

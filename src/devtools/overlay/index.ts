@@ -1,4 +1,4 @@
 // The debug overlay. Start at overlay.ts, which switches between the panel and the badge. The panel
-// is made of four views: graph.ts, timelines.ts, marbles.ts and slots.ts.
+// is made of views: graph.ts, timelines.ts and slots.ts here, and those of the neighbouring folders.
 
 export { createOverlay, type Overlay, type OverlayOptions } from './overlay';

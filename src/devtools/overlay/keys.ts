@@ -1,5 +1,6 @@
 import { fromEvent, type Subscription } from 'rxjs';
 import { reserveKeys } from '../../internal/util';
+import { keyHandlerOf } from '../widgets';
 
 const NOT_FOR_TEXT =
   '[type=button], [type=submit], [type=reset], [type=checkbox], [type=radio], [type=range], ' +
@@ -17,7 +18,7 @@ export function watchKeys(host: HTMLElement, key: string, toggle: () => void): S
   const operatesControl = (event: KeyboardEvent): boolean => {
     const isPress = PRESS_KEY.test(event.code) && focusOf(event)?.matches?.('button, summary');
     const isUsed = isTyping(event) || !!isPress || event.code === 'Tab';
-    return isUsed && event.composedPath().includes(host);
+    return (isUsed || !!keyHandlerOf(event)) && event.composedPath().includes(host);
   };
 
   const watch = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true }).subscribe(
@@ -28,6 +29,11 @@ export function watchKeys(host: HTMLElement, key: string, toggle: () => void): S
         if (!event.repeat) toggle();
       } else if (operatesControl(event)) {
         event.stopImmediatePropagation();
+        const handle = keyHandlerOf(event);
+        if (handle) {
+          event.preventDefault();
+          return handle(event);
+        }
         // Stopping the event hides it from the overlay's text field too. The field gets a copy,
         // which stays inside the shadow root.
         const copy = new KeyboardEvent('keydown', {

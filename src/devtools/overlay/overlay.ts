@@ -7,14 +7,18 @@ import {
   requireString,
 } from '../../internal/validate';
 import { type Loop, requireLoop } from '../../loop/core';
+import { type GameImport, readGameImport } from '../../testing/test-writer';
+import { networkView } from '../network';
+import { createSlotStepper } from '../order';
+import { Lanes, Playhead } from '../scrubber';
 import { createElement } from '../widgets';
 import { type Badge, createBadge } from './badge';
 import { cornerTaps } from './corner-taps';
 import { watchKeys } from './keys';
 import { createPanel, type Panel } from './panel';
 import { Pauses } from './pauses';
+import { rerunProgress, watchRerun } from './rerun';
 import { styleSheet } from './style';
-import { Taps } from './taps';
 
 /** Matches the form of every `KeyboardEvent.code`, and no character that a key types. */
 const KEY_CODE = /^[A-Z][A-Za-z\d]+$/;
@@ -36,6 +40,11 @@ export interface OverlayOptions {
   parent?: { append(...nodes: never[]): void };
   /** The time that a frame should take, for the budget line; 1000 / 60 ms by default. */
   target?: number;
+  /**
+   * What a copied test imports: the name of the function that makes the game from a loop and its
+   * input, and that function's module. By default `createGame` from `./game`.
+   */
+  game?: GameImport;
 }
 
 /** The panel that {@link createOverlay} puts on the page. */
@@ -51,8 +60,8 @@ export interface Overlay {
   tap<T>(name: string): MonoTypeOperatorFunction<T>;
   show(): void;
   /**
-   * Stops measuring and drawing. The overlay's pauses stay, so that a still scene can be looked at,
-   * and a small notice offers to resume them.
+   * Stops measuring and drawing, but goes on keeping the streams' marbles. The overlay's pauses
+   * stay, so that a still scene can be looked at, and a small notice offers to resume them.
    */
   hide(): void;
   toggle(): void;
@@ -64,7 +73,7 @@ export interface Overlay {
 }
 
 /**
- * Puts a loop's frame times, slots, timelines and tapped streams on the page.
+ * Puts a loop's recent past, frame times, slots and timelines on the page.
  *
  * @example
  * const overlay = createOverlay(loop, { visible: false });
@@ -72,27 +81,54 @@ export interface Overlay {
  */
 export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay {
   const call = 'createOverlay';
-  requireLoop(call, loop);
-  requireKnownOptions(call, options, ['key', 'visible', 'button', 'parent', 'target']);
+  const runner = requireLoop(call, loop);
+  requireKnownOptions(call, options, ['key', 'visible', 'button', 'parent', 'target', 'game']);
   const { key = 'Backquote', visible = true, button = visible, target = 1000 / 60 } = options;
   requireString(call, 'key', key);
   if (!KEY_CODE.test(key)) fail(call, 'key', 'a KeyboardEvent.code, such as "KeyO" or "F2"', key);
   requireOneOf(call, 'visible', visible, [true, false]);
   requireOneOf(call, 'button', button, [true, false]);
   requirePositive(call, 'target', target);
+  const game = readGameImport(call, 'game', options.game);
   if (typeof document === 'undefined')
     throw new Error(`${call}: there is no document here; without one, use createProfiler`);
   const { parent = document.body ?? document.documentElement } = options;
   if (!(parent instanceof Element)) fail(call, 'parent', 'an element', parent);
 
   const teardown = new Subscription();
-  const taps = new Taps();
   const pauses = new Pauses();
-  const panel = createPanel({ loop, taps, pauses, target, close: hide });
-  const badge = createBadge({ pauses, hasButton: button, openPanel: showAndFocus });
+  const lanes = new Lanes(runner, () => pauses.has(loop));
+  const stepper = createSlotStepper(loop);
+  const playhead = new Playhead(loop, {
+    hold(): void {
+      pauses.hold(loop);
+      stepper.finish();
+    },
+    release: () => pauses.release(loop),
+  });
+  pauses.releasing$.subscribe((timeline) => timeline === loop && playhead.returnToPresent());
+  const network = networkView(loop);
+  const panel = createPanel({
+    loop,
+    network,
+    stepper,
+    lanes,
+    playhead,
+    pauses,
+    target,
+    game,
+    close: hide,
+  });
+  const badge = createBadge({
+    pauses,
+    network,
+    rerunProgress: () => rerunProgress(runner),
+    hasButton: button,
+    openPanel: showAndFocus,
+  });
   const host = createElement('div', { 'data-tickstream-overlay': '' });
   const root = host.attachShadow({ mode: 'open' });
-  root.adoptedStyleSheets = [styleSheet()];
+  root.adoptedStyleSheets = [styleSheet(network.styles)];
   root.append(panel.element, badge.element);
   /** The panel or the badge, whichever is on the page. */
   let current: { view: Panel | Badge; showing: Subscription } | undefined;
@@ -124,11 +160,28 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
     current?.showing.unsubscribe();
     current = undefined;
     host.remove();
-    taps.dispose();
+    if (stepper.next) stepper.finish();
+    playhead.dispose();
+    lanes.dispose();
+    network.dispose();
     pauses.releaseAll();
   });
   teardown.add(loop.disposed$.subscribe(() => teardown.unsubscribe()));
   switchTo(visible ? panel : badge);
+  teardown.add(
+    watchRerun(runner, {
+      started(): void {
+        // The badge shows the progress, since the panel's measuring would slow the rerun.
+        current?.showing.unsubscribe();
+        current = undefined;
+        hide();
+      },
+      arrived(): void {
+        showAndFocus();
+        playhead.moveTo(playhead.newest);
+      },
+    }),
+  );
 
   return {
     get visible(): boolean {
@@ -136,7 +189,7 @@ export function createOverlay(loop: Loop, options: OverlayOptions = {}): Overlay
     },
     tap(name) {
       requireString('tap', 'name', name);
-      return taps.tap(name);
+      return lanes.tap(name);
     },
     show,
     hide,

@@ -1,17 +1,24 @@
 import { animationFrames, interval, Subscription } from 'rxjs';
 import { type Loop, loopOf } from '../../loop/core';
+import type { GameImport } from '../../testing/test-writer';
+import { stateView } from '../inspector';
+import type { NetworkView } from '../network';
+import type { SlotStepper } from '../order';
+import { type Lanes, type Playhead, scrubberView } from '../scrubber';
 import { frameCosts, type FrameStats, frameStats } from '../stats';
 import { button, createElement, REFRESH_MS, setText } from '../widgets';
 import { graphView } from './graph';
-import { marbleView } from './marbles';
 import type { Pauses } from './pauses';
 import { slotView } from './slots';
-import type { Taps } from './taps';
 import { timelineView } from './timelines';
 
 interface PanelParts {
   readonly loop: Loop;
-  readonly taps: Taps;
+  readonly network: NetworkView;
+  readonly stepper: SlotStepper;
+  readonly lanes: Lanes;
+  readonly playhead: Playhead;
+  readonly game: GameImport;
   readonly pauses: Pauses;
   readonly target: number;
   readonly close: () => void;
@@ -35,11 +42,23 @@ const HEADLINES: readonly [label: string, read: (stats: FrameStats) => string][]
 ];
 
 /** Makes the overlay's panel, which keeps itself up to date while it is open. */
-export function createPanel({ loop, taps, pauses, target, close }: PanelParts): Panel {
-  const graph = graphView(target);
-  const slots = slotView(loop, target);
+export function createPanel(parts: PanelParts): Panel {
+  const { loop, network, stepper, lanes, playhead, pauses, target, game, close } = parts;
+  const graph = graphView(target, ({ from, to }) => playhead.moveTo(to, from));
+  const slots = slotView(loop, target, {
+    get next() {
+      return stepper.next;
+    },
+    step(): void {
+      playhead.returnToPresent();
+      pauses.hold(loop);
+      stepper.step();
+      refresh();
+    },
+  });
   const timelines = timelineView(loop, pauses, refresh);
-  const marbles = marbleView(taps);
+  const scrubber = scrubberView({ loop: loopOf(loop), lanes, playhead, game });
+  const state = stateView(playhead);
   const figures = HEADLINES.map(() => createElement('dd', {}, '–'));
   const headlines = HEADLINES.map(([label], i) =>
     createElement('div', {}, createElement('dt', {}, label), figures[i]!),
@@ -50,8 +69,10 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     refresh();
   });
   const step = button('Step', () => {
+    if (playhead.isInPast) return playhead.moveTo(playhead.tick + 1);
     pauses.hold(loop);
-    loop.advance();
+    if (stepper.next) stepper.finish();
+    else loop.advance();
     refresh();
   });
   const title = createElement('b', {}, 'tickstream');
@@ -60,23 +81,36 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
     { 'aria-label': 'tickstream overlay', hidden: '', tabindex: '-1' },
     createElement('header', { class: 'row' }, title, time, pause, step, button('Hide', close)),
     createElement('dl', {}, ...headlines),
+    graph.element,
+    scrubber.ruler,
     // The list of slots keeps changing length, so it comes last, where it moves no control.
-    ...[graph, timelines, marbles, slots].map(({ element }) => element),
+    ...[scrubber, network, state, timelines, slots].map(({ element }) => element),
   );
   // After a mouse click the control gives up the focus, so that the game's Space or Enter cannot
   // press it again. A click made with a key has a `detail` of 0.
   panel.addEventListener('click', ({ detail, target }) => {
-    if (detail && (target as Element).closest('button, summary'))
+    if (
+      detail &&
+      (target as Element).closest('button, summary') &&
+      !panel.querySelector('textarea:focus')
+    )
       panel.focus({ preventScroll: true });
   });
   let stats: FrameStats | undefined;
   let focusedBefore: Element | null = null;
 
-  function refresh(): void {
+  /** Updates what depends on the playhead, which is all that a drag has time for. */
+  function refreshMoment(): void {
+    scrubber.refresh();
+    state.refresh();
     setText(pause, pauses.has(loop) ? 'Resume' : 'Pause');
     setText(time, `${(loop.time / 1000).toFixed(3)} s${loop.paused ? ' paused' : ''}`);
+  }
+
+  function refresh(): void {
+    refreshMoment();
     HEADLINES.forEach(([, read], i) => setText(figures[i]!, stats ? read(stats) : '–'));
-    for (const view of [slots, timelines, marbles]) view.refresh();
+    for (const view of [slots, timelines]) view.refresh();
   }
 
   function open(): Subscription {
@@ -98,17 +132,25 @@ export function createPanel({ loop, taps, pauses, target, close }: PanelParts): 
         watch((cost) => {
           // While the overlay pauses the loop, the frames that led up to the pause stay on show.
           if (pauses.has(loop) && !cost.ticks) return;
-          graph.add(cost);
+          graph.add(cost, loop.tickIndex);
           slots.add(cost);
         }),
       ),
     );
-    showing.add(taps.record(loop, () => pauses.has(loop)));
-    showing.add(interval(REFRESH_MS).subscribe(refresh));
+    showing.add(playhead.moved$.subscribe(refreshMoment));
+    showing.add(network.open());
+    showing.add(
+      interval(REFRESH_MS).subscribe(() => {
+        refresh();
+        // Each refresh of the network's view is a sample, so those must come evenly.
+        network.refresh();
+      }),
+    );
     showing.add(
       animationFrames().subscribe(() => {
-        graph.draw();
-        marbles.draw();
+        graph.draw(playhead.selection);
+        scrubber.draw();
+        network.draw();
       }),
     );
     panel.hidden = false;

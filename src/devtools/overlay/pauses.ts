@@ -1,4 +1,4 @@
-import type { Subscription } from 'rxjs';
+import { Subject, type Subscription } from 'rxjs';
 import type { Timeline } from '../../loop/core';
 
 let overlayCount = 0;
@@ -8,6 +8,8 @@ let overlayCount = 0;
  * under a reason of its own, so the game's pauses are left alone.
  */
 export class Pauses {
+  /** Emits a timeline just before the overlay resumes it. */
+  readonly releasing$ = new Subject<Timeline>();
   readonly #reason = `overlay ${++overlayCount}`;
   /** The paused timelines, each with a subscription to its disposal. */
   readonly #paused = new Map<Timeline, Subscription>();
@@ -33,7 +35,7 @@ export class Pauses {
   }
 
   toggle(timeline: Timeline): void {
-    if (this.has(timeline)) this.#release(timeline);
+    if (this.has(timeline)) this.release(timeline);
     else this.hold(timeline);
   }
 
@@ -53,10 +55,11 @@ export class Pauses {
       this.#forgetScale(timeline);
       if (timeline.scale === 0) timeline.scale = scale;
     }
-    for (const timeline of this.#paused.keys()) this.#release(timeline);
+    for (const timeline of this.#paused.keys()) this.release(timeline);
   }
 
-  #release(timeline: Timeline): void {
+  release(timeline: Timeline): void {
+    this.releasing$.next(timeline);
     this.#paused.get(timeline)?.unsubscribe();
     this.#paused.delete(timeline);
     timeline.resume(this.#reason);

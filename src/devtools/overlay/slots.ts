@@ -1,16 +1,18 @@
 import type { Loop } from '../../loop/core';
 import type { Stage } from '../../loop/schedule';
 import type { FrameCost, SlotCost } from '../stats';
-import { listSlots, type SlotInfo } from '../order';
-import { clip, createElement, section, setText, STAGES, swatch } from '../widgets';
+import { listSlots, type SlotInfo, type SlotStepper } from '../order';
+import { button, clip, createElement, section, setText, STAGES, swatch } from '../widgets';
 
-const MAX_ROWS = 100;
+const MAX_ROWS = 150;
 const MAX_UNMATCHED = 5;
 
 interface ListedSlot extends Pick<SlotInfo, 'name' | 'unmatched'> {
   /** What the slot runs on. 'rules' is a system: a slot inside a match. */
   readonly order: SlotInfo['runsOn'] | 'rules';
   readonly stage: Stage;
+  /** Whether the stepper will run this slot next. */
+  isNext?: boolean;
 }
 
 /** One row of the table: neighbouring slots with the same name, phase and unmatched names. */
@@ -32,8 +34,15 @@ export interface SlotView {
 const keyOf = ({ stage, name = '' }: Pick<SlotCost, 'stage' | 'name'>, order = ''): string =>
   `${order === 'rules' ? 'system' : 'slot'} ${stage} ${name}`;
 
-/** Lists the slots in running order, with their mean cost a frame since the previous refresh. */
-export function slotView(loop: Loop, target: number): SlotView {
+/**
+ * Lists the slots in running order, with their mean cost a frame since the previous refresh, and
+ * steps through them.
+ */
+export function slotView(
+  loop: Loop,
+  target: number,
+  stepper: Pick<SlotStepper, 'next' | 'step'>,
+): SlotView {
   const titles = ['slot', 'runs on', 'phase', 'ms/frame'];
   const head = createElement(
     'tr',
@@ -42,6 +51,7 @@ export function slotView(loop: Loop, target: number): SlotView {
   );
   const body = createElement('tbody');
   const note = createElement('p', { class: 'dim' });
+  const upcoming = createElement('span', { class: 'upcoming dim', 'aria-live': 'polite' });
   let totals = new Map<string, number>();
   let means = new Map<string, number>();
   let frames = 0;
@@ -54,6 +64,12 @@ export function slotView(loop: Loop, target: number): SlotView {
   return {
     element: section(
       'Slots',
+      createElement(
+        'div',
+        { class: 'row' },
+        button('Next slot', () => stepper.step()),
+        upcoming,
+      ),
       createElement('table', {}, createElement('thead', {}, head), body),
       note,
     ),
@@ -78,6 +94,10 @@ export function slotView(loop: Loop, target: number): SlotView {
         stage: slot.phase,
       }));
       const firstTick = slots.findIndex(({ order }) => order !== 'real ticks');
+      const { next } = stepper;
+      if (next) slots[firstTick + next.index]!.isNext = true;
+      const nextName = next && `${clip(next.name ?? '(unnamed)')}, on ${clip(next.timeline)}`;
+      setText(upcoming, next ? `▶ ${nextName}` : 'runs a tick one slot at a time');
       if (means.has(keyOf(timers))) slots.splice(Math.max(0, firstTick), 0, timers);
       const lastMatch = slots.map(({ name }) => name).lastIndexOf('simulation');
       // A match that has not stepped, as in a pause, keeps its rows.
@@ -107,25 +127,27 @@ function groupSlots(slots: readonly ListedSlot[], means: ReadonlyMap<string, num
   const groups: SlotGroup[] = [];
   const costed = new Set<string>();
   for (const slot of slots) {
-    const { order, name, stage, unmatched } = slot;
+    const { order, name, stage, unmatched, isNext = false } = slot;
     const last = groups.at(-1);
     const isAlike = last?.order === order && last.name === name && last.stage === stage;
     if (isAlike && last.unmatched.join() === unmatched.join()) {
       last.count++;
+      last.isNext ||= isNext;
       continue;
     }
     const key = keyOf(slot, order);
     const cost = costed.has(key) ? undefined : (means.get(key) ?? 0);
     costed.add(key);
-    groups.push({ order, name, stage, unmatched, count: 1, cost });
+    groups.push({ order, name, stage, unmatched, isNext, count: 1, cost });
   }
   return groups;
 }
 
-/** Cuts a long list to the costliest rows and those with unmatched names, in running order. */
+/** Cuts a long list to the next slot, the costliest rows and those with unmatched names. */
 function limitRows(groups: readonly SlotGroup[]): readonly SlotGroup[] {
   if (groups.length <= MAX_ROWS) return groups;
   const kept = new Set(groups.filter(({ unmatched }) => unmatched.length).slice(0, MAX_ROWS / 2));
+  for (const group of groups) if (group.isNext) kept.add(group);
   for (const group of [...groups].sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0))) {
     if (kept.add(group).size >= MAX_ROWS) break;
   }
@@ -133,7 +155,7 @@ function limitRows(groups: readonly SlotGroup[]): readonly SlotGroup[] {
 }
 
 function toRow(
-  { order, name, stage, unmatched, count, cost }: SlotGroup,
+  { order, name, stage, unmatched, isNext, count, cost }: SlotGroup,
   target: number,
 ): HTMLElement {
   const label = clip(name ?? '(unnamed)') + (count > 1 ? ` ×${count}` : '');
@@ -146,7 +168,7 @@ function toRow(
   }
   return createElement(
     'tr',
-    (cost ?? 0) > target / 4 ? { class: 'slow' } : {},
+    { class: (cost ?? 0) > target / 4 ? 'slow' : '', 'aria-current': isNext ? 'step' : 'false' },
     title,
     createElement('td', { class: 'dim' }, order),
     createElement('td', { class: 'dim' }, swatch(stage), stage),

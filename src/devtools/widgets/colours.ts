@@ -20,7 +20,17 @@ export const STAGE_COLOURS: Readonly<Record<Stage | 'outside', string>> = {
   outside: '#323a50',
 };
 
-export const COLOURS = { text: '#e8ecf6', rule: '#566180', marble: '#3ee0b0', error: '#ff8585' };
+export const COLOURS = {
+  text: '#e8ecf6',
+  rule: '#566180',
+  marble: '#3ee0b0',
+  error: '#ff8585',
+  dim: '#9aa5c0',
+  well: '#151b2b',
+  accent: '#5fd4ff',
+  selection: '#5fd4ff33',
+  kept: '#2a9d80',
+};
 
 export function swatch(stage: Stage | 'outside'): HTMLElement {
   const element = createElement('i');

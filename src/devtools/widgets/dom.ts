@@ -35,8 +35,8 @@ export function setText(element: Element, text: string): void {
 }
 
 /**
- * Returns a function that keeps one row in `list` for each item. Rows that stay are never moved,
- * because a moved row loses the focus.
+ * Returns a function that keeps one row in `list` for each item. Rows that stay in order are never
+ * moved, because a moved row loses the focus.
  */
 export function keyedRows<Item>(
   list: HTMLElement,
@@ -57,8 +57,9 @@ export function keyedRows<Item>(
       let row = rows.get(item);
       if (!row) {
         rows.set(item, (row = create(item)));
-        list.insertBefore(row.element, list.children[i] ?? null);
       }
+      const there = list.children[i] ?? null;
+      if (there !== row.element) list.insertBefore(row.element, there);
       row.update();
     });
   };

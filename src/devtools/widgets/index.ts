@@ -1,5 +1,6 @@
-// What the overlay's views are made of: elements and canvases, colours, and previews of values.
+// What the overlay's views are made of: elements and canvases, keys, colours, and previews of values.
 
 export { COLOURS, STAGE_COLOURS, STAGES, swatch } from './colours';
 export { button, createElement, keyedRows, REFRESH_MS, repaint, section, setText } from './dom';
-export { clip, preview } from './preview';
+export { keyHandlerOf, onKeys } from './own-keys';
+export { clip, preview, sketch } from './preview';

@@ -112,6 +112,8 @@ export class LoopRecorder {
   readonly input: RecordedInput;
   /** The tick that `goBack` asked for, if that is why this page was loaded. */
   seekTick: number | undefined;
+  /** The first tick that the recording does not hold in full, once recording has stopped. */
+  stoppedAt = Infinity;
   readonly #loop: LoopRunner;
   readonly #number: number;
   readonly #journal: Journal;
@@ -127,6 +129,7 @@ export class LoopRecorder {
     this.#number = number;
     this.#journal = new Journal(loop, maxLength, (reason) => {
       console.warn(`${CALL}: recording has stopped, because ${reason}`);
+      this.stoppedAt = Math.max(0, loop.game.counter.index);
       this.status.emit({ kind: 'stopped', reason });
     });
     this.input = new RecordedInput(this.#journal);

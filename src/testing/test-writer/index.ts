@@ -3,5 +3,5 @@
 // its values, where the overlay has them already.
 
 export { composeTest, type TestParts } from './compose-test';
-export { type GameImport, MAX_TEST_TICKS } from './test-options';
+export { type GameImport, MAX_TEST_TICKS, readGameImport } from './test-options';
 export { writeTest, type WriteTestOptions } from './write-test';

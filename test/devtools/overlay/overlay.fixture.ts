@@ -11,7 +11,7 @@ const loop = createLoop({ hz: 60 });
 keyboard().subscribe(({ control, value }) => value && game.keys.push(control));
 const overlay = createOverlay(loop, { visible: false });
 const events = new Subject<unknown>();
-const isObserved = () => loopOf(loop).observers.all.length > 0;
+const isObserved = () => loopOf(loop).observers.ofSlots.length > 0;
 const game = { loop, isObserved, overlay, createOverlay, ticks: 0, keys: [] as string[], events };
 
 loop.ticks({ name: 'pathfinding', after: ['senses', 'sensse'] }).subscribe(() => {

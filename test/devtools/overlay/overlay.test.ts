@@ -73,6 +73,37 @@ describeInBrowser('the overlay', () => {
     expect(errors).toEqual([]);
   });
 
+  it('steps one slot at a time, and marks the next', async () => {
+    const { page, errors, panel } = await openOverlay();
+    const press = (name: string) => panel.getByRole('button', { name, exact: true }).click();
+    const marked = () => panel.locator('[aria-current=step] td:first-child').allTextContents();
+    await press('Pause');
+    await page.evaluate(() => {
+      for (const name of ['score', 'sounds']) {
+        game.loop.ticks({ name, phase: 'post' }).subscribe(() => game.keys.push(name));
+      }
+    });
+    const ticks = await page.evaluate(() => game.ticks);
+    const progress = () => page.evaluate((from) => [game.ticks - from, ...game.keys], ticks);
+
+    await press('Next slot');
+    expect([await marked(), await progress()]).toEqual([
+      ['pathfindingno slot named "sensse"'],
+      [1],
+    ]);
+    await press('Next slot');
+    await press('Next slot');
+    expect([await marked(), await progress()]).toEqual([['sounds'], [1, 'score']]);
+    await press('Step');
+    expect([await marked(), await progress()]).toEqual([[], [1, 'score', 'sounds']]);
+
+    // A look at the past needs whole ticks.
+    await press('Next slot');
+    await panel.getByRole('slider').press('ArrowLeft');
+    expect([await marked(), (await progress()).length]).toEqual([[], 5]);
+    expect(errors).toEqual([]);
+  });
+
   it('leaves Space to the game on opening, and after a click', async () => {
     const { page, panel } = await openOverlay();
     await page.keyboard.press('Space');
@@ -242,7 +273,7 @@ describeInBrowser('the overlay', () => {
     await eventually(text).toContain('cheaper rows not shown');
     expect(await text()).toContain('(unnamed) ×20000');
     expect(await text()).toContain('pathfinding');
-    expect(await panel.locator('tbody tr').count()).toBe(100);
+    expect(await panel.locator('tbody tr').count()).toBe(150);
     expect(await panel.locator('.timeline').count()).toBe(101);
   });
 
