@@ -44,7 +44,14 @@ describe('the gun', () => {
       const score = fixed({ points: 0, gems: 0, multiplier });
       // The nearer enemy lies at an angle of 0, and the other behind the ship.
       const enemies = fixed([enemy('brute', -9), enemy('drone', 5)]);
-      const { angle$ } = createWeapons(arenaOf(test), inputOf(test), fixed(START), enemies, score);
+      const { angle$ } = createWeapons(
+        arenaOf(test),
+        0,
+        inputOf(test),
+        fixed(START),
+        enemies,
+        score,
+      );
       test.output('shots', angle$.pipe(map((a) => (a === 0 ? 'o' : a > 0 ? 'L' : 'R'))));
     };
 

@@ -51,7 +51,7 @@ export function createLevel(world: Timeline, seed: () => number): Level {
 /** One player's part of a level: a ship, and its weapons. */
 export function createShip(level: Level, seat: number, input: Held<Input>): Weapons {
   const player = createPlayer(level, seat, input);
-  const weapons = createWeapons(level, input, player, level.enemies, level.score);
+  const weapons = createWeapons(level, seat, input, player, level.enemies, level.score);
   weapons.angle$
     .pipe(
       map((angle) => ({ at: player.value.at, angle })),

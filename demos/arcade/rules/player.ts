@@ -24,7 +24,7 @@ export function createPlayer(
   input: Held<Input>,
 ): Held<Player> {
   const start = { ...START, seat, at: { x: 2 * seat, y: 0 } };
-  const player$ = world.ticks({ name: 'player' }).pipe(
+  const player$ = world.ticks({ name: 'player', order: seat }).pipe(
     withEvents(bus.on('hurt').pipe(filter((hurt) => hurt.seat === seat))),
     scan((player, [{ deltaSeconds }, hurts]) => {
       const { fire, ...stick } = input.value;

@@ -20,6 +20,7 @@ const RING = Array.from({ length: 36 }, (_, i) => (i * TURN) / 36);
 /** A gun that aims itself and widens with the multiplier, and a nova that fires all around. */
 export function createWeapons(
   { world, bus }: Arena,
+  seat: number,
   input: Held<Input>,
   player: Held<Player>,
   enemies: Held<readonly Enemy[]>,
@@ -27,18 +28,19 @@ export function createWeapons(
 ): Weapons {
   const gun = createCooldown(world, RELOAD.gun);
   const nova = createCooldown(world, RELOAD.nova);
-  const trigger = (name: 'fire' | 'nova'): Observable<Player> =>
-    world.ticks({ name: 'weapons', after: 'enemies' }).pipe(
+  // Shots are numbered as they are fired, so each seat's gun and nova have a turn of their own.
+  const trigger = (name: 'fire' | 'nova', turn: number): Observable<Player> =>
+    world.ticks({ name: 'weapons', after: 'enemies', order: 2 * seat + turn }).pipe(
       filter(() => input.value[name]),
       map(() => player.value),
       filter(({ lives }) => lives > 0),
     );
 
-  const volley$ = trigger('fire').pipe(
+  const volley$ = trigger('fire', 0).pipe(
     gun.gate,
     map((ship) => spread(score.value).map((offset) => aim(ship, enemies.value) + offset)),
   );
-  const ring$ = trigger('nova').pipe(
+  const ring$ = trigger('nova', 1).pipe(
     nova.gate,
     publishTo(bus, 'nova'),
     map(() => RING),
