@@ -27,6 +27,8 @@ export interface PlayerOptions {
 export class Player {
   /** Set where a verified game first leaves the recording. */
   divergence: Divergence | undefined;
+  /** Whether a tick has come in another frame than in the recording. */
+  hasDrifted = false;
   readonly #loop: LoopRunner;
   readonly #clock: FrameSource;
   readonly #frames = new Emitter<FrameEntry>();
@@ -185,6 +187,7 @@ export class Player {
   }
 
   #noteTicksDiffer(tick: number, when: 'earlier' | 'later'): void {
+    this.hasDrifted = true;
     if (!this.#verifier) return;
     this.divergence ??= {
       tick,

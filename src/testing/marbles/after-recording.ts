@@ -13,7 +13,7 @@ import type { Coroutine } from '../harness';
 import { Playback } from '../playback';
 import { assertRows } from './assert-rows';
 import type { MarbleContext } from './context';
-import { type ControlTables, isControlRow, planInput } from './control-rows';
+import { controlsOf, type ControlTables, isControlRow, planInput } from './control-rows';
 import { tracksOf } from './control-tracks';
 import { malformed, type Row } from './diagram';
 import { EditedInput } from './edited-input';
@@ -60,13 +60,12 @@ export function* playAfterRecording(
 
   const width = rows[0]!.columns.length;
   const tracks = tracksOf(entries, firstTick, width);
-  const edits = planInput(rows, tables, { tracks, length: ticks - firstTick });
+  const columns = planInput(rows, tables, { tracks, length: ticks - firstTick });
   // The rules are about to change, so the recording's checksums are not verified.
   const playback = new Playback(CALL, recording, false);
   const { harness } = playback;
-  const input = new EditedInput(harness, entries, firstTick, edits);
-  playback.sendInput = (event, entry) => input.receive(event, entry);
-  harness.beforeTick = () => input.startTick(playback.tick);
+  const controls = new Set(rows.filter(isControlRow).flatMap(controlsOf));
+  new EditedInput(playback, entries, { firstTick, columns, controls }).connect();
 
   const bindings = new RowBindings(rows, harness, () => playback.tick - firstTick);
   const context: MarbleContext = {

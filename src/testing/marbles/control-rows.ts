@@ -39,7 +39,7 @@ export function isControlRow({ kind }: Row): boolean {
   return kind === 'key' || kind === 'axis' || kind === 'stick';
 }
 
-function controlsOf({ kind, name }: Row): string[] {
+export function controlsOf({ kind, name }: Row): string[] {
   return kind === 'stick' ? [`${name}X`, `${name}Y`] : [name];
 }
 

@@ -105,12 +105,16 @@ function readLabel(line: string): { row: Row; start: number } {
 }
 
 function addMarks({ kind, label, columns }: Row, text: string): void {
+  const isAmountLine = (kind === 'axis' || kind === 'stick') && columns.length > 0;
   Array.from(text).forEach((mark, column) => {
     const stack = (columns[column] ??= []);
     if (mark === '-' || mark === ' ') return;
     if (mark === '\t') malformed(label, column, 'a tab has no fixed width; use spaces');
     const { marks, hint } = KINDS[kind];
     if (!marks.test(mark)) malformed(label, column, `got "${mark}", but this row takes ${hint}`);
+    // An amount that an edit has left behind must not pass for a direction.
+    if (isAmountLine && !stack.length)
+      malformed(label, column, `"${mark}" has no direction above it`);
     stack.push(mark);
   });
 }

@@ -112,8 +112,8 @@ export class RowBindings {
     const missing = [...this.#askedNames].find((name) => !names.has(name));
     if (missing === undefined) return;
     throw new Error(
-      `marbles: nothing has subscribed to a traced stream named ${describe(missing)}; ` +
-        `the game has ${[...names].map((name) => describe(name)).join(', ') || 'none'}`,
+      `marbles: the game has subscribed to no traced stream named ${describe(missing)}; ` +
+        `it has ${[...names].map((name) => describe(name)).join(', ') || 'none'}`,
     );
   }
 

@@ -36,6 +36,11 @@ export class Playback {
     return this.#isPastEnd ? Infinity : this.#loop.game.counter.index;
   }
 
+  /** Whether a tick has come in another frame than in the recording. */
+  get hasDrifted(): boolean {
+    return this.#player.hasDrifted;
+  }
+
   /** Builds the game, plays the whole recording, and disposes of everything however that ends. */
   *run<T>(game: GameFunction<T>, next: (value: T) => void): Coroutine<void> {
     yield* this.#withGame(game, noop, next, () => {

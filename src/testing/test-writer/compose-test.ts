@@ -1,3 +1,4 @@
+import { describe } from '../../internal/validate';
 import {
   entriesThrough,
   type Entry,
@@ -39,6 +40,12 @@ export function composeTest(parts: TestParts): string {
   const traces = new Map(
     names.map((name) => {
       const own = parts.traces.filter((trace) => trace.name === name && trace.tick >= parts.from);
+      if (own.length < counts.get(name)!) {
+        throw new Error(
+          `${CALL}: the values of ${describe(name)} at tick ${parts.from} are no longer kept. ` +
+            'Choose a later stretch, or give the saved recording to writeTest',
+        );
+      }
       return [name, own.slice(0, counts.get(name)).filter(({ tick }) => tick <= parts.to)];
     }),
   );

@@ -5,6 +5,6 @@ import type { Input } from './usual';
 export declare function createGame(
   loop: Loop,
   input$: Observable<ControlEvent>,
-): { state$: Observable<{ score: number }> };
+): Observable<unknown> & { state$: Observable<{ score: number }> };
 export declare function readInput(tick: Tick): Input;
 export declare function loadLevel(): Promise<void>;
