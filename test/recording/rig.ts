@@ -112,5 +112,6 @@ export function playRoughly(seed: number, frameCount = 300, fps = 60) {
   const seen = [...values];
   loop.dispose();
   outside.seed = -1;
+  onTestFinished(() => void (outside.seed = 0));
   return { text, values: seen };
 }
