@@ -30,7 +30,7 @@ const STYLES = `
   .network-graphs b { flex: none; }
   .network-graphs canvas { height: 36px; background: #151b2b; }
   .network-controls { margin-top: 6px; }
-  .network-fields { display: flex; justify-content: space-between; gap: 6px; font-size: 10px; }
+  .network-fields { display: flex; gap: 6px; margin-top: 2px; font-size: 10px; }
   .network-fields > div { flex: auto; }
   .network-fields label { display: grid; white-space: nowrap; }
   .network-fields input { width: 0; min-width: 100%; }
