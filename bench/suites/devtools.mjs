@@ -2,10 +2,12 @@ import { createLoop } from 'tickstream';
 import { createProfiler, frameStats, spikes } from 'tickstream/devtools';
 import { manualClock } from 'tickstream/testing';
 import { race } from '../harness/race.mjs';
+import { openArcade } from '../workloads/arcade.mjs';
 import { createSprings } from '../workloads/springs.mjs';
 
 const SLOTS = 100;
 const FRAMES = 500;
+const ARCADE_TICKS = 1800;
 
 /** A round resets the springs and runs `FRAMES` frames of one tick, under `watch`. */
 function play(watch) {
@@ -39,6 +41,30 @@ export default [
         { rounds: 41, operations: FRAMES * SLOTS },
       );
       return { figure: (costs.everything - costs.off) / 1000, costs, unit: 'ns a slot' };
+    },
+  },
+  {
+    id: 'devtools.hiddenOverBareTick',
+    target: { atMost: 1.05 },
+    async measure() {
+      const arcade = await openArcade();
+      /** The page times each round, so that the trip to it is left out. */
+      let cost;
+      const contender = (hasTools) => async () => {
+        const round = await arcade.play({ ticks: ARCADE_TICKS, hasTools });
+        cost = round.cost;
+        return round.result;
+      };
+      const costs = await race(
+        { 'overlay and recorder': contender(true), bare: contender(false) },
+        {
+          rounds: 81,
+          operations: ARCADE_TICKS,
+          meter: async (run) => ({ result: await run(), cost }),
+        },
+      );
+      await arcade.close();
+      return { figure: costs['overlay and recorder'] / costs.bare, costs, unit: 'ns a tick' };
     },
   },
 ];
