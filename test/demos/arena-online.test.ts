@@ -120,6 +120,9 @@ describeInBrowser('arena-online', () => {
     await page.keyboard.down('ArrowUp');
     await eventually(stored).not.toEqual(before);
     expect(await hud.evaluate((element) => element.isConnected)).toBe(true);
+
+    await page.keyboard.press('Backquote');
+    await page.getByText('predict · 1 connection').waitFor();
     expect(errors).toEqual([]);
   });
 });

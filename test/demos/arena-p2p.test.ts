@@ -113,6 +113,14 @@ describeInBrowser('arena-p2p', () => {
     expect(await textOf(guest.page, 'you-name')).toMatch(/^Guest: Pink/);
     expect(await guestNews()).not.toContain('left');
 
+    // The host's overlay cuts the real connection, and the guest comes back over another.
+    await host.page.keyboard.press('Backquote');
+    await host.page.getByText('rollback host · 1 connection').waitFor();
+    const sinceCut = await recordNews(guest.page);
+    await host.page.getByRole('button', { name: 'Cut the connection' }).press('Enter');
+    await eventually(sinceCut).toContain('The other peer is silent.');
+    await eventually(() => textOf(guest.page, 'you-status')).toBe('playing');
+
     await host.close();
     await eventually(guestNews).toContain('The host has left, so you host this table.');
     expect([...host.errors, ...guest.errors]).toEqual([]);

@@ -60,6 +60,31 @@ describeInBrowser("the overlay's network view", () => {
     expect(errors).toEqual([]);
   });
 
+  it('stays worsened behind a notice while hidden, until that or disposal ends it', async () => {
+    const { page, errors, view, join, statuses } = await open();
+    await join();
+    const roundTrip = () => page.evaluate(() => game.roundTrip);
+    const notice = page.getByText('Link worsened: latency 200 ms');
+    const worsenAndHide = async () => {
+      await view.getByLabel('latency').fill('200');
+      await page.keyboard.press('Enter');
+      await page.keyboard.press('Backquote');
+      await notice.waitFor();
+    };
+    await worsenAndHide();
+    await page.getByRole('button', { name: 'Restore' }).click();
+    await notice.waitFor({ state: 'hidden' });
+    await page.keyboard.press('Backquote');
+    await eventually(() => view.getByLabel('latency').inputValue()).toBe('');
+
+    await worsenAndHide();
+    await eventually(roundTrip).toBeGreaterThan(390);
+    await page.evaluate(() => game.overlay.dispose());
+    await eventually(roundTrip).toBeLessThan(390);
+    expect(await statuses()).toEqual(['connecting', 'playing']);
+    expect(errors).toEqual([]);
+  });
+
   it('works by keyboard, refuses bad text, and gives the keys back to the game', async () => {
     const { page, errors, view, join } = await open();
     await join();

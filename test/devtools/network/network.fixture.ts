@@ -1,32 +1,23 @@
-import { animationFrames, interval, map } from 'rxjs';
+import { map } from 'rxjs';
 import { createLoop } from 'tickstream';
+import { createOverlay } from 'tickstream/devtools';
 import { connectWebSocket, predict } from 'tickstream/net';
-import { networkView } from '../../../src/devtools/network';
-import { styleSheet } from '../../../src/devtools/overlay/style';
-import { watchKeys } from '../../../src/devtools/overlay/keys';
 import { duel, idle } from '../../net/duel';
 
 const loop = createLoop({ hz: duel.hz });
-const view = networkView(loop);
-const host = document.body.appendChild(document.createElement('div'));
-const root = host.attachShadow({ mode: 'open' });
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(view.styles);
-root.adoptedStyleSheets = [styleSheet(), sheet];
-root.appendChild(document.createElement('section')).append(view.element);
-watchKeys(host, 'Backquote', () => {});
-view.open();
-interval(250).subscribe(() => view.refresh());
-animationFrames().subscribe(() => view.draw());
+const overlay = createOverlay(loop);
 loop.start();
 
 const game = {
+  overlay,
+  roundTrip: 0,
   statuses: [] as string[],
   keys: [] as string[],
   leave: () => {},
   join(url: string) {
     const match = predict(duel, { loop, server: connectWebSocket(url), token: null });
     match.status$.subscribe((status) => game.statuses.push(status));
+    match.serverTime.roundTrip$.subscribe((time) => (game.roundTrip = time));
     loop.tick$
       .pipe(
         map(() => idle),
