@@ -39,7 +39,7 @@ export function hold<T>(source: Observable<T>, initial: T): Held<T> {
     end: lifetime.closeReason,
   }));
   const latest = new ValueEmitter(saved ? saved.value : initial, lifetime);
-  if (saved?.end) lifetime.beginEnd('error' in saved.end ? saved.end : COMPLETED);
+  if (saved?.end) lifetime.closeReason = 'error' in saved.end ? saved.end : COMPLETED;
 
   const end = (reason: CloseReason): void => latest.afterDelivery(() => lifetime.end(reason));
   const complete = (): void => afterCancellation(() => end(COMPLETED));

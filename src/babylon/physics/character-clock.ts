@@ -7,7 +7,7 @@
 // A scene keeps no list of its controllers, so the scene itself gives other answers during a tick.
 import type { Subscription } from 'rxjs';
 import { intercept, override } from '../../internal/util';
-import type { TimelineNode } from '../../loop/core';
+import { runningTimeline, type TimelineNode } from '../../loop/core';
 import { ANIMATED, type HavokBody, type World } from '../havok';
 import { fromBabylon } from '../observables';
 
@@ -121,7 +121,7 @@ export class CharacterClock {
   #replaceDeltaTime({ scene }: World, lifetime: Subscription): void {
     let frameDelta = scene.deltaTime;
     const restore = override(scene, 'deltaTime', {
-      get: () => (this.#inTick ? this.#time.group.runningTimeline?.counter.delta : frameDelta),
+      get: () => (this.#inTick ? runningTimeline(this.#time.group)?.counter.delta : frameDelta),
       set: (delta: number) => (frameDelta = delta),
     });
     lifetime.add(() => {

@@ -1,4 +1,4 @@
-import { type Loop, requireLoop, type TimelineNode } from '../../loop/core';
+import { type Loop, requireLoop } from '../../loop/core';
 import {
   type Entry,
   FRAME_PHASES,
@@ -36,16 +36,13 @@ export function listSlots(loop: Loop): SlotInfo[] {
 }
 
 /** Describes all the slots of one order. */
-export function describeSlots(
-  runsOn: SlotInfo['runsOn'],
-  slots: readonly Entry<unknown, unknown>[],
-): SlotInfo[] {
+export function describeSlots(runsOn: SlotInfo['runsOn'], slots: readonly Entry[]): SlotInfo[] {
   const phases = runsOn === 'frames' ? FRAME_PHASES : TICK_PHASES;
   const names = new Set(slots.map(({ place }) => place.name));
   return slots.map(({ place: { name, phase, after, before }, channel }) => ({
     name,
     phase: phases[phase]!,
-    timeline: (channel.owner as TimelineNode).name,
+    timeline: channel.owner.name,
     runsOn,
     unmatched: [...after, ...before].filter((other) => !names.has(other)),
   }));

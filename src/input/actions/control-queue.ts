@@ -1,4 +1,4 @@
-import type { Arrival, ClockReadings } from '../../loop/core';
+import { type Arrival, type ClockReadings, isDueAt, noteArrival } from '../../loop/core';
 import type { ControlEvent } from '../controls';
 import type { ActionTracker } from './action-tracker';
 
@@ -34,7 +34,7 @@ export class ControlQueue {
     epoch: number,
     duringPause: boolean,
   ): void {
-    const { stamp, nextReading } = this.#readings.arrive(timeStamp);
+    const { stamp, nextReading } = noteArrival(this.#readings, timeStamp);
     const count = this.#events.push({
       control,
       value,
@@ -49,7 +49,7 @@ export class ControlQueue {
 
   /** Applies the events that belong to the tick which fell due at `timestamp`. */
   flush(timestamp: number, isMuted: boolean): void {
-    this.#applyWhile((event) => this.#readings.isDue(event, timestamp), isMuted);
+    this.#applyWhile((event) => isDueAt(this.#readings, event, timestamp), isMuted);
   }
 
   /** Applies every queued event, whichever tick it belongs to. */

@@ -10,9 +10,11 @@ import {
   requireString,
 } from '../../internal/validate';
 import {
+  isHalted,
   type LoopRunner,
   requireTimeSource,
   runnerOf,
+  runningTimeline,
   type TimelineNode,
   type TimeSource,
 } from '../../loop/core';
@@ -132,13 +134,14 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   }
 
   get current(): ActionState<B> {
-    const { ticking, runningTimeline = this.#node } = this.#node.group;
-    if (!ticking) return this.#input.stateFrom(this.#firstEpoch) as ActionState<B>;
+    const { group } = this.#node;
+    if (!group.ticking) return this.#input.stateFrom(this.#firstEpoch) as ActionState<B>;
 
     // A timer, or a slot that runs before the 'actions' slot, must not see the previous tick.
     this.#update();
-    const isClosed = this.#gate.isClosedTo(runningTimeline);
-    const firstEpoch = Math.max(this.#firstEpoch, this.#gate.firstEpochOf(runningTimeline));
+    const reader = runningTimeline(group) ?? this.#node;
+    const isClosed = this.#gate.isClosedTo(reader);
+    const firstEpoch = Math.max(this.#firstEpoch, this.#gate.firstEpochOf(reader));
     return this.#input.stateFrom(isClosed ? Infinity : firstEpoch) as ActionState<B>;
   }
 
@@ -193,7 +196,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     run(this.#loop.real, { name: 'actions paused', order: -1 }, () => {
       this.#muteIfRestarted();
       // The rest of a tick that is being stepped through still needs that tick's input.
-      if (this.#root.isHalted && !node.group.suspended) this.#input = this.#tracker.peek();
+      if (isHalted(this.#root) && !node.group.suspended) this.#input = this.#tracker.peek();
     });
     const pauseChange$ = node.group.pauseChanges.asObservable();
     subscriptions.add(pauseChange$.subscribe((timeline) => this.#onPauseChange(timeline)));
@@ -217,7 +220,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     requireFinite('createActions', `the value of ${event.control}`, event.value);
     if (preventDefault && this.#tracker.isBound(event.control)) claim(event);
     const queued = isMarked(event, this.#rebindEvent) ? { ...event, alreadyDown: true } : event;
-    this.#queue.add(queued, this.#gate.admit(event), this.#node.isHalted);
+    this.#queue.add(queued, this.#gate.admit(event), isHalted(this.#node));
   }
 
   #onPauseChange(timeline: TimelineNode): void {
@@ -225,7 +228,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     const isInTick = this.#node.group.ticking || this.#root.counter.index !== this.#index;
     if (timeline.paused) this.#gate.notePause(timeline);
     else if (!isInTick) this.#gate.noteResumeOutsideTick(timeline);
-    else if (!this.#node.isHalted) this.#queue.unmute();
+    else if (!isHalted(this.#node)) this.#queue.unmute();
   }
 
   /** Computes the input of the root's current tick, once. */

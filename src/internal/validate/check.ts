@@ -14,7 +14,7 @@ export function requireKnownOptions<T extends object, Name extends string = stri
   names: readonly (Name & keyof T)[] & Complete<T, Name>,
 ): void {
   requireObject(call, 'options', options);
-  const stray = Object.keys(options).find((key) => !names.some((name) => name === key));
+  const stray = Object.keys(options).find((key) => !(names as readonly string[]).includes(key));
   if (stray === undefined) return;
   throw new TypeError(`${call}: unknown option ${describe(stray)}; it takes ${names.join(', ')}`);
 }

@@ -9,7 +9,7 @@ import {
 } from 'rxjs';
 import { subscribeFor } from '../../internal/emitter';
 import { fail, requireKnownOptions, requirePositive, requireWhole } from '../../internal/validate';
-import { loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
+import { isHalted, loopOf, requireTimeSource, type TimeSource } from '../../loop/core';
 import { type Slot, SLOT_OPTIONS, type TickPhase, tickSlot } from '../../loop/schedule';
 import { JobError } from '../definition';
 
@@ -65,7 +65,7 @@ export function afterTicks<T>(
 
       const isHolding = (): boolean => {
         const hasEnded = (results.at(-1)?.kind ?? 'N') !== 'N';
-        if (hasEnded || node.counter.index + 1 < due || (node.parent && node.isHalted))
+        if (hasEnded || node.counter.index + 1 < due || (node.parent && isHalted(node)))
           return false;
         heldMs += Math.min(real.counter.time - (lastHeldAt ?? real.counter.time), maxFrameMs);
         lastHeldAt = real.counter.time;

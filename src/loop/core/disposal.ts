@@ -7,7 +7,7 @@
 //
 // Each stage reaches all the timelines that are being disposed before the next one starts.
 import { Observable, type Subscriber, take } from 'rxjs';
-import { forEachOrReport, type Lifetime } from '../../internal/emitter';
+import { forEachOrReport, type StreamSet } from '../../internal/emitter';
 
 export type DisposalStage = 'cancel' | 'release';
 
@@ -18,10 +18,10 @@ let postponed: (() => void)[] | undefined;
 
 /** The subscribers that wait for a stage of one timeline's disposal. */
 export class Disposal {
-  readonly #lifetime: Lifetime;
+  readonly #lifetime: StreamSet;
   readonly #waiting: Partial<Record<DisposalStage, Map<Subscriber<void>, number>>> = {};
 
-  constructor(lifetime: Lifetime) {
+  constructor(lifetime: StreamSet) {
     this.#lifetime = lifetime;
   }
 

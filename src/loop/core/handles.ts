@@ -32,11 +32,11 @@ import type { Loop, Timeline, TimeSource } from './time-source';
 import { TimelineNode } from './timeline';
 
 export class TimeSourceHandle implements TimeSource {
-  readonly name: string;
-  readonly rate$: Observable<number>;
-  readonly tick$: Observable<Tick>;
-  readonly frame$: Observable<RenderFrame>;
-  readonly disposed$: Observable<void>;
+  declare readonly name: string;
+  declare readonly rate$: Observable<number>;
+  declare readonly tick$: Observable<Tick>;
+  declare readonly frame$: Observable<RenderFrame>;
+  declare readonly disposed$: Observable<void>;
   readonly #node: TimelineNode;
   #scheduler: SchedulerLike | undefined;
 
@@ -89,10 +89,8 @@ export class TimeSourceHandle implements TimeSource {
 
   timeline(name: string): Timeline {
     requireString('timeline', 'name', name);
-    const node = this.#node;
-    const { host } = node.group;
-    requireOwner(host, node.name);
-    return handleOfChild(node.lookUp(name));
+    requireOwner(this.#node.group.host, this.name);
+    return handleOfChild(this.#node.lookUp(name));
   }
 }
 
@@ -144,8 +142,8 @@ class TimelineHandle extends TimeSourceHandle implements Timeline {
 }
 
 export class LoopHandle extends TimelineHandle implements Loop {
-  readonly step: number;
-  readonly dropped$: Observable<number>;
+  declare readonly step: number;
+  declare readonly dropped$: Observable<number>;
   readonly #runner: LoopRunner;
   #real: TimeSource | undefined;
 

@@ -1,7 +1,7 @@
 // The loop and its tree of timelines. Start at `#runFrame` in loop.ts, which runs one frame. A tick
 // runs in tick-group.ts. handles.ts has the objects that users hold, and time-source.ts their
-// interfaces.
-export { type Arrival, ClockReadings } from './clock-readings';
+// interfaces. A field that a constructor sets is `declare`d, which keeps it from being defined twice.
+export { type Arrival, ClockReadings, isDueAt, noteArrival } from './clock-readings';
 export { createLoop } from './create-loop';
 export { afterCancellation } from './disposal';
 export {
@@ -16,6 +16,6 @@ export {
   TimeSourceHandle,
 } from './handles';
 export { type FrameSource, LoopRunner, runnerOf } from './loop';
-export { type SuspendedTick, TickGroup } from './tick-group';
+export { runningTimeline, type SuspendedTick, TickGroup } from './tick-group';
 export type { Loop, LoopOptions, Timeline, TimeSource } from './time-source';
-export { TimelineNode } from './timeline';
+export { isHalted, TimelineNode } from './timeline';

@@ -14,17 +14,7 @@ import {
   type StepSettings,
   type Tick,
 } from '../../time/frames';
-import {
-  type Entry,
-  FRAME_PHASES,
-  frameEnded,
-  frameStarted,
-  LoopObservers,
-  Schedule,
-  tickEnded,
-  tickHeld,
-  tickStarted,
-} from '../schedule';
+import { type Entry, FRAME_PHASES, LoopObservers, Schedule } from '../schedule';
 import { ClockReadings } from './clock-readings';
 import { TickGroup } from './tick-group';
 import { TickHolds } from './tick-holds';
@@ -59,30 +49,32 @@ export function runnerOf(timeline: TimelineNode): LoopRunner {
 
 /** Runs a loop: turns each of the clock's readings into a tick of real time, game ticks and a frame. */
 export class LoopRunner {
-  readonly settings: StepSettings;
+  declare readonly settings: StepSettings;
   /** Read on each `start`. A recording's player puts its own source here. */
-  source: FrameSource;
+  declare source: FrameSource;
   /** The root of game time. */
-  readonly game: TimelineNode;
+  declare readonly game: TimelineNode;
   readonly observers = new LoopObservers();
   readonly readings = new ClockReadings();
   readonly holds = new TickHolds();
   /** Keeps frames, and the ticks of `advance`, from running inside each other. */
   readonly queue = new ReentrancyQueue();
   /** Emits the game time that a stall has cost. */
-  readonly drops: Emitter<number>;
+  declare readonly drops: Emitter<number>;
   /**
-   * Factors on the loop's speed, read once a frame, by which online matches keep in step. Unlike an
-   * effect they do not show in `rate`, where their trembling would bend the pitch of sounds.
+   * A factor on the loop's speed, read once a frame, by which online matches keep in step. Unlike an
+   * effect it does not show in `rate`, where its trembling would bend the pitch of sounds.
    */
-  readonly pacers = new Set<() => number>();
+  pacing: (() => number) | undefined;
+
+  /** The subscription to the clock: a new one after each `start`, and none while stopped. */
+  connection: Subscription | undefined;
 
   readonly #real: TimelineNode;
   /** Until somebody asks for real time, nothing can be on it, so it is only counted. */
   #isRealInUse = false;
   readonly #timestep: FixedTimestep;
   #isStarted = false;
-  #connection: Subscription | undefined;
 
   constructor(source: FrameSource, settings: StepSettings) {
     const notifications = new ReentrancyQueue();
@@ -110,14 +102,6 @@ export class LoopRunner {
     return this.#real;
   }
 
-  /**
-   * The subscription to the clock: a new one after each `start`, and none while the loop is
-   * stopped.
-   */
-  get connection(): Subscription | undefined {
-    return this.#connection;
-  }
-
   start(): void {
     this.#isStarted = true;
     // Outside any job, each reading of a synchronous clock runs at once instead of piling up.
@@ -125,9 +109,9 @@ export class LoopRunner {
   }
 
   stop(): void {
-    const connection = this.#connection;
+    const connection = this.connection;
     this.#isStarted = false;
-    this.#connection = undefined;
+    this.connection = undefined;
     connection?.unsubscribe();
   }
 
@@ -148,17 +132,15 @@ export class LoopRunner {
 
   /** Runs the tick that the fixed timestep has just counted, up to its first slot. */
   beginTick(): void {
-    const { game, observers } = this;
-    game.group.timersPending = true;
-    observers.notify(observers.all, tickStarted);
-    game.group.beginTick(game);
+    this.game.group.timersPending = true;
+    this.observers.notify('tickStarted');
+    this.game.group.beginTick(this.game);
   }
 
   /** Runs the slots of the tick that has begun, or those that are left, and ends the tick. */
   finishTick(slots?: readonly Entry<Tick, TimelineNode>[]): void {
-    const { game, observers } = this;
-    game.group.finishTick(slots);
-    observers.notify(observers.all, tickEnded);
+    this.game.group.finishTick(slots);
+    this.observers.notify('tickEnded');
   }
 
   end(reason: CloseReason): void {
@@ -168,13 +150,13 @@ export class LoopRunner {
   }
 
   #connect(): void {
-    if (!this.#isStarted || this.#connection || this.game.lifetime.closeReason) return;
+    if (!this.#isStarted || this.connection || this.game.lifetime.closeReason) return;
     const frames = new FrameCounter();
     let connection: Subscription;
 
     const receive = (value: unknown): void => {
       // A reading that was still waiting when the loop stopped belongs to the gap.
-      if (this.#connection !== connection) return;
+      if (this.connection !== connection) return;
       try {
         this.source.count(frames, value);
       } catch (error) {
@@ -186,7 +168,7 @@ export class LoopRunner {
 
     // The wrapper gets hold of the subscription first, so that `stop` can halt a synchronous clock.
     new Observable((subscriber) => {
-      this.#connection = connection = subscriber;
+      this.connection = connection = subscriber;
       return this.source.value$.subscribe(subscriber);
     }).subscribe({
       next: (value) => this.queue.run(receive, value),
@@ -203,9 +185,7 @@ export class LoopRunner {
     const elapsed = index ? Math.max(0, timestamp - readings.latest) : delta;
     readings.record(timestamp);
     real.counter.add(delta, Math.max(timestamp, real.counter.timestamp));
-    if (observers.all.length) {
-      observers.notify(observers.all, frameStarted, real.counter.index, elapsed);
-    }
+    if (observers.all.length) observers.notify('frameStarted', real.counter.index, elapsed);
 
     real.unrenderedTime = delta;
     real.group.overslept = delta > Math.max(SLEEP_MS, 2 * this.settings.step);
@@ -213,29 +193,23 @@ export class LoopRunner {
 
     game.group.notifications.deferDuring(this.#feedTimestep, frame);
     if (timestep.dropped) this.drops.emit(timestep.dropped);
-    while (this.#connection && !game.paused && !this.#isHeld() && timestep.next()) this.#runTick();
+    while (this.connection && !game.paused && !this.#isHeld() && timestep.next()) this.#runTick();
 
     real.group.advanceFrame(real, 1, timestamp);
     game.group.advanceFrame(game, timestep.alpha, timestamp);
     game.frameSchedule!.dispatch();
-    observers.notify(observers.all, frameEnded);
+    observers.notify('frameEnded');
   }
 
-  /** Gives the fixed timestep a frame's time, scaled by the loop's scale, effects and pacers. */
+  /** Gives the fixed timestep a frame's time, scaled by the loop's scale, effects and pacing. */
   readonly #feedTimestep = ({ delta, timestamp }: FrameCounter): void => {
     const { game } = this;
     if (game.paused) return this.#timestep.idle(timestamp);
     game.unrenderedTime += this.#timestep.feed(
-      game.scaleDelta(delta, timestamp) * this.#pacing(),
+      game.scaleDelta(delta, timestamp) * (this.pacing?.() ?? 1),
       timestamp,
     );
   };
-
-  #pacing(): number {
-    let factor = 1;
-    if (this.pacers.size) for (const pacer of this.pacers) factor *= pacer();
-    return factor;
-  }
 
   #runTick(): void {
     this.beginTick();
@@ -247,7 +221,7 @@ export class LoopRunner {
     const reason = this.holds.reason();
     if (reason === undefined) return false;
     const isDue = this.readings.isBypassed || this.#timestep.isDue;
-    if (isDue) this.observers.notify(this.observers.all, tickHeld, reason);
+    if (isDue) this.observers.notify('tickHeld', reason);
     return true;
   }
 }

@@ -3,17 +3,18 @@ import { Emitter, type ReentrancyQueue } from '../../internal/emitter';
 import type { FrameCounter, Tick } from '../../time/frames';
 import { TickProgress, type TickScheduler } from '../../time/scheduler';
 import {
+  enterSite,
   type Entry,
+  type SiteOwner,
   type LoopObservers,
   Schedule,
-  slotEnded,
-  slotStarted,
   TICK_PHASES,
   type TickChannel,
+  watchErrors,
 } from '../schedule';
 
 /** What a tick group needs of each of its timelines. */
-export interface TickMember<Member> {
+export interface TickMember<Member extends SiteOwner> extends SiteOwner {
   readonly counter: FrameCounter;
   readonly tickChannel: TickChannel<Tick, Member>;
   readonly ticked: boolean;
@@ -42,24 +43,28 @@ const NO_MEMBERS: readonly never[] = [];
  *     3. the slots run              in the order of the schedule
  */
 export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
-  readonly schedule: Schedule<Tick, Member>;
+  declare readonly schedule: Schedule<Tick, Member>;
   /** Delivers what `rate$` and `warp` emit: in order, and never while timelines are advancing. */
-  readonly notifications: ReentrancyQueue;
+  declare readonly notifications: ReentrancyQueue;
   /** Emits a timeline at once when its `paused` changes. */
   readonly pauseChanges = new Emitter<Member>();
 
+  /** Whether the running tick is in its second stage. */
+  isFiringTimers = false;
+
+  /** The timeline whose timers are firing. */
+  timerOwner: Member | undefined;
+
   /** The rules of the match that these timelines belong to. Undefined for a loop's timelines. */
-  readonly host: CellHost | undefined;
-  readonly observers: LoopObservers;
+  declare readonly host: CellHost | undefined;
+  declare readonly observers: LoopObservers;
   /** Set while a tick has begun, and waits for a tool to run its next slot. */
   declare suspended: SuspendedTick<Member> | undefined;
 
-  /** The timelines in the order of `subtree`. Undefined after one has been added or disposed. */
-  #members: Member[] | undefined;
+  /** The timelines in the order of `subtree`. Whoever adds or disposes of one clears this. */
+  members: Member[] | undefined;
   /** The timelines as they were when the running tick began. */
   #tickMembers: readonly Member[] = NO_MEMBERS;
-  #isFiringTimers = false;
-  #timerOwner: Member | undefined;
 
   constructor(observers: LoopObservers, notifications: ReentrancyQueue, host?: CellHost) {
     super();
@@ -67,20 +72,7 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
     this.notifications = notifications;
     this.host = host;
     this.observers = observers;
-  }
-
-  /** Whether the running tick is in its second stage. */
-  get isFiringTimers(): boolean {
-    return this.#isFiringTimers;
-  }
-
-  /** In a tick, the timeline whose timer or slot is running. */
-  get runningTimeline(): Member | undefined {
-    return this.#timerOwner ?? this.schedule.current?.channel.owner;
-  }
-
-  membersChanged(): void {
-    this.#members = undefined;
+    watchErrors();
   }
 
   /** Runs the tick that `root` has just counted. */
@@ -91,20 +83,20 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
 
   /** The first two stages of `runTick`. */
   beginTick(root: Member): void {
-    const members = (this.#members ??= root.subtree());
+    const members = (this.members ??= root.subtree());
     const { observers } = this;
     const { ofSlots } = observers;
     const isObserved = ofSlots.length > 0 && members.some((member) => member.timers);
-    if (isObserved) observers.notify(ofSlots, slotStarted, 'timers', 'timers');
+    if (isObserved) observers.notify('slotStarted', 'timers', 'timers', ofSlots);
     // All time moves before any user's code runs, so a change of scale waits for the next tick.
     this.timersPending = true;
     this.notifications.deferDuring(advanceAll, members);
 
-    this.ticking = this.#isFiringTimers = this.hasDueTimers = true;
+    this.ticking = this.isFiringTimers = this.hasDueTimers = true;
     this.#tickMembers = members;
     this.fireDueTimers();
-    this.#isFiringTimers = this.timersPending = false;
-    if (isObserved) observers.notify(ofSlots, slotEnded);
+    this.isFiringTimers = this.timersPending = false;
+    if (isObserved) observers.notify('slotEnded', undefined, undefined, ofSlots);
 
     for (let i = 0; i < members.length; i++) {
       const { counter, tickChannel, ticked } = members[i]!;
@@ -123,25 +115,36 @@ export class TickGroup<Member extends TickMember<Member>> extends TickProgress {
   /** Fires the timers that the running tick has reached, and the timers that these start in turn. */
   fireDueTimers(): void {
     const members = this.#tickMembers;
+    const outerSite = enterSite(this.#timerSite);
     while (this.hasDueTimers) {
       this.hasDueTimers = false;
       for (let i = 0; i < members.length; i++) {
         const member = members[i]!;
         if (!member.ticked || !member.timers) continue;
-        this.#timerOwner = member;
+        this.timerOwner = member;
         member.timers.fire();
       }
     }
-    this.#timerOwner = undefined;
+    this.timerOwner = undefined;
+    enterSite(outerSite);
   }
+
+  readonly #timerSite = () => ['a timer', this.timerOwner!] as const;
 
   /** Makes each timeline's next frame. The loop then dispatches both groups' frames together. */
   advanceFrame(root: Member, alpha: number, timestamp: number): void {
-    const members = (this.#members ??= root.subtree());
+    const members = (this.members ??= root.subtree());
     for (let i = 0; i < members.length; i++) members[i]!.advanceFrame(alpha, timestamp);
   }
 }
 
-function advanceAll(members: readonly TickMember<unknown>[]): void {
+/** In a tick, the timeline whose timer or slot is running. */
+export function runningTimeline<Member extends TickMember<Member>>(
+  group: TickGroup<Member>,
+): Member | undefined {
+  return group.timerOwner ?? group.schedule.current?.channel.owner;
+}
+
+function advanceAll(members: readonly TickMember<SiteOwner>[]): void {
   for (let i = 0; i < members.length; i++) members[i]!.advanceTick();
 }

@@ -6,11 +6,11 @@ import {
   type TeardownLogic,
 } from 'rxjs';
 import { requireOwner } from '../../internal/cells';
-import { type CloseReason, COMPLETED, Emitter, Lifetime } from '../../internal/emitter';
+import { type CloseReason, COMPLETED, Emitter, StreamSet } from '../../internal/emitter';
 import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
 import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
 import { TickScheduler, type Work } from '../../time/scheduler';
-import { type ResolvedSlot, type Schedule, speedChanged, type TickChannel } from '../schedule';
+import { type ResolvedSlot, type Schedule, type TickChannel } from '../schedule';
 import { afterCancellation, Disposal, type DisposalStage } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
 import type { Timeline } from './time-source';
@@ -21,13 +21,13 @@ import type { Timeline } from './time-source';
  * few timelines need are made on first use.
  */
 export class TimelineNode implements TickMember<TimelineNode> {
-  readonly name: string;
-  readonly group: TickGroup<TimelineNode>;
+  declare readonly name: string;
+  declare readonly group: TickGroup<TimelineNode>;
   /** Undefined in a match's rules, which have no frames. */
-  readonly frameSchedule: Schedule<RenderFrame> | undefined;
-  readonly parent: TimelineNode | undefined;
-  readonly root: TimelineNode;
-  readonly lifetime = new Lifetime();
+  declare readonly frameSchedule: Schedule<RenderFrame> | undefined;
+  declare readonly parent: TimelineNode | undefined;
+  declare readonly root: TimelineNode;
+  readonly lifetime = new StreamSet();
   readonly disposal = new Disposal(this.lifetime);
   /** Describes the latest tick. */
   readonly counter = new FrameCounter();
@@ -71,7 +71,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
     this.frameSchedule = frameSchedule;
     this.parent = parent;
     this.root = parent?.root ?? this;
-    if (parent?.lifetime.closeReason) this.lifetime.beginEnd(parent.lifetime.closeReason);
+    this.lifetime.closeReason = parent?.lifetime.closeReason;
   }
 
   // The tree
@@ -90,7 +90,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
       // A stopped loop never calls `subtree`, which is what drops the disposed children.
       if (this.#sortedChildren.push(child) > 2 * this.#children.size) this.subtree();
     }
-    this.group.membersChanged();
+    this.group.members = undefined;
     return child;
   }
 
@@ -125,8 +125,9 @@ export class TimelineNode implements TickMember<TimelineNode> {
     return this.expose(kind, this.lifetime.stream(connect));
   }
 
-  ticks(slot: ResolvedSlot): Observable<Tick> {
-    return this.stream(this.kindOf(slot), (subscriber) =>
+  /** @param kind - The name of the slot's cell, in a match's saves and errors. */
+  ticks(slot: ResolvedSlot, kind = slot.call): Observable<Tick> {
+    return this.stream(kind, (subscriber) =>
       this.group.schedule.add(slot, this.tickChannel, subscriber),
     );
   }
@@ -143,11 +144,6 @@ export class TimelineNode implements TickMember<TimelineNode> {
       requireOwner(undefined, kind);
       source.subscribe(subscriber);
     });
-  }
-
-  /** The name of a slot's cell, in saves and errors. */
-  protected kindOf(slot: ResolvedSlot): string {
-    return slot.call;
   }
 
   rates(): Observable<number> {
@@ -192,13 +188,6 @@ export class TimelineNode implements TickMember<TimelineNode> {
     return !!this.pauseReasons?.size;
   }
 
-  /** Whether a pause, here or on a timeline above, keeps this timeline from ticking. */
-  get isHalted(): boolean {
-    let isHalted = this.paused;
-    for (let node = this.parent; node && !isHalted; node = node.parent) isHalted = node.paused;
-    return isHalted;
-  }
-
   get rate(): number {
     let rate = this.#ownRate();
     for (let node = this.parent; node; node = node.parent) rate *= node.#ownRate();
@@ -215,8 +204,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
   }
 
   #speedChanged(pauseReason?: string): void {
-    const { observers } = this.group;
-    observers.notify(observers.all, speedChanged, this, pauseReason);
+    this.group.observers.notify('speedChanged', this, pauseReason);
     this.announceRates();
   }
 
@@ -290,9 +278,9 @@ export class TimelineNode implements TickMember<TimelineNode> {
     const nodes = roots.flatMap((root) => (root.lifetime.closeReason ? [] : root.subtree()));
     // Users' handlers run last, so they find every timeline gone and its name free.
     for (const node of nodes) {
-      node.lifetime.beginEnd(reason);
+      node.lifetime.closeReason = reason;
       if (node.parent) node.parent.#children.delete(node.name);
-      node.group.membersChanged();
+      node.group.members = undefined;
       node.tickChannel.value = node.#frameChannel.value = undefined;
     }
     for (const node of nodes) node.timers?.close();
@@ -311,4 +299,12 @@ export class TimelineNode implements TickMember<TimelineNode> {
     });
     return wasHeard;
   }
+}
+
+/** Whether a pause, on this timeline or on one above it, keeps it from ticking. */
+export function isHalted(timeline: TimelineNode): boolean {
+  for (let node: TimelineNode | undefined = timeline; node; node = node.parent) {
+    if (node.paused) return true;
+  }
+  return false;
 }

@@ -1,6 +1,14 @@
 import { filter, map, type MonoTypeOperatorFunction, pipe } from 'rxjs';
 import { fail, requireFunction, requireKnownOptions, requireOneOf } from '../../internal/validate';
-import { type Arrival, loopOf, requireTimeSource, type TimeSource } from '../core';
+import {
+  type Arrival,
+  isDueAt,
+  isHalted,
+  loopOf,
+  noteArrival,
+  requireTimeSource,
+  type TimeSource,
+} from '../core';
 import { type Slot, SLOT_OPTIONS, type TickPhase, tickSlot } from '../schedule';
 import { type QueueLimit, queueUntil } from './queue-until';
 
@@ -46,7 +54,7 @@ export function onTick<E>(
   const toStamped = (event: E): Arrival & { readonly event: E } => {
     const stamp = at(event) ?? NaN;
     if (typeof stamp !== 'number') fail('onTick', 'what at returns', 'a number', stamp);
-    return { ...readings.arrive(stamp), event };
+    return { ...noteArrival(readings, stamp), event };
   };
 
   const limit: QueueLimit = {
@@ -59,9 +67,9 @@ export function onTick<E>(
   };
 
   return pipe(
-    filter(() => whilePaused === 'keep' || !node.isHalted),
+    filter(() => whilePaused === 'keep' || !isHalted(node)),
     map(toStamped),
-    queueUntil(ticks, limit, (stamped, tick) => readings.isDue(stamped, tick.timestamp)),
+    queueUntil(ticks, limit, (stamped, tick) => isDueAt(readings, stamped, tick.timestamp)),
     map(({ event }) => event),
   );
 }

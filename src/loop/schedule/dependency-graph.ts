@@ -62,6 +62,11 @@ export class DependencyGraph<S extends GraphNode<S>> {
     }
   }
 
+  /** A slot as an error names it. */
+  show(slot: S): string {
+    return `${label(slot)} (${this.#phases[slot.place.phase]} phase)`;
+  }
+
   /** The groups, in one phase, that a slot runs after or before. */
   #groups({ place }: S, direction: Direction, phase = place.phase): Set<S>[] {
     const named = (name: string): NameGroups<S> | undefined => this.#groupsByName.get(phase + name);
@@ -73,12 +78,11 @@ export class DependencyGraph<S extends GraphNode<S>> {
 
   #findPhaseClash(slot: S): string | undefined {
     const own = slot.place.phase;
-    const show = (shown: S): string => `${label(shown)} (${this.#phases[shown.place.phase]} phase)`;
     for (const phase of this.#phases.keys()) {
       if (phase === own) continue;
       const direction = phase > own ? 'after' : 'before';
       for (const [other] of this.#groups(slot, direction, phase)) {
-        if (other) return `${show(slot)} cannot run ${direction} ${show(other)}`;
+        if (other) return `${this.show(slot)} cannot run ${direction} ${this.show(other)}`;
       }
     }
     return undefined;

@@ -1,19 +1,7 @@
 // The order of the subscribers within a tick or a frame. A slot declares a place, `Schedule` sorts
 // the slots and calls them, and observers.ts is the seam through which tools watch.
-export {
-  frameEnded,
-  frameStarted,
-  type LoopObserver,
-  LoopObservers,
-  type SlotArranger,
-  slotEnded,
-  slotStarted,
-  speedChanged,
-  type Stage,
-  tickEnded,
-  tickHeld,
-  tickStarted,
-} from './observers';
+export { enterSite, type SiteOwner, siteOf, watchErrors } from './error-site';
+export { type LoopObserver, LoopObservers, type SlotArranger, type Stage } from './observers';
 export { relaySystems } from './relay-systems';
 export { byOrder, runningOrder, type Sortable } from './running-order';
 export { type Entry, Schedule, type TickChannel } from './schedule';

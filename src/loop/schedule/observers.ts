@@ -48,10 +48,16 @@ export interface LoopObserver {
 /** Chooses the order of each tick's slots, in place of the schedule. `checkOrder` is the only one. */
 export interface SlotArranger {
   /** Called while a slot is being subscribed, to ticks or to frames. */
-  slotAdded(slot: Entry<unknown, unknown>): void;
+  slotAdded(slot: Entry): void;
   /** Gets a tick's slots in running order, and returns them in the order in which to run them. */
-  arrange<Slot extends Entry<unknown, unknown>>(slots: readonly Slot[]): readonly Slot[];
+  arrange<Slot extends Entry>(slots: readonly Slot[]): readonly Slot[];
 }
+
+type ArgumentsOf<Method extends keyof LoopObserver> = [
+  ...Parameters<Required<LoopObserver>[Method]>,
+  undefined,
+  undefined,
+];
 
 /** The observers of one loop. The lists are replaced on each change, so a walk keeps its own. */
 export class LoopObservers {
@@ -68,17 +74,20 @@ export class LoopObservers {
     return () => this.#delete(observer);
   }
 
-  /** An observer that throws is reported once and dropped, since it must not stop the game. */
-  notify<A, B>(
-    observers: readonly LoopObserver[],
-    call: (observer: LoopObserver, first: A, second: B) => void,
-    first?: A,
-    second?: B,
+  /**
+   * Calls a method of each observer. An observer that throws is reported once and dropped, since it
+   * must not stop the game.
+   */
+  notify<Method extends keyof LoopObserver>(
+    method: Method,
+    first?: ArgumentsOf<Method>[0],
+    second?: ArgumentsOf<Method>[1],
+    observers = this.all,
   ): void {
     for (let i = 0; i < observers.length; i++) {
       const observer = observers[i]!;
       try {
-        call(observer, first as A, second as B);
+        (observer[method] as ((...args: unknown[]) => void) | undefined)?.(first, second);
       } catch (error) {
         if (this.all.includes(observer)) reportUnhandledError(error);
         this.#delete(observer);
@@ -96,18 +105,3 @@ export class LoopObservers {
     for (const listener of this.changeListeners) listener();
   }
 }
-
-// The calls for `notify`. They take their arguments from it, so that a frame makes no closures.
-
-export const frameStarted = (observer: LoopObserver, index: number, elapsed: number): void =>
-  observer.frameStarted?.(index, elapsed);
-export const frameEnded = (observer: LoopObserver): void => observer.frameEnded?.();
-export const tickStarted = (observer: LoopObserver): void => observer.tickStarted?.();
-export const tickEnded = (observer: LoopObserver): void => observer.tickEnded?.();
-export const tickHeld = (observer: LoopObserver, reason: string): void =>
-  observer.tickHeld?.(reason);
-export const slotStarted = (observer: LoopObserver, name: string | undefined, stage: Stage): void =>
-  observer.slotStarted?.(name, stage);
-export const speedChanged = (observer: LoopObserver, timeline: object, reason?: string): void =>
-  observer.speedChanged?.(timeline, reason);
-export const slotEnded = (observer: LoopObserver): void => observer.slotEnded?.();

@@ -1,4 +1,4 @@
-import type { LoopObserver, LoopObservers, Stage } from './observers';
+import type { LoopObserver, LoopObservers } from './observers';
 
 /**
  * Reports the slots inside a simulation to a loop's observers, as systems, until the returned
@@ -9,8 +9,8 @@ export function relaySystems(inner: LoopObservers, outer: LoopObservers): () => 
   /** The observers that heard the running system start, and so are to hear it end. */
   let hearing: readonly LoopObserver[] = [];
   const relay: LoopObserver = {
-    slotStarted: (name, stage) => outer.notify((hearing = outer.all), systemStarted, name, stage),
-    slotEnded: () => outer.notify(hearing, systemEnded),
+    slotStarted: (name, stage) => outer.notify('systemStarted', name, stage, (hearing = outer.all)),
+    slotEnded: () => outer.notify('systemEnded', undefined, undefined, hearing),
   };
   let stop: (() => void) | undefined;
   const update = (): void => {
@@ -26,7 +26,3 @@ export function relaySystems(inner: LoopObservers, outer: LoopObservers): () => 
     stop?.();
   };
 }
-
-const systemStarted = (observer: LoopObserver, name: string | undefined, stage: Stage): void =>
-  observer.systemStarted?.(name, stage);
-const systemEnded = (observer: LoopObserver): void => observer.systemEnded?.();

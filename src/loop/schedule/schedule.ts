@@ -1,12 +1,13 @@
 import type { Subscriber } from 'rxjs';
 import { reportUnhandledError } from '../../internal/emitter';
 import { DependencyGraph } from './dependency-graph';
-import { type LoopObservers, slotEnded, slotStarted, type Stage } from './observers';
+import { enterSite, type SiteOwner } from './error-site';
+import { type LoopObservers, type Stage } from './observers';
 import { byOrder, runningOrder, type Sortable } from './running-order';
 import type { ResolvedSlot } from './slot';
 
 /** Where one timeline puts its tick or frame for its slots. */
-export interface TickChannel<T, Owner = unknown> {
+export interface TickChannel<T, Owner extends SiteOwner = SiteOwner> {
   readonly owner: Owner;
   /** The tick or frame to dispatch. Undefined if the timeline takes no part in it. */
   value: T | undefined;
@@ -15,7 +16,9 @@ export interface TickChannel<T, Owner = unknown> {
 }
 
 /** One subscription to a slot. */
-export interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
+export interface Entry<T = unknown, Owner extends SiteOwner = SiteOwner> extends Sortable<
+  Entry<T, Owner>
+> {
   readonly subscriber: Subscriber<T>;
   readonly channel: TickChannel<T, Owner>;
 }
@@ -24,7 +27,7 @@ export interface Entry<T, Owner> extends Sortable<Entry<T, Owner>> {
  * The subscribers of all ticks or all frames, as one flat array in running order. Changes are
  * noted as they come and settled in one linear pass before the next dispatch.
  */
-export class Schedule<T, Owner = unknown> {
+export class Schedule<T, Owner extends SiteOwner = SiteOwner> {
   readonly #phases: readonly Stage[];
   readonly #observers: LoopObservers;
   readonly #dependencies: DependencyGraph<Entry<T, Owner>>;
@@ -52,12 +55,11 @@ export class Schedule<T, Owner = unknown> {
 
   /** Lists a subscriber until it closes. Throws if its place contradicts the others'. */
   add(place: ResolvedSlot, channel: TickChannel<T, Owner>, subscriber: Subscriber<T>): void {
-    const sequence = this.#sequence++;
     const entry: Entry<T, Owner> = {
       subscriber,
       channel,
       place,
-      sequence,
+      sequence: this.#sequence++,
       prerequisites: [],
       placed: false,
     };
@@ -93,6 +95,7 @@ export class Schedule<T, Owner = unknown> {
   /** Gives each slot its channel's value. A slot added meanwhile starts with the next dispatch. */
   dispatch(entries: readonly Entry<T, Owner>[] = this.entries()): void {
     this.#dispatching = entries;
+    const outerSite = enterSite(this.#site);
     const observers = this.#observers;
     const { ofSlots } = observers;
     const hasObservers = ofSlots.length > 0;
@@ -103,17 +106,26 @@ export class Schedule<T, Owner = unknown> {
       this.#cursor = i;
       const isObserved = hasObservers && !entry.subscriber.closed;
       if (isObserved) {
-        observers.notify(ofSlots, slotStarted, entry.place.name, this.#phases[entry.place.phase]);
+        observers.notify(
+          'slotStarted',
+          entry.place.name,
+          this.#phases[entry.place.phase]!,
+          ofSlots,
+        );
       }
       try {
         entry.subscriber.next(value);
       } catch (error) {
         reportUnhandledError(error);
       }
-      if (isObserved) observers.notify(ofSlots, slotEnded);
+      if (isObserved) observers.notify('slotEnded', undefined, undefined, ofSlots);
     }
     this.#dispatching = undefined;
+    enterSite(outerSite);
   }
+
+  readonly #site = () =>
+    [this.#dependencies.show(this.current!), this.current!.channel.owner] as const;
 
   /** Makes new arrays, so that a dispatch in progress keeps its place in the old one. */
   #removeClosed(): void {

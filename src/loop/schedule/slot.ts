@@ -70,7 +70,7 @@ export function tickSlot(
   slot: Slot<TickPhase>,
   defaults?: SlotDefaults<TickPhase>,
 ): ResolvedSlot {
-  return resolveSlot(call, slot, TICK_PHASES, { name: call, phase: 'logic', ...defaults });
+  return resolveSlot(call, slot, TICK_PHASES, { name: call, ...defaults });
 }
 
 /**
@@ -82,16 +82,23 @@ export function frameSlot(
   slot: Slot<FramePhase>,
   defaults?: SlotDefaults<FramePhase>,
 ): ResolvedSlot {
-  return resolveSlot(call, slot, FRAME_PHASES, { name: call, phase: 'update', ...defaults });
+  return resolveSlot(call, slot, FRAME_PHASES, { name: call, ...defaults });
 }
 
 function resolveSlot<Phase extends string>(
   call: string,
   slot: Slot<Phase>,
   phases: readonly Phase[],
-  defaults: { readonly phase: Phase; readonly name: string | undefined },
+  defaults: SlotDefaults<Phase>,
 ): ResolvedSlot {
-  const { name = defaults.name, phase = defaults.phase, after = [], before = [], order = 0 } = slot;
+  // The usual phase is the second of both lists: 'logic', or 'update'.
+  const {
+    name = defaults.name,
+    phase = defaults.phase ?? phases[1]!,
+    after = [],
+    before = [],
+    order = 0,
+  } = slot;
   requireOneOf(call, 'phase', phase, phases);
   requireFinite(call, 'order', order);
 

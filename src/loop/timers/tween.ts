@@ -142,7 +142,7 @@ function elapsedTime(
       if (subscriber.closed || time - from <= state.elapsed + TOLERANCE_MS) return;
       state.elapsed = time - from;
       if (state.elapsed < duration - TOLERANCE_MS) subscriber.next(state.elapsed);
-      else runContinuation(group, on, () => scheduler.runAt(from + duration, lag, finish));
+      else runContinuation(group, on, () => runAt(node, from + duration, lag, finish));
     };
 
     const next = ({ time, delta }: Frame): void => advanceTo((state.start ??= time - delta), time);
@@ -171,6 +171,21 @@ function drawingLag(
   const { cause, ticking } = group;
   const drawn = ticking ? frameCounter.time : cause?.scheduler === scheduler ? cause.due : exact;
   return Math.min(Math.max(drawn - exact, 0), counter.delta);
+}
+
+/**
+ * Runs `action` so that the timers and tweens that it starts count from `moment`.
+ *
+ * @param lag - How much later than its exact time that moment is.
+ */
+function runAt(node: TimelineNode, moment: number, lag: number, action: () => void): void {
+  const { group, scheduler, counter } = node;
+  const outer = group.cause;
+  group.cause = group.overslept
+    ? { scheduler, due: counter.time, remainder: 0 }
+    : { scheduler, due: moment, remainder: -lag };
+  tryOrReport(action);
+  group.cause = outer;
 }
 
 /** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */

@@ -23,11 +23,18 @@ export function afterFrameTicks(loop: Loop, send: (frame: RenderFrame) => void):
   return frames.subscribe({ next: send, error: noop });
 }
 
+const factorsByLoop = /* @__PURE__ */ new WeakMap<Loop, Set<() => number>>();
+
 /** Multiplies the loop's speed by `factor`, which is read once a frame. */
 export function steerLoop(loop: Loop, factor: () => number): Subscription {
-  const { pacers } = loopOf(loop);
-  pacers.add(factor);
-  return new Subscription(() => pacers.delete(factor));
+  const factors = factorsByLoop.get(loop) ?? new Set();
+  factorsByLoop.set(loop, factors.add(factor));
+  loopOf(loop).pacing ??= () => {
+    let product = 1;
+    for (const each of factors) product *= each();
+    return product;
+  };
+  return new Subscription(() => factors.delete(factor));
 }
 
 /** Whether a loop is listening to its clock. */

@@ -3,7 +3,13 @@ import { reportUnhandledError, tryOrReport } from '../../internal/emitter';
 import { describe } from '../../internal/validate';
 import { markCurrentEvent } from '../../input/actions';
 import type { ControlEvent } from '../../input/controls';
-import type { Arrival, LoopRunner, TimelineNode } from '../../loop/core';
+import {
+  type Arrival,
+  isDueAt,
+  type LoopRunner,
+  noteArrival,
+  type TimelineNode,
+} from '../../loop/core';
 import { FRAME_PHASES, TICK_PHASES } from '../../loop/schedule';
 import { type Boundary, channelsOf, type TraceListener } from '../channels';
 import {
@@ -85,7 +91,7 @@ export class Journal implements Boundary {
     if (this.#isSuspended) return void this.#postponedArrivals.push(() => this.input(event, send));
     if (!this.#hooks.closed) {
       this.#attempt(() => this.#write({ kind: 'input', event, ...this.#occasion() }));
-      this.#waiting.push(this.#loop.readings.arrive(event.timeStamp));
+      this.#waiting.push(noteArrival(this.#loop.readings, event.timeStamp));
     }
     this.#react(send);
   }
@@ -164,7 +170,7 @@ export class Journal implements Boundary {
     const { game, readings } = this.#loop;
     const waiting = this.#waiting;
     if (waiting.length) {
-      const kept = waiting.findIndex((event) => !readings.isDue(event, game.counter.timestamp));
+      const kept = waiting.findIndex((event) => !isDueAt(readings, event, game.counter.timestamp));
       waiting.splice(0, kept < 0 ? waiting.length : kept);
     }
     this.#isTickOpen = true;

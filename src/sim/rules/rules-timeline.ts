@@ -4,7 +4,7 @@ import { COMPLETED } from '../../internal/emitter';
 import { type TickGroup, TimelineNode } from '../../loop/core';
 import type { ResolvedSlot } from '../../loop/schedule';
 import { EffectStack, type RunningEffect, type TimeEffect } from '../../time/effects';
-import { restoreCounter, saveCounter, type SavedCounter } from '../../time/frames';
+import { restoreCounter, saveCounter, type SavedCounter, type Tick } from '../../time/frames';
 import { SavableScheduler, type SavedScheduler } from '../../time/scheduler';
 import { SavedEffect } from './saved-effect';
 
@@ -78,7 +78,7 @@ export class RulesTimeline extends TimelineNode {
     const child: RulesTimeline = saved ? this.createChild(name) : this.child(name);
     if (saved) {
       child.restore(saved);
-      child.lifetime.beginEnd(COMPLETED);
+      child.lifetime.closeReason = COMPLETED;
     }
     child.#noteUse();
     return child;
@@ -93,6 +93,12 @@ export class RulesTimeline extends TimelineNode {
       this.#noteUse();
       return connect(subscriber);
     });
+  }
+
+  /** A slot's name stands for its whole pipeline. */
+  override ticks(slot: ResolvedSlot): Observable<Tick> {
+    const { call, name } = slot;
+    return super.ticks(slot, call === 'ticks' && name ? `ticks "${name}"` : call);
   }
 
   override frames({ call }: ResolvedSlot): Observable<never> {
@@ -136,11 +142,6 @@ export class RulesTimeline extends TimelineNode {
 
   protected override createChild(name: string): RulesTimeline {
     return new RulesTimeline(name, this.group, this);
-  }
-
-  /** A slot's name stands for its whole pipeline. */
-  protected override kindOf({ call, name }: ResolvedSlot): string {
-    return call === 'ticks' && name ? `ticks "${name}"` : call;
   }
 
   protected override watchRate(subscriber: Subscriber<number>): void {

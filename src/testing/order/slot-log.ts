@@ -3,7 +3,7 @@ import type { TimelineNode } from '../../loop/core';
 import { type Entry, FRAME_PHASES, type ResolvedSlot, TICK_PHASES } from '../../loop/schedule';
 import { CallSite } from './call-site';
 
-export type LiveSlot = Entry<unknown, unknown>;
+export type LiveSlot = Entry;
 
 /** The slots that `after` and `before` can refer to each other in. */
 export type Scope = 'ticks' | 'frames' | 'real ticks' | "a match's rules";
@@ -74,7 +74,7 @@ export class SlotLog {
   #keep(slot: LiveSlot, origin: Omit<SlotRecord, 'place' | 'scope' | 'timeline'>): SlotRecord {
     const { place, channel } = slot;
     const scope = scopeOf(slot);
-    const record = { ...origin, place, scope, timeline: (channel.owner as TimelineNode).name };
+    const record = { ...origin, place, scope, timeline: channel.owner.name };
     this.#records.set(slot, record);
     if (place.name)
       this.names.set(scope, (this.names.get(scope) ?? new Set<string>()).add(place.name));

@@ -1,3 +1,4 @@
+import { siteOf } from '../../loop/schedule';
 import { ObjectSnapshot, type Snapshot, snapshot } from './snapshot';
 
 const MAX_PARTS = 8;
@@ -24,5 +25,7 @@ export function show(value: Snapshot, depth = 3): string {
 }
 
 export function showError(error: unknown): string {
-  return error instanceof Error ? `${error.name}: ${error.message}` : show(snapshot(error));
+  if (!(error instanceof Error)) return show(snapshot(error));
+  const site = siteOf(error);
+  return `${error.name}: ${error.message}${site ? `\n    ${site}` : ''}`;
 }

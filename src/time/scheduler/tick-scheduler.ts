@@ -1,5 +1,5 @@
 import { type SchedulerAction, type SchedulerLike, Subscription } from 'rxjs';
-import { forEachOrReport, reportUnhandledError, tryOrReport } from '../../internal/emitter';
+import { forEachOrReport, reportUnhandledError } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import { TOLERANCE_MS } from '../frames';
 import { type HeapItem, TimerHeap } from './timer-heap';
@@ -86,7 +86,7 @@ export class Timer<T = unknown> extends Subscription implements SchedulerAction<
  * of timers and tweens from drifting. `now()` is what RxJS reads, and it never goes back.
  */
 export class TickScheduler implements SchedulerLike {
-  protected readonly host: TimerHost;
+  declare protected readonly host: TimerHost;
   readonly #tick: TickProgress;
   protected readonly heap = new TimerHeap<Timer>();
   /**
@@ -99,7 +99,7 @@ export class TickScheduler implements SchedulerLike {
   /** The least that `now()` may give from here on. */
   protected earliest = 0;
   /** The time of the latest tick that the scheduler has seen. */
-  protected tickTime: number;
+  declare protected tickTime: number;
   protected sequence = 0;
   #closed = false;
 
@@ -128,21 +128,6 @@ export class TickScheduler implements SchedulerLike {
     const { cause } = this.#tick;
     if (!cause) return this.now();
     return cause.scheduler === this ? cause.due + cause.remainder : this.#translate(cause);
-  }
-
-  /**
-   * Runs `action` so that the timers and tweens that it starts count from `moment`.
-   *
-   * @param lag - How much later than its exact time that moment is.
-   */
-  runAt(moment: number, lag: number, action: () => void): void {
-    const tick = this.#tick;
-    const outer = tick.cause;
-    tick.cause = tick.overslept
-      ? { scheduler: this, due: this.host.counter.time, remainder: 0 }
-      : { scheduler: this, due: moment, remainder: -lag };
-    tryOrReport(action);
-    tick.cause = outer;
   }
 
   schedule<T>(work: Work<T>, delay?: number, state?: T): Subscription {

@@ -112,6 +112,7 @@ describe('createSlotStepper', () => {
 
   it.each([1, 2, 3, 4, 5, 6])('is recorded so that it plays the same (seed %i)', (seed) => {
     const random = createRandom(seed);
+    outside.seed = seed;
     const rig = startRecording();
     const { loop } = rig;
     const { values } = record(createGame(loop, rig.input$));

@@ -228,11 +228,14 @@ Look for state that changes outside a tick, and for rules that read a timestamp 
         }),
       );
     expect(failureOf(() => checkFrameRates(broken, { input }))).toMatchObject({
-      message: 'checkFrameRates at one frame a tick: the pipeline failed in tick 5: Error: boom',
+      message:
+        'checkFrameRates at one frame a tick: the pipeline failed in tick 5: Error: boom\n' +
+        '    in "onTick" (input phase) of "loop" at tick 5',
       cause,
     });
     expect(messageOf((...args) => (broken(...args).subscribe(), soundGame(...args)))).toBe(
-      'checkFrameRates at one frame a tick: uncaught by 100 ms: Error: boom',
+      'checkFrameRates at one frame a tick: uncaught by 100 ms: Error: boom\n' +
+        '    in "onTick" (input phase) of "loop" at tick 5',
     );
   });
 

@@ -109,7 +109,9 @@ describe('a failed marble test', () => {
     const message = messageOf('output x  -#', ({ loop, output }) => {
       output('x', loop.tick$, explode);
     });
-    expect(message).toBe('marbles: uncaught by 16.67 ms: Error: boom');
+    expect(message).toBe(
+      'marbles: uncaught by 16.67 ms: Error: boom\n    in an unnamed slot (logic phase) of "loop" at tick 0',
+    );
   });
 });
 
