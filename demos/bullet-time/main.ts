@@ -19,7 +19,11 @@ withPhysicsStage(async (scene) => {
 
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
   const recorder = createRecorder(loop, { play });
-  const overlay = createOverlay(loop, { visible: false, button: true });
+  createOverlay(loop, {
+    visible: false,
+    button: true,
+    game: { name: 'createGame', from: './headless' },
+  });
 
   const input$ = merge(
     keyboard(),
@@ -32,7 +36,6 @@ withPhysicsStage(async (scene) => {
   drawGame(game, scenery);
   showHud(game, scenery.tint);
   showTimelines(loop.real, Object.values(game.timelines));
-  game.bulletTime$.pipe(overlay.tap('bullet time')).subscribe();
 
   renderScene(loop, scene);
   loop.start();

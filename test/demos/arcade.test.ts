@@ -61,7 +61,7 @@ describeInBrowser('arcade', () => {
     expect(await page.textContent('#lives')).toBe('▲▲▲');
     const ships = (await look(2)).nodes.filter(({ name }) => name === 'ship');
     expect(ships).toEqual([{ name: 'ship', x: 0, z: 0 }]);
-    await expectOverlay(page, 'keys');
+    await expectOverlay(page, 'screen');
     expect(errors).toEqual([]);
   });
 

@@ -56,7 +56,7 @@ describeInBrowser('bullet-time', () => {
     expect(await page.getAttribute('#world-pause', 'aria-pressed')).toBe('true');
     await page.keyboard.press('p');
     await eventually(still).toEqual([]);
-    await expectOverlay(page, 'bullet time');
+    await expectOverlay(page, 'hits');
     expect(errors).toEqual([]);
   });
 

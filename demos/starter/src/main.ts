@@ -25,7 +25,7 @@ let input$ = merge(keyboard(), gamepads(loop));
 // `npm run dev` records each game, and the ` key opens the overlay. A build has neither.
 if (import.meta.env.DEV) {
   input$ = input$.pipe(createRecorder(loop).input);
-  createOverlay(loop, { visible: false });
+  createOverlay(loop, { visible: false, game: { name: 'createGame', from: './headless' } });
 }
 
 const { score$, charge$ } = startGame(loop, input$, scenery, pool);
