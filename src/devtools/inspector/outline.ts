@@ -1,4 +1,4 @@
-import { clip } from '../widgets';
+import { clip, preview } from '../widgets';
 import { changesBetween, differs, isTable, keysOf, partOf, type Path, summaryOf } from './parts';
 
 /** One line of the tree. */
@@ -26,7 +26,7 @@ const GROUP_SIZE = 50;
 const MAX_ROWS = 500;
 const MAX_CHANGES = 30;
 
-/** Lists the rows of a state. Only what is open is visited, so a closed table costs next to nothing. */
+/** Lists the rows of a state. Only the parts that are open get rows. */
 export function outline({ after, before }: Comparison, open: ReadonlySet<string>): Row[] {
   const rows: Row[] = [];
 
@@ -49,8 +49,8 @@ export function outline({ after, before }: Comparison, open: ReadonlySet<string>
         const isOpen = keysOf(part).length ? open.has(id) : undefined;
         const isChanged = !!before && differs(oldPart, part);
         const label = isTable(value) ? `id ${key}` : clip(`${key}`, 40);
-        const was = isChanged && isOpen === undefined ? `${sideOf(oldPart)} → ` : '';
-        const text = was + summaryOf(part);
+        const text =
+          isChanged && isOpen === undefined ? describeChange(oldPart, part) : summaryOf(part);
         rows.push({ id, depth, label, text, isOpen, isChanged, path: partPath });
         if (isOpen) addParts(part, oldPart, partPath, depth + 1);
       }
@@ -71,7 +71,7 @@ export function listChanges(before: unknown, after: unknown): Row[] {
   for (const change of changesBetween(before, after)) {
     if (rows.length === MAX_CHANGES) return [...rows, moreRow('The tree marks the other changes.')];
     const { path } = change;
-    const text = `${sideOf(change.before)} → ${sideOf(change.after)}`;
+    const text = describeChange(change.before, change.after);
     rows.push({ id: JSON.stringify(path), depth: 0, label: nameOf(path), text, path });
   }
   return rows;
@@ -82,8 +82,11 @@ export function nameOf(path: Path): string {
   return clip(steps.join('').replace(/^\./, '')) || 'state';
 }
 
-function sideOf(value: unknown): string {
-  return value === undefined ? 'nothing' : summaryOf(value);
+/** Two numbers are rounded to fit the line, unless the rounding would hide their difference. */
+function describeChange(before: unknown, after: unknown): string {
+  const areNumbers = typeof before === 'number' && typeof after === 'number';
+  const show = areNumbers && preview(before) !== preview(after) ? preview : summaryOf;
+  return [before, after].map((side) => (side === undefined ? 'nothing' : show(side))).join(' → ');
 }
 
 function moreRow(text: string): Row {

@@ -32,6 +32,7 @@ export function styleSheet(viewStyles = ''): CSSStyleSheet {
     .scrubber { top: var(--header); margin-top: 6px; padding: 4px 0; border-top: 1px solid #323a50; }
     .position { flex: 1; font-weight: bold; }
     .ruler, .scroll-bar { touch-action: none; user-select: none; }
+    .ruler:focus-visible { outline-width: 1px; }
     .ruler, .lane canvas { cursor: col-resize; }
     .ruler canvas { height: 32px; background: ${COLOURS.well}; }
     .scroll-bar { height: 12px; cursor: grab; }

@@ -64,6 +64,13 @@ describe("a tick's changes", () => {
     ).toHaveLength(31);
   });
 
+  it('round numbers only where the difference still shows', () => {
+    expect(lines(listChanges([1 / 3, 0.3], [2 / 3, 0.1 + 0.2]))).toEqual([
+      '[0] 0.3333 → 0.6667',
+      '[1] 0.3 → 0.30000000000000004',
+    ]);
+  });
+
   it('follow the rows of a table by id, though a removal moves them', () => {
     const { table, ids } = tableOf(3);
     const before = copyState({ table });

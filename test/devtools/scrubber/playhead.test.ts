@@ -1,12 +1,14 @@
-import { of } from 'rxjs';
+import { ignoreElements, of } from 'rxjs';
 import { defineSimulation, inputLayout, simulate, verifyReplay } from 'tickstream/sim';
 import { playRecording } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { Playhead } from '../../../src/devtools/scrubber';
 import { loopOf } from '../../../src/loop/core';
 import { recorderOf } from '../../../src/recording/recorder';
+import { composeTest } from '../../../src/testing/test-writer';
 import { startRecording } from '../../recording/rig';
 import { record } from '../../support/loops';
+import { runWritten } from '../../testing/test-writer/written';
 import { createGame, runnerRules, startRunner } from './runner-game';
 
 const pauseOf = (loop: ReturnType<typeof startRecording>['loop']) => ({
@@ -119,6 +121,31 @@ describe('the playhead over a local match', () => {
     loop.resume('overlay 1');
     runTo(360);
     expect(playRecording(recorder.save(), createGame)).toEqual(values);
+  });
+
+  it('leaves tests to copy that pass, from before, across and after a rewind', () => {
+    const { loop, playhead, recorder, frames, runTo, jump } = play();
+    playhead.moveTo(130);
+    frames(2);
+    playhead.moveTo(180);
+    playhead.playFromHere();
+    jump();
+    runTo(340);
+    playhead.moveTo(200);
+    const { traces } = recorderOf(loopOf(loop))!;
+    const deaf: typeof createGame = (own, input$) => createGame(own, input$.pipe(ignoreElements()));
+    for (const [from, to] of [
+      [270, 290],
+      [290, 299],
+      [290, 310],
+      [299, 305],
+      [300, 340],
+    ] as const) {
+      const parts = { recording: recorder.save(), names: traces.names, from, to };
+      const test = composeTest({ ...parts, traces: traces.between(from, to) });
+      runWritten(test, createGame);
+      expect(() => runWritten(test, deaf)).toThrow('differs at tick');
+    }
   });
 
   it('shows the past of a state that changes in place, through its own hooks', () => {
