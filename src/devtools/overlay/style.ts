@@ -11,7 +11,8 @@ export function styleSheet(viewStyles = ''): CSSStyleSheet {
       position: fixed; z-index: 2147483647; top: 8px; color: ${COLOURS.text}; color-scheme: dark;
       font: 11px/1.45 ui-monospace, Menlo, Consolas, monospace; pointer-events: auto;
     }
-    section, .notice { border: 1px solid #323a50; border-radius: 10px; background: #0d111c; }
+    /* Without a GPU, Chromium cuts a mirrored hole in a WebGL canvas behind a fully opaque panel. */
+    section, .notice { border: 1px solid #323a50; border-radius: 10px; background: #0d111cfe; }
     section {
       right: 8px; padding: 0 12px 8px;
       width: min(420px, 100vw - 16px); max-height: calc(100dvh - 16px); overflow: hidden auto;
@@ -27,7 +28,7 @@ export function styleSheet(viewStyles = ''): CSSStyleSheet {
       display: none; top: 25%; right: 0; min-width: 0; width: 28px; height: 68px; border-radius: 8px 0 0 8px;
       writing-mode: vertical-rl; opacity: 0.75;
     }
-    header, .scrubber { position: sticky; z-index: 1; background: #0d111c; }
+    header, .scrubber { position: sticky; z-index: 1; background: #0d111cfe; }
     header { top: 0; height: var(--header); }
     .scrubber { top: var(--header); margin-top: 6px; padding: 4px 0; border-top: 1px solid #323a50; }
     .position { flex: 1; font-weight: bold; }
