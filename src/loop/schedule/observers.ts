@@ -1,5 +1,5 @@
 import { reportUnhandledError } from '../../internal/emitter';
-import type { Entry } from './schedule';
+import type { Entry } from './entry';
 import type { FramePhase, TickPhase } from './slot';
 
 /** A part of the frame: a tick's timers, or a phase of slots. */

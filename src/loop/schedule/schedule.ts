@@ -1,27 +1,11 @@
 import type { Subscriber } from 'rxjs';
 import { reportUnhandledError } from '../../internal/emitter';
 import { DependencyGraph } from './dependency-graph';
+import type { Entry, TickChannel } from './entry';
 import { enterSite, type SiteOwner } from './error-site';
-import { type LoopObservers, type Stage } from './observers';
-import { byOrder, runningOrder, type Sortable } from './running-order';
+import type { LoopObservers, Stage } from './observers';
+import { byOrder, runningOrder } from './running-order';
 import type { ResolvedSlot } from './slot';
-
-/** Where one timeline puts its tick or frame for its slots. */
-export interface TickChannel<T, Owner extends SiteOwner = SiteOwner> {
-  readonly owner: Owner;
-  /** The tick or frame to dispatch. Undefined if the timeline takes no part in it. */
-  value: T | undefined;
-  /** How many slots read the channel. With none, no value needs to be made. */
-  readers: number;
-}
-
-/** One subscription to a slot. */
-export interface Entry<T = unknown, Owner extends SiteOwner = SiteOwner> extends Sortable<
-  Entry<T, Owner>
-> {
-  readonly subscriber: Subscriber<T>;
-  readonly channel: TickChannel<T, Owner>;
-}
 
 /**
  * The subscribers of all ticks or all frames, as one flat array in running order. Changes are

@@ -21,9 +21,10 @@ import {
 } from 'tickstream';
 import { afterTicks } from 'tickstream/jobs';
 import { createRandom } from 'tickstream/math';
+import { host, predict } from 'tickstream/net';
 import * as rules from 'tickstream/rules';
 import { defineSimulation, field, inputLayout, simulate } from 'tickstream/sim';
-import { checkOrder, inputScript } from 'tickstream/testing';
+import { checkOrder, createNetwork, inputScript } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { createGame, playRoughly } from '../../recording/rig';
 
@@ -317,6 +318,16 @@ describe('checkOrder', () => {
     });
     it('passes once their order is declared', () => {
       expect(messageOf(play({ after: 'add' }))).toBe('passed');
+    });
+    it('follows the rules through the loads of a client that predicts', () => {
+      const online = (slot: Slot<TickPhase>) => (loop: Loop) => {
+        const route = createNetwork({ scheduler: loop.real.scheduler }).route({ latency: 30 });
+        const room = host(duel(slot), { loop, seed: 1 });
+        return predict(duel(slot), { loop, server: route.to((far) => room.accept(far)) }).state$;
+      };
+      const options = { duration: 1500, step: 10 };
+      expect(messageOf(online({ after: 'add' }), options)).toBe('passed');
+      expect(messageOf(online({}), options)).toContain('"add" and "double"');
     });
     it('checks the names in the rules', () => {
       expect(messageOf(play({ after: 'ad' }))).toContain('Did you mean "add"?');
