@@ -4,7 +4,7 @@ import { playRecording } from 'tickstream/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { createGame, type State } from '../../demos/bullet-time/headless';
 import { SPEED } from '../../demos/bullet-time/rules';
-import { describeInBrowser } from '../support/browser';
+import { describeInBrowser, openPage } from '../support/browser';
 import { getSite } from '../support/browser-suite';
 import { Scratch } from '../support/scratch';
 import { eventually, openBulletTime } from './bullet-time-page';
@@ -83,7 +83,14 @@ describeInBrowser('a recording of bullet-time', () => {
   it('gives the same results in Node, with the crates’ poses the same to the bit', async () => {
     const { recording, poses, hits } = await getRecording();
     // This also compares the hits, the runner and the enemies' rate with the page's checksums.
-    const states = await playRecording(recording, createGame);
+    const [drops, rates]: [unknown[], number[]] = [[], []];
+    const states = await playRecording(recording, (loop, input$) => {
+      loop.dropped$.subscribe((drop) => drops.push(drop));
+      loop.rate$.subscribe((rate) => rates.push(rate));
+      return createGame(loop, input$);
+    });
+    expect(drops).not.toEqual([]);
+    expect(rates).toEqual([1, 0, 1, 0]);
     expect(String(states.at(-1)!.hits)).toBe(hits);
     const inNode = posesOf(states);
 
@@ -132,5 +139,10 @@ describeInBrowser('a recording of bullet-time', () => {
     await eventually(played).not.toEqual([]);
     expect([...inNode].slice(-20)).toContain((await played()).at(-1));
     expect(errors).toEqual([]);
+  });
+
+  it('says why it cannot play a file that is no recording', async () => {
+    const { page } = await openPage('/bullet-time/?play=index.html', { draw: false });
+    expect(await page.getByRole('alert').textContent()).toMatch(/^RecordingError: .*line 1/);
   });
 });
