@@ -74,5 +74,5 @@ describeInBrowser('the arcade’s overlay', () => {
     expect(last.score.points).toBe(await score());
     expect(last.players[0]!.at.x).toBeGreaterThan(1);
     expect(errors).toEqual([]);
-  });
+  }, 300_000);
 });

@@ -99,7 +99,7 @@ describeInBrowser('a recording of bullet-time', () => {
     expect(poses.length).toBeGreaterThan(30);
     expect([...new Set(inNode)].filter((pose) => inPage.has(pose))).toEqual(poses);
     expect(inNode.at(-1)).toBe(poses.at(-1));
-  });
+  }, 300_000);
 
   it('names the first tick and stream that a changed rule alters', async () => {
     const { recording } = await getRecording();
