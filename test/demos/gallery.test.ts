@@ -106,7 +106,10 @@ describeWith(chromium, 'the gallery, on a phone without WebGL', () => {
       'This demo needs WebGL, which this browser lacks or has switched off.',
     ]);
     expect(await page.locator(':is(canvas, button, [type=range]):visible').count()).toBe(0);
-    expect(await page.locator('.listing:visible').textContent()).toContain('withStage(');
+    const first = readFileSync(join(demosFolder, name, readFacts(name).sources[0]!), 'utf8');
+    expect(await page.locator('.listing:visible').textContent()).toContain(
+      first.slice(-200).trim(),
+    );
     expect(await overflow(page)).toEqual([]);
     expect(errors).toEqual([]);
   });
