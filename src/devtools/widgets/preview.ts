@@ -71,8 +71,10 @@ function copyField(owner: object, key: string | number, depth: number): unknown 
 
 function format(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(clip(value));
-  if (typeof value === 'number')
-    return `${Number.isInteger(value) ? value : +value.toPrecision(4)}`;
+  if (typeof value === 'number') {
+    // Rounding never reaches the digits before the point.
+    return `${+(Math.abs(value) < 1000 ? value.toPrecision(4) : value.toFixed(1))}`;
+  }
   if (typeof value === 'bigint')
     return BigInt.asIntN(256, value) === value ? `${value}n` : 'BigInt';
   if (!(value instanceof Sketch)) return clip(String(value));

@@ -19,6 +19,7 @@ describe('a previewed value', () => {
     expect(preview([12n, 1n << 999_999n, Symbol('s'), 1 / 3])).toBe(
       '[12n, BigInt, Symbol(s), 0.3333]',
     );
+    expect(preview([10216.666, 123456789, NaN])).toBe('[10216.7, 123456789, NaN]');
     expect(preview(new Mesh())).toBe('Mesh "ship"');
     expect(preview(new Float32Array(1e6))).toBe('Float32Array(4000000 bytes)');
     expect(preview(Array.from({ length: 1e5 }, () => 0))).toBe('[0, 0, 0, 0, 0, …]');
