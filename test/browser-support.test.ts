@@ -9,11 +9,11 @@ const OLDEST = { chrome: 111, edge: 111, firefox: 114, safari: 16.4, safari_ios:
 
 /** Uses that do no harm in a browser without the feature. */
 const GUARDED = [
+  // It falls back to the registered symbol.
+  'src/devtools/profiler/profiler.ts: Symbol.dispose',
   // These are read only from a touch event, which desktop Safari never sends.
   'src/devtools/widgets/dom.ts: TouchEvent.touches',
   'src/devtools/widgets/dom.ts: TouchList.length',
-  // It falls back to the registered symbol.
-  'src/devtools/profiler/profiler.ts: Symbol.dispose',
   // On iOS the request counts as refused, so there is never a lock to exit.
   'src/input/devices/pointer-lock.ts: Document.exitPointerLock',
   'src/input/devices/pointer-lock.ts: Element.requestPointerLock',
