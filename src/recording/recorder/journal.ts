@@ -23,6 +23,7 @@ import {
   outcomeOfError,
   RecordingWriter,
 } from '../format';
+import { TOOL_PAUSE } from '../player';
 import { TraceLog } from './trace-log';
 
 /** Watches a loop, and writes down everything that comes into it from outside. */
@@ -187,6 +188,8 @@ export class Journal implements Boundary {
   /** Writes down a change of speed, unless the game will make it again when it is played. */
   #noteSpeed(timeline: TimelineNode, reason: string | undefined): void {
     if (this.#isInFrame || this.#isInTick || this.#reactionDepth) return;
+    // While a recording plays, `PagePauses` keeps the page's own pauses from the game.
+    if (channelsOf(this.#loop).player && TOOL_PAUSE.test(reason ?? '')) return;
     // A job waits if a `rate$` handler is running, which is then what made the change.
     let isHandlerRunning = true;
     timeline.group.notifications.run(() => (isHandlerRunning = false));

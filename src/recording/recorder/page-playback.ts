@@ -4,7 +4,8 @@ import type { ControlEvent } from '../../input/controls';
 import type { LoopRunner } from '../../loop/core';
 import { FrameCounter } from '../../time/frames';
 import type { Recording } from '../format';
-import { type Divergence, Player, TOOL_PAUSE } from '../player';
+import { type Divergence, Player } from '../player';
+import { PagePauses } from './page-pauses';
 
 /** How long a seek may run frames before it lets the page draw its progress. */
 const SEEK_SLICE_MS = 50;
@@ -50,13 +51,14 @@ export function playInPage(
     },
   });
 
+  const pauses = new PagePauses(loop);
+
   const nextGap = (): number => Math.min(player.nextFrame?.delta ?? 0, MAX_GAP_MS);
 
   function onPageFrame(value: unknown): void {
     if (playing.closed) return;
     clock.count(pageFrames, value);
-    // This page's own overlay, or its loss of focus, suspends the playing.
-    if ([...(loop.game.pauseReasons ?? [])].some((reason) => TOOL_PAUSE.test(reason))) return;
+    if (pauses.isPaused) return;
 
     const deadline = performance.now() + SEEK_SLICE_MS;
     creditMs += Math.min(pageFrames.delta, MAX_GAP_MS);
@@ -77,6 +79,7 @@ export function playInPage(
     const wasRunning = !!loop.connection;
     loop.stop();
     player.release();
+    pauses.release();
     events.ended(player.divergence);
     if (wasRunning) loop.start();
   });

@@ -194,6 +194,36 @@ describe('the option play', () => {
     expect([rig.loop.paused, rig.loop.tickIndex > 10]).toEqual([false, true]);
   });
 
+  it.each(['loop', 'world'])(
+    "keeps the page's own pause of the %s from a game that is playing",
+    async (name) => {
+      const uncaught = collectUncaught();
+      const game: typeof createGame = (loop, input$) => {
+        loop.timeline('world').rate$.pipe(traced(loop, 'rate')).subscribe();
+        return createGame(loop, input$);
+      };
+      const first = startRecording();
+      const { values } = record(game(first.loop, first.input$));
+      first.start();
+      first.frames(30);
+
+      const rig = startRecording({ play: first.recorder.save() });
+      const live = record(game(rig.loop, rig.input$));
+      const paused = name === 'loop' ? rig.loop : rig.loop.timeline(name);
+      rig.start();
+      rig.frames(5);
+      paused.pause('pauseOnBlur 1');
+      rig.frames(50);
+      rig.loop.advance();
+      expect(rig.loop.tickIndex).toBeLessThan(5);
+      paused.resume('pauseOnBlur 1');
+      rig.frames(30);
+      expect(live.values.slice(0, values.length)).toEqual(values);
+      expect(playRecording(rig.recorder.save(), game)).toEqual(live.values);
+      expect(await uncaught()).toEqual([]);
+    },
+  );
+
   it('reports where the game first differs, and hands over there', async () => {
     const uncaught = collectUncaught();
     const rig = startRecording({ play: playRoughly(7, 200).text });
