@@ -1,4 +1,4 @@
-// Takes the gallery's thumbnails and the README's picture, from the demos as they run in Chromium.
+// Takes the gallery's thumbnails and the pictures of the README and of docs/debugging.md, from the demos as they run in Chromium.
 // `node scripts/screenshots.mjs` takes them all; `node scripts/screenshots.mjs jobs readme`, some.
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
@@ -8,6 +8,7 @@ import { demosConfig } from '../vite.config.mjs';
 import { demosFolder, findDemos } from './demos/catalog.mjs';
 import { root } from './project.mjs';
 import { play } from './screenshots/plays.mjs';
+import { plantBug, walkThrough } from './screenshots/walkthrough.mjs';
 
 /** @import { Page } from 'playwright-core' */
 
@@ -17,7 +18,9 @@ const STAGE_ALONE = `
   .panel { position: fixed; inset: 0 }
   .pad, .meters dl, .source { display: none !important }`;
 
-const known = [...findDemos(), 'readme'];
+/** @type {Record<string, () => Promise<void>>} */
+const PICTURES = { readme: takePicture, debugging: takeWalkthrough };
+const known = [...findDemos(), ...Object.keys(PICTURES)];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;
 for (const name of wanted.filter((each) => !known.includes(each))) {
   console.error(`screenshots: a name must be one of ${known.join(', ')}, got "${name}"`);
@@ -35,7 +38,7 @@ const browser = await chromium.launch({
   executablePath: await findChromium(),
   args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
 });
-for (const name of wanted) await (name === 'readme' ? takePicture() : takeThumbnail(name));
+for (const name of wanted) await (PICTURES[name]?.() ?? takeThumbnail(name));
 await browser.close();
 await vite.close();
 
@@ -50,6 +53,7 @@ async function takeThumbnail(name) {
     quality: 65,
     tries: 8,
   });
+  await page.close();
 }
 
 async function takePicture() {
@@ -61,14 +65,28 @@ async function takePicture() {
   });
   await play('bullet-time', page);
   await save(page, join(root, 'docs', 'gallery.webp'), { scale: 1, quality: 78, tries: 1 });
+  await page.close();
+}
+
+/** Also prints the copied test, which that page quotes. */
+async function takeWalkthrough() {
+  const page = await open('arcade', { width: 1000, height: 940 }, plantBug);
+  await page.addStyleTag({ content: `${STAGE_ALONE} .demo > main { right: 430px }` });
+  const test = await walkThrough(page, (name) =>
+    save(page, join(root, 'docs', `${name}.webp`), { scale: 1, quality: 80, tries: 1 }),
+  );
+  await page.close();
+  console.log(test);
 }
 
 /**
  * @param {string} name
  * @param {{ width: number, height: number }} viewport
+ * @param {(page: Page) => Promise<void>} [prepare]
  */
-async function open(name, viewport) {
+async function open(name, viewport, prepare) {
   const page = await browser.newPage({ viewport });
+  await prepare?.(page);
   page.setDefaultTimeout(180_000);
   await page.goto(`${url}${name}/?seed=1`);
   await page.waitForFunction('globalThis.BABYLON?.EngineStore.LastCreatedScene?.getFrameId() > 10');
@@ -92,7 +110,6 @@ async function save(page, file, { scale, quality, tries }) {
     const next = Buffer.from(shot.data, 'base64');
     if (next.length > image.length) image = next;
   }
-  await page.close();
   writeFileSync(file, image);
   console.log(`${relative(root, file)}: ${Math.round(image.length / 1000)} kB`);
 }
