@@ -22,21 +22,21 @@ export async function plantBug(page) {
 export async function walkThrough(page, shoot) {
   const { keyboard } = page;
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  // The overlay is open from the start only so that its graph has frames to show.
+  await keyboard.press('Backquote');
   await keyboard.press('Enter');
   await keyboard.down('Space');
   await page.waitForFunction("Number(document.getElementById('score').value) > 0");
-  await keyboard.press('Backquote');
+  await page.waitForTimeout(300);
   await page.getByRole('button', { name: 'Pause', exact: true }).last().dispatchEvent('click');
 
-  await page
-    .getByRole('treeitem', { name: /^score/ })
-    .first()
-    .press('Enter');
+  const score = page.getByRole('treeitem', { name: /^score/ }).first();
+  await score.getByTitle('Go to the last change').click();
   await page.waitForTimeout(600);
   await shoot('debugging-scrub');
 
   const timeline = page.getByRole('slider', { name: 'Timeline', exact: true });
-  for (const key of ['ArrowDown', 'ArrowDown', ...Array(3).fill('Shift+ArrowUp')]) {
+  for (const key of ['ArrowUp', 'Shift+ArrowDown', 'Shift+ArrowDown']) {
     await timeline.press(key);
   }
   await page.getByRole('button', { name: 'Copy as test' }).click();

@@ -6,6 +6,9 @@ export declare function startRules(
   input$: Observable<ControlEvent>,
   seed: number,
 ): { score$: Observable<number> };
-export declare function createGame(loop: Loop, input$: Observable<ControlEvent>): Observable<number>;
+export declare function createGame(
+  loop: Loop,
+  input$: Observable<ControlEvent>,
+): Observable<number>;
 export declare function showScore(score: number): void;
 export declare const recording: string;
