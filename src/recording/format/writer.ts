@@ -101,10 +101,13 @@ export class RecordingWriter {
   }
 
   #input({ event, moment, cause }: InputEntry): string {
-    const { control, value, timeStamp } = event;
+    const { control, value } = event;
+    // Readers take a stamp that is no number for none. Such a stamp is kept as an ordinary field.
+    const timeStamp = typeof event.timeStamp === 'number' ? event.timeStamp : undefined;
     let fields = NONE;
     for (const key of Object.keys(event)) {
-      if (key === 'control' || key === 'value' || key === 'timeStamp') continue;
+      if (key === 'control' || key === 'value') continue;
+      if (key === 'timeStamp' && Object.is(event.timeStamp, timeStamp)) continue;
       const field = `${this.#refer(key)}.${this.#refer(event[key as keyof ControlEvent])}`;
       fields = fields === NONE ? field : `${fields}.${field}`;
     }

@@ -2,5 +2,6 @@
 // the game what came from outside, and checksums.ts finds where the game first differs.
 
 export type { Divergence } from './checksums';
+export { addFirstHold } from './first-hold';
 export { Player, RECORDED_HOLD } from './player';
 export { RecordedWorld, type SendInput, TOOL_PAUSE } from './recorded-world';

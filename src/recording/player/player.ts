@@ -1,10 +1,12 @@
 import { Observable, Subscription } from 'rxjs';
 import { Emitter } from '../../internal/emitter';
 import type { FrameSource, LoopRunner } from '../../loop/core';
-import type { Stage } from '../../loop/schedule';
+import { type Stage, tickSlot } from '../../loop/schedule';
+import type { Tick } from '../../time/frames';
 import { channelsOf, type TraceListener } from '../channels';
 import { type Entry, type FrameEntry, isOutside, MOMENTS, type Recording } from '../format';
 import { ChecksumVerifier, type Divergence } from './checksums';
+import { addFirstHold } from './first-hold';
 import { RecordedWorld, type SendInput } from './recorded-world';
 
 /** The reason with which a player holds the ticks that were held when they were recorded. */
@@ -116,7 +118,7 @@ export class Player {
   }
 
   #attach(): void {
-    const { game, holds, observers } = this.#loop;
+    const { game, observers } = this.#loop;
     const { traceListeners } = channelsOf(this.#loop);
     const verify: TraceListener = (name, notification) => {
       if (!notification) return this.#verifier?.noteTraced(name);
@@ -126,16 +128,33 @@ export class Player {
     };
     traceListeners.add(verify);
     this.#hooks.add(() => traceListeners.delete(verify));
-    this.#hooks.add(holds.add(() => (this.#isHolding() ? RECORDED_HOLD : undefined)));
+    this.#hooks.add(
+      addFirstHold(this.#loop, (isHeldByGame) =>
+        this.#isHolding(isHeldByGame) ? RECORDED_HOLD : undefined,
+      ),
+    );
+    this.#hooks.add(this.#addRealSlot());
     this.#hooks.add(
       observers.add({
         frameStarted: () => (this.#isInFrame = true),
         tickStarted: () => this.#startTick(),
-        slotStarted: (_, stage) => this.#giveThrough(stage),
+        slotStarted: (_, stage) => this.#giveThrough(stage, true),
         tickEnded: () => this.#giveThrough('post'),
         frameEnded: () => this.#endFrame(),
       }),
     );
+  }
+
+  /**
+   * What came in real time, such as a pad's press, may pause or resume the loop for the same frame.
+   * This empty slot has it given back in time, even if the game has no slots in real time.
+   */
+  #addRealSlot(): Subscription {
+    const { group, tickChannel } = this.#loop.real;
+    const slot = tickSlot('playback', { phase: 'post', order: Number.MAX_VALUE });
+    return new Observable<Tick>((subscriber) =>
+      group.schedule.add(slot, tickChannel, subscriber),
+    ).subscribe();
   }
 
   #runFrame(frame: FrameEntry): void {
@@ -148,12 +167,18 @@ export class Player {
     this.#frames.emit(frame);
   }
 
-  #isHolding(): boolean {
+  #isHolding(isHeldByGame: () => boolean): boolean {
     if (this.divergence || this.#loop.game.counter.index >= this.#lastTick) return true;
     this.#giveThrough('post');
-    if (this.#entries[this.#next]?.kind !== 'hold') return false;
-    this.#next++;
-    return true;
+    const kind = this.#entries[this.#next]?.kind;
+    if (kind === 'hold') {
+      this.#next++;
+      return true;
+    }
+    // An `advance` that had to wait for a job has left no entry.
+    if (!this.#isInFrame) return kind !== 'step' && isHeldByGame();
+    // The page may have stopped the loop before the frame's last tick.
+    return kind !== 'tick' && !!this.nextFrame?.restarts;
   }
 
   #startTick(): void {
@@ -175,12 +200,17 @@ export class Player {
     }
   }
 
-  /** Gives the game the next entries that came in this stage, or in an earlier one. */
-  #giveThrough(stage: Stage): void {
+  /**
+   * Gives the game the next entries that came in this stage, or in an earlier one.
+   *
+   * @param isStageRunning - Whether a slot of this stage may yet subscribe to an entry's stream.
+   */
+  #giveThrough(stage: Stage, isStageRunning = false): void {
     for (let entry; (entry = this.#entries[this.#next]) && isOutside(entry);) {
       const isDue =
         entry.moment !== 'between' && MOMENTS.indexOf(entry.moment) <= MOMENTS.indexOf(stage);
-      if (!isDue) return;
+      if (!isDue || (isStageRunning && entry.moment === stage && this.#world.isEarly(entry)))
+        return;
       this.#next++;
       this.#world.give(entry);
     }

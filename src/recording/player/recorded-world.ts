@@ -80,6 +80,12 @@ export class RecordedWorld implements Boundary {
     return decodeValue(outcome.text) as T;
   }
 
+  /** Whether an entry is for a subscription that the game has yet to make. */
+  isEarly(entry: OutsideEntry): boolean {
+    if (entry.kind !== 'emission') return false;
+    return entry.subscription >= (this.#subscriptionCounts.get(entry.name) ?? 0);
+  }
+
   give(entry: OutsideEntry): void {
     if (entry.cause === undefined) this.#give(entry);
     else dispatchAsCurrent({ timeStamp: entry.cause }, () => this.#give(entry));

@@ -7,7 +7,7 @@ import {
   type Recording,
   ticksOfEntries,
 } from '../../recording/format';
-import { RecordedWorld } from '../../recording/player';
+import { addFirstHold, RecordedWorld } from '../../recording/player';
 import type { StepOptions } from '../../time/frames';
 import {
   type InputScript,
@@ -73,14 +73,44 @@ function recordingInput({ settings, entries, ticks }: Recording): CheckInput {
       const world = new RecordedWorld(loopOf(harness.loop), entries, (event) =>
         harness.sendEvent({ ...event, timeStamp: harness.now }),
       );
-      harness.beforeTick = () => {
-        const due = othersByTick.get(harness.tick!.index - delayTicks);
-        for (const entry of due ?? []) world.give(entry);
-      };
+      giveInTicks(harness, world, (tick) => othersByTick.get(tick - delayTicks) ?? []);
       return input.map(({ time, entry }) => ({
         time: time + delayTicks * step,
         run: () => world.give(entry),
       }));
     },
   };
+}
+
+/**
+ * Gives the game each entry as its tick begins. An entry comes earlier if that tick is waiting for a
+ * job's result, and later if the game has yet to subscribe to its stream.
+ */
+function giveInTicks(
+  harness: TestHarness,
+  world: RecordedWorld,
+  entriesOf: (tick: number) => readonly OutsideEntry[],
+): void {
+  const loop = loopOf(harness.loop);
+  const givenAhead = new Set<OutsideEntry>();
+  const due = new Set<OutsideEntry>();
+  const giveDue = (): void => {
+    for (const entry of due) if (!world.isEarly(entry) && due.delete(entry)) world.give(entry);
+  };
+  harness.beforeTick = () => {
+    for (const entry of entriesOf(harness.tick!.index)) {
+      if (!givenAhead.delete(entry)) due.add(entry);
+    }
+    giveDue();
+  };
+  loop.observers.add({ slotEnded: () => harness.tick && giveDue() });
+  addFirstHold(loop, (isHeldByGame) => {
+    for (const entry of entriesOf(loop.game.counter.index + 1)) {
+      if (entry.kind !== 'emission' || givenAhead.has(entry) || world.isEarly(entry)) continue;
+      if (!isHeldByGame()) break;
+      givenAhead.add(entry);
+      world.give(entry);
+    }
+    return undefined;
+  });
 }

@@ -67,6 +67,59 @@ describe('playRecording', () => {
     expect(values).toHaveLength(5);
   });
 
+  it('runs no step that the game asked for while a job held the tick', () => {
+    const result$ = new Subject<number>();
+    const { values } = roundTrip(
+      (loop, input$) => {
+        input$.subscribe(() => loop.advance());
+        return result$.pipe(take(1), recorded(loop, 'job'), afterTicks(loop, 1));
+      },
+      ({ send }) => (send('Period', 1), result$.next(7), send('Period', 1)),
+    );
+    expect(values).toEqual([7]);
+  });
+
+  it('ends a frame where the page stopped the loop', () => {
+    const { values } = roundTrip(
+      (loop) => loop.frame$.pipe(map(() => loop.tickIndex)),
+      ({ loop, frame, start }) => {
+        loop.tick$.subscribe(({ index }) => index === 1 && loop.stop());
+        frame(50);
+        start();
+      },
+    );
+    expect(values).toEqual([-1, 1, 4]);
+  });
+
+  it("gives a pad's press before the frame's ticks to a game with no slot in real time", () => {
+    const { values } = roundTrip(
+      (loop, input$) => {
+        input$.subscribe(({ value }) => loop[value ? 'pause' : 'resume']());
+        return loop.frame$.pipe(map(() => loop.tickIndex));
+      },
+      ({ loop, device, frames }) => {
+        loop.real.ticks({ phase: 'input' }).subscribe(({ index }) => {
+          if (index === 2 || index === 4) device.next({ control: 'PadA', value: +(index === 2) });
+        });
+        frames(5);
+      },
+    );
+    expect(values).toEqual([-1, 0, 0, 0, 1, 2]);
+  });
+
+  it('keeps a stamp that is no number', () => {
+    const events = [1001, null, '7', 1001].map((timeStamp) => ({
+      control: 'A',
+      value: 1,
+      timeStamp,
+    }));
+    const { values } = roundTrip(
+      (_, input$) => input$,
+      ({ device }) => events.forEach((event) => device.next(event as ControlEvent)),
+    );
+    expect(values).toEqual(events);
+  });
+
   it('gives back a pause that came and went between two frames', () => {
     const { values } = roundTrip(
       (loop) => loop.rate$,
@@ -200,6 +253,21 @@ describe('things from outside', () => {
     });
     expect(values.join(' ')).toBe('update logic hit post logic hit post update drawn');
   });
+
+  it.each(['logic', 'post'] as const)(
+    'gives back a reply from the %s phase that asked for it',
+    (phase) => {
+      const reply$ = new Subject<number>();
+      const game: Game = (loop) =>
+        loop.ticks({ phase }).pipe(switchMap(() => reply$.pipe(recorded(loop, 'reply'))));
+      const { values, text } = roundTrip(game, ({ loop, frames }) => {
+        loop.ticks({ phase }).subscribe(({ index }) => reply$.next(index));
+        frames(3);
+      });
+      expect(values).toEqual([0, 1, 2]);
+      expect(checkFrameRates(game, { input: text })).toMatchObject({ count: 3, last: 2 });
+    },
+  );
 
   it.each(['recorded', 'at once'])('holds the ticks that waited for a job, %s', (mode) => {
     const result$ = new Subject<number>();
@@ -402,6 +470,22 @@ describe('checkFrameRates', () => {
     const { count, last } = checkFrameRates(createGame, { input });
     expect({ count, last }).toEqual({ count: values.length, last: values.at(-1) });
   });
+
+  it.each([2, 6])(
+    "gives a job's result that came after %i frames, just before its tick",
+    (late) => {
+      const result$ = new Subject<number>();
+      const game: Game = (loop) =>
+        result$.pipe(
+          take(1),
+          recorded(loop, 'job'),
+          afterTicks(loop, 3),
+          map((result) => [loop.tickIndex, result]),
+        );
+      const { text } = roundTrip(game, ({ frames }) => (frames(late), result$.next(7), frames(2)));
+      expect(checkFrameRates(game, { input: text })).toMatchObject({ count: 1, last: [2, 7] });
+    },
+  );
 
   it('finds a rule that depends on the frame rate', () => {
     const game: Game = (loop, input$) => {
