@@ -24,6 +24,8 @@ export interface Result {
   /** The index of the loop's tick, or -1 for a result that came on subscription. */
   readonly tick: number;
   readonly value?: Snapshot;
+  /** Numbers the objects that a run has emitted, to tell when one of them comes again. */
+  readonly identity?: number | undefined;
   readonly completes?: true;
   /** What the run's probe gave as the source of this result. */
   readonly source?: number | undefined;
@@ -79,8 +81,14 @@ export function* recordRun<T>(
         'Bring input in with onTick or actions, and leave frames and real time out of the results.',
     );
   };
+  const identities = new WeakMap<object, number>();
+  const identityOf = (value: unknown): number | undefined => {
+    if (!probe || typeof value !== 'object' || !value) return undefined;
+    if (!identities.has(value)) identities.set(value, results.length);
+    return identities.get(value);
+  };
   const observer = {
-    next: (value: T) => record({ value: snapshot((last = value)) }),
+    next: (value: T) => record({ value: snapshot((last = value)), identity: identityOf(value) }),
     complete: () => record({ completes: true }),
     error: (cause: unknown) => {
       const when = harness.tick ? `in tick ${harness.tick.index}` : `at ${formatMs(harness.time)}`;

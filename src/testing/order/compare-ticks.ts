@@ -1,8 +1,9 @@
 // Two independent slots that emit into one stream change places there when they are swapped. That is
-// no fault, so a tick's results are compared with two allowances:
+// no fault, so a tick's results are compared with three allowances:
 //
 //     merge(a$, b$)            a1 b1            b1 a1            each slot emits the same
 //     combineLatest([a$, b$])  [a1,b0] [a1,b1]  [a0,b1] [a1,b1]  each field takes the same values
+//     one object, changed      {a1,b0} {a1,b1}  {a0,b1} {a1,b1}  the object ends the same
 import { compareRuns, type Divergence, type Result, type Run } from '../frame-rates';
 import { findDifference, ObjectSnapshot, show, type Snapshot } from '../values';
 
@@ -24,7 +25,7 @@ export function compareTicks(
   const ticks = [...new Set([...leftTicks.keys(), ...rightTicks.keys()])].sort((a, b) => a - b);
   let before: [Snapshot, Snapshot] = [undefined, undefined];
   for (const tick of ticks.filter((each) => each <= lastTick)) {
-    const [a, b] = [leftTicks.get(tick) ?? [], rightTicks.get(tick) ?? []];
+    const [a, b] = [settle(leftTicks.get(tick) ?? []), settle(rightTicks.get(tick) ?? [])];
     const [onlyLeft, onlyRight] = withoutCommonBursts(a, b);
     const divergence = compareRuns(
       { ...left, results: onlyLeft },
@@ -50,6 +51,27 @@ function byTick({ results }: Run<unknown>): Map<number, Result[]> {
     ticks.get(result.tick)!.push(result);
   }
   return ticks;
+}
+
+/**
+ * An object that several slots emit in one tick is a state that they share. Each of its results gets
+ * the value that it had last, since that is what the tick leaves behind.
+ */
+function settle(results: readonly Result[]): Result[] {
+  const latest = new Map<number, Result>();
+  const shared = new Set<number>();
+  for (const result of results) {
+    const { identity, source } = result;
+    if (identity === undefined) continue;
+    const earlier = latest.get(identity);
+    if (earlier && (source === undefined || source !== earlier.source)) shared.add(identity);
+    latest.set(identity, result);
+  }
+  return results.map((result) =>
+    shared.has(result.identity!)
+      ? { ...result, value: latest.get(result.identity!)!.value }
+      : result,
+  );
 }
 
 function valuesOf(results: readonly Result[]): Snapshot[] {

@@ -7,6 +7,7 @@ import {
   mergeMap,
   type Observable,
   scan,
+  Subject,
   take,
   tap,
   timer,
@@ -21,7 +22,7 @@ import {
 } from 'tickstream';
 import { afterTicks } from 'tickstream/jobs';
 import { createRandom } from 'tickstream/math';
-import { host, predict } from 'tickstream/net';
+import { host, predict, rollback, type Transport } from 'tickstream/net';
 import * as rules from 'tickstream/rules';
 import { defineSimulation, field, inputLayout, simulate } from 'tickstream/sim';
 import { checkOrder, createNetwork, inputScript } from 'tickstream/testing';
@@ -253,6 +254,41 @@ describe('checkOrder', () => {
       expect(message).toContain('sample(');
     });
 
+    describe('that are one changing object', () => {
+      type Ship = { x: number; y: number };
+      const changing = (a: (ship: Ship) => unknown, b: (ship: Ship) => unknown) => (loop: Loop) => {
+        const state = { ship: { x: 0, y: 0 } };
+        return merge(
+          loop.ticks({ name: 'a' }).pipe(map(() => (a(state.ship), state))),
+          loop.ticks({ name: 'b' }).pipe(map(() => (b(state.ship), state))),
+        );
+      };
+
+      it('fail if the last writer wins', () => {
+        const message = messageOf(
+          changing(
+            (ship) => (ship.x = 1),
+            (ship) => (ship.x = 2),
+          ),
+        );
+        expect(message).toMatch(/tick 0 .* in result.ship.x\s+"a" first +2\s+"b" first +1/);
+      });
+
+      it.each(['x', 'y'] as const)(
+        'pass if the object ends the same, when both add to x and %s',
+        (key) => {
+          expect(
+            messageOf(
+              changing(
+                (ship) => ship.x++,
+                (ship) => (ship[key] += 5),
+              ),
+            ),
+          ).toBe('passed');
+        },
+      );
+    });
+
     it('must keep their order within one slot', () => {
       const message = messageOf((loop) => {
         const queue: string[] = [];
@@ -328,6 +364,26 @@ describe('checkOrder', () => {
       const options = { duration: 1500, step: 10 };
       expect(messageOf(online({ after: 'add' }), options)).toBe('passed');
       expect(messageOf(online({}), options)).toContain('"add" and "double"');
+    });
+    it('follows the rules through the rollbacks of two peers', { timeout: 30_000 }, () => {
+      const peers = (slot: Slot<TickPhase>) => (loop: Loop) => {
+        const route = createNetwork({ scheduler: loop.real.scheduler }).route({ latency: 40 });
+        const guest$ = new Subject<Transport>();
+        const matches = [
+          rollback(duel(slot), { loop, peers: { guest$ }, seed: 1 }),
+          rollback(duel(slot), { loop, peers: { host: route.to((far) => guest$.next(far)) } }),
+        ];
+        for (const match of matches) {
+          const input$ = loop
+            .ticks({ phase: 'input' })
+            .pipe(map(({ index }) => ({ dash: index % 11 === 0 })));
+          input$.pipe(match.run).subscribe();
+        }
+        return merge(...matches.map(({ confirmed$ }) => confirmed$));
+      };
+      const options = { duration: 800, step: 10 };
+      expect(messageOf(peers({ after: 'add' }), options)).toBe('passed');
+      expect(messageOf(peers({}), options)).toContain('"add" and "double"');
     });
     it('checks the names in the rules', () => {
       expect(messageOf(play({ after: 'ad' }))).toContain('Did you mean "add"?');
