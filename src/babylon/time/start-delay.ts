@@ -1,5 +1,6 @@
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
+import { handOver } from './time-binding';
 
 /** The part of a Babylon particle system that delays its start. */
 export interface Startable {
@@ -21,7 +22,7 @@ export class StartDelay {
     binding.add(intercept(system, 'start', (start, delay) => this.#start(start, delay)));
     binding.add(() => {
       if (this.#wallTimers === 'waiting') return;
-      for (const { leftMs } of this.#pending) setTimeout(() => system.start(0), leftMs);
+      for (const { leftMs } of this.#pending) handOver(() => system.start(leftMs));
     });
   }
 

@@ -1,4 +1,5 @@
 import { inherited, intercept, override, setInherited } from '../../internal/util';
+import { handOver } from './time-binding';
 
 /** One playback of a sound. The whole class is private to Babylon; bind-sound.test.ts pins it. */
 export interface Voice {
@@ -105,7 +106,11 @@ export class VoiceRate {
 
   release(): void {
     this.set(1);
+    this.#catchUp();
     for (const restore of this.#restorers) restore();
+    // The next binding can read a delayed start from the voice, but not a delayed stop.
+    const waitTime = this.#voice.state === SOUND_STARTED ? this.#stopInSeconds : 0;
+    if (waitTime > 0) handOver(() => this.#voice.stop({ waitTime }));
   }
 
   #rescheduleWaits(): void {

@@ -1,4 +1,5 @@
 import { intercept } from '../../internal/util';
+import { handOver } from './time-binding';
 
 /** The part of Babylon's audio engine that a ramp reads. */
 export interface AudioClock {
@@ -31,7 +32,7 @@ export class VolumeRamp {
   readonly #gain: Gain;
   readonly #clock: AudioClock;
   readonly #restorers: (() => void)[];
-  readonly #setCurve: Gain['setValueCurveAtTime'];
+  #setCurve: Gain['setValueCurveAtTime'];
   #ramp: Ramp | undefined;
   #rate = 1;
 
@@ -54,20 +55,28 @@ export class VolumeRamp {
   }
 
   set(rate: number): void {
+    if (rate !== this.#rate) this.#reschedule(rate);
+  }
+
+  release(): void {
+    for (const restore of this.#restorers) restore();
+    handOver(() => {
+      // The next binding, if there is one, has wrapped the gain by now.
+      this.#setCurve = this.#gain.setValueCurveAtTime.bind(this.#gain);
+      this.#reschedule(1);
+    });
+  }
+
+  #reschedule(rate: number): void {
     const ramp = this.#ramp;
     const oldRate = this.#rate;
     this.#rate = rate;
-    if (!ramp || rate === oldRate) return;
+    if (!ramp) return;
     const now = this.#clock.currentTime;
     ramp.progress = Math.min(1, ramp.progress + ((now - ramp.since) * oldRate) / ramp.seconds);
     ramp.since = now;
     this.#gain.cancelScheduledValues(0);
     this.#schedule(ramp);
-  }
-
-  release(): void {
-    this.set(1);
-    for (const restore of this.#restorers) restore();
   }
 
   /** Gives the audio thread what is left of the ramp, at the present rate. */

@@ -254,6 +254,20 @@ describeWithBabylon('bindParticles', (babylon) => {
       expect(doomed.isStarted()).toBe(false);
     });
 
+    it('waits out the rest on the next timeline when it is bound again', () => {
+      const { clock, world, system } = setUpDelay();
+      system.start(700);
+      clock.run({ fps: 60, duration: 1000 });
+      const slower = world.timeline('slower');
+      slower.scale = 0.5;
+      bindParticles(slower, system);
+      vi.advanceTimersByTime(5000);
+      clock.run({ fps: 60, duration: 750 });
+      expect(system.isStarted()).toBe(false);
+      clock.run({ fps: 60, duration: 150 });
+      expect(system.isStarted()).toBe(true);
+    });
+
     it("counts a sub-emitter's delay in game time too", () => {
       const { scene, clock, system } = setUpDelay();
       const template = new babylon.ParticleSystem('smoke', 1, scene);

@@ -139,6 +139,27 @@ describeInBrowser('bindSound in a browser', () => {
       expect(heard.unbound).toBeCloseTo(0.2, 3);
     });
 
+    it('hands a fade and a delayed stop to the next binding', async () => {
+      const heard = await run(kind, async ({ sound, world, bind, listen, fade, ...own }) => {
+        bind(world);
+        sound.play();
+        await listen(0.3);
+        own.setOwnRate(0);
+        const full = (await listen()).position;
+        world.pause();
+        fade(0.5, 0.2);
+        own.stopIn(1.5);
+        bind(world.timeline('next'));
+        const held = (await listen(1.8)).position / full;
+        world.resume();
+        const faded = (await listen(0.4)).position / full;
+        return { held, faded, stopped: (await listen(1.5)).position };
+      });
+      expect(heard.held).toBeCloseTo(1, 2);
+      expect(heard.faded).toBeCloseTo(0.5, 2);
+      expect(heard.stopped).toBe(0);
+    });
+
     it('does not resume what the user paused or stopped', async () => {
       const heard = await run(kind, async ({ sound, world, bind, listen, until }) => {
         const heard = [];
