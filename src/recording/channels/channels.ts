@@ -9,6 +9,15 @@ export interface Boundary {
   read<T>(name: string, read: () => T): T;
 }
 
+/** The boundary that writes a recording. */
+export interface RecordingBoundary extends Boundary {
+  /**
+   * Runs a call that changes the game. Returns whether the call came from outside the game, as
+   * from a button of the page. The game makes any other call again when the recording is played.
+   */
+  runCall(call: () => void): boolean;
+}
+
 /** Hears a `traced` stream being subscribed, with no notification, and then each notification. */
 export type TraceListener = (name: string, notification?: ObservableNotification<unknown>) => void;
 
@@ -17,7 +26,7 @@ export interface Channels {
   /** Takes the place of the real sources. */
   player?: Boundary | undefined;
   /** Writes down what the sources give, or what the player does. */
-  recorder?: Boundary | undefined;
+  recorder?: RecordingBoundary | undefined;
   /** Set while a match emits a past state for the overlay. What follows from that is no output. */
   isShowingPast?: boolean;
   readonly traceListeners: Set<TraceListener>;

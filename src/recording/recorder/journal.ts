@@ -11,7 +11,7 @@ import {
   type TimelineNode,
 } from '../../loop/core';
 import { FRAME_PHASES, TICK_PHASES } from '../../loop/schedule';
-import { type Boundary, channelsOf, type TraceListener } from '../channels';
+import { channelsOf, type RecordingBoundary, type TraceListener } from '../channels';
 import {
   checksumOf,
   type EmissionEntry,
@@ -27,7 +27,7 @@ import { TOOL_PAUSE } from '../player';
 import { TraceLog } from './trace-log';
 
 /** Watches a loop, and writes down everything that comes into it from outside. */
-export class Journal implements Boundary {
+export class Journal implements RecordingBoundary {
   readonly traces = new TraceLog();
   readonly #loop: LoopRunner;
   readonly #writer: RecordingWriter;
@@ -151,6 +151,21 @@ export class Journal implements Boundary {
     return value;
   }
 
+  runCall(call: () => void): boolean {
+    const isOutside = !this.#isGameRunning(this.#loop.game);
+    this.#react(call);
+    return isOutside;
+  }
+
+  /** Whether the running code is the game's: a slot, a timer, a reaction or a `rate$` handler. */
+  #isGameRunning(timeline: TimelineNode): boolean {
+    if (this.#isInFrame || this.#isInTick || this.#reactionDepth) return true;
+    // A job waits if a `rate$` handler is running.
+    let isHandlerRunning = true;
+    timeline.group.notifications.run(() => (isHandlerRunning = false));
+    return isHandlerRunning;
+  }
+
   get #isSuspended(): boolean {
     return !!this.#loop.game.group.suspended && !this.#hooks.closed;
   }
@@ -187,13 +202,9 @@ export class Journal implements Boundary {
 
   /** Writes down a change of speed, unless the game will make it again when it is played. */
   #noteSpeed(timeline: TimelineNode, reason: string | undefined): void {
-    if (this.#isInFrame || this.#isInTick || this.#reactionDepth) return;
+    if (this.#isGameRunning(timeline)) return;
     // While a recording plays, `PagePauses` keeps the page's own pauses from the game.
     if (channelsOf(this.#loop).player && TOOL_PAUSE.test(reason ?? '')) return;
-    // A job waits if a `rate$` handler is running, which is then what made the change.
-    let isHandlerRunning = true;
-    timeline.group.notifications.run(() => (isHandlerRunning = false));
-    if (isHandlerRunning) return;
 
     const path: string[] = [];
     for (let node: TimelineNode | undefined = timeline; node; node = node.parent) {

@@ -17,10 +17,14 @@ export interface HistoryOwner {
   /** Gives states to the subscribers of `state$`, and to nobody else. */
   showStates(states: TickStates<unknown>): void;
   rewind(ticks: number): void;
+  load(text: string): void;
 }
 
+/** A call of `match.load` or `match.rewind`. */
+type Call = readonly ['load', string] | readonly ['rewind by', number];
+
 /** Recordings store these, so their meanings can never change. A look at null is at the present. */
-type Command = readonly ['look', number | null] | readonly ['rewind', number];
+type Command = readonly ['look', number | null] | readonly ['rewind', number] | Call;
 
 /**
  * The kept ticks of a local match, for the overlay to look through.
@@ -29,11 +33,16 @@ type Command = readonly ['look', number | null] | readonly ['rewind', number];
  * events and the replay all stay at the present.
  *
  * The game's subscribers may remember what a look showed them. So looks and rewinds go through the
- * loop's recording, as anything else from outside does, and happen again when it is played.
+ * loop's recording, as anything else from outside does, and happen again when it is played. So do
+ * the loads and rewinds that the page asks for.
  */
 export class MatchHistory {
   readonly #owner: HistoryOwner;
   readonly #commands = new Subject<Command>();
+  /** The calls that have been made already, and go through the recording only to be kept. */
+  readonly #madeCalls = new WeakSet<Command>();
+  /** The calls that the set-up has made again while a recording plays, which has them too. */
+  readonly #setUpCalls: Call[] = [];
   /** For each kept tick, the loop's tick that made it. */
   readonly #madeIn: number[] = [];
   /** For each kept tick, the loop's tick at which a rewind last ended there. */
@@ -97,6 +106,18 @@ export class MatchHistory {
     this.#send(['rewind', tick]);
   }
 
+  /** Runs the work of a public call, and has the loop's recorder keep a call from outside the game. */
+  runCall(call: Call, work: () => void): void {
+    const { loop } = this.#owner;
+    const { player, recorder } = channelsOf(loopOf(loop));
+    if (!recorder) work();
+    else if (recorder.runCall(work)) {
+      this.#madeCalls.add(call);
+      this.#commands.next(call);
+    }
+    if (player && loop.tickIndex < 0) this.#setUpCalls.push(call);
+  }
+
   /** Carries out the commands of the overlay, or of a recording, until unsubscribed. */
   listen(): Subscription {
     const { loop, runner } = this.#owner;
@@ -128,12 +149,24 @@ export class MatchHistory {
     else this.#carryOut(command);
   }
 
-  #carryOut([kind, wanted]: Command): void {
+  #carryOut(command: Command): void {
+    if (command[0] === 'load' || command[0] === 'rewind by') return this.#repeat(command);
+    const [kind, wanted] = command;
     const owner = this.#owner;
     // Under changed rules, a recorded command may name a tick that is not kept.
     const keptTick = (): number => Math.min(Math.max(wanted ?? Infinity, this.oldest), this.newest);
     if (kind === 'rewind') owner.rewind(this.newest - keptTick());
     else owner.run(() => this.#show(keptTick()));
+  }
+
+  /** Makes a recorded call again, unless the game has made that call itself. */
+  #repeat(call: Call): void {
+    if (this.#madeCalls.has(call)) return;
+    const owner = this.#owner;
+    const index = this.#setUpCalls.findIndex(([, argument]) => argument === call[1]);
+    if (index >= 0 && owner.loop.tickIndex < 0) this.#setUpCalls.splice(index, 1);
+    else if (call[0] === 'load') owner.load(call[1]);
+    else owner.rewind(call[1]);
   }
 
   #show(tick: number): void {

@@ -170,7 +170,8 @@ class LocalDriver<State, Input, Event extends GameEvent>
       maxTicks: historyTicks,
       run: (work) => this.runOrFail(work),
       showStates: (states) => this.showStates(states as TickStates<State>),
-      rewind: (ticks) => this.rewind(ticks),
+      rewind: (ticks) => this.#requestRewind(ticks),
+      load: (text) => this.#requestLoad(text),
     });
     this.teardown.add(this.#history.listen());
     this.attach('watched', this.#history);
@@ -183,6 +184,10 @@ class LocalDriver<State, Input, Event extends GameEvent>
 
   rewind(ticks = 1): void {
     requireWhole('rewind', 'ticks', ticks, 0);
+    this.#history.runCall(['rewind by', ticks], () => this.#requestRewind(ticks));
+  }
+
+  #requestRewind(ticks: number): void {
     if (!ticks) return;
     if (this.isTicking) this.#pendingRewindTicks += ticks;
     else {
@@ -206,6 +211,10 @@ class LocalDriver<State, Input, Event extends GameEvent>
   }
 
   load(text: string): void {
+    this.#history.runCall(['load', text], () => this.#requestLoad(text));
+  }
+
+  #requestLoad(text: string): void {
     if (this.lifetime.closeReason)
       throw new Error('match.load: the match has ended. Load the text into a new one');
     const save = parseSave(this.#runner, text);
