@@ -22,8 +22,15 @@ export function cornerTaps(): Observable<unknown> {
 
 /** A touch is in no corner if it is too far from one, or if another finger is already down. */
 function cornerOf({ clientX, clientY, isPrimary }: PointerEvent): string | undefined {
-  const row = edgeOf(clientY, innerHeight, 'top', 'bottom');
-  const column = edgeOf(clientX, innerWidth, 'left', 'right');
+  // On a phone, a page that overflows has a window that is larger than the screen.
+  const {
+    offsetLeft = 0,
+    offsetTop = 0,
+    width = innerWidth,
+    height = innerHeight,
+  } = visualViewport ?? {};
+  const row = edgeOf(clientY - offsetTop, height, 'top', 'bottom');
+  const column = edgeOf(clientX - offsetLeft, width, 'left', 'right');
   return isPrimary && row && column ? `${row} ${column}` : undefined;
 }
 

@@ -106,7 +106,8 @@ export function styleSheet(viewStyles = ''): CSSStyleSheet {
     }
     /* An upright phone has no room beside the game, so the panel leaves its upper half in view. */
     @media (max-width: 480px) and (orientation: portrait) {
-      section { top: auto; bottom: 8px; width: calc(100vw - 16px); height: 45dvh; }
+      /* If the page overflows, the window's right and bottom edges are off the screen. */
+      section { top: calc(55dvh - 8px); left: 8px; width: calc(100vw - 16px); height: 45dvh; }
     }
     ${viewStyles}
   `);

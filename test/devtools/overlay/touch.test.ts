@@ -13,9 +13,9 @@ const TOP_LEFT = { x: 30, y: 30 };
 const MIDDLE = { x: 195, y: 300 };
 const CLOCKWISE = [TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT, TOP_LEFT];
 
-async function openGame(hasTouch = true) {
+async function openGame(hasTouch = true, isMobile = false) {
   const fixture = new URL('overlay.fixture.ts', import.meta.url);
-  const { page, errors } = await openScript(fixture, { viewport: PHONE, hasTouch });
+  const { page, errors } = await openScript(fixture, { viewport: PHONE, hasTouch, isMobile });
   return {
     page,
     errors,
@@ -56,6 +56,25 @@ describeInBrowser('the overlay on a touch screen', () => {
     await panel.getByRole('button', { name: 'Hide' }).tap();
     await expect.poll(() => page.getByRole('button').count(), { timeout: 30_000 }).toBe(0);
     expect(errors).toEqual([]);
+  });
+
+  it('opens within the screen on a page that is wider than the phone', async () => {
+    const { page, panel, tapAll } = await openGame(true, true);
+    await page.evaluate(() => {
+      const content = 'width=device-width, initial-scale=1';
+      document.head.append(
+        Object.assign(document.createElement('meta'), { name: 'viewport', content }),
+      );
+      document.body.appendChild(document.createElement('div')).style.cssText =
+        'width: 900px; height: 1px';
+    });
+    await page.waitForFunction(
+      (width) => innerWidth > width && visualViewport!.width === width,
+      PHONE.width,
+    );
+    await tapAll(CLOCKWISE);
+    const { x, y, width, height } = (await panel.boundingBox())!;
+    expect([x + width, y + height].map(Math.round)).toEqual([PHONE.width - 8, PHONE.height - 8]);
   });
 
   it('has a button if it started on show, or if asked to', async () => {
