@@ -1,3 +1,4 @@
+import { describe } from '../../internal/validate';
 import type { LoopRunner } from '../../loop/core';
 import { type LoopRecorder, recorderOf } from '../../recording/recorder';
 import { composeTest, type GameImport, MAX_TEST_TICKS } from '../../testing/test-writer';
@@ -5,6 +6,7 @@ import { button, createElement, setText } from '../widgets';
 import type { Playhead, TickRange } from './playhead';
 
 const NO_RECORDER = 'the loop has no recorder. Call createRecorder(loop) straight after createLoop';
+const NO_INPUT = 'No input is recorded, since nothing subscribes to what recorder.input returns.';
 /** The browser may read a download's data some time after the click. */
 const DOWNLOAD_LIFETIME_MS = 10_000;
 
@@ -38,12 +40,12 @@ export function recordingView(
     return recorderOf(loop) ?? refuse(NO_RECORDER);
   }
 
-  async function copy(text: string, { from, to }: TickRange): Promise<void> {
+  async function copy(text: string, { from, to }: TickRange, gaps: string[]): Promise<void> {
     try {
       await navigator.clipboard.writeText(text);
-      report(`Copied a test of ticks ${from}–${to}.`);
+      report([`Copied a test of ticks ${from}–${to}.`, ...gaps].join(' '));
     } catch {
-      report('The browser refused the clipboard. Copy the test from here:');
+      report([...gaps, 'The browser refused the clipboard. Copy the test from here:'].join(' '));
       Object.assign(fallback, { hidden: false, value: text });
       fallback.focus();
       fallback.select();
@@ -53,7 +55,7 @@ export function recordingView(
   const copyTest = action('Copy as test', 'No test was made', () => {
     const recorder = requireRecorder();
     const range = playhead.selection ?? refuse('drag over a stretch of ticks first');
-    void copy(testOf(recorder, range, game), range);
+    void copy(testOf(recorder, range, game), range, describeGaps(recorder));
   });
   const save = action('Save recording', 'Nothing was saved', () => {
     download('recording.txt', requireRecorder().save());
@@ -84,8 +86,9 @@ export function recordingView(
       setText(goOn, needsRerun ? 'Rerun to here' : 'Play from here');
       goOn.ariaDisabled = `${!isInPast}`;
       const hasStopped = recorder?.status.value.kind === 'stopped';
-      status.classList.toggle('error', hasStopped);
-      setText(status, (!hasStopped && describeScene(playhead)) || describeRecorder(recorder));
+      const scene = hasStopped ? undefined : describeScene(playhead);
+      status.classList.toggle('error', hasStopped || (!scene && !!recorder?.divergence));
+      setText(status, scene ?? describeRecorder(recorder));
     },
   };
 }
@@ -93,6 +96,8 @@ export function recordingView(
 function testOf(recorder: LoopRecorder, { from, to }: TickRange, game: GameImport): string {
   const { traces } = recorder;
   if (!traces.names.size) {
+    const [refused] = traces.refusedNames;
+    if (refused !== undefined) refuse(`the values of ${describe(refused)} are not plain data`);
     refuse("no stream is traced. Add traced(loop, 'name') to the outputs that a test should check");
   }
   if (to - from + 1 > MAX_TEST_TICKS) {
@@ -105,6 +110,14 @@ function testOf(recorder: LoopRecorder, { from, to }: TickRange, game: GameImpor
   const names = [...traces.names];
   const recording = recorder.save();
   return composeTest({ recording, names, traces: traces.between(from, to), from, to, game });
+}
+
+/** A sentence for each thing that a copied test lacks. */
+function describeGaps({ input, traces }: LoopRecorder): string[] {
+  const gaps = [...traces.refusedNames].map(
+    (name) => `The stream ${describe(name)} has no row, since its values are not plain data.`,
+  );
+  return input.wasRead ? gaps : [NO_INPUT, ...gaps];
 }
 
 function requireRecorded({ stoppedAt }: LoopRecorder, tick: number): void {
@@ -129,8 +142,11 @@ function describeRecorder(recorder: LoopRecorder | undefined): string {
   switch (status?.kind) {
     case undefined:
       return 'Not recording: the loop has no recorder.';
-    case 'recording':
-      return '● Recording';
+    case 'recording': {
+      const { divergence, input } = recorder!;
+      const ending = divergence && `Playing ended early, because ${divergence}.`;
+      return ['● Recording', ending, !input.wasRead && NO_INPUT].filter(Boolean).join(' · ');
+    }
     case 'playing':
       return `Playing a recording: ${status.ticksPlayed} of ${status.ticks} ticks`;
     case 'stopped':

@@ -29,6 +29,8 @@ export interface Channels {
   recorder?: RecordingBoundary | undefined;
   /** Set while a match emits a past state for the overlay. What follows from that is no output. */
   isShowingPast?: boolean;
+  /** Set once the game has taken or shown something by name. A later recorder would lack that. */
+  isUsed?: boolean;
   readonly traceListeners: Set<TraceListener>;
 }
 

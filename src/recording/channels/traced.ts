@@ -27,6 +27,7 @@ export function traced<T>(time: TimeSource, name: string): MonoTypeOperatorFunct
       const tell = (notification?: ObservableNotification<T>): void => {
         if (open[0] === self) for (const listener of traceListeners) listener(name, notification);
       };
+      channels.isUsed = true;
       open.push(self);
       tell();
       return source.pipe(

@@ -232,6 +232,7 @@ export class Journal implements RecordingBoundary {
       // The recording still plays without this stream's checksums.
       this.#isChecksummed.set(name, false);
       this.traces.names.delete(name);
+      this.traces.refusedNames.add(name);
       reportUnhandledError(error);
     }
   };

@@ -1,5 +1,5 @@
 import { BehaviorSubject, Observable, type Subscriber, Subscription } from 'rxjs';
-import { announcedClaims, announcing, type ControlEvent } from '../../input/controls';
+import { announcedClaims, announcing, type ControlEvent, POINTER_AXES } from '../../input/controls';
 import { asDevice, isDevice, isTyping } from '../../input/devices';
 import { SharedInput } from '../channels';
 import type { Journal } from './journal';
@@ -8,6 +8,8 @@ import type { Journal } from './journal';
 export class RecordedInput {
   /** Whether the devices are ignored, as they are while a recording plays. */
   isMuted = false;
+  /** Whether anything has ever subscribed to the input. */
+  wasRead = false;
   readonly #journal: Journal;
   readonly #readers = new SharedInput();
   /** The controls that each reader keeps from the browser. */
@@ -27,6 +29,7 @@ export class RecordedInput {
             'input, so merge the devices first, and give every reader the same stream',
         );
       }
+      this.wasRead = true;
       this.#followClaims(reader);
       this.#readers.add(reader);
       reader.add(() => this.#readers.observed || this.#disconnect());
@@ -40,8 +43,11 @@ export class RecordedInput {
     this.#journal.input(event, () => this.#readers.emit(event));
   }
 
+  /** The pointer stays where it is, since 0 would move it to the centre. */
   releaseControls(): void {
-    for (const control of Array.from(this.#readers.held.keys())) this.send({ control, value: 0 });
+    for (const control of Array.from(this.#readers.held.keys())) {
+      if (!POINTER_AXES.includes(control)) this.send({ control, value: 0 });
+    }
   }
 
   #followClaims(reader: Subscriber<ControlEvent>): void {

@@ -4,6 +4,7 @@ import { fail, requireFunction, requireKnownOptions, requireWhole } from '../../
 import type { ControlEvent } from '../../input/controls';
 import { type Loop, type LoopRunner, requireLoop } from '../../loop/core';
 import type { StepSettings } from '../../time/frames';
+import { channelsOf } from '../channels';
 import { MAX_RECORDING_CHARACTERS, parseRecording, type Recording } from '../format';
 import { Journal } from './journal';
 import { playInPage } from './page-playback';
@@ -83,6 +84,12 @@ export function createRecorder(loop: Loop, options: RecorderOptions = {}): Recor
     throw new Error(`${CALL}: the loop has been started. A recording must begin before that`);
   }
   if (recordersByLoop.has(runner)) throw new Error(`${CALL}: the loop has a recorder already`);
+  if (channelsOf(runner).isUsed) {
+    throw new Error(
+      `${CALL}: the game has been made already, so the recording would lack its start. Make the ` +
+        'recorder before any match, and before any use of recordedValue, recorded or traced',
+    );
+  }
 
   const number = recorderCount++;
   const handover = takeHandover(number);
@@ -114,6 +121,8 @@ export class LoopRecorder {
   seekTick: number | undefined;
   /** The first tick that the recording does not hold in full, once recording has stopped. */
   stoppedAt = Infinity;
+  /** Where the game left the recording that was played, if it did. */
+  divergence: string | undefined;
   readonly #loop: LoopRunner;
   readonly #number: number;
   readonly #journal: Journal;
@@ -182,7 +191,8 @@ export class LoopRecorder {
     const playing = playInPage(this.#loop, recording, seekTick, {
       sendInput: (event) => input.send(event),
       progressed: () => update(progress()),
-      ended(divergence) {
+      ended: (divergence) => {
+        this.divergence = divergence?.message;
         input.releaseControls();
         input.isMuted = false;
         update({ kind: 'recording' });

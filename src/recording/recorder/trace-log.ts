@@ -14,6 +14,8 @@ const MAX_TRACE_CHARACTERS = 4_000_000;
 export class TraceLog {
   /** The traced streams, in the order of their first subscriptions. */
   readonly names = new Set<string>();
+  /** The streams that have left `names`, because a value was not plain data. */
+  readonly refusedNames = new Set<string>();
   /** The earliest tick whose values are all still here. */
   firstTick = 0;
   readonly #traces: Trace[] = [];

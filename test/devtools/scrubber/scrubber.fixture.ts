@@ -7,6 +7,8 @@ export interface Setup {
   /** A Simulation, a game on stock RxJS, or a loop with nothing on it. */
   kind: 'match' | 'stock' | 'empty';
   recorder?: RecorderOptions | false;
+  /** The keys go round the recorder, or a stream of class instances is traced. */
+  mistake?: 'input' | 'instances';
 }
 
 /** The page's frames move the clock, and a test can run ahead of them. */
@@ -33,7 +35,15 @@ const game = {
     const recorder = setup.recorder === false ? undefined : createRecorder(loop, setup.recorder);
     // The test's clock is not the page's, so the page's stamps mean nothing to it.
     const keys$ = keyboard().pipe(map(({ control, value }) => ({ control, value })));
-    const input$ = recorder ? keys$.pipe(recorder.input) : keys$;
+    const input$ = recorder && setup.mistake !== 'input' ? keys$.pipe(recorder.input) : keys$;
+    if (setup.mistake === 'instances') {
+      loop.tick$
+        .pipe(
+          map(() => new Date(0)),
+          traced(loop, 'dates'),
+        )
+        .subscribe();
+    }
     keys$
       .pipe(filter(({ value }) => value > 0))
       .subscribe(({ control }) => game.keys.push(control));

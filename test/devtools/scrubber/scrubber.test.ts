@@ -140,6 +140,7 @@ describeInBrowser("the overlay's timeline", () => {
   it.each<[Setup, string[], string]>([
     [{ kind: 'stock', recorder: false }, ['ArrowLeft'], 'the loop has no recorder'],
     [{ kind: 'empty' }, ['ArrowLeft'], 'no stream is traced'],
+    [{ kind: 'empty', mistake: 'instances' }, ['ArrowLeft'], 'the values of "dates" are not plain'],
     [{ kind: 'stock' }, [], 'drag over a stretch of ticks first'],
     [{ kind: 'stock' }, ['Shift+Home'], '900 ticks are selected, and a test can draw 300'],
     [{ kind: 'stock', recorder: { maxLength: 3000 } }, ['ArrowLeft'], 'recording stopped at tick'],
@@ -150,6 +151,31 @@ describeInBrowser("the overlay's timeline", () => {
     await press('Copy as test');
     expect(await outcome()).toContain(`No test was made: ${reason}`);
     if (setup.recorder) expect(await panel.textContent()).toContain('its limit of 3000 characters');
+  });
+
+  it('says which stream a copied test lacks', async () => {
+    const { drag, press, outcome } = await openPlayed({ kind: 'stock', mistake: 'instances' });
+    await drag(745, 755);
+    await press('Copy as test');
+    await eventually(outcome).toBe(
+      'Copied a test of ticks 745–755. The stream "dates" has no row, since its values are not plain data.',
+    );
+  });
+
+  it('says that no input is recorded, and why a rerun ends early', async () => {
+    const { page, panel, drag, press, outcome, position } = await openPlayed({
+      kind: 'stock',
+      mistake: 'input',
+    });
+    await eventually(() => panel.textContent()).toContain('● Recording · No input is recorded');
+    await drag(745, 755);
+    await press('Copy as test');
+    await eventually(outcome).toContain('745–755. No input is recorded');
+    await Promise.all([page.waitForEvent('load'), press('Rerun to here')]);
+    await eventually(position).toBe('tick 100 · now');
+    expect(await panel.textContent()).toContain(
+      'Playing ended early, because the stream "x" first differs at tick 100',
+    );
   });
 
   it('reruns a game without a match, and waits at the chosen tick', async () => {

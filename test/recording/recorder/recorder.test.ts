@@ -1,6 +1,13 @@
 import { map, Subject } from 'rxjs';
-import { button, type ControlEvent, createActions, createLoop, keyboard } from 'tickstream';
-import { createRecorder, recorded, traced } from 'tickstream/devtools';
+import {
+  button,
+  type ControlEvent,
+  createActions,
+  createLoop,
+  keyboard,
+  type Loop,
+} from 'tickstream';
+import { createRecorder, recorded, recordedValue, traced } from 'tickstream/devtools';
 import { playRecording } from 'tickstream/testing';
 import { describe, expect, it, vi } from 'vitest';
 import { loopOf } from '../../../src/loop/core';
@@ -134,6 +141,17 @@ describe('createRecorder', () => {
     expect(await isCollected(ref)).toBe(true);
   });
 
+  it.each<[string, (loop: Loop) => unknown]>([
+    ['recordedValue', (loop) => recordedValue(loop, 'seed', () => 1)],
+    ['recorded', (loop) => new Subject().pipe(recorded(loop, 'level')).subscribe()],
+    ['traced', (loop) => loop.tick$.pipe(traced(loop, 'ticks')).subscribe()],
+  ])('refuses a game that has used %s already', (_, use) => {
+    const loop = createLoop();
+    use(loop);
+    expect(() => createRecorder(loop)).toThrow('createRecorder: the game has been made already');
+    loop.dispose();
+  });
+
   it('refuses what it cannot record', () => {
     const { loop, start } = startRecording();
     expect(() => createRecorder(loop)).toThrow('the loop has a recorder already');
@@ -223,6 +241,20 @@ describe('the option play', () => {
       expect(await uncaught()).toEqual([]);
     },
   );
+
+  it('releases held keys at the end, and leaves the pointer where it is', () => {
+    const first = startRecording();
+    first.input$.subscribe();
+    first.start();
+    first.send('PointerX', 0.5);
+    first.send('Space', 1);
+    first.frames(3);
+    const rig = startRecording({ play: first.recorder.save() });
+    const { values } = record(rig.input$.pipe(map(({ control, value }) => `${control} ${value}`)));
+    rig.start();
+    rig.frames(10);
+    expect(values).toEqual(['PointerX 0.5', 'Space 1', 'Space 0']);
+  });
 
   it('reports where the game first differs, and hands over there', async () => {
     const uncaught = collectUncaught();
