@@ -21,6 +21,7 @@ import {
 export interface CheckInput {
   /** When each input event comes, in milliseconds from the start. */
   readonly times: readonly number[];
+  readonly recording?: Recording;
   /** A recording's settings and length, which are the check's defaults. */
   readonly recorded?: { readonly settings: StepOptions; readonly duration: number };
   /** Prepares a run, before its game is built, and returns the events to send in that run. */
@@ -46,7 +47,8 @@ export function readCheckInput(call: string, input: InputScript | string): Check
  * other entries come as their tick begins. Changes to the loop's own speed are left out, since they
  * only move ticks between frames.
  */
-function recordingInput({ settings, entries, ticks }: Recording): CheckInput {
+function recordingInput(recording: Recording): CheckInput {
+  const { settings, entries, ticks } = recording;
   const { step, maxDelta } = settings;
   const input: { time: number; entry: OutsideEntry }[] = [];
   const othersByTick = new Map<number, OutsideEntry[]>();
@@ -68,6 +70,7 @@ function recordingInput({ settings, entries, ticks }: Recording): CheckInput {
 
   return {
     times: input.map(({ time }) => time),
+    recording,
     recorded: { settings: { step, maxDelta }, duration: Math.max(1, ticks) * step },
     schedule(harness, delayTicks) {
       const world = new RecordedWorld(loopOf(harness.loop), entries, (event) =>

@@ -22,7 +22,10 @@ export interface FrameRateOptions extends Omit<StepOptions, 'stall'> {
    * The length of each run, in milliseconds. By default a run ends 2,000 ms after the last input.
    */
   duration?: number;
-  /** The frame rates to try: by default 30, 60 and 144, or for `checkOrder` one frame a tick. */
+  /**
+   * The frame rates to try; 30, 60 and 144 by default. `checkOrder` plays one frame a tick by
+   * default, or a recording's own frames.
+   */
   fps?: readonly number[];
   /** The seed for the jitter and the stalls, or for `checkOrder`'s shuffles; 1 by default. */
   seed?: number;

@@ -1,3 +1,4 @@
+import type { Recording } from '../../recording/format';
 import type { StepSettings } from '../../time/frames';
 import { formatMs } from '../harness';
 
@@ -12,6 +13,14 @@ export interface FramePlan {
   readonly skips?: boolean;
 }
 
+/** A run that takes its frames from a recording, and so is the very game that was recorded. */
+export interface RecordedPlan {
+  readonly name: string;
+  readonly recording: Recording;
+}
+
+export type RunPlan = FramePlan | RecordedPlan;
+
 /** A stall lasts at most this long, however much `maxDelta` allows. */
 const MAX_STALL_MS = 1000;
 const MEAN_STALL_INTERVAL_MS = 700;
@@ -19,6 +28,13 @@ const MEAN_STALL_INTERVAL_MS = 700;
 /** One frame for each tick: the run that the others are compared with. */
 export function referencePlan({ step }: StepSettings): FramePlan {
   return { name: 'one frame a tick', origin: 0, next: (time) => time + step };
+}
+
+/** The recording's own frames, if there is one with these settings, or else one frame a tick. */
+export function closestPlan(settings: StepSettings, recording: Recording | undefined): RunPlan {
+  const fits =
+    recording?.settings.step === settings.step && recording.settings.maxDelta === settings.maxDelta;
+  return fits ? { name: 'the recorded frames', recording } : referencePlan(settings);
 }
 
 export function evenPlan(fps: number): FramePlan {

@@ -12,5 +12,5 @@ export {
 } from './check';
 export { checkFrameRates } from './check-frame-rates';
 export { compareRuns, type Divergence, showDivergence } from './compare-runs';
-export { evenPlan, type FramePlan, referencePlan } from './frame-plans';
+export { closestPlan, evenPlan, type RunPlan } from './frame-plans';
 export { type CheckSetup, recordRun, type Result, type Run, type RunProbe } from './record-run';

@@ -3,9 +3,10 @@ import { requireObservable } from '../../internal/validate';
 import { type Loop, loopOf } from '../../loop/core';
 import type { StepSettings } from '../../time/frames';
 import { type Coroutine, EventQueue, formatMs, type GameFunction, TestHarness } from '../harness';
+import { Playback } from '../playback';
 import { show, showError, type Snapshot, snapshot } from '../values';
 import type { CheckInput } from './check-input';
-import type { FramePlan } from './frame-plans';
+import type { FramePlan, RecordedPlan, RunPlan } from './frame-plans';
 
 /** The game, script and settings that every run of a check shares. */
 export interface CheckSetup<T> {
@@ -52,8 +53,52 @@ export interface RunProbe {
 const SKIP_MS = 5000;
 const SKIPS_PER_RUN = 8;
 
-/** Plays the game once. Throws if the game fails, emits outside a tick or is kept from ticking. */
-export function* recordRun<T>(
+/** Plays the game once. Throws if the game fails. */
+export function recordRun<T>(
+  setup: CheckSetup<T>,
+  plan: RunPlan,
+  probe?: RunProbe,
+): Coroutine<Run<T>> {
+  return 'recording' in plan ? playRecorded(setup, plan, probe) : playPlanned(setup, plan, probe);
+}
+
+/** Copies the values of one run, and numbers the objects among them. */
+function copier(): (value: unknown) => Pick<Result, 'value' | 'identity'> {
+  const identities = new WeakMap<object, number>();
+  let count = 0;
+  return (value) => {
+    if (typeof value !== 'object' || !value) return { value: snapshot(value) };
+    if (!identities.has(value)) identities.set(value, count++);
+    return { value: snapshot(value), identity: identities.get(value) };
+  };
+}
+
+/** Every such run has the same frames, so a result between two ticks counts for the first. */
+function* playRecorded<T>(
+  { call, game, settings, duration }: CheckSetup<T>,
+  { name, recording }: RecordedPlan,
+  probe?: RunProbe,
+): Coroutine<Run<T>> {
+  const playback = new Playback(`${call} at ${name}`, recording, false);
+  probe?.attach(playback.harness.loop);
+  const results: Result[] = [];
+  const copy = copier();
+  let last: T | undefined;
+  const record = (result: Omit<Result, 'tick'>): void => {
+    results.push({ tick: playback.tick, source: probe?.source(), ...result });
+  };
+  const ticks = Math.max(1, Math.round(duration / settings.step));
+  yield* playback.runThrough(Math.min(ticks - 1, probe?.lastTick ?? Infinity), game, {
+    observer: {
+      next: (value) => playback.tick < Infinity && record(copy((last = value))),
+      complete: () => playback.tick < Infinity && record({ completes: true }),
+    },
+  });
+  return { name, results, last };
+}
+
+/** Also throws if the game emits outside a tick, or is kept from ticking. */
+function* playPlanned<T>(
   setup: CheckSetup<T>,
   plan: FramePlan,
   probe?: RunProbe,
@@ -81,14 +126,9 @@ export function* recordRun<T>(
         'Bring input in with onTick or actions, and leave frames and real time out of the results.',
     );
   };
-  const identities = new WeakMap<object, number>();
-  const identityOf = (value: unknown): number | undefined => {
-    if (!probe || typeof value !== 'object' || !value) return undefined;
-    if (!identities.has(value)) identities.set(value, results.length);
-    return identities.get(value);
-  };
+  const copy = copier();
   const observer = {
-    next: (value: T) => record({ value: snapshot((last = value)), identity: identityOf(value) }),
+    next: (value: T) => record(copy((last = value))),
     complete: () => record({ completes: true }),
     error: (cause: unknown) => {
       const when = harness.tick ? `in tick ${harness.tick.index}` : `at ${formatMs(harness.time)}`;

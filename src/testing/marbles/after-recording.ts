@@ -77,9 +77,11 @@ export function* playAfterRecording(
     traced: (name) => bindings.traced(name),
     output: (name, stream, as) => bindings.output(name, stream, as),
   };
-  yield* playback.runThrough(firstTick + width - 1, game, () => {
-    bindings.runSetUp(() => setUp(context));
-    bindings.start();
+  yield* playback.runThrough(firstTick + width - 1, game, {
+    prepare() {
+      bindings.runSetUp(() => setUp(context));
+      bindings.start();
+    },
   });
   bindings.requireTimelines();
   bindings.requireTraced(entries.flatMap((entry) => (entry.kind === 'checksum' ? entry.name : [])));

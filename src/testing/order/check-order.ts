@@ -3,15 +3,15 @@ import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
 import {
   type CheckSetup,
+  closestPlan,
   evenPlan,
-  type FramePlan,
   type FrameRateOptions,
   type FrameRateReport,
   readCheck,
   recordRun,
-  referencePlan,
   reportOf,
   requireResults,
+  type RunPlan,
   showDivergence,
   UNREPEATABLE_HINT,
 } from '../frame-rates';
@@ -64,7 +64,7 @@ function* check<T>(
   const { setup, fps, seed } = readCheck(CALL, game, options);
   const runs: string[] = [];
   let baseline: Baseline<T> | undefined;
-  for (const plan of fps?.map(evenPlan) ?? [referencePlan(setup.settings)]) {
+  for (const plan of fps?.map(evenPlan) ?? [closestPlan(setup.settings, setup.input.recording)]) {
     const trials = new Set<number>();
     baseline = yield* playBaseline(setup, plan, seed, trials);
     runs.push(plan.name);
@@ -84,7 +84,7 @@ function* check<T>(
  */
 function* playBaseline<T>(
   setup: CheckSetup<T>,
-  plan: FramePlan,
+  plan: RunPlan,
   seed: number,
   trials: Set<number>,
 ): Coroutine<Baseline<T>> {

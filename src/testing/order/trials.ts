@@ -1,4 +1,4 @@
-import { type CheckSetup, type FramePlan, recordRun, type Run } from '../frame-rates';
+import { type CheckSetup, recordRun, type Run, type RunPlan } from '../frame-rates';
 import type { Coroutine } from '../harness';
 import { showError } from '../values';
 import { Arranger, type ArrangerOptions } from './arranger';
@@ -7,7 +7,7 @@ import { compareTicks, type TickDivergence } from './compare-ticks';
 /** The run in the loop's own order, and what it takes to play the same game again. */
 export interface Baseline<T> {
   readonly setup: CheckSetup<T>;
-  readonly plan: FramePlan;
+  readonly plan: RunPlan;
   readonly seed: number;
   readonly run: Run<T>;
 }

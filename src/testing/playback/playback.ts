@@ -1,4 +1,4 @@
-import { noop, type Observable, tap } from 'rxjs';
+import { noop, type Observable, type Observer, tap } from 'rxjs';
 import { requireObservable } from '../../internal/validate';
 import { type LoopRunner, loopOf } from '../../loop/core';
 import type { FrameEntry, Recording } from '../../recording/format';
@@ -7,6 +7,13 @@ import { type Coroutine, END_HOLD, type GameFunction, TestHarness } from '../har
 
 /** How long a run waits for a tick, once the recording has run out, before it fails. */
 const MAX_TICKLESS_MS = 60_000;
+
+interface RunHooks<T> {
+  /** Called once the game is built, and before its results are subscribed. */
+  readonly prepare?: () => void;
+  /** Hears the game's results. */
+  readonly observer?: Partial<Observer<T>>;
+}
 
 /** One run of a game on a harness whose frames and input come from a recording. */
 export class Playback {
@@ -43,7 +50,7 @@ export class Playback {
 
   /** Builds the game, plays the whole recording, and disposes of everything however that ends. */
   *run<T>(game: GameFunction<T>, next: (value: T) => void): Coroutine<void> {
-    yield* this.#withGame(game, noop, next, () => {
+    yield* this.#withGame(game, { observer: { next } }, () => {
       this.#playRecordedFrames();
       this.harness.requireInputSubscribed();
       this.#player.verifyEnd();
@@ -54,10 +61,12 @@ export class Playback {
   /**
    * Like `run`, but plays until the tick after `lastTick` falls due. If the recording ends before
    * `lastTick`, even frames follow.
-   *
-   * @param prepare - Called once the game is built, and before its results are subscribed.
    */
-  *runThrough(lastTick: number, game: GameFunction<unknown>, prepare = noop): Coroutine<void> {
+  *runThrough<T>(
+    lastTick: number,
+    game: GameFunction<T>,
+    hooks: RunHooks<T> = {},
+  ): Coroutine<void> {
     const { counter } = this.#loop.game;
     this.harness.describeNow = () =>
       counter.index < 0 ? 'the first tick' : `tick ${counter.index}`;
@@ -71,7 +80,7 @@ export class Playback {
         divergence = this.#player.divergence?.message;
       },
     });
-    yield* this.#withGame(game, prepare, noop, () => {
+    yield* this.#withGame(game, hooks, () => {
       this.#playRecordedFrames();
       if (!this.#isPastEnd) this.#requireNoDivergence();
       if (divergence) throw new Error(`${this.#title}: ${divergence}`);
@@ -83,8 +92,7 @@ export class Playback {
 
   *#withGame<T>(
     game: GameFunction<T>,
-    prepare: () => void,
-    next: (value: T) => void,
+    { prepare = noop, observer = {} }: RunHooks<T>,
     play: () => void,
   ): Coroutine<void> {
     const { harness } = this;
@@ -95,7 +103,8 @@ export class Playback {
       requireObservable(this.#title, 'what game returns', result$);
       prepare();
       // With no handler, the stream's error fails the run as any uncaught error does.
-      const subscribe = (): void => harness.subscriptions.add(result$.pipe(tap(next)).subscribe());
+      const subscribe = (): void =>
+        harness.subscriptions.add(result$.pipe(tap(observer)).subscribe());
       harness.runUserCode(subscribe, 'in set-up');
       play();
     });

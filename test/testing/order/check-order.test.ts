@@ -15,6 +15,7 @@ import {
 import {
   button,
   createActions,
+  type ControlEvent,
   type Loop,
   type Slot,
   type TickPhase,
@@ -27,7 +28,7 @@ import * as rules from 'tickstream/rules';
 import { defineSimulation, field, inputLayout, simulate } from 'tickstream/sim';
 import { checkOrder, createNetwork, inputScript } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
-import { createGame, playRoughly } from '../../recording/rig';
+import { createGame, playRoughly, startRecording } from '../../recording/rig';
 
 const SHORT = { duration: 300, step: 10 };
 
@@ -416,8 +417,42 @@ describe('checkOrder', () => {
   });
 
   it('takes a recording', () => {
-    const input = playRoughly(3).text;
-    expect(() => checkOrder(createGame, { input })).not.toThrow();
+    const { text, values } = playRoughly(3);
+    const report = checkOrder(createGame, { input: text });
+    expect(report).toMatchObject({ count: values.length, last: values.at(-1) });
+  });
+
+  it('plays the very game of a recording whose rules pause and slow the loop itself', () => {
+    const game = (slot: Slot<TickPhase>) => (loop: Loop, input: Observable<ControlEvent>) => {
+      loop.scale = 0.5;
+      const menu = createActions(loop.real, { pause: button(['KeyP']) }, { input });
+      loop.real.tick$.pipe(withActions(menu)).subscribe(([, { pause }]) => {
+        if (pause.pressed) loop[loop.paused ? 'resume' : 'pause']();
+      });
+      const actions = createActions(loop, { fire: button(['Space']) }, { input });
+      return sharing([
+        [{ name: 'add' }, (state) => actions.current.fire.pressed && add(state, 0)],
+        [{ name: 'double', ...slot }, (state, tick) => tick === 10 && double(state, 0)],
+      ])(loop);
+    };
+    const rig = startRecording({}, { step: 10 });
+    game({})(rig.loop, rig.input$).subscribe();
+    rig.start();
+    for (const key of ['KeyP', 'KeyP', 'Space']) {
+      rig.frames(key === 'Space' ? 15 : 5);
+      rig.send(key, 1);
+      rig.send(key, 0);
+    }
+    rig.frames(6);
+    const input = rig.recorder.save();
+    expect(checkOrder(game({ after: 'add' }), { input })).toMatchObject({
+      count: 13,
+      last: { x: 4 },
+    });
+    expect(checkOrder(game({ after: 'add' }), { input, duration: 50 }).count).toBe(5);
+    expect(() => checkOrder(game({}), { input })).toThrow(
+      /"add" and "double"[^]*swapped in tick 10,/,
+    );
   });
 
   it('refuses bad arguments under its own name', () => {
