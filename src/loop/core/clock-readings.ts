@@ -31,7 +31,7 @@ export class ClockReadings {
   }
 }
 
-// These two are no methods, so that a loop without input does not carry them.
+// `noteArrival` and `isDueAt` are not methods, so that a loop without input does not carry them.
 
 /** Notes that an event has arrived. */
 export function noteArrival(readings: ClockReadings, stamp: unknown): Arrival {

@@ -10,7 +10,7 @@ import { type CloseReason, COMPLETED, Emitter, StreamSet } from '../../internal/
 import { EffectStack, RunningEffect, type TimeEffect } from '../../time/effects';
 import { FrameCounter, type RenderFrame, type Tick } from '../../time/frames';
 import { TickScheduler, type Work } from '../../time/scheduler';
-import { type ResolvedSlot, type Schedule, type TickChannel } from '../schedule';
+import type { ResolvedSlot, Schedule, TickChannel } from '../schedule';
 import { afterCancellation, Disposal, type DisposalStage } from './disposal';
 import type { TickGroup, TickMember } from './tick-group';
 import type { Timeline } from './time-source';

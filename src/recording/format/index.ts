@@ -21,4 +21,4 @@ export {
 export { MAX_RECORDING_CHARACTERS } from './grammar';
 export { parseRecording, RecordingError } from './parse';
 export { checksumOf, decodeValue, encodeValue, errorOf, outcomeOfError } from './values';
-export { formatRecording, RecordingWriter } from './writer';
+export { escapeCharacter, formatRecording, RecordingWriter } from './writer';

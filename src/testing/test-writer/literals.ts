@@ -1,5 +1,6 @@
 // Plain data as TypeScript source. Whatever a value or a name holds, it stays text.
 import { typedArrayKind } from '../../internal/data';
+import { escapeCharacter } from '../../recording/format';
 
 export const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
@@ -10,7 +11,7 @@ const INVISIBLE = /[\p{C}\p{Zl}\p{Zp}]/gu;
 
 /** Writes each UTF-16 unit of a text as an escape that both JSON and JavaScript read. */
 export function escapeUnits(text: string): string {
-  return text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(/[^]/g, escapeCharacter);
 }
 
 export function doubleQuoted(text: string): string {
