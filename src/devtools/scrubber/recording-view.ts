@@ -145,7 +145,8 @@ function describeRecorder(recorder: LoopRecorder | undefined): string {
     case 'recording': {
       const { divergence, input } = recorder!;
       const ending = divergence && `Playing ended early, because ${divergence}.`;
-      return ['● Recording', ending, !input.wasRead && NO_INPUT].filter(Boolean).join(' · ');
+      const notes = [ending, !input.wasRead && NO_INPUT].filter(Boolean).join(' ');
+      return notes ? `● Recording · ${notes}` : '● Recording';
     }
     case 'playing':
       return `Playing a recording: ${status.ticksPlayed} of ${status.ticks} ticks`;

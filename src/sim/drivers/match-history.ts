@@ -110,6 +110,8 @@ export class MatchHistory {
   runCall(call: Call, work: () => void): void {
     const { loop } = this.#owner;
     const { player, recorder } = channelsOf(loopOf(loop));
+    // A recording has only whole ticks, so a tick that is being stepped slot by slot ends first.
+    loopOf(loop).game.group.suspended?.finish();
     if (!recorder) work();
     else if (recorder.runCall(work)) {
       this.#madeCalls.add(call);

@@ -4,6 +4,7 @@ import { recorded, traced } from 'tickstream/devtools';
 import { defineSimulation, field, inputLayout, SaveError, simulate } from 'tickstream/sim';
 import { checkFrameRates, playRecording } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
+import { createSlotStepper } from '../../../src/devtools/order';
 import { startRecording } from '../../recording/rig';
 import { record } from '../../support/loops';
 import { collectUncaught } from '../../support/uncaught';
@@ -61,6 +62,23 @@ describe("a loop's recording of a local match", () => {
     expect(played.values.slice(0, values.length)).toEqual(values);
     expect(playRecording(page.recorder.save(), createGame)).toEqual(played.values);
     expect(await uncaught()).toEqual([]);
+  });
+
+  it('lets a tick that is stepped slot by slot end before a load', () => {
+    const rig = startRecording();
+    const { match, count$ } = startCounter(rig.loop);
+    const { values } = record(count$);
+    rig.loop.ticks({ phase: 'input' }).subscribe();
+    rig.start();
+    rig.frames(2);
+    rig.loop.pause('overlay 1');
+    const stepper = createSlotStepper(rig.loop);
+    stepper.step();
+    match.load(makeSave());
+    rig.loop.resume('overlay 1');
+    rig.frames(1);
+    expect(values).toEqual([1, 2, 3, 5, 6]);
+    expect(playRecording(rig.recorder.save(), createGame)).toEqual(values);
   });
 
   it('gives a load to the frame-rate check', () => {
