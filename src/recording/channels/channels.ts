@@ -31,7 +31,23 @@ export interface Channels {
   isShowingPast?: boolean;
   /** Set once the game has taken or shown something by name. A later recorder would lack that. */
   isUsed?: boolean;
+  /**
+   * Set while the source of a `recorded` stream is subscribed, or the function of `recordedValue` is
+   * called. That code does not run in a playback, so the names in it are passed over.
+   */
+  isInSource?: boolean;
   readonly traceListeners: Set<TraceListener>;
+}
+
+/** Runs `action` with `isInSource` set to this value. */
+export function runInSource<T>(channels: Channels, isInSource: boolean, action: () => T): T {
+  const outer = channels.isInSource;
+  channels.isInSource = isInSource;
+  try {
+    return action();
+  } finally {
+    channels.isInSource = outer;
+  }
 }
 
 const channelsByLoop = /* @__PURE__ */ new WeakMap<LoopRunner, Channels>();

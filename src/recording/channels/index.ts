@@ -1,7 +1,13 @@
 // The names under which a game shows things to a recorder: `recorded` for what comes in, and
 // `traced` for what goes out. Start at channels.ts, where recorders and players attach to a loop.
 
-export { type Boundary, channelsOf, type RecordingBoundary, type TraceListener } from './channels';
+export {
+  type Boundary,
+  channelsOf,
+  runInSource,
+  type RecordingBoundary,
+  type TraceListener,
+} from './channels';
 export { recorded, recordedValue } from './recorded';
 export { SharedInput } from './shared-input';
 export { traced } from './traced';

@@ -20,6 +20,7 @@ export function recorded<T>(time: TimeSource, name: string): MonoTypeOperatorFun
   requireString('recorded', 'name', name);
   return (source) =>
     defer(() => {
+      if (channels.isInSource) return source;
       channels.isUsed = true;
       const given = channels.player?.stream(name, source) ?? source;
       return channels.recorder?.stream(name, given) ?? given;
@@ -38,6 +39,7 @@ export function recordedValue<T>(time: TimeSource, name: string, read: () => T):
   const channels = channelsOf(runnerOf(requireTimeSource('recordedValue', time)));
   requireString('recordedValue', 'name', name);
   requireFunction('recordedValue', 'read', read);
+  if (channels.isInSource) return read();
   channels.isUsed = true;
   const { player, recorder } = channels;
   const give = player ? (): T => player.read(name, read) : read;

@@ -23,6 +23,7 @@ export function traced<T>(time: TimeSource, name: string): MonoTypeOperatorFunct
     // A page's view adds subscribers that a test lacks, and they must not repeat the values.
     const open: object[] = [];
     return defer(() => {
+      if (channels.isInSource) return source;
       const self = {};
       const tell = (notification?: ObservableNotification<T>): void => {
         if (open[0] === self) for (const listener of traceListeners) listener(name, notification);

@@ -3,7 +3,7 @@ import { describe } from '../../internal/validate';
 import { dispatchAsCurrent } from '../../input/actions';
 import type { ControlEvent } from '../../input/controls';
 import type { LoopRunner, TimelineNode } from '../../loop/core';
-import { type Boundary, channelsOf } from '../channels';
+import { type Boundary, channelsOf, runInSource } from '../channels';
 import {
   decodeValue,
   type EmissionEntry,
@@ -98,10 +98,11 @@ export class RecordedWorld implements Boundary {
 
   /** Hands the game over to the real world. Streams that are still open subscribe to their sources. */
   release(): void {
-    channelsOf(this.#loop).player = undefined;
+    const channels = channelsOf(this.#loop);
+    channels.player = undefined;
     this.endToolPauses();
     for (const { subscriber, source } of Array.from(this.#receivers.values())) {
-      source.subscribe(subscriber);
+      runInSource(channels, true, () => source.subscribe(subscriber));
     }
   }
 

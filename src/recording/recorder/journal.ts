@@ -11,7 +11,7 @@ import {
   type TimelineNode,
 } from '../../loop/core';
 import { FRAME_PHASES, TICK_PHASES } from '../../loop/schedule';
-import { channelsOf, type RecordingBoundary, type TraceListener } from '../channels';
+import { channelsOf, type RecordingBoundary, runInSource, type TraceListener } from '../channels';
 import {
   checksumOf,
   type EmissionEntry,
@@ -115,7 +115,7 @@ export class Journal implements RecordingBoundary {
       // The wrapper gets hold of the subscription first, so that it can halt a synchronous source.
       new Observable<T>((inner) => {
         subscriber.add(inner);
-        source.subscribe(inner);
+        runInSource(channelsOf(this.#loop), true, () => source.subscribe(inner));
       }).subscribe({
         next: (value) =>
           pass(
@@ -140,7 +140,7 @@ export class Journal implements RecordingBoundary {
   read<T>(name: string, read: () => T): T {
     let value: T;
     try {
-      value = read();
+      value = runInSource(channelsOf(this.#loop), true, read);
     } catch (error) {
       this.#write({ kind: 'read', name, outcome: outcomeOfError(error) });
       throw error;
@@ -149,6 +149,18 @@ export class Journal implements RecordingBoundary {
       this.#write({ kind: 'read', name, outcome: outcomeOf('recordedValue', name, value) });
     });
     return value;
+  }
+
+  /** Runs an action at once or, during a frame or a tick, when that has ended. */
+  betweenFrames(action: () => void): void {
+    if (!this.#isInFrame && !this.#isInTick) return action();
+    const run = (): void => {
+      stop();
+      action();
+    };
+    const stop = this.#loop.observers.add(
+      this.#isInFrame ? { frameEnded: run } : { tickEnded: run },
+    );
   }
 
   runCall(call: () => void): boolean {
@@ -253,7 +265,7 @@ export class Journal implements RecordingBoundary {
   #react(send: () => void): void {
     this.#reactionDepth++;
     try {
-      send();
+      runInSource(channelsOf(this.#loop), false, send);
     } finally {
       this.#reactionDepth--;
     }

@@ -44,9 +44,11 @@ export class RecordedInput {
   }
 
   /** The pointer stays where it is, since 0 would move it to the centre. */
-  releaseControls(): void {
-    for (const control of Array.from(this.#readers.held.keys())) {
-      if (!POINTER_AXES.includes(control)) this.send({ control, value: 0 });
+  releaseControls(events = [...this.#readers.held.values()]): void {
+    for (const event of events) {
+      const { control } = event;
+      const isStillHeld = this.#readers.held.get(control) === event;
+      if (isStillHeld && !POINTER_AXES.includes(control)) this.send({ control, value: 0 });
     }
   }
 
@@ -78,8 +80,10 @@ export class RecordedInput {
   #disconnect(): void {
     this.#upstream?.subscription.unsubscribe();
     this.#upstream = undefined;
-    // Nothing will report these controls' releases.
-    if (!this.isMuted) this.releaseControls();
+    // Nothing will report these controls' releases. A release from inside a tick would be played
+    // back as its phase begins, to the reader that has just left.
+    const held = [...this.#readers.held.values()];
+    if (!this.isMuted) this.#journal.betweenFrames(() => this.releaseControls(held));
   }
 
   #receive(event: ControlEvent): void {

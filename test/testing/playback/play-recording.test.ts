@@ -1,5 +1,5 @@
 import { defer, filter, map, merge, NEVER, of, scan, Subject, switchMap, take, tap } from 'rxjs';
-import type { Observable } from 'rxjs';
+import { type Observable, takeUntil } from 'rxjs';
 import type { ControlEvent } from 'tickstream';
 import { button, clampDelta, createActions, type Loop, onTick, withActions } from 'tickstream';
 import { recorded, recordedValue, traced } from 'tickstream/devtools';
@@ -199,6 +199,38 @@ describe('playRecording', () => {
 });
 
 describe('things from outside', () => {
+  it('passes over the names inside a source, which a playback never reaches', () => {
+    let count = 0;
+    const { values } = roundTrip(
+      (loop) => {
+        const next = () => recordedValue(loop, 'count', () => count++);
+        const job$ = defer(() => of(next())).pipe(recorded(loop, 'job'));
+        const plan$ = job$.pipe(traced(loop, 'inner'), recorded(loop, 'plan'));
+        return loop.tick$.pipe(
+          switchMap(() => merge(plan$, job$)),
+          map((job) => [job, recordedValue(loop, 'save', next), next()]),
+        );
+      },
+      ({ frames }) => frames(1),
+    );
+    expect(values).toEqual([
+      [0, 1, 2],
+      [3, 4, 5],
+    ]);
+  });
+
+  it('gives no release to a reader that leaves while a key is down', () => {
+    const { values } = roundTrip(
+      (loop, input$) =>
+        input$.pipe(
+          map(({ value }) => value),
+          takeUntil(loop.tick$.pipe(filter(({ index }) => index === 2))),
+        ),
+      ({ send, frames }) => (send('KeyA', 1), frames(5)),
+    );
+    expect(values).toEqual([1]);
+  });
+
   it('gives each subscription its own values, end and error, and leaves the source alone', () => {
     const jobs: Subject<unknown>[] = [];
     const game: Game = (loop) => {
