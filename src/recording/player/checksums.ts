@@ -72,7 +72,7 @@ export class ChecksumVerifier {
       if (!next || next.tick >= tick) continue;
       const cause = isTraced
         ? 'it emitted no value, where the recording has one'
-        : 'nothing has subscribed to it. If only the page does, use overlay.tap in place of traced';
+        : 'nothing has subscribed to it. The game has not got that far, or only the page subscribes, which overlay.tap is for';
       return differs(name, next.tick, cause);
     }
     return undefined;

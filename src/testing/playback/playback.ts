@@ -32,6 +32,9 @@ export class Playback {
     this.harness = new TestHarness(title, recording.settings, first?.timestamp);
     this.#title = title;
     this.#loop = loopOf(this.harness.loop);
+    const { counter } = this.#loop.game;
+    this.harness.describeNow = () =>
+      counter.index < 0 ? 'the first tick' : `tick ${counter.index}`;
     this.#player = new Player(this.#loop, recording, {
       sendInput: (event, entry) => this.sendInput(event, entry),
       verify,
@@ -68,8 +71,6 @@ export class Playback {
     hooks: RunHooks<T> = {},
   ): Coroutine<void> {
     const { counter } = this.#loop.game;
-    this.harness.describeNow = () =>
-      counter.index < 0 ? 'the first tick' : `tick ${counter.index}`;
     this.#loop.holds.add(() => (counter.index >= lastTick ? END_HOLD : undefined));
     let divergence: string | undefined;
     this.#loop.observers.add({
