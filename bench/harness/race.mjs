@@ -55,7 +55,7 @@ async function stopwatch(run) {
   return { cost: Number(process.hrtime.bigint() - start), result };
 }
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

@@ -1,13 +1,14 @@
 import { createLoop } from 'tickstream';
 import { createProfiler, frameStats, spikes } from 'tickstream/devtools';
 import { manualClock } from 'tickstream/testing';
-import { race } from '../harness/race.mjs';
+import { median, race } from '../harness/race.mjs';
 import { openArcade } from '../workloads/arcade.mjs';
 import { createSprings } from '../workloads/springs.mjs';
 
 const SLOTS = 100;
 const FRAMES = 500;
 const ARCADE_TICKS = 1800;
+const ARCADE_ROUNDS = 101;
 
 /** A round resets the springs and runs `FRAMES` frames of one tick, under `watch`. */
 function play(watch) {
@@ -49,22 +50,26 @@ export default [
     async measure() {
       const arcade = await openArcade();
       /** The page times each round, so that the trip to it is left out. */
+      const costsOf = { tools: [], bare: [] };
       let cost;
-      const contender = (hasTools) => async () => {
-        const round = await arcade.play({ ticks: ARCADE_TICKS, hasTools });
-        cost = round.cost;
+      const contender = (name) => async () => {
+        const round = await arcade.play({ ticks: ARCADE_TICKS, hasTools: name === 'tools' });
+        costsOf[name].push((cost = round.cost));
         return round.result;
       };
       const costs = await race(
-        { 'overlay and recorder': contender(true), bare: contender(false) },
+        { tools: contender('tools'), bare: contender('bare') },
         {
-          rounds: 81,
+          rounds: ARCADE_ROUNDS,
           operations: ARCADE_TICKS,
           meter: async (run) => ({ result: await run(), cost }),
         },
       );
       await arcade.close();
-      return { figure: costs['overlay and recorder'] / costs.bare, costs, unit: 'ns a tick' };
+      // A shared machine's speed drifts by far more than the difference, so neighbours are compared.
+      const [tools, bare] = [costsOf.tools, costsOf.bare].map((all) => all.slice(-ARCADE_ROUNDS));
+      const figure = median(tools.map((each, round) => each / bare[round]));
+      return { figure, costs, unit: 'ns a tick' };
     },
   },
 ];

@@ -6,14 +6,15 @@ import { createGame } from '../../demos/arcade/game';
 
 const KEYS = ['KeyW', 'KeyD', 'KeyS', 'KeyA'];
 const TICKS_PER_KEY = 20;
+const SETTLE_MS = 40;
 
 /**
  * Plays the arcade without its view: one tick a frame, firing, and flying in a square.
  *
  * @param {{ ticks: number, hasTools: boolean }} round
- * @returns {{ cost: number, result: unknown }} The nanoseconds that the frames took, and the score.
+ * @returns {Promise<{ cost: number, result: unknown }>} The nanoseconds that the frames took, and the score.
  */
-export function playArcade({ ticks, hasTools }) {
+export async function playArcade({ ticks, hasTools }) {
   const [clock, device$] = [new Subject(), new Subject()];
   const loop = createLoop({ clock, hz: 60 });
   const input$ = hasTools ? device$.pipe(createRecorder(loop).input) : device$;
@@ -29,6 +30,9 @@ export function playArcade({ ticks, hasTools }) {
   clock.next(now);
   send('Enter', 1);
   send('Space', 1);
+
+  // The browser finishes the set-up's styles and layout in the next frame, on threads of its own.
+  await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
 
   const start = performance.now();
   for (let tick = 0; tick < ticks; tick++) {

@@ -26,6 +26,9 @@ import {
 import { TOOL_PAUSE } from '../player';
 import { TraceLog } from './trace-log';
 
+const MAX_KNOWN_CHECKSUMS = 256;
+const MAX_KNOWN_CHARACTERS = 64;
+
 /** Watches a loop, and writes down everything that comes into it from outside. */
 export class Journal implements RecordingBoundary {
   readonly traces = new TraceLog();
@@ -49,6 +52,7 @@ export class Journal implements RecordingBoundary {
   /** The input events that no tick has taken yet. */
   readonly #waiting: Arrival[] = [];
   readonly #subscriptionCounts = new Map<string, number>();
+  readonly #knownChecksums = new Map<string, number>();
   /** Whether each traced stream still gets checksums. */
   readonly #isChecksummed = new Map<string, boolean>();
 
@@ -239,7 +243,7 @@ export class Journal implements RecordingBoundary {
     try {
       const text = encodeValue(`traced(${describe(name)})`, notification.value);
       this.traces.add({ tick: this.#loop.game.counter.index, name, text });
-      this.#write({ kind: 'checksum', name, checksum: checksumOf(text) });
+      this.#write({ kind: 'checksum', name, checksum: this.#checksumOf(text) });
     } catch (error) {
       // The recording still plays without this stream's checksums.
       this.#isChecksummed.set(name, false);
@@ -248,6 +252,16 @@ export class Journal implements RecordingBoundary {
       reportUnhandledError(error);
     }
   };
+
+  /** Most traced values are a few words or numbers, which come again and again. */
+  #checksumOf(text: string): number {
+    let checksum = this.#knownChecksums.get(text);
+    if (checksum !== undefined) return checksum;
+    checksum = checksumOf(text);
+    if (this.#knownChecksums.size === MAX_KNOWN_CHECKSUMS) this.#knownChecksums.clear();
+    if (text.length <= MAX_KNOWN_CHARACTERS) this.#knownChecksums.set(text, checksum);
+    return checksum;
+  }
 
   #occasion(moment = this.#moment()): Occasion {
     return { moment, cause: markCurrentEvent()?.timeStamp };

@@ -1,10 +1,12 @@
 // The files are never made again. If this recording stops playing, so have those that users keep.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { playRecording } from 'tickstream/testing';
 import { expect, it } from 'vitest';
 import { describeInBrowser, evaluateInChromium } from '../../support/browser';
 import { describeInFirefox, evaluateInFirefox } from '../../support/firefox';
 import play from './format-1.fixture';
+import { startCounter } from './match-commands.fixture';
 
 const fixture = new URL('format-1.fixture.ts', import.meta.url);
 const read = (name: string) =>
@@ -23,6 +25,16 @@ it('keeps the format 1 recording as it was written, with every kind of word', ()
 
 it('plays it in Node', () => {
   expect(play(text)).toEqual(results);
+});
+
+it("plays a match's stored looks, rewinds and load", () => {
+  const commands = read('match-commands-1.txt');
+  expect(createHash('sha256').update(commands).digest('hex')).toBe(
+    '4d95533eb17911ddc3f7bc806438ebdc47e31fe67d9ad8f557a147a0cd240a83',
+  );
+  expect(playRecording(commands, (loop) => startCounter(loop).count$)).toEqual([
+    1, 2, 3, 4, 5, 6, 2, 6, 7, 4, 5, 2, 3, 4, 5, 6, 7, 3, 4,
+  ]);
 });
 
 describeInBrowser('the format 1 recording in Chromium', () => {
