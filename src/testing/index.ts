@@ -6,6 +6,7 @@ export { RecordingError } from '../recording/format';
 export { checkFrameRates, type FrameRateOptions, type FrameRateReport } from './frame-rates';
 export { type InputScript, inputScript, type ManualClock, manualClock } from './harness';
 export {
+  type AfterRecording,
   type MarbleContext,
   type MarbleMatchOptions,
   type MarbleOptions,
@@ -20,4 +21,4 @@ export {
 } from './network';
 export { checkOrder } from './order';
 export { type PlayOptions, playRecording } from './playback';
-export { writeTest, type WriteTestOptions } from './test-writer';
+export { type GameImport, writeTest, type WriteTestOptions } from './test-writer';

@@ -3,6 +3,7 @@
 // A diagram's `seat` rows play a simulation through marble-match.ts, and its `key`, `axis` and
 // `stick` rows become input in control-rows.ts.
 
+export type { AfterRecording } from './after-recording';
 export type { MarbleContext } from './context';
 export { drawAxis, drawKey, drawStick } from './control-marks';
 export { restingTrack, type Track, tracksOf } from './control-tracks';

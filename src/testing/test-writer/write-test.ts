@@ -13,7 +13,7 @@ import type { Trace } from '../../recording/recorder';
 import { type Coroutine, type GameFunction, runCoroutine } from '../harness';
 import { Playback, type PlayOptions } from '../playback';
 import { layOutTest } from './compose-test';
-import { readGameImport, requireStretch } from './test-options';
+import { type GameImport, readGameImport, requireStretch } from './test-options';
 
 export interface WriteTestOptions extends PlayOptions {
   /** The index of the first tick to draw. */
@@ -21,7 +21,7 @@ export interface WriteTestOptions extends PlayOptions {
   /** The index of the last tick to draw. A test draws up to 300 ticks. */
   to: number;
   /** The export and the module that the test imports; `createGame` from './game' by default. */
-  import?: { name: string; from: string };
+  import?: GameImport;
 }
 
 const CALL = 'writeTest';
