@@ -27,7 +27,11 @@ export function startRecording(options: RecorderOptions = {}, loopOptions: LoopO
   const clock = new Subject<number>();
   const loop = createLoop({ clock, ...loopOptions });
   const recorder = createRecorder(loop, options);
-  onTestFinished(() => loop.dispose());
+  onTestFinished(() => {
+    loop.dispose();
+    // Test files share this module, and a test may have spoilt the seed on purpose.
+    outside.seed = 0;
+  });
   const device = new Subject<ControlEvent>();
   const rig = {
     loop,
@@ -112,6 +116,5 @@ export function playRoughly(seed: number, frameCount = 300, fps = 60) {
   const seen = [...values];
   loop.dispose();
   outside.seed = -1;
-  onTestFinished(() => void (outside.seed = 0));
   return { text, values: seen };
 }

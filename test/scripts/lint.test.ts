@@ -13,14 +13,15 @@ const layers: Record<string, string[]> = {
   math: [],
   columns: ['math'],
   jobs: ['time', 'loop', 'math', 'columns'],
-  sim: ['time', 'loop', 'input', 'math', 'columns'],
+  sim: ['time', 'loop', 'input', 'math', 'columns', 'recording'],
   rules: ['time', 'loop'],
   net: ['time', 'loop', 'math', 'sim'],
   server: ['time', 'loop', 'math', 'sim', 'net'],
   colyseus: ['time', 'loop', 'math', 'sim', 'net', 'server'],
   babylon: ['time', 'loop', 'input', 'math', 'columns'],
-  devtools: ['time', 'loop'],
-  testing: ['time', 'loop', 'input', 'math', 'sim', 'net'],
+  recording: ['time', 'loop', 'input', 'math'],
+  testing: ['time', 'loop', 'input', 'math', 'sim', 'net', 'recording'],
+  devtools: ['time', 'loop', 'sim', 'net', 'recording', 'testing'],
 };
 const folders = Object.keys(layers);
 

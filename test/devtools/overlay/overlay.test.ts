@@ -100,7 +100,9 @@ describeInBrowser('the overlay', () => {
     // A look at the past needs whole ticks.
     await press('Next slot');
     await panel.getByRole('slider').press('ArrowLeft');
-    expect([await marked(), (await progress()).length]).toEqual([[], 5]);
+    expect(await progress()).toHaveLength(5);
+    // The list follows at its next refresh.
+    await expect.poll(marked).toEqual([]);
     expect(errors).toEqual([]);
   });
 
