@@ -55,15 +55,20 @@ async function start(project: Scratch, { PORT = '0', throughNpm = false } = {}) 
   const read = async (path: string) => (await fetch(new URL(path, url))).text();
   const serves = (path: string, text: string) =>
     expect.poll(() => read(path), patience).toContain(text);
+  /** The watcher takes a moment to attach to a new file, so an edit is saved until it is served. */
+  const servesEdit = (files: Record<string, string>, path: string, text: string) =>
+    expect
+      .poll(() => (project.write(files), read(path)), { ...patience, interval: 250 })
+      .toContain(text);
   /** The library's module, which a demo's script imports. */
   const library = `/@fs/${project.path('src/index.ts').replace(/^\//, '')}`;
-  return { child, exited, url, library, read, prints, serves };
+  return { child, exited, url, library, read, prints, serves, servesEdit };
 }
 
 describe('npm start', { timeout: 120_000 }, () => {
   it('serves the site, and follows changes to it', async () => {
     const project = createProject();
-    const { url, library, read, serves } = await start(project);
+    const { url, library, read, serves, servesEdit } = await start(project);
     expect(await read('/')).toContain('gallery-1');
     expect(await read('/lab/')).toContain('style-1');
     expect(await read('/lab/main.ts')).toContain(library);
@@ -85,8 +90,7 @@ describe('npm start', { timeout: 120_000 }, () => {
       'demos/lab/demo.json': facts({ sources: ['notes.ts'] }),
     });
     await serves('/lab/', 'notes-1');
-    project.write({ 'demos/lab/notes.ts': '// notes-2' });
-    await serves('/lab/', 'notes-2');
+    await servesEdit({ 'demos/lab/notes.ts': '// notes-2' }, '/lab/', 'notes-2');
 
     // Many editors save by renaming a new file over the old one.
     for (const text of ['gallery-2', 'gallery-3']) {
@@ -154,7 +158,7 @@ describe('npm start', { timeout: 120_000 }, () => {
       'demos/draft/index.html': '',
       'demos/draft/main.ts': "import './later';",
     });
-    const { library, read, prints, serves } = await start(project);
+    const { library, read, prints, serves, servesEdit } = await start(project);
     await read('/draft/main.ts');
     await prints('Failed to resolve import "./later"');
     expect(await read(library)).toContain('library-1');
@@ -164,13 +168,15 @@ describe('npm start', { timeout: 120_000 }, () => {
     await serves('/draft/main.ts', '/draft/later.ts');
     await serves('/draft/later.ts', 'draft-1');
 
-    project.write({ 'demos/draft/later.ts': 'const broken = ;' });
-    await serves('/draft/later.ts', 'Error');
+    await servesEdit({ 'demos/draft/later.ts': 'const broken = ;' }, '/draft/later.ts', 'Error');
     await prints('const broken = ;');
     await prints('later.ts');
 
-    project.write({ 'demos/draft/later.ts': "console.log('draft-2');" });
-    await serves('/draft/later.ts', 'draft-2');
+    await servesEdit(
+      { 'demos/draft/later.ts': "console.log('draft-2');" },
+      '/draft/later.ts',
+      'draft-2',
+    );
   });
 
   it('tells an open page to reload when anything that it is made of changes', async () => {
