@@ -55,3 +55,4 @@ export {
   type ParticleSystemLike,
   type SoundLike,
 } from './time';
+export * from './local-time';

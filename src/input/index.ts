@@ -36,3 +36,6 @@ export {
   pointerLock,
   type PointerOptions,
 } from './devices';
+export * from './gestures';
+export * from './players';
+export * from './screen';

@@ -15,3 +15,5 @@ export {
 } from './operators';
 export type { FramePhase, Slot, TickPhase } from './schedule';
 export { type Cooldown, createCooldown, timerAt, tween, type TweenOptions } from './timers';
+export * from './scripts';
+export * from './local-time';
