@@ -6,7 +6,6 @@ import {
   requireWhole,
 } from '../../internal/validate';
 import type { Columns, ColumnType, Schema } from '../../columns/table';
-import { watchEntry } from '../thread';
 
 /** A table as a row job sees it, on any thread. */
 export interface Rows<S extends Schema = Schema> {
@@ -67,8 +66,6 @@ export function rowJob<S extends Schema, Args = undefined>(
   requireWhole('rowJob', 'batch', batch, 1);
   requireObject('rowJob', 'needs', needs);
   requireFunction('rowJob', 'check', check);
-  // This call is the only code of ours that a module of jobs runs as it loads.
-  watchEntry();
   return { kind: 'rows', work, buffered: [...new Set(buffered)], batch, needs, check };
 }
 

@@ -1,3 +1,4 @@
+import type { Observable, Subscription } from 'rxjs';
 import { canShareMemory } from '../../columns/memory';
 import { JobError, type JobFault, type JobKinds } from '../definition';
 import {
@@ -29,8 +30,8 @@ export interface ThreadWork {
 }
 
 /**
- * A worker that takes this long to start gets only a warning. A script that is still loading looks
- * the same as most that will never call `serveJobs`.
+ * A worker that takes this long to start gets only a warning. Its script may still be loading, or
+ * waiting for something before it calls `serveJobs`.
  */
 const SLOW_START_MS = 3000;
 const START_TIMEOUT_MS = 30_000;
@@ -72,10 +73,12 @@ export class PoolWorker {
   readonly #sharedState = canShareMemory() ? new SharedWorkerState() : undefined;
   readonly #watchdog = new Watchdog();
   readonly #tables = new Set<number>();
+  readonly #entryCheck: Subscription;
   #jobs = 0;
   #busy = 0;
 
-  constructor(worker: WorkerLike, events: WorkerEvents) {
+  /** @param entryCheck - Errors if the worker's script turns out not to serve. */
+  constructor(worker: WorkerLike, events: WorkerEvents, entryCheck: Observable<never>) {
     this.#worker = worker;
     this.#events = events;
     this.#port = portOf(worker);
@@ -85,9 +88,10 @@ export class PoolWorker {
         this.state === 'starting' ? `${how} before it called serveJobs. ${ENTRY_HINT}` : how;
       this.#lose('died', why, cause);
     });
-    // A Node worker has the names already, from `spawnMarked`.
-    if (!('on' in worker))
-      this.#port.send({ type: 'tickstream:probe', names: [...events.jobs.keys()] });
+    this.#entryCheck = entryCheck.subscribe({
+      error: ({ message }: Error) =>
+        this.#lose('died', `${message} before it called serveJobs. ${ENTRY_HINT}`),
+    });
     this.#watchdog.set(SLOW_START_MS, () => {
       events.onSlowStart();
       this.#watchdog.set(START_TIMEOUT_MS - SLOW_START_MS, () =>
@@ -176,6 +180,7 @@ export class PoolWorker {
    */
   end(graceMs: number, ended: () => void): void {
     this.state = 'gone';
+    this.#entryCheck.unsubscribe();
     this.#watchdog.clear();
     if (this.#sharedState?.retire() === false && graceMs > 0) {
       return this.#watchdog.set(RETIRE_POLL_MS, () =>
@@ -191,11 +196,6 @@ export class PoolWorker {
     // The user's script may post messages of its own.
     if (message?.type === 'tickstream:ready') this.#onReady(message.jobs);
     else if (message?.type === 'tickstream:done') this.#onDone(message.outcome, message.busy);
-    else if (message?.type === 'tickstream:unserved')
-      this.#lose(
-        'died',
-        `ran a script that exports the jobs but does not serve them. ${ENTRY_HINT}`,
-      );
   }
 
   #onReady(served: JobKinds): void {
@@ -204,6 +204,7 @@ export class PoolWorker {
     this.#watchdog.clear();
     if (this.#sharedState) this.#port.send({ type: 'status', buffer: this.#sharedState.buffer });
     this.state = 'serving';
+    this.#entryCheck.unsubscribe();
     this.#events.onIdle(this);
   }
 

@@ -1,7 +1,16 @@
+import { EMPTY, type Observable } from 'rxjs';
 import { fail } from '../../internal/validate';
 import { JobError, type JobKinds } from '../definition';
 import { toText } from '../protocol';
-import { ENTRY_HINT, isWorker, spawnMarked, type WorkerLike } from '../thread';
+import {
+  checkEntry,
+  type Entry,
+  ENTRY_HINT,
+  isWorker,
+  spawnMarked,
+  spawnWatched,
+  type WorkerLike,
+} from '../thread';
 import type { Executor } from './executor';
 import { JobQueue } from './job-queue';
 import { PoolWorker, type WorkerEvents } from './pool-worker';
@@ -28,6 +37,7 @@ export class WorkerSet implements WorkerEvents, Executor {
   /** Workers that have left the set, but are finishing a batch before they are terminated. */
   readonly #retiring = new Set<PoolWorker>();
   readonly #warned = new Set<string>();
+  #latestCheck: { readonly url: string; readonly check: Observable<never> } | undefined;
 
   constructor(settings: WorkerSetSettings) {
     this.#settings = settings;
@@ -113,7 +123,7 @@ export class WorkerSet implements WorkerEvents, Executor {
 
   #spawnMissing(): void {
     while (this.workers.length < this.size) {
-      const worker = spawnMarked(this.#settings.spawn, this.jobs);
+      const { worker, entry } = spawnMarked(() => spawnWatched(this.#settings.spawn), this.jobs);
       if (!isWorker(worker)) fail('createPool', 'what spawn returns', 'a new Worker', worker);
       if (spawnedWorkers.has(worker)) {
         throw new TypeError(
@@ -121,8 +131,18 @@ export class WorkerSet implements WorkerEvents, Executor {
         );
       }
       spawnedWorkers.add(worker);
-      this.workers = [...this.workers, new PoolWorker(worker, this)];
+      this.workers = [...this.workers, new PoolWorker(worker, this, this.#checkOf(entry))];
     }
+  }
+
+  /** Workers that start the same script share one check of it. */
+  #checkOf(entry: Entry | undefined): Observable<never> {
+    if (!entry) return EMPTY;
+    if (this.#latestCheck?.url !== entry.url) {
+      const check = checkEntry(entry, (spawn) => spawnMarked(spawn, this.jobs));
+      this.#latestCheck = { url: entry.url, check };
+    }
+    return this.#latestCheck.check;
   }
 
   #terminate(worker: PoolWorker, graceMs = this.#settings.batchTimeout): void {

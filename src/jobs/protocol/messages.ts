@@ -1,5 +1,4 @@
 import type { JobKinds } from '../definition';
-import type { Probe, Unserved } from '../thread';
 import type { SerializedError } from './serialized-error';
 import type { BackBuffers, TableLocation } from './table-view';
 
@@ -20,7 +19,6 @@ export interface BatchRequest {
 }
 
 export type ToWorker =
-  | Probe
   | { readonly type: 'status'; readonly buffer: ArrayBufferLike }
   | { readonly type: 'run'; readonly id: number; readonly name: string; readonly args: unknown }
   | { readonly type: 'cancel' }
@@ -32,6 +30,5 @@ export type ToWorker =
 export type Outcome = { readonly value: unknown } | { readonly thrown: SerializedError };
 
 export type FromWorker =
-  | Unserved
   | { readonly type: 'tickstream:ready'; readonly jobs: JobKinds }
   | { readonly type: 'tickstream:done'; readonly outcome: Outcome; readonly busy: number };

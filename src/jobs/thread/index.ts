@@ -1,6 +1,7 @@
 // Threads on the web and in Node (platform.ts), and the checks that a worker runs the right script.
 
-export { claimWorker, type Probe, type Unserved, watchEntry } from './entry-probe';
+export { type Entry, spawnWatched } from './entry-address';
+export { checkEntry } from './entry-check';
 export {
   coreCount,
   isWorker,

@@ -25,7 +25,8 @@ type Endpoint = Omit<WebWorkerLike, 'terminate'> | Omit<NodeWorkerLike, 'termina
 
 interface Builtins {
   'node:os': { availableParallelism(): number };
-  'node:process': { readonly argv: readonly string[] };
+  'node:fs/promises': { readFile(url: URL, encoding: 'utf8'): Promise<string> };
+  'node:module': { syncBuiltinESMExports(): void };
   'node:url': { pathToFileURL(path: string): { readonly href: string } };
   'node:worker_threads': {
     parentPort: Endpoint | null;

@@ -32,12 +32,6 @@ export function spawnMarked<Worker>(spawn: () => Worker, jobs: JobKinds): Worker
   }
 }
 
-/** In a Node worker that a pool has started, the names of that pool's jobs. */
-export function markedJobNames(): string[] | undefined {
-  const signature = builtin('node:worker_threads')?.getEnvironmentData(POOL_KEY);
-  return typeof signature === 'string' ? (JSON.parse(signature) as string[]) : undefined;
-}
-
 /** Throws in a worker whose script makes its own pool again, which would spawn without end. */
 export function refuseOwnWorker(jobs: JobKinds): void {
   if (builtin('node:worker_threads')?.getEnvironmentData(POOL_KEY) !== signatureOf(jobs)) return;

@@ -10,8 +10,10 @@ import {
   TableView,
   type ToWorker,
 } from '../protocol';
-import { allowOwnPool, claimWorker, parentPort } from '../thread';
+import { allowOwnPool, parentPort } from '../thread';
 import { createCollector } from './collect-garbage';
+
+let isServing = false;
 
 /**
  * Makes this thread a worker of a pool. A worker's script needs only this call and the import of
@@ -28,7 +30,14 @@ export function serveJobs(jobs: object): void {
       "serveJobs: this is not a worker. Call it in the script that the pool's spawn starts",
     );
   }
-  if (!claimWorker()) return;
+  // A second listener would answer each job twice, and the pool would take the second answer for
+  // the next job's result.
+  if (isServing) {
+    throw new Error(
+      'serveJobs: this worker is serving already. Call it once, as serveJobs({ ...some, ...more })',
+    );
+  }
+  isServing = true;
   const tables = new Map<number, TableView>();
   const collectGarbage = createCollector();
   let sharedState: SharedWorkerState | undefined;

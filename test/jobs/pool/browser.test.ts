@@ -151,7 +151,7 @@ describeInBrowser('jobs on Web Workers', () => {
       return failureOf(start({ spawn }).run('whoAmI'));
     });
     expect(result?.fault).toBe('died');
-    expect(result?.message).toContain('exports the jobs but does not serve them');
+    expect(result?.message).toContain('jobs/main.js to its end before it called serveJobs');
   });
 
   it('waits for an entry that loads something first, and runs it once', async () => {

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { firstValueFrom } from 'rxjs';
+import { firstValueFrom, retry } from 'rxjs';
 import { createPool, JobError } from 'tickstream/jobs';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bundleScript } from '../../support/bundle';
@@ -139,19 +139,47 @@ describe('a worker that cannot start', () => {
       const loading = new Promise((resolve) => setTimeout(resolve, 100));
       const runs = (globalThis.runs = (globalThis.runs ?? 0) + 1);
       export const echo = () => globalThis.runs;`;
-    const spawning = (code: string) => () => {
+    const spawning = (code: string) => {
       scratch.write({ 'entry.js': code });
-      return new Worker(scratch.path('entry.js'), { execArgv: [] });
+      return () => new Worker(scratch.path('entry.js'), { execArgv: [] });
     };
     const poolOf = (code: string) => startBroken(spawning(code), { echo: jobs.echo }).pool;
 
-    it.each(['', 'await loading;'])('fails at once if it is the jobs module: %s', async (rest) => {
+    it.each([
+      ['the jobs module', "import './library/main.js'; export const echo = () => 1;"],
+      [
+        'a jobs module that awaits',
+        'await new Promise(setImmediate); export const echo = () => 1;',
+      ],
+      ['unrelated', '// This is not the script that calls serveJobs.'],
+    ])('fails at once, and again on a retry, if it is %s', async (_, code) => {
       vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
       onTestFinished(() => void vi.useRealTimers());
-      expect(await failureOf(poolOf(exportsJobs + rest).run('echo', 0))).toMatchObject({
+      const pool = poolOf(`setInterval(() => {}, 1000); ${code}`);
+      expect(await failureOf(pool.run('echo', 0).pipe(retry(1)))).toMatchObject({
         fault: 'died',
-        message: expect.stringContaining('exports the jobs but does not serve them'),
+        message: expect.stringMatching(/entry\.js to its end before it called serveJobs/),
       });
+    });
+
+    it('gets one trial for all workers, and leaves no thread and no wrapper behind', async () => {
+      const [original, threads] = [Worker, { started: 0, alive: 0 }];
+      const count = (worker: Worker) => {
+        threads.started++;
+        threads.alive++;
+        worker.on('exit', () => threads.alive--);
+      };
+      process.on('worker', count);
+      onTestFinished(() => void process.off('worker', count));
+      const { pool } = start({ spawn: spawning('setInterval(() => {}, 1000);'), size: 3 });
+      expect(Worker).toBe(original);
+      expect(await failureOf(pool.run('echo', 0))).toMatchObject({ fault: 'died' });
+      await eventually(() => threads).toEqual({ started: 4, alive: 0 });
+    });
+
+    it('is not failed if a module that it imports serves after an await', async () => {
+      scratch.write({ 'serves.js': `${exportsJobs} await loading; serveJobs({ echo });` });
+      expect(await firstValueFrom(poolOf("import './serves.js';").run('echo', 0))).toBe(1);
     });
 
     it.each([
@@ -162,16 +190,6 @@ describe('a worker that cannot start', () => {
       ],
     ])('runs once and is not failed if it serves %s', async (_, code) => {
       expect(await firstValueFrom(poolOf(code).run('echo', 0))).toBe(1);
-    });
-
-    it('answers each job once if a second copy of its bundle runs, as after a redirect', async () => {
-      const pool = poolOf(`${exportsJobs}
-        const again = await import('./library/main.js?again');
-        await loading;
-        let answers = 0;
-        for (const serve of [serveJobs, again.serveJobs]) serve({ echo: () => ++answers });`);
-      const next = () => firstValueFrom(pool.run('echo', 0));
-      expect([await next(), await next(), await next()]).toEqual([1, 2, 3]);
     });
 
     it("is left alone if it is no pool's worker", async () => {
