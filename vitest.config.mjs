@@ -49,8 +49,9 @@ export default defineConfig(({ mode }) => ({
     globalSetup: ['test/support/global-setup.ts'],
     // More than there are cores, since a test that plays a demo or a sound mostly waits.
     maxWorkers: availableParallelism() + 1,
-    // Tests then share cores, and the default of 5 s would fail the longer ones by chance.
-    testTimeout: 30_000,
+    // The limit is only there to end a test that hangs. Tests share cores, and some wait 20 s for real
+    // processes and timeouts, so a tight limit would fail them by chance.
+    testTimeout: 120_000,
     // Hooks close browsers and delete installed packages, which takes a busy disk over the default 10 s.
     hookTimeout: 120_000,
     // A test that polls is waiting for a page or a socket, and must not fail because the machine is busy.
