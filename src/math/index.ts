@@ -7,6 +7,7 @@ export { type Fixed, fixed, type FixedVec3, fixedVec3 } from './fixed';
 export {
   axisAngle,
   lerp,
+  lerpAngle,
   lerpByKey,
   lerpPose,
   lerpVec3,

@@ -2,6 +2,7 @@
 // pose.ts.
 
 export { lerp } from './lerp';
+export { lerpAngle } from './lerp-angle';
 export { lerpByKey } from './lerp-by-key';
 export { lerpPose, type Pose } from './pose';
 export {
