@@ -52,6 +52,9 @@ export {
   bindAnimation,
   bindParticles,
   bindSound,
+  type ClipLike,
+  crossFade,
+  type CrossFadeOptions,
   type ParticleSystemLike,
   type SoundLike,
 } from './time';

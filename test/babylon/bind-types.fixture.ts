@@ -1,8 +1,8 @@
 // Never run: types.test.ts compiles it once for each Babylon package.
 import type * as Babylon from '@babylonjs/core';
-import type { Subscription } from 'rxjs';
+import type { Observable, Subscription } from 'rxjs';
 import type { Loop } from 'tickstream';
-import { bindAnimation, bindParticles, bindSound } from 'tickstream/babylon';
+import { bindAnimation, bindParticles, bindSound, crossFade } from 'tickstream/babylon';
 
 declare const loop: Loop;
 declare const group: Babylon.AnimationGroup;
@@ -22,3 +22,10 @@ bindAnimation(loop, animatable);
 bindParticles(loop, solid);
 // @ts-expect-error: it has no playback rate.
 bindSound(loop, stream);
+
+declare const move$: Observable<'idle' | 'jump'>;
+move$.pipe(crossFade(loop, { idle: group, jump: group }, { once: ['jump'] })).subscribe();
+// @ts-expect-error: no group has that name.
+crossFade(loop, { idle: group }, { once: ['jump'] });
+// @ts-expect-error: the stream names a group that is missing.
+move$.pipe(crossFade(loop, { idle: group }));

@@ -48,9 +48,7 @@ interface VirtualTimeline {
  */
 export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subscription {
   requireTimeSource('bindAnimation', time);
-  if (!isBabylonObservable(group?.onAnimationGroupPlayObservable)) {
-    fail('bindAnimation', 'group', 'a Babylon animation group', group);
-  }
+  requireGroup('bindAnimation', 'group', group);
 
   const scene = group.getScene();
   const play$ = fromBabylon(group.onAnimationGroupPlayObservable);
@@ -69,6 +67,12 @@ export function bindAnimation(time: TimeSource, group: AnimationGroupLike): Subs
     binding.add(frames.subscribe(({ delta }) => clock.advance(delta)));
     binding.add(() => clock.release());
   });
+}
+
+export function requireGroup(call: string, name: string, group: AnimationGroupLike): void {
+  if (!isBabylonObservable(group?.onAnimationGroupPlayObservable)) {
+    fail(call, name, 'a Babylon animation group', group);
+  }
 }
 
 /** The clock that a bound group's animatables read. Babylon makes new animatables at each start. */

@@ -3,3 +3,5 @@
 export { type AnimationGroupLike, bindAnimation } from './bind-animation';
 export { bindParticles, type ParticleSystemLike } from './bind-particles';
 export { bindSound, type SoundLike } from './bind-sound';
+export type { ClipLike } from './clip';
+export { crossFade, type CrossFadeOptions } from './cross-fade';
