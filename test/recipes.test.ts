@@ -7,12 +7,14 @@ import { engineClock, renderScene } from 'tickstream/babylon';
 import { manualClock } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { createStage } from './babylon/packages';
+import { describeInBrowser, evaluateInChromium } from './support/browser';
 import { record, startLoop } from './support/loops';
+
+const page = readFileSync(new URL('../docs/recipes.md', import.meta.url), 'utf8');
+const code = [...page.matchAll(/^```js\r?\n(.*?)^```/gms)].map((match) => match[1]).join('');
 
 /** The function of that name in the manual, with RxJS's exports in scope. */
 function recipe(name: string) {
-  const page = readFileSync(new URL('../docs/recipes.md', import.meta.url), 'utf8');
-  const code = [...page.matchAll(/^```js\r?\n(.*?)^```/gms)].map((match) => match[1]).join('');
   return compileFunction(`${code}; return ${name};`, [], { contextExtensions: [{ ...rxjs }] })();
 }
 
@@ -110,5 +112,17 @@ describe('hot reload', () => {
     callbacks.forEach((callback) => callback());
     frame();
     expect([frames.values.length, render.closed, scene.isDisposed]).toEqual([1, true, true]);
+  });
+});
+
+describeInBrowser('a HUD in React', () => {
+  it('renders only when its part changes, follows a new value, and lets go', async () => {
+    const fixture = new URL('react-hud.fixture.ts', import.meta.url);
+    expect(await evaluateInChromium(fixture, code)).toEqual({
+      firstLife: { shown: 97, renders: 3 },
+      dead: { shown: 97, renders: 0 },
+      secondLife: { shown: 49, renders: 1 },
+      readsAfterUnmount: 0,
+    });
   });
 });

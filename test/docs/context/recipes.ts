@@ -1,6 +1,7 @@
 import type { Engine } from '@babylonjs/core';
+import type { ReactElement } from 'react';
 import type { Observable } from 'rxjs';
-import type { Loop, RenderFrame, Tick, Timeline, TimeSource } from 'tickstream';
+import type { Held, Loop, RenderFrame, Tick, Timeline, TimeSource } from 'tickstream';
 
 interface Component {
   name: string;
@@ -32,3 +33,9 @@ export declare function disposeOnReload(
   loop: Loop,
   engine: Engine,
 ): void;
+
+export { createElement, useCallback, useSyncExternalStore } from 'react';
+
+export declare function useHeld<T, Part>(held: Held<T>, select: (value: T) => Part): Part;
+
+export declare function Health(props: { hero: Held<{ health: number }> }): ReactElement;
