@@ -1,17 +1,10 @@
 import { map, type Observable } from 'rxjs';
 import { cellStream, OperatorSubscriber } from '../../internal/cells';
-import { tryOrReport } from '../../internal/emitter';
-import { type Easing, linear } from '../../internal/util';
-import {
-  requireFinite,
-  requireFunction,
-  requireKnownOptions,
-  requireNonNegative,
-  requireOneOf,
-} from '../../internal/validate';
+import type { Easing } from '../../internal/util';
+import { requireKnownOptions, requireOneOf } from '../../internal/validate';
 import { type Frame, TOLERANCE_MS } from '../../time/frames';
 import type { Lerp } from '../../time/operators';
-import { requireTimeSource, type TickGroup, type TimelineNode, type TimeSource } from '../core';
+import { requireTimeSource, type TimelineNode, type TimeSource } from '../core';
 import {
   type FramePhase,
   frameSlot,
@@ -20,6 +13,8 @@ import {
   type TickPhase,
   tickSlot,
 } from '../schedule';
+import { type Advance, continuationOf, runAt, runContinuation } from './continuation';
+import { tweenCurve } from './tween-curve';
 
 /**
  * What a tween moves, and where. Its slot is named 'tween' and runs first in the 'update' phase, or
@@ -69,11 +64,8 @@ export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable
     'on',
     ...SLOT_OPTIONS,
   ]);
-  const { from, to, duration, easing = linear, on = 'frames' } = options;
-  const lerp = options.lerp ?? numberLerp(from, to);
-  requireFunction('tween', 'lerp', lerp);
-  requireNonNegative('tween', 'duration', duration);
-  requireFunction('tween', 'easing', easing);
+  const { duration, on = 'frames' } = options;
+  const valueAt = tweenCurve(options);
   requireOneOf('tween', 'on', on, ['frames', 'ticks']);
 
   // Running first would pull the slots in `after` to the front of the phase too.
@@ -84,31 +76,8 @@ export function tween<T>(time: TimeSource, options: TweenOptions<T>): Observable
       ? node.ticks(tickSlot('tween', slot as Slot<TickPhase>))
       : node.frames(frameSlot('tween', slot as Slot<FramePhase>));
 
-  const valueAt = (elapsed: number): T => {
-    if (elapsed === duration) return to;
-    return elapsed ? lerp(from, to, easing(elapsed / duration)) : from;
-  };
   return elapsedTime(node, on, advances, duration).pipe(map(valueAt));
 }
-
-function numberLerp<T>(from: T, to: T): Lerp<T> {
-  requireFinite('tween', 'from (without a lerp)', from as number);
-  requireFinite('tween', 'to (without a lerp)', to as number);
-  const lerp: Lerp<number> = (start, end, alpha) => start + (end - start) * alpha;
-  return lerp as unknown as Lerp<T>;
-}
-
-type TweenOn = 'frames' | 'ticks';
-
-/** The work that a tween's end sets off, and that still belongs to the same tick or frame. */
-interface Continuation {
-  readonly on: TweenOn;
-  /** A queue, so that a long chain of short tweens does not deepen the call stack. */
-  readonly steps: (() => void)[];
-}
-
-/** Set while a tween is ending in its slot. */
-const continuations = new WeakMap<TickGroup<TimelineNode>, Continuation>();
 
 /**
  * The time since subscription, from 0 until it reaches `duration`.
@@ -122,7 +91,7 @@ const continuations = new WeakMap<TickGroup<TimelineNode>, Continuation>();
  */
 function elapsedTime(
   node: TimelineNode,
-  on: TweenOn,
+  on: Advance,
   advances: Observable<Frame>,
   duration: number,
 ): Observable<number> {
@@ -152,7 +121,7 @@ function elapsedTime(
     subscriber.next(0);
 
     // A subscription made in a slot misses the advance under way, so the tween takes it by hand.
-    const continuation = continuations.get(group);
+    const continuation = continuationOf(group);
     const from = state.start;
     if (continuation?.on !== on || from === undefined) return;
     const { time } = on === 'ticks' ? node.counter : node.frameCounter;
@@ -171,32 +140,4 @@ function drawingLag(
   const { cause, ticking } = group;
   const drawn = ticking ? frameCounter.time : cause?.scheduler === scheduler ? cause.due : exact;
   return Math.min(Math.max(drawn - exact, 0), counter.delta);
-}
-
-/**
- * Runs `action` so that the timers and tweens that it starts count from `moment`.
- *
- * @param lag - How much later than its exact time that moment is.
- */
-function runAt(node: TimelineNode, moment: number, lag: number, action: () => void): void {
-  const { group, scheduler, counter } = node;
-  const outer = group.cause;
-  group.cause = group.overslept
-    ? { scheduler, due: counter.time, remainder: 0 }
-    : { scheduler, due: moment, remainder: -lag };
-  tryOrReport(action);
-  group.cause = outer;
-}
-
-/** Ends a tween, and then runs the tweens and timers that it sets off up to the present. */
-function runContinuation(group: TickGroup<TimelineNode>, on: TweenOn, end: () => void): void {
-  if (continuations.has(group)) return end();
-  const steps = [end];
-  continuations.set(group, { on, steps });
-  for (const step of steps) {
-    tryOrReport(step);
-    // Timers are part of the rules, so they never fire in a frame.
-    if (on === 'ticks') group.fireDueTimers();
-  }
-  continuations.delete(group);
 }

@@ -61,9 +61,12 @@ export function isCellList(list: unknown): list is CellList {
  */
 export function systemAt(list: CellList, at: number): string {
   const root = kindAt(list, 0);
+  let isPastFork = false;
   for (let above = at; above > 0; above -= ENTRIES_PER_CELL) {
     if (endOf(list, above) <= at) continue;
-    if (above < at && FORKS.test(kindAt(list, above))) break;
+    isPastFork ||= above < at && FORKS.test(kindAt(list, above));
+    // Beyond a fork lie other systems. Only a script runs all that is inside it in its own slot.
+    if (isPastFork && kindAt(list, above) !== 'script') continue;
     for (let below = above; below < endOf(list, above); below += ENTRIES_PER_CELL) {
       const name = /^ticks (".*")$/.exec(kindAt(list, below))?.[1];
       if (name) return `${name} of ${root}`;

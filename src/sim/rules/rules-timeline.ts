@@ -98,7 +98,8 @@ export class RulesTimeline extends TimelineNode {
   /** A slot's name stands for its whole pipeline. */
   override ticks(slot: ResolvedSlot): Observable<Tick> {
     const { call, name } = slot;
-    return super.ticks(slot, call === 'ticks' && name ? `ticks "${name}"` : call);
+    const isSystem = call === 'ticks' || call === 'script';
+    return super.ticks(slot, isSystem && name ? `ticks "${name}"` : call);
   }
 
   override frames({ call }: ResolvedSlot): Observable<never> {
