@@ -1,10 +1,11 @@
 import { defer, Observable, takeUntil } from 'rxjs';
-import { requireKnownOptions, requireWhole } from '../../internal/validate';
+import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import { requireTimeSource, runnerOf, type TimeSource } from '../../loop/core';
 import { tickSlot } from '../../loop/schedule';
 import type { ControlEvent } from '../controls';
 import { asDevice } from './device';
-import { PadReader } from './pad-reader';
+import { numberPadControl, PAD_CONNECTED, parsePadControl } from './numbered-pads';
+import { PadReader, type ReportValue } from './pad-reader';
 import { findWindow, listen, onLeave } from './page';
 
 /** A longer gap between polls tells nothing of where an axis was meanwhile. */
@@ -13,6 +14,12 @@ const MAX_POLL_GAP_MS = 100;
 export interface GamepadOptions {
   /** The `Gamepad.index` of the one pad to read. By default all of them act as one. */
   index?: number;
+  /**
+   * Keeps the pads apart, as `createLocalPlayers` needs: 'PadA' of the pad with index 1 is sent as
+   * 'Pad1A'. 'Pad1Connected' is 0 once that pad is unplugged. Until then it numbers the pad's model,
+   * from 1 in the order in which the models were found.
+   */
+  numbered?: boolean;
 }
 
 /**
@@ -26,31 +33,33 @@ export interface GamepadOptions {
  */
 export function gamepads(time: TimeSource, options: GamepadOptions = {}): Observable<ControlEvent> {
   const node = requireTimeSource('gamepads', time);
-  requireKnownOptions('gamepads', options, ['index']);
-  const { index } = options;
+  requireKnownOptions('gamepads', options, ['index', 'numbered']);
+  const { index, numbered = false } = options;
+  requireOneOf('gamepads', 'numbered', numbered, [true, false]);
   if (index !== undefined) requireWhole('gamepads', 'index', index, 0);
 
   const frame$ = defer(() =>
     runnerOf(node).real.ticks(tickSlot('gamepads', { phase: 'input', order: -2 })),
   );
-  return asDevice(pollGamepads(frame$.pipe(takeUntil(node.disposal.at('release'))), index));
+  const poll$ = frame$.pipe(takeUntil(node.disposal.at('release')));
+  return asDevice(pollGamepads(poll$, { index, numbered }));
 }
 
 /** Polls the gamepads for changes: at once, and at each value of `poll$` until that completes. */
 export function pollGamepads(
   poll$: Observable<{ timestamp: number }>,
-  index?: number,
+  options: GamepadOptions = {},
 ): Observable<ControlEvent> {
   return new Observable<ControlEvent>((subscriber) => {
     if (!globalThis.navigator?.getGamepads) return subscriber.complete();
     let known = new Map<string, number>();
     let isAway = false;
     let polledAt = Infinity;
-    const readPads = createPadsReader(index);
+    const readPads = createPadsReader(options);
 
     const poll = (alreadyDown: boolean, elapsedMs = 0): void => {
       const before = known;
-      const now = (known = isAway ? new Map<string, number>() : readPads(elapsedMs));
+      const now = (known = isAway ? connectionsIn(before) : readPads(elapsedMs));
       for (const control of before.keys()) {
         if (!now.has(control)) subscriber.next({ control, value: 0 });
       }
@@ -87,11 +96,20 @@ export function pollGamepads(
   });
 }
 
+/** A loss of focus releases the controls, but unplugs no pad. */
+function connectionsIn(values: ReadonlyMap<string, number>): Map<string, number> {
+  return new Map([...values].filter(([name]) => parsePadControl(name)?.control === PAD_CONNECTED));
+}
+
 /**
- * Makes a function that reads the controls that are not at rest. Of several pads, the one that is
- * pushed furthest counts.
+ * Makes a function that reads the controls that are not at rest. Of several pads that act as one,
+ * the one that is pushed furthest counts.
  */
-function createPadsReader(index: number | undefined): (elapsedMs: number) => Map<string, number> {
+function createPadsReader({
+  index,
+  numbered,
+}: GamepadOptions): (elapsedMs: number) => Map<string, number> {
+  const models: string[] = [];
   let readers = new Map<string, PadReader>();
   return (elapsedMs) => {
     const values = new Map<string, number>();
@@ -106,15 +124,23 @@ function createPadsReader(index: number | undefined): (elapsedMs: number) => Map
       const key = `${pad.index} ${pad.id}`;
       const reader = earlier.get(key) ?? new PadReader();
       readers.set(key, reader);
-      reader.read(pad, elapsedMs, report);
+      if (!numbered) {
+        reader.read(pad, elapsedMs, report);
+        continue;
+      }
+      const reportNumbered: ReportValue = (control, value) =>
+        report(numberPadControl(pad.index, control), value);
+      if (!models.includes(pad.id)) models.push(pad.id);
+      reportNumbered(PAD_CONNECTED, models.indexOf(pad.id) + 1);
+      reader.read(pad, elapsedMs, reportNumbered);
     }
     return values;
   };
 }
 
-function listPads(): readonly (Gamepad | null)[] {
+export function listPads(): readonly (Gamepad | null)[] {
   try {
-    return navigator.getGamepads();
+    return globalThis.navigator?.getGamepads?.() ?? [];
   } catch (error) {
     // A frame whose permissions policy forbids gamepads has none.
     if ((error as Error).name === 'SecurityError') return [];

@@ -5,8 +5,17 @@
 export { asDevice, isDevice } from './device';
 export { type GamepadOptions, gamepads, pollGamepads } from './gamepads';
 export { keyboard, type KeyboardOptions } from './keyboard';
-export { findWindow, listen, type PageElement } from './page';
+export {
+  isPadAxis,
+  isPadControl,
+  numberPadControl,
+  PAD_CONNECTED,
+  parsePadControl,
+} from './numbered-pads';
+export { findWindow, listen, type PageElement, requireElement } from './page';
 export { pauseOnBlur, type PauseOnBlurOptions } from './pause-on-blur';
 export { pointer, type PointerControlEvent, type PointerOptions } from './pointer';
 export { type PointerLock, pointerLock } from './pointer-lock';
-export { isTyping } from './widgets';
+export { rumble, type RumbleOptions, rumblePad } from './rumble';
+export { onTakeover } from './takeover';
+export { isTyping, SCREEN_CONTROL_ATTRIBUTE, screenControlOf } from './widgets';

@@ -11,7 +11,7 @@ import { asDevice } from './device';
 import { isZoom } from './modifiers';
 import { listen, type PageElement, requireElement } from './page';
 import { onTakeover } from './takeover';
-import { isOnDraggable, isOnScroller, isOnWidget } from './widgets';
+import { isOnDraggable, isOnScroller, isOnWidget, screenControlOf } from './widgets';
 
 export interface PointerOptions {
   /**
@@ -131,6 +131,8 @@ export function pointer(
 
     for (const type of ['pointerdown', 'pointermove'] as const) {
       listen(subscriber, surface, type, (event) => {
+        // An on-screen stick's drag is no touch and no look. The game's own drags are followed below.
+        if (event.buttons && screenControlOf(event)) return;
         onPointer(event, event.button >= 0 && !isOnWidget(event, surface));
       });
     }

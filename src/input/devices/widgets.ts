@@ -7,6 +7,9 @@ const STEPPER = 'input:is([type=range], [type=radio])';
 const FIELD = 'input, textarea, select';
 const LINK = 'a[href]';
 
+/** Marks the element of an on-screen stick or button, while that is subscribed. */
+export const SCREEN_CONTROL_ATTRIBUTE = 'data-screen-control';
+
 /** A member of an event's path: an element, a text node, the document or the window. */
 type PathNode = Partial<HTMLElement> & EventTarget;
 
@@ -54,6 +57,12 @@ export function isOnWidget(event: Event, surface: HTMLElement): boolean {
   return pathInside(event, surface).some(
     (node) => node.isContentEditable || node.matches?.(`${BUTTON}, ${FIELD}, ${LINK}, label`),
   );
+}
+
+/** The innermost on-screen stick or button that a pointer is on. */
+export function screenControlOf(event: Event): EventTarget | undefined {
+  const path: PathNode[] = event.composedPath();
+  return path.find((node) => node.hasAttribute?.(SCREEN_CONTROL_ATTRIBUTE));
 }
 
 /** Whether a pointer is on a `<select>` that opens a list of the browser's own. */
