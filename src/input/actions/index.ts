@@ -13,6 +13,7 @@ export {
   type ButtonBinding,
   type ButtonSource,
   type ButtonState,
+  controlsOf,
   stick,
   type StickBinding,
   type StickSource,
