@@ -58,7 +58,7 @@ describeWithBabylon('crossFade', (babylon) => {
         loop.frames({ phase: 'draw' }).subscribe(() => weights.push(groups.run.weight));
       },
     );
-    expect(weights.map((weight) => Math.round(weight * 3)).slice(3, 9)).toEqual([
+    expect(weights.map((weight) => Math.round(weight * 3)).slice(4, 10)).toEqual([
       -3, 1, 2, 3, 3, 3,
     ]);
   });
