@@ -18,6 +18,9 @@ import { Scratch, usersEnvironment } from '../../support/scratch';
 const isSkipped = !isUnderCi() && spawnSync('redis-server', ['--version']).error !== undefined;
 if (isSkipped) console.warn('No redis-server found, so the cluster is not tested: install it.');
 
+/** For the two long waits: three processes start, and a client tries for 15 s to reconnect. */
+const patiently = <T>(read: () => T) => expect.poll(read, { timeout: 60_000 });
+
 function isRunning(pid: number) {
   try {
     return process.kill(pid, 0);
@@ -71,7 +74,7 @@ describe('npm run cluster', () => {
     const log = Scratch.forTest().path('sockets');
     const watcher = new URL('watch-sockets.fixture.mjs', import.meta.url);
     const cluster = run([], { NODE_OPTIONS: `--import=${watcher.href}`, SOCKET_LOG: log });
-    await eventually(cluster.output).toMatch(/Ctrl\+C|npm run cluster:/);
+    await patiently(cluster.output).toMatch(/Ctrl\+C|npm run cluster:/);
     const started = [...cluster.output().matchAll(/at (\S+) \(pid (\d+)\)/g)];
     const pids = new Map(started.map(([, url, pid]) => [url!, Number(pid)]));
     expect(pids.size, cluster.output()).toBe(3);
@@ -105,7 +108,7 @@ describe('npm run cluster', () => {
 
     // Whether or not the process that they ask is alive, they try for as long as a seat is kept.
     for (const { states, statuses } of [ann, bob]) {
-      await eventually(() => states.error).toMatchObject({
+      await patiently(() => states.error).toMatchObject({
         fault: 'timeout',
         message: expect.stringContaining('predict: the host has been lost'),
       });
