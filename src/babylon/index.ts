@@ -1,6 +1,7 @@
 // The Babylon.js adapter. It imports nothing from Babylon, and takes your objects. Start at
 // engine/, which drives a loop and renders its scenes.
 
+export type { Character, CharacterControllerLike } from './characters';
 export type { Collision, Trigger } from './collisions';
 export {
   type CrowdCameraLike,

@@ -100,6 +100,19 @@ export class ContactTracker {
     }
   }
 
+  /** Ends every pair that has not been reported since the previous call, asleep or not. */
+  endUntouched(): void {
+    for (const contact of this.#active) {
+      if (contact.touched) contact.touched = false;
+      else this.#end(contact);
+    }
+  }
+
+  /** Whether the pair of a report has started and not ended. */
+  has(report: HavokEvent): boolean {
+    return this.#table.find(report) !== undefined;
+  }
+
   /** Ends the pairs that have lost a body. */
   endRemovedPairs(): void {
     for (const contact of this.#active) if (hasLostBody(contact)) this.#end(contact);

@@ -1,6 +1,6 @@
 import type { Observable, Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import { type HavokBody, instancesOf, type World } from '../havok';
+import { type HavokBody, type HavokEvent, instancesOf, type World } from '../havok';
 import { fromBabylon } from '../observables';
 import { ContactTracker } from './contacts';
 import { createCollisionSwitch } from './event-masks';
@@ -12,6 +12,12 @@ import { guardReshaping } from './reshape-guard';
 /** Collects what Havok reports during a step, and emits it afterwards, for each pair of bodies. */
 export class PhysicsEvents {
   readonly #contacts: ContactTracker;
+  /**
+   * The pairs that have a character in them. A character keeps a gap to what it touches, so Havok
+   * sees only the dynamic bodies that hit it, and the character reports the rest once a tick.
+   */
+  readonly #characterContacts: ContactTracker;
+  readonly #characters = new Set<HavokBody>();
   readonly #overlaps = new OverlapTracker();
   readonly #collisions: PairStream<Collision<HavokBody>>;
   readonly #triggers: PairStream<Trigger<HavokBody>>;
@@ -25,6 +31,7 @@ export class PhysicsEvents {
   constructor(world: World, lifetime: Subscription, scaleOf: (body: HavokBody) => number) {
     const contacts = new ContactTracker(world.plugin._hknp, scaleOf);
     this.#contacts = contacts;
+    this.#characterContacts = new ContactTracker(world.plugin._hknp, scaleOf);
     this.#collisions = new PairStream({
       isEnd: ({ type }) => type === 'end',
       lateStart: (latest) => {
@@ -59,7 +66,7 @@ export class PhysicsEvents {
   }
 
   beginTick(time: number): void {
-    this.#contacts.time = this.#overlaps.time = time;
+    this.#contacts.time = this.#characterContacts.time = this.#overlaps.time = time;
   }
 
   beforeStep(): void {
@@ -76,6 +83,28 @@ export class PhysicsEvents {
     this.#overlaps.afterSubstep();
   }
 
+  /** Treats the body as a character's, until the returned function is called. */
+  addCharacter(body: HavokBody): () => void {
+    for (const { hpBodyId } of instancesOf(body)) this.#contacts.remove(hpBodyId);
+    this.#characters.add(body);
+    return () => this.#characters.delete(body);
+  }
+
+  /**
+   * Takes a character's report of a surface that it touches in this tick.
+   *
+   * @param canStart - False for a surface that is only near enough to keep a contact going.
+   */
+  touchCharacter(report: HavokEvent, canStart: boolean): void {
+    const contacts = this.#characterContacts;
+    if (this.#listening && (canStart || contacts.has(report))) contacts.touch(report);
+  }
+
+  /** Call this method once in each step, when all characters have moved. */
+  afterCharacters(): void {
+    this.#characterContacts.endUntouched();
+  }
+
   /** Marks a body that may have lost its contacts, for example by a teleport. */
   recheckContacts(body: HavokBody): void {
     for (const { hpBodyId } of instancesOf(body)) this.#contacts.recheckContacts(hpBodyId);
@@ -85,7 +114,7 @@ export class PhysicsEvents {
   emit(): void {
     do {
       this.#endRemovedPairs();
-      this.#collisions.emit(this.#contacts.take());
+      this.#collisions.emit([...this.#contacts.take(), ...this.#characterContacts.take()]);
       this.#triggers.emit(this.#overlaps.take());
     } while (this.#bodyRemoved);
   }
@@ -99,7 +128,10 @@ export class PhysicsEvents {
     const { plugin } = world;
     const teardowns = [
       fromBabylon(plugin.onCollisionObservable).subscribe((report) => {
-        if (this.#listening) this.#contacts.touch(report);
+        if (!this.#listening) return;
+        const hasCharacter =
+          this.#characters.has(report.collider) || this.#characters.has(report.collidedAgainst);
+        (hasCharacter ? this.#characterContacts : this.#contacts).touch(report);
       }),
       fromBabylon(plugin.onCollisionEndedObservable).subscribe((report) => {
         this.#contacts.release(report);
@@ -123,12 +155,14 @@ export class PhysicsEvents {
     if (!this.#bodyRemoved) return;
     this.#bodyRemoved = false;
     this.#contacts.endRemovedPairs();
+    this.#characterContacts.endRemovedPairs();
     this.#overlaps.endRemovedPairs();
   }
 
   #stopListening(): void {
     this.#listening = false;
     this.#contacts.clear();
+    this.#characterContacts.clear();
     this.#collisions.clear();
   }
 }

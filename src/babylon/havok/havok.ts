@@ -65,6 +65,7 @@ export interface SceneNode {
 
 export interface BodyNode extends NodeLike, SceneNode {
   readonly position: Vector;
+  readonly rotation: { toQuaternion(): Quaternion };
   rotationQuaternion: Quaternion | null;
   readonly absolutePosition: Vector;
   readonly absoluteRotationQuaternion: Quaternion;
@@ -124,6 +125,7 @@ export interface HavokBody extends BodyLike {
   setLinearVelocity(velocity: Vector, index?: number): void;
   getAngularVelocity(index?: number): Vector;
   setAngularVelocity(velocity: Vector, index?: number): void;
+  applyImpulse(impulse: Vector, location: Vector, index?: number): void;
   getGravityFactor(index?: number): number;
   setGravityFactor(factor: number, index?: number): void;
   getLinearDamping(index?: number): number;
@@ -145,6 +147,31 @@ export interface HavokEvent {
   readonly impulse?: number;
 }
 
+/** A point on a body that a query has found, in the space of its region. */
+export type ContactPoint = [
+  body: BodyId,
+  shape: unknown,
+  path: unknown,
+  position: Triple,
+  normal: Triple,
+];
+
+type ProximityQuery = [
+  shape: unknown,
+  ...pose: HavokPose,
+  maxDistance: number,
+  hitsTriggers: boolean,
+  ignored: BodyId,
+];
+
+type RayQuery = [
+  from: Triple,
+  to: Triple,
+  filter: [membership: number, collidesWith: number],
+  hitsTriggers: boolean,
+  ignored: BodyId,
+];
+
 /** Havok itself, for what Babylon neither offers nor announces. */
 export interface Havok {
   readonly ActivationState: { readonly ACTIVE: unknown };
@@ -158,6 +185,23 @@ export interface Havok {
   HP_Body_GetShape(id: BodyId): [result: unknown, shapeId: [bigint]];
   HP_Body_GetWorldTransformOffset(id: BodyId): [result: unknown, offset: number];
   HP_Body_Release(id: BodyId): unknown;
+  HP_QueryCollector_Create(capacity: number): [result: unknown, collector: unknown];
+  HP_QueryCollector_GetCastRayResult(
+    collector: unknown,
+    index: number,
+  ): [result: unknown, [fraction: number, ContactPoint]];
+  HP_QueryCollector_GetNumHits(collector: unknown): [result: unknown, count: number];
+  HP_QueryCollector_GetShapeProximityResult(
+    collector: unknown,
+    index: number,
+  ): [result: unknown, [distance: number, onShape: ContactPoint, onBody: ContactPoint]];
+  HP_QueryCollector_Release(collector: unknown): unknown;
+  HP_World_CastRayWithCollector(world: unknown, collector: unknown, query: RayQuery): unknown;
+  HP_World_ShapeProximityWithCollector(
+    world: unknown,
+    collector: unknown,
+    query: ProximityQuery,
+  ): unknown;
   HP_World_AddBody(world: unknown, id: BodyId, startAsleep: boolean): unknown;
   HP_World_RemoveBody(world: unknown, id: BodyId): unknown;
   HP_World_SetGravity(world: unknown, gravity: Triple): unknown;
@@ -167,6 +211,7 @@ export interface Havok {
 export interface HavokPlugin {
   readonly _hknp: Havok;
   readonly _worldRegions: readonly Region[];
+  readonly _bodies: ReadonlyMap<bigint, { readonly body: HavokBody; readonly index: number }>;
   readonly _shapes: ReadonlyMap<bigint, { readonly type: number }>;
   readonly _disableWorldRegions: boolean;
   _areFloatingOriginWorldRegionsEnabled(): boolean;

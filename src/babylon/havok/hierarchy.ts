@@ -50,7 +50,10 @@ export function hasAncestorBody(node: SceneNode): boolean {
   return false;
 }
 
-export function parentsFirst(a: HavokBody, b: HavokBody): number {
+export function parentsFirst(
+  a: Pick<HavokBody, 'transformNode'>,
+  b: Pick<HavokBody, 'transformNode'>,
+): number {
   return depthOf(a.transformNode) - depthOf(b.transformNode);
 }
 

@@ -1,5 +1,6 @@
-// The types and small helpers through which physics/ and collisions/ reach into Babylon's Havok
-// plugin. havok.ts describes the plugin, and hierarchy.ts converts between world and parent space.
+// The types and small helpers through which physics/, collisions/ and characters/ reach into
+// Babylon's Havok plugin. havok.ts describes the plugin, and hierarchy.ts converts between world
+// and parent space.
 export {
   ACTION,
   ANIMATED,
@@ -7,6 +8,7 @@ export {
   type BodyInstance,
   type BodyLike,
   type BodyNode,
+  type ContactPoint,
   DYNAMIC,
   type Havok,
   type HavokBody,
@@ -21,6 +23,7 @@ export {
   type Region,
   requireBody,
   requireWorld,
+  type SceneNode,
   STATIC,
   TELEPORT,
   type ThinMesh,

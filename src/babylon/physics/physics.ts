@@ -4,9 +4,11 @@ import { requireKnownOptions, requireWhole } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import type { Pose } from '../../math/geometry';
 import type { Tick } from '../../time/frames';
+import { type Character, type CharacterControllerLike, CharacterSet } from '../characters';
 import { type Collision, PhysicsEvents, type Trigger } from '../collisions';
 import {
   type BodyLike,
+  type BodyNode,
   type HavokBody,
   nestedBodies,
   type PhysicsSceneLike,
@@ -17,7 +19,7 @@ import {
   TELEPORT,
   type World,
 } from '../havok';
-import { requirePose, writePose } from '../nodes';
+import { type NodeLike, requirePose, writePose } from '../nodes';
 import { afterDisposed } from '../observables';
 import { CharacterClock } from './character-clock';
 import { Dilation } from './dilation';
@@ -33,20 +35,31 @@ export interface PhysicsOptions {
 /** A scene's Havok world, stepped by a timeline. */
 export interface Physics<Body = BodyLike> {
   /**
+   * Moves a `PhysicsCharacterController` in every tick, after the bodies, and draws `node` at its
+   * centre, interpolated. Disposing the node disposes the controller, as it would a body.
+   *
+   * @example
+   * const controller = new PhysicsCharacterController(start, { capsuleRadius: 0.4 }, scene);
+   * const hero = physics.addCharacter(controller, mesh);
+   * hero.move({ x: 5, y: 0, z: 0 });
+   * physics.trigger$.pipe(filter(({ a, b }) => a === hero.body || b === hero.body));
+   */
+  addCharacter(controller: CharacterControllerLike, node: NodeLike): Character<Body>;
+  /**
    * Moves the body in the time of `time`. The binding lasts until it is unsubscribed, the body is
    * bound again, or the body or `time` is disposed. The body's velocity, forces and impulses keep
-   * their meaning, measured in that time.
+   * their meaning, measured in that time. A character, or its controller, is bound in the same way.
    *
    * @example
    * physics.bind(enemies, crate.physicsBody);
    * enemies.scale = 0.5; // the same arc, in twice the time
    */
-  bind(time: TimeSource, body: Body): Subscription;
+  bind(time: TimeSource, body: Body | Character<Body> | CharacterControllerLike): Subscription;
   /**
    * Moves the body to `pose` at once, in its parent's space. The body keeps its velocity, and the
-   * jump is not interpolated.
+   * jump is not interpolated. For a character, or its controller, the pose is that of its node.
    */
-  teleport(body: Body, pose: Pose): void;
+  teleport(body: Body | Character<Body> | CharacterControllerLike, pose: Pose): void;
   /**
    * Emits collisions inside the tick, after the step, so handlers may change the world. Events are
    * for pairs of bodies, whatever their shapes. Each 'start' has exactly one 'end', also when a
@@ -101,13 +114,16 @@ export function createPhysics(
   const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
     stepper.bindings.get(body)?.subscription.unsubscribe();
     stepper.targets.forget(body);
+    characterClock.forget(body);
     characters.forget(body);
     poses.forget(body);
     removeBody(body);
   });
   const events = new PhysicsEvents(world, lifetime, (body) => stepper.scaleOf(body));
   const stepper: PhysicsStepper = new PhysicsStepper(node, world, substeps, lifetime);
-  const characters = new CharacterClock(node, world, lifetime, (body) => stepper.secondsOf(body));
+  const secondsOf = (body: HavokBody): number => stepper.secondsOf(body);
+  const characterClock = new CharacterClock(node, world, lifetime, secondsOf);
+  const characters = new CharacterSet({ world, events, poses, secondsOf }, lifetime);
 
   const step = ({ deltaSeconds, time: now }: Tick): void => {
     poses.beginTick();
@@ -118,16 +134,18 @@ export function createPhysics(
       poses.beforeStep();
       events.beforeStep();
       stepper.step(deltaSeconds, () => events.afterSubstep());
-      characters.afterStep();
+      characters.step();
+      events.afterCharacters();
+      characterClock.afterStep();
       poses.afterStep();
       world.scene.onAfterPhysicsObservable.notifyObservers(scene);
     }
     events.emit();
   };
 
-  const bind = (timeSource: TimeSource, bodyLike: BodyLike): Subscription => {
+  const bind = (timeSource: TimeSource, subject: object): Subscription => {
     const timeline = requireTimeSource('physics.bind', timeSource);
-    const body = requireBody('physics.bind', world, bodyLike);
+    const body = requireBody('physics.bind', world, characters.bodyOf('physics.bind', subject));
     if (timeline.group !== node.group) {
       throw new Error(
         `physics.bind: "${timeline.name}" does not tick together with "${node.name}", which ` +
@@ -148,7 +166,8 @@ export function createPhysics(
     return subscription;
   };
 
-  const teleport = (bodyLike: BodyLike, pose: Pose): void => {
+  const teleport = (subject: object, pose: Pose): void => {
+    const bodyLike = characters.bodyOf('physics.teleport', subject);
     const body = requireBody('physics.teleport', world, bodyLike);
     if (lifetime.closed) throw new Error('physics.teleport: the physics is disposed');
     if (body.isDisposed) throw new Error('physics.teleport: the body is disposed');
@@ -158,23 +177,27 @@ export function createPhysics(
     requirePose('physics.teleport', pose);
     // The pose is in the space of a parent that may be blended too.
     poses.withTruePoses(() => {
-      writePose(body.transformNode, pose);
-      refreshWorldMatrices(body.transformNode);
+      const character = characters.of(body);
+      const moved = character?.node ?? body.transformNode;
+      writePose(moved, pose);
+      refreshWorldMatrices(moved);
+      character?.followNode();
       const prestep = body.getPrestepType();
       body.setPrestepType(TELEPORT);
       plugin.setPhysicsBodyTransformation(body, body.transformNode);
       body.setPrestepType(prestep);
+      characters.leaveRidersOf(body);
       stepper.targets.forget(body);
       events.recheckContacts(body);
       poses.resetTrack(body);
-      keepBodiesBelow(body);
+      keepBodiesBelow(moved);
     });
   };
 
   /**
    * Havok leaves the bodies below a teleported one where they are, so their nodes must stay too.
    */
-  const keepBodiesBelow = ({ transformNode }: HavokBody): void => {
+  const keepBodiesBelow = (transformNode: BodyNode): void => {
     const below = new Set(transformNode.getDescendants().map(({ physicsBody }) => physicsBody));
     if (below.size === 0) return;
     const unmoved = nestedBodies(world).filter((body) => below.has(body) && body.disablePreStep);
@@ -201,7 +224,14 @@ export function createPhysics(
   });
   lifetime.add(merge(node.disposal.at('release'), afterDisposed(scene)).subscribe(dispose));
 
-  return { bind, teleport, collision$: events.collision$, trigger$: events.trigger$, dispose };
+  return {
+    addCharacter: (controller, mesh) => characters.add(controller, mesh),
+    bind,
+    teleport,
+    collision$: events.collision$,
+    trigger$: events.trigger$,
+    dispose,
+  };
 }
 
 /**

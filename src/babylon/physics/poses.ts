@@ -17,6 +17,9 @@ import {
 import { fromBabylon } from '../observables';
 import { InstanceInterpolator } from './instance-poses';
 
+/** A body, or what stands for one: the node of a character is blended in the same way. */
+type Drawn = Pick<HavokBody, 'transformNode' | 'disablePreStep'>;
+
 /** A node's pose in the space of its parent. */
 interface LocalPose extends Transform {
   readonly parent: unknown;
@@ -52,10 +55,10 @@ const REPARENT_TOLERANCE = 1e-5;
 export class PoseInterpolator {
   readonly #world: World;
   readonly #instances = new InstanceInterpolator();
-  readonly #tracks = new Map<HavokBody, Track>();
+  readonly #tracks = new Map<Drawn, Track>();
   /** The bodies that the latest tick moved. A frame leaves the nodes of other bodies alone. */
-  readonly #moving = new Map<HavokBody, Track>();
-  readonly #blendedNodes = new Map<HavokBody, BlendedNode>();
+  readonly #moving = new Map<Drawn, Track>();
+  readonly #blendedNodes = new Map<Drawn, BlendedNode>();
   #isBlended = false;
   /** The blend factor of the latest frame. */
   alpha = 1;
@@ -99,7 +102,7 @@ export class PoseInterpolator {
   }
 
   /** Restarts a body's track at its node's pose, so that a jump is not blended. */
-  resetTrack(body: HavokBody): void {
+  resetTrack(body: Drawn): void {
     const keyframe = readKeyframe(body.transformNode);
     this.#tracks.set(body, { from: keyframe, to: keyframe });
     this.#moving.delete(body);
@@ -111,10 +114,15 @@ export class PoseInterpolator {
     if (track) this.#moving.set(body, track);
   }
 
-  forget(body: HavokBody): void {
+  /** Stops blending a node, and leaves it at its true pose. */
+  dropTrack(body: Drawn): void {
     this.#restoreNode(body);
     this.#tracks.delete(body);
     this.#moving.delete(body);
+  }
+
+  forget(body: HavokBody): void {
+    this.dropTrack(body);
     this.#instances.forget(body);
   }
 
@@ -135,7 +143,7 @@ export class PoseInterpolator {
     this.#isBlended = true;
 
     // This is decided on the true poses, before any parent is blended.
-    const inWorldSpace = new Set<HavokBody>();
+    const inWorldSpace = new Set<Drawn>();
     for (const [body, track] of this.#tracks) {
       if (this.#needsWorldSpace(body, track)) inWorldSpace.add(body);
     }
@@ -165,7 +173,7 @@ export class PoseInterpolator {
     this.#isBlended = false;
 
     // `setParent` in a frame works from blended poses, so its result is not the true pose.
-    const reparented: HavokBody[] = [];
+    const reparented: Drawn[] = [];
     for (const [body, { to }] of this.#tracks) {
       const { parent } = this.#blendedNodes.get(body)?.drawn ?? to;
       if (body.transformNode.parent !== parent && body.disablePreStep) reparented.push(body);
@@ -182,7 +190,7 @@ export class PoseInterpolator {
    * Whether a body must be blended in world space rather than in its parent's. That is so when its
    * poses have different parents, or when its parent is a body that moves or jumps without it.
    */
-  #needsWorldSpace(body: HavokBody, { from, to }: Track): boolean {
+  #needsWorldSpace(body: Drawn, { from, to }: Track): boolean {
     const node = body.transformNode;
     const reparented = node.parent !== to.parent || from.parent !== to.parent;
     if (!reparented) {
@@ -195,7 +203,7 @@ export class PoseInterpolator {
   }
 
   /** Restores one node's true pose, except for components that were overwritten meanwhile. */
-  #restoreNode(body: HavokBody): void {
+  #restoreNode(body: Drawn): void {
     const blended = this.#blendedNodes.get(body);
     if (!blended) return;
     this.#blendedNodes.delete(body);

@@ -1,0 +1,75 @@
+import { addScaled, invert, multiply, type Quat, type Vec3 } from '../../math/geometry';
+import {
+  type BodyId,
+  type HavokBody,
+  idOf,
+  instancesOf,
+  type Transform,
+  type World,
+} from '../havok';
+import type { Hit } from './probe';
+import { rotate, subtract } from './vectors';
+
+/** How a point that is fixed to the ground has moved. */
+export interface Ride {
+  readonly move: Vec3;
+  readonly turn: Quat;
+}
+
+/**
+ * The body that a character stands on. A ride is the difference of two of Havok's poses, and not a
+ * velocity times a duration. So it is exact however the body is moved, and on whichever timeline.
+ */
+export class Ground {
+  readonly floor: Hit;
+
+  readonly #world: World;
+  readonly #id: BodyId | undefined;
+  #pose: Transform;
+
+  constructor(world: World, floor: Hit) {
+    this.floor = floor;
+    this.#world = world;
+    this.#id = idOf(floor.body, floor.index);
+    this.#pose = this.#readPose();
+  }
+
+  get body(): HavokBody {
+    return this.floor.body;
+  }
+
+  /** Whether the body has been disposed, or its thin instance removed. */
+  get isGone(): boolean {
+    return idOf(this.floor.body, this.floor.index) !== this.#id;
+  }
+
+  /** Leaves the body's move so far out of the next ride. */
+  skipMove(): void {
+    if (!this.isGone) this.#pose = this.#readPose();
+  }
+
+  /** How the ground has moved `point` since the previous call, or nothing if it has stood still. */
+  ride(point: Vec3): Ride | undefined {
+    const from = this.#pose;
+    const to = (this.#pose = this.#readPose());
+    if (isSame(from.position, to.position) && isSame(from.rotation, to.rotation)) return undefined;
+    const turn = multiply(to.rotation, invert(from.rotation));
+    const carried = addScaled(to.position, rotate(subtract(point, from.position), turn), 1);
+    return { move: subtract(carried, point), turn };
+  }
+
+  #readPose(): Transform {
+    const { hpBodyId, worldRegion } = instancesOf(this.floor.body)[this.floor.index]!;
+    const [, [p, [x, y, z, w]]] = this.#world.plugin._hknp.HP_Body_GetQTransform(hpBodyId);
+    // A 32-bit quaternion is not quite of length 1, which would move a rider a little in each tick.
+    const length = Math.sqrt(x * x + y * y + z * z + w * w);
+    return {
+      position: addScaled({ x: p[0], y: p[1], z: p[2] }, worldRegion.floatingOrigin, 1),
+      rotation: { x: x / length, y: y / length, z: z / length, w: w / length },
+    };
+  }
+}
+
+function isSame(a: Vec3, b: Vec3): boolean {
+  return a.x === b.x && a.y === b.y && a.z === b.z;
+}

@@ -1,0 +1,217 @@
+import { addScaled, dot, type Vec3 } from '../../math/geometry';
+import type { HavokBody, World } from '../havok';
+import type { Controller } from './controller';
+import { isFloor, isGentle } from './floors';
+import { Ground } from './ground';
+import type { Hit, Probe } from './probe';
+import { deflect, slide, TOUCH_METRES } from './sweep';
+import { across, angleAround, directionOf, lengthOf, scaled, ZERO } from './vectors';
+import { deflectByWalls, findFooting, followFloor, separate, stepUp, walk } from './walk';
+
+/** A surface that faces down more squarely than this ends a jump. A steeper one turns it aside. */
+const CEILING_COSINE = 0.7;
+
+/** A surface that a character has run into, and how fast, in the character's own time. */
+export interface Impact {
+  readonly hit: Hit;
+  readonly speed: number;
+  /** The level direction in which the character pushes, if it has walked into the surface. */
+  readonly push?: Vec3;
+}
+
+export interface Move {
+  readonly position: Vec3;
+  /** The angle by which the ground has turned the character. */
+  readonly turn: number;
+  readonly impacts: readonly Impact[];
+}
+
+/** The length of the current tick in a body's own time. */
+export type SecondsOf = (body: HavokBody) => number;
+
+/** Holds a character's motion, and works out its move in each tick, after the bodies have moved. */
+export class Motor {
+  /** The level velocity that the rules ask for. */
+  wanted: Vec3 = ZERO;
+  /** What walls have left of `wanted` in the latest move. */
+  levelVelocity: Vec3 = ZERO;
+  /** The speed along `up`. On the ground it is 0, until the rules ask for a jump. */
+  upwardSpeed = 0;
+  gravityFactor = 1;
+
+  readonly #world: World;
+  readonly #controller: Controller;
+  readonly #secondsOf: SecondsOf;
+  #ground: Ground | undefined;
+  /** The ground's velocity under the character. In the air it is the level part that was kept. */
+  #momentum: Vec3 = ZERO;
+  #impacts: Impact[] = [];
+
+  constructor(world: World, controller: Controller, secondsOf: SecondsOf) {
+    this.#world = world;
+    this.#controller = controller;
+    this.#secondsOf = secondsOf;
+  }
+
+  /** What the character stands on. A jump that has been asked for has left the ground already. */
+  get ground(): Ground | undefined {
+    return this.upwardSpeed > 0 || this.#ground?.isGone ? undefined : this.#ground;
+  }
+
+  /** About how far the character's own velocity takes it in the current tick. */
+  get stride(): number {
+    const speed = lengthOf(addScaled(this.wanted, this.#momentum, 1)) + Math.abs(this.upwardSpeed);
+    return speed * this.#secondsOf(this.#controller._body);
+  }
+
+  /** Forgets the ground and its velocity, as after a teleport. */
+  detach(): void {
+    this.#ground = undefined;
+    this.#momentum = ZERO;
+  }
+
+  /** Keeps the character from following a body that has been teleported. */
+  skipMoveOf(body: HavokBody): void {
+    if (this.#ground?.body === body) this.#ground.skipMove();
+  }
+
+  /** A character whose own time stands still is carried and shoved, and keeps its velocity. */
+  step(probe: Probe, from: Vec3): Move {
+    const seconds = this.#secondsOf(this.#controller._body);
+    this.#impacts = [];
+    if (this.#ground?.isGone) this.#leaveGround();
+
+    const ride = this.#ride(probe, from, seconds);
+    let position = this.#giveWay(probe, ride.position, seconds);
+    if (seconds > 0) position = this.#settle(probe, this.#move(probe, position, seconds));
+    return { position, turn: ride.turn, impacts: this.#impacts };
+  }
+
+  #ride(probe: Probe, from: Vec3, seconds: number): { position: Vec3; turn: number } {
+    const ground = this.#ground;
+    if (!ground) return { position: from, turn: 0 };
+    const { up, footOffset, keepDistance } = this.#controller;
+    const ride = ground.ride(addScaled(from, up, -footOffset - keepDistance));
+
+    // By the longer of the two ticks, a ride in slow motion does not become a launch at full speed.
+    const rideSeconds = Math.max(seconds, this.#secondsOf(ground.body));
+    if (seconds > 0) this.#momentum = ride ? scaled(ride.move, 1 / rideSeconds) : ZERO;
+    if (!ride) return { position: from, turn: 0 };
+
+    const { position } = slide(probe, from, ride.move, {
+      ignores: ({ body, index }) => body === ground.body && index === ground.floor.index,
+    });
+    return { position, turn: angleAround(ride.turn, up) };
+  }
+
+  /** Gets out of the way of the bodies that have moved into the character. */
+  #giveWay(probe: Probe, from: Vec3, seconds: number): Vec3 {
+    const { position, hits } = separate(probe, from);
+    const isScoopedUp = (hit: Hit): boolean =>
+      !hit.isStatic && hit.gap < -TOUCH_METRES && isGentle(this.#controller, hit);
+    // A lift that overtakes a rising character has caught it.
+    if (seconds > 0 && !this.#ground && hits.some(isScoopedUp)) {
+      this.upwardSpeed = Math.min(0, this.upwardSpeed);
+    }
+    return position;
+  }
+
+  #move(probe: Probe, from: Vec3, seconds: number): Vec3 {
+    const { up } = this.#controller;
+    const gravity = this.#gravity();
+    const isStanding = this.ground !== undefined && gravity >= 0;
+    const start = isStanding ? findFooting(probe, from, 2 * TOUCH_METRES) : undefined;
+
+    // On the ground, the ride has moved the character by the ground's velocity already.
+    const velocity = addScaled(across(this.wanted, up), this.#momentum, this.#ground ? 0 : 1);
+    const move = scaled(velocity, seconds);
+    let walked = walk(probe, from, move);
+    if (start) walked = stepUp(probe, start, move, walked) ?? walked;
+    this.#meetWalls(walked.hits, velocity);
+
+    const footing = isStanding ? followFloor(probe, walked.position, move) : undefined;
+    if (!footing) return this.#fly(probe, walked.position, seconds, gravity);
+    this.#standOn(footing.floor);
+    return footing.position;
+  }
+
+  /** Restores `keepDistance` to the walls that the move has grazed. */
+  #settle(probe: Probe, from: Vec3): Vec3 {
+    const { position, hits } = separate(probe, from);
+    const walls = hits.filter((hit) => !isFloor(probe, hit, position));
+    this.levelVelocity = deflectByWalls(this.levelVelocity, walls, this.#controller.up);
+    return position;
+  }
+
+  #meetWalls(walls: readonly Hit[], velocity: Vec3): void {
+    const { up } = this.#controller;
+    const fixed = walls.filter(({ isDynamic }) => !isDynamic);
+    this.levelVelocity = deflectByWalls(across(this.wanted, up), fixed, up);
+    if (!this.#ground) this.#momentum = deflectByWalls(this.#momentum, walls, up);
+
+    for (const hit of walls) {
+      const push = directionOf(across(scaled(hit.normal, -1), up));
+      if (!push) continue;
+      this.#impacts.push({ hit, push, speed: Math.max(0, dot(velocity, push)) });
+      if (!hit.isDynamic) continue;
+      // Behind a crate, the character is as fast as the crate.
+      const retreat = Math.max(0, dot(hit.body.getLinearVelocity(hit.index), push));
+      const excess = Math.max(0, dot(this.levelVelocity, push) - retreat);
+      this.levelVelocity = addScaled(this.levelVelocity, push, -excess);
+    }
+  }
+
+  /** Rises or falls. The mean of the speeds before and after gives one arc at any length of tick. */
+  #fly(probe: Probe, from: Vec3, seconds: number, gravity: number): Vec3 {
+    const { up } = this.#controller;
+    const rise = (this.upwardSpeed - (gravity * seconds) / 2) * seconds;
+    this.upwardSpeed -= gravity * seconds;
+
+    const move = scaled(up, rise);
+    let stopper: Hit | undefined;
+    const { position, hits } = slide(probe, from, move, {
+      stops: (hit, at) => {
+        const stops = rise > 0 ? dot(hit.normal, up) < -CEILING_COSINE : isFloor(probe, hit, at);
+        if (stops) stopper = hit;
+        return stops;
+      },
+    });
+    // Steep faces that meet in a groove hold the character as a floor or a ceiling does.
+    const normals = hits.map(({ normal }) => normal);
+    if (lengthOf(deflect(move, normals)) < 0.01 * Math.abs(rise)) stopper ??= hits.at(-1);
+
+    const speed = Math.abs(this.upwardSpeed);
+    if (stopper) this.#impacts.push({ hit: stopper, speed });
+    if (stopper && rise < 0) this.#standOn(stopper);
+    else {
+      this.#leaveGround();
+      if (stopper) this.upwardSpeed = Math.min(0, this.upwardSpeed);
+    }
+    return position;
+  }
+
+  #standOn(floor: Hit): void {
+    this.#ground = new Ground(this.#world, floor);
+    this.upwardSpeed = 0;
+  }
+
+  /** The character keeps the ground's velocity, so it comes down where it jumped off a platform. */
+  #leaveGround(): void {
+    if (!this.#ground) return;
+    const { up } = this.#controller;
+    this.#ground = undefined;
+    this.upwardSpeed += Math.max(0, dot(this.#momentum, up));
+    this.#momentum = across(this.#momentum, up);
+  }
+
+  /** The character's acceleration against `up`. */
+  #gravity(): number {
+    return gravityOn(this.#controller) * this.gravityFactor;
+  }
+}
+
+/** The strength of the scene's gravity where the character is. */
+export function gravityOn({ _body: body }: Controller): number {
+  const [x, y, z] = body._pluginData!.worldRegion.gravity;
+  return lengthOf({ x, y, z });
+}
