@@ -63,7 +63,11 @@ export function recordingView(
   });
   const goOn = action('Play from here', 'The game cannot go back', () => {
     if (!playhead.isInPast) refuse('choose an earlier tick first');
-    if (playhead.isKept(playhead.tick) && !playhead.isPlayingBack) return playhead.playFromHere();
+    if (playhead.isKept(playhead.tick) && !playhead.isPlayingBack) {
+      // The game is about to run, and its Space or Enter must not press this button again.
+      goOn.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true });
+      return playhead.playFromHere();
+    }
     const recorder = requireRecorder();
     requireRecorded(recorder, playhead.tick);
     recorder.goBack(playhead.tick);

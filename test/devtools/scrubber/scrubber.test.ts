@@ -122,6 +122,17 @@ describeInBrowser("the overlay's timeline", () => {
     expect(errors).toEqual([]);
   });
 
+  it('gives Space back to the game once a key has pressed "Play from here"', async () => {
+    const { page, panel, ruler, keys } = await openPlayed({ kind: 'match' });
+    await ruler.click({ position: { x: (await ruler.boundingBox())!.width - 20, y: 5 } });
+    await panel.getByRole('button', { name: 'Play from here' }).focus();
+    await keys('Enter');
+    await page.evaluate(() => (game.keys = []));
+    await keys('Space');
+    expect(await page.evaluate(() => game.keys.join())).toContain('Space');
+    expect(await panel.locator('.outcome').first().textContent()).toBe('');
+  });
+
   it('copies a test, or shows it if the clipboard is refused', async () => {
     const { page, panel, drag, press, outcome, clipboard } = await openPlayed({ kind: 'match' });
     await drag(755, 745);
