@@ -13,6 +13,8 @@ interface RunHooks<T> {
   readonly prepare?: () => void;
   /** Hears the game's results. */
   readonly observer?: Partial<Observer<T>>;
+  /** Whether playing goes on after an uncaught error, as a page does. */
+  readonly ignoresErrors?: boolean;
 }
 
 /** One run of a game on a harness whose frames and input come from a recording. */
@@ -82,7 +84,7 @@ export class Playback {
       },
     });
     yield* this.#withGame(game, hooks, () => {
-      this.#playRecordedFrames();
+      this.#playRecordedFrames(hooks.ignoresErrors);
       if (!this.#isPastEnd) this.#requireNoDivergence();
       if (divergence) throw new Error(`${this.#title}: ${divergence}`);
       this.#playEvenFrames(lastTick);
@@ -111,12 +113,17 @@ export class Playback {
     });
   }
 
-  #playRecordedFrames(): void {
+  #playRecordedFrames(ignoresErrors = false): void {
     const player = this.#player;
     while (!player.isFinished && !this.#isPastEnd) {
       const frame = player.nextFrame;
       if (frame) this.harness.follow(frame.timestamp);
-      this.harness.runUserCode(() => player.playFrame());
+      try {
+        this.harness.runUserCode(() => player.playFrame());
+      } catch (error) {
+        // An error of the game is the cause of the harness's. A tick that is held for ever has none.
+        if (!ignoresErrors || !Object.hasOwn(error as Error, 'cause')) throw error;
+      }
     }
   }
 

@@ -28,7 +28,8 @@ const CALL = 'writeTest';
 
 /**
  * Plays a recording, and returns the text of a Vitest file with a marble diagram of the ticks `from`
- * to `to`: the input, and what the game's `traced` streams emitted. The test passes as it is.
+ * to `to`: the input, and what the game's `traced` streams emitted. The test passes as it is,
+ * unless the game threw: then the test fails with that error until it is mended.
  *
  * @example
  * writeFileSync('bug.test.ts', writeTest(recording, createGame, { from: 400, to: 440 }));
@@ -82,7 +83,7 @@ function* write(
       failure ??= error as Error;
     }
   });
-  yield* playback.runThrough(to, game);
+  yield* playback.runThrough(to, game, { ignoresErrors: true });
   if (failure) throw failure;
   return layOutTest(CALL, recording, traces, { from, to }, gameImport);
 }

@@ -7,6 +7,7 @@ import type { ControlEvent, Loop } from 'tickstream';
 import { traced } from 'tickstream/devtools';
 import { writeTest } from 'tickstream/testing';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { throwUnhandled } from '../../../src/internal/emitter';
 import { loopOf } from '../../../src/loop/core';
 import { parseRecording } from '../../../src/recording/format';
 import { recorderOf } from '../../../src/recording/recorder';
@@ -296,4 +297,20 @@ describe('writeTest', () => {
       'output count  111\n',
     );
   });
+});
+
+it('writes a test across a crash, which fails until the crash is mended', () => {
+  const crashing: Game = (loop, input$) => {
+    loop.tick$.subscribe(({ index }) => {
+      if (index === 3) throw new Error('boom');
+    });
+    return counting(loop, input$);
+  };
+  const { recording, copy } = record(crashing, (rig) =>
+    expect(() => throwUnhandled(() => rig.frames(8))).toThrow('boom'),
+  );
+  const text = writeTest(recording, crashing, { from: 1, to: 5 });
+  expect(text).toBe(copy(1, 5));
+  expect(() => runWritten(text, crashing)).toThrow('boom');
+  runWritten(text, counting);
 });
