@@ -33,7 +33,7 @@ export interface Channels {
   isUsed?: boolean;
   /**
    * Set while the source of a `recorded` stream is subscribed, or the function of `recordedValue` is
-   * called. That code does not run in a playback, so the names in it are passed over.
+   * called. That code does not run in a playback, so its reads and traces are passed over.
    */
   isInSource?: boolean;
   readonly traceListeners: Set<TraceListener>;

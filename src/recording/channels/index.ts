@@ -9,5 +9,8 @@ export {
   type TraceListener,
 } from './channels';
 export { recorded, recordedValue } from './recorded';
+export { runningPhase } from './running-phase';
 export { SharedInput } from './shared-input';
+export { markSourceSubscriber } from './sources';
+export { speedOf, SpeedWatch } from './speed-watch';
 export { traced } from './traced';

@@ -1,7 +1,8 @@
-import { defer, type MonoTypeOperatorFunction } from 'rxjs';
+import { type MonoTypeOperatorFunction, Observable } from 'rxjs';
 import { requireFunction, requireString } from '../../internal/validate';
 import { requireTimeSource, runnerOf, type TimeSource } from '../../loop/core';
 import { channelsOf } from './channels';
+import { feedsSource } from './sources';
 
 /**
  * Names a stream that comes from outside the game, such as a load or a job's result. A recorder on
@@ -19,18 +20,18 @@ export function recorded<T>(time: TimeSource, name: string): MonoTypeOperatorFun
   const channels = channelsOf(runnerOf(requireTimeSource('recorded', time)));
   requireString('recorded', 'name', name);
   return (source) =>
-    defer(() => {
-      if (channels.isInSource) return source;
+    new Observable((subscriber) => {
+      if (feedsSource(subscriber)) return void source.subscribe(subscriber);
       channels.isUsed = true;
       const given = channels.player?.stream(name, source) ?? source;
-      return channels.recorder?.stream(name, given) ?? given;
+      (channels.recorder?.stream(name, given) ?? given).subscribe(subscriber);
     });
 }
 
 /**
  * Reads something from outside the game, such as a seed or a stored setting. A recorder on the loop
  * keeps each result, which must be plain data. While a recording plays, `read` is not called, and
- * the kept results come back in order.
+ * the kept results come back where they were read.
  *
  * @example
  * const random = createRandom(recordedValue(loop, 'seed', () => Date.now() >>> 0));

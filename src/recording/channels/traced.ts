@@ -1,7 +1,8 @@
-import { defer, type MonoTypeOperatorFunction, type ObservableNotification, tap } from 'rxjs';
+import { type MonoTypeOperatorFunction, Observable, type ObservableNotification, tap } from 'rxjs';
 import { requireString } from '../../internal/validate';
 import { requireTimeSource, runnerOf, type TimeSource } from '../../loop/core';
 import { channelsOf } from './channels';
+import { feedsSource } from './sources';
 
 /**
  * Names one of a game's outputs, and passes it on unchanged. The overlay draws the stream, a
@@ -22,8 +23,8 @@ export function traced<T>(time: TimeSource, name: string): MonoTypeOperatorFunct
   return (source) => {
     // A page's view adds subscribers that a test lacks, and they must not repeat the values.
     const open: object[] = [];
-    return defer(() => {
-      if (channels.isInSource) return source;
+    return new Observable((subscriber) => {
+      if (channels.isInSource || feedsSource(subscriber)) return void source.subscribe(subscriber);
       const self = {};
       const tell = (notification?: ObservableNotification<T>): void => {
         if (open[0] === self) for (const listener of traceListeners) listener(name, notification);
@@ -31,15 +32,17 @@ export function traced<T>(time: TimeSource, name: string): MonoTypeOperatorFunct
       channels.isUsed = true;
       open.push(self);
       tell();
-      return source.pipe(
-        tap({
-          next: (value) =>
-            traceListeners.size && !channels.isShowingPast && tell({ kind: 'N', value }),
-          error: (error: unknown) => tell({ kind: 'E', error }),
-          complete: () => tell({ kind: 'C' }),
-          finalize: () => open.splice(open.indexOf(self), 1),
-        }),
-      );
+      source
+        .pipe(
+          tap({
+            next: (value) =>
+              traceListeners.size && !channels.isShowingPast && tell({ kind: 'N', value }),
+            error: (error: unknown) => tell({ kind: 'E', error }),
+            complete: () => tell({ kind: 'C' }),
+            finalize: () => open.splice(open.indexOf(self), 1),
+          }),
+        )
+        .subscribe(subscriber);
     });
   };
 }

@@ -11,7 +11,15 @@ export interface Recording {
   readonly ticks: number;
 }
 
-export type Entry = FrameEntry | TickEntry | HoldEntry | OutsideEntry | ReadEntry | ChecksumEntry;
+export type Entry =
+  | FrameEntry
+  | TickEntry
+  | HoldEntry
+  | ClockEntry
+  | OutsideEntry
+  | SubscriptionEntry
+  | ReadEntry
+  | ChecksumEntry;
 
 export interface FrameEntry {
   readonly kind: 'frame';
@@ -29,16 +37,24 @@ export interface TickEntry {
   readonly waiting: number;
 }
 
-/** A tick was due in this frame, and had to wait. */
+/** A tick was due in this frame, and had to wait. A 'held step' is the same for `loop.advance`. */
 export interface HoldEntry {
-  readonly kind: 'hold';
+  readonly kind: 'hold' | 'held step';
+}
+
+/** The loop was found stopped, or started anew, by the entry that follows. */
+export interface ClockEntry {
+  readonly kind: 'stop' | 'start';
 }
 
 /** Something that came into the game from outside, and that a player gives back. */
 export type OutsideEntry = InputEntry | EmissionEntry | SpeedEntry;
 
-/** When something came: between frames, while its stream was being subscribed, or in a stage. */
-export type Moment = 'between' | 'subscription' | Stage;
+/**
+ * When something came: between frames, while its stream was being subscribed, or in a stage. 'feed'
+ * is the part of a frame between real time and the ticks, and only inner changes of speed have it.
+ */
+export type Moment = 'between' | 'subscription' | Stage | 'feed';
 
 const TICK_STAGES: readonly Moment[] = ['timers', ...TICK_PHASES];
 
@@ -48,6 +64,7 @@ export const MOMENTS: readonly Moment[] = [
   'subscription',
   ...TICK_STAGES,
   ...FRAME_PHASES,
+  'feed',
 ];
 
 export interface Occasion {
@@ -73,9 +90,14 @@ export interface EmissionEntry extends Occasion {
   readonly outcome: Outcome | { readonly kind: 'complete' };
 }
 
-/** A timeline was paused, resumed or scaled by code outside the loop. */
-export interface SpeedEntry extends Occasion {
+/** A timeline was paused, resumed or scaled. */
+export interface SpeedEntry extends Occasion, Speed {
   readonly kind: 'speed';
+  /** Set if code inside the loop made the change. That may have been the game, or a view. */
+  readonly isInner?: true;
+}
+
+export interface Speed {
   /** The timeline's names, from `loop` or `real` down. */
   readonly path: readonly string[];
   readonly change:
@@ -83,11 +105,26 @@ export interface SpeedEntry extends Occasion {
     | { readonly kind: 'scale'; readonly scale: number };
 }
 
+/** Where a subscription or a read was made, within the tick that its place in the file gives. */
+export interface Origin {
+  readonly moment: Moment;
+  /** Whether the page or another stream's source made it, so that a playback is unlikely to. */
+  readonly isForeign: boolean;
+}
+
+/** A subscription to a `recorded` stream. A file may have none, and only count them. */
+export interface SubscriptionEntry {
+  readonly kind: 'subscription';
+  readonly name: string;
+  readonly origin: Origin;
+}
+
 /** The result of one call to `recordedValue`. */
 export interface ReadEntry {
   readonly kind: 'read';
   readonly name: string;
   readonly outcome: Outcome;
+  readonly origin?: Origin;
 }
 
 /** A value, in the text that `encodeValue` gives, or an error. */
@@ -104,6 +141,10 @@ export interface ChecksumEntry {
 
 export function isOutside(entry: Entry): entry is OutsideEntry {
   return 'moment' in entry;
+}
+
+export function isInnerSpeed(entry: Entry): entry is SpeedEntry & { readonly isInner: true } {
+  return entry.kind === 'speed' && !!entry.isInner;
 }
 
 export function isTick(entry: Entry): entry is TickEntry {

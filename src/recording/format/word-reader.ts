@@ -5,11 +5,12 @@ import {
   type Moment,
   MOMENTS,
   type Occasion,
+  type Origin,
   type Outcome,
   type SpeedEntry,
   type TickEntry,
 } from './entries';
-import { NONE, plainDelta, RADIX } from './grammar';
+import { FOREIGN, NONE, plainDelta, RADIX } from './grammar';
 import { readTime } from './times';
 import { decodeValue } from './values';
 
@@ -41,8 +42,16 @@ export class WordReader {
         return { kind: kind === 't' ? 'tick' : 'step', waiting: first ? readWhole(first) : 0 };
       case 'h':
         return { kind: 'hold' };
+      case 'o':
+        return { kind: 'stop' };
+      case 'O':
+        return { kind: 'start' };
+      case 'H':
+        return { kind: 'held step' };
+      case 'u':
+        return { kind: 'subscription', name: this.#text(first), origin: readOrigin(second) };
       case '@':
-        return void (this.#moment = MOMENTS[readWhole(first)] ?? refuse('a moment', first));
+        return void (this.#moment = readMoment(first));
       case '^':
         return void (this.#cause = this.#time(first));
       case 'i':
@@ -64,7 +73,9 @@ export class WordReader {
       case 'v':
       case 'w': {
         const outcome = this.#outcome(kind === 'w', second, third);
-        return { kind: 'read', name: this.#text(first), outcome };
+        const origin = kind === 'w' ? fourth : third;
+        const name = this.#text(first);
+        return { kind: 'read', name, outcome, ...(origin && { origin: readOrigin(origin) }) };
       }
       case 'p':
       case 'r':
@@ -74,6 +85,10 @@ export class WordReader {
         });
       case 'z':
         return this.#speed(first, { kind: 'scale', scale: this.#number(second) });
+      case 'P':
+      case 'R':
+      case 'Z':
+        return { ...(this.read(kind.toLowerCase() + rest) as SpeedEntry), isInner: true };
       case 'k': {
         const checksum = second ? readWhole(second) : undefined;
         return { kind: 'checksum', name: this.#text(first), checksum };
@@ -151,6 +166,15 @@ export class WordReader {
     const { value } = this.#lookUp(index);
     return typeof value === 'number' ? value : refuse('a number', value);
   }
+}
+
+function readMoment(word: string): Moment {
+  return MOMENTS[readWhole(word)] ?? refuse('a moment', word);
+}
+
+function readOrigin(word: string): Origin {
+  const isForeign = word.endsWith(FOREIGN);
+  return { moment: readMoment(isForeign ? word.slice(0, -1) : word), isForeign };
 }
 
 function readWhole(word: string): number {

@@ -8,11 +8,12 @@ import {
   type Moment,
   MOMENTS,
   type Occasion,
+  type Origin,
   type Outcome,
   type Recording,
   type SpeedEntry,
 } from './entries';
-import { FORMAT_NAME, FORMAT_VERSION, NONE, plainDelta, RADIX } from './grammar';
+import { FOREIGN, FORMAT_NAME, FORMAT_VERSION, NONE, plainDelta, RADIX } from './grammar';
 import { writeTime } from './times';
 import { encodeValue, hashText } from './values';
 
@@ -79,6 +80,14 @@ export class RecordingWriter {
         return (entry.kind === 'tick' ? 't' : 's') + (entry.waiting ? digits(entry.waiting) : '');
       case 'hold':
         return 'h';
+      case 'stop':
+        return 'o';
+      case 'start':
+        return 'O';
+      case 'held step':
+        return 'H';
+      case 'subscription':
+        return `u${this.#refer(entry.name)}${originPart(entry.origin)}`;
       case 'input':
         return this.#input(entry);
       case 'emission':
@@ -86,7 +95,7 @@ export class RecordingWriter {
       case 'speed':
         return this.#speed(entry);
       case 'read':
-        return `${entry.outcome.kind === 'value' ? 'v' : 'w'}${this.#refer(entry.name)},${this.#outcome(entry.outcome)}`;
+        return `${entry.outcome.kind === 'value' ? 'v' : 'w'}${this.#refer(entry.name)},${this.#outcome(entry.outcome)}${originPart(entry.origin)}`;
       case 'checksum':
         return `k${this.#refer(entry.name)}${entry.checksum === undefined ? '' : `,${digits(entry.checksum)}`}`;
     }
@@ -149,7 +158,7 @@ export class RecordingWriter {
         ? `z${path},${this.#refer(change.scale)}`
         : `${change.kind === 'pause' ? 'p' : 'r'}${path},${this.#refer(change.reason)}`;
     this.#occasion(entry);
-    return word;
+    return entry.isInner ? word[0]!.toUpperCase() + word.slice(1) : word;
   }
 
   #outcome(outcome: Outcome): string {
@@ -210,6 +219,11 @@ function seal(words: readonly string[], previousHash: number): { line: string; h
   const content = words.join(' ');
   const hash = hashText(content, previousHash);
   return { line: `${content} #${digits(hash).padStart(7, '0')}\n`, hash };
+}
+
+function originPart(origin: Origin | undefined): string {
+  if (!origin) return '';
+  return `,${digits(MOMENTS.indexOf(origin.moment))}${origin.isForeign ? FOREIGN : ''}`;
 }
 
 function digits(value: number): string {

@@ -80,8 +80,12 @@ export class ChecksumVerifier {
 }
 
 function differs(name: string, tick: number, cause: string): Divergence {
-  const when = tick < 0 ? 'before the first tick' : `at tick ${tick}`;
-  return { tick, message: `the stream ${describe(name)} first differs ${when}: ${cause}` };
+  const message = `the stream ${describe(name)} first differs ${describeTick(tick)}: ${cause}`;
+  return { tick, message };
+}
+
+export function describeTick(tick: number): string {
+  return tick < 0 ? 'before the first tick' : `at tick ${tick}`;
 }
 
 function quote(value: unknown): string {

@@ -1,5 +1,7 @@
 // Plays a recording on a loop. Start at player.ts, which runs the frames. recorded-world.ts gives
-// the game what came from outside, and checksums.ts finds where the game first differs.
+// the game what came from outside, requests.ts pairs its subscriptions and reads with the
+// recorded ones, inner-speeds.ts gives back a view's pauses, and
+// checksums.ts finds where the game first differs.
 
 export type { Divergence } from './checksums';
 export { addFirstHold } from './first-hold';

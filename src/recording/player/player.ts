@@ -1,12 +1,21 @@
 import { Observable, Subscription } from 'rxjs';
 import { Emitter } from '../../internal/emitter';
-import type { FrameSource, LoopRunner } from '../../loop/core';
+import type { FrameSource, LoopRunner, TimelineNode } from '../../loop/core';
 import { type Stage, tickSlot } from '../../loop/schedule';
 import type { Tick } from '../../time/frames';
 import { channelsOf, type TraceListener } from '../channels';
-import { type Entry, type FrameEntry, isOutside, MOMENTS, type Recording } from '../format';
+import {
+  type Entry,
+  type FrameEntry,
+  isInnerSpeed,
+  isOutside,
+  type Moment,
+  MOMENTS,
+  type Recording,
+} from '../format';
 import { ChecksumVerifier, type Divergence } from './checksums';
 import { addFirstHold } from './first-hold';
+import { InnerSpeeds } from './inner-speeds';
 import { RecordedWorld, type SendInput } from './recorded-world';
 
 /** The reason with which a player holds the ticks that were held when they were recorded. */
@@ -31,18 +40,23 @@ export class Player {
   divergence: Divergence | undefined;
   /** Whether a tick has come in another frame than in the recording. */
   hasDrifted = false;
+  /** Whether the loop is stopped because the recording has it so, and not because its game has. */
+  hasStoppedLoop = false;
   readonly #loop: LoopRunner;
   readonly #clock: FrameSource;
   readonly #frames = new Emitter<FrameEntry>();
-  /** The entries that happen in turn. Reads and checksums are looked up by name instead. */
+  /** The entries that happen in turn. Requests and checksums are looked up by name instead. */
   readonly #entries: readonly Entry[];
   #next = 0;
   #framesLeft: number;
   #isInFrame = false;
-  /** The loop's subscription to the frames, as the previous frame found it. */
+  /** The loop's subscription to the frames, as the previous frame or start left it. */
   #connection: Subscription | undefined;
+  /** Whether a start has been played since the previous frame. */
+  #hasRestarted = false;
   readonly #lastTick: number;
   readonly #world: RecordedWorld;
+  readonly #speeds: InnerSpeeds;
   readonly #verifier: ChecksumVerifier | undefined;
   readonly #hooks = new Subscription();
 
@@ -52,11 +66,18 @@ export class Player {
     this.#entries = entries.filter((entry) =>
       isOutside(entry)
         ? entry.moment !== 'subscription'
-        : entry.kind !== 'read' && entry.kind !== 'checksum',
+        : entry.kind !== 'subscription' && entry.kind !== 'read' && entry.kind !== 'checksum',
     );
     this.#framesLeft = entries.filter(({ kind }) => kind === 'frame').length;
     this.#lastTick = options.lastTick ?? Infinity;
-    this.#world = new RecordedWorld(loop, entries, options.sendInput);
+    this.#world = new RecordedWorld(loop, entries, {
+      sendInput: options.sendInput,
+      onUnmatched: (divergence) => {
+        // A recording may have been saved just before the request.
+        if (options.verify && this.#next < this.#entries.length) this.divergence ??= divergence;
+      },
+    });
+    this.#speeds = new InnerSpeeds(this.#world);
     this.#verifier = options.verify ? new ChecksumVerifier(entries) : undefined;
 
     this.#clock = loop.source;
@@ -87,13 +108,14 @@ export class Player {
 
   /** Gives the game what came before the next frame, and then runs that frame. */
   playFrame(): void {
-    while (!this.isFinished) {
+    for (this.#catchUp(); !this.isFinished; this.#catchUp()) {
       const position = this.#next;
       const entry = this.#entries[position]!;
-      if (entry.kind === 'step') this.#loop.advance(1);
+      if (entry.kind === 'step' || entry.kind === 'held step') this.#loop.advance(1);
       // A step that has run has moved on by itself.
       if (this.#next === position) this.#next++;
-      if (isOutside(entry)) this.#world.give(entry);
+      if (isInnerSpeed(entry)) this.#speeds.add(entry);
+      else if (isOutside(entry)) this.#world.give(entry);
       if (entry.kind === 'frame') return this.#runFrame(entry);
     }
   }
@@ -107,7 +129,7 @@ export class Player {
   /** Looks for recorded values that never came. Call this once the player has finished. */
   verifyEnd(): void {
     const isCutShort = this.#loop.game.counter.index >= this.#lastTick;
-    if (!isCutShort) this.divergence ??= this.#verifier?.findMissing(Infinity);
+    if (!isCutShort) this.#verifyBefore(Infinity);
   }
 
   /** Gives the loop its clock back for its next start, and the game its real sources. */
@@ -136,11 +158,13 @@ export class Player {
     this.#hooks.add(this.#addRealSlot());
     this.#hooks.add(
       observers.add({
-        frameStarted: () => (this.#isInFrame = true),
+        frameStarted: () => this.#startFrame(),
         tickStarted: () => this.#startTick(),
         slotStarted: (_, stage) => this.#giveThrough(stage, true),
         tickEnded: () => this.#giveThrough('post'),
         frameEnded: () => this.#endFrame(),
+        speedChanged: (timeline, reason) =>
+          this.#speeds.noteChange(timeline as TimelineNode, reason),
       }),
     );
   }
@@ -154,39 +178,84 @@ export class Player {
     const slot = tickSlot('playback', { phase: 'post', order: Number.MAX_VALUE });
     return new Observable<Tick>((subscriber) =>
       group.schedule.add(slot, tickChannel, subscriber),
-    ).subscribe();
+    ).subscribe(() => this.#speeds.settle());
+  }
+
+  /** Plays the stops, starts and inner changes of speed that are next, between two frames. */
+  #catchUp(): void {
+    for (let entry; !this.isFinished && (entry = this.#entries[this.#next]!);) {
+      const isSpeed = isInnerSpeed(entry) && entry.moment === 'between';
+      if (!isSpeed && entry.kind !== 'stop' && entry.kind !== 'start') break;
+      this.#next++;
+      if (isInnerSpeed(entry)) this.#speeds.add(entry);
+      else if (entry.kind === 'start') {
+        this.#start(true);
+        this.#hasRestarted = true;
+      } else {
+        this.hasStoppedLoop ||= !!this.#loop.connection;
+        this.#loop.stop();
+      }
+    }
+    this.#speeds.settle();
+  }
+
+  #start(restarts: boolean): void {
+    const loop = this.#loop;
+    // If the game has restarted the loop itself, the connection is new already.
+    if (restarts && loop.connection === this.#connection) loop.stop();
+    loop.start();
+    this.#connection = loop.connection;
+    this.hasStoppedLoop = false;
   }
 
   #runFrame(frame: FrameEntry): void {
-    const loop = this.#loop;
-    // If the game has restarted the loop itself, the connection is new already.
-    if (frame.restarts && loop.connection === this.#connection) loop.stop();
-    loop.start();
-    this.#connection = loop.connection;
+    this.#start(frame.restarts && !this.#hasRestarted);
+    this.#hasRestarted = false;
     if (this.#framesLeft) this.#framesLeft--;
     this.#frames.emit(frame);
   }
 
   #isHolding(isHeldByGame: () => boolean): boolean {
     if (this.divergence || this.#loop.game.counter.index >= this.#lastTick) return true;
+    // The game may call `advance` in the middle of its reaction to an entry.
+    if (!this.#isInFrame) this.#catchUp();
     this.#giveThrough('post');
+    // The loop has looked for a pause before it asks its holds.
+    if (this.#isInFrame && this.#loop.game.paused) return true;
     const kind = this.#entries[this.#next]?.kind;
-    if (kind === 'hold') {
+    if (kind === (this.#isInFrame ? 'hold' : 'held step')) {
       this.#next++;
       return true;
     }
-    // An `advance` that had to wait for a job has left no entry.
+    // A file may have no entry for an `advance` that had to wait for a job.
     if (!this.#isInFrame) return kind !== 'step' && isHeldByGame();
     // The page may have stopped the loop before the frame's last tick.
     return kind !== 'tick' && !!this.nextFrame?.restarts;
   }
 
+  #startFrame(): void {
+    this.#isInFrame = true;
+    this.#verifySpeeds(this.#loop.game.counter.index);
+    this.#speeds.startFrame();
+  }
+
+  #verifySpeeds(latestTick: number): void {
+    const missing = this.#speeds.findMissing(latestTick);
+    if (this.#verifier) this.divergence ??= missing;
+  }
+
   #startTick(): void {
     const tick = this.#loop.game.counter.index;
-    this.divergence ??= this.#verifier?.findMissing(tick);
+    this.#verifyBefore(tick);
     if (this.#entries[this.#next]?.kind === (this.#isInFrame ? 'tick' : 'step')) this.#next++;
     // A recording may have been saved in the middle of its last frame.
     else if (this.#framesLeft) this.#noteTicksDiffer(tick, 'earlier');
+  }
+
+  #verifyBefore(tick: number): void {
+    this.#verifySpeeds(Math.min(tick - 1, this.#loop.game.counter.index));
+    if (!this.#verifier) return;
+    this.divergence ??= this.#world.findAmbiguity(tick) ?? this.#verifier.findMissing(tick);
   }
 
   #endFrame(): void {
@@ -206,14 +275,17 @@ export class Player {
    * @param isStageRunning - Whether a slot of this stage may yet subscribe to an entry's stream.
    */
   #giveThrough(stage: Stage, isStageRunning = false): void {
+    const speeds = this.#speeds;
     for (let entry; (entry = this.#entries[this.#next]) && isOutside(entry);) {
-      const isDue =
-        entry.moment !== 'between' && MOMENTS.indexOf(entry.moment) <= MOMENTS.indexOf(stage);
-      if (!isDue || (isStageRunning && entry.moment === stage && this.#world.isEarly(entry)))
-        return;
+      if (!isDue(entry.moment, stage, isStageRunning)) break;
+      const mayBeEarly = isStageRunning && entry.moment === stage;
+      if (mayBeEarly && this.#world.isEarly(entry, this.#loop.game.counter.index)) break;
       this.#next++;
-      this.#world.give(entry);
+      if (speeds.moment !== entry.moment) speeds.settle();
+      if (isInnerSpeed(entry)) speeds.add(entry);
+      else this.#world.give(entry);
     }
+    if (!isStageRunning || speeds.moment !== stage) speeds.settle();
   }
 
   #noteTicksDiffer(tick: number, when: 'earlier' | 'later'): void {
@@ -226,4 +298,10 @@ export class Player {
         'Something has paused, scaled or held the loop in one run and not in the other',
     };
   }
+}
+
+function isDue(moment: Moment, stage: Stage, isStageRunning: boolean): boolean {
+  // The slots of a tick's phases that run before the feed are those of real time.
+  if (moment === 'feed') return !isStageRunning || isDue('blend', stage, isStageRunning);
+  return moment !== 'between' && MOMENTS.indexOf(moment) <= MOMENTS.indexOf(stage);
 }

@@ -10,15 +10,25 @@ import {
   noteArrival,
   type TimelineNode,
 } from '../../loop/core';
-import { FRAME_PHASES, TICK_PHASES } from '../../loop/schedule';
-import { channelsOf, type RecordingBoundary, runInSource, type TraceListener } from '../channels';
+import {
+  channelsOf,
+  markSourceSubscriber,
+  type RecordingBoundary,
+  runInSource,
+  runningPhase,
+  speedOf,
+  SpeedWatch,
+  type TraceListener,
+} from '../channels';
 import {
   checksumOf,
   type EmissionEntry,
   encodeValue,
   type Entry,
+  isOutside,
   type Moment,
   type Occasion,
+  type Origin,
   type Outcome,
   outcomeOfError,
   RecordingWriter,
@@ -39,6 +49,9 @@ export class Journal implements RecordingBoundary {
   readonly #hooks = new Subscription();
   /** The loop's subscription to its clock, as the previous frame found it. */
   #connection: Subscription | undefined;
+  /** The same, as the recording has it so far. */
+  #notedConnection: Subscription | undefined;
+  readonly #speeds = new SpeedWatch();
   #isInFrame = false;
   #isTickOpen = false;
   /**
@@ -76,7 +89,7 @@ export class Journal implements RecordingBoundary {
         frameEnded: () => (this.#isInFrame = false),
         tickStarted: () => this.#startTick(),
         tickEnded: () => this.#endTick(),
-        tickHeld: () => this.#isInFrame && this.#write({ kind: 'hold' }),
+        tickHeld: () => this.#write({ kind: this.#isInFrame ? 'hold' : 'held step' }),
         speedChanged: (timeline, reason) => this.#noteSpeed(timeline as TimelineNode, reason),
       }),
     );
@@ -105,6 +118,8 @@ export class Journal implements RecordingBoundary {
     return new Observable((subscriber) => {
       const subscription = this.#subscriptionCounts.get(name) ?? 0;
       this.#subscriptionCounts.set(name, subscription + 1);
+      this.#write({ kind: 'subscription', name, origin: this.#origin() });
+      const { isInSource = false } = channelsOf(this.#loop);
       let isSubscribing = true;
       const pass = (outcome: () => EmissionEntry['outcome'], send: () => void): void => {
         if (this.#isSuspended && !isSubscribing) {
@@ -114,11 +129,12 @@ export class Journal implements RecordingBoundary {
           const occasion = this.#occasion(isSubscribing ? 'subscription' : undefined);
           this.#write({ kind: 'emission', name, subscription, outcome: outcome(), ...occasion });
         });
-        this.#react(send);
+        this.#react(send, isSubscribing && isInSource);
       };
       // The wrapper gets hold of the subscription first, so that it can halt a synchronous source.
       new Observable<T>((inner) => {
         subscriber.add(inner);
+        markSourceSubscriber(inner);
         runInSource(channelsOf(this.#loop), true, () => source.subscribe(inner));
       }).subscribe({
         next: (value) =>
@@ -142,15 +158,16 @@ export class Journal implements RecordingBoundary {
   }
 
   read<T>(name: string, read: () => T): T {
+    const origin = this.#origin();
     let value: T;
     try {
       value = runInSource(channelsOf(this.#loop), true, read);
     } catch (error) {
-      this.#write({ kind: 'read', name, outcome: outcomeOfError(error) });
+      this.#write({ kind: 'read', name, outcome: outcomeOfError(error), origin });
       throw error;
     }
     this.#attempt(() => {
-      this.#write({ kind: 'read', name, outcome: outcomeOf('recordedValue', name, value) });
+      this.#write({ kind: 'read', name, outcome: outcomeOf('recordedValue', name, value), origin });
     });
     return value;
   }
@@ -168,9 +185,9 @@ export class Journal implements RecordingBoundary {
   }
 
   runCall(call: () => void): boolean {
-    const isOutside = !this.#isGameRunning(this.#loop.game);
+    const isByGame = this.#isGameRunning(this.#loop.game);
     this.#react(call);
-    return isOutside;
+    return !isByGame;
   }
 
   /** Whether the running code is the game's: a slot, a timer, a reaction or a `rate$` handler. */
@@ -193,7 +210,9 @@ export class Journal implements RecordingBoundary {
   #startFrame(): void {
     const { connection, readings, real } = this.#loop;
     const restarts = connection !== this.#connection;
-    this.#connection = connection;
+    // The frame itself stands for a start, unless one has been written since the previous frame.
+    if (this.#notedConnection && this.#notedConnection !== this.#connection) this.#noteClock();
+    this.#connection = this.#notedConnection = connection;
     this.#isInFrame = true;
     this.#write({ kind: 'frame', timestamp: readings.latest, delta: real.counter.delta, restarts });
   }
@@ -205,6 +224,7 @@ export class Journal implements RecordingBoundary {
       const kept = waiting.findIndex((event) => !isDueAt(readings, event, game.counter.timestamp));
       waiting.splice(0, kept < 0 ? waiting.length : kept);
     }
+    if (!this.#isInFrame) this.#noteClock();
     this.#isTickOpen = true;
     this.#write({ kind: this.#isInFrame ? 'tick' : 'step', waiting: waiting.length });
   }
@@ -216,21 +236,30 @@ export class Journal implements RecordingBoundary {
     if (this.#postponedArrivals.length) this.#postponedArrivals.splice(0).forEach(tryOrReport);
   }
 
-  /** Writes down a change of speed, unless the game will make it again when it is played. */
   #noteSpeed(timeline: TimelineNode, reason: string | undefined): void {
-    if (this.#isGameRunning(timeline)) return;
+    const isNew = this.#speeds.update(timeline, reason);
     // While a recording plays, `PagePauses` keeps the page's own pauses from the game.
     if (channelsOf(this.#loop).player && TOOL_PAUSE.test(reason ?? '')) return;
-
-    const path: string[] = [];
-    for (let node: TimelineNode | undefined = timeline; node; node = node.parent) {
-      path.unshift(node.name);
+    if (!this.#isGameRunning(timeline)) {
+      this.#write({ kind: 'speed', ...speedOf(timeline, reason), ...this.#occasion() });
+    } else if (isNew) {
+      const { ticking, timersPending } = this.#loop.real.group;
+      const isInRealTick = ticking || timersPending;
+      const isFeeding = this.#moment() === 'timers' && !this.#isInTick && !isInRealTick;
+      const occasion = this.#occasion(isFeeding ? 'feed' : undefined);
+      this.#write({ kind: 'speed', ...speedOf(timeline, reason), ...occasion, isInner: true });
     }
-    const change =
-      reason === undefined
-        ? ({ kind: 'scale', scale: timeline.scale } as const)
-        : ({ kind: timeline.pauseReasons?.has(reason) ? 'pause' : 'resume', reason } as const);
-    this.#write({ kind: 'speed', path, change, ...this.#occasion() });
+  }
+
+  /**
+   * Writes down a stop or a start that no frame has shown. Actions mute earlier presses when they
+   * first find a new start, so it matters which side of a step that start is on.
+   */
+  #noteClock(): void {
+    const { connection } = this.#loop;
+    if (connection === this.#notedConnection) return;
+    this.#notedConnection = connection;
+    this.#write({ kind: connection ? 'start' : 'stop' });
   }
 
   readonly #noteTrace: TraceListener = (name, notification) => {
@@ -269,17 +298,25 @@ export class Journal implements RecordingBoundary {
 
   #moment(): Moment {
     if (!this.#isInFrame && !this.#isInTick) return 'between';
-    const { game, real } = this.#loop;
-    const tickSlot = (this.#isInTick ? game : real).group.schedule.current;
-    if (tickSlot) return TICK_PHASES[tickSlot.place.phase]!;
-    const frameSlot = game.frameSchedule!.current;
-    return frameSlot ? FRAME_PHASES[frameSlot.place.phase]! : 'timers';
+    return runningPhase(this.#loop) ?? 'timers';
   }
 
-  #react(send: () => void): void {
+  /** Until the first frame, the game's set-up cannot be told from the page's. */
+  #origin(): Origin {
+    const { game, real } = this.#loop;
+    const phase = runningPhase(this.#loop);
+    const hasBegun = real.counter.index >= 0 || game.counter.index >= 0;
+    const isByPage = hasBegun && !phase && !this.#isGameRunning(game);
+    return {
+      moment: phase ?? 'between',
+      isForeign: isByPage || !!channelsOf(this.#loop).isInSource,
+    };
+  }
+
+  #react(send: () => void, isInSource = false): void {
     this.#reactionDepth++;
     try {
-      runInSource(channelsOf(this.#loop), false, send);
+      runInSource(channelsOf(this.#loop), isInSource, send);
     } finally {
       this.#reactionDepth--;
     }
@@ -298,6 +335,7 @@ export class Journal implements RecordingBoundary {
 
   #write(entry: Entry): void {
     if (this.#isSuspended) return void this.#postponedEntries.push(entry);
+    if (isOutside(entry) && entry.moment === 'between') this.#noteClock();
     if (this.#hooks.closed || this.#writer.add(entry)) return;
     this.#fail(`the recording has reached its limit of ${this.#maxLength} characters`);
   }

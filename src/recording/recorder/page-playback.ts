@@ -76,7 +76,7 @@ export function playInPage(
   }
 
   playing.add(() => {
-    const wasRunning = !!loop.connection;
+    const wasRunning = !!loop.connection || player.hasStoppedLoop;
     loop.stop();
     player.release();
     pauses.release();

@@ -7,6 +7,7 @@ import { describeInBrowser, evaluateInChromium } from '../../support/browser';
 import { describeInFirefox, evaluateInFirefox } from '../../support/firefox';
 import play from './format-1.fixture';
 import { startCounter } from './match-commands.fixture';
+import { createJobs } from './page-words.fixture';
 
 const fixture = new URL('format-1.fixture.ts', import.meta.url);
 const read = (name: string) =>
@@ -35,6 +36,18 @@ it("plays a match's stored looks, rewinds and load", () => {
   expect(playRecording(commands, (loop) => startCounter(loop).count$)).toEqual([
     1, 2, 3, 4, 5, 6, 2, 6, 7, 4, 5, 2, 3, 4, 5, 6, 7, 3, 4,
   ]);
+});
+
+it("plays a page's subscriptions, held steps, stops and pauses inside the loop", () => {
+  const page = read('page-words-1.txt');
+  expect(createHash('sha256').update(page).digest('hex')).toBe(
+    '4d5f835a25202abcc547d7943fd278290347b7a8e68541093543bbb44f4f7afd',
+  );
+  const kinds = new Set(page.split(/\s/).map(([kind]) => kind));
+  expect(Array.from('uHoOPRZ').filter((kind) => !kinds.has(kind))).toEqual([]);
+  expect(playRecording(page, (loop) => createJobs(loop).result$)).toEqual(
+    read('page-words-1-results.txt').trimEnd().split('\n'),
+  );
 });
 
 describeInBrowser('the format 1 recording in Chromium', () => {

@@ -145,7 +145,8 @@ describe('playRecording', () => {
       frames(1);
     });
     expect(values.at(-1)).toBe(0);
-    expect(playRecording(text, game(false))).toEqual([1, 0, 1]);
+    expect(playRecording(text, game(false), { verify: false })).toEqual([1, 0, 1]);
+    expect(() => playRecording(text, game(false))).toThrow('"world" was scaled to 2');
   });
 
   it('keeps from the game the press whose DOM listener resumed it', () => {
