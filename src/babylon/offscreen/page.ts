@@ -1,11 +1,11 @@
-import { animationFrames, merge, type Observable, Subscription } from 'rxjs';
+import { animationFrames, BehaviorSubject, merge, type Observable, Subscription } from 'rxjs';
 import {
   fail,
   requireKnownOptions,
   requireObject,
   requireObservable,
 } from '../../internal/validate';
-import { claim, type ControlEvent, requireControls } from '../../input/controls';
+import { announcing, ClaimList, type ControlEvent, requireControls } from '../../input/controls';
 import { keyboard, type PageElement, pointer, pollGamepads } from '../../input/devices';
 import { Link } from './link';
 import {
@@ -96,9 +96,11 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
     else failWith(`failed at ${event.filename}:${event.lineno}: ${event.message}`, event);
   });
 
-  let claims = new Set(preventDefault);
+  const claims = new ClaimList();
+  const claimed$ = new BehaviorSubject(preventDefault);
+  resources.add(claimed$.subscribe((names) => claims.set(names)));
   link.open<WorkerMessage>('runOnWorker', (data) => {
-    if (data.type === 'claims') claims = new Set([...preventDefault, ...data.controls]);
+    if (data.type === 'claims') claimed$.next([...preventDefault, ...data.controls]);
     else if (data.type === 'error') failWith(`failed: ${data.text}`);
     else link.end();
   });
@@ -130,10 +132,14 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
 
   const forward = (event: ControlEvent): void => {
     requireObject('runOnWorker', 'an input event', event);
-    if (claims.has(event.control)) claim(event);
+    claims.receive(event);
     link.post({ type: 'input', event });
   };
-  resources.add(input.subscribe({ next: forward, error: (error: unknown) => link.end({ error }) }));
+  announcing(claimed$, () =>
+    resources.add(
+      input.subscribe({ next: forward, error: (error: unknown) => link.end({ error }) }),
+    ),
+  );
 
   return { message$: link.message$, send: link.send, dispose: () => link.end() };
 }

@@ -1,9 +1,18 @@
-import type { AxisBinding, AxisSource, StickBinding, StickSource, StickState } from './bindings';
+import type {
+  AxisBinding,
+  AxisSource,
+  LookBinding,
+  StickBinding,
+  StickSource,
+  StickState,
+} from './bindings';
 
 const DEFAULT_DEAD_ZONE = 0.15;
 
 /** Values by control. A control that is at rest is absent. */
 export type ControlValues = ReadonlyMap<string, number>;
+
+const AT_REST: ControlValues = /* @__PURE__ */ new Map();
 
 /** An axis is a stick that has only `x`. */
 export function readAxis(
@@ -11,7 +20,7 @@ export function readAxis(
   positions: ControlValues,
   distances: ControlValues,
 ): number {
-  return combine(binding, deflectAxis, positions, distances).x;
+  return limit(combine(binding, deflectAxis, positions, distances)).x;
 }
 
 export function readStick(
@@ -19,7 +28,35 @@ export function readStick(
   positions: ControlValues,
   distances: ControlValues,
 ): StickState {
-  return combine(binding, deflectStick, positions, distances);
+  return limit(combine(binding, deflectStick, positions, distances));
+}
+
+/** The turn that a look's distances make, and its positions in this many seconds. */
+export function readLook(
+  binding: LookBinding,
+  positions: ControlValues,
+  distances: ControlValues,
+  seconds: number,
+): StickState {
+  const { x, y, movedX, movedY } = combine(binding, deflectStick, positions, distances);
+  return { x: x * seconds + movedX, y: y * seconds + movedY };
+}
+
+/** The turn that a look's distances make alone. */
+export function readLookMove(binding: LookBinding, distances: ControlValues): StickState {
+  return readLook(binding, AT_REST, distances, 0);
+}
+
+/** The sum of a binding's positions, and that of its distances. */
+interface Sums extends StickState {
+  readonly movedX: number;
+  readonly movedY: number;
+}
+
+/** Cuts the positions' sum to a length of 1, and adds the distances. */
+function limit({ x, y, movedX, movedY }: Sums): StickState {
+  const excess = Math.max(1, Math.sqrt(x * x + y * y));
+  return { x: x / excess + movedX, y: y / excess + movedY };
 }
 
 /**
@@ -31,7 +68,7 @@ function combine<Source extends AxisSource | StickSource>(
   deflect: (source: Source, values: ControlValues) => StickState,
   positions: ControlValues,
   distances: ControlValues,
-): StickState {
+): Sums {
   let [x, y, movedX, movedY] = [0, 0, 0, 0];
   for (const source of sources) {
     const scale = typeof source === 'string' ? 1 : (source.scale ?? 1);
@@ -47,8 +84,7 @@ function combine<Source extends AxisSource | StickSource>(
     x += (at.x / length) * strength;
     y += (at.y / length) * strength;
   }
-  const excess = Math.max(1, Math.sqrt(x * x + y * y));
-  return { x: x / excess + movedX, y: y / excess + movedY };
+  return { x, y, movedX, movedY };
 }
 
 function deflectAxis(source: AxisSource, values: ControlValues): StickState {

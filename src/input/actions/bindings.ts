@@ -6,7 +6,7 @@ import {
   requireOneOf,
   requireString,
 } from '../../internal/validate';
-import { POINTER_AXES } from '../controls';
+import { parseControl, POINTER_AXES } from '../controls';
 
 /** A control's name, or a control with a scale: -1 inverts it, and 0.01 suits a mouse. */
 export type ButtonSource = string | { readonly control: string; readonly scale?: number };
@@ -46,8 +46,16 @@ export interface StickBinding {
   readonly deadZone?: number;
 }
 
+/** The controls of an action that turns the view. Made by {@link look}. */
+export interface LookBinding {
+  readonly kind: 'look';
+  readonly sources: readonly StickSource[];
+  /** The radius of a stick that counts as rest: from 0 and below 1; 0.15 by default. */
+  readonly deadZone?: number;
+}
+
 /** The controls behind one action. A binding is plain data, and survives JSON. */
-export type Binding = ButtonBinding | AxisBinding | StickBinding;
+export type Binding = ButtonBinding | AxisBinding | StickBinding | LookBinding;
 
 /** Bindings by their actions' names. */
 export type Bindings<B> = { readonly [Name in keyof B]: Binding };
@@ -74,6 +82,7 @@ export type ActionState<B extends Bindings<B>> = {
     button: ButtonState;
     axis: number;
     stick: StickState;
+    look: StickState;
   }[B[Name]['kind']];
 };
 
@@ -83,6 +92,7 @@ export type ActionState<B extends Bindings<B>> = {
  * @example
  * button('Space')
  * button(['Space', 'MouseLeft', 'PadRT'])
+ * button(['Ctrl+S', 'PadLB+PadA'])
  */
 export function button(
   sources: ButtonSource | readonly ButtonSource[],
@@ -129,11 +139,27 @@ export function stick(
 }
 
 /**
+ * How far to turn in a tick. A mouse gives a distance, and its `scale` is radians for each pixel. A
+ * stick or a key gives a speed, and its `scale` is radians a second. `createAim` adds the turns up,
+ * and gives a camera its angles in every frame.
+ *
+ * @example
+ * look([{ x: 'MouseX', y: 'MouseY', scale: 0.002 }, { x: 'PadRightX', y: 'PadRightY', scale: 3 }])
+ */
+export function look(
+  sources: StickSource | readonly StickSource[],
+  options: Pick<LookBinding, 'deadZone'> = {},
+): LookBinding {
+  requireKnownOptions('look', options, ['deadZone']);
+  return readBinding('look', '', { ...options, kind: 'look', sources: listOf(sources) });
+}
+
+/**
  * Gives a binding of pointer positions alone a dead zone of 0, since a position is exact. The 0 is
  * written into the binding, because saved data without a `deadZone` means 0.15.
  */
 function withPointerDeadZone<B extends AxisBinding | StickBinding>(binding: B): B {
-  const controls = controlsOf(binding);
+  const controls = namesOf(binding);
   const isPosition = controls.length > 0 && controls.every((each) => POINTER_AXES.includes(each));
   return isPosition ? Object.freeze<B>({ ...binding, deadZone: binding.deadZone ?? 0 }) : binding;
 }
@@ -144,14 +170,17 @@ function listOf<Source>(sources: Source | readonly Source[]): readonly Source[] 
 
 type Fields = Readonly<Record<string, unknown>>;
 
+const STICK_SHAPES = [
+  ['x', 'y'],
+  ['up', 'down', 'left', 'right'],
+];
+
 /** For each kind of binding, the sets of fields with which a source may name its controls. */
 const SHAPES: Record<Binding['kind'], readonly (readonly string[])[]> = {
   button: [['control']],
   axis: [['control'], ['negative', 'positive']],
-  stick: [
-    ['x', 'y'],
-    ['up', 'down', 'left', 'right'],
-  ],
+  stick: STICK_SHAPES,
+  look: STICK_SHAPES,
 };
 
 /**
@@ -163,7 +192,7 @@ export function readBinding<B extends Binding>(call: string, action: string, bin
   const path = action && `${action}.`;
   requireObject(call, action, binding);
   const { kind, sources } = binding;
-  requireOneOf(call, `${path}kind`, kind, ['button', 'axis', 'stick']);
+  requireOneOf(call, `${path}kind`, kind, ['button', 'axis', 'stick', 'look']);
   if (!Array.isArray(sources)) fail(call, `${path}sources`, 'an array', sources);
 
   const option = kind === 'button' ? 'threshold' : 'deadZone';
@@ -181,8 +210,16 @@ export function readBinding<B extends Binding>(call: string, action: string, bin
   return Object.freeze({ ...binding, sources: Object.freeze(copies) }) as unknown as B;
 }
 
-/** The names of all the controls in a binding. */
-export function controlsOf({ sources }: Binding): string[] {
+/** Every control that a binding listens to, the parts of its chords and directions among them. */
+export function controlsOf(binding: Binding): string[] {
+  return namesOf(binding).flatMap((name) => {
+    const { modifiers, controls } = parseControl(name);
+    return [...modifiers.flat(), ...controls];
+  });
+}
+
+/** The controls, chords and directions in a binding, as they are written. */
+export function namesOf({ sources }: Binding): string[] {
   return sources.flatMap((source) =>
     typeof source === 'string'
       ? source
@@ -191,7 +228,7 @@ export function controlsOf({ sources }: Binding): string[] {
 }
 
 function readSource(call: string, path: string, kind: Binding['kind'], source: unknown): unknown {
-  const isStick = kind === 'stick';
+  const isStick = SHAPES[kind] === STICK_SHAPES;
   if (typeof source === 'string' && source && !isStick) return source;
 
   const fields = Object(source) as Fields;
@@ -209,7 +246,7 @@ function readSource(call: string, path: string, kind: Binding['kind'], source: u
 }
 
 /** Refuses unknown fields. A misspelt field would otherwise be ignored in silence. */
-function requireKnownFields(
+export function requireKnownFields(
   call: string,
   path: string,
   value: object,

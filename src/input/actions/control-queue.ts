@@ -1,18 +1,15 @@
 import { type Arrival, type ClockReadings, isDueAt, noteArrival } from '../../loop/core';
 import type { ControlEvent } from '../controls';
-import type { ActionTracker } from './action-tracker';
+import type { ActionTracker, ControlChange } from './action-tracker';
 
 /** Enough for a second of an 8 kHz mouse, whose every report is four events. */
 const MAX_QUEUED_EVENTS = 32_768;
 
-interface QueuedEvent extends Arrival {
-  readonly control: string;
-  readonly value: number;
-  readonly alreadyDown: boolean;
-  /** The epoch in which the event arrived. See `PauseGate`. */
-  readonly epoch: number;
+interface QueuedEvent extends Arrival, ControlChange {
   duringPause: boolean;
 }
+
+const NO_EVENTS: readonly QueuedEvent[] = [];
 
 /**
  * Holds events until their tick, by the rules of `onTick`. Unlike `onTick`'s queue, this one is
@@ -27,6 +24,11 @@ export class ControlQueue {
   constructor(readings: ClockReadings, tracker: ActionTracker) {
     this.#readings = readings;
     this.#tracker = tracker;
+  }
+
+  /** The events that no tick has taken yet. */
+  get waiting(): readonly ControlChange[] {
+    return this.#events;
   }
 
   add(
@@ -82,8 +84,28 @@ export class ControlQueue {
 
   #apply(count: number, isMuted: boolean): void {
     const events = this.#events.splice(0, count);
-    for (const { control, value, alreadyDown, epoch, duringPause } of events) {
-      this.#tracker.apply(control, value, epoch, isMuted || duringPause || alreadyDown);
+    for (let i = 0; i < events.length; i++) {
+      for (const modifier of this.#takeModifiers(events, i)) this.#tracker.apply(modifier, isMuted);
+      this.#tracker.apply(events[i]!, isMuted);
     }
+  }
+
+  /**
+   * A pad is polled, and reports what changed together in the order of its buttons. This takes out
+   * the presses of a chord's modifiers that came with the event at `index`, but after it.
+   */
+  #takeModifiers(events: QueuedEvent[], index: number): readonly QueuedEvent[] {
+    const { control, value, stamp, nextReading } = events[index]!;
+    if (!value || !control.startsWith('Pad')) return NO_EVENTS;
+    const modifiers: QueuedEvent[] = [];
+    for (let i = index + 1; i < events.length; i++) {
+      const later = events[i]!;
+      const isTogether = later.stamp === stamp && later.nextReading === nextReading;
+      if (!isTogether || later.control === control) break;
+      if (!this.#tracker.router.isModifierOf(later.control, control)) continue;
+      if (!later.value) break;
+      modifiers.push(...events.splice(i--, 1));
+    }
+    return modifiers;
   }
 }

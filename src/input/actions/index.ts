@@ -1,7 +1,10 @@
 // Named actions, such as "jump", with one state for each tick. Start at create-actions.ts. An event
 // waits in the `ControlQueue` for its tick, and then changes the `ActionTracker`. The tick takes
-// its `TickActions` from the tracker, and `withActions` gives them to the game.
+// its `TickActions` from the tracker, and `withActions` gives them to the game. The tracker's
+// `ControlRouter` works out chords, and a `ControlChoice` takes the press with which a player rebinds.
 
+export type { Actions, NextControlOptions } from './actions';
+export { type Aim, type AimAngles, type AimOptions, createAim } from './aim';
 export {
   type ActionState,
   axis,
@@ -14,11 +17,15 @@ export {
   type ButtonSource,
   type ButtonState,
   controlsOf,
+  look,
+  type LookBinding,
   stick,
   type StickBinding,
   type StickSource,
   type StickState,
 } from './bindings';
-export { type Actions, type ActionsOptions, createActions } from './create-actions';
+export type { BoundControl, ControlPlace } from './bound-controls';
+export { type ActionsOptions, createActions } from './create-actions';
 export { dispatchAsCurrent, type EventMark, markCurrentEvent } from './current-event';
+export type { SavedBinding } from './saved-bindings';
 export { withActions } from './with-actions';

@@ -2,8 +2,9 @@ import { map, noop, Observable, type OperatorFunction } from 'rxjs';
 import { subscribeFor } from '../../internal/emitter';
 import { fail } from '../../internal/validate';
 import type { Tick } from '../../time/frames';
+import type { Actions } from './actions';
 import type { ActionState, Bindings, ButtonState } from './bindings';
-import { type Actions, LiveActions } from './create-actions';
+import { LiveActions } from './live-actions';
 
 /**
  * Pairs each tick with the state of the actions in that tick. The ticks must come from the actions'

@@ -58,3 +58,39 @@ export function commonControls(): string[] {
     PAD_AXES,
   ].flat();
 }
+
+/** The keys behind each modifier of a chord, in the order in which chords are written. */
+export const MODIFIER_KEYS: Readonly<Record<string, readonly string[]>> = {
+  Ctrl: ['ControlLeft', 'ControlRight'],
+  Alt: ['AltLeft', 'AltRight'],
+  Shift: ['ShiftLeft', 'ShiftRight'],
+  Meta: ['MetaLeft', 'MetaRight'],
+};
+
+/** The word for a modifier key in a chord, such as 'Ctrl' for 'ControlLeft'. */
+export function modifierWordOf(control: string): string | undefined {
+  return Object.keys(MODIFIER_KEYS).find((word) => MODIFIER_KEYS[word]!.includes(control));
+}
+
+const DEVICE_AXIS = /^(Pad(Left|Right)[XY]|PadAxis\d+|(Mouse|Pointer)[XY]|Wheel)$/;
+/** The keys of larger and national keyboards, and a pad's further buttons. */
+const RARE_BUTTON =
+  /^((F|Lang|PadButton)\d+|(Intl|Numpad|Audio|Media|Browser|Launch)[A-Z]\w*|KanaMode|(Non)?Convert|Help)$/;
+
+/** Whether a device's control goes both ways from its rest. */
+export function isDeviceAxis(control: string): boolean {
+  return DEVICE_AXIS.test(control);
+}
+
+export function isDeviceControl(name: string): boolean {
+  return isDeviceAxis(name) || RARE_BUTTON.test(name) || commonControls().includes(name);
+}
+
+export function isDeviceButton(name: string): boolean {
+  return !isDeviceAxis(name) && isDeviceControl(name);
+}
+
+/** Whether a control only tells of pointing, which a player does without meaning to choose it. */
+export function isPointing(control: string): boolean {
+  return /^((Mouse|Pointer)[XY]|Touch)$/.test(control);
+}

@@ -28,7 +28,7 @@ export function refuseNearMiss(subject: string, name: string): void {
 }
 
 /** The controls that a name may stand for. A control stands for itself. */
-function controlsLike(name: string): string[] {
+export function controlsLike(name: string): string[] {
   if (Object.hasOwn(PUNCTUATION, name)) return [PUNCTUATION[name]!];
   const plain = name.toLowerCase().replace(/[\s_-]/g, '');
   const [, part, index] = /^pad(button|axis)(\d+)$/.exec(plain) ?? [];

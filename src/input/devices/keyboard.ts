@@ -1,17 +1,30 @@
 import { Observable, type Observer, type Subscription } from 'rxjs';
 import { isReservedKey } from '../../internal/util';
 import { requireKnownOptions } from '../../internal/validate';
-import { type ControlEvent, offer, requireControls } from '../controls';
+import {
+  type ClaimKind,
+  ClaimList,
+  collectClaims,
+  type ControlEvent,
+  requireControls,
+  watchChoosing,
+} from '../controls';
 import { PhantomControlFilter } from './alt-gr';
 import { watchClickedWidget } from './clicked-widget';
 import { asDevice } from './device';
-import { isModifierUp, markGameChord, modifierOf, shortcutModifiersOf } from './modifiers';
+import {
+  isModifierUp,
+  markGameChord,
+  modifierOf,
+  plainModifiersOf,
+  shortcutModifiersOf,
+} from './modifiers';
 import { findWindow, listen } from './page';
 import { onTakeover } from './takeover';
-import { isKeyForWidget } from './widgets';
+import { isKeyForWidget, isTyping } from './widgets';
 
 export interface KeyboardOptions {
-  /** Keys that the browser should not act on. Keys bound to an action need not be listed. */
+  /** Keys and chords that the browser should not act on. Those bound to an action need not be listed. */
   preventDefault?: readonly string[];
 }
 
@@ -38,6 +51,10 @@ export function keyboard(options: KeyboardOptions = {}): Observable<ControlEvent
 
 function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
   const goesToClickedWidget = watchClickedWidget(owner, view);
+  const isChoosing = watchChoosing(owner);
+  // A player who reached a "Rebind" button with Tab must be able to choose Space or Enter.
+  const isForWidget = (event: KeyboardEvent): boolean =>
+    isKeyForWidget(event, goesToClickedWidget(event)) && (!isChoosing() || isTyping(event));
   const phantomControl = new PhantomControlFilter(owner, (event) => keys.press(event));
   // Apple's systems report Caps Lock's light, not its key: down as it goes on, and up as it goes
   // off.
@@ -58,14 +75,15 @@ function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
     if (!repeat) keys.release(code, event);
     // A key that went down in the game stays the game's, even if it opens a menu that takes the
     // focus.
-    if (isKeyForWidget(event, goesToClickedWidget(event)) && !keys.has(code)) return;
+    if (isForWidget(event) && !keys.has(code)) return;
     if (isReservedKey(event)) return;
 
+    if (!modifierOf(event)) keys.holdMissedModifiers(event);
     if (isToggle(event)) tap(event);
     else if (code === 'ControlLeft' && !keys.has(code)) phantomControl.delay(event);
     else keys.press(event);
     const isShortcut = !modifierOf(event) && keys.isShortcut(event);
-    if (keys.isClaimed(code) && !isShortcut) event.preventDefault();
+    if (keys.isClaimed(code, isShortcut ? 'chord' : 'control')) event.preventDefault();
   });
 
   listen(owner, view, 'keyup', (event) => {
@@ -74,7 +92,7 @@ function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
     phantomControl.flush();
     // A button is clicked by the release of Space.
     if (code === 'Space' && keys.isClaimed(code)) event.preventDefault();
-    if (isToggle(event) && !isKeyForWidget(event, goesToClickedWidget(event))) tap(event);
+    if (isToggle(event) && !isForWidget(event)) tap(event);
     keys.release(code, event);
     keys.releaseLiftedModifiers(event);
     if (event.key === 'Meta') keys.releaseOrdinaryKeys(event);
@@ -97,20 +115,20 @@ function followKeys(owner: Subscription, view: Window, keys: HeldKeys): void {
 }
 
 interface HeldKey {
-  /** Whether the key is kept from the browser. */
-  readonly isClaimed: boolean;
+  /** What the key's press keeps from the browser. */
+  readonly claims: readonly ClaimKind[];
   readonly modifier: string | undefined;
 }
 
 /** The keys that are down. Emits each press and each release once. */
 class HeldKeys {
   readonly #observer: Observer<ControlEvent>;
-  readonly #alwaysClaimed: readonly string[];
+  readonly #alwaysClaimed: ClaimList;
   readonly #keys = new Map<string, HeldKey>();
 
   constructor(observer: Observer<ControlEvent>, alwaysClaimed: readonly string[]) {
     this.#observer = observer;
-    this.#alwaysClaimed = alwaysClaimed;
+    this.#alwaysClaimed = new ClaimList(alwaysClaimed);
   }
 
   has(control: string): boolean {
@@ -118,15 +136,18 @@ class HeldKeys {
   }
 
   /** Whether a key is down, and kept from the browser. */
-  isClaimed(control: string): boolean {
-    return !!this.#keys.get(control)?.isClaimed;
+  isClaimed(control: string, kind: ClaimKind = 'control'): boolean {
+    return !!this.#keys.get(control)?.claims.includes(kind);
   }
 
   /** Whether an event has Control, Alt or Meta down, and the game has not bound that key. */
   isShortcut(event: KeyboardEvent | MouseEvent): boolean {
-    const keys = [...this.#keys.values()];
+    const keys = [...this.#keys.values()].filter(
+      ({ claims }) =>
+        claims.includes('control') || (event.type === 'wheel' && claims.includes('wheel')),
+    );
     return shortcutModifiersOf(event).some(
-      (name) => !keys.some(({ isClaimed, modifier }) => isClaimed && modifier === name),
+      (name) => !keys.some(({ modifier }) => modifier === name),
     );
   }
 
@@ -134,12 +155,30 @@ class HeldKeys {
     const { code: control, timeStamp, repeat } = event;
     if (this.#keys.has(control)) return;
     const press = { control, value: 1, timeStamp, ...(repeat && { alreadyDown: true }) };
-    const isClaimed = offer(this.#observer, press, this.#alwaysClaimed);
-    this.#keys.set(control, { isClaimed, modifier: modifierOf(event) });
+    this.#keys.set(control, { claims: this.#emit(press), modifier: modifierOf(event) });
+  }
+
+  /**
+   * Holds each modifier that the event shows to be down, but whose keydown went to another window or
+   * to a field. The event does not tell the side, so the left key stands for both.
+   */
+  holdMissedModifiers(event: KeyboardEvent): void {
+    for (const modifier of plainModifiersOf(event)) {
+      const control = `${modifier}Left`;
+      const isHeld = [...this.#keys.values()].some((key) => key.modifier === modifier);
+      if (isHeld || this.#keys.has(control)) continue;
+      const claims = this.#emit({
+        control,
+        value: 1,
+        timeStamp: event.timeStamp,
+        alreadyDown: true,
+      });
+      this.#keys.set(control, { claims, modifier });
+    }
   }
 
   release(control: string, { timeStamp }: Event): void {
-    if (this.#keys.delete(control)) this.#observer.next({ control, value: 0, timeStamp });
+    if (this.#keys.delete(control)) this.#emit({ control, value: 0, timeStamp });
   }
 
   releaseAll(event: Event): void {
@@ -161,5 +200,12 @@ class HeldKeys {
   /** Call on Meta's release, because macOS reports no ordinary key's release while Meta is down. */
   releaseOrdinaryKeys(event: Event): void {
     for (const [control, { modifier }] of this.#keys) if (!modifier) this.release(control, event);
+  }
+
+  #emit(event: ControlEvent): readonly ClaimKind[] {
+    return collectClaims(event.control, () => {
+      this.#alwaysClaimed.receive(event);
+      this.#observer.next(event);
+    });
   }
 }

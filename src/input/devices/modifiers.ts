@@ -21,6 +21,12 @@ export function isModifierUp(event: KeyboardEvent | MouseEvent, modifier: string
   return !((modifier === 'Control' || modifier === 'Alt') && event.getModifierState('AltGraph'));
 }
 
+/** The modifiers that an event shows to be down. Under AltGr, Control and Alt may be false reports. */
+export function plainModifiersOf(event: KeyboardEvent): string[] {
+  if (event.getModifierState('AltGraph')) return [];
+  return MODIFIERS.filter((name) => event.getModifierState(name));
+}
+
 /** The modifiers that make this event one of the browser's shortcuts. */
 export function shortcutModifiersOf(event: KeyboardEvent | MouseEvent): string[] {
   return ['Control', 'Alt', 'Meta'].filter((name) => event.getModifierState(name));

@@ -6,6 +6,7 @@ import {
   offer,
   POINTER_AXES,
   requireControls,
+  watchChoosing,
 } from '../controls';
 import { asDevice } from './device';
 import { isZoom } from './modifiers';
@@ -61,6 +62,9 @@ export function pointer(
     const claimed = new Set<string>();
     let mouse: Point = { x: 0, y: 0 };
     let handled: Event | undefined;
+    const isChoosing = watchChoosing(subscriber);
+    /** Whether the latest press chose a control over a widget, so that its gestures are the game's. */
+    let choseOnWidget = false;
 
     const emit = (control: string, value: number, { timeStamp }: Event, rest = mouse): boolean => {
       const isClaimed = offer(subscriber, { control, value, timeStamp, ...rest }, preventDefault);
@@ -133,7 +137,10 @@ export function pointer(
       listen(subscriber, surface, type, (event) => {
         // An on-screen stick's drag is no touch and no look. The game's own drags are followed below.
         if (event.buttons && screenControlOf(event)) return;
-        onPointer(event, event.button >= 0 && !isOnWidget(event, surface));
+        // A player who chooses a control is still pointing at the "Rebind" button. The left button
+        // stays the page's there, so that "Cancel" can be clicked.
+        if (type === 'pointerdown') choseOnWidget = event.button > 0 && isChoosing();
+        onPointer(event, event.button >= 0 && (choseOnWidget || !isOnWidget(event, surface)));
       });
     }
     for (const type of ['pointermove', 'pointerup', 'pointercancel'] as const) {
@@ -144,13 +151,14 @@ export function pointer(
     }
 
     listen(subscriber, surface, 'wheel', (event) => {
-      if (!event.deltaY || isZoom(event) || isOnWidget(event, surface)) return;
+      if (!event.deltaY || isZoom(event) || (isOnWidget(event, surface) && !isChoosing())) return;
       const unit = [1, PIXELS_PER_LINE, boxOf(surface).height][event.deltaMode] ?? 1;
       if (emit('Wheel', -event.deltaY * unit, event, locate(event, false))) event.preventDefault();
     });
     preventBrowserGestures(subscriber, surface, {
       isClaimed: (control) => claimed.has(control),
       isTouching: () => fingers.size > 0,
+      coversWidgets: () => choseOnWidget,
     });
 
     onTakeover(subscriber, view, (event) => {
@@ -175,6 +183,8 @@ interface PointerClaims {
   /** Whether the game kept this control's latest press or movement from the browser. */
   isClaimed(control: string): boolean;
   isTouching(): boolean;
+  /** Whether the claims hold on fields, buttons and links too. */
+  coversWidgets(): boolean;
 }
 
 /**
@@ -194,8 +204,8 @@ function preventBrowserGestures(
     isClaimed: (event: WindowEventMap[Type]) => boolean,
   ): void =>
     listen(owner, surface, type, (event) => {
-      if (event.cancelable && !isOnWidget(event, surface) && isClaimed(event))
-        event.preventDefault();
+      const isForWidget = isOnWidget(event, surface) && !claims.coversWidgets();
+      if (event.cancelable && !isForWidget && isClaimed(event)) event.preventDefault();
     });
 
   preventIf('dragstart', (event) => claimsAny(...DRAG_CONTROLS) && !isOnDraggable(event));
