@@ -16,4 +16,15 @@ export {
 export type { FramePhase, Slot, TickPhase } from './schedule';
 export { type Cooldown, createCooldown, timerAt, tween, type TweenOptions } from './timers';
 export * from './scripts';
-export * from './local-time';
+export {
+  createRewind,
+  createZones,
+  type Point,
+  type Rewind,
+  type RewindOptions,
+  type Thing,
+  type TrackOptions,
+  type Zone,
+  type ZoneOptions,
+  type Zones,
+} from './local-time';

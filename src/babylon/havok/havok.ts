@@ -120,6 +120,7 @@ export interface HavokBody extends BodyLike {
   readonly _pluginDataInstances: readonly BodyInstance[];
   setPrestepType(type: number): void;
   getMotionType(index?: number): number;
+  setMotionType(type: number, index?: number): void;
   getObjectCenterWorld(index?: number): Vector;
   getLinearVelocity(index?: number): Vector;
   setLinearVelocity(velocity: Vector, index?: number): void;
@@ -237,13 +238,17 @@ export interface HavokPlugin {
   dispose(): void;
 }
 
+interface StepObservable extends BabylonObservable<unknown> {
+  notifyObservers(scene: unknown): unknown;
+}
+
 export interface HavokScene extends PhysicsSceneLike {
   /** The milliseconds between the last two renders. Undefined before the first. */
   deltaTime: number | undefined;
   readonly floatingOriginMode: boolean;
   getFrameId(): number;
-  readonly onBeforePhysicsObservable: { notifyObservers(scene: unknown): unknown };
-  readonly onAfterPhysicsObservable: { notifyObservers(scene: unknown): unknown };
+  readonly onBeforePhysicsObservable: StepObservable;
+  readonly onAfterPhysicsObservable: StepObservable;
   readonly onBeforeAnimationsObservable: BabylonObservable<unknown>;
   readonly onAfterRenderObservable: BabylonObservable<unknown>;
 }

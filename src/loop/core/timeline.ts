@@ -80,11 +80,15 @@ export class TimelineNode implements TickMember<TimelineNode> {
     return [...this.#children.values()];
   }
 
-  /** The child of that name, which is made if there is none. */
-  child(name: string): TimelineNode {
+  /**
+   * The child of that name, which is made if there is none.
+   *
+   * @param made - The node to take as a new child, if that is to be of a subclass.
+   */
+  child(name: string, made?: TimelineNode): TimelineNode {
     let child = this.#children.get(name);
     if (child) return child;
-    child = this.createChild(name);
+    child = made ?? this.createChild(name);
     if (!this.lifetime.closeReason) {
       this.#children.set(name, child);
       // A stopped loop never calls `subtree`, which is what drops the disposed children.
