@@ -15,7 +15,7 @@ import type { TimelineNode } from '../core';
 import type { ResolvedSlot } from '../schedule';
 import { runAt, runContinuation } from '../timers';
 
-/** A script that ends more steps than this in a millisecond of its time is taken for an endless loop. */
+/** A script that ends this many steps in a millisecond of its time is taken for an endless loop. */
 const MAX_STEPS_PER_MS = 10_000;
 
 /** What a step does once it has begun. */
@@ -49,6 +49,8 @@ interface Turn {
   /** How many steps have ended since the moment `countedFrom`. */
   count: number;
   countedFrom: number;
+  /** Whether an endless loop has been found. A `retry` of that script waits for the next tick. */
+  isGivenUp: boolean;
 }
 
 let turn: Turn | undefined;
@@ -95,30 +97,39 @@ export class StepRunner {
   /** Brings the script up to the running tick, and with it the scripts that follow it in its place. */
   runSlot(): void {
     const outer = turn;
-    const own: Turn = { owner: this, waiting: new Set([this]), count: 0, countedFrom: -Infinity };
-    turn = own;
+    const own: Turn = (turn = {
+      owner: this,
+      waiting: new Set([this]),
+      count: 0,
+      countedFrom: -Infinity,
+      isGivenUp: false,
+    });
     for (const runner of own.waiting) {
       runContinuation(this.node.group, 'ticks', () => {
         runner.#catchUp(own);
         own.waiting.delete(runner);
       });
-      if (own.count > MAX_STEPS_PER_MS) break;
+      if (own.isGivenUp) break;
     }
     turn = outer;
   }
 
   #catchUp(own: Turn): void {
     const now = this.node.counter.time;
+    /** The moment at which a step has just ended. A condition may have become true with it. */
+    let endedAt = Infinity;
     while (!this.#script.closed) {
-      const moment = Math.min(this.#nextMoment(), now);
-      let hasEnded = false;
-      runAt(this.node, moment, 0, () => (hasEnded = this.#visit(moment)));
-      if (!hasEnded) {
-        if (moment === now && this.#nextMoment() > now) return;
-        continue;
+      if (own.count >= MAX_STEPS_PER_MS) {
+        own.isGivenUp = true;
+        return this.#script.error(this.#endlessLoopError());
       }
-      if (moment >= own.countedFrom + 1) [own.countedFrom, own.count] = [moment, 0];
-      if (++own.count > MAX_STEPS_PER_MS) return this.#script.error(this.#endlessLoopError());
+      const moment = Math.min(this.#nextMoment(), endedAt, now);
+      endedAt = Infinity;
+      runAt(this.node, moment, 0, () => (endedAt = this.#visit(moment) ? moment : Infinity));
+      if (endedAt === moment) {
+        if (moment >= own.countedFrom + 1) [own.countedFrom, own.count] = [moment, 0];
+        own.count++;
+      } else if (moment === now && this.#nextMoment() > now) return;
     }
   }
 
