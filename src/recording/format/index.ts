@@ -25,4 +25,4 @@ export {
 export { MAX_RECORDING_CHARACTERS } from './grammar';
 export { parseRecording, RecordingError } from './parse';
 export { checksumOf, decodeValue, encodeValue, errorOf, outcomeOfError } from './values';
-export { escapeCharacter, formatRecording, RecordingWriter } from './writer';
+export { formatRecording, RecordingWriter } from './writer';

@@ -1,10 +1,10 @@
+import { escapeCharacter } from '../../internal/util';
 import { describe, fail } from '../../internal/validate';
 import { readStepOptions, type StepSettings } from '../../time/frames';
 import { type Entry, isTick, type Recording } from './entries';
 import { FORMAT_NAME, FORMAT_VERSION, MAX_RECORDING_CHARACTERS, RADIX } from './grammar';
 import { hashText } from './values';
 import { WordReader } from './word-reader';
-import { escapeCharacter } from './writer';
 
 /** The error with which a recording is refused. The message gives the line and the cause. */
 export class RecordingError extends Error {

@@ -1,14 +1,11 @@
 import { fromJsonValue, toJsonValue } from '../../internal/data';
-import { xxHash32, xxHashRange } from '../../math/hash';
+import { xxHash32 } from '../../math/hash';
 import type { Outcome } from './entries';
 
 /** A checksum keeps this many bits, which fit five digits of base 36. */
 const CHECKSUM_BITS = 25;
 
 const utf8 = /* @__PURE__ */ new TextEncoder();
-/** Room for a line or a small value, so that hashing one allocates nothing. */
-const scratch = /* @__PURE__ */ new Uint8Array(4096);
-const scratchView = /* @__PURE__ */ (() => new DataView(scratch.buffer))();
 
 /** Copies plain data into text. Any other value is an error that names `call` and the path. */
 export function encodeValue(call: string, value: unknown): string {
@@ -22,10 +19,7 @@ export function decodeValue(text: string): unknown {
 }
 
 export function hashText(text: string, seed = 0): number {
-  const { read, written } = utf8.encodeInto(text, scratch);
-  return read === text.length
-    ? xxHashRange(scratchView, 0, written, seed)
-    : xxHash32(utf8.encode(text), seed);
+  return xxHash32(utf8.encode(text), seed);
 }
 
 /** The checksum of an encoded value. Recordings store these, so the result can never change. */

@@ -1,3 +1,4 @@
+import { escapeCharacter } from '../../internal/util';
 import type { ControlEvent } from '../../input/controls';
 import type { StepSettings } from '../../time/frames';
 import {
@@ -228,9 +229,4 @@ function originPart(origin: Origin | undefined): string {
 
 function digits(value: number): string {
   return value.toString(RADIX);
-}
-
-/** Writes one UTF-16 unit as an escape that both JSON and JavaScript read. */
-export function escapeCharacter(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

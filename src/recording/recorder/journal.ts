@@ -21,7 +21,6 @@ import {
   type TraceListener,
 } from '../channels';
 import {
-  checksumOf,
   type EmissionEntry,
   encodeValue,
   type Entry,
@@ -36,12 +35,9 @@ import {
 import { TOOL_PAUSE } from '../player';
 import { TraceLog } from './trace-log';
 
-const MAX_KNOWN_CHECKSUMS = 256;
-const MAX_KNOWN_CHARACTERS = 64;
-
 /** Watches a loop, and writes down everything that comes into it from outside. */
 export class Journal implements RecordingBoundary {
-  readonly traces = new TraceLog();
+  readonly traces = new TraceLog((entry) => this.#write(entry));
   readonly #loop: LoopRunner;
   readonly #writer: RecordingWriter;
   readonly #maxLength: number;
@@ -65,9 +61,6 @@ export class Journal implements RecordingBoundary {
   /** The input events that no tick has taken yet. */
   readonly #waiting: Arrival[] = [];
   readonly #subscriptionCounts = new Map<string, number>();
-  readonly #knownChecksums = new Map<string, number>();
-  /** Whether each traced stream still gets checksums. */
-  readonly #isChecksummed = new Map<string, boolean>();
 
   /** @param onFailure - Called with a sentence if the journal has to stop. */
   constructor(loop: LoopRunner, maxLength: number, onFailure: (reason: string) => void) {
@@ -78,10 +71,12 @@ export class Journal implements RecordingBoundary {
 
     const channels = channelsOf(loop);
     channels.recorder = this;
-    channels.traceListeners.add(this.#noteTrace);
+    const noteTrace: TraceListener = (name, notification) =>
+      this.traces.note(loop.game.counter.index, name, notification);
+    channels.traceListeners.add(noteTrace);
     this.#hooks.add(() => {
       channels.recorder = undefined;
-      channels.traceListeners.delete(this.#noteTrace);
+      channels.traceListeners.delete(noteTrace);
     });
     this.#hooks.add(
       loop.observers.add({
@@ -260,36 +255,6 @@ export class Journal implements RecordingBoundary {
     if (connection === this.#notedConnection) return;
     this.#notedConnection = connection;
     this.#write({ kind: connection ? 'start' : 'stop' });
-  }
-
-  readonly #noteTrace: TraceListener = (name, notification) => {
-    if (!this.#isChecksummed.has(name)) {
-      this.#isChecksummed.set(name, true);
-      this.traces.names.add(name);
-      this.#write({ kind: 'checksum', name, checksum: undefined });
-    }
-    if (notification?.kind !== 'N' || !this.#isChecksummed.get(name)) return;
-    try {
-      const text = encodeValue(`traced(${describe(name)})`, notification.value);
-      this.traces.add({ tick: this.#loop.game.counter.index, name, text });
-      this.#write({ kind: 'checksum', name, checksum: this.#checksumOf(text) });
-    } catch (error) {
-      // The recording still plays without this stream's checksums.
-      this.#isChecksummed.set(name, false);
-      this.traces.names.delete(name);
-      this.traces.refusedNames.add(name);
-      reportUnhandledError(error);
-    }
-  };
-
-  /** Most traced values are a few words or numbers, which come again and again. */
-  #checksumOf(text: string): number {
-    let checksum = this.#knownChecksums.get(text);
-    if (checksum !== undefined) return checksum;
-    checksum = checksumOf(text);
-    if (this.#knownChecksums.size === MAX_KNOWN_CHECKSUMS) this.#knownChecksums.clear();
-    if (text.length <= MAX_KNOWN_CHARACTERS) this.#knownChecksums.set(text, checksum);
-    return checksum;
   }
 
   #occasion(moment = this.#moment()): Occasion {

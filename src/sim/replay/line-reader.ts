@@ -1,4 +1,5 @@
 import { isPlainObject } from '../../internal/data';
+import { escapeCharacter } from '../../internal/util';
 import { MAX_LINE_CHARACTERS } from './format';
 import { quote } from './replay';
 
@@ -17,9 +18,7 @@ export class ReplayError extends Error {
 
 /** A cause may quote the file, whose control characters must not reach a page or a terminal. */
 export function escapeControls(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (control) => {
-    return `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escapeCharacter);
 }
 
 /**

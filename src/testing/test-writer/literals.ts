@@ -1,6 +1,6 @@
 // Plain data as TypeScript source. Whatever a value or a name holds, it stays text.
 import { typedArrayKind } from '../../internal/data';
-import { escapeCharacter } from '../../recording/format';
+import { escapeCharacter } from '../../internal/util';
 
 export const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
