@@ -2,7 +2,7 @@
 import type * as Babylon from '@babylonjs/core';
 import type { Subscription } from 'rxjs';
 import type { Loop } from 'tickstream';
-import { createPhysics, type Physics } from 'tickstream/babylon';
+import { type Character, createPhysics, type Physics } from 'tickstream/babylon';
 
 declare const loop: Loop;
 declare const scene: Babylon.Scene;
@@ -16,6 +16,20 @@ physics.teleport(aggregate.body, { position: mesh.position });
 physics.collision$.subscribe(({ a }) => a.applyImpulse(mesh.position, mesh.position));
 physics.trigger$.subscribe(({ b }) => b.transformNode.dispose());
 
+declare const controller: Babylon.PhysicsCharacterController;
+declare const pivot: Babylon.TransformNode;
+
+const hero = physics.addCharacter(controller, mesh) satisfies Character<Babylon.PhysicsBody>;
+physics.addCharacter(controller, pivot).move(mesh.position);
+physics.bind(loop, hero);
+physics.bind(loop, controller);
+physics.teleport(hero, { position: hero.position });
+physics.collision$.subscribe(({ a }) => a === hero.body && hero.ground?.getLinearVelocity());
+
+// @ts-expect-error A body is not a controller.
+physics.addCharacter(aggregate.body, mesh);
+// @ts-expect-error Events name the character's body.
+physics.trigger$.subscribe(({ a }) => a === hero);
 // @ts-expect-error A mesh is not a body.
 physics.bind(loop, mesh);
 // @ts-expect-error A mesh is not a scene.

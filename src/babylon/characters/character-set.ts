@@ -34,9 +34,14 @@ export class CharacterSet {
       throw new Error(`${call}: the controller has been added already`);
     }
     this.#collector ??= world.plugin._hknp.HP_QueryCollector_Create(MAX_HITS)[1];
+    const context = {
+      ...this.#host,
+      collector: this.#collector,
+      isCharacter: (body: HavokBody) => this.#characters.has(body),
+    };
     // In a frame, the node's parent may be blended.
     poses.withTruePoses(() => {
-      this.#characters.set(controller._body, new TickedCharacter(this.#host, controller, node));
+      this.#characters.set(controller._body, new TickedCharacter(context, controller, node));
     });
     return this.#characters.get(controller._body)!;
   }
@@ -58,7 +63,8 @@ export class CharacterSet {
   }
 
   step(): void {
-    for (const character of this.#characters.values()) character.step(this.#collector);
+    for (const character of this.#characters.values()) character.ride();
+    for (const character of this.#characters.values()) character.step();
   }
 
   /** Leaves the riders of a teleported body where they are. */

@@ -50,6 +50,7 @@ export class Ground {
 
   /** How the ground has moved `point` since the previous call, or nothing if it has stood still. */
   ride(point: Vec3): Ride | undefined {
+    if (this.isGone) return undefined;
     const from = this.#pose;
     const to = (this.#pose = this.#readPose());
     if (isSame(from.position, to.position) && isSame(from.rotation, to.rotation)) return undefined;

@@ -21,8 +21,6 @@ export interface Impact {
 
 export interface Move {
   readonly position: Vec3;
-  /** The angle by which the ground has turned the character. */
-  readonly turn: number;
   readonly impacts: readonly Impact[];
 }
 
@@ -61,7 +59,16 @@ export class Motor {
   /** About how far the character's own velocity takes it in the current tick. */
   get stride(): number {
     const speed = lengthOf(addScaled(this.wanted, this.#momentum, 1)) + Math.abs(this.upwardSpeed);
-    return speed * this.#secondsOf(this.#controller._body);
+    return speed * this.#seconds;
+  }
+
+  /** The velocity at which the ground is expected to carry the character in the next tick. */
+  get carriage(): Vec3 {
+    const { up } = this.#controller;
+    if (!this.#ground) return ZERO;
+    // A crate that falls may land at any time, and must not be crushed by its rider then.
+    const isFalling = this.#ground.floor.isDynamic && dot(this.#momentum, up) < 0;
+    return isFalling ? across(this.#momentum, up) : this.#momentum;
   }
 
   /** Forgets the ground and its velocity, as after a teleport. */
@@ -75,33 +82,47 @@ export class Motor {
     if (this.#ground?.body === body) this.#ground.skipMove();
   }
 
-  /** A character whose own time stands still is carried and shoved, and keeps its velocity. */
-  step(probe: Probe, from: Vec3): Move {
-    const seconds = this.#secondsOf(this.#controller._body);
-    this.#impacts = [];
+  beginTick(): void {
     if (this.#ground?.isGone) this.#leaveGround();
-
-    const ride = this.#ride(probe, from, seconds);
-    let position = this.#giveWay(probe, ride.position, seconds);
-    if (seconds > 0) position = this.#settle(probe, this.#move(probe, position, seconds));
-    return { position, turn: ride.turn, impacts: this.#impacts };
+    if (this.#ground && this.#seconds > 0) this.#momentum = ZERO;
   }
 
-  #ride(probe: Probe, from: Vec3, seconds: number): { position: Vec3; turn: number } {
-    const ground = this.#ground;
-    if (!ground) return { position: from, turn: 0 };
+  /**
+   * Follows the ground's move since the previous call, also while the character's own time stands
+   * still. Returns the new position, and the angle by which the ground has turned.
+   */
+  ride(
+    probe: Probe,
+    from: Vec3,
+    isCharacter: (body: HavokBody) => boolean,
+  ): { position: Vec3; turn: number } {
     const { up, footOffset, keepDistance } = this.#controller;
-    const ride = ground.ride(addScaled(from, up, -footOffset - keepDistance));
+    const ground = this.#ground;
+    const ride = ground?.ride(addScaled(from, up, -footOffset - keepDistance));
+    if (!ground || !ride) return { position: from, turn: 0 };
 
     // By the longer of the two ticks, a ride in slow motion does not become a launch at full speed.
-    const rideSeconds = Math.max(seconds, this.#secondsOf(ground.body));
-    if (seconds > 0) this.#momentum = ride ? scaled(ride.move, 1 / rideSeconds) : ZERO;
-    if (!ride) return { position: from, turn: 0 };
+    const rideSeconds = Math.max(this.#seconds, this.#secondsOf(ground.body));
+    if (this.#seconds > 0) this.#momentum = addScaled(this.#momentum, ride.move, 1 / rideSeconds);
 
     const { position } = slide(probe, from, ride.move, {
-      ignores: ({ body, index }) => body === ground.body && index === ground.floor.index,
+      ignores: ({ body, index }) =>
+        (body === ground.body && index === ground.floor.index) || isCharacter(body),
     });
     return { position, turn: angleAround(ride.turn, up) };
+  }
+
+  /** A character whose own time stands still is only shoved, and keeps its velocity. */
+  step(probe: Probe, from: Vec3): Move {
+    const seconds = this.#seconds;
+    this.#impacts = [];
+    let position = this.#giveWay(probe, from, seconds);
+    if (seconds > 0) position = this.#settle(probe, this.#move(probe, position, seconds));
+    return { position, impacts: this.#impacts };
+  }
+
+  get #seconds(): number {
+    return this.#secondsOf(this.#controller._body);
   }
 
   /** Gets out of the way of the bodies that have moved into the character. */
@@ -152,10 +173,12 @@ export class Motor {
     for (const hit of walls) {
       const push = directionOf(across(scaled(hit.normal, -1), up));
       if (!push) continue;
-      this.#impacts.push({ hit, push, speed: Math.max(0, dot(velocity, push)) });
+      // A dynamic body's velocity includes that of the platform which carries them both.
+      const carried = hit.isDynamic && this.#ground ? dot(this.#momentum, push) : 0;
+      this.#impacts.push({ hit, push, speed: Math.max(0, dot(velocity, push)) + carried });
       if (!hit.isDynamic) continue;
       // Behind a crate, the character is as fast as the crate.
-      const retreat = Math.max(0, dot(hit.body.getLinearVelocity(hit.index), push));
+      const retreat = Math.max(0, dot(hit.body.getLinearVelocity(hit.index), push) - carried);
       const excess = Math.max(0, dot(this.levelVelocity, push) - retreat);
       this.levelVelocity = addScaled(this.levelVelocity, push, -excess);
     }
@@ -191,6 +214,7 @@ export class Motor {
   }
 
   #standOn(floor: Hit): void {
+    if (!this.#ground) this.#momentum = ZERO;
     this.#ground = new Ground(this.#world, floor);
     this.upwardSpeed = 0;
   }

@@ -11,13 +11,13 @@ import {
   type World,
   writeWorldTransform,
 } from '../havok';
-import { disposed } from '../observables';
 import type { Character } from './character';
 import type { Controller, PushEvent } from './controller';
 import { Motor, type Move, type SecondsOf } from './motor';
+import { tieToNode } from './node-tie';
 import { type Hit, Probe } from './probe';
 import { pushAside, weighDown } from './push';
-import { across, angleAround, copy, lengthOf, scaled, subtract } from './vectors';
+import { across, angleAround, copy, lengthOf, scaled, subtract, ZERO } from './vectors';
 
 /** The bounds of how far a character looks at once. A longer move takes several looks. */
 const MIN_REACH_METRES = 0.05;
@@ -43,6 +43,13 @@ export interface CharacterHost {
   };
 }
 
+/** What a character needs of the physics and of the set that it is in. */
+export interface CharacterContext extends CharacterHost {
+  /** Havok's buffer for the results of queries. */
+  readonly collector: unknown;
+  readonly isCharacter: (body: HavokBody) => boolean;
+}
+
 /** Keeps a controller, its body and its node in step with a `Motor`, and reports what it touches. */
 export class TickedCharacter implements Character<HavokBody> {
   readonly body: HavokBody;
@@ -51,13 +58,13 @@ export class TickedCharacter implements Character<HavokBody> {
   /** Unsubscribing hands the controller back to its user. */
   readonly lifetime = new Subscription();
 
-  readonly #host: CharacterHost;
+  readonly #host: CharacterContext;
   readonly #motor: Motor;
   readonly #drawn: Drawn;
   /** Where this class has last put the controller. */
   #position: Vec3;
 
-  constructor(host: CharacterHost, controller: Controller, node: BodyNode) {
+  constructor(host: CharacterContext, controller: Controller, node: BodyNode) {
     this.body = controller._body;
     this.controller = controller;
     this.node = node;
@@ -72,7 +79,8 @@ export class TickedCharacter implements Character<HavokBody> {
     host.poses.resetTrack(this.#drawn);
     this.lifetime.add(() => host.poses.dropTrack(this.#drawn));
     this.lifetime.add(host.events.addCharacter(this.body));
-    this.lifetime.add(disposed(node).subscribe(() => this.dispose()));
+    this.lifetime.add(() => this.#detach());
+    tieToNode(controller, node, host.world.scene);
   }
 
   get isGrounded(): boolean {
@@ -123,7 +131,7 @@ export class TickedCharacter implements Character<HavokBody> {
   }
 
   dispose(): void {
-    if (!this.body.isDisposed) this.controller.dispose();
+    this.controller.dispose();
   }
 
   /** Puts the character where its node has been put. The jump is not blended. */
@@ -137,24 +145,60 @@ export class TickedCharacter implements Character<HavokBody> {
     this.#motor.skipMoveOf(body);
   }
 
-  /** Moves the character by the current tick. Call it after the bodies have moved. */
-  step(collector: unknown): void {
-    const { controller } = this;
-    const from = this.position;
+  /**
+   * Moves the character with its ground. All characters ride before any steps, so that two on one
+   * platform are not in each other's way.
+   */
+  ride(): void {
     // Babylon's `setPosition` is a teleport. A crouch moves the centre too, but not this far.
-    if (lengthOf(subtract(from, this.#position)) > controller.footOffset) this.#jumpTo(from);
+    const { position } = this;
+    const hasJumped = lengthOf(subtract(position, this.#position)) > this.controller.footOffset;
+    if (hasJumped) this.#jumpTo(position);
+    this.#motor.beginTick();
+    this.#followGround();
+  }
 
-    const stride = Math.min(Math.max(this.#motor.stride, MIN_REACH_METRES), MAX_REACH_METRES);
-    const reach = Math.max(stride, controller.keepContactTolerance);
-    const probe = new Probe(this.#host.world, collector, controller, this.node, reach);
-    const move = this.#motor.step(probe, from);
+  /** Makes the character's own move of the current tick. */
+  step(): void {
+    const { controller } = this;
+    // The ground may be a character, which has moved again since `ride`.
+    if (this.ground && this.#host.isCharacter(this.ground)) this.#followGround();
+    const probe = this.#probe();
+    const move = this.#motor.step(probe, this.position);
     const { hits } = probe.around(move.position);
     const pushes = this.#applyImpacts(move);
     this.#reportNearby(hits);
-    this.#place(move.position, move.turn);
+    this.#place(move.position, 0);
+    this.#setBodyVelocity(this.#motor.carriage);
     this.#publishVelocity();
     // Users' code runs last, since it may dispose anything.
     for (const push of pushes) controller.onTriggerCollisionObservable.notifyObservers(push);
+  }
+
+  #followGround(): void {
+    const { position, turn } = this.#motor.ride(
+      this.#probe(),
+      this.position,
+      this.#host.isCharacter,
+    );
+    this.#place(position, turn);
+  }
+
+  #probe(): Probe {
+    const { world, collector } = this.#host;
+    const stride = Math.min(Math.max(this.#motor.stride, MIN_REACH_METRES), MAX_REACH_METRES);
+    const reach = Math.max(stride, this.controller.keepContactTolerance);
+    return new Probe(world, collector, this.controller, this.node, reach);
+  }
+
+  /** The body goes along with the ground in Havok's step, or the cargo beside it would hit it. */
+  #setBodyVelocity({ x, y, z }: Vec3): void {
+    this.body.setLinearVelocity(this.controller.getVelocity().clone().set(x, y, z));
+  }
+
+  #detach(): void {
+    this.#motor.detach();
+    this.#setBodyVelocity(ZERO);
   }
 
   #takeOverController(): void {
@@ -175,17 +219,6 @@ export class TickedCharacter implements Character<HavokBody> {
         }),
       );
     }
-    // Babylon's `dispose` frees Havok's memory again if it is called again, as it may be by a game
-    // that has disposed the node first. So this guard stays on a controller that has been disposed.
-    let isDisposed = false;
-    const removeGuard = intercept(controller, 'dispose', (dispose) => {
-      if (isDisposed) return;
-      isDisposed = true;
-      dispose();
-    });
-    lifetime.add(() => {
-      if (!isDisposed) removeGuard();
-    });
   }
 
   #setVelocity(velocity: Vec3): void {
@@ -245,7 +278,7 @@ export class TickedCharacter implements Character<HavokBody> {
   }
 
   #jumpTo(position: Vec3): void {
-    this.#motor.detach();
+    this.#detach();
     this.#place(position, 0);
     this.#host.poses.resetTrack(this.#drawn);
   }

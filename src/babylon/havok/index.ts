@@ -15,6 +15,7 @@ export {
   type HavokBody,
   type HavokEvent,
   type HavokPose,
+  type HavokScene,
   idOf,
   instancesOf,
   isAwake,
