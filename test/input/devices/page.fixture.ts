@@ -30,6 +30,7 @@ for (const type of ['keydown', 'wheel', 'contextmenu']) {
 const game = {
   tickstream,
   canvas,
+  clock,
   loop,
   controls,
   events,
