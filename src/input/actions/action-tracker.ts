@@ -35,10 +35,11 @@ export class ActionTracker {
   }
 
   /** Applies a control's change. A muted change can hold or release, but not press or move. */
-  apply({ control, value, alreadyDown, epoch, duringPause }: ControlChange, mute: boolean): void {
+  apply(change: ControlChange, mute: boolean): void {
+    const { control, value, alreadyDown, epoch, duringPause } = change;
     const { router } = this;
     const isMuted = mute || duringPause || alreadyDown;
-    const isHidden = !!this.choice?.see(control, value, router.sentValue(control), alreadyDown);
+    const isHidden = !!this.choice?.see(change, router.sentValue(control));
     if (!isRelative(control)) {
       router.set(control, value, isHidden);
       if (router.isUsed(control)) this.#updateButtons(isMuted ? undefined : epoch);

@@ -14,6 +14,16 @@ export type ControlValues = ReadonlyMap<string, number>;
 
 const AT_REST: ControlValues = /* @__PURE__ */ new Map();
 
+/** The sum of each control's distances. */
+export function addDistances(...parts: (ControlValues | undefined)[]): Map<string, number> {
+  const sums = new Map<string, number>();
+  for (const part of parts) {
+    for (const [control, distance] of part ?? [])
+      sums.set(control, (sums.get(control) ?? 0) + distance);
+  }
+  return sums;
+}
+
 /** An axis is a stick that has only `x`. */
 export function readAxis(
   binding: AxisBinding,

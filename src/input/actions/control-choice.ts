@@ -1,4 +1,5 @@
 import {
+  type ControlEvent,
   directionOf,
   DOWN_VALUE,
   isDeviceAxis,
@@ -38,7 +39,7 @@ export class ControlChoice {
   }
 
   /** Takes a control's change, and returns whether to hide the control from the game. */
-  see(control: string, value: number, previous: number, alreadyDown: boolean): boolean {
+  see({ control, value, alreadyDown, interrupted }: ControlEvent, previous: number): boolean {
     if (this.outcome || isPointing(control)) return false;
     if (isRelative(control)) {
       if (value && !alreadyDown) this.#press(directionOf(control, value));
@@ -54,6 +55,7 @@ export class ControlChoice {
     if (isPush) {
       this.#press(isDeviceAxis(control) || value < 0 ? directionOf(control, value) : control);
     } else if (value < DOWN_VALUE / 2 && this.#modifiers.includes(control)) {
+      if (interrupted) this.#isModifierLast = false;
       this.#releaseModifier(control);
     }
     // What the player has held since before the prompt stays in the game until its release.

@@ -32,7 +32,7 @@ export class ControlQueue {
   }
 
   add(
-    { control, value, timeStamp, alreadyDown = false }: ControlEvent,
+    { control, value, timeStamp, alreadyDown = false, interrupted = false }: ControlEvent,
     epoch: number,
     duringPause: boolean,
   ): void {
@@ -41,6 +41,7 @@ export class ControlQueue {
       control,
       value,
       alreadyDown,
+      interrupted,
       stamp,
       nextReading,
       epoch,

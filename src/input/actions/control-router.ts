@@ -8,8 +8,8 @@ import {
 
 /** An analog control within this value is at rest, and its next push may go elsewhere. */
 const REST_VALUE = 0.25;
-/** A chord ends when a modifier falls below this value, so a trembling trigger does not end it. */
-const MODIFIER_UP_VALUE = 0.45;
+/** A control that was down is up below this value, so that a trembling trigger stays down. */
+const UP_VALUE = 0.45;
 
 /**
  * Gives each bound name its value, from the controls that the devices send. A control that goes down
@@ -65,7 +65,7 @@ export class ControlRouter {
     store(this.#sent, control, value);
     if (!value) this.#taken.delete(control);
     else if (isHidden) this.#taken.set(control, []);
-    else if (Math.abs(previous) <= REST_VALUE || previous * value < 0) {
+    else if (this.#isNewPush(control, previous, value)) {
       const chords = this.#chordsOf(control, value);
       if (chords.length) this.#taken.set(control, chords);
       else this.#taken.delete(control);
@@ -102,6 +102,13 @@ export class ControlRouter {
     this.#taken.clear();
   }
 
+  #isNewPush(control: string, previous: number, value: number): boolean {
+    const from = Math.abs(previous);
+    if (from <= REST_VALUE || previous * value < 0) return true;
+    // A worn stick may rest further out, and must not stay hidden there.
+    return this.#taken.get(control)?.length === 0 && from < UP_VALUE && Math.abs(value) > from;
+  }
+
   #chordsOf(control: string, value: number): readonly ControlPattern[] {
     if (!this.#patterns.length) return this.#patterns;
     const isDown = (modifier: string): boolean => this.sentValue(modifier) >= DOWN_VALUE;
@@ -111,7 +118,7 @@ export class ControlRouter {
   /** Ends the chords that have lost a modifier, and works out the value of each pattern. */
   #derive(): void {
     const isHeld = ({ modifiers }: ControlPattern): boolean =>
-      modifiers.every((keys) => keys.some((key) => this.sentValue(key) >= MODIFIER_UP_VALUE));
+      modifiers.every((keys) => keys.some((key) => this.sentValue(key) >= UP_VALUE));
     for (const [control, chords] of this.#taken) this.#taken.set(control, chords.filter(isHeld));
 
     for (const pattern of this.#patterns) {

@@ -28,7 +28,7 @@ import {
 } from '../controls';
 import { ActionTracker } from './action-tracker';
 import type { Actions, NextControlOptions } from './actions';
-import { readLookMove } from './analog';
+import { addDistances, type ControlValues, readLookMove } from './analog';
 import {
   type ActionState,
   type Binding,
@@ -50,6 +50,7 @@ import {
 import { ControlChoice } from './control-choice';
 import { ControlQueue } from './control-queue';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
+import { LookCarry } from './look-carry';
 import { PauseGate } from './pause-gate';
 import type { SavedBinding, SavedBindings } from './saved-bindings';
 import type { TickActions } from './tick-actions';
@@ -64,6 +65,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #tracker = new ActionTracker();
   readonly #queue: ControlQueue;
   readonly #gate: PauseGate;
+  readonly #carry = new LookCarry();
   readonly #subscriptions = new Subscription();
   readonly #saved: SavedBindings;
   /** The names to keep from the browser. */
@@ -73,6 +75,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   /** Whether the input is known to have no controls of the user's own. */
   readonly #onlyDevices: boolean;
   #input: TickActions;
+  /** The states of this tick's readers whose looks have movement of their own. */
+  readonly #ownStates = new Map<TimelineNode, ActionState<B>>();
   /** The index of the root's tick that `#input` belongs to. */
   #index: number;
   /** The earliest epoch whose presses the actions' own timeline gets in that tick. */
@@ -99,13 +103,23 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
   get current(): ActionState<B> {
     const { group } = this.#node;
-    if (!group.ticking) return this.#input.stateFrom(this.#firstEpoch) as ActionState<B>;
+    if (!group.ticking) {
+      const own = isHalted(this.#node) ? undefined : this.#ownStates.get(this.#node);
+      return own ?? (this.#input.stateFrom(this.#firstEpoch) as ActionState<B>);
+    }
 
     // A timer, or a slot that runs before the 'actions' slot, must not see the previous tick.
     this.#update();
     const reader = runningTimeline(group) ?? this.#node;
     const isClosed = this.#gate.isClosedTo(reader);
-    return this.#input.stateFrom(this.#firstEpochOf(reader), isClosed) as ActionState<B>;
+    const state = this.#input.stateFrom(isClosed ? Infinity : this.#firstEpochOf(reader));
+    // A look keeps the movement from before a pause, since frames have shown it.
+    if (!isClosed && !this.#carry.dueTo(reader)) return state as ActionState<B>;
+    if (!this.#ownStates.has(reader)) {
+      const own = this.#input.withLooks(state, this.#lookDistances(reader));
+      this.#ownStates.set(reader, own as ActionState<B>);
+    }
+    return this.#ownStates.get(reader)!;
   }
 
   /**
@@ -131,17 +145,16 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   /** A look's turn in the running tick, and the part of it that is the mouse's. */
   lookInTick(name: string, reader: TimelineNode): { total: StickState; moved: StickState } {
     this.#update();
-    const firstEpoch = this.#firstEpochOf(reader);
+    const distances = this.#lookDistances(reader);
     return {
-      total: this.#input.stateFrom(firstEpoch)[name] as StickState,
-      moved: readLookMove(this.#lookBinding(name), this.#input.distancesFrom(firstEpoch)),
+      total: this.#input.withLooks({}, distances)[name] as StickState,
+      moved: readLookMove(this.#lookBinding(name), distances),
     };
   }
 
   /** A look's turn by the mouse's movement that no tick has taken yet. */
   lookAhead(name: string, reader: TimelineNode): StickState {
-    const firstEpoch = this.#gate.firstEpochOf(reader);
-    const distances = this.#tracker.distancesAfter(this.#queue.waiting, firstEpoch);
+    const distances = addDistances(this.#distancesAhead(reader), this.#carry.waitingFor(reader));
     return readLookMove(this.#lookBinding(name), distances);
   }
 
@@ -311,6 +324,31 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     chooser.complete();
   }
 
+  /** Keeps the mouse's waiting movement for each timeline that this pause has just stopped. */
+  #carryLooks(paused: TimelineNode): void {
+    const hasLook = [...this.#tracker.bindings.values()].some(({ kind }) => kind === 'look');
+    if (!hasLook || (paused.parent && isHalted(paused.parent))) return;
+    const nextEpoch = this.#gate.startEpoch();
+    const carry = (timeline: TimelineNode): void => {
+      const distances = this.#distancesAhead(timeline);
+      if (distances.size) this.#carry.add(timeline, distances, nextEpoch);
+      for (const child of timeline.children) if (!child.paused) carry(child);
+    };
+    carry(paused);
+  }
+
+  /** The movement that a reader's looks get in the running tick. */
+  #lookDistances(reader: TimelineNode): ControlValues {
+    const firstEpoch = Math.max(this.#firstEpochOf(reader), this.#carry.firstEpochOf(reader));
+    return addDistances(this.#input.distancesFrom(firstEpoch), this.#carry.dueTo(reader));
+  }
+
+  /** The movement that has arrived for a reader's next ticks, without what a pause has carried. */
+  #distancesAhead(reader: TimelineNode): ControlValues {
+    const firstEpoch = Math.max(this.#gate.firstEpochOf(reader), this.#carry.firstEpochOf(reader));
+    return this.#tracker.distancesAfter(this.#queue.waiting, firstEpoch);
+  }
+
   #lookBinding(name: string): LookBinding {
     return this.#tracker.bindings.get(name) as LookBinding;
   }
@@ -322,6 +360,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   #onPauseChange(timeline: TimelineNode): void {
     // Effects run before a tick's timers and slots, when the root has counted the tick already.
     const isInTick = this.#node.group.ticking || this.#root.counter.index !== this.#index;
+    if (timeline.paused && !isInTick) this.#carryLooks(timeline);
     if (timeline.paused) this.#gate.notePause(timeline);
     else if (!isInTick) this.#gate.noteResumeOutsideTick(timeline);
     else if (!isHalted(this.#node)) this.#queue.unmute();
@@ -336,6 +375,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#muteIfRestarted();
     this.#queue.flush(timestamp, !ticked);
     this.#gate.startTick();
+    this.#carry.startTick();
+    if (this.#ownStates.size) this.#ownStates.clear();
     this.#firstEpoch = this.#gate.firstEpochOf(this.#node);
     this.#input = ticked
       ? this.#tracker.take(this.#loop.settings.step / 1000)
@@ -355,6 +396,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       this.#subscriptions.unsubscribe();
       this.#queue.clear();
       this.#tracker.clear();
+      this.#carry.clear();
+      this.#ownStates.clear();
       this.#input = this.#tracker.peek();
     });
   }

@@ -55,6 +55,11 @@ export class PauseGate {
     this.#firstEpochs.set(timeline, ++this.#epoch);
   }
 
+  /** Starts an epoch that keeps no presses from any timeline, and returns it. */
+  startEpoch(): number {
+    return ++this.#epoch;
+  }
+
   startTick(): void {
     if (this.#pausedAtFirstRead.size) this.#pausedAtFirstRead.clear();
   }

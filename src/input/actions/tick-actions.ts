@@ -1,4 +1,4 @@
-import { type ControlValues, readAxis, readLook, readStick } from './analog';
+import { addDistances, type ControlValues, readAxis, readLook, readStick } from './analog';
 import type { AxisBinding, LookBinding, StickBinding } from './bindings';
 import { type ButtonEdges, readButton } from './button-latch';
 
@@ -7,14 +7,10 @@ export type DistancesByEpoch = ReadonlyMap<number, ControlValues>;
 
 /** Adds up the movement from `firstEpoch` on. */
 export function sumDistances(byEpoch: DistancesByEpoch, firstEpoch: number): Map<string, number> {
-  const distances = new Map<string, number>();
-  for (const [epoch, moves] of byEpoch) {
-    if (epoch < firstEpoch) continue;
-    for (const [control, distance] of moves) {
-      distances.set(control, (distances.get(control) ?? 0) + distance);
-    }
-  }
-  return distances;
+  if (!byEpoch.size) return new Map();
+  return addDistances(
+    ...[...byEpoch].map(([epoch, moves]) => (epoch < firstEpoch ? undefined : moves)),
+  );
 }
 
 interface Action {
@@ -36,7 +32,7 @@ export class TickActions {
   /** The earliest epoch of any press or movement; Infinity if there is none. */
   readonly #oldestEpoch: number;
   readonly #wholeState: State;
-  #partialStates: Map<string, State> | undefined;
+  #partialStates: Map<number, State> | undefined;
 
   /** @param seconds - For how long a look's stick turns. */
   constructor(
@@ -56,35 +52,38 @@ export class TickActions {
     this.#distances = distances;
     this.#seconds = seconds;
     this.#oldestEpoch = oldestEpoch;
-    this.#wholeState = this.#read(0, 0);
+    this.#wholeState = this.#read(0);
   }
 
-  /**
-   * The state of every action, without the presses and movement from before `firstEpoch`.
-   *
-   * @param isClosed - Leaves out all presses and movement but a look's, which frames have shown.
-   */
-  stateFrom(firstEpoch: number, isClosed = false): State {
-    const pressEpoch = isClosed ? Infinity : firstEpoch;
-    if (pressEpoch <= this.#oldestEpoch) return this.#wholeState;
-    const states = (this.#partialStates ??= new Map<string, State>());
-    const key = `${pressEpoch} ${firstEpoch}`;
-    if (!states.has(key)) states.set(key, this.#read(pressEpoch, firstEpoch));
-    return states.get(key)!;
+  /** The state of every action, without the presses and movement from before `firstEpoch`. */
+  stateFrom(firstEpoch: number): State {
+    if (firstEpoch <= this.#oldestEpoch) return this.#wholeState;
+    const states = (this.#partialStates ??= new Map<number, State>());
+    if (!states.has(firstEpoch)) states.set(firstEpoch, this.#read(firstEpoch));
+    return states.get(firstEpoch)!;
+  }
+
+  /** A copy of a state, in which the looks have moved by these distances instead. */
+  withLooks(state: State, distances: ControlValues): State {
+    for (const { name, source } of this.#actions) {
+      if ('held' in source || source.kind !== 'look') continue;
+      const turn = readLook(source, this.#positions, distances, this.#seconds);
+      state = { ...state, [name]: turn };
+    }
+    return state;
   }
 
   distancesFrom(firstEpoch: number): ControlValues {
     return sumDistances(this.#distances, firstEpoch);
   }
 
-  #read(firstEpoch: number, lookEpoch: number): State {
+  #read(firstEpoch: number): State {
     const distances = this.distancesFrom(firstEpoch);
-    const lookDistances = lookEpoch === firstEpoch ? distances : this.distancesFrom(lookEpoch);
     const read = ({ source }: Action): unknown => {
       if ('held' in source) return readButton(source, firstEpoch);
       if (source.kind === 'axis') return readAxis(source, this.#positions, distances);
       if (source.kind === 'look')
-        return readLook(source, this.#positions, lookDistances, this.#seconds);
+        return readLook(source, this.#positions, distances, this.#seconds);
       return readStick(source, this.#positions, distances);
     };
     // Unlike assignment, `fromEntries` makes "__proto__" an ordinary field.

@@ -8,6 +8,8 @@ export interface ControlEvent {
   readonly timeStamp?: number;
   /** The control was down already when the stream found it, so it is held but not pressed. */
   readonly alreadyDown?: boolean;
+  /** The page has lost the keyboard, as on Alt+Tab, so this release is not the player's. */
+  readonly interrupted?: boolean;
 }
 
 /** Whether a control reports distances, which add up, and not a position. */

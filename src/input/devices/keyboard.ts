@@ -181,8 +181,11 @@ class HeldKeys {
     if (this.#keys.delete(control)) this.#emit({ control, value: 0, timeStamp });
   }
 
-  releaseAll(event: Event): void {
-    for (const control of this.#keys.keys()) this.release(control, event);
+  releaseAll({ timeStamp }: Event): void {
+    for (const control of this.#keys.keys()) {
+      this.#keys.delete(control);
+      this.#emit({ control, value: 0, timeStamp, interrupted: true });
+    }
   }
 
   /**

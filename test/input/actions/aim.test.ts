@@ -18,6 +18,7 @@ import {
   manualClock,
   playRecording,
 } from 'tickstream/testing';
+import { createRandom } from 'tickstream/math';
 import { describe, expect, it } from 'vitest';
 import { onLoop } from '../../loop/loop-marbles';
 import { record, startLoop } from '../../support/loops';
@@ -151,9 +152,24 @@ describe.each([30, 60, 144])('an aim at %i fps', (fps) => {
     game[name].resume();
     frames(10);
     expect(drawn.values.at(-1)).toEqual(aim.value);
-    // At most the movement since the last tick is dropped with the pause.
-    expect(aim.value.yaw).toBeGreaterThanOrEqual(36 * PIXEL_RADIANS);
-    expect(aim.value.yaw).toBeLessThanOrEqual(44 * PIXEL_RADIANS);
+    expect([aim.value.yaw, game.total()]).toEqual(Array(2).fill(44 * PIXEL_RADIANS));
+  });
+
+  it('counts each movement once through pauses that are short, nested and repeated', () => {
+    const { world, loop, drawn, frames, total } = rig(fps);
+    const random = createRandom(fps);
+    let moved = 0;
+    for (let i = 0; i < 2000; i++) {
+      const timeline = random.float() < 0.5 ? world : loop;
+      timeline[random.float() < 0.3 ? 'pause' : 'resume']();
+      if (random.float() < 0.3) continue;
+      if (!world.paused && !loop.paused) moved++;
+      frames(1, { MouseX: 1 });
+      expect(drawn.values.at(-1)!.yaw).toBe(moved * PIXEL_RADIANS);
+    }
+    for (const timeline of [world, loop]) timeline.resume();
+    frames(5);
+    expect(total()).toBe(moved * PIXEL_RADIANS);
   });
 
   it('stops and starts by its condition without turning back', () => {

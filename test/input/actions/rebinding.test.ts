@@ -116,6 +116,12 @@ describe('nextControl', () => {
     expect(chosen.values).toEqual(['PadA']);
   });
 
+  it('gives a worn stick back to the game', () => {
+    const { actions, send } = rig();
+    record(actions.nextControl());
+    expect(send('PadLeftX 0.3, KeyF 1, PadLeftX 1').map(({ move }) => move.x)).toEqual([0, 0, 1]);
+  });
+
   it('keeps the cancel key from the game, and takes other cancel controls', () => {
     const { actions, send } = rig();
     const first = record(actions.nextControl());

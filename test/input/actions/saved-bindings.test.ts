@@ -50,7 +50,7 @@ it("a new binding of the pointer's position has no dead zone, also after saving"
 
 describe('the option saved', () => {
   const version1 = readFileSync(
-    new URL('../fixtures/bindings-version-1.json', import.meta.url),
+    new URL('../fixtures/bindings-version-1.txt', import.meta.url),
     'utf8',
   );
   const defaults = {

@@ -120,6 +120,17 @@ describeInBrowser('rebinding', () => {
     expect(await prevented('contextmenu')).toBe(true);
   });
 
+  it('does not take the Alt of Alt+Tab', async () => {
+    const { page, tick, bound, blur, focus } = await openMenu();
+    await page.click('button');
+    await page.keyboard.down('Alt');
+    await blur();
+    await page.keyboard.up('Alt');
+    await focus();
+    await page.keyboard.press('KeyG');
+    expect([await tick(), await bound()]).toEqual([['', ''], 'KeyG']);
+  });
+
   it('is cancelled by Escape, and leaves typing alone', async () => {
     const { page, tick, keeps, bound } = await openMenu();
     await page.click('button');
