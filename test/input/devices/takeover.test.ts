@@ -120,6 +120,18 @@ describeInBrowser('input beside the browser and a HUD', () => {
       expect(await seen(/keydown|wheel/)).toEqual([]);
     });
 
+    it("keeps a bound chord from the browser, and not its key's other shortcuts", async () => {
+      const { page, play, tick, seen } = await openHud(where);
+      await play('Ctrl+S', 'KeyS', 'KeyD');
+      await page.keyboard.down('ControlRight');
+      await seen(/./);
+      await page.keyboard.press('KeyS');
+      await expect.poll(tick).toEqual(['Ctrl+S pressed released']);
+      expect(await seen(/keydown/)).toEqual([]);
+      await page.keyboard.press('KeyD');
+      expect(await seen(/keydown/)).toHaveLength(1);
+    });
+
     it('releases keys and buttons under a menu, a list or a drag of the browser', async () => {
       const { page, play, tick, drag } = await openHud(where);
       await play('KeyW', 'MouseLeft');
