@@ -1,10 +1,18 @@
-import { filter, map, merge } from 'rxjs';
-import { createLoop, gamepads, hold, keyboard, pauseOnBlur } from 'tickstream';
+import { filter, fromEvent, map, merge, mergeMap, type Observable } from 'rxjs';
+import {
+  type ControlEvent,
+  createLoop,
+  gamepads,
+  hold,
+  keyboard,
+  pauseOnBlur,
+  screenButton,
+  screenStick,
+} from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
 import { createOverlay, createRecorder } from 'tickstream/devtools';
 import { element } from '../shared/dom';
 import { withStage } from '../shared/stage';
-import { screenButton, screenClick, screenStick } from '../shared/touch-controls';
 import { createArcade } from './game';
 import { drawLevel, parade } from './view/bodies';
 import { followCamera } from './view/camera';
@@ -13,6 +21,13 @@ import { showHud } from './view/hud';
 import { showMenu } from './view/menu';
 import { buildModels } from './view/models';
 import { buildScenery } from './view/scenery';
+
+/** A control of the menu's, which each click on `target` presses and releases. */
+function clicks(target: HTMLElement, control: string): Observable<ControlEvent> {
+  return fromEvent(target, 'click').pipe(
+    mergeMap(({ timeStamp }) => [1, 0].map((value) => ({ control, value, timeStamp }))),
+  );
+}
 
 withStage((scene) => {
   const loop = createLoop({ clock: engineClock(scene.getEngine()), hz: 60 });
@@ -32,13 +47,13 @@ withStage((scene) => {
     screenButton(byId('fire-button'), 'ScreenFire'),
     screenButton(byId('nova-button'), 'ScreenNova'),
     screenButton(byId('rewind-button'), 'ScreenRewind'),
-    screenClick(byId('pause-button'), 'ScreenPause'),
-    screenClick(byId('co-op-button'), 'ScreenCoOp'),
-    screenClick(byId('save-button'), 'ScreenSave'),
-    screenClick(byId('load-button'), 'ScreenLoad'),
-    screenClick(byId('replay-button'), 'ScreenReplay'),
-    screenClick(byId('quit-button'), 'ScreenQuit'),
-    screenClick(byId('menu'), 'ScreenStart'),
+    screenButton(byId('pause-button'), 'ScreenPause'),
+    clicks(byId('co-op-button'), 'ScreenCoOp'),
+    clicks(byId('save-button'), 'ScreenSave'),
+    clicks(byId('load-button'), 'ScreenLoad'),
+    clicks(byId('replay-button'), 'ScreenReplay'),
+    clicks(byId('quit-button'), 'ScreenQuit'),
+    clicks(byId('menu'), 'ScreenStart'),
   );
   // A click anywhere on the menu starts the game, unless it is on one of the other choices.
   byId('choices').onclick = (click) => click.stopPropagation();

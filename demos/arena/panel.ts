@@ -1,8 +1,7 @@
 import { filter, fromEvent, map, merge, tap } from 'rxjs';
-import { gamepads, keyboard, type Loop } from 'tickstream';
+import { gamepads, keyboard, type Loop, screenButton } from 'tickstream';
 import type { LocalStatus, Mismatch, PlaybackStatus } from 'tickstream/sim';
 import { element, readout } from '../shared/dom';
-import { screenButton } from '../shared/touch-controls';
 import { arena } from './rules/arena';
 import { readRewind } from './view/controls';
 
@@ -36,7 +35,11 @@ export function createPanel(loop: Loop) {
     /** Each tick in which rewind is held. */
     rewind$: readRewind(
       loop,
-      merge(keyboard(), gamepads(loop), screenButton(byId('rewind'), 'ScreenRewind')),
+      merge(
+        keyboard(),
+        gamepads(loop),
+        screenButton(byId('rewind'), 'ScreenRewind', { styled: false }),
+      ),
     ),
     /** The tick that the bar is moved to. */
     scrub$,

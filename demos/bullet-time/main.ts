@@ -1,11 +1,10 @@
 // The game is in game.ts. This file gives it the page's devices, and draws it.
 import { merge } from 'rxjs';
-import { createLoop, keyboard } from 'tickstream';
+import { createLoop, keyboard, screenButton, screenStick } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
 import { createOverlay, createRecorder } from 'tickstream/devtools';
 import { element } from '../shared/dom';
 import { withPhysicsStage } from '../shared/physics-stage';
-import { screenButton, screenStick } from '../shared/touch-controls';
 import { startGame } from './game';
 import { showHud } from './hud';
 import { readPanel, showTimelines } from './panel';
@@ -28,7 +27,7 @@ withPhysicsStage(async (scene) => {
   const input$ = merge(
     keyboard(),
     screenStick(element('#stick', HTMLElement), { x: 'ScreenX', y: 'ScreenY' }),
-    screenButton(element('#bullet-time', HTMLElement), 'ScreenSlow'),
+    screenButton(element('#bullet-time', HTMLElement), 'ScreenSlow', { styled: false }),
   ).pipe(recorder.input);
   const game = startGame(loop, input$, { scene, panel: readPanel(), seed: Date.now() });
 

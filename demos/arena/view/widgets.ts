@@ -1,6 +1,5 @@
 import { defer, finalize, merge, type Observable } from 'rxjs';
-import type { ControlEvent } from 'tickstream';
-import { screenButton, screenStick } from '../../shared/touch-controls';
+import { type ControlEvent, screenButton, screenStick } from 'tickstream';
 
 export function make(tag: string, className = '', ...children: (Node | string)[]): HTMLElement {
   const element = document.createElement(tag);
