@@ -9,7 +9,7 @@ export interface Point {
 export async function fingersOn(page: Page) {
   const session = await page.context().newCDPSession(page);
   const send = (
-    type: 'touchStart' | 'touchMove' | 'touchEnd',
+    type: 'touchStart' | 'touchMove' | 'touchEnd' | 'touchCancel',
     touchPoints: (Point & { id: number })[],
   ) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
   const down = new Map<number, Point & { id: number }>();
@@ -19,6 +19,11 @@ export async function fingersOn(page: Page) {
     async lift(id: number) {
       await send('touchEnd', [down.get(id)!]);
       down.delete(id);
+    },
+    /** Takes every finger away, as the system does for a gesture of its own. */
+    async cancel() {
+      await send('touchCancel', []);
+      down.clear();
     },
   };
 }
