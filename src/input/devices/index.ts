@@ -12,6 +12,7 @@ export {
   PAD_CONNECTED,
   parsePadControl,
 } from './numbered-pads';
+export { updateMotors } from './pad-motors';
 export { findWindow, listen, type PageElement, requireElement } from './page';
 export { pauseOnBlur, type PauseOnBlurOptions } from './pause-on-blur';
 export { pointer, type PointerControlEvent, type PointerOptions } from './pointer';

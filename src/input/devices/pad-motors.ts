@@ -29,6 +29,11 @@ export function runMotors(loop: LoopRunner, request: MotorRequest): Subscription
   return motors.add(request);
 }
 
+/** Follows a change of the requests' pads now, and not in the next frame. */
+export function updateMotors(loop: LoopRunner): void {
+  motorsOfLoops.get(loop)?.update();
+}
+
 /** Mixes a loop's rumbles, since a pad plays one effect at a time. The strongest has each motor. */
 class PadMotors {
   readonly #loop: LoopRunner;
@@ -45,18 +50,18 @@ class PadMotors {
     this.#requests.add(request);
     this.#frames ??= this.#loop.real
       .ticks(tickSlot('rumble', { phase: 'post' }))
-      .subscribe({ next: () => this.#update(), error: noop });
-    this.#update();
+      .subscribe({ next: () => this.update(), error: noop });
+    this.update();
     return new Subscription(() => {
       this.#requests.delete(request);
-      this.#update();
+      this.update();
       if (this.#requests.size) return;
       this.#frames?.unsubscribe();
       this.#frames = undefined;
     });
   }
 
-  #update(): void {
+  update(): void {
     const wanted = this.#mix();
     const now = this.#loop.readings.latest;
     for (const pad of this.#playing.keys()) {

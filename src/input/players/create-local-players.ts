@@ -1,9 +1,10 @@
-import { EMPTY, map, merge, type Observable, startWith, Subject, Subscription } from 'rxjs';
+import { BehaviorSubject, EMPTY, merge, type Observable, Subscription } from 'rxjs';
 import {
   type CloseReason,
   COMPLETED,
   Emitter,
   Lifetime,
+  ReentrancyQueue,
   reportUnhandledError,
   ValueEmitter,
 } from '../../internal/emitter';
@@ -27,7 +28,7 @@ import {
 } from '../../loop/core';
 import { tickSlot } from '../../loop/schedule';
 import type { Bindings } from '../actions';
-import { announcing, claim, type ControlEvent, requireControls } from '../controls';
+import { announcing, ClaimList, type ControlEvent, requireControls } from '../controls';
 import {
   asDevice,
   findWindow,
@@ -59,6 +60,8 @@ export interface LocalPlayersOptions {
   join?: readonly string[];
   /** Asked in the tick of a press that would join a player. By default anybody may join. */
   canJoin?: () => boolean;
+  /** For each seat, a text from `actions.save()` to load over its bindings. `null` means none. */
+  saved?: readonly (string | null | undefined)[];
 }
 
 /** The players at this screen. */
@@ -69,8 +72,6 @@ export interface LocalPlayers<B extends Bindings<B>> {
   readonly current$: Observable<readonly LocalPlayer<B>[]>;
   /** Emits each player who is there already, and then each who joins, in the tick of their press. */
   readonly join$: Observable<LocalPlayer<B>>;
-  /** Each seat's current bindings, as plain data to save. */
-  readonly bindings: readonly B[];
   /**
    * Seats a player without a press, by default in the first free seat. Until they press one of their
    * keys, the first free pad that is used becomes theirs.
@@ -109,13 +110,20 @@ export function createLocalPlayers<B extends Bindings<B>>(
     fail(CALL, 'seats', 'an array with the bindings of at least one seat', seats);
   }
   for (const [i, bindings] of seats.entries()) requireObject(CALL, `seats[${i}]`, bindings);
-  requireKnownOptions(CALL, options, ['input', 'join', 'canJoin']);
-  const { input = pageDevices(time), join, canJoin = () => true } = options;
+  requireKnownOptions(CALL, options, ['input', 'join', 'canJoin', 'saved']);
+  const { input = pageDevices(time), join, canJoin = () => true, saved = [] } = options;
   requireObservable(CALL, 'input', input);
   if (join !== undefined) requireJoinControls(join, isDevice(input));
   requireFunction(CALL, 'canJoin', canJoin);
+  if (!Array.isArray(saved))
+    fail(CALL, 'saved', 'an array with a text or null for each seat', saved);
 
-  return new LivePlayers(time, node, seats, { input, join: join && [...join], canJoin });
+  return new LivePlayers(time, node, [...seats], {
+    input,
+    join: join && [...join],
+    canJoin,
+    saved,
+  });
 }
 
 function pageDevices(time: TimeSource): Observable<ControlEvent> {
@@ -143,15 +151,21 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
   readonly current$: Observable<readonly LocalPlayer<B>[]>;
   readonly join$: Observable<LocalPlayer<B>>;
   readonly #node: TimelineNode;
-  readonly #seats: readonly Seat<B>[];
+  readonly #seats: readonly Seat<B>[] = [];
   readonly #joinControls: readonly string[];
   readonly #roster: Roster<B>;
   readonly #router: Router<B>;
   readonly #lifetime = new Lifetime();
   readonly #subscriptions = new Subscription();
-  readonly #rebound = new Subject<void>();
+  /** The names that any seat keeps from the browser. */
+  readonly #claimed$ = new BehaviorSubject<readonly string[]>([]);
+  readonly #claims = new ClaimList();
   readonly #changes = new ValueEmitter<readonly LocalPlayer<B>[]>([], this.#lifetime);
   readonly #joins = new Emitter<LocalPlayer<B>>();
+  /** Keeps the notifications in order when a subscriber seats a player, or makes one leave. */
+  readonly #notifications = new ReentrancyQueue();
+  /** The players that `join$` has emitted. */
+  readonly #announced = new WeakSet<LocalPlayer<B>>();
   /** The loop's subscription to its clock, as last seen. A new subscription means a restart. */
   #connection: unknown;
   /** Whether the input has sent a pad's number, or the lack of one has been reported. */
@@ -165,11 +179,17 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
     defaults: readonly B[],
     options: CheckedOptions,
   ) {
-    const { input, join, canJoin } = options;
-    const context = { time, onlyDevices: isDevice(input), onRebind: () => this.#rebound.next() };
+    const { input, join, canJoin, saved } = options;
+    const context = {
+      time,
+      defaults,
+      onlyDevices: isDevice(input),
+      onClaims: () => this.#updateClaims(),
+    };
     this.#node = node;
-    this.#seats = defaults.map((_, index) => new Seat(context, defaults, index));
     this.#joinControls = join ?? [];
+    this.#seats = defaults.map((_, index) => new Seat(context, index, saved[index]));
+    this.#updateClaims();
     this.#roster = new Roster(node, this.#seats, {
       joinControls: join,
       canJoin,
@@ -181,17 +201,15 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
     this.current$ = this.#changes.asObservable();
     this.join$ = this.#lifetime.stream((subscriber) => {
       this.#joins.add(subscriber);
-      for (const player of this.current) if (this.current.includes(player)) subscriber.next(player);
+      for (const player of this.current.filter((each) => this.#announced.has(each))) {
+        if (this.current.includes(player)) subscriber.next(player);
+      }
     });
     this.#connect(input);
   }
 
   get current(): readonly LocalPlayer<B>[] {
     return this.#roster.players;
-  }
-
-  get bindings(): readonly B[] {
-    return this.#seats.map(({ bindings }) => bindings);
   }
 
   join(seat?: number): LocalPlayer<B> {
@@ -225,20 +243,19 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
     );
     const onFrame = (): void => {
       this.#muteIfRestarted();
-      if (isHalted(node.root) && !node.group.suspended) this.#router.drain();
+      // No tick comes to a loop that stands still, and the game may be waiting for a pad.
+      if (node.root.rate === 0 && !node.group.suspended) this.#router.drain();
     };
     subscriptions.add(frames.subscribe({ next: onFrame, error }));
-    const claims$ = this.#rebound.pipe(
-      startWith(undefined),
-      map(() => this.#claims()),
-    );
-    announcing(claims$, () =>
+    announcing(this.#claimed$, () =>
       subscriptions.add(input.subscribe({ next: (event) => this.#receive(event), error })),
     );
   }
 
-  #claims(): string[] {
-    return [...this.#joinControls, ...this.#seats.flatMap(({ claims }) => claims)];
+  #updateClaims(): void {
+    const names = [...this.#joinControls, ...this.#seats.flatMap(({ claims }) => claims)];
+    this.#claims.set(names);
+    this.#claimed$.next(names);
   }
 
   /** A bad event throws, which RxJS reports as uncaught, and only it is left out. */
@@ -254,9 +271,9 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
       return;
     }
     this.#isNumberingKnown ||= !!parsePadControl(control);
-    const isPassedOn = this.#router.add(event, isHalted(this.#node.root));
     // The browser cannot wait for the tick that decides whose key this is.
-    if (!isPassedOn && this.#claims().includes(control)) claim(event);
+    this.#claims.receive(event);
+    this.#router.add(event, isHalted(this.#node.root));
   }
 
   #tick(timestamp: number): void {
@@ -284,8 +301,13 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
 
   #onChange(joined: LocalPlayer<B> | undefined): void {
     this.#router.reroute();
-    if (joined) this.#joins.emit(joined);
-    this.#changes.emit([...this.current]);
+    this.#notifications.run(() => {
+      if (joined) {
+        this.#announced.add(joined);
+        this.#joins.emit(joined);
+      }
+      this.#changes.emit([...this.current]);
+    });
   }
 
   #end(reason: CloseReason): void {

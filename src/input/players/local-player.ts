@@ -1,8 +1,8 @@
 import { type Observable, ReplaySubject, type Subscriber } from 'rxjs';
-import type { TimelineNode } from '../../loop/core';
+import { runnerOf, type TimelineNode } from '../../loop/core';
 import type { Actions, Bindings } from '../actions';
 import type { ControlEvent } from '../controls';
-import { isPadControl, type RumbleOptions, rumblePad } from '../devices';
+import { isPadControl, type RumbleOptions, rumblePad, updateMotors } from '../devices';
 import type { Seat } from './seat';
 
 /** An analog button that joined the game counts again once it has been below this value. */
@@ -113,6 +113,7 @@ export class SeatedPlayer<B extends Bindings<B>> implements LocalPlayer<B> {
 
   end(): void {
     this.pad = undefined;
+    updateMotors(runnerOf(this.#node));
     this.actions.dispose();
     this.#left.next();
     this.#left.complete();

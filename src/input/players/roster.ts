@@ -2,8 +2,15 @@ import type { TimelineNode } from '../../loop/core';
 import type { Bindings } from '../actions';
 import { type ControlEvent, isRelative } from '../controls';
 import { isPadAxis, PAD_CONNECTED } from '../devices';
+import { readersOf, repeatersOf, usersOf } from './keys';
 import { type Pad, SeatedPlayer } from './local-player';
 import type { Seat } from './seat';
+
+/**
+ * For this long after a player has left, no other player takes their pad, which may still be in their
+ * hands. It is longer than a frame, so no event that came early with that frame changes its owner.
+ */
+const PUT_DOWN_MS = 500;
 
 /** A control event, with the pad's number taken out of its name. */
 export interface Change {
@@ -22,7 +29,7 @@ export interface RosterRules<B extends Bindings<B>> {
   onChange(joined?: SeatedPlayer<B>): void;
 }
 
-/** Who has which seat and which pad. The roster knows nothing of time. */
+/** Who has which seat and which pad. The router decides when it hears of each event. */
 export class Roster<B extends Bindings<B>> {
   /** The players, by seat. Each change makes a new array. */
   players: readonly SeatedPlayer<B>[] = [];
@@ -33,6 +40,8 @@ export class Roster<B extends Bindings<B>> {
   readonly #pads = new Map<number, Pad>();
   /** The values of the controls that are not at rest: by pad, and under undefined for the keys. */
   readonly #positions = new Map<number | undefined, Map<string, number>>();
+  /** When a leaving player last put each pad down, in the loop's time. */
+  readonly #putDownAt = new Map<number, number>();
   /** The pads that have gone back to their players in this tick. */
   readonly #returned = new Set<number>();
 
@@ -51,14 +60,20 @@ export class Roster<B extends Bindings<B>> {
     if (pad !== undefined) {
       return control === PAD_CONNECTED ? [] : this.players.filter((player) => player.pad === pad);
     }
-    const readers = this.#readersOf(control);
+    const readers = readersOf(this.players, control);
     if (value !== 0) return readers;
     return this.players.filter((each) => readers.includes(each) || each.awaitsRelease(control));
   }
 
-  /** Whether `apply` may give a seat or a pad to somebody, or take a pad away. */
-  mayReassign({ event: { control }, pad, isPress }: Change): boolean {
-    if (pad === undefined) return isPress && !!this.#seatJoinedByKey(control);
+  /**
+   * Whether a change must wait for its tick: it may give or take a seat or a pad, or a player who
+   * comes or goes before then would change its recipients.
+   */
+  mustWait({ event: { control }, pad, isPress }: Change): boolean {
+    if (pad === undefined) {
+      if (repeatersOf(this.players, control).length) return true;
+      return isPress && !!this.#seatJoinedByKey(control);
+    }
     if (control === PAD_CONNECTED || !this.#pads.has(pad)) return true;
     return isPress && !this.#ownerOf(pad);
   }
@@ -102,7 +117,7 @@ export class Roster<B extends Bindings<B>> {
     player.hasPlayed = !!press;
     if (press) player.ignoreUntilReleased(press.control);
     for (const [control, value] of this.#positions.get(undefined) ?? []) {
-      const isTheirs = this.#readersOf(control).includes(player);
+      const isTheirs = readersOf(this.players, control).includes(player);
       if (isTheirs) player.send({ control, value, alreadyDown: true });
     }
     if (press?.pad !== undefined) this.#givePad(player, press.pad);
@@ -120,6 +135,7 @@ export class Roster<B extends Bindings<B>> {
   #leave(player: SeatedPlayer<B>): void {
     if (!this.players.includes(player)) return;
     this.players = this.players.filter((each) => each !== player);
+    if (player.pad !== undefined) this.#putDownAt.set(player.pad, this.#node.root.counter.time);
     player.end();
     this.#rules.onChange();
   }
@@ -136,22 +152,18 @@ export class Roster<B extends Bindings<B>> {
     return this.players.find((player) => player.pad === pad);
   }
 
-  /** A key that no player binds goes to everybody at the keyboard, who may be choosing a new key. */
-  #readersOf(key: string): SeatedPlayer<B>[] {
-    const owners = this.players.filter(({ place }) => place.owns(key));
-    if (owners.length) return owners;
-    const atKeyboard = this.players.filter(({ place }) => place.hasKeys);
-    const first = atKeyboard.find(({ place }) => place.binds(key));
-    return first ? [first] : atKeyboard;
+  #canJoin(): boolean {
+    return !this.players.some(({ place }) => place.isChoosing) && this.#rules.canJoin();
   }
 
-  #userOf(key: string): SeatedPlayer<B> | undefined {
-    return this.#readersOf(key).find(({ place }) => place.binds(key));
+  #wasJustPutDown(pad: number): boolean {
+    const { counter, rate } = this.#node.root;
+    return rate > 0 && counter.time < (this.#putDownAt.get(pad) ?? -Infinity) + PUT_DOWN_MS;
   }
 
   #seatJoinedByKey(key: string): Seat<B> | undefined {
     const { joinControls } = this.#rules;
-    if (this.#userOf(key) || joinControls?.includes(key) === false) return;
+    if (usersOf(this.players, key).length || joinControls?.includes(key) === false) return;
     const free = this.freeSeats;
     if (!joinControls) return free.find((seat) => seat.owns(key) && seat.bindsAsButton(key));
     return free.find((seat) => seat.owns(key)) ?? free.find((seat) => seat.hasKeys);
@@ -160,11 +172,11 @@ export class Roster<B extends Bindings<B>> {
   /** @returns Whether the press has joined a player. */
   #pressKey(control: string, isRunning: boolean): boolean {
     const seat = this.#seatJoinedByKey(control);
-    if (seat && isRunning && this.#rules.canJoin()) {
+    if (seat && isRunning && this.#canJoin()) {
       this.join(seat, { control });
       return true;
     }
-    const user = this.#userOf(control);
+    const [user] = usersOf(this.players, control);
     if (user) user.hasPlayed = true;
     if (user && !user.connected) {
       user.connected = true;
@@ -182,13 +194,15 @@ export class Roster<B extends Bindings<B>> {
       return;
     }
 
-    const padless = this.players.filter((each) => each.pad === undefined && each.place.bindsPad);
+    const padless = this.#wasJustPutDown(pad)
+      ? []
+      : this.players.filter((each) => each.pad === undefined && each.place.bindsPad);
     let taker =
       padless.find(({ connected }) => isButton && !connected) ??
       padless.find(({ hasPlayed }) => !hasPlayed);
     if (!taker && isButton) {
       const seat = this.seatJoinedByPad(control);
-      if (seat && this.#rules.canJoin()) {
+      if (seat && this.#canJoin()) {
         if (isRunning) this.join(seat, { pad, control });
         return;
       }

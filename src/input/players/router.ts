@@ -1,14 +1,12 @@
 import { type Arrival, type ClockReadings, isDueAt, noteArrival } from '../../loop/core';
 import type { Bindings } from '../actions';
-import { type ControlEvent, isRelative, POINTER_AXES } from '../controls';
+import { type ControlEvent, DOWN_VALUE, isRelative, POINTER_AXES } from '../controls';
 import { PAD_CONNECTED, parsePadControl } from '../devices';
 import type { SeatedPlayer } from './local-player';
 import type { Change, Roster } from './roster';
 
 /** While no ticks come, the queue is emptied at this length, as in a pause. */
 const MAX_QUEUED_EVENTS = 32_768;
-/** The travel at which a control counts as pressed. */
-const PRESS_THRESHOLD = 0.5;
 
 interface QueuedChange<B extends Bindings<B>> extends Change, Arrival {
   readonly sentTo: SeatedPlayer<B>[];
@@ -17,8 +15,8 @@ interface QueuedChange<B extends Bindings<B>> extends Change, Arrival {
 }
 
 /**
- * Passes each event to its player. Most go at once, so that the player's actions can keep a key from
- * the browser, and turn a camera before the next tick.
+ * Passes each event to its player. Most go at once, so that the player's actions can turn a camera
+ * before the next tick, and tell which side of a pause a press was on.
  *
  * A press that may join, and a pad that comes or goes, must change the roster in their own tick. A
  * slow frame brings the events of several ticks together, so those behind such an event wait too:
@@ -44,8 +42,7 @@ export class Router<B extends Bindings<B>> {
     this.#roster = roster;
   }
 
-  /** Takes an event, and returns whether it has been passed on already. */
-  add(event: ControlEvent, isLoopPaused: boolean): boolean {
+  add(event: ControlEvent, isLoopPaused: boolean): void {
     const { pad, control } = parsePadControl(event.control) ?? {
       pad: undefined,
       control: event.control,
@@ -61,7 +58,6 @@ export class Router<B extends Bindings<B>> {
     });
     if (this.#queue.length >= MAX_QUEUED_EVENTS) this.drain();
     this.#passOnAhead();
-    return this.#passedCount === this.#queue.length;
   }
 
   /** Applies the events of the tick that fell due at `timestamp`. */
@@ -69,7 +65,7 @@ export class Router<B extends Bindings<B>> {
     this.#applyWhile((change) => isDueAt(this.#readings, change, timestamp), isRunning);
   }
 
-  /** Applies every event, in a pause of the loop itself. */
+  /** Applies every event, while the loop itself stands still. */
   drain(): void {
     this.#applyWhile(() => true, false);
   }
@@ -113,7 +109,7 @@ export class Router<B extends Bindings<B>> {
   #passOnAhead(): void {
     while (!this.#isApplying && this.#passedCount < this.#queue.length) {
       const change = this.#queue[this.#passedCount]!;
-      if (this.#roster.mayReassign(change)) return;
+      if (this.#roster.mustWait(change)) return;
       this.#passedCount++;
       this.#passOn(change);
     }
@@ -130,7 +126,7 @@ export class Router<B extends Bindings<B>> {
   #notePress({ control, value, alreadyDown }: ControlEvent): boolean {
     if (isRelative(control) || POINTER_AXES.includes(control)) return false;
     const wasPressed = this.#pressed.delete(control);
-    if (Math.abs(value) < PRESS_THRESHOLD) return false;
+    if (Math.abs(value) < DOWN_VALUE) return false;
     this.#pressed.add(control);
     return !wasPressed && !alreadyDown;
   }

@@ -5,8 +5,8 @@ import type { DrawnRow } from './diagram-text';
 import type { Stretch } from './test-options';
 
 /** The devices' controls that are axes, even if a stretch has them only at 0 and 1. */
-const DEVICE_AXIS = /^Pad((Left|Right)[XY]|Axis\d+)$/;
-const DEVICE_STICK = /^(PadLeft|PadRight|Mouse)[XY]$/;
+const DEVICE_AXIS = /^Pad\d*((Left|Right)[XY]|Axis\d+)$/;
+const DEVICE_STICK = /^(Pad\d*(Left|Right)|Mouse)[XY]$/;
 
 /**
  * A row for each control that is held or changed in the stretch. The pointer's position gets none:
