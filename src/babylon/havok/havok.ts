@@ -203,6 +203,10 @@ export interface Havok {
     collector: unknown,
     query: ProximityQuery,
   ): unknown;
+  HP_Shape_GetBoundingBox(
+    shapeId: [bigint],
+    pose: HavokPose,
+  ): [result: unknown, box: [min: Triple, max: Triple]];
   HP_World_AddBody(world: unknown, id: BodyId, startAsleep: boolean): unknown;
   HP_World_RemoveBody(world: unknown, id: BodyId): unknown;
   HP_World_SetGravity(world: unknown, gravity: Triple): unknown;
@@ -214,6 +218,7 @@ export interface HavokPlugin {
   readonly _worldRegions: readonly Region[];
   readonly _bodies: ReadonlyMap<bigint, { readonly body: HavokBody; readonly index: number }>;
   readonly _shapes: ReadonlyMap<bigint, { readonly type: number }>;
+  readonly _constraintToBodyIdPair: ReadonlyMap<bigint, readonly [bigint, bigint]>;
   readonly _disableWorldRegions: boolean;
   _areFloatingOriginWorldRegionsEnabled(): boolean;
   readonly onCollisionObservable: BabylonObservable<HavokEvent>;

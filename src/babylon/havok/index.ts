@@ -14,6 +14,7 @@ export {
   type Havok,
   type HavokBody,
   type HavokEvent,
+  type HavokPlugin,
   type HavokPose,
   type HavokScene,
   idOf,

@@ -6,16 +6,16 @@ import {
   STATIC,
   type Vector,
 } from '../havok';
-import type { Recoil } from './recoil';
-import { SlowdownCorrector, type Velocity } from './slowdown';
+import type { Motion, Velocity } from './motion';
+import { SlowdownTracker } from './slowdown';
 
 /**
  * Below this scale, dividing Havok's 32-bit velocities by the scale would turn noise into speed.
  */
 export const MIN_TIME_SCALE = 1e-4;
 
-/** Returns a body to its own time, and adds to `recoils` any bounce that is left to finish. */
-export type Restorer = (recoils: Recoil[]) => void;
+/** Returns a body to its own time, and adds to `motions` what a slowdown may have to correct. */
+export type Restorer = (motions: Motion[]) => void;
 
 /**
  * Restates a body in the time of the world, whose clock it follows at a scale s. Havok has one
@@ -29,7 +29,7 @@ export type Restorer = (recoils: Recoil[]) => void;
  */
 export class Dilation {
   readonly #body: HavokBody;
-  readonly #slowdown = new SlowdownCorrector();
+  readonly #slowdown = new SlowdownTracker();
 
   constructor(body: HavokBody) {
     this.#body = body;
@@ -38,6 +38,11 @@ export class Dilation {
   /** Whether the latest tick in which the body moved was the first of a sudden slowdown. */
   get hasJustSlowed(): boolean {
     return this.#slowdown.hasJustSlowed;
+  }
+
+  /** Whether that tick was so soon after a sudden slowdown that the body's pushes are corrected. */
+  get isCorrecting(): boolean {
+    return this.#slowdown.isCorrecting;
   }
 
   /**
@@ -54,10 +59,10 @@ export class Dilation {
     const restorers = instancesOf(body).map((instance, index) =>
       this.#dilateInstance(instance, index, scale, seconds, share),
     );
-    return (recoils) => {
+    return (motions) => {
       for (const [index, restorer] of restorers.entries()) {
         // One of Babylon's own collision observers may have removed the instance in mid-step.
-        if (!body.isDisposed && index < instancesOf(body).length) restorer?.(recoils);
+        if (!body.isDisposed && index < instancesOf(body).length) restorer?.(motions);
       }
     };
   }
@@ -78,65 +83,74 @@ export class Dilation {
       motion === DYNAMIC ? dilateDynamics(body, instance, index, scale, share) : undefined;
     setVelocity(body, index, before, scale);
 
-    return (recoils) => {
-      let after = scale ? velocityOf(body, index, 1 / scale) : before;
+    return (motions) => {
+      const after = scale ? velocityOf(body, index, 1 / scale) : before;
       restore?.();
-      if (motion === DYNAMIC && scale && share === 1 && this.#slowdown.isCorrecting) {
-        const gravity = before.linear.clone().set(...instance.worldRegion.gravity);
-        const free = inFreeFlight(body, index, before, gravity, scale * seconds);
-        const actual = after;
-        after = this.#slowdown.correct(
-          index,
-          { before, free, actual, gravity },
-          (share, isAbsorbed) =>
-            recoils.push({
-              ...recoilOf(body, index, free.linear, actual.linear, scale, share),
-              isAbsorbed,
-            }),
-        );
-      }
       setVelocity(body, index, after, 1);
+      if (!scale || share !== 1 || !this.#slowdown.isCorrecting) return;
+      const slowdown = motion === DYNAMIC ? this.#slowdown.track(index, before.linear) : {};
+      motions.push(Object.assign(motionOf(body, index, before, scale, seconds), slowdown));
     };
   }
 }
 
 /**
- * Measures what contacts do in this tick to a body that keeps its scale, in case it bounces off one
- * that slows down. Call it with the body in the world's time, and the result with it in its own.
+ * Measures the step of a body that keeps its scale, in case it meets one that has slowed down. Call
+ * it with the body in the world's time, and the result with it in its own.
+ *
+ * @param movingOnly - Whether to leave out the instances that stand still, and so push nothing.
  */
-export function watchBystander(body: HavokBody, scale: number, seconds: number): Restorer {
-  const velocities = instancesOf(body).map((_, index) =>
-    body.getMotionType(index) === DYNAMIC ? velocityOf(body, index, 1 / scale) : undefined,
-  );
-  return (recoils) => {
+export function watchBystander(
+  body: HavokBody,
+  scale: number,
+  seconds: number,
+  movingOnly: boolean,
+): Restorer {
+  const velocities = instancesOf(body).map((_, index) => {
+    if (body.getMotionType(index) === STATIC) return undefined;
+    const velocity = velocityOf(body, index, 1 / scale);
+    const isStill = !velocity.linear.length() && !velocity.angular.length();
+    return movingOnly && isStill && body.getMotionType(index) === DYNAMIC ? undefined : velocity;
+  });
+  return (motions) => {
     if (body.isDisposed) return;
-    for (const [index, { worldRegion }] of instancesOf(body).entries()) {
+    for (const index of instancesOf(body).keys()) {
       const before = velocities[index];
-      if (!before) continue;
-      const gravity = before.linear.clone().set(...worldRegion.gravity);
-      const free = inFreeFlight(body, index, before, gravity, scale * seconds);
-      recoils.push(recoilOf(body, index, free.linear, body.getLinearVelocity(index), scale, 1));
+      if (before) motions.push(motionOf(body, index, before, scale, seconds));
     }
   };
 }
 
-function recoilOf(
+/** Describes the step that has just ended, with the body back in its own time. */
+function motionOf(
   body: HavokBody,
   index: number,
-  free: Vector,
-  actual: Vector,
+  before: Velocity,
   scale: number,
-  share: number,
-): Recoil {
-  return {
-    mass: body.getMassProperties(index).mass,
+  seconds: number,
+): Motion {
+  const instance = instancesOf(body)[index]!;
+  const gravity = before.linear.clone().set(...instance.worldRegion.gravity);
+  const isDynamic = body.getMotionType(index) === DYNAMIC;
+  const actual = velocityOf(body, index, 1);
+  const motion: Motion = {
+    instance,
+    mass: (isDynamic && body.getMassProperties(index).mass) || Infinity,
     centre: body.getObjectCenterWorld(index),
+    gravity: gravity.scale(isDynamic ? body.getGravityFactor(index) : 1),
     scale,
-    share,
-    push: actual.subtract(free),
-    actual,
-    add: (velocity) => body.setLinearVelocity(body.getLinearVelocity(index).add(velocity), index),
+    oldScale: scale,
+    isResting: false,
+    // A kinematic body gets its velocity from its target, inside the step.
+    before: isDynamic ? before : actual,
+    free: isDynamic ? inFreeFlight(body, index, before, gravity, scale * seconds) : actual,
+    after: actual,
+    reach: { sideways: 0, up: 0 },
+    apply: () => {
+      if (motion.after !== actual) setVelocity(body, index, motion.after, 1);
+    },
   };
+  return motion;
 }
 
 function velocityOf(body: HavokBody, index: number, factor: number): Velocity {

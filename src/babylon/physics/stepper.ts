@@ -13,13 +13,15 @@ import {
   type World,
 } from '../havok';
 import { type Dilation, MIN_TIME_SCALE, type Restorer, watchBystander } from './dilation';
+import { findIslands, type Motion } from './motion';
 import {
   bodiesFinishingImpact,
   type ImpactDetector,
   interceptPartialMoves,
   losesRebound,
 } from './rebound';
-import { finishBounces, type Recoil } from './recoil';
+import { finishBounces } from './recoil';
+import { absorbSpringBack } from './slowdown';
 import { KinematicTargets } from './targets';
 import { WeakGravity } from './weak-gravity';
 
@@ -60,7 +62,7 @@ export class PhysicsStepper {
     this.#guardSleep = createSleepGuard(world);
 
     lifetime.add(() => this.targets.release());
-    lifetime.add(() => this.#undilate());
+    lifetime.add(() => void this.#undilate());
     lifetime.add(
       intercept(plugin, 'setTargetTransform', (_, body, position, rotation, index) => {
         // Babylon's prestep asks again in each substep, for a node that is under way by then.
@@ -114,7 +116,7 @@ export class PhysicsStepper {
       }
     } finally {
       this.#stepping = false;
-      this.#undilate();
+      this.#correctSlowdown(this.#undilate(), seconds);
     }
     for (const { impacts } of this.bindings.values()) impacts.afterStep(seconds);
   }
@@ -122,6 +124,7 @@ export class PhysicsStepper {
   #dilate(seconds: number): void {
     let anySlowed = false;
     let anyJustSlowed = false;
+    let anyCorrecting = false;
     const finishing = this.#finishingImpacts();
     for (const [body, { dilation, impacts }] of this.bindings) {
       const scale = finishing.has(impacts) ? impacts.scale : this.scaleOf(body);
@@ -133,17 +136,18 @@ export class PhysicsStepper {
       if (restorer) this.#restorers.push(restorer);
       anySlowed ||= scale > 0 && scale < 1 && isDynamic(body);
       anyJustSlowed ||= scale > 0 && dilation.hasJustSlowed;
+      anyCorrecting ||= scale > 0 && dilation.isCorrecting;
     }
     this.#weakGravity.enable(anySlowed);
-    if (anyJustSlowed) this.#watchBystanders(seconds);
+    if (anyCorrecting) this.#watchBystanders(seconds, !anyJustSlowed);
   }
 
-  #watchBystanders(seconds: number): void {
+  #watchBystanders(seconds: number, movingOnly: boolean): void {
     for (const body of this.#world.bodies) {
       const binding = this.bindings.get(body);
       const scale = binding?.impacts.scale ?? 1;
-      if (scale === 0 || binding?.dilation.hasJustSlowed || this.#shares.has(body)) continue;
-      this.#restorers.push(watchBystander(body, scale, seconds));
+      if (scale === 0 || binding?.dilation.isCorrecting || this.#shares.has(body)) continue;
+      this.#restorers.push(watchBystander(body, scale, seconds, movingOnly));
     }
   }
 
@@ -164,11 +168,20 @@ export class PhysicsStepper {
     return new Set(finishing);
   }
 
-  #undilate(): void {
+  #undilate(): Motion[] {
     this.#shares.clear();
-    const recoils: Recoil[] = [];
-    for (const restorer of this.#restorers.splice(0)) restorer(recoils);
-    if (recoils.length > 0) finishBounces(recoils);
+    const motions: Motion[] = [];
+    for (const restorer of this.#restorers.splice(0)) restorer(motions);
+    return motions;
+  }
+
+  #correctSlowdown(motions: readonly Motion[], seconds: number): void {
+    if (!motions.some(({ isResting, scale, oldScale }) => isResting || scale < oldScale)) return;
+    for (const island of findIslands(this.#world.plugin, motions, seconds)) {
+      finishBounces(island);
+      absorbSpringBack(island);
+    }
+    for (const motion of motions) motion.apply();
   }
 
   /**
