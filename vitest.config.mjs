@@ -18,7 +18,7 @@ const integration = [
   'test/**/{browser-support,types,web-socket}.test.ts',
   // These play whole games, networked matches or Havok worlds, which takes minutes in all.
   '{demos,test/demos}/**',
-  'test/babylon/{collisions,physics}/**',
+  'test/babylon/{characters,collisions,physics}/**',
   'test/net/{client,rollback,room,smoothing}/**',
   'test/**/{comings-and-goings,whole-game}.test.ts',
 ];

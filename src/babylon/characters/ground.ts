@@ -8,7 +8,7 @@ import {
   type World,
 } from '../havok';
 import type { Hit } from './probe';
-import { rotate, subtract } from './vectors';
+import { isSame, rotate, subtract } from './vectors';
 
 /** How a point that is fixed to the ground has moved. */
 export interface Ride {
@@ -69,8 +69,4 @@ export class Ground {
       rotation: { x: x / length, y: y / length, z: z / length, w: w / length },
     };
   }
-}
-
-function isSame(a: Vec3, b: Vec3): boolean {
-  return a.x === b.x && a.y === b.y && a.z === b.z;
 }

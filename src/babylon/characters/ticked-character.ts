@@ -17,7 +17,7 @@ import { Motor, type Move, type SecondsOf } from './motor';
 import { tieToNode } from './node-tie';
 import { type Hit, Probe } from './probe';
 import { pushAside, weighDown } from './push';
-import { across, angleAround, copy, lengthOf, scaled, subtract, ZERO } from './vectors';
+import { across, angleAround, copy, isSame, lengthOf, scaled, subtract, ZERO } from './vectors';
 
 /** The bounds of how far a character looks at once. A longer move takes several looks. */
 const MIN_REACH_METRES = 0.05;
@@ -63,6 +63,8 @@ export class TickedCharacter implements Character<HavokBody> {
   readonly #drawn: Drawn;
   /** Where this class has last put the controller. */
   #position: Vec3;
+  /** The rotation that this class has last given the node, in its parent's space and the world's. */
+  #written: { local: Quat; world: Quat } | undefined;
 
   constructor(host: CharacterContext, controller: Controller, node: BodyNode) {
     this.body = controller._body;
@@ -304,14 +306,22 @@ export class TickedCharacter implements Character<HavokBody> {
       node.rotationQuaternion!.set(rotation.x, rotation.y, rotation.z, rotation.w);
       refreshWorldMatrices(node);
     }
+    this.#written = { local: copyRotation(node.rotationQuaternion!), world: rotation };
   }
 
-  /** The node's rotation in world space. The node holds it, so rules may also turn the node. */
+  /** The character's rotation in world space. Rules may turn the node, but its parent cannot. */
   #rotation(): Quat {
     const { node } = this;
-    node.rotationQuaternion ??= node.rotation.toQuaternion();
-    return node.parent ? readWorldTransform(node).rotation : node.rotationQuaternion;
+    const local = (node.rotationQuaternion ??= node.rotation.toQuaternion());
+    if (!node.parent) return copyRotation(local);
+    const written = this.#written;
+    const isUntouched = written && isSame(written.local, local) && written.local.w === local.w;
+    return isUntouched ? written.world : readWorldTransform(node).rotation;
   }
+}
+
+function copyRotation({ x, y, z, w }: Quat): Quat {
+  return { x, y, z, w };
 }
 
 function requireVelocity(call: string, velocity: Vec3): void {

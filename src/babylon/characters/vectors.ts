@@ -10,6 +10,10 @@ export function copy({ x, y, z }: Vec3): Vec3 {
   return { x, y, z };
 }
 
+export function isSame(a: Vec3, b: Vec3): boolean {
+  return a.x === b.x && a.y === b.y && a.z === b.z;
+}
+
 export function scaled(vector: Vec3, factor: number): Vec3 {
   return addScaled(ZERO, vector, factor);
 }

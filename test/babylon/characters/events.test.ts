@@ -1,7 +1,7 @@
 import type { PhysicsBody } from '@babylonjs/core';
 import { expect, it } from 'vitest';
 import { describeWithBabylon } from '../packages';
-import { SURFACES } from '../physics/physics-world';
+import { loadHavok, SURFACES } from '../physics/physics-world';
 import { createLevel, east, STANDING } from './character-world';
 
 describeWithBabylon("a character's events", (babylon) => {
@@ -67,8 +67,9 @@ describeWithBabylon("a character's events", (babylon) => {
     },
   );
 
-  it('starts and ends once for a ball that bounces off, with its impulse', () => {
-    const { ground, ball, physics, loop, vec, between } = setUp();
+  it('starts and ends once for a ball that bounces off, with its impulse', async () => {
+    // A Havok that has held other bodies sometimes loses the bounce, also off a static body.
+    const { ground, ball, physics, loop, vec, between } = setUp({ havok: await loadHavok() });
     ground();
     const shot = ball([-3, 1.2, 0], 0.8);
     shot.setGravityFactor(0);
@@ -78,6 +79,7 @@ describeWithBabylon("a character's events", (babylon) => {
       if (event.a === shot || event.b === shot) impulse += event.impulse;
     });
     loop.advance(60);
+    expect(shot.getLinearVelocity().x).toBeCloseTo(-15.9, 0);
     expect(between(shot)).toEqual(['start', 'end']);
     expect(impulse).toBeCloseTo(20 - shot.getLinearVelocity().x, 0);
   });

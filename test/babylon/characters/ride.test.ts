@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeWithBabylon } from '../packages';
-import { at } from '../physics/physics-world';
+import { at, loadHavok } from '../physics/physics-world';
 import { createLevel, east, STANDING } from './character-world';
 
 describeWithBabylon('a character on a platform', (babylon) => {
@@ -53,6 +53,16 @@ describeWithBabylon('a character on a platform', (babylon) => {
     expect(node.forward.subtract(forward).length()).toBeLessThan(1e-4);
     expect(hero.facing).toBeCloseTo(Math.atan2(forward.x, forward.z), 4);
     expect(hero.velocity).toEqual({ x: 0, y: 0, z: 0 });
+  });
+
+  it('turns only once if its node is a child of the turntable', () => {
+    const { hero, node, platform, vec, drift } = setUp();
+    node.setParent(platform.transformNode);
+    platform.setAngularVelocity(vec(0, 1));
+    expect(drift(60)).toBeLessThan(1e-3);
+    expect(hero.facing).toBeCloseTo(1, 2);
+    expect(node.forward.subtract(platform.transformNode.forward).length()).toBeLessThan(1e-4);
+    expect(node.position.x).toBeCloseTo(4, 3);
   });
 
   it('stays upright and in place on a platform that rocks', () => {
@@ -203,8 +213,8 @@ describeWithBabylon('a character on a platform', (babylon) => {
 });
 
 describeWithBabylon('a character among dynamic bodies', (babylon) => {
-  function setUp() {
-    const level = createLevel(babylon);
+  function setUp(options?: Parameters<typeof createLevel>[1]) {
+    const level = createLevel(babylon, options);
     level.ground();
     const crate = level.box([2, 0.5, 0]);
     crate.setMassProperties({ mass: 20 });
@@ -285,8 +295,9 @@ describeWithBabylon('a character among dynamic bodies', (babylon) => {
     expect(hero.ground === raft).toBe(true);
   });
 
-  it('is not moved by a ball, which bounces off', () => {
-    const { hero, ball, loop, vec } = setUp();
+  it('is not moved by a ball, which bounces off', async () => {
+    // A Havok that has held other bodies sometimes loses the bounce, also off a static body.
+    const { hero, ball, loop, vec } = setUp({ havok: await loadHavok() });
     const shot = ball([-3, 1.2, 0], 0.8);
     shot.setLinearVelocity(vec(15));
     loop.advance(30);

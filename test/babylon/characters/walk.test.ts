@@ -244,6 +244,21 @@ describeWithBabylon('a character that walks', (babylon) => {
     expect(hero.position.x).toBeGreaterThan(5);
   });
 
+  it('walks on a wall if its `up` points away from the wall', () => {
+    const { scene, physics, box, loop, vec } = createLevel(babylon);
+    const wall = box([-0.5, 0, 0], 'STATIC', [1, 50, 50]);
+    const shape = new babylon.PhysicsShapeSphere(vec(), 0.5, scene);
+    const controller = new babylon.PhysicsCharacterController(vec(2), { shape }, scene);
+    controller.up = vec(1);
+    controller.footOffset = 0.5;
+    const hero = physics.addCharacter(controller, new babylon.TransformNode('hero', scene));
+    hero.move(vec(0, 3));
+    loop.advance(60);
+    expect(hero.ground === wall).toBe(true);
+    expect(hero.position.x).toBeCloseTo(0.55, 3);
+    expect(hero.position.y).toBeCloseTo(3, 3);
+  });
+
   it('walks in a far region of a large world', () => {
     const { box, spawn, loop } = createLevel(babylon, { regionRadius: 1000 });
     box([1e6, -0.5, 0], 'STATIC', [100, 1, 100]);
