@@ -8,3 +8,4 @@
 export type { Character } from './character';
 export { CharacterSet } from './character-set';
 export type { CharacterControllerLike } from './controller';
+export type { CharacterState, TickedCharacter } from './ticked-character';

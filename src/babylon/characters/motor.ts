@@ -25,7 +25,15 @@ export interface Move {
 }
 
 /** The length of the current tick in a body's own time. */
-export type SecondsOf = (body: HavokBody) => number;
+export type SecondsOf = (body: HavokBody, index?: number) => number;
+
+/** A character's motion at one moment, without what its rules want. */
+export interface Motion {
+  readonly levelVelocity: Vec3;
+  readonly upwardSpeed: number;
+  readonly momentum: Vec3;
+  readonly ground: Ground | undefined;
+}
 
 /** Holds a character's motion, and works out its move in each tick, after the bodies have moved. */
 export class Motor {
@@ -71,6 +79,19 @@ export class Motor {
     return isFalling ? across(this.#momentum, up) : this.#momentum;
   }
 
+  save(): Motion {
+    const { levelVelocity, upwardSpeed } = this;
+    return { levelVelocity, upwardSpeed, momentum: this.#momentum, ground: this.#ground };
+  }
+
+  load({ levelVelocity, upwardSpeed, momentum, ground }: Motion): void {
+    this.levelVelocity = levelVelocity;
+    this.upwardSpeed = upwardSpeed;
+    this.#momentum = momentum;
+    this.#ground = ground;
+    ground?.skipMove();
+  }
+
   /** Forgets the ground and its velocity, as after a teleport. */
   detach(): void {
     this.#ground = undefined;
@@ -102,7 +123,7 @@ export class Motor {
     if (!ground || !ride) return { position: from, turn: 0 };
 
     // By the longer of the two ticks, a ride in slow motion does not become a launch at full speed.
-    const rideSeconds = Math.max(this.#seconds, this.#secondsOf(ground.body));
+    const rideSeconds = Math.max(this.#seconds, this.#secondsOf(ground.body, ground.floor.index));
     if (this.#seconds > 0) this.#momentum = addScaled(this.#momentum, ride.move, 1 / rideSeconds);
 
     const { position } = slide(probe, from, ride.move, {

@@ -17,7 +17,7 @@ export function pushAside(
 ): PushEvent | undefined {
   const { body, index } = hit;
   const seconds = secondsOf(controller._body);
-  const bodySeconds = secondsOf(body);
+  const bodySeconds = secondsOf(body, index);
   if (!push || !hit.isDynamic || bodySeconds === 0) return undefined;
 
   // The body's velocity is in its own time. A slowed body is not launched when its time goes on.
@@ -42,7 +42,7 @@ export function weighDown(
   secondsOf: SecondsOf,
 ): PushEvent | undefined {
   const weight = controller.characterMass * gravityOn(controller) * gravityFactor;
-  const impulse = weight * secondsOf(floor.body);
+  const impulse = weight * secondsOf(floor.body, floor.index);
   if (!floor.isDynamic || !(impulse > 0)) return undefined;
   const event = eventOf(controller, floor, scaled(controller.up, -impulse));
   floor.body.applyImpulse(event.impulse, event.impulsePosition, floor.index);

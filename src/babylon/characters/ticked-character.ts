@@ -8,12 +8,13 @@ import {
   type HavokBody,
   readWorldTransform,
   refreshWorldMatrices,
+  type Transform,
   type World,
   writeWorldTransform,
 } from '../havok';
 import type { Character } from './character';
 import type { Controller, PushEvent } from './controller';
-import { Motor, type Move, type SecondsOf } from './motor';
+import { type Motion, Motor, type Move, type SecondsOf } from './motor';
 import { tieToNode } from './node-tie';
 import { type Hit, Probe } from './probe';
 import { pushAside, weighDown } from './push';
@@ -29,6 +30,11 @@ const CONTACT_METRES = 5e-3;
 export interface Drawn {
   readonly transformNode: BodyNode;
   readonly disablePreStep: boolean;
+}
+
+/** A character at one moment, in world space. */
+export interface CharacterState extends Transform {
+  readonly motion: Motion;
 }
 
 /** What a character needs of the physics that steps it. */
@@ -57,6 +63,10 @@ export class TickedCharacter implements Character<HavokBody> {
   readonly node: BodyNode;
   /** Unsubscribing hands the controller back to its user. */
   readonly lifetime = new Subscription();
+  /** While this is set, as in a rewind, a step gives the character this state instead of moving it. */
+  next: CharacterState | undefined;
+  /** How often the character has been teleported. */
+  jumpCount = 0;
 
   readonly #host: CharacterContext;
   readonly #motor: Motor;
@@ -147,11 +157,26 @@ export class TickedCharacter implements Character<HavokBody> {
     this.#motor.skipMoveOf(body);
   }
 
+  save(): CharacterState {
+    const { x, y, z, w } = this.#rotation();
+    return { position: this.#position, rotation: { x, y, z, w }, motion: this.#motor.save() };
+  }
+
+  /** @param isJump - Whether the character is teleported there, and so not drawn on its way. */
+  load({ position, rotation, motion }: CharacterState, isJump: boolean): void {
+    writeWorldTransform(this.node, { position, rotation });
+    if (isJump) this.#jumpTo(position);
+    else this.#place(position, 0);
+    this.#motor.load(motion);
+    this.#publishVelocity();
+  }
+
   /**
    * Moves the character with its ground. All characters ride before any steps, so that two on one
    * platform are not in each other's way.
    */
   ride(): void {
+    if (this.next) return;
     // Babylon's `setPosition` is a teleport. A crouch moves the centre too, but not this far.
     const { position } = this;
     const hasJumped = lengthOf(subtract(position, this.#position)) > this.controller.footOffset;
@@ -162,6 +187,7 @@ export class TickedCharacter implements Character<HavokBody> {
 
   /** Makes the character's own move of the current tick. */
   step(): void {
+    if (this.next) return this.load(this.next, false);
     const { controller } = this;
     // The ground may be a character, which has moved again since `ride`.
     if (this.ground && this.#host.isCharacter(this.ground)) this.#followGround();
@@ -280,6 +306,7 @@ export class TickedCharacter implements Character<HavokBody> {
   }
 
   #jumpTo(position: Vec3): void {
+    this.jumpCount++;
     this.#detach();
     this.#place(position, 0);
     this.#host.poses.resetTrack(this.#drawn);
@@ -290,7 +317,9 @@ export class TickedCharacter implements Character<HavokBody> {
     const { controller, body } = this;
     this.#position = position;
     controller.setPosition(controller.getPosition().set(position.x, position.y, position.z));
-    this.#host.world.plugin.setPhysicsBodyTransformation(body, body.transformNode);
+    // In a rewind, a target has taken the body there.
+    if (!body.disablePreStep)
+      this.#host.world.plugin.setPhysicsBodyTransformation(body, body.transformNode);
     body.transformNode.computeWorldMatrix(true);
     this.#writeNode(position, turn);
   }

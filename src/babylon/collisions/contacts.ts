@@ -32,7 +32,7 @@ interface Contact extends Pair {
 /** Turns Havok's reports of contact points into the starts, stays and ends of pairs. */
 export class ContactTracker {
   readonly #havok: Havok;
-  readonly #scaleOf: (body: HavokBody) => number;
+  readonly #scaleOf: (body: HavokBody, index: number) => number;
   readonly #table = new PairTable<Contact>();
   /** The pairs to check after each substep. Sleeping pairs are left out, and cost nothing. */
   readonly #active = new Set<Contact>();
@@ -41,7 +41,7 @@ export class ContactTracker {
   time = 0;
 
   /** @param scaleOf - How fast a body's time runs against the world's. */
-  constructor(havok: Havok, scaleOf: (body: HavokBody) => number) {
+  constructor(havok: Havok, scaleOf: (body: HavokBody, index: number) => number) {
     this.#havok = havok;
     this.#scaleOf = scaleOf;
   }
@@ -153,8 +153,8 @@ export class ContactTracker {
   /** How fast time runs for the faster of the bodies that a contact can move. */
   #scaleOfPair({ a, b, aIndex, bIndex }: Contact): number {
     const scales: number[] = [];
-    if (a.getMotionType(aIndex) === DYNAMIC) scales.push(this.#scaleOf(a));
-    if (b.getMotionType(bIndex) === DYNAMIC) scales.push(this.#scaleOf(b));
+    if (a.getMotionType(aIndex) === DYNAMIC) scales.push(this.#scaleOf(a, aIndex));
+    if (b.getMotionType(bIndex) === DYNAMIC) scales.push(this.#scaleOf(b, bIndex));
     return scales.length > 0 ? Math.max(...scales) : 1;
   }
 

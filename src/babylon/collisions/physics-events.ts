@@ -28,7 +28,11 @@ export class PhysicsEvents {
   #bodyRemoved = false;
 
   /** @param scaleOf - How fast a body's time runs against the world's. */
-  constructor(world: World, lifetime: Subscription, scaleOf: (body: HavokBody) => number) {
+  constructor(
+    world: World,
+    lifetime: Subscription,
+    scaleOf: (body: HavokBody, index: number) => number,
+  ) {
     const contacts = new ContactTracker(world.plugin._hknp, scaleOf);
     this.#contacts = contacts;
     this.#characterContacts = new ContactTracker(world.plugin._hknp, scaleOf);

@@ -15,14 +15,8 @@ import {
   type World,
   writeWorldTransform,
 } from '../havok';
-import type { Physics } from '../physics';
-import type { Rewinder } from './rewinder';
-
-/** From Babylon's `PhysicsPrestepType`. */
-const NO_PRESTEP = 0;
-
-/** A body that is further than this from where it should be has been teleported. */
-const JUMP_METRES = 0.01;
+import type { PhysicsInternals } from '../physics';
+import { aim, isApart, NO_PRESTEP, type Rewinder } from './rewinder';
 
 /** A body, or one of its thin instances, after one step. The velocities are in its own time. */
 interface InstanceState extends Transform {
@@ -42,7 +36,7 @@ interface Settings {
 
 export class BodyRewinder implements Rewinder<BodyState> {
   readonly #world: World;
-  readonly #physics: Physics;
+  readonly #physics: PhysicsInternals;
   readonly #body: HavokBody;
   /** For each instance, the number of the stretch without a teleport that it is on. */
   readonly #stretches: number[] = [];
@@ -51,8 +45,8 @@ export class BodyRewinder implements Rewinder<BodyState> {
   /** Set during a rewind. */
   #settings: Settings | undefined;
 
-  constructor(world: World, physics: Physics, body: HavokBody) {
-    this.#world = world;
+  constructor(physics: PhysicsInternals, body: HavokBody) {
+    this.#world = physics.world;
     this.#physics = physics;
     this.#body = body;
   }
@@ -101,8 +95,7 @@ export class BodyRewinder implements Rewinder<BodyState> {
       const state = past[index];
       const isJump = state?.stretch !== (this.#stretches[index] ?? 0);
       if (state && (isJump || this.#hasJumped(instance, index))) this.#put(instance, index, state);
-      const { position, rotation } = state ?? readBodyTransform(this.#world, instance);
-      this.#aim(index, position, rotation);
+      aim(this.#world, body, index, state ?? readBodyTransform(this.#world, instance));
     }
   }
 
@@ -141,20 +134,10 @@ export class BodyRewinder implements Rewinder<BodyState> {
     );
   }
 
-  #aim(index: number, p: Vec3, q: Quat): void {
-    const { position, absoluteRotationQuaternion: rotation } = this.#body.transformNode;
-    this.#world.plugin.setTargetTransform(
-      this.#body,
-      position.clone().set(p.x, p.y, p.z),
-      rotation.clone().set(q.x, q.y, q.z, q.w),
-      index,
-    );
-  }
-
   #put(instance: BodyInstance, index: number, state: InstanceState): void {
     const body = this.#body;
     this.#stretches[index] = state.stretch;
-    if (body.numInstances) {
+    if (body.numInstances || this.#physics.lifetime.closed) {
       const { position: p, rotation: q } = state;
       const { floatingOrigin: origin } = instance.worldRegion;
       this.#world.plugin._hknp.HP_Body_SetQTransform(instance.hpBodyId, [
@@ -173,8 +156,4 @@ export class BodyRewinder implements Rewinder<BodyState> {
 
 function plain({ x, y, z }: Vec3): Vec3 {
   return { x, y, z };
-}
-
-function isApart(a: Vec3, b: Vec3): boolean {
-  return Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.z - b.z) > JUMP_METRES;
 }

@@ -2,6 +2,7 @@ import { merge, type Observable, Subscription } from 'rxjs';
 import { intercept, override } from '../../internal/util';
 import { requireKnownOptions, requireWhole } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
+import { requireZones, type Zones } from '../../loop/local-time';
 import type { Pose } from '../../math/geometry';
 import type { Tick } from '../../time/frames';
 import { type Character, type CharacterControllerLike, CharacterSet } from '../characters';
@@ -21,15 +22,20 @@ import {
 } from '../havok';
 import { type NodeLike, requirePose, writePose } from '../nodes';
 import { afterDisposed } from '../observables';
+import { BodyTimes } from './body-times';
 import { CharacterClock } from './character-clock';
-import { Dilation } from './dilation';
+import { physicsInternals, requireSameTicks } from './internals';
 import { drawBlended, PoseInterpolator } from './poses';
-import { ImpactDetector } from './rebound';
 import { PhysicsStepper } from './stepper';
 
 export interface PhysicsOptions {
   /** The number of equal steps that Havok splits a tick into; 1 by default. */
   substeps?: number;
+  /**
+   * Runs every body, thin instance and character at the speed of its place in these zones, times that
+   * of the timeline that it is bound to. One that has a `zones.timeOf` follows that timeline.
+   */
+  zones?: Zones;
 }
 
 /** A scene's Havok world, stepped by a timeline. */
@@ -98,9 +104,12 @@ export function createPhysics(
 ): Physics {
   const node = requireTimeSource('createPhysics', time);
   const world = requireWorld('createPhysics', scene);
-  requireKnownOptions('createPhysics', options, ['substeps']);
+  requireKnownOptions('createPhysics', options, ['substeps', 'zones']);
   const { substeps = 1 } = options;
   requireWhole('createPhysics', 'substeps', substeps, 1);
+  const zones =
+    options.zones === undefined ? undefined : requireZones('createPhysics', options.zones);
+  if (zones) requireSameTicks('createPhysics', zones.time, node);
   const { plugin } = world;
   if (steppedPlugins.has(plugin)) {
     throw new Error(
@@ -110,18 +119,19 @@ export function createPhysics(
 
   const lifetime = takeOver(world);
   const poses = new PoseInterpolator(world);
+  const times = new BodyTimes(node, world, zones);
   // This wrap is installed first and removed last, because others wrap the same method.
   const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
-    stepper.bindings.get(body)?.subscription.unsubscribe();
+    times.forget(body);
     stepper.targets.forget(body);
     characterClock.forget(body);
     characters.forget(body);
     poses.forget(body);
     removeBody(body);
   });
-  const events = new PhysicsEvents(world, lifetime, (body) => stepper.scaleOf(body));
-  const stepper: PhysicsStepper = new PhysicsStepper(node, world, substeps, lifetime);
-  const secondsOf = (body: HavokBody): number => stepper.secondsOf(body);
+  const events = new PhysicsEvents(world, lifetime, (body, index) => times.scaleOf(body, index));
+  const stepper: PhysicsStepper = new PhysicsStepper(node, world, times, substeps, lifetime);
+  const secondsOf = (body: HavokBody, index?: number): number => stepper.secondsOf(body, index);
   const characterClock = new CharacterClock(node, world, lifetime, secondsOf);
   const characters = new CharacterSet({ world, events, poses, secondsOf }, lifetime);
 
@@ -146,24 +156,23 @@ export function createPhysics(
   const bind = (timeSource: TimeSource, subject: object): Subscription => {
     const timeline = requireTimeSource('physics.bind', timeSource);
     const body = requireBody('physics.bind', world, characters.bodyOf('physics.bind', subject));
-    if (timeline.group !== node.group) {
-      throw new Error(
-        `physics.bind: "${timeline.name}" does not tick together with "${node.name}", which ` +
-          'steps the physics; both must be of one loop, and both or neither on its real time',
-      );
-    }
+    requireSameTicks('physics.bind', timeline, node);
     if (lifetime.closed || body.isDisposed) return Subscription.EMPTY;
+    return times.bind(timeline, body);
+  };
 
-    stepper.bindings.get(body)?.subscription.unsubscribe();
-    const subscription = new Subscription(() => stepper.bindings.delete(body));
-    stepper.bindings.set(body, {
-      timeline,
-      dilation: new Dilation(body),
-      impacts: new ImpactDetector(body),
-      subscription,
+  const addCharacter = (controller: CharacterControllerLike, mesh: NodeLike): Character => {
+    const character = characters.add(controller, mesh);
+    if (!zones) return character;
+    // A character has one time, by whichever of its objects that time is asked for.
+    for (const alias of [character, controller, character.body.transformNode]) {
+      zones.addAlias(alias, mesh);
+    }
+    character.lifetime.add(() => {
+      const own = zones.timelineOf(mesh);
+      if (own?.thing === character) own.dispose();
     });
-    subscription.add(timeline.disposal.at('release').subscribe(() => subscription.unsubscribe()));
-    return subscription;
+    return character;
   };
 
   const teleport = (subject: object, pose: Pose): void => {
@@ -219,19 +228,22 @@ export function createPhysics(
   lifetime.add(drawBlended(time, world, poses));
   // Users' code runs last, and finds everything restored.
   lifetime.add(() => {
-    for (const { subscription } of stepper.bindings.values()) subscription.unsubscribe();
+    times.unbindAll();
     events.complete();
   });
   lifetime.add(merge(node.disposal.at('release'), afterDisposed(scene)).subscribe(dispose));
 
-  return {
-    addCharacter: (controller, mesh) => characters.add(controller, mesh),
+  const physics: Physics = {
+    addCharacter,
     bind,
     teleport,
     collision$: events.collision$,
     trigger$: events.trigger$,
     dispose,
   };
+  const { exempt } = times;
+  physicsInternals.set(physics, { time: node, world, lifetime, characters, exempt, teleport });
+  return physics;
 }
 
 /**

@@ -22,7 +22,7 @@ const NUDGE_METRES_PER_SECOND = 0.001;
 /** A scale that changes by less than this factor changes a bounce's height by under a twentieth. */
 const NOTICEABLE_SCALE_CHANGE = 1.02;
 /** After a touch, a stop and a rebound may both be left. A joint would count as an impact for ever. */
-const MAX_FINISHING_TICKS = 2;
+export const MAX_FINISHING_TICKS = 2;
 
 /** Notices the impacts of one bound body from its velocity, whether or not Havok reports them. */
 export class ImpactDetector {
@@ -34,6 +34,7 @@ export class ImpactDetector {
   /** For how many ticks in a row the body has kept its old scale. */
   ticksAtOldScale = 0;
   #share = 1;
+  #isImpactAssumed = false;
   #before: Vector[] = [];
 
   constructor(body: HavokBody) {
@@ -43,6 +44,12 @@ export class ImpactDetector {
   /** Whether the latest step had an impact, whose rebound may be pending. */
   get hadImpact(): boolean {
     return this.velocityJump >= IMPACT_METRES_PER_SECOND;
+  }
+
+  /** Treats the latest step as one with an impact, since nothing has watched that step. */
+  assumeImpact(): void {
+    this.velocityJump = IMPACT_METRES_PER_SECOND;
+    this.#isImpactAssumed = true;
   }
 
   /** How much of a step at the old scale passes for the body in a tick at the new `scale`. */
@@ -61,8 +68,12 @@ export class ImpactDetector {
     const { body } = this;
     this.scale = scale;
     this.#share = share;
-    this.#before =
-      scale * share ? instancesOf(body).map((_, index) => body.getLinearVelocity(index)) : [];
+    // If an assumed impact is yet to come, this step is the stop, and the rebound needs another.
+    const isWatched = scale * share > 0 || this.#isImpactAssumed;
+    this.#isImpactAssumed = false;
+    this.#before = isWatched
+      ? instancesOf(body).map((_, index) => body.getLinearVelocity(index))
+      : [];
   }
 
   /** @param seconds - The length of the step in the world's time. */

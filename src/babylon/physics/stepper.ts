@@ -1,6 +1,7 @@
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
 import type { TimelineNode } from '../../loop/core';
+import { deltaOf } from '../../loop/local-time';
 import {
   ACTION,
   DYNAMIC,
@@ -12,34 +13,28 @@ import {
   syncNested,
   type World,
 } from '../havok';
-import { type Dilation, MIN_TIME_SCALE, type Restorer, watchBystander } from './dilation';
+import type { BodyTimes, Dilated } from './body-times';
+import { type Restorer, watchBystander } from './dilation';
 import { findIslands, type Motion } from './motion';
 import {
   bodiesFinishingImpact,
   type ImpactDetector,
   interceptPartialMoves,
   losesRebound,
+  MAX_FINISHING_TICKS,
 } from './rebound';
 import { finishBounces } from './recoil';
 import { absorbSpringBack } from './slowdown';
 import { KinematicTargets } from './targets';
 import { WeakGravity } from './weak-gravity';
 
-interface Binding {
-  readonly timeline: TimelineNode;
-  readonly dilation: Dilation;
-  readonly impacts: ImpactDetector;
-  readonly subscription: Subscription;
-}
-
 /** Moves the world by a tick, each body in its own time, and fits forces and targets to that tick. */
 export class PhysicsStepper {
-  /** The bodies that follow another timeline than the one that steps. */
-  readonly bindings = new Map<HavokBody, Binding>();
   readonly targets: KinematicTargets;
 
   readonly #time: TimelineNode;
   readonly #world: World;
+  readonly #times: BodyTimes;
   readonly #substeps: number;
   readonly #lifetime: Subscription;
   readonly #weakGravity: WeakGravity;
@@ -50,10 +45,17 @@ export class PhysicsStepper {
   readonly #restorers: Restorer[] = [];
   #stepping = false;
 
-  constructor(time: TimelineNode, world: World, substeps: number, lifetime: Subscription) {
+  constructor(
+    time: TimelineNode,
+    world: World,
+    times: BodyTimes,
+    substeps: number,
+    lifetime: Subscription,
+  ) {
     const { plugin } = world;
     this.#time = time;
     this.#world = world;
+    this.#times = times;
     this.#substeps = substeps;
     this.#lifetime = lifetime;
     this.targets = new KinematicTargets(world, plugin.setTargetTransform.bind(plugin));
@@ -74,24 +76,25 @@ export class PhysicsStepper {
       // Babylon makes an impulse of these at once, by multiplying with the plugin's time step.
       lifetime.add(
         intercept(plugin, name, (original, ...args) => {
-          const seconds = this.#forceSeconds(args[0]);
-          this.#withTimeStep(seconds, () => Reflect.apply(original, plugin, args));
+          const [body] = args;
+          const indexAt = name === 'applyForce' ? 3 : 2;
+          const given = args[indexAt] as number | undefined;
+          // Without an index a force is for every thin instance, and each may have its own time.
+          const indices =
+            given === undefined && body.numInstances ? instancesOf(body).keys() : [given];
+          for (const index of indices) {
+            this.#withTimeStep(this.#forceSeconds(body, index), () =>
+              Reflect.apply(original, plugin, [...args.slice(0, indexAt), index]),
+            );
+          }
         }),
       );
     }
   }
 
-  /** How fast the body's time runs against the world's, in the current or latest tick. */
-  scaleOf(body: HavokBody): number {
-    const timeline = this.bindings.get(body)?.timeline;
-    if (!timeline) return 1;
-    const scale = deltaOf(timeline) / deltaOf(this.#time);
-    return Number.isFinite(scale) && scale >= MIN_TIME_SCALE ? scale : 0;
-  }
-
   /** The length of the current or latest tick in the body's own time. */
-  secondsOf(body: HavokBody): number {
-    return (deltaOf(this.#time) / 1000) * this.scaleOf(body);
+  secondsOf(body: HavokBody, index?: number): number {
+    return (deltaOf(this.#time) / 1000) * this.#times.scaleOf(body, index);
   }
 
   step(seconds: number, afterSubstep: () => void): void {
@@ -100,14 +103,13 @@ export class PhysicsStepper {
     const nested = nestedBodies(this.#world);
     refreshParents(this.#world);
     this.targets.readNodes();
+    const parts = this.#times.beginStep();
     this.#stepping = true;
     try {
-      this.#dilate(seconds);
+      this.#dilate(parts, seconds);
       for (let left = this.#substeps; left > 0; left--) {
         this.#guardSleep(substep);
-        this.targets.approach(left, (body) =>
-          this.scaleOf(body) ? (this.#shares.get(body) ?? 1) : 0,
-        );
+        this.targets.approach(left, (body, index) => this.#shareOf(body, index));
         // A plugin made without `useDeltaForWorldStep` ignores the argument for its time step.
         this.#withTimeStep(substep, () => plugin.executeStep(substep, bodies));
         if (this.#lifetime.closed) break;
@@ -118,17 +120,24 @@ export class PhysicsStepper {
       this.#stepping = false;
       this.#correctSlowdown(this.#undilate(), seconds);
     }
-    for (const { impacts } of this.bindings.values()) impacts.afterStep(seconds);
+    for (const { body, impacts } of parts) if (!body.isDisposed) impacts.afterStep(seconds);
   }
 
-  #dilate(seconds: number): void {
+  /** How much of the step's move a body or thin instance keeps. */
+  #shareOf(body: HavokBody, index: number): number {
+    const dilated = this.#times.dilatedOf(body, index);
+    if (!dilated) return 1;
+    return dilated.scale ? (this.#shares.get(dilated.body) ?? 1) : 0;
+  }
+
+  #dilate(parts: readonly Dilated[], seconds: number): void {
     let anySlowed = false;
     let anyJustSlowed = false;
     let anyCorrecting = false;
-    const finishing = this.#finishingImpacts();
-    for (const [body, { dilation, impacts }] of this.bindings) {
-      const scale = finishing.has(impacts) ? impacts.scale : this.scaleOf(body);
-      const share = finishing.has(impacts) ? impacts.shareAt(this.scaleOf(body)) : 1;
+    const finishing = this.#finishingImpacts(parts);
+    for (const { body, dilation, impacts, scale: wanted } of parts) {
+      const scale = finishing.has(impacts) ? impacts.scale : wanted;
+      const share = finishing.has(impacts) ? impacts.shareAt(wanted) : 1;
       if (share !== 1) this.#shares.set(body, share);
       impacts.beforeStep(scale, share);
       impacts.ticksAtOldScale = finishing.has(impacts) ? impacts.ticksAtOldScale + 1 : 0;
@@ -143,29 +152,30 @@ export class PhysicsStepper {
   }
 
   #watchBystanders(seconds: number, movingOnly: boolean): void {
-    for (const body of this.#world.bodies) {
-      const binding = this.bindings.get(body);
-      const scale = binding?.impacts.scale ?? 1;
-      if (scale === 0 || binding?.dilation.isCorrecting || this.#shares.has(body)) continue;
+    for (const [body, dilated] of this.#times.parts()) {
+      const scale = dilated?.impacts.scale ?? 1;
+      if (scale === 0 || dilated?.dilation.isCorrecting || this.#shares.has(body)) continue;
       this.#restorers.push(watchBystander(body, scale, seconds, movingOnly));
     }
   }
 
   /** The bodies that keep their old scale for this tick, so that no rebound is lost. */
-  #finishingImpacts(): Set<ImpactDetector> {
-    const scales = new Map<TimelineNode, number>();
-    for (const [body, { timeline, impacts }] of this.bindings) {
-      const scale = this.scaleOf(body);
-      if (losesRebound(impacts, scale)) scales.set(timeline, scale);
+  #finishingImpacts(parts: readonly Dilated[]): Set<ImpactDetector> {
+    const timelines = new Set<TimelineNode>();
+    for (const { timeline, impacts, scale } of parts) {
+      if (losesRebound(impacts, scale)) timelines.add(timeline);
     }
-    const finishing = [...scales].flatMap(([timeline, scale]) => {
-      const bindings = [...this.bindings.values()].filter((each) => each.timeline === timeline);
-      return bodiesFinishingImpact(
-        bindings.map(({ impacts }) => impacts),
-        scale,
-      );
-    });
-    return new Set(finishing);
+    if (timelines.size === 0) return new Set();
+    // In zones, each body of a timeline has its own scale, and some keep theirs.
+    const changing = parts.filter(
+      ({ timeline, impacts, scale }) =>
+        timelines.has(timeline) &&
+        scale !== impacts.scale &&
+        impacts.ticksAtOldScale < MAX_FINISHING_TICKS,
+    );
+    return new Set(
+      changing.flatMap(({ impacts, scale }) => bodiesFinishingImpact([impacts], scale)),
+    );
   }
 
   #undilate(): Motion[] {
@@ -188,14 +198,14 @@ export class PhysicsStepper {
    * How long a force acts on the body: its current or latest tick, or Babylon's own step before the
    * first tick.
    */
-  #forceSeconds(body: HavokBody): number {
+  #forceSeconds(body: HavokBody, index: number | undefined): number {
     const time = this.#time;
     if (!time.group.ticking) {
       // No tick will come to use the force up, and those of many frames would add up.
-      if (time.rate === 0 || this.bindings.get(body)?.timeline.rate === 0) return 0;
+      if (time.rate === 0 || this.#times.timelineOf(body).rate === 0) return 0;
       if (time.counter.index < 0) return this.#world.plugin.getTimeStep();
     }
-    return this.secondsOf(body);
+    return this.secondsOf(body, index);
   }
 
   #withTimeStep(seconds: number, action: () => void): void {
@@ -212,11 +222,6 @@ export class PhysicsStepper {
 
 function isDynamic(body: HavokBody): boolean {
   return instancesOf(body).some((_, index) => body.getMotionType(index) === DYNAMIC);
-}
-
-/** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
-function deltaOf(time: TimelineNode): number {
-  return time.ticked ? time.counter.delta : 0;
 }
 
 /**

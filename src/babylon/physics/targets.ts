@@ -1,10 +1,10 @@
 import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   ACTION,
-  type BodyInstance,
   type HavokBody,
   instancesOf,
   type Quaternion,
+  readBodyTransform,
   type Transform,
   type Vector,
   type World,
@@ -61,37 +61,29 @@ export class KinematicTargets {
    * @param shareOf - How much of a step's move a body keeps. At 0 the body is frozen, and keeps its
    * target.
    */
-  approach(remaining: number, shareOf: (body: HavokBody) => number): void {
+  approach(remaining: number, shareOf: (body: HavokBody, index: number) => number): void {
     for (const [body, targets] of this.#targets) {
-      const share = shareOf(body);
-      if (share === 0) continue;
-      const fraction = 1 / (remaining * share);
       const instances = instancesOf(body);
       const position = body.transformNode.position.clone();
       const rotation = body.transformNode.absoluteRotationQuaternion.clone();
       for (const [index, target] of targets) {
         const instance = instances[index];
+        const share = instance ? shareOf(body, index) : 1;
+        if (share === 0) continue;
+        if (remaining === 1) targets.delete(index);
         if (!instance) continue;
-        const now = this.#transformOf(instance);
+        const fraction = 1 / (remaining * share);
+        const now = readBodyTransform(this.#world, instance);
         const p = lerpVec3(now.position, target.position, fraction);
         const q = slerp(now.rotation, target.rotation, fraction);
         this.#setTarget(body, position.set(p.x, p.y, p.z), rotation.set(q.x, q.y, q.z, q.w), index);
       }
-      if (remaining === 1) this.#targets.delete(body);
+      if (targets.size === 0) this.#targets.delete(body);
     }
   }
 
   /** Hands the targets that are left to Babylon. */
   release(): void {
     this.approach(1, () => 1);
-  }
-
-  /** Havok's pose of a body or thin instance, in world space. */
-  #transformOf({ hpBodyId, worldRegion: { floatingOrigin: origin } }: BodyInstance): Transform {
-    const [, [p, [x, y, z, w]]] = this.#world.plugin._hknp.HP_Body_GetQTransform(hpBodyId);
-    return {
-      position: { x: p[0] + origin.x, y: p[1] + origin.y, z: p[2] + origin.z },
-      rotation: { x, y, z, w },
-    };
   }
 }

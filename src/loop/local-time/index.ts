@@ -1,6 +1,7 @@
 // Time that differs from place to place, and time that runs backwards for chosen things. For zones,
 // start at zones.ts: zone-field.ts multiplies the zones at a point, and local-timeline.ts gives a
 // thing that speed. For rewinding, start at rewind.ts: history.ts holds the past of one thing.
+export { deltaOf, isWithin } from './placed-timeline';
 export {
   createRewind,
   requireRewind,

@@ -1,6 +1,14 @@
 import { EffectStack } from '../../time/effects';
 import type { TimelineNode } from '../core';
-import { PlacedTimeline } from './placed-timeline';
+import { deltaOf, PlacedTimeline } from './placed-timeline';
+import { type Point, positionOf, requirePoint } from './things';
+
+/** What a thing's timeline needs of a `ZoneField`. */
+interface ZoneScales {
+  leaderOf(thing: object, base: TimelineNode): TimelineNode;
+  scaleAt(point: Point, thing: object, base: TimelineNode): number;
+  tickScaleAt(point: Point, thing: object, base: TimelineNode): number;
+}
 
 /** A timeline's effects, with the zones as one more factor. So the zones count in `rate` too. */
 class ZonedEffects extends EffectStack {
@@ -13,29 +21,40 @@ class ZonedEffects extends EffectStack {
 
 /** The timeline of one thing. As each tick begins, it takes the speed of the thing's place. */
 export class LocalTimeline extends PlacedTimeline {
+  /** The object whose place is read, and with which the timeline ends. */
+  readonly thing: object;
   readonly #effects = new ZonedEffects();
-  readonly #readScale: () => number;
+  readonly #zones: ZoneScales;
 
-  /**
-   * @param zoneScale - The scale to show in `rate` until the first tick.
-   * @param readScale - Gives the zones' scale for the thing in the tick that begins.
-   */
-  constructor(name: string, parent: TimelineNode, zoneScale: number, readScale: () => number) {
-    super(name, parent);
+  /** @param group - The child of the base timeline that holds the things' timelines. */
+  constructor(name: string, group: TimelineNode, thing: object, zones: ZoneScales) {
+    super(name, group);
+    this.thing = thing;
+    this.#zones = zones;
     this.effectStack = this.#effects;
-    this.#effects.zoneScale = zoneScale;
-    this.#readScale = readScale;
+    const { base, leader } = this;
+    const share = leader === base || base.rate === 0 ? 1 : leader.rate / base.rate;
+    this.#effects.zoneScale = share * zones.scaleAt(positionOf(thing), thing, leader);
   }
 
-  /** The zones' scale for the thing, in the current or latest tick. */
-  get zoneScale(): number {
-    return this.#effects.zoneScale;
+  /** The parent that the user gave. */
+  get base(): TimelineNode {
+    return this.parent!.parent!;
+  }
+
+  /** The timeline whose speed the zones multiply: `base`, or one below it that a body is bound to. */
+  get leader(): TimelineNode {
+    return this.#zones.leaderOf(this.thing, this.base);
   }
 
   override advanceTick(): void {
     const before = this.#effects.zoneScale;
     try {
-      this.#effects.zoneScale = this.#readScale();
+      const position = positionOf(this.thing);
+      requirePoint(this.name, 'position', position);
+      const { base, leader } = this;
+      const share = leader === base || !deltaOf(base) ? 1 : deltaOf(leader) / deltaOf(base);
+      this.#effects.zoneScale = share * this.#zones.tickScaleAt(position, this.thing, leader);
     } catch (error) {
       this.fail(error);
     }

@@ -45,3 +45,8 @@ export function freeName(parent: TimelineNode, name: string): string {
   for (let number = 2; taken.has(free); number++) free = `${name} ${number}`;
   return free;
 }
+
+/** The delta of the current or latest tick, or 0 if the timeline sat that tick out. */
+export function deltaOf(time: TimelineNode): number {
+  return time.ticked ? time.counter.delta : 0;
+}

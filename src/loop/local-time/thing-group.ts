@@ -1,6 +1,10 @@
 import { nodeOf, type Timeline, type TimelineNode, type TimeSource } from '../core';
 import { freeName } from './placed-timeline';
 
+const NAME = 'local time';
+/** Siblings advance by name. The group goes last, since a thing may follow one of its siblings. */
+const LAST_CHARACTER = '\uffff';
+
 /**
  * The one child of a timeline under which its things' timelines are kept. The group lists no
  * children, so hundreds of things are a single row of the overlay.
@@ -12,9 +16,9 @@ export class ThingGroup {
   readonly #names = new Map<string, { live: number; total: number }>();
 
   constructor(parent: TimeSource) {
-    this.handle = parent.timeline(freeName(nodeOf(parent), 'local time'));
+    this.handle = parent.timeline(freeName(nodeOf(parent), LAST_CHARACTER + NAME));
     this.node = nodeOf(this.handle);
-    Object.defineProperty(this.handle, 'children', { get: () => [] });
+    Object.defineProperties(this.handle, { name: { value: NAME }, children: { get: () => [] } });
   }
 
   /**

@@ -12,13 +12,15 @@ export class ZoneField {
   /** The timeline that the zones are children of. */
   readonly time: TimelineNode;
   readonly zones = new Set<ZoneTimeline>();
-  /** The things' timelines, by the things' identities. */
-  readonly timelines = new Map<object, LocalTimeline>();
-  /** The other identity of a thing that has two: a character's controller and its node. */
-  readonly twins = new WeakMap<object, object>();
+  /** The things' timelines, by the things' first names. */
+  readonly #timelines = new WeakMap<object, LocalTimeline>();
   /** The things' timelines again, to tell whether the zones count in a timeline already. */
-  readonly zoned = new WeakSet<TimelineNode>();
+  readonly #zoned = new WeakSet<TimelineNode>();
 
+  /** For each further name of a thing, such as a character's controller, the first one. */
+  readonly #aliases = new WeakMap<object, object>();
+  /** The timelines that things' bodies are bound to, by the things' first names. */
+  readonly #bindings = new WeakMap<object, TimelineNode>();
   #readings: readonly ZoneReading[] = [];
   #readInTick: number;
 
@@ -51,8 +53,35 @@ export class ZoneField {
 
   /** The timeline of a thing, if somebody has asked for it. */
   timelineOf(thing: object): LocalTimeline | undefined {
-    const timeline = this.timelines.get(thing) ?? this.timelines.get(this.twins.get(thing)!);
+    const timeline = this.#timelines.get(this.#resolve(thing));
     return timeline?.lifetime.closeReason ? undefined : timeline;
+  }
+
+  addTimeline(timeline: LocalTimeline): void {
+    this.#timelines.set(this.#resolve(timeline.thing), timeline);
+    this.#zoned.add(timeline);
+  }
+
+  /** Makes `alias` another name of `thing`, so that the two have one time. */
+  addAlias(alias: object, thing: object): void {
+    const timeline = this.timelineOf(alias);
+    this.#aliases.set(alias, thing);
+    if (timeline && !this.timelineOf(thing)) this.addTimeline(timeline);
+  }
+
+  /** Notes the timeline that a thing's body is bound to, so that the thing's own time can follow it. */
+  setBinding(thing: object, timeline: TimelineNode | undefined): void {
+    if (timeline) this.#bindings.set(this.#resolve(thing), timeline);
+    else this.#bindings.delete(this.#resolve(thing));
+  }
+
+  /**
+   * The timeline whose speed the zones multiply for a thing: the one that its body is bound to, if
+   * that is an ordinary timeline below `base`, and otherwise `base`.
+   */
+  leaderOf(thing: object, base: TimelineNode): TimelineNode {
+    const bound = this.#bindings.get(this.#resolve(thing));
+    return bound && isWithin(bound, base) && !this.#countsIn(bound) ? bound : base;
   }
 
   /**
@@ -100,12 +129,16 @@ export class ZoneField {
   }
 
   #isExcepted(thing: object, { exceptions }: ZoneTimeline): boolean {
-    return exceptions.includes(thing) || exceptions.includes(this.twins.get(thing)!);
+    return exceptions.some((each) => this.#resolve(each) === this.#resolve(thing));
+  }
+
+  #resolve(thing: object): object {
+    return this.#aliases.get(thing) ?? thing;
   }
 
   /** Whether a timeline is a thing's, or lies below one. */
   #countsIn(timeline: TimelineNode | undefined): boolean {
-    while (timeline && !this.zoned.has(timeline)) timeline = timeline.parent;
+    while (timeline && !this.#zoned.has(timeline)) timeline = timeline.parent;
     return !!timeline;
   }
 }

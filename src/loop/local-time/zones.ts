@@ -8,7 +8,7 @@ import {
 import { requireTimeSource, type Timeline, TimelineNode, type TimeSource } from '../core';
 import { LocalTimeline } from './local-timeline';
 import { freeName, isWithin } from './placed-timeline';
-import { nameOf, type Point, positionOf, requirePlace, requirePoint, type Thing } from './things';
+import { nameOf, type Point, requirePlace, requirePoint, type Thing } from './things';
 import { ThingGroup } from './thing-group';
 import { requireGeometry, type Zone, type ZoneOptions, ZoneTimeline } from './zone';
 import { ZoneField } from './zone-field';
@@ -99,7 +99,7 @@ export function createZones(time: TimeSource): Zones {
     }
     const existing = field.timelineOf(identity);
     if (existing) {
-      const firstBase = existing.parent!.parent!;
+      const firstBase = existing.base;
       if (parent === undefined || base === firstBase) return existing.handle!;
       throw new Error(
         `${call}: "${nameOf(identity)}" has its time under "${firstBase.name}" already, so it ` +
@@ -109,24 +109,13 @@ export function createZones(time: TimeSource): Zones {
 
     const group = groupUnder(parent ?? time, base);
     const name = nameOf(identity);
-    const timeline: LocalTimeline = new LocalTimeline(
-      group.takeName(name),
-      group.node,
-      field.scaleAt(positionOf(identity), identity, base),
-      () => {
-        const position = positionOf(identity);
-        requirePoint(timeline.name, 'position', position);
-        return field.tickScaleAt(position, identity, base);
-      },
-    );
+    const timeline = new LocalTimeline(group.takeName(name), group.node, identity, field);
     const handle = group.handle.timeline(timeline.name);
-    field.timelines.set(identity, timeline);
-    field.zoned.add(timeline);
+    field.addTimeline(timeline);
     const stopWatching = timeline.endWith(identity);
     timeline.onRelease(() => {
       stopWatching();
       group.releaseName(name);
-      if (field.timelines.get(identity) === timeline) field.timelines.delete(identity);
     });
     return handle;
   };

@@ -38,7 +38,14 @@ describeWithBabylon('rewindBody', (babylon) => {
       body.setAngularVelocity(rig.vec(1, 2, 3));
       return body;
     };
-    return { ...rig, key, time, rewind, tick, back, choose, thrown };
+    const character = () => {
+      const shape = { capsuleHeight: 1.8, capsuleRadius: 0.4 };
+      const controller = new babylon.PhysicsCharacterController(rig.vec(0, 0.95), shape, rig.scene);
+      const node = new babylon.TransformNode('hero', rig.scene);
+      const hero = rig.physics.addCharacter(controller, node);
+      return { hero, node, subscription: rewindBody(rewind, rig.physics, hero) };
+    };
+    return { ...rig, character, key, time, rewind, tick, back, choose, thrown };
   }
 
   it.each([1, 3])('retraces a path with %d substeps, while the others go on', (substeps) => {
@@ -237,20 +244,23 @@ describeWithBabylon('rewindBody', (babylon) => {
     expectNear(poseOf(body), then);
   });
 
-  it.each(['subscription', 'rewind', 'timeline'])('lets go in mid-rewind with its %s', (what) => {
-    const { scene, time, rewind, thrown, choose, tick, back } = setUp();
-    const body = thrown();
-    const subscription = choose(body);
-    tick(20);
-    const then = velocityOf(body);
-    tick(10);
-    back(10);
-    if (what === 'subscription') subscription.unsubscribe();
-    else (what === 'rewind' ? rewind : time).dispose();
-    expect([subscription.closed, body.getMotionType()]).toEqual([true, 2]);
-    expectNear(velocityOf(body), then);
-    expect(scene.onBeforePhysicsObservable.hasObservers()).toBe(false);
-  });
+  it.each(['subscription', 'rewind', 'timeline', 'physics'])(
+    'lets go in mid-rewind with its %s',
+    (what) => {
+      const { scene, physics, time, rewind, thrown, choose, tick, back } = setUp();
+      const body = thrown();
+      const subscription = choose(body);
+      tick(20);
+      const then = velocityOf(body);
+      tick(10);
+      back(10);
+      if (what === 'subscription') subscription.unsubscribe();
+      else ({ rewind, timeline: time, physics })[what]!.dispose();
+      expect([subscription.closed, body.getMotionType()]).toEqual([true, 2]);
+      expectNear(velocityOf(body), then);
+      expect(scene.onBeforePhysicsObservable.hasObservers()).toBe(false);
+    },
+  );
 
   it('ends with a body that is disposed in mid-rewind', () => {
     const { thrown, choose, tick, back } = setUp();
@@ -262,6 +272,110 @@ describeWithBabylon('rewindBody', (babylon) => {
     bodies[1]!.transformNode.dispose();
     back(1);
     expect(subscriptions.map(({ closed }) => closed)).toEqual([true, true]);
+  });
+
+  it('takes a character back into its jump, from where it lands as before', () => {
+    const { world, ground, character, vec, tick, back } = setUp();
+    ground();
+    const { hero } = character();
+    const read = () => [
+      hero.position.x,
+      hero.position.y,
+      hero.velocity.y,
+      hero.facing,
+      +hero.isGrounded,
+    ];
+    hero.move(vec(3));
+    tick(10);
+    hero.jump(5);
+    const path = Array.from({ length: 90 }, (_, i) => {
+      hero.facing = i / 50;
+      tick();
+      return read();
+    });
+    for (let i = 88; i >= 15; i--) expectNear((back(1), read()), path[i]!);
+    let i = 16;
+    world.tick$.subscribe(() => (hero.facing = i / 50));
+    for (; i < 90; i++) expectNear((tick(), read()), path[i]!);
+    expect(hero.isGrounded).toBe(true);
+  });
+
+  it.each([0.4, 2.5])(
+    'draws a character evenly at speed %d, but never within a teleport',
+    (speed) => {
+      for (const fps of FRAME_RATES) {
+        const { scene, physics, clock, key, ground, character, vec } = setUp({ speed });
+        ground();
+        const { hero, node } = character();
+        hero.move(vec(3));
+        clock.run({ fps, duration: 1000 });
+        physics.teleport(hero, { position: vec(30, 0.95) });
+        clock.run({ fps, duration: 200 });
+        const xs: number[] = [];
+        scene.onBeforeRenderObservable.add(() => xs.push(node.position.x));
+        key.held = true;
+        clock.run({ fps, duration: 1000 / speed });
+        expect(xs.filter((x) => x > 3.1 && x < 29.9)).toEqual([]);
+        const steps = xs.slice(-5, -1).flatMap((x, i, all) => (i ? [x - all[i - 1]!] : []));
+        expectNear(steps, Array(3).fill((-3 * speed) / fps), 1e-4);
+      }
+    },
+  );
+
+  it('has a character push a crate on its way back, and stand still afterwards', () => {
+    const { ground, box, character, vec, tick, back } = setUp();
+    ground();
+    const { hero } = character();
+    hero.move(vec(3));
+    tick(120);
+    hero.move(vec());
+    const crate = box([3, 0.5, 0]);
+    const speeds = Array.from({ length: 110 }, () => (back(1), crate.getLinearVelocity().length()));
+    tick(60);
+    expect(hero.position.x).toBeCloseTo(0.5, 1);
+    expect(at(crate).x).toBeLessThan(-0.3);
+    expect(Math.max(...speeds)).toBeLessThan(4);
+  });
+
+  it('carries a character on a body that rewinds', () => {
+    const { box, character, vec, choose, tick, back } = setUp();
+    const lift = box([0, -0.5, 0], 'ANIMATED', [4, 1, 4]);
+    const { hero, subscription } = character();
+    subscription.unsubscribe();
+    choose(lift);
+    tick(10);
+    lift.setLinearVelocity(vec(1, -1));
+    tick(60);
+    back(60);
+    expectNear([hero.position.x, hero.position.y, +hero.isGrounded], [0, 0.95, 1], 0.02);
+  });
+
+  it('ends with a character or a scene that is disposed in mid-rewind', () => {
+    const { scene, character, thrown, choose, tick, back } = setUp();
+    const { hero, subscription } = character();
+    const others = [character().subscription, choose(thrown(9))];
+    tick(20);
+    back(5);
+    hero.dispose();
+    expect(subscription.closed).toBe(true);
+    scene.dispose();
+    expect(others.map(({ closed }) => closed)).toEqual([true, true]);
+  });
+
+  it('refuses bad arguments', () => {
+    const { loop, physics, rewind, thrown } = setUp();
+    const body = thrown();
+    const onRealTime = createRewind(loop.real, { duration: 1, while: () => false });
+    expect(() => rewindBody(loop as never, physics, body)).toThrow(
+      'rewindBody: rewind must be the result of createRewind',
+    );
+    expect(() => rewindBody(rewind, {} as never, body)).toThrow('rewindBody: physics must be');
+    expect(() => rewindBody(rewind, physics, body.transformNode as never)).toThrow(
+      'rewindBody: body must be a PhysicsBody',
+    );
+    expect(() => rewindBody(onRealTime, physics, body)).toThrow(
+      '"real" does not tick together with "world"',
+    );
   });
 
   it('gives the same poses at any frame rate', async () => {

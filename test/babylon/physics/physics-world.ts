@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { PhysicsBody, PhysicsShape } from '@babylonjs/core';
 import HavokPhysics from '@babylonjs/havok';
-import { createLoop } from 'tickstream';
+import { createLoop, createZones } from 'tickstream';
 import { createPhysics, renderScene } from 'tickstream/babylon';
 import { manualClock } from 'tickstream/testing';
 import { type Babylon, createStage } from '../packages';
@@ -30,6 +30,7 @@ export function createWorld(
     onLoop = false,
     render = true,
     regionRadius = 0,
+    hasZones = false,
   } = {},
 ) {
   const stage = createStage(babylon);
@@ -45,7 +46,8 @@ export function createWorld(
   const clock = manualClock();
   const loop = createLoop({ clock, hz });
   const world = onLoop ? loop : loop.timeline('world');
-  const physics = createPhysics(world, scene, { substeps });
+  const zones = createZones(world);
+  const physics = createPhysics(world, scene, hasZones ? { substeps, zones } : { substeps });
   if (render) renderScene(loop, scene);
   loop.start();
 
@@ -117,6 +119,7 @@ export function createWorld(
     loop,
     world,
     physics,
+    zones,
     vec,
     box,
     ball,
