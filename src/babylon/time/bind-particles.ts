@@ -130,7 +130,8 @@ function bindSystem(time: TimeSource, system: ParticleSystemLike, bornMs?: numbe
   });
 }
 
-function subSystemsOf(system: ParentSystem): readonly ParticleSystemLike[] {
+/** The systems that a CPU system's sub-emitters are running. */
+export function subSystemsOf(system: ParentSystem): readonly ParticleSystemLike[] {
   if (!system.subEmitters?.length) return [];
   const found = [...(system.activeSubSystems ?? [])];
   for (const { _properties } of system.particles ?? []) {

@@ -9,7 +9,7 @@ export {
   type RewindOptions,
   type TrackOptions,
 } from './rewind';
-export type { Point, Thing } from './things';
+export { type Point, positionOf, type Thing } from './things';
 export type { Zone, ZoneOptions } from './zone';
 export type { ZoneField } from './zone-field';
 export { createZones, requireZones, type Zones } from './zones';
