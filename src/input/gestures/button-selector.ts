@@ -28,7 +28,7 @@ export interface ButtonReading {
 export function readButton(
   call: string,
   name: string,
-  result: ReturnType<ButtonSelector<never>>,
+  result: ReturnType<ButtonSelector<unknown>>,
   wasHeld: boolean,
 ): ButtonReading {
   if (typeof result === 'boolean')

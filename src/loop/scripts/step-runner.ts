@@ -143,12 +143,12 @@ export class StepRunner {
 
   /** Moves every step to `moment`, and ends the first that is done. Returns whether one has ended. */
   #visit(moment: number): boolean {
-    // A step that started later, or has been visited later, has no part in this moment.
-    const steps = this.#steps.filter((step) => step.start + step.elapsed <= moment + TOLERANCE_MS);
-    return (
-      steps.some((step) => this.#attempt(step, advance, moment)) ||
-      steps.some((step) => this.#attempt(step, endIfDone, moment))
-    );
+    // The steps' callbacks change the list, so each pass runs over a copy.
+    for (const step of this.#steps.filter((each) => isBehind(each, moment)))
+      if (this.#attempt(step, advance, moment)) return true;
+    for (const step of this.#steps.slice())
+      if (mayEnd(step, moment) && this.#attempt(step, endIfDone, moment)) return true;
+    return false;
   }
 
   /** Runs an action that reaches a step's callbacks. Returns whether the step has ended in it. */
@@ -191,15 +191,27 @@ export class StepRunner {
   }
 }
 
+/** How long a step that has begun has run by `moment`. The result is exact at both of its ends. */
+function elapsedAt({ start, elapsed, behaviour }: RunningStep, moment: number): number {
+  if (moment + TOLERANCE_MS >= start + behaviour!.duration) return behaviour!.duration;
+  return moment - start > elapsed + TOLERANCE_MS ? moment - start : elapsed;
+}
+
+/** Whether a step has to begin, or to move on, to reach `moment`. */
+function isBehind(step: RunningStep, moment: number): boolean {
+  if (!step.behaviour) return step.start <= moment + TOLERANCE_MS;
+  return elapsedAt(step, moment) !== step.elapsed;
+}
+
+/** A step that has not begun, or has been visited at a later moment, cannot end at this one. */
+function mayEnd({ start, elapsed, behaviour }: RunningStep, moment: number): boolean {
+  return !!behaviour && start + elapsed <= moment + TOLERANCE_MS;
+}
+
 function advance(step: RunningStep, moment: number): void {
-  const isNew = !step.behaviour;
-  const { duration, update } = (step.behaviour ??= step.begin());
-  let elapsed = moment - step.start;
-  if (moment + TOLERANCE_MS >= step.start + duration) elapsed = duration;
-  else if (elapsed <= step.elapsed + TOLERANCE_MS) elapsed = step.elapsed;
-  if (!isNew && elapsed === step.elapsed) return;
-  step.elapsed = elapsed;
-  update?.(elapsed);
+  const { update } = (step.behaviour ??= step.begin());
+  step.elapsed = elapsedAt(step, moment);
+  update?.(step.elapsed);
 }
 
 function endIfDone({ behaviour, elapsed, subscriber }: RunningStep): void {

@@ -168,7 +168,7 @@ describe('a fight on a loop', () => {
 });
 
 describe('a fight in a match', () => {
-  const define = (view?: <State>(state: State) => State) =>
+  const define = (view?: (state: Fight) => Fight) =>
     defineSimulation({
       id: 'fight',
       version: 1,
@@ -210,7 +210,7 @@ describe('a fight in a match', () => {
 
   it.each([
     ['without a view', undefined],
-    ['with a view', <State>(state: State) => state],
+    ['with a view', (state: Fight) => state],
   ])('is predicted by a client %s', (_name, view) => {
     const game = define(view);
     const network = createNetwork({ seed: 1 });
