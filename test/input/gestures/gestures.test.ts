@@ -18,7 +18,7 @@ import { describe, expect, it } from 'vitest';
 import { startRules } from '../../rules/rig';
 import { record, startLoop } from '../../support/loops';
 
-type Button = Exclude<ReturnType<ButtonSelector<never>>, boolean>;
+type Button = Exclude<ReturnType<ButtonSelector<unknown>>, boolean>;
 type Buttons = { readonly a: Button; readonly b: Button };
 
 const a = (input: Buttons) => input.a;
