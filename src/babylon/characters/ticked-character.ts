@@ -30,6 +30,7 @@ const CONTACT_METRES = 5e-3;
 export interface Drawn {
   readonly transformNode: BodyNode;
   readonly disablePreStep: boolean;
+  readonly isTurnedByGame: boolean;
 }
 
 /** A character at one moment, in world space. */
@@ -82,7 +83,7 @@ export class TickedCharacter implements Character<HavokBody> {
     this.node = node;
     this.#host = host;
     this.#motor = new Motor(host.world, controller, host.secondsOf);
-    this.#drawn = { transformNode: node, disablePreStep: true };
+    this.#drawn = { transformNode: node, disablePreStep: true, isTurnedByGame: true };
     this.#position = copy(controller.getPosition());
 
     this.#setVelocity(controller.getVelocity());
@@ -118,8 +119,12 @@ export class TickedCharacter implements Character<HavokBody> {
   set facing(angle: number) {
     requireFinite('character', 'facing', angle);
     if (this.lifetime.closed) return;
-    const position = this.node.parent ? readWorldTransform(this.node).position : this.node.position;
-    this.#writeNode(copy(position), angle - this.facing);
+    const { node } = this;
+    // In a frame the node's position is blended, and a changed one would be taken for a move.
+    const { x, y, z } = node.position;
+    this.#writeNode(this.#position, angle - this.facing);
+    node.position.set(x, y, z);
+    refreshWorldMatrices(node);
   }
 
   get gravityFactor(): number {

@@ -18,7 +18,10 @@ import { fromBabylon } from '../observables';
 import { InstanceInterpolator } from './instance-poses';
 
 /** A body, or what stands for one: the node of a character is blended in the same way. */
-type Drawn = Pick<HavokBody, 'transformNode' | 'disablePreStep'>;
+interface Drawn extends Pick<HavokBody, 'transformNode' | 'disablePreStep'> {
+  /** Whether the game may turn the node after the step, and the node is still blended then. */
+  readonly isTurnedByGame?: boolean;
+}
 
 /** A node's pose in the space of its parent. */
 interface LocalPose extends Transform {
@@ -145,6 +148,7 @@ export class PoseInterpolator {
     // This is decided on the true poses, before any parent is blended.
     const inWorldSpace = new Set<Drawn>();
     for (const [body, track] of this.#tracks) {
+      if (body.isTurnedByGame) this.#adoptLateTurn(body, track);
       if (this.#needsWorldSpace(body, track)) inWorldSpace.add(body);
     }
 
@@ -184,6 +188,13 @@ export class PoseInterpolator {
       writeWorldTransform(body.transformNode, to.world ?? to);
     }
     this.#instances.restoreTruePoses();
+  }
+
+  #adoptLateTurn(body: Drawn, track: Track): void {
+    const { parent, rotation } = readLocalPose(body.transformNode);
+    if (parent !== track.to.parent || sameRotation(rotation, track.to.rotation)) return;
+    track.to = readKeyframe(body.transformNode);
+    this.#moving.set(body, track);
   }
 
   /**

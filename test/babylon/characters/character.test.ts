@@ -127,6 +127,26 @@ describeWithBabylon('physics.addCharacter', (babylon) => {
     expect(node.absolutePosition.x).toBeCloseTo(hero.position.x, 5);
   });
 
+  it.each(['after the step', 'in frames'])('moves at an even pace if it is turned %s', (when) => {
+    const { hero, node, scene, loop, clock } = setUp();
+    hero.move(east(6));
+    let angle = 0;
+    const turn = () => (hero.facing = angle += 0.01);
+    if (when === 'in frames') loop.frame$.subscribe(turn);
+    else loop.ticks({ phase: 'post' }).subscribe(turn);
+    clock.run({ fps: 144, duration: 100 });
+    const drawn: number[][] = [];
+    scene.onBeforeRenderObservable.add(() => {
+      drawn.push([node.absolutePosition.x, Math.atan2(node.forward.x, node.forward.z)]);
+    });
+    clock.run({ fps: 144, duration: 500 });
+    expect(drawn.length).toBeGreaterThan(70);
+    for (const [i, [x, facing]] of drawn.slice(1).entries()) {
+      expect(x! - drawn[i]![0]!).toBeCloseTo(6 / 144, 4);
+      expect(facing! - drawn[i]![1]!).toBeCloseTo(when === 'in frames' ? 0.01 : 0.6 / 144, 4);
+    }
+  });
+
   it.each(['teleport', 'setPosition'])('is never drawn half-way after %s', (how) => {
     const { hero, controller, node, physics, scene, loop, clock, vec } = setUp();
     const drawn = new Set<number>();

@@ -30,7 +30,7 @@ it.each(SEEDS)('keeps characters out of the scenery of random level %d', (seed) 
   physics.collision$.subscribe(({ type, a, b }) => {
     const pair = [a, b]
       .map(({ transformNode }) => transformNode.uniqueId)
-      .sort()
+      .sort((first, second) => first - second)
       .join();
     if (open.has(pair) === (type === 'start')) unmatched.push(`${type} ${pair}`);
     if (type === 'end') open.delete(pair);
