@@ -63,7 +63,7 @@ function parse(text: string): SavedBinding[] {
     // `trim` removes a byte-order mark too.
     data = JSON.parse(text.trim()) as typeof data;
   } catch (cause) {
-    throw new SyntaxError(`${DAMAGED}: ${describe(text)} is not JSON`, { cause });
+    throw new SyntaxError(`${DAMAGED}: they are not JSON (${(cause as Error).message})`, { cause });
   }
   requireObject(DAMAGED, 'their JSON', data);
 

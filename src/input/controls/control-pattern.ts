@@ -80,7 +80,9 @@ function parseChord(text: string): Pick<ControlPattern, 'modifiers' | 'controls'
 /** After a word such as 'Ctrl', a key may be written as in a menu: 'S', '1', '/' or 'Esc'. */
 function readLastPart(part: string, followsWord: boolean): readonly string[] {
   const written = followsWord ? controlsLike(part === '+' ? '=' : part) : [];
-  const controls = isDeviceControl(part) ? [part] : written.filter((each) => !/^Pad/.test(each));
+  const controls = isDeviceControl(part)
+    ? [part]
+    : written.filter((each) => !each.startsWith('Pad'));
   return controls.filter((each) => !POINTER_AXES.includes(each));
 }
 

@@ -74,7 +74,10 @@ describe('actions and ticks', () => {
       value: fc.constantFrom(0, 1),
       timeStamp: fc.integer({ min: 1, max: 300 }),
     });
-    const play = (events: Required<Omit<ControlEvent, 'alreadyDown'>>[], frame: number) => {
+    const play = (
+      events: Required<Pick<ControlEvent, 'control' | 'value' | 'timeStamp'>>[],
+      frame: number,
+    ) => {
       const { clock, loop, world, input, states } = rig();
       loop.tick$.subscribe(({ index }) => (index % 9 < 5 ? world.resume() : world.pause()));
       const script = [...events].sort((a, b) => a.timeStamp - b.timeStamp);

@@ -113,8 +113,8 @@ describe('the option saved', () => {
   });
 
   it.each([
-    ['', '"" is not JSON'],
-    ['{"version":1,', '"{\\"version\\":1," is not JSON'],
+    ['', 'they are not JSON ('],
+    ['{"version":1,', 'they are not JSON ('],
     ['[]', 'their JSON must be an object'],
     ['{"jump":"KeyF"}', 'jump must be an object, got "KeyF"'],
     ['{"jump":{"kind":"button","sources":[7]}}', 'jump.sources[0] must be a control'],
