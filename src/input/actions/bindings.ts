@@ -6,7 +6,7 @@ import {
   requireOneOf,
   requireString,
 } from '../../internal/validate';
-import { parseControl, POINTER_AXES } from '../controls';
+import { POINTER_AXES } from '../controls';
 
 /** A control's name, or a control with a scale: -1 inverts it, and 0.01 suits a mouse. */
 export type ButtonSource = string | { readonly control: string; readonly scale?: number };
@@ -208,14 +208,6 @@ export function readBinding<B extends Binding>(call: string, action: string, bin
     readSource(call, `${path}sources[${i}]`, kind, source),
   );
   return Object.freeze({ ...binding, sources: Object.freeze(copies) }) as unknown as B;
-}
-
-/** Every control that a binding listens to, the parts of its chords and directions among them. */
-export function controlsOf(binding: Binding): string[] {
-  return namesOf(binding).flatMap((name) => {
-    const { modifiers, controls } = parseControl(name);
-    return [...modifiers.flat(), ...controls];
-  });
 }
 
 /** The controls, chords and directions in a binding, as they are written. */

@@ -28,7 +28,7 @@ import {
 } from '../controls';
 import { ActionTracker } from './action-tracker';
 import type { Actions, NextControlOptions } from './actions';
-import { addDistances, type ControlValues, readLookMove } from './analog';
+import { type ControlValues, readLookMove } from './analog';
 import {
   type ActionState,
   type Binding,
@@ -50,7 +50,7 @@ import {
 import { ControlChoice } from './control-choice';
 import { ControlQueue } from './control-queue';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
-import { LookCarry } from './look-carry';
+import { LookMovement } from './look-movement';
 import { PauseGate } from './pause-gate';
 import type { SavedBinding, SavedBindings } from './saved-bindings';
 import type { TickActions } from './tick-actions';
@@ -65,7 +65,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #tracker = new ActionTracker();
   readonly #queue: ControlQueue;
   readonly #gate: PauseGate;
-  readonly #carry = new LookCarry();
+  readonly #looks: LookMovement;
   readonly #subscriptions = new Subscription();
   readonly #saved: SavedBindings;
   /** The names to keep from the browser. */
@@ -93,6 +93,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#onlyDevices = onlyDevices;
     this.#queue = new ControlQueue(this.#loop.readings, this.#tracker);
     this.#gate = new PauseGate(node);
+    this.#looks = new LookMovement(this.#tracker, this.#queue, this.#gate);
     this.#saved = saved;
     this.#tracker.bind(saved.resolve());
     this.#announceClaims();
@@ -114,7 +115,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     const isClosed = this.#gate.isClosedTo(reader);
     const state = this.#input.stateFrom(isClosed ? Infinity : this.#firstEpochOf(reader));
     // A look keeps the movement from before a pause, since frames have shown it.
-    if (!isClosed && !this.#carry.dueTo(reader)) return state as ActionState<B>;
+    if (!isClosed && !this.#looks.isCarriedTo(reader)) return state as ActionState<B>;
     if (!this.#ownStates.has(reader)) {
       const own = this.#input.withLooks(state, this.#lookDistances(reader));
       this.#ownStates.set(reader, own as ActionState<B>);
@@ -154,8 +155,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
 
   /** A look's turn by the mouse's movement that no tick has taken yet. */
   lookAhead(name: string, reader: TimelineNode): StickState {
-    const distances = addDistances(this.#distancesAhead(reader), this.#carry.waitingFor(reader));
-    return readLookMove(this.#lookBinding(name), distances);
+    return readLookMove(this.#lookBinding(name), this.#looks.ahead(reader));
   }
 
   get controls(): BoundControl<keyof B & string>[] {
@@ -324,29 +324,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     chooser.complete();
   }
 
-  /** Keeps the mouse's waiting movement for each timeline that this pause has just stopped. */
-  #carryLooks(paused: TimelineNode): void {
-    const hasLook = [...this.#tracker.bindings.values()].some(({ kind }) => kind === 'look');
-    if (!hasLook || (paused.parent && isHalted(paused.parent))) return;
-    const nextEpoch = this.#gate.startEpoch();
-    const carry = (timeline: TimelineNode): void => {
-      const distances = this.#distancesAhead(timeline);
-      if (distances.size) this.#carry.add(timeline, distances, nextEpoch);
-      for (const child of timeline.children) if (!child.paused) carry(child);
-    };
-    carry(paused);
-  }
-
-  /** The movement that a reader's looks get in the running tick. */
   #lookDistances(reader: TimelineNode): ControlValues {
-    const firstEpoch = Math.max(this.#firstEpochOf(reader), this.#carry.firstEpochOf(reader));
-    return addDistances(this.#input.distancesFrom(firstEpoch), this.#carry.dueTo(reader));
-  }
-
-  /** The movement that has arrived for a reader's next ticks, without what a pause has carried. */
-  #distancesAhead(reader: TimelineNode): ControlValues {
-    const firstEpoch = Math.max(this.#gate.firstEpochOf(reader), this.#carry.firstEpochOf(reader));
-    return this.#tracker.distancesAfter(this.#queue.waiting, firstEpoch);
+    return this.#looks.inTick(this.#input, reader, this.#firstEpochOf(reader));
   }
 
   #lookBinding(name: string): LookBinding {
@@ -360,7 +339,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   #onPauseChange(timeline: TimelineNode): void {
     // Effects run before a tick's timers and slots, when the root has counted the tick already.
     const isInTick = this.#node.group.ticking || this.#root.counter.index !== this.#index;
-    if (timeline.paused && !isInTick) this.#carryLooks(timeline);
+    if (timeline.paused && !isInTick) this.#looks.notePauseOutsideTick(timeline);
     if (timeline.paused) this.#gate.notePause(timeline);
     else if (!isInTick) this.#gate.noteResumeOutsideTick(timeline);
     else if (!isHalted(this.#node)) this.#queue.unmute();
@@ -375,7 +354,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#muteIfRestarted();
     this.#queue.flush(timestamp, !ticked);
     this.#gate.startTick();
-    this.#carry.startTick();
+    this.#looks.startTick();
     if (this.#ownStates.size) this.#ownStates.clear();
     this.#firstEpoch = this.#gate.firstEpochOf(this.#node);
     this.#input = ticked
@@ -396,7 +375,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       this.#subscriptions.unsubscribe();
       this.#queue.clear();
       this.#tracker.clear();
-      this.#carry.clear();
+      this.#looks.clear();
       this.#ownStates.clear();
       this.#input = this.#tracker.peek();
     });
