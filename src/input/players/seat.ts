@@ -90,22 +90,23 @@ export class Seat<B extends Bindings<B>> {
    */
   createActions(connect: (input: Subscriber<ControlEvent>) => void): Actions<B> {
     const { time, defaults, onlyDevices } = this.#context;
-    let actions: Actions<B> | undefined;
+    let isMade = false;
     const input = new Observable<ControlEvent>((subscriber) => {
       connect(subscriber);
       // The actions announce their controls now, and again after each rebinding.
       subscriber.add(
         announcedClaims()?.subscribe((claims) => {
-          if (actions) this.#readBindings(actions);
+          if (isMade) this.#readBindings(actions);
           this.#setClaims(claims);
         }),
       );
       return () => this.#setClaims(this.claims.filter((name) => name !== EVERY_CONTROL));
     });
-    actions = createActions(time, defaults[this.index]!, {
+    const actions = createActions(time, defaults[this.index]!, {
       input: onlyDevices ? asDevice(input) : input,
       saved: this.#saved,
     });
+    isMade = true;
     return actions;
   }
 

@@ -57,6 +57,21 @@ describe('joining', () => {
     expect(roster()).toEqual(['1:-']);
   });
 
+  it("goes on in a hit-stop of the players' timeline, but not in its pause", () => {
+    const { loop, tick } = startLoop();
+    const input = new Subject<ControlEvent>();
+    const world = loop.timeline('world');
+    const players = createLocalPlayers(world, [first, second], { input });
+    world.pause();
+    input.next({ control: 'Space', value: 1 });
+    tick();
+    world.resume();
+    world.scale = 0;
+    input.next({ control: 'Enter', value: 1 });
+    tick();
+    expect(players.current.map(({ seat }) => seat)).toEqual([1]);
+  });
+
   it('asks canJoin', () => {
     let isOpen = false;
     const { tap, roster } = rig({ canJoin: () => isOpen });
@@ -416,8 +431,12 @@ describe('numbered gamepads', () => {
     pads[1] = fakePad(1, 'red');
     tick();
     expect(seen.values.map(({ control, value }) => `${control} ${value}`)).toEqual([
-      ...['Pad0Connected 1', 'Pad2Connected 2', 'Pad2LeftY 1'],
-      ...['Pad2Connected 0', 'Pad2LeftY 0', 'Pad1Connected 1'],
+      'Pad0Connected 1',
+      'Pad2Connected 2',
+      'Pad2LeftY 1',
+      'Pad2Connected 0',
+      'Pad2LeftY 0',
+      'Pad1Connected 1',
     ]);
   });
 });

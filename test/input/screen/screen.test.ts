@@ -165,8 +165,12 @@ describeInBrowser('on-screen controls', () => {
     await mouse.dblclick(DASH.x, DASH.y);
     await mouse.click(JUMP.x, JUMP.y);
     expect((await take()).filter((each) => !/^(Pointer|Mouse)[XY]/.test(each))).toEqual([
-      ...['Dash 1', 'Dash 0', 'Dash 1', 'Dash 0'],
-      ...['Jump 1', 'Jump 0'],
+      'Dash 1',
+      'Dash 0',
+      'Dash 1',
+      'Dash 0',
+      'Jump 1',
+      'Jump 0',
     ]);
     expect(
       await page.evaluate(() => [String(getSelection()), document.activeElement!.tagName]),
