@@ -6,10 +6,12 @@
 import { Subscription } from 'rxjs';
 import type { TimelineNode } from '../../loop/core';
 import { deltaOf, isWithin, type ZoneField } from '../../loop/local-time';
-import { DYNAMIC, type HavokBody, instancesOf, nodePositionOf, type World } from '../havok';
+import type { Vec3 } from '../../math/geometry';
+import { type HavokBody, instancesOf, nodePositionOf, type World } from '../havok';
 import { Dilation, MIN_TIME_SCALE } from './dilation';
 import { viewOfInstance } from './instance-view';
 import { ImpactDetector } from './rebound';
+import { Trail } from './trail';
 
 /** A body, or in zones one thin instance, that is converted to the world's time for each step. */
 export interface Dilated {
@@ -40,8 +42,9 @@ export class BodyTimes {
   readonly #dilated = new Map<HavokBody, Map<number, Dilated>>();
   /** The tick whose step has fixed the scales. Until then, a body's scale follows its place. */
   #fixedInTick: number | undefined;
-  /** The bodies that have been in a step. A newer one has no fixed scale yet. */
-  readonly #stepped = new WeakSet<HavokBody>();
+  #latestSeconds = 0;
+  /** In zones, each body that has been in a step has a trail. A newer one has no fixed scale yet. */
+  readonly #trails = new Map<HavokBody, Trail>();
 
   constructor(time: TimelineNode, world: World, zones: ZoneField | undefined) {
     this.#time = time;
@@ -65,12 +68,14 @@ export class BodyTimes {
   forget(body: HavokBody): void {
     this.#bindings.get(body)?.subscription.unsubscribe();
     this.#dilated.delete(body);
+    this.#trails.delete(body);
     this.exempt.delete(body);
   }
 
   unbindAll(): void {
     for (const { subscription } of this.#bindings.values()) subscription.unsubscribe();
     this.#dilated.clear();
+    this.#trails.clear();
   }
 
   /** How fast a body's time runs against the world's, in the current or latest tick. */
@@ -80,7 +85,7 @@ export class BodyTimes {
     if (this.#zones && this.#fixedInTick === this.#time.root.counter.index) {
       const dilated = this.dilatedOf(body, index);
       if (dilated) return dilated.scale;
-      if (this.#stepped.has(body)) return 1;
+      if (this.#trails.has(body)) return 1;
     }
     return this.#scaleAt(body, index);
   }
@@ -112,56 +117,57 @@ export class BodyTimes {
     }
   }
 
-  /** Fixes the scales for the coming step, and returns what has to be converted for it. */
-  beginStep(): Dilated[] {
-    const zones = this.#zones;
+  /** Fixes the scales for a step of `seconds`, and returns what has to be converted for it. */
+  beginStep(seconds: number): Dilated[] {
     this.#fixedInTick = this.#time.root.counter.index;
-    if (!zones) for (const body of this.#bindings.keys()) this.#update(body, 0, body);
-    else {
-      for (const body of this.#world.bodies) {
-        this.#stepped.add(body);
-        if (body.disableSync) this.#dilated.delete(body);
-        else if (body.numInstances) this.#updateInstances(body);
-        else this.#update(body, 0, body);
-      }
-    }
+    if (this.#zones) for (const body of this.#world.bodies) this.#updateInZones(body);
+    else for (const body of this.#bindings.keys()) this.#update(body, 0, this.#scaleAt(body, 0));
+    this.#latestSeconds = seconds;
+
     const dilated: Dilated[] = [];
-    for (const parts of this.#dilated.values())
+    for (const parts of this.#dilated.values()) {
       for (const part of parts.values()) dilated.push(part);
+    }
     return dilated;
   }
 
-  #updateInstances(body: HavokBody): void {
-    const parts = this.#dilated.get(body);
+  #updateInZones(body: HavokBody): void {
+    if (body.disableSync) return void this.#dilated.delete(body);
+    let trail = this.#trails.get(body);
+    if (!trail) this.#trails.set(body, (trail = new Trail()));
+    const count = body.numInstances;
+    const parts = count ? this.#dilated.get(body) : undefined;
     for (const [index, part] of parts ?? []) {
       // A body that has got its first thin instances is no longer converted as a whole.
       if (part.body === body || part.body.isDisposed) parts!.delete(index);
     }
-    for (let index = 0; index < body.numInstances; index++) this.#update(body, index, undefined);
+    for (let index = 0; index < (count || 1); index++) {
+      const position = nodePositionOf(body, index);
+      this.#update(body, index, this.#scaleAt(body, index, position));
+      trail.record(index, position, this.#latestSeconds);
+    }
   }
 
-  /** @param whole - The body itself, unless one of its thin instances is meant. */
-  #update(body: HavokBody, index: number, whole: HavokBody | undefined): void {
-    const scale = this.exempt.has(body) ? 1 : this.#scaleAt(body, index);
+  #update(body: HavokBody, index: number, scale: number): void {
     let parts = this.#dilated.get(body);
-    const dilated = parts?.get(index);
+    let dilated = parts?.get(index);
     // A body that is back at normal speed may still have an impact to finish at its old scale.
     if (scale === 1 && (dilated?.impacts.scale ?? 1) === 1 && !this.#bindings.has(body)) {
       if (parts?.delete(index) && parts.size === 0) this.#dilated.delete(body);
-    } else if (dilated) {
-      dilated.timeline = this.#sharedTimelineOf(body);
-      dilated.scale = scale;
-    } else {
-      const part = whole ?? viewOfInstance(body, index);
-      const impacts = new ImpactDetector(part);
-      // Nothing has watched the body so far, so it may have a rebound pending.
-      if (scale === 0 && !this.#bindings.has(body) && part.getMotionType() === DYNAMIC) {
-        impacts.assumeImpact();
-      }
-      if (!parts) this.#dilated.set(body, (parts = new Map()));
-      const timeline = this.#sharedTimelineOf(body);
-      parts.set(index, { body: part, dilation: new Dilation(part), impacts, timeline, scale });
+      return;
     }
+    const timeline = this.#sharedTimelineOf(body);
+    if (!dilated) {
+      const part = this.#zones && body.numInstances ? viewOfInstance(body, index) : body;
+      const impacts = new ImpactDetector(part);
+      const velocity = this.#trails.get(body)?.velocityOf(index);
+      if (velocity) impacts.recall(velocity, this.#latestSeconds);
+      dilated = { body: part, dilation: new Dilation(part), impacts, timeline, scale };
+      if (!parts) this.#dilated.set(body, (parts = new Map()));
+      parts.set(index, dilated);
+    }
+    dilated.timeline = timeline;
+    dilated.scale = scale;
   }
 
   #sharedTimelineOf(body: HavokBody): TimelineNode {
@@ -170,12 +176,17 @@ export class BodyTimes {
     return own === timeline ? own.leader : timeline;
   }
 
-  #scaleAt(body: HavokBody, index: number): number {
+  #scaleAt(body: HavokBody, index: number, position?: Vec3): number {
+    if (this.exempt.has(body)) return 1;
     const timeline = this.timelineOf(body);
     const zones = this.#zones;
     let scale = timeline === this.#time ? 1 : deltaOf(timeline) / deltaOf(this.#time);
     if (zones && !zones.isUniform && !body.disableSync) {
-      scale *= zones.tickScaleAt(nodePositionOf(body, index), body.transformNode, timeline);
+      scale *= zones.tickScaleAt(
+        position ?? nodePositionOf(body, index),
+        body.transformNode,
+        timeline,
+      );
     }
     return Number.isFinite(scale) && scale >= MIN_TIME_SCALE ? scale : 0;
   }

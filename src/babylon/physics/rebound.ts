@@ -4,7 +4,7 @@
 // the time that has really passed. A body that should be frozen takes that step without moving.
 import type { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import { type Quat, slerp } from '../../math/geometry';
+import { type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   ANIMATED,
   DYNAMIC,
@@ -34,7 +34,6 @@ export class ImpactDetector {
   /** For how many ticks in a row the body has kept its old scale. */
   ticksAtOldScale = 0;
   #share = 1;
-  #isImpactAssumed = false;
   #before: Vector[] = [];
 
   constructor(body: HavokBody) {
@@ -46,10 +45,15 @@ export class ImpactDetector {
     return this.velocityJump >= IMPACT_METRES_PER_SECOND;
   }
 
-  /** Treats the latest step as one with an impact, since nothing has watched that step. */
-  assumeImpact(): void {
-    this.velocityJump = IMPACT_METRES_PER_SECOND;
-    this.#isImpactAssumed = true;
+  /**
+   * Looks for an impact in the latest step, which this detector has not watched.
+   *
+   * @param before - An estimate of the velocity before that step. It is too rough to show a nudge.
+   */
+  recall(before: Vec3, seconds: number): void {
+    this.#before = [this.body.getLinearVelocity(0).set(before.x, before.y, before.z)];
+    this.afterStep(seconds);
+    if (!this.hadImpact) this.velocityJump = 0;
   }
 
   /** How much of a step at the old scale passes for the body in a tick at the new `scale`. */
@@ -68,12 +72,8 @@ export class ImpactDetector {
     const { body } = this;
     this.scale = scale;
     this.#share = share;
-    // If an assumed impact is yet to come, this step is the stop, and the rebound needs another.
-    const isWatched = scale * share > 0 || this.#isImpactAssumed;
-    this.#isImpactAssumed = false;
-    this.#before = isWatched
-      ? instancesOf(body).map((_, index) => body.getLinearVelocity(index))
-      : [];
+    this.#before =
+      scale * share ? instancesOf(body).map((_, index) => body.getLinearVelocity(index)) : [];
   }
 
   /** @param seconds - The length of the step in the world's time. */

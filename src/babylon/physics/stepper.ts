@@ -103,7 +103,7 @@ export class PhysicsStepper {
     const nested = nestedBodies(this.#world);
     refreshParents(this.#world);
     this.targets.readNodes();
-    const parts = this.#times.beginStep();
+    const parts = this.#times.beginStep(seconds);
     this.#stepping = true;
     try {
       this.#dilate(parts, seconds);

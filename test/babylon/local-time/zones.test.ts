@@ -105,17 +105,19 @@ describeWithBabylon('zones', (babylon) => {
     });
 
     it.each([0, 0.1])('keeps a bounce, in whichever tick a zone of scale %d appears', (scale) => {
-      for (let delay = 35; delay < 43; delay++) {
+      for (const [height, delay] of [2.47, 2.5, 2.55].flatMap((y) =>
+        [36, 37, 38, 39, 40].map((n) => [y, n] as const),
+      )) {
         const { ground, ball, everywhere, tick } = setUp();
         ground();
-        const body = ball([0, 2.5, 0], 0.8);
+        const body = ball([0, height, 0], 0.8);
         tick(delay);
         const zone = everywhere(scale);
         tick(30);
         zone.dispose();
         tick(10);
         const heights = Array.from({ length: 40 }, () => (tick(), at(body).y - 0.5));
-        expect(Math.max(...heights), `after ${delay} ticks`).toBeCloseTo(1.25, 0.6);
+        expect(Math.max(...heights), `from ${height} after ${delay} ticks`).toBeCloseTo(1.25, 0.6);
       }
     });
 
