@@ -1,5 +1,5 @@
 import { Observable, type Subscription } from 'rxjs';
-import { requireKnownOptions } from '../../internal/validate';
+import { requireKnownOptions, requireOneOf } from '../../internal/validate';
 import {
   type ControlEvent,
   MOUSE_BUTTONS,
@@ -19,6 +19,11 @@ export interface PointerOptions {
    * Controls that the browser should not act on. Controls bound to an action need not be listed.
    */
   preventDefault?: readonly string[];
+  /**
+   * Whether the mouse's movement and presses count only while the pointer is locked; false by
+   * default. A free cursor then turns no camera, and the click that takes the lock fires nothing.
+   */
+  whileLocked?: boolean;
 }
 
 export interface PointerControlEvent extends ControlEvent {
@@ -50,8 +55,9 @@ export function pointer(
   options: PointerOptions = {},
 ): Observable<PointerControlEvent> {
   const surface = requireElement('pointer', element);
-  requireKnownOptions('pointer', options, ['preventDefault']);
-  const { preventDefault = [] } = options;
+  requireKnownOptions('pointer', options, ['preventDefault', 'whileLocked']);
+  const { preventDefault = [], whileLocked = false } = options;
+  requireOneOf('pointer', 'whileLocked', whileLocked, [true, false]);
   requireControls('pointer', 'preventDefault', preventDefault);
 
   const event$ = new Observable<PointerControlEvent>((subscriber) => {
@@ -116,14 +122,16 @@ export function pointer(
     const onMouse = (event: PointerEvent, mayPress: boolean): void => {
       const isCancelled = event.type === 'pointercancel';
       if (!isCancelled) mouse = locate(event, true);
-      if (event.type === 'pointermove') {
+      const isInPlay = !whileLocked || !!surface.ownerDocument.pointerLockElement;
+      if (isInPlay && event.type === 'pointermove') {
         if (event.movementX) emit('MouseX', event.movementX, event);
         if (event.movementY) emit('MouseY', -event.movementY, event);
       }
       // Only a chord's first button gives a pointerdown. The others come as moves with a `button`.
       MOUSE_BUTTONS.forEach((control, bit) => {
         if (isCancelled || !(event.buttons & (1 << bit))) setButton(control, false, event);
-        else if (mayPress && bit === [0, 2, 1][event.button]) setButton(control, true, event);
+        else if (mayPress && (isInPlay || isChoosing()) && bit === [0, 2, 1][event.button])
+          setButton(control, true, event);
       });
     };
 

@@ -164,6 +164,35 @@ describeInBrowser('the pointer', () => {
     expect(new Set(events.map(({ finger }) => finger!.id)).size).toBe(2);
   });
 
+  it('with whileLocked, moves and presses only under the lock', async () => {
+    const { page, game } = await openGame();
+    const seen = await game.evaluateHandle(({ tickstream, canvas }) => {
+      const events: string[] = [];
+      tickstream.pointer(canvas, { whileLocked: true }).subscribe(({ control, value }) => {
+        if (control.startsWith('Mouse')) events.push(`${control} ${value}`);
+      });
+      return events;
+    });
+    const take = () => seen.evaluate((events) => events.splice(0));
+    await page.mouse.move(150, 100);
+    await page.mouse.click(200, 100);
+    expect(await take()).toEqual([]);
+
+    await game.evaluate(({ lock }) => lock.request());
+    await page.mouse.move(230, 100);
+    await page.mouse.down();
+    await page.mouse.up();
+    // A headless browser cannot hold the cursor, so its distances under a lock mean nothing.
+    const locked = [expect.stringContaining('MouseX'), 'MouseLeft 1', 'MouseLeft 0'];
+    expect(await take()).toEqual(expect.arrayContaining(locked));
+
+    await game.evaluate(({ lock }) => lock.exit());
+    await expect.poll(() => game.evaluate(({ locks }) => locks.at(-1))).toBe(false);
+    await take();
+    await page.mouse.click(260, 100);
+    expect(await take()).toEqual([]);
+  });
+
   it('locks on request, and tells of it', async () => {
     const { page, game } = await openGame();
     await page.mouse.click(200, 100);
