@@ -1,13 +1,6 @@
-import type {
-  CharacterSurfaceInfo,
-  PhysicsBody,
-  PhysicsCharacterController,
-  Vector3,
-} from '@babylonjs/core';
+import type { PhysicsBody, Vector3 } from '@babylonjs/core';
 import type { Vec3 } from 'tickstream/math';
 
 export declare const ship: PhysicsBody, crate: PhysicsBody;
-export declare const thrust: Vector3, down: Vector3, gravity: Vector3;
-export declare const hero: PhysicsCharacterController;
-export declare function steer(support: CharacterSurfaceInfo, deltaSeconds: number): Vector3;
+export declare const thrust: Vector3;
 export declare function shatter(a: PhysicsBody, b: PhysicsBody, point: Vec3 | undefined): void;
