@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { createRandom } from 'tickstream/math';
 import { createLevel } from './character-world';
 
+babylon.Logger.LogLevels = babylon.Logger.ErrorLogLevel;
 const SEEDS = Array.from({ length: Number(process.env.RUNS ?? 4) }, (_, seed) => seed);
 
 it.each(SEEDS)('keeps characters out of the scenery of random level %d', (seed) => {
