@@ -7,6 +7,7 @@ import {
   DYNAMIC,
   type HavokBody,
   instancesOf,
+  isAwake,
   nodePositionOf,
   readBodyTransform,
   STATIC,
@@ -24,6 +25,7 @@ interface InstanceState extends Transform {
   readonly angular: Vec3;
   /** Two states with the same number have no teleport between them. */
   readonly stretch: number;
+  readonly isAsleep?: boolean;
 }
 
 type BodyState = readonly InstanceState[];
@@ -66,12 +68,16 @@ export class BodyRewinder implements Rewinder<BodyState> {
 
   read(): BodyState {
     const body = this.#body;
-    this.#latest = instancesOf(body).map((instance, index) => ({
-      ...readBodyTransform(this.#world, instance),
-      linear: plain(body.getLinearVelocity(index)),
-      angular: plain(body.getAngularVelocity(index)),
-      stretch: this.#stretches[index] ?? 0,
-    }));
+    this.#latest = instancesOf(body).map((instance, index) => {
+      const stretch = this.#stretches[index] ?? 0;
+      const isAsleep = !isAwake(this.#world.plugin._hknp, instance.hpBodyId);
+      const latest = this.#latest[index];
+      if (isAsleep && latest?.isAsleep && latest.stretch === stretch) return latest;
+      const { position, rotation } = readBodyTransform(this.#world, instance);
+      const linear = plain(body.getLinearVelocity(index));
+      const angular = plain(body.getAngularVelocity(index));
+      return { position, rotation, linear, angular, stretch, isAsleep };
+    });
     return this.#latest;
   }
 
@@ -126,11 +132,11 @@ export class BodyRewinder implements Rewinder<BodyState> {
   #hasJumped(instance: BodyInstance, index: number): boolean {
     const body = this.#body;
     const latest = this.#latest[index];
-    if (!latest) return false;
-    const isLedByNode = body.getPrestepType() === TELEPORT && body.getMotionType(index) === DYNAMIC;
+    // Every teleport moves the node, which is quicker to read than Havok.
+    if (!latest || !isApart(latest.position, nodePositionOf(body, index))) return false;
     return (
-      isApart(latest.position, readBodyTransform(this.#world, instance).position) ||
-      (isLedByNode && isApart(latest.position, nodePositionOf(body, index)))
+      (body.getPrestepType() === TELEPORT && body.getMotionType(index) === DYNAMIC) ||
+      isApart(latest.position, readBodyTransform(this.#world, instance).position)
     );
   }
 

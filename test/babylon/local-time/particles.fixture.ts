@@ -5,7 +5,6 @@ import { manualClock } from 'tickstream/testing';
 
 const [width, height] = [512, 256];
 const canvas = Object.assign(document.createElement('canvas'), { width, height });
-document.body.append(canvas);
 const engine = new BABYLON.Engine(canvas, false, { preserveDrawingBuffer: true });
 const scene = new BABYLON.Scene(engine);
 scene.clearColor.set(0, 0, 0, 1);

@@ -63,9 +63,13 @@ describeInBrowser('particles in zones', () => {
         isRestored: !property || 'value' in property,
       };
     });
-    // The 20 pixels of the zone take a second instead of a fifth of one.
-    for (const pair of xs)
-      expect(pair).toEqual([expect.closeTo(130, -1.2), expect.closeTo(210, -0.8)]);
+    // The zone's 20 pixels take a second instead of a fifth of one. The first frame in it is not slowed.
+    for (const [index, fps] of [30, 60, 144].entries()) {
+      const [slowed, free] = xs[index]!;
+      expect(slowed).toBeGreaterThan(130 - 3);
+      expect(slowed).toBeLessThan(130 + 3 + (4 * 100) / fps);
+      expect(free).toBeCloseTo(210, -0.8);
+    }
     expect([afterwards, isRestored]).toEqual([expect.closeTo(115, -0.7), true]);
   });
 

@@ -2,9 +2,10 @@ import type { PhysicsBody } from '@babylonjs/core';
 import { map } from 'rxjs';
 import { createRewind, createZones, type Loop, slowMotion } from 'tickstream';
 import { bindAnimation, createPhysics, renderScene, rewindBody } from 'tickstream/babylon';
+import { listSlots } from 'tickstream/devtools';
 import { checkFrameRates, checkOrder } from 'tickstream/testing';
 import { describe, expect, it, vi } from 'vitest';
-import { record } from '../../support/loops';
+import { isCollected, record } from '../../support/loops';
 import { createStage, describeWithBabylon } from '../packages';
 import { at, createWorld, FRAME_RATES, loadHavok, poseOf } from '../physics/physics-world';
 
@@ -73,7 +74,7 @@ describeWithBabylon('zones', (babylon) => {
       });
       expect(Math.max(...errors)).toBeLessThan(0.09);
       const delay = path.length - arc.findIndex(({ x }) => x >= 9);
-      expect(Math.sign(delay) * Math.sign(1 - scale) * Math.abs(delay)).toBeGreaterThan(20);
+      expect(delay * Math.sign(1 - scale)).toBeGreaterThan(20);
     });
 
     it.each([1, 6, 40])('stops at a zone of scale 0 from %d m/s, and later goes on', (speed) => {
@@ -104,25 +105,32 @@ describeWithBabylon('zones', (babylon) => {
       expect(body.getLinearVelocity().y).toBeCloseTo(-10, 0);
     });
 
-    it.each([0, 0.1])('keeps a bounce, in whichever tick a zone of scale %d appears', (scale) => {
-      for (const [height, delay] of [2.47, 2.5, 2.55].flatMap((y) =>
-        [36, 37, 38, 39, 40].map((n) => [y, n] as const),
-      )) {
-        const { ground, ball, everywhere, tick } = setUp();
-        ground();
-        const body = ball([0, height, 0], 0.8);
-        tick(delay);
-        const zone = everywhere(scale);
-        tick(30);
-        zone.dispose();
-        tick(10);
-        const heights = Array.from({ length: 40 }, () => (tick(), at(body).y - 0.5));
-        expect(Math.max(...heights), `from ${height} after ${delay} ticks`).toBeCloseTo(1.25, 0.6);
-      }
-    });
+    it.each([0, 0.1])(
+      'keeps a bounce, in whichever tick a zone of scale %d appears',
+      async (scale) => {
+        for (const [height, delay] of [2.47, 2.5, 2.55].flatMap((y) =>
+          [36, 37, 38, 39, 40].map((n) => [y, n] as const),
+        )) {
+          // A Havok that has held other bodies sometimes loses a bounce, with or without a zone.
+          const { ground, ball, everywhere, tick } = setUp({ havok: await loadHavok() });
+          ground();
+          const body = ball([0, height, 0], 0.8);
+          tick(delay);
+          const zone = everywhere(scale);
+          tick(30);
+          zone.dispose();
+          tick(10);
+          const heights = Array.from({ length: 40 }, () => (tick(), at(body).y - 0.5));
+          expect(Math.max(...heights), `from ${height} after ${delay} ticks`).toBeCloseTo(
+            1.25,
+            0.6,
+          );
+        }
+      },
+    );
 
-    it('bounces inside a soft edge as high as outside', () => {
-      const { zones, ground, ball, vec, tick } = setUp();
+    it('bounces inside a soft edge as high as outside', async () => {
+      const { zones, ground, ball, vec, tick } = setUp({ havok: await loadHavok() });
       ground();
       zones.add({ center: vec(0, -1), size: vec(9, 1, 9), edge: 3, scale: 0.05 });
       const body = ball([0, 2.5, 0], 0.8);
@@ -358,6 +366,39 @@ describeWithBabylon('zones', (babylon) => {
       ['local time'],
     ]);
     expect(record(zones.timeOf(mesh).disposed$).completed).toBe(true);
+  });
+
+  it('leaves nothing of thirty levels behind', async () => {
+    const { scene, loop, physics: first, box, vec, tick } = setUp();
+    first.dispose();
+    const slots = listSlots(loop);
+    const play = () => {
+      const level = loop.timeline('level');
+      const zones = createZones(level);
+      const physics = createPhysics(level, scene, { zones });
+      const rewind = createRewind(level, { duration: 500, while: () => level.tickIndex > 5 });
+      const node = new babylon.TransformNode('hero', scene);
+      const hero = physics.addCharacter(
+        new babylon.PhysicsCharacterController(vec(5), {}, scene),
+        node,
+      );
+      const crate = box([0, 0, 0]);
+      zones.add({ center: lasting, radius: 9, scale: 0.5 });
+      for (const each of [hero, crate]) rewindBody(rewind, physics, each);
+      const times = [hero, crate, lasting].map((each) => zones.timeOf(each));
+      tick(8);
+      level.dispose();
+      expect(crate.getMotionType()).toBe(babylon.PhysicsMotionType.DYNAMIC);
+      for (const each of [node, crate.transformNode]) each.dispose();
+      return [rewind, zones, ...times].map((each) => new WeakRef(each));
+    };
+    const lasting = new babylon.TransformNode('lasting', scene);
+    const [refs] = Array.from({ length: 30 }, play);
+    tick();
+    expect(listSlots(loop)).toEqual(slots);
+    expect(lasting.onDisposeObservable.hasObservers()).toBe(false);
+    expect(scene.onAfterPhysicsObservable.hasObservers()).toBe(false);
+    for (const ref of refs!) expect(await isCollected(ref)).toBe(true);
   });
 
   it('passes checkFrameRates and checkOrder with zones, a rewind and a character', async () => {

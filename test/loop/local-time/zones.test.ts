@@ -1,8 +1,21 @@
 import { interval, last, map, takeUntil } from 'rxjs';
-import { createZones, type Loop, slowMotion, type ZoneOptions } from 'tickstream';
-import { listSlots } from 'tickstream/devtools';
-import { axisAngle } from 'tickstream/math';
-import { checkFrameRates, checkOrder, marbles } from 'tickstream/testing';
+import {
+  createLoop,
+  createRewind,
+  createZones,
+  type Loop,
+  slowMotion,
+  type ZoneOptions,
+} from 'tickstream';
+import { createRecorder, listSlots } from 'tickstream/devtools';
+import { axisAngle, lerp } from 'tickstream/math';
+import {
+  checkFrameRates,
+  checkOrder,
+  manualClock,
+  marbles,
+  playRecording,
+} from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { isCollected, record, startLoop } from '../../support/loops';
 
@@ -223,6 +236,34 @@ describe('zones.timeOf', () => {
     expect(checkFrameRates(game, { duration: 3000 }).count).toBeGreaterThan(170);
     checkOrder(game, { duration: 3000 });
   });
+});
+
+it('plays a recording in which the page changes a zone and the time of a thing', () => {
+  const build = (loop: Loop) => {
+    const zones = createZones(loop);
+    const zone = zones.add({ center: point(), radius: 1, edge: 400, scale: 0.5 });
+    const thing = thingAt();
+    const time = zones.timeOf(thing);
+    const rewind = createRewind(time, { duration: 50, while: () => loop.tickIndex % 20 > 15 });
+    const x$ = time.tick$.pipe(
+      rewind.scan((x, { delta }) => x + delta, 0, lerp),
+      map((x) => (thing.position.x = x)),
+    );
+    return { zone, time, x$ };
+  };
+  const clock = manualClock();
+  const loop = createLoop({ clock, hz: 60 });
+  const recorder = createRecorder(loop);
+  const { zone, time, x$ } = build(loop);
+  const { values } = record(x$);
+  loop.start();
+  for (const change of [() => zone.pause(), () => (time.scale = 2), () => zone.resume()]) {
+    clock.run({ fps: 144, duration: 300 });
+    change();
+  }
+  clock.run({ fps: 30, duration: 300 });
+  expect(values.length).toBeGreaterThan(70);
+  expect(playRecording(recorder.save(), (played) => build(played).x$)).toEqual(values);
 });
 
 describe('the end of zones and things', () => {
