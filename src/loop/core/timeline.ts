@@ -290,7 +290,7 @@ export class TimelineNode implements TickMember<TimelineNode> {
     for (const node of nodes) node.timers?.close();
 
     let wasHeard = false;
-    const disposals = nodes.map(({ disposal }) => disposal);
+    const disposals = nodes.map((node) => node.disposal);
     const closeStreams = (): void =>
       nodes.forEach((node) => (wasHeard = node.lifetime.closeStreams() || wasHeard));
     // An error goes first, or a `takeUntil` would hide it.

@@ -83,7 +83,9 @@ export class ZoneTimeline extends PlacedTimeline {
     for (const key of GEOMETRY_KEYS) {
       Object.defineProperty(handle, key, {
         get: () => this.#geometry[key],
-        set: (value: unknown) => this.#reshape({ ...this.#geometry, [key]: value }),
+        set: (value: unknown) => {
+          this.#reshape({ ...this.#geometry, [key]: value });
+        },
       });
     }
     this.#followCenter();
