@@ -1,4 +1,4 @@
-// Takes the gallery's thumbnails and the pictures of the README and of docs/debugging.md, from the demos as they run in Chromium.
+// Takes the gallery's thumbnails and the pictures of the README and of the manual, from the demos as they run in Chromium.
 // `node scripts/screenshots.mjs` takes them all; `node scripts/screenshots.mjs jobs readme`, some.
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
@@ -19,7 +19,7 @@ const STAGE_ALONE = `
   .pad, .meters dl, .source { display: none !important }`;
 
 /** @type {Record<string, () => Promise<void>>} */
-const PICTURES = { readme: takePicture, debugging: takeWalkthrough };
+const PICTURES = { readme: takePicture, debugging: takeWalkthrough, 'action-game': takeFight };
 const known = [...findDemos(), ...Object.keys(PICTURES)];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;
 for (const name of wanted.filter((each) => !known.includes(each))) {
@@ -68,6 +68,14 @@ async function takePicture() {
   await page.close();
 }
 
+async function takeFight() {
+  const page = await open('platformer', { width: 900, height: 500 });
+  await page.addStyleTag({ content: STAGE_ALONE });
+  await play('platformer', page);
+  await save(page, join(root, 'docs', 'action-game.webp'), { scale: 1, quality: 80, tries: 1 });
+  await page.close();
+}
+
 /** Also prints the copied test, which that page quotes. */
 async function takeWalkthrough() {
   const page = await open('arcade', { width: 1000, height: 940 }, plantBug);
@@ -88,7 +96,7 @@ async function open(name, viewport, prepare) {
   const page = await browser.newPage({ viewport });
   await prepare?.(page);
   page.setDefaultTimeout(180_000);
-  await page.goto(`${url}${name}/?seed=1`);
+  await page.goto(`${url}${name}/?seed=1&autopilot`);
   await page.waitForFunction('globalThis.BABYLON?.EngineStore.LastCreatedScene?.getFrameId() > 10');
   return page;
 }

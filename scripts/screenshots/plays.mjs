@@ -45,6 +45,15 @@ const plays = {
     await page.keyboard.press('Space');
     await page.waitForTimeout(2000);
   },
+  async platformer(page) {
+    // The autopilot plays until the boss hangs over its mark, and there the picture stands still.
+    await page.waitForFunction(`{
+      const scene = globalThis.BABYLON?.EngineStore.LastCreatedScene;
+      const isHigh = scene?.getTransformNodeByName('bell')?.position.y > 14.2;
+      if (isHigh) scene.getEngine().stopRenderLoop();
+      isHigh;
+    }`);
+  },
   async swarm(page) {
     await page.fill('#count', '8000', { force: true });
     await reach(page, 'drawn', 4000);

@@ -10,6 +10,7 @@ const demos = [
   'step-lab',
   'arcade',
   'bullet-time',
+  'platformer',
   'swarm',
   'jobs',
   'arena',

@@ -5,7 +5,16 @@ import { Scratch } from '../support/scratch';
 import { buildDemos } from '../support/test-site';
 import { facts } from './demo-facts';
 
-const serverless = ['arcade', 'arena', 'arena-p2p', 'bullet-time', 'jobs', 'step-lab', 'swarm'];
+const serverless = [
+  'arcade',
+  'arena',
+  'arena-p2p',
+  'bullet-time',
+  'jobs',
+  'platformer',
+  'step-lab',
+  'swarm',
+];
 
 describe('the static site', { timeout: 120_000 }, () => {
   it('holds the demos that need no server, and every link is relative and leads to a file', async () => {
