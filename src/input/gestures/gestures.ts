@@ -10,6 +10,7 @@ import { TOLERANCE_MS } from '../../time/frames';
 import { type ButtonSelector, readButton } from './button-selector';
 import { isWithin, timedInput } from './timed-input';
 
+/** What a player has done with one button. */
 export type Gesture = 'tap' | 'hold' | 'doubleTap';
 
 export interface GesturesOptions {
