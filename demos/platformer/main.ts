@@ -1,4 +1,5 @@
 // The game is in game.ts. This file gives it the page's devices, and shows it.
+import type { Engine } from 'babylonjs';
 import { filter, skip, Subject } from 'rxjs';
 import { type ControlEvent, controlLabels, createLoop, onTick, pointerLock } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
@@ -13,6 +14,7 @@ import { showHud } from './ui/hud';
 import { showMenu } from './ui/menu';
 import { loadBindings } from './ui/storage';
 import { drawGame } from './view/draw';
+import { limitSoftwareResolution } from './view/resolution';
 
 withPhysicsStage(async (scene) => {
   const labelOf = await controlLabels();
@@ -30,6 +32,7 @@ withPhysicsStage(async (scene) => {
     element('#again', HTMLElement).onclick = () => location.assign(location.pathname);
   }
 
+  limitSoftwareResolution(scene.getEngine() as Engine, canvas);
   drawGame(loop, game, scene);
   showHud(loop, game);
   showHints(loop, game, labelOf);

@@ -46,11 +46,15 @@ const plays = {
     await page.waitForTimeout(2000);
   },
   async platformer(page) {
-    // The autopilot plays until the boss hangs over its mark, and there the picture stands still.
+    // The autopilot plays until the boss hangs over its mark, and that frame is drawn at full size.
     await page.waitForFunction(`{
       const scene = globalThis.BABYLON?.EngineStore.LastCreatedScene;
       const isHigh = scene?.getTransformNodeByName('bell')?.position.y > 14.2;
-      if (isHigh) scene.getEngine().stopRenderLoop();
+      if (isHigh) {
+        scene.getEngine().stopRenderLoop();
+        scene.getEngine().setHardwareScalingLevel(1);
+        scene.render();
+      }
       isHigh;
     }`);
   },

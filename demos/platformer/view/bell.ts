@@ -2,7 +2,7 @@
 import type { Mesh } from 'babylonjs';
 import type { Materials } from './materials';
 import { COLORS } from './palette';
-import { around, ball, box, drum, model, ring } from './shapes';
+import { around, ball, box, drum, model, pebble, ring } from './shapes';
 
 export interface Bell {
   readonly root: Mesh;
@@ -36,7 +36,7 @@ export function buildBell({ lit, unlit }: Materials): Bell {
       );
     }),
     ...around(14, (angle) =>
-      ball(bronze, [0.2, 0.2, 0.2], [1.55 * sin(angle), 0.72, 1.55 * cos(angle)]),
+      pebble(bronze, [0.2, 0.2, 0.2], [1.55 * sin(angle), 0.72, 1.55 * cos(angle)]),
     ),
   ]);
   const glare = model(

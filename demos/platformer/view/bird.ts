@@ -2,7 +2,7 @@
 import { type Mesh, TransformNode } from 'babylonjs';
 import type { Materials } from './materials';
 import { COLORS } from './palette';
-import { ball, box, drum, model, ring, type Solid, type Triple } from './shapes';
+import { ball, box, drum, model, pebble, ring, type Solid, type Triple } from './shapes';
 
 export type Joint = 'body' | 'head' | 'key' | 'wing' | 'mallet' | 'legL' | 'legR';
 
@@ -49,7 +49,7 @@ export function buildBird({ lit }: Materials, name: string, plumage: string): Bi
       drum(brass, [0, 0.24, 0.55, 4], [0, 0.18, 0.52], [PI / 2, 0, 0]),
       ...[-1, 1].flatMap((side) => [
         ball(white, [0.2, 0.26, 0.2], [0.18 * side, 0.3, 0.19]),
-        ball(ink, [0.11, 0.16, 0.11], [0.205 * side, 0.3, 0.255]),
+        pebble(ink, [0.11, 0.16, 0.11], [0.205 * side, 0.3, 0.255]),
       ]),
       ...[0, 1, 2].map((index) =>
         drum(

@@ -1,5 +1,5 @@
 // Draws whichever course is being played. Nothing in view/ changes the game.
-import type { Mesh, Scene } from 'babylonjs';
+import { type Mesh, RenderingGroup, type Scene } from 'babylonjs';
 import { map, noop } from 'rxjs';
 import type { Loop } from 'tickstream';
 import { bindEntities, setPose } from 'tickstream/babylon';
@@ -28,6 +28,7 @@ const MODELS: Record<string, (materials: Materials) => Mesh> = {
 export function drawGame(loop: Loop, game: Game, scene: Scene): void {
   const materials = createMaterials(scene);
   buildScenery(scene, materials);
+  scene.setRenderingOrder(0, RenderingGroup.frontToBackSortCompare); // Hidden pixels are then skipped.
   followHeroes(loop, game, scene);
 
   // Sparks fly on the world's time, so they are the one thing that moves in the level's hit-stop.

@@ -12,7 +12,8 @@ import {
 } from '../rules/layout';
 import { bakeLight, type Materials } from './materials';
 import { COLORS } from './palette';
-import { around, ball, box, drum, model, place, ring, type Solid, type Triple } from './shapes';
+import { around, ball, drum, model, pebble, place, ring, sheet, spike } from './shapes';
+import type { Solid, Triple } from './shapes';
 import { buildSky } from './sky';
 
 const { sin, cos, PI } = Math;
@@ -36,7 +37,7 @@ export function buildScenery(scene: Scene, materials: Materials): void {
   }
 }
 
-/** An island is made of tiles. Their squares show the hero's speed, and software WebGL clips them well. */
+/** An island is made of tiles. Only their outer faces are built. */
 function island({ top: { x, y, z }, width, depth }: Island, random: Random): Solid[] {
   const solids: Solid[] = [];
   const [columns, rows] = [Math.round(width / 2), Math.round(depth / 2)];
@@ -44,21 +45,23 @@ function island({ top: { x, y, z }, width, depth }: Island, random: Random): Sol
   for (let column = 0; column < columns; column++) {
     for (let row = 0; row < rows; row++) {
       const [east, north] = [column - (columns - 1) / 2, row - (rows - 1) / 2];
-      const at = (height: number): Triple => [east * across, height, north * along];
+      const [tileX, tileZ] = [east * across, north * along];
       const isOdd = (column + row) % 2 === 1;
-      solids.push(box(isOdd ? lawn : lawnLight, [across, 0.06, along], at(-0.03)));
-      if (column % (columns - 1) === 0 || row % (rows - 1) === 0) {
-        const wall = ISLAND_HEIGHT_M - 0.4;
-        solids.push(
-          box(stone, [across + 0.4, 0.36, along + 0.4], at(-0.22)),
-          box(isOdd ? clay : clayLight, [across, wall, along], at(-0.4 - wall / 2)),
-        );
-      }
-      const length = 2 + 4 * random.float();
       solids.push(
-        drum(rock, [2.7, 0.3, length, 4], at(-ISLAND_HEIGHT_M - length / 2), [0, PI / 4, 0]),
+        sheet(isOdd ? lawn : lawnLight, [across, along], [tileX, 0, tileZ]),
+        spike(rock, [across, 2 + 4 * random.float(), along], [tileX, -ISLAND_HEIGHT_M, tileZ]),
       );
-      if (random.float() < 0.3) solids.push(...flowers(east * across, north * along, random));
+      // A tile gets a wall on each side that has no neighbour: north, east, south and west.
+      [row === rows - 1, column === columns - 1, row === 0, column === 0].forEach(
+        (isEdge, side) => {
+          if (!isEdge) return;
+          const [length, out] = side % 2 ? [along, across / 2] : [across, along / 2];
+          for (const solid of wall(isOdd ? clay : clayLight, length, out)) {
+            solids.push(place(solid, [1, 1, 1], [tileX, 0, tileZ], [0, (side * PI) / 2, 0]));
+          }
+        },
+      );
+      if (random.float() < 0.3) solids.push(...flowers(tileX, tileZ, random));
     }
   }
   // No tree grows on the last island, where it would hide the fight.
@@ -71,20 +74,30 @@ function island({ top: { x, y, z }, width, depth }: Island, random: Random): Sol
   return solids.map((solid) => place(solid, [1, 1, 1], [x, y, z]));
 }
 
+/** A piece of wall that faces +z from the distance `out`, with a ledge of stone. */
+function wall(color: string, length: number, out: number): Solid[] {
+  const upright: Triple = [PI / 2, 0, 0];
+  return [
+    sheet(stone, [length + 0.4, 0.2], [0, 0, out + 0.1]),
+    sheet(stone, [length + 0.4, 0.4], [0, -0.2, out + 0.2], upright),
+    sheet(color, [length, ISLAND_HEIGHT_M], [0, -ISLAND_HEIGHT_M / 2, out], upright),
+  ];
+}
+
 function flowers(x: number, z: number, random: Random): Solid[] {
   const color = random.float() < 0.5 ? COLORS.white : brass;
-  return around(3, () => {
-    const at: Triple = [x + random.float() - 0.5, 0.07, z + random.float() - 0.5];
-    return drum(color, [0.18, 0, 0.14, 5], at);
+  return around(3, (angle) => {
+    const at: Triple = [x + random.float() - 0.5, 0.06, z + random.float() - 0.5];
+    return sheet(color, [0.16, 0.16], at, [0, angle, 0]);
   });
 }
 
-function tree([x, y, z]: Triple, random: Random): Solid[] {
+function tree([x, y, z]: Triple, random: Random, crown: typeof pebble = ball): Solid[] {
   const height = 1.8 + random.float();
   return [
     drum(rock, [0.16, 0.34, height, 5], [x, y + height / 2, z]),
-    ball(COLORS.leaf, [2.1, 1.2, 2.1], [x, y + height, z]),
-    ball(COLORS.leafLight, [1.4, 0.9, 1.4], [x, y + height + 0.7, z]),
+    crown(COLORS.leaf, [2.1, 1.2, 2.1], [x, y + height, z]),
+    pebble(COLORS.leafLight, [1.4, 0.9, 1.4], [x, y + height + 0.7, z]),
   ];
 }
 
@@ -94,7 +107,7 @@ function islet([x, y, z]: Triple, random: Random): Solid[] {
     drum(lawn, [size, size, 0.3, 7], [x, y - 0.15, z]),
     drum(clay, [size, 0.8 * size, 1, 7], [x, y - 0.8, z]),
     drum(rock, [0.8 * size, 0, size, 7], [x, y - 1.3 - size / 2, z]),
-    ...tree([x, y, z], random),
+    ...tree([x, y, z], random, pebble),
   ];
 }
 
@@ -128,7 +141,7 @@ function gantry(): Solid[] {
     const x = top.x + side * (size / 2 + 0.35);
     return [
       drum(stone, [0.35, 0.35, height, 6], [x, bottom + height / 2 - 1, top.z]),
-      ball(COLORS.rewind, [0.8, 0.8, 0.8], [x, top.y + 1.2, top.z]),
+      pebble(COLORS.rewind, [0.8, 0.8, 0.8], [x, top.y + 1.2, top.z]),
     ];
   });
 }
@@ -149,8 +162,8 @@ function arena(): Solid[] {
     drum(clay, [size - 0.3, size - 2, 2.5, 18], [0, -1.75, 0]),
     drum(rock, [size - 2, 1, 12, 9], [0, -9, 0]),
     ...around(12, (angle) => [
-      box(clay, [0.3, 0.02, 1.4], rim(angle, radius - 1.3, 0), [0, angle, 0]),
-      box(brass, [0.14, 0.02, 3.2], rim(angle, 5.7, 0), [0, angle, 0]),
+      sheet(clay, [0.3, 1.4], rim(angle, radius - 1.3, 0.01), [0, angle, 0]),
+      sheet(brass, [0.14, 3.2], rim(angle, 5.7, 0.01), [0, angle, 0]),
     ]).flat(),
     // Columns stand around the far side, where they never come before the camera.
     ...[-2, -1, 0, 1, 2].flatMap((hour) => {

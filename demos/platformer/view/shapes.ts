@@ -1,7 +1,12 @@
-// Every model is a list of coloured solids, merged into one faceted mesh.
+// Every model is a list of coloured solids, merged into one faceted mesh. Where WebGL runs in software
+// each triangle counts, so the solids have few.
 import { Color3, CreateBoxVertexData, CreateCylinderVertexData, Matrix, Mesh } from 'babylonjs';
-import { CreateIcoSphereVertexData, CreateTorusVertexData, Quaternion } from 'babylonjs';
-import { type Material, Vector3, VertexData } from 'babylonjs';
+import {
+  CreateGroundVertexData,
+  CreateIcoSphereVertexData,
+  CreateRibbonVertexData,
+} from 'babylonjs';
+import { type Material, Quaternion, Vector3, VertexData } from 'babylonjs';
 
 export type Triple = readonly [x: number, y: number, z: number];
 export type Solid = VertexData;
@@ -12,9 +17,39 @@ export function box(color: string, size: Triple, at = ORIGIN, turn = ORIGIN): So
   return place(paint(CreateBoxVertexData({ size: 1 }), color), size, at, turn);
 }
 
+/** A ball with a quarter of the facets, for what is small or far away. */
+export function pebble(color: string, size: Triple, at = ORIGIN): Solid {
+  return place(
+    paint(CreateIcoSphereVertexData({ radius: 0.55, subdivisions: 1 }), color),
+    size,
+    at,
+  );
+}
+
 export function ball(color: string, size: Triple, at = ORIGIN, turn = ORIGIN): Solid {
   const sphere = CreateIcoSphereVertexData({ radius: 0.5, subdivisions: 2 });
   return place(paint(sphere, color), size, at, turn);
+}
+
+/** A rectangle that faces up, and is not seen from below. */
+export function sheet(
+  color: string,
+  [width, depth]: readonly number[],
+  at = ORIGIN,
+  turn = ORIGIN,
+): Solid {
+  return place(paint(CreateGroundVertexData({ size: 1 }), color), [width!, 1, depth!], at, turn);
+}
+
+/** A pyramid that hangs from its open base, which is a square. */
+export function spike(color: string, [width, height, depth]: Triple, at: Triple): Solid {
+  const shape = { diameterTop: Math.SQRT2, diameterBottom: 0, height: 1, tessellation: 4 };
+  const pyramid = paint(CreateCylinderVertexData({ ...shape, cap: Mesh.NO_CAP }), color);
+  return place(
+    place(pyramid, [1, 1, 1], [0, -0.5, 0], [0, Math.PI / 4, 0]),
+    [width, height, depth],
+    at,
+  );
 }
 
 /** An upright cylinder or cone, from its diameters at the top and at the bottom. */
@@ -35,7 +70,15 @@ export function ring(
   at = ORIGIN,
   turn = ORIGIN,
 ): Solid {
-  const shape = CreateTorusVertexData({ diameter, thickness, tessellation });
+  // The ring's cross-section is a triangle.
+  const pathArray = around(tessellation, (angle) =>
+    around(3, (corner) => {
+      const radius = (diameter! + thickness! * Math.cos(corner)) / 2;
+      const height = (thickness! * Math.sin(corner)) / 2;
+      return new Vector3(radius * Math.cos(angle), height, radius * Math.sin(angle));
+    }),
+  );
+  const shape = CreateRibbonVertexData({ pathArray, closeArray: true, closePath: true });
   return place(paint(shape, color), [1, 1, 1], at, turn);
 }
 

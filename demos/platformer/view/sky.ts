@@ -2,7 +2,7 @@ import { Color3, Color4, CreateSphere, Mesh, Scene, VertexBuffer } from 'babylon
 import type { Random } from 'tickstream/math';
 import type { Materials } from './materials';
 import { COLORS } from './palette';
-import { ball, model } from './shapes';
+import { ball, model, pebble } from './shapes';
 
 const DOME_RADIUS_M = 300;
 
@@ -16,7 +16,7 @@ export function buildSky(scene: Scene, { unlit }: Materials, random: Random): vo
   [scene.fogColor, scene.fogStart, scene.fogEnd] = [haze, 30, 150];
 
   // Only the upper half is drawn. Below the horizon, the clear colour is the haze.
-  const shape = { diameter: 2 * DOME_RADIUS_M, segments: 12, slice: 0.54 };
+  const shape = { diameter: 2 * DOME_RADIUS_M, segments: 8, slice: 0.54 };
   const dome = CreateSphere('sky', { ...shape, sideOrientation: Mesh.BACKSIDE }, scene);
   const colors = Array.from(dome.getVerticesData(VertexBuffer.PositionKind)!)
     .filter((_, index) => index % 3 === 1)
@@ -32,13 +32,17 @@ export function buildSky(scene: Scene, { unlit }: Materials, random: Random): vo
   );
   [dome.material, dome.applyFog, dome.infiniteDistance] = [unlit, false, true];
 
-  const clouds = Array.from({ length: 34 }, (_, index) => {
-    const [x, y, z] = [110 * random.float() - 55, -9 - 4 * random.float(), 6 * index - 35];
+  const clouds = Array.from({ length: 26 }, (_, index) => {
+    const [x, y, z] = [110 * random.float() - 55, -9 - 4 * random.float(), 7 * index - 25];
     const size = 5 + 6 * random.float();
     return [-1, 0, 1].map((side) => {
       const width = side ? 0.7 * size : size;
       const color = side ? '#ffeedd' : COLORS.cloud;
-      return ball(color, [1.3 * width, 0.5 * width, width], [x + 0.6 * side * size, y, z + side]);
+      return (side ? pebble : ball)(
+        color,
+        [1.3 * width, 0.5 * width, width],
+        [x + 0.6 * side * size, y, z + side],
+      );
     });
   });
   model('clouds', unlit, clouds.flat()).freezeWorldMatrix();
