@@ -1,5 +1,5 @@
 import { isDeviceButton, isDeviceControl, MODIFIER_KEYS, POINTER_AXES } from './control-names';
-import { controlsLike } from './near-miss';
+import { controlsLike } from './spellings';
 
 /**
  * What a name in a binding asks of the controls.

@@ -1,13 +1,7 @@
 import { describe } from '../../internal/validate';
-import { commonControls, padButton, PUNCTUATION, rawPadAxis } from './control-names';
-
-/** Other names for controls, from key labels, other engines and `KeyboardEvent.key`. */
-// prettier-ignore
-const ALTERNATIVE_NAMES = [
-  ['esc', 'escape'], ['return', 'enter'], ['spacebar', 'space'], ['del', 'delete'],
-  ['ctrl', 'control'], ['option', 'alt'], ['altgraph', 'altright'], ['cmd', 'meta'],
-  ['command', 'meta'], ['click', 'mouseleft'], ['mousewheel', 'wheel'],
-] as const;
+import { isDeviceControl } from './control-names';
+import { parseControl } from './control-pattern';
+import { controlsLike } from './spellings';
 
 /**
  * Refuses a name that looks like a misspelling of a device's control. Other unknown names pass,
@@ -25,29 +19,33 @@ export function refuseNearMiss(subject: string, name: string): void {
   if (name.length === 1) {
     throw new TypeError(`${problem}. A key's name is its KeyboardEvent.code, not what it writes`);
   }
+  refuseBrokenPattern(problem, name);
 }
 
-/** The controls that a name may stand for. A control stands for itself. */
-export function controlsLike(name: string): string[] {
-  if (Object.hasOwn(PUNCTUATION, name)) return [PUNCTUATION[name]!];
-  const plain = name.toLowerCase().replace(/[\s_-]/g, '');
-  const [, part, index] = /^pad(button|axis)(\d+)$/.exec(plain) ?? [];
-  if (part === 'button') return [padButton(Number(index))];
-  if (part === 'axis') return [rawPadAxis(Number(index), Infinity)];
-
-  const spellings = spellingsOf(plain);
-  const controls = commonControls();
-  const exact = controls.filter((control) => control.toLowerCase() === plain);
-  return exact.length ? exact : controls.filter((each) => spellings.includes(each.toLowerCase()));
+/** Refuses a chord or a direction that could never fire, such as 'PadLB+A' or 'padLeftX>0'. */
+function refuseBrokenPattern(problem: string, name: string): void {
+  if (isChord(name)) return;
+  const { controls, sign } = parseControl(name);
+  const body = controls[0]!;
+  const parts = body.split(/ *[+-] *| +/);
+  const spelt = parts.map((part) => (isChord(`${part}+Space`) ? [part] : controlsLike(part)));
+  // Each part is taken for a pad's if it can be, and then for the keyboard's or the mouse's.
+  const guesses = [
+    spelt.map((each) => each.find((control) => control.startsWith('Pad'))),
+    spelt.map((each) => each[0]),
+  ].map((guess) => guess.join('+') + (sign ? name.slice(-2) : ''));
+  const isMended = (guess: string): boolean =>
+    parts.length > 1 ? isChord(guess) : isDeviceControl(parseControl(guess).controls[0]!);
+  const meant = guesses.find(isMended);
+  if (meant === name) return;
+  if (meant) throw new TypeError(`${problem}. Did you mean ${describe(meant)}?`);
+  if (body.includes('+')) {
+    throw new TypeError(
+      `${problem}. Each part of a chord must be a device's control, as in "Ctrl+KeyS" or "PadLB+PadA"`,
+    );
+  }
 }
 
-/** Ways to finish a name, in lower case: 'w' as 'keyw', and 'leftctrl' as 'controlleft'. */
-function spellingsOf(plain: string): string[] {
-  const [, side = '', rest = ''] = /^(?:key)?(left|right|up|down)?(.*)$/.exec(plain)!;
-  const word =
-    (ALTERNATIVE_NAMES.find(([alternative]) => alternative === rest)?.[1] ?? rest) + side;
-  return [
-    ...['', 'key', 'digit', 'arrow', 'pad'].map((prefix) => prefix + word),
-    ...['left', 'right'].map((suffix) => word + suffix),
-  ];
+function isChord(name: string): boolean {
+  return parseControl(name).modifiers.length > 0;
 }

@@ -39,6 +39,13 @@ describe('a near miss', () => {
     ['PadButton0', 'PadA'],
     ['padbutton17', 'PadButton17'],
     ['PadAxis1', 'PadLeftY'],
+    ['PadLB+A', 'PadLB+PadA'],
+    ['LB+A', 'PadLB+PadA'],
+    ['Ctrl-S', 'Ctrl+KeyS'],
+    ['Ctrl S', 'Ctrl+KeyS'],
+    ['ShiftLeft+e', 'ShiftLeft+KeyE'],
+    ['padLeftX>0', 'PadLeftX>0'],
+    ['wheel<0', 'Wheel<0'],
   ])('%j is refused, for %s', (name, meant) => {
     const names = meant.replaceAll(' ', '" or "');
     expect(bind(name)).toThrow(
@@ -50,6 +57,12 @@ describe('a near miss', () => {
 
   it.each(['é', '?'])('%j is refused, though its key depends on the layout', (name) => {
     expect(bind(name)).toThrow("A key's name is its KeyboardEvent.code, not what it writes");
+  });
+
+  it.each(['Ctrl+Spce', 'Shift+', 'Strg+S', 'Wheel+KeyA'])('%j is refused as a chord', (name) => {
+    expect(bind(name)).toThrow(
+      `"${name}", which no device sends. Each part of a chord must be a device's control`,
+    );
   });
 
   it('is found in any kind of source', () => {
@@ -89,6 +102,8 @@ describe('a name that passes', () => {
     ['any KeyboardEvent.code', KEY_CODES],
     ["the pointer's", 'MouseLeft MouseMiddle MouseRight MouseX Wheel PointerY Touch'.split(' ')],
     ["a pad's", `${pad} Button17 Axis4`.split(' ').map((name) => `Pad${name}`)],
+    ['a chord', ['Ctrl+S', 'shift + f', 'Ctrl++', 'Ctrl+-', 'PadLB+PadA', 'Ctrl+Wheel>0']],
+    ['a direction', ['PadLeftX<0', 'Wheel>0', 'PadAxis4>0', 'PadAxis2<0', 'ScreenX>0']],
     ["unlike any device's", ['ScreenStickX', 'jump', 'constructor', '__proto__']],
   ])('is %s', (_, names) => {
     const actions = bind('Space')();
