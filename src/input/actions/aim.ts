@@ -86,6 +86,12 @@ export function createAim<B extends Bindings<B>>(
   if (!(typeof maxPitch === 'number' && maxPitch >= minPitch)) {
     fail('createAim', 'maxPitch', `at least minPitch (${minPitch})`, maxPitch);
   }
+  for (const [option, limit] of Object.entries({ minPitch, maxPitch })) {
+    // A limit beyond a full turn was given in degrees, and would let the camera turn over.
+    if (Number.isFinite(limit) && Math.abs(limit) > 2 * Math.PI) {
+      fail('createAim', option, 'in radians, from -2π to 2π, or infinite', limit);
+    }
+  }
   return new LiveAim(node, live, name, { yaw, pitch, minPitch, maxPitch, while: mayTurn });
 }
 

@@ -272,6 +272,11 @@ describe('createAim', () => {
     expect(() => createAim(loop.real, actions, 'look')).toThrow(
       'createAim: time must be "loop" or a timeline below it, got "real"',
     );
+    expect(() => createAim(loop, actions, 'look', { minPitch: -80, maxPitch: 80 })).toThrow(
+      'createAim: minPitch must be in radians, from -2π to 2π, or infinite, got -80',
+    );
+    const free = { pitch: 9, minPitch: -Infinity, maxPitch: Infinity };
+    expect(createAim(loop, actions, 'look', free).value.pitch).toBe(9);
     expect(() => createAim(loop, actions, 'look', { minPitch: 1, maxPitch: 0 })).toThrow(
       'createAim: maxPitch must be at least minPitch (1), got 0',
     );
