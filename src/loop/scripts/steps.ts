@@ -1,4 +1,4 @@
-import type { Observable } from 'rxjs';
+import { isObservable, type Observable } from 'rxjs';
 import { cellStream, requireOwner } from '../../internal/cells';
 import type { Easing } from '../../internal/util';
 import { requireFunction, requireKnownOptions, requireNonNegative } from '../../internal/validate';
@@ -44,7 +44,7 @@ export interface ScriptSteps {
       update: (value: T) => void,
     ): Observable<never>;
   };
-  /** Does something, and takes no time. */
+  /** Does something, and takes no time. It is an error to return a stream, which would never run. */
   readonly act: (action: () => void) => Observable<never>;
 }
 
@@ -81,7 +81,11 @@ export function createSteps(runner: StepRunner): ScriptSteps {
       requireFunction('act', 'action', action);
       // The action runs only as the step ends, so the loser of a race never runs it.
       const isDone = (): boolean => {
-        action();
+        if (isObservable(action())) {
+          throw new TypeError(
+            'act: the action returned a stream, which nothing subscribes to. Put the stream itself among the steps, or in defer',
+          );
+        }
         return true;
       };
       return step(runner, 'act', {}, () => ({ duration: Infinity, isDone }));

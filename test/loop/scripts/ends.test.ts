@@ -300,3 +300,22 @@ describe('errors', () => {
     expect(String(run.error)).toContain(message);
   });
 });
+
+describe('a stream that an act returns', () => {
+  it('is an error, and runs when it is put in defer', () => {
+    const { loop, tick } = startLoop();
+    const log: unknown[] = [];
+    const play = (wrap: (steps: ScriptSteps) => Observable<unknown>) =>
+      script(loop, {}, wrap).subscribe({
+        error: (error: Error) => log.push(error.message),
+        complete: () => log.push(loop.time),
+      });
+    play(({ act, wait }) => act(() => wait(30)));
+    play(({ wait }) => defer(() => wait(30)));
+    for (let i = 0; i < 4; i++) tick();
+    expect(log).toEqual([
+      'act: the action returned a stream, which nothing subscribes to. Put the stream itself among the steps, or in defer',
+      30,
+    ]);
+  });
+});
