@@ -81,6 +81,18 @@ describe("the manual's", () => {
     );
   });
 
+  it('charge is released by a tap inside a tick or a hit-stop, and not by a press in a menu', () => {
+    play(
+      'release',
+      `
+      scale world   ---0-----1----------
+      pause world   -----------===------
+      key KeyJ      -x---v=^----v====^--
+      output calls  -0-----0------------
+      `,
+    );
+  });
+
   it('tap, hold and double tap are told apart', () => {
     play(
       'moves',
