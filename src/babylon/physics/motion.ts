@@ -34,20 +34,23 @@ export interface Motion {
   readonly apply: () => void;
 }
 
+/** What is needed of a body to find its neighbours. */
+export type Mover = Pick<Motion, 'instance' | 'scale' | 'after'>;
+
 /** Bodies that are connected through neighbours. Static bodies connect nothing. */
-export interface Island {
-  readonly motions: Motion[];
-  readonly pairs: [Motion, Motion][];
+export interface Island<M = Motion> {
+  readonly motions: M[];
+  readonly pairs: [M, M][];
 }
 
-export function findIslands(
+export function findIslands<M extends Mover>(
   plugin: HavokPlugin,
-  motions: readonly Motion[],
+  motions: readonly M[],
   seconds: number,
-): Island[] {
+): Island<M>[] {
   const pairs = [...closePairs(plugin, motions, seconds), ...jointedPairs(plugin, motions)];
   const islands = new Map(
-    motions.map((each): [Motion, Island] => [each, { motions: [each], pairs: [] }]),
+    motions.map((each): [M, Island<M>] => [each, { motions: [each], pairs: [] }]),
   );
   for (const pair of pairs) {
     const [a, b] = [islands.get(pair[0])!, islands.get(pair[1])!];
@@ -63,11 +66,11 @@ export function findIslands(
   return [...new Set(islands.values())];
 }
 
-function closePairs(
+function closePairs<M extends Mover>(
   { _hknp: havok }: HavokPlugin,
-  motions: readonly Motion[],
+  motions: readonly M[],
   seconds: number,
-): [Motion, Motion][] {
+): [M, M][] {
   const boxes = motions.flatMap((motion) => {
     const id = motion.instance.hpBodyId;
     const shape = havok.HP_Body_GetShape(id)[1];
@@ -79,7 +82,7 @@ function closePairs(
   });
   boxes.sort((a, b) => a.min[0] - b.min[0]);
 
-  const pairs: [Motion, Motion][] = [];
+  const pairs: [M, M][] = [];
   for (const [index, a] of boxes.entries()) {
     for (let next = index + 1, b; (b = boxes[next]) && b.min[0] <= a.max[0]; next++) {
       const isApart =
@@ -91,7 +94,7 @@ function closePairs(
   return pairs;
 }
 
-function jointedPairs(plugin: HavokPlugin, motions: readonly Motion[]): [Motion, Motion][] {
+function jointedPairs<M extends Mover>(plugin: HavokPlugin, motions: readonly M[]): [M, M][] {
   const byId = new Map(motions.map((each) => [each.instance.hpBodyId[0], each]));
   return [...plugin._constraintToBodyIdPair.values()].flatMap(([first, second]) => {
     const [a, b] = [byId.get(first), byId.get(second)];

@@ -45,6 +45,11 @@ export class ImpactDetector {
     return this.velocityJump >= IMPACT_METRES_PER_SECOND;
   }
 
+  /** An instance's speed as the latest step began, in its own time. */
+  speedBefore(index: number): number {
+    return this.#before[index]?.length() ?? Infinity;
+  }
+
   /**
    * Looks for an impact in the latest step, which this detector has not watched.
    *

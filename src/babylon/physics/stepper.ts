@@ -24,6 +24,7 @@ import {
   MAX_FINISHING_TICKS,
 } from './rebound';
 import { finishBounces } from './recoil';
+import { limitShoves } from './shove';
 import { absorbSpringBack } from './slowdown';
 import { KinematicTargets } from './targets';
 import { WeakGravity } from './weak-gravity';
@@ -121,6 +122,7 @@ export class PhysicsStepper {
       this.#correctSlowdown(this.#undilate(), seconds);
     }
     for (const { body, impacts } of parts) if (!body.isDisposed) impacts.afterStep(seconds);
+    if (!this.#lifetime.closed) limitShoves(this.#world, this.#times, parts, seconds);
   }
 
   /** How much of the step's move a body or thin instance keeps. */
