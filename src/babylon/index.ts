@@ -13,6 +13,7 @@ export {
 } from './crowd';
 export { engineClock, type EngineLike, renderScene, type SceneLike } from './engine';
 export type { BodyLike, PhysicsSceneLike } from './havok';
+export { bindParticlesToZones, rewindBody } from './local-time';
 export { applyPose, bindEntities, type EntityBinding, type NodeLike, setPose } from './nodes';
 export { type BabylonObservable, type DisposableLike, disposed, fromBabylon } from './observables';
 export {
@@ -59,4 +60,3 @@ export {
   type ParticleSystemLike,
   type SoundLike,
 } from './time';
-export * from './local-time';

@@ -23,6 +23,7 @@ export interface Controller extends CharacterControllerLike {
   readonly _body: HavokBody;
   readonly shape: {
     readonly _pluginData: unknown;
+    readonly isTrigger: boolean;
     readonly filterMembershipMask: number;
     readonly filterCollideMask: number;
   };

@@ -4,6 +4,7 @@ import {
   type HavokBody,
   idOf,
   instancesOf,
+  readBodyTransform,
   type Transform,
   type World,
 } from '../havok';
@@ -60,12 +61,13 @@ export class Ground {
   }
 
   #readPose(): Transform {
-    const { hpBodyId, worldRegion } = instancesOf(this.floor.body)[this.floor.index]!;
-    const [, [p, [x, y, z, w]]] = this.#world.plugin._hknp.HP_Body_GetQTransform(hpBodyId);
+    const instance = instancesOf(this.floor.body)[this.floor.index]!;
+    const { position, rotation } = readBodyTransform(this.#world, instance);
+    const { x, y, z, w } = rotation;
     // A 32-bit quaternion is not quite of length 1, which would move a rider a little in each tick.
     const length = Math.sqrt(x * x + y * y + z * z + w * w);
     return {
-      position: addScaled({ x: p[0], y: p[1], z: p[2] }, worldRegion.floatingOrigin, 1),
+      position,
       rotation: { x: x / length, y: y / length, z: z / length, w: w / length },
     };
   }

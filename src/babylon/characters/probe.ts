@@ -1,5 +1,6 @@
 import { addScaled, type Vec3 } from '../../math/geometry';
 import {
+  type BodyPart,
   type ContactPoint,
   DYNAMIC,
   type HavokBody,
@@ -14,11 +15,10 @@ import type { Controller } from './controller';
 /** Havok keeps this many of a query's hits, the nearest ones. Each triangle is a hit. */
 export const MAX_HITS = 32;
 
+type Proximity = [distance: number, onShape: ContactPoint, onBody: ContactPoint];
+
 /** A point on the surface of a body. */
-export interface Surface {
-  readonly body: HavokBody;
-  /** The index of the body's thin instance, or 0. */
-  readonly index: number;
+export interface Surface extends BodyPart {
   readonly point: Vec3;
   /** The unit vector out of the body, towards the character. */
   readonly normal: Vec3;
@@ -39,7 +39,7 @@ export interface Surroundings {
   readonly reach: number;
 }
 
-/** Asks Havok what is near one character, during one tick's move. Triggers are left out. */
+/** Asks Havok what is near one character, during one tick's move. */
 export class Probe {
   readonly controller: Controller;
 
@@ -70,7 +70,7 @@ export class Probe {
     this.#region = controller._body._pluginData!.worldRegion;
   }
 
-  /** What would be around the character if it stood at `position`. */
+  /** What would be around the character if it stood at `position`. Triggers are left out. */
   around(position: Vec3): Surroundings {
     let surroundings = this.#answers.get(position);
     if (!surroundings) {
@@ -102,25 +102,45 @@ export class Probe {
     return first;
   }
 
-  #query(position: Vec3): Surroundings {
+  /** The triggers that the character would overlap at `position`. */
+  triggersAt(position: Vec3): BodyPart[] {
+    const overlaps = (hitsTriggers: boolean): bigint[] =>
+      this.#nearest(position, 0, hitsTriggers).map(([, , [[id]]]) => id);
+    const ids = overlaps(true);
+    // A hit does not say whether it is a trigger's, so the solid ones are asked for and taken away.
+    if (ids.length > 0 && !this.controller.shape.isTrigger) {
+      for (const solid of overlaps(false)) {
+        if (ids.includes(solid)) ids.splice(ids.indexOf(solid), 1);
+      }
+    }
+    return [...new Set(ids)].flatMap((id) => this.#world.plugin._bodies.get(id) ?? []);
+  }
+
+  #nearest(position: Vec3, maxDistance: number, hitsTriggers: boolean): Proximity[] {
     const havok = this.#world.plugin._hknp;
-    const { shape, keepDistance, _body: body } = this.controller;
+    const { shape, _body: body } = this.controller;
     havok.HP_World_ShapeProximityWithCollector(this.#region.world, this.#collector, [
       shape._pluginData,
       this.#toRegion(position),
       [0, 0, 0, 1],
-      keepDistance + this.#reach,
-      false,
+      maxDistance,
+      hitsTriggers,
       body._pluginData!.hpBodyId,
     ]);
-    const hits: Hit[] = [];
-    let widestGap = 0;
+    const found: Proximity[] = [];
     const [, count] = havok.HP_QueryCollector_GetNumHits(this.#collector);
     for (let i = 0; i < count; i++) {
-      const [, [distance, , contact]] = havok.HP_QueryCollector_GetShapeProximityResult(
-        this.#collector,
-        i,
-      );
+      found.push(havok.HP_QueryCollector_GetShapeProximityResult(this.#collector, i)[1]);
+    }
+    return found;
+  }
+
+  #query(position: Vec3): Surroundings {
+    const { keepDistance } = this.controller;
+    const found = this.#nearest(position, keepDistance + this.#reach, false);
+    const hits: Hit[] = [];
+    let widestGap = 0;
+    for (const [distance, , contact] of found) {
       const gap = distance - keepDistance;
       widestGap = Math.max(widestGap, gap);
       const surface = this.#surfaceAt(contact);
@@ -129,7 +149,7 @@ export class Probe {
       hits.push({ ...surface, gap, isDynamic: motion === DYNAMIC, isStatic: motion === STATIC });
     }
     // A full collector has left out what lies beyond its last hit. Even then `keepDistance` is free.
-    const reach = count < MAX_HITS ? this.#reach : Math.max(widestGap, keepDistance);
+    const reach = found.length < MAX_HITS ? this.#reach : Math.max(widestGap, keepDistance);
     return { hits, reach };
   }
 

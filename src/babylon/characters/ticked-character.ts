@@ -1,7 +1,7 @@
 import { Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
 import { fail, requireFinite } from '../../internal/validate';
-import { addScaled, axisAngle, dot, multiply, type Quat, type Vec3 } from '../../math/geometry';
+import { addScaled, dot, type Vec3 } from '../../math/geometry';
 import type { PhysicsEvents } from '../collisions';
 import {
   type BodyNode,
@@ -13,12 +13,14 @@ import {
   writeWorldTransform,
 } from '../havok';
 import type { Character } from './character';
+import { CharacterNode } from './character-node';
 import type { Controller, PushEvent } from './controller';
 import { type Motion, Motor, type Move, type SecondsOf } from './motor';
 import { tieToNode } from './node-tie';
 import { type Hit, Probe } from './probe';
 import { pushAside, weighDown } from './push';
-import { across, angleAround, copy, isSame, lengthOf, scaled, subtract, ZERO } from './vectors';
+import { triggersMet } from './triggers';
+import { across, angleAround, copy, lengthOf, scaled, subtract, ZERO } from './vectors';
 
 /** The bounds of how far a character looks at once. A longer move takes several looks. */
 const MIN_REACH_METRES = 0.05;
@@ -72,10 +74,11 @@ export class TickedCharacter implements Character<HavokBody> {
   readonly #host: CharacterContext;
   readonly #motor: Motor;
   readonly #drawn: Drawn;
+  readonly #node: CharacterNode;
   /** Where this class has last put the controller. */
   #position: Vec3;
-  /** The rotation that this class has last given the node, in its parent's space and the world's. */
-  #written: { local: Quat; world: Quat } | undefined;
+  /** Where the character's path in this tick has begun. */
+  #pathStart: Vec3;
 
   constructor(host: CharacterContext, controller: Controller, node: BodyNode) {
     this.body = controller._body;
@@ -84,7 +87,8 @@ export class TickedCharacter implements Character<HavokBody> {
     this.#host = host;
     this.#motor = new Motor(host.world, controller, host.secondsOf);
     this.#drawn = { transformNode: node, disablePreStep: true, isTurnedByGame: true };
-    this.#position = copy(controller.getPosition());
+    this.#node = new CharacterNode(node);
+    this.#position = this.#pathStart = copy(controller.getPosition());
 
     this.#setVelocity(controller.getVelocity());
     this.#takeOverController();
@@ -94,6 +98,15 @@ export class TickedCharacter implements Character<HavokBody> {
     this.lifetime.add(host.events.addCharacter(this.body));
     this.lifetime.add(() => this.#detach());
     tieToNode(controller, node, host.world.scene);
+  }
+
+  /** Zones end a thing's time by this member and the next. The controller disposes its body's node. */
+  get onDisposeObservable(): unknown {
+    return (this.body.transformNode as { onDisposeObservable?: unknown }).onDisposeObservable;
+  }
+
+  get isDisposed(): boolean {
+    return this.body.isDisposed;
   }
 
   get isGrounded(): boolean {
@@ -113,7 +126,7 @@ export class TickedCharacter implements Character<HavokBody> {
   }
 
   get facing(): number {
-    return angleAround(this.#rotation(), this.controller.up);
+    return angleAround(this.#node.rotation, this.controller.up);
   }
 
   set facing(angle: number) {
@@ -122,7 +135,7 @@ export class TickedCharacter implements Character<HavokBody> {
     const { node } = this;
     // In a frame the node's position is blended, and a changed one would be taken for a move.
     const { x, y, z } = node.position;
-    this.#writeNode(this.#position, angle - this.facing);
+    this.#node.place(this.#position, this.controller.up, angle - this.facing);
     node.position.set(x, y, z);
     refreshWorldMatrices(node);
   }
@@ -163,8 +176,7 @@ export class TickedCharacter implements Character<HavokBody> {
   }
 
   save(): CharacterState {
-    const { x, y, z, w } = this.#rotation();
-    return { position: this.#position, rotation: { x, y, z, w }, motion: this.#motor.save() };
+    return { position: this.#position, rotation: this.#node.rotation, motion: this.#motor.save() };
   }
 
   /** @param isJump - Whether the character is teleported there, and so not drawn on its way. */
@@ -192,15 +204,17 @@ export class TickedCharacter implements Character<HavokBody> {
 
   /** Makes the character's own move of the current tick. */
   step(): void {
-    if (this.next) return this.load(this.next, false);
+    if (this.next) {
+      this.load(this.next, false);
+      return this.#reportSurroundings(this.#probe(), this.#position);
+    }
     const { controller } = this;
     // The ground may be a character, which has moved again since `ride`.
     if (this.ground && this.#host.isCharacter(this.ground)) this.#followGround();
     const probe = this.#probe();
     const move = this.#motor.step(probe, this.position);
-    const { hits } = probe.around(move.position);
     const pushes = this.#applyImpacts(move);
-    this.#reportNearby(hits);
+    this.#reportSurroundings(probe, move.position);
     this.#place(move.position, 0);
     this.#setBodyVelocity(this.#motor.carriage);
     this.#publishVelocity();
@@ -288,7 +302,16 @@ export class TickedCharacter implements Character<HavokBody> {
     return pushes;
   }
 
-  #reportNearby(hits: readonly Hit[]): void {
+  /** Reports the triggers on the way to `position`, and the surfaces that the character touches there. */
+  #reportSurroundings(probe: Probe, position: Vec3): void {
+    const { events, secondsOf } = this.#host;
+    const arrivals = events.takeArrivals(this.body);
+    for (const trigger of triggersMet(probe, this.#pathStart, position, arrivals, secondsOf)) {
+      events.overlapCharacter(this.body, trigger);
+    }
+    this.#pathStart = position;
+
+    const { hits } = probe.around(position);
     // Of equal impulses the first gives a collision its point, so the nearest comes first.
     for (const hit of [...hits].sort((a, b) => a.gap - b.gap)) {
       if (hit.gap > this.controller.keepContactTolerance + CONTACT_METRES) break;
@@ -312,6 +335,7 @@ export class TickedCharacter implements Character<HavokBody> {
 
   #jumpTo(position: Vec3): void {
     this.jumpCount++;
+    this.#pathStart = position;
     this.#detach();
     this.#place(position, 0);
     this.#host.poses.resetTrack(this.#drawn);
@@ -326,36 +350,8 @@ export class TickedCharacter implements Character<HavokBody> {
     if (!body.disablePreStep)
       this.#host.world.plugin.setPhysicsBodyTransformation(body, body.transformNode);
     body.transformNode.computeWorldMatrix(true);
-    this.#writeNode(position, turn);
+    this.#node.place(position, controller.up, turn);
   }
-
-  #writeNode(position: Vec3, turn: number): void {
-    const { node } = this;
-    const current = this.#rotation();
-    const rotation = turn ? multiply(axisAngle(this.controller.up, turn), current) : current;
-    if (node.parent) {
-      writeWorldTransform(node, { position, rotation });
-    } else {
-      node.position.set(position.x, position.y, position.z);
-      node.rotationQuaternion!.set(rotation.x, rotation.y, rotation.z, rotation.w);
-      refreshWorldMatrices(node);
-    }
-    this.#written = { local: copyRotation(node.rotationQuaternion!), world: rotation };
-  }
-
-  /** The character's rotation in world space. Rules may turn the node, but its parent cannot. */
-  #rotation(): Quat {
-    const { node } = this;
-    const local = (node.rotationQuaternion ??= node.rotation.toQuaternion());
-    if (!node.parent) return copyRotation(local);
-    const written = this.#written;
-    const isUntouched = written && isSame(written.local, local) && written.local.w === local.w;
-    return isUntouched ? written.world : readWorldTransform(node).rotation;
-  }
-}
-
-function copyRotation({ x, y, z, w }: Quat): Quat {
-  return { x, y, z, w };
 }
 
 function requireVelocity(call: string, velocity: Vec3): void {

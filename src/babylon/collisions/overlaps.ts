@@ -1,9 +1,18 @@
 import type { BodyId, HavokBody, HavokEvent } from '../havok';
-import { hasLostBody, type Pair, type PairEvent, pairOf, PairTable, type Trigger } from './pairs';
+import {
+  hasLostBody,
+  type Pair,
+  type PairEvent,
+  pairOf,
+  PairTable,
+  type Trigger,
+  triggerEvent,
+} from './pairs';
 
 interface Overlap extends Pair {
   /** How many pairs of triangles or child shapes overlap. */
   shapeCount: number;
+  readonly isSilent: boolean;
 }
 
 /**
@@ -22,11 +31,12 @@ export class OverlapTracker {
   /** The `time` to stamp on new events. */
   time = 0;
 
-  report(report: HavokEvent): void {
+  /** @param isSilent - Whether a new pair is only counted, and has no events. */
+  report(report: HavokEvent, isSilent: boolean): void {
     const overlap = this.#table.find(report);
     if (report.type !== 'TRIGGER_EXITED') {
       if (overlap) overlap.shapeCount++;
-      else this.#enter(report);
+      else this.#enter(report, isSilent);
     } else if (overlap) {
       overlap.shapeCount--;
       this.#leaving.add(overlap);
@@ -67,10 +77,10 @@ export class OverlapTracker {
     this.#events = [];
   }
 
-  #enter(report: HavokEvent): void {
+  #enter(report: HavokEvent, isSilent: boolean): void {
     const pair = pairOf(report);
     if (!pair) return;
-    const overlap = { ...pair, shapeCount: 1 };
+    const overlap = { ...pair, shapeCount: 1, isSilent };
     this.#table.add(overlap);
     this.#queueEvent(overlap, 'enter');
   }
@@ -82,7 +92,6 @@ export class OverlapTracker {
   }
 
   #queueEvent(pair: Overlap, type: Trigger['type']): void {
-    const { a, b, aIndex, bIndex } = pair;
-    this.#events.push({ pair, event: { type, a, b, aIndex, bIndex, time: this.time } });
+    if (!pair.isSilent) this.#events.push(triggerEvent(pair, type, this.time));
   }
 }

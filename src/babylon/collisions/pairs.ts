@@ -95,6 +95,15 @@ export function pairOf(report: HavokEvent): Pair | undefined {
   return aId && bId && { a, b, aIndex, bIndex, aId, bId };
 }
 
+export function triggerEvent(
+  pair: Pair,
+  type: Trigger['type'],
+  time: number,
+): PairEvent<Trigger<HavokBody>> {
+  const { a, b, aIndex, bIndex } = pair;
+  return { pair, event: { type, a, b, aIndex, bIndex, time } };
+}
+
 /** Whether either body has been disposed, or either thin instance removed. */
 export function hasLostBody({ a, b, aIndex, bIndex, aId, bId }: Pair): boolean {
   return idOf(a, aIndex) !== aId || idOf(b, bIndex) !== bId;

@@ -1,7 +1,8 @@
 import type { Observable, Subscription } from 'rxjs';
 import { intercept } from '../../internal/util';
-import { type HavokBody, type HavokEvent, instancesOf, type World } from '../havok';
+import { type BodyPart, type HavokBody, type HavokEvent, instancesOf, type World } from '../havok';
 import { fromBabylon } from '../observables';
+import { CharacterOverlaps } from './character-overlaps';
 import { ContactTracker } from './contacts';
 import { createCollisionSwitch } from './event-masks';
 import { OverlapTracker } from './overlaps';
@@ -17,7 +18,9 @@ export class PhysicsEvents {
    * sees only the dynamic bodies that hit it, and the character reports the rest once a tick.
    */
   readonly #characterContacts: ContactTracker;
-  readonly #characters = new Set<HavokBody>();
+  /** The characters' bodies, each with the triggers that Havok has seen reach it in this step. */
+  readonly #characters = new Map<HavokBody, BodyPart[]>();
+  readonly #characterOverlaps = new CharacterOverlaps();
   readonly #overlaps = new OverlapTracker();
   readonly #collisions: PairStream<Collision<HavokBody>>;
   readonly #triggers: PairStream<Trigger<HavokBody>>;
@@ -57,6 +60,7 @@ export class PhysicsEvents {
     lifetime.add(() => {
       this.#stopListening();
       this.#overlaps.clear();
+      this.#characterOverlaps.clear();
       this.#triggers.clear();
     });
   }
@@ -70,7 +74,8 @@ export class PhysicsEvents {
   }
 
   beginTick(time: number): void {
-    this.#contacts.time = this.#characterContacts.time = this.#overlaps.time = time;
+    this.#contacts.time = this.#characterContacts.time = time;
+    this.#overlaps.time = this.#characterOverlaps.time = time;
   }
 
   beforeStep(): void {
@@ -89,8 +94,11 @@ export class PhysicsEvents {
 
   /** Treats the body as a character's, until the returned function is called. */
   addCharacter(body: HavokBody): () => void {
-    for (const { hpBodyId } of instancesOf(body)) this.#contacts.remove(hpBodyId);
-    this.#characters.add(body);
+    for (const { hpBodyId } of instancesOf(body)) {
+      this.#contacts.remove(hpBodyId);
+      this.#overlaps.remove(hpBodyId);
+    }
+    this.#characters.set(body, []);
     return () => this.#characters.delete(body);
   }
 
@@ -104,9 +112,26 @@ export class PhysicsEvents {
     if (this.#listening && (canStart || contacts.has(report))) contacts.touch(report);
   }
 
+  /** Returns and clears the triggers that Havok has seen reach a character's body. */
+  takeArrivals(body: HavokBody): BodyPart[] {
+    return this.#characters.get(body)?.splice(0) ?? [];
+  }
+
+  /** Takes a character's report of a trigger that it has met in this tick. */
+  overlapCharacter(collider: HavokBody, { body, index }: BodyPart): void {
+    this.#characterOverlaps.report({
+      type: 'TRIGGER_ENTERED',
+      collider,
+      colliderIndex: 0,
+      collidedAgainst: body,
+      collidedAgainstIndex: index,
+    });
+  }
+
   /** Call this method once in each step, when all characters have moved. */
   afterCharacters(): void {
     this.#characterContacts.endUntouched();
+    this.#characterOverlaps.endUnreported();
   }
 
   /** Marks a body that may have lost its contacts, for example by a teleport. */
@@ -119,7 +144,7 @@ export class PhysicsEvents {
     do {
       this.#endRemovedPairs();
       this.#collisions.emit([...this.#contacts.take(), ...this.#characterContacts.take()]);
-      this.#triggers.emit(this.#overlaps.take());
+      this.#triggers.emit([...this.#overlaps.take(), ...this.#characterOverlaps.take()]);
     } while (this.#bodyRemoved);
   }
 
@@ -141,7 +166,13 @@ export class PhysicsEvents {
         this.#contacts.release(report);
       }),
       fromBabylon(plugin.onTriggerCollisionObservable).subscribe((report) => {
-        this.#overlaps.report(report);
+        const { collider: a, collidedAgainst: b } = report;
+        const [ofA, ofB] = [this.#characters.get(a), this.#characters.get(b)];
+        // A character reports its own triggers, and takes Havok's report only as a hint.
+        this.#overlaps.report(report, !!(ofA ?? ofB));
+        if (report.type === 'TRIGGER_EXITED') return;
+        ofA?.push({ body: b, index: report.collidedAgainstIndex });
+        ofB?.push({ body: a, index: report.colliderIndex });
       }),
       // Babylon calls this for a disposed body, a removed thin instance and a change of region.
       intercept(plugin._hknp, 'HP_World_RemoveBody', (removeBody, region, id) => {
@@ -150,7 +181,7 @@ export class PhysicsEvents {
         this.#overlaps.remove(id);
         return removeBody(region, id);
       }),
-      guardReshaping(world, (id) => this.#overlaps.has(id)),
+      guardReshaping(world, (id) => this.#overlaps.has(id) || this.#characterOverlaps.has(id)),
     ];
     for (const teardown of teardowns) lifetime.add(teardown);
   }
@@ -161,6 +192,7 @@ export class PhysicsEvents {
     this.#contacts.endRemovedPairs();
     this.#characterContacts.endRemovedPairs();
     this.#overlaps.endRemovedPairs();
+    this.#characterOverlaps.endRemovedPairs();
   }
 
   #stopListening(): void {

@@ -137,6 +137,13 @@ export interface HavokBody extends BodyLike {
   setMassProperties(properties: MassProperties, index?: number): void;
 }
 
+/** A body, or one of its thin instances. */
+export interface BodyPart {
+  readonly body: HavokBody;
+  /** The index of the body's thin instance, or 0. */
+  readonly index: number;
+}
+
 export interface HavokEvent {
   readonly type: string;
   readonly collider: HavokBody;
@@ -216,7 +223,7 @@ export interface Havok {
 export interface HavokPlugin {
   readonly _hknp: Havok;
   readonly _worldRegions: readonly Region[];
-  readonly _bodies: ReadonlyMap<bigint, { readonly body: HavokBody; readonly index: number }>;
+  readonly _bodies: ReadonlyMap<bigint, BodyPart>;
   readonly _shapes: ReadonlyMap<bigint, { readonly type: number }>;
   readonly _constraintToBodyIdPair: ReadonlyMap<bigint, readonly [bigint, bigint]>;
   readonly _disableWorldRegions: boolean;
@@ -290,7 +297,14 @@ export function requireWorld(call: string, scene: PhysicsSceneLike): World {
  * Checks an argument that should be a body of this world, and returns it with its internal type.
  */
 export function requireBody(call: string, world: World, body: BodyLike): HavokBody {
-  if (typeof body?.getPrestepType !== 'function') fail(call, 'body', 'a PhysicsBody', body);
+  if (typeof body?.getPrestepType !== 'function') {
+    fail(
+      call,
+      'body',
+      "a PhysicsBody, such as a mesh's physicsBody or an aggregate's body, or a character",
+      body,
+    );
+  }
   const opened = body as HavokBody;
   if (opened.transformNode.getScene() !== world.scene) {
     throw new Error(`${call}: the body belongs to another scene`);

@@ -9,6 +9,7 @@ export {
   type BodyInstance,
   type BodyLike,
   type BodyNode,
+  type BodyPart,
   type ContactPoint,
   DYNAMIC,
   type Havok,
