@@ -1,5 +1,5 @@
 import { addScaled, dot, type Vec3 } from '../../math/geometry';
-import type { HavokBody, World } from '../havok';
+import { type HavokBody, TELEPORT, type World } from '../havok';
 import type { Controller } from './controller';
 import { isFloor, isGentle } from './floors';
 import { Ground } from './ground';
@@ -120,7 +120,8 @@ export class Motor {
     const { up, footOffset, keepDistance } = this.#controller;
     const ground = this.#ground;
     const ride = ground?.ride(addScaled(from, up, -footOffset - keepDistance));
-    if (!ground || !ride) return { position: from, turn: 0 };
+    if (!ground || !ride || this.#isTeleport(ground.floor, ride.move))
+      return { position: from, turn: 0 };
 
     // By the longer of the two ticks, a ride in slow motion does not become a launch at full speed.
     const rideSeconds = Math.max(this.#seconds, this.#secondsOf(ground.body, ground.floor.index));
@@ -144,6 +145,17 @@ export class Motor {
 
   get #seconds(): number {
     return this.#secondsOf(this.#controller._body);
+  }
+
+  /** Whether a dynamic floor's prestep has put it much further than its velocity explains. */
+  #isTeleport({ body, index, isDynamic }: Hit, move: Vec3): boolean {
+    if (!isDynamic || body.getPrestepType() !== TELEPORT) return false;
+    const unexplained = addScaled(
+      move,
+      body.getLinearVelocity(index),
+      -this.#secondsOf(body, index),
+    );
+    return lengthOf(unexplained) > this.#controller.footOffset;
   }
 
   /** Gets out of the way of the bodies that have moved into the character. */

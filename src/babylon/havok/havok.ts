@@ -49,8 +49,10 @@ export interface Quaternion extends Quat {
 interface Matrix {
   readonly constructor: {
     Compose(scaling: Vector, rotation: Quaternion, position: Vector): Matrix;
+    FromArray(array: Float32Array, offset: number): Matrix;
     Invert(matrix: Matrix): Matrix;
   };
+  copyToArray(array: Float32Array, offset: number): unknown;
   multiply(other: Matrix): Matrix;
   decompose(scaling: undefined, rotation: Quaternion, position: Vector): boolean;
 }

@@ -1,7 +1,7 @@
 // The types and small helpers through which physics/, collisions/ and characters/ reach into
 // Babylon's Havok plugin. havok.ts describes the plugin, and hierarchy.ts converts between world
 // and parent space.
-export { nodePositionOf, readBodyTransform } from './body-pose';
+export { nodePositionOf, nodeRotationOf, readBodyTransform, writeBodyTransform } from './body-pose';
 export {
   ACTION,
   ANIMATED,

@@ -9,15 +9,17 @@ import {
   instancesOf,
   isAwake,
   nodePositionOf,
+  nodeRotationOf,
   readBodyTransform,
   STATIC,
   TELEPORT,
   type Transform,
   type World,
+  writeBodyTransform,
   writeWorldTransform,
 } from '../havok';
 import type { PhysicsInternals } from '../physics';
-import { aim, isApart, NO_PRESTEP, type Rewinder } from './rewinder';
+import { aim, isApart, isTurned, NO_PRESTEP, type Rewinder } from './rewinder';
 
 /** A body, or one of its thin instances, after one step. The velocities are in its own time. */
 interface InstanceState extends Transform {
@@ -100,7 +102,7 @@ export class BodyRewinder implements Rewinder<BodyState> {
       // A thin instance that was added later than `past` stays where it is.
       const state = past[index];
       const isJump = state?.stretch !== (this.#stretches[index] ?? 0);
-      if (state && (isJump || this.#hasJumped(instance, index))) this.#put(instance, index, state);
+      if (state && (isJump || this.#hasJumped(instance, index))) this.#put(index, state);
       aim(this.#world, body, index, state ?? readBodyTransform(this.#world, instance));
     }
   }
@@ -116,9 +118,7 @@ export class BodyRewinder implements Rewinder<BodyState> {
       const state = past[index];
       if (!state) continue;
       // The physics may have stood still while the rewind's own timeline went on.
-      if (isApart(readBodyTransform(this.#world, instance).position, state.position)) {
-        this.#put(instance, index, state);
-      }
+      if (differs(readBodyTransform(this.#world, instance), state)) this.#put(index, state);
       const vector = body.transformNode.position.clone();
       const { linear, angular } = state;
       body.setLinearVelocity(vector.set(linear.x, linear.y, linear.z), index);
@@ -132,24 +132,25 @@ export class BodyRewinder implements Rewinder<BodyState> {
   #hasJumped(instance: BodyInstance, index: number): boolean {
     const body = this.#body;
     const latest = this.#latest[index];
-    // Every teleport moves the node, which is quicker to read than Havok.
-    if (!latest || !isApart(latest.position, nodePositionOf(body, index))) return false;
+    if (!latest) return false;
+    // Every teleport moves or turns the node, which is quicker to read than Havok.
+    const canBeTurned = !body.numInstances || !body.disablePreStep;
+    const hasMoved =
+      isApart(latest.position, nodePositionOf(body, index)) ||
+      (canBeTurned && isTurned(latest.rotation, nodeRotationOf(body, index)));
+    if (!hasMoved) return false;
     return (
       (body.getPrestepType() === TELEPORT && body.getMotionType(index) === DYNAMIC) ||
-      isApart(latest.position, readBodyTransform(this.#world, instance).position)
+      differs(latest, readBodyTransform(this.#world, instance))
     );
   }
 
-  #put(instance: BodyInstance, index: number, state: InstanceState): void {
+  #put(index: number, state: InstanceState): void {
     const body = this.#body;
     this.#stretches[index] = state.stretch;
     if (body.numInstances || this.#physics.lifetime.closed) {
-      const { position: p, rotation: q } = state;
-      const { floatingOrigin: origin } = instance.worldRegion;
-      this.#world.plugin._hknp.HP_Body_SetQTransform(instance.hpBodyId, [
-        [p.x - origin.x, p.y - origin.y, p.z - origin.z],
-        [q.x, q.y, q.z, q.w],
-      ]);
+      writeBodyTransform(this.#world, body, index, state);
+      this.#physics.characters.leaveRidersOf(body);
       return;
     }
     // `teleport` takes a pose in the parent's space, which the node works out.
@@ -158,6 +159,10 @@ export class BodyRewinder implements Rewinder<BodyState> {
     const { x, y, z, w }: Quat = node.rotationQuaternion ?? state.rotation;
     this.#physics.teleport(body, { position: plain(node.position), rotation: { x, y, z, w } });
   }
+}
+
+function differs(a: Transform, b: Transform): boolean {
+  return isApart(a.position, b.position) || isTurned(a.rotation, b.rotation);
 }
 
 function plain({ x, y, z }: Vec3): Vec3 {

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../math/geometry';
+import type { Quat, Vec3 } from '../../math/geometry';
 import type { Lerp } from '../../time/operators';
 import type { HavokBody, Transform, World } from '../havok';
 
@@ -23,6 +23,13 @@ const JUMP_METRES = 0.01;
 
 export function isApart(a: Vec3, b: Vec3): boolean {
   return Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.z - b.z) > JUMP_METRES;
+}
+
+/** A body that is turned further than this from how it should be has been teleported. */
+const JUMP_RADIANS = 0.02;
+
+export function isTurned(a: Quat, b: Quat): boolean {
+  return Math.abs(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w) < 1 - JUMP_RADIANS ** 2 / 8;
 }
 
 /** Gives a kinematic body, or one of its thin instances, a pose to reach in the coming step. */

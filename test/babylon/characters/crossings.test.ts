@@ -118,6 +118,39 @@ describeWithBabylon('a character among other features', (babylon) => {
     expect(contacts).toEqual(['start']);
   });
 
+  it('stays behind when the prestep teleports the crate that it stands on', () => {
+    const { box, spawn, loop } = setUp();
+    const crate = box([5, 0.5, 0]);
+    const { hero } = spawn(5, 1.02);
+    loop.advance(20);
+    [crate.disablePreStep, at(crate).x] = [false, 20];
+    loop.advance(1);
+    hero.jump(3);
+    loop.advance(30);
+    expect(hero.position.x).toBeCloseTo(5, 2);
+  });
+
+  it('stays behind when a rewind undoes the teleport of a thin instance, in one jump', () => {
+    const { scene, crates, spawn, physics, rewind, key, loop, clock } = setUp();
+    const { mesh, body } = crates([3, 0.5, 0], [3, 0.5, 5]);
+    rewindBody(rewind, physics, body);
+    loop.advance(20);
+    body.disablePreStep = false;
+    mesh.thinInstanceSetMatrixAt(0, babylon.Matrix.Translation(10, 0.5, 0));
+    loop.advance(1);
+    body.disablePreStep = true;
+    const { hero } = spawn(10, 1.02);
+    loop.advance(20);
+    const drawn = new Set<number>();
+    scene.onBeforeRenderObservable.add(() =>
+      drawn.add(Math.round(mesh._thinInstanceDataStorage.matrixData![12]!)),
+    );
+    key.held = true;
+    clock.run({ fps: 144, duration: 500 });
+    expect([...drawn]).toEqual([10, 3]);
+    expect(hero.position.x).toBeCloseTo(10, 2);
+  });
+
   it.each([
     ['press', [0, 3, 0], [0, -1, 0]],
     ['ram', [-2, 1, 0], [1, 0, 0]],

@@ -188,6 +188,34 @@ describeWithBabylon('rewindBody', (babylon) => {
     expect(body.disablePreStep).toBe(kind === 'teleport');
   });
 
+  it.each(['teleport', 'prestep', 'thin instance'])(
+    'jumps back over a turn on the spot, and hits nothing on the way: %s',
+    (kind) => {
+      const { physics, box, crates, vec, choose, tick, back } = setUp({}, { gravity: 0 });
+      const thin = kind === 'thin instance' ? crates([0, 0, 0], [0, 0, 20]) : undefined;
+      const beam = thin?.body ?? box([0, 0, 0]);
+      const upright = babylon.Quaternion.Identity();
+      beam.shape = new babylon.PhysicsShapeBox(
+        vec(),
+        upright,
+        vec(6, 1, 1),
+        beam.transformNode.getScene(),
+      );
+      const beside = box([1.8, 0, -1.8]);
+      choose(beam);
+      tick(10);
+      const rotation = babylon.Quaternion.RotationAxis(vec(0, 1), 1.5);
+      beam.disablePreStep = kind === 'teleport';
+      if (thin) thin.mesh.thinInstanceSetMatrixAt(0, babylon.Matrix.RotationY(1.5));
+      else if (kind === 'prestep') beam.transformNode.rotationQuaternion = rotation;
+      else physics.teleport(beam, { position: vec(), rotation });
+      tick(10);
+      back(15);
+      expectNear(poseOf(beside), [1.8, 0, -1.8, 0, 0, 0, 1]);
+      expectNear(poseOf(beam), [0, 0, 0, 0, 0, 0, 1]);
+    },
+  );
+
   it('rewinds a body below a turned parent', () => {
     const { scene, physics, vec, thrown, choose, tick, back } = setUp();
     const parent = new babylon.TransformNode('parent', scene);
