@@ -22,8 +22,8 @@ async function setUp() {
   const run = (duration: number) => clock.run({ fps: 10, duration });
   const set = (control: string, value: number) => input$.next({ control, value });
   const hero = (seat = 0) => game.course$.value.heroes[seat]!;
-  const tap = (control: string) => {
-    for (const value of [1, 0]) set(control, value);
+  const tap = (...controls: string[]) => {
+    for (const control of controls) for (const value of [1, 0]) set(control, value);
     run(100);
   };
   const put = (floor: Vec3) =>
@@ -96,8 +96,7 @@ it('leaves nothing behind in thirty restarts', async () => {
       run(1500);
       expect(scene.getMeshByName('chime')).not.toBeNull();
     }
-    tap('KeyF');
-    tap('ShiftLeft');
+    tap('KeyF', 'ShiftLeft');
     const timelines = new Set([time, ...heroes.map((hero) => hero.time)]);
     for (const each of timelines) each.disposed$.subscribe(() => timelines.delete(each));
     tap('ScreenRestart');

@@ -1,5 +1,4 @@
 // The game is in game.ts. This file gives it the page's devices, and shows it.
-import type { Engine } from 'babylonjs';
 import { filter, skip, Subject } from 'rxjs';
 import { type ControlEvent, controlLabels, createLoop, onTick, pointerLock } from 'tickstream';
 import { engineClock, renderScene } from 'tickstream/babylon';
@@ -32,8 +31,8 @@ withPhysicsStage(async (scene) => {
     element('#again', HTMLElement).onclick = () => location.assign(location.pathname);
   }
 
-  limitSoftwareResolution(scene.getEngine() as Engine, canvas);
   drawGame(loop, game, scene);
+  limitSoftwareResolution(scene, canvas);
   showHud(loop, game);
   showHints(loop, game, labelOf);
   showMenu(game, labelOf);

@@ -53,6 +53,7 @@ const plays = {
       if (isHigh) {
         scene.getEngine().stopRenderLoop();
         scene.getEngine().setHardwareScalingLevel(1);
+        scene.postProcesses[0]?.dispose();
         scene.render();
       }
       isHigh;
