@@ -19,11 +19,14 @@ export function refuseNearMiss(subject: string, name: string): void {
   if (name.length === 1) {
     throw new TypeError(`${problem}. A key's name is its KeyboardEvent.code, not what it writes`);
   }
-  refuseBrokenPattern(problem, name);
+  warnOfBrokenPattern(problem, name);
 }
 
-/** Refuses a chord or a direction that could never fire, such as 'PadLB+A' or 'padLeftX>0'. */
-function refuseBrokenPattern(problem: string, name: string): void {
+/**
+ * Warns of a chord or a direction that could never fire, such as 'PadLB+A' or 'padLeftX>0'. Stored
+ * bindings may hold such a name, and must still load, so it is no error.
+ */
+function warnOfBrokenPattern(problem: string, name: string): void {
   if (isChord(name)) return;
   const { controls, sign } = parseControl(name);
   const body = controls[0]!;
@@ -38,9 +41,9 @@ function refuseBrokenPattern(problem: string, name: string): void {
     parts.length > 1 ? isChord(guess) : isDeviceControl(parseControl(guess).controls[0]!);
   const meant = guesses.find(isMended);
   if (meant === name) return;
-  if (meant) throw new TypeError(`${problem}. Did you mean ${describe(meant)}?`);
-  if (body.includes('+')) {
-    throw new TypeError(
+  if (meant) console.warn(`${problem}. Did you mean ${describe(meant)}?`);
+  else if (body.includes('+')) {
+    console.warn(
       `${problem}. Each part of a chord must be a device's control, as in "Ctrl+KeyS" or "PadLB+PadA"`,
     );
   }

@@ -1,11 +1,18 @@
 import { filter, map, merge } from 'rxjs';
 import { axis, button, createActions, gamepads, keyboard, pointer, stick } from 'tickstream';
 import { inputScript, marbles } from 'tickstream/testing';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startLoop } from '../../support/loops';
 import { KEY_CODES } from '../key-codes';
 
 const bind = (control: string) => () => createActions(startLoop().loop, { fire: button(control) });
+
+function warningsOf(control: string) {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  expect(bind(control)().bindings.fire.sources).toEqual([control]);
+  return warn.mock.calls.flat();
+}
 
 describe('a near miss', () => {
   it.each([
@@ -39,13 +46,6 @@ describe('a near miss', () => {
     ['PadButton0', 'PadA'],
     ['padbutton17', 'PadButton17'],
     ['PadAxis1', 'PadLeftY'],
-    ['PadLB+A', 'PadLB+PadA'],
-    ['LB+A', 'PadLB+PadA'],
-    ['Ctrl-S', 'Ctrl+KeyS'],
-    ['Ctrl S', 'Ctrl+KeyS'],
-    ['ShiftLeft+e', 'ShiftLeft+KeyE'],
-    ['padLeftX>0', 'PadLeftX>0'],
-    ['wheel<0', 'Wheel<0'],
   ])('%j is refused, for %s', (name, meant) => {
     const names = meant.replaceAll(' ', '" or "');
     expect(bind(name)).toThrow(
@@ -59,11 +59,28 @@ describe('a near miss', () => {
     expect(bind(name)).toThrow("A key's name is its KeyboardEvent.code, not what it writes");
   });
 
-  it.each(['Ctrl+Spce', 'Shift+', 'Strg+S', 'Wheel+KeyA'])('%j is refused as a chord', (name) => {
-    expect(bind(name)).toThrow(
-      `"${name}", which no device sends. Each part of a chord must be a device's control`,
-    );
+  it.each([
+    ['PadLB+A', 'PadLB+PadA'],
+    ['LB+A', 'PadLB+PadA'],
+    ['Ctrl-S', 'Ctrl+KeyS'],
+    ['Ctrl S', 'Ctrl+KeyS'],
+    ['ShiftLeft+e', 'ShiftLeft+KeyE'],
+    ['padLeftX>0', 'PadLeftX>0'],
+    ['wheel<0', 'Wheel<0'],
+  ])('%j, which stored bindings may hold, loads with a warning for %s', (name, meant) => {
+    expect(warningsOf(name)).toEqual([
+      `createActions: "fire" is bound to "${name}", which no device sends. Did you mean "${meant}"?`,
+    ]);
   });
+
+  it.each(['Ctrl+Spce', 'Shift+', 'Strg+S', 'Wheel+KeyA'])(
+    '%j gets a warning as a chord',
+    (name) => {
+      expect(warningsOf(name)).toEqual([
+        expect.stringContaining(`"${name}", which no device sends. Each part of a chord must be`),
+      ]);
+    },
+  );
 
   it('is found in any kind of source', () => {
     const { loop } = startLoop();
