@@ -65,7 +65,7 @@ export function createHands(
   const tap: Hands['tap'] = (button, duration = 50) =>
     concat(hold(button, wait(duration)), wait(20));
 
-  // The autopilot never turns the camera, so up on the stick is +z.
+  // This takes up on the stick for +z, so the camera must not be turned far.
   const go: Hands['go'] = (x, z, within = 0.3) =>
     until(() => {
       const [east, north] = [x - hero().position.x, z - hero().position.z];

@@ -22,6 +22,7 @@ export function autopilot(
     const { hero, hold, tap, go, leap, combo } = first;
     const after = (duration: number, part: string): Observable<string> =>
       concat(wait(duration), of(part));
+    const look = (pixels: number): Step => act(() => send({ control: 'MouseX', value: pixels }));
     const crateIsAtWall = until(() => placeOf(game, 'heavy crate').z > 13.2);
     const ferryIs = (test: (z: number) => boolean): Step =>
       until(() => test(placeOf(game, 'ferry').z));
@@ -31,7 +32,8 @@ export function autopilot(
     const garden = concat(
       after(500, 'garden'),
       concat(tap('pause'), after(50, 'menu'), wait(100), tap('pause')),
-      concat(go(-3.4, 1), go(-3.4, 3.7), merge(combo, after(280, 'combo')), wait(400)),
+      concat(look(-100), go(-3.4, 1), look(100)),
+      concat(go(-3.4, 3.7), merge(combo, after(280, 'combo')), wait(400)),
       hold('rewind', go(0, 4)),
       concat(go(0, 7.5), race(go(0, 13), crateIsAtWall), of('crate')),
       concat(go(0, 11.2), leap(0, 13.2), leap(0, 15.5)),

@@ -28,7 +28,8 @@ const MODELS: Record<string, (materials: Materials) => Mesh> = {
 export function drawGame(loop: Loop, game: Game, scene: Scene): void {
   const materials = createMaterials(scene);
   buildScenery(scene, materials);
-  scene.setRenderingOrder(0, RenderingGroup.frontToBackSortCompare); // Hidden pixels are then skipped.
+  // Near meshes are drawn first, so the pixels behind them are skipped.
+  scene.setRenderingOrder(0, (a, b) => RenderingGroup.frontToBackSortCompare(a, b));
   followHeroes(loop, game, scene);
 
   // Sparks fly on the world's time, so they are the one thing that moves in the level's hit-stop.
