@@ -14,7 +14,7 @@ import {
 } from '../rules';
 import type { RunnerSnapshot, SimulationRunner } from './runner';
 
-/** The first place where two values differ. A side that has nothing there is `undefined`. */
+/** A place where two values differ. A side that has nothing there is `undefined`. */
 export interface Difference {
   /** Such as `state.players[2].x`, `state.birds.columns.vx[17]` or `scan in "score" of rules`. */
   readonly path: string;
@@ -36,39 +36,62 @@ export interface SnapshotContents {
 
 type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
 
+const NONE: readonly Difference[] = [];
+
 /**
- * Compares plain data and tables as the checksum does. The order of keys does not count, -0 is 0
- * and an `undefined` field is absent. Typed arrays and columns must have the same bits. At least
- * one of the two values must be free of cycles.
+ * Lists the first `limit` places where two values differ. Plain data and tables are compared as the
+ * checksum does. The order of keys does not count, -0 is 0 and an `undefined` field is absent. Typed
+ * arrays and columns must have the same bits. At least one of the two values must be free of cycles.
  */
+export function listDifferences(
+  left: unknown,
+  right: unknown,
+  limit: number,
+  root = 'state',
+): readonly Difference[] {
+  return append(NONE, root, compare(left, right, limit));
+}
+
+/** Finds the first of {@link listDifferences}. */
 export function findDifference(
   left: unknown,
   right: unknown,
   root = 'state',
 ): Difference | undefined {
-  return prefixPath(root, compare(left, right));
+  return listDifferences(left, right, 1, root)[0];
 }
 
 /**
- * Finds the first difference between two of a runner's snapshots. The path starts with `state`,
- * `random` or `seats`, or names a part of the pipelines.
+ * Lists the first `limit` differences between two of a runner's snapshots. A path starts with
+ * `state`, `random` or `seats`, or names a part of the pipelines. The values are borrowed from the
+ * snapshots.
  */
-export function findSnapshotDifference(
+export function listSnapshotDifferences(
   runner: SimulationRunner,
   left: RunnerSnapshot,
   right: RunnerSnapshot,
-): Difference | undefined {
+  limit: number,
+): readonly Difference[] {
   const { game, store } = runner;
   const [a, b] = [contentsOf(runner, left), contentsOf(runner, right)];
   // A game's own checksum may leave out a part that differs.
   const hasSameCustomChecksum =
     game.checksum && store.checksum(left.saved) === store.checksum(right.saved);
-  return (
-    (hasSameCustomChecksum ? undefined : findDifference(a.state, b.state)) ??
-    findDifference(a.random, b.random, 'random') ??
-    findDifference(a.seats, b.seats, 'seats') ??
-    findRulesDifference(a.rules, b.rules)
-  );
+  return [
+    ...(hasSameCustomChecksum ? NONE : listDifferences(a.state, b.state, limit)),
+    ...listDifferences(a.random, b.random, limit, 'random'),
+    ...listDifferences(a.seats, b.seats, limit, 'seats'),
+    ...listRulesDifferences(a.rules, b.rules, limit),
+  ].slice(0, limit);
+}
+
+/** Finds the first of {@link listSnapshotDifferences}. */
+export function findSnapshotDifference(
+  runner: SimulationRunner,
+  left: RunnerSnapshot,
+  right: RunnerSnapshot,
+): Difference | undefined {
+  return listSnapshotDifferences(runner, left, right, 1)[0];
 }
 
 /** Finds the first difference between two runs' pipelines, and names it by operator and system. */
@@ -76,17 +99,7 @@ export function findRulesDifference(
   left: SavedRules | undefined,
   right: SavedRules | undefined,
 ): Difference | undefined {
-  if (!left || !right) return findDifference(left, right, 'rules');
-  const [a, b] = [rootsOf(left), rootsOf(right)];
-  const cells = a.flatMap((list, index) => [...compareRoots(list, b[index] ?? null)]);
-  // One subscription too many renumbers all later ones, so a place among listeners is seldom the
-  // cause.
-  return (
-    cells.find(({ isOrder }) => !isOrder)?.difference ??
-    compareTimelines(left.timelines, right.timelines) ??
-    cells[0]?.difference ??
-    findDifference(left, right, 'rules')
-  );
+  return listRulesDifferences(left, right, 1)[0];
 }
 
 /** Unpacks a snapshot for comparison. The returned state is borrowed from the snapshot. */
@@ -117,6 +130,25 @@ interface CellDifference {
 
 /** A cell in a saved list. */
 type CellPlace = readonly [list: CellList, at: number];
+
+/** Lists one difference for each operator and each timeline that differs. */
+function listRulesDifferences(
+  left: SavedRules | undefined,
+  right: SavedRules | undefined,
+  limit: number,
+): readonly Difference[] {
+  if (!left || !right) return listDifferences(left, right, limit, 'rules');
+  const [a, b] = [rootsOf(left), rootsOf(right)];
+  const cells = a.flatMap((list, index) => [...compareRoots(list, b[index] ?? null)]);
+  const causes = [
+    ...cells.filter(({ isOrder }) => !isOrder).map(({ difference }) => difference),
+    ...compareTimelines(left.timelines, right.timelines),
+  ];
+  // One subscription too many renumbers all later ones, so a place among listeners is seldom the
+  // cause.
+  const found = causes.length ? causes : cells.map(({ difference }) => difference);
+  return found.length ? found.slice(0, limit) : listDifferences(left, right, limit, 'rules');
+}
 
 function rootsOf({ shared, rules, seats }: SavedRules): (CellList | null)[] {
   return [shared, rules, ...seats];
@@ -156,89 +188,116 @@ function statusOf(place: CellPlace): string {
   return `${hasEnded(...place) ? 'an ended' : 'a live'} ${kindAt(...place)}`;
 }
 
-function compareTimelines(
+function* compareTimelines(
   left: readonly unknown[],
   right: readonly unknown[],
-): Difference | undefined {
+): Generator<Difference> {
   for (let i = 0; i < Math.max(left.length, right.length); i++) {
     const found = compareSaved(left[i], right[i]);
     if (!found) continue;
     const [, name] = loadValue(left[i] ?? right[i]) as SavedTimelineEntry;
-    return { ...found, path: `the timeline ${describe(name)}` };
+    yield { ...found, path: `the timeline ${describe(name)}` };
   }
-  return undefined;
 }
 
 /** Compares two values in a cell's saved form, and gives the sides as the rules saw them. */
 function compareSaved(left: unknown, right: unknown): Difference | undefined {
-  const found = compare(left, right);
+  const [found] = compare(left, right, 1);
   // Only the saved form tells -0 from 0, and has a NaN that equals itself.
-  return found && (compare(loadValue(left), loadValue(right)) ?? found);
+  return found && (compare(loadValue(left), loadValue(right), 1)[0] ?? found);
 }
 
-/** Builds the path as the recursion unwinds, so that equal values allocate no strings. */
-function compare(left: unknown, right: unknown): Difference | undefined {
-  if (left === right) return undefined;
-  if (isPlainArray(left) && isPlainArray(right)) return compareItems(left, right);
-  if (isPlainObject(left) && isPlainObject(right)) return compareFields(left, right);
+/**
+ * Stops after `limit` differences. Builds the paths as the recursion unwinds, so that equal values
+ * allocate no strings.
+ */
+function compare(left: unknown, right: unknown, limit: number): readonly Difference[] {
+  if (left === right || limit < 1) return NONE;
+  if (isPlainArray(left) && isPlainArray(right)) return compareItems(left, right, limit);
+  if (isPlainObject(left) && isPlainObject(right)) return compareFields(left, right, limit);
   if (isTable(left) && isTable(right) && sameLayout(left, right)) {
-    return compareTables(left, right);
+    return compareTables(left, right, limit);
   }
   const kind = typedArrayKind(left);
   if (kind && kind === typedArrayKind(right)) {
     const [a, b] = [left as TypedArray, right as TypedArray];
-    return prefixPath('.length', compare(a.length, b.length)) ?? compareBits(a, b, a.length);
+    const found = append(NONE, '.length', compare(a.length, b.length, limit));
+    const length = Math.min(a.length, b.length);
+    return append(found, '', compareBits(a, b, length, limit - found.length));
   }
-  return { path: '', left, right };
+  return [{ path: '', left, right }];
 }
 
-function compareItems(left: unknown[], right: unknown[]): Difference | undefined {
-  for (let i = 0; i < Math.max(left.length, right.length); i++) {
-    const found = compare(left[i], right[i]);
-    if (found) return prefixPath(pathStep(i), found);
+function compareItems(left: unknown[], right: unknown[], limit: number): readonly Difference[] {
+  let found = NONE;
+  for (let i = 0; i < Math.max(left.length, right.length) && found.length < limit; i++) {
+    const inside = compare(left[i], right[i], limit - found.length);
+    if (inside.length) found = append(found, pathStep(i), inside);
   }
-  return undefined;
+  return found;
 }
 
 function compareFields(
   left: Record<string, unknown>,
   right: Record<string, unknown>,
-): Difference | undefined {
+  limit: number,
+): readonly Difference[] {
+  let found = NONE;
   for (const key of Object.keys(left)) {
-    const found = compare(left[key], Object.hasOwn(right, key) ? right[key] : undefined);
-    if (found) return prefixPath(pathStep(key), found);
+    const other = Object.hasOwn(right, key) ? right[key] : undefined;
+    const inside = compare(left[key], other, limit - found.length);
+    if (inside.length) found = append(found, pathStep(key), inside);
   }
-  const added = Object.keys(right).find(
-    (key) => !Object.hasOwn(left, key) && right[key] !== undefined,
-  );
-  if (added === undefined) return undefined;
-  return { path: pathStep(added), left: undefined, right: right[added] };
+  for (const key of Object.keys(right)) {
+    if (Object.hasOwn(left, key)) continue;
+    found = append(found, pathStep(key), compare(undefined, right[key], limit - found.length));
+  }
+  return found;
 }
 
-function compareTables(left: ReadableTable, right: ReadableTable): Difference | undefined {
-  const { count } = left;
-  if (count !== right.count) return { path: '.count', left: count, right: right.count };
+function compareTables(
+  left: ReadableTable,
+  right: ReadableTable,
+  limit: number,
+): readonly Difference[] {
+  let found = append(NONE, '.count', compare(left.count, right.count, limit));
+  const count = Math.min(left.count, right.count);
   for (const [name, column] of Object.entries(left.columns)) {
-    const found = compareBits(column, right.columns[name]!, count);
-    if (found) return prefixPath(`.columns${pathStep(name)}`, found);
+    const inside = compareBits(column, right.columns[name]!, count, limit - found.length);
+    if (inside.length) found = append(found, `.columns${pathStep(name)}`, inside);
   }
-  if (left.idPages === right.idPages) return undefined;
-  return prefixPath('.ids', compareBits(allIdsOf(left), allIdsOf(right), left.capacity));
+  if (left.idPages === right.idPages || found.length === limit) return found;
+  const ids = compareBits(allIdsOf(left), allIdsOf(right), left.capacity, limit - found.length);
+  return append(found, '.ids', ids);
 }
 
-function compareBits(left: TypedArray, right: TypedArray, length: number): Difference | undefined {
-  if (!length) return undefined;
+function compareBits(
+  left: TypedArray,
+  right: TypedArray,
+  length: number,
+  limit: number,
+): readonly Difference[] {
+  if (!length || limit < 1) return NONE;
   const width = left.byteLength / left.length;
   const a = new Uint8Array(left.buffer, left.byteOffset, length * width);
   const b = new Uint8Array(right.buffer, right.byteOffset, length * width);
+  const found: Difference[] = [];
   for (let i = 0; i < a.length; i++) {
     if (a[i] === b[i]) continue;
     const index = Math.floor(i / width);
-    return { path: pathStep(index), left: left[index], right: right[index] };
+    found.push({ path: pathStep(index), left: left[index], right: right[index] });
+    if (found.length === limit) break;
+    i = (index + 1) * width - 1;
   }
-  return undefined;
+  return found;
 }
 
-function prefixPath(step: string, found: Difference | undefined): Difference | undefined {
-  return found && { ...found, path: step + found.path };
+/** Adds the differences inside a part to those found so far, with the part's step in their paths. */
+function append(
+  found: readonly Difference[],
+  step: string,
+  inside: readonly Difference[],
+): readonly Difference[] {
+  if (!inside.length) return found;
+  return [...found, ...inside.map((each) => ({ ...each, path: step + each.path }))];
 }

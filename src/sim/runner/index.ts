@@ -8,6 +8,7 @@ export {
   findDifference,
   findRulesDifference,
   findSnapshotDifference,
+  listSnapshotDifferences,
 } from './find-difference';
 export {
   createRunner,

@@ -3,7 +3,12 @@ import { createHeap, createTable } from 'tickstream/columns';
 import { copyState, field, inputLayout, type Simulation } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { hashState } from '../../../src/sim/state/copy-state';
-import { findDifference, findSnapshotDifference } from '../../../src/sim/runner/find-difference';
+import {
+  findDifference,
+  findSnapshotDifference,
+  listDifferences,
+  listSnapshotDifferences,
+} from '../../../src/sim/runner/find-difference';
 import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
 
@@ -62,6 +67,34 @@ describe('findDifference', () => {
   });
 });
 
+describe('listDifferences', () => {
+  const heap = createHeap({ megabytes: 1 });
+  const tableOf = (...speeds: number[]) => {
+    const table = createTable(heap, { capacity: 4, columns: { vx: 'f32' } });
+    for (const vx of speeds) table.add({ vx });
+    return table;
+  };
+  const a = { p: [{ x: 1, y: 2 }, 3], gone: 1, f: Float64Array.of(0.1, 2, 0.3), t: tableOf(1, 2) };
+  const b = { p: [{ x: 4, y: 5 }, 3, 6], f: Float64Array.of(0.7, 2), t: tableOf(8, 9), added: 'a' };
+  const all = [
+    ['state.p[0].x', 1, 4],
+    ['state.p[0].y', 2, 5],
+    ['state.p[2]', undefined, 6],
+    ['state.gone', 1, undefined],
+    ['state.f.length', 3, 2],
+    ['state.f[0]', 0.1, 0.7],
+    ['state.t.columns.vx[0]', 1, 8],
+    ['state.t.columns.vx[1]', 2, 9],
+    ['state.added', undefined, 'a'],
+  ].map(([path, left, right]) => ({ path, left, right }));
+
+  it('gives each path once, with both values, up to any limit', () => {
+    for (let limit = 0; limit <= all.length + 1; limit++) {
+      expect(listDifferences(a, b, limit)).toEqual(all.slice(0, limit));
+    }
+  });
+});
+
 describe('findSnapshotDifference', () => {
   const input = inputLayout({ act: field.choice(['rest', 'walk', 'roll']) });
   type Input = typeof input.neutral;
@@ -100,6 +133,17 @@ describe('findSnapshotDifference', () => {
     expect(restAgainst(game, { act: 'walk' })).toEqual({ path: 'state.x', left: 0, right: 1 });
     expect(restAgainst(game, { act: 'roll' })?.path).toBe('random');
     expect(restAgainst(game, undefined)).toEqual({ path: 'seats[0]', left: true, right: false });
+  });
+
+  it('lists the differences of all parts, under one limit', () => {
+    const runner = new SimulationRunner('test', requireSimulation('test', plain), 0);
+    const start = runner.save();
+    runner.step([{ act: 'walk' }]);
+    runner.step([{ act: 'roll' }]);
+    const pathsUpTo = (limit: number) =>
+      listSnapshotDifferences(runner, start, runner.save(), limit).map(({ path }) => path);
+    expect(pathsUpTo(9)).toEqual(['state.x', 'random', 'seats[0]']);
+    expect(pathsUpTo(2)).toEqual(['state.x', 'random']);
   });
 
   it("passes over a state that the game's own checksum calls the same", () => {
