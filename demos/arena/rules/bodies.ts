@@ -2,7 +2,7 @@
 // hits what they see.
 import { fixed, fixedVec3, type Fixed, type Quat, type Vec3 } from 'tickstream/math';
 import type { Entity } from 'tickstream/sim';
-import { BLOCKS } from './map';
+import { type ArenaMap, PILLARS } from './map';
 import { isAlive, type Player, type State } from './state';
 
 export const LAYERS = { players: 1, blocks: 2 };
@@ -10,15 +10,19 @@ export const PLAYER_SIZE: Vec3 = { x: 1, y: 1.5, z: 1.25 };
 
 const HALF = fixed.from(0.5);
 
-const blocks = BLOCKS.map(({ kind, centre, size }, index): Entity => ({
-  id: `${kind} ${index}`,
-  pose: { position: centre },
-  shape: { size },
-  layer: LAYERS.blocks,
-}));
+const pillars = blocksOf(PILLARS);
 
 export function entities({ players }: State): Entity[] {
-  return [...blocks, ...players.filter(isAlive).map(bodyOf)];
+  return [...pillars, ...players.filter(isAlive).map(bodyOf)];
+}
+
+export function blocksOf({ blocks }: ArenaMap): Entity[] {
+  return blocks.map(({ kind, centre, size }, index) => ({
+    id: `${kind} ${index}`,
+    pose: { position: centre },
+    shape: { size },
+    layer: LAYERS.blocks,
+  }));
 }
 
 export function bodyOf(player: Player): Entity {

@@ -3,7 +3,7 @@ import { fixed, fixedVec3, type Fixed, type FixedVec3, type Random } from 'ticks
 import type { Context } from 'tickstream/sim';
 import { LAYERS } from './bodies';
 import { muzzleOf } from './combat';
-import { REACH } from './map';
+import { type ArenaMap, REACH } from './map';
 import { approach, groundAt } from './movement';
 import { type ArenaEvent, type Input, isAlive, type Plan, type Player, type State } from './state';
 
@@ -15,7 +15,12 @@ const TICKS_TO_JUMP = 200;
 const NEAR = fixed.from(0.5);
 
 /** The input that a bot gives in this tick. It wanders, and shoots at the nearest whom it sees. */
-export function think(state: State, bot: Player, context: Context<ArenaEvent>): Input {
+export function think(
+  state: State,
+  bot: Player,
+  context: Context<ArenaEvent>,
+  map: ArenaMap,
+): Input {
   const { random } = context;
   const oneIn = (count: number): boolean => random.int(1, count) === 1;
   if (--bot.plan.ticksLeft <= 0 || fixedVec3.distance(bot.position, bot.plan.goal) < NEAR) {
@@ -23,7 +28,7 @@ export function think(state: State, bot: Player, context: Context<ArenaEvent>): 
   }
 
   const way = fixedVec3.sub(bot.plan.goal, bot.position);
-  const ahead = groundAt(fixedVec3.add(bot.position, fixedVec3.normalize(way)));
+  const ahead = groundAt(fixedVec3.add(bot.position, fixedVec3.normalize(way)), map);
   const isAtStep = ahead > bot.position.y && ahead < fixed.ONE;
 
   const target = findTarget(state, bot, context);

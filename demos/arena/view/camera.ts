@@ -1,5 +1,5 @@
 import { Plane, TargetCamera, type TransformNode, Vector3 } from 'babylonjs';
-import type { Vec3 } from 'tickstream/math';
+import { lerp, type Vec3 } from 'tickstream/math';
 import { GUN_HEIGHT } from '../rules/combat';
 
 /** In CSS pixels from the canvas's top left corner. */
@@ -14,8 +14,19 @@ const OFFSET = new Vector3(0, 33, -22);
 /** On a canvas narrower than this it steps back. */
 const ASPECT = 1.18;
 
-/** Looks down on the whole arena. The result finds the spot, at a gun's height, under a point. */
-export function buildCamera(root: TransformNode): (point: ScreenPoint) => Vec3 | undefined {
+/** A close-up is taken from this share of the distance. */
+const CLOSE_UP = 0.55;
+/** The time in which the camera goes half of the way to a new subject. */
+const HALF_LIFE_MS = 120;
+
+/**
+ * Looks down on the whole arena, or closely at the spot that `subject` gives. The result finds the
+ * spot, at a gun's height, under a point.
+ */
+export function buildCamera(
+  root: TransformNode,
+  subject: () => Vec3 | undefined = () => undefined,
+): (point: ScreenPoint) => Vec3 | undefined {
   const scene = root.getScene();
   const camera = new TargetCamera('camera', TARGET.add(OFFSET), scene);
   camera.setTarget(TARGET);
@@ -23,9 +34,17 @@ export function buildCamera(root: TransformNode): (point: ScreenPoint) => Vec3 |
   camera.minZ = 10;
   camera.maxZ = 300;
 
+  const target = TARGET.clone();
+  let zoom = 1;
   const fit = scene.onBeforeRenderObservable.add(() => {
-    const distance = Math.max(1, ASPECT / scene.getEngine().getAspectRatio(camera) || 1);
-    camera.position.copyFrom(OFFSET).scaleInPlace(distance).addInPlace(TARGET);
+    const engine = scene.getEngine();
+    const spot = subject();
+    const share = 1 - 0.5 ** (engine.getDeltaTime() / HALF_LIFE_MS);
+    target.x = lerp(target.x, (spot ?? TARGET).x, share);
+    target.z = lerp(target.z, (spot ?? TARGET).z, share);
+    zoom = lerp(zoom, spot ? CLOSE_UP : 1, share);
+    const distance = zoom * Math.max(1, ASPECT / engine.getAspectRatio(camera) || 1);
+    camera.position.copyFrom(OFFSET).scaleInPlace(distance).addInPlace(target);
   });
   root.onDisposeObservable.add(() => {
     fit.remove();

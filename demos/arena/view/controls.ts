@@ -34,7 +34,10 @@ const FIRING_TILT = 0.8;
  * The player's input in each tick, from keys, mouse, gamepad and touch, for a driver's `run`. It
  * listens to the devices while it is subscribed.
  */
-export function controls(time: TimeSource, view: ArenaView): Observable<Input> {
+export function controls(
+  time: TimeSource,
+  view: Pick<ArenaView, 'canvas' | 'angleTo'>,
+): Observable<Input> {
   return defer(() => {
     const { canvas } = view;
     const devices$ = merge(keyboard(), gamepads(time), pointer(canvas), touchControls(canvas));

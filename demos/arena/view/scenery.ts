@@ -1,15 +1,15 @@
 import { Color3, Color4, DirectionalLight, HemisphericLight, MeshBuilder } from 'babylonjs';
 import { type TransformNode, Vector3 } from 'babylonjs';
 import { fixedVec3 } from 'tickstream/math';
-import { type Block, BLOCKS, REACH, SPAWNS } from '../rules/map';
+import { type ArenaMap, type Block, REACH, SPAWNS } from '../rules/map';
 import { type Box, mergeBoxes, xyz } from './boxes';
 import { drawTexture, lit, unlit } from './paints';
 import { COLORS } from './palette';
 
 const SUN = new Vector3(0.45, -1, 0.3);
 
-/** Lights, the floor and the blocks: all that never changes. */
-export function buildScenery(root: TransformNode): void {
+/** Lights, the floor and the blocks: all that never changes on a map. */
+export function buildScenery(root: TransformNode, map: ArenaMap): void {
   const scene = root.getScene();
   scene.clearColor = Color4.FromHexString(COLORS.night);
   const sky = new HemisphericLight('sky', Vector3.Up(), scene);
@@ -21,10 +21,10 @@ export function buildScenery(root: TransformNode): void {
   const floor = MeshBuilder.CreateGround('floor', { width: 2 * REACH, height: 2 * REACH }, scene);
   const paint = unlit(scene);
   paint.emissiveColor = Color3.Black();
-  paint.emissiveTexture = drawTexture(scene, 1024, drawFloor);
+  paint.emissiveTexture = drawTexture(scene, 1024, (pen) => drawFloor(pen, map));
   floor.material = paint;
 
-  const blocks = mergeBoxes(scene, 'blocks', BLOCKS.flatMap(boxesOf));
+  const blocks = mergeBoxes(scene, 'blocks', map.blocks.flatMap(boxesOf));
   blocks.material = lit(scene);
   for (const node of [sky, sun, floor, blocks]) node.parent = root;
 }
@@ -48,7 +48,7 @@ function boxesOf({ kind, centre: { x, z }, size }: Block): Box[] {
 }
 
 /** The blocks' shadows are painted in. */
-function drawFloor(pen: CanvasRenderingContext2D): void {
+function drawFloor(pen: CanvasRenderingContext2D, map: ArenaMap): void {
   pen.scale(1 / REACH, 1 / REACH);
   const light = pen.createRadialGradient(0, 0, 0, 0, 0, 1.4 * REACH);
   light.addColorStop(0, COLORS.floor);
@@ -73,7 +73,7 @@ function drawFloor(pen: CanvasRenderingContext2D): void {
   for (const { x, z } of SPAWNS.map(fixedVec3.toVec3)) ring(x, z, 1.2);
 
   pen.fillStyle = '#05071412';
-  for (const { kind, centre, size } of BLOCKS) {
+  for (const { kind, centre, size } of map.blocks) {
     for (let part = 0; part <= 1 && kind !== 'wall'; part += 0.1) {
       const [x, z] = [centre.x + SUN.x * size.y * part, centre.z + SUN.z * size.y * part];
       pen.fillRect(x - size.x / 2, z - size.z / 2, size.x, size.z);

@@ -2,15 +2,13 @@ import { type Scene, TransformNode } from 'babylonjs';
 import { finalize, ignoreElements, type Observable, takeUntil, tap, withLatestFrom } from 'rxjs';
 import { disposed } from 'tickstream/babylon';
 import type { Entity } from 'tickstream/sim';
-import { PLAYER_SIZE } from '../rules/bodies';
-import { FULL_HEALTH, type State } from '../rules/state';
-import { xyz } from './boxes';
-import { type Brush, buildBrush } from './brush';
+import { PILLARS } from '../rules/map';
+import { buildBrush } from './brush';
 import { buildCamera, type ScreenPoint } from './camera';
 import { paintEffect } from './effects';
 import { showHud } from './hud';
+import { paintMarks } from './marks';
 import { type ArenaMatch, momentsOf } from './moments';
-import { TEAMS } from './palette';
 import { type Body, buildRobots } from './robots';
 import { buildScenery } from './scenery';
 
@@ -32,7 +30,7 @@ export function createView(scene: Scene): ArenaView {
   const canvas = scene.getEngine().getRenderingCanvas()!;
   const root = new TransformNode('arena', scene);
   scene.detachControl();
-  buildScenery(root);
+  buildScenery(root, PILLARS);
   const spotUnder = buildCamera(root);
   const brush = buildBrush(root);
   const [drawRobots, drawGhosts] = [buildRobots(root, 'robot'), buildRobots(root, 'ghost')];
@@ -66,17 +64,4 @@ export function createView(scene: Scene): ArenaView {
     },
     dispose: () => root.dispose(false, true),
   };
-}
-
-/** A pool of light under a player, which shows how high a jump is, and its health above. */
-function paintMarks(brush: Brush, { owner, pose }: Body, { players }: State, isMe: boolean): void {
-  const { x, y, z } = pose.position;
-  const { color } = TEAMS[owner]!;
-  brush.light(xyz(x, 0.02, z), xyz(4, 1, 4), color, isMe ? 0.9 : 0.45);
-
-  const health = players.find(({ seat }) => seat === owner)?.health ?? 0;
-  for (let pip = 0; pip < FULL_HEALTH; pip++) {
-    const at = xyz(x + 0.32 * (pip - (FULL_HEALTH - 1) / 2), y + PLAYER_SIZE.y + 0.3, z);
-    brush.box(at, xyz(0.26, 0.1, 0.12), pip < health ? (isMe ? '#ffffff' : color) : '#39406b');
-  }
 }
