@@ -12,6 +12,7 @@ export {
 export type { SyncedTime } from './clock-sync';
 export {
   type Desync,
+  type DesyncDifference,
   type PeerMatch,
   type Peers,
   type PeerStats,

@@ -1,9 +1,16 @@
 import { readRecord } from '../events';
 import { CHUNK_REQUEST_INTERVAL_MS, FinalEventsReader, type LimitedTransport } from '../session';
 import { malformed } from '../wire';
+import { readDesync } from './desync';
 import type { InputQueue } from './input-queue';
 import { InputSender, StreamEnds } from './input-sender';
-import { type FromHost, type Report, toHost, type Update } from './peer-protocol';
+import {
+  type DesyncMessage,
+  type FromHost,
+  type Report,
+  toHost,
+  type Update,
+} from './peer-protocol';
 import type { DriverCallbacks } from './peer-role';
 import { Resync } from './resync';
 import type { SyncLayer } from './sync-layer';
@@ -13,6 +20,9 @@ import { TimeSync } from './time-sync';
  * While a snapshot downloads, this many times `keptTicks` of inputs may gather: ten minutes' worth.
  */
 const DOWNLOAD_BACKLOG_FACTOR = 60;
+/** How often a desync is sent until the host has heard of it. */
+const DESYNC_INTERVAL_MS = 500;
+const MAX_UNHEARD_DESYNCS = 8;
 
 /** The state of the guest's loop and connection, which outlive a session, as a report needs it. */
 export interface LocalStatus extends Pick<Report, 'ping' | 'speed'> {
@@ -40,6 +50,9 @@ export class GuestSession {
   #acceptedTick = 0;
   #sentTick = 0;
   #chunksRequestedAt = -Infinity;
+  /** The desyncs that the host has yet to hear of, oldest first. */
+  #unheardDesyncs: DesyncMessage[] = [];
+  #desyncSentAt = -Infinity;
 
   constructor(
     readonly syncLayer: SyncLayer,
@@ -70,7 +83,11 @@ export class GuestSession {
   receive(message: FromHost, now: number): void {
     if (message.type === 'update') this.#onUpdate(message);
     else if (message.type === 'chunk') this.#resync.receive(message, now);
-    else if (message.type === 'repeat') {
+    else if (message.type === 'desyncHeard') {
+      if (message.checkedTick !== this.#unheardDesyncs[0]?.checkedTick) return;
+      this.#unheardDesyncs.shift();
+      this.#desyncSentAt = -Infinity;
+    } else if (message.type === 'repeat') {
       const { update } = this;
       const inputs = this.#receivedEnds.expand(message.counts);
       const tick = update.tick + message.ticks;
@@ -94,8 +111,8 @@ export class GuestSession {
       syncLayer.localQueue.restart(syncLayer.confirmed + 1);
     }
     if (resync.desync && resync.desync !== desync) {
-      const { tick, path } = resync.desync;
-      this.driver.desync({ tick, seat: syncLayer.events.seat, path: path ?? undefined });
+      this.#unheardDesyncs = [...this.#unheardDesyncs, resync.desync].slice(-MAX_UNHEARD_DESYNCS);
+      this.driver.desync(readDesync(resync.desync, syncLayer.events.seat));
     }
     return update.started && !resync.isBlocking;
   }
@@ -106,6 +123,10 @@ export class GuestSession {
     }
     this.#sendReport(this.#sender, local);
     const { now, ping } = local;
+    if (this.#unheardDesyncs.length && now >= this.#desyncSentAt + DESYNC_INTERVAL_MS) {
+      transport.send(toHost.write(this.#unheardDesyncs[0]!));
+      this.#desyncSentAt = now;
+    }
     if (now < this.#chunksRequestedAt + CHUNK_REQUEST_INTERVAL_MS || !transport.hasRoom()) return;
     const chunkRequest = this.#resync.nextChunkRequest(now, transport.reliable ? undefined : ping);
     if (!chunkRequest) return;
@@ -116,7 +137,7 @@ export class GuestSession {
   #sendReport(sender: InputSender, local: LocalStatus): void {
     const { localQueue, queues, tick, events } = this.syncLayer;
     const { started, from } = this.update;
-    const { need, desync, isBlocking } = this.#resync;
+    const { need, isBlocking } = this.#resync;
     const ready = !started || (local.isRunning && !isBlocking);
     const inputs = localQueue.write(
       sender.known(0, Math.max(queues[events.seat]!.last, localQueue.first - 1)),
@@ -124,7 +145,7 @@ export class GuestSession {
     const decision = sender.decide(local.now, {
       streams: [inputs],
       newest: localQueue.last,
-      status: [ready, from, need, desync],
+      status: [ready, from, need],
       mayRepeat: ([count]) => tick === this.#sentTick + count!,
     });
     if (!decision) return;
@@ -148,7 +169,7 @@ export class GuestSession {
       from,
       inputs,
       need,
-      desync,
+      trail: this.#resync.trail,
     });
     sender.transport.send(report);
   }

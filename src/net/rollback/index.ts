@@ -13,11 +13,13 @@
 //       ◀── update with an `offer` ──────────
 //       ── chunkRequest ────────────────────▶
 //       ◀── chunk, chunk, ... ───────────────     the snapshot, and the guest's events up to it
+//       ── desync: what differed ───────────▶     repeated until `desyncHeard` comes back
 //
 // When the host leaves:
 //
 //       ◀── finalEvents, goodbye ────────────
+export type { Desync, DesyncDifference } from './desync';
 export { MAX_PEERS } from './peer-protocol';
-export type { Desync, PeerStatus } from './peer-role';
+export type { PeerStatus } from './peer-role';
 export { type PeerMatch, type PeerStats, rollback } from './rollback';
 export type { Peers, RollbackOptions } from './rollback-settings';

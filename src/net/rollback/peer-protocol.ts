@@ -4,7 +4,6 @@ import {
   isBoolean,
   isBytes,
   isNumber,
-  isText,
   isTick,
   isWhole,
   listOf,
@@ -55,8 +54,8 @@ const TO_HOST = {
       inputs: STREAM,
       /** Asks for the snapshot of `tick`, or the latest if that is null. Requests are numbered. */
       need: orNull(structOf({ request: isWhole, tick: orNull(isWhole) })),
-      /** The guest's latest repaired desync. */
-      desync: orNull(structOf({ tick: isWhole, path: orNull(isText) })),
+      /** Until an offer answers `need`: the checksums of the ticks that lead up to its tick. */
+      trail: optional(listOf(isWhole)),
     },
   ],
   chunkRequest: [5, { request: isWhole, indexes: listOf(isWhole) }],
@@ -65,6 +64,17 @@ const TO_HOST = {
    * tick.
    */
   repeat: [6, { count: isWhole }],
+  /** A repaired desync, which the checksum of `checkedTick` found. desync.ts has the encoding. */
+  desync: [
+    7,
+    {
+      checkedTick: isTick,
+      tick: isTick,
+      isFirstTick: isBoolean,
+      differences: listOf(isBytes),
+      hasMore: isBoolean,
+    },
+  ],
 } as const;
 
 const TO_GUEST = {
@@ -91,6 +101,11 @@ const TO_GUEST = {
       ),
       /** The seats that this guest has lost, while it may lack some of their private events. */
       formerSeats: optional(listOf(structOf({ seat: isWhole, since: isWhole, until: isWhole }))),
+      /**
+       * With an offer: the first tick at which the guest's `trail` differs. The last `deltaBytes` of
+       * the offered snapshot are a delta from that snapshot to this tick's.
+       */
+      origin: optional(structOf({ tick: isTick, deltaBytes: isWhole })),
     },
   ],
   chunk: [5, { request: isWhole, index: isWhole, bytes: isBytes }],
@@ -98,6 +113,7 @@ const TO_GUEST = {
   repeat: [6, { ticks: isWhole, counts: listOf(isWhole) }],
   /** One of the `count` parts of the guest's final events. */
   finalEvents: [7, { index: isWhole, count: isWhole, bytes: isBytes }],
+  desyncHeard: [8, { checkedTick: isTick }],
 } as const;
 
 export const toHost = /* @__PURE__ */ new MessageCodec(TO_HOST);
@@ -105,6 +121,7 @@ export const toGuest = /* @__PURE__ */ new MessageCodec(TO_GUEST);
 
 export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
 export type ChunkRequest = Extract<MessageOf<typeof TO_HOST>, { type: 'chunkRequest' }>;
+export type DesyncMessage = Extract<MessageOf<typeof TO_HOST>, { type: 'desync' }>;
 export type Update = Extract<MessageOf<typeof TO_GUEST>, { type: 'update' }>;
 export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST_MESSAGES }>;
 export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST_MESSAGES }>;

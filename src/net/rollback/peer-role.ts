@@ -1,5 +1,6 @@
 import type { NetworkProbe } from '../probe';
 import type { DownloadProgress, SeatClaim } from '../session';
+import type { Desync } from './desync';
 import type { InputQueue } from './input-queue';
 import type { SyncLayer } from './sync-layer';
 
@@ -11,15 +12,6 @@ import type { SyncLayer } from './sync-layer';
  * - `joining`: catching up with a match that is going on without this peer, or too slow to play.
  */
 export type PeerStatus = 'connecting' | 'waiting' | 'playing' | 'interrupted' | 'joining';
-
-/** A guest's state differed from the host's at a confirmed tick, and has been replaced by it. */
-export interface Desync {
-  readonly tick: number;
-  /** The seat of the guest that differed. */
-  readonly seat: number;
-  /** The first field that differed, such as `state.players[2].x`, if both snapshots were still kept. */
-  readonly path: string | undefined;
-}
 
 /** The calls that a host or a guest makes to its match. */
 export interface DriverCallbacks {

@@ -9,6 +9,7 @@ import type { InputQueue } from './input-queue';
 import { InputSender, StreamEnds } from './input-sender';
 import {
   type ChunkRequest,
+  type DesyncMessage,
   type FromGuest,
   type Report,
   toGuest,
@@ -26,11 +27,12 @@ const OFFER_INTERVAL_MS = 250;
 const MAX_BUFFERED_BYTES = 2 ** 16;
 
 /** A snapshot that a guest may fetch. In `bytes`, the guest's events follow the snapshot. */
-interface Offer {
+export interface Offer {
   readonly request: number;
   readonly tick: number;
   readonly bytes: Uint8Array;
   readonly snapshotBytes: number;
+  readonly origin: Update['origin'];
 }
 
 /** The host's end of one connection to a guest. A guest that reconnects gets a new channel. */
@@ -55,7 +57,7 @@ export class RemotePeerChannel {
   }
 
   /** Returns the report that a message is or stands for, unless a newer report has arrived. */
-  receive(message: FromGuest, now: number): Report | undefined {
+  receive(message: Exclude<FromGuest, DesyncMessage>, now: number): Report | undefined {
     if (message.type === 'chunkRequest') {
       this.#onChunkRequest(message);
       return undefined;
@@ -83,7 +85,7 @@ export class RemotePeerChannel {
     now: number,
     queues: readonly InputQueue[],
     nextSerial: () => number,
-    fields: Omit<Update, 'type' | 'serial' | 'inputs' | 'offer'>,
+    fields: Omit<Update, 'type' | 'serial' | 'inputs' | 'offer' | 'origin'>,
   ): void {
     const [{ report, transport }, sender] = [this, this.#sender];
     if (!report) return;
@@ -112,7 +114,14 @@ export class RemotePeerChannel {
       this.#sentTick = fields.tick;
       transport.send(
         decision === 'full'
-          ? toGuest.write({ type: 'update', serial, inputs, offer, ...fields })
+          ? toGuest.write({
+              type: 'update',
+              serial,
+              inputs,
+              offer,
+              origin: currentOffer?.origin,
+              ...fields,
+            })
           : toGuest.write({ type: 'repeat', ticks, counts: decision }),
       );
     }

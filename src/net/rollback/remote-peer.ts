@@ -5,14 +5,15 @@ import {
   type FinalEvents,
   type LimitedTransport,
   MAX_FINAL_PARTS,
+  MAX_SNAPSHOT_BYTES,
   type Session,
   splitIntoParts,
 } from '../session';
 import { limitError } from '../transport';
 import { encode, joinBytes, malformed } from '../wire';
+import { type Desync, findOrigin, type Origin, readDesync } from './desync';
 import type { InputQueue } from './input-queue';
-import { type FromGuest, type Report, toGuest } from './peer-protocol';
-import type { Desync } from './peer-role';
+import { type DesyncMessage, type FromGuest, type Report, toGuest } from './peer-protocol';
 import { RemotePeerChannel } from './remote-peer-channel';
 import { SpeedCheck, type TickCounter } from './speed-check';
 import type { SyncLayer } from './sync-layer';
@@ -83,8 +84,8 @@ export class RemotePeer implements Session<FromGuest> {
    * player's.
    */
   since: number | null = null;
-  /** A desync that has yet to be reported to the host's subscribers. */
-  desync: Desync | undefined;
+  /** The desyncs that have yet to be reported to the host's subscribers. */
+  readonly desyncs: Desync[] = [];
 
   #state: RemotePeerState = { kind: 'watching' };
   /** The guest's present connection, once the guest has reported over it. */
@@ -97,6 +98,8 @@ export class RemotePeer implements Session<FromGuest> {
   #falseStarts = 0;
   #serial = 0;
   #desyncTick = -1;
+  /** The latest search for a desync's origin, which may be costly, and so is not repeated. */
+  #traced: { readonly checkedTick: number; readonly origin: Origin | undefined } | undefined;
 
   constructor(
     private readonly host: HostContext,
@@ -124,12 +127,20 @@ export class RemotePeer implements Session<FromGuest> {
     return this.#state.kind === 'playing' ? this.#state.from : null;
   }
 
+  get #isTraceDue(): boolean {
+    const report = this.#channel?.report;
+    const tick = report?.trail?.length ? report.need?.tick : null;
+    if (tick == null || tick <= (this.#traced?.checkedTick ?? 0)) return false;
+    return !!this.host.syncLayer.checkpoints.at(tick);
+  }
+
   reconnect(): void {
     this.#channel = undefined;
     this.#speed.skip();
   }
 
   receive(message: FromGuest, transport: LimitedTransport): void {
+    if (message.type === 'desync') return this.#onDesync(message, transport);
     const { syncLayer } = this.host;
     const channel = (this.#channel ??= new RemotePeerChannel(
       transport,
@@ -144,7 +155,16 @@ export class RemotePeer implements Session<FromGuest> {
     // A guest that has come back without its game must not be waited for while it catches up.
     if (isFirst && report.from === null) this.deactivate();
     this.#onReport(report, transport);
-    if (channel.isOfferDue(this.host.now())) this.#offer(channel, report);
+    if (channel.isOfferDue(this.host.now()) && !this.#isTraceDue) this.#offer(channel, report);
+  }
+
+  /** Looks for the first tick of a desync that the guest has found. Call it in a tick. */
+  traceDesync(): void {
+    if (!this.#isTraceDue) return;
+    const { need, trail } = this.#channel!.report!;
+    const checkpoint = this.host.syncLayer.checkpoints.at(need!.tick)!;
+    const origin = findOrigin(this.host.syncLayer.checkpoints, checkpoint, trail!);
+    this.#traced = { checkedTick: checkpoint.tick, origin };
   }
 
   /** Activates a guest that has caught up. Its first tick leaves time for the notice to reach it. */
@@ -233,14 +253,21 @@ export class RemotePeer implements Session<FromGuest> {
     return writeFinalEvents(record, this.#channel?.transport.reliable ?? false);
   }
 
+  #onDesync(message: DesyncMessage, transport: LimitedTransport): void {
+    const { checkedTick } = message;
+    if (
+      checkedTick > this.#desyncTick &&
+      this.host.syncLayer.checkpoints.list.at(-1)!.tick >= checkedTick
+    ) {
+      this.#desyncTick = checkedTick;
+      this.desyncs.push(readDesync(message, this.seat));
+    }
+    transport.send(toGuest.write({ type: 'desyncHeard', checkedTick }));
+  }
+
   #onReport(report: Report, transport: LimitedTransport): void {
     const { syncLayer, counter } = this.host;
     this.#verifiedTick = Math.min(report.verified, syncLayer.confirmed);
-    const { tick = -1, path } = report.desync ?? {};
-    if (tick > this.#desyncTick && tick <= syncLayer.confirmed) {
-      this.#desyncTick = tick;
-      this.desync = { tick, seat: this.seat, path: path ?? undefined };
-    }
 
     if (!report.ready || !syncLayer.tick) this.#speed.skip();
     else this.#speed.measure(report.speed, { ticks: counter.ticks, time: transport.now() });
@@ -267,7 +294,17 @@ export class RemotePeer implements Session<FromGuest> {
     const checkpoint = syncLayer.checkpoints.at(wantedTick) ?? syncLayer.checkpoints.list.at(-1)!;
     const { tick } = checkpoint;
     const snapshot = (checkpoint.bytes ??= encode(checkpoint.data));
-    const bytes = joinBytes([snapshot, archive.write(this, this.#verifiedTick, tick)]);
-    channel.offer({ request, tick, bytes, snapshotBytes: snapshot.length }, this.host.now());
+    const found = tick === this.#traced?.checkedTick ? this.#traced.origin : undefined;
+    const origin =
+      found && snapshot.length + found.delta.length <= MAX_SNAPSHOT_BYTES ? found : undefined;
+    const delta = origin?.delta ?? new Uint8Array();
+    const offer = {
+      request,
+      tick,
+      bytes: joinBytes([snapshot, delta, archive.write(this, this.#verifiedTick, tick)]),
+      snapshotBytes: snapshot.length + delta.length,
+      origin: origin && { tick: origin.tick, deltaBytes: delta.length },
+    };
+    channel.offer(offer, this.host.now());
   }
 }

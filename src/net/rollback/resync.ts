@@ -1,18 +1,22 @@
-import { findSnapshotDifference } from '../../sim/runner';
+import type { RunnerSnapshot } from '../../sim/runner';
 import { readRecord } from '../events';
 import { Download, type DownloadProgress } from '../session';
 import { readView } from '../snapshots';
-import { decode, malformed, MAX_TEXT_LENGTH, readUntrusted } from '../wire';
-import type { Chunk, ChunkRequest, Report, Update } from './peer-protocol';
-import type { Checkpoint, SyncLayer } from './sync-layer';
+import { decode, malformed, patch } from '../wire';
+import type { Checkpoint } from './checkpoints';
+import { compareSnapshots, NO_FINDINGS } from './desync';
+import type { Chunk, ChunkRequest, DesyncMessage, Report, Update } from './peer-protocol';
+import type { SyncLayer } from './sync-layer';
 
 interface SnapshotNeed {
   /** The guest's checkpoint that differs from the host's, if any. */
   readonly mismatch: Checkpoint | undefined;
   /** Whether the guest lacks inputs that the host has forgotten. */
   readonly hasGap: boolean;
+  readonly trail: Report['trail'];
   readonly request: number;
   download?: Download | undefined;
+  origin?: Update['origin'];
 }
 
 /**
@@ -21,7 +25,7 @@ interface SnapshotNeed {
  */
 export class Resync {
   /** The latest desync that was repaired. */
-  desync: Report['desync'] = null;
+  desync: DesyncMessage | undefined;
   #need: SnapshotNeed | undefined;
   #requestCount = 0;
   /** The host's checksums that have yet to be compared, by tick. */
@@ -46,12 +50,16 @@ export class Resync {
     return need ? { request: need.request, tick: need.hasGap ? null : need.mismatch!.tick } : null;
   }
 
+  get trail(): Report['trail'] {
+    return this.#need?.download ? undefined : this.#need?.trail;
+  }
+
   /** Requests the snapshot again, since the host's offer went with the old connection. */
   reconnect(): void {
     if (this.#need) this.#requestSnapshot(this.#need.mismatch, this.#need.hasGap);
   }
 
-  read({ checksums, offer }: Update): void {
+  read({ checksums, offer, origin }: Update): void {
     const { tick: now, keptTicks, queues } = this.syncLayer;
     for (const { tick, checksum } of checksums.slice(-2)) {
       if (tick > this.#comparedTick && tick <= now + keptTicks) {
@@ -63,6 +71,7 @@ export class Resync {
     const { request, tick, totalBytes, snapshotBytes } = offer;
     if (request !== need.request) return;
     need.download = new Download(tick, totalBytes, snapshotBytes);
+    need.origin = origin;
     // The inputs that follow the snapshot gather while it comes.
     if (need.hasGap) for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);
   }
@@ -90,7 +99,7 @@ export class Resync {
     // A guest that can reach the snapshot's tick by itself does so first, and skips no tick.
     const isDue =
       need?.download?.isDone && (need.hasGap || need.download.tick <= this.syncLayer.confirmed);
-    if (isDue) this.#install(need.download!, need.mismatch);
+    if (isDue) this.#install(need.download!, need);
     else if (hasGap && !need?.hasGap) this.#requestSnapshot(need?.mismatch, true);
     else if (!need) this.#compare();
   }
@@ -109,31 +118,59 @@ export class Resync {
   }
 
   #requestSnapshot(mismatch: Checkpoint | undefined, hasGap: boolean): void {
-    this.#need = { mismatch, hasGap, request: ++this.#requestCount };
+    const trail =
+      mismatch && !hasGap ? this.syncLayer.checkpoints.checksumsBefore(mismatch) : undefined;
+    this.#need = { mismatch, hasGap, trail, request: ++this.#requestCount };
     this.syncLayer.keptFrom = mismatch?.tick ?? Infinity;
   }
 
-  #install({ tick, bytes, snapshotBytes }: Download, mismatch: Checkpoint | undefined): void {
-    const { runner, checkpoints, queues } = this.syncLayer;
+  #install({ tick, bytes, snapshotBytes }: Download, need: SnapshotNeed): void {
+    const { runner, queues } = this.syncLayer;
     // Without the inputs that follow the snapshot, any number of ticks would have to be guessed.
     if (queues.some(({ first }) => first > tick + 1)) {
       throw malformed(`a snapshot of tick ${tick} is older than the inputs that are kept`);
     }
-    const snapshot = readView(runner, tick, decode(bytes.subarray(0, snapshotBytes)));
+    const deltaAt = Math.max(snapshotBytes - (need.origin?.deltaBytes ?? 0), 0);
+    const data = decode(bytes.subarray(0, deltaAt));
+    const snapshot = readView(runner, tick, data);
     const record = readRecord(bytes.subarray(snapshotBytes));
-    if (mismatch) {
-      const local = mismatch.tick === tick ? mismatch : checkpoints.at(tick);
-      const localSnapshot = local && readView(runner, tick, local.data);
-      const difference =
-        localSnapshot &&
-        readUntrusted('a snapshot', () => findSnapshotDifference(runner, localSnapshot, snapshot));
-      const path = difference?.path.slice(0, MAX_TEXT_LENGTH) ?? null;
-      this.desync = { tick: mismatch.tick, path };
+    if (need.mismatch) {
+      const delta = bytes.subarray(deltaAt, snapshotBytes);
+      this.desync =
+        (need.origin && this.#compareOrigin(need.mismatch, need.origin.tick, data, delta)) ??
+        this.#compareCheckpoint(need.mismatch, snapshot);
     }
     for (const queue of queues) if (queue.last < tick) queue.restart(tick + 1);
     this.#need = undefined;
     this.#comparedTick = tick;
     this.syncLayer.install(snapshot, record);
     this.syncLayer.keptFrom = Infinity;
+  }
+
+  /** Compares the first tick that differed, whose snapshot is a delta from the host's `data`. */
+  #compareOrigin(
+    mismatch: Checkpoint,
+    tick: number,
+    data: unknown,
+    delta: Uint8Array,
+  ): DesyncMessage | undefined {
+    const { runner, checkpoints } = this.syncLayer;
+    const local = checkpoints.dataBefore(mismatch, tick);
+    if (local === undefined) return undefined;
+    const remote = readView(runner, tick, patch(data, decode(delta)));
+    const findings = compareSnapshots(runner, readView(runner, tick, local), remote);
+    return { type: 'desync', checkedTick: mismatch.tick, tick, isFirstTick: true, ...findings };
+  }
+
+  /** Compares the checkpoint that the host has sent, which may be later than the mismatch. */
+  #compareCheckpoint(mismatch: Checkpoint, remote: RunnerSnapshot): DesyncMessage {
+    const { runner, checkpoints } = this.syncLayer;
+    const { tick } = mismatch;
+    const local = tick === remote.tick ? mismatch : checkpoints.at(remote.tick);
+    const findings = local
+      ? compareSnapshots(runner, readView(runner, local.tick, local.data), remote)
+      : NO_FINDINGS;
+    const isFirstTick = tick === 0 && local === mismatch;
+    return { type: 'desync', checkedTick: tick, tick, isFirstTick, ...findings };
   }
 }

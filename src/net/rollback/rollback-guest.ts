@@ -33,7 +33,6 @@ const FIRST_REPORT = {
   from: null,
   inputs: { first: 1, bytes: /* @__PURE__ */ new Uint8Array() },
   need: null,
-  desync: null,
 } as const;
 
 /**

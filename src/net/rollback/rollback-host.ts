@@ -92,8 +92,7 @@ export class RollbackHost implements PeerRole {
     this.#counter.startFrame();
     this.#sessions.update(delta);
     for (const guest of this.#sessions.sessions) {
-      if (guest.desync) this.driver.desync(guest.desync);
-      guest.desync = undefined;
+      while (guest.desyncs.length) this.driver.desync(guest.desyncs.shift()!);
       const isConnected = this.#sessions.transportOf(guest) !== undefined;
       if (!this.#started && !isConnected) guest.deactivate();
       else if (isConnected) guest.activate(this.#started);
@@ -106,6 +105,7 @@ export class RollbackHost implements PeerRole {
     const { queues, tick, complete } = this.#syncLayer;
     const { timeout, step, inputDelayTicks } = this.settings;
     this.#counter.count();
+    for (const guest of this.#sessions.sessions) guest.traceDesync();
     // Guests that are ahead of the slowest are only waiting for it, like the host.
     const awaited = complete < this.outbox.last ? complete : undefined;
     for (const guest of this.#players()) guest.checkOverdue(awaited, timeout / step);

@@ -23,7 +23,8 @@ import {
   streamClaims,
 } from '../session';
 import { CorrectionSmoother } from '../smoothing';
-import type { Desync, DriverCallbacks, PeerRole, PeerStatus } from './peer-role';
+import type { Desync } from './desync';
+import type { DriverCallbacks, PeerRole, PeerStatus } from './peer-role';
 import { RollbackGuest } from './rollback-guest';
 import { RollbackHost } from './rollback-host';
 import {

@@ -5,8 +5,8 @@ import { CHECKSUM_INTERVAL_TICKS, Recorder } from '../../sim/replay';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { hashState } from '../../sim/state';
 import type { EventRecord, EventReporter } from '../events';
-import { wholeView } from '../snapshots';
 import { readUntrusted } from '../wire';
+import { Checkpoints } from './checkpoints';
 import { InputQueue } from './input-queue';
 import { MAX_PEERS } from './peer-protocol';
 
@@ -79,7 +79,14 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     this.#ring = new SnapshotRing(runner, this.#maxPredictionTicks);
     // A `checksum` hook would hide, until a guest needs it, that what is saved cannot be sent.
     if (game.checksum) hashState(runner.call, runner.store.toData(this.#ring.at(0).saved));
-    this.checkpoints = new Checkpoints(runner as SimulationRunner<unknown, unknown, GameEvent>);
+    this.checkpoints = new Checkpoints(runner as SimulationRunner, (work) => {
+      const present = this.#ring.at(this.tick);
+      try {
+        work();
+      } finally {
+        runner.load(present);
+      }
+    });
     const { checksum } = this.#startFrom(this.#ring.at(0));
     this.recorder = settings.record ? new Recorder(game, seed, checksum) : undefined;
   }
@@ -179,7 +186,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     this.confirmed = snapshot.tick;
     this.#runs.clear();
     this.#runs.set(snapshot.tick, { input, events: [] });
-    return this.checkpoints.add(snapshot);
+    return this.checkpoints.restart(snapshot);
   }
 
   /** Returns a tick's known inputs, and guesses the others from the tick before. */
@@ -200,6 +207,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
       const tick = ++this.confirmed;
       const { input, events } = this.#runs.get(tick)!;
       const snapshot = this.#ring.at(tick);
+      this.checkpoints.note(input, snapshot);
       const checkpoint =
         tick % CHECKSUM_INTERVAL_TICKS ? undefined : this.checkpoints.add(snapshot);
       this.recorder?.add(input, () => checkpoint!.checksum);
@@ -219,44 +227,5 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   /** Returns the checksum of the last confirmed tick. */
   checksum(): number {
     return this.runner.checksum(this.#ring.at(this.confirmed));
-  }
-}
-
-/** Enough checkpoints are kept for a guest to find a mismatch and ask for that tick's snapshot. */
-const MAX_CHECKPOINTS = 4;
-
-/** A confirmed tick that peers compare, and can start again from. */
-export interface Checkpoint {
-  readonly tick: number;
-  readonly checksum: number;
-  /** The snapshot of the tick, as plain data. */
-  readonly data: unknown;
-  /** The encoded snapshot, once a guest has asked for it. */
-  bytes?: Uint8Array;
-}
-
-/** The latest checkpoints, oldest first. */
-export class Checkpoints {
-  list: readonly Checkpoint[] = [];
-
-  constructor(private readonly runner: SimulationRunner<unknown, unknown, GameEvent>) {}
-
-  at(tick: number | null): Checkpoint | undefined {
-    return this.list.find((checkpoint) => checkpoint.tick === tick);
-  }
-
-  /**
-   * Adds a checkpoint. Any checkpoint at or after its tick belongs to a replaced run, and is
-   * dropped.
-   */
-  add(snapshot: RunnerSnapshot): Checkpoint {
-    const { runner } = this;
-    const { tick } = snapshot;
-    const data = wholeView(runner, snapshot);
-    const checkpoint = { tick, checksum: runner.checksum(snapshot), data };
-    this.list = [...this.list.filter((earlier) => earlier.tick < tick), checkpoint].slice(
-      -MAX_CHECKPOINTS,
-    );
-    return checkpoint;
   }
 }

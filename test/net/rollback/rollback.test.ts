@@ -358,7 +358,9 @@ describe('a desync', () => {
     );
     [host, sound, broken].forEach(fidget);
     run(10_000);
-    const desync = { tick: 240, seat: 2, path: 'state.fighters[2].x' };
+    const [path, { x }] = ['state.fighters[2].x', host.confirmed.values[199]!.state.fighters[2]!];
+    const differences = [{ path, guest: x + 1, host: x }];
+    const desync = { tick: 200, isFirstTick: true, seat: 2, path, differences, hasMore: false };
     expect([host, sound, broken].map(({ desyncs }) => desyncs.values)).toEqual([
       [desync],
       [],
@@ -389,7 +391,9 @@ describe('a desync', () => {
     run(outage);
     guest.route.set({ partitioned: false });
     run(6000);
-    for (const { desyncs } of [host, guest]) expect(desyncs.values).toMatchObject([{ tick: 120 }]);
+    for (const { desyncs } of [host, guest]) {
+      expect(desyncs.values).toMatchObject([{ tick: 120, isFirstTick: false }]);
+    }
     expect(guest.confirmed.values.length === guest.now().confirmedTick).toBe(outage < 10_000);
     const { tick, state } = guest.confirmed.values.at(-20)!;
     expect(state).toEqual(host.confirmed.values[tick - 1]!.state);
@@ -409,14 +413,16 @@ describe('a desync', () => {
     run(16_000);
     expect(guest.desyncs.values).toEqual([]);
     run(12_000);
-    expect(guest.desyncs.values).toEqual([{ tick: 120, seat: 1, path: 'state.state.mix' }]);
+    expect(guest.desyncs.values).toMatchObject([{ tick: 100, seat: 1, path: 'state.state.mix' }]);
   });
 
   it('in the very first state is found before the match starts', () => {
     const { join, run } = startPeers(brawl, { players: 3 });
     const guest = join({ latency: 10 }, { game: { ...brawl, create: () => brawl.create(9) } });
     run(1000);
-    expect(guest.desyncs.values).toEqual([{ tick: 0, seat: 1, path: 'state.mix' }]);
+    expect(guest.desyncs.values).toMatchObject([
+      { tick: 0, isFirstTick: true, seat: 1, path: 'state.mix' },
+    ]);
   });
 
   it('in a column is named by its row, and a large snapshot crosses a lossy link', () => {
@@ -437,8 +443,12 @@ describe('a desync', () => {
     const { host, join, run } = startPeers(herd(-1) as never as typeof brawl);
     const guest = join({ latency: 50, loss: 0.2, reordering: 0.2 }, { game: herd(70) as never });
     run(8000);
-    expect(guest.desyncs.values).toEqual([
-      { tick: 120, seat: 1, path: 'state.cows.columns.y[4321]' },
+    expect(guest.desyncs.values).toMatchObject([
+      {
+        tick: 70,
+        seat: 1,
+        differences: [{ path: 'state.cows.columns.y[4321]', guest: 0, host: 4321 }],
+      },
     ]);
     expect(guest.now().confirmedTick).toBeGreaterThan(360);
     host.match.dispose();
