@@ -1,17 +1,23 @@
 // Deterministic simulations: rules that can be saved, replayed and rolled back.
 // definition/ says what a game is, runner/ steps one, and drivers/ runs one on a loop.
 
+export type { CommandOutcome } from './commands';
 export {
+  type Command,
   type Context,
   defineSimulation,
   type EventTypes,
   eventTypes,
   type Game,
   type GameEvent,
+  type GameTypes,
+  type Parser,
+  type Profile,
   type ReportedEvent,
   type UndeclaredEvent,
   type Seat,
   type SeatStatus,
+  serverOnly,
   type Simulation,
   type SimulationDefinition,
 } from './definition';

@@ -3,6 +3,9 @@ import type { TimeSource } from '../../loop/core';
 import type { Random } from '../../math/random';
 import type { Hit, Ray } from '../entities';
 import type { GameEvent, UndeclaredEvent } from './game-event';
+import type { Command, CommandOfType } from './game-types';
+import type { CommandParsers } from './parser';
+import type { Seat } from './simulation';
 
 /**
  * What `rules` and `seatRules` are given: the match's time, and the way to its state, input and
@@ -16,6 +19,8 @@ export interface Game<
   Input = unknown,
   Event extends GameEvent = UndeclaredEvent,
   Shared = unknown,
+  Commands extends CommandParsers = CommandParsers,
+  ProfileData = unknown,
 > extends TimeSource {
   /** The state that `create` made. Change it in place. */
   readonly state: State;
@@ -23,6 +28,18 @@ export interface Game<
   readonly shared: Shared;
   /** A seat's input, once in each tick, in the 'input' phase. An empty seat has the neutral input. */
   input$(this: void, seat: number): Observable<Input>;
+  /** A seat, with its status, `connected` and `profile`, once in each tick, in the 'input' phase. */
+  seat$(this: void, seat: number): Observable<Seat<Input, ProfileData>>;
+  /** Each command of one type, in its tick's 'input' phase. With `seat`, only that player's. */
+  command$<Type extends keyof Commands & string>(
+    this: void,
+    type: Type,
+    seat?: number,
+  ): Observable<CommandOfType<Commands, Type>>;
+  /** Tells the sender of one of this tick's commands why the rules did not carry it out. */
+  refuse(this: void, command: Command, reason: string): void;
+  /** False only while a client of `predict` predicts. */
+  readonly isAuthority: boolean;
   /** The seeded generator, which is saved with the state. */
   readonly random: Random;
   /** Reports an event of this tick to the outside. */

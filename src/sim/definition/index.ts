@@ -9,10 +9,32 @@ export {
   type ReportedEvent,
   type UndeclaredEvent,
 } from './game-event';
+export type {
+  Command,
+  CommandOfType,
+  DataArgument,
+  GameTypes,
+  PlayerCommandType,
+  Profile,
+  StateOrView,
+  ViewOf,
+} from './game-types';
+export {
+  type CheckedBy,
+  type CommandParsers,
+  type GivenTo,
+  isSchema,
+  isServerOnly,
+  type Parser,
+  type ServerOnly,
+  serverOnly,
+  type StandardSchemaLike,
+} from './parser';
 export {
   type Context,
   defineSimulation,
   hasStep,
+  MAX_COMMAND_TYPE_LENGTH,
   MAX_SEATS,
   requireSeat,
   requireSimulation,

@@ -1,4 +1,5 @@
 import type { Observable } from 'rxjs';
+import { isPlainObject } from '../../internal/data';
 import {
   fail,
   requireFunction,
@@ -13,21 +14,36 @@ import type { Entity, Hit, Ray } from '../entities';
 import { type InputLayout, PackedInputLayout } from '../input';
 import type { Game } from './game';
 import type { EventTypes, GameEvent, ReportedEvent, UndeclaredEvent } from './game-event';
+import type { Command, GameTypes, OwnView, Profile, StateOrView, ViewOf } from './game-types';
+import {
+  type CommandParsers,
+  isServerOnly,
+  type Parser,
+  requireParser,
+  type StandardSchemaLike,
+} from './parser';
 
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
 export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
 
 /** One player's place in the game, in one tick. A seat without a player has the neutral input. */
-export interface Seat<Input> {
+export interface Seat<Input, ProfileData = unknown> {
   readonly status: SeatStatus;
   readonly input: Input;
+  /** False for a seat without a player, and while a player who keeps the seat is away. */
+  readonly connected: boolean;
+  /** The player's profile, if they have one, in the 'joined' tick only. Keep what the game needs. */
+  readonly profile: Profile<ProfileData> | undefined;
 }
 
 /**
  * Everything that `step` may use besides its state and the seats. A context is valid only during
  * that call of `step`.
  */
-export interface Context<Event extends GameEvent = UndeclaredEvent> {
+export interface Context<
+  Event extends GameEvent = UndeclaredEvent,
+  Commands extends CommandParsers = CommandParsers,
+> {
   /** The tick that this step produces. The first is 1. */
   readonly tick: number;
   /** A seeded random generator, which is saved and restored with the state. */
@@ -38,6 +54,12 @@ export interface Context<Event extends GameEvent = UndeclaredEvent> {
    * before this tick, or as `ray.seat` saw them.
    */
   readonly raycast: (ray: Ray) => Hit | undefined;
+  /** This tick's commands: the server's, and then each seat's, in the order of sending. */
+  readonly commands: readonly Command<Commands>[];
+  /** Tells the sender of one of this tick's commands why the rules did not carry it out. */
+  readonly refuse: (command: Command, reason: string) => void;
+  /** False only while a client of `predict` predicts. */
+  readonly isAuthority: boolean;
 }
 
 /** A game's rules, in a form that can be saved, replayed, rolled back and served. */
@@ -47,6 +69,7 @@ export interface Simulation<
   Event extends GameEvent = GameEvent,
   Data = unknown,
   Shared = unknown,
+  Types extends GameTypes = GameTypes,
 > {
   /** The game's name. A replay or a peer is refused unless its `id` and `version` match. */
   readonly id: string;
@@ -56,27 +79,44 @@ export interface Simulation<
   /** How many players the game has room for, up to 64. */
   readonly seats: number;
   readonly input: InputLayout<Input>;
+  /** A parser for each type of command, which checks the command's data and gives it its type. */
+  readonly commands?: Types['commands'];
+  /** Checks the settings for `create`. It gets `undefined` if a match is given none. */
+  readonly settings?: Parser<Types['settings']>;
+  /** Checks a player's profile. */
+  readonly profile?: Parser<Types['profile']>;
+  /** Never set. The drivers infer their types from this field. */
+  readonly types?: Types;
 
   /**
    * Creates the state at tick 0: plain data, which may hold tables. Any other state needs `save`
    * and `load`.
    */
-  create(seed: number): State;
+  create(seed: number, settings?: Types['settings']): State;
   /**
    * Returns the next state. `step` may change the state that it is given, and return that. In a
    * game that also has pipelines, `step` runs in the 'physics' phase, in the slot named 'step'. A
    * game that was defined with pipelines alone has a `step` that returns the state as it is.
    */
-  step(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
+  step(
+    state: State,
+    seats: readonly Seat<Input, Types['profile']>[],
+    context: Context<Event, Types['commands']>,
+  ): State;
   /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
-  shared?(game: Game<State, Input, Event>): Shared;
+  shared?(game: Game<State, Input, Event, unknown, Types['commands'], Types['profile']>): Shared;
   /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
-  rules?(game: Game<State, Input, Event, Shared>): Observable<unknown> | void;
+  rules?(
+    game: Game<State, Input, Event, Shared, Types['commands'], Types['profile']>,
+  ): Observable<unknown> | void;
   /**
    * The pipelines of one player. Subscribed when a player takes the seat, and unsubscribed when
    * they leave.
    */
-  seatRules?(game: Game<State, Input, Event, Shared>, seat: number): Observable<unknown> | void;
+  seatRules?(
+    game: Game<State, Input, Event, Shared, Types['commands'], Types['profile']>,
+    seat: number,
+  ): Observable<unknown> | void;
 
   /** Returns the state as plain data that shares no object with the state. */
   save?(state: State): unknown;
@@ -96,14 +136,20 @@ export interface Simulation<
    * Returns the part of the state that a server sends to one seat; by default, the whole state.
    * `view` must not change `state`.
    */
-  view?(state: State, seat: number): State;
+  view?(state: State, seat: number): ViewOf<State, Types>;
+  /**
+   * Returns what a spectator is sent, given the seat that they follow, if any. A game that has a
+   * `view` and no `spectatorView` shows spectators nothing.
+   */
+  spectatorView?(state: State, followedSeat: number | undefined): ViewOf<State, Types>;
   /** Lists the bodies in a state, for `raycast` and for drawing. */
-  entities?(state: State): readonly Entity<Data>[];
+  entities?(state: State | ViewOf<State, Types>): readonly Entity<Data>[];
 }
 
 /**
- * The argument of `defineSimulation`. Types are inferred from the top down: write `create` first,
- * `shared` above `rules` and `seatRules`, and `save` above `load` and `checksum`.
+ * The argument of `defineSimulation`. Types are inferred from the top down: write the parsers first,
+ * and then `create`. Write a `view` with its own type above the rules, `shared` above `rules` and
+ * `seatRules`, and `save` above `load` and `checksum`.
  */
 export interface SimulationDefinition<
   State,
@@ -112,11 +158,57 @@ export interface SimulationDefinition<
   Data = unknown,
   Saved = unknown,
   Shared = unknown,
-> extends Omit<Simulation<State, Input, Event, Data, Shared>, 'step'> {
+  Commands extends CommandParsers = CommandParsers,
+  Settings = unknown,
+  GivenSettings = Settings,
+  ProfileData = unknown,
+  GivenProfile = ProfileData,
+  View = never,
+> extends Pick<Simulation<State, Input>, 'id' | 'version' | 'hz' | 'seats' | 'input' | 'dispose'> {
   /** The type of the game's events, from `eventTypes`. Without it, an event may have any payload. */
   readonly events?: EventTypes<Event>;
+  /** A parser for each type of command, which checks the command's data and gives it its type. */
+  readonly commands?: Commands & CommandParsers;
+  /** Checks the settings for `create`. It gets `undefined` if a match is given none. */
+  readonly settings?: StandardSchemaLike<GivenSettings, Settings> | ((data: unknown) => Settings);
+  /** Checks a player's profile. */
+  readonly profile?:
+    | StandardSchemaLike<GivenProfile, ProfileData>
+    | ((data: unknown) => ProfileData);
+  /** Creates the state at tick 0: plain data, which may hold tables, unless the game has `save`. */
+  create(seed: number, settings: Settings): State;
+  /** Returns what a server sends to one seat. The result may lack fields that the state has. */
+  view?(state: State, seat: number): NoInfer<State> | View;
+  /** Returns what a server sends to a spectator, in the type of `view`. */
+  spectatorView?(state: State, followedSeat: number | undefined): NoInfer<State | View>;
   /** Returns the next state. A game with `rules` or `seatRules` may leave `step` out. */
-  step?(state: State, seats: readonly Seat<Input>[], context: Context<Event>): State;
+  step?(
+    state: StateOrView<State, NoInfer<View>>,
+    seats: readonly Seat<Input, NoInfer<ProfileData>>[],
+    context: Context<Event, NoInfer<Commands>>,
+  ): StateOrView<State, NoInfer<View>>;
+  /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
+  shared?(
+    game: Game<State, Input, Event, unknown, NoInfer<Commands>, NoInfer<ProfileData>>,
+  ): Shared;
+  /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
+  rules?(
+    game: Game<State, Input, Event, Shared, NoInfer<Commands>, NoInfer<ProfileData>>,
+  ): Observable<unknown> | void;
+  /** The pipelines of one player, from when they take the seat until they leave. */
+  seatRules?(
+    game: Game<
+      StateOrView<State, NoInfer<View>>,
+      Input,
+      Event,
+      Shared,
+      NoInfer<Commands>,
+      NoInfer<ProfileData>
+    >,
+    seat: number,
+  ): Observable<unknown> | void;
+  /** Lists the bodies in a state, for `raycast` and for drawing. */
+  entities?(state: StateOrView<State, NoInfer<View>>): readonly Entity<Data>[];
   save?(state: State): Saved;
   load?(saved: Saved): State;
   checksum?(saved: Saved): number;
@@ -135,6 +227,7 @@ export interface ValidatedSimulation<
 }
 
 export const MAX_SEATS = 64;
+export const MAX_COMMAND_TYPE_LENGTH = 64;
 const REQUIRED_MEMBERS = ['id', 'version', 'hz', 'seats', 'input', 'create'] as const;
 const OPTIONAL_MEMBERS = [
   'step',
@@ -146,6 +239,7 @@ const OPTIONAL_MEMBERS = [
   'checksum',
   'dispose',
   'view',
+  'spectatorView',
   'entities',
 ] as const;
 
@@ -168,14 +262,46 @@ export function defineSimulation<
   Data = unknown,
   Saved = unknown,
   Shared = unknown,
+  Commands extends CommandParsers = CommandParsers,
+  Settings = unknown,
+  GivenSettings = Settings,
+  ProfileData = unknown,
+  GivenProfile = ProfileData,
+  View = never,
 >(
-  game: SimulationDefinition<State, Input, Event, Data, Saved, Shared>,
-): Simulation<State, Input, ReportedEvent<Event>, Data, Shared> {
-  const simulation = game as Simulation<State, Input, ReportedEvent<Event>, Data, Shared>;
+  game: SimulationDefinition<
+    State,
+    Input,
+    Event,
+    Data,
+    Saved,
+    Shared,
+    Commands,
+    Settings,
+    GivenSettings,
+    ProfileData,
+    GivenProfile,
+    View
+  >,
+): Simulation<
+  State,
+  Input,
+  ReportedEvent<Event>,
+  Data,
+  Shared,
+  GameTypes<Commands, Settings, GivenSettings, ProfileData, GivenProfile, OwnView<State, View>>
+>;
+export function defineSimulation(
+  game: SimulationDefinition<unknown, unknown>,
+): Simulation<unknown, unknown> {
+  const simulation = game as Simulation<unknown, unknown>;
   requireSimulation('defineSimulation', simulation);
   requireKnownOptions('defineSimulation', game, [
     ...REQUIRED_MEMBERS,
     'events',
+    'commands',
+    'settings',
+    'profile',
     ...OPTIONAL_MEMBERS,
   ]);
   if (game.events !== undefined) requireObject('defineSimulation', 'game.events', game.events);
@@ -192,9 +318,9 @@ export function hasStep(game: ValidatedSimulation): boolean {
   return game.step !== undefined && game.step !== keepState;
 }
 
-export function requireSimulation<State, Input, Event extends GameEvent>(
+export function requireSimulation<State, Input, Event extends GameEvent, Types extends GameTypes>(
   call: string,
-  game: Simulation<State, Input, Event>,
+  game: Simulation<State, Input, Event, unknown, unknown, Types>,
 ): ValidatedSimulation<State, Input, Event> {
   requireObject(call, 'game', game);
   requireString(call, 'game.id', game.id);
@@ -216,7 +342,24 @@ export function requireSimulation<State, Input, Event extends GameEvent>(
     ...(hasCustomState ? (['save', 'load'] as const) : []),
   ] as const;
   for (const name of [...needed, ...given]) requireFunction(call, `game.${name}`, game[name]);
-  return game as ValidatedSimulation<State, Input, Event>;
+  requireParsers(call, game);
+  return game as unknown as ValidatedSimulation<State, Input, Event>;
+}
+
+function requireParsers(
+  call: string,
+  game: Pick<Simulation<unknown, unknown>, 'commands' | 'settings' | 'profile'>,
+): void {
+  for (const name of ['settings', 'profile'] as const)
+    if (game[name] !== undefined) requireParser(call, `game.${name}`, game[name]);
+  if (game.commands === undefined) return;
+  if (!isPlainObject(game.commands))
+    fail(call, 'game.commands', 'an object with a parser for each type', game.commands);
+  for (const [type, entry] of Object.entries(game.commands)) {
+    if (!type || type.length > MAX_COMMAND_TYPE_LENGTH)
+      fail(call, "a command's type", `1 to ${MAX_COMMAND_TYPE_LENGTH} characters long`, type);
+    requireParser(call, `game.commands.${type}`, isServerOnly(entry) ? entry.serverOnly : entry);
+  }
 }
 
 export function requireSeat(call: string, game: { readonly seats: number }, seat: number): void {

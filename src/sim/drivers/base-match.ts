@@ -1,5 +1,5 @@
 import { defer, distinctUntilChanged, Observable, type OperatorFunction } from 'rxjs';
-import { map, share, Subscription } from 'rxjs';
+import { AsyncSubject, map, share, Subscription } from 'rxjs';
 import {
   type CloseReason,
   COMPLETED,
@@ -13,15 +13,17 @@ import {
 import { fail, requireObject } from '../../internal/validate';
 import { isLoop, type Loop, loopOf } from '../../loop/core';
 import { relaySystems } from '../../loop/schedule';
+import { type CommandOutcome, isRefusal, packCommand, refusal, type Sender } from '../commands';
 import type { GameEvent, ValidatedSimulation } from '../definition';
 import { blendEntities, type Entity } from '../entities';
-import type { InputLatch } from '../input';
+import type { InputLatch, PackedCommand, PackedData } from '../input';
 import type { Recorder, Replay } from '../replay';
 import { SimulationRunner } from '../runner';
 import { blendStates } from './blend-states';
 import type { EventReport, Match, TickStates } from './match';
 import type { MatchHistory } from './match-history';
 import { listMatch } from './open-matches';
+import { PendingOutcomes, type Settle } from './pending-outcomes';
 
 /**
  * The base class of every driver. It owns the streams of a `Match`, the slot in the loop's tick,
@@ -42,12 +44,17 @@ export abstract class BaseMatch<
   readonly #stats = new Emitter<Stats>(this.lifetime);
   readonly #status: ValueEmitter<Status>;
   readonly #queue = new ReentrancyQueue();
+  readonly #outcomes = new PendingOutcomes();
+  readonly #result = new AsyncSubject<unknown>();
+  /** Whose commands `send` sends. */
+  protected readonly sender: Sender = 'player';
   #runsWithoutSubscribers = false;
   #latestState: State | undefined;
 
   readonly state$ = this.#states.asObservable();
   readonly event$ = this.#events.asObservable();
   readonly stats$ = this.#stats.asObservable();
+  readonly result$ = this.#result.asObservable();
   readonly entities$ = defer(() => this.drawEntities());
   readonly status$: Observable<Status>;
 
@@ -65,6 +72,41 @@ export abstract class BaseMatch<
   protected abstract onTick(): void;
 
   protected abstract collectStats(): Stats;
+
+  send(type: string, data?: unknown): Observable<CommandOutcome> {
+    return this.sendThrough(this.sender, type, data, (sent, settle) => this.submit(sent, settle));
+  }
+
+  /**
+   * Takes a command from `send` to the authority. A driver that has a player overrides it.
+   *
+   * @param _sent - The command as it was given: within the limits, but not yet parsed.
+   */
+  protected submit(_sent: PackedCommand, settle: Settle): void {
+    settle(refusal(`a match from ${this.call} takes no commands`));
+  }
+
+  /** Packs a command for `submit`, unless it is refused at once, and returns its outcome. */
+  protected sendThrough(
+    sender: Sender,
+    type: string,
+    data: unknown,
+    submit: (sent: PackedCommand, settle: Settle) => void,
+  ): Observable<CommandOutcome> {
+    const [outcome$, settle] = this.#outcomes.open();
+    const sent = this.lifetime.closeReason
+      ? refusal('the match has ended')
+      : packCommand(this.game, type, data, sender);
+    if (isRefusal(sent)) settle(sent);
+    else submit(sent, settle);
+    return outcome$;
+  }
+
+  /** Gives `result$` its one value. Call it before `end`. */
+  protected emitResult(result: unknown): void {
+    this.#result.next(result);
+    this.#result.complete();
+  }
 
   /**
    * Whether the game is inside a loop tick, so that a seek or a rewind should wait for `onTick`.
@@ -85,8 +127,9 @@ export abstract class BaseMatch<
     seed: number,
     setUp: (runner: SimulationRunner<State, Input, Event>) => Parts,
     startsRules = true,
+    settings?: PackedData,
   ): Parts {
-    const runner = new SimulationRunner(this.call, this.game, seed, startsRules);
+    const runner = new SimulationRunner(this.call, this.game, seed, startsRules, settings);
     try {
       const parts = setUp(runner);
       this.teardown.add(() => runner.dispose());
@@ -148,6 +191,8 @@ export abstract class BaseMatch<
   protected end(reason: CloseReason): void {
     if (this.lifetime.closeReason) return;
     this.lifetime.end(reason);
+    this.#outcomes.refuseAll('the match ended before the outcome was known');
+    this.#result.complete();
     this.#queue.run(() => tryOrReport(() => this.teardown.unsubscribe()));
   }
 

@@ -7,6 +7,7 @@ export { blendStates } from './blend-states';
 export type { Driver, EventReport, Match, TickStates } from './match';
 export type { MatchHistory } from './match-history';
 export { type AnyMatch, inspectorOf, type MatchInspector, openMatches } from './open-matches';
+export type { Settle } from './pending-outcomes';
 export {
   type Playback,
   type PlaybackOptions,

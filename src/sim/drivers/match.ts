@@ -1,6 +1,7 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { StatePair } from '../../time/operators';
-import type { GameEvent } from '../definition';
+import type { CommandOutcome } from '../commands';
+import type { DataArgument, GameEvent, GameTypes, PlayerCommandType } from '../definition';
 import type { Entity } from '../entities';
 
 /**
@@ -24,6 +25,11 @@ export interface Match<State, Event extends GameEvent, Status, Stats, Data = unk
   readonly status$: Observable<Status>;
   /** Statistics about the run, after each emission of `state$`. */
   readonly stats$: Observable<Stats>;
+  /**
+   * The result that the room was ended with, also for a late subscriber. It completes without a
+   * value if the match ends in any other way, and never fails.
+   */
+  readonly result$: Observable<unknown>;
   /** Ends the run and frees its state. Disposing of the loop does the same. */
   dispose(): void;
 }
@@ -36,6 +42,7 @@ export interface Driver<
   Status,
   Stats,
   Data = unknown,
+  Types extends GameTypes = GameTypes,
 > extends Match<State, Event, Status, Stats, Data> {
   /**
    * Takes the player's input and emits `state$`. A tick uses the latest input, with every press
@@ -47,6 +54,19 @@ export interface Driver<
    *     match.run    ----a---a---b---b    (the state, after a step with that input)
    */
   readonly run: OperatorFunction<Input, TickStates<State>>;
+  /**
+   * Sends a command to the rules at once, whether or not the result is subscribed. The result emits
+   * one outcome, also to a late subscriber, and never fails.
+   *
+   * @example
+   * match.send('buy', { item: 'sword' }).subscribe((outcome) => {
+   *   if (outcome.status === 'refused') notice.textContent = outcome.reason;
+   * });
+   */
+  send<Type extends PlayerCommandType<Types['commands']>>(
+    type: Type,
+    ...data: DataArgument<Types['commands'][Type]>
+  ): Observable<CommandOutcome>;
 }
 
 /**

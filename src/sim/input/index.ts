@@ -11,12 +11,17 @@ export {
   PackedInputLayout,
 } from './input-layout';
 export {
+  hasCommands,
   hasLag,
   type Lag,
+  type PackedCommand,
+  type PackedData,
+  type PackedProfile,
   sameBytes,
   sameSeatInput,
   sameTickInput,
   type SeatInput,
   type TickInput,
+  withServerCommands,
 } from './tick-input';
 export * as field from './field';

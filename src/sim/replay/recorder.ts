@@ -1,6 +1,6 @@
 import { fail } from '../../internal/validate';
 import type { ValidatedSimulation } from '../definition';
-import { sameTickInput, type TickInput } from '../input';
+import { type PackedData, sameTickInput, type TickInput } from '../input';
 import {
   formatCheckpoint,
   formatHeader,
@@ -41,8 +41,13 @@ export class Recorder {
   #charactersLeft: number;
 
   /** @param checksum - The checksum of tick 0. */
-  constructor(game: ValidatedSimulation, seed: number, checksum: number) {
-    this.#header = { ...identityOf(game), seed, checksumEvery: CHECKSUM_INTERVAL_TICKS };
+  constructor(game: ValidatedSimulation, seed: number, checksum: number, settings?: PackedData) {
+    this.#header = {
+      ...identityOf(game),
+      seed,
+      checksumEvery: CHECKSUM_INTERVAL_TICKS,
+      ...(settings !== undefined && { settings }),
+    };
     this.#checkpoints = [{ tick: 0, checksum }];
     this.#charactersLeft = charactersForStretches(this.#header);
   }

@@ -1,5 +1,5 @@
 import { describe, fail } from '../../internal/validate';
-import type { TickInput } from '../input';
+import type { PackedData, TickInput } from '../input';
 
 /** A recorded match: its seed and inputs, with checksums along the way. A replay is immutable. */
 export interface Replay {
@@ -43,6 +43,7 @@ export interface ReplayHeader extends GameIdentity {
   readonly seed: number;
   /** The ticks between checksums, which start at tick 0. No stretch runs past a checksum. */
   readonly checksumEvery: number;
+  readonly settings?: PackedData;
 }
 
 /** The `Replay` implementation, with the inputs and checksums that users do not see. */

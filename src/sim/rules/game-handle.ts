@@ -1,9 +1,13 @@
-import { map as stockMap, type Observable } from 'rxjs';
+import { map as stockMap, mergeMap as stockMergeMap, type Observable } from 'rxjs';
 import { IMPORT_HINT, requireCallback } from '../../internal/cells';
+import { requireOneOf } from '../../internal/validate';
 import { nodeOf, type Timeline, TimeSourceHandle } from '../../loop/core';
 import { tickSlot } from '../../loop/schedule';
 import type { Random } from '../../math/random';
 import {
+  type Command,
+  type CommandOfType,
+  type CommandParsers,
   type Context,
   type Game,
   type GameEvent,
@@ -77,6 +81,31 @@ export class GameHandle<State> extends TimeSourceHandle implements Game<State> {
     const ticks = this.#root.ticks(tickSlot('input$', { phase: 'input' }));
     return ticks.pipe(stockMap(() => this.turn.seats[seat]!.input));
   };
+
+  readonly seat$ = (seat: number): Observable<Seat<unknown>> => {
+    requireSeat('game.seat$', this.#definition, seat);
+    const ticks = this.#root.ticks(tickSlot('seat$', { phase: 'input' }));
+    return ticks.pipe(stockMap(() => this.turn.seats[seat]!));
+  };
+
+  readonly command$ = <Type extends string>(
+    type: Type,
+    seat?: number,
+  ): Observable<CommandOfType<CommandParsers, Type>> => {
+    requireOneOf('game.command$', 'type', type, Object.keys(this.#definition.commands ?? {}));
+    if (seat !== undefined) requireSeat('game.command$', this.#definition, seat);
+    const isWanted = (command: Command): command is CommandOfType<CommandParsers, Type> =>
+      command.type === type && (seat === undefined || command.seat === seat);
+    const ticks = this.#root.ticks(tickSlot('command$', { phase: 'input' }));
+    return ticks.pipe(stockMergeMap(() => this.turn.context.commands.filter(isWanted)));
+  };
+
+  readonly refuse = (command: Command, reason: string): void =>
+    this.#use('game.refuse').context.refuse(command, reason);
+
+  get isAuthority(): boolean {
+    return this.#use('game.isAuthority').context.isAuthority;
+  }
 
   #use(what: string): Turn<State> {
     const { host } = this.#root.group;

@@ -8,6 +8,7 @@ import {
 import { LoopObservers } from '../../loop/schedule';
 import { hashTree } from '../../math/hash';
 import { createRandom, type Random, type RandomState, restoreRandom } from '../../math/random';
+import { type CommandOutcome, unpackData } from '../commands';
 import {
   type Context,
   type GameEvent,
@@ -19,9 +20,18 @@ import {
   type ValidatedSimulation,
 } from '../definition';
 import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
-import type { Lag, TickInput } from '../input';
+import {
+  hasCommands,
+  type Lag,
+  type PackedCommand,
+  type PackedData,
+  type SeatInput,
+  type TickInput,
+  withServerCommands,
+} from '../input';
 import { hasRules, RulesRunner, type SavedRules } from '../rules';
 import { CustomStateStore, PlainStateStore, type StateStore } from '../state';
+import { NO_COMMANDS, TickCommands } from './tick-commands';
 
 /** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
 export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
@@ -132,6 +142,9 @@ export class SimulationRunner<
    * Whether inputs may carry a `Lag`, as on a server. If not, rays need only the latest hitboxes.
    */
   keepsPastHitboxes = false;
+  /** What the rules read as `isAuthority`. A client that predicts sets it to false. */
+  isAuthority = true;
+  #commands = NO_COMMANDS;
   /**
    * The entities that each seat's rays were tested against in the latest tick. A seat is listed
    * only if it cast a ray while its input had a lag.
@@ -147,15 +160,17 @@ export class SimulationRunner<
   /**
    * @param call - The public call to name when the game's code returns something invalid.
    * @param startsRules - False for a client, whose pipelines come with its first snapshot.
+   * @param settings - From `requireSettings`.
    */
   constructor(
     readonly call: string,
     readonly game: ValidatedSimulation<State, Input, Event>,
     readonly seed: number,
     startsRules = true,
+    readonly settings?: PackedData,
   ) {
     requireWhole(call, 'seed', seed, 0);
-    const state = game.create(seed);
+    const state = game.create(seed, settings === undefined ? undefined : unpackData(settings));
     if (state === undefined) fail(call, 'what create returns', 'a state', state);
     this.store = game.save
       ? new CustomStateStore(call, state, game)
@@ -204,10 +219,8 @@ export class SimulationRunner<
     const tick = meta.tick + 1;
     const random = restoreRandom(meta.random);
     const events: Event[] = [];
-    const seats = inputs.map((input, seat): Seat<Input> => ({
-      status: statusOf(meta.seated[seat]!, input !== undefined),
-      input: input ? game.input.decode(input.bytes) : game.input.neutral,
-    }));
+    const seats = inputs.map(this.#seatOf);
+    this.#commands = hasCommands(inputs) ? new TickCommands(inputs) : NO_COMMANDS;
 
     if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();
     this.#savedRules = undefined;
@@ -221,7 +234,7 @@ export class SimulationRunner<
     this.meta = {
       tick,
       random: random.state,
-      seated: inputs.map((input) => input !== undefined),
+      seated: seats.some(hasComeOrGone) ? inputs.map((input) => input !== undefined) : meta.seated,
       hitboxes: meta.hitboxes?.add(this.#entities(), this.pastHitboxTicks),
     };
     return events;
@@ -232,9 +245,17 @@ export class SimulationRunner<
    * same tick.
    */
   withoutUnusedLags(inputs: TickInput): TickInput {
-    return inputs.map((input, seat) =>
-      input?.lag && !this.#lagCompensatedBySeat.has(seat) ? { bytes: input.bytes } : input,
-    );
+    const seats = inputs.map((input, seat) => {
+      if (!input?.lag || this.#lagCompensatedBySeat.has(seat)) return input;
+      const { lag: _, ...rest } = input;
+      return rest;
+    });
+    return withServerCommands(seats, inputs.serverCommands);
+  }
+
+  /** What became of a command, which must be one of the objects in the latest tick's input. */
+  outcomeOf(command: PackedCommand): CommandOutcome {
+    return this.#commands.outcomeOf(command, this.tick);
   }
 
   save(reuse?: Snapshot): RunnerSnapshot {
@@ -303,12 +324,27 @@ export class SimulationRunner<
     this.store.dispose();
   }
 
+  readonly #seatOf = (input: SeatInput | undefined, seat: number): Seat<Input> => {
+    const layout = this.game.input;
+    const status = statusOf(this.meta.seated[seat]!, input !== undefined);
+    const profile = status === 'joined' ? input?.profile : undefined;
+    return {
+      status,
+      input: input ? layout.decode(input.bytes) : layout.neutral,
+      connected: !!input && !input.isAway,
+      profile: profile && { data: unpackData(profile.data), source: profile.source },
+    };
+  };
+
   #createContext(tick: number, random: Random, inputs: TickInput, events: Event[]): Context {
     return {
       tick,
       random,
       emit: (event) => void events.push(requireEvent(event as Event)),
       raycast: (ray) => raycast(this.#targetsOf(ray, inputs), ray),
+      commands: this.#commands.list,
+      refuse: this.#commands.refuse,
+      isAuthority: this.isAuthority,
     };
   }
 
@@ -366,6 +402,10 @@ export class SimulationRunner<
     if (snapshot instanceof RunnerSnapshot && snapshot.owner === this) return snapshot;
     return fail(call, 'snapshot', 'one that this runner saved, and has not reused', snapshot);
   }
+}
+
+function hasComeOrGone({ status }: Seat<unknown>): boolean {
+  return status === 'joined' || status === 'left';
 }
 
 function statusOf(wasSeated: boolean, isSeated: boolean): SeatStatus {
