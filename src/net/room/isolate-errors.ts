@@ -24,6 +24,7 @@ export function isolateRoomErrors<State, Event extends GameEvent, Data>(
     event$: isolateErrors(call, room.event$),
     status$: isolateErrors(call, room.status$),
     stats$: isolateErrors(call, room.stats$),
+    result$: isolateErrors(call, room.result$),
     accept: (transport, user) => room.accept(transport, user),
     replay: () => room.replay(),
     dispose: (reason) => room.dispose(reason),

@@ -1,5 +1,11 @@
-/** What became of a command: the tick whose rules took it, or why it was refused. */
-export type CommandOutcome = { readonly status: 'applied'; readonly tick: number } | Refusal;
+/**
+ * What became of a command: the tick whose rules took it, or why it was refused. The outcome is
+ * 'unknown' if the command was sent, and the connection ended for good before the answer came.
+ */
+export type CommandOutcome =
+  | { readonly status: 'applied'; readonly tick: number }
+  | Refusal
+  | { readonly status: 'unknown'; readonly reason: string };
 
 export interface Refusal {
   readonly status: 'refused';

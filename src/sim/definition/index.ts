@@ -42,5 +42,6 @@ export {
   type SeatStatus,
   type Simulation,
   type SimulationDefinition,
+  type SyncHooks,
   type ValidatedSimulation,
 } from './simulation';

@@ -62,6 +62,14 @@ export interface Context<
   readonly isAuthority: boolean;
 }
 
+/** How a server sends a state that is not plain data. */
+export interface SyncHooks<State, View = State, Sent = unknown> {
+  /** Returns the plain data that a client needs of the state, or of what `view` returned. */
+  write(state: View): Sent;
+  /** Returns a state that matches what `write` gave. It may change `reuse`, and return that. */
+  read(sent: Sent, reuse: State | undefined): State;
+}
+
 /** A game's rules, in a form that can be saved, replayed, rolled back and served. */
 export interface Simulation<
   State,
@@ -142,6 +150,15 @@ export interface Simulation<
    * `view` and no `spectatorView` shows spectators nothing.
    */
   spectatorView?(state: State, followedSeat: number | undefined): ViewOf<State, Types>;
+  /**
+   * Returns the settings that a client's `create` gets. By default it gets them all, unless the game
+   * has a `view`: such a client is sent no settings, and does not call `create`.
+   */
+  settingsView?(settings: Types['settings']): Types['settings'];
+  /** Returns the fields of a player's input with which other clients may predict that player. */
+  revealInput?(input: Input): Partial<Input>;
+  /** Sends a state that has `save` and `load`, such as a physics world, to a server's clients. */
+  readonly sync?: SyncHooks<State, ViewOf<State, Types>>;
   /** Lists the bodies in a state, for `raycast` and for drawing. */
   entities?(state: State | ViewOf<State, Types>): readonly Entity<Data>[];
 }
@@ -164,6 +181,7 @@ export interface SimulationDefinition<
   ProfileData = unknown,
   GivenProfile = ProfileData,
   View = never,
+  Sent = unknown,
 > extends Pick<Simulation<State, Input>, 'id' | 'version' | 'hz' | 'seats' | 'input' | 'dispose'> {
   /** The type of the game's events, from `eventTypes`. Without it, an event may have any payload. */
   readonly events?: EventTypes<Event>;
@@ -209,6 +227,12 @@ export interface SimulationDefinition<
   ): Observable<unknown> | void;
   /** Lists the bodies in a state, for `raycast` and for drawing. */
   entities?(state: StateOrView<State, NoInfer<View>>): readonly Entity<Data>[];
+  /** Returns the settings that a client's `create` gets. */
+  settingsView?(settings: NoInfer<Settings>): NoInfer<Settings>;
+  /** Returns the fields of a player's input with which other clients may predict that player. */
+  revealInput?(input: NoInfer<Input>): Partial<NoInfer<Input>>;
+  /** Sends a state that has `save` and `load`, such as a physics world, to a server's clients. */
+  readonly sync?: SyncHooks<State, StateOrView<State, NoInfer<View>>, Sent>;
   save?(state: State): Saved;
   load?(saved: Saved): State;
   checksum?(saved: Saved): number;
@@ -240,6 +264,8 @@ const OPTIONAL_MEMBERS = [
   'dispose',
   'view',
   'spectatorView',
+  'settingsView',
+  'revealInput',
   'entities',
 ] as const;
 
@@ -268,6 +294,7 @@ export function defineSimulation<
   ProfileData = unknown,
   GivenProfile = ProfileData,
   View = never,
+  Sent = unknown,
 >(
   game: SimulationDefinition<
     State,
@@ -281,7 +308,8 @@ export function defineSimulation<
     GivenSettings,
     ProfileData,
     GivenProfile,
-    View
+    View,
+    Sent
   >,
 ): Simulation<
   State,
@@ -302,6 +330,7 @@ export function defineSimulation(
     'commands',
     'settings',
     'profile',
+    'sync',
     ...OPTIONAL_MEMBERS,
   ]);
   if (game.events !== undefined) requireObject('defineSimulation', 'game.events', game.events);
@@ -343,7 +372,17 @@ export function requireSimulation<State, Input, Event extends GameEvent, Types e
   ] as const;
   for (const name of [...needed, ...given]) requireFunction(call, `game.${name}`, game[name]);
   requireParsers(call, game);
+  if (game.sync !== undefined) requireSyncHooks(call, game.sync, hasCustomState);
   return game as unknown as ValidatedSimulation<State, Input, Event>;
+}
+
+function requireSyncHooks(call: string, sync: SyncHooks<unknown>, hasCustomState: boolean): void {
+  requireObject(call, 'game.sync', sync);
+  requireKnownOptions(`${call}: game.sync`, sync, ['write', 'read']);
+  for (const name of ['write', 'read'] as const)
+    requireFunction(call, `game.sync.${name}`, sync[name]);
+  if (!hasCustomState)
+    throw new TypeError(`${call}: game.sync needs save and load. A plain state is sent as it is`);
 }
 
 function requireParsers(

@@ -191,9 +191,12 @@ export abstract class BaseMatch<
   protected end(reason: CloseReason): void {
     if (this.lifetime.closeReason) return;
     this.lifetime.end(reason);
-    this.#outcomes.refuseAll('the match ended before the outcome was known');
-    this.#result.complete();
-    this.#queue.run(() => tryOrReport(() => this.teardown.unsubscribe()));
+    this.#queue.run(() => {
+      // A driver's teardown refuses the commands that it knows have reached no tick.
+      tryOrReport(() => this.teardown.unsubscribe());
+      this.#outcomes.settleAll({ status: 'unknown', reason: 'the match ended before the answer' });
+      this.#result.complete();
+    });
   }
 
   /** Reports the error that ended the match, if none of its streams had a subscriber. */

@@ -1,5 +1,5 @@
 import { AsyncSubject, type Observable } from 'rxjs';
-import { type CommandOutcome, refusal } from '../commands';
+import type { CommandOutcome } from '../commands';
 
 /** Tells a command's sender its outcome. Only the first call counts. */
 export type Settle = (outcome: CommandOutcome) => void;
@@ -20,7 +20,7 @@ export class PendingOutcomes {
     return [subject.asObservable(), settle];
   }
 
-  refuseAll(reason: string): void {
-    for (const settle of this.#waiting) settle(refusal(reason));
+  settleAll(outcome: CommandOutcome): void {
+    for (const settle of this.#waiting) settle(outcome);
   }
 }

@@ -6,6 +6,8 @@ export interface Lag {
   readonly from: number;
   readonly to: number;
   readonly alpha: number;
+  /** The tick, with a fraction, at which the player saw the entities that they predict. */
+  readonly predicted?: number | undefined;
 }
 
 /** Plain data as text, from `packData`. */
@@ -74,7 +76,10 @@ export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
 export function sameSeatInput(a: SeatInput | undefined, b: SeatInput | undefined): boolean {
   if (!a || !b || a === b) return a === b;
   const sameLag =
-    a.lag?.from === b.lag?.from && a.lag?.to === b.lag?.to && a.lag?.alpha === b.lag?.alpha;
+    a.lag?.from === b.lag?.from &&
+    a.lag?.to === b.lag?.to &&
+    a.lag?.alpha === b.lag?.alpha &&
+    a.lag?.predicted === b.lag?.predicted;
   const sameProfile =
     a.profile?.data === b.profile?.data && a.profile?.source === b.profile?.source;
   return (

@@ -1,6 +1,7 @@
 // Steps, saves and loads a game, with no loop. Every driver runs its game through a
 // `SimulationRunner`, so start in runner.ts. find-difference.ts locates a desync in two snapshots.
 
+export { settingsForClients, WITHHELD_SETTINGS } from './client-settings';
 export {
   contentsOf,
   describeSide,

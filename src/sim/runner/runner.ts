@@ -31,6 +31,7 @@ import {
 } from '../input';
 import { hasRules, RulesRunner, type SavedRules } from '../rules';
 import { CustomStateStore, PlainStateStore, type StateStore } from '../state';
+import { WITHHELD_SETTINGS, withoutCreate } from './client-settings';
 import { NO_COMMANDS, TickCommands } from './tick-commands';
 
 /** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
@@ -144,6 +145,8 @@ export class SimulationRunner<
   keepsPastHitboxes = false;
   /** What the rules read as `isAuthority`. A client that predicts sets it to false. */
   isAuthority = true;
+  /** The input of the tick that ran last. */
+  latestInput: TickInput | undefined;
   #commands = NO_COMMANDS;
   /**
    * The entities that each seat's rays were tested against in the latest tick. A seat is listed
@@ -160,7 +163,7 @@ export class SimulationRunner<
   /**
    * @param call - The public call to name when the game's code returns something invalid.
    * @param startsRules - False for a client, whose pipelines come with its first snapshot.
-   * @param settings - From `requireSettings`.
+   * @param settings - From `requireSettings`, or for a client from `settingsForClients`.
    */
   constructor(
     readonly call: string,
@@ -170,11 +173,12 @@ export class SimulationRunner<
     readonly settings?: PackedData,
   ) {
     requireWhole(call, 'seed', seed, 0);
-    const state = game.create(seed, settings === undefined ? undefined : unpackData(settings));
+    if (settings === WITHHELD_SETTINGS) this.game = withoutCreate(game);
+    const state = this.game.create(seed, settings ? unpackData(settings) : undefined);
     if (state === undefined) fail(call, 'what create returns', 'a state', state);
     this.store = game.save
       ? new CustomStateStore(call, state, game)
-      : new PlainStateStore(call, state, (last) => game.dispose?.(last));
+      : new PlainStateStore(call, state, (last) => this.game.dispose?.(last));
     const seated = Array.from({ length: game.seats }, () => false);
     const random = createRandom(seed, CONTEXT_RANDOM_STREAM).state;
     try {
@@ -220,6 +224,7 @@ export class SimulationRunner<
     const random = restoreRandom(meta.random);
     const events: Event[] = [];
     const seats = inputs.map(this.#seatOf);
+    this.latestInput = inputs;
     this.#commands = hasCommands(inputs) ? new TickCommands(inputs) : NO_COMMANDS;
 
     if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();

@@ -1,0 +1,36 @@
+import { MAX_SETTINGS_BYTES, packData, unpackData } from '../commands';
+import type { GameEvent, ValidatedSimulation } from '../definition';
+import type { PackedData } from '../input';
+import type { SimulationRunner } from './runner';
+
+/** Stands for settings that a client may not know. No data packs to this text. */
+export const WITHHELD_SETTINGS: PackedData = '';
+
+/**
+ * The settings for a client's runner: what the game's `settingsView` returns, or else all of them.
+ * A game that has only a `view` withholds them, and its clients do not call `create`.
+ */
+export function settingsForClients(runner: SimulationRunner): PackedData | undefined {
+  const { call, game, settings } = runner;
+  if (settings === undefined) return undefined;
+  if (game.settingsView) {
+    const visible = game.settingsView(unpackData(settings));
+    return packData(`${call}: what settingsView returns`, visible, MAX_SETTINGS_BYTES);
+  }
+  if (!game.view) return settings;
+  if (runner.store.tableCount === 0) return WITHHELD_SETTINGS;
+  throw new TypeError(
+    `${call}: a client must call create to make this game's tables or world, and a game with a view sends it no settings. Give the game a settingsView`,
+  );
+}
+
+/** The game for a client that has no settings. Its state is null until the first snapshot. */
+export function withoutCreate<State, Input, Event extends GameEvent>(
+  game: ValidatedSimulation<State, Input, Event>,
+): ValidatedSimulation<State, Input, Event> {
+  return Object.assign(Object.create(game) as typeof game, {
+    create: () => null,
+    dispose: (state: State) => state === null || game.dispose?.(state),
+    entities: game.entities && ((state: State) => (state === null ? [] : game.entities!(state))),
+  });
+}
