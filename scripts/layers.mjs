@@ -22,7 +22,10 @@ const LAYERS = {
   },
   sim: { layers: ['time', 'loop', 'input', 'math', 'columns', 'recording'] },
   rules: { layers: ['time', 'loop'] },
-  net: { layers: ['time', 'loop', 'math', 'sim'], packages: ['@msgpack/msgpack'] },
+  net: {
+    layers: ['time', 'loop', 'math', 'sim'],
+    packages: ['@msgpack/msgpack', '@noble/hashes/*'],
+  },
   server: {
     layers: ['time', 'loop', 'math', 'sim', 'net'],
     packages: ['node:*', 'node:*/*', 'ws'],

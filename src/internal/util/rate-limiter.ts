@@ -21,4 +21,11 @@ export class RateLimiter {
     this.#level = Math.max(this.#level - drained, 0) + amount;
     return this.#level <= BURST_SECONDS * this.perSecond;
   }
+
+  /** Counts an amount only if it is within the limit, so that a refusal costs nothing. */
+  trySpend(amount: number, now: number): boolean {
+    if (this.spend(amount, now)) return true;
+    this.#level -= amount;
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 import { type Observable, Subscription, switchMap, take } from 'rxjs';
 import { SyncedClock } from '../clock-sync';
+import { type Command, type CommandOutcome, CommandSender, type SentCommand } from '../commands';
 import type { NetworkProbe } from '../probe';
 import {
   type ConnectionLimits,
@@ -11,6 +12,7 @@ import {
   requireTransport,
   type Transport,
 } from '../transport';
+import { decode, malformed } from '../wire';
 import {
   type Goodbye,
   goodbyeToError,
@@ -18,8 +20,10 @@ import {
   type HostMessage,
   type Identity,
   type Welcome,
+  type WelcomeMessage,
 } from './handshake';
 import { LimitedTransport } from './limited-transport';
+import { requireProfile } from './profile';
 import { type SeatClaim, type SeatStart, SeatToken } from './seat-token';
 
 const HELLO_INTERVAL_MS = 200;
@@ -36,6 +40,10 @@ export interface ConnectionConfig<Message> {
   readonly connector: Connector;
   /** The `token` option. If it is undefined, the token is kept in the page's storage. */
   readonly token: string | null | undefined;
+  /** The player's own profile, as plain data. */
+  readonly profile?: unknown;
+  /** Whether the guest only watches. */
+  readonly spectate?: boolean | undefined;
   /** How long the host may be silent. */
   readonly timeout: number;
   /** How long the guest goes on trying for a free seat, once its own seat has lapsed. */
@@ -51,12 +59,14 @@ export interface ConnectionConfig<Message> {
   read(bytes: Uint8Array, now: number): HostMessage | Message | undefined;
   /** Called for each connection that gets a seat, before its messages. */
   onWelcome(welcome: Welcome, start: SeatStart): void;
+  /** Takes the place of `onWelcome` for a spectator. */
+  onSpectate?(welcome: WelcomeMessage, start: SeatStart): void;
   onMessage(message: Message): void;
   /** How far the player has read the seat's events. The token carries the cursor over a reload. */
   cursor(): number;
   /** The rest of a `Bookmark`, for a guest whose events may yet prove wrong. */
   unverified?(): string | undefined;
-  /** Called after each welcome, and whenever the cursor has changed the token. */
+  /** Called after each welcome, and whenever the cursor has changed a player's token. */
   onClaim(claim: SeatClaim): void;
 }
 
@@ -81,7 +91,13 @@ type ConnectionState =
       readonly transport: LimitedTransport;
       helloAt: number;
     }
-  | { readonly kind: 'seated'; readonly attempt: Attempt; readonly transport: LimitedTransport }
+  | {
+      readonly kind: 'seated';
+      readonly attempt: Attempt;
+      readonly transport: LimitedTransport;
+      /** False until the command channel is open. A match that has ended opens none. */
+      takesCommands: boolean;
+    }
   | { readonly kind: 'closed' };
 
 /** An item that waits for the next frame. An error is final, and 'lost' is a broken connection. */
@@ -94,6 +110,9 @@ export class ClientConnection<Message extends { readonly type: string }> {
   readonly clock = new SyncedClock();
   readonly #config: ConnectionConfig<Message>;
   readonly #token: SeatToken;
+  readonly #profile: Uint8Array | undefined;
+  readonly #commands = new CommandSender();
+  #result: { readonly value: unknown } | undefined;
   #state: ConnectionState = { kind: 'waiting', retryAt: 0 };
   #inbox: InboxItem<Message>[] = [];
   /** Why the latest attempt failed. */
@@ -111,7 +130,8 @@ export class ClientConnection<Message extends { readonly type: string }> {
 
   constructor(config: ConnectionConfig<Message>) {
     this.#config = config;
-    this.#token = new SeatToken(config.token);
+    this.#profile = requireProfile(config.identity.driver, config.profile);
+    this.#token = new SeatToken(config.token, config.spectate ? 'spectator' : 'seat');
     this.#giveUpAt = 2 * config.timeout;
   }
 
@@ -125,6 +145,11 @@ export class ClientConnection<Message extends { readonly type: string }> {
     return this.#state.kind === 'seated' ? this.#state.transport : undefined;
   }
 
+  /** The match's result, if it has ended with one. Read it once `poll` has thrown. */
+  get result(): { readonly value: unknown } | undefined {
+    return this.#result;
+  }
+
   /**
    * Delivers the inbox and keeps the connection up. Throws once the connection is lost for good.
    */
@@ -133,8 +158,16 @@ export class ClientConnection<Message extends { readonly type: string }> {
       for (const item of this.#inbox.splice(0)) this.#handle(item);
       this.refreshClaim();
       this.#maintain(delta);
+      this.#flushCommands();
     } catch (error) {
-      this.#token.release(error instanceof NetError && error.fault === 'timeout');
+      // A seat may outlast a timeout or a restart. A kicked player's token keeps a reload out.
+      const keepsToken =
+        error instanceof NetError &&
+        (error.fault === 'timeout' ||
+          error.fault === 'kicked' ||
+          (error.fault === 'closed' && isRetryable(error)));
+      this.#token.release(keepsToken);
+      this.#commands.close(error instanceof NetError ? error.message : 'the match has failed');
       throw error;
     }
   }
@@ -145,12 +178,22 @@ export class ClientConnection<Message extends { readonly type: string }> {
       this.#token.claim &&
       this.#token.moveTo(this.#config.cursor(), this.#config.unverified?.())
     ) {
-      this.#config.onClaim(this.#token.claim);
+      this.#announceClaim();
     }
   }
 
   send(bytes: Uint8Array): void {
     if ('transport' in this.#state) this.#state.transport.send(bytes);
+  }
+
+  /**
+   * Sends a command, now or once there is a connection. `onOutcome` is called exactly once, which
+   * may be before this call returns.
+   */
+  sendCommand(command: Command, onOutcome: (outcome: CommandOutcome) => void): SentCommand {
+    const sent = this.#commands.add(command, onOutcome);
+    this.#flushCommands();
+    return sent;
   }
 
   /** Gives up the seat. */
@@ -160,10 +203,26 @@ export class ClientConnection<Message extends { readonly type: string }> {
     this.#state = { kind: 'closed' };
     this.#token.release(false);
     this.clock.close();
+    this.#commands.close(`${this.#driver}: this player has left the match`);
   }
 
   get #driver(): string {
     return this.#config.identity.driver;
+  }
+
+  #announceClaim(): void {
+    if (!this.#config.spectate) this.#config.onClaim(this.#token.claim!);
+  }
+
+  #flushCommands(): void {
+    const state = this.#state;
+    if (state.kind !== 'seated' || !state.takesCommands) return;
+    const { transport } = state;
+    while (this.#commands.isBusy && transport.hasRoom()) {
+      const message = this.#commands.nextMessage(this.#now, transport.reliable);
+      if (!message) return;
+      transport.send(guestMessages.write(message));
+    }
   }
 
   #maintain(delta: number): void {
@@ -185,7 +244,7 @@ export class ClientConnection<Message extends { readonly type: string }> {
   #giveUpError(): NetError {
     const cause = this.#cause;
     if (this.#endOfMatch) return this.#endOfMatch;
-    if (cause instanceof NetError && (cause.fault === 'limit' || cause.fault === 'full')) {
+    if (cause instanceof NetError && ['limit', 'full', 'closed'].includes(cause.fault)) {
       return cause;
     }
     const problem = this.status === 'connecting' ? 'cannot be reached' : 'has been lost';
@@ -234,7 +293,12 @@ export class ClientConnection<Message extends { readonly type: string }> {
     const { transport } = state;
     state.helloAt = transport.reliable ? Infinity : this.#now + HELLO_INTERVAL_MS;
     transport.send(
-      guestMessages.write(this.#token.hello(this.#config.identity, transport.address)),
+      guestMessages.write({
+        ...this.#token.hello(this.#config.identity, transport.address),
+        channel: this.#commands.channelId,
+        spectate: this.#config.spectate || undefined,
+        profile: this.#profile,
+      }),
     );
   }
 
@@ -283,7 +347,12 @@ export class ClientConnection<Message extends { readonly type: string }> {
     if (message === 'lost') this.#disconnect();
     else if (message.type === 'goodbye') this.#onGoodbye(message);
     else if (message.type === 'welcome') this.#onWelcome(message);
-    else if (this.#state.kind === 'seated') {
+    else if (message.type === 'outcomes') {
+      // A last report names its channel. Other outcomes mean nothing before the welcome.
+      if (this.#state.kind === 'seated' || message.closed !== undefined) {
+        this.#commands.receive(message, this.#now);
+      }
+    } else if (this.#state.kind === 'seated') {
       this.#token.markPlaying();
       // The final events may take any time, as long as they keep coming.
       if (this.#endOfMatch) this.#giveUpAt = this.#now + this.#config.timeout;
@@ -296,7 +365,10 @@ export class ClientConnection<Message extends { readonly type: string }> {
     this.refreshClaim();
     // The fault 'token' means that a connector could not resume. Its next connection starts afresh.
     const isPassing = goodbye.mayPass || error.fault === 'timeout' || error.fault === 'token';
-    if (this.#token.isBehind(goodbye.cursor ?? 0)) this.#retryForFinalEvents(error);
+    const { result, cursor = 0, isOver } = goodbye;
+    if (result) this.#result = { value: result.length ? decode(result) : undefined };
+    const isBehind = this.#token.isBehind(cursor) || (isOver && this.#commands.awaitsOutcome);
+    if (isBehind) this.#retryForFinalEvents(error);
     else if (!isPassing) throw this.#endOfMatch ?? error;
     this.#cause = error;
     this.#disconnect();
@@ -311,19 +383,33 @@ export class ClientConnection<Message extends { readonly type: string }> {
     this.#retryDelayMs = FIRST_RETRY_MS;
   }
 
-  #onWelcome(welcome: Welcome): void {
+  #onWelcome(welcome: WelcomeMessage): void {
     const state = this.#state;
     if (state.kind !== 'greeting') return;
     const { attempt, transport } = state;
     // The host has forgotten the match that ended, and offers a seat in another.
     if (this.#endOfMatch && !welcome.isOver) throw this.#endOfMatch;
-    this.#state = { kind: 'seated', attempt, transport };
+    const { seat, channel } = welcome;
+    if ((seat === null) !== (this.#config.spectate === true)) {
+      throw this.#blameHost(
+        malformed('a welcome mistakes a player for a spectator, or the reverse'),
+      );
+    }
+    const seated = { kind: 'seated' as const, attempt, transport, takesCommands: false };
+    this.#state = seated;
     this.#reconnectWindow = welcome.reconnectWindow;
     this.#retryDelayMs = FIRST_RETRY_MS;
     this.#cause = undefined;
     this.clock.startBurst(() => nowAt(transport));
-    this.#config.onWelcome(welcome, this.#token.welcome(welcome));
-    this.#config.onClaim(this.#token.claim!);
+    const lapses = this.#token.claim?.lapses ?? Infinity;
+    const start = this.#token.welcome(welcome);
+    // The commands for a lost seat are settled first, so that the driver may send new ones.
+    if (channel) this.#commands.connect(channel, this.#token.claim!.lapses > lapses);
+    if (this.#state !== seated) return;
+    if (seat === null) this.#config.onSpectate?.(welcome, start);
+    else this.#config.onWelcome({ ...welcome, seat }, start);
+    seated.takesCommands = channel !== undefined;
+    this.#announceClaim();
   }
 
   #disconnect(): void {

@@ -1,20 +1,54 @@
 import type { NetError } from '../transport';
 import type { FinalEvents } from './final-events';
+import type { WelcomeMessage } from './handshake';
 
 /** Why a guest's session has ended. */
 export interface Departure {
   readonly error: NetError;
   /** Set when the match has ended. An expelled guest has no final events. */
-  readonly seat?: {
-    readonly index: number;
-    readonly user: string | undefined;
-    readonly finalEvents: FinalEvents | undefined;
-    /**
-     * The client that may fetch the final events. One new page can take its place after a reload.
-     */
-    client: string | undefined;
-    isInherited: boolean;
-  };
+  readonly seat?: FinalSeat;
+}
+
+/** What a match that has ended keeps for one guest. */
+export interface FinalSeat {
+  readonly user: string | undefined;
+  readonly finalEvents: FinalEvents | undefined;
+  /** The messages of the command channel's last report. */
+  readonly outcomes: readonly Uint8Array[];
+  readonly result: Uint8Array | undefined;
+  /** The guest's welcome, which is repeated before the final events. */
+  readonly welcome: Omit<WelcomeMessage, 'token'>;
+  /** The client that may fetch all this. One new page can take its place after a reload. */
+  client: string | undefined;
+  isInherited: boolean;
+  /** Whether a goodbye has been sent. It may still have been lost. */
+  wasTold: boolean;
+}
+
+/**
+ * Decides whether a hello with a seat's token is answered with the end of that seat's match. A new
+ * page that has missed nothing has come for the next match.
+ */
+export function claimFinalSeat(
+  seat: FinalSeat,
+  { client, cursor, claim }: { client: string | undefined; cursor: number; claim?: unknown },
+): boolean {
+  if (client !== seat.client) {
+    // A page that gets the goodbye removes its token from storage.
+    const lacksResult = seat.result !== undefined && (!seat.wasTold || claim === 'stored');
+    const lacksEvents = cursor < (seat.finalEvents?.cursor ?? 0);
+    if (seat.isInherited || !(lacksResult || lacksEvents)) return false;
+    [seat.client, seat.isInherited] = [client, true];
+  }
+  seat.wasTold = true;
+  return true;
+}
+
+function bytesOf(departure: Departure | undefined): number {
+  const seat = departure?.seat;
+  if (!seat) return 0;
+  const outcomeBytes = seat.outcomes.reduce((sum, { length }) => sum + length, 0);
+  return (seat.finalEvents?.bytes ?? 0) + outcomeBytes + (seat.result?.length ?? 0);
 }
 
 const MAX_DEPARTURES = 4096;
@@ -28,7 +62,7 @@ const MAX_FINAL_EVENT_BYTES = 64 * 2 ** 20;
  * The oldest departures are forgotten first.
  */
 export class Departures {
-  /** Keyed by the guest's token if its match has ended, and by its client id if it was expelled. */
+  /** Keyed by the token's hash if the match has ended, and by the client id of an expelled guest. */
   readonly #bySecret = new Map<string, Departure>();
   #bytes = 0;
 
@@ -38,7 +72,7 @@ export class Departures {
     Reflect.get(departure.error, 'stack');
     this.#delete(secret);
     this.#bySecret.set(secret, departure);
-    this.#bytes += departure.seat?.finalEvents?.bytes ?? 0;
+    this.#bytes += bytesOf(departure);
     for (const oldest of this.#bySecret.keys()) {
       if (this.#bySecret.size <= MAX_DEPARTURES && this.#bytes <= MAX_FINAL_EVENT_BYTES) break;
       this.#delete(oldest);
@@ -50,7 +84,7 @@ export class Departures {
   }
 
   #delete(secret: string): void {
-    this.#bytes -= this.#bySecret.get(secret)?.seat?.finalEvents?.bytes ?? 0;
+    this.#bytes -= bytesOf(this.#bySecret.get(secret));
     this.#bySecret.delete(secret);
   }
 }

@@ -1,4 +1,5 @@
 import { describe } from '../../internal/validate';
+import { CHANNEL_OFFER, COMMANDS_MESSAGE, OUTCOMES_MESSAGE } from '../commands';
 import {
   isRetryable,
   markRetryable,
@@ -8,8 +9,11 @@ import {
   type Transport,
 } from '../transport';
 import {
+  boxed,
+  encode,
   isAnything,
   isBoolean,
+  isBytes,
   isNumber,
   isText,
   isWhole,
@@ -43,14 +47,23 @@ export const GUEST_MESSAGES = {
       token: isAnything,
       /** A random id, the same over all of one client's connections. */
       client: isAnything,
-      /** 'if-away' leaves the token's seat to a page that is connected to it. */
+      /**
+       * 'stored' marks a token that a closed page has left in storage. 'if-away' marks one whose
+       * page may still be open, and leaves the seat to that page if it is connected.
+       */
       claim: isAnything,
       /** How far the guest has read that seat's events. */
       cursor: isAnything,
+      /** The id of the guest's command channel, once it has one. */
+      channel: optional(isText),
+      /** Whether the guest wants to watch, without a seat. */
+      spectate: optional(isBoolean),
+      profile: optional(isBytes),
     },
   ],
   leave: [1, {}],
   ping: [2, { sent: isNumber }],
+  commands: COMMANDS_MESSAGE,
 } as const;
 
 /** The messages that every host sends. */
@@ -58,7 +71,8 @@ export const HOST_MESSAGES = {
   welcome: [
     0,
     {
-      seat: isWhole,
+      /** A spectator has no seat. */
+      seat: orNull(isWhole),
       token: isText,
       reconnectWindow: isNumber,
       /** Only peers get the seed, and only a room's clients get `maxDelay`. */
@@ -66,6 +80,12 @@ export const HOST_MESSAGES = {
       maxDelay: optional(isNumber),
       /** Whether the match has ended, so that only the final events and a goodbye follow. */
       isOver: optional(isBoolean),
+      channel: optional(CHANNEL_OFFER),
+      /** A random id that changes whenever the match is restored from a save. */
+      instance: optional(isText),
+      /** The game's settings, if the guest may know them, and the driver's own part. */
+      settings: boxed,
+      details: boxed,
     },
   ],
   goodbye: [
@@ -77,9 +97,14 @@ export const HOST_MESSAGES = {
       mayPass: optional(isBoolean),
       /** How far the guest should have read. A guest that is behind reconnects for the rest. */
       cursor: optional(isWhole),
+      /** Whether the match has ended with this guest in it, so that a hello gets all this again. */
+      isOver: optional(isBoolean),
+      /** The match's result, if it has one. */
+      result: optional(isBytes),
     },
   ],
   pong: [2, { sent: isNumber, time: isNumber }],
+  outcomes: OUTCOMES_MESSAGE,
 } as const;
 
 export const guestMessages = /* @__PURE__ */ new MessageCodec(GUEST_MESSAGES);
@@ -88,8 +113,41 @@ export const hostMessages = /* @__PURE__ */ new MessageCodec(HOST_MESSAGES);
 export type GuestMessage = MessageOf<typeof GUEST_MESSAGES>;
 export type HostMessage = MessageOf<typeof HOST_MESSAGES>;
 export type Hello = Extract<GuestMessage, { type: 'hello' }>;
-export type Welcome = Extract<HostMessage, { type: 'welcome' }>;
+export type WelcomeMessage = Extract<HostMessage, { type: 'welcome' }>;
+/** A player's welcome, which has a seat. */
+export type Welcome = WelcomeMessage & { readonly seat: number };
 export type Goodbye = Extract<HostMessage, { type: 'goodbye' }>;
+
+/** The part of a goodbye that tells of a match's end. */
+export type Farewell = Pick<Goodbye, 'cursor' | 'isOver' | 'result'>;
+
+/** The longest result. A goodbye that holds it still fits in one message of a data channel. */
+const MAX_RESULT_BYTES = 12_000;
+
+/** Encodes a match's result for a goodbye. Throws unless the result is small, plain data. */
+export function requireResult(call: string, result: unknown): Uint8Array {
+  return result === undefined
+    ? new Uint8Array()
+    : encodeWithin(call, 'result', result, MAX_RESULT_BYTES);
+}
+
+/** Encodes an argument that a handshake's message will carry, or throws an error that names it. */
+export function encodeWithin(
+  call: string,
+  name: string,
+  value: unknown,
+  maxBytes: number,
+): Uint8Array {
+  let bytes: Uint8Array;
+  try {
+    bytes = encode(value);
+  } catch (cause) {
+    const detail = (cause as Error).message;
+    throw new TypeError(`${call}: ${name} must be plain data (${detail})`, { cause });
+  }
+  if (bytes.length <= maxBytes) return bytes;
+  throw new RangeError(`${call}: ${name} must fit in ${maxBytes} bytes, and has ${bytes.length}`);
+}
 
 /** The game and driver, on which host and guest must agree. */
 export interface Identity {
@@ -122,13 +180,14 @@ export function requireIdentity(ours: Identity, hello: Hello): void {
 }
 
 /** Sends a guest a goodbye with the error, and closes the connection. */
-export function refuse(transport: Transport, error: NetError, cursor?: number): void {
+export function refuse(transport: Transport, error: NetError, farewell: Farewell = {}): void {
   const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT_LENGTH)];
   const goodbye = {
     fault,
     reason,
     mayPass: isRetryable(error) || undefined,
-    cursor: cursor || undefined,
+    ...farewell,
+    cursor: farewell.cursor || undefined,
   };
   transport.send(hostMessages.write({ type: 'goodbye', ...goodbye }));
   transport.close();

@@ -2,17 +2,23 @@
 // the host's `SessionManager`; start at either. handshake.ts defines their messages.
 //
 //     guest                                     host
-//       ── hello: game, token, cursor ───────▶    finds the token's seat, or a free one
+//       ── hello: game, token, profile ──────▶    finds the token's seat, or a free one
 //       ◀── welcome: seat, token ─────────────    the seat is offered
 //       ── the driver's first message ───────▶    the seat is kept through breaks
 //       ── ping ─────────────────────────────▶
 //       ◀── pong ─────────────────────────────    gives the round trip and the host's clock
+//       ── commands ─────────────────────────▶    see commands/index.ts
+//       ◀── outcomes ─────────────────────────
 //       ── leave ────────────────────────────▶    frees the seat, or else
-//       ◀── final events, goodbye ────────────    the host ends the session
+//       ◀── final events, goodbye: result ────    the host ends the session
 //
 // After a break, the guest starts again with a hello. A page must have its token before it answers
 // the welcome, or a reload could not take the seat back. seat-token.ts holds the token, and
 // seat-store.ts keeps it over a reload.
+//
+// A spectator has a session like a player's, without a seat. A host knows each token by its hash,
+// which is all that a save holds, so a restored host takes the old tokens.
+export type { CommandOutcome, ReceivedCommand, SentCommand } from '../commands';
 export {
   CHUNK_REQUEST_INTERVAL_MS,
   chunkOf,
@@ -43,12 +49,17 @@ export {
   isGoodbye,
   PROTOCOL_VERSION,
   refuse,
+  requireResult,
   type Welcome,
+  type WelcomeMessage,
 } from './handshake';
 export { keepAwake } from './keep-awake';
 export { LimitedTransport } from './limited-transport';
 export { afterFrameTicks, beforeFrameTicks, isStarted, steerLoop } from './loop-hooks';
+export { type GuestProfile, requireProfile } from './profile';
+export type { SavedSessions } from './saved-sessions';
 export { CLOSED_MARKER, storageKeyPrefix, withStorage } from './seat-store';
 export { createSecretIn, type SeatClaim, type SeatStart, streamClaims } from './seat-token';
 export { createSeed, createToken } from './secrets';
-export { type Session, SessionManager } from './session-manager';
+export type { Session } from './session-config';
+export { SessionManager } from './session-manager';

@@ -1,7 +1,7 @@
 import { distinctUntilKeyChanged, filter, type Observable } from 'rxjs';
 import type { ValueEmitter } from '../../internal/emitter';
 import type { Bookmark } from '../events';
-import { type Hello, helloOf, type Identity, type Welcome } from './handshake';
+import { type Hello, helloOf, type Identity, type WelcomeMessage } from './handshake';
 import { SeatStore } from './seat-store';
 import { createToken } from './secrets';
 
@@ -27,6 +27,11 @@ export interface SeatClaim {
 export interface SeatStart extends Bookmark {
   /** False if this client had the same seat before its connection broke. */
   readonly isNew: boolean;
+  /**
+   * Whether this client had the same seat on a host that has since been restored from a save. The
+   * match may have gone back in time, so `isNew` is true.
+   */
+  readonly isRestored: boolean;
 }
 
 const UNREAD: Bookmark = { cursor: 0 };
@@ -60,6 +65,7 @@ export class SeatToken {
   #address: string | undefined;
   #secret: string | undefined;
   #bookmark = UNREAD;
+  #instance: string | undefined;
   #seat = 0;
   #lapses = 0;
   /**
@@ -70,9 +76,12 @@ export class SeatToken {
    */
   #status: 'inherited' | 'borrowed' | 'offered' | 'playing' = 'inherited';
 
-  /** @param given - The `token` option. The token is stored only if the option is undefined. */
-  constructor(given: string | null | undefined) {
-    if (given === undefined) this.#store = new SeatStore('seat');
+  /**
+   * @param given - The `token` option. The token is stored only if the option is undefined.
+   * @param kind - A spectator's token is stored apart, so that it never replaces a player's.
+   */
+  constructor(given: string | null | undefined, kind: 'seat' | 'spectator' = 'seat') {
+    if (given === undefined) this.#store = new SeatStore(kind);
     else if (given !== null) this.#parse(given);
   }
 
@@ -93,7 +102,8 @@ export class SeatToken {
       this.#status = stored?.isInUse ? 'borrowed' : 'inherited';
     }
     this.#address = address;
-    const claim = this.#status === 'borrowed' ? 'if-away' : null;
+    const isStored = this.#store && this.#status === 'inherited' && this.#secret !== undefined;
+    const claim = this.#status === 'borrowed' ? 'if-away' : isStored ? 'stored' : null;
     return {
       ...helloOf(identity, this.#secret),
       client: this.#client,
@@ -102,9 +112,10 @@ export class SeatToken {
     };
   }
 
-  welcome({ seat, token }: Welcome): SeatStart {
+  welcome({ seat, token, instance }: WelcomeMessage): SeatStart {
     const isSameSeat = token === this.#secret;
-    const isNew = !isSameSeat || !this.#isWelcomed;
+    const isRestored = isSameSeat && this.#isWelcomed && instance !== this.#instance;
+    const isNew = !isSameSeat || !this.#isWelcomed || isRestored;
     if (!isSameSeat) {
       // A seat that was only offered, or that is another open page's, was never this player's.
       const wasOurs = this.#status === 'playing' || this.#status === 'inherited';
@@ -114,9 +125,10 @@ export class SeatToken {
       this.#secret = token;
     }
     if (isNew) this.#status = isSameSeat ? 'playing' : 'offered';
-    this.#seat = seat;
+    this.#seat = seat ?? 0;
+    this.#instance = instance;
     this.#save();
-    return { isNew, ...this.#bookmark };
+    return { isNew, isRestored, ...this.#bookmark };
   }
 
   markPlaying(): void {
@@ -137,9 +149,9 @@ export class SeatToken {
     return true;
   }
 
-  /** Ends the claim. Unless the seat may still be kept, a reload joins as a newcomer. */
-  release(maySeatBeKept: boolean): void {
-    if (!maySeatBeKept) this.#store?.forget();
+  /** Ends the claim. Unless the token is kept, a reload joins as a newcomer. */
+  release(keepsToken: boolean): void {
+    if (!keepsToken) this.#store?.forget();
     this.#store?.release();
   }
 

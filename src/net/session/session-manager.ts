@@ -1,85 +1,44 @@
-import type { Subscription } from 'rxjs';
+import { type Command, CommandReceiver, type ReceivedCommand } from '../commands';
 import {
   isLimitError,
   markRetryable,
-  type MatchLimits,
   NetError,
   retryableLimitError,
   type Transport,
 } from '../transport';
-import { isText, isWhole, malformed } from '../wire';
-import { type Departure, Departures } from './departures';
-import type { FinalEvents } from './final-events';
+import { isText, isWhole, malformed, MAX_TEXT_LENGTH } from '../wire';
+import { claimFinalSeat, Departures, type FinalSeat } from './departures';
 import {
+  type Farewell,
   type GuestMessage,
   type Hello,
   hostMessages,
-  type Identity,
   refuse,
   requireIdentity,
-  type Welcome,
+  requireResult,
+  type WelcomeMessage,
 } from './handshake';
 import { LimitedTransport } from './limited-transport';
-
-/** A host's record of the guest in one seat. */
-export interface Session<Message> {
-  readonly seat: number;
-  readonly token: string;
-  /** The authenticated user, if any. No other user can come back with this session's token. */
-  readonly user?: string | undefined;
-  /** Handles a message from the guest. Throw a `NetError` to have the guest expelled. */
-  receive(message: Message, transport: LimitedTransport): void;
-  /** Called when a new connection takes the seat, with the token or else as the same user. */
-  reconnect(hasToken: boolean): void;
-  /** Returns the events that the guest has yet to be sent, as the match ends. */
-  finalEvents?(): FinalEvents;
-}
-
-/** The settings and callbacks that a host gives its `SessionManager`. Times are milliseconds. */
-export interface SessionConfig<Guest, Message> {
-  readonly identity: Identity;
-  /** The seats for guests, in the order in which they are given out. */
-  readonly seats: readonly number[];
-  readonly seed: number | null;
-  readonly maxDelay?: number;
-  readonly timeout: number;
-  readonly reconnectWindow: number;
-  readonly limits: MatchLimits;
-  /** Whether a seat is kept after `reconnectWindow` too, until a newcomer needs it. */
-  readonly keepsSeatsUntilNeeded?: boolean;
-  readonly departures?: Departures | undefined;
-  read(bytes: Uint8Array): GuestMessage | Message;
-  /** @param lapsedToken - The token that the newcomer came with, whose seat is not kept. */
-  seat(seat: number, user: string | undefined, lapsedToken: string | undefined): Guest;
-  unseat(guest: Guest): void;
-}
-
-interface Connection<Guest> {
-  readonly transport: LimitedTransport;
-  readonly user: string | undefined;
-  readonly serial: number;
-  subscription?: Subscription;
-  guest?: Guest | undefined;
-  /** The token that a newcomer came with, whose seat was not kept. */
-  lapsedToken?: string | undefined;
-  receivedAt: number;
-}
-
-/**
- * The life of a seat.
- *
- *     offered ─ its first message ─ connected ─ a break ─ away ─ the window ends ─ (free)
- *        └─ a break ─ (free)            └──────── its token, or its user ─┘
- *
- * A guest that has not answered its welcome may lack the token, so its seat is not kept.
- */
-type SeatState<Guest> = { readonly client: string | undefined } & (
-  | { readonly kind: 'offered' | 'connected'; readonly connection: Connection<Guest> }
-  | { readonly kind: 'away'; readonly since: number }
-);
+import { admitProfile } from './profile';
+import { type Connection, connectionOf, type Member, Roster } from './roster';
+import { readSavedSessions, type SavedSessions } from './saved-sessions';
+import { createToken } from './secrets';
+import type { Session, SessionConfig } from './session-config';
+import { hashToken } from './token-hash';
 
 /** A cursor that no guest has reached. */
 const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
+/** How many kicks, and how many command channels of lost seats, a match remembers. */
+const MAX_KICKS = 1024;
+const MAX_FORMER_CHANNELS = 256;
+
+/** A hello, with the fields that a guest may leave out checked. */
+interface Greeting extends Hello {
+  readonly token: string | undefined;
+  readonly tokenHash: string | undefined;
+  readonly client: string | undefined;
+  readonly cursor: number;
+}
 
 /**
  * The host's end of every session: it accepts connections, gives out seats and keeps them for
@@ -88,44 +47,63 @@ const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
 export class SessionManager<
   Guest extends Session<Message>,
   Message extends { readonly type: string },
+  Spectator extends Session<Message> = Guest,
 > {
-  readonly #config: SessionConfig<Guest, Message>;
-  readonly #seats = new Map<Guest, SeatState<Guest>>();
-  readonly #connections = new Set<Connection<Guest>>();
+  /** Whether new players are refused. Seats can still be taken back, and spectators may enter. */
+  isLocked = false;
+  readonly #config: SessionConfig<Guest, Message, Spectator>;
+  readonly #players = new Roster<Guest | Spectator>();
+  readonly #spectators = new Roster<Guest | Spectator>();
+  readonly #connections = new Set<Connection<Guest | Spectator>>();
   readonly #departures: Departures;
+  /** The reasons for kicks, and the command channels of lost seats, by their token's hash. */
+  readonly #kicks = new Map<string | undefined, string>();
+  readonly #formerChannels = new Map<string | undefined, CommandReceiver>();
+  /** Tells this host from the one whose save it has restored. */
+  #instance: string | undefined;
   #closeError: NetError | undefined;
   #nextSerial = 0;
   #now = 0;
 
-  constructor(config: SessionConfig<Guest, Message>) {
+  constructor(config: SessionConfig<Guest, Message, Spectator>) {
     this.#config = config;
     this.#departures = config.departures ?? new Departures();
   }
 
+  /** The players. */
   get sessions(): Iterable<Guest> {
-    return this.#seats.keys();
+    return this.#players.keys() as Iterable<Guest>;
   }
 
+  get spectators(): Iterable<Spectator> {
+    return this.#spectators.keys() as Iterable<Spectator>;
+  }
+
+  /** Whether no seat is taken. Spectators do not count. */
   get isEmpty(): boolean {
-    return !this.#seats.size;
+    return !this.#players.size;
   }
 
   /** Whether a guest has answered its welcome. The game must not see a guest before that. */
-  hasAnswered(guest: Guest): boolean {
-    return this.#seats.get(guest)?.kind !== 'offered';
+  hasAnswered(guest: Guest | Spectator): boolean {
+    return this.#memberOf(guest)?.presence.kind !== 'offered';
   }
 
-  transportOf(guest: Guest): LimitedTransport | undefined {
-    const state = this.#seats.get(guest);
-    return state && state.kind !== 'away' ? state.connection.transport : undefined;
+  transportOf(guest: Guest | Spectator): LimitedTransport | undefined {
+    return connectionOf(this.#memberOf(guest))?.transport;
   }
 
-  accept(inner: Transport, user?: string): void {
-    const transport = new LimitedTransport(inner, this.#config.limits, this.#config.timeout);
-    const serial = this.#nextSerial++;
-    const connection: Connection<Guest> = { transport, user, serial, receivedAt: this.#now };
+  /** @param profile - The server's profile for a newcomer, which wins over the client's own. */
+  accept(inner: Transport, user?: string, profile?: unknown): void {
+    const connection: Connection<Guest | Spectator> = {
+      transport: new LimitedTransport(inner, this.#config.limits, this.#config.timeout),
+      user,
+      profile,
+      serial: this.#nextSerial++,
+      receivedAt: this.#now,
+    };
     this.#connections.add(connection);
-    connection.subscription = transport.message$.subscribe({
+    connection.subscription = connection.transport.message$.subscribe({
       next: (bytes) => this.#onMessage(connection, bytes),
       error: (error: unknown) =>
         isLimitError(error) ? this.#refuse(connection, error) : this.#close(connection),
@@ -136,7 +114,8 @@ export class SessionManager<
   }
 
   /**
-   * Closes connections that have been silent for too long, and frees the seats that have lapsed.
+   * Closes connections that have been silent for too long, frees the seats that have lapsed, and
+   * sends the outcomes of commands.
    */
   update(delta: number): void {
     const { timeout, keepsSeatsUntilNeeded } = this.#config;
@@ -145,44 +124,144 @@ export class SessionManager<
       this.#close(connection, new NetError('timeout', `nothing came for ${timeout} ms`));
     }
     this.#now += delta;
-    if (!keepsSeatsUntilNeeded) for (const guest of this.#expiredGuests()) this.#unseat(guest);
+    for (const member of this.#expired(this.#spectators)) this.#remove(member);
+    if (!keepsSeatsUntilNeeded) {
+      for (const member of this.#expired(this.#players)) this.#remove(member);
+    }
+    this.flushCommands();
+  }
+
+  /** Takes a guest's commands in order, up to the first that is not due. Settle each of them. */
+  takeCommands(guest: Guest | Spectator, isDue?: (command: Command) => boolean): ReceivedCommand[] {
+    return this.#memberOf(guest)?.commands.take(isDue) ?? [];
+  }
+
+  /** Counts the commands of a guest's present page that have an outcome, from the first on. */
+  settledCommands(guest: Guest | Spectator): number {
+    return this.#memberOf(guest)?.commands.settled ?? 0;
+  }
+
+  /** Sends the outcomes that are due. */
+  flushCommands(): void {
+    for (const { member, transport } of this.#connections) {
+      while (member?.commands.isBusy && transport.hasRoom()) {
+        const message = member.commands.nextMessage(this.#now, transport.reliable);
+        if (!message) break;
+        transport.send(hostMessages.write(message));
+      }
+    }
   }
 
   /** Ends a guest's session. A connected guest gets the error, and does not come back by itself. */
-  expel(guest: Guest, error: NetError): void {
-    const state = this.#seats.get(guest);
-    if (state && state.kind !== 'away') {
-      this.#banClient(state, error);
-      this.#close(state.connection, error);
+  expel(guest: Guest | Spectator, error: NetError): void {
+    const member = this.#memberOf(guest);
+    if (!member) return;
+    const connection = connectionOf(member);
+    member.commands.refuseQueued(error.message);
+    if (connection) {
+      this.#banClient(member, error);
+      for (const bytes of lastReportOf(member.commands)) connection.transport.sendLast(bytes);
+      this.#close(connection, error);
     }
-    this.#unseat(guest);
+    this.#remove(member);
+  }
+
+  /** Expels a guest, connected or not. Its token is refused for the rest of the match. */
+  kick(guest: Guest | Spectator, reason: string): void {
+    const member = this.#memberOf(guest);
+    if (!member) return;
+    const text = reason.slice(0, MAX_TEXT_LENGTH);
+    remember(this.#kicks, member.tokenHash, text, MAX_KICKS);
+    const error = new NetError('kicked', text);
+    this.#banClient(member, error);
+    this.expel(guest, error);
   }
 
   /**
-   * Ends the match. Every guest gets its final events and the error, including guests that connect
-   * later. Only the first call counts.
+   * Ends the match. Every guest gets its final events, the result and the error, including guests
+   * that connect later. Only the first call counts.
    */
-  closeAll(error: NetError): void {
+  closeAll(error: NetError, ending?: { readonly value: unknown }): void {
     if (this.#closeError) return;
+    const result = ending && requireResult('end', ending.value);
     this.#closeError = error;
-    for (const [guest, state] of this.#seats) {
-      const { seat: index, user } = guest;
-      const finalEvents = guest.finalEvents?.();
-      const seat = { index, user, finalEvents, client: state.client, isInherited: false };
-      this.#departures.add(guest.token, { error, seat });
-      if (state.kind !== 'away') this.#sendFinalEvents(state.connection, { error, seat });
+    for (const member of [...this.#players.values(), ...this.#spectators.values()]) {
+      const { guest, user, client, commands } = member;
+      const connection = connectionOf(member);
+      commands.close(error.message);
+      const seat: FinalSeat = {
+        user,
+        finalEvents: guest.finalEvents?.(),
+        outcomes: lastReportOf(commands),
+        result,
+        welcome: this.#welcomeTo(member),
+        client,
+        isInherited: false,
+        wasTold: connection !== undefined,
+      };
+      this.#departures.add(member.tokenHash, { error, seat });
+      if (connection) this.#sendFinalEvents(connection, error, seat);
     }
     // A guest that has yet to say hello may have a seat, and so final events to come back for.
-    for (const connection of this.#connections) this.#close(connection, error, UNKNOWN_CURSOR);
-    this.#seats.clear();
+    this.#dropAll(error, { cursor: UNKNOWN_CURSOR });
   }
 
-  #onMessage(connection: Connection<Guest>, bytes: Uint8Array): void {
+  /**
+   * Stops the host for a restart. Every guest is told to try again, and keeps its pending commands
+   * for the host that restores the save.
+   */
+  suspend(reason: string): void {
+    if (this.#closeError) return;
+    this.#closeError = markRetryable(new NetError('closed', reason));
+    this.#dropAll(this.#closeError);
+  }
+
+  /** Saves the players' sessions. Settle every command that has been taken first. */
+  save(): SavedSessions {
+    const players = [...this.#players.values()]
+      .filter(({ presence }) => presence.kind !== 'offered')
+      .map(({ seat, user = null, tokenHash, commands }) => ({
+        seat: seat!,
+        user,
+        tokenHash,
+        commands: commands.save(),
+      }));
+    const kicked = Array.from(this.#kicks, ([hash, reason]) => ({ tokenHash: hash!, reason }));
+    return { isLocked: this.isLocked, players, kicked };
+  }
+
+  /** Seats the players of a save, who are all away. Call it before the first `accept`. */
+  restore(saved: unknown): void {
+    const config = this.#config;
+    const { isLocked, players, kicked } = readSavedSessions(saved, config.seats);
+    this.isLocked = isLocked;
+    this.#instance = createToken();
+    for (const { tokenHash, reason } of kicked) remember(this.#kicks, tokenHash, reason, MAX_KICKS);
+    for (const { seat, user, tokenHash, commands } of players) {
+      const guest = config.seat(seat, user ?? undefined, undefined, undefined);
+      this.#players.set(guest, {
+        guest,
+        seat,
+        user: user ?? undefined,
+        token: undefined,
+        tokenHash,
+        client: undefined,
+        presence: { kind: 'away', since: this.#now },
+        commands: new CommandReceiver(commands, config.limits),
+      });
+    }
+  }
+
+  #memberOf(guest: Guest | Spectator): Member<Guest | Spectator> | undefined {
+    return this.#players.get(guest) ?? this.#spectators.get(guest);
+  }
+
+  #onMessage(connection: Connection<Guest | Spectator>, bytes: Uint8Array): void {
     if (!this.#connections.has(connection)) return;
     try {
       this.#dispatch(connection, this.#config.read(bytes));
       // No message keeps a connection without a seat alive.
-      if (connection.guest) connection.receivedAt = this.#now;
+      if (connection.member) connection.receivedAt = this.#now;
     } catch (error) {
       this.#refuse(
         connection,
@@ -191,9 +270,9 @@ export class SessionManager<
     }
   }
 
-  #refuse(connection: Connection<Guest>, error: NetError): void {
+  #refuse(connection: Connection<Guest | Spectator>, error: NetError): void {
     if (!this.#connections.has(connection)) return;
-    if (connection.guest) this.expel(connection.guest, error);
+    if (connection.member) this.expel(connection.member.guest, error);
     else this.#close(connection, error);
   }
 
@@ -203,14 +282,14 @@ export class SessionManager<
    */
   #limitUnseated(): void {
     const { unseated } = this.#config.limits;
-    const waiting = [...this.#connections].filter(({ guest }) => !guest);
+    const waiting = [...this.#connections].filter(({ member }) => !member);
     if (waiting.length <= unseated) return;
     const limit = retryableLimitError('too many connections have no seat', 'unseated', unseated);
     this.#close(waiting[0]!, limit);
   }
 
-  #dispatch(connection: Connection<Guest>, received: GuestMessage | Message): void {
-    const { transport, guest } = connection;
+  #dispatch(connection: Connection<Guest | Spectator>, received: GuestMessage | Message): void {
+    const { transport, member } = connection;
     const message = received as GuestMessage;
     switch (message.type) {
       case 'hello':
@@ -221,169 +300,215 @@ export class SessionManager<
         );
       case 'leave':
         this.#close(connection);
-        return guest && this.#unseat(guest);
-      default: {
-        if (!guest) return;
-        const state = this.#seats.get(guest)!;
-        if (state.kind === 'offered') this.#seats.set(guest, { ...state, kind: 'connected' });
-        return guest.receive(received as Message, transport);
-      }
+        return member && this.#remove(member);
+      default:
+        if (!member) return;
+        if (member.presence.kind === 'offered') member.presence = { kind: 'connected', connection };
+        if (message.type === 'commands') return member.commands.receive(message, this.#now);
+        return member.guest.receive(received as Message, transport);
     }
   }
 
-  #onHello(connection: Connection<Guest>, hello: Hello): void {
+  #onHello(connection: Connection<Guest | Spectator>, hello: Hello): void {
     requireIdentity(this.#config.identity, hello);
-    if (!connection.guest) {
-      const client = isText(hello.client) ? hello.client : undefined;
-      if (this.#answerDeparted(connection, hello, client)) return;
+    if (!connection.member) {
+      const greeting = readGreeting(hello);
+      const former = this.#formerChannels.get(greeting.tokenHash);
+      if (former && former.id === hello.channel) {
+        for (const bytes of lastReportOf(former)) connection.transport.send(bytes);
+      }
+      if (this.#answerDeparted(connection, greeting)) return;
       if (this.#closeError) throw this.#closeError;
-      const returning = this.#reclaimSeat(connection, hello, client);
-      const kind = returning && this.hasAnswered(returning) ? 'connected' : 'offered';
-      connection.guest = returning ?? this.#seatNewcomer(connection, hello);
-      this.#seats.set(connection.guest, { kind, connection, client });
+      const kick = this.#kicks.get(greeting.tokenHash);
+      if (kick !== undefined) throw new NetError('kicked', kick);
+      connection.member = this.#reclaim(connection, greeting) ?? this.#admit(connection, greeting);
     }
-    const { seat, token } = connection.guest;
-    connection.transport.send(hostMessages.write(this.#welcomeTo(seat, token)));
+    const { token, commands } = connection.member;
+    const welcome = { ...this.#welcomeTo(connection.member), channel: commands.offer };
+    connection.transport.send(hostMessages.write({ ...welcome, token: token! }));
   }
 
-  #welcomeTo(seat: number, token: string): Welcome {
-    const { reconnectWindow, seed, maxDelay } = this.#config;
-    return { type: 'welcome', seat, token, reconnectWindow, seed, maxDelay };
+  #welcomeTo({ guest, seat }: Member<Guest | Spectator>): Omit<WelcomeMessage, 'token'> {
+    const { reconnectWindow, seed, maxDelay, settings } = this.#config;
+    return {
+      type: 'welcome',
+      seat,
+      reconnectWindow,
+      seed,
+      maxDelay,
+      instance: this.#instance,
+      settings,
+      details: this.#config.details?.(guest),
+    };
   }
 
   /**
    * Repeats the goodbye for a guest that may have missed it. Returns whether there was a goodbye.
    */
-  #answerDeparted(
-    connection: Connection<Guest>,
-    hello: Hello,
-    client: string | undefined,
-  ): boolean {
-    const ban = this.#departures.get(client);
-    if (ban) throw ban.error;
-    const departure = this.#departures.get(hello.token);
+  #answerDeparted(connection: Connection<Guest | Spectator>, greeting: Greeting): boolean {
+    const ban = this.#departures.get(greeting.client);
+    if (ban && !ban.seat) throw ban.error;
+    const departure = this.#departures.get(greeting.tokenHash);
     const seat = departure?.seat;
     if (!seat || seat.user !== connection.user) return false;
-
-    const cursor = isWhole(hello.cursor) ? hello.cursor : 0;
-    if (client !== seat.client) {
-      // A new page that has missed nothing has come for the next match.
-      if (seat.isInherited || cursor >= (seat.finalEvents?.cursor ?? 0)) return false;
-      [seat.client, seat.isInherited] = [client, true];
-    }
-    const welcome = { ...this.#welcomeTo(seat.index, hello.token as string), isOver: true };
+    const isSameRole = (seat.welcome.seat === null) === (greeting.spectate === true);
+    if (!isSameRole || !claimFinalSeat(seat, greeting)) return false;
+    const welcome = { ...seat.welcome, token: greeting.token!, isOver: true };
     connection.transport.send(hostMessages.write(welcome));
-    this.#sendFinalEvents(connection, departure, cursor);
+    this.#sendFinalEvents(connection, departure.error, seat, greeting.cursor);
     return true;
   }
 
   /** Sends a guest its final events, and then the goodbye, which says how far those events go. */
   #sendFinalEvents(
-    connection: Connection<Guest>,
-    { error, seat }: Departure,
+    connection: Connection<Guest | Spectator>,
+    error: NetError,
+    { finalEvents, outcomes, result }: FinalSeat,
     cursor?: number,
   ): void {
-    const finalEvents = seat?.finalEvents;
-    for (const bytes of finalEvents?.messages(cursor) ?? []) connection.transport.sendLast(bytes);
-    this.#close(connection, error, finalEvents?.cursor);
+    const messages = [...outcomes, ...(finalEvents?.messages(cursor) ?? [])];
+    for (const bytes of messages) connection.transport.sendLast(bytes);
+    this.#close(connection, error, { cursor: finalEvents?.cursor, isOver: true, result });
   }
 
-  #seatNewcomer(connection: Connection<Guest>, { token, claim }: Hello): Guest {
+  /** Gives a newcomer a seat, or a place among the spectators. */
+  #admit(connection: Connection<Guest | Spectator>, greeting: Greeting): Member<Guest | Spectator> {
+    const config = this.#config;
+    const { user } = connection;
     // A token that was copied from a page that may still be open is not this player's.
-    connection.lapsedToken = isText(token) && claim !== 'if-away' ? token : undefined;
-    const { seats } = this.#config;
-    if (this.#seats.size === seats.length) this.#freeSeatFor(connection);
-    const taken = new Set(Array.from(this.sessions, ({ seat }) => seat));
+    connection.lapsedToken = greeting.claim === 'if-away' ? undefined : greeting.token;
+    if (this.isLocked && !greeting.spectate) throw new NetError('locked', 'the match is locked');
+    const profile = admitProfile(connection.profile, greeting.profile, config.checkProfile);
+    const seat = greeting.spectate ? this.#findPlace(connection) : this.#findSeat(connection);
+    const guest =
+      seat === null
+        ? config.spectate!(user, profile)
+        : config.seat(seat, user, connection.lapsedToken, profile);
+    const member: Member<Guest | Spectator> = {
+      guest,
+      seat,
+      user,
+      token: guest.token,
+      tokenHash: hashToken(guest.token),
+      client: greeting.client,
+      presence: { kind: 'offered', connection },
+      commands: new CommandReceiver(createToken(), config.limits),
+    };
+    (seat === null ? this.#spectators : this.#players).set(guest, member);
+    return member;
+  }
+
+  #findSeat(connection: Connection<Guest | Spectator>): number {
+    const [{ seats }, players] = [this.#config, this.#players];
+    if (players.size === seats.length) this.#makeRoom(players, connection);
+    const taken = new Set(Array.from(players.values(), ({ seat }) => seat));
     const seat = seats.find((each) => !taken.has(each));
-    if (seat === undefined) throw this.#fullError();
-    return this.#config.seat(seat, connection.user, connection.lapsedToken);
+    if (seat === undefined) throw players.fullError('every seat is taken', 'player');
+    return seat;
+  }
+
+  /** Throws unless there is room for a spectator. */
+  #findPlace(connection: Connection<Guest | Spectator>): null {
+    const [{ spectators: max = 0, spectate }, spectators] = [this.#config, this.#spectators];
+    if (!max || !spectate) throw new NetError('full', 'this match admits no spectators');
+    if (spectators.size >= max) this.#makeRoom(spectators, connection);
+    if (spectators.size < max) return null;
+    throw spectators.fullError("every spectator's place is taken", 'spectator');
   }
 
   /** Frees a seat that was only offered to the same player's previous page, or else an expired seat. */
-  #freeSeatFor({ lapsedToken, user, serial }: Connection<Guest>): void {
-    for (const state of this.#seats.values()) {
-      if (state.kind !== 'offered' || lapsedToken === undefined) continue;
-      const other = state.connection;
-      const isSamePlayer = other.lapsedToken === lapsedToken && other.user === user;
-      if (isSamePlayer && other.serial < serial) return this.#close(other);
+  #makeRoom(roster: Roster<Guest | Spectator>, connection: Connection<Guest | Spectator>): void {
+    const staleOffer = roster.findStaleOffer(connection);
+    if (staleOffer) return this.#close(staleOffer);
+    const [expired] = this.#expired(roster);
+    if (expired) this.#remove(expired);
+  }
+
+  /** Hands a guest the session that its token names, or else one that its user is away from. */
+  #reclaim(
+    connection: Connection<Guest | Spectator>,
+    { token, tokenHash, client, claim, cursor, channel, spectate }: Greeting,
+  ): Member<Guest | Spectator> | undefined {
+    const roster = spectate ? this.#spectators : this.#players;
+    const member = roster.findReturning(tokenHash, connection.user, claim === 'if-away');
+    if (!member) return undefined;
+    if (member.user !== connection.user) {
+      throw new NetError('denied', "this token is another user's");
     }
-    const [expired] = this.#expiredGuests();
-    if (expired) this.#unseat(expired);
-  }
-
-  /**
-   * Makes the refusal for a full match, which is worth a retry while a seat is only offered. That
-   * offer may have gone to the previous page of a player who has no token yet, over a connection
-   * whose break the host has not noticed.
-   */
-  #fullError(): NetError {
-    const error = new NetError('full', `every seat is taken${this.#describeKept()}`);
-    const hasOffer = [...this.#seats.values()].some(({ kind }) => kind === 'offered');
-    return hasOffer ? markRetryable(error) : error;
-  }
-
-  /** Explains why a room that looks half empty is full. */
-  #describeKept(): string {
-    const kept = [...this.#seats.values()].filter(({ kind }) => kind === 'away').length;
-    if (!kept) return '';
-    return ` (${kept} ${kept === 1 ? 'is kept for a player' : 'are kept for players'} who may come back)`;
-  }
-
-  /** Hands a guest the seat that its token names, or else a seat that its user is away from. */
-  #reclaimSeat(
-    { serial, user }: Connection<Guest>,
-    { token, claim }: Hello,
-    client: string | undefined,
-  ): Guest | undefined {
-    const seats = [...this.#seats];
-    const isStoredToken = claim === 'if-away';
-    const [guest, state] =
-      seats.find(
-        ([each, { kind }]) => each.token === token && (kind === 'away' || !isStoredToken),
-      ) ??
-      seats.find(
-        ([each, { kind }]) => kind === 'away' && user !== undefined && each.user === user,
-      ) ??
-      [];
-    if (!guest || !state) return undefined;
-    if (guest.user !== user) throw new NetError('denied', "this token is another user's");
 
     const replaced = new NetError('replaced', 'another connection has taken over this seat');
-    if (state.kind !== 'away') {
+    const previous = connectionOf(member);
+    if (previous) {
       // A hello may arrive late, over a connection that its guest has since given up.
-      if (serial < state.connection.serial) throw replaced;
-      state.connection.guest = undefined;
-      this.#close(state.connection, replaced);
+      if (connection.serial < previous.serial) throw replaced;
+      previous.member = undefined;
+      this.#close(previous, replaced);
     }
-    if (state.client !== client) this.#banClient(state, replaced);
-    guest.reconnect(guest.token === token);
-    return guest;
+    if (member.client !== client) this.#banClient(member, replaced);
+    const isSamePage =
+      channel === member.commands.id || (client !== undefined && client === member.client);
+    if (!isSamePage) member.commands = member.commands.handOver(createToken());
+    member.commands.connect();
+
+    const hasToken = member.tokenHash === tokenHash;
+    member.token ??= hasToken ? token! : member.guest.token;
+    member.tokenHash = hashToken(member.token);
+    member.client = client;
+    const kind = member.presence.kind === 'offered' ? 'offered' : 'connected';
+    member.presence = { kind, connection };
+    member.guest.reconnect(hasToken, cursor);
+    return member;
   }
 
-  #banClient({ client }: SeatState<Guest>, error: NetError): void {
+  #banClient({ client }: Member<Guest | Spectator>, error: NetError): void {
     if (client !== undefined) this.#departures.add(client, { error });
   }
 
-  *#expiredGuests(): Generator<Guest> {
-    const { reconnectWindow } = this.#config;
-    for (const [guest, state] of this.#seats) {
-      if (state.kind === 'away' && this.#now - state.since >= reconnectWindow) yield guest;
-    }
+  #expired(roster: Roster<Guest | Spectator>): Generator<Member<Guest | Spectator>> {
+    return roster.awaySince(this.#now - this.#config.reconnectWindow);
   }
 
-  #close(connection: Connection<Guest>, error?: NetError, cursor?: number): void {
+  #close(connection: Connection<Guest | Spectator>, error?: NetError, farewell?: Farewell): void {
     if (!this.#connections.delete(connection)) return;
-    const { transport, subscription, guest } = connection;
+    const { transport, subscription, member } = connection;
     subscription?.unsubscribe();
-    const state = guest && this.#seats.get(guest);
-    if (state?.kind === 'offered') this.#unseat(guest!);
-    else if (state)
-      this.#seats.set(guest, { kind: 'away', since: this.#now, client: state.client });
-    if (error) refuse(transport, error, cursor);
+    if (member?.presence.kind === 'offered') this.#remove(member);
+    else if (member) member.presence = { kind: 'away', since: this.#now };
+    if (error) refuse(transport, error, farewell);
     else transport.close();
   }
 
-  #unseat(guest: Guest): void {
-    if (this.#seats.delete(guest)) this.#config.unseat(guest);
+  #dropAll(error: NetError, farewell?: Farewell): void {
+    for (const connection of this.#connections) this.#close(connection, error, farewell);
+    this.#players.clear();
+    this.#spectators.clear();
   }
+
+  #remove({ guest, seat, tokenHash, commands }: Member<Guest | Spectator>): void {
+    if (!(seat === null ? this.#spectators : this.#players).delete(guest)) return;
+    commands.refuseQueued('the seat was lost');
+    remember(this.#formerChannels, tokenHash, commands, MAX_FORMER_CHANNELS);
+    if (seat === null) this.#config.unspectate?.(guest as Spectator);
+    else this.#config.unseat(guest as Guest);
+  }
+}
+
+function readGreeting(hello: Hello): Greeting {
+  const token = isText(hello.token) ? hello.token : undefined;
+  return {
+    ...hello,
+    token,
+    tokenHash: token === undefined ? undefined : hashToken(token),
+    client: isText(hello.client) ? hello.client : undefined,
+    cursor: isWhole(hello.cursor) ? hello.cursor : 0,
+  };
+}
+
+function lastReportOf(commands: CommandReceiver): Uint8Array[] {
+  return commands.lastReport().map((message) => hostMessages.write(message));
+}
+
+/** Adds an entry, and forgets the oldest if there are too many. */
+function remember<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, max: number): void {
+  if (map.set(key, value).size > max) map.delete(map.keys().next().value!);
 }

@@ -18,19 +18,33 @@ export interface ConnectionLimits {
 export interface MatchLimits extends ConnectionLimits {
   /** The most connections that have no seat yet. A further connection evicts the oldest. */
   unseated: number;
+  /** The longest command that is taken, in bytes, with its type. A longer command is refused. */
+  commandBytes: number;
+  /**
+   * The most commands that are taken from one guest in a second. Five seconds' worth may come at
+   * once. Further commands are refused.
+   */
+  commandRate: number;
 }
 
 /**
  * Limits that no honest guest of a game comes near. A guest sends one message a tick, at up to 110%
  * of the tick rate. It also sends at most 185 other messages a second: heartbeats, pings, and
- * requests for a snapshot's chunks.
+ * requests for a snapshot's chunks. Its commands take up to 30 messages a second.
  */
 export function defaultLimits(
   { hz, seats }: { readonly hz: number; readonly seats: number },
   messageBytes: number,
 ): MatchLimits {
   const messageRate = 2 * Math.ceil(hz) + 200;
-  return { messageBytes, messageRate, sendBuffer: 2 ** 18, unseated: seats + 32 };
+  return {
+    messageBytes,
+    messageRate,
+    sendBuffer: 2 ** 18,
+    unseated: seats + 32,
+    commandBytes: 1024,
+    commandRate: 20,
+  };
 }
 
 /** Checks a user's limits, and fills in the defaults. */

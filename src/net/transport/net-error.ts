@@ -4,6 +4,8 @@ export const NET_FAULTS = [
   'full',
   'token',
   'denied',
+  'locked',
+  'kicked',
   'replaced',
   'malformed',
   'limit',
@@ -20,6 +22,7 @@ export const NET_FAULTS = [
  * - `full`: no seat is free. `token`: the seat was given up while its player was cut off, or the
  *   token is damaged.
  * - `denied`: the server does not let this user, or this page, in.
+ * - `locked`: the match takes no new players. `kicked`: the host has sent this player away.
  * - `replaced`: another connection took the seat with its token.
  * - `malformed`, `limit`: a message made no sense, or went past a limit.
  * - `timeout`: the other end is silent, or cannot be reached.

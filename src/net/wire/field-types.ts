@@ -60,6 +60,13 @@ export function structOf<F extends Fields>(
   };
 }
 
+/** Any plain data, or undefined. The data travels in a list, so that null is not taken for none. */
+export const boxed: Conversion<unknown> = {
+  accepts: (wire) => wire === undefined || (Array.isArray(wire) && wire.length === 1),
+  fromWire: (wire: unknown[] | undefined) => wire?.[0],
+  toWire: (value) => (value === undefined ? undefined : [value]),
+};
+
 export function listOf<T>(item: FieldType<T>): FieldType<readonly T[]> {
   const check = typeof item === 'function' ? item : item.accepts;
   const isList = (wire: unknown): wire is readonly T[] => Array.isArray(wire) && wire.every(check);

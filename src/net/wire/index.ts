@@ -5,6 +5,8 @@ export { decode, encode } from './codec';
 export { Encoded } from './codec-list';
 export { diff, patch } from './delta';
 export {
+  boxed,
+  type Conversion,
   isAnything,
   isBoolean,
   isBytes,

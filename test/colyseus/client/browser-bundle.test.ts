@@ -15,5 +15,7 @@ it('gives a browser the connector, and nothing that a page cannot import', async
   const { output } = await bundle.generate({});
   await bundle.close();
   expect(output[0].exports).toEqual(['connectColyseus']);
-  expect(packages).toEqual(new Set(['rxjs', '@msgpack/msgpack']));
+  expect(packages).toEqual(
+    new Set(['rxjs', '@msgpack/msgpack', '@noble/hashes/sha2.js', '@noble/hashes/utils.js']),
+  );
 });

@@ -18,7 +18,7 @@ async function startServer(disk: Scratch) {
   const file = disk.link('node_modules').path('server.mjs');
   const bundle = await rollup({
     input: join(import.meta.dirname, '../fixtures/careless-server.ts'),
-    external: /^(node:|rxjs$|ws$|@msgpack)/,
+    external: /^(node:|rxjs$|ws$|@msgpack|@noble)/,
     plugins: [typescript()],
   });
   await bundle.write({ file });
