@@ -137,7 +137,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
       claim: (claim) => this.#claim.emit(claim),
       download: (progress) => this.#downloads.emit(progress),
       desync: (desync) => this.#desyncs.emit(desync),
-      fail: (error) => this.end({ error }),
+      fail: (error) => this.stop({ error }),
     };
     const role =
       'guest$' in peers

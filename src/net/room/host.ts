@@ -113,14 +113,14 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     super.dispose();
   }
 
-  protected override end(reason: CloseReason): void {
+  protected override stop(reason: CloseReason): void {
     // The game's error stays on the server.
     this.#sessions.closeAll(
       reason === COMPLETED
         ? new NetError('closed', 'the room has closed')
         : new NetError('failed', 'the game has failed on the server'),
     );
-    super.end(reason);
+    super.stop(reason);
   }
 
   /** Logs the game's error. Left uncaught, it would end the process and every other room. */

@@ -102,7 +102,7 @@ export abstract class BaseMatch<
     return outcome$;
   }
 
-  /** Gives `result$` its one value. Call it before `end`. */
+  /** Gives `result$` its one value. Call it before `stop`. */
   protected emitResult(result: unknown): void {
     this.#result.next(result);
     this.#result.complete();
@@ -155,7 +155,7 @@ export abstract class BaseMatch<
         next: () => {
           if (this.#isRunning) this.runOrFail(() => this.onTick());
         },
-        error: (error: unknown) => this.end({ error }),
+        error: (error: unknown) => this.stop({ error }),
         complete: () => this.dispose(),
       }),
     );
@@ -170,7 +170,7 @@ export abstract class BaseMatch<
   }
 
   dispose(): void {
-    this.end(COMPLETED);
+    this.stop(COMPLETED);
   }
 
   /**
@@ -183,12 +183,12 @@ export abstract class BaseMatch<
       try {
         if (!this.lifetime.closeReason) work();
       } catch (error) {
-        this.end({ error });
+        this.stop({ error });
       }
     });
   }
 
-  protected end(reason: CloseReason): void {
+  protected stop(reason: CloseReason): void {
     if (this.lifetime.closeReason) return;
     this.lifetime.end(reason);
     this.#queue.run(() => {
