@@ -38,7 +38,17 @@ export {
   type SimulateOptions,
   type TickStates,
 } from './drivers';
-export type { Entity, Hit, Ray, Shape } from './entities';
+export {
+  createKillCam,
+  type Entity,
+  type Hit,
+  type KillCam,
+  type KillCamFrame,
+  type KillCamOptions,
+  type KillCamPlayOptions,
+  type Ray,
+  type Shape,
+} from './entities';
 export {
   type Field,
   field,

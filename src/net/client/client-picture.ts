@@ -1,7 +1,14 @@
-import type { Entity } from '../../sim/entities';
+import {
+  type EntitiesById,
+  type Entity,
+  indexById,
+  isPredictedBy,
+  isRider,
+} from '../../sim/entities';
 import type { Lag } from '../../sim/input';
 import type { SimulationRunner } from '../../sim/runner';
-import { CorrectionSmoother, exceeds, Handovers, InterpolationBuffer } from '../smoothing';
+import { CorrectionSmoother, exceeds, Handovers, InterpolationBuffer, Rides } from '../smoothing';
+import { MOMENT_STEPS } from '../room';
 import { returnsIn } from '../snapshots';
 import { readUntrusted } from '../wire';
 import type { Misprediction, PredictSettings } from './client';
@@ -11,7 +18,8 @@ const FRAME_WEIGHT = 1 / 8;
 
 /** The seat and the settings that a `ClientPicture` draws for. */
 export interface PictureConfig {
-  readonly seat: number;
+  /** Undefined for a spectator, who draws everything from snapshots. */
+  readonly seat: number | undefined;
   /** The most that the room lets a client draw behind its snapshots, in milliseconds. */
   readonly maxDelay: number;
   /** The client's switches, which the user may change at any time. */
@@ -19,18 +27,24 @@ export interface PictureConfig {
 }
 
 /**
- * Builds what a client draws: its own entities from the prediction, and the rest from snapshots.
+ * Builds what a client draws: its own entities and those marked `predicted` from the prediction,
+ * and the rest from snapshots.
  */
 export class ClientPicture<State> {
   readonly #remote: InterpolationBuffer;
   readonly #smoother: CorrectionSmoother;
+  readonly #rides = new Rides();
   readonly #handovers: Handovers;
+  /** A spectator has a seat that no entity is owned by. */
+  readonly #seat: number;
   /**
    * The entities that the room has seen come back, in ticks after the latest correction's snapshot.
    */
   readonly #returned = new Set<Entity['id']>();
   #snapshotTick = 0;
   #frameMs = 0;
+  /** The tick, with its fraction, at which the latest frame drew the prediction. */
+  #predictedTick = 0;
 
   constructor(
     private readonly runner: SimulationRunner<State>,
@@ -39,7 +53,8 @@ export class ClientPicture<State> {
   ) {
     this.#remote = new InterpolationBuffer(settings, this.#delayLimit());
     this.#smoother = new CorrectionSmoother(settings.halfLife, settings.snap);
-    this.#handovers = new Handovers(config.seat, this.#remote, this.#smoother);
+    this.#seat = config.seat ?? -1;
+    this.#handovers = new Handovers(this.#seat, this.#remote, this.#smoother, this.#rides);
   }
 
   get extrapolating(): boolean {
@@ -51,14 +66,20 @@ export class ClientPicture<State> {
     return this.config.switches.interpolation ? this.#remote.delay : 0;
   }
 
-  /** Where the latest frame lies among the snapshots. */
+  /** Where the latest frame lies among the snapshots, and in the prediction if a ray needs that. */
   get lag(): Lag | undefined {
-    return this.#remote.lag;
+    const { lag, entities } = this.#remote;
+    if (!lag || !this.#isPredicting) return lag;
+    const mixesMoments = (entity: Entity): boolean => entity.predicted === true || isRider(entity);
+    const isMixed =
+      entities.some(mixesMoments) || this.runner.meta.hitboxes?.newest.some(mixesMoments);
+    return isMixed ? { ...lag, predicted: this.#predictedTick } : lag;
   }
 
-  /** The others' entities as they were drawn with that lag, if they are still kept. */
+  /** The entities as they were drawn with that lag, if they are still kept. */
   seen(lag: Lag): readonly Entity[] | undefined {
-    return this.#remote.seen(lag);
+    const past = this.#remote.seen(lag);
+    return past && this.runner.meta.hitboxes?.withPredicted(past, lag, this.#seat);
   }
 
   /** Takes a snapshot: its state, and the view that it was read from. */
@@ -75,20 +96,20 @@ export class ClientPicture<State> {
   /** Runs `reconcile`, eases out what that moves, and returns the moves beyond the tolerance. */
   correct(reconcile: () => void): Misprediction[] {
     const { runner } = this;
-    const isOwn = ({ owner }: Entity): boolean => owner === this.config.seat;
+    const isOwn = ({ owner }: Entity): boolean => owner === this.#seat;
     const isPredicted = (entity: Entity): boolean =>
-      isOwn(entity) || this.#handovers.has(entity.id);
-    const predicted = (): Entity[] =>
-      runner.game.entities?.(runner.state).filter(isPredicted) ?? [];
-    const [tick, before] = [runner.tick, predicted()];
+      isPredictedBy(this.#seat, entity) || this.#handovers.has(entity.id);
+    const entities = (): EntitiesById => indexById(runner.game.entities?.(runner.state) ?? []);
+    const [tick, before] = [runner.tick, entities()];
     reconcile();
 
-    const after = new Map(predicted().map((entity) => [entity.id, entity]));
+    const after = entities();
     const mispredictions: Misprediction[] = [];
-    for (const entity of runner.tick === tick ? before : []) {
+    for (const entity of runner.tick === tick ? before.values() : []) {
       const corrected = after.get(entity.id);
-      if (!corrected) continue;
-      const gap = this.#smoother.correct(entity, corrected);
+      if (!corrected || !isPredicted(entity) || !isPredicted(corrected)) continue;
+      const carried = this.#rides.followCorrection(entity, before, after);
+      const gap = this.#smoother.correct(carried, corrected);
       if (isOwn(entity) && isOwn(corrected) && exceeds(gap, this.settings.tolerance))
         mispredictions.push({ tick, id: entity.id, ...gap });
     }
@@ -98,9 +119,15 @@ export class ClientPicture<State> {
     return mispredictions;
   }
 
-  /** Lets a frame's real time pass, before the frame is drawn. */
-  advance(delta: number): void {
+  /**
+   * Lets a frame's real time pass, before the frame is drawn.
+   *
+   * @param alpha - How far the frame is from the prediction's previous tick to its latest.
+   */
+  advance(delta: number, alpha = 1): void {
     const remote = this.#remote;
+    const steps = Math.round(alpha * MOMENT_STEPS);
+    this.#predictedTick = Math.max(this.runner.tick - 1 + steps / MOMENT_STEPS, 0);
     this.#frameMs += (delta - this.#frameMs) * FRAME_WEIGHT;
     remote.isEnabled = this.config.switches.interpolation;
     remote.limitDelay(this.#delayLimit());
@@ -112,9 +139,13 @@ export class ClientPicture<State> {
 
   /** Returns the entities to draw, given the predicted ones as they are blended for this frame. */
   draw(predicted: readonly Entity[]): readonly Entity[] {
-    if (this.config.switches.prediction) return this.#handovers.merge(this.runner.tick, predicted);
+    if (this.#isPredicting) return this.#handovers.merge(this.runner.tick, predicted);
     this.#handovers.clear();
     return this.#remote.entities;
+  }
+
+  get #isPredicting(): boolean {
+    return this.config.seat !== undefined && this.config.switches.prediction;
   }
 
   /**

@@ -13,8 +13,8 @@ import {
   WaitingPresses,
 } from '../room';
 import { type DownloadProgress, FinalEventsReader, type LimitedTransport } from '../session';
-import { readView } from '../snapshots';
-import { malformed } from '../wire';
+import { inputsIn, type KnownInput, readView } from '../snapshots';
+import { malformed, readUntrusted } from '../wire';
 import type { ClientStats, Misprediction, PredictSettings } from './client';
 import { ClientPicture, type PictureConfig } from './client-picture';
 import { InputTimeSync } from './input-time-sync';
@@ -24,6 +24,7 @@ import { Uplink } from './uplink';
 
 /** A session's seat, clocks and switches, and the callbacks that it reports to. */
 export interface ClientSessionConfig<State, Event extends GameEvent> extends PictureConfig {
+  readonly seat: number;
   readonly switches: PictureConfig['switches'] & { readonly lagCompensation: boolean };
   /** How many of the seat's events an earlier page has reported. */
   readonly eventsRead: number;
@@ -57,6 +58,7 @@ export class ClientSession<State, Event extends GameEvent> {
   #lastBatch: { readonly eventsBefore: number; readonly reader: FinalEventsReader } | undefined;
   /** The newest snapshot, until a tick starts again from it. */
   #pendingSnapshot: RunnerSnapshot | undefined;
+  #knownInputs: readonly KnownInput[] = [];
   /** Whether the rules have cast one of the player's rays since the latest input was sent on. */
   #hasCastRay = false;
 
@@ -121,7 +123,9 @@ export class ClientSession<State, Event extends GameEvent> {
     prediction.isEnabled = config.switches.prediction;
     const snapshot = this.#pendingSnapshot;
     if (snapshot) {
-      const mispredictions = picture.correct(() => prediction.reconcile(snapshot));
+      const mispredictions = picture.correct(() =>
+        prediction.reconcile(snapshot, this.#knownInputs),
+      );
       config.probe.noteRollback(this.runner.tick - snapshot.tick);
       if (mispredictions.length) config.probe.corrections++;
       for (const each of mispredictions) config.onMisprediction(each);
@@ -143,7 +147,7 @@ export class ClientSession<State, Event extends GameEvent> {
   endFrame(delta: number, alpha: number, transport: LimitedTransport | undefined): void {
     const time = this.config.now();
     this.timeSync.steer(time, delta, this.#prediction.tick + alpha, this.uplink.batchDelay);
-    this.picture.advance(delta);
+    this.picture.advance(delta, alpha);
     if (!transport) return;
     const { tick: snapshot, events } = this.#reader;
     const { count: chunks, laterChunks } = this.#chunks;
@@ -163,8 +167,10 @@ export class ClientSession<State, Event extends GameEvent> {
       if (tick === this.#reader.tick) this.#readEvents(message, tick);
       return;
     }
-    this.#pendingSnapshot = readView(this.runner, tick, view, this.config.seat);
-    const state = this.runner.read(this.#pendingSnapshot);
+    const snapshot = readView(this.runner, tick, view, this.config.seat);
+    this.#pendingSnapshot = snapshot;
+    this.#knownInputs = inputsIn(this.runner.game, view);
+    const state = readUntrusted('a snapshot', () => this.runner.read(snapshot));
     this.uplink.acknowledge(message.input);
     this.uplink.measure(message.stamp, message.arrival);
     this.timeSync.measure(message.stamp, message.arrival);

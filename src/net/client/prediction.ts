@@ -1,7 +1,8 @@
 import type { GameEvent } from '../../sim/definition';
-import { SnapshotRing, type TickStates } from '../../sim/drivers';
-import type { SeatInput } from '../../sim/input';
+import type { TickStates } from '../../sim/drivers';
+import type { PackedCommand, SeatInput } from '../../sim/input';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
+import { type KnownInput, LatestStates } from '../snapshots';
 import { readUntrusted } from '../wire';
 
 /** How far a client goes past its newest snapshot before it stalls. */
@@ -20,9 +21,12 @@ export class Prediction<State, Event extends GameEvent> {
   /** The tick of the latest input. The runner is there too, unless prediction is off. */
   tick = 0;
   isEnabled = true;
-  readonly #ring: SnapshotRing<State>;
+  readonly #latest: LatestStates<State>;
   /** The player's inputs for the ticks up to `tick`, without gaps. */
   #inputs: SeatInput[] = [];
+  /** Each seat's input in the runner's tick, as the snapshot had it or as it was guessed since. */
+  #others: readonly KnownInput[] = [];
+  #commandsAt: (tick: number) => readonly PackedCommand[] | undefined = () => undefined;
   #snapshotTick = 0;
 
   constructor(
@@ -30,7 +34,15 @@ export class Prediction<State, Event extends GameEvent> {
     private readonly seat: number,
     private readonly listener: PredictionListener<Event>,
   ) {
-    this.#ring = new SnapshotRing(runner, 1);
+    runner.isAuthority = false;
+    // The runner may hold the world of an earlier match, on another map.
+    runner.store.forgetSent();
+    this.#latest = new LatestStates(runner);
+  }
+
+  /** Sets where the player's commands come from. They are asked for each time that a tick is run. */
+  setCommands(commandsAt: (tick: number) => readonly PackedCommand[] | undefined): void {
+    this.#commandsAt = commandsAt;
   }
 
   /** The last tick that may be reached without another snapshot. */
@@ -38,9 +50,14 @@ export class Prediction<State, Event extends GameEvent> {
     return this.#snapshotTick + Math.ceil(MAX_PREDICTION_SECONDS * this.runner.game.hz);
   }
 
-  /** Starts again from a snapshot, and steps the inputs that came after it. */
-  reconcile(snapshot: RunnerSnapshot): void {
+  /**
+   * Starts again from a snapshot, and steps the inputs that came after it.
+   *
+   * @param others - What the snapshot says of each seat's input, from `inputsIn`.
+   */
+  reconcile(snapshot: RunnerSnapshot, others: readonly KnownInput[]): void {
     readUntrusted('a snapshot', () => this.runner.load(snapshot));
+    this.#others = others;
     this.#snapshotTick = snapshot.tick;
     if (snapshot.tick > this.tick) [this.tick, this.#inputs] = [snapshot.tick, []];
     // The latest input is always kept, for a jump to repeat.
@@ -64,23 +81,29 @@ export class Prediction<State, Event extends GameEvent> {
   /** Runs the next tick. */
   step(input: SeatInput): TickStates<State> {
     this.#catchUp();
-    this.#ring.restart();
+    this.#latest.restart();
     this.#inputs.push(input);
     this.tick++;
     this.#catchUp();
     this.listener.input(this.tick, input);
-    return this.#ring.states();
+    return this.#latest.states();
   }
 
   #catchUp(): void {
     const { runner, seat } = this;
-    // The other players' inputs are not known here, so they are neutral.
-    const idle = { bytes: runner.game.input.packedNeutral };
+    const layout = runner.game.input;
     while (this.isEnabled && runner.tick < this.tick) {
       const own = this.#inputs.at(runner.tick - this.tick);
-      const inputs = runner.meta.seated.map((isSeated, each) =>
-        each === seat ? own : isSeated ? idle : undefined,
+      const commands = this.#commandsAt(runner.tick + 1);
+      // A revealed input is guessed onwards, as the room does. Any other player's is neutral.
+      this.#others = this.#others.map((other) =>
+        other.bytes ? { ...other, bytes: layout.guess(other.bytes) } : other,
       );
+      const inputs = runner.meta.seated.map((isSeated, each): SeatInput | undefined => {
+        if (each === seat) return own && commands?.length ? { ...own, commands } : own;
+        const { bytes = layout.packedNeutral, isAway } = this.#others[each] ?? {};
+        return isSeated ? { bytes, isAway } : undefined;
+      });
       for (const event of runner.advance(inputs)) {
         const isOurs = (event.owner ?? seat) === seat && (event.audience?.includes(seat) ?? true);
         if (isOurs) this.listener.event(runner.tick, event);

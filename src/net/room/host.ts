@@ -7,13 +7,13 @@ import {
   type Simulation,
   type ValidatedSimulation,
 } from '../../sim/definition';
-import { BaseMatch, requireMatchLoop, SnapshotRing } from '../../sim/drivers';
+import { BaseMatch, requireMatchLoop } from '../../sim/drivers';
 import type { SeatInput, TickInput } from '../../sim/input';
 import { Recorder, type Replay } from '../../sim/replay';
 import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
 import { beforeFrameTicks, type Departures, keepAwake, SessionManager } from '../session';
-import { Viewpoint } from '../snapshots';
+import { LatestStates, Viewpoint } from '../snapshots';
 import { limitError, NetError, requireTransport, type Transport } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
@@ -49,7 +49,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   implements Room<State, Event>
 {
   readonly #runner: SimulationRunner<State, Input, Event>;
-  readonly #ring: SnapshotRing<State>;
+  readonly #ring: LatestStates<State>;
   readonly #sessions: SessionManager<RemoteClient, InputMessage>;
   /** The seats given up since the last tick. The game must see each empty, if only once. */
   readonly #vacated = new Set<number>();
@@ -74,7 +74,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     const settings = readRoomSettings(CALL, game, options);
     [this.#runner, this.#ring, this.#recorder] = this.start(settings.seed, (runner) => [
       runner,
-      new SnapshotRing(runner, 1),
+      new LatestStates(runner),
       settings.record ? new Recorder(game, runner.seed, runner.checksum()) : undefined,
     ]);
     this.#runner.keepsPastHitboxes = true;

@@ -20,6 +20,7 @@ export {
   batchCapacity,
   type ByteLayout,
   MAX_BATCH_TICKS,
+  MOMENT_STEPS,
   ROOM_MESSAGE_BYTES,
   writeBatch,
 } from './input-batch';

@@ -1,4 +1,4 @@
-import type { PackedInputLayout, SeatInput } from '../../sim/input';
+import type { Lag, PackedInputLayout, SeatInput } from '../../sim/input';
 import { ALPHA_STEPS } from '../smoothing';
 import { malformed } from '../wire';
 
@@ -31,13 +31,21 @@ interface Trailer {
 }
 
 const TRAILER_BYTES = 8;
+/**
+ * This bit of `lagAlpha` says that a fifth number follows: how far the lag's `predicted` precedes
+ * the input, in steps of a tick. A game with no predicted entity and no rider never sends it.
+ */
+const HAS_MOMENT = 0x8000;
+const MOMENT_BYTES = 2;
+/** A lag's `predicted` is rounded to this many steps in a tick. */
+export const MOMENT_STEPS = 256;
 const MAX_U16 = 0xffff;
 /** The most ticks between a batch's first input and its last tick. */
 export const MAX_BATCH_TICKS = MAX_U16;
 
 /** How many inputs fit in a message. */
 export function batchCapacity(layout: { readonly bytes: number }): number {
-  return Math.floor(MAX_BATCH_BYTES / (layout.bytes + TRAILER_BYTES));
+  return Math.floor(MAX_BATCH_BYTES / (layout.bytes + TRAILER_BYTES + MOMENT_BYTES));
 }
 
 /**
@@ -55,6 +63,11 @@ export function writeBatch(inputs: readonly (SeatInput | undefined)[], last: num
       lag && age >= 1 && age <= MAX_U16
         ? [age, Math.min(lag.to - lag.from, MAX_U16), lag.alpha * ALPHA_STEPS]
         : [0, 0, 0];
+    if (lagParts[0] && lag?.predicted !== undefined) {
+      const steps = (last - ticksBefore - lag.predicted) * MOMENT_STEPS;
+      lagParts[2]! |= HAS_MOMENT;
+      lagParts.push(Math.min(Math.max(steps, 0), MAX_U16));
+    }
     batch.push(...bytes);
     for (const value of [ticksBefore, ...lagParts]) batch.push(value, value >> 8);
   });
@@ -71,14 +84,21 @@ export function readBatch(
   known: number,
   receive: (tick: number, input: SeatInput) => void,
 ): void {
-  const size = layout.bytes + TRAILER_BYTES;
-  const count = batch.length / size;
+  const starts: number[] = [];
+  let length = 0;
+  while (length < batch.length) {
+    starts.push(length);
+    length += layout.bytes;
+    const hasMoment = readTrailer(batch, length).lagAlpha & HAS_MOMENT;
+    length += TRAILER_BYTES + (hasMoment ? MOMENT_BYTES : 0);
+  }
   const capacity = batchCapacity(layout);
-  if (!Number.isInteger(count) || count > Math.min(capacity, last)) {
+  if (length !== batch.length || starts.length > Math.min(capacity, last)) {
     throw malformed(`${batch.length} bytes are not up to ${capacity} inputs of this game`);
   }
 
-  for (let start = 0, previous = 0; start < batch.length; start += size) {
+  let previous = 0;
+  for (const start of starts) {
     const end = start + layout.bytes;
     const { ticksBefore, lagAge, lagSpan, lagAlpha } = readTrailer(batch, end);
     const tick = last - ticksBefore;
@@ -91,13 +111,20 @@ export function readBatch(
     const fault = layout.findFault(bytes);
     if (fault) throw malformed(`an input ${fault}`);
     const from = tick - lagAge;
-    const alpha = Math.min(lagAlpha / ALPHA_STEPS, 1);
-    receive(tick, { bytes, lag: from < tick ? { from, to: from + lagSpan, alpha } : undefined });
+    const alpha = Math.min((lagAlpha & ~HAS_MOMENT) / ALPHA_STEPS, 1);
+    let lag: Lag = { from, to: from + lagSpan, alpha };
+    if (lagAlpha & HAS_MOMENT) {
+      lag = { ...lag, predicted: tick - readU16(batch, end + TRAILER_BYTES) / MOMENT_STEPS };
+    }
+    receive(tick, { bytes, lag: from < tick ? lag : undefined });
   }
 }
 
 function readTrailer(batch: Uint8Array, start: number): Trailer {
-  const u16 = (offset: number): number =>
-    batch[start + offset]! | (batch[start + offset + 1]! << 8);
+  const u16 = (offset: number): number => readU16(batch, start + offset);
   return { ticksBefore: u16(0), lagAge: u16(2), lagSpan: u16(4), lagAlpha: u16(6) };
+}
+
+function readU16(batch: Uint8Array, start: number): number {
+  return batch[start]! | (batch[start + 1]! << 8);
 }

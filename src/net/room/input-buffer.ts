@@ -79,5 +79,6 @@ export class InputBuffer {
 function oneTickLater(lag: Lag, tick: number): Lag {
   const seen = lag.from + (lag.to - lag.from) * lag.alpha + 1;
   const from = Math.floor(seen);
-  return from + 1 < tick ? { from, to: from + 1, alpha: seen - from } : lag;
+  const later = from + 1 < tick ? { from, to: from + 1, alpha: seen - from } : lag;
+  return lag.predicted === undefined ? later : { ...later, predicted: lag.predicted + 1 };
 }

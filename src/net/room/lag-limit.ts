@@ -66,9 +66,12 @@ export class LagLimit {
     const seen = lag.from + (lag.to - lag.from) * lag.alpha;
     // A blend of two ticks that lie far apart would put a target where it has never been.
     const isNarrow = lag.from >= Math.max(earliest - this.#maxDelayTicks, 0);
-    if (seen >= earliest && lag.to <= newest && isNarrow) return lag;
+    // The predicted entities were never drawn further back than the others may have been.
+    const moment = lag.predicted !== undefined && { predicted: Math.max(lag.predicted, earliest) };
+    if (seen >= earliest && lag.to <= newest && isNarrow)
+      return moment ? { ...lag, ...moment } : lag;
     const tick = Math.max(Math.min(Math.round(seen), newest), earliest);
-    return { from: tick, to: tick, alpha: 0 };
+    return { from: tick, to: tick, alpha: 0, ...moment };
   }
 
   /** Whether the link has stalled lately, and before the present second. */

@@ -1,5 +1,13 @@
-import { blendPose, type Entity, hasTeleported } from '../../sim/entities';
+import {
+  blendPose,
+  type EntitiesById,
+  type Entity,
+  hasTeleported,
+  indexById,
+  isPredictedBy,
+} from '../../sim/entities';
 import type { CorrectionSmoother } from './correction-smoother';
+import type { ParentLookup, Rides } from './rides';
 import type { InterpolationBuffer } from './snapshot-buffer';
 
 /** How long an entity that the player takes needs to reach its predicted pose. */
@@ -33,7 +41,8 @@ interface Claim {
  *
  * The prediction is ahead of the drawn snapshots, so for a while the two disagree on who owns an
  * entity. It is drawn from the prediction as long as either gives it to the player. Its pose
- * cross-fades at both ends, slowly enough on release that a thrown ball never moves backwards.
+ * cross-fades at both ends, slowly enough on release that a thrown ball never moves backwards. An
+ * entity that is marked `predicted` counts as the player's own here.
  *
  *     predicted owner   -  me  me  me  -   -   -   -   -
  *     drawn snapshots   -  -   -   me  me  me  -   -   -
@@ -48,6 +57,7 @@ export class Handovers {
     private readonly seat: number,
     private readonly remote: InterpolationBuffer,
     private readonly smoother: CorrectionSmoother,
+    private readonly rides: Rides,
   ) {}
 
   /** Whether the prediction has a part in how that entity is drawn. */
@@ -58,6 +68,7 @@ export class Handovers {
   clear(): void {
     this.#claims.clear();
     this.#previous = [];
+    this.rides.clear();
   }
 
   /**
@@ -66,6 +77,7 @@ export class Handovers {
    * @param lead - How many milliseconds the prediction is ahead of the drawn snapshots.
    */
   advance(delta: number, lead: number): void {
+    this.rides.advance(delta, lead);
     const fadeOutMs = Math.max(FADE_OUT_LEADS * lead, FADE_IN_MS);
     for (const claim of this.#claims.values()) {
       const change = claim.isHeld ? delta / FADE_IN_MS : -delta / fadeOutMs;
@@ -77,14 +89,14 @@ export class Handovers {
    * Returns the entities to draw, given the predicted ones of `tick`. It may be called twice in a
    * frame.
    */
-  merge(tick: number, predicted: readonly Entity[]): Entity[] {
+  merge(tick: number, predicted: readonly Entity[]): readonly Entity[] {
     const claims = this.#claims;
     this.#claimOwn(tick, predicted);
     const remote = new Map<Entity['id'], Entity>();
     const others: Entity[] = [];
     for (const entity of this.remote.entities) {
       if (claims.has(entity.id)) remote.set(entity.id, entity);
-      else if (entity.owner !== this.seat) others.push(entity);
+      else if (!isPredictedBy(this.seat, entity)) others.push(entity);
       else {
         // The room gave the entity to the player for a moment that the prediction skipped.
         const counterpart = predicted.find(({ id }) => id === entity.id);
@@ -99,18 +111,33 @@ export class Handovers {
     const drawnTick = this.remote.lag?.from ?? 0;
     for (const [id, claim] of claims) {
       const counterpart = remote.get(id);
-      claim.isHeld = counterpart?.owner === this.seat || drawnTick <= claim.ownedTick;
+      const isOwnInSnapshots = !!counterpart && isPredictedBy(this.seat, counterpart);
+      claim.isHeld = isOwnInSnapshots || drawnTick <= claim.ownedTick;
       const entity = this.#fade(claim, counterpart);
       if (entity) drawn.push(entity);
       if (!claim.isHeld && !claim.weight) claims.delete(id);
     }
-    return drawn.concat(others);
+    return this.rides.place(drawn.concat(others), this.#parentLookup(predicted));
+  }
+
+  /** A rider's moment is that of the snapshots, that of the prediction, or a cross-fade of both. */
+  #parentLookup(predicted: readonly Entity[]): ParentLookup {
+    let past: EntitiesById | undefined;
+    let ahead: EntitiesById | undefined;
+    return (rider, parentId) => {
+      const weight = this.#claims.get(rider.id)?.weight ?? 0;
+      const from = (past ??= indexById(this.remote.entities)).get(parentId);
+      if (weight === 0) return from;
+      const to = (ahead ??= indexById(predicted)).get(parentId);
+      if (weight === 1) return to;
+      return from && to && { ...to, pose: blendPose(from.pose, to.pose, weight) };
+    };
   }
 
   #claimOwn(tick: number, predicted: readonly Entity[]): void {
     for (const claim of this.#claims.values()) claim.isPredicted = false;
     for (const entity of predicted) {
-      const isOwn = entity.owner === this.seat;
+      const isOwn = isPredictedBy(this.seat, entity);
       const claim = this.#claims.get(entity.id) ?? (isOwn ? this.#claim(entity) : undefined);
       if (!claim) continue;
       claim.predicted = entity;

@@ -1,6 +1,7 @@
 // Makes networked entities move smoothly. snapshot-buffer.ts interpolates the remote ones, a little
 // in the past. correction-smoother.ts eases out mispredictions, and handovers.ts cross-fades an
-// entity between prediction and snapshots when its owner changes.
+// entity between prediction and snapshots when its owner changes. rides.ts keeps a rider on its
+// parent, when only one of the two is predicted.
 
 export {
   CorrectionSmoother,
@@ -10,6 +11,7 @@ export {
   readGap,
 } from './correction-smoother';
 export { Handovers } from './handovers';
+export { Rides } from './rides';
 export {
   ALPHA_STEPS,
   createSnapshotBuffer,

@@ -1,41 +1,58 @@
 import { isPlainObject } from '../../internal/data';
 import { type RandomState, restoreRandom } from '../../math/random';
-import type { Simulation } from '../../sim/definition';
+import type { Simulation, ValidatedSimulation } from '../../sim/definition';
+import type { Entity } from '../../sim/entities';
 import type { Lag } from '../../sim/input';
 import { RunnerSnapshot, type SimulationRunner } from '../../sim/runner';
-import type { PlainStateStore } from '../../sim/state';
 import { diff, Encoded, malformed, readUntrusted } from '../wire';
 import { readReturns, type Return, ReturnTracker } from './return-tracker';
+import {
+  awaySeats,
+  type KnownInput,
+  readKnownInputs,
+  type RevealedInputs,
+  revealInputs,
+} from './revealed-inputs';
 import { packRules, unpackRules } from './rules-data';
 
 /**
  * A snapshot on the wire. It is a list, so that field names cost no bytes. With a fifth element,
- * `diff` would no longer take it for a tuple, so a game's rules share the fourth.
+ * `diff` would no longer take it for a tuple, so a game's rules and inputs share the fourth.
  */
 type ViewData = readonly [
   state: unknown,
   seated: readonly boolean[],
   random: RandomState | null,
-  rest?: readonly Return[] | { readonly returns: readonly Return[]; readonly rules: unknown },
+  rest?: readonly Return[] | ViewExtras,
 ];
+
+interface ViewExtras {
+  readonly returns: readonly Return[];
+  readonly rules?: unknown;
+  readonly inputs?: RevealedInputs | undefined;
+  readonly away?: readonly number[] | undefined;
+}
+
+/** Who looks at a game: the player in a seat, or a spectator, who may follow a seat. */
+export type Viewer = number | { readonly followed: number | null };
 
 /** One tick as plain data, cut to what one seat, or every seat, may see. */
 export class ClientSnapshot {
   /**
-   * Encoded deltas, keyed by the tick of their base. Seats that share a view mostly share a base
+   * Encoded deltas, keyed by their base. Seats that share a view mostly share a base
    * too.
    */
-  readonly #deltas = new Map<number, Encoded>();
+  readonly #deltas = new WeakMap<ClientSnapshot, Encoded>();
 
   constructor(
     readonly tick: number,
     readonly data: ViewData,
   ) {}
 
-  /** Returns the delta from an earlier snapshot of the same viewpoint. */
+  /** Returns the delta from an earlier snapshot. */
   deltaFrom(base: ClientSnapshot): Encoded {
-    const delta = this.#deltas.get(base.tick) ?? new Encoded(diff(base.data, this.data));
-    this.#deltas.set(base.tick, delta);
+    const delta = this.#deltas.get(base) ?? new Encoded(diff(base.data, this.data));
+    this.#deltas.set(base, delta);
     return delta;
   }
 }
@@ -44,11 +61,12 @@ export class ClientSnapshot {
 interface VisibleState {
   readonly tick: number;
   readonly state: unknown;
+  readonly entities: readonly Entity[];
   snapshot?: ClientSnapshot;
 }
 
 /**
- * Follows a game as one seat may see it, or as all may if the game has no `view`. It looks at each
+ * Follows a game as one viewer may see it, or as all may if the game has no `view`. It looks at each
  * tick only through that view, so the returns that it reports give away nothing that is hidden.
  */
 export class Viewpoint {
@@ -57,7 +75,7 @@ export class Viewpoint {
 
   constructor(
     private readonly runner: SimulationRunner,
-    private readonly seat: number,
+    private readonly viewer: Viewer,
     private readonly revealRandom: boolean,
   ) {
     this.#returnTracker = new ReturnTracker(runner.game.hz);
@@ -70,15 +88,22 @@ export class Viewpoint {
 
   /** Returns the snapshot of the runner's present tick. */
   snapshot(): ClientSnapshot {
-    const { game, store, meta } = this.runner;
+    const { runner, viewer } = this;
+    const { game, store, meta } = runner;
     const visible = this.#visibleState();
     if (visible.snapshot) return visible.snapshot;
-    const state = (store as PlainStateStore<unknown>).liveToData(visible.state);
-    const data = [state, meta.seated, this.revealRandom ? meta.random : null] as const;
+    // A spectator predicts nothing, and so needs no generator, no rules and no inputs.
+    const isPlayer = typeof viewer === 'number';
+    const random = isPlayer && this.revealRandom ? meta.random : null;
+    const data = [store.toSent(visible.state), meta.seated, random] as const;
     const { returns } = this.#returnTracker;
-    const saved = this.runner.saveRulesFor(this.seat);
+    const saved = isPlayer ? runner.saveRulesFor(viewer) : undefined;
     const rules = saved && packRules(saved, meta.tick, game.hz);
-    return (visible.snapshot = new ClientSnapshot(meta.tick, withRest(data, returns, rules)));
+    const inputs = isPlayer ? this.#revealedInputs(visible) : undefined;
+    const away = isPlayer ? awaySeats(runner.latestInput) : undefined;
+    const extras = { returns, rules, inputs, away };
+    visible.snapshot = new ClientSnapshot(meta.tick, withRest(data, extras));
+    return visible.snapshot;
   }
 
   /** Returns the lag with which to cast the seat's rays: see `ReturnTracker.narrowLag`. */
@@ -87,11 +112,36 @@ export class Viewpoint {
   }
 
   #visibleState(): VisibleState {
-    const { game, tick, state: whole } = this.runner;
+    const { game, tick } = this.runner;
     if (this.#visible?.tick === tick) return this.#visible;
-    const state = game.view ? game.view(whole, this.seat) : whole;
-    if (game.entities) this.#returnTracker.add(tick, game.entities(state));
-    return (this.#visible = { tick, state });
+    const state = this.#view();
+    const entities = game.entities?.(state) ?? [];
+    this.#returnTracker.add(tick, entities);
+    return (this.#visible = { tick, state, entities });
+  }
+
+  #view(): unknown {
+    const { viewer } = this;
+    const { call, game, state } = this.runner;
+    if (typeof viewer === 'number') return game.view ? game.view(state, viewer) : state;
+    if (game.spectatorView) return game.spectatorView(state, viewer.followed ?? undefined);
+    if (game.view)
+      throw new Error(`${call}: a game with a view needs a spectatorView to be watched`);
+    return state;
+  }
+
+  /** A `view` hides the inputs of every player who owns no entity in it. */
+  #revealedInputs({ entities }: VisibleState): RevealedInputs | undefined {
+    const { call, game, latestInput } = this.runner;
+    if (!game.revealInput || !latestInput) return undefined;
+    if (!game.view) return revealInputs(call, game, latestInput, () => true);
+    const owners = new Set(entities.map(({ owner }) => owner));
+    return revealInputs(
+      call,
+      game,
+      latestInput,
+      (seat) => seat !== this.viewer && owners.has(seat),
+    );
   }
 }
 
@@ -101,15 +151,18 @@ export function wholeView(
   { meta, saved, rules }: RunnerSnapshot,
 ): unknown {
   const data = [runner.store.toData(saved), meta.seated, meta.random] as const;
-  return withRest(data, [], rules && packRules(rules, meta.tick, runner.game.hz));
+  return withRest(data, {
+    returns: [],
+    rules: rules && packRules(rules, meta.tick, runner.game.hz),
+  });
 }
 
 function withRest(
   data: readonly [unknown, readonly boolean[], RandomState | null],
-  returns: readonly Return[],
-  rules: unknown,
+  { returns, ...optional }: ViewExtras,
 ): ViewData {
-  if (rules) return [...data, { returns, rules }];
+  const given = Object.entries(optional).filter(([, value]) => value);
+  if (given.length) return [...data, { returns, ...Object.fromEntries(given) }];
   return returns.length ? [...data, returns] : data;
 }
 
@@ -118,17 +171,24 @@ export function returnsIn(view: unknown): readonly Return[] {
   return readReturns(fieldsOf(view).returns);
 }
 
+/** The players' latest inputs, as far as a view reveals them. */
+export function inputsIn(game: ValidatedSimulation, view: unknown): readonly KnownInput[] {
+  const { inputs, away } = fieldsOf(view);
+  return readKnownInputs(game, inputs, away);
+}
+
 /**
  * Checks a view that came from a server, and makes it a snapshot that the runner can load. If the
  * view hides the random generator, the runner's own is kept.
  *
- * @param seat - A client's seat. Undefined for a peer, which runs the whole game.
+ * @param seat - A client's seat, or 'spectator'. A spectator's snapshot has no rules, so it can be
+ * read and not loaded. Undefined for a peer, which runs the whole game.
  */
 export function readView(
   runner: SimulationRunner,
   tick: number,
   data: unknown,
-  seat?: number,
+  seat?: number | 'spectator',
 ): RunnerSnapshot {
   const { state, seated, random, rules } = fieldsOf(data);
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
@@ -140,28 +200,31 @@ export function readView(
       seated: seated.map(Boolean),
       random: random ? restoreRandom(random as RandomState).state : runner.meta.random,
     };
-    const savedRules = unpackRules(rules, runner.game, meta, seat);
-    return new RunnerSnapshot(runner, meta, runner.store.fromData(state), savedRules);
+    const savedRules =
+      seat === 'spectator' ? undefined : unpackRules(rules, runner.game, meta, seat);
+    const saved = seat === undefined ? runner.store.fromData(state) : runner.store.fromSent(state);
+    return new RunnerSnapshot(runner, meta, saved, savedRules);
   });
 }
 
 /** Names the parts of a `ViewData` that has not been checked yet. */
 function fieldsOf(
   data: unknown,
-): Record<'state' | 'seated' | 'random' | 'returns' | 'rules', unknown> {
+): Record<'state' | 'seated' | 'random' | 'returns' | 'rules' | 'inputs' | 'away', unknown> {
   const [state, seated, random, rest]: unknown[] = Array.isArray(data) ? data : [];
-  const { returns, rules } = isPlainObject(rest) ? rest : { returns: rest, rules: undefined };
-  return { state, seated, random, returns, rules };
+  const extras: Record<string, unknown> = isPlainObject(rest) ? rest : { returns: rest };
+  const { returns, rules, inputs, away } = extras;
+  return { state, seated, random, returns, rules, inputs, away };
 }
 
 /**
- * Refuses a game with `save` and `load` hooks, since its state cannot be cut into views or sent as
- * deltas.
+ * Refuses a game with `save` and `load` hooks and no `sync`. What `save` returns cannot be cut into
+ * views, and is too large to send many times a second.
  */
 export function requirePlainState(call: string, game: Simulation<unknown, unknown>): void {
-  if (!game.save) return;
+  if (!game.save || game.sync) return;
   throw new TypeError(
     `${call}: the game's state must be plain data or tables, but it has save and load hooks. ` +
-      'Such a game runs under simulate and rollback',
+      'Give it sync hooks too, which say what a server sends',
   );
 }

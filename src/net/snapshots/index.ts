@@ -4,10 +4,14 @@
 
 export {
   ClientSnapshot,
+  inputsIn,
   readView,
   requirePlainState,
   returnsIn,
+  type Viewer,
   Viewpoint,
   wholeView,
 } from './client-snapshot';
+export { LatestStates } from './latest-states';
 export type { Return } from './return-tracker';
+export type { KnownInput } from './revealed-inputs';

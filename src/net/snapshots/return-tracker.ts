@@ -65,7 +65,7 @@ export class ReturnTracker {
       if (!entity.shape || tick <= lag.from || tick > lag.to) continue;
       const seen = lag.from + (lag.to - lag.from) * lag.alpha;
       const from = Math.floor(seen);
-      return { from, to: from + 1, alpha: seen - from };
+      return { ...lag, from, to: from + 1, alpha: seen - from };
     }
     return lag;
   }

@@ -1,10 +1,11 @@
 import { lerpVec3, type Pose, type Quat } from '../../math/geometry';
 import type { Entity } from './entity';
+import { carry, indexById, isRider, parentOf, placeRiders } from './riders';
 
 /**
  * Blends the entities `alpha` of the way between two ticks. The result lists the entities of `from`
  * while alpha is below 1, and the entities of `to` from then on. Past 1, poses are extrapolated. An
- * entity that has teleported between the ticks stands still.
+ * entity that has teleported between the ticks stands still. A rider keeps its place on its parent.
  *
  * Drawing and raycasts both use this blend, so it uses only arithmetic and `sqrt`, which give the
  * same bits in every engine.
@@ -20,7 +21,7 @@ export function blendEntities(
   const [present, others] = isExtrapolating ? [to, from] : [from, to];
 
   let byId: Map<Entity['id'], Entity> | undefined;
-  return present.map((entity, index) => {
+  const blended = present.map((entity, index) => {
     // In most ticks no entity is added or removed, so the map is built only on demand.
     let other = others[index];
     if (other?.id !== entity.id) {
@@ -31,6 +32,34 @@ export function blendEntities(
       ? blendPose(other.pose, entity.pose, alpha)
       : blendPose(entity.pose, other.pose, alpha);
     return { ...entity, pose };
+  });
+  return present.some(isRider) ? blendRiders(blended, from, to, alpha) : blended;
+}
+
+/**
+ * Blends each rider again, relative to its parent. A straight line would cut the corner on a parent
+ * that turns. A rider that steps on or off between the ticks keeps the straight line.
+ */
+function blendRiders(
+  blended: readonly Entity[],
+  from: readonly Entity[],
+  to: readonly Entity[],
+  alpha: number,
+): readonly Entity[] {
+  const ticks = [indexById(from), indexById(to)];
+  return placeRiders(blended, (rider, placed) => {
+    if (!isRider(rider)) return rider.pose;
+    const poses: Pose[] = [];
+    for (const entities of ticks) {
+      const version = entities.get(rider.id);
+      if (!version || hasTeleported(version, rider)) continue;
+      const parent = version.parent === rider.parent ? parentOf(version, entities) : undefined;
+      const drawnParent = parent && placed(parent.id);
+      if (!drawnParent) return rider.pose;
+      poses.push(carry(version.pose, parent.pose, drawnParent.pose));
+    }
+    const [first = rider.pose, second] = poses;
+    return second ? blendPose(first, second, alpha) : first;
   });
 }
 

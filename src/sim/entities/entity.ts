@@ -17,6 +17,16 @@ export interface Entity<Data = unknown> {
   readonly id: string | number;
   /** The seat that controls the entity. */
   readonly owner?: number | undefined;
+  /**
+   * Whether every client draws the entity from its prediction, as it does its own entities. Set it
+   * on what a player touches, such as a ball or a coin. Only `predict` reads it.
+   */
+  readonly predicted?: boolean | undefined;
+  /**
+   * The id of the entity that this one rides on, such as a lift. The rider is drawn on its parent,
+   * wherever that is drawn. The rules still move the rider, and its pose stays in world space.
+   */
+  readonly parent?: string | number | undefined;
   readonly pose: Pose;
   /**
    * A count for the rules to raise at each respawn or teleport; 0 by default. Poses with different

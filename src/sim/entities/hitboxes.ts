@@ -1,6 +1,8 @@
 import type { Lag } from '../input';
 import { blendEntities } from './blend-entities';
 import type { Entity } from './entity';
+import { mixMoments } from './mix-moments';
+import { isRider } from './riders';
 
 /** The entities that a ray can meet. */
 export function withShape(entities: readonly Entity[]): readonly Entity[] {
@@ -11,11 +13,16 @@ export function withShape(entities: readonly Entity[]): readonly Entity[] {
 class HitboxFrame {
   #shaped: readonly Entity[] | undefined;
   #byId: Map<Entity['id'], Entity> | undefined;
+  #hasRiders: boolean | undefined;
 
   constructor(readonly entities: readonly Entity[]) {}
 
   get shaped(): readonly Entity[] {
     return (this.#shaped ??= withShape(this.entities));
+  }
+
+  get hasRiders(): boolean {
+    return (this.#hasRiders ??= this.entities.some(isRider));
   }
 
   /**
@@ -78,16 +85,31 @@ export class Hitboxes {
   /**
    * Returns the entities with a shape, as a player with that lag saw them. A tick outside the
    * history is clamped to it.
+   *
+   * @param seat - The player's seat, whose own entities were among the predicted ones.
    */
-  seenWith(lag: Lag | undefined): readonly Entity[] {
+  seenWith(lag: Lag | undefined, seat = -1): readonly Entity[] {
     if (!lag) return this.#at(this.tick).shaped;
     const { alpha } = lag;
     const from = this.#at(lag.from);
     const to = this.#at(lag.to);
+    // A rider's parent may have no shape, so these blends take all the entities.
+    if (lag.predicted !== undefined || from.hasRiders || to.hasRiders) {
+      const past = blendEntities(from.entities, to.entities, alpha);
+      return withShape(this.withPredicted(past, lag, seat));
+    }
     // A blend holds the entities of `from` until alpha is 1, and then those of `to`.
     return alpha < 1
       ? blendEntities(from.shaped, to.counterpartsOf(from), alpha)
       : blendEntities(from.counterpartsOf(to), to.shaped, alpha);
+  }
+
+  /** Moves the entities that a seat predicts from `past` to the lag's predicted moment. */
+  withPredicted(past: readonly Entity[], { predicted }: Lag, seat: number): readonly Entity[] {
+    if (predicted === undefined) return past;
+    const tick = Math.floor(predicted);
+    const [from, to] = [this.#at(tick), this.#at(tick + 1)];
+    return mixMoments(seat, past, blendEntities(from.entities, to.entities, predicted - tick));
   }
 
   #at(tick: number): HitboxFrame {

@@ -393,7 +393,7 @@ export class SimulationRunner<
     let targets = this.#lagCompensatedBySeat.get(seat);
     if (!targets) {
       const drawn = this.lagCompensatedEntities?.(lag);
-      targets = drawn ? withShape(drawn) : hitboxes.seenWith(lag);
+      targets = drawn ? withShape(drawn) : hitboxes.seenWith(lag, seat);
       this.#lagCompensatedBySeat.set(seat, targets);
     }
     return targets;

@@ -1,12 +1,17 @@
 import { fail } from '../../internal/validate';
 import type { Simulation } from '../definition';
-import { hashState } from './copy-state';
+import { hashState, mapState } from './copy-state';
 import type { StateStore } from './state-store';
 
-type Hooks<State> = Pick<Simulation<State, unknown>, 'save' | 'load' | 'checksum' | 'dispose'>;
+type Hooks<State> = Pick<
+  Simulation<State, unknown>,
+  'save' | 'load' | 'checksum' | 'dispose' | 'sync'
+>;
 
 interface Saved<State> {
   readonly data: unknown;
+  /** Whether `data` is from a server's `sync.write`, and not from `save`. */
+  readonly isSent?: true;
   /**
    * The live state that `data` matches, and the store's load count at that time. A later load
    * disposes of that state, so `read` returns it only while the count is unchanged.
@@ -17,6 +22,9 @@ interface Saved<State> {
 /**
  * Stores a state that only the game's own `save` and `load` understand, such as a physics engine's
  * world.
+ *
+ * A client of a game with `sync` has two states, and `sync.read` updates each in place. The
+ * prediction steps one. The other, the mirror, shows the newest snapshot as it came.
  */
 export class CustomStateStore<State> implements StateStore<State, Saved<State>> {
   state: State;
@@ -24,6 +32,9 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
   readonly #call: string;
   readonly #hooks: Hooks<State>;
   #loadCount = 0;
+  /** Whether `sync.read` made the state, for the present match, and so may reuse it. */
+  #isReusable = false;
+  #mirror: { readonly state: State; readonly shows: Saved<State> } | undefined;
 
   constructor(call: string, state: State, hooks: Hooks<State>) {
     this.state = state;
@@ -45,14 +56,29 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
 
   load(saved: Saved<State>): void {
     const old = this.state;
+    if (saved.isSent) {
+      const isReused = this.#isReusable;
+      this.state = this.#readSent(saved, isReused ? old : undefined);
+      this.#isReusable = true;
+      this.#loadCount++;
+      if (!isReused) this.#hooks.dispose?.(old);
+      return;
+    }
     const state = this.#hooks.load!(saved.data);
     if (state === undefined) fail(this.#call, 'what load returns', 'a state', state);
     this.state = state;
+    this.#isReusable = false;
     saved.source = { state, loadCount: ++this.#loadCount };
     if (old !== state) this.#hooks.dispose?.(old);
   }
 
-  read({ source }: Saved<State>): State {
+  read(saved: Saved<State>): State {
+    if (saved.isSent) {
+      if (this.#mirror?.shows !== saved)
+        this.#mirror = { state: this.#readSent(saved, this.#mirror?.state), shows: saved };
+      return this.#mirror.state;
+    }
+    const { source } = saved;
     return source?.loadCount === this.#loadCount ? source.state : this.state;
   }
 
@@ -71,7 +97,43 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
     return { data };
   }
 
+  toSent(view: unknown): unknown {
+    const data = this.#hooks.sync!.write(view as State);
+    if (data === undefined) fail(this.#call, 'what sync.write returns', 'plain data', data);
+    // A room keeps the data as the base of later deltas, while the state changes in place.
+    return this.#copySent(data);
+  }
+
+  fromSent(data: unknown): Saved<State> {
+    return { data, isSent: true };
+  }
+
+  forgetSent(): void {
+    const mirror = this.#mirror;
+    this.#mirror = undefined;
+    this.#isReusable = false;
+    if (mirror) this.#hooks.dispose?.(mirror.state);
+  }
+
   dispose(): void {
-    this.#hooks.dispose?.(this.state);
+    try {
+      this.forgetSent();
+    } finally {
+      this.#hooks.dispose?.(this.state);
+    }
+  }
+
+  #readSent({ data }: Saved<State>, reuse: State | undefined): State {
+    // The hook gets a copy, which it may keep in a state that `step` then changes.
+    const state = this.#hooks.sync!.read(this.#copySent(data), reuse);
+    return state !== undefined
+      ? state
+      : fail(this.#call, 'what sync.read returns', 'a state', state);
+  }
+
+  #copySent(data: unknown): unknown {
+    return mapState(`${this.#call}: sync.write`, data, (table) =>
+      fail(this.#call, 'what sync.write returns', 'plain data without tables', table),
+    );
   }
 }

@@ -86,8 +86,8 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
    * Like `toData`, for a state that holds the live tables, such as a seat's view of the current
    * state.
    */
-  liveToData(state: State): unknown {
-    return stateToData(this.#call, state, (table) => this.#indexOf(table), this.#tables);
+  toSent(view: unknown): unknown {
+    return stateToData(this.#call, view, (table) => this.#indexOf(table), this.#tables);
   }
 
   fromData(data: unknown): Saved<State> {
@@ -95,6 +95,12 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
     const snapshots = this.#tables.map((table) => new TableSnapshot(table).reset(0, []));
     return { state: dataToState(this.#call, data, this.#tables, snapshots) as State, snapshots };
   }
+
+  fromSent(data: unknown): Saved<State> {
+    return this.fromData(data);
+  }
+
+  forgetSent(): void {}
 
   dispose(): void {
     try {

@@ -26,5 +26,12 @@ export interface StateStore<State, Saved = unknown> {
   toData(saved: Saved): unknown;
   /** Reverses `toData`. Throws if the data cannot be a state of this game. */
   fromData(data: unknown): Saved;
+
+  /** Converts the current state, or a view of it, to the plain data that a server sends. */
+  toSent(view: unknown): unknown;
+  /** Reverses `toSent`, on a client. */
+  fromSent(data: unknown): Saved;
+  /** Builds nothing more on what was sent so far. A client calls it when it joins another match. */
+  forgetSent(): void;
   dispose(): void;
 }

@@ -304,11 +304,9 @@ describe('predict', () => {
     expect(() => predict(duel, { loop, server: NEVER, ...(change as object) })).toThrow(message);
   });
 
-  it('refuses a state with hooks, as host does', () => {
+  it('refuses a state with save and load but no sync, as host does', () => {
     const opaque = { ...duel, save: () => 0, load: () => duel.create(0) };
-    expect(() => predict(opaque, { loop, server: NEVER })).toThrow(
-      'runs under simulate and rollback',
-    );
+    expect(() => predict(opaque, { loop, server: NEVER })).toThrow('Give it sync hooks too');
     expect(() => host(opaque, { loop })).toThrow("host: the game's state must be plain data");
   });
 });
