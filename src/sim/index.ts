@@ -66,7 +66,13 @@ export {
   type ReplayVerdict,
   verifyReplay,
 } from './replay';
-export { createRunner, type Runner, type RunnerOptions, type Snapshot } from './runner';
+export {
+  createRunner,
+  type Runner,
+  type RunnerOptions,
+  type Snapshot,
+  type StepOptions,
+} from './runner';
 export { SaveError } from './saves';
 export { copyState } from './state';
 export {

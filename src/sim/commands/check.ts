@@ -1,4 +1,4 @@
-import { describe } from '../../internal/validate';
+import { describe, fail } from '../../internal/validate';
 import { type CommandParsers, isServerOnly, type Parser } from '../definition';
 import type { PackedCommand, PackedData, PackedProfile } from '../input';
 import { isRefusal, type Refusal, refusal } from './outcome';
@@ -77,6 +77,20 @@ export function requireProfile(
   const checked = checkProfile(game, sent, source);
   if (!isRefusal(checked)) return checked;
   throw new TypeError(`${call}: the profile was refused: ${checked.reason}`);
+}
+
+/** Checks a `profiles` option, which lists by seat the profiles that this program vouches for. */
+export function requireProfiles(
+  call: string,
+  game: Parsers & { readonly seats: number },
+  profiles: readonly unknown[] = [],
+): (PackedProfile | undefined)[] {
+  if (!Array.isArray(profiles)) fail(call, 'profiles', 'an array, by seat', profiles);
+  if (profiles.length > game.seats)
+    fail(call, 'profiles.length', `at most ${game.seats}`, profiles.length);
+  return Array.from(profiles, (profile, seat) =>
+    requireProfile(`${call}: seat ${seat}`, game, profile, 'server'),
+  );
 }
 
 /**

@@ -14,6 +14,7 @@ export {
   packCommand,
   packProfile,
   requireProfile,
+  requireProfiles,
   requireSettings,
   type Sender,
 } from './check';

@@ -44,6 +44,15 @@ export type PlayerCommandType<Commands extends CommandParsers> = {
 export type DataArgument<P> =
   undefined extends GivenTo<P> ? [data?: GivenTo<P>] : [data: GivenTo<P>];
 
+/** A command as a test gives it, before its parser has run. */
+export type GivenCommand<Commands extends CommandParsers = CommandParsers> = {
+  [Type in keyof Commands & string]: { readonly type: Type } & (undefined extends GivenTo<
+    Commands[Type]
+  >
+    ? { readonly data?: GivenTo<Commands[Type]> }
+    : { readonly data: GivenTo<Commands[Type]> });
+}[keyof Commands & string];
+
 /** Who a player is, as they or the server said at joining. */
 export interface Profile<Data = unknown> {
   readonly data: Data;

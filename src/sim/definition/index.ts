@@ -14,6 +14,7 @@ export type {
   CommandOfType,
   DataArgument,
   GameTypes,
+  GivenCommand,
   PlayerCommandType,
   Profile,
   StateOrView,

@@ -33,7 +33,7 @@ export interface Seat<Input, ProfileData = unknown> {
   /** False for a seat without a player, and while a player who keeps the seat is away. */
   readonly connected: boolean;
   /** The player's profile, if they have one, in the 'joined' tick only. Keep what the game needs. */
-  readonly profile: Profile<ProfileData> | undefined;
+  readonly profile?: Profile<ProfileData> | undefined;
 }
 
 /**

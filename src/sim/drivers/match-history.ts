@@ -1,8 +1,10 @@
 import { Subject, type Subscription } from 'rxjs';
 import { type Loop, loopOf } from '../../loop/core';
 import { channelsOf, recorded } from '../../recording/channels';
+import type { PackedCommand, PackedData } from '../input';
 import type { SimulationRunner } from '../runner';
 import type { TickStates } from './match';
+import type { Settle } from './pending-outcomes';
 import type { SnapshotRing } from './snapshot-ring';
 
 /** What a {@link MatchHistory} needs of its driver. */
@@ -18,10 +20,14 @@ export interface HistoryOwner {
   showStates(states: TickStates<unknown>): void;
   rewind(ticks: number): void;
   load(text: string): void;
+  send(seat: number | null, sent: PackedCommand): void;
 }
 
-/** A call of `match.load` or `match.rewind`. */
-type Call = readonly ['load', string] | readonly ['rewind by', number];
+/** A call of `match.load`, `match.rewind` or `match.send`. */
+type Call =
+  | readonly ['load', string]
+  | readonly ['rewind by', number]
+  | readonly ['send', seat: number | null, type: string, data: PackedData];
 
 /** Recordings store these, so their meanings can never change. A look at null is at the present. */
 type Command = readonly ['look', number | null] | readonly ['rewind', number] | Call;
@@ -34,7 +40,7 @@ type Command = readonly ['look', number | null] | readonly ['rewind', number] | 
  *
  * The game's subscribers may remember what a look showed them. So looks and rewinds go through the
  * loop's recording, as anything else from outside does, and happen again when it is played. So do
- * the loads and rewinds that the page asks for.
+ * the loads, rewinds and commands that the page asks for.
  */
 export class MatchHistory {
   readonly #owner: HistoryOwner;
@@ -49,6 +55,8 @@ export class MatchHistory {
   readonly #rewoundIn: number[] = [];
   /** The past tick that is in the store, if any. */
   #shownTick: number | undefined;
+  /** Set while the page hears the outcome of a command that it sent. */
+  #isPageListening = false;
 
   constructor(owner: HistoryOwner) {
     this.#owner = owner;
@@ -106,18 +114,43 @@ export class MatchHistory {
     this.#send(['rewind', tick]);
   }
 
-  /** Runs the work of a public call, and has the loop's recorder keep a call from outside the game. */
-  runCall(call: Call, work: () => void): void {
+  /**
+   * Runs the work of a public call, and has the loop's recorder keep a call from outside the game.
+   * Returns whether the call was kept.
+   */
+  runCall(call: Call, work: () => void): boolean {
     const { loop } = this.#owner;
     const { player, recorder } = channelsOf(loopOf(loop));
     // A recording has only whole ticks, so a tick that is being stepped slot by slot ends first.
     loopOf(loop).game.group.suspended?.finish();
     if (!recorder) work();
-    else if (recorder.runCall(work)) {
+    const isKept = !!recorder && (recorder.runCall(work) || this.#isPageListening);
+    if (isKept) {
       this.#madeCalls.add(call);
       this.#commands.next(call);
     }
     if (player && loop.tickIndex < 0) this.#setUpCalls.push(call);
+    return isKept;
+  }
+
+  /**
+   * As `runCall`, for a command. In a playback nobody hears the outcome of a command that the page
+   * sent, so the calls that the page makes on hearing it are kept too.
+   */
+  runSend(
+    seat: number | null,
+    sent: PackedCommand,
+    settle: Settle,
+    submit: (settle: Settle) => void,
+  ): void {
+    let isKept = false;
+    const tell: Settle = (outcome) => {
+      const wasListening = this.#isPageListening;
+      this.#isPageListening = isKept;
+      settle(outcome);
+      this.#isPageListening = wasListening;
+    };
+    isKept = this.runCall(['send', seat, sent.type, sent.data], () => submit(tell));
   }
 
   /** Carries out the commands of the overlay, or of a recording, until unsubscribed. */
@@ -152,7 +185,8 @@ export class MatchHistory {
   }
 
   #carryOut(command: Command): void {
-    if (command[0] === 'load' || command[0] === 'rewind by') return this.#repeat(command);
+    if (command[0] === 'load' || command[0] === 'rewind by' || command[0] === 'send')
+      return this.#repeat(command);
     const [kind, wanted] = command;
     const owner = this.#owner;
     // Under changed rules, a recorded command may name a tick that is not kept.
@@ -165,9 +199,10 @@ export class MatchHistory {
   #repeat(call: Call): void {
     if (this.#madeCalls.has(call)) return;
     const owner = this.#owner;
-    const index = this.#setUpCalls.findIndex(([, argument]) => argument === call[1]);
+    const index = this.#setUpCalls.findIndex((made) => made.every((part, i) => part === call[i]));
     if (index >= 0 && owner.loop.tickIndex < 0) this.#setUpCalls.splice(index, 1);
     else if (call[0] === 'load') owner.load(call[1]);
+    else if (call[0] === 'send') owner.send(call[1], { type: call[2], data: call[3] });
     else owner.rewind(call[1]);
   }
 

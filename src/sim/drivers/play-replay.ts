@@ -4,6 +4,7 @@ import { fail, requireKnownOptions } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import {
   type GameEvent,
+  type GameTypes,
   requireSimulation,
   type Simulation,
   type ValidatedSimulation,
@@ -75,8 +76,14 @@ const CALL = 'playReplay';
  * const playback = playReplay(race, parseReplay(race, text), { loop });
  * playback.state$.pipe(blendStates(loop, lerpRace)).subscribe(draw);
  */
-export function playReplay<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
+export function playReplay<
+  State,
+  Input,
+  Event extends GameEvent,
+  Data = unknown,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, Data, unknown, Types>,
   replay: Replay,
   options: PlaybackOptions,
 ): Playback<State, Event, Data> {
@@ -118,6 +125,8 @@ class ReplayPlayer<State, Input, Event extends GameEvent>
         new Keyframes(runner, replay),
         new SnapshotRing(runner, 1),
       ],
+      true,
+      replay.header.settings,
     );
     this.attach();
   }

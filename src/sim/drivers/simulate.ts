@@ -2,28 +2,37 @@ import type { Observable, OperatorFunction } from 'rxjs';
 import { Emitter, reportUnhandledError } from '../../internal/emitter';
 import { requireKnownOptions, requireOneOf, requireWhole } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
+import { type CommandOutcome, requireProfiles, requireSettings } from '../commands';
 import {
+  type DataArgument,
   type GameEvent,
+  type GameTypes,
   requireSeat,
   requireSimulation,
   type Simulation,
   type ValidatedSimulation,
 } from '../definition';
-import { InputLatch, type TickInput } from '../input';
+import type { PackedCommand, PackedData, PackedProfile } from '../input';
 import { Recorder, type Replay } from '../replay';
 import type { RunnerSnapshot, SimulationRunner } from '../runner';
 import { formatSave, loadSave, parseSave, type SavedMatch, SaveError } from '../saves';
 import { BaseMatch, requireMatchLoop } from './base-match';
 import { EventHistory } from './event-history';
+import { LocalSeats } from './local-seats';
 import type { Driver, TickStates } from './match';
 import { MatchHistory } from './match-history';
+import type { Settle } from './pending-outcomes';
 import { SnapshotRing, unblendedStates } from './snapshot-ring';
 
-export interface SimulateOptions {
+export interface SimulateOptions<Types extends GameTypes = GameTypes> {
   /** The loop to run on, which must tick at the game's `hz`. */
   loop: Loop;
   /** The seed for `create` and the random generator; 0 by default. */
   seed?: number;
+  /** The settings for `create`. */
+  settings?: Types['givenSettings'];
+  /** The players' profiles, by seat. The rules get them with the source 'server'. */
+  profiles?: readonly (Types['givenProfile'] | undefined)[];
   /** How many ticks `rewind` can go back; 120 by default. Each of those ticks keeps a snapshot. */
   historyTicks?: number;
   /**
@@ -48,7 +57,8 @@ export interface LocalMatch<
   Input,
   Event extends GameEvent = GameEvent,
   Data = unknown,
-> extends Driver<State, Input, Event, LocalStatus, LocalStats, Data> {
+  Types extends GameTypes = GameTypes,
+> extends Driver<State, Input, Event, LocalStatus, LocalStats, Data, Types> {
   /**
    * Like `run`, for any seat, so that players can share a screen. Each seat has its own input, and
    * every seat gets the states of the same run.
@@ -63,6 +73,15 @@ export interface LocalMatch<
    * arrows$.pipe(match.runAs(1)).subscribe();
    */
   runAs(seat: number): OperatorFunction<Input, TickStates<State>>;
+  /**
+   * Like `send`, for any seat, or with null as the server, which can also send `serverOnly`
+   * commands. A command from a seat that has had no player yet seats one, at rest.
+   */
+  sendAs<Type extends keyof Types['commands'] & string>(
+    seat: number | null,
+    type: Type,
+    ...data: DataArgument<Types['commands'][Type]>
+  ): Observable<CommandOutcome>;
   /**
    * Goes back by `ticks` (1 by default), or as far as the history allows. Play continues from
    * there. The events that a rewind undoes are cancelled, newest first.
@@ -111,18 +130,45 @@ const CALL = 'simulate';
  * const match = simulate(race, { loop, seed: 7 });
  * input$.pipe(match.run, blendStates(loop, lerpRace)).subscribe(draw);
  */
-export function simulate<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
-  options: SimulateOptions,
-): LocalMatch<State, Input, Event, Data> {
+export function simulate<
+  State,
+  Input,
+  Event extends GameEvent,
+  Data = unknown,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, Data, unknown, Types>,
+  options: SimulateOptions<NoInfer<Types>>,
+): LocalMatch<State, Input, Event, Data, Types> {
   const validated = requireSimulation(CALL, game);
   const loop = requireMatchLoop(CALL, validated, options);
-  requireKnownOptions(CALL, options, ['loop', 'seed', 'historyTicks', 'record']);
+  requireKnownOptions(CALL, options, [
+    'loop',
+    'seed',
+    'settings',
+    'profiles',
+    'historyTicks',
+    'record',
+  ]);
   const { seed = 0, historyTicks = 120, record = false } = options;
   requireWhole(CALL, 'historyTicks', historyTicks, 0);
   requireOneOf(CALL, 'record', record, [true, false]);
-  const match = new LocalDriver(validated, { loop, seed, historyTicks, record });
-  return match as LocalMatch<State, Input, Event, Data>;
+  const settings = requireSettings(CALL, validated, options.settings);
+  const profiles = requireProfiles(CALL, validated, options.profiles);
+  const match = new LocalDriver(validated, {
+    loop,
+    seed,
+    historyTicks,
+    record,
+    settings,
+    profiles,
+  });
+  return match as LocalMatch<State, Input, Event, Data, Types>;
+}
+
+interface CheckedOptions extends Required<Omit<SimulateOptions, 'settings' | 'profiles'>> {
+  readonly settings: PackedData | undefined;
+  readonly profiles: readonly (PackedProfile | undefined)[];
 }
 
 class LocalDriver<State, Input, Event extends GameEvent>
@@ -132,7 +178,9 @@ class LocalDriver<State, Input, Event extends GameEvent>
   readonly run: OperatorFunction<Input, TickStates<State>>;
   readonly #runner: SimulationRunner<State, Input, Event>;
   readonly #ring: SnapshotRing<State>;
-  readonly #latches: readonly InputLatch<Input>[];
+  readonly #seats: LocalSeats<Input>;
+  /** The settings of the match in play, which after a load are the save's. */
+  #settings: PackedData | undefined;
   #recorder: Recorder | undefined;
   /** The events of the ticks that can still be rewound. */
   readonly #events = new EventHistory<Event>();
@@ -141,8 +189,6 @@ class LocalDriver<State, Input, Event extends GameEvent>
   #pendingRewindTicks = 0;
   /** The save that `load` was given during a tick, which waits for `onTick`. */
   #pendingLoad: SavedMatch | undefined;
-  /** The seats that a load filled, and that have had no input since. */
-  readonly #restoredSeats = new Set<number>();
   /**
    * The latest finished tick. In a tick, or after an error, the runner itself may be part way
    * through.
@@ -152,16 +198,23 @@ class LocalDriver<State, Input, Event extends GameEvent>
 
   readonly load$ = this.#loads.asObservable();
 
-  constructor(game: ValidatedSimulation<State, Input, Event>, options: Required<SimulateOptions>) {
-    const { loop, seed, historyTicks, record } = options;
+  constructor(game: ValidatedSimulation<State, Input, Event>, options: CheckedOptions) {
+    const { loop, seed, historyTicks, record, settings, profiles } = options;
     super(CALL, game, loop, 'playing');
-    [this.#runner, this.#ring, this.#recorder] = this.start(seed, (runner) => [
-      runner,
-      new SnapshotRing(runner, Math.max(historyTicks, 1)),
-      record ? new Recorder(game, seed, runner.checksum()) : undefined,
-    ]);
+    [this.#runner, this.#ring, this.#recorder] = this.start(
+      seed,
+      (runner) => [
+        runner,
+        new SnapshotRing(runner, Math.max(historyTicks, 1)),
+        record ? new Recorder(game, seed, runner.checksum(), settings) : undefined,
+      ],
+      true,
+      settings,
+    );
+    this.#settings = settings;
     this.#current = this.#ring.at(0);
-    this.#latches = Array.from({ length: game.seats }, () => new InputLatch(game.input));
+    this.#seats = new LocalSeats(this.#runner, profiles);
+    this.teardown.add(() => this.#seats.dispose());
     this.run = this.runAs(0);
     this.#history = new MatchHistory({
       loop,
@@ -172,6 +225,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
       showStates: (states) => this.showStates(states as TickStates<State>),
       rewind: (ticks) => this.#requestRewind(ticks),
       load: (text) => this.#requestLoad(text),
+      send: (seat, sent) => this.#submitAs(seat, sent, () => undefined),
     });
     this.teardown.add(this.#history.listen());
     this.attach('watched', this.#history);
@@ -179,7 +233,24 @@ class LocalDriver<State, Input, Event extends GameEvent>
 
   runAs(seat: number): OperatorFunction<Input, TickStates<State>> {
     requireSeat('runAs', this.game, seat);
-    return this.createRunOperator(this.#latches[seat]!);
+    return this.createRunOperator(this.#seats.latches[seat]!);
+  }
+
+  override send(type: string, data?: unknown): Observable<CommandOutcome> {
+    return this.sendAs(0, type, data);
+  }
+
+  sendAs(seat: number | null, type: string, data?: unknown): Observable<CommandOutcome> {
+    if (seat !== null) requireSeat('sendAs', this.game, seat);
+    return this.sendThrough(seat === null ? 'server' : 'player', type, data, (sent, settle) =>
+      this.#history.runSend(seat, sent, settle, (tell) => this.#submitAs(seat, sent, tell)),
+    );
+  }
+
+  #submitAs(seat: number | null, sent: PackedCommand, settle: Settle): void {
+    // A recording is a file, and may name any seat.
+    if (seat !== null) requireSeat('sendAs', this.game, seat);
+    this.#seats.submit(seat, sent, settle);
   }
 
   rewind(ticks = 1): void {
@@ -207,7 +278,11 @@ class LocalDriver<State, Input, Event extends GameEvent>
     const snapshot = this.#current;
     const replay = this.#recorder?.replay();
     const isRecorded = replay?.whole && replay.ticks === snapshot.tick;
-    return formatSave(this.#runner, { snapshot, replay: isRecorded ? replay : undefined });
+    return formatSave(this.#runner, {
+      snapshot,
+      replay: isRecorded ? replay : undefined,
+      settings: this.#settings,
+    });
   }
 
   load(text: string): void {
@@ -243,7 +318,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
       this.#pendingRewindTicks = 0;
       this.#rewindBy(ticks);
     } else {
-      const input = this.#takeInput();
+      const input = this.#seats.take();
       const events = runner.advance(input);
       this.#current = this.#ring.save();
       this.#history.noteTick();
@@ -254,21 +329,12 @@ class LocalDriver<State, Input, Event extends GameEvent>
       this.emitConfirmedEvents(runner.tick, events);
     }
     this.emitStates(this.#ring.states(from));
+    this.#seats.settleTaken();
   }
 
   protected collectStats(): LocalStats {
     const { tick } = this.#runner;
     return { tick, historyTicks: tick - this.#history.oldest };
-  }
-
-  #takeInput(): TickInput {
-    return this.#latches.map((latch, seat) => {
-      const bytes = latch.take();
-      if (bytes) this.#restoredSeats.delete(seat);
-      // Without an input a loaded player would leave at once, and lose what their `seatRules` held.
-      else if (this.#restoredSeats.has(seat)) return { bytes: this.game.input.packedNeutral };
-      return bytes && { bytes };
-    });
   }
 
   /** Loads a save and emits its state. Returns false if the game's own hooks refused the save. */
@@ -288,8 +354,8 @@ class LocalDriver<State, Input, Event extends GameEvent>
     this.#events.clear();
     if (this.#recorder && save.replay) this.#recorder = Recorder.resume(this.game, save.replay);
     else this.#recorder?.abandon();
-    this.#restoredSeats.clear();
-    seated.forEach((isSeated, seat) => isSeated && this.#restoredSeats.add(seat));
+    this.#seats.restore(seated);
+    this.#settings = save.settings;
 
     const states = unblendedStates(this.#runner);
     this.status = 'playing';

@@ -1,4 +1,5 @@
-import { hasLag } from '../input';
+import { hasCommands, hasLag, type Lag, type TickInput } from '../input';
+import { entriesOf } from './entries';
 import {
   type Checkpoint,
   lastTickOf,
@@ -9,7 +10,8 @@ import {
 } from './replay';
 
 export const FILE_MARKER = 'tickstream';
-export const FORMAT_VERSION = 1;
+/** The newest format. A replay that needs nothing of format 2 is written as format 1. */
+export const FORMAT_VERSION = 2;
 
 // Every later release must open a format 1 file, so these limits may rise but never fall.
 export const MAX_TICKS = 1_000_000;
@@ -29,10 +31,17 @@ const HEX = /* @__PURE__ */ Array.from({ length: 256 }, (_, n) => n.toString(16)
  *     {"tick":0,"checksum":1846950362}
  *     {"tick":1,"ticks":45,"inputs":["01",null]}
  *     {"end":45,"checksum":907311254}
+ *
+ * A match with settings, profiles, commands or absent players is written as format 2.
+ *
+ *     {"entry":1,"tick":46,"seat":0,"command":"say","data":"Hello"}
+ *     {"tick":46,"ticks":1,"inputs":["01","00"],"away":[1],"entries":1}
  */
 export function formatReplay(replay: Replay): string {
   const { header, stretches, checkpoints, ticks, whole } = requireReplay('formatReplay', replay);
-  const lines = [formatHeader(header)];
+  const isFormat2 =
+    header.settings !== undefined || stretches.some(({ input }) => needsFormat2(input));
+  const lines = [formatHeader(header, isFormat2 ? 2 : 1)];
   let next = 0;
   const addCheckpoint = (tick: number): void => {
     const isDue = checkpoints[next]?.tick === tick && tick % header.checksumEvery === 0;
@@ -41,27 +50,61 @@ export function formatReplay(replay: Replay): string {
 
   addCheckpoint(0);
   for (const stretch of stretches) {
-    lines.push(formatStretch(stretch));
+    for (const line of formatStretch(stretch)) lines.push(line);
     addCheckpoint(lastTickOf(stretch));
   }
   if (whole) lines.push(JSON.stringify({ end: ticks, checksum: checkpoints[next]?.checksum }));
   return `${lines.join('\n')}\n`;
 }
 
-export function formatHeader(header: ReplayHeader): string {
-  return JSON.stringify({ replay: FILE_MARKER, format: FORMAT_VERSION, ...header });
+export function formatHeader({ settings, ...header }: ReplayHeader, format: number): string {
+  const start = JSON.stringify({ replay: FILE_MARKER, format, ...header });
+  return settings === undefined ? start : `${start.slice(0, -1)},"settings":${toAscii(settings)}}`;
 }
 
 export function formatCheckpoint({ tick, checksum }: Checkpoint): string {
   return JSON.stringify({ tick, checksum });
 }
 
-export function formatStretch({ tick, ticks, input }: Stretch): string {
+/** The lines of a stretch: its entries, if it has any, and then its inputs. */
+export function formatStretch({ tick, ticks, input }: Stretch): string[] {
   const inputs = input.map((seat) => (seat ? toHex(seat.bytes) : null));
   const lags = hasLag(input)
-    ? input.map((seat) => (seat?.lag ? [seat.lag.from, seat.lag.to, seat.lag.alpha] : null))
+    ? input.map((seat) => (seat?.lag ? listLag(seat.lag) : null))
     : undefined;
-  return JSON.stringify({ tick, ticks, inputs, lags });
+  if (!needsFormat2(input)) return [JSON.stringify({ tick, ticks, inputs, lags })];
+
+  const entries = entriesOf(tick, input).map((entry) => toAscii(JSON.stringify(entry)));
+  const away = input.flatMap((each, seat) => (each?.isAway ? [seat] : []));
+  const extras = { away: away.length ? away : undefined, entries: entries.length || undefined };
+  return [...entries, JSON.stringify({ tick, ticks, inputs, lags, ...extras })];
+}
+
+/** Whether a tick has commands or profiles. Such a tick is a stretch of its own. */
+export function hasEntries(input: TickInput): boolean {
+  return hasCommands(input) || input.some(hasProfile);
+}
+
+/** Escapes JSON as ASCII, which survives a tool that changes a file's encoding or its accents. */
+export function toAscii(json: string): string {
+  return json.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function hasProfile(seat: TickInput[number]): boolean {
+  return !!seat?.profile;
+}
+
+function needsFormat2(input: TickInput): boolean {
+  return (
+    hasEntries(input) || input.some((seat) => seat?.isAway || seat?.lag?.predicted !== undefined)
+  );
+}
+
+function listLag({ from, to, alpha, predicted }: Lag): number[] {
+  return predicted === undefined ? [from, to, alpha] : [from, to, alpha, predicted];
 }
 
 function toHex(bytes: Uint8Array): string {

@@ -57,8 +57,11 @@ export class Keyframes {
       // A lag that reaches further back meets the oldest hitboxes that the runner has by then.
       const oldest = Math.max(tick - 1 - pastHitboxTicks, 0);
       for (const input of inputAt(this.#replay, tick)) {
-        if (input?.lag)
-          seen.add(Math.max(input.lag.from, oldest)).add(Math.max(input.lag.to, oldest));
+        if (!input?.lag) continue;
+        const { from, to, predicted } = input.lag;
+        const around =
+          predicted === undefined ? [] : [Math.floor(predicted), Math.floor(predicted) + 1];
+        for (const each of [from, to, ...around]) seen.add(Math.max(each, oldest));
       }
     }
     return seen;

@@ -67,8 +67,8 @@ export class Line {
   /** Whether this may be the incomplete last line of a file that was cut off. */
   get isCutOff(): boolean {
     const content = this.#content;
-    // No line after the header has a brace inside it.
-    if (content.lastIndexOf('{') !== 0 || content.includes('}')) return false;
+    if (!content.startsWith('{')) return false;
+    if (content.startsWith('{"entry"') ? isClosed(content) : /.\{|\}/s.test(content)) return false;
     return !this.#text.slice(this.#index + content.length).trim();
   }
 
@@ -87,6 +87,16 @@ export class Line {
     return this.refuseValue(name, `a whole number from ${min} ${range}`, value);
   }
 
+  /** A field's value as JSON text, in one spelling. */
+  readJson(name: string): string {
+    if (!(name in this.fields)) this.refuse(`the field ${quote(name)} is missing`);
+    try {
+      return JSON.stringify(this.fields[name]);
+    } catch {
+      return this.refuse(`${name} is nested too deeply`);
+    }
+  }
+
   readBySeat(name: string, seats: number): readonly unknown[] {
     const value = this.fields[name];
     if (!Array.isArray(value)) return this.refuseValue(name, 'an array, by seat', value);
@@ -101,6 +111,19 @@ export class Line {
     const other = Object.keys(this.fields).find((name) => !names.includes(name));
     if (other !== undefined) this.refuse(`the field ${quote(other)} does not belong here`);
   }
+}
+
+/**
+ * Whether the brace that opens an entry's line is closed. No other line after the header has a brace
+ * inside it.
+ */
+function isClosed(content: string): boolean {
+  let depth = 0;
+  for (const [token] of content.matchAll(/"(?:[^"\\]|\\.?)*"?|[{}]/gs)) {
+    if (token === '{') depth++;
+    else if (token === '}' && !--depth) return true;
+  }
+  return false;
 }
 
 function parseObject(content: string): [fields: Record<string, unknown>, fault?: string] {

@@ -1,11 +1,14 @@
 import { fail } from '../../internal/validate';
+import { findPackedFault, MAX_SETTINGS_BYTES } from '../commands';
 import {
   type GameEvent,
+  type GameTypes,
   requireSimulation,
   type Simulation,
   type ValidatedSimulation,
 } from '../definition';
-import type { Lag, PackedInputLayout, TickInput } from '../input';
+import type { Lag, PackedData, PackedInputLayout, TickInput } from '../input';
+import { EntryReader } from './entries';
 import { FILE_MARKER, FORMAT_VERSION, MAX_FILE_CHARACTERS, MAX_TICKS } from './format';
 import { type Line, linesOf, refuseAt } from './line-reader';
 import {
@@ -30,10 +33,12 @@ const MAX_CHECKSUM = 2 ** 32 - 1;
  * @example
  * const replay = parseReplay(race, await file.text());
  */
-export function parseReplay<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
-  text: string,
-): Replay {
+export function parseReplay<
+  State,
+  Input,
+  Event extends GameEvent,
+  Types extends GameTypes = GameTypes,
+>(game: Simulation<State, Input, Event, unknown, unknown, Types>, text: string): Replay {
   const validated = requireSimulation(CALL, game);
   if (typeof text !== 'string') fail(CALL, 'text', "a file's text, as a string", text);
   if (text.length > MAX_FILE_CHARACTERS) {
@@ -45,11 +50,9 @@ export function parseReplay<State, Input, Event extends GameEvent>(
   }
 
   const lines = linesOf(text);
-  const header = readHeader(
-    lines.next().value ?? refuseAt(text, 0, 'the file is empty'),
-    validated,
-  );
-  const body = new BodyReader(header, new InputReader(validated.input, validated.seats));
+  const first = lines.next().value ?? refuseAt(text, 0, 'the file is empty');
+  const header = readHeader(first, validated);
+  const body = new BodyReader(header, validated, first.readWhole('format', 1));
   for (const line of lines) body.read(line);
   return new ReplayData(header, body.stretches, body.checkpoints, body.hasEnded);
 }
@@ -80,7 +83,14 @@ function readHeader(line: Line, game: ValidatedSimulation): ReplayHeader {
     ...identity,
     seed: line.readWhole('seed', 0),
     checksumEvery: line.readWhole('checksumEvery', 1),
+    ...(format > 1 && 'settings' in line.fields && { settings: readSettings(line) }),
   };
+}
+
+function readSettings(line: Line): PackedData {
+  const settings = line.readJson('settings');
+  const fault = findPackedFault('settings', settings, MAX_SETTINGS_BYTES);
+  return fault ? line.refuse(fault) : settings;
 }
 
 /**
@@ -93,11 +103,14 @@ class BodyReader {
   hasEnded = false;
   readonly #checksumIntervalTicks: number;
   readonly #inputs: InputReader;
+  /** Undefined for format 1. */
+  readonly #entries: EntryReader | undefined;
   #tick = 0;
 
-  constructor(header: ReplayHeader, inputs: InputReader) {
+  constructor(header: ReplayHeader, game: ValidatedSimulation, format: number) {
     this.#checksumIntervalTicks = header.checksumEvery;
-    this.#inputs = inputs;
+    this.#inputs = new InputReader(game.input, game.seats, format);
+    this.#entries = format > 1 ? new EntryReader(game) : undefined;
   }
 
   read(line: Line): void {
@@ -108,6 +121,7 @@ class BodyReader {
     } else if ('end' in fields) this.#readEnd(line);
     else if ('checksum' in fields) this.#readCheckpoint(line);
     else if ('replay' in fields) line.refuse('this is a second header');
+    else if (this.#entries && 'entry' in fields) this.#readEntry(line, this.#entries);
     else this.#readStretch(line);
   }
 
@@ -115,15 +129,27 @@ class BodyReader {
     return this.checkpoints.length * this.#checksumIntervalTicks;
   }
 
+  #readEntry(line: Line, entries: EntryReader): void {
+    const [entry, tick] = [line.readWhole('entry', 1), line.readWhole('tick', 1)];
+    if (entry !== entries.count + 1 || tick !== this.#tick + 1 || tick > this.#nextChecksumTick)
+      this.#refuseOutOfOrder(line, `entry ${entry} of tick ${tick}`);
+    entries.read(line);
+  }
+
   #readStretch(line: Line): void {
-    line.allowOnly('tick', 'ticks', 'inputs', 'lags');
+    const entries = this.#entries;
+    line.allowOnly('tick', 'ticks', 'inputs', 'lags', ...(entries ? ['away', 'entries'] : []));
     const tick = line.readWhole('tick', 1);
     if (tick !== this.#tick + 1 || tick > this.#nextChecksumTick)
       this.#refuseOutOfOrder(line, `the inputs of tick ${tick}`);
-    const ticks = line.readWhole('ticks', 1, this.#nextChecksumTick - this.#tick);
+    const count = 'entries' in line.fields ? line.readWhole('entries', 1) : 0;
+    if (entries && count !== entries.count)
+      line.refuse(`tick ${tick} should have ${count} entries before it, and has ${entries.count}`);
+    const ticks = line.readWhole('ticks', 1, count ? 1 : this.#nextChecksumTick - this.#tick);
     this.#tick += ticks;
     if (this.#tick > MAX_TICKS) line.refuse(`the replay passes the limit of ${MAX_TICKS} ticks`);
-    this.stretches.push({ tick, ticks, input: this.#inputs.read(line) });
+    const input = this.#inputs.read(line);
+    this.stretches.push({ tick, ticks, input: entries?.joinTo(input, line) ?? input });
   }
 
   #readCheckpoint(line: Line): void {
@@ -136,7 +162,7 @@ class BodyReader {
 
   #readEnd(line: Line): void {
     const tick = line.readWhole('end', 0);
-    if (tick !== this.#tick || tick === this.#nextChecksumTick)
+    if (tick !== this.#tick || tick === this.#nextChecksumTick || this.#entries?.count)
       this.#refuseOutOfOrder(line, `the end at tick ${tick}`);
     if (tick % this.#checksumIntervalTicks) line.allowOnly('end', 'checksum');
     else line.allowOnly('end');
@@ -151,33 +177,36 @@ class BodyReader {
     const next =
       tick === this.#nextChecksumTick
         ? `the checksum of tick ${tick}`
-        : `the inputs of tick ${tick + 1}`;
+        : `the inputs of tick ${tick + 1}${this.#entries ? `, or its entry ${this.#entries.count + 1}` : ''}`;
     return line.refuse(
       `expected ${next}, found ${found}. A line is missing, doubled or out of order`,
     );
   }
 }
 
-/** Reads the `inputs` and `lags` of a file's stretches. */
+/** Reads the `inputs`, `lags` and `away` of a file's stretches. */
 class InputReader {
   readonly #layout: PackedInputLayout;
   readonly #seats: number;
+  readonly #format: number;
   /** Players repeat their inputs, so each distinct input is checked and stored only once. */
   readonly #bytesByHex = new Map<unknown, Uint8Array>();
 
-  constructor(layout: PackedInputLayout, seats: number) {
+  constructor(layout: PackedInputLayout, seats: number, format: number) {
+    this.#format = format;
     this.#layout = layout;
     this.#seats = seats;
   }
 
   read(line: Line): TickInput {
     const lags = 'lags' in line.fields ? line.readBySeat('lags', this.#seats) : [];
-    return line.readBySeat('inputs', this.#seats).map((hex, seat) => {
-      const lag = readLag(line, seat, lags[seat] ?? null);
+    const seats = line.readBySeat('inputs', this.#seats).map((hex, seat) => {
+      const lag = readLag(line, seat, lags[seat] ?? null, this.#format);
       if (hex === null) return lag && line.refuse(`seat ${seat} has a lag but no input`);
       const bytes = this.#bytesByHex.get(hex) ?? this.#readBytes(line, seat, hex);
       return lag ? { bytes, lag } : { bytes };
     });
+    return 'away' in line.fields ? markAway(line, seats) : seats;
   }
 
   #readBytes(line: Line, seat: number, hex: unknown): Uint8Array {
@@ -194,14 +223,28 @@ class InputReader {
   }
 }
 
-function readLag(line: Line, seat: number, value: unknown): Lag | undefined {
+function markAway(line: Line, seats: TickInput): TickInput {
+  const { away } = line.fields;
+  if (!Array.isArray(away)) return line.refuseValue('away', 'an array of seats', away);
+  for (const seat of away as number[]) {
+    if (!Number.isInteger(seat) || !seats[seat])
+      line.refuseValue('each of away', 'a seat that has an input', seat);
+  }
+  return seats.map((input, seat) => (away.includes(seat) ? { ...input!, isAway: true } : input));
+}
+
+function readLag(line: Line, seat: number, value: unknown, format: number): Lag | undefined {
   if (value === null) return undefined;
   const name = `lags[${seat}]`;
   if (!Array.isArray(value)) return line.refuseValue(name, '[from, to, alpha] or null', value);
-  if (value.length !== 3) line.refuseValue(`${name}.length`, '3', value.length);
-  const [from, to, alpha] = value as [number, number, number];
+  const hasPredicted = format > 1 && value.length === 4;
+  if (value.length !== 3 && !hasPredicted)
+    line.refuseValue(`${name}.length`, format > 1 ? '3 or 4' : '3', value.length);
+  const [from, to, alpha, predicted] = value as [number, number, number, number];
   if (!Number.isInteger(from)) line.refuseValue(`${name}[0]`, 'a whole number', from);
   if (!Number.isInteger(to)) line.refuseValue(`${name}[1]`, 'a whole number', to);
   if (!Number.isFinite(alpha)) line.refuseValue(`${name}[2]`, 'a finite number', alpha);
-  return { from, to, alpha };
+  if (!hasPredicted) return { from, to, alpha };
+  if (!Number.isFinite(predicted)) line.refuseValue(`${name}[3]`, 'a finite number', predicted);
+  return { from, to, alpha, predicted };
 }

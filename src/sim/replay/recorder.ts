@@ -2,9 +2,11 @@ import { fail } from '../../internal/validate';
 import type { ValidatedSimulation } from '../definition';
 import { type PackedData, sameTickInput, type TickInput } from '../input';
 import {
+  FORMAT_VERSION,
   formatCheckpoint,
   formatHeader,
   formatStretch,
+  hasEntries,
   MAX_FILE_CHARACTERS,
   MAX_LINE_CHARACTERS,
   MAX_TICKS,
@@ -55,9 +57,9 @@ export class Recorder {
   /** Continues a whole replay that a recorder of this game made. */
   static resume(
     game: ValidatedSimulation,
-    { seed, stretches, checkpoints, ticks }: ReplayData,
+    { header, stretches, checkpoints, ticks }: ReplayData,
   ): Recorder {
-    const recorder = new Recorder(game, seed, checkpoints[0]!.checksum);
+    const recorder = new Recorder(game, header.seed, checkpoints[0]!.checksum, header.settings);
     for (const stretch of stretches) {
       recorder.#stretches.push(stretch);
       recorder.#charactersLeft -= lineLengthOf(stretch);
@@ -85,7 +87,12 @@ export class Recorder {
 
     const stretches = this.#stretches;
     const last = stretches.at(-1);
-    if (last && lastTickOf(last) % CHECKSUM_INTERVAL_TICKS && sameTickInput(last.input, input)) {
+    if (
+      last &&
+      lastTickOf(last) % CHECKSUM_INTERVAL_TICKS &&
+      sameTickInput(last.input, input) &&
+      !hasEntries(input)
+    ) {
       stretches[stretches.length - 1] = { ...last, ticks: last.ticks + 1 };
     } else {
       const stretch = { tick, ticks: 1, input };
@@ -131,11 +138,10 @@ export class Recorder {
   }
 }
 
-/** The most characters that a stretch's line can take, however long the stretch grows. */
+/** The most characters that a stretch's lines can take, however long the stretch grows. */
 function lineLengthOf(stretch: Stretch): number {
-  return (
-    formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL_TICKS }).length + LINE_BREAK_CHARACTERS
-  );
+  const lines = formatStretch({ ...stretch, ticks: CHECKSUM_INTERVAL_TICKS });
+  return lines.reduce((sum, line) => sum + line.length + LINE_BREAK_CHARACTERS, 0);
 }
 
 /**
@@ -143,7 +149,7 @@ function lineLengthOf(stretch: Stretch): number {
  * can get, and its end line.
  */
 function charactersForStretches(header: ReplayHeader): number {
-  const { length } = formatHeader(header);
+  const { length } = formatHeader(header, FORMAT_VERSION);
   if (length > MAX_LINE_CHARACTERS)
     fail('replay', "the header's length, with game.id,", `at most ${MAX_LINE_CHARACTERS}`, length);
   const longest =

@@ -1,4 +1,4 @@
-import { type GameEvent, requireSimulation, type Simulation } from '../definition';
+import { type GameEvent, type GameTypes, requireSimulation, type Simulation } from '../definition';
 import { SimulationRunner } from '../runner';
 import { type Mismatch, ReplayCursor } from './cursor';
 import { type Replay, requireReplay } from './replay';
@@ -23,13 +23,21 @@ const CALL = 'verifyReplay';
  * const { mismatch } = verifyReplay(race, parseReplay(race, text));
  * if (mismatch) console.log(`The rules gave another state by tick ${mismatch.tick}`);
  */
-export function verifyReplay<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
-  replay: Replay,
-): ReplayVerdict {
+export function verifyReplay<
+  State,
+  Input,
+  Event extends GameEvent,
+  Types extends GameTypes = GameTypes,
+>(game: Simulation<State, Input, Event, unknown, unknown, Types>, replay: Replay): ReplayVerdict {
   const validated = requireSimulation(CALL, game);
   const recorded = requireReplay(CALL, replay, validated);
-  const runner = new SimulationRunner(CALL, validated, recorded.seed);
+  const runner = new SimulationRunner(
+    CALL,
+    validated,
+    recorded.seed,
+    true,
+    recorded.header.settings,
+  );
   try {
     const cursor = new ReplayCursor(runner, recorded);
     while (!cursor.isAtEnd) cursor.step();

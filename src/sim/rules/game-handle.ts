@@ -85,7 +85,13 @@ export class GameHandle<State> extends TimeSourceHandle implements Game<State> {
   readonly seat$ = (seat: number): Observable<Seat<unknown>> => {
     requireSeat('game.seat$', this.#definition, seat);
     const ticks = this.#root.ticks(tickSlot('seat$', { phase: 'input' }));
-    return ticks.pipe(stockMap(() => this.turn.seats[seat]!));
+    return ticks.pipe(
+      stockMap(() => {
+        // A cell may keep the seat, and would lose a `connected` that is not enumerable.
+        const current = this.turn.seats[seat]!;
+        return { ...current, connected: current.connected };
+      }),
+    );
   };
 
   readonly command$ = <Type extends string>(

@@ -20,3 +20,4 @@ export {
   type Snapshot,
   type TickMeta,
 } from './runner';
+export { composeTickInput, type StepOptions } from './step-options';

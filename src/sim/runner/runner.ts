@@ -8,14 +8,13 @@ import {
 import { LoopObservers } from '../../loop/schedule';
 import { hashTree } from '../../math/hash';
 import { createRandom, type Random, type RandomState, restoreRandom } from '../../math/random';
-import { type CommandOutcome, unpackData } from '../commands';
+import { type CommandOutcome, isRefusal, requireSettings, unpackData } from '../commands';
 import {
   type Context,
   type GameEvent,
+  type GameTypes,
   requireSeat,
   requireSimulation,
-  type Seat,
-  type SeatStatus,
   type Simulation,
   type ValidatedSimulation,
 } from '../definition';
@@ -25,17 +24,23 @@ import {
   type Lag,
   type PackedCommand,
   type PackedData,
-  type SeatInput,
   type TickInput,
   withServerCommands,
 } from '../input';
 import { hasRules, RulesRunner, type SavedRules } from '../rules';
 import { CustomStateStore, PlainStateStore, type StateStore } from '../state';
 import { WITHHELD_SETTINGS, withoutCreate } from './client-settings';
+import { composeTickInput, type StepOptions } from './step-options';
 import { NO_COMMANDS, TickCommands } from './tick-commands';
+import { hasComeOrGone, TickSeats } from './tick-seats';
 
 /** A game stepped by hand, with no loop: for tests, tools and bots that look ahead. */
-export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
+export interface Runner<
+  State,
+  Input,
+  Event extends GameEvent = GameEvent,
+  Types extends GameTypes = GameTypes,
+> {
   /** How many ticks have run. */
   readonly tick: number;
   /** The current state, for reading only. Its tables change with the next `step` or `load`. */
@@ -45,7 +50,9 @@ export interface Runner<State, Input, Event extends GameEvent = GameEvent> {
    *
    * @param inputs - The inputs, by seat. A seat without an input is empty.
    */
-  step(inputs?: readonly (Input | undefined)[]): readonly Event[];
+  step(inputs?: readonly (Input | undefined)[], options?: StepOptions<Types>): readonly Event[];
+  /** What became of each command that the latest `step` was given, in the same order. */
+  readonly outcomes: readonly CommandOutcome[];
   /**
    * Saves the current tick.
    *
@@ -70,9 +77,11 @@ export interface Snapshot {
   readonly tick: number;
 }
 
-export interface RunnerOptions {
+export interface RunnerOptions<Types extends GameTypes = GameTypes> {
   /** The seed for `create` and the random generator: a whole number from 0 up; 0 by default. */
   seed?: number;
+  /** The settings for `create`. */
+  settings?: Types['givenSettings'];
 }
 
 /**
@@ -84,14 +93,24 @@ export interface RunnerOptions {
  * runner.step([{ run: true }]);
  * runner.load(start);
  */
-export function createRunner<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
-  options: RunnerOptions = {},
-): Runner<State, Input, Event> {
-  requireKnownOptions('createRunner', options, ['seed']);
+export function createRunner<
+  State,
+  Input,
+  Event extends GameEvent,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, unknown, unknown, Types>,
+  options: RunnerOptions<NoInfer<Types>> = {},
+): Runner<State, Input, Event, Types> {
+  requireKnownOptions('createRunner', options, ['seed', 'settings']);
   const { seed = 0 } = options;
-  return new SimulationRunner('createRunner', requireSimulation('createRunner', game), seed);
+  const validated = requireSimulation('createRunner', game);
+  const settings = requireSettings('createRunner', validated, options.settings);
+  const runner = new SimulationRunner('createRunner', validated, seed, true, settings);
+  return runner as Runner<State, Input, Event, Types>;
 }
+
+const NO_OUTCOMES: readonly CommandOutcome[] = [];
 
 /**
  * The PCG stream of `context.random`. A `createRandom(seed)` in `create` uses stream 0, and so
@@ -147,6 +166,8 @@ export class SimulationRunner<
   isAuthority = true;
   /** The input of the tick that ran last. */
   latestInput: TickInput | undefined;
+  outcomes = NO_OUTCOMES;
+  readonly #seats: TickSeats<Input>;
   #commands = NO_COMMANDS;
   /**
    * The entities that each seat's rays were tested against in the latest tick. A seat is listed
@@ -173,6 +194,7 @@ export class SimulationRunner<
     readonly settings?: PackedData,
   ) {
     requireWhole(call, 'seed', seed, 0);
+    this.#seats = new TickSeats(game);
     if (settings === WITHHELD_SETTINGS) this.game = withoutCreate(game);
     const state = this.game.create(seed, settings ? unpackData(settings) : undefined);
     if (state === undefined) fail(call, 'what create returns', 'a state', state);
@@ -203,17 +225,30 @@ export class SimulationRunner<
     return this.store.state;
   }
 
-  step(inputs: readonly (Input | undefined)[] = []): readonly Event[] {
+  step(inputs: readonly (Input | undefined)[] = [], options?: StepOptions): readonly Event[] {
     const { seats, input: layout } = this.game;
     if (!Array.isArray(inputs)) fail('runner.step', 'inputs', 'an array, by seat', inputs);
     if (inputs.length > seats)
       fail('runner.step', 'inputs.length', `at most ${seats}`, inputs.length);
-    return this.advance(
-      Array.from({ length: seats }, (_, seat) => {
-        const input = inputs[seat] as Input | undefined;
-        return input === undefined ? undefined : { bytes: layout.pack(input, 'runner.step') };
-      }),
-    );
+    const packed = Array.from({ length: seats }, (_, seat) => {
+      const input = inputs[seat] as Input | undefined;
+      return input === undefined ? undefined : { bytes: layout.pack(input, 'runner.step') };
+    });
+    if (options === undefined) {
+      this.outcomes = NO_OUTCOMES;
+      return this.advance(packed);
+    }
+
+    const [input, commands] = composeTickInput('runner.step', this.game, packed, options);
+    const { isAuthority } = this;
+    this.isAuthority = options.isAuthority ?? isAuthority;
+    try {
+      const events = this.advance(input);
+      this.outcomes = commands.map((each) => (isRefusal(each) ? each : this.outcomeOf(each)));
+      return events;
+    } finally {
+      this.isAuthority = isAuthority;
+    }
   }
 
   /** Runs one tick like `step`, from packed and validated inputs: one entry for each seat. */
@@ -223,7 +258,7 @@ export class SimulationRunner<
     const tick = meta.tick + 1;
     const random = restoreRandom(meta.random);
     const events: Event[] = [];
-    const seats = inputs.map(this.#seatOf);
+    const seats = this.#seats.create(inputs, meta.seated);
     this.latestInput = inputs;
     this.#commands = hasCommands(inputs) ? new TickCommands(inputs) : NO_COMMANDS;
 
@@ -246,14 +281,18 @@ export class SimulationRunner<
   }
 
   /**
-   * Strips the lags that no ray used from the latest tick's inputs. The stripped inputs produce the
-   * same tick.
+   * Strips the lags that no ray used from the latest tick's inputs, and the absences that the rules
+   * cannot have seen. The stripped inputs produce the same tick.
    */
   withoutUnusedLags(inputs: TickInput): TickInput {
     const seats = inputs.map((input, seat) => {
-      if (!input?.lag || this.#lagCompensatedBySeat.has(seat)) return input;
-      const { lag: _, ...rest } = input;
-      return rest;
+      if (!input?.lag && !input?.isAway) return input;
+      const { lag, isAway, ...rest } = input;
+      return {
+        ...rest,
+        ...(lag && this.#lagCompensatedBySeat.has(seat) && { lag }),
+        ...(isAway && this.#seats.dependsOnAbsence && { isAway }),
+      };
     });
     return withServerCommands(seats, inputs.serverCommands);
   }
@@ -329,18 +368,6 @@ export class SimulationRunner<
     this.store.dispose();
   }
 
-  readonly #seatOf = (input: SeatInput | undefined, seat: number): Seat<Input> => {
-    const layout = this.game.input;
-    const status = statusOf(this.meta.seated[seat]!, input !== undefined);
-    const profile = status === 'joined' ? input?.profile : undefined;
-    return {
-      status,
-      input: input ? layout.decode(input.bytes) : layout.neutral,
-      connected: !!input && !input.isAway,
-      profile: profile && { data: unpackData(profile.data), source: profile.source },
-    };
-  };
-
   #createContext(tick: number, random: Random, inputs: TickInput, events: Event[]): Context {
     return {
       tick,
@@ -407,15 +434,6 @@ export class SimulationRunner<
     if (snapshot instanceof RunnerSnapshot && snapshot.owner === this) return snapshot;
     return fail(call, 'snapshot', 'one that this runner saved, and has not reused', snapshot);
   }
-}
-
-function hasComeOrGone({ status }: Seat<unknown>): boolean {
-  return status === 'joined' || status === 'left';
-}
-
-function statusOf(wasSeated: boolean, isSeated: boolean): SeatStatus {
-  if (isSeated) return wasSeated ? 'present' : 'joined';
-  return wasSeated ? 'left' : 'empty';
 }
 
 function requireEvent<Event extends GameEvent>(event: Event): Event {

@@ -1,9 +1,11 @@
 import { toJsonValue } from '../../internal/data';
 import { xxHash32 } from '../../math/hash';
-import { FILE_MARKER, formatReplay, identityOf, type ReplayData } from '../replay';
+import type { PackedData } from '../input';
+import { FILE_MARKER, formatReplay, identityOf, type ReplayData, toAscii } from '../replay';
 import type { RunnerSnapshot, SimulationRunner } from '../runner';
 
-export const SAVE_FORMAT_VERSION = 1;
+/** The newest format. Format 2 adds `settings`, and a match without them is saved as format 1. */
+export const SAVE_FORMAT_VERSION = 2;
 
 /** Every later release must open a format 1 save, so this limit may rise but never fall. */
 export const MAX_SAVE_CHARACTERS = 64_000_000;
@@ -20,6 +22,8 @@ export interface SavedMatch {
   readonly snapshot: RunnerSnapshot;
   /** The inputs that led from tick 0 to the snapshot, if they were all recorded. */
   readonly replay: ReplayData | undefined;
+  /** The settings with which the saved match was created. By default, the runner's. */
+  readonly settings?: PackedData | undefined;
 }
 
 const CALL = 'match.save';
@@ -31,9 +35,11 @@ const CALL = 'match.save';
  *      "tables":0,"tick":45,"random":[…],"seated":[true,false],"state":…,"rules":…,"replay":null,
  *      "checksum":907311254}
  */
-export function formatSave(runner: SimulationRunner, { snapshot, replay }: SavedMatch): string {
+export function formatSave(runner: SimulationRunner, match: SavedMatch): string {
+  const { snapshot, replay, settings } = { settings: runner.settings, ...match };
   const { tick, random, seated } = snapshot.meta;
   const fields = {
+    format: settings === undefined ? 1 : 2,
     ...identityOf(runner.game),
     tables: runner.store.tableCount,
     tick,
@@ -42,18 +48,14 @@ export function formatSave(runner: SimulationRunner, { snapshot, replay }: Saved
     state: toJsonValue(CALL, 'state', runner.store.toData(snapshot.saved)),
     rules: toJsonValue(CALL, 'rules', snapshot.rules ?? null),
     replay: replay ? formatReplay(replay) : null,
+    settings,
   };
   const json = JSON.stringify({
     save: FILE_MARKER,
-    format: SAVE_FORMAT_VERSION,
     ...fields,
     checksum: checksumOfSave(fields),
   });
-  // ASCII survives a tool that changes a file's encoding or normalises its accents.
-  const text = json.replace(
-    /[\u0080-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const text = toAscii(json);
   if (text.length <= MAX_SAVE_CHARACTERS) return text;
   throw new RangeError(
     `${CALL}: the save has ${text.length} characters, and the limit is ${MAX_SAVE_CHARACTERS}`,
@@ -65,6 +67,7 @@ export function formatSave(runner: SimulationRunner, { snapshot, replay }: Saved
  * leaves out the tick, and a game's own `checksum` may leave out more.
  */
 export function checksumOfSave(fields: Readonly<Record<string, unknown>>): number {
-  const canonical = JSON.stringify(CHECKED_FIELDS.map((name) => fields[name]));
+  const names = fields.format === 1 ? CHECKED_FIELDS : [...CHECKED_FIELDS, 'settings'];
+  const canonical = JSON.stringify(names.map((name) => fields[name]));
   return xxHash32(new TextEncoder().encode(canonical));
 }

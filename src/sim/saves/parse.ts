@@ -1,7 +1,9 @@
 import { fromJsonValue, isPlainObject } from '../../internal/data';
 import { fail } from '../../internal/validate';
 import { type RandomState, restoreRandom } from '../../math/random';
+import { findPackedFault, MAX_SETTINGS_BYTES } from '../commands';
 import type { ValidatedSimulation } from '../definition';
+import type { PackedData } from '../input';
 import {
   CHECKSUM_INTERVAL_TICKS,
   FILE_MARKER,
@@ -25,10 +27,44 @@ type Fields = Readonly<Record<string, unknown>>;
 
 const DAMAGED = 'the save is damaged';
 const MISFIT = 'the game has changed since the save';
+const OTHER_SETTINGS = 'the save has other settings than this match, and its tables do not fit';
 
 /** Reads a save for a runner, which it leaves unchanged. Throws a `SaveError` unless the save fits. */
 export function parseSave(runner: SimulationRunner, text: string): SavedMatch {
   const { game, store } = runner;
+  const { fields, state, rules, settings } = readContents(game, text);
+  // Tables are made by `create`, which may size them by the settings.
+  const misfit = store.tableCount && settings !== runner.settings ? OTHER_SETTINGS : MISFIT;
+  if (fields.tables !== store.tableCount) {
+    const [saved, own] = [fields.tables, store.tableCount].map(describeStorage);
+    throw new SaveError(`${misfit}: the save has ${saved}, and the game has ${own}`);
+  }
+  if ((rules !== null) !== hasRules(game)) {
+    throw new SaveError(`${MISFIT}: only the ${rules ? 'save' : 'game'} has pipelines`);
+  }
+
+  const meta = refuseOnError(DAMAGED, () => readMeta(fields, game.seats));
+  const snapshot = new RunnerSnapshot(
+    runner,
+    meta,
+    refuseOnError(misfit, () => store.fromData(state)),
+    rules === null ? undefined : refuseOnError(DAMAGED, () => readRules(rules, meta)),
+  );
+  refuseOnError(MISFIT, () => runner.requireLoadable(snapshot));
+  const replay = refuseOnError(DAMAGED, () => readReplay(fields.replay, game, meta));
+  return { snapshot, replay, settings };
+}
+
+/** The settings of a save, with which to create a runner for it. Throws a `SaveError` as `parseSave` does. */
+export function settingsOfSave(game: ValidatedSimulation, text: string): PackedData | undefined {
+  return readContents(game, text).settings;
+}
+
+/** Reads as much of a save as needs no runner, and checks that the save is whole and of this game. */
+function readContents(
+  game: ValidatedSimulation,
+  text: string,
+): { fields: Fields; state: unknown; rules: unknown; settings: PackedData | undefined } {
   const fields = readFields(text);
   // Reading the values comes first, since it bounds their depth for the checksum.
   const [state, rules] = refuseOnError(DAMAGED, () => {
@@ -39,23 +75,10 @@ export function parseSave(runner: SimulationRunner, text: string): SavedMatch {
 
   const mismatch = findGameMismatch(fields as unknown as GameIdentity, game, 'save');
   if (mismatch) throw new SaveError(mismatch);
-  if (fields.tables !== store.tableCount) {
-    const [saved, own] = [fields.tables, store.tableCount].map(describeStorage);
-    throw new SaveError(`${MISFIT}: the save has ${saved}, and the game has ${own}`);
-  }
-  if ((rules !== null) !== hasRules(game)) {
-    throw new SaveError(`${MISFIT}: only the ${rules ? 'save' : 'game'} has pipelines`);
-  }
-
-  const meta = refuseOnError(DAMAGED, () => readMeta(fields, game.seats));
-  const snapshot = new RunnerSnapshot(
-    runner,
-    meta,
-    refuseOnError(MISFIT, () => store.fromData(state)),
-    rules === null ? undefined : refuseOnError(DAMAGED, () => readRules(rules, meta)),
-  );
-  refuseOnError(MISFIT, () => runner.requireLoadable(snapshot));
-  return { snapshot, replay: refuseOnError(DAMAGED, () => readReplay(fields.replay, game, meta)) };
+  if (fields.format === 1) return { fields, state, rules, settings: undefined };
+  const fault = findPackedFault('settings', fields.settings, MAX_SETTINGS_BYTES);
+  if (fault) throw new SaveError(`${DAMAGED}: ${fault}`);
+  return { fields, state, rules, settings: fields.settings as PackedData };
 }
 
 /**
@@ -88,7 +111,7 @@ function readFields(text: string): Fields {
   if (!isPlainObject(fields) || fields.save !== FILE_MARKER)
     throw new SaveError(`the text is not a save: it lacks "save": "${FILE_MARKER}"`);
   const { format } = fields;
-  if (format === SAVE_FORMAT_VERSION) return fields;
+  if (format === 1 || format === SAVE_FORMAT_VERSION) return fields;
   throw new SaveError(
     typeof format === 'number' && format > SAVE_FORMAT_VERSION
       ? `format ${format} needs a newer tickstream. This one reads up to format ${SAVE_FORMAT_VERSION}`

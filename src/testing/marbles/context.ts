@@ -1,7 +1,8 @@
 import type { Observable } from 'rxjs';
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
-import type { GameEvent, Simulation } from '../../sim/definition';
+import type { GameEvent, GameTypes, Simulation } from '../../sim/definition';
+import type { CommandOutcome } from '../../sim/commands';
 import type { Match } from '../../sim/drivers';
 import type { Table } from './legend';
 import type { MarbleMatchOptions } from './marble-match';
@@ -34,10 +35,19 @@ export interface MarbleContext {
    *   },
    * );
    */
-  readonly simulate: <State, Input, Event extends GameEvent, Data = unknown>(
-    game: Simulation<State, Input, Event, Data>,
-    options?: MarbleMatchOptions<NoInfer<State>, NoInfer<Input>>,
-  ) => Match<State, Event, 'playing', { readonly tick: number }, Data>;
+  readonly simulate: <
+    State,
+    Input,
+    Event extends GameEvent,
+    Data = unknown,
+    Types extends GameTypes = GameTypes,
+  >(
+    game: Simulation<State, Input, Event, Data, unknown, Types>,
+    options?: MarbleMatchOptions<NoInfer<State>, NoInfer<Input>, NoInfer<Types>>,
+  ) => Match<State, Event, 'playing', { readonly tick: number }, Data> & {
+    /** What became of each command that the diagram draws, in that command's tick. */
+    readonly outcome$: Observable<CommandOutcome>;
+  };
   /** The values of the stream that the game has named with the operator `traced`, for `output`. */
   readonly traced: <T = unknown>(name: string) => Observable<T>;
   /**

@@ -21,13 +21,22 @@ export class SeatScript {
   readonly #row: Row;
   readonly #layout: PackedInputLayout<object>;
   readonly #inputs: Table<object>;
+  readonly #commands: Table<unknown>;
+  /** The marks of the commands in the columns that the latest `take` reached. */
+  commandMarks: readonly string[] = [];
   #isSeated: boolean;
   #nextColumn = 0;
   /** The input of the latest column that a tick has reached. */
   #latest: Uint8Array;
 
-  constructor(row: Row, layout: PackedInputLayout<object>, inputs: Table<object>) {
+  constructor(
+    row: Row,
+    layout: PackedInputLayout<object>,
+    inputs: Table<object>,
+    commands: Table<unknown>,
+  ) {
     this.#row = row;
+    this.#commands = commands;
     this.#layout = layout;
     this.#inputs = inputs;
     this.#isSeated = row.columns.flat()[0] !== JOIN;
@@ -40,6 +49,7 @@ export class SeatScript {
     const reached = this.#row.columns.slice(this.#nextColumn, column + 1);
     this.#nextColumn += reached.length;
     const marks = reached.flat();
+    this.commandMarks = marks.filter((mark) => Object.hasOwn(this.#commands, mark));
     if (marks.includes(LEAVE) && marks.length > 1) {
       malformed(this.#row.label, column, `"${LEAVE}" shares its tick with another mark`);
     }
@@ -71,10 +81,32 @@ export class SeatScript {
           );
         }
         isSeated = mark !== LEAVE;
-        if (mark !== JOIN && mark !== LEAVE && !Object.hasOwn(this.#inputs, mark)) {
-          malformed(label, column, `"${mark}" is not in simulate's inputs`);
+        const isKnown = Object.hasOwn(this.#inputs, mark) || Object.hasOwn(this.#commands, mark);
+        if (mark !== JOIN && mark !== LEAVE && !isKnown) {
+          const tables = Object.keys(this.#commands).length ? 'inputs or commands' : 'inputs';
+          malformed(label, column, `"${mark}" is not in simulate's ${tables}`);
         }
       }
     }
+  }
+}
+
+/** Turns the row `seat server` into the marks of the server's commands for each tick. */
+export class ServerScript {
+  readonly #columns: Row['columns'];
+  #nextColumn = 0;
+
+  constructor({ label, columns }: Row, commands: Table<unknown>) {
+    this.#columns = columns;
+    for (const [column, marks] of columns.entries()) {
+      const stray = marks.find((mark) => !Object.hasOwn(commands, mark));
+      if (stray) malformed(label, column, `"${stray}" is not in simulate's commands`);
+    }
+  }
+
+  take(column: number): readonly string[] {
+    const reached = this.#columns.slice(this.#nextColumn, column + 1);
+    this.#nextColumn += reached.length;
+    return reached.flat();
   }
 }
