@@ -142,6 +142,9 @@ describe('a game with a step', () => {
     random: createRandom(0),
     emit,
     raycast: () => undefined,
+    commands: [],
+    refuse: () => {},
+    isAuthority: true,
   });
 
   it('can have that step called, however the game was typed', () => {

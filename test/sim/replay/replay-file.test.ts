@@ -160,7 +160,7 @@ describe('parseReplay', { timeout: 30_000 }, () => {
     [TEXT, ' \n', 1, 'the file is empty'],
     [TEXT, '<!doctype html>', 1, "expected a replay's header, but this is not valid JSON"],
     ['tickstream', 'other', 1, 'of a header must be "tickstream", got "other"'],
-    ['"format":1,"id"', '"format":2,"game"', 1, 'format 2 needs a newer tickstream'],
+    ['"format":1,"id"', '"format":3,"game"', 1, 'format 3 needs a newer tickstream'],
     ['"format":1', '"format":"1"', 1, 'format must be a whole number from 1 up, got "1"'],
     ['counter', 'chess', 1, 'the replay is of the game "chess", not "counter"'],
     ['"version":2', '"version":1', 1, 'of version 1 of "counter", and this is version 2'],

@@ -244,7 +244,7 @@ describe('match.load refuses', () => {
     ['the text is not a save', () => 'null'],
     ['the text is a replay', () => JSON.parse(saveOf(duel, 5, { record: true })).replay],
     ['the limit is 64000000', () => ' '.repeat(MAX_SAVE_CHARACTERS + 1)],
-    ['format 2 needs a newer tickstream', () => edited({ format: 2 })],
+    ['format 3 needs a newer tickstream', () => edited({ format: 3 })],
     ['do not match its checksum', () => saveOf(duel).replace('"tick":25', '"tick":26')],
     [
       'nested too deeply',
