@@ -85,15 +85,6 @@ export function listSnapshotDifferences(
   ].slice(0, limit);
 }
 
-/** Finds the first of {@link listSnapshotDifferences}. */
-export function findSnapshotDifference(
-  runner: SimulationRunner,
-  left: RunnerSnapshot,
-  right: RunnerSnapshot,
-): Difference | undefined {
-  return listSnapshotDifferences(runner, left, right, 1)[0];
-}
-
 /** Finds the first difference between two runs' pipelines, and names it by operator and system. */
 export function findRulesDifference(
   left: SavedRules | undefined,

@@ -8,7 +8,6 @@ export {
   type Difference,
   findDifference,
   findRulesDifference,
-  findSnapshotDifference,
   listSnapshotDifferences,
 } from './find-difference';
 export {

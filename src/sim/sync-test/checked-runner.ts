@@ -1,6 +1,6 @@
 import type { ColumnTable } from '../../columns/table';
 import type { GameEvent, ValidatedSimulation } from '../definition';
-import { hasLag, type TickInput } from '../input';
+import { hasLag, type PackedData, type TickInput } from '../input';
 import { hasRules, type SavedRules } from '../rules';
 import {
   contentsOf,
@@ -27,13 +27,18 @@ export const CALL = 'syncTest';
  */
 const WATCHED_TICKS = 120;
 
-/** Everything that a pass of the sync test depends on. */
-export interface SyncTestSetup {
-  readonly game: ValidatedSimulation;
-  readonly sandbox: GlobalsSandbox;
+/** Everything that enters the match which the sync test plays. */
+export interface Script {
   readonly seed: number;
+  readonly settings: PackedData | undefined;
   /** The input of each tick, starting with tick 1. */
   readonly inputs: readonly TickInput[];
+}
+
+/** Everything that a pass of the sync test depends on. */
+export interface SyncTestSetup extends Script {
+  readonly game: ValidatedSimulation;
+  readonly sandbox: GlobalsSandbox;
   /** How many ticks each rollback goes back. */
   readonly rollbackTicks: number;
 }
@@ -90,7 +95,7 @@ export class CheckedRunner {
 
   private constructor(setup: SyncTestSetup) {
     this.#setup = setup;
-    this.#runner = new SimulationRunner(CALL, setup.game, setup.seed);
+    this.#runner = new SimulationRunner(CALL, setup.game, setup.seed, true, setup.settings);
     this.#runner.keepsPastHitboxes = setup.inputs.some(hasLag);
     this.#inputs = setup.inputs;
     // A game's own `save` may cover dead rows too, so its tables are not scrambled.
@@ -138,10 +143,11 @@ export class CheckedRunner {
     return this.#records.get(tick)!.result;
   }
 
-  /** Takes each seat's view, as a server would. */
+  /** Takes each player's view, as a server would, and the view of one spectator in turn. */
   takeViews(): void {
-    const { game, state } = this.#runner;
-    for (let seat = 0; seat < game.seats; seat++) game.view?.(state, seat);
+    const { game, state, meta } = this.#runner;
+    meta.seated.forEach((isSeated, seat) => isSeated && game.view?.(state, seat));
+    game.spectatorView?.(state, followedAt(meta.tick, game.seats));
   }
 
   /**
@@ -213,6 +219,12 @@ export function compareResults(a: TickResult, b: TickResult): Difference | undef
       right: b.checksum,
     }
   );
+}
+
+/** Whom the test's spectator follows in a tick: each seat in turn, even if empty, and then none. */
+export function followedAt(tick: number, seats: number): number | undefined {
+  const turn = tick % (seats + 1);
+  return turn < seats ? turn : undefined;
 }
 
 function hitboxesOf({ meta }: RunnerSnapshot): unknown[] {

@@ -3,7 +3,7 @@ import type { ValidatedSimulation } from '../definition';
 import type { Entity } from '../entities';
 import type { TickInput } from '../input';
 import { SimulationRunner } from '../runner';
-import { CALL } from './checked-runner';
+import { CALL, type Script } from './checked-runner';
 import type { SyncWarning } from './sync-error';
 
 /** How far a client is taken to predict: the round trip of a slow link. */
@@ -29,13 +29,12 @@ interface Spawn {
  */
 export function findSwappedIds(
   game: ValidatedSimulation,
-  seed: number,
-  inputs: readonly TickInput[],
+  { seed, settings, inputs }: Script,
 ): SyncWarning | undefined {
   if (!game.entities || game.seats < 2) return undefined;
-  const windowTicks = Math.max(Math.ceil((PREDICTION_MS * game.hz) / 1000), 1);
+  const windowTicks = predictionTicks(game);
   const idle = { bytes: game.input.packedNeutral };
-  const runner = new SimulationRunner(CALL, game, seed);
+  const runner = new SimulationRunner(CALL, game, seed, true, settings);
   try {
     runner.keepsPastHitboxes = true;
     while (runner.tick < inputs.length) {
@@ -54,15 +53,21 @@ export function findSwappedIds(
           ),
         );
         runner.load(start);
+        runner.isAuthority = false;
         const warning = findSwap(seat, real, listSpawns(runner, guesses));
         if (warning) return warning;
       }
+      runner.isAuthority = true;
       runner.load(end);
     }
     return undefined;
   } finally {
     runner.dispose();
   }
+}
+
+export function predictionTicks({ hz }: ValidatedSimulation): number {
+  return Math.ceil((PREDICTION_MS * hz) / 1000);
 }
 
 /** Runs some ticks, and lists the entities that appear in them. */

@@ -26,7 +26,7 @@ export interface IdlePass {
 
 export function recordIdlePass(setup: SyncTestSetup): IdlePass {
   const ticks = setup.inputs.length;
-  const inputs = idleInputs(setup.game, ticks);
+  const inputs = idleInputs(setup.game, setup.inputs);
   const spacing = Math.ceil(ticks / MAX_SAMPLES);
   return CheckedRunner.with({ ...setup, inputs }, (run, start) => {
     const digests = [start.digest];

@@ -5,7 +5,7 @@ import type { ReplayData } from '../replay';
 /**
  * Each random player has its own PCG stream, after the streams of `create` and `context.random`.
  */
-const FIRST_PLAYER_STREAM = 2;
+export const FIRST_PLAYER_STREAM = 2;
 const MAX_HOLD_TICKS = 12;
 /** A random player is away for one hold in this many, on average. */
 const HOLDS_PER_ABSENCE = 12;
@@ -26,10 +26,19 @@ export function randomInputs(game: SeatLayout, seed: number, ticks: number): Tic
   return Array.from({ length: ticks }, () => players.map((player) => player.next().value));
 }
 
-/** Generates a player in every seat, who never touches a control. */
-export function idleInputs(game: SeatLayout, ticks: number): TickInput[] {
-  const input = Array.from({ length: game.seats }, () => ({ bytes: game.input.packedNeutral }));
-  return Array.from({ length: ticks }, () => input);
+/**
+ * Generates a player in every seat, who never touches a control, for as long as `played` lasts. The
+ * players take their profiles from `played`, since the rules may count on one.
+ */
+export function idleInputs(game: SeatLayout, played: readonly TickInput[]): TickInput[] {
+  const profiles = Array.from(
+    { length: game.seats },
+    (_, seat) => played.find((input) => input[seat]?.profile)?.[seat]!.profile,
+  );
+  const anyProfile = profiles.find(Boolean);
+  const bytes = game.input.packedNeutral;
+  const input = profiles.map((profile = anyProfile) => ({ bytes, profile }));
+  return played.map(() => input);
 }
 
 /** Calls the script once for each tick and seat, so that the script need not be deterministic. */

@@ -5,7 +5,7 @@ import type { GlobalsSandbox } from './globals-sandbox';
 import { readerFault } from './sync-error';
 
 /**
- * Wraps a game so that its functions run inside the sandbox. The wrapper also checks that `view`
+ * Wraps a game so that its functions run inside the sandbox. The wrapper also checks that the views
  * and `entities` leave the state unchanged. Pipelines need no wrapper: the sandbox sees when they
  * run.
  */
@@ -33,8 +33,9 @@ export function sandboxGame(
     hz,
     seats,
     input,
-    create(seed) {
-      const state = sandbox.runHook('create', () => game.create(seed));
+    ...(game.commands && { commands: game.commands }),
+    create(seed, settings) {
+      const state = sandbox.runHook('create', () => game.create(seed, settings));
       // The runner would refuse an invalid state too, but not with a SyncError.
       if (!game.save && state !== undefined) checkedCopy(0, 'state', state);
       return state;
@@ -51,6 +52,10 @@ export function sandboxGame(
     }),
     ...(game.view && {
       view: (state, seat) => runReadOnly('view', state, () => game.view!(state, seat)),
+    }),
+    ...(game.spectatorView && {
+      spectatorView: (state, seat) =>
+        runReadOnly('spectatorView', state, () => game.spectatorView!(state, seat)),
     }),
     ...(game.entities && {
       entities: (state) =>

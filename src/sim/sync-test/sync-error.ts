@@ -10,8 +10,9 @@ import { type GlobalCall, PIPELINE } from './globals-sandbox';
  *     mutation   a snapshot was changed, or a state that was given for reading
  *     nan        the game made a NaN
  *     data       the state or an event is not plain data
+ *     client     the game throws on a view, or in a client's prediction
  */
-export type SyncFault = 'random' | 'clock' | 'outside' | 'mutation' | 'nan' | 'data';
+export type SyncFault = 'random' | 'clock' | 'outside' | 'mutation' | 'nan' | 'data' | 'client';
 
 /** The error that `syncTest` throws for a game that would not stay in sync. */
 export class SyncError extends Error {
@@ -37,8 +38,8 @@ export class SyncError extends Error {
 /** A risk that did not break this test, but may cause trouble in another engine or online. */
 export interface SyncWarning {
   /**
-   * The function that was called, such as `Math.sin`, or `entity ids` for spawns that would swap
-   * places.
+   * The function that was called, such as `Math.sin`; `entity ids` for spawns that would swap
+   * places; or `commands` or `profiles` for those that were never tried.
    */
   readonly name: string;
   /** The tick in which the risk was first seen; 0 for `create`. */
@@ -133,6 +134,56 @@ export function readerFault(tick: number, change: Difference, hook: string): Syn
     `${hook} changed ${change.path} ${describeChange(change)}. ` +
     'It may only read the state: copy what it sorts or edits';
   return new SyncError('mutation', tick, change.path, problem);
+}
+
+/** What a server or its client was doing when the game threw. */
+export type ClientStage =
+  | { readonly stage: 'create' }
+  | { readonly stage: 'send'; readonly seat: number }
+  | { readonly stage: 'spectate'; readonly followed: number | undefined }
+  | { readonly stage: 'predict'; readonly seat: number; readonly hasView: boolean };
+
+/**
+ * @param culprit - The game's function that threw.
+ * @param needsAuthority - Whether the same prediction passes with `isAuthority` true.
+ */
+export function clientFault(
+  tick: number,
+  stage: ClientStage,
+  culprit: string,
+  error: unknown,
+  needsAuthority = false,
+): SyncError {
+  const [where, advice] = describeStage(stage);
+  const wayOut = needsAuthority
+    ? 'It passes if isAuthority is true, so it counts on something that only the authority does'
+    : advice;
+  const problem =
+    `${culprit} failed ${where} (${String(error)}). ${wayOut}. ` +
+    'If the game never runs on a server, give syncTest online: false';
+  return new SyncError('client', tick, undefined, problem, { cause: error });
+}
+
+function describeStage(at: ClientStage): [where: string, advice: string] {
+  const viewAdvice = 'A view must be plain data or tables, and hold all that entities reads';
+  switch (at.stage) {
+    case 'create':
+      return ['on a client', 'Have settingsView return all that create needs'];
+    case 'send':
+      return [`on the view of seat ${at.seat}`, viewAdvice];
+    case 'spectate':
+      return [
+        `on the view of a spectator who follows ${at.followed === undefined ? 'nobody' : `seat ${at.followed}`}`,
+        viewAdvice,
+      ];
+    case 'predict':
+      return at.hasView
+        ? [
+            `on the view of seat ${at.seat}`,
+            'A client predicts from its view, so allow for what the view leaves out, or run that part only if isAuthority',
+          ]
+        : [`in the prediction of seat ${at.seat}`, 'A client has only what the server sends'];
+  }
 }
 
 function adviceFor({ hook }: GlobalCall): typeof IMPURE_ADVICE {

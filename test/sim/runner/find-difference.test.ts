@@ -5,7 +5,6 @@ import { describe, expect, it } from 'vitest';
 import { hashState } from '../../../src/sim/state/copy-state';
 import {
   findDifference,
-  findSnapshotDifference,
   listDifferences,
   listSnapshotDifferences,
 } from '../../../src/sim/runner/find-difference';
@@ -95,7 +94,7 @@ describe('listDifferences', () => {
   });
 });
 
-describe('findSnapshotDifference', () => {
+describe('listSnapshotDifferences', () => {
   const input = inputLayout({ act: field.choice(['rest', 'walk', 'roll']) });
   type Input = typeof input.neutral;
   type State = { x: number };
@@ -125,7 +124,7 @@ describe('findSnapshotDifference', () => {
     const rested = runner.save();
     runner.load(start);
     runner.step([other]);
-    return findSnapshotDifference(runner, rested, runner.save());
+    return listSnapshotDifferences(runner, rested, runner.save(), 1)[0];
   }
 
   it.each([plain, opaque])('covers the state, the generator and the seats (%#)', (game) => {

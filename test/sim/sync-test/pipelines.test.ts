@@ -4,7 +4,7 @@ import * as R from 'tickstream/rules';
 import { defineSimulation, type Game, SyncError, syncTest, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { requireSimulation } from '../../../src/sim/definition/simulation';
-import { findSnapshotDifference } from '../../../src/sim/runner/find-difference';
+import { listSnapshotDifferences } from '../../../src/sim/runner/find-difference';
 import { SimulationRunner } from '../../../src/sim/runner/runner';
 import { idle, input, jumping } from '../games';
 import { busy, duel, startMatch } from '../saves/rig';
@@ -165,8 +165,8 @@ describe('a difference between two snapshots', () => {
       for (const each of [idle, second, idle]) runner.step([each]);
       return runner.save();
     });
-    expect(findSnapshotDifference(runner, left!, left!)).toBeUndefined();
-    return findSnapshotDifference(runner, left!, right!);
+    expect(listSnapshotDifferences(runner, left!, left!, 1)).toEqual([]);
+    return listSnapshotDifferences(runner, left!, right!, 1)[0];
   }
 
   it("is named by the operator that keeps it, with the operator's values", () => {

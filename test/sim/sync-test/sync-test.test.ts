@@ -95,7 +95,7 @@ describe('syncTest on a sound game', { timeout: 20_000 }, () => {
     const ticks: number[] = [];
     syncTest(
       also((_, { tick }) => ticks.push(tick)),
-      { ticks: 3, rollbackTicks: 2 },
+      { ticks: 3, rollbackTicks: 2, online: false },
     );
     const play = [1, 2, 3];
     expect(ticks).toEqual([play, [1, 1, 2, 1, 2, 3, 2, 3], play, play, play].flat());
