@@ -1,6 +1,6 @@
 // The messages of the command channel, and the limits on which its ends agree. index.ts has a
 // diagram.
-import { limitError } from '../transport';
+import { type CommandOutcome, MAX_COMMAND_BYTES, refusal } from '../../sim/commands';
 import {
   type Conversion,
   decode,
@@ -24,12 +24,8 @@ export interface Command {
   readonly tick?: number | undefined;
 }
 
-/** The fate of a command. It is 'unknown' if the command was sent and no answer can come. */
-export type CommandOutcome =
-  | { readonly status: 'applied'; readonly tick: number }
-  | { readonly status: 'refused'; readonly reason: string }
-  | { readonly status: 'unknown'; readonly reason: string };
-
+/** The longest command on the wire: the longest data that a game takes, and a type. */
+export const MAX_ENCODED_BYTES = MAX_COMMAND_BYTES + 256;
 /** The most commands of one guest that may wait for their outcomes. */
 export const MAX_PENDING_COMMANDS = 256;
 export const TOO_MANY_PENDING = `${MAX_PENDING_COMMANDS} commands are waiting already`;
@@ -115,12 +111,8 @@ export function decodeCommand(bytes: Uint8Array): Command | undefined {
   }
 }
 
-export function refusal(reason: string): CommandOutcome {
-  return { status: 'refused', reason };
-}
-
 export function sizeRefusal({ length }: Uint8Array, maxBytes: number): CommandOutcome {
-  return refusal(limitError(`the command has ${length} bytes`, 'commandBytes', maxBytes).message);
+  return refusal(`the command is too large: it takes ${length} bytes, and ${maxBytes} fit`);
 }
 
 /** Counts the items from the start of a list that fit in one message. One item always fits. */

@@ -1,25 +1,26 @@
-import { RateLimiter } from '../../internal/util';
-import { limitError, type MatchLimits } from '../transport';
-import { isText, isTick, MAX_TEXT_LENGTH } from '../wire';
+import {
+  CommandAllowance,
+  type CommandOutcome,
+  MAX_REASON_LENGTH,
+  refusal,
+} from '../../sim/commands';
+import { isText, isTick } from '../wire';
 import {
   BATCH_BYTES,
   type ChannelOffer,
   type Command,
-  type CommandOutcome,
   type CommandsMessage,
   countBatch,
   decodeCommand,
   HEADER_BYTES,
   ITEM_HEADER_BYTES,
+  MAX_ENCODED_BYTES,
   MAX_PENDING_COMMANDS,
   type OutcomesMessage,
-  refusal,
   RESEND_INTERVAL_MS,
   sizeRefusal,
   TOO_MANY_PENDING,
 } from './command-protocol';
-
-export type CommandLimits = Pick<MatchLimits, 'commandBytes' | 'commandRate' | 'messageBytes'>;
 
 /** A command that has reached the host. Its data has not been checked. */
 export interface ReceivedCommand extends Command {
@@ -48,8 +49,9 @@ interface Slot {
  */
 export class CommandReceiver {
   readonly id: string;
-  readonly #limits: CommandLimits;
-  #rate: RateLimiter;
+  readonly #messageBytes: number;
+  /** The allowance counts milliseconds, and not ticks, so that it also fills in a paused game. */
+  #allowance = new CommandAllowance(1000);
   /** The commands that the driver has yet to take. */
   #queue: ReceivedCommand[] = [];
   /** One slot for each command from `#acknowledged` on. */
@@ -62,14 +64,16 @@ export class CommandReceiver {
   #resendAt = 0;
   #owesAcknowledgement = false;
 
-  /** @param channel - A new channel's id, or a saved channel. */
-  constructor(channel: string | SavedChannel, limits: CommandLimits) {
+  /**
+   * @param channel - A new channel's id, or a saved channel.
+   * @param messageBytes - The longest message that the host takes.
+   */
+  constructor(channel: string | SavedChannel, messageBytes: number) {
     const saved = typeof channel === 'string' ? { id: channel, first: 0, outcomes: [] } : channel;
     this.id = saved.id;
     this.#acknowledged = saved.first;
     this.#slots = saved.outcomes.map((outcome) => ({ outcome }));
-    this.#limits = limits;
-    this.#rate = new RateLimiter(limits.commandRate);
+    this.#messageBytes = messageBytes;
   }
 
   get offer(): ChannelOffer {
@@ -87,10 +91,10 @@ export class CommandReceiver {
     return index < 0 ? this.#received : this.#acknowledged + index;
   }
 
-  /** Opens the channel of the seat's next page. The queue and the spent rate stay with the seat. */
+  /** Opens the channel of the seat's next page. The queue and the allowance stay with the seat. */
   handOver(id: string): CommandReceiver {
-    const next = new CommandReceiver(id, this.#limits);
-    [next.#queue, next.#rate] = [this.#queue.splice(0), this.#rate];
+    const next = new CommandReceiver(id, this.#messageBytes);
+    [next.#queue, next.#allowance] = [this.#queue.splice(0), this.#allowance];
     return next;
   }
 
@@ -170,9 +174,8 @@ export class CommandReceiver {
 
   /** A command must also fit in a message, or it would cost its sender the seat. */
   get #maxBytes(): number {
-    const { commandBytes, messageBytes } = this.#limits;
-    const room = Math.max(messageBytes - HEADER_BYTES - ITEM_HEADER_BYTES, 0);
-    return Math.min(commandBytes, room, Number.MAX_SAFE_INTEGER);
+    const room = Math.max(this.#messageBytes - HEADER_BYTES - ITEM_HEADER_BYTES, 0);
+    return Math.min(MAX_ENCODED_BYTES, room);
   }
 
   /** Queues a command for the driver, or returns its refusal. */
@@ -184,10 +187,8 @@ export class CommandReceiver {
   ): CommandOutcome | undefined {
     if (bytes.length > this.#maxBytes) return sizeRefusal(bytes, this.#maxBytes);
     if (this.#queue.length >= MAX_PENDING_COMMANDS) return refusal(TOO_MANY_PENDING);
-    if (!this.#rate.trySpend(1, now)) {
-      const what = 'too many commands came in a second';
-      return refusal(limitError(what, 'commandRate', this.#limits.commandRate).message);
-    }
+    const overRate = this.#allowance.take(now);
+    if (overRate) return overRate;
     const command = decodeCommand(bytes);
     if (!command) return refusal('the command is not plain data');
     const settle = (outcome: CommandOutcome): void => void (slot.outcome ??= shorten(outcome));
@@ -216,7 +217,7 @@ function maxSizeOf(outcome: CommandOutcome): number {
 function shorten(outcome: CommandOutcome): CommandOutcome {
   return outcome.status === 'applied'
     ? outcome
-    : { status: outcome.status, reason: outcome.reason.slice(0, MAX_TEXT_LENGTH) };
+    : { status: outcome.status, reason: outcome.reason.slice(0, MAX_REASON_LENGTH) };
 }
 
 export function isSavedChannel(value: unknown): value is SavedChannel {

@@ -1,16 +1,15 @@
 import { RateLimiter } from '../../internal/util';
+import { type CommandOutcome, refusal } from '../../sim/commands';
 import {
   BATCH_BYTES,
   type ChannelOffer,
   type Command,
-  type CommandOutcome,
   type CommandsMessage,
   countBatch,
   encodeCommand,
   ITEM_HEADER_BYTES,
   MAX_PENDING_COMMANDS,
   type OutcomesMessage,
-  refusal,
   RESEND_INTERVAL_MS,
   sizeRefusal,
   TOO_MANY_PENDING,
@@ -98,6 +97,7 @@ export class CommandSender {
     const verdicts: Verdict[] = [];
     this.#pending = this.#pending.filter((command, index) => {
       if (index < kept) return true;
+      if (isResumed) command.wasSent = false;
       if (!isResumed && (hasLapsed || command.wasSent)) {
         verdicts.push([command, abandon(command, 'the seat was lost')]);
       } else if (command.bytes.length > offer.maxBytes) {

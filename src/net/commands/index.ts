@@ -23,14 +23,12 @@ export {
   type ChannelOffer,
   CHANNEL_OFFER,
   type Command,
-  type CommandOutcome,
   COMMANDS_MESSAGE,
   type CommandsMessage,
   OUTCOMES_MESSAGE,
   type OutcomesMessage,
 } from './command-protocol';
 export {
-  type CommandLimits,
   CommandReceiver,
   isSavedChannel,
   type ReceivedCommand,

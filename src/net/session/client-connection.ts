@@ -1,6 +1,7 @@
 import { type Observable, Subscription, switchMap, take } from 'rxjs';
+import type { CommandOutcome } from '../../sim/commands';
 import { SyncedClock } from '../clock-sync';
-import { type Command, type CommandOutcome, CommandSender, type SentCommand } from '../commands';
+import { type Command, CommandSender, type SentCommand } from '../commands';
 import type { NetworkProbe } from '../probe';
 import {
   type ConnectionLimits,

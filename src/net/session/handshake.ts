@@ -180,7 +180,12 @@ export function requireIdentity(ours: Identity, hello: Hello): void {
 }
 
 /** Sends a guest a goodbye with the error, and closes the connection. */
-export function refuse(transport: Transport, error: NetError, farewell: Farewell = {}): void {
+export function refuse(
+  transport: Transport,
+  error: NetError,
+  farewell: Farewell = {},
+  copies = 1,
+): void {
   const [fault, reason] = [error.fault, error.message.slice(0, MAX_TEXT_LENGTH)];
   const goodbye = {
     fault,
@@ -189,7 +194,8 @@ export function refuse(transport: Transport, error: NetError, farewell: Farewell
     ...farewell,
     cursor: farewell.cursor || undefined,
   };
-  transport.send(hostMessages.write({ type: 'goodbye', ...goodbye }));
+  const bytes = hostMessages.write({ type: 'goodbye', ...goodbye });
+  for (let copy = 0; copy < copies; copy++) transport.send(bytes);
   transport.close();
 }
 

@@ -18,7 +18,8 @@
 //
 // A spectator has a session like a player's, without a seat. A host knows each token by its hash,
 // which is all that a save holds, so a restored host takes the old tokens.
-export type { CommandOutcome, ReceivedCommand, SentCommand } from '../commands';
+export type { CommandOutcome } from '../../sim/commands';
+export type { ReceivedCommand, SentCommand } from '../commands';
 export {
   CHUNK_REQUEST_INTERVAL_MS,
   chunkOf,

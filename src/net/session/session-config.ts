@@ -38,10 +38,15 @@ export interface SessionConfig<Guest, Message, Spectator> {
   readonly limits: MatchLimits;
   /** Whether a seat is kept after `reconnectWindow` too, until a newcomer needs it. */
   readonly keepsSeatsUntilNeeded?: boolean;
+  /**
+   * Whether the host cannot be reached once it has ended, as with a peer. Over an unreliable
+   * transport, it then sends its last outcomes and its goodbye several times.
+   */
+  readonly isLastChance?: boolean;
   readonly departures?: Departures | undefined;
   read(bytes: Uint8Array): GuestMessage | Message;
   /** Returns a newcomer's checked profile, or throws to refuse the newcomer. */
-  checkProfile?(data: unknown): unknown;
+  readonly checkProfile?: (data: unknown, source: GuestProfile['source']) => unknown;
   /** Returns the driver's own part of a guest's welcome, as plain data. */
   details?(guest: Guest | Spectator): unknown;
   /** @param lapsedToken - The token that the newcomer came with, whose seat is not kept. */
@@ -53,6 +58,6 @@ export interface SessionConfig<Guest, Message, Spectator> {
   ): Guest;
   unseat(guest: Guest): void;
   /** Admits a spectator. Throw a `NetError` to refuse it. */
-  spectate?(user: string | undefined, profile: GuestProfile | undefined): Spectator;
+  readonly spectate?: (user: string | undefined, profile: GuestProfile | undefined) => Spectator;
   unspectate?(spectator: Spectator): void;
 }

@@ -31,6 +31,8 @@ const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
 /** How many kicks, and how many command channels of lost seats, a match remembers. */
 const MAX_KICKS = 1024;
 const MAX_FORMER_CHANNELS = 256;
+/** With 30% of the messages lost, one guest in 15,000 misses all of this many copies. */
+const LAST_CHANCE_COPIES = 8;
 
 /** A hello, with the fields that a guest may leave out checked. */
 interface Greeting extends Hello {
@@ -247,7 +249,7 @@ export class SessionManager<
         tokenHash,
         client: undefined,
         presence: { kind: 'away', since: this.#now },
-        commands: new CommandReceiver(commands, config.limits),
+        commands: new CommandReceiver(commands, config.limits.messageBytes),
       });
     }
   }
@@ -366,9 +368,17 @@ export class SessionManager<
     { finalEvents, outcomes, result }: FinalSeat,
     cursor?: number,
   ): void {
-    const messages = [...outcomes, ...(finalEvents?.messages(cursor) ?? [])];
-    for (const bytes of messages) connection.transport.sendLast(bytes);
+    const { transport } = connection;
+    const reports = Array.from({ length: this.#copiesOver(transport) }, () => outcomes).flat();
+    for (const bytes of [...reports, ...(finalEvents?.messages(cursor) ?? [])]) {
+      transport.sendLast(bytes);
+    }
     this.#close(connection, error, { cursor: finalEvents?.cursor, isOver: true, result });
+  }
+
+  /** How many times the messages at a match's end are sent. */
+  #copiesOver({ reliable }: LimitedTransport): number {
+    return this.#config.isLastChance && !reliable ? LAST_CHANCE_COPIES : 1;
   }
 
   /** Gives a newcomer a seat, or a place among the spectators. */
@@ -392,7 +402,7 @@ export class SessionManager<
       tokenHash: hashToken(guest.token),
       client: greeting.client,
       presence: { kind: 'offered', connection },
-      commands: new CommandReceiver(createToken(), config.limits),
+      commands: new CommandReceiver(createToken(), config.limits.messageBytes),
     };
     (seat === null ? this.#spectators : this.#players).set(guest, member);
     return member;
@@ -474,7 +484,7 @@ export class SessionManager<
     subscription?.unsubscribe();
     if (member?.presence.kind === 'offered') this.#remove(member);
     else if (member) member.presence = { kind: 'away', since: this.#now };
-    if (error) refuse(transport, error, farewell);
+    if (error) refuse(transport, error, farewell, farewell && this.#copiesOver(transport));
     else transport.close();
   }
 

@@ -18,13 +18,6 @@ export interface ConnectionLimits {
 export interface MatchLimits extends ConnectionLimits {
   /** The most connections that have no seat yet. A further connection evicts the oldest. */
   unseated: number;
-  /** The longest command that is taken, in bytes, with its type. A longer command is refused. */
-  commandBytes: number;
-  /**
-   * The most commands that are taken from one guest in a second. Five seconds' worth may come at
-   * once. Further commands are refused.
-   */
-  commandRate: number;
 }
 
 /**
@@ -37,14 +30,7 @@ export function defaultLimits(
   messageBytes: number,
 ): MatchLimits {
   const messageRate = 2 * Math.ceil(hz) + 200;
-  return {
-    messageBytes,
-    messageRate,
-    sendBuffer: 2 ** 18,
-    unseated: seats + 32,
-    commandBytes: 1024,
-    commandRate: 20,
-  };
+  return { messageBytes, messageRate, sendBuffer: 2 ** 18, unseated: seats + 32 };
 }
 
 /** Checks a user's limits, and fills in the defaults. */
