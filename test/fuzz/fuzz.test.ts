@@ -18,6 +18,10 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
     expectBothOutcomes(await run('decoders', { runs }), 18);
   });
 
+  it('sessions read or refuse damaged commands, profiles, results and saves', async () => {
+    expectBothOutcomes(await run('sessions', { runs }), 4);
+  });
+
   it('a room, a host and a meeting serve the others whatever one connection sends', async () => {
     expectBothOutcomes(await run('badGuests', { runs }), 3);
   });

@@ -11,6 +11,7 @@ import type { Tally } from './capped';
 import { decoders } from './decoders';
 import type { Properties } from './forgery';
 import { knownLies } from './known-lies';
+import { sessions } from './sessions';
 
 const hoard: unknown[] = [];
 const plant = (bomb: () => unknown) => (): Properties => ({
@@ -21,6 +22,7 @@ const groups: Record<string, () => Properties> = {
   badGuests,
   badHosts,
   knownLies,
+  sessions,
   heapBomb: plant(() => {
     for (;;) hoard.push(Array.from({ length: 1e5 }, () => 0.5));
   }),
