@@ -3,20 +3,23 @@ import {
   requireKnownOptions,
   requireNonNegative,
   requireObservable,
+  requireOneOf,
   requirePositive,
   requireString,
 } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
-import type { GameEvent } from '../../sim/definition';
+import { packProfile } from '../../sim/commands';
+import type { GameEvent, GameTypes } from '../../sim/definition';
 import type { Driver } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
+import type { PackedData } from '../../sim/input';
 import type { SyncedTime } from '../clock-sync';
 import type { DownloadProgress, SeatClaim } from '../session';
 import { type PoseGap, readBufferOptions, readEasing, readGap } from '../smoothing';
 import type { Connector } from '../transport';
 
 /** The options of {@link predict}. Times are milliseconds. */
-export interface PredictOptions {
+export interface PredictOptions<Types extends GameTypes = GameTypes> {
   /**
    * The loop that runs the client. It must tick at the game's `hz`. Nothing connects, or times out,
    * until the loop is started. The client steers the loop's pace, so give each client, and a room,
@@ -33,6 +36,10 @@ export interface PredictOptions {
    * that off.
    */
   token?: string | null | undefined;
+  /** The player's profile, for the rules. A profile that the server gives takes its place. */
+  profile?: Types['givenProfile'];
+  /** Whether to watch without a seat; false by default. The room must admit `spectators`. */
+  spectate?: boolean;
   /** How long the server may be silent; 5,000 by default. Joining is given twice that. */
   timeout?: number;
   /**
@@ -80,8 +87,10 @@ export interface Client<
   Input,
   Event extends GameEvent = GameEvent,
   Data = unknown,
-> extends Driver<State, Input, Event, ClientStatus, ClientStats, Data> {
-  /** The player's seat, as soon as there is one, and again whenever its token changes. */
+  Types extends GameTypes = GameTypes,
+> extends Driver<State, Input, Event, ClientStatus, ClientStats, Data, Types> {
+  /** The player's seat, as soon as there is one, and again whenever its token changes. A
+   * spectator has none. */
   readonly seat$: Observable<SeatClaim>;
   /** This seat's view of the server's state, as each snapshot comes. */
   readonly snapshot$: Observable<{ readonly tick: number; readonly state: State }>;
@@ -92,6 +101,10 @@ export interface Client<
   readonly serverTime: SyncedTime;
   /** Whether the last frame drew the others past their newest snapshot. */
   readonly extrapolating: boolean;
+  /** The seat that a spectator follows, or null. */
+  readonly following: number | null;
+  /** Has a spectator follow a seat, or with null nobody. The game's `spectatorView` gets that seat. */
+  follow(seat: number | null): void;
 
   /**
    * True by default. When false, the state is the newest snapshot, and the player is drawn like the
@@ -106,9 +119,10 @@ export interface Client<
 
 /** The checked options, with their defaults filled in. */
 export interface PredictSettings extends Required<
-  Omit<PredictOptions, 'token' | 'spareTicks' | 'delay'>
+  Omit<PredictOptions, 'token' | 'profile' | 'spareTicks' | 'delay'>
 > {
   token: string | null | undefined;
+  profile: PackedData | undefined;
   spareTicks: number | undefined;
   delay: number | undefined;
   hz: number;
@@ -121,6 +135,8 @@ const PREDICT_OPTIONS = [
   'loop',
   'server',
   'token',
+  'profile',
+  'spectate',
   'timeout',
   'spareTicks',
   'delay',
@@ -133,10 +149,12 @@ const PREDICT_OPTIONS = [
 /** Checks the options, and fills in the defaults. */
 export function readPredictOptions(options: PredictOptions, hz: number): PredictSettings {
   requireKnownOptions(CALL, options, PREDICT_OPTIONS);
-  const { loop, server, token, timeout = 5000, spareTicks } = options;
+  const { loop, server, token, spectate = false, timeout = 5000, spareTicks } = options;
   const buffer = readBufferOptions(CALL, { ...options, hz });
   requireObservable(CALL, 'server', server);
   if (token != null) requireString(CALL, 'token', token);
+  const profile = packProfile(CALL, options.profile);
+  requireOneOf(CALL, 'spectate', spectate, [true, false]);
   requirePositive(CALL, 'timeout', timeout);
   if (spareTicks !== undefined) requireNonNegative(CALL, 'spareTicks', spareTicks);
   const { halfLife, snap } = readEasing(CALL, options);
@@ -144,5 +162,17 @@ export function readPredictOptions(options: PredictOptions, hz: number): Predict
     distance: 0.1,
     angle: Math.PI / 36,
   });
-  return { loop, server, token, timeout, spareTicks, halfLife, ...buffer, snap, tolerance };
+  return {
+    loop,
+    server,
+    token,
+    profile,
+    spectate,
+    timeout,
+    spareTicks,
+    halfLife,
+    ...buffer,
+    snap,
+    tolerance,
+  };
 }

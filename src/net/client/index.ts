@@ -1,5 +1,6 @@
 // The predicting side of a client-server match. Start at predict.ts, which joins the loop to a
-// connection; client-session.ts then plays one seat. The messages are drawn in ../room/index.ts.
+// connection; client-session.ts then plays one seat, or spectator-session.ts watches. Both read the
+// room's messages through viewer-session.ts. Those are drawn in ../room/index.ts.
 //
 //     input ──▶ Prediction ──▶ Uplink ────────────────────────────── input ──▶ room
 //                │   ▲ rewind and replay                                        │

@@ -17,6 +17,8 @@ export interface Acknowledgements {
   readonly events: number;
   readonly chunks: number;
   readonly laterChunks: number;
+  /** The seat that a spectator follows. */
+  readonly follow?: number | undefined;
 }
 
 interface PendingInput {

@@ -14,6 +14,8 @@ const MAX_BATCH_EVENTS = 2 ** 16 - 1;
  */
 const MAX_LAST_PARTS = 64;
 const MIN_PART_BYTES = 2048;
+/** A client's cursor is cut to this, so that the numbers after it can still be counted. */
+const MAX_CURSOR = 2 ** 48;
 
 /** An event on its way to a room's clients. */
 export interface QueuedEvent {
@@ -35,6 +37,19 @@ export interface EventBatch {
   readonly nextTick: number | undefined;
 }
 
+/** Where a saved room's history ends: how many events a seat had by then, and the save's tick. */
+export interface SavePoint {
+  readonly count: number;
+  readonly tick: number;
+}
+
+/** What an outbox needs to go on in a restored room. */
+export interface SavedOutbox {
+  readonly acknowledged: number;
+  readonly events: readonly QueuedEvent[];
+  readonly savePoint: SavePoint;
+}
+
 /** The events of one seat, numbered from 0, and kept until its client has acknowledged them. */
 export class EventOutbox {
   /** How many events the client has acknowledged. */
@@ -47,6 +62,13 @@ export class EventOutbox {
   #sentCount = 0;
   /** How many events had been sent when the player last came back without a token. */
   #doubtfulCount = 0;
+  /** The point that the room was restored from, and how far the client has since come back. */
+  #restored: (SavePoint & { stage: 'away' | 'greeted' | 'answered' }) | undefined;
+
+  /** The tick after which the client may have been told events that the room has since lost. */
+  get restoredTick(): number | undefined {
+    return this.#restored?.tick;
+  }
 
   /** How many events have ever been added. */
   get count(): number {
@@ -60,6 +82,46 @@ export class EventOutbox {
   }
 
   acknowledge(count: number): void {
+    if (this.#restored) this.#restored.stage = 'answered';
+    this.#dropBefore(count);
+  }
+
+  /** @param tick - The room's present tick. */
+  save(tick: number): SavedOutbox {
+    const restored = this.#restored;
+    // A client that has not been heard since the last restore may still hold that older history.
+    const savePoint =
+      restored && restored.stage !== 'answered'
+        ? { count: restored.count, tick: restored.tick }
+        : { count: this.count, tick };
+    return { acknowledged: this.acknowledged, events: [...this.#queue], savePoint };
+  }
+
+  restore({ acknowledged, events, savePoint }: SavedOutbox): void {
+    this.acknowledged = acknowledged;
+    for (const event of events) this.add(event);
+    this.#sentCount = this.count;
+    this.#restored = { ...savePoint, stage: 'away' };
+  }
+
+  /**
+   * Takes the cursor of a client that says hello. After a restore from an older save, the client
+   * has read events that the room has lost, and the events since the restore are numbered past them.
+   *
+   *     saved   0 1 2 | a b        the client has read 0 to 4
+   *     then          | a = 5, b = 6
+   */
+  rejoin(cursor: number): void {
+    const restored = this.#restored;
+    if (restored?.stage !== 'away') return;
+    const count = Math.min(Math.max(cursor, restored.count), MAX_CURSOR);
+    this.#restored = { tick: restored.tick, count, stage: 'greeted' };
+    if (count === restored.count) return;
+    this.#dropBefore(restored.count);
+    this.acknowledged = count;
+  }
+
+  #dropBefore(count: number): void {
     if (count <= this.acknowledged) return;
     for (const { encoded } of this.#queue.splice(0, count - this.acknowledged)) {
       this.bytes -= encoded.bytes.length;
@@ -101,10 +163,14 @@ export class EventOutbox {
    * @param sent - How many events the present connection need not be sent again.
    */
   lastWords(sent: number): FinalEvents {
+    const count = (): number => this.count;
     return {
-      cursor: this.count,
+      get cursor() {
+        return count();
+      },
       bytes: this.bytes,
       messages: (cursor = sent) => {
+        this.rejoin(cursor);
         const messages: Uint8Array[] = [];
         const firstKept = this.acknowledged;
         const size = Math.max(MIN_PART_BYTES, Math.ceil(this.bytes / MAX_LAST_PARTS));

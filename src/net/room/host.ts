@@ -1,24 +1,22 @@
 import { type CloseReason, COMPLETED } from '../../internal/emitter';
-import { describe, requireKnownOptions, requireString } from '../../internal/validate';
-import { hashTree } from '../../math/hash';
+import { requireKnownOptions, requireOneOf, requireString } from '../../internal/validate';
+import { packProfile, requireSettings } from '../../sim/commands';
 import {
   type GameEvent,
+  type GameTypes,
+  requireSeat,
   requireSimulation,
   type Simulation,
   type ValidatedSimulation,
 } from '../../sim/definition';
-import { BaseMatch, requireMatchLoop } from '../../sim/drivers';
-import type { SeatInput, TickInput } from '../../sim/input';
+import { BaseMatch, requireMatchLoop, type Settle } from '../../sim/drivers';
+import type { PackedCommand } from '../../sim/input';
 import { Recorder, type Replay } from '../../sim/replay';
 import type { SimulationRunner } from '../../sim/runner';
-import { copyState } from '../../sim/state';
-import { beforeFrameTicks, type Departures, keepAwake, SessionManager } from '../session';
-import { LatestStates, Viewpoint } from '../snapshots';
-import { limitError, NetError, requireTransport, type Transport } from '../transport';
-import { Encoded } from '../wire';
-import { MAX_WAITING_EVENT_BYTES } from './event-outbox';
+import { beforeFrameTicks, type Departures, keepAwake, requireResult } from '../session';
+import { LatestStates } from '../snapshots';
+import { NetError, requireTransport, type Transport } from '../transport';
 import { isolateRoomErrors } from './isolate-errors';
-import { RemoteClient } from './remote-client';
 import {
   HOST_OPTIONS,
   type HostOptions,
@@ -27,7 +25,11 @@ import {
   type RoomStats,
   type RoomStatus,
 } from './room';
-import { fromClient, type InputMessage } from './room-protocol';
+import { RoomInput } from './room-input';
+import { RoomOutput } from './room-output';
+import { readRoomSave, restoreRoom } from './room-restore';
+import { formatRoomSave } from './room-save';
+import { createRoomSessions, type RoomSessions } from './room-sessions';
 
 const CALL = 'host';
 
@@ -41,6 +43,18 @@ export interface RoomHooks {
    * Wraps each of the room's ticks. If the hook does not call `step`, the room falls a tick behind.
    */
   readonly runTick?: (step: () => void) => void;
+  /** Called after `locked` has changed. */
+  readonly onLockChange?: () => void;
+}
+
+/** The pieces that run a room. */
+interface RoomParts<State, Input, Event extends GameEvent> {
+  readonly runner: SimulationRunner<State, Input, Event>;
+  readonly states: LatestStates<State>;
+  readonly recorder: Recorder | undefined;
+  readonly sessions: RoomSessions;
+  readonly input: RoomInput;
+  readonly output: RoomOutput;
 }
 
 /** Steps the game with its clients' inputs, and sends each client its snapshots and events. */
@@ -48,21 +62,10 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   extends BaseMatch<State, Input, Event, RoomStatus, RoomStats>
   implements Room<State, Event>
 {
-  readonly #runner: SimulationRunner<State, Input, Event>;
-  readonly #ring: LatestStates<State>;
-  readonly #sessions: SessionManager<RemoteClient, InputMessage>;
-  /** The seats given up since the last tick. The game must see each empty, if only once. */
-  readonly #vacated = new Set<number>();
-  readonly #recorder: Recorder | undefined;
-  readonly #revealRandom: boolean;
-  /**
-   * Keyed by client, so that a seat's next holder starts afresh. Without a `view`, all clients
-   * share one.
-   */
-  readonly #viewpoints = new WeakMap<object, Viewpoint>();
-  readonly #snapshotIntervalTicks: number;
-  /** The tick at the start of the latest frame, and for how many milliseconds none has followed. */
-  readonly #pause = { tick: 0, durationMs: 0 };
+  protected override readonly sender = 'server';
+  readonly #parts: RoomParts<State, Input, Event>;
+  /** Whether the game's own code is running, so that the state is between two ticks. */
+  #isInRules = false;
 
   constructor(
     game: ValidatedSimulation<State, Input, Event>,
@@ -72,25 +75,33 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     super(CALL, game, requireMatchLoop(CALL, game, options), 'empty');
     requireKnownOptions(CALL, options, HOST_OPTIONS);
     const settings = readRoomSettings(CALL, game, options);
-    [this.#runner, this.#ring, this.#recorder] = this.start(settings.seed, (runner) => [
-      runner,
-      new LatestStates(runner),
-      settings.record ? new Recorder(game, runner.seed, runner.checksum()) : undefined,
-    ]);
-    this.#runner.keepsPastHitboxes = true;
-    this.#sessions = new SessionManager({
-      ...settings,
-      identity: { id: game.id, version: game.version, driver: 'predict' },
-      seats: Array.from({ length: game.seats }, (_, seat) => seat),
-      seed: null,
-      departures: hooks.departures,
-      read: (bytes) => fromClient.read(bytes),
-      seat: (seat, user) =>
-        new RemoteClient(this.#runner, seat, user, settings.maxDelay / this.loop.step),
-      unseat: ({ seat }) => this.#vacated.add(seat),
-    });
-    this.#revealRandom = settings.revealRandom;
-    this.#snapshotIntervalTicks = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
+    const save = options.restore === undefined ? undefined : readRoomSave(game, options.restore);
+    const setUp = (
+      runner: SimulationRunner<State, Input, Event>,
+    ): [RoomParts<State, Input, Event>] => {
+      const sessions = createRoomSessions(runner, settings, {
+        departures: hooks.departures,
+        onVacate: (seat) => input.vacate(seat),
+      });
+      let recorder = settings.record
+        ? new Recorder(game, runner.seed, runner.checksum(), runner.settings)
+        : undefined;
+      if (save) {
+        const replay = restoreRoom(save, runner, sessions);
+        if (recorder && replay) recorder = Recorder.resume(game, replay);
+        else recorder?.abandon();
+      }
+      runner.keepsPastHitboxes = true;
+      const states = new LatestStates(runner);
+      const output = new RoomOutput(runner, sessions, settings);
+      const input: RoomInput = new RoomInput(runner, sessions, output);
+      return [{ runner, states, recorder, sessions, input, output }];
+    };
+    const gameSettings = save ? save.settings : requireSettings(CALL, game, options.settings);
+    [this.#parts] = this.start(save?.seed ?? settings.seed, setUp, true, gameSettings);
+    this.#updateStatus();
+    this.teardown.add(() => this.#parts.input.dispose());
+    this.teardown.add(() => this.#parts.output.dispose());
     this.teardown.add(
       beforeFrameTicks(this.loop, (delta) => this.runOrFail(() => this.#startFrame(delta))),
     );
@@ -98,24 +109,72 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     this.attach('always');
   }
 
-  accept(transport: Transport, user?: string): void {
+  get locked(): boolean {
+    return this.#parts.sessions.isLocked;
+  }
+
+  set locked(isLocked: boolean) {
+    requireOneOf('room', 'locked', isLocked, [true, false]);
+    if (isLocked === this.locked) return;
+    this.#parts.sessions.isLocked = isLocked;
+    this.hooks.onLockChange?.();
+  }
+
+  accept(transport: Transport, user?: string, profile?: unknown): void {
     requireTransport('accept', transport);
     if (user !== undefined) requireString('accept', 'user', user);
-    this.#sessions.accept(transport, user);
+    this.#parts.sessions.accept(transport, user, packProfile('accept', profile));
+  }
+
+  kick(seat: number, reason = 'this player has been removed from the room'): void {
+    requireSeat('room.kick', this.game, seat);
+    requireString('room.kick', 'reason', reason);
+    const { sessions } = this.#parts;
+    const client = [...sessions.sessions].find((each) => each.seat === seat);
+    if (client) this.runOrFail(() => sessions.kick(client, reason));
+  }
+
+  end(result: unknown): void {
+    requireResult('room.end', result);
+    const value = structuredClone(result);
+    this.runOrFail(() => {
+      this.#parts.output.conclude();
+      this.#parts.sessions.closeAll(new NetError('closed', 'the match has ended'), { value });
+      this.emitResult(value);
+      this.stop(COMPLETED);
+    });
+  }
+
+  save(): string {
+    if (this.lifetime.closeReason) throw new Error('room.save: the room has ended');
+    if (this.#isInRules) throw new Error('room.save: the rules are running. Save between ticks');
+    return formatRoomSave(this.#parts);
+  }
+
+  suspend(): string {
+    const text = this.save();
+    this.#parts.sessions.suspend('the room is restarting');
+    this.dispose();
+    return text;
   }
 
   replay(): Replay {
-    return this.replayOf(this.#recorder, () => this.#runner.checksum());
+    const { recorder, runner } = this.#parts;
+    return this.replayOf(recorder, () => runner.checksum());
   }
 
   override dispose(reason?: string): void {
-    if (typeof reason === 'string') this.#sessions.closeAll(new NetError('closed', reason));
+    if (typeof reason === 'string') this.#parts.sessions.closeAll(new NetError('closed', reason));
     super.dispose();
+  }
+
+  protected override submit(sent: PackedCommand, settle: Settle): void {
+    this.#parts.input.submit(sent, settle);
   }
 
   protected override stop(reason: CloseReason): void {
     // The game's error stays on the server.
-    this.#sessions.closeAll(
+    this.#parts.sessions.closeAll(
       reason === COMPLETED
         ? new NetError('closed', 'the room has closed')
         : new NetError('failed', 'the game has failed on the server'),
@@ -133,104 +192,45 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     else this.#step();
   }
 
-  #step(): void {
-    const runner = this.#runner;
-    const input = this.#takeInput();
-    const events = runner.advance(input);
-    this.#ring.save();
-    this.#recorder?.add(runner.withoutUnusedLags(input), () => runner.checksum());
-    for (const event of events) this.#queueEvent(event);
-    for (const client of this.#sessions.sessions)
-      if (client.isInGame) this.#viewpointOf(client).observeTick();
-    if (runner.tick % this.#snapshotIntervalTicks === 0) this.#sendSnapshots();
-    this.emitConfirmedEvents(runner.tick, events);
-    this.emitStates(this.#ring.states());
-  }
-
   protected collectStats(): RoomStats {
-    const players = Array.from(this.#sessions.sessions, (client) => ({
+    const { runner, sessions } = this.#parts;
+    const players = Array.from(sessions.sessions, (client) => ({
       seat: client.seat,
       user: client.user,
-      connected: this.#sessions.transportOf(client) !== undefined,
+      connected: sessions.transportOf(client) !== undefined,
       roundTrip: client.lagLimit.roundTrip * this.loop.step,
       bufferedInputs: client.inputs.spareTicks,
     }));
-    return { tick: this.#runner.tick, players: players.sort((a, b) => a.seat - b.seat) };
+    return {
+      tick: runner.tick,
+      players: players.sort((a, b) => a.seat - b.seat),
+      spectators: [...sessions.spectators].filter((each) => sessions.transportOf(each)).length,
+    };
+  }
+
+  #step(): void {
+    const { runner, states, recorder, input, output } = this.#parts;
+    const taken = input.take();
+    this.#isInRules = true;
+    const events = runner.advance(taken);
+    this.#isInRules = false;
+    states.save();
+    recorder?.add(runner.withoutUnusedLags(taken), () => runner.checksum());
+    output.noteTick(events);
+    input.settle();
+    if (output.isSnapshotTick) output.sendSnapshots();
+    this.emitConfirmedEvents(runner.tick, events);
+    this.emitStates(states.states());
   }
 
   #startFrame(delta: number): void {
-    this.#sessions.update(delta);
-    this.#sendWhilePaused(delta);
-    for (const client of this.#sessions.sessions)
-      if (this.#sessions.transportOf(client)) client.flush();
-    this.status = this.#sessions.isEmpty ? 'empty' : 'occupied';
+    this.#parts.sessions.update(delta);
+    this.#parts.output.startFrame(delta);
+    this.#updateStatus();
   }
 
-  /**
-   * Sends snapshots while no tick runs. A game may pause between two snapshots, as at its end, and
-   * clients must still get its last ticks.
-   */
-  #sendWhilePaused(delta: number): void {
-    const pause = this.#pause;
-    const { tick } = this.#runner;
-    pause.durationMs = tick === pause.tick ? pause.durationMs + delta : 0;
-    pause.tick = tick;
-    if (pause.durationMs < 2 * this.#snapshotIntervalTicks * this.loop.step) return;
-    pause.durationMs = 0;
-    this.#sendSnapshots();
-  }
-
-  #takeInput(): TickInput {
-    const input = this.#runner.meta.seated.map((): SeatInput | undefined => undefined);
-    for (const client of this.#sessions.sessions) {
-      const taken = client.inputs.take(this.#runner.tick + 1);
-      client.isInGame ||= this.#sessions.hasAnswered(client) && !this.#vacated.has(client.seat);
-      if (!client.isInGame) continue;
-      const lag = taken.lag && this.#viewpointOf(client).narrowLag(taken.lag);
-      input[client.seat] = lag === taken.lag ? taken : { ...taken, lag };
-    }
-    this.#vacated.clear();
-    return input;
-  }
-
-  #queueEvent(event: Event): void {
-    const { tick } = this.#runner;
-    const queued = { tick, encoded: encodeEvent(tick, event) };
-    for (const client of this.#sessions.sessions) {
-      if (!client.isInGame || (event.audience && !event.audience.includes(client.seat))) continue;
-      client.events.add(queued);
-      if (client.events.bytes <= MAX_WAITING_EVENT_BYTES) continue;
-      const what = 'too many events wait for this client';
-      this.#sessions.expel(client, limitError(what, 'on their bytes', MAX_WAITING_EVENT_BYTES));
-    }
-  }
-
-  #sendSnapshots(): void {
-    for (const client of this.#sessions.sessions) {
-      if (!this.#sessions.transportOf(client) || !client.canTakeSnapshot || !client.isBehind)
-        continue;
-      client.sendSnapshot(this.#viewpointOf(client).snapshot());
-    }
-  }
-
-  #viewpointOf(client: RemoteClient): Viewpoint {
-    const key = this.game.view ? client : this;
-    let viewpoint = this.#viewpoints.get(key);
-    if (!viewpoint) {
-      viewpoint = new Viewpoint(this.#runner, client.seat, this.#revealRandom);
-      this.#viewpoints.set(key, viewpoint);
-    }
-    return viewpoint;
-  }
-}
-
-function encodeEvent(tick: number, event: GameEvent): Encoded {
-  try {
-    return new Encoded([tick, copyState(event)]);
-  } catch (error) {
-    // Hashing meets the same bad value, and throws an error that names the event.
-    hashTree(`emit (${describe(event.type)}, in tick ${tick})`, 'event', event);
-    throw error;
+  #updateStatus(): void {
+    this.status = this.#parts.sessions.isEmpty ? 'empty' : 'occupied';
   }
 }
 
@@ -243,10 +243,16 @@ function encodeEvent(tick: number, event: GameEvent): Encoded {
  * const room = host(arena, { loop });
  * connection$.subscribe((transport) => room.accept(transport));
  */
-export function host<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
-  options: HostOptions,
-): Room<State, Event, Data> {
+export function host<
+  State,
+  Input,
+  Event extends GameEvent,
+  Data = unknown,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, Data, unknown, Types>,
+  options: HostOptions<NoInfer<Types>>,
+): Room<State, Event, Data, Types> {
   return isolateRoomErrors(CALL, createRoom(game, options, {}));
 }
 
@@ -254,14 +260,21 @@ export function host<State, Input, Event extends GameEvent, Data = unknown>(
  * Creates a room as `host` does, but with a server's hooks and without isolating subscribers'
  * errors.
  */
-export function createRoom<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
-  options: HostOptions,
+export function createRoom<
+  State,
+  Input,
+  Event extends GameEvent,
+  Data = unknown,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, Data, unknown, Types>,
+  options: HostOptions<NoInfer<Types>>,
   hooks: RoomHooks,
-): Room<State, Event, Data> {
-  return new AuthoritativeRoom(requireSimulation(CALL, game), options, hooks) as Room<
-    State,
-    Event,
-    Data
-  >;
+): Room<State, Event, Data, Types> {
+  const room: Room<State, Event> = new AuthoritativeRoom(
+    requireSimulation(CALL, game),
+    options,
+    hooks,
+  );
+  return room as Room<State, Event, Data, Types>;
 }

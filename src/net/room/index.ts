@@ -1,7 +1,8 @@
 // The authoritative side of a client-server match. A room runs the game, takes each client's inputs
-// and sends it snapshots and events. Start at host.ts; remote-client.ts holds one player's state,
-// input-buffer.ts deals with late and missing inputs, and room-protocol.ts has the messages. The
-// other end is ../client, and the handshake is ../session.
+// and sends it snapshots and events. Start at host.ts, whose tick takes from room-input.ts and gives
+// to room-output.ts. remote-client.ts holds one player's state, spectator-feed.ts what spectators
+// see, room-save.ts the stored format, and room-protocol.ts the messages. The other end is
+// ../client, and the handshake and the channel for commands are ../session.
 //
 //     client                                     room
 //       │ ── hello ─────────────────────────────▶ │
@@ -25,7 +26,7 @@ export {
   writeBatch,
 } from './input-batch';
 export { isolateErrors, isolateRoomErrors } from './isolate-errors';
-export { MAX_BASELINES } from './remote-client';
+export { MAX_BASELINES } from './remote-viewer';
 export {
   HOST_OPTIONS,
   type HostOptions,
@@ -45,6 +46,7 @@ export {
   type LastMessage,
   MAX_CHUNK_BYTES,
   MAX_CHUNKS_AHEAD,
+  readWelcomeDetails,
   type RoomMessage,
   type SnapshotMessage,
 } from './room-protocol';

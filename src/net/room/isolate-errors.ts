@@ -1,5 +1,5 @@
 import { Observable, type Observer, type Operator, Subscriber, type Subscription } from 'rxjs';
-import type { GameEvent } from '../../sim/definition';
+import type { GameEvent, GameTypes } from '../../sim/definition';
 import type { Room } from './room';
 
 type Handlers<T> = Partial<Observer<T>>;
@@ -14,10 +14,10 @@ export function isolateErrors<T>(call: string, source: Observable<T>): Observabl
 }
 
 /** Returns the same room, with `isolateErrors` applied to each of its streams. */
-export function isolateRoomErrors<State, Event extends GameEvent, Data>(
+export function isolateRoomErrors<State, Event extends GameEvent, Data, Types extends GameTypes>(
   call: string,
-  room: Room<State, Event, Data>,
-): Room<State, Event, Data> {
+  room: Room<State, Event, Data, Types>,
+): Room<State, Event, Data, Types> {
   return {
     state$: isolateErrors(call, room.state$),
     entities$: isolateErrors(call, room.entities$),
@@ -25,7 +25,18 @@ export function isolateRoomErrors<State, Event extends GameEvent, Data>(
     status$: isolateErrors(call, room.status$),
     stats$: isolateErrors(call, room.stats$),
     result$: isolateErrors(call, room.result$),
-    accept: (transport, user) => room.accept(transport, user),
+    get locked() {
+      return room.locked;
+    },
+    set locked(isLocked) {
+      room.locked = isLocked;
+    },
+    accept: (transport, user, profile) => room.accept(transport, user, profile),
+    send: (type, ...data) => isolateErrors(call, room.send(type, ...data)),
+    kick: (seat, reason) => room.kick(seat, reason),
+    end: (result) => room.end(result),
+    save: () => room.save(),
+    suspend: () => room.suspend(),
     replay: () => room.replay(),
     dispose: (reason) => room.dispose(reason),
   };

@@ -7,6 +7,7 @@ import {
   isTick,
   isWhole,
   listOf,
+  malformed,
   MessageCodec,
   type MessageOf,
   optional,
@@ -16,7 +17,7 @@ import {
 /** An event, paired with the tick that emitted it. */
 export type DatedEvent<Event extends GameEvent = GameEvent> = readonly [tick: number, event: Event];
 
-const isDatedEvent = (value: unknown): value is DatedEvent => {
+export const isDatedEvent = (value: unknown): value is DatedEvent => {
   if (!Array.isArray(value) || !isWhole(value[0])) return false;
   const { type, key } = (value[1] ?? {}) as Partial<GameEvent>;
   return typeof type === 'string' && (typeof key === 'string' || isNumber(key));
@@ -43,6 +44,8 @@ const CLIENT_MESSAGES = {
       /** How many chunks have come without a gap, and a bit for each later chunk that has come. */
       chunks: optional(isWhole),
       laterChunks: optional(isWhole),
+      /** The seat that a spectator follows. */
+      follow: optional(isWhole),
     },
   ],
 } as const;
@@ -84,6 +87,8 @@ const SERVER_MESSAGES = {
       /** The tick up to which no event is missing. */
       settled: isWhole,
       ...EVENT_FIELDS,
+      /** How many of the client's commands the state has taken in, or the room has refused. */
+      commands: optional(isWhole),
     },
   ],
   /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */
@@ -106,6 +111,22 @@ const SERVER_MESSAGES = {
 
 /** A batch of the last events of a room that has ended. It travels only in `last` parts. */
 const LAST_BATCH = { events: [0, EVENT_FIELDS] } as const;
+
+/** A room's own part of a welcome. */
+export interface WelcomeDetails {
+  /** For a player: the tick of the save that the room goes on from. Later events never happened. */
+  readonly restoredTick?: number;
+  /** For a spectator: by how many ticks the room holds its snapshots and events back. */
+  readonly delayTicks?: number;
+}
+
+/** Checks the details that came from a server. */
+export function readWelcomeDetails(details: unknown): WelcomeDetails {
+  const fields: WelcomeDetails = details ?? {};
+  if ([fields.restoredTick, fields.delayTicks].every((each) => each === undefined || isWhole(each)))
+    return fields;
+  throw malformed('the welcome message has bad details');
+}
 
 export const fromClient = /* @__PURE__ */ new MessageCodec(CLIENT_MESSAGES);
 export const fromServer = /* @__PURE__ */ new MessageCodec(SERVER_MESSAGES);

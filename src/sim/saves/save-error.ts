@@ -4,8 +4,8 @@ import { escapeControls } from '../replay';
 export class SaveError extends Error {
   override readonly name = 'SaveError';
 
-  constructor(problem: string, options?: ErrorOptions) {
-    super(`match.load: ${escapeControls(problem)}`, options);
+  constructor(problem: string, options?: ErrorOptions, call = 'match.load') {
+    super(`${call}: ${escapeControls(problem)}`, options);
   }
 }
 

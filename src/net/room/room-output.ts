@@ -1,0 +1,143 @@
+import { describe } from '../../internal/validate';
+import { hashTree } from '../../math/hash';
+import type { GameEvent } from '../../sim/definition';
+import type { SimulationRunner } from '../../sim/runner';
+import { copyState } from '../../sim/state';
+import { Viewpoint } from '../snapshots';
+import { limitError } from '../transport';
+import { Encoded } from '../wire';
+import { MAX_WAITING_EVENT_BYTES, type QueuedEvent } from './event-outbox';
+import type { RemoteClient } from './remote-client';
+import type { RemoteSpectator } from './remote-spectator';
+import type { CheckedRoomSettings } from './room';
+import { type RoomSessions, showsSpectators, spectatorDelayTicks } from './room-sessions';
+import { SpectatorFeed } from './spectator-feed';
+
+/** Hands each tick's events and snapshots to the players and spectators who may see them. */
+export class RoomOutput {
+  readonly #runner: SimulationRunner;
+  readonly #sessions: RoomSessions;
+  readonly #revealRandom: boolean;
+  /**
+   * Keyed by client, so that a seat's next holder starts afresh. Without a `view`, all clients
+   * share one.
+   */
+  readonly #viewpoints = new WeakMap<object, Viewpoint>();
+  /** Undefined in a room that shows spectators nothing. */
+  readonly #feed: SpectatorFeed | undefined;
+  readonly #intervalTicks: number;
+  /** The tick at the start of the latest frame, and for how many milliseconds none has followed. */
+  readonly #pause = { tick: 0, durationMs: 0 };
+
+  constructor(runner: SimulationRunner, sessions: RoomSessions, settings: CheckedRoomSettings) {
+    const { game } = runner;
+    this.#runner = runner;
+    this.#sessions = sessions;
+    this.#revealRandom = settings.revealRandom;
+    this.#intervalTicks = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
+    if (settings.spectators && showsSpectators(game)) {
+      this.#feed = new SpectatorFeed(runner, spectatorDelayTicks(settings, game.hz));
+    }
+  }
+
+  /** Queues the events of the tick that has just run. */
+  noteTick(events: readonly GameEvent[]): void {
+    for (const event of events) this.#queueEvent(event);
+    for (const client of this.#sessions.sessions)
+      if (client.isInGame) this.viewpointOf(client).observeTick();
+    if (!this.#feed) return;
+    const followed = Array.from(this.#sessions.spectators, (each) => each.followed);
+    this.#tellSpectators(this.#feed.advance(this.isSnapshotTick, followed));
+  }
+
+  get isSnapshotTick(): boolean {
+    return this.#runner.tick % this.#intervalTicks === 0;
+  }
+
+  sendSnapshots(): void {
+    const sessions = this.#sessions;
+    for (const client of sessions.sessions) {
+      if (!client.isInGame || !sessions.transportOf(client)) continue;
+      if (!client.wantsSnapshot(this.#runner.tick)) continue;
+      client.sendSnapshot(this.viewpointOf(client).snapshot(), {
+        input: client.inputs.newest,
+        commands: sessions.settledCommands(client) || undefined,
+      });
+    }
+    for (const spectator of sessions.spectators)
+      if (sessions.transportOf(spectator)) spectator.show(this.#feed!);
+  }
+
+  /** Sends what is due in a frame of that much real time, whether or not a tick runs in it. */
+  startFrame(delta: number): void {
+    const sessions = this.#sessions;
+    this.#sendWhilePaused(delta);
+    for (const viewers of [sessions.sessions, sessions.spectators])
+      for (const viewer of viewers) if (sessions.transportOf(viewer)) viewer.flush();
+  }
+
+  /** Sends the last tick of a match that has its result. Nothing is left for a delay to protect. */
+  conclude(): void {
+    if (this.#feed) this.#tellSpectators(this.#feed.catchUp());
+    this.sendSnapshots();
+  }
+
+  viewpointOf(client: RemoteClient): Viewpoint {
+    const key = this.#runner.game.view ? client : this;
+    let viewpoint = this.#viewpoints.get(key);
+    if (!viewpoint) {
+      viewpoint = new Viewpoint(this.#runner, client.seat, this.#revealRandom);
+      this.#viewpoints.set(key, viewpoint);
+    }
+    return viewpoint;
+  }
+
+  dispose(): void {
+    this.#feed?.dispose();
+  }
+
+  /**
+   * Sends snapshots while no tick runs. A game may pause between two snapshots, as at its end, and
+   * clients must still get its last ticks.
+   */
+  #sendWhilePaused(delta: number): void {
+    const pause = this.#pause;
+    const { tick, game } = this.#runner;
+    pause.durationMs = tick === pause.tick ? pause.durationMs + delta : 0;
+    pause.tick = tick;
+    if (pause.durationMs < 2 * this.#intervalTicks * (1000 / game.hz)) return;
+    pause.durationMs = 0;
+    this.sendSnapshots();
+  }
+
+  #queueEvent(event: GameEvent): void {
+    const { tick } = this.#runner;
+    const { audience } = event;
+    const queued = { tick, encoded: encodeEvent(tick, event) };
+    for (const client of this.#sessions.sessions)
+      if (client.isInGame && (audience?.includes(client.seat) ?? true)) this.#tell(client, queued);
+    if (!audience) this.#feed?.addEvent(queued);
+  }
+
+  #tellSpectators(events: readonly QueuedEvent[]): void {
+    for (const event of events)
+      for (const spectator of this.#sessions.spectators) this.#tell(spectator, event);
+  }
+
+  #tell(viewer: RemoteClient | RemoteSpectator, event: QueuedEvent): void {
+    viewer.events.add(event);
+    if (viewer.events.bytes <= MAX_WAITING_EVENT_BYTES) return;
+    const what = 'too many events wait for this client';
+    this.#sessions.expel(viewer, limitError(what, 'on their bytes', MAX_WAITING_EVENT_BYTES));
+  }
+}
+
+function encodeEvent(tick: number, event: GameEvent): Encoded {
+  try {
+    return new Encoded([tick, copyState(event)]);
+  } catch (error) {
+    // Hashing meets the same bad value, and throws an error that names the event.
+    hashTree(`emit (${describe(event.type)}, in tick ${tick})`, 'event', event);
+    throw error;
+  }
+}
