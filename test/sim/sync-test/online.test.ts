@@ -109,10 +109,7 @@ describe("syncTest on a client's view", () => {
 
   it("runs a seat's own rules on its view, and not the match's", () => {
     const shuffle: Game['rules'] = (game) => game.tick$.pipe(tap(() => game.state.deck!.reverse()));
-    const { step: _, ...rest } = cards;
-    expect(syncTest(defineSimulation({ ...rest, rules: shuffle } as never), { ticks }).ticks).toBe(
-      ticks,
-    );
+    expect(syncTest({ ...cards, rules: shuffle }, { ticks }).ticks).toBe(ticks);
     const seatRules: Game['seatRules'] = (game, seat) =>
       game.input$(seat).pipe(
         filter(({ play }) => play),
@@ -263,8 +260,16 @@ describe('syncTest on what enters the rules', () => {
     );
     expect(warnings).toEqual([]);
     expect([...heard].sort()).toEqual([
-      ...['0 say gg', '0 say hi', '0 shout 0/0', '1 say gg', '1 say hi', '1 shout 1/0'],
-      ...['away', 'caves: client Ann', 'caves: server Ann', 'null warn late'],
+      '0 say gg',
+      '0 say hi',
+      '0 shout 0/0',
+      '1 say gg',
+      '1 say hi',
+      '1 shout 1/0',
+      'away',
+      'caves: client Ann',
+      'caves: server Ann',
+      'null warn late',
     ]);
   });
 
