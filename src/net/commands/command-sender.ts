@@ -52,6 +52,8 @@ export class CommandSender {
   /** When the commands that are on their way count as lost. */
   #resendAt = 0;
   #owesAcknowledgement = false;
+  /** Whether the host has reported on another channel, and so knows nothing of this one. */
+  #isForgotten = false;
   /** Why no more commands can be sent, once that is so. */
   #closeReason: string | undefined;
   readonly #messageRate = new RateLimiter(MAX_MESSAGES_PER_SECOND);
@@ -65,9 +67,9 @@ export class CommandSender {
     return this.#pending.length > 0 || this.#owesAcknowledgement;
   }
 
-  /** Whether the host may have a command whose outcome has not arrived. */
+  /** Whether the host may still have an outcome to give. */
   get awaitsOutcome(): boolean {
-    return this.#pending.some(({ wasSent }) => wasSent);
+    return !this.#isForgotten && this.#pending.some(({ wasSent }) => wasSent);
   }
 
   /** Queues a command. A command that cannot be sent is refused before this call returns. */
@@ -92,6 +94,7 @@ export class CommandSender {
   connect(offer: ChannelOffer, hasLapsed: boolean): void {
     const isResumed = offer.id === this.#channel?.id;
     this.#channel = offer;
+    this.#isForgotten = false;
     if (!isResumed) this.#settled = 0;
     const kept = isResumed ? this.#clamp(offer.received) - this.#settled : 0;
     const verdicts: Verdict[] = [];
@@ -114,7 +117,10 @@ export class CommandSender {
 
   /** Takes a message from the present connection, or a channel's last report from any. */
   receive({ received, first, outcomes, closed }: OutcomesMessage, now: number): void {
-    if (closed !== undefined && closed !== this.#channel?.id) return;
+    if (closed !== undefined && closed !== this.#channel?.id) {
+      this.#isForgotten = true;
+      return;
+    }
     if (this.#clamp(received) > this.#received) {
       this.#received = this.#clamp(received);
       this.#resendAt = now + RESEND_INTERVAL_MS;

@@ -25,25 +25,6 @@ export interface FinalSeat {
   wasTold: boolean;
 }
 
-/**
- * Decides whether a hello with a seat's token is answered with the end of that seat's match. A new
- * page that has missed nothing has come for the next match.
- */
-export function claimFinalSeat(
-  seat: FinalSeat,
-  { client, cursor, claim }: { client: string | undefined; cursor: number; claim?: unknown },
-): boolean {
-  if (client !== seat.client) {
-    // A page that gets the goodbye removes its token from storage.
-    const lacksResult = seat.result !== undefined && (!seat.wasTold || claim === 'stored');
-    const lacksEvents = cursor < (seat.finalEvents?.cursor ?? 0);
-    if (seat.isInherited || !(lacksResult || lacksEvents)) return false;
-    [seat.client, seat.isInherited] = [client, true];
-  }
-  seat.wasTold = true;
-  return true;
-}
-
 function bytesOf(departure: Departure | undefined): number {
   const seat = departure?.seat;
   if (!seat) return 0;

@@ -15,6 +15,7 @@ export interface Connection<Guest> {
   /** The token that a newcomer came with, whose seat was not kept. */
   lapsedToken?: string | undefined;
   receivedAt: number;
+  welcomedAt: number;
 }
 
 /**

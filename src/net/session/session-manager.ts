@@ -6,8 +6,10 @@ import {
   retryableLimitError,
   type Transport,
 } from '../transport';
-import { isText, isWhole, malformed, MAX_TEXT_LENGTH } from '../wire';
-import { claimFinalSeat, Departures, type FinalSeat } from './departures';
+import { malformed, MAX_TEXT_LENGTH } from '../wire';
+import type { FinalSeat } from './departures';
+import { FormerGuests, lastReportOf } from './former-guests';
+import { type Greeting, readGreeting } from './greeting';
 import {
   type Farewell,
   type GuestMessage,
@@ -28,19 +30,10 @@ import { hashToken } from './token-hash';
 
 /** A cursor that no guest has reached. */
 const UNKNOWN_CURSOR = Number.MAX_SAFE_INTEGER;
-/** How many kicks, and how many command channels of lost seats, a match remembers. */
-const MAX_KICKS = 1024;
-const MAX_FORMER_CHANNELS = 256;
 /** With 30% of the messages lost, one guest in 15,000 misses all of this many copies. */
 const LAST_CHANCE_COPIES = 8;
-
-/** A hello, with the fields that a guest may leave out checked. */
-interface Greeting extends Hello {
-  readonly token: string | undefined;
-  readonly tokenHash: string | undefined;
-  readonly client: string | undefined;
-  readonly cursor: number;
-}
+/** A welcome may be large, so a flood of hellos is not answered one for one. */
+const MIN_WELCOME_INTERVAL_MS = 100;
 
 /**
  * The host's end of every session: it accepts connections, gives out seats and keeps them for
@@ -57,10 +50,7 @@ export class SessionManager<
   readonly #players = new Roster<Guest | Spectator>();
   readonly #spectators = new Roster<Guest | Spectator>();
   readonly #connections = new Set<Connection<Guest | Spectator>>();
-  readonly #departures: Departures;
-  /** The reasons for kicks, and the command channels of lost seats, by their token's hash. */
-  readonly #kicks = new Map<string | undefined, string>();
-  readonly #formerChannels = new Map<string | undefined, CommandReceiver>();
+  readonly #former: FormerGuests;
   /** Tells this host from the one whose save it has restored. */
   #instance: string | undefined;
   #closeError: NetError | undefined;
@@ -69,7 +59,7 @@ export class SessionManager<
 
   constructor(config: SessionConfig<Guest, Message, Spectator>) {
     this.#config = config;
-    this.#departures = config.departures ?? new Departures();
+    this.#former = new FormerGuests(config.departures);
   }
 
   /** The players. */
@@ -103,6 +93,7 @@ export class SessionManager<
       profile,
       serial: this.#nextSerial++,
       receivedAt: this.#now,
+      welcomedAt: -Infinity,
     };
     this.#connections.add(connection);
     connection.subscription = connection.transport.message$.subscribe({
@@ -161,7 +152,7 @@ export class SessionManager<
     const connection = connectionOf(member);
     member.commands.refuseQueued(error.message);
     if (connection) {
-      this.#banClient(member, error);
+      this.#former.banPage(member, error);
       for (const bytes of lastReportOf(member.commands)) connection.transport.sendLast(bytes);
       this.#close(connection, error);
     }
@@ -173,9 +164,9 @@ export class SessionManager<
     const member = this.#memberOf(guest);
     if (!member) return;
     const text = reason.slice(0, MAX_TEXT_LENGTH);
-    remember(this.#kicks, member.tokenHash, text, MAX_KICKS);
+    this.#former.addKick(member.tokenHash, text);
     const error = new NetError('kicked', text);
-    this.#banClient(member, error);
+    this.#former.banPage(member, error);
     this.expel(guest, error);
   }
 
@@ -201,7 +192,7 @@ export class SessionManager<
         isInherited: false,
         wasTold: connection !== undefined,
       };
-      this.#departures.add(member.tokenHash, { error, seat });
+      this.#former.addFinalSeat(member, error, seat);
       if (connection) this.#sendFinalEvents(connection, error, seat);
     }
     // A guest that has yet to say hello may have a seat, and so final events to come back for.
@@ -228,8 +219,7 @@ export class SessionManager<
         tokenHash,
         commands: commands.save(),
       }));
-    const kicked = Array.from(this.#kicks, ([hash, reason]) => ({ tokenHash: hash!, reason }));
-    return { isLocked: this.isLocked, players, kicked };
+    return { isLocked: this.isLocked, players, kicked: this.#former.kicks };
   }
 
   /** Seats the players of a save, who are all away. Call it before the first `accept`. */
@@ -238,7 +228,7 @@ export class SessionManager<
     const { isLocked, players, kicked } = readSavedSessions(saved, config.seats);
     this.isLocked = isLocked;
     this.#instance = createToken();
-    for (const { tokenHash, reason } of kicked) remember(this.#kicks, tokenHash, reason, MAX_KICKS);
+    for (const { tokenHash, reason } of kicked) this.#former.addKick(tokenHash, reason);
     for (const { seat, user, tokenHash, commands } of players) {
       const guest = config.seat(seat, user ?? undefined, undefined, undefined);
       this.#players.set(guest, {
@@ -313,21 +303,26 @@ export class SessionManager<
 
   #onHello(connection: Connection<Guest | Spectator>, hello: Hello): void {
     requireIdentity(this.#config.identity, hello);
+    const { transport } = connection;
     if (!connection.member) {
       const greeting = readGreeting(hello);
-      const former = this.#formerChannels.get(greeting.tokenHash);
-      if (former && former.id === hello.channel) {
-        for (const bytes of lastReportOf(former)) connection.transport.send(bytes);
+      for (const bytes of this.#former.reportFor(greeting)) transport.send(bytes);
+      this.#former.requireWelcome(greeting);
+      const ending = this.#former.claimEnding(greeting, connection.user);
+      if (ending) {
+        const { error, seat } = ending;
+        transport.send(
+          hostMessages.write({ ...seat.welcome, token: greeting.token!, isOver: true }),
+        );
+        return this.#sendFinalEvents(connection, error, seat, greeting.cursor);
       }
-      if (this.#answerDeparted(connection, greeting)) return;
       if (this.#closeError) throw this.#closeError;
-      const kick = this.#kicks.get(greeting.tokenHash);
-      if (kick !== undefined) throw new NetError('kicked', kick);
       connection.member = this.#reclaim(connection, greeting) ?? this.#admit(connection, greeting);
-    }
+    } else if (this.#now < connection.welcomedAt + MIN_WELCOME_INTERVAL_MS) return;
+    connection.welcomedAt = this.#now;
     const { token, commands } = connection.member;
-    const welcome = { ...this.#welcomeTo(connection.member), channel: commands.offer };
-    connection.transport.send(hostMessages.write({ ...welcome, token: token! }));
+    const welcome = this.#welcomeTo(connection.member);
+    transport.send(hostMessages.write({ ...welcome, token: token!, channel: commands.offer }));
   }
 
   #welcomeTo({ guest, seat }: Member<Guest | Spectator>): Omit<WelcomeMessage, 'token'> {
@@ -342,23 +337,6 @@ export class SessionManager<
       settings,
       details: this.#config.details?.(guest),
     };
-  }
-
-  /**
-   * Repeats the goodbye for a guest that may have missed it. Returns whether there was a goodbye.
-   */
-  #answerDeparted(connection: Connection<Guest | Spectator>, greeting: Greeting): boolean {
-    const ban = this.#departures.get(greeting.client);
-    if (ban && !ban.seat) throw ban.error;
-    const departure = this.#departures.get(greeting.tokenHash);
-    const seat = departure?.seat;
-    if (!seat || seat.user !== connection.user) return false;
-    const isSameRole = (seat.welcome.seat === null) === (greeting.spectate === true);
-    if (!isSameRole || !claimFinalSeat(seat, greeting)) return false;
-    const welcome = { ...seat.welcome, token: greeting.token!, isOver: true };
-    connection.transport.send(hostMessages.write(welcome));
-    this.#sendFinalEvents(connection, departure.error, seat, greeting.cursor);
-    return true;
   }
 
   /** Sends a guest its final events, and then the goodbye, which says how far those events go. */
@@ -454,7 +432,7 @@ export class SessionManager<
       previous.member = undefined;
       this.#close(previous, replaced);
     }
-    if (member.client !== client) this.#banClient(member, replaced);
+    if (member.client !== client) this.#former.banPage(member, replaced);
     const isSamePage =
       channel === member.commands.id || (client !== undefined && client === member.client);
     if (!isSamePage) member.commands = member.commands.handOver(createToken());
@@ -468,10 +446,6 @@ export class SessionManager<
     member.presence = { kind, connection };
     member.guest.reconnect(hasToken, cursor);
     return member;
-  }
-
-  #banClient({ client }: Member<Guest | Spectator>, error: NetError): void {
-    if (client !== undefined) this.#departures.add(client, { error });
   }
 
   #expired(roster: Roster<Guest | Spectator>): Generator<Member<Guest | Spectator>> {
@@ -494,31 +468,12 @@ export class SessionManager<
     this.#spectators.clear();
   }
 
-  #remove({ guest, seat, tokenHash, commands }: Member<Guest | Spectator>): void {
+  #remove(member: Member<Guest | Spectator>): void {
+    const { guest, seat, commands } = member;
     if (!(seat === null ? this.#spectators : this.#players).delete(guest)) return;
     commands.refuseQueued('the seat was lost');
-    remember(this.#formerChannels, tokenHash, commands, MAX_FORMER_CHANNELS);
+    this.#former.addLostSeat(member);
     if (seat === null) this.#config.unspectate?.(guest as Spectator);
     else this.#config.unseat(guest as Guest);
   }
-}
-
-function readGreeting(hello: Hello): Greeting {
-  const token = isText(hello.token) ? hello.token : undefined;
-  return {
-    ...hello,
-    token,
-    tokenHash: token === undefined ? undefined : hashToken(token),
-    client: isText(hello.client) ? hello.client : undefined,
-    cursor: isWhole(hello.cursor) ? hello.cursor : 0,
-  };
-}
-
-function lastReportOf(commands: CommandReceiver): Uint8Array[] {
-  return commands.lastReport().map((message) => hostMessages.write(message));
-}
-
-/** Adds an entry, and forgets the oldest if there are too many. */
-function remember<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, max: number): void {
-  if (map.set(key, value).size > max) map.delete(map.keys().next().value!);
 }

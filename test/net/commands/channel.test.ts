@@ -172,6 +172,21 @@ describe.each([true, false])('a command channel (reliable: %s)', (reliable) => {
     expect(outcomes.flat()).toEqual([unknown(lost), unknown(lost), unknown(lost), refused(lost)]);
   });
 
+  it('does not wait for a restored host that has ended, and never knew this page', () => {
+    const { host, page } = seated();
+    const save = host.save();
+    page.unload();
+    const next = host.join({ reliable }, { token: page.claim!.token });
+    host.run(500);
+    const outcomes = next.send('say');
+    next.route.cut();
+    host.restore(save);
+    host.sessions.closeAll(new NetError('closed', 'it is over'));
+    host.run(400);
+    expect(next.welcomes.at(-1)!.welcome.isOver).toBe(true);
+    expect(outcomes).toEqual([unknown('it is over')]);
+  });
+
   it('lets an outcome send the next command', () => {
     const { host, page } = seated();
     const chain = (data: number): unknown =>
@@ -268,7 +283,9 @@ describe('whatever the link, the pages and the host do', () => {
           wrong.map(({ outcomes }) => outcomes),
           `seed ${seed}`,
         ).toEqual([]);
-        expect(lastPage.error?.fault, `seed ${seed}`).toBe('closed');
+        // A page that loads during a long partition gives up before its first welcome.
+        const faults = lastPage.welcomes.length ? ['closed'] : ['closed', 'timeout'];
+        expect(faults, `seed ${seed}`).toContain(lastPage.error?.fault);
         // A page that has kept one seat throughout has lost no command.
         const seats = new Set(lastPage.welcomes.map(({ welcome }) => welcome.token));
         const kept = sent.filter(({ page }) => isDrained && seats.size === 1 && page === lastPage);

@@ -53,6 +53,15 @@ describe('a handshake', () => {
     expect(() => host.join({}, { profile: new Map() })).toThrow('profile must be plain data');
   });
 
+  it('answers a flood of hellos with one welcome', () => {
+    const host = startHost({ settings: 'x'.repeat(10_000) });
+    const page = host.join();
+    host.run(500);
+    for (let count = 0; count < 100; count++) page.connection.send(page.up[0]!);
+    host.run(500);
+    expect(page.down.filter(({ length }) => length > 10_000)).toHaveLength(2);
+  });
+
   it.each([{ map: 'pit' }, null, undefined])('carries the settings %j', (settings) => {
     const host = startHost({ settings, details: ({ seat }) => ({ seat }) });
     const page = host.join();
