@@ -22,7 +22,7 @@ import {
   steerLoop,
   streamClaims,
 } from '../session';
-import { CorrectionSmoother } from '../smoothing';
+import { EasedPicture } from '../smoothing';
 import type { Desync } from './desync';
 import type { DriverCallbacks, PeerRole, PeerStatus } from './peer-role';
 import { RollbackGuest } from './rollback-guest';
@@ -111,7 +111,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
   readonly #role: PeerRole;
   readonly #probe: NetworkProbe;
   #syncLayer: SyncLayer<State, Input, Event> | undefined;
-  #smoother: CorrectionSmoother | undefined;
+  #picture: EasedPicture | undefined;
   /** How many subscribers `entities$` has. Without any, corrections are not measured. */
   #entitySubscribers = 0;
   /** How many ticks were run again in the latest tick. */
@@ -220,7 +220,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     const blended = super.drawEntities();
     this.#entitySubscribers++;
     return blended.pipe(
-      map((entities) => entities.map((entity) => this.#smoother!.apply(entity))),
+      map((entities) => this.#picture!.draw(entities)),
       finalize(() => this.#entitySubscribers--),
     );
   }
@@ -230,18 +230,14 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     if (!this.#entitySubscribers) return correct();
     const { runner } = this.#syncLayer!;
     const { tick } = runner;
-    const before = new Map(this.game.entities!(runner.state).map((each) => [each.id, each]));
+    const before = this.game.entities!(runner.state);
     correct();
-    if (runner.tick !== tick) return;
-    for (const corrected of this.game.entities!(runner.state)) {
-      const predicted = before.get(corrected.id);
-      if (predicted) this.#smoother!.correct(predicted, corrected);
-    }
+    if (runner.tick === tick) this.#picture!.correct(before, this.game.entities!(runner.state));
   }
 
   #begin(seat: number, seed: number): SyncLayer<State, Input, Event> {
     this.#syncLayer?.runner.dispose();
-    this.#smoother = new CorrectionSmoother(this.#settings.halfLife, this.#settings.snap);
+    this.#picture = new EasedPicture(this.#settings.halfLife, this.#settings.snap);
     const [syncLayer] = this.start(seed, (runner) => [
       new SyncLayer(runner, {
         ...this.#settings,
@@ -266,7 +262,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
   }
 
   #endFrame(): void {
-    this.#smoother?.advance(nodeOf(this.loop.real).counter.delta);
+    this.#picture?.advance(nodeOf(this.loop.real).counter.delta);
     this.#role.send();
   }
 
