@@ -8,6 +8,9 @@ import { malformed } from '../wire';
 /** Each seat's packed input, or null for a seat that reveals none. */
 export type RevealedInputs = readonly (Uint8Array | null)[];
 
+/** Each tick's revealed inputs by seat, so that a room's viewpoints share the work. */
+const revealedByTick = /* @__PURE__ */ new WeakMap<TickInput, (Uint8Array | undefined)[]>();
+
 /** Cuts a tick's inputs down to the fields that the game reveals, for the seats that are shown. */
 export function revealInputs(
   call: string,
@@ -15,22 +18,28 @@ export function revealInputs(
   inputs: TickInput,
   isShown: (seat: number) => boolean,
 ): RevealedInputs {
+  const revealed = revealedByTick.get(inputs) ?? [];
+  revealedByTick.set(inputs, revealed);
+  return inputs.map((input, seat) =>
+    input && isShown(seat) ? (revealed[seat] ??= revealFields(call, game, input.bytes)) : null,
+  );
+}
+
+/** Packs an input again, with every field that `revealInput` leaves out at its neutral value. */
+function revealFields(call: string, game: ValidatedSimulation, bytes: Uint8Array): Uint8Array {
   const layout = game.input;
-  return inputs.map((input, seat) => {
-    if (!input || !isShown(seat)) return null;
-    const revealed: unknown = game.revealInput!(layout.decode(input.bytes));
-    if (typeof revealed !== 'object' || !revealed) {
-      return fail(call, 'what revealInput returns', "an object of the input's fields", revealed);
+  const revealed: unknown = game.revealInput!(layout.decode(bytes));
+  if (typeof revealed !== 'object' || !revealed) {
+    return fail(call, 'what revealInput returns', "an object of the input's fields", revealed);
+  }
+  const fields: Record<string, unknown> = { ...(layout.neutral as object) };
+  for (const [name, value] of Object.entries(revealed)) {
+    if (!Object.hasOwn(fields, name)) {
+      fail(call, 'each key that revealInput returns', "one of the input's fields", name);
     }
-    const fields: Record<string, unknown> = { ...(layout.neutral as object) };
-    for (const [name, value] of Object.entries(revealed)) {
-      if (!Object.hasOwn(fields, name)) {
-        fail(call, 'each key that revealInput returns', "one of the input's fields", name);
-      }
-      if (value !== undefined) fields[name] = value;
-    }
-    return layout.pack(fields, `${call}: revealInput`);
-  });
+    if (value !== undefined) fields[name] = value;
+  }
+  return layout.pack(fields, `${call}: revealInput`);
 }
 
 /** Lists the seats whose players are away, if there are any. */

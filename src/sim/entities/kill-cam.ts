@@ -1,4 +1,4 @@
-import { Observable, Subscription } from 'rxjs';
+import { map, Observable, Subscription } from 'rxjs';
 import {
   fail,
   requireKnownOptions,
@@ -81,13 +81,8 @@ export function createKillCam<Frame extends KillCamFrame>(
   });
 
   teardown.add(
-    frame$.subscribe({
-      next: (frame) => {
-        if (!Array.isArray(entitiesOf(frame))) {
-          fail(CALL, 'each frame', 'an array of entities, or an object with `entities`', frame);
-        }
-        latest = frame;
-      },
+    frame$.pipe(map(requireFrame)).subscribe({
+      next: (frame) => (latest = frame),
       error: (error: unknown) => (failure = { error }),
     }),
   );
@@ -140,6 +135,11 @@ export function createKillCam<Frame extends KillCamFrame>(
       });
     },
   };
+}
+
+function requireFrame<Frame extends KillCamFrame>(frame: Frame): Frame {
+  if (Array.isArray(entitiesOf(frame))) return frame;
+  return fail(CALL, 'each frame', 'an array of entities, or an object with `entities`', frame);
 }
 
 function addSample<Frame>(samples: Sample<Frame>[], sample: Sample<Frame>, keptMs: number): void {

@@ -1,6 +1,8 @@
+import { isPlainObject } from '../../internal/data';
 import { fail } from '../../internal/validate';
 import type { Simulation } from '../definition';
 import { hashState, mapState } from './copy-state';
+import { partsOfState } from './parts-of-state';
 import type { StateStore } from './state-store';
 
 type Hooks<State> = Pick<
@@ -57,11 +59,11 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
   load(saved: Saved<State>): void {
     const old = this.state;
     if (saved.isSent) {
-      const isReused = this.#isReusable;
-      this.state = this.#readSent(saved, isReused ? old : undefined);
+      const reuse = this.#isReusable ? old : undefined;
+      this.state = this.#readSent(saved, reuse);
       this.#isReusable = true;
       this.#loadCount++;
-      if (!isReused) this.#hooks.dispose?.(old);
+      if (reuse === undefined || !isBuiltOn(this.state, reuse)) this.#hooks.dispose?.(old);
       return;
     }
     const state = this.#hooks.load!(saved.data);
@@ -74,9 +76,12 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
 
   read(saved: Saved<State>): State {
     if (saved.isSent) {
-      if (this.#mirror?.shows !== saved)
-        this.#mirror = { state: this.#readSent(saved, this.#mirror?.state), shows: saved };
-      return this.#mirror.state;
+      const old = this.#mirror;
+      if (old?.shows === saved) return old.state;
+      const state = this.#readSent(saved, old?.state);
+      this.#mirror = { state, shows: saved };
+      if (old && !isBuiltOn(state, old.state)) this.#hooks.dispose?.(old.state);
+      return state;
     }
     const { source } = saved;
     return source?.loadCount === this.#loadCount ? source.state : this.state;
@@ -136,4 +141,18 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
       fail(this.#call, 'what sync.write returns', 'plain data without tables', table),
     );
   }
+}
+
+/**
+ * Whether `sync.read` has kept what it was offered: the old state itself, or an object in it that
+ * is not plain data, such as its world. If not, the old state is left to be disposed of.
+ */
+function isBuiltOn(state: unknown, old: unknown): boolean {
+  if (state === old) return true;
+  // A state may be an instance of a class, which `partsOfState` would not look into.
+  const partsOf = (whole: unknown): Set<unknown> => partsOfState(Object.values(whole ?? {}));
+  const oldParts = partsOf(old);
+  const isData = (part: unknown): boolean =>
+    Array.isArray(part) || isPlainObject(part) || ArrayBuffer.isView(part);
+  return [...partsOf(state)].some((part) => oldParts.has(part) && !isData(part));
 }
