@@ -8,10 +8,10 @@ import { SnapshotReader } from '../../src/net/client/snapshot-reader';
 import { readRecord } from '../../src/net/events/event-record';
 import { InputQueue } from '../../src/net/rollback/input-queue';
 import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
-import { readBatch } from '../../src/net/room/input-batch';
+import { readBatch, writeBatch } from '../../src/net/room/input-batch';
 import { fromClient, fromServer } from '../../src/net/room/room-protocol';
 import { Download } from '../../src/net/session/chunked-transfer';
-import { readView, Viewpoint } from '../../src/net/snapshots/client-snapshot';
+import { inputsIn, readView, Viewpoint } from '../../src/net/snapshots/client-snapshot';
 import { decode, encode } from '../../src/net/wire/codec';
 import { patch } from '../../src/net/wire/delta';
 import { requireSimulation } from '../../src/sim/definition/simulation';
@@ -101,6 +101,25 @@ export function decoders(): Properties {
         inputs: pick(random, [message.inputs, damage(random, message.inputs)]),
       };
       readBatch(input, batch, 0, (_, { bytes }) => input.unpack(bytes));
+    }),
+    'lags with a predicted moment': each((random) => {
+      const { input } = duelist.game;
+      const lag = { from: 80, to: 82, alpha: 0.5, predicted: 97.25 };
+      const batch = writeBatch(
+        [{ bytes: input.packedNeutral, lag }, { bytes: input.packedNeutral }],
+        100,
+      );
+      readBatch(input, { inputs: damage(random, batch), tick: 100 }, 0, (tick, { lag }) => {
+        if (!((lag?.predicted ?? tick) <= tick)) throw new Error('a moment is after its input');
+      });
+    }),
+    'revealed inputs': each((random) => {
+      const { input, seats } = duelist.game;
+      const inputs = Array.from({ length: seats }, (_, seat) =>
+        seat ? null : input.packedNeutral,
+      );
+      const view = spoilData(random, [0, [], null, { returns: [], inputs, away: [0] }]);
+      for (const { bytes } of inputsIn(duelist.game, view)) if (bytes) input.unpack(bytes);
     }),
     'input logs': each((random) => {
       const { first, bytes } = pick(random, streams);

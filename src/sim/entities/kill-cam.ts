@@ -161,7 +161,10 @@ function frameAt<Frame extends KillCamFrame>(
   const [from, to] = [clip[next - 1]!, clip[next]!];
   const alpha = (moment - from.time) / (to.time - from.time);
   const entities = blendEntities(entitiesOf(from.frame), entitiesOf(to.frame), alpha);
-  return (Array.isArray(from.frame) ? entities : { ...from.frame, entities }) as Frame;
+  const frame: KillCamFrame = Array.isArray(from.frame)
+    ? entities
+    : { ...(from.frame as object), entities };
+  return frame as Frame;
 }
 
 function entitiesOf(frame: KillCamFrame): readonly Entity[] {
