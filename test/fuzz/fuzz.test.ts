@@ -30,6 +30,10 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
     expectBothOutcomes(await run('badHosts', { runs }), 4);
   });
 
+  it("peers' commands, spectators and desync reports are read or refused", async () => {
+    expectBothOutcomes(await run('peers', { runs }), 4);
+  });
+
   it('the lies that once did harm do none', async () => {
     const tally = await run('knownLies');
     const outcomes = Object.entries(tally).map(([lie, counts]) => [lie, Object.keys(counts)[0]]);

@@ -12,6 +12,7 @@ import { decoders } from './decoders';
 import type { Properties } from './forgery';
 import { knownLies } from './known-lies';
 import { sessions } from './sessions';
+import { peers } from './peers';
 
 const hoard: unknown[] = [];
 const plant = (bomb: () => unknown) => (): Properties => ({
@@ -23,6 +24,7 @@ const groups: Record<string, () => Properties> = {
   badHosts,
   knownLies,
   sessions,
+  peers,
   heapBomb: plant(() => {
     for (;;) hoard.push(Array.from({ length: 1e5 }, () => 0.5));
   }),

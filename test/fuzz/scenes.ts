@@ -94,6 +94,7 @@ const MEETING_LIMITS = {
   sendBuffer: 2 ** 20,
   connections: 10,
   meetings: 10,
+  spectators: 2,
 };
 
 /**

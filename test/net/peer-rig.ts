@@ -8,14 +8,19 @@ import {
   parseReplay,
   type Replay,
 } from 'tickstream/sim';
-import type { Simulation } from 'tickstream/sim';
+import type { GameTypes, Simulation } from 'tickstream/sim';
 import { type Conditions, createNetwork } from 'tickstream/testing';
 import type { ReplayData } from '../../src/sim/replay/replay';
 import { record } from '../support/loops';
 
 /** A host on a simulated network, and a way to add guests. */
-export function startPeers<State, Input, Event extends GameEvent>(
-  game: Simulation<State, Input, Event>,
+export function startPeers<
+  State,
+  Input,
+  Event extends GameEvent,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, unknown, unknown, Types>,
   { hostFps = 60, ...shared }: Partial<RollbackOptions> & { hostFps?: number } = {},
 ) {
   type Options = Partial<RollbackOptions> & { fps?: number; game?: typeof game };
@@ -41,6 +46,7 @@ export function startPeers<State, Input, Event extends GameEvent>(
       statuses: record(match.status$),
       seats: record(match.seat$),
       events: record(match.event$),
+      results: record(match.result$),
       desyncs: record(match.desync$),
       stats: record(match.stats$),
       /** The status and key of each report of that type. */

@@ -3,7 +3,7 @@
 // against the host's `EventArchive`, and a `Bookmark` carries the guest's place over a reload.
 export { type Bookmark, readBookmark } from './bookmark';
 export { ConfirmedEvents } from './confirmed-events';
-export { EventArchive, type FormerSeat, MAX_ARCHIVE_BYTES } from './event-archive';
+export { EventArchive, type FormerSeat, MAX_ARCHIVE_BYTES, type Recipient } from './event-archive';
 export { EventReconciler, LATE_EVENT_SECONDS } from './event-reconciler';
 export { type EventRecord, readRecord } from './event-record';
 export { EventReporter } from './event-reporter';

@@ -27,7 +27,7 @@ export interface Desync {
   readonly tick: number;
   /** False if the ticks before the failed checksum could not be compared. */
   readonly isFirstTick: boolean;
-  /** The seat of the guest that differed. */
+  /** The seat of the guest that differed. A spectator's own report has -1. */
   readonly seat: number;
   /** The first field that differed, such as `state.players[2].x`, if both snapshots were still kept. */
   readonly path: string | undefined;

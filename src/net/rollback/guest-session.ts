@@ -1,13 +1,16 @@
 import { readRecord } from '../events';
 import { CHUNK_REQUEST_INTERVAL_MS, FinalEventsReader, type LimitedTransport } from '../session';
-import { malformed } from '../wire';
+import { decode, isBytes, malformed } from '../wire';
 import { readDesync } from './desync';
+import type { GuestCommands } from './guest-commands';
 import type { InputQueue } from './input-queue';
 import { InputSender, StreamEnds } from './input-sender';
 import {
   type DesyncMessage,
   type FromHost,
+  NO_SEAT,
   type Report,
+  toGuest,
   toHost,
   type Update,
 } from './peer-protocol';
@@ -57,6 +60,7 @@ export class GuestSession {
   constructor(
     readonly syncLayer: SyncLayer,
     private readonly driver: DriverCallbacks,
+    private readonly commands: GuestCommands,
     first: Update,
   ) {
     this.#resync = new Resync(syncLayer, (progress) => driver.download(progress));
@@ -68,6 +72,19 @@ export class GuestSession {
   /** The queue for the player's inputs, while the host counts them. */
   get outbox(): InputQueue | undefined {
     return this.update.from === null ? undefined : this.syncLayer.localQueue;
+  }
+
+  /** How many ticks the game could still run if the host sent nothing more. */
+  get ticksLeft(): number {
+    return this.#resync.isBlocking ? 0 : Math.max(this.syncLayer.complete - this.syncLayer.tick, 0);
+  }
+
+  get isFetchingSnapshot(): boolean {
+    return this.#resync.isBlocking;
+  }
+
+  get #isSpectator(): boolean {
+    return this.syncLayer.events.seat === NO_SEAT;
   }
 
   get #inputBytes(): number {
@@ -91,10 +108,11 @@ export class GuestSession {
       const { update } = this;
       const inputs = this.#receivedEnds.expand(message.counts);
       const tick = update.tick + message.ticks;
-      this.#onUpdate({ ...update, serial: update.serial + 1, tick, inputs });
+      this.#onUpdate({ ...update, serial: update.serial + 1, tick, inputs, extras: undefined });
     } else {
       const record = this.#finalEvents.read(message);
-      if (record) this.syncLayer.events.conclude(readRecord(record));
+      if (record && this.#isSpectator) this.#readLastUpdates(record);
+      else if (record) this.syncLayer.events.conclude(readRecord(record));
     }
   }
 
@@ -111,7 +129,8 @@ export class GuestSession {
       syncLayer.localQueue.restart(syncLayer.confirmed + 1);
     }
     if (resync.desync && resync.desync !== desync) {
-      this.#unheardDesyncs = [...this.#unheardDesyncs, resync.desync].slice(-MAX_UNHEARD_DESYNCS);
+      if (!this.#isSpectator)
+        this.#unheardDesyncs = [...this.#unheardDesyncs, resync.desync].slice(-MAX_UNHEARD_DESYNCS);
       this.driver.desync(readDesync(resync.desync, syncLayer.events.seat));
     }
     return update.started && !resync.isBlocking;
@@ -140,7 +159,7 @@ export class GuestSession {
     const { need, isBlocking } = this.#resync;
     const ready = !started || (local.isRunning && !isBlocking);
     const inputs = localQueue.write(
-      sender.known(0, Math.max(queues[events.seat]!.last, localQueue.first - 1)),
+      sender.known(0, Math.max(queues[events.seat]?.last ?? 0, localQueue.first - 1)),
     );
     const decision = sender.decide(local.now, {
       streams: [inputs],
@@ -187,10 +206,22 @@ export class GuestSession {
     return (this.#acceptedTick = Math.max(this.#acceptedTick, wanted));
   }
 
+  #readLastUpdates(record: Uint8Array): void {
+    const list = decode(record);
+    if (!Array.isArray(list) || !list.every(isBytes))
+      throw malformed('the last updates are no list');
+    this.#acceptedTick = Number.MAX_SAFE_INTEGER;
+    for (const bytes of list) {
+      const message = toGuest.read(bytes);
+      if (message.type === 'update') this.#onUpdate(message);
+    }
+  }
+
   #onUpdate(update: Update): void {
     const { queues, localQueue, events, tick } = this.syncLayer;
     if (update.serial <= this.update.serial) return;
     if (update.inputs.length !== queues.length) throw malformed('an update has the wrong seats');
+    if (this.#isSpectator && update.from !== null) throw malformed('a spectator is asked to play');
     if (update.from !== this.update.from) {
       localQueue.restart(update.from ?? 1);
       this.#sender?.restart();
@@ -204,7 +235,15 @@ export class GuestSession {
 
     this.#resync.read(update);
     const room = this.#extendAcceptedTick();
-    queues.forEach((queue, seat) => queue.read(update.inputs[seat]!, room));
+    queues.forEach((queue, seat) => {
+      const known = queue.last;
+      const extras = update.extras?.filter((extra) => extra.seat === seat);
+      queue.read(update.inputs[seat]!, room, extras);
+      if (!extras || seat !== events.seat) return;
+      for (const { tick: at, commands } of extras) {
+        if (at > known && at <= queue.last) this.commands.onFinal(at, commands);
+      }
+    });
     if (update.from !== null) this.timeSync.measure(tick, update);
   }
 }

@@ -15,6 +15,10 @@
 //       ◀── chunk, chunk, ... ───────────────     the snapshot, and the guest's events up to it
 //       ── desync: what differed ───────────▶     repeated until `desyncHeard` comes back
 //
+// A guest's commands go through the session's channel. The host's `CommandIntake` puts each into
+// the sender's input for a tick, so updates bring it to every peer. A spectator is a guest without
+// a seat. `SpectatorFeed` decides which confirmed ticks it may see.
+//
 // When the host leaves:
 //
 //       ◀── finalEvents, goodbye ────────────

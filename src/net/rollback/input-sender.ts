@@ -8,7 +8,7 @@ const HEARTBEAT_MS = 33;
 /** The longest time between full messages over a reliable transport. */
 const RELIABLE_HEARTBEAT_MS = 150;
 /** With more bytes than this waiting to leave, messages are merged into one every so often. */
-const CONGESTED_BYTES = 256;
+export const CONGESTED_BYTES = 256;
 const CONGESTED_INTERVAL_MS = 100;
 /** The most ticks that a `repeat` message may stand for. */
 const MAX_REPEAT_TICKS = 128;

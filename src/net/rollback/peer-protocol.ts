@@ -4,6 +4,7 @@ import {
   isBoolean,
   isBytes,
   isNumber,
+  isText,
   isTick,
   isWhole,
   listOf,
@@ -17,8 +18,26 @@ import {
 /** The most peers in a match. */
 export const MAX_PEERS = 4;
 
+/** Stands for a spectator's seat. */
+export const NO_SEAT = -1;
+
+const isPacked = (value: unknown): value is string => typeof value === 'string';
+
 /** An `InputStream`. */
 const STREAM = structOf({ first: isWhole, bytes: isBytes });
+
+/** A `PackedCommand`. Its data is checked against the game later. */
+const COMMAND = structOf({ type: isText, data: isPacked });
+
+/** What one seat's input of one tick holds besides its bytes. */
+const EXTRA = structOf({
+  seat: isWhole,
+  tick: isTick,
+  /** Each peer gives its own profile, so its source is always 'client'. */
+  profile: orNull(isPacked),
+  commands: listOf(COMMAND),
+  serverCommands: listOf(COMMAND),
+});
 
 /** The fields that reports and updates share. */
 const TIMING_FIELDS = {
@@ -106,12 +125,14 @@ const TO_GUEST = {
        * the offered snapshot are a delta from that snapshot to this tick's.
        */
       origin: optional(structOf({ tick: isTick, deltaBytes: isWhole })),
+      /** The commands and profiles of the ticks in `inputs`. */
+      extras: optional(listOf(EXTRA)),
     },
   ],
   chunk: [5, { request: isWhole, index: isWhole, bytes: isBytes }],
   /** Over a reliable transport: the last update, `ticks` later, with each seat's last input again. */
   repeat: [6, { ticks: isWhole, counts: listOf(isWhole) }],
-  /** One of the `count` parts of the guest's final events. */
+  /** One of the `count` parts of a guest's final events, or of a spectator's last updates. */
   finalEvents: [7, { index: isWhole, count: isWhole, bytes: isBytes }],
   desyncHeard: [8, { checkedTick: isTick }],
 } as const;
@@ -123,6 +144,7 @@ export type Report = Extract<MessageOf<typeof TO_HOST>, { type: 'report' }>;
 export type ChunkRequest = Extract<MessageOf<typeof TO_HOST>, { type: 'chunkRequest' }>;
 export type DesyncMessage = Extract<MessageOf<typeof TO_HOST>, { type: 'desync' }>;
 export type Update = Extract<MessageOf<typeof TO_GUEST>, { type: 'update' }>;
+export type InputExtra = NonNullable<Update['extras']>[number];
 export type FromGuest = Exclude<MessageOf<typeof TO_HOST>, { type: keyof typeof GUEST_MESSAGES }>;
 export type FromHost = Exclude<MessageOf<typeof TO_GUEST>, { type: keyof typeof HOST_MESSAGES }>;
 export type Chunk = Extract<MessageOf<typeof TO_GUEST>, { type: 'chunk' }>;

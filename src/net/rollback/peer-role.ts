@@ -1,3 +1,5 @@
+import type { CommandOutcome, Sender } from '../../sim/commands';
+import type { PackedCommand, PackedData } from '../../sim/input';
 import type { NetworkProbe } from '../probe';
 import type { DownloadProgress, SeatClaim } from '../session';
 import type { Desync } from './desync';
@@ -7,7 +9,7 @@ import type { SyncLayer } from './sync-layer';
 /**
  * The state of a {@link PeerMatch}.
  *
- * - `waiting`: the match does not have enough players to start.
+ * - `waiting`: the match does not have enough players to start, or a spectator's delay has not passed.
  * - `interrupted`: stalled for over half a second, or cut off from the host.
  * - `joining`: catching up with a match that is going on without this peer, or too slow to play.
  */
@@ -17,11 +19,13 @@ export type PeerStatus = 'connecting' | 'waiting' | 'playing' | 'interrupted' | 
 export interface DriverCallbacks {
   readonly probe: NetworkProbe;
   /** Starts the game, in place of any earlier game. */
-  begin(seat: number, seed: number): SyncLayer;
+  begin(seat: number, seed: number, settings: PackedData | undefined): SyncLayer;
   claim(claim: SeatClaim): void;
   download(progress: DownloadProgress): void;
   desync(desync: Desync): void;
   fail(error: unknown): void;
+  /** Ends the match with the result that the host has given. */
+  finish(result: unknown): void;
 }
 
 /** The part of a peer that differs between the host and a guest: messages in, messages out. */
@@ -42,5 +46,7 @@ export interface PeerRole {
   prepare(): boolean;
   /** Sends messages at the end of each frame, paused or not. */
   send(): void;
+  /** Takes a command from the match's `send`. */
+  submit(sent: PackedCommand, sender: Sender, settle: (outcome: CommandOutcome) => void): void;
   close(hasFailed: boolean): void;
 }

@@ -5,7 +5,7 @@ import {
   MAX_CHUNKS_PER_REQUEST,
 } from '../session';
 import { malformed } from '../wire';
-import type { InputQueue } from './input-queue';
+import { extrasOf, type InputQueue } from './input-queue';
 import { InputSender, StreamEnds } from './input-sender';
 import {
   type ChunkRequest,
@@ -34,6 +34,12 @@ export interface Offer {
   readonly snapshotBytes: number;
   readonly origin: Update['origin'];
 }
+
+/** The fields of an update that do not depend on the connection. */
+export type UpdateFields = Omit<
+  Update,
+  'type' | 'serial' | 'inputs' | 'offer' | 'origin' | 'extras'
+>;
 
 /** The host's end of one connection to a guest. A guest that reconnects gets a new channel. */
 export class RemotePeerChannel {
@@ -81,19 +87,22 @@ export class RemotePeerChannel {
     [this.#offer, this.#offeredAt] = [offer, now];
   }
 
+  /** Sends an update if one is due, with the inputs up to `lastTick`. */
   send(
     now: number,
     queues: readonly InputQueue[],
     nextSerial: () => number,
-    fields: Omit<Update, 'type' | 'serial' | 'inputs' | 'offer' | 'origin'>,
+    fields: UpdateFields,
+    lastTick = Infinity,
   ): void {
     const [{ report, transport }, sender] = [this, this.#sender];
     if (!report) return;
     if (now > this.#receivedAt + QUIET_MS && now < sender.sentAt + QUIET_MS) return;
 
     const inputs = queues.map((queue, seat) =>
-      queue.write(sender.known(seat, report.have[seat]!), report.room),
+      queue.write(sender.known(seat, report.have[seat]!), Math.min(report.room, lastTick)),
     );
+    const extras = extrasOf(inputs);
     const currentOffer = this.#offer;
     const offer: Update['offer'] = currentOffer
       ? {
@@ -105,9 +114,9 @@ export class RemotePeerChannel {
       : null;
     const decision = sender.decide(now, {
       streams: inputs,
-      newest: queues.reduce((sum, { last }) => sum + last, 0),
+      newest: queues.reduce((sum, { last }) => sum + Math.min(last, lastTick), 0),
       status: [fields.started, fields.from, offer],
-      mayRepeat: () => true,
+      mayRepeat: () => !extras,
     });
     if (decision) {
       const [serial, ticks] = [nextSerial(), fields.tick - this.#sentTick];
@@ -120,12 +129,28 @@ export class RemotePeerChannel {
               inputs,
               offer,
               origin: currentOffer?.origin,
+              extras,
               ...fields,
             })
           : toGuest.write({ type: 'repeat', ticks, counts: decision }),
       );
     }
-    if (currentOffer) this.#sendChunks(currentOffer);
+  }
+
+  /** Sends up to so many of the requested chunks, and returns how many it has sent. */
+  sendChunks(count = 2 * MAX_CHUNKS_PER_REQUEST, maxBufferedBytes = MAX_BUFFERED_BYTES): number {
+    if (!this.#offer) return 0;
+    const [{ transport }, { request, bytes }] = [this, this.#offer];
+    let sent = 0;
+    for (const index of this.#requestedChunks) {
+      if (sent === count || transport.buffered > maxBufferedBytes || !transport.hasRoom()) break;
+      this.#requestedChunks.delete(index);
+      transport.send(
+        toGuest.write({ type: 'chunk', request, index, bytes: chunkOf(bytes, index) }),
+      );
+      sent++;
+    }
+    return sent;
   }
 
   #expand(count: number): Report {
@@ -141,17 +166,6 @@ export class RemotePeerChannel {
     if (request !== this.#offer?.request) return;
     for (const index of indexes) {
       if (this.#requestedChunks.size < MAX_CHUNKS_IN_FLIGHT) this.#requestedChunks.add(index);
-    }
-  }
-
-  #sendChunks({ request, bytes }: Offer): void {
-    const { transport } = this;
-    for (const index of [...this.#requestedChunks].slice(0, 2 * MAX_CHUNKS_PER_REQUEST)) {
-      if (transport.buffered > MAX_BUFFERED_BYTES || !transport.hasRoom()) return;
-      this.#requestedChunks.delete(index);
-      transport.send(
-        toGuest.write({ type: 'chunk', request, index, bytes: chunkOf(bytes, index) }),
-      );
     }
   }
 }

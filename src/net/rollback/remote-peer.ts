@@ -1,3 +1,4 @@
+import type { PackedProfile, SeatInput } from '../../sim/input';
 import { type EventArchive, type FormerSeat, MAX_ARCHIVE_BYTES } from '../events';
 import {
   createSecretIn,
@@ -5,16 +6,17 @@ import {
   type FinalEvents,
   type LimitedTransport,
   MAX_FINAL_PARTS,
-  MAX_SNAPSHOT_BYTES,
   type Session,
   splitIntoParts,
 } from '../session';
 import { limitError } from '../transport';
-import { encode, joinBytes, malformed } from '../wire';
-import { type Desync, findOrigin, type Origin, readDesync } from './desync';
+import { malformed } from '../wire';
+import type { CommandIntake, WaitingCommand } from './command-intake';
+import { type Desync, readDesync } from './desync';
 import type { InputQueue } from './input-queue';
 import { type DesyncMessage, type FromGuest, type Report, toGuest } from './peer-protocol';
 import { RemotePeerChannel } from './remote-peer-channel';
+import { SnapshotOffers } from './snapshot-offers';
 import { SpeedCheck, type TickCounter } from './speed-check';
 import type { SyncLayer } from './sync-layer';
 import { TimeSync } from './time-sync';
@@ -51,6 +53,9 @@ export interface HostContext {
   readonly syncLayer: SyncLayer;
   readonly archive: EventArchive;
   readonly counter: TickCounter;
+  readonly intake: CommandIntake;
+  /** Removes and returns a guest's oldest command, if it is due in that tick. */
+  nextCommand(guest: RemotePeer, tick: number): WaitingCommand | undefined;
   /** The host's time in milliseconds, without its own stalls. */
   now(): number;
 }
@@ -98,14 +103,15 @@ export class RemotePeer implements Session<FromGuest> {
   #falseStarts = 0;
   #serial = 0;
   #desyncTick = -1;
-  /** The latest search for a desync's origin, which may be costly, and so is not repeated. */
-  #traced: { readonly checkedTick: number; readonly origin: Origin | undefined } | undefined;
+  readonly #offers: SnapshotOffers;
 
   constructor(
     private readonly host: HostContext,
     readonly seat: number,
     readonly formerSeats: readonly FormerSeat[],
+    private readonly profile: PackedProfile | undefined,
   ) {
+    this.#offers = new SnapshotOffers(host.syncLayer.checkpoints, host.archive);
     this.token = createSecretIn(host.matchId);
     this.#speed = new SpeedCheck(1000 / host.syncLayer.runner.game.hz);
     this.#seatedAtTick = host.syncLayer.confirmed;
@@ -125,13 +131,6 @@ export class RemotePeer implements Session<FromGuest> {
 
   get #from(): number | null {
     return this.#state.kind === 'playing' ? this.#state.from : null;
-  }
-
-  get #isTraceDue(): boolean {
-    const report = this.#channel?.report;
-    const tick = report?.trail?.length ? report.need?.tick : null;
-    if (tick == null || tick <= (this.#traced?.checkedTick ?? 0)) return false;
-    return !!this.host.syncLayer.checkpoints.at(tick);
   }
 
   reconnect(): void {
@@ -155,16 +154,14 @@ export class RemotePeer implements Session<FromGuest> {
     // A guest that has come back without its game must not be waited for while it catches up.
     if (isFirst && report.from === null) this.deactivate();
     this.#onReport(report, transport);
-    if (channel.isOfferDue(this.host.now()) && !this.#isTraceDue) this.#offer(channel, report);
+    if (channel.isOfferDue(this.host.now()) && !this.#offers.isTraceDue(report))
+      this.#offer(channel, report);
   }
 
   /** Looks for the first tick of a desync that the guest has found. Call it in a tick. */
   traceDesync(): void {
-    if (!this.#isTraceDue) return;
-    const { need, trail } = this.#channel!.report!;
-    const checkpoint = this.host.syncLayer.checkpoints.at(need!.tick)!;
-    const origin = findOrigin(this.host.syncLayer.checkpoints, checkpoint, trail!);
-    this.#traced = { checkedTick: checkpoint.tick, origin };
+    const report = this.#channel?.report;
+    if (this.#offers.isTraceDue(report)) this.#offers.trace(report!);
   }
 
   /** Activates a guest that has caught up. Its first tick leaves time for the notice to reach it. */
@@ -190,6 +187,7 @@ export class RemotePeer implements Session<FromGuest> {
       overdueTicksAtReport: 0,
     };
     this.since ??= queue.last + 1;
+    queue.complete = (input, tick) => this.#complete(input, tick);
     this.timeSync.reset();
   }
 
@@ -245,12 +243,23 @@ export class RemotePeer implements Session<FromGuest> {
       checksums: checkpoints.list.slice(-2),
       formerSeats: formerSeats.length ? formerSeats : undefined,
     });
+    this.#channel?.sendChunks();
   }
 
   finalEvents(): FinalEvents {
     const { archive, syncLayer } = this.host;
     const record = archive.write(this, this.#verifiedTick, syncLayer.confirmed);
     return writeFinalEvents(record, this.#channel?.transport.reliable ?? false);
+  }
+
+  /** Adds the guest's commands that are due to one of its inputs, and its profile to the first. */
+  #complete(input: SeatInput, tick: number): SeatInput {
+    const { host } = this;
+    const commands =
+      host.syncLayer.runner.game.commands &&
+      host.intake.take(this.seat, tick, () => host.nextCommand(this, tick))?.player;
+    const profile = tick === this.#from ? this.profile : undefined;
+    return commands || profile ? { ...input, profile, commands } : input;
   }
 
   #onDesync(message: DesyncMessage, transport: LimitedTransport): void {
@@ -292,19 +301,9 @@ export class RemotePeer implements Session<FromGuest> {
     }
     const { request, tick: wantedTick } = need!;
     const checkpoint = syncLayer.checkpoints.at(wantedTick) ?? syncLayer.checkpoints.list.at(-1)!;
-    const { tick } = checkpoint;
-    const snapshot = (checkpoint.bytes ??= encode(checkpoint.data));
-    const found = tick === this.#traced?.checkedTick ? this.#traced.origin : undefined;
-    const origin =
-      found && snapshot.length + found.delta.length <= MAX_SNAPSHOT_BYTES ? found : undefined;
-    const delta = origin?.delta ?? new Uint8Array();
-    const offer = {
-      request,
-      tick,
-      bytes: joinBytes([snapshot, delta, archive.write(this, this.#verifiedTick, tick)]),
-      snapshotBytes: snapshot.length + delta.length,
-      origin: origin && { tick: origin.tick, deltaBytes: delta.length },
-    };
-    channel.offer(offer, this.host.now());
+    channel.offer(
+      this.#offers.make(request, checkpoint, this, this.#verifiedTick),
+      this.host.now(),
+    );
   }
 }

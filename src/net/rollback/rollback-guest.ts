@@ -1,17 +1,28 @@
-import type { GameEvent } from '../../sim/definition';
+import {
+  checkCommand,
+  type CommandOutcome,
+  findPackedFault,
+  isRefusal,
+  MAX_SETTINGS_BYTES,
+  refusal,
+  type Sender,
+} from '../../sim/commands';
+import type { GameEvent, ValidatedSimulation } from '../../sim/definition';
+import type { PackedCommand, PackedData, SeatInput } from '../../sim/input';
 import { type Bookmark, type EventRecord, readBookmark } from '../events';
 import {
   ClientConnection,
   isStarted,
   MAX_CHUNKS_PER_SECOND,
   type SeatStart,
-  type Welcome,
+  type WelcomeMessage,
 } from '../session';
 import { type Connector, NetError, type NetFault } from '../transport';
 import { malformed } from '../wire';
+import { GuestCommands } from './guest-commands';
 import { GuestSession } from './guest-session';
 import type { InputQueue } from './input-queue';
-import { type FromHost, MAX_PEERS, toGuest, toHost, type Update } from './peer-protocol';
+import { type FromHost, MAX_PEERS, NO_SEAT, toGuest, toHost, type Update } from './peer-protocol';
 import type { DriverCallbacks, PeerRole, PeerStatus } from './peer-role';
 import type { RollbackSettings } from './rollback-settings';
 import { TickCounter } from './speed-check';
@@ -21,6 +32,11 @@ const HOST_LOST_FAULTS: readonly NetFault[] = ['timeout', 'closed'];
 
 /** How often the first report is repeated over an unreliable transport. */
 const FIRST_REPORT_INTERVAL_MS = 33;
+
+/** A spectator that is further behind the host's updates than this catches up. */
+const SPECTATOR_BUFFER_MS = 250;
+/** A spectator that is further behind than this is 'joining'. */
+const SPECTATOR_JOINING_MS = 1000;
 
 const FIRST_REPORT = {
   type: 'report',
@@ -50,6 +66,7 @@ type GuestState =
       readonly kind: 'welcomed';
       readonly seat: number;
       readonly seed: number;
+      readonly gameSettings: PackedData | undefined;
       /**
        * How far an earlier page or seat has reported the events. `reported` is the same, decoded.
        */
@@ -59,11 +76,17 @@ type GuestState =
     }
   | { readonly kind: 'seated'; readonly session: GuestSession };
 
-/** A guest's role. A guest takes every seat's final inputs from the host, including its own. */
+/**
+ * A guest's role. A guest takes every seat's final inputs from the host, including its own. A
+ * spectator is a guest without a seat, which guesses no input.
+ */
 export class RollbackGuest implements PeerRole {
   roundTrip = 0;
   readonly #connection: ClientConnection<FromHost>;
   readonly #counter: TickCounter;
+  readonly #commands = new GuestCommands();
+  /** Why the connection ended, while a spectator plays the ticks that it still has. */
+  #ending: { readonly error: unknown; readonly deadline: number } | undefined;
   #state: GuestState = { kind: 'unseated' };
   /** When the game last had a tick. */
   #tickedAt = -Infinity;
@@ -72,6 +95,7 @@ export class RollbackGuest implements PeerRole {
 
   constructor(
     host: Connector,
+    private readonly game: ValidatedSimulation,
     private readonly settings: RollbackSettings,
     private readonly driver: DriverCallbacks,
   ) {
@@ -80,6 +104,7 @@ export class RollbackGuest implements PeerRole {
     this.#connection = new ClientConnection<FromHost>({
       ...settings,
       connector: host,
+      profile: settings.sentProfile,
       timeout: settings.connectionTimeout,
       // A host that has been away for so long has gone, and its match with it.
       rejoinTimeMs: 0,
@@ -98,6 +123,7 @@ export class RollbackGuest implements PeerRole {
       onClaim: (claim) => driver.claim(claim),
       read: (bytes) => toGuest.read(bytes),
       onWelcome: (welcome, start) => this.#onWelcome(welcome, start),
+      onSpectate: (welcome, start) => this.#onWelcome(welcome, start),
       onMessage: (message) => {
         if (this.#session) this.#session.receive(message, this.#now);
         else if (message.type === 'update') this.#startSession(message);
@@ -107,10 +133,14 @@ export class RollbackGuest implements PeerRole {
   }
 
   get status(): PeerStatus {
+    if (this.#ending) return 'playing';
     if (this.#connection.status === 'reconnecting') return 'interrupted';
     if (!this.#session) return 'connecting';
     if (!this.#session.update.started) return 'waiting';
-    return this.outbox ? 'playing' : 'joining';
+    if (!this.settings.spectate) return this.outbox ? 'playing' : 'joining';
+    const { update, syncLayer, isFetchingSnapshot } = this.#session;
+    const isBehind = (update.tick - syncLayer.tick) * this.settings.step > SPECTATOR_JOINING_MS;
+    return isBehind || isFetchingSnapshot ? 'joining' : 'playing';
   }
 
   get connected(): readonly number[] {
@@ -127,6 +157,7 @@ export class RollbackGuest implements PeerRole {
 
   get catchUpTick(): number {
     const { tick, from } = this.#session!.update;
+    if (this.settings.spectate) return tick - Math.ceil(SPECTATOR_BUFFER_MS / this.settings.step);
     return Math.min(
       tick + Math.floor(this.roundTrip / 2 / this.settings.step),
       (from ?? Infinity) - 1,
@@ -146,13 +177,18 @@ export class RollbackGuest implements PeerRole {
     this.#now += delta;
     this.#counter.startFrame();
     try {
-      this.#connection.poll(delta);
+      if (!this.#ending) this.#connection.poll(delta);
     } catch (error) {
-      this.#session?.syncLayer.events.end();
-      const isLost =
-        this.#session && error instanceof NetError && HOST_LOST_FAULTS.includes(error.fault);
-      throw isLost ? new NetError('host-lost', error.message, { cause: error }) : error;
+      const ticksLeft = this.settings.spectate ? (this.#session?.ticksLeft ?? 0) : 0;
+      // The deadline is for a spectator whose game is not running.
+      const deadline = ticksLeft
+        ? this.#now + ticksLeft * this.settings.step + SPECTATOR_JOINING_MS
+        : 0;
+      this.#ending = { error, deadline };
     }
+    const ending = this.#ending;
+    if (ending && (this.#now >= ending.deadline || !this.#session!.ticksLeft))
+      this.#end(ending.error);
   }
 
   prepare(): boolean {
@@ -162,6 +198,8 @@ export class RollbackGuest implements PeerRole {
   }
 
   send(): void {
+    this.#commands.release(this.#session?.syncLayer.confirmed ?? 0);
+    if (this.#ending) return;
     this.#connection.refreshClaim();
     const [{ transport }, state] = [this.#connection, this.#state];
     if (!transport) return;
@@ -182,18 +220,44 @@ export class RollbackGuest implements PeerRole {
     }
   }
 
-  close(): void {
-    this.#connection.leave();
+  submit(sent: PackedCommand, _sender: Sender, settle: (outcome: CommandOutcome) => void): void {
+    if (this.settings.spectate) return settle(refusal('a spectator cannot send commands'));
+    // The host runs the parser too. This peer needs its result to predict the command.
+    const checked = checkCommand(this.game, sent, 'player');
+    if (isRefusal(checked)) return settle(checked);
+    const tick = this.outbox ? this.outbox.last + 1 : 0;
+    this.#connection.sendCommand({ ...sent, tick }, this.#commands.add(checked, tick, settle));
   }
 
-  #onWelcome({ seat, seed }: Welcome, { isNew, ...bookmark }: SeatStart): void {
+  close(): void {
+    this.#connection.leave();
+    this.#commands.release(Infinity);
+  }
+
+  #end(error: unknown): void {
+    this.#session?.syncLayer.events.end();
+    this.#commands.release(Infinity);
+    const { result } = this.#connection;
+    if (result) return this.driver.finish(result.value);
+    const isLost =
+      this.#session && error instanceof NetError && HOST_LOST_FAULTS.includes(error.fault);
+    throw isLost ? new NetError('host-lost', error.message, { cause: error }) : error;
+  }
+
+  #onWelcome({ seat, seed, settings }: WelcomeMessage, { isNew, ...bookmark }: SeatStart): void {
     if (!isNew && this.#session) return this.#session.reconnect();
-    if (seed === null || seat < 1 || seat >= this.settings.seats) throw malformed('a bad welcome');
+    const isBadSeat = seat !== null && (seat < 1 || seat >= this.settings.seats);
+    if (seed === null || isBadSeat) throw malformed('a bad welcome');
+    const fault =
+      settings !== undefined && findPackedFault('settings', settings, MAX_SETTINGS_BYTES);
+    if (fault) throw malformed(`a bad welcome (${fault})`);
+    this.#commands.release(Infinity);
     this.#session?.syncLayer.events.end();
     this.#state = {
       kind: 'welcomed',
-      seat,
+      seat: seat ?? NO_SEAT,
       seed,
+      gameSettings: settings as PackedData | undefined,
       bookmark,
       reported: readBookmark(bookmark),
       firstReportAt: 0,
@@ -203,8 +267,20 @@ export class RollbackGuest implements PeerRole {
   #startSession(update: Update): void {
     const state = this.#state;
     if (state.kind !== 'welcomed') return;
-    const syncLayer = this.driver.begin(state.seat, state.seed);
+    const syncLayer = this.driver.begin(state.seat, state.seed, state.gameSettings);
     syncLayer.events.resume(state.reported);
-    this.#state = { kind: 'seated', session: new GuestSession(syncLayer, this.driver, update) };
+    const session = new GuestSession(syncLayer, this.driver, this.#commands, update);
+    syncLayer.predictLocal = (input, tick) => this.#predict(session, input, tick);
+    this.#state = { kind: 'seated', session };
+  }
+
+  #predict({ syncLayer, update }: GuestSession, input: SeatInput, tick: number): SeatInput {
+    const firstOpenTick = Math.max(
+      syncLayer.queues[syncLayer.events.seat]!.last + 1,
+      update.from ?? 0,
+    );
+    const commands = this.#commands.predictedAt(tick, firstOpenTick);
+    const profile = tick === update.from ? this.settings.checkedProfile : undefined;
+    return commands || profile ? { ...input, profile, commands } : input;
   }
 }

@@ -1,15 +1,20 @@
 import { defer, finalize, map, type Observable, type OperatorFunction } from 'rxjs';
 import { COMPLETED, Emitter, ValueEmitter } from '../../internal/emitter';
+import { fail, requireOneOf, requireString } from '../../internal/validate';
 import { nodeOf } from '../../loop/core';
+import type { CommandOutcome } from '../../sim/commands';
 import {
+  type DataArgument,
   type GameEvent,
+  type GameTypes,
+  isServerOnly,
   requireSimulation,
   type Simulation,
   type ValidatedSimulation,
 } from '../../sim/definition';
 import { BaseMatch, type Driver, requireMatchLoop, type TickStates } from '../../sim/drivers';
 import type { Entity } from '../../sim/entities';
-import { InputLatch } from '../../sim/input';
+import { InputLatch, type PackedData } from '../../sim/input';
 import type { Replay } from '../../sim/replay';
 import { EventReporter } from '../events';
 import { NetworkProbe } from '../probe';
@@ -18,6 +23,7 @@ import {
   beforeFrameTicks,
   type DownloadProgress,
   keepAwake,
+  requireResult,
   type SeatClaim,
   steerLoop,
   streamClaims,
@@ -48,6 +54,8 @@ export interface PeerStats {
   readonly stalls: number;
   /** The seats that this peer has a connection to: the guests' for the host, and 0 for a guest. */
   readonly connected: readonly number[];
+  /** How many spectators the host has a connection to. Only the host counts them. */
+  readonly spectators: number;
   /** The round trip to the host in milliseconds; for the host, the longest to a guest. */
   readonly roundTrip: number;
   /**
@@ -63,8 +71,9 @@ export interface PeerMatch<
   Input,
   Event extends GameEvent = GameEvent,
   Data = unknown,
-> extends Driver<State, Input, Event, PeerStatus, PeerStats, Data> {
-  /** The player's seat, as soon as there is one. The host has seat 0. */
+  Types extends GameTypes = GameTypes,
+> extends Driver<State, Input, Event, PeerStatus, PeerStats, Data, Types> {
+  /** The player's seat, as soon as there is one. The host has seat 0, and a spectator none. */
   readonly seat$: Observable<SeatClaim>;
   /** The state of each tick once it is confirmed. For a state with hooks, this stream fails. */
   readonly confirmed$: Observable<{ readonly tick: number; readonly state: State }>;
@@ -81,6 +90,23 @@ export interface PeerMatch<
    * replay starts at tick 0, so this throws for a guest that joined from a snapshot.
    */
   replay(): Replay;
+  /**
+   * Sends a command to the rules of every peer. The result emits one outcome, once the command's
+   * tick is confirmed, and never fails. Only the host can send a `serverOnly` command.
+   */
+  send<Type extends keyof Types['commands'] & string>(
+    type: Type,
+    ...data: DataArgument<Types['commands'][Type]>
+  ): Observable<CommandOutcome>;
+  /**
+   * Ends the match at its confirmed tick. Every peer's `result$` gives the result, which is plain
+   * data, and then its streams complete. Only the host can call this.
+   */
+  end(result?: unknown): void;
+  /** Puts out the guest in a seat, which fails with the fault `kicked`. Only the host can. */
+  kick(seat: number, reason?: string): void;
+  /** Whether new players are refused with the fault `locked`. Only the host can set this. */
+  locked: boolean;
 }
 
 const CALL = 'rollback';
@@ -123,7 +149,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
 
   constructor(game: ValidatedSimulation<State, Input, Event>, options: RollbackOptions) {
     super(CALL, game, requireMatchLoop(CALL, game, options), 'connecting');
-    const settings = (this.#settings = readRollbackOptions(game, options));
+    const settings = (this.#settings = readRollbackOptions(game as ValidatedSimulation, options));
     const { loop, peers } = settings;
     this.#latch = new InputLatch(game.input);
     this.run = this.createRunOperator(this.#latch);
@@ -133,16 +159,18 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     });
     const driver: DriverCallbacks = {
       probe: this.#probe,
-      begin: (seat, seed) => this.#begin(seat, seed) as unknown as SyncLayer,
+      begin: (seat, seed, gameSettings) =>
+        this.#begin(seat, seed, gameSettings) as unknown as SyncLayer,
       claim: (claim) => this.#claim.emit(claim),
       download: (progress) => this.#downloads.emit(progress),
       desync: (desync) => this.#desyncs.emit(desync),
       fail: (error) => this.stop({ error }),
+      finish: (result) => this.#finish(result),
     };
     const role =
       'guest$' in peers
         ? new RollbackHost(peers.guest$, settings, driver)
-        : new RollbackGuest(peers.host, settings, driver);
+        : new RollbackGuest(peers.host, game as ValidatedSimulation, settings, driver);
     this.#role = role;
     this.status = role.status;
 
@@ -154,6 +182,43 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     );
     this.teardown.add(afterFrameTicks(loop, () => this.runOrFail(() => this.#endFrame())));
     this.attach();
+  }
+
+  get locked(): boolean {
+    return this.#role instanceof RollbackHost && this.#role.isLocked;
+  }
+
+  set locked(isLocked: boolean) {
+    requireOneOf('match', 'locked', isLocked, [true, false]);
+    this.#requireHost('match.locked').isLocked = isLocked;
+  }
+
+  override send(type: string, data?: unknown): Observable<CommandOutcome> {
+    const { commands = {} } = this.game;
+    const isForServer = Object.hasOwn(commands, type) && isServerOnly(commands[type]!);
+    const sender = isForServer && this.#role instanceof RollbackHost ? 'server' : 'player';
+    return this.sendThrough(sender, type, data, (sent, settle) =>
+      this.#role.submit(sent, sender, settle),
+    );
+  }
+
+  end(result?: unknown): void {
+    const host = this.#requireHost('match.end');
+    requireResult('match.end', result);
+    this.runOrFail(() => {
+      host.setResult(result);
+      this.#finish(result);
+    });
+  }
+
+  kick(seat: number, reason = 'the host has put this player out'): void {
+    const host = this.#requireHost('match.kick');
+    const last = this.#settings.seats - 1;
+    if (!(Number.isInteger(seat) && seat >= 1 && seat <= last)) {
+      fail('match.kick', 'seat', `a guest's seat, from 1 to ${last}`, seat);
+    }
+    requireString('match.kick', 'reason', reason);
+    this.runOrFail(() => host.kick(seat, reason));
   }
 
   replay(): Replay {
@@ -211,6 +276,7 @@ class RollbackMatch<State, Input, Event extends GameEvent>
       waitingFor: this.#waitingFor,
       stalls: this.#probe.stalls,
       connected: this.#role.connected,
+      spectators: this.#role instanceof RollbackHost ? this.#role.spectators : 0,
       roundTrip: this.#role.roundTrip,
       advantageTicks: this.#role.advantage,
     };
@@ -225,6 +291,17 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     );
   }
 
+  #requireHost(call: string): RollbackHost {
+    if (this.#role instanceof RollbackHost) return this.#role;
+    throw new Error(`${call}: only the host can do this, and this peer is a guest`);
+  }
+
+  #finish(result: unknown): void {
+    this.#syncLayer?.events.end();
+    this.emitResult(result);
+    this.dispose();
+  }
+
   /** Runs a correction of the present state, and has the picture ease out what that moves. */
   #ease(correct: () => void): void {
     if (!this.#entitySubscribers) return correct();
@@ -235,21 +312,30 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     if (runner.tick === tick) this.#picture!.correct(before, this.game.entities!(runner.state));
   }
 
-  #begin(seat: number, seed: number): SyncLayer<State, Input, Event> {
+  #begin(
+    seat: number,
+    seed: number,
+    gameSettings: PackedData | undefined,
+  ): SyncLayer<State, Input, Event> {
     this.#syncLayer?.runner.dispose();
     this.#picture = new EasedPicture(this.#settings.halfLife, this.#settings.snap);
-    const [syncLayer] = this.start(seed, (runner) => [
-      new SyncLayer(runner, {
-        ...this.#settings,
-        seat,
-        events: new EventReporter<Event>(this.game.hz, seat, (report) => this.emitEvent(report)),
-        ease: (correct) => this.#ease(correct),
-        onConfirmed: (snapshot) => {
-          if (!this.#confirmed.observed) return;
-          this.#confirmed.emit({ tick: snapshot.tick, state: runner.read(snapshot) });
-        },
-      }),
-    ]);
+    const [syncLayer] = this.start(
+      seed,
+      (runner) => [
+        new SyncLayer(runner, {
+          ...this.#settings,
+          seat,
+          events: new EventReporter<Event>(this.game.hz, seat, (report) => this.emitEvent(report)),
+          ease: (correct) => this.#ease(correct),
+          onConfirmed: (snapshot) => {
+            if (!this.#confirmed.observed) return;
+            this.#confirmed.emit({ tick: snapshot.tick, state: runner.read(snapshot) });
+          },
+        }),
+      ],
+      true,
+      gameSettings,
+    );
     this.#syncLayer = syncLayer;
     return syncLayer;
   }
@@ -291,14 +377,16 @@ class RollbackMatch<State, Input, Event extends GameEvent>
  * merge(input$.pipe(match.run), match.entities$.pipe(tap(draw))).subscribe({ error: showError });
  * loop.start();
  */
-export function rollback<State, Input, Event extends GameEvent, Data = unknown>(
-  game: Simulation<State, Input, Event, Data>,
-  options: RollbackOptions,
-): PeerMatch<State, Input, Event, Data> {
-  return new RollbackMatch(requireSimulation(CALL, game), options) as PeerMatch<
-    State,
-    Input,
-    Event,
-    Data
-  >;
+export function rollback<
+  State,
+  Input,
+  Event extends GameEvent,
+  Data = unknown,
+  Types extends GameTypes = GameTypes,
+>(
+  game: Simulation<State, Input, Event, Data, unknown, Types>,
+  options: RollbackOptions<NoInfer<Types>>,
+): PeerMatch<State, Input, Event, Data, Types> {
+  const match = new RollbackMatch(requireSimulation(CALL, game), options);
+  return match as PeerMatch<State, Input, Event> as PeerMatch<State, Input, Event, Data, Types>;
 }

@@ -1,6 +1,14 @@
+import type { CommandOutcome } from '../../sim/commands';
 import type { GameEvent } from '../../sim/definition';
 import { SnapshotRing, type TickStates } from '../../sim/drivers';
-import { sameTickInput, type TickInput } from '../../sim/input';
+import {
+  hasCommands,
+  type PackedCommand,
+  sameTickInput,
+  type SeatInput,
+  type TickInput,
+  withServerCommands,
+} from '../../sim/input';
 import { CHECKSUM_INTERVAL_TICKS, Recorder } from '../../sim/replay';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { hashState } from '../../sim/state';
@@ -23,6 +31,14 @@ export interface SyncLayerSettings<Event extends GameEvent> {
   ease(correct: () => void): void;
   /** Called once for each tick that is confirmed, in order. */
   onConfirmed(snapshot: RunnerSnapshot): void;
+}
+
+/** The latest run of one tick. */
+interface TickRun<Event> {
+  readonly input: TickInput;
+  readonly events: readonly Event[];
+  /** Only the host keeps these, and only for a tick that has commands. */
+  readonly outcomes?: ReadonlyMap<PackedCommand, CommandOutcome> | undefined;
 }
 
 /**
@@ -48,17 +64,21 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
    * them.
    */
   onEvents: ((tick: number, events: readonly Event[]) => void) | undefined;
+  /** Called with the outcomes of each confirmed tick that has commands. */
+  onOutcomes: ((outcomes: ReadonlyMap<PackedCommand, CommandOutcome>) => void) | undefined;
+  /** Adds to one of a guest's own inputs what the guest expects the host to add. */
+  predictLocal: ((input: SeatInput, tick: number) => SeatInput) | undefined;
   /** How many ticks of confirmed inputs are kept. */
   readonly keptTicks: number;
   confirmed = 0;
-  /** Inputs from this tick on are kept however old they are, for a resync that is slow to come. */
+  /** Inputs from this tick on are kept however old they are, for a slow resync or for spectators. */
   keptFrom = Infinity;
 
   readonly #ring: SnapshotRing<State>;
   /** How far the run may go past `confirmed`. */
   readonly #maxPredictionTicks: number;
   /** The input and the events of the latest run of each tick, from `confirmed` on. */
-  readonly #runs = new Map<number, { input: TickInput; events: readonly Event[] }>();
+  readonly #runs = new Map<number, TickRun<Event>>();
   /** The last tick that was passed to `onConfirmed`. A resync does not take this tick back. */
   #reportedTick = 0;
 
@@ -88,7 +108,9 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
       }
     });
     const { checksum } = this.#startFrom(this.#ring.at(0));
-    this.recorder = settings.record ? new Recorder(game, seed, checksum) : undefined;
+    this.recorder = settings.record
+      ? new Recorder(game, seed, checksum, runner.settings)
+      : undefined;
   }
 
   get tick(): number {
@@ -143,7 +165,8 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     const input = this.#inputFor(runner.tick + 1);
     const events = runner.advance(input);
     const { tick } = this.#ring.save();
-    this.#runs.set(tick, { input, events });
+    const outcomes = this.onOutcomes && hasCommands(input) ? this.#outcomesOf(input) : undefined;
+    this.#runs.set(tick, { input, events, outcomes });
     this.events.predict(tick, events);
     this.#confirm();
   }
@@ -192,20 +215,31 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   /** Returns a tick's known inputs, and guesses the others from the tick before. */
   #inputFor(tick: number): TickInput {
     const { game, meta } = this.runner;
-    return meta.seated.map((_, seat) => {
+    const seats = meta.seated.map((_, seat) => {
       const queue = this.queues[seat];
       if (!queue || queue.has(tick)) return queue?.at(tick);
-      if (seat === this.settings.seat && this.localQueue.has(tick)) return this.localQueue.at(tick);
+      if (seat === this.settings.seat && this.localQueue.has(tick)) {
+        const own = this.localQueue.at(tick);
+        return own && this.predictLocal ? this.predictLocal(own, tick) : own;
+      }
       const before = this.#runs.get(tick - 1)!.input[seat];
       return before && { bytes: game.input.guess(before.bytes) };
     });
+    return withServerCommands(seats, this.queues[0]!.at(tick)?.serverCommands);
+  }
+
+  #outcomesOf(input: TickInput): ReadonlyMap<PackedCommand, CommandOutcome> {
+    const commands = [input.serverCommands, ...input.map((seat) => seat?.commands)];
+    return new Map(
+      commands.flatMap((list = []) => list.map((each) => [each, this.runner.outcomeOf(each)])),
+    );
   }
 
   #confirm(): void {
     for (const last = Math.min(this.complete, this.tick); this.confirmed < last;) {
       this.#runs.delete(this.confirmed);
       const tick = ++this.confirmed;
-      const { input, events } = this.#runs.get(tick)!;
+      const { input, events, outcomes } = this.#runs.get(tick)!;
       const snapshot = this.#ring.at(tick);
       this.checkpoints.note(input, snapshot);
       const checkpoint =
@@ -213,6 +247,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
       this.recorder?.add(input, () => checkpoint!.checksum);
       this.onEvents?.(tick, events);
       this.events.confirm(tick, events);
+      if (outcomes) this.onOutcomes?.(outcomes);
       if (tick <= this.#reportedTick) continue;
 
       this.#reportedTick = tick;

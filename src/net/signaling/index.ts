@@ -2,7 +2,8 @@
 // meet-peers.ts. The server's end is in server/signaling. Users see a lobby as a "meeting".
 //
 // The first peer in a lobby is its host, and keeps its socket. Each later peer gets a ticket, and
-// opens a new socket with that ticket for each connection to the host.
+// opens a new socket with that ticket for each connection to the host. A spectator is a guest whose
+// hello says so. It has a place of its own, and opens no lobby.
 //
 //     guest                       server                       host
 //                                   ◀── hello ───────────────────

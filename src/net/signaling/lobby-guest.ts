@@ -58,7 +58,7 @@ export class LobbyGuest {
     });
 
     this.#link = link;
-    socket.connect(this.settings.server, this.ticket);
+    socket.connect(this.settings.server, this.ticket, this.settings.spectate);
     return () => isOpen || link.end();
   }
 

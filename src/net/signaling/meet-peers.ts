@@ -33,14 +33,18 @@ export function meetPeers(url: string | URL, options: MeetPeersOptions = {}): Ob
       subscriber.next({ ...peers, via$: role.via.asObservable(), close: () => role.close() });
       subscriber.complete();
     };
-    const socket: ReconnectingSignalingSocket = new ReconnectingSignalingSocket(server, {
-      receive(message) {
-        if (host) host.receive(message);
-        else if (message.type === 'hosting') emit((host = new LobbyHost(settings, socket)));
-        else if (message.type === 'invited') emit(new LobbyGuest(settings, message.ticket));
+    const socket: ReconnectingSignalingSocket = new ReconnectingSignalingSocket(
+      server,
+      {
+        receive(message) {
+          if (host) host.receive(message);
+          else if (message.type === 'hosting') emit((host = new LobbyHost(settings, socket)));
+          else if (message.type === 'invited') emit(new LobbyGuest(settings, message.ticket));
+        },
+        end: (error) => (host ? host.onServerLost(error) : subscriber.error(error)),
       },
-      end: (error) => (host ? host.onServerLost(error) : subscriber.error(error)),
-    });
+      settings.spectate,
+    );
     const timer = setTimeout(
       () => subscriber.error(timeoutError(socket.lastFailure, timeout)),
       timeout,

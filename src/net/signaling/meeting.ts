@@ -27,6 +27,11 @@ export interface MeetPeersOptions extends WebSocketOptions {
   relay?: 'fallback' | 'always' | 'never';
   /** The milliseconds allowed for joining, and then for each connection; 10,000 by default. */
   timeout?: number;
+  /**
+   * Whether this peer comes to watch; false by default. A spectator takes no player's place, and
+   * never hosts: it waits for a host until `timeout`.
+   */
+  spectate?: boolean;
   /** The WebRTC class for direct connections; the global one by default. Node has none. */
   RTCPeerConnection?: new (configuration: { iceServers: IceServer[] }) => object;
 }
@@ -44,24 +49,39 @@ export interface MeetSettings {
   /** The meeting's URL, under which a guest's page stores its seat's token. */
   readonly address?: string;
   readonly timeout: number;
+  readonly spectate?: boolean;
   readonly mayRelay: boolean;
   /** Creates a WebRTC connection. Undefined if no data channel is to be tried. */
   readonly createConnection: (() => RTCPeerConnection) | undefined;
 }
 
-const OPTION_NAMES = ['iceServers', 'relay', 'timeout', 'WebSocket', 'RTCPeerConnection'] as const;
+const OPTION_NAMES = [
+  'iceServers',
+  'relay',
+  'timeout',
+  'spectate',
+  'WebSocket',
+  'RTCPeerConnection',
+] as const;
 /** The longest delay that a timer takes. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Checks the options, and fills in the defaults. */
 export function readMeetOptions(url: string | URL, options: MeetPeersOptions): MeetSettings {
   requireKnownOptions(MEET, options, OPTION_NAMES);
-  const { iceServers = [], relay = 'fallback', timeout = 10_000, WebSocket } = options;
+  const {
+    iceServers = [],
+    relay = 'fallback',
+    timeout = 10_000,
+    spectate = false,
+    WebSocket,
+  } = options;
   const { RTCPeerConnection: Connection = globalThis.RTCPeerConnection } = options;
   const server = dialWebSocket(MEET, url, { WebSocket });
   if (!Array.isArray(iceServers)) fail(MEET, 'iceServers', 'an array', iceServers);
   requireOneOf(MEET, 'relay', relay, ['fallback', 'always', 'never']);
   requirePositive(MEET, 'timeout', timeout);
+  requireOneOf(MEET, 'spectate', spectate, [true, false]);
   if (Connection !== undefined) requireFunction(MEET, 'RTCPeerConnection', Connection);
   else if (relay === 'never') {
     throw new Error(`${MEET}: relay is "never", but there is no RTCPeerConnection here. Pass one`);
@@ -72,6 +92,7 @@ export function readMeetOptions(url: string | URL, options: MeetPeersOptions): M
     server,
     address: readAddress(MEET, url),
     timeout: Math.min(timeout, MAX_TIMER_MS),
+    spectate,
     mayRelay: relay !== 'never',
     createConnection: isDirect ? readIceServers(Connection, [...iceServers]) : undefined,
   };

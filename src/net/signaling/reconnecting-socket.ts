@@ -40,6 +40,7 @@ export class ReconnectingSignalingSocket {
   constructor(
     private readonly server: Connector,
     private readonly listener: SocketListener,
+    private readonly spectate = false,
   ) {}
 
   get buffered(): number {
@@ -52,7 +53,7 @@ export class ReconnectingSignalingSocket {
       end: (error) => socket === this.#socket && this.#onDisconnect(error),
     });
     this.#socket = socket;
-    socket.connect(this.server, this.#ticket);
+    socket.connect(this.server, this.#ticket, this.spectate);
   }
 
   /** Sends a message. A message that is sent while the socket is down is lost. */

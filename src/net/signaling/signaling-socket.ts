@@ -38,7 +38,7 @@ export class SignalingSocket {
     return this.#transport?.buffered ?? 0;
   }
 
-  connect(server: Connector, ticket: Ticket | null): void {
+  connect(server: Connector, ticket: Ticket | null, spectate = false): void {
     const sendHello = (transport: Transport): Observable<Uint8Array> => {
       this.#transport = transport;
       this.send({
@@ -48,6 +48,7 @@ export class SignalingSocket {
         version: 0,
         driver: MEET,
         token: ticket && TICKET.toWire(ticket),
+        spectate: spectate || undefined,
       });
       this.#listener.open?.();
       return transport.message$;

@@ -28,6 +28,8 @@ export interface PeerServerLimits extends ConnectionLimits, EndpointLimits {
    * The most meetings opened by one address: by default 25, or half of `meetings` if that is less.
    */
   meetingsPerAddress: number;
+  /** The most spectators at one meeting; 16 by default. The host's own `spectators` counts too. */
+  spectators: number;
 }
 
 /** How long a socket has to send its `hello`. */
@@ -125,16 +127,18 @@ export class LobbyRegistry {
     if (hello.driver !== MEET) throw new NetError('protocol', `this server is joined with ${MEET}`);
 
     const lobby = this.#lobbies.get(name);
+    const isSpectator = hello.spectate === true;
     if (hello.token === null) {
+      if (!lobby && isSpectator) throw new NetError('timeout', 'the meeting has no host to watch');
       if (!lobby) return this.#attachHost(this.#open(name, network), transport);
-      lobby.invite(transport);
+      lobby.invite(transport, isSpectator);
       return undefined;
     }
     if (!TICKET.accepts(hello.token)) throw malformed('the hello message has a bad token');
     const { lobbyId, secret } = TICKET.fromWire(hello.token);
     if (lobby?.id !== lobbyId) throw new NetError('host-lost', 'the meeting has lost its host');
     if (secret === lobby.hostSecret) return this.#attachHost(lobby, transport);
-    return lobby.attachGuest(transport, secret);
+    return lobby.attachGuest(transport, secret, isSpectator);
   }
 
   /**
@@ -142,14 +146,16 @@ export class LobbyRegistry {
    * snapshot.
    */
   #attachHost(lobby: Lobby, transport: LimitedTransport): SocketHandler {
+    const { messageRate, spectators } = this.limits;
     transport.setLimits({
-      messageRate: (MAX_PEERS - 1) * (this.limits.messageRate + MAX_CHUNKS_PER_SECOND),
+      messageRate:
+        (MAX_PEERS - 1) * (messageRate + MAX_CHUNKS_PER_SECOND) + spectators * messageRate,
     });
     return lobby.attachHost(transport);
   }
 
   #open(name: string, network: string | undefined): Lobby {
-    const { meetings, sendBuffer } = this.limits;
+    const { meetings, sendBuffer, spectators } = this.limits;
     const quota = this.#quota;
     if (quota.isSpent(network)) {
       throw retryableLimitError(
@@ -162,7 +168,7 @@ export class LobbyRegistry {
       throw retryableLimitError('the server has too many meetings', 'meetings', meetings);
     }
     quota.take(network);
-    const lobby = new Lobby(sendBuffer, () => {
+    const lobby = new Lobby(sendBuffer, spectators, () => {
       this.#lobbies.delete(name);
       quota.release(network);
     });

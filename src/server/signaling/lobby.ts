@@ -27,20 +27,24 @@ export class Lobby {
   #host: Transport | undefined;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   /** The guests by connection number. A number is never used again. */
-  readonly #guests = new Map<number, { transport: Transport; secret: string }>();
+  readonly #guests = new Map<
+    number,
+    { transport: Transport; secret: string; isSpectator: boolean }
+  >();
   #lastGuestId = 0;
   readonly #relayQuota: RelayQuota;
 
   constructor(
     sendBuffer: number,
+    private readonly maxSpectators: number,
     private readonly onEnd: () => void,
   ) {
     this.#relayQuota = new RelayQuota(sendBuffer, () => this.#host?.buffered ?? 0);
   }
 
   /** Gives a newcomer its ticket. A ticket reserves no place: only a connection takes one. */
-  invite(transport: Transport): void {
-    this.#requireVacancy();
+  invite(transport: Transport, isSpectator: boolean): void {
+    this.#requireVacancy(isSpectator);
     send(transport, { type: 'invited', ticket: { lobbyId: this.id, secret: createToken() } });
     transport.close();
   }
@@ -72,22 +76,23 @@ export class Lobby {
     };
   }
 
-  attachGuest(transport: Transport, secret: string): SocketHandler {
+  attachGuest(transport: Transport, secret: string, isSpectator: boolean): SocketHandler {
     if (!this.#host) throw new NetError('timeout', 'the host is cut off from the server');
     // A guest often knows before we do that its last socket is dead.
     for (const other of this.#guests.values()) {
       if (other.secret === secret) refuse(other.transport, replaced());
     }
-    this.#requireVacancy();
+    this.#requireVacancy(isSpectator);
     const guest = ++this.#lastGuestId;
-    this.#guests.set(guest, { transport, secret });
+    this.#guests.set(guest, { transport, secret, isSpectator });
     send(this.#host, { type: 'came', guest });
 
     return {
       receive: (message) => {
         if (message.type !== 'toHost') throw outOfTurn(message);
         const bytes = fromServer.write({ type: 'fromGuest', guest, signal: message.signal });
-        const refusal = this.#relayQuota.add(guest, bytes.length);
+        if (isSpectator && !this.#relayQuota.addForSpectators(bytes.length)) return;
+        const refusal = isSpectator ? undefined : this.#relayQuota.add(guest, bytes.length);
         if (refusal) throw refusal;
         this.#host?.send(bytes);
       },
@@ -109,8 +114,13 @@ export class Lobby {
     for (const { transport } of this.#guests.values()) refuse(transport, error);
   }
 
-  #requireVacancy(): void {
-    if (1 + this.#guests.size < MAX_PEERS) return;
+  #requireVacancy(isSpectator: boolean): void {
+    const taken = [...this.#guests.values()].filter((each) => each.isSpectator === isSpectator);
+    if (isSpectator) {
+      if (taken.length < this.maxSpectators) return;
+      throw new NetError('full', `the meeting has ${this.maxSpectators} spectators already`);
+    }
+    if (1 + taken.length < MAX_PEERS) return;
     throw new NetError('full', `the meeting has ${MAX_PEERS} peers already`);
   }
 }

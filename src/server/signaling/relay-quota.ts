@@ -1,6 +1,9 @@
 import { MAX_PEERS } from '../../net/rollback';
 import { limitError, type NetError } from '../../net/transport';
 
+/** The spectators get one of so many parts of the buffer. */
+const SPECTATOR_PARTS = 64;
+
 /**
  * Shares the send buffer of a host's socket between its guests. The quota tracks an upper bound on
  * each guest's bytes in the buffer. A guest who sends faster than the host reads is thus refused
@@ -13,6 +16,7 @@ export class RelayQuota {
    * again, so its share starts at this amount.
    */
   #leftBehind = 0;
+  #spectatorBytes = 0;
 
   constructor(
     private readonly sendBuffer: number,
@@ -32,6 +36,17 @@ export class RelayQuota {
     }
     this.#shares.set(guest, share + bytes);
     return undefined;
+  }
+
+  /**
+   * Counts a spectator's bytes, and returns whether they may be relayed. The players' messages wait
+   * behind them, so all spectators share a small part of the buffer, and lose what does not fit.
+   */
+  addForSpectators(bytes: number): boolean {
+    this.#spectatorBytes = Math.min(this.#spectatorBytes, this.buffered());
+    if (this.#spectatorBytes > this.sendBuffer / SPECTATOR_PARTS) return false;
+    this.#spectatorBytes += bytes;
+    return true;
   }
 
   remove(guest: number): void {

@@ -42,11 +42,12 @@ const DEFAULT_LIMITS: PeerServerLimits = {
   ...DEFAULT_ENDPOINT_LIMITS,
   meetings: 1000,
   meetingsPerAddress: 25,
+  spectators: 16,
 };
 
 /**
  * Introduces peers to each other, and relays for those who cannot connect directly. The server runs
- * no game. `<path>/<name>` is a meeting of up to four, which lasts as long as its host, the first
+ * no game. `<path>/<name>` is a meeting of up to four players, which lasts as long as its host, the first
  * to come. The path is '/peers' by default. The promise resolves once `meetPeers` can connect.
  *
  * @example

@@ -1,5 +1,11 @@
 import { firstValueFrom, map, NEVER } from 'rxjs';
-import { type Meeting, type MeetPeersOptions, meetPeers, rollback } from 'tickstream/net';
+import {
+  type Meeting,
+  type MeetPeersOptions,
+  meetPeers,
+  rollback,
+  type RollbackOptions,
+} from 'tickstream/net';
 import { servePeers, type ServePeersOptions } from 'tickstream/server';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
@@ -63,9 +69,14 @@ export async function meetAsHost(url: string, options?: MeetPeersOptions) {
 }
 
 /** Plays the brawl in real time, with inputs that the others cannot guess. */
-export function play(peers: Meeting, players = 2, token?: string) {
+export function play(
+  peers: Meeting,
+  players = 2,
+  token?: string,
+  options: Partial<RollbackOptions> = {},
+) {
   const loop = startRealLoop();
-  const match = rollback(brawl, { loop, peers, players, token });
+  const match = rollback(brawl, { loop, peers, players, token, ...options });
   const input$ = loop.tick$.pipe(map((_, i) => ({ ...idle, punch: i % 5 === 0, step: i % 2 })));
   const confirmed = record(match.confirmed$);
   return {

@@ -1,0 +1,44 @@
+import { CommandAllowance, type CommandOutcome, refusal, type Sender } from '../../sim/commands';
+import type { PackedCommand, PackedProfile, SeatInput } from '../../sim/input';
+import type { CommandIntake, WaitingCommand } from './command-intake';
+import type { PeerInput } from './input-queue';
+
+/** The most commands that may wait for a tick, as for a guest. */
+const MAX_WAITING_COMMANDS = 256;
+
+/** What the host's own page adds to the inputs of seat 0: its profile, and its commands. */
+export class HostPlayer {
+  readonly #waiting: WaitingCommand[] = [];
+  readonly #allowance: CommandAllowance;
+  readonly #next = (): WaitingCommand | undefined => this.#waiting.shift();
+  #tick = 0;
+
+  constructor(
+    private readonly intake: CommandIntake,
+    private readonly profile: PackedProfile | undefined,
+    hz: number,
+  ) {
+    this.#allowance = new CommandAllowance(hz);
+  }
+
+  submit(sent: PackedCommand, sender: Sender, settle: (outcome: CommandOutcome) => void): void {
+    if (this.#waiting.length >= MAX_WAITING_COMMANDS) {
+      return settle(refusal(`too many commands: ${MAX_WAITING_COMMANDS} are waiting for a tick`));
+    }
+    const overLimit = sender === 'player' ? this.#allowance.take(this.#tick) : undefined;
+    if (overLimit) settle(overLimit);
+    else this.#waiting.push({ ...sent, sender, settle });
+  }
+
+  readonly complete = (input: SeatInput, tick: number): PeerInput => {
+    this.#tick = tick;
+    const taken = this.#waiting.length ? this.intake.take(0, tick, this.#next) : undefined;
+    const profile = tick === 1 ? this.profile : undefined;
+    if (!taken && !profile) return input;
+    return { ...input, profile, commands: taken?.player, serverCommands: taken?.server };
+  };
+
+  close(reason: string): void {
+    for (const { settle } of this.#waiting.splice(0)) settle(refusal(reason));
+  }
+}
