@@ -71,7 +71,7 @@ export {
   type Runner,
   type RunnerOptions,
   type Snapshot,
-  type StepOptions,
+  type RunnerStepOptions,
 } from './runner';
 export { SaveError } from './saves';
 export { copyState } from './state';

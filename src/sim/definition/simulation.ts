@@ -20,7 +20,8 @@ import {
   isServerOnly,
   type Parser,
   requireParser,
-  type StandardSchemaLike,
+  type CheckedBy,
+  type GivenTo,
 } from './parser';
 
 /** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
@@ -163,6 +164,9 @@ export interface Simulation<
   entities?(state: State | ViewOf<State, Types>): readonly Entity<Data>[];
 }
 
+/** The settings have their parser's type, or without a parser the type that `create` declares. */
+type SettingsOf<P, Unparsed> = Parser extends P ? Unparsed : CheckedBy<P>;
+
 /**
  * The argument of `defineSimulation`. Types are inferred from the top down: write the parsers first,
  * and then `create`. Write a `view` with its own type above the rules, `shared` above `rules` and
@@ -176,10 +180,9 @@ export interface SimulationDefinition<
   Saved = unknown,
   Shared = unknown,
   Commands extends CommandParsers = CommandParsers,
-  Settings = unknown,
-  GivenSettings = Settings,
-  ProfileData = unknown,
-  GivenProfile = ProfileData,
+  SettingsParser extends Parser = Parser,
+  UnparsedSettings = unknown,
+  ProfileParser extends Parser = Parser,
   View = never,
   Sent = unknown,
 > extends Pick<Simulation<State, Input>, 'id' | 'version' | 'hz' | 'seats' | 'input' | 'dispose'> {
@@ -188,47 +191,47 @@ export interface SimulationDefinition<
   /** A parser for each type of command, which checks the command's data and gives it its type. */
   readonly commands?: Commands & CommandParsers;
   /** Checks the settings for `create`. It gets `undefined` if a match is given none. */
-  readonly settings?: StandardSchemaLike<GivenSettings, Settings> | ((data: unknown) => Settings);
+  readonly settings?: SettingsParser;
   /** Checks a player's profile. */
-  readonly profile?:
-    | StandardSchemaLike<GivenProfile, ProfileData>
-    | ((data: unknown) => ProfileData);
+  readonly profile?: ProfileParser;
   /** Creates the state at tick 0: plain data, which may hold tables, unless the game has `save`. */
-  create(seed: number, settings: Settings): State;
+  create(seed: number, settings: SettingsOf<NoInfer<SettingsParser>, UnparsedSettings>): State;
   /** Returns what a server sends to one seat. The result may lack fields that the state has. */
-  view?(state: State, seat: number): NoInfer<State> | View;
+  view?(state: State, seat: number): State | View;
   /** Returns what a server sends to a spectator, in the type of `view`. */
   spectatorView?(state: State, followedSeat: number | undefined): NoInfer<State | View>;
   /** Returns the next state. A game with `rules` or `seatRules` may leave `step` out. */
   step?(
     state: StateOrView<State, NoInfer<View>>,
-    seats: readonly Seat<Input, NoInfer<ProfileData>>[],
+    seats: readonly Seat<Input, NoInfer<CheckedBy<ProfileParser>>>[],
     context: Context<Event, NoInfer<Commands>>,
-  ): StateOrView<State, NoInfer<View>>;
+  ): State | StateOrView<NoInfer<State>, NoInfer<View>>;
   /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
   shared?(
-    game: Game<State, Input, Event, unknown, NoInfer<Commands>, NoInfer<ProfileData>>,
+    game: Game<State, Input, Event, unknown, NoInfer<Commands>, NoInfer<CheckedBy<ProfileParser>>>,
   ): Shared;
   /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
   rules?(
-    game: Game<State, Input, Event, Shared, NoInfer<Commands>, NoInfer<ProfileData>>,
+    game: Game<State, Input, Event, Shared, NoInfer<Commands>, NoInfer<CheckedBy<ProfileParser>>>,
   ): Observable<unknown> | void;
   /** The pipelines of one player, from when they take the seat until they leave. */
   seatRules?(
     game: Game<
-      StateOrView<State, NoInfer<View>>,
+      State | StateOrView<NoInfer<State>, NoInfer<View>>,
       Input,
       Event,
       Shared,
       NoInfer<Commands>,
-      NoInfer<ProfileData>
+      NoInfer<CheckedBy<ProfileParser>>
     >,
     seat: number,
   ): Observable<unknown> | void;
   /** Lists the bodies in a state, for `raycast` and for drawing. */
   entities?(state: StateOrView<State, NoInfer<View>>): readonly Entity<Data>[];
   /** Returns the settings that a client's `create` gets. */
-  settingsView?(settings: NoInfer<Settings>): NoInfer<Settings>;
+  settingsView?(
+    settings: NoInfer<SettingsOf<SettingsParser, UnparsedSettings>>,
+  ): NoInfer<SettingsOf<SettingsParser, UnparsedSettings>>;
   /** Returns the fields of a player's input with which other clients may predict that player. */
   revealInput?(input: NoInfer<Input>): Partial<NoInfer<Input>>;
   /** Sends a state that has `save` and `load`, such as a physics world, to a server's clients. */
@@ -289,10 +292,9 @@ export function defineSimulation<
   Saved = unknown,
   Shared = unknown,
   Commands extends CommandParsers = CommandParsers,
-  Settings = unknown,
-  GivenSettings = Settings,
-  ProfileData = unknown,
-  GivenProfile = ProfileData,
+  SettingsParser extends Parser = Parser,
+  UnparsedSettings = unknown,
+  ProfileParser extends Parser = Parser,
   View = never,
   Sent = unknown,
 >(
@@ -304,10 +306,9 @@ export function defineSimulation<
     Saved,
     Shared,
     Commands,
-    Settings,
-    GivenSettings,
-    ProfileData,
-    GivenProfile,
+    SettingsParser,
+    UnparsedSettings,
+    ProfileParser,
     View,
     Sent
   >,
@@ -317,7 +318,14 @@ export function defineSimulation<
   ReportedEvent<Event>,
   Data,
   Shared,
-  GameTypes<Commands, Settings, GivenSettings, ProfileData, GivenProfile, OwnView<State, View>>
+  GameTypes<
+    Commands,
+    SettingsOf<SettingsParser, UnparsedSettings>,
+    Parser extends SettingsParser ? UnparsedSettings : GivenTo<SettingsParser>,
+    CheckedBy<ProfileParser>,
+    GivenTo<ProfileParser>,
+    OwnView<State, View>
+  >
 >;
 export function defineSimulation(
   game: SimulationDefinition<unknown, unknown>,

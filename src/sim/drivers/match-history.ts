@@ -30,7 +30,11 @@ type Call =
   | readonly ['send', seat: number | null, type: string, data: PackedData];
 
 /** Recordings store these, so their meanings can never change. A look at null is at the present. */
-type Command = readonly ['look', number | null] | readonly ['rewind', number] | Call;
+type Command =
+  | readonly ['look', number | null]
+  | readonly ['rewind', number]
+  | readonly ['after outcome', Call]
+  | Call;
 
 /**
  * The kept ticks of a local match, for the overlay to look through.
@@ -57,6 +61,8 @@ export class MatchHistory {
   #shownTick: number | undefined;
   /** Set while the page hears the outcome of a command that it sent. */
   #isPageListening = false;
+  /** The recorded calls that the page made on hearing an outcome. A playback gives them early. */
+  readonly #callsAfterOutcomes: Call[] = [];
 
   constructor(owner: HistoryOwner) {
     this.#owner = owner;
@@ -123,11 +129,19 @@ export class MatchHistory {
     const { player, recorder } = channelsOf(loopOf(loop));
     // A recording has only whole ticks, so a tick that is being stepped slot by slot ends first.
     loopOf(loop).game.group.suspended?.finish();
-    if (!recorder) work();
-    const isKept = !!recorder && (recorder.runCall(work) || this.#isPageListening);
+    const isAfterOutcome = this.#isPageListening;
+    let isKept = false;
+    this.#isPageListening = false;
+    try {
+      if (recorder) isKept = recorder.runCall(work) || isAfterOutcome;
+      else work();
+    } finally {
+      this.#isPageListening = isAfterOutcome;
+    }
     if (isKept) {
-      this.#madeCalls.add(call);
-      this.#commands.next(call);
+      const command: Command = isAfterOutcome ? ['after outcome', call] : call;
+      this.#madeCalls.add(command);
+      this.#commands.next(command);
     }
     if (player && loop.tickIndex < 0) this.#setUpCalls.push(call);
     return isKept;
@@ -168,6 +182,11 @@ export class MatchHistory {
     this.#rewoundIn[index] = -1;
   }
 
+  /** The driver calls this once it has told the senders of a tick's commands their outcomes. */
+  noteOutcomes(): void {
+    while (this.#callsAfterOutcomes.length) this.#repeat(this.#callsAfterOutcomes.shift()!);
+  }
+
   /** The driver calls this after each rewind. */
   noteRewind(): void {
     this.#rewoundIn[this.#indexOf(this.newest)] = this.#owner.loop.tickIndex;
@@ -185,6 +204,8 @@ export class MatchHistory {
   }
 
   #carryOut(command: Command): void {
+    if (this.#madeCalls.has(command)) return;
+    if (command[0] === 'after outcome') return void this.#callsAfterOutcomes.push(command[1]);
     if (command[0] === 'load' || command[0] === 'rewind by' || command[0] === 'send')
       return this.#repeat(command);
     const [kind, wanted] = command;
@@ -197,7 +218,6 @@ export class MatchHistory {
 
   /** Makes a recorded call again, unless the game has made that call itself. */
   #repeat(call: Call): void {
-    if (this.#madeCalls.has(call)) return;
     const owner = this.#owner;
     const index = this.#setUpCalls.findIndex((made) => made.every((part, i) => part === call[i]));
     if (index >= 0 && owner.loop.tickIndex < 0) this.#setUpCalls.splice(index, 1);

@@ -330,6 +330,7 @@ class LocalDriver<State, Input, Event extends GameEvent>
     }
     this.emitStates(this.#ring.states(from));
     this.#seats.settleTaken();
+    this.#history.noteOutcomes();
   }
 
   protected collectStats(): LocalStats {

@@ -19,4 +19,4 @@ export {
   type Snapshot,
   type TickMeta,
 } from './runner';
-export { composeTickInput, type StepOptions } from './step-options';
+export { composeTickInput, type RunnerStepOptions } from './step-options';

@@ -30,7 +30,7 @@ import {
 import { hasRules, RulesRunner, type SavedRules } from '../rules';
 import { CustomStateStore, PlainStateStore, type StateStore } from '../state';
 import { WITHHELD_SETTINGS, withoutCreate } from './client-settings';
-import { composeTickInput, type StepOptions } from './step-options';
+import { composeTickInput, type RunnerStepOptions } from './step-options';
 import { NO_COMMANDS, TickCommands } from './tick-commands';
 import { hasComeOrGone, TickSeats } from './tick-seats';
 
@@ -50,7 +50,10 @@ export interface Runner<
    *
    * @param inputs - The inputs, by seat. A seat without an input is empty.
    */
-  step(inputs?: readonly (Input | undefined)[], options?: StepOptions<Types>): readonly Event[];
+  step(
+    inputs?: readonly (Input | undefined)[],
+    options?: RunnerStepOptions<Types>,
+  ): readonly Event[];
   /** What became of each command that the latest `step` was given, in the same order. */
   readonly outcomes: readonly CommandOutcome[];
   /**
@@ -225,7 +228,7 @@ export class SimulationRunner<
     return this.store.state;
   }
 
-  step(inputs: readonly (Input | undefined)[] = [], options?: StepOptions): readonly Event[] {
+  step(inputs: readonly (Input | undefined)[] = [], options?: RunnerStepOptions): readonly Event[] {
     const { seats, input: layout } = this.game;
     if (!Array.isArray(inputs)) fail('runner.step', 'inputs', 'an array, by seat', inputs);
     if (inputs.length > seats)

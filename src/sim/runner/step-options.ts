@@ -10,7 +10,7 @@ import {
 import { type PackedCommand, type SeatInput, type TickInput, withServerCommands } from '../input';
 
 /** What a tick of a `Runner` takes from outside, besides the inputs. */
-export interface StepOptions<Types extends GameTypes = GameTypes> {
+export interface RunnerStepOptions<Types extends GameTypes = GameTypes> {
   /** The tick's commands, each with its sender's seat, or null for the server. */
   commands?: readonly (GivenCommand<Types['commands']> & { readonly seat: number | null })[];
   /** By seat, the profiles of the players who join in this tick. */
@@ -29,7 +29,7 @@ export function composeTickInput(
   call: string,
   game: ValidatedSimulation,
   inputs: readonly (SeatInput | undefined)[],
-  options: StepOptions,
+  options: RunnerStepOptions,
 ): [input: TickInput, commands: (PackedCommand | Refusal)[]] {
   requireKnownOptions(call, options, ['commands', 'profiles', 'away', 'isAuthority']);
   const { commands = [], profiles = [], away = [], isAuthority = true } = options;

@@ -117,7 +117,10 @@ export class MarbleMatch<State, Input, Event extends GameEvent> extends BaseMatc
       const input = script?.take(column);
       return input && { ...input, profile: this.#profiles[seat] };
     });
-    const commandsOf = (seat: number | null, marks: readonly string[] = []) =>
+    const commandsOf = (
+      seat: number | null,
+      marks: readonly string[] = [],
+    ): (GivenCommand & { seat: number | null })[] =>
       marks.map((mark) => ({ ...this.#commands[mark]!, seat }));
     const [inputs, commands] = composeTickInput(CALL, this.game, seats, {
       commands: [

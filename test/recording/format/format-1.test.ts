@@ -1,8 +1,12 @@
 // The files are never made again. If this recording stops playing, so have those that users keep.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { map, withLatestFrom } from 'rxjs';
+import { traced } from 'tickstream/devtools';
+import { simulate } from 'tickstream/sim';
 import { playRecording } from 'tickstream/testing';
 import { expect, it } from 'vitest';
+import { frozenShop } from '../../sim/fixtures/frozen-shop';
 import { describeInBrowser, evaluateInChromium } from '../../support/browser';
 import { describeInFirefox, evaluateInFirefox } from '../../support/firefox';
 import play from './format-1.fixture';
@@ -36,6 +40,19 @@ it("plays a match's stored looks, rewinds and load", () => {
   expect(playRecording(commands, (loop) => startCounter(loop).count$)).toEqual([
     1, 2, 3, 4, 5, 6, 2, 6, 7, 4, 5, 2, 3, 4, 5, 6, 7, 3, 4,
   ]);
+});
+
+it("plays a match's stored commands", () => {
+  const sends = read('match-sends-1.txt');
+  expect(createHash('sha256').update(sends).digest('hex')).toBe(
+    '2e372a4a70fdc0450669afd218e181c876d3135929fc386eb0dd3471dbaf5dbd',
+  );
+  const states = playRecording(sends, (loop) => {
+    const match = simulate(frozenShop, { loop, seed: 3, settings: { price: 1 }, profiles: ['Zoë'] });
+    const log$ = match.state$.pipe(map(({ current }) => current.log.join()), traced(loop, 'log'));
+    return log$.pipe(withLatestFrom(match.state$, (_, { current }) => current));
+  });
+  expect(states.at(-1)).toMatchObject({ coins: [15, 13], log: ['0: <café 🐍>', '1 buys hat '] });
 });
 
 it("plays a page's subscriptions, held steps, stops and pauses inside the loop", () => {

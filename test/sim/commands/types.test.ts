@@ -98,6 +98,15 @@ it('takes a step and a create that are written elsewhere', () => {
   expect(runner.state).toBe(7);
 });
 
+it("still widens the state to an annotated step's", () => {
+  type State = { winner: number | null };
+  const step = (_: State): State => ({ winner: 1 });
+  const runner = createRunner(defineSimulation({ ...basics, create: () => ({ winner: null }), step }));
+  runner.step();
+  expectTypeOf(runner.state).toEqualTypeOf<State>();
+  expect(runner.state.winner).toBe(1);
+});
+
 it('makes the fields that a view leaves out optional wherever a client runs', () => {
   interface Table {
     phase: 'deal' | 'play';
@@ -141,15 +150,23 @@ it("keeps the state's type for a view that fakes its secret, above or below the 
   const above = defineSimulation({
     ...basics,
     create,
-    view: (state) => ({ ...state, phase: 'deal', secret: null, cards: [] }),
+    view: (state) => ({ ...state, secret: null, cards: [] }),
     step: (state) => (expectTypeOf(state).toEqualTypeOf<State>(), state),
   });
   const below = defineSimulation({
     ...basics,
     create,
     step: (state) => state,
-    view: (state) => ({ ...state, phase: 'deal', secret: null, cards: [] }),
+    view: (state) => ({ ...state, secret: null, cards: [] }),
   });
+  const annotated = defineSimulation({
+    ...basics,
+    create,
+    step: (state) => (expectTypeOf(state.secret).toEqualTypeOf<number | null | undefined>(), state),
+    view: ({ phase }: State): Pick<State, 'phase'> => ({ phase }),
+    spectatorView: ({ phase }) => ({ phase }),
+  });
+  expectTypeOf(createRunner(annotated).state).toEqualTypeOf<State>();
   expectTypeOf(above.view!(create(), 0)).toEqualTypeOf<State>();
   expectTypeOf(below.view!(create(), 0)).toEqualTypeOf<State>();
   expect(above.view!(create(), 0)).toEqual(below.view!(create(), 0));

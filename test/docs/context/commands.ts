@@ -1,0 +1,1 @@
+export declare const chat: HTMLElement, notice: HTMLElement;
