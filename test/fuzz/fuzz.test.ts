@@ -34,6 +34,10 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
     expectBothOutcomes(await run('peers', { runs }), 4);
   });
 
+  it('commands and profiles are read or refused, as sent and in a replay', async () => {
+    expectBothOutcomes(await run('packedData', { runs }), 3);
+  });
+
   it('the lies that once did harm do none', async () => {
     const tally = await run('knownLies');
     const outcomes = Object.entries(tally).map(([lie, counts]) => [lie, Object.keys(counts)[0]]);

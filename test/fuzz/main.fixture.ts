@@ -11,6 +11,7 @@ import type { Tally } from './capped';
 import { decoders } from './decoders';
 import type { Properties } from './forgery';
 import { knownLies } from './known-lies';
+import { packedData } from './packed-data';
 import { sessions } from './sessions';
 import { peers } from './peers';
 
@@ -23,6 +24,7 @@ const groups: Record<string, () => Properties> = {
   badGuests,
   badHosts,
   knownLies,
+  packedData,
   sessions,
   peers,
   heapBomb: plant(() => {

@@ -48,8 +48,16 @@ it("plays a match's stored commands", () => {
     '2e372a4a70fdc0450669afd218e181c876d3135929fc386eb0dd3471dbaf5dbd',
   );
   const states = playRecording(sends, (loop) => {
-    const match = simulate(frozenShop, { loop, seed: 3, settings: { price: 1 }, profiles: ['Zoë'] });
-    const log$ = match.state$.pipe(map(({ current }) => current.log.join()), traced(loop, 'log'));
+    const match = simulate(frozenShop, {
+      loop,
+      seed: 3,
+      settings: { price: 1 },
+      profiles: ['Zoë'],
+    });
+    const log$ = match.state$.pipe(
+      map(({ current }) => current.log.join()),
+      traced(loop, 'log'),
+    );
     return log$.pipe(withLatestFrom(match.state$, (_, { current }) => current));
   });
   expect(states.at(-1)).toMatchObject({ coins: [15, 13], log: ['0: <café 🐍>', '1 buys hat '] });

@@ -101,7 +101,9 @@ it('takes a step and a create that are written elsewhere', () => {
 it("still widens the state to an annotated step's", () => {
   type State = { winner: number | null };
   const step = (_: State): State => ({ winner: 1 });
-  const runner = createRunner(defineSimulation({ ...basics, create: () => ({ winner: null }), step }));
+  const runner = createRunner(
+    defineSimulation({ ...basics, create: () => ({ winner: null }), step }),
+  );
   runner.step();
   expectTypeOf(runner.state).toEqualTypeOf<State>();
   expect(runner.state.winner).toBe(1);

@@ -1,7 +1,15 @@
 // The files are never made again. If they stop playing, so have the files that players saved.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { defineSimulation, formatReplay, parseReplay, playReplay, ReplayError, SaveError, verifyReplay } from 'tickstream/sim';
+import {
+  defineSimulation,
+  formatReplay,
+  parseReplay,
+  playReplay,
+  ReplayError,
+  SaveError,
+  verifyReplay,
+} from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { describeInBrowser, evaluateInChromium } from '../../support/browser';
 import { record, startLoop } from '../../support/loops';
@@ -10,7 +18,8 @@ import play from './format-2.fixture';
 import { counter, recordInputs } from './replay-rig';
 import { recordShop } from './shop-match';
 
-const read = (name: string) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');
+const read = (name: string) =>
+  readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');
 const [text, save] = [read('format-2.jsonl'), read('save-2.txt')];
 const outcome = {
   verdict: { ticks: 130, checked: 4, checksum: 947151676 },
@@ -54,7 +63,10 @@ it('seeks to the states that the match had', () => {
   for (const tick of ticks) playback.seek(tick);
   loop.dispose();
   expect(seen.pluck('current')).toEqual(ticks.map((tick) => states[tick]));
-  expect(states[130]).toMatchObject({ awayTicks: [0, 40], names: ['Al! (server)', 'Zoë! (client)'] });
+  expect(states[130]).toMatchObject({
+    awayTicks: [0, 40],
+    names: ['Al! (server)', 'Zoë! (client)'],
+  });
 });
 
 it("is written for an absence only if the game's rules ask about it", () => {
@@ -93,8 +105,16 @@ describe('a format 2 file', () => {
   it.each([
     ['"format":2', '"format":1', 'line 3: the field "entry" does not belong here'],
     ['["price",4]', '["price"]', 'line 1: settings is damaged'],
-    ['"profileFrom":"server"', '"profileFrom":"me"', 'line 3: profileFrom must be "server" or "client"'],
-    ['"seat":0,"profileFrom"', '"seat":1,"profileFrom"', 'line 4: seat 1 has an entry but no input'],
+    [
+      '"profileFrom":"server"',
+      '"profileFrom":"me"',
+      'line 3: profileFrom must be "server" or "client"',
+    ],
+    [
+      '"seat":0,"profileFrom"',
+      '"seat":1,"profileFrom"',
+      'line 4: seat 1 has an entry but no input',
+    ],
     ['"seat":null', '"seat":0', 'line 5: only the server can send "grant"'],
     ['"grant"', '"steal"', 'line 5: the game has no command "steal"'],
     [',"data":1', '', 'line 5: the field "data" is missing'],

@@ -10,7 +10,13 @@ const LINES = ['hello', '}{"entry":1,"\\', 'cafe\u0301 🐍\u2028\r\n', '<b>\ud8
 /** Records a match with all that format 2 holds, as a server does. Also gives each tick's state. */
 export function recordShop(ticks: number) {
   const game = requireSimulation('test', frozenShop);
-  const runner = new SimulationRunner('test', game, 7, true, requireSettings('test', game, { price: 2 }));
+  const runner = new SimulationRunner(
+    'test',
+    game,
+    7,
+    true,
+    requireSettings('test', game, { price: 2 }),
+  );
   const recorder = new Recorder(game, 7, runner.checksum(), runner.settings);
   const random = createRandom(1);
   const states = [runner.state];
@@ -23,14 +29,19 @@ export function recordShop(ticks: number) {
       { seat, type: 'buy', data: { items: ['hat', 'cape'], gift: Uint8Array.of(1, tick) } },
       { seat: null, type: 'grant', data: '1' },
     ];
-    const [input] = composeTickInput('test', game, [{ bytes, lag }, tick < 5 ? undefined : { bytes }], {
-      commands: tick % 12 === 2 ? commands : [],
-      profiles: [
-        tick === 1 ? { data: 'Al', source: 'server' } : undefined,
-        tick === 5 ? { data: 'Zoë', source: 'client' } : undefined,
-      ],
-      away: tick > 30 && tick <= 70 ? [1] : [],
-    });
+    const [input] = composeTickInput(
+      'test',
+      game,
+      [{ bytes, lag }, tick < 5 ? undefined : { bytes }],
+      {
+        commands: tick % 12 === 2 ? commands : [],
+        profiles: [
+          tick === 1 ? { data: 'Al', source: 'server' } : undefined,
+          tick === 5 ? { data: 'Zoë', source: 'client' } : undefined,
+        ],
+        away: tick > 30 && tick <= 70 ? [1] : [],
+      },
+    );
     runner.advance(input);
     recorder.add(input, () => runner.checksum());
     states.push(runner.state);
