@@ -8,9 +8,13 @@ interface PredictedCommand {
   readonly sent: SentCommand;
   /** The command as the parser has checked it. */
   readonly command: PackedCommand;
-  /** The tick in which the room is expected to apply the command, or has done so. */
+  /**
+   * The tick that predicts the command. It moves only at a snapshot, when the prediction starts
+   * again. Otherwise one run could meet the command twice.
+   */
   tick: number;
-  isApplied: boolean;
+  /** The tick in which the room has applied the command, once that is known. */
+  appliedTick?: number;
 }
 
 /**
@@ -37,15 +41,15 @@ export class PredictedCommands {
     let predicted: PredictedCommand | undefined;
     const sent = connection.sendCommand({ ...packed, tick }, (outcome) => {
       isAnswered = true;
-      if (predicted && outcome.status === 'applied') {
-        [predicted.tick, predicted.isApplied] = [outcome.tick, true];
-      } else this.#commands = this.#commands.filter((each) => each !== predicted);
+      if (predicted && outcome.status === 'applied') predicted.appliedTick = outcome.tick;
+      else this.#commands = this.#commands.filter((each) => each !== predicted);
       settle(outcome);
     });
     // The room runs the parser too, and its verdict is the one that counts.
     const command = checkCommand(this.game, packed, 'player');
     if (isAnswered || isRefusal(command)) return;
-    this.#commands.push((predicted = { sent, command, tick: tick ?? 0, isApplied: false }));
+    const earliest = this.#commands.at(-1)?.tick ?? 0;
+    this.#commands.push((predicted = { sent, command, tick: Math.max(tick ?? 0, earliest) }));
   }
 
   /** The commands to predict in a tick, in the order of their sending. */
@@ -62,15 +66,16 @@ export class PredictedCommands {
   noteSnapshot(tick: number, count: number): void {
     if (!this.#commands.length) return;
     this.#commands = this.#commands.filter((each) =>
-      each.isApplied ? each.tick > tick : each.sent.number >= count,
+      each.appliedTick === undefined ? each.sent.number >= count : each.appliedTick > tick,
     );
     let earliest = tick + 1;
-    for (const each of this.#commands) earliest = each.tick = Math.max(each.tick, earliest);
+    for (const each of this.#commands)
+      earliest = each.tick = Math.max(each.appliedTick ?? each.tick, earliest);
   }
 
   /** Starts on other ticks. Only the commands that the room has yet to answer are still to come. */
   restart(): void {
-    this.#commands = this.#commands.filter(({ isApplied }) => !isApplied);
+    this.#commands = this.#commands.filter(({ appliedTick }) => appliedTick === undefined);
     for (const each of this.#commands) each.tick = 0;
   }
 }

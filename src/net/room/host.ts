@@ -66,6 +66,8 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   readonly #parts: RoomParts<State, Input, Event>;
   /** Whether the game's own code is running, so that the state is between two ticks. */
   #isInRules = false;
+  /** Whether `end` has been called. It may still wait for the present tick to finish. */
+  #hasResult = false;
 
   constructor(
     game: ValidatedSimulation<State, Input, Event>,
@@ -131,12 +133,13 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     requireString('room.kick', 'reason', reason);
     const { sessions } = this.#parts;
     const client = [...sessions.sessions].find((each) => each.seat === seat);
-    if (client) this.runOrFail(() => sessions.kick(client, reason));
+    if (client) sessions.kick(client, reason);
   }
 
   end(result: unknown): void {
     requireResult('room.end', result);
     const value = structuredClone(result);
+    this.#hasResult = true;
     this.runOrFail(() => {
       this.#parts.output.conclude();
       this.#parts.sessions.closeAll(new NetError('closed', 'the match has ended'), { value });
@@ -146,7 +149,8 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   }
 
   save(): string {
-    if (this.lifetime.closeReason) throw new Error('room.save: the room has ended');
+    if (this.lifetime.closeReason || this.#hasResult)
+      throw new Error('room.save: the room has ended');
     if (this.#isInRules) throw new Error('room.save: the rules are running. Save between ticks');
     return formatRoomSave(this.#parts);
   }
@@ -164,6 +168,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
   }
 
   override dispose(reason?: string): void {
+    if (this.#hasResult) return;
     if (typeof reason === 'string') this.#parts.sessions.closeAll(new NetError('closed', reason));
     super.dispose();
   }

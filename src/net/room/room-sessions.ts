@@ -40,9 +40,8 @@ export function createRoomSessions(
     limits,
     departures: hooks.departures,
     read: (bytes) => fromClient.read(bytes),
-    checkProfile(sent) {
-      // Only the data is kept. The session layer knows the true source.
-      const checked = checkProfile(game, sent as PackedData, 'client');
+    checkProfile(sent, source) {
+      const checked = checkProfile(game, sent as PackedData, source);
       if (isRefusal(checked)) throw new TypeError(checked.reason);
       return checked.data;
     },
