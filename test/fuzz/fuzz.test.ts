@@ -22,6 +22,10 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
     expectBothOutcomes(await run('sessions', { runs }), 4);
   });
 
+  it("a room opens or refuses a damaged save, and a client a room's welcome", async () => {
+    expectBothOutcomes(await run('rooms', { runs }), 2);
+  });
+
   it('a room, a host and a meeting serve the others whatever one connection sends', async () => {
     expectBothOutcomes(await run('badGuests', { runs }), 3);
   });

@@ -12,6 +12,7 @@ import { decoders } from './decoders';
 import type { Properties } from './forgery';
 import { knownLies } from './known-lies';
 import { packedData } from './packed-data';
+import { rooms } from './rooms';
 import { sessions } from './sessions';
 import { peers } from './peers';
 
@@ -25,6 +26,7 @@ const groups: Record<string, () => Properties> = {
   badHosts,
   knownLies,
   packedData,
+  rooms,
   sessions,
   peers,
   heapBomb: plant(() => {
