@@ -2,4 +2,4 @@
 // A bundler for browsers is sent straight to connect-colyseus, by `exports` in package.json.
 export { type ColyseusConnectOptions, type ColyseusConnector, connectColyseus } from './client';
 export { colyseusRoom, type ColyseusRoomOptions, type ColyseusRooms } from './room';
-export type { ColyseusRoomLike, ColyseusSdkLike, ColyseusSdkRoomLike } from './sdk';
+export type { ColyseusRoomLike, ColyseusSdkLike, ColyseusSdkRoomLike, MatchMakerLike } from './sdk';

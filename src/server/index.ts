@@ -5,8 +5,10 @@ export type { Refusal, ServerStats, SlowRoom } from './metrics';
 export {
   type NamedRoom,
   type RoomFailure,
+  type RoomRequest,
   type RoomServer,
   type RoomServerLimits,
+  type RoomStore,
   serveRooms,
   type ServeRoomsOptions,
 } from './rooms';

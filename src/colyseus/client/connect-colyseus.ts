@@ -67,6 +67,8 @@ export function connectColyseus(
       address: finder.addressOf(room),
       seated: (seatSecret) => finder.store(seatSecret),
       redirected: (ticket) => finder.redirect(ticket),
+      spectating: () => finder.spectate(),
+      restarting: () => finder.awaitRestart(),
       closed: () => connections--,
     });
     if (subscriber.closed) return transport.close();

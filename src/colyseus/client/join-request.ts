@@ -1,6 +1,7 @@
 import { intercept } from '../../internal/util';
 import { hashData } from '../../math/hash';
-import type { ColyseusSdkLike, ColyseusSdkRoomLike } from '../sdk';
+import type { ColyseusSdkLike, ColyseusSdkRoomLike, Purpose } from '../sdk';
+import { isFull } from './refusals';
 
 const METHODS = ['joinOrCreate', 'join', 'create', 'joinById'] as const;
 
@@ -16,8 +17,8 @@ export interface JoinRequest {
   readonly isSearch: boolean;
   /** Sends the request as it was made. */
   send(): PromiseLike<ColyseusSdkRoomLike>;
-  /** Asks for one room instead, with the same options. */
-  sendTo(roomId: string): PromiseLike<ColyseusSdkRoomLike>;
+  /** Asks for one room instead, with the same options. If it is full, states the purpose too. */
+  sendTo(roomId: string, purpose: Purpose): PromiseLike<ColyseusSdkRoomLike>;
 }
 
 /**
@@ -37,12 +38,21 @@ export function interceptJoin<Result>(
   const restorers = names.map((method) =>
     intercept(methods, method, (_, target, ...rest) => {
       restore();
+      const sendTo = (roomId: string, purpose: Purpose): PromiseLike<ColyseusSdkRoomLike> =>
+        methods.joinById(roomId, ...rest).then(undefined, (error: unknown) => {
+          if (!isFull(error)) throw error;
+          // Only now is an option added, so that the user's `onAuth` usually sees just its own.
+          const [options, ...others] = rest;
+          return methods.joinById(roomId, { ...(options as object), [purpose]: true }, ...others);
+        });
       return answer({
         id: idOf([target, rest[0] ?? {}]),
         roomId: method === 'joinById' ? target : undefined,
         isSearch: method === 'joinOrCreate' || method === 'join',
-        send: () => methods[method](target, ...rest),
-        sendTo: (roomId) => methods.joinById(roomId, ...rest),
+        // The connector cannot see whether its match spectates. The room refuses one that does not.
+        send: () =>
+          method === 'joinById' ? sendTo(target, 'spectate') : methods[method](target, ...rest),
+        sendTo,
       });
     }),
   );

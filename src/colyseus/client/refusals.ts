@@ -57,6 +57,11 @@ function faultOf(code: number, message: string): NetError['fault'] {
   return code === BAD_ROOM_ID ? 'closed' : 'denied';
 }
 
+/** Whether a room has refused a reservation, which it may grant to a client who states a purpose. */
+export function isFull(cause: unknown): boolean {
+  return read(cause).message.endsWith('is already full.');
+}
+
 /** Whether a failure to come back means that the place, or its room, has gone for good. */
 export function isExpired(cause: unknown): boolean {
   const { code, message } = read(cause);

@@ -1,7 +1,7 @@
 import { ReplaySubject } from 'rxjs';
 import { CHANNEL, type ColyseusSdkLike, type ColyseusSdkRoomLike } from '../sdk';
 import { idOfUnseen, interceptJoin, type JoinRequest } from './join-request';
-import { isExpired } from './refusals';
+import { isExpired, refusalOf } from './refusals';
 import { type StoredTicket, TicketStore } from './ticket-store';
 
 /**
@@ -9,8 +9,8 @@ import { type StoredTicket, TicketStore } from './ticket-store';
  *
  * 1. The ticket of its last connection, or the one that it was given.
  * 2. A ticket that an earlier page stored for the same request.
- * 3. A free place in the room where its own has lapsed.
- * 4. The request that `join` makes.
+ * 3. A free place in the room where its own has lapsed, or its seat in that room after a restart.
+ * 4. The request that `join` makes, unless the room has said that it will be back.
  */
 export class RoomFinder {
   readonly tickets = new ReplaySubject<string>(1);
@@ -22,6 +22,8 @@ export class RoomFinder {
   #lastRoomId: string | undefined;
   /** A player is sent on only once, so that a stale entry cannot send it round in circles. */
   #wasRedirected = false;
+  #isSpectator = false;
+  #awaitsRestart = false;
 
   /** @param ticket - The `ticket` option. Unless that is undefined, nothing is stored. */
   constructor(
@@ -51,9 +53,22 @@ export class RoomFinder {
   keep({ roomId, reconnectionToken }: ColyseusSdkRoomLike): void {
     if (reconnectionToken === this.#ticket) return;
     this.#lastRoomId = roomId;
+    this.#awaitsRestart = false;
     this.#ticket = reconnectionToken;
     this.#store?.update(this.#stored());
     this.tickets.next(reconnectionToken);
+  }
+
+  /** Colyseus holds no place for a spectator, who comes back by the room's id. */
+  spectate(): void {
+    this.#isSpectator = true;
+    this.#ticket = undefined;
+  }
+
+  /** The room has been saved. Its places go with its process, but its id comes back. */
+  awaitRestart(): void {
+    this.#awaitsRestart = true;
+    this.#ticket = undefined;
   }
 
   redirect(ticket: string): void {
@@ -80,13 +95,23 @@ export class RoomFinder {
     const own = await this.#reconnect(this.#claim(isWanted));
     if (own) return own;
 
-    const lastRoomId = this.#lastRoomId;
-    const room =
-      lastRoomId === undefined || request.roomId !== undefined
-        ? await request.send()
-        : await request.sendTo(lastRoomId).then(undefined, () => request.send());
+    const room = await this.#send(request);
     if (request.isSearch && !this.#wasRedirected) room.send(CHANNEL, request.id);
     return room;
+  }
+
+  async #send(request: JoinRequest): Promise<ColyseusSdkRoomLike> {
+    const lastRoomId = this.#lastRoomId;
+    const isForOneRoom = request.roomId !== undefined;
+    if (lastRoomId === undefined || (isForOneRoom && !this.#awaitsRestart)) return request.send();
+    try {
+      return await request.sendTo(lastRoomId, this.#isSpectator ? 'spectate' : 'returning');
+    } catch (cause) {
+      if (!this.#awaitsRestart) return request.send();
+      if (refusalOf('', cause)?.fault === 'denied') throw cause;
+      // An error without Colyseus's code is tried again.
+      throw new Error('the room is not back from its restart', { cause });
+    }
   }
 
   #claim(isWanted: (stored: StoredTicket) => boolean): string | undefined {

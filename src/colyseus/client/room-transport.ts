@@ -1,7 +1,14 @@
 import { describe } from '../../internal/validate';
 import { refuse } from '../../net/session';
 import { BaseTransport, type NetError, type Transport } from '../../net/transport';
-import { bufferedIn, CHANNEL, type ColyseusSdkRoomLike, isEndOfMatch, welcomeIn } from '../sdk';
+import {
+  bufferedIn,
+  CHANNEL,
+  type ColyseusSdkRoomLike,
+  isEndOfMatch,
+  isRestart,
+  welcomeIn,
+} from '../sdk';
 import { closeErrorOf } from './refusals';
 
 /**
@@ -17,6 +24,10 @@ export interface RoomHooks {
   seated(seatSecret: string): boolean;
   /** Called with a ticket when the room says that another room holds this user's place. */
   redirected(ticket: string): void;
+  /** Called when the room welcomes the client as a spectator. */
+  spectating(): void;
+  /** Called when the room, having welcomed the client, stops for a restart. */
+  restarting(): void;
   closed(): void;
 }
 
@@ -24,6 +35,7 @@ export interface RoomHooks {
 export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: RoomHooks): Transport {
   let isOpen = true;
   let isOver = false;
+  let isWelcomed = false;
   let seatSecret: string | undefined;
   let triesLeft = MAX_STORE_ATTEMPTS;
   const transport = new BaseTransport({
@@ -47,7 +59,13 @@ export function fromSdkRoom(call: string, room: ColyseusSdkRoomLike, hooks: Room
   room.reconnection.enabled = false;
   room.onMessage(CHANNEL, (message) => {
     if (typeof message === 'string') return hooks.redirected(message);
-    seatSecret ??= welcomeIn(message)?.token;
+    const welcome = isWelcomed ? undefined : welcomeIn(message);
+    if (welcome) {
+      isWelcomed = true;
+      if (welcome.seat === null) hooks.spectating();
+      else seatSecret = welcome.token;
+    }
+    if (isWelcomed && isRestart(message)) hooks.restarting();
     isOver = isEndOfMatch(message);
     transport.deliver(message);
   });

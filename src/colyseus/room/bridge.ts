@@ -2,9 +2,17 @@ import { noop, Subscription } from 'rxjs';
 import type { Room, RoomStats } from '../../net/room';
 import { refuse } from '../../net/session';
 import { type BaseTransport, NetError } from '../../net/transport';
-import { CHANNEL, type ClientLike, type ColyseusRoomLike, userOf } from '../sdk';
+import {
+  CHANNEL,
+  type ClientLike,
+  type ColyseusRoomLike,
+  isPlayersHello,
+  type Purpose,
+  userOf,
+} from '../sdk';
 import { fromClient } from './client-transport';
-import { RejoinById } from './rejoin-by-id';
+import { EntryById } from './entry-by-id';
+import { isLockedExplicitly } from './internals';
 import { SeatReservations } from './seat-reservations';
 import { type HeldPlace, UserPlaces } from './user-places';
 
@@ -19,8 +27,11 @@ const LEAVE_TIMEOUT_MS = 1000;
 /** The longest search that a client may name. An honest search is a short hash. */
 const MAX_SEARCH_LENGTH = 64;
 
+/** A reservation whose connection fails stands for a while, so each restored seat allows several. */
+const RESERVATIONS_PER_RESTORED_SEAT = 3;
+
 /** The members of a tickstream room that the bridge uses, whatever the game. */
-type AnyRoom = Pick<Room<unknown>, 'stats$' | 'accept' | 'dispose'>;
+type AnyRoom = Pick<Room<unknown>, 'stats$' | 'locked' | 'accept' | 'dispose'>;
 
 /** The server's part in a new connection. */
 export interface BridgeOwner {
@@ -35,6 +46,8 @@ interface Connection {
   deadline: { clear(): void };
   transport?: BaseTransport;
   isWelcomed?: boolean;
+  /** Whether the client was let into a full or locked room only to watch. */
+  readonly mayOnlyWatch: boolean;
   /** A place that another room holds for the same user. */
   elsewhere?: HeldPlace | undefined;
 }
@@ -46,34 +59,66 @@ export class Bridge {
   readonly #searches = new Map<string, string>();
   readonly #seats: SeatReservations;
   readonly #userPlaces: UserPlaces;
-  readonly #rejoinById: RejoinById;
+  readonly #entryById: EntryById;
   #room: AnyRoom | undefined;
   /**
    * Our room, once it has ended with seats taken. The ended room still sends those players the last
    * events.
    */
   #endedRoom: AnyRoom | undefined;
+  /** Whether Colyseus's room is locked because ours is. */
+  #isLocked = false;
+  /** Set while seats from a save wait for their players. Lets Colyseus end an empty room again. */
+  #endRestore: (() => void) | undefined;
 
-  /** @param times - The room's settings of these names, in milliseconds. */
+  /** @param settings - The room's settings of these names. Times are milliseconds. */
   constructor(
     private readonly colyseus: ColyseusRoomLike,
-    private readonly times: { readonly timeout: number; readonly reconnectWindow: number },
+    private readonly settings: Readonly<
+      Record<'timeout' | 'reconnectWindow' | 'spectators', number>
+    >,
     private readonly owner: BridgeOwner,
   ) {
     this.#seats = new SeatReservations(colyseus);
-    this.#userPlaces = new UserPlaces(colyseus, times.reconnectWindow);
-    this.#rejoinById = new RejoinById(colyseus);
+    this.#userPlaces = new UserPlaces(colyseus, settings.reconnectWindow);
+    this.#entryById = new EntryById(colyseus, (purpose) => this.#countVacancies(purpose));
+  }
+
+  /** Call this in `onCreate`, before our room opens. */
+  create(isRestored: boolean): void {
+    if (isRestored || this.settings.spectators) this.#entryById.openForVisitors();
+    if (!isRestored) return;
+    const { autoDispose } = this.colyseus;
+    this.colyseus.autoDispose = false;
+    this.#endRestore = () => {
+      this.#endRestore = undefined;
+      this.colyseus.autoDispose = autoDispose;
+    };
   }
 
   follow(room: AnyRoom): void {
     this.#room = room;
     const next = ({ players }: RoomStats): void => {
       this.#seats.follow(players);
-      this.#rejoinById.relock();
+      if (!this.#seats.unmatchedSeats) this.#endRestore?.();
+      this.followLock();
+      this.#entryById.relock();
     };
-    room.stats$
-      .subscribe({ next, error: noop })
-      .add(() => (this.#seats.hasSeats ? this.#retire(room) : this.#seats.follow([])));
+    room.stats$.subscribe({ next, error: noop }).add(() => {
+      this.#endRestore?.();
+      if (this.#seats.hasSeats || this.#isLocked) this.#retire(room);
+      else this.#seats.follow([]);
+    });
+  }
+
+  /** Tells the matchmaker whether our room is locked. */
+  followLock(): void {
+    const isLocked = this.#room?.locked ?? false;
+    if (isLocked === this.#isLocked || this.#endedRoom) return;
+    this.#isLocked = isLocked;
+    // If Redis is out of reach, only the listing is stale: our room refuses newcomers itself.
+    (isLocked ? this.colyseus.lock() : this.colyseus.unlock()).catch(noop);
+    this.#entryById.relock();
   }
 
   /** Handles a newcomer. Colyseus delivers the newcomer's messages once this has resolved. */
@@ -86,7 +131,10 @@ export class Bridge {
   }
 
   onConnect(client: ClientLike): Connection {
-    const connection = { deadline: this.#kickAfter(client, this.times.timeout) };
+    const connection = {
+      deadline: this.#kickAfter(client, this.settings.timeout),
+      mayOnlyWatch: this.#entryById.connect(client.sessionId) === 'spectate',
+    };
     this.#connections.set(client, connection);
     this.#seats.onConnect(client);
     return connection;
@@ -121,6 +169,8 @@ export class Bridge {
     // A subclass's `onJoin` may not have called ours.
     const connection = this.#connections.get(client) ?? this.onConnect(client);
     if (connection.isWelcomed) this.#seats.confirm(client);
+    else if (connection.mayOnlyWatch && isPlayersHello(bytes))
+      return this.#refusePlayer(client, connection);
     (connection.transport ?? this.#open(client, connection)).deliver(bytes);
   }
 
@@ -132,7 +182,7 @@ export class Bridge {
     const isHeld = this.#seats.hold(client, () => rejoinRoutes.unsubscribe());
     if (!isHeld || user === undefined || this.#endedRoom) return;
 
-    rejoinRoutes.add(this.#rejoinById.openFor(user));
+    rejoinRoutes.add(this.#entryById.openFor(user));
     const search = this.#searches.get(client.sessionId);
     if (search === undefined) return;
     const ticket = `${this.colyseus.roomId}:${client.reconnectionToken}`;
@@ -144,6 +194,7 @@ export class Bridge {
   leave(client: ClientLike): void {
     this.#disconnect(client);
     this.#seats.forget(client);
+    this.#entryById.forget(client.sessionId);
     this.#searches.delete(client.sessionId);
   }
 
@@ -153,12 +204,33 @@ export class Bridge {
     this.#room?.dispose(reason);
   }
 
-  #open(client: ClientLike, connection: Connection): BaseTransport {
-    const user = userOf(client);
+  #countVacancies(purpose: Purpose): number {
+    if (this.#endedRoom) return 0;
+    if (purpose === 'returning') {
+      // Until our room's first report, every seat may be from the save.
+      const seats = this.#seats.unmatchedSeats || this.colyseus.maxClients;
+      return this.#endRestore ? RESERVATIONS_PER_RESTORED_SEAT * seats : 0;
+    }
+    // Our room's lock lets spectators in, but Colyseus's own lets nobody in.
+    if (isLockedExplicitly(this.colyseus) && !this.#isLocked) return 0;
+    return this.settings.spectators - this.#seats.spectators;
+  }
+
+  /** Our room may have a free seat, but Colyseus has promised it to somebody else. */
+  #refusePlayer(client: ClientLike, connection: Connection): void {
+    const error = this.#isLocked
+      ? new NetError('locked', 'the room is locked')
+      : new NetError('full', 'every seat is taken');
+    refuse(connection.transport ?? this.#createTransport(client, connection), error);
+  }
+
+  #createTransport(client: ClientLike, connection: Connection): BaseTransport {
     const transport = (connection.transport = fromClient(client, {
       seated: (seat) => {
         connection.isWelcomed = true;
-        this.#seats.seat(client, seat);
+        if (seat === null) this.#seats.spectate(client);
+        else this.#seats.seat(client, seat);
+        this.#entryById.forget(client.sessionId);
       },
       close: (isOver) => {
         connection.deadline.clear();
@@ -166,7 +238,13 @@ export class Bridge {
         else this.#kick(client);
       },
     }));
-    this.owner.watch(transport, client, user);
+    this.owner.watch(transport, client, userOf(client));
+    return transport;
+  }
+
+  #open(client: ClientLike, connection: Connection): BaseTransport {
+    const user = userOf(client);
+    const transport = this.#createTransport(client, connection);
     // A room that has ended times nobody out, so there the deadline stays.
     if (this.#endedRoom) this.#endedRoom.accept(transport, user);
     else {
@@ -180,7 +258,7 @@ export class Bridge {
   #retire(room: AnyRoom): void {
     this.#endedRoom = room;
     this.colyseus.lock().catch(noop);
-    this.colyseus.clock.setTimeout(() => this.#seats.releaseAll(), this.times.reconnectWindow);
+    this.colyseus.clock.setTimeout(() => this.#seats.releaseAll(), this.settings.reconnectWindow);
   }
 
   #disconnect(client: ClientLike): void {

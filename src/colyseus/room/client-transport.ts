@@ -2,8 +2,8 @@ import { BaseTransport } from '../../net/transport';
 import { bufferedIn, CHANNEL, type ClientLike, isEndOfMatch, welcomeIn } from '../sdk';
 
 export interface ClientHooks {
-  /** Called with the seat that the room's welcome gives the player. */
-  seated(seat: number): void;
+  /** Called with the seat that the room's welcome gives the player, or null for a spectator. */
+  seated(seat: number | null): void;
   /** @param isOver - Whether the last message told the player that the match has ended. */
   close(isOver: boolean): void;
 }

@@ -1,5 +1,6 @@
+import { override } from '../../internal/util';
 import { fail, requireKnownOptions, requireObject, requireString } from '../../internal/validate';
-import { isolateErrors, readRoomSettings } from '../../net/room';
+import { isolateErrors } from '../../net/room';
 import { ServerMetrics } from '../../server/metrics';
 import {
   defaultRegistryLimits,
@@ -9,6 +10,7 @@ import {
   type RoomServer,
   type RoomServerLimits,
   type ServeRoomsOptions,
+  type SettingsOption,
 } from '../../server/rooms';
 import {
   Addresses,
@@ -16,26 +18,60 @@ import {
   type EndpointOptions,
   readServerLimits,
 } from '../../server/ws';
-import { type GameEvent, requireSimulation, type Simulation } from '../../sim/definition';
-import { CHANNEL, type ClientLike, type ColyseusRoomLike } from '../sdk';
+import {
+  type GameEvent,
+  type GameTypes,
+  requireSimulation,
+  type Simulation,
+} from '../../sim/definition';
+import {
+  CHANNEL,
+  type ClientLike,
+  type ColyseusRoomLike,
+  type MatchMakerLike,
+  profileOf,
+} from '../sdk';
 import { Bridge } from './bridge';
 import { observeJoins } from './internals';
+import { RoomCreation } from './room-creation';
 
-export interface ColyseusRoomOptions extends Omit<
+export interface ColyseusRoomOptions<Types extends GameTypes = GameTypes> extends Omit<
   ServeRoomsOptions,
-  Exclude<keyof EndpointOptions, 'proxies'>
+  Exclude<keyof EndpointOptions, 'proxies' | 'hookTimeout'> | 'settings'
 > {
+  /**
+   * The settings for the game's `create`, or a hook that gives them from the options that `onCreate`
+   * gets. Those options are a client's, so they may hold anything: the game's parser checks the result.
+   */
+  settings?: SettingsOption<Types['givenSettings'], Readonly<Record<string, unknown>>, unknown>;
   /** The limits of `serveRooms`, except those on connections, which are for Colyseus to set. */
   limits?: Partial<Omit<RoomServerLimits, keyof EndpointLimits>>;
   /** The reason that players get when Colyseus shuts down; 'the server has closed' by default. */
   shutdownReason?: string;
 }
 
-/** The streams of `serveRooms`, for the rooms in this process. A room's name is its `roomId`. */
-export type ColyseusRooms<State, Event extends GameEvent = GameEvent, Data = unknown> = Omit<
-  RoomServer<State, Event, Data>,
-  'url' | 'close'
->;
+/** The members of `serveRooms`, for the rooms in this process. A room's name is its `roomId`. */
+export interface ColyseusRooms<
+  State,
+  Event extends GameEvent = GameEvent,
+  Data = unknown,
+  Types extends GameTypes = GameTypes,
+> extends Omit<RoomServer<State, Event, Data, Types>, 'url'> {
+  /**
+   * Creates a room in this process for each save in the `store`, under the id that it had. Call
+   * this after `define` and before `listen`.
+   *
+   * @param roomName - The name that this class was defined under.
+   * @param options - The options for each room's `onCreate`. A save does not hold the original ones.
+   */
+  restore(matchMaker: MatchMakerLike, roomName: string, options?: object): Promise<void>;
+}
+
+/** The hooks of a Colyseus room that the adapter wraps, whatever a subclass does with them. */
+interface WrappedHooks {
+  onCreate?: (options: unknown) => unknown;
+  onDispose: () => unknown;
+}
 
 const CALL = 'colyseusRoom';
 
@@ -60,11 +96,12 @@ export function colyseusRoom<
   Event extends GameEvent,
   Class extends new () => ColyseusRoomLike,
   Data = unknown,
+  Types extends GameTypes = GameTypes,
 >(
-  game: Simulation<State, Input, Event, Data>,
+  game: Simulation<State, Input, Event, Data, unknown, Types>,
   Room: Class,
-  options: ColyseusRoomOptions = {},
-): Class & ColyseusRooms<State, Event, Data> {
+  options: ColyseusRoomOptions<NoInfer<Types>> = {},
+): Class & ColyseusRooms<State, Event, Data, Types> {
   requireSimulation(CALL, game);
   const Base = requireRoomClass(Room);
   requireWebSocket();
@@ -74,8 +111,6 @@ export function colyseusRoom<
   const defaults = defaultRegistryLimits(game);
   const limits = readServerLimits(CALL, settings.limits, defaults);
   const addresses = new Addresses(CALL, proxies);
-  const { timeout, reconnectWindow } = settings;
-  const times = readRoomSettings(CALL, game, { timeout, reconnectWindow });
   const registrySettings = readRegistryOptions(CALL, game, { ...settings, limits });
   const metrics: ServerMetrics = new ServerMetrics(
     CALL,
@@ -85,12 +120,15 @@ export function colyseusRoom<
   const rooms = new RoomRegistry(game, registrySettings, metrics.clock(game.hz));
   const bridges = new Map<string, Bridge>();
   rooms.opened$.subscribe(({ name, room }) => bridges.get(name)?.follow(room));
+  rooms.lockChanged$.subscribe((name) => bridges.get(name)?.followLock());
+  const creation = new RoomCreation(rooms, registrySettings);
 
   class GameRoom extends Base {
     override maxClients = game.seats;
 
     readonly #clientAddresses = new WeakMap<ClientLike, string | undefined>();
-    readonly #bridge: Bridge = new Bridge(this, times, {
+    #settings: unknown;
+    readonly #bridge: Bridge = new Bridge(this, registrySettings.room, {
       watch: (transport, client, user) => {
         metrics.watch(transport, {
           name: this.roomId,
@@ -101,7 +139,14 @@ export function colyseusRoom<
       join: (transport, client, user) => {
         const network = addresses.networkOf(this.#clientAddresses.get(client));
         bridges.set(this.roomId, this.#bridge);
-        rooms.join(this.roomId, transport, { user, network });
+        // What `onAuth` returns may have a `profile` that was never meant for the game.
+        const profile = game.profile ? profileOf(client) : undefined;
+        rooms.join(
+          this.roomId,
+          transport,
+          { user, profile, network },
+          { settings: this.#settings },
+        );
       },
     });
 
@@ -112,6 +157,41 @@ export function colyseusRoom<
       observeJoins(this, (client, remoteAddress, forwardedFor) => {
         this.#clientAddresses.set(client, addresses.clientOf(remoteAddress, forwardedFor));
       });
+      this.#wrapHooks(this);
+    }
+
+    #wrapHooks(hooks: WrappedHooks): void {
+      const { onCreate, onDispose } = hooks;
+      const create = (options: unknown): Promise<void> =>
+        this.#create(options, () => onCreate?.call(this, options));
+      const dispose = async (): Promise<void> => {
+        try {
+          await onDispose.call(this);
+        } finally {
+          // Colyseus waits for this before it lets the process exit.
+          await rooms.saves?.flush(this.roomId);
+        }
+      };
+      override(hooks, 'onCreate', { value: create });
+      if (rooms.saves) override(hooks, 'onDispose', { value: dispose });
+    }
+
+    async #create(options: unknown, runOwnHook: () => unknown): Promise<void> {
+      const { roomId } = this;
+      const save = creation.saveOf(roomId);
+      if (save === undefined) {
+        creation.requireOpen();
+        await runOwnHook();
+        this.#settings = await creation.readSettings(this.roomId, options);
+        return this.#bridge.create(false);
+      }
+      // The save does not say whom the room was meant for, so no search may find it.
+      await this.setPrivate(true, false);
+      await runOwnHook();
+      this.roomId = roomId;
+      this.#bridge.create(true);
+      bridges.set(roomId, this.#bridge);
+      creation.restore(roomId, save);
     }
 
     onJoin(client: ClientLike): Promise<void> {
@@ -147,21 +227,34 @@ export function colyseusRoom<
     }
 
     override onBeforeShutdown(): void {
+      if (rooms.isDraining && rooms.has(this.roomId)) void rooms.drain().then(() => this.#stop());
+      else this.#stop();
+    }
+
+    #stop(): void {
+      rooms.stop(this.roomId, shutdownReason);
       this.#bridge.close(shutdownReason);
       super.onBeforeShutdown();
     }
   }
 
-  const streams: ColyseusRooms<State, Event, Data> = {
+  const members: ColyseusRooms<State, Event, Data, Types> = {
     room$: isolateErrors(CALL, rooms.opened$),
     failure$: isolateErrors(CALL, rooms.failed$),
     stats$: metrics.stats$,
     refusal$: metrics.refusal$,
+    drain: () => rooms.drain(),
+    close(reason = shutdownReason) {
+      requireString('close', 'reason', reason);
+      return rooms.close(reason).then(() => metrics.close());
+    },
+    restore: (matchMaker, roomName, createOptions = {}) =>
+      creation.restoreAll(matchMaker, roomName, createOptions),
   };
-  return Object.assign(GameRoom as unknown as Class, streams);
+  return Object.assign(GameRoom as unknown as Class, members);
 }
 
-function requireOptions(options: ColyseusRoomOptions): void {
+function requireOptions<Types extends GameTypes>(options: ColyseusRoomOptions<Types>): void {
   requireObject(CALL, 'options', options);
   const hook = ['authenticate', 'origin'].find((name) => name in options);
   if (hook)

@@ -7,6 +7,8 @@ import type { ClientLike, ColyseusRoomLike } from '../sdk';
 interface RoomInternals {
   /** The held places, by reconnection token. */
   readonly _reconnections: Record<string, unknown>;
+  readonly _reservedSeats: Record<string, unknown>;
+  readonly _lockedExplicitly: boolean;
   _onJoin(client: ClientLike, context?: { headers?: Headers }, ...rest: unknown[]): unknown;
   /** The room's entry in the matchmaker. */
   readonly _listing: { locked: boolean; private: boolean };
@@ -18,6 +20,16 @@ interface RoomInternals {
 /** Lets a place be held for a client that dropped before it acknowledged its join. */
 export function treatAsJoined(client: ClientLike): void {
   Reflect.deleteProperty(client, '_enqueuedMessages');
+}
+
+/** Whether a session's reservation stands. Unlike `hasReservedSeat`, that lasts through `onJoin`. */
+export function isReserved(room: ColyseusRoomLike, sessionId: string): boolean {
+  return Object.hasOwn((room as unknown as RoomInternals)._reservedSeats, sessionId);
+}
+
+/** Whether `lock` has been called, as opposed to the room's being full. */
+export function isLockedExplicitly(room: ColyseusRoomLike): boolean {
+  return (room as unknown as RoomInternals)._lockedExplicitly;
 }
 
 /**
@@ -80,12 +92,12 @@ export function listAsPrivateWhile(room: ColyseusRoomLike, isActive: () => boole
  */
 export function interceptReservations(
   room: ColyseusRoomLike,
-  decide: (sessionId: string, auth: unknown) => boolean | undefined,
+  decide: (sessionId: string, options: unknown, auth: unknown) => boolean | undefined,
 ): void {
   const internals = room as unknown as RoomInternals;
   intercept(internals, '_reserveSeat', async (reserve, ...request) => {
-    const [sessionId, , auth, , isHeldPlace] = request;
-    const isGranted = isHeldPlace ? undefined : decide(sessionId, auth);
+    const [sessionId, options, auth, , isHeldPlace] = request;
+    const isGranted = isHeldPlace ? undefined : decide(sessionId, options, auth);
     if (isGranted === undefined) return reserve(...request);
     if (!isGranted) return false;
     // Colyseus asks this before its first `await`, so no other request sees the answer.

@@ -24,13 +24,25 @@ interface Place {
 export class SeatReservations {
   /** The places by session id. */
   readonly #places = new Map<string, Place>();
+  /** The session ids of the spectators. Each adds a place to `maxClients`, and so takes no player's. */
+  readonly #spectators = new Set<string>();
   /** How many seats are kept with no place to match, and so are taken off `maxClients`. */
   #unmatchedSeats = 0;
+  /** What has been added to the `maxClients` that the room's class gave. */
+  #addedPlaces = 0;
 
   constructor(private readonly colyseus: ColyseusRoomLike) {}
 
   get hasSeats(): boolean {
     return [...this.#places.values()].some(({ seat }) => seat !== undefined);
+  }
+
+  get unmatchedSeats(): number {
+    return this.#unmatchedSeats;
+  }
+
+  get spectators(): number {
+    return this.#spectators.size;
   }
 
   /** Records a new connection, which may be to a place that was held. */
@@ -47,6 +59,11 @@ export class SeatReservations {
       if (place !== own && place.seat === seat) vacate(place);
     own.seat = seat;
     this.#places.set(client.sessionId, own);
+  }
+
+  spectate({ sessionId }: ClientLike): void {
+    this.#spectators.add(sessionId);
+    this.#resize();
   }
 
   /** The player has answered its welcome, so it has this connection's token. */
@@ -92,6 +109,7 @@ export class SeatReservations {
   /** Forgets a place that Colyseus has freed. */
   forget({ sessionId }: ClientLike): void {
     this.#places.delete(sessionId);
+    if (this.#spectators.delete(sessionId)) this.#resize();
   }
 
   /** Gives up every place. */
@@ -106,9 +124,15 @@ export class SeatReservations {
       if (players.some(({ seat }) => seat === place.seat)) unmatchedSeats--;
       else vacate(place);
     }
-    if (unmatchedSeats === this.#unmatchedSeats) return;
-    const maxClients = this.colyseus.maxClients + this.#unmatchedSeats - unmatchedSeats;
     this.#unmatchedSeats = unmatchedSeats;
+    this.#resize();
+  }
+
+  #resize(): void {
+    const addedPlaces = this.#spectators.size - this.#unmatchedSeats;
+    if (addedPlaces === this.#addedPlaces) return;
+    const maxClients = this.colyseus.maxClients - this.#addedPlaces + addedPlaces;
+    this.#addedPlaces = addedPlaces;
     // If Redis is out of reach, only the listing is stale: the room itself checks each newcomer.
     this.colyseus.setMatchmaking({ maxClients }).catch(noop);
   }

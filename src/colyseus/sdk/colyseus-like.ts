@@ -24,10 +24,11 @@ export interface ClientLike {
 
 /** A `Room` of `@colyseus/core`. */
 export interface ColyseusRoomLike {
-  readonly roomId: string;
+  roomId: string;
   readonly roomName: string;
   readonly locked: boolean;
   maxClients: number;
+  autoDispose: boolean;
   /** A store that all processes share. */
   readonly presence: {
     get(key: string): unknown;
@@ -45,11 +46,27 @@ export interface ColyseusRoomLike {
   /** Gives the session that a reconnection token leads to, and ends its old connection. */
   checkReconnectionToken(token: string): string | undefined;
   hasReservedSeat(sessionId: string): boolean;
+  hasReachedMaxClients(): boolean;
   kickClient(sessionId: string, code: number): void;
   setMatchmaking(updates: { maxClients?: number }): Promise<void>;
+  setPrivate(isPrivate: boolean, persist: boolean): Promise<void>;
   lock(): Promise<void>;
+  unlock(): Promise<void>;
   disconnect(code?: number): Promise<unknown>;
   onBeforeShutdown(): void;
+}
+
+/** The `matchMaker` of `@colyseus/core`. */
+export interface MatchMakerLike {
+  readonly onReady: unknown;
+  readonly driver: { remove(roomId: string): unknown };
+  /** Creates a room in this process. */
+  handleCreateRoom(
+    roomName: string,
+    options: object,
+    restoringRoomId: undefined,
+    roomId: string,
+  ): Promise<unknown>;
 }
 
 /** A `Room` of `@colyseus/sdk`: one connection, on the client. */
@@ -80,4 +97,9 @@ export function bufferedIn(socket: unknown): number {
 export function userOf({ auth }: Pick<ClientLike, 'auth'>): string | undefined {
   const { id } = Object(auth) as { id?: unknown };
   return typeof id === 'number' || (typeof id === 'string' && id) ? String(id) : undefined;
+}
+
+/** A player's profile is the `profile` of what `onAuth` returned. */
+export function profileOf({ auth }: Pick<ClientLike, 'auth'>): unknown {
+  return (Object(auth) as { profile?: unknown }).profile ?? undefined;
 }

@@ -7,6 +7,9 @@ export {
   type ColyseusRoomLike,
   type ColyseusSdkLike,
   type ColyseusSdkRoomLike,
+  type MatchMakerLike,
+  profileOf,
   userOf,
 } from './colyseus-like';
-export { isEndOfMatch, welcomeIn } from './room-messages';
+export { type Purpose, purposeOf } from './purpose';
+export { isEndOfMatch, isPlayersHello, isRestart, welcomeIn } from './room-messages';

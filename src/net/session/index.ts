@@ -43,6 +43,7 @@ export {
   type Goodbye,
   goodbyeToError,
   GUEST_MESSAGES,
+  guestMessages,
   HOST_MESSAGES,
   type HostMessage,
   hostMessages,

@@ -1,129 +1,36 @@
-import { noop, type Observable, type Subscription, timer } from 'rxjs';
+import { interval, noop, type Observable, type Subscription, timer } from 'rxjs';
 import { Emitter, Lifetime } from '../../internal/emitter';
-import { describe, requireNonNegative } from '../../internal/validate';
 import { createLoop, type Loop } from '../../loop/core';
-import {
-  createRoom,
-  HOST_OPTIONS,
-  isolateRoomErrors,
-  readRoomSettings,
-  type Room,
-  ROOM_MESSAGE_BYTES,
-  type RoomSettings,
-} from '../../net/room';
+import { createRoom, type Room } from '../../net/room';
 import { Departures, refuse } from '../../net/session';
-import {
-  defaultLimits,
-  type MatchLimits,
-  NetError,
-  retryableLimitError,
-  type Transport,
-} from '../../net/transport';
-import type { GameEvent, Simulation } from '../../sim/definition';
-import { requireMatchLoop } from '../../sim/drivers';
+import { markRetryable, NetError, retryableLimitError, type Transport } from '../../net/transport';
+import type { GameEvent, GameTypes, Simulation } from '../../sim/definition';
 import type { Clock } from '../../time/frames';
 import type { SlowRoom } from '../metrics';
-import {
-  AddressQuota,
-  type ClientIdentity,
-  type EndpointLimits,
-  type EndpointOptions,
-} from '../ws';
+import { AddressQuota, type ClientIdentity } from '../ws';
 import { OpenRoom } from './open-room';
+import type { NamedRoom, RegistrySettings, RoomFailure } from './room-options';
+import { RoomSaves } from './room-saves';
 import { TickBudget } from './tick-budget';
+import { createTurnAway, type TurnAway } from './turn-away';
 
-export interface RoomServerLimits extends MatchLimits, EndpointLimits {
-  /**
-   * The most rooms at once; 250 by default. A further room ends the oldest one that has no
-   * connection and no kept seat.
-   */
-  rooms: number;
-  /** The most rooms opened by one address: by default 25, or half of `rooms` if that is less. */
-  roomsPerAddress: number;
-}
+/** What a room opens with: the game's settings, or a save. */
+export type RoomStart = { readonly settings: unknown } | { readonly restore: string };
 
-export interface ServeRoomsOptions extends EndpointOptions, RoomSettings {
-  /**
-   * A loop for all rooms, which you start and dispose of. By default the server makes a loop that
-   * runs while any room is open.
-   */
-  loop?: Loop;
-  /** How long an empty room is kept, in milliseconds; 1,000 by default. */
-  linger?: number;
-  limits?: Partial<RoomServerLimits>;
-}
-
-/** A room, and the name that players ask for it by. */
-export interface NamedRoom<State, Event extends GameEvent = GameEvent, Data = unknown> {
-  readonly name: string;
-  readonly room: Room<State, Event, Data>;
-}
-
-/** The name of a room that has ended with an error, and that error. */
-export interface RoomFailure {
-  readonly name: string;
-  /** The error that the game threw. */
-  readonly error: unknown;
-}
-
-/** The names of the options for a game's rooms, which `serveRooms` and `colyseusRoom` share. */
-export const REGISTRY_OPTIONS = [...HOST_OPTIONS, 'linger'] as const;
-
-export type RegistryLimits = Omit<RoomServerLimits, keyof EndpointLimits>;
-
-export function defaultRegistryLimits(game: Parameters<typeof defaultLimits>[0]): RegistryLimits {
-  return { ...defaultLimits(game, ROOM_MESSAGE_BYTES), rooms: 250, roomsPerAddress: 25 };
-}
-
-/** The checked options for a game's rooms, with their defaults filled in. */
-export interface RegistrySettings {
-  /** The user's loop, if there is one. */
-  readonly loop: Loop | undefined;
-  readonly lingerMs: number;
-  readonly maxRooms: number;
-  readonly maxRoomsPerAddress: number;
-  readonly room: RoomSettings;
-  /** Wraps a room for the user, so that its subscribers' errors are logged and not thrown. */
-  isolate<State, Event extends GameEvent, Data>(
-    room: Room<State, Event, Data>,
-  ): Room<State, Event, Data>;
-  /** Logs a failure that has no subscriber. */
-  logFailure(failure: RoomFailure): void;
-}
-
-/** Checks the options for a game's rooms, so that a bad one throws before any player comes. */
-export function readRegistryOptions<State, Event extends GameEvent>(
-  call: string,
-  game: Simulation<State, unknown, Event>,
-  {
-    loop,
-    linger = 1000,
-    ...options
-  }: Omit<ServeRoomsOptions, 'limits'> & { limits: RegistryLimits },
-): RegistrySettings {
-  const { rooms, roomsPerAddress, ...limits } = options.limits;
-  const roomSettings = readRoomSettings(call, game, { ...options, limits });
-  requireNonNegative(call, 'linger', linger);
-  return {
-    loop: loop === undefined ? undefined : requireMatchLoop(call, game, { loop }),
-    lingerMs: linger,
-    maxRooms: rooms,
-    maxRoomsPerAddress: roomsPerAddress,
-    // Unless a seed was given, each room draws its own.
-    room: { ...roomSettings, seed: options.seed },
-    isolate: (room) => isolateRoomErrors(call, room),
-    logFailure: ({ name, error }) =>
-      console.error('%s: room %s failed:', call, describe(name), error),
-  };
-}
+export const DRAINING_REASON = 'the server opens no new room, since it is shutting down';
 
 /** A game's rooms by name, on one loop. The registry accepts transports from any source. */
-export class RoomRegistry<State, Event extends GameEvent, Data> {
+export class RoomRegistry<State, Event extends GameEvent, Data, Types extends GameTypes> {
   readonly #lifetime = new Lifetime();
-  readonly #opened = new Emitter<NamedRoom<State, Event, Data>>(this.#lifetime);
+  readonly #opened = new Emitter<NamedRoom<State, Event, Data, Types>>(this.#lifetime);
   readonly #failed = new Emitter<RoomFailure>(this.#lifetime);
-  readonly opened$: Observable<NamedRoom<State, Event, Data>> = this.#opened.asObservable();
+  readonly opened$: Observable<NamedRoom<State, Event, Data, Types>> = this.#opened.asObservable();
   readonly failed$: Observable<RoomFailure> = this.#failed.asObservable();
+  readonly #lockChanged = new Emitter<string>(this.#lifetime);
+  /** The name of each room that has just been locked or unlocked. */
+  readonly lockChanged$: Observable<string> = this.#lockChanged.asObservable();
+  /** The rooms' saves, if there is a store. */
+  readonly saves: RoomSaves | undefined;
 
   readonly #rooms = new Map<string, OpenRoom>();
   readonly #loop: Loop;
@@ -139,25 +46,57 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
   #planning: Subscription | undefined;
   /** Why the server has closed, once it has. */
   #closeReason: string | undefined;
+  /** Set once the server drains. `done` resolves when the last room has ended. */
+  #draining: { done: Promise<void>; resolve(): void; turnAway: TurnAway } | undefined;
 
   constructor(
-    private readonly game: Simulation<State, unknown, Event, Data>,
+    private readonly game: Simulation<State, unknown, Event, Data, unknown, Types>,
     private readonly settings: RegistrySettings,
     clock: Clock,
   ) {
     this.#loop = settings.loop ?? (this.#ownLoop = createLoop({ clock, hz: game.hz }));
     this.#quota = new AddressQuota(settings.maxRoomsPerAddress);
     this.#budget = new TickBudget(this.#loop.step);
+    const { storage } = settings;
+    this.saves = storage && new RoomSaves(storage, (name, error) => this.report({ name, error }));
   }
 
   get size(): number {
     return this.#rooms.size;
   }
 
-  join(name: string, transport: Transport, { user, network }: ClientIdentity): void {
-    const found = this.#rooms.get(name) ?? this.#makeSpace(network) ?? this.#open(name, network);
-    if (found instanceof NetError) refuse(transport, found);
-    else found.accept(transport, user);
+  get isDraining(): boolean {
+    return this.#draining !== undefined;
+  }
+
+  get isClosed(): boolean {
+    return this.#closeReason !== undefined;
+  }
+
+  has(name: string): boolean {
+    return this.#rooms.has(name);
+  }
+
+  /** Hands a connection to its room. A room that is not open opens from `start`, if there is one. */
+  join(name: string, transport: Transport, client: ClientIdentity, start?: RoomStart): void {
+    const open = this.#rooms.get(name);
+    if (open) return this.#accept(name, open, transport, client);
+    const isRestoring = start && 'restore' in start;
+    if (this.#draining && !isRestoring) return this.#draining.turnAway(transport, client.user);
+    const opened = start
+      ? (this.#makeSpace(client.network) ?? this.#open(name, client.network, start))
+      : markRetryable(new NetError('closed', 'the room has closed'));
+    if (opened instanceof NetError) refuse(transport, opened);
+    else this.#accept(name, opened, transport, client);
+  }
+
+  /** Opens a saved room that nobody has asked for yet. Reports a failure, and gives whether it is open. */
+  restore(name: string, text: string): boolean {
+    if (this.isClosed || this.has(name)) return this.has(name);
+    const noSpace = this.#makeSpace(undefined);
+    if (noSpace) this.saves?.reportUnrestored(name, noSpace);
+    else this.#open(name, undefined, { restore: text });
+    return this.has(name);
   }
 
   /** The rooms that could not keep up since the last call. */
@@ -165,11 +104,47 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
     return this.#budget.report();
   }
 
-  close(reason: string): void {
+  /** Opens no new room from now on, and resolves once the last has ended. */
+  drain(): Promise<void> {
+    if (this.#draining) return this.#draining.done;
+    let resolve!: () => void;
+    const done = new Promise<void>((settle) => (resolve = settle));
+    const refusal = markRetryable(new NetError('closed', DRAINING_REASON));
+    const turnAway = createTurnAway(this.game, this.settings.room, this.#departures, refusal);
+    this.#draining = { done, resolve, turnAway };
+    for (const open of this.#rooms.values()) open.endWhenVacant(DRAINING_REASON);
+    if (!this.size) resolve();
+    return done;
+  }
+
+  /**
+   * Stops a room because the server is stopping. With a store, the room is saved and its clients
+   * keep trying to come back. Otherwise the room ends.
+   */
+  stop(name: string, reason: string): void {
+    const open = this.#rooms.get(name);
+    if (!open) return;
+    this.saves?.suspend(name, open);
+    open.room.dispose(reason);
+  }
+
+  /** Stops every room, and resolves once the store has their saves or has been given up. */
+  async close(reason: string): Promise<void> {
     this.#closeReason = reason;
-    for (const { room } of this.#rooms.values()) room.dispose(reason);
+    for (const name of this.#rooms.keys()) this.stop(name, reason);
     this.#ownLoop?.dispose();
+    if (this.saves) await this.saves.close();
     this.#lifetime.end();
+  }
+
+  #accept(name: string, open: OpenRoom, transport: Transport, client: ClientIdentity): void {
+    try {
+      open.accept(transport, client);
+    } catch (error) {
+      // The profile that the user's hook gave is not small, plain data.
+      refuse(transport, new NetError('denied', "the server could not take this user's profile"));
+      this.report({ name, error });
+    }
   }
 
   /** Makes space for a new room, or says why there is none. Only an empty room makes way. */
@@ -192,17 +167,23 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
     [...this.#rooms.values()].find((open) => open.isEmpty && isCandidate(open))?.room.dispose();
   }
 
-  #open(name: string, network: string | undefined): OpenRoom | NetError {
+  #open(name: string, network: string | undefined, start: RoomStart): OpenRoom | NetError {
     const loop = this.#loop;
-    const hooks = { departures: this.#departures, runTick: this.#budget.open(name) };
-    let room: Room<State, Event, Data>;
+    const { seed, storage } = this.settings;
+    const hooks = {
+      departures: this.#departures,
+      runTick: this.#budget.open(name),
+      onLockChange: () => this.#lockChanged.emit(name),
+    };
+    let room: Room<State, Event, Data, Types>;
     let open: OpenRoom;
     try {
-      room = createRoom(this.game, { ...this.settings.room, loop }, hooks);
+      room = createRoom(this.game, { ...this.settings.room, seed, ...start, loop }, hooks);
       open = new OpenRoom(room, timer(this.settings.lingerMs, loop.real.scheduler), network);
     } catch (error) {
       this.#budget.close(name);
-      this.#report({ name, error });
+      if ('restore' in start) return this.saves!.refuse(name, error);
+      this.report({ name, error });
       return new NetError('failed', 'the game has failed on the server');
     }
 
@@ -212,14 +193,19 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
       .ticks({ name: 'room budget', phase: 'input' })
       .subscribe({ next: () => this.#budget.plan(), error: noop });
     this.#ownLoop?.start();
+    if (storage) {
+      const due$ = interval(storage.saveIntervalMs, loop.real.scheduler);
+      this.saves!.track(name, open, due$, 'restore' in start);
+    }
     open.end$.subscribe({
       next: () => this.#forget(name, network),
       error: (error: unknown) => {
         this.#forget(name, network);
-        this.#report({ name, error });
+        this.report({ name, error });
       },
     });
     this.#opened.emit({ name, room: this.settings.isolate(room) });
+    if (this.#draining) open.endWhenVacant(DRAINING_REASON);
     // A subscriber may have ended the room already, or closed the server.
     if (this.#rooms.has(name)) return open;
     return new NetError('closed', this.#closeReason ?? 'the room has closed');
@@ -233,9 +219,11 @@ export class RoomRegistry<State, Event extends GameEvent, Data> {
     this.#planning?.unsubscribe();
     this.#planning = undefined;
     this.#ownLoop?.stop();
+    this.#draining?.resolve();
   }
 
-  #report(failure: RoomFailure): void {
+  /** Gives a failure to `failed$`, or else to the log. */
+  report(failure: RoomFailure): void {
     if (this.#failed.observed) this.#failed.emit(failure);
     else this.settings.logFailure(failure);
   }

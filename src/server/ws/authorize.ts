@@ -1,4 +1,5 @@
 import { defer, map, type Observable, throwError, timeout } from 'rxjs';
+import { isPlainObject } from '../../internal/data';
 import { describe, requireFunction, requirePositive } from '../../internal/validate';
 import { NetError } from '../../net/transport';
 import type { ConnectionRequest, EndpointOptions } from './endpoint-config';
@@ -7,17 +8,31 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** The longest delay that a timer takes. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/**
- * Emits the user's id, or undefined for an anonymous client. Fails with the reason for a refusal.
- */
-export type Authorize = (request: ConnectionRequest) => Observable<string | undefined>;
+/** What `authenticate` has said of a client that it lets in. */
+export interface Admission {
+  /** The user's id, or undefined for an anonymous client. */
+  readonly user?: string | undefined;
+  readonly profile?: unknown;
+}
+
+/** Emits once if a client may connect. Fails with the reason for a refusal. */
+export type Authorize = (request: ConnectionRequest) => Observable<Admission>;
+
+/** The options that say who may connect. A hook's result is checked as it comes. */
+export interface AuthorizeOptions extends Pick<EndpointOptions, 'origin' | 'hookTimeout'> {
+  authenticate?: (request: ConnectionRequest) => unknown;
+}
 
 /** Checks the `origin` and `authenticate` options, and combines them into one function. */
-export function readAuthorizeOptions(call: string, options: EndpointOptions): Authorize {
-  const { origin: allows = isOwnOrigin, authenticate = () => true, hookTimeout = 4000 } = options;
+export function readAuthorizeOptions(
+  call: string,
+  options: AuthorizeOptions,
+  takesProfiles: boolean,
+): Authorize {
+  const { origin: allows = isOwnOrigin, authenticate = () => true } = options;
   requireFunction(call, 'origin', allows);
   requireFunction(call, 'authenticate', authenticate);
-  requirePositive(call, 'hookTimeout', hookTimeout);
+  const hookTimeout = readHookTimeout(call, options);
 
   async function runHooks(request: ConnectionRequest): Promise<unknown> {
     const { origin } = request.headers;
@@ -26,12 +41,20 @@ export function readAuthorizeOptions(call: string, options: EndpointOptions): Au
     throw new NetError('denied', `${text}. The server's origin option says which may`);
   }
 
-  function readUser(answer: unknown): string | undefined {
+  function readAdmission(answer: unknown): Admission {
+    if (!takesProfiles || !isUserAndProfile(answer)) return { user: readUser(answer, 'result') };
+    // A `user` that is there but falsy is a failed look-up, as in `{ user: session?.id, profile }`.
+    const user = 'user' in answer ? answer.user : answer.profile != null;
+    return { user: readUser(user, 'user'), profile: answer.profile ?? undefined };
+  }
+
+  function readUser(answer: unknown, what: 'result' | 'user'): string | undefined {
     if (!answer) throw denied();
     if (answer === true) return undefined;
     if (typeof answer === 'string') return answer;
     if (typeof answer === 'number' || typeof answer === 'bigint') return String(answer);
-    const text = `authenticate's result must be a string, a number or a boolean`;
+    const orObject = takesProfiles && what === 'result' ? ', or else { user, profile }' : '';
+    const text = `authenticate's ${what} must be a string, a number or a boolean${orObject}`;
     throw denied({ cause: new TypeError(`${call}: ${text}, got ${describe(answer)}`) });
   }
 
@@ -39,9 +62,24 @@ export function readAuthorizeOptions(call: string, options: EndpointOptions): Au
     new NetError('timeout', `the server could not check this connection in ${hookTimeout} ms`);
   return (request) =>
     defer(() => runHooks(request)).pipe(
-      map(readUser),
-      timeout({ first: Math.min(hookTimeout, MAX_TIMER_MS), with: () => throwError(timeoutError) }),
+      map(readAdmission),
+      timeout({ first: hookTimeout, with: () => throwError(timeoutError) }),
     );
+}
+
+/** Checks the `hookTimeout` option, and gives it in milliseconds that a timer can take. */
+export function readHookTimeout(
+  call: string,
+  { hookTimeout = 4000 }: Pick<EndpointOptions, 'hookTimeout'>,
+): number {
+  requirePositive(call, 'hookTimeout', hookTimeout);
+  return Math.min(hookTimeout, MAX_TIMER_MS);
+}
+
+/** Any other object is denied, since it may be a library's way to say no: `{ user, expired }`. */
+function isUserAndProfile(answer: unknown): answer is { user?: unknown; profile?: unknown } {
+  const keys = isPlainObject(answer) ? Object.keys(answer) : [];
+  return keys.length > 0 && keys.every((key) => key === 'user' || key === 'profile');
 }
 
 /**

@@ -24,7 +24,7 @@ export interface ConnectionRequest {
 }
 
 /** @inline */
-type Answer<T> = T | PromiseLike<T>;
+export type Answer<T> = T | PromiseLike<T>;
 
 /** Where connections come from, and who may make them. Give either `port` or `server`. */
 export interface EndpointOptions {

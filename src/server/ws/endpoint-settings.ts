@@ -2,7 +2,12 @@ import type { Server } from 'node:http';
 import { fail, requirePositive, requireString } from '../../internal/validate';
 import type { CreateError } from '../../net/transport';
 import { Addresses } from './addresses';
-import { type Authorize, MAX_TIMER_MS, readAuthorizeOptions } from './authorize';
+import {
+  type Authorize,
+  type AuthorizeOptions,
+  MAX_TIMER_MS,
+  readAuthorizeOptions,
+} from './authorize';
 import type { EndpointOptions } from './endpoint-config';
 import type { ListenSettings, ListenTarget } from './listen';
 
@@ -14,11 +19,14 @@ export interface EndpointSettings extends ListenSettings {
   readonly authorize: Authorize;
 }
 
+type ListenOptions = Omit<EndpointOptions, keyof AuthorizeOptions>;
+
 /** Checks the options of a public function that opens an endpoint. */
 export function readEndpointOptions(
   call: string,
-  options: EndpointOptions,
+  options: ListenOptions & AuthorizeOptions,
   defaultPath: string,
+  { takesProfiles = false } = {},
 ): EndpointSettings {
   const { heartbeat = 5000, path = defaultPath } = options;
   requirePositive(call, 'heartbeat', heartbeat);
@@ -26,7 +34,7 @@ export function readEndpointOptions(
   return {
     heartbeatMs: Math.min(heartbeat, MAX_TIMER_MS),
     path: readPath(call, path),
-    authorize: readAuthorizeOptions(call, options),
+    authorize: readAuthorizeOptions(call, options, takesProfiles),
     addresses: new Addresses(call, options.proxies),
     target: readListenTarget(call, options),
     createError,
@@ -40,7 +48,7 @@ function readPath(call: string, path: string): string {
   return new URL(`ws://host${path}`).pathname.replace(/\/$/, '');
 }
 
-function readListenTarget(call: string, options: EndpointOptions): ListenTarget {
+function readListenTarget(call: string, options: ListenOptions): ListenTarget {
   const { server, port, hostname = '127.0.0.1' } = options;
   if (server !== undefined) {
     if (port !== undefined || options.hostname !== undefined) {

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { defer, noop } from 'rxjs';
+import { defer, map, mergeMap, noop, of } from 'rxjs';
 import { type Server, type ServerOptions, WebSocketServer } from 'ws';
 import { Lifetime } from '../../internal/emitter';
 import { requireString } from '../../internal/validate';
 import { refuse } from '../../net/session';
 import {
   type ConnectionLimits,
+  markRetryable,
   NetError,
   retryableLimitError,
   sendOverWebSocket,
@@ -14,9 +15,9 @@ import {
 } from '../../net/transport';
 import type { ConnectionInfo, ServerMetrics } from '../metrics';
 import { AddressQuota } from './address-quota';
-import { toRefusal } from './authorize';
+import { type Admission, toRefusal } from './authorize';
 import { ClientSocket, maxFragments } from './client-socket';
-import type { EndpointLimits } from './endpoint-config';
+import type { ConnectionRequest, EndpointLimits } from './endpoint-config';
 import type { EndpointSettings } from './endpoint-settings';
 import { listen } from './listen';
 import { readRequest } from './request';
@@ -33,9 +34,7 @@ export interface Endpoint {
 }
 
 /** The user and network behind a connection. */
-export interface ClientIdentity {
-  /** The user's id, as `authenticate` returned it. */
-  readonly user?: string | undefined;
+export interface ClientIdentity extends Admission {
   /**
    * The key for the limits by address, from `Addresses.networkOf`. Undefined for an exempt client.
    */
@@ -43,17 +42,21 @@ export interface ClientIdentity {
 }
 
 /** The server that takes an endpoint's admitted connections. */
-export interface EndpointOwner {
+export interface EndpointOwner<Prepared> {
   readonly limits: ConnectionLimits & EndpointLimits;
   readonly metrics: ServerMetrics;
-  accept(name: string, transport: Transport, client: ClientIdentity): void;
+  /** Whether clients should keep trying when the endpoint closes, since another will follow it. */
+  readonly isRestartable?: boolean;
+  /** Gets ready for an admitted client, before anything is read from it. A rejection refuses it. */
+  prepare?(request: ConnectionRequest, client: ClientIdentity): Promise<Prepared>;
+  accept(name: string, transport: Transport, client: ClientIdentity, prepared?: Prepared): void;
   /** Sends the reason to every client, and closes their connections. */
-  close(reason: string): void;
+  close(reason: string): void | Promise<void>;
 }
 
-export async function openEndpoint(
+export async function openEndpoint<Prepared>(
   settings: EndpointSettings,
-  owner: EndpointOwner,
+  owner: EndpointOwner<Prepared>,
 ): Promise<Endpoint> {
   const { path, heartbeatMs, authorize, addresses, createError } = settings;
   const { limits, metrics } = owner;
@@ -114,32 +117,36 @@ export async function openEndpoint(
     );
     const network = addresses.networkOf(address);
     let name: string | undefined;
+    let client: ClientIdentity = { network };
 
     // A request stops waiting before it is answered, since the answer may lead to `close`.
-    function admit(user: string | undefined): void {
+    function admit(prepared: Prepared | undefined): void {
       if (!waiting.delete(reject)) return;
-      upgrade(parts, { name, address, user }, (transport) =>
-        owner.accept(name!, transport, { user, network }),
+      upgrade(parts, { name, address, user: client.user }, (transport) =>
+        owner.accept(name!, transport, client, prepared),
       );
     }
     function reject(thrown: unknown): void {
       if (!waiting.delete(reject)) return;
       const error = toRefusal(thrown);
-      upgrade(parts, { name, address, cause: error.cause }, (transport) =>
+      upgrade(parts, { name, address, user: client.user, cause: error.cause }, (transport) =>
         refuse(transport, error),
       );
     }
 
     raw.on('error', noop);
     waiting.add(reject);
-    const user$ = defer(() => {
+    const prepared$ = defer(() => {
       const request = readRequest(path, incoming, address);
       name = request.name;
       count(raw, network);
-      return authorize(request);
+      return authorize(request).pipe(
+        map((admission) => (client = { ...admission, network })),
+        mergeMap(() => owner.prepare?.(request, client) ?? of(undefined)),
+      );
     });
     lifetime
-      .stream<string | undefined>((subscriber) => user$.subscribe(subscriber))
+      .stream<Prepared | undefined>((subscriber) => prepared$.subscribe(subscriber))
       .subscribe({ next: admit, error: reject });
   }
 
@@ -153,12 +160,13 @@ export async function openEndpoint(
       requireString('close', 'reason', reason);
       if (closed) return closed;
       // `closed` is set before anyone is notified, since a subscriber may call `close` again.
-      closed = Promise.all([once(sockets, 'close'), listener.release()]).then(noop);
+      closed = Promise.all([once(sockets, 'close'), listener.release()]).then(() => ownerClosed);
       unclaim();
       lifetime.end();
-      for (const reject of waiting) reject(new NetError('closed', reason));
+      const error = new NetError('closed', reason);
+      for (const reject of waiting) reject(owner.isRestartable ? markRetryable(error) : error);
       sockets.close();
-      owner.close(reason);
+      const ownerClosed = owner.close(reason);
       metrics.close();
       return closed;
     },

@@ -1,30 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { compileFunction } from 'node:vm';
 import * as rxjs from 'rxjs';
 import * as core from 'tickstream';
 import * as net from 'tickstream/net';
 import { type RoomServer, serveRooms } from 'tickstream/server';
 import * as sim from 'tickstream/sim';
-import ts from 'typescript';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { eventually } from '../../net/real-time';
 import { collectUncaught } from '../../support/uncaught';
+import { runFileOf, sourcesOf } from '../page-files';
 import { dial } from '../server-rig';
 
-const page = readFileSync(new URL('../../../docs/going-online.md', import.meta.url), 'utf8');
-const files = page.split(/^```\w*|^(?=\/\/ \w+\.ts)/m);
-
-/** Runs the page's file of that name with these modules and globals, and gives its exports. */
-function run(file: string, modules: Record<string, object>, globals = {}): Promise<object> {
-  const source = files.find((text) => text.startsWith(`// ${file}`))!;
-  const code = ts.transpile(source, {
-    module: ts.ModuleKind.CommonJS,
-    target: ts.ScriptTarget.ES2022,
-  });
-  const scope = { ...globals, exports: {}, require: (name: string) => modules[name] };
-  const body = `return (async () => { ${code}; return exports; })();`;
-  return compileFunction(body, [], { contextExtensions: [scope] })();
-}
+const run = runFileOf.bind(null, sourcesOf('going-online.md'));
 
 const rules = await run('rules.ts', { 'tickstream/sim': sim });
 

@@ -1,28 +1,21 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { rollup } from 'rollup';
 import { fromEvent, map } from 'rxjs';
 import { connectWebSocket } from 'tickstream/net';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { typescript } from '../../../scripts/build/typescript.mjs';
 import { guestMessages } from '../../../src/net/session/handshake';
 import { idle } from '../../net/duel';
 import { eventually, joinDuel } from '../../net/real-time';
 import { record } from '../../support/loops';
 import { Scratch, usersEnvironment } from '../../support/scratch';
+import { bundleServer } from '../fixtures/bundle';
 import { TRICKS } from '../fixtures/saboteur';
 
 async function startServer(disk: Scratch) {
   const file = disk.link('node_modules').path('server.mjs');
-  const bundle = await rollup({
-    input: join(import.meta.dirname, '../fixtures/careless-server.ts'),
-    external: /^(node:|rxjs$|ws$|@msgpack|@noble)/,
-    plugins: [typescript()],
-  });
-  await bundle.write({ file });
-  await bundle.close();
+  await bundleServer(join(import.meta.dirname, '../fixtures/careless-server.ts'), file);
   const child = fork(file, { execArgv: [], env: usersEnvironment(), silent: true });
   const log = record(fromEvent(child.stderr!, 'data'));
   const news = record(fromEvent<[object]>(child, 'message').pipe(map(([message]) => message)));
