@@ -1,0 +1,22 @@
+import { describe, expect, it } from 'vitest';
+import { audit } from './audit';
+import { playMatch } from './play-match';
+import { fromPipelines, fromStep } from './post-office';
+
+/** `RUNS=300 npm test -- test/net/whole-matches` is the full check. `FIRST_SEED` moves the range. */
+const seeds = Array.from(
+  { length: Number(process.env.RUNS ?? 2) },
+  (_, i) => i + Number(process.env.FIRST_SEED ?? 1),
+);
+
+describe.each([
+  ['room', 'a step', fromStep],
+  ['room', 'pipelines', fromPipelines],
+  ['peers', 'a step', fromStep],
+  ['peers', 'pipelines', fromPipelines],
+] as const)('a whole match: %s, from %s', { timeout: 60_000 }, (driver, _, game) => {
+  it.each(seeds)('applies each command once and in order, and leaks nothing (seed %i)', (seed) => {
+    const played = playMatch({ game, driver, seed });
+    expect(audit(played), played.story.join('\n')).toEqual([]);
+  });
+});
