@@ -12,7 +12,7 @@ export const LINK: Conditions = { latency: 75, reliable: true };
 /** A room of any game on a simulated network, whose clients keep every frame that they draw. */
 export function startMatch<State, Input>(
   game: Simulation<State, Input>,
-  settings: RoomSettings = {},
+  settings: RoomSettings & { restore?: string } = {},
 ) {
   const network = createNetwork({ seed: 1 });
   const loop = createLoop({ clock: network.clock(), hz: game.hz });
@@ -20,13 +20,13 @@ export function startMatch<State, Input>(
   const [states, events] = [record(room.state$), record(room.event$)];
   loop.start();
 
-  function join({ fps = 60, link = LINK } = {}) {
+  function join({ fps = 60, link = LINK, spectate = false } = {}) {
     const loop = createLoop({ clock: network.clock(fps), hz: game.hz });
     /** Every message that the room has sent to this client. */
     const received: Uint8Array[] = [];
     const route = network.route(link);
     const server = route.to((far) => room.accept(watchSends(far, (bytes) => received.push(bytes))));
-    const match = predict(game, { loop, server });
+    const match = predict(game, { loop, server, spectate });
     const frames: (readonly Entity[])[] = [];
     const player = {
       loop,

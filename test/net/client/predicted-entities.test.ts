@@ -138,6 +138,17 @@ describe('a rider, on a link of 150 ms', () => {
     expect(Math.max(...gaps)).toBeLessThan(1e-6);
   });
 
+  it('is drawn on its lift by a spectator, who predicts nothing', () => {
+    const game = playground({ hasParents: true, predicted: ['lift'], turnRate: 2 });
+    const { join, run, state } = startMatch(game, { spectators: 1 });
+    const [player, spectator] = [join(), join({ spectate: true })];
+    player.control = () => ({ ride: true });
+    run(2000);
+    const [seen, own] = [spectator, player].map(({ frames }) => placeOnLift(frames.at(-1)!));
+    expect(distance(seen!, own!)).toBeLessThan(1e-3);
+    expect(spectator.drawn('lift')!.pose.position.y).toBeLessThan(state().liftY);
+  });
+
   it('leaves its lift at once when it teleports', () => {
     const { first, run } = start({ hasParents: true });
     first.control = () => ({ ride: true });

@@ -37,6 +37,7 @@ function withWorldCount(reusesWorlds = true) {
   const game: typeof yard = {
     ...yard,
     create: (seed) => note(yard.create(seed)),
+    load: (saved) => note(yard.load!(saved)),
     sync: {
       ...yard.sync!,
       read: (sent, reuse) => note(yard.sync!.read(sent, reusesWorlds ? reuse : undefined)),
@@ -185,6 +186,25 @@ describe('a Rapier world under host and predict', () => {
     const onServer = states.values.find((each) => each.tick === tick)!.current;
     expect(distance(state.bodies[0]!, onServer.bodies[0]!)).toBe(0);
     expect(distance(state.bodies[0]!, player.state().bodies[0]!)).toBeGreaterThan(0.1);
+  });
+
+  it('shows the bodies to a delayed spectator, and goes on from a save, with no world left', () => {
+    const { game: counted, count } = withWorldCount();
+    const game: typeof yard = { ...counted, spectatorView: (state) => state };
+    const { join, run, room, state } = startMatch(game, { spectators: 1, spectatorDelay: 300 });
+    const [player, spectator] = [join(), join({ spectate: true })];
+    run(1000);
+    const presses = [{ drop: true }];
+    player.control = () => presses.pop() ?? {};
+    run(2500);
+    const crate = state().bodies[1]!;
+    expect(distance(spectator.drawn(crate.id)!, crate)).toBeLessThan(0.01);
+
+    const restored = startMatch(game, { restore: room.save() });
+    restored.run(100);
+    expect(distance(find(restored.state().bodies, crate.id)!, crate)).toBeLessThan(0.01);
+    for (const match of [player.match, spectator.match, room, restored.room]) match.dispose();
+    expect(count).toMatchObject({ alive: { size: 0 }, freedTwice: 0 });
   });
 
   it('records a replay that verifies', () => {
