@@ -25,11 +25,15 @@ export interface GameTypes<
 
 /** A command as the rules get it: a union, which `type` tells apart. */
 export type Command<Commands extends CommandParsers = CommandParsers> = {
-  [Type in keyof Commands & string]: CommandOfType<Commands, Type>;
+  [Type in keyof Commands & string]: {
+    /** The sender's seat, or null for a command from the server. */
+    readonly seat: Commands[Type] extends ServerOnly ? null : number | null;
+    readonly type: Type;
+    readonly data: CheckedBy<Commands[Type]>;
+  };
 }[keyof Commands & string];
 
 export interface CommandOfType<Commands extends CommandParsers, Type extends keyof Commands> {
-  /** The sender's seat, or null for a command from the server. */
   readonly seat: Commands[Type] extends ServerOnly ? null : number | null;
   readonly type: Type;
   readonly data: CheckedBy<Commands[Type]>;

@@ -5,7 +5,7 @@ import type { Hit, Ray } from '../entities';
 import type { GameEvent, UndeclaredEvent } from './game-event';
 import type { Command, CommandOfType } from './game-types';
 import type { CommandParsers } from './parser';
-import type { Seat } from './simulation';
+import type { Seat } from './seat';
 
 /**
  * What `rules` and `seatRules` are given: the match's time, and the way to its state, input and

@@ -31,6 +31,7 @@ export {
   serverOnly,
   type StandardSchemaLike,
 } from './parser';
+export type { Seat, SeatStatus } from './seat';
 export {
   type Context,
   defineSimulation,
@@ -39,8 +40,6 @@ export {
   MAX_SEATS,
   requireSeat,
   requireSimulation,
-  type Seat,
-  type SeatStatus,
   type Simulation,
   type SimulationDefinition,
   type SyncHooks,

@@ -14,7 +14,7 @@ import type { Entity, Hit, Ray } from '../entities';
 import { type InputLayout, PackedInputLayout } from '../input';
 import type { Game } from './game';
 import type { EventTypes, GameEvent, ReportedEvent, UndeclaredEvent } from './game-event';
-import type { Command, GameTypes, OwnView, Profile, StateOrView, ViewOf } from './game-types';
+import type { Command, GameTypes, OwnView, StateOrView, ViewOf } from './game-types';
 import {
   type CommandParsers,
   isServerOnly,
@@ -23,19 +23,7 @@ import {
   type CheckedBy,
   type GivenTo,
 } from './parser';
-
-/** A seat is 'joined' in a player's first tick, and 'left' in the first tick without them. */
-export type SeatStatus = 'empty' | 'joined' | 'present' | 'left';
-
-/** One player's place in the game, in one tick. A seat without a player has the neutral input. */
-export interface Seat<Input, ProfileData = unknown> {
-  readonly status: SeatStatus;
-  readonly input: Input;
-  /** False for a seat without a player, and while a player who keeps the seat is away. */
-  readonly connected: boolean;
-  /** The player's profile, if they have one, in the 'joined' tick only. Keep what the game needs. */
-  readonly profile?: Profile<ProfileData> | undefined;
-}
+import type { Seat } from './seat';
 
 /**
  * Everything that `step` may use besides its state and the seats. A context is valid only during
@@ -44,6 +32,8 @@ export interface Seat<Input, ProfileData = unknown> {
 export interface Context<
   Event extends GameEvent = UndeclaredEvent,
   Commands extends CommandParsers = CommandParsers,
+  // Leave this out. Because of it, a context with commands fits a plain `Context<Event>`.
+  Each = Command<Commands>,
 > {
   /** The tick that this step produces. The first is 1. */
   readonly tick: number;
@@ -56,7 +46,7 @@ export interface Context<
    */
   readonly raycast: (ray: Ray) => Hit | undefined;
   /** This tick's commands: the server's, and then each seat's, in the order of sending. */
-  readonly commands: readonly Command<Commands>[];
+  readonly commands: readonly Each[];
   /** Tells the sender of one of this tick's commands why the rules did not carry it out. */
   readonly refuse: (command: Command, reason: string) => void;
   /** False only while a client of `predict` predicts. */
@@ -205,7 +195,7 @@ export interface SimulationDefinition<
     state: StateOrView<State, NoInfer<View>>,
     seats: readonly Seat<Input, NoInfer<CheckedBy<ProfileParser>>>[],
     context: Context<Event, NoInfer<Commands>>,
-  ): State | StateOrView<NoInfer<State>, NoInfer<View>>;
+  ): State | NoInfer<StateOrView<State, View>>;
   /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
   shared?(
     game: Game<State, Input, Event, unknown, NoInfer<Commands>, NoInfer<CheckedBy<ProfileParser>>>,
@@ -217,7 +207,7 @@ export interface SimulationDefinition<
   /** The pipelines of one player, from when they take the seat until they leave. */
   seatRules?(
     game: Game<
-      State | StateOrView<NoInfer<State>, NoInfer<View>>,
+      State | NoInfer<StateOrView<State, View>>,
       Input,
       Event,
       Shared,

@@ -5,7 +5,6 @@ import { findCommandFault, findPackedFault, MAX_PROFILE_BYTES } from '../command
 import type { ValidatedSimulation } from '../definition';
 import {
   type PackedCommand,
-  type PackedData,
   type PackedProfile,
   type TickInput,
   withServerCommands,
@@ -15,25 +14,6 @@ import type { Line } from './line-reader';
 type Entry =
   | { readonly seat: number; readonly profile: PackedProfile }
   | { readonly seat: number | null; readonly command: PackedCommand };
-
-/** The fields of the lines for one tick's profiles and commands. */
-export function entriesOf(tick: number, input: TickInput): object[] {
-  const entries: object[] = [];
-  const add = (seat: number | null, fields: object, data: PackedData): void =>
-    void entries.push({
-      entry: entries.length + 1,
-      tick,
-      seat,
-      ...fields,
-      data: JSON.parse(data) as unknown,
-    });
-  for (const { type, data } of input.serverCommands ?? []) add(null, { command: type }, data);
-  input.forEach((each, seat) => {
-    if (each?.profile) add(seat, { profileFrom: each.profile.source }, each.profile.data);
-    for (const { type, data } of each?.commands ?? []) add(seat, { command: type }, data);
-  });
-  return entries;
-}
 
 /** Collects a tick's entries, and joins them to its inputs. No parser runs on them again. */
 export class EntryReader {

@@ -1,5 +1,4 @@
-import { hasCommands, hasLag, type Lag, type TickInput } from '../input';
-import { entriesOf } from './entries';
+import { hasCommands, hasLag, type Lag, type PackedData, type TickInput } from '../input';
 import {
   type Checkpoint,
   lastTickOf,
@@ -91,6 +90,25 @@ export function toAscii(json: string): string {
     /[\u0080-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+}
+
+/** The fields of the lines for one tick's profiles and commands. */
+function entriesOf(tick: number, input: TickInput): object[] {
+  const entries: object[] = [];
+  const add = (seat: number | null, fields: object, data: PackedData): void =>
+    void entries.push({
+      entry: entries.length + 1,
+      tick,
+      seat,
+      ...fields,
+      data: JSON.parse(data) as unknown,
+    });
+  for (const { type, data } of input.serverCommands ?? []) add(null, { command: type }, data);
+  input.forEach((each, seat) => {
+    if (each?.profile) add(seat, { profileFrom: each.profile.source }, each.profile.data);
+    for (const { type, data } of each?.commands ?? []) add(seat, { command: type }, data);
+  });
+  return entries;
 }
 
 function hasProfile(seat: TickInput[number]): boolean {

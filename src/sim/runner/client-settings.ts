@@ -1,7 +1,15 @@
 import { MAX_SETTINGS_BYTES, packData, unpackData } from '../commands';
 import type { GameEvent, ValidatedSimulation } from '../definition';
 import type { PackedData } from '../input';
-import type { SimulationRunner } from './runner';
+import type { StateStore } from '../state';
+
+/** The members of a runner that decide what its clients get. */
+interface Authority {
+  readonly call: string;
+  readonly game: ValidatedSimulation;
+  readonly settings?: PackedData | undefined;
+  readonly store: Pick<StateStore<unknown>, 'tableCount'>;
+}
 
 /** Stands for settings that a client may not know. No data packs to this text. */
 export const WITHHELD_SETTINGS: PackedData = '';
@@ -10,7 +18,7 @@ export const WITHHELD_SETTINGS: PackedData = '';
  * The settings for a client's runner: what the game's `settingsView` returns, or else all of them.
  * A game that has only a `view` withholds them, and its clients do not call `create`.
  */
-export function settingsForClients(runner: SimulationRunner): PackedData | undefined {
+export function settingsForClients(runner: Authority): PackedData | undefined {
   const { call, game, settings } = runner;
   if (settings === undefined) return undefined;
   if (game.settingsView) {

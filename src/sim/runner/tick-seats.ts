@@ -6,6 +6,28 @@ const CONNECTED: PropertyDescriptor = { value: true };
 const NOT_CONNECTED: PropertyDescriptor = { value: false };
 
 /**
+ * Makes a plain object, with room for `connected` inside it. Adding that property to a literal would
+ * allocate a second block for each seat in each tick.
+ */
+const PlainSeat = /* @__PURE__ */ Object.assign(
+  function (
+    this: Record<string, unknown>,
+    status: SeatStatus,
+    input: unknown,
+    connected: PropertyDescriptor,
+  ): void {
+    this.status = status;
+    this.input = input;
+    Object.defineProperty(this, 'connected', connected);
+  },
+  { prototype: Object.prototype },
+) as unknown as new <Input>(
+  status: SeatStatus,
+  input: Input,
+  connected: PropertyDescriptor,
+) => Seat<Input>;
+
+/**
  * Makes the seats that a tick's rules get.
  *
  * A game without parsers may have format 1 replays, and may keep whole seats in its state. So its
@@ -53,7 +75,7 @@ export class TickSeats<Input> {
     }
     if (this.#hasParsers) return { status, input, connected };
     const descriptor = connected ? CONNECTED : given ? this.#away : NOT_CONNECTED;
-    return Object.defineProperty({ status, input }, 'connected', descriptor) as Seat<Input>;
+    return new PlainSeat(status, input, descriptor);
   };
 }
 

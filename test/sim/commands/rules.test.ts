@@ -68,8 +68,13 @@ describe('pipelines', () => {
       ],
     });
     expect(runner.state.log).toEqual([
-      ...['0: b', '1: a', 'Bo (client)', '1 connected: false', '1 connected: true'],
-      ...['kick 1, false', '1: c'],
+      '0: b',
+      '1: a',
+      'Bo (client)',
+      '1 connected: false',
+      '1 connected: true',
+      'kick 1, false',
+      '1: c',
     ]);
     const applied = { status: 'applied', tick: 5 };
     const reason = 'only the first player can kick';

@@ -151,7 +151,11 @@ describe('a Standard Schema', () => {
   const outcomeWith = (parser: ReturnType<typeof schema>) => {
     const { loop, tick } = startLoop({ hz: 60 });
     const game = defineSimulation({
-      ...{ id: 'schema', version: 1, hz: 60, seats: 1, input: frozenShop.input },
+      id: 'schema',
+      version: 1,
+      hz: 60,
+      seats: 1,
+      input: frozenShop.input,
       commands: { set: parser },
       create: (): unknown[] => [],
       step: (seen, _, { commands }) => [...seen, ...commands.map(({ data }) => data)],

@@ -6,6 +6,7 @@ import {
   createRunner,
   defineSimulation,
   field,
+  type Game,
   inputLayout,
   type LocalMatch,
   parseReplay,
@@ -47,15 +48,19 @@ it('types commands, settings and profiles from their parsers to the rules and th
       grant: serverOnly((data) => ({ coins: Number(data) })),
     },
     create: (_, settings) => ({ limit: settings }),
-    step(state, seats, { commands }) {
+    step(state, seats, context) {
       expectTypeOf(seats[0]!.profile?.data).toEqualTypeOf<{ name: string } | undefined>();
-      for (const { type, data, seat } of commands) {
+      const forHelper: Context = context;
+      expect(forHelper).toBe(context);
+      for (const { type, data, seat } of context.commands) {
         if (type === 'buy') expectTypeOf(data).toEqualTypeOf<number>();
         if (type === 'grant') expectTypeOf(seat).toEqualTypeOf<null>();
       }
       return state;
     },
     rules(game) {
+      const forHelper: Game<{ limit: number }, { run: boolean }> = game;
+      expect(forHelper).toBe(game);
       expectTypeOf(game.command$('say')).toExtend<Observable<{ type: 'say'; data: string }>>();
     },
   });
@@ -100,7 +105,7 @@ it('takes a step and a create that are written elsewhere', () => {
 
 it("still widens the state to an annotated step's", () => {
   type State = { winner: number | null };
-  const step = (_: State): State => ({ winner: 1 });
+  const step = ({ winner }: State): State => ({ winner: winner ?? 1 });
   const runner = createRunner(
     defineSimulation({ ...basics, create: () => ({ winner: null }), step }),
   );

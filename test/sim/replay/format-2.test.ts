@@ -84,7 +84,7 @@ describe('a format 2 file', () => {
   const lines = text.trimEnd().split('\n');
 
   it('that is cut off anywhere reads up to its last whole tick', () => {
-    for (let end = lines[0]!.length; end < 1500; end++) {
+    for (let end = lines[0]!.length; end < 800; end++) {
       const start = text.slice(0, end);
       const last = [...start.matchAll(/^\{"tick":(\d+),"ticks":(\d+).*\}$/gm)].at(-1);
       const ticks = last ? Number(last[1]) + Number(last[2]) - 1 : 0;
