@@ -3,8 +3,10 @@ import { type RandomState, restoreRandom } from '../../math/random';
 import type { Simulation, ValidatedSimulation } from '../../sim/definition';
 import type { Entity } from '../../sim/entities';
 import type { Lag } from '../../sim/input';
+import type { SavedRules } from '../../sim/rules';
 import { RunnerSnapshot, type SimulationRunner } from '../../sim/runner';
 import { diff, Encoded, malformed, readUntrusted } from '../wire';
+import { withoutPrivateCells } from './private-cells';
 import { readReturns, type Return, ReturnTracker } from './return-tracker';
 import {
   awaySeats,
@@ -62,7 +64,10 @@ interface VisibleState {
   readonly tick: number;
   readonly state: unknown;
   readonly entities: readonly Entity[];
+  rules?: SavedRules | undefined;
+  /** The snapshot with no private cell, and whether that left any out. */
   snapshot?: ClientSnapshot;
+  hasPrivateCells?: boolean;
 }
 
 /**
@@ -86,24 +91,44 @@ export class Viewpoint {
     if (this.runner.game.entities) this.#visibleState();
   }
 
-  /** Returns the snapshot of the runner's present tick. */
-  snapshot(): ClientSnapshot {
-    const { runner, viewer } = this;
-    const { game, store, meta } = runner;
+  /**
+   * Returns the snapshot of the runner's present tick.
+   *
+   * @param recipient - The seat that the snapshot is for, whose own commands the cells may keep.
+   */
+  snapshot(recipient?: number): ClientSnapshot {
     const visible = this.#visibleState();
-    if (visible.snapshot) return visible.snapshot;
+    visible.snapshot ??= this.#write(visible);
+    if (!visible.hasPrivateCells || recipient === undefined) return visible.snapshot;
+    const { tick, data } = visible.snapshot;
+    const [state, seated, random, extras] = data;
+    const rules = this.#packRules(visible, recipient);
+    return new ClientSnapshot(tick, [state, seated, random, { ...(extras as ViewExtras), rules }]);
+  }
+
+  #packRules(visible: VisibleState, recipient: number | undefined): unknown {
+    const { runner, viewer } = this;
+    if (typeof viewer !== 'number') return undefined;
+    const saved = (visible.rules ??= runner.saveRulesFor(viewer));
+    if (!saved) return undefined;
+    const shown = withoutPrivateCells(saved, runner.game, recipient);
+    visible.hasPrivateCells ||= shown !== saved;
+    return packRules(shown, runner.tick, runner.game.hz);
+  }
+
+  #write(visible: VisibleState): ClientSnapshot {
+    const { runner, viewer } = this;
+    const { store, meta } = runner;
     // A spectator predicts nothing, and so needs no generator, no rules and no inputs.
     const isPlayer = typeof viewer === 'number';
     const random = isPlayer && this.revealRandom ? meta.random : null;
     const data = [store.toSent(visible.state), meta.seated, random] as const;
     const { returns } = this.#returnTracker;
-    const saved = isPlayer ? runner.saveRulesFor(viewer) : undefined;
-    const rules = saved && packRules(saved, meta.tick, game.hz);
+    const rules = this.#packRules(visible, undefined);
     const inputs = isPlayer ? this.#revealedInputs(visible) : undefined;
     const away = isPlayer ? awaySeats(runner.latestInput) : undefined;
     const extras = { returns, rules, inputs, away };
-    visible.snapshot = new ClientSnapshot(meta.tick, withRest(data, extras));
-    return visible.snapshot;
+    return new ClientSnapshot(meta.tick, withRest(data, extras));
   }
 
   /** Returns the lag with which to cast the seat's rays: see `ReturnTracker.narrowLag`. */

@@ -10,6 +10,8 @@ export type CellList = readonly unknown[];
 export const ENTRIES_PER_CELL = 3;
 /** The size of a cell whose subscription has ended. The cell stays, to keep its siblings' positions. */
 export const ENDED = -1;
+/** The data of an ended cell that has not really ended, but that a client is not sent. */
+const WITHHELD = true;
 export const BRANCH = 'branch';
 
 /** Kinds whose branches are separate systems, so that a name in one says nothing about another. */
@@ -38,6 +40,36 @@ export function childrenOf(list: CellList, at: number): number[] {
   for (let child = at + ENTRIES_PER_CELL; child < endOf(list, at); child = endOf(list, child))
     children.push(child);
   return children;
+}
+
+/** Whether `withholdCells` has left the cell out. A load makes such a cell inert. */
+export function isWithheld(list: CellList, at: number): boolean {
+  return hasEnded(list, at) && dataAt(list, at) === WITHHELD;
+}
+
+/**
+ * Leaves out the data and the descendants of each cell whose data passes a test. A branch is dropped
+ * whole, as it is when it ends. Returns the same list if no cell passes.
+ */
+export function withholdCells(list: CellList, isSecret: (data: unknown) => boolean): CellList {
+  let first = 0;
+  while (first < list.length && !isSecret(dataAt(list, first))) first += ENTRIES_PER_CELL;
+  if (first >= list.length) return list;
+
+  const cut: unknown[] = [];
+  const write = (at: number): void => {
+    const [kind, data] = [kindAt(list, at), dataAt(list, at)];
+    if (isSecret(data)) {
+      if (kind !== BRANCH) cut.push(kind, WITHHELD, ENDED);
+      return;
+    }
+    const end = cut.push(kind, data, ENDED);
+    if (hasEnded(list, at)) return;
+    for (const child of childrenOf(list, at)) write(child);
+    cut[end - 1] = cut.length - end;
+  };
+  write(0);
+  return cut;
 }
 
 /** Whether foreign data has the shape of a list with one root. */

@@ -29,6 +29,7 @@ import {
   endOf,
   ENTRIES_PER_CELL,
   hasEnded,
+  isWithheld,
   kindAt,
   systemAt,
 } from './cell-list';
@@ -178,7 +179,9 @@ export class CellTree implements CellHost {
    * saved.
    */
   createChild(parent: TreeCell, kind: string, subscription: Subscription): TreeCell {
-    const cell = new TreeCell(this, kind, subscription, parent.takeSavedChild(kind));
+    const saved = parent.takeSavedChild(kind);
+    const isLeftOut = !!saved && isWithheld(saved.list, saved.at);
+    const cell = new TreeCell(this, kind, subscription, isLeftOut ? undefined : saved);
     cell.depth = parent.depth + 1;
     if (cell.depth > MAX_TREE_DEPTH) {
       this.refuse(
@@ -186,7 +189,7 @@ export class CellTree implements CellHost {
       );
     }
     if (cell.isRestored) this.#restored.push(cell);
-    cell.isInert = parent.isInert || this.#isInert;
+    cell.isInert = isLeftOut || parent.isInert || this.#isInert;
     return cell;
   }
 

@@ -12,7 +12,15 @@
 // A save writes that tree as plain data. A load runs the rules' code again on new timelines, and
 // each subscription finds its saved cell by position. The old tree is dropped, so no teardown runs.
 
-export { type CellList, childrenOf, dataAt, describeCell, hasEnded, kindAt } from './cell-list';
+export {
+  type CellList,
+  childrenOf,
+  dataAt,
+  describeCell,
+  hasEnded,
+  kindAt,
+  withholdCells,
+} from './cell-list';
 export { loadValue, saveValue } from './cell-values';
 export type { Forecast } from './forecast';
 export { hasRules, RulesRunner } from './rules-runner';

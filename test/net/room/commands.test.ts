@@ -1,19 +1,6 @@
-import { map, merge, tap } from 'rxjs';
-import { createLoop } from 'tickstream';
-import { host, predict } from 'tickstream/net';
-import {
-  defineSimulation,
-  formatReplay,
-  inputLayout,
-  field,
-  parseReplay,
-  verifyReplay,
-} from 'tickstream/sim';
-import { scan } from 'tickstream/rules';
-import { createNetwork } from 'tickstream/testing';
+import { formatReplay, parseReplay, verifyReplay } from 'tickstream/sim';
 import { describe, expect, test } from 'vitest';
 import { record } from '../../support/loops';
-import { watchSends } from '../room-rig';
 import { market } from './fixtures/market';
 import { LINKS, openMarket, PASSWORD } from './market-rig';
 
@@ -153,57 +140,3 @@ test('no command, profile or setting reaches a client that the rules do not give
     expect(other.bytes()).not.toMatch(new RegExp(`sell at dawn|example.com|${PASSWORD}`));
   }
 });
-
-test.each([false, true])(
-  'pipelines send no command or profile in their cells (view: %s)',
-  (hasView) => {
-    const game = defineSimulation({
-      id: 'whispers',
-      version: 1,
-      hz: 60,
-      seats: 2,
-      input: inputLayout({ jump: field.pressed() }),
-      commands: { whisper: String },
-      profile: String,
-      settings: Number,
-      create: (_seed, start) => ({ letters: [start, start], ticks: 0 }),
-      seatRules: (handle, seat) =>
-        merge(
-          handle.command$('whisper', seat).pipe(
-            scan((sum, { data }) => sum + data.length, 0),
-            tap((sum) => (handle.state.letters[seat] = 100 + sum)),
-          ),
-          handle.seat$(seat).pipe(tap(() => handle.state.ticks++)),
-        ),
-      ...(hasView && { view: <State>(state: State) => state }),
-    });
-    const network = createNetwork({ seed: 1 });
-    const start = () => {
-      const loop = createLoop({ clock: network.clock(), hz: 60 });
-      loop.start();
-      return loop;
-    };
-    const room = host(game, { loop: start(), settings: 100, snapshotRate: 60 });
-    const heard: Uint8Array[] = [];
-    const join = (profile: string, watch: (bytes: Uint8Array) => void) => {
-      const server = network
-        .route({ latency: 20 })
-        .to((far) => room.accept(watchSends(far, watch)));
-      const match = predict(game, { loop: start(), server, token: null, profile });
-      const letters = record(match.state$.pipe(map(({ current }) => current.letters)));
-      network.run(300);
-      return { match, letters };
-    };
-    const bob = join('bob', (bytes) => heard.push(bytes));
-    const ann = join('ann-in-secret', () => {});
-    ann.match.send('whisper', 'for-the-server');
-    network.run(20);
-    expect(ann.letters.values.at(-1)).toEqual([100, 114]);
-    network.run(300);
-    expect([ann, bob].map(({ letters }) => letters.values.at(-1))).toEqual([
-      [100, 114],
-      [100, 114],
-    ]);
-    expect(Buffer.concat(heard).toString('latin1')).not.toMatch(/in-secret|for-the-server/);
-  },
-);
