@@ -103,6 +103,10 @@ export class ClientSession<State, Event extends GameEvent> extends ViewerSession
     if (transport) this.flush(transport);
   }
 
+  protected override get firstOpenTick(): number {
+    return this.config.commands.firstOpenTick;
+  }
+
   protected override onSnapshot(
     message: SnapshotMessage,
     snapshot: RunnerSnapshot,

@@ -13,6 +13,8 @@ interface PredictedCommand {
    * again. Otherwise one run could meet the command twice.
    */
   tick: number;
+  /** The tick in which the prediction last ran the command, and so dated its events. */
+  ranTick?: number | undefined;
   /** The tick in which the room has applied the command, once that is known. */
   appliedTick?: number;
 }
@@ -55,7 +57,14 @@ export class PredictedCommands {
   /** The commands to predict in a tick, in the order of their sending. */
   at(tick: number): PackedCommand[] | undefined {
     if (!this.#commands.length) return undefined;
-    return this.#commands.filter((each) => each.tick === tick).map(({ command }) => command);
+    const due = this.#commands.filter((each) => each.tick === tick);
+    for (const each of due) each.ranTick = tick;
+    return due.map(({ command }) => command);
+  }
+
+  /** The earliest tick that may have a predicted event whose command is still to come. */
+  get firstOpenTick(): number {
+    return Math.min(...this.#commands.map(({ ranTick = Infinity }) => ranTick));
   }
 
   /**
@@ -76,6 +85,6 @@ export class PredictedCommands {
   /** Starts on other ticks. Only the commands that the room has yet to answer are still to come. */
   restart(): void {
     this.#commands = this.#commands.filter(({ appliedTick }) => appliedTick === undefined);
-    for (const each of this.#commands) each.tick = 0;
+    for (const each of this.#commands) [each.tick, each.ranTick] = [0, undefined];
   }
 }

@@ -108,6 +108,11 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
     this.reconciler.cancelPending();
   }
 
+  /** A predicted event from this tick on may still come true, however far the snapshots are past it. */
+  protected get firstOpenTick(): number {
+    return Infinity;
+  }
+
   /** Sends the inputs and the acknowledgements, if a message is due. */
   protected flush(transport: LimitedTransport, follow?: number): void {
     const { tick: snapshot, events } = this.#reader;
@@ -132,7 +137,7 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
     this.picture.add(tick, state, view);
 
     this.#readEvents(message, tick);
-    this.reconciler.settle(message.settled);
+    this.reconciler.settle(Math.min(message.settled, this.firstOpenTick));
     this.#config.onSnapshot({ tick, state });
   }
 

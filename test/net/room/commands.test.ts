@@ -56,6 +56,19 @@ describe("a player's commands", () => {
     },
   );
 
+  test('keep their predicted events while they wait out a break', () => {
+    const rig = openMarket();
+    const ann = rig.join();
+    rig.run(600);
+    ann.route.set({ partitioned: true });
+    ann.route.cut();
+    ann.match.send('say', 'hello');
+    rig.run(600);
+    ann.route.set({ partitioned: false, latency: 150 });
+    rig.run(3000);
+    expect(ann.events.pluck('status')).toEqual(['predicted', 'confirmed']);
+  });
+
   test('are refused with the reason of the parser, the rules or the room', () => {
     const rig = openMarket();
     const { match } = rig.join();

@@ -58,7 +58,7 @@ function play(keep: Keeper, hasView: boolean) {
         keep(handle.seat$(1).pipe(rules.filter(({ status }) => status === 'joined')), handle),
         handle.tick$.pipe(tap(() => seat === 0 && handle.state.ticks++)),
       ),
-    ...(hasView && { view: <State>(state: State) => state }),
+    ...(hasView && { view: (state: { passed: number[]; ticks: number }) => state }),
   });
   const network = createNetwork({ seed: 1 });
   const start = () => {
