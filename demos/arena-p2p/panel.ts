@@ -49,10 +49,12 @@ export function createPanel(table: string | null) {
       showSlip(`At tick ${tick} the guest alone set Pink's score to −99.`);
       showRepair('');
     },
-    showRepair: ({ tick, path = 'the state' }: Desync): void =>
-      showRepair(
-        `The checksums of tick ${tick} differed, in ${path}. Repaired from the host's snapshot.`,
-      ),
+    showRepair: ({ tick, differences: [first] }: Desync): void => {
+      const detail = first
+        ? `: ${first.path} was ${JSON.stringify(first.guest)}, and not ${JSON.stringify(first.host)}`
+        : '';
+      showRepair(`The guest differed at tick ${tick}${detail}. Repaired from the host's snapshot.`);
+    },
   };
 }
 

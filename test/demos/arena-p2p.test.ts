@@ -54,9 +54,8 @@ describeInBrowser('arena-p2p', () => {
 
     await page.dispatchEvent('#corrupt', 'click');
     const slip = Number(/\d+/.exec(await text('slip'))![0]);
-    const checked = Math.ceil(slip / 60) * 60;
     await eventually(() => text('repair')).toContain(
-      `tick ${checked} differed, in state.players[1].score. Repaired`,
+      `at tick ${slip}: state.players[1].score was -99, and not `,
     );
     expect((await scoresOfPink()).join(' ')).toMatch(/^\d \d$/);
 
@@ -65,7 +64,7 @@ describeInBrowser('arena-p2p', () => {
       page.dispatchEvent('#save', 'click'),
     ]);
     const replay = parseReplay(arena, readFileSync(await download.path(), 'utf8'));
-    expect(replay.ticks).toBeGreaterThanOrEqual(checked);
+    expect(replay.ticks).toBeGreaterThanOrEqual(Math.ceil(slip / 60) * 60);
     expect(verifyReplay(arena, replay).mismatch).toBeUndefined();
 
     // Lockstep waits where rollback would guess.
