@@ -68,6 +68,7 @@ export class Bridge {
   #endedRoom: AnyRoom | undefined;
   /** Whether Colyseus's room is locked because ours is. */
   #isLocked = false;
+  #isRestored = false;
   /** Set while seats from a save wait for their players. Lets Colyseus end an empty room again. */
   #endRestore: (() => void) | undefined;
 
@@ -88,6 +89,7 @@ export class Bridge {
   create(isRestored: boolean): void {
     if (isRestored || this.settings.spectators) this.#entryById.openForVisitors();
     if (!isRestored) return;
+    this.#isRestored = true;
     const { autoDispose } = this.colyseus;
     this.colyseus.autoDispose = false;
     this.#endRestore = () => {
@@ -106,7 +108,8 @@ export class Bridge {
     };
     room.stats$.subscribe({ next, error: noop }).add(() => {
       this.#endRestore?.();
-      if (this.#seats.hasSeats || this.#isLocked) this.#retire(room);
+      // A restored room has no settings of its own for a second game.
+      if (this.#seats.hasSeats || this.#isLocked || this.#isRestored) this.#retire(room);
       else this.#seats.follow([]);
     });
   }

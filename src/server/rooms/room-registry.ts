@@ -1,4 +1,4 @@
-import { interval, noop, type Observable, type Subscription, timer } from 'rxjs';
+import { noop, type Observable, type Subscription, timer } from 'rxjs';
 import { Emitter, Lifetime } from '../../internal/emitter';
 import { createLoop, type Loop } from '../../loop/core';
 import { createRoom, type Room } from '../../net/room';
@@ -16,6 +16,9 @@ import { createTurnAway, type TurnAway } from './turn-away';
 
 /** What a room opens with: the game's settings, or a save. */
 export type RoomStart = { readonly settings: unknown } | { readonly restore: string };
+
+/** The fractions of its multiples lie evenly between 0 and 1, however many there are. */
+const GOLDEN_RATIO = 1.618_034;
 
 export const DRAINING_REASON = 'the server opens no new room, since it is shutting down';
 
@@ -194,7 +197,10 @@ export class RoomRegistry<State, Event extends GameEvent, Data, Types extends Ga
       .subscribe({ next: () => this.#budget.plan(), error: noop });
     this.#ownLoop?.start();
     if (storage) {
-      const due$ = interval(storage.saveIntervalMs, loop.real.scheduler);
+      // Rooms that are restored together would otherwise all be saved in one frame.
+      const share = 'restore' in start ? (this.size * GOLDEN_RATIO) % 1 : 1;
+      const { saveIntervalMs } = storage;
+      const due$ = timer(share * saveIntervalMs, saveIntervalMs, loop.real.scheduler);
       this.saves!.track(name, open, due$, 'restore' in start);
     }
     open.end$.subscribe({

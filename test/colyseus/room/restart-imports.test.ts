@@ -44,7 +44,7 @@ async function prepareMachine(saveInterval: number, withRedis = false) {
   const client = new Client(`http://127.0.0.1:${port}`);
   return {
     dir,
-    start: () => run(process.execPath, [program], 'listening', dir, env),
+    start: (own = {}) => run(process.execPath, [program], 'listening', dir, { ...env, ...own }),
     play: () =>
       joinTally(
         connectColyseus(client, () => client.joinOrCreate('tally', { map: 'cave' })),
@@ -94,10 +94,10 @@ describe.skipIf(process.platform === 'win32')('a Colyseus process with a store',
 
   it('lets a match finish in a shutdown that drains, and forgets it', async () => {
     const { start, play, saves } = await prepareMachine(50);
-    const server = await start();
+    const server = await start({ DRAINS: 'yes' });
     const player = await play();
     await eventually(saves).toHaveLength(1);
-    void server.signal('SIGUSR2');
+    void server.signal('SIGTERM');
     await eventually(server.output).toContain('draining');
     await player.score(1);
     await player.score(1);

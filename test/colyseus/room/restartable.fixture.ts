@@ -8,10 +8,10 @@ import { colyseusRoom } from 'tickstream/colyseus';
 import { WebSocket } from 'ws';
 import { tally } from '../../server/fixtures/tally';
 
-// A Colyseus process that keeps its saves in its working folder, and drains on SIGUSR2.
+// A Colyseus process that keeps its saves in its working folder.
 
 if (!('WebSocket' in globalThis)) Object.assign(globalThis, { WebSocket });
-const { PORT, SAVE_INTERVAL, REDIS_URL } = process.env;
+const { PORT, SAVE_INTERVAL, REDIS_URL, DRAINS } = process.env;
 
 const TallyRoom = colyseusRoom(tally, Room, {
   spectators: 1,
@@ -35,9 +35,9 @@ const server = new Server({
   ...(REDIS_URL && { presence: new RedisPresence(REDIS_URL), driver: new RedisDriver(REDIS_URL) }),
 });
 server.define('tally', TallyRoom);
-process.on('SIGUSR2', () => {
+server.onBeforeShutdown(() => {
+  if (!DRAINS) return;
   void TallyRoom.drain();
-  void server.gracefullyShutdown();
   console.log('draining');
 });
 await TallyRoom.restore(matchMaker, 'tally');
