@@ -77,10 +77,13 @@ describe('the limits of a server', () => {
     ['text', (socket) => socket.send('hi'), 'malformed', 'text came, not bytes'],
   ])('refuse %s', async (_, misbehave, fault, reason) => {
     const { rooms } = await serveDuel();
-    const { socket, next } = await greet(`${rooms.url}/a`);
+    const { socket } = await greet(`${rooms.url}/a`);
+    const received: Buffer[] = [];
+    socket.on('message', (bytes: Buffer) => received.push(bytes));
     misbehave(socket);
-    expect(await next()).toEqual({ type: 'goodbye', fault, reason });
     await once(socket, 'close');
+    // The last outcomes of the client's commands may come first.
+    expect(hostMessages.read(received.at(-1)!)).toEqual({ type: 'goodbye', fault, reason });
   });
 
   it.each([1008, 1009])("do not take a client's own close code %i for a breach", async (code) => {
