@@ -217,7 +217,8 @@ export class ClientConnection<Message extends { readonly type: string }> {
 
   #flushCommands(): void {
     const state = this.#state;
-    if (state.kind !== 'seated' || !state.takesCommands) return;
+    // A seat that is only offered goes with its connection, and would take its commands along.
+    if (state.kind !== 'seated' || !state.takesCommands || !this.#token.isPlaying) return;
     const { transport } = state;
     while (this.#commands.isBusy && transport.hasRoom()) {
       const message = this.#commands.nextMessage(this.#now, transport.reliable);

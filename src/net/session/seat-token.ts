@@ -93,6 +93,11 @@ export class SeatToken {
     return { seat: this.#seat, token, lapses: this.#lapses };
   }
 
+  /** Whether the host has heard this client in its seat, and so keeps the seat through a break. */
+  get isPlaying(): boolean {
+    return this.#status === 'playing';
+  }
+
   /** Makes the hello for a connection to that server and room. */
   hello(identity: Identity, address: string | undefined): Hello {
     if (address !== this.#address && this.#store && !this.#isWelcomed) {

@@ -37,6 +37,23 @@ describe.each([true, false])('a command channel (reliable: %s)', (reliable) => {
     expect(outcomes).toEqual([[done], [refused('no cheating')], [done]]);
   });
 
+  it.each(['cut', 'restart'])('loses no command to a %s at any moment of joining', (mishap) => {
+    for (let time = 0; time <= 250; time += 10) {
+      const host = startHost({}, time + 1);
+      const page = host.join({ reliable, loss: 0.2 });
+      const outcomes = page.send('ready');
+      host.run(time);
+      if (mishap === 'cut') page.route.cut();
+      else {
+        const save = host.save();
+        host.sessions.suspend('restarting');
+        host.restore(save);
+      }
+      host.run(3000);
+      expect([outcomes, host.applied.length], `at ${time} ms`).toEqual([[applied], 1]);
+    }
+  });
+
   it('carries the wanted tick, and lets no later command pass', () => {
     const { host, page } = seated();
     const tick = host.tick + 30;
