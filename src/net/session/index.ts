@@ -18,7 +18,6 @@
 //
 // A spectator has a session like a player's, without a seat. A host knows each token by its hash,
 // which is all that a save holds, so a restored host takes the old tokens.
-export type { CommandOutcome } from '../../sim/commands';
 export type { ReceivedCommand, SentCommand } from '../commands';
 export {
   CHUNK_REQUEST_INTERVAL_MS,
@@ -58,8 +57,7 @@ export {
 export { keepAwake } from './keep-awake';
 export { LimitedTransport } from './limited-transport';
 export { afterFrameTicks, beforeFrameTicks, isStarted, steerLoop } from './loop-hooks';
-export { type GuestProfile, requireProfile } from './profile';
-export type { SavedSessions } from './saved-sessions';
+export type { GuestProfile } from './profile';
 export { CLOSED_MARKER, storageKeyPrefix, withStorage } from './seat-store';
 export { createSecretIn, type SeatClaim, type SeatStart, streamClaims } from './seat-token';
 export { createSeed, createToken } from './secrets';
