@@ -42,6 +42,10 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
     expectBothOutcomes(await run('packedData', { runs }), 3);
   });
 
+  it("a room's spectators, sync data and saves with settings are read or refused", async () => {
+    expectBothOutcomes(await run('viewers', { runs }), 4);
+  });
+
   it('the lies that once did harm do none', async () => {
     const tally = await run('knownLies');
     const outcomes = Object.entries(tally).map(([lie, counts]) => [lie, Object.keys(counts)[0]]);

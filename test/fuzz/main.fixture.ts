@@ -15,6 +15,7 @@ import { packedData } from './packed-data';
 import { rooms } from './rooms';
 import { sessions } from './sessions';
 import { peers } from './peers';
+import { viewers } from './viewers';
 
 const hoard: unknown[] = [];
 const plant = (bomb: () => unknown) => (): Properties => ({
@@ -29,6 +30,7 @@ const groups: Record<string, () => Properties> = {
   rooms,
   sessions,
   peers,
+  viewers,
   heapBomb: plant(() => {
     for (;;) hoard.push(Array.from({ length: 1e5 }, () => 0.5));
   }),
