@@ -1,22 +1,17 @@
-import {
-  combineLatest,
-  filter,
-  fromEvent,
-  merge,
-  type Observable,
-  scan,
-  startWith,
-  tap,
-} from 'rxjs';
-import type { Client, ClientStatus, SeatClaim } from 'tickstream/net';
-import type { ArenaEvent, Input, State } from '../arena/rules/state';
+import { combineLatest, filter, fromEvent, map, merge, type Observable, of, scan } from 'rxjs';
+import { startWith, switchMap, tap } from 'rxjs';
+import type { ClientStatus, SeatClaim } from 'tickstream/net';
+import { entities } from '../arena/rules/bodies';
 import { TEAMS } from '../arena/view/palette';
 import { checkbox } from '../shared/checkbox';
 import { element } from '../shared/dom';
 import { conditionSliders, createNews, explain, type Explanations, show } from '../shared/network';
+import type { OnlineMatch } from './rules/game';
+import { DEFAULT_KILLS } from './rules/parsers';
+import type { View } from './view/view';
 
 const CONNECTING = 'Looking for the server…';
-const FULL = 'This room is full. Wait here for a seat, or pick another room in the panel.';
+const FULL = 'This room is full, of spectators too. Wait here, or pick another room in the panel.';
 
 const STATUSES: Record<Exclude<ClientStatus, 'connecting'>, string> = {
   playing: '',
@@ -30,27 +25,43 @@ const FAULTS: Explanations = {
 };
 
 /** The page's sliders, switches and readouts. */
-export function createPanel(room: string) {
+export function createPanel() {
+  const query = new URLSearchParams(location.search);
+  const room = query.get('room') || 'lobby';
+  const kills = query.get('kills') || String(DEFAULT_KILLS);
   const news = createNews('news');
   news.tell(CONNECTING);
-  // After Back, the field would still name the room that the player went on to.
+  // After Back, the fields would still name the room that the player went on to.
   fromEvent(window, 'pageshow')
     .pipe(startWith(null))
-    .subscribe(() => (element('#room', HTMLInputElement).value = room));
-  element('#second-tab', HTMLAnchorElement).search = `room=${encodeURIComponent(room)}`;
+    .subscribe(() => {
+      element('#room', HTMLInputElement).value = room;
+      element('#kills', HTMLInputElement).value = kills;
+    });
+  element('#second-tab', HTMLAnchorElement).search = location.search;
+
+  const switches$ = combineLatest({
+    prediction: checkbox('prediction'),
+    interpolation: checkbox('interpolation'),
+    lagCompensation: checkbox('lag-compensation'),
+  });
+  const ghostsOf = (match: OnlineMatch) =>
+    checkbox('ghosts').pipe(
+      switchMap((isOn) =>
+        isOn ? match.snapshot$.pipe(map(({ state }) => entities(state))) : of([]),
+      ),
+    );
 
   return {
+    /** The room's path, with the settings to open it with. */
+    address: `/rooms/${encodeURIComponent(room)}?kills=${encodeURIComponent(kills)}`,
     conditions$: conditionSliders(),
-    switches$: combineLatest({
-      prediction: checkbox('prediction'),
-      interpolation: checkbox('interpolation'),
-      lagCompensation: checkbox('lag-compensation'),
-    }),
-    ghosts$: checkbox('ghosts'),
 
-    /** Shows how a match is going, while subscribed. */
-    follow: (match: Client<State, Input, ArenaEvent>): Observable<unknown> =>
+    /** Applies the switches to a match and shows how it is going, while subscribed. */
+    follow: (match: OnlineMatch, view: View): Observable<unknown> =>
       merge(
+        switches$.pipe(tap((switches) => Object.assign(match, switches))),
+        ghostsOf(match).pipe(view.drawGhosts),
         match.status$.pipe(
           // While a client connects, the news of why it does so stays up.
           filter((status) => status !== 'connecting'),

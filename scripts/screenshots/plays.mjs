@@ -66,7 +66,14 @@ const plays = {
   },
   jobs: (page) => reach(page, 'arrivals', 300),
   arena: fight,
-  'arena-online': (page) => reach(page, 'round-trip', 1).then(() => fight(page)),
+  async 'arena-online'(page) {
+    await page.fill('#name', 'Ada');
+    await page.click('#map-yard');
+    await page.click('#ready');
+    await page.waitForSelector('#banner:text("1")');
+    await page.waitForTimeout(1000);
+    await fight(page);
+  },
   'arena-p2p': (page) => reach(page, 'you-confirmed', 120).then(() => fight(page)),
 };
 

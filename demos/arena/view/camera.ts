@@ -15,7 +15,9 @@ const OFFSET = new Vector3(0, 33, -22);
 const ASPECT = 1.18;
 
 /** A close-up is taken from this share of the distance. */
-const CLOSE_UP = 0.55;
+const CLOSE_UP = 0.7;
+/** A close-up aims this share of the way to its subject, so that the floor still fills it. */
+const LEAN = 0.5;
 /** The time in which the camera goes half of the way to a new subject. */
 const HALF_LIFE_MS = 120;
 
@@ -40,8 +42,8 @@ export function buildCamera(
     const engine = scene.getEngine();
     const spot = subject();
     const share = 1 - 0.5 ** (engine.getDeltaTime() / HALF_LIFE_MS);
-    target.x = lerp(target.x, (spot ?? TARGET).x, share);
-    target.z = lerp(target.z, (spot ?? TARGET).z, share);
+    target.x = lerp(target.x, spot ? LEAN * spot.x : TARGET.x, share);
+    target.z = lerp(target.z, spot ? LEAN * spot.z : TARGET.z, share);
     zoom = lerp(zoom, spot ? CLOSE_UP : 1, share);
     const distance = zoom * Math.max(1, ASPECT / engine.getAspectRatio(camera) || 1);
     camera.position.copyFrom(OFFSET).scaleInPlace(distance).addInPlace(target);
