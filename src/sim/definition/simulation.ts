@@ -100,22 +100,17 @@ export interface Simulation<
   step(
     state: State,
     seats: readonly Seat<Input, Types['profile']>[],
-    context: Context<Event, Types['commands']>,
+    context: Context<Event>,
   ): State;
   /** Makes the pieces that `rules` and `seatRules` both use, such as a bus. They get `game.shared`. */
-  shared?(game: Game<State, Input, Event, unknown, Types['commands'], Types['profile']>): Shared;
+  shared?(game: Game<State, Input, Event>): Shared;
   /** The pipelines of the whole match, written with `tickstream/rules`. Subscribed at tick 0. */
-  rules?(
-    game: Game<State, Input, Event, Shared, Types['commands'], Types['profile']>,
-  ): Observable<unknown> | void;
+  rules?(game: Game<State, Input, Event, Shared>): Observable<unknown> | void;
   /**
    * The pipelines of one player. Subscribed when a player takes the seat, and unsubscribed when
    * they leave.
    */
-  seatRules?(
-    game: Game<State, Input, Event, Shared, Types['commands'], Types['profile']>,
-    seat: number,
-  ): Observable<unknown> | void;
+  seatRules?(game: Game<State, Input, Event, Shared>, seat: number): Observable<unknown> | void;
 
   /** Returns the state as plain data that shares no object with the state. */
   save?(state: State): unknown;
