@@ -6,7 +6,7 @@ import {
 } from '../session';
 import { malformed } from '../wire';
 import { extrasOf, type InputQueue } from './input-queue';
-import { InputSender, StreamEnds } from './input-sender';
+import { CONGESTED_BYTES, InputSender, StreamEnds } from './input-sender';
 import {
   type ChunkRequest,
   type DesyncMessage,
@@ -25,6 +25,13 @@ const QUIET_MS = 1000;
 const OFFER_INTERVAL_MS = 250;
 /** No chunk is sent while more bytes than this wait to leave. */
 const MAX_BUFFERED_BYTES = 2 ** 16;
+
+/** The longest that an update with commands waits for a send buffer to empty. */
+const MAX_BUFFER_WAIT_MS = 500;
+/** A backlog counts as lost after a round trip, and the time that a link this slow needs for it. */
+const SLOW_LINK_BYTES_PER_MS = 8;
+/** A smaller update is repeated like any other. */
+const MIN_BACKLOG_BYTES = 400;
 
 /** A snapshot that a guest may fetch. In `bytes`, the guest's events follow the snapshot. */
 export interface Offer {
@@ -49,6 +56,8 @@ export class RemotePeerChannel {
   readonly #receivedEnds: StreamEnds;
   #receivedAt = 0;
   #sentTick = 0;
+  /** The latest large update to a guest that is not playing: its last ticks, and when it is lost. */
+  #backlog: { readonly lasts: readonly number[]; readonly lostAt: number } | undefined;
   #offer: Offer | undefined;
   #offeredAt = -Infinity;
   /** The indexes of the chunks that wait to be sent. */
@@ -103,6 +112,7 @@ export class RemotePeerChannel {
       queue.write(sender.known(seat, report.have[seat]!), Math.min(report.room, lastTick)),
     );
     const extras = extrasOf(inputs);
+    if (extras && !transport.reliable && this.#wouldCrowdLink(now, report)) return;
     const currentOffer = this.#offer;
     const offer: Update['offer'] = currentOffer
       ? {
@@ -121,7 +131,7 @@ export class RemotePeerChannel {
     if (decision) {
       const [serial, ticks] = [nextSerial(), fields.tick - this.#sentTick];
       this.#sentTick = fields.tick;
-      transport.send(
+      const message =
         decision === 'full'
           ? toGuest.write({
               type: 'update',
@@ -132,8 +142,13 @@ export class RemotePeerChannel {
               extras,
               ...fields,
             })
-          : toGuest.write({ type: 'repeat', ticks, counts: decision }),
-      );
+          : toGuest.write({ type: 'repeat', ticks, counts: decision });
+      transport.send(message);
+      const isBacklog = extras && fields.from === null && message.length >= MIN_BACKLOG_BYTES;
+      const waitMs = Math.min(report.ping, QUIET_MS) + message.length / SLOW_LINK_BYTES_PER_MS;
+      this.#backlog = isBacklog
+        ? { lasts: inputs.map(({ last }) => last), lostAt: now + waitMs }
+        : undefined;
     }
   }
 
@@ -151,6 +166,19 @@ export class RemotePeerChannel {
       sent++;
     }
     return sent;
+  }
+
+  /**
+   * Whether an update with commands should wait. Over an unreliable transport each update repeats
+   * the unacknowledged commands, which could fill a slow link faster than it drains.
+   */
+  #wouldCrowdLink(now: number, { have }: Report): boolean {
+    const backlog = this.#backlog;
+    if (backlog && now < backlog.lostAt && backlog.lasts.some((last, seat) => have[seat]! < last)) {
+      return true;
+    }
+    const isQueuing = this.transport.buffered > CONGESTED_BYTES;
+    return isQueuing && now < this.#sender.sentAt + MAX_BUFFER_WAIT_MS;
   }
 
   #expand(count: number): Report {

@@ -1,6 +1,8 @@
 import type { Peers } from 'tickstream/net';
-import type { TAVERNS } from '../../net/rollback/tavern';
+import type { GameEvent, GameTypes, Simulation } from 'tickstream/sim';
 
-export declare const tavern: typeof TAVERNS.step;
+type Types = GameTypes<{ say: (data: unknown) => string }, string, string, string>;
+
+export declare const tavern: Simulation<unknown, unknown, GameEvent, unknown, unknown, Types>;
 export declare const peers: Peers;
 export declare function showResult(result: unknown): void;

@@ -171,6 +171,19 @@ describe('a host', () => {
     for (const guest of guests) expect(stateOf(guest).lines).toHaveLength(21);
   });
 
+  it('brings a late guest through a backlog of commands, over a slow and lossy link', () => {
+    const { host, join, run } = start(game, { players: 1 });
+    function chat(duration: number) {
+      for (let time = 0; time < duration; time += 100, run(100))
+        host.match.send('say', 'x'.repeat(120));
+    }
+    chat(8000);
+    const late = join({ latency: 80, loss: 0.03, bandwidth: 11_000 });
+    chat(5000);
+    expect(late.statuses.values).toEqual(['connecting', 'joining', 'playing']);
+    expect(late.now().roundTrip).toBeLessThan(600);
+  });
+
   it.each(['lossy', 'reliable'] as const)('kicks and locks, on a %s link', (link) => {
     const { host, join, run } = start(game, { players: 3 });
     const [stays, goes] = [join(LINKS[link]), join(LINKS[link])];
