@@ -2,14 +2,7 @@ import assert from 'node:assert/strict';
 import { map, NEVER } from 'rxjs';
 import { createLoop } from 'tickstream';
 import { host, NetError, predict } from 'tickstream/net';
-import {
-  defineSimulation,
-  field,
-  inputLayout,
-  SaveError,
-  simulate,
-  type Simulation,
-} from 'tickstream/sim';
+import { defineSimulation, field, inputLayout, SaveError, simulate } from 'tickstream/sim';
 import { createNetwork } from 'tickstream/testing';
 import { checksumOfSave } from '../../src/sim/saves/format';
 import { record } from '../support/loops';
@@ -27,7 +20,7 @@ import type { Wiretap } from './scenes';
 const untouched: Tampering = (bytes) => [bytes];
 
 /** Its rules take any state that a snapshot gives them, so every error is the library's. */
-const counter: Simulation<{ count: number }, { push: boolean }> = defineSimulation({
+const counter = defineSimulation({
   id: 'counter',
   version: 1,
   hz: 60,
@@ -72,9 +65,9 @@ function visit(
   server!.start();
   loop!.start();
   for (let round = 0; round < 6; round++) {
-    room.send('add');
+    room.send('add', null);
     if (spectate) match.follow(round % game.seats);
-    else match.send('add');
+    else match.send('add', null);
     network.run(200);
   }
   room.end('over');

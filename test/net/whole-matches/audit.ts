@@ -1,6 +1,7 @@
 // Checks a played match against what the manual promises. Each finding is one line, which starts
 // with the promise that was broken.
 import { isDeepStrictEqual } from 'node:util';
+import type { NetError } from 'tickstream/net';
 import { formatReplay, parseReplay, verifyReplay } from 'tickstream/sim';
 import { type Played, RESULT, type Sender, type Sending } from './play-match';
 import { SECRETS } from './post-office';
@@ -126,9 +127,9 @@ function* auditEnd({ state, shown, clients }: Played): Generator<string> {
   }
   for (const { player, pages } of clients) {
     for (const { error } of pages.map(({ states }) => states)) {
-      const { fault } = (error ?? {}) as { fault?: string };
+      const { fault, message } = (error ?? {}) as Partial<NetError>;
       if (error && !['full', 'kicked', 'timeout', 'host-lost'].includes(fault!))
-        yield `failure: ${player} got ${String(error)}`;
+        yield `failure: ${player} got ${message}`;
     }
   }
 }

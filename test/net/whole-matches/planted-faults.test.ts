@@ -73,7 +73,7 @@ describe('the audit of a whole match', { timeout: 30_000 }, () => {
     const step: PostOffice['step'] = (state, seats, context) =>
       game.step(state, seats, {
         ...context,
-        emit: ({ audience: _, ...event }) => context.emit(event),
+        emit: (event) => context.emit({ ...event, audience: undefined }),
       });
     expect(findingsOf({ game: { ...game, step } })).toContain('secret: 2 was sent event 3');
   });

@@ -36,6 +36,8 @@ const HOST_PLAYER = 1;
 
 export type Send = (type: 'post' | 'notice', letter: Letter) => Observable<CommandOutcome>;
 
+type Recorded<T> = ReturnType<typeof record<T>>;
+
 export interface Plan {
   readonly game: PostOffice;
   readonly driver: 'room' | 'peers';
@@ -51,7 +53,7 @@ export interface Plan {
 export interface Sending {
   readonly letter: Letter;
   readonly type: 'post' | 'notice';
-  readonly outcomes: ReturnType<typeof record<CommandOutcome>>;
+  readonly outcomes: Recorded<CommandOutcome>;
   /** The match that it was sent through: a page, or one run of the authority. */
   readonly sender: Sender;
   /** Whether the sender still had the seat that it sent from, and its match, at the outcome. */
@@ -69,12 +71,39 @@ export interface Sender {
 
 type Match = Pick<
   Driver<State, { ring: boolean }, PostEvent, unknown, unknown>,
-  'run' | 'result$' | 'event$' | 'dispose'
+  'run' | 'result$' | 'dispose'
 > & {
   readonly seat$: Observable<SeatClaim>;
   readonly send: Send;
   follow?(seat: number | null): void;
 };
+
+/** One load of a client's page. */
+interface Page {
+  readonly loop: Loop;
+  readonly match: Match;
+  readonly sender: Sender;
+  readonly claims: Recorded<SeatClaim>;
+  readonly states: Recorded<{ readonly current: State }>;
+  readonly results: Recorded<unknown>;
+}
+
+/** A player or a spectator, over any number of pages. */
+interface Client {
+  readonly player: number;
+  readonly isSpectator: boolean;
+  /** Whether the server gives the profile. */
+  readonly isVouchedFor: boolean;
+  readonly route: ReturnType<ReturnType<typeof createNetwork>['route']>;
+  isHidden: boolean;
+  hasLeft: boolean;
+  readonly claims: SeatClaim[];
+  readonly received: Uint8Array[];
+  readonly pages: Page[];
+  readonly page: Page;
+  reload(): void;
+  leave(): void;
+}
 
 interface JoinOptions {
   token: string | null;
@@ -216,22 +245,22 @@ export function playMatch(plan: Plan) {
     return sending;
   }
 
-  function createClient(isSpectator: boolean) {
+  function createClient(isSpectator: boolean): Client {
     const player = HOST_PLAYER + 1 + clients.length;
     const link = anyLink(random);
     const route = network.route(link);
     const fps = [30, 60, 144][random.int(0, 2)]!;
     const isVouchedFor = plan.driver === 'room' && random.int(0, 1) === 1;
-    const client = {
+    const client: Client = {
       player,
       isSpectator,
       isVouchedFor,
       route,
       isHidden: false,
       hasLeft: false,
-      claims: [] as SeatClaim[],
-      received: [] as Uint8Array[],
-      pages: [] as ReturnType<typeof openPage>[],
+      claims: [],
+      received: [],
+      pages: [],
       get page() {
         return this.pages.at(-1)!;
       },
@@ -252,7 +281,7 @@ export function playMatch(plan: Plan) {
       authority.accept(wrapLink(watched), isVouchedFor ? cardOf(player) : undefined);
     });
 
-    function openPage() {
+    function openPage(): Page {
       const clock = network.clock(fps).pipe(filter(() => !client.isHidden));
       const loop = createLoop({ clock, hz: game.hz });
       const token = client.claims.at(-1)?.token ?? null;
@@ -269,7 +298,6 @@ export function playMatch(plan: Plan) {
         sender,
         claims,
         states,
-        events: record(match.event$),
         results: record(match.result$),
       };
       loop.start();
@@ -280,7 +308,6 @@ export function playMatch(plan: Plan) {
     story.push(`${player} comes${isSpectator ? ' to watch' : ''}, ${JSON.stringify(link)}`);
     return client;
   }
-  type Client = ReturnType<typeof createClient>;
   const clients: Client[] = [];
   const present = () => clients.filter(({ hasLeft, page }) => !hasLeft && !page.states.error);
   const sendFrom = ({ page }: Client, type: Sending['type'] = 'post', flaw?: Letter['flaw']) =>
@@ -340,6 +367,12 @@ export function playMatch(plan: Plan) {
     ...(authority.room && {
       'the room restarts'() {
         server.upsets = Infinity;
+        if (seed % 2) {
+          // The save then holds outcomes that their senders have not heard.
+          for (const client of present()) sendFrom(client);
+          network.run(random.int(50, 150));
+          for (const { route } of clients) route.cut();
+        }
         restore(authority.room!.suspend(), authority.state());
       },
       'the room crashes'() {
@@ -347,7 +380,10 @@ export function playMatch(plan: Plan) {
         pass(random.int(0, 1500));
         undone.push(...authority.state().office!.ledger.slice(saved.office!.ledger.length));
         server.isAbandoned = true;
-        for (const { route, page } of clients) (route.cut(), page.sender.upsets++);
+        for (const { route, page } of clients) {
+          route.cut();
+          page.sender.upsets++;
+        }
         restore(text, saved);
       },
     }),

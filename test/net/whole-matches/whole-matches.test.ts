@@ -10,13 +10,17 @@ const seeds = Array.from(
 );
 
 describe.each([
-  ['room', 'a step', fromStep],
-  ['room', 'pipelines', fromPipelines],
-  ['peers', 'a step', fromStep],
-  ['peers', 'pipelines', fromPipelines],
-] as const)('a whole match: %s, from %s', { timeout: 60_000 }, (driver, _, game) => {
-  it.each(seeds)('applies each command once and in order, and leaks nothing (seed %i)', (seed) => {
-    const played = playMatch({ game, driver, seed });
-    expect(audit(played), played.story.join('\n')).toEqual([]);
-  });
+  // In seed 78 the room restarts while a player, who has sent commands, is only offered a seat.
+  ['room', 'a step', fromStep, [78]],
+  ['room', 'pipelines', fromPipelines, []],
+  ['peers', 'a step', fromStep, []],
+  ['peers', 'pipelines', fromPipelines, []],
+] as const)('a whole match: %s, from %s', { timeout: 60_000 }, (driver, _, game, knownSeeds) => {
+  it.each([...seeds, ...knownSeeds])(
+    'applies each command once and in order, and leaks nothing (seed %i)',
+    (seed) => {
+      const played = playMatch({ game, driver, seed });
+      expect(audit(played), played.story.join('\n')).toEqual([]);
+    },
+  );
 });
