@@ -213,7 +213,7 @@ describe('a game with actions, a menu, Havok, animation, a job and the profiler'
       );
       expect(run.slots.filter(({ name }) => !name)).toEqual([]);
     }
-  }, 60_000);
+  });
 
   it('passes checkFrameRates', async () => {
     const pool = createPool(jobs, { inline: true });
@@ -223,5 +223,5 @@ describe('a game with actions, a menu, Havok, animation, a job and the profiler'
     );
     pool.dispose();
     expect([count, last.jumps, last.guard]).toEqual([210, 1, 5]);
-  }, 60_000);
+  });
 });

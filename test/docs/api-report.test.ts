@@ -76,7 +76,7 @@ describe('the API report', () => {
     expect(report(changed)).toEqual(report(dist));
   });
 
-  it('fails its check when a signature changes, and shows how', { timeout: 60_000 }, async () => {
+  it('fails its check when a signature changes, and shows how', async () => {
     const manifest = { name: 'game', exports: { '.': '', './math': '' } };
     const project = Scratch.forTest()
       .copy('scripts/api', 'scripts/api.mjs', 'scripts/project.mjs')

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Scratch } from '../support/scratch';
 import { install, installTimeout, itWorksInNode, sources } from './consumer';
 
-describe('installed from a Git URL', { timeout: 60_000 }, () => {
+describe('installed from a Git URL', () => {
   const repository = new Scratch();
   const game = new Scratch();
 

@@ -11,7 +11,7 @@ function compile(code: string) {
   return compileKernel(join(dir, 'kernel.ts'));
 }
 
-it('refuses a kernel with static data, and builds one without', { timeout: 60_000 }, async () => {
+it('refuses a kernel with static data, and builds one without', async () => {
   await expect(
     compile('export function at(i: usize): u8 { return load<u8>(memory.data<u8>([1, 2]) + i); }'),
   ).rejects.toThrow(/kernel\.ts: a kernel may have no static data/);

@@ -41,7 +41,7 @@ async function accepted(file: string, imports: string[]) {
   return imports.filter((_, i) => !faults.some(({ line }) => line === i + 1));
 }
 
-describe('the linter', { timeout: 30_000 }, () => {
+describe('the linter', () => {
   it('has the rules that the table of layers gives', () => {
     const saved = readFileSync(new URL('../../.oxlint-layers.json', import.meta.url), 'utf8');
     expect(JSON.parse(saved), 'Run `npm run layers`.').toEqual(layerRules);
@@ -124,7 +124,7 @@ describe('the linter', { timeout: 30_000 }, () => {
   });
 });
 
-it("the source's type check knows no Node globals", { timeout: 60_000 }, async () => {
+it("the source's type check knows no Node globals", async () => {
   const project = Scratch.forTest()
     .copy('tsconfig.json', 'tsconfig.src.json')
     .link('node_modules')
@@ -137,7 +137,7 @@ it("the source's type check knows no Node globals", { timeout: 60_000 }, async (
   expect(stdout).toContain("Cannot find name 'process'");
 });
 
-it('the type check covers tests, demos and scripts', { timeout: 60_000 }, async () => {
+it('the type check covers tests, demos and scripts', async () => {
   const files = ['demos/lab/main.ts', 'scripts/task.mjs', 'test/time/file.test.ts'];
   const project = Scratch.forTest()
     .copy('.gitignore', 'package.json', 'tsconfig.json', 'tsconfig.src.json')

@@ -381,12 +381,12 @@ describeWithBabylon('pairs of bodies', (babylon) => {
       }),
       { seed: 18, numRuns: 20, endOnFailure: true },
     );
-  }, 60_000);
+  });
 
   it('gives the same events at 30, 60 and 144 fps', async () => {
     const [game] = fc.sample(games, { seed: 18, numRuns: 1 });
     const normal = await play(game!, 60);
     expect(await play(game!, 30)).toEqual(normal);
     expect(await play(game!, 144)).toEqual(normal);
-  }, 30_000);
+  });
 });

@@ -39,19 +39,15 @@ describeWithBabylon('physics.bind', (babylon) => {
     },
   );
 
-  it.each([0.1, 0.02, 0.002])(
-    'falls from rest at scale %d, spinning or not',
-    (scale) => {
-      for (const spin of [0, 5]) {
-        const { loop, slow, body, vec } = setUp();
-        slow.scale = scale;
-        body.setAngularVelocity(vec(0, spin));
-        loop.advance(30 / scale);
-        expect(0.5 - at(body).y).toBeCloseTo(1.25, 1);
-      }
-    },
-    30_000,
-  );
+  it.each([0.1, 0.02, 0.002])('falls from rest at scale %d, spinning or not', (scale) => {
+    for (const spin of [0, 5]) {
+      const { loop, slow, body, vec } = setUp();
+      slow.scale = scale;
+      body.setAngularVelocity(vec(0, spin));
+      loop.advance(30 / scale);
+      expect(0.5 - at(body).y).toBeCloseTo(1.25, 1);
+    }
+  });
 
   it('follows an effect in flight, beside a body that is not bound', () => {
     const { loop, world, slow, body, box, vec } = setUp({ substeps: 2 });

@@ -59,7 +59,6 @@ describeWithBabylon('createPhysics', (babylon) => {
       expect(await play(144, 1, n)).toEqual(normal);
       expect(await play(60, 0.25, n)).toEqual(normal);
     },
-    60_000,
   );
 
   it("steps in the slot 'havok', and tells the scene's observers", () => {

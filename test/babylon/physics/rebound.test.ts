@@ -41,22 +41,18 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
     [1, 4],
     [1, 0.8],
     [1, 0.1],
-  ])(
-    'keeps the bounce from scale %d to %d, at every frame rate',
-    async (from, to) => {
-      const steady = await drop(from, from);
-      const heights = new Set<number>();
-      for (const fps of FRAME_RATES) {
-        const { height, poses, types } = await drop(from, to, { fps });
-        heights.add(height);
-        expect(Math.abs(height / steady.height - 1)).toBeLessThan(0.1);
-        expect(types).toEqual(['start', 'end']);
-        if (to === 0) for (const pose of poses.slice(1, 5)) expect(pose).toEqual(poses[0]);
-      }
-      expect(heights.size).toBe(1);
-    },
-    30_000,
-  );
+  ])('keeps the bounce from scale %d to %d, at every frame rate', async (from, to) => {
+    const steady = await drop(from, from);
+    const heights = new Set<number>();
+    for (const fps of FRAME_RATES) {
+      const { height, poses, types } = await drop(from, to, { fps });
+      heights.add(height);
+      expect(Math.abs(height / steady.height - 1)).toBeLessThan(0.1);
+      expect(types).toEqual(['start', 'end']);
+      if (to === 0) for (const pose of poses.slice(1, 5)) expect(pose).toEqual(poses[0]);
+    }
+    expect(heights.size).toBe(1);
+  });
 
   it.each([1, 3])(
     'keeps it wherever in a tick of %i substeps the impact falls',
@@ -69,7 +65,6 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
         expect(Math.abs(stopped.height / steady.height - 1)).toBeLessThan(0.1);
       }
     },
-    30_000,
   );
 
   it.each(['bound ball', 'heavy ball', 'unbound ball', 'bound bat'])(
@@ -269,7 +264,6 @@ describeWithBabylon('a change of scale between an impact and its rebound', (baby
         }
       }
     },
-    30_000,
   );
 
   it.each([[0.1], [0.1, 1], [0.1, 0, 0, 1], [0.5, 0.25, 0.12]])(

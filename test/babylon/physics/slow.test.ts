@@ -21,7 +21,6 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
       expect(at(thrown).y).toBeCloseTo(-6.75, 1);
       expect(at(drifting).x).toBeCloseTo(0.75, 2);
     },
-    30_000,
   );
 
   it('keeps thin instances awake, and sleepers asleep', () => {
@@ -110,7 +109,6 @@ describeWithBabylon('physics in slow and stopped time', (babylon) => {
         expect(Math.abs(height / normal - 1)).toBeLessThan(0.1);
       }
     },
-    30_000,
   );
 
   it('bounces and drifts a slowed ball where there is no gravity', () => {

@@ -13,7 +13,6 @@ describe.skipIf(process.platform === 'win32')('a suspension longer than the time
 
   it.concurrent.for(['run', 'complete', 'afterTicks'])(
     'does not fail %s',
-    { timeout: 30_000 },
     async (wait, { expect, onTestFinished }) => {
       const child = spawn(process.execPath, [scratch.path('main.js'), wait]);
       onTestFinished(() => void child.kill('SIGKILL'));

@@ -93,4 +93,4 @@ it('any split of the same time and stamped input gives the same states, bit for 
     expect(play(rate, speed, input, split(lengths))).toEqual(reference);
   });
   fc.assert(property, { seed: 3, numRuns: 200 });
-}, 30_000);
+});

@@ -8,7 +8,7 @@ const MANY = 100_000;
 const times = <T>(count: number, make: (i: number) => T) =>
   Array.from({ length: count }, (_, i) => make(i));
 
-describe('at scale', { timeout: 30_000 }, () => {
+describe('at scale', () => {
   it('100,000 subscribers come and go, in any order', () => {
     const { loop, tick } = startLoop();
     const ran: number[] = [];

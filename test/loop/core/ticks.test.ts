@@ -31,22 +31,18 @@ describe('ticks', () => {
     expect(loop.time).toBe(600 * step);
   });
 
-  it.each([0, 1.8e12])(
-    'come one to a frame for 24 hours, on a clock from %d',
-    (origin) => {
-      const clock = new Subject<number>();
-      const loop = createLoop({ clock, hz: 60 });
-      let [ticks, uneven] = [0, 0];
-      loop.tick$.subscribe(() => ticks++);
-      loop.start();
-      for (let frame = 0; frame <= 5_184_000; frame++) {
-        clock.next(origin + (frame * 1000) / 60);
-        if (ticks !== frame) uneven++;
-      }
-      expect({ ticks, uneven }).toEqual({ ticks: 5_184_000, uneven: 0 });
-    },
-    60_000,
-  );
+  it.each([0, 1.8e12])('come one to a frame for 24 hours, on a clock from %d', (origin) => {
+    const clock = new Subject<number>();
+    const loop = createLoop({ clock, hz: 60 });
+    let [ticks, uneven] = [0, 0];
+    loop.tick$.subscribe(() => ticks++);
+    loop.start();
+    for (let frame = 0; frame <= 5_184_000; frame++) {
+      clock.next(origin + (frame * 1000) / 60);
+      if (ticks !== frame) uneven++;
+    }
+    expect({ ticks, uneven }).toEqual({ ticks: 5_184_000, uneven: 0 });
+  });
 
   it('are due within 0.001 ms of their time, and no sooner', () => {
     expect(read([0, 9.9991], { step: 10 }).ticks.values).toHaveLength(1);

@@ -31,7 +31,7 @@ describe("a timeline's scheduler", () => {
     });
     loop.advance(5_184_000);
     expect({ onLoop, uneven }).toEqual({ onLoop: 5_184_000, uneven: 0 });
-  }, 60_000);
+  });
 
   it('does not drift when each timer starts the next', () => {
     const { loop } = startLoop({ hz: 60 });

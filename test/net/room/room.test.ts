@@ -51,7 +51,7 @@ describe('joining', () => {
     // The room has gone on for 30 ticks, and a client leads it by a few.
     expect(tick).toBeLessThan(216_030);
     expect(me.state().players).toHaveLength(1);
-  }, 30_000);
+  });
 
   it('plays on unchanged as ticks pass 2^16', () => {
     const { run, join, loop, player } = startRoom();
@@ -66,7 +66,7 @@ describe('joining', () => {
     run(500);
     expect(me.states.values.at(-1)!.tick).toBeGreaterThan(2 ** 16);
     expect([player(0)!.hits, other.mispredictions.values]).toEqual([20, []]);
-  }, 30_000);
+  });
 
   it("follows a change of route once the client's stamps have passed 2^16", () => {
     const { run, join, stats } = startRoom({ game: { ...duel, hz: 20 } });
@@ -92,7 +92,7 @@ describe('joining', () => {
     const confirmed = me.events.values.filter(({ status }) => status === 'confirmed');
     expect(confirmed.length).toBe(burst * ticks);
     expect(confirmed.findIndex(({ event }, index) => event.key !== index)).toBe(-1);
-  }, 30_000);
+  });
 
   it.each([
     ['id', { id: 'chess' }, 'the host runs "duel" version 1, not "chess" version 1'],

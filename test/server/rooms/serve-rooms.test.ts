@@ -158,7 +158,7 @@ describe('close', () => {
     await rooms.close();
     socket.resume();
     expect((await once(socket, 'close'))[0]).toBe(1005);
-  }, 15_000);
+  });
 
   it("leaves the user's loop and server running", async () => {
     const { server, origin } = await startHttp();

@@ -123,7 +123,7 @@ describe('playReplay', () => {
   });
 });
 
-describe('seek', { timeout: 30_000 }, () => {
+describe('seek', () => {
   it('emits at once while the loop is paused, and stops at the ends', () => {
     const { loop, playback, tick, states } = start(counting(100));
     loop.pause();

@@ -16,7 +16,7 @@ it('keeps the format 1 file as it was recorded', () => {
   );
 });
 
-it('plays it in Node with the recorded checksums', { timeout: 60_000 }, () => {
+it('plays it in Node with the recorded checksums', () => {
   expect(play(text)).toEqual(verdict);
 });
 

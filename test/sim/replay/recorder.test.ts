@@ -7,7 +7,7 @@ import { counter } from './replay-rig';
 const checksum = () => 2 ** 32 - 1;
 
 // The limits are the real ones, and take seconds to reach on a busy machine.
-describe('the recorder', { timeout: 60_000 }, () => {
+describe('the recorder', () => {
   it('stops at a million ticks, until the match is rewound to there', () => {
     const recorder = new Recorder(requireSimulation('test', counter), 0, 0);
     const input = [undefined, undefined];

@@ -28,7 +28,7 @@ function refusal(text: string) {
   throw new Error(`It was not refused:\n${text}`);
 }
 
-describe('formatReplay', { timeout: 30_000 }, () => {
+describe('formatReplay', () => {
   it('writes a line for each stretch of like inputs, and a checksum every 60 ticks', () => {
     expect(formatReplay(counting(70)).replaceAll(/("checksum"):\d+/g, '$1:0')).toBe(
       join([
@@ -66,7 +66,7 @@ describe('formatReplay', { timeout: 30_000 }, () => {
   });
 });
 
-describe('parseReplay', { timeout: 30_000 }, () => {
+describe('parseReplay', () => {
   it('quotes only the start of a file that is passed in place of the game', () => {
     const parse = () => parseReplay('x'.repeat(100_000) as never, '');
     expect(parse).toThrow(`parseReplay: game must be an object, got "${'x'.repeat(200)}"…`);

@@ -14,7 +14,7 @@ describe('a Rapier world behind the hooks', () => {
     expect(warnings).toMatchObject([{ name: 'performance.now', tick: 1 }]);
     expect(frees().length).toBeGreaterThan(60);
     expect(new Set(frees())).toEqual(new Set([1]));
-  }, 20_000);
+  });
 
   it('fails it if the rules keep a count outside the world, and still has them freed', () => {
     const { game, frees } = countingFrees(rapierGame());

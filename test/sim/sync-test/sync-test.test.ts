@@ -81,7 +81,7 @@ function flock(act: (vx: Float32Array, tick: number) => unknown) {
   });
 }
 
-describe('syncTest on a sound game', { timeout: 20_000 }, () => {
+describe('syncTest on a sound game', () => {
   it("plays 600 ticks, and gives a runner's checksum", () => {
     const inputs = (tick: number, seat: number) =>
       seat === 1 ? undefined : { move: 1, jump: tick % 7 === seat, gear: 0 };

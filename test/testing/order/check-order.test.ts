@@ -366,7 +366,7 @@ describe('checkOrder', () => {
       expect(messageOf(online({ after: 'add' }), options)).toBe('passed');
       expect(messageOf(online({}), options)).toContain('"add" and "double"');
     });
-    it('follows the rules through the rollbacks of two peers', { timeout: 30_000 }, () => {
+    it('follows the rules through the rollbacks of two peers', () => {
       const peers = (slot: Slot<TickPhase>) => (loop: Loop) => {
         const route = createNetwork({ scheduler: loop.real.scheduler }).route({ latency: 40 });
         const guest$ = new Subject<Transport>();

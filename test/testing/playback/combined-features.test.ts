@@ -128,7 +128,7 @@ describe.each<[string, LoopOptions]>([
   ['catches up', { stall: 'catch-up' }],
   ['has a pace', { pace: clampDelta(40) }],
 ])('a game with many features, on a loop that %s', (_, options) => {
-  it('plays exactly, and as far as it goes once it is cut', { timeout: 60_000 }, () => {
+  it('plays exactly, and as far as it goes once it is cut', () => {
     for (let seed = 1; seed <= RUNS; seed++) {
       const { text, values } = play(seed, options);
       expect(playRecording(text, createGame), `seed ${seed}`).toEqual(values);

@@ -216,11 +216,11 @@ describe('random games of nested and shared streams', () => {
 
   const seeds = Array.from({ length: RUNS }, (_, i) => i + 1);
 
-  it('play exactly if they are only nested', { timeout: 60_000 }, () => {
+  it('play exactly if they are only nested', () => {
     expect(seeds.filter((seed) => play(seed, false) !== 'exact')).toEqual([]);
   });
 
-  it('play exactly or fail, if they share and read too', { timeout: 60_000 }, () => {
+  it('play exactly or fail, if they share and read too', () => {
     expect(seeds.filter((seed) => play(seed, true) === 'exact').length).toBeGreaterThan(RUNS / 2);
   });
 });

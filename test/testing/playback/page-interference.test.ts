@@ -143,7 +143,7 @@ describe('a job that times out', () => {
   });
 });
 
-it('plays any order of stops, starts, steps, presses and views', { timeout: 60_000 }, () => {
+it('plays any order of stops, starts, steps, presses and views', () => {
   const restarting: Game = (loop, input$) => {
     input$.subscribe(({ control }) => {
       if (control === 'KeyR') {

@@ -46,27 +46,23 @@ describe('the plain operators together', () => {
     expect(result).toEqual(simulate(display(60, 10)));
   });
 
-  it(
-    'give one tick in each frame for 24 h, on a clock that counts from 1970',
-    { timeout: 60_000 },
-    () => {
-      const start = Date.UTC(2030, 0, 1);
-      let irregular = 0;
-      let last: Tick | undefined;
-      range(0, 5_184_001)
-        .pipe(
-          map((index) => start + (index * 1000) / 60),
-          toFrames(),
-          fixedStep(),
-        )
-        .subscribe(({ frame, ticks }) => {
-          if (frame.index && ticks.length !== 1) irregular++;
-          last = ticks[0];
-        });
-      expect(irregular).toBe(0);
-      expect(last).toMatchObject({ index: 5_183_999, time: 5_184_000 * (1000 / 60) });
-    },
-  );
+  it('give one tick in each frame for 24 h, on a clock that counts from 1970', () => {
+    const start = Date.UTC(2030, 0, 1);
+    let irregular = 0;
+    let last: Tick | undefined;
+    range(0, 5_184_001)
+      .pipe(
+        map((index) => start + (index * 1000) / 60),
+        toFrames(),
+        fixedStep(),
+      )
+      .subscribe(({ frame, ticks }) => {
+        if (frame.index && ticks.length !== 1) irregular++;
+        last = ticks[0];
+      });
+    expect(irregular).toBe(0);
+    expect(last).toMatchObject({ index: 5_183_999, time: 5_184_000 * (1000 / 60) });
+  });
 
   it('draw a constant speed evenly at 144 fps', () => {
     const positions = play(
