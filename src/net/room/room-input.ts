@@ -61,8 +61,8 @@ export class RoomInput {
     for (const client of sessions.sessions) seats[client.seat] = this.#takeSeat(client);
     this.#vacated.clear();
     for (const spectator of sessions.spectators) {
-      for (const { settle } of sessions.takeCommands(spectator))
-        settle(refusal('a spectator cannot send commands'));
+      for (const sent of sessions.takeCommands(spectator))
+        sent.settle(refusal('a spectator cannot send commands'));
     }
     // The server's are settled last. Their subscribers may save the room, which needs the rest done.
     const fromServer = this.#fromServer.splice(0);
@@ -111,8 +111,9 @@ export class RoomInput {
     const isDue = ({ tick = 0 }: { readonly tick?: number | undefined }): boolean =>
       tick <= now + 1 || tick > now + MAX_COMMAND_WAIT_SECONDS * game.hz;
     let commands: PackedCommand[] | undefined;
-    for (const { type, data, settle } of this.sessions.takeCommands(client, isDue)) {
-      const command = checkCommand(game, { type, data: data as string }, 'player');
+    for (const sent of this.sessions.takeCommands(client, isDue)) {
+      const settle: Settle = (outcome) => sent.settle(outcome);
+      const command = checkCommand(game, { type: sent.type, data: sent.data as string }, 'player');
       if (isRefusal(command)) settle(command);
       else {
         (commands ??= []).push(command);

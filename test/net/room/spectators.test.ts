@@ -4,8 +4,10 @@ import { market } from './fixtures/market';
 import { LINKS, openMarket } from './market-rig';
 
 const spectate = true;
-const { spectatorView: _, ...unwatchable } = market;
-const { view: __, ...open } = unwatchable;
+const [unwatchable, open] = [{ ...market }, { ...market }];
+delete unwatchable.spectatorView;
+delete open.spectatorView;
+delete open.view;
 
 test('a room admits as many spectators as it was told to, and they take no seat', () => {
   const closed = openMarket();
