@@ -20,6 +20,7 @@ export {
   serverOnly,
   type Simulation,
   type SimulationDefinition,
+  type SyncHooks,
 } from './definition';
 export {
   blendStates,
