@@ -4,6 +4,7 @@ import type { Server } from 'node:http';
 import { filter } from 'rxjs';
 import { serveRooms } from 'tickstream/server';
 import { game } from './rules/game';
+import { DEFAULT_KILLS } from './rules/parsers';
 import { isFinished, resultOf } from './rules/result';
 
 export default async function start(server: Server) {
@@ -14,10 +15,9 @@ export default async function start(server: Server) {
     // A closed tab leaves its robot standing, so its seat is soon handed back to a bot.
     reconnectWindow: 15_000,
     // Whoever opens a room says how long its match is. The game's `settings` parser checks that.
-    settings: ({ url }) => {
-      const kills = new URL(url).searchParams.get('kills');
-      return kills === null ? {} : { kills: Number(kills) };
-    },
+    settings: ({ url }) => ({
+      kills: Number(new URL(url).searchParams.get('kills') ?? DEFAULT_KILLS),
+    }),
   });
 
   // The rules say when a match is over, and the server ends its room. That frees the room's name.

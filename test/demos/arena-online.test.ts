@@ -38,7 +38,7 @@ describeInBrowser('arena-online', () => {
     onTestFinished(() => rooms.close());
     const open = () =>
       openPage('/arena-online/?room=tour&kills=1', {
-        viewport: { width: 360, height: 640 },
+        viewport: { width: 300, height: 440 },
         draw: false,
       });
     const [name, line] = ['<img src=x>', '<script>throw 1</script><b>hi</b> &amp;'];
@@ -62,7 +62,7 @@ describeInBrowser('arena-online', () => {
     const pages = [one.page, two.page, spectator.page];
 
     await two.page.keyboard.press('Enter');
-    await two.page.keyboard.type(line);
+    await two.page.keyboard.insertText(line);
     await two.page.keyboard.press('Enter');
     await two.page.click('#map-yard');
     for (const page of pages) {

@@ -19,6 +19,7 @@ import { controls as arcadeControls, firstPlayer, secondPlayer } from '../../dem
 import { createGame as createArcade } from '../../demos/arcade/game';
 import { arcade } from '../../demos/arcade/rules/arcade';
 import { walkInCircles } from '../../demos/arena-cluster/walk';
+import { game as online } from '../../demos/arena-online/rules/game';
 import { withSlips } from '../../demos/arena-p2p/slips';
 import { arena } from '../../demos/arena/rules/arena';
 import { SPAWNS } from '../../demos/arena/rules/map';
@@ -149,8 +150,20 @@ describe('the arena', SLOW, () => {
     expect(last.players[0]!.shots).toBeGreaterThan(0);
   });
 
+  it('predicted and hosted, from the lobby of arena-online', () => {
+    const game = (loop: Loop, input$: Input$): Observable<State> => {
+      const { farLoop, route } = createFarEnd(loop);
+      const room = host(online, { loop: farLoop, seed: 1 });
+      const match = predict(online, { loop, server: route.to((far) => room.accept(far)) });
+      match.send('ready', true);
+      return controls(loop, input$).pipe(match.run, current);
+    };
+    const late = inputScript().hold('KeyW', { from: 3000, to: 5000 });
+    expectPlayed(checkOrder(game, { input: late, duration: 5000 }).last);
+  });
+
   it.each([
-    ['arena-online', controls, input],
+    ['a page', controls, input],
     ['arena-cluster', walkInCircles, undefined],
   ])('predicted and hosted, as in %s', (_, player, script) => {
     const game = (loop: Loop, input$: Input$): Observable<State> => {
