@@ -2,9 +2,10 @@
 // it would have `port: 8080` in place of `server`.
 import type { Server } from 'node:http';
 import { filter } from 'rxjs';
+import { NetError } from 'tickstream/net';
 import { serveRooms } from 'tickstream/server';
 import { game } from './rules/game';
-import { DEFAULT_KILLS } from './rules/parsers';
+import { DEFAULT_KILLS, settings } from './rules/parsers';
 import { isFinished, resultOf } from './rules/result';
 
 export default async function start(server: Server) {
@@ -14,10 +15,7 @@ export default async function start(server: Server) {
     spectators: 8,
     // A closed tab leaves its robot standing, so its seat is soon handed back to a bot.
     reconnectWindow: 15_000,
-    // Whoever opens a room says how long its match is. The game's `settings` parser checks that.
-    settings: ({ url }) => ({
-      kills: Number(new URL(url).searchParams.get('kills') ?? DEFAULT_KILLS),
-    }),
+    settings: ({ url }) => readSettings(new URL(url).searchParams),
   });
 
   // The rules say when a match is over, and the server ends its room. That frees the room's name.
@@ -27,4 +25,13 @@ export default async function start(server: Server) {
       .subscribe(({ current }) => room.end(resultOf(current)));
   });
   return rooms;
+}
+
+/** Whoever opens a room says how long its match is. A `NetError` tells them what was wrong. */
+function readSettings(query: URLSearchParams): { kills: number } {
+  try {
+    return settings({ kills: Number(query.get('kills') ?? DEFAULT_KILLS) });
+  } catch (error) {
+    throw new NetError('denied', (error as Error).message);
+  }
 }

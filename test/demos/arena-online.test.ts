@@ -171,8 +171,12 @@ describeInBrowser('arena-online', () => {
     const site = await getSite();
     const rooms = await start(site.server);
     onTestFinished(() => rooms.close());
-    const join = () =>
-      predict(game, { loop: startRealLoop(), server: dial(`${site.url}rooms/full`) });
+    const join = (query = '') =>
+      predict(game, { loop: startRealLoop(), server: dial(`${site.url}rooms/full${query}`) });
+    await expect(firstValueFrom(join('?kills=0').state$)).rejects.toMatchObject({
+      fault: 'denied',
+      message: expect.stringContaining('a match takes from 1 to 99 kills'),
+    });
     const sitters = [join(), join(), join(), join()];
     for (const match of sitters) record(match.state$);
     const claims = await Promise.all(sitters.map(({ seat$ }) => firstValueFrom(seat$)));

@@ -31,7 +31,7 @@ export function profile(data: unknown): { name: string } {
 export function settings(data: unknown): { kills: number } {
   const kills = fieldOf(data, 'kills') ?? DEFAULT_KILLS;
   if (typeof kills !== 'number' || !Number.isInteger(kills) || kills < 1 || kills > MAX_KILLS) {
-    throw new Error(`A match takes from 1 to ${MAX_KILLS} kills.`);
+    throw new Error(`a match takes from 1 to ${MAX_KILLS} kills`);
   }
   return { kills };
 }
