@@ -8,7 +8,7 @@ import { type Plan, playMatch, type Send } from './play-match';
 import { fromStep as game, type PostOffice } from './post-office';
 
 const findingsOf = (fault: Partial<Plan>) =>
-  audit(playMatch({ game, driver: 'room', seed: 1, moves: 2, ...fault })).join('\n');
+  audit(playMatch({ game, driver: 'room', seed: 1, isCalm: true, ...fault })).join('\n');
 
 const lying =
   (lie: object) =>
@@ -18,12 +18,12 @@ const lying =
       map((outcome) => (outcome.status === 'applied' ? { ...outcome, ...lie } : outcome)),
     );
 
-/** Holds every fifth command back until the next has been sent. */
+/** Holds every other command back until the next has been sent. */
 function overtaking() {
   const sent$ = new Subject<void>();
   return (send: Send): Send =>
     (type, letter) => {
-      if (letter.id % 5 === 0)
+      if (letter.id % 2 === 0)
         return sent$.pipe(
           take(1),
           mergeMap(() => send(type, letter)),

@@ -42,8 +42,8 @@ export interface Plan {
   readonly game: PostOffice;
   readonly driver: 'room' | 'peers';
   readonly seed: number;
-  /** How many things happen to the players and the authority. */
-  readonly moves?: number;
+  /** A calm match is short, and nothing happens in it but commands. */
+  readonly isCalm?: boolean;
   /** These plant a fault between the test and the library. */
   readonly wrapSend?: (send: Send) => Send;
   readonly wrapLink?: (link: Transport) => Transport;
@@ -192,13 +192,7 @@ function anyLink(random: Random): Conditions {
 export type Played = ReturnType<typeof playMatch>;
 
 export function playMatch(plan: Plan) {
-  const {
-    game,
-    seed,
-    moves: moveCount = MOVES,
-    wrapSend = (send) => send,
-    wrapLink = (link) => link,
-  } = plan;
+  const { game, seed, isCalm = false, wrapSend = (send) => send, wrapLink = (link) => link } = plan;
   const random = createRandom(seed);
   const network = createNetwork({ seed });
   const newLoop = () => createLoop({ clock: network.clock(), hz: game.hz });
@@ -393,7 +387,8 @@ export function playMatch(plan: Plan) {
   createClient(false);
   createClient(true);
   network.run(100);
-  for (let move = 0; move < moveCount; move++) {
+  if (isCalm) for (let round = 0; round < 3; round++) pass(800);
+  for (let move = 0; move < (isCalm ? 0 : MOVES); move++) {
     pass(random.int(0, 6) ? random.int(0, 700) : random.int(2000, 7000));
     const candidates = present();
     const client =
@@ -409,7 +404,7 @@ export function playMatch(plan: Plan) {
     client.isHidden = false;
     client.route.set({ partitioned: false, loss: 0 });
   }
-  network.run(Math.min(moveCount * 1000, 8000));
+  network.run(isCalm ? 0 : 8000);
   const stayers = present();
   const lastSendings = stayers
     .filter(({ isSpectator }) => !isSpectator)

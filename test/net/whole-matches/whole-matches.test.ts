@@ -13,7 +13,8 @@ describe.each([
   // In seed 78 the room restarts while a player, who has sent commands, is only offered a seat.
   ['room', 'a step', fromStep, [78]],
   ['room', 'pipelines', fromPipelines, []],
-  ['peers', 'a step', fromStep, []],
+  // In seed 54 a guest catches up on many commands over a narrow, unreliable link.
+  ['peers', 'a step', fromStep, [54]],
   ['peers', 'pipelines', fromPipelines, []],
 ] as const)('a whole match: %s, from %s', { timeout: 60_000 }, (driver, _, game, knownSeeds) => {
   it.each([...seeds, ...knownSeeds])(
