@@ -103,12 +103,12 @@ export function findGameMismatch(
   if (header.id !== identity.id)
     return `the ${file} is of the game ${quote(header.id)}, not ${name}`;
   if (header.version !== identity.version) {
-    return `the ${file} is of version ${header.version} of ${name}, and this is version ${identity.version}`;
+    return `the ${file} is of version ${quote(header.version)} of ${name}, and this is version ${identity.version}`;
   }
   const key = (['hz', 'seats', 'inputBytes'] as const).find(
     (each) => header[each] !== identity[each],
   );
-  return key && `the ${file} has ${header[key]} for ${key}, and the game has ${identity[key]}`;
+  return key && `the ${file} has ${quote(header[key])} for ${key}, and the game has ${identity[key]}`;
 }
 
 /** Describes a value from a file for an error message, and shortens a long string. */
