@@ -295,7 +295,10 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     run(15_000);
     const { walked } = truth().current;
     const waiting = Array.from({ length: 120 }, () => (run(1000), made - truth().current.presses));
-    expect(Math.max(...waiting)).toBeLessThanOrEqual(7);
+    // On an unreliable link the peak is 7 to 9 presses, by a few milliseconds more or less of latency.
+    expect(Math.max(...waiting)).toBeLessThanOrEqual(kind.reliable ? 7 : 9);
+    const mean = (counts: number[]) => counts.reduce((a, b) => a + b) / counts.length;
+    expect(mean(waiting.slice(-40))).toBeLessThan(Math.min(7, mean(waiting.slice(0, 40)) + 1));
     expect(truth().current.walked - walked).toBe(120 * 60);
   });
 
