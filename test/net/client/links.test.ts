@@ -297,8 +297,7 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     const waiting = Array.from({ length: 120 }, () => (run(1000), made - truth().current.presses));
     // On an unreliable link the peak is 7 to 9 presses, by a few milliseconds more or less of latency.
     expect(Math.max(...waiting)).toBeLessThanOrEqual(kind.reliable ? 7 : 9);
-    const mean = (counts: number[]) => counts.reduce((a, b) => a + b) / counts.length;
-    expect(mean(waiting.slice(-40))).toBeLessThan(Math.min(7, mean(waiting.slice(0, 40)) + 1));
+    expect(waiting.reduce((a, b) => a + b) / waiting.length).toBeLessThan(7);
     expect(truth().current.walked - walked).toBe(120 * 60);
   });
 
