@@ -1,5 +1,5 @@
-// A player with no screen, which walks in circles and says what it sees. But for `server`, this is
-// what the arena-online page does.
+// A player with no screen, which walks in circles and says what it sees. But for `server`, it is
+// an ordinary client of `predict`.
 import { Client } from '@colyseus/sdk';
 import { distinctUntilChanged, finalize, ignoreElements, map, merge } from 'rxjs';
 import { createLoop, timerClock } from 'tickstream';
