@@ -108,7 +108,9 @@ export function findGameMismatch(
   const key = (['hz', 'seats', 'inputBytes'] as const).find(
     (each) => header[each] !== identity[each],
   );
-  return key && `the ${file} has ${quote(header[key])} for ${key}, and the game has ${identity[key]}`;
+  return (
+    key && `the ${file} has ${quote(header[key])} for ${key}, and the game has ${identity[key]}`
+  );
 }
 
 /** Describes a value from a file for an error message, and shortens a long string. */
