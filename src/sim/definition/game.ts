@@ -43,7 +43,7 @@ export interface Game<
   /** The seeded generator, which is saved with the state. */
   readonly random: Random;
   /** Reports an event of this tick to the outside. */
-  emit(this: void, event: Event): void;
+  emit(this: void, event: Event & Pick<GameEvent, 'owner' | 'audience'>): void;
   /** The nearest of the `entities` on a ray, as they stood before this tick or as a seat saw them. */
   raycast(this: void, ray: Ray): Hit | undefined;
 }

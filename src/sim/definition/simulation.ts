@@ -39,7 +39,7 @@ export interface Context<
   readonly tick: number;
   /** A seeded random generator, which is saved and restored with the state. */
   readonly random: Random;
-  readonly emit: (event: Event) => void;
+  readonly emit: (event: Event & Pick<GameEvent, 'owner' | 'audience'>) => void;
   /**
    * Finds the nearest of the game's `entities` on a ray. The ray meets the entities as they stood
    * before this tick, or as `ray.seat` saw them.
@@ -152,6 +152,9 @@ export interface Simulation<
 /** The settings have their parser's type, or without a parser the type that `create` declares. */
 type SettingsOf<P, Unparsed> = Parser extends P ? Unparsed : CheckedBy<P>;
 
+/** A definition's `entities`. It is declared as a method, so that its parameter can widen a state. */
+type ListEntities<State, Data> = { list(state: State): readonly Entity<Data>[] }['list'];
+
 /**
  * The argument of `defineSimulation`. Types are inferred from the top down: write the parsers first,
  * and then `create`. Write a `view` with its own type above the rules, `shared` above `rules` and
@@ -212,7 +215,10 @@ export interface SimulationDefinition<
     seat: number,
   ): Observable<unknown> | void;
   /** Lists the bodies in a state, for `raycast` and for drawing. */
-  entities?(state: StateOrView<State, NoInfer<View>>): readonly Entity<Data>[];
+  entities?:
+    | ListEntities<NoInfer<StateOrView<State, View>>, Data>
+    // This member is always `never`. Through it, a declared parameter widens the type of `create`.
+    | ([View] extends [unknown] ? never : ListEntities<State, Data>);
   /** Returns the settings that a client's `create` gets. */
   settingsView?(
     settings: NoInfer<SettingsOf<SettingsParser, UnparsedSettings>>,

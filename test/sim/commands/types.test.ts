@@ -5,6 +5,8 @@ import {
   type Context,
   createRunner,
   defineSimulation,
+  type Entity,
+  eventTypes,
   field,
   type Game,
   inputLayout,
@@ -114,6 +116,45 @@ it("still widens the state to an annotated step's", () => {
   expect(runner.state.winner).toBe(1);
 });
 
+it('widens the state to the type that entities declares', () => {
+  type State = { balls: { id: number }[]; winner: number | null };
+  const entities = ({ balls }: State): Entity[] =>
+    balls.map(({ id }) => ({ id, pose: { position: { x: 0, y: 0, z: 0 } } }));
+  const runner = createRunner(
+    defineSimulation({
+      ...basics,
+      create: () => ({ balls: [], winner: null }),
+      step(state) {
+        state.winner = state.balls.push({ id: 1 });
+        return state;
+      },
+      entities,
+    }),
+  );
+  runner.step();
+  expectTypeOf(runner.state).toEqualTypeOf<State>();
+  expect(runner.state).toEqual({ balls: [{ id: 1 }], winner: 1 });
+});
+
+it('lets a declared event have an owner and an audience, and no other field', () => {
+  const runner = createRunner(
+    defineSimulation({
+      ...basics,
+      events: eventTypes<{ type: 'dealt'; key: number }>(),
+      create: () => ({}),
+      step(state, _, { emit }) {
+        emit({ type: 'dealt', key: 1, owner: 0, audience: [0] });
+        // @ts-expect-error The event has no such field.
+        emit({ type: 'dealt', key: 2, audiance: [0] });
+        return state;
+      },
+      seatRules: (game, seat) =>
+        void expectTypeOf(game.emit).toBeCallableWith({ type: 'dealt', key: 3, audience: [seat] }),
+    }),
+  );
+  expect(runner.step()[0]).toMatchObject({ owner: 0, audience: [0] });
+});
+
 it('makes the fields that a view leaves out optional wherever a client runs', () => {
   interface Table {
     phase: 'deal' | 'play';
@@ -139,6 +180,7 @@ it('makes the fields that a view leaves out optional wherever a client runs', ()
       state.deck?.pop();
       return state;
     },
+    entities: (state) => (expectTypeOf(state.cardsLeft).toEqualTypeOf<number | undefined>(), []),
     rules: (game) => void expectTypeOf<typeof game.state>().toEqualTypeOf<Table>(),
     seatRules: (game) =>
       void expectTypeOf<typeof game.state.deck>().toEqualTypeOf<number[] | undefined>(),
