@@ -14,9 +14,14 @@ const GUARDED = [
   // These are read only from a touch event, which desktop Safari never sends.
   'src/devtools/widgets/dom.ts: TouchEvent.touches',
   'src/devtools/widgets/dom.ts: TouchList.length',
+  // A pad without `vibrationActuator` does not rumble.
+  'src/input/devices/pad-motors.ts: Gamepad.vibrationActuator',
+  'src/input/devices/pad-motors.ts: GamepadHapticActuator.playEffect',
+  'src/input/devices/pad-motors.ts: GamepadHapticActuator.reset',
   // On iOS the request counts as refused, so there is never a lock to exit.
   'src/input/devices/pointer-lock.ts: Document.exitPointerLock',
   'src/input/devices/pointer-lock.ts: Element.requestPointerLock',
+  'src/input/devices/pointer.ts: Document.pointerLockElement',
   // An undefined movement counts as none.
   'src/input/devices/pointer.ts: MouseEvent.movementX',
   'src/input/devices/pointer.ts: MouseEvent.movementY',

@@ -50,5 +50,6 @@ function urlOf(script: unknown, options?: { eval?: boolean }): string | undefine
   if (urls) return typeof script === 'string' ? urls.pathToFileURL(script).href : String(script);
   const scope = globalThis as { document?: { baseURI: string }; location?: { href: string } };
   const base = scope.document?.baseURI ?? scope.location?.href;
-  return URL.canParse?.(String(script), base) ? new URL(String(script), base).href : undefined;
+  // The worker's constructor has parsed this address already.
+  return new URL(String(script), base).href;
 }
