@@ -3,7 +3,7 @@ import type { Observable } from 'rxjs';
 import { type Bus, createBus, createStateMachine, hold, withEvents } from 'tickstream';
 import * as R from 'tickstream/rules';
 import { describe, expect, it } from 'vitest';
-import type { SimulationRunner } from '../../src/sim/runner/runner';
+import type { SimulationRunner } from '../../src/sim/runner';
 import { startRules, type TestGame } from './rig';
 
 const logTo = (game: TestGame, ...label: unknown[]) =>

@@ -1,6 +1,8 @@
 // The contract between a game and the library: a `Simulation`, and what its `step` receives. Start
-// at `defineSimulation` in simulation.ts.
+// at simulation.ts. define-simulation.ts infers a game's types, and require-simulation.ts checks a
+// game for every call that takes one.
 
+export { defineSimulation, hasStep, type SimulationDefinition } from './define-simulation';
 export type { Game } from './game';
 export {
   type EventTypes,
@@ -31,17 +33,12 @@ export {
   serverOnly,
   type StandardSchemaLike,
 } from './parser';
-export type { Seat, SeatStatus } from './seat';
 export {
-  type Context,
-  defineSimulation,
-  hasStep,
   MAX_COMMAND_TYPE_LENGTH,
   MAX_SEATS,
   requireSeat,
   requireSimulation,
-  type Simulation,
-  type SimulationDefinition,
-  type SyncHooks,
   type ValidatedSimulation,
-} from './simulation';
+} from './require-simulation';
+export type { Seat, SeatStatus } from './seat';
+export type { Context, Simulation, SyncHooks } from './simulation';

@@ -12,7 +12,7 @@ import {
   type SavedRules,
   type SavedTimelineEntry,
 } from '../rules';
-import type { RunnerSnapshot, SimulationRunner } from './runner';
+import type { RunnerSnapshot, SimulationRunner } from './simulation-runner';
 
 /** A place where two values differ. A side that has nothing there is `undefined`. */
 export interface Difference {

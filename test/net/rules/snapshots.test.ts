@@ -3,7 +3,7 @@ import { createRunner, defineSimulation } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { readView, Viewpoint, wholeView } from '../../../src/net/snapshots/client-snapshot';
 import { decode, encode } from '../../../src/net/wire/codec';
-import type { SimulationRunner } from '../../../src/sim/runner/runner';
+import type { SimulationRunner } from '../../../src/sim/runner';
 import { createDash } from './dash';
 
 const dash = createDash();

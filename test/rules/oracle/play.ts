@@ -6,7 +6,7 @@ import * as Rules from 'tickstream/rules';
 import { createRunner, defineSimulation, field, inputLayout } from 'tickstream/sim';
 import { manualClock } from 'tickstream/testing';
 import { throwUnhandled } from '../../../src/internal/emitter/rethrow-unhandled';
-import { RunnerSnapshot, type SimulationRunner } from '../../../src/sim/runner/runner';
+import { RunnerSnapshot, type SimulationRunner } from '../../../src/sim/runner';
 import {
   createMachine,
   makeHeld,

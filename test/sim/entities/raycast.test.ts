@@ -6,8 +6,8 @@ import type { Entity, Hit } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { blendEntities } from '../../../src/sim/entities/blend-entities';
 import { raycast } from '../../../src/sim/entities/raycast';
-import { SimulationRunner } from '../../../src/sim/runner/runner';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { SimulationRunner } from '../../../src/sim/runner';
+import { requireSimulation } from '../../../src/sim/definition';
 import type { Lag } from '../../../src/sim/input/tick-input';
 import { input } from '../games';
 

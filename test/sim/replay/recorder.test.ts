@@ -1,7 +1,7 @@
 import { field, formatReplay, inputLayout, parseReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { Recorder } from '../../../src/sim/replay/recorder';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { requireSimulation } from '../../../src/sim/definition';
 import { counter } from './replay-rig';
 
 const checksum = () => 2 ** 32 - 1;

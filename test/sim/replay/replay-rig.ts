@@ -1,10 +1,10 @@
 import { createRandom } from 'tickstream/math';
 import { defineSimulation, field, inputLayout, type Simulation } from 'tickstream/sim';
 import type { GameEvent } from '../../../src/sim/definition/game-event';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { requireSimulation } from '../../../src/sim/definition';
 import type { SeatInput, TickInput } from '../../../src/sim/input/tick-input';
 import { Recorder } from '../../../src/sim/replay/recorder';
-import { SimulationRunner } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner';
 import { frozenGame } from '../fixtures/frozen-game';
 
 /** Its state is the sum of its inputs, and it tells of every step but one of 0. */

@@ -8,8 +8,8 @@ import {
   listDifferences,
   listSnapshotDifferences,
 } from '../../../src/sim/runner/find-difference';
-import { SimulationRunner } from '../../../src/sim/runner/runner';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { SimulationRunner } from '../../../src/sim/runner';
+import { requireSimulation } from '../../../src/sim/definition';
 
 describe('findDifference', () => {
   it.each([

@@ -3,8 +3,8 @@ import { createRandom, hashData } from 'tickstream/math';
 import { defineSimulation, field, inputLayout } from 'tickstream/sim';
 import { expect, it } from 'vitest';
 import { decode, encode } from '../../../src/net/wire/codec';
-import { SimulationRunner, RunnerSnapshot } from '../../../src/sim/runner/runner';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { SimulationRunner, RunnerSnapshot } from '../../../src/sim/runner';
+import { requireSimulation } from '../../../src/sim/definition';
 
 /** Grows, shrinks and clears a table, with saves, loads and trips over the wire in between. */
 function churn(capacity: number, simd: boolean) {

@@ -2,8 +2,8 @@ import { hashData } from 'tickstream/math';
 import { createRunner, defineSimulation, syncTest } from 'tickstream/sim';
 import { expect, it } from 'vitest';
 import { decode, encode } from '../../../src/net/wire/codec';
-import { SimulationRunner, RunnerSnapshot } from '../../../src/sim/runner/runner';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { SimulationRunner, RunnerSnapshot } from '../../../src/sim/runner';
+import { requireSimulation } from '../../../src/sim/definition';
 import { input } from '../games';
 
 const settingKey = (key: string | symbol, value: unknown) =>

@@ -3,9 +3,9 @@ import { slowMotion, tween } from 'tickstream';
 import * as R from 'tickstream/rules';
 import { defineSimulation, type Game, SyncError, syncTest, verifyReplay } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { requireSimulation } from '../../../src/sim/definition';
 import { listSnapshotDifferences } from '../../../src/sim/runner/find-difference';
-import { SimulationRunner } from '../../../src/sim/runner/runner';
+import { SimulationRunner } from '../../../src/sim/runner';
 import { idle, input, jumping } from '../games';
 import { busy, duel, startMatch } from '../saves/rig';
 

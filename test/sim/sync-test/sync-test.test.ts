@@ -3,8 +3,8 @@ import { type Context, createRunner, defineSimulation, field, inputLayout } from
 import { type InputOf, type Seat, type Simulation, SyncError, syncTest } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
 import { Recorder } from '../../../src/sim/replay/recorder';
-import { SimulationRunner } from '../../../src/sim/runner/runner';
-import { requireSimulation } from '../../../src/sim/definition/simulation';
+import { SimulationRunner } from '../../../src/sim/runner';
+import { requireSimulation } from '../../../src/sim/definition';
 
 const input = inputLayout({ move: field.axis(), jump: field.pressed(), gear: field.int(-2, 2) });
 type Input = InputOf<typeof input>;
