@@ -220,7 +220,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     const events = runner.advance(taken);
     this.#isInRules = false;
     states.save();
-    recorder?.add(runner.withoutUnusedLags(taken), () => runner.checksum());
+    recorder?.add(runner.withoutUnusedFields(taken), () => runner.checksum());
     output.noteTick(events);
     input.settle();
     if (output.isSnapshotTick) output.sendSnapshots();

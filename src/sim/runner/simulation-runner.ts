@@ -195,7 +195,7 @@ export class SimulationRunner<
    * Strips the lags that no ray used from the latest tick's inputs, and the absences that the rules
    * cannot have seen. The stripped inputs produce the same tick.
    */
-  withoutUnusedLags(inputs: TickInput): TickInput {
+  withoutUnusedFields(inputs: TickInput): TickInput {
     const seats = inputs.map((input, seat) => {
       if (!input?.lag && !input?.isAway) return input;
       const { lag, isAway, ...rest } = input;

@@ -40,7 +40,7 @@ export function recordInputs<State, Input, Event extends GameEvent>(
   const recorder = new Recorder(game, seed, runner.checksum());
   for (const input of inputs) {
     runner.advance(input);
-    recorder.add(runner.withoutUnusedLags(input), () => runner.checksum());
+    recorder.add(runner.withoutUnusedFields(input), () => runner.checksum());
   }
   const replay = recorder.replay(() => runner.checksum());
   runner.dispose();
