@@ -5,5 +5,6 @@
 
 export type { Divergence } from './checksums';
 export { addFirstHold } from './first-hold';
+export { needsViewPauses } from './inner-speeds';
 export { Player, RECORDED_HOLD } from './player';
 export { RecordedWorld, type SendInput, TOOL_PAUSE } from './recorded-world';

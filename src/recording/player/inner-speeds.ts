@@ -2,17 +2,18 @@ import { describe } from '../../internal/validate';
 import type { TimelineNode } from '../../loop/core';
 import { FRAME_PHASES } from '../../loop/schedule';
 import { speedOf, SpeedWatch } from '../channels';
-import type { Moment, Speed, SpeedEntry } from '../format';
+import { type Entry, isInnerSpeed, type Moment, type Speed, type SpeedEntry } from '../format';
 import { describeTick, type Divergence } from './checksums';
 import type { RecordedWorld } from './recorded-world';
 
 /**
  * The pauses and scales that were made inside the loop. A recorder cannot tell the game's from a
- * view's, so the played game gets the chance to make each, and the rest were a view's. Those are given
- * back, unless one would stand in for a rule: that would hide the loss of the rule.
+ * view's. Rules do not run in a frame's phases, so a change from there is given back unless the played
+ * game makes it. Any other change counts as a rule, since giving it back would hide the loss of that rule.
  */
 export class InnerSpeeds {
   readonly #world: RecordedWorld;
+  readonly #hasViewPauses: boolean;
   readonly #watch = new SpeedWatch();
   /** The played game's changes since the frame began, less those that an entry has accounted for. */
   #made: Speed[] = [];
@@ -21,8 +22,10 @@ export class InnerSpeeds {
   /** The entries that only the game can make, since the last `findMissing`. */
   #expected: SpeedEntry[] = [];
 
-  constructor(world: RecordedWorld) {
+  /** @param hasViewPauses - Whether the user has said that a view changed the loop's own speed. */
+  constructor(world: RecordedWorld, hasViewPauses: boolean) {
     this.#world = world;
+    this.#hasViewPauses = hasViewPauses;
   }
 
   /** The moment that `settle` must not be called before the end of. */
@@ -42,9 +45,8 @@ export class InnerSpeeds {
 
   /** The player has come to this entry. */
   add(entry: SpeedEntry): void {
-    const isOutsideRules =
-      entry.path.length === 1 || (FRAME_PHASES as readonly Moment[]).includes(entry.moment);
-    (isOutsideRules ? this.#waiting : this.#expected).push(entry);
+    const mayBeViews = isInFrame(entry) || (this.#hasViewPauses && needsViewPauses(entry));
+    (mayBeViews ? this.#waiting : this.#expected).push(entry);
   }
 
   /** Gives back the waiting changes that the game has not made. */
@@ -66,7 +68,7 @@ export class InnerSpeeds {
     }
   }
 
-  /** Finds a change of a child timeline that the game should have made by now. */
+  /** Finds a change of speed that the game should have made by now. */
   findMissing(tick: number): Divergence | undefined {
     if (!this.#expected.length) return undefined;
     const missing = this.#expected
@@ -75,9 +77,12 @@ export class InnerSpeeds {
     if (!missing) return undefined;
     const { path, change } = missing;
     const what = change.kind === 'scale' ? `scaled to ${change.scale}` : `${change.kind}d`;
+    const [subject, remedy] = needsViewPauses(missing)
+      ? ['the loop', 'If it was a view, play with { viewPauses: true }']
+      : [`the timeline ${describe(path.at(-1))}`, 'Move it into the game, or behind onFrame'];
     const message =
-      `the timeline ${describe(path.at(-1))} was ${what} ${describeTick(tick)} in the recording, and not by the played game. ` +
-      'Either the rules have changed, or a view did that. Move it into the game, or behind onFrame';
+      `${subject} was ${what} ${describeTick(tick)} in the recording, and not by the played game. ` +
+      `Either the rules have changed, or a view did that. ${remedy}`;
     return { tick, message };
   }
 
@@ -88,6 +93,15 @@ export class InnerSpeeds {
     if (index >= 0) this.#made.splice(index, 1);
     return index >= 0;
   }
+}
+
+/** Whether an entry is a change of the loop's own speed that only `viewPauses` gives back. */
+export function needsViewPauses(entry: Entry): boolean {
+  return isInnerSpeed(entry) && entry.path.length === 1 && !isInFrame(entry);
+}
+
+function isInFrame({ moment }: SpeedEntry): boolean {
+  return (FRAME_PHASES as readonly Moment[]).includes(moment);
 }
 
 /** Whether both change the scale of one timeline, or its pause for one reason. */

@@ -25,6 +25,8 @@ export interface PlayerOptions {
   readonly sendInput: SendInput;
   /** Whether playing stops where the ticks or the checksums first differ from the recording. */
   readonly verify: boolean;
+  /** Whether to give back the loop's own pauses and scales that the game does not make in its ticks. */
+  readonly viewPauses?: boolean;
   /** The tick to stop after. By default the whole recording plays. */
   readonly lastTick?: number | undefined;
   /** Called whenever the loop is started. */
@@ -77,7 +79,7 @@ export class Player {
         if (options.verify && this.#next < this.#entries.length) this.divergence ??= divergence;
       },
     });
-    this.#speeds = new InnerSpeeds(this.#world);
+    this.#speeds = new InnerSpeeds(this.#world, !!options.viewPauses);
     this.#verifier = options.verify ? new ChecksumVerifier(entries) : undefined;
 
     this.#clock = loop.source;

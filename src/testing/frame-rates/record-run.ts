@@ -79,7 +79,7 @@ function* playRecorded<T>(
   { name, recording }: RecordedPlan,
   probe?: RunProbe,
 ): Coroutine<Run<T>> {
-  const playback = new Playback(`${call} at ${name}`, recording, false);
+  const playback = new Playback(`${call} at ${name}`, recording, { verify: false });
   probe?.attach(playback.harness.loop);
   const results: Result[] = [];
   const copy = copier();

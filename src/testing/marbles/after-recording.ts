@@ -10,7 +10,7 @@ import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
 import { parseRecording } from '../../recording/format';
 import type { Coroutine } from '../harness';
-import { Playback } from '../playback';
+import { Playback, type PlayOptions } from '../playback';
 import { assertRows } from './assert-rows';
 import type { MarbleContext } from './context';
 import { controlsOf, type ControlTables, isControlRow, planInput } from './control-rows';
@@ -20,7 +20,9 @@ import { EditedInput } from './edited-input';
 import { RowBindings } from './row-bindings';
 
 /** The recorded game that a diagram goes on from. */
-export interface AfterRecording<Result = Observable<unknown> | PromiseLike<Observable<unknown>>> {
+export interface AfterRecording<
+  Result = Observable<unknown> | PromiseLike<Observable<unknown>>,
+> extends Pick<PlayOptions, 'viewPauses'> {
   /** The text of `recorder.save()`. */
   recording: string;
   /** Builds the game, as for `playRecording`. */
@@ -39,8 +41,8 @@ export function* playAfterRecording(
   tables: ControlTables,
 ): Coroutine<void> {
   requireObject(CALL, 'after', after);
-  requireKnownOptions(`${CALL}: after`, after, ['recording', 'game', 'tick']);
-  const { game, tick: firstTick } = after;
+  requireKnownOptions(`${CALL}: after`, after, ['recording', 'game', 'tick', 'viewPauses']);
+  const { game, tick: firstTick, viewPauses = false } = after;
   requireFunction(CALL, 'after.game', game);
   requireWhole(CALL, 'after.tick', firstTick, 0);
   const recording = parseRecording(CALL, after.recording);
@@ -62,7 +64,7 @@ export function* playAfterRecording(
   const tracks = tracksOf(entries, firstTick, width);
   const columns = planInput(rows, tables, { tracks, length: ticks - firstTick });
   // The rules are about to change, so the recording's checksums are not verified.
-  const playback = new Playback(CALL, recording, false);
+  const playback = new Playback(CALL, recording, { verify: false, viewPauses });
   const { harness } = playback;
   const controls = new Set(rows.filter(isControlRow).flatMap(controlsOf));
   new EditedInput(playback, entries, { firstTick, columns, controls }).connect();

@@ -1,18 +1,10 @@
 import type { Observable } from 'rxjs';
-import { requireFunction, requireKnownOptions, requireOneOf } from '../../internal/validate';
+import { requireFunction, requireKnownOptions } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import type { Loop } from '../../loop/core';
 import { parseRecording } from '../../recording/format';
 import { type Coroutine, type GameFunction, runCoroutine } from '../harness';
-import { Playback } from './playback';
-
-export interface PlayOptions {
-  /**
-   * Whether to throw where the ticks or a `traced` stream first differ from the recording; true by
-   * default. Turn this off to play a recording on rules that have changed on purpose.
-   */
-  verify?: boolean;
-}
+import { Playback, type PlayOptions } from './playback';
 
 const CALL = 'playRecording';
 
@@ -52,12 +44,10 @@ export function playRecording<T>(
 
 function* play<T>(text: string, game: GameFunction<T>, options: PlayOptions): Coroutine<T[]> {
   requireFunction(CALL, 'game', game);
-  requireKnownOptions(CALL, options, ['verify']);
-  const { verify = true } = options;
-  requireOneOf(CALL, 'verify', verify, [true, false]);
+  requireKnownOptions(CALL, options, ['verify', 'viewPauses']);
 
   const values: T[] = [];
-  const playback = new Playback(CALL, parseRecording(CALL, text), verify);
+  const playback = new Playback(CALL, parseRecording(CALL, text), options);
   yield* playback.run(game, (value) => values.push(value));
   return values;
 }

@@ -1,5 +1,5 @@
 import { noop, type Observable, type Observer, tap } from 'rxjs';
-import { requireObservable } from '../../internal/validate';
+import { requireObservable, requireOneOf } from '../../internal/validate';
 import { type LoopRunner, loopOf } from '../../loop/core';
 import type { FrameEntry, Recording } from '../../recording/format';
 import { Player, type SendInput } from '../../recording/player';
@@ -7,6 +7,19 @@ import { type Coroutine, END_HOLD, type GameFunction, TestHarness } from '../har
 
 /** How long a run waits for a tick, once the recording has run out, before it fails. */
 const MAX_TICKLESS_MS = 60_000;
+
+export interface PlayOptions {
+  /**
+   * Whether to throw where the ticks or a `traced` stream first differ from the recording; true by
+   * default. Turn this off to play a recording on rules that have changed on purpose.
+   */
+  verify?: boolean;
+  /**
+   * Whether a view paused or scaled the loop from a tick, a timer or a reaction to input; false by
+   * default. Playing then makes each such change that the game does not, and cannot notice a lost one.
+   */
+  viewPauses?: boolean;
+}
 
 interface RunHooks<T> {
   /** Called once the game is built, and before its results are subscribed. */
@@ -29,7 +42,10 @@ export class Playback {
   #isPastEnd = false;
 
   /** @param title - The prefix of the run's error messages. */
-  constructor(title: string, recording: Omit<Recording, 'ticks'>, verify: boolean) {
+  constructor(title: string, recording: Omit<Recording, 'ticks'>, options: PlayOptions) {
+    const { verify = true, viewPauses = false } = options;
+    requireOneOf(title, 'verify', verify, [true, false]);
+    requireOneOf(title, 'viewPauses', viewPauses, [true, false]);
     const first = recording.entries.find((entry): entry is FrameEntry => entry.kind === 'frame');
     this.harness = new TestHarness(title, recording.settings, first?.timestamp);
     this.#title = title;
@@ -40,6 +56,7 @@ export class Playback {
     this.#player = new Player(this.#loop, recording, {
       sendInput: (event, entry) => this.sendInput(event, entry),
       verify,
+      viewPauses,
     });
   }
 

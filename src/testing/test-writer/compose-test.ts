@@ -7,6 +7,7 @@ import {
   parseRecording,
   type Recording,
 } from '../../recording/format';
+import { needsViewPauses } from '../../recording/player';
 import type { Trace } from '../../recording/recorder';
 import { diagramLiteral } from './diagram-text';
 import { drawInput } from './input-rows';
@@ -49,7 +50,9 @@ export function composeTest(parts: TestParts): string {
       return [name, own.slice(0, counts.get(name)).filter(({ tick }) => tick <= parts.to)];
     }),
   );
-  return layOutTest(CALL, { ...recording, entries }, traces, parts, game);
+  // A page cannot tell its view's pauses from the game's, and the test must pass as it is.
+  const viewPauses = entries.some(needsViewPauses);
+  return layOutTest(CALL, { ...recording, entries }, traces, parts, { game, viewPauses });
 }
 
 /** How many values each stream that has begun by the stretch's end has in the stretch. */
@@ -74,7 +77,7 @@ export function layOutTest(
   recording: Omit<Recording, 'ticks'>,
   traces: ReadonlyMap<string, readonly Trace[]>,
   stretch: Stretch,
-  game: GameImport,
+  { game, viewPauses }: { readonly game: GameImport; readonly viewPauses: boolean },
 ): string {
   const { from, to } = stretch;
   if (!traces.size) {
@@ -99,6 +102,11 @@ export function layOutTest(
   }
   if (input.hasPointer)
     notes.push('// PointerX and PointerY have no rows, and play as they were recorded.');
+  if (viewPauses) {
+    notes.push(
+      "// viewPauses repeats the loop's pauses and scales. If the game makes them all, delete it, so that a lost one shows.",
+    );
+  }
   const imported = game.name === 'createGame' ? game.name : `${game.name} as createGame`;
 
   return `import { marbles } from 'tickstream/testing';
@@ -112,7 +120,7 @@ test('${from === to ? `tick ${from}` : `ticks ${from} to ${to}`}', { timeout: ${
     ({ output, traced }) => {
 ${outputs.map(({ statement }) => statement).join('\n')}
     },
-    { after: { recording, game: createGame, tick: ${from} } },
+    { after: { recording, game: createGame, tick: ${from}${viewPauses ? ', viewPauses: true' : ''} } },
   ),
 );
 

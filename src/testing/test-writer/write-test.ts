@@ -1,10 +1,5 @@
 import type { Observable } from 'rxjs';
-import {
-  describe,
-  requireFunction,
-  requireKnownOptions,
-  requireOneOf,
-} from '../../internal/validate';
+import { describe, requireFunction, requireKnownOptions } from '../../internal/validate';
 import type { ControlEvent } from '../../input/controls';
 import { type Loop, loopOf } from '../../loop/core';
 import { channelsOf } from '../../recording/channels';
@@ -59,15 +54,14 @@ function* write(
   options: WriteTestOptions,
 ): Coroutine<string> {
   requireFunction(CALL, 'game', game);
-  requireKnownOptions(CALL, options, ['from', 'to', 'import', 'verify']);
-  const { from, to, verify = true } = options;
-  requireOneOf(CALL, 'verify', verify, [true, false]);
+  requireKnownOptions(CALL, options, ['from', 'to', 'import', 'verify', 'viewPauses']);
+  const { from, to, viewPauses = false } = options;
   const gameImport = readGameImport(CALL, 'import', options.import);
   const { settings, entries, ticks } = parseRecording(CALL, text);
   requireStretch(CALL, options, ticks);
 
   const recording = { settings, entries: entriesThrough(entries, to) };
-  const playback = new Playback(CALL, recording, verify);
+  const playback = new Playback(CALL, recording, options);
   const traces = new Map<string, Trace[]>();
   let failure: Error | undefined;
   channelsOf(loopOf(playback.harness.loop)).traceListeners.add((name, notification) => {
@@ -85,5 +79,5 @@ function* write(
   });
   yield* playback.runThrough(to, game, { ignoresErrors: true });
   if (failure) throw failure;
-  return layOutTest(CALL, recording, traces, { from, to }, gameImport);
+  return layOutTest(CALL, recording, traces, { from, to }, { game: gameImport, viewPauses });
 }

@@ -70,7 +70,7 @@ it("plays a page's subscriptions, held steps, stops and pauses inside the loop",
   );
   const kinds = new Set(page.split(/\s/).map(([kind]) => kind));
   expect(Array.from('uHoOPRZ').filter((kind) => !kinds.has(kind))).toEqual([]);
-  expect(playRecording(page, (loop) => createJobs(loop).result$)).toEqual(
+  expect(playRecording(page, (loop) => createJobs(loop).result$, { viewPauses: true })).toEqual(
     read('page-words-1-results.txt').trimEnd().split('\n'),
   );
 });

@@ -8,10 +8,10 @@ import {
   onFrame,
   withActions,
 } from 'tickstream';
-import { recorded } from 'tickstream/devtools';
+import { recorded, traced } from 'tickstream/devtools';
 import { afterTicks } from 'tickstream/jobs';
 import { createRandom } from 'tickstream/math';
-import { checkFrameRates, playRecording } from 'tickstream/testing';
+import { checkFrameRates, marbles, playRecording, writeTest } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
 import { startRecording } from '../../recording/rig';
 import { record } from '../../support/loops';
@@ -57,7 +57,7 @@ describe("a view's change of speed", () => {
   ];
   const changes = [(loop: Loop) => loop.pause(), (loop: Loop) => (loop.scale = 0.5)];
 
-  it.each(moments)('is given back to the loop from %s', (_, momentOf) => {
+  it.each(moments)('is given back to the loop from %s', (moment, momentOf) => {
     for (const change of changes) {
       const { text, values } = recordGame(game, (rig) => {
         const { loop, frames, send } = rig;
@@ -72,9 +72,42 @@ describe("a view's change of speed", () => {
         frames(2, 45);
         expect(hasChanged).toBe(true);
       });
-      expect(playRecording(text, game)).toEqual(values);
-      expect(playRecording(text, game, { verify: false })).toEqual(values);
+      expect(playRecording(text, game, { viewPauses: true })).toEqual(values);
+      expect(playRecording(text, game, { viewPauses: true, verify: false })).toEqual(values);
+      // The same recording could be of a game that has since lost that rule.
+      if (moment === 'a frame') expect(playRecording(text, game)).toEqual(values);
+      else
+        expect(() => playRecording(text, game)).toThrow(/the loop was (paused|scaled).*viewPauses/);
     }
+  });
+
+  it('does not stand in for a pause that the game has lost', () => {
+    const pausing =
+      (pause: (loop: Loop) => void): Game =>
+      (loop) => (tick2(loop).subscribe(() => pause(loop)), loop.rate$.pipe(traced(loop, 'rate')));
+    const [whole, broken] = [pausing((loop) => loop.pause()), pausing(() => {})];
+    const { text } = recordGame(whole, ({ loop, frames }) => {
+      frames(5);
+      loop.resume();
+      frames(3);
+    });
+    expect(playRecording(text, whole)).toEqual([1, 0, 1]);
+    expect(playRecording(text, broken, { verify: false })).toEqual([1]);
+    expect(() => playRecording(text, broken)).toThrow('the loop was paused at tick 2');
+    expect(writeTest(text, whole, { from: 1, to: 4 })).not.toContain('viewPauses');
+    expect(writeTest(text, broken, { from: 1, to: 4, viewPauses: true })).toContain(
+      'tick: 1, viewPauses: true',
+    );
+
+    const play = (played: Game, viewPauses: boolean) =>
+      marbles(
+        'output rate  a--',
+        ({ loop, output }) => output('rate', loop.rate$.pipe(filter((rate) => !rate)), { a: 0 }),
+        { after: { recording: text, game: played, tick: 2, viewPauses } },
+      );
+    play(whole, false);
+    play(broken, true);
+    expect(() => play(broken, false)).toThrow('rate');
   });
 
   const slowWorld = (when: (loop: Loop) => Observable<unknown>) =>
@@ -101,7 +134,7 @@ describe("a view's change of speed", () => {
       (loop) => (tick2(loop).subscribe(() => (loop.scale = scale)), loop.rate$);
     const { text } = recordGame(scaling(2), ({ frames }) => frames(5));
     expect(playRecording(text, scaling(2))).toEqual([1, 2]);
-    expect(playRecording(text, scaling(3), { verify: false })).toEqual([1, 3]);
+    expect(playRecording(text, scaling(3), { verify: false, viewPauses: true })).toEqual([1, 3]);
   });
 });
 
@@ -143,39 +176,48 @@ describe('a job that times out', () => {
   });
 });
 
-it('plays any order of stops, starts, steps, presses and views', () => {
-  const restarting: Game = (loop, input$) => {
-    input$.subscribe(({ control }) => {
-      if (control === 'KeyR') {
-        loop.stop();
-        loop.start();
-      }
-      if (control === 'KeyR' || control === 'KeyS') loop.advance();
-    });
-    return game(loop, input$);
-  };
-  for (let seed = 1; seed <= RUNS; seed++) {
-    const random = createRandom(seed);
-    const { text, values } = recordGame(restarting, ({ loop, send, frame }) => {
+it.each(['view', 'game'])(
+  'plays any order of stops, starts, steps, presses and pauses by the %s',
+  (pauser) => {
+    const changeSpeeds = (loop: Loop, random: ReturnType<typeof createRandom>) => {
       for (const moment$ of [loop.tick$, loop.frame$, loop.real.tick$] as Observable<unknown>[]) {
         moment$.subscribe(() => {
           if (!random.int(0, 20)) loop.scale = random.int(1, 8) / 4;
-          if (!random.int(0, 20)) loop.pause('view');
-          else if (!random.int(0, 3)) loop.resume('view');
+          if (!random.int(0, 20)) loop.pause('menu');
+          else if (!random.int(0, 3)) loop.resume('menu');
         });
       }
-      const moves = [
-        () => send('Space', random.int(0, 1), random.int(0, 20)),
-        () => send('Space', random.int(0, 1), random.int(0, 20)),
-        () => send(random.int(0, 1) ? 'KeyR' : 'KeyS', 1),
-        () => loop.stop(),
-        () => loop.start(),
-        () => loop.advance(),
-        () => frame(random.int(3, 40)),
-        () => frame(random.int(3, 40)),
-      ];
-      for (let i = 0; i < 150; i++) moves[random.int(0, moves.length - 1)]!();
-    });
-    expect(playRecording(text, restarting), `seed ${seed}`).toEqual(values);
-  }
-});
+    };
+    let seed = 0;
+    const restarting: Game = (loop, input$) => {
+      if (pauser === 'game') changeSpeeds(loop, createRandom(seed + 1000));
+      input$.subscribe(({ control }) => {
+        if (control === 'KeyR') {
+          loop.stop();
+          loop.start();
+        }
+        if (control === 'KeyR' || control === 'KeyS') loop.advance();
+      });
+      return game(loop, input$);
+    };
+    for (seed = 1; seed <= RUNS; seed++) {
+      const random = createRandom(seed);
+      const { text, values } = recordGame(restarting, ({ loop, send, frame }) => {
+        if (pauser === 'view') changeSpeeds(loop, random);
+        const moves = [
+          () => send('Space', random.int(0, 1), random.int(0, 20)),
+          () => send('Space', random.int(0, 1), random.int(0, 20)),
+          () => send(random.int(0, 1) ? 'KeyR' : 'KeyS', 1),
+          () => loop.stop(),
+          () => loop.start(),
+          () => loop.advance(),
+          () => frame(random.int(3, 40)),
+          () => frame(random.int(3, 40)),
+        ];
+        for (let i = 0; i < 150; i++) moves[random.int(0, moves.length - 1)]!();
+      });
+      const viewPauses = pauser === 'view';
+      expect(playRecording(text, restarting, { viewPauses }), `seed ${seed}`).toEqual(values);
+    }
+  },
+);

@@ -52,6 +52,19 @@ function recordAwkwardly() {
 }
 
 describe('a written test', () => {
+  it("passes as it is after a view's pause in a tick, and says what it takes on trust", async () => {
+    const { copy } = record(counting, (rig) => {
+      rig.loop.tick$.subscribe(({ index }) => index === 5 && rig.loop.pause());
+      rig.frames(20);
+      rig.loop.resume();
+      rig.send('KeyW', 1);
+      rig.frames(20);
+    });
+    expect(copy(0, 3)).not.toContain('viewPauses');
+    expect(copy(3, 9)).toContain('tick: 3, viewPauses: true');
+    await runWritten(copy(3, 9), counting);
+  });
+
   it('has the diagram first, small tables next, and the recording last', () => {
     const game: Game = (loop, input$) =>
       merge(
