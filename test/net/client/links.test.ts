@@ -282,24 +282,36 @@ describe.each(KINDS)('on a link with %o', (kind) => {
     expect(ticks.values.at(-1)! - truth().tick).toBeLessThan(8);
   });
 
-  it('play stays steady for minutes at 1,000 bytes a second, once the limit is found', () => {
-    const aiming = inputLayout({ go: field.held(), fire: field.pressed(), aim: field.angle() });
-    const game = { ...counter, input: aiming } as unknown as typeof counter;
-    const { run, player, truth } = play(game, { ...kind, loss: 0, latency: 40, bandwidth: 1000 });
-    let made = 0;
-    player.input = (tick) => ({
-      go: true,
-      fire: tick % 10 === 0 && ++made > 0,
-      aim: (tick / 50) % 6,
-    });
-    run(15_000);
-    const { walked } = truth().current;
-    const waiting = Array.from({ length: 120 }, () => (run(1000), made - truth().current.presses));
-    // On an unreliable link the peak is 7 to 9 presses, by a few milliseconds more or less of latency.
-    expect(Math.max(...waiting)).toBeLessThanOrEqual(kind.reliable ? 7 : 9);
-    expect(waiting.reduce((a, b) => a + b) / waiting.length).toBeLessThan(7);
-    expect(truth().current.walked - walked).toBe(120 * 60);
-  });
+  it.each([30, 40, 50])(
+    'play stays steady for minutes at 1,000 bytes a second and %i ms, once the limit is found',
+    (latency) => {
+      const aiming = inputLayout({ go: field.held(), fire: field.pressed(), aim: field.angle() });
+      const game = { ...counter, input: aiming } as unknown as typeof counter;
+      const { run, player, truth, ticks } = play(game, {
+        ...kind,
+        loss: 0,
+        latency,
+        bandwidth: 1000,
+      });
+      let made = 0;
+      player.input = (tick) => ({
+        go: true,
+        // Presses from before the first snapshot count as one, and would seem to wait for ever.
+        fire: ticks.values.length > 0 && tick % 10 === 0 && ++made > 0,
+        aim: (tick / 50) % 6,
+      });
+      run(15_000);
+      const { walked } = truth().current;
+      const countWaiting = () => made - truth().current.presses;
+      const waiting = Array.from({ length: 120 }, () => (run(1000), countWaiting()));
+      expect(Math.max(...waiting)).toBeLessThanOrEqual(6);
+      expect(waiting.reduce((a, b) => a + b) / waiting.length).toBeLessThan(4);
+      expect(truth().current.walked - walked).toBe(120 * 60);
+      player.input = () => input.neutral;
+      run(3000);
+      expect(countWaiting()).toBe(0);
+    },
+  );
 
   it('256 presses wait for a snapshot, and the rest count as one', () => {
     const { run, route, player, truth } = play(counter, { ...kind, latency: 25 });
