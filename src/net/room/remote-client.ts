@@ -1,18 +1,18 @@
 import type { PackedProfile } from '../../sim/input';
+import type { SimulationRunner } from '../../sim/runner';
 import type { LimitedTransport } from '../session';
-import { type ByteLayout, readBatch } from './input-batch';
+import { OwnCommands } from '../snapshots';
+import { readBatch } from './input-batch';
 import { InputBuffer } from './input-buffer';
 import { LagLimit } from './lag-limit';
-import { RemoteViewer, type RoomClock } from './remote-viewer';
+import { RemoteViewer } from './remote-viewer';
 import type { InputMessage } from './room-protocol';
-
-/** The part of the room's simulation that a `RemoteClient` reads. */
-type RunningGame = RoomClock & { readonly game: { readonly input: ByteLayout } };
 
 /** A room's state for the player in one seat. It turns messages into inputs. */
 export class RemoteClient extends RemoteViewer {
   readonly lagLimit: LagLimit;
   readonly inputs: InputBuffer;
+  readonly ownCommands: OwnCommands;
   /**
    * Whether the game has seen this player join. Until then the seat's events and its view are still
    * those of the player before, and must not reach this one.
@@ -22,7 +22,7 @@ export class RemoteClient extends RemoteViewer {
   profile: PackedProfile | undefined;
 
   constructor(
-    private readonly runner: RunningGame,
+    private readonly runner: SimulationRunner,
     readonly seat: number,
     readonly user: string | undefined,
     maxDelayTicks: number,
@@ -30,6 +30,7 @@ export class RemoteClient extends RemoteViewer {
     super(runner);
     const { game } = runner;
     this.inputs = new InputBuffer(game.input, game.hz);
+    this.ownCommands = new OwnCommands(runner, seat);
     this.lagLimit = new LagLimit(game.hz, maxDelayTicks);
   }
 

@@ -117,6 +117,7 @@ export class RoomInput {
       if (isRefusal(command)) settle(command);
       else {
         (commands ??= []).push(command);
+        client.ownCommands.add(command);
         this.#taken.push({ command, settle });
       }
     }

@@ -59,7 +59,7 @@ export class RoomOutput {
     for (const client of sessions.sessions) {
       if (!client.isInGame || !sessions.transportOf(client)) continue;
       if (!client.wantsSnapshot(this.#runner.tick)) continue;
-      client.sendSnapshot(this.viewpointOf(client).snapshot(client.seat), {
+      client.sendSnapshot(this.viewpointOf(client).snapshot(client.ownCommands), {
         input: client.inputs.newest,
         commands: sessions.settledCommands(client) || undefined,
       });

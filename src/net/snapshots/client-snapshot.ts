@@ -1,12 +1,12 @@
 import { isPlainObject } from '../../internal/data';
 import { type RandomState, restoreRandom } from '../../math/random';
-import type { Simulation, ValidatedSimulation } from '../../sim/definition';
+import type { Command, Simulation, ValidatedSimulation } from '../../sim/definition';
 import type { Entity } from '../../sim/entities';
 import type { Lag } from '../../sim/input';
 import type { SavedRules } from '../../sim/rules';
 import { RunnerSnapshot, type SimulationRunner } from '../../sim/runner';
 import { diff, Encoded, malformed, readUntrusted } from '../wire';
-import { withoutPrivateCells } from './private-cells';
+import { type OwnCommands, withoutPrivateCells } from './private-cells';
 import { readReturns, type Return, ReturnTracker } from './return-tracker';
 import {
   awaySeats,
@@ -40,10 +40,7 @@ export type Viewer = number | { readonly followed: number | null };
 
 /** One tick as plain data, cut to what one seat, or every seat, may see. */
 export class ClientSnapshot {
-  /**
-   * Encoded deltas, keyed by their base. Seats that share a view mostly share a base
-   * too.
-   */
+  /** Encoded deltas, keyed by their base. Seats that share a view mostly share a base too. */
   readonly #deltas = new WeakMap<ClientSnapshot, Encoded>();
 
   constructor(
@@ -65,9 +62,9 @@ interface VisibleState {
   readonly state: unknown;
   readonly entities: readonly Entity[];
   rules?: SavedRules | undefined;
-  /** The snapshot with no private cell, and whether that left any out. */
+  /** The snapshot with no private cell, and the seats for whose commands it left a cell out. */
   snapshot?: ClientSnapshot;
-  hasPrivateCells?: boolean;
+  senders?: Set<number | null>;
 }
 
 /**
@@ -94,26 +91,25 @@ export class Viewpoint {
   /**
    * Returns the snapshot of the runner's present tick.
    *
-   * @param recipient - The seat that the snapshot is for, whose own commands the cells may keep.
+   * @param recipient - The commands of the player that the snapshot is for, which the cells may keep.
    */
-  snapshot(recipient?: number): ClientSnapshot {
+  snapshot(recipient?: OwnCommands): ClientSnapshot {
     const visible = this.#visibleState();
     visible.snapshot ??= this.#write(visible);
-    if (!visible.hasPrivateCells || recipient === undefined) return visible.snapshot;
+    // Every player of whom no command was withheld shares one snapshot, and so its deltas.
+    if (!recipient || !visible.senders?.has(recipient.seat)) return visible.snapshot;
     const { tick, data } = visible.snapshot;
     const [state, seated, random, extras] = data;
-    const rules = this.#packRules(visible, recipient);
+    const rules = this.#packRules(visible, (command) => recipient.has(command));
     return new ClientSnapshot(tick, [state, seated, random, { ...(extras as ViewExtras), rules }]);
   }
 
-  #packRules(visible: VisibleState, recipient: number | undefined): unknown {
+  #packRules(visible: VisibleState, mayShow: (command: Command) => boolean): unknown {
     const { runner, viewer } = this;
     if (typeof viewer !== 'number') return undefined;
     const saved = (visible.rules ??= runner.saveRulesFor(viewer));
     if (!saved) return undefined;
-    const shown = withoutPrivateCells(saved, runner.game, recipient);
-    visible.hasPrivateCells ||= shown !== saved;
-    return packRules(shown, runner.tick, runner.game.hz);
+    return packRules(withoutPrivateCells(saved, runner.game, mayShow), runner.tick, runner.game.hz);
   }
 
   #write(visible: VisibleState): ClientSnapshot {
@@ -124,7 +120,10 @@ export class Viewpoint {
     const random = isPlayer && this.revealRandom ? meta.random : null;
     const data = [store.toSent(visible.state), meta.seated, random] as const;
     const { returns } = this.#returnTracker;
-    const rules = this.#packRules(visible, undefined);
+    const rules = this.#packRules(visible, ({ seat }) => {
+      (visible.senders ??= new Set()).add(seat);
+      return false;
+    });
     const inputs = isPlayer ? this.#revealedInputs(visible) : undefined;
     const away = isPlayer ? awaySeats(runner.latestInput) : undefined;
     const extras = { returns, rules, inputs, away };

@@ -13,5 +13,6 @@ export {
   wholeView,
 } from './client-snapshot';
 export { LatestStates } from './latest-states';
+export { OwnCommands } from './private-cells';
 export type { Return } from './return-tracker';
 export type { KnownInput } from './revealed-inputs';

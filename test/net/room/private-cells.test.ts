@@ -70,32 +70,54 @@ function play(keep: Keeper, hasView: boolean) {
   const byTick = (state$: typeof room.state$) =>
     record(state$.pipe(map(({ tick, current }) => ({ tick, ...current }))));
   const truth = byTick(room.state$);
-  const heard: Uint8Array[] = [];
-  const [bob, ann] = ['bob', 'ann-in-secret'].map((profile, seat) => {
-    const watch = (bytes: Uint8Array) => seat === 0 && heard.push(bytes);
+  const join = (profile: string) => {
+    const received: Uint8Array[] = [];
+    const watch = (bytes: Uint8Array) => received.push(bytes);
     const server = network.route({ latency: 20 }).to((far) => room.accept(watchSends(far, watch)));
     const match = predict(game, { loop: start(), server, token: null, profile });
     const states = byTick(match.state$);
     network.run(250);
-    return { match, states };
-  });
-  for (const text of ['for-the-server', 'for-the-server too']) ann!.match.send('whisper', text);
+    return { match, states, heard: () => Buffer.concat(received).toString('latin1') };
+  };
+  const [bob, ann] = [join('bob'), join('ann-in-secret')];
+  for (const text of ['for-the-server', 'for-the-server too']) ann.match.send('whisper', text);
   network.run(500);
   const at = (tick: number) => truth.values.find((each) => each.tick === tick);
-  return { bob: bob!.states, ann: ann!.states, at, heard: Buffer.concat(heard).toString('latin1') };
+  return { bob, ann, at, join, run: (duration: number) => network.run(duration) };
 }
 
 describe.each([false, true])('with a view: %s', (hasView) => {
   test.each(Object.keys(KEEPERS))("%s sends nobody another's command or profile", (name) => {
-    const { ann, bob, at, heard } = play(KEEPERS[name]!, hasView);
-    expect(heard).not.toMatch(/in-secret|for-the-server/);
-    expect([ann.error, bob.error]).toEqual([undefined, undefined]);
+    const { ann, bob, at } = play(KEEPERS[name]!, hasView);
+    expect(bob.heard()).not.toMatch(/in-secret|for-the-server/);
+    expect([ann.states.error, bob.states.error]).toEqual([undefined, undefined]);
     // The sender predicts all that follows from its own command, and the other pipelines run on.
-    const [sender, other] = [ann, bob].map(({ values }) => values.slice(-28, -8));
+    const [sender, other] = [ann, bob].map(({ states }) => states.values.slice(-28, -8));
     expect(sender!.at(-1)!.passed[1]).toBeGreaterThan(0);
     expect(sender!.map(({ passed }) => passed[1])).toEqual(
       sender!.map(({ tick }) => at(tick)!.passed[1]),
     );
     expect(other!.map(({ ticks }) => ticks)).toEqual(other!.map(({ tick }) => at(tick)!.ticks));
   });
+});
+
+test.each(Object.keys(KEEPERS))("%s sends a seat's next holder no earlier command", (name) => {
+  const { ann, join, run } = play(KEEPERS[name]!, false);
+  ann.match.dispose();
+  run(100);
+  const cat = join('cat');
+  run(250);
+  expect([cat.states.values.length > 10, cat.states.error]).toEqual([true, undefined]);
+  expect(cat.heard()).not.toMatch(/in-secret|for-the-server/);
+});
+
+test("a seat's next holder predicts its own command, though the last holder sent the same", () => {
+  const { ann, at, join, run } = play(KEEPERS.withLatestFrom!, false);
+  ann.match.dispose();
+  run(100);
+  const cat = join('cat');
+  cat.match.send('whisper', 'for-the-server too');
+  run(500);
+  const predicted = cat.states.values.slice(-18, -8);
+  expect(predicted).toEqual(predicted.map(({ tick }) => at(tick)));
 });
