@@ -89,6 +89,8 @@ class PredictingClient<State, Input, Event extends GameEvent>
   readonly #retiredRunners: SimulationRunner<State, Input, Event>[] = [];
   readonly #commands = new PredictedCommands(this.game);
   readonly #confirmed = new ConfirmedEvents<Event>();
+  /** The `instance` of the latest welcome, which changes whenever the room is restored. */
+  #roomInstance: string | undefined;
   #following: number | null = null;
   readonly #latch: InputLatch<Input>;
   readonly #connection: ClientConnection<ReceivedMessage>;
@@ -196,14 +198,18 @@ class PredictingClient<State, Input, Event extends GameEvent>
     session.receive(message);
   }
 
-  #onWelcome(welcome: WelcomeMessage, { isNew, isRestored, cursor }: SeatStart): void {
+  #onWelcome(welcome: WelcomeMessage, { isNew, cursor }: SeatStart): void {
     if (!isNew) return this.#session!.reconnect();
     const { seat, maxDelay = 0 } = welcome;
     const { restoredTick = Infinity, delayTicks = 0 } = readWelcomeDetails(welcome.details);
     if (seat !== null) readUntrusted('a welcome', () => requireSeat(CALL, this.game, seat));
     this.#session?.end();
-    if (!isRestored) this.#confirmed.clear();
-    for (const report of this.#confirmed.revokeAfter(restoredTick)) this.emitEvent(report);
+    if (welcome.instance !== this.#roomInstance) {
+      for (const report of this.#confirmed.revokeAfter(restoredTick)) this.emitEvent(report);
+    }
+    this.#roomInstance = welcome.instance;
+    // A room that has never been restored may be another match, with other ticks.
+    if (welcome.instance === undefined) this.#confirmed.clear();
 
     const runner = this.#runnerFor(welcome.settings);
     const config: ViewerSessionConfig<State, Event> = {

@@ -81,8 +81,10 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     const setUp = (
       runner: SimulationRunner<State, Input, Event>,
     ): [RoomParts<State, Input, Event>] => {
+      let restoredTick: number | undefined;
       const sessions = createRoomSessions(runner, settings, {
         departures: hooks.departures,
+        restoredTick: () => restoredTick,
         onVacate: (seat) => input.vacate(seat),
       });
       let recorder = settings.record
@@ -90,6 +92,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
         : undefined;
       if (save) {
         const replay = restoreRoom(save, runner, sessions);
+        restoredTick = runner.tick;
         if (recorder && replay) recorder = Recorder.resume(game, replay);
         else recorder?.abandon();
       }

@@ -114,7 +114,7 @@ const LAST_BATCH = { events: [0, EVENT_FIELDS] } as const;
 
 /** A room's own part of a welcome. */
 export interface WelcomeDetails {
-  /** For a player: the tick of the save that the room goes on from. Later events never happened. */
+  /** The tick of the save that the room goes on from. The old room's later events never happened. */
   readonly restoredTick?: number;
   /** For a spectator: by how many ticks the room holds its snapshots and events back. */
   readonly delayTicks?: number;

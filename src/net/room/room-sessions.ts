@@ -24,7 +24,12 @@ export function spectatorDelayTicks({ spectatorDelay }: CheckedRoomSettings, hz:
 export function createRoomSessions(
   runner: SimulationRunner,
   settings: CheckedRoomSettings,
-  hooks: { readonly departures: Departures | undefined; onVacate(seat: number): void },
+  hooks: {
+    readonly departures: Departures | undefined;
+    /** The tick of the save that the room has been restored from, if any. */
+    restoredTick(): number | undefined;
+    onVacate(seat: number): void;
+  },
 ): RoomSessions {
   const { game } = runner;
   const { maxDelay, timeout, reconnectWindow, limits, spectators } = settings;
@@ -46,11 +51,15 @@ export function createRoomSessions(
       return checked.data;
     },
     details(viewer): WelcomeDetails {
-      if (viewer instanceof RemoteSpectator) {
-        return { delayTicks: spectatorDelayTicks(settings, game.hz) };
-      }
-      const { restoredTick } = viewer.events;
-      return restoredTick === undefined ? {} : { restoredTick };
+      // A newcomer may have been in the match too, as a spectator or as a player who joined after
+      // the save.
+      const restoredTick = viewer.events.restoredTick ?? hooks.restoredTick();
+      return {
+        ...(restoredTick !== undefined && { restoredTick }),
+        ...(viewer instanceof RemoteSpectator && {
+          delayTicks: spectatorDelayTicks(settings, game.hz),
+        }),
+      };
     },
     seat(seat, user, _lapsedToken, profile) {
       const client = new RemoteClient(runner, seat, user, maxDelay / (1000 / game.hz));

@@ -25,13 +25,11 @@ export interface SeatClaim {
  * reported.
  */
 export interface SeatStart extends Bookmark {
-  /** False if this client had the same seat before its connection broke. */
-  readonly isNew: boolean;
   /**
-   * Whether this client had the same seat on a host that has since been restored from a save. The
-   * match may have gone back in time, so `isNew` is true.
+   * False if this client had the same seat before its connection broke. True again if the host has
+   * since been restored from a save, because the match may have gone back in time.
    */
-  readonly isRestored: boolean;
+  readonly isNew: boolean;
 }
 
 const UNREAD: Bookmark = { cursor: 0 };
@@ -119,8 +117,7 @@ export class SeatToken {
 
   welcome({ seat, token, instance }: WelcomeMessage): SeatStart {
     const isSameSeat = token === this.#secret;
-    const isRestored = isSameSeat && this.#isWelcomed && instance !== this.#instance;
-    const isNew = !isSameSeat || !this.#isWelcomed || isRestored;
+    const isNew = !isSameSeat || !this.#isWelcomed || instance !== this.#instance;
     if (!isSameSeat) {
       // A seat that was only offered, or that is another open page's, was never this player's.
       const wasOurs = this.#status === 'playing' || this.#status === 'inherited';
@@ -133,7 +130,7 @@ export class SeatToken {
     this.#seat = seat ?? 0;
     this.#instance = instance;
     this.#save();
-    return { isNew, isRestored, ...this.#bookmark };
+    return { isNew, ...this.#bookmark };
   }
 
   markPlaying(): void {

@@ -88,6 +88,38 @@ describe.each(Object.entries(LINKS))('over a %s link', (_, link) => {
   );
 });
 
+test.each([false, true])(
+  'a newcomer to a restored room has the lost events taken back too (spectator: %s)',
+  (spectate) => {
+    const rig = openMarket({ spectators: 1 });
+    rig.join();
+    const watcher = spectate ? rig.join(undefined, { spectate }) : undefined;
+    rig.run(500);
+    rig.room.send('say', 'kept');
+    rig.run(300);
+    const text = rig.room.save();
+    const client = watcher ?? rig.join();
+    const kept = spectate ? ['kept'] : [];
+    rig.run(500);
+    rig.room.send('say', 'lost');
+    rig.run(300);
+    expect(client.tally()).toEqual([...kept, 'lost']);
+    rig.crash();
+    rig.restart(text);
+    rig.run(1500);
+    rig.room.send('say', 'new');
+    rig.run(300);
+    expect(client.tally()).toEqual([...kept, 'new']);
+
+    // A later break, in which the seat lapses, takes back nothing that has happened since.
+    client.route.set({ partitioned: true });
+    rig.run(36_000);
+    client.route.set({ partitioned: false });
+    rig.run(3000);
+    expect([client.tally(), client.events.error]).toEqual([[...kept, 'new'], undefined]);
+  },
+);
+
 test('a client that misses one restored room is still brought into line by the next', () => {
   const rig = openMarket();
   const ann = rig.join();

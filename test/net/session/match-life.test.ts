@@ -264,11 +264,7 @@ describe('saved sessions', () => {
     pages[0].route.cut();
     host.run(500);
     expect(pages.map(({ claim }) => claim)).toEqual(claims);
-    expect(pages[0].welcomes.map(({ start }) => [start.isNew, start.isRestored])).toEqual([
-      [true, false],
-      [true, true],
-      [false, false],
-    ]);
+    expect(pages[0].welcomes.map(({ start }) => start.isNew)).toEqual([true, true, false]);
   });
 
   it('keep a token good through two restores, while its player is away', () => {
