@@ -2,30 +2,27 @@ import { unpackData } from '../commands';
 import type { Seat, SeatStatus, ValidatedSimulation } from '../definition';
 import type { SeatInput } from '../input';
 
-const CONNECTED: PropertyDescriptor = { value: true };
-const NOT_CONNECTED: PropertyDescriptor = { value: false };
-
 /**
- * Makes a plain object, with room for `connected` inside it. Adding that property to a literal would
- * allocate a second block for each seat in each tick.
+ * Makes a seat that inherits `connected`, which is true whenever the seat has a player. Defining a
+ * hidden property on each seat would double the cost of an empty tick.
+ *
+ * The prototype is a copy of `Object.prototype`, as in another realm, so the seat is plain data.
  */
-const PlainSeat = /* @__PURE__ */ Object.assign(
-  function (
-    this: Record<string, unknown>,
-    status: SeatStatus,
-    input: unknown,
-    connected: PropertyDescriptor,
-  ): void {
+const PlainSeat = /* @__PURE__ */ (() => {
+  function construct(this: Record<string, unknown>, status: SeatStatus, input: unknown): void {
     this.status = status;
     this.input = input;
-    Object.defineProperty(this, 'connected', connected);
-  },
-  { prototype: Object.prototype },
-) as unknown as new <Input>(
-  status: SeatStatus,
-  input: Input,
-  connected: PropertyDescriptor,
-) => Seat<Input>;
+  }
+  construct.prototype = Object.create(null, {
+    ...Object.getOwnPropertyDescriptors(Object.prototype),
+    connected: {
+      get(this: Seat<unknown>): boolean {
+        return this.status === 'present' || this.status === 'joined';
+      },
+    },
+  }) as object;
+  return construct as unknown as new <Input>(status: SeatStatus, input: Input) => Seat<Input>;
+})();
 
 /**
  * Makes the seats that a tick's rules get.
@@ -74,8 +71,8 @@ export class TickSeats<Input> {
       return { status, input, connected, profile: { data: unpackData(data), source } };
     }
     if (this.#hasParsers) return { status, input, connected };
-    const descriptor = connected ? CONNECTED : given ? this.#away : NOT_CONNECTED;
-    return new PlainSeat(status, input, descriptor);
+    const seat = new PlainSeat(status, input);
+    return given?.isAway ? Object.defineProperty(seat, 'connected', this.#away) : seat;
   };
 }
 
