@@ -36,9 +36,11 @@ export function settingsForClients(runner: Authority): PackedData | undefined {
 export function withoutCreate<State, Input, Event extends GameEvent>(
   game: ValidatedSimulation<State, Input, Event>,
 ): ValidatedSimulation<State, Input, Event> {
-  return Object.assign(Object.create(game) as typeof game, {
+  const hooks = {
     create: () => null,
     dispose: (state: State) => state === null || game.dispose?.(state),
     entities: game.entities && ((state: State) => (state === null ? [] : game.entities!(state))),
-  });
+  };
+  // The hooks are defined and not assigned, since the game may be frozen.
+  return Object.create(game, Object.getOwnPropertyDescriptors(hooks)) as typeof game;
 }
