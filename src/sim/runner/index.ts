@@ -12,6 +12,7 @@ export {
   findRulesDifference,
   listSnapshotDifferences,
 } from './find-difference';
+export { revealFields } from './reveal-fields';
 export type { Runner, Snapshot } from './runner';
 export { RunnerSnapshot, SimulationRunner, type TickMeta } from './simulation-runner';
 export { composeTickInput, type RunnerStepOptions } from './step-options';

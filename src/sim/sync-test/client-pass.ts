@@ -3,7 +3,7 @@
 // is an error, which would end the client's match.
 import { hasStep, type ValidatedSimulation } from '../definition';
 import type { SeatInput, TickInput } from '../input';
-import { RunnerSnapshot, settingsForClients, SimulationRunner } from '../runner';
+import { revealFields, RunnerSnapshot, settingsForClients, SimulationRunner } from '../runner';
 import { CALL, followedAt, type Script } from './checked-runner';
 import { predictionTicks } from './id-checks';
 import { clientFault, type ClientStage } from './sync-error';
@@ -197,8 +197,5 @@ function guess(game: ValidatedSimulation, input: SeatInput, isVisible: boolean):
   const { input: layout } = game;
   const { isAway } = input;
   if (!game.revealInput || !isVisible) return { bytes: layout.packedNeutral, isAway };
-  const fields = Object.entries(game.revealInput(layout.decode(input.bytes)));
-  const given = Object.fromEntries(fields.filter(([, value]) => value !== undefined));
-  const revealed = { ...(layout.neutral as object), ...given };
-  return { bytes: layout.guess(layout.pack(revealed, `${CALL}: revealInput`)), isAway };
+  return { bytes: layout.guess(revealFields(CALL, game, input.bytes)), isAway };
 }

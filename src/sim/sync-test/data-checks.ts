@@ -60,11 +60,13 @@ export function scrambleDeadRows({ columns, count }: ColumnTable, round: number)
  * Copies the fields that `raycast` reads into plain data. An entity's vectors may be instances of
  * an engine's class.
  */
-export function hitboxOf({ id, owner, layer, pose, shape }: Entity): unknown {
+export function hitboxOf({ id, owner, predicted, parent, layer, pose, shape }: Entity): unknown {
   const { position, rotation } = pose;
   return {
     id,
     owner,
+    predicted,
+    parent,
     layer,
     pose: { position: xyz(position), rotation: rotation && { ...xyz(rotation), w: rotation.w } },
     shape: shape && ('radius' in shape ? { radius: shape.radius } : { size: xyz(shape.size) }),

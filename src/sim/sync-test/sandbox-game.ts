@@ -33,7 +33,10 @@ export function sandboxGame(
     hz,
     seats,
     input,
+    // No parser runs here, but a game that has one gets other seats: see `TickSeats`.
     ...(game.commands && { commands: game.commands }),
+    ...(game.settings && { settings: game.settings }),
+    ...(game.profile && { profile: game.profile }),
     create(seed, settings) {
       const state = sandbox.runHook('create', () => game.create(seed, settings));
       // The runner would refuse an invalid state too, but not with a SyncError.

@@ -2,6 +2,7 @@ import { createLoop } from 'tickstream';
 import { createHeap, createTable } from 'tickstream/columns';
 import { filter, map, tap } from 'tickstream/rules';
 import {
+  createRunner,
   defineSimulation,
   field,
   formatReplay,
@@ -350,5 +351,39 @@ describe('syncTest on what enters the rules', () => {
     [{ settings: 7 }, 'the settings were refused: not text'],
   ])('refuses %o', (options, message) => {
     expect(() => syncTest(defineChat(), options as never)).toThrow(`syncTest: ${message}`);
+  });
+});
+
+describe('syncTest plays the game that the drivers play', () => {
+  it.each([{ settings: () => 1 }, { profile: String }])(
+    'with the seats that %o gives',
+    (parser) => {
+      const game = defineSimulation({
+        ...base,
+        ...parser,
+        create: () => ({ seats: [] as unknown[] }),
+        step: (_, seats) => ({ seats: [...seats] }),
+      });
+      const runner = createRunner(game);
+      runner.step([input.neutral, input.neutral]);
+      const { checksum } = syncTest(game, { ticks: 1, inputs: () => input.neutral });
+      expect(checksum).toBe(runner.checksum());
+    },
+  );
+
+  it.each([
+    [() => true, "what revealInput returns must be an object of the input's fields"],
+    [() => ({ leen: true }), "each key that revealInput returns must be one of the input's fields"],
+  ])('and refuses a revealInput that a server would', (reveal, message) => {
+    const game = { ...cards, view: undefined, revealInput: reveal } as unknown as Game;
+    expect(() => syncTest(game, { ticks })).toThrow(message);
+  });
+
+  it.each(['parent', 'predicted'])("and finds an entity's %s that no snapshot holds", (name) => {
+    let calls = 0;
+    const pose = { position: { x: 0, y: 0, z: 0 } };
+    const hidden = () => (name === 'parent' ? calls++ : calls++ % 7 === 0);
+    const game: Game = { ...cards, entities: () => [{ id: 'ball', pose, [name]: hidden() }] };
+    expect(faultOf(() => syncTest(game, { ticks })).message).toContain(name);
   });
 });
