@@ -33,11 +33,14 @@ export type Command<Commands extends CommandParsers = CommandParsers> = {
   };
 }[keyof Commands & string];
 
-export interface CommandOfType<Commands extends CommandParsers, Type extends keyof Commands> {
-  readonly seat: Commands[Type] extends ServerOnly ? null : number | null;
-  readonly type: Type;
-  readonly data: CheckedBy<Commands[Type]>;
-}
+/** A command of one of these types: a union, which `type` tells apart. */
+export type CommandOfType<Commands extends CommandParsers, Type extends keyof Commands> = {
+  [Each in Type]: {
+    readonly seat: Commands[Each] extends ServerOnly ? null : number | null;
+    readonly type: Each;
+    readonly data: CheckedBy<Commands[Each]>;
+  };
+}[Type];
 
 /** The types of the commands that a player can send. */
 export type PlayerCommandType<Commands extends CommandParsers> = {

@@ -30,10 +30,13 @@ export interface Game<
   input$(this: void, seat: number): Observable<Input>;
   /** A seat, with its status, `connected` and `profile`, once in each tick, in the 'input' phase. */
   seat$(this: void, seat: number): Observable<Seat<Input, ProfileData>>;
-  /** Each command of one type, in its tick's 'input' phase. With `seat`, only that player's. */
+  /**
+   * Each command of a type, in its tick's 'input' phase. With `seat`, only that player's. Commands of
+   * several types keep their order within a tick only if one stream lists those types.
+   */
   command$<Type extends keyof Commands & string>(
     this: void,
-    type: Type,
+    type: Type | readonly Type[],
     seat?: number,
   ): Observable<CommandOfType<Commands, Type>>;
   /** Tells the sender of one of this tick's commands why the rules did not carry it out. */

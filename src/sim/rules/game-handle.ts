@@ -95,13 +95,15 @@ export class GameHandle<State> extends TimeSourceHandle implements Game<State> {
   };
 
   readonly command$ = <Type extends string>(
-    type: Type,
+    type: Type | readonly Type[],
     seat?: number,
   ): Observable<CommandOfType<CommandParsers, Type>> => {
-    requireOneOf('game.command$', 'type', type, Object.keys(this.#definition.commands ?? {}));
+    const types: readonly string[] = [type].flat() as string[];
+    for (const each of types)
+      requireOneOf('game.command$', 'type', each, Object.keys(this.#definition.commands ?? {}));
     if (seat !== undefined) requireSeat('game.command$', this.#definition, seat);
     const isWanted = (command: Command): command is CommandOfType<CommandParsers, Type> =>
-      command.type === type && (seat === undefined || command.seat === seat);
+      types.includes(command.type) && (seat === undefined || command.seat === seat);
     const ticks = this.#root.ticks(tickSlot('command$', { phase: 'input' }));
     return ticks.pipe(stockMergeMap(() => this.turn.context.commands.filter(isWanted)));
   };

@@ -155,3 +155,41 @@ it.each([false, true])('marbles draw commands. With rollback: %s', (rollback) =>
     { rollback },
   );
 });
+
+describe('command$ with a list of types', () => {
+  const table = defineSimulation({
+    ...basics,
+    commands: { bet: Number, name: String, fold: () => undefined },
+    create: () => ({ log: [] as string[] }),
+    seatRules: (game, seat) =>
+      game.command$(['name', 'bet'], seat).pipe(
+        tap((command) => {
+          const text = command.type === 'bet' ? command.data.toFixed(1) : command.data.trim();
+          game.state.log.push(text);
+        }),
+      ),
+  });
+
+  it("emits one tick's commands in the order of sending", () => {
+    const runner = createRunner(table);
+    runner.step([idle], {
+      commands: [
+        { seat: 0, type: 'bet', data: 1 },
+        { seat: 0, type: 'name', data: 'Al' },
+        { seat: 0, type: 'fold' },
+        { seat: 0, type: 'bet', data: 2 },
+      ],
+    });
+    expect(runner.state.log).toEqual(['1.0', 'Al', '2.0']);
+  });
+
+  it('refuses a type that the game does not have', () => {
+    const game = defineSimulation({
+      ...basics,
+      commands: { bet: Number },
+      create: () => ({}),
+      rules: (rules) => rules.command$(['bet', 'bat' as 'bet']),
+    });
+    expect(() => createRunner(game)).toThrow(/game\.command\$: type .*bat/);
+  });
+});
