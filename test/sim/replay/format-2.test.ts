@@ -47,6 +47,22 @@ it('plays them in Node, and still writes that replay', () => {
   expect(formatReplay(parseReplay(frozenShop, text))).toBe(text);
 });
 
+const sortKeys = (_: string, value: unknown) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+const eachLine = (rewrite: (value: unknown) => string) => (file: string) =>
+  file.replace(/^.+$/gm, (line) => rewrite(JSON.parse(line)));
+
+it.each<[string, (file: string) => string]>([
+  ['a byte-order mark and CRLF', (file) => `\uFEFF${file.replaceAll('\n', '\r\n')}`],
+  ['decomposed accents', (file) => file.normalize('NFD')],
+  ['sorted keys and no escapes', eachLine((value) => JSON.stringify(value, sortKeys))],
+  ['spaces', eachLine((value) => JSON.stringify(value, null, 1).replaceAll('\n', ''))],
+])('plays them the same with %s', (_, rewrite) => {
+  expect(play([rewrite(text), rewrite(save)])).toEqual(outcome);
+});
+
 describeInBrowser('the format 2 files in Chromium', () => {
   it('play with the recorded checksums', async () => {
     const fixture = new URL('format-2.fixture.ts', import.meta.url);
