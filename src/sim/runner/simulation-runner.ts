@@ -171,7 +171,7 @@ export class SimulationRunner<
     const events: Event[] = [];
     const seats = this.#seats.create(inputs, meta.seated);
     this.latestInput = inputs;
-    this.#commands = hasCommands(inputs) ? new TickCommands(inputs) : NO_COMMANDS;
+    this.#commands = game.commands && hasCommands(inputs) ? new TickCommands(inputs) : NO_COMMANDS;
 
     if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();
     this.#savedRules = undefined;
