@@ -20,6 +20,11 @@ export interface Character<Body = BodyLike> {
   readonly isGrounded: boolean;
   /** The body that the character stands on, if `isGrounded`. */
   readonly ground: Body | undefined;
+  /**
+   * Whether a kinematic body presses into the character, which has no room to give way. Meanwhile
+   * `move` and `jump` do nothing, and the character is squeezed out if there is room nearby.
+   */
+  readonly isCrushed: boolean;
   /** The centre of the character's shape in world space. It is never blended. */
   readonly position: Vec3;
   /**

@@ -1,10 +1,12 @@
 import { addScaled, dot, type Vec3 } from '../../math/geometry';
 import { type HavokBody, TELEPORT, type World } from '../havok';
 import type { Controller } from './controller';
+import { squeeze } from './crush';
 import { isFloor, isGentle } from './floors';
 import { Ground } from './ground';
-import type { Hit, Probe } from './probe';
+import { type Hit, isSamePart, type Probe } from './probe';
 import { deflect, slide, TOUCH_METRES } from './sweep';
+import { shareToKeep, type Takeoff } from './takeoff';
 import { across, angleAround, directionOf, lengthOf, scaled, ZERO } from './vectors';
 import { deflectByWalls, findFooting, followFloor, separate, stepUp, walk } from './walk';
 
@@ -27,12 +29,29 @@ export interface Move {
 /** The length of the current tick in a body's own time. */
 export type SecondsOf = (body: HavokBody, index?: number) => number;
 
+/** What a motor needs to know of the world's steps. */
+export interface Steps {
+  /** The length of the current step in the world's time. */
+  readonly seconds: number;
+  /** How many seconds of earlier steps a body has made up for in this one, after it has hung. */
+  overdueSecondsOf(body: HavokBody, index: number): number;
+}
+
+interface MotorHost {
+  readonly world: World;
+  readonly secondsOf: SecondsOf;
+  readonly steps: Steps;
+  readonly isCharacter: (body: HavokBody) => boolean;
+}
+
 /** A character's motion at one moment, without what its rules want. */
 export interface Motion {
   readonly levelVelocity: Vec3;
   readonly upwardSpeed: number;
   readonly momentum: Vec3;
   readonly ground: Ground | undefined;
+  readonly takeoff: Takeoff | undefined;
+  readonly crushers: readonly Hit[];
 }
 
 /** Holds a character's motion, and works out its move in each tick, after the bodies have moved. */
@@ -48,20 +67,32 @@ export class Motor {
   readonly #world: World;
   readonly #controller: Controller;
   readonly #secondsOf: SecondsOf;
+  readonly #steps: Steps;
+  readonly #isCharacter: (body: HavokBody) => boolean;
   #ground: Ground | undefined;
   /** The ground's velocity under the character. In the air it is the level part that was kept. */
   #momentum: Vec3 = ZERO;
+  /** How fast the time in which `#momentum` was measured has run, against the world's. */
+  #rideScale = 1;
+  #takeoff: Takeoff | undefined;
+  #crushers: readonly Hit[] = [];
   #impacts: Impact[] = [];
 
-  constructor(world: World, controller: Controller, secondsOf: SecondsOf) {
+  constructor({ world, secondsOf, steps, isCharacter }: MotorHost, controller: Controller) {
     this.#world = world;
     this.#controller = controller;
     this.#secondsOf = secondsOf;
+    this.#steps = steps;
+    this.#isCharacter = isCharacter;
   }
 
   /** What the character stands on. A jump that has been asked for has left the ground already. */
   get ground(): Ground | undefined {
     return this.upwardSpeed > 0 || this.#ground?.isGone ? undefined : this.#ground;
+  }
+
+  get isCrushed(): boolean {
+    return this.#crushers.length > 0;
   }
 
   /** About how far the character's own velocity takes it in the current tick. */
@@ -79,44 +110,57 @@ export class Motor {
     return isFalling ? across(this.#momentum, up) : this.#momentum;
   }
 
-  save(): Motion {
-    const { levelVelocity, upwardSpeed } = this;
-    return { levelVelocity, upwardSpeed, momentum: this.#momentum, ground: this.#ground };
+  jump(speed: number): void {
+    this.upwardSpeed = speed;
+    this.#takeoff &&= { ...this.#takeoff, lift: 0 };
   }
 
-  load({ levelVelocity, upwardSpeed, momentum, ground }: Motion): void {
+  save(): Motion {
+    const { levelVelocity, upwardSpeed } = this;
+    return {
+      levelVelocity,
+      upwardSpeed,
+      momentum: this.#momentum,
+      ground: this.#ground,
+      takeoff: this.#takeoff,
+      crushers: this.#crushers,
+    };
+  }
+
+  load({ levelVelocity, upwardSpeed, momentum, ground, takeoff, crushers }: Motion): void {
     this.levelVelocity = levelVelocity;
     this.upwardSpeed = upwardSpeed;
     this.#momentum = momentum;
     this.#ground = ground;
-    ground?.skipMove();
+    this.#takeoff = takeoff;
+    this.#crushers = crushers;
+    (ground ?? takeoff?.ground)?.skipMove();
   }
 
-  /** Forgets the ground and its velocity, as after a teleport. */
+  /** Forgets the ground and its velocity, and any crush, as after a teleport. */
   detach(): void {
-    this.#ground = undefined;
+    this.#ground = this.#takeoff = undefined;
     this.#momentum = ZERO;
+    this.#crushers = [];
   }
 
   /** Keeps the character from following a body that has been teleported. */
   skipMoveOf(body: HavokBody): void {
-    if (this.#ground?.body === body) this.#ground.skipMove();
+    const ground = this.#ground ?? this.#takeoff?.ground;
+    if (ground?.body === body) ground.skipMove();
   }
 
   beginTick(): void {
     if (this.#ground?.isGone) this.#leaveGround();
     if (this.#ground && this.#seconds > 0) this.#momentum = ZERO;
+    if (this.#takeoff) this.#limitTakeoff(this.#takeoff);
   }
 
   /**
    * Follows the ground's move since the previous call, also while the character's own time stands
    * still. Returns the new position, and the angle by which the ground has turned.
    */
-  ride(
-    probe: Probe,
-    from: Vec3,
-    isCharacter: (body: HavokBody) => boolean,
-  ): { position: Vec3; turn: number } {
+  ride(probe: Probe, from: Vec3): { position: Vec3; turn: number } {
     const { up, footOffset, keepDistance } = this.#controller;
     const ground = this.#ground;
     const ride = ground?.ride(addScaled(from, up, -footOffset - keepDistance));
@@ -125,11 +169,15 @@ export class Motor {
 
     // By the longer of the two ticks, a ride in slow motion does not become a launch at full speed.
     const rideSeconds = Math.max(this.#seconds, this.#secondsOf(ground.body, ground.floor.index));
-    if (this.#seconds > 0) this.#momentum = addScaled(this.#momentum, ride.move, 1 / rideSeconds);
+    if (this.#seconds > 0) {
+      const overdueSeconds = this.#steps.overdueSecondsOf(ground.body, ground.floor.index);
+      this.#momentum = addScaled(this.#momentum, ride.move, 1 / (rideSeconds + overdueSeconds));
+      this.#rideScale = rideSeconds / this.#steps.seconds;
+    }
 
     const { position } = slide(probe, from, ride.move, {
       ignores: ({ body, index }) =>
-        (body === ground.body && index === ground.floor.index) || isCharacter(body),
+        (body === ground.body && index === ground.floor.index) || this.#isCharacter(body),
     });
     return { position, turn: angleAround(ride.turn, up) };
   }
@@ -138,8 +186,10 @@ export class Motor {
   step(probe: Probe, from: Vec3): Move {
     const seconds = this.#seconds;
     this.#impacts = [];
-    let position = this.#giveWay(probe, from, seconds);
-    if (seconds > 0) position = this.#settle(probe, this.#move(probe, position, seconds));
+    const shoved = this.isCrushed ? from : this.#giveWay(probe, from, seconds);
+    let position = this.#squeeze(probe, shoved);
+    if (seconds > 0 && !this.isCrushed)
+      position = this.#settle(probe, this.#move(probe, position, seconds));
     return { position, impacts: this.#impacts };
   }
 
@@ -167,6 +217,26 @@ export class Motor {
     if (seconds > 0 && !this.#ground && hits.some(isScoopedUp)) {
       this.upwardSpeed = Math.min(0, this.upwardSpeed);
     }
+    return position;
+  }
+
+  /** Gets out from between bodies. A character that is still caught does not move by itself. */
+  #squeeze(probe: Probe, from: Vec3): Vec3 {
+    const { position, crushers } = squeeze(
+      probe,
+      from,
+      this.#crushers,
+      this.#steps.seconds,
+      this.#isCharacter,
+    );
+    if (crushers.length > 0) {
+      // A lift that has risen into its rider must not take the rider down inside it.
+      const floor = this.#ground?.floor;
+      if (!floor || crushers.some((hit) => isSamePart(hit, floor))) this.detach();
+      this.levelVelocity = ZERO;
+      this.upwardSpeed = 0;
+    }
+    this.#crushers = crushers;
     return position;
   }
 
@@ -249,16 +319,35 @@ export class Motor {
   #standOn(floor: Hit): void {
     if (!this.#ground) this.#momentum = ZERO;
     this.#ground = new Ground(this.#world, floor);
+    this.#takeoff = undefined;
     this.upwardSpeed = 0;
   }
 
   /** The character keeps the ground's velocity, so it comes down where it jumped off a platform. */
   #leaveGround(): void {
-    if (!this.#ground) return;
+    const ground = this.#ground;
+    if (!ground) return;
     const { up } = this.#controller;
+    const lift = Math.max(0, dot(this.#momentum, up));
+    const ownSpeed = lengthOf(this.#momentum);
+    if (this.#rideScale < 1 && ownSpeed > 0) {
+      this.#takeoff = { ground, worldSpeed: ownSpeed * this.#rideScale, ownSpeed, lift };
+    }
     this.#ground = undefined;
-    this.upwardSpeed += Math.max(0, dot(this.#momentum, up));
+    this.upwardSpeed += lift;
     this.#momentum = across(this.#momentum, up);
+  }
+
+  /** Keeps a character whose time speeds up in the air from outrunning the platform that it has left. */
+  #limitTakeoff(takeoff: Takeoff): void {
+    const { seconds } = this.#steps;
+    const share = shareToKeep(takeoff, this.#seconds / seconds, seconds);
+    if (share === 1) return;
+    // Gravity may have used up some of the lift.
+    const lift = Math.min(takeoff.lift, Math.max(0, this.upwardSpeed));
+    this.upwardSpeed -= lift * (1 - share);
+    this.#momentum = scaled(this.#momentum, share);
+    this.#takeoff = { ...takeoff, ownSpeed: takeoff.ownSpeed * share, lift: lift * share };
   }
 
   /** The character's acceleration against `up`. */

@@ -32,6 +32,10 @@ export interface Hit extends Surface {
   readonly isStatic: boolean;
 }
 
+export function isSamePart(a: BodyPart, b: BodyPart): boolean {
+  return a.body === b.body && a.index === b.index;
+}
+
 /** What is around a character at one position. */
 export interface Surroundings {
   readonly hits: readonly Hit[];
@@ -48,6 +52,7 @@ export class Probe {
   readonly #node: SceneNode;
   readonly #reach: number;
   readonly #region: Region;
+  #ignores: ((hit: Hit) => boolean) | undefined;
   /** A move asks about the same position several times, and no body moves meanwhile. */
   readonly #answers = new Map<Vec3, Surroundings>();
 
@@ -68,6 +73,13 @@ export class Probe {
     this.#node = node;
     this.#reach = reach;
     this.#region = controller._body._pluginData!.worldRegion;
+  }
+
+  /** A probe like this one, whose `around` leaves out the hits that `ignores` accepts. */
+  without(ignores: (hit: Hit) => boolean): Probe {
+    const probe = new Probe(this.#world, this.#collector, this.controller, this.#node, this.#reach);
+    probe.#ignores = ignores;
+    return probe;
   }
 
   /** What would be around the character if it stood at `position`. Triggers are left out. */
@@ -146,7 +158,8 @@ export class Probe {
       const surface = this.#surfaceAt(contact);
       if (!surface) continue;
       const motion = surface.body.getMotionType(surface.index);
-      hits.push({ ...surface, gap, isDynamic: motion === DYNAMIC, isStatic: motion === STATIC });
+      const hit = { ...surface, gap, isDynamic: motion === DYNAMIC, isStatic: motion === STATIC };
+      if (!this.#ignores?.(hit)) hits.push(hit);
     }
     // A full collector has left out what lies beyond its last hit. Even then `keepDistance` is free.
     const reach = found.length < MAX_HITS ? this.#reach : Math.max(widestGap, keepDistance);

@@ -15,7 +15,7 @@ import {
 import type { Character } from './character';
 import { CharacterNode } from './character-node';
 import type { Controller, PushEvent } from './controller';
-import { type Motion, Motor, type Move, type SecondsOf } from './motor';
+import { type Motion, Motor, type Move, type SecondsOf, type Steps } from './motor';
 import { tieToNode } from './node-tie';
 import { type Hit, Probe } from './probe';
 import { pushAside, weighDown } from './push';
@@ -45,6 +45,7 @@ export interface CharacterHost {
   readonly world: World;
   readonly events: PhysicsEvents;
   readonly secondsOf: SecondsOf;
+  readonly steps: Steps;
   readonly poses: {
     resetTrack(drawn: Drawn): void;
     dropTrack(drawn: Drawn): void;
@@ -85,7 +86,7 @@ export class TickedCharacter implements Character<HavokBody> {
     this.controller = controller;
     this.node = node;
     this.#host = host;
-    this.#motor = new Motor(host.world, controller, host.secondsOf);
+    this.#motor = new Motor(host, controller);
     this.#drawn = { transformNode: node, disablePreStep: true, isTurnedByGame: true };
     this.#node = new CharacterNode(node);
     this.#position = this.#pathStart = copy(controller.getPosition());
@@ -115,6 +116,10 @@ export class TickedCharacter implements Character<HavokBody> {
 
   get ground(): HavokBody | undefined {
     return this.#motor.ground?.body;
+  }
+
+  get isCrushed(): boolean {
+    return this.#motor.isCrushed;
   }
 
   get position(): Vec3 {
@@ -156,7 +161,7 @@ export class TickedCharacter implements Character<HavokBody> {
 
   jump(speed: number): void {
     requireFinite('character.jump', 'speed', speed);
-    this.#motor.upwardSpeed = speed;
+    this.#motor.jump(speed);
     this.#publishVelocity();
   }
 
@@ -223,11 +228,7 @@ export class TickedCharacter implements Character<HavokBody> {
   }
 
   #followGround(): void {
-    const { position, turn } = this.#motor.ride(
-      this.#probe(),
-      this.position,
-      this.#host.isCharacter,
-    );
+    const { position, turn } = this.#motor.ride(this.#probe(), this.position);
     this.#place(position, turn);
   }
 
@@ -271,7 +272,7 @@ export class TickedCharacter implements Character<HavokBody> {
   #setVelocity(velocity: Vec3): void {
     const { up } = this.controller;
     this.#motor.wanted = this.#motor.levelVelocity = across(velocity, up);
-    this.#motor.upwardSpeed = dot(velocity, up);
+    this.#motor.jump(dot(velocity, up));
     this.#publishVelocity();
   }
 

@@ -3,6 +3,8 @@
 //     its timeline    the one that it is bound to, or else the one that steps
 //     its own time    `zones.timeOf(body)`, if that has been asked for and follows its timeline
 //     its place       the zones' scale where it is, unless its own time or its timeline has that
+//
+// A body that rules move by its pose goes as far as they say, so its place can only stop it.
 import { Subscription } from 'rxjs';
 import type { TimelineNode } from '../../loop/core';
 import { deltaOf, isWithin, type ZoneField } from '../../loop/local-time';
@@ -37,6 +39,7 @@ export class BodyTimes {
   readonly #time: TimelineNode;
   readonly #world: World;
   readonly #zones: ZoneField | undefined;
+  readonly #isPosed: (body: HavokBody, index: number) => boolean;
   readonly #bindings = new Map<HavokBody, Binding>();
   /** By body, and then by the index of the thin instance. Other bodies cost the step nothing. */
   readonly #dilated = new Map<HavokBody, Map<number, Dilated>>();
@@ -46,10 +49,17 @@ export class BodyTimes {
   /** In zones, each body that has been in a step has a trail. A newer one has no fixed scale yet. */
   readonly #trails = new Map<HavokBody, Trail>();
 
-  constructor(time: TimelineNode, world: World, zones: ZoneField | undefined) {
+  /** @param isPosed - Whether rules move a body by its pose, and not by a velocity. */
+  constructor(
+    time: TimelineNode,
+    world: World,
+    zones: ZoneField | undefined,
+    isPosed: (body: HavokBody, index: number) => boolean,
+  ) {
     this.#time = time;
     this.#world = world;
     this.#zones = zones;
+    this.#isPosed = isPosed;
   }
 
   bind(timeline: TimelineNode, body: HavokBody): Subscription {
@@ -182,11 +192,13 @@ export class BodyTimes {
     const zones = this.#zones;
     let scale = timeline === this.#time ? 1 : deltaOf(timeline) / deltaOf(this.#time);
     if (zones && !zones.isUniform && !body.disableSync) {
-      scale *= zones.tickScaleAt(
+      const placeScale = zones.tickScaleAt(
         position ?? nodePositionOf(body, index),
         body.transformNode,
         timeline,
       );
+      if (placeScale !== 1 && (placeScale < MIN_TIME_SCALE || !this.#isPosed(body, index)))
+        scale *= placeScale;
     }
     return Number.isFinite(scale) && scale >= MIN_TIME_SCALE ? scale : 0;
   }

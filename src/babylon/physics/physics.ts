@@ -119,7 +119,9 @@ export function createPhysics(
 
   const lifetime = takeOver(world);
   const poses = new PoseInterpolator(world);
-  const times = new BodyTimes(node, world, zones);
+  const isPosed = (body: HavokBody, index: number): boolean =>
+    !characters.of(body) && stepper.targets.isPosed(body, index);
+  const times = new BodyTimes(node, world, zones, isPosed);
   // This wrap is installed first and removed last, because others wrap the same method.
   const stopWatchingBodies = intercept(plugin, 'removeBody', (removeBody, body) => {
     times.forget(body);
@@ -133,7 +135,10 @@ export function createPhysics(
   const stepper: PhysicsStepper = new PhysicsStepper(node, world, times, substeps, lifetime);
   const secondsOf = (body: HavokBody, index?: number): number => stepper.secondsOf(body, index);
   const characterClock = new CharacterClock(node, world, lifetime, secondsOf);
-  const characters = new CharacterSet({ world, events, poses, secondsOf }, lifetime);
+  const characters: CharacterSet = new CharacterSet(
+    { world, events, poses, secondsOf, steps: stepper },
+    lifetime,
+  );
 
   const step = ({ deltaSeconds, time: now }: Tick): void => {
     poses.beginTick();

@@ -93,9 +93,19 @@ export class PhysicsStepper {
     }
   }
 
+  /** The length of the current or latest tick in the world's time. */
+  get seconds(): number {
+    return deltaOf(this.#time) / 1000;
+  }
+
+  /** How many seconds of earlier steps a body has made up for in the latest one, after it has hung. */
+  overdueSecondsOf(body: HavokBody, index: number): number {
+    return this.targets.overdueSecondsOf(body, index);
+  }
+
   /** The length of the current or latest tick in the body's own time. */
   secondsOf(body: HavokBody, index?: number): number {
-    return (deltaOf(this.#time) / 1000) * this.#times.scaleOf(body, index);
+    return this.seconds * this.#times.scaleOf(body, index);
   }
 
   step(seconds: number, afterSubstep: () => void): void {
@@ -105,6 +115,7 @@ export class PhysicsStepper {
     refreshParents(this.#world);
     this.targets.readNodes();
     const parts = this.#times.beginStep(seconds);
+    this.targets.beginStep(seconds, (body, index) => this.#shareOf(body, index) === 0);
     this.#stepping = true;
     try {
       this.#dilate(parts, seconds);

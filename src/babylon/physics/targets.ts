@@ -1,16 +1,28 @@
-import { lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
+import { addScaled, dot, lerpVec3, type Quat, slerp, type Vec3 } from '../../math/geometry';
 import {
   ACTION,
+  DYNAMIC,
   type HavokBody,
   instancesOf,
   type Quaternion,
   readBodyTransform,
+  TELEPORT,
   type Transform,
   type Vector,
   type World,
 } from '../havok';
 
+/** Two poses whose numbers are this close are the same, but for Havok's rounding. */
+const POSE_TOLERANCE = 1e-4;
+
 type SetTarget = (body: HavokBody, position: Vector, rotation: Quaternion, index: number) => void;
+
+/** The target of a body that hangs, and for how many seconds rules have gone on moving that target. */
+interface Wait {
+  readonly target: Transform;
+  readonly seconds: number;
+  readonly isOver: boolean;
+}
 
 /**
  * The poses that bodies must reach by the end of the tick. Havok reaches a target in one step and
@@ -22,6 +34,8 @@ export class KinematicTargets {
   readonly #setTarget: SetTarget;
   /** For each body, the targets by the index of the thin instance. */
   readonly #targets = new Map<HavokBody, Map<number, Transform>>();
+  /** Likewise, the targets that wait for a body that hangs, or that it reaches in the latest step. */
+  #waits = new Map<HavokBody, Map<number, Wait>>();
 
   /** @param setTarget - The plugin's own `setTargetTransform`. */
   constructor(world: World, setTarget: SetTarget) {
@@ -43,6 +57,43 @@ export class KinematicTargets {
 
   forget(body: HavokBody): void {
     this.#targets.delete(body);
+    this.#waits.delete(body);
+  }
+
+  /** Whether rules move a body in the coming step by a target or by its node, and not by a velocity. */
+  isPosed(body: HavokBody, index: number): boolean {
+    const prestep = body.getPrestepType();
+    const hasTarget = prestep === ACTION || this.#targets.get(body)?.has(index);
+    if ((!hasTarget && prestep !== TELEPORT) || body.getMotionType(index) === DYNAMIC) return false;
+    return (
+      hasTarget ||
+      (!body.getLinearVelocity(index).length() && !body.getAngularVelocity(index).length())
+    );
+  }
+
+  /** For how long rules had moved the target of a hanging body that has caught up in the latest step. */
+  overdueSecondsOf(body: HavokBody, index: number): number {
+    const wait = this.#waits.get(body)?.get(index);
+    return wait?.isOver ? wait.seconds : 0;
+  }
+
+  /** Notes which targets have to wait in a step of `seconds`. */
+  beginStep(seconds: number, hangs: (body: HavokBody, index: number) => boolean): void {
+    const waits = new Map<HavokBody, Map<number, Wait>>();
+    for (const [body, targets] of this.#targets) {
+      for (const [index, target] of targets) {
+        const latest = this.#waits.get(body)?.get(index);
+        const before = latest?.isOver ? undefined : latest;
+        const isOver = !hangs(body, index);
+        const instance = instancesOf(body)[index];
+        if (!instance || (isOver && !before)) continue;
+        const hasMoved =
+          !isOver && differs(target, before?.target ?? readBodyTransform(this.#world, instance));
+        const wait = { target, seconds: (before?.seconds ?? 0) + (hasMoved ? seconds : 0), isOver };
+        waits.set(body, (waits.get(body) ?? new Map<number, Wait>()).set(index, wait));
+      }
+    }
+    this.#waits = waits;
   }
 
   /** Takes the node's pose as the target of each body whose prestep type is ACTION. */
@@ -86,4 +137,11 @@ export class KinematicTargets {
   release(): void {
     this.approach(1, () => 1);
   }
+}
+
+function differs(a: Transform, b: Transform): boolean {
+  // A quaternion and its negative are the same rotation.
+  const sign = dot(a.rotation, b.rotation) + a.rotation.w * b.rotation.w < 0 ? -1 : 1;
+  const gaps = [addScaled(a.position, b.position, -1), addScaled(a.rotation, b.rotation, -sign)];
+  return gaps.some((gap) => dot(gap, gap) > POSE_TOLERANCE * POSE_TOLERANCE);
 }
