@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import type { Random } from 'tickstream/math';
+import { toServer } from '../../src/net/signaling/signaling-protocol';
 import { duel, idle } from '../net/duel';
-import { anyTampering, type Properties } from './forgery';
+import { anyTampering, pick, type Properties, spoil, type Tampering } from './forgery';
 import { ECHOES, playMeeting, playPeers, playRoom } from './scenes';
 
 /** Whatever one connection sends, the others play on. */
@@ -39,13 +41,24 @@ export function badGuests(): Properties {
         return other.states.error ? 'expelled' : 'kept';
       },
     },
-    meeting: {
+    meeting: { cases: 40, check: (random) => meet(anyTampering(random), 'guest') },
+    'meeting with a spectator': {
       cases: 40,
-      check(random) {
-        const { honest, other } = playMeeting({ up: anyTampering(random) }, 'guest');
-        assert.deepEqual(honest, [...Array(ECHOES).keys()]);
-        return other.length < ECHOES ? 'expelled' : 'kept';
-      },
+      check: (random) => meet(pick(random, [anyTampering, spoilHellos])(random), 'spectator'),
     },
+  };
+}
+
+function meet(up: Tampering, who: 'guest' | 'spectator'): string {
+  const { honest, other } = playMeeting({ up }, who);
+  assert.deepEqual(honest, [...Array(ECHOES).keys()]);
+  return other.length < ECHOES ? 'expelled' : 'kept';
+}
+
+/** Only a hello says that a peer comes to watch: one asks for a ticket, and the next uses it. */
+function spoilHellos(random: Random): Tampering {
+  return (bytes) => {
+    const isSpoiled = toServer.read(bytes).type === 'hello' && random.int(0, 1);
+    return [isSpoiled ? spoil(random, bytes) : bytes];
   };
 }

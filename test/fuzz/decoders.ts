@@ -41,7 +41,9 @@ export function decoders(): Properties {
   const peers = overhear((wiretap) => playPeers(wiretap, 2000));
   const host = overhear((wiretap) => playMeeting(wiretap, 'host'));
   const guest = overhear((wiretap) => playMeeting(wiretap, 'guest'));
-  const [toServer, fromMeeting] = [host.up.concat(guest.up), host.down.concat(guest.down)];
+  const spectator = overhear((wiretap) => playMeeting(wiretap, 'spectator'));
+  const toServer = [host, guest, spectator].flatMap(({ up }) => up);
+  const fromMeeting = [host, guest, spectator].flatMap(({ down }) => down);
 
   const inputs = room.up.map((bytes) => fromClient.read(bytes)).filter((m) => m.type === 'input');
   const snapshots = room.down.map((b) => fromServer.read(b)).filter((m) => m.type === 'snapshot');

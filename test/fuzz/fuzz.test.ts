@@ -27,7 +27,7 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
   });
 
   it('a room, a host and a meeting serve the others whatever one connection sends', async () => {
-    expectBothOutcomes(await run('badGuests', { runs }), 3);
+    expectBothOutcomes(await run('badGuests', { runs }), 4);
   });
 
   it('a client or a guest plays on, or ends with a NetError, whatever its host sends', async () => {
@@ -44,6 +44,10 @@ describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
 
   it("a room's spectators, sync data and saves with settings are read or refused", async () => {
     expectBothOutcomes(await run('viewers', { runs }), 4);
+  });
+
+  it('the Colyseus adapter reads a message as its room does, and any options of a join', async () => {
+    expectBothOutcomes(await run('colyseus', { runs }), 3);
   });
 
   it('the lies that once did harm do none', async () => {

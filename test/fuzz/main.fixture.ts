@@ -8,6 +8,7 @@ import { createRandom } from 'tickstream/math';
 import { badGuests } from './bad-guests';
 import { badHosts } from './bad-hosts';
 import type { Tally } from './capped';
+import { colyseus } from './colyseus';
 import { decoders } from './decoders';
 import type { Properties } from './forgery';
 import { knownLies } from './known-lies';
@@ -31,6 +32,7 @@ const groups: Record<string, () => Properties> = {
   sessions,
   peers,
   viewers,
+  colyseus,
   heapBomb: plant(() => {
     for (;;) hoard.push(Array.from({ length: 1e5 }, () => 0.5));
   }),

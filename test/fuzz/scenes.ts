@@ -99,9 +99,9 @@ const MEETING_LIMITS = {
 
 /**
  * A meeting on the relay, whose host echoes what two guests say. Either the host's line to the
- * server is tapped, or the second guest's.
+ * server is tapped, or the second guest's, who may come as a spectator.
  */
-export function playMeeting(wiretap: Wiretap, who: 'host' | 'guest') {
+export function playMeeting(wiretap: Wiretap, who: 'host' | 'guest' | 'spectator') {
   const network = createNetwork();
   const meetings = new LobbyRegistry(MEETING_LIMITS);
   const closers = [() => meetings.close('it is over')];
@@ -109,39 +109,51 @@ export function playMeeting(wiretap: Wiretap, who: 'host' | 'guest') {
   const fail = (error: unknown) => void errors.push(error);
 
   /** As `meetPeers` does, but with no WebSocket. */
-  function meet(tap: Wiretap, play: (peers: Partial<MeetingParts>) => void) {
+  function meet(tap: Wiretap, spectate: boolean, play: (peers: Partial<MeetingParts>) => void) {
     const server = tapped(network, (far) => meetings.join('table', far), tap);
-    const settings = { server, timeout: 10_000, mayRelay: true, createConnection: undefined };
+    const settings = {
+      server,
+      timeout: 10_000,
+      spectate,
+      mayRelay: true,
+      createConnection: undefined,
+    };
     let part: LobbyHost | LobbyGuest | undefined;
-    const socket: ReconnectingSignalingSocket = new ReconnectingSignalingSocket(server, {
-      receive(message) {
-        if (part instanceof LobbyHost) return part.receive(message);
-        if (part) return;
-        if (message.type === 'hosting') play((part = new LobbyHost(settings, socket)));
-        if (message.type !== 'invited') return;
-        socket.close();
-        play((part = new LobbyGuest(settings, message.ticket)));
+    const socket: ReconnectingSignalingSocket = new ReconnectingSignalingSocket(
+      server,
+      {
+        receive(message) {
+          if (part instanceof LobbyHost) return part.receive(message);
+          if (part) return;
+          if (message.type === 'hosting') play((part = new LobbyHost(settings, socket)));
+          if (message.type !== 'invited') return;
+          socket.close();
+          play((part = new LobbyGuest(settings, message.ticket)));
+        },
+        end: (error) => (part instanceof LobbyHost ? part.onServerLost(error) : fail(error)),
       },
-      end: (error) => (part instanceof LobbyHost ? part.onServerLost(error) : fail(error)),
-    });
+      spectate,
+    );
     socket.connect();
     closers.push(() => (socket.close(), part?.close()));
     network.run(100);
   }
 
-  meet(who === 'host' ? wiretap : {}, ({ guest$ = NEVER }) =>
+  meet(who === 'host' ? wiretap : {}, false, ({ guest$ = NEVER }) =>
     guest$.subscribe({
       next: (far) => far.message$.subscribe({ next: (bytes) => far.send(bytes), error: fail }),
       error: fail,
     }),
   );
-  const guests = [{}, who === 'guest' ? wiretap : {}].map((tap) => {
+  const guests = [{}, who === 'host' ? {} : wiretap].map((tap, index) => {
     const guest = { near: undefined as Transport | undefined, echoes: [] as unknown[] };
     const listen = (near: Transport) => {
       guest.near = near;
       near.message$.subscribe({ next: ([first]) => guest.echoes.push(first), error: fail });
     };
-    meet(tap, ({ host = NEVER }) => host.subscribe({ next: listen, error: fail }));
+    meet(tap, who === 'spectator' && index === 1, ({ host = NEVER }) =>
+      host.subscribe({ next: listen, error: fail }),
+    );
     return guest;
   });
   network.run(100);
