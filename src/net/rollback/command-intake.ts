@@ -22,7 +22,7 @@ export interface WaitingCommand extends PackedCommand {
   readonly settle: (outcome: CommandOutcome) => void;
 }
 
-/** The host's door for commands. It puts each into a tick, and answers once that is confirmed. */
+/** Puts each command into a tick on the host, and answers its sender once that tick is confirmed. */
 export class CommandIntake {
   /** The senders that wait for a tick to be confirmed. */
   readonly #unconfirmed = new Map<PackedCommand, WaitingCommand['settle']>();

@@ -23,14 +23,24 @@ interface Pending {
 export class GuestCommands {
   readonly #pending: Pending[] = [];
 
-  /** Adds a checked command, and returns the function that takes the host's answer. */
-  add(command: PackedCommand, tick: number, settle: Pending['settle']): Pending['settle'] {
+  /**
+   * Adds a checked command. A command that the channel refuses at once is settled at once.
+   *
+   * @param send - Hands the command to the channel, with the function that takes its outcome.
+   */
+  add(
+    command: PackedCommand,
+    tick: number,
+    settle: Pending['settle'],
+    send: (onOutcome: Pending['settle']) => void,
+  ): void {
     const pending: Pending = { command, tick, settle, isPredicted: true };
-    this.#pending.push(pending);
-    return (outcome) => {
+    send((outcome) => {
       pending.outcome = outcome;
       pending.isPredicted &&= outcome.status === 'applied';
-    };
+    });
+    if (pending.outcome) settle(pending.outcome);
+    else this.#pending.push(pending);
   }
 
   /** @param firstOpenTick - The first tick for which the seat has no final input. */

@@ -30,6 +30,7 @@ export class HostPlayer {
     else this.#waiting.push({ ...sent, sender, settle });
   }
 
+  /** Adds the commands that are due to one of seat 0's inputs, and the profile to the first. */
   readonly complete = (input: SeatInput, tick: number): PeerInput => {
     this.#tick = tick;
     const taken = this.#waiting.length ? this.intake.take(0, tick, this.#next) : undefined;

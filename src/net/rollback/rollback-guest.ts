@@ -226,7 +226,9 @@ export class RollbackGuest implements PeerRole {
     const checked = checkCommand(this.game, sent, 'player');
     if (isRefusal(checked)) return settle(checked);
     const tick = this.outbox ? this.outbox.last + 1 : 0;
-    this.#connection.sendCommand({ ...sent, tick }, this.#commands.add(checked, tick, settle));
+    this.#commands.add(checked, tick, settle, (onOutcome) =>
+      this.#connection.sendCommand({ ...sent, tick }, onOutcome),
+    );
   }
 
   close(): void {

@@ -17,7 +17,7 @@ import { createTurnAway, type TurnAway } from './turn-away';
 /** What a room opens with: the game's settings, or a save. */
 export type RoomStart = { readonly settings: unknown } | { readonly restore: string };
 
-/** The fractions of its multiples lie evenly between 0 and 1, however many there are. */
+/** Staggers the rooms' saves: the fractional parts of this number's multiples spread evenly. */
 const GOLDEN_RATIO = 1.618_034;
 
 export const DRAINING_REASON = 'the server opens no new room, since it is shutting down';

@@ -1,7 +1,7 @@
 import { MAX_PEERS } from '../../net/rollback';
 import { limitError, type NetError } from '../../net/transport';
 
-/** The spectators get one of so many parts of the buffer. */
+/** The host's send buffer is cut into this many parts, and all spectators share one. */
 const SPECTATOR_PARTS = 64;
 
 /**

@@ -47,8 +47,8 @@ const DEFAULT_LIMITS: PeerServerLimits = {
 
 /**
  * Introduces peers to each other, and relays for those who cannot connect directly. The server runs
- * no game. `<path>/<name>` is a meeting of up to four players, which lasts as long as its host, the first
- * to come. The path is '/peers' by default. The promise resolves once `meetPeers` can connect.
+ * no game. `<path>/<name>` is a meeting of up to four players, which lasts as long as its host, the
+ * first to come. The path is '/peers' by default. The promise resolves once `meetPeers` can connect.
  *
  * @example
  * const peers = await servePeers({ port: 8080 }); // ws://127.0.0.1:8080/peers/<name>

@@ -102,6 +102,50 @@ describe.each(KINDS)('peers of a game with %s, on a %s link at %i fps', (kind, l
     }
   });
 
+  it('see a cut-off player as not connected, in the same ticks and in the replay', () => {
+    const watching: typeof game = {
+      ...game,
+      step(state, seats, context) {
+        const next = game.step(state, seats, context);
+        if (!seats[1]!.connected) next.comings.push(`${context.tick} ${seats[1]!.status}`);
+        return next;
+      },
+    };
+    const absencesOf = (peer: Peer) =>
+      stateOf(peer).comings.filter((each) => /^\d+ \w+$/.test(each));
+    const { host, join, run } = start(watching, { players: 3 });
+    const cut = join(LINKS[link], { fps });
+    run(1000);
+    const other = join(LINKS[link], { fps });
+    run(1000);
+    const breakFor = (duration: number) => {
+      cut.route.set({ partitioned: true });
+      run(duration);
+      const tick = host.now().confirmedTick;
+      cut.route.set({ partitioned: false });
+      run(5000);
+      return tick;
+    };
+
+    // No tick is confirmed without the player's own input, so a short break is only a stall.
+    breakFor(1000);
+    expect(absencesOf(host)).toEqual([]);
+
+    const cutTick = host.now().confirmedTick;
+    const healedTick = breakFor(4000);
+    const leftTick = parseInt(absencesOf(host)[0]!);
+    const absences = absencesOf(host).map((_, i) => `${leftTick + i} ${i ? 'empty' : 'left'}`);
+    expect(leftTick - cutTick).toBeLessThan(20);
+    expect(leftTick + absences.length).toBeGreaterThan(healedTick);
+    expect(cut.seats.values.at(-1)).toMatchObject({ seat: 1, lapses: 0 });
+    for (const peer of [host, cut, other]) {
+      expect([absencesOf(peer), peer.desyncs.values]).toEqual([absences, []]);
+      expect(stateOf(peer).comings.at(-1)).toBe('1 joined true');
+      const replay = parseReplay(watching, formatReplay(peer.match.replay()));
+      expect([replay.whole, verifyReplay(watching, replay).mismatch]).toEqual([true, undefined]);
+    }
+  });
+
   it('predict their own commands without a flicker, and hear of them only once confirmed', () => {
     const { join, run } = start(game);
     const guest = join(LINKS[link], { fps });
@@ -151,6 +195,22 @@ describe.each(KINDS)('peers of a game with %s, on a %s link at %i fps', (kind, l
       ['refused'],
       ['refused'],
     ]);
+  });
+});
+
+describe('a guest that waits for the match to start', () => {
+  it('is told at once of the commands that are too many, and has the others applied', () => {
+    const { host, join, run } = start(TAVERNS.step, { players: 3 });
+    const guest = join(LINKS.reliable);
+    const outcomes = Array.from({ length: 258 }, (_, n) => {
+      run(40);
+      return record(guest.match.send('say', `line ${n}`));
+    });
+    const tooMany = { status: 'refused', reason: '256 commands are waiting already' };
+    expect(outcomes.flatMap(({ values }) => values)).toEqual([tooMany, tooMany]);
+    join();
+    run(3000);
+    expect(textsOf(host, 1)).toEqual(Array.from({ length: 256 }, (_, n) => `line ${n}`));
   });
 });
 
