@@ -20,8 +20,8 @@ export function withKillCam(loop: Loop, match: OnlineMatch, seat: number): Obser
 
     const playBack = (killer: number): Observable<Picture> =>
       cam.play(PLAYBACK).pipe(
-        map((picture) => ({ ...picture, focus: killer })),
-        tap({ subscribe: () => (label.hidden = false), finalize: () => (label.hidden = true) }),
+        map((picture) => ({ ...picture, focus: killer, isPlayback: true })),
+        tap({ next: () => (label.hidden = false), finalize: () => (label.hidden = true) }),
       );
     const killer$ = match.event$.pipe(
       filter(({ status, late }) => status === 'confirmed' && !late),

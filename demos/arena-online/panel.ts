@@ -61,7 +61,7 @@ export function createPanel() {
     follow: (match: OnlineMatch, view: View): Observable<unknown> =>
       merge(
         switches$.pipe(tap((switches) => Object.assign(match, switches))),
-        ghostsOf(match).pipe(view.drawGhosts),
+        view.showGhosts(ghostsOf(match)),
         match.status$.pipe(
           // While a client connects, the news of why it does so stays up.
           filter((status) => status !== 'connecting'),

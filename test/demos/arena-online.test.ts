@@ -84,7 +84,18 @@ describeInBrowser('arena-online', () => {
     for (const { page } of [one, two]) await page.click('#ready');
     // The first and the last seat start along one wall.
     await one.page.keyboard.down('ArrowRight');
-    await two.page.waitForSelector('#kill-cam', { timeout: 60_000 });
+    // A ghost shows where the server has a player now, so it has no place in a playback.
+    const ghostsInKillCam = await two.page.waitForFunction(
+      () => {
+        const scene = (window as unknown as ArenaWindow).BABYLON.EngineStore.LastCreatedScene!;
+        const ghosts = scene.meshes.filter((mesh) => mesh.name.startsWith('ghost '));
+        const isOnShow = !document.querySelector<HTMLElement>('#kill-cam')!.hidden;
+        return isOnShow && ghosts.map((mesh) => mesh.name);
+      },
+      undefined,
+      { timeout: 60_000, polling: 50 },
+    );
+    expect(await ghostsInKillCam.jsonValue()).toEqual([]);
 
     for (const page of pages) {
       await eventually(() => page.textContent('#winner')).toBe(`${name} wins`);
@@ -209,6 +220,13 @@ describeInBrowser('arena-online', () => {
 
     await page.keyboard.press('Backquote');
     await page.getByText('predict · 1 connection').waitFor();
+
+    // This is the narrowest page that has the source beside the demo.
+    await page.setViewportSize({ width: 1024, height: 240 });
+    await page.evaluate(() => document.querySelector('.source')!.setAttribute('open', ''));
+    const lastTab = (await page.locator('.files > label').last().boundingBox())!;
+    const toggle = (await page.locator('.source > summary').boundingBox())!;
+    expect(lastTab.x + lastTab.width).toBeLessThanOrEqual(toggle.x);
     expect(errors).toEqual([]);
   });
 });

@@ -1,6 +1,7 @@
 // The arena's pieces, with a ball, a choice of maps and a camera that can follow a player.
 import { type Scene, TransformNode } from 'babylonjs';
-import { finalize, map, type Observable, tap, withLatestFrom } from 'rxjs';
+import { BehaviorSubject, combineLatest, distinctUntilChanged, finalize, map } from 'rxjs';
+import { type Observable, tap, withLatestFrom } from 'rxjs';
 import type { Entity } from 'tickstream/sim';
 import { buildBrush } from '../../arena/view/brush';
 import { buildCamera, type ScreenPoint } from '../../arena/view/camera';
@@ -18,6 +19,7 @@ export interface Picture extends Moment {
   readonly entities: readonly Entity[];
   /** The seat that the camera follows. Without one, the camera sees the whole arena. */
   readonly focus?: number | null;
+  readonly isPlayback?: boolean;
 }
 
 export type View = ReturnType<typeof createView>;
@@ -35,6 +37,7 @@ export function createView(scene: Scene) {
   const spotUnder = buildCamera(root, () => subject?.pose.position);
   const [brush, placeBall] = [buildBrush(root), buildBall(root)];
   const [drawRobots, drawGhosts] = [buildRobots(root, 'robot'), buildRobots(root, 'ghost')];
+  const isPlayback$ = new BehaviorSubject(false);
 
   let scenery: TransformNode | undefined;
   const showMap = (name: MapName): void => {
@@ -45,7 +48,9 @@ export function createView(scene: Scene) {
   };
   showMap('pillars');
 
-  const paint = ({ entities, state, effects, focus }: Picture, seat?: number): void => {
+  const paint = (picture: Picture, seat?: number): void => {
+    const { entities, state, effects, focus, isPlayback = false } = picture;
+    isPlayback$.next(isPlayback);
     const bodies = entities.filter(isBody);
     me = bodies.find(({ owner }) => owner === seat);
     // The camera waits where a followed player has fallen.
@@ -57,6 +62,7 @@ export function createView(scene: Scene) {
   };
   const clear = (): void => {
     me = subject = undefined;
+    isPlayback$.next(false);
     placeBall(undefined);
     brush.flush();
   };
@@ -64,7 +70,12 @@ export function createView(scene: Scene) {
   return {
     canvas: scene.getEngine().getRenderingCanvas()!,
     showMap,
-    drawGhosts,
+    /** Draws the ghosts while subscribed. They are of the present, so a playback hides them. */
+    showGhosts: (ghosts$: Observable<readonly Entity[]>): Observable<unknown> =>
+      combineLatest([ghosts$, isPlayback$.pipe(distinctUntilChanged())]).pipe(
+        map(([ghosts, isPlayback]) => (isPlayback ? [] : ghosts)),
+        drawGhosts,
+      ),
     /** Draws each picture while subscribed. `seat` is the local player's, if any. */
     show: (picture$: Observable<Picture>, seat?: number): Observable<unknown> =>
       picture$.pipe(
