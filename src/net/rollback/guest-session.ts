@@ -56,6 +56,8 @@ export class GuestSession {
   /** The desyncs that the host has yet to hear of, oldest first. */
   #unheardDesyncs: DesyncMessage[] = [];
   #desyncSentAt = -Infinity;
+  /** The host's last confirmed tick, once the host has left. */
+  #finalTick = Infinity;
 
   constructor(
     readonly syncLayer: SyncLayer,
@@ -112,8 +114,15 @@ export class GuestSession {
     } else {
       const record = this.#finalEvents.read(message);
       if (record && this.#isSpectator) this.#readLastUpdates(record);
-      else if (record) this.syncLayer.events.conclude(readRecord(record));
+      else if (record) this.#readFinalEvents(record);
     }
+  }
+
+  /** Takes back the predicted events, and the recorded ticks that the host never confirmed. */
+  end(): void {
+    const { events, recorder, confirmed } = this.syncLayer;
+    events.end();
+    if (this.#finalTick < confirmed) recorder?.truncate(this.#finalTick);
   }
 
   /** Checks for a desync or a gap before a tick, and returns whether the game may run. */
@@ -204,6 +213,12 @@ export class GuestSession {
       ? first + DOWNLOAD_BACKLOG_FACTOR * keptTicks
       : tick + keptTicks;
     return (this.#acceptedTick = Math.max(this.#acceptedTick, wanted));
+  }
+
+  #readFinalEvents(bytes: Uint8Array): void {
+    const record = readRecord(bytes);
+    this.#finalTick = record.through;
+    this.syncLayer.events.conclude(record);
   }
 
   #readLastUpdates(record: Uint8Array): void {

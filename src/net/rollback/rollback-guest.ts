@@ -237,7 +237,7 @@ export class RollbackGuest implements PeerRole {
   }
 
   #end(error: unknown): void {
-    this.#session?.syncLayer.events.end();
+    this.#session?.end();
     this.#commands.release(Infinity);
     const { result } = this.#connection;
     if (result) return this.driver.finish(result.value);

@@ -278,6 +278,24 @@ describe('a host', () => {
     expect(guest.told('said').at(-1)).toBe('confirmed 1');
   });
 
+  it.each(['lossy', 'reliable'] as const)(
+    'ends the replay of a guest that was ahead at its own last tick, on a %s link',
+    (link) => {
+      const { host, join, run } = start(game, { inputDelayTicks: 12 });
+      const guest = join(LINKS[link]);
+      run(2000);
+      const outcome = record(host.match.send('say', 'too late'));
+      run(100);
+      host.isFrozen = true;
+      run(400);
+      expect(textsOf(guest, 0)).toEqual(['too late']);
+      host.match.end();
+      run(1000);
+      expect(outcome.pluck('status')).toEqual(['refused']);
+      expect(formatReplay(guest.match.replay())).toBe(formatReplay(host.match.replay()));
+    },
+  );
+
   it('refuses a profile that its own parser does not take', () => {
     const { join, run } = start(game);
     const guest = join({}, { game: { ...game, profile: undefined }, profile: 7 });
