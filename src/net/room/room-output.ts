@@ -4,7 +4,7 @@ import type { GameEvent } from '../../sim/definition';
 import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
 import { Viewpoint } from '../snapshots';
-import { limitError } from '../transport';
+import { limitError, NetError } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES, type QueuedEvent } from './event-outbox';
 import type { RemoteClient } from './remote-client';
@@ -45,9 +45,11 @@ export class RoomOutput {
     for (const event of events) this.#queueEvent(event);
     for (const client of this.#sessions.sessions)
       if (client.isInGame) this.viewpointOf(client).observeTick();
-    if (!this.#feed) return;
+    const feed = this.#feed;
+    if (!feed) return;
+    this.#forEachSpectator(({ followed }) => feed.observe(followed));
     const followed = Array.from(this.#sessions.spectators, (each) => each.followed);
-    this.#tellSpectators(this.#feed.advance(this.isSnapshotTick, followed));
+    this.#tellSpectators(feed.advance(this.isSnapshotTick, followed));
   }
 
   get isSnapshotTick(): boolean {
@@ -64,8 +66,9 @@ export class RoomOutput {
         commands: sessions.settledCommands(client) || undefined,
       });
     }
-    for (const spectator of sessions.spectators)
+    this.#forEachSpectator((spectator) => {
       if (sessions.transportOf(spectator)) spectator.show(this.#feed!);
+    });
   }
 
   /** Sends what is due in a frame of that much real time, whether or not a tick runs in it. */
@@ -117,6 +120,24 @@ export class RoomOutput {
     for (const client of this.#sessions.sessions)
       if (client.isInGame && (audience?.includes(client.seat) ?? true)) this.#tell(client, queued);
     if (!audience) this.#feed?.addEvent(queued);
+  }
+
+  /**
+   * Runs work that may call the game's `spectatorView`. A spectator chooses that function's argument,
+   * so an error from it ends only that spectator's watch, and not the players' match.
+   */
+  #forEachSpectator(work: (spectator: RemoteSpectator) => void): void {
+    const { call, game } = this.#runner;
+    for (const spectator of this.#sessions.spectators) {
+      try {
+        work(spectator);
+      } catch (error) {
+        if (!game.spectatorView) throw error;
+        console.error("%s: a spectator's view failed:", call, error);
+        const problem = "the game's spectatorView has failed on the server";
+        this.#sessions.expel(spectator, new NetError('failed', problem));
+      }
+    }
   }
 
   #tellSpectators(events: readonly QueuedEvent[]): void {

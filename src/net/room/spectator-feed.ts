@@ -56,10 +56,14 @@ export class SpectatorFeed {
     if (this.#runner.game.spectatorView) {
       for (const seat of this.#viewpoints.keys())
         if (!followed.includes(seat)) this.#viewpoints.delete(seat);
-    }
-    if (!this.#mirror) for (const viewpoint of this.#viewpoints.values()) viewpoint.observeTick();
+    } else this.#viewpoints.get(null)?.observeTick();
     if (this.delayTicks && isSnapshotTick) this.#hold();
     return this.#release(this.#runner.tick - this.delayTicks);
+  }
+
+  /** Notes which entities a `spectatorView` shows in this tick, for a spectator who follows that seat. */
+  observe(followed: number | null): void {
+    if (!this.#mirror) this.#viewpoints.get(followed)?.observeTick();
   }
 
   /** Gives up the delay, for a match that is over. Returns the events that were held. */

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { record } from '../../support/loops';
 import { market } from './fixtures/market';
 import { LINKS, openMarket } from './market-rig';
@@ -117,3 +117,39 @@ test('follow and the options refuse what they cannot take', () => {
   expect(() => openMarket({ spectators: 1.5 })).toThrow('host: spectators must be');
   expect(() => openMarket({ spectatorDelay: Infinity })).toThrow('host: spectatorDelay must be');
 });
+
+test.each([0, 500])(
+  'a spectatorView that throws ends only the watch that caused it, with a delay of %i ms',
+  (spectatorDelay) => {
+    const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => logged.mockRestore());
+    const careless: typeof market = {
+      ...market,
+      spectatorView(state, followed) {
+        if (followed !== undefined && !state.traders.some(({ seat }) => seat === followed))
+          throw new Error('a secret cause');
+        return market.spectatorView!(state, followed);
+      },
+    };
+    const rig = openMarket({ spectators: 3, spectatorDelay }, careless);
+    const [ann, bob] = [rig.join(), rig.join()];
+    rig.run(1000);
+    const spectators = [0, 1, 2].map((seat) => {
+      const spectator = rig.join(undefined, { spectate: true });
+      spectator.match.follow(seat);
+      return spectator;
+    });
+    rig.run(1000);
+    bob.match.dispose();
+    rig.run(1500);
+    expect([rig.events.error, ann.events.error]).toEqual([undefined, undefined]);
+    const failure = expect.objectContaining({
+      fault: 'failed',
+      message: "predict: the game's spectatorView has failed on the server",
+    });
+    expect(spectators.map(({ events }) => events.error)).toEqual([undefined, failure, failure]);
+    expect(logged.mock.calls.map((call) => call.at(-1))).toEqual(
+      Array(2).fill(new Error('a secret cause')),
+    );
+  },
+);
