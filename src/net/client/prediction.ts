@@ -35,8 +35,6 @@ export class Prediction<State, Event extends GameEvent> {
     private readonly listener: PredictionListener<Event>,
   ) {
     runner.isAuthority = false;
-    // The runner may hold the world of an earlier match, on another map.
-    runner.store.forgetSent();
     this.#latest = new LatestStates(runner);
   }
 

@@ -21,8 +21,6 @@ export class SpectatorSession<State, Event extends GameEvent> extends ViewerSess
     private readonly config: SpectatorSessionConfig<State, Event>,
   ) {
     super(runner, settings, config);
-    // The runner may hold the world of an earlier match, on another map.
-    runner.store.forgetSent();
   }
 
   get stats(): ClientStats {

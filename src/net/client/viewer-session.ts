@@ -57,6 +57,8 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
   ) {
     const { game } = runner;
     this.#config = config;
+    // The runner may hold the world of an earlier match, on another map.
+    runner.store.forgetSent();
     this.picture = new ClientPicture(runner, settings, config);
     this.timeSync = new InputTimeSync(1000 / game.hz, settings.spareTicks, config.maxDelay);
     this.uplink = new Uplink(game.input, game.hz);
