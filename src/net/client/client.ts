@@ -89,8 +89,12 @@ export interface Client<
   Data = unknown,
   Types extends GameTypes = GameTypes,
 > extends Driver<State, Input, Event, ClientStatus, ClientStats, Data, Types> {
-  /** The player's seat, as soon as there is one, and again whenever its token changes. A
-   * spectator has none. */
+  /** The result that the room was ended with, in the type of the game's `result` parser. */
+  readonly result$: Observable<Types['result']>;
+  /**
+   * The player's seat, as soon as there is one, and again whenever its token changes. A spectator
+   * has none.
+   */
   readonly seat$: Observable<SeatClaim>;
   /** This seat's view of the server's state, as each snapshot comes. */
   readonly snapshot$: Observable<{ readonly tick: number; readonly state: State }>;

@@ -2,7 +2,7 @@ import { defer, finalize, map, type Observable, type OperatorFunction } from 'rx
 import { COMPLETED, Emitter, ValueEmitter } from '../../internal/emitter';
 import { fail, requireOneOf, requireString } from '../../internal/validate';
 import { nodeOf } from '../../loop/core';
-import type { CommandOutcome } from '../../sim/commands';
+import { type CommandOutcome, parseResult } from '../../sim/commands';
 import {
   type DataArgument,
   type GameEvent,
@@ -73,6 +73,8 @@ export interface PeerMatch<
   Data = unknown,
   Types extends GameTypes = GameTypes,
 > extends Driver<State, Input, Event, PeerStatus, PeerStats, Data, Types> {
+  /** The result that the host ended the match with, in the type of the game's `result` parser. */
+  readonly result$: Observable<Types['result']>;
   /** The player's seat, as soon as there is one. The host has seat 0, and a spectator none. */
   readonly seat$: Observable<SeatClaim>;
   /** The state of each tick once it is confirmed. For a state with hooks, this stream fails. */
@@ -102,7 +104,7 @@ export interface PeerMatch<
    * Ends the match at its confirmed tick. Every peer's `result$` gives the result, which is plain
    * data, and then its streams complete. Only the host can call this.
    */
-  end(result?: unknown): void;
+  end(result?: Types['givenResult']): void;
   /** Puts out the guest in a seat, which fails with the fault `kicked`. Only the host can. */
   kick(seat: number, reason?: string): void;
   /** Whether new players are refused with the fault `locked`. Only the host can set this. */
@@ -202,8 +204,9 @@ class RollbackMatch<State, Input, Event extends GameEvent>
     );
   }
 
-  end(result?: unknown): void {
+  end(given?: unknown): void {
     const host = this.#requireHost('match.end');
+    const result = parseResult('match.end', this.game, given);
     requireResult('match.end', result);
     this.runOrFail(() => {
       host.setResult(result);

@@ -1,6 +1,6 @@
 import { type CloseReason, COMPLETED } from '../../internal/emitter';
 import { requireKnownOptions, requireOneOf, requireString } from '../../internal/validate';
-import { packProfile, requireSettings } from '../../sim/commands';
+import { packProfile, parseResult, requireSettings } from '../../sim/commands';
 import {
   type GameEvent,
   type GameTypes,
@@ -139,7 +139,8 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     if (client) sessions.kick(client, reason);
   }
 
-  end(result: unknown): void {
+  end(given: unknown): void {
+    const result = parseResult('room.end', this.game, given);
     requireResult('room.end', result);
     const value = structuredClone(result);
     this.#hasResult = true;

@@ -85,6 +85,8 @@ export interface Room<
   Data = unknown,
   Types extends GameTypes = GameTypes,
 > extends Match<State, Event, RoomStatus, RoomStats, Data> {
+  /** The result that `end` was given, as the game's `result` parser returned it. */
+  readonly result$: Observable<Types['result']>;
   /**
    * Takes over a new connection. The client gets a seat, or is told why not and disconnected.
    *
@@ -111,7 +113,7 @@ export interface Room<
    *
    * @param result - Plain data, for `result$`.
    */
-  end(result: unknown): void;
+  end(result: Types['givenResult']): void;
   /**
    * Returns the room as text, for the option `restore`. The text holds the whole state, so keep it
    * on the server. It holds no token that could take a seat.

@@ -20,6 +20,7 @@ interface Parsers {
   readonly commands?: CommandParsers | undefined;
   readonly settings?: Parser | undefined;
   readonly profile?: Parser | undefined;
+  readonly result?: Parser | undefined;
 }
 
 /** Packs what `send` was given, for the way to the authority. Runs no parser, and never throws. */
@@ -106,6 +107,12 @@ export function requireSettings(
     const checked = game.settings ? runParser('settings', game.settings, settings) : settings;
     return checked === undefined ? undefined : packData('settings', checked, MAX_SETTINGS_BYTES);
   });
+}
+
+/** Returns what the game's parser makes of a match's result. Throws if the result is refused. */
+export function parseResult(call: string, { result: parser }: Parsers, result: unknown): unknown {
+  if (!parser) return result;
+  return orThrow(`${call}: the result was refused`, () => runParser('result', parser, result));
 }
 
 /** Says why a checked command from a file or a host cannot be this game's, if it cannot. */

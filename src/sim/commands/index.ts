@@ -13,6 +13,7 @@ export {
   findCommandFault,
   packCommand,
   packProfile,
+  parseResult,
   requireProfile,
   requireProfiles,
   requireSettings,

@@ -33,6 +33,7 @@ export interface SimulationDefinition<
   ProfileParser extends Parser = Parser,
   View = never,
   Sent = unknown,
+  ResultParser extends Parser = Parser,
 > extends Pick<Simulation<State, Input>, 'id' | 'version' | 'hz' | 'seats' | 'input' | 'dispose'> {
   /** The type of the game's events, from `eventTypes`. Without it, an event may have any payload. */
   readonly events?: EventTypes<Event>;
@@ -42,6 +43,8 @@ export interface SimulationDefinition<
   readonly settings?: SettingsParser;
   /** Checks a player's profile. */
   readonly profile?: ProfileParser;
+  /** Checks the result that `end` is given, and gives `result$` its type. */
+  readonly result?: ResultParser;
   /** Creates the state at tick 0: plain data, which may hold tables, unless the game has `save`. */
   create(seed: number, settings: SettingsOf<NoInfer<SettingsParser>, UnparsedSettings>): State;
   /** Returns what a server sends to one seat. The result may lack fields that the state has. */
@@ -119,6 +122,7 @@ export function defineSimulation<
   ProfileParser extends Parser = Parser,
   View = never,
   Sent = unknown,
+  ResultParser extends Parser = Parser,
 >(
   game: SimulationDefinition<
     State,
@@ -132,7 +136,8 @@ export function defineSimulation<
     UnparsedSettings,
     ProfileParser,
     View,
-    Sent
+    Sent,
+    ResultParser
   >,
 ): Simulation<
   State,
@@ -146,7 +151,9 @@ export function defineSimulation<
     Parser extends SettingsParser ? UnparsedSettings : GivenTo<SettingsParser>,
     CheckedBy<ProfileParser>,
     GivenTo<ProfileParser>,
-    OwnView<State, View>
+    OwnView<State, View>,
+    CheckedBy<ResultParser>,
+    GivenTo<ResultParser>
   >
 >;
 export function defineSimulation(
@@ -160,6 +167,7 @@ export function defineSimulation(
     'commands',
     'settings',
     'profile',
+    'result',
     'sync',
     ...OPTIONAL_HOOKS,
   ]);

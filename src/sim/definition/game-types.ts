@@ -11,6 +11,8 @@ export interface GameTypes<
   ProfileData = unknown,
   GivenProfile = ProfileData,
   View = unknown,
+  Result = unknown,
+  GivenResult = Result,
 > {
   readonly commands: Commands;
   /** What `create` gets, and what a driver's `settings` option takes. */
@@ -21,6 +23,9 @@ export interface GameTypes<
   readonly givenProfile: GivenProfile;
   /** `unknown` if the view has the state's type. */
   readonly view: View;
+  /** What `result$` emits, and what `end` takes. */
+  readonly result: Result;
+  readonly givenResult: GivenResult;
 }
 
 /** A command as the rules get it: a union, which `type` tells apart. */

@@ -84,9 +84,9 @@ function requireSyncHooks(call: string, sync: SyncHooks<unknown>, hasCustomState
 
 function requireParsers(
   call: string,
-  game: Pick<Simulation<unknown, unknown>, 'commands' | 'settings' | 'profile'>,
+  game: Pick<Simulation<unknown, unknown>, 'commands' | 'settings' | 'profile' | 'result'>,
 ): void {
-  for (const name of ['settings', 'profile'] as const)
+  for (const name of ['settings', 'profile', 'result'] as const)
     if (game[name] !== undefined) requireParser(call, `game.${name}`, game[name]);
   if (game.commands === undefined) return;
   if (!isPlainObject(game.commands))

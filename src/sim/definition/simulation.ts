@@ -67,6 +67,8 @@ export interface Simulation<
   readonly settings?: Parser<Types['settings']>;
   /** Checks a player's profile. */
   readonly profile?: Parser<Types['profile']>;
+  /** Checks the result that `end` is given, and gives `result$` its type. */
+  readonly result?: Parser<Types['result']>;
   /** Never set. The drivers infer their types from this field. */
   readonly types?: Types;
 
