@@ -1,4 +1,4 @@
-import { animationFrames, BehaviorSubject, merge, type Observable, Subscription } from 'rxjs';
+import { animationFrames, BehaviorSubject, type Observable, Subscription } from 'rxjs';
 import {
   fail,
   requireKnownOptions,
@@ -6,7 +6,7 @@ import {
   requireObservable,
 } from '../../internal/validate';
 import { announcing, ClaimList, type ControlEvent, requireControls } from '../../input/controls';
-import { keyboard, type PageElement, pointer, pollGamepads } from '../../input/devices';
+import { pageDevices, type PageElement, pollGamepads } from '../../input/devices';
 import { Link } from './link';
 import {
   type CanvasSize,
@@ -76,7 +76,8 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   const view = element?.ownerDocument?.defaultView;
   if (!view || !element.getContext) fail('runOnWorker', 'canvas', "a page's canvas", canvas);
   requireKnownOptions('runOnWorker', options, ['input', 'preventDefault']);
-  const { input = pageDevices(element), preventDefault = [] } = options;
+  const { input = pageDevices(pollGamepads(animationFrames()), element), preventDefault = [] } =
+    options;
   requireObservable('runOnWorker', 'input', input);
   requireControls('runOnWorker', 'preventDefault', preventDefault);
 
@@ -142,10 +143,6 @@ export function runOnWorker<ToWorker = unknown, ToPage = unknown>(
   );
 
   return { message$: link.message$, send: link.send, dispose: () => link.end() };
-}
-
-function pageDevices(canvas: HTMLElement): Observable<ControlEvent> {
-  return merge(keyboard(), pointer(canvas), pollGamepads(animationFrames()));
 }
 
 function takeControl(canvas: HTMLCanvasElement): OffscreenCanvas {

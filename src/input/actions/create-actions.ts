@@ -1,4 +1,4 @@
-import { EMPTY, merge, type Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import {
   requireKnownOptions,
   requireObject,
@@ -7,7 +7,7 @@ import {
 } from '../../internal/validate';
 import { requireTimeSource, type TimeSource } from '../../loop/core';
 import type { ControlEvent } from '../controls';
-import { asDevice, findWindow, gamepads, isDevice, keyboard, pointer } from '../devices';
+import { gamepads, isDevice, pageDevices } from '../devices';
 import type { Actions } from './actions';
 import type { Binding, Bindings } from './bindings';
 import { LiveActions, readActionBinding } from './live-actions';
@@ -49,7 +49,7 @@ export function createActions<B extends Bindings<B>>(
   const node = requireTimeSource('createActions', time);
   requireObject('createActions', 'bindings', bindings);
   requireKnownOptions('createActions', options, ['input', 'preventDefault', 'saved']);
-  const { input = pageDevices(time), preventDefault = true } = options;
+  const { input = pageDevices(gamepads(time)), preventDefault = true } = options;
   requireObservable('createActions', 'input', input);
   requireOneOf('createActions', 'preventDefault', preventDefault, [true, false]);
 
@@ -63,9 +63,4 @@ export function createActions<B extends Bindings<B>>(
   const actions = new LiveActions<B>(node, saved, onlyDevices);
   actions.connect(input, preventDefault);
   return actions;
-}
-
-function pageDevices(time: TimeSource): Observable<ControlEvent> {
-  const page = findWindow()?.document.documentElement;
-  return asDevice(merge(keyboard(), page ? pointer(page) : EMPTY, gamepads(time)));
 }

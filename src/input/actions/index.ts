@@ -27,5 +27,6 @@ export {
 export type { BoundControl, ControlPlace } from './bound-controls';
 export { type ActionsOptions, createActions } from './create-actions';
 export { dispatchAsCurrent, type EventMark, markCurrentEvent } from './current-event';
+export { RestartWatch } from './restart-watch';
 export type { SavedBinding } from './saved-bindings';
 export { withActions } from './with-actions';

@@ -52,6 +52,7 @@ import { ControlQueue } from './control-queue';
 import { type EventMark, isMarked, markCurrentEvent } from './current-event';
 import { LookMovement } from './look-movement';
 import { PauseGate } from './pause-gate';
+import { RestartWatch } from './restart-watch';
 import type { SavedBinding, SavedBindings } from './saved-bindings';
 import type { TickActions } from './tick-actions';
 
@@ -66,6 +67,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   readonly #queue: ControlQueue;
   readonly #gate: PauseGate;
   readonly #looks: LookMovement;
+  readonly #restarts: RestartWatch;
   readonly #subscriptions = new Subscription();
   readonly #saved: SavedBindings;
   /** The names to keep from the browser. */
@@ -81,8 +83,6 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   #index: number;
   /** The earliest epoch whose presses the actions' own timeline gets in that tick. */
   #firstEpoch = 0;
-  /** The loop's subscription to its clock, as last seen. A new subscription means a restart. */
-  #connection: unknown;
   /** The event during which a binding last changed, or a wait for a control began. */
   #rebindEvent: EventMark | undefined;
 
@@ -99,7 +99,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#announceClaims();
     this.#input = this.#tracker.peek();
     this.#index = this.#root.counter.index - Number(node.group.isFiringTimers);
-    this.#connection = this.#loop.connection;
+    this.#restarts = new RestartWatch(this.#loop);
   }
 
   get current(): ActionState<B> {
@@ -236,7 +236,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       this.#reportChoice();
     });
     run(this.#loop.real, { name: 'actions paused', order: -1 }, () => {
-      this.#muteIfRestarted();
+      this.#restarts.muteIfRestarted(this.#queue);
       // The rest of a tick that is being stepped through still needs that tick's input.
       if (isHalted(this.#root) && !node.group.suspended) this.#input = this.#tracker.peek();
       this.#chooseWithoutTicks();
@@ -351,7 +351,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     if (index === this.#index) return;
     this.#index = index;
     const { ticked } = this.#node;
-    this.#muteIfRestarted();
+    this.#restarts.muteIfRestarted(this.#queue);
     this.#queue.flush(timestamp, !ticked);
     this.#gate.startTick();
     this.#looks.startTick();
@@ -360,14 +360,6 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     this.#input = ticked
       ? this.#tracker.take(this.#loop.settings.step / 1000)
       : this.#tracker.peek();
-  }
-
-  /** Mutes events from before the loop's start or restart, as if they had come during a pause. */
-  #muteIfRestarted(): void {
-    const { connection, readings } = this.#loop;
-    if (!connection || connection === this.#connection) return;
-    this.#connection = connection;
-    this.#queue.muteBefore(readings.latest);
   }
 
   #end(reason: CloseReason): void {

@@ -14,6 +14,7 @@ export {
 } from './numbered-pads';
 export { updateMotors } from './pad-motors';
 export { findWindow, listen, type PageElement, requireElement } from './page';
+export { pageDevices } from './page-devices';
 export { pauseOnBlur, type PauseOnBlurOptions } from './pause-on-blur';
 export { pointer, type PointerControlEvent, type PointerOptions } from './pointer';
 export { type PointerLock, pointerLock } from './pointer-lock';

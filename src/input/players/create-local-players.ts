@@ -1,4 +1,4 @@
-import { BehaviorSubject, EMPTY, merge, type Observable, Subscription } from 'rxjs';
+import { BehaviorSubject, type Observable, Subscription } from 'rxjs';
 import {
   type CloseReason,
   COMPLETED,
@@ -27,18 +27,15 @@ import {
   type TimeSource,
 } from '../../loop/core';
 import { tickSlot } from '../../loop/schedule';
-import type { Bindings } from '../actions';
+import { type Bindings, RestartWatch } from '../actions';
 import { announcing, ClaimList, type ControlEvent, requireControls } from '../controls';
 import {
-  asDevice,
-  findWindow,
   gamepads,
   isDevice,
   isPadControl,
-  keyboard,
   numberPadControl,
+  pageDevices,
   parsePadControl,
-  pointer,
 } from '../devices';
 import type { LocalPlayer } from './local-player';
 import { Roster } from './roster';
@@ -111,7 +108,8 @@ export function createLocalPlayers<B extends Bindings<B>>(
   }
   for (const [i, bindings] of seats.entries()) requireObject(CALL, `seats[${i}]`, bindings);
   requireKnownOptions(CALL, options, ['input', 'join', 'canJoin', 'saved']);
-  const { input = pageDevices(time), join, canJoin = () => true, saved = [] } = options;
+  const { input = pageDevices(gamepads(time, { numbered: true })) } = options;
+  const { join, canJoin = () => true, saved = [] } = options;
   requireObservable(CALL, 'input', input);
   if (join !== undefined) requireJoinControls(join, isDevice(input));
   requireFunction(CALL, 'canJoin', canJoin);
@@ -124,12 +122,6 @@ export function createLocalPlayers<B extends Bindings<B>>(
     canJoin,
     saved,
   });
-}
-
-function pageDevices(time: TimeSource): Observable<ControlEvent> {
-  const page = findWindow()?.document.documentElement;
-  const pads = gamepads(time, { numbered: true });
-  return asDevice(merge(keyboard(), page ? pointer(page) : EMPTY, pads));
 }
 
 function requireJoinControls(join: readonly string[], onlyDevices: boolean): void {
@@ -166,8 +158,8 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
   readonly #notifications = new ReentrancyQueue();
   /** The players that `join$` has emitted. */
   readonly #announced = new WeakSet<LocalPlayer<B>>();
-  /** The loop's subscription to its clock, as last seen. A new subscription means a restart. */
-  #connection: unknown;
+  /** A press from before the loop's start or restart joins nobody, like one in a pause. */
+  readonly #restarts: RestartWatch;
   /** Whether the input has sent a pad's number, or the lack of one has been reported. */
   #isNumberingKnown = false;
   /** A button without a pad's number that could have joined a player. */
@@ -196,7 +188,7 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
       onChange: (joined) => this.#onChange(joined),
     });
     this.#router = new Router(runnerOf(node).readings, this.#roster);
-    this.#connection = runnerOf(node).connection;
+    this.#restarts = new RestartWatch(runnerOf(node));
 
     this.current$ = this.#changes.asObservable();
     this.join$ = this.#lifetime.stream((subscriber) => {
@@ -242,7 +234,7 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
       tickSlot(CALL, { name: 'players paused', phase: 'input', order: -1 }),
     );
     const onFrame = (): void => {
-      this.#muteIfRestarted();
+      this.#restarts.muteIfRestarted(this.#router);
       // No tick comes to a loop that stands still, and the game may be waiting for a pad.
       if (node.root.rate === 0 && !node.group.suspended) this.#router.drain();
     };
@@ -277,7 +269,7 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
   }
 
   #tick(timestamp: number): void {
-    this.#muteIfRestarted();
+    this.#restarts.muteIfRestarted(this.#router);
     this.#router.flush(timestamp, this.#node.ticked);
 
     const press = this.#unnumberedPress;
@@ -289,14 +281,6 @@ class LivePlayers<B extends Bindings<B>> implements LocalPlayers<B> {
           `gamepads(time, { numbered: true }), or in a test ${describe(numberPadControl(0, press))}`,
       ),
     );
-  }
-
-  /** A press from before the loop's start or restart joins nobody, like one in a pause. */
-  #muteIfRestarted(): void {
-    const { connection, readings } = runnerOf(this.#node);
-    if (!connection || connection === this.#connection) return;
-    this.#connection = connection;
-    this.#router.muteBefore(readings.latest);
   }
 
   #onChange(joined: LocalPlayer<B> | undefined): void {
