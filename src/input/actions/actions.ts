@@ -53,6 +53,7 @@ export interface Actions<B extends Bindings<B>> {
   save(): string;
   /**
    * Unsubscribes from the input, and leaves every action at rest. The timeline's disposal does too.
+   * A look still gets the mouse's movement so far, in one more tick.
    */
   dispose(): void;
 }

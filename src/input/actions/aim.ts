@@ -126,7 +126,7 @@ class LiveAim<B extends Bindings<B>> implements Aim {
     this.#mayTurn = settings.while();
 
     const subscriptions = this.#subscriptions;
-    const dispose = (): void => this.dispose();
+    const dispose = (): void => subscriptions.unsubscribe();
     const run = (name: string, phase: 'input' | 'post', next: () => void): void =>
       subscriptions.add(
         node
@@ -169,6 +169,12 @@ class LiveAim<B extends Bindings<B>> implements Aim {
   }
 
   dispose(): void {
+    if (this.#subscriptions.closed) return;
+    // The camera stays where the frames have turned it, so the value takes their movement too.
+    if (this.#node.group.ticking) this.#update();
+    else if (this.#mayTurn) {
+      this.#value = this.#turn(this.#value, this.#actions.lookAhead(this.#name, this.#node));
+    }
     this.#subscriptions.unsubscribe();
   }
 

@@ -76,6 +76,14 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   #chooser: Subscriber<string> | undefined;
   /** Whether the input is known to have no controls of the user's own. */
   readonly #onlyDevices: boolean;
+  /** Mutes what came before a start of the loop, but for the looks' movement from before the stop. */
+  readonly #beforeStart = {
+    muteBefore: (reading: number): void => {
+      this.#looks.noteStop(this.#root);
+      this.#queue.muteBefore(reading);
+      this.#looks.noteStart();
+    },
+  };
   #input: TickActions;
   /** The states of this tick's readers whose looks have movement of their own. */
   readonly #ownStates = new Map<TimelineNode, ActionState<B>>();
@@ -105,7 +113,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
   get current(): ActionState<B> {
     const { group } = this.#node;
     if (!group.ticking) {
-      const own = isHalted(this.#node) ? undefined : this.#ownStates.get(this.#node);
+      const isAtRest = isHalted(this.#node) || this.lifetime.closeReason;
+      const own = isAtRest ? undefined : this.#ownStates.get(this.#node);
       return own ?? (this.#input.stateFrom(this.#firstEpoch) as ActionState<B>);
     }
 
@@ -115,7 +124,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     const isClosed = this.#gate.isClosedTo(reader);
     const state = this.#input.stateFrom(isClosed ? Infinity : this.#firstEpochOf(reader));
     // A look keeps the movement from before a pause, since frames have shown it.
-    if (!isClosed && !this.#looks.isCarriedTo(reader)) return state as ActionState<B>;
+    if (!isClosed && !this.#looks.isCarriedTo(this.#input, reader)) return state as ActionState<B>;
     if (!this.#ownStates.has(reader)) {
       const own = this.#input.withLooks(state, this.#lookDistances(reader));
       this.#ownStates.set(reader, own as ActionState<B>);
@@ -236,7 +245,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       this.#reportChoice();
     });
     run(this.#loop.real, { name: 'actions paused', order: -1 }, () => {
-      this.#restarts.muteIfRestarted(this.#queue);
+      this.#restarts.muteIfRestarted(this.#beforeStart);
       // The rest of a tick that is being stepped through still needs that tick's input.
       if (isHalted(this.#root) && !node.group.suspended) this.#input = this.#tracker.peek();
       this.#chooseWithoutTicks();
@@ -258,6 +267,8 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     requireString('createActions', "an input event's control", event.control);
     requireFinite('createActions', `the value of ${event.control}`, event.value);
     claims?.receive(event);
+    // The first event after a stop is the last moment at which earlier movement can be told apart.
+    if (this.#restarts.isStopped && !this.#node.group.ticking) this.#looks.noteStop(this.#root);
     const queued = isMarked(event, this.#rebindEvent) ? { ...event, alreadyDown: true } : event;
     this.#queue.add(queued, this.#gate.admit(event), isHalted(this.#node));
     if (!this.#loop.connection) this.#chooseWithoutTicks();
@@ -351,7 +362,7 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
     if (index === this.#index) return;
     this.#index = index;
     const { ticked } = this.#node;
-    this.#restarts.muteIfRestarted(this.#queue);
+    this.#restarts.muteIfRestarted(this.#beforeStart);
     this.#queue.flush(timestamp, !ticked);
     this.#gate.startTick();
     this.#looks.startTick();
@@ -362,12 +373,19 @@ export class LiveActions<B extends Bindings<B>> implements Actions<B> {
       : this.#tracker.peek();
   }
 
+  /** Frames have shown the mouse's latest movement, so the looks still get it after the end. */
+  #keepLastMovement(): void {
+    if (!this.#node.group.ticking) return this.#looks.noteStop(this.#root);
+    this.#update();
+    this.#looks.keepInTick(this.#node, (reader) => this.#lookDistances(reader));
+  }
+
   #end(reason: CloseReason): void {
     this.lifetime.end(reason, () => {
       this.#subscriptions.unsubscribe();
+      this.#keepLastMovement();
       this.#queue.clear();
       this.#tracker.clear();
-      this.#looks.clear();
       this.#ownStates.clear();
       this.#input = this.#tracker.peek();
     });

@@ -5,7 +5,7 @@ interface EventQueue {
   muteBefore(reading: number): void;
 }
 
-/** Notices that a loop has been started, which the loop itself does not announce. */
+/** Notices that a loop has been stopped or started. The loop itself announces neither. */
 export class RestartWatch {
   readonly #loop: LoopRunner;
   /** The loop's subscription to its clock, as last seen. A new subscription means a restart. */
@@ -14,6 +14,12 @@ export class RestartWatch {
   constructor(loop: LoopRunner) {
     this.#loop = loop;
     this.#connection = loop.connection;
+  }
+
+  /** Whether the loop is stopped, or has made a start that `muteIfRestarted` has not seen yet. */
+  get isStopped(): boolean {
+    const { connection } = this.#loop;
+    return !connection || connection !== this.#connection;
   }
 
   /** Mutes the events from before the loop's start or restart, as if they had come in a pause. */

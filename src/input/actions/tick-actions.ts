@@ -55,9 +55,14 @@ export class TickActions {
     this.#wholeState = this.#read(0);
   }
 
+  /** Whether the tick has a press or movement from before this epoch. */
+  hasChangeBefore(epoch: number): boolean {
+    return this.#oldestEpoch < epoch;
+  }
+
   /** The state of every action, without the presses and movement from before `firstEpoch`. */
   stateFrom(firstEpoch: number): State {
-    if (firstEpoch <= this.#oldestEpoch) return this.#wholeState;
+    if (!this.hasChangeBefore(firstEpoch)) return this.#wholeState;
     const states = (this.#partialStates ??= new Map<number, State>());
     if (!states.has(firstEpoch)) states.set(firstEpoch, this.#read(firstEpoch));
     return states.get(firstEpoch)!;

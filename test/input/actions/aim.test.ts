@@ -5,6 +5,7 @@ import {
   type ControlEvent,
   createActions,
   createAim,
+  createLocalPlayers,
   createLoop,
   type Loop,
   look,
@@ -172,6 +173,103 @@ describe.each([30, 60, 144])('an aim at %i fps', (fps) => {
     expect(total()).toBe(moved * PIXEL_RADIANS);
   });
 
+  it.each([10, 11, 12])('keeps the movement from before a stop after frame %i', (count) => {
+    const { aim, loop, drawn, frames, total } = rig(fps);
+    frames(count, { MouseX: 4 });
+    loop.stop();
+    frames(20, { MouseX: 100 });
+    loop.start();
+    frames(10);
+    const moved = count * 4 * PIXEL_RADIANS;
+    expect(new Set(drawn.pluck('yaw').slice(count - 1))).toEqual(new Set([moved]));
+    expect([aim.value.yaw, total()]).toEqual([moved, moved]);
+  });
+
+  it.each(['world', 'loop'] as const)(
+    'counts each movement once through any mix of stops and pauses, with actions on the %s',
+    (owner) => {
+      const { clock, loop } = startLoop({ hz: 60 });
+      const world = loop.timeline('world');
+      const input = new Subject<ControlEvent>();
+      const actions = createActions({ world, loop }[owner], controls, { input });
+      const aim = createAim(world, actions, 'look');
+      const drawn = record(aim.frame$);
+      let total = 0;
+      world.tick$.pipe(withActions(actions)).subscribe(([, state]) => (total += state.look.x));
+
+      const random = createRandom(fps);
+      let moved = 0;
+      let isStopped = false;
+      const isRunning = () => !isStopped && !world.paused && !loop.paused;
+      for (let i = 0; i < 5000; i++) {
+        const [step, isOff] = [random.float(), random.float() < 0.25];
+        if (step < 0.1) world[isOff ? 'pause' : 'resume']();
+        else if (step < 0.2) loop[isOff ? 'pause' : 'resume']();
+        else if (step < 0.3) {
+          // The clock passes every stamp so far before the loop starts again.
+          if (isStopped) clock.advance(1000 / fps);
+          loop[isOff ? 'stop' : 'start']();
+          isStopped = isOff;
+        } else if (step < 0.65) {
+          // A stamp later in the coming frame may belong to that frame's second tick.
+          const timeStamp = clock.now + (random.float() * 1000) / fps;
+          input.next({ control: 'MouseX', value: 1, timeStamp });
+          if (isRunning()) moved += PIXEL_RADIANS;
+        } else {
+          clock.advance(1000 / fps);
+          if (isRunning()) expect(drawn.values.at(-1)!.yaw).toBe(moved);
+        }
+      }
+      for (const timeline of [world, loop]) timeline.resume();
+      clock.advance(1000 / fps);
+      loop.start();
+      clock.run({ fps, duration: 200 });
+      expect(moved).toBeGreaterThan(300 * PIXEL_RADIANS);
+      expect([aim.value.yaw, total]).toEqual([moved, moved]);
+    },
+  );
+
+  it.each(['actions', 'aim'] as const)(
+    'keeps the movement after the disposal of the %s',
+    (name) => {
+      const game = rig(fps);
+      game.frames(11, { MouseX: 4 });
+      game[name].dispose();
+      game.frames(10);
+      const moved = 44 * PIXEL_RADIANS;
+      expect(new Set(game.drawn.pluck('yaw').slice(10))).toEqual(new Set([moved]));
+      expect([game.aim.value.yaw, game.total()]).toEqual([moved, moved]);
+      expect(game.actions.current.look).toEqual({ x: 0, y: 0 });
+    },
+  );
+
+  it.each(['between ticks', 'in a tick', 'in a pause'])(
+    'keeps the movement of a player who leaves %s',
+    (when) => {
+      const { clock, loop } = startLoop({ hz: 60 });
+      const world = loop.timeline('world');
+      const input = new Subject<ControlEvent>();
+      const player = createLocalPlayers(loop, [controls], { input }).join();
+      const aim = createAim(world, player.actions, 'look');
+      const drawn = record(aim.frame$);
+      const move = () => {
+        input.next({ control: 'MouseX', value: 4 });
+        clock.advance(1000 / fps);
+      };
+      for (let i = 0; i < 11; i++) move();
+      if (when === 'in a pause') {
+        world.pause();
+        move();
+      }
+      if (when !== 'in a tick') player.leave();
+      else loop.ticks({ phase: 'input', order: -5 }).subscribe(() => player.leave());
+      world.resume();
+      clock.run({ fps, duration: 200 });
+      const yaws = [...drawn.pluck('yaw').slice(10), aim.value.yaw];
+      expect(new Set(yaws)).toEqual(new Set([44 * PIXEL_RADIANS]));
+    },
+  );
+
   it('stops and starts by its condition without turning back', () => {
     let isFree = true;
     const { aim, drawn, frames } = rig(fps, { while: () => isFree });
@@ -231,6 +329,31 @@ describe('createAim', () => {
     clock.run({ fps: 144, duration: 1200 });
     expect(playRecording(recorder.save(), game)).toEqual(turns.values);
     expect(checkFrameRates(game, { input: recorder.save() }).last).toEqual(turns.values.at(-1));
+  });
+
+  it.each([0, 1, 5])('plays the same from a recording with a stop of %i frames', (count) => {
+    const clock = manualClock();
+    const loop = createLoop({ clock });
+    const recorder = createRecorder(loop);
+    const input = new Subject<ControlEvent>();
+    const turns = record(game(loop, input.pipe(recorder.input)));
+    const move = () => input.next({ control: 'MouseX', value: 1, timeStamp: clock.now + 1 });
+    const frames = (frameCount: number) => {
+      for (let i = 0; i < frameCount; i++) {
+        move();
+        clock.advance(1000 / 144);
+      }
+    };
+    loop.start();
+    frames(11);
+    move();
+    loop.stop();
+    frames(count);
+    loop.start();
+    move();
+    clock.run({ fps: 144, duration: 100 });
+    expect(turns.values.at(-1)!.yaw).toBe(13 * PIXEL_RADIANS);
+    expect(playRecording(recorder.save(), game)).toEqual(turns.values);
   });
 
   it('shows a drag that is a chord only while its button is down', () => {
