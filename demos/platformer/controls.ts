@@ -18,6 +18,9 @@ const first = {
   rewind: button(['KeyR', 'PadY', 'ScreenRewind']),
   pause: button(['KeyP', 'PadStart', 'ScreenPause', 'Escape']),
   restart: button('ScreenRestart'),
+  menuNext: button(['PadDown', 'PadRight', 'PadLeftY<0', 'PadLeftX>0']),
+  menuPrevious: button(['PadUp', 'PadLeft', 'PadLeftY>0', 'PadLeftX<0']),
+  menuPress: button('PadA'),
 };
 
 const second: typeof first = {

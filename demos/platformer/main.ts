@@ -11,6 +11,7 @@ import { readDevices } from './ui/devices';
 import { showHints } from './ui/hints';
 import { showHud } from './ui/hud';
 import { showMenu } from './ui/menu';
+import { focusWithPads } from './ui/pad-focus';
 import { loadBindings } from './ui/storage';
 import { drawGame } from './view/draw';
 import { limitSoftwareResolution } from './view/resolution';
@@ -36,6 +37,7 @@ withPhysicsStage(async (scene) => {
   showHud(loop, game);
   showHints(loop, game, labelOf);
   showMenu(game, labelOf);
+  focusWithPads(loop, game);
   createOverlay(loop, { visible: false });
 
   // A click captures the mouse, and a menu frees it. If the player frees it, the menu opens.

@@ -34,6 +34,33 @@ async function watchHero(page: Page) {
   return (axis: 'y' | 'z') => most.evaluate((vector, name) => vector[name], axis);
 }
 
+/** The camera's yaw and pitch, with right and up positive. */
+const cameraAngles = (page: Page) =>
+  page.evaluate(() => {
+    const scene = (window as unknown as DemoWindow).BABYLON.EngineStore.LastCreatedScene!;
+    const { x, y } = (scene.activeCamera as Babylon.TargetCamera).rotation;
+    return { yaw: y, pitch: -x };
+  });
+
+const PAD_BUTTONS = { A: 0, Start: 9, Up: 12, Down: 13 };
+
+/** Taps a pad's buttons, or pushes its stick down. Each change lasts until a tick has run. */
+const tapPad = (page: Page, ...names: (keyof typeof PAD_BUTTONS | 'stick down')[]) =>
+  page.evaluate(
+    async (taps) => {
+      for (const tap of taps.flatMap((each) => [each, undefined])) {
+        const buttons = Array.from({ length: 17 }, (_, i) => ({ value: Number(i === tap) }));
+        const axes = [0, Number(tap === 'stick down'), 0, 0];
+        const pad = { index: 0, id: 'pad', mapping: 'standard', connected: true, buttons, axes };
+        navigator.getGamepads = () => [pad as unknown as Gamepad];
+        // The first frame polls the pad, and any 17 ms after that hold a tick.
+        const polledAt = await new Promise(requestAnimationFrame);
+        while ((await new Promise(requestAnimationFrame)) < polledAt + 17);
+      }
+    },
+    names.map((name) => (name === 'stick down' ? name : PAD_BUTTONS[name])),
+  );
+
 async function centreOf(page: Page, selector: string) {
   const { x, y, width, height } = (await page.locator(selector).boundingBox())!;
   return { x: x + width / 2, y: y + height / 2 };
@@ -51,7 +78,7 @@ async function countListeners(page: Page) {
 }
 
 describeInBrowser('platformer', () => {
-  it('rebinds a key, shows a conflict, and uses the key after a reload', async () => {
+  it('rebinds a key, shows a conflict, uses the key after a reload, and has a menu for a pad', async () => {
     const { page, errors } = await openPlatformer();
     const jump = page.locator('#bind-0-jump');
     expect(await page.textContent('#hint')).toBe('Run with W A S D, and hop with Space.');
@@ -79,6 +106,26 @@ describeInBrowser('platformer', () => {
     expect(await most('y')).toBeLessThan(1);
     await page.keyboard.press('j');
     await eventually(() => most('y')).toBeGreaterThan(1.5);
+
+    // A second player joins with a pad, and opens the menu.
+    const focused = () => page.evaluate(() => document.activeElement!.id);
+    const rewind = page.locator('#bind-1-rewind');
+    await tapPad(page, 'A', 'Start');
+    expect(await focused()).toBe('resume');
+    await tapPad(page, 'Up', 'A');
+    expect(await rewind.textContent()).toBe('…');
+    // The chosen A does not press the row again, and Start cancels without closing the menu.
+    await tapPad(page, 'A');
+    expect(await rewind.textContent()).toBe('Pad A (also jump)');
+    await tapPad(page, 'A', 'Start');
+    expect([await rewind.textContent(), await focused()]).toEqual([
+      'Pad A (also jump)',
+      'bind-1-rewind',
+    ]);
+    await tapPad(page, 'stick down', 'Down');
+    expect(await focused()).toBe('restart');
+    await tapPad(page, 'Up', 'A');
+    await eventually(() => page.isVisible('#menu')).toBe(false);
     expect(errors).toEqual([]);
   });
 
@@ -100,6 +147,17 @@ describeInBrowser('platformer', () => {
     await tap('#touch-jump');
     await eventually(() => most('y')).toBeGreaterThan(1.5);
     await eventually(() => most('z')).toBeGreaterThan(2);
+    expect(await cameraAngles(page)).toEqual({ yaw: 0, pitch: -0.33 });
+
+    // The other thumb drags on the free part of the screen, to the right and down.
+    const free = await centreOf(page, '.stage > canvas');
+    await fingers.press(1, free);
+    await fingers.move(1, { x: free.x + 40, y: free.y + 20 });
+    await eventually(() => cameraAngles(page)).toEqual({
+      yaw: expect.closeTo(0.3),
+      pitch: expect.closeTo(-0.48),
+    });
+    await fingers.lift(1);
     await fingers.lift(0);
 
     await tap('#pause');

@@ -23,11 +23,12 @@ export function showMenu({ mode, players }: Game, labelOf: (control: string) => 
   const note = element('#menu-note', HTMLElement);
   const choice$ = new Subject<[Player, Place]>();
 
-  /** Waits for the next control, and puts it in that one place. Escape cancels. */
+  /** Waits for the next control, and puts it in that one place. Escape or Start cancels. */
   const rebind = ([player, place]: [Player, Place]): Observable<unknown> => {
-    note.textContent = `Press a control for ${titleOf(place)}, or Esc to cancel.`;
+    const wayOut = player.pad === undefined ? 'Esc' : 'Start';
+    note.textContent = `Press a control for ${titleOf(place)}, or ${wayOut} to cancel.`;
     const accept = (control: string): boolean => !control.startsWith('Screen');
-    return player.actions.nextControl({ for: place, accept }).pipe(
+    return player.actions.nextControl({ for: place, accept, cancel: ['Escape', 'PadStart'] }).pipe(
       tap((control) => {
         player.actions.replace(place, control);
         saveBindings(player);
@@ -46,7 +47,11 @@ export function showMenu({ mode, players }: Game, labelOf: (control: string) => 
   );
 
   const row = (player: Player, place: Place): HTMLElement => {
-    const clashes = player.actions.conflicts(place).map(titleOf);
+    // The menu's own controls act only while the game stands still, so they clash with nothing.
+    const clashes = player.actions
+      .conflicts(place)
+      .filter(({ action }) => !action.startsWith('menu'))
+      .map(titleOf);
     const label = labelOf(place.control) + (clashes.length ? ` (also ${clashes.join(', ')})` : '');
     const button = create('button', label);
     button.id = `bind-${player.seat}-${place.part ?? place.action}`;
