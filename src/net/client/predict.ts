@@ -1,7 +1,7 @@
 import { map, type Observable, type OperatorFunction } from 'rxjs';
 import { Emitter, ValueEmitter } from '../../internal/emitter';
 import { nodeOf } from '../../loop/core';
-import { findPackedFault, MAX_SETTINGS_BYTES, refusal } from '../../sim/commands';
+import { findPackedFault, MAX_SETTINGS_BYTES, refusalOfSpectator } from '../../sim/commands';
 import {
   type GameEvent,
   type GameTypes,
@@ -157,7 +157,7 @@ class PredictingClient<State, Input, Event extends GameEvent>
   }
 
   protected override submit(sent: PackedCommand, settle: Settle): void {
-    if (this.#settings.spectate) return settle(refusal('a spectator cannot send commands'));
+    if (this.#settings.spectate) return settle(refusalOfSpectator());
     const tick = this.#session instanceof ClientSession ? this.#session.nextTick : undefined;
     this.#commands.send(this.#connection, sent, tick, settle);
   }

@@ -25,6 +25,7 @@ export {
   type Command,
   COMMANDS_MESSAGE,
   type CommandsMessage,
+  MAX_PENDING_COMMANDS,
   OUTCOMES_MESSAGE,
   type OutcomesMessage,
 } from './command-protocol';

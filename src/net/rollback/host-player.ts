@@ -1,10 +1,8 @@
 import { CommandAllowance, type CommandOutcome, refusal, type Sender } from '../../sim/commands';
 import type { PackedCommand, PackedProfile, SeatInput } from '../../sim/input';
+import { MAX_PENDING_COMMANDS } from '../commands';
 import type { CommandIntake, WaitingCommand } from './command-intake';
 import type { PeerInput } from './input-queue';
-
-/** The most commands that may wait for a tick, as for a guest. */
-const MAX_WAITING_COMMANDS = 256;
 
 /** What the host's own page adds to the inputs of seat 0: its profile, and its commands. */
 export class HostPlayer {
@@ -22,8 +20,8 @@ export class HostPlayer {
   }
 
   submit(sent: PackedCommand, sender: Sender, settle: (outcome: CommandOutcome) => void): void {
-    if (this.#waiting.length >= MAX_WAITING_COMMANDS) {
-      return settle(refusal(`too many commands: ${MAX_WAITING_COMMANDS} are waiting for a tick`));
+    if (this.#waiting.length >= MAX_PENDING_COMMANDS) {
+      return settle(refusal(`too many commands: ${MAX_PENDING_COMMANDS} are waiting for a tick`));
     }
     const overLimit = sender === 'player' ? this.#allowance.take(this.#tick) : undefined;
     if (overLimit) settle(overLimit);

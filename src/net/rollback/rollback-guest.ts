@@ -4,7 +4,7 @@ import {
   findPackedFault,
   isRefusal,
   MAX_SETTINGS_BYTES,
-  refusal,
+  refusalOfSpectator,
   type Sender,
 } from '../../sim/commands';
 import type { GameEvent, ValidatedSimulation } from '../../sim/definition';
@@ -221,7 +221,7 @@ export class RollbackGuest implements PeerRole {
   }
 
   submit(sent: PackedCommand, _sender: Sender, settle: (outcome: CommandOutcome) => void): void {
-    if (this.settings.spectate) return settle(refusal('a spectator cannot send commands'));
+    if (this.settings.spectate) return settle(refusalOfSpectator());
     // The host runs the parser too. This peer needs its result to predict the command.
     const checked = checkCommand(this.game, sent, 'player');
     if (isRefusal(checked)) return settle(checked);

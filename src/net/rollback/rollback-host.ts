@@ -3,7 +3,7 @@ import {
   checkProfile,
   type CommandOutcome,
   isRefusal,
-  refusal,
+  refusalOfSpectator,
   type Sender,
 } from '../../sim/commands';
 import type { PackedCommand, PackedData, PackedProfile } from '../../sim/input';
@@ -224,7 +224,7 @@ export class RollbackHost implements PeerRole {
     const spectators = this.#connectedSpectators();
     if (!spectators.length) return;
     for (const command of spectators.flatMap((each) => sessions.takeCommands(each))) {
-      command.settle(refusal('a spectator cannot send commands'));
+      command.settle(refusalOfSpectator());
     }
     feed.send(spectators, isCongested);
   }

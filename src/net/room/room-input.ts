@@ -1,4 +1,4 @@
-import { checkCommand, isRefusal, refusal } from '../../sim/commands';
+import { checkCommand, isRefusal, refusal, refusalOfSpectator } from '../../sim/commands';
 import type { Settle } from '../../sim/drivers';
 import {
   type Lag,
@@ -61,8 +61,7 @@ export class RoomInput {
     for (const client of sessions.sessions) seats[client.seat] = this.#takeSeat(client);
     this.#vacated.clear();
     for (const spectator of sessions.spectators) {
-      for (const sent of sessions.takeCommands(spectator))
-        sent.settle(refusal('a spectator cannot send commands'));
+      for (const sent of sessions.takeCommands(spectator)) sent.settle(refusalOfSpectator());
     }
     // The server's are settled last. Their subscribers may save the room, which needs the rest done.
     const fromServer = this.#fromServer.splice(0);

@@ -1,8 +1,8 @@
 // What a snapshot says of the players' latest inputs, for a client to predict them with: who is
 // away, and the fields that the game's `revealInput` gives.
-import { fail } from '../../internal/validate';
 import type { ValidatedSimulation } from '../../sim/definition';
 import type { SeatInput, TickInput } from '../../sim/input';
+import { revealFields } from '../../sim/runner';
 import { malformed } from '../wire';
 
 /** Each seat's packed input, or null for a seat that reveals none. */
@@ -23,23 +23,6 @@ export function revealInputs(
   return inputs.map((input, seat) =>
     input && isShown(seat) ? (revealed[seat] ??= revealFields(call, game, input.bytes)) : null,
   );
-}
-
-/** Packs an input again, with every field that `revealInput` leaves out at its neutral value. */
-function revealFields(call: string, game: ValidatedSimulation, bytes: Uint8Array): Uint8Array {
-  const layout = game.input;
-  const revealed: unknown = game.revealInput!(layout.decode(bytes));
-  if (typeof revealed !== 'object' || !revealed) {
-    return fail(call, 'what revealInput returns', "an object of the input's fields", revealed);
-  }
-  const fields: Record<string, unknown> = { ...(layout.neutral as object) };
-  for (const [name, value] of Object.entries(revealed)) {
-    if (!Object.hasOwn(fields, name)) {
-      fail(call, 'each key that revealInput returns', "one of the input's fields", name);
-    }
-    if (value !== undefined) fields[name] = value;
-  }
-  return layout.pack(fields, `${call}: revealInput`);
 }
 
 /** Lists the seats whose players are away, if there are any. */

@@ -25,6 +25,7 @@ export {
   MAX_REASON_LENGTH,
   type Refusal,
   refusal,
+  refusalOfSpectator,
 } from './outcome';
 export {
   findPackedFault,

@@ -23,6 +23,10 @@ export function refusal(reason: string): Refusal {
   return { status: 'refused', reason: `${start}…` };
 }
 
+export function refusalOfSpectator(): Refusal {
+  return refusal('a spectator cannot send commands');
+}
+
 export function isRefusal(value: unknown): value is Refusal {
   return (value as Partial<Refusal> | undefined)?.status === 'refused';
 }
