@@ -7,7 +7,7 @@ import { Ground } from './ground';
 import { type Hit, isSamePart, type Probe } from './probe';
 import { deflect, slide, TOUCH_METRES } from './sweep';
 import { shareToKeep, type Takeoff } from './takeoff';
-import { across, angleAround, directionOf, lengthOf, scaled, ZERO } from './vectors';
+import { across, angleAround, directionOf, lengthOf, scaled, subtract, ZERO } from './vectors';
 import { deflectByWalls, findFooting, followFloor, separate, stepUp, walk } from './walk';
 
 /** A surface that faces down more squarely than this ends a jump. A steeper one turns it aside. */
@@ -77,6 +77,8 @@ export class Motor {
   #takeoff: Takeoff | undefined;
   #crushers: readonly Hit[] = [];
   #impacts: Impact[] = [];
+  /** How far a lift has pushed the character up in the current tick, while it was in the air. */
+  #liftedMetres = 0;
 
   constructor({ world, secondsOf, steps, isCharacter }: MotorHost, controller: Controller) {
     this.#world = world;
@@ -167,8 +169,7 @@ export class Motor {
     if (!ground || !ride || this.#isTeleport(ground.floor, ride.move))
       return { position: from, turn: 0 };
 
-    // By the longer of the two ticks, a ride in slow motion does not become a launch at full speed.
-    const rideSeconds = Math.max(this.#seconds, this.#secondsOf(ground.body, ground.floor.index));
+    const rideSeconds = this.#rideSeconds(ground.floor);
     if (this.#seconds > 0) {
       const overdueSeconds = this.#steps.overdueSecondsOf(ground.body, ground.floor.index);
       this.#momentum = addScaled(this.#momentum, ride.move, 1 / (rideSeconds + overdueSeconds));
@@ -186,6 +187,7 @@ export class Motor {
   step(probe: Probe, from: Vec3): Move {
     const seconds = this.#seconds;
     this.#impacts = [];
+    this.#liftedMetres = 0;
     const shoved = this.isCrushed ? from : this.#giveWay(probe, from, seconds);
     let position = this.#squeeze(probe, shoved);
     if (seconds > 0 && !this.isCrushed)
@@ -195,6 +197,11 @@ export class Motor {
 
   get #seconds(): number {
     return this.#secondsOf(this.#controller._body);
+  }
+
+  /** By the longer of the two ticks, a ride in slow motion does not become a launch at full speed. */
+  #rideSeconds({ body, index }: Hit): number {
+    return Math.max(this.#seconds, this.#secondsOf(body, index));
   }
 
   /** Whether a dynamic floor's prestep has put it much further than its velocity explains. */
@@ -213,8 +220,15 @@ export class Motor {
     const { position, hits } = separate(probe, from);
     const isScoopedUp = (hit: Hit): boolean =>
       !hit.isStatic && hit.gap < -TOUCH_METRES && isGentle(this.#controller, hit);
-    // A lift that overtakes a rising character has caught it.
-    if (seconds > 0 && !this.#ground && hits.some(isScoopedUp)) {
+    const lift = seconds > 0 && !this.#ground ? hits.find(isScoopedUp) : undefined;
+    if (!lift) return position;
+
+    // Bodies move first, so a lift also reaches a character that is about to outrun it. The lift has
+    // caught the character only if its push is faster than the character rises.
+    this.#liftedMetres = Math.max(0, dot(subtract(position, from), this.#controller.up));
+    const pushSeconds =
+      this.#rideSeconds(lift) + this.#steps.overdueSecondsOf(lift.body, lift.index);
+    if (this.#liftedMetres >= this.upwardSpeed * pushSeconds) {
       this.upwardSpeed = Math.min(0, this.upwardSpeed);
     }
     return position;
@@ -290,7 +304,9 @@ export class Motor {
   /** Rises or falls. The mean of the speeds before and after gives one arc at any length of tick. */
   #fly(probe: Probe, from: Vec3, seconds: number, gravity: number): Vec3 {
     const { up } = this.#controller;
-    const rise = (this.upwardSpeed - (gravity * seconds) / 2) * seconds;
+    const freeRise = (this.upwardSpeed - (gravity * seconds) / 2) * seconds;
+    // A lift's push has made a part of the rise already.
+    const rise = freeRise > 0 ? Math.max(0, freeRise - this.#liftedMetres) : freeRise;
     this.upwardSpeed -= gravity * seconds;
 
     const move = scaled(up, rise);
