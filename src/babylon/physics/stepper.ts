@@ -15,6 +15,7 @@ import {
 } from '../havok';
 import type { BodyTimes, Dilated } from './body-times';
 import { type Restorer, watchBystander } from './dilation';
+import { limitDrags } from './drag';
 import { findIslands, type Motion } from './motion';
 import {
   bodiesFinishingImpact,
@@ -133,7 +134,9 @@ export class PhysicsStepper {
       this.#correctSlowdown(this.#undilate(), seconds);
     }
     for (const { body, impacts } of parts) if (!body.isDisposed) impacts.afterStep(seconds);
-    if (!this.#lifetime.closed) limitShoves(this.#world, this.#times, parts, seconds);
+    if (this.#lifetime.closed) return;
+    limitShoves(this.#world, this.#times, parts, seconds);
+    limitDrags(this.#world, this.#times, parts, seconds);
   }
 
   /** How much of the step's move a body or thin instance keeps. */
