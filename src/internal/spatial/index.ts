@@ -1,0 +1,2 @@
+// Spatial indexes. They hold numbers only, and know nothing of entities.
+export { PointGrid } from './point-grid';
