@@ -1,28 +1,55 @@
 import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
 import { bigIntProducts, createFactors, fixedProducts } from '../workloads/fixed.mjs';
-import { clonedSnapshots, CYCLES, tableSnapshots, undone } from '../workloads/snapshots.mjs';
+import { bytesHeld, oldestSave, ourSaves, rfdcSaves, TICKS } from '../workloads/plain-state.mjs';
+import { CYCLES, rowCopies, tableSaves } from '../workloads/table-saves.mjs';
 
-const ENTITIES = 10_000;
+const ENTITIES = 1000;
+const ROWS = 10_000;
 const PRODUCTS = 100_000;
 
 /** @type {import('../harness/suites.mjs').Benchmark[]} */
 export default [
   {
-    id: 'sim.snapshotVsStructuredClone',
-    target: { atLeast: 500 },
+    id: 'sim.plainVsRfdc',
+    target: { atLeast: 2 },
     async measure() {
-      const result = undone(ENTITIES);
+      const options = { rounds: 31, operations: TICKS };
+      const costs = {
+        ...(await race({ tickstream: ourSaves(ENTITIES), rfdc: rfdcSaves(ENTITIES) }, options)),
+        ...(await race({ 'tickstream, every state read': ourSaves(ENTITIES, true) }, options)),
+      };
+      return { figure: costs.rfdc / costs.tickstream, costs, unit: 'ns a step and save' };
+    },
+  },
+  {
+    id: 'sim.plainBytesPerEntity',
+    target: { atMost: 10_000 },
+    nodeOptions: ['--expose-gc'],
+    async measure() {
+      const costs = {
+        'all moving': (await bytesHeld(ENTITIES)) / ENTITIES,
+        'and one replaced in each tick': (await bytesHeld(ENTITIES, true)) / ENTITIES,
+      };
+      return { figure: costs['all moving'], costs, unit: 'bytes an entity' };
+    },
+  },
+  {
+    id: 'sim.tableOverMemcpy',
+    target: { atMost: 2 },
+    async measure() {
+      const timed = (round) => Object.assign(() => round().result, { round });
       const costs = await race(
-        { tickstream: tableSnapshots(ENTITIES), structuredClone: clonedSnapshots(ENTITIES) },
+        { tickstream: timed(tableSaves(ROWS)), 'two copies': timed(rowCopies(ROWS)) },
         {
-          rounds: 11,
+          rounds: 41,
           operations: CYCLES,
-          expected: { tickstream: result, structuredClone: result },
+          expected: { tickstream: CYCLES, 'two copies': CYCLES },
+          meter: async ({ round }) => round(),
         },
       );
-      const unit = 'ns a save, checksum and load';
-      return { figure: costs.structuredClone / costs.tickstream, costs, unit };
+      const unit = 'ns a save and load';
+      return { figure: costs.tickstream / costs['two copies'], costs, unit };
     },
   },
   {
@@ -38,12 +65,12 @@ export default [
     },
   },
   growth({
-    id: 'sim.snapshotGrowth',
+    id: 'sim.plainGrowth',
     size: ENTITIES,
     items: 'entities',
-    unit: 'ns an entity',
-    repeats: CYCLES,
-    ours: tableSnapshots,
-    expected: undone,
+    unit: 'ns an entity and tick',
+    repeats: TICKS,
+    ours: ourSaves,
+    expected: oldestSave,
   }),
 ];

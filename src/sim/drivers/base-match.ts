@@ -49,7 +49,7 @@ export abstract class BaseMatch<
   /** Whose commands `send` sends. */
   protected readonly sender: Sender = 'player';
   #runsWithoutSubscribers = false;
-  #latestState: State | undefined;
+  #latestStates: TickStates<State> | undefined;
 
   readonly state$ = this.#states.asObservable();
   readonly event$ = this.#events.asObservable();
@@ -163,7 +163,7 @@ export abstract class BaseMatch<
       listMatch(this.loop, this, {
         gameId: this.game.id,
         history,
-        latestState: () => this.#latestState,
+        latestState: () => this.#latestStates?.current,
         isWatched: () => this.#states.observed,
       }),
     );
@@ -213,7 +213,7 @@ export abstract class BaseMatch<
   }
 
   protected emitStates(states: TickStates<State>): void {
-    this.#latestState = states.current;
+    this.#latestStates = states;
     this.showStates(states);
     if (this.#stats.observed) this.#stats.emit(this.collectStats());
   }

@@ -1,4 +1,5 @@
 import type { RunnerSnapshot, SimulationRunner } from '../runner';
+import { lazyStates } from './lazy-states';
 import type { TickStates } from './match';
 
 /**
@@ -50,16 +51,17 @@ export class SnapshotRing<State> {
 
   /** Pairs the runner's state with the state of tick `from`, by default the tick before. */
   states(from = this.#runner.tick - 1): TickStates<State> {
-    const { tick, state } = this.#runner;
+    const { tick, store } = this.#runner;
     if (from === tick || from < this.#oldest) return unblendedStates(this.#runner);
     // A table keeps its own previous poses, and only a step sets them.
-    if (from !== tick - 1) this.#runner.store.holdStill();
-    return { tick, previous: this.#runner.read(this.at(from)), current: state };
+    if (from !== tick - 1) store.holdStill();
+    return lazyStates(tick, store.readLater(this.at(from).saved), store.readLater());
   }
 }
 
 /** Pairs the runner's state with itself, so that it is drawn without blending. */
 export function unblendedStates<State>(runner: SimulationRunner<State>): TickStates<State> {
   runner.store.holdStill();
-  return { tick: runner.tick, previous: runner.state, current: runner.state };
+  const read = runner.store.readLater();
+  return lazyStates(runner.tick, read, read);
 }

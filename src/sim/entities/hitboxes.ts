@@ -9,13 +9,26 @@ export function withShape(entities: readonly Entity[]): readonly Entity[] {
   return entities.filter(({ shape }) => shape);
 }
 
-/** One tick's entities. They are filtered and indexed only when a ray needs them. */
+/** A tick's entities, or a function that makes them. */
+type EntitySource = readonly Entity[] | (() => readonly Entity[]);
+
+/** One tick's entities. They are made, filtered and indexed only when a ray needs them. */
 class HitboxFrame {
+  #entities: readonly Entity[] | undefined;
   #shaped: readonly Entity[] | undefined;
   #byId: Map<Entity['id'], Entity> | undefined;
   #hasRiders: boolean | undefined;
 
-  constructor(readonly entities: readonly Entity[]) {}
+  constructor(private readonly source: EntitySource) {}
+
+  get entities(): readonly Entity[] {
+    return (this.#entities ??= typeof this.source === 'function' ? this.source() : this.source);
+  }
+
+  /** Forgets all that can be made again, since a snapshot may keep this frame for long. */
+  release(): void {
+    this.#entities = this.#shaped = this.#byId = undefined;
+  }
 
   get shaped(): readonly Entity[] {
     return (this.#shaped ??= withShape(this.entities));
@@ -65,7 +78,8 @@ export class Hitboxes {
   }
 
   /** Returns a history with the next tick's entities, and at most `pastTicks` ticks before it. */
-  add(entities: readonly Entity[], pastTicks: number): Hitboxes {
+  add(entities: EntitySource, pastTicks: number): Hitboxes {
+    if (!pastTicks) this.#at(this.tick).release();
     const frames = pastTicks ? this.frames.slice(-pastTicks) : [];
     frames.push(new HitboxFrame(entities));
     return new Hitboxes(this.tick + 1, frames);

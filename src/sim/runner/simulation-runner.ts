@@ -90,6 +90,7 @@ export class SimulationRunner<
   #rules: RulesRunner<State> | undefined;
   /** The pipelines as of the current tick, once something has needed them saved. */
   #savedRules: SavedRules | undefined;
+  #keepsOriginals = false;
   #disposed = false;
 
   /**
@@ -111,7 +112,7 @@ export class SimulationRunner<
     if (state === undefined) fail(call, 'what create returns', 'a state', state);
     this.store = game.save
       ? new CustomStateStore(call, state, game)
-      : new PlainStateStore(call, state, (last) => this.game.dispose?.(last));
+      : new PlainStateStore(call, state, (last) => this.game.dispose?.(last), !hasRules(game));
     const seated = Array.from({ length: game.seats }, () => false);
     const random = createRandom(seed, CONTEXT_RANDOM_STREAM).state;
     try {
@@ -134,6 +135,12 @@ export class SimulationRunner<
 
   get state(): State {
     return this.store.state;
+  }
+
+  /** Has snapshots keep the very objects that the game made, so that a check can see them change. */
+  keepOriginals(): void {
+    this.#keepsOriginals = true;
+    this.store.keepOriginals();
   }
 
   step(inputs: readonly (Input | undefined)[] = [], options?: RunnerStepOptions): readonly Event[] {
@@ -182,11 +189,12 @@ export class SimulationRunner<
         : game.step(state, seats, context);
       return next !== undefined ? next : fail(this.call, 'what step returns', 'a state', next);
     });
+    for (let i = 0; i < events.length; i++) events[i] = this.store.detach(events[i]!);
     this.meta = {
       tick,
       random: random.state,
       seated: seats.some(hasComeOrGone) ? inputs.map((input) => input !== undefined) : meta.seated,
-      hitboxes: meta.hitboxes?.add(this.#entities(), this.pastHitboxTicks),
+      hitboxes: meta.hitboxes?.add(this.#entitiesOfTick(), this.pastHitboxTicks),
     };
     return events;
   }
@@ -307,8 +315,20 @@ export class SimulationRunner<
     return rules;
   }
 
-  #entities(): readonly Entity[] {
-    const entities = this.game.entities!(this.state);
+  /**
+   * The current entities, or a function that makes them once a ray needs them. Tables change in place,
+   * and a history for lags would have to build each state again, so neither can wait.
+   */
+  #entitiesOfTick(): readonly Entity[] | (() => readonly Entity[]) {
+    const { store } = this;
+    if (store.tableCount !== 0 || this.pastHitboxTicks || this.#keepsOriginals)
+      return this.#entities();
+    const saved = store.save();
+    return () => this.#entities(store.read(saved));
+  }
+
+  #entities(state = this.state): readonly Entity[] {
+    const entities = this.game.entities!(state);
     if (!Array.isArray(entities)) fail(this.call, 'what entities returns', 'an array', entities);
     return entities;
   }

@@ -8,6 +8,8 @@ import {
 import { cloneTable, hashTable, isTable, type ReadableTable } from '../../columns/table';
 import { hashTree } from '../../math/hash';
 
+export type OnTable = (table: ReadableTable) => unknown;
+
 /**
  * Copies a state so that it can be kept. The tables in a state that a driver emits are borrowed
  * until the driver's next tick. The tables in the copy are yours, and are freed by garbage
@@ -33,19 +35,33 @@ export function hashState(
  * Deep-copies a state, replacing each table with the result of `onTable`. As on a network, -0
  * becomes 0, and an object that was reached by two paths becomes two objects.
  */
-export function mapState<T>(call: string, state: T, onTable: (table: ReadableTable) => unknown): T {
+export function mapState<T>(call: string, state: T, onTable: OnTable): T {
   try {
     return copy(state, onTable, 0) as T;
   } catch (error) {
-    // The copy keeps no path, for speed. The hash finds the same fault, and says where it is.
-    if (error instanceof NotPlainError) hashState(call, state);
-    throw error;
+    throw explained(call, state, error);
   }
 }
 
-class NotPlainError extends Error {}
+/** Like `mapState` with the tables left as they are, but gives undefined for what is not plain data. */
+export function tryCopy<T>(value: T): T | undefined {
+  try {
+    return copy(value, (table) => table, 0) as T;
+  } catch {
+    return undefined;
+  }
+}
 
-function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth: number): unknown {
+/** What a walk over a state throws. For speed, a walk keeps no path. */
+export class NotPlainError extends Error {}
+
+/** The error to report for a failed walk. The hash finds the same fault, and says where it is. */
+export function explained(call: string, state: unknown, error: unknown): unknown {
+  if (error instanceof NotPlainError) hashState(call, state);
+  return error;
+}
+
+function copy(value: unknown, onTable: OnTable, depth: number): unknown {
   if (typeof value === 'number' && !Number.isNaN(value)) return value === 0 ? 0 : value;
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
   if (typeof value !== 'object') throw new NotPlainError();
@@ -69,6 +85,11 @@ function copy(value: unknown, onTable: (table: ReadableTable) => unknown, depth:
     }
     return fields;
   }
+  return copyLeaf(value, onTable);
+}
+
+/** Copies an object that is neither a plain object nor an array. */
+export function copyLeaf(value: object, onTable: OnTable): unknown {
   if (isTable(value)) return onTable(value);
   if (!typedArrayKind(value)) throw new NotPlainError();
   // A Node Buffer's own `slice` would share its memory.

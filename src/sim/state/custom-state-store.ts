@@ -48,6 +48,12 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
     this.state = step(this.state);
   }
 
+  detach<T extends object>(value: T): T {
+    return value;
+  }
+
+  keepOriginals(): void {}
+
   holdStill(): void {}
 
   save(): Saved<State> {
@@ -85,6 +91,11 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
     }
     const { source } = saved;
     return source?.loadCount === this.#loadCount ? source.state : this.state;
+  }
+
+  readLater(saved?: Saved<State>): () => State {
+    const state = saved ? this.read(saved) : this.state;
+    return () => state;
   }
 
   checksum({ data }: Saved<State> = this.save()): number {

@@ -8,48 +8,86 @@ import {
   TableSnapshot,
   tableToData,
 } from '../../columns/table';
-import { hashState, mapState } from './copy-state';
+import { explained, hashState, mapState, tryCopy } from './copy-state';
+import { KeptState } from './kept-state';
 import { partsOfState } from './parts-of-state';
 import type { StateStore } from './state-store';
+import { WorkingTree } from './working-tree';
 
 interface Saved<State> {
   /** The plain data. It refers to the live tables, whose rows have changed since. */
-  readonly state: State;
+  readonly kept: KeptState<State>;
   /** The rows of each table at the time of saving. */
   readonly snapshots: readonly TableSnapshot[];
 }
 
 /**
- * Stores a state of plain data and tables. `step` gets a copy of the plain data, so saving the
- * plain data only keeps a reference. Tables change in place, and are saved by copying their live
- * rows.
+ * Stores a state of plain data and tables. Saving the plain data only marks it as wanted: it is
+ * written to a tape as the next step begins. Tables change in place, and are saved by copying their
+ * live rows.
  */
 export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
-  state: State;
   readonly #call: string;
   readonly #tables: readonly ColumnTable[];
   readonly #dispose: (state: State) => void;
+  readonly #working = new WorkingTree((table) => this.#tables[this.#indexOf(table)]);
+  #latest: KeptState<State>;
+  /** The state before the latest. It keeps a tree that has been read, for blending. */
+  #previous: KeptState<State> | undefined;
+  #stepsInPlace: boolean;
+  #keepsOriginals = false;
 
-  constructor(call: string, state: State, dispose: (state: State) => void) {
-    this.state = state;
+  /** @param stepsInPlace - False if the rules may hold on to a part of the state that they were given. */
+  constructor(call: string, state: State, dispose: (state: State) => void, stepsInPlace: boolean) {
     this.#call = call;
     this.#tables = findTables(state);
     this.#dispose = dispose;
+    this.#stepsInPlace = stepsInPlace;
+    this.#latest = new KeptState(state);
     try {
-      this.state = this.#copyWithTables(state, this.#tables);
+      this.#latest = new KeptState(this.#copyWithTables(state, this.#tables));
     } catch (error) {
       this.dispose();
       throw error;
     }
   }
 
+  get state(): State {
+    return this.#current.read();
+  }
+
   get tableCount(): number {
     return this.#tables.length;
   }
 
+  keepOriginals(): void {
+    this.#stepsInPlace = false;
+    this.#keepsOriginals = true;
+  }
+
   advance(step: (state: State) => State): void {
     this.holdStill();
-    this.state = step(this.#copyWithTables(this.state, this.#tables));
+    const from = this.#current;
+    const mustStay = from.hasTree && (from.isLent || !this.#stepsInPlace);
+    const source = from.hasTree ? from.peek() : (this.#working.adopt(from.tape!) as State);
+    let tree: State;
+    try {
+      tree = this.#working.sweep(source, mustStay);
+    } catch (error) {
+      throw explained(this.#call, source, error);
+    }
+    if (from.isWanted && !this.#keepsOriginals) from.tape ??= this.#working.tape();
+    if (!mustStay) from.dropTree();
+    if (this.#previous?.tape && this.#previous !== from) this.#previous.dropTree();
+    this.#previous = from;
+    this.#latest = new KeptState(step(tree));
+  }
+
+  detach<T extends object>(value: T): T {
+    if (!this.#stepsInPlace) return value;
+    const copy = tryCopy(value);
+    if (!copy) this.#current.read();
+    return copy ?? value;
   }
 
   holdStill(): void {
@@ -59,27 +97,33 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
   save(reuse?: Saved<State>): Saved<State> {
     const snapshots = reuse?.snapshots ?? this.#tables.map((table) => new TableSnapshot(table));
     this.#tables.forEach((table, i) => snapshots[i]!.take(table));
-    return { state: this.state, snapshots };
+    return { kept: this.#wanted(), snapshots };
   }
 
-  load({ state, snapshots }: Saved<State>): void {
+  load({ kept, snapshots }: Saved<State>): void {
     this.#tables.forEach((table, i) => copyTable(snapshots[i]!, table));
-    this.state = state;
+    this.#latest = kept;
   }
 
-  read({ state, snapshots }: Saved<State>): State {
-    return snapshots.length ? this.#copyWithTables(state, snapshots) : state;
+  read({ kept, snapshots }: Saved<State>): State {
+    return snapshots.length ? this.#copyWithTables(kept.peek(), snapshots) : kept.read();
+  }
+
+  readLater(saved?: Saved<State>): () => State {
+    const kept = saved ? undefined : this.#wanted();
+    let state: State | undefined;
+    return () => (state ??= kept ? kept.read() : this.read(saved!));
   }
 
   checksum(saved?: Saved<State>): number {
-    if (!saved) return hashState(this.#call, this.state);
-    return hashState(this.#call, saved.state, (table) =>
+    if (!saved) return hashState(this.#call, this.#current.peek());
+    return hashState(this.#call, saved.kept.peek(), (table) =>
       hashTable(saved.snapshots[this.#indexOf(table)]!),
     );
   }
 
-  toData({ state, snapshots }: Saved<State>): unknown {
-    return stateToData(this.#call, state, (table) => this.#indexOf(table), snapshots);
+  toData({ kept, snapshots }: Saved<State>): unknown {
+    return stateToData(this.#call, kept.peek(), (table) => this.#indexOf(table), snapshots);
   }
 
   /**
@@ -93,7 +137,9 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
   fromData(data: unknown): Saved<State> {
     // A view may leave a table out. That table then loads as empty.
     const snapshots = this.#tables.map((table) => new TableSnapshot(table).reset(0, []));
-    return { state: dataToState(this.#call, data, this.#tables, snapshots) as State, snapshots };
+    const kept = new KeptState(dataToState(this.#call, data, this.#tables, snapshots) as State);
+    kept.isWanted = true;
+    return { kept, snapshots };
   }
 
   fromSent(data: unknown): Saved<State> {
@@ -108,6 +154,19 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
     } finally {
       for (const table of this.#tables) table.dispose();
     }
+  }
+
+  /** The latest finished state. While a step changes it in place, or after one has thrown, that is a tape. */
+  get #current(): KeptState<State> {
+    const latest = this.#latest;
+    if (!latest.hasTree) latest.tape ??= this.#working.tape();
+    return latest;
+  }
+
+  #wanted(): KeptState<State> {
+    const current = this.#current;
+    current.isWanted = true;
+    return current;
   }
 
   #copyWithTables(state: State, tables: readonly ReadableTable[]): State {

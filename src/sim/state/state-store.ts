@@ -3,11 +3,16 @@
  * saved state.
  */
 export interface StateStore<State, Saved = unknown> {
+  /** The current state, to be read and kept. Plain data that has been read costs the next step a copy. */
   readonly state: State;
   /** How many tables the state has. Null if only the game's hooks understand the state. */
   readonly tableCount: number | null;
   /** Replaces the state with the result of `step`. Saved states are not affected. */
   advance(step: (state: State) => State): void;
+  /** Returns a value that the latest step has made, in a form that no later step changes. */
+  detach<T extends object>(value: T): T;
+  /** From now on keeps the very objects that steps return, so that a later change to one shows. */
+  keepOriginals(): void;
   /**
    * Makes the previous poses of the state's tables equal the current ones, so that they are drawn
    * without blending.
@@ -19,6 +24,8 @@ export interface StateStore<State, Saved = unknown> {
   load(saved: Saved): void;
   /** Returns the state as it was saved, for reading only. */
   read(saved: Saved): State;
+  /** Like `read`, or by default `state`, but at no cost until the function is called, if it ever is. */
+  readLater(saved?: Saved): () => State;
   /** The checksum of a saved state, or by default of the current state. */
   checksum(saved?: Saved): number;
 

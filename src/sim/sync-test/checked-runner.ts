@@ -97,6 +97,7 @@ export class CheckedRunner {
     this.#setup = setup;
     this.#runner = new SimulationRunner(CALL, setup.game, setup.seed, true, setup.settings);
     this.#runner.keepsPastHitboxes = setup.inputs.some(hasLag);
+    this.#runner.keepOriginals();
     this.#inputs = setup.inputs;
     // A game's own `save` may cover dead rows too, so its tables are not scrambled.
     this.#tables = setup.game.save ? [] : tablesIn(this.#runner.state);

@@ -1,5 +1,8 @@
+import { hasLag } from '../input';
 import { hasRules } from '../rules';
+import { findDifference, SimulationRunner } from '../runner';
 import {
+  CALL,
   CheckedRunner,
   compareResults,
   type SyncTestSetup,
@@ -10,6 +13,7 @@ import { type IdlePass, repeatIdlePass } from './idle-pass';
 import {
   type Conflict,
   type GameStorage,
+  identityFault,
   impureFault,
   outsideFault,
   SyncError,
@@ -91,6 +95,30 @@ export function playStraight(
   // Keeping every state would take too much memory, so the state to compare with is computed again.
   const other = playWithRollbacks({ ...setup, inputs: setup.inputs.slice(0, divergence.tick) });
   throw outsideFault(divergence.tick, compareResults(divergence.result, other), divergence.storage);
+}
+
+/**
+ * Plays as a driver does when nobody reads its states, so that each step gets the objects of the step
+ * before. The other passes copy the state, and would miss a cache that goes by those objects' identity.
+ */
+export function playInPlace(setup: SyncTestSetup, checksums: readonly number[]): void {
+  const { game, sandbox, inputs } = setup;
+  if (game.save || hasRules(game)) return;
+  sandbox.startTick(0);
+  const runner = new SimulationRunner(CALL, game, setup.seed, true, setup.settings);
+  try {
+    runner.keepsPastHitboxes = inputs.some(hasLag);
+    for (const input of inputs) {
+      sandbox.startTick(runner.tick + 1);
+      runner.advance(input);
+      if (runner.checksum() === checksums[runner.tick]) continue;
+      const { tick } = runner;
+      const copied = playWithRollbacks({ ...setup, inputs: inputs.slice(0, tick) });
+      throw identityFault(tick, findDifference(copied.state, runner.state));
+    }
+  } finally {
+    runner.dispose();
+  }
 }
 
 function rollBack(setup: SyncTestSetup, run: CheckedRunner, from: number, to: number): void {

@@ -124,6 +124,13 @@ export function leftoverFault(
   return new SyncError('outside', tick, difference?.path, problem);
 }
 
+export function identityFault(tick: number, difference: Difference | undefined): SyncError {
+  const problem =
+    `${difference ? describeConflict(difference) : RUNS_DIFFER}, when step gets the same objects as in the tick before. ` +
+    'Keep no reference to a part of the state, not even as the key of a cache';
+  return new SyncError('outside', tick, difference?.path, problem);
+}
+
 export function mutationFault(tick: number, change: Difference, by: Mutator): SyncError {
   const problem = `${change.path} was kept, and later changed ${describeChange(change)}. ${MUTATION_ADVICE[by]}`;
   return new SyncError('mutation', tick, change.path, problem);

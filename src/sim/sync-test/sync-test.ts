@@ -17,7 +17,7 @@ import { type GlobalCall, GlobalsSandbox } from './globals-sandbox';
 import { findSwappedIds } from './id-checks';
 import { diagnoseThrow, recordIdlePass } from './idle-pass';
 import { randomInputs, recordedInputs, scriptedInputs } from './inputs';
-import { checkCreate, playStraight, playWithRollbacks } from './passes';
+import { checkCreate, playInPlace, playStraight, playWithRollbacks } from './passes';
 import { sandboxGame } from './sandbox-game';
 import { type SyncWarning, unusedRandomFault } from './sync-error';
 
@@ -114,11 +114,16 @@ export function syncTest<
   const setup = { ...script, game: sandboxGame(validated, sandbox), sandbox, rollbackTicks };
   const { checksum } = sandbox.runInstalled(() => {
     const digests: number[] = [];
+    const checksums: number[] = [];
     checkCreate(setup);
     const idlePass = recordIdlePass(setup);
     try {
-      const last = playWithRollbacks(setup, ({ digest }) => digests.push(digest));
+      const last = playWithRollbacks(setup, (result) => {
+        digests.push(result.digest);
+        checksums.push(result.checksum);
+      });
       playStraight(setup, digests, idlePass);
+      playInPlace(setup, checksums);
       return last;
     } catch (error) {
       throw diagnoseThrow(setup, idlePass, error) ?? error;

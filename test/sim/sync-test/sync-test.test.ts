@@ -98,7 +98,7 @@ describe('syncTest on a sound game', () => {
       { ticks: 3, rollbackTicks: 2, online: false },
     );
     const play = [1, 2, 3];
-    expect(ticks).toEqual([play, [1, 1, 2, 1, 2, 3, 2, 3], play, play, play].flat());
+    expect(ticks).toEqual([play, [1, 1, 2, 1, 2, 3, 2, 3], play, play, play, play].flat());
   });
 
   it('passes hooks, tables, and a rollback deeper than its usual history', () => {
