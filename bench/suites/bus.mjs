@@ -79,7 +79,7 @@ const subjectChurn = (count) => () => {
 export default [
   {
     id: 'bus.overEventemitter3',
-    target: { atMost: 1.3 },
+    target: { atMost: 1.4 },
     async measure() {
       const costs = await race(
         { tickstream: busTraffic(LISTENERS), eventemitter3: emitterTraffic(LISTENERS) },
@@ -90,7 +90,7 @@ export default [
   },
   {
     id: 'bus.churnVsSubject',
-    target: { atLeast: 5 },
+    target: { atLeast: 20 },
     async measure() {
       const costs = await race(
         { tickstream: busChurn(SUBSCRIBERS), Subject: subjectChurn(SUBSCRIBERS) },

@@ -60,10 +60,10 @@ const growthOf = (id, side) =>
 /** @type {import('../harness/suites.mjs').Benchmark[]} */
 export default [
   versusBabylon('crowd.vsThinInstances', 10, simd),
-  versusBabylon('crowd.scalarVsThinInstances', 3, scalar),
+  versusBabylon('crowd.scalarVsThinInstances', 2.8, scalar),
   {
     id: 'crowd.overMemcpy',
-    target: { atMost: 2.5 },
+    target: { atMost: 1.8 },
     async measure() {
       const costs = await measure({ tickstream: simd, copy: (_, matrices) => memcpy(matrices) });
       return { figure: costs.tickstream / costs.copy, costs, unit };

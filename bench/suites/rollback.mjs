@@ -16,54 +16,65 @@ const SHORT = { ...WORST, ticks: 30 };
 /** Network code runs once a tick, so the JIT needs some thousands of ticks to get to it. */
 const WARM_UP_MS = 3000;
 
-/** A contender that plays the duel on a thread of its own, warmed up. */
+/** A contender that plays the duel on a thread of its own, warmed up, and times itself. */
 async function inWorker(form) {
   const url = new URL('../workloads/rollback-worker.mjs', import.meta.url);
   const worker = new Worker(url, { workerData: { form, match: DUEL } });
-  const play = async () => {
+  const time = async () => {
     worker.ref();
     worker.postMessage('play');
-    const [result] = await once(worker, 'message');
+    const [round] = await once(worker, 'message');
     worker.unref();
-    return result;
+    return round;
   };
-  for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await play();
-  return play;
+  for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await time();
+  return Object.assign(async () => (await time()).result, { time });
 }
 
-function duel(rounds, contenders) {
-  const result = playOffline(DUEL);
-  const expected = Object.fromEntries(Object.keys(contenders).map((name) => [name, result]));
-  return race(contenders, { rounds, operations: 2 * DUEL.ticks, expected });
+/**
+ * Races `tickstream` against `rollback-netcode` in the duel.
+ *
+ * @param {Record<string, string>} forms - By contender, its form in rollback-worker.mjs.
+ */
+function duel(id, atLeast, forms) {
+  return {
+    id,
+    target: { atLeast },
+    async measure() {
+      const result = playOffline(DUEL);
+      const [contenders, expected] = [{}, {}];
+      for (const [name, form] of Object.entries(forms)) {
+        contenders[name] = await inWorker(form);
+        expected[name] = result;
+      }
+      const costs = await race(contenders, {
+        rounds: 31,
+        operations: 2 * DUEL.ticks,
+        expected,
+        meter: ({ time }) => time(),
+      });
+      const unit = "ns a peer's tick";
+      return { figure: costs['rollback-netcode'] / costs.tickstream, costs, unit };
+    },
+  };
 }
 
 /** @type {import('../harness/suites.mjs').Benchmark[]} */
 export default [
-  {
-    id: 'rollback.vsRollbackNetcode',
-    target: { atLeast: 2 },
-    async measure() {
-      const costs = {
-        ...(await duel(31, {
-          tickstream: await inWorker('table'),
-          'rollback-netcode': await inWorker('objects'),
-          'rollback-netcode, one buffer': await inWorker('buffer'),
-        })),
-        // Apart, since one round of it takes as long as twenty of the others'.
-        ...(await duel(3, { 'tickstream, plain data': await inWorker('plain') })),
-      };
-      const unit = "ns a peer's tick";
-      return { figure: costs['rollback-netcode'] / costs.tickstream, costs, unit };
-    },
-  },
+  duel('rollback.vsRollbackNetcode', 1.5, { tickstream: 'table', 'rollback-netcode': 'buffer' }),
+  duel('rollback.plainVsRollbackNetcode', 0.7, {
+    tickstream: 'plain',
+    'rollback-netcode': 'objects',
+    'tickstream, with every state read': 'drawn',
+  }),
   {
     id: 'rollback.worstFrameMs',
-    target: { atMost: 8 },
+    target: { atMost: 6 },
     async measure() {
       const table = asTable(WORST.count, { pose: true });
       playRollback(table, { ...WORST, ticks: WARM_UP_TICKS });
       const frames = [];
-      const result = playRollback(table, WORST, (time, depth) => {
+      const { result } = playRollback(table, WORST, (time, depth) => {
         if (depth === WORST.latency) frames.push(time);
       });
       if (!isDeepStrictEqual(result, playOffline(WORST))) throw new Error('the states are wrong');
@@ -84,7 +95,7 @@ export default [
     repeats: 2 * SHORT.ticks,
     ours(count) {
       const table = asTable(count, { pose: true });
-      return () => playRollback(table, { ...SHORT, count });
+      return () => playRollback(table, { ...SHORT, count }).result;
     },
     expected: (count) => playOffline({ ...SHORT, count }),
   }),

@@ -46,7 +46,7 @@ function virtualTimers(count) {
 export default [
   {
     id: 'timers.vsVirtualTime',
-    target: { atLeast: 100 },
+    target: { atLeast: 200 },
     async measure() {
       const costs = await race(
         { tickstream: loopTimers(TIMERS), VirtualTimeScheduler: virtualTimers(TIMERS) },

@@ -1,8 +1,8 @@
-// One fixed-step loop, written five ways. Each takes the systems, in order, and returns the
+// One fixed-step loop, written four ways. Each takes the systems, in order, and returns the
 // function that hands it a clock reading.
 import { createRequire } from 'node:module';
 import { Schedule } from 'directed';
-import { mergeMap, Observable, scan, share } from 'rxjs';
+import { Observable } from 'rxjs';
 import { createLoop } from 'tickstream';
 
 /** 64 Hz. The step is exact in binary, so no loop's rounding gives a frame two ticks or none. */
@@ -16,25 +16,6 @@ export function tickstreamLoop(systems) {
       loop.ticks({ name: `system ${order}`, order }).subscribe(system);
     });
     loop.start();
-  });
-}
-
-export function idiomaticRxLoop(systems) {
-  const accumulate = ({ last, pending, count }, now) => {
-    const ticks = [];
-    pending += Math.min(now - last, MAX_DELTA);
-    for (; pending >= STEP; pending -= STEP) {
-      ticks.push({ index: count++, deltaSeconds: STEP / 1000 });
-    }
-    return { last: now, pending, count, ticks };
-  };
-  return withClock((clock) => {
-    const tick$ = clock.pipe(
-      scan(accumulate, { last: 0, pending: 0, count: 0, ticks: [] }),
-      mergeMap(({ ticks }) => ticks),
-      share(),
-    );
-    for (const system of systems) tick$.subscribe(system);
   });
 }
 

@@ -129,13 +129,15 @@ export async function playRollbackNetcode(Flock, { count, ticks, latency, hold }
   flush();
   host.start();
   flush();
+  const start = process.hrtime.bigint();
   // It counts ticks from 0.
   for (let tick = 1; sessions.some(({ confirmedTick }) => confirmedTick + 1 < ticks); tick++) {
     if (tick > 2 * ticks) throw new Error('the match has stalled');
     for (const transport of transports) transport.tick(STEP);
     sessions.forEach((session, seat) => session.tick(Uint8Array.of(steerAt(seat, tick, hold) + 1)));
   }
+  const cost = Number(process.hrtime.bigint() - start);
   for (const session of sessions) session.destroy();
   if (desyncs) throw new Error(`rollback-netcode found ${desyncs} desyncs`);
-  return lasts;
+  return { cost, result: lasts };
 }

@@ -10,6 +10,7 @@ const theirs = (Flock) => () => playRollbackNetcode(Flock, match);
 const play = {
   table: () => ours(asTable(match.count)),
   plain: () => ours(asPlainData(match.count)),
+  drawn: () => ours(asPlainData(match.count, { isDrawn: true })),
   objects: () => theirs(SerializedObjects),
   buffer: () => theirs(OneBuffer),
 }[form]();

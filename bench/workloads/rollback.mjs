@@ -37,8 +37,13 @@ export function asTable(count, { pose = false } = {}) {
   };
 }
 
-export function asPlainData(count) {
+/** The flock as objects. With `isDrawn` each tick's two states are read, as a blend reads them. */
+export function asPlainData(count, { isDrawn = false } = {}) {
+  const draw = ({ previous, current }) => {
+    if (previous.length !== count || current.length !== count) throw new Error('birds are missing');
+  };
   return {
+    draw: isDrawn ? draw : undefined,
     create: () => createBirds(count),
     move: moveObjects,
     digest: (birds) => digest(count, (name, i) => birds[i][name]),
@@ -46,7 +51,8 @@ export function asPlainData(count) {
 }
 
 /**
- * Plays a match from its handshake on, and gives each peer's digest of the tick `ticks`.
+ * Plays a match. `result` is each peer's digest of the tick `ticks`. `cost` is the nanoseconds from
+ * when both peers have created their states, which is before the first tick.
  *
  * @param {Match} match
  * @param {(milliseconds: number, rollback: number) => void} [onFrame] - Hears of each peer's frames.
@@ -58,23 +64,40 @@ export function playRollback(flock, match, onFrame) {
   const peers = [{ guest$ }, { host: route.to((transport) => guest$.next(transport)) }].map(
     (links, seat) => startPeer({ flock, match, clock: network.clock(), links, seat, onFrame }),
   );
-  while (peers.some(({ confirmed }) => confirmed < match.ticks)) {
-    if (network.now > 2 * match.ticks * STEP + 5000) throw new Error('the match has stalled');
-    network.run(STEP);
-  }
+  const runWhile = (test) => {
+    while (peers.some(test)) {
+      if (network.now > 2 * match.ticks * STEP + 5000) throw new Error('the match has stalled');
+      network.run(STEP);
+    }
+  };
+  runWhile(({ hasState }) => !hasState);
+  if (peers.some(({ tick }) => tick)) throw new Error('the match has started before the timing');
+  const start = process.hrtime.bigint();
+  runWhile(({ confirmed }) => confirmed < match.ticks);
+  const cost = Number(process.hrtime.bigint() - start);
   for (const { stop } of peers.toReversed()) stop();
-  return peers.map(({ last }) => last);
+  return { cost, result: peers.map(({ last }) => last) };
 }
 
 function startPeer({ flock, match, clock, links, seat, onFrame }) {
-  const peer = { tick: 0, confirmed: 0, rollback: 0, last: undefined, stop: () => loop.dispose() };
+  const peer = {
+    hasState: false,
+    tick: 0,
+    confirmed: 0,
+    rollback: 0,
+    last: undefined,
+    stop: () => loop.dispose(),
+  };
   const game = {
     id: 'flock',
     version: 1,
     hz: 60,
     seats: 2,
     input: inputLayout({ steer: field.int(-1, 1) }),
-    create: flock.create,
+    create() {
+      peer.hasState = true;
+      return flock.create();
+    },
     step(state, [first, second], { tick }) {
       flock.move(state, [first.input.steer, second.input.steer]);
       if (tick === match.ticks) peer.last = flock.digest(state);
@@ -94,7 +117,7 @@ function startPeer({ flock, match, clock, links, seat, onFrame }) {
   });
 
   const input$ = loop.tick$.pipe(map(() => ({ steer: steerAt(seat, peer.tick + 1, match.hold) })));
-  input$.pipe(run).subscribe();
+  input$.pipe(run).subscribe(flock.draw);
   stats$.subscribe((stats) => {
     peer.tick = stats.tick;
     peer.confirmed = stats.confirmedTick;
