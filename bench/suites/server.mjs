@@ -1,64 +1,80 @@
+import { median } from '../harness/race.mjs';
 import { startServer } from '../workloads/server.mjs';
-import { overBareWs } from '../workloads/server-bare.mjs';
-import { overColyseus, overWs } from '../workloads/server-hosts.mjs';
+import { skirmish } from '../workloads/skirmish.mjs';
 
-const STRIDE = 25;
-const TRIALS = 6;
-/** In milliseconds. A room that has been left lingers for one second. */
-const TRIAL = { settle: 1500, watch: 4500 };
-const WARM_UP = { settle: 5000, watch: 0 };
-/** A trial counts only if this share of its inputs, snapshots and shots really happened. */
-const PLAYED = 0.97;
+const ROOMS = 25;
+const ROUNDS = 5;
+/** How many trials look for the most clients that a server holds. */
+const TRIALS = 5;
+const WARM_UP = { settleMs: 4000, watchMs: 0 };
+/** A room that has been left lingers for one second, so the settling outlasts the round before. */
+const ROUND = { settleMs: 1000, watchMs: 2000 };
+/** The share by which a round's inputs, snapshots, pongs and shots may miss their right number. */
+const TOLERANCE = 0.04;
+const UNIT = "µs of CPU for a client's second";
+const { hz, seats } = skirmish;
 
-async function clientsHeld(serve) {
-  const server = await startServer(serve);
-  await server.measure(STRIDE, WARM_UP);
+const isPlayed = ({ shares }) =>
+  Object.values(shares).every((share) => Math.abs(share - 1) <= TOLERANCE);
 
-  // The rooms grow by strides until they are too many, and then the gap is halved.
-  let [held, tooMany, rooms] = [0, Infinity, STRIDE];
-  const costs = {};
-  let figure = 0;
-  for (let count = 0; count < TRIALS && rooms > held; count++) {
-    const { clients, p99, cpu, played } = await server.measure(rooms, TRIAL);
-    if (p99 < server.step && played >= PLAYED) [held, figure] = [rooms, clients];
-    else tooMany = rooms;
-    rooms = Math.floor(tooMany === Infinity ? held + STRIDE : (held + tooMany) / 2);
+async function startWarm(name) {
+  const server = await startServer(name);
+  await server.play(ROOMS, WARM_UP);
+  return server;
+}
 
-    const share = `${Math.floor(100 * played)}% played`;
-    costs[`${clients} clients, ${share}, ${Math.round(cpu)} µs of CPU a client a second`] = p99;
+/** The CPU time of a round in which every message was sent, and every shot was fired. */
+async function cpuOf(server, rooms) {
+  const round = await server.play(rooms, ROUND);
+  if (isPlayed(round)) return round.cpu;
+  throw new Error(`results differ from the work that was set: ${JSON.stringify(round.shares)}`);
+}
+
+/**
+ * Finds the most clients with whom 99% of the ticks end before the next is due, and returns a cost
+ * that names them. The rooms grow by strides until they are too many, and then the gap is halved.
+ */
+async function costWhenFull(server) {
+  let [held, tooMany, rooms] = [0, Infinity, 2 * ROOMS];
+  let cost = {};
+  for (let trial = 0; trial < TRIALS && rooms > held; trial++) {
+    const round = await server.play(rooms, ROUND);
+    if (round.p99 < 1000 / hz && isPlayed(round)) {
+      held = rooms;
+      cost = { [`tickstream with ${held * seats} clients, the most that it held`]: round.cpu };
+    } else tooMany = rooms;
+    rooms = Math.floor(tooMany === Infinity ? held + ROOMS : (held + tooMany) / 2);
   }
-  await server.close();
-  return { figure, costs, unit: 'ms late at p99' };
+  return cost;
 }
 
 /** @type {import('../harness/suites.mjs').Benchmark[]} */
 export default [
-  { id: 'server.clientsHeld', target: { atLeast: 400 }, measure: () => clientsHeld(overWs) },
   {
-    id: 'server.clientsHeldOnColyseus',
-    target: { atLeast: 400 },
-    large: true,
-    measure: () => clientsHeld(overColyseus),
-  },
-  {
-    id: 'server.clientsHeldByBareWs',
-    target: { atLeast: 400 },
-    large: true,
-    measure: () => clientsHeld(overBareWs),
+    id: 'server.cpuOverBareWs',
+    target: { atMost: 1.5 },
+    async measure() {
+      const servers = [await startWarm('tickstream'), await startWarm('bare ws')];
+      const rounds = [[], []];
+      for (let round = 0; round < ROUNDS; round++) {
+        for (const side of [0, 1]) rounds[side].push(await cpuOf(servers[side], ROOMS));
+      }
+      const [ours, bare] = rounds.map(median);
+      const costs = { tickstream: ours, 'bare ws': bare, ...(await costWhenFull(servers[0])) };
+      for (const server of servers) await server.close();
+      return { figure: ours / bare, costs, unit: UNIT };
+    },
   },
   {
     id: 'server.growth',
     target: { atMost: 2 },
     large: true,
     async measure() {
-      const server = await startServer(overWs);
-      await server.measure(20, WARM_UP);
-      const large = await server.measure(20, TRIAL);
-      const usual = await server.measure(2, TRIAL);
+      const server = await startWarm('tickstream');
+      const [large, usual] = [await cpuOf(server, 20), await cpuOf(server, 2)];
       await server.close();
-      if (Math.min(usual.played, large.played) < PLAYED) throw new Error('too little was played');
-      const costs = { '16 clients': usual.cpu, '160 clients': large.cpu };
-      return { figure: large.cpu / usual.cpu, costs, unit: 'µs of CPU a client a second' };
+      const costs = { '16 clients': usual, '160 clients': large };
+      return { figure: large / usual, costs, unit: UNIT };
     },
   },
 ];

@@ -1,18 +1,19 @@
-// A ceiling for any server on `ws`: the skirmish's traffic and its rules, and nothing else. It reads
-// no input, finds no difference and casts no ray, so no real client can play on it.
+// The least that a server on `ws` can spend on the skirmish: its rules, and as many messages as a
+// room has. It reads no input, finds no difference and casts no ray, so nobody could play on it.
 import { once } from 'node:events';
 import { Encoder } from '@msgpack/msgpack';
 import { Subject } from 'rxjs';
 import { WebSocketServer } from 'ws';
-import { SNAPSHOT } from './server-clients.mjs';
-import { inputAt, LAP, skirmish } from './skirmish.mjs';
+import { PING, PONG, SNAPSHOT } from './server-clients.mjs';
+import { inputAt, LAP, skirmish, SNAPSHOT_RATE } from './skirmish.mjs';
 
 const INPUTS = Array.from({ length: LAP }, (_, tick) => inputAt(tick));
 /** About as long as a real delta of the skirmish. */
 const DELTA = new Uint8Array(200);
 const encoder = new Encoder();
+const PONG_MESSAGE = encoder.encode([PONG, 0.5, 0.5]);
 
-export async function overBareWs({ loop, snapshotRate }) {
+export async function serveBare(loop) {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await once(server, 'listening');
   const room$ = new Subject();
@@ -20,28 +21,22 @@ export async function overBareWs({ loop, snapshotRate }) {
 
   server.on('connection', (socket, { url: name }) => {
     if (!rooms.has(name)) {
-      rooms.set(name, createRoom(skirmish.hz / snapshotRate));
+      rooms.set(name, createRoom(skirmish.hz / SNAPSHOT_RATE));
       room$.next({ room: rooms.get(name) });
     }
     const { sockets } = rooms.get(name);
     sockets.add(socket);
+    socket.on('message', (bytes) => bytes[1] === PING && socket.send(PONG_MESSAGE));
     socket.on('close', () => sockets.delete(socket) && !sockets.size && rooms.delete(name));
   });
   loop.tick$.subscribe(() => rooms.forEach((room) => room.step()));
 
-  return {
-    url: `ws://127.0.0.1:${server.address().port}`,
-    room$,
-    lightOnly: true,
-    close: () => server.close(),
-  };
+  return { url: `ws://127.0.0.1:${server.address().port}`, room$ };
 }
 
 function createRoom(interval) {
-  const [sockets, state$, event$] = [new Set(), new Subject(), new Subject()];
+  const [sockets, event$] = [new Set(), new Subject()];
   const state = skirmish.create();
-  /** A second of entities, as lag compensation needs. */
-  const past = [];
   let tick = 0;
   const context = {
     emit: (event) => event$.next({ status: 'confirmed', event }),
@@ -55,23 +50,11 @@ function createRoom(interval) {
     for (let seat = 0; seat < skirmish.seats; seat++) {
       seats.push({ status, input: INPUTS[(tick + seat) % LAP] });
     }
-    past[tick % skirmish.hz] = skirmish.entities(skirmish.step(state, seats, context));
-    if (tick % interval === 0) {
-      const bytes = encoder.encode([
-        SNAPSHOT,
-        tick,
-        tick - interval,
-        DELTA,
-        tick,
-        0,
-        0,
-        0,
-        [],
-        tick,
-      ]);
-      for (const socket of sockets) socket.send(bytes);
-    }
-    state$.next(state);
+    skirmish.step(state, seats, context);
+    if (tick % interval) return;
+    const base = tick - interval;
+    const bytes = encoder.encode([SNAPSHOT, tick, tick, base, DELTA, tick, 0, 0, tick, 0, []]);
+    for (const socket of sockets) socket.send(bytes);
   }
-  return { sockets, state$, event$, step };
+  return { sockets, event$, step };
 }

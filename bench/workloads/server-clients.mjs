@@ -1,27 +1,15 @@
 import { Decoder, Encoder } from '@msgpack/msgpack';
-import { map, switchMap } from 'rxjs';
-import { predict } from 'tickstream/net';
+import { switchMap } from 'rxjs';
 import { inputAt, LAP, skirmish } from './skirmish.mjs';
 
-// Both kinds of client count the snapshots that they get, and call `fail` if they are thrown out.
-
-/** The real thing. */
-export function joinWithPredict(server, { loop, phase, tally, fail }) {
-  const match = predict(skirmish, { loop, server });
-  const input$ = loop.tick$.pipe(map((_, index) => inputAt(index + phase)));
-  input$.pipe(match.run).subscribe({ error: fail });
-  match.snapshot$.subscribe({ next: () => tally.predicted++, error: fail });
-  return () => match.dispose();
-}
-
 // The kinds of message, as in src/net/room/room-protocol.ts.
-const [HELLO, LEAVE, PING, INPUT] = [0, 1, 2, 3];
-export const [GOODBYE, SNAPSHOT] = [1, 3];
+export const [HELLO, LEAVE, PING, INPUT] = [0, 1, 2, 3];
+export const [GOODBYE, PONG, SNAPSHOT] = [1, 2, 3];
 const PROTOCOL = 2;
 /** In ticks: how far it keeps ahead of its snapshots, at least and at most, and between pings. */
 const LEAD = 4;
 const WINDOW = 90;
-const PING_EVERY = 30;
+export const PING_EVERY = 30;
 /**
  * What follows an input: it is for the message's own tick, and was made halfway between two
  * snapshots, ten ticks back, three apart, and 512 in 1,024.
@@ -37,6 +25,7 @@ const NO_INPUT = new Uint8Array();
 /**
  * Says to the server what `predict` does for a player whose input changes in every tick: that input
  * with its lag, and the snapshot and the events that it has. It runs no game, and applies no delta.
+ * It counts its traffic in `tally`, and calls `fail` if it is thrown out.
  */
 export function joinLightly(server, { loop, phase, tally, fail }) {
   let transport;
@@ -63,6 +52,7 @@ export function joinLightly(server, { loop, phase, tally, fail }) {
     const message = decoder.decode(bytes);
     if (message[0] === GOODBYE) return fail(new Error(`a client was thrown out: ${message[2]}`));
     ticking ??= loop.tick$.subscribe(play);
+    if (message[0] === PONG) tally.pongs++;
     if (message[0] !== SNAPSHOT) return;
     const [, number, at, base, , , , , , eventsBefore, news] = message;
     [serial, snapshot, events, heardAt] = [

@@ -2,20 +2,17 @@
 // fill, and is answered with what the clients have counted since the one before.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLoop, timerClock } from 'tickstream';
-import { connectColyseus } from 'tickstream/colyseus';
 import { connectWebSocket } from 'tickstream/net';
 import { WebSocket } from 'ws';
-import { joinLightly, joinWithPredict } from './server-clients.mjs';
+import { joinLightly } from './server-clients.mjs';
 import { skirmish } from './skirmish.mjs';
 
 /** Players' frames are not in step, so their messages come in this many waves a tick. */
 const WAVES = 8;
 
 const url = process.argv[2];
-/** The first seat of so many rooms goes to a real client. */
-const realRooms = Number(process.argv[3]);
 const { hz, seats } = skirmish;
-const tally = { inputs: 0, deltas: 0, predicted: 0 };
+const tally = { inputs: 0, deltas: 0, pongs: 0 };
 const loops = Array.from({ length: WAVES }, (_, wave) => {
   const loop = createLoop({ clock: timerClock(hz), hz });
   setTimeout(() => loop.start(), (wave * loop.step) / WAVES);
@@ -30,23 +27,12 @@ function fail(error) {
   process.exit(1);
 }
 
-const colyseus = url.startsWith('http') && new (await import('@colyseus/sdk')).Client(url);
-
-function connect(label) {
-  if (!colyseus) return connectWebSocket(`${url}/${label}`, { WebSocket });
-  return connectColyseus(colyseus, () => colyseus.joinOrCreate(skirmish.id, { label }));
-}
-
 function fillRoom() {
-  const label = String(opened++);
+  const server = connectWebSocket(`${url}/${opened++}`, { WebSocket });
   for (let seat = 0; seat < seats; seat++) {
     const index = clients.length;
-    const join = seat === 0 && index < realRooms * seats ? joinWithPredict : joinLightly;
-    // A real client steers its loop.
-    const loop =
-      join === joinLightly ? loops[index % WAVES] : createLoop({ clock: timerClock(hz), hz });
-    clients.push(join(connect(label), { loop, phase: 37 * index, tally, fail }));
-    if (join === joinWithPredict) loop.start();
+    const loop = loops[index % WAVES];
+    clients.push(joinLightly(server, { loop, phase: 37 * index, tally, fail }));
   }
 }
 
@@ -57,8 +43,7 @@ async function fill(rooms) {
     await sleep(5);
   }
   for (const leave of clients.splice(rooms * seats)) leave();
-  const real = Math.min(rooms, realRooms);
-  process.send({ ...tally, real, light: clients.length - real });
+  process.send(tally);
   for (const name in tally) tally[name] = 0;
 }
 

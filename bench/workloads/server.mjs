@@ -1,88 +1,73 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { noop, tap } from 'rxjs';
-import { createLoop, timerClock } from 'tickstream';
-import { RELOAD, skirmish } from './skirmish.mjs';
+import { PING_EVERY } from './server-clients.mjs';
+import { RELOAD, skirmish, SNAPSHOT_RATE } from './skirmish.mjs';
 
-const SNAPSHOT_RATE = 20;
-const REAL_CLIENTS = 4;
 const { hz, seats } = skirmish;
 
-/** Serves the skirmish in this process, and starts another to play it. */
-export async function startServer(serve) {
-  /** When the present tick was due. A frame that makes up for missed ones has several. */
-  let due;
-  let [reading, readingBefore] = [];
-  const clock = timerClock(hz).pipe(
-    tap((time) => {
-      [readingBefore, reading] = [reading ?? time, time];
-      due = readingBefore;
-    }),
-  );
-  const loop = createLoop({ clock, hz });
-  loop.ticks({ phase: 'input' }).subscribe(() => (due += loop.step));
-
-  let seen = { lateness: [], shots: 0, hits: 0 };
-  const server = await serve({ loop, snapshotRate: SNAPSHOT_RATE });
-  server.room$.subscribe(({ room }) => {
-    // A room gives its state when it has stepped, and sent its snapshots.
-    room.state$.subscribe({ next: () => seen.lateness.push(performance.now() - due), error: noop });
-    room.event$.subscribe(
-      ({ status, event }) => status === 'confirmed' && seen[`${event.type}s`]++,
-    );
-  });
-  loop.start();
-
-  const args = [server.url, String(server.lightOnly ? 0 : REAL_CLIENTS)];
-  const load = fork(new URL('server-load.mjs', import.meta.url), args, { execArgv: [] });
+/** Starts a process that answers each message with one of its own. */
+function startProcess(file, argument, execArgv) {
+  const child = fork(new URL(file, import.meta.url), [argument], { execArgv });
   const abort = () => {
-    throw new Error('the load has failed');
+    throw new Error(`${file} has failed`);
   };
-  load.once('exit', abort);
-  const fill = async (rooms) => {
-    load.send(rooms);
-    return (await once(load, 'message'))[0];
+  child.once('exit', abort);
+  const hear = async () => (await once(child, 'message'))[0];
+  return {
+    hear,
+    ask(question) {
+      child.send(question);
+      return hear();
+    },
+    async close() {
+      child.off('exit', abort).disconnect();
+      await once(child, 'exit');
+    },
   };
+}
+
+/**
+ * Serves the skirmish on loopback in one process, and starts another to play it. The server gets
+ * this process's flags, such as `--cpu-prof`.
+ *
+ * @param {'tickstream' | 'bare ws'} name
+ */
+export async function startServer(name) {
+  const server = startProcess('server-process.mjs', name, process.execArgv);
+  const load = startProcess('server-load.mjs', await server.hear(), []);
 
   return {
-    step: loop.step,
+    /** Fills so many rooms, waits `settleMs`, watches them for `watchMs`, and empties them. */
+    async play(rooms, { settleMs, watchMs }) {
+      const count = () => Promise.all([server.ask('count'), load.ask(rooms)]);
+      await load.ask(rooms);
+      await sleep(settleMs);
+      await count();
+      await sleep(watchMs);
+      const [{ seconds, cpuUs, p99, shot, hit }, { inputs, deltas, pongs }] = await count();
+      await load.ask(0);
 
-    /** Has so many rooms played in, and after `settle` milliseconds watches them for `watch`. */
-    async measure(rooms, { settle, watch }) {
-      await fill(rooms);
-      await sleep(settle);
-      await fill(rooms);
-      seen = { lateness: [], shots: 0, hits: 0 };
-      const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
-      await sleep(watch);
-      const { inputs, deltas, predicted, real, light } = await fill(rooms);
-      const { user, system } = process.cpuUsage(cpuBefore);
-      const seconds = (performance.now() - start) / 1000;
-      const lateness = Float64Array.from(seen.lateness).sort();
-      const clients = rooms * seats;
-
+      const clientSeconds = rooms * seats * seconds;
       return {
-        clients,
-        p99: lateness[Math.ceil(0.99 * lateness.length) - 1],
-        /** In microseconds a client a second. */
-        cpu: (user + system) / seconds / clients,
-        /** The least share, of all that should have happened, that did. */
-        played: Math.min(
-          inputs / (light * hz * seconds),
-          deltas / (light * SNAPSHOT_RATE * seconds),
-          real ? predicted / (real * SNAPSHOT_RATE * seconds) : 1,
-          seen.shots / ((clients * hz * seconds) / RELOAD),
-          seen.hits ? 1 : 0,
-        ),
+        /** In microseconds for a client's second. */
+        cpu: cpuUs / clientSeconds,
+        /** How many milliseconds late a tick ends, at the 99th percentile. */
+        p99,
+        /** What happened, as shares of what should have. */
+        shares: {
+          inputs: inputs / (clientSeconds * hz),
+          snapshots: deltas / (clientSeconds * SNAPSHOT_RATE),
+          pongs: pongs / ((clientSeconds * hz) / PING_EVERY),
+          shots: shot / ((clientSeconds * hz) / RELOAD),
+          hits: hit ? 1 : 0,
+        },
       };
     },
 
     async close() {
-      load.off('exit', abort).disconnect();
-      await once(load, 'exit');
+      await load.close();
       await server.close();
-      loop.dispose();
     },
   };
 }

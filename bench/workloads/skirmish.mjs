@@ -55,6 +55,8 @@ export const skirmish = defineSimulation({
     })),
 });
 
+/** A room's default, in snapshots a second. */
+export const SNAPSHOT_RATE = 20;
 /** A shot every so many ticks: two a second. */
 export const RELOAD = 30;
 /** A player's inputs come round again after so many ticks. */

@@ -11,7 +11,7 @@ it("the benchmark's light client plays in a room, and is sent deltas", () => {
   const [server, loop] = [0, 1].map(() => createLoop({ clock: network.clock(), hz: skirmish.hz }));
   const room = host(skirmish, { loop: server!, seed: 1 });
   const connector = network.route({ reliable: true }).to((far) => room.accept(far));
-  const [tally, fail] = [{ inputs: 0, deltas: 0 }, vi.fn()];
+  const [tally, fail] = [{ inputs: 0, deltas: 0, pongs: 0 }, vi.fn()];
   const leave = joinLightly(connector, { loop, phase: 0, tally, fail });
   server!.start();
   loop!.start();
@@ -20,4 +20,5 @@ it("the benchmark's light client plays in a room, and is sent deltas", () => {
   room.dispose();
   expect(fail.mock.calls).toEqual([]);
   expect(tally.deltas).toBeGreaterThan(50);
+  expect(tally.pongs).toBeGreaterThan(4);
 });
