@@ -1,0 +1,84 @@
+import { median, race } from '../harness/race.mjs';
+import { colyseusMatch } from '../workloads/room-colyseus.mjs';
+import { BY_VIEW, tickstreamMatch } from '../workloads/room-tickstream.mjs';
+import { CYCLE_TICKS, PLAYERS, TIMED_TICKS } from '../workloads/room-world.mjs';
+
+const UNITS = 2000;
+const CYCLES = TIMED_TICKS / CYCLE_TICKS;
+const RIVAL = '@colyseus/schema';
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
+
+const allMatches = () => ({
+  tickstream: tickstreamMatch(UNITS, BY_VIEW),
+  [RIVAL]: colyseusMatch(UNITS),
+});
+
+/** Plays the matches in turn. Each must send the very bytes that its checked match sent. */
+function raceMatches(matches, rounds, costOf) {
+  let ticks;
+  const contenders = mapValues(matches, (match) => () => {
+    const tally = match.playAgain();
+    ({ ticks } = tally);
+    return tally.digest;
+  });
+  return race(contenders, {
+    rounds,
+    expected: mapValues(matches, ({ checked }) => checked.digest),
+    meter: async (run) => ({ result: run(), cost: costOf(ticks) }),
+  });
+}
+
+/** In the median cycle, the dearest tick over the mean one. */
+function worstOverMean(ticks) {
+  const ratios = Array.from({ length: CYCLES }, (_, index) => {
+    const cycle = ticks.slice(index * CYCLE_TICKS, (index + 1) * CYCLE_TICKS);
+    return Math.max(...cycle) / (sum(cycle) / CYCLE_TICKS);
+  });
+  return median(ratios);
+}
+
+/** @type {import('../harness/suites.mjs').Benchmark[]} */
+export default [
+  {
+    id: 'room.syncVsColyseusSchema',
+    target: { atLeast: 1.5 },
+    async measure() {
+      const costs = await raceMatches(allMatches(), 7, (ticks) => sum(ticks) / CYCLES / 1000);
+      const unit = 'µs a cycle of three ticks';
+      return { figure: costs[RIVAL] / costs.tickstream, costs, unit };
+    },
+  },
+  {
+    id: 'room.bytesOverColyseusSchema',
+    target: { atMost: 0.7 },
+    async measure() {
+      const costs = mapValues(allMatches(), ({ checked }) => checked.bytes / CYCLES / PLAYERS);
+      return { figure: costs.tickstream / costs[RIVAL], costs, unit: 'bytes a snapshot' };
+    },
+  },
+  {
+    id: 'room.worstTickOverMean',
+    target: { atMost: 1.4 },
+    async measure() {
+      const costs = await raceMatches(allMatches(), 3, worstOverMean);
+      return { figure: costs.tickstream, costs, unit: 'times the mean' };
+    },
+  },
+  {
+    // The world keeps its size, so each view holds ten times as many units too.
+    id: 'room.syncGrowth',
+    target: { atMost: 2 },
+    large: true,
+    async measure() {
+      const sizes = { '2,000 entities': UNITS, '20,000 entities': 10 * UNITS };
+      const matches = mapValues(sizes, (count) => tickstreamMatch(count, BY_VIEW));
+      const totals = await raceMatches(matches, 3, sum);
+      const costs = mapValues(totals, (total, name) => total / CYCLES / sizes[name]);
+      const [usual, large] = Object.values(costs);
+      return { figure: large / usual, costs, unit: 'ns an entity in a cycle' };
+    },
+  },
+];
