@@ -12,7 +12,7 @@ export interface Trip {
 /** Several searches to one message, since the grid is copied for each message. */
 export function findRoutes({ grid, trips }: { grid: Grid; trips: Trip[] }): Cell[][] {
   return trips.map(({ start, goal }) => {
-    const result = findPath({ grid, start, goal });
+    const result = findPath({ grid, start, goal, search: 'jump' });
     return result.found ? result.path : [];
   });
 }
