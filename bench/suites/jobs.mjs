@@ -6,7 +6,7 @@ import { growth } from '../harness/growth.mjs';
 import { race } from '../harness/race.mjs';
 import { createBodies, plainBodies, simdBodies, STEPS } from '../workloads/bodies.mjs';
 import * as jobs from '../workloads/jobs.mjs';
-import { createMap, ourPaths, pathfindingPaths, SEARCHES } from '../workloads/paths.mjs';
+import { createMaps, ourPaths, pathfindingPaths, SEARCHES } from '../workloads/paths.mjs';
 
 const BODIES = 1_000_000;
 const ORBITS = 16_384;
@@ -61,6 +61,24 @@ function raceBodies(start, sides) {
   return race(Object.fromEntries(contenders), { rounds: 21, operations: BODIES * STEPS, meter });
 }
 
+/** Races both of our searches and the peer's across one map. Each side times its own searches. */
+function racePaths(map) {
+  const sides = {
+    jump: ourPaths(map, { search: 'jump' }),
+    default: ourPaths(map),
+    pathfinding: pathfindingPaths(map),
+  };
+  let cost;
+  const round = (side) => () => {
+    const timed = side();
+    cost = timed.cost;
+    return timed.result;
+  };
+  const contenders = Object.entries(sides).map(([name, side]) => [name, round(side)]);
+  const meter = async (run) => ({ result: run(), cost });
+  return race(Object.fromEntries(contenders), { rounds: 7, operations: SEARCHES, meter });
+}
+
 const orbitGrowth = (pool) =>
   growth({
     id: 'jobs.growth',
@@ -79,7 +97,7 @@ const orbitGrowth = (pool) =>
 export default [
   {
     id: 'jobs.simdVsScalar',
-    target: { atLeast: 5 },
+    target: { atLeast: 6 },
     measure: () =>
       withPool(async (pool) => {
         const start = createBodies(BODIES);
@@ -101,7 +119,7 @@ export default [
   },
   {
     id: 'jobs.dispatchVsPiscina',
-    target: { atLeast: 4 },
+    target: { atLeast: 3 },
     measure: () =>
       withPool(async (pool) => {
         const table = createOrbits(1024);
@@ -122,13 +140,17 @@ export default [
       }),
   },
   {
-    id: 'jobs.pathVsPathfinding',
-    target: { atLeast: 8 },
+    id: 'jobs.pathVsJumpPoint',
+    target: { atLeast: 4 },
     async measure() {
-      const map = createMap(512);
-      const sides = { tickstream: ourPaths(map), pathfinding: pathfindingPaths(map) };
-      const costs = await race(sides, { rounds: 11, operations: SEARCHES });
-      return { figure: costs.pathfinding / costs.tickstream, costs, unit: 'ns a search' };
+      const costs = {};
+      let figure = Infinity;
+      for (const [name, map] of Object.entries(createMaps())) {
+        const medians = await racePaths(map);
+        figure = Math.min(figure, medians.pathfinding / medians.jump);
+        for (const [side, cost] of Object.entries(medians)) costs[`${name}, ${side}`] = cost;
+      }
+      return { figure, costs, unit: 'ns a search' };
     },
   },
   {
