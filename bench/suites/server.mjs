@@ -6,9 +6,10 @@ const ROOMS = 25;
 const ROUNDS = 5;
 /** How many trials look for the most clients that a server holds. */
 const TRIALS = 5;
-const WARM_UP = { settleMs: 4000, watchMs: 0 };
-/** A room that has been left lingers for one second, so the settling outlasts the round before. */
-const ROUND = { settleMs: 1000, watchMs: 2000 };
+const WARM_UP = { settleMs: 6000, watchMs: 0 };
+const ROUND = { settleMs: 300, watchMs: 2500 };
+/** A trial changes the number of rooms, and a room that has been left lingers for one second. */
+const TRIAL = { settleMs: 1500, watchMs: 2000 };
 /** The share by which a round's inputs, snapshots, pongs and shots may miss their right number. */
 const TOLERANCE = 0.04;
 const UNIT = "µs of CPU for a client's second";
@@ -24,8 +25,8 @@ async function startWarm(name) {
 }
 
 /** The CPU time of a round in which every message was sent, and every shot was fired. */
-async function cpuOf(server, rooms) {
-  const round = await server.play(rooms, ROUND);
+async function cpuOf(server, rooms, times) {
+  const round = await server.play(rooms, times);
   if (isPlayed(round)) return round.cpu;
   throw new Error(`results differ from the work that was set: ${JSON.stringify(round.shares)}`);
 }
@@ -38,7 +39,7 @@ async function costWhenFull(server) {
   let [held, tooMany, rooms] = [0, Infinity, 2 * ROOMS];
   let cost = {};
   for (let trial = 0; trial < TRIALS && rooms > held; trial++) {
-    const round = await server.play(rooms, ROUND);
+    const round = await server.play(rooms, TRIAL);
     if (round.p99 < 1000 / hz && isPlayed(round)) {
       held = rooms;
       cost = { [`tickstream with ${held * seats} clients, the most that it held`]: round.cpu };
@@ -57,7 +58,7 @@ export default [
       const servers = [await startWarm('tickstream'), await startWarm('bare ws')];
       const rounds = [[], []];
       for (let round = 0; round < ROUNDS; round++) {
-        for (const side of [0, 1]) rounds[side].push(await cpuOf(servers[side], ROOMS));
+        for (const side of [0, 1]) rounds[side].push(await cpuOf(servers[side], ROOMS, ROUND));
       }
       const [ours, bare] = rounds.map(median);
       const costs = { tickstream: ours, 'bare ws': bare, ...(await costWhenFull(servers[0])) };
@@ -71,7 +72,7 @@ export default [
     large: true,
     async measure() {
       const server = await startWarm('tickstream');
-      const [large, usual] = [await cpuOf(server, 20), await cpuOf(server, 2)];
+      const [large, usual] = [await cpuOf(server, 20, TRIAL), await cpuOf(server, 2, TRIAL)];
       await server.close();
       const costs = { '16 clients': usual, '160 clients': large };
       return { figure: large / usual, costs, unit: UNIT };

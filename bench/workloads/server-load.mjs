@@ -1,5 +1,5 @@
-// The process that plays against a server. Each message from its parent is a number of rooms to
-// fill, and is answered with what the clients have counted since the one before.
+// The process that plays against a server. Each message from its parent says how many rooms to fill
+// and whether to play, and is answered with what the clients have counted since the one before.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLoop, timerClock } from 'tickstream';
 import { connectWebSocket } from 'tickstream/net';
@@ -13,11 +13,7 @@ const WAVES = 8;
 const url = process.argv[2];
 const { hz, seats } = skirmish;
 const tally = { inputs: 0, deltas: 0, pongs: 0 };
-const loops = Array.from({ length: WAVES }, (_, wave) => {
-  const loop = createLoop({ clock: timerClock(hz), hz });
-  setTimeout(() => loop.start(), (wave * loop.step) / WAVES);
-  return loop;
-});
+const loops = Array.from({ length: WAVES }, () => createLoop({ clock: timerClock(hz), hz }));
 /** For each client, the way to make it leave. */
 const clients = [];
 let opened = 0;
@@ -36,7 +32,11 @@ function fillRoom() {
   }
 }
 
-async function fill(rooms) {
+async function obey({ rooms, isRunning }) {
+  loops.forEach((loop, wave) => {
+    if (isRunning) setTimeout(() => loop.start(), (wave * loop.step) / WAVES);
+    else loop.stop();
+  });
   while (clients.length < rooms * seats) {
     fillRoom();
     // Rooms open one after another, and so do not all send their snapshots in the same tick.
@@ -47,5 +47,5 @@ async function fill(rooms) {
   for (const name in tally) tally[name] = 0;
 }
 
-process.on('message', (rooms) => void fill(rooms));
+process.on('message', (order) => void obey(order));
 process.on('disconnect', () => process.exit());

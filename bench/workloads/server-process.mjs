@@ -1,5 +1,6 @@
 // The process of one server, so that its CPU time, its garbage and its compiled code are its own.
-// It answers each message from its parent with what it has counted since the one before.
+// Each message from its parent says whether to run, and is answered with what the server has counted
+// since the one before.
 import { Observable } from 'rxjs';
 import { createLoop, timerClock } from 'tickstream';
 import { serveRooms } from 'tickstream/server';
@@ -36,9 +37,8 @@ server.room$.subscribe(({ room }) =>
     ({ status, event }) => status === 'confirmed' && counted.events[event.type]++,
   ),
 );
-loop.start();
 
-process.on('message', () => {
+process.on('message', ({ isRunning }) => {
   const { user, system } = process.cpuUsage(counted.cpu);
   const lateness = Float64Array.from(counted.lateness).sort();
   process.send({
@@ -47,6 +47,8 @@ process.on('message', () => {
     p99: lateness[Math.ceil(0.99 * lateness.length) - 1],
     ...counted.events,
   });
+  if (isRunning) loop.start();
+  else loop.stop();
   counted = startCounting();
 });
 process.on('disconnect', () => process.exit());

@@ -38,15 +38,18 @@ export async function startServer(name) {
   const load = startProcess('server-load.mjs', await server.hear(), []);
 
   return {
-    /** Fills so many rooms, waits `settleMs`, watches them for `watchMs`, and empties them. */
+    /**
+     * Has so many rooms played in, and after `settleMs` watches them for `watchMs`. Both processes
+     * then rest with their sockets open, so that no joining falls into the next round.
+     */
     async play(rooms, { settleMs, watchMs }) {
-      const count = () => Promise.all([server.ask('count'), load.ask(rooms)]);
-      await load.ask(rooms);
+      const tell = (isRunning) =>
+        Promise.all([server.ask({ isRunning }), load.ask({ rooms, isRunning })]);
+      await tell(true);
       await sleep(settleMs);
-      await count();
+      await tell(true);
       await sleep(watchMs);
-      const [{ seconds, cpuUs, p99, shot, hit }, { inputs, deltas, pongs }] = await count();
-      await load.ask(0);
+      const [{ seconds, cpuUs, p99, shot, hit }, { inputs, deltas, pongs }] = await tell(false);
 
       const clientSeconds = rooms * seats * seconds;
       return {
