@@ -90,6 +90,7 @@ export class SimulationRunner<
   #rules: RulesRunner<State> | undefined;
   /** The pipelines as of the current tick, once something has needed them saved. */
   #savedRules: SavedRules | undefined;
+  #ticksSinceLaggedRay = Infinity;
   #keepsOriginals = false;
   #disposed = false;
 
@@ -317,12 +318,12 @@ export class SimulationRunner<
 
   /**
    * The current entities, or a function that makes them once a ray needs them. Tables change in place,
-   * and a history for lags would have to build each state again, so neither can wait.
+   * so theirs cannot wait. While rays look back, making them now is cheaper than building old states again.
    */
   #entitiesOfTick(): readonly Entity[] | (() => readonly Entity[]) {
     const { store } = this;
-    if (store.tableCount !== 0 || this.pastHitboxTicks || this.#keepsOriginals)
-      return this.#entities();
+    const isLookedBackAt = this.#ticksSinceLaggedRay++ < this.pastHitboxTicks;
+    if (store.tableCount !== 0 || isLookedBackAt || this.#keepsOriginals) return this.#entities();
     const saved = store.save();
     return () => this.#entities(store.read(saved));
   }
@@ -348,6 +349,7 @@ export class SimulationRunner<
     const lag = inputs[seat]?.lag;
     if (!lag) return hitboxes.seenWith(undefined);
 
+    this.#ticksSinceLaggedRay = 0;
     let targets = this.#lagCompensatedBySeat.get(seat);
     if (!targets) {
       const drawn = this.lagCompensatedEntities?.(lag);

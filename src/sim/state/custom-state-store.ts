@@ -44,6 +44,10 @@ export class CustomStateStore<State> implements StateStore<State, Saved<State>> 
     this.#hooks = hooks;
   }
 
+  peek(): State {
+    return this.state;
+  }
+
   advance(step: (state: State) => State): void {
     this.state = step(this.state);
   }

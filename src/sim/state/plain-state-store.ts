@@ -60,6 +60,10 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
     return this.#tables.length;
   }
 
+  peek(): State {
+    return this.#current.peek();
+  }
+
   keepOriginals(): void {
     this.#stepsInPlace = false;
     this.#keepsOriginals = true;
@@ -116,7 +120,7 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
   }
 
   checksum(saved?: Saved<State>): number {
-    if (!saved) return hashState(this.#call, this.#current.peek());
+    if (!saved) return hashState(this.#call, this.peek());
     return hashState(this.#call, saved.kept.peek(), (table) =>
       hashTable(saved.snapshots[this.#indexOf(table)]!),
     );

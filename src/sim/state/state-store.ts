@@ -5,6 +5,8 @@
 export interface StateStore<State, Saved = unknown> {
   /** The current state, to be read and kept. Plain data that has been read costs the next step a copy. */
   readonly state: State;
+  /** The current state, for a caller that keeps no part of it past this tick. It costs no copy. */
+  peek(): State;
   /** How many tables the state has. Null if only the game's hooks understand the state. */
   readonly tableCount: number | null;
   /** Replaces the state with the result of `step`. Saved states are not affected. */
