@@ -14,10 +14,21 @@ export default [
     id: 'sim.plainVsRfdc',
     target: { atLeast: 2 },
     async measure() {
-      const options = { rounds: 31, operations: TICKS };
+      const duel = (sides, rounds) => race(sides, { rounds, operations: TICKS });
+      const history = { kept: TICKS };
       const costs = {
-        ...(await race({ tickstream: ourSaves(ENTITIES), rfdc: rfdcSaves(ENTITIES) }, options)),
-        ...(await race({ 'tickstream, every state read': ourSaves(ENTITIES, true) }, options)),
+        ...(await duel({ tickstream: ourSaves(ENTITIES), rfdc: rfdcSaves(ENTITIES) }, 41)),
+        ...(await duel(
+          { 'tickstream, each state read': ourSaves(ENTITIES, { isRead: true }) },
+          11,
+        )),
+        ...(await duel(
+          {
+            'tickstream, 120 kept': ourSaves(ENTITIES, history),
+            'rfdc, 120 kept': rfdcSaves(ENTITIES, history),
+          },
+          11,
+        )),
       };
       return { figure: costs.rfdc / costs.tickstream, costs, unit: 'ns a step and save' };
     },

@@ -8,7 +8,7 @@ import { randomIntegers } from './random.mjs';
 
 /** Ticks in a round. The entities go out for half of them and come back, so all rounds end alike. */
 export const TICKS = 120;
-/** How many saves are kept: as many as rollback's default window needs. */
+/** How many saves are kept unless a contender says otherwise: enough to roll back 8 ticks. */
 const KEPT_SAVES = 9;
 
 function createState(count) {
@@ -65,29 +65,29 @@ export function oldestSave(count) {
   return digest(state);
 }
 
-/** @param isRead - Whether every state is also read, as by a game that draws each tick. */
-export function ourSaves(count, isRead = false) {
+/** With `isRead` every state is also read, as by a game that draws each tick. */
+export function ourSaves(count, { kept = KEPT_SAVES, isRead = false } = {}) {
   const runner = createRunner(createGame(count));
   const saves = [];
   return () => {
     for (let tick = 0; tick < TICKS; tick++) {
       runner.step();
-      saves[tick % KEPT_SAVES] = runner.save(saves[tick % KEPT_SAVES]);
+      saves[tick % kept] = runner.save(saves[tick % kept]);
       if (isRead && !runner.state.entities.length) throw new Error('the entities are gone');
     }
-    runner.load(saves[TICKS % KEPT_SAVES]);
+    runner.load(saves[TICKS % kept]);
     const result = digest(runner.state);
-    runner.load(saves[(TICKS - 1) % KEPT_SAVES]);
+    runner.load(saves[(TICKS - 1) % kept]);
     return result;
   };
 }
 
-export function rfdcSaves(count) {
+export function rfdcSaves(count, { kept = KEPT_SAVES } = {}) {
   const [state, step, clone] = [createState(count), createStep(), rfdc()];
   const saves = [];
   return () => {
-    for (let tick = 0; tick < TICKS; tick++) saves[tick % KEPT_SAVES] = clone(step(state));
-    return digest(saves[TICKS % KEPT_SAVES]);
+    for (let tick = 0; tick < TICKS; tick++) saves[tick % kept] = clone(step(state));
+    return digest(saves[TICKS % kept]);
   };
 }
 
