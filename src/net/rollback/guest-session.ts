@@ -208,7 +208,7 @@ export class GuestSession {
    */
   #extendAcceptedTick(): number {
     const { queues, tick, keptTicks } = this.syncLayer;
-    const first = Math.max(...queues.map((queue) => queue.first));
+    const first = queues.reduce((latest, queue) => Math.max(latest, queue.first), 0);
     const wanted = this.#resync.isBlocking
       ? first + DOWNLOAD_BACKLOG_FACTOR * keptTicks
       : tick + keptTicks;

@@ -73,22 +73,51 @@ export function writeRuns(runs: readonly InputRun[]): Uint8Array {
   for (const { ticks, input } of runs) {
     bytes[offset++] = (input ? SEATED_BIT : 0) + ticks - 1;
     if (!input) continue;
-    bytes.set(input.bytes, offset);
-    offset += input.bytes.length;
+    for (let i = 0; i < input.bytes.length; i++) bytes[offset++] = input.bytes[i]!;
   }
   return bytes;
 }
 
-export function readRuns(bytes: Uint8Array, inputBytes: number): InputRun[] {
+/**
+ * Decodes the runs that reach past the first `skipped` ticks, without those ticks. Over an
+ * unreliable transport most of a stream has arrived before, and is not copied again.
+ */
+export function readRuns(bytes: Uint8Array, inputBytes: number, skipped = 0): InputRun[] {
   const runs: InputRun[] = [];
   for (let offset = 0; offset < bytes.length;) {
     const head = bytes[offset++]!;
-    const input =
-      head & SEATED_BIT ? { bytes: bytes.slice(offset, (offset += inputBytes)) } : undefined;
+    const start = offset;
+    if (head & SEATED_BIT) offset += inputBytes;
     if (offset > bytes.length) throw malformed(`${bytes.length} bytes are not inputs of this game`);
-    runs.push({ ticks: (head % SEATED_BIT) + 1, input });
+    const ticks = ticksOfRun(head) - skipped;
+    skipped = Math.max(-ticks, 0);
+    if (ticks <= 0) continue;
+    const input = head & SEATED_BIT ? { bytes: copyOf(bytes, start, offset) } : undefined;
+    runs.push({ ticks, input });
   }
   return runs;
+}
+
+/** How many ticks the runs cover. */
+export function countTicks(bytes: Uint8Array, inputBytes: number): number {
+  let ticks = 0;
+  for (let offset = 0; offset < bytes.length;) {
+    const head = bytes[offset]!;
+    ticks += ticksOfRun(head);
+    offset += head & SEATED_BIT ? 1 + inputBytes : 1;
+  }
+  return ticks;
+}
+
+function ticksOfRun(head: number): number {
+  return (head % SEATED_BIT) + 1;
+}
+
+/** For a few bytes, a loop is several times quicker than `slice`. */
+function copyOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  const copy = new Uint8Array(end - start);
+  for (let i = 0; i < copy.length; i++) copy[i] = bytes[start + i]!;
+  return copy;
 }
 
 /** The part of a game that a queue needs to check the inputs that it receives. */
@@ -156,16 +185,18 @@ export class InputQueue {
     const runs: InputRun[] = [];
     const end = Math.min(this.last, limit, known + this.#maxStreamTicks);
     let extras: Omit<InputExtra, 'seat'>[] | undefined;
-    let [last, extraBytes] = [known, 0];
+    let last = known;
+    let extraBytes = 0;
+    let run: InputRun | undefined;
     for (; last < end; last++) {
-      const [input, run] = [this.at(last + 1), runs.at(-1)];
+      const input = this.at(last + 1);
       const extra = input && extraOf(input, last + 1);
       if (extra) extraBytes += bytesOfExtra(extra);
       const bytes = extraBytes && extraBytes + runs.length * (1 + this.#game.input.bytes);
       if (run && bytes > MAX_STREAM_BYTES) break;
       if (extra) (extras ??= []).push(extra);
       if (run && run.ticks < MAX_RUN_TICKS && haveSameBytes(run.input, input)) run.ticks++;
-      else runs.push({ ticks: 1, input });
+      else runs.push((run = { ticks: 1, input }));
     }
     return { first: known + 1, last, bytes: writeRuns(runs), extras };
   }
@@ -173,20 +204,19 @@ export class InputQueue {
   /** Adds a stream's new inputs, up to the tick `limit`, unless that would leave a gap. */
   read({ first, bytes }: InputStream, limit: number, extras?: readonly InputExtra[]): void {
     const layout = this.#game.input;
-    const runs = readRuns(bytes, layout.bytes);
-    const count = runs.reduce((sum, { ticks }) => sum + ticks, 0);
+    const known = this.last;
+    // Count from the stream's start, since arithmetic on ticks near 2^53 is not exact.
+    const skipped = known + 1 - first;
+    const runs = readRuns(bytes, layout.bytes, skipped < 0 ? Infinity : skipped);
+    const count = countTicks(bytes, layout.bytes);
     if (count > this.#maxStreamTicks) {
       throw malformed(`${count} inputs are more than ${this.#maxStreamTicks}`);
     }
-    // Count from the stream's start, since arithmetic on ticks near 2^53 is not exact.
-    let skipped = this.last + 1 - first;
     if (skipped < 0) return;
-    const known = this.last;
     for (const { ticks, input } of runs) {
-      const fault = input && ticks > skipped && layout.findFault(input.bytes);
+      const fault = input && layout.findFault(input.bytes);
       if (fault) throw malformed(`an input ${fault}`);
-      for (let i = skipped; i < ticks && this.last < limit; i++) this.push(input);
-      skipped = Math.max(skipped - ticks, 0);
+      for (let i = 0; i < ticks && this.last < limit; i++) this.push(input);
     }
     if (extras) for (const extra of extras) if (extra.tick > known) this.#addExtra(extra);
   }

@@ -1,7 +1,7 @@
 import { sameBytes } from '../../sim/input';
 import type { LimitedTransport } from '../session';
 import { malformed } from '../wire';
-import { type InputRun, type InputStream, readRuns, writeRuns } from './input-queue';
+import { countTicks, type InputRun, type InputStream, readRuns, writeRuns } from './input-queue';
 
 /** The longest time between messages over an unreliable transport. */
 const HEARTBEAT_MS = 33;
@@ -29,10 +29,10 @@ export class StreamEnds {
 
   note(streams: readonly InputStream[]): void {
     streams.forEach(({ first, bytes }, index) => {
-      let tick = first - 1;
-      for (const { ticks, input } of readRuns(bytes, this.inputBytes)) {
-        this.#ends[index] = { tick: (tick += ticks), input };
-      }
+      const ticks = countTicks(bytes, this.inputBytes);
+      if (!ticks) return;
+      const { input } = readRuns(bytes, this.inputBytes, ticks - 1)[0]!;
+      this.#ends[index] = { tick: first - 1 + ticks, input };
     });
   }
 

@@ -112,10 +112,11 @@ export class RollbackHost implements PeerRole {
 
   get connected(): readonly number[] {
     const sessions = this.#sessions;
-    const seats = [...sessions.sessions]
-      .filter((guest) => sessions.hasAnswered(guest) && sessions.transportOf(guest))
-      .map(({ seat }) => seat);
-    return this.#syncLayer.queues.map((_, seat) => seat).filter((seat) => seats.includes(seat));
+    const seats: number[] = [];
+    for (const guest of sessions.sessions) {
+      if (sessions.hasAnswered(guest) && sessions.transportOf(guest)) seats.push(guest.seat);
+    }
+    return seats.length > 1 ? seats.sort((a, b) => a - b) : seats;
   }
 
   get outbox(): InputQueue {
@@ -123,12 +124,13 @@ export class RollbackHost implements PeerRole {
   }
 
   get roundTrip(): number {
-    return Math.max(0, ...this.#players().map(({ roundTrip }) => roundTrip));
+    return this.#players().reduce((longest, { roundTrip }) => Math.max(longest, roundTrip), 0);
   }
 
   get advantage(): number {
-    const advantages = this.#players().map(({ timeSync }) => timeSync.advantageTicks);
-    return advantages.length ? Math.max(...advantages) : 0;
+    const players = this.#players();
+    if (!players.length) return 0;
+    return players.reduce((most, { timeSync }) => Math.max(most, timeSync.advantageTicks), -Infinity);
   }
 
   get spectators(): number {
@@ -165,10 +167,11 @@ export class RollbackHost implements PeerRole {
     // Guests that are ahead of the slowest are only waiting for it, like the host.
     const awaited = complete < this.outbox.last ? complete : undefined;
     for (const guest of this.#players()) guest.checkOverdue(awaited, timeout / step);
-    const taken = this.#players().map(({ seat }) => seat);
-    queues.forEach((queue, seat) => {
-      if (seat && !taken.includes(seat)) queue.fill(tick + 1 + inputDelayTicks, undefined);
-    });
+    const players = this.#players();
+    for (let seat = 1; seat < queues.length; seat++) {
+      if (players.some((guest) => guest.seat === seat)) continue;
+      queues[seat]!.fill(tick + 1 + inputDelayTicks, undefined);
+    }
     return true;
   }
 
@@ -240,6 +243,8 @@ export class RollbackHost implements PeerRole {
   }
 
   #players(): RemotePeer[] {
-    return [...this.#sessions.sessions].filter(({ isPlaying }) => isPlaying);
+    const players: RemotePeer[] = [];
+    for (const guest of this.#sessions.sessions) if (guest.isPlaying) players.push(guest);
+    return players;
   }
 }
