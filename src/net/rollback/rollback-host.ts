@@ -130,7 +130,10 @@ export class RollbackHost implements PeerRole {
   get advantage(): number {
     const players = this.#players();
     if (!players.length) return 0;
-    return players.reduce((most, { timeSync }) => Math.max(most, timeSync.advantageTicks), -Infinity);
+    return players.reduce(
+      (most, { timeSync }) => Math.max(most, timeSync.advantageTicks),
+      -Infinity,
+    );
   }
 
   get spectators(): number {

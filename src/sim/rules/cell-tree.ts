@@ -269,7 +269,8 @@ export class TreeCell implements Cell {
   #read: (() => unknown) | undefined;
   /** Whether `data` can never change, as a branch's tag of primitives cannot. */
   #isConstant = false;
-  #savedConstant: unknown;
+  /** The saved form of constant data, which every save shares. A load hands it on. */
+  savedConstant: unknown;
   /** Whether `data` is a plain object that is changed in place, so that a save need not ask again. */
   #isRecord = false;
   /** Set until the load that restores this cell has finished. */
@@ -315,7 +316,7 @@ export class TreeCell implements Cell {
   save(isOfState: (object: object) => boolean): unknown {
     if (this.#read) return saveValue(this.#read(), isOfState);
     const data = this.#data ?? null;
-    if (this.#isConstant) return (this.#savedConstant ??= saveValue(data, isOfState));
+    if (this.#isConstant) return (this.savedConstant ??= saveValue(data, isOfState));
     return this.#isRecord ? saveFields(data as object, isOfState, 0) : saveValue(data, isOfState);
   }
 
@@ -361,6 +362,7 @@ export class TreeCell implements Cell {
   }
 
   inOrder(join: () => void): void {
+    this.#isConstant = true;
     if (this.#saved) return this.host.joinLater((this.#data = this.#savedData()) as number, join);
     this.#data = this.host.nextOrder++;
     join();
@@ -373,6 +375,8 @@ export class TreeCell implements Cell {
     const branch = this.host.createChild(this, BRANCH, Subscription.EMPTY);
     branch.#data = tag;
     branch.#isConstant = !holdsObject(tag);
+    if (branch.#isConstant && branch.#saved)
+      branch.savedConstant = dataAt(branch.#saved.list, branch.#saved.at);
     const input = branch.runScope(body, this.kind);
     return (subscriber) => {
       branch.subscription = subscriber;

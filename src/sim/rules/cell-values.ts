@@ -92,11 +92,15 @@ export function saveFields(
 export function loadValue(saved: unknown): unknown {
   if (typeof saved !== 'object') return saved;
   if (!Array.isArray(saved)) return isPlainObject(saved) ? loadFields(saved) : saved;
-  if (saved[0] === ARRAY) {
-    const items: unknown[] = [];
-    for (let i = 1; i < saved.length; i++) items.push(loadValue(saved[i]));
-    return items;
-  }
+  if (saved[0] !== ARRAY) return loadTagged(saved);
+  const items = saved.slice(1) as unknown[];
+  for (let i = 0; i < items.length; i++)
+    if (typeof items[i] === 'object') items[i] = loadValue(items[i]);
+  return items;
+}
+
+/** Loads a typed array, an error or a special value. */
+function loadTagged(saved: unknown[]): unknown {
   const [tag, ...rest] = saved as [number, ...unknown[]];
   if (tag === BYTES)
     return typedArrayOf(rest[0] as string, new Uint8Array(rest[1] as Uint8Array).buffer);

@@ -11,11 +11,13 @@ export function saveCells(root: TreeCell, isOfState: (object: object) => boolean
   const write = (cell: TreeCell, at: number): number => {
     let end = at + ENTRIES_PER_CELL;
     list[at] = cell.kind;
-    list[at + 1] = null;
-    list[at + 2] = ENDED;
-    if (cell.wasEnded || cell.subscription.closed) return end;
+    if (cell.wasEnded || cell.subscription.closed) {
+      list[at + 1] = null;
+      list[at + 2] = ENDED;
+      return end;
+    }
     try {
-      list[at + 1] = cell.save(isOfState);
+      list[at + 1] = cell.savedConstant ?? cell.save(isOfState);
     } catch (error) {
       if (!(error instanceof UnsavableValue)) throw error;
       // The system's name may lie further on in the list, so the error waits for the end.
