@@ -17,8 +17,7 @@ export function blendEntities(
 ): readonly Entity[] {
   if (alpha === 1 || from === to) return to;
   if (alpha === 0) return from;
-  const isExtrapolating = alpha > 1;
-  const [present, others] = isExtrapolating ? [to, from] : [from, to];
+  const [present, others] = alpha > 1 ? [to, from] : [from, to];
 
   let byId: Map<Entity['id'], Entity> | undefined;
   const blended = present.map((entity, index) => {
@@ -27,13 +26,22 @@ export function blendEntities(
     if (other?.id !== entity.id) {
       other = (byId ??= new Map(others.map((each) => [each.id, each]))).get(entity.id);
     }
-    if (!other || hasTeleported(entity, other)) return entity;
-    const pose = isExtrapolating
-      ? blendPose(other.pose, entity.pose, alpha)
-      : blendPose(entity.pose, other.pose, alpha);
-    return { ...entity, pose };
+    return blendEntity(entity, other, alpha);
   });
   return present.some(isRider) ? blendRiders(blended, from, to, alpha) : blended;
+}
+
+/**
+ * Blends an entity with its version in the other tick, if it has one. `entity` is from the earlier
+ * tick, or from the later one if alpha is past 1.
+ */
+export function blendEntity(entity: Entity, other: Entity | undefined, alpha: number): Entity {
+  if (!other || hasTeleported(entity, other)) return entity;
+  const pose =
+    alpha > 1
+      ? blendPose(other.pose, entity.pose, alpha)
+      : blendPose(entity.pose, other.pose, alpha);
+  return { ...entity, pose };
 }
 
 /**

@@ -6,6 +6,17 @@ export function isPredictedBy(seat: number, { owner, predicted }: Entity): boole
   return owner === seat || predicted === true;
 }
 
+/** The ids of the entities that the client in that seat predicts in any of these moments. */
+export function findPredictedIds(
+  seat: number,
+  ...moments: (readonly Entity[])[]
+): ReadonlySet<Entity['id']> {
+  const ids = new Set<Entity['id']>();
+  for (const entities of moments)
+    for (const entity of entities) if (isPredictedBy(seat, entity)) ids.add(entity.id);
+  return ids;
+}
+
 /**
  * Returns the world as a client draws it, from its two moments. The entities that the client
  * predicts come from `ahead`, and the others from `past`. Each rider stands on its parent,
@@ -16,9 +27,7 @@ export function mixMoments(
   past: readonly Entity[],
   ahead: readonly Entity[],
 ): readonly Entity[] {
-  const predictedIds = new Set<Entity['id']>();
-  for (const entities of [past, ahead])
-    for (const entity of entities) if (isPredictedBy(seat, entity)) predictedIds.add(entity.id);
+  const predictedIds = findPredictedIds(seat, past, ahead);
   const mixed = [
     ...ahead.filter(({ id }) => predictedIds.has(id)),
     ...past.filter(({ id }) => !predictedIds.has(id)),

@@ -4,7 +4,7 @@ import { hashTree } from '../../math/hash';
 import { createRandom, type Random, type RandomState, restoreRandom } from '../../math/random';
 import { type CommandOutcome, isRefusal, unpackData } from '../commands';
 import { type Context, type GameEvent, requireSeat, type ValidatedSimulation } from '../definition';
-import { type Entity, Hitboxes, type Ray, raycast, withShape } from '../entities';
+import { type Entity, type Hit, Hitboxes, type Ray, RayCaster } from '../entities';
 import {
   hasCommands,
   type Lag,
@@ -80,11 +80,7 @@ export class SimulationRunner<
   outcomes = NO_OUTCOMES;
   readonly #seats: TickSeats<Input>;
   #commands = NO_COMMANDS;
-  /**
-   * The entities that each seat's rays were tested against in the latest tick. A seat is listed
-   * only if it cast a ray while its input had a lag.
-   */
-  readonly #lagCompensatedBySeat = new Map<number, readonly Entity[]>();
+  readonly #rays = new RayCaster((lag) => this.lagCompensatedEntities?.(lag));
   /** Hear of each slot that runs inside the game's pipelines. */
   readonly observers = new LoopObservers();
   #rules: RulesRunner<State> | undefined;
@@ -181,7 +177,7 @@ export class SimulationRunner<
     this.latestInput = inputs;
     this.#commands = game.commands && hasCommands(inputs) ? new TickCommands(inputs) : NO_COMMANDS;
 
-    if (this.#lagCompensatedBySeat.size) this.#lagCompensatedBySeat.clear();
+    this.#rays.startTick();
     this.#savedRules = undefined;
     this.store.advance((state) => {
       const context = this.#createContext(tick, random, inputs, events);
@@ -210,7 +206,7 @@ export class SimulationRunner<
       const { lag, isAway, ...rest } = input;
       return {
         ...rest,
-        ...(lag && this.#lagCompensatedBySeat.has(seat) && { lag }),
+        ...(lag && this.#rays.hasUsedLag(seat) && { lag }),
         ...(isAway && this.#seats.dependsOnAbsence && { isAway }),
       };
     });
@@ -293,7 +289,7 @@ export class SimulationRunner<
       tick,
       random,
       emit: (event) => void events.push(requireEvent(event as Event)),
-      raycast: (ray) => raycast(this.#targetsOf(ray, inputs), ray),
+      raycast: (ray) => this.#raycast(ray, inputs),
       commands: this.#commands.list,
       refuse: this.#commands.refuse,
       isAuthority: this.isAuthority,
@@ -339,24 +335,17 @@ export class SimulationRunner<
     return { ...meta, hitboxes: Hitboxes.start(meta.tick, this.#entities()) };
   }
 
-  #targetsOf(ray: Ray, inputs: TickInput): readonly Entity[] {
+  #raycast(ray: Ray, inputs: TickInput): Hit | undefined {
     requireObject('raycast', 'ray', ray);
     const { hitboxes } = this.meta;
     if (!hitboxes) throw new Error('raycast: the game has no `entities` for a ray to meet');
     const { seat } = ray;
-    if (seat === undefined) return hitboxes.seenWith(undefined);
+    if (seat === undefined) return this.#rays.cast(hitboxes, ray);
     requireSeat('raycast', this.game, seat);
     const lag = inputs[seat]?.lag;
-    if (!lag) return hitboxes.seenWith(undefined);
-
+    if (!lag) return this.#rays.cast(hitboxes, ray);
     this.#ticksSinceLaggedRay = 0;
-    let targets = this.#lagCompensatedBySeat.get(seat);
-    if (!targets) {
-      const drawn = this.lagCompensatedEntities?.(lag);
-      targets = drawn ? withShape(drawn) : hitboxes.seenWith(lag, seat);
-      this.#lagCompensatedBySeat.set(seat, targets);
-    }
-    return targets;
+    return this.#rays.castWithLag(hitboxes, ray, seat, lag);
   }
 
   #requireNotDisposed(call: string): void {
