@@ -9,6 +9,7 @@ import {
   createUnits,
   HZ,
   JOINING_TICKS,
+  MARGIN,
   moveUnits,
   PLAYERS,
   PRECISION,
@@ -29,6 +30,18 @@ import {
 const LATENCY_MS = 25;
 
 const round = (value) => Math.round(value / PRECISION) * PRECISION;
+
+export const DECLARED = {
+  replicate: {
+    units: {
+      owner: 'owner',
+      position: ['x', 'y'],
+      viewer: true,
+      visibleTo: { within: RADIUS, margin: MARGIN },
+      fields: { x: PRECISION, y: PRECISION, vx: 'never', vy: 'never' },
+    },
+  },
+};
 
 /** A `view`, as a game would write it. It has no memory, and so no margin. */
 export const BY_VIEW = {

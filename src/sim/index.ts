@@ -3,6 +3,7 @@
 
 export type { CommandOutcome } from './commands';
 export {
+  type CollectionRules,
   type Command,
   type Context,
   defineSimulation,
@@ -13,6 +14,7 @@ export {
   type GameTypes,
   type Parser,
   type Profile,
+  type Replication,
   type ReportedEvent,
   type UndeclaredEvent,
   type Seat,

@@ -11,7 +11,7 @@ import { toGuest, toHost } from '../../src/net/rollback/peer-protocol';
 import { readBatch, writeBatch } from '../../src/net/room/input-batch';
 import { fromClient, fromServer } from '../../src/net/room/room-protocol';
 import { Download } from '../../src/net/session/chunked-transfer';
-import { inputsIn, readView, Viewpoint } from '../../src/net/snapshots/client-snapshot';
+import { inputsIn, readView, Viewpoint } from '../../src/net/snapshots';
 import { decode, encode } from '../../src/net/wire/codec';
 import { patch } from '../../src/net/wire/delta';
 import { requireSimulation } from '../../src/sim/definition';

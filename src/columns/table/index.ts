@@ -2,6 +2,7 @@
 // table.ts. For simulations, snapshot.ts, hash.ts and serialize.ts save, hash and send a table.
 
 export { cloneTable, copyTable, sameLayout } from './copy';
+export { fillSnapshot } from './fill';
 export { hashTable } from './hash';
 export { idSpan } from './id-pages';
 export {

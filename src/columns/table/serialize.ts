@@ -11,7 +11,7 @@ const CALL = 'tableFromData';
  * The largest id to accept. Later generations need room below 2^53, past which an id would lose its
  * slot bits.
  */
-const MAX_ID = 2 ** 52;
+export const MAX_ID = 2 ** 52;
 
 /** A page of ids. Evenly spaced ids, such as `clear` leaves, are given by the first and the step. */
 type PageData = Float64Array | readonly [first: number, step: number];

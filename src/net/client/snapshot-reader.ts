@@ -1,4 +1,5 @@
 import type { GameEvent } from '../../sim/definition';
+import type { CheckedRules } from '../../sim/replication';
 import {
   type ChunkMessage,
   type DatedEvent,
@@ -9,8 +10,18 @@ import {
   type SnapshotMessage,
 } from '../room';
 import { type DownloadProgress, MAX_SNAPSHOT_BYTES } from '../session';
+import { readItems, type ReceivedItems } from '../snapshots';
 import { limitError } from '../transport';
 import { malformed, patch } from '../wire';
+
+/** A snapshot with its deltas applied. */
+export interface ReceivedView {
+  readonly data: unknown;
+  /** Undefined for a game without `replicate`. */
+  readonly items: ReceivedItems | undefined;
+}
+
+const NO_BYTES = /* @__PURE__ */ new Uint8Array();
 
 /** A client's side of the snapshots: it applies deltas, and passes each event on once. */
 export class SnapshotReader<Event extends GameEvent> {
@@ -18,18 +29,28 @@ export class SnapshotReader<Event extends GameEvent> {
   tick = 0;
   events: number;
   /** The views that the server may yet send a delta against, oldest first. */
-  readonly #views = new Map<number, unknown>();
+  readonly #views = new Map<number, ReceivedView>();
 
-  /** @param events - How many of the seat's events an earlier page has reported. */
-  constructor(events: number) {
+  /**
+   * @param events - How many of the seat's events an earlier page has reported.
+   * @param rules - The game's `replicate`, if it has one.
+   */
+  constructor(
+    events: number,
+    private readonly rules?: readonly CheckedRules[],
+  ) {
     this.events = events;
   }
 
   /** Returns the whole view, or undefined for a snapshot that was overtaken. */
-  read({ tick, base, data }: SnapshotMessage): unknown {
+  read({ tick, base, data, items = NO_BYTES }: SnapshotMessage): ReceivedView | undefined {
     const views = this.#views;
     if (tick <= this.tick || (base !== null && !views.has(base))) return undefined;
-    const view = base === null ? data : patch(views.get(base), data);
+    const from = base === null ? undefined : views.get(base);
+    const view = {
+      data: from ? patch(from.data, data) : data,
+      items: this.rules && readItems(this.rules, from?.items, items),
+    };
 
     this.tick = tick;
     views.set(tick, view);

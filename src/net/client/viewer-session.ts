@@ -1,5 +1,6 @@
 import type { GameEvent } from '../../sim/definition';
 import type { EventReport, TickStates } from '../../sim/drivers';
+import { rulesOf } from '../../sim/replication';
 import type { RunnerSnapshot, SimulationRunner } from '../../sim/runner';
 import { EventReconciler, LATE_EVENT_SECONDS } from '../events';
 import {
@@ -11,7 +12,7 @@ import {
   type SnapshotMessage,
 } from '../room';
 import { type DownloadProgress, FinalEventsReader, type LimitedTransport } from '../session';
-import { readView } from '../snapshots';
+import { ItemTracker, readView } from '../snapshots';
 import { malformed, readUntrusted } from '../wire';
 import type { ClientStats, PredictSettings } from './client';
 import { ClientPicture, type PictureConfig } from './client-picture';
@@ -45,6 +46,7 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
   protected readonly reconciler: EventReconciler<Event>;
   readonly #config: ViewerSessionConfig<State, Event>;
   readonly #reader: SnapshotReader<Event>;
+  readonly #itemTracker: ItemTracker;
   #chunks: ChunkReader;
   /** The batch of last events that has come in part. It outlives a connection. */
   #lastBatch: { readonly eventsBefore: number; readonly reader: FinalEventsReader } | undefined;
@@ -63,7 +65,8 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
     this.timeSync = new InputTimeSync(1000 / game.hz, settings.spareTicks, config.maxDelay);
     this.uplink = new Uplink(game.input, game.hz);
     this.reconciler = new EventReconciler(game.hz, (report) => config.onEvent(report));
-    this.#reader = new SnapshotReader(config.eventsRead);
+    this.#reader = new SnapshotReader(config.eventsRead, game.replicate && rulesOf(game.replicate));
+    this.#itemTracker = new ItemTracker(game.hz);
     this.#chunks = new ChunkReader((progress) => config.onDownload(progress));
   }
 
@@ -124,19 +127,24 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
   }
 
   #readSnapshot(message: SnapshotMessage): void {
-    const view = this.#reader.read(message);
+    const received = this.#reader.read(message);
     const { tick } = message;
-    if (view === undefined) {
+    if (!received) {
       // A paused room repeats its tick until the events that did not fit have followed.
       if (tick === this.#reader.tick) this.#readEvents(message, tick);
       return;
     }
-    const snapshot = readView(this.runner, tick, view, this.#config.seat ?? 'spectator');
-    const state = readUntrusted('a snapshot', () => this.runner.read(snapshot));
+    const { runner } = this;
+    const view = received.data;
+    const items = received.items && this.#itemTracker.add(tick, received.items);
+    const snapshot = readView(runner, tick, view, this.#config.seat ?? 'spectator', items?.known);
+    const state = readUntrusted('a snapshot', () => runner.read(snapshot));
+    // The rules see only values that the server has had. A reckoned position is for drawing.
+    const drawn = items?.drawn && readView(runner, tick, view, 'spectator', items.drawn);
     this.#newest = { tick, previous: state, current: state };
     this.onSnapshot?.(message, snapshot, view);
     this.timeSync.measure(message.stamp, message.arrival);
-    this.picture.add(tick, state, view);
+    this.picture.add(tick, drawn ? runner.read(drawn) : state, view);
 
     this.#readEvents(message, tick);
     this.reconciler.settle(Math.min(message.settled, this.firstOpenTick));

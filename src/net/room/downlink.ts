@@ -43,6 +43,11 @@ export class Downlink {
     return this.transport.hasRoom() && !isBusy && this.#window.isOpen;
   }
 
+  /** Whether the link has been given more than it carries. */
+  get isCongested(): boolean {
+    return this.#window.isCongested || !this.isReady;
+  }
+
   /** About how many bytes the link carries in a round trip. */
   get capacity(): number {
     return this.#window.size;

@@ -227,7 +227,7 @@ class AuthoritativeRoom<State, Input, Event extends GameEvent>
     recorder?.add(runner.withoutUnusedFields(taken), () => runner.checksum());
     output.noteTick(events);
     input.settle();
-    if (output.isSnapshotTick) output.sendSnapshots();
+    output.sendDueSnapshots();
     this.emitConfirmedEvents(runner.tick, events);
     this.emitStates(states.states());
   }

@@ -36,9 +36,10 @@ export class RemoteSpectator extends RemoteViewer {
   /** Sends the feed's present tick, if the link has room and the spectator lacks anything. */
   show(feed: SpectatorFeed): void {
     const { tick } = feed;
+    this.checkLink(tick);
     if (!tick || !this.wantsSnapshot(tick)) return;
     // A client names a delta's base by its tick, so it must never get two views of one tick.
     if (this.#shown?.tick !== tick) this.#shown = feed.snapshot(this.followed);
-    this.sendSnapshot(this.#shown, { input: 0 });
+    this.sendSnapshot(this.#shown, feed.roomItems, { input: 0 });
   }
 }

@@ -1,5 +1,5 @@
 import { createToken, type FinalEvents, type LimitedTransport, type Session } from '../session';
-import type { ClientSnapshot } from '../snapshots';
+import { type ClientSnapshot, ItemSender, type RoomItems, type SentItems } from '../snapshots';
 import { Downlink } from './downlink';
 import { EventOutbox } from './event-outbox';
 import { fromServer, type InputMessage } from './room-protocol';
@@ -21,12 +21,19 @@ interface Trip {
   readonly arrival: number;
 }
 
+/** A snapshot that has been sent, and that a later one may be a delta against. */
+interface Baseline {
+  readonly tick: number;
+  readonly view: ClientSnapshot;
+  readonly items: SentItems | undefined;
+}
+
 /** A room's state for one connection. It is created by that connection's first input message. */
 interface ConnectionState {
   readonly downlink: Downlink;
   /** The latest view that the client has or is sure to get, and those sent since, oldest first. */
-  base: ClientSnapshot | undefined;
-  readonly sent: ClientSnapshot[];
+  base: Baseline | undefined;
+  readonly sent: Baseline[];
   /** The tick of the newest snapshot that the client has acknowledged. */
   acknowledged: number;
   /** How many events need not be sent again. */
@@ -49,12 +56,19 @@ export abstract class RemoteViewer implements Session<InputMessage> {
   readonly token = createToken();
   readonly events = new EventOutbox();
   #connection: ConnectionState | undefined;
+  #itemSender: ItemSender | undefined;
 
   constructor(private readonly clock: RoomClock) {}
 
   /** The tick of the newest snapshot that the present connection has acknowledged, or 0. */
   protected get acknowledgedTick(): number {
     return this.#connection?.acknowledged ?? 0;
+  }
+
+  /** Lets the next snapshots be smaller if the link is full. Call it whenever a snapshot is due. */
+  checkLink(tick: number): void {
+    if (this.#itemSender && this.#connection?.downlink.isCongested)
+      this.#itemSender.noteCongestion(tick);
   }
 
   /** Whether the link has room, and the client may lack that tick's snapshot or an event. */
@@ -96,34 +110,46 @@ export abstract class RemoteViewer implements Session<InputMessage> {
     connection.base = connection.sent.splice(0, index + 1).at(-1) ?? connection.base;
   }
 
-  /** Sends a snapshot with the events that fit. Call it only while `wantsSnapshot` is true. */
-  sendSnapshot(view: ClientSnapshot, receipts: Receipts): void {
+  /**
+   * Sends a snapshot with the events that fit. Call it only while `wantsSnapshot` is true.
+   *
+   * @param roomItems - What the snapshot's selection is from, if it has one.
+   */
+  sendSnapshot(view: ClientSnapshot, roomItems: RoomItems | undefined, receipts: Receipts): void {
     const connection = this.#connection!;
     const { downlink, base, echo } = connection;
     // A backlog gets only a share of the link in each snapshot, so that it does not hold the state
     // up.
     const freshBytes = this.events.totalBytes - connection.eventBytes;
     const maxBytes = downlink.capacity / 4 + Math.min(freshBytes, MAX_FRESH_EVENT_BYTES);
-    const { nextTick, ...batch } = this.events.takeBatch(connection.eventsSent, maxBytes);
+    const batch = this.events.takeBatch(connection.eventsSent, maxBytes);
     connection.eventBytes = this.events.totalBytes;
     connection.isEchoSent = true;
+    const { tick, selection } = view;
+    if (roomItems) this.#itemSender ??= new ItemSender(roomItems, this.clock.game.hz);
+    const sent = selection && this.#itemSender!.send(tick, selection, base?.items);
+    const baseline = { tick, view, items: sent?.items };
     if (downlink.transport.reliable) {
-      connection.base = view;
+      connection.base = baseline;
       connection.eventsSent = batch.eventsBefore + batch.events.length;
-    } else if (connection.sent.push(view) > MAX_BASELINES) connection.sent.shift();
+    } else if (connection.sent.push(baseline) > MAX_BASELINES) connection.sent.shift();
 
     downlink.send((serial) =>
       fromServer.write({
         type: 'snapshot',
         serial,
-        tick: view.tick,
+        tick,
         base: base?.tick ?? null,
-        data: base ? view.deltaFrom(base) : view.data,
-        ...receipts,
+        data: base ? view.deltaFrom(base.view) : view.data,
+        input: receipts.input,
         stamp: echo.stamp,
         arrival: echo.arrival,
-        ...batch,
-        settled: nextTick === undefined ? view.tick : nextTick - 1,
+        settled: batch.nextTick === undefined ? tick : batch.nextTick - 1,
+        eventsBefore: batch.eventsBefore,
+        events: batch.events,
+        doubtful: batch.doubtful,
+        commands: receipts.commands,
+        items: sent?.bytes,
       }),
     );
   }

@@ -1,9 +1,9 @@
 import { describe } from '../../internal/validate';
 import { hashTree } from '../../math/hash';
-import type { GameEvent } from '../../sim/definition';
+import { type GameEvent, hasView } from '../../sim/definition';
 import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
-import { Viewpoint } from '../snapshots';
+import { RoomItems, Viewpoint } from '../snapshots';
 import { limitError, NetError } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES, type QueuedEvent } from './event-outbox';
@@ -18,11 +18,11 @@ export class RoomOutput {
   readonly #runner: SimulationRunner;
   readonly #sessions: RoomSessions;
   readonly #revealRandom: boolean;
-  /**
-   * Keyed by client, so that a seat's next holder starts afresh. Without a `view`, all clients
-   * share one.
-   */
-  readonly #viewpoints = new WeakMap<object, Viewpoint>();
+  readonly #roomItems: RoomItems | undefined;
+  /** Keyed by client, so that a seat's next holder starts afresh. */
+  readonly #viewpoints = new WeakMap<RemoteClient, Viewpoint>();
+  /** The one viewpoint of all the players, if the game has no view. */
+  readonly #sharedViewpoint: Viewpoint | undefined;
   /** Undefined in a room that shows spectators nothing. */
   readonly #feed: SpectatorFeed | undefined;
   readonly #intervalTicks: number;
@@ -34,9 +34,15 @@ export class RoomOutput {
     this.#runner = runner;
     this.#sessions = sessions;
     this.#revealRandom = settings.revealRandom;
+    this.#roomItems = RoomItems.of(runner);
+    if (!hasView(game)) this.#sharedViewpoint = new Viewpoint(runner, 0, settings.revealRandom);
     this.#intervalTicks = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
     if (settings.spectators && showsSpectators(game)) {
-      this.#feed = new SpectatorFeed(runner, spectatorDelayTicks(settings, game.hz));
+      this.#feed = new SpectatorFeed(
+        runner,
+        this.#roomItems,
+        spectatorDelayTicks(settings, game.hz),
+      );
     }
   }
 
@@ -49,26 +55,19 @@ export class RoomOutput {
     if (!feed) return;
     this.#forEachSpectator(({ followed }) => feed.observe(followed));
     const followed = Array.from(this.#sessions.spectators, (each) => each.followed);
-    this.#tellSpectators(feed.advance(this.isSnapshotTick, followed));
+    this.#tellSpectators(feed.advance(this.#isDue(0), followed));
   }
 
-  get isSnapshotTick(): boolean {
-    return this.#runner.tick % this.#intervalTicks === 0;
-  }
-
-  sendSnapshots(): void {
-    const sessions = this.#sessions;
-    for (const client of sessions.sessions) {
-      if (!client.isInGame || !sessions.transportOf(client)) continue;
-      if (!client.wantsSnapshot(this.#runner.tick)) continue;
-      client.sendSnapshot(this.viewpointOf(client).snapshot(client.ownCommands), {
-        input: client.inputs.newest,
-        commands: sessions.settledCommands(client) || undefined,
-      });
-    }
-    this.#forEachSpectator((spectator) => {
-      if (sessions.transportOf(spectator)) spectator.show(this.#feed!);
-    });
+  /**
+   * Sends the snapshots of the tick that has just run. Players with views of their own take turns
+   * over the ticks of a cycle, so that no tick has all the work. Players who share one snapshot get
+   * it in the same tick, which is less work still.
+   */
+  sendDueSnapshots(): void {
+    if (this.#sharedViewpoint) return this.#isDue(0) ? this.#sendToAll() : undefined;
+    for (const client of this.#sessions.sessions)
+      if (this.#isDue(client.seat)) this.#sendTo(client);
+    if (this.#isDue(0)) this.#showSpectators();
   }
 
   /** Sends what is due in a frame of that much real time, whether or not a tick runs in it. */
@@ -82,21 +81,47 @@ export class RoomOutput {
   /** Sends the last tick of a match that has its result. Nothing is left for a delay to protect. */
   conclude(): void {
     if (this.#feed) this.#tellSpectators(this.#feed.catchUp());
-    this.sendSnapshots();
+    this.#sendToAll();
   }
 
   viewpointOf(client: RemoteClient): Viewpoint {
-    const key = this.#runner.game.view ? client : this;
-    let viewpoint = this.#viewpoints.get(key);
+    let viewpoint = this.#sharedViewpoint ?? this.#viewpoints.get(client);
     if (!viewpoint) {
-      viewpoint = new Viewpoint(this.#runner, client.seat, this.#revealRandom);
-      this.#viewpoints.set(key, viewpoint);
+      viewpoint = new Viewpoint(this.#runner, client.seat, this.#revealRandom, this.#roomItems);
+      this.#viewpoints.set(client, viewpoint);
     }
     return viewpoint;
   }
 
   dispose(): void {
     this.#feed?.dispose();
+  }
+
+  #isDue(offsetTicks: number): boolean {
+    return (this.#runner.tick + offsetTicks) % this.#intervalTicks === 0;
+  }
+
+  #sendToAll(): void {
+    for (const client of this.#sessions.sessions) this.#sendTo(client);
+    this.#showSpectators();
+  }
+
+  #sendTo(client: RemoteClient): void {
+    const sessions = this.#sessions;
+    const { tick } = this.#runner;
+    if (!client.isInGame || !sessions.transportOf(client)) return;
+    client.checkLink(tick);
+    if (!client.wantsSnapshot(tick)) return;
+    client.sendSnapshot(this.viewpointOf(client).snapshot(client.ownCommands), this.#roomItems, {
+      input: client.inputs.newest,
+      commands: sessions.settledCommands(client) || undefined,
+    });
+  }
+
+  #showSpectators(): void {
+    this.#forEachSpectator((spectator) => {
+      if (this.#sessions.transportOf(spectator)) spectator.show(this.#feed!);
+    });
   }
 
   /**
@@ -110,7 +135,7 @@ export class RoomOutput {
     pause.tick = tick;
     if (pause.durationMs < 2 * this.#intervalTicks * (1000 / game.hz)) return;
     pause.durationMs = 0;
-    this.sendSnapshots();
+    this.#sendToAll();
   }
 
   #queueEvent(event: GameEvent): void {

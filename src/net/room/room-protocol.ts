@@ -89,6 +89,8 @@ const SERVER_MESSAGES = {
       ...EVENT_FIELDS,
       /** How many of the client's commands the state has taken in, or the room has refused. */
       commands: optional(isWhole),
+      /** The collections in the game's `replicate`, as a delta against the same base. */
+      items: optional(isBytes),
     },
   ],
   /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */

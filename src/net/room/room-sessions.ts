@@ -1,6 +1,6 @@
 // A room's terms for the session layer: who may join, and what each is told in the welcome.
 import { checkProfile, isRefusal } from '../../sim/commands';
-import type { ValidatedSimulation } from '../../sim/definition';
+import { hasView, type ValidatedSimulation } from '../../sim/definition';
 import type { PackedData, PackedProfile } from '../../sim/input';
 import { settingsForClients, type SimulationRunner } from '../../sim/runner';
 import { type Departures, SessionManager } from '../session';
@@ -14,7 +14,7 @@ export type RoomSessions = SessionManager<RemoteClient, InputMessage, RemoteSpec
 
 /** Whether spectators can be shown anything. A `view` means that the state holds secrets. */
 export function showsSpectators(game: ValidatedSimulation): boolean {
-  return !game.view || !!game.spectatorView;
+  return !hasView(game) || !!game.spectatorView;
 }
 
 export function spectatorDelayTicks({ spectatorDelay }: CheckedRoomSettings, hz: number): number {

@@ -8,7 +8,13 @@ import {
 } from '../../internal/validate';
 import type { Loop } from '../../loop/core';
 import type { CommandOutcome } from '../../sim/commands';
-import type { DataArgument, GameEvent, GameTypes, Simulation } from '../../sim/definition';
+import {
+  type DataArgument,
+  type GameEvent,
+  type GameTypes,
+  hasView,
+  type Simulation,
+} from '../../sim/definition';
 import type { Match } from '../../sim/drivers';
 import type { Replay } from '../../sim/replay';
 import { createSeed } from '../session';
@@ -163,7 +169,7 @@ export function readRoomSettings<State, Input, Event extends GameEvent>(
     timeout = 5000,
     reconnectWindow = 30_000,
     maxDelay = 250,
-    revealRandom = !game.view,
+    revealRandom = !hasView(game),
     record = false,
     spectators = 0,
     spectatorDelay = 0,

@@ -53,6 +53,11 @@ export class SendWindow {
     return !this.#inFlight.length;
   }
 
+  /** Whether a queue has stood on the link for long enough to cut the window. */
+  get isCongested(): boolean {
+    return this.#cuts > 0;
+  }
+
   /** Whether another message may go, whatever its size. */
   get isOpen(): boolean {
     if (this.isEmpty) return true;

@@ -5,7 +5,7 @@
 //     held                   ▲───────── delay ───┘
 //     shown to spectators ───┘
 import { RunnerSnapshot, SimulationRunner, type TickMeta } from '../../sim/runner';
-import { type ClientSnapshot, Viewpoint } from '../snapshots';
+import { type ClientSnapshot, RoomItems, Viewpoint } from '../snapshots';
 import type { QueuedEvent } from './event-outbox';
 
 /**
@@ -18,6 +18,8 @@ type HeldTick =
 
 /** Gives the snapshots and the public events of the tick that spectators may see. */
 export class SpectatorFeed {
+  /** The shared work on the ticks that are shown. Undefined for a game without `replicate`. */
+  readonly roomItems: RoomItems | undefined;
   readonly #runner: SimulationRunner;
   /** A second runner, into which held states are loaded. It runs no rules. */
   readonly #mirror: SimulationRunner | undefined;
@@ -28,6 +30,7 @@ export class SpectatorFeed {
 
   constructor(
     runner: SimulationRunner,
+    roomItems: RoomItems | undefined,
     readonly delayTicks: number,
   ) {
     const { call, game, seed, settings } = runner;
@@ -35,6 +38,7 @@ export class SpectatorFeed {
     if (delayTicks && game.spectatorView) {
       this.#mirror = new SimulationRunner(call, game, seed, false, settings);
     }
+    this.roomItems = this.#mirror ? RoomItems.of(this.#mirror) : roomItems;
   }
 
   /** The tick that spectators may see, or 0 until there is one. */
@@ -108,7 +112,7 @@ export class SpectatorFeed {
     const followed = this.#runner.game.spectatorView ? seat : null;
     let viewpoint = this.#viewpoints.get(followed);
     if (!viewpoint) {
-      viewpoint = new Viewpoint(this.#mirror ?? this.#runner, { followed }, false);
+      viewpoint = new Viewpoint(this.#mirror ?? this.#runner, { followed }, false, this.roomItems);
       this.#viewpoints.set(followed, viewpoint);
     }
     return viewpoint;

@@ -1,20 +1,11 @@
 import { isPlainObject } from '../../internal/data';
 import { type RandomState, restoreRandom } from '../../math/random';
-import type { Command, Simulation, ValidatedSimulation } from '../../sim/definition';
-import type { Entity } from '../../sim/entities';
-import type { Lag } from '../../sim/input';
-import type { SavedRules } from '../../sim/rules';
+import type { Simulation, ValidatedSimulation } from '../../sim/definition';
+import { type Item, loadPartialState, rulesOf, type Selection } from '../../sim/replication';
 import { RunnerSnapshot, type SimulationRunner } from '../../sim/runner';
 import { diff, Encoded, malformed, readUntrusted } from '../wire';
-import { type OwnCommands, withoutPrivateCells } from './private-cells';
-import { readReturns, type Return, ReturnTracker } from './return-tracker';
-import {
-  awaySeats,
-  type KnownInput,
-  readKnownInputs,
-  type RevealedInputs,
-  revealInputs,
-} from './revealed-inputs';
+import { readReturns, type Return } from './return-tracker';
+import { type KnownInput, readKnownInputs, type RevealedInputs } from './revealed-inputs';
 import { packRules, unpackRules } from './rules-data';
 
 /**
@@ -28,144 +19,37 @@ type ViewData = readonly [
   rest?: readonly Return[] | ViewExtras,
 ];
 
-interface ViewExtras {
+export interface ViewExtras {
   readonly returns: readonly Return[];
   readonly rules?: unknown;
   readonly inputs?: RevealedInputs | undefined;
   readonly away?: readonly number[] | undefined;
 }
 
-/** Who looks at a game: the player in a seat, or a spectator, who may follow a seat. */
-export type Viewer = number | { readonly followed: number | null };
+/** Numbers the snapshots, so that one can name its base without keeping that in memory. */
+let lastSerial = 0;
 
 /** One tick as plain data, cut to what one seat, or every seat, may see. */
 export class ClientSnapshot {
-  /** Encoded deltas, keyed by their base. Seats that share a view mostly share a base too. */
-  readonly #deltas = new WeakMap<ClientSnapshot, Encoded>();
+  /** The deltas made so far. Seats that share a view mostly share a base too. */
+  #deltas: { readonly baseSerial: number; readonly delta: Encoded }[] | undefined;
+  readonly #serial = ++lastSerial;
 
+  /** @param selection - The items of the collections in `replicate`, which `data` leaves empty. */
   constructor(
     readonly tick: number,
     readonly data: ViewData,
+    readonly selection?: Selection,
   ) {}
 
   /** Returns the delta from an earlier snapshot. */
   deltaFrom(base: ClientSnapshot): Encoded {
-    const delta = this.#deltas.get(base) ?? new Encoded(diff(base.data, this.data));
-    this.#deltas.set(base, delta);
+    const baseSerial = base.#serial;
+    const deltas = (this.#deltas ??= []);
+    for (const known of deltas) if (known.baseSerial === baseSerial) return known.delta;
+    const delta = new Encoded(diff(base.data, this.data));
+    deltas.push({ baseSerial, delta });
     return delta;
-  }
-}
-
-/** One tick's state as a viewpoint sees it. The snapshot is made only if it is to be sent. */
-interface VisibleState {
-  readonly tick: number;
-  readonly state: unknown;
-  readonly entities: readonly Entity[];
-  rules?: SavedRules | undefined;
-  /** The snapshot with no private cell, and the seats for whose commands it left a cell out. */
-  snapshot?: ClientSnapshot;
-  senders?: Set<number | null>;
-}
-
-/**
- * Follows a game as one viewer may see it, or as all may if the game has no `view`. It looks at each
- * tick only through that view, so the returns that it reports give away nothing that is hidden.
- */
-export class Viewpoint {
-  readonly #returnTracker: ReturnTracker;
-  #visible: VisibleState | undefined;
-
-  constructor(
-    private readonly runner: SimulationRunner,
-    private readonly viewer: Viewer,
-    private readonly revealRandom: boolean,
-  ) {
-    this.#returnTracker = new ReturnTracker(runner.game.hz);
-  }
-
-  /** Notes which entities have come and gone. Call it in every tick. */
-  observeTick(): void {
-    if (this.runner.game.entities) this.#visibleState();
-  }
-
-  /**
-   * Returns the snapshot of the runner's present tick.
-   *
-   * @param recipient - The commands of the player that the snapshot is for, which the cells may keep.
-   */
-  snapshot(recipient?: OwnCommands): ClientSnapshot {
-    const visible = this.#visibleState();
-    visible.snapshot ??= this.#write(visible);
-    // Every player of whom no command was withheld shares one snapshot, and so its deltas.
-    if (!recipient || !visible.senders?.has(recipient.seat)) return visible.snapshot;
-    const { tick, data } = visible.snapshot;
-    const [state, seated, random, extras] = data;
-    const rules = this.#packRules(visible, (command) => recipient.has(command));
-    return new ClientSnapshot(tick, [state, seated, random, { ...(extras as ViewExtras), rules }]);
-  }
-
-  #packRules(visible: VisibleState, mayShow: (command: Command) => boolean): unknown {
-    const { runner, viewer } = this;
-    if (typeof viewer !== 'number') return undefined;
-    const saved = (visible.rules ??= runner.saveRulesFor(viewer));
-    if (!saved) return undefined;
-    return packRules(withoutPrivateCells(saved, runner.game, mayShow), runner.tick, runner.game.hz);
-  }
-
-  #write(visible: VisibleState): ClientSnapshot {
-    const { runner, viewer } = this;
-    const { store, meta } = runner;
-    // A spectator predicts nothing, and so needs no generator, no rules and no inputs.
-    const isPlayer = typeof viewer === 'number';
-    const random = isPlayer && this.revealRandom ? meta.random : null;
-    const data = [store.toSent(visible.state), meta.seated, random] as const;
-    const { returns } = this.#returnTracker;
-    const rules = this.#packRules(visible, ({ seat }) => {
-      (visible.senders ??= new Set()).add(seat);
-      return false;
-    });
-    const inputs = isPlayer ? this.#revealedInputs(visible) : undefined;
-    const away = isPlayer ? awaySeats(runner.latestInput) : undefined;
-    const extras = { returns, rules, inputs, away };
-    return new ClientSnapshot(meta.tick, withRest(data, extras));
-  }
-
-  /** Returns the lag with which to cast the seat's rays: see `ReturnTracker.narrowLag`. */
-  narrowLag(lag: Lag): Lag {
-    return this.#returnTracker.narrowLag(lag);
-  }
-
-  #visibleState(): VisibleState {
-    const { game, tick } = this.runner;
-    if (this.#visible?.tick === tick) return this.#visible;
-    const state = this.#view();
-    const entities = game.entities?.(state) ?? [];
-    this.#returnTracker.add(tick, entities);
-    return (this.#visible = { tick, state, entities });
-  }
-
-  #view(): unknown {
-    const { viewer } = this;
-    const { call, game, state } = this.runner;
-    if (typeof viewer === 'number') return game.view ? game.view(state, viewer) : state;
-    if (game.spectatorView) return game.spectatorView(state, viewer.followed ?? undefined);
-    if (game.view)
-      throw new Error(`${call}: a game with a view needs a spectatorView to be watched`);
-    return state;
-  }
-
-  /** A `view` hides the inputs of every player who owns no entity in it. */
-  #revealedInputs({ entities }: VisibleState): RevealedInputs | undefined {
-    const { call, game, latestInput } = this.runner;
-    if (!game.revealInput || !latestInput) return undefined;
-    if (!game.view) return revealInputs(call, game, latestInput, () => true);
-    const owners = new Set(entities.map(({ owner }) => owner));
-    return revealInputs(
-      call,
-      game,
-      latestInput,
-      (seat) => seat !== this.viewer && owners.has(seat),
-    );
   }
 }
 
@@ -181,13 +65,13 @@ export function wholeView(
   });
 }
 
-function withRest(
+export function withRest(
   data: readonly [unknown, readonly boolean[], RandomState | null],
-  { returns, ...optional }: ViewExtras,
+  { returns, rules, inputs, away }: ViewExtras,
 ): ViewData {
-  const given = Object.entries(optional).filter(([, value]) => value);
-  if (given.length) return [...data, { returns, ...Object.fromEntries(given) }];
-  return returns.length ? [...data, returns] : data;
+  if (!rules && !inputs && !away) return returns.length ? [...data, returns] : data;
+  const given = Object.entries({ rules, inputs, away }).filter(([, value]) => value);
+  return [...data, { returns, ...Object.fromEntries(given) }];
 }
 
 /** The entities that have lately come back, from a view that `readView` has accepted. */
@@ -207,12 +91,14 @@ export function inputsIn(game: ValidatedSimulation, view: unknown): readonly Kno
  *
  * @param seat - A client's seat, or 'spectator'. A spectator's snapshot has no rules, so it can be
  * read and not loaded. Undefined for a peer, which runs the whole game.
+ * @param items - The items of the collections in `replicate`, for a client of such a game.
  */
 export function readView(
   runner: SimulationRunner,
   tick: number,
   data: unknown,
   seat?: number | 'spectator',
+  items?: readonly (readonly Item[])[],
 ): RunnerSnapshot {
   const { state, seated, random, rules } = fieldsOf(data);
   if (!Array.isArray(seated) || seated.length !== runner.game.seats) {
@@ -226,7 +112,10 @@ export function readView(
     };
     const savedRules =
       seat === 'spectator' ? undefined : unpackRules(rules, runner.game, meta, seat);
-    const saved = seat === undefined ? runner.store.fromData(state) : runner.store.fromSent(state);
+    const { game, store } = runner;
+    let saved: unknown;
+    if (items) saved = loadPartialState(store, rulesOf(game.replicate), state, items);
+    else saved = seat === undefined ? store.fromData(state) : store.fromSent(state);
     return new RunnerSnapshot(runner, meta, saved, savedRules);
   });
 }

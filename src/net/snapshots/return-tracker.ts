@@ -18,10 +18,14 @@ export type Return = readonly [id: Entity['id'], tick: number];
  */
 export class ReturnTracker {
   readonly #memoryTicks: number;
-  #present: readonly Entity[] = [];
+  #present: readonly Entity['id'][] = [];
+  #latestReturnTick = -1;
   /** When each entity left, and when each came back. Both maps are in the order of their ticks. */
   readonly #left = new Map<Entity['id'], { readonly tick: number }>();
-  readonly #returned = new Map<Entity['id'], { readonly tick: number; readonly entity: Entity }>();
+  readonly #returned = new Map<
+    Entity['id'],
+    { readonly tick: number; readonly hasShape: boolean }
+  >();
 
   constructor(hz: number) {
     this.#memoryTicks = MEMORY_SECONDS * hz;
@@ -35,23 +39,47 @@ export class ReturnTracker {
   /** Takes the entities of each tick, in order. */
   add(tick: number, entities: readonly Entity[]): void {
     const before = this.#present;
-    this.#present = entities;
     forgetBefore(this.#left, tick - this.#memoryTicks);
     forgetBefore(this.#returned, tick - this.#memoryTicks);
     // In most ticks no entity comes or goes.
     const isSame =
-      before.length === entities.length && entities.every(({ id }, i) => id === before[i]!.id);
+      before.length === entities.length && entities.every(({ id }, i) => id === before[i]);
     if (isSame) return;
 
+    this.#present = entities.map(({ id }) => id);
     const present = new Set<Entity['id']>();
     for (const entity of entities) {
       present.add(entity.id);
-      if (this.#left.delete(entity.id)) this.#returned.set(entity.id, { tick, entity });
+      if (!this.#left.delete(entity.id)) continue;
+      this.#returned.set(entity.id, { tick, hasShape: !!entity.shape });
+      this.#latestReturnTick = tick;
     }
-    for (const { id } of before) {
+    for (const id of before) {
       if (present.has(id)) continue;
       this.#left.set(id, { tick });
       this.#returned.delete(id);
+    }
+  }
+
+  /**
+   * Takes over the returns after the tick `since` from a tracker of the whole state, in place of
+   * `add`.
+   *
+   * @param listVisible - Lists the entities whose returns may be told. Most ticks do not need it.
+   */
+  adopt(
+    whole: ReturnTracker,
+    tick: number,
+    since: number,
+    listVisible: () => readonly Entity[],
+  ): void {
+    forgetBefore(this.#returned, tick - this.#memoryTicks);
+    if (whole.#latestReturnTick <= since) return;
+    for (const { id } of listVisible()) {
+      const record = whole.#returned.get(id);
+      if (!record || record.tick <= since) continue;
+      this.#returned.delete(id);
+      this.#returned.set(id, record);
     }
   }
 
@@ -61,8 +89,8 @@ export class ReturnTracker {
    */
   narrowLag(lag: Lag): Lag {
     if (lag.alpha === 0 || lag.alpha === 1) return lag;
-    for (const { tick, entity } of this.#returned.values()) {
-      if (!entity.shape || tick <= lag.from || tick > lag.to) continue;
+    for (const { tick, hasShape } of this.#returned.values()) {
+      if (!hasShape || tick <= lag.from || tick > lag.to) continue;
       const seen = lag.from + (lag.to - lag.from) * lag.alpha;
       const from = Math.floor(seen);
       return { ...lag, from, to: from + 1, alpha: seen - from };

@@ -1,6 +1,6 @@
 // The saved rules of a game with pipelines, as a part of a snapshot on the wire.
 import { isPlainObject } from '../../internal/data';
-import type { ValidatedSimulation } from '../../sim/definition';
+import { hasView, type ValidatedSimulation } from '../../sim/definition';
 import { type Forecast, hasRules, readSavedRules, type SavedRules } from '../../sim/rules';
 import type { TickMeta } from '../../sim/runner';
 import { isNumber, isWhole, listOf, structOf } from '../wire';
@@ -44,7 +44,7 @@ export function unpackRules(
   const rules = readSavedRules({ ...fields, timelines }, game.seats);
 
   // A scope without cells would load, and then never run.
-  const runsAll = clientSeat === undefined || !game.view;
+  const runsAll = clientSeat === undefined || !hasView(game);
   const runs = (seat: number): boolean => (runsAll ? seated[seat]! : seat === clientSeat);
   const hasScopes =
     !!rules.shared === runsAll &&

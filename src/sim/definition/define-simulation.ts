@@ -5,6 +5,7 @@ import type { Game } from './game';
 import type { EventTypes, GameEvent, ReportedEvent, UndeclaredEvent } from './game-event';
 import type { GameTypes, OwnView, StateOrView } from './game-types';
 import type { CheckedBy, CommandParsers, GivenTo, Parser } from './parser';
+import { type Replication } from './replication';
 import { OPTIONAL_HOOKS, requireSimulation, type ValidatedSimulation } from './require-simulation';
 import type { Seat } from './seat';
 import type { Context, Simulation, SyncHooks } from './simulation';
@@ -49,6 +50,8 @@ export interface SimulationDefinition<
   create(seed: number, settings: SettingsOf<NoInfer<SettingsParser>, UnparsedSettings>): State;
   /** Returns what a server sends to one seat. The result may lack fields that the state has. */
   view?(state: State, seat: number): State | View;
+  /** How a server sends the state's lists and tables: who sees each item, and what of it. */
+  readonly replicate?: Replication<NoInfer<State>>;
   /** Returns what a server sends to a spectator, in the type of `view`. */
   spectatorView?(state: State, followedSeat: number | undefined): NoInfer<State | View>;
   /** Returns the next state. A game with `rules` or `seatRules` may leave `step` out. */
@@ -169,6 +172,7 @@ export function defineSimulation(
     'profile',
     'result',
     'sync',
+    'replicate',
     ...OPTIONAL_HOOKS,
   ]);
   if (game.events !== undefined) requireObject('defineSimulation', 'game.events', game.events);

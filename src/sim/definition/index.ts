@@ -33,6 +33,7 @@ export {
   serverOnly,
   type StandardSchemaLike,
 } from './parser';
+export { type CollectionRules, type FieldRule, hasView, type Replication } from './replication';
 export {
   MAX_COMMAND_TYPE_LENGTH,
   MAX_SEATS,

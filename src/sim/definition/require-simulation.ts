@@ -12,6 +12,7 @@ import { PackedInputLayout } from '../input';
 import type { GameEvent } from './game-event';
 import type { GameTypes } from './game-types';
 import { isServerOnly, requireParser } from './parser';
+import { requireReplication } from './require-replication';
 import type { Simulation, SyncHooks } from './simulation';
 
 /**
@@ -70,6 +71,13 @@ export function requireSimulation<State, Input, Event extends GameEvent, Types e
   for (const name of [...needed, ...given]) requireFunction(call, `game.${name}`, game[name]);
   requireParsers(call, game);
   if (game.sync !== undefined) requireSyncHooks(call, game.sync, hasCustomState);
+  if (game.replicate !== undefined) {
+    requireReplication(call, game.replicate);
+    if (hasCustomState)
+      throw new TypeError(
+        `${call}: game.replicate needs a state of plain data and tables, but the game has save and load`,
+      );
+  }
   return game as unknown as ValidatedSimulation<State, Input, Event>;
 }
 

@@ -116,14 +116,16 @@ export interface Simulation<
    * `view` must not change `state`.
    */
   view?(state: State, seat: number): ViewOf<State, Types>;
+  /** How a server sends the state's lists and tables: a `Replication`, which `defineSimulation` types. */
+  readonly replicate?: object;
   /**
    * Returns what a spectator is sent, given the seat that they follow, if any. A game that has a
-   * `view` and no `spectatorView` shows spectators nothing.
+   * `view` or `replicate`, and no `spectatorView`, shows spectators nothing.
    */
   spectatorView?(state: State, followedSeat: number | undefined): ViewOf<State, Types>;
   /**
    * Returns the settings that a client's `create` gets. By default it gets them all, unless the game
-   * has a `view`: such a client is sent no settings, and does not call `create`.
+   * has a `view` or `replicate`: such a client is sent no settings, and does not call `create`.
    */
   settingsView?(settings: Types['settings']): Types['settings'];
   /** Returns the fields of a player's input with which other clients may predict that player. */

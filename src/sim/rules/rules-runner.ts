@@ -9,6 +9,7 @@ import {
   type Context,
   type GameEvent,
   hasStep,
+  hasView,
   type Seat,
   type ValidatedSimulation,
 } from '../definition';
@@ -223,7 +224,7 @@ export class RulesRunner<State = unknown> {
   }
 
   #openSeat(seat: number, saved?: CellList): TreeCell {
-    const game = this.#definition.view
+    const game = hasView(this.#definition)
       ? this.#game.watchedBy((this.#seatViews[seat] = new SeatView()))
       : this.#game;
     return this.#tree.openRoot(

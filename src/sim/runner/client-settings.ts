@@ -1,5 +1,5 @@
 import { MAX_SETTINGS_BYTES, packData, unpackData } from '../commands';
-import type { GameEvent, ValidatedSimulation } from '../definition';
+import { type GameEvent, hasView, type ValidatedSimulation } from '../definition';
 import type { PackedData } from '../input';
 import type { StateStore } from '../state';
 
@@ -25,10 +25,10 @@ export function settingsForClients(runner: Authority): PackedData | undefined {
     const visible = game.settingsView(unpackData(settings));
     return packData(`${call}: what settingsView returns`, visible, MAX_SETTINGS_BYTES);
   }
-  if (!game.view) return settings;
+  if (!hasView(game)) return settings;
   if (runner.store.tableCount === 0) return WITHHELD_SETTINGS;
   throw new TypeError(
-    `${call}: a client must call create to make this game's tables or world, and a game with a view sends it no settings. Give the game a settingsView`,
+    `${call}: a client must call create to make this game's tables or world, and a game with a view or replicate sends it no settings. Give the game a settingsView`,
   );
 }
 

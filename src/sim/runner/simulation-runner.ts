@@ -3,7 +3,13 @@ import { LoopObservers } from '../../loop/schedule';
 import { hashTree } from '../../math/hash';
 import { createRandom, type Random, type RandomState, restoreRandom } from '../../math/random';
 import { type CommandOutcome, isRefusal, unpackData } from '../commands';
-import { type Context, type GameEvent, requireSeat, type ValidatedSimulation } from '../definition';
+import {
+  type Context,
+  type GameEvent,
+  hasView,
+  requireSeat,
+  type ValidatedSimulation,
+} from '../definition';
 import { type Entity, type Hit, Hitboxes, type Ray, RayCaster } from '../entities';
 import {
   hasCommands,
@@ -234,7 +240,7 @@ export class SimulationRunner<
   /** As `saveRules`, but for a game with a `view` only what the player in that seat may know. */
   saveRulesFor(seat: number): SavedRules | undefined {
     const whole = this.saveRules();
-    return whole && this.game.view ? this.#rules!.saveSeat(whole, seat) : whole;
+    return whole && hasView(this.game) ? this.#rules!.saveSeat(whole, seat) : whole;
   }
 
   load(snapshot: Snapshot): void {

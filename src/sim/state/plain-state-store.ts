@@ -29,6 +29,7 @@ interface Saved<State> {
 export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
   readonly #call: string;
   readonly #tables: readonly ColumnTable[];
+  readonly #emptyTables: TableSnapshot[] = [];
   readonly #dispose: (state: State) => void;
   readonly #working = new WorkingTree((table) => this.#tables[this.#indexOf(table)]);
   #latest: KeptState<State>;
@@ -134,8 +135,13 @@ export class PlainStateStore<State> implements StateStore<State, Saved<State>> {
    * Like `toData`, for a state that holds the live tables, such as a seat's view of the current
    * state.
    */
-  toSent(view: unknown): unknown {
-    return stateToData(this.#call, view, (table) => this.#indexOf(table), this.#tables);
+  toSent(view: unknown, emptied: readonly ReadableTable[] = []): unknown {
+    const contents = this.#tables.map((table) =>
+      emptied.includes(table)
+        ? (this.#emptyTables[this.#indexOf(table)] ??= new TableSnapshot(table).reset(0, []))
+        : table,
+    );
+    return stateToData(this.#call, view, (table) => this.#indexOf(table), contents);
   }
 
   fromData(data: unknown): Saved<State> {

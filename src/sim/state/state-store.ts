@@ -1,3 +1,5 @@
+import type { ReadableTable } from '../../columns/table';
+
 /**
  * Holds a running game's state, and saves and restores it. `Saved` is the store's own form of a
  * saved state.
@@ -36,8 +38,12 @@ export interface StateStore<State, Saved = unknown> {
   /** Reverses `toData`. Throws if the data cannot be a state of this game. */
   fromData(data: unknown): Saved;
 
-  /** Converts the current state, or a view of it, to the plain data that a server sends. */
-  toSent(view: unknown): unknown;
+  /**
+   * Converts the current state, or a view of it, to the plain data that a server sends.
+   *
+   * @param emptied - The tables to send without their rows and ids.
+   */
+  toSent(view: unknown, emptied?: readonly ReadableTable[]): unknown;
   /** Reverses `toSent`, on a client. */
   fromSent(data: unknown): Saved;
   /** Builds nothing more on what was sent so far. A client calls it when it joins another match. */

@@ -1,9 +1,18 @@
 // Plays the game as a server and its clients would. A prediction may differ from the server's tick
 // in any way, since the next snapshot corrects it. So nothing is compared here, and the only fault
 // is an error, which would end the client's match.
-import { hasStep, type ValidatedSimulation } from '../definition';
+import { describe } from '../../internal/validate';
+import { hasStep, hasView, type ValidatedSimulation } from '../definition';
+import { indexById, isPredictedBy } from '../entities';
 import type { SeatInput, TickInput } from '../input';
-import { revealFields, RunnerSnapshot, settingsForClients, SimulationRunner } from '../runner';
+import { loadPartialState, partialState, Replicator } from '../replication';
+import {
+  findDifference,
+  revealFields,
+  RunnerSnapshot,
+  settingsForClients,
+  SimulationRunner,
+} from '../runner';
 import { CALL, followedAt, type Script } from './checked-runner';
 import { predictionTicks } from './id-checks';
 import { clientFault, type ClientStage } from './sync-error';
@@ -45,6 +54,7 @@ class ClientPass {
   readonly #server: SimulationRunner;
   /** The server's own runner, unless a client's differs: a heap may not fit the tables twice. */
   #client: SimulationRunner;
+  #replicator: Replicator | undefined;
   /** The latest error that came out of one of the game's functions, and that function. */
   #thrown: { readonly error: unknown; readonly hook: string } | undefined;
 
@@ -59,7 +69,7 @@ class ClientPass {
   play(): void {
     const [game, server] = [this.#game, this.#server];
     const { inputs } = this.#script;
-    if (game.sync || (server.settings !== undefined && (game.view || game.settingsView))) {
+    if (game.sync || (server.settings !== undefined && (hasView(game) || game.settingsView))) {
       this.#client = this.#attempt(
         { stage: 'create' },
         'create',
@@ -68,10 +78,14 @@ class ClientPass {
     }
 
     const longTicks = Math.max(predictionTicks(game), MIN_PREDICTED_TICKS);
-    const viewsPerTick = game.view ? MAX_VIEWS_PER_TICK : 1;
+    const viewsPerTick = hasView(game) ? MAX_VIEWS_PER_TICK : 1;
     for (const input of inputs) {
       server.advance(input);
       const { tick } = server;
+      if (game.replicate)
+        this.#attempt({ stage: 'replicate' }, 'replicate', () =>
+          (this.#replicator ??= new Replicator(server)).startTick(),
+        );
       if (game.spectatorView) this.#spectate(followedAt(tick, game.seats));
 
       const round = Math.floor(tick / longTicks);
@@ -99,8 +113,10 @@ class ClientPass {
     const { game, state, store } = this.#server;
     this.#attempt({ stage: 'spectate', followed }, 'sending', () => {
       const view = game.spectatorView!(state, followed);
-      game.entities?.(view);
-      store.toSent(view);
+      const replicator = this.#replicator;
+      const items = replicator?.select(view, { seat: followed, isPlayer: false }).items;
+      game.entities?.(items ? partialState(replicator!.rules, view, items) : view);
+      if (!items) store.toSent(view);
     });
   }
 
@@ -109,10 +125,11 @@ class ClientPass {
     const { game, state } = server;
     const { tick, random, seated } = server.meta;
     return this.#attempt({ stage: 'send', seat }, 'sending', () => {
-      const view = game.view ? game.view(state, seat) : state;
-      const saved = client.store.fromSent(server.store.toSent(view));
+      const { view, saved } = this.#cut(game.view ? game.view(state, seat) : state, seat);
       const rules = server.saveRulesFor(seat);
-      const owners = game.view && new Set(game.entities?.(view).map(({ owner }) => owner));
+      const owners = hasView(game)
+        ? new Set(game.entities?.(view).map(({ owner }) => owner))
+        : undefined;
       return {
         seat,
         snapshot: new RunnerSnapshot(client, { tick, random, seated }, saved, rules),
@@ -121,15 +138,27 @@ class ClientPass {
     });
   }
 
+  /** Applies the game's `replicate` to a seat's view, and saves the result as that client would. */
+  #cut(whole: unknown, seat: number): { readonly view: unknown; readonly saved: unknown } {
+    const { store } = this.#client;
+    if (!this.#replicator)
+      return { view: whole, saved: store.fromSent(this.#server.store.toSent(whole)) };
+    const { rules } = this.#replicator;
+    const { rest, items } = this.#replicator.select(whole, { seat, isPlayer: true });
+    const view = partialState(rules, whole, items);
+    requireExactPoses(this.#game, seat, whole, view);
+    return { view, saved: loadPartialState(store, rules, rest, items) };
+  }
+
   #check(sent: Sent, ticks: number): void {
     try {
       this.#predict(sent, ticks, false);
     } catch (error) {
-      const culprit = this.#culprit(error, this.#game.view ? 'seatRules' : 'a pipeline');
+      const culprit = this.#culprit(error, hasView(this.#game) ? 'seatRules' : 'a pipeline');
       const needsAuthority = this.#passesAsAuthority(sent, ticks);
       // With the whole state, only the guessed inputs are left, which may not occur in real play.
-      if (!needsAuthority && !this.#game.view && !this.#game.sync) return;
-      const stage = { stage: 'predict', seat: sent.seat, hasView: !!this.#game.view } as const;
+      if (!needsAuthority && !hasView(this.#game) && !this.#game.sync) return;
+      const stage = { stage: 'predict', seat: sent.seat, hasView: hasView(this.#game) } as const;
       throw clientFault(sent.snapshot.tick, stage, culprit, error, needsAuthority);
     }
   }
@@ -189,6 +218,25 @@ class ClientPass {
       read: name('sync.read', sync.read.bind(sync)),
     };
     return Object.defineProperty(named, 'sync', { value });
+  }
+}
+
+/** Throws if `replicate` rounds the pose of an entity that the seat predicts. */
+function requireExactPoses(
+  game: ValidatedSimulation,
+  seat: number,
+  whole: unknown,
+  view: unknown,
+): void {
+  const predicted = game.entities?.(view).filter((entity) => isPredictedBy(seat, entity));
+  if (!predicted?.length) return;
+  const exact = indexById(game.entities!(whole));
+  for (const { id, pose } of predicted) {
+    if (!findDifference(exact.get(id)?.pose ?? pose, pose)) continue;
+    throw new Error(
+      `replicate changes the pose of the entity ${describe(id)}, which this seat predicts, so every snapshot would correct it. ` +
+        "Name its collection's owner, or give the entity the id of its item, or round none of its pose",
+    );
   }
 }
 

@@ -53,6 +53,7 @@ export function sandboxGame(
     ...(game.checksum && {
       checksum: (saved) => sandbox.runHook('checksum', () => game.checksum!(saved)),
     }),
+    ...(game.replicate && { replicate: game.replicate }),
     ...(game.view && {
       view: (state, seat) => runReadOnly('view', state, () => game.view!(state, seat)),
     }),

@@ -145,7 +145,7 @@ export function readerFault(tick: number, change: Difference, hook: string): Syn
 
 /** What a server or its client was doing when the game threw. */
 export type ClientStage =
-  | { readonly stage: 'create' }
+  | { readonly stage: 'create' | 'replicate' }
   | { readonly stage: 'send'; readonly seat: number }
   | { readonly stage: 'spectate'; readonly followed: number | undefined }
   | { readonly stage: 'predict'; readonly seat: number; readonly hasView: boolean };
@@ -176,6 +176,8 @@ function describeStage(at: ClientStage): [where: string, advice: string] {
   switch (at.stage) {
     case 'create':
       return ['on a client', 'Have settingsView return all that create needs'];
+    case 'replicate':
+      return ['on the server', 'Each of its keys must name a list or a table of the state'];
     case 'send':
       return [`on the view of seat ${at.seat}`, viewAdvice];
     case 'spectate':

@@ -1,7 +1,7 @@
 import { NetError } from 'tickstream/net';
 import { createRunner, defineSimulation } from 'tickstream/sim';
 import { describe, expect, it } from 'vitest';
-import { readView, Viewpoint, wholeView } from '../../../src/net/snapshots/client-snapshot';
+import { readView, Viewpoint, wholeView } from '../../../src/net/snapshots';
 import { decode, encode } from '../../../src/net/wire/codec';
 import type { SimulationRunner } from '../../../src/sim/runner';
 import { createDash } from './dash';

@@ -1,0 +1,175 @@
+import { describe } from '../../internal/validate';
+import type { Entity } from '../entities';
+import type { Item, Point } from './item';
+import { type CheckedRules, type Detail, EXACT, OWNED, ROUNDED } from './rules';
+import { isSameValue } from './same-value';
+import type { Scene } from './scene';
+
+/** An item as a room has read it. Until the item changes, all viewers get this very object. */
+export interface ItemVersion extends Item {
+  readonly record: ItemRecord;
+  /** Whether the item is rounded, and so is not one that its viewer predicts. */
+  readonly isRounded: boolean;
+  /** The serial of the latest scene in which the item was found to be like this. */
+  checkedIn: number;
+  /** Tells the versions of one item apart, without keeping an earlier one in memory. */
+  readonly serial: number;
+  /** For the encoder: the serial of the base that it last made a change from, and where that lies. */
+  changeBase: number;
+  changeStart: number;
+  changeLength: number;
+}
+
+/** What a room keeps of an item from tick to tick. */
+export class ItemRecord {
+  /** The serial of the scene that the next three fields are from. */
+  foundIn = 0;
+  index = 0;
+  owner: unknown;
+  predictor: Predictor | undefined;
+  /** The latest version in each detail. */
+  readonly versions: (ItemVersion | undefined)[] = [undefined, undefined, undefined];
+  /** Lets a pass over one viewer's items find this one again with no map: see `markItems`. */
+  mark = 0;
+  place = 0;
+
+  constructor(readonly id: Entity['id']) {}
+}
+
+/** Who predicts an entity: the player in a seat, or all players. */
+export type Predictor = number | 'everyone';
+
+let lastMark = 0;
+
+/** Notes each item's place in its record. A record is among these while it has the returned mark. */
+export function markItems(items: readonly ItemVersion[]): number {
+  const mark = ++lastMark;
+  for (let place = 0; place < items.length; place++) {
+    const { record } = items[place]!;
+    record.mark = mark;
+    record.place = place;
+  }
+  return mark;
+}
+
+/** Reads each item of one collection once in a tick, however many viewers see it. */
+export class Collection {
+  readonly #records = new Map<Entity['id'], ItemRecord>();
+  /** The record that was last found at each index. Most items keep their index from tick to tick. */
+  #recordsByIndex: (ItemRecord | undefined)[] = [];
+  readonly #values: unknown[] = [];
+  #versionCount = 0;
+
+  /** @param where - Names the collection's rules in an error. */
+  constructor(
+    private readonly where: string,
+    readonly rules: CheckedRules,
+    private readonly predictors: ReadonlyMap<Entity['id'], Predictor>,
+  ) {}
+
+  /**
+   * Returns the items of a scene that a viewer sees, in the collection's order.
+   *
+   * @param before - What the viewer saw last. Those items stay in sight within the margin.
+   */
+  select(
+    scene: Scene,
+    { seat, isPlayer, eyes }: Outlook,
+    before: readonly ItemVersion[],
+  ): ItemVersion[] {
+    const { visibleTo } = this.rules;
+    if (this.#recordsByIndex.length < scene.count) this.#growIndex(scene.count);
+    if (visibleTo === 'owner') {
+      if (isPlayer) scene.chooseOwned(seat!);
+    } else if (visibleTo === 'everyone' || seat === undefined) scene.chooseAll();
+    else {
+      const mark = markItems(before);
+      const wasSeen = (index: number): boolean => this.#recordAt(scene, index).mark === mark;
+      scene.chooseOwned(seat);
+      for (const eye of eyes) scene.chooseNear(eye, visibleTo, wasSeen);
+    }
+
+    const count = scene.takeChosen();
+    const items: ItemVersion[] = [];
+    for (let each = 0; each < count; each++) {
+      const record = this.#recordAt(scene, scene.chosen[each]!);
+      const detail = isPlayer ? detailFor(seat!, record) : ROUNDED;
+      const latest = record.versions[detail];
+      items.push(latest?.checkedIn === scene.serial ? latest : this.#read(scene, record, detail));
+    }
+    return items;
+  }
+
+  /** Drops the records of the items that no viewer has met since that scene. */
+  forgetBefore(serial: number): void {
+    for (const { id, foundIn } of this.#records.values())
+      if (foundIn < serial) this.#records.delete(id);
+    this.#recordsByIndex = [];
+  }
+
+  #growIndex(count: number): void {
+    while (this.#recordsByIndex.length < count) this.#recordsByIndex.push(undefined);
+  }
+
+  #recordAt(scene: Scene, index: number): ItemRecord {
+    const known = this.#recordsByIndex[index];
+    if (known?.foundIn === scene.serial && known.index === index) return known;
+
+    const id = scene.source.idAt(index);
+    let record = known?.id === id ? known : this.#records.get(id);
+    if (!record) this.#records.set(id, (record = new ItemRecord(id)));
+    if (record.foundIn === scene.serial && record.index !== index)
+      throw new TypeError(`${this.where}: two items have the id ${describe(id)}`);
+    record.foundIn = scene.serial;
+    record.index = index;
+    record.owner = scene.source.ownerAt(index);
+    record.predictor = this.predictors.size ? this.predictors.get(id) : undefined;
+    return (this.#recordsByIndex[index] = record);
+  }
+
+  #read(scene: Scene, record: ItemRecord, detail: Detail): ItemVersion {
+    const values = this.#values;
+    const latest = record.versions[detail];
+    const shape = scene.source.read(record.index, detail, values);
+    const { length } = shape.precisions;
+    if (latest?.shape.signature === shape.signature) {
+      let isSame = true;
+      for (let place = 0; place < length; place++) {
+        const [value, old] = [values[place], latest.values[place]];
+        if (Object.is(value, old)) continue;
+        // An equal list keeps its identity, which is all that is compared from here on.
+        if (typeof value === 'object' && isSameValue(value, old)) values[place] = old;
+        else isSame = false;
+      }
+      if (isSame) {
+        latest.checkedIn = scene.serial;
+        return latest;
+      }
+    }
+    return (record.versions[detail] = {
+      shape,
+      values: values.slice(0, length),
+      record,
+      isRounded: detail === ROUNDED,
+      checkedIn: scene.serial,
+      serial: ++this.#versionCount,
+      changeBase: 0,
+      changeStart: 0,
+      changeLength: 0,
+    });
+  }
+}
+
+/** From where a viewer looks in one tick. */
+export interface Outlook {
+  /** The player's seat, or the seat that a spectator follows, if any. */
+  readonly seat: number | undefined;
+  /** False for a spectator, who gets nothing that is only for an owner. */
+  readonly isPlayer: boolean;
+  readonly eyes: readonly Point[];
+}
+
+function detailFor(seat: number, { owner, predictor }: ItemRecord): Detail {
+  if (owner === seat) return OWNED;
+  return predictor === seat || predictor === 'everyone' ? EXACT : ROUNDED;
+}

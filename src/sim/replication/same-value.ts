@@ -1,0 +1,20 @@
+import { bytesOf, isPlainObject, typedArrayKind } from '../../internal/data';
+
+/** Whether two pieces of plain data are equal, down to the order of their keys. */
+export function isSameValue(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  if (Array.isArray(a)) return Array.isArray(b) && isSameList(a, b);
+  if (isPlainObject(a)) {
+    if (!isPlainObject(b) || !isSameList(Object.keys(a), Object.keys(b))) return false;
+    return isSameList(Object.values(a), Object.values(b));
+  }
+  if (typedArrayKind(a) !== typedArrayKind(b)) return false;
+  return isSameList(bytesOf(a as ArrayBufferView), bytesOf(b as ArrayBufferView));
+}
+
+function isSameList(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (!isSameValue(a[index], b[index])) return false;
+  return true;
+}
