@@ -32,11 +32,10 @@ export class RoomItems {
 
   /** Looks at the runner's present tick, unless that has been done. */
   observeTick(): void {
-    const { tick, meta } = this.runner;
+    const { tick } = this.runner;
     if (tick === this.#tick) return;
     this.#tick = tick;
-    this.#replicator.startTick();
-    this.returnTracker.add(tick, meta.hitboxes?.newest ?? []);
+    this.returnTracker.add(tick, this.#replicator.startTick());
   }
 
   select(view: unknown, interest: Interest, before: Selection | undefined): Selection {

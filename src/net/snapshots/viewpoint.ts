@@ -103,12 +103,11 @@ export class Viewpoint {
   }
 
   #visibleState(): VisibleState {
-    const { game, tick, store, meta } = this.runner;
+    const { game, tick, store } = this.runner;
     if (this.#visible?.tick === tick) return this.#visible;
-    const whole = store.peek();
-    const state = this.#viewOf(whole);
+    const state = this.#viewOf(store.peek());
     if (this.roomItems) return (this.#visible = this.#select(this.roomItems, state));
-    const entities = (state === whole ? meta.hitboxes?.newest : game.entities?.(state)) ?? [];
+    const entities = game.entities?.(state) ?? [];
     this.#returnTracker.add(tick, entities);
     return (this.#visible = { tick, state, entities });
   }

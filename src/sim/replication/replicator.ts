@@ -60,13 +60,17 @@ export class Replicator {
     this.startTick();
   }
 
-  /** Looks at the runner's present tick. Call it after each step or load, before `select`. */
-  startTick(): void {
+  /**
+   * Looks at the runner's present tick. Call it after each step or load, before `select`. Returns the
+   * entities of the whole state, which are valid until the next step.
+   */
+  startTick(): readonly Entity[] {
     const { call, game, store, tick } = this.runner;
     const state = store.peek();
     if (!isPlainObject(state)) fail(call, 'the state of a game with replicate', 'an object', state);
     this.#state = state;
-    this.#notePredictors();
+    const entities = game.entities?.(state) ?? [];
+    this.#notePredictors(entities);
 
     const isSweepDue = tick - this.#sweptTick >= MEMORY_SECONDS * game.hz;
     if (isSweepDue) this.#sweptTick = tick;
@@ -76,6 +80,7 @@ export class Replicator {
       each.collection.forgetBefore(each.sweptAt);
       each.sweptAt = serial;
     }
+    return entities;
   }
 
   /**
@@ -114,7 +119,7 @@ export class Replicator {
    * A prediction that starts from rounded values is corrected by every snapshot. So an item is sent
    * unrounded to whoever predicts the entity with the same id, or rides on it.
    */
-  #notePredictors(): void {
+  #notePredictors(entities: readonly Entity[]): void {
     const predictors = this.#predictors;
     if (predictors.size) predictors.clear();
     const note = (id: Entity['id'], predictor: Predictor): void =>
@@ -122,7 +127,7 @@ export class Replicator {
         id,
         (predictors.get(id) ?? predictor) === predictor ? predictor : 'everyone',
       );
-    for (const entity of this.runner.meta.hitboxes?.newest ?? []) {
+    for (const entity of entities) {
       const predictor = entity.predicted ? 'everyone' : entity.owner;
       if (predictor === undefined) continue;
       note(entity.id, predictor);
