@@ -90,7 +90,7 @@ export class WorkingTree {
 
   /** @param guesses - With `slot`, the place of the guess at the shape of an object in `value`. */
   #sweepObject(value: object, guesses: Shape[], slot: number, depth: number): unknown {
-    const isOwn = this.#own[this.#nextOwn] === value ? ++this.#nextOwn > 0 : this.#skipTo(value);
+    const isOwn = this.#findOwn(value);
     const isArray = Array.isArray(value);
     if (!isOwn && !isPlainContainer(value)) {
       const leaf = copyLeaf(value, this.#onTable);
@@ -149,11 +149,11 @@ export class WorkingTree {
     );
   }
 
-  /** Looks for a container a little further on, past those that the step has dropped. */
-  #skipTo(container: object): boolean {
+  /** Looks for a container among the last sweep's: next in turn, or past a few that the step has dropped. */
+  #findOwn(container: object): boolean {
     const own = this.#own;
     const end = Math.min(this.#nextOwn + MAX_LOOKAHEAD, own.length);
-    for (let i = this.#nextOwn + 1; i < end; i++) {
+    for (let i = this.#nextOwn; i < end; i++) {
       if (own[i] !== container) continue;
       this.#nextOwn = i + 1;
       return true;
