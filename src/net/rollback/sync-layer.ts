@@ -78,7 +78,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
   /** How far the run may go past `confirmed`. */
   readonly #maxPredictionTicks: number;
   /** The input and the events of the latest run of each tick, from `confirmed` on. */
-  readonly #runs = new Map<number, TickRun<Event>>();
+  #runs: TickRun<Event>[] = [];
   /** The last tick that was passed to `onConfirmed`. A resync does not take this tick back. */
   #reportedTick = 0;
 
@@ -144,7 +144,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     let lastCorrect = this.confirmed;
     while (
       lastCorrect < tick &&
-      sameTickInput(this.#inputFor(lastCorrect + 1), this.#runs.get(lastCorrect + 1)!.input)
+      sameTickInput(this.#inputFor(lastCorrect + 1), this.#runOf(lastCorrect + 1).input)
     ) {
       lastCorrect++;
     }
@@ -166,7 +166,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     const events = runner.advance(input);
     const { tick } = this.#ring.save();
     const outcomes = this.onOutcomes && hasCommands(input) ? this.#outcomesOf(input) : undefined;
-    this.#runs.set(tick, { input, events, outcomes });
+    this.#runs[tick - this.confirmed] = { input, events, outcomes };
     this.events.predict(tick, events);
     this.#confirm();
   }
@@ -207,9 +207,12 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
     const idle = { bytes: this.runner.game.input.packedNeutral };
     const input = snapshot.meta.seated.map((isSeated) => (isSeated ? idle : undefined));
     this.confirmed = snapshot.tick;
-    this.#runs.clear();
-    this.#runs.set(snapshot.tick, { input, events: [] });
+    this.#runs = [{ input, events: [], outcomes: undefined }];
     return this.checkpoints.restart(snapshot);
+  }
+
+  #runOf(tick: number): TickRun<Event> {
+    return this.#runs[tick - this.confirmed]!;
   }
 
   /** Returns a tick's known inputs, and guesses the others from the tick before. */
@@ -222,7 +225,7 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
         const own = this.localQueue.at(tick);
         return own && this.predictLocal ? this.predictLocal(own, tick) : own;
       }
-      const before = this.#runs.get(tick - 1)!.input[seat];
+      const before = this.#runOf(tick - 1).input[seat];
       return before && { bytes: game.input.guess(before.bytes) };
     });
     return withServerCommands(seats, this.queues[0]!.at(tick)?.serverCommands);
@@ -237,9 +240,9 @@ export class SyncLayer<State = unknown, Input = unknown, Event extends GameEvent
 
   #confirm(): void {
     for (const last = Math.min(this.complete, this.tick); this.confirmed < last;) {
-      this.#runs.delete(this.confirmed);
+      this.#runs.shift();
       const tick = ++this.confirmed;
-      const { input, events, outcomes } = this.#runs.get(tick)!;
+      const { input, events, outcomes } = this.#runOf(tick);
       const snapshot = this.#ring.at(tick);
       this.checkpoints.note(input, snapshot);
       const checkpoint =
