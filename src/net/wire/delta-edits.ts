@@ -8,6 +8,16 @@ export const INSERT = 1;
 export const REMOVE = 2;
 const ACTIONS = 3;
 
+/** The first value of an edit: its action, and how many parts to keep before it. */
+export function codeOf(action: number, kept: number): number {
+  return kept * ACTIONS + action;
+}
+
+/** How many parts an edit keeps before a change, or -1 if its code is anything but a change. */
+export function keptBeforeChange(code: unknown): number {
+  return isCount(code) && code % ACTIONS === CHANGE ? code / ACTIONS : -1;
+}
+
 /**
  * Edits to the elements, fields or bytes of a base, from its start to its end. Each edit is two
  * values. The first packs the action with how many parts to keep before it. The second is the
@@ -19,7 +29,7 @@ export class EditWriter {
 
   /** Adds an edit at the index `at` of the base, which consumes `span` parts of the base. */
   add(action: number, at: number, span: number, payload: unknown): void {
-    this.edits.push((at - this.#position) * ACTIONS + action, payload);
+    this.edits.push(codeOf(action, at - this.#position), payload);
     this.#position = at + span;
   }
 }

@@ -2,13 +2,23 @@ import {
   bytesOf,
   isPlainObject,
   objectOf,
+  startsWithDigit,
   typedArrayKind,
   typedArrayOf,
 } from '../../internal/data';
 import { hashData } from '../../math/hash';
 import { alignElements, alignLabels, NEW, type Sources } from './delta-align';
 import { diffBytes, patchBytes } from './delta-bytes';
-import { applyEdits, badDelta, CHANGE, EditWriter, INSERT, REMOVE } from './delta-edits';
+import {
+  applyEdits,
+  badDelta,
+  CHANGE,
+  codeOf,
+  EditWriter,
+  INSERT,
+  keptBeforeChange,
+  REMOVE,
+} from './delta-edits';
 
 type Fields = Record<string, unknown>;
 
@@ -57,10 +67,42 @@ function labelOf(element: unknown): unknown {
 }
 
 function diffObjects(base: Fields, next: Fields): unknown {
-  const [baseKeys, baseParts] = fieldsOf(base);
-  const [keys, parts] = fieldsOf(next);
-  const isAlike = keys.length === baseKeys.length && keys.every((key, i) => key === baseKeys[i]);
-  return diffParts(baseParts, parts, isAlike ? undefined : alignLabels(baseKeys, keys), keys);
+  const baseKeys = Object.keys(base);
+  if (hasFields(next, baseKeys)) return diffAlikeObjects(base, next);
+  const keys = Object.keys(next);
+  return diffParts(Object.values(base), Object.values(next), alignLabels(baseKeys, keys), keys);
+}
+
+/** Whether an object has just these keys, in this order, and a value for each. */
+function hasFields(object: Fields, keys: readonly string[]): boolean {
+  let count = 0;
+  for (const key in object) {
+    if (key !== keys[count++] || object[key] === undefined) return false;
+  }
+  return count === keys.length;
+}
+
+/** The usual case, in which only values change. It allocates nothing for an unchanged object. */
+function diffAlikeObjects(base: Fields, next: Fields): unknown {
+  let edits: unknown[] | undefined;
+  let kept = 0;
+  for (const key in next) {
+    const part = next[key];
+    const basePart = base[key];
+    const delta = Object.is(basePart, part) ? NO_CHANGE : diff(basePart, part);
+    if (isNoChange(delta)) {
+      kept++;
+      continue;
+    }
+    if (edits) edits.push(codeOf(CHANGE, kept), delta);
+    else edits = [codeOf(CHANGE, kept), delta];
+    kept = 0;
+  }
+  return edits ?? NO_CHANGE;
+}
+
+function isNoChange(delta: unknown): boolean {
+  return Array.isArray(delta) && !delta.length;
 }
 
 /** Without `sources`, each part is in its old place. */
@@ -82,7 +124,7 @@ function diffParts(
     }
     if (source > at) writer.add(REMOVE, at, source - at, source - at);
     const delta = diff(base[source], part);
-    if (!Array.isArray(delta) || delta.length) writer.add(CHANGE, source, 1, delta);
+    if (!isNoChange(delta)) writer.add(CHANGE, source, 1, delta);
     at = source + 1;
   }
   if (at < base.length) writer.add(REMOVE, at, base.length - at, base.length - at);
@@ -128,7 +170,32 @@ function patchArray(base: readonly unknown[], edits: readonly unknown[]): unknow
 }
 
 function patchObject(base: Fields, edits: readonly unknown[]): object {
-  const [baseKeys, baseParts] = fieldsOf(base);
+  const keys = Object.keys(base);
+  // An object with indexes for keys has them first, and must be built by `objectOf`.
+  if (!areChangesOnly(edits, keys.length) || startsWithDigit(keys[0]!))
+    return rebuildObject(base, edits);
+  const object = { ...base };
+  for (let index = 0, at = 0; index < edits.length; index += 2) {
+    at += keptBeforeChange(edits[index]);
+    const key = keys[at++]!;
+    object[key] = patch(base[key], edits[index + 1]);
+  }
+  return object;
+}
+
+/** Whether these are whole edits, each of which changes one of so many parts. */
+function areChangesOnly(edits: readonly unknown[], length: number): boolean {
+  let at = 0;
+  for (let index = 0; index < edits.length; index += 2) {
+    const kept = keptBeforeChange(edits[index]);
+    if (kept < 0) return false;
+    at += kept + 1;
+  }
+  return at <= length && edits.length % 2 === 0;
+}
+
+function rebuildObject(base: Fields, edits: readonly unknown[]): object {
+  const [baseKeys, baseParts] = [Object.keys(base), Object.values(base)];
   const fields = new Map<string, unknown>();
   const add = (key: string, part: unknown): number => {
     if (fields.has(key)) throw badDelta('it gives an object the same field twice');
@@ -147,8 +214,4 @@ function patchObject(base: Fields, edits: readonly unknown[]): object {
     },
   });
   return objectOf([...fields.keys()], [...fields.values()]);
-}
-
-function fieldsOf(object: Fields): [keys: string[], parts: unknown[]] {
-  return [Object.keys(object), Object.values(object)];
 }
