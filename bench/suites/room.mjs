@@ -1,6 +1,6 @@
 import { median, race } from '../harness/race.mjs';
 import { colyseusMatch } from '../workloads/room-colyseus.mjs';
-import { BY_VIEW, tickstreamMatch } from '../workloads/room-tickstream.mjs';
+import { BY_VIEW, DECLARED, tickstreamMatch } from '../workloads/room-tickstream.mjs';
 import { CYCLE_TICKS, PLAYERS, TIMED_TICKS } from '../workloads/room-world.mjs';
 
 const UNITS = 2000;
@@ -11,10 +11,12 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
 
-const allMatches = () => ({
-  tickstream: tickstreamMatch(UNITS, BY_VIEW),
+const rivalMatches = () => ({
+  tickstream: tickstreamMatch(UNITS, DECLARED),
   [RIVAL]: colyseusMatch(UNITS),
 });
+/** A `view` has no target, and is shown for comparison. */
+const viewMatches = () => ({ 'tickstream with a view': tickstreamMatch(UNITS, BY_VIEW) });
 
 /** Plays the matches in turn. Each must send the very bytes that its checked match sent. */
 function raceMatches(matches, rounds, costOf) {
@@ -46,7 +48,10 @@ export default [
     id: 'room.syncVsColyseusSchema',
     target: { atLeast: 1.5 },
     async measure() {
-      const costs = await raceMatches(allMatches(), 7, (ticks) => sum(ticks) / CYCLES / 1000);
+      const costOf = (ticks) => sum(ticks) / CYCLES / 1000;
+      const costs = await raceMatches(rivalMatches(), 15, costOf);
+      // A view runs afterwards, so that its garbage is collected in nobody else's time.
+      Object.assign(costs, await raceMatches(viewMatches(), 3, costOf));
       const unit = 'µs a cycle of three ticks';
       return { figure: costs[RIVAL] / costs.tickstream, costs, unit };
     },
@@ -55,7 +60,8 @@ export default [
     id: 'room.bytesOverColyseusSchema',
     target: { atMost: 0.7 },
     async measure() {
-      const costs = mapValues(allMatches(), ({ checked }) => checked.bytes / CYCLES / PLAYERS);
+      const matches = { ...rivalMatches(), ...viewMatches() };
+      const costs = mapValues(matches, ({ checked }) => checked.bytes / CYCLES / PLAYERS);
       return { figure: costs.tickstream / costs[RIVAL], costs, unit: 'bytes a snapshot' };
     },
   },
@@ -63,7 +69,7 @@ export default [
     id: 'room.worstTickOverMean',
     target: { atMost: 1.4 },
     async measure() {
-      const costs = await raceMatches(allMatches(), 3, worstOverMean);
+      const costs = await raceMatches(rivalMatches(), 7, worstOverMean);
       return { figure: costs.tickstream, costs, unit: 'times the mean' };
     },
   },
@@ -74,7 +80,7 @@ export default [
     large: true,
     async measure() {
       const sizes = { '2,000 entities': UNITS, '20,000 entities': 10 * UNITS };
-      const matches = mapValues(sizes, (count) => tickstreamMatch(count, BY_VIEW));
+      const matches = mapValues(sizes, (count) => tickstreamMatch(count, DECLARED));
       const totals = await raceMatches(matches, 3, sum);
       const costs = mapValues(totals, (total, name) => total / CYCLES / sizes[name]);
       const [usual, large] = Object.values(costs);
