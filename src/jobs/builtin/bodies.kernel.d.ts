@@ -6,6 +6,8 @@ import type { Kernel } from '../../columns/memory';
  */
 type RowKernel = (from: number, to: number, ...rest: number[]) => void;
 
+export type BodyKernels = Record<'move' | 'predict' | 'turn', RowKernel>;
+
 /** Built from assembly/bodies.ts. */
-declare const kernel: Kernel<Record<'move' | 'predict' | 'turn', RowKernel>>;
+declare const kernel: Kernel<BodyKernels>;
 export default kernel;

@@ -3,7 +3,7 @@ import type { Schema } from '../../columns/table';
 import { type RowJob, rowJob } from '../definition';
 import type { KernelRows } from '../protocol';
 import * as scalar from './bodies-scalar';
-import kernel from './bodies.kernel';
+import kernel, { type BodyKernels } from './bodies.kernel';
 import {
   aheadColumns,
   bodyColumns,
@@ -20,6 +20,9 @@ import {
   settingsOf,
 } from './body-step';
 
+/** A step takes only about 2 ns a body, so in smaller batches the cost of starting each one shows. */
+const STEP_BATCH_ROWS = 16_384;
+
 // The kernels take columns in these orders.
 const moving = (): Moving => ({ x: 'f32', y: 'f32', z: 'f32', ...bodyColumns });
 const turning = (): Turning => ({ qx: 'f32', qy: 'f32', qz: 'f32', qw: 'f32', ...spinColumns });
@@ -34,9 +37,9 @@ const predicted = (): Predicted => ({ ...moving(), ...aheadColumns });
  *     pool.schedule('moveBodies', balls, tick).complete();
  */
 export const moveBodies: RowJob<Moving, BodyStep> = /* @__PURE__ */ bodyJob(moving, {
-  batch: 4096,
+  batch: STEP_BATCH_ROWS,
   check: (step) => requireStep('moveBodies', step),
-  simd: (step, addresses) => ['move', ...settingsOf(step), ...addresses],
+  simd: ({ move }, from, to, step, addresses) => move(from, to, ...settingsOf(step), ...addresses),
   scalar: ({ columns }, from, to, step) => scalar.move(columns, from, to, settingsOf(step)),
 });
 
@@ -51,9 +54,9 @@ export const moveBodies: RowJob<Moving, BodyStep> = /* @__PURE__ */ bodyJob(movi
  *     ]);
  */
 export const turnBodies: RowJob<Turning, BodyStep> = /* @__PURE__ */ bodyJob(turning, {
-  batch: 4096,
+  batch: STEP_BATCH_ROWS,
   check: (step) => requireStep('turnBodies', step),
-  simd: ({ deltaSeconds }, addresses) => ['turn', deltaSeconds, ...addresses],
+  simd: ({ turn }, from, to, step, addresses) => turn(from, to, step.deltaSeconds, ...addresses),
   scalar: ({ columns }, from, to, { deltaSeconds }) =>
     scalar.turn(columns, from, to, Math.fround(deltaSeconds)),
 });
@@ -67,15 +70,14 @@ export const turnBodies: RowJob<Turning, BodyStep> = /* @__PURE__ */ bodyJob(tur
 export const predictBodies: RowJob<Predicted, BodyPrediction> = /* @__PURE__ */ bodyJob(predicted, {
   batch: 512,
   check: (prediction) => requirePrediction('predictBodies', prediction),
-  simd: (step, addresses) => ['predict', ...settingsOf(step), ...addresses, step.ticks],
+  simd: ({ predict }, from, to, step, addresses) =>
+    predict(from, to, ...settingsOf(step), ...addresses, step.ticks),
   scalar: ({ columns }, from, to, step) =>
     scalar.predict(columns, from, to, settingsOf(step), step.ticks),
 });
 
-type KernelCall = [name: 'move' | 'turn' | 'predict', ...parameters: number[]];
-
 interface Implementations<S extends Schema, Args> extends Pick<RowJob<S, Args>, 'batch' | 'check'> {
-  simd(args: Args, addresses: number[]): KernelCall;
+  simd(kernels: BodyKernels, from: number, to: number, args: Args, addresses: number[]): void;
   scalar: RowJob<S, Args>['work'];
 }
 
@@ -87,13 +89,17 @@ function bodyJob<S extends Schema, Args>(
   const { batch, check } = implementations;
   const needs = schema();
   const names = Object.keys(needs);
+  // The batches of one run share their `rows`, so the columns are looked up once for them all.
+  const addresses = new WeakMap<KernelRows<S>, number[]>();
+  const addressesOf = (rows: KernelRows<S>): number[] => {
+    let found = addresses.get(rows);
+    if (!found) addresses.set(rows, (found = names.map((name) => rows.columns[name]!.byteOffset)));
+    return found;
+  };
   const work = (rows: KernelRows<S>, from: number, to: number, args: Args): void => {
     const split = rows.memory ? to - ((to - from) % 4) : from;
-    if (split > from) {
-      const addresses = names.map((name) => rows.columns[name]!.byteOffset);
-      const [name, ...parameters] = implementations.simd(args, addresses);
-      kernelOn(rows.memory!, kernel)[name](from, split, ...parameters);
-    }
+    if (split > from)
+      implementations.simd(kernelOn(rows.memory!, kernel), from, split, args, addressesOf(rows));
     if (split < to) implementations.scalar(rows, split, to, args);
   };
   return rowJob<S, Args>(work, { needs, batch, check });

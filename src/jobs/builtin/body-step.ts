@@ -41,7 +41,8 @@ const MAX_PREDICTION_TICKS = 10_000;
 
 export function settingsOf(step: BodyStep): KernelSettings {
   const { deltaSeconds: dt, gravity: { x, y, z } = EARTH_GRAVITY, ground = 0, bounce = 0.8 } = step;
-  return [dt, x * dt, y * dt, z * dt, ground, bounce].map(Math.fround) as KernelSettings;
+  const f = Math.fround;
+  return [f(dt), f(x * dt), f(y * dt), f(z * dt), f(ground), f(bounce)];
 }
 
 export function requireStep(call: string, step: BodyStep): void {

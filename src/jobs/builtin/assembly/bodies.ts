@@ -31,21 +31,29 @@ export function move(
   x: usize, y: usize, z: usize, vx: usize, vy: usize, vz: usize,
   fx: usize, fy: usize, fz: usize, mass: usize, radius: usize,
 ): void {
-  const dt = f32x4.splat(seconds);
+  const dt = f32x4.splat(seconds), zero = f32x4.splat(0), bounces = f32x4.splat(bounce);
+  const pullX = f32x4.splat(gx), pullY = f32x4.splat(gy), pullZ = f32x4.splat(gz);
   for (let at = from * 4; at < to * 4; at += 16) {
     const m = v128.load(mass + at);
-    const hasMass = f32x4.gt(m, f32x4.splat(0));
+    const hasMass = f32x4.gt(m, zero);
     const dtOverMass = divideOrZero(dt, m);
-    const u = add(v128.load(vx + at), add(mul(drain(fx + at), dtOverMass), v128.and(f32x4.splat(gx), hasMass)));
-    const v = add(v128.load(vy + at), add(mul(drain(fy + at), dtOverMass), v128.and(f32x4.splat(gy), hasMass)));
-    const w = add(v128.load(vz + at), add(mul(drain(fz + at), dtOverMass), v128.and(f32x4.splat(gz), hasMass)));
+    const pushX = v128.load(fx + at), pushY = v128.load(fy + at), pushZ = v128.load(fz + at);
+    // This is `drain`, with one test for all three axes.
+    if (v128.any_true(v128.or(v128.or(pushX, pushY), pushZ))) {
+      v128.store(fx + at, zero);
+      v128.store(fy + at, zero);
+      v128.store(fz + at, zero);
+    }
+    const u = add(v128.load(vx + at), add(mul(pushX, dtOverMass), v128.and(pullX, hasMass)));
+    const v = add(v128.load(vy + at), add(mul(pushY, dtOverMass), v128.and(pullY, hasMass)));
+    const w = add(v128.load(vz + at), add(mul(pushZ, dtOverMass), v128.and(pullZ, hasMass)));
     const height = add(v128.load(y + at), mul(v, dt));
     const floor = floorOf(ground, v128.load(radius + at), hasMass);
     v128.store(x + at, add(v128.load(x + at), mul(u, dt)));
     v128.store(y + at, f32x4.pmax(height, floor));
     v128.store(z + at, add(v128.load(z + at), mul(w, dt)));
     v128.store(vx + at, u);
-    v128.store(vy + at, rebound(height, v, floor, f32x4.splat(bounce)));
+    v128.store(vy + at, rebound(height, v, floor, bounces));
     v128.store(vz + at, w);
   }
 }
