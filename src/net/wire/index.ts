@@ -3,6 +3,7 @@
 // delta.ts finds the difference between two states.
 export { decode, encode } from './codec';
 export { Encoded } from './codec-list';
+export { copyBytes } from './copy-bytes';
 export { diff, patch } from './delta';
 export {
   boxed,

@@ -68,7 +68,8 @@ export class MessageCodec<K extends Kinds> {
       if (part !== undefined) length = parts.length;
     }
     // Optional fields at the end are left out.
-    return encodeList(length < parts.length ? parts.slice(0, length) : parts);
+    while (parts.length > length) parts.pop();
+    return encodeList(parts);
   }
 
   /**

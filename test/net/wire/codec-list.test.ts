@@ -7,11 +7,18 @@ import { anyDamage, anyData } from './any-data';
 /** On each side of every width that a number can have, and of those that are left to the library. */
 const EDGES = [0, 2 ** 7, 2 ** 8, 2 ** 16, 2 ** 31, 2 ** 32].flatMap((edge) => [edge - 1, edge]);
 const anyFlatPart = fc.oneof(
-  fc.constantFrom(...EDGES, -0, 0.5, null),
+  fc.constantFrom(...EDGES, -0, 0.5, -0.5, 2 ** 53, Infinity, null, true, false),
   fc.nat(),
   fc.constantFrom(0, 1, 255, 256).map((length) => Uint8Array.from({ length }, (_, i) => i + 7)),
 );
-const anyFlatList = fc.array(anyFlatPart, { maxLength: 17, size: 'max' });
+/** Lists in lists, on each side of the depth that is left to the library. */
+const anyNestedPart = fc
+  .tuple(fc.array(anyFlatPart, { maxLength: 3 }), fc.nat(5))
+  .map(([list, depth]) => Array.from({ length: depth }).reduce((inner) => [inner], list));
+const anyList = fc.array(fc.oneof({ arbitrary: anyFlatPart, weight: 4 }, anyNestedPart), {
+  maxLength: 17,
+  size: 'max',
+});
 
 function outcome(read: () => unknown) {
   try {
@@ -22,6 +29,17 @@ function outcome(read: () => unknown) {
 }
 
 describe('encodeList', () => {
+  it('writes what the library does', () => {
+    const property = fc.property(anyList, (parts) => {
+      expect(Buffer.from(encodeList(parts)).equals(encode(parts))).toBe(true);
+    });
+    fc.assert(property, { seed: 7, numRuns: 1000 });
+  });
+
+  it.each([NaN, undefined, new Date(0)])('refuses %s, and names its place', (value) => {
+    expect(() => encodeList([1, [value]])).toThrow('value[1][0]');
+  });
+
   it('writes what the library does when a part has been encoded beforehand', () => {
     const lists = fc.array(fc.oneof(anyFlatPart, anyData), { minLength: 1, maxLength: 17 });
     const property = fc.property(lists, fc.nat(), (parts, place) => {
@@ -41,7 +59,7 @@ describe('encodeList', () => {
 
 describe('decodeList', () => {
   it('reads what the library does, wherever in a buffer the message lies', () => {
-    const property = fc.property(anyFlatList, (parts) => {
+    const property = fc.property(anyList, (parts) => {
       const message = Buffer.concat([Buffer.of(1, 2, 3), encode(parts), Buffer.of(4)]);
       expect(decodeList(message.subarray(3, -1))).toStrictEqual(parts);
     });
@@ -49,11 +67,23 @@ describe('decodeList', () => {
   });
 
   it('and agrees with it on damaged bytes, errors included', () => {
-    const damaged = fc.tuple(anyFlatList, anyDamage).map(([list, damage]) => damage(encode(list)));
+    const damaged = fc.tuple(anyList, anyDamage).map(([list, damage]) => damage(encode(list)));
     const property = fc.property(fc.oneof(damaged, fc.uint8Array()), (bytes) => {
       expect(outcome(() => decodeList(bytes))).toEqual(outcome(() => decode(bytes)));
     });
     fc.assert(property, { seed: 7, numRuns: 1000 });
+  });
+
+  it('refuses NaN', () => {
+    const message = Uint8Array.of(0x91, 0xcb, 0x7f, 0xf8, 0, 0, 0, 0, 0, 0);
+    expect(() => decodeList(message)).toThrow('a message holds NaN');
+  });
+
+  it('copies the bytes in an inner list, even from a Buffer', () => {
+    const message = Buffer.from(encode([3, [Uint8Array.of(1, 2)]]));
+    const list = decodeList(message);
+    message.fill(0);
+    expect(list).toStrictEqual([3, [Uint8Array.of(1, 2)]]);
   });
 
   it('does not copy the bytes in a flat list', () => {
