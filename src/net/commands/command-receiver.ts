@@ -122,6 +122,7 @@ export class CommandReceiver {
 
   /** Takes commands from the queue in order, and stops at the first that is not due. */
   take(isDue?: (command: Command) => boolean): ReceivedCommand[] {
+    if (!this.#queue.length) return [];
     const waiting = isDue ? this.#queue.findIndex((command) => !isDue(command)) : -1;
     return this.#queue.splice(0, waiting < 0 ? Infinity : waiting);
   }

@@ -29,6 +29,8 @@ export class Downlink {
   readonly #unsent: Chunk[] = [];
   /** Chunks that may have to go again. Over a reliable transport there are none. */
   #unacknowledged: Chunk[] = [];
+  /** Whether either list has a chunk. Most connections never have one, and are spared both lists. */
+  #hasChunks = false;
   #chunkCount = 0;
   #acknowledgedSerial = 0;
   #lastSentAt: number;
@@ -39,8 +41,7 @@ export class Downlink {
 
   /** Whether a snapshot may be sent now. */
   get isReady(): boolean {
-    const isBusy = this.#unsent.length > 0 || this.#unacknowledged.length > 0;
-    return this.transport.hasRoom() && !isBusy && this.#window.isOpen;
+    return this.transport.hasRoom() && !this.#hasChunks && this.#window.isOpen;
   }
 
   /** Whether the link has been given more than it carries. */
@@ -54,10 +55,11 @@ export class Downlink {
   }
 
   acknowledge({ serial = 0, held = 0, chunks = 0, laterChunks = 0 }: InputMessage): void {
-    if (this.#unacknowledged.length) {
+    if (this.#hasChunks) {
       this.#unacknowledged = this.#unacknowledged.filter(
         ({ index }) => index >= chunks && !((laterChunks >> (index - chunks)) & 1),
       );
+      this.#noteChunks();
     }
     if (serial <= this.#acknowledgedSerial) return;
     this.#acknowledgedSerial = serial;
@@ -78,12 +80,25 @@ export class Downlink {
     for (const { bytes } of splitIntoParts(message, Math.min(size, MAX_CHUNK_BYTES))) {
       this.#unsent.push({ index: this.#chunkCount++, total: message.length, bytes, serial: 0 });
     }
+    this.#noteChunks();
     this.flush();
   }
 
   /** Sends the chunks that the link has room for, or else a probe if one is due. Call it often. */
   flush(): void {
     const { transport } = this;
+    if (this.#hasChunks) this.#sendChunks();
+
+    const now = transport.now();
+    const silenceMs = Math.abs(now - this.#lastSentAt);
+    if (silenceMs < LOSS_PROBE_MS) return;
+    const mayBeLost = !transport.reliable && !this.#window.isEmpty;
+    if (!mayBeLost && silenceMs < KEEP_ALIVE_MS) return;
+    this.#lastSentAt = now;
+    transport.send(fromServer.write({ type: 'probe', serial: this.#window.nextSerial() }));
+  }
+
+  #sendChunks(): void {
     for (const chunk of this.#unacknowledged) {
       // A later message has arrived and this chunk has not, so it is lost.
       if (chunk.serial <= this.#acknowledgedSerial) this.#sendChunk(chunk);
@@ -91,15 +106,14 @@ export class Downlink {
 
     while (this.#unsent[0] && this.#hasRoomFor(this.#unsent[0])) {
       const chunk = this.#unsent.shift()!;
-      if (!transport.reliable) this.#unacknowledged.push(chunk);
+      if (!this.transport.reliable) this.#unacknowledged.push(chunk);
       this.#sendChunk(chunk);
     }
+    this.#noteChunks();
+  }
 
-    const mayBeLost = !transport.reliable && !this.#window.isEmpty;
-    const now = transport.now();
-    if (Math.abs(now - this.#lastSentAt) < (mayBeLost ? LOSS_PROBE_MS : KEEP_ALIVE_MS)) return;
-    this.#lastSentAt = now;
-    transport.send(fromServer.write({ type: 'probe', serial: this.#window.nextSerial() }));
+  #noteChunks(): void {
+    this.#hasChunks = this.#unsent.length > 0 || this.#unacknowledged.length > 0;
   }
 
   #hasRoomFor({ index }: Chunk): boolean {

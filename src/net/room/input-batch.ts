@@ -1,6 +1,6 @@
 import type { Lag, PackedInputLayout, SeatInput } from '../../sim/input';
 import { ALPHA_STEPS } from '../smoothing';
-import { malformed } from '../wire';
+import { copyBytes, malformed } from '../wire';
 
 /** The part of an input layout that works on packed bytes, whatever the game's input type. */
 export type ByteLayout = Pick<
@@ -18,21 +18,18 @@ export const ROOM_MESSAGE_BYTES = 4096;
  */
 const MAX_BATCH_BYTES = 3800;
 
-/** The four 16-bit numbers that follow each input's own bytes, in this order. */
-interface Trailer {
-  /** How many ticks the input precedes the batch's last tick. */
-  readonly ticksBefore: number;
-  /** How many ticks the lag's `from` precedes the input, or 0 for no lag. */
-  readonly lagAge: number;
-  /** The ticks between the lag's `from` and `to`. */
-  readonly lagSpan: number;
-  /** The lag's alpha, times `ALPHA_STEPS`. */
-  readonly lagAlpha: number;
-}
-
+// Four 16-bit numbers follow each input's own bytes, at these offsets.
+/** How many ticks the input precedes the batch's last tick. */
+const TICKS_BEFORE = 0;
+/** How many ticks the lag's `from` precedes the input, or 0 for no lag. */
+const LAG_AGE = 2;
+/** The ticks between the lag's `from` and `to`. */
+const LAG_SPAN = 4;
+/** The lag's alpha, times `ALPHA_STEPS`. */
+const LAG_ALPHA = 6;
 const TRAILER_BYTES = 8;
 /**
- * This bit of `lagAlpha` says that a fifth number follows: how far the lag's `predicted` precedes
+ * This bit of the lag's alpha says that a fifth number follows: how far the lag's `predicted` precedes
  * the input, in steps of a tick. A game with no predicted entity and no rider never sends it.
  */
 const HAS_MOMENT = 0x8000;
@@ -84,45 +81,44 @@ export function readBatch(
   known: number,
   receive: (tick: number, input: SeatInput) => void,
 ): void {
-  const starts: number[] = [];
   let length = 0;
-  while (length < batch.length) {
-    starts.push(length);
-    length += layout.bytes;
-    const hasMoment = readTrailer(batch, length).lagAlpha & HAS_MOMENT;
-    length += TRAILER_BYTES + (hasMoment ? MOMENT_BYTES : 0);
-  }
+  let count = 0;
+  for (; length < batch.length; count++) length = endOfTrailer(batch, length + layout.bytes);
   const capacity = batchCapacity(layout);
-  if (length !== batch.length || starts.length > Math.min(capacity, last)) {
+  if (length !== batch.length || count > Math.min(capacity, last)) {
     throw malformed(`${batch.length} bytes are not up to ${capacity} inputs of this game`);
   }
 
   let previous = 0;
-  for (const start of starts) {
-    const end = start + layout.bytes;
-    const { ticksBefore, lagAge, lagSpan, lagAlpha } = readTrailer(batch, end);
-    const tick = last - ticksBefore;
+  for (let start = 0; start < length; start = endOfTrailer(batch, start + layout.bytes)) {
+    const trailer = start + layout.bytes;
+    const tick = last - readU16(batch, trailer + TICKS_BEFORE);
     if (tick <= previous) throw malformed('inputs are not in the order of their ticks');
     previous = tick;
     if (tick <= known) continue;
 
     // The bytes are copied, so that a recording does not hold on to the whole message.
-    const bytes = batch.slice(start, end);
+    const bytes = copyBytes(batch, start, layout.bytes);
     const fault = layout.findFault(bytes);
     if (fault) throw malformed(`an input ${fault}`);
-    const from = tick - lagAge;
-    const alpha = Math.min((lagAlpha & ~HAS_MOMENT) / ALPHA_STEPS, 1);
-    let lag: Lag = { from, to: from + lagSpan, alpha };
-    if (lagAlpha & HAS_MOMENT) {
-      lag = { ...lag, predicted: tick - readU16(batch, end + TRAILER_BYTES) / MOMENT_STEPS };
-    }
-    receive(tick, { bytes, lag: from < tick ? lag : undefined });
+    receive(tick, { bytes, lag: readLag(batch, trailer, tick) });
   }
 }
 
-function readTrailer(batch: Uint8Array, start: number): Trailer {
-  const u16 = (offset: number): number => readU16(batch, start + offset);
-  return { ticksBefore: u16(0), lagAge: u16(2), lagSpan: u16(4), lagAlpha: u16(6) };
+function endOfTrailer(batch: Uint8Array, trailer: number): number {
+  const hasMoment = readU16(batch, trailer + LAG_ALPHA) & HAS_MOMENT;
+  return trailer + TRAILER_BYTES + (hasMoment ? MOMENT_BYTES : 0);
+}
+
+function readLag(batch: Uint8Array, trailer: number, tick: number): Lag | undefined {
+  const from = tick - readU16(batch, trailer + LAG_AGE);
+  if (from === tick) return undefined;
+  const to = from + readU16(batch, trailer + LAG_SPAN);
+  const steps = readU16(batch, trailer + LAG_ALPHA);
+  const alpha = Math.min((steps & ~HAS_MOMENT) / ALPHA_STEPS, 1);
+  if (!(steps & HAS_MOMENT)) return { from, to, alpha };
+  const predicted = tick - readU16(batch, trailer + TRAILER_BYTES) / MOMENT_STEPS;
+  return { from, to, alpha, predicted };
 }
 
 function readU16(batch: Uint8Array, start: number): number {

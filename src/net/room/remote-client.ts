@@ -44,9 +44,10 @@ export class RemoteClient extends RemoteViewer {
       this.lagLimit.measure(newest, Math.max(now - heldTicks, newest));
     }
 
-    readBatch(game.input, message, this.inputs.newest, (tick, { bytes, lag }) => {
+    readBatch(game.input, message, this.inputs.newest, (tick, input) => {
       const made = now - Math.min(message.tick - tick, this.lagLimit.roundTrip);
-      this.inputs.add(tick, { bytes, lag: lag && this.lagLimit.clamp(lag, made, newest) }, now);
+      const lag = input.lag && this.lagLimit.clamp(input.lag, made, newest);
+      this.inputs.add(tick, lag === input.lag ? input : { bytes: input.bytes, lag }, now);
     });
   }
 }

@@ -59,10 +59,11 @@ export class RoomInput {
     const { runner, sessions } = this;
     const seats = runner.meta.seated.map((): SeatInput | undefined => undefined);
     for (const client of sessions.sessions) seats[client.seat] = this.#takeSeat(client);
-    this.#vacated.clear();
+    if (this.#vacated.size) this.#vacated.clear();
     for (const spectator of sessions.spectators) {
       for (const sent of sessions.takeCommands(spectator)) sent.settle(refusalOfSpectator());
     }
+    if (!this.#fromServer.length) return seats;
     // The server's are settled last. Their subscribers may save the room, which needs the rest done.
     const fromServer = this.#fromServer.splice(0);
     for (const each of fromServer) this.#taken.push(each);
@@ -105,12 +106,17 @@ export class RoomInput {
     return this.output.viewpointOf(client).narrowLag(lag);
   }
 
-  #takeCommands(client: RemoteClient): PackedCommand[] | undefined {
+  readonly #isDue = ({ tick = 0 }: { readonly tick?: number | undefined }): boolean => {
     const { game, tick: now } = this.runner;
-    const isDue = ({ tick = 0 }: { readonly tick?: number | undefined }): boolean =>
-      tick <= now + 1 || tick > now + MAX_COMMAND_WAIT_SECONDS * game.hz;
+    return tick <= now + 1 || tick > now + MAX_COMMAND_WAIT_SECONDS * game.hz;
+  };
+
+  #takeCommands(client: RemoteClient): PackedCommand[] | undefined {
+    const due = this.sessions.takeCommands(client, this.#isDue);
+    if (!due.length) return undefined;
+    const { game } = this.runner;
     let commands: PackedCommand[] | undefined;
-    for (const sent of this.sessions.takeCommands(client, isDue)) {
+    for (const sent of due) {
       const settle: Settle = (outcome) => sent.settle(outcome);
       const command = checkCommand(game, { type: sent.type, data: sent.data as string }, 'player');
       if (isRefusal(command)) settle(command);

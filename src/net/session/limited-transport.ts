@@ -1,6 +1,8 @@
-import { Observable, type Subscriber } from 'rxjs';
+import { Observable, type Observer, Subscription } from 'rxjs';
+import { reportUnhandledError } from '../../internal/emitter';
 import { RateLimiter } from '../../internal/util';
 import {
+  BaseTransport,
   type ConnectionLimits,
   limitError,
   type NetError,
@@ -27,25 +29,12 @@ export class LimitedTransport implements Transport {
   /** How long the send buffer may stay full. */
   readonly #sendTimeoutMs: number;
   #limits: ConnectionLimits;
-  #subscriber: Subscriber<Uint8Array> | undefined;
+  #observer: Observer<Uint8Array> | undefined;
+  #subscription: Subscription | undefined;
   readonly #messageRate: RateLimiter;
   #full: { checkedAt: number; duration: number } | undefined;
 
-  readonly message$ = new Observable<Uint8Array>((subscriber) => {
-    this.#subscriber = subscriber;
-    return this.#inner.message$.subscribe({
-      next: (bytes) => {
-        try {
-          this.#checkIncoming(bytes);
-          subscriber.next(bytes);
-        } catch (error) {
-          subscriber.error(error);
-        }
-      },
-      error: (error: unknown) => subscriber.error(error),
-      complete: () => subscriber.complete(),
-    });
-  });
+  readonly message$ = new Observable<Uint8Array>((subscriber) => this.listen(subscriber));
 
   constructor(inner: Transport, limits: ConnectionLimits, sendTimeoutMs: number) {
     this.#inner = inner;
@@ -63,11 +52,50 @@ export class LimitedTransport implements Transport {
   }
 
   get buffered(): number {
-    return this.#attempt(() => this.#inner.buffered) ?? 0;
+    try {
+      return this.#inner.buffered ?? 0;
+    } catch (error) {
+      this.#fail(error);
+      return 0;
+    }
   }
 
   now(): number {
-    return this.#attempt(() => nowAt(this.#inner)) ?? 0;
+    try {
+      return nowAt(this.#inner);
+    } catch (error) {
+      this.#fail(error);
+      return 0;
+    }
+  }
+
+  /** Subscribes to `message$` with one step fewer for each message, for a host of many guests. */
+  listen(observer: Observer<Uint8Array>): Subscription {
+    this.#observer = observer;
+    const subscription = (this.#subscription = new Subscription(
+      () => (this.#observer = undefined),
+    ));
+    const inner = this.#inner;
+    const isDirect = inner instanceof BaseTransport && !inner.hasListener;
+    if (isDirect) subscription.add(inner.listen(this));
+    subscription.add(
+      (isDirect ? inner.end$ : inner.message$).subscribe({
+        next: (bytes) => this.receive(bytes),
+        error: (error: unknown) => this.#fail(error),
+        complete: () => this.#end((last) => last.complete()),
+      }),
+    );
+    return subscription;
+  }
+
+  /** Checks a message from the inner transport, and passes it on. */
+  receive(bytes: Uint8Array): void {
+    try {
+      this.#checkIncoming(bytes);
+      this.#observer?.next(bytes);
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   /** Changes some limits, once it is known who is at the other end. */
@@ -90,7 +118,7 @@ export class LimitedTransport implements Transport {
     full.checkedAt = now;
     if (full.duration >= this.#sendTimeoutMs) {
       const what = `what was sent has gone unread for ${this.#sendTimeoutMs} ms`;
-      this.#subscriber?.error(this.#recordViolation(what, 'sendBuffer'));
+      this.#fail(this.#recordViolation(what, 'sendBuffer'));
     }
     return false;
   }
@@ -105,11 +133,19 @@ export class LimitedTransport implements Transport {
 
   /** Sends a message however much is waiting, since the connection is about to close. */
   sendLast(bytes: Uint8Array): void {
-    this.#attempt(() => this.#inner.send(bytes));
+    try {
+      this.#inner.send(bytes);
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   close(): void {
-    this.#attempt(() => this.#inner.close());
+    try {
+      this.#inner.close();
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   #checkIncoming({ length }: Uint8Array): void {
@@ -126,12 +162,20 @@ export class LimitedTransport implements Transport {
     return (this.violation = limitError(what, name, this.#limits[name]));
   }
 
-  #attempt<T>(action: () => T): T | undefined {
+  #fail(error: unknown): void {
+    this.#end((last) => last.error(error));
+  }
+
+  /** Tells the observer of the end, once. It hears nothing afterwards. */
+  #end(notify: (observer: Observer<Uint8Array>) => void): void {
+    const observer = this.#observer;
+    if (!observer) return;
+    this.#observer = undefined;
     try {
-      return action();
+      notify(observer);
     } catch (error) {
-      this.#subscriber?.error(error);
-      return undefined;
+      reportUnhandledError(error);
     }
+    this.#subscription?.unsubscribe();
   }
 }

@@ -10,10 +10,12 @@ export interface Connection<Guest> {
   /** The profile that the server has given for this connection. */
   readonly profile: unknown;
   readonly serial: number;
-  subscription?: Subscription;
-  member?: Member<Guest> | undefined;
+  /** False once the host has closed the connection. */
+  isOpen: boolean;
+  subscription: Subscription | undefined;
+  member: Member<Guest> | undefined;
   /** The token that a newcomer came with, whose seat was not kept. */
-  lapsedToken?: string | undefined;
+  lapsedToken: string | undefined;
   receivedAt: number;
   welcomedAt: number;
 }
@@ -74,10 +76,12 @@ export class Roster<Guest> extends Map<Guest, Member<Guest>> {
   }
 
   /** The members who went away at that time or before. */
-  *awaySince(time: number): Generator<Member<Guest>> {
+  awaySince(time: number): Member<Guest>[] {
+    const away: Member<Guest>[] = [];
     for (const member of this.values()) {
-      if (member.presence.kind === 'away' && member.presence.since <= time) yield member;
+      if (member.presence.kind === 'away' && member.presence.since <= time) away.push(member);
     }
+    return away;
   }
 
   /**

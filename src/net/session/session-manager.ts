@@ -92,17 +92,21 @@ export class SessionManager<
       user,
       profile,
       serial: this.#nextSerial++,
+      isOpen: true,
+      subscription: undefined,
+      member: undefined,
+      lapsedToken: undefined,
       receivedAt: this.#now,
       welcomedAt: -Infinity,
     };
     this.#connections.add(connection);
-    connection.subscription = connection.transport.message$.subscribe({
+    connection.subscription = connection.transport.listen({
       next: (bytes) => this.#onMessage(connection, bytes),
       error: (error: unknown) =>
         isLimitError(error) ? this.#refuse(connection, error) : this.#close(connection),
       complete: () => this.#close(connection),
     });
-    if (!this.#connections.has(connection)) connection.subscription.unsubscribe();
+    if (!connection.isOpen) connection.subscription.unsubscribe();
     this.#limitUnseated();
   }
 
@@ -249,7 +253,7 @@ export class SessionManager<
   }
 
   #onMessage(connection: Connection<Guest | Spectator>, bytes: Uint8Array): void {
-    if (!this.#connections.has(connection)) return;
+    if (!connection.isOpen) return;
     try {
       this.#dispatch(connection, this.#config.read(bytes));
       // No message keeps a connection without a seat alive.
@@ -263,7 +267,7 @@ export class SessionManager<
   }
 
   #refuse(connection: Connection<Guest | Spectator>, error: NetError): void {
-    if (!this.#connections.has(connection)) return;
+    if (!connection.isOpen) return;
     if (connection.member) this.expel(connection.member.guest, error);
     else this.#close(connection, error);
   }
@@ -448,12 +452,14 @@ export class SessionManager<
     return member;
   }
 
-  #expired(roster: Roster<Guest | Spectator>): Generator<Member<Guest | Spectator>> {
+  #expired(roster: Roster<Guest | Spectator>): Member<Guest | Spectator>[] {
     return roster.awaySince(this.#now - this.#config.reconnectWindow);
   }
 
   #close(connection: Connection<Guest | Spectator>, error?: NetError, farewell?: Farewell): void {
-    if (!this.#connections.delete(connection)) return;
+    if (!connection.isOpen) return;
+    connection.isOpen = false;
+    this.#connections.delete(connection);
     const { transport, subscription, member } = connection;
     subscription?.unsubscribe();
     if (member?.presence.kind === 'offered') this.#remove(member);

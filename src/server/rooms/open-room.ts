@@ -2,7 +2,7 @@ import { combineLatest, distinctUntilChanged, EMPTY, endWith } from 'rxjs';
 import { filter, ignoreElements, noop, type Observable, switchMap, takeUntil, tap } from 'rxjs';
 import { ValueEmitter } from '../../internal/emitter';
 import type { Room } from '../../net/room';
-import type { Transport } from '../../net/transport';
+import type { BaseTransport } from '../../net/transport';
 import type { ClientIdentity } from '../ws';
 
 /** A room that ends itself once it has no seat taken, and nobody on the way to one. */
@@ -57,15 +57,14 @@ export class OpenRoom {
       .subscribe({ next: () => this.room.dispose(reason), error: noop });
   }
 
-  accept(transport: Transport, { user, profile }: ClientIdentity): void {
+  accept(transport: BaseTransport, { user, profile }: ClientIdentity): void {
     const count = (change: number): void =>
       this.#connections.emit(this.#connections.value + change);
     count(1);
     try {
-      // The room listens first, and so gets any message that has been waiting.
       this.room.accept(transport, user, profile);
     } finally {
-      transport.message$.subscribe({ error: noop }).add(() => count(-1));
+      transport.end$.subscribe({ error: noop }).add(() => count(-1));
     }
   }
 }

@@ -3,7 +3,12 @@ import { Emitter, Lifetime } from '../../internal/emitter';
 import { createLoop, type Loop } from '../../loop/core';
 import { createRoom, type Room } from '../../net/room';
 import { Departures, refuse } from '../../net/session';
-import { markRetryable, NetError, retryableLimitError, type Transport } from '../../net/transport';
+import {
+  markRetryable,
+  NetError,
+  retryableLimitError,
+  type BaseTransport,
+} from '../../net/transport';
 import type { GameEvent, GameTypes, Simulation } from '../../sim/definition';
 import type { Clock } from '../../time/frames';
 import type { SlowRoom } from '../metrics';
@@ -81,7 +86,7 @@ export class RoomRegistry<State, Event extends GameEvent, Data, Types extends Ga
   }
 
   /** Hands a connection to its room. A room that is not open opens from `start`, if there is one. */
-  join(name: string, transport: Transport, client: ClientIdentity, start?: RoomStart): void {
+  join(name: string, transport: BaseTransport, client: ClientIdentity, start?: RoomStart): void {
     const open = this.#rooms.get(name);
     if (open) return this.#accept(name, open, transport, client);
     const isRestoring = start && 'restore' in start;
@@ -140,7 +145,7 @@ export class RoomRegistry<State, Event extends GameEvent, Data, Types extends Ga
     this.#lifetime.end();
   }
 
-  #accept(name: string, open: OpenRoom, transport: Transport, client: ClientIdentity): void {
+  #accept(name: string, open: OpenRoom, transport: BaseTransport, client: ClientIdentity): void {
     try {
       open.accept(transport, client);
     } catch (error) {

@@ -6,12 +6,12 @@ import { Lifetime } from '../../internal/emitter';
 import { requireString } from '../../internal/validate';
 import { refuse } from '../../net/session';
 import {
+  type BaseTransport,
   type ConnectionLimits,
   markRetryable,
   NetError,
   retryableLimitError,
   sendOverWebSocket,
-  type Transport,
 } from '../../net/transport';
 import type { ConnectionInfo, ServerMetrics } from '../metrics';
 import { AddressQuota } from './address-quota';
@@ -49,7 +49,7 @@ export interface EndpointOwner<Prepared> {
   readonly isRestartable?: boolean;
   /** Gets ready for an admitted client, before anything is read from it. A rejection refuses it. */
   prepare?(request: ConnectionRequest, client: ClientIdentity): Promise<Prepared>;
-  accept(name: string, transport: Transport, client: ClientIdentity, prepared?: Prepared): void;
+  accept(name: string, transport: BaseTransport, client: ClientIdentity, prepared?: Prepared): void;
   /** Sends the reason to every client, and closes their connections. */
   close(reason: string): void | Promise<void>;
 }
@@ -81,7 +81,7 @@ export async function openEndpoint<Prepared>(
     sockets.handleUpgrade(request, raw, head, (socket) => {
       const transport = sendOverWebSocket(socket, createError);
       metrics.watch(transport, connection);
-      socket.guard(limits, transport);
+      socket.guard(raw as Socket, limits, transport);
       socket.keepAlive(raw as Socket, heartbeatMs);
       onOpen(transport);
     });
@@ -173,7 +173,7 @@ export async function openEndpoint<Prepared>(
   };
 }
 
-type OnOpen = (transport: Transport) => void;
+type OnOpen = (transport: BaseTransport) => void;
 
 function createSockets({ messageBytes }: ConnectionLimits): Server<typeof ClientSocket> {
   // The types of `ws` lack `closeTimeout`.
