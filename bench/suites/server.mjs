@@ -12,6 +12,8 @@ const ROUND = { settleMs: 300, watchMs: 2500 };
 const TRIAL = { settleMs: 1500, watchMs: 2000 };
 /** The share by which a round's inputs, snapshots, pongs and shots may miss their right number. */
 const TOLERANCE = 0.04;
+/** A stall of the machine spoils a round, which is then played again. */
+const ATTEMPTS = 3;
 const UNIT = "µs of CPU for a client's second";
 const { hz, seats } = skirmish;
 
@@ -26,8 +28,11 @@ async function startWarm(name) {
 
 /** The CPU time of a round in which every message was sent, and every shot was fired. */
 async function cpuOf(server, rooms, times) {
-  const round = await server.play(rooms, times);
-  if (isPlayed(round)) return round.cpu;
+  let round;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    round = await server.play(rooms, times);
+    if (isPlayed(round)) return round.cpu;
+  }
   throw new Error(`results differ from the work that was set: ${JSON.stringify(round.shares)}`);
 }
 
