@@ -9,7 +9,8 @@ import { copyBytes } from './copy-bytes';
 
 const [LIST, LIST_16, NIL, FALSE, TRUE] = [0x90, 0xdc, 0xc0, 0xc2, 0xc3];
 const [BYTES_8, BYTES_16, FLOAT_64] = [0xc4, 0xc5, 0xcb];
-const [UINT_8, UINT_16, UINT_32] = [0xcc, 0xcd, 0xce];
+/** The type bytes of whole numbers in one, two and four bytes follow each other. */
+const [UINT_8, UINT_32] = [0xcc, 0xce];
 /** A number or a list's length below these bounds is stored in the type byte itself. */
 const [SMALL_NUMBER, SHORT_LIST] = [0x80, 16];
 /** The fast path leaves longer lists and bytes, and deeper lists, to the library. */
