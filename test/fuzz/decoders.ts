@@ -21,6 +21,7 @@ import { brawl } from '../net/brawl';
 import { duel } from '../net/duel';
 import { createFlock, jumping } from '../sim/games';
 import { damage, forge, outcomeOf, pick, type Properties, spoil } from './forgery';
+import { damagedItems } from './items';
 import { playMeeting, playPeers, playRoom, type Wiretap } from './scenes';
 
 const CASES = 300;
@@ -58,7 +59,7 @@ export function decoders(): Properties {
     .flatMap((message) => ('signal' in message ? [message.signal] : []))
     .concat(WEB_RTC.map((signal) => meeting.signals.write(signal)));
   const reader = new SnapshotReader(0);
-  const views = new Map(snapshots.map((message) => [message.tick, reader.read(message)]));
+  const views = new Map(snapshots.map((message) => [message.tick, reader.read(message)?.data]));
   const deltas = snapshots.filter(({ base }) => base !== null);
 
   const [duelist, brawler] = [runnerOf(duel as Simulation<unknown, unknown>), runnerOf(brawl)];
@@ -153,6 +154,7 @@ export function decoders(): Properties {
     'views of tables': each((random) => {
       flock.checksum(readView(flock, 5, spoilData(random, flockView.data)));
     }),
+    'items of collections': each(damagedItems()),
     'table bytes': each((random) => {
       const [layout, count, pages, rows] = table;
       const ids = (pages[0] as Float64Array).slice();

@@ -3,6 +3,7 @@
 //
 // A value starts with a whole number. An even one is the difference between two integers, which for
 // a rounded coordinate mostly takes one byte. An odd one says what else follows.
+import { isSameValue } from '../../sim/replication';
 import { decode, diff, encode, patch } from '../wire';
 import { badItems, type ByteReader, type ByteWriter, fromZigzag, toZigzag } from './item-bytes';
 
@@ -30,7 +31,7 @@ export function writeChange(
       maskAt = writer.length;
       writer.byte(0);
     }
-    if (Object.is(base[place], next[place])) continue;
+    if (isSameValue(base[place], next[place])) continue;
     writer.bytes[maskAt]! |= 1 << (place & 7);
     writeValue(writer, base[place], next[place]);
   }

@@ -20,9 +20,9 @@ export class LatestStates<State> {
 
   /** Keeps the runner's tick. Call it after each step. */
   save(): void {
+    if (this.#ring) return void this.#ring.save();
     const { tick, state } = this.#runner;
-    if (this.#ring) this.#ring.save();
-    else this.#kept = [...this.#kept.slice(-1), { tick, state }];
+    this.#kept = [...this.#kept.slice(-1), { tick, state }];
   }
 
   /** Keeps only the runner's tick. Call it after the runner has loaded a snapshot. */

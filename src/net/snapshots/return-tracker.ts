@@ -33,6 +33,7 @@ export class ReturnTracker {
 
   /** The recent returns of the entities that are present. */
   get returns(): Return[] {
+    if (!this.#returned.size) return [];
     return Array.from(this.#returned, ([id, { tick }]) => [id, tick]);
   }
 

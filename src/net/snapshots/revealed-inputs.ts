@@ -27,8 +27,10 @@ export function revealInputs(
 
 /** Lists the seats whose players are away, if there are any. */
 export function awaySeats(inputs: TickInput = []): readonly number[] | undefined {
-  const seats = inputs.flatMap((input, seat) => (input?.isAway ? [seat] : []));
-  return seats.length ? seats : undefined;
+  let seats: number[] | undefined;
+  for (let seat = 0; seat < inputs.length; seat++)
+    if (inputs[seat]?.isAway) (seats ??= []).push(seat);
+  return seats;
 }
 
 /** What a client knows of a player's input in a snapshot's tick. */

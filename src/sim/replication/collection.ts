@@ -90,14 +90,15 @@ export class Collection {
     }
 
     const count = scene.takeChosen();
-    const items: ItemVersion[] = [];
+    const items = new Array<ItemVersion>(count);
     for (let each = 0; each < count; each++) {
       const record = this.#recordAt(scene, scene.chosen[each]!);
       const detail = isPlayer ? detailFor(seat!, record) : ROUNDED;
       const latest = record.versions[detail];
-      items.push(latest?.checkedIn === scene.serial ? latest : this.#read(scene, record, detail));
+      items[each] = latest?.checkedIn === scene.serial ? latest : this.#read(scene, record, detail);
     }
-    return items;
+    // Removing a hidden row moves another, so the order of a table's rows would tell of that.
+    return scene.isTable && visibleTo !== 'everyone' ? items.sort(byRowId) : items;
   }
 
   /** Drops the records of the items that no viewer has met since that scene. */
@@ -132,23 +133,15 @@ export class Collection {
     const latest = record.versions[detail];
     const shape = scene.source.read(record.index, detail, values);
     const { length } = shape.precisions;
-    if (latest?.shape.signature === shape.signature) {
-      let isSame = true;
-      for (let place = 0; place < length; place++) {
-        const [value, old] = [values[place], latest.values[place]];
-        if (Object.is(value, old)) continue;
-        // An equal list keeps its identity, which is all that is compared from here on.
-        if (typeof value === 'object' && isSameValue(value, old)) values[place] = old;
-        else isSame = false;
-      }
-      if (isSame) {
-        latest.checkedIn = scene.serial;
-        return latest;
-      }
+    if (latest?.shape.signature === shape.signature && hasValues(latest, values)) {
+      latest.checkedIn = scene.serial;
+      return latest;
     }
+    const copy = new Array<unknown>(length);
+    for (let place = 0; place < length; place++) copy[place] = values[place];
     return (record.versions[detail] = {
       shape,
-      values: values.slice(0, length),
+      values: copy,
       record,
       isRounded: detail === ROUNDED,
       checkedIn: scene.serial,
@@ -167,6 +160,16 @@ export interface Outlook {
   /** False for a spectator, who gets nothing that is only for an owner. */
   readonly isPlayer: boolean;
   readonly eyes: readonly Point[];
+}
+
+function hasValues({ values: own }: Item, values: readonly unknown[]): boolean {
+  for (let place = 0; place < own.length; place++)
+    if (!isSameValue(own[place], values[place])) return false;
+  return true;
+}
+
+function byRowId(a: ItemVersion, b: ItemVersion): number {
+  return (a.record.id as number) - (b.record.id as number);
 }
 
 function detailFor(seat: number, { owner, predictor }: ItemRecord): Detail {

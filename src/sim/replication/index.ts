@@ -7,6 +7,7 @@
 
 export { type ItemVersion, markItems } from './collection';
 export { type Item, ItemShape, MAX_OUTLINE_DEPTH, type Outline, type Point } from './item';
+export { isSameValue } from './same-value';
 export { loadPartialState, partialState } from './partial-state';
 export { type Interest, Replicator, type Selection } from './replicator';
 export { type CheckedRules, rulesOf } from './rules';

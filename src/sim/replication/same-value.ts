@@ -2,8 +2,12 @@ import { bytesOf, isPlainObject, typedArrayKind } from '../../internal/data';
 
 /** Whether two pieces of plain data are equal, down to the order of their keys. */
 export function isSameValue(a: unknown, b: unknown): boolean {
-  if (Object.is(a, b)) return true;
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  return typeof a === 'object' && a ? isSameObject(a, b) : Object.is(a, b);
+}
+
+function isSameObject(a: object, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof b !== 'object' || !b) return false;
   if (Array.isArray(a)) return Array.isArray(b) && isSameList(a, b);
   if (isPlainObject(a)) {
     if (!isPlainObject(b) || !isSameList(Object.keys(a), Object.keys(b))) return false;

@@ -38,6 +38,10 @@ export class Scene {
     this.source = this.#list = new ListSource(where, rules);
   }
 
+  get isTable(): boolean {
+    return this.source === this.#table;
+  }
+
   /** Starts afresh on a list or a table, which must not change until the next call. */
   show(collection: unknown): this {
     const { where, rules } = this;
