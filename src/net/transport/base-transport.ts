@@ -68,7 +68,7 @@ export class BaseTransport implements Transport {
 
   /**
    * Hands each message straight to a listener, of which there can be one. A subscription to
-   * `message$` puts eight objects on each message's way, which on a full server are eight cache misses.
+   * `message$` puts many objects on each message's way, and a full server has none of them in its cache.
    */
   listen(listener: MessageListener): Subscription {
     for (const bytes of this.#earlyMessages ?? []) listener.receive(bytes);
