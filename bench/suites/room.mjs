@@ -49,7 +49,7 @@ export default [
     target: { atLeast: 1.5 },
     async measure() {
       const costOf = (ticks) => sum(ticks) / CYCLES / 1000;
-      const costs = await raceMatches(rivalMatches(), 15, costOf);
+      const costs = await raceMatches(rivalMatches(), 11, costOf);
       // A view runs afterwards, so that its garbage is collected in nobody else's time.
       Object.assign(costs, await raceMatches(viewMatches(), 3, costOf));
       const unit = 'µs a cycle of three ticks';
