@@ -9,7 +9,6 @@ import {
   type NetError,
 } from '../../net/transport';
 import { malformed } from '../../net/wire';
-import { binaryFrame, MAX_FRAMED_BYTES } from './binary-frame';
 
 /** The code with which `ws` closes a socket whose message is longer than `maxPayload`. */
 const CLOSE_TOO_LONG = 1009;
@@ -36,14 +35,12 @@ export class ClientSocket extends WebSocket {
   #messageBytes = 0;
   #refuse: (error: NetError) => void = noop;
   #controlFrames = 0;
-  #raw: Socket | undefined;
 
   /**
    * Delivers binary messages to the transport, and refuses a client that sends text or too many
    * pings.
    */
-  guard(raw: Socket, limits: ConnectionLimits, transport: BaseTransport): void {
-    this.#raw = raw;
+  guard(limits: ConnectionLimits, transport: BaseTransport): void {
     this.#messageBytes = limits.messageBytes;
     this.#refuse = (error) => refuse(transport, error);
     const count = (): void => {
@@ -73,14 +70,6 @@ export class ClientSocket extends WebSocket {
     // `setImmediate` lets a pong that came during a stall of the server be read first.
     const timer = setInterval(() => setImmediate(beat), periodMs);
     this.once('close', () => clearInterval(timer));
-  }
-
-  /** Sends a message. The server compresses nothing, so `ws` has no queue for this to overtake. */
-  override send(bytes: Uint8Array): void {
-    const isSmall = bytes.length <= MAX_FRAMED_BYTES;
-    if (isSmall && this.#raw && this.readyState === WebSocket.OPEN)
-      this.#raw.write(binaryFrame(bytes));
-    else super.send(bytes);
   }
 
   override close(code?: number, reason?: string | Buffer): void {

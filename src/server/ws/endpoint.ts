@@ -81,7 +81,7 @@ export async function openEndpoint<Prepared>(
     sockets.handleUpgrade(request, raw, head, (socket) => {
       const transport = sendOverWebSocket(socket, createError);
       metrics.watch(transport, connection);
-      socket.guard(raw as Socket, limits, transport);
+      socket.guard(limits, transport);
       socket.keepAlive(raw as Socket, heartbeatMs);
       onOpen(transport);
     });
