@@ -28,6 +28,8 @@ export interface ViewExtras {
 
 /** Numbers the snapshots, so that one can name its base without keeping that in memory. */
 let lastSerial = 0;
+/** The usual delta of a game whose moving parts are all in `replicate`. */
+let noChange: Encoded | undefined;
 
 /** One tick as plain data, cut to what one seat, or every seat, may see. */
 export class ClientSnapshot {
@@ -47,7 +49,9 @@ export class ClientSnapshot {
     const baseSerial = base.#serial;
     const deltas = (this.#deltas ??= []);
     for (const known of deltas) if (known.baseSerial === baseSerial) return known.delta;
-    const delta = new Encoded(diff(base.data, this.data));
+    const edits = diff(base.data, this.data);
+    const isEmpty = Array.isArray(edits) && !edits.length;
+    const delta = isEmpty ? (noChange ??= new Encoded(edits)) : new Encoded(edits);
     deltas.push({ baseSerial, delta });
     return delta;
   }

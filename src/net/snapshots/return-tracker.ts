@@ -5,6 +5,9 @@ import { malformed } from '../wire';
 /** How long an absence and its end are remembered. A client blends no snapshots that far apart. */
 const MEMORY_SECONDS = 5;
 
+/** How many neighbours may leave at once before the rest of a list is compared the slow way. */
+const MAX_LOOKAHEAD = 16;
+
 /** An entity that was away, and the tick in which it came back. */
 export type Return = readonly [id: Entity['id'], tick: number];
 
@@ -47,16 +50,16 @@ export class ReturnTracker {
       before.length === entities.length && entities.every(({ id }, i) => id === before[i]);
     if (isSame) return;
 
-    this.#present = entities.map(({ id }) => id);
-    const present = new Set<Entity['id']>();
-    for (const entity of entities) {
-      present.add(entity.id);
-      if (!this.#left.delete(entity.id)) continue;
-      this.#returned.set(entity.id, { tick, hasShape: !!entity.shape });
+    const present = (this.#present = entities.map(({ id }) => id));
+    const { gone, come } = compareIds(before, present);
+    for (const index of come) {
+      const { id, shape } = entities[index]!;
+      // An entity that has only changed its place in the list is in both.
+      if (gone.delete(id) || !this.#left.delete(id)) continue;
+      this.#returned.set(id, { tick, hasShape: !!shape });
       this.#latestReturnTick = tick;
     }
-    for (const id of before) {
-      if (present.has(id)) continue;
+    for (const id of gone) {
       this.#left.set(id, { tick });
       this.#returned.delete(id);
     }
@@ -98,6 +101,31 @@ export class ReturnTracker {
     }
     return lag;
   }
+}
+
+/**
+ * Walks two lists side by side, and passes over the ids that they have in step. Returns the other ids
+ * of `before`, and the places of the other ids of `now`.
+ */
+function compareIds(
+  before: readonly Entity['id'][],
+  now: readonly Entity['id'][],
+): { gone: Set<Entity['id']>; come: number[] } {
+  const gone = new Set<Entity['id']>();
+  const come: number[] = [];
+  let from = 0;
+  for (let to = 0; to < now.length; to++) {
+    const end = Math.min(from + MAX_LOOKAHEAD, before.length);
+    let match = from;
+    while (match < end && before[match] !== now[to]) match++;
+    if (match === end) come.push(to);
+    else {
+      while (from < match) gone.add(before[from++]!);
+      from++;
+    }
+  }
+  while (from < before.length) gone.add(before[from++]!);
+  return { gone, come };
 }
 
 function forgetBefore(records: Map<Entity['id'], { readonly tick: number }>, oldest: number): void {

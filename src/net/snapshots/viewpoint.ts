@@ -21,8 +21,8 @@ interface VisibleState {
   readonly state: unknown;
   /** Undefined for a game without `replicate`. */
   readonly selection?: Selection;
-  /** For a game with `replicate`, the entities are listed only if they are needed. */
-  readonly entities?: readonly Entity[];
+  /** Kept only for `revealInput`. With `replicate`, they are listed when that needs them. */
+  readonly entities?: readonly Entity[] | undefined;
   rules?: SavedRules | undefined;
   /** The snapshot with no private cell, and the seats for whose commands it left a cell out. */
   snapshot?: ClientSnapshot;
@@ -109,7 +109,7 @@ export class Viewpoint {
     if (this.roomItems) return (this.#visible = this.#select(this.roomItems, state));
     const entities = game.entities?.(state) ?? [];
     this.#returnTracker.add(tick, entities);
-    return (this.#visible = { tick, state, entities });
+    return (this.#visible = { tick, state, entities: game.revealInput && entities });
   }
 
   #select(roomItems: RoomItems, state: unknown): VisibleState {

@@ -10,8 +10,6 @@ export interface ItemVersion extends Item {
   readonly record: ItemRecord;
   /** Whether the item is rounded, and so is not one that its viewer predicts. */
   readonly isRounded: boolean;
-  /** The serial of the latest scene in which the item was found to be like this. */
-  checkedIn: number;
   /** Tells the versions of one item apart, without keeping an earlier one in memory. */
   readonly serial: number;
   /** For the encoder: the serial of the base that it last made a change from, and where that lies. */
@@ -27,8 +25,11 @@ export class ItemRecord {
   index = 0;
   owner: unknown;
   predictor: Predictor | undefined;
-  /** The latest version in each detail. */
-  readonly versions: (ItemVersion | undefined)[] = [undefined, undefined, undefined];
+  /** The latest rounded version, which most viewers get, and the serial of the last scene it was true of. */
+  rounded: ItemVersion | undefined;
+  roundedIn = 0;
+  /** The latest versions in the other details. */
+  unrounded: Partial<Record<Detail, { version: ItemVersion; trueIn: number }>> | undefined;
   /** Lets a pass over one viewer's items find this one again with no map: see `markItems`. */
   mark = 0;
   place = 0;
@@ -94,8 +95,8 @@ export class Collection {
     for (let each = 0; each < count; each++) {
       const record = this.#recordAt(scene, scene.chosen[each]!);
       const detail = isPlayer ? detailFor(seat!, record) : ROUNDED;
-      const latest = record.versions[detail];
-      items[each] = latest?.checkedIn === scene.serial ? latest : this.#read(scene, record, detail);
+      items[each] =
+        detail === ROUNDED ? this.#rounded(scene, record) : this.#unrounded(scene, record, detail);
     }
     // Removing a hidden row moves another, so the order of a table's rows would tell of that.
     return scene.isTable && visibleTo !== 'everyone' ? items.sort(byRowId) : items;
@@ -128,28 +129,44 @@ export class Collection {
     return (this.#recordsByIndex[index] = record);
   }
 
-  #read(scene: Scene, record: ItemRecord, detail: Detail): ItemVersion {
+  #rounded(scene: Scene, record: ItemRecord): ItemVersion {
+    if (record.roundedIn === scene.serial) return record.rounded!;
+    record.rounded = this.#read(scene, record, ROUNDED, record.rounded);
+    record.roundedIn = scene.serial;
+    return record.rounded;
+  }
+
+  #unrounded(scene: Scene, record: ItemRecord, detail: Detail): ItemVersion {
+    const known = (record.unrounded ??= {})[detail];
+    if (known?.trueIn === scene.serial) return known.version;
+    const version = this.#read(scene, record, detail, known?.version);
+    record.unrounded[detail] = { version, trueIn: scene.serial };
+    return version;
+  }
+
+  /** Returns `latest` itself if the item has not changed. */
+  #read(
+    scene: Scene,
+    record: ItemRecord,
+    detail: Detail,
+    latest: ItemVersion | undefined,
+  ): ItemVersion {
     const values = this.#values;
-    const latest = record.versions[detail];
     const shape = scene.source.read(record.index, detail, values);
     const { length } = shape.precisions;
-    if (latest?.shape.signature === shape.signature && hasValues(latest, values)) {
-      latest.checkedIn = scene.serial;
-      return latest;
-    }
+    if (latest?.shape.signature === shape.signature && hasValues(latest, values)) return latest;
     const copy = new Array<unknown>(length);
     for (let place = 0; place < length; place++) copy[place] = values[place];
-    return (record.versions[detail] = {
+    return {
       shape,
       values: copy,
       record,
       isRounded: detail === ROUNDED,
-      checkedIn: scene.serial,
       serial: ++this.#versionCount,
       changeBase: 0,
       changeStart: 0,
       changeLength: 0,
-    });
+    };
   }
 }
 

@@ -2,6 +2,7 @@ import { bytesOf, isPlainObject, typedArrayKind } from '../../internal/data';
 
 /** Whether two pieces of plain data are equal, down to the order of their keys. */
 export function isSameValue(a: unknown, b: unknown): boolean {
+  if (typeof a === 'number' && a) return a === b;
   return typeof a === 'object' && a ? isSameObject(a, b) : Object.is(a, b);
 }
 
