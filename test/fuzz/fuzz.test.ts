@@ -15,7 +15,7 @@ function expectBothOutcomes(tally: Tally, properties: number) {
 
 describe('under a cap on memory and time', { timeout: runs * 60_000 }, () => {
   it('every decoder reads or refuses arbitrary, damaged and forged messages', async () => {
-    expectBothOutcomes(await run('decoders', { runs }), 20);
+    expectBothOutcomes(await run('decoders', { runs }), 21);
   });
 
   it('sessions read or refuse damaged commands, profiles, results and saves', async () => {

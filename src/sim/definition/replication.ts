@@ -12,7 +12,7 @@ import type { Table } from '../../columns/table';
  */
 export type Replication<State> = {
   readonly [
-    Name in keyof State as [ItemOf<State[Name]>] extends [never] ? never : Name
+    Name in keyof State & string as [ItemOf<State[Name]>] extends [never] ? never : Name
   ]?: CollectionRules<ItemOf<State[Name]>>;
 };
 

@@ -91,6 +91,7 @@ export class Collection {
     }
 
     const count = scene.takeChosen();
+    // oxlint-disable-next-line unicorn/no-new-array -- This runs for each viewer, and `from` is slow.
     const items = new Array<ItemVersion>(count);
     for (let each = 0; each < count; each++) {
       const record = this.#recordAt(scene, scene.chosen[each]!);
@@ -155,11 +156,9 @@ export class Collection {
     const shape = scene.source.read(record.index, detail, values);
     const { length } = shape.precisions;
     if (latest?.shape.signature === shape.signature && hasValues(latest, values)) return latest;
-    const copy = new Array<unknown>(length);
-    for (let place = 0; place < length; place++) copy[place] = values[place];
     return {
       shape,
-      values: copy,
+      values: values.slice(0, length),
       record,
       isRounded: detail === ROUNDED,
       serial: ++this.#versionCount,

@@ -1,4 +1,4 @@
-import { isPlainObject, objectOf } from '../../internal/data';
+import { isPlainObject, objectOf, typedArrayKind } from '../../internal/data';
 import { describe } from '../../internal/validate';
 import type { FieldRule } from '../definition';
 import type { Entity } from '../entities';
@@ -185,6 +185,20 @@ function applyRule(value: unknown, rule: FieldRule | undefined, detail: Detail):
     );
   }
   const precision = precisionOf(rule, detail);
-  if (typeof value !== 'number' || !precision) return value;
-  return fromCount(toCount(value, precision), precision);
+  if (!precision) return value;
+  if (typedArrayKind(value)) return roundArray(value as Float64Array, precision);
+  return typeof value === 'number' ? fromCount(toCount(value, precision), precision) : value;
+}
+
+/** Rounds a copy's elements in place. */
+function roundArray(array: Float64Array, precision: number): Float64Array {
+  array.forEach((value, index) => {
+    if (typeof value !== 'number') return;
+    const count = toCount(value, precision);
+    array[index] = fromCount(count, precision);
+    // An integer that was rounded past the end of its range has wrapped around.
+    if (Math.abs(array[index] - value) > Math.max(precision, 1))
+      array[index] = fromCount(count - Math.sign(count), precision);
+  });
+  return array;
 }

@@ -36,16 +36,18 @@ describe('a list', () => {
 
     expect(snapshots.at(-1)!.tick).toBeGreaterThan(380);
     for (const { tick, state } of snapshots) {
-      const expected = herdAt(tick).flatMap(({ plan: _plan, pouch, at, tags, ...rest }) => {
-        const distance = Math.hypot(at.x - 1 / 3, at.y);
-        const isKept = distance <= 12 && state.animals.some(({ id }) => id === rest.id);
-        if (distance > 10 && !isKept) return [];
-        if (rest.seat === 0) return [{ ...rest, at, pouch }];
-        const round = (value: number, parts: number) => Math.round(value * parts) / parts + 0;
-        const cutTags = tags?.map(({ name, weight }) => ({ name, weight: round(weight, 2) }));
-        const rounded = { x: round(at.x, 100), y: round(at.y, 100) };
-        return [{ ...rest, at: rounded, ...(tags && { tags: cutTags }) }];
-      });
+      const expected = herdAt(tick).flatMap(
+        ({ plan: _plan, pouch, at, tags, ...rest }): object[] => {
+          const distance = Math.hypot(at.x - 1 / 3, at.y);
+          const isKept = distance <= 12 && state.animals.some(({ id }) => id === rest.id);
+          if (distance > 10 && !isKept) return [];
+          if (rest.seat === 0) return [{ ...rest, at, pouch }];
+          const round = (value: number, parts: number) => Math.round(value * parts) / parts + 0;
+          const cutTags = tags?.map(({ name, weight }) => ({ name, weight: round(weight, 2) }));
+          const rounded = { x: round(at.x, 100), y: round(at.y, 100) };
+          return [{ ...rest, at: rounded, ...(tags && { tags: cutTags }) }];
+        },
+      );
       expect(state).toStrictEqual({ tick, animals: expected });
     }
   });
@@ -89,6 +91,19 @@ describe('a list', () => {
     run(600);
     expect(clients.map(({ snapshots }) => idsOf(snapshots.at(-1)!))).toEqual([[0], [1]]);
     expect(clients.map(({ snapshots }) => snapshots.at(-1)!.tick % 3)).toEqual([0, 2]);
+  });
+
+  it('rounds the numbers in typed arrays, within their range', () => {
+    const extras = { wing: Float32Array.of(0.3, 1.9), fur: Uint8Array.of(14, 255) };
+    const fields = { wing: 0.5, fur: 10 } as object;
+    const { join, run } = open(
+      meadow(() => [{ ...player(1, 0), ...extras }], { animals: { fields } }),
+    );
+    const { snapshots } = join();
+    run(300);
+    expect(snapshots.at(-1)!.state.animals).toEqual([
+      { ...player(1, 0), wing: Float32Array.of(0.5, 2), fur: Uint8Array.of(10, 250) },
+    ]);
   });
 
   it('is cut after the view has had its turn', () => {
