@@ -1,7 +1,7 @@
 import type { PoseBlend } from './pose-blend';
 
 /**
- * The JavaScript version of assembly/compose.ts, which explains the steps.
+ * The JavaScript version of assembly/rotation.ts and assembly/compose.ts, which explain the steps.
  *
  * @param places - The index of each row's matrix, or -1 to skip the row. By default, the row's own
  * index.

@@ -11,8 +11,11 @@ import {
  */
 const ARC_TERMS = 5;
 
-/** The space that a `PoseBlend` takes in the heap. */
-export const POSE_BLEND_BYTES = 128;
+/**
+ * The space that a `PoseBlend` takes in the heap: 128 bytes of parameters, and then the scratch
+ * space of assembly/rotation.ts, which is 32 rows of 20 bytes.
+ */
+export const POSE_BLEND_BYTES = 768;
 
 /**
  * The parameters with which a kernel blends a table's poses. assembly/blend.ts reads them from the

@@ -1,6 +1,7 @@
 // The SIMD version of ../batch-scalar.ts. ../batch-kernel.ts says what the two passes do.
 import { add, blended, blendMask, mul, sub, SX, SY, SZ, X, Y, Z } from './blend';
 import { composeFour, put } from './compose';
+import { mixRotations, scratchOf, weighRotations } from './rotation';
 import {
   distanceFromEye,
   INNER,
@@ -72,11 +73,17 @@ export function gather(
 ): void {
   for (let row: usize = 0; row < count; row += 4) {
     if (load<i32>(buckets + row) === -1) continue;
+    const scratch = scratchOf(blend, row);
+    weighRotations(blend, row, scratch);
+    mixRotations(blend, row, scratch);
     const a = nextPlace(buckets + row, cursors, spare);
     const b = nextPlace(buckets + row + 1, cursors, spare);
     const c = nextPlace(buckets + row + 2, cursors, spare);
     const d = nextPlace(buckets + row + 3, cursors, spare);
-    composeFour(blend, row, matrices + a * 64, matrices + b * 64, matrices + c * 64, matrices + d * 64);
+    composeFour(
+      blend, row, scratch,
+      matrices + a * 64, matrices + b * 64, matrices + c * 64, matrices + d * 64,
+    );
 
     store<f64>(outIds + a * 8, load<f64>(ids + row * 8));
     store<f64>(outIds + b * 8, load<f64>(ids + row * 8, 8));

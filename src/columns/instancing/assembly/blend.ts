@@ -47,21 +47,19 @@ export function blendMask(blend: usize, row: usize): v128 {
   return f32x4.eq(x, x);
 }
 
-/** Moves from `now` towards `before` by `weight`, in the lanes of `mask`. */
-export function towards(now: v128, before: v128, weight: v128, mask: v128): v128 {
-  return add(now, v128.and(mul(sub(before, now), weight), mask));
-}
-
+/** Moves from the current values towards the previous ones, in the lanes of `mask`. */
 export function blended(blend: usize, column: usize, row: usize, mask: v128): v128 {
-  const before = previous(blend, column, row);
-  return towards(current(blend, column, row), before, splat(blend + WEIGHT_OFFSET_BYTES), mask);
+  const now = current(blend, column, row);
+  const step = mul(sub(previous(blend, column, row), now), splat(blend + WEIGHT_OFFSET_BYTES));
+  return add(now, v128.and(step, mask));
 }
 
 /** The weight that makes a straight blend of two rotations land where a slerp does. */
 export function arcWeight(blend: usize, cosine: v128): v128 {
-  let weight = splat(blend + ARC_OFFSET_BYTES + 16);
-  weight = add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES + 12));
-  weight = add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES + 8));
-  weight = add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES + 4));
-  return add(mul(weight, cosine), splat(blend + ARC_OFFSET_BYTES));
+  // The two halves of the polynomial do not wait for each other, as the steps of Horner's rule do.
+  const arc = blend + ARC_OFFSET_BYTES;
+  const square = mul(cosine, cosine);
+  const low = add(splat(arc), mul(splat(arc + 4), cosine));
+  const high = add(add(splat(arc + 8), mul(splat(arc + 12), cosine)), mul(splat(arc + 16), square));
+  return add(low, mul(square, high));
 }
