@@ -15,7 +15,8 @@ import {
 } from '../runner';
 import { CALL, followedAt, type Script } from './checked-runner';
 import { predictionTicks } from './id-checks';
-import { clientFault, type ClientStage } from './sync-error';
+import { clientFault, type ClientStage, type SyncWarning } from './sync-error';
+import { UnmatchedRules } from './unmatched-rules';
 
 /** How many seats' views are tried in one tick. In a larger game the seats take turns. */
 const MAX_VIEWS_PER_TICK = 4;
@@ -36,19 +37,24 @@ interface Sent {
   readonly guesses: TickInput;
 }
 
-/** Throws a `SyncError` if the game would fail on a client of `predict`, or on a spectator. */
-export function playAsClients(game: ValidatedSimulation, script: Script): void {
+/**
+ * Throws a `SyncError` if the game would fail on a client of `predict`, or on a spectator. Warns of
+ * the rules in `replicate` that matched no item.
+ */
+export function playAsClients(game: ValidatedSimulation, script: Script): SyncWarning[] {
   // Such a game runs under `simulate` and `rollback` only.
-  if (game.save && !game.sync) return;
+  if (game.save && !game.sync) return [];
   const pass = new ClientPass(game, script);
   try {
     pass.play();
+    return pass.unmatchedRules.toWarnings();
   } finally {
     pass.dispose();
   }
 }
 
 class ClientPass {
+  readonly unmatchedRules: UnmatchedRules;
   readonly #game: ValidatedSimulation;
   readonly #script: Script;
   readonly #server: SimulationRunner;
@@ -61,6 +67,7 @@ class ClientPass {
   constructor(game: ValidatedSimulation, script: Script) {
     this.#game = this.#withNamedErrors(game);
     this.#script = script;
+    this.unmatchedRules = new UnmatchedRules(game.replicate);
     const { seed, settings } = script;
     this.#client = this.#server = new SimulationRunner(CALL, this.#game, seed, true, settings);
     this.#server.keepsPastHitboxes = true;
@@ -79,13 +86,16 @@ class ClientPass {
 
     const longTicks = Math.max(predictionTicks(game), MIN_PREDICTED_TICKS);
     const viewsPerTick = hasView(game) ? MAX_VIEWS_PER_TICK : 1;
+    if (game.replicate) this.unmatchedRules.note(server.state);
     for (const input of inputs) {
       server.advance(input);
       const { tick } = server;
-      if (game.replicate)
+      if (game.replicate) {
+        this.unmatchedRules.note(server.state);
         this.#attempt({ stage: 'replicate' }, 'replicate', () =>
           (this.#replicator ??= new Replicator(server)).startTick(),
         );
+      }
       if (game.spectatorView) this.#spectate(followedAt(tick, game.seats));
 
       const round = Math.floor(tick / longTicks);
@@ -113,6 +123,7 @@ class ClientPass {
     const { game, state, store } = this.#server;
     this.#attempt({ stage: 'spectate', followed }, 'sending', () => {
       const view = game.spectatorView!(state, followed);
+      this.unmatchedRules.note(view, state);
       const replicator = this.#replicator;
       const items = replicator?.select(view, { seat: followed, isPlayer: false }).items;
       game.entities?.(items ? partialState(replicator!.rules, view, items) : view);
@@ -125,7 +136,9 @@ class ClientPass {
     const { game, state } = server;
     const { tick, random, seated } = server.meta;
     return this.#attempt({ stage: 'send', seat }, 'sending', () => {
-      const { view, saved } = this.#cut(game.view ? game.view(state, seat) : state, seat);
+      const whole = game.view ? game.view(state, seat) : state;
+      this.unmatchedRules.note(whole, state);
+      const { view, saved } = this.#cut(whole, seat);
       const rules = server.saveRulesFor(seat);
       const owners = hasView(game)
         ? new Set(game.entities?.(view).map(({ owner }) => owner))

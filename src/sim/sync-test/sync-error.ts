@@ -39,7 +39,8 @@ export class SyncError extends Error {
 export interface SyncWarning {
   /**
    * The function that was called, such as `Math.sin`; `entity ids` for spawns that would swap
-   * places; or `commands` or `profiles` for those that were never tried.
+   * places; `commands` or `profiles` for those that were never tried; or `replicate` for rules that
+   * matched no item.
    */
   readonly name: string;
   /** The tick in which the risk was first seen; 0 for `create`. */

@@ -132,8 +132,8 @@ export function syncTest<
 
   const randomCall = sandbox.impureCalls.get('Math.random');
   if (randomCall) throw unusedRandomFault(randomCall);
-  if (online) playAsClients(validated, script);
   const warnings = [
+    ...(online ? playAsClients(validated, script) : []),
     ...findUntried(validated, script.inputs),
     ...toWarnings(sandbox.inexactCalls, INEXACT_ADVICE),
     ...toWarnings(sandbox.impureCalls, CLOCK_ADVICE),
