@@ -29,7 +29,9 @@ export function lazyStates<State>(
   previous: () => State,
   current: () => State,
 ): TickStates<State> {
-  const states = Object.defineProperty({ tick }, READERS, { value: [previous, current] });
+  // A reactive store's proxy wraps what it reads, which it may do only to a configurable property.
+  const readers = { value: [previous, current], configurable: true };
+  const states = Object.defineProperty({ tick }, READERS, readers);
   Object.defineProperty(states, 'previous', PREVIOUS);
   return Object.defineProperty(states, 'current', CURRENT) as TickStates<State>;
 }

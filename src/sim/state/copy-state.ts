@@ -37,16 +37,16 @@ export function hashState(
  */
 export function mapState<T>(call: string, state: T, onTable: OnTable): T {
   try {
-    return copy(state, onTable, 0) as T;
+    return copy(state, onTable, 0, false) as T;
   } catch (error) {
     throw explained(call, state, error);
   }
 }
 
-/** Like `mapState` with the tables left as they are, but gives undefined for what is not plain data. */
+/** Like `mapState`, but leaves tables and -0 as they are, and gives undefined for what is not plain data. */
 export function tryCopy<T>(value: T): T | undefined {
   try {
-    return copy(value, (table) => table, 0) as T;
+    return copy(value, (table) => table, 0, true) as T;
   } catch {
     return undefined;
   }
@@ -61,8 +61,9 @@ export function explained(call: string, state: unknown, error: unknown): unknown
   return error;
 }
 
-function copy(value: unknown, onTable: OnTable, depth: number): unknown {
-  if (typeof value === 'number' && !Number.isNaN(value)) return value === 0 ? 0 : value;
+function copy(value: unknown, onTable: OnTable, depth: number, keepsSign: boolean): unknown {
+  if (typeof value === 'number' && !Number.isNaN(value))
+    return value === 0 && !keepsSign ? 0 : value;
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
   if (typeof value !== 'object') throw new NotPlainError();
   if (depth === MAX_DEPTH && (isPlainArray(value) || isPlainObject(value)))
@@ -70,7 +71,8 @@ function copy(value: unknown, onTable: OnTable, depth: number): unknown {
 
   if (isPlainArray(value)) {
     const items: unknown[] = [];
-    for (let i = 0; i < value.length; i++) items.push(copy(value[i], onTable, depth + 1));
+    for (let i = 0; i < value.length; i++)
+      items.push(copy(value[i], onTable, depth + 1, keepsSign));
     return items;
   }
   if (isPlainObject(value)) {
@@ -81,7 +83,7 @@ function copy(value: unknown, onTable: OnTable, depth: number): unknown {
       const field = fields[key];
       // The falsy numbers are NaN and the two zeros, which `copy` must refuse or normalise.
       const needsNoCopy = typeof field === 'number' ? Boolean(field) : field === undefined;
-      if (!needsNoCopy) fields[key] = copy(field, onTable, depth + 1);
+      if (!needsNoCopy) fields[key] = copy(field, onTable, depth + 1, keepsSign);
     }
     return fields;
   }

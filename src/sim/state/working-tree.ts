@@ -37,8 +37,11 @@ export class WorkingTree {
   #madeCount = 0;
   #copiesAll = false;
   #nextSpotCheck = 0;
-  /** Each -0, as a container and a key. They change last, since a shared container is read twice. */
-  readonly #negativeZeros: [container: object, key: string | number][] = [];
+  /**
+   * The replacement of each -0 and typed array. These are written last, since a shared container is
+   * read twice, and the tape must get the original both times.
+   */
+  readonly #lateWrites: [container: object, key: string | number, value: unknown][] = [];
   readonly #writer = new TapeWriter();
 
   constructor(onTable: OnTable) {
@@ -55,7 +58,7 @@ export class WorkingTree {
     try {
       return this.#sweep(state, mustStay) as State;
     } catch {
-      // A step may have frozen a container. Any other error comes again.
+      // A step may have made a field read-only. Any other error comes again.
       this.#own.length = 0;
       return this.#sweep(state, true) as State;
     }
@@ -76,10 +79,10 @@ export class WorkingTree {
     this.#copiesAll = copiesAll;
     this.#nextOwn = this.#madeCount = 0;
     this.#writer.restart();
-    if (this.#negativeZeros.length) this.#negativeZeros.length = 0;
+    if (this.#lateWrites.length) this.#lateWrites.length = 0;
     const root = [state];
     this.#sweepItems(root, this.#rootGuess, 0, 0);
-    for (const [container, key] of this.#negativeZeros) (container as Fields)[key] = 0;
+    for (const [container, key, value] of this.#lateWrites) (container as Fields)[key] = value;
 
     const made = this.#made;
     if (made.length > this.#madeCount) made.length = this.#madeCount;
@@ -99,7 +102,8 @@ export class WorkingTree {
       return leaf;
     }
     if (depth === MAX_DEPTH) throw new NotPlainError();
-    const isKept = isOwn && !this.#copiesAll;
+    // The next step may change a container that this step has frozen, so it needs a copy.
+    const isKept = isOwn && !this.#copiesAll && Object.isExtensible(value);
     if (isArray) {
       const items: unknown[] = isKept ? value : [...(value as unknown[])];
       this.#made[this.#madeCount++] = items;
@@ -119,7 +123,9 @@ export class WorkingTree {
       if (typeof item === 'number') this.#writeNumber(item, items, i);
       else if (typeof item === 'object' && item !== null) {
         const swept = this.#sweepObject(item, guesses, slot, depth);
-        if (swept !== item) items[i] = swept;
+        if (swept === item) continue;
+        if (ArrayBuffer.isView(swept)) this.#lateWrites.push([items, i, swept]);
+        else items[i] = swept;
       } else this.#writePrimitive(item);
     }
   }
@@ -137,7 +143,10 @@ export class WorkingTree {
       if (typeof field === 'number') this.#writeNumber(field, fields, key);
       else if (typeof field === 'object' && field !== null) {
         const swept = this.#sweepObject(field, fieldGuesses, count, depth);
-        if (swept !== field) fields[key] = swept;
+        if (swept !== field) {
+          if (ArrayBuffer.isView(swept)) this.#lateWrites.push([fields, key, swept]);
+          else fields[key] = swept;
+        }
       } else if (field === undefined) this.#writePart(field);
       else this.#writePrimitive(field);
       count++;
@@ -165,7 +174,7 @@ export class WorkingTree {
     // The falsy numbers are NaN and the two zeros.
     if (!number && !Object.is(number, 0)) {
       if (Number.isNaN(number)) throw new NotPlainError();
-      this.#negativeZeros.push([container, key]);
+      this.#lateWrites.push([container, key, 0]);
     }
     this.#writer.writeNumber(number);
   }
@@ -181,14 +190,14 @@ export class WorkingTree {
   }
 
   /**
-   * Checks the root and a few other containers in turn for a symbol key, a new prototype or a freeze.
+   * Checks the root and a few other containers in turn for a symbol key or a new prototype.
    * Checking them all would take longer than the sweep. A checksum does check them all.
    */
   #passesSpotChecks(): boolean {
     const own = this.#own;
     for (let i = 0; i < Math.min(SPOT_CHECKS, own.length); i++) {
       const container = own[i && 1 + (this.#nextSpotCheck++ % (own.length - 1))]!;
-      if (!isPlainContainer(container) || !Object.isExtensible(container)) return false;
+      if (!isPlainContainer(container)) return false;
     }
     return true;
   }

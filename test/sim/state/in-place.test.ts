@@ -205,3 +205,66 @@ it("has syncTest name a cache that goes by the identity of the state's objects",
   });
   expect(() => syncTest(game, { ticks: 10 })).toThrow(/tick 2, state\.sum .* key of a cache/);
 });
+
+it('keeps a past state as it was when a typed array lay in an object that was in two places', () => {
+  const runner = createRunner({
+    ...basics,
+    create: (): Tree => ({ orc: { bag: Uint8Array.of(1) }, target: null }),
+    step(state, _, { tick }) {
+      if (tick === 1) state.target = state.orc;
+      else state.orc.bag[0]++;
+      return state;
+    },
+  });
+  runner.step();
+  const [snapshot, checksum] = [runner.save(), runner.checksum()];
+  runner.step();
+  runner.load(snapshot);
+  expect(runner.state.target.bag).toEqual(Uint8Array.of(1));
+  expect(runner.checksum()).toBe(checksum);
+});
+
+it.each([
+  ['an object', { hp: 1 }, 'hp'],
+  ['an empty object', {}, 'hp'],
+  ['an array', [1], 0],
+  ['an empty array', [], 0],
+])('lets a step change %s that the step before has frozen', (_, part, key) => {
+  const runner = createRunner({
+    ...basics,
+    create: () => ({ parts: Array.from({ length: 100 }, (): Tree => part) }),
+    step(state, _, { tick }) {
+      state.parts[90]![key] = tick;
+      Object.freeze(state.parts[90]);
+      return state;
+    },
+  });
+  for (let i = 0; i < 4; i++) runner.step();
+  expect(runner.state.parts[90]![key]).toBe(4);
+});
+
+it('gives an event the -0 that it was emitted with', () => {
+  const game = defineSimulation({
+    ...basics,
+    create: () => ({}),
+    step: (state, _, { emit }) => (emit({ type: 'push', key: 0, by: { x: -0 } }), state),
+  });
+  expect(createRunner(game).step()).toEqual([{ type: 'push', key: 0, by: { x: -0 } }]);
+});
+
+it('emits states that can be read through a deep proxy, as a reactive store reads them', () => {
+  const watch = <T>(value: T): T =>
+    typeof value === 'object' && value
+      ? new Proxy(value, { get: (...access) => watch(Reflect.get(...access)) })
+      : value;
+  const { loop, tick } = startLoop();
+  const game = defineSimulation({
+    ...basics,
+    create: () => ({ count: 0 }),
+    step: ({ count }) => ({ count: count + 1 }),
+  });
+  const { values } = record(simulate(game, { loop }).state$);
+  tick(2);
+  const { previous, current } = watch(values[1]!);
+  expect([previous.count, current.count]).toEqual([1, 2]);
+});
