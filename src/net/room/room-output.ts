@@ -3,7 +3,7 @@ import { hashTree } from '../../math/hash';
 import { type GameEvent, hasView } from '../../sim/definition';
 import type { SimulationRunner } from '../../sim/runner';
 import { copyState } from '../../sim/state';
-import { RoomItems, Viewpoint } from '../snapshots';
+import { JumpWatch, RoomItems, Viewpoint } from '../snapshots';
 import { limitError, NetError } from '../transport';
 import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES, type QueuedEvent } from './event-outbox';
@@ -19,6 +19,7 @@ export class RoomOutput {
   readonly #sessions: RoomSessions;
   readonly #revealRandom: boolean;
   readonly #roomItems: RoomItems | undefined;
+  readonly #jumpWatch: JumpWatch | undefined;
   /** Keyed by client, so that a seat's next holder starts afresh. */
   readonly #viewpoints = new WeakMap<RemoteClient, Viewpoint>();
   /** The one viewpoint of all the players, if the game has no view. */
@@ -35,6 +36,7 @@ export class RoomOutput {
     this.#sessions = sessions;
     this.#revealRandom = settings.revealRandom;
     this.#roomItems = RoomItems.of(runner);
+    this.#jumpWatch = JumpWatch.of(runner);
     if (!hasView(game)) this.#sharedViewpoint = new Viewpoint(runner, 0, settings.revealRandom);
     this.#intervalTicks = Math.max(Math.round(game.hz / settings.snapshotRate), 1);
     if (settings.spectators && showsSpectators(game)) {
@@ -49,8 +51,14 @@ export class RoomOutput {
   /** Queues the events of the tick that has just run. */
   noteTick(events: readonly GameEvent[]): void {
     for (const event of events) this.#queueEvent(event);
-    for (const client of this.#sessions.sessions)
-      if (client.isInGame) this.viewpointOf(client).observeTick();
+    const watch = this.#jumpWatch;
+    watch?.observeTick();
+    for (const client of this.#sessions.sessions) {
+      if (!client.isInGame) continue;
+      const viewpoint = this.viewpointOf(client);
+      if (watch) viewpoint.observeJumps(watch);
+      if (!watch || this.#isDue(client.seat)) viewpoint.observeTick();
+    }
     const feed = this.#feed;
     if (!feed) return;
     this.#forEachSpectator(({ followed }) => feed.observe(followed));

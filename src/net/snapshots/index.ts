@@ -19,6 +19,7 @@ export { readItems, type ReceivedItems } from './item-reader';
 export { ItemSender } from './item-sender';
 export { ItemTracker } from './item-tracker';
 export type { SentItems } from './item-writer';
+export { JumpWatch } from './jump-watch';
 export { LatestStates } from './latest-states';
 export { OwnCommands } from './private-cells';
 export type { Return } from './return-tracker';

@@ -40,7 +40,12 @@ export class ReturnTracker {
     return Array.from(this.#returned, ([id, { tick }]) => [id, tick]);
   }
 
-  /** Takes the entities of each tick, in order. */
+  /** Whether any of these entities was among the latest that were added. */
+  hasAnyOf(ids: ReadonlySet<Entity['id']>): boolean {
+    return ids.size > 0 && this.#present.some((id) => ids.has(id));
+  }
+
+  /** Takes the entities of a tick. The ticks come in order. */
   add(tick: number, entities: readonly Entity[]): void {
     const before = this.#present;
     forgetBefore(this.#left, tick - this.#memoryTicks);

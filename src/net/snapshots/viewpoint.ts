@@ -5,6 +5,7 @@ import { markItems, partialState, type Selection } from '../../sim/replication';
 import type { SavedRules } from '../../sim/rules';
 import type { SimulationRunner } from '../../sim/runner';
 import { ClientSnapshot, type ViewExtras, withRest } from './client-snapshot';
+import type { JumpWatch } from './jump-watch';
 import { type OwnCommands, withoutPrivateCells } from './private-cells';
 import { ReturnTracker } from './return-tracker';
 import { awaySeats, type RevealedInputs, revealInputs } from './revealed-inputs';
@@ -45,6 +46,19 @@ export class Viewpoint {
     private readonly roomItems?: RoomItems,
   ) {
     this.#returnTracker = new ReturnTracker(runner.game.hz);
+  }
+
+  /**
+   * Looks at the view only if an entity in it has jumped or left, and for a jump at the tick before
+   * too. With this in every tick, `observeTick` is needed only in those of snapshots.
+   */
+  observeJumps(watch: JumpWatch): void {
+    const { game, tick } = this.runner;
+    const tracker = this.#returnTracker;
+    const hasJump = tracker.hasAnyOf(watch.jumped);
+    if (hasJump && this.#visible!.tick < tick - 1)
+      tracker.add(tick - 1, game.entities!(this.#viewOf(watch.previousState)));
+    if (hasJump || tracker.hasAnyOf(watch.left)) this.#visibleState();
   }
 
   /** Notes which entities have come and gone. Call it in every tick. */

@@ -210,15 +210,24 @@ describe.each([30, 60, 144])('at %i fps', (fps) => {
       expect(places()).toEqual([0, 90]);
     });
 
-    it("with a tick away from the seat's view alone is not missed", () => {
-      const game = script(
-        ({ tick, isHidden }) => (isHidden ? [] : [at(tick < 121 ? 0 : 90)]),
-        (scene) => (scene.tick === 121 ? { ...scene, isHidden: true } : scene),
-      );
-      const { run, places } = play(game, fps);
-      run(3000);
-      expect(places()).toEqual([0, 90]);
-    });
+    // Snapshots are of the ticks 120 and 123.
+    it.each([
+      [121, 121],
+      [121, 122],
+      [122, 122],
+      [122, 123],
+    ])(
+      "with a tick away from the seat's view alone is not missed: %i, jump in %i",
+      (away, jump) => {
+        const game = script(
+          ({ tick, isHidden }) => (isHidden ? [] : [at(tick < jump ? 0 : 90)]),
+          (scene) => (scene.tick === away ? { ...scene, isHidden: true } : scene),
+        );
+        const { run, places } = play(game, fps);
+        run(3000);
+        expect(places()).toEqual([0, 90]);
+      },
+    );
 
     it('of the player is not eased, though it is short and was not predicted', () => {
       // The client's rules never move it, so it hears of the teleport from a snapshot.
@@ -324,6 +333,16 @@ describe.each([30, 60, 144])('at %i fps', (fps) => {
       expect(player(0)!.hits).toBe(me.shots);
     });
   });
+});
+
+it('takes a view only for snapshots while nothing in it jumps or leaves', () => {
+  const viewed: number[] = [];
+  const game = script(
+    ({ tick }) => [at(tick)],
+    (scene) => (viewed.push(scene.tick), scene),
+  );
+  play(game, 60).run(2000);
+  expect(viewed.filter((tick) => tick >= 60 && tick < 70)).toEqual([60, 63, 66, 69]);
 });
 
 it('sends the same bytes whether or not an entity that the view hides is away', () => {
