@@ -16,6 +16,9 @@ export type Outline = readonly (readonly [key: string, precisionOrFields: number
 /** How many levels of objects an outline has. A deeper object is one value, as is any list. */
 export const MAX_OUTLINE_DEPTH = 4;
 
+/** Beyond this, a double cannot hold the half that rounding adds to a count. */
+const MAX_COUNT = 2 ** 52;
+
 /** The field in which a table's row has its id. */
 export const ROW_ID = '\0id';
 
@@ -35,8 +38,13 @@ export function fromCount(count: number, precision: number): number {
 }
 
 export function toCount(value: number, precision: number): number {
-  // The sum turns -0 into 0.
-  return Math.round(value / precision) + 0;
+  // Unlike `Math.round`, this never gives -0, and has no branch to mispredict.
+  return Math.floor(value / precision + 0.5);
+}
+
+/** Whether a number has too many steps of `precision` to count. Such a number is sent as it is. */
+export function isTooLargeToRound(value: number, precision: number): boolean {
+  return Math.abs(value) > precision * MAX_COUNT;
 }
 
 /** One object of an item: its keys, and for each the place of its value or another object. */

@@ -3,7 +3,15 @@ import { describe } from '../../internal/validate';
 import type { FieldRule } from '../definition';
 import type { Entity } from '../entities';
 import { mapState } from '../state';
-import { fromCount, ItemShape, MAX_OUTLINE_DEPTH, type Outline, type Point, toCount } from './item';
+import {
+  fromCount,
+  isTooLargeToRound,
+  ItemShape,
+  MAX_OUTLINE_DEPTH,
+  type Outline,
+  type Point,
+  toCount,
+} from './item';
 import { type CheckedRules, type Detail, isHidden, precisionOf, ruleFor } from './rules';
 import type { Source } from './source';
 
@@ -14,7 +22,10 @@ interface FieldPlan {
   readonly key: string;
   readonly rule: FieldRule | undefined;
   readonly isHidden: boolean;
+  /** The rule's precision, or 0 for none. */
   readonly precision: number;
+  /** False if there is no precision, or if the field holds a number that is too large for it. */
+  readonly isRounded: boolean;
   /** The plans for the object that the field holds, if it holds one. */
   readonly fields: readonly FieldPlan[] | undefined;
   /** Whether an object in this field would be too deep for an outline. */
@@ -118,21 +129,25 @@ export class ListSource implements Source {
         place = this.#readFields(value, plan.fields, detail, values, place);
         if (place === MISMATCH) return MISMATCH;
       } else if (typeof value === 'number' && !Number.isNaN(value)) {
-        values[place++] = plan.precision ? toCount(value, plan.precision) : value + 0;
+        const { precision, isRounded } = plan;
+        if (precision && isRounded === isTooLargeToRound(value, precision)) return MISMATCH;
+        values[place++] = isRounded ? toCount(value, precision) : value + 0;
       } else if (typeof value === 'string' || typeof value === 'boolean' || value == null) {
         values[place++] = value;
       } else if (!plan.isDeepest && isPlainObject(value)) return MISMATCH;
-      else values[place++] = applyRule(this.#copy(key, value), plan.rule, detail);
+      else values[place++] = this.#readWhole(value, plan, detail);
     }
     if (count < plans.length) return MISMATCH;
     if (place === start) values[place++] = undefined;
     return place;
   }
 
-  #copy(key: string, value: unknown): unknown {
-    return mapState(`${this.where}: an item's ${key}`, value, () => {
+  #readWhole(value: unknown, { key, rule }: FieldPlan, detail: Detail): unknown {
+    const where = `${this.where}: an item's ${key}`;
+    const copy = mapState(where, value, () => {
       throw new TypeError(`${this.where}: an item holds a table in ${describe(key)}`);
     });
+    return applyRule(where, copy, rule, detail);
   }
 
   #itemAt(index: number): Fields {
@@ -156,11 +171,14 @@ function planFields(
     const rule = ruleFor(rules, key);
     const isDeepest = depth === MAX_OUTLINE_DEPTH;
     const isBranch = !isDeepest && isPlainObject(value);
+    const precision = precisionOf(rule, detail);
+    const isTooLarge = typeof value === 'number' && isTooLargeToRound(value, precision);
     return {
       key,
       rule,
       isHidden: isHidden(rule, detail),
-      precision: precisionOf(rule, detail),
+      precision,
+      isRounded: precision > 0 && !isTooLarge,
       fields: isBranch ? planFields(value, rule, detail, depth + 1) : undefined,
       isDeepest,
     };
@@ -170,30 +188,43 @@ function planFields(
 function outlineOf(plans: readonly FieldPlan[]): Outline {
   return plans
     .filter((plan) => !plan.isHidden)
-    .map(({ key, fields, precision }) => [key, fields ? outlineOf(fields) : precision]);
+    .map(({ key, fields, precision, isRounded }) => {
+      if (fields) return [key, outlineOf(fields)];
+      return [key, isRounded ? precision : 0];
+    });
 }
 
 /** Rounds and hides within a value that travels whole, such as a list inside an item. */
-function applyRule(value: unknown, rule: FieldRule | undefined, detail: Detail): unknown {
+function applyRule(
+  where: string,
+  value: unknown,
+  rule: FieldRule | undefined,
+  detail: Detail,
+): unknown {
   if (rule === undefined) return value;
-  if (Array.isArray(value)) return value.map((element) => applyRule(element, rule, detail));
+  if (Array.isArray(value)) return value.map((element) => applyRule(where, element, rule, detail));
   if (isPlainObject(value)) {
     const keys = Object.keys(value).filter((key) => !isHidden(ruleFor(rule, key), detail));
     return objectOf(
       keys,
-      keys.map((key) => applyRule(value[key], ruleFor(rule, key), detail)),
+      keys.map((key) => applyRule(where, value[key], ruleFor(rule, key), detail)),
     );
   }
   const precision = precisionOf(rule, detail);
   if (!precision) return value;
+  if (typedArrayKind(value)?.startsWith('Big'))
+    throw new TypeError(
+      `${where} has a precision, but a ${typedArrayKind(value)} cannot be rounded`,
+    );
   if (typedArrayKind(value)) return roundArray(value as Float64Array, precision);
-  return typeof value === 'number' ? fromCount(toCount(value, precision), precision) : value;
+  if (typeof value !== 'number' || isTooLargeToRound(value, precision)) return value;
+  return fromCount(toCount(value, precision), precision);
 }
 
 /** Rounds a copy's elements in place. */
 function roundArray(array: Float64Array, precision: number): Float64Array {
   array.forEach((value, index) => {
-    if (typeof value !== 'number') return;
+    if (isTooLargeToRound(value, precision)) return;
     const count = toCount(value, precision);
     array[index] = fromCount(count, precision);
     // An integer that was rounded past the end of its range has wrapped around.

@@ -1,6 +1,6 @@
 import type { Columns, ReadableTable } from '../../columns/table';
 import { describe } from '../../internal/validate';
-import { ItemShape, type Point, ROW_ID, toCount } from './item';
+import { isTooLargeToRound, ItemShape, type Point, ROW_ID, toCount } from './item';
 import {
   type CheckedRules,
   type Detail,
@@ -46,6 +46,13 @@ export class TableSource implements Source {
         throw new TypeError(`${where}.fields.${name} is an object, but a column has no fields`);
     }
 
+    // A client finds 0 in a hidden column, and would take the row for one of seat 0.
+    const leastDetail = rules.visibleTo === 'owner' ? OWNED : ROUNDED;
+    if (owner !== undefined && isHidden(ruleFor(fields, owner), leastDetail))
+      throw new TypeError(
+        `${where}.fields.${owner} hides the owner's column, so a client would take the rows for seat 0's. Leave that rule out`,
+      );
+
     this.#owners = owner === undefined ? undefined : column('owner', owner);
     this.#axes = position?.axes.map((axis) => column('position', axis!)) ?? [];
     this.#forms = ([ROUNDED, EXACT, OWNED] as const).map((detail) => {
@@ -85,6 +92,7 @@ export class TableSource implements Source {
     for (let place = 1; place <= columns.length; place++) {
       const value = columns[place - 1]![row]!;
       const precision = shape.precisions[place]!;
+      if (precision && isTooLargeToRound(value, precision)) return this.read(row, EXACT, values);
       values[place] = precision ? toCount(value, precision) : value;
     }
     return shape;

@@ -44,6 +44,25 @@ it('refuses names that the state lacks, as the room opens', () => {
   );
 });
 
+it.each(['never', 'owner'] as const)("refuses %j for the owner's column of a table", (seat) => {
+  const loop = createLoop({ clock: createNetwork().clock(), hz: 60 });
+  const game = defineSimulation({
+    ...basics,
+    create: () => ({
+      fish: createTable(createHeap({ megabytes: 1 }), { capacity: 4, columns: { seat: 'i8' } }),
+    }),
+    replicate: { fish: { owner: 'seat', fields: { seat } } },
+    step: (state) => state,
+  });
+  expect(() => host(game, { loop })).toThrow("fish.fields.seat hides the owner's column");
+});
+
+it('refuses a precision for an array of bigints', () => {
+  const tagged = () => animals().map((each) => ({ ...each, tags: BigInt64Array.of(15n) }));
+  const game = meadow(tagged, { animals: { fields: { tags: 10 } as object } });
+  expect(() => syncTest(game, { ticks: 2 })).toThrow(/a BigInt64Array cannot be rounded/);
+});
+
 it('has syncTest find what would go wrong on a client', () => {
   const options = { ticks: 10 };
   const game = meadow(animals);

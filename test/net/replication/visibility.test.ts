@@ -106,6 +106,24 @@ describe('a list', () => {
     ]);
   });
 
+  it('sends a number that is too large to round as it is', () => {
+    const weights = (tick: number) => ({
+      mass: tick < 30 ? 1e308 : 1.234,
+      loads: [-1e308, 1.234],
+      wing: Float64Array.of(1e308, 1.234),
+    });
+    const fields = { mass: 0.01, loads: 0.01, wing: 0.01 } as object;
+    const { join, run } = open(
+      meadow((tick) => [{ ...player(1, 0), ...weights(tick) }], { animals: { fields } }),
+    );
+    const { snapshots } = join();
+    const rest = { ...player(1, 0), loads: [-1e308, 1.23], wing: Float64Array.of(1e308, 1.23) };
+    run(300);
+    expect(snapshots.at(-1)!.state.animals).toEqual([{ ...rest, mass: 1e308 }]);
+    run(500);
+    expect(snapshots.at(-1)!.state.animals).toEqual([{ ...rest, mass: 1.23 }]);
+  });
+
   it('is cut after the view has had its turn', () => {
     const game = defineSimulation({
       ...meadow((tick) => [
