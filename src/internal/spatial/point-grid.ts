@@ -125,9 +125,10 @@ export class PointGrid {
             const dy = sorted[3 * place + 1]! - y;
             const dz = sorted[3 * place + 2]! - z;
             const squaredDistance = dx * dx + dy * dy + dz * dz;
-            if (!(squaredDistance <= limit)) continue;
+            // A point that is too far is overwritten by the next, which is faster than a branch.
             found[count] = sortedPoints[place]!;
-            squaredDistances[count++] = squaredDistance;
+            squaredDistances[count] = squaredDistance;
+            count += +(squaredDistance <= limit);
           }
         }
       }

@@ -3,6 +3,8 @@ import { malformed } from '../wire';
 const INITIAL_BYTES = 2 ** 12;
 /** A whole number takes at most this many bytes of seven bits. */
 const MAX_WHOLE_BYTES = 8;
+/** `copy` moves whole words, so a buffer keeps one to spare. */
+const WORD_BYTES = 4;
 
 /** Appends numbers and bytes to a buffer that grows, and that is used again and again. */
 export class ByteWriter {
@@ -13,6 +15,14 @@ export class ByteWriter {
   /** Writes a whole number from 0 up, seven bits to a byte. */
   whole(value: number): void {
     this.#reserve(MAX_WHOLE_BYTES);
+    if (value < 0x4000) {
+      // Whether a step takes one byte or two is hard to predict, so this does not branch on it.
+      const extra = +(value >= 0x80);
+      this.bytes[this.length] = value | (extra << 7);
+      this.bytes[this.length + 1] = value >> 7;
+      this.length += 1 + extra;
+      return;
+    }
     let rest = value;
     for (; rest > 0x7fffffff; rest = Math.floor(rest / 0x80))
       this.bytes[this.length++] = 0x80 + (rest % 0x80);
@@ -32,23 +42,24 @@ export class ByteWriter {
     this.length += size;
   }
 
-  /** Writes the bytes from `start` up to `end`. They are mostly too few to be worth a `set`. */
-  copy(source: Uint8Array, start: number, end: number): void {
-    this.#reserve(end - start);
-    const { bytes } = this;
-    let at = this.length;
-    for (let from = start; from < end; from++) bytes[at++] = source[from]!;
-    this.length = at;
+  /** Writes `count` of another writer's bytes. They are mostly too few to be worth a `set`. */
+  copy(source: ByteWriter, start: number, count: number): void {
+    this.#reserve(count);
+    for (let done = 0; done < count; done += WORD_BYTES)
+      this.#view.setInt32(this.length + done, source.#view.getInt32(start + done, true), true);
+    this.length += count;
   }
 
   /** Writes bytes after their count. */
   block(source: Uint8Array): void {
     this.whole(source.length);
-    this.copy(source, 0, source.length);
+    this.#reserve(source.length);
+    this.bytes.set(source, this.length);
+    this.length += source.length;
   }
 
   #reserve(count: number): void {
-    if (this.length + count <= this.bytes.length) return;
+    if (this.length + count + WORD_BYTES <= this.bytes.length) return;
     const grown = new Uint8Array(2 * (this.length + count));
     grown.set(this.bytes);
     this.bytes = grown;
@@ -104,7 +115,7 @@ export function badItems(cause: string): Error {
 
 /** Maps 0, -1, 1, -2… to 0, 1, 2, 3…, so that a small number is short whatever its sign. */
 export function toZigzag(value: number): number {
-  return value < 0 ? -2 * value - 1 : 2 * value;
+  return Math.abs(2 * value + 0.5) - 0.5;
 }
 
 export function fromZigzag(value: number): number {

@@ -104,7 +104,7 @@ export class ItemWriter {
   #writeChange(base: ItemVersion, next: ItemVersion): void {
     const length = this.prepareChange(base, next);
     const start = next.changeStart - this.#droppedBytes;
-    this.#message.copy(this.#changes.bytes, start, start + length);
+    this.#message.copy(this.#changes, start, length);
   }
 
   #writeNew({ shape, values }: ItemVersion, sameShapeAt: number): void {

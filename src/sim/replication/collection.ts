@@ -3,7 +3,7 @@ import type { Entity } from '../entities';
 import type { Item, Point } from './item';
 import { type CheckedRules, type Detail, EXACT, OWNED, ROUNDED } from './rules';
 import { isSameValue } from './same-value';
-import type { Scene } from './scene';
+import { isSeat, type Scene } from './scene';
 
 /** An item as a room has read it. Until the item changes, all viewers get this very object. */
 export interface ItemVersion extends Item {
@@ -28,6 +28,8 @@ export class ItemRecord {
   /** The latest rounded version, which most viewers get, and the serial of the last scene it was true of. */
   rounded: ItemVersion | undefined;
   roundedIn = 0;
+  /** The `fingerprintOf` the rounded version. */
+  fingerprint = 0;
   /** The latest versions in the other details. */
   unrounded: Partial<Record<Detail, { version: ItemVersion; trueIn: number }>> | undefined;
   /** Lets a pass over one viewer's items find this one again with no map: see `markItems`. */
@@ -58,6 +60,11 @@ export class Collection {
   readonly #records = new Map<Entity['id'], ItemRecord>();
   /** The record that was last found at each index. Most items keep their index from tick to tick. */
   #recordsByIndex: (ItemRecord | undefined)[] = [];
+  /** For each index, the version that every viewer gets, unless a seat owns or predicts the item. */
+  #commonVersions: (ItemVersion | undefined)[] = [];
+  /** For each index, the serial of the scene that its common version is from. */
+  #commonIn = new Float64Array(0);
+  #unread = new Int32Array(0);
   readonly #values: unknown[] = [];
   #versionCount = 0;
 
@@ -91,13 +98,13 @@ export class Collection {
     }
 
     const count = scene.takeChosen();
+    this.#readCommonVersions(scene, count);
     // oxlint-disable-next-line unicorn/no-new-array -- This runs for each viewer, and `from` is slow.
     const items = new Array<ItemVersion>(count);
     for (let each = 0; each < count; each++) {
-      const record = this.#recordAt(scene, scene.chosen[each]!);
-      const detail = isPlayer ? detailFor(seat!, record) : ROUNDED;
+      const index = scene.chosen[each]!;
       items[each] =
-        detail === ROUNDED ? this.#rounded(scene, record) : this.#unrounded(scene, record, detail);
+        this.#commonVersions[index] ?? this.#versionFor(scene, index, isPlayer ? seat : undefined);
     }
     // Removing a hidden row moves another, so the order of a table's rows would tell of that.
     return scene.isTable && visibleTo !== 'everyone' ? items.sort(byRowId) : items;
@@ -108,10 +115,45 @@ export class Collection {
     for (const { id, foundIn } of this.#records.values())
       if (foundIn < serial) this.#records.delete(id);
     this.#recordsByIndex = [];
+    this.#commonVersions = [];
   }
 
   #growIndex(count: number): void {
-    while (this.#recordsByIndex.length < count) this.#recordsByIndex.push(undefined);
+    while (this.#recordsByIndex.length < count) {
+      this.#recordsByIndex.push(undefined);
+      this.#commonVersions.push(undefined);
+    }
+    if (this.#unread.length >= count) return;
+    this.#unread = new Int32Array(2 * count);
+    this.#commonIn = new Float64Array(2 * count);
+  }
+
+  /** Reads those of the scene's chosen items that no earlier viewer has chosen. */
+  #readCommonVersions(scene: Scene, chosenCount: number): void {
+    const { chosen, serial } = scene;
+    const unread = this.#unread;
+    let count = 0;
+    // About every other item has been read, so a branch on that would often be mispredicted.
+    for (let each = 0; each < chosenCount; each++) {
+      const index = (unread[count] = chosen[each]!);
+      count += +(this.#commonIn[index] !== serial);
+    }
+    for (let each = 0; each < count; each++) {
+      const index = unread[each]!;
+      const record = this.#recordAt(scene, index);
+      const isCommon = record.predictor === undefined && !isSeat(record.owner);
+      this.#commonVersions[index] = isCommon ? this.#rounded(scene, record) : undefined;
+      this.#commonIn[index] = serial;
+    }
+  }
+
+  /** @param seat - The viewer's seat, or undefined for a spectator. */
+  #versionFor(scene: Scene, index: number, seat: number | undefined): ItemVersion {
+    const record = this.#recordAt(scene, index);
+    const detail = seat === undefined ? ROUNDED : detailFor(seat, record);
+    return detail === ROUNDED
+      ? this.#rounded(scene, record)
+      : this.#unrounded(scene, record, detail);
   }
 
   #recordAt(scene: Scene, index: number): ItemRecord {
@@ -155,6 +197,12 @@ export class Collection {
     const values = this.#values;
     const shape = scene.source.read(record.index, detail, values);
     const { length } = shape.precisions;
+    if (detail === ROUNDED) {
+      // The fingerprint shows most changes without a look at `latest`, which has left the cache.
+      const before = record.fingerprint;
+      record.fingerprint = fingerprintOf(values, length);
+      if (record.fingerprint !== before) latest = undefined;
+    }
     if (latest?.shape.signature === shape.signature && hasValues(latest, values)) return latest;
     return {
       shape,
@@ -182,6 +230,16 @@ function hasValues({ values: own }: Item, values: readonly unknown[]): boolean {
   for (let place = 0; place < own.length; place++)
     if (!isSameValue(own[place], values[place])) return false;
   return true;
+}
+
+/** A small integer that is equal for equal values, and mostly differs if a number does. */
+function fingerprintOf(values: readonly unknown[], count: number): number {
+  let hash = 0;
+  for (let place = 0; place < count; place++) {
+    const value = values[place];
+    if (typeof value === 'number') hash = (Math.imul(hash, 1021) + (value | 0)) | 0;
+  }
+  return hash & 0x3fffffff;
 }
 
 function byRowId(a: ItemVersion, b: ItemVersion): number {

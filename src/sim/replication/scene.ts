@@ -11,6 +11,11 @@ const NONE: readonly number[] = [];
 
 let lastSerial = 0;
 
+/** Whether the value of an owner's field can be a seat. */
+export function isSeat(owner: unknown): owner is number {
+  return typeof owner === 'number' && owner >= 0;
+}
+
 /**
  * One collection in one tick, indexed by owner and by position when a viewer first needs that. A
  * viewer's items are gathered with the `choose` methods, and then taken in order.
@@ -125,7 +130,7 @@ export class Scene {
     const byOwner = new Map<unknown, number[]>();
     for (let index = 0; index < this.count; index++) {
       const owner = this.source.ownerAt(index);
-      if (typeof owner !== 'number' || owner < 0) continue;
+      if (!isSeat(owner)) continue;
       const indexes = byOwner.get(owner);
       if (indexes) indexes.push(index);
       else byOwner.set(owner, [index]);
