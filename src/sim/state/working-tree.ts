@@ -16,12 +16,12 @@ type Fields = Record<string, unknown>;
 /**
  * Turns what one step returned into what the next may change: a tree with no shared parts and no -0.
  * A deep copy would do that, but most of a state is still the tree that the step was given. So a sweep
- * keeps each container (an object or an array) that it finds in the order of its last sweep, and copies
- * only the others. No container is kept twice, since the search for it only moves forwards.
+ * looks for each container (an object or an array) among those of its last sweep, in their order. It keeps
+ * the objects that it finds, and copies the rest. None is kept twice, since the search only moves forwards.
  *
  *     last sweep      state  ships  a  b  c
  *     step returns    state  ships  a  c  c  SPAWN
- *     this sweep      state  ships  a  c  c' SPAWN'      (' is a copy)
+ *     this sweep      state  ships' a  c  c' SPAWN'      (' is a copy)
  *
  * The same walk writes the state to a `TapeWriter`.
  */
@@ -94,7 +94,6 @@ export class WorkingTree {
   /** @param guesses - With `slot`, the place of the guess at the shape of an object in `value`. */
   #sweepObject(value: object, guesses: Shape[], slot: number, depth: number): unknown {
     const isOwn = this.#findOwn(value);
-    const isArray = Array.isArray(value);
     if (!isOwn && !isPlainContainer(value)) {
       const leaf = copyLeaf(value, this.#onTable);
       // A typed array is the tape's from here on, and the step gets a copy.
@@ -102,15 +101,16 @@ export class WorkingTree {
       return leaf;
     }
     if (depth === MAX_DEPTH) throw new NotPlainError();
-    // The next step may change a container that this step has frozen, so it needs a copy.
-    const isKept = isOwn && !this.#copiesAll && Object.isExtensible(value);
-    if (isArray) {
-      const items: unknown[] = isKept ? value : [...(value as unknown[])];
+    if (Array.isArray(value)) {
+      // An array is quick to copy, and its copy drops what a write such as `cells[-1] = 1` has added.
+      const items = [...(value as unknown[])];
       this.#made[this.#madeCount++] = items;
       this.#writePart(items.length);
       this.#sweepItems(items, guesses, slot, depth + 1);
       return items;
     }
+    // The next step may change an object that this step has frozen, so that needs a copy.
+    const isKept = isOwn && !this.#copiesAll && Object.isExtensible(value);
     const fields = isKept ? (value as Fields) : { ...value };
     this.#made[this.#madeCount++] = fields;
     this.#sweepFields(fields, guesses, slot, depth + 1);

@@ -180,6 +180,20 @@ it.each([
   expect(() => runner.step()).toThrow(new RegExp(`state\\.list\\[3\\].*${name}`));
 });
 
+it('drops what a step writes outside an array, whether or not the state is read', () => {
+  const runner = createRunner({
+    ...basics,
+    create: () => ({ cells: [0], outside: 0 }),
+    step(state) {
+      state.outside += state.cells[-1] ?? 0;
+      state.cells[-1] = 1;
+      return state;
+    },
+  });
+  for (let i = 0; i < 4; i++) runner.step();
+  expect(runner.state.outside).toBe(0);
+});
+
 it('refuses a state that holds itself', () => {
   const runner = createRunner({
     ...basics,
@@ -197,8 +211,8 @@ it("has syncTest name a cache that goes by the identity of the state's objects",
     ...basics,
     create: () => ({ list: [1], sum: 0 }),
     step(state) {
-      if (!sums.has(state.list)) sums.set(state.list, state.list.length);
-      state.sum = sums.get(state.list)!;
+      if (!sums.has(state)) sums.set(state, state.list.length);
+      state.sum = sums.get(state)!;
       state.list.push(1);
       return state;
     },
