@@ -15,6 +15,7 @@ import {
 } from '../runner';
 import { CALL, followedAt, type Script } from './checked-runner';
 import { predictionTicks } from './id-checks';
+import { findStrayItems } from './stray-items';
 import { clientFault, type ClientStage, type SyncWarning } from './sync-error';
 import { UnmatchedRules } from './unmatched-rules';
 
@@ -39,7 +40,7 @@ interface Sent {
 
 /**
  * Throws a `SyncError` if the game would fail on a client of `predict`, or on a spectator. Warns of
- * the rules in `replicate` that matched no item.
+ * the rules in `replicate` that matched no item, and of items that get past those rules.
  */
 export function playAsClients(game: ValidatedSimulation, script: Script): SyncWarning[] {
   // Such a game runs under `simulate` and `rollback` only.
@@ -47,30 +48,38 @@ export function playAsClients(game: ValidatedSimulation, script: Script): SyncWa
   const pass = new ClientPass(game, script);
   try {
     pass.play();
-    return pass.unmatchedRules.toWarnings();
+    return pass.warnings;
   } finally {
     pass.dispose();
   }
 }
 
 class ClientPass {
-  readonly unmatchedRules: UnmatchedRules;
   readonly #game: ValidatedSimulation;
   readonly #script: Script;
   readonly #server: SimulationRunner;
   /** The server's own runner, unless a client's differs: a heap may not fit the tables twice. */
   #client: SimulationRunner;
   #replicator: Replicator | undefined;
+  readonly #unmatchedRules: UnmatchedRules;
+  #strayWarning: SyncWarning | undefined;
   /** The latest error that came out of one of the game's functions, and that function. */
   #thrown: { readonly error: unknown; readonly hook: string } | undefined;
 
   constructor(game: ValidatedSimulation, script: Script) {
     this.#game = this.#withNamedErrors(game);
     this.#script = script;
-    this.unmatchedRules = new UnmatchedRules(game.replicate);
+    this.#unmatchedRules = new UnmatchedRules(game.replicate);
     const { seed, settings } = script;
     this.#client = this.#server = new SimulationRunner(CALL, this.#game, seed, true, settings);
     this.#server.keepsPastHitboxes = true;
+  }
+
+  get warnings(): SyncWarning[] {
+    return [
+      ...this.#unmatchedRules.toWarnings(),
+      ...(this.#strayWarning ? [this.#strayWarning] : []),
+    ];
   }
 
   play(): void {
@@ -86,12 +95,12 @@ class ClientPass {
 
     const longTicks = Math.max(predictionTicks(game), MIN_PREDICTED_TICKS);
     const viewsPerTick = hasView(game) ? MAX_VIEWS_PER_TICK : 1;
-    if (game.replicate) this.unmatchedRules.note(server.state);
+    if (game.replicate) this.#unmatchedRules.note(server.state);
     for (const input of inputs) {
       server.advance(input);
       const { tick } = server;
       if (game.replicate) {
-        this.unmatchedRules.note(server.state);
+        this.#unmatchedRules.note(server.state);
         this.#attempt({ stage: 'replicate' }, 'replicate', () =>
           (this.#replicator ??= new Replicator(server)).startTick(),
         );
@@ -123,7 +132,7 @@ class ClientPass {
     const { game, state, store } = this.#server;
     this.#attempt({ stage: 'spectate', followed }, 'sending', () => {
       const view = game.spectatorView!(state, followed);
-      this.unmatchedRules.note(view, state);
+      this.#inspect(view);
       const replicator = this.#replicator;
       const items = replicator?.select(view, { seat: followed, isPlayer: false }).items;
       game.entities?.(items ? partialState(replicator!.rules, view, items) : view);
@@ -137,7 +146,7 @@ class ClientPass {
     const { tick, random, seated } = server.meta;
     return this.#attempt({ stage: 'send', seat }, 'sending', () => {
       const whole = game.view ? game.view(state, seat) : state;
-      this.unmatchedRules.note(whole, state);
+      this.#inspect(whole);
       const { view, saved } = this.#cut(whole, seat);
       const rules = server.saveRulesFor(seat);
       const owners = hasView(game)
@@ -149,6 +158,14 @@ class ClientPass {
         guesses: input.map((each, other) => each && guess(game, each, owners?.has(other) ?? true)),
       };
     });
+  }
+
+  /** Looks for what `replicate` would miss in a view of the present tick. */
+  #inspect(view: unknown): void {
+    if (!this.#replicator) return;
+    const { state, tick } = this.#server;
+    this.#unmatchedRules.note(view, state);
+    this.#strayWarning ??= findStrayItems(this.#replicator.rules, state, view, tick);
   }
 
   /** Applies the game's `replicate` to a seat's view, and saves the result as that client would. */

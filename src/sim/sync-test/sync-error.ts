@@ -39,8 +39,8 @@ export class SyncError extends Error {
 export interface SyncWarning {
   /**
    * The function that was called, such as `Math.sin`; `entity ids` for spawns that would swap
-   * places; `commands` or `profiles` for those that were never tried; or `replicate` for rules that
-   * matched no item.
+   * places; `commands` or `profiles` for those that were never tried; `replicate` for rules that
+   * matched no item; or `stray items` for items that are sent past those rules.
    */
   readonly name: string;
   /** The tick in which the risk was first seen; 0 for `create`. */

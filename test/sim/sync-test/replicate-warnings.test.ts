@@ -70,3 +70,42 @@ it("accepts a table's columns, even while it has no rows", () => {
   });
   expect(syncTest(game, options).warnings).toEqual([]);
 });
+
+it.each<[string, object, RegExp]>([
+  [
+    'a view that moves the list',
+    { view: (state: State) => ({ board: state }), step: (state: State) => state },
+    /^state\.spies is sent within "board" at tick 1,/,
+  ],
+  [
+    'a view that repeats an item',
+    { view: (state: State) => ({ ...state, me: state.spies[0] }) },
+    /^An item of state\.spies is sent within "me"/,
+  ],
+  [
+    "a spectator's view that repeats an item",
+    { spectatorView: (state: State) => ({ ...state, best: [state.spies[0]] }) },
+    /^An item of state\.spies is sent within "best"/,
+  ],
+  [
+    'a state that repeats an item',
+    { step: ({ spies }: State) => ({ spies, leader: spies[0] }) },
+    /^An item of state\.spies is sent within "leader"/,
+  ],
+])('warns of %s past the rules', (_, members, message) => {
+  const game = defineSimulation({
+    ...spiesWith({ fields: { bag: { code: 'never' } } }),
+    ...members,
+  });
+  expect(syncTest(game, options).warnings).toEqual([
+    { name: 'stray items', tick: 1, message: expect.stringMatching(message) },
+  ]);
+});
+
+it("accepts a view that repeats a player's own item, if the owner may see all of it", () => {
+  const game = defineSimulation({
+    ...spiesWith({ owner: 'seat', fields: { secret: 'owner' } }),
+    view: (state: State, seat) => ({ ...state, me: seat ? null : state.spies[0] }),
+  });
+  expect(syncTest(game, options).warnings).toEqual([]);
+});
