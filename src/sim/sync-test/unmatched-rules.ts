@@ -2,14 +2,11 @@
 // exist, and a misspelt 'never' hides nothing. The field may also just be rare, so this is a warning.
 import { isTable } from '../../columns/table';
 import { isPlainObject } from '../../internal/data';
+import { nearestName } from '../../internal/util';
 import { describe } from '../../internal/validate';
 import type { FieldRule } from '../definition';
 import { type CheckedRules, rulesOf } from '../replication';
 import type { SyncWarning } from './sync-error';
-
-/** A name is a near miss with up to one edit for this many of its letters. */
-const LETTERS_PER_EDIT = 3;
-const MAX_EDITS = 3;
 
 /** Finds the fields that a game's `replicate` names, and that no item has. */
 export class UnmatchedRules {
@@ -83,21 +80,7 @@ class MetFields {
 }
 
 function suggest(name: string, candidates: readonly string[]): string {
-  const maxEdits = Math.min(Math.max(1, name.length / LETTERS_PER_EDIT), MAX_EDITS);
-  for (let edits = 0; edits <= maxEdits; edits++) {
-    const meant = candidates.find((each) => isNear(name.toLowerCase(), each.toLowerCase(), edits));
-    if (meant !== undefined) return `Did you mean ${describe(meant)}?`;
-  }
+  const meant = nearestName(name, candidates);
+  if (meant !== undefined) return `Did you mean ${describe(meant)}?`;
   return 'Check the name, or give syncTest the ticks, inputs or commands that bring such an item.';
-}
-
-/** Whether that many edits turn one word into another. An edit adds, drops, replaces or swaps letters. */
-function isNear(from: string, to: string, edits: number): boolean {
-  if (from === to) return true;
-  if (from[0] === to[0]) return isNear(from.slice(1), to.slice(1), edits);
-  if (!edits) return false;
-  const skip = (inFrom: number, inTo: number): boolean =>
-    isNear(from.slice(inFrom), to.slice(inTo), edits - 1);
-  const isSwap = from[0] === to[1] && from[1] === to[0];
-  return skip(1, 1) || skip(1, 0) || skip(0, 1) || (isSwap && skip(2, 2));
 }

@@ -1,3 +1,4 @@
+import { nearestName } from '../../internal/util';
 import { describe } from '../../internal/validate';
 import { labelOf, type Scope, showOrigin, type SlotLog } from './slot-log';
 
@@ -15,28 +16,9 @@ export function findUnmatchedNames({ mentions, names }: SlotLog): string[] {
 function suggest(name: string, scope: Scope, names: SlotLog['names'], own?: string): string {
   const elsewhere = [...names].find(([, others]) => others.has(name));
   if (elsewhere) return `A slot of ${elsewhere[0]} has it, and those have an order of their own.`;
-  const [nearest] = [...(names.get(scope) ?? [])]
-    .filter((other) => other !== own)
-    .map((other) => ({ other, edits: countEdits(name.toLowerCase(), other.toLowerCase()) }))
-    .filter(({ edits }) => edits <= Math.max(1, name.length / 3))
-    .sort((a, b) => a.edits - b.edits);
-  return nearest
-    ? `Did you mean ${describe(nearest.other)}?`
+  const others = [...(names.get(scope) ?? [])].filter((other) => other !== own);
+  const nearest = nearestName(name, others);
+  return nearest !== undefined
+    ? `Did you mean ${describe(nearest)}?`
     : 'Remove the name, or play long enough for that slot to be subscribed.';
-}
-
-/** The fewest letters to add, drop, replace or swap with a neighbour, to turn one word into another. */
-function countEdits(from: string, to: string): number {
-  const rows = [Array.from({ length: to.length + 1 }, (_, j) => j)];
-  for (let i = 1; i <= from.length; i++) {
-    const [above, row] = [rows[i - 1]!, [i]];
-    for (let j = 1; j <= to.length; j++) {
-      const replace = above[j - 1]! + Number(from[i - 1] !== to[j - 1]);
-      const isSwap = i > 1 && j > 1 && from[i - 1] === to[j - 2] && from[i - 2] === to[j - 1];
-      const swap = isSwap ? rows[i - 2]![j - 2]! + 1 : Infinity;
-      row.push(Math.min(above[j]! + 1, row[j - 1]! + 1, replace, swap));
-    }
-    rows.push(row);
-  }
-  return rows[from.length]![to.length]!;
 }
