@@ -42,6 +42,8 @@ export class ClientPicture<State> {
    */
   readonly #returned = new Set<Entity['id']>();
   #snapshotTick = 0;
+  /** The lists that `#remote` holds for the last two snapshots, from which it extrapolates. */
+  #lastLists: Entity[][] = [];
   #frameMs = 0;
   /** The tick, with its fraction, at which the latest frame drew the prediction. */
   #predictedTick = 0;
@@ -82,12 +84,21 @@ export class ClientPicture<State> {
     return past && this.runner.meta.hitboxes?.withPredicted(past, lag, this.#seat);
   }
 
-  /** Takes a snapshot: its state, and the view that it was read from. */
+  /**
+   * Takes a snapshot: its state, and the view that it was read from. A second state for one tick is
+   * the true one of a room that has stopped, and is drawn as it is.
+   */
   add(tick: number, state: State, view: unknown): void {
     const returns = returnsIn(view);
-    readUntrusted('a snapshot', () =>
-      this.#remote.add(tick, this.runner.game.entities?.(state) ?? [], returns),
-    );
+    readUntrusted('a snapshot', () => {
+      const given = this.runner.game.entities?.(state) ?? [];
+      const entities = Array.isArray(given) ? given.slice() : (given as Entity[]);
+      this.#remote.add(tick, entities, returns);
+      if (tick > this.#snapshotTick) this.#lastLists = [...this.#lastLists.slice(-1), entities];
+      else
+        for (const list of this.#lastLists)
+          Object.assign(list, entities, { length: entities.length });
+    });
     for (const [id, returnedAt] of returns)
       if (returnedAt > this.#snapshotTick) this.#returned.add(id);
     this.#snapshotTick = tick;

@@ -28,6 +28,8 @@ export class SnapshotReader<Event extends GameEvent> {
   /** The newest snapshot's tick, and how many events have come. The client acknowledges both. */
   tick = 0;
   events: number;
+  /** The latest tick whose overdue changes have come. */
+  completed = 0;
   /** The views that the server may yet send a delta against, oldest first. */
   readonly #views = new Map<number, ReceivedView>();
 
@@ -60,6 +62,18 @@ export class SnapshotReader<Event extends GameEvent> {
       else break;
     }
     return view;
+  }
+
+  /** Returns the newest view with the changes that waited in it, the first time that those come. */
+  readOverdue({
+    tick,
+    overdue,
+  }: SnapshotMessage): { data: unknown; items: ReceivedItems } | undefined {
+    const view = this.#views.get(tick);
+    if (!overdue || !view || !this.rules || tick !== this.tick || tick === this.completed)
+      return undefined;
+    this.completed = tick;
+    return { data: view.data, items: readItems(this.rules, view.items, overdue) };
   }
 
   /** Returns those of a message's events that have not been read before. */

@@ -19,6 +19,8 @@ export interface Acknowledgements {
   readonly laterChunks: number;
   /** The seat that a spectator follows. */
   readonly follow?: number | undefined;
+  /** The newest snapshot's tick, if its overdue changes have come. */
+  readonly completed?: number | undefined;
 }
 
 interface PendingInput {

@@ -12,7 +12,7 @@ import {
   type SnapshotMessage,
 } from '../room';
 import { type DownloadProgress, FinalEventsReader, type LimitedTransport } from '../session';
-import { ItemTracker, readView } from '../snapshots';
+import { ItemTracker, readView, type TrackedItems } from '../snapshots';
 import { malformed, readUntrusted } from '../wire';
 import type { ClientStats, PredictSettings } from './client';
 import { ClientPicture, type PictureConfig } from './client-picture';
@@ -122,21 +122,26 @@ export abstract class ViewerSession<State, Event extends GameEvent> {
   protected flush(transport: LimitedTransport, follow?: number): void {
     const { tick: snapshot, events } = this.#reader;
     const { count: chunks, laterChunks } = this.#chunks;
-    const acknowledgements = { snapshot, events, chunks, laterChunks, follow };
+    const completed = (this.#reader.completed === snapshot && snapshot) || undefined;
+    const acknowledgements = { snapshot, events, chunks, laterChunks, follow, completed };
     this.uplink.flush(transport, this.#config.now(), acknowledgements);
   }
 
   #readSnapshot(message: SnapshotMessage): void {
     const received = this.#reader.read(message);
+    const completed = this.#reader.readOverdue(message);
     const { tick } = message;
-    if (!received) {
-      // A paused room repeats its tick until the events that did not fit have followed.
-      if (tick === this.#reader.tick) this.#readEvents(message, tick);
-      return;
-    }
+    const items = received?.items && this.#itemTracker.add(tick, received.items);
+    if (received) this.#load(message, received.data, items);
+    // A paused room repeats its tick until the events that did not fit have followed.
+    else if (tick === this.#reader.tick) this.#readEvents(message, tick);
+    if (completed && this.#itemTracker.complete(completed.items))
+      this.#load(message, completed.data, { known: completed.items.items });
+  }
+
+  #load(message: SnapshotMessage, view: unknown, items: TrackedItems | undefined): void {
     const { runner } = this;
-    const view = received.data;
-    const items = received.items && this.#itemTracker.add(tick, received.items);
+    const { tick } = message;
     const snapshot = readView(runner, tick, view, this.#config.seat ?? 'spectator', items?.known);
     const state = readUntrusted('a snapshot', () => runner.read(snapshot));
     // The rules see only values that the server has had. A reckoned position is for drawing.

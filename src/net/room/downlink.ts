@@ -1,4 +1,5 @@
 import { type LimitedTransport, splitIntoParts } from '../session';
+import { Pacer } from './pacer';
 import { fromServer, type InputMessage, MAX_CHUNK_BYTES, MAX_CHUNKS_AHEAD } from './room-protocol';
 import { SendWindow } from './send-window';
 
@@ -8,6 +9,8 @@ import { SendWindow } from './send-window';
  */
 const KEEP_ALIVE_MS = 1000;
 const LOSS_PROBE_MS = 200;
+/** How often a room's last snapshot goes over an unreliable transport, where nobody can ask for it again. */
+const LAST_COPIES = 4;
 
 interface Chunk {
   readonly index: number;
@@ -25,7 +28,8 @@ interface Chunk {
  * in chunks, each of which shows the client that the room is alive.
  */
 export class Downlink {
-  readonly #window = new SendWindow();
+  readonly #window: SendWindow;
+  readonly #pacer: Pacer | undefined;
   readonly #unsent: Chunk[] = [];
   /** Chunks that may have to go again. Over a reliable transport there are none. */
   #unacknowledged: Chunk[] = [];
@@ -35,18 +39,29 @@ export class Downlink {
   #acknowledgedSerial = 0;
   #lastSentAt: number;
 
-  constructor(readonly transport: LimitedTransport) {
+  /** @param isPaced - Whether a narrow link gets its snapshots evenly spaced. */
+  constructor(
+    readonly transport: LimitedTransport,
+    isPaced: boolean,
+  ) {
+    this.#pacer = isPaced ? new Pacer() : undefined;
+    this.#window = new SendWindow(this.#pacer);
     this.#lastSentAt = transport.now();
   }
 
   /** Whether a snapshot may be sent now. */
   get isReady(): boolean {
-    return this.transport.hasRoom() && !this.#hasChunks && this.#window.isOpen;
+    const pacer = this.#pacer;
+    if (!this.transport.hasRoom() || this.#hasChunks || !this.#window.isOpen) return false;
+    return !pacer || (!this.#window.awaitsProof && pacer.isOpen(this.transport.now()));
   }
 
   /** Whether the link has been given more than it carries. */
   get isCongested(): boolean {
-    return this.#window.isCongested || !this.isReady;
+    if (this.#window.awaitsProof) return this.#window.hasQueue;
+    return (
+      this.#window.isCongested || !this.isReady || !!this.#pacer?.isAhead(this.transport.now())
+    );
   }
 
   /** About how many bytes the link carries in a round trip. */
@@ -74,13 +89,8 @@ export class Downlink {
   send(write: (serial: number) => Uint8Array): void {
     const serial = this.#window.nextSerial();
     const message = write(serial);
-    const size = Math.floor(this.#window.size / 2);
-    if (message.length <= size) return this.#send(serial, message);
-
-    for (const { bytes } of splitIntoParts(message, Math.min(size, MAX_CHUNK_BYTES))) {
-      this.#unsent.push({ index: this.#chunkCount++, total: message.length, bytes, serial: 0 });
-    }
-    this.#noteChunks();
+    if (message.length <= this.#maxWholeBytes) return this.#send(serial, message);
+    this.#queueChunks(message);
     this.flush();
   }
 
@@ -96,6 +106,35 @@ export class Downlink {
     if (!mayBeLost && silenceMs < KEEP_ALIVE_MS) return;
     this.#lastSentAt = now;
     transport.send(fromServer.write({ type: 'probe', serial: this.#window.nextSerial() }));
+  }
+
+  /** Sends a snapshot on a connection that is about to close, and so cannot wait for the window. */
+  sendLast(write: (serial: number) => Uint8Array): void {
+    const { transport } = this;
+    const serial = this.#window.nextSerial();
+    const message = write(serial);
+    const isWhole = !this.#hasChunks && message.length <= this.#maxWholeBytes;
+    if (!isWhole) this.#queueChunks(message);
+    const chunks = [...this.#unacknowledged.splice(0), ...this.#unsent.splice(0)];
+    this.#noteChunks();
+    for (let copy = 0; copy < (transport.reliable ? 1 : LAST_COPIES); copy++) {
+      if (isWhole && transport.hasRoom()) this.#send(serial, message);
+      for (const chunk of chunks) if (transport.hasRoom()) this.#sendChunk(chunk);
+    }
+  }
+
+  get #maxWholeBytes(): number {
+    return Math.floor(this.#window.size / 2);
+  }
+
+  #queueChunks(message: Uint8Array): void {
+    for (const { bytes } of splitIntoParts(
+      message,
+      Math.min(this.#maxWholeBytes, MAX_CHUNK_BYTES),
+    )) {
+      this.#unsent.push({ index: this.#chunkCount++, total: message.length, bytes, serial: 0 });
+    }
+    this.#noteChunks();
   }
 
   #sendChunks(): void {
@@ -129,6 +168,7 @@ export class Downlink {
   #send(serial: number, message: Uint8Array): void {
     this.#lastSentAt = this.transport.now();
     this.#window.add(serial, message.length, this.#lastSentAt);
+    this.#pacer?.add(message.length, this.#lastSentAt);
     this.transport.send(message);
   }
 }

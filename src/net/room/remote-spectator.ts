@@ -1,7 +1,7 @@
 import type { LimitedTransport } from '../session';
 import type { ClientSnapshot } from '../snapshots';
 import { malformed } from '../wire';
-import { RemoteViewer, type RoomClock } from './remote-viewer';
+import { RemoteViewer, type RoomClock, type RoomPhase } from './remote-viewer';
 import type { InputMessage } from './room-protocol';
 import type { SpectatorFeed } from './spectator-feed';
 
@@ -34,12 +34,12 @@ export class RemoteSpectator extends RemoteViewer {
   }
 
   /** Sends the feed's present tick, if the link has room and the spectator lacks anything. */
-  show(feed: SpectatorFeed): void {
+  show(feed: SpectatorFeed, phase: RoomPhase): void {
     const { tick } = feed;
     this.checkLink(tick);
-    if (!tick || !this.wantsSnapshot(tick)) return;
+    if (!tick || !this.wantsSnapshot(tick, phase)) return;
     // A client names a delta's base by its tick, so it must never get two views of one tick.
     if (this.#shown?.tick !== tick) this.#shown = feed.snapshot(this.followed);
-    this.sendSnapshot(this.#shown, feed.roomItems, { input: 0 });
+    this.sendSnapshot(this.#shown, feed.roomItems, { input: 0 }, phase);
   }
 }

@@ -12,8 +12,11 @@ const MAX_FRESH_EVENT_BYTES = 2 ** 16;
 /** The part of the room's simulation that a `RemoteViewer` reads. */
 export interface RoomClock {
   readonly tick: number;
-  readonly game: { readonly hz: number };
+  readonly game: { readonly hz: number; readonly replicate?: unknown };
 }
+
+/** Why a snapshot is due. Unless the room is running, no later tick will bring what it leaves out. */
+export type RoomPhase = 'running' | 'paused' | 'ended';
 
 /** An input message's stamp, and the room's tick when it came. */
 interface Trip {
@@ -36,6 +39,8 @@ interface ConnectionState {
   readonly sent: Baseline[];
   /** The tick of the newest snapshot that the client has acknowledged. */
   acknowledged: number;
+  /** The latest tick whose overdue changes the client has or is sure to get. */
+  completed: number;
   /** How many events need not be sent again. */
   eventsSent: number;
   /** The outbox's `totalBytes` at the last snapshot. */
@@ -71,10 +76,16 @@ export abstract class RemoteViewer implements Session<InputMessage> {
       this.#itemSender.noteCongestion(tick);
   }
 
-  /** Whether the link has room, and the client may lack that tick's snapshot or an event. */
-  wantsSnapshot(tick: number): boolean {
+  /**
+   * Whether the link has room, and the client may lack an event or any of that tick's snapshot. A
+   * room that has ended cannot wait for the send window.
+   */
+  wantsSnapshot(tick: number, phase: RoomPhase): boolean {
     const connection = this.#connection;
-    if (!connection?.downlink.isReady) return false;
+    if (!connection) return false;
+    const { downlink } = connection;
+    if (!(phase === 'ended' ? downlink.transport.hasRoom() : downlink.isReady)) return false;
+    if (phase !== 'running' && this.#itemSender && connection.completed !== tick) return true;
     const delivered = Math.max(connection.eventsSent, this.events.acknowledged);
     return connection.base?.tick !== tick || delivered < this.events.count;
   }
@@ -91,10 +102,11 @@ export abstract class RemoteViewer implements Session<InputMessage> {
     const now = this.clock.tick;
     const { stamp, snapshot } = message;
     const connection = (this.#connection ??= {
-      downlink: new Downlink(transport),
+      downlink: new Downlink(transport, this.clock.game.replicate !== undefined),
       base: undefined,
       sent: [],
       acknowledged: 0,
+      completed: 0,
       eventsSent: 0,
       eventBytes: this.events.totalBytes,
       echo: { stamp, arrival: now },
@@ -103,6 +115,7 @@ export abstract class RemoteViewer implements Session<InputMessage> {
     connection.downlink.acknowledge(message);
     this.events.acknowledge(message.events);
     this.#noteTrip(connection, stamp);
+    connection.completed = Math.max(connection.completed, message.completed ?? 0);
 
     if (snapshot <= connection.acknowledged || snapshot > now) return;
     connection.acknowledged = snapshot;
@@ -115,7 +128,12 @@ export abstract class RemoteViewer implements Session<InputMessage> {
    *
    * @param roomItems - What the snapshot's selection is from, if it has one.
    */
-  sendSnapshot(view: ClientSnapshot, roomItems: RoomItems | undefined, receipts: Receipts): void {
+  sendSnapshot(
+    view: ClientSnapshot,
+    roomItems: RoomItems | undefined,
+    receipts: Receipts,
+    phase: RoomPhase,
+  ): void {
     const connection = this.#connection!;
     const { downlink, base, echo } = connection;
     // A backlog gets only a share of the link in each snapshot, so that it does not hold the state
@@ -127,14 +145,16 @@ export abstract class RemoteViewer implements Session<InputMessage> {
     connection.isEchoSent = true;
     const { tick, selection } = view;
     if (roomItems) this.#itemSender ??= new ItemSender(roomItems, this.clock.game.hz);
-    const sent = selection && this.#itemSender!.send(tick, selection, base?.items);
+    const sent =
+      selection && this.#itemSender!.send(tick, selection, base?.items, phase !== 'running');
     const baseline = { tick, view, items: sent?.items };
     if (downlink.transport.reliable) {
       connection.base = baseline;
+      if (sent?.overdue) connection.completed = tick;
       connection.eventsSent = batch.eventsBefore + batch.events.length;
     } else if (connection.sent.push(baseline) > MAX_BASELINES) connection.sent.shift();
 
-    downlink.send((serial) =>
+    const write = (serial: number): Uint8Array =>
       fromServer.write({
         type: 'snapshot',
         serial,
@@ -150,8 +170,10 @@ export abstract class RemoteViewer implements Session<InputMessage> {
         doubtful: batch.doubtful,
         commands: receipts.commands,
         items: sent?.bytes,
-      }),
-    );
+        overdue: sent?.overdue,
+      });
+    if (phase === 'ended') downlink.sendLast(write);
+    else downlink.send(write);
   }
 
   /** Goes on with a snapshot that is being sent in chunks, and keeps the connection alive. */

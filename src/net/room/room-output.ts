@@ -9,6 +9,7 @@ import { Encoded } from '../wire';
 import { MAX_WAITING_EVENT_BYTES, type QueuedEvent } from './event-outbox';
 import type { RemoteClient } from './remote-client';
 import type { RemoteSpectator } from './remote-spectator';
+import type { RoomPhase } from './remote-viewer';
 import type { CheckedRoomSettings } from './room';
 import { type RoomSessions, showsSpectators, spectatorDelayTicks } from './room-sessions';
 import { SpectatorFeed } from './spectator-feed';
@@ -72,10 +73,10 @@ export class RoomOutput {
    * it in the same tick, which is less work still.
    */
   sendDueSnapshots(): void {
-    if (this.#sharedViewpoint) return this.#isDue(0) ? this.#sendToAll() : undefined;
+    if (this.#sharedViewpoint) return this.#isDue(0) ? this.#sendToAll('running') : undefined;
     for (const client of this.#sessions.sessions)
-      if (this.#isDue(client.seat)) this.#sendTo(client);
-    if (this.#isDue(0)) this.#showSpectators();
+      if (this.#isDue(client.seat)) this.#sendTo(client, 'running');
+    if (this.#isDue(0)) this.#showSpectators('running');
   }
 
   /** Sends what is due in a frame of that much real time, whether or not a tick runs in it. */
@@ -89,7 +90,7 @@ export class RoomOutput {
   /** Sends the last tick of a match that has its result. Nothing is left for a delay to protect. */
   conclude(): void {
     if (this.#feed) this.#tellSpectators(this.#feed.catchUp());
-    this.#sendToAll();
+    this.#sendToAll('ended');
   }
 
   viewpointOf(client: RemoteClient): Viewpoint {
@@ -109,26 +110,30 @@ export class RoomOutput {
     return (this.#runner.tick + offsetTicks) % this.#intervalTicks === 0;
   }
 
-  #sendToAll(): void {
-    for (const client of this.#sessions.sessions) this.#sendTo(client);
-    this.#showSpectators();
+  #sendToAll(phase: RoomPhase): void {
+    for (const client of this.#sessions.sessions) this.#sendTo(client, phase);
+    this.#showSpectators(phase);
   }
 
-  #sendTo(client: RemoteClient): void {
+  #sendTo(client: RemoteClient, phase: RoomPhase): void {
     const sessions = this.#sessions;
     const { tick } = this.#runner;
     if (!client.isInGame || !sessions.transportOf(client)) return;
     client.checkLink(tick);
-    if (!client.wantsSnapshot(tick)) return;
-    client.sendSnapshot(this.viewpointOf(client).snapshot(client.ownCommands), this.#roomItems, {
-      input: client.inputs.newest,
-      commands: sessions.settledCommands(client) || undefined,
-    });
+    if (!client.wantsSnapshot(tick, phase)) return;
+    const snapshot = this.viewpointOf(client).snapshot(client.ownCommands);
+    const commands = sessions.settledCommands(client) || undefined;
+    client.sendSnapshot(
+      snapshot,
+      this.#roomItems,
+      { input: client.inputs.newest, commands },
+      phase,
+    );
   }
 
-  #showSpectators(): void {
+  #showSpectators(phase: RoomPhase): void {
     this.#forEachSpectator((spectator) => {
-      if (this.#sessions.transportOf(spectator)) spectator.show(this.#feed!);
+      if (this.#sessions.transportOf(spectator)) spectator.show(this.#feed!, phase);
     });
   }
 
@@ -143,7 +148,7 @@ export class RoomOutput {
     pause.tick = tick;
     if (pause.durationMs < 2 * this.#intervalTicks * (1000 / game.hz)) return;
     pause.durationMs = 0;
-    this.#sendToAll();
+    this.#sendToAll('paused');
   }
 
   #queueEvent(event: GameEvent): void {

@@ -46,6 +46,8 @@ const CLIENT_MESSAGES = {
       laterChunks: optional(isWhole),
       /** The seat that a spectator follows. */
       follow: optional(isWhole),
+      /** The tick of the client's newest snapshot, if its `overdue` has come too. */
+      completed: optional(isWhole),
     },
   ],
 } as const;
@@ -91,6 +93,11 @@ const SERVER_MESSAGES = {
       commands: optional(isWhole),
       /** The collections in the game's `replicate`, as a delta against the same base. */
       items: optional(isBytes),
+      /**
+       * From a room that has paused or ended: the changes that waited in `items`, as a delta against
+       * those. No later delta builds on it, since a tick names one base.
+       */
+      overdue: optional(isBytes),
     },
   ],
   /** A part of a snapshot message of `total` bytes. `index` counts all of a connection's chunks. */

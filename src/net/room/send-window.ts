@@ -1,3 +1,5 @@
+import type { Pacer } from './pacer';
+
 /** The window's bounds. The initial window takes a quarter of a second on a 256 kbit/s link. */
 const MIN_WINDOW_BYTES = 2 ** 11;
 const INITIAL_WINDOW_BYTES = 2 ** 13;
@@ -45,17 +47,35 @@ export class SendWindow {
    */
   #isPastSlowStart = false;
   /** Since when round trips have been long, and the bytes that were acknowledged meanwhile. */
-  #queue: { readonly since: number; bytes: number } | undefined;
+  #queue: { readonly since: number; readonly roundTrip: number; bytes: number } | undefined;
   /** How many times the present queue has cut the window. */
   #cuts = 0;
+  /** The bytes that have arrived without a queue. The first round trip has no other to compare with. */
+  #provenBytes = 0;
+
+  /** @param pacer - Is told the bandwidth of a link for which the smallest window is too large. */
+  constructor(private readonly pacer?: Pacer) {}
 
   get isEmpty(): boolean {
     return !this.#inFlight.length;
   }
 
+  /** Whether the latest round trip was long. */
+  get hasQueue(): boolean {
+    return this.#queue !== undefined;
+  }
+
   /** Whether a queue has stood on the link for long enough to cut the window. */
   get isCongested(): boolean {
     return this.#cuts > 0;
+  }
+
+  /**
+   * Whether a new link has as much in flight as it has shown that it can carry. The initial window
+   * is a guess, which would take a narrow link seconds to drain.
+   */
+  get awaitsProof(): boolean {
+    return this.#bytesInFlight >= MIN_WINDOW_BYTES + this.#provenBytes;
   }
 
   /** Whether another message may go, whatever its size. */
@@ -90,13 +110,26 @@ export class SendWindow {
       newest = this.#inFlight.shift()!;
       this.#bytesInFlight -= newest.bytes;
     }
-    if (newest?.serial !== serial) return;
+    if (newest?.serial !== serial) {
+      // A probe has no round trip, but the bytes before it count towards the pacer's bandwidth.
+      if (this.pacer && this.#queue) this.#queue.bytes += before - this.#bytesInFlight;
+      return;
+    }
 
     const roundTrip = Math.max(now - newest.sentAt - held, 0);
     const isLong = roundTrip > this.#baseRoundTrip + QUEUE_DELAY_MS;
-    if (isLong && !newest.isAlone) return this.#noteQueue(before - this.#bytesInFlight, now);
+    if (isLong && !newest.isAlone)
+      return this.#noteQueue(
+        before - this.#bytesInFlight,
+        roundTrip,
+        this.pacer ? now - held : now,
+      );
     // The route itself has become longer, so the cuts that it caused said nothing of its bandwidth.
     if (isLong) this.#isPastSlowStart = false;
+    if (isLong && this.#cuts) this.pacer?.reset();
+    if (this.#baseRoundTrip < Infinity) this.#provenBytes += before - this.#bytesInFlight;
+    // A round trip that is the shortest yet shows that a queue is still draining.
+    if (roundTrip >= this.#baseRoundTrip) this.pacer?.noteNoQueue(now);
     this.#baseRoundTrip = newest.isAlone ? roundTrip : Math.min(this.#baseRoundTrip, roundTrip);
     this.#queue = undefined;
     this.#cuts = 0;
@@ -112,16 +145,22 @@ export class SendWindow {
     );
   }
 
-  #noteQueue(acknowledged: number, now: number): void {
+  #noteQueue(acknowledged: number, roundTrip: number, now: number): void {
     const queue = this.#queue;
-    if (!queue) return void (this.#queue = { since: now, bytes: 0 });
+    if (!queue) return void (this.#queue = { since: now, roundTrip, bytes: 0 });
     queue.bytes += acknowledged;
     if (now - queue.since < QUEUE_DURATION_MS) return;
     const bandwidth = queue.bytes / (now - queue.since);
     const fitting = bandwidth * (this.#baseRoundTrip + QUEUE_DELAY_MS / 2);
     this.size = Math.max(Math.min(fitting, this.size), MIN_WINDOW_BYTES);
     this.#isPastSlowStart = true;
-    this.#queue = { since: now, bytes: 0 };
-    this.#cuts++;
+    this.#queue = { since: now, roundTrip, bytes: 0 };
+
+    const pacer = fitting < MIN_WINDOW_BYTES ? this.pacer : undefined;
+    if (pacer) pacer.noteQueue(bandwidth, roundTrip - this.#baseRoundTrip);
+    else this.pacer?.reset();
+    // Only a queue makes the round trip grow or shrink steadily, and the pacer drains that.
+    const isQueue = pacer && Math.abs(roundTrip - queue.roundTrip) > QUEUE_DELAY_MS / 3;
+    this.#cuts = isQueue ? 1 : this.#cuts + 1;
   }
 }

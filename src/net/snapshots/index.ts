@@ -17,7 +17,7 @@ export {
 } from './client-snapshot';
 export { readItems, type ReceivedItems } from './item-reader';
 export { ItemSender } from './item-sender';
-export { ItemTracker } from './item-tracker';
+export { ItemTracker, type TrackedItems } from './item-tracker';
 export type { SentItems } from './item-writer';
 export { JumpWatch } from './jump-watch';
 export { LatestStates } from './latest-states';

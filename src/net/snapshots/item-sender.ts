@@ -41,19 +41,28 @@ export class ItemSender {
   /**
    * Returns what the client will have of a selection, and the bytes that make it from `base`. The
    * bytes are valid until the room's next snapshot.
+   *
+   * @param isLast - Whether no tick may follow. The changes that wait then go too, as `overdue`.
    */
   send(
     tick: number,
     selection: Selection,
     base: SentItems | undefined,
-  ): { readonly items: SentItems; readonly bytes: Uint8Array } {
+    isLast: boolean,
+  ): {
+    readonly items: SentItems;
+    readonly bytes: Uint8Array;
+    readonly overdue: Uint8Array | undefined;
+  } {
     // A client names a delta's base by its tick, so it must never get two versions of one tick.
     if (this.#latest?.tick !== tick)
       this.#latest = { tick, items: this.#choose(tick, selection, base) };
     const { items } = this.#latest;
-    const bytes = this.roomItems.writer.write(base, items);
-    if (base) this.#sentBytes = bytes.length;
-    return { items, bytes };
+    const { writer } = this.roomItems;
+    const overdue = isLast ? writer.write(items, selection).slice() : undefined;
+    const bytes = writer.write(base, items);
+    if (base && !isLast) this.#sentBytes = bytes.length;
+    return { items, bytes, overdue };
   }
 
   #choose(tick: number, selection: Selection, base: SentItems | undefined): SentItems {

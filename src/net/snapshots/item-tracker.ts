@@ -9,6 +9,13 @@ const ERROR_HALF_LIVES = 8;
 
 type Items = readonly (readonly Item[])[];
 
+export interface TrackedItems {
+  /** The newest known versions, for the game's state. */
+  readonly known: Items;
+  /** If any of those is out of date, the items where they should be drawn. */
+  readonly drawn?: Items | undefined;
+}
+
 interface Track {
   /** The newest version that has come. On an unreliable link, a snapshot's base may hold an older one. */
   item: Item;
@@ -25,11 +32,8 @@ export class ItemTracker {
 
   constructor(private readonly hz: number) {}
 
-  /**
-   * Takes each snapshot's items, in order. Returns their newest known versions, for the game's
-   * state. If any of those is out of date, `drawn` has the items where they should be drawn.
-   */
-  add(tick: number, { items, waiting }: ReceivedItems): { known: Items; drawn: Items | undefined } {
+  /** Takes each snapshot's items, in order. */
+  add(tick: number, { items, waiting }: ReceivedItems): TrackedItems {
     const drawn: Item[][] = [];
     let isAnyMoved = false;
     const known = items.map((list, collection) => {
@@ -54,6 +58,26 @@ export class ItemTracker {
     });
     this.#tick = tick;
     return { known, drawn: isAnyMoved ? drawn : undefined };
+  }
+
+  /**
+   * Takes the true items of the latest snapshot, from a room that has stopped. Returns false if they
+   * are known and drawn so already.
+   */
+  complete({ items }: ReceivedItems): boolean {
+    let isAnyChanged = false;
+    items.forEach((list, collection) => {
+      for (const item of list) {
+        const track = this.#tracks[collection]?.get(item.values[item.shape.idAt]);
+        if (!track) continue;
+        const hasWaited = track.course.tick < this.#tick;
+        if (hasWaited) track.course.update(this.#tick, item.shape.positionOf(item.values));
+        if (hasWaited || track.error) isAnyChanged = true;
+        track.item = item;
+        track.error = undefined;
+      }
+    });
+    return isAnyChanged;
   }
 
   #update(track: Track | undefined, tick: number, item: Item): Track {

@@ -93,6 +93,9 @@ export function open<State>(game: Simulation<State, { run: boolean }>, settings?
 
   return {
     join,
+    serverLoop,
+    roomTick: () => serverLoop.tickIndex + 1,
+    end: () => room.end(null),
     run: (duration: number) => network.run(duration),
     restart: () => (room = host(game, { loop: serverLoop, ...settings, restore: room.suspend() })),
   };
