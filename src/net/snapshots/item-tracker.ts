@@ -72,7 +72,7 @@ export class ItemTracker {
         if (!track) continue;
         const hasWaited = track.course.tick < this.#tick;
         if (hasWaited) track.course.update(this.#tick, item.shape.positionOf(item.values));
-        if (hasWaited || track.error) isAnyChanged = true;
+        if (hasWaited || track.error || track.item !== item) isAnyChanged = true;
         track.item = item;
         track.error = undefined;
       }

@@ -60,6 +60,12 @@ export const meadow = (
     entities: ({ animals }) => animals.map(toEntity),
   });
 
+interface JoinOptions {
+  fps?: number;
+  spectate?: boolean;
+  token?: string;
+}
+
 /** A room on a simulated network, and a way to join it. */
 export function open<State>(game: Simulation<State, { run: boolean }>, settings?: RoomSettings) {
   const network = createNetwork({ seed: 3 });
@@ -67,12 +73,15 @@ export function open<State>(game: Simulation<State, { run: boolean }>, settings?
   let room = host(game, { loop: serverLoop, seed: 1, ...settings });
   serverLoop.start();
 
-  function join(conditions: Conditions = {}, { fps = 60, spectate = false } = {}) {
+  function join(
+    conditions: Conditions = {},
+    { fps = 60, spectate = false, token }: JoinOptions = {},
+  ) {
     const route = network.route({ latency: 20, ...conditions });
     const loop = createLoop({ clock: network.clock(fps), hz: 60 });
     const received: Uint8Array[] = [];
     const server = route.to((far) => room.accept(watchSends(far, (bytes) => received.push(bytes))));
-    const match = predict(game, { loop, server, spectate });
+    const match = predict(game, { loop, server, spectate, token });
     const client = {
       route,
       match,

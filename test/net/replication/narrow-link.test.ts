@@ -1,5 +1,6 @@
 import type { Conditions } from 'tickstream/testing';
 import { describe, expect, it } from 'vitest';
+import { record } from '../../support/loops';
 import { type Animal, type Meadow, meadow, open, RULES } from './meadow';
 
 const COUNT = 80;
@@ -129,6 +130,18 @@ describe.each([
           expect(at.x).toBeCloseTo(ringsAt(-seat! - 1)[id]!.at.x, 1.9);
       }
     }
+  });
+
+  it('a page that takes its seat back in a pause gets the true state', () => {
+    const { join, run, serverLoop } = openRings();
+    const first = join(link);
+    const claims = record(first.match.seat$).values;
+    run(3000);
+    serverLoop.pause();
+    run(500);
+    const { snapshots } = join(link, { token: claims.at(-1)!.token });
+    run(3000);
+    expect(isTrue(snapshots.at(-1)!)).toBe(true);
   });
 
   it.each([0, 1])('an ended room gives its true state (%i)', (ticks) => {
