@@ -1,6 +1,6 @@
 import { median, race } from '../harness/race.mjs';
 import { colyseusMatch } from '../workloads/room-colyseus.mjs';
-import { BY_VIEW, DECLARED, tickstreamMatch } from '../workloads/room-tickstream.mjs';
+import { tickstreamMatch } from '../workloads/room-tickstream.mjs';
 import { CYCLE_TICKS, PLAYERS, TIMED_TICKS } from '../workloads/room-world.mjs';
 
 const UNITS = 2000;
@@ -11,15 +11,22 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
 
+/** Awaits the promises in an object. */
+async function allOf(promises) {
+  const values = await Promise.all(Object.values(promises));
+  return Object.fromEntries(Object.keys(promises).map((name, index) => [name, values[index]]));
+}
+
 const rivalMatches = () => ({
-  tickstream: tickstreamMatch(UNITS, DECLARED),
+  tickstream: tickstreamMatch(UNITS, 'declared'),
   [RIVAL]: colyseusMatch(UNITS),
 });
 /** A `view` has no target, and is shown for comparison. */
-const viewMatches = () => ({ 'tickstream with a view': tickstreamMatch(UNITS, BY_VIEW) });
+const viewMatches = () => ({ 'tickstream with a view': tickstreamMatch(UNITS, 'view') });
 
 /** Plays the matches in turn. Each must send the very bytes that its checked match sent. */
-function raceMatches(matches, rounds, costOf) {
+async function raceMatches(pending, rounds, costOf) {
+  const matches = await allOf(pending);
   let ticks;
   const contenders = mapValues(matches, (match) => () => {
     const tally = match.playAgain();
@@ -49,7 +56,7 @@ export default [
     target: { atLeast: 1.5 },
     async measure() {
       const costOf = (ticks) => sum(ticks) / CYCLES / 1000;
-      const costs = await raceMatches(rivalMatches(), 11, costOf);
+      const costs = await raceMatches(rivalMatches(), 15, costOf);
       // A view runs afterwards, so that its garbage is collected in nobody else's time.
       Object.assign(costs, await raceMatches(viewMatches(), 3, costOf));
       const unit = 'µs a cycle of three ticks';
@@ -60,7 +67,7 @@ export default [
     id: 'room.bytesOverColyseusSchema',
     target: { atMost: 0.7 },
     async measure() {
-      const matches = { ...rivalMatches(), ...viewMatches() };
+      const matches = await allOf({ ...rivalMatches(), ...viewMatches() });
       const costs = mapValues(matches, ({ checked }) => checked.bytes / CYCLES / PLAYERS);
       return { figure: costs.tickstream / costs[RIVAL], costs, unit: 'bytes a snapshot' };
     },
@@ -80,7 +87,7 @@ export default [
     large: true,
     async measure() {
       const sizes = { '2,000 entities': UNITS, '20,000 entities': 10 * UNITS };
-      const matches = mapValues(sizes, (count) => tickstreamMatch(count, DECLARED));
+      const matches = mapValues(sizes, (count) => tickstreamMatch(count, 'declared'));
       const totals = await raceMatches(matches, 3, sum);
       const costs = mapValues(totals, (total, name) => total / CYCLES / sizes[name]);
       const [usual, large] = Object.values(costs);

@@ -1,6 +1,7 @@
 // The room under @colyseus/schema, encoded as Colyseus's own serializer does it. The rules run on
 // plain objects, and the schema's setters are called only once for each snapshot.
 import { Decoder, Encoder, schema, StateView, t } from '@colyseus/schema';
+import { checkInWorker } from './room-worker.mjs';
 import {
   createUnits,
   CYCLE_TICKS,
@@ -146,8 +147,7 @@ function play(count, receive) {
   return tally;
 }
 
-/** @returns {import('./room-tickstream.mjs').CheckedMatch} */
-export function colyseusMatch(count) {
+export function checkMatch(count) {
   const referee = new Referee('@colyseus/schema', count);
   const decoders = Array.from({ length: PLAYERS }, () => new Decoder(new World()));
   const checked = play(count, (seat, tick, message) => {
@@ -156,5 +156,10 @@ export function colyseusMatch(count) {
     const decoded = Array.from(units, ([key, unit]) => ({ id: Number(key), ...unit.toJSON() }));
     referee.check(seat, tick, decoded);
   });
-  return { checked, unitsInView: referee.conclude(), playAgain: () => play(count) };
+  return { checked, unitsInView: referee.conclude() };
+}
+
+/** @returns {Promise<import('./room-tickstream.mjs').CheckedMatch>} */
+export async function colyseusMatch(count) {
+  return { ...(await checkInWorker(import.meta.url, count)), playAgain: () => play(count) };
 }

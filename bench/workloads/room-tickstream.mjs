@@ -5,6 +5,7 @@ import { createLoop } from 'tickstream';
 import { host, predict } from 'tickstream/net';
 import { defineSimulation, field, inputLayout } from 'tickstream/sim';
 import { createNetwork } from 'tickstream/testing';
+import { checkInWorker } from './room-worker.mjs';
 import {
   createUnits,
   HZ,
@@ -31,7 +32,7 @@ const LATENCY_MS = 25;
 
 const round = (value) => Math.round(value / PRECISION) * PRECISION;
 
-export const DECLARED = {
+const DECLARED = {
   replicate: {
     units: {
       owner: 'owner',
@@ -44,7 +45,7 @@ export const DECLARED = {
 };
 
 /** A `view`, as a game would write it. It has no memory, and so no margin. */
-export const BY_VIEW = {
+const BY_VIEW = {
   view({ units }, seat) {
     const own = units[seat];
     const near = units.filter(({ x, y }) => (x - own.x) ** 2 + (y - own.y) ** 2 <= RADIUS ** 2);
@@ -56,7 +57,9 @@ export const BY_VIEW = {
   },
 };
 
-function defineGame(count, replication) {
+const FORMS = { declared: DECLARED, view: BY_VIEW };
+
+function defineGame(count, form) {
   return defineSimulation({
     id: 'room',
     version: 1,
@@ -74,7 +77,7 @@ function defineGame(count, replication) {
         owner: owner < 0 ? undefined : owner,
         pose: { position: { x, y, z: 0 } },
       })),
-    ...replication,
+    ...FORMS[form],
   });
 }
 
@@ -176,14 +179,22 @@ function record(game, referee) {
   return { events, checked: room.tally };
 }
 
-/** @returns {CheckedMatch} */
-export function tickstreamMatch(count, replication) {
-  const game = defineGame(count, replication);
+export function checkMatch(count, form) {
   const referee = new Referee('tickstream', count);
-  const { events, checked } = record(game, referee);
+  const { events, checked } = record(defineGame(count, form), referee);
+  return { events, checked, unitsInView: referee.conclude() };
+}
+
+/**
+ * @param {keyof typeof FORMS} form
+ * @returns {Promise<CheckedMatch>}
+ */
+export async function tickstreamMatch(count, form) {
+  const game = defineGame(count, form);
+  const { events, checked, unitsInView } = await checkInWorker(import.meta.url, count, form);
   return {
     checked,
-    unitsInView: referee.conclude(),
+    unitsInView,
     playAgain() {
       const room = new TimedRoom(game);
       for (const event of events) room.handle(event);

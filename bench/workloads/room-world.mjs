@@ -6,8 +6,8 @@ export const PLAYERS = 64;
 export const SNAPSHOT_RATE = 20;
 export const CYCLE_TICKS = HZ / SNAPSHOT_RATE;
 /** A match is timed for `TIMED_TICKS`, after `JOINING_TICKS` in which its clients settle. */
-export const JOINING_TICKS = 90;
-export const TIMED_TICKS = 120;
+export const JOINING_TICKS = 60;
+export const TIMED_TICKS = 60;
 
 export const WORLD_SIZE = 1000;
 /** A unit comes into view within `RADIUS` of a player's own, and may stay for `MARGIN` more. */
