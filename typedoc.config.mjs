@@ -24,6 +24,11 @@ const unexported = [
   'SettingsOf',
   'StateOrView',
   'ViewOf',
+  // Helpers that work out the fields that `replicate` may name
+  'FieldOf',
+  'FieldRules',
+  'ItemOf',
+  'VectorPath',
   // The names of columns
   'Floats',
   'Moving',

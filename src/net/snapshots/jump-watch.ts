@@ -28,8 +28,10 @@ export class JumpWatch {
 
   /** Returns undefined for a game that has no such views, or whose earlier state cannot be read. */
   static of(runner: SimulationRunner): JumpWatch | undefined {
-    const { view, entities, replicate, save } = runner.game;
-    return view && entities && !replicate && !save ? new JumpWatch(runner) : undefined;
+    const { game } = runner;
+    return game.view && game.entities && !game.replicate && !game.save
+      ? new JumpWatch(runner)
+      : undefined;
   }
 
   private constructor(private readonly runner: SimulationRunner) {

@@ -59,7 +59,7 @@ it.each(['never', 'owner'] as const)("refuses %j for the owner's column of a tab
 
 it('refuses a precision for an array of bigints', () => {
   const tagged = () => animals().map((each) => ({ ...each, tags: BigInt64Array.of(15n) }));
-  const game = meadow(tagged, { animals: { fields: { tags: 10 } as object } });
+  const game = meadow(tagged as never, { animals: { fields: { tags: 10 } as object } });
   expect(() => syncTest(game, { ticks: 2 })).toThrow(/a BigInt64Array cannot be rounded/);
 });
 
