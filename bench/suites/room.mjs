@@ -1,10 +1,12 @@
 import { median, race } from '../harness/race.mjs';
 import { colyseusMatch } from '../workloads/room-colyseus.mjs';
 import { tickstreamMatch } from '../workloads/room-tickstream.mjs';
-import { CYCLE_TICKS, PLAYERS, TIMED_TICKS } from '../workloads/room-world.mjs';
+import { CYCLE_TICKS, PLAYERS, USUAL_LENGTH } from '../workloads/room-world.mjs';
 
 const UNITS = 2000;
-const CYCLES = TIMED_TICKS / CYCLE_TICKS;
+const CYCLES = USUAL_LENGTH.timed / CYCLE_TICKS;
+/** The clients of a large room are slow to check, so both sizes play a short match. */
+const SHORT_LENGTH = { joining: 30, timed: 18 };
 const RIVAL = '@colyseus/schema';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -56,7 +58,7 @@ export default [
     target: { atLeast: 1.5 },
     async measure() {
       const costOf = (ticks) => sum(ticks) / CYCLES / 1000;
-      const costs = await raceMatches(rivalMatches(), 15, costOf);
+      const costs = await raceMatches(rivalMatches(), 11, costOf);
       // A view runs afterwards, so that its garbage is collected in nobody else's time.
       Object.assign(costs, await raceMatches(viewMatches(), 3, costOf));
       const unit = 'µs a cycle of three ticks';
@@ -87,9 +89,10 @@ export default [
     large: true,
     async measure() {
       const sizes = { '2,000 entities': UNITS, '20,000 entities': 10 * UNITS };
-      const matches = mapValues(sizes, (count) => tickstreamMatch(count, 'declared'));
-      const totals = await raceMatches(matches, 3, sum);
-      const costs = mapValues(totals, (total, name) => total / CYCLES / sizes[name]);
+      const matches = mapValues(sizes, (count) => tickstreamMatch(count, 'declared', SHORT_LENGTH));
+      const totals = await raceMatches(matches, 5, sum);
+      const cycles = SHORT_LENGTH.timed / CYCLE_TICKS;
+      const costs = mapValues(totals, (total, name) => total / cycles / sizes[name]);
       const [usual, large] = Object.values(costs);
       return { figure: large / usual, costs, unit: 'ns an entity in a cycle' };
     },

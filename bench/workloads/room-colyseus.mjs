@@ -5,7 +5,6 @@ import { checkInWorker } from './room-worker.mjs';
 import {
   createUnits,
   CYCLE_TICKS,
-  JOINING_TICKS,
   MARGIN,
   moveUnits,
   PLAYERS,
@@ -13,7 +12,7 @@ import {
   RADIUS,
   Referee,
   Tally,
-  TIMED_TICKS,
+  USUAL_LENGTH,
   WORLD_SIZE,
 } from './room-world.mjs';
 
@@ -132,14 +131,15 @@ function play(count, receive) {
     return messages;
   };
 
+  const { joining, timed } = USUAL_LENGTH;
   const tally = new Tally();
-  for (let tick = 1; tick <= JOINING_TICKS + TIMED_TICKS; tick++) {
+  for (let tick = 1; tick <= joining + timed; tick++) {
     const start = performance.now();
     moveUnits(units, tick);
     const messages = tick % CYCLE_TICKS ? [] : encodeSnapshots(tick);
     const elapsed = performance.now() - start;
     messages.forEach((message, seat) => receive?.(seat, tick, message));
-    if (tick <= JOINING_TICKS) continue;
+    if (tick <= joining) continue;
     tally.ticks.push(elapsed * 1e6);
     for (const message of messages) tally.addMessage(message);
   }
@@ -148,7 +148,7 @@ function play(count, receive) {
 }
 
 export function checkMatch(count) {
-  const referee = new Referee('@colyseus/schema', count);
+  const referee = new Referee('@colyseus/schema', count, USUAL_LENGTH);
   const decoders = Array.from({ length: PLAYERS }, () => new Decoder(new World()));
   const checked = play(count, (seat, tick, message) => {
     decoders[seat].decode(message);

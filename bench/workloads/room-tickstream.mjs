@@ -9,7 +9,6 @@ import { checkInWorker } from './room-worker.mjs';
 import {
   createUnits,
   HZ,
-  JOINING_TICKS,
   MARGIN,
   moveUnits,
   PLAYERS,
@@ -18,7 +17,7 @@ import {
   Referee,
   SNAPSHOT_RATE,
   Tally,
-  TIMED_TICKS,
+  USUAL_LENGTH,
 } from './room-world.mjs';
 
 /**
@@ -94,7 +93,8 @@ class TimedRoom {
   #elapsedMs = 0;
 
   /** @param deliver - Gets each message that the room sends, outside the timing. */
-  constructor(game, deliver) {
+  constructor(game, length, deliver) {
+    this.length = length;
     this.deliver = deliver;
     this.#room = host(game, { loop: this.#loop, seed: 1, snapshotRate: SNAPSHOT_RATE });
     this.#loop.tick$.subscribe(() => this.#tick++);
@@ -111,7 +111,7 @@ class TimedRoom {
     else this.#accept(link);
     this.#elapsedMs += performance.now() - start;
 
-    const isTimed = this.#tick > JOINING_TICKS;
+    const isTimed = this.#tick > this.length.joining;
     for (const [to, bytes] of this.#outbox.splice(0)) {
       if (isTimed) this.tally.addMessage(bytes);
       this.deliver?.(to, bytes);
@@ -122,7 +122,7 @@ class TimedRoom {
   }
 
   get isOver() {
-    return this.#tick >= JOINING_TICKS + TIMED_TICKS;
+    return this.#tick >= this.length.joining + this.length.timed;
   }
 
   dispose() {
@@ -142,11 +142,11 @@ class TimedRoom {
 }
 
 /** Plays the match with real clients, and returns all that came into the room. */
-function record(game, referee) {
+function record(game, length, referee) {
   const network = createNetwork();
   const events = [];
   const links = [];
-  const room = new TimedRoom(game, (link, bytes) => links[link].send(bytes));
+  const room = new TimedRoom(game, length, (link, bytes) => links[link].send(bytes));
   const handle = (link, message) => {
     if (room.isOver) return;
     events.push({ now: network.now, link, message });
@@ -179,9 +179,9 @@ function record(game, referee) {
   return { events, checked: room.tally };
 }
 
-export function checkMatch(count, form) {
-  const referee = new Referee('tickstream', count);
-  const { events, checked } = record(defineGame(count, form), referee);
+export function checkMatch(count, form, length) {
+  const referee = new Referee('tickstream', count, length);
+  const { events, checked } = record(defineGame(count, form), length, referee);
   return { events, checked, unitsInView: referee.conclude() };
 }
 
@@ -189,14 +189,19 @@ export function checkMatch(count, form) {
  * @param {keyof typeof FORMS} form
  * @returns {Promise<CheckedMatch>}
  */
-export async function tickstreamMatch(count, form) {
+export async function tickstreamMatch(count, form, length = USUAL_LENGTH) {
   const game = defineGame(count, form);
-  const { events, checked, unitsInView } = await checkInWorker(import.meta.url, count, form);
+  const { events, checked, unitsInView } = await checkInWorker(
+    import.meta.url,
+    count,
+    form,
+    length,
+  );
   return {
     checked,
     unitsInView,
     playAgain() {
-      const room = new TimedRoom(game);
+      const room = new TimedRoom(game, length);
       for (const event of events) room.handle(event);
       room.dispose();
       return room.tally;

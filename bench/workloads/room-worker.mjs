@@ -4,9 +4,15 @@
 import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 
+/** The clients make much garbage, and a large young generation lets most of it die there. */
+const resourceLimits = { maxYoungGenerationSizeMb: 384 };
+
 /** Returns what the module's `checkMatch` returns for those arguments. */
 export async function checkInWorker(moduleUrl, ...args) {
-  const worker = new Worker(new URL(import.meta.url), { workerData: { moduleUrl, args } });
+  const worker = new Worker(new URL(import.meta.url), {
+    workerData: { moduleUrl, args },
+    resourceLimits,
+  });
   const [result] = await once(worker, 'message');
   await worker.terminate();
   return result;

@@ -5,9 +5,8 @@ export const HZ = 60;
 export const PLAYERS = 64;
 export const SNAPSHOT_RATE = 20;
 export const CYCLE_TICKS = HZ / SNAPSHOT_RATE;
-/** A match is timed for `TIMED_TICKS`, after `JOINING_TICKS` in which its clients settle. */
-export const JOINING_TICKS = 60;
-export const TIMED_TICKS = 60;
+/** In ticks: a match is `timed` after its clients have settled in `joining`. */
+export const USUAL_LENGTH = { joining: 60, timed: 60 };
 
 export const WORLD_SIZE = 1000;
 /** A unit comes into view within `RADIUS` of a player's own, and may stay for `MARGIN` more. */
@@ -64,12 +63,13 @@ export class Referee {
   #snapshots = 0;
   #unitsSeen = 0;
 
-  constructor(name, count) {
+  constructor(name, count, { joining, timed }) {
     this.name = name;
+    this.cycles = timed / CYCLE_TICKS;
     const units = createUnits(count);
-    this.#ticks = Array.from({ length: JOINING_TICKS + TIMED_TICKS + 1 }, (_, tick) => {
+    this.#ticks = Array.from({ length: joining + timed + 1 }, (_, tick) => {
       if (tick) moveUnits(units, tick);
-      return tick > JOINING_TICKS ? units.map((unit) => ({ ...unit })) : undefined;
+      return tick > joining ? units.map((unit) => ({ ...unit })) : undefined;
     });
   }
 
@@ -95,7 +95,7 @@ export class Referee {
   /** Throws unless the clients got their snapshots. Returns how many units a view held on average. */
   conclude() {
     // The last snapshots may still be on their way.
-    const due = PLAYERS * (TIMED_TICKS / CYCLE_TICKS - 1);
+    const due = PLAYERS * (this.cycles - 1);
     if (this.#snapshots < due) this.#refuse(`${this.#snapshots} snapshots came, of ${due}`);
     return this.#unitsSeen / this.#snapshots;
   }
