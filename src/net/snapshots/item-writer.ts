@@ -140,6 +140,7 @@ class KnownShapes {
   find(at: number): number {
     const { base, next } = this;
     const { signature } = next[at]!.shape;
+    if (base[0]?.shape.signature === signature) return 0;
     const places = (this.#places ??= new Map<string, number>());
     while (!places.has(signature) && this.#searched < base.length + at) {
       const place = this.#searched++;

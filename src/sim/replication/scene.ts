@@ -98,10 +98,17 @@ export class Scene {
     if (!this.#isGridBuilt) this.#buildGrid(leave);
     const count = this.#grid.search(x, y, z, leave);
     const { found, squaredDistances } = this.#grid;
+    const bits = this.#bits;
+    // The items in the margin gather at the start of `found`, so that this loop has no branch.
+    let inMargin = 0;
     for (let each = 0; each < count; each++) {
-      const index = found[each]!;
-      if (squaredDistances[each]! <= enter * enter || wasSeen(index)) this.#choose(index);
+      const index = (found[inMargin] = found[each]!);
+      const isInside = +(squaredDistances[each]! <= enter * enter);
+      bits[index >> 5]! |= isInside << index;
+      inMargin += 1 - isInside;
     }
+    for (let each = 0; each < inMargin; each++)
+      if (wasSeen(found[each]!)) this.#choose(found[each]!);
   }
 
   /** Lists the chosen items in `chosen`, in order, and returns how many they are. */
