@@ -5,17 +5,29 @@ import { type CheckedRules, type Detail, EXACT, OWNED, ROUNDED } from './rules';
 import { isSameValue } from './same-value';
 import { isSeat, type Scene } from './scene';
 
-/** An item as a room has read it. Until the item changes, all viewers get this very object. */
-export interface ItemVersion extends Item {
-  readonly record: ItemRecord;
-  /** Whether the item is rounded, and so is not one that its viewer predicts. */
-  readonly isRounded: boolean;
-  /** Tells the versions of one item apart, without keeping an earlier one in memory. */
-  readonly serial: number;
+/**
+ * An item as a room has read it. Until the item changes, all viewers get this very object.
+ *
+ * This is a class because V8 may decide that the objects of a literal live long, and allocate them
+ * in the old generation. Most versions live for three ticks, so that would double a room's cost.
+ */
+export class ItemVersion implements Item {
   /** For the encoder: the serial of the base that it last made a change from, and where that lies. */
-  changeBase: number;
-  changeStart: number;
-  changeLength: number;
+  changeBase = 0;
+  changeStart = 0;
+  changeLength = 0;
+
+  /**
+   * @param isRounded - Whether the item is rounded, and so is not one that its viewer predicts.
+   * @param serial - Tells the versions of one item apart, without keeping an earlier one in memory.
+   */
+  constructor(
+    readonly shape: Item['shape'],
+    readonly values: readonly unknown[],
+    readonly record: ItemRecord,
+    readonly isRounded: boolean,
+    readonly serial: number,
+  ) {}
 }
 
 /** What a room keeps of an item from tick to tick. */
@@ -204,16 +216,8 @@ export class Collection {
       if (record.fingerprint !== before) latest = undefined;
     }
     if (latest?.shape.signature === shape.signature && hasValues(latest, values)) return latest;
-    return {
-      shape,
-      values: values.slice(0, length),
-      record,
-      isRounded: detail === ROUNDED,
-      serial: ++this.#versionCount,
-      changeBase: 0,
-      changeStart: 0,
-      changeLength: 0,
-    };
+    const serial = ++this.#versionCount;
+    return new ItemVersion(shape, values.slice(0, length), record, detail === ROUNDED, serial);
   }
 }
 
