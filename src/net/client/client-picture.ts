@@ -42,8 +42,6 @@ export class ClientPicture<State> {
    */
   readonly #returned = new Set<Entity['id']>();
   #snapshotTick = 0;
-  /** The lists that `#remote` holds for the last two snapshots, from which it extrapolates. */
-  #lastLists: Entity[][] = [];
   #frameMs = 0;
   /** The tick, with its fraction, at which the latest frame drew the prediction. */
   #predictedTick = 0;
@@ -91,13 +89,9 @@ export class ClientPicture<State> {
   add(tick: number, state: State, view: unknown): void {
     const returns = returnsIn(view);
     readUntrusted('a snapshot', () => {
-      const given = this.runner.game.entities?.(state) ?? [];
-      const entities = Array.isArray(given) ? given.slice() : (given as Entity[]);
+      const entities = this.runner.game.entities?.(state) ?? [];
       this.#remote.add(tick, entities, returns);
-      if (tick > this.#snapshotTick) this.#lastLists = [...this.#lastLists.slice(-1), entities];
-      else
-        for (const list of this.#lastLists)
-          Object.assign(list, entities, { length: entities.length });
+      if (tick <= this.#snapshotTick) this.#remote.restAt(entities);
     });
     for (const [id, returnedAt] of returns)
       if (returnedAt > this.#snapshotTick) this.#returned.add(id);

@@ -127,6 +127,12 @@ export class InterpolationBuffer implements SnapshotBuffer {
     this.#arrivedTick = tick;
   }
 
+  /** Puts these entities into the last two snapshots, so that nothing is extrapolated past them. */
+  restAt(entities: readonly Entity[]): void {
+    const last = this.#snapshots.splice(-2);
+    this.#snapshots.push(...last.map((snapshot) => ({ ...snapshot, entities })));
+  }
+
   advance(delta: number): readonly Entity[] {
     requireNonNegative('buffer.advance', 'delta', delta);
     const snapshots = this.#snapshots;
