@@ -3,10 +3,10 @@ import { NetError } from '../transport';
 import { checkFraming } from './codec-framing';
 import { extensionCodec, fromWire, readKey, toWire } from './codec-values';
 
-/**
- * An encoder or decoder retains its last buffer, so it is reused only if that is at most this long.
- */
+/** An encoder retains its buffer for the next value, so it is reused only if that is at most this long. */
 const MAX_SPARE_BYTES = 2 ** 20;
+/** A decoder retains its last message to no purpose, and the next that needs it may be long in coming. */
+const MAX_RETAINED_MESSAGE_BYTES = 2 ** 14;
 
 let spareEncoder: Encoder | undefined;
 let spareDecoder: Decoder | undefined;
@@ -35,7 +35,7 @@ export function decode(bytes: Uint8Array): unknown {
       spareDecoder ?? new Decoder({ extensionCodec, keyDecoder: null, mapKeyConverter: readKey });
     spareDecoder = undefined;
     const wire = decoder.decode(bytes);
-    if (bytes.buffer.byteLength <= MAX_SPARE_BYTES) spareDecoder = decoder;
+    if (bytes.buffer.byteLength <= MAX_RETAINED_MESSAGE_BYTES) spareDecoder = decoder;
     return fromWire(wire);
   } catch (cause) {
     if (cause instanceof NetError) throw cause;
